@@ -1,0 +1,1 @@
+"""The `advisee` command: parse arguments, call the library, print the result."""

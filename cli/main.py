@@ -1,0 +1,39 @@
+"""The entry point."""
+
+import os
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import typer
+
+from ..kb.errors import AdviseeError
+from .output import BAD_INPUT, complain
+
+COMMANDS = sorted(module.stem for module in Path(__file__).with_name("commands").glob("[a-z]*.py"))
+
+
+def application(arguments: list[str]) -> typer.Typer:
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+    @app.callback()
+    def advisee() -> None:
+        """Teach a program in plain English. It decides, says why, and proves what a correction changes."""
+
+    # Import only the command that runs: start-up time is most of a small job.
+    for name in [name for name in COMMANDS if name in arguments[:1]] or COMMANDS:
+        app.command(name)(getattr(import_module(f".commands.{name}", __package__), name))
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    try:
+        application(arguments)(arguments, prog_name="advisee")
+    except AdviseeError as error:
+        complain(str(error))
+        sys.exit(BAD_INPUT)
+    except BrokenPipeError:
+        # The reader went away, as `head` does; Python must not flush to it at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)

@@ -1,0 +1,6 @@
+"""A sentence in, a reply out; the policy file and its journal."""
+
+from ..kb.exports import on_first_use
+
+_HOMES = {}
+__getattr__ = on_first_use(__name__, _HOMES)

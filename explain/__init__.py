@@ -1,0 +1,6 @@
+"""Trained models: relevant inputs, rule extraction, descriptions and operator selection."""
+
+from ..kb.exports import on_first_use
+
+_HOMES = {}
+__getattr__ = on_first_use(__name__, _HOMES)

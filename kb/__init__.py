@@ -1,0 +1,8 @@
+"""Rules, reasoning, analysis, the coaching protocol, revision and postulates."""
+
+from .exports import on_first_use
+
+_HOMES = {
+    "AdviseeError": ".errors",
+}
+__getattr__ = on_first_use(__name__, _HOMES)

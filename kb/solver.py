@@ -1,0 +1,21 @@
+"""The way to clingo: a solver with some of the programs in encodings/ loaded."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import clingo
+
+ENCODINGS = Path(__file__).parent.parent / "encodings"
+
+
+@cache
+def encoding(name: str) -> str:
+    return (ENCODINGS / f"{name}.lp").read_text(encoding="utf-8")
+
+
+def control(*names: str, options: Sequence[str] = ()) -> clingo.Control:
+    solver = clingo.Control(["--warn=none", *options])
+    for name in names:
+        solver.add(encoding(name))
+    return solver

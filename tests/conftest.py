@@ -1,0 +1,23 @@
+from typing import NamedTuple
+
+import pytest
+
+from advisee.cli.main import main
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def advisee(capsys):
+    """Run the command in this process: `advisee("infer", policy, "a; b")`."""
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        return Outcome(stop.value.code or 0, *capsys.readouterr())
+
+    return run
