@@ -2,5 +2,7 @@
 
 from ..kb.exports import on_first_use
 
-_HOMES = {}
+_HOMES = {
+    "load_model": ".models",
+}
 __getattr__ = on_first_use(__name__, _HOMES)

@@ -1,0 +1,145 @@
+"""Loading a trained model from a file or an import path."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+from functools import reduce
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..kb.errors import AdviseeError, FileProblem, extra
+from ..kb.files import StrPath
+
+PICKLE_SUFFIXES = (".pkl", ".pickle", ".joblib", ".sav")
+
+_IMPORT_PATH = re.compile(r"(?P<module>.+\.py|\w+(\.\w+)*):(?P<name>\w+(\.\w+)*)")
+_KINDS = "Give an .onnx or .skops file, or an import path such as scoring:model."
+_PERMISSION = "If you trust its author, pass --allow-pickle (in Python: allow_pickle=True)."
+
+# skops leaves these to the caller's judgement. They hold data alone; the two kinds of tree are checked after loading.
+_TREE = "sklearn.tree._tree.Tree"
+_BOOSTED_TREE = "sklearn.ensemble._hist_gradient_boosting.predictor.TreePredictor"
+_PLAIN_DATA = {
+    _TREE,
+    _BOOSTED_TREE,
+    "numpy.dtype",
+    "sklearn.compose._column_transformer._RemainderColsList",
+    "sklearn.compose._column_transformer.make_column_selector",
+    "sklearn.neural_network._stochastic_optimizers.AdamOptimizer",
+    "sklearn.neural_network._stochastic_optimizers.SGDOptimizer",
+}
+
+
+def load_model(source: StrPath, *, allow_pickle: bool = False) -> Any:
+    """The model itself: an `onnx.ModelProto`, a scikit-learn estimator, or whatever an import path names.
+
+    `source` is an .onnx file, a .skops file, or `module:name` or `file.py:name`. Loading a pickle runs any code that
+    its author put in it, so that needs `allow_pickle`, as does a skops file with types that we cannot vouch for.
+    """
+    path = Path(source)
+    named = _IMPORT_PATH.fullmatch(os.fspath(source))
+    suffix = path.suffix.lower()
+    try:
+        if named and not path.exists():
+            return _imported(named["module"], named["name"])
+        if not path.is_file():
+            raise FileProblem(f"There is no model file {path}.", _KINDS)
+        if suffix == ".onnx":
+            return _onnx(path)
+        if suffix == ".skops":
+            return _skops(path, allow_pickle)
+        if suffix in PICKLE_SUFFIXES:
+            return _pickle(path, allow_pickle)
+    except AdviseeError:
+        raise
+    except Exception as error:  # Each format, and the user's own module, fails in ways of its own.
+        raise FileProblem(
+            f"Cannot load the model {source}: {summary(error)}", "Check the name, or save the model again."
+        ) from error
+    raise FileProblem(f"The name {path} does not say what kind of model it is.", _KINDS)
+
+
+def is_onnx(model: object) -> bool:
+    """Whether this is an `onnx.ModelProto`, without importing onnx to find out."""
+    return type(model).__name__ == "ModelProto"
+
+
+def summary(error: BaseException) -> str:
+    """One sentence for an error raised by somebody else's code."""
+    first_line = str(error).strip().partition("\n")[0][:300].rstrip(".")
+    return f"{type(error).__name__}: {first_line}." if first_line else f"{type(error).__name__}."
+
+
+def _imported(module: str, name: str) -> Any:
+    file = Path(module)
+    folder, module = (file.parent, file.stem) if module.endswith(".py") else (Path.cwd(), module)
+    if str(folder.resolve()) not in sys.path:  # It stays, because the module may import its neighbours later.
+        sys.path.insert(0, str(folder.resolve()))
+    loaded = import_module(module)
+    if file.suffix == ".py" and Path(loaded.__file__ or "").resolve() != file.resolve():
+        raise FileProblem(f"Cannot load {file}: another module is called {module}.", "Check the path, or rename it.")
+    return reduce(getattr, name.split("."), loaded)
+
+
+def _onnx(path: Path) -> Any:
+    with extra("models"):
+        import onnx
+
+    model = onnx.load(path, format="protobuf")
+    if not model.graph.output:
+        raise FileProblem(f"{path} holds no ONNX model.", "Export the model again.")
+    return model
+
+
+def _pickle(path: Path, allowed: bool) -> Any:
+    if not allowed:
+        raise FileProblem(
+            f"{path} is a pickle, and loading a pickle runs any code that is in it.",
+            f"{_PERMISSION} Or save the model with skops or as ONNX.",
+        )
+    with extra("models"):
+        import joblib
+
+    return joblib.load(path)
+
+
+def _skops(path: Path, trusting: bool) -> Any:
+    with extra("models"):
+        import skops.io
+
+    types = skops.io.get_untrusted_types(file=path)
+    if (doubtful := sorted(set(types) - _PLAIN_DATA)) and not trusting:
+        raise FileProblem(f"Loading {path} could run code, because it holds {', '.join(doubtful)}.", _PERMISSION)
+    model = skops.io.load(path, trusted=types)
+    if not all(_sound_trees(model, 0, set())):
+        raise FileProblem(f"{path} is damaged: a tree points outside itself.", "Save the model again.")
+    return model
+
+
+def _sound_trees(part: Any, width: int, seen: set[int]) -> Iterator[bool]:
+    """Whether each tree in `part` keeps its indices in range. scikit-learn follows them unchecked."""
+    if id(part) in seen:
+        return
+    seen.add(id(part))
+    kind = f"{type(part).__module__}.{type(part).__name__}"
+    if kind == _TREE:
+        yield _in_range(part.children_left, part.children_right, part.feature, part.children_left != -1, width)
+    elif kind == _BOOSTED_TREE:
+        nodes = part.nodes
+        yield _in_range(nodes["left"], nodes["right"], nodes["feature_idx"], nodes["is_leaf"] == 0, width)
+    elif isinstance(part, list | tuple | dict) or (isinstance(part, np.ndarray) and part.dtype == object):
+        for item in part.values() if isinstance(part, dict) else part.flat if isinstance(part, np.ndarray) else part:
+            yield from _sound_trees(item, width, seen)
+    elif hasattr(part, "__dict__") and not isinstance(part, type):
+        yield from _sound_trees(vars(part), vars(part).get("n_features_in_", width), seen)
+
+
+def _in_range(left: np.ndarray, right: np.ndarray, column: np.ndarray, inner: np.ndarray, width: int) -> bool:
+    nodes = np.flatnonzero(inner)
+    children = np.stack([left[nodes], right[nodes]])
+    forwards = ((nodes < children) & (children < len(left))).all()
+    return bool(len(left) and forwards and ((column[nodes] >= 0) & (column[nodes] < width)).all())
