@@ -1,0 +1,181 @@
+"""Reading a column as truths, texts, clock times or dates, whatever its type. An empty cell is unknown: null."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import date, time
+from functools import cache
+from typing import Any
+
+import polars as pl
+
+from .table import cell_error, settle
+
+_TRUTHS = {
+    **dict.fromkeys(("yes", "y", "true", "t", "1"), True),
+    **dict.fromkeys(("no", "n", "false", "f", "0"), False),
+    **dict.fromkeys(("", "unknown"), None),
+}
+_YES_NO = pl.Enum(["no", "yes"])
+_PADDING = " \t\r\n\u00a0\u2007\u2009\u202f\u3000\u200b\ufeff"
+_CLOCK = re.compile(r"(\d\d?)(?:[:.](\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?)?\s*(?:([ap])\.?m\.?)?")
+_DAY = re.compile(r"(.*?\d{4}.*?)(?:(?:t|,?\s+)(\d\d?:\d\d.*))?")
+_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+
+
+def text_of(frame: pl.DataFrame, column: str) -> pl.Series:
+    """The cells as text, untrimmed. The series has no name, since Polars takes some names for patterns."""
+    cells = frame.get_column(column).alias("")
+    if cells.dtype == pl.String:
+        return cells
+    if cells.dtype.is_float():  # pandas makes floats of whole numbers that have gaps.
+        return cells.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+    if cells.dtype.is_nested() or cells.dtype in (pl.Object, pl.Duration, pl.Binary):
+        return pl.Series([cell if cell is None else str(cell) for cell in cells.to_list()], dtype=pl.String)
+    return cells.cast(pl.String)
+
+
+def trimmed(cells: pl.Series) -> pl.Series:
+    cells = cells.str.strip_chars(_PADDING)
+    empty = cells == ""
+    return cells.set(empty, None) if empty.any() else cells
+
+
+def texts(frame: pl.DataFrame, column: str) -> pl.Series:
+    """The cells as text without the spaces around it."""
+    return trimmed(text_of(frame, column)).alias(column)
+
+
+def truths(frame: pl.DataFrame, column: str) -> pl.Series:
+    """The cells as booleans."""
+    if frame.get_column(column).dtype == pl.Boolean:
+        return frame.get_column(column)
+    cells = frame.get_column(column).alias("")
+    if not cells.dtype.is_integer():
+        cells = cells.fill_nan(None) if cells.dtype.is_float() else text_of(frame, column)
+    # Most columns have two spellings, and comparing with each is several times faster than hashing the cells.
+    left = cells.is_not_null()
+    answers = pl.Series([None], dtype=pl.Boolean).new_from_index(0, len(cells))
+    for _ in range(8):
+        if not left.any():
+            return answers.alias(column)
+        index = left.arg_max() or 0
+        same = cells.eq_missing(cells.slice(index, 1))
+        try:
+            truth = _truth(str(cells[index]).strip(_PADDING).lower())
+        except ValueError as error:
+            raise cell_error(frame, column, index, *error.args) from None
+        answers = answers if truth is None else answers | same if truth else answers & ~same
+        left ^= same
+    return _each_distinct(frame, column, _truth, pl.Boolean)
+
+
+def yes_no(answers: pl.Series) -> pl.Series:
+    """Booleans as a column of yes, no and empty, in the form that is quickest to make and to write."""
+    return pl.Series(answers.name, ["no", "yes"], _YES_NO).gather(answers.cast(pl.UInt32))
+
+
+def clock_times(frame: pl.DataFrame, column: str) -> pl.Series:
+    """The cells as times of day (`pl.Time`). A timestamp gives its time."""
+    cells = frame.get_column(column)
+    if cells.dtype in (pl.Time, pl.Datetime):
+        return cells.alias("").dt.time().alias(column)
+    return _each_distinct(frame, column, _clock_time, pl.Time)
+
+
+def dates(frame: pl.DataFrame, column: str) -> pl.Series:
+    """The cells as dates (`pl.Date`). A timestamp gives its date."""
+    cells = frame.get_column(column)
+    if cells.dtype in (pl.Date, pl.Datetime):
+        return cells.alias("").dt.date().alias(column)
+    order = cache(lambda: settle(frame, column, "date order", _first_order))
+    return _each_distinct(frame, column, lambda text: _date(text, order), pl.Date)
+
+
+def _each_distinct(frame: pl.DataFrame, column: str, parse: Callable[[str], Any], dtype: Any) -> pl.Series:
+    """Parse each distinct cell once. `parse` raises a ValueError of the fault and the remedy."""
+    cells = text_of(frame, column)
+    distinct = cells.drop_nulls().unique(maintain_order=True)
+    values = []
+    for cell in distinct:
+        text = cell.strip(_PADDING).lower()
+        try:
+            values.append(parse(text) if text else None)
+        except ValueError as error:
+            raise cell_error(frame, column, cells.index_of(cell) or 0, *error.args) from None
+    return cells.replace_strict(distinct, pl.Series(values, dtype=dtype), default=None).cast(dtype).alias(column)
+
+
+def _truth(text: str) -> bool | None:
+    text = re.sub(r"^([01])[.,]0+$", r"\1", text)
+    if text not in _TRUTHS:
+        raise ValueError("is not yes or no", "Write yes or no, or leave the cell empty if it is unknown.")
+    return _TRUTHS[text]
+
+
+def _clock_time(text: str) -> time:
+    stamp = _DAY.fullmatch(text[:80])
+    text = {"noon": "12:00", "midnight": "0:00"}.get(text, (stamp and stamp[2]) or text)
+    if found := _CLOCK.fullmatch(text):
+        hour, minute, second, fraction, half = found.groups("")
+        # A bare 9 or 9.30 may be a number of hours.
+        if 1 <= int(hour) <= 12 if half else ":" in text:
+            hours = int(hour) % 12 + 12 * (half == "p") if half else int(hour)
+            with suppress(ValueError):
+                return time(hours, int(minute or 0), int(second or 0), int(fraction.ljust(6, "0")[:6]))
+    raise ValueError(
+        "is not a time of day", "Write it like 17:30 or 5:30 pm, or leave the cell empty if it is unknown."
+    )
+
+
+def _readings(text: str) -> dict[str, date]:
+    """The dates that the text may mean, by what comes first: "day", "month", or "" where that is plain to see."""
+    stamp = _DAY.fullmatch(text) if len(text) < 80 else None
+    day = re.sub(r"(?<=\d)(st|nd|rd|th)\b( of\b)?|^(mon|tue|wed|thu|fri|sat|sun)[a-z]*", "", stamp[1]) if stamp else ""
+    parts = re.split(r"[\s,./-]+", day.strip(" ,."))
+    if re.fullmatch(r"(19|20)\d{6}", day):
+        parts = [day[:4], day[4:6], day[6:]]
+    if len(parts) != 3:
+        return {}
+    a, b, c = parts
+    if len(a) == 4 and a.isdigit():
+        orders = {"": (a, b, c)}
+    elif a.isalpha() or b.isalpha():
+        orders = {"": (c, a, b) if a.isalpha() else (c, b, a)}
+    else:
+        orders = {"day": (c, b, a), "month": (c, a, b)}
+    readings = {}
+    for order, (year, month, day) in orders.items():
+        named = (number for number, name in enumerate(_MONTHS, 1) if len(month) > 2 and name.startswith(month))
+        with suppress(ValueError, OverflowError):
+            if len(year) == 4:
+                readings[order] = date(int(year), next(named, 0) or int(month), int(day))
+    return readings
+
+
+def _first_order(cells: pl.Series) -> str | None:
+    distinct = cells.cast(pl.String).drop_nulls().unique(maintain_order=True)
+    for cell in distinct.filter(distinct.alias("").str.contains(r"\b\d\d?\W+\d\d?\W+\d{4}")):
+        orders = list(_readings(cell.strip(_PADDING).lower()))
+        if orders in (["day"], ["month"]):
+            return orders[0]
+    return None
+
+
+def _date(text: str, column_order: Callable[[], str | None]) -> date:
+    readings = _readings(text)
+    if not readings:
+        raise ValueError("is not a date", "Write it like 2024-01-31, or leave the cell empty if it is unknown.")
+    first, *others = readings.values()
+    if order := "" not in readings and column_order():
+        if order in readings:
+            return readings[order]
+        raise ValueError(
+            f"does not put the {order} first, as other dates in the column do", "Write it like 2024-01-31."
+        )
+    if others and others != [first]:
+        raise ValueError(
+            f"may be {first.day} {_MONTHS[first.month - 1].title()} or {first.month} {_MONTHS[first.day - 1].title()}",
+            f"Write the dates with the year first, like {first} or {others[0]}.",
+        )
+    return first

@@ -1,0 +1,206 @@
+"""Reading a column as numbers: decimal marks, thousands separators, currency signs and units."""
+
+import operator
+from decimal import Decimal
+from fractions import Fraction
+from typing import NamedTuple
+
+import polars as pl
+
+from .cells import text_of, texts, trimmed
+from .table import BadCell, cell_error, origin_of, settle
+
+_COMPARE = {
+    "<": operator.lt,
+    "<=": operator.le,
+    "=": operator.eq,
+    "==": operator.eq,
+    "!=": operator.ne,
+    ">=": operator.ge,
+    ">": operator.gt,
+}
+_CELL = (
+    r"^(?<sign>[+-]?) ?(?<prefix>[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|CNY)? ?(?<late>[+-]?)"
+    r"(?<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?)(?<power>[eE][+-]?[0-9]{1,3})?"
+    r" ?(?<suffix>[\p{L}\p{Sc}%‰°][\p{L}°/²³]*)?$"
+)
+_LOOKALIKES = {"−": "-", "–": "-", "\u00a0": " ", "\u202f": " ", "\u2009": " ", "’": "'"}
+_OTHER = {".": ",", ",": "."}
+_NAME = {".": "point", ",": "comma"}
+_GAP = r"(?i)^(#?n/?a|nan|null|none|\?|-|\.)$"
+
+
+class Numbers(NamedTuple):
+    """A column of numbers. 50% is the value 50 with the unit "%"; `unit` is None where the cells carry none."""
+
+    values: pl.Series  # Float64
+    unit: str | None
+    exact: pl.Series  # The same numbers before rounding, in a type that can be cast to text.
+
+    def compare(self, sign: str, threshold: Decimal | Fraction | int | float | str) -> pl.Series:
+        """Whether each number is <, <=, =, !=, >= or > the threshold, exactly; null where it is unknown."""
+        test, limit = _COMPARE[sign], Fraction(repr(threshold) if type(threshold) is float else threshold)
+        nearest = float(Decimal(limit.numerator) / limit.denominator) if abs(limit) > 1e308 else float(limit)
+        answers = test(self.values, nearest)
+        # Rounding keeps order, so only cells that round to the same float need a closer look.
+        ties = (self.values == nearest).arg_true()
+        tied = self.exact.gather(ties).cast(pl.String)
+        wrong = [text for text in tied.unique() if test(Decimal(text), limit) != test(0, 0)]
+        return answers.scatter(ties.filter(tied.is_in(wrong)), not test(0, 0)) if wrong else answers
+
+
+def numbers(frame: pl.DataFrame, column: str) -> Numbers:
+    """The cells as numbers, with the currency sign or unit that they carry."""
+    cells = frame.get_column(column).alias("")
+    if cells.dtype.is_integer() or cells.dtype == pl.Float64:
+        return Numbers(cells.cast(pl.Float64).fill_nan(None).alias(column), None, cells)
+    cells = text_of(frame, column)  # Through text, a 32-bit 0.1 stays 0.1.
+    values = cells.cast(pl.Float64, strict=False)
+    plain = values.null_count() == cells.null_count() and values.is_finite().all()
+    if frame.get_column(column).dtype.is_numeric() or (
+        plain and (not cells.str.contains(".", literal=True).any() or _mark(frame, column, ".") == ".")
+    ):
+        if (values != 0).any() and frame.get_column(column).dtype == pl.String:
+            _agree(frame, column, "", values.ne(0).arg_true()[0])
+        return Numbers(values.alias(column), None, cells)
+    distinct = cells.drop_nulls().unique(maintain_order=True)
+    exact, unit = _formatted(frame, column, cells, _split(distinct))
+    exact = cells.replace_strict(exact["cell"], exact["number"], default=None, return_dtype=pl.String)
+    return Numbers(exact.cast(pl.Float64).alias(column), unit, exact)
+
+
+def _pattern(mark: str) -> str:
+    """Digits with this decimal mark, in groups of three or in India's groups of two and three."""
+    groups = (
+        rf"[1-9]\d{{0,2}}(?:[{gap}]\d{{3}})+|[1-9]\d?(?:[{gap}]\d\d)+[{gap}]\d{{3}}" for gap in _OTHER[mark] + " '"
+    )
+    return rf"^(?:\d*|{'|'.join(groups)})(?:[{mark}]\d*)?$"
+
+
+def _split(cells: pl.Series) -> pl.DataFrame:
+    """Each filled cell in its parts, and under "." and "," whether it is a number with that decimal mark."""
+    text = trimmed(cells).str.replace_many(_LOOKALIKES).str.replace(r"^\((.*)\)$", "-$1")
+    parts = text.str.extract_groups(_CELL).struct.unnest().with_columns(cell=cells).filter(text.is_not_null())
+    sign, prefix, suffix = pl.col("sign") + pl.col("late"), pl.col("prefix"), pl.col("suffix")
+    sound = sign.str.len_bytes() < 2
+    return parts.with_columns(
+        *((sound & pl.col("digits").str.contains(_pattern(mark))).fill_null(False).alias(mark) for mark in _OTHER),
+        sign=sign,
+        unit=pl.concat_str(prefix, suffix, separator=" ", ignore_nulls=True),
+    )
+
+
+def _shown_mark(cells: pl.Series) -> str | None:
+    """The decimal mark of the first cell that can be read in only one way."""
+    cells = cells.alias("").cast(pl.String)
+    for some in (cells.head(20), cells):
+        parts = _split(some.filter(some.str.contains("[.,]")).unique(maintain_order=True))
+        telling = parts["."].filter(parts["."] != parts[","])
+        if len(telling):
+            return "." if telling[0] else ","
+    return None
+
+
+def file_mark(frame: pl.DataFrame) -> str | None:
+    """The decimal mark that the frame's columns of numbers show, if they agree."""
+    tops = (column.alias("").drop_nulls().head(200) for column in frame if column.dtype == pl.String)
+    numeric = [top for top in tops if top.str.contains(r"^\W*\d[\d.,\s]*\W*$").all()]
+    parts = _split(pl.concat([pl.Series(dtype=pl.String), *numeric]))
+    marks = [mark for mark in _OTHER if (parts[mark] & ~parts[_OTHER[mark]]).any()]
+    return marks[0] if len(marks) == 1 else None
+
+
+def _mark(frame: pl.DataFrame, column: str, seen: str) -> str | None:
+    """The column's decimal mark, by its own cells or else by the rest of the file. It has numbers like 1`seen`234."""
+    if shown := settle(frame, column, "decimal mark", _shown_mark):
+        return shown
+    origin = origin_of(frame)
+    separator = origin and origin.table.separator
+    usual = {(";", ","): ",", (";", "."): None, (",", ","): "."}.get(
+        (separator or "", seen), "." if seen == "." else None
+    )
+    settled = origin.table.settled if origin else {}
+    if ("", "file mark") not in settled:
+        settled["", "file mark"] = file_mark(frame) or ""
+    others = settled["", "file mark"]
+    return None if usual and others and usual != others else usual or others or None
+
+
+def _agree(frame: pl.DataFrame, column: str, unit: str, index: int) -> None:
+    """Refuse a unit that differs from the one in earlier rows. A bare number takes the unit of the others."""
+    origin = origin_of(frame)
+    if origin and (earlier := origin.table.settled.setdefault((column, "unit"), unit)) != unit:
+        raise _mixed(frame, column, index, earlier)
+
+
+def _mixed(frame: pl.DataFrame, column: str, index: int, earlier: str) -> BadCell:
+    fault = (
+        f"is not in {earlier}, as the cells above it are" if earlier else "has a unit, but the cells above have none"
+    )
+    return cell_error(frame, column, index, fault, "Write the whole column in one unit.")
+
+
+def _formatted(
+    frame: pl.DataFrame, column: str, cells: pl.Series, parts: pl.DataFrame
+) -> tuple[pl.DataFrame, str | None]:
+    """Each distinct cell beside its number in plain digits, and the unit that they share."""
+
+    def first(rows: pl.DataFrame) -> int:
+        return cells.index_of(rows["cell"][0]) or 0
+
+    if len(bad := parts.filter(~parts["."] & ~parts[","])):
+        remedy = "Write a number such as 12.5, or leave the cell empty if it is unknown."
+        raise cell_error(frame, column, first(bad), "is not a number", remedy)
+    mark = "."
+    if len(marked := parts.filter(parts["digits"].str.contains("[.,]"))):
+        digits = marked["digits"][0]
+        mark = _mark(frame, column, "," if marked["digits"].str.contains(",").any() else ".")
+        if mark is None:
+            whole, fraction = digits[:-4], digits[-3:]
+            remedy = f"Write {whole}{fraction} without a separator, or give the fraction a fourth digit: {digits}0."
+            raise cell_error(frame, column, first(marked), "may have a decimal mark or a thousands separator", remedy)
+        if len(bad := parts.filter(~parts[mark])):
+            fault = f"does not fit the decimal {_NAME[mark]} of other cells in the column"
+            raise cell_error(frame, column, first(bad), fault, "Write all its numbers in the same way.")
+    digits = pl.col("digits").str.replace_all(f"[{_OTHER[mark]} ']", "").str.replace(",", ".", literal=True)
+    parts = parts.with_columns(number=pl.concat_str("sign", digits, "power", ignore_nulls=True))
+    # Zero needs no unit.
+    measured = parts.filter((parts["unit"] != "") | (parts["number"].cast(pl.Float64) != 0))
+    if not len(measured):
+        return parts, None
+    unit = measured["unit"][0]
+    _agree(frame, column, unit, first(measured))
+    if len(bad := measured.filter(measured["unit"] != unit)):
+        raise _mixed(frame, column, first(bad), unit)
+    return parts, unit or None
+
+
+def typed(frame: pl.DataFrame) -> pl.DataFrame:
+    """The frame for training a model: columns of numbers as Int64 or Float64, all others as trimmed text."""
+    return frame.with_columns(_typed(frame, column) for column in frame.columns)
+
+
+def _typed(frame: pl.DataFrame, column: str) -> pl.Series:
+    cells = frame.get_column(column)
+    if cells.dtype.is_numeric():
+        return cells if cells.dtype.is_integer() else numbers(frame, column).values
+    text = texts(frame, column).alias("")
+    distinct = text.drop_nulls().unique()
+    gaps = distinct.filter(distinct.str.contains(_GAP))
+    distinct = distinct.filter(~distinct.is_in(gaps.to_list()))
+    # Codes such as 007, 1st and 3A are names, though they open with digits.
+    parts = _split(distinct.filter(~distinct.str.contains(r"^0\d|\d\p{L}+$")).head(1000))
+    count = (parts["."] | parts[","]).sum()
+    total = min(1000, len(distinct))
+    # A few strays among many numbers are slips, which `numbers` names; they do not make the column text.
+    coded = (
+        distinct.str.contains(r"^0\d+$").any()
+        or parts.filter(parts["."] | parts[","])["suffix"].drop_nulls().n_unique() > 1
+    )
+    if not count or coded or (count < total and (count < 10 or count < 0.9 * total)):
+        return text.alias(column)
+    if len(gaps):
+        frame = frame.with_columns(text.set(text.is_in(gaps.to_list()), None).alias(column))
+    found = numbers(frame, column)
+    whole = found.exact.cast(pl.Int64, strict=False)
+    return whole.alias(column) if whole.null_count() == found.values.null_count() else found.values
