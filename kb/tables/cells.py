@@ -16,7 +16,7 @@ _TRUTHS = {
     **dict.fromkeys(("no", "n", "false", "f", "0"), False),
     **dict.fromkeys(("", "unknown"), None),
 }
-_YES_NO = pl.Enum(["no", "yes"])
+_YES_NO = pl.Series(["no", "yes"], dtype=pl.Enum(["no", "yes"]))
 _PADDING = " \t\r\n\u00a0\u2007\u2009\u202f\u3000\u200b\ufeff"
 _CLOCK = re.compile(r"(\d\d?)(?:[:.](\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?)?\s*(?:([ap])\.?m\.?)?")
 _DAY = re.compile(r"(.*?\d{4}.*?)(?:(?:t|,?\s+)(\d\d?:\d\d.*))?")
@@ -36,13 +36,13 @@ def text_of(frame: pl.DataFrame, column: str) -> pl.Series:
 
 
 def trimmed(cells: pl.Series) -> pl.Series:
-    cells = cells.str.strip_chars(_PADDING)
+    cells = cells.str.strip_chars(_PADDING).str.replace_many(dict.fromkeys("\u00a0\u202f\u2009", " "))
     empty = cells == ""
     return cells.set(empty, None) if empty.any() else cells
 
 
 def texts(frame: pl.DataFrame, column: str) -> pl.Series:
-    """The cells as text without the spaces around it."""
+    """The cells as text without the spaces around it, and with ordinary spaces for non-breaking ones."""
     return trimmed(text_of(frame, column)).alias(column)
 
 
@@ -72,7 +72,7 @@ def truths(frame: pl.DataFrame, column: str) -> pl.Series:
 
 def yes_no(answers: pl.Series) -> pl.Series:
     """Booleans as a column of yes, no and empty, in the form that is quickest to make and to write."""
-    return pl.Series(answers.name, ["no", "yes"], _YES_NO).gather(answers.cast(pl.UInt32))
+    return _YES_NO.gather(answers.cast(pl.UInt32)).alias(answers.name)
 
 
 def clock_times(frame: pl.DataFrame, column: str) -> pl.Series:
@@ -154,8 +154,8 @@ def _readings(text: str) -> dict[str, date]:
 
 
 def _first_order(cells: pl.Series) -> str | None:
-    distinct = cells.cast(pl.String).drop_nulls().unique(maintain_order=True)
-    for cell in distinct.filter(distinct.alias("").str.contains(r"\b\d\d?\W+\d\d?\W+\d{4}")):
+    distinct = cells.alias("").cast(pl.String).drop_nulls().unique(maintain_order=True)
+    for cell in distinct.filter(distinct.str.contains(r"\b\d\d?\W+\d\d?\W+\d{4}")):
         orders = list(_readings(cell.strip(_PADDING).lower()))
         if orders in (["day"], ["month"]):
             return orders[0]

@@ -23,8 +23,6 @@ csv.field_size_limit(max(csv.field_size_limit(), BLOCK))
 
 
 class Delimited(Table):
-    separator: str  # pyright: ignore[reportIncompatibleVariableOverride]
-
     def __init__(self, path: Path) -> None:
         super().__init__(path)
         with path.open(encoding="utf-8", newline="") as file:

@@ -1,14 +1,16 @@
 """Reading a column as numbers: decimal marks, thousands separators, currency signs and units."""
 
 import operator
+import re
 from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
+from unicodedata import category
 
 import polars as pl
 
 from .cells import text_of, texts, trimmed
-from .table import BadCell, cell_error, origin_of, settle
+from .table import Origin, cell_error, origin_of, settle
 
 _COMPARE = {
     "<": operator.lt,
@@ -24,9 +26,11 @@ _CELL = (
     r"(?<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?)(?<power>[eE][+-]?[0-9]{1,3})?"
     r" ?(?<suffix>[\p{L}\p{Sc}%‰°][\p{L}°/²³]*)?$"
 )
-_LOOKALIKES = {"−": "-", "–": "-", "\u00a0": " ", "\u202f": " ", "\u2009": " ", "’": "'"}
+_LOOKALIKES = {"−": "-", "–": "-", "’": "'"}
 _OTHER = {".": ",", ",": "."}
 _NAME = {".": "point", ",": "comma"}
+# By the file's separator and the sign in 1.234 or 1,234. Elsewhere a point is a decimal point and a comma is unclear.
+_USUAL_MARK = {(";", ","): ",", (";", "."): None, (",", ","): "."}
 _GAP = r"(?i)^(#?n/?a|nan|null|none|\?|-|\.)$"
 
 
@@ -43,7 +47,7 @@ class Numbers(NamedTuple):
         nearest = float(Decimal(limit.numerator) / limit.denominator) if abs(limit) > 1e308 else float(limit)
         answers = test(self.values, nearest)
         # Rounding keeps order, so only cells that round to the same float need a closer look.
-        ties = (self.values == nearest).arg_true()
+        ties = (self.values == nearest).alias("").arg_true()
         tied = self.exact.gather(ties).cast(pl.String)
         wrong = [text for text in tied.unique() if test(Decimal(text), limit) != test(0, 0)]
         return answers.scatter(ties.filter(tied.is_in(wrong)), not test(0, 0)) if wrong else answers
@@ -51,22 +55,34 @@ class Numbers(NamedTuple):
 
 def numbers(frame: pl.DataFrame, column: str) -> Numbers:
     """The cells as numbers, with the currency sign or unit that they carry."""
-    cells = frame.get_column(column).alias("")
-    if cells.dtype.is_integer() or cells.dtype == pl.Float64:
-        return Numbers(cells.cast(pl.Float64).fill_nan(None).alias(column), None, cells)
-    cells = text_of(frame, column)  # Through text, a 32-bit 0.1 stays 0.1.
+    if frame.get_column(column).dtype.is_numeric():
+        return _as_shown(_stored(frame, column), origin_of(frame))
+    cells = text_of(frame, column)
     values = cells.cast(pl.Float64, strict=False)
     plain = values.null_count() == cells.null_count() and values.is_finite().all()
-    if frame.get_column(column).dtype.is_numeric() or (
-        plain and (not cells.str.contains(".", literal=True).any() or _mark(frame, column, ".") == ".")
-    ):
-        if (values != 0).any() and frame.get_column(column).dtype == pl.String:
-            _agree(frame, column, "", values.ne(0).arg_true()[0])
-        return Numbers(values.alias(column), None, cells)
+    if plain and (not cells.str.contains(".", literal=True).any() or _mark(frame, column, ".") == "."):
+        return Numbers(values.alias(column), _unit(frame, column, {"": (values != 0).index_of(True)}), cells)
     distinct = cells.drop_nulls().unique(maintain_order=True)
     exact, unit = _formatted(frame, column, cells, _split(distinct))
     exact = cells.replace_strict(exact["cell"], exact["number"], default=None, return_dtype=pl.String)
     return Numbers(exact.cast(pl.Float64).alias(column), unit, exact)
+
+
+def _stored(frame: pl.DataFrame, column: str) -> Numbers:
+    cells = frame.get_column(column).alias("")
+    if not cells.dtype.is_integer() and cells.dtype != pl.Float64:
+        cells = text_of(frame, column)  # Through text, a 32-bit 0.1 stays 0.1.
+    return Numbers(cells.cast(pl.Float64).fill_nan(None).alias(column), None, cells)
+
+
+def _as_shown(stored: Numbers, origin: Origin | None) -> Numbers:
+    """A spreadsheet stores 50% as 0.5 and €5 as 5; the unit is in the column's format."""
+    code = origin.table.formats.get(stored.values.name, "") if origin else ""
+    if "%" in re.sub(r'"[^"]*"|[\\_].', "", code):
+        shifted = [text and str(Decimal(text).scaleb(2)) for text in stored.exact.cast(pl.String)]
+        exact = pl.Series(shifted, dtype=pl.String)
+        return Numbers(exact.cast(pl.Float64).alias(stored.values.name), "%", exact)
+    return stored._replace(unit=next((s for s in code.replace("[$", "") if s == "%" or category(s) == "Sc"), None))
 
 
 def _pattern(mark: str) -> str:
@@ -115,10 +131,8 @@ def _mark(frame: pl.DataFrame, column: str, seen: str) -> str | None:
     if shown := settle(frame, column, "decimal mark", _shown_mark):
         return shown
     origin = origin_of(frame)
-    separator = origin and origin.table.separator
-    usual = {(";", ","): ",", (";", "."): None, (",", ","): "."}.get(
-        (separator or "", seen), "." if seen == "." else None
-    )
+    separator = origin.table.separator if origin else ""
+    usual = _USUAL_MARK.get((separator, seen), "." if seen == "." else None)
     settled = origin.table.settled if origin else {}
     if ("", "file mark") not in settled:
         settled["", "file mark"] = file_mark(frame) or ""
@@ -126,18 +140,21 @@ def _mark(frame: pl.DataFrame, column: str, seen: str) -> str | None:
     return None if usual and others and usual != others else usual or others or None
 
 
-def _agree(frame: pl.DataFrame, column: str, unit: str, index: int) -> None:
-    """Refuse a unit that differs from the one in earlier rows. A bare number takes the unit of the others."""
+def _unit(frame: pl.DataFrame, column: str, firsts: dict[str, int | None]) -> str | None:
+    """The one unit of this batch and the earlier ones, given the first row that has each unit, or none ("")."""
     origin = origin_of(frame)
-    if origin and (earlier := origin.table.settled.setdefault((column, "unit"), unit)) != unit:
-        raise _mixed(frame, column, index, earlier)
-
-
-def _mixed(frame: pl.DataFrame, column: str, index: int, earlier: str) -> BadCell:
-    fault = (
-        f"is not in {earlier}, as the cells above it are" if earlier else "has a unit, but the cells above have none"
-    )
-    return cell_error(frame, column, index, fault, "Write the whole column in one unit.")
+    settled = origin.table.settled if origin else {}
+    for unit, index in firsts.items():
+        if index is None:
+            continue
+        earlier = settled.setdefault((column, "unit"), unit)
+        # 5 among dollars is five dollars, but 0.5 among percentages may be 50%.
+        if not (unit and earlier) and any(category(sign) == "Sc" for sign in (unit + earlier)[-1:]):
+            settled[column, "unit"] = unit or earlier
+        elif unit != earlier:
+            fault = f"is not in {earlier}, as the cells above are" if earlier else "has a unit, unlike the cells above"
+            raise cell_error(frame, column, index, fault, "Write the whole column in one unit.")
+    return settled.get((column, "unit")) or None
 
 
 def _formatted(
@@ -166,13 +183,8 @@ def _formatted(
     parts = parts.with_columns(number=pl.concat_str("sign", digits, "power", ignore_nulls=True))
     # Zero needs no unit.
     measured = parts.filter((parts["unit"] != "") | (parts["number"].cast(pl.Float64) != 0))
-    if not len(measured):
-        return parts, None
-    unit = measured["unit"][0]
-    _agree(frame, column, unit, first(measured))
-    if len(bad := measured.filter(measured["unit"] != unit)):
-        raise _mixed(frame, column, first(bad), unit)
-    return parts, unit or None
+    firsts = measured.unique("unit", keep="first", maintain_order=True).head(3)
+    return parts, _unit(frame, column, {unit: cells.index_of(cell) for unit, cell in firsts["unit", "cell"].rows()})
 
 
 def typed(frame: pl.DataFrame) -> pl.DataFrame:
@@ -183,24 +195,18 @@ def typed(frame: pl.DataFrame) -> pl.DataFrame:
 def _typed(frame: pl.DataFrame, column: str) -> pl.Series:
     cells = frame.get_column(column)
     if cells.dtype.is_numeric():
-        return cells if cells.dtype.is_integer() else numbers(frame, column).values
+        return cells if cells.dtype.is_integer() else _stored(frame, column).values
     text = texts(frame, column).alias("")
-    distinct = text.drop_nulls().unique()
-    gaps = distinct.filter(distinct.str.contains(_GAP))
-    distinct = distinct.filter(~distinct.is_in(gaps.to_list()))
+    gaps = text.str.contains(_GAP).fill_null(False)
+    sample = text.filter(~gaps).drop_nulls().unique(maintain_order=True).head(1000)
+    parts = _split(sample)
     # Codes such as 007, 1st and 3A are names, though they open with digits.
-    parts = _split(distinct.filter(~distinct.str.contains(r"^0\d|\d\p{L}+$")).head(1000))
-    count = (parts["."] | parts[","]).sum()
-    total = min(1000, len(distinct))
-    # A few strays among many numbers are slips, which `numbers` names; they do not make the column text.
-    coded = (
-        distinct.str.contains(r"^0\d+$").any()
-        or parts.filter(parts["."] | parts[","])["suffix"].drop_nulls().n_unique() > 1
-    )
-    if not count or coded or (count < total and (count < 10 or count < 0.9 * total)):
+    parts = parts.filter((parts["."] | parts[","]) & ~sample.str.contains(r"\d\p{L}+$"))
+    if text.str.contains(r"^0\d+$").any() or parts["suffix"].drop_nulls().n_unique() > 1:
         return text.alias(column)
-    if len(gaps):
-        frame = frame.with_columns(text.set(text.is_in(gaps.to_list()), None).alias(column))
-    found = numbers(frame, column)
+    # A few strays among many numbers are slips, which `numbers` names; they do not make the column text.
+    if not len(parts) or len(parts) < min(len(sample), max(10, 0.9 * len(sample))):
+        return text.alias(column)
+    found = numbers(frame.with_columns(text.set(gaps, None).alias(column)), column)
     whole = found.exact.cast(pl.Int64, strict=False)
     return whole.alias(column) if whole.null_count() == found.values.null_count() else found.values

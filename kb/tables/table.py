@@ -1,5 +1,6 @@
 """What every format shares: a table, its batches, and the way from a cell back to the user's file."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -55,18 +56,27 @@ class Table(ABC):
 
     columns: list[str]
     rows: int | None = None
-    separator: str | None = None
+    separator = ""  # Of a CSV or TSV file.
     line_end = "\n"
     byte_order_mark = False
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.formats: dict[str, str] = {}  # How a spreadsheet shows each column's numbers, such as "0%".
         # What a column has shown so far (its decimal mark, say), so that every batch is read alike.
         self.settled: dict[tuple[str, str], str] = {}
 
     @abstractmethod
     def _parts(self) -> Iterator[Origin]:
         """The rows in order, in at least one part, each of bounded size."""
+
+    def _checked_parts(self) -> Iterator[Origin]:
+        last = None
+        for part in self._parts():
+            last = part if part.frame.height else last
+            yield part
+        if last and self.path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
+            _refuse_totals(last)
 
     @property
     def batch_rows(self) -> int:
@@ -75,18 +85,31 @@ class Table(ABC):
     def batches(self) -> Iterator[pl.DataFrame]:
         """The rows in order. A table without rows gives one empty frame."""
         with reading(self.path):
-            for part in self._parts():
+            for part in self._checked_parts():
                 for start in range(0, max(1, part.frame.height), self.batch_rows):
                     piece = part.pick(slice(start, start + self.batch_rows))
                     yield Batch.of(piece.frame, piece)
 
     def read(self, *, skip_empty_rows: bool = False) -> pl.DataFrame:
         with reading(self.path):
-            _, frames, numbers, raws = zip(*self._parts(), strict=True)
+            _, frames, numbers, raws = zip(*self._checked_parts(), strict=True)
         whole = Origin(self, pl.concat(frames), pl.concat(numbers), None if raws[0] is None else pl.concat(raws))
         if skip_empty_rows:
             whole = whole.pick(whole.frame.select(pl.any_horizontal(pl.all().is_not_null())).to_series().arg_true())
         return Batch.of(whole.frame, whole)
+
+
+def _refuse_totals(part: Origin) -> None:
+    """A last row that has numbers, and the word Total where no other row does, is not a case."""
+    filled = [(name, cell) for name, cell in part.frame.row(-1, named=True).items() if cell is not None]
+    words = [(name, cell) for name, cell in filled if isinstance(cell, str) and any(map(str.isalpha, cell))]
+    if len(words) == 1 and len(filled) > 1 and words[0] == filled[0] and part.frame.height > 2:
+        name, word = words[0]
+        if re.fullmatch(r"(?i)\s*((grand )?totals?|sum):?\s*", word) and (part.frame[name] == word).sum() == 1:
+            raise FileProblem(
+                f"{part.table.path}, row {part.numbers[-1]} looks like a row of totals.",
+                "Delete it. If it is a case like the others, move it up.",
+            )
 
 
 @contextmanager
@@ -176,7 +199,7 @@ def series_of(cells: Sequence[Any], dtype: Any = None) -> pl.Series:
     """Python values as one column: of their own type if they share one, or else as text."""
     dtype = dtype or shared_type(map(type, cells))
     if dtype is str:
-        cells = [cell if cell is None else str(cell) for cell in cells]
+        return pl.Series([cell if cell is None else str(cell) for cell in cells], dtype=pl.String)
     return pl.Series(cells, dtype=dtype)
 
 

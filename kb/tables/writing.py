@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from math import isfinite
@@ -17,8 +17,9 @@ from polars.io.plugins import register_io_source
 from ..errors import FileProblem, LimitExceeded, extra
 from ..files import StrPath, replacing
 from .numeric import file_mark
-from .reading import JsonLines, Workbook, suffix_of
+from .reading import JsonLines, suffix_of
 from .table import BATCH_ROWS, Origin, Table, as_polars, cell_error, first_line, origin_of
+from .workbook import Workbook
 
 Write = Callable[[pl.DataFrame], None]
 
@@ -31,15 +32,32 @@ _FORMATS = {date: "yyyy-mm-dd", datetime: "yyyy-mm-dd hh:mm:ss", time: "hh:mm:ss
 def table_writer(path: StrPath) -> Iterator[Write]:
     """Yield a function that appends a frame. The file appears only when the block ends without an error."""
     writer = _WRITERS[suffix_of(path)]
-    with replacing(path) as draft, writer(draft) as write:
+    columns: list[str] = []
 
-        def append(frame: pl.DataFrame) -> None:
-            try:
-                write(as_polars(frame))
-            except pl.exceptions.PolarsError as error:
-                raise FileProblem(f"Cannot write {path}: {first_line(error)}.", "Try a .parquet file.") from error
+    def append(frame: pl.DataFrame) -> None:
+        frame = as_polars(frame)
+        if columns and columns != frame.columns:
+            raise ValueError("Every batch must have the same columns.")
+        columns[:] = frame.columns
+        with _failures(path):
+            write(frame)
 
+    with replacing(path) as draft, ExitStack() as stack:
+        write = stack.enter_context(writer(draft))
         yield append
+        with _failures(path):
+            stack.close()
+
+
+@contextmanager
+def _failures(path: StrPath) -> Iterator[None]:
+    try:
+        yield
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+        raise FileProblem(
+            f"Cannot write {path}: {first_line(error)}.",
+            "Nothing was changed. Check the free space, or try another format.",
+        ) from error
 
 
 def write_table(path: StrPath, frame: pl.DataFrame) -> None:
@@ -82,7 +100,7 @@ def _delimited(draft: Path) -> Iterator[Write]:
 
     def write(frame: pl.DataFrame) -> None:
         origin = origin_of(frame)
-        own = set(origin.table.columns if origin else ())
+        own = {column.name: column for column in origin.frame} if origin else {}
         if not options:
             separator = "\t" if draft.suffix.lower() == ".tsv" else ","
             if origin and origin.table.path.suffix.lower() == draft.suffix.lower():
@@ -92,10 +110,12 @@ def _delimited(draft: Path) -> Iterator[Write]:
             options["line_terminator"] = origin.table.line_end if origin else "\n"
             options["decimal_comma"] = separator == ";" and fractions and file_mark(frame) != "."
             safe = _inert(pl.Series(frame.columns, dtype=pl.String))
-            header = [[name if name in own else inert] for name, inert in zip(frame.columns, safe, strict=True)]
+            header = [
+                [(name if name in own else inert) or None] for name, inert in zip(frame.columns, safe, strict=True)
+            ]
             mark = bool(origin and origin.table.byte_order_mark)
             pl.DataFrame(header, orient="col").write_csv(file, include_header=False, include_bom=mark, **options)
-        columns = (column if column.name in own else _inert(column) for column in frame)
+        columns = (c if c.name in own and c.equals(own[c.name]) else _inert(c) for c in frame)
         flat = {c.name: c.dt.to_string("iso") if c.dtype == pl.Duration else _flat(c) for c in columns}
         pl.DataFrame(flat).write_csv(file, include_header=False, **options)
 
@@ -164,6 +184,7 @@ def _workbook(draft: Path) -> Iterator[Write]:
         from xlsxwriter.exceptions import XlsxFileError
 
     done = 0
+    shown = {}
 
     def write(frame: pl.DataFrame) -> None:
         nonlocal done
@@ -176,7 +197,9 @@ def _workbook(draft: Path) -> Iterator[Write]:
             )
         if not done:
             for place, name in enumerate(frame.columns):
-                sheet.write_string(0, place, name)
+                put(place, name)
+                if origin and name in origin.table.formats:
+                    shown[place] = book.add_format({"num_format": origin.table.formats[name]})
                 sheet.set_column(
                     place, place, 19 if frame[name].dtype.is_temporal() else min(40, max(9, len(name) + 2))
                 )
@@ -197,9 +220,9 @@ def _workbook(draft: Path) -> Iterator[Write]:
         if kind is bool:
             return sheet.write_boolean(done, place, cell)
         if (kind is float and isfinite(cell)) or (kind in (int, Decimal) and Decimal(f"{cell:.15g}") == cell):
-            return sheet.write_number(done, place, cell)
+            return sheet.write_number(done, place, cell, shown.get(place))
         if kind in formats and not getattr(cell, "tzinfo", None) and getattr(cell, "year", 1901) > 1900:
-            return sheet.write_datetime(done, place, cell, formats[kind])
+            return sheet.write_datetime(done, place, cell, shown.get(place, formats[kind]))
         text = str(cell)
         if text.startswith("<r>") and text.endswith("</r>"):  # xlsxwriter would take this for its own markup.
             return sheet.write_rich_string(done, place, text[:1], text[1:2], text[2:])
