@@ -1,0 +1,13 @@
+"""Telling a base from a policy, without importing either."""
+
+import re
+
+_CLASSES = re.compile(
+    r"^[^\S\n]*(?:the[^\S\n]+)?(?:class[^\S\n]+is[^\S\n]+one[^\S\n]+of|classes[^\S\n]+are)\b|^# Advisee base\b",
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
+def is_base(text: str) -> bool:
+    """Whether the text declares "The class is one of …", or was saved as a base."""
+    return _CLASSES.search(text.removeprefix("\ufeff")) is not None

@@ -1,0 +1,243 @@
+"""Feature formulas (section 3). Build them with `&`, `|` and `~`, or `all_of` and `any_of`.
+
+Equal formulas are one object, so they compare and hash at once and share their parts. "Or" is stored as a negated
+"and". Hundreds of revisions make formulas deep, so whatever visits a whole one goes through `nodes`, not recursion.
+"""
+
+from collections.abc import Callable, Container, Iterable, Mapping
+from itertools import count
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
+from weakref import WeakValueDictionary
+
+from .cuts import Cuts, join, meet, minus
+
+if TYPE_CHECKING:
+    from .features import Feature
+    from .points import Table
+
+Box = Mapping["Feature", Cuts]
+"""The points whose every named feature takes one of the given values."""
+
+_made: "WeakValueDictionary[Any, Any]" = WeakValueDictionary()
+_serials = count()
+
+
+class Formula:
+    __slots__ = ("__weakref__", "depth", "hull", "parts", "serial", "size", "tables")
+    parts: tuple["Formula", ...]
+    hull: Box
+    """A box that holds every point of the formula."""
+    size: int
+    """How many conditions it takes to write out."""
+    tables: frozenset["Table"]
+
+    def __init__(self, parts: tuple["Formula", ...], hull: Box) -> None:
+        self.parts, self.hull, self.serial = parts, hull, next(_serials)
+        self.size, self.depth, self.tables = 0 if parts else 1, 0, _NO_TABLES
+        for part in parts:
+            self.size += part.size
+            if part.depth >= self.depth:
+                self.depth = part.depth + 1
+            if part.tables:
+                self.tables |= part.tables
+
+    def __and__(self, other: "Formula") -> "Formula":
+        return all_of((self, other))
+
+    def __or__(self, other: "Formula") -> "Formula":
+        return any_of((self, other))
+
+    def __invert__(self) -> "Formula":
+        return _made.get(self.serial) or _made.setdefault(self.serial, Not(self))
+
+    def __deepcopy__(self, memo: object) -> "Formula":
+        return self
+
+
+_NO_TABLES: frozenset["Table"] = frozenset()
+
+
+class Condition(Formula):
+    """A feature takes one of some values: a feature atom, or a disjunction of atoms of one feature."""
+
+    __slots__ = ("_opposite", "cuts", "feature")
+
+    def __init__(self, feature: "Feature", cuts: Cuts) -> None:
+        super().__init__((), {feature: cuts})
+        self.feature, self.cuts = feature, cuts
+        self._opposite: Formula | None = None
+
+    def __invert__(self) -> Formula:
+        if self._opposite is None:
+            self._opposite = condition(self.feature, minus(self.feature.domain, self.cuts))
+        return self._opposite
+
+    def __reduce__(self) -> Any:
+        return condition, (self.feature, self.cuts)
+
+    def __repr__(self) -> str:
+        return f"{self.feature.name} in {self.cuts if self.feature.numeric else self.feature.named(self.cuts)}"
+
+
+class Listed(Formula):
+    """The table lists the point with one of some classes: short for a disjunction of instances (Definition 1)."""
+
+    __slots__ = ("classes", "table")
+
+    def __init__(self, table: "Table", classes: frozenset[str]) -> None:
+        super().__init__((), {})
+        self.table, self.classes, self.tables = table, classes, frozenset([table])
+
+    def __reduce__(self) -> Any:
+        return listed, (self.table, self.classes)
+
+    def __repr__(self) -> str:
+        return f"listed as {sorted(self.classes)}"
+
+
+class And(Formula):
+    __slots__ = ()
+
+    def __reduce__(self) -> Any:
+        return all_of, (self.parts,)
+
+    def __repr__(self) -> str:
+        return f"({' & '.join(map(repr, self.parts))})" if self.size < 100 else f"<{self.size} conditions>"
+
+
+class Not(Formula):
+    __slots__ = ()
+
+    def __init__(self, part: Formula) -> None:
+        super().__init__((part,), _outside(part.parts))
+
+    def __invert__(self) -> Formula:
+        return self.parts[0]
+
+    def __reduce__(self) -> Any:
+        return Formula.__invert__, self.parts
+
+    def __repr__(self) -> str:
+        return f"~{self.parts[0]!r}"
+
+
+def _outside(parts: tuple[Formula, ...]) -> Box:
+    """A box around the points that fail at least one of the parts."""
+    if not parts or isinstance(parts[-1], Condition):  # Conditions come first, each on a feature of its own.
+        return {}
+    hull = dict((~parts[0]).hull)
+    for part in parts[1:]:
+        if not hull:
+            break
+        other = (~part).hull
+        hull = {feature: join(cuts, other[feature]) for feature, cuts in hull.items() if feature in other}
+    return {feature: cuts for feature, cuts in hull.items() if cuts != feature.domain}
+
+
+TRUE: Formula = And((), {})
+FALSE: Formula = ~TRUE
+
+
+def condition(feature: "Feature", cuts: Cuts) -> Formula:
+    """The feature takes one of these values, which lie in its domain."""
+    if not cuts or cuts == feature.domain:
+        return TRUE if cuts else FALSE
+    return _made.get((feature, cuts)) or _made.setdefault((feature, cuts), Condition(feature, cuts))
+
+
+def listed(table: "Table", classes: Iterable[str]) -> Formula:
+    key = table, frozenset(classes)
+    return (_made.get(key) or _made.setdefault(key, Listed(*key))) if key[1] else FALSE
+
+
+def of_box(box: Box) -> Formula:
+    return all_of([condition(feature, cuts) for feature, cuts in box.items()])
+
+
+def all_of(formulas: Iterable[Formula]) -> Formula:
+    conditions: dict[Feature, Formula] = {}
+    others: dict[Formula, None] = {}
+    hull: dict[Feature, Cuts] = {}
+    for formula in formulas:
+        for part in formula.parts if type(formula) is And else (formula,):
+            if type(part) is not Condition:
+                others[part] = None
+            elif (feature := part.feature) not in hull:
+                conditions[feature], hull[feature] = part, part.cuts
+            elif (cuts := meet(hull[feature], part.cuts)) != hull[feature]:
+                if not cuts:
+                    return FALSE
+                conditions[feature], hull[feature] = condition(feature, cuts), cuts
+    parts = (*conditions.values(), *others)
+    if len(parts) < 2:
+        return parts[0] if parts else TRUE
+    if known := _made.get(parts):
+        return known
+    for part in others:
+        if part is FALSE or (type(part) is Not and part.parts[0] in others):
+            return FALSE
+        for feature, cuts in part.hull.items():
+            hull[feature] = meet(hull.get(feature, cuts), cuts)
+            if not hull[feature]:
+                return FALSE
+    return _made.setdefault(parts, And(parts, hull))
+
+
+def any_of(formulas: Iterable[Formula]) -> Formula:
+    return ~all_of([~formula for formula in formulas])
+
+
+def conjuncts(formula: Formula) -> tuple[Formula, ...]:
+    return formula.parts if type(formula) is And else (formula,)
+
+
+def nodes(formulas: Iterable[Formula], known: Container[Formula] = ()) -> list[Formula]:
+    """Every subformula once, parts before wholes, without going into those that are `known`."""
+    waiting = list(formulas)
+    seen = set(waiting)
+    while waiting:
+        node = waiting.pop()
+        if node.parts and node not in known:
+            fresh = [part for part in node.parts if part not in seen]
+            seen.update(fresh)
+            waiting += fresh
+    return sorted(seen, key=attrgetter("serial"))
+
+
+def evaluate(formula: Formula, leaf: Callable[[Any], int], full: int, known: Mapping[Formula, int]) -> int:
+    """The interpretation I_f as a column of bits, given the columns of the leaves and of all points."""
+    bits: dict[Formula, int] = {}
+    for node in nodes([formula], known):
+        if node in known:
+            bits[node] = known[node]
+        elif type(node) is And:
+            column = full
+            for part in node.parts:
+                column &= bits[part]
+            bits[node] = column
+        else:
+            bits[node] = full ^ bits[node.parts[0]] if node.parts else leaf(node)
+    return bits[formula]
+
+
+def substitute(formula: Formula, leaf: Callable[[Any], Formula]) -> Formula:
+    """The formula with each leaf replaced."""
+    new: dict[Formula, Formula] = {}
+    for node in nodes([formula]):
+        if type(node) is And:
+            new[node] = all_of([new[part] for part in node.parts])
+        else:
+            new[node] = ~new[node.parts[0]] if node.parts else leaf(node)
+    return new[formula]
+
+
+def thresholds(leaves: Iterable[Formula]) -> dict["Feature", list[float]]:
+    """For each feature in the leaves, the cuts between which none of them changes its truth."""
+    found: dict[Feature, set[float]] = {}
+    for leaf in leaves:
+        if type(leaf) is Condition:
+            if leaf.feature not in found:
+                found[leaf.feature] = set(leaf.feature.domain)
+            found[leaf.feature].update(leaf.cuts)
+    return {feature: sorted(cuts) for feature, cuts in found.items()}

@@ -1,0 +1,138 @@
+"""The file of a base: what is written reads back the same, and the user's own lines stay."""
+
+import pickle
+import random
+from dataclasses import replace
+
+import polars as pl
+import pytest
+
+from advisee.grammar.bases import base_text, is_base, load_base, parse_base, parse_feedback, save_base
+from advisee.kb.errors import AdviseeError
+from advisee.kb.revision import Base, Feature, Rule, Vocabulary, all_of, any_of, features_of
+from advisee.kb.revision.sat import equivalent
+
+ODD = [
+    *("or", "not", "a", "A", "a or b", "b", "not b", "<=50K", ">50K", "2", "4", "more", "5more", "1,200", "300", "-1"),
+    *(
+        'say "hi"',
+        "back\\slash",
+        "x # y",
+        "line\nbreak",
+        "St.",
+        "the size",
+        "size",
+        "it's",
+        "ünï",
+        "Self-emp",
+        "self emp",
+    ),
+    *("is", "one", "none", "over", "missing", "group 1", "table", "case", "label", "has car", "age (years)", "age"),
+    *("x.y", "0.5", "?", " padded", "data", "use", "any", "exactly", "while", "also", "no", "=>", "not_recom", "was"),
+]
+
+
+def random_formula(rng, features, depth):
+    if depth == 0 or rng.random() < 0.2:
+        feature = rng.choice(features)
+        if not feature.numeric:
+            return feature.is_(*rng.sample(feature.values, rng.randint(1, 2)))
+        number = rng.choice([0, 1, 5, -2.5, 0.1 + 0.2, 1e-9, 1e22, rng.random()])
+        return rng.choice([feature.over, feature.under, feature.at_least, feature.at_most])(number)
+    formula = rng.choice([all_of, any_of])(random_formula(rng, features, depth - 1) for _ in range(rng.randint(2, 3)))
+    return ~formula if rng.random() < 0.3 else formula
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_odd_names_and_exact_thresholds_read_back(seed):
+    rng = random.Random(seed)
+    names = rng.sample(ODD, 6)
+    features = [Feature.of(name, rng.sample(ODD, rng.randint(2, 8))) for name in names[:3]]
+    features += [Feature.number(names[3]), Feature.number(names[4], whole=True, missing=True)]
+    features += [Feature.number(names[5], -1, 7.5)]
+    vocabulary = Vocabulary(features, rng.sample(ODD, 5), {names[0]})
+    rules = [
+        Rule(
+            random_formula(rng, features, rng.choice([0, 1, 2, 2, 5])),
+            frozenset(rng.sample(vocabulary.classes, rng.randint(0, 5))),
+            rng.choice(["explanation", "feedback"]),
+            tuple(rng.sample(ODD, rng.randint(0, 2))),
+            rng.random() < 0.5,
+            rng.choice([None, rng.random()]),
+        )
+        for _ in range(6)
+    ]
+    base = Base(vocabulary, tuple(rules))
+    text = base_text(base)
+    again = parse_base(text)
+    assert again.vocabulary == vocabulary
+    for rule, read in zip(base.rules, again.rules, strict=True):
+        assert equivalent(rule.body, read.body)
+        assert replace(read, body=rule.body) == rule
+    assert base_text(again) == text
+    assert is_base(text)
+
+
+OWN = """# my notes
+the colour is one of red, green or blue
+The class is one of keep, sell.
+
+if red then sell  # from the meeting
+if green then keep # doubtful
+Keep if the colour is blue.
+"""
+
+
+def test_saving_keeps_own_lines_comments_and_numbers():
+    base = parse_base(OWN)
+    assert base_text(base) == "# Advisee base, format 1\n" + OWN
+    text = base_text(replace(base, rules=base.rules[::2]))
+    assert text.endswith("# from the meeting\n# doubtful\nRule 2 was dropped.\nKeep if the colour is blue.\n")
+    assert [rule.number for rule in parse_base(text).rules] == [1, 3]
+
+
+def test_the_number_of_a_dropped_rule_is_not_used_again():
+    base = parse_base(OWN)
+    base = parse_base(base_text(replace(base, rules=base.rules[:1])))
+    assert base.with_rules([parse_feedback("if blue then sell", base)]).rules[-1].number == 4
+
+
+def test_a_base_built_from_a_frame_saves_its_table_and_finds_it_from_elsewhere(tmp_path):
+    frame = pl.DataFrame(
+        {"age": [20, None, 61], "job": ["a, b", "or", None], "x": [0.1, -0.0, 1e-7], "class": [1, 2, 1]}
+    )
+    base = Base(Vocabulary(features_of(frame), [1, 2])).with_data(frame)
+    save_base(base, tmp_path / "a.advice")
+    (tmp_path / "sub").mkdir()
+    save_base(load_base(tmp_path / "a.advice"), tmp_path / "sub" / "b.advice")
+    assert 'The data is in "../a.data.csv".' in (tmp_path / "sub" / "b.advice").read_text()
+    for each in (load_base(tmp_path / "sub" / "b.advice"), pickle.loads(pickle.dumps(base))):
+        assert each.table is base.table
+        assert each.decide(frame).to_list() == ["1", "2", "1"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        ("If the colour is gren then sell.", 'b.advice:3:18: "gren" is not a value of the colour'),
+        ("Rule 1: sell if red\nRule 1: keep if green", "Line 3 already gives rule 1"),
+        ("The colour is one of red, pink.", "Line 1 already gives the feature colour"),
+        ("The color is sensitive.", 'The nearest is "colour"'),
+        ('The data is in "none.csv".', "Cannot read"),
+        ("Use setting s4.", "not a setting or operator"),
+        ("Retrain past a drift of 10.", "share from 0 to 1"),
+        ("Rule 2 (protectd): sell if red", 'The nearest is "protected"'),
+        ("If the case is in group 7 then sell.", "no such group"),
+        ("# Advisee base, format 2", "newer than this Advisee"),
+    ],
+)
+def test_faults_name_their_line_and_cause(tmp_path, lines, message):
+    path = tmp_path / "b.advice"
+    path.write_text(f"The colour is one of red, green.\nThe class is one of keep, sell.\n{lines}\n")
+    with pytest.raises(AdviseeError) as error:
+        load_base(path)
+    assert message in str(error.value)
+
+
+def test_a_policy_is_not_a_base():
+    assert not is_base("If the class is cancelled then stay home.\n# The class is one of a, b.\n")
