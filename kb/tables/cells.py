@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import date, time
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import polars as pl
@@ -19,7 +19,6 @@ _TRUTHS = {
 _YES_NO = pl.Series(["no", "yes"], dtype=pl.Enum(["no", "yes"]))
 _PADDING = " \t\r\n\u00a0\u2007\u2009\u202f\u3000\u200b\ufeff"
 _CLOCK = re.compile(r"(\d\d?)(?:[:.](\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?)?\s*(?:([ap])\.?m\.?)?")
-_DAY = re.compile(r"(.*?\d{4}.*?)(?:(?:t|,?\s+)(\d\d?:\d\d.*))?")
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 
 
@@ -67,7 +66,7 @@ def truths(frame: pl.DataFrame, column: str) -> pl.Series:
             raise cell_error(frame, column, index, *error.args) from None
         answers = answers if truth is None else answers | same if truth else answers & ~same
         left ^= same
-    return _each_distinct(frame, column, _truth, pl.Boolean)
+    return _each_distinct(frame, column, text_of(frame, column), _truth, pl.Boolean)
 
 
 def yes_no(answers: pl.Series) -> pl.Series:
@@ -80,7 +79,10 @@ def clock_times(frame: pl.DataFrame, column: str) -> pl.Series:
     cells = frame.get_column(column)
     if cells.dtype in (pl.Time, pl.Datetime):
         return cells.alias("").dt.time().alias(column)
-    return _each_distinct(frame, column, _clock_time, pl.Time)
+    cells = text_of(frame, column).str.replace(r"^.*\d{4}.*?(?:T|\s)(\d\d?:\d\d)", "$1")
+    if cells.str.contains(r"^([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d{1,6})?$").all():  # A log has few repeats.
+        return cells.str.to_time("%H:%M:%S%.f").alias(column)
+    return _each_distinct(frame, column, cells, _clock_time, pl.Time)
 
 
 def dates(frame: pl.DataFrame, column: str) -> pl.Series:
@@ -89,12 +91,13 @@ def dates(frame: pl.DataFrame, column: str) -> pl.Series:
     if cells.dtype in (pl.Date, pl.Datetime):
         return cells.alias("").dt.date().alias(column)
     order = cache(lambda: settle(frame, column, "date order", _first_order))
-    return _each_distinct(frame, column, lambda text: _date(text, order), pl.Date)
+    return _each_distinct(frame, column, _days(text_of(frame, column)), lambda text: _date(text, order), pl.Date)
 
 
-def _each_distinct(frame: pl.DataFrame, column: str, parse: Callable[[str], Any], dtype: Any) -> pl.Series:
+def _each_distinct(
+    frame: pl.DataFrame, column: str, cells: pl.Series, parse: Callable[[str], Any], dtype: Any
+) -> pl.Series:
     """Parse each distinct cell once. `parse` raises a ValueError of the fault and the remedy."""
-    cells = text_of(frame, column)
     distinct = cells.drop_nulls().unique(maintain_order=True)
     values = []
     for cell in distinct:
@@ -114,8 +117,7 @@ def _truth(text: str) -> bool | None:
 
 
 def _clock_time(text: str) -> time:
-    stamp = _DAY.fullmatch(text[:80])
-    text = {"noon": "12:00", "midnight": "0:00"}.get(text, (stamp and stamp[2]) or text)
+    text = {"noon": "12:00", "midnight": "0:00"}.get(text, text)
     if found := _CLOCK.fullmatch(text):
         hour, minute, second, fraction, half = found.groups("")
         # A bare 9 or 9.30 may be a number of hours.
@@ -128,10 +130,14 @@ def _clock_time(text: str) -> time:
     )
 
 
+def _days(cells: pl.Series) -> pl.Series:
+    return cells.str.replace(r"(\d)(?:T|,?\s+)\d\d?:\d\d.*", "$1") if cells.str.contains(":").any() else cells
+
+
+@lru_cache(maxsize=65_536)
 def _readings(text: str) -> dict[str, date]:
     """The dates that the text may mean, by what comes first: "day", "month", or "" where that is plain to see."""
-    stamp = _DAY.fullmatch(text) if len(text) < 80 else None
-    day = re.sub(r"(?<=\d)(st|nd|rd|th)\b( of\b)?|^(mon|tue|wed|thu|fri|sat|sun)[a-z]*", "", stamp[1]) if stamp else ""
+    day = re.sub(r"(?<=\d)(st|nd|rd|th)\b( of\b)?|^(mon|tue|wed|thu|fri|sat|sun)[a-z]*", "", text)
     parts = re.split(r"[\s,./-]+", day.strip(" ,."))
     if re.fullmatch(r"(19|20)\d{6}", day):
         parts = [day[:4], day[4:6], day[6:]]
@@ -154,7 +160,7 @@ def _readings(text: str) -> dict[str, date]:
 
 
 def _first_order(cells: pl.Series) -> str | None:
-    distinct = cells.alias("").cast(pl.String).drop_nulls().unique(maintain_order=True)
+    distinct = _days(cells.alias("").cast(pl.String)).drop_nulls().unique(maintain_order=True)
     for cell in distinct.filter(distinct.str.contains(r"\b\d\d?\W+\d\d?\W+\d{4}")):
         orders = list(_readings(cell.strip(_PADDING).lower()))
         if orders in (["day"], ["month"]):

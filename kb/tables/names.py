@@ -67,8 +67,12 @@ def find_header(rows: Sequence[Sequence[str]], file: object) -> tuple[int, dict[
     usual = usual_width(rows)[0]
     inside = [place for place in used if place < usual]
 
+    def is_prose(index: int) -> bool:
+        return rows[index][0].startswith("#") or any(cell.startswith(" ") for cell in rows[index][1:])
+
     def is_title(index: int) -> bool:
-        if len(rows[index]) != usual and (index + 1 not in filled or rows[index][0].startswith("#")):
+        signs = (len(rows[index]) != usual, index + 1 not in filled, is_prose(index) and not is_prose(max(filled)))
+        if sum(signs) > 1:
             return True
         return filled[index][-1] < max(inside, default=0) and 2 * len(filled[index]) <= len(inside)
 

@@ -58,10 +58,13 @@ def numbers(frame: pl.DataFrame, column: str) -> Numbers:
     if frame.get_column(column).dtype.is_numeric():
         return _as_shown(_stored(frame, column), origin_of(frame))
     cells = text_of(frame, column)
-    values = cells.cast(pl.Float64, strict=False)
+    # Plain digits with one kind of decimal mark need only a cast.
+    seen = [mark for mark in _OTHER if cells.str.contains(mark, literal=True).any()]
+    exact = cells.str.replace(",", ".", literal=True) if seen == [","] else cells
+    values = exact.cast(pl.Float64, strict=False)
     plain = values.null_count() == cells.null_count() and values.is_finite().all()
-    if plain and (not cells.str.contains(".", literal=True).any() or _mark(frame, column, ".") == "."):
-        return Numbers(values.alias(column), _unit(frame, column, {"": (values != 0).index_of(True)}), cells)
+    if plain and all(_mark(frame, column, mark) == mark for mark in seen):
+        return Numbers(values.alias(column), _unit(frame, column, {"": (values != 0).index_of(True)}), exact)
     distinct = cells.drop_nulls().unique(maintain_order=True)
     exact, unit = _formatted(frame, column, cells, _split(distinct))
     exact = cells.replace_strict(exact["cell"], exact["number"], default=None, return_dtype=pl.String)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import polars as pl
@@ -32,13 +33,17 @@ class JsonLines(Table):
         super().__init__(path)
         # Any line may bring a new key or type, so the columns are known only after a pass over the file.
         self.rows = 0
-        frames = []
+        self._schemas = []
+        self._empty = pl.DataFrame()
         for lines, numbers in self._blocks():
-            frames = [pl.concat([*frames, self._parse(lines, numbers).clear()], how="diagonal_relaxed")]
+            with self._naming_faults(lines, numbers) as data:
+                schema = pl.scan_ndjson(data, infer_schema_length=None).collect_schema()
+            # Equal schemas share one object, so that memory does not grow with the file.
+            self._schemas.append(self._schemas[-1] if self._schemas[-1:] == [schema] else schema)
+            self._empty = pl.concat([self._empty, schema.to_frame()], how="diagonal_relaxed")
             self.rows += len(lines)
-        if not frames or not frames[0].width:
+        if not self._empty.width:
             raise FileProblem(f"{path} is empty.", 'Each line should be a JSON object, such as {"rain": true}.')
-        self._empty = frames[0]
         self.columns = self._empty.columns
 
     def _blocks(self) -> Iterator[tuple[pl.Series, pl.Series]]:
@@ -50,12 +55,13 @@ class JsonLines(Table):
                     yield lines.filter(filled), counting(first, len(block)).filter(filled)
                 first += len(block)
 
-    def _parse(self, lines: pl.Series, numbers: pl.Series) -> pl.DataFrame:
+    @contextmanager
+    def _naming_faults(self, lines: pl.Series, numbers: pl.Series) -> Iterator[bytes]:
+        """Yield the lines for Polars to parse. Its errors do not say which line is at fault."""
         try:
-            frame = pl.read_ndjson(lines.str.join("\n").item().encode(), infer_schema_length=None)
-            if frame.height == len(lines) and lines.str.starts_with("{").all():
-                return frame
-            raise pl.exceptions.ComputeError("not one object on each line")
+            if not (lines.str.starts_with("{") & lines.str.ends_with("}")).all():
+                raise pl.exceptions.ComputeError("not one object on each line")
+            yield lines.str.join("\n").item().encode()
         except pl.exceptions.PolarsError:
             for line, number in zip(lines, numbers, strict=True):
                 if fault := _fault(line):
@@ -66,9 +72,10 @@ class JsonLines(Table):
             raise
 
     def _parts(self) -> Iterator[Origin]:
-        for lines, numbers in self._blocks():
-            frame = pl.concat([self._empty, self._parse(lines, numbers)], how="diagonal_relaxed")
-            yield Origin(self, frame, numbers, lines)
+        for (lines, numbers), schema in zip(self._blocks(), self._schemas, strict=False):
+            with self._naming_faults(lines, numbers) as data:
+                frame = pl.read_ndjson(data, schema=schema or self._empty.schema)
+            yield Origin(self, pl.concat([self._empty, frame], how="diagonal_relaxed"), numbers, lines)
 
 
 def _fault(line: str) -> str | None:

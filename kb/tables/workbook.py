@@ -8,7 +8,7 @@ from datetime import date, datetime
 from functools import reduce
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from xml.etree import ElementTree
 from zipfile import BadZipFile, ZipFile
 
@@ -36,7 +36,7 @@ class Workbook(Table):
         try:
             self._sheet = _first_sheet(path)
             with ZipFile(path) as book:
-                self._faults, styles = _markup(book, self._sheet.name)
+                self._faults, styles, self.holds_more = _markup(book, self._sheet.name)
         except (BadZipFile, KeyError, ElementTree.ParseError) as error:
             raise unreadable(path, error) from error
         top = [["" if cell is None else str(cell) for cell in row] for row in islice(self._rows(), SAMPLE_LINES)]
@@ -54,8 +54,8 @@ class Workbook(Table):
         self._types = {at: datetime if kinds[at] == {date, datetime} else shared_type(kinds[at]) for at in self._names}
         for place, name in self._names.items():
             codes = {code for row, code in styles[place] if row > self._header}
-            if len(codes) == 1 and None not in codes:
-                self.formats[name] = codes.pop()
+            if codes and None not in codes and (len(codes) == 1 or all("%" in code for code in codes)):
+                self.formats[name] = max(codes)
 
     def _rows(self) -> Iterator[list[Any]]:
         """The sheet from its cell A1. A cell that is merged over several rows counts in each."""
@@ -115,9 +115,13 @@ def _first_sheet(path: Path) -> Any:
     return fallback
 
 
-def _markup(book: ZipFile, sheet: str) -> tuple[dict[int, list[tuple[int, str]]], dict[int, list[tuple[int, Any]]]]:
-    """By row, the cells that have no value (#DIV/0!, or a formula never calculated); by column, its first formats."""
+class _Markup(NamedTuple):
+    faults: dict[int, list[tuple[int, str]]]  # By row, the cells without a value: #DIV/0!, or never calculated.
+    styles: dict[int, list[tuple[int, Any]]]  # By column, the row and format of its first numbers.
+    holds_more: bool  # Formulas or other sheets.
 
+
+def _markup(book: ZipFile, sheet: str) -> _Markup:
     def elements(part: str, path: str) -> list[ElementTree.Element]:
         return ElementTree.fromstring(book.read(part)).findall(path) if part in book.namelist() else []
 
@@ -125,7 +129,9 @@ def _markup(book: ZipFile, sheet: str) -> tuple[dict[int, list[tuple[int, str]]]
         return reduce(lambda number, letter: number * 26 + letter - 64, letters, 0) - 1
 
     links = {link.get("Id"): link.get("Target", "") for link in elements("xl/_rels/workbook.xml.rels", "*")}
-    entries = [entry.attrib for entry in elements("xl/workbook.xml", "{*}sheets/*") if entry.get("name") == sheet]
+    sheets = elements("xl/workbook.xml", "{*}sheets/*")
+    holds_more = len(sheets) > 1
+    entries = [entry.attrib for entry in sheets if entry.get("name") == sheet]
     target = next((links[value] for entry in entries for key, value in entry.items() if key.endswith("}id")), "")
     codes = {str(number): code for number, code in _BUILT_IN.items()}
     codes |= {f.get("numFmtId"): f.get("formatCode") for f in elements("xl/styles.xml", "{*}numFmts/*")}
@@ -138,9 +144,10 @@ def _markup(book: ZipFile, sheet: str) -> tuple[dict[int, list[tuple[int, str]]]
         for letters, row, style in _STYLED_NUMBER.findall(text):
             styles[place(letters)].append((int(row) - 1, formats.get(style.decode() or "0")))
         while text:
+            holds_more = holds_more or b"<f>" in text or b"<f " in text
             for sign, pattern, prefix in ((b't="e"', _ERROR, ""), (b"<f>", _UNCALCULATED, "=")):
                 for letters, row, value in pattern.findall(text) if sign in text else ():
                     faults[int(row) - 1].append((place(letters), prefix + html.unescape(value.decode())))
             more = part.read(BLOCK)
             text = more and text[-20_000:] + more  # The overlap holds any cell that was cut.
-    return faults, styles
+    return _Markup(faults, styles, holds_more)

@@ -38,7 +38,9 @@ def table_writer(path: StrPath) -> Iterator[Write]:
         frame = as_polars(frame)
         if columns and columns != frame.columns:
             raise ValueError("Every batch must have the same columns.")
-        columns[:] = frame.columns
+        if not columns:
+            _refuse_loss(Path(path), frame)
+            columns.extend(frame.columns)
         with _failures(path):
             write(frame)
 
@@ -47,6 +49,17 @@ def table_writer(path: StrPath) -> Iterator[Write]:
         yield append
         with _failures(path):
             stack.close()
+
+
+def _refuse_loss(path: Path, frame: pl.DataFrame) -> None:
+    if suffix_of(path) != ".parquet" and pl.Binary in frame.dtypes:
+        name = frame.columns[frame.dtypes.index(pl.Binary())]
+        raise FileProblem(f'Cannot write {path}: the column "{name}" holds bytes.', "Write a .parquet file.")
+    table = origin.table if (origin := origin_of(frame)) else None
+    if isinstance(table, Workbook) and table.holds_more and table.path.resolve() == path.resolve():
+        raise FileProblem(
+            f"{path} has formulas or other sheets, which writing over it would lose.", "Give the output another name."
+        )
 
 
 @contextmanager
@@ -80,6 +93,12 @@ def _flat(column: pl.Series) -> pl.Series:
         text = pl.struct(cell).struct.json_encode().str.slice(len('{"":')).str.head(-1)
         return column.alias("").to_frame().select(pl.when(cell.is_not_null()).then(text)).to_series().alias(column.name)
     return column
+
+
+def _for_sheet(column: pl.Series) -> pl.Series:
+    if column.dtype.is_float():  # Through text, a 32-bit 0.1 stays 0.1.
+        return column.alias("").fill_nan(None).cast(pl.String).cast(pl.Float64)
+    return _flat(column)
 
 
 def _inert(column: pl.Series) -> pl.Series:
@@ -205,7 +224,7 @@ def _workbook(draft: Path) -> Iterator[Write]:
                 )
             done = 1
         origin = _untouched(frame, Workbook)
-        for index, row in enumerate(pl.DataFrame({column.name: _flat(column) for column in frame}).iter_rows()):
+        for index, row in enumerate(pl.DataFrame({column.name: _for_sheet(column) for column in frame}).iter_rows()):
             if origin and origin.raw is not None:
                 row = (*origin.raw[index], *row[origin.frame.width :])
             for place, cell in enumerate(row):

@@ -155,3 +155,9 @@ def test_columns_are_typed_for_training(tmp_path):
     assert frame["n"].dtype == pl.Int64
     with pytest.raises(BadCell, match='"1O1" is not a number'):
         typed(column(*map(str, range(30)), "1O1"))
+
+
+def test_timestamps_as_text_give_their_date_and_time():
+    stamps = column("13/02/2024 17:30:05.25", "01/02/2024 00:00:00")
+    assert dates(stamps, NAME).to_list() == [date(2024, 2, 13), date(2024, 2, 1)]
+    assert clock_times(stamps, NAME).to_list() == [time(17, 30, 5, 250_000), time(0)]

@@ -38,6 +38,7 @@ def saved(tmp_path, content, name="t.csv"):
         "id,rain,n\r\r\n007,yes,1.50\r\r\n8,,2\r\r\n",
         "sep=;\nid;rain;n\n007;yes;1.50\n8;;2\n",
         "Weather, by day\n\nid,rain,n\n\n007,yes,1.50\n  \n8,,2\n\n\n",
+        "Weather\nMade today, at noon\nid,rain,n\n007,yes,1.50\n8,,2\n",
         "Weather;;\n;;\nid;rain;n\n007;yes;1.50\n8;;2\n",
         "# made on Monday, at noon\nid,rain,n\n007,yes,1.50\n8,,2\n",
         "id,rain,n,,\n007,yes,1.50,,\n8,,2,,\n",
@@ -138,6 +139,8 @@ def test_a_sheet_is_read_as_it_is_shown(tmp_path):
     frame = read_table(tmp_path / "t.xlsx")
     with pytest.raises(AdviseeError, match='row 6, column "ratio": "#DIV/0!"'):
         numbers(frame, "ratio")
+    with pytest.raises(AdviseeError, match="formulas or other sheets"):
+        write_table(tmp_path / "t.xlsx", frame)
     write_table(tmp_path / "out.xlsx", frame)
     for table in (frame, read_table(tmp_path / "out.xlsx")):
         rate, fee = numbers(table, "rate"), numbers(table, "fee")
