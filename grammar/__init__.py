@@ -2,5 +2,10 @@
 
 from ..kb.exports import on_first_use
 
-_HOMES = {}
+_HOMES = {
+    "load_base": ".bases",
+    "load_policy": ".loading",
+    "parse_context": ".loading",
+    "parse_feedback": ".bases",
+}
 __getattr__ = on_first_use(__name__, _HOMES)

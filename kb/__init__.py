@@ -4,5 +4,6 @@ from .exports import on_first_use
 
 _HOMES = {
     "AdviseeError": ".errors",
+    "check_postulates": ".revision",
 }
 __getattr__ = on_first_use(__name__, _HOMES)

@@ -1,0 +1,30 @@
+"""Opening a policy or reading a context, in whichever language it is written."""
+
+import re
+from pathlib import Path
+
+from ..kb.context import Context
+from ..kb.files import StrPath, read_text
+from ..kb.policy import Policy
+from . import prudens
+
+_WORDS_IN_A_ROW = re.compile(r"[\w'’][ \t]+[\w$€£]|[^\W\d]\s*[.!](\s|$)|\w-[a-z]\w*\s*(;|$)")
+
+
+def load_policy(path: StrPath, bind: prudens.Bindings | None = None) -> Policy:
+    """Open an English policy (.advice) or a Prudens one. `bind` gives a meaning to each Prudens `?predicate`."""
+    text = read_text(path)
+    if Path(path).suffix.lower() == ".prudens" or prudens.is_prudens(text):
+        return prudens.read_policy(text, str(path), bind)
+    from .english.document import read_document
+
+    return read_document(text, str(path)).policy
+
+
+def parse_context(text: str, file: str | None = None) -> Context:
+    """Read facts, as literals (`call; -busy`) or in English ("My boss is calling. It is 3 pm.")."""
+    if not _WORDS_IN_A_ROW.search(re.sub(r"//[^\n]*|/\*.*?\*/", "", text, flags=re.DOTALL)):
+        return prudens.read_context(text, file)
+    from .english.situation import read_context
+
+    return read_context(text, file)

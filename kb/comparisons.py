@@ -1,0 +1,120 @@
+"""How literals about one quantity bear on each other: a value settles comparisons, and two values conflict."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from itertools import combinations
+
+from .context import Context
+from .errors import LimitExceeded
+from .ranges import Range
+from .rules import DIFFERENCE, MEASURE, Literal, Rule, Term, definition, measure
+from .units import Number
+
+MAX_BRIDGES = 1_000_000
+
+Biclique = tuple[Sequence[Literal], Sequence[Literal]]
+"""Each literal on one side conflicts with each on the other."""
+
+
+def clique(literals: Sequence[Literal]) -> Iterator[Biclique]:
+    """Literals that all conflict, in n log n space: two different positions differ in some bit."""
+    for bit in range((len(literals) - 1).bit_length() if literals else 0):
+        sides: tuple[list[Literal], list[Literal]] = [], []
+        for position, literal in enumerate(literals):
+            sides[position >> bit & 1].append(literal)
+        yield sides
+
+
+def _by_quantity(literals: Iterable[Literal]) -> dict[Term, list[Literal]]:
+    found = defaultdict(list)
+    for literal in dict.fromkeys(each for each in literals if each.predicate == MEASURE):
+        found[literal.arguments[0]].append(literal)
+    return found
+
+
+def value_conflicts(rules: Sequence[Rule]) -> Iterator[Biclique]:
+    """Conclusions that give a quantity values that it cannot have at once."""
+    for heads in _by_quantity(rule.head for rule in rules).values():
+        if len({head.range.unit for head in heads}) == 1 and all(head.range.point is not None for head in heads):
+            yield from clique(heads)
+        else:
+            pairs = combinations(heads, 2)
+            yield from (([one], [other]) for one, other in pairs if one.range.decides(other.range) is False)
+
+
+def bridges(rules: Sequence[Rule]) -> list[Rule]:
+    """Definitions that carry a concluded value to the conditions that compare it."""
+    concluded = _by_quantity(rule.head for rule in rules)
+    if not concluded:
+        return []
+    conditions = {lit: None for rule in rules for part in (rule.body, *rule.exceptions) for lit in part if lit.test}
+    found = [rule for lit in conditions if lit.predicate == DIFFERENCE for rule in _difference_bridges(lit, concluded)]
+    for quantity, tests in _by_quantity([*conditions, *(rule.body[1] for rule in found)]).items():
+        heads = concluded.get(quantity, ())
+        if len(heads) * len(tests) > MAX_BRIDGES:
+            raise LimitExceeded(
+                f"One quantity has over {MAX_BRIDGES:,} pairs of a concluded value and a comparison.", "Use fewer."
+            )
+        found += [definition((h,), test) for h in heads for test in tests if h != test and h.range.decides(test.range)]
+    return found
+
+
+def _difference_bridges(literal: Literal, concluded: dict[Term, list[Literal]]) -> Iterator[Rule]:
+    """Once one side has a value, comparing the two is comparing the other side with a number."""
+    left, right, factor = literal.arguments
+    assert isinstance(factor, Number)
+    for head in (*concluded.get(left, ()), *concluded.get(right, ())):
+        value = head.range.to(literal.range.unit or head.range.unit)
+        if value is None or value.point is None:
+            continue
+        if head.arguments[0] == right:
+            other, allowed = left, literal.range.scaled(1, factor * value.point)
+        else:
+            other, allowed = right, literal.range.reflected().scaled(1, value.point).scaled(1 / Fraction(factor))
+        yield definition((head, measure(other, allowed._replace(unit=value.unit))), literal)
+
+
+class Comparisons:
+    """The atoms of a ground program that compare quantities, and which of them a context settles."""
+
+    def __init__(self, atoms: Iterable[Literal]) -> None:
+        atoms = [atom for atom in atoms if atom.test is not None]
+        self.tests = _by_quantity(atoms)
+        self.differences = [atom for atom in atoms if atom.predicate == DIFFERENCE]
+        self._thresholds: dict[tuple[Term, str], list[Number]] = {}
+        self._cells: dict[tuple[Term, str, int], list[Literal]] = {}
+
+    def settled(self, context: Context) -> list[Literal]:
+        found = []
+        for quantity, ranges in context.known.items():
+            if quantity in self.tests:
+                for known in ranges:
+                    found += self.settled_by(quantity, known)
+        for atom in self.differences:
+            if (verdict := context.decides(atom)) is not None:
+                found.append(atom if verdict else -atom)
+        return found
+
+    def thresholds(self, quantity: Term, unit: str) -> list[Number]:
+        if (quantity, unit) not in self._thresholds:
+            ranges = filter(None, (test.range.to(unit) for test in self.tests.get(quantity, ())))
+            self._thresholds[quantity, unit] = sorted({value for each in ranges for value in each.thresholds})
+        return self._thresholds[quantity, unit]
+
+    def settled_by(self, quantity: Term, known: Range) -> list[Literal]:
+        value = known.point
+        if value is None:
+            return self._settle(quantity, known)
+        # All values between two neighbouring thresholds settle the same tests.
+        thresholds = self.thresholds(quantity, known.unit)
+        place = bisect_left(thresholds, value)
+        cell = quantity, known.unit, 2 * place + (place < len(thresholds) and thresholds[place] == value)
+        if cell not in self._cells:
+            self._cells[cell] = self._settle(quantity, known)
+        return self._cells[cell]
+
+    def _settle(self, quantity: Term, known: Range) -> list[Literal]:
+        verdicts = ((test, known.decides(test.range)) for test in self.tests.get(quantity, ()))
+        return [test if verdict else -test for test, verdict in verdicts if verdict is not None]

@@ -1,0 +1,121 @@
+"""A policy: one immutable version of a knowledge base (Machine Coaching, section 4)."""
+
+from collections.abc import Iterable
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
+
+from .conflicts import declared_conflicts
+from .context import Context
+from .errors import Contradiction
+from .inference_graph import InferenceGraph
+from .instance import Instance
+from .model import Model
+from .priorities import Priorities
+from .rules import Conflict, Literal, Rule, variables
+from .wording import Wording
+
+if TYPE_CHECKING:
+    from .compiled import Compiled
+    from .debate import Debate
+
+# Past these sizes one compilation costs as much as many runs of the solver, so `infer` waits for repeated use.
+_EAGER_RULES = 20_000
+_EAGER_CYCLE_SIZE = 100_000
+_PATIENCE = 10
+
+
+class Policy:
+    def __init__(
+        self,
+        rules: Iterable[Rule] = (),
+        priorities: Iterable[tuple[str, str]] = (),
+        conflicts: Iterable[Conflict] = (),
+        wording: Wording | None = None,
+    ) -> None:
+        """`priorities` are stated pairs of rule names, the winner first."""
+        self.rules = tuple(rules)
+        self.priorities = Priorities(priorities)
+        self.conflicts = tuple(conflicts)
+        self.wording = wording or Wording()
+        self._situations = 0
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Policy, (self.rules, self.priorities.stated, self.conflicts, self.wording)
+
+    def infer(self, context: Context | Iterable[Literal] = ()) -> Model:
+        """The grounded model. The first call compiles a policy without variables, so that later calls are fast."""
+        policy, context = self._prepare(context)
+        return policy._infer(context)
+
+    def _infer(self, context: Context) -> Model:
+        self._situations += 1
+        if self._compiles_at_once or (self.is_ground and self._situations > _PATIENCE):
+            compiled = self.compiled
+            # A conflict with variables can reach a fact that no rule mentions, and so no compiled input.
+            if not self._has_general_conflicts or context.literals <= compiled.instance.numbers.keys():
+                conclusions = compiled.conclusions(context)
+                if conclusions is not None:
+                    return Model(context, conclusions, partial(compiled.accepted, context))
+        return self._solve(context)
+
+    def solve(self, context: Context | Iterable[Literal] = ()) -> Model:
+        """The same model as `infer`, from one run of the solver and with no preparation."""
+        policy, context = self._prepare(context)
+        return policy._solve(context)
+
+    def debate(self, context: Context | Iterable[Literal] = ()) -> "Debate":
+        """The arguments behind the grounded model."""
+        from .debate import Debate
+
+        policy, context = self._prepare(context)
+        return Debate(policy._instance_in(context), context)
+
+    @cached_property
+    def is_ground(self) -> bool:
+        return not self.graph.general
+
+    @cached_property
+    def graph(self) -> InferenceGraph:
+        return InferenceGraph(self.rules)
+
+    @cached_property
+    def instance(self) -> Instance:
+        """All the rules of a policy without variables."""
+        named = [literal for conflict in self.conflicts for literal in conflict if not variables(literal.arguments)]
+        return Instance(self.rules, self.priorities, self.conflicts, named)
+
+    @cached_property
+    def compiled(self) -> "Compiled":
+        from .compiled import Compiled
+
+        return Compiled(self.instance)
+
+    @cached_property
+    def _compiles_at_once(self) -> bool:
+        return self.is_ground and len(self.rules) <= _EAGER_RULES and self.instance.cycle_size <= _EAGER_CYCLE_SIZE
+
+    @cached_property
+    def _has_general_conflicts(self) -> bool:
+        return any(variables(literal.arguments) for conflict in self.conflicts for literal in conflict)
+
+    def _prepare(self, context: Context | Iterable[Literal]) -> tuple["Policy", Context]:
+        return self.wording.prepare(self, context if type(context) is Context else Context(context))
+
+    def _solve(self, context: Context) -> Model:
+        instance = self._instance_in(context)
+
+        def accepted() -> list[Rule]:
+            found = instance.status(context).accepted
+            return [rule for rule in instance.rules if rule in found]
+
+        return Model(context, instance.solve(context), accepted)
+
+    def _instance_in(self, context: Context) -> Instance:
+        self.check(context)
+        return Instance(self.graph.instances(context), self.priorities, self.conflicts, context)
+
+    def check(self, context: Context) -> None:
+        """Refuse facts that break a declared conflict."""
+        for left, right in declared_conflicts(self.conflicts, context):
+            one, other = self.wording.phrase(left[0]), self.wording.phrase(right[0])
+            raise Contradiction(f'The facts "{one}" and "{other}" are declared to conflict.', "Keep one of them.")

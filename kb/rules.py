@@ -1,0 +1,167 @@
+"""Literals, rules and conflicts (Machine Coaching, section 4), with variables, quantities and exceptions."""
+
+from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from .ranges import BELOW, Range
+from .units import Number, decimal
+
+MEASURE = "#"
+"""The predicate of a literal that puts one quantity in a range."""
+DIFFERENCE = "#-"
+"""The predicate of a literal over (a, b, factor) that puts a - factor * b in a range."""
+ARITHMETIC = frozenset("+-*/")
+
+
+class Variable(NamedTuple):
+    name: str
+
+
+class Compound(NamedTuple):
+    """A function of terms: arithmetic, or a thing named through another, as in "Tom's income"."""
+
+    functor: str
+    arguments: tuple["Term", ...]
+
+
+Term = str | Number | Variable | Compound | Range
+
+
+class Literal(NamedTuple):
+    """An atom or its classical negation."""
+
+    predicate: str
+    arguments: tuple[Term, ...] = ()
+    positive: bool = True
+    test: Range | None = None
+
+    def __neg__(self) -> "Literal":
+        return Literal(self.predicate, self.arguments, not self.positive, self.test)
+
+    def __str__(self) -> str:
+        if not self.arguments:
+            return self.predicate if self.positive else "-" + self.predicate
+        if self.test is not None:
+            subject = show(self.arguments[0])
+            if self.predicate == DIFFERENCE:
+                subject += f" - {show(self.arguments[2])}*{show(self.arguments[1])}"
+            return f"{subject} in {_show_range(self.range)}"
+        return f"{'-' * (not self.positive)}{self.predicate}({', '.join(map(show, self.arguments))})"
+
+    @property
+    def atom(self) -> "Literal":
+        return self if self.positive else -self
+
+    @property
+    def range(self) -> Range:
+        """The values that a literal about quantities allows."""
+        assert self.test is not None
+        return self.test if self.positive else self.test.complement()
+
+    @property
+    def quantities(self) -> tuple[Term, ...]:
+        return () if self.test is None else self.arguments[:2]
+
+
+def measure(quantity: Term, allowed: Range) -> Literal:
+    return _ranged(MEASURE, (quantity,), allowed)
+
+
+def difference(left: Term, right: Term, factor: Number, allowed: Range) -> Literal:
+    return _ranged(DIFFERENCE, (left, right, factor), allowed)
+
+
+def _ranged(predicate: str, arguments: tuple[Term, ...], allowed: Range) -> Literal:
+    # "At most 5" and "not above 5" have to be one literal.
+    if allowed.cuts[:1] == Range.everything(allowed.unit).cuts[:1]:
+        return Literal(predicate, arguments, False, allowed.complement())
+    return Literal(predicate, arguments, True, allowed)
+
+
+Conjunction = tuple[Literal, ...]
+
+
+class Guard(NamedTuple):
+    """A computed condition on terms: `=` (which can bind a variable), `<`, or a function that the user supplies."""
+
+    name: str
+    arguments: tuple[Term, ...]
+    positive: bool = True
+    function: Callable[..., object] | None = None
+
+
+class Rule(NamedTuple):
+    name: str
+    """Shared by the branches of one piece of advice. Empty for a definition that the wording implies."""
+    body: Conjunction
+    head: Literal
+    rank: int | None = None
+    """Of two conflicting rules the higher rank wins. Equal ranks, or a missing one, give no priority."""
+    exceptions: tuple[Conjunction, ...] = ()
+    guards: tuple[Guard, ...] = ()
+
+    def literals(self) -> Iterator[Literal]:
+        yield from self.body
+        yield self.head
+        for exception in self.exceptions:
+            yield from exception
+
+    def rewritten(self, change: Callable[[Literal], Literal]) -> "Rule":
+        exceptions = tuple(tuple(map(change, exception)) for exception in self.exceptions)
+        return Rule(self.name, tuple(map(change, self.body)), change(self.head), self.rank, exceptions, self.guards)
+
+    @property
+    def is_ground(self) -> bool:
+        return not self.guards and not any(lit.arguments and variables(lit.arguments) for lit in self.literals())
+
+
+DEFINITION_RANK = -(2**30)
+"""A definition yields to all advice."""
+
+
+def definition(body: Conjunction, head: Literal) -> Rule:
+    return Rule("", body, head, DEFINITION_RANK)
+
+
+class Conflict(NamedTuple):
+    """Two literals that cannot both hold. `set(X, A)` against `set(X, B)` makes a setting one-valued."""
+
+    left: Literal
+    right: Literal
+
+
+def subterms(terms: Iterable[Term]) -> Iterator[Term]:
+    for term in terms:
+        yield term
+        if type(term) is Compound:
+            yield from subterms(term.arguments)
+
+
+def variables(terms: Iterable[Term]) -> list[Variable]:
+    return [term for term in subterms(terms) if type(term) is Variable]
+
+
+def show(term: Term) -> str:
+    match term:
+        case str():
+            return term
+        case Variable(name):
+            return name
+        case Compound(functor, (left, right)) if functor in ARITHMETIC:
+            return f"({show(left)}{functor}{show(right)})"
+        case Compound(functor, arguments):
+            return f"{functor}({', '.join(map(show, arguments))})"
+        case Range():
+            return _show_range(term)
+        case int() | Fraction():
+            return decimal(term)
+
+
+def _show_range(allowed: Range) -> str:
+    marks = []
+    for index, (value, side) in enumerate(allowed.cuts):
+        number = "-inf" if isinstance(value, float) else decimal(value)
+        closed = (side == BELOW) == (index % 2 == 0) and not isinstance(value, float)
+        marks.append(f"{'(['[closed]}{number}," if index % 2 == 0 else f"{number}{')]'[closed]}")
+    return " ".join([*marks, *["inf)"] * (len(marks) % 2), allowed.unit.lstrip("@")]).rstrip()
