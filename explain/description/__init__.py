@@ -1,0 +1,33 @@
+"""Descriptions of a trained model in words, proved or sampled, after Fanoos. The manual is docs/descriptions.md.
+
+A *box* gives each input a range. A *partition* cuts the domain into boxes, each with a *verdict* on the question's
+condition. A *case* is an input at which that condition holds. A *term* is a word or a comparison with a number, and a
+*line* of a description joins a few terms.
+"""
+
+from typing import TYPE_CHECKING
+
+from ...kb.exports import on_first_use
+from .bounds import Unsupported
+from .describer import Describer, describe
+from .description import Description, Line
+from .domain import Domain, load_domain
+from .plots import plot
+from .settings import Settings
+
+if TYPE_CHECKING:
+    from .rules import save_rules
+
+__all__ = [
+    "Describer",
+    "Description",
+    "Domain",
+    "Line",
+    "Settings",
+    "Unsupported",
+    "describe",
+    "load_domain",
+    "plot",
+    "save_rules",
+]
+__getattr__ = on_first_use(__name__, {"save_rules": ".rules"})

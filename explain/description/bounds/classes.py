@@ -1,0 +1,41 @@
+"""Bounds on which class a classifier picks."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .enclosure import Bounder, Enclosure
+
+
+class Leads:
+    """Replaces the last outputs of `inner`, which are those of `rivals`, by each class's lead over its best rival.
+
+    A class is picked where its lead is above 0. Scores nearer than `tie` may be equal by the time that the model
+    compares them.
+    """
+
+    def __init__(self, inner: Bounder, classes: int, tie: float) -> None:
+        self._inner, self._rivals, self._tie = inner, classes - 1, tie
+        self._plain = inner.width - classes * (classes - 1)
+        self.width = self._plain + classes
+        self.batch = max(8, inner.batch // self._rivals)
+
+    def enclose(self, low: np.ndarray, high: np.ndarray, outputs: Sequence[int]) -> Enclosure:
+        groups = [self._group(output) for output in outputs]
+        inner = self._inner.enclose(low, high, [member for group in groups for member in group])
+        rows, start = [], 0
+        for output, group in zip(outputs, groups, strict=True):
+            own = slice(start, start := start + len(group))
+            tie = self._tie if output >= self._plain else 0.0
+            least, most = inner.low[own] - tie, inner.high[own] + tie
+            with np.errstate(invalid="ignore"):
+                nearest = np.where(least > 0, np.inf, least + most).argmin(0)[None, None]
+            advice = [part if part is None else np.take_along_axis(part[own], nearest, 0)[0] for part in inner[2:4]]
+            rows.append((least.min(0), most.min(0), *(part for part in advice if part is not None)))
+        return Enclosure(*map(np.stack, zip(*rows, strict=True)))
+
+    def _group(self, output: int) -> range:
+        if output < self._plain:
+            return range(output, output + 1)
+        start = self._plain + (output - self._plain) * self._rivals
+        return range(start, start + self._rivals)

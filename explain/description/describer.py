@@ -1,0 +1,159 @@
+"""Asking questions of a model."""
+
+import os
+import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from ...grammar.descriptions import Question
+from ...kb.errors import AdviseeError, NotUnderstood, extra
+from ...kb.files import StrPath
+from ..models import load_model
+from .description import Description
+from .domain import Domain, load_domain
+from .lines import Writer, given_part
+from .model import Model
+from .partition import NO, UNDECIDED, YES, Budget, Partition
+from .samples import Samples, from_boxes, from_table
+from .settings import EPSILON, MIN_EPSILON, Settings
+from .vocabulary import Vocabulary
+
+SECONDS = 5.0
+SAMPLES = 2048
+REFINING = 0.85
+"""The share of the time budget that goes to cutting boxes. The rest is for putting them into words."""
+
+
+class Describer:
+    def __init__(
+        self,
+        model: Any,
+        domain: Domain | StrPath | None = None,
+        *,
+        table: Any = None,
+        seconds: float = SECONDS,
+        seed: int = 0,
+        allow_pickle: bool = False,
+    ) -> None:
+        """`model` is a model or anything that `load_model` takes; `table` is a file or a data frame.
+
+        The table gives the ranges if there is no domain. It also says what is low and high, and what is usual.
+        """
+        if not seconds >= 0:
+            raise AdviseeError(f"The time budget is {seconds} seconds.", "Give a number that is 0 or more.")
+        if isinstance(domain, str | os.PathLike):
+            domain = load_domain(domain)
+        if isinstance(model, str | os.PathLike):
+            model = load_model(model, allow_pickle=allow_pickle)
+        self.vocabulary = Vocabulary(Model.of(model), domain, table)
+        self.seconds, self.seed = seconds, seed
+        self.boxes: float = np.inf
+        """A budget of boxes, for results that do not depend on the machine."""
+        self.samples = SAMPLES
+        self.progress: Callable[[float, float | None], None] = lambda done, total: None
+
+    def ask(self, question: str | Question, settings: Settings | None = None) -> Description:
+        """The first description: the paper's start operator."""
+        meaning = self.vocabulary.reader.sentence(question) if isinstance(question, str) else question
+        if not isinstance(meaning, Question):
+            example = f"When is the {self.vocabulary.variables[-1]} high?"
+            raise NotUnderstood("That is not a question about the model.", f'Ask something like "{example}"')
+        if meaning.about in self.vocabulary.names[: self.vocabulary.inputs]:
+            outputs = ", ".join(self.vocabulary.variables[self.vocabulary.inputs :])
+            raise NotUnderstood(f"The {meaning.about} is an input.", f"Ask what an output is: {outputs}.")
+        return self._answer(meaning, settings or Settings(), None, True)
+
+    def again(self, before: Description, settings: Settings, *, resume: bool = True) -> Description:
+        """The same question with other settings. With `resume`, a refinement that ran out of time goes on."""
+        return self._answer(before.question, settings, before, resume)
+
+    def _answer(self, question: Question, settings: Settings, before: Description | None, resume: bool) -> Description:
+        if not MIN_EPSILON <= settings.epsilon <= 1:
+            raise AdviseeError(f"ε is {settings.epsilon}.", f"Give a number from {MIN_EPSILON:.0e} to 1.")
+        started = time.monotonic()
+        budget = Budget(
+            started + REFINING * self.seconds,
+            self.boxes,
+            lambda: self.progress(time.monotonic() - started, self.seconds),
+        )
+        random = np.random.default_rng([abs(self.seed), settings.draw])
+        with one_thread():
+            if question.usually:
+                partition, samples = self._sample(question, before, budget, random)
+            else:
+                partition = self._refine(question, settings, before, budget, resume)
+                samples = from_boxes(self.vocabulary, partition, (self.samples, self.samples), random)
+            return Writer(self.vocabulary, question, settings, partition, samples).description()
+
+    def _refine(
+        self, question: Question, settings: Settings, before: Description | None, budget: Budget, resume: bool
+    ) -> Partition:
+        start = None
+        if before and settings.reuse and settings.narrow == before.settings.narrow:
+            old, finer = before.partition, settings.epsilon < before.settings.epsilon
+            if (settings.epsilon == before.settings.epsilon) if old.finished else not (resume or finer):
+                return old
+            if finer or not old.finished:
+                start = old
+        vocabulary = self.vocabulary
+        if start is None:
+            watched = () if question.kind == "when" else vocabulary.outputs
+            start = Partition(vocabulary, vocabulary.formula(question.condition), watched)
+        partition = start.refined(settings.epsilon, budget, settings.narrow)
+        # Whether it ever happens, or ever fails, is worth more than the size of the boxes.
+        while (
+            partition.finished
+            and partition.has(UNDECIDED)
+            and not (partition.has(YES) and partition.has(NO))
+            and settings.epsilon <= EPSILON
+            and partition.epsilon > 2 * MIN_EPSILON
+        ):
+            partition = partition.refined(partition.epsilon / 2, budget, settings.narrow)
+        return partition
+
+    def _sample(
+        self, question: Question, before: Description | None, budget: Budget, random: np.random.Generator
+    ) -> tuple[Partition, Samples]:
+        vocabulary = self.vocabulary
+        given = vocabulary.formula(given_part(vocabulary, question.condition))
+        if before:
+            partition = before.partition
+        else:
+            # Points are drawn where the question's conditions on inputs hold, however rarely that is.
+            partition = Partition(vocabulary, given).refined(EPSILON, budget._replace(boxes=4096))
+            if not vocabulary.on_inputs(vocabulary.formula(question.condition)):
+                partition = partition.unproved()
+        if vocabulary.rows is not None:
+            return partition, from_table(vocabulary, given, random)
+        return partition, from_boxes(vocabulary, partition, (4 * self.samples, self.samples), random)
+
+
+def describe(
+    model: Any,
+    domain: Domain | StrPath | None,
+    question: str,
+    *,
+    table: Any = None,
+    seconds: float = SECONDS,
+    epsilon: float = EPSILON,
+    seed: int = 0,
+) -> Description:
+    """Answer one question about a model, such as "When is the torque at least 0?", within about `seconds`."""
+    return Describer(model, domain, table=table, seconds=seconds, seed=seed).ask(question, Settings(epsilon))
+
+
+@cache
+def _thread_pools() -> Any:
+    with extra("models"):
+        from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
+def one_thread() -> AbstractContextManager:
+    """The matrices are small, so threads only wait for each other, and on a busy machine for a long time."""
+    return _thread_pools().limit(limits=1)

@@ -1,0 +1,106 @@
+"""A domain: the names of a model's inputs and outputs, the range of each input, and the user's predicates."""
+
+import math
+import os
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ...grammar.descriptions import listed, name_key
+from ...kb.errors import AdviseeError, FileProblem, LimitExceeded
+from ...kb.files import StrPath, read_text
+
+MAX_INPUTS = 1000
+MAX_BOUND = 1e30
+
+
+@dataclass(frozen=True)
+class Domain:
+    inputs: Mapping[str, Sequence[float]]
+    """The least and greatest value of each input, in the model's order."""
+    outputs: Sequence[str] = ()
+    predicates: Mapping[str, str] = field(default_factory=dict)
+    """Each name and its meaning, in English."""
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.inputs, Mapping) or not self.inputs:
+            raise AdviseeError("The domain has no inputs.", "List them under [inputs], as in: speed = [0, 130]")
+        if len(self.inputs) > MAX_INPUTS:
+            raise LimitExceeded(f"A domain may have {MAX_INPUTS:,} inputs at most.", "Describe a smaller model.")
+        for name, ends in self.inputs.items():
+            if not _is_range(ends):
+                raise AdviseeError(
+                    f'The range of "{name}" is {ends!r}.',
+                    "Give two numbers between -1e30 and 1e30, the lesser first, as in [0, 130].",
+                )
+        if not isinstance(self.outputs, list | tuple) or not all(isinstance(name, str) for name in self.outputs):
+            raise AdviseeError("The outputs are not a list of names.", 'Write them as in: outputs = ["torque"]')
+        if not isinstance(self.predicates, Mapping) or not all(isinstance(m, str) for m in self.predicates.values()):
+            raise AdviseeError(
+                "A predicate's meaning is not a sentence.",
+                'Write it under [predicates], as in: fast = "the speed is above 100"',
+            )
+        refuse_clashes([*self.inputs, *self.outputs])
+
+
+def refuse_clashes(names: Sequence[str]) -> None:
+    seen = set()
+    for name in names:
+        if not name.strip() or name_key(name) in seen:
+            raise AdviseeError(f'The name "{name}" is empty or used twice.', "Give each variable a name of its own.")
+        seen.add(name_key(name))
+
+
+def _is_range(ends: Any) -> bool:
+    if not isinstance(ends, list | tuple | np.ndarray) or len(ends) != 2:
+        return False
+    numeric = all(isinstance(end, int | float | np.number) and not isinstance(end, bool) for end in ends)
+    return numeric and -MAX_BOUND <= ends[0] <= ends[1] <= MAX_BOUND and not math.isnan(ends[0])
+
+
+def load_domain(path: StrPath) -> Domain:
+    try:
+        parts = tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise FileProblem(
+            f"{path} is not TOML: {error}.", 'Quote names that have spaces, as in: "cart speed" = [-0.8, 0.8]'
+        ) from error
+    try:
+        for key in parts.keys() - {"inputs", "outputs", "predicates"}:
+            raise AdviseeError(f'A domain has no "{key}".', "Its parts are outputs, [inputs] and [predicates].")
+        if any(isinstance(part, dict) and isinstance(part.get("outputs"), list) for part in parts.values()):
+            raise AdviseeError("The outputs are inside a section.", "Move that line to the top of the file.")
+        return Domain(**{"inputs": {}} | parts)
+    except AdviseeError as error:
+        raise FileProblem(f"{path}: {error.cause}", error.remedy) from error
+
+
+def read_rows(table: Any, names: Sequence[str] | None, count: int | None) -> tuple[list[str], np.ndarray, list[str]]:
+    """The names of a table's inputs, its complete rows as columns, and the names of its other columns.
+
+    Without `names`, the inputs are the first `count` columns, not counting one called "class".
+    """
+    from ...kb import tables
+
+    is_file = isinstance(table, str | os.PathLike)
+    frame = tables.read_table(table, skip_empty_rows=True) if is_file else tables.as_polars(table)
+    called = table if is_file else "The table"
+    if names is None:
+        label = tables.match_column(frame.columns, "class") if frame.width != count else None
+        names = [column for column in frame.columns if column != label]
+        # One column more is the label; with any more than that, the inputs could be any of them.
+        if count is not None and len(names) not in (count, count + (label is None)):
+            raise AdviseeError(
+                f"{called} has the columns {listed(frame.columns, most=8)}, but the model takes {count}.",
+                "Keep only the inputs, in the model's order, and then the label. Or name the inputs in a domain file.",
+            )
+        names = names[:count]
+    columns = [tables.find_column(frame.columns, name, called) for name in names]
+    rows = np.array([tables.numbers(frame, column).values.to_numpy() for column in columns], dtype=float)
+    rows = rows[:, np.isfinite(rows).all(0)]
+    if not rows.size:
+        raise AdviseeError(f"{called} has no row with a number for every input.", "Fill in the empty cells.")
+    return list(names), rows, [column for column in frame.columns if column not in columns]

@@ -1,0 +1,282 @@
+"""From boxes and samples to the lines of a description."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ...grammar.descriptions import Both, Condition, Either, Not, Question, Word, negated
+from .conditions import Formula, Junction, columns_of, holds, touches
+from .cover import Conjunction, Cover, Search, rounded, telling
+from .description import Description, Kind, Line, Sampling
+from .partition import NO, UNDECIDED, YES, Partition
+from .samples import Samples, at_least
+from .settings import Settings
+from .vocabulary import HALVES, NUMBERS, Term, Vocabulary, decimals
+
+CONFIDENCE = 0.95
+USUAL = 0.9
+"""A sampled line must hold this often on the points that it was chosen on."""
+MAX_TARGETS = 4096
+
+
+class Draft(NamedTuple):
+    kind: Kind
+    condition: Condition
+    terms: tuple[Term, ...]
+
+
+def given_part(vocabulary: Vocabulary, condition: Condition) -> Both:
+    """The conjuncts of a condition that are about inputs alone."""
+    if not isinstance(condition, Both):
+        return Both((condition,) if vocabulary.on_inputs(vocabulary.formula(condition)) else ())
+    return Both(tuple(leaf for part in condition.parts for leaf in given_part(vocabulary, part).parts))
+
+
+class Writer:
+    def __init__(
+        self, vocabulary: Vocabulary, question: Question, settings: Settings, partition: Partition, samples: Samples
+    ) -> None:
+        self._vocabulary, self._question, self._settings, self._partition = vocabulary, question, settings, partition
+        self._formula = vocabulary.formula(question.condition)
+        self._given = given_part(vocabulary, question.condition)
+        self._within = vocabulary.formula(self._given)
+        self._proved = not question.usually
+        self._all = samples
+        # A sampled line is measured on points that had no part in choosing it.
+        self._guide = samples if self._proved else samples.where(slice(0, None, 2))
+        self._judge = samples if self._proved else samples.where(slice(1, None, 2))
+        self._cases = holds(self._formula, self._judge.points)
+        self._terms = [term for term in vocabulary.terms if settings.allows(term.word)]
+
+    def description(self) -> Description:
+        room = self._settings.lines
+        drafts = []
+        if self._question.kind != "when":
+            drafts = list(self._outcomes())[: room if self._question.kind == "what" else room // 3]
+        if self._question.kind != "what":
+            drafts = self._conditions(room - len(drafts)) + drafts
+        elif self._question.usually or self._partition.has(YES) or self._partition.has(UNDECIDED):
+            drafts += self._frequent(drafts)[: (room - len(drafts)) // 2]
+        risk = (1 - CONFIDENCE) / (len(drafts) + 2)
+        cases = holds(self._formula, self._all.points)
+        frequency = float(self._all.weight[cases].sum())
+        shares = self._partition.shares
+        return Description(
+            self._question,
+            self._settings,
+            tuple(self._measured(drafts, risk)),
+            min(max(frequency, shares.yes), 1 - shares.no) if self._proved else min(frequency, 1.0),
+            self._example(self._all, cases),
+            None if self._proved else self._sampling(cases, risk),
+            self._partition,
+            self._vocabulary,
+        )
+
+    def _conditions(self, room: int) -> list[Draft]:
+        """The "if" lines and the "only if" lines. The second are the denials of conjunctions that hold no case."""
+        if self._proved and len({verdict for verdict in (NO, YES, UNDECIDED) if self._partition.has(verdict)}) == 1:
+            return []
+        if self._vocabulary.on_inputs(self._formula):
+            return []
+        # Denials of single terms share one line.
+        excluded = self._cover(NO, lambda found: len(_clauses(found)) <= max(1, room // 2))
+        needed = _clauses(excluded.conjunctions)
+        enough = self._cover(YES, lambda found: len(found) <= max(1, room - len(needed)))
+        drafts = [
+            Draft("if", _joined(Both, [*self._given.parts, *(term.condition for term in terms)]), tuple(terms))
+            for terms in enough.conjunctions
+        ]
+        return (drafts + needed)[:room]
+
+    def _cover(self, verdict: int, fits: Callable[[list[Conjunction]], bool]) -> Cover:
+        points, inputs, settings = self._guide.points, self._vocabulary.inputs, self._settings
+        inside = holds(self._within, points)
+        cases = holds(self._formula, points)
+        wanted = inside & (self._guide.verdict == verdict if self._proved else cases == (verdict == YES))
+        targets, others = points[:inputs, wanted][:, :MAX_TARGETS], points[:inputs, inside & ~wanted]
+        if not targets.size or not (self._proved or others.size):
+            return Cover([], 0.0)
+        if self._proved:
+            blocking = (self._partition.verdict != verdict) & touches(self._within, *self._partition.corners())
+            if not blocking.any():
+                return Cover([[]] if verdict == YES else [], 1.0)
+            # The points among the obstacles tell the search how much room they take up.
+            obstacles = [np.hstack([others, corner]) for corner in self._partition.corners(blocking)]
+            search = Search(self._vocabulary, targets, (obstacles[0], obstacles[1]))
+        else:
+            kept = others[:, : max(1, others.shape[1] * targets.shape[1] // wanted.sum())]
+            slip = (1 - USUAL) / 2
+            search = Search(
+                self._vocabulary,
+                targets,
+                (kept, kept),
+                lambda good: slip * (good if verdict == YES else np.minimum(good, kept.shape[1])),
+            )
+        columns = telling(targets, others)
+        usable = self._terms if verdict == YES else [t for t in self._vocabulary.terms if settings.allows(_said(t))]
+        words = [term for term in usable if term.columns.issubset(columns)]
+        in_words = Cover([], 0.0)
+        if settings.wording != "numbers":
+            in_words = search.cover(words, settings.length, settings.digits, fits)
+            if settings.wording == "words" or in_words.share >= 0.9:
+                return in_words
+        numbers = search.comparisons([column for column in columns if self._may_number(column)], settings.digits)
+        # With numbers at hand, only the user's own words add anything, unless a variable's numbers are banned.
+        words = [t for t in words if t.word.variable is None or not settings.allows(Word(t.word.variable, NUMBERS))]
+        in_numbers = search.cover(words + numbers, settings.length + settings.length // 2, settings.digits, fits)
+        exact = in_numbers.share >= 0.95 and len(in_numbers.conjunctions) <= len(in_words.conjunctions)
+        return in_numbers if exact or in_words.share < 0.6 * in_numbers.share else in_words
+
+    def _may_number(self, column: int) -> bool:
+        return self._settings.allows(Word(self._vocabulary.names[column], NUMBERS))
+
+    def _outputs(self) -> list[int]:
+        """The outputs to speak of. Classes come first, as the main thing that a classifier says."""
+        vocabulary, about = self._vocabulary, self._question.about
+        leads = [column for column in vocabulary.outputs if column >= vocabulary.numbers]
+        numbers = [column for column in vocabulary.outputs if column < vocabulary.numbers]
+        if about:
+            return leads if about == vocabulary.label else [vocabulary.names.index(about)]
+        asked = columns_of(self._formula) if self._question.kind == "circumstances" else set()
+        numbers = numbers[len(leads) == 2 :]  # Of two probabilities, one tells the other.
+        return [c for c in ([] if asked.intersection(leads) else leads) + numbers if c not in asked]
+
+    def _outcomes(self) -> Iterator[Draft]:
+        """What holds of the outputs in every case, or in most."""
+        vocabulary, settings = self._vocabulary, self._settings
+        cases = self._guide.points[:, holds(self._formula, self._guide.points)]
+        possible = self._partition.verdict != NO
+        if not (possible.any() if self._proved else cases.size):
+            return
+        bounds = self._partition.bounds(possible) if self._proved else (cases, cases)
+
+        def sure(formula: Formula) -> bool:
+            met = formula.always(*bounds)
+            return bool(met.all() if self._proved else met.mean() >= USUAL)
+
+        outputs = self._outputs()
+        true = [term for term in self._terms if term.columns.issubset(outputs) and sure(term.formula)]
+        true.sort(key=lambda term: self._all.weight[holds(term.formula, self._all.points)].sum())
+        if any(column >= vocabulary.numbers for column in outputs):
+            of_class = [term for term in true if term.word.variable == vocabulary.label]
+            picked = [term for term in of_class if not isinstance(term.condition, Not)]
+            denied = [term for term in of_class if term not in picked]
+            while not picked and denied and not sure(Junction(True, tuple(term.formula for term in denied))):
+                denied.pop()
+            if picked or denied:
+                yield _all_of("then", picked or denied)
+        for column in (column for column in outputs if column < vocabulary.numbers):
+            words = [term for term in true if term.word.variable == vocabulary.names[column]]
+            words = [term for term in words if self._all.weight[~holds(term.formula, self._all.points)].any()][:1]
+            numbers = self._range(column, bounds[0][column], bounds[1][column]) if self._may_number(column) else []
+            terms = {"words": words, "mixed": words + numbers, "numbers": numbers or words}[settings.wording]
+            if terms:
+                yield _all_of("then", terms)
+        yield from (_all_of("then", [term]) for term in true if term.word.variable is None)
+
+    def _range(self, column: int, low: np.ndarray, high: np.ndarray) -> list[Term]:
+        tail = (1 - USUAL) / 4
+        least, most = (low.min(), high.max()) if self._proved else np.quantile(low, [tail, 1 - tail])
+        span = self._vocabulary.spans[column]
+        places = decimals(max(min(span, 4 * (most - least)), span / 100), self._settings.digits)
+        ends = ((">=", float(least), -1), ("<=", float(most), 1))
+        return [
+            self._vocabulary.comparison(column, relation, rounded(end, places, sign))
+            for relation, end, sign in ends
+            if np.isfinite(end)
+        ]
+
+    def _frequent(self, said: list[Draft]) -> list[Draft]:
+        """The commonest class, level or predicate of each output, where the lines so far leave that open."""
+        cases = self._guide.where(holds(self._formula, self._guide.points))
+        spoken, outputs = {term for draft in said for term in draft.terms}, set(self._outputs())
+        rounds: dict[object, list[tuple[float, Term]]] = {}
+        for term in self._terms:
+            plain = term.word.variable in (None, self._vocabulary.label) or term.word.word in ("low", "normal", "high")
+            if plain and term.condition == term.word and term not in spoken and term.columns <= outputs:
+                share = cases.weight[holds(term.formula, cases.points)].sum() / (cases.weight.sum() or 1)
+                if share >= 0.05:
+                    rounds.setdefault(term.word.variable, []).append((share, term))
+        ranked = [
+            (0 if variable == self._vocabulary.label else rank + 1, -share, term)
+            for variable, shares in rounds.items()
+            for rank, (share, term) in enumerate(sorted(shares, key=lambda pair: -pair[0]))
+        ]
+        return [_all_of("often", [term]) for *_, term in sorted(ranked, key=lambda entry: entry[:2])]
+
+    def _measured(self, drafts: list[Draft], risk: float) -> Iterator[Line]:
+        judge, cases = self._judge, self._cases
+        formulas = [self._vocabulary.formula(draft.condition) for draft in drafts]
+        meets = [holds(formula, judge.points) for formula in formulas]
+        reached = [~met if draft.kind == "only if" else met for draft, met in zip(drafts, meets, strict=True)]
+        non_cases = ~cases & holds(self._within, judge.points)
+        shown = np.zeros(len(cases), bool)
+        for place, (kind, condition, terms) in enumerate(drafts):
+            met, proved = meets[place], self._proved and kind != "often"
+            whole = non_cases if kind == "only if" else cases
+            kin = [reached[other] for other, draft in enumerate(drafts) if other != place and draft.kind == kind]
+            trials = int((met if kind == "if" else cases).sum())
+            if not proved and not (met & cases).any():
+                continue  # Fresh points do not bear it out.
+            fresh = met & cases & ~shown
+            chosen = fresh if fresh.any() else met & cases
+            shown[chosen.argmax()] = True
+            yield Line(
+                kind,
+                condition,
+                formulas[place],
+                terms,
+                proved,
+                1.0 if proved and kind != "if" else judge.share(met, cases),
+                1.0 if proved and kind == "if" else judge.share(cases, met),
+                self._example(judge, chosen),
+                None if self._proved else at_least(int((met & cases).sum()), trials, risk),
+                judge.share(reached[place], whole) or 0.0,
+                judge.share(reached[place] & ~np.any(kin, axis=0), whole) or 0.0,
+            )
+
+    def _example(self, samples: Samples, chosen: np.ndarray) -> dict[str, float | str] | None:
+        if not chosen.any():
+            return None
+        vocabulary, point = self._vocabulary, samples.points[:, chosen.argmax()]
+        example: dict[str, float | str] = dict(zip(vocabulary.names, point.tolist(), strict=False))
+        if vocabulary.label:
+            example[vocabulary.label] = vocabulary.model.classes[point[vocabulary.numbers :].argmax()]
+        return example
+
+    def _sampling(self, cases: np.ndarray, risk: float) -> Sampling:
+        drawn = self._all.verdict != NO
+        trials, hits = int(drawn.sum()), int(cases.sum())
+        whole = float(self._all.weight[drawn].sum())
+        from_table = self._vocabulary.rows is not None
+        if from_table and len(set(self._all.weight)) == 1:
+            trials, whole = len(cases), 1.0
+        least, most = at_least(hits, trials, risk), 1 - at_least(trials - hits, trials, risk)
+        return Sampling(len(cases), from_table, CONFIDENCE, least * whole, most * whole)
+
+
+def _joined(kind: type[Both] | type[Either], parts: list[Condition]) -> Condition:
+    return parts[0] if len(parts) == 1 else kind(tuple(parts))
+
+
+def _all_of(kind: Kind, terms: list[Term]) -> Draft:
+    return Draft(kind, _joined(Both, [term.condition for term in terms]), tuple(terms))
+
+
+def _clauses(excluded: list[Conjunction]) -> list[Draft]:
+    singles = sorted((terms[0] for terms in excluded if len(terms) == 1), key=lambda t: min(t.columns))
+    groups = [(Both, singles)] * bool(singles) + [(Either, terms) for terms in excluded if len(terms) > 1]
+    denials = [(kind, tuple(map(_denied, terms))) for kind, terms in groups]
+    return [Draft("only if", _joined(kind, [term.condition for term in terms]), terms) for kind, terms in denials]
+
+
+def _said(term: Term) -> Word:
+    """The word that appears when the term is denied."""
+    half = term.word.word in HALVES and term.word.variable
+    return Word(term.word.variable, HALVES[term.word.word == HALVES[0]]) if half else term.word
+
+
+def _denied(term: Term) -> Term:
+    word = _said(term)
+    return Term(negated(term.condition) if word == term.word else word, ~term.formula, word)

@@ -1,0 +1,26 @@
+"""The English of questions about a trained model."""
+
+from .reading import Reader, name_key
+from .syntax import Ban, Both, Command, Comparison, Condition, Definition, Either, Not, Question, Sentence, Word
+from .wording import listed, negated, number, percent, phrase
+
+__all__ = [
+    "Ban",
+    "Both",
+    "Command",
+    "Comparison",
+    "Condition",
+    "Definition",
+    "Either",
+    "Not",
+    "Question",
+    "Reader",
+    "Sentence",
+    "Word",
+    "listed",
+    "name_key",
+    "negated",
+    "number",
+    "percent",
+    "phrase",
+]

@@ -1,0 +1,73 @@
+"""What a sentence about a trained model can mean."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Relation = Literal["<", "<=", ">", ">=", "="]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    variable: str
+    relation: Relation
+    other: float | str
+    """A number, or another variable."""
+
+
+@dataclass(frozen=True)
+class Word:
+    """A level such as "low", a class, or a predicate that the user named, which needs no variable."""
+
+    variable: str | None
+    word: str
+
+
+@dataclass(frozen=True)
+class Not:
+    part: "Condition"
+
+
+@dataclass(frozen=True)
+class Both:
+    parts: tuple["Condition", ...]
+
+
+@dataclass(frozen=True)
+class Either:
+    parts: tuple["Condition", ...]
+
+
+Condition = Comparison | Word | Not | Both | Either
+
+
+@dataclass(frozen=True)
+class Question:
+    kind: Literal["when", "what", "circumstances"]
+    condition: Condition
+    usually: bool = False
+    about: str | None = None
+    """The one output that a "what" question asks for."""
+
+
+@dataclass(frozen=True)
+class Definition:
+    name: str
+    condition: Condition
+
+
+@dataclass(frozen=True)
+class Ban:
+    """Ban or allow a word, a variable, or a word for one variable. With neither, every word."""
+
+    banned: bool
+    variable: str | None = None
+    word: str | None = None
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    argument: str = ""
+
+
+Sentence = Question | Definition | Ban | Command

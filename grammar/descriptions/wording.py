@@ -1,0 +1,99 @@
+"""From conditions and figures to English."""
+
+from collections.abc import Sequence
+
+from .syntax import Both, Comparison, Condition, Either, Not, Word
+
+RELATIONS = {"<": "below", "<=": "at most", ">": "above", ">=": "at least", "=": ""}
+OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+
+
+def number(value: float) -> str:
+    """The shortest text that reads back as exactly this number."""
+    return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def percent(share: float) -> str:
+    """Only none is 0%, and only all is 100%."""
+    if 0 < share < 0.001:
+        return "under 0.1%"
+    if 0.999 < share < 1:
+        return "over 99.9%"
+    return f"{share:.1%}" if 0 < share < 0.0995 or 0.99 < share < 1 else f"{share:.0%}"
+
+
+def listed(items: Sequence[str], joiner: str = "and", most: int | None = None) -> str:
+    if most is not None and len(items) > most:
+        items = [*items[: most - 1], f"{len(items) - most + 1} more"]
+    return f"{', '.join(items[:-1])} {joiner} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def negated(condition: Condition) -> Condition:
+    match condition:
+        case Not(part):
+            return part
+        case Both(parts):
+            return Either(tuple(map(negated, parts)))
+        case Either(parts):
+            return Both(tuple(map(negated, parts)))
+        case Comparison(variable, relation, other) if relation in OPPOSITES:
+            return Comparison(variable, OPPOSITES[relation], other)  # pyright: ignore[reportArgumentType]
+    return Not(condition)
+
+
+def phrase(condition: Condition) -> str:
+    """The condition as a clause, which reads back with the same meaning."""
+    if isinstance(condition, Not) and not isinstance(condition.part, Word | Comparison):
+        return phrase(negated(condition.part))
+    if not isinstance(condition, Both | Either):
+        return _clause(_subject(condition), [condition], "")
+    joiner = " and " if isinstance(condition, Both) else " or "
+    groups: dict[object, list[Condition]] = {}
+    for place, part in enumerate(_flattened(condition)):
+        groups.setdefault(_subject(part) or place, []).append(part)
+    clauses = []
+    for subject, parts in groups.items():
+        if isinstance(subject, str):
+            clauses.append(_clause(subject, parts, joiner))
+        else:
+            nested = not isinstance(parts[0].part if isinstance(parts[0], Not) else parts[0], Word)
+            clauses.append(f"({phrase(parts[0])})" if nested else phrase(parts[0]))
+    return listed(clauses) if isinstance(condition, Both) else joiner.join(clauses)
+
+
+def _flattened(condition: Both | Either) -> list[Condition]:
+    return [
+        leaf
+        for part in condition.parts
+        for leaf in (_flattened(part) if isinstance(part, type(condition)) else [part])  # pyright: ignore
+    ]
+
+
+def _subject(condition: Condition) -> str | None:
+    atom = condition.part if isinstance(condition, Not) else condition
+    return atom.variable if isinstance(atom, Word | Comparison) else None
+
+
+def _clause(variable: str | None, parts: list[Condition], joiner: str) -> str:
+    subject = "it" if variable is None else variable if _is_symbol(variable) else f"the {variable}"
+    match parts:
+        case [Comparison(_, ">=", float(low)), Comparison(_, "<=", float(high))] if joiner == " and " and low <= high:
+            return f"{subject} is between {number(low)} and {number(high)}"
+    return f"{subject} is {joiner.join(map(_quality, parts))}"
+
+
+def _is_symbol(variable: str) -> bool:
+    """Names such as x and x2 take no article."""
+    return len(variable.rstrip("0123456789_")) <= 1 or variable.lower().startswith("the ")
+
+
+def _quality(condition: Condition) -> str:
+    match condition:
+        case Not(part):
+            return f"not {_quality(part)}"
+        case Comparison(_, relation, str(other)):
+            return f"{RELATIONS[relation] or 'equal to'} {other if _is_symbol(other) else f'the {other}'}"
+        case Comparison(_, relation, other):
+            return f"{RELATIONS[relation]} {number(float(other))}".lstrip()
+    assert isinstance(condition, Word)
+    return condition.word
