@@ -1,8 +1,12 @@
-"""The argument and flag of every command that loads a trained model with `explain.models.load_model`."""
+"""What the commands that take a trained model share."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
+
+from ..kb.errors import AdviseeError, FileProblem
+from ..kb.files import read_text
 
 Model = Annotated[
     str, typer.Argument(metavar="MODEL", help="An .onnx or .skops file, or an import path such as scoring:model.")
@@ -10,3 +14,35 @@ Model = Annotated[
 AllowPickle = Annotated[
     bool, typer.Option("--allow-pickle", help="Load a pickled model. This runs any code that is in the file.")
 ]
+
+
+def row_position(frame: Any, number: int) -> int:
+    """Where the row that a spreadsheet shows with this number stands in the frame."""
+    from bisect import bisect_left
+
+    from ..kb.tables import row_number
+
+    position = bisect_left(range(frame.height), number, key=lambda index: row_number(frame, index))
+    if position == frame.height or row_number(frame, position) != number:
+        first, last = row_number(frame, 0), row_number(frame, frame.height - 1)
+        raise AdviseeError(f"The table has no case in row {number}.", f"Its cases are in rows {first} to {last}.")
+    return position
+
+
+def refuse_to_overwrite(output: Path, table: Path | None, *, force: bool) -> None:
+    """Before a long job: a new base may replace an earlier one, but not feedback, a policy or the user's table."""
+    from ..grammar.bases import is_base, load_base
+
+    if output.is_dir() or not output.parent.is_dir():
+        raise FileProblem(f"Cannot write {output}.", "Name a file in a folder that exists.")
+    for path in (output, output.with_suffix(".data.csv")):
+        if table and table.exists() and path.exists() and path.samefile(table):
+            raise FileProblem(f"Writing {output} would replace the table {table}.", "Choose another name.")
+    if force or not output.exists() or not output.stat().st_size:
+        return
+    try:
+        old = load_base(output) if is_base(read_text(output)) else None
+    except AdviseeError:
+        old = None
+    if old is None or old.withdrawn or old.proposals or any(rule.kind != "explanation" for rule in old.rules):
+        raise FileProblem(f"{output} holds feedback or other work.", "Choose another name, or pass --force.")

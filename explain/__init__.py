@@ -3,6 +3,18 @@
 from ..kb.exports import on_first_use
 
 _HOMES = {
+    "BlackBoxFailed": ".relevant.oracle",
+    "CoachedClassifier": ".extraction.estimator",
+    "CommandBox": ".relevant.boxes",
+    "Extractor": ".extraction.extractor",
+    "ModelBox": ".relevant.boxes",
+    "Numbers": ".relevant.space",
+    "PolicyBox": ".relevant.policies",
+    "extract": ".extraction.extractor",
+    "extract_rule": ".extraction.extractor",
+    "influence": ".relevant.relevance",
     "load_model": ".models",
+    "relevant_inputs": ".relevant.relevance",
+    "table_domains": ".relevant.domains",
 }
 __getattr__ = on_first_use(__name__, _HOMES)

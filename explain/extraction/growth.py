@@ -1,0 +1,98 @@
+"""Growing a region around one point, for as long as the model's class stays the same in it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+import numpy as np
+
+from .coding import Coding
+from .forest import Region
+
+HALVINGS = 3
+"""How often the distance to a bound that does not hold is halved."""
+FINE = 16
+"""A number with more stretches than this is always widened: one stretch alone would cover next to nothing."""
+
+
+class Growth(ABC):
+    """The region is good at every moment, so stopping early costs only its minimality."""
+
+    def __init__(self, codings: Sequence[Coding], codes: np.ndarray) -> None:
+        self.codings = codings
+        self.region: Region = list(codes[:, None])
+        self.widening = False
+        self._refused: list[set[int]] = [set() for _ in codings]
+
+    @abstractmethod
+    def harm(self, inputs: list[int]) -> np.ndarray:
+        """A guess at how much nearer the loss of each input's condition would bring another class."""
+
+    @abstractmethod
+    def admit(self, index: int, codes: np.ndarray) -> int | None:
+        """Prepare for these values of one input to join the region, or else name one that is to stay out."""
+
+    def grow(self, *, widen: bool) -> Region:
+        """Drop whole conditions, then single bounds, and then loosen what is left.
+
+        A larger region never makes a needed condition needless, so one try for each is enough.
+        """
+        waiting, needed = list(range(len(self.region))), []
+        while waiting:
+            index = waiting.pop(int(self.harm(waiting).argmin()))
+            if not self._take(index, self._outside(index)):
+                needed.append(index)
+        for index in needed:
+            for side in self._sides(index):
+                if self._reach(index, side) == len(side):
+                    self._take(index, np.sort(side))
+        self.widening = True
+        for index in needed:
+            if self.codings[index].ordered and (widen or self.codings[index].size > FINE):
+                self._move_bounds(index)
+            elif widen:
+                self._add_values(index)
+        return self.region
+
+    def joined(self, index: int, codes: np.ndarray) -> np.ndarray:
+        return np.sort(np.concatenate([self.region[index], codes]))
+
+    def _take(self, index: int, codes: np.ndarray) -> bool:
+        if len(codes) and (refused := self.admit(index, codes)) is not None:
+            self._refused[index].add(refused)
+            return False
+        self.region[index] = self.joined(index, codes)
+        return True
+
+    def _outside(self, index: int) -> np.ndarray:
+        outside = np.ones(self.codings[index].size, bool)
+        outside[self.region[index]] = False
+        return outside.nonzero()[0]
+
+    def _sides(self, index: int) -> list[np.ndarray]:
+        """The stretches of a number below the region and above it, each from the nearest to the farthest."""
+        coding, codes = self.codings[index], self.region[index]
+        if not coding.ordered or codes[0] < coding.offset:
+            return []
+        return [np.arange(coding.offset, codes[0])[::-1], np.arange(codes[-1] + 1, coding.size)]
+
+    def _reach(self, index: int, side: np.ndarray) -> int:
+        """How many steps along a side come before the first value that was refused."""
+        steps = (step for code in self._refused[index] for step in (side == code).nonzero()[0].tolist())
+        return min(steps, default=len(side))
+
+    def _move_bounds(self, index: int) -> None:
+        """A bound stops only at a stretch that holds data, so that it can be rounded without leaving the stretch."""
+        for side in self._sides(index):
+            for _ in range(HALVINGS):
+                stops = self.codings[index].seen[side[: self._reach(index, side)]].nonzero()[0]
+                if not len(stops):
+                    break
+                steps = stops[len(stops) // 2] + 1
+                if self._take(index, np.sort(side[:steps])):
+                    side = side[steps:]
+
+    def _add_values(self, index: int) -> None:
+        for _ in range(FINE):
+            rest = np.setdiff1d(self._outside(index), list(self._refused[index]))
+            if self._take(index, rest):
+                break

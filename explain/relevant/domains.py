@@ -1,0 +1,78 @@
+"""The domains of a black box's inputs, from a TOML file or a table."""
+
+import math
+import tomllib
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ...kb.errors import AdviseeError, FileProblem
+from ...kb.files import StrPath, read_text
+from .space import Domain, Numbers
+
+if TYPE_CHECKING:
+    from ..extraction.inputs import Inputs
+
+BANDS = 4
+"""For a range that comes without thresholds."""
+MOST_LISTED = 12
+"""A column with more different numbers than this is cut into bands."""
+
+_EXAMPLE = (
+    'Under [inputs], write lines such as: colour = ["red", "green"] or age = {low = 18, high = 80, thresholds = [25]}'
+)
+
+
+def read_domains(path: StrPath) -> dict[str, Domain]:
+    """The table `[inputs]`. Two numbers other than [0, 1] are a range, as they are for `advisee describe`."""
+    try:
+        inputs = tomllib.loads(read_text(path)).get("inputs")
+    except tomllib.TOMLDecodeError as error:
+        raise FileProblem(f"{path} is not TOML: {error}.", _EXAMPLE) from error
+    if not isinstance(inputs, dict) or not inputs:
+        raise FileProblem(f"{path} lists no inputs.", _EXAMPLE)
+    return {name: _domain(f'{path}, input "{name}"', entry) for name, entry in inputs.items()}
+
+
+def _domain(place: str, entry: Any) -> Domain:
+    if isinstance(entry, list) and len(entry) == 2 and _numbers(entry) and repr(entry) != "[0, 1]":
+        entry = {"low": entry[0], "high": entry[1]}
+    match entry:
+        case [_, *_]:
+            return entry
+        case {"values": [_, *_] as values, **others} if not others:
+            return values
+        case {"low": low, "high": high, **others} if others.keys() <= {"thresholds"} and _numbers([low, high]):
+            even = np.linspace(low, high, BANDS + 1)[1:-1]
+            thresholds = others.get("thresholds", sorted({float(f"{each:.12g}") for each in even} - {high}))
+            if isinstance(thresholds, list) and _numbers(thresholds):
+                try:
+                    return Numbers(low, high, thresholds)
+                except AdviseeError as error:
+                    raise FileProblem(f"{place}: {error.cause}", error.remedy) from error
+    raise FileProblem(f"{place}: this is neither a list of values nor a range.", _EXAMPLE)
+
+
+def _numbers(values: list[Any]) -> bool:
+    return all(type(value) in (int, float) for value in values)
+
+
+def table_domains(table: Any, model: Any = None) -> tuple[dict[str, Domain], "Inputs"]:
+    """The domains that a table gives the model's inputs, or all columns but `class`; and the table as it was read."""
+    from ..extraction.inputs import Inputs
+
+    inputs = Inputs(model, table)
+    columns = zip(inputs.features, inputs.columns(inputs.points), strict=True)
+    return {feature.name: _domain_of(column) for feature, column in columns}, inputs
+
+
+def _domain_of(column: np.ndarray) -> Domain:
+    """A column's values. Many numbers become bands that hold about equally many rows."""
+    if column.dtype.kind not in "if":
+        return list({repr(cell): cell for cell in column.tolist()}.values())
+    known = column[~np.isnan(column)]
+    if len(np.unique(known)) <= MOST_LISTED:
+        return [cell if cell == cell else math.nan for cell in np.unique(column).tolist()]
+    thresholds = np.unique(np.quantile(known, np.arange(1, 2 * BANDS) / (2 * BANDS), method="lower"))
+    thresholds = thresholds[thresholds < known.max()] if thresholds[0] < known.max() else np.unique(known)[-2:-1]
+    return Numbers(known.min().item(), known.max().item(), thresholds.tolist())

@@ -1,0 +1,52 @@
+import pickle
+
+import pytest
+import skops.io
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
+from sklearn.tree import DecisionTreeClassifier
+
+from advisee.explain import load_model
+from advisee.kb import AdviseeError
+
+
+def tree():
+    return DecisionTreeClassifier().fit([[0], [1]], ["no", "yes"])
+
+
+def test_a_pickle_needs_permission(tmp_path):
+    (tmp_path / "tree.pkl").write_bytes(pickle.dumps(tree()))
+    with pytest.raises(AdviseeError, match=r"runs any code.*--allow-pickle"):
+        load_model(tmp_path / "tree.pkl")
+    assert load_model(tmp_path / "tree.pkl", allow_pickle=True).predict([[1]]) == ["yes"]
+
+
+def test_a_skops_file_that_names_a_function_needs_permission(tmp_path):
+    skops.io.dump(make_pipeline(FunctionTransformer(abs), tree()), tmp_path / "tree.skops")
+    with pytest.raises(AdviseeError, match=r"could run code.*builtins\.abs"):
+        load_model(tmp_path / "tree.skops")
+    assert load_model(tmp_path / "tree.skops", allow_pickle=True)[0].func is abs
+
+
+def test_a_damaged_tree_is_refused(tmp_path):
+    model = tree()
+    model.tree_.children_right[0] = 99
+    skops.io.dump(model, tmp_path / "tree.skops")
+    with pytest.raises(AdviseeError, match="damaged"):
+        load_model(tmp_path / "tree.skops")
+
+
+@pytest.mark.parametrize("name", ["model.skops", "model.onnx", "model.txt"])
+@pytest.mark.parametrize("content", [None, b"", b"age,class\n1,yes\n"])
+def test_files_that_hold_no_model(tmp_path, name, content):
+    if content is not None:
+        (tmp_path / name).write_bytes(content)
+    with pytest.raises(AdviseeError, match=name):
+        load_model(tmp_path / name)
+
+
+def test_import_paths():
+    assert load_model("pickle:Pickler.dump") is pickle.Pickler.dump
+    for source in ("pickle:nothing", "no_such_module:model", "nowhere/pickle.py:dumps"):
+        with pytest.raises(AdviseeError, match="Cannot load"):
+            load_model(source)

@@ -1,0 +1,85 @@
+import json
+import shlex
+import sys
+
+import numpy as np
+import polars as pl
+import pytest
+import skops.io
+from skl2onnx import to_onnx
+from sklearn.tree import DecisionTreeClassifier
+
+from advisee.grammar import load_base
+
+DOMAIN = '[inputs]\ncolour = ["red", "green"]\nage = {low = 0, high = 99, thresholds = [17]}\nspeed = [0.0, 2.0]\n'
+
+
+def program(body):
+    return shlex.join(
+        [sys.executable, "-S", "-c", f"import json, sys, time\nfor row in map(json.loads, sys.stdin): {body}"]
+    )
+
+
+def test_a_function_by_import_path(advisee, tmp_path):
+    (tmp_path / "gate_box.py").write_text("def gate(bits):\n    return {'open': bits[5] and not bits[70]}\n")
+    box, saved = f"{tmp_path / 'gate_box.py'}:gate", tmp_path / "gate.advice"
+    result = advisee(
+        "relevant", box, "--bits", 96, "--max-relevant", 3, "--part", "open", "--equals", "true", "-o", saved
+    )
+    assert result.status == 0
+    assert "2 of the 96 inputs matter: x5 and x70. No other input matters, with confidence 95%" in result.out
+    assert "If the x5 is 1 and the x70 is 0 then the answer is yes." in result.out
+    assert len(load_base(saved).rules) == 3
+
+
+def test_a_program_that_answers_in_json_lines(advisee, tmp_path):
+    (tmp_path / "inputs.toml").write_text(DOMAIN)
+    box = program("print(json.dumps(row['age'] > 17 and row['colour'] == 'red'))")
+    result = advisee("relevant", box, "--command", "--domain", tmp_path / "inputs.toml", "--influence", 100, "--json")
+    report = json.loads(result.out)
+    assert (report["names"], report["complete"], report["agreement"]) == (["colour", "age"], True, 1)
+    assert all(each["low"] < 0.5 < each["high"] for each in report["influence"])
+    assert sorted(report["witnesses"]["age"]["answers"]) == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("1 / 0", "ZeroDivisionError"),
+        ("time.sleep(60)", "was stopped"),
+        ("print('hello')", "not JSON"),
+        ("pass", "0 answers"),
+    ],
+)
+def test_a_failing_program(advisee, body, message):
+    result = advisee("relevant", program(body), "--command", "--bits", 8, "--timeout", 0.3 if "sleep" in body else 60)
+    assert result.status == 2
+    assert message in result.err
+    assert "cut short" in result.out
+
+
+@pytest.mark.parametrize("suffix", ["skops", "onnx"])
+def test_a_model_and_its_table(advisee, tmp_path, suffix):
+    rows = np.random.default_rng(0).integers(0, 4, (300, 5))
+    model, path = (
+        DecisionTreeClassifier().fit(rows, ((rows[:, 1] > 1) & (rows[:, 3] > 2)).astype(int)),
+        tmp_path / f"m.{suffix}",
+    )
+    path.write_bytes(
+        skops.io.dumps(model) if suffix == "skops" else to_onnx(model, rows[:1].astype(np.float32)).SerializeToString()
+    )
+    rows[0] = 3, 3, 3, 0, 3
+    pl.DataFrame(rows, schema=list("abcde")).write_csv(tmp_path / "rows.csv")
+    assert json.loads(advisee("relevant", path, tmp_path / "rows.csv", "--json").out)["names"] == ["b", "d"]
+    near = advisee("relevant", path, tmp_path / "rows.csv", "--near", 2, "--radius", 1, "--json")
+    assert json.loads(near.out)["names"] == ["d"]
+
+
+@pytest.mark.parametrize(
+    "text", ["", "[inputs", "[inputs]\na = 3", "[inputs]\na = {low = 5, high = 1}", "[inputs]\na = []"]
+)
+def test_a_bad_domain_file(advisee, tmp_path, text):
+    (tmp_path / "inputs.toml").write_text(text)
+    result = advisee("relevant", "builtins:sum", "--domain", tmp_path / "inputs.toml")
+    assert result.status == 2
+    assert "inputs.toml" in result.err
