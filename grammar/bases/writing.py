@@ -18,7 +18,7 @@ from .statements import Statement, read_statement
 from .tokens import Sentence, quote, spell
 from .words import Words, number_words
 
-LINE_SIZE = 24
+LINE_SIZE = 16
 """A line holds about this many conditions. Further exceptions go into named groups."""
 
 _DECLARATIONS = ("feature", "classes", "sensitive", "data", *OPTIONS)

@@ -25,13 +25,22 @@ if TYPE_CHECKING:
     from .formulas import all_of as all_of
     from .formulas import any_of as any_of
     from .frames import features_of as features_of
+    from .outcome import Revision as Revision
+    from .postulates import check_postulates as check_postulates
     from .rules import Rule as Rule
+    from .search import check_operator as check_operator
+    from .verdicts import Report as Report
+    from .verdicts import Verdict as Verdict
 
 _HOMES = {
     **dict.fromkeys(("Base", "Options"), ".base"),
     **dict.fromkeys(("Feature", "Vocabulary"), ".features"),
     **dict.fromkeys(("FALSE", "TRUE", "Formula", "all_of", "any_of"), ".formulas"),
     "features_of": ".frames",
+    "Revision": ".outcome",
+    "check_postulates": ".postulates",
     "Rule": ".rules",
+    "check_operator": ".search",
+    **dict.fromkeys(("Report", "Verdict"), ".verdicts"),
 }
 __getattr__ = on_first_use(__name__, _HOMES)

@@ -146,6 +146,17 @@ class Base:
         """Definition 4."""
         return self.knowledge.conflict is None
 
+    def inconsistency(self) -> int:
+        """The measure of inconsistency: how many pairs of rules conflict, each data rule counted on its own."""
+        return sum(self.pairs(*conflict) for conflict in self.knowledge.conflicts())
+
+    def pairs(self, first: Rule, second: Rule) -> int:
+        """How many pairs of rules one conflict stands for."""
+        for rows, other in ((first, second), (second, first)):
+            if rows.kind == "rows" and self.table:
+                return (self.rows_of(rows) & self.table.distinct & self.table.cover(other.body)).bit_count()
+        return 1
+
     def classless(self) -> Formula:
         """The points that the rules together leave no class. Three rules can do so though they agree in pairs."""
         classes = self.vocabulary.classes

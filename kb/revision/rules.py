@@ -44,7 +44,14 @@ class Rule:
         return self.kind in ("data", "rows")
 
     def conflicts_with(self, other: "Rule") -> bool:
-        return self.head.isdisjoint(other.head) and satisfiable(self.body & other.body)
+        if not self.head.isdisjoint(other.head):
+            return False
+        return other.overlaps(self.body) if other.kind == "rows" else self.overlaps(other.body)
+
+    def overlaps(self, body: Formula) -> bool:
+        if self.kind == "rows":
+            return any(table.cover(self.body) & table.cover(body) for table in self.body.tables)
+        return satisfiable(self.body & body)
 
 
 Conflict = tuple[Rule, Rule]

@@ -63,7 +63,7 @@ SETTINGS = {
     ),
     "bounded-inconsistency": Setting(
         "the feedback wins, and the fewest rules are dropped that keep the number of conflicts from growing",
-        f"{_PRIORITISED} {_WHOLE_RULES} {_PRESERVING}",
+        f"{_PRIORITISED} {_WHOLE_RULES} consistency_preservation core_retainment inconsistency_bounded",
     ),
     "consolidation": Setting("no feedback: drop the least entrenched rules until the base is consistent", ""),
 }

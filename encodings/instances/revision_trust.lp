@@ -1,0 +1,6 @@
+% Balanced feedback meets a data rule, a heavier explanation and a lighter one.
+% Expect: yields(f,row) yields(f,heavy) wins(f,light)
+setting(s2).
+conflict(f,(row; heavy; light)).
+data(row).
+weight(f,5). weight(heavy,9). weight(light,2).

@@ -1,0 +1,96 @@
+"""The operators that drop whole rules: partial meet, kernel and consolidation, and bounded inconsistency."""
+
+from collections.abc import Iterable
+
+from .asp import derive, solve
+from .base import Base
+from .formulas import TRUE
+from .outcome import Change
+from .rules import Rule, RuleSet
+from .weights import Scales
+
+SEARCH_CONFLICTS = 2000
+"""How long clingo may look for a smaller set to drop. Any set that it finds keeps the bound."""
+
+
+def consolidated(
+    base: Base, feedback: list[Rule], setting: str, firm: set[int | None], tau: float, scales: Scales
+) -> list[Change]:
+    """What to drop from K ∪ {r}. The feedback is on top, except in semi-revision, where it is one rule among others."""
+    prioritised = [] if setting == "semi-revision" else feedback
+    screened = setting in ("screened", "selective")
+    strong = [*prioritised, *(rule for rule in base.rules if rule.number in firm or rule.is_data)]
+    members = RuleSet([*_blocks(base, strong), *base.rules, *feedback])
+
+    def tolerated(rule: Rule, data: Rule) -> bool:
+        credulous = rule in prioritised and not screened
+        return data.is_data and not rule.is_data and not credulous and scales.agreement(rule) >= tau
+
+    conflicts = [pair for pair in members.conflicts() if tau == 1 or not (tolerated(*pair) or tolerated(*pair[::-1]))]
+
+    def is_firm(rule: Rule) -> bool:
+        return rule in prioritised or rule.number in firm or (screened and rule.is_data)
+
+    def entrenchment(rule: Rule) -> tuple:
+        data = 0 if rule.kind == "data" else 1 if rule.kind == "rows" else 2
+        return not is_firm(rule), data, -scales.weight(rule), rule.number or base.last_number + 1
+
+    ranked = sorted({rule: None for pair in conflicts for rule in pair}, key=entrenchment)
+    rank = {rule: at for at, rule in enumerate(ranked)}
+    # A rule that allows no class is in no remainder, so it takes no other rule with it.
+    edges = (sorted(map(rank.__getitem__, pair)) for pair in conflicts if pair[0] is pair[1] or _both_allow(pair))
+    facts = [f"method({'incision' if setting == 'kernel' else 'remainder'})"]
+    facts += (f"conflict({first},{second})" for first, second in edges)
+    facts += (f"firm({at})" for rule, at in rank.items() if is_firm(rule))
+    dropped = derive("revision_consolidate", facts)["dropped"]
+    return [Change(ranked[rule], None, ranked[cause], ranked[cause].body) for rule, cause in dropped]
+
+
+def _both_allow(pair: tuple[Rule, Rule]) -> bool:
+    return bool(pair[0].head and pair[1].head)
+
+
+def bounded(base: Base, feedback: list[Rule], scales: Scales) -> list[Change]:
+    """The fewest rivals of the feedback to drop, so that no more pairs conflict than before."""
+    members = RuleSet([*_blocks(base, feedback), *base.rules])
+    causes: dict[Rule, list[Rule]] = {}
+    for rule in feedback:
+        for rival in members.rivals(rule):
+            causes.setdefault(rival, []).append(rule)
+    rivals = sorted(causes, key=lambda rule: (not rule.is_data, -scales.weight(rule)))
+    name = {rule: at for at, rule in enumerate(dict.fromkeys([*rivals, *members]), 1)}
+    facts = []
+    for rule in rivals:
+        facts.append(f"rival({name[rule]},{base.pairs(rule, rule)})")
+        facts.append(f"new({name[rule]},{sum(base.pairs(rule, cause) for cause in causes[rule])})")
+        for other in members.rivals(rule):
+            facts.append(
+                f"old({min(name[rule], name[other])},{max(name[rule], name[other])},{base.pairs(rule, other)})"
+            )
+    atoms = solve(("revision_bounded",), facts, [f"--solve-limit={SEARCH_CONFLICTS}"])
+    dropped = rivals if atoms is None else [rivals[at - 1] for (at,) in atoms["dropped"]]
+    return [
+        Change(rule, None, causes[rule][0], rule.body if len(feedback) > 1 else feedback[0].body) for rule in dropped
+    ]
+
+
+def _blocks(base: Base, strong: Iterable[Rule]) -> list[Rule]:
+    """The rows, in blocks that share their fate: all of a block conflict with the same strong rules and blocks."""
+    if base.table is None:
+        return []
+    cover, cells = base.table.cover, [(TRUE, base.table.full)]
+    for rule in (*strong, *base.rows):
+        if any(map(rule.conflicts_with, base.rows)):
+            sides = ((rule.body, cover(rule.body)), (~rule.body, ~cover(rule.body)))
+            cells = [
+                (cell if bits & side == bits else cell & formula, bits & side)
+                for cell, bits in cells
+                for formula, side in sides
+                if bits & side
+            ]
+    return [
+        Rule(cell & rows.body, rows.head, "rows")
+        for cell, bits in cells
+        for rows in base.rows
+        if bits & cover(rows.body)
+    ]

@@ -1,0 +1,26 @@
+"""Verdicts on postulates, whatever was revised: a base, a coached policy, or everything that an operator does."""
+
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Verdict:
+    holds: bool | None
+    """None if the time ran out first."""
+    witness: Any = None
+    """What shows a failure. Whoever words the report knows its type."""
+    bound: str = ""
+    """The limit of the search, if the postulate is only known to hold up to one."""
+
+
+class Report(dict[str, Verdict]):
+    """Verdicts by the name of their postulate, in the order in which to show them."""
+
+    @property
+    def failed(self) -> list[str]:
+        return [name for name, verdict in self.items() if verdict.holds is False]
+
+    @property
+    def holds(self) -> bool:
+        return all(verdict.holds for verdict in self.values())
