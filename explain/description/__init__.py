@@ -12,7 +12,7 @@ from .bounds import Unsupported
 from .describer import Describer, describe
 from .description import Description, Line
 from .domain import Domain, load_domain
-from .plots import plot
+from .plots import check_picture_name, plot
 from .settings import Settings
 
 if TYPE_CHECKING:
@@ -25,6 +25,7 @@ __all__ = [
     "Line",
     "Settings",
     "Unsupported",
+    "check_picture_name",
     "describe",
     "load_domain",
     "plot",

@@ -20,6 +20,8 @@ LEAST_GAIN = 0.04
 """A further line must add this share of what the lines before it hold."""
 MAX_COLUMNS = 12
 """Lines speak of this many inputs at most: those that tell most about the question."""
+LEAST_SUPPORT = 8
+"""A sampled line that rests on fewer points is likely to be chance."""
 QUANTILES = np.linspace(0, 1, 9)
 
 Conjunction = list[Term]
@@ -63,11 +65,15 @@ class Search:
         total = self._targets.shape[1]
         if not terms or not total:
             return Cover([], 0.0)
-        tables = [np.stack(rows) for rows in zip(*map(self._rows, terms), strict=True)]
+        held, touched = map(np.stack, zip(*map(self._rows, terms), strict=True))
         left = self._every[0]
         while True:
-            least = max(1.0, LEAST_GAIN * (total - _count(left)), 0.02 * total * bool(found))
-            chosen = self._best(*tables, left, length, least)
+            least = max(
+                LEAST_SUPPORT if self._tolerance else 1.0,
+                LEAST_GAIN * (total - _count(left)),
+                0.02 * total * bool(found),
+            )
+            chosen = self._best(held, touched, left, length, least)
             if chosen is None:
                 break
             conjunction = self._widened([terms[place] for place in chosen], digits)

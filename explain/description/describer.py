@@ -24,7 +24,7 @@ from .vocabulary import Vocabulary
 
 SECONDS = 5.0
 SAMPLES = 2048
-REFINING = 0.85
+REFINING = 0.92
 """The share of the time budget that goes to cutting boxes. The rest is for putting them into words."""
 
 
@@ -101,7 +101,7 @@ class Describer:
                 start = old
         vocabulary = self.vocabulary
         if start is None:
-            watched = () if question.kind == "when" else vocabulary.outputs
+            watched = () if question.kind == "when" else vocabulary.output_columns(question.about)
             start = Partition(vocabulary, vocabulary.formula(question.condition), watched)
         partition = start.refined(settings.epsilon, budget, settings.narrow)
         # Whether it ever happens, or ever fails, is worth more than the size of the boxes.

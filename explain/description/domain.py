@@ -73,7 +73,7 @@ def load_domain(path: StrPath) -> Domain:
             raise AdviseeError(f'A domain has no "{key}".', "Its parts are outputs, [inputs] and [predicates].")
         if any(isinstance(part, dict) and isinstance(part.get("outputs"), list) for part in parts.values()):
             raise AdviseeError("The outputs are inside a section.", "Move that line to the top of the file.")
-        return Domain(**{"inputs": {}} | parts)
+        return Domain(parts.get("inputs", {}), parts.get("outputs", ()), parts.get("predicates", {}))
     except AdviseeError as error:
         raise FileProblem(f"{path}: {error.cause}", error.remedy) from error
 

@@ -57,7 +57,7 @@ class Writer:
         if self._question.kind != "what":
             drafts = self._conditions(room - len(drafts)) + drafts
         elif self._question.usually or self._partition.has(YES) or self._partition.has(UNDECIDED):
-            drafts += self._frequent(drafts)[: (room - len(drafts)) // 2]
+            drafts += self._frequent(drafts)[: (room - len(drafts)) // (1 if self._vocabulary.label else 2)]
         risk = (1 - CONFIDENCE) / (len(drafts) + 2)
         cases = holds(self._formula, self._all.points)
         frequency = float(self._all.weight[cases].sum())
@@ -137,9 +137,10 @@ class Writer:
         leads = [column for column in vocabulary.outputs if column >= vocabulary.numbers]
         numbers = [column for column in vocabulary.outputs if column < vocabulary.numbers]
         if about:
-            return leads if about == vocabulary.label else [vocabulary.names.index(about)]
+            return list(vocabulary.output_columns(about))
         asked = columns_of(self._formula) if self._question.kind == "circumstances" else set()
-        numbers = numbers[len(leads) == 2 :]  # Of two probabilities, one tells the other.
+        if leads:  # Probabilities are detail, and of two, one tells the other.
+            numbers = numbers[len(leads) == 2 :] if self._settings.wording == "numbers" else []
         return [c for c in ([] if asked.intersection(leads) else leads) + numbers if c not in asked]
 
     def _outcomes(self) -> Iterator[Draft]:
@@ -217,7 +218,8 @@ class Writer:
             whole = non_cases if kind == "only if" else cases
             kin = [reached[other] for other, draft in enumerate(drafts) if other != place and draft.kind == kind]
             trials = int((met if kind == "if" else cases).sum())
-            if not proved and not (met & cases).any():
+            floor = None if self._proved else at_least(int((met & cases).sum()), trials, risk)
+            if floor is not None and floor <= (0 if kind == "often" else 0.5):
                 continue  # Fresh points do not bear it out.
             fresh = met & cases & ~shown
             chosen = fresh if fresh.any() else met & cases
@@ -231,7 +233,7 @@ class Writer:
                 1.0 if proved and kind != "if" else judge.share(met, cases),
                 1.0 if proved and kind == "if" else judge.share(cases, met),
                 self._example(judge, chosen),
-                None if self._proved else at_least(int((met & cases).sum()), trials, risk),
+                floor,
                 judge.share(reached[place], whole) or 0.0,
                 judge.share(reached[place] & ~np.any(kin, axis=0), whole) or 0.0,
             )
@@ -242,7 +244,7 @@ class Writer:
         vocabulary, point = self._vocabulary, samples.points[:, chosen.argmax()]
         example: dict[str, float | str] = dict(zip(vocabulary.names, point.tolist(), strict=False))
         if vocabulary.label:
-            example[vocabulary.label] = vocabulary.model.classes[point[vocabulary.numbers :].argmax()]
+            example[vocabulary.label] = vocabulary.model.classes[int(point[vocabulary.numbers :].argmax())]
         return example
 
     def _sampling(self, cases: np.ndarray, risk: float) -> Sampling:

@@ -85,7 +85,7 @@ def _guarded(step: Any, *arguments: Any) -> Any:
 def _label(value: Any) -> str:
     if isinstance(value, bytes):
         return value.decode()
-    return number(value) if isinstance(value, float | np.floating) else str(value)
+    return number(float(value)) if isinstance(value, float | np.floating) else str(value)
 
 
 def _places(picked: np.ndarray, labels: Sequence[Any]) -> np.ndarray:
@@ -167,7 +167,7 @@ class _Onnx(Model):
             self._scores = node.input[0]
             while (node := makers.get(self._scores)) and node.op_type in ("Softmax", "Identity"):
                 self._scores = node.input[0]
-            self._labels = self._labels or list(range(len(self._translated([self._scores])[1][0])))
+            self._labels = self._labels or list(range(len(self._translated([str(self._scores)])[1][0])))
         if self._picks and not self._labels:
             raise AdviseeError(
                 f"I cannot tell the classes of a label that the ONNX operator {self._last} makes.",

@@ -1,4 +1,4 @@
-"""Refinement: the input space is cut into boxes, on each of which a condition is proved true, proved false or undecided.
+"""Refinement: the input space is cut into boxes, on each of which a condition is proved, refuted or undecided.
 
 Boxes are closed and disjoint: a cut at c leaves c on the lower side, and the next floating-point number on the upper.
 The box that is cut next is the one that promises most volume for the work, across the input that blurs it most.
@@ -22,6 +22,8 @@ MAX_NUMBERS = 16_000_000
 """Refinement stops when the boxes hold this many numbers."""
 THINNEST = 1e-9
 """The volume that a flat side counts for, so that "when x is 0" has something to sample."""
+WORDING = 2e-6
+"""Seconds that are kept back for each box, to put the boxes into words."""
 PARKED = -1.0
 
 
@@ -122,6 +124,8 @@ class Partition:
 
     def _refine(self, budget: Budget, wake: bool) -> bool:
         most = min(budget.boxes, MAX_NUMBERS // (2 * len(self._rows) + 4))
+        # Once a large block has been freed, glibc keeps smaller ones, and batches no longer fault in fresh pages.
+        np.empty(30_000_000, np.uint8)
         if wake:
             # A parked box has no cut yet. It is assessed again when its turn comes.
             parked = self._boxes.promise == PARKED
@@ -130,7 +134,9 @@ class Partition:
         while len(chosen := self._next()):
             for start in range(0, len(chosen), batch // 2):
                 # The first few cuts are free of the clock, so that even no time gives the question's own box.
-                if self.count >= most or (self.count > 16 and time.monotonic() > budget.deadline):
+                if self.count >= most or (
+                    self.count > 16 and time.monotonic() + self.count * WORDING > budget.deadline
+                ):
                     return False
                 self._cut(chosen[start : start + batch // 2])
                 budget.progress()
@@ -170,7 +176,9 @@ class Partition:
             excess = np.maximum(least - low, high - most) / self._scale
         # All that matters of a class is whether it can be picked.
         leads = np.array(self._outputs)[:, None] >= self._vocabulary.numbers
-        return np.nan_to_num(np.where(leads, (most <= 0) * (high > 0) * (1 + high), excess), nan=1e9, posinf=1e9)
+        return np.nan_to_num(
+            np.where(leads, np.where((most <= 0) & (high > 0), 1 + high, 0), excess), nan=1e9, posinf=1e9
+        )
 
     def _cut(self, chosen: np.ndarray) -> None:
         boxes = self._boxes

@@ -8,6 +8,7 @@ from .vocabulary import LEVELS, Vocabulary, decimals
 MAX_NAMED = 3
 """With more inputs than this, an example is a bare list of values."""
 MAX_LISTED = 12
+"""With more than this, it names only the inputs of its line. The data has them all."""
 MAX_GLOSSED = 4
 LITTLE = 0.1
 LEVELS_IN_BRIEF = (
@@ -40,7 +41,7 @@ def _heading(description: Description) -> str:
     if not partition.has(YES) and not partition.has(UNDECIDED):
         return f"It never happens that {clause}, anywhere in the input space ({proof})."
     if not partition.has(NO) and not partition.has(UNDECIDED):
-        return f"{opening} always, everywhere in the input space ({proof})."
+        return f"It is always true that {clause}, everywhere in the input space ({proof})."
     if not description.case:
         return f"I found no case where {clause}, but I cannot rule one out ({proof})."
     share = percent(min(description.frequency, 1 - 1e-9))
@@ -79,15 +80,12 @@ def _outcome(line: Line) -> str:
     if not words or len(numbers) != 2:
         return line.text
     least, most = (number(float(getattr(end, "other"))) for end in numbers)  # noqa: B009
-    return f"{phrase(words[0])}: between {least} and {most}"
+    return f"{phrase(words[0])}: {least if least == most else f'between {least} and {most}'}"
 
 
 def _example(example: dict[str, float | str], description: Description, line: Line | None = None) -> str:
     vocabulary = description.vocabulary
     names = vocabulary.names[: vocabulary.inputs]
-    values = [number(float(example[name])) for name in names[:MAX_LISTED]] + ["…"] * (len(names) > MAX_LISTED)
-    if len(names) <= MAX_NAMED:
-        values = [f"{name} {value}" for name, value in zip(names, values, strict=True)]
     formulas = [vocabulary.formula(description.question.condition), *([line.formula] if line else [])]
     atoms = [atom for formula in formulas for atom in formula.thresholds()]
     results = []
@@ -100,7 +98,12 @@ def _example(example: dict[str, float | str], description: Description, line: Li
         # Rounding must not carry the example across a threshold that it is meant to show.
         crosses = any(a.column == column and (short <= a.cut) != (value <= a.cut) for a in atoms)
         results.append(f"{vocabulary.names[column]} {number(value if crosses else short)}")
-    point = ", ".join(values) if len(names) <= MAX_NAMED else f"[{', '.join(values)}]"
+    if MAX_NAMED < len(names) <= MAX_LISTED:
+        point = f"[{', '.join(number(float(example[name])) for name in names)}]"
+    else:
+        spoken = [names[column] for column in sorted({atom.column for atom in atoms if atom.column < len(names)})]
+        shown = names if len(names) <= MAX_NAMED else spoken or names[:MAX_NAMED]
+        point = ", ".join(f"{name} {number(float(example[name]))}" for name in shown) + ", …" * (shown != names)
     return f"{point} → {', '.join(results)}" if results else point
 
 
@@ -134,12 +137,16 @@ def _admission(description: Description) -> str:
     told = [sum(line.own_reach for line in lines if line.kind == kind) for kind in ("if", "only if")]
     if max(*told, *(line.reach for line in lines if line.kind != "then")) < LITTLE:
         return f"These lines say little: most inputs fall between them. {_help(description)}"
+    if len(lines) >= description.settings.lines:
+        return ""
     if "if" not in kinds and description.case:
         return "I can prove no short condition that is enough for it."
     return "" if "only if" in kinds or not partition.has(NO) else "I can prove no short condition that it needs."
 
 
 def _help(description: Description) -> str:
+    if description.settings.banned:
+        return 'Try "allow everything", or "less abstract".'
     if description.question.usually:
         return 'Try "less abstract".'
     return f'Try "less abstract", {"" if description.partition.finished else "more time, "}or ask with "usually".'
@@ -151,8 +158,8 @@ def _notes(description: Description) -> list[str]:
     if levels := [word for word in description.words if word.word in LEVELS and word in vocabulary.meanings]:
         entries = glossary(vocabulary, levels)
         notes.append(f"Here, {'; '.join(entries)}." if len(set(levels)) <= MAX_GLOSSED else LEVELS_IN_BRIEF)
-    if vocabulary.inputs > MAX_NAMED and description.case:
-        notes.append(f"Examples list {listed(vocabulary.names[: vocabulary.inputs], most=MAX_LISTED + 1)}.")
+    if MAX_NAMED < vocabulary.inputs <= MAX_LISTED and description.case:
+        notes.append(f"Examples list {listed(vocabulary.names[: vocabulary.inputs])}.")
     return notes
 
 
@@ -176,5 +183,7 @@ def raw_boxes(description: Description, most: int = 10) -> str:
         sides = [
             f"{name} {a:.6g} to {b:.6g}" for name, a, b in zip(names, low * (abs(low) > 1e-300), high, strict=False)
         ]
-        lines.append(f"- {VERDICTS[partition.verdict[box]]} ({percent(partition.volume[box])}): {', '.join(sides)}")
+        lines.append(
+            f"- {VERDICTS[partition.verdict[box]]} ({percent(float(partition.volume[box]))}): {', '.join(sides)}"
+        )
     return "\n".join(lines)

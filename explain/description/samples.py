@@ -52,7 +52,7 @@ def from_boxes(
 def draw(
     vocabulary: Vocabulary, partition: Partition, boxes: np.ndarray, count: int, random: np.random.Generator
 ) -> np.ndarray:
-    """Points spread evenly over some boxes. They have few digits, so an example is exactly what the model was run on."""
+    """Points spread evenly over some boxes. They have few digits, so examples can be shown exactly."""
     total = np.cumsum(partition.volume[boxes])
     low, high = partition.corners(boxes[np.searchsorted(total[:-1], random.random(count) * total[-1])])
     points = np.clip(low + random.random(low.shape) * (high - low), low, high)

@@ -1,6 +1,7 @@
 """The variables of a model in its domain, and the words that can be said of them."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -203,6 +204,12 @@ class Vocabulary:
     def comparison(self, column: int, relation: Any, number: float) -> Term:
         name, number = self.names[column], float(number)
         return Term(Comparison(name, relation, number), Threshold(column, relation, number), Word(name, NUMBERS))
+
+    def output_columns(self, name: str | None) -> Sequence[int]:
+        """The columns of one output, or of all."""
+        if name is None:
+            return self.outputs
+        return range(self.numbers, self.outputs.stop) if name == self.label else [self.names.index(name)]
 
     def on_inputs(self, formula: Formula) -> bool:
         return all(column < self.inputs for column in columns_of(formula))

@@ -75,6 +75,8 @@ class Reader:
             remedy = f'Did you mean "{names[near[0]]}"?'
         elif "_WHEN" in expected:
             remedy = f'Ask something like {example}, or say "help".'
+        elif rest[0].lstrip("-+")[:1].isdigit():
+            remedy = 'Write a number as in "at least 0.5", with a decimal point and no unit.'
         elif "VARIABLE" in expected:
             remedy = f"The variables are {listed(list(self._variables.values()), most=12)}."
         elif "NUMBER" in expected:

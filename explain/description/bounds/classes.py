@@ -14,8 +14,10 @@ class Leads:
     compares them.
     """
 
-    def __init__(self, inner: Bounder, classes: int, tie: float) -> None:
+    def __init__(self, inner: Bounder, classes: int, tie: float, *, chances: bool = False) -> None:
+        """With `chances`, the other outputs are known to lie between 0 and 1."""
         self._inner, self._rivals, self._tie = inner, classes - 1, tie
+        self._chances = chances
         self._plain = inner.width - classes * (classes - 1)
         self.width = self._plain + classes
         self.batch = max(8, inner.batch // self._rivals)
@@ -28,11 +30,13 @@ class Leads:
             own = slice(start, start := start + len(group))
             tie = self._tie if output >= self._plain else 0.0
             least, most = inner.low[own] - tie, inner.high[own] + tie
+            if self._chances and output < self._plain:
+                least, most = least.clip(0, 1), most.clip(0, 1)
             with np.errstate(invalid="ignore"):
                 nearest = np.where(least > 0, np.inf, least + most).argmin(0)[None, None]
             advice = [part if part is None else np.take_along_axis(part[own], nearest, 0)[0] for part in inner[2:4]]
             rows.append((least.min(0), most.min(0), *(part for part in advice if part is not None)))
-        return Enclosure(*map(np.stack, zip(*rows, strict=True)))
+        return Enclosure.of_rows(rows)
 
     def _group(self, output: int) -> range:
         if output < self._plain:

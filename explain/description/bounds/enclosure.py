@@ -18,7 +18,13 @@ class Enclosure(NamedTuple):
     cut: np.ndarray | None = None
     """For each output and input, the last value on the lower side of the best cut. None means the middle."""
     margins: Callable[[int, float], tuple[np.ndarray, np.ndarray]] | None = None
-    """How far an output's bounds are from a number, before a last function squashes them. It guides, and proves nothing."""
+    """How far an output's bounds are from a number, before a last function squashes them. This only guides."""
+
+    @staticmethod
+    def of_rows(rows: Sequence[Sequence[np.ndarray]]) -> "Enclosure":
+        """From the low, high, gain and perhaps cut of each output."""
+        low, high, gain, *cut = map(np.stack, zip(*rows, strict=True))
+        return Enclosure(low, high, gain, cut[0] if cut else None)
 
 
 class Bounder(Protocol):

@@ -112,7 +112,8 @@ def _monomials(values: Linear, powers: np.ndarray) -> Linear:
             halves[factors] = factors[::2], factors[1::2]
             pending += halves[factors]
     known = Linear.joined([Linear.constant([1.0]), values])
-    place: dict[tuple[int, ...], int] = {(): 0} | {(column,): column + 1 for column in range(len(values))}
+    place: dict[tuple[int, ...], int] = {(): 0}
+    place.update({(column,): column + 1 for column in range(len(values))})
     for degree, square in sorted({(len(factors), left == right) for factors, (left, right) in halves.items()}):
         group = [f for f, (left, right) in halves.items() if (len(f), left == right) == (degree, square)]
         left, right = (known.take([place[halves[factors][side]] for factors in group]) for side in (0, 1))
@@ -125,7 +126,7 @@ def _trees(transformers: list[Any], estimator: Any) -> Bounder:
     for transformer in transformers:
         if _kind(transformer) not in SCALERS:
             raise Unsupported(f"{type(transformer).__name__} before trees")
-    steps = [(_scaling(scaler), getattr(scaler, "clip", False) and _limits(scaler)) for scaler in transformers]
+    steps = [(_scaling(scaler), _limits(scaler) if getattr(scaler, "clip", False) else None) for scaler in transformers]
 
     def seen(values: np.ndarray, columns: np.ndarray) -> np.ndarray:
         for (minus, over, times, plus), limits in steps:
@@ -154,4 +155,4 @@ def _trees(transformers: list[Any], estimator: Any) -> Bounder:
     # One tree breaks a tie for the first class, so its pick is known leaf by leaf.
     scores = [np.eye(classes)[values[0].argmax(1)]] if len(trees) == 1 else values
     both = [np.hstack([value, score @ contest]) for value, score in zip(values, scores, strict=True)]
-    return Leads(Trees(trees, both, np.zeros(classes * classes), seen), classes, 1e-9)
+    return Leads(Trees(trees, both, np.zeros(classes * classes), seen), classes, 1e-9, chances=True)

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ....kb.errors import LimitExceeded
 from .enclosure import rivals
-from .functions import EXP, RECIPROCAL, SQUARE, Function, clip
+from .functions import EXP, RECIPROCAL, SIGMOID, SQUARE, Function, clip
 
 MAX_WIDTH = 4096
 
@@ -103,9 +103,13 @@ class Linear:
         count = len(self)
         if count == 1:
             return Linear.constant([1.0])
+        if count == 2:
+            return self.mapped(rivals(2)).through(SIGMOID).through(clip(0.0, 1.0))
         # Beyond the clip, a probability is nearer to 0 than the allowance for rounding.
         odds = self.mapped(-rivals(count)).through(clip(-np.inf, 40.0)).through(EXP)
-        return odds.mapped(np.repeat(np.eye(count), count - 1, axis=1)).shifted(1.0).through(RECIPROCAL)
+        # The sum is never below 1, but the allowance for rounding a huge one could say so.
+        total = odds.mapped(np.repeat(np.eye(count), count - 1, axis=1)).shifted(1.0).through(clip(1.0, np.inf))
+        return total.through(RECIPROCAL).through(clip(0.0, 1.0))
 
 
 def _with_sizes(values: ArrayLike) -> np.ndarray:

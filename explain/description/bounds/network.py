@@ -123,7 +123,8 @@ class Network:
                     least[row], most[row] = self._widened(function, *function.image(least[row], most[row], *ends))
             gain = sway + CURVE_WEIGHT * blame
         gain = np.where(np.isfinite(gain), gain, np.finfo(np.float32).max ** 0.5)
-        least, most = np.where(least < np.inf, least, -np.inf), np.where(most > -np.inf, most, np.inf)
+        largest = np.finfo(self._dtype).max
+        least, most = np.where(np.abs(least) < largest, least, -np.inf), np.where(np.abs(most) < largest, most, np.inf)
 
         def margins(row: int, number: float) -> tuple[np.ndarray, np.ndarray]:
             origin = number

@@ -93,8 +93,8 @@ def _evaluate(node: onnx.NodeProto, arguments: list[Any], opsets: dict[str, int]
     from onnx.reference import ReferenceEvaluator
 
     feeds = {name: argument for name, argument in zip(node.input, arguments, strict=True) if name}
-    ends = [[helper.make_empty_tensor_value_info(name) for name in names] for names in (feeds, node.output)]
-    return list(ReferenceEvaluator(helper.make_graph([node], "node", *ends), opsets=opsets).run(None, feeds))
+    inputs, outputs = [[helper.make_empty_tensor_value_info(name) for name in names] for names in (feeds, node.output)]
+    return list(ReferenceEvaluator(helper.make_graph([node], "node", inputs, outputs), opsets=opsets).run(None, feeds))
 
 
 def _places(value: Value | None) -> np.ndarray | None:

@@ -75,7 +75,7 @@ class Trees:
                     cut.reshape(inputs, boxes),
                 )
             )
-        return Enclosure(*map(np.stack, zip(*rows, strict=True)))
+        return Enclosure.of_rows(rows)
 
     def _descend(self, nodes: np.ndarray, box: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
         """Follow each box down from its node, to a leaf or to a split that it straddles."""

@@ -1,0 +1,111 @@
+import sys
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from ...kb.errors import AdviseeError
+from ..models import AllowPickle, Model
+from ..output import BAD_INPUT, Json, Seconds, Seed, complain, progress, show, show_json
+
+Sentences = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[QUESTION]...",
+        help='A question, then any requests such as "more abstract". With none, a dialogue starts.',
+    ),
+]
+
+
+def describe(
+    model: Model,
+    sentences: Sentences = None,
+    domain: Annotated[Path | None, typer.Option(help="A TOML file with the inputs' ranges and the outputs.")] = None,
+    table: Annotated[Path | None, typer.Option(help='Rows of inputs, for the ranges, words and "usually".')] = None,
+    seconds: Seconds = 5.0,
+    epsilon: Annotated[float, typer.Option(help="Stop cutting a side at this share of its range.")] = 1 / 256,
+    boxes: Annotated[Path | None, typer.Option(help="Write the last answer's boxes and verdicts to a table.")] = None,
+    plot: Annotated[Path | None, typer.Option(help="Draw the last answer's regions (.png, .svg or .pdf).")] = None,
+    save: Annotated[Path | None, typer.Option(help="Add the last answer's proved lines to a base.")] = None,
+    rule: Annotated[
+        Literal["bandit", "paper", "fixed", "random"], typer.Option(help="How to choose operators.")
+    ] = "bandit",
+    weights: Annotated[Path | None, typer.Option(help="Weights from practise, instead of the shipped ones.")] = None,
+    learn: Annotated[bool, typer.Option(help="Keep what your requests teach, in your data folder.")] = True,
+    allow_pickle: AllowPickle = False,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Describe a trained model in words, proved or sampled.
+
+    \b
+    advisee describe examples/describe/brake.onnx --domain examples/describe/brake.toml \\
+        "When is the braking at least 0.5?" "less abstract"
+    """
+    from ...dialogue.descriptions import ModelDialogue, saved
+    from ...explain import description as descriptions
+    from ...explain.selection import user_memory
+
+    if plot:
+        descriptions.check_picture_name(plot)
+    if boxes and table and boxes.resolve() == table.resolve():
+        raise AdviseeError(f"The boxes would overwrite the table {table}.", "Give --boxes another name.")
+    describer = descriptions.Describer(
+        model, domain, table=table, seconds=seconds, seed=seed, allow_pickle=allow_pickle
+    )
+    dialogue = ModelDialogue(
+        describer,
+        settings=descriptions.Settings(epsilon),
+        rule=rule,
+        weights=weights,
+        memory=user_memory() if learn else None,
+        files=True,
+    )
+    talking, refused = not sentences and sys.stdin.isatty(), False
+    for sentence in sentences or _typed(talking):
+        with progress("Refining") as describer.progress:
+            reply = dialogue.say(sentence)
+        if reply.refused and sentences:
+            raise AdviseeError(reply.text)
+        refused |= reply.refused
+        if as_json:
+            show_json((dialogue.description.as_json() if dialogue.description else {}) | asdict(reply))
+        else:
+            (complain if reply.refused else show)(reply.text + "\n" * (len(sentences or ()) != 1))
+    if boxes or plot or save:
+        if dialogue.description is None:
+            raise AdviseeError("There is no answer to write.", "Ask a question.")
+        if boxes:
+            from ...kb.tables import write_table
+
+            write_table(boxes, dialogue.description.boxes())
+        if plot:
+            descriptions.plot(dialogue.description, plot)
+        if save:
+            (complain if as_json else show)(saved(descriptions.save_rules(dialogue.description, save), save))
+    if refused and not talking:
+        raise typer.Exit(BAD_INPUT)
+
+
+def _typed(talking: bool) -> Iterator[str]:
+    """The sentences of standard input."""
+    lines = _prompted() if talking else sys.stdin
+    for line in map(str.strip, lines):
+        if line.lower().rstrip(".!") in ("exit", "quit", "bye"):
+            return
+        if line and not line.startswith("#"):
+            yield line
+
+
+def _prompted() -> Iterator[str]:
+    from prompt_toolkit import PromptSession
+
+    show('Ask about the model, or say "help". Ctrl-D leaves.')
+    session: PromptSession[str] = PromptSession("> ")
+    while True:
+        try:
+            yield session.prompt()
+        except EOFError:
+            return

@@ -1,0 +1,195 @@
+"""A dialogue about a trained model."""
+
+from dataclasses import replace
+from functools import cached_property
+
+from ..explain import description as descriptions
+from ..explain.description import Describer, Description, Settings
+from ..explain.description.report import glossary, raw_boxes
+from ..explain.description.vocabulary import NUMBERS
+from ..explain.selection import OPERATORS, START, Conversation, Learner, Rule, find_operator, load_learner
+from ..grammar.descriptions import Ban, Command, Definition, Question, Sentence, Word, listed, name_key, phrase
+from ..kb.errors import AdviseeError, NotUnderstood
+from ..kb.files import StrPath
+from .reply import Reply
+
+HELP = """\
+Ask, with "usually" for a sampled answer:
+- When is the {output} {value}?
+- What does it do when the {input} is low?
+- In which circumstances is the {output} {value} and the {input} low?
+Then say "more abstract", "less abstract", "keep going", "go back" or "done".
+Words: "show words", "ban low", "allow low", or define one: "small" means the {input} is low.
+Also: "show history", "go to answer 2", "show boxes", "show operators", "use operator 3"."""
+
+
+class ModelDialogue:
+    def __init__(
+        self,
+        describer: Describer,
+        *,
+        settings: Settings | None = None,
+        rule: Rule = "bandit",
+        weights: StrPath | None = None,
+        memory: StrPath | None = None,
+        files: bool = False,
+    ) -> None:
+        """What the user's requests teach is kept in `memory`, such as `user_memory()`; without it, nothing is stored.
+
+        With `files`, "plot to FILE" and "save to FILE" write files, so leave it off for people who may not.
+        """
+        self._describer, self._vocabulary = describer, describer.vocabulary
+        self._settings = settings or Settings()
+        self._rule: Rule = rule
+        self._weights, self._memory, self._files = weights, memory, files
+        self._conversation: Conversation | None = None
+
+    @property
+    def description(self) -> Description | None:
+        """The answer that the user is looking at."""
+        return self._conversation.description if self._conversation else None
+
+    def understands(self, sentence: str) -> bool:
+        try:
+            self._vocabulary.reader.sentence(sentence)
+        except AdviseeError:
+            return False
+        return True
+
+    def say(self, sentence: str) -> Reply:
+        try:
+            return Reply(self._respond(self._vocabulary.reader.sentence(sentence)))
+        except AdviseeError as error:
+            return Reply(str(error), refused=True)
+
+    @cached_property
+    def _learner(self) -> Learner:
+        return load_learner(self._rule, weights=self._weights, memory=self._memory)
+
+    @property
+    def _current(self) -> Conversation:
+        if self._conversation is None:
+            raise NotUnderstood("There is no answer to work on yet.", 'Ask a question first, or say "help".')
+        return self._conversation
+
+    def _respond(self, sentence: Sentence) -> str:
+        match sentence:
+            case Question():
+                first = self._describer.ask(sentence, self._settings)
+                if self._conversation:
+                    self._conversation.hear("b")
+                self._conversation = Conversation(self._describer, first)
+                return first.text
+            case Definition(name, condition):
+                self._vocabulary.define(name, condition)
+                return f'From now on, "{name}" means that {phrase(condition)}.'
+            case Ban():
+                return self._ban(sentence)
+        return self._command(sentence)
+
+    def _command(self, command: Command) -> str:
+        match command.name:
+            case "more" | "less":
+                return self._adjust(command.name)
+            case "continue":
+                return self._continue()
+            case "back":
+                parent = self._current.answers[self._current.place].parent
+                if parent is None:
+                    raise NotUnderstood("This is the first answer to the question.", "There is nothing to go back to.")
+                return self._travel(parent)
+            case "return":
+                return self._travel(int(command.argument) - 1)
+            case "operator":
+                self._current.apply(self._learner, find_operator(command.argument))
+                return self._current.description.text
+            case "done":
+                if self._conversation:
+                    self._conversation.hear("b")
+                return "Ask another question whenever you like."
+            case "plot" | "save":
+                return self._write(command)
+        return self._listing(command.name)
+
+    def _adjust(self, direction: str) -> str:
+        if self._current.adjust(self._learner, "m" if direction == "more" else "l"):
+            return self._current.description.text
+        return f"I found no {direction} abstract way to put it.\n{self._current.description.text}"
+
+    def _continue(self) -> str:
+        description = self._current.description
+        settings = replace(description.settings, reuse=True)
+        if description.question.usually:
+            raise NotUnderstood("A sampled answer has nothing to refine.", 'Ask without "usually" for a proof.')
+        if description.partition.finished:
+            settings = find_operator("halve epsilon").adjusted(settings)
+        self._current.change(settings, "keep going", resume=True)
+        return self._current.description.text
+
+    def _travel(self, place: int) -> str:
+        if not 0 <= place < len(self._current.answers):
+            raise NotUnderstood(f"There is no answer {place + 1}.", 'Say "show history" for the list.')
+        self._current.travel(place)
+        # Going back undoes a ban too, or the answer would break it.
+        self._settings = replace(self._settings, banned=self._current.description.settings.banned)
+        return self._current.description.text
+
+    def _ban(self, ban: Ban) -> str:
+        vocabulary = self._vocabulary
+        every = {term.word for term in vocabulary.terms} | {Word(name, NUMBERS) for name in vocabulary.names}
+        words = {word for word in every if self._is_named(word, ban)}
+        if not words:
+            raise NotUnderstood(f'I never call the {ban.variable} "{ban.word}".', 'Say "show words" for the list.')
+        banned = self._settings.banned | words if ban.banned else self._settings.banned - words
+        what = "every word" if not ban.variable else f"the {ban.variable}"
+        if ban.word:
+            what = ("numbers" if ban.word == NUMBERS else f'"{ban.word}"') + bool(ban.variable) * f" for {what}"
+        text = f"I will not use {what}." if ban.banned else f"I may use {what} again."
+        if self._conversation:
+            old = self._conversation.description.settings
+            settings = replace(old, banned=banned, barred=old.barred - words, reuse=True)
+            self._conversation.change(settings, f"{'ban' if ban.banned else 'allow'} {what}")
+            text += f"\n{self._conversation.description.text}"
+        self._settings = replace(self._settings, banned=banned)
+        return text
+
+    def _is_named(self, word: Word, ban: Ban) -> bool:
+        """A ban on "low" takes in "very low", and one on a variable takes in the predicates that are made from it."""
+        if ban.word and name_key(word.word) not in (name_key(ban.word), f"very {name_key(ban.word)}"):
+            return False
+        if ban.variable and word.variable is None:
+            names = self._vocabulary.names
+            columns = next(term.columns for term in self._vocabulary.terms if term.word == word)
+            return ban.variable in (names[c] if c < len(names) else self._vocabulary.label for c in columns)
+        return ban.variable in (None, word.variable)
+
+    def _write(self, command: Command) -> str:
+        if not self._files:
+            raise NotUnderstood("I cannot write files from here.", "Use the command: advisee describe")
+        if command.name == "plot":
+            descriptions.plot(self._current.description, command.argument)
+            return f"I drew the regions in {command.argument}."
+        return saved(descriptions.save_rules(self._current.description, command.argument), command.argument)
+
+    def _listing(self, topic: str) -> str:
+        vocabulary = self._vocabulary
+        if topic == "boxes":
+            return raw_boxes(self._current.description)
+        if topic == "operators":
+            return "\n".join(f"{number}. {operator.name}" for number, operator in enumerate((START, *OPERATORS)))
+        if topic == "history":
+            return "\n".join(
+                f"{place + 1}. {answer.operator}" + " (this one)" * (place == self._current.place)
+                for place, answer in enumerate(self._current.answers)
+            )
+        if topic == "words":
+            entries = [f"{entry[0].upper()}{entry[1:]}." for entry in glossary(vocabulary, list(vocabulary.meanings))]
+            classes = [f"The {vocabulary.label} is {listed(vocabulary.model.classes, 'or')}."] * bool(vocabulary.label)
+            return "\n".join(entries + classes)
+        value = vocabulary.model.classes[0] if vocabulary.label else "high"
+        text = HELP.format(output=vocabulary.variables[-1], value=value, input=vocabulary.names[0])
+        return text + '\nFiles: "plot to regions.png", "save to rules.advice".' * self._files
+
+
+def saved(count: int, path: StrPath) -> str:
+    return f"I added {count} rule{'s' * (count != 1)} to {path}." if count else f"{path} already has these rules."

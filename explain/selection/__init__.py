@@ -1,0 +1,34 @@
+"""Learning which operator makes a description more or less abstract. The manual is docs/operator-selection.md.
+
+The words are those of Bayani, "A Learning-Based Method for Automatic Operator Selection in the Fanoos XAI System". A
+*state* is a description with its parameters, an *operator* makes the next state, and *selectors* vote on operators.
+"""
+
+from .autouser import Autouser
+from .conversation import Conversation
+from .learner import RULES, Learner, Rule
+from .memory import load_learner, save_weights, user_memory
+from .operators import OPERATORS, START, Operator, find_operator
+from .plots import plot_practice
+from .practice import Practice, practise
+from .state import State, reward
+
+__all__ = [
+    "OPERATORS",
+    "RULES",
+    "START",
+    "Autouser",
+    "Conversation",
+    "Learner",
+    "Operator",
+    "Practice",
+    "Rule",
+    "State",
+    "find_operator",
+    "load_learner",
+    "plot_practice",
+    "practise",
+    "reward",
+    "save_weights",
+    "user_memory",
+]

@@ -1,0 +1,86 @@
+"""The states of one question, and the moves between them."""
+
+import time
+from typing import NamedTuple
+
+from ..description import Describer, Description, Settings
+from .learner import Choice, Learner
+from .operators import START, Operator
+from .state import Request, State, content, reward
+
+TRIES = 4
+"""How many operators a request may use up in finding one that changes the description."""
+KEPT_BOXES = 2_000_000
+
+
+class Answer(NamedTuple):
+    description: Description | None
+    """None once it has made room for later ones. Going back then works it out again."""
+    settings: Settings
+    operator: str
+    parent: int | None
+
+
+class Conversation:
+    def __init__(self, describer: Describer, first: Description) -> None:
+        self._describer = describer
+        self.answers = [Answer(first, first.settings, START.name, None)]
+        self.place, self.description = 0, first
+        self._waiting: tuple[Learner, Choice, State] | None = None
+
+    def adjust(self, learner: Learner, request: Request) -> bool:
+        """Answer "more abstract" or "less abstract". Returns whether the description changed."""
+        insisting = self._waiting is not None and self._waiting[1].more == (request == "m")
+        self.hear(request)
+        before, deadline = self.description, time.monotonic() + self._describer.seconds
+        choice = learner.choose(State.of(before), request)
+        wording = "words" if request == "m" else "numbers"
+        for tries in range(TRIES):
+            # The simulated user never wants two steps the same way. A person who does should get to words or numbers.
+            if (insisting or tries) and learner.rule == "bandit" and before.settings.wording != wording:
+                choice = choice.preferring(f"use {wording}")
+            after = learner.apply(choice.operator, self._describer, before, resume=request == "l" and not tries)
+            if content(after) != content(before) and (after.lines or not before.lines):
+                self._move(after, choice.operator.name)
+                self._waiting = learner, choice, State.of(after)
+                return True
+            # The user would only have asked again.
+            learner.learn(choice, State.of(after), reward(request, request))
+            if after.partition.count > before.partition.count and content(after) == content(before):
+                self._move(before := after, choice.operator.name)  # Keep what was proved.
+            choice = choice.next_best()
+            if time.monotonic() > deadline:
+                break
+        return False
+
+    def apply(self, learner: Learner, operator: Operator) -> None:
+        """Apply an operator of the user's choice."""
+        self.hear("u")
+        self._move(learner.apply(operator, self._describer, self.description, resume=False), operator.name)
+
+    def change(self, settings: Settings, why: str, *, resume: bool = False) -> None:
+        self.hear("u")
+        self._move(self._describer.again(self.description, settings, resume=resume), why)
+
+    def travel(self, place: int) -> None:
+        self.hear("u")
+        answer = self.answers[place]
+        self.description = answer.description or self._describer.ask(self.description.question, answer.settings)
+        self.place = place
+
+    def hear(self, request: Request) -> None:
+        """Reward the last choice by what the user says next."""
+        waiting, self._waiting = self._waiting, None
+        if waiting:
+            learner, choice, after = waiting
+            learner.learn(choice, after, reward("m" if choice.more else "l", request))
+
+    def _move(self, description: Description, operator: str) -> None:
+        self.answers.append(Answer(description, description.settings, operator, self.place))
+        self.place, self.description = len(self.answers) - 1, description
+        kept = {}
+        for place, answer in reversed(list(enumerate(self.answers))):
+            if answer.description:
+                kept[id(answer.description.partition)] = answer.description.partition.count
+                if sum(kept.values()) > KEPT_BOXES:
+                    self.answers[place] = answer._replace(description=None)
