@@ -31,7 +31,7 @@ def hidden(kind, count, width, random):
 
 def recursion(function, width, bound, random):
     """The queries of the slides' method: fix each input that is found both ways, and start afresh in each half."""
-    queries, found = itertools.count(), set()
+    queries = itertools.count()
 
     def ask(point):
         next(queries)
@@ -43,7 +43,7 @@ def recursion(function, width, bound, random):
             point[list(fixed)] = list(fixed.values())
             return point
 
-        if len(found) == bound:
+        if len(fixed) == bound:
             return
         answer = ask(one := sample())
         tries = (sample() for _ in range(math.ceil(2 ** (bound - len(fixed)) * -math.log(1 - CONFIDENCE))))
@@ -53,7 +53,6 @@ def recursion(function, width, bound, random):
             middle = one.copy()
             middle[apart[: len(apart) // 2]] ^= 1
             one, other = (middle, other) if ask(middle) == answer else (one, middle)
-        found.add(int(apart[0]))
         for value in (0, 1):
             search({**fixed, int(apart[0]): value})
 

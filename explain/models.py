@@ -23,7 +23,7 @@ _PERMISSION = "If you trust its author, pass --allow-pickle (in Python: allow_pi
 # skops leaves these to the caller's judgement. They hold data alone; the two kinds of tree are checked after loading.
 _TREE = "sklearn.tree._tree.Tree"
 _BOOSTED_TREE = "sklearn.ensemble._hist_gradient_boosting.predictor.TreePredictor"
-_PLAIN_DATA = {
+_PLAIN_DATA = [
     _TREE,
     _BOOSTED_TREE,
     "numpy.dtype",
@@ -31,7 +31,7 @@ _PLAIN_DATA = {
     "sklearn.compose._column_transformer.make_column_selector",
     "sklearn.neural_network._stochastic_optimizers.AdamOptimizer",
     "sklearn.neural_network._stochastic_optimizers.SGDOptimizer",
-}
+]
 
 
 def load_model(source: StrPath, *, allow_pickle: bool = False) -> Any:
@@ -110,11 +110,16 @@ def _pickle(path: Path, allowed: bool) -> Any:
 def _skops(path: Path, trusting: bool) -> Any:
     with extra("models"):
         import skops.io
+        from skops.io.exceptions import UntrustedTypesFoundException
 
-    types = skops.io.get_untrusted_types(file=path)
-    if (doubtful := sorted(set(types) - _PLAIN_DATA)) and not trusting:
-        raise FileProblem(f"Loading {path} could run code, because it holds {', '.join(doubtful)}.", _PERMISSION)
-    model = skops.io.load(path, trusted=types)
+    try:
+        model = skops.io.load(path, trusted=_PLAIN_DATA)
+    except UntrustedTypesFoundException as error:
+        types = skops.io.get_untrusted_types(file=path)
+        if not trusting:
+            doubtful = ", ".join(sorted(set(types).difference(_PLAIN_DATA)))
+            raise FileProblem(f"Loading {path} could run code, because it holds {doubtful}.", _PERMISSION) from error
+        model = skops.io.load(path, trusted=types)
     if not all(_sound_trees(model, 0, set())):
         raise FileProblem(f"{path} is damaged: a tree points outside itself.", "Save the model again.")
     return model

@@ -46,7 +46,7 @@ def extract(
     if output:
         _whole_table(extractor, output, seconds, verify, json)
     elif row is not None:
-        found = extractor.rule(row_position(extractor.inputs.frame, row), seconds=seconds, verify=verify)
+        found = extractor.rule(row_position(extractor.inputs.frame, row), seconds=seconds, widen=True, verify=verify)
         show_json(_fields(extractor, found)) if json else show(_one_rule(extractor, found))
 
 

@@ -22,8 +22,8 @@ with extra("tables"):
     import polars as pl
 
 MAX_CLASSES = 1000
-SHARE_OF_ONE_RULE = 0.05
-"""Of the time for a whole table, so that one hard proof cannot take it all."""
+LEAST_SHARE, MOST_SHARE = 0.005, 0.05
+"""Of the time for a whole table that one rule may take: the less, the more rules seem to be needed."""
 
 Row = int | Mapping[str, Any] | Sequence[Any]
 
@@ -110,7 +110,8 @@ class Extractor:
             if (now := time.monotonic()) > deadline and found:
                 break
             widen = len(gains) < 10 or sum(gains[-10:]) >= 40  # It costs as much as several rules, so it must pay.
-            allowed = min(deadline - now, seconds * SHARE_OF_ONE_RULE)
+            share = np.mean(gains[-10:]) * 4 / waiting.sum() if gains else MOST_SHARE
+            allowed = min(deadline - now, seconds * float(np.clip(share, LEAST_SHARE, MOST_SHARE)))
             if sampler:
                 found.append(self._sampled(sampler, points[row], row, now + allowed, widen))
             else:

@@ -2,52 +2,69 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from .coding import Coding
 from .forest import Region
 
-HALVINGS = 3
-"""How often the distance to a bound that does not hold is halved."""
 FINE = 16
-"""A number with more stretches than this is always widened: one stretch alone would cover next to nothing."""
+"""A number with more stretches than this loses one bound at a time. One stretch alone would cover next to nothing."""
+MOST_REFUSALS = 16
+"""Of named values, after which a condition is widened no further."""
+
+
+class Move(NamedTuple):
+    """The loss of a condition, or of one of its bounds: these values of one input join the region."""
+
+    input: int
+    codes: np.ndarray
 
 
 class Growth(ABC):
     """The region is good at every moment, so stopping early costs only its minimality."""
+
+    tries = 3
+    """To move one bound, each a third of the way to the nearest value that was refused."""
+    always_moves_bounds = False
 
     def __init__(self, codings: Sequence[Coding], codes: np.ndarray) -> None:
         self.codings = codings
         self.region: Region = list(codes[:, None])
         self.widening = False
         self._refused: list[set[int]] = [set() for _ in codings]
+        self.moves: list[Move] = []
+        for index, coding in enumerate(codings):
+            sides = [np.sort(side) for side in self._sides(index) if len(side)] if coding.size > FINE else []
+            self.moves += [Move(index, values) for values in sides or [self._outside(index)]]
 
     @abstractmethod
-    def harm(self, inputs: list[int]) -> np.ndarray:
-        """A guess at how much nearer the loss of each input's condition would bring another class."""
+    def harm(self, moves: list[int]) -> np.ndarray:
+        """A guess at how much nearer each of these `moves` would bring another class."""
 
     @abstractmethod
     def admit(self, index: int, codes: np.ndarray) -> int | None:
         """Prepare for these values of one input to join the region, or else name one that is to stay out."""
 
     def grow(self, *, widen: bool) -> Region:
-        """Drop whole conditions, then single bounds, and then loosen what is left.
+        """Drop conditions, the least harmful first; then the bounds that are left; and then loosen the rest.
 
         A larger region never makes a needed condition needless, so one try for each is enough.
         """
-        waiting, needed = list(range(len(self.region))), []
+        waiting = list(range(len(self.moves)))
         while waiting:
-            index = waiting.pop(int(self.harm(waiting).argmin()))
-            if not self._take(index, self._outside(index)):
-                needed.append(index)
+            self._take(*self.moves[waiting.pop(int(self.harm(waiting).argmin()))])
+        needed = [index for index, coding in enumerate(self.codings) if len(self.region[index]) < coding.size]
         for index in needed:
             for side in self._sides(index):
                 if self._reach(index, side) == len(side):
                     self._take(index, np.sort(side))
+            if not self._refused[index]:  # Both bounds went, and only a missing value is still outside.
+                self._take(index, self._outside(index))
         self.widening = True
         for index in needed:
-            if self.codings[index].ordered and (widen or self.codings[index].size > FINE):
+            if self.codings[index].ordered and (widen or self.always_moves_bounds):
                 self._move_bounds(index)
             elif widen:
                 self._add_values(index)
@@ -83,16 +100,16 @@ class Growth(ABC):
     def _move_bounds(self, index: int) -> None:
         """A bound stops only at a stretch that holds data, so that it can be rounded without leaving the stretch."""
         for side in self._sides(index):
-            for _ in range(HALVINGS):
+            for _ in range(self.tries):
                 stops = self.codings[index].seen[side[: self._reach(index, side)]].nonzero()[0]
                 if not len(stops):
                     break
-                steps = stops[len(stops) // 2] + 1
+                steps = stops[len(stops) // 3] + 1
                 if self._take(index, np.sort(side[:steps])):
                     side = side[steps:]
 
     def _add_values(self, index: int) -> None:
-        for _ in range(FINE):
+        for _ in range(MOST_REFUSALS):
             rest = np.setdiff1d(self._outside(index), list(self._refused[index]))
             if self._take(index, rest):
                 break

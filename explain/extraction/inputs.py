@@ -74,14 +74,14 @@ class Inputs:
         meant = {}
         for word in words:
             if word in _GAPS and word not in cells and takes_gaps:
-                meant[word] = MISSING_VALUE
+                cells[word] = np.nan
             elif (near := _word(_value(word))) != word and near in cells and not _is_text(cells[near]):
                 meant[word] = near  # TRUE for True, or 2.0 for 2.
         plain = all(not isinstance(_value(word), str) for word in words) and not any(map(_is_text, cells.values()))
         for word in words:
             if word not in meant:
                 cells.setdefault(word, _value(word) if plain else word)
-        if column.has_nulls() or MISSING_VALUE in meant.values():
+        if column.has_nulls():
             if _is_text(cells.get(MISSING_VALUE)):  # An imputer's filling, which an empty cell gets anyway.
                 del cells[MISSING_VALUE]
             cells.setdefault(MISSING_VALUE, np.nan)

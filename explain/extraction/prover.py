@@ -16,9 +16,10 @@ import numpy as np
 
 from .forest import Forest, Region
 
-GROUPS = 16
+GROUPS = 32
 """Runs of values that an input is cut into at first. A cell that is still open is then searched on its own."""
-WORDS_IN_A_STEP = 100_000
+WORDS_IN_A_STEP = 60_000
+FEW_BOXES = 12
 _NO_LEAF = np.iinfo(np.int32).min
 
 
@@ -66,13 +67,17 @@ class Layout:
     def __init__(self, forest: Forest, leaves: np.ndarray, leads: np.ndarray) -> None:
         self.forest, self.leaves = forest, leaves
         tree = forest.tree[leaves]
-        rank = np.arange(len(leaves)) - tree.searchsorted(np.arange(forest.tree_count))[tree]
+        counts = np.bincount(tree)
+        rank = np.arange(len(leaves)) - (counts.cumsum() - counts)[tree]
         # The top bit stays free, so that an empty word can be told from one that holds only its last leaf.
-        self.bits = next((bits for bits in (8, 16, 32) if rank.max() < bits - 1), 64)
-        self.layers = int(rank.max()) // (self.bits - 1) + 1
-        self.words = self.layers * forest.tree_count
+        self.bits = next((bits for bits in (8, 16, 32) if counts.max() < bits), 64)
         layer, bit = np.divmod(rank, self.bits - 1)
-        self._slots = (layer * forest.tree_count + tree) * self.bits + bit
+        # Layer n holds the nth word of each tree that needs one. The largest trees come first, to leave no gaps.
+        place = np.argsort(np.argsort(-counts))
+        widths = np.bincount(layer[bit == 0])
+        starts = widths.cumsum() - widths
+        self.words, self._layers = int(widths.sum()), list(zip(starts.tolist(), widths.tolist(), strict=True))
+        self._slots = (starts[layer] + place[tree]) * self.bits + bit
         self._leads = np.full(self.words * self.bits + 1, _NO_LEAF, np.int32)
         self._leads[self._slots + 1] = leads[leaves]
         self._word_starts = np.arange(self.words) * self.bits
@@ -88,10 +93,12 @@ class Layout:
         return self.leaves[np.unpackbits(state.view(np.uint8), bitorder="little").view(bool)[self._slots]]
 
     def bounds(self, states: np.ndarray) -> np.ndarray:
-        best = self._leads.take(np.bitwise_count(states ^ (states - 1)) + self._word_starts)
-        if self.layers > 1:
-            best = best.reshape(*states.shape[:-1], self.layers, self.forest.tree_count).max(axis=-2)
-        return best.sum(axis=-1, dtype=np.int32)
+        lowest = states - 1
+        lowest ^= states
+        best = self._leads.take(np.bitwise_count(lowest) + self._word_starts, mode="clip")
+        for start, width in self._layers[1:]:
+            np.maximum(best[..., :width], best[..., start : start + width], out=best[..., :width])
+        return np.einsum("...i->...", best[..., : self.forest.tree_count])
 
     def halves(self, index: int, codes: np.ndarray) -> Halves:
         key = index, codes.tobytes()
@@ -115,13 +122,19 @@ class Duel:
         self.order = np.lexsort((-self.leads, forest.tree))
         self._tree_starts = forest.tree.searchsorted(np.arange(forest.tree_count))
         self._heights = self.leads - self.leads.min()
+        self._floor = int(self.leads.min()) * forest.tree_count - self.limit
         # If every tree fits one word, packing only the leaves in reach would save nothing.
         self._whole = Layout(forest, self.order, self.leads) if np.bincount(forest.tree).max() < 64 else None
 
-    def excess(self, reached: np.ndarray) -> np.ndarray:
-        """How far the sum of each tree's best leaf in reach passes the limit, for each row of flags."""
-        best = np.maximum.reduceat(self._heights * reached, self._tree_starts, axis=-1)
-        return best.sum(axis=-1) + (int(self.leads.min()) * self.forest.tree_count - self.limit)
+    def excess(self, reached: np.ndarray, among: np.ndarray | None = None) -> np.ndarray:
+        """How far the sum of each tree's best leaf in reach passes the limit, for each row of flags.
+
+        The flags are for all leaves, or for those listed in `among`.
+        """
+        heights, starts = self._heights, self._tree_starts
+        if among is not None:
+            heights, starts = heights[among], among.searchsorted(starts)
+        return np.maximum.reduceat(heights * reached, starts, axis=-1).sum(axis=-1) + self._floor
 
     def counterexample(self, region: Region, reached: np.ndarray, allowance: Allowance) -> np.ndarray | None:
         """A point of the region that the forest gives another class, or None if this rival wins nowhere in it."""
@@ -153,66 +166,84 @@ class _Search:
         # Under each node, the single run with the highest bound: where a counterexample is likeliest.
         ranked = layout.bounds(self.masks & self.state).astype(np.int64) * len(table) + np.arange(len(table))
         self.favourite = np.maximum.reduceat(np.append(ranked, 0), table[:, 2:].ravel())[::2] % len(table)
-        self.settled: set[bytes] = set()
 
     def run(self) -> np.ndarray | None:
         stack: list[tuple[np.ndarray, ...]] = [(self.roots[None], self.state, self.layout.bounds(self.state))]
-        width, widest = 2, max(2, WORDS_IN_A_STEP // (2 * len(self.roots) * self.layout.words))
+        width, widest = FEW_BOXES, max(2, WORDS_IN_A_STEP // (2 * len(self.roots) * self.layout.words))
         while stack:
-            boxes = stack.pop()
+            boxes, width = stack.pop(), min(width + width // 2, widest)
             while stack and len(boxes[0]) < width:
                 boxes = tuple(map(np.concatenate, zip(stack.pop(), boxes, strict=True)))
             if len(boxes[0]) > width:
                 stack.append(tuple(part[:-width] for part in boxes))
             nodes, states, bounds = (part[-width:] for part in boxes)
             self.allowance.spend(len(nodes))
-            if (point := self._guess(nodes, states)) is not None:
+            is_split = self.is_split[nodes]
+            unsettled = is_split.any(axis=1)
+            tried = ~unsettled
+            tried[-FEW_BOXES:] = True
+            if (point := self._guess(nodes[tried], unsettled[tried])) is not None:
                 return point
-            if (unsettled := self.is_split[nodes].any(axis=1)).any():
-                children = self._branch(nodes[unsettled], states[unsettled], bounds[unsettled])
+            if unsettled.any():
+                children = self._branch(nodes, is_split, states, bounds, unsettled)
                 stack += [children] if len(children[0]) else []
-            width = min(2 * width, widest)
         return None
 
-    def _guess(self, nodes: np.ndarray, states: np.ndarray) -> np.ndarray | None:
-        """Try one cell of each box. A box that is a single cell is thereby settled."""
+    def _states(self, nodes: np.ndarray) -> np.ndarray:
+        return self.state & np.bitwise_and.reduce(self.masks.take(nodes.T, axis=0), axis=0)
+
+    def _guess(self, nodes: np.ndarray, unsettled: np.ndarray) -> np.ndarray | None:
+        """Settle each box that is a single cell, and try one point in the most hopeful cell of the others."""
         cells = self.favourite[nodes]
-        states = states & np.bitwise_and.reduce(self.masks[cells.T], axis=0)
+        states = self._states(cells)
         bounds = self.layout.bounds(states)
         hopeful = (bounds > self.duel.limit).nonzero()[0]
-        for row in hopeful[np.argsort(-bounds[hopeful])]:
-            if (key := cells[row].tobytes()) in self.settled:
+        for place, row in enumerate(hopeful[np.argsort(-bounds[hopeful])]):
+            if unsettled[row] and place:
                 continue
-            self.settled.add(key)
             region = list(self.region)
             for (index, halves), run in zip(self.open.items(), (cells[row] - self.firsts).tolist(), strict=True):
                 stop = halves.starts[run + 1] if run + 1 < len(halves.starts) else None
                 region[index] = region[index][halves.starts[run] : stop]
             reached = np.zeros(len(self.duel.leads), bool)
             reached[self.layout.unpack(states[row])] = True
+            if unsettled[row] and np.count_nonzero(reached) > self.duel.forest.tree_count:
+                for index in self.open:
+                    region[index] = region[index][[len(region[index]) // 2]]
+                    reached &= self.duel.forest.axes[index].reached(region[index])
             if (point := self.duel.counterexample(region, reached, self.allowance)) is not None:
                 return point
         return None
 
-    def _branch(self, nodes: np.ndarray, states: np.ndarray, bounds: np.ndarray) -> tuple[np.ndarray, ...]:
-        """The open halves of these boxes, the most hopeful last."""
-        limit, children, is_split = self.duel.limit, self.children[nodes], self.is_split[nodes]
+    def _branch(
+        self, nodes: np.ndarray, is_split: np.ndarray, states: np.ndarray, bounds: np.ndarray, alive: np.ndarray
+    ) -> tuple[np.ndarray, ...]:
+        """The open parts of these boxes, the most hopeful last."""
+        limit, children = self.duel.limit, self.children.take(nodes, axis=0)
         box, axis = is_split.nonzero()
-        left = np.ones(children.shape)  # The share of the box's excess that each half keeps.
-        ahead = self.layout.bounds(states[box][:, None] & self.masks[children[box, axis]])
-        left[box, axis] = np.maximum(ahead - limit, 0) / (bounds[box, None] - limit)
-        chosen = np.where(is_split, (left * left).sum(axis=2), np.inf).argmin(axis=1)
+        ahead = self.masks.take(children[box, axis].T, axis=0)
+        ahead &= states.take(box, axis=0)
+        excess = np.maximum(self.layout.bounds(ahead) - limit, 0, dtype=float)
+        # Where one half is refuted, the box shrinks to the other. Where both are, it is closed.
+        nodes, score = nodes.copy(), np.full(nodes.shape, np.inf)
+        side, pair = (excess == 0).nonzero()
+        nodes[box[pair], axis[pair]] = children[box[pair], axis[pair], 1 - side]
+        alive[box[(excess[0] == 0) & (excess[1] == 0)]] = False
+        score[box, axis] = excess[0] ** 2 + excess[1] ** 2
+        nodes, children, choices = nodes[alive], children[alive], score[alive].argsort(axis=1)
         rows = np.arange(len(nodes))
-        halves = children[rows, chosen].ravel()
-        # Where one half is refuted, the box shrinks to the other.
-        box, axis, side = (left == 0).nonzero()
-        if len(box):
-            nodes[box, axis] = children[box, axis, 1 - side]
-            states = states & np.bitwise_and.reduce(self.masks[nodes.T], axis=0)
-        alive = (left.max(axis=2).min(axis=1) > 0).repeat(2) & (left[rows, chosen] > 0).ravel()
-        parent = rows.repeat(2)[alive]
-        nodes, states = nodes[parent], states[parent] & self.masks[halves[alive]]
-        nodes[np.arange(len(nodes)), chosen[parent]] = halves[alive]
+        # Few boxes cost as much as some more do, so those are split on several inputs at once.
+        for turn, column in enumerate(choices.T):
+            if turn and not 0 < 2 * len(nodes) <= FEW_BOXES:
+                break
+            axis, everyone = column[rows], np.arange(len(rows))
+            halves = children[rows, axis]
+            whole = (nodes[everyone, axis] != halves[:, 0]) & (nodes[everyone, axis] != halves[:, 1])
+            copies = nodes[whole]
+            copies[np.arange(len(copies)), axis[whole]] = halves[whole, 1]
+            nodes[everyone[whole], axis[whole]] = halves[whole, 0]
+            nodes, rows = np.concatenate([nodes, copies]), np.concatenate([rows, rows[whole]])
+        states = self._states(nodes)
         bounds = self.layout.bounds(states)
         kept = (bounds > limit).nonzero()[0]
         kept = kept[bounds[kept].argsort()]

@@ -65,6 +65,8 @@ class Sampler:
 
 
 class SampledGrowth(Growth):
+    always_moves_bounds = True  # A stretch here holds a single number of the table.
+
     def __init__(self, sampler: Sampler, row: int, deadline: float, *, strict: bool) -> None:
         super().__init__(sampler.codings, sampler.codes[:, row])
         self.sampler, self.label, self.deadline = sampler, sampler.labels[row], deadline
@@ -86,15 +88,15 @@ class SampledGrowth(Growth):
         return np.concatenate([among[self._rows[index]], regions])
 
     def _rank(self) -> np.ndarray:
-        """How much each input's own value helps the class, among points that share about half of the row's values."""
+        """How often the class is lost with each move's values, among points that share half of the row's values."""
         own = np.array(self.region)
         drawn = self.sampler.draw([np.arange(coding.size) for coding in self.codings], _RANKING_POINTS * len(own))
-        kept = self.sampler.random.random(drawn.shape) < 0.5
-        right = ~self.sampler.wrong(np.where(kept, own, drawn), self.label)
-        return (kept - 0.5) @ (right - right.mean())
+        drawn = np.where(self.sampler.random.random(drawn.shape) < 0.5, own, drawn)
+        wrong = self.sampler.wrong(drawn, self.label)
+        return np.array([np.isin(drawn[index], codes) for index, codes in self.moves]) @ (wrong - wrong.mean())
 
-    def harm(self, inputs: list[int]) -> np.ndarray:
-        return self._harm[inputs]
+    def harm(self, moves: list[int]) -> np.ndarray:
+        return self._harm[moves]
 
     def admit(self, index: int, codes: np.ndarray) -> int | None:
         middle = int(codes[len(codes) // 2])

@@ -19,7 +19,7 @@ Ending = Literal["exhaustive", "bound", "confident", "tolerance", "more", "budge
 
 REMEMBERED_BYTES = 200_000_000
 LONGEST_SWEEP = 1_000_000
-CHECKS_OF_THE_BOUND = 12
+CHECKS_OF_THE_BOUND = 10
 PROBES_IN_A_BATCH = 15
 
 

@@ -32,7 +32,7 @@ def test_the_stated_precision_is_what_fresh_rows_show(kind):
     model = {
         "function": lambda: score,
         "scikit-learn": lambda: fitted,
-        "onnx": lambda: to_onnx(fitted, rows[:1], options={"zipmap": False}),
+        "onnx": lambda: to_onnx(fitted, rows[:1].astype({"age": "float32", "debt": "float32"})),
     }[kind]()
     predict = (lambda frame: np.array(list(map(score, frame.to_numpy())))) if kind == "function" else fitted.predict
     result, truth = extract(model, rows, precision=0.9), predict(fresh)

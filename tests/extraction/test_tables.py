@@ -1,0 +1,102 @@
+"""A model trained through pandas, and the same table as the command reads it."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import skops.io
+from sklearn.compose import make_column_selector, make_column_transformer
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
+
+from advisee.grammar import load_base, parse_feedback
+from advisee.grammar.bases import save_base
+from advisee.kb.tables import read_table
+
+
+def customers(count, seed):
+    random = np.random.default_rng(seed)
+    return pd.DataFrame(
+        {
+            "doors": random.choice(["2", "4", "5more"], count),
+            "work class": random.choice([" Private", " Self-emp", "not, or"], count),
+            "garage": random.choice(["attached", "None"], count),
+            "member": random.choice([True, False], count),
+            "zone": random.choice([1, 2, 10], count),
+            "rate": random.choice([0.5, 1.25, 3.0, np.nan], count),
+        }
+    )
+
+
+@pytest.fixture(autouse=True)
+def model(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    customers(200, 0).to_csv("train.csv", index=False)
+    rows = pd.read_csv("train.csv")
+    labels = (
+        rows["member"] * 1 + rows["garage"].isna() + (rows["zone"] == 2) + (rows["rate"] > 1) + (rows["doors"] == "2")
+        > 2
+    )
+    names = [*make_column_selector(dtype_exclude=["number", "bool"])(rows), "zone"]
+    encode = make_column_transformer((OneHotEncoder(), names), remainder="passthrough")
+    fitted = make_pipeline(encode, RandomForestClassifier(5, max_depth=4, random_state=0)).fit(rows, labels * 1)
+    skops.io.dump(fitted, "model.skops")
+    # Too few rows to show every value, with a column that the model never saw, and labels that are not the model's.
+    rows = customers(60, 1).query("doors != '5more'").assign(id=lambda rows: rows.index, **{"class": "?"})
+    rows[rows.columns[::-1]].to_csv("table.csv", index=False)
+    return fitted
+
+
+def test_the_base_reproduces_the_model_on_and_off_the_table(advisee, model):
+    result = advisee("extract", "model.skops", "table.csv", "-o", "base.advice", "--verify", "--sensitive", "zone")
+    assert result.status == 0
+    assert "exact rules cover every row" in result.out
+    assert load_base("base.advice").vocabulary.sensitive == {"zone"}
+    for name, share in (("table.csv", 1), ("train.csv", 0.5)):
+        decided = load_base("base.advice").decide(read_table(name)).cast(float).to_numpy()
+        truth = model.predict(pd.read_csv(name, dtype={"doors": str}))
+        assert np.mean(decided == truth) >= share
+        assert ((decided == truth) | np.isnan(decided)).all()
+
+
+def test_one_row(advisee, model):
+    report = json.loads(advisee("extract", "model.skops", "table.csv", "--row", 2, "--json").out)
+    assert report["class"] == str(model.predict(pd.read_csv("table.csv", dtype={"doors": str}))[0])
+    assert (report["exact"], report["minimal"]) == (True, True)
+    assert report["rule"].startswith("If the ")
+    assert "rows 2 to" in advisee("extract", "model.skops", "table.csv", "--row", 1).err
+
+
+def test_running_out_of_time_is_said(advisee):
+    assert "Time ran out" in advisee("extract", "model.skops", "table.csv", "-o", "base.advice", "--seconds", 0).out
+
+
+def test_feedback_and_tables_are_not_overwritten(advisee):
+    command = ("extract", "model.skops", "table.csv", "-o", "base.advice")
+    assert advisee(*command).status == advisee(*command).status == 0
+    assert "would replace the table" in advisee("extract", "model.skops", "base.data.csv", "-o", "base.advice").err
+    base = load_base("base.advice")
+    save_base(base.revise(parse_feedback("If the zone is 10 then the class is 1.", base)).base, "base.advice")
+    coached = Path("base.advice").read_text()
+    assert "--force" in advisee(*command).err
+    assert Path("base.advice").read_text() == coached
+    assert advisee(*command, "--force").status == 0
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda rows: rows.drop(columns="zone"), 'no column "zone"'),
+        (lambda rows: rows[:0], "no rows"),
+        (lambda rows: rows.assign(doors="7"), "unknown categories"),
+    ],
+)
+def test_a_table_that_does_not_fit(advisee, change, message):
+    change(pd.read_csv("table.csv")).to_csv("other.csv", index=False)
+    result = advisee("extract", "model.skops", "other.csv", "-o", "base.advice")
+    assert result.status == 2
+    assert message in result.err
+    assert not Path("base.advice").exists()
