@@ -20,9 +20,12 @@ def application(arguments: list[str]) -> typer.Typer:
     def advisee() -> None:
         """Teach a program in plain English. It decides, says why, and proves what a correction changes."""
 
+    # A context such as "-a; b" is not an option.
     # Import only the command that runs: start-up time is most of a small job.
     for name in [name for name in COMMANDS if name in arguments[:1]] or COMMANDS:
-        app.command(name)(getattr(import_module(f".commands.{name}", __package__), name))
+        app.command(name, context_settings={"ignore_unknown_options": name == "infer"})(
+            getattr(import_module(f".commands.{name}", __package__), name)
+        )
     return app
 
 

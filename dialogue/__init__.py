@@ -2,5 +2,9 @@
 
 from ..kb.exports import on_first_use
 
-_HOMES = {}
+_HOMES = {
+    "Assistant": ".assistant",
+    "Reply": ".reply",
+    "open_store": ".assistant",
+}
 __getattr__ = on_first_use(__name__, _HOMES)

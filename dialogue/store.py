@@ -53,14 +53,22 @@ class _Stamp(NamedTuple):
 class Store(Generic[Content]):
     """Safe to share between threads, and beside other processes. With no path, nothing is stored."""
 
-    def __init__(self, path: StrPath | None, read: Callable[[str, Path | None], Content]) -> None:
-        """`read` turns the file's text, which is empty for a new file, into its content."""
+    def __init__(
+        self, path: StrPath | None, read: Callable[[str, Path | None], Content], detached: bool = False
+    ) -> None:
+        """`read` turns the file's text, which is empty for a new file, into its content.
+
+        A `detached` store starts from the file and then keeps every change in memory.
+        """
         self.path = None if path is None else Path(path)
-        self.journal = Journal(self.path and Path(f"{self.path.resolve()}.journal"))
+        self._file = None if detached else self.path
+        self.journal = Journal(self._file and Path(f"{self._file.resolve()}.journal"))
         self._read = read
         self._writing = RLock()
         self._state: tuple[_Stamp | None, Version[Content]] | None = None
         self._numbered: tuple[Version[Content], int] | None = None
+        if detached and self.path:
+            self._state = None, Version(text := read_text(self.path), read(text, self.path))
         self.at = lru_cache(maxsize=8)(self._at)
 
     def current(self) -> Version[Content]:
@@ -139,7 +147,7 @@ class Store(Generic[Content]):
 
     def _stamp(self) -> _Stamp | None:
         try:
-            status = self.path and os.stat(self.path)
+            status = self._file and os.stat(self._file)
         except FileNotFoundError:
             return None
         except OSError as error:
@@ -158,7 +166,7 @@ class Store(Generic[Content]):
         return version
 
     def _write(self, version: Version[Content], replaces: str) -> None:
-        if self.path:
+        if self.path and self._file:
             with replacing(self.path) as draft:
                 old = self.path.read_bytes() if self.path.exists() else b""
                 draft.write_text(version.text, encoding="utf-8", newline="\r\n" if b"\r\n" in old else "\n")
@@ -166,4 +174,4 @@ class Store(Generic[Content]):
                 if old and read_text(self.path) != replaces:
                     raise FileProblem(f"{self.path} was edited just now, so I changed nothing.", "Say it again.")
         # No stamp is kept: the file is compared once more, in case an editor saves in this very moment.
-        self._state = _Stamp(0, 0, 0, 0) if self.path else None, version
+        self._state = _Stamp(0, 0, 0, 0) if self._file else None, version

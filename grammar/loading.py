@@ -16,9 +16,9 @@ def load_policy(path: StrPath, bind: prudens.Bindings | None = None) -> Policy:
     text = read_text(path)
     if Path(path).suffix.lower() == ".prudens" or prudens.is_prudens(text):
         return prudens.read_policy(text, str(path), bind)
-    from .english.document import read_document
+    from .english.document import Document
 
-    return read_document(text, str(path)).policy
+    return Document(text, path).policy
 
 
 def parse_context(text: str, file: str | None = None) -> Context:

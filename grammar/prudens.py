@@ -102,7 +102,7 @@ class _Builder(Transformer):
 
 @cache
 def _parser() -> Lark:
-    return lalr(Path(__file__).with_suffix(".lark"), start=["policy", "context"], transformer=_Builder())
+    return lalr(Path(__file__).with_suffix(".lark"), start=["policy", "context", "condition"], transformer=_Builder())
 
 
 class _Source(NamedTuple):
@@ -145,6 +145,10 @@ def _blank(found: re.Match[str] | str) -> str:
 
 def is_prudens(text: str) -> bool:
     return bool(_HEADER.search(text))
+
+
+def read_condition(text: str) -> Literal | Guard:
+    return _Source(text, None).parse(text, "condition", "-calls(X, ann)")
 
 
 def read_context(text: str, file: str | None = None) -> Context:
@@ -217,9 +221,9 @@ def _bound(guard: Guard, rule: str, bindings: Bindings) -> Guard:
         return guard._replace(function=binding)
     if len(guard.arguments) != 1:
         raise NotUnderstood(f"An English condition tests one value, but ?{guard.name} has more.", "Bind a function.")
-    from .english.bindings import read_condition
+    from .english.bindings import read_binding
 
-    return guard._replace(function=read_condition(binding))
+    return guard._replace(function=read_binding(binding))
 
 
 def _pairs(pairs: list[tuple[Token, Token]], rules: list[Rule], source: _Source) -> list[tuple[str, str]]:

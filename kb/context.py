@@ -17,7 +17,7 @@ class Context:
         """What the facts together say of each quantity: one range for each dimension."""
         for literal in self.literals:
             if not literal.positive and -literal in self.literals:
-                raise Contradiction(f"The facts {-literal} and {literal} contradict each other.", "Keep one of them.")
+                raise _contradiction(f"The facts {-literal} and {literal} contradict each other.", literal)
             if literal.predicate == MEASURE:
                 self._narrow(literal)
 
@@ -59,9 +59,15 @@ class Context:
             if (one := known.to(unit)) and (other := stated.to(unit)):
                 ranges[place] = one.intersection(other)
                 if not ranges[place].cuts:
-                    raise Contradiction(f"The fact {literal} contradicts another.", "Give the quantity one value.")
+                    raise _contradiction(f"The fact {literal} contradicts another about the same quantity.", literal)
                 return
         ranges.append(stated)
+
+
+def _contradiction(cause: str, literal: Literal) -> Contradiction:
+    error = Contradiction(cause, "Keep one of them.")
+    error.literal = literal
+    return error
 
 
 def _compared(literal: Literal, left: Range, right: Range) -> bool | None:

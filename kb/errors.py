@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Place(NamedTuple):
@@ -48,6 +48,9 @@ class NotUnderstood(AdviseeError):
 
 class Contradiction(AdviseeError):
     """Facts or priorities that cannot stand together."""
+
+    literal: Any = None
+    """The fact at which it was noticed."""
 
 
 class LimitExceeded(AdviseeError):

@@ -65,10 +65,14 @@ class Policy:
 
     def debate(self, context: Context | Iterable[Literal] = ()) -> "Debate":
         """The arguments behind the grounded model."""
+        policy, context = self._prepare(context)
+        return policy.debate_in(context)
+
+    def debate_in(self, prepared: Context) -> "Debate":
+        """The same, for a context that the wording has already prepared."""
         from .debate import Debate
 
-        policy, context = self._prepare(context)
-        return Debate(policy._instance_in(context), context)
+        return Debate(self._instance_in(prepared), prepared)
 
     @cached_property
     def is_ground(self) -> bool:
@@ -114,7 +118,7 @@ class Policy:
         self.check(context)
         return Instance(self.graph.instances(context), self.priorities, self.conflicts, context)
 
-    def check(self, context: Context) -> None:
+    def check(self, context: Iterable[Literal]) -> None:
         """Refuse facts that break a declared conflict."""
         for left, right in declared_conflicts(self.conflicts, context):
             one, other = self.wording.phrase(left[0]), self.wording.phrase(right[0])

@@ -20,6 +20,10 @@ class Wording:
     def phrase(self, literal: Literal) -> str:
         return str(literal)
 
+    def quote(self, name: str) -> str:
+        """A rule as its author wrote it, where that was English."""
+        return ""
+
     def names(self, subject: Literal | Term) -> Sequence[str]:
         """What a table's column for an atom or a quantity may be called, the best name first."""
         return [str(subject) if isinstance(subject, Literal) else show(subject)]

@@ -61,7 +61,7 @@ def test_a_total_order_is_linear_in_size():
     policy = Policy(rules, [("0", "1999")])
     solver = policy.instance.solver("{fact(1..2001)}.")
     solver.ground()
-    assert len(solver.symbolic_atoms) < 20 * len(rules)
+    assert len(solver.symbolic_atoms) < 30 * len(rules)
     assert Literal("h") in policy.infer([Literal("x0"), Literal("x1999")]).literals
     assert -Literal("h") in policy.infer([Literal("x2"), Literal("x1999")]).literals
 

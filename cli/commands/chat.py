@@ -1,0 +1,39 @@
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..output import show
+
+_FAREWELLS = ("quit", "exit", "bye", "goodbye")
+
+
+def chat(
+    file: Annotated[Path | None, typer.Argument(help="The policy or base. It is made if it does not exist.")] = None,
+) -> None:
+    """Coach an assistant: state facts, give advice, ask.
+
+    Example: advisee chat phone.advice
+    """
+    from ...dialogue.assistant import Assistant
+    from ..prompt import typed_lines
+    from ..transcript import show_reply, show_sentence
+
+    assistant = Assistant(file, writes_files=True)
+    kept = "Nothing is saved; name a file to keep your advice." if file is None else f"Advice is saved in {file}."
+    show(f'{kept} Say "help" for examples, "quit" to leave.')
+    try:
+        for line in typed_lines(assistant) if sys.stdin.isatty() else sys.stdin:
+            if line.strip().rstrip(".!").lower() in _FAREWELLS:
+                break
+            if not line.strip() or line.lstrip().startswith("# "):
+                continue
+            if not sys.stdin.isatty():
+                show_sentence(line.strip())
+            try:
+                show_reply(assistant.say(line))
+            except KeyboardInterrupt:
+                show("  Stopped.")
+    finally:
+        assistant.close()

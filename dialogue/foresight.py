@@ -1,0 +1,6 @@
+def effects(*a):
+    return []
+
+
+def refuse_broken_invariants(*a):
+    pass

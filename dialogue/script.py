@@ -1,0 +1,63 @@
+"""A script: a dialogue in a file, with lines that say what the replies should be."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ..grammar.english.statements import without_comment
+from ..grammar.english.tokens import tidy
+from ..kb.errors import NotUnderstood, Place
+from .assistant import Assistant
+from .reply import Reply
+
+_EXPECTATION = re.compile(
+    r"(?:^|(?<=[?.!] ))(?:expect(?:ed)?:?|=>) ?(?P<what>yes|no|unknown|refused|refusal|\".+\")\.?$", re.IGNORECASE
+)
+_MISTYPED = re.compile(r"(?:=>|expect(?:ed)?:|expect \w+\.?$)", re.IGNORECASE)
+
+
+class Exchange(NamedTuple):
+    line: int
+    sentence: str
+    reply: Reply
+
+
+class Expectation(NamedTuple):
+    line: int
+    expected: str
+    exchange: Exchange
+    met: bool
+    explanation: str = ""
+
+
+def play(lines: Iterable[str], assistant: Assistant, file: str | None = None) -> Iterator[Exchange | Expectation]:
+    """Say each line as it arrives, and judge each expectation by the reply before it."""
+    last = None
+    for number, line in enumerate(lines, 1):
+        text = without_comment(tidy(line))
+        expectation = _EXPECTATION.search(text)
+        said = text[: expectation.start()].strip() if expectation else text
+        where = Place(text, 1, len(text), number, file)
+        if _MISTYPED.match(said):
+            raise NotUnderstood(
+                "I cannot read this expectation.", 'Write Expect yes, no, unknown, refused or "some words".', where
+            )
+        if said:
+            yield (last := Exchange(number, said, assistant.say(said)))
+        if expectation:
+            if last is None:
+                raise NotUnderstood("Nothing has been said yet.", "Put the expectation after a sentence.", where)
+            expected = (
+                expectation["what"]
+                if '"' in expectation["what"]
+                else expectation["what"].lower().replace("refusal", "refused")
+            )
+            met = _meets(last.reply, expected)
+            why = assistant.say("Why?") if not met and last.reply.answer else None
+            yield Expectation(number, expected, last, met, why.text if why else "")
+
+
+def _meets(reply: Reply, expected: str) -> bool:
+    if expected.startswith('"'):
+        return expected[1:-1].casefold() in " ".join(reply.text.split()).casefold()
+    return reply.refused if expected == "refused" else reply.answer == expected

@@ -1,0 +1,105 @@
+"""One turn of a dialogue on a policy: a working copy of the policy and the situation, kept only if all goes well."""
+
+from collections import ChainMap
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ..grammar.english.answers import Inquiry
+from ..grammar.english.document import Document
+from ..grammar.english.meaning import Facts, Hints, Meaning, Question
+from ..grammar.english.scope import Mention
+from ..grammar.english.situation import Situation
+from ..kb.rules import Literal
+from .store import Store
+
+
+class Step(NamedTuple):
+    """Something that can be taken back."""
+
+    words: str
+    situation: Situation
+    """The situation before it."""
+    text: str | None = None
+    """The policy before it, if it changed the policy."""
+    after: str | None = None
+    advice: int | None = None
+
+
+class Interview(NamedTuple):
+    goal: Question | None
+    asked: Literal
+    skipped: frozenset[object]
+
+
+@dataclass
+class Memory:
+    """What one user's dialogue holds between turns."""
+
+    situation: Situation = field(default_factory=Situation)
+    topics: tuple[Mention, ...] = ()
+    steps: tuple[Step, ...] = ()
+    last: Inquiry | None = None
+    """The last question answered, for "Why?"."""
+    options: tuple[Meaning, ...] = ()
+    """The readings of an ambiguous sentence, waiting for a choice."""
+    supposed: Facts | None = None
+    interview: Interview | None = None
+    recorded: tuple[str, Situation] | None = None
+
+
+@dataclass
+class Turn:
+    store: Store[Document]
+    document: Document
+    memory: Memory
+    writes_files: bool = False
+    decisions: list[tuple[Document, Situation]] = field(default_factory=list)
+    """To be kept in the journal."""
+    undoes: int | None = None
+
+    @property
+    def situation(self) -> Situation:
+        return self.memory.situation
+
+    @property
+    def hints(self) -> Hints:
+        stated = dict.fromkeys(each.predicate for each in self.situation.literals)
+        return Hints(
+            self.memory.topics, _Lazily(self.document), ChainMap(self.document.known, self.situation.usage, stated)
+        )
+
+    def change(
+        self,
+        words: str,
+        document: Document | None = None,
+        situation: Situation | None = None,
+        advice: int | None = None,
+    ) -> None:
+        changed = document is not None and document.text != self.document.text
+        step = Step(words, self.situation, self.document.text if changed else None, document and document.text, advice)
+        self.memory.steps = (*self.memory.steps[-99:], step)
+        self.document = document or self.document
+        self.memory.situation = situation or self.situation
+
+    def inquire(self, question: Question | None = None) -> Inquiry:
+        situation, supposed = self.situation, self.memory.supposed
+        self.memory.supposed = None
+        if supposed:
+            situation = situation.adding(supposed, replacing=True)
+        return Inquiry(self.document, situation, question) if question else Inquiry(self.document, situation)
+
+    def decided(self) -> None:
+        """Note that the policy was applied to the situation, unless that is in the journal already."""
+        if self.situation.literals and self.memory.recorded != (self.document.text, self.situation):
+            self.memory.recorded = self.document.text, self.situation
+            self.decisions.append((self.document, self.situation))
+
+
+class _Lazily:
+    """Few sentences need to know what the policy awaits."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+
+    def __contains__(self, item: object) -> bool:
+        return item in self.document.awaited

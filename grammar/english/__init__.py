@@ -1,0 +1,1 @@
+"""Controlled English: sentences to rules, facts and questions, and back."""

@@ -1,0 +1,161 @@
+"""What a word can be. Forms come from LemmInflect; words that it lacks follow the regular patterns."""
+
+import re
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+_SECTION = re.compile(r"^\[(.+)\]$([^[]*)", re.MULTILINE)
+_PERSON_ENDING = re.compile(r"(er|or|ant|(?<!m)ent|ee|ist|ian|man|woman|person)$")
+_IRREGULAR_PLURALS = {"people": "person"}
+
+
+@cache
+def _sections() -> dict[str, frozenset[str]]:
+    text = Path(__file__).with_name("words.txt").read_text(encoding="utf-8")
+    return {name: frozenset(words.split()) for name, words in _SECTION.findall(text)}
+
+
+def words(section: str) -> frozenset[str]:
+    """One of the classes in words.txt."""
+    return _sections()[section]
+
+
+class Entry(NamedTuple):
+    known: bool
+    """The lexicon has the word. Any other word can still be a noun, a name or a verb."""
+    is_noun: bool
+    is_verb: bool
+    is_adjective: bool
+    is_adverb: bool
+    singular: str
+    plural: bool
+    verb: str
+    """The base form, were the word a verb."""
+    forms: frozenset[str]
+    """Which forms of that verb it is: base, s, past, participle, ing."""
+
+
+@lru_cache(maxsize=100_000)
+def entry(word: str) -> Entry:
+    """Look up a word in lower case."""
+    if not re.fullmatch(r"[a-z]{2,}(-[a-z]+)*", word) and not (word.isalpha() and len(word) > 1):
+        return Entry(False, False, False, False, False, word, False, word, frozenset())
+    prefix, hyphen, last = word.rpartition("-")
+    lemmas = _lemmas(word)
+    if hyphen and not lemmas:
+        inner = entry(last)
+        return inner._replace(known=False, singular=f"{prefix}-{inner.singular}", verb=f"{prefix}-{inner.verb}")
+    singular = _singular(word, lemmas)
+    verb = _verb(word, lemmas)
+    forms = frozenset(form for form in ("base", "s", "past", "participle", "ing") if word in _forms(verb, form))
+    if "VERB" not in lemmas and verb != word:
+        forms = frozenset({"ing": ["ing"], "ed": ["past", "participle"]}.get(_ending(word), ["s"]))
+    plural = singular != word or word in words("plural without s")
+    parts = (part in lemmas for part in ("NOUN", "VERB", "ADJ", "ADV"))
+    return Entry(bool(lemmas), *parts, singular, plural, verb, forms)  # pyright: ignore[reportCallIssue]
+
+
+def _lemmas(word: str) -> dict[str, tuple[str, ...]]:
+    import lemminflect
+
+    return lemminflect.getAllLemmas(word)
+
+
+def _ending(word: str) -> str:
+    return next((ending for ending in ("ing", "ed", "s") if word.endswith(ending) and len(word) > len(ending) + 1), "")
+
+
+def _stems(word: str) -> list[str]:
+    """What a regular form may come from, likeliest first."""
+    ending = _ending(word)
+    stem = word.removesuffix(ending)
+    if not ending or re.search(r"(ss|us|is|eed)$", word):
+        return []
+    if ending == "s":
+        return (
+            [stem[:-2] + "y", stem]
+            if stem.endswith("ie")
+            else [stem[:-1], stem][not re.search("(ss|sh|ch|x|z)e$", stem) :]
+        )
+    if ending == "ed" and stem.endswith("i"):
+        return [stem[:-1] + "y"]
+    if stem[-1] == stem[-2] and stem[-1] not in "lsfz":
+        return [stem[:-1], stem]
+    return (
+        [stem + "e", stem]
+        if re.search(r"(at|[iy][sz]|[cv]|[^aeiou][aiou][dkm]|[^aeiourl]l)$", stem)
+        else [stem, stem + "e"]
+    )
+
+
+def _regular(word: str) -> str:
+    stems = _stems(word)
+    return next((stem for stem in stems if _lemmas(stem)), stems[0] if stems else word)
+
+
+def _singular(word: str, lemmas: dict[str, tuple[str, ...]]) -> str:
+    if word in words("not plurals") or word in words("names") or word in _IRREGULAR_PLURALS:
+        return _IRREGULAR_PLURALS.get(word, word)
+    if "NOUN" in lemmas:
+        others = [lemma for lemma in lemmas["NOUN"] if lemma != word]
+        listed_as_singular = lemmas["NOUN"][0] == word and not word.endswith("s")
+        if others and not listed_as_singular and (word.endswith("s") or word not in lemmas["NOUN"]):
+            return others[0]
+        # The lexicon also lists some plurals, such as "savings" and "goods", as nouns of their own.
+    return _regular(word) if word.endswith("s") and "ADJ" not in lemmas and "ADV" not in lemmas else word
+
+
+def _verb(word: str, lemmas: dict[str, tuple[str, ...]]) -> str:
+    if "VERB" not in lemmas:
+        return _regular(word)
+    return word if word in lemmas["VERB"] and word in words("mostly verbs") else lemmas["VERB"][0]
+
+
+@lru_cache(maxsize=100_000)
+def _forms(verb: str, form: str) -> tuple[str, ...]:
+    import lemminflect
+
+    if form == "base":
+        return (verb,)
+    known = lemminflect.getAllInflections(verb, "VERB")
+    tag = {"s": "VBZ", "past": "VBD", "participle": "VBN", "ing": "VBG"}[form]
+    if form == "participle" and verb == "get":
+        return "got", "gotten"
+    if found := known.get(tag) or (form == "participle" and known.get("VBD")):
+        return found
+    return lemminflect.getAllInflectionsOOV(verb, "VERB").get(tag, (verb,))
+
+
+def conjugated(verb: str, form: str) -> str:
+    return _forms(verb, form)[0]
+
+
+@lru_cache(maxsize=100_000)
+def pluralised(phrase: str) -> str:
+    import lemminflect
+
+    start, space, noun = phrase.rpartition(" ")
+    irregular = {singular: plural for plural, singular in _IRREGULAR_PLURALS.items()}.get(noun)
+    return start + space + (irregular or (*lemminflect.getInflection(noun, "NNS"), noun)[0])
+
+
+@lru_cache(maxsize=100_000)
+def base_adjective(word: str) -> str:
+    """ "heavy" for "heavier"."""
+    return _lemmas(word).get("ADJ", (word,))[0]
+
+
+def is_person(noun: str) -> bool:
+    """Whether a singular noun is likely to name a person."""
+    if noun in words("people"):
+        return True
+    return noun not in words("things that look like people") and bool(_PERSON_ENDING.search(noun))
+
+
+def article(phrase: str) -> str:
+    vowel_sound = (
+        r"(?!uni(?![nmd])|us[eu]|eu|one\b|ut[ei]|ur[ia])[aeiou]|hour|honest|hono|heir|8|1[18]\b|[fhlmnrsx](-|\b)"
+    )
+    spelled_out = re.match(r"[FHLMNRSX][A-Z]{1,2}\b", phrase)
+    return "an" if spelled_out or re.match(vowel_sound, phrase.lower()) else "a"

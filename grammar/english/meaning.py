@@ -1,0 +1,421 @@
+"""What a sentence means: advice, facts or a question."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from ...kb.inference_graph import unbound_variable
+from ...kb.matching import substituted
+from ...kb.rules import Conjunction, Literal, Rule, Term, Variable, variables
+from .atoms import AMBIENT, ANYTHING, ME, SHOULD, YOU, Usage, kind_named, mode_of, opposite, timed_event
+from .attachment import first
+from .clauses import Clauses
+from .formulas import TRUE, Formula, Unclear, all_of, any_of, just
+from .lexicon import entry, words
+from .nouns import quantifier
+from .predications import Frame
+from .scope import Mention, Scope, Use
+from .symbols import literal_as_guard
+from .syntax import Adjunct, Auxiliary, Clause, Joined, Noun, Restriction, Sentence, Verb
+from .tokens import Word
+
+_CONDITIONS = ("if", "when", "whenever", "while", "where", "once", "iff")
+
+
+@dataclass(frozen=True)
+class Meaning:
+    usage: Usage = field(default_factory=dict, compare=False, kw_only=True)
+    implied: tuple[Literal, ...] = field(default=(), compare=False, kw_only=True)
+    topics: tuple[Mention, ...] = field(default=(), compare=False, kw_only=True)
+    """What a pronoun in the next sentence may refer to."""
+
+
+@dataclass(frozen=True)
+class Advice(Meaning):
+    rules: tuple[Rule, ...]
+    """Without a name or a rank, which the policy file gives."""
+
+
+@dataclass(frozen=True)
+class Facts(Meaning):
+    literals: tuple[Literal, ...]
+    replaces: bool = field(default=False, compare=False)
+    """It says "now" or "no longer", so it takes the place of what it contradicts."""
+    typed: str = field(default="", compare=False)
+
+
+@dataclass(frozen=True)
+class Question(Meaning):
+    yes: tuple[Conjunction, ...]
+    no: tuple[Conjunction, ...]
+    supposed: tuple[Literal, ...] = ()
+    """Facts for this question only."""
+    asked: Variable | None = None
+    """What "who" or "which" stands for."""
+    negative: bool = False
+    """It was put with "not". `yes` is still what it would be without."""
+    inline: tuple[Literal, ...] = ()
+    """Those of `supposed` that stood in the main clause, as "at noon" does."""
+
+
+class Hints(NamedTuple):
+    """What the dialogue knows that helps to read a sentence. The saved form of advice reads the same without it."""
+
+    recent: Sequence[Mention] = ()
+    awaited: Collection[object] = ()
+    """The predicates, timed events and (kind, predicate) pairs that the policy's conditions wait for."""
+    known: Collection[object] = ()
+    """The predicates and things that have been used."""
+    use: Use | None = None
+    """What the sentence has to be, if that is settled."""
+
+
+def interpret(sentence: Sentence, all_words: list[Word], text: str, hints: Hints, choices: Sequence[int]) -> Meaning:
+    def start(use: Use) -> _Reading:
+        return _Reading(sentence, Scope(text, use, hints.recent, choices))
+
+    keys = {word.key for word in all_words}
+    if isinstance(sentence.main, Clause) or hints.use is Use.QUESTION:
+        return _question(start(Use.QUESTION), start(Use.QUESTION))
+    if hints.use is Use.CONDITION:
+        return start(Use.CONDITION).condition()
+    if hints.use is not Use.FACT and (hints.use is Use.CONCLUSION or _is_advice(sentence, keys)):
+        return start(Use.CONCLUSION).advice()
+    facts = start(Use.FACT).facts(bool(keys & {"now", "no longer", "anymore"}))
+    if hints.use is Use.FACT or not _is_general(sentence, facts, hints):
+        return facts
+    return start(Use.CONCLUSION).advice()
+
+
+def _clauses(sentence: Sentence) -> list[Any]:
+    return list(sentence.main.items) if isinstance(sentence.main, Joined) else [sentence.main]
+
+
+def _auxiliaries(node: Any) -> list[str]:
+    found = []
+    while not isinstance(node, Verb):
+        found += [node.word.key] if isinstance(node, Auxiliary) else []
+        node = node.rest if isinstance(node, Auxiliary) else node.items[0]
+    return [*found, node.role, node.word.key if node.word else ""]
+
+
+def _is_advice(sentence: Sentence, keys: set[str]) -> bool:
+    """Whether the form alone makes it advice."""
+    if any(each.connective != "setting" for each in sentence.adjuncts) or not keys.isdisjoint(words("habits")):
+        return True
+    for clause in _clauses(sentence):
+        if isinstance(clause, Word) or clause.terse:
+            continue
+        if clause.subject is None or not {"may", "must", "should", "shall"}.isdisjoint(_auxiliaries(clause.predicates)):
+            return True
+        noun = clause.subject.items[0]
+        noun = noun.owner or noun
+        if quantifier(noun) in ("every", "any") or (
+            quantifier(noun) == "no" and (noun.role != "PRONOUN" or noun.restrictions)
+        ):
+            return True
+    return False
+
+
+def _is_general(sentence: Sentence, facts: Facts, hints: Hints) -> bool:
+    """Whether a plain statement is a rule ("Birds fly", "The shop is shut on Sundays") or a fact ("A dog is barking")."""
+    clause, literals = _clauses(sentence)[0], facts.literals
+    if isinstance(clause, Word) or (clause.terse and not any(map(mode_of, literals))):
+        return False
+    if any(
+        mode_of(each) and (each.arguments[0] == YOU or facts.usage.get(each.predicate) != "can") for each in literals
+    ):
+        return True
+    verbs = _auxiliaries(clause.predicates)
+    past = not {"was", "were", "did"}.isdisjoint(verbs) or (
+        "FINITE" in verbs
+        and "s" not in entry(verbs[-1]).forms
+        and "base" not in entry(verbs[-1]).forms
+        and verbs[-1] not in ("has", "have")
+    )
+    happening = past or ("ING" in verbs and verbs[-1] != "missing") or "PERFECT" in verbs
+    noun = clause.subject.items[0] if clause.subject else None
+    noun = noun and (noun.owner or noun)
+    if noun and noun.determiner and noun.determiner.key == "some" and not happening:
+        raise Unclear(
+            '"Some" does not say which ones.', 'Say which, as in "birds that are healthy fly".', noun.determiner
+        )
+    if noun and quantifier(noun) in ("some", "plural") and noun.role != "PRONOUN":
+        kinds = [kind_named(each) for each in facts.implied if each.arguments == literals[-1].arguments[:1]]
+        if any((name, each.predicate) in hints.awaited for name in kinds for each in literals):
+            return False
+        passing = quantifier(noun) == "some" and not noun.restrictions and _is_passing(literals[-1], verbs)
+        return bool(noun.restrictions) or not (happening or passing)
+    if happening:
+        return False
+    events = [
+        event
+        for each in literals
+        if each.test and (event := timed_event(each.arguments[0])) and event.predicate != "_ be"
+    ]
+    recurring = (
+        any(each.arguments[:1] != (AMBIENT,) and not each.test for each in literals)
+        and any(
+            (each.test and type(each.arguments[0]) is str and each.arguments[0].startswith("@"))
+            or each.arguments == (AMBIENT,)
+            for each in literals
+        )
+        and len(_clauses(sentence)) == 1
+    )
+    awaited = any(("when", event.predicate) in hints.awaited for event in events) and all(
+        each.range.point is not None or each.range.unit != "@clock" for each in literals if each.test
+    )
+    return (
+        (bool(events) and not awaited)
+        or recurring
+        or bool(sentence.adjuncts)
+        or any(_has_general_object(clause) for clause in _clauses(sentence))
+    )
+
+
+def _is_passing(literal: Literal, verbs: list[str]) -> bool:
+    state = literal.predicate.split()[2:3] if literal.predicate.startswith("_ be ") else [verbs[-1]]
+    return bool(state) and (state[0] in words("passing states") or state[0] in words("prepositions"))
+
+
+def _has_general_object(clause: Any) -> bool:
+    """ "We don't pay for taxis" and "The plan covers every visit" are about each one."""
+    node = clause.predicates if isinstance(clause, Clause) else None
+    while node is not None and not isinstance(node, Verb):
+        node = node.rest if isinstance(node, Auxiliary) else node.items[0]
+    if (
+        node is None
+        or node.word is None
+        or entry(node.word.key).verb in words("verbs of having")
+        or node.word.key in ("has", "have", "had", "got")
+    ):
+        return False
+    contents = [first(part).content for part in node.parts]
+    nouns = [
+        each for content in contents if isinstance(content, Joined) for each in content.items if isinstance(each, Noun)
+    ]
+    speaker = clause.subject and clause.subject.items[0].words[0].key == "we"
+    return any(quantifier(noun) == "every" or (speaker and quantifier(noun) in ("plural", "any")) for noun in nouns)
+
+
+class _Reading:
+    def __init__(self, sentence: Sentence, scope: Scope) -> None:
+        self.sentence, self.scope, self.clauses = sentence, scope, Clauses(scope)
+
+    def extras(self) -> dict[str, Any]:
+        topics = [
+            each for each in self.scope.mentions if type(each.term) is not Variable and not variables([each.term])
+        ]
+        return {"usage": self.scope.usage, "implied": tuple(self.scope.implied), "topics": tuple(topics)}
+
+    def facts(self, replaces: bool) -> Facts:
+        found = self.clauses.formula(self.sentence.main, Frame(Use.FACT, main=True))
+        settings = [self.adjunct(each, Use.FACT) for each in self.sentence.adjuncts]
+        return Facts(self.certain(all_of([found, *settings])), replaces, self.scope.text + ".", **self.extras())
+
+    def condition(self) -> Advice:
+        """A bare condition, as the body of rules with an empty head."""
+        found = self.clauses.formula(self.sentence.main, Frame(Use.CONDITION))
+        return Advice(tuple(self.rules([Literal("")], found, [])), **self.extras())
+
+    def certain(self, formula: Formula) -> Conjunction:
+        if len(formula) > 1:
+            link = next((link for link in _links(self.sentence) if link.key == "or"), None)
+            if self.scope.use is Use.CONCLUSION:
+                raise Unclear(
+                    "This does not say which of the two to conclude.", "Give each its own rule and condition.", link
+                )
+            raise Unclear("A fact has to say which of the two it is.", "State the one that you know.", link)
+        if (
+            variables(term for literal in formula[0] for term in literal.arguments)
+            and self.scope.use is not Use.CONCLUSION
+        ):
+            raise Unclear("A fact cannot have a variable.", "Name the thing.")
+        return formula[0]
+
+    def adjunct(self, adjunct: Adjunct, use: Use, truth: bool = True) -> Formula:
+        frame = Frame(use, truth)
+        if adjunct.connective == "setting":
+            return self.clauses.occasion(adjunct.content, frame)
+        if adjunct.connective != "except":
+            return self.clauses.formula(adjunct.content, frame)
+        head = first(adjunct.content.parts[0]) if adjunct.content.word is None else None
+        if head and head.kind == "during":
+            return self.clauses.occasion(head, frame)
+        thing = self.scope.main_thing()
+        subject = AMBIENT if head and head.kind == "time" else thing.term if thing else ME
+        if head and head.kind == "object":
+            if type(subject) is not Variable:
+                raise Unclear(
+                    "I cannot tell what this is an exception among.", 'Use "unless" and a full clause.', adjunct.word
+                )
+            nouns = head.content._replace(links=tuple(link._replace(key="or") for link in head.content.links))
+            rest = adjunct.content.parts[1:]
+            if nouns.items[0].words[0].key in ("those", "ones", "anyone"):
+                described = [*nouns.items[0].restrictions, *[Restriction(Verb(None, "", rest))] * bool(rest)]
+                return all_of(self.clauses.describe(subject, each) for each in described)
+            return self.clauses.predicate(subject, Verb(None, "", (head._replace(content=nouns), *rest)), frame)
+        return self.clauses.predicate(subject, adjunct.content, frame)
+
+    def advice(self) -> Advice:
+        adjuncts = self.sentence.adjuncts
+        only = next((noun for clause in _clauses(self.sentence) if (noun := _only_subject(clause))), None)
+        # A leading "if it is late" looks ahead to the main clause.
+        looks_ahead = any(each.leading and _opens_with_pronoun(each) for each in adjuncts[:1])
+        early = [each for each in adjuncts if each.leading and not looks_ahead]
+        found = {id(each): self.adjuncts(each) for each in early}
+        heads = self.certain(self.clauses.formula(self.sentence.main, Frame(Use.CONCLUSION, main=True)))
+        found |= {id(each): self.adjuncts(each) for each in adjuncts if id(each) not in found}
+
+        sufficient = [found[id(each)][0] for each in adjuncts if each.connective in (*_CONDITIONS, "setting")]
+        alternatives = [
+            each for each in adjuncts[1:] if each.connective in _CONDITIONS and self.after(each) in ("or", "and")
+        ]
+        if any(self.after(each) == "or" or each.connective == adjuncts[0].connective != "if" for each in alternatives):
+            sufficient = [any_of(sufficient)]  # "if …, or if …"; "when … and when …"
+        exceptions = any_of(found[id(each)][0] for each in adjuncts if each.connective in ("unless", "except", "until"))
+        necessary = [each for each in adjuncts if each.connective in ("only if", "iff")]
+        settings = all_of(self.scope.settings)
+        if only:
+            return self.only(heads, only)
+        rules = []
+        if sufficient or not necessary:
+            body = all_of([*sufficient, *(found[id(each)][0] for each in necessary), settings])
+            rules += self.rules(heads, body, exceptions)
+        if necessary:
+            failed = any_of(found[id(each)][1] for each in necessary)
+            rules += self.rules([_denied(head) for head in heads], all_of([failed, settings]), exceptions)
+        if not rules:
+            raise Unclear("These conditions can never hold together.", 'Perhaps one "and" should be "or".')
+        for head in heads:
+            if opposite(head) in heads:
+                raise Unclear("This sentence contradicts itself.", "Say one thing, or give each its own condition.")
+        return Advice(tuple(dict.fromkeys(rules)), **self.extras())
+
+    def only(self, heads: Conjunction, noun: Noun) -> Advice:
+        """ "Only members may enter": whoever is known not to be one may not."""
+        variable = next(each.term for each in self.scope.mentions if type(each.term) is Variable)
+        assert type(variable) is Variable
+        required = self.scope.restrictions[variable]
+        if self.sentence.adjuncts or any(len(variables(each.arguments)) > 1 for branch in required for each in branch):
+            raise Unclear('I cannot tell how far "only" reaches here.', 'Say it with "only if".', noun.determiner)
+        self.scope.restrictions[variable] = all_of([(opposite(each),) for each in branch] for branch in required)
+        return Advice(
+            tuple(self.rules([_denied(head) for head in heads], all_of(self.scope.settings), [])), **self.extras()
+        )
+
+    def after(self, adjunct: Adjunct) -> str:
+        return self.scope.text[: adjunct.word.start].lower().rstrip(", ").rpartition(" ")[2]
+
+    def adjuncts(self, adjunct: Adjunct) -> tuple[Formula, Formula]:
+        """The adjunct's formula and, for "only if", its negation."""
+        if adjunct.connective == "even if":
+            return TRUE, TRUE  # Reading 5.
+        if adjunct.connective == "until" and not any(map(_is_denial, _clauses(self.sentence))):
+            raise Unclear(
+                'I have no memory of when something began, so "until" is unclear.',
+                'Say "while" or "unless".',
+                adjunct.word,
+            )
+        mentions = len(self.scope.mentions)
+        denied = self.adjunct(adjunct, Use.CONDITION, False) if adjunct.connective in ("only if", "iff") else TRUE
+        del self.scope.mentions[mentions:]
+        return self.adjunct(adjunct, Use.CONDITION), denied
+
+    def rules(self, heads: Iterable[Literal], condition: Formula, exceptions: Formula) -> list[Rule]:
+        scope = self.scope
+        constants: dict[Term, Term] = {variable: scope.examples[variable][0] for variable in scope.optional}
+        scope.implied.update(dict.fromkeys(kind for _, kind in scope.examples.values()))
+        found = []
+        for head in (substituted(each, constants) for each in heads):
+            for branch in condition:
+                for body in self.ranged(branch, [head], set()):
+                    if any(opposite(each) in body for each in body) and len(body) > 1:
+                        continue
+                    bound = set(variables(term for each in (*body, head) for term in each.arguments))
+                    unless = [each for exception in exceptions for each in self.ranged(exception, [], bound)]
+                    guards = tuple(filter(None, map(literal_as_guard, body)))
+                    literals = tuple(each for each in body if not literal_as_guard(each))
+                    found.append(_safe(Rule("", literals, head, None, tuple(unless), guards)))
+        return found
+
+    def ranged(self, literals: Conjunction, others: list[Literal], done: set[Variable]) -> Formula:
+        """The literals, after what each of their variables ranges over."""
+        terms = (term for each in (*others, *literals) for term in each.arguments)
+        new = [v for v in dict.fromkeys(variables(terms)) if v not in done and v in self.scope.restrictions]
+        if not new:
+            return [literals]
+        wider = all_of([*(self.scope.restrictions[variable] for variable in new), just(*literals)])
+        return [each for branch in wider for each in self.ranged(branch, [], done | set(new))]
+
+
+def _safe(rule: Rule) -> Rule:
+    """Drop "is anything" where a real condition binds the variable."""
+    if rule.is_ground:
+        return rule
+    real = tuple(each for each in rule.body if each.predicate != ANYTHING)
+    bound = set(variables(term for each in real for term in each.arguments))
+    needed = [variable for variable in dict.fromkeys(variables(rule.head.arguments)) if variable not in bound]
+    if rule.guards or not rule.head.predicate.startswith(("_", "#")):
+        if variable := unbound_variable(rule):
+            raise Unclear(f"No condition gives {variable.name} a value.", "Add a condition that names it.")
+        return rule
+    return rule._replace(body=(*(Literal(ANYTHING, (variable,)) for variable in needed), *real))
+
+
+def _denied(head: Literal) -> Literal:
+    if not head.positive and mode_of(head) == SHOULD:
+        raise Unclear('"Not … only if" can be read in two ways.', 'Say it with "if" or "unless".')
+    return opposite(head)
+
+
+def _only_subject(clause: Any) -> Noun | None:
+    noun = clause.subject.items[0] if isinstance(clause, Clause) and clause.subject else None
+    return noun if noun and noun.determiner and noun.determiner.key == "only" else None
+
+
+def _is_denial(clause: Any) -> bool:
+    node = clause.predicates if isinstance(clause, Clause) else None
+    node = node.items[0] if isinstance(node, Joined) else node
+    return bool(node and node.negation)
+
+
+def _opens_with_pronoun(adjunct: Adjunct) -> bool:
+    clause = adjunct.content.items[0] if isinstance(adjunct.content, Joined) else None
+    noun = clause.subject.items[0] if isinstance(clause, Clause) and clause.subject else None
+    word = noun and (noun.determiner or noun.words[0])
+    return bool(word and word.key in ("it", "they", "he", "she", "its", "their", "his", "her"))
+
+
+def _links(node: Any) -> Iterable[Word]:
+    if isinstance(node, Joined):
+        yield from node.links
+    if isinstance(node, tuple) and not isinstance(node, Word):
+        for child in node:
+            yield from _links(child)
+
+
+def _question(for_yes: _Reading, for_no: _Reading) -> Question:
+    sentence = for_yes.sentence
+    clause = _clauses(sentence)[0]
+    negative = _is_denial(clause)
+    if negative:
+        node = clause.predicates.items[0] if isinstance(clause.predicates, Joined) else clause.predicates
+        for_yes.sentence = for_no.sentence = sentence = sentence._replace(
+            main=clause._replace(predicates=node._replace(negation=None))
+        )
+    formulas = []
+    for reading, truth in ((for_yes, True), (for_no, False)):
+        supposed = [reading.adjunct(each, Use.FACT) for each in sentence.adjuncts if each.leading]
+        found = reading.clauses.formula(sentence.main, Frame(Use.QUESTION, truth, main=True))
+        supposed += [reading.adjunct(each, Use.FACT) for each in sentence.adjuncts if not each.leading]
+        if unless := next(
+            (each for each in sentence.adjuncts if each.connective in ("unless", "except", "only if", "iff", "until")),
+            None,
+        ):
+            raise Unclear(f'I cannot answer a question with "{unless.word.text}".', 'Ask it with "if".', unless.word)
+        formulas.append((tuple(each for branch in found for each in reading.ranged(branch, [], set())), supposed))
+    (yes, supposed), (no, _) = formulas
+    facts = for_yes.certain(all_of([*supposed, *for_yes.scope.settings]))
+    inline = for_yes.certain(all_of(for_yes.scope.settings))
+    return Question(yes, no, facts, for_yes.scope.asked, negative, inline, **for_yes.extras())

@@ -1,0 +1,143 @@
+"""The facts of one situation, as the user stated them."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from ...kb.context import Context
+from ...kb.errors import AdviseeError, Contradiction, NotUnderstood, Place, on_line
+from ...kb.rules import MEASURE, Literal
+from ..phrasing import sentence
+from .atoms import MAY, Usage, mode_of, opposite
+from .implications import comparable, implied
+from .meaning import Facts, Hints
+from .reader import read_sentence
+from .scope import Use
+from .speaker import Speaker
+from .statements import without_comment
+from .tokens import sentences, tidy
+from .writer import write_facts
+
+
+@dataclass(frozen=True)
+class Situation:
+    statements: tuple[Facts, ...] = ()
+
+    @cached_property
+    def literals(self) -> list[Literal]:
+        return list(dict.fromkeys(literal for each in self.statements for literal in each.literals))
+
+    @cached_property
+    def implied(self) -> list[Literal]:
+        return [literal for each in self.statements for literal in each.implied]
+
+    @cached_property
+    def usage(self) -> Usage:
+        return {key: value for each in reversed(self.statements) for key, value in each.usage.items()}
+
+    def contradicted_by(self, literal: Literal) -> Iterator[Literal]:
+        return (each for each in self.literals if contradicts(literal, each))
+
+    def adding(self, facts: Facts, replacing: bool = False) -> "Situation":
+        """With `replacing`, new facts take the place of those that they contradict or give another value."""
+        for one in facts.literals:
+            if any(contradicts(one, other) for other in facts.literals):
+                raise Contradiction("This sentence contradicts itself.", "Keep one of the two facts.")
+        old = [each for literal in facts.literals for each in self.contradicted_by(literal)]
+        if old and not replacing:
+            said = Speaker(self.usage, replying=True).clause(old[0])
+            raise Contradiction(
+                f"That contradicts what you told me: {said}.",
+                'To replace it, begin with "Actually,". Or say "New situation."',
+            )
+        old += [each for each in self.literals for new in facts.literals if replacing and _same_quantity(each, new)]
+        return Situation((*self.without([*old, *facts.literals]).statements, facts))
+
+    def without(self, unwanted: Iterable[Literal]) -> "Situation":
+        gone = set(unwanted)
+        kept = (
+            replace(each, literals=tuple(lit for lit in each.literals if lit not in gone))
+            if gone.intersection(each.literals)
+            else each
+            for each in self.statements
+        )
+        return Situation(tuple(each for each in kept if each.literals))
+
+    def sentences(self) -> list[str]:
+        """The facts in English that can be read back."""
+        return [text for each in self.statements for text in saved_form(each)]
+
+
+def saved_form(facts: Facts) -> list[str]:
+    written = [
+        sentence(clause) if " " in clause.removeprefix("not ") else clause + "."
+        for clause in write_facts(facts.literals, facts.usage)
+    ]
+    try:
+        read = [read_facts(text) for text in written]
+        if {*facts.literals} == {lit for each in read for lit in each.literals} and {*facts.implied} <= {
+            lit for each in read for lit in each.implied
+        }:
+            return written
+        return [facts.typed] if facts.typed and read_facts(facts.typed).literals == facts.literals else written
+    except AdviseeError:
+        return [facts.typed] if facts.typed else written
+
+
+def contradicts(one: Literal, other: Literal) -> bool:
+    if one.predicate == MEASURE == other.predicate:
+        ours, theirs = (one, *implied(one)), (other, *implied(other))
+        return any(
+            _same_quantity(a, b) and a.range.decides(b.range) is False
+            for a in ours
+            for b in theirs
+            if a is one or b is other
+        )
+    if one.positive == other.positive:
+        return False
+    positive, negative = (one, other) if one.positive else (other, one)
+    return any(
+        negative in (-each, opposite(each) if mode_of(each) == MAY else None) for each in (positive, *implied(positive))
+    )
+
+
+def _same_quantity(one: Literal, other: Literal) -> bool:
+    return (
+        one.predicate == MEASURE == other.predicate
+        and one.arguments == other.arguments
+        and comparable(one.range, other.range)
+    )
+
+
+def read_facts(text: str, hints: Hints | None = None) -> Facts:
+    found = read_sentence(text, (hints or Hints())._replace(use=Use.FACT))
+    if not isinstance(found, Facts):
+        raise NotUnderstood("This is not a fact.", 'State it like "My boss is calling."', Place(text, 1, len(text)))
+    return found
+
+
+def read_situation(text: str, file: str | None = None) -> Situation:
+    """Facts, separated by full stops, semicolons or lines."""
+    statements, hints = [], Hints()
+    for number, line in enumerate(text.split("\n"), 1):
+        for part in without_comment(tidy(line)).split(";"):
+            for each in sentences(part.strip()):
+                try:
+                    statements.append(read_facts(each, hints))
+                except AdviseeError:
+                    if file is None:
+                        raise
+                    with on_line(line, number, file):
+                        raise
+                hints = Hints(recent=statements[-1].topics)
+    return Situation(tuple(statements))
+
+
+def read_context(text: str, file: str | None = None) -> Context:
+    situation = read_situation(text, file)
+    stated = set(situation.literals)
+    try:
+        return Context([*situation.literals, *(each for each in situation.implied if -each not in stated)])
+    except Contradiction as error:
+        said = Speaker(situation.usage).clause(error.literal) if error.literal else ""
+        raise Contradiction(f'"{sentence(said)}" contradicts another of the facts.', "Keep one of them.") from None
