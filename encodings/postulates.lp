@@ -21,10 +21,13 @@ added(T,R)   :- after(T,R), not before(T,R).
 foreign(T,R) :- after(T,R), not given(T,R).
 omitted(T,R) :- feedback(T,R), not after(T,R).
 
-conflict_after(T,A,B) :- after(T,A), conflict(A,B), after(T,B).
-inconsistent(T,after)  :- conflict_after(T,_,_).
-inconsistent(T,before) :- before(T,A), conflict(A,B), before(T,B).
-inconsistent(T,given)  :- given(T,A), conflict(A,B), given(T,B).
+% Conflicts within a set, in two steps so that the grounder never tries every pair of rules.
+member(T,before,R) :- before(T,R).
+member(T,given,R)  :- given(T,R).
+member(T,after,R)  :- after(T,R).
+opposes(T,Set,A,B) :- member(T,Set,A), clash(A,B).
+within(T,Set,A,B)  :- opposes(T,Set,A,B), member(T,Set,B).
+inconsistent(T,Set) :- within(T,Set,_,_).
 
 % Success: K * r enforces r. Weak success: it does so if K ∪ {r} is consistent.
 violated(T,success,unenforced,R,R)      :- feedback(T,R), gap(T,after,R).
@@ -44,28 +47,30 @@ violated(T,inclusion_s2,beyond_both,R,R)     :- foreign(T,R), gap(T,both,R).
 violated(T,inclusion_s3,beyond_feedback,R,R) :- foreign(T,R), gap(T,feedback,R).
 
 % Consistency: K * r is consistent. Its preservation: it is so if K is.
-violated(T,consistency,conflict,A,B)              :- conflict_after(T,A,B).
-violated(T,consistency_preservation,conflict,A,B) :- conflict_after(T,A,B), not inconsistent(T,before).
+violated(T,consistency,conflict,A,B)              :- within(T,after,A,B).
+violated(T,consistency_preservation,conflict,A,B) :- within(T,after,A,B), not inconsistent(T,before).
 
 % Core-retainment: a removed rule makes some consistent subset of K ∪ {r} inconsistent. Conflicts are pairwise, so
 % that subset can be one rule, or none.
-rival(T,R,S)  :- removed(T,R), clash(R,S), given(T,S), not clash(S,S).
+rival(T,R,S)  :- within(T,given,R,S), removed(T,R), not clash(S,S).
 at_fault(T,R) :- rival(T,R,_).
 at_fault(T,R) :- removed(T,R), clash(R,R).
 violated(T,core_retainment,innocent,R,R) :- removed(T,R), not at_fault(T,R).
 
 % Relevance: that subset also contains K * r. So K * r is a consistent part of K ∪ {r}, to which a rival can be added.
-barred(T,S) :- rival(T,_,S), clash(S,A), after(T,A).
+barred(T,S) :- opposes(T,after,_,S).
 needed(T,R) :- rival(T,R,S), not barred(T,S).
 needed(T,R) :- removed(T,R), clash(R,R).
-first_removed(T,R) :- removed(T,_), R = #min { S : removed(T,S) }.
+removes(T)  :- removed(T,_).
+first_removed(T,R) :- removes(T), R = #min { S : removed(T,S) }.
 violated(T,relevance,innocent,R,R)   :- removed(T,R), not at_fault(T,R).
 violated(T,relevance,replaced,R,N)   :- first_removed(T,R), foreign(T,N).
-violated(T,relevance,unmended,A,B)   :- removed(T,_), conflict_after(T,A,B).
+violated(T,relevance,unmended,A,B)   :- removes(T), within(T,after,A,B).
 violated(T,relevance,needless,R,R)   :- at_fault(T,R), not needed(T,R), not foreign(T,_).
 
 % One witness is enough for each postulate.
-witness(T,P,Fault,A,B) :- violated(T,P,_,_,_), (Fault,A,B) = #min { (F,X,Y) : violated(T,P,F,X,Y) }, explain.
+fails(T,P) :- violated(T,P,_,_,_), explain.
+witness(T,P,Fault,A,B) :- fails(T,P), (Fault,A,B) = #min { (F,X,Y) : violated(T,P,F,X,Y) }.
 
 #defined conflict/2. #defined gap/3. #defined before/2. #defined after/2. #defined feedback/2. #defined explain/0.
 #show witness/5.

@@ -67,7 +67,8 @@ failed(dp3,K,M,A) :- twice(K,M,A,One,Two), not misses(One,M), misses(Two,M).
 failed(dp4,K,M,A) :- twice(K,M,A,One,Two), not opposes(One,M), opposes(Two,M).
 
 % Bases are numbered from the smallest up, so the least counterexample is a smallest one.
-least(P,K,R,Q) :- failed(P,_,_,_), (K,R,Q) = #min { (L,A,B) : failed(P,L,A,B) }.
+refuted(P) :- failed(P,_,_,_).
+least(P,K,R,Q) :- refuted(P), (K,R,Q) = #min { (L,A,B) : failed(P,L,A,B) }.
 
 #defined data/2. #defined has/2. #defined sequence/2.
 #show least/4.

@@ -6,10 +6,10 @@
 % In:   method(M)         remainder or incision
 %       conflict(A,B)     with A <= B. Rules are numbered from the most entrenched down.
 %       firm(R)           R is never dropped
-% Out:  dropped(R,By)     R is dropped, and By is the most entrenched rule that it lost to
+% Out:  dropped(R)
 
 % Partial meet: select the remainder that is best in the order of entrenchment.
-beats(A,B) :- method(remainder), conflict(A,B), A < B, not firm(B), not out(A).
+beats(A,B) :- method(remainder), conflict(A,B), A < B, not firm(B), not dropped(A).
 
 % Kernel: the incision cuts the rivals of firm rules, such as the feedback. Of every kernel that is left it cuts the less
 % entrenched rule, even if the other is cut as well.
@@ -19,8 +19,7 @@ beats(A,B) :- method(incision), conflict(A,B), A < B, not firm(B), not ousted(A)
 % A rule that conflicts with itself is a kernel of its own, and in no remainder.
 beats(A,A) :- conflict(A,A), not firm(A).
 
-out(B) :- beats(_,B).
-dropped(B,By) :- out(B), By = #min { A : beats(A,B) }.
+dropped(B) :- beats(_,B).
 
 #defined conflict/2. #defined firm/1.
-#show dropped/2.
+#show dropped/1.

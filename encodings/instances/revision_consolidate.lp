@@ -1,4 +1,4 @@
 % A chain of conflicts. The remainder keeps rule 3, which the incision would cut too.
-% Expect: dropped(2,1)
+% Expect: dropped(2)
 method(remainder).
 conflict(1,2). conflict(2,3).

@@ -4,6 +4,7 @@ import operator
 import re
 from collections.abc import Mapping
 from functools import lru_cache
+from typing import Any
 
 from ...kb.errors import AdviseeError, NotUnderstood
 from ...kb.revision.features import Feature, Vocabulary, unknown
@@ -18,6 +19,13 @@ _VERBS = Phrases(
         "is not|are not|isn't|isnt|aren't|was not|wasn't|!=|≠|does not equal|doesn't equal|is never|not": False,
         "should not be|shouldn't be|must not be|mustn't be|cannot be|can't be|should never be|can never be": False,
         "is neither|is none of|is not one of|isn't one of|is other than|is anything but|is not equal to": False,
+    }
+)
+_OUGHT = Phrases(
+    {
+        "should be|must be|ought to be|should have been|should get": True,
+        "should not be|shouldn't be|must not be|mustn't be|should never be|should not have been": False,
+        "shouldn't have been|should not get|shouldn't get": False,
     }
 )
 _BEFORE_NUMBER = Phrases(
@@ -91,6 +99,8 @@ class ConditionReader:
                 return formula, feature is self.lexicon.label
             sentence.at = start
         # No subject: "if it is red then sell".
+        if (verdict := self._verdict()) is not None:
+            return verdict, True
         positive = sentence.take(_VERBS) if sentence.skip("it", "they") else True
         positive = False if sentence.skip("it's") and sentence.skip("not") else positive
         concluding = sentence.take(_CLASSIFY) or concluding
@@ -98,8 +108,34 @@ class ConditionReader:
             self.last, formula = feature, self._predicates(feature, positive)
             sentence.skip("it", "them")
             return formula, feature is self.lexicon.label
+        if positive is not None and concluding and (name := self.inflected_class()):
+            sentence.skip("it", "them")
+            return self.lexicon.label.is_(name) if positive else ~self.lexicon.label.is_(name), True
         sentence.at = start
         return None
+
+    def _verdict(self) -> Formula | None:
+        """A conclusion about the case under any name: "this applicant should be rejected"."""
+        sentence, start = self.sentence, self.sentence.at
+        for length in (1, 2) if sentence.peek() in ("it", "they", "he", "she", "this", "that", "the") else ():
+            sentence.at = start + length
+            if (positive := sentence.take(_OUGHT)) is not None:
+                self.last = self.lexicon.label
+                return self._predicates(self.last, positive)
+        sentence.at = start
+        return None
+
+    def inflected_class(self) -> str | None:
+        """Pass over another form of a class's name, such as "sold" for sell, or "approve" for approved."""
+        from lemminflect import getAllLemmas
+
+        def lemmas(word: str) -> set[str]:
+            return {word, *(lemma for forms in getAllLemmas(word).values() for lemma in forms)}
+
+        typed = lemmas(self.sentence.peek()) if self.sentence.peek().isalpha() else set()
+        found = [name for name in self.lexicon.vocabulary.classes if typed & lemmas(name.casefold())]
+        self.sentence.at += len(found) == 1
+        return found[0] if len(found) == 1 else None
 
     def refusal(self, concluding: bool) -> AdviseeError:
         """Why no condition starts here."""
@@ -139,7 +175,7 @@ class ConditionReader:
             return listed(self.table, self.classes(self._predicates(self.lexicon.label, True)))
         if kind == "group":
             start, number = sentence.at, sentence.number()
-            if number not in self.groups:
+            if number is None or number not in self.groups:
                 error = NotUnderstood("There is no such group.", "A group may mention only groups of lower numbers.")
                 raise sentence.placed(error, start)
             return self.groups[int(number)]
@@ -186,6 +222,8 @@ class ConditionReader:
             sentence.at -= 1
             first, positive = self._predicate(feature), True
             sentence.at += first is None
+        if first is None and feature is self.lexicon.label and (name := self.inflected_class()):
+            first = feature.is_(name)
         if first is None:
             raise self._no_value(feature)
         options, sign = [[first]], positive
@@ -258,7 +296,7 @@ class ConditionReader:
         sentence.at = start
         return bool(found)
 
-    def _guarded(self, start: int, feature: Feature, relation: str, number: float | None) -> Formula:
+    def _guarded(self, start: int, feature: Feature, relation: str, number: Any) -> Formula:
         """A comparison. Named values can be compared too, if they are all numbers."""
         try:
             if not feature.numeric and _all_numbers(feature):

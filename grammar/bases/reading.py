@@ -43,9 +43,20 @@ class Line(NamedTuple):
 def load_base(path: StrPath) -> Base:
     """The base in a file, with the table that it names."""
     base = parse_base(read_text(path), path)
-    if not base.vocabulary.classes:
-        raise NotUnderstood(f"{path} is not a base: it declares no classes.", "Add: The class is one of keep, sell.")
+    refuse_policy(base, path)
+    for rule in base.rules if base.table else ():
+        base.rows_of(rule)  # Every revision needs these, so the first is no slower than the rest.
     return base
+
+
+def refuse_policy(base: Base, path: StrPath | None) -> None:
+    if not base.vocabulary.classes:
+        raise _no_classes(path)
+
+
+def _no_classes(path: StrPath | None) -> NotUnderstood:
+    remedy = 'A base needs a line such as "The class is one of keep, sell."'
+    return NotUnderstood(f"{path or 'The base'} declares no classes.", remedy)
 
 
 def parse_base(text: str, path: StrPath | None = None) -> Base:
@@ -70,9 +81,7 @@ def parse_base(text: str, path: StrPath | None = None) -> Base:
     for at, line in sorted(waiting, key=lambda item: item[1].statement.name):  # pyright: ignore[reportOptionalMemberAccess]
         with on_line(line.text, at + 1, file):
             if not vocabulary.classes:
-                raise NotUnderstood(
-                    "This is not a base: it declares no classes.", "Add: The class is one of keep, sell."
-                )
+                raise _no_classes(None)
             if "group" in line.text.casefold():
                 lines[at] = _ruling(line.text, lexicon, table, groups)
             else:

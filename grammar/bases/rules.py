@@ -20,7 +20,7 @@ MAX_SENTENCE = 1_000_000
 
 _JOINTS = Phrases(
     {
-        "if|when|whenever|where|provided|provided that|as long as|so long as": "_IF",
+        "if|when|whenever|where|provided|provided that|as long as|so long as|because|since": "_IF",
         "then|=>|->|⇒|→": "_THEN",
         "unless|except if|except when|except where|but not if|but not when": "_UNLESS",
         "and|but|&|& &|and also|while": "_AND",
@@ -154,6 +154,16 @@ def parse_feedback(text: str, base: Base) -> Rule:
     if sentence.keys[:2] == ["no", ","]:
         sentence.at = 2
     return Rule(*read_rule(sentence, lexicon_of(base.vocabulary), base.table, {}), "feedback")
+
+
+def concludes(text: str, base: Base) -> bool:
+    """Whether the sentence is meant as a rule, not as facts about a case."""
+    sentence = sentence_of(text)
+    if not {"if", "when", "whenever", "then", "should", "shouldn't", "must", "class"}.isdisjoint(sentence.keys):
+        return True
+    sentence.at = 2 * (sentence.keys[:2] == ["no", ","])
+    tokens = _scan(ConditionReader(sentence, lexicon_of(base.vocabulary), base.table, {}), False)
+    return any(token.type in ("CONCLUSION", "_IF") for token in tokens)
 
 
 def parse_formula(text: str, base: Base) -> Formula:

@@ -21,7 +21,7 @@ _TOKEN = re.compile(
 _JOINERS = re.compile(r"(?<=[^\W_])[_‐‑–-]+(?=[^\W_])")
 _PLAIN = re.compile(r"[^\W_](?:[\w.+-]*\w)?(?: [^\W_](?:[\w.+-]*\w)?)*")
 _RESERVED = re.compile(
-    r"\b(?:the|if|when|whenever|where|provided|then|and|or|nor|but|not|never|always|is|are|unless|except|either|both"
+    r"\b(?:the|if|when|whenever|where|provided|because|then|and|or|nor|but|not|never|always|is|are|unless|except|either|both"
     r"|neither|of|in|as|than|class|classes|says|applies|rule|proposal|group|rows|it|exactly|among|should|must|be|equals?)\b"
 )
 _NUMBER = re.compile(r"([-+−]?)[$€£]?(\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|\.\d+)([eE][-+]?\d+)?(k|%)?")

@@ -1,24 +1,18 @@
 """Formulas and rules in English that reads back to the same interpretation."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 from ...kb.revision.cuts import LOWEST, MISSING, Cuts, meet, minus, spans
 from ...kb.revision.features import Feature, Point, Vocabulary
 from ...kb.revision.formulas import FALSE, TRUE, And, Condition, Formula, Listed, Not, all_of, conjuncts
 from ...kb.revision.rules import Rule
+from ..phrasing import counted
+from ..phrasing import listed as listing
 from .conditions import lexicon_of
 
 SHOWN = 16
 """How many conditions a reply spells out."""
-
-
-def listing(items: Sequence[str], joint: str = "and") -> str:
-    return f"{', '.join(items[:-1])} {joint} {items[-1]}" if len(items) > 1 else "".join(items)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def number_words(number: float) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 from ...kb.files import StrPath, write_text
 from ...kb.revision.base import Base, Options
 from ...kb.revision.cuts import LOWEST, MISSING
-from ...kb.revision.features import Feature
+from ...kb.revision.features import Feature, Vocabulary
 from ...kb.revision.formulas import And, Condition, Formula, Not, all_of, nodes
 from ...kb.revision.rules import Rule
 from .reading import FORMAT, FORMAT_LINE, OPTIONS, Line, next_number, usual_kind
@@ -39,8 +39,18 @@ def save_base(base: Base, path: StrPath) -> Base:
 
 def base_text(base: Base, path: StrPath | None = None) -> str:
     """The text of the base, for a file at `path`."""
+    return written(base, path)[0]
+
+
+def declaring(base: Base, statement: Statement, path: StrPath | None = None) -> str:
+    """The text of the base with a declaration added, or put in place of the earlier one. It has yet to be read."""
+    return written(base, path, statement)[0]
+
+
+def written(base: Base, path: StrPath | None = None, *declarations: Statement) -> tuple[str, Base]:
+    """The text, and the base as it would be read from that text."""
     writer = _Writer(base, Path(path or "base").absolute().parent)
-    wanted = {statement[:2]: statement for statement in _statements(base)}
+    wanted = {statement[:2]: statement for statement in (*_statements(base), *declarations)}
     lines, seen, declared = [], set(), 0
     for line in base.source or ():
         old = line.statement
@@ -60,10 +70,10 @@ def base_text(base: Base, path: StrPath | None = None) -> str:
     declared = declared or next((at for at, line in enumerate(lines) if line.statement), len(lines))
     lines[declared:declared] = [writer.line(each) for each in fresh if each.topic in _DECLARATIONS]
     lines += [writer.line(each) for each in fresh if each.topic not in _DECLARATIONS]
-    texts = list(_keeping_numbers(writer.with_groups(lines), base.last_number))
-    if not any(map(FORMAT_LINE.match, texts)):
-        texts.insert(0, f"# Advisee base, format {FORMAT}")
-    return "\n".join(texts) + "\n"
+    lines = list(_keeping_numbers(writer.with_groups(lines), base.last_number))
+    if not any(FORMAT_LINE.match(line.text) for line in lines):
+        lines.insert(0, Line(f"# Advisee base, format {FORMAT}"))
+    return "".join(f"{line.text}\n" for line in lines), replace(base, source=tuple(lines))
 
 
 def _statements(base: Base) -> Iterator[Statement]:
@@ -80,28 +90,31 @@ def _statements(base: Base) -> Iterator[Statement]:
     yield from (Statement("proposal", (rule.body, rule.head), rule) for rule in base.proposals)
 
 
-def _keeping_numbers(lines: list[Line], last: int) -> Iterator[str]:
-    """The texts, with a note of a dropped rule wherever a number would otherwise shift or be used again."""
+def _keeping_numbers(lines: list[Line], last: int) -> Iterator[Line]:
+    """The lines, with a note of a dropped rule wherever a number would otherwise shift or be used again."""
     rules = [
         (line.statement.name, line.numbered) for line in lines if line.statement and line.statement.topic == "rule"
     ]
     present, taken, previous = dict(rules), {number for number, numbered in rules if numbered}, 0
     for line in lines:
-        text = line.text
         if line.statement and line.statement.topic == "rule":
             number = line.statement.name
             if not line.numbered and (implied := next_number(previous, taken)) != number:
                 taken.remove(implied)
                 taken.add(number)
                 if number - 1 in present or number == 1:
-                    text = f"Rule {number}: {text.lstrip()}"
+                    line = line._replace(text=f"Rule {number}: {line.text.lstrip()}", numbered=True)
                 else:
                     taken.add(number - 1)
-                    yield f"Rule {number - 1} was dropped."
+                    yield _dropped(number - 1)
             previous = number
-        yield text
+        yield line
     if last and last not in present:
-        yield f"Rule {last} was dropped."
+        yield _dropped(last)
+
+
+def _dropped(number: int) -> Line:
+    return Line(f"Rule {number} was dropped.", "", Statement("dropped", number, None), True)
 
 
 class _Writer:
@@ -123,37 +136,21 @@ class _Writer:
 
     def _text(self, topic: str, name: object, value: object) -> str:
         match topic, value:
-            case "feature", Feature():
-                return f"The {spell(value.name)} is {_domain(value)}."
-            case "classes", tuple():
-                return f"The class is one of {', '.join(map(spell, value))}."
-            case "sensitive", _:
-                return f"The {spell(str(name))} is sensitive."
             case "data", Path():
                 near = value.anchor == self.folder.anchor
                 path = (
                     Path(os.path.relpath(value.parent.resolve() / value.name, self.folder.resolve())) if near else value
                 )
                 return f"The data is in {quote(path.as_posix())}."
-            case "setting", _:
-                return f"Use setting {value}."
-            case "tau" | "retrain_at", float() | int():
-                opening = "Allow a coherence of" if topic == "tau" else "Retrain past a drift of"
-                return f"{opening} {number_words(value)}."
             case "withdrawn", (Formula() as region, frozenset() as classes):
                 spelled = self.words.lexicon.values[self.words.lexicon.label].spelled
                 labels = " or ".join(spelled[each] for each in self.base.vocabulary.ordered(classes))
                 return f"Rows labelled {labels} no longer count where {self._formula(region)}."
-        assert isinstance(value, Rule)
-        sentence = self.words.sentence(value, self._formula(value.body))
-        return f"{'Proposal' if topic == 'proposal' else f'Rule {name}'}{self._notes(value)}: {sentence}"
-
-    def _notes(self, rule: Rule) -> str:
-        notes = [] if rule.kind == usual_kind(rule.body, rule.head, self.base.vocabulary) else [rule.kind]
-        notes += [f"backed by {' and '.join(map(spell, rule.backers))}"] if rule.backers else []
-        notes += ["protected"] if rule.protected else []
-        notes += [] if rule.precision is None else [f"precision {number_words(rule.precision)}"]
-        return f" ({', '.join(notes)})" if notes else ""
+            case _, Rule():
+                opening = "Proposal" if topic == "proposal" else f"Rule {name}"
+                sentence = self.words.sentence(value, self._formula(value.body))
+                return f"{opening}{notes(value, self.base.vocabulary)}: {sentence}"
+        return declaration(Statement(topic, name, value))
 
     def _formula(self, formula: Formula) -> str:
         """The formula in words, naming as many of its parts as it takes to keep every line short."""
@@ -215,6 +212,28 @@ class _Writer:
             if number in needed or groups[number].comment:
                 needed.update(map(int, _GROUP.findall(groups[number].text)))
         return others + [groups[number] for number in sorted(groups) if number in needed]
+
+
+def declaration(statement: Statement) -> str:
+    topic, name, value = statement
+    if topic == "feature":
+        return f"The {spell(name)} is {_domain(value)}."
+    if topic == "classes":
+        return f"The class is one of {', '.join(map(spell, value))}."
+    if topic == "sensitive":
+        return f"The {spell(name)} is sensitive."
+    if topic == "setting":
+        return f"Use setting {value}."
+    return f"{'Allow a coherence of' if topic == 'tau' else 'Retrain past a drift of'} {number_words(value)}."
+
+
+def notes(rule: Rule, vocabulary: Vocabulary) -> str:
+    """What follows a rule's number: its kind, backers, protection and precision."""
+    notes = [] if rule.number is None or rule.kind == usual_kind(rule.body, rule.head, vocabulary) else [rule.kind]
+    notes += [f"backed by {' and '.join(map(spell, rule.backers))}"] if rule.backers else []
+    notes += ["protected"] if rule.protected else []
+    notes += [] if rule.precision is None else [f"precision {number_words(rule.precision)}"]
+    return f" ({', '.join(notes)})" if notes else ""
 
 
 def _domain(feature: Feature) -> str:

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from ..errors import AdviseeError
+from .deciding import allowed_where
 from .features import Vocabulary
 from .formulas import FALSE, Formula, all_of, any_of, listed
 from .points import Points, Table, as_flags
@@ -19,8 +21,6 @@ if TYPE_CHECKING:
     import polars as pl
 
     from .outcome import Revision
-
-PRECEDENCE = (("data", "rows"), ("feedback",), ("explanation",))
 
 
 class Withdrawal(NamedTuple):
@@ -57,7 +57,7 @@ class Base:
     table_path: Path | None = None
     withdrawn: tuple[Withdrawal, ...] = ()
     proposals: tuple[Rule, ...] = ()
-    """Feedback that was outweighed and waits for more backers. It is no part of the knowledge."""
+    """Feedback that S2 did not take in full, kept to count its backers. It is no part of the knowledge."""
     options: Options = Options()
     last_number: int = 0
     source: Any = field(default=None, repr=False)
@@ -180,26 +180,12 @@ class Base:
         return True
 
     def allowed_at(self, points: Points) -> dict[str, int]:
-        """For each class, the points that may have it. Where rules conflict, data goes first, then feedback."""
-        classes = self.vocabulary.classes
-        allowed = dict.fromkeys(classes, points.full)
-        for kinds in PRECEDENCE:
-            covered: dict[frozenset[str], int] = {}
-            for rule in (*self.rows, *self.rules):
-                if rule.kind in kinds:
-                    covered[rule.head] = covered.get(rule.head, 0) | points.cover(rule.body)
-            left, heeded = dict(allowed), 0
-            for name in classes:
-                for head, bits in covered.items():
-                    if name not in head:
-                        left[name] &= ~bits
-                heeded |= left[name]
-            open_points = points.full
-            for bits in allowed.values():
-                open_points &= bits
-            # Rules that leave no class are overruled if an earlier kind has spoken. Otherwise nothing is allowed.
-            allowed = {name: left[name] | allowed[name] & ~heeded & ~open_points for name in classes}
-        return allowed
+        """For each class, the points that may have it, as bits."""
+
+        def union(bodies: Iterable[Formula]) -> int:
+            return reduce(or_, map(points.cover, bodies))
+
+        return allowed_where((*self.rows, *self.rules), self.vocabulary.classes, union, points.full)
 
     def allowed(self, frame: Any, *, strict: bool = True) -> np.ndarray:
         """Booleans with a row for each row and a column for each class: whether the base allows it there.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from ..errors import LimitExceeded
 from .asp import derive, solve
 from .base import Base
 from .formulas import TRUE
@@ -9,6 +10,7 @@ from .outcome import Change
 from .rules import Rule, RuleSet
 from .weights import Scales
 
+MAX_CONFLICTS = 50_000
 SEARCH_CONFLICTS = 2000
 """How long clingo may look for a smaller set to drop. Any set that it finds keeps the bound."""
 
@@ -20,13 +22,6 @@ def consolidated(
     prioritised = [] if setting == "semi-revision" else feedback
     screened = setting in ("screened", "selective")
     strong = [*prioritised, *(rule for rule in base.rules if rule.number in firm or rule.is_data)]
-    members = RuleSet([*_blocks(base, strong), *base.rules, *feedback])
-
-    def tolerated(rule: Rule, data: Rule) -> bool:
-        credulous = rule in prioritised and not screened
-        return data.is_data and not rule.is_data and not credulous and scales.agreement(rule) >= tau
-
-    conflicts = [pair for pair in members.conflicts() if tau == 1 or not (tolerated(*pair) or tolerated(*pair[::-1]))]
 
     def is_firm(rule: Rule) -> bool:
         return rule in prioritised or rule.number in firm or (screened and rule.is_data)
@@ -35,19 +30,38 @@ def consolidated(
         data = 0 if rule.kind == "data" else 1 if rule.kind == "rows" else 2
         return not is_firm(rule), data, -scales.weight(rule), rule.number or base.last_number + 1
 
-    ranked = sorted({rule: None for pair in conflicts for rule in pair}, key=entrenchment)
+    def counts(first: Rule, second: Rule) -> bool:
+        """A rule that allows no class is in no remainder, so it takes no other with it. τ excuses coherent rules."""
+        data, rule = (first, second) if first.is_data else (second, first)
+        excusable = tau < 1 and data.is_data and not rule.is_data and (screened or rule not in prioritised)
+        return first is second or (
+            bool(first.head and second.head) and not (excusable and scales.agreement(rule) >= tau)
+        )
+
+    ranked = sorted([*_blocks(base, strong), *base.rules, *feedback], key=entrenchment)
     rank = {rule: at for at, rule in enumerate(ranked)}
-    # A rule that allows no class is in no remainder, so it takes no other rule with it.
-    edges = (sorted(map(rank.__getitem__, pair)) for pair in conflicts if pair[0] is pair[1] or _both_allow(pair))
+    # A rule that loses to one that is sure to stay is settled by that conflict alone, so its others are not sought.
+    top = RuleSet(rule for rule in ranked if is_firm(rule) or (rule.is_data and setting != "kernel"))
+    sure = RuleSet(
+        rule for rule in top if is_firm(rule) or not any(rank[each] <= rank[rule] for each in top.rivals(rule))
+    )
+    edges, unsettled = [], []
+    for rule in ranked:
+        winner = next((each for each in sure.rivals(rule) if counts(each, rule)), None)
+        if winner and rank[winner] < rank[rule] and not is_firm(rule):
+            edges.append((rank[winner], rank[rule]))
+        else:
+            unsettled.append(rule)
+    edges += ((rank[first], rank[second]) for first, second in RuleSet(unsettled).conflicts() if counts(first, second))
     facts = [f"method({'incision' if setting == 'kernel' else 'remainder'})"]
     facts += (f"conflict({first},{second})" for first, second in edges)
     facts += (f"firm({at})" for rule, at in rank.items() if is_firm(rule))
-    dropped = derive("revision_consolidate", facts)["dropped"]
-    return [Change(ranked[rule], None, ranked[cause], ranked[cause].body) for rule, cause in dropped]
-
-
-def _both_allow(pair: tuple[Rule, Rule]) -> bool:
-    return bool(pair[0].head and pair[1].head)
+    dropped = {at for (at,) in derive("revision_consolidate", facts)["dropped"]}
+    causes: dict[int, tuple[bool, int]] = {}
+    for first, second in edges:
+        if second in dropped:  # The cause to name is the most entrenched rival, and one that stays if there is one.
+            causes[second] = min(causes.get(second, (True, second)), (first in dropped, first))
+    return [Change(ranked[at], None, ranked[by], ranked[by].body) for at, (_, by) in sorted(causes.items())]
 
 
 def bounded(base: Base, feedback: list[Rule], scales: Scales) -> list[Change]:
@@ -66,6 +80,11 @@ def bounded(base: Base, feedback: list[Rule], scales: Scales) -> list[Change]:
         for other in members.rivals(rule):
             facts.append(
                 f"old({min(name[rule], name[other])},{max(name[rule], name[other])},{base.pairs(rule, other)})"
+            )
+        if len(facts) > MAX_CONFLICTS:
+            raise LimitExceeded(
+                f"Over {MAX_CONFLICTS:,} conflicts are too many to weigh against each other.",
+                "Consolidate the base first, or use another operator.",
             )
     atoms = solve(("revision_bounded",), facts, [f"--solve-limit={SEARCH_CONFLICTS}"])
     dropped = rivals if atoms is None else [rivals[at - 1] for (at,) in atoms["dropped"]]

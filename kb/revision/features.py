@@ -48,6 +48,8 @@ class Feature:
     codes: dict[str, int]
     domain: Cuts
     whole: bool
+    size: float
+    """How many values it has."""
 
     @staticmethod
     def of(name: str, values: Iterable[object]) -> "Feature":
@@ -151,6 +153,7 @@ def _feature(name: str, values: tuple[str, ...], domain: Cuts, whole: bool) -> F
     feature = Feature()
     feature.name, feature.values, feature.domain, feature.whole = name, values, domain, whole
     feature.codes = {value: code for code, value in enumerate(ordered)}
+    feature.size = feature.count(domain)
     return _features.setdefault((name, ordered, domain, whole), feature)
 
 

@@ -59,7 +59,7 @@ def share_of(body: Formula, taken: Formula, base: Base) -> Share:
 
 
 def _countable(feature: Feature) -> bool:
-    return not feature.numeric or (feature.whole and feature.count(feature.domain) <= 200)
+    return not feature.numeric or (feature.whole and feature.size <= 200)
 
 
 def splits_of(body: Formula, taken: Formula, base: Base) -> Iterator[Split]:

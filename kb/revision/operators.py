@@ -6,6 +6,8 @@ way in each. The feedback is narrowed to the part that is taken. Then the losers
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import reduce
+from operator import or_
 
 from ..errors import AdviseeError, Contradiction
 from .asp import derive
@@ -14,7 +16,7 @@ from .dropping import bounded, consolidated
 from .formulas import FALSE, Formula, all_of, any_of, listed
 from .outcome import Change, Part, Revision
 from .rules import Rule, RuleSet
-from .sat import equivalent, satisfiable
+from .sat import equivalent, sample_of, satisfiable
 from .settings import setting_named
 from .simplify import simplify
 from .weights import Scales
@@ -105,12 +107,13 @@ class _Reviser:
 
     def _twin(self, rule: Rule, rules: Iterable[Rule]) -> Rule | None:
         """The rule with the same interpretation, if there is one."""
-        table = self.base.table
-        for other in rules:
-            alike = other.head == rule.head and (not table or table.cover(other.body) == table.cover(rule.body))
-            if alike and equivalent(rule.body, other.body):
-                return other
-        return None
+        rules = [other for other in rules if other.head == rule.head]
+        if sum(other.body.size for other in rules) > 50:  # A few points tell most rules apart sooner than proofs do.
+            probe = self.base.table
+            if probe is None or not probe.cover(rule.body):
+                probe = sample_of([rule.body] * 64, self.base.vocabulary)
+            rules = [other for other in rules if probe.cover(other.body) == probe.cover(rule.body)]
+        return next((other for other in rules if equivalent(rule.body, other.body)), None)
 
     def _who_gives_way(self, feedback: list[Rule]) -> dict[str, list[list[Rule]]]:
         """For each outcome of revision_trust.lp, and each rule of the feedback, the rules with that outcome."""
@@ -148,12 +151,15 @@ class _Reviser:
     def _without(self, body: Formula, rules: Sequence[Rule]) -> Formula:
         """The body where none of the rules applies. Rows are excepted by their labels, not one by one."""
         table, cuts, labels = self.base.table, [], []
+        written = [rule.body for rule in rules if rule.kind != "rows"]
         for rule in rules:
             if rule.kind != "rows" or table is None:
                 cuts.append(~rule.body)
                 continue
             rows = listed(table, rule.head)
-            within = table.cover(body) & table.cover(rows)
+            within = table.cover(body) & table.cover(rows) & ~reduce(or_, map(table.cover, written), 0)
+            if not within & table.cover(rule.body):  # Other rules keep the feedback off these rows already.
+                continue
             gone = [each.region for each in self.base.withdrawn if rule.head <= each.classes]
             if gone := [each for each in gone if table.cover(each) & within]:
                 cuts.append(~(rows & ~any_of(gone)))
@@ -170,9 +176,11 @@ class _Reviser:
                 cut = body
                 if part.holders:
                     near = holders.near(rule.body)
+                    if len(near) > 1 and self.base.is_consistent():  # Then it meets no rule of another class.
+                        near = [each for each in near if not each.head.isdisjoint(rule.head)]
                     near = [each for each in near if each.kind != "rows" or each.overlaps(rule.body & body)]
                     cut = self._without(body, near) if len(near) <= SPELLED_HOLDERS else part.taken
-                if cut is body or satisfiable(rule.body & cut):
+                if cut is body or rule.overlaps(cut):
                     cuts.setdefault(rule, []).append((cut, part.feedback))
         changes = []
         for rule, losses in cuts.items():
@@ -221,13 +229,16 @@ class _Reviser:
             placed.append(replace(part, rule=rule if rule.number else None, known=twin is not None))
             if (self.setting == "s2" or not part.holders) and (earlier := self._twin(part.feedback, proposals)):
                 proposals.remove(earlier)
-            if self.setting == "s2" and part.feedback.backers and any(map(self._outweighs, part.holders)):
-                proposals.append(part.feedback)
+            if self.setting == "s2" and part.feedback.backers and part.holders:
+                placed[-1] = replace(placed[-1], waiting=self._could_gain(part))
+                proposals += [part.feedback] if placed[-1].rule or placed[-1].waiting else []
         withdrawn = (*base.withdrawn, *(Withdrawal(simplify(region), classes) for region, classes in regions.items()))
         after = replace(base, rules=tuple(rules.values()), withdrawn=withdrawn, proposals=tuple(proposals))
         same = (after.rules, after.withdrawn, after.proposals) == (base.rules, base.withdrawn, base.proposals)
         return Revision(base, base if same else after, self.setting, tuple(placed), tuple(changes), tolerated)
 
-    def _outweighs(self, rule: Rule) -> bool:
-        """Whether the rule stayed by its weight alone, so that more backers could tip the balance."""
-        return not rule.is_data and rule.number not in self.firm
+    def _could_gain(self, part: Part) -> bool:
+        """Whether some of the feedback gave way by its weight alone, so that more backers could tip the balance."""
+        firm = [rule for rule in part.holders if rule.is_data or rule.number in self.firm]
+        free = self._without(part.feedback.body, firm)
+        return any(rule.overlaps(free) for rule in part.holders if rule not in firm)

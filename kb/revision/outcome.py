@@ -25,6 +25,8 @@ class Part:
     """The rule of the new base that holds the part."""
     known: bool = False
     """The base had that rule already."""
+    waiting: bool = False
+    """More of it would be taken if more users backed it."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,11 @@ class Revision:
     """Rules that stay, in conflict with the feedback."""
     barred: bool = False
     """The operator takes feedback whole or not at all, and took none."""
+
+    @staticmethod
+    def observed(before: Base, feedback: Rule, after: Base) -> "Revision":
+        """A revision of which only the two ends are known, which is enough for its postulates."""
+        return Revision(before, after, "", (Part(feedback, feedback.body, ()),))
 
     @property
     def narrowed(self) -> list[Change]:

@@ -10,16 +10,14 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import chain, product
 
-import numpy as np
-
 from ..errors import AdviseeError
 from .asp import derive
 from .base import Base
 from .features import Point, Vocabulary
 from .formulas import Formula, all_of, any_of, listed
-from .points import Points, Table
+from .points import Table
 from .rules import Rule, RuleSet
-from .sat import equivalent, example, implies, region, satisfiable
+from .sat import equivalent, example, implies, sample_of, satisfiable
 from .verdicts import Report, Verdict
 
 POSTULATES = (
@@ -69,7 +67,7 @@ class _Facts:
         self.conflicts: set[tuple[int, int]] = set()
         self.gaps: dict[tuple[str, int], Formula] = {}
         self._names: dict[tuple[Formula, frozenset[str]], int] = {}
-        self._instance_size = sum(each.count(each.domain) > 1 for each in self.vocabulary.features)
+        self._instance_size = sum(each.size > 1 for each in self.vocabulary.features)
         self._name_members({table for base in (before, after) if (table := base.table)})
         self._justify_removals()
         self._find_inconsistency()
@@ -133,7 +131,7 @@ class _Facts:
     def _merge_equivalents(self) -> None:
         """Find the rules that are written differently and mean the same. Such rules agree on any sample of points."""
         changed = {name: None for name, sides in enumerate(self.sides) if sides != {BEFORE, AFTER}}
-        sample = _sample([self.members[name].body for name in changed], self.vocabulary)
+        sample = sample_of([self.members[name].body for name in changed], self.vocabulary)
         alike: dict[tuple[frozenset[str], int], list[int]] = defaultdict(list)
         for name in changed | dict.fromkeys(range(len(self.members))):
             rule = self.members[name]
@@ -223,18 +221,3 @@ class _Facts:
 
 def _later(make: Callable[[], Iterator[Rule]]) -> Iterator[Rule]:
     yield from make()
-
-
-def _sample(bodies: list[Formula], vocabulary: Vocabulary) -> Points:
-    """A point of each body, varied wherever the body leaves a choice."""
-    rng, size = np.random.default_rng(0), len(bodies)
-    columns = {
-        each: np.full(size, each.pick(each.domain), float)
-        if each.numeric
-        else rng.integers(len(each.values), size=size)
-        for each in vocabulary.features
-    }
-    for row, body in enumerate(bodies):
-        for feature, cuts in (region(body) or {}).items():
-            columns[feature][row] = cuts[-2]
-    return Points(columns, size)

@@ -51,7 +51,7 @@ class Rule:
     def overlaps(self, body: Formula) -> bool:
         if self.kind == "rows":
             return any(table.cover(self.body) & table.cover(body) for table in self.body.tables)
-        return satisfiable(self.body & body)
+        return satisfiable(self.body, body)
 
 
 Conflict = tuple[Rule, Rule]
@@ -95,25 +95,32 @@ class RuleSet:
     @cached_property
     def conflict(self) -> Conflict | None:
         """Definition 4: two rules that leave some point no class, or None if the set is consistent."""
-        unsettled: dict[frozenset[str], dict[Rule, int]] = defaultdict(dict)
+        unsettled: list[tuple[Rule, int]] = []
         for place, rule in enumerate(self.rules):
             if rule.kind == "rows" or not rule.head:  # Bits settle these; the solver is left the rest.
                 if rival := next(self.rivals(rule), None):
                     return rule, rival
             elif suspects := self._near(rule.body, self._opposing(rule.head) >> place << place & ~self._rows):
-                if rule.conflicts_with(rival := self.rules[lowest(suspects)]):
+                rival = self.rules[lowest(suspects)]
+                # An inconsistent set usually shows it at once.
+                if len(unsettled) < 10 and rule.body.size + rival.body.size < 100 and rule.conflicts_with(rival):
                     return rule, rival
-                if suspects.bit_count() > 1:
-                    unsettled[rule.head][rule] = suspects
-        for group in unsettled.values():
-            others = any_of(self.rules[place].body for place in places(reduce(or_, group.values())))
-            rules = list(group)
-            if satisfiable(any_of(rule.body for rule in rules) & others):
-                while len(rules) > 1:
-                    half = rules[: len(rules) // 2]
-                    rules = half if satisfiable(any_of(rule.body for rule in half) & others) else rules[len(half) :]
-                return rules[0], next(self.rivals(rules[0]))
-        return None
+                unsettled.append((rule, suspects))
+        if not self._any_conflict(unsettled):
+            return None
+        while (half := len(unsettled) // 2) > 0:
+            unsettled = unsettled[:half] if self._any_conflict(unsettled[:half]) else unsettled[half:]
+        return unsettled[0][0], next(self.rivals(unsettled[0][0]))
+
+    def _any_conflict(self, suspicions: list[tuple[Rule, int]]) -> bool:
+        """Whether any of the rules conflicts with its suspects, as one question to the solver."""
+        bodies: dict[frozenset[str], list[Formula]] = defaultdict(list)
+        others: dict[frozenset[str], int] = defaultdict(int)
+        for rule, suspects in suspicions:
+            bodies[rule.head].append(rule.body)
+            others[rule.head] |= suspects
+        theirs = {head: any_of(self.rules[place].body for place in places(bits)) for head, bits in others.items()}
+        return satisfiable(any_of(any_of(bodies[head]) & theirs[head] for head in bodies))
 
     def unenforced(self, rule: Rule) -> Formula:
         """The part of the rule's body where no rule here has a head inside the rule's."""

@@ -5,28 +5,32 @@ of a table is decided in two halves: on the table's rows by bits, and off them, 
 """
 
 import math
-from bisect import bisect_left
-from collections.abc import Iterator
-from functools import lru_cache
-from itertools import count, pairwise
+import threading
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, reduce
+from operator import and_, or_
 
 import numpy as np
 
-from .cuts import Cuts, meet, minus, of_spans, spans
+from .cuts import Cuts, meet, minus, of_spans
 from .features import Feature, Point, Vocabulary
-from .formulas import FALSE, And, Box, Condition, Formula, Not, nodes, of_box, thresholds
-from .points import Table, as_flags, lowest
+from .formulas import FALSE, And, Box, Condition, Formula, Not, conjuncts, nodes, of_box
+from .points import Points, Table, as_flags, lowest
 
-GREEDY_SIZE = 5000
+GREEDY_SIZE = 300
 GREEDY_DEPTH = 30
+KEPT_VARIABLES = 20_000
+
+_kept = threading.local()
 
 
-def satisfiable(formula: Formula) -> bool:
-    return region(formula) is not None
+def satisfiable(*formulas: Formula) -> bool:
+    """Whether some point satisfies all the formulas."""
+    return _row(formulas) is not None or region(*formulas) is not None
 
 
 def implies(first: Formula, second: Formula) -> bool:
-    return first is second or region(first & ~second) is None
+    return set(conjuncts(second)).issubset(conjuncts(first)) or not satisfiable(first, ~second)
 
 
 def equivalent(first: Formula, second: Formula) -> bool:
@@ -35,6 +39,8 @@ def equivalent(first: Formula, second: Formula) -> bool:
 
 def example(formula: Formula, vocabulary: Vocabulary) -> Point | None:
     """A point of the formula. It gives only the features that matter, unless the formula speaks of a table."""
+    if row := _row([formula]):
+        return row[0].point(lowest(row[1]))
     box = region(formula)
     if box is None:
         return None
@@ -43,19 +49,42 @@ def example(formula: Formula, vocabulary: Vocabulary) -> Point | None:
     return {feature: feature.pick(box[feature]) for feature in vocabulary.features if feature in box}
 
 
+def sample_of(bodies: Sequence[Formula], vocabulary: Vocabulary) -> Points:
+    """A point of each body, varied wherever the body leaves a choice."""
+    rng, size = np.random.default_rng(0), len(bodies)
+    columns = {
+        each: np.full(size, each.pick(each.domain), float)
+        if each.numeric
+        else rng.integers(len(each.values), size=size)
+        for each in vocabulary.features
+    }
+    for row, body in enumerate(bodies):
+        for feature, cuts in (region(body) or {}).items():
+            if feature in columns:
+                columns[feature][row] = cuts[-2]
+    return Points(columns, size)
+
+
+def _tables(formulas: Sequence[Formula]) -> frozenset[Table]:
+    return reduce(or_, (formula.tables for formula in formulas))
+
+
+def _row(formulas: Sequence[Formula]) -> tuple[Table, int] | None:
+    for table in _tables(formulas):
+        if bits := reduce(and_, map(table.cover, formulas)):
+            return table, bits
+    return None
+
+
 @lru_cache(maxsize=16_384)
-def region(formula: Formula) -> Box | None:
-    """A row of a table that satisfies the formula, or a box with points off the tables, all of which do."""
-    if formula is FALSE:
+def region(*formulas: Formula) -> Box | None:
+    """A box with points off the formulas' tables, all of which satisfy the formulas."""
+    tables = _tables(formulas)
+    if FALSE in formulas or any(_volume({}, table) == table.point_count for table in tables):
         return None
-    for table in formula.tables:
-        if bits := table.cover(formula):
-            return {feature: feature.single(code) for feature, code in table.point(lowest(bits)).items()}
-    if any(_volume({}, table) == table.point_count for table in formula.tables):
-        return None
-    rows = sum(table.point_count for table in formula.tables)
-    for box in _boxes(formula):
-        if not rows or _volume(box, next(iter(formula.tables))) > rows or _off_tables(box, formula.tables):
+    rows = sum(table.point_count for table in tables)
+    for box in _boxes(formulas):
+        if not rows or _volume(box, next(iter(tables))) > rows or _off_tables(box, tables):
             return box
     return None
 
@@ -96,65 +125,48 @@ def _fit(formula: Formula, box: dict[Feature, Cuts]) -> bool:
     return False
 
 
-def _boxes(formula: Formula) -> Iterator[Box]:
-    """Boxes that together make up the formula off the tables."""
-    if formula.size <= GREEDY_SIZE and formula.depth <= GREEDY_DEPTH:
-        if truth(formula, formula.hull) is False:
+def _boxes(formulas: Sequence[Formula]) -> Iterator[Box]:
+    """Boxes that together make up the conjunction of the formulas, off the tables."""
+    box = dict(formulas[0].hull)
+    for formula in formulas[1:]:
+        for feature, cuts in formula.hull.items():
+            box[feature] = cuts = meet(box[feature], cuts) if feature in box else cuts
+            if not cuts:
+                return
+    # A box is its own hull, so only the other formulas have more to say.
+    rest = [formula for formula in formulas if formula.depth > 1 or formula.tables]
+    if all(formula.size <= GREEDY_SIZE and formula.depth <= GREEDY_DEPTH for formula in rest):
+        if any(truth(formula, box) is False for formula in rest):
             return
-        if _fit(formula, box := dict(formula.hull)):
+        if all(_fit(formula, box) for formula in rest):
             yield box
-    from pysat.solvers import Minisat22, pysolvers  # pyright: ignore[reportPrivateImportUsage]
+    from .clauses import Clauses
 
-    clauses, cuts, reaches = _encode(formula)
-    with Minisat22(bootstrap_with=clauses) as solver:
-        try:
-            while solver.solve():
-                true = set(solver.get_model() or ())
-                at = {each: sum(flag in true for flag in flags[1:-1]) for each, flags in reaches.items()}
-                yield {each: (cuts[each][cell], cuts[each][cell + 1]) for each, cell in at.items()}
-                solver.add_clause(
-                    [x for each, cell in at.items() for x in (-reaches[each][cell], reaches[each][cell + 1])]
-                )
-        except pysolvers.error as error:  # How the solver reports Ctrl-C.
-            raise KeyboardInterrupt from error
-
-
-def _encode(formula: Formula) -> tuple[list[list[int]], dict[Feature, list[float]], dict[Feature, list[int]]]:
-    """Tseitin's clauses over an order encoding: a variable for "the feature reaches this threshold"."""
-    every = nodes([formula])
-    fresh, clauses = count(2), [[1]]
-    cuts = thresholds(every)
-    reaches = {feature: [1, *(next(fresh) for _ in inner[2:]), -1] for feature, inner in cuts.items()}
-    clauses += ([lower, -higher] for flags in reaches.values() for lower, higher in pairwise(flags[1:-1]))
-
-    def conjunction(literals: list[int]) -> int:
-        literals = [literal for literal in literals if literal != 1]
-        if len(literals) < 2:
-            return literals[0] if literals else 1
-        whole = next(fresh)
-        clauses.extend([-whole, literal] for literal in literals)
-        clauses.append([whole, *(-literal for literal in literals)])
-        return whole
-
-    literal: dict[Formula, int] = {}
-    for node in every:
-        if type(node) is Condition:
-            flags, inner = reaches[node.feature], cuts[node.feature]
-            ends = [(flags[bisect_left(inner, low)], flags[bisect_left(inner, high)]) for low, high in spans(node.cuts)]
-            literal[node] = -conjunction([-conjunction([start, -end]) for start, end in ends])
-        elif type(node) is And:
-            literal[node] = conjunction([literal[part] for part in node.parts])
-        else:
-            literal[node] = -literal[node.parts[0]] if node.parts else -1
-    return [*clauses, [literal[formula]]], cuts, reaches
+    asked = list(formulas)
+    if sum(formula.size for formula in rest) > GREEDY_SIZE:
+        # Long formulas come from earlier revisions and share most of their parts, so one solver keeps them all.
+        if getattr(_kept, "clauses", None) is None or _kept.clauses.variables > _kept.limit:
+            _kept.clauses, _kept.limit = Clauses(), KEPT_VARIABLES + 4 * len(nodes(formulas))
+        clauses = _kept.clauses
+    else:
+        clauses = Clauses()
+    try:
+        while (found := clauses.find(asked)) is not None:
+            for table in _tables(formulas):  # The kept solver also knows the features of other bases.
+                found = {feature: cuts for feature, cuts in found.items() if feature in table.columns}
+            yield found
+            asked.append(~of_box(found))
+    except KeyboardInterrupt:
+        _kept.clauses = None
+        raise
 
 
 def _volume(box: Box, table: Table) -> float:
     """The number of points in the box, or infinity if that is far more than any table holds."""
     volume = 1
     for feature in table.columns:
-        volume *= feature.count(box.get(feature, feature.domain))
-        if volume > 1e12:
+        volume *= feature.count(box[feature]) if feature in box else feature.size
+        if volume > 1e9:
             return math.inf
     return volume
 

@@ -70,9 +70,7 @@ class Counterexample:
         return len(self.before.rules), len(vocabulary.features[0].values) + len(vocabulary.classes)
 
 
-def check_operator(
-    operator: str | Operator, bound: Bound | None = None, progress: Callable[[], None] = lambda: None
-) -> Report:
+def check_operator(operator: str | Operator, bound: Bound | None = None) -> Report:
     """Verdicts on an operator: a built-in one by name, or a function from a base and a rule to a base."""
     bound = bound or Bound()
     if not (1 <= bound.cases <= len(_COLOURS) and 2 <= bound.classes <= len(_CLASSES) and 0 <= bound.rules <= 6):
@@ -87,7 +85,7 @@ def check_operator(
     found: dict[str, Counterexample] = {}
     for cases, classes in product(range(1, bound.cases + 1), range(2, bound.classes + 1)):
         apply = (lambda base, rule: base.revise(rule, name)) if isinstance(operator, str) else operator
-        for each in _World(cases, classes, apply, progress).counterexamples(bound.rules, symmetric=bool(name)):
+        for each in _World(cases, classes, apply).counterexamples(bound.rules, symmetric=bool(name)):
             found[each.postulate] = min(found.get(each.postulate, each), each, key=lambda one: one.size)
     limit = f"{bound.cases} cases, {bound.classes} classes and {bound.rules} rules"
     return Report(
@@ -106,13 +104,14 @@ Meaning = tuple[frozenset[int], frozenset[str]]
 class _World:
     """All rules over one feature. Any finite set of points is like it, since the postulates see only sets."""
 
-    def __init__(self, cases: int, classes: int, apply: Operator, progress: Callable[[], None]) -> None:
+    def __init__(self, cases: int, classes: int, apply: Operator) -> None:
         self.colour = Feature.of("colour", _COLOURS[:cases])
         self.vocabulary = Vocabulary((self.colour,), _CLASSES[:classes])
-        self.apply, self.progress = apply, progress
+        self.apply = apply
         self.points = Points.of([{self.colour: self.colour.codes[each]} for each in _COLOURS[:cases]], [self.colour])
         heads = _subsets(self.vocabulary.classes, classes - 1)
-        self.inputs: list[Meaning] = [(frozenset(), heads[0]), *product(_subsets(range(cases), cases), heads)]
+        self.inputs: list[Meaning] = [*product(_subsets(range(cases), cases), heads), (frozenset(), heads[0])]
+        """Every rule that says something, and last one that covers no point."""
         self.rules = {meaning: at for at, meaning in enumerate(self.inputs)}
         self.states: dict[tuple, int] = {}
         self.bases: list[Base] = []
@@ -147,7 +146,6 @@ class _World:
                     "Return a Base, such as dataclasses.replace(base, rules=...) or base.with_rules([rule]).",
                 )
             self.results[state, rule] = self.state(base)
-            self.progress()
         return self.results[state, rule]
 
     def counterexamples(self, most: int, symmetric: bool) -> Iterator[Counterexample]:
@@ -155,16 +153,16 @@ class _World:
         names = range(len(self.inputs))
         renamings = list(self._renamings()) if symmetric else []
         facts = [f"input({name})" for name in names]
-        chosen = [each for size in range(most + 1) for each in permutations(names[1:], size)]
+        chosen = [each for size in range(most + 1) for each in permutations(names[:-1], size)]
         chosen = [each for each in chosen if _is_least(each, renamings)]
         starts = [self.state(Base(self.vocabulary, tuple(self.rule(name, False) for name in each))) for each in chosen]
         for rules, start in zip(chosen, starts, strict=True):
             facts.append(f"start({start})")
             for first in names:
                 middle = self.revised(start, first)
-                if first and len(rules) < max(most, 1) and _is_least((*rules, first), renamings):
+                if first != names[-1] and len(rules) < max(most, 1) and _is_least((*rules, first), renamings):
                     facts.append(f"sequence({start},{first})")
-                    for second in names[1:]:
+                    for second in names[:-1]:
                         self.revised(middle, second)
         atoms = solve(("postulates", "postulates_operator"), [*facts, *self._facts()]) or {}
         for postulate, start, first, second in atoms.get("least", ()):
@@ -193,8 +191,8 @@ class _World:
         classes = self.vocabulary.classes
         for points, labels in product(permutations(range(self.points.size)), permutations(classes)):
             label = dict(zip(classes, labels, strict=True))
-            renamed = ((map(points.__getitem__, body), map(label.__getitem__, head)) for body, head in self.inputs[1:])
-            yield [0, *(self.rules[frozenset(body), frozenset(head)] for body, head in renamed)]
+            renamed = ((map(points.__getitem__, body), map(label.__getitem__, head)) for body, head in self.inputs[:-1])
+            yield [self.rules[frozenset(body), frozenset(head)] for body, head in renamed]
 
 
 def _subsets(items: range | tuple, most: int) -> list[frozenset]:

@@ -25,7 +25,7 @@ SETTINGS = {
     ),
     "s2": Setting(
         "balanced: data is protected, and the lighter of an explanation and the feedback is narrowed",
-        f"weak_success inclusion_s2 {_PRESERVING}",
+        f"weak_success proxy_success weak_proxy_success inclusion_s2 {_PRESERVING}",
     ),
     "s3": Setting(
         "sceptical: existing knowledge stays, and the compatible part of the feedback is taken",
@@ -50,7 +50,7 @@ SETTINGS = {
     ),
     "selective": Setting(
         "partial meet by the part of the feedback that is compatible with data and protected rules",
-        f"weak_success inclusion_s2 inclusion_s3 {_PRESERVING}",
+        f"weak_success proxy_success weak_proxy_success weak_inclusion inclusion_s2 inclusion_s3 {_PRESERVING}",
     ),
     "semi-revision": Setting(
         "add the feedback, then consolidate, which may drop it again",
@@ -58,8 +58,8 @@ SETTINGS = {
     ),
     "data-consistent": Setting(
         "only data stays consistent: the feedback gives way to data, and may contradict explanations",
-        "weak_success weak_inclusion inclusion_s2 inclusion_s3 relevance core_retainment uniformity "
-        "data_consistency_preservation",
+        "weak_success proxy_success weak_proxy_success weak_inclusion inclusion_s2 inclusion_s3 relevance "
+        "core_retainment uniformity data_consistency_preservation",
     ),
     "bounded-inconsistency": Setting(
         "the feedback wins, and the fewest rules are dropped that keep the number of conflicts from growing",

@@ -90,23 +90,26 @@ def _merged(formula: Formula) -> Formula:
     while type(formula) is And:
         boxes = {part: frozenset(part.parts[0].parts) for part in formula.parts if _is_box_exception(part)}
         by_condition: dict[Formula, list[frozenset[Formula]]] = defaultdict(list)
-        alike: dict[tuple[frozenset[Formula], Feature], Formula] = {}
+        alike: dict[tuple[int, Feature], Formula] = {}
         new: dict[Formula, Formula] = {}
         for part in sorted(boxes, key=lambda each: each.size):
             box, conditions = boxes[part], part.parts[0].parts
-            if any(wider <= box for each in conditions for wider in by_condition.get(each, ())):
+            if any(any(map(box.issuperset, by_condition[each])) for each in conditions):
                 new[part] = TRUE
                 continue
             by_condition[min(conditions, key=lambda each: len(by_condition[each]))].append(box)
+            total = sum(map(id, conditions))  # Stands for the set, and is checked when it matches.
             for each in conditions:
-                key = box - {each}, each.feature  # pyright: ignore[reportAttributeAccessIssue]
-                if (other := alike.setdefault(key, part)) is not part and other not in new:
+                other = alike.setdefault((total - id(each), each.feature), part)  # pyright: ignore[reportAttributeAccessIssue]
+                if other is not part and other not in new and box - boxes[other] == {each} and other.size == part.size:
                     (theirs,) = boxes[other] - box
                     new[other], new[part] = ~all_of(each | theirs if one is each else one for one in conditions), TRUE
                     break
         if not new:
             break
-        formula = _in_context(all_of(new.get(part, part) for part in formula.parts), {}, frozenset(), top=True)
+        formula = all_of(new.get(part, part) for part in formula.parts)
+        if any(type(part) is Condition for part in new.values()):
+            formula = _in_context(formula, {}, frozenset(), top=True)
     return formula
 
 
@@ -127,7 +130,7 @@ def _rewritten(formula: Formula) -> Formula:
         features.update(getattr(leaf, "feature", leaf) for leaf in leaves)
         if 2 ** len(features) > MAX_CELLS:
             return formula
-    if len(features) == sum(part.size for part in rest):  # Nothing is mentioned twice.
+    if sum(part.size for part in rest) - len(features) <= len(features) // 4:  # Too few repeats to gain from.
         return formula
     cells = _Cells(leaves + [part for part in conditions if part.feature in features])
     if cells.count > MAX_CELLS:

@@ -1,7 +1,11 @@
 """Verdicts on postulates, whatever was revised: a base, a coached policy, or everything that an operator does."""
 
+import re
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
+
+from ..errors import AdviseeError
 
 
 @dataclass(frozen=True)
@@ -24,3 +28,13 @@ class Report(dict[str, Verdict]):
     @property
     def holds(self) -> bool:
         return all(verdict.holds for verdict in self.values())
+
+    def only(self, names: Iterable[str]) -> "Report":
+        return Report((name, self[name]) for name in [postulate_named(typed, self) for typed in names])
+
+
+def postulate_named(typed: str, known: Collection[str]) -> str:
+    name = "_".join(word for word in re.split(r"[\s_-]+", typed.strip().casefold()) if word != "for")
+    if name not in known:
+        raise AdviseeError(f'"{typed}" is not a postulate.', f"The postulates are {', '.join(known)}.")
+    return name

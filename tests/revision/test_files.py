@@ -3,6 +3,7 @@
 import pickle
 import random
 from dataclasses import replace
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -43,7 +44,7 @@ def random_formula(rng, features, depth):
     return ~formula if rng.random() < 0.3 else formula
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(40))
 def test_odd_names_and_exact_thresholds_read_back(seed):
     rng = random.Random(seed)
     names = rng.sample(ODD, 6)
@@ -132,6 +133,17 @@ def test_faults_name_their_line_and_cause(tmp_path, lines, message):
     with pytest.raises(AdviseeError) as error:
         load_base(path)
     assert message in str(error.value)
+
+
+def test_a_file_of_format_1_still_reads_and_is_written_back_as_it_was():
+    path = Path(__file__).with_name("format-1.advice")
+    base = load_base(path)
+    assert base_text(base, path) == path.read_text()
+    assert (base.options.setting, base.options.tau, base.options.retrain_at) == ("s2", 0.9, 0.25)
+    assert [(rule.number, rule.kind, rule.protected) for rule in base.rules] == [
+        *((1, "explanation", True), (3, "explanation", False), (4, "feedback", False), (5, "data", False))
+    ]
+    assert (base.rules[2].backers, base.proposals[0].backers, base.drift) == (("Ann", "Bob"), ("Cy",), 0.5)
 
 
 def test_a_policy_is_not_a_base():

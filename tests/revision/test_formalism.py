@@ -20,7 +20,7 @@ def with_table_leaves(rng):
 
 @pytest.mark.parametrize("greedy", [True, False])
 def test_satisfiability_and_examples(monkeypatch, greedy):
-    monkeypatch.setattr(sat, "GREEDY_SIZE", 5000 * greedy)
+    monkeypatch.setattr(sat, "GREEDY_SIZE", 300 * greedy)
     sat.region.cache_clear()
     rng, outcomes = random.Random(0), set()
     for turn in range(500):

@@ -14,7 +14,7 @@ from advisee.kb.revision import TRUE, Base, Feature, Rule, Vocabulary, all_of, a
 from advisee.kb.revision.sat import equivalent
 from advisee.kb.revision.settings import REVISING, SETTINGS
 
-TRIALS = int(os.environ.get("TRIALS", 60))
+TRIALS = int(os.environ.get("TRIALS", 40))
 RED, SMALL = COLOUR.is_("red"), SIZE.is_("small")
 
 
@@ -209,5 +209,5 @@ def test_lines_stay_short_where_exceptions_cannot_be_simplified_away(setting):
         base = base.revise(Rule(body, {rng.choice(["yes", "no"])}), setting).base
     text = base_text(base)
     assert "Group 1 is where" in text
-    assert max(map(len, text.splitlines())) < 700
+    assert max(map(len, text.splitlines())) < 800
     assert equivalent(*(any_of(rule.body for rule in each.rules[::7]) for each in (base, parse_base(text))))

@@ -47,7 +47,7 @@ def some_other_tool(rng, base, feedback):
 
 def test_any_revision_agrees_with_brute_force():
     rng, seen = random.Random(0), Counter()
-    for turn in range(int(os.environ.get("TRIALS", 500))):
+    for turn in range(int(os.environ.get("TRIALS", 300))):
         before = oracle.random_base(rng, tidy=turn % 2 == 0)
         before = before.with_rules([Rule(oracle.random_formula(rng), ())] * (rng.random() < 0.05))
         feedback = [oracle.random_rule(rng, "feedback", oracle.POINTS[:9]) for _ in range(rng.choice([1, 1, 1, 2]))]

@@ -1,0 +1,83 @@
+"""advisee revise"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ...kb.errors import AdviseeError, FileProblem
+from ..output import Json, show, show_json
+
+OPERATORS = (
+    "s1 (credulous), s2 (balanced), s3 (sceptical), partial-meet, kernel, screened, credibility-limited, selective, "
+    "semi-revision, data-consistent, bounded-inconsistency, or consolidation with no rule. "
+    "Default: the base's own, or s1."
+)
+
+
+def revise(
+    base: Annotated[Path, typer.Argument(metavar="BASE", help="The base to change.")],
+    rules: Annotated[
+        list[str] | None, typer.Argument(metavar="RULE...", help="Feedback in English. Several are taken at once.")
+    ] = None,
+    setting: Annotated[str | None, typer.Option("--setting", "--operator", help=OPERATORS)] = None,
+    by: Annotated[list[str] | None, typer.Option("--by", help="A user who backs the feedback. Repeatable.")] = None,
+    tau: Annotated[float | None, typer.Option("--tau", help="Let a rule this coherent stand against the data.")] = None,
+    protect: Annotated[list[int] | None, typer.Option("--protect", help="A rule to protect this once.")] = None,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="Write here, and leave BASE alone.")] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Report, but write nothing.")] = False,
+    postulates: Annotated[bool, typer.Option("--postulates", help="Also judge the revision.")] = False,
+    undo: Annotated[bool, typer.Option("--undo", help="Take back the last change instead.")] = False,
+    json: Json = False,
+) -> None:
+    """Apply feedback to a base, and report what was kept, narrowed, dropped or refused.
+
+    Example: advisee revise stock.advice "If the colour is red then the class is sell." --setting s1
+    """
+    from ...dialogue.bases.changes import base_store, revise_stored
+    from ...grammar.bases import load_base, parse_feedback, save_base
+    from ...grammar.bases.reports import revision_json, revision_text
+    from ...grammar.bases.verdicts import report_json, report_text
+    from ...grammar.bases.witnesses import witness_words
+    from ...kb.revision import Base, Revision
+    from ...kb.revision.settings import setting_named
+
+    if not base.is_file():
+        raise FileProblem(f"There is no file {base}.", "Check the name.")
+    if undo:
+        if rules or output or dry_run:
+            raise AdviseeError("--undo takes no rule, --output or --dry-run.", "Give it the base alone.")
+        change = base_store(base).undo()
+        return show_json({"undone": change.words}) if json else show(f"I took back: {change.words}")
+    if not rules and not (setting and setting_named(setting) == "consolidation"):
+        raise AdviseeError(
+            "There is no feedback.", 'Give a rule, such as "If the colour is red then the class is sell."'
+        )
+
+    def apply(before: Base) -> Revision:
+        feedback = [parse_feedback(rule, before) for rule in rules or ()]
+        return before.revise(feedback, setting, by=by, tau=tau, protected=protect)
+
+    if output and output.exists() and output.samefile(base):
+        output = None
+    if dry_run or output:
+        revision = apply(load_base(base))
+        if output and not dry_run:
+            table = revision.base.table_path
+            if table and output.exists() and output.samefile(table):
+                raise FileProblem(f"{output} is the base's table.", "Choose another name.")
+            save_base(revision.base, output)
+    else:
+        words = " ".join(rules or ["Consolidate."])
+        revision = revise_stored(base_store(base), words, " and ".join(by or ()) or None, apply)
+
+    def explain(witness: object) -> str:
+        return witness_words(witness, revision.before, revision.base)  # pyright: ignore[reportArgumentType]
+
+    if json:
+        judged = {"postulates": report_json(revision.postulates, explain)} if postulates else {}
+        return show_json(revision_json(revision) | judged)
+    show(revision_text(revision))
+    if postulates:
+        show("\n" + report_text(revision.postulates, explain))
+    return show("This was a dry run: nothing was written.") if dry_run else None

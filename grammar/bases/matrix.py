@@ -1,0 +1,51 @@
+"""The operators against the postulates, as computed, beside Table 1 of the paper."""
+
+from collections.abc import Iterator, Mapping
+
+from ...kb.revision.search import TABLE_1, meets_column
+from ...kb.revision.verdicts import Report
+from ..phrasing import listed
+from .verdicts import title
+
+_HEADINGS = {
+    "partial-meet": "meet",
+    "kernel": "kern",
+    "screened": "scrn",
+    "credibility-limited": "cred",
+    "selective": "sel",
+    "semi-revision": "semi",
+    "data-consistent": "data",
+    "bounded-inconsistency": "bnd",
+}
+
+
+def matrix_text(reports: Mapping[str, Report]) -> str:
+    return "\n".join(line.rstrip() for line in _lines(reports))
+
+
+def _lines(reports: Mapping[str, Report]) -> Iterator[str]:
+    postulates = list(next(iter(reports.values())))
+    width = max(map(len, map(title, postulates))) + 1
+
+    def row(name: str, computed: list[str], paper: list[str]) -> str:
+        return f"{name:{width}}{''.join(f'{each:5}' for each in computed)}| {''.join(f'{each:4}' for each in paper)}"
+
+    yield f"{'':{width}}{'Computed':{5 * len(reports)}}| Table 1"
+    yield row("", [_HEADINGS.get(name, name) for name in reports], [name.upper() for name in TABLE_1])
+    for postulate in postulates:
+        computed = ["yes" if report[postulate].holds else "-" for report in reports.values()]
+        wanted = ["yes" if any(postulate in names for names in column) else "" for column in TABLE_1.values()]
+        yield row(title(postulate), computed, wanted)
+    bound = max(verdict.bound for report in reports.values() for verdict in report.values())
+    yield ""
+    yield f"Computed: yes is no counterexample up to this size ({bound}); - is a counterexample."
+    yield "Table 1: yes is desirable in that setting."
+    legend = [f"{short} = {name}" for name, short in _HEADINGS.items() if name in reports]
+    yield from (", ".join(legend[at : at + 4]) for at in range(0, len(legend), 4))
+    yield ""
+    for setting, column in TABLE_1.items():
+        meeting = [name for name, report in reports.items() if meets_column(report, setting)]
+        fully = [name for name in meeting if all(reports[name][each].holds for names in column for each in names)]
+        partly = [name for name in meeting if name not in fully]
+        rest = f" With only some of its forms of success: {listed(partly)}." if partly else ""
+        yield f"Column {setting.upper()} is met by {listed(fully) or 'none of these'}.{rest}"
