@@ -2,8 +2,8 @@
 
 import os
 import time
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -49,7 +49,8 @@ class Describer:
             domain = load_domain(domain)
         if isinstance(model, str | os.PathLike):
             model = load_model(model, allow_pickle=allow_pickle)
-        self.vocabulary = Vocabulary(Model.of(model), domain, table)
+        with one_thread():
+            self.vocabulary = Vocabulary(Model.of(model), domain, table)
         self.seconds, self.seed = seconds, seed
         self.boxes: float = np.inf
         """A budget of boxes, for results that do not depend on the machine."""
@@ -154,6 +155,8 @@ def _thread_pools() -> Any:
     return ThreadpoolController().select(user_api="blas")
 
 
-def one_thread() -> AbstractContextManager:
+@contextmanager
+def one_thread() -> Iterator[None]:
     """The matrices are small, so threads only wait for each other, and on a busy machine for a long time."""
-    return _thread_pools().limit(limits=1)
+    with _thread_pools().limit(limits=1):
+        yield

@@ -103,4 +103,5 @@ def read_rows(table: Any, names: Sequence[str] | None, count: int | None) -> tup
     rows = rows[:, np.isfinite(rows).all(0)]
     if not rows.size:
         raise AdviseeError(f"{called} has no row with a number for every input.", "Fill in the empty cells.")
-    return list(names), rows, [column for column in frame.columns if column not in columns]
+    others = [column for column in frame.columns if column not in columns]
+    return [name.strip() for name in names], rows, [name.strip() for name in others]

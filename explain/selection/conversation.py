@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from ..description import Describer, Description, Settings
 from .learner import Choice, Learner
-from .operators import START, Operator
+from .operators import BLANK, PLACES, START, Operator
 from .state import Request, State, content, reward
 
-TRIES = 4
-"""How many operators a request may use up in finding one that changes the description."""
+TRIES = 6
+"""How many operators a request may use up in finding one that obliges."""
 KEPT_BOXES = 2_000_000
 
 
@@ -19,6 +19,15 @@ class Answer(NamedTuple):
     settings: Settings
     operator: str
     parent: int | None
+
+
+def _obliges(before: Description, after: Description, request: Request) -> bool:
+    """Whether a description is new, and not plainly a step the wrong way. Numbers are more detail than any words."""
+    old, new = (
+        (any(term.numeric for line in each.lines for term in line.terms), sum(len(line.terms) for line in each.lines))
+        for each in (before, after)
+    )
+    return bool(after.lines) and content(after) != content(before) and (new <= old if request == "m" else new >= old)
 
 
 class Conversation:
@@ -34,13 +43,15 @@ class Conversation:
         self.hear(request)
         before, deadline = self.description, time.monotonic() + self._describer.seconds
         choice = learner.choose(State.of(before), request)
+        if learner.rule == "bandit":  # The blank operator only reshuffles, and throws proofs away.
+            choice = choice._replace(ranking=choice.ranking[choice.ranking != PLACES[BLANK]])
         wording = "words" if request == "m" else "numbers"
         for tries in range(TRIES):
             # The simulated user never wants two steps the same way. A person who does should get to words or numbers.
             if (insisting or tries) and learner.rule == "bandit" and before.settings.wording != wording:
                 choice = choice.preferring(f"use {wording}")
             after = learner.apply(choice.operator, self._describer, before, resume=request == "l" and not tries)
-            if content(after) != content(before) and (after.lines or not before.lines):
+            if _obliges(before, after, request):
                 self._move(after, choice.operator.name)
                 self._waiting = learner, choice, State.of(after)
                 return True

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...grammar.descriptions import phrase
 from ..description import Describer, Description, Settings
+from ..description.describer import one_thread
 from .bandit import Bandit
 from .history import History, Step, situation, upper_confidence
 from .operators import OPERATORS, PLACES, START, Operator, find_operator
@@ -54,6 +55,7 @@ class Learner:
         self._electorate, self._bandit = Electorate(self.history), Bandit(self.history)
         self._random = np.random.default_rng(seed)
 
+    @one_thread()
     def choose(self, state: State, request: Request, *, exploring: bool = True) -> Choice:
         """Without `exploring`, a rule that learns takes what it expects to do best."""
         more = request == "m"
@@ -100,6 +102,7 @@ class Learner:
         self.weights += update
         self.catch_up()
 
+    @one_thread()
     def catch_up(self) -> None:
         """Do now what would otherwise delay the next choice."""
         if self._voting:

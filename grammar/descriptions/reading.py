@@ -62,7 +62,8 @@ class Reader:
             raise error.orig_exc from None
 
     def _puzzled(self, text: str, error: UnexpectedInput) -> NotUnderstood:
-        example = f'"When is the {list(self._variables.values())[-1]} high?"'
+        variable = list(self._variables.values())[-1]
+        example = f'"When is the {variable} high?"'
         start = error.pos_in_stream
         if start is None or start < 0:
             return NotUnderstood("That sentence stops too early.", f'Ask something like {example}, or say "help".')
@@ -81,6 +82,8 @@ class Reader:
             remedy = f"The variables are {listed(list(self._variables.values()), most=12)}."
         elif "NUMBER" in expected:
             remedy = 'Use a word such as "low" or "high", or a plain number, as in "at least 0.5".'
+        elif "WORD" in expected:
+            remedy = f'Define it first, as in: "{rest[0]}" means the {variable} is high.'
         else:
             remedy = 'Join conditions with "and" or "or", and write numbers without units.'
         return NotUnderstood(f'I do not understand "{rest[0]}" here.', remedy, Place(text, start + 1, len(rest[0])))
