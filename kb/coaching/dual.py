@@ -1,0 +1,53 @@
+"""The dual representation (Theorem 4.1) of ground rules that may be asked once, or thousands of times."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+
+from ..arguments import crowns
+from ..compiled import Compiled
+from ..context import Context
+from ..evaluator import BITS
+from ..instance import Instance
+from ..policy import Policy
+from ..rules import Literal, Rule
+from .world import World
+
+PATIENCE = 8
+"""Compiling takes about as long as this many runs of the solver."""
+_MAX_COMPILED_CYCLE = 100_000
+
+
+class Dual:
+    def __init__(
+        self, world: World, rules: Sequence[Rule], priorities: Iterable[tuple[str, str]] = (), patience: int = PATIENCE
+    ) -> None:
+        self.world = world
+        self.policy = Policy([*world.definitions, *rules], priorities, world.conflicts)
+        self.patience = patience
+        self.asked = 0
+
+    @cached_property
+    def instance(self) -> Instance:
+        return Instance(self.policy.rules, self.policy.priorities, self.policy.conflicts, self.world.facts)
+
+    @cached_property
+    def compiled(self) -> Compiled:
+        return Compiled(self.instance)
+
+    def rules(self, situation: Context) -> list[Rule]:
+        """The rules in the grounded model, with the definitions among them."""
+        self.asked += 1
+        if self.asked > self.patience and self.instance.cycle_size <= _MAX_COMPILED_CYCLE:
+            return crowns(self.compiled.accepted(situation), situation)
+        return crowns(self.accepted(situation), situation)
+
+    def accepted(self, situation: Context) -> list[Rule]:
+        """From one run of the solver."""
+        debate = self.policy.debate(situation)
+        return [rule for rule in debate.instance.rules if rule in debate.status.accepted]
+
+    def holding(self, facts: Mapping[Literal, int], everywhere: int) -> dict[Literal, int]:
+        """Where each conclusion holds, given where each fact is stated, with a bit for each situation."""
+        slots, run = self.compiled.routine(list(facts), BITS)
+        values = run([facts.get(literal, 0) for literal in slots], everywhere)
+        return dict(zip(self.instance.conclusions, values, strict=False))
