@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import pairwise
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -144,7 +145,7 @@ def _prices(rows: int) -> list[float]:
 def _best_price(grower: Grower, count: int) -> float:
     """The price of a condition that does best in cross-validation; of equals, the highest."""
     edges = [(1 << count * fold // _FOLDS) - 1 for fold in range(_FOLDS + 1)]
-    folds = [high ^ low for low, high in zip(edges, edges[1:], strict=False)]
+    folds = [high ^ low for low, high in pairwise(edges)]
     return max(
         _prices(count), key=lambda price: fmean(grower.right(grower.grow(edges[-1] ^ f, price), f) for f in folds)
     )

@@ -13,6 +13,7 @@ from ..debate import Debate
 from ..policy import Policy
 from ..rules import Literal, Rule
 from .dual import Dual
+from .options import Ties
 from .world import World
 
 
@@ -31,15 +32,6 @@ class Advice(NamedTuple):
     """One ground rule, or an attacking argument with its crown last. A fact attacks with no rules."""
     general: tuple[Rule, ...] = ()
     """The rules that the coach offers, as the coach holds them: with their variables."""
-
-
-class Ties(StrEnum):
-    """How a coach picks among several objections of one kind."""
-
-    RANDOM = "random"
-    STRONGEST = "strongest"
-    ADVERSARIAL = "adversarial"
-    """Repeats old advice whenever the protocol allows, and otherwise gives away the weakest rule."""
 
 
 @lru_cache(maxsize=65536)

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from enum import StrEnum
 from itertools import islice
 from math import ceil, log, log1p
 from random import Random
@@ -13,18 +12,12 @@ from ..context import Context
 from ..errors import AdviseeError, LimitExceeded
 from ..policy import Policy
 from .learners import Learner, PaperLearner, PassiveLearner
+from .options import Strategy, Ties
 from .probes import ActiveLearner
-from .protocol import Coach, Kind, Ties
+from .protocol import Coach, Kind
 from .world import World
 
 MAX_QUIET = 10_000_000
-
-
-class Strategy(StrEnum):
-    REMEMBERING = "remembering"
-    PASSIVE = "passive"
-    ACTIVE = "active"
-    PAPER = "paper"
 
 
 _LEARNERS = {
@@ -36,11 +29,22 @@ _LEARNERS = {
 
 
 class Point(NamedTuple):
-    """A point of the learning curve: the totals just after a piece of advice."""
+    """A point of the learning curve: the totals just after an objection."""
 
     situations: int
     advice: int
     rules: int
+
+
+class Stretch(NamedTuple):
+    """A run of situations, numbered from 1, with the totals at its end."""
+
+    first: int
+    last: int
+    advice: int
+    rules: int
+    quiet: float
+    """The share of its situations that brought no advice."""
 
 
 @dataclass
@@ -62,6 +66,22 @@ class Learned:
     @property
     def advice(self) -> int:
         return self.kinds.total()
+
+    @property
+    def rules(self) -> int:
+        return sum(bool(rule.name) for rule in self.policy.rules)
+
+    def stretches(self) -> list[Stretch]:
+        """The learning curve in runs that double in length."""
+        found, first, total = [], 1, self.situations + self.quiet
+        while first <= total:
+            last = min(total, max(10, 2 * (first - 1)))
+            so_far = [point for point in self.curve if point.situations <= last]
+            advised = {point.situations for point in so_far if point.situations >= first}
+            _, advice, rules = so_far[-1] if so_far else (0, 0, self.rules)
+            found.append(Stretch(first, last, advice, rules, 1 - len(advised) / (last - first + 1)))
+            first = last + 1
+        return found
 
 
 def quiet_run(epsilon: float, delta: float, attempt: int = 1) -> int:
@@ -120,6 +140,7 @@ def learn(
         result.predictions += 1
         if advice and result.advice >= max_advice:
             result.quiet = 0
+            result.curve.append(Point(result.situations, result.advice, len(pupil.hypothesis.rules)))
             break
         pupil.take(situation, prediction, advice)
         result.quiet = result.quiet + 1 if drawn and advice is None else 0

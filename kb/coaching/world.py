@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from fractions import Fraction
 from itertools import islice, pairwise, product
 from random import Random
@@ -30,7 +31,7 @@ class World:
 
     def __init__(self, target: Policy, situations: Sequence[Context] | None = None) -> None:
         """With no `situations`, every input is drawn uniformly and on its own."""
-        self.wording = target.wording
+        self.wording = copy(target.wording)  # Without what it has cached about the target.
         prepared, standing = target.wording.prepare(target, Context())
         self.conflicts = prepared.conflicts
         self.situations = None if situations is None else [target.wording.prepare(target, x)[1] for x in situations]

@@ -1,0 +1,26 @@
+"""What the commands that make or coach a policy share."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..grammar.phrasing import listed
+from ..kb.errors import FileProblem
+
+Force = Annotated[bool, typer.Option("--force", help="Replace a policy that has been coached.")]
+
+
+def check_output(output: Path, inputs: Iterable[Path | None], suffixes: Sequence[str], *, force: bool) -> None:
+    """Before a long job: the result may replace an earlier result, but not an input or a person's advice."""
+    if output.is_dir() or not output.parent.is_dir():
+        raise FileProblem(f"Cannot write {output}.", "Name a file in a folder that exists.")
+    if output.suffix.lower() not in suffixes:
+        raise FileProblem(f"I cannot tell the language of {output}.", f"End its name in {listed(suffixes, 'or')}.")
+    if not output.exists():
+        return
+    if any(path and path.exists() and output.samefile(path) for path in inputs):
+        raise FileProblem(f"Writing {output} would replace one of the inputs.", "Choose another name.")
+    if not force and Path(f"{output.resolve()}.journal").exists():
+        raise FileProblem(f"{output} has been coached.", "Choose another name, or pass --force.")
