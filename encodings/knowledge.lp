@@ -38,9 +38,12 @@ above(R,Q) :- conflicting(R,Q), name(R,N), name(Q,M), prefers(N,M).
 above(R,Q) :- conflicting(R,Q), name(R,N), name(Q,M), rank(N,K), rank(M,J), K > J, not prefers(M,N).
 rival(R,Q) :- conflicting(R,Q), not above(R,Q).
 
-% Treating all literals as one cycle is exact, only slower.
+% Treating all literals as one cycle is exact. Only a rule whose head rests on itself needs its body looked into.
+rests_on(H,L) :- head(R,H), body(R,_,L), head(_,L).
+rests_on(H,M) :- rests_on(H,L), head(R,L), body(R,_,M), head(_,M).
 cycle(L,all) :- derivable(L).
-loop(R,B) :- rule(R,B,_).
+loop(R,B) :- rule(R,B,H), rests_on(H,H).
+loop(R,0) :- rule(R,_,H), not rests_on(H,H).
 
 #defined head/2. #defined body/3. #defined unless/2. #defined name/2. #defined rank/2. #defined prefers/2.
 #defined conflict/2.

@@ -6,6 +6,7 @@ _HOMES = {
     "load_base": ".bases",
     "load_policy": ".loading",
     "parse_context": ".loading",
+    "save_policy": ".saving",
     "parse_feedback": ".bases",
 }
 __getattr__ = on_first_use(__name__, _HOMES)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import cache, lru_cache
-from itertools import count
+from itertools import count, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -182,35 +182,38 @@ def read_policy(text: str, file: str | None = None, bindings: Bindings | None = 
         if name in names:
             raise NotUnderstood(f"The name {name} is used twice.", "Give each rule its own.", source.at(name))
         names.add(name)
-    rules = [_checked(content, name, source, bindings or {}) for name, content in statements if type(content) is Rule]
+    named = [(name, content) for name, content in statements if type(content) is Rule]
     # One `| n` anywhere switches the order of the rules off.
-    if priorities == ("default",) or (priorities is None and all(rule.rank is None for rule in rules)):
-        rules = [Rule(rule.name, rule.body, rule.head, rank, (), rule.guards) for rank, rule in enumerate(rules)]
+    if priorities == ("default",) or (priorities is None and all(rule.rank is None for _, rule in named)):
+        named = [
+            (n, Rule(rule.name, rule.body, rule.head, rank, (), rule.guards)) for rank, (n, rule) in enumerate(named)
+        ]
+    rules = [branch for name, rule in named for branch in _checked(rule, name, source, bindings or {})]
     conflicts = [content for _, content in statements if type(content) is Conflict]
     return Policy(rules, _pairs([each for each in priorities or () if each != "default"], rules, source), conflicts)
 
 
-def _checked(rule: Rule, name: Token, source: _Source, bindings: Bindings) -> Rule:
+def _checked(rule: Rule, name: Token, source: _Source, bindings: Bindings) -> list[Rule]:
     if len(rule.body) + len(rule.guards) > MAX_CONDITIONS:
         raise LimitExceeded(f"Rule {name} has over {MAX_CONDITIONS} conditions.", "Split it.", source.at(name))
     if rule.is_ground:
-        return rule
+        return [rule]
     try:
-        rule = rule._replace(guards=tuple(_bound(guard, rule.name, bindings) for guard in rule.guards))
+        choices = product(*(_bound(guard, rule.name, bindings) for guard in rule.guards))
     except AdviseeError as error:
         error.place = error.place or source.at(name)
         raise
     if variable := unbound_variable(rule):
         cause = f"In rule {name}, no condition gives {variable.name.rstrip('0123456789')} a value."
         raise NotUnderstood(cause, "Add a condition that names it, outside arithmetic.", source.at(name))
-    return rule
+    return [rule._replace(guards=sum(chosen, ())) for chosen in choices]
 
 
-def _bound(guard: Guard, rule: str, bindings: Bindings) -> Guard:
+def _bound(guard: Guard, rule: str, bindings: Bindings) -> list[tuple[Guard, ...]]:
     if guard.name in ("=", "<"):
         if len(guard.arguments) != 2:
             raise NotUnderstood(f"In rule {rule}, ?{guard.name} needs two arguments.", f"Write ?{guard.name}(X, Y).")
-        return guard
+        return [(guard,)]
     binding = bindings.get(guard.name) or bindings.get("?" + guard.name)
     if binding is None:
         raise NotUnderstood(
@@ -218,12 +221,12 @@ def _bound(guard: Guard, rule: str, bindings: Bindings) -> Guard:
             f'Bind it with --bind "{guard.name}=above 10", or in Python with bind={{"{guard.name}": function}}.',
         )
     if not isinstance(binding, str):
-        return guard._replace(function=binding)
+        return [(guard._replace(function=binding),)]
     if len(guard.arguments) != 1:
         raise NotUnderstood(f"An English condition tests one value, but ?{guard.name} has more.", "Bind a function.")
-    from .english.bindings import read_binding
+    from .english.bindings import bound_guards
 
-    return guard._replace(function=read_binding(binding))
+    return bound_guards(guard, binding)
 
 
 def _pairs(pairs: list[tuple[Token, Token]], rules: list[Rule], source: _Source) -> list[tuple[str, str]]:

@@ -63,6 +63,8 @@ class Instance:
             for left, right in (*declared_conflicts(conflicts, among), *value_conflicts(rules))
         ]
         self._add_conflicts()
+        self.has_circular_rules = False
+        """Whether some advice has a condition that may rest on its own conclusion."""
         self.cycle_size = self._add_cycles()
 
     def number(self, literal: Literal) -> int:
@@ -178,5 +180,6 @@ class Instance:
             self._lines += [f"cycle({head},{index})." for head in cycle]
             for i in rules:
                 self._lines.append(f"loop({i},{self._conjunction(n for n in self._bodies[i] if n in members)}).")
+            self.has_circular_rules |= any(self.rules[i].name and members.intersection(self._bodies[i]) for i in rules)
             size += len(rules) * sum(-head in self.rules_for or head in self._facing for head in cycle)
         return size

@@ -25,7 +25,12 @@ class Model:
     @cached_property
     def rules(self) -> list[str]:
         """The names of the rules in the dual representation (Machine Coaching, Theorem 4.1)."""
-        return list(dict.fromkeys(rule.name for rule in crowns(list(self._accepted()), self.context) if rule.name))
+        return list(dict.fromkeys(rule.name for rule in self.crowns if rule.name))
+
+    @cached_property
+    def crowns(self) -> list[Rule]:
+        """The same rules, as ground instances."""
+        return crowns(list(self._accepted()), self.context)
 
     def decides(self, literal: Literal) -> bool | None:
         """True if the literal is supported, False if its complement is, otherwise None."""

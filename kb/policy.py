@@ -1,14 +1,14 @@
 """A policy: one immutable version of a knowledge base (Machine Coaching, section 4)."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from .conflicts import declared_conflicts
 from .context import Context
-from .errors import Contradiction
+from .errors import AdviseeError, Contradiction
 from .inference_graph import InferenceGraph
-from .instance import Instance
+from .instance import MAX_CYCLE_SIZE, Instance
 from .model import Model
 from .priorities import Priorities
 from .rules import Conflict, Literal, Rule, variables
@@ -17,6 +17,7 @@ from .wording import Wording
 if TYPE_CHECKING:
     from .compiled import Compiled
     from .debate import Debate
+    from .deciding.form import Form
 
 # Past these sizes one compilation costs as much as many runs of the solver, so `infer` waits for repeated use.
 _EAGER_RULES = 20_000
@@ -38,6 +39,7 @@ class Policy:
         self.conflicts = tuple(conflicts)
         self.wording = wording or Wording()
         self._situations = 0
+        self._forms: dict[object, Form] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Policy, (self.rules, self.priorities.stated, self.conflicts, self.wording)
@@ -49,7 +51,7 @@ class Policy:
 
     def _infer(self, context: Context) -> Model:
         self._situations += 1
-        if self._compiles_at_once or (self.is_ground and self._situations > _PATIENCE):
+        if self._compiles_at_once or (self.is_ground and self._situations > _PATIENCE and self.is_compact):
             compiled = self.compiled
             # A conflict with variables can reach a fact that no rule mentions, and so no compiled input.
             if not self._has_general_conflicts or context.literals <= compiled.instance.numbers.keys():
@@ -73,6 +75,38 @@ class Policy:
         from .debate import Debate
 
         return Debate(self._instance_in(prepared), prepared)
+
+    def decide(self, data: Any, *, rules: bool = False, each: str | None = None) -> Any:
+        """Decide a dict of a program's values, or every row of a Polars or pandas frame. Safe from several threads.
+
+        A dict gives a dict of True, False or None for each conclusion. A frame gets a column of yes, no or null for
+        each, and with `rules` one of the deciding rule. `each` says what a row is, such as "applicant".
+        """
+        if not isinstance(data, Mapping):
+            from .deciding.frames import decided
+
+            return decided(self.form(map(str, data.columns), each), data, rules)
+        form = self.form(data, each)
+        if len(form.fields) < len(data) and not form.fields and form.missing:
+            raise AdviseeError(
+                "No name matches a condition of the policy.", f"It needs: {', '.join(form.missing[:10])}."
+            )
+        return form.decide(data)
+
+    def form(self, columns: Iterable[str], each: str | None = None) -> "Form":
+        """How values or columns of these names bear on the conditions."""
+        key = tuple(columns), each
+        if (form := self._forms.get(key)) is None:
+            from .deciding.form import Form
+
+            form = Form(self, *key)
+            self._forms = {**(self._forms if len(self._forms) < 1000 else {}), key: form}
+        return form
+
+    @cached_property
+    def is_compact(self) -> bool:
+        """Whether a policy without variables is small enough to ground for all situations at once."""
+        return self.instance.cycle_size <= MAX_CYCLE_SIZE
 
     @cached_property
     def is_ground(self) -> bool:

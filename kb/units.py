@@ -14,6 +14,8 @@ DAY_OF_MONTH = "@day of month"
 DAY_OF_YEAR = "@day of year"
 DATE = "@date"
 BOUNDS = {CLOCK: (0, 1440), WEEKDAY: (0, 7), MONTH: (1, 13), DAY_OF_MONTH: (1, 32), DAY_OF_YEAR: (1, 367)}
+COUNT = "count of "
+"""Begins the unit of a count, such as "count of point"."""
 CURRENCIES = frozenset({"USD", "EUR", "GBP", "JPY", "INR", "CHF", "CAD", "AUD", "CNY"})
 
 # Words that name several units take whichever the other side of the comparison has.
@@ -52,7 +54,11 @@ def conversion(source: str, target: str) -> tuple[Number, Number] | None:
         return Fraction(1, 100), 0
     if source in _SUBUNITS.get(target, ()):
         return 100, 0
-    if not {source, target}.isdisjoint({*CURRENCIES, *_SUBUNITS, "degree"}):
+    if (
+        source.startswith(COUNT)
+        or target.startswith(COUNT)
+        or not {source, target}.isdisjoint({*CURRENCIES, *_SUBUNITS, "degree"})
+    ):
         return None
     import pint
 

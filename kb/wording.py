@@ -1,13 +1,37 @@
 """What a policy knows of the language that it was written in. Loaders supply it, so `kb` never reads a sentence."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING, NamedTuple
 
 from .context import Context
+from .errors import NotUnderstood
+from .names import column_key
+from .ranges import Range
 from .rules import Literal, Term, show
+from .units import exact
 
 if TYPE_CHECKING:
     from .policy import Policy
+
+
+class Outcome(NamedTuple):
+    """A column of conclusions: yes where one of `yes` holds and no where one of `no` does, or else one of `values`."""
+
+    name: str
+    yes: tuple[Literal, ...] = ()
+    no: tuple[Literal, ...] = ()
+    values: tuple[tuple[Literal, str], ...] = ()
+
+
+class Case(NamedTuple):
+    """A policy as it applies to one row."""
+
+    policy: "Policy"
+    given: Sequence[Literal] = ()
+    """What holds in every row."""
+    each: str | None = None
+    """What each row was taken to be."""
 
 
 class Wording:
@@ -24,6 +48,30 @@ class Wording:
         """A rule as its author wrote it, where that was English."""
         return ""
 
-    def names(self, subject: Literal | Term) -> Sequence[str]:
-        """What a table's column for an atom or a quantity may be called, the best name first."""
-        return [str(subject) if isinstance(subject, Literal) else show(subject)]
+    def case(self, policy: "Policy", has_column: Callable[[str], bool], each: str | None) -> Case:
+        return Case(policy)
+
+    def implied(self, fact: Literal) -> Iterable[Literal]:
+        return ()
+
+    def keys(self, name: str) -> Sequence[Hashable]:
+        """What a column's name and a phrase must share to match, the strictest first."""
+        return [name, column_key(name)]
+
+    def names(self, subject: Literal | Term, each: str | None) -> Sequence[str]:
+        """What the column of an atom or a quantity may be called, the best name first."""
+        return [str(subject).removeprefix("!") if isinstance(subject, Literal) else show(subject)]
+
+    def choice(self, atom: Literal, each: str | None) -> tuple[Sequence[str], str] | None:
+        """For an atom such as colour(red): the names of a column that holds the value, and the value."""
+        return ([atom.predicate], show(atom.arguments[0])) if len(atom.arguments) == 1 else None
+
+    def outcomes(self, heads: Iterable[Literal], each: str | None) -> list[Outcome]:
+        return [Outcome(str(atom), (atom,), (-atom,)) for atom in dict.fromkeys(head.atom for head in heads)]
+
+    def amount(self, text: str) -> Range:
+        """A number, with its unit if it has one, or a time."""
+        try:
+            return Range.of("=", exact(Fraction(text)))
+        except (ValueError, ZeroDivisionError):
+            raise NotUnderstood(f'"{text}" is not a number.', "Write it like 12.5.") from None

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from ...kb.errors import NotUnderstood
 from ...kb.ranges import BELOW, LOWEST, Range
-from ...kb.units import Number, conversion, decimal, exact
-from .lexicon import base_adjective
+from ...kb.units import COUNT, Number, conversion, decimal, exact
+from .lexicon import base_adjective, pluralised
 
 # Each unit by its name in kb.units: how it is written for one and for many, then its other spellings.
 _UNITS = {
@@ -324,7 +324,8 @@ def write_number(value: Number, unit: str) -> str:
     )
     if not unit or unit in _SIGN_OF:
         return digits
-    name = _UNITS[unit].split("|")[value != 1]
+    noun = unit.removeprefix(COUNT)
+    name = _UNITS[unit].split("|")[value != 1] if unit in _UNITS else noun if value == 1 else pluralised(noun)
     return digits + name if name[0] in "%°" else f"{digits} {name}"
 
 

@@ -90,6 +90,18 @@ def _without_last(node: Any, prepositions: tuple[str, ...]) -> tuple[Any, Part |
 
 def _compounded(verb: str, parts: list[Part | Joined]) -> list[Part | Joined]:
     """In "empty the cold store" or "check the fuel reserve" a last word that can be a noun is one."""
+    for index, part in enumerate(parts[:2]):  # "Add salt", "pour in cream".
+        word = first(part).word
+        opens = all(first(each).content == "PARTICLE" for each in parts[:index])
+        if (
+            opens
+            and word
+            and first(part).content == "ADJECTIVE"
+            and verb not in words("linking verbs")
+            and " " not in word.key
+        ):
+            if entry(word.key).is_noun or not entry(word.key).known:
+                parts[index] = Part("object", None, Joined((Noun((word,), "NOUN"),)))
     for index, part in enumerate(parts[:-1]):
         nouns, after = objects(part), first(parts[index + 1])
         if nouns and after.content == "ADJECTIVE" and after.word and verb not in words("verbs with a result"):
@@ -152,5 +164,5 @@ def _says_which(verb: str, noun: Noun, part: Part) -> bool:
     if part.kind != "phrase" or (verb != "be" and preposition in _TAKEN_BY and verb in words(_TAKEN_BY[preposition])):
         return False
     if isinstance(part.content, Joined) and not isinstance(part.content.items[0], Noun):
-        return False
+        return preposition in ("of", "worth") and _says_which(verb, noun, part.content.items[0]) and how != "some"
     return preposition in ("from", "without") or (how != "some" and preposition in _TAKEN_BY)

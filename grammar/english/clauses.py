@@ -9,7 +9,7 @@ from .amounts import Amount, Comparison
 from .atoms import AMBIENT, EXISTS, IS, MAY, ME, MUST, SHOULD, SOMEONE, YOU, kind, kind_named, owned
 from .attachment import arranged, first, objects
 from .formulas import TRUE, Formula, Implausible, Unclear, all_of, any_of, grouped, just, spoken_links
-from .lexicon import conjugated, entry, words
+from .lexicon import conjugated, entry, is_participle, words
 from .nouns import Nouns, Setting, is_name, key_of, quantifier, spelling
 from .predications import Frame, Piece, Predications, said
 from .scope import Scope, Use
@@ -22,13 +22,14 @@ _MODES = {"may": MAY, "can": MAY, "could": MAY, "must": SHOULD, "should": SHOULD
 # Verbs that act as modals before "to": the mode, and whether they deny.
 _ACTIVE_MODALS = {"have": (MUST, False), "need": (MUST, False), "ought": (SHOULD, False), "get": (MAY, False)}
 _PASSIVE_MODALS = {
-    **dict.fromkeys(("allow", "permit", "able", "authorise", "authorize", "free"), (MAY, False)),
+    **dict.fromkeys(("allow", "permit", "able", "authorise", "authorize", "free", "ok", "okay", "fine"), (MAY, False)),
     **dict.fromkeys(("require", "oblige"), (MUST, False)),
     **dict.fromkeys(("forbid", "unable"), (MAY, True)),
     "suppose": (SHOULD, False),
 }
 _CLOCKS = ("time", "day", "date", "month", "weekday", "day of week", "current time", "weather")
 _PLACES = ("in", "on", "at", "for", "near", "inside", "outside", "to", "under", "by")
+_TEMPERATURES = ("hot", "cold", "warm", "cool", "dark", "clear", "freeze")
 _EXPLETIVE = "there"
 
 Continuation = Callable[[list[Piece], Frame], Formula]
@@ -160,6 +161,20 @@ class Clauses:
         ):
             raise Implausible(nouns.links[-1])
 
+        lead = nouns.items[0]
+        universal = quantifier(lead) == "every" and (lead.determiner or lead.words[0].key.startswith("every"))
+        if (
+            universal
+            and not modal
+            and frame.use is Use.CONCLUSION
+            and (denial := _denial(clause.predicates))
+            and denial.key == "not"
+            and not lead.restrictions
+        ):
+            raise Unclear(
+                'This may mean "none" or "not all".', 'For none, begin with "No", as in "No fish walks."', denial
+            )
+
         def read(noun: Noun, inner: Frame) -> Formula:
             inner = inner._replace(negated=inner.negated != (quantifier(noun) == "no"))
             if (special := self._special_subject(noun, clause.predicates)) is not None:
@@ -212,18 +227,35 @@ class Clauses:
             )
         if word != "it":
             return None
+        if (
+            _semi_modal(_lemma(verb), verb)
+            and (verb.word is None or verb.role == "PASSIVE")
+            and not self.scope.mentions
+        ):
+            return YOU  # "It is OK to ring."
         topic = _topic(verb)
         things = [
-            each for each in self.scope.mentions if each.person is not True and each.position in ("subject", "object")
+            each
+            for each in self.scope.mentions
+            if each.noun not in words("people") and each.position in ("subject", "object")
         ]
         general = any(type(each.term) is Variable and each.position == "subject" for each in things)
         if timely:
             stamp = first(verb.parts[0]).word
             dated = stamp is not None and re.match(r"(on|at|in) (?!night|the )", stamp.key) and things
             return None if dated else AMBIENT
-        if topic in words("weather") and not (
-            general and topic in ("hot", "cold", "warm", "cool", "dark", "clear", "freeze")
+        if re.match(r"(?i)it\S* (\w+ ){0,3}(rain|snow)(ing)?\b", self.scope.text[noun.words[0].start :]):
+            return AMBIENT
+        if (
+            topic == "#"
+            and things
+            and not general
+            and re.match(r"(?i)[^,]{,30}?\d ?(°|deg)", self.scope.text[noun.words[0].start :])
         ):
+            return None if self.scope.choose(2, noun.words[0]) else AMBIENT
+        if topic in _TEMPERATURES and self.scope.has_container() and self.scope.choose(2, noun.words[0]):
+            return None
+        if topic in words("weather") and not (general and topic in _TEMPERATURES):
             return AMBIENT if topic not in ("off", "outside", "fall") or not (things or self.scope.recent) else None
         if not things and not any(each.person is not True for each in self.scope.recent):
             return (
@@ -271,7 +303,12 @@ class Clauses:
         return just(Literal(name, (), frame.truth != (bool(node.negation) != bool(noun and noun.determiner))))
 
     def _verb(self, subject: Any, node: Verb, frame: Frame) -> Formula:
+        opening = first(node.parts[0]) if node.word is None else None
+        if opening and opening.content == "ADJECTIVE" and opening.word and is_participle(opening.word.key):
+            node = node._replace(word=opening.word, role="PASSIVE", parts=node.parts[1:])  # "3 boxes left"
         verb = _lemma(node)
+        if verb == "have" and not node.parts and self._gap is None and node.role != "PERFECT":
+            raise Implausible(node.word)
         parts = (*node.parts, *self._carried)
         if verb == "get" and frame.perfect and node.word and node.word.key == "got":
             verb, frame = "have", frame._replace(perfect=False)  # Reading 13.
@@ -320,6 +357,16 @@ class Clauses:
         thing = subject if isinstance(subject, Piece) else Piece("thing", subject)
         particles = sum(first(part).content == "PARTICLE" for part in parts)
         receives = verb in words("verbs with a recipient") and parts and first(parts[0]).kind in ("object", "amount")
+
+        named = objects(parts[0]) if parts and first(parts[0]).kind == "object" else None
+        if (
+            named
+            and not receives
+            and not named.items[0].determiner
+            and not named.items[0].count
+            and verb not in words("verbs with two objects")
+        ):
+            raise Implausible(named.items[0].words[0])  # "Knives are prohibited items."
 
         def finish(agent: Term, pieces: list[Piece], inner: Frame) -> Formula:
             ordered = (
@@ -396,6 +443,8 @@ class Clauses:
                 start = [Piece("thing", relation.arguments[1])]
             else:
                 start = [said(kind_named(self.nouns.kind(noun, subject)) if subject != AMBIENT else self._period(noun))]
+                if how == "some" and inner.use is Use.FACT and inner.positive and subject != AMBIENT:
+                    self.scope.implied[Literal(EXISTS, (subject,))] = None
                 if is_name(noun) and inner.use is Use.CONDITION:
                     self.scope.implied[kind(key_of(noun), key_of(noun))] = None
             found = self._parts(
@@ -514,6 +563,8 @@ class Clauses:
                     if inner.word
                     else go_on([said("to be")], frame, inner.parts)
                 )
+            if not inner.parts and not inner.negation and entry(_lemma(inner)).is_noun:  # "To work" either way.
+                return go_on([said("to"), Piece("thing", _lemma(inner))])
             return go_on(
                 [said("not " * bool(inner.negation) + "to " + _lemma(inner))],
                 frame,
@@ -529,33 +580,8 @@ class Clauses:
     def _objects(
         self, subject: Any, verb: str, nouns: Joined, frame: Frame, done: Sequence[Piece], go_on: Callable[..., Formula]
     ) -> Formula:
-        phrasal = (
-            len(done) == 1
-            and done[0].value in words("particles")
-            and verb
-            in (
-                "turn",
-                "switch",
-                "shut",
-                "pick",
-                "throw",
-                "take",
-                "lock",
-                "hang",
-                "back",
-                "check",
-                "wake",
-                "call",
-                "fill",
-                "clean",
-                "set",
-                "send",
-                "hand",
-                "give",
-                "power",
-                "log",
-            )
-        )
+        particle = done[0].value if len(done) == 1 else ""
+        phrasal = particle in words("particles") and (particle not in ("on", "in") or verb in words("phrasal verbs"))
         position = "object" if not done or phrasal or done[-1].kind != "word" else str(done[-1].value)
         existential = verb in words("verbs of having") and not done
         setting = Setting(
@@ -709,6 +735,10 @@ def _is_personal_name(noun: Noun) -> bool:
     return is_name(noun) and (word.key in words("names") or unknown)
 
 
+def _denial(predicates: Any) -> Word | None:
+    return (predicates.items[0] if isinstance(predicates, Joined) else predicates).negation
+
+
 def _is_singular(predicates: Joined) -> bool:
     word = predicates.items[0].word if isinstance(predicates, Joined) else None
     return word is not None and (word.key in ("is", "has", "does", "was") or entry(word.key).forms == {"s"})
@@ -716,7 +746,7 @@ def _is_singular(predicates: Joined) -> bool:
 
 def _is_container(predicates: Any) -> bool:
     verb = _first_verb(predicates)
-    return (verb.word.key if verb.word else _topic(verb)) in words("states of containers")
+    return (verb.word.key if verb.word else _topic(verb)) in (*words("states of containers"), *_TEMPERATURES)
 
 
 def _is_place(restriction: Restriction) -> bool:

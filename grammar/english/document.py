@@ -27,7 +27,7 @@ Kind = TypeVar("Kind")
 
 class Document:
     def __init__(self, text: str = "", file: object = None) -> None:
-        self.text, self.file = text, file and str(file)
+        self.text, self.file = text, None if file is None else str(file)
         if (stated := _FORMAT.search(text)) and int(stated[1]) > FORMAT:
             raise FileProblem(
                 f"{file or 'The policy'} is in format {stated[1]}, from a later Advisee.", "Upgrade Advisee."
@@ -76,6 +76,7 @@ class Document:
             ),
             self.usage,
             {str(number): piece.text for number, piece in self.pieces.items()},
+            self.text,
         )
 
     @cached_property

@@ -1,10 +1,12 @@
 """Why and why not, in words."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 from ...kb.context import Context
 from ...kb.debate import Debate, Fate, Outcome
+from ...kb.deciding.form import Form
 from ...kb.matching import Binding, match, substituted
 from ...kb.policy import Policy
 from ...kb.rules import DIFFERENCE, Compound, Literal, Rule, Term, Variable, measure, variables
@@ -12,6 +14,7 @@ from ...kb.units import conversion
 from ..phrasing import counted, listed, sentence
 from .answers import is_obvious
 from .atoms import MAY, SHOULD, in_mode, is_now, kind_named, mode_of, opposite, timed_event
+from .rows import ROW
 from .speaker import Speaker
 from .wording import EnglishWording
 from .writer import write_rules
@@ -124,7 +127,7 @@ class Explainer:
                 return f"{self.say(measure(literal.arguments[0], known))}, which I cannot compare with {self.speaker.values(literal.range)}"
         rivals = (opposite(literal), *self.debate.instance.opponents(literal))
         if denial := next((each for each in rivals if self.debate.holds(each)), None):
-            return self.say(denial) if " " in self.say(denial) else f"{self.say(denial)} holds"
+            return self.say(denial)
         concluded = any(
             rule.name
             and rule.head.predicate == literal.predicate
@@ -132,7 +135,7 @@ class Explainer:
             and match(rule.head, literal) is not None
             for rule in self.policy.rules
         )
-        said = self.say(literal) if " " in self.say(literal) else f"{self.say(literal)} holds"
+        said = self.say(literal)
         return f"I could not conclude that {said}" if concluded else f"I don't know whether {said}"
 
     def tree(self, goals: Sequence[Literal]) -> list[str]:
@@ -279,6 +282,22 @@ def explainer_for(policy: Policy, context: Iterable[Literal]) -> Explainer:
 def explain_conclusions(policy: Policy, context: Iterable[Literal]) -> list[str]:
     tell = explainer_for(policy, context)
     return tell.why([literal for literal, rule in tell.debate.reached.items() if rule and rule.name], most=sys.maxsize)
+
+
+def explain_row(policy: Policy, form: Form, values: Mapping[str, Any]) -> list[str]:
+    """The argument for each conclusion of a row, and for each that stays open, why it does."""
+    speaker = policy.wording.speaker() if isinstance(policy.wording, EnglishWording) else Speaker({}, replying=True)
+    speaker.usage = {**speaker.usage, form.each or ROW: f"the {form.each or ROW}"}
+    tell = Explainer(form.policy, form.policy.debate(form.context(values)), speaker, policy)
+    lines = tell.why([literal for literal, rule in tell.debate.reached.items() if rule and rule.name], most=sys.maxsize)
+    for outcome in [each for each in form.outcomes if each.yes and not any(map(tell.debate.holds, each.yes + each.no))][
+        :MAX_STEPS
+    ]:
+        lines += [
+            f'"{outcome.name}" stays open.',
+            *(f"  {line}" for each in (outcome.yes[0], outcome.no[0]) for line in tell.why_not(each, 2)),
+        ]
+    return lines
 
 
 def _inside(literal: Literal) -> list[Term]:

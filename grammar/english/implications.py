@@ -6,7 +6,7 @@ from functools import lru_cache
 from ...kb.ranges import Range
 from ...kb.rules import MEASURE, Compound, Literal, Rule, Term, Variable, definition, measure
 from ...kb.units import conversion, is_calendar
-from .atoms import AMBIENT, IS, ME, SOMEONE, YOU, kind, kind_named, on_scale, owned, owned_noun, template
+from .atoms import AMBIENT, IS, ME, SOMEONE, YOU, Template, kind, kind_named, on_scale, owned, owned_noun, template
 from .lexicon import entry, words
 from .times import implied_by
 
@@ -114,21 +114,13 @@ def _measured(quantity: Term, allowed: Range) -> Iterator[Literal]:
         return
     if type(quantity) is Compound and (parts := template(quantity.functor)):
         if "#" in parts.rest and allowed.decides(Range.of(">", 0)):
-            place = parts.rest.index("#")
-            before, after = parts.rest[:place], parts.rest[place + 1 :]
-            if before[-1:] == ("for",) or after == ("time",) or parts.verb == "be":
-                rest = (*before[: len(before) - (before[-1:] == ("for",))], *(() if after == ("time",) else after))
-                yield from [Literal(str(parts._replace(rest=rest)), quantity.arguments)] * (
-                    parts.verb != "be"
-                    or len(after) == 1
-                    and not before
-                    and not entry(after[0]).is_noun
-                    or after == ("late",)
-                )
-            elif not before and after and "_" not in after:
-                yield Literal(str(parts._replace(rest=("_",))), (*quantity.arguments, " ".join(after)))
-                yield kind(" ".join(after), " ".join(after))
+            yield from _without_amount(parts, quantity.arguments)
         return
+    # "The room's temperature" is also "the room temperature".
+    if type(quantity) is Compound and owned_noun(quantity) and type(quantity.arguments[0]) is str:
+        yield measure(f"{quantity.arguments[0]} {owned_noun(quantity)}", allowed)
+    elif type(quantity) is str and " " in quantity and " of " not in quantity:
+        yield measure(owned(*quantity.split(" ", 1)), allowed)
     dimension = owned_noun(quantity)
     if type(quantity) is Compound and allowed.unit in _DIMENSIONS.get(dimension, ()):
         yield measure(quantity.arguments[0], allowed)
@@ -136,6 +128,19 @@ def _measured(quantity: Term, allowed: Range) -> Iterator[Literal]:
         yield from (
             measure(owned(quantity, name), allowed) for name, units in _DIMENSIONS.items() if allowed.unit in units
         )
+
+
+def _without_amount(parts: Template, arguments: tuple[Term, ...]) -> Iterator[Literal]:
+    """Who has waited 5 minutes has waited, what is 3 days late is late, and who has 2 dogs has a dog."""
+    place = parts.rest.index("#")
+    before, after = parts.rest[:place], parts.rest[place + 1 :]
+    if after in ((), ("time",)) and (before or parts.verb not in ("be", "have")):
+        yield Literal(str(parts._replace(rest=before)), arguments)
+    elif parts.verb == "be":
+        yield from [kind(after[0], arguments[0])] if after in (("late",), ("early",), ("overdue",)) else ()
+    elif not before and after and "_" not in after:
+        yield Literal(str(parts._replace(rest=("_",))), (*arguments, " ".join(after)))
+        yield kind(" ".join(after), " ".join(after))
 
 
 def comparable(one: Range, other: Range) -> bool:

@@ -51,6 +51,9 @@ def entry(word: str) -> Entry:
     forms = frozenset(form for form in ("base", "s", "past", "participle", "ing") if word in _forms(verb, form))
     if "VERB" not in lemmas and verb != word:
         forms = frozenset({"ing": ["ing"], "ed": ["past", "participle"]}.get(_ending(word), ["s"]))
+    elif verb != word and not forms & {"s", "ing"}:  # "Burnt" and "ground" are each several forms.
+        forms |= {"past", "participle"} if not forms & {"past", "participle"} or word.endswith("t") else set()
+        forms |= {"base"} if word in lemmas["VERB"] else set()
     plural = singular != word or word in words("plural without s")
     parts = (part in lemmas for part in ("NOUN", "VERB", "ADJ", "ADV"))
     return Entry(bool(lemmas), *parts, singular, plural, verb, forms)  # pyright: ignore[reportCallIssue]
@@ -76,7 +79,7 @@ def _stems(word: str) -> list[str]:
         return (
             [stem[:-2] + "y", stem]
             if stem.endswith("ie")
-            else [stem[:-1], stem][not re.search("(ss|sh|ch|x|z)e$", stem) :]
+            else [stem[:-1], stem][not re.search("(ss|sh|ch|x|zz|tz)e$", stem) :]
         )
     if ending == "ed" and stem.endswith("i"):
         return [stem[:-1] + "y"]
@@ -103,6 +106,8 @@ def _singular(word: str, lemmas: dict[str, tuple[str, ...]]) -> str:
         if others and not listed_as_singular and (word.endswith("s") or word not in lemmas["NOUN"]):
             return others[0]
         # The lexicon also lists some plurals, such as "savings" and "goods", as nouns of their own.
+        if "NOUN" not in _lemmas(_regular(word)):
+            return word
     return _regular(word) if word.endswith("s") and "ADJ" not in lemmas and "ADV" not in lemmas else word
 
 
@@ -144,6 +149,20 @@ def pluralised(phrase: str) -> str:
 def base_adjective(word: str) -> str:
     """ "heavy" for "heavier"."""
     return _lemmas(word).get("ADJ", (word,))[0]
+
+
+@lru_cache(maxsize=100_000)
+def lemma(word: str) -> str:
+    """The plainest form of a word of any class."""
+    found = entry(word)
+    if word == "lower" or (found.is_adjective and not found.is_noun and base_adjective(word) != word):
+        return base_adjective(word)
+    return found.singular if found.plural else found.verb if found.forms - {"base"} else word
+
+
+def is_participle(word: str) -> bool:
+    """Whether the word is a past participle and not also its verb's base form."""
+    return "participle" in entry(word).forms and entry(word).verb != word
 
 
 def is_person(noun: str) -> bool:

@@ -4,19 +4,21 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from ...kb.context import Context
+from ...kb.errors import Contradiction
 from ...kb.inference_graph import unbound_variable
 from ...kb.matching import substituted
 from ...kb.rules import Conjunction, Literal, Rule, Term, Variable, variables
-from .atoms import AMBIENT, ANYTHING, ME, SHOULD, YOU, Usage, kind_named, mode_of, opposite, timed_event
+from .atoms import AMBIENT, ANYTHING, MAY, ME, SHOULD, SOMEONE, YOU, Usage, kind_named, mode_of, opposite, timed_event
 from .attachment import first
 from .clauses import Clauses
 from .formulas import TRUE, Formula, Unclear, all_of, any_of, just
-from .lexicon import entry, words
+from .lexicon import entry, is_person, words
 from .nouns import quantifier
 from .predications import Frame
 from .scope import Mention, Scope, Use
 from .symbols import literal_as_guard
-from .syntax import Adjunct, Auxiliary, Clause, Joined, Noun, Restriction, Sentence, Verb
+from .syntax import Adjunct, Auxiliary, Clause, Joined, Noun, Part, Restriction, Sentence, Verb
 from .tokens import Word
 
 _CONDITIONS = ("if", "when", "whenever", "while", "where", "once", "iff")
@@ -72,7 +74,7 @@ class Hints(NamedTuple):
 
 def interpret(sentence: Sentence, all_words: list[Word], text: str, hints: Hints, choices: Sequence[int]) -> Meaning:
     def start(use: Use) -> _Reading:
-        return _Reading(sentence, Scope(text, use, hints.recent, choices))
+        return _Reading(sentence, Scope(text, use, hints.recent, choices, conditional=bool(sentence.adjuncts)))
 
     keys = {word.key for word in all_words}
     if isinstance(sentence.main, Clause) or hints.use is Use.QUESTION:
@@ -111,7 +113,8 @@ def _is_advice(sentence: Sentence, keys: set[str]) -> bool:
         noun = clause.subject.items[0]
         noun = noun.owner or noun
         if quantifier(noun) in ("every", "any") or (
-            quantifier(noun) == "no" and (noun.role != "PRONOUN" or noun.restrictions)
+            quantifier(noun) == "no"
+            and (noun.role != "PRONOUN" or noun.restrictions or "can" in _auxiliaries(clause.predicates))
         ):
             return True
     return False
@@ -148,6 +151,13 @@ def _is_general(sentence: Sentence, facts: Facts, hints: Hints) -> bool:
         return bool(noun.restrictions) or not (happening or passing)
     if happening:
         return False
+    if (
+        noun
+        and literals[-1].arguments[:1] == (SOMEONE,)
+        and _is_mass(noun)
+        and literals[-1].predicate not in hints.awaited
+    ):
+        return True  # "Water damage is covered."
     events = [
         event
         for each in literals
@@ -171,6 +181,12 @@ def _is_general(sentence: Sentence, facts: Facts, hints: Hints) -> bool:
         or bool(sentence.adjuncts)
         or any(_has_general_object(clause) for clause in _clauses(sentence))
     )
+
+
+def _is_mass(noun: Noun) -> bool:
+    head = noun.words[-1].key
+    bare = noun.role == "NOUN" and not (noun.determiner or noun.label)
+    return bare and entry(head).known and head not in words("names") and not is_person(head)
 
 
 def _is_passing(literal: Literal, verbs: list[str]) -> bool:
@@ -251,8 +267,10 @@ class _Reading:
                 )
             nouns = head.content._replace(links=tuple(link._replace(key="or") for link in head.content.links))
             rest = adjunct.content.parts[1:]
-            if nouns.items[0].words[0].key in ("those", "ones", "anyone"):
-                described = [*nouns.items[0].restrictions, *[Restriction(Verb(None, "", rest))] * bool(rest)]
+            *qualities, last = nouns.items[0].words
+            if last.key in ("those", "ones", "anyone", "anything"):
+                states = [_as_state(word) for word in qualities] + [Verb(None, "", rest)] * bool(rest)
+                described = [*nouns.items[0].restrictions, *map(Restriction, states)]
                 return all_of(self.clauses.describe(subject, each) for each in described)
             return self.clauses.predicate(subject, Verb(None, "", (head._replace(content=nouns), *rest)), frame)
         return self.clauses.predicate(subject, adjunct.content, frame)
@@ -330,7 +348,7 @@ class _Reading:
         for head in (substituted(each, constants) for each in heads):
             for branch in condition:
                 for body in self.ranged(branch, [head], set()):
-                    if any(opposite(each) in body for each in body) and len(body) > 1:
+                    if len(body) > 1 and _is_impossible(body):
                         continue
                     bound = set(variables(term for each in (*body, head) for term in each.arguments))
                     unless = [each for exception in exceptions for each in self.ranged(exception, [], bound)]
@@ -347,6 +365,22 @@ class _Reading:
             return [literals]
         wider = all_of([*(self.scope.restrictions[variable] for variable in new), just(*literals)])
         return [each for branch in wider for each in self.ranged(branch, [], done | set(new))]
+
+
+def _is_impossible(body: Conjunction) -> bool:
+    try:
+        Context(body)
+    except Contradiction:
+        return True
+    return any(mode_of(each) == MAY and opposite(each) in body for each in body)
+
+
+def _as_state(modifier: Word) -> Verb:
+    """The "sick" of "the sick ones", as in "is sick"."""
+    found = entry(modifier.key)
+    if found.verb != modifier.key and found.forms & {"participle", "ing"}:
+        return Verb(modifier, "ING" if "ing" in found.forms else "PASSIVE", ())
+    return Verb(None, "", (Part("word", modifier, "ADJECTIVE"),))
 
 
 def _safe(rule: Rule) -> Rule:

@@ -50,7 +50,7 @@ def quantifier(noun: Noun) -> str:
         return ""
     first = noun.words[0].key
     if noun.role == "PRONOUN":
-        starts = {"every": "every", "any": "any", "some": "some", "no": "no", "whoever": "every", "all": "every"}
+        starts = {"every": "every", "any": "any", "some": "some", "no": "no", "all": "every"}
         general = next((found for start, found in starts.items() if first.startswith(start)), "")
         return general or ("ask" if first in _ASKING else "every" if noun.restrictions and first == "those" else "")
     determiner = noun.determiner.key if noun.determiner else ""
@@ -108,6 +108,8 @@ def _is_plain(word: Word, noun: Noun) -> bool:
         return False
     if noun.label or word.key == "number":
         return True
+    if word.key in ("mr", "mrs", "ms", "dr", "miss", "prof", "sir"):
+        return False
     return not is_name(noun) or (noun.role == "NOUN" and len(noun.words) == 1 and word.key in words("plural without s"))
 
 
@@ -122,7 +124,14 @@ class Nouns:
             return how == "ask"
         if setting.use is Use.CONCLUSION:
             if noun.role == "PRONOUN" and not noun.restrictions:
-                return how != "some" and (how != "no" or bool(setting.mode) or not subject)
+                if subject and how in ("some", "no"):
+                    return (
+                        bool(setting.mode)
+                        and (how == "no" or setting.mode != "should")
+                        or self.scope.conditional
+                        and bool(re.search(r"(?i)\b(they|their|them)\b", self.scope.text))
+                    )
+                return how != "some"
             return not (how == "some" and noun.of and not subject) and not (setting.existential and how != "some")
         if setting.use is Use.QUESTION and (
             setting.mode or how == "every" or (how == "plural" and not setting.existential)
@@ -243,11 +252,9 @@ class Nouns:
     def _constant(self, noun: Noun, setting: Setting, imply: bool = True) -> str:
         how = quantifier(noun)
         singular = setting.existential and how in ("plural", "no", "any", "some")
-        found, shown = key_of(noun, singular), spelling(noun, singular)
-        if noun.determiner and how and (singular or noun.role != "NOUNS"):
-            shown = f"{article(shown)} {shown}" if how == "some" or noun.role == "NOUNS" else f"any {shown}"
-        elif singular:
-            shown = f"{article(shown)} {shown}"
+        found, shown = key_of(noun, singular), spelling(noun)
+        if noun.determiner and how and noun.role != "NOUNS":
+            shown = f"{article(shown)} {shown}" if how == "some" else f"any {shown}"
         elif noun.determiner and not how:
             shown = f"the {shown}"
         # A capital that only starts the sentence does not make "dinner" a name.

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ...kb.ranges import Range
 from ...kb.rules import Compound, Literal, Term, difference, measure
+from ...kb.units import COUNT
 from .amounts import Amount, Comparison, dimension_of
 from .atoms import AMBIENT, EXISTS, MAY, MUST, SHOULD, Template, kind, owned, timed
 from .formulas import Formula, Implausible, Unclear, all_of, any_of, just
@@ -15,6 +16,7 @@ from .tokens import Word
 
 _MEASURING = {"cost": "cost", "weigh": "weight", "last": "length"}
 _LIMITS = {"exceed": ">", "top": ">", "surpass": ">", "reach": ">=", "hit": ">=", "equal": "=", "total": "="}
+_AMOUNTING = ("come", "amount")
 _DOWNWARD = ("drop", "fall", "sink", "dip", "decrease")
 
 
@@ -103,12 +105,14 @@ class Predications:
         """A clause that only gives the value of its subject, or of something that the subject has."""
         if frame.mode or isinstance(subject, Piece) or not pieces:
             return None
+        if verb in _AMOUNTING and pieces[0].value == "to" and pieces[1:]:
+            verb, pieces = "be", pieces[1:]
         if verb == "be" or verb in words("verbs of change"):
             moved_to = pieces[0].value == "to" and verb != "be" and len(pieces) > 1
             if (
                 len(pieces) > 1
                 and pieces[0].kind == "word"
-                and (moved_to or pieces[0].value in ("at", "worth", "aged"))
+                and (moved_to or pieces[0].value in ("at", "of", "worth", "aged"))
                 and pieces[1].kind != "thing"
             ):
                 pieces = pieces[1:]
@@ -123,11 +127,26 @@ class Predications:
                 pieces = [Piece("comparison", (Comparison(">"), pieces[0].value)), *pieces[1:]]  # pyright: ignore
         else:
             return None
+        if (
+            len(pieces) == 3
+            and pieces[0].kind == "amount"
+            and pieces[1].value == "in"
+            and type(subject) is str
+            and not pieces[0].noun
+            and pieces[2].kind == "thing"
+            and subject != AMBIENT
+            and not self.is_person(subject)
+        ):
+            subject, pieces = owned(pieces[2].value, subject), pieces[:1]  # pyright: ignore[reportArgumentType]
         first, dimension = pieces[0], _MEASURING.get(verb, "")
         if len(pieces) == 2 and pieces[1].kind == "word" and (dimension := dimension_of(str(pieces[1].value))):
             pieces = pieces[:1]
-        if len(pieces) > 1 or first.noun or first.kind not in ("amount", "comparison"):
+        if len(pieces) > 1 or first.kind not in ("amount", "comparison"):
             return None
+        if isinstance(first.value, Amount) and first.noun:  # "The score is 700 points."
+            if first.value.range.unit:
+                return None
+            first = first._replace(value=Amount(first.value.range._replace(unit=COUNT + first.noun)))
         if isinstance(first.value, Amount):
             allowed, named = first.value
             if allowed.point is not None and relation != "=" and (frame.use is not Use.FACT or relation == ">"):
@@ -173,6 +192,8 @@ class Predications:
 
         start = slot(subject if isinstance(subject, Piece) else Piece("thing", subject))
         rest = [word for piece in pieces for word in slot(piece)]
+        # "Waits 5 minutes" and "waits for 5 minutes" are one fact.
+        spare = rest.pop(rest.index("#") - 1) if "#" in rest[1:] and rest[rest.index("#") - 1] in ("for", "at") else ""
         mode, positive = frame.mode, frame.positive
         if mode == MUST:  # "Need not" is not "must not".
             mode = MUST if frame.negated or not frame.truth else SHOULD
@@ -184,6 +205,8 @@ class Predications:
         predicate = str(Template(tuple(start), mode, frame.perfect, verb, tuple(rest)))
         if frame.voice:
             self.scope.usage.setdefault(predicate, frame.voice)
+        if spare:
+            self.scope.usage.setdefault(f"before {predicate}", spare)
         if not gauge:
             return Literal(predicate, tuple(arguments), positive)
         quantity, value = Compound(predicate, tuple(arguments)), gauge[0].value

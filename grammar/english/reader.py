@@ -10,10 +10,12 @@ from . import search
 from .atoms import is_now
 from .formulas import Fork, Implausible, Unclear
 from .meaning import Advice, Facts, Hints, Meaning, Question, interpret
+from .rewording import reworded
 from .scope import Use
 from .syntax import Sentence
 from .tags import roles
 from .tokens import Word, place, read_words
+from .writer import paraphrase
 
 _TIE = 0.45
 """Readings this close in cost are both natural."""
@@ -30,8 +32,6 @@ class Ambiguous(NotUnderstood):
     """A sentence with several readings that differ in meaning."""
 
     def __init__(self, readings: list[Meaning], where: Place) -> None:
-        from .writer import paraphrase
-
         self.readings = readings
         options = "\n".join(f"  ({number}) {paraphrase(each)}" for number, each in enumerate(readings, 1))
         super().__init__("This can be read in more than one way.", f"{options}\nWhich do you mean?", where)
@@ -44,9 +44,10 @@ def read_sentence(sentence: str, hints: Hints | None = None) -> Meaning:
     words = read_words(text + "." * sentence[: len(text) + 1].lower().endswith((" a.m.", " p.m.")))
     if not words:
         raise NotUnderstood("There is nothing to read here.", _EXAMPLES)
+    words = reworded(text, words)
     if hints.use is None and (sentence.endswith("?") or words[0].key in ("who", "what", "which", "whom")):
         hints = hints._replace(use=Use.QUESTION)
-    parses = search.parses(tuple(roles(text, words)))
+    parses = search.parses(tuple(roles(text, words, hints.use is Use.QUESTION)))
     if isinstance(parses, int):
         raise _no_parse(text, words, parses)
     scored: list[tuple[float, Meaning, Word | None]] = []
@@ -76,7 +77,7 @@ def read_sentence(sentence: str, hints: Hints | None = None) -> Meaning:
     tied = list(
         {_essence(meaning): (meaning, fork) for cost, meaning, fork in reversed(scored) if cost <= best + _TIE}.values()
     )[::-1]
-    if len(tied) > 1:
+    if len(tied) > 1 and len({paraphrase(meaning) for meaning, _ in tied}) > 1:
         fork = next((fork for _, fork in tied if fork), None)
         raise Ambiguous([meaning for meaning, _ in tied], place(text, fork) if fork else Place(text, 1, len(text)))
     return tied[0][0]

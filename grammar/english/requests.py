@@ -74,8 +74,8 @@ _PATTERNS = {
 }
 _COMPILED = [(name.rstrip("_"), re.compile(pattern, re.IGNORECASE)) for name, pattern in _PATTERNS.items()]
 _OPENING = re.compile(
-    r"(?:(?P<correction>(?:actually|in fact)[,:]?|(?:correction|update|sorry|oops|wait|no)[,:]|i meant?(?: that)?,?) "
-    r"|(?:please|from now on|also|and|but|oh|well,|ok,|okay,|so|by the way|as a rule|in general|note that|note:)[,:]? (?!if\b(?!.*,)))+",
+    r"(?:(?P<correction>(?:actually|in fact|on second thoughts?)[,:]?|(?:correction|update|sorry|oops|wait|no|change of plan|my mistake|on reflection)(?:[,:]| -+| —)|i meant?(?: that)?,?) "
+    r"|(?:please|from now on|in future|going forward|however,|then again,|one more thing|new rule:|important:|remember[,:]|also|and|but|oh|well,|ok,|okay,|so|by the way|as a rule|in general|note that|note:)[,:]? (?!if\b(?!.*,)))+",
     re.IGNORECASE,
 )
 _LABEL = re.compile(r"(?:(?:r_?|rule )(\d{1,9}) ?:|(\d{1,9})[.):])(?: |$)", re.IGNORECASE)

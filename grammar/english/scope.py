@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ...kb.rules import Literal, Term, Variable
 from .atoms import Usage
 from .formulas import Fork, Formula, Unclear
+from .lexicon import words
 from .tokens import Word
 
 
@@ -53,6 +54,8 @@ class Scope:
     settings: list[Formula] = field(default_factory=list)
     """Conditions found inside the main clause, such as "after 11 pm"."""
     asked: Variable | None = None
+    conditional: bool = False
+    """The sentence has an "if" or the like."""
     chosen: int = 0
 
     def choose(self, count: int, word: Word) -> int:
@@ -80,14 +83,19 @@ class Scope:
         general = [each for each in main if type(each.term) is Variable and each.term not in self.optional]
         return next(map(self._refer, general or main), None)
 
+    def has_container(self) -> bool:
+        """Whether the main clause puts one particular thing in another, or takes it out."""
+        places = [each.position for each in self.mentions if each.main and each.person is False and not each.indefinite]
+        return "object" in places and not {"in", "into", "out of"}.isdisjoint(places)
+
     def antecedent(self, pronoun: Word, apart_from: Term | None = None, of_container: bool = False) -> Mention:
         """Reading 11: "it" is the main verb's object, or opening a fact the previous fact's subject."""
         fitting = [each for each in self.mentions if _fits(pronoun.key, each) and each.term != apart_from]
-        if not fitting and pronoun.key not in ("it", "its"):
-            fitting = [each for each in self.mentions if each.term != apart_from and not each.indefinite]
+        if not fitting:  # Whether a noun names a person is only a guess.
+            fitting = [each for each in self.mentions if each.term != apart_from and each.noun not in words("people")]
         fitting = list({each.term: each for each in reversed(fitting)}.values())[::-1]
         if not fitting:
-            earlier = next((each for each in self.recent if _fits(pronoun.key, each)), None)
+            earlier = next((each for each in self.recent if _fits(pronoun.key, each)), next(iter(self.recent), None))
             if earlier is None:
                 raise Unclear(
                     f'I cannot tell what "{pronoun.text}" refers to.', "Name the thing or the person.", pronoun
@@ -96,7 +104,9 @@ class Scope:
         pool = sorted([each for each in fitting if each.main] or fitting, key=lambda each: _salience(pronoun.key, each))
         best = [each for each in pool if _salience(pronoun.key, each) == _salience(pronoun.key, pool[0])]
         if of_container:
-            best += [each for each in pool if each.position in ("in", "into", "on", "onto", "to") and each not in best]
+            best += [
+                each for each in pool if each.position in ("in", "into", "on", "onto", "out of") and each not in best
+            ]
         return self._refer(best[self.choose(len(best), pronoun) if len(best) > 1 else 0])
 
     def _refer(self, mention: Mention) -> Mention:
@@ -116,12 +126,16 @@ def _fits(pronoun: str, mention: Mention) -> bool:
 def _salience(pronoun: str, mention: Mention) -> tuple[int, ...]:
     """Lower is likelier. Two things that tie make the sentence ambiguous."""
     general = type(mention.term) is Variable
+    if pronoun in ("he", "she", "they") and not (mention.main or general or mention.plural or mention.position == "of"):
+        return (True, False, False)
     if pronoun not in ("it", "its", "this", "that"):
         return (
             not general or (mention.indefinite and mention.position != "subject"),
             mention.position != "subject",
             mention.position != "object",
         )
+    if mention.plural and not mention.main:
+        return (6,)
     if mention.position == "subject":
         return (0 if general and mention.noun else 2 if mention.noun else 4,)
     if mention.position == "object":

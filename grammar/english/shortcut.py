@@ -38,7 +38,7 @@ def read_plain_rule(text: str) -> Advice | None:
     # A bare word after a full clause may continue it: "the door is open and red".
     if len({terse for _, _, terse in parts[1:]}) > 1 or (parts[1][2] and conclusion[1][0].arguments[1:]):
         return None
-    if len({each.atom for each in body}) < len(body) or any(
+    if len({each.arguments[0] if each.test else each.atom for each in body}) < len(body) or any(
         " may " in each.predicate and opposite(each) in body for each in body
     ):
         return None

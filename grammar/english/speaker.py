@@ -42,6 +42,7 @@ class Speaker:
         self.kinds: dict[Variable, str] = {}
         """The noun of each variable that has one."""
         self.introduced: set[Variable] = set()
+        self._asking = False
         self.determiners = ("a", "a")
         """What introduces a variable as a subject, and elsewhere."""
 
@@ -80,13 +81,17 @@ class Speaker:
         parts = template(literal.predicate)
         if parts is None:
             if literal.arguments or not re.fullmatch(r"\w+", literal.predicate):
-                return str(literal) if self.replying else f"`{literal}`"
+                return f"`{literal}`" + " holds" * self.replying
             shown = self.usage.get(f"bare {literal.predicate}")
             if not self.replying:
                 return "not " * (not literal.positive) + (shown or literal.predicate)
             if longer := self.long_forms.get(literal.predicate):
                 return self.clause(longer if literal.positive else -longer)
-            return f'"{shown}" is {"true" if literal.positive else "false"}' if shown else str(literal)
+            return (
+                f'"{shown}" is {"true" if literal.positive else "false"}'
+                if shown and not re.fullmatch(r"\w*[\d_]\w*|.", shown)
+                else f"`{literal}` holds"
+            )
         if command and parts.mode == SHOULD and literal.arguments[0] == YOU:
             rest = self._rest(parts, list(literal.arguments[1:]))
             return " ".join(["do not"] * (not literal.positive) + [parts.verb, *rest])
@@ -96,24 +101,23 @@ class Speaker:
 
     def question(self, literal: Literal) -> str:
         """The yes/no question that asks for a literal, without its question mark."""
-        said = self.clause(literal.atom)
-        auxiliary = re.search(
-            r" (am|is|are|was|were|may|can|must|should|(?:has|have)(?= been| \w+(?:ed|en)\b))\b", said
-        )
-        if auxiliary and literal.test is None and template(literal.predicate):
-            return f"{auxiliary[1]} {said[: auxiliary.start()]}{said[auxiliary.end() :]}"
-        return (
-            f"is it true that {said}"
-            if template(literal.predicate) or literal.test or self.replying
-            else f"is {said} true"
-        )
+        if not literal.arguments:
+            longer = self.long_forms.get(literal.predicate)
+            shown = self.usage.get(f"bare {literal.predicate}", literal.predicate)
+            return self.question(longer) if longer else f'is "{shown}" true'
+        if literal.test is None and template(literal.predicate) is None:
+            return f"is {literal.atom} true"
+        self._asking = True
+        said = self.clause(literal if literal.test else literal.atom)
+        self._asking = False
+        return re.sub(r"^(it|there) (is|are)\b", r"\2 \1", said)
 
     def values(self, allowed: Range) -> str:
         return write_when(allowed) if is_calendar(allowed.unit) else write_amount(allowed)
 
     def _variable(self, variable: Variable, case: int) -> str:
         noun, person = self.kinds.get(variable), not variable.name.startswith("something")
-        if noun is None and not variable.name.startswith(("someone", "something")):
+        if noun is None and self.replying and not variable.name.startswith(("someone", "something")):
             noun = variable.name.rstrip("'")
         if variable in self.introduced:
             return f"the {noun}" if noun else "it" if not person else "them" if case == OBJECT else "they"
@@ -194,6 +198,10 @@ class Speaker:
         one: bool = False,
     ) -> str:
         terms, voice = list(arguments), self.usage.get(predicate, "")
+        if spare := self.usage.get(f"before {predicate}"):
+            parts = parts._replace(
+                rest=tuple(each for word in parts.rest for each in ((spare, word) if word == "#" else (word,)))
+            )
         gap = parts.rest.index("_") if "_" in parts.rest else -1
         passive = (
             parts.subject == ("_",) and terms[0] == SOMEONE and parts.verb not in ("be", "have") and not parts.mode
@@ -202,7 +210,11 @@ class Speaker:
         if passive:
             del terms[0]
             parts = parts._replace(rest=parts.rest[:gap] + parts.rest[gap + 1 :])
-        if parts.subject[0] == "#":
+        if parts.mode == SHOULD and not positive and terms[:1] != [YOU]:
+            voice = voice or self.usage.get(str(parts._replace(mode=MAY)), "must")
+        if parts.subject == ("_",) and terms[0] == SOMEONE and not passive and not positive and not parts.mode:
+            subject, plural, positive = "nobody", False, bool(terms.pop(0))
+        elif parts.subject[0] == "#":
             subject, plural = self._counted(amount, " ".join(parts.subject[1:]), one), not one
             if parts.verb == "exist":
                 return f"there {'are' if plural else 'is'} {'not ' * (not positive)}{subject}"
@@ -210,7 +222,9 @@ class Speaker:
             term = terms.pop(0)
             subject = "it" if term == AMBIENT else self.thing(term, SUBJECT)
             plural = subject in ("you", "we", "they") or self._is_plural(term)
-        verbs = _verb_group(parts, voice, passive, positive, "I" if subject == "I" else "they" if plural else "it")
+        verbs = _verb_group(
+            parts, voice, passive, positive, "I" if subject == "I" else "they" if plural else "it", self._asking
+        )
         for form in ("ing", "participle"):  # The user's "travelling" or "swollen", where there are two.
             if (
                 (own := self.usage.get(f"{form}: {parts.verb}"))
@@ -221,7 +235,7 @@ class Speaker:
         rest = self._rest(parts, terms, amount, one)
         if parts.verb == "be" and not amount:
             rest = self._with_article(parts, rest, plural)
-        return " ".join([subject, *verbs, *rest])
+        return " ".join([verbs[0], subject, *verbs[1:], *rest] if self._asking else [subject, *verbs, *rest])
 
     def _with_article(self, parts: Template, rest: list[str], plural: bool) -> list[str]:
         for size in range(len(parts.rest), 0, -1):
@@ -268,19 +282,19 @@ class Speaker:
         return " ".join(filter(None, [article(amount) if determiner in ("a", "an") else determiner, amount, of, shown]))
 
 
-def _verb_group(parts: Template, voice: str, passive: bool, positive: bool, person: str) -> list[str]:
+def _verb_group(parts: Template, voice: str, passive: bool, positive: bool, person: str, asking: bool) -> list[str]:
     """The auxiliaries and the verb, with "not" after the first."""
     verb, past = parts.verb, voice == "past"
     if parts.mode == MUST:
         chain = [("have", "base"), ("to", "")]
     elif parts.mode:
         usual = voice if voice == ("can" if parts.mode == MAY else "must") else parts.mode
-        chain = [(voice if voice in ("can", "may") and not positive else usual, "base")]
+        chain = [(voice if voice in ("can", "may", "must") and not positive else usual, "base")]
     else:
         chain = []
     chain += [("have", "participle")] * parts.perfect + [("be", "ing")] * (voice == "ing" and verb != "be")
     chain += [("be", "participle")] * passive
-    if not positive and (parts.mode == MUST or (not chain and verb != "be")):
+    if (asking or not positive) and (parts.mode == MUST or (not chain and verb != "be")):
         chain.insert(0, ("do", "base"))
     found, form = [], "finite"
     for word, following in [*chain, (verb, "")]:

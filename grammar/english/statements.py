@@ -11,6 +11,7 @@ from ...kb.matching import substituted
 from ...kb.ranges import Range
 from ...kb.rules import Conflict, Literal, Rule, Variable, subterms, variables
 from ..phrasing import sentence
+from ..prudens import read_condition
 from .atoms import AMOUNT, Usage, kind_named, timed_event
 from .meaning import Advice, Facts, Hints
 from .reader import read_sentence
@@ -82,6 +83,7 @@ class Piece:
             found |= {
                 ("when", event.predicate) for each in part if each.test and (event := timed_event(each.arguments[0]))
             }
+            found |= {each.predicate for each in part}
             kinds = [each for each in part if kind_named(each) and each.arguments[0] not in self._concluded]
             found |= {
                 (kind_named(k), each.predicate)
@@ -209,6 +211,9 @@ def read_invariant(text: str) -> Invariant:
 def _conflicts(clauses: list[str]) -> Conflicts:
     heads, usage = [], {}
     for clause in clauses:
+        if re.fullmatch("`[^`]+`", clause) and isinstance(symbolic := read_condition(clause.strip("`")), Literal):
+            heads.append(symbolic)
+            continue
         advice = read_advice(clause)
         first = advice.rules[0]
         if len(advice.rules) > 1 or first.exceptions or any(not kind_named(each) for each in first.body):

@@ -103,6 +103,10 @@ def _after_verb(nouns: Joined) -> Joined:
     ):
         if not nouns.links or not nouns.items[0].restrictions:
             raise Implausible(noun.words[-1])
+    elif isinstance(last, Verb) and (
+        noun.determiner.key in ("the", "my") if noun.determiner else noun.role == "NOUN" and last.role == "ING"
+    ):
+        raise Implausible(noun.words[-1])  # "Keep the gate closed."
     return nouns
 
 
@@ -115,6 +119,9 @@ class Builder(Transformer):
     def lead(self, connective: Token, condition: Joined, _: Token) -> Adjunct:
         return Adjunct(connective.value.key, connective.value, condition, True)
 
+    def supposing(self, should: Token, subject: Joined, bases: Joined, _: Token) -> Adjunct:
+        return Adjunct("if", should.value, Joined((Clause(subject, bases),)), True)
+
     def leading_time(self, when: Token, _: Token) -> Adjunct:
         return Adjunct("setting", when.value, Part("time", when.value), True)
 
@@ -125,7 +132,7 @@ class Builder(Transformer):
         return Adjunct(connective.value.key, connective.value, condition)
 
     def exception(self, word: Token, state: Verb) -> Adjunct:
-        return Adjunct("except", word.value, state)
+        return Adjunct("even if" if word.value.key == "even" else "except", word.value, state)
 
     def joined(self, *parts: Any) -> Joined:
         return Joined(parts[::2], tuple(link.value for link in parts[1::2]))
@@ -218,6 +225,9 @@ class Builder(Transformer):
         return Part("time", token.value)
 
     def noun(self, core: Noun, *restrictions: Restriction) -> Noun:
+        lone = any(isinstance(each.predicates, Verb) and not each.predicates.parts for each in restrictions)
+        if lone and core.role == "NOUN":
+            raise Implausible(core.words[-1])  # "The repair cost" is not a repair that is cost.
         return core._replace(restrictions=restrictions) if restrictions else core
 
     def of(self, outer: Noun, _of: Token, inner: Noun) -> Noun:

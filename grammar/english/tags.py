@@ -1,5 +1,6 @@
 """The roles that each word can play in english.lark, and how unlikely each is."""
 
+import re
 from functools import lru_cache
 
 from ...kb.errors import NotUnderstood
@@ -20,13 +21,13 @@ BE = {"am", "is", "are", "was", "were"}
 HAVE = {"have", "has", "had"}
 POSSESSIVES = {"my": "me", "your": "you", "our": "us", "his": "him", "her": "her", "its": "it", "their": "them"}
 _PRONOUNS = "i me you we us he him she it they them myself yourself himself herself itself themselves there"
-_QUANTIFIED = "someone somebody something anyone anybody anything everyone everybody everything nobody nothing whoever"
+_QUANTIFIED = "someone somebody something anyone anybody anything everyone everybody everything nobody nothing"
 
 _LINKS = {"NOUN_LINK": 0, "AMOUNT_LINK": 0, "TIME_LINK": 0, "PHRASE_LINK": 0, "MAIN_LINK": 0.6, "CLAUSE_LINK": 0.6} | {
     "STATE_LINK": 0.7,
     "BASE_LINK": 0.5,
     "PERFECT_LINK": 0.5,
-    "PREDICATE_LINK": 1.1,
+    "PREDICATE_LINK": 1.3,
 }
 _CLOSED: dict[str, dict[str, float]] = {
     **{
@@ -37,16 +38,18 @@ _CLOSED: dict[str, dict[str, float]] = {
     "until": {"TRAILING_CONNECTIVE": 0, "PREPOSITION": 3},
     "provided": {"TRAILING_CONNECTIVE": 1, "PASSIVE": 0, "PERFECT": 0, "FINITE": 0},
     "then": {"THEN": 0},
+    "even": {"EXCEPT": 0, "ADJECTIVE": 1, "MODIFIER": 1},
     "except": {"EXCEPT": 0},
     "during": {"DURING": 0},
     **dict.fromkeys(("and", "or", "nor"), _LINKS),
     "but": {role: cost for role, cost in _LINKS.items() if cost},
-    ",": {role: cost + 0.3 for role, cost in _LINKS.items()} | {"THEN": 0, SKIP: 4},
+    ",": {role: cost + 0.3 for role, cost in _LINKS.items()} | {"THEN": 0},
     "(": {"OPEN": 0},
     ")": {"CLOSE": 0},
     "not": {"NOT": 0, "LATER_NOT": 0.6, "TERSE_NOT": 0, "IMPERATIVE_NOT": 0.5},
     **{w: {"NOT": 0, "NEVER": 0, "NEVER_BE": 0, "LATER_NOT": 0.6, "IMPERATIVE_NOT": 0} for w in ("never", "no longer")},
     **{word: {"AUXILIARY": 0, "ASKING_AUXILIARY": 0} for word in MODALS},
+    "should": {"AUXILIARY": 0, "ASKING_AUXILIARY": 0, "SUPPOSING": 0},
     **{word: {"AUXILIARY": 0, "ASKING_AUXILIARY": 0, "NOUN": 3, "NAME": 2} for word in ("may", "can", "will")},
     **{word: {"AUXILIARY": 0, "ASKING_AUXILIARY": 0, "FINITE": 1} for word in DO},
     "do": {"AUXILIARY": 0, "ASKING_AUXILIARY": 0, "FINITE": 1, "BASE": 0.5, "IMPERATIVE_DO": 0},
@@ -127,6 +130,7 @@ PAIRS: dict[tuple[str, str], float] = {
     **{("WHEN", other): 1.5 for other in ("NOUN", "NOUNS", "MODIFIER")},
     **{("PARTICLE", other): 0.7 for other in (*_NOUN_STARTS, "AMOUNT", "ADJECTIVE")},
     ("NOUNS", "NOUN"): 1.6,
+    ("PASSIVE", "DETERMINER"): 1.2,
     ("PREPOSITION", "ADJECTIVE"): 0.6,
     ("NOUN", "ADJECTIVE"): 0.6,
     ("LABEL", "ADJECTIVE"): 0.6,
@@ -140,9 +144,8 @@ def terminal(role: str) -> str:
     return "FINITE" if role.startswith("FINITE_") else role
 
 
-def roles(sentence: str, all_words: list[Word]) -> list[Roles]:
+def roles(sentence: str, all_words: list[Word], asking: bool) -> list[Roles]:
     found = []
-    shouted = sentence.isupper() or sentence.istitle()
     for index, word in enumerate(all_words):
         after = all_words[index + 1] if index + 1 < len(all_words) else None
         _refuse_vague(sentence, word, after)
@@ -160,16 +163,48 @@ def roles(sentence: str, all_words: list[Word]) -> list[Roles]:
             found.append(((SKIP, 0), ("THEN", 0.2)) if after.key in ("if", "when", "unless") else ((SKIP, 0),))
         elif word.key in ("but", "and", "or") and after and "CONNECTIVE" in _CLOSED.get(after.key, ()):
             found.append(((SKIP, 0),))
+        elif word.key == "do" and not asking and after and after.key == "not":
+            found.append((("AUXILIARY", 0), ("IMPERATIVE_DO", 0)))
+        elif word.key == "should" and (asking or "," not in sentence):
+            found.append((("AUXILIARY", 0), ("ASKING_AUXILIARY", 0)))
+        elif word.key == "to" and index and after and _takes_infinitive(all_words[index - 1], after):
+            found.append((("TO", 0),))
         elif word.key in ("all", "each", "any") and after and after.key == "of":
             found.append(((SKIP, 0),))
         elif index and word.key in ("of", "the") and all_words[index - 1].key in ("all", "each", "any"):
             found.append(((SKIP, 0),))
+        elif (
+            word.key == ","
+            and after
+            and any(
+                each.key in ("who", "which", "whose") and all_words[at - 1].key == ","
+                for at, each in enumerate(all_words[:index])
+            )
+        ):
+            found.append((*_CLOSED[","].items(), (SKIP, 0.5)))
+        elif word.key == "," and not any(each.key in ("and", "or", "nor") for each in all_words[index:]):
+            found.append((("THEN", 0), ("MAIN_LINK", 0.9), ("CLAUSE_LINK", 3)))
         else:
-            found.append(_word_roles(word.key, word.capitalised and not shouted, index == 0))
+            found.append(_word_roles(word.key, word.capitalised, index == 0))
+    if (
+        len(found) == 2
+        and "BASE" in dict(found[0])
+        and "NAME" not in dict(found[0])
+        and entry(all_words[1].key).verb not in words("mostly verbs")
+    ):
+        # "Quarantine rejects." is a command.
+        found[1] = tuple((role, cost + 2.4 * (role == "FINITE_S")) for role, cost in found[1])
     return found
 
 
-_AFTER_COMMA = ("and", "or", "nor", "but", "then", "except", "who", "whose", "which", "please")
+_NEVER_STRANDED = ("than", "between", "as", "per", "via", "since", "among", "without")
+_AFTER_COMMA = ("and", "or", "nor", "but", "then", "except", "even", "who", "whose", "which", "please")
+
+
+def _takes_infinitive(before: Word, after: Word) -> bool:
+    verb = entry(after.key)
+    leads = before.key in HAVE or not words("words before a verb").isdisjoint([before.key, entry(before.key).verb])
+    return leads and (after.key in ("be", "have", "do") or (verb.is_verb and "base" in verb.forms))
 
 
 def _refuse_vague(sentence: str, word: Word, after: Word | None) -> None:
@@ -188,6 +223,10 @@ def _refuse_vague(sentence: str, word: Word, after: Word | None) -> None:
         cause, remedy = f'"{word.text}" does not say exactly when or how much.', "Give a condition or a number instead."
     elif word.key in ("around", "about", "circa", "near", "close to") and before_number:
         cause, remedy = f'"{word.text}" does not say how close is close enough.', 'Give both ends: "between … and …".'
+    elif word.key == "same" and (after is None or after.key in words("prepositions") or after.key in ("if", "when")):
+        cause, remedy = 'I cannot tell what "the same" refers to.', "Say it in full."
+    elif word.key == "between" and after and isinstance(after.value, Amount):
+        cause, remedy = "This range has only one end.", 'Give both, as in "between 10 and 20".'
     elif word.key in words("unsupported"):
         cause, remedy = f'I cannot use "{word.text}" in a rule.', 'Say each case in a sentence of its own, with "if".'
     else:
@@ -221,7 +260,8 @@ def _word_roles(key: str, capitalised: bool, first: bool) -> Roles:
         found = {
             role: 0 for role, kind in (("PREPOSITION", "prepositions"), ("PARTICLE", "particles")) if key in words(kind)
         }
-        found = {"PARTICLE": 1.2} | found | ({"ADVERB": 0.3} if key in words("places") else {})
+        found = {"PARTICLE": 1.2} | found if key not in _NEVER_STRANDED else found
+        found |= {"ADVERB": 0.3} if key in words("places") and key not in words("particles") else {}
         if key in ("back", "like", "outside", "inside", "past", "near", "down"):
             found = {role: cost + 0.3 for role, cost in _open_roles(key, capitalised, first).items()} | found
     return tuple((found or _open_roles(key, capitalised, first)).items())
@@ -230,7 +270,7 @@ def _word_roles(key: str, capitalised: bool, first: bool) -> Roles:
 def _open_roles(key: str, capitalised: bool, first: bool) -> dict[str, float]:
     word = entry(key)
     mostly_verb, either = word.verb in words("mostly verbs"), word.verb in words("nouns or verbs")
-    inflected = word.forms & {"past", "participle", "ing"} and "base" not in word.forms
+    inflected = word.forms & {"past", "participle", "ing"} and word.verb != key
     if word.is_noun:
         noun = 0.3 if either else 2 if mostly_verb and not inflected else 0.8 * bool(inflected and word.is_verb)
     else:
@@ -239,12 +279,17 @@ def _open_roles(key: str, capitalised: bool, first: bool) -> dict[str, float]:
         verb = 0 if mostly_verb or either or inflected or not (word.is_noun or word.is_adjective) else 1.5
     else:
         verb = 3.5 if word.known or "-" in key[5:] or key[3:4] == "-" else 0.3 if inflected else 1.6
+        verb += capitalised and not (word.known or inflected or re.search("^(re|un|de|auto)|(i[sz]e|ify|ate)$", key))
+    noun += (0.7 * either + 1.2 * mostly_verb) * (first and "base" in word.forms)
+    noun = max(noun, 0.8 * bool(inflected and word.is_verb))
     if word.is_adjective and word.is_noun and not word.plural and key not in words("mostly nouns"):
         noun = max(noun, 1.5)
     found = {"NOUNS" if word.plural else "NOUN": noun + 0.7 * (key in words("names"))}
     if word.singular in ("fish", "sheep", "deer", "aircraft", "salmon", "series", "species") and not word.plural:
         found["NOUNS"] = 0.6
-    found["MODIFIER"] = 0.3 if word.is_adjective else 0.8 if inflected else noun + (3 if word.singular != key else 1)
+    found["MODIFIER"] = (
+        0.3 if word.is_adjective else 0.8 if inflected else noun + 3 if word.singular != key else min(noun + 1, 2.2)
+    )
     if key in words("mostly nouns"):
         found["MODIFIER"] = max(found["MODIFIER"], 1)
     if word.is_adjective or (word.known and not word.is_noun and not word.is_verb and not key.endswith("ly")):
@@ -269,7 +314,7 @@ def _open_roles(key: str, capitalised: bool, first: bool) -> dict[str, float]:
         ("ing", "ING"),
     ):
         if form in word.forms:
-            found[role] = verb
+            found[role] = verb + (form == "base" and word.verb != key) * (1 if role == "BASE" else 4)
     if "participle" in word.forms:
         # "The door is open" and "has cost" come before the rarer readings of a form that is also the base.
         found |= dict.fromkeys(("PASSIVE", "PERFECT"), verb * (not inflected))

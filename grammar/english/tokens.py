@@ -47,6 +47,7 @@ _IDIOMS = {
 _IDIOM = re.compile(one_of(_IDIOMS) + r"(?![\w'-])")
 _IRREGULAR = {"can't": "can", "cannot": "can", "won't": "will", "shan't": "shall", "cant": "can", "wont": "will"}
 _NEGATION = re.compile(r"(do|does|did|is|are|was|were|has|have|had|must|should|could|would|need|may|ought)n'?t")
+_FUSED = {"im": ("i", "am"), "whoever": ("anyone", "who"), "theres": ("there", "is")}
 _CLITICS = {"m": "am", "re": "are", "ve": "have", "ll": "will", "d": "would", "s": "'s"}
 _LETTER = r"[\w\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e\u0591-\u05c7\u064b-\u065f]"
 _TOKEN = re.compile(
@@ -108,6 +109,9 @@ def read_words(text: str) -> list[Word]:
         cause = f"A sentence may have {MAX_WORDS} words and {MAX_CHARACTERS:,} characters at most."
         raise LimitExceeded(cause, "Split it into several.")
     lower, position, depth = lowered(text), 0, 0
+    starts = re.findall(r"(?<![\w'])[^\W\d_](?=[^\W\d_])", text)
+    if len(starts) > 2 and all(map(str.isupper, starts)) and "`" not in text:
+        text = lower  # With every word capitalised, a capital marks no name.
     found: list[Word] = []
     while position < len(text):
         if text[position] == " ":
@@ -144,6 +148,6 @@ def _next_words(text: str, lower: str, start: int) -> tuple[list[Word], int]:
         return [Word(typed, _CLITICS.get(key[1:], "'"), start)], found.end()
     if kind == "mark":
         key, kind = ("and", "word") if key == "&" else (key if key in "()" else ",", kind)
-    if key == "im":
-        return [Word(typed, "i", start), Word(typed, "am", start)], found.end()
+    if key in _FUSED:
+        return [Word(typed, part, start) for part in _FUSED[key]], found.end()
     return [Word(typed, key.strip("\"'") if kind == "quoted" else key.rstrip("."), start, kind)], found.end()

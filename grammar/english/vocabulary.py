@@ -3,10 +3,9 @@
 import re
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
-from functools import lru_cache
 
 from ...kb.rules import Compound, Literal, subterms
-from .lexicon import article, base_adjective, conjugated, entry, pluralised, words
+from .lexicon import article, conjugated, entry, lemma, pluralised, words
 from .statements import without_comment
 
 _WORD = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
@@ -19,14 +18,6 @@ _FUNCTION_WORDS = frozenset(
         then only even why how come what who which any every each all some someone anyone something anything exist""",
     )
 )
-
-
-@lru_cache(maxsize=100_000)
-def lemma(word: str) -> str:
-    found = entry(word)
-    if found.is_adjective and not found.is_noun and base_adjective(word) != word or word == "lower":
-        return base_adjective(word)
-    return found.singular if found.plural else found.verb if found.forms - {"base"} else word
 
 
 def content_words(text: str) -> set[str]:

@@ -2,18 +2,18 @@
 
 import re
 from collections import ChainMap, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...kb.context import Context
 from ...kb.matching import replaced, substituted
 from ...kb.policy import Policy
 from ...kb.ranges import Range
 from ...kb.rules import Compound, Conflict, Literal, Rule, Term, Variable, definition, measure, subterms
-from ...kb.wording import Wording
-from . import implications
+from ...kb.wording import Case, Outcome, Wording
+from . import implications, rows
 from .atoms import (
     AMBIENT,
     AMOUNT,
@@ -129,19 +129,23 @@ class EnglishWording(Wording):
         given: Sequence[Literal],
         usage: Mapping[str, str],
         sentences: Mapping[str, str],
+        text: str,
     ) -> None:
         """`given` is what the policy's own words take for granted; `sentences` has each rule's text by its name."""
         self.predicates = frozenset(predicates)
         self.standing, self.given, self.usage, self.sentences = standing, given, usage, sentences
+        self.text = text
         self.propositions = frozenset(
             each for each in self.predicates if " " not in each and each[:1] not in ("#", "?")
         )
         self.is_symbolic = not any(" " in each or each.startswith("#") for each in self.predicates)
         self.long_forms: dict[str, Literal] = {}
         self._variants: dict[object, Policy] = {}
+        self._cases: dict[object, Policy] = {}
+        self._bare: Policy | None = None
 
-    def __getstate__(self) -> dict[str, object]:
-        return self.__dict__ | {"_variants": {}}
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "_variants": {}, "_cases": {}, "_bare": None}
 
     def policy(self, rules: list[Rule], priorities: Iterable[tuple[str, str]], conflicts: list[Conflict]) -> Policy:
         """The policy for lowered rules, with the definitions and conflicts that their wording implies."""
@@ -218,10 +222,38 @@ class EnglishWording(Wording):
         return found
 
     def phrase(self, literal: Literal) -> str:
-        return Speaker(self.usage).clause(literal)
+        return str(literal) if self.is_symbolic else Speaker(self.usage).clause(literal)
 
     def quote(self, name: str) -> str:
         return self.sentences.get(name, "")
+
+    def case(self, policy: Policy, has_column: Callable[[str], bool], each: str | None) -> Case:
+        staged, given = self.prepare(policy, Context())
+        if staged.is_ground or self.is_symbolic:
+            # One compilation serves every form of this policy.
+            self._bare = self._bare or Policy(staged.rules, staged.priorities.stated, staged.conflicts)
+            return Case(self._bare, list(given))
+        found = rows.case_of(staged, given, has_column, each)
+        return found._replace(policy=self._cases.setdefault(found.policy.rules, found.policy))
+
+    def implied(self, fact: Literal) -> Iterable[Literal]:
+        return map(self.shortened, implications.implied(fact))
+
+    def keys(self, name: str) -> Sequence[Hashable]:
+        return super().keys(name) if self.is_symbolic else rows.keys(name)
+
+    def names(self, subject: Literal | Term, each: str | None) -> Sequence[str]:
+        longer = self.long_forms.get(subject.predicate) if isinstance(subject, Literal) else None
+        return [*rows.names(self.usage, subject, each), *(rows.names(self.usage, longer, each) if longer else ())]
+
+    def choice(self, atom: Literal, each: str | None) -> tuple[Sequence[str], str] | None:
+        return rows.choice(self.usage, atom, each) if template(atom.predicate) else super().choice(atom, each)
+
+    def outcomes(self, heads: Iterable[Literal], each: str | None) -> list[Outcome]:
+        return super().outcomes(heads, each) if self.is_symbolic else rows.outcomes(self.usage, heads, each)
+
+    def amount(self, text: str) -> Range:
+        return rows.amount(text)
 
     @cached_property
     def _objectless(self) -> frozenset[str]:

@@ -105,10 +105,14 @@ class _Writer:
         exceptions = self.absorb(rules[0].exceptions)
         conditional = branches != [()]
         subject = head.arguments[0] if head.arguments and template(head.predicate) else None
+        nameless = subject not in speaker.kinds and " should " in head.predicate
         denied_of_all = (
-            type(subject) is Variable and not conditional and not head.positive and " must " not in head.predicate
+            type(subject) is Variable
+            and not head.positive
+            and " must " not in head.predicate
+            and (nameless or not conditional)
         )
-        speaker.determiners = ("a" if conditional else "no" if denied_of_all else "every", "any")
+        speaker.determiners = ("no" if denied_of_all else "a" if conditional or not head.positive else "every", "any")
         conclusion = self.clause(-head if denied_of_all else head, command=True)
         if denied_of_all and " should " in head.predicate:
             conclusion = re.sub(

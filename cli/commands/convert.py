@@ -1,0 +1,27 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..output import Json, show, show_json
+from ..policies import Bind, bindings
+
+
+def convert(
+    source: Annotated[Path, typer.Argument(help="An English (.advice) or Prudens policy.")],
+    target: Annotated[Path, typer.Argument(help="The file to write: .advice, .prudens or .lp.")],
+    bind: Bind = None,
+    json: Json = False,
+) -> None:
+    """Rewrite a policy in English, in Prudens, or as an ASP program that plain clingo runs.
+
+    Example: advisee convert robot.prudens robot.advice --bind "checkFar=above 10"
+    """
+    from ...grammar.loading import load_policy
+    from ...grammar.phrasing import counted
+    from ...grammar.saving import save_policy
+
+    policy = load_policy(source, bindings(bind))
+    save_policy(policy, target)
+    count = len({rule.name for rule in policy.rules} - {""})
+    show_json({"file": str(target), "rules": count}) if json else show(f"Wrote {counted(count, 'rule')} to {target}.")

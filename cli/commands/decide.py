@@ -1,0 +1,112 @@
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ...kb.errors import AdviseeError
+from ...kb.files import read_text
+from ..output import Json, complain, progress, show, show_json
+from ..policies import Bind, bindings
+
+
+def decide(
+    file: Annotated[Path, typer.Argument(help="A policy (.advice or Prudens) or a base.")],
+    table: Annotated[Path, typer.Argument(help="CSV, TSV, Parquet, JSON Lines or xlsx: one situation in each row.")],
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="The table to write.")] = None,
+    rules: Annotated[bool, typer.Option("--rules", help="Add the rule that decided each conclusion.")] = False,
+    explain: Annotated[
+        int | None, typer.Option(metavar="ROW", help="Explain the row that has this number in the file.")
+    ] = None,
+    each: Annotated[str | None, typer.Option(metavar="NOUN", help='What each row is, such as "applicant".')] = None,
+    bind: Bind = None,
+    json: Json = False,
+) -> None:
+    """Decide every row of a table.
+
+    A policy adds a column for each conclusion: yes, no or empty. A base adds the column "class".
+
+    Example: advisee decide expenses.advice claims.csv -o decided.csv --rules
+    """
+    from ...grammar.bases.detect import is_base
+    from ...grammar.phrasing import counted
+    from ...kb.tables import open_table, table_writer
+
+    if output is None and explain is None:
+        raise AdviseeError("There is nowhere to put the decisions.", "Give -o FILE, or --explain ROW.")
+    source = open_table(table)
+    if is_base(read_text(file)):
+        if rules or explain or each or bind:
+            raise AdviseeError(
+                "--rules, --explain, --each and --bind are for policies.",
+                f'For a base, run advisee chat {file} and ask "Why was row 7 …?"',
+            )
+        decided, report = _by_base(file), {}
+    else:
+        from ...grammar.loading import load_policy
+        from ...kb.deciding.frames import decided_batch
+
+        policy = load_policy(file, bindings(bind))
+        form = policy.form(source.columns, each)
+        report: dict[str, Any] = {"missing": form.missing, "overruling": form.overruling, "each": form.each}
+        _describe(form, table)
+        if explain is not None:
+            from ...grammar.english.explanations import explain_row
+
+            report["why"] = explain_row(policy, form, _row(form, source, explain))
+
+        def decided(batch: Any) -> Any:
+            return decided_batch(form, batch, rules)
+
+    lines = report.get("why", [])
+    if output is not None:
+        count, added = 0, []
+        with table_writer(output) as write, progress("Deciding") as advance:
+            for batch in source.batches():
+                write(result := decided(batch))
+                count, added = count + len(batch), result.columns[len(batch.columns) :]
+                advance(count, source.rows)
+        report |= {"rows": count, "columns": added}
+        lines = [
+            *lines,
+            f"Decided {counted(count, 'row')} and wrote {output}, with {counted(len(added), 'new column')}.",
+        ]
+    show_json(report) if json else show("\n".join(lines))
+
+
+def _by_base(file: Path) -> Any:
+    from ...grammar.bases import load_base
+
+    base = load_base(file)
+
+    def decided(batch: Any) -> Any:
+        found = base.decide(batch)
+        # The table's own labels stay, under another name.
+        return (batch.rename({"class": "class (given)"}) if "class" in batch.columns else batch).hstack([found])
+
+    return decided
+
+
+def _describe(form: Any, table: Path) -> None:
+    from ...grammar.phrasing import listed
+
+    if form.each:
+        complain(f"I take each row to be one {form.each}. To change that, use --each.")
+    if form.missing and form.fields:
+        missing = listed([f'"{name}"' for name in form.missing], "or", most=12)
+        complain(f"{table} has no column for {missing}, so that is unknown in every row.")
+    if form.overruling:
+        complain(f"Where {listed(form.overruling, most=12)} is filled in, it is a fact and beats the rules.")
+
+
+def _row(form: Any, source: Any, number: int) -> dict[str, Any]:
+    from ...kb.deciding.frames import row_values
+    from ...kb.tables import row_number
+
+    for batch in source.batches():
+        if len(batch) and row_number(batch, len(batch) - 1) >= number:
+            for index, values in enumerate(row_values(form, batch)):
+                if row_number(batch, index) == number:
+                    return values
+    raise AdviseeError(
+        f"There is no row {number} with a situation in it.", "Count rows as a spreadsheet does: the header is row 1."
+    )

@@ -1,0 +1,97 @@
+"""What a server keeps: the shared policy, base or model, and a dialogue for each client."""
+
+from collections import OrderedDict
+from collections.abc import Callable
+from secrets import token_urlsafe
+from threading import Lock
+from typing import Any, TypeVar
+
+from ..kb.errors import AdviseeError, LimitExceeded
+from .clients import Client, Coach
+from .deadline import OutOfTime, within
+from .reply import Reply
+from .shown import Status, version_name
+from .store import Store
+
+Result = TypeVar("Result")
+
+SECONDS = 30.0
+MAX_CLIENTS = 1000
+
+
+class Service:
+    def __init__(
+        self, new_client: Callable[[], Client], title: str, seconds: float = SECONDS, most: int = MAX_CLIENTS
+    ) -> None:
+        """No request takes more than `seconds`. Past `most` clients, the one that has been silent longest is dropped."""
+        self.title, self.seconds = title, seconds
+        self.shared = new_client()
+        """For looking at what all clients share."""
+        self._new_client, self._most = new_client, most
+        self._clients: OrderedDict[str, Client] = OrderedDict()
+        # Many never come back, and those must not push out the ones that do.
+        self._strangers: OrderedDict[str, Client] = OrderedDict()
+        self._lock = Lock()
+
+    @staticmethod
+    def of(store: Store[Any], seconds: float = SECONDS) -> "Service":
+        return Service(lambda: Coach(store), store.path.name if store.path else "New policy", seconds)
+
+    def welcome(self) -> str:
+        """The name of a new client."""
+        with self._lock:
+            self._keep(self._strangers, name := token_urlsafe(16), self._new_client())
+        return name
+
+    def client(self, name: str, returning: bool = True) -> Client:
+        with self._lock:
+            if not returning and name in self._strangers:
+                return self._strangers[name]
+            found = self._clients.get(name) or self._strangers.pop(name, None) or self._new_client()
+            self._keep(self._clients, name, found)
+            return found
+
+    def seat(self, name: str, client: Client | None) -> None:
+        """Give the name to a dialogue of its own, such as an example, or to a new one on what all share."""
+        with self._lock:
+            self._keep(self._clients, name, client or self._new_client())
+
+    def run(self, client: Client, work: Callable[..., Result], *arguments: object) -> Result:
+        """Do one of the client's jobs in its turn, within the time limit."""
+        if not client.busy.acquire(timeout=self.seconds):
+            raise LimitExceeded("I am still busy with your earlier requests.", "Wait for their replies.")
+        try:
+            return within(self.seconds, work, *arguments)
+        finally:
+            client.busy.release()
+
+    def say(self, client: Client, text: str, who: str | None = None) -> Reply:
+        try:
+            before = _last_change(client)
+            try:
+                return self.run(client, client.say, text, who)
+            except OutOfTime:
+                if isinstance(client, Coach) and _last_change(client) != before and client.made_last_change(text):
+                    return Reply("I made the change, but ran out of time to describe it.")
+                raise
+        except AdviseeError as error:
+            return Reply(str(error), refused=True)
+
+    def status(self, client: Client) -> Status:
+        title = client.title or self.title
+        if not isinstance(client, Coach):
+            return Status(title, False, client.example)
+        store = client.store
+        latest = [each.id for each in store.journal.decisions(1)]
+        saved = store.journal.path is not None
+        return Status(title, saved, client.example, version_name(store.current().text), max(latest, default=0))
+
+    def _keep(self, clients: OrderedDict[str, Client], name: str, client: Client) -> None:
+        clients[name] = client
+        clients.move_to_end(name)
+        if len(clients) > self._most:
+            clients.popitem(last=False)
+
+
+def _last_change(client: Client) -> object:
+    return isinstance(client, Coach) and client.store.journal.changes(1)

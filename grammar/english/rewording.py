@@ -1,0 +1,63 @@
+"""Turns of phrase that reach across a sentence, put into the form that the grammar has."""
+
+from ...kb.errors import NotUnderstood
+from .lexicon import entry
+from .tags import BE, MODALS
+from .times import When
+from .tokens import Word, place
+
+
+def reworded(text: str, words: list[Word]) -> list[Word]:
+    keys = [word.key for word in words]
+    if "only" in keys:
+        return _with_only_if(words, keys, keys.index("only"))
+    if keys[:2] == ["make", "sure"] or keys[0] == "ensure":
+        return _with_must(text, words[2 if keys[0] == "make" else 1 :])
+    return words
+
+
+def _said(like: Word, *keys: str) -> list[Word]:
+    return [Word(key, key, like.start) for key in keys]
+
+
+def _with_only_if(words: list[Word], keys: list[str], only: int) -> list[Word]:
+    """ "Only ship it if paid" is "ship it only if paid", and "only on Sundays" is "only if it is Sunday"."""
+    after = words[only + 1 : only + 2]
+    opens = only == 0 and after and entry(after[0].key).is_verb and not entry(after[0].key).plural
+    floats = (opens and MODALS.isdisjoint(keys[:4])) or (
+        only and not {keys[only - 1]}.isdisjoint({*MODALS, *BE, "be", "you"})
+    )
+    floats = floats or (
+        only and after and "s" in entry(after[0].key).forms and entry(after[0].key).is_verb and keys[only - 1] != "the"
+    )
+    for at in range(only + 1, len(words) if floats or (only and after and entry(after[0].key).is_verb) else only + 2):
+        rest = [*words[:only], *words[only + 1 : at]]
+        if at < len(words) and keys[at] in ("if", "when", "while", "once"):
+            return [*rest, words[at]._replace(key="only if"), *words[at + 1 :]]
+        if at == len(words) - 1 and isinstance(words[at].value, When):
+            return [
+                *rest,
+                words[only]._replace(key="only if"),
+                *_said(words[at], "it", "is"),
+                words[at]._replace(key=""),
+            ]
+    return words
+
+
+def _with_must(text: str, words: list[Word]) -> list[Word]:
+    """ "Make sure that the door is locked" is "the door must be locked"."""
+    words = words[1:] if words and words[0].key == "that" else words
+    verb = next((at for at, word in enumerate(words) if word.key in (*BE, "you", "to", "if", "when")), None)
+    if verb is not None and words[verb].key in BE:
+        denied = [word for word in words[verb + 1 : verb + 2] if word.key in ("not", "never")]
+        return [
+            *words[:verb],
+            *_said(words[verb], "must"),
+            *denied,
+            *_said(words[verb], "be"),
+            *words[verb + 1 + len(denied) :],
+        ]
+    if verb == 0 and words[0].key in ("you", "to"):
+        return words[1:]
+    where = place(text, words[0]) if words else None
+    raise NotUnderstood("I cannot tell what has to be done here.", 'Say it with "must", or as a command.', where)

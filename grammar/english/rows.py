@@ -1,0 +1,270 @@
+"""An English policy as it applies to one row of a table, and the names of the columns."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+
+from ...kb.context import Context
+from ...kb.errors import NotUnderstood
+from ...kb.matching import match, substituted
+from ...kb.names import column_key
+from ...kb.policy import Policy
+from ...kb.ranges import Range
+from ...kb.rules import MEASURE, Compound, Literal, Rule, Term, Variable, variables
+from ...kb.wording import Case, Outcome
+from .amounts import Amount, read_amount
+from .atoms import (
+    AMBIENT,
+    AMOUNT,
+    ANYTHING,
+    MAY,
+    ME,
+    MUST,
+    SHOULD,
+    SOMEONE,
+    YOU,
+    in_mode,
+    is_now,
+    kind,
+    kind_named,
+    mode_of,
+    owned_noun,
+    template,
+    timed_event,
+)
+from .implications import closure
+from .lexicon import entry, lemma
+from .speaker import Speaker
+from .times import read_when
+from .tokens import lowered, tidy
+
+ROW = "case"
+_FILLERS = frozenset(
+    ["a", "an", "the", "any", "s", "is", "are", "am", "was", "were", "there", "do", "does", "of", "should"]
+)
+_NOW = {
+    "@clock": ["time", "time of day", "clock time", "timestamp"],
+    "@weekday": ["weekday", "day", "day of the week"],
+    "@month": ["month"],
+    "@date": ["date", "today", "timestamp", "day"],
+}
+
+
+def keys(name: str) -> Sequence[Hashable]:
+    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+    return [name, column_key(name), tuple(sorted(lemma(word) for word in words if word not in _FILLERS)) or name]
+
+
+def case_of(policy: Policy, given: Context, has_column: Callable[[str], bool], each: str | None) -> Case:
+    """Each rule about "an applicant" becomes a rule about the row's applicant; any other thing is "the" such thing."""
+    general = [rule for rule in policy.rules if rule.name and variables(rule.head.arguments)]
+    concluded = {kind_named(rule.head) for rule in policy.rules if rule.name}
+    each = (
+        " ".join(entry(word).singular for word in each.lower().split())
+        if each
+        else _row_noun(general, lambda noun: has_column(noun) or noun in concluded)
+    )
+    row = each or ROW
+    rules, facts = (
+        [],
+        [*given, *([kind(each, row), *closure([kind(each, row)])] if each else []), Literal(ANYTHING, (row,))],
+    )
+    for rule in (rule for rule in policy.rules if rule.name):
+        names = {
+            variable: _individual(rule, variable, row, lambda noun: noun in concluded or has_column(noun))
+            for variable in variables(t for lit in rule.literals() for t in lit.arguments)
+        }
+        amounts = {
+            lit.arguments[0]: lit.range for lit in rule.body if lit.test and Literal(AMOUNT, lit.arguments) in rule.body
+        }
+        ground = rule.rewritten(lambda literal, names=names | amounts: substituted(literal, names))
+        facts += [
+            lit
+            for lit in ground.literals()
+            if lit.predicate in (ANYTHING, AMOUNT)
+            or (kind_named(lit) == lit.arguments[0] != row if lit.arguments else False)
+        ]
+        rules.append(ground)
+    subjects = list(dict.fromkeys(lit.arguments[0] for rule in rules for lit in rule.literals() if kind_named(lit)))
+    heads = list(dict.fromkeys(rule.head for rule in rules))
+    for rule in (rule for rule in policy.rules if not rule.name):
+        free = set(variables(term for literal in rule.literals() for term in literal.arguments))
+        bindings = (
+            [dict.fromkeys(free, each) for each in subjects]
+            if len(free) == 1 and kind_named(rule.head)
+            else [b for head in heads if (b := match(rule.body[0], head)) is not None]
+        )
+        rules += [rule.rewritten(lambda literal, names=names: substituted(literal, names)) for names in bindings]
+    rules = _needed(list(dict.fromkeys(rules)), set(facts), has_column)
+    return Case(Policy(rules, policy.priorities.stated, policy.conflicts), list(dict.fromkeys(facts)), each)
+
+
+def _needed(rules: list[Rule], given: set[Literal], has_column: Callable[[str], bool]) -> list[Rule]:
+    """Without the definitions that nothing uses or that nothing could satisfy, so that no column is asked for in vain."""
+    concluded = {rule.head for rule in rules if rule.name}
+    used = {literal for rule in rules if rule.name for part in (rule.body, *rule.exceptions) for literal in part}
+
+    def is_known(literal: Literal) -> bool:
+        return (
+            literal in concluded
+            or literal in given
+            or has_column(kind_named(literal) or literal.predicate.replace("_", ""))
+        )
+
+    return [rule for rule in rules if rule.name or (rule.head in used and all(map(is_known, rule.body)))]
+
+
+def _noun(rule: Rule, variable: Variable) -> str:
+    return (
+        next(
+            (
+                kind_named(each)
+                for each in rule.body
+                if each.arguments == (variable,) and each.positive and kind_named(each) not in ("", "anything")
+            ),
+            "",
+        )
+        if not variable.name.startswith("some")
+        else ""
+    )
+
+
+def _row_noun(rules: list[Rule], is_given: Callable[[str], bool]) -> str | None:
+    """The one kind that every general rule is about and that no column or rule tells."""
+    described: dict[str, bool] = defaultdict(bool)
+    for rule in rules:
+        noun = _noun(rule, variable := variables(rule.head.arguments)[0])
+        head = noun.rpartition(" ")[2]
+        qualified = (
+            noun != head
+            or sum(variable in variables(each.arguments) for part in (rule.body, *rule.exceptions) for each in part) > 1
+        )
+        if head and not is_given(head) and (qualified or rule.head.arguments[0] != YOU):
+            described[head] |= qualified
+    found = [noun for noun, qualified in described.items() if qualified]
+    return found[0] if len(found) == 1 else None
+
+
+def _individual(rule: Rule, variable: Variable, row: str, is_given: Callable[[str], bool]) -> Term:
+    noun, in_head = _noun(rule, variable), variables(rule.head.arguments)
+    if in_head[:1] == [variable] and (
+        variable in variables(rule.head.arguments[:1]) or not noun or noun.endswith(row) or is_given(noun)
+    ):
+        return row
+    return (
+        row
+        if noun == row
+        or (
+            noun
+            and not in_head
+            and is_given(noun)
+            and any(each.arguments[:1] == (variable,) and kind_named(each) != noun for each in rule.body)
+        )
+        else noun or SOMEONE
+    )
+
+
+def _speaker(usage: Mapping[str, str], each: str | None) -> Speaker:
+    return Speaker({**usage, each or ROW: f"the {each or ROW}"})
+
+
+def _without_subject(speaker: Speaker, literal: Literal) -> str:
+    said, subject = speaker.clause(literal), speaker.thing(literal.arguments[0], 0)
+    for term in literal.arguments[:2]:
+        subject = speaker.thing(term, 0)
+        if said.startswith(subject + " "):
+            return said[len(subject) + 1 :]
+    return said
+
+
+def names(usage: Mapping[str, str], subject: Literal | Term, each: str | None) -> Sequence[str]:
+    speaker, row = _speaker(usage, each), each or ROW
+    if isinstance(subject, Literal):
+        if not subject.arguments or not template(subject.predicate):
+            return [str(subject), usage.get(f"bare {subject.predicate}", str(subject))]
+        full, short = speaker.clause(subject), _without_subject(speaker, subject)
+        found = [short, full] if row in subject.arguments[:2] and row == ROW else [full, short]
+        return [*found, re.sub(r"^(has|have|my|your) (been )?", "", short), re.sub(r"^(my|your|I) ", "", full)]
+    if is_now(subject):
+        return _NOW.get(str(subject), [str(subject)[1:]])
+    if event := timed_event(subject):
+        said = names(usage, event, each) if event.predicate != "_ be" else [speaker.thing(event.arguments[0])]
+        return [*said, *(f"{name} {word}" for name in said for word in ("at", "on", "time", "date"))]
+    if type(subject) is Compound and (parts := template(subject.functor)):
+        words = [
+            *parts.subject[1:],
+            *[parts.verb] * (parts.verb not in ("be", "have", "exist")),
+            *(word for word in parts.rest if word not in ("#", "_")),
+        ]
+        things = [speaker.thing(term) for term in subject.arguments if term not in (row, SOMEONE, ME, AMBIENT)]
+        return [" ".join([*things, *words]), " ".join(words), " ".join(["number of", *words])]
+    if noun := owned_noun(subject):
+        assert type(subject) is Compound
+        return [noun, speaker.thing(subject)] if subject.arguments[0] == row else [speaker.thing(subject), noun]
+    return [
+        speaker.thing(subject).removeprefix("the "),
+        *(["amount", "cost", "value", "size", "weight", "age"] if subject == row else []),
+    ]
+
+
+def choice(usage: Mapping[str, str], atom: Literal, each: str | None) -> tuple[Sequence[str], str] | None:
+    """ "The colour is red" can be told by a column "colour", and "is a meal" by a column "category"."""
+    value = kind_named(atom)
+    if not value and atom.predicate in ("_ be in _", "_ be from _", "_ be to _") and type(atom.arguments[1]) is str:
+        preposition = atom.predicate.split()[2]
+        return [preposition, {"in": "location", "from": "sender", "to": "destination"}[preposition]], atom.arguments[1]
+    if not value:
+        return None
+    subject = atom.arguments[0]
+    own = (
+        ["weather"]
+        if subject == AMBIENT
+        else names(usage, subject, each)[:2]
+        if subject != (each or ROW)
+        else [each or ROW]
+    )
+    nominal = subject != AMBIENT and usage.get(atom.predicate, "").startswith(("a ", "an "))
+    return [
+        *own,
+        *(f"{own[0]} {word}" for word in ("type", "kind", "category") if nominal),
+        *["type", "kind", "category"] * nominal,
+    ], value
+
+
+def outcomes(usage: Mapping[str, str], heads: Iterable[Literal], each: str | None) -> list[Outcome]:
+    speaker, found, values = _speaker(usage, each), {}, defaultdict(list)
+    heads = list(heads)
+    permitted = {in_mode(head, SHOULD) for head in heads if mode_of(head) == MAY}
+    for head in heads:
+        if head.predicate == MEASURE:
+            values[head.arguments[0]].append((head, speaker.values(head.range)))
+            continue
+        atom = in_mode(head, SHOULD) if mode_of(head) else head.atom
+        if head.positive or atom not in permitted:
+            atom = head.atom if mode_of(head) == MAY else atom
+            name = (
+                speaker.clause(atom, command=True)
+                if atom.arguments[:1] != (each or ROW,)
+                and atom.arguments[1:2] != (each or ROW,)
+                or atom.arguments[:1] == (YOU,)
+                else _without_subject(speaker, atom)
+            )
+            name = re.sub(rf"^(is|you) | the {ROW}\b", "", name.strip("`"))
+            should = in_mode(atom, SHOULD) if mode_of(atom) else atom
+            denials = (-should, in_mode(atom, MUST, False)) if mode_of(atom) == SHOULD else (-should,)
+            found.setdefault(atom, Outcome(name, tuple(dict.fromkeys([atom, should])), denials))
+    return [
+        *found.values(),
+        *(Outcome(names(usage, quantity, each)[0], values=tuple(pairs)) for quantity, pairs in values.items()),
+    ]
+
+
+def amount(text: str) -> Range:
+    said = lowered(tidy(text))
+    when = read_when(f"it is {said}", 6)
+    if when and when[0].range and when[1] == len(said) + 6:
+        return when[0].range
+    found = read_amount(said, 0)
+    if found and isinstance(found[0], Amount) and found[1] == len(said):
+        return found[0].range
+    raise NotUnderstood(f'I cannot read "{text}".', "Write it like 12.5, $40, 3 kg, 17:30, Monday or 2027-03-05.")

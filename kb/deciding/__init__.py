@@ -1,0 +1,1 @@
+"""Applying a policy to a program's values or to the rows of a table."""

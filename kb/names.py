@@ -1,0 +1,20 @@
+"""When two names are the same name."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+# A hyphen that opens a name or a number is a sign: "-b" is not "b", nor "below -5" "below 5".
+_GAPS = re.compile(r"[\s_\u200b\ufeff]+|(?<=[^\W_])[-‐‑–]|(?<=[\s_])[-‐‑–](?!\d)")
+
+TRUTHS = {
+    **dict.fromkeys(("yes", "y", "true", "t", "1"), True),
+    **dict.fromkeys(("no", "n", "false", "f", "0"), False),
+    **dict.fromkeys(("", "unknown"), None),
+}
+
+
+@lru_cache(maxsize=65_536)
+def column_key(name: str) -> str:
+    """What is left of a name without its case, spaces, hyphens and underscores."""
+    return _GAPS.sub("", unicodedata.normalize("NFKC", name).casefold().replace("’", "'"))
