@@ -33,14 +33,16 @@ def tree(rng, columns, leaves, numeric):
 
     import numpy as np
 
-    heap = [(0, 0, (), np.arange(len(columns[0])))]
+    heap = [(0, 0.0, (), np.arange(len(columns[0])))]
     while len(heap) < leaves:
         _, _, path, rows = heapq.heappop(heap)
         at = rng.choice([at for at in range(len(columns)) if all(not step.startswith(f"the f{at} ") for step in path)])
         cells, cut = columns[at][rows], round(rng.uniform(0.3, 0.7), 4)
         sides = [(f"at most {cut}", cells <= cut), (f"over {cut}", cells > cut)]
         for words, chosen in sides if numeric else [(value, cells == code) for code, value in enumerate(VALUES)]:
-            heapq.heappush(heap, (-int(chosen.sum()), rng.random(), (*path, f"the f{at} is {words}"), rows[chosen]))
+            heapq.heappush(
+                heap, (-int(chosen.sum()), len(path) + rng.random(), (*path, f"the f{at} is {words}"), rows[chosen])
+            )
     return [(" and ".join(path), rows) for _, _, path, rows in heap]
 
 
@@ -93,6 +95,36 @@ def measure(folder, shape, setting):
     print(json.dumps({"load": loaded - start, "memory": memory, "revise": seconds, "touched": touched}))
 
 
+def against_peer():
+    """Partial meet on a few rules over six yes/no features, beside the one base-change library on PyPI that we know."""
+    try:
+        from belief_set import language as logic
+        from belief_set.base import BeliefBase
+    except ImportError:
+        return print("For a comparison on small bases: pip install formal-belief-set")
+    from advisee.kb.revision import Base, Feature, Rule, Vocabulary, all_of
+
+    features = [Feature.of(f"x{at}", ("no", "yes")) for at in range(6)]
+    vocabulary, sell = Vocabulary(features, CLASSES[:2]), logic.Atom("sell")
+    Base(vocabulary).revise(Rule(features[0].is_("no"), {"sell"}), "partial-meet")  # Imports are not timed.
+    print(f"\n{'rules':>5}{'formal-belief-set ms':>22}{'Advisee ms':>12}")
+    for size in (4, 7, 10):
+        rng = random.Random(size)
+        bodies = [{at: rng.random() < 0.5 for at in rng.sample(range(6), 2)} for _ in range(size + 1)]
+        start = time.process_time()
+        atoms = [
+            [logic.Atom(f"x{at}") if on else logic.Not(logic.Atom(f"x{at}")) for at, on in b.items()] for b in bodies
+        ]
+        keeps = [logic.Not(logic.conjunction(*body, sell)) for body in atoms]
+        alphabet = frozenset(["sell", *(feature.name for feature in features)])
+        BeliefBase(alphabet, tuple(keeps[1:])).simple_full_meet_contract((keeps[0],))
+        middle = time.process_time()
+        ours = [all_of(features[at].is_("yes" if on else "no") for at, on in body.items()) for body in bodies]
+        Base(vocabulary, [Rule(body, {"keep"}) for body in ours[1:]]).revise(Rule(ours[0], {"sell"}), "partial-meet")
+        print(f"{size:5}{1000 * (middle - start):22.1f}{1000 * (time.process_time() - middle):12.1f}")
+    return None
+
+
 def child(*arguments):
     environment = os.environ | {"POLARS_MAX_THREADS": "1", "OMP_NUM_THREADS": "1"}
     command = [sys.executable, __file__, "--child", json.dumps(arguments)]
@@ -117,7 +149,7 @@ def main():
             runs = [json.loads(child("measure", folder, shape, setting)) for setting in settings]
         cells = "".join(f"{run['revise']:8.2f} ({run['touched']:4})" for run in runs)
         print(f"{shape:9}{rows:10,}{runs[0]['load']:8.2f}{runs[0]['memory']:9.0f}{cells}", flush=True)
-    return None
+    return against_peer()
 
 
 if __name__ == "__main__":

@@ -9,11 +9,9 @@ from ...kb.revision.rules import Rule
 from ..descriptions.wording import percent
 from ..phrasing import listed, sentence
 from .conditions import ConditionReader, lexicon_of
-from .reports import LISTED, row_names, rule_line, rule_names
+from .reports import LISTED, first_few, row_names, rule_line, rule_names
 from .rules import sentence_of
 from .words import Words
-
-SHOWN_RULES = 3
 
 
 def class_mentioned(text: str, base: Base) -> tuple[str | None, bool]:
@@ -60,8 +58,9 @@ def reasons(judgement: Judgement, case: Formula, base: Base, against: str | None
     if written := sorted(_written(agreeing), key=lambda rule: (rule.kind != "feedback", rule.body.size)):
         if not judgement.applying:
             yield "Whatever the other features are, one of these applies:"
-        yield from (rule_line(rule, words) + _standing(rule) for rule in written[:SHOWN_RULES])
-        if more := written[SHOWN_RULES:]:
+        shown = first_few(written)
+        yield from (rule_line(rule, words) + _standing(rule) for rule in shown)
+        if more := written[len(shown) :]:
             yield sentence(f"{rule_names(more)} {'applies' if len(more) == 1 else 'apply'} as well")
     if base.table and judgement.applying:
         here = base.table.cover(case)

@@ -1,6 +1,7 @@
 """What a revision kept, narrowed, dropped or refused, and why: as English and as JSON."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
 
 from ...kb.revision.base import Base
 from ...kb.revision.measures import Share, Split
@@ -14,6 +15,8 @@ from .words import Words
 
 LISTED = 5
 """How many rules or rows a report names before it counts the rest."""
+ROOM = 24
+"""How many conditions a list of rules may spell out."""
 
 _SETTINGS = {"s1": "S1, credulous", "s2": "S2, balanced", "s3": "S3, sceptical"}
 
@@ -169,7 +172,7 @@ class _Report:
             why = f"{is_} {kind}" if kind != "other" else f"{weighs} at least as much" if weighed else "came first"
             why = f"{is_} protected" if kind == "other" and setting not in ("s2", "s3", "semi-revision") else why
             yield sentence(f"{rule_names(rules)} {says} otherwise and {why}", ":")
-            for rule in rules[: LISTED - 1 if len(rules) > LISTED else LISTED]:
+            for rule in first_few(rules):
                 yield rule_line(rule, self.words) + (f" ({self._weight(rule, scales)})" * (weighed and kind == "other"))
         if weighed and groups["other"]:
             waits = " It waits for more users to back it." * part.waiting
@@ -192,12 +195,12 @@ class _Report:
         if narrowed := revision.narrowed:
             lighter = ", which weighs more" * (revision.setting == "s2")
             yield f"I narrowed {rule_names(each.old for each in narrowed)} to make room for the feedback{lighter}:"
-            yield from (rule_line(each.new, self.words) for each in _first(narrowed) if each.new)
+            yield from (rule_line(rule, self.words) for rule in first_few([each.new for each in narrowed if each.new]))
         if dropped := revision.dropped:
             causes = listed(list(dict.fromkeys(map(_cause, dropped))), "or", most=LISTED)
             throughout = " throughout" * (revision.setting in _SETTINGS)
             yield f"I dropped {rule_names(each.old for each in dropped)}, in conflict with {causes}{throughout}:"
-            yield from (rule_line(each.old, self.words) for each in _first(dropped))
+            yield from (rule_line(rule, self.words) for rule in first_few([each.old for each in dropped]))
         if rows := revision.withdrawn_rows:
             changes = [each for each in revision.changes if each.old.kind == "rows"]
             labels = self.words.head({name for each in changes for name in each.old.head})
@@ -232,5 +235,7 @@ class _Report:
         return f"{opening} It holds for {best} of its rows where {taken}, but for {worst} where {refused}."
 
 
-def _first(changes: list[Change]) -> list[Change]:
-    return changes[: LISTED - 1 if len(changes) > LISTED else LISTED]
+def first_few(rules: list[Rule]) -> list[Rule]:
+    """As many of the rules as a reply has room to spell out, and at least one."""
+    sizes = accumulate(rule.body.size for rule in rules[: LISTED - 1 if len(rules) > LISTED else LISTED])
+    return rules[: max(1, sum(size <= ROOM for size in sizes))]

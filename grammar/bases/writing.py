@@ -22,7 +22,7 @@ LINE_SIZE = 16
 """A line holds about this many conditions. Further exceptions go into named groups."""
 
 _DECLARATIONS = ("feature", "classes", "sensitive", "data", *OPTIONS)
-_GROUP = re.compile(r"\bgroup\s+(\d{1,9})", re.IGNORECASE)
+_GROUP = re.compile(r"\bin\s+group\s+(\d{1,9})", re.IGNORECASE)
 
 
 def save_base(base: Base, path: StrPath) -> Base:
@@ -203,15 +203,22 @@ class _Writer:
             self.group_lines.append(Line(f"Group {self.last_group} is where {text}.", "", statement))
 
     def with_groups(self, lines: list[Line]) -> list[Line]:
-        """The lines, with the groups that they need at the end, and without those that nothing mentions."""
-        every = [*lines, *self.group_lines]
-        groups = {line.statement.name: line for line in every if line.statement and line.statement.topic == "group"}
-        others = [line for line in lines if not line.statement or line.statement.topic != "group"]
-        needed = {int(number) for line in others if line.statement for number in _GROUP.findall(line.text)}
-        for number in sorted(groups, reverse=True):
-            if number in needed or groups[number].comment:
-                needed.update(map(int, _GROUP.findall(groups[number].text)))
-        return others + [groups[number] for number in sorted(groups) if number in needed]
+        """The lines and the new groups, without the groups that have just lost their last mention."""
+        every, before = [*lines, *self.group_lines], self.base.source or ()
+        unmentioned = set(map(_group_number, before)) - {number for line in before for number in _mentions(line)}
+        needed = unmentioned.union(*(_mentions(line) for line in every if _group_number(line) is None))
+        for line in sorted(filter(_group_number, every), key=lambda line: -(_group_number(line) or 0)):
+            if _group_number(line) in needed or line.comment:
+                needed.update((_group_number(line), *_mentions(line)))
+        return [line for line in every if _group_number(line) is None or _group_number(line) in needed]
+
+
+def _group_number(line: Line) -> int | None:
+    return line.statement.name if line.statement and line.statement.topic == "group" else None
+
+
+def _mentions(line: Line) -> set[int]:
+    return set(map(int, _GROUP.findall(line.text))) if line.statement else set()
 
 
 def declaration(statement: Statement) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..errors import AdviseeError, extra
 from ..tables import as_polars, cell_error, find_column, numbers, texts
+from ..tables.numeric import _GAP
 from ..tables.table import origin_of
 from .cuts import MISSING
 from .features import MISSING_VALUE, Feature, Vocabulary, nearest
@@ -80,6 +81,11 @@ def _column(frame: pl.DataFrame, name: str) -> str:
 
 
 def _numbers(frame: pl.DataFrame, name: str, feature: Feature) -> tuple[np.ndarray, np.ndarray]:
+    if feature.domain[0] == MISSING and frame.get_column(name).dtype == pl.String:
+        cells = texts(frame, name)
+        frame = frame.with_columns(
+            cells.set(cells.str.contains(_GAP).fill_null(False), None)
+        )  # "NA", "?" and the like.
     values = numbers(frame, name).values.fill_null(MISSING).to_numpy() + 0.0
     bad = (values < feature.domain[0]) | (values >= feature.domain[1])
     return values, bad | (values != np.floor(values)) if feature.whole else bad

@@ -25,7 +25,7 @@ SETTINGS = {
     ),
     "s2": Setting(
         "balanced: data is protected, and the lighter of an explanation and the feedback is narrowed",
-        f"weak_success proxy_success weak_proxy_success inclusion_s2 {_PRESERVING}",
+        f"weak_success inclusion_s2 {_PRESERVING}",
     ),
     "s3": Setting(
         "sceptical: existing knowledge stays, and the compatible part of the feedback is taken",

@@ -92,6 +92,13 @@ def test_saving_keeps_own_lines_comments_and_numbers():
     assert [rule.number for rule in parse_base(text).rules] == [1, 3]
 
 
+def test_a_group_goes_with_its_last_mention_but_an_unused_one_stays():
+    base = parse_base(OWN + "Group 1 is where red.\nGroup 2 is where blue.\nSell if the case is in group 2.\n")
+    text = base_text(replace(base, rules=base.rules[:3]))
+    assert "Group 1 is where red." in text
+    assert "Group 2" not in text
+
+
 def test_the_number_of_a_dropped_rule_is_not_used_again():
     base = parse_base(OWN)
     base = parse_base(base_text(replace(base, rules=base.rules[:1])))
@@ -144,6 +151,17 @@ def test_a_file_of_format_1_still_reads_and_is_written_back_as_it_was():
         *((1, "explanation", True), (3, "explanation", False), (4, "feedback", False), (5, "data", False))
     ]
     assert (base.rules[2].backers, base.proposals[0].backers, base.drift) == (("Ann", "Bob"), ("Cy",), 0.5)
+
+
+def test_cells_as_people_type_them_and_values_that_the_base_lacks():
+    base = parse_base(
+        "The colour is one of red, green.\nThe age is a number or missing.\nThe class is one of keep, sell.\n"
+        "sell if red and age is missing\nkeep if age is over 1000"
+    )
+    frame = pl.DataFrame({"Colour": [" RED", "red", "green", "gren"], "AGE": ["NA", None, "1,200.5", "2000"]})
+    assert base.decide(frame, strict=False).to_list() == ["sell", "sell", "keep", None]
+    with pytest.raises(AdviseeError, match=r'Row 4.*The nearest is "green"'):
+        base.decide(frame)
 
 
 def test_a_policy_is_not_a_base():

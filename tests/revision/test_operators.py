@@ -9,8 +9,9 @@ from revision import oracle
 from revision.oracle import AGE, COLOUR, POINTS, SIZE, VOCABULARY, clash, knowledge, meaning, points
 
 from advisee.grammar.bases import base_text, parse_base
+from advisee.grammar.bases.writing import written
 from advisee.kb.errors import Contradiction
-from advisee.kb.revision import TRUE, Base, Feature, Rule, Vocabulary, all_of, any_of
+from advisee.kb.revision import TRUE, Base, Feature, Rule, Vocabulary, all_of
 from advisee.kb.revision.sat import equivalent
 from advisee.kb.revision.settings import REVISING, SETTINGS
 
@@ -102,6 +103,15 @@ def test_the_settings_give_up_no_more_than_they_must(setting):
                 assert (left, head) in after or not left
         if points(rule.body):
             assert revision.shares[0][:2] == (len(taken) / len(points(rule.body)), True)
+
+
+def test_balanced_revision_of_a_consistent_base_has_a_proxy():
+    """In an inconsistent one, the part that is taken can weigh less than the whole."""
+    rng = random.Random(8)
+    for _ in range(TRIALS):
+        base = oracle.random_base(rng, tidy=True)
+        rule = replace(oracle.random_rule(rng, "feedback"), backers=("a", "b", "c")[: rng.randint(0, 3)])
+        assert further_verdicts(base, rule, base.revise(rule, "s2"), "s2", rng)["proxy_success"]
 
 
 def table_base(*rules):
@@ -204,10 +214,11 @@ def test_rules_stay_short_after_hundreds_of_revisions(setting):
 def test_lines_stay_short_where_exceptions_cannot_be_simplified_away(setting):
     rng, features = random.Random(7), [Feature.of(f"f{at}", "abc") for at in range(40)]
     base = Base(Vocabulary(features, ("yes", "no")))
-    for _ in range(50):
+    for _ in range(40):
         body = all_of(each.is_(rng.choice("abc")) for each in rng.sample(features, 3))
         base = base.revise(Rule(body, {rng.choice(["yes", "no"])}), setting).base
+        base = written(base)[1]
     text = base_text(base)
-    assert "Group 1 is where" in text
+    assert "in group" in text
     assert max(map(len, text.splitlines())) < 800
-    assert equivalent(*(any_of(rule.body for rule in each.rules[::7]) for each in (base, parse_base(text))))
+    assert all(equivalent(one.body, other.body) for one, other in zip(base.rules, parse_base(text).rules, strict=True))
