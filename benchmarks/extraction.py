@@ -20,7 +20,7 @@ import numpy as np
 import pandas as pd
 from sklearn.ensemble import RandomForestClassifier
 
-ROWS, ANCHOR_ROWS = 20, 5
+ROWS, FEWER_ROWS = 60, 10  # The fewer are for the slow methods.
 
 
 def cpu():
@@ -51,7 +51,7 @@ def ours(model, points, rows):
     class Opaque:
         predict = model.predict
 
-    for name, subject, chosen in (("Advisee, exact", model, rows), ("Advisee, sampled", Opaque(), rows[:ANCHOR_ROWS])):
+    for name, subject, chosen in (("Advisee, exact", model, rows), ("Advisee, sampled", Opaque(), rows[:FEWER_ROWS])):
         extractor = Extractor(subject, points)
         extractor.rule(rows[0])
         yield name, *timed(lambda row, extractor=extractor: len(extractor.rule(row).rule.body.hull), chosen)
@@ -71,7 +71,7 @@ def peers(model, points, rows, named):
             explainer.set_instance(points[row].astype(float))
             return len(explainer.to_features(explainer.sufficient_reason()))
 
-        yield name, *timed(sufficient, rows)
+        yield name, *timed(sufficient, rows[:FEWER_ROWS] if types else rows)
     values = {index: list(map(str, range(points[:, index].max() + 1))) for index in named}
     anchors = AnchorTabularExplainer(list(map(str, model.classes_)), names, points, values)
     np.random.seed(0)
@@ -79,7 +79,7 @@ def peers(model, points, rows, named):
     def anchor(row):
         return len(set(anchors.explain_instance(points[row], model.predict, threshold=0.95).features()))
 
-    yield "anchor-exp, sampled", *timed(anchor, rows[:ANCHOR_ROWS])
+    yield "anchor-exp, sampled", *timed(anchor, rows[:FEWER_ROWS])
 
 
 def in_other_python(python, job):

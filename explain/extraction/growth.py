@@ -52,9 +52,16 @@ class Growth(ABC):
 
         A larger region never makes a needed condition needless, so one try for each is enough.
         """
-        waiting = list(range(len(self.moves)))
+        waiting, last = list(range(len(self.moves))), []
         while waiting:
-            self._take(*self.moves[waiting.pop(int(self.harm(waiting).argmin()))])
+            move = self.moves[waiting.pop(int(self.harm(waiting).argmin()))]
+            # A number's second bound waits, so that other numbers can lose their first.
+            if len(self.region[move.input]) > 1:
+                last.append(move)
+            else:
+                self._take(*move)
+        for move in last:
+            self._take(*move)
         needed = [index for index, coding in enumerate(self.codings) if len(self.region[index]) < coding.size]
         for index in needed:
             for side in self._sides(index):

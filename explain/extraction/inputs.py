@@ -47,7 +47,9 @@ class Inputs:
         frame = frame_of(table, input_names(model))
         if not frame.height:
             raise AdviseeError("The table has no rows.", "Give the rows that the rules should cover.")
-        names = _columns_for(model, frame)
+        spelled = _columns_for(model, frame)
+        names = list(spelled)
+        frame = frame.with_columns([frame.get_column(old).alias(new) for new, old in spelled.items() if new != old])
         self.preparation = Preparation(model, len(names))
         # Cells that an encoder knows are matched with its own words, whatever they look like.
         plain = [name for index, name in enumerate(names) if index not in self.preparation.categories]
@@ -115,9 +117,10 @@ class Inputs:
         return self._predict(self.columns(points))
 
 
-def _columns_for(model: Any, frame: pl.DataFrame) -> list[str]:
+def _columns_for(model: Any, frame: pl.DataFrame) -> dict[str, str]:
+    """The name of each of the model's inputs, and how the table spells it."""
     if names := input_names(model):
-        return [name if name in frame else find_column(frame.columns, name) for name in names]
+        return {name: name if name in frame else find_column(frame.columns, name) for name in names}
     label = match_column(frame.columns, "class")
     names = [name for name in frame.columns if name != label]
     if not names or input_count(model) not in (None, len(names)):
@@ -125,7 +128,7 @@ def _columns_for(model: Any, frame: pl.DataFrame) -> list[str]:
             f'The model takes {input_count(model) or "some"} inputs, but the table has {len(names)} beside "class".',
             'Give just its inputs, in order, and call the label "class". Keep any encoder in a Pipeline with it.',
         )
-    return names
+    return {name if name.strip() in frame else name.strip(): name for name in names}
 
 
 def _refuse_unfitted(model: Any) -> None:

@@ -10,6 +10,7 @@ import math
 import time
 from dataclasses import dataclass
 from functools import cache
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +20,7 @@ from .forest import Forest, Region
 GROUPS = 32
 """Runs of values that an input is cut into at first. A cell that is still open is then searched on its own."""
 WORDS_IN_A_STEP = 60_000
-FEW_BOXES = 12
+FEW_BOXES = 20
 _NO_LEAF = np.iinfo(np.int32).min
 
 
@@ -80,7 +81,7 @@ class Layout:
         self._slots = (starts[layer] + place[tree]) * self.bits + bit
         self._leads = np.full(self.words * self.bits + 1, _NO_LEAF, np.int32)
         self._leads[self._slots + 1] = leads[leaves]
-        self._word_starts = np.arange(self.words) * self.bits
+        self._word_starts = (np.arange(self.words) * self.bits).astype(np.min_scalar_type(len(self._leads)))
         self._halves: dict[tuple[int, bytes], Halves] = {}
 
     def pack(self, flags: np.ndarray) -> np.ndarray:
@@ -170,7 +171,9 @@ class _Search:
     def run(self) -> np.ndarray | None:
         stack: list[tuple[np.ndarray, ...]] = [(self.roots[None], self.state, self.layout.bounds(self.state))]
         width, widest = FEW_BOXES, max(2, WORDS_IN_A_STEP // (2 * len(self.roots) * self.layout.words))
-        while stack:
+        for step in count(1):
+            if not stack:
+                break
             boxes, width = stack.pop(), min(width + width // 2, widest)
             while stack and len(boxes[0]) < width:
                 boxes = tuple(map(np.concatenate, zip(stack.pop(), boxes, strict=True)))
@@ -181,8 +184,9 @@ class _Search:
             is_split = self.is_split[nodes]
             unsettled = is_split.any(axis=1)
             tried = ~unsettled
-            tried[-FEW_BOXES:] = True
-            if (point := self._guess(nodes[tried], unsettled[tried])) is not None:
+            if step in (2, 3) or step % 6 == 5:  # The longer a search, the likelier that there is nothing to find.
+                tried[-FEW_BOXES:] = True
+            if tried.any() and (point := self._guess(nodes[tried], unsettled[tried])) is not None:
                 return point
             if unsettled.any():
                 children = self._branch(nodes, is_split, states, bounds, unsettled)

@@ -1,82 +1,75 @@
-"""A coached policy as a black box: its inputs are the conditions that no advice concludes."""
+"""A coached policy as a black box. Its inputs are the columns that `advisee decide` would want for it."""
 
 import math
-from collections import defaultdict
 from collections.abc import Sequence
-from difflib import get_close_matches
 from fractions import Fraction
 from typing import Any
 
+from ...kb.deciding.form import Argument, Form, Quantity
 from ...kb.errors import AdviseeError, Contradiction
 from ...kb.policy import Policy
 from ...kb.ranges import BELOW, Range
-from ...kb.rules import MEASURE, Literal, Term, measure, variables
-from ...kb.units import BOUNDS
+from ...kb.revision.features import unknown
+from ...kb.rules import DIFFERENCE, measure
+from ...kb.units import BOUNDS, CLOCK, is_calendar
 from .space import Domain, Numbers
 
 
 class PolicyBox:
     """Answers "yes", "no" or "unknown" about a conclusion, and "impossible" where the facts contradict each other.
 
-    A condition is True, False or None for unknown. A quantity is cut at the policy's own thresholds.
+    In `domains`, a condition is False, True or None for unknown, and a quantity is cut at the policy's own thresholds.
     """
 
     def __init__(self, policy: Policy, conclusion: str) -> None:
-        self.policy = policy
-        heads = {rule.head.atom: None for rule in policy.rules if rule.name}
-        self.conclusion = self._find(conclusion, [head for head in heads if not variables(head.arguments)])
-        self._inputs: list[Literal | tuple[Term, str]] = []
+        self._form = form = Form(policy, list(dict.fromkeys(Form(policy, []).missing)))
+        self.conclusion = self._outcome(conclusion)
         self.domains: dict[str, Domain] = {}
-        ranges: dict[Term, list[Range]] = defaultdict(list)
-        conditions = (literal.atom for rule in policy.rules if rule.name for literal in rule.literals())
-        for atom in dict.fromkeys(each for each in conditions if each not in heads):
-            if variables(atom.arguments) or (atom.test is not None and atom.predicate != MEASURE):
-                raise AdviseeError(
-                    f'The condition "{policy.wording.phrase(atom)}" relates several things, so it is not one input.',
-                    "Call relevant_inputs with a function that builds the situation and asks the policy.",
-                )
-            if atom.predicate == MEASURE:
-                ranges[atom.arguments[0]].append(atom.range)
-            else:
-                self._add(atom, atom, (False, True, None))
-        for quantity, tests in ranges.items():
-            unit = next((test.unit for test in tests if test.unit), "")
-            self._add(quantity, (quantity, unit), _bands([test.to(unit) or test for test in tests], unit))
-
-    def _add(self, subject: Literal | Term, entry: Literal | tuple[Term, str], domain: Domain) -> None:
-        name = self.policy.wording.names(subject)[0]
-        self.domains[f"{name} {len(self.domains) + 1}" if name in self.domains else name] = domain
-        self._inputs.append(entry)
-
-    def _find(self, conclusion: str, heads: list[Literal]) -> Literal:
-        wording = self.policy.wording
-        known = {name.casefold(): head for head in heads for name in (wording.phrase(head), *wording.names(head))}
-        if (wanted := conclusion.strip().casefold()) not in known:
-            near = get_close_matches(wanted, known, n=1, cutoff=0)
+        self._columns: list[tuple[str, str | None]] = []
+        """For each input: its column, and its unit if it is a quantity."""
+        tests = [each for rule in form.policy.rules for each in rule.literals() if each.test is not None]
+        if any(each.predicate == DIFFERENCE for each in tests) or Argument in map(type, form.fields.values()):
             raise AdviseeError(
-                f'The policy concludes nothing about "{conclusion}".',
-                f'The nearest conclusion is "{near[0]}".' if near else "It has no conclusion without variables.",
+                "The policy compares quantities with each other or has variables, so its inputs cannot be listed.",
+                "Call relevant_inputs with a function that builds the situation and asks the policy.",
             )
-        return known[wanted]
+        for name, field in form.fields.items():
+            label = name if name.removeprefix("the ") in form.fields else name.removeprefix("the ")
+            if type(field) is not Quantity:
+                self.domains[label] = False, True, None
+                self._columns.append((name, None))
+            elif ranges := [each.range for each in tests if field.term in each.quantities]:
+                unit = max(field.units)
+                shown = "minutes after midnight" if unit == CLOCK else "" if is_calendar(unit) else unit
+                self.domains[f"{label} in {shown}" if shown else label] = _bands(ranges, unit)
+                self._columns.append((name, unit))
+
+    def _outcome(self, conclusion: str) -> str:
+        keys, names = self._form.wording.keys, [outcome.name for outcome in self._form.outcomes]
+        for level, wanted in enumerate(keys(conclusion)):
+            for name in names:
+                if wanted in keys(name)[level : level + 1]:
+                    return name
+        raise unknown(conclusion, "a conclusion of the policy", names)
 
     def __call__(self, row: Sequence[Any]) -> str:
-        facts = []
-        for entry, value in zip(self._inputs, row, strict=True):
-            if value is None:
-                continue
-            if isinstance(entry, Literal):
-                facts.append(entry if value else -entry)
+        form, truths, amounts = self._form, dict.fromkeys(self._form.fields), []
+        for (name, unit), value in zip(self._columns, row, strict=True):
+            if unit is None:
+                truths[name] = value
             else:
-                facts.append(measure(entry[0], Range.of("=", Fraction(repr(value)), entry[1])))
+                amounts.append(measure(form.fields[name][0], Range.of("=", Fraction(repr(value)), unit)))  # pyright: ignore[reportArgumentType]
         try:
-            return {True: "yes", False: "no", None: "unknown"}[self.policy.infer(facts).decides(self.conclusion)]
+            model = form.policy.infer([*form.context(truths), *form.completed(amounts)])
         except Contradiction:
             return "impossible"
+        answer = form.answers(model.conclusions)[self.conclusion]
+        return {True: "yes", False: "no", None: "unknown"}.get(answer) or str(answer)
 
 
-def _bands(tests: list[Range], unit: str) -> Numbers:
-    cuts = {(float(value), side) for test in tests for value, side in test.cuts if math.isfinite(value)}
-    ends = sorted({math.nextafter(value, -math.inf) if side == BELOW else value for value, side in cuts})
+def _bands(ranges: list[Range], unit: str) -> Numbers:
+    cuts = [cut for each in ranges for cut in (each.to(unit) or each).cuts if math.isfinite(cut[0])]
+    ends = sorted({math.nextafter(value, -math.inf) if side == BELOW else float(value) for value, side in cuts})
     if unit in BOUNDS:
         low, high = float(BOUNDS[unit][0]), math.nextafter(BOUNDS[unit][1], 0)
         return Numbers(low, high, [end for end in ends if low <= end < high])

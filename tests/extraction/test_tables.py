@@ -56,7 +56,8 @@ def test_the_base_reproduces_the_model_on_and_off_the_table(advisee, model):
     assert "exact rules cover every row" in result.out
     assert load_base("base.advice").vocabulary.sensitive == {"zone"}
     for name, share in (("table.csv", 1), ("train.csv", 0.5)):
-        decided = load_base("base.advice").decide(read_table(name)).cast(float).to_numpy()
+        assert advisee("decide", "base.advice", name, "-o", "out.csv").status == 0
+        decided = read_table("out.csv")["class"].cast(float).to_numpy()
         truth = model.predict(pd.read_csv(name, dtype={"doors": str}))
         assert np.mean(decided == truth) >= share
         assert ((decided == truth) | np.isnan(decided)).all()

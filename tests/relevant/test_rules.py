@@ -68,8 +68,16 @@ def test_a_coached_policy(tmp_path):
     found = relevant_inputs(box, box.domains, of=lambda answer: answer == "yes")
     assert found.names == ["call", "busy"]
     assert str(found.rules).startswith("If the call is true and the busy is not true then the answer is yes.")
-    with pytest.raises(AdviseeError, match='nearest conclusion is "ring"'):
+    with pytest.raises(AdviseeError, match='nearest is "ring"'):
         PolicyBox(load_policy(path), "rang")
+
+
+def test_a_policy_in_english(advisee, tmp_path):
+    advice = "If the income is above 30000 then approve.\nIf the debt is at least 500 then don't approve.\n"
+    (tmp_path / "loan.advice").write_text(advice + "If it is raining then close the window.\n")
+    result = advisee("relevant", tmp_path / "loan.advice", "--conclusion", "approve", "--equals", "yes")
+    assert "2 of the 3 inputs matter: income and debt." in result.out
+    assert "If the income is over 30000 and the debt is under 500 then the answer is yes." in result.out
 
 
 def test_the_base_dependencies_are_enough():
