@@ -1,13 +1,17 @@
 """What the commands that make or coach a policy share."""
 
-from collections.abc import Iterable, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ..grammar.phrasing import listed
 from ..kb.errors import FileProblem
+
+if TYPE_CHECKING:
+    from ..dialogue.assistant import Assistant
 
 Force = Annotated[bool, typer.Option("--force", help="Replace a policy that has been coached.")]
 
@@ -24,3 +28,22 @@ def check_output(output: Path, inputs: Iterable[Path | None], suffixes: Sequence
         raise FileProblem(f"Writing {output} would replace one of the inputs.", "Choose another name.")
     if not force and Path(f"{output.resolve()}.journal").exists():
         raise FileProblem(f"{output} has been coached.", "Choose another name, or pass --force.")
+
+
+def said_lines(assistant: "Assistant", *, echo: bool) -> Iterator[str]:
+    """What the user types or pipes in, until they leave."""
+    from .commands.chat import _FAREWELLS
+    from .prompt import typed_lines
+    from .transcript import show_sentence
+
+    typing = sys.stdin.isatty()
+    try:
+        for line in map(str.strip, typed_lines(assistant) if typing else sys.stdin):
+            if line.rstrip(".!").lower() in _FAREWELLS:
+                return
+            if line and not line.startswith("# "):
+                if echo and not typing:
+                    show_sentence(line)
+                yield line
+    except UnicodeDecodeError as error:
+        raise FileProblem("Standard input is not UTF-8 text.", "Save it with the encoding UTF-8.") from error

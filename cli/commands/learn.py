@@ -69,9 +69,10 @@ def learn(
             watch=lambda so_far, needed: advance(so_far.quiet, needed),
         )
     if output:
+        from ...dialogue.coaching.sentences import learned_policy
         from ...grammar.saving import save_policy
 
-        save_policy(result.policy, output)
+        save_policy(learned_policy(result.policy, held), output)
     if json:
         show_json(_fields(result) | {"epsilon": epsilon, "delta": delta, "output": output and str(output)})
     else:

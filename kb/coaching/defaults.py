@@ -34,12 +34,12 @@ class Grower:
         return Default((), label, self._exceptions(rows, label, price, MAX_CONDITIONS)[0])
 
     def right(self, default: Default, rows: int) -> int:
-        """How many of these rows, which pass the default's tests, get their own class."""
-        count = 0
+        """Those of these rows, which pass the default's tests, that get their own class."""
+        found = 0
         for exception in default.exceptions:
             taken = self._passing(exception.tests, rows)
-            count, rows = count + self.right(exception, taken), rows & ~taken
-        return count + (rows & self.classes[default.label]).bit_count()
+            found, rows = found | self.right(exception, taken), rows & ~taken
+        return found | rows & self.classes[default.label]
 
     def _passing(self, tests: Sequence[int], rows: int) -> int:
         for test in tests:

@@ -1,5 +1,6 @@
 """The dual representation (Theorem 4.1) of ground rules that may be asked once, or thousands of times."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
@@ -7,6 +8,7 @@ from ..arguments import crowns
 from ..compiled import Compiled
 from ..context import Context
 from ..evaluator import BITS
+from ..graphs import components
 from ..instance import Instance
 from ..policy import Policy
 from ..rules import Literal, Rule
@@ -34,11 +36,21 @@ class Dual:
     def compiled(self) -> Compiled:
         return Compiled(self.instance)
 
+    @cached_property
+    def _has_cycles(self) -> bool:
+        """Only on a cycle can an accepted rule fail to crown an argument."""
+        premises: dict[Literal, set[Literal]] = defaultdict(set)
+        for rule in self.instance.rules:
+            premises[rule.head].update(rule.body)
+        found = components(list(premises), premises.__getitem__)
+        return any(len(members) > 1 or members[0] in premises[members[0]] for members in found)
+
     def rules(self, situation: Context) -> list[Rule]:
         """The rules in the grounded model, with the definitions among them."""
         self.asked += 1
         if self.asked > self.patience and self.instance.cycle_size <= _MAX_COMPILED_CYCLE:
-            return crowns(self.compiled.accepted(situation), situation)
+            accepted = self.compiled.accepted(self.instance.facts(situation))
+            return crowns(accepted, situation) if self._has_cycles else accepted
         return crowns(self.accepted(situation), situation)
 
     def accepted(self, situation: Context) -> list[Rule]:
@@ -48,6 +60,8 @@ class Dual:
 
     def holding(self, facts: Mapping[Literal, int], everywhere: int) -> dict[Literal, int]:
         """Where each conclusion holds, given where each fact is stated, with a bit for each situation."""
-        slots, run = self.compiled.routine(list(facts), BITS)
-        values = run([facts.get(literal, 0) for literal in slots], everywhere)
+        numbers = self.instance.numbers
+        stated = {numbers[literal]: bits for literal, bits in facts.items() if literal in numbers}
+        slots, run = self.compiled.routine(stated, BITS)
+        values = run([stated.get(number, 0) for number in slots], everywhere)
         return dict(zip(self.instance.conclusions, values, strict=False))

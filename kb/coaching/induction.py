@@ -27,7 +27,7 @@ _FOLDS = 4
 class Condition(NamedTuple):
     column: str
     relation: str
-    """`=` or `!=` for text, `>` or `<=` for a number. An empty cell meets none."""
+    """`=` or `!=` for text, `>` or `<=` for a number. An empty cell meets only `!=`, which reads as "unless"."""
     value: str | Number
 
 
@@ -48,11 +48,14 @@ class Induction:
     rules: list[Induced]
     """A later rule wins. An exception follows its default and repeats its conditions."""
     column: str
+    classes: list[str]
     score: Score
     frame: Any
     trained: np.ndarray
     held_out: np.ndarray
     """Positions of rows in `frame`."""
+    right: list[bool]
+    """Whether each trained row, and then each held-out row, gets its own class."""
 
     def tree(self, seed: int = 0) -> Score:
         """A decision tree on the same rows, with its pruning tuned as ours is. Each leaf is a rule."""
@@ -102,10 +105,10 @@ def induce(table: Any, column: str = "class", *, hold_out: float = 0.25, seed: i
     training = (1 << len(trained)) - 1
     default = grower.grow(training, _best_price(grower, len(trained)))
     rules = [Induced(_tightest([found[t][0] for t in tests]), classes[label]) for tests, label in default.flattened()]
-    right = grower.right(default, (1 << len(order)) - 1 ^ training)
-    accuracy = right / len(held_out) if len(held_out) else None
+    right = [bit == "1" for bit in f"{grower.right(default, (1 << len(order)) - 1):0{len(order)}b}"[::-1]]
+    accuracy = fmean(right[len(trained) :]) if len(held_out) else None
     score = Score(len(rules), sum(len(rule.conditions) for rule in rules), accuracy)
-    return Induction(rules, column, score, frame, trained, held_out)
+    return Induction(rules, column, classes, score, frame, trained, held_out, right)
 
 
 def _bits(passes: Any) -> int:
@@ -132,7 +135,7 @@ def _conditions(column: Any, trained: int) -> Iterator[tuple[Condition, Any]]:
     values = _common(seen)
     yield from ((Condition(column.name, "=", value), column == value) for value in values)
     if seen.n_unique() > 2:
-        yield from ((Condition(column.name, "!=", value), column != value) for value in values)
+        yield from ((Condition(column.name, "!=", value), column.ne_missing(value)) for value in values)
 
 
 def _prices(rows: int) -> list[float]:
@@ -147,7 +150,8 @@ def _best_price(grower: Grower, count: int) -> float:
     edges = [(1 << count * fold // _FOLDS) - 1 for fold in range(_FOLDS + 1)]
     folds = [high ^ low for low, high in pairwise(edges)]
     return max(
-        _prices(count), key=lambda price: fmean(grower.right(grower.grow(edges[-1] ^ f, price), f) for f in folds)
+        _prices(count),
+        key=lambda price: fmean(grower.right(grower.grow(edges[-1] ^ f, price), f).bit_count() for f in folds),
     )
 
 

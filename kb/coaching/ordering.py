@@ -112,7 +112,7 @@ def _by_family(records: Sequence[Record], proved: int) -> tuple[list[int], bool]
         inversions += len(home.left) > len(home.own)
 
     order = _ordered(records, proved, lambda _, unexplained: root.likeliest_first(unexplained), place)
-    return order, inversions > 2 + defaults / 2
+    return order, inversions > 2 + defaults / 3
 
 
 def _ordered(

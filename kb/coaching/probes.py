@@ -46,7 +46,7 @@ class ActiveLearner(Learner):
         self._imagined.read()
 
     def _given(self, option: Sequence[Literal]) -> list[Literal]:
-        return [*(fact for fact in option if fact.test is None), *self.world.comparisons.settled(Context(option))]
+        return [*(fact for fact in option if fact.test is None), *self.world.settled(Context(option))]
 
     def _stays(self, news: bool) -> bool:
         return True

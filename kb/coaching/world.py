@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from copy import copy
 from fractions import Fraction
 from itertools import islice, pairwise, product
 from random import Random
@@ -31,7 +30,6 @@ class World:
 
     def __init__(self, target: Policy, situations: Sequence[Context] | None = None) -> None:
         """With no `situations`, every input is drawn uniformly and on its own."""
-        self.wording = copy(target.wording)  # Without what it has cached about the target.
         prepared, standing = target.wording.prepare(target, Context())
         self.conflicts = prepared.conflicts
         self.situations = None if situations is None else [target.wording.prepare(target, x)[1] for x in situations]
@@ -50,7 +48,8 @@ class World:
         self.literals = list(dict.fromkeys([*self.facts, *words]))
         self._definitions = [rule for rule in prepared.rules if not rule.name]
         self.definitions = [each for rule in self._definitions for each in self.instances(rule)]
-        self.comparisons = Comparisons(dict.fromkeys(literal.atom for literal in words))
+        self._tests = dict(enumerate(dict.fromkeys(literal.atom for literal in words if literal.test), 1))
+        self._comparisons = Comparisons({atom: number for number, atom in self._tests.items()})
         self._opponents: dict[Literal, list[Literal]] = defaultdict(list)
         for left, right in (*declared_conflicts(self.conflicts, self.literals), *value_conflicts(ground)):
             for side, other in ((left, right), (right, left)):
@@ -62,15 +61,18 @@ class World:
         return [rule] if rule.is_ground else InferenceGraph([rule]).instances(self.literals)
 
     def policy(self, rules: Sequence[Rule], priorities: Iterable[tuple[str, str]]) -> Policy:
-        """The rules as a policy in this language."""
-        return Policy([*self._definitions, *rules], priorities, self.conflicts, self.wording)
+        """The rules as a policy. It leaves out the wording of the target, which holds its sentences."""
+        return Policy([*self._definitions, *rules], priorities, self.conflicts)
 
     def opponents(self, literal: Literal) -> list[Literal]:
         return list(dict.fromkeys([-literal, *self._opponents.get(literal, ())]))
 
     def stated(self, situation: Context) -> list[Literal]:
-        """The facts, and the comparisons that they settle."""
-        return [*situation.literals, *self.comparisons.settled(situation)]
+        return [*situation.literals, *self.settled(situation)]
+
+    def settled(self, situation: Context) -> list[Literal]:
+        """The comparisons that the facts make true."""
+        return [self._tests[each] if each > 0 else -self._tests[-each] for each in self._comparisons.settled(situation)]
 
     def draws(self, rng: Random) -> Iterator[Context]:
         """Independent situations from the distribution D."""

@@ -74,7 +74,8 @@ def test_cyclic_targets_are_learned_from_an_adversary(linear):
         "@KnowledgeBase A :: a implies p; B :: b implies q; C :: p implies -q; D :: q implies -p;",
         "@KnowledgeBase C :: p implies -q; B :: b implies q; D :: q implies -p; A :: a implies p;",
         "@Policy A :: a implies p; B :: b implies -p; C :: c implies -p; @Priorities A > C;",
-        "@Policy A :: a implies p; B :: b implies -p; C :: c implies p; D :: d implies -p; @Priorities A>B; B>C; C>D; D>A;",
+        "@Policy A :: a implies p; B :: b implies -p; C :: c implies p; D :: d implies -p;"
+        "@Priorities A > B; B > C; C > D; D > A;",
         "@KnowledgeBase A :: a implies v(1); B :: b implies v(2); C :: c implies v(3); X :: v(X) # v(Y);",
     ],
 )

@@ -1,0 +1,144 @@
+"""Learned and induced rules as an English policy, which a person can then coach."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from fractions import Fraction
+from functools import cache, cached_property
+from itertools import combinations
+from typing import TYPE_CHECKING
+
+from ...grammar.english.document import HEADER, Document
+from ...grammar.english.meaning import Advice, Facts
+from ...grammar.english.statements import Conflicts, canonical
+from ...grammar.english.wording import EnglishWording
+from ...grammar.phrasing import sentence
+from ...kb.errors import AdviseeError, NotUnderstood
+from ...kb.names import TRUTHS
+from ...kb.policy import Policy
+from ...kb.rules import show
+from ...kb.units import Number
+
+if TYPE_CHECKING:
+    from ...kb.coaching.induction import Condition, Induced, Induction
+
+_RELATIONS = {">": "above ", "<=": "at most ", "=": ""}
+
+
+def learned_policy(learned: Policy, target: Policy) -> Policy:
+    """The learned rules in the words of an English target. Only its standing facts and conflicts are taken over."""
+    if not isinstance(target.wording, EnglishWording):
+        return learned
+    document = Document(target.wording.text)
+    language = document.removing(each for _, each in document.statements if not isinstance(each, Facts | Conflicts))
+    lines = [HEADER, *(language.lines[index] for index in dict(language.statements))]
+    for rule in learned.rules:
+        if rule.name:
+            said = canonical(Advice((rule._replace(name="", rank=None),), usage=dict(document.usage)))
+            lines.append(f"{rule.name[1:]}. {said}")
+    lines += [f"Rule {winner[1:]} beats rule {loser[1:]}." for winner, loser in learned.priorities.stated]
+    return Document("\n".join([*lines, ""])).policy
+
+
+def induced_policy(induction: "Induction") -> Policy:
+    """The rules as English that has been read back, and that decides every row as they do."""
+    from ...kb.coaching.rows import Decisions
+
+    rows, clauses = [*induction.trained, *induction.held_out], _Clauses(induction)
+    for bracketed in (False, True):
+        lines = [f"{number}. {clauses.rule(rule, bracketed)}" for number, rule in enumerate(induction.rules, 1)]
+        with suppress(NotUnderstood):
+            policy = Document("\n".join([HEADER, *clauses.declaration(), *lines, ""])).policy
+            right = Decisions(policy, induction.frame, induction.column).right
+            if [bool(right[row]) for row in rows] == induction.right:
+                return policy
+    raise AdviseeError(
+        "In English, the rules would not decide the rows as they should.",
+        "Look for columns, or values of a column, that differ only in case, punctuation or word order.",
+    )
+
+
+class _Clauses:
+    """For each column and value, the plainest wording that the policy's reader matches to that very cell."""
+
+    def __init__(self, induction: "Induction") -> None:
+        self.frame, self.decision, self.classes = induction.frame, induction.column, induction.classes
+        self.clause = cache(self._clause)
+
+    def declaration(self) -> list[str]:
+        if len(self.classes) < 2 or self._is_yes_or_no(self.decision) or self._are_numbers:
+            return []
+        clauses = [self.clause(self.decision, "=", each) for each in self.classes]
+        starts = {clause.rpartition(" is ")[0] for clause in clauses}
+        # Without "always", a file that declares the class would be a base.
+        if len(starts) == 1 and all(clause.count(" is ") == 1 and "," not in clause for clause in clauses):
+            return [
+                sentence(f"{starts.pop()} is always one of {', '.join(each.partition(' is ')[2] for each in clauses)}")
+            ]
+        return [sentence(f"{one} conflicts with {other}") for one, other in combinations(clauses, 2)]
+
+    def rule(self, rule: "Induced", bracketed: bool) -> str:
+        def joined(joint: str, conditions: Iterable["Condition"]) -> str:
+            clauses = [self.clause(column, relation.lstrip("!"), value) for column, relation, value in conditions]
+            return joint.join(f"({clause})" if bracketed else clause for clause in clauses)
+
+        label = Fraction(rule.label) if self._are_numbers else rule.label
+        conclusion = self.clause(self.decision, "=", label)
+        conditions = joined(" and ", (each for each in rule.conditions if each.relation != "!="))
+        exceptions = joined(" or ", (each for each in rule.conditions if each.relation == "!="))
+        unless = f", unless {exceptions}" if exceptions else ""
+        if conditions:
+            return f"If {conditions}, then {conclusion}{unless}."
+        return sentence("always " * conclusion.startswith("`") + conclusion + unless)
+
+    @cached_property
+    def _are_numbers(self) -> bool:
+        return all(re.fullmatch(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?", each) for each in self.classes)
+
+    def _is_yes_or_no(self, column: str) -> bool:
+        from ...kb.tables import texts
+
+        values = texts(self.frame, column).drop_nulls().unique()
+        return len(values) == 2 and {TRUTHS.get(value.lower()) for value in values} == {True, False}
+
+    def _clause(self, column: str, relation: str, value: str | Number) -> str:
+        symbol = "_".join(re.findall(r"[^\W_]+", column.lower()))
+        nouns = [" ".join(column.replace("_", " ").split()), symbol, f'"{column}"']
+        if not isinstance(value, str):
+            candidates = [f"the {noun} is {_RELATIONS[relation]}{show(value)}" for noun in nouns]
+        else:
+            plain = [value] * bool(re.fullmatch(r"[^\W\d_][^\W_]*", value))
+            candidates = [f"the {noun} is {each}" for noun in nouns for each in (*plain, f'"{value}"')]
+            candidates.append(f"`{symbol}({'_'.join(value.lower().split())})`")
+            if self._is_yes_or_no(column):
+                for no, yes in (*_as_clauses(nouns[0]), (f"`-{symbol}`", f"`{symbol}`")):
+                    if _tests_the_cell(no, column, "no") and _tests_the_cell(yes, column, "yes"):
+                        return yes if TRUTHS[value.lower()] else no
+        for candidate in candidates:
+            if _tests_the_cell(candidate, column, value):
+                return candidate
+        raise AdviseeError(
+            f'I cannot put the value "{show(value)}" of the column "{column}" into a sentence.',
+            "Rename the column or the value with plain words.",
+        )
+
+
+def _as_clauses(name: str) -> list[tuple[str, str]]:
+    """No and yes, for a column such as "is urgent", "has a receipt" or "approve the claim"."""
+    verb, _, rest = name.lower().partition(" ")
+    if rest and (denied := {"is": "is not", "has": "does not have"}.get(verb)):
+        return [(f"the {noun} {denied} {rest}", f"the {noun} {verb} {rest}") for noun in ("case", "row")]
+    return [(f"you should not {verb} {rest}", f"you should {verb} {rest}")] * rest.startswith("the ")
+
+
+def _tests_the_cell(clause: str, column: str, value: str | Number) -> bool:
+    with suppress(AdviseeError):
+        if clause.isprintable():
+            policy = Document(f"If {clause}, then `conclusion_of_the_probe`.").policy
+            form, advised = policy.form([column]), [rule for rule in policy.rules if rule.name]
+            if len(advised) == 1 and len(advised[0].body) == 1 and column in form.fields:
+                literal, stated = advised[0].body[0], form.stated(column, value)
+                if isinstance(value, str):
+                    return not literal.test and stated == [literal]
+                return bool(literal.test and not literal.range.unit and literal.range.thresholds[-1] == value)
+    return False

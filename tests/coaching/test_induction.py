@@ -1,0 +1,74 @@
+import json
+import random
+
+import polars as pl
+import pytest
+
+from advisee.dialogue.coaching import induced_policy
+from advisee.kb.coaching import induce
+from advisee.kb.errors import AdviseeError
+
+
+def birds(noise=0.0, rows=400):
+    rng, found = random.Random(0), []
+    for number in range(rows):
+        kind, weight, hurt = rng.choice(["bird", "bird", "cat", "fish"]), rng.randint(1, 9), rng.random() < 0.25
+        moves = "swims" if kind == "fish" else "flies" if kind == "bird" and weight <= 6 and not hurt else "walks"
+        moves = rng.choice(["swims", "flies", "walks"]) if rng.random() < noise else moves
+        found.append({"name": f"n{number}", "kind": kind, "weight": weight, "is hurt": hurt, "class": moves})
+    return pl.DataFrame(found)
+
+
+def test_a_planted_policy_is_found_and_written_in_english():
+    found = induce(birds())
+    assert (found.score.accuracy, found.score.rules) == (1, 3)
+    assert not {*found.trained} & {*found.held_out}
+    policy = induced_policy(found)
+    for weight, hurt, flies in ((6, False, True), (7, False, None), (2, True, None)):
+        assert policy.decide({"kind": "bird", "weight": weight, "is hurt": hurt})["the class is flies"] is flies
+
+
+def test_noise_does_not_become_rules():
+    found = induce(birds(noise=0.15))
+    assert found.score.rules <= 6
+    assert 0.8 < found.score.accuracy < 1
+
+
+def test_held_out_labels_do_not_reach_the_rules():
+    frame = birds(noise=0.1)
+    found = induce(frame)
+    spoiled = induce(frame.with_columns(frame["class"].clone().scatter(sorted(found.held_out), "walks")))
+    assert spoiled.rules == found.rules
+    assert spoiled.score.accuracy < 0.6
+
+
+@pytest.mark.parametrize("labels", [("yes", "no"), ("1", "2"), ("very good", "?"), ("Good", "3+")])
+def test_awkward_names_and_empty_cells_are_decided_as_measured(labels):
+    rng = random.Random(1)
+    cells = [(rng.choice(["?", "New York", "2", "a", None]), rng.choice([-1.5, 0.25, 7.0, None])) for _ in range(200)]
+    frame = pl.DataFrame(cells, schema=["Persons_or_not", "Net price (USD)"], orient="row")
+    first = [labels[place in ("?", "2") or (price or 0) > 1] for place, price in cells]
+    found = induce(frame.with_columns(pl.Series("Result", first)), "result")
+    assert found.score.accuracy == 1
+    assert len([rule for rule in induced_policy(found).rules if rule.name]) == found.score.rules
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [({"column": "klass"}, 'nearest is "class"'), ({"column": "name"}, "400 different"), ({"hold_out": 1}, "hold out")],
+)
+def test_bad_requests_are_refused(change, cause):
+    with pytest.raises(AdviseeError, match=cause):
+        induce(birds(), **change)
+
+
+def test_the_command_reports_beside_a_tree_and_spares_a_coached_policy(advisee, tmp_path):
+    table, policy = tmp_path / "birds.csv", tmp_path / "birds.advice"
+    birds().write_csv(table)
+    report = json.loads(advisee("induce", table, "-o", policy, "--json").out)
+    assert (report["accuracy"], report["tree"]["accuracy"], report["held_out"]) == (1, 1, 100)
+    assert report["rules"] < report["tree"]["rules"]
+    (tmp_path / "advice.txt").write_text("If the weight is above 100, then the class is swims.")
+    assert advisee("run", tmp_path / "advice.txt", "--policy", policy).status == 0
+    assert "has been coached" in advisee("induce", table, "-o", policy).err
+    assert "above 100" in policy.read_text()
