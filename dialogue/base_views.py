@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from ..grammar.bases import requests
 from ..grammar.bases.answers import class_words, reasons
 from ..grammar.bases.rules import concludes, parse_feedback, parse_formula
 from ..grammar.bases.statements import Statement
@@ -49,14 +50,24 @@ MAX_COMPLETIONS = 30
 class ServedBaseDialogue(BaseDialogue):
     """It can be looked into and asked about programs' decisions, and it opens no file that a sentence names."""
 
+    _answered: tuple[Base, Formula] | None = None
+
     def say(self, sentence: str) -> Reply:
-        request = read_request(sentence)
-        if not request or request.name != "why_decision":
-            return super().say(sentence)
-        decision = self.store.decision(int(request.parts["number"]))
+        self._answered = None
+        if (general := read_request(sentence)) and general.name == "why_decision":
+            return self._explain(int(general.parts["number"]))
+        reply, request = super().say(sentence), requests.read_request(sentence)
+        if request and request.name in ("class", "why", "row", "whether", "what_if") and not reply.refused:
+            supposed = request.rest if request.name == "what_if" else request.rest.partition(" if ")[2]
+            hypothetical = supposed and request.name != "why"
+            self._answered = self.base, self._updated(requests.without_row(supposed)[0]) if hypothetical else self._case
+        return reply
+
+    def _explain(self, number: int) -> Reply:
+        decision = self.store.decision(number)
         base = self.store.at(decision.version)
         case = case_of(json.loads(decision.situation), base)
-        self._case = case
+        self._case, self._answered = case, (base, case)
         opening = f"In decision {decision.id} {Words(base.vocabulary).formula(case)}."
         changed = ["The base has changed since; this is how it stood then."] * (base is not self.base)
         return Reply("\n".join([opening, *changed, *argument(base, case).lines]))
@@ -66,6 +77,9 @@ class ServedBaseDialogue(BaseDialogue):
 
     def present(self) -> Argument | None:
         return None if self._case is TRUE else argument(self.base, self._case)
+
+    def answer(self) -> Argument | None:
+        return self._answered and argument(*self._answered)
 
     def switches(self) -> list[Switch]:
         vocabulary = self.base.vocabulary
@@ -129,7 +143,8 @@ def case_of(saved: Mapping, base: Base) -> Formula:
     if "values" in saved:
         parts = [_valued(base.vocabulary[name], value) for name, value in saved["values"].items() if value is not None]
     else:
-        parts = [parse_formula(each, base) for line in saved["facts"] for each in sentences(line.strip())]
+        lines = "\n".join(saved["facts"]).split("\n")
+        parts = [parse_formula(each, base) for line in lines for each in sentences(line.strip())]
     if not satisfiable(case := all_of(parts)):
         raise Contradiction("No case can be like that.", "Give each feature one value.")
     return case

@@ -14,7 +14,7 @@ from ..kb.errors import AdviseeError
 from . import asking, views
 from .assistant import Assistant
 from .reply import Reply
-from .shown import Argument, Hint, Rules, ShownDescription, ShownRevision, View
+from .shown import Argument, Hint, Rules, ShownDescription, ShownLine, ShownRevision, View
 from .store import Store
 
 if TYPE_CHECKING:
@@ -74,7 +74,8 @@ class Coach(Client):
         reply = self._assistant.say(text)
         self._answered = not reply.refused and policies.memory.last is not last
         after = self.store.current().text
-        self._written = after if after != before.text and self.made_last_change(text) else None
+        if after != before.text:
+            self._written = after if self.made_last_change(text) else None
         return reply
 
     def made_last_change(self, text: str) -> bool:
@@ -87,8 +88,9 @@ class Coach(Client):
         undoable = version.text == self._written
         if not isinstance(version.content, Document):
             bases = self._bases
-            return View("base", rules(self.store), bases.switches(), bases.present(), undoable=undoable)
+            return View("base", rules(self.store), bases.switches(), bases.present(), bases.answer(), undoable)
         turn = self._assistant.policies.turn()
+        undoable &= any(step.text is not None for step in turn.memory.steps[-1:])
         now, last = Inquiry(turn.document, turn.situation), turn.memory.last
         answer = _attempted(lambda: views.argument(last, [])) if last and self._answered else None
         present = _attempted(lambda: views.argument(now, asking.summary(now)))
@@ -174,5 +176,5 @@ def _described(description: "Description") -> ShownDescription:
     with TemporaryDirectory() as folder:
         plot(description, path := Path(folder, "regions.png"))
         picture = "data:image/png;base64," + b64encode(path.read_bytes()).decode()
-    shares = None if description.question.usually else description.shares._asdict()
-    return ShownDescription(description.text, shares, picture)
+    lines = [ShownLine(each.kind, each.text, each.proved, each.coverage, each.precision) for each in description.lines]
+    return ShownDescription(description.text.partition("\n")[0], lines, picture)

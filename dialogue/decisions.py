@@ -1,29 +1,36 @@
-"""Decisions that programs ask for. Each is made by one whole version of the file, and is in the journal when returned."""
+"""Programs' decisions. Each is made by one whole version of the file, and is in the journal before it is returned."""
 
 import json
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, TypedDict
+from dataclasses import replace
+from functools import cache
+from typing import Any, NamedTuple
 
 from ..grammar.english.answers import Inquiry
 from ..grammar.english.document import Document
-from ..grammar.english.situation import read_situation
+from ..grammar.english.situation import Situation, read_context
 from ..grammar.english.writer import write_facts
-from ..kb.errors import AdviseeError, Place
+from ..kb.errors import AdviseeError, NotUnderstood, Place
+from ..kb.rules import variables
 from . import asking, past, views
 from .deadline import within
 from .journal import Decision
 from .shown import Explanation, PastDecision, version_name
-from .store import Store, Version
+from .store import Store, Version, current_user
 from .turn import Memory, Turn
 
 Conclusions = Mapping[str, Any]
 
+_PLAIN = frozenset([bool, int, float, str, type(None)])
+_user = cache(current_user)
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
-class Case(TypedDict, total=False):
-    """One situation: a program's values, or facts in English."""
 
-    values: dict[str, Any]
-    facts: str
+class Case(NamedTuple):
+    """One situation: either a program's values, or facts in English."""
+
+    values: dict[str, Any] | None = None
+    facts: str | None = None
 
 
 class Order(NamedTuple):
@@ -53,7 +60,7 @@ def decide(store: Store[Any], orders: Sequence[Order], seconds: float) -> list[D
         made.append(decided := Decided(version_name(version.text), [], conclusions))
         kept.setdefault(order.who, []).append((decided, situations))
     for who, group in kept.items():
-        numbers = iter(store.record(version, [each for _, situations in group for each in situations], who))
+        numbers = iter(store.record(version, [each for _, situations in group for each in situations], who or _user()))
         for decided, situations in group:
             decided.numbers.extend(next(numbers) for _ in situations)
     return made
@@ -67,7 +74,7 @@ def explain(store: Store[Any], number: int) -> Explanation:
     decision = store.decision(number)
     content = store.at(decision.version)
     if isinstance(content, Document):
-        inquiry = Inquiry(content, past.situation_of(decision, content))
+        inquiry = Inquiry(content, _situation(decision, content))
         argument = views.argument(inquiry, asking.explain(Turn(store, content, Memory()), inquiry))
     else:
         from . import base_views
@@ -81,37 +88,58 @@ def _decide_all(version: Version[Any], cases: Sequence[Case]) -> tuple[list[Conc
     conclusions, situations = [], []
     for place, case in enumerate(cases, 1):
         try:
-            concluded, stored = one(version.content, case)
+            situations.append(_stored(case))
+            conclusions.append(one(version.content, case))
         except AdviseeError as error:
             if len(cases) > 1:
                 error.place = (error.place or Place(""))._replace(file=f"Situation {place}", line=None)
             raise
-        conclusions.append(concluded)
-        situations.append(stored)
     return conclusions, situations
 
 
-def _by_policy(document: Document, case: Case) -> tuple[Conclusions, str]:
-    if "values" in case:
-        return document.policy.decide(case["values"]), json.dumps(case)
-    situation = read_situation(case.get("facts", ""))
-    inquiry = Inquiry(document, situation)
-    return {document.wording.phrase(each.atom): each.positive for each in inquiry.conclusions}, past.stored(situation)
+def _by_policy(document: Document, case: Case) -> Conclusions:
+    policy = document.policy
+    if case.values is not None:
+        return policy.decide(case.values)
+    form, concluded = policy.form(()), policy.infer(read_context(case.facts or "")).conclusions
+    found = form.answers(concluded)
+    # Facts can name things of their own, as in "Tom is eligible".
+    general = {rule.head.predicate for rule in policy.rules if rule.name and variables(rule.head.arguments)}
+    particular = (each for each in concluded if each.predicate in general and each not in form.heads)
+    return found | {policy.wording.phrase(each.atom): each.positive for each in particular}
 
 
-def _by_base(base: Any, case: Case) -> tuple[Conclusions, str]:
+def _stored(case: Case) -> str:
+    if (case.values is None) == (case.facts is None):
+        raise NotUnderstood(
+            'A situation has either "values" or "facts".', 'Send one, as in {"facts": "It is raining."}'
+        )
+    if case.values and not _PLAIN.issuperset(map(type, case.values.values())):
+        raise NotUnderstood("A value is a list or an object.", "Give true, false, a number, text or null.")
+    return _encode({"facts": [case.facts]} if case.values is None else {"values": case.values})
+
+
+def _situation(decision: Decision, document: Document) -> Situation:
+    """With what goes without saying in a program's values, such as that the row's applicant is an applicant."""
+    situation, values = past.situation_of(decision, document), json.loads(decision.situation).get("values")
+    if values is None:
+        return situation
+    given = tuple(document.policy.form(values).given)
+    return Situation(tuple(replace(each, implied=given) for each in situation.statements))
+
+
+def _by_base(base: Any, case: Case) -> Conclusions:
     from ..kb.revision.deciding import judge
     from .base_views import case_of
 
-    saved = case if "values" in case else {"facts": case.get("facts", "").split("\n")}
-    judgement = judge(base, case_of(saved, base))
-    return {"class": judgement.decided, "possible": judgement.possible}, json.dumps(saved)
+    judgement = judge(base, case_of(json.loads(_stored(case)), base))
+    return {"class": judgement.decided, "possible": judgement.possible}
 
 
 def _recalled(store: Store[Any], decision: Decision) -> PastDecision:
     content = store.at(decision.version)
     if isinstance(content, Document):
-        situation = past.situation_of(decision, content)
+        situation = _situation(decision, content)
         facts, outcome = write_facts(situation.literals, situation.usage), asking.summary(Inquiry(content, situation))
     else:
         from . import base_views

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from ..kb.errors import AdviseeError, LimitExceeded
 from .clients import Client, Coach
 from .deadline import OutOfTime, within
+from .decisions import Decided, Order, decide
 from .reply import Reply
 from .shown import Status, version_name
 from .store import Store
@@ -23,7 +24,7 @@ class Service:
     def __init__(
         self, new_client: Callable[[], Client], title: str, seconds: float = SECONDS, most: int = MAX_CLIENTS
     ) -> None:
-        """No request takes more than `seconds`. Past `most` clients, the one that has been silent longest is dropped."""
+        """No request takes more than `seconds`. Past `most` clients, the longest silent one is dropped."""
         self.title, self.seconds = title, seconds
         self.shared = new_client()
         """For looking at what all clients share."""
@@ -32,6 +33,7 @@ class Service:
         # Many never come back, and those must not push out the ones that do.
         self._strangers: OrderedDict[str, Client] = OrderedDict()
         self._lock = Lock()
+        self._writes_ahead = False
 
     @staticmethod
     def of(store: Store[Any], seconds: float = SECONDS) -> "Service":
@@ -76,6 +78,18 @@ class Service:
                 raise
         except AdviseeError as error:
             return Reply(str(error), refused=True)
+
+    def decide(self, orders: list[Order]) -> list[Decided | AdviseeError]:
+        store = self.shared.store
+        made = decide(store, orders, self.seconds)
+        if not self._writes_ahead:
+            # With a rollback journal each commit waits for the disk, which is a hundred times a decision's work.
+            self._writes_ahead = bool(store.journal._rows("PRAGMA journal_mode = WAL"))
+        return made
+
+    def close(self) -> None:
+        if isinstance(self.shared, Coach):
+            self.shared.store.journal.close()
 
     def status(self, client: Client) -> Status:
         title = client.title or self.title

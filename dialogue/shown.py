@@ -100,11 +100,20 @@ class ShownRevision:
 
 
 @dataclass(frozen=True)
-class ShownDescription:
-    """The answer about a model, with the shares of its inputs that are proved cases, proved not to be, and undecided."""
+class ShownLine:
+    """One statement about a model. `kind` is if, only if, then or often."""
 
+    kind: str
     text: str
-    shares: dict[str, float] | None
+    proved: bool
+    coverage: float | None
+    precision: float | None
+
+
+@dataclass(frozen=True)
+class ShownDescription:
+    summary: str
+    lines: list[ShownLine]
     picture: str
     """A PNG of the regions, as a data URL."""
 
@@ -121,7 +130,7 @@ class View:
     answer: Argument | None = None
     """The argument for the last reply, if that was an answer."""
     undoable: bool = False
-    """The last sentence changed the file, and nothing has since."""
+    """Undoing would take back this client's last change to the file."""
     description: ShownDescription | None = None
 
 

@@ -1,24 +1,28 @@
 """A dialogue on a policy, as a page shows it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import islice, takewhile
 
 from ..grammar.english.answers import Inquiry, is_obvious
+from ..grammar.english.atoms import kind_named
 from ..grammar.english.document import Document
+from ..grammar.english.graph import Graph
 from ..grammar.english.meaning import Facts
 from ..grammar.english.reader import read_sentence
 from ..grammar.english.requests import read_request, without_label, without_opening
-from ..grammar.english.situation import contradicts, saved_form
+from ..grammar.english.situation import contradicts, read_facts, saved_form
 from ..grammar.english.speaker import Speaker
 from ..grammar.english.statements import Ranking
 from ..grammar.english.tokens import sentences, tidy
-from ..grammar.english.writer import paraphrase, write_facts
+from ..grammar.english.writer import paraphrase, write_condition, write_facts
 from ..grammar.phrasing import sentence
 from ..kb.debate import Fate
 from ..kb.errors import AdviseeError
+from ..kb.graphs import components
 from ..kb.rules import Literal, variables
 from . import asking
 from .advising import rule_names
@@ -57,12 +61,13 @@ def argument(inquiry: Inquiry, lines: list[str]) -> Argument:
     graph, debate = asking.graph_of(inquiry), inquiry.debate
     marks: dict[int, Mark] = {}
     for rule in debate.instance.rules:
-        if rule.name and (mark := _MARKS.get(debate.outcome(rule).fate)):
-            # Advice with several branches or instances fired if any of them did.
-            marks[int(rule.name)] = max(mark, marks.get(int(rule.name), mark), key=_STRENGTH.index)
-    return Argument(
-        lines, [ShownNode(*node) for node in graph.nodes], [ShownEdge(*edge) for edge in graph.edges], marks
-    )
+        mark = _MARKS.get(debate.outcome(rule).fate) if rule.name else None
+        # Advice with several branches or instances fired if any of them did.
+        if mark and _STRENGTH.index(mark) >= _STRENGTH.index(marks.get(int(rule.name), mark)):
+            marks[int(rule.name)] = mark
+    kept = _contest(graph, marks, len(asking.goals_of(inquiry)))
+    nodes = [ShownNode(*node) for node in graph.nodes if node.id in kept]
+    return Argument(lines, nodes, [ShownEdge(*edge) for edge in graph.edges if kept.issuperset(edge[:2])], marks)
 
 
 def switches(turn: Turn) -> list[Switch]:
@@ -78,12 +83,12 @@ def switches(turn: Turn) -> list[Switch]:
                     told.setdefault(literal if literal.test else literal.atom, facts)
     standing = [each for facts in document.every(Facts) for each in facts.literals if not is_obvious(each)]
     covered = {document.wording.shortened(each).atom for each in (*told, *standing)}
-    found = {each: Facts((), usage=document.usage) for each in _conditions(document) if each not in covered}
+    found = {each: facts for each, facts in _conditions(document).items() if each not in covered}
     # The order of the rules' conditions holds, so that a switch does not move when it is used.
     places = {each: place for place, each in enumerate(_conditions(document))}
     ordered = sorted((told | found).items(), key=lambda item: places.get(document.wording.shortened(item[0]), -1))
     shown = [_switch(literal, facts, stated) for literal, facts in ordered]
-    kept = (sentence(clause) for clause in write_facts(standing, document.usage))
+    kept = (sentence(clause, "") for clause in write_facts(standing, document.usage))
     return [*shown, *(Switch(text, note="standing") for text in kept)]
 
 
@@ -107,23 +112,46 @@ def continuations(phrases: Sequence[str], typed: str) -> list[tuple[str, int]]:
     return []
 
 
+def _contest(graph: Graph, marks: dict[int, Mark], goals: int) -> set[str]:
+    """The graph without the rules that do not apply, where another rule argues for the same conclusion."""
+    idle = {node.id for node in graph.nodes if node.rule and int(node.rule) not in marks}
+    argued = {edge.target for edge in graph.edges if edge.kind == "support" and edge.source not in idle}
+    dropped = {edge.source for edge in graph.edges if edge.kind == "support" and edge.target in argued} & idle
+    neighbours = defaultdict(list)
+    for source, target, _ in graph.edges:
+        if source not in dropped and target not in dropped:
+            neighbours[source].append(target)
+            neighbours[target].append(source)
+    return set().union(*components([node.id for node in graph.nodes[:goals]], neighbours.__getitem__))
+
+
 def _starts_afresh(words: str) -> bool:
     request = read_request(words)
     return bool(request and request.name in ("new_situation", "forget_all"))
 
 
 @lru_cache(maxsize=8)
-def _conditions(document: Document) -> list[Literal]:
+def _conditions(document: Document) -> dict[Literal, Facts]:
     """What the rules ask about and never conclude, where a plain yes or no settles it."""
     rules = [rule for rule in document.policy.rules if rule.name]
     concluded = {rule.head.atom for rule in document.policy.rules}
 
-    def offered() -> Iterator[Literal]:
-        for atom in dict.fromkeys(each.atom for rule in rules for each in rule.literals()):
-            if not (atom in concluded or atom.test or variables(atom.arguments) or is_obvious(atom)):
-                yield atom
+    def offered() -> Iterator[tuple[Literal, Facts]]:
+        seen = set(concluded)
+        for rule, part in ((each, part) for each in rules for part in (each.body, *each.exceptions)):
+            for atom in (each.atom for each in part if not each.test and not is_obvious(each)):
+                free = variables(atom.arguments)
+                if atom not in seen and not free:
+                    yield atom, Facts((), usage=document.usage)
+                elif free and not kind_named(atom) and set(free).isdisjoint(variables(rule.head.arguments)):
+                    # "I am in a meeting" is two literals about some meeting, and a fact names one.
+                    kinds = [each for each in part if kind_named(each) and each.arguments[0] in free]
+                    with suppress(AdviseeError):
+                        facts = read_facts(write_condition([(atom, *kinds)], Speaker(document.usage)))
+                        yield facts.literals[0], facts
+                seen.add(atom)
 
-    return list(islice(offered(), MAX_CONDITIONS))
+    return dict(islice(offered(), MAX_CONDITIONS))
 
 
 def _switch(literal: Literal, facts: Facts, stated: list[Literal]) -> Switch:
@@ -135,7 +163,7 @@ def _switch(literal: Literal, facts: Facts, stated: list[Literal]) -> Switch:
     choices = [Choice("yes", f"Actually, {words(literal)}", held == literal)]
     choices += [] if literal.test else [Choice("no", f"Actually, {words(-literal)}", held == -literal)]
     choices += [Choice("unknown", f"Forget that {words(held or literal)}", held is None)]
-    return Switch(sentence(words(literal), ""), choices)
+    return Switch(sentence(words(literal).removesuffix("."), ""), choices)
 
 
 def _uncapitalised(said: str, literal: Literal, facts: Facts) -> str:

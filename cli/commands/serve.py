@@ -1,0 +1,61 @@
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ...kb.errors import AdviseeError, extra
+from ..models import AllowPickle
+from ..output import Json, show, show_json
+
+MAX_MODEL_CLIENTS = 32
+
+
+def serve(
+    file: Annotated[Path | None, typer.Argument(help="The policy or base. It is made if it does not exist.")] = None,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any port that is free.")] = 8000,
+    host: Annotated[str, typer.Option(help="The address to listen on. Any but loopback needs a token.")] = "127.0.0.1",
+    token: Annotated[str | None, typer.Option(envvar="ADVISEE_TOKEN", help="A secret that clients must send.")] = None,
+    seconds: Annotated[float, typer.Option(min=0.1, max=86400, help="The time that one request may take.")] = 30.0,
+    model: Annotated[str | None, typer.Option(help="Describe this trained model, instead of a file's rules.")] = None,
+    domain: Annotated[Path | None, typer.Option(help="A TOML file with the model's ranges and outputs.")] = None,
+    table: Annotated[Path | None, typer.Option(help="Rows of the model's inputs.")] = None,
+    allow_pickle: AllowPickle = False,
+    as_json: Json = False,
+) -> None:
+    """Start the web page for coaching, and the HTTP API for programs.
+
+    \b
+    advisee serve phone.advice
+    advisee serve --model examples/describe/brake.onnx --domain examples/describe/brake.toml
+    """
+    from ...dialogue.assistant import open_store
+    from ...dialogue.clients import Inquirer
+    from ...dialogue.service import Service
+
+    with extra("web"):
+        from ...web.server import Server
+
+    if model and file:
+        raise AdviseeError("A server has either a file or a model.", "Start another one on another --port.")
+    if not model and (domain or table):
+        raise AdviseeError("--domain and --table describe a model.", "Name it with --model.")
+    if model:
+        from ...explain.description import Describer
+        from ...explain.description.describer import SECONDS
+        from ...explain.models import load_model
+
+        loaded = load_model(model, allow_pickle=allow_pickle)
+        describer = partial(Describer, loaded, domain, table=table, seconds=min(SECONDS, seconds / 6))
+        describer()  # A faulty domain or table is reported now.
+        service = Service(lambda: Inquirer(describer), Path(model).name, seconds, MAX_MODEL_CLIENTS)
+        kept = ""
+    else:
+        service = Service.of(open_store(file), seconds)
+        kept = f"Advice is saved in {file}. " if file else "Nothing is saved; name a file to keep your advice. "
+    server = Server(service, host, port, token)
+    if as_json:
+        show_json({"url": server.url})
+    else:
+        show(f"The page is at {server.url} and the API at {server.url}docs\n{kept}Ctrl-C stops the server.")
+    server.run()

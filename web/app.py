@@ -1,0 +1,72 @@
+"""The ASGI application: the page, the API and its OpenAPI page."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+from fastapi_offline import FastAPIOffline
+from starlette.exceptions import HTTPException
+
+from ..dialogue.service import Service
+from ..kb.errors import AdviseeError
+from .api import api
+from .bodies import failure, malformed, refused
+from .deciding import Deciding, described
+from .guard import Guard
+
+STATIC = Path(__file__).parent / "static"
+
+_CONTENT_POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'"
+
+
+def create_app(service: Service, token: str | None = None, any_host: bool = False) -> FastAPI:
+    """With a `token`, every request to the API must carry it. Only then may it answer to `any_host`."""
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        yield
+        service.close()
+
+    app = FastAPIOffline(
+        lifespan=lifespan,
+        title="Advisee",
+        summary="Decide by rules that people teach in English.",
+        version=version("advisee"),
+        redoc_url=None,
+        favicon_url="/static/icon.svg",
+        swagger_ui_parameters={"validatorUrl": None, "tryItOutEnabled": True, "defaultModelsExpandDepth": 0},
+        exception_handlers={AdviseeError: _refused, RequestValidationError: _malformed, HTTPException: _failed},
+    )
+    app.state.service = service
+    app.include_router(api)
+    app.include_router(described)
+    app.add_middleware(Deciding, service=service)
+    app.add_middleware(Guard, token=token, any_host=any_host and bool(token))
+    app.mount("/static", StaticFiles(directory=STATIC))
+
+    @app.get("/", include_in_schema=False)
+    async def page() -> FileResponse:
+        return FileResponse(STATIC / "index.html", headers={"Content-Security-Policy": _CONTENT_POLICY})
+
+    if token:  # The guard checks it; this gives the OpenAPI page its "Authorize" button.
+        schema = app.openapi()
+        schema["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+        schema["security"] = [{"token": []}]
+    return app
+
+
+async def _refused(request: Request, error: AdviseeError) -> Response:
+    return refused(error)
+
+
+async def _malformed(request: Request, error: RequestValidationError) -> Response:
+    return malformed(error.errors())
+
+
+async def _failed(request: Request, error: HTTPException) -> Response:
+    return failure(error.detail, error.status_code)

@@ -1,0 +1,74 @@
+// The line that one types in: completions, the read-back, and earlier sentences on the Up key.
+
+import { call } from "./api.js";
+import { $, element, fill } from "./dom.js";
+
+const PAUSE = 120;
+const MOST = 6;
+
+export function startComposer(say, earlier) {
+  const input = $("sentence");
+  let [options, chosen, recalled, timer] = [[], -1, 0, 0];
+
+  function offer(found, place = -1) {
+    [options, chosen] = [found.slice(0, MOST), place];
+    const item = ([phrase], at) =>
+      element("li", { id: `option-${at}`, role: "option", "aria-selected": String(at === chosen), onpointerdown: (event) => take(event, at) }, phrase);
+    fill($("completions"), options.map(item));
+    $("completions").hidden = !options.length;
+    input.ariaExpanded = String(options.length > 0);
+    input.setAttribute("aria-activedescendant", chosen < 0 ? "" : `option-${chosen}`);
+  }
+
+  function take(event, at) {
+    event.preventDefault();
+    const [phrase, replaced] = options[at];
+    const letters = [...input.value];
+    input.value = letters.slice(0, letters.length - replaced).join("") + phrase;
+    typed();
+  }
+
+  function typed() {
+    const text = input.value;
+    clearTimeout(timer);
+    offer([]);
+    $("reading").classList.add("stale");
+    if (!text.trim()) return fill($("reading"));
+    timer = setTimeout(async () => {
+      const hint = await call("hint", { sentence: text }).catch(() => ({ reading: "", completions: [] }));
+      if (input.value !== text) return;
+      fill($("reading"), hint.reading);
+      $("reading").classList.remove("stale");
+      if (document.activeElement === input && !recalled) offer(hint.completions.filter(([phrase, length]) => phrase.length > length));
+    }, PAUSE);
+  }
+
+  input.addEventListener("input", () => {
+    recalled = 0;
+    typed();
+  });
+  input.addEventListener("blur", () => offer([]));
+  input.addEventListener("keydown", (event) => {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (event.isComposing) return;
+    if (event.key === "Escape") offer([]);
+    else if (options.length && event.key === "Tab" && !event.shiftKey) take(event, Math.max(chosen, 0));
+    else if (event.key === "Enter" && chosen >= 0) take(event, chosen);
+    else if (step && options.length) {
+      event.preventDefault();
+      offer(options, ((chosen + 1 + step + options.length + 1) % (options.length + 1)) - 1);
+    } else if (step && (recalled || !input.value)) {
+      event.preventDefault();
+      recalled = Math.max(0, Math.min(earlier().length, recalled - step));
+      input.value = recalled ? earlier().at(-recalled) : "";
+      typed();
+    }
+  });
+  $("composer").addEventListener("submit", (event) => {
+    event.preventDefault();
+    const text = input.value.trim();
+    [input.value, recalled] = ["", 0];
+    typed();
+    if (text) say(text);
+  });
+}
