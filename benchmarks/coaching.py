@@ -15,10 +15,10 @@ from coaching_targets import exception_trees
 from sklearn.datasets import load_breast_cancer, load_wine
 from workloads import layered_policy
 
-from advisee.dialogue.coaching import induced_policy
+from advisee.dialogue.coaching import induce_policy
 from advisee.grammar import load_policy
 from advisee.grammar.prudens import read_policy
-from advisee.kb.coaching import induce, learn
+from advisee.kb.coaching import learn
 from advisee.kb.tables import read_table
 
 PAPER_LIMIT = 1000
@@ -77,9 +77,7 @@ def learning(targets, seeds):
 def induction(tables, seeds):
     print(f"\n{'table':16}{'method':15}{'rules':>6}{'conditions':>11}{'held-out':>9}{'CPU s':>7}")
     for name, frame in tables:
-        ours = [timed(induce, frame, seed=seed) for seed in range(seeds)]
-        for found, _ in ours:
-            induced_policy(found)  # Raises unless the English decides every row as the rules that were measured.
+        ours = [(found, s) for (_, found), s in (timed(induce_policy, frame, seed=seed) for seed in range(seeds))]
         trees = [timed(found.tree) for found, _ in ours]
         for method, runs in (("induced", [(found.score, s) for found, s in ours]), ("decision tree", trees)):
             rules, conditions, accuracy, seconds = map(fmean, zip(*((*score, s) for score, s in runs), strict=True))

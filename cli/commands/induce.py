@@ -29,15 +29,13 @@ def induce(
 
     Example: advisee induce loans.csv -o loans.advice --decision outcome
     """
-    from ...dialogue.coaching.sentences import induced_policy
+    from ...dialogue.coaching.sentences import induce_policy
     from ...grammar.saving import save_policy
-    from ...kb.coaching import induction
     from ...kb.tables import read_table
 
     if output:
         check_output(output, [table], (".advice",), force=force)
-    found = induction.induce(read_table(table), decision, hold_out=hold_out, seed=seed)
-    policy = induced_policy(found)
+    policy, found = induce_policy(read_table(table), decision, hold_out=hold_out, seed=seed)
     if output:
         save_policy(policy, output)
     beside, notes = None, []
@@ -59,9 +57,8 @@ def induce(
     show(f"\n{'':14}{'rules':>6}{'conditions':>12}  {measured}".rstrip())
     show("\n".join([_line("this policy", found.score), *([_line("decision tree", beside)] if beside else []), *notes]))
     if output:
-        show(
-            f"\nWrote {output}. To correct it, run: advisee coach {shlex.join([str(output), str(table), '--decision', found.column])}"
-        )
+        command = shlex.join(["advisee", "coach", str(output), str(table), "--decision", found.column])
+        show(f"\nWrote {output}. To correct it, run: {command}")
     else:
         show("\nNothing was saved. To keep the policy, name a file with -o.")
 

@@ -2,5 +2,5 @@
 
 from ...kb.exports import on_first_use
 
-_HOMES = {"Walk": ".walk", "induced_policy": ".sentences", "learned_policy": ".sentences"}
+_HOMES = {"Walk": ".walk", "induce_policy": ".sentences", "learned_policy": ".sentences"}
 __getattr__ = on_first_use(__name__, _HOMES)

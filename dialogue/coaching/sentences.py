@@ -6,7 +6,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import cache, cached_property
 from itertools import combinations
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ...grammar.english.document import HEADER, Document
 from ...grammar.english.meaning import Advice, Facts
@@ -40,11 +40,33 @@ def learned_policy(learned: Policy, target: Policy) -> Policy:
     return Document("\n".join([*lines, ""])).policy
 
 
-def induced_policy(induction: "Induction") -> Policy:
+def induce_policy(
+    table: Any, column: str = "class", *, hold_out: float = 0.25, seed: int = 0
+) -> tuple[Policy, "Induction"]:
+    """An English policy for a labelled frame, and how it was measured. It tests only what a sentence can name."""
+    from ...kb.coaching.induction import induce
+
+    avoid: set[Condition] = set()
+    found = induce(table, column, hold_out=hold_out, seed=seed)
+    clauses = _Clauses(found)
+    while unsayable := {each for rule in found.rules for each in rule.conditions if not clauses.can_say(each)}:
+        avoid |= unsayable
+        found = induce(table, column, hold_out=hold_out, seed=seed, avoid=avoid)
+    return _in_english(found, clauses), found
+
+
+def _in_english(induction: "Induction", clauses: "_Clauses") -> Policy:
     """The rules as English that has been read back, and that decides every row as they do."""
     from ...kb.coaching.rows import Decisions
 
-    rows, clauses = [*induction.trained, *induction.held_out], _Clauses(induction)
+    rows = [*induction.trained, *induction.held_out]
+    try:
+        Document("\n".join(clauses.declaration()))
+    except NotUnderstood as error:
+        raise AdviseeError(
+            f'I cannot list the values of the column "{induction.column}" in a sentence.',
+            'Rename those that hold a comma, "and" or "or".',
+        ) from error
     for bracketed in (False, True):
         lines = [f"{number}. {clauses.rule(rule, bracketed)}" for number, rule in enumerate(induction.rules, 1)]
         with suppress(NotUnderstood):
@@ -54,7 +76,7 @@ def induced_policy(induction: "Induction") -> Policy:
                 return policy
     raise AdviseeError(
         "In English, the rules would not decide the rows as they should.",
-        "Look for columns, or values of a column, that differ only in case, punctuation or word order.",
+        "Look for columns whose names differ only in case, punctuation or word order.",
     )
 
 
@@ -64,6 +86,11 @@ class _Clauses:
     def __init__(self, induction: "Induction") -> None:
         self.frame, self.decision, self.classes = induction.frame, induction.column, induction.classes
         self.clause = cache(self._clause)
+
+    def can_say(self, condition: "Condition") -> bool:
+        with suppress(AdviseeError):
+            return bool(self.clause(condition.column, condition.relation.lstrip("!"), condition.value))
+        return False
 
     def declaration(self) -> list[str]:
         if len(self.classes) < 2 or self._is_yes_or_no(self.decision) or self._are_numbers:
@@ -127,17 +154,18 @@ def _as_clauses(name: str) -> list[tuple[str, str]]:
     """No and yes, for a column such as "is urgent", "has a receipt" or "approve the claim"."""
     verb, _, rest = name.lower().partition(" ")
     if rest and (denied := {"is": "is not", "has": "does not have"}.get(verb)):
-        return [(f"the {noun} {denied} {rest}", f"the {noun} {verb} {rest}") for noun in ("case", "row")]
+        return [(f"the case {denied} {rest}", f"the case {verb} {rest}")]
     return [(f"you should not {verb} {rest}", f"you should {verb} {rest}")] * rest.startswith("the ")
 
 
 def _tests_the_cell(clause: str, column: str, value: str | Number) -> bool:
     with suppress(AdviseeError):
         if clause.isprintable():
-            policy = Document(f"If {clause}, then `conclusion_of_the_probe`.").policy
+            policy = Document(f"If {clause}, then the probe succeeds.").policy
             form, advised = policy.form([column]), [rule for rule in policy.rules if rule.name]
-            if len(advised) == 1 and len(advised[0].body) == 1 and column in form.fields:
-                literal, stated = advised[0].body[0], form.stated(column, value)
+            tested = [literal for rule in advised for literal in rule.body if literal not in form.given]
+            if len(advised) == len(tested) == 1 and column in form.fields:
+                literal, stated = tested[0], form.stated(column, value)
                 if isinstance(value, str):
                     return not literal.test and stated == [literal]
                 return bool(literal.test and not literal.range.unit and literal.range.thresholds[-1] == value)

@@ -1,6 +1,6 @@
 """The first of the two steps in section 3 of Machine Coaching: a policy induced from a labelled table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..errors import AdviseeError, LimitExceeded, extra
+from ..names import column_key
 from ..tables import as_polars, find_column, texts, typed
 from ..units import Number, exact
 from .defaults import Grower
@@ -51,20 +52,20 @@ class Induction:
     classes: list[str]
     score: Score
     frame: Any
+    """The table as it was understood."""
     trained: np.ndarray
     held_out: np.ndarray
     """Positions of rows in `frame`."""
     right: list[bool]
     """Whether each trained row, and then each held-out row, gets its own class."""
 
-    def tree(self, seed: int = 0) -> Score:
+    def tree(self) -> Score:
         """A decision tree on the same rows, with its pruning tuned as ours is. Each leaf is a rule."""
         with extra("models"):
             from sklearn.model_selection import GridSearchCV, KFold
             from sklearn.tree import DecisionTreeClassifier
 
-        labels = texts(self.frame, self.column).to_numpy()
-        inputs = typed(self.frame).drop(self.column)
+        labels, inputs = self.frame[self.column].to_numpy(), self.frame.drop(self.column)
         parts = [
             part
             for column in inputs
@@ -79,11 +80,13 @@ class Induction:
         return Score(len(depths), int(depths.sum()), accuracy)
 
 
-def induce(table: Any, column: str = "class", *, hold_out: float = 0.25, seed: int = 0) -> Induction:
+def induce(
+    table: Any, column: str = "class", *, hold_out: float = 0.25, seed: int = 0, avoid: Collection[Condition] = ()
+) -> Induction:
     """Learn `column` of a Polars or pandas frame from its other columns. Rows with no label are left out."""
     frame = as_polars(table)
     column = find_column(frame.columns, column)
-    labels = texts(frame, column)
+    labels = _one_spelling(texts(frame, column))
     rows = np.random.default_rng(abs(seed)).permutation(labels.is_not_null().arg_true().to_numpy())
     if not 0 <= hold_out < 1:
         raise AdviseeError(f"The share to hold out is {hold_out:g}, but it must be from 0 to below 1.", "Try 0.25.")
@@ -99,8 +102,10 @@ def induce(table: Any, column: str = "class", *, hold_out: float = 0.25, seed: i
         raise LimitExceeded(cause, "Name the column of the decision with --decision, or group its values.")
 
     order = np.concatenate([trained, held_out])
-    inputs = typed(frame).drop(column)[order]
-    found = [pair for each in inputs for pair in _conditions(each, len(trained))]
+    inputs = typed(frame).drop(column)
+    # Columns are put in a fixed order, since the first of two equally good tests is taken.
+    inputs = inputs.select(_one_spelling(inputs[name]) for name in sorted(inputs.columns))
+    found = [pair for each in inputs[order] for pair in _conditions(each, len(trained)) if pair[0] not in avoid]
     grower = Grower([_bits(passes) for _, passes in found], [_bits(labels[order] == each) for each in classes])
     training = (1 << len(trained)) - 1
     default = grower.grow(training, _best_price(grower, len(trained)))
@@ -108,16 +113,31 @@ def induce(table: Any, column: str = "class", *, hold_out: float = 0.25, seed: i
     right = [bit == "1" for bit in f"{grower.right(default, (1 << len(order)) - 1):0{len(order)}b}"[::-1]]
     accuracy = fmean(right[len(trained) :]) if len(held_out) else None
     score = Score(len(rules), sum(len(rule.conditions) for rule in rules), accuracy)
-    return Induction(rules, column, classes, score, frame, trained, held_out, right)
+    return Induction(rules, column, classes, score, inputs.with_columns(labels), trained, held_out, right)
 
 
 def _bits(passes: Any) -> int:
     return int.from_bytes(np.packbits(passes.fill_null(False).to_numpy(), bitorder="little").tobytes(), "little")
 
 
+def _one_spelling(column: Any) -> Any:
+    """A policy takes "Red" and "red" for one value, so give each value its commonest spelling."""
+    if column.dtype.is_numeric():
+        return column
+    spellings = _by_count(column)["value"].to_list()
+    commonest = {column_key(each): each for each in reversed(spellings)}
+    if len(commonest) == len(spellings):
+        return column
+    return column.replace(spellings, [commonest[column_key(each)] for each in spellings])
+
+
+def _by_count(column: Any) -> Any:
+    return column.alias("value").drop_nulls().value_counts().sort(["count", "value"], descending=[True, False])
+
+
 def _common(column: Any) -> list[str]:
     """The values that recur. One that does not, such as a name, says nothing of other rows."""
-    counts = column.alias("value").drop_nulls().value_counts().sort(["count", "value"], descending=[True, False])
+    counts = _by_count(column)
     return counts.filter(counts["count"] > 1)["value"].head(MAX_VALUES).to_list()
 
 

@@ -4,7 +4,7 @@ import random
 import polars as pl
 import pytest
 
-from advisee.dialogue.coaching import induced_policy
+from advisee.dialogue.coaching import induce_policy
 from advisee.kb.coaching import induce
 from advisee.kb.errors import AdviseeError
 
@@ -20,12 +20,19 @@ def birds(noise=0.0, rows=400):
 
 
 def test_a_planted_policy_is_found_and_written_in_english():
-    found = induce(birds())
+    policy, found = induce_policy(birds())
     assert (found.score.accuracy, found.score.rules) == (1, 3)
     assert not {*found.trained} & {*found.held_out}
-    policy = induced_policy(found)
     for weight, hurt, flies in ((6, False, True), (7, False, None), (2, True, None)):
-        assert policy.decide({"kind": "bird", "weight": weight, "is hurt": hurt})["the class is flies"] is flies
+        assert policy.decide({"kind": "bird", "weight": weight, "is hurt": hurt})['the class is "flies"'] is flies
+
+
+def test_spelling_column_order_and_gaps_make_no_difference():
+    frame = birds()
+    untidy = frame.with_columns(frame["kind"].clone().scatter([0, 1, 2], frame["kind"][:3].str.to_uppercase()))
+    assert induce(untidy.select(reversed(frame.columns))).rules == induce(frame).rules
+    gappy = frame.with_columns((frame["weight"] * 1.5 + pl.Series(range(400)) / 1000).cast(str).scatter(0, "n/a"))
+    assert induce_policy(gappy)[1].score.accuracy > 0.9
 
 
 def test_noise_does_not_become_rules():
@@ -42,15 +49,15 @@ def test_held_out_labels_do_not_reach_the_rules():
     assert spoiled.score.accuracy < 0.6
 
 
-@pytest.mark.parametrize("labels", [("yes", "no"), ("1", "2"), ("very good", "?"), ("Good", "3+")])
+@pytest.mark.parametrize("labels", [("yes", "no"), ("1", "2"), ("very good", "not good"), ("Good", "3+")])
 def test_awkward_names_and_empty_cells_are_decided_as_measured(labels):
     rng = random.Random(1)
     cells = [(rng.choice(["?", "New York", "2", "a", None]), rng.choice([-1.5, 0.25, 7.0, None])) for _ in range(200)]
     frame = pl.DataFrame(cells, schema=["Persons_or_not", "Net price (USD)"], orient="row")
-    first = [labels[place in ("?", "2") or (price or 0) > 1] for place, price in cells]
-    found = induce(frame.with_columns(pl.Series("Result", first)), "result")
+    first = [labels[place in ("New York", "2") or (price or 0) > 1] for place, price in cells]
+    policy, found = induce_policy(frame.with_columns(pl.Series("Result", first)), "result")
     assert found.score.accuracy == 1
-    assert len([rule for rule in induced_policy(found).rules if rule.name]) == found.score.rules
+    assert len([rule for rule in policy.rules if rule.name]) == found.score.rules
 
 
 @pytest.mark.parametrize(
