@@ -4,19 +4,23 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import groupby, islice
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from ..grammar.english.answers import Inquiry
 from ..grammar.english.document import Document
 from ..grammar.english.situation import Situation, read_context
 from ..grammar.english.writer import write_facts
+from ..kb.deciding.together import decide_together
 from ..kb.errors import AdviseeError, NotUnderstood, Place
+from ..kb.policy import Policy
 from ..kb.rules import variables
 from . import asking, past, views
 from .deadline import within
 from .journal import Decision
 from .shown import Explanation, PastDecision, version_name
-from .store import Store, Version, current_user
+from .store import Store, current_user
 from .turn import Memory, Turn
 
 Conclusions = Mapping[str, Any]
@@ -48,22 +52,19 @@ class Decided(NamedTuple):
 
 def decide(store: Store[Any], orders: Sequence[Order], seconds: float) -> list[Decided | AdviseeError]:
     """An order that is refused leaves the others alone."""
-    version = store.current()
-    made: list[Decided | AdviseeError] = []
-    kept: dict[str | None, list[tuple[Decided, list[str]]]] = {}
-    for order in orders:
-        try:
-            conclusions, situations = within(seconds, _decide_all, version, order.cases)
-        except AdviseeError as error:
-            made.append(error)
-            continue
-        made.append(decided := Decided(version_name(version.text), [], conclusions))
-        kept.setdefault(order.who, []).append((decided, situations))
-    for who, group in kept.items():
-        numbers = iter(store.record(version, [each for _, situations in group for each in situations], who or _user()))
-        for decided, situations in group:
-            decided.numbers.extend(next(numbers) for _ in situations)
-    return made
+    version, cases = store.current(), [case for order in orders for case in order.cases]
+    try:
+        situations, found = within(seconds, _decide_list, version.content, cases)
+    except AdviseeError as error:
+        return [each for order in orders for each in decide(store, [order], seconds)] if len(orders) > 1 else [error]
+    whose = [order.who or _user() for order in orders for _ in order.cases]
+    runs = groupby(zip(whose, situations, strict=True), key=itemgetter(0))
+    numbers = iter([each for who, run in runs for each in store.record(version, [text for _, text in run], who)])
+    name, conclusions = version_name(version.text), iter(found)
+    return [
+        Decided(name, list(islice(numbers, len(order.cases))), list(islice(conclusions, len(order.cases))))
+        for order in orders
+    ]
 
 
 def latest(store: Store[Any], limit: int, up_to: int) -> list[PastDecision]:
@@ -83,30 +84,33 @@ def explain(store: Store[Any], number: int) -> Explanation:
     return Explanation(**vars(_recalled(store, decision)), argument=argument)
 
 
-def _decide_all(version: Version[Any], cases: Sequence[Case]) -> tuple[list[Conclusions], list[str]]:
-    one = _by_policy if isinstance(version.content, Document) else _by_base
-    conclusions, situations = [], []
-    for place, case in enumerate(cases, 1):
-        try:
-            situations.append(_stored(case))
-            conclusions.append(one(version.content, case))
-        except AdviseeError as error:
-            if len(cases) > 1:
+def _decide_all(content: Any, cases: Sequence[Case]) -> list[Conclusions]:
+    if not isinstance(content, Document):
+        return [_by_base(content, case) for case in cases]
+    valued = iter(decide_together(content.policy, [case.values for case in cases if case.values is not None]))
+    return [next(valued) if case.facts is None else _by_facts(content.policy, case.facts) for case in cases]
+
+
+def _decide_list(content: Any, cases: Sequence[Case]) -> tuple[list[str], list[Conclusions]]:
+    """Each situation as it is stored, and its conclusions. A refusal says which of several it is about."""
+    try:
+        return list(map(_stored, cases)), _decide_all(content, cases)
+    except AdviseeError:
+        for place, case in enumerate(cases, 1) if len(cases) > 1 else ():
+            try:
+                _decide_list(content, [case])
+            except AdviseeError as error:
                 error.place = (error.place or Place(""))._replace(file=f"Situation {place}", line=None)
-            raise
-    return conclusions, situations
+                raise
+        raise
 
 
-def _by_policy(document: Document, case: Case) -> Conclusions:
-    policy = document.policy
-    if case.values is not None:
-        return policy.decide(case.values)
-    form, concluded = policy.form(()), policy.infer(read_context(case.facts or "")).conclusions
-    found = form.answers(concluded)
+def _by_facts(policy: Policy, facts: str) -> Conclusions:
+    form, concluded = policy.form(()), policy.infer(read_context(facts)).conclusions
     # Facts can name things of their own, as in "Tom is eligible".
     general = {rule.head.predicate for rule in policy.rules if rule.name and variables(rule.head.arguments)}
     particular = (each for each in concluded if each.predicate in general and each not in form.heads)
-    return found | {policy.wording.phrase(each.atom): each.positive for each in particular}
+    return form.answers(concluded) | {policy.wording.phrase(each.atom): each.positive for each in particular}
 
 
 def _stored(case: Case) -> str:

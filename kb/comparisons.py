@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations
 
@@ -77,44 +77,62 @@ def _difference_bridges(literal: Literal, concluded: dict[Term, list[Literal]]) 
 
 
 class Comparisons:
-    """The atoms of a ground program that compare quantities, and which of them a context settles."""
+    """The atoms of a ground program that compare quantities, and which of them a context settles, by their numbers."""
 
-    def __init__(self, atoms: Iterable[Literal]) -> None:
-        atoms = [atom for atom in atoms if atom.test is not None]
-        self.tests = _by_quantity(atoms)
-        self.differences = [atom for atom in atoms if atom.predicate == DIFFERENCE]
-        self._thresholds: dict[tuple[Term, str], list[Number]] = {}
-        self._cells: dict[tuple[Term, str, int], list[Literal]] = {}
+    def __init__(self, numbers: Mapping[Literal, int]) -> None:
+        atoms = {atom: number for atom, number in numbers.items() if atom.test is not None and atom.positive}
+        self.tests = {
+            quantity: [(each.range, atoms[each]) for each in found] for quantity, found in _by_quantity(atoms).items()
+        }
+        self.differences = {atom: number for atom, number in atoms.items() if atom.predicate == DIFFERENCE}
+        self._scales: dict[tuple[Term, str], Scale] = {}
 
-    def settled(self, context: Context) -> list[Literal]:
+    def settled(self, context: Context) -> list[int]:
         found = []
         for quantity, ranges in context.known.items():
             if quantity in self.tests:
                 for known in ranges:
                     found += self.settled_by(quantity, known)
-        for atom in self.differences:
+        for atom, number in self.differences.items():
             if (verdict := context.decides(atom)) is not None:
-                found.append(atom if verdict else -atom)
+                found.append(number if verdict else -number)
         return found
 
-    def thresholds(self, quantity: Term, unit: str) -> list[Number]:
-        if (quantity, unit) not in self._thresholds:
-            ranges = filter(None, (test.range.to(unit) for test in self.tests.get(quantity, ())))
-            self._thresholds[quantity, unit] = sorted({value for each in ranges for value in each.thresholds})
-        return self._thresholds[quantity, unit]
+    def settled_by(self, quantity: Term, known: Range) -> list[int]:
+        scale = self.scale(quantity, known.unit)
+        return scale.settled_by(known) if known.point is None else scale.settled_at(known.point)
 
-    def settled_by(self, quantity: Term, known: Range) -> list[Literal]:
-        value = known.point
-        if value is None:
-            return self._settle(quantity, known)
-        # All values between two neighbouring thresholds settle the same tests.
-        thresholds = self.thresholds(quantity, known.unit)
-        place = bisect_left(thresholds, value)
-        cell = quantity, known.unit, 2 * place + (place < len(thresholds) and thresholds[place] == value)
+    def scale(self, quantity: Term, unit: str) -> "Scale":
+        if (quantity, unit) not in self._scales:
+            tests = [
+                (converted, number) for test, number in self.tests.get(quantity, ()) if (converted := test.to(unit))
+            ]
+            self._scales[quantity, unit] = Scale(tests, unit)
+        return self._scales[quantity, unit]
+
+
+class Scale:
+    """The tests of one quantity, in one unit. All values between two neighbouring thresholds settle them alike."""
+
+    def __init__(self, tests: list[tuple[Range, int]], unit: str) -> None:
+        self.tests, self.unit = tests, unit
+        self.thresholds = sorted({value for test, _ in tests for value in test.thresholds})
+        self._rounded = [float(each) for each in self.thresholds]
+        self._cells: dict[int, list[int]] = {}
+
+    def settled_at(self, value: Number | float) -> list[int]:
+        """A float stands for the decimal that it prints as."""
+        # Rounding keeps order, so exact arithmetic is needed only on a tie.
+        place = bisect_left(self._rounded, rounded := float(value))
+        cell = 2 * place
+        if self._rounded[place : place + 1] == [rounded]:
+            value = Fraction(str(value))
+            place = bisect_left(self.thresholds, value)
+            cell = 2 * place + (self.thresholds[place : place + 1] == [value])
         if cell not in self._cells:
-            self._cells[cell] = self._settle(quantity, known)
+            self._cells[cell] = self.settled_by(Range.of("=", Fraction(str(value)), self.unit))
         return self._cells[cell]
 
-    def _settle(self, quantity: Term, known: Range) -> list[Literal]:
-        verdicts = ((test, known.decides(test.range)) for test in self.tests.get(quantity, ()))
-        return [test if verdict else -test for test, verdict in verdicts if verdict is not None]
+    def settled_by(self, known: Range) -> list[int]:
+        verdicts = ((known.decides(test), number) for test, number in self.tests)
+        return [number if verdict else -number for verdict, number in verdicts if verdict is not None]

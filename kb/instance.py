@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import NamedTuple
 
@@ -88,12 +89,11 @@ class Instance:
 
     @cached_property
     def comparisons(self) -> Comparisons:
-        return Comparisons(self.atoms)
+        return Comparisons(self.numbers)
 
     def facts(self, context: Context) -> list[int]:
         """The literals of the program that the context states or settles."""
-        stated = [*context.literals, *self.comparisons.settled(context)]
-        return [number for number in map(self.numbers.get, stated) if number]
+        return [*filter(None, map(self.numbers.get, context.literals)), *self.comparisons.settled(context)]
 
     def solver(self, extra: str, options: Sequence[str] = ()) -> clingo.Control:
         if self.cycle_size > MAX_CYCLE_SIZE:
@@ -109,11 +109,16 @@ class Instance:
         """The conclusions that hold."""
         if not self.rules:
             return []
-        holding = set(self._read(context, ["holds"])[0])
+        with self._solved(context) as (_, model):
+            holding = {symbol.arguments[0].number for symbol in model.symbols(shown=True)}
         return [literal for literal in self.conclusions if self.numbers[literal] in holding]
 
     def status(self, context: Context) -> Status:
-        holds, possible, live, accepted = self._read(context, Status._fields)
+        with self._solved(context) as (solver, model):
+            holds, possible, live, accepted = (
+                [atom.symbol.arguments[0].number for atom in atoms if model.is_true(atom.literal)]
+                for atoms in (solver.symbolic_atoms.by_signature(predicate, 1) for predicate in Status._fields)
+            )
         return Status(
             {*context.literals, *map(self.literal, holds)},
             {*context.literals, *map(self.literal, possible)},
@@ -121,13 +126,12 @@ class Instance:
             {self.rules[index] for index in accepted},
         )
 
-    def _read(self, context: Context, predicates: Sequence[str]) -> list[list[int]]:
+    @contextmanager
+    def _solved(self, context: Context) -> Iterator[tuple[clingo.Control, clingo.Model]]:
         solver = self.solver("".join(f"fact({number})." for number in self.facts(context)), _MINIMAL)
         solver.ground()
         with solver.solve(yield_=True) as handle:
-            model = next(iter(handle))
-            found = [solver.symbolic_atoms.by_signature(predicate, 1) for predicate in predicates]
-            return [[a.symbol.arguments[0].number for a in atoms if model.is_true(a.literal)] for atoms in found]
+            yield solver, next(iter(handle))
 
     @cached_property
     def _facing(self) -> dict[int, list[tuple[int, ...]]]:

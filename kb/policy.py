@@ -55,9 +55,9 @@ class Policy:
             compiled = self.compiled
             # A conflict with variables can reach a fact that no rule mentions, and so no compiled input.
             if not self._has_general_conflicts or context.literals <= compiled.instance.numbers.keys():
-                conclusions = compiled.conclusions(context)
+                conclusions = compiled.conclusions(facts := compiled.instance.facts(context))
                 if conclusions is not None:
-                    return Model(context, conclusions, partial(compiled.accepted, context))
+                    return Model(context, conclusions, partial(compiled.accepted, facts))
         return self._solve(context)
 
     def solve(self, context: Context | Iterable[Literal] = ()) -> Model:
@@ -140,13 +140,16 @@ class Policy:
         return self.wording.prepare(self, context if type(context) is Context else Context(context))
 
     def _solve(self, context: Context) -> Model:
-        instance = self._instance_in(context)
+        self.check(context)
+        rules, facts = self.graph.instances(context), context.literals
+        # A condition that is a fact has no bearing on what holds, and in a large context most conditions are.
+        reduced = [Rule(each.name, tuple([lit for lit in each.body if lit not in facts]), *each[2:]) for each in rules]
 
         def accepted() -> list[Rule]:
-            found = instance.status(context).accepted
-            return [rule for rule in instance.rules if rule in found]
+            found = Instance(rules, self.priorities, self.conflicts, context).status(context).accepted
+            return [rule for rule in rules if rule in found]
 
-        return Model(context, instance.solve(context), accepted)
+        return Model(context, Instance(reduced, self.priorities, self.conflicts, context).solve(context), accepted)
 
     def _instance_in(self, context: Context) -> Instance:
         self.check(context)

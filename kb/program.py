@@ -27,7 +27,7 @@ class Cycle(NamedTuple):
 
 
 class Slice(NamedTuple):
-    """The part of a program that some atoms depend on, with constants and copies folded away."""
+    """The part of a program that some atoms depend on, with constants, copies and twins folded away."""
 
     steps: list[int | Cycle]
     bodies: dict[int, list[Body]]
@@ -67,6 +67,7 @@ class Program:
     def slice(self, wanted: Iterable[int], open_atoms: Collection[int]) -> Slice:
         """What is needed to compute `wanted` when no fact outside `open_atoms` is stated."""
         found = Slice([], {}, {atom: atom for atom in open_atoms})
+        twins: dict[tuple[Body, ...], int] = {}
         holding = set(self.atoms("holds").values())
         for atoms in components(wanted, self._premises):
             atom = atoms[0]
@@ -78,8 +79,8 @@ class Program:
                 found.steps.append(self._cycle(atoms, holding))
                 continue
             bodies = folded([body for body in self._bodies.get(atom, ()) if atom not in body], found.values)
-            if (value := plain_value(bodies)) is None:
-                value, found.bodies[atom] = atom, bodies
+            if (value := plain_value(bodies) or twins.setdefault(tuple(bodies), atom)) == atom:
+                found.bodies[atom] = bodies
                 found.steps.append(atom)
             found.values[atom] = value
         return found

@@ -185,7 +185,7 @@ def dimension_of(adjective: str) -> str:
     return "height" if adjective == "high" else _ADJECTIVES.get(adjective, ("",))[0]
 
 
-def _number(text: str) -> Number:
+def read_number(text: str) -> Number:
     if text[0].isalpha():
         total = group = 0
         for word in re.split("[ -]", text):
@@ -203,7 +203,7 @@ def _number(text: str) -> Number:
 def _quantity(text: str, start: int, compared: bool) -> tuple[Number, str, re.Match[str], int] | None:
     """A value, its unit, the match and where it ends."""
     if found := _QUANTITY.match(text, start):
-        value = (_number(found["number"]) + Fraction(bool(found["half"]), 2)) * _MULTIPLES.get(found["multiple"], 1)
+        value = (read_number(found["number"]) + Fraction(bool(found["half"]), 2)) * _MULTIPLES.get(found["multiple"], 1)
         units = [unit_named(found[part]) or "" for part in ("sign", "code", "unit", "late_sign") if found[part]]
         if len(units) > 1 and units[1] == "m":
             value, units = value * 10**6, units[:1]
@@ -220,7 +220,7 @@ def _quantity(text: str, start: int, compared: bool) -> tuple[Number, str, re.Ma
             == {"hour": "minute", "minute": "second", "foot": "inch"}[unit]
         ):
             value, unit, end = (
-                value * (12 if unit == "foot" else 60) + _number(more["number"]),
+                value * (12 if unit == "foot" else 60) + read_number(more["number"]),
                 smaller or "",
                 more.end(),
             )
@@ -253,7 +253,7 @@ def read_amount(text: str, start: int) -> tuple[Amount | Comparison, int] | None
         r"(the|my|your|their|its|his|her|\w+'s) ", text[factor.end() :]
     ):
         named = {"twice": 2, "double": 2, "half": Fraction(1, 2)}.get(factor[1])
-        times = named or exact(Fraction(_number(factor[2]), 100 if "of" in factor[3] else 1))
+        times = named or exact(Fraction(read_number(factor[2]), 100 if "of" in factor[3] else 1))
         if times > 0:
             return (comparison or Comparison("="))._replace(factor=times), factor.end() - 1
     if text.startswith(("the age of ", "age "), after) and comparison:

@@ -348,7 +348,7 @@ class _Reading:
         for head in (substituted(each, constants) for each in heads):
             for branch in condition:
                 for body in self.ranged(branch, [head], set()):
-                    if len(body) > 1 and _is_impossible(body):
+                    if len(body) > 1 and is_impossible(body):
                         continue
                     bound = set(variables(term for each in (*body, head) for term in each.arguments))
                     unless = [each for exception in exceptions for each in self.ranged(exception, [], bound)]
@@ -367,7 +367,7 @@ class _Reading:
         return [each for branch in wider for each in self.ranged(branch, [], done | set(new))]
 
 
-def _is_impossible(body: Conjunction) -> bool:
+def is_impossible(body: Conjunction) -> bool:
     try:
         Context(body)
     except Contradiction:

@@ -1,76 +1,68 @@
-"""A quick way through the commonest saved line, "C if A and B": each clause is read once and remembered.
+"""A quick way through the commonest line of a policy, "C if A and B": each clause is read once and remembered.
 
-It answers only when every clause stands alone. Then the whole sentence can mean nothing else, and a test holds the two to that.
+It answers only when every clause stands alone, so that the sentence can mean nothing else. A test holds it to that.
 """
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
-from ...kb.errors import AdviseeError
 from ...kb.rules import Literal, Rule
-from .atoms import opposite, template
-from .meaning import Advice, Hints
-from .reader import read_sentence
+from .atoms import template
+from .meaning import Advice, is_impossible
 from .scope import Use
+from .shapes import read_by_shape
 
 _RULE = re.compile(
-    r"If (?P<early>[^,]+?),? then (?P<late>[^,]+)\.|If (?P<first>[^,]+), (?P<last>[^,]+)\.|(?P<head>.+?) (?:if|when) (?P<body>.+)\."
+    r"If (?P<early>[^,]+?)(?:, then|,| then) (?P<late>(?:[^,]|,\d)+)\.|(?P<head>.+?) (?:if|when) (?P<body>.+)\."
 )
 _LEANS_ON_OTHERS = re.compile(
-    r"\b(?:it|its|they|them|their|he|him|his|she|her|this|that|those|these|who|which|or|nor|but|if|when|while|unless|except|then"
-    r"|both|either|neither|between|only|until|once|where|whenever|provided|as)\b(?<!^it)|, |[()\"]|[.?!] ",
+    r"\b(?:it|its|they|them|their|he|him|his|she|her|this|that|those|these|who|which|and|or|nor|but|if|when|while"
+    r"|unless|except|then|both|either|neither|between|only|until|once|where|whenever|provided|as|even)\b"
+    r'|, |[()"]|[.?!] ',
     re.IGNORECASE,
 )
+_HAS_SUBJECT = re.compile(r"(?:the|my|your|our|I|you|we|there) |[A-Z]|[a-z]+ (?:\w*\d\w* )?(?:is|are|has|does) ")
+
+
+class _Clause(NamedTuple):
+    advice: Advice
+    literals: tuple[Literal, ...]
+    bare: bool
 
 
 def read_plain_rule(text: str) -> Advice | None:
     found = _RULE.fullmatch(text) if len(text) < 2000 else None
-    if found is None:
+    conclusion = found and _clause(found["late"] or found["head"], Use.CONCLUSION)
+    if not found or not conclusion:
         return None
-    conclusion = _clause(found["late"] or found["last"] or found["head"], Use.CONCLUSION)
-    conditions = [
-        _clause(each, Use.CONDITION) for each in (found["early"] or found["first"] or found["body"]).split(" and ")
-    ]
-    if conclusion is None or None in conditions:
+    said = (found["early"] or found["body"]).split(" and ")
+    conditions = [clause for each in said if (clause := _clause(each, Use.CONDITION))]
+    bare = sum(each.bare for each in conditions)
+    # A bare word may continue the clause before it ("the door is open and red") or describe the object.
+    if len(conditions) < len(said) or 0 < bare < len(said) or (bare and conclusion.literals[0].arguments):
         return None
-    parts = [each for each in (conclusion, *conditions) if each]
-    body = tuple(dict.fromkeys(literal for _, literals, _ in parts[1:] for literal in literals))
-    # A bare word after a full clause may continue it: "the door is open and red".
-    if len({terse for _, _, terse in parts[1:]}) > 1 or (parts[1][2] and conclusion[1][0].arguments[1:]):
+    body = tuple([literal for each in conditions for literal in each.literals])
+    subjects = {(each.predicate.replace(" may ", " should "), each.arguments) for each in body}
+    if len(subjects) < len(body) and (is_impossible(body) or len(set(body)) < len(body)):
         return None
-    if len({each.arguments[0] if each.test else each.atom for each in body}) < len(body) or any(
-        " may " in each.predicate and opposite(each) in body for each in body
-    ):
-        return None
-    usage = {key: value for advice, _, _ in reversed(parts) for key, value in advice.usage.items()}
-    implied = tuple(literal for advice, _, _ in parts for literal in advice.implied)
-    return Advice((Rule("", body, conclusion[1][0]),), usage=usage, implied=implied)
+    usage, implied = {}, ()
+    for clause in reversed([*conditions, conclusion] if found["early"] else [conclusion, *conditions]):
+        usage |= clause.advice.usage
+        implied = clause.advice.implied + implied
+    return Advice((Rule("", body, conclusion.literals[0]),), usage=usage, implied=implied)
 
 
 @lru_cache(maxsize=200_000)
-def _clause(text: str, use: Use) -> tuple[Advice, tuple[Literal, ...], bool] | None:
-    """A clause's meaning, its literals and whether it is a bare word; None if it does not stand alone."""
-    if (
-        _LEANS_ON_OTHERS.search(text)
-        or " and " in text
-        or (text[:3].lower() == "it " and not re.match(r"it is (\d|after|before|from|[A-Z])", text))
-    ):
+def _clause(text: str, use: Use) -> _Clause | None:
+    """None if the clause does not stand alone."""
+    tells_time = re.match(r"it is (?:\d+ [ap]m|after |before |[A-Z])", text) and use is Use.CONDITION
+    advice = None if _LEANS_ON_OTHERS.search(text, 2 * bool(tells_time)) else read_by_shape(text, use)
+    if advice is None or len(advice.rules) != 1 or not advice.rules[0].is_ground or advice.rules[0].exceptions:
         return None
-    try:
-        advice = read_sentence(text, Hints(use=use))
-    except AdviseeError:
-        return None
-    if (
-        not isinstance(advice, Advice)
-        or len(advice.rules) != 1
-        or not advice.rules[0].is_ground
-        or advice.rules[0].exceptions
-    ):
-        return None
-    rule = advice.rules[0]
+    (rule,) = advice.rules
     literals = rule.body if use is Use.CONDITION else (rule.head,)
-    terse = not literals[0].test and not template(literals[0].predicate)
-    has_subject = (
-        terse or use is Use.CONCLUSION or re.match(r"(?:the|my|your|our|I|you|we|it|there) |[A-Z]|\w+ \d+ ", text)
-    )
-    return (advice, literals, terse) if has_subject and (use is Use.CONDITION or not rule.body) else None
+    bare = not literals[0].test and not template(literals[0].predicate)
+    if use is Use.CONCLUSION:
+        return None if rule.body else _Clause(advice, literals, bare)
+    return _Clause(advice, literals, bare) if bare or tells_time or _HAS_SUBJECT.match(text) else None

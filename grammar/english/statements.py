@@ -17,6 +17,7 @@ from .meaning import Advice, Facts, Hints
 from .reader import read_sentence
 from .requests import Request, read_request, rule_number, without_label, without_opening
 from .scope import Use
+from .shapes import read_by_shape
 from .shortcut import read_plain_rule
 from .tokens import sentences, tidy
 from .wording import lowered
@@ -120,7 +121,7 @@ def read_line(line: str) -> tuple[Statement, ...]:
 
 
 def read_advice(text: str) -> Advice:
-    if plain := read_plain_rule(text):
+    if plain := read_plain_rule(text) or (_is_one_sentence(text) and read_by_shape(text, Use.CONCLUSION)):
         return plain
     found = [read_sentence(without_opening(each)[0], Hints(use=Use.CONCLUSION)) for each in sentences(text) or [""]]
     parts = [each for each in found if isinstance(each, Advice)]
@@ -131,6 +132,10 @@ def read_advice(text: str) -> Advice:
     usage = {key: value for part in reversed(parts) for key, value in part.usage.items()}
     implied = tuple(literal for part in parts for literal in part.implied)
     return Advice(tuple(rule for part in parts for rule in part.rules), usage=usage, implied=implied)
+
+
+def _is_one_sentence(text: str) -> bool:
+    return not re.search(r"[.?!] ", text) and without_opening(text)[0] == text
 
 
 def canonical(advice: Advice, typed: str = "") -> str:
@@ -158,7 +163,7 @@ def _statement(said: str) -> Statement:
     request = read_request(text)
     if request is not None and (found := declared(request)):
         return found
-    meaning = read_sentence(text) if request is None else None
+    meaning = None if request else read_by_shape(text, None) or read_sentence(text)
     if isinstance(meaning, Advice):
         return Piece(None, said, meaning)
     if isinstance(meaning, Facts):

@@ -259,4 +259,7 @@ class Builder(Transformer):
         return Restriction(predicates, nominal, owned=True)
 
     def reduced(self, _reduced: Token, state: Verb) -> Restriction:
+        opening = state.parts[0].items[0] if state.word is None and isinstance(state.parts[0], Joined) else None
+        if opening and opening.kind == "amount" and opening.word.key.isdecimal():
+            raise Implausible(opening.word)  # "Room 4" is not a room that is 4.
         return Restriction(state)

@@ -8,8 +8,10 @@ from difflib import get_close_matches
 from fractions import Fraction
 from functools import cached_property
 from math import isinf
+from operator import neg
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ..comparisons import Scale
 from ..context import Context
 from ..errors import AdviseeError, NotUnderstood
 from ..names import TRUTHS, column_key
@@ -69,7 +71,7 @@ class Form:
         self.missing: list[str] = []
         """What the conditions need that neither a column nor a rule gives."""
         self._assign([each for each in conditions if each not in self.given])
-        self._facts: dict[object, list[Literal]] = {}
+        self._facts: dict[object, list[int]] = {}
 
     @cached_property
     def outcomes(self) -> list[Outcome]:
@@ -99,27 +101,54 @@ class Form:
         return [fact for name in self.fields for fact in self.stated(name, values[name])]
 
     def context(self, values: Mapping[str, Any]) -> Context:
-        found, measured = [*self.given], []
-        for name, field in self.fields.items():
-            value = values[name]
-            if type(field) is Quantity or type(field) is Argument or type(value) not in (bool, str, type(None)):
-                measured += self.stated(name, value)
-            elif (known := self._facts.get((name, value))) is not None:
-                found += known
-            else:
-                found += (known := self.completed(self.stated(name, value)))
-                if len(self._facts) < 100_000:
-                    self._facts[name, value] = known
-        return Context([*found, *self.completed(measured)])
+        return Context([*self.given, *self.completed(self.facts(values))])
 
     def completed(self, facts: list[Literal]) -> list[Literal]:
         """The facts and what they imply, where no other column speaks of that."""
         implied = (each for fact in facts for each in self.wording.implied(fact))
-        return [*facts, *(each for each in implied if (each.arguments[0] if each.test else each.atom) in self._open)]
+        return [*facts, *(each for each in implied if _subject(each) in self._open)]
 
     def decide(self, values: Mapping[str, Any]) -> dict[str, Any]:
-        model = self.policy.infer(self.context(values))
-        return self.answers(model.conclusions)
+        policy = self.policy
+        if policy.is_ground and policy.is_compact and not policy.instance.comparisons.differences:
+            facts = self._given.copy()
+            for name in self.fields:
+                facts += self._settled(name, values[name])
+            # Where the values contradict each other, the slower way says how.
+            if (not self._may_clash or set(facts).isdisjoint(map(neg, facts))) and (
+                found := policy.compiled.conclusions(facts)
+            ) is not None:
+                return self.answers(found)
+        return self.answers(policy.infer(self.context(values)).conclusions)
+
+    def _settled(self, name: str, value: Any) -> list[int]:
+        """The numbers of the program's literals that one value settles."""
+        if name in self._scales and type(value) in (int, float) and abs(value) < 1e300:
+            return self._scales[name].settled_at(value)
+        key = name, type(value), value if type(value).__hash__ else repr(value)
+        if (found := self._facts.get(key)) is None:
+            found = self.policy.instance.facts(Context(self.completed(self.stated(name, value))))
+            if len(self._facts) < 100_000:
+                self._facts[key] = found
+        return found
+
+    @cached_property
+    def _given(self) -> list[int]:
+        return self.policy.instance.facts(Context(self.given))
+
+    @cached_property
+    def _may_clash(self) -> bool:
+        return bool(self._given) or not self._open.isdisjoint(self._implied)
+
+    @cached_property
+    def _scales(self) -> dict[str, Scale]:
+        """For the quantities whose plain numbers need no check and imply nothing else."""
+        return {
+            name: self.policy.instance.comparisons.scale(field.term, "")
+            for name, field in self.fields.items()
+            if type(field) is Quantity and len(field.units) == 1 and not is_calendar(field.units[0])
+            if len(self.completed([measure(field.term, Range.of("=", 1))])) == 1
+        }
 
     def answers(self, conclusions: Iterable[Literal]) -> dict[str, Any]:
         found = self._blank.copy()
@@ -199,17 +228,9 @@ class Form:
         self._find_missing(wanted, covered)
 
     def _find_missing(self, wanted: list[tuple[Field, Sequence[str]]], covered: set[object]) -> None:
-        for field in self.fields.values():
-            example = (
-                measure(
-                    field.term,
-                    Range.span(730120, 730121, DATE) if DATE in field.units else Range.of("=", 1, field.units[0]),
-                )
-                if type(field) is Quantity
-                else field[0]
-            )
-            if isinstance(example, Literal):
-                covered |= {each.arguments[0] if each.test else each for each in self.wording.implied(example)}
+        examples = (fact for field in self.fields.values() for fact in _example(field))
+        self._implied = {_subject(each) for fact in examples for each in self.wording.implied(fact)}
+        covered |= self._implied
         heads = [rule.head for rule in self.policy.rules]
         covered |= {
             key for head in heads for key in (head.atom, head.predicate if head.arguments else None, *head.quantities)
@@ -293,6 +314,19 @@ class Form:
         except AdviseeError:
             point = None
         return str(value).strip() if point is None else point
+
+
+def _subject(fact: Literal) -> Literal | Term:
+    return fact.arguments[0] if fact.test else fact.atom
+
+
+def _example(field: Field) -> list[Literal]:
+    """Facts that the field can state."""
+    if type(field) is Quantity:
+        return [
+            measure(field.term, Range.span(1, 2, DATE) if DATE in field.units else Range.of("=", 1, field.units[0]))
+        ]
+    return [field.atom] if type(field) is Truth else list(field.atoms.values()) if type(field) is Choice else []
 
 
 def _truth(value: Any) -> bool | None:

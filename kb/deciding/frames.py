@@ -2,7 +2,7 @@
 
 import warnings
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -15,7 +15,7 @@ from ..ranges import BELOW, Range
 from ..rules import DIFFERENCE, Literal, Term, measure
 from ..tables import as_polars, cell_error, clock_times, dates, numbers, row_number, texts, truths
 from ..units import CLOCK, DATE, is_calendar
-from .form import Choice, Form, Quantity, Truth
+from .form import Form, Quantity, Truth
 
 with extra("tables"):
     import polars as pl
@@ -122,11 +122,11 @@ class _Bits:
         self.compiled = form.policy.compiled
         self.instance = self.compiled.instance
         self.everywhere = (1 << self.size) - 1
-        self.facts: dict[Literal, int] = defaultdict(int)
+        self.facts: dict[int, int] = defaultdict(int)
         self.amounts: dict[Term, tuple[np.ndarray, list[Range]]] = {}
         """For each quantity, a code for each row and the amount of each code."""
         given = Context(form.given)
-        self._state([*given, *self.instance.comparisons.settled(given)], self.everywhere)
+        self._settle(self.instance.facts(given), self.everywhere)
         for name, field in form.fields.items():
             if type(field) is Truth:
                 cells = truths(batch, name)
@@ -135,7 +135,7 @@ class _Bits:
             elif type(field) is Quantity and not is_calendar(field.units[0]) and not self._is_compared(field):
                 self._read_numbers(name, field)
             else:
-                self._read_distinct(name, type(field) is Choice)
+                self._read_distinct(name)
         self._compare(given)
 
     def columns(self, rules: bool) -> Iterator[Column]:
@@ -164,20 +164,22 @@ class _Bits:
                 yield f"{name} rule", self._codes(list(by_name.values())), list(by_name)
 
     def _run(self, predicate: str) -> tuple[int, ...]:
-        slots, run = self.compiled.routine(list(self.facts), BITS, predicate)
+        slots, run = self.compiled.routine(self.facts, BITS, predicate)
         found = run([self.facts.get(literal, 0) for literal in slots], self.everywhere)
         clash = found[-1]
         for literal, rows in self.facts.items():
-            clash |= rows & self.facts.get(-literal, 0) if literal.positive else 0
+            clash |= rows & self.facts.get(-literal, 0)
         if clash:
             row = self.start + row_number(self.batch, (clash & -clash).bit_length() - 1)
             raise Contradiction(f"Row {row} has facts that conflict with each other.", "Correct one of them.")
         return found
 
     def _state(self, literals: Sequence[Literal], rows: int) -> None:
-        for literal in literals:
-            if rows and literal in self.instance.numbers:
-                self.facts[literal] |= rows
+        self._settle(filter(None, map(self.instance.numbers.get, literals)), rows)
+
+    def _settle(self, numbers: Iterable[int], rows: int) -> None:
+        for number in numbers if rows else ():
+            self.facts[number] |= rows
 
     def _is_compared(self, field: Quantity) -> bool:
         return any(field.term in atom.quantities for atom in self.instance.comparisons.differences)
@@ -197,21 +199,18 @@ class _Bits:
         for each in self.form.completed([measure(field.term, Range.of("=", 1, unit))]):
             if each.test is None:  # Who has 2 dogs has a dog.
                 self._state([each], self._packed(found.compare(">", 0).fill_null(False).to_numpy()))
-            for test in self.instance.comparisons.tests.get(each.arguments[0], ()) if each.test else ():
-                if (allowed := test.range.to(unit)) is not None:
-                    inside = 0
-                    for value, side in allowed.cuts:
-                        if (value, side) not in past and not isinstance(value, float):
-                            past[value, side] = self._packed(
-                                found.compare(">=" if side == BELOW else ">", Fraction(value))
-                                .fill_null(False)
-                                .to_numpy()
-                            )
-                        inside ^= past.get((value, side), present)
-                    self._state([test], inside)
-                    self._state([-test], present ^ inside)
+                continue
+            for allowed, number in self.instance.comparisons.scale(each.arguments[0], unit).tests:
+                inside = 0
+                for cut in allowed.cuts:
+                    if cut not in past:
+                        beyond = found.compare(">=" if cut[1] == BELOW else ">", Fraction(cut[0]))
+                        past[cut] = self._packed(beyond.fill_null(False).to_numpy())
+                    inside ^= past[cut]
+                self._settle([number], inside)
+                self._settle([-number], present ^ inside)
 
-    def _read_distinct(self, name: str, is_choice: bool) -> None:
+    def _read_distinct(self, name: str) -> None:
         """Each different cell once, by the same code that reads a program's values."""
         cells = _cells(self.form, self.batch, name)
         distinct = cells.drop_nulls().unique(maintain_order=True)
@@ -220,7 +219,7 @@ class _Bits:
             if len(distinct)
             else np.full(self.size, -1)
         )
-        where: dict[Literal, list[int]] = defaultdict(list)
+        where: dict[int, list[int]] = defaultdict(list)
         for code, value in enumerate(distinct):
             try:
                 stated = self.form.completed(self.form.stated(name, value))
@@ -230,14 +229,12 @@ class _Bits:
             for fact in stated:
                 if fact.test:
                     self.amounts.setdefault(fact.arguments[0], (codes, []))[1].append(fact.range)
-                for literal in (
-                    self.instance.comparisons.settled_by(fact.arguments[0], fact.range) if fact.test else [fact]
-                ):
-                    where[literal].append(code)
-        for literal, found in where.items():
+            for number in self.instance.facts(Context(stated)):
+                where[number].append(code)
+        for number, found in where.items():
             table = np.zeros(len(distinct) + 1, bool)
             table[found] = True
-            self._state([literal], self._packed(table[codes]))
+            self._settle([number], self._packed(table[codes]))
 
     def _compare(self, given: Context) -> None:
         """One quantity against another: by floats where they are far apart, and exactly where they are close."""
@@ -271,7 +268,7 @@ class _Bits:
     def _any(self, holds: dict[Literal, int], literals: Sequence[Literal]) -> int:
         rows = 0
         for literal in literals:
-            rows |= holds.get(literal) or self.facts.get(literal, 0)
+            rows |= holds.get(literal) or self.facts.get(self.instance.numbers.get(literal, 0), 0)
         return rows
 
     def _codes(self, groups: list[int]) -> np.ndarray:

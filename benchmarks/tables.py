@@ -1,0 +1,69 @@
+"""`advisee decide` on a million rows and 1,000 rules, beside the time that Polars takes to read and write the tables.
+
+python benchmarks/tables.py [ROWS]
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from timing import as_prudens, wall
+from workloads import layered_policy
+
+from advisee.grammar import load_policy
+
+
+def command(*arguments):
+    """Wall time and peak memory."""
+    start = time.perf_counter()
+    process = subprocess.Popen([Path(sys.executable).with_name("advisee"), *arguments], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0
+    return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
+def random_table(inputs, rows):
+    rng, cells = np.random.default_rng(0), pl.Series(["yes", "no", None])
+    return pl.DataFrame({name: cells.gather(rng.choice(3, rows, p=[0.45, 0.45, 0.1])) for name in inputs})
+
+
+def main(folder, rows):
+    rules, inputs = layered_policy(1000, seed=11)
+    (policy := folder / "p.prudens").write_text(as_prudens(rules))
+    # A child's peak memory starts from its parent's, so the tables are made in a process of their own.
+    subprocess.run([sys.executable, __file__, str(rows), folder], check=True)
+    ours = {
+        kind: command("decide", policy, folder / f"in.{kind}", "-o", folder / f"out.{kind}")
+        for kind in ("csv", "parquet")
+    }
+    print(f"| {rows:,} rows | Advisee, s | Polars read + write, s | ratio | peak MB |")
+    floors = {}
+    for kind, (seconds, memory) in ours.items():
+        read, output = getattr(pl, f"read_{kind}"), getattr(pl, f"read_{kind}")(folder / f"out.{kind}")
+        floors[kind] = wall(lambda: read(folder / f"in.{kind}")) + wall(
+            lambda: getattr(output, f"write_{kind}")(folder / "copy")
+        )  # noqa: B023
+        print(
+            f"| advisee decide, {kind} | {seconds:.2f} | {floors[kind]:.2f} | {seconds / floors[kind]:.1f} | {memory:.0f} |"
+        )
+    frame = pl.read_parquet(folder / "in.parquet")
+    seconds = wall(lambda: load_policy(policy).decide(frame))
+    print(
+        f"| policy.decide(frame), with loading | {seconds:.2f} | {floors['parquet']:.2f} | {seconds / floors['parquet']:.1f} | |"
+    )
+
+
+if __name__ == "__main__":
+    count = int(sys.argv[1]) if sys.argv[1:] else 1_000_000
+    if sys.argv[2:]:
+        table = random_table(layered_policy(1000, seed=11)[1], count)
+        table.write_csv(Path(sys.argv[2], "in.csv"))
+        table.write_parquet(Path(sys.argv[2], "in.parquet"))
+    else:
+        with tempfile.TemporaryDirectory() as name:
+            main(Path(name), count)
