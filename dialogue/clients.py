@@ -4,12 +4,14 @@ from base64 import b64encode
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
+from secrets import token_hex
 from tempfile import TemporaryDirectory
 from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 from ..grammar.english.answers import Inquiry
 from ..grammar.english.document import Document
+from ..kb.context import Context
 from ..kb.errors import AdviseeError
 from . import asking, views
 from .assistant import Assistant
@@ -33,7 +35,7 @@ class Client:
     example: str | None = None
 
     def __init__(self) -> None:
-        self.busy = Lock()
+        self.id, self.busy = token_hex(8), Lock()
 
     @property
     def store(self) -> Store[Any]:
@@ -91,10 +93,15 @@ class Coach(Client):
             return View("base", rules(self.store), bases.switches(), bases.present(), bases.answer(), undoable)
         turn = self._assistant.policies.turn()
         undoable &= any(step.text is not None for step in turn.memory.steps[-1:])
-        now, last = Inquiry(turn.document, turn.situation), turn.memory.last
-        answer = _attempted(lambda: views.argument(last, [])) if last and self._answered else None
-        present = _attempted(lambda: views.argument(now, asking.summary(now)))
-        return View("policy", rules(self.store), views.switches(turn), present, answer, undoable)
+        last, known = turn.memory.last, Context()
+        answer = views.argument(last, []) if last and self._answered else None
+        try:
+            now = Inquiry(turn.document, turn.situation)
+            present, known = views.argument(now, asking.summary(now)), now.context
+        except AdviseeError as error:
+            # Facts that the policy cannot take must not hide the rules and the switches that would mend them.
+            present = Argument([str(error)])
+        return View("policy", rules(self.store), views.switches(turn, known), present, answer, undoable)
 
     def hint(self, typed: str) -> Hint:
         content = self.store.current().content
@@ -156,14 +163,6 @@ def rules(store: Store[Any]) -> Rules:
     from . import base_views
 
     return base_views.rules(version)
-
-
-def _attempted(argument: Callable[[], Argument]) -> Argument:
-    """Facts that the policy cannot take must not hide the rules and the switches that would mend them."""
-    try:
-        return argument()
-    except AdviseeError as error:
-        return Argument([str(error)])
 
 
 def _letters(text: str) -> str:

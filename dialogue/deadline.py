@@ -28,21 +28,29 @@ class _Stop(KeyboardInterrupt):
 
 
 def within(seconds: float, work: Callable[..., Result], *arguments: object) -> Result:
-    """The result of the work. A call into a solver ends first; the limits of `kb` keep those short."""
+    """The result of the work. A single call into a solver cannot be broken off, so that ends first."""
     _start_watching()
-    thread = get_ident()
+    thread, end = get_ident(), time.monotonic() + seconds
     try:
         try:
-            _due[thread] = time.monotonic() + seconds
+            _due[thread] = end
             return work(*arguments)
         finally:
             _release(thread)
     except _Stop:
         _release(thread)
+        if time.monotonic() < end:
+            raise OutOfTime("I stopped, because the server is stopping.") from None
         raise OutOfTime(
             f"I stopped after {seconds:g} second{'s' * (seconds != 1)}.",
             "Ask for less at a time, or start the server with a higher --seconds.",
         ) from None
+
+
+def stop_all() -> None:
+    """End the time of all work that is under way."""
+    with _lock:
+        _due.update(dict.fromkeys(_due.copy(), 0))
 
 
 def _release(thread: int) -> None:

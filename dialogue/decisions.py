@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 
 from ..grammar.english.answers import Inquiry
 from ..grammar.english.document import Document
-from ..grammar.english.situation import Situation, read_context
+from ..grammar.english.situation import Situation, read_context, read_situation
+from ..grammar.english.speaker import Speaker
 from ..grammar.english.writer import write_facts
 from ..kb.deciding.together import decide_together
 from ..kb.errors import AdviseeError, NotUnderstood, Place
-from ..kb.policy import Policy
 from ..kb.rules import variables
 from . import asking, past, views
 from .deadline import within
@@ -88,7 +88,7 @@ def _decide_all(content: Any, cases: Sequence[Case]) -> list[Conclusions]:
     if not isinstance(content, Document):
         return [_by_base(content, case) for case in cases]
     valued = iter(decide_together(content.policy, [case.values for case in cases if case.values is not None]))
-    return [next(valued) if case.facts is None else _by_facts(content.policy, case.facts) for case in cases]
+    return [next(valued) if case.facts is None else _by_facts(content, case.facts) for case in cases]
 
 
 def _decide_list(content: Any, cases: Sequence[Case]) -> tuple[list[str], list[Conclusions]]:
@@ -105,12 +105,14 @@ def _decide_list(content: Any, cases: Sequence[Case]) -> tuple[list[str], list[C
         raise
 
 
-def _by_facts(policy: Policy, facts: str) -> Conclusions:
+def _by_facts(document: Document, facts: str) -> Conclusions:
+    policy = document.policy
     form, concluded = policy.form(()), policy.infer(read_context(facts)).conclusions
     # Facts can name things of their own, as in "Tom is eligible".
     general = {rule.head.predicate for rule in policy.rules if rule.name and variables(rule.head.arguments)}
-    particular = (each for each in concluded if each.predicate in general and each not in form.heads)
-    return form.answers(concluded) | {policy.wording.phrase(each.atom): each.positive for each in particular}
+    particular = [each for each in concluded if each.predicate in general and each not in form.heads]
+    usage = document.usage | read_situation(facts).usage if particular else {}
+    return form.answers(concluded) | {Speaker(usage).clause(each.atom): each.positive for each in particular}
 
 
 def _stored(case: Case) -> str:

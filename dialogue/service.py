@@ -94,11 +94,13 @@ class Service:
     def status(self, client: Client) -> Status:
         title = client.title or self.title
         if not isinstance(client, Coach):
-            return Status(title, False, client.example)
+            return Status(client.id, title, False, client.example)
         store = client.store
         latest = [each.id for each in store.journal.decisions(1)]
         saved = store.journal.path is not None
-        return Status(title, saved, client.example, version_name(store.current().text), max(latest, default=0))
+        return Status(
+            client.id, title, saved, client.example, version_name(store.current().text), max(latest, default=0)
+        )
 
     def _keep(self, clients: OrderedDict[str, Client], name: str, client: Client) -> None:
         clients[name] = client

@@ -138,6 +138,8 @@ class View:
 class Status:
     """What a client is talking to. `version` and `last_decision` change whenever there is news."""
 
+    dialogue: str
+    """Changes when the client's dialogue starts afresh."""
     title: str
     saved: bool
     example: str | None = None

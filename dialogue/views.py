@@ -20,6 +20,7 @@ from ..grammar.english.statements import Ranking
 from ..grammar.english.tokens import sentences, tidy
 from ..grammar.english.writer import paraphrase, write_condition, write_facts
 from ..grammar.phrasing import sentence
+from ..kb.context import Context
 from ..kb.debate import Fate
 from ..kb.errors import AdviseeError
 from ..kb.graphs import components
@@ -70,7 +71,7 @@ def argument(inquiry: Inquiry, lines: list[str]) -> Argument:
     return Argument(lines, nodes, [ShownEdge(*edge) for edge in graph.edges if kept.issuperset(edge[:2])], marks)
 
 
-def switches(turn: Turn) -> list[Switch]:
+def switches(turn: Turn, known: Context) -> list[Switch]:
     """The facts of the situation, those that were switched off in it, and the conditions that the rules wait for."""
     document, stated = turn.document, turn.situation.literals
     since_new = takewhile(lambda step: not _starts_afresh(step.words), reversed(turn.memory.steps))
@@ -87,7 +88,7 @@ def switches(turn: Turn) -> list[Switch]:
     # The order of the rules' conditions holds, so that a switch does not move when it is used.
     places = {each: place for place, each in enumerate(_conditions(document))}
     ordered = sorted((told | found).items(), key=lambda item: places.get(document.wording.shortened(item[0]), -1))
-    shown = [_switch(literal, facts, stated) for literal, facts in ordered]
+    shown = [_switch(literal, facts, stated, known) for literal, facts in ordered]
     kept = (sentence(clause, "") for clause in write_facts(standing, document.usage))
     return [*shown, *(Switch(text, note="standing") for text in kept)]
 
@@ -154,7 +155,7 @@ def _conditions(document: Document) -> dict[Literal, Facts]:
     return dict(islice(offered(), MAX_CONDITIONS))
 
 
-def _switch(literal: Literal, facts: Facts, stated: list[Literal]) -> Switch:
+def _switch(literal: Literal, facts: Facts, stated: list[Literal], known: Context) -> Switch:
     def words(each: Literal) -> str:
         said = saved_form(Facts((each,), usage=facts.usage))[0]
         return said if said.startswith("I ") or said[1:2].isupper() else _uncapitalised(said, each, facts)
@@ -163,7 +164,12 @@ def _switch(literal: Literal, facts: Facts, stated: list[Literal]) -> Switch:
     choices = [Choice("yes", f"Actually, {words(literal)}", held == literal)]
     choices += [] if literal.test else [Choice("no", f"Actually, {words(-literal)}", held == -literal)]
     choices += [Choice("unknown", f"Forget that {words(held or literal)}", held is None)]
-    return Switch(sentence(words(literal).removesuffix("."), ""), choices)
+    note = (
+        ""
+        if held
+        else {True: "follows from the rest", False: "ruled out by the rest", None: ""}[known.decides(literal)]
+    )
+    return Switch(sentence(words(literal).removesuffix("."), ""), choices, note)
 
 
 def _uncapitalised(said: str, literal: Literal, facts: Facts) -> str:

@@ -15,7 +15,7 @@ from starlette.exceptions import HTTPException
 from ..dialogue.service import Service
 from ..kb.errors import AdviseeError
 from .api import api
-from .bodies import failure, malformed, refused
+from .bodies import Failure, failure, malformed, refused
 from .deciding import Deciding, described
 from .guard import Guard
 
@@ -38,6 +38,7 @@ def create_app(service: Service, token: str | None = None, any_host: bool = Fals
         summary="Decide by rules that people teach in English.",
         version=version("advisee"),
         redoc_url=None,
+        responses={422: {"model": Failure, "description": "Refused. Nothing changed."}},
         favicon_url="/static/icon.svg",
         swagger_ui_parameters={"validatorUrl": None, "tryItOutEnabled": True, "defaultModelsExpandDepth": 0},
         exception_handlers={AdviseeError: _refused, RequestValidationError: _malformed, HTTPException: _failed},

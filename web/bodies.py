@@ -20,6 +20,10 @@ class Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
 
 
+class Failure(BaseModel):
+    error: str = Field(description="The cause and a remedy, in English.")
+
+
 def failure(text: str, status: int) -> JSONResponse:
     challenge = {"WWW-Authenticate": "Bearer"} if status == 401 else None
     return JSONResponse({"error": text.encode(errors="replace").decode()}, status, challenge)

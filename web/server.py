@@ -6,6 +6,7 @@ import sys
 
 import uvicorn
 
+from ..dialogue.deadline import stop_all
 from ..dialogue.service import Service
 from ..kb.errors import AdviseeError
 from .app import create_app
@@ -14,6 +15,12 @@ from .guard import is_loopback
 MIN_TOKEN = 16
 
 _SWITCH_SECONDS = 0.0002
+
+
+class _Uvicorn(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        stop_all()
+        await super().shutdown(sockets)
 
 
 class Server:
@@ -31,7 +38,7 @@ class Server:
         shown = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
         self.url = f"http://{shown}:{self._socket.getsockname()[1]}/"
         self.app = create_app(service, token, any_host=not is_loopback(host))
-        self._uvicorn = uvicorn.Server(
+        self._uvicorn = _Uvicorn(
             uvicorn.Config(
                 self.app,
                 log_level="warning",

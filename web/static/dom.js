@@ -39,11 +39,12 @@ export function paragraphs(lines) {
       const marked = element("mark", {}, part(start, end) || "…");
       return element("p", { class: "excerpt" }, part(0, start).trimStart(), marked, part(end));
     }
-    const parts = line.trimStart().split(/\b([Rr]ule \d+)\b/);
+    const [, label, text] = line.trimStart().match(/^(?:([A-Z][a-z ]{1,13}[a-z]:?) {2,})?(.*)/s);
+    const parts = text.split(/\b([Rr]ule \d+)\b/);
     const linked = parts.map((part, place) =>
       place % 2 ? element("button", { class: "link", onclick: () => showRule(part.slice(5)) }, part) : part,
     );
-    const made = element("p", {}, linked);
+    const made = element("p", {}, label && element("strong", {}, `${label}  `), linked);
     made.style.paddingLeft = `${Math.min(line.search(/\S|$/), 24) * 0.45}em`;
     return made;
   });

@@ -1,6 +1,6 @@
 // Drawing an argument graph: nodes are elements, so that they wrap and take the keyboard, over edges in SVG.
 
-import { capitalised, element, fill, showRule } from "./dom.js";
+import { capitalised, element, fill, quiet, showRule } from "./dom.js";
 import { layOut } from "./layout.js";
 
 const STATUS = { in: "holds", out: "defeated", open: "open" };
@@ -32,6 +32,7 @@ export function drawGraph(frame, argument, ruleText) {
   sheet.prepend(svg("svg", { width, height, "aria-hidden": true }, ...ends, ...lines));
   const zoom = Math.min(1, Math.max(SMALLEST, (frame.clientWidth - 2 * MARGIN) / width));
   Object.assign(sheet.style, { width: `${width}px`, height: `${height}px`, zoom });
+  if (width * zoom > frame.clientWidth) frame.prepend(quiet("Scroll sideways for the rest."));
 }
 
 /** A rule leads to itself, and a conclusion to the rule that draws it. */

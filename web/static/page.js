@@ -48,7 +48,7 @@ function say(sentence) {
   const turn = { sentence };
   state.turns.push(turn);
   $("welcome").hidden = true;
-  drawTurn(turn);
+  state.turns.slice(-2).forEach(drawTurn);
   return inTurn(async () => {
     turn.reply = await call("say", { sentence }).catch((error) => ({ text: error.message, refused: true }));
     drawTurn(turn);
@@ -75,6 +75,7 @@ function keepTurns() {
 async function refresh(turn) {
   const status = await call("status");
   const view = await call("view");
+  if (status.dialogue !== sessionStorage.dialogue) begin(status, turn);
   const changed = status.version !== state.status.version && turn;
   Object.assign(state, { status, view });
   if (turn && !turn.reply.refused) {
@@ -97,6 +98,16 @@ async function refresh(turn) {
   await drawCentre();
 }
 
+/** The server has another dialogue for this tab: an example was opened or left, or the server was restarted. */
+function begin({ dialogue, example }, turn) {
+  sessionStorage.dialogue = dialogue;
+  const turns = state.turns.filter((each) => each === turn || !each.reply);
+  Object.assign(state, { turns, shown: null, check: null, undoable: null });
+  keepTurns();
+  fill($("log"), example && quiet(examples[example].about), turns.map((each) => each.element));
+  $("welcome").hidden = Boolean(example) || turns.length > 0;
+}
+
 function drawHeader() {
   const { title, saved, example } = state.status;
   document.title = `${title} · Advisee`;
@@ -115,11 +126,16 @@ function drawTurn(turn) {
   const { sentence, reply, answer } = turn;
   const fresh = !turn.element;
   const action = (label, onclick) => element("button", { onclick }, label);
-  const undo = () => {
+  const answering = (words) => () => {
     $("sentence").focus({ preventScroll: true });
-    say("Undo.");
+    say(words);
   };
-  const actions = [answer && action("Argument", () => showArgument(answer)), state.undoable === turn && action("Undo", undo)];
+  const readings = reply?.refused && turn === state.turns.at(-1) ? [...reply.text.matchAll(/^ +\((\d)\) /gm)] : [];
+  const actions = [
+    answer && action("Argument", () => showArgument(answer)),
+    state.undoable === turn && action("Undo", answering("Undo.")),
+    ...readings.map(([, number]) => action(`Reading ${number}`, answering(number))),
+  ];
   const kind = !reply ? "waiting" : reply.refused ? "refused" : (reply.answer ?? "");
   const body = reply ? paragraphs(reply.text.split("\n")) : quiet("Thinking…");
   // The reply is drawn once, so that a screen reader reads it once.
@@ -173,12 +189,8 @@ function explain(number) {
 function switchTo(example) {
   return inTurn(async () => {
     await call("example", { example });
-    Object.assign(state, { turns: [], shown: null, check: null, undoable: null });
-    keepTurns();
     $("composer").reset();
     fill($("reading"));
-    fill($("log"), example && quiet(examples[example].about));
-    $("welcome").hidden = Boolean(example);
     await refresh();
     $(example ? "next" : "sentence").focus();
   });
@@ -186,8 +198,8 @@ function switchTo(example) {
 
 /** Other clients give advice too, and programs decide. */
 async function lookForNews() {
-  const { version, last_decision } = await call("status");
-  if (version !== state.status.version || !$("trouble").hidden) return refresh();
+  const { dialogue, version, last_decision } = await call("status");
+  if (dialogue !== sessionStorage.dialogue || version !== state.status.version || !$("trouble").hidden) return refresh();
   if (last_decision === state.status.last_decision) return;
   state.status.last_decision = last_decision;
   if (page.centre === "history") await drawCentre();
@@ -224,7 +236,7 @@ narrow.onchange = () => openTab(page.tab);
 startComposer(say, () => state.turns.map((turn) => turn.sentence));
 
 state.turns.forEach(drawTurn);
-await inTurn(refresh);
+await inTurn(() => refresh());
 $("welcome").hidden = state.turns.length > 0 || Boolean(state.status.example);
 if (!narrow.matches) $("sentence").focus();
 setInterval(() => document.hidden || pending || inTurn(lookForNews), POLL);
