@@ -1,6 +1,6 @@
 """How much advice each learner needs, and how an induced policy compares with a decision tree.
 
-python benchmarks/coaching.py [--targets FOLDER] [--tables FOLDER] [--seeds N]
+python benchmarks/coaching.py [--targets FOLDER] [--tables FOLDER] [--seeds N] [--learner NAME]
 
 FOLDER holds .prudens targets, or .csv tables with a column "class". Without them, both are generated.
 """
@@ -37,7 +37,7 @@ def generated_targets():
     return {
         "trees": exception_trees(30, 0),
         "more trees": exception_trees(120, 0),
-        "shuffled": exception_trees(60, 0, shuffled=True),
+        "shuffled": exception_trees(60, 1, shuffled=True),
         "layered": read_policy(f"@KnowledgeBase {rules}"),
     }
 
@@ -53,7 +53,7 @@ def timed(function, *arguments, **options):
     return function(*arguments, **options), time.process_time() - start
 
 
-def learning(targets, seeds):
+def learning(targets, seeds, only):
     print(
         f"{'target':16}{'rules':>6}  {'learner':12}{'ties':12}{'stopped':>8}{'advice':>8}{'a rule':>7}{'worst':>6}",
         end="",
@@ -61,7 +61,7 @@ def learning(targets, seeds):
     print(f"{'situations':>11}{'answers':>8}{'conforms':>9}{'CPU s':>7}")
     for name, target in sorted(targets.items(), key=lambda item: len(item[1].rules)):
         size = len(target.rules)
-        for learner, ties in RUNS:
+        for learner, ties in (run for run in RUNS if only in (None, run[0])):
             limit, count = (PAPER_LIMIT, 1) if learner == "paper" else (None, seeds)
             runs = [timed(learn, target, learner=learner, ties=ties, seed=s, max_advice=limit) for s in range(count)]
             advice, situations, answers, conforms = (
@@ -89,8 +89,9 @@ if __name__ == "__main__":
     parser.add_argument("--targets", type=Path)
     parser.add_argument("--tables", type=Path)
     parser.add_argument("--seeds", type=int, default=1)
+    parser.add_argument("--learner", choices=sorted(dict(RUNS)))
     given = parser.parse_args()
     files = given.targets and {path.stem: load_policy(path) for path in given.targets.glob("*.prudens")}
-    learning(files or generated_targets(), given.seeds)
+    learning(files or generated_targets(), given.seeds, given.learner)
     tables = given.tables and [(path.stem, read_table(path)) for path in sorted(given.tables.glob("*.csv"))]
     induction(tables or bundled_tables(), 5)

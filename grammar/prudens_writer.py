@@ -20,6 +20,9 @@ MAX_PAIRS = 1_000_000
 
 _CONSTANT = re.compile(r"(?![A-Z])[^\W\d_]\w*")
 _PREDICATE = re.compile(rf"(?!implies$)!?{_CONSTANT.pattern}")
+# Of words that did not come from Prudens, those that every dialect reads as they stand.
+_PLAIN_CONSTANT = re.compile(r"(?!.*implies)[a-z]\w*", re.ASCII)
+_PLAIN = re.compile(rf"(?!true$)!?{_PLAIN_CONSTANT.pattern}", re.ASCII)
 _VARIABLE = re.compile(r"[A-Z]\w*")
 _NAME = re.compile(r"\w+")
 _CORE_NAME = re.compile(r"[A-Za-z]\w*")
@@ -54,13 +57,14 @@ class _Identifiers:
 
 
 class _Spelling:
-    def __init__(self, rules: Sequence[Rule], conflicts: Sequence[Conflict]) -> None:
+    def __init__(self, rules: Sequence[Rule], conflicts: Sequence[Conflict], from_prudens: bool) -> None:
+        predicate, constant = (_PREDICATE, _CONSTANT) if from_prudens else (_PLAIN, _PLAIN_CONSTANT)
         literals = [*(each for rule in rules for each in rule.literals()), *(e for pair in conflicts for e in pair)]
         parts = [*literals, *(guard for rule in rules for guard in rule.guards)]
         self.terms = list(dict.fromkeys(subterms(term for part in parts for term in part.arguments)))
         words = [term.functor if type(term) is Compound else term for term in self.terms]
-        self.predicates = _Identifiers(_PREDICATE, "p", (each.predicate for each in literals), ["true"])
-        self.constants = _Identifiers(_CONSTANT, "c", (word for word in words if type(word) is str))
+        self.predicates = _Identifiers(predicate, "p", (each.predicate for each in literals), ["true"])
+        self.constants = _Identifiers(constant, "c", (word for word in words if type(word) is str))
         self.variables = _Identifiers(_VARIABLE, "V", (term.name for term in self.terms if type(term) is Variable))
         self.names = _Identifiers(_NAME, "R", (rule.name for rule in rules))
 
@@ -110,7 +114,7 @@ def write_prudens(policy: Policy) -> str:
     in_order = not policy.priorities.stated and not _has_ties(rules, policy.conflicts)
     if in_order:
         rules.sort(key=lambda rule: rule.rank or 0)
-    spelling = _Spelling(rules, policy.conflicts)
+    spelling = _Spelling(rules, policy.conflicts, from_prudens)
     names = spelling.rule_names(rules, _NAME if from_prudens and not policy.priorities.stated else _CORE_NAME)
     obstacle = _beyond_core(rules, policy.conflicts, spelling.terms)
     lines = [f"{name} :: {spelling.rule(rule, core=True)};" for name, rule in zip(names, rules, strict=True)]

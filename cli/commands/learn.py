@@ -5,6 +5,8 @@ import typer
 
 from ...grammar.phrasing import counted, listed
 from ...kb.coaching.options import Strategy, Ties
+from ...kb.errors import AdviseeError
+from ...kb.files import read_text
 from ..coaching import Force, check_output
 from ..output import FAILED, Json, Seed, progress, show, show_json
 from ..policies import Bind, bindings
@@ -41,11 +43,14 @@ def learn(
 
     Example: advisee learn phone.prudens -o learned.prudens --seed 1
     """
+    from ...grammar.bases.detect import is_base
     from ...grammar.loading import load_policy
     from ...kb.coaching import session
 
     if output:
         check_output(output, [target, situations], (".advice", ".prudens", ".lp"), force=force)
+    if is_base(read_text(target)):
+        raise AdviseeError(f"{target} is a base, which has no priorities to coach.", "Name a policy.")
     held = load_policy(target, bindings(bind))
     first = start and load_policy(start, bindings(bind))
     contexts = None

@@ -67,7 +67,7 @@ class ActiveLearner(Learner):
             lines += [f"under({weak},{strong})." for weak, strong in pairwise(members)]
         situation, worth = self._best(instance, "".join(lines))
         # In a circle of rules the solver's promise can fail, and it would propose the same situation for ever.
-        if worth <= 2 * self.epsilon * _IMAGINED or frozenset(situation) in self._asked:
+        if worth <= self.epsilon * _IMAGINED or frozenset(situation) in self._asked:
             return None
         self._asked.add(frozenset(situation))
         return situation

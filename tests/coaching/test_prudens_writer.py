@@ -58,7 +58,7 @@ def test_english_words_become_distinct_identifiers():
 
     someone = Variable("a person")
     rules = [
-        Rule("7", (Literal("_ is home", ("Zoë",)),), turn_on("front door"), 7),
+        Rule("7", (Literal("_ is home", ("zoë",)),), turn_on("front door"), 7),
         Rule("7", (Literal("_ is home", ("zoe",)),), turn_on("front_door"), 7),
         definition((Literal("_ is Home", (someone,)),), Literal("_ is home", (someone,))),
     ]
