@@ -29,14 +29,14 @@ def coach(
     """
     from ...dialogue.coaching.walk import Walk
     from ...dialogue.reply import Reply
-    from ...kb.tables import match_column, read_table
+    from ...kb.tables import match_column, open_table
     from ..coaching import said_lines
     from ..transcript import show_reply
 
     script = script or policy.with_suffix(".cases.txt")
     if script.resolve() in (policy.resolve(), table.resolve()):
         raise FileProblem(f"The script {script} would be written into one of the inputs.", "Choose another --script.")
-    frame = read_table(table)
+    frame = open_table(table).read(skip_empty_rows=True)
     walk = Walk(policy, frame, decision or match_column(frame.columns, "class"), script, each)
 
     def report(said: str | None, reply: Reply) -> None:
