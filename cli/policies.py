@@ -1,4 +1,4 @@
-"""The flag that commands on policies share."""
+"""The flags that commands on policies share."""
 
 from typing import Annotated
 
@@ -10,6 +10,10 @@ Bind = Annotated[
     list[str] | None,
     typer.Option(metavar="NAME=CONDITION", help='The meaning of a Prudens ?predicate, such as "checkFar=above 10".'),
 ]
+Individuals = Annotated[
+    int, typer.Option(min=0, max=6, help="How many unnamed individuals to try, where rules have variables.")
+]
+AnyFacts = Annotated[bool, typer.Option("--any-facts", help="Also try situations that state what the rules conclude.")]
 
 
 def bindings(given: list[str] | None) -> dict[str, str]:

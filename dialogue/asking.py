@@ -38,13 +38,9 @@ def ask(turn: Turn, question: Question) -> Reply:
     if question.asked is not None:
         text, answer = _which(inquiry), None
     else:
-        verdict, literals = inquiry.verdict
+        verdict = inquiry.verdict[0]
         answer = "unknown" if verdict is None else "yes" if verdict else "no"
-        text = (
-            _unknown(turn, inquiry)
-            if verdict is None
-            else sentence(f"{answer}, {_stated(inquiry, literals)}{_source(inquiry, literals)}")
-        )
+        text = "\n".join([answer_words(inquiry), *(_doubts(turn, inquiry) if verdict is None else ())])
     if hypothetical:
         supposed = [each for each in inquiry.situation.literals if each not in turn.situation.literals]
         text = (
@@ -55,6 +51,13 @@ def ask(turn: Turn, question: Question) -> Reply:
     else:
         turn.decided()
     return Reply(text, answer)
+
+
+def answer_words(inquiry: Inquiry) -> str:
+    verdict, literals = inquiry.verdict
+    if verdict is None:
+        return f"I don't know whether {_asked(inquiry)}."
+    return sentence(f"{'yes' if verdict else 'no'}, {_stated(inquiry, literals)}{_source(inquiry, literals)}")
 
 
 def decide(turn: Turn, request: Request, words: str) -> str:
@@ -240,12 +243,11 @@ def _source(inquiry: Inquiry, literals: tuple[Literal, ...]) -> str:
     return f" (rule {steps[-1]})" if steps else ""
 
 
-def _unknown(turn: Turn, inquiry: Inquiry) -> str:
+def _doubts(turn: Turn, inquiry: Inquiry) -> list[str]:
     goals = [each for branch in inquiry.yes for each in branch]
     tell = explainer(inquiry)
     attempts = [line for goal in goals[-1:] for each in (goal, opposite(goal)) for line in tell.why_not(each, 2)]
-    notes = attempts[:1] or list(notices.near_misses(turn, goals, inquiry.speaker))
-    return "\n".join([f"I don't know whether {_asked(inquiry)}.", *notes])
+    return attempts[:1] or list(notices.near_misses(turn, goals, inquiry.speaker))
 
 
 def _which(inquiry: Inquiry) -> str:

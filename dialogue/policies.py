@@ -15,7 +15,7 @@ from ..grammar.english.tokens import sentences, tidy
 from ..grammar.english.writer import paraphrase
 from ..kb.errors import AdviseeError, FileProblem, LimitExceeded, NotUnderstood, Place
 from ..kb.rules import Literal
-from . import advising, asking, listing, past, stating
+from . import advising, asking, foresight, listing, past, planning, stating
 from .reply import Reply, combined
 from .store import Store, Version
 from .turn import Memory, Turn
@@ -48,6 +48,15 @@ _HANDLERS: dict[str, Callable[[Turn, Request, str], str | Reply]] = {
     "value": asking.value,
     "tree": asking.tree,
     "graph": asking.graph,
+    "invariant": foresight.invariant,
+    "keep_invariant": foresight.invariant,
+    "forget_check": foresight.forget_check,
+    "check": foresight.check,
+    "take": planning.what_it_takes,
+    "needs": planning.needs,
+    "interview": planning.interview,
+    "conditions": planning.conditions,
+    "save": planning.save,
     "why": past.why,
     "why_decision": past.why_decision,
     "decisions": past.decisions,
@@ -136,6 +145,17 @@ def _respond(turn: Turn, words: str) -> Reply:
         if not 1 <= number <= len(options):
             raise NotUnderstood(f"There were {len(options)} readings.", "Give the number of one.")
         return _act(turn, options[number - 1], paraphrase(options[number - 1]))
+    interview, memory.interview = memory.interview, None
+    if interview and (reply := planning.interview_answer(turn, interview, words)):
+        return reply
+    before = turn.situation
+    reply = _understand(turn, words)
+    if interview and not memory.interview and turn.situation is not before and turn.situation.literals:
+        return Reply(f"{reply.text}\n{planning.next_question(turn, interview.goal, interview.skipped)}")
+    return reply
+
+
+def _understand(turn: Turn, words: str) -> Reply:
     text, label = without_label(words)
     text, correcting = without_opening(text)
     if label is None and len(text) < 5000 and (request := read_request(text)) and request.name in _HANDLERS:

@@ -1,15 +1,17 @@
 """One turn of a dialogue on a policy: a working copy of the policy and the situation, kept only if all goes well."""
 
-from collections import ChainMap
+from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..grammar.english.answers import Inquiry
+from ..grammar.english.atoms import AMBIENT, ME, SOMEONE, YOU
 from ..grammar.english.document import Document
 from ..grammar.english.meaning import Facts, Hints, Meaning, Question
 from ..grammar.english.scope import Mention
 from ..grammar.english.situation import Situation
-from ..kb.rules import Literal
+from ..grammar.english.statements import Invariant
+from ..kb.rules import Literal, Term
 from .store import Store
 
 
@@ -27,7 +29,7 @@ class Step(NamedTuple):
 
 class Interview(NamedTuple):
     goal: Question | None
-    asked: Literal
+    asked: Literal | Term
     skipped: frozenset[object]
 
 
@@ -44,6 +46,7 @@ class Memory:
     """The readings of an ambiguous sentence, waiting for a choice."""
     supposed: Facts | None = None
     interview: Interview | None = None
+    checked: Invariant | None = None
     recorded: tuple[str, Situation] | None = None
 
 
@@ -64,8 +67,15 @@ class Turn:
     @property
     def hints(self) -> Hints:
         stated = dict.fromkeys(each.predicate for each in self.situation.literals)
+        usage = self.situation.usage
+        known = _Among(
+            self.document.wording.predicates, self.document.usage, usage, stated, (ME, YOU, AMBIENT, SOMEONE)
+        )
         return Hints(
-            self.memory.topics, _Lazily(self.document), ChainMap(self.document.known, self.situation.usage, stated)
+            self.memory.topics,
+            _Awaited(self.document),
+            known,
+            {key for key, shown in usage.items() if shown.lower() == key != shown},
         )
 
     def change(
@@ -95,7 +105,15 @@ class Turn:
             self.decisions.append((self.document, self.situation))
 
 
-class _Lazily:
+class _Among:
+    def __init__(self, *parts: Container[object]) -> None:
+        self.parts = parts
+
+    def __contains__(self, item: object) -> bool:
+        return any(item in part for part in self.parts)
+
+
+class _Awaited:
     """Few sentences need to know what the policy awaits."""
 
     def __init__(self, document: Document) -> None:

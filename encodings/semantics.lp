@@ -13,11 +13,13 @@
 %   rival(R,T)          T is a rule, or a set of rules, that conflicts with R and over which R has no priority
 %   member(T,U)         U, a rule or a set, is part of the set T; sets keep a total order linear in size
 %   loop(R,B)           the head of R lies on a cycle of rules, and B is the part of its body on that cycle
+%   searching           a search wants applies/1
 %   cycle(L,C)          L lies on the cycle C
 % Output
 %   holds(L)            an argument for L is in
 %   possible(L)         an argument for L is not out
 %   live(R)             an argument with the crown R can still attack
+%   applies(R)          the conditions of R hold, and no exception does
 %   accepted(R)         the arguments for the body of R that are in stay in with R on top
 %   clash               the context breaks a declared conflict
 
@@ -71,7 +73,8 @@ all_without(H,B) :- without(H,L), conjunct(B,L,Rest), all_without(H,Rest).
 
 % Once a literal holds, every attack on a rule for it is out. The dual representation is the accepted rules that crown an argument.
 accepted(R) :- rule(R,B,H), all_hold(B), holds(H), not doubted(R).
+applies(R) :- rule(R,B,_), all_hold(B), not excepted(R), searching.
 
 #show holds/1.
 #defined fact/1. #defined rule/3. #defined conjunct/3. #defined exception/2. #defined side/2. #defined opposes/2.
-#defined rival/2. #defined member/2. #defined loop/2. #defined cycle/2.
+#defined searching/0. #defined rival/2. #defined member/2. #defined loop/2. #defined cycle/2.

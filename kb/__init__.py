@@ -4,6 +4,9 @@ from .exports import on_first_use
 
 _HOMES = {
     "AdviseeError": ".errors",
+    "Policy": ".policy",
+    "check": ".analysis.check",
+    "diff": ".analysis.diff",
     "check_postulates": ".revision",
 }
 __getattr__ = on_first_use(__name__, _HOMES)

@@ -37,7 +37,7 @@ class AdviseeError(Exception):
 
     def __str__(self) -> str:
         if self.place is None:
-            return f"{self.cause} {self.remedy}".rstrip()
+            return f"{self.cause} {self.remedy}".replace(" \n", "\n").rstrip()
         lines = [self.place.heading() + self.cause, self.place.excerpt() if self.place.text else "", self.remedy]
         return "\n".join(filter(None, lines))
 

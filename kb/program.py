@@ -45,10 +45,10 @@ class _Recorder(clingo.Observer):
 
 
 class Program:
-    def __init__(self, instance: Instance) -> None:
+    def __init__(self, instance: Instance, searching: bool = False) -> None:
         self.instance = instance
         count = len(instance.atoms)
-        self._solver = instance.solver(f"{{fact(1..{count}; -{count}..-1)}}.")
+        self._solver = instance.solver(f"{{fact(1..{count}; -{count}..-1)}}." + "searching." * searching)
         recorder = _Recorder()
         self._solver.register_observer(recorder, replace=True)
         self._solver.ground()

@@ -8,7 +8,7 @@ from .context import Context
 from .errors import NotUnderstood
 from .names import column_key
 from .ranges import Range
-from .rules import Literal, Term, show
+from .rules import Literal, Rule, Term, show
 from .units import exact
 
 if TYPE_CHECKING:
@@ -53,6 +53,21 @@ class Wording:
 
     def implied(self, fact: Literal) -> Iterable[Literal]:
         return ()
+
+    def examples(self, rules: Sequence[Rule], named: bool) -> Iterable[Literal]:
+        """Facts that give a search something to call the variables of the rules. `named`: the user has named some."""
+        return ()
+
+    def is_kind(self, literal: Literal) -> bool:
+        """Whether it says what sort of thing something is, which a user may state even where a rule concludes it."""
+        return False
+
+    def is_fixed(self, atom: Literal) -> bool:
+        """Whether it is the wording's own, and not for a situation to state."""
+        return False
+
+    def holds_of_all(self, literal: Literal) -> bool:
+        return False
 
     def keys(self, name: str) -> Sequence[Hashable]:
         """What a column's name and a phrase must share to match, the strictest first."""

@@ -1,11 +1,11 @@
-"""advisee postulates"""
-
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..output import FAILED, Json, show, show_json
+from ...kb.files import read_text
+from ..output import FAILED, Json, Seconds, show, show_json
+from ..policies import Bind, Individuals, bindings
 
 if TYPE_CHECKING:
     from ...grammar.bases.verdicts import Explain
@@ -14,18 +14,31 @@ if TYPE_CHECKING:
 
 def postulates(
     before: Annotated[Path, typer.Argument(metavar="BEFORE", help="The file before the revision.")],
-    rule: Annotated[str, typer.Argument(metavar="RULE", help="The feedback, in English.")],
+    rule: Annotated[str, typer.Argument(metavar="RULE", help="The feedback or the advice, in English.")],
     after: Annotated[Path, typer.Argument(metavar="AFTER", help="The file after it, from Advisee or any other tool.")],
     only: Annotated[str | None, typer.Option("--only", help="The postulates to report, with commas between.")] = None,
+    seconds: Seconds = 60,
+    individuals: Individuals = 2,
+    bind: Bind = None,
     json: Json = False,
 ) -> None:
-    """Judge one revision by the postulates of belief change, with a witness for each failure. Exit 1 if any fails.
+    """Judge one revision of a base, or one piece of advice on a policy, by the postulates of belief change.
+
+    Each failure has a witness. Exit status 1: one fails.
 
     Example: advisee postulates old.advice "If the colour is red then the class is sell." new.advice
     """
+    from ...grammar.bases.detect import is_base
     from ...grammar.bases.verdicts import report_json, report_text
 
-    report, explain = _on_base(before, rule, after)
+    if is_base(read_text(before)):
+        report, explain = _on_base(before, rule, after)
+    else:
+        from ...grammar.english.postulates import judge_advice
+        from ...grammar.loading import load_policy
+
+        old, new = (load_policy(path, bindings(bind)) for path in (before, after))
+        report, explain = judge_advice(old, rule, new, seconds, individuals), str
     if only:
         report = report.only(only.split(","))
     if json:

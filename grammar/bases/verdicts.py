@@ -12,6 +12,8 @@ _TITLES = {
     "inclusion_s1": "inclusion for S1",
     "inclusion_s2": "inclusion for S2",
     "inclusion_s3": "inclusion for S3",
+    "no_new_conflict": "no new unresolved conflict",
+    "locality": "no change elsewhere",
     "core_retainment": "core-retainment",
     "data_consistency_preservation": "data stays consistent",
     "inconsistency_bounded": "conflicts do not grow",

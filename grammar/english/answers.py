@@ -55,6 +55,11 @@ class Inquiry:
         ]
         given = [*self.situation.implied, *question.implied, *mentioned]
         self.policy, self.context, rewrite = document.wording.stage(document.policy, self.situation.literals, given)
+        self.facts = [*map(rewrite, self.situation.literals)]
+        self.granted = [
+            each for each in map(rewrite, given) if each in self.context.literals and each not in self.facts
+        ]
+        """What the situation and the question take for granted."""
         self._given = [*map(rewrite, (*given, *document.wording.given))]
         self.yes, self.no = ([tuple(map(rewrite, branch)) for branch in branches] for branches in (yes, no))
         self._add_event_times()

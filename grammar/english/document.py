@@ -1,7 +1,7 @@
 """A policy file: its lines, what they state, and edits that leave every other line alone."""
 
 import re
-from collections import ChainMap, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from functools import cached_property
@@ -92,10 +92,6 @@ class Document:
     @cached_property
     def awaited(self) -> set[object]:
         return set().union(*(piece.awaited for piece in self.pieces.values()))
-
-    @cached_property
-    def known(self) -> Collection[object]:
-        return ChainMap(self.usage, dict.fromkeys([*self.wording.predicates, "me", "you", "it", "someone"], ""))
 
     def adding(self, line: str) -> "Document":
         """With one more line at the end."""

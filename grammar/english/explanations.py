@@ -60,7 +60,7 @@ class Explainer:
             *(literal for literal, _ in steps),
         ]
         counters = {each.rule.name: each for literal in contested for each in self.debate.counters(literal)}
-        lines += [self._beaten(each) for each in list(counters.values())[: most // 2]]
+        lines += [self.beaten(each) for each in list(counters.values())[: most // 2]]
         return lines + [f"{counted(len(counters) - most // 2, 'more rule')} lost too."] * (len(counters) > most // 2)
 
     def why_not(self, goal: Literal, depth: int = 0) -> list[str]:
@@ -71,7 +71,7 @@ class Explainer:
         lines, deeper = [], []
         for branches in list(outcomes.values())[: MAX_RULES - depth]:
             if branches[0].fate is not Fate.UNMET:
-                lines.append(self._beaten(branches[0]))
+                lines.append(self.beaten(branches[0]))
                 continue
             unmet = [literal for each in branches[:MAX_RULES] for literal in self._telling(each.literals)]
             reasons = listed(list(dict.fromkeys(map(self.failure, unmet))))
@@ -174,7 +174,7 @@ class Explainer:
         start = f"{premises}, so {self.say(literal)}" if premises else self.say(literal)
         return sentence(f"{start}, by {self.cite(rule)}")
 
-    def _beaten(self, outcome: Outcome) -> str:
+    def beaten(self, outcome: Outcome) -> str:
         premises = self.premises(outcome.rule.body)
         if outcome.fate is Fate.UNMET:
             return sentence(

@@ -1,6 +1,6 @@
 """What a sentence means: advice, facts or a question."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -64,10 +64,12 @@ class Hints(NamedTuple):
     """What the dialogue knows that helps to read a sentence. The saved form of advice reads the same without it."""
 
     recent: Sequence[Mention] = ()
-    awaited: Collection[object] = ()
+    awaited: Container[object] = ()
     """The predicates, timed events and (kind, predicate) pairs that the policy's conditions wait for."""
-    known: Collection[object] = ()
+    known: Container[object] = ()
     """The predicates and things that have been used."""
+    names: Container[str] = ()
+    """The words that have been used as names."""
     use: Use | None = None
     """What the sentence has to be, if that is settled."""
 

@@ -39,6 +39,7 @@ _PATTERNS = {
     "forget_all": r"forget (?:it all|everything|all (?:of )?that)(?: (?:that )?(?:i(?: have|'ve)? (?:told you|said|taught you)|you know)(?: so far)?)?",
     "forget_rules": rf"{_FORGET} (?:all (?:of )?)?(?:the|my|your|all) rules|{_FORGET} every rule",
     "forget_last": r"(?:forget|ignore|scratch|disregard|scrap|cancel) (?:that|this|it|what i (?:just )?said|(?:the|my) last (?:sentence|thing(?: i said)?))|never ?mind(?: that)?",
+    "forget_check": r"forget (?:the|that|this|my) check(?: (?:about|that) (?P<what>.+))?",
     "forget_about": r"forget (?:what i (?:said|told you)|everything(?: i (?:said|told you))?|(?:all )?(?:the|my) rules) about (?P<what>.+)",
     "forget_rule": rf"{_FORGET} (?P<rule>{_RULE}|rules \d+(?:(?:,| and|, and) \d+)+)",
     "forget_fact": r"forget (?:the fact )?(?:that |about )?(?P<what>.+)",

@@ -6,6 +6,7 @@ cannot change the reading are treated so: those in a name ("sensor 12", "x12") a
 
 import re
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
@@ -90,6 +91,8 @@ def _template(value: Any) -> Filler | None:
             raise ValueError("The number was computed with.")
         place, side, unit = int(places[0][1]), value.cuts[0][1], value.unit
         return lambda numbers: Range(((read_number(numbers[place]), side),), unit)
+    if isinstance(value, int | Fraction) and abs(value.numerator) > 10**6:
+        raise ValueError("The number was computed with.")
     if not isinstance(value, tuple):
         return None
     changing = [(place, fill) for place, each in enumerate(value) if (fill := _template(each))]

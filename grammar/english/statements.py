@@ -53,6 +53,8 @@ class Invariant(NamedTuple):
     never: bool
     text: str
     usage: Usage
+    kept: bool = False
+    """It stands in the file."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -203,11 +205,15 @@ def declared(request: Request) -> Statement | None:
                 [f"{parts['start']} {value}" for value in re.split(r",? (?:or|and) |, ?", parts["values"])]
             )
         case (("invariant" | "keep_invariant"), _) if "what" in parts:
-            return read_invariant(parts["what"])
+            return read_invariant(parts["what"])._replace(kept=True)
     return None
 
 
 def read_invariant(text: str) -> Invariant:
+    if not re.search(r"\b(never|always)\b", text, re.IGNORECASE):
+        raise NotUnderstood(
+            'A check needs "never" or "always".', 'Say it like "you never ring when I am asleep".', Place(text)
+        )
     never = bool(re.search(r"\bnever\b", text, re.IGNORECASE))
     advice = read_advice(re.sub(r"\b(never|always)\b", "always", text, count=1, flags=re.IGNORECASE))
     return Invariant(advice.rules, never, f"Check that {text}.", advice.usage)

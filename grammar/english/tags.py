@@ -1,6 +1,7 @@
 """The roles that each word can play in english.lark, and how unlikely each is."""
 
 import re
+from collections.abc import Container
 from functools import lru_cache
 
 from ...kb.errors import NotUnderstood
@@ -144,7 +145,7 @@ def terminal(role: str) -> str:
     return "FINITE" if role.startswith("FINITE_") else role
 
 
-def roles(sentence: str, all_words: list[Word], asking: bool) -> list[Roles]:
+def roles(sentence: str, all_words: list[Word], asking: bool, names: Container[str] = ()) -> list[Roles]:
     found = []
     for index, word in enumerate(all_words):
         after = all_words[index + 1] if index + 1 < len(all_words) else None
@@ -184,6 +185,13 @@ def roles(sentence: str, all_words: list[Word], asking: bool) -> list[Roles]:
             found.append((*_CLOSED[","].items(), (SKIP, 0.5)))
         elif word.key == "," and not any(each.key in ("and", "or", "nor") for each in all_words[index:]):
             found.append((("THEN", 0), ("MAIN_LINK", 0.9), ("CLAUSE_LINK", 3)))
+        elif word.key in names and word.key not in _CLOSED:
+            found.append(
+                (
+                    ("NAME", 0),
+                    *((role, cost + 2) for role, cost in _word_roles(word.key, False, False) if role != "NAME"),
+                )
+            )
         else:
             found.append(_word_roles(word.key, word.capitalised, index == 0))
     if (

@@ -11,7 +11,7 @@ from ...kb.context import Context
 from ...kb.matching import replaced, substituted
 from ...kb.policy import Policy
 from ...kb.ranges import Range
-from ...kb.rules import Compound, Conflict, Literal, Rule, Term, Variable, definition, measure, subterms
+from ...kb.rules import Compound, Conflict, Literal, Rule, Term, Variable, definition, measure, subterms, variables
 from ...kb.wording import Case, Outcome, Wording
 from . import implications, rows
 from .atoms import (
@@ -29,6 +29,7 @@ from .atoms import (
     in_mode,
     is_now,
     kind,
+    kind_named,
     mode_of,
     opposite,
     template,
@@ -238,6 +239,28 @@ class EnglishWording(Wording):
 
     def implied(self, fact: Literal) -> Iterable[Literal]:
         return map(self.shortened, implications.implied(fact))
+
+    def examples(self, rules: Sequence[Rule], named: bool) -> Iterable[Literal]:
+        for rule in (rule for rule in rules if rule.name or rule.head.predicate.startswith("?")):
+            concerned = variables(rule.head.arguments) if named else ()
+            for literal in (each for part in (rule.body, *rule.exceptions) for each in part):
+                (term, *_), noun = literal.arguments or [None], kind_named(literal)
+                if (
+                    type(term) is Variable
+                    and term not in concerned
+                    and literal.positive
+                    and noun == term.name.rstrip("'")
+                ):
+                    yield kind(noun, noun)
+
+    def is_kind(self, literal: Literal) -> bool:
+        return bool(kind_named(literal)) and self.usage.get(literal.predicate, "").startswith(("a ", "an "))
+
+    def is_fixed(self, atom: Literal) -> bool:
+        return atom.predicate in (ANYTHING, AMOUNT) or bool(atom.test and type(atom.arguments[0]) is Range)
+
+    def holds_of_all(self, literal: Literal) -> bool:
+        return literal.predicate == ANYTHING
 
     def keys(self, name: str) -> Sequence[Hashable]:
         return super().keys(name) if self.is_symbolic else rows.keys(name)

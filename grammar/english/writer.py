@@ -50,10 +50,10 @@ def paraphrase(meaning: Meaning) -> str:
 
 def same_rules(one: Iterable[Rule], other: Iterable[Rule]) -> bool:
     """Whether the rules are the same but for order and the names of variables."""
-    return set(map(_normal, one)) == set(map(_normal, other))
+    return set(map(normal_form, one)) == set(map(normal_form, other))
 
 
-def _normal(rule: Rule) -> str:
+def normal_form(rule: Rule) -> str:
     body = (*rule.body, *map(guard_as_literal, rule.guards))
 
     def named(parts: Sequence[Conjunction], fixed: dict) -> Iterator[tuple[dict, list[list[str]]]]:

@@ -9,13 +9,9 @@ from typing import Any
 
 import polars as pl
 
+from ..names import TRUTHS
 from .table import cell_error, settle
 
-_TRUTHS = {
-    **dict.fromkeys(("yes", "y", "true", "t", "1"), True),
-    **dict.fromkeys(("no", "n", "false", "f", "0"), False),
-    **dict.fromkeys(("", "unknown"), None),
-}
 _YES_NO = pl.Series(["no", "yes"], dtype=pl.Enum(["no", "yes"]))
 _PADDING = " \t\r\n\u00a0\u2007\u2009\u202f\u3000\u200b\ufeff"
 _CLOCK = re.compile(r"(\d\d?)(?:[:.](\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?)?\s*(?:([ap])\.?m\.?)?")
@@ -111,9 +107,9 @@ def _each_distinct(
 
 def _truth(text: str) -> bool | None:
     text = re.sub(r"^([01])[.,]0+$", r"\1", text)
-    if text not in _TRUTHS:
+    if text not in TRUTHS:
         raise ValueError("is not yes or no", "Write yes or no, or leave the cell empty if it is unknown.")
-    return _TRUTHS[text]
+    return TRUTHS[text]
 
 
 def _clock_time(text: str) -> time:

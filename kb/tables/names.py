@@ -1,22 +1,11 @@
 """Column names: finding the header among a file's first rows, and a column by a phrase."""
 
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
-from functools import lru_cache
 
 from ..errors import AdviseeError, FileProblem
-
-# A hyphen that opens a name or a number is a sign: "-b" is not "b", nor "below -5" "below 5".
-_GAPS = re.compile(r"[\s_\u200b\ufeff]+|(?<=[^\W_])[-‐‑–]|(?<=[\s_])[-‐‑–](?!\d)")
-
-
-@lru_cache(maxsize=65_536)
-def column_key(name: str) -> str:
-    """What is left of a name without its case, spaces, hyphens and underscores."""
-    return _GAPS.sub("", unicodedata.normalize("NFKC", name).casefold().replace("’", "'"))
+from ..names import column_key
 
 
 def match_column(columns: Iterable[str], *phrases: str) -> str | None:

@@ -1,0 +1,53 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..output import FAILED, Json, Seconds, show, show_json
+from ..policies import AnyFacts, Bind, Individuals, bindings
+
+
+def check(
+    policy: Annotated[Path, typer.Argument(help="An English (.advice) or Prudens policy.")],
+    decision: Annotated[
+        list[str] | None, typer.Option(metavar="CONCLUSION", help="Look for a situation that leaves this open.")
+    ] = None,
+    that: Annotated[
+        list[str] | None, typer.Option(metavar="CLAIM", help='Prove a claim with "never" or "always".')
+    ] = None,
+    seconds: Seconds = 60,
+    individuals: Individuals = 2,
+    any_facts: AnyFacts = False,
+    bind: Bind = None,
+    json: Json = False,
+) -> None:
+    """Find rules that never apply, never win or change nothing, unresolved conflicts, misspellings and broken checks.
+
+    Exit status 1: something was found, or time ran out.
+
+    Example: advisee check clinic.advice --that "you never give aspirin when the patient is under 16"
+    """
+    from ...grammar.english.checks import full_check
+    from ...grammar.english.findings import scope_words
+    from ...grammar.english.statements import read_invariant
+    from ...grammar.english.tokens import tidy
+    from ...grammar.loading import load_policy
+
+    claims = [read_invariant(tidy(each).removeprefix("Check that ").rstrip(".")) for each in that or ()]
+    report = full_check(load_policy(policy, bindings(bind)), decision or (), claims, seconds, individuals, any_facts)
+    if json:
+        findings = [
+            {"kind": kind, "rule": rule, "situation": situation, "text": "\n".join(lines)}
+            for kind, rule, situation, lines in report.findings
+        ]
+        show_json(
+            {
+                "findings": findings,
+                "proved": report.proved,
+                "complete": report.complete,
+                "scope": scope_words(report.scope),
+            }
+        )
+    else:
+        show(report.text())
+    raise typer.Exit(FAILED if report.findings or not report.complete else 0)

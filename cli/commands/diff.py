@@ -1,0 +1,58 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..output import FAILED, Json, Seconds, show, show_json
+from ..policies import AnyFacts, Bind, Individuals, bindings
+
+
+def diff(
+    old: Annotated[Path, typer.Argument(help="An English (.advice) or Prudens policy.")],
+    new: Annotated[Path, typer.Argument(help="The policy to compare it with.")],
+    seconds: Seconds = 60,
+    individuals: Individuals = 2,
+    any_facts: AnyFacts = False,
+    bind: Bind = None,
+    json: Json = False,
+) -> None:
+    """Prove that two policies decide alike, or show a smallest situation for each conclusion that differs.
+
+    Exit status 1: they differ, or time ran out.
+
+    Example: advisee diff before.advice after.advice
+    """
+    from ...grammar.english.findings import Reporter, scope_words
+    from ...grammar.loading import load_policy
+    from ...grammar.phrasing import counted
+    from ...kb.analysis.diff import diff
+
+    policies = [load_policy(path, bindings(bind)) for path in (old, new)]
+    found, reporter = (
+        diff(*policies, seconds=seconds, individuals=individuals, any_facts=any_facts),
+        Reporter(*policies),
+    )
+    scope = (
+        scope_words(found.scope)
+        if found.complete
+        else "Time ran out before the search was over. Allow more with --seconds."
+    )
+    if json:
+        differences = [
+            {"conclusion": reporter.say(atom), "situation": reporter.facts(facts)}
+            | {
+                name: reporter.decision(policy, facts, atom)
+                for name, policy in zip(("old", "new"), policies, strict=True)
+            }
+            for atom, facts in found.differences
+        ]
+        show_json({"result": found.result, "complete": found.complete, "scope": scope, "differences": differences})
+    else:
+        for difference in found.differences:
+            show("\n".join(reporter.difference(difference)) + "\n")
+        verdicts = {
+            "proved": "The two policies decide alike. ",
+            "refuted": f"They differ on {counted(len(found.differences), 'conclusion')}. ",
+        }
+        show(verdicts.get(found.result, "") + scope)
+    raise typer.Exit(0 if found.result == "proved" else FAILED)

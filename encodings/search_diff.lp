@@ -1,0 +1,18 @@
+% Situations that two worlds decide differently. With situations.lp:
+%
+%   clingo situations.lp search_diff.lp instances/search.lp
+%
+% Input. `step` numbers the times that this program is added to one solver.
+%   compare(step,K,A,B,L)   the question K is whether worlds A and B can differ on the literal L
+%   watch(step,K,A,B,L)     the same, for whether L is possible
+% Output
+%   can(K)                  they differ in this situation
+
+differs(step,K,B) :- compare(step,K,A,B,L), holds(A,L), not holds(B,L).
+differs(step,K,B) :- compare(step,K,A,B,L), holds(B,L), not holds(A,L).
+differs(step,K,B) :- watch(step,K,A,B,L), possible(A,L), not possible(B,L).
+differs(step,K,B) :- watch(step,K,A,B,L), possible(B,L), not possible(A,L).
+can(K) :- differs(step,K,B), not clash(B).
+
+#show can/1.
+#defined compare/5. #defined watch/5. #defined holds/2. #defined possible/2. #defined clash/1.

@@ -1,0 +1,180 @@
+"""The results of proofs, in words. A situation is written so that `advisee infer` and a script can read it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from ...kb.analysis.check import NEVER_APPLIES, NEVER_WINS, REDUNDANT, UNRESOLVED, Finding
+from ...kb.analysis.diff import Difference
+from ...kb.analysis.invariants import Proof
+from ...kb.analysis.search import Scope
+from ...kb.policy import Policy
+from ...kb.rules import Literal, subterms
+from ..phrasing import counted, listed, sentence
+from .answers import is_obvious
+from .atoms import kind_named, opposite
+from .explanations import Explainer, explainer_for
+from .lexicon import entry
+from .speaker import Speaker
+from .vocabulary import misspellings, words_of
+from .wording import EnglishWording
+from .writer import write_facts
+
+MISSPELLING = "misspelling"
+
+
+class Reporter:
+    def __init__(self, *policies: Policy) -> None:
+        self.policies = policies
+        english = [
+            each.wording
+            for each in policies
+            if isinstance(each.wording, EnglishWording) and not each.wording.is_symbolic
+        ]
+        self.in_english = bool(english)
+        known = {key: value for wording in english for key, value in wording.usage.items()}
+        examples = {
+            noun: shown
+            for key, shown in known.items()
+            if (noun := key.removeprefix("_ be ")) != key and shown.startswith(("a ", "an "))
+        }
+        self.usage = (
+            {letter: letter.upper() for letter in "xyzuvw"}
+            | known
+            | examples
+            | {
+                key: value
+                for key, value in known.items()
+                if not value.startswith("any ") and key in examples and value != key
+            }
+        )
+
+    def facts(self, situation: Sequence[Literal]) -> str:
+        """Text that reads back as the situation."""
+        if not self.in_english:
+            return "; ".join(map(str, situation))
+        return " ".join(
+            sentence(each) if " " in each.removeprefix("not ") else each + "."
+            for each in write_facts(worth_stating(situation), self.usage)
+        )
+
+    def shown(self, situation: Sequence[Literal]) -> str:
+        return self.facts(situation) or "(no facts)"
+
+    def say(self, literal: Literal) -> str:
+        return Speaker(self.usage, replying=True).clause(literal) if self.in_english else str(literal)
+
+    def decision(self, policy: Policy, situation: Sequence[Literal], atom: Literal) -> list[str]:
+        """What the policy makes of an atom, and why."""
+        tell = self._explainer(policy, situation)
+        for literal in (atom, opposite(atom), -atom):
+            if tell.debate.holds(literal):
+                return tell.why([literal]) or [sentence(tell.say(literal))]
+        reasons = [line for each in (atom, opposite(atom)) for line in tell.why_not(each, 2)[:1]]
+        return [f"It is left open whether {tell.say(atom.atom)}.", *reasons]
+
+    def difference(self, difference: Difference) -> list[str]:
+        atom, situation = difference
+        lines = [
+            f"{sentence(f'whether {self.say(atom)}', ':') if self.in_english else f'{atom}:'}",
+            f"  Situation: {self.shown(situation)}",
+        ]
+        for label, policy in zip(("Old", "New"), self.policies, strict=True):
+            first, *rest = self.decision(policy, situation, atom)
+            lines += [f"  {label}: {first}", *(f"       {line}" for line in rest)]
+        return lines
+
+    def finding(self, finding: Finding) -> list[str]:
+        """What is wrong, then the example."""
+        policy = self.policies[-1]
+        tell = self._explainer(policy, finding.situation or ())
+        rule = next((each for each in policy.rules if each.name == finding.rule), None)
+        cited = sentence(tell.cite(rule), "") if rule else ""
+        more: list[str] = []
+        if finding.kind == NEVER_APPLIES:
+            return [f"{cited} can never apply: no situation meets its conditions."]
+        if finding.kind == NEVER_WINS:
+            heading = f"{cited} can never win."
+            outcomes = (
+                each for head in finding.about for each in tell.attempts(head) if each.rule.name == finding.rule
+            )
+            more = [tell.beaten(each) for each in outcomes if all(map(tell.debate.holds, each.rule.body))][:1]
+        elif finding.kind == REDUNDANT:
+            heading = f"{cited} is redundant: with the other rules in place, it changes no conclusion."
+            others = sorted(
+                {each.name for each in tell.debate.status.accepted if each.head in finding.about} - {finding.rule, ""}
+            )
+            more = [f"There, rule {others[0]} concludes the same."] if others else []
+        elif finding.kind == UNRESOLVED:
+            heading = f"Nothing resolves the conflict over whether {tell.say(finding.about[0])}."
+            more = tell.why_not(finding.about[0], 2)[:1]
+        else:
+            heading = (
+                f"It stays open whether {tell.say(finding.about[0])}, even with every fact known that bears on it."
+            )
+        return [heading, f"  Example: {self.shown(finding.situation or ())}", *(f"  {line}" for line in more)]
+
+    def proof(self, claim: str, proof: Proof) -> list[str]:
+        if proof.result == "proved":
+            return [
+                f"Proved: {claim}.",
+                *[scope_words(proof.scope)]
+                * bool(proof.scope and (proof.scope.individuals is not None or not proof.scope.exact)),
+            ]
+        if proof.result != "refuted":
+            return [f"I ran out of time before I could prove or refute that {claim}."]
+        reasons = [line for each in proof.about for line in self.decision(self.policies[-1], proof.situation, each)]
+        return [
+            f"Refuted: it is not so that {claim}.",
+            f"  Situation: {self.shown(proof.situation)}",
+            *(f"  {line}" for line in reasons),
+        ]
+
+    def _explainer(self, policy: Policy, situation: Sequence[Literal]) -> Explainer:
+        tell = explainer_for(policy, situation)
+        tell.speaker.usage = self.usage if self.in_english else {}
+        return tell
+
+
+def worth_stating(situation: Sequence[Literal]) -> list[Literal]:
+    """Without "the applicant is an applicant", where another fact mentions the applicant."""
+    plain = [each for each in situation if not (kind_named(each) and is_obvious(each))]
+    mentioned = set(subterms(term for each in plain for term in each.arguments))
+    return [each for each in situation if each in plain or each.arguments[0] not in mentioned]
+
+
+def scope_words(scope: Scope | None) -> str:
+    if scope is None:
+        return ""
+    things = (
+        ""
+        if scope.individuals is None
+        else f", with the things that the rules name and up to {counted(scope.individuals, 'other')}"
+    )
+    stating = "" if scope.any_facts else " A situation states no fact that a rule concludes."
+    inexact = (
+        ""
+        if scope.exact
+        else " Some quantities are compared in ways that let me try only typical values, so this is no full proof."
+    )
+    return f"The search covered every situation over {counted(scope.inputs, 'input')}{things}.{stating}{inexact}"
+
+
+def misspelt(policy: Policy) -> Iterator[str]:
+    """A sentence for each word that no dictionary has and that is very like another word of the policy."""
+    rules: dict[str, dict[str, None]] = defaultdict(dict)
+    known: dict[Literal, set[str]] = {}
+    for rule in (rule for rule in policy.rules if rule.name):
+        for literal in rule.literals():
+            for word in known.get(literal) or known.setdefault(literal, words_of(literal)):
+                rules[word][rule.name] = None
+    plain = sorted(
+        (word for word in rules if word.isalpha() and len(word) > 3),
+        key=lambda word: (not entry(word).known, -len(rules[word])),
+    )
+    for place, word in enumerate(plain):
+        for _, close in misspellings([word], plain[:place]) if not entry(word).known else ():
+            if not word.endswith(close) and not close.endswith(word):  # "Unpaid" is not a slip for "paid".
+                here, there = (
+                    f"rule{'s' * (len(rules[each]) > 1)} {listed(list(rules[each]), most=4)}" for each in (word, close)
+                )
+                yield f'"{word}" in {here} looks like a misspelling of "{close}" in {there}.'

@@ -1,0 +1,177 @@
+"""The situations to search: each input as a variable with finitely many values, cut at the policy's own thresholds."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import date
+from fractions import Fraction
+from itertools import pairwise
+from math import ceil, floor
+from typing import NamedTuple
+
+from ..context import Context
+from ..graphs import components
+from ..ranges import ABOVE, BELOW, Range
+from ..rules import DIFFERENCE, Literal, Term, measure
+from ..units import BOUNDS, CLOCK, DATE, DAY_OF_MONTH, DAY_OF_YEAR, MONTH, Number, conversion, exact, is_calendar
+
+_DAYS_IN_MONTH = (31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
+_CALENDAR_CYCLE = 10_227
+"""Days after which weekdays and dates line up again."""
+
+
+class Option(NamedTuple):
+    """One value of a variable."""
+
+    fact: Literal
+    cell: Range | None = None
+    """The values that every test treats as it treats this one."""
+
+
+class Space:
+    def __init__(
+        self,
+        inputs: Iterable[Literal],
+        implied: Callable[[Literal], Iterable[Literal]],
+        present: Sequence[Literal] = (),
+    ) -> None:
+        """`inputs` are atoms. A quantity keeps its `present` value among its options."""
+        self.atoms = dict.fromkeys(inputs)
+        self.implied = implied
+        self.variables: dict[Literal | Term, list[Option]] = {}
+        self.exact = True
+        """False where quantities are compared by several factors, and only some values were tried."""
+        self._tests: dict[Term, list[Literal]] = defaultdict(list)
+        self.differences = [atom for atom in self.atoms if atom.predicate == DIFFERENCE]
+        for atom in self.atoms:
+            if atom.test is None:
+                self.variables[atom] = [Option(atom), Option(-atom)]
+            for quantity in atom.quantities:
+                self._tests[quantity] += [atom] * (atom.predicate != DIFFERENCE)
+                self.variables[quantity] = []
+        self._present = {fact.arguments[0]: fact for fact in present if fact.test and len(fact.arguments) == 1}
+        links = defaultdict(list)
+        for atom in self.differences:
+            left, right, factor = atom.arguments
+            links[left].append((right, Fraction(factor)))  # pyright: ignore[reportArgumentType]
+            links[right].append((left, 1 / Fraction(factor)))  # pyright: ignore[reportArgumentType]
+        for group in components(list(self._tests), lambda quantity: [other for other, _ in links[quantity]]):
+            self._cut(group, links)
+
+    def settled(self, fact: Literal) -> list[Literal]:
+        """The inputs that a fact makes true, apart from comparisons between two quantities."""
+        found = []
+        for each in (fact, *self.implied(fact)):
+            if each.test is None:
+                found += [each] * (each.atom in self.atoms)
+            for test in self._tests.get(each.arguments[0], ()) if each.test else ():
+                verdict = each.range.decides(test.range)
+                found += [] if verdict is None else [test if verdict else -test]
+        return found
+
+    def compared(self, atom: Literal) -> Iterator[tuple[int, int, bool]]:
+        """For a comparison of two quantities, its truth for each pair of their options."""
+        left, right = (self.variables[quantity] for quantity in atom.quantities)
+        for one, first in enumerate(left):
+            for other, second in enumerate(right):
+                if (verdict := Context([first.fact, second.fact]).decides(atom)) is not None:
+                    yield one, other, verdict
+
+    def excluded(self) -> Iterator[tuple[Term, int, Term, int]]:
+        """Pairs of options such as February and the 31st."""
+        for one, month in enumerate(self.variables.get(MONTH, ())):
+            for other, day in enumerate(self.variables.get(DAY_OF_MONTH, ())):
+                if day.fact.range.thresholds[0] > _DAYS_IN_MONTH[int(month.fact.range.thresholds[0]) - 1]:
+                    yield MONTH, one, DAY_OF_MONTH, other
+
+    def _cut(self, group: list[Term], links: dict[Term, list[tuple[Term, Fraction]]]) -> None:
+        """Quantities that are compared with each other share their thresholds, with room between for any order."""
+        scales, todo = {group[0]: Fraction(1)}, [group[0]]
+        for quantity in todo:
+            for other, factor in links[quantity]:
+                if other not in scales:
+                    todo.append(other)
+                self.exact &= scales.setdefault(other, scales[quantity] * factor) == scales[quantity] * factor
+        tests = [(quantity, test.range) for quantity in group for test in self._tests[quantity]]
+        tests += [
+            (quantity, self._present[quantity].range)
+            for quantity in group
+            if len(group) > 1 and quantity in self._present
+        ]
+        units: list[str] = []
+        for unit in sorted(dict.fromkeys(test.unit for _, test in tests), key=lambda unit: not unit):
+            units += [unit] * (not any(conversion(unit, known) for known in units))
+        self.exact &= len(units) < 2
+        for unit in units or [""]:
+            ranges = [(quantity, converted) for quantity, test in tests if (converted := test.to(unit))]
+            thresholds = sorted(
+                {exact(value * scales[quantity]) for quantity, each in ranges for value in each.thresholds}
+            )
+            if len(group) > 1 and not self.exact:
+                thresholds = sorted(
+                    {
+                        *thresholds,
+                        *(exact(each * f) for each in thresholds or [100] for q in group for _, f in links[q]),
+                    }
+                )
+            for quantity in group:
+                cells = (
+                    self._days(quantity, thresholds, unit)
+                    if is_calendar(unit) and unit != CLOCK
+                    else _cells(thresholds, unit, len(group))
+                )
+                self.variables[quantity] += [
+                    Option(measure(quantity, value.scaled(1 / scales[quantity])), cell.scaled(1 / scales[quantity]))
+                    for value, cell in cells
+                ]
+        for quantity in group:
+            self.variables[quantity] += [Option(self._present[quantity])] if quantity in self._present else []
+
+    def _days(self, quantity: Term, thresholds: list[Number], unit: str) -> Iterator[tuple[Range, Range]]:
+        """One day for each way in which the tests, on this scale and on those that it implies, can come out."""
+        coarser = unit in (DATE, DAY_OF_YEAR) and any(
+            each.arguments[0] in self._tests for each in self.implied(measure(quantity, Range.span(1, 2, unit)))
+        )
+        margin = _CALENDAR_CYCLE if coarser else 1
+        ends = BOUNDS.get(unit) or (max(1, thresholds[0] - margin), min(date.max.toordinal(), thresholds[-1] + margin))
+        seen = set()
+        for start, stop in pairwise(sorted({*ends, *thresholds})):
+            days = range(int(start), int(stop))
+            days = (days[::-1] if unit == DATE and start == ends[0] else days)[: margin if unit != MONTH else None]
+            for day in days:
+                value = Range.span(day, day + 1, unit)
+                outcome = day if unit == MONTH else tuple(self.settled(measure(quantity, value)))
+                if outcome not in seen or not coarser:
+                    seen.add(outcome)
+                    yield value, Range.span(start, stop, unit) if not coarser else value
+
+
+def _cells(thresholds: list[Number], unit: str, room: int) -> Iterator[tuple[Range, Range]]:
+    """Each threshold, and `room` plain values in each stretch between and beyond them."""
+    ends = BOUNDS.get(unit, (None, None))
+    for low, high in pairwise([ends[0], *(each for each in thresholds if each not in ends), ends[1]]):
+        if low is not None:
+            yield (Range.of("=", low, unit),) * 2
+        cell = Range(
+            (
+                (low, ABOVE) if low is not None else Range.everything(unit).cuts[0],
+                *([] if high is None else [(high, BELOW)]),
+            ),
+            unit,
+        )
+        for value in _between(low, high, room):
+            if unit != CLOCK or value.denominator == 1:
+                yield Range.of("=", value, unit), cell
+
+
+def _between(low: Number | None, high: Number | None, count: int) -> list[Number]:
+    """Numbers that a person would write, strictly between the two."""
+    step = Fraction(1)
+    while True:
+        if low is None:
+            first = 10 if high is None else (ceil(high / step) - count) * step
+        else:
+            first = (floor(low / step) + 1) * step
+        found = [exact(first + place * step) for place in range(count)]
+        if (high is None or found[-1] < high) and not (low is None and high and high > 0 > found[0]):
+            return found
+        step /= 10

@@ -1,0 +1,195 @@
+"""Policies with variables as policies without, over a few individuals."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from itertools import pairwise, product
+from math import prod
+from typing import NamedTuple
+
+from ..context import Context
+from ..errors import LimitExceeded
+from ..graphs import components
+from ..matching import match, signature, substituted
+from ..policy import Policy
+from ..rules import Compound, Literal, Rule, Term, Variable, subterms, variables
+from ..units import exact
+
+INDIVIDUALS = 2
+MAX_ATOMS = 50_000
+
+
+class Version(NamedTuple):
+    """One policy, ground."""
+
+    policy: Policy
+    given: Context
+    """Its standing facts, and what its wording takes for granted."""
+
+
+class Universe:
+    def __init__(
+        self,
+        policies: Sequence[Policy],
+        probes: Sequence[Rule] = (),
+        situation: Sequence[Literal] = (),
+        *,
+        individuals: int = INDIVIDUALS,
+        any_facts: bool = False,
+        outputs: Sequence[Literal] = (),
+        fixed: Sequence[Literal] = (),
+    ) -> None:
+        """`probes` are extra rules through which a search watches conditions, and `outputs` what it asks about.
+
+        A search may change the facts of `situation`, but not the `fixed` ones. With `any_facts`, a situation may also
+        state what rules conclude.
+        """
+        self.wording, self.any_facts = policies[-1].wording, any_facts
+        general = not all(rule.is_ground for rule in probes) or not all(policy.is_ground for policy in policies)
+        self.individuals: list[Term] | None = None
+        """The unnamed individuals that were tried, if the policies have variables."""
+        rules = [*probes, *(rule for policy in policies for rule in policy.rules)] if general else []
+        self.examples = list(
+            dict.fromkeys(
+                fact for policy in policies for fact in policy.wording.examples(rules, bool(situation or fixed))
+            )
+        )
+        """That the applicant is an applicant, and the like: things that make a witness read naturally."""
+        staged = [policy.wording.prepare(policy, Context([*situation, *fixed, *self.examples])) for policy in policies]
+        self.versions = [
+            Version(Policy([*each.rules, *probes], each.priorities.stated, each.conflicts), given)
+            for each, given in staged
+        ]
+        if general:
+            self._instantiate([*outputs, *(fact for _, given in staged for fact in given)], individuals)
+        granted = {*fixed, *self.wording.prepare(policies[-1], Context([*fixed, *self.examples]))[1]}
+        changing = Context(each for each in staged[-1][1] if each not in granted)
+        asked = _Heads(Rule("asked", (), each) for each in outputs)
+        self.inputs: dict[Literal, None] = {}
+        """The atoms that a situation may state."""
+        for (original, _), (policy, given) in zip(staged, self.versions, strict=True):
+            concluded = _Heads([*original.rules, *probes])
+            for atom in dict.fromkeys(
+                each.atom for rule in policy.rules for part in (rule.body, *rule.exceptions) for each in part
+            ):
+                is_open = given.decides(atom) is None or changing.decides(atom) is not None
+                statable = any_facts or atom not in concluded or (general and self.wording.is_kind(atom))
+                if (
+                    is_open
+                    and (statable or changing.decides(atom) is not None)
+                    and atom not in asked
+                    and not self.wording.is_fixed(atom)
+                ):
+                    self.inputs[atom] = None
+        free = {key for atom in self.inputs for key in (atom.quantities or [atom])}
+        self.present = [each for each in changing if not free.isdisjoint(each.quantities or [each.atom])]
+        """The facts of the situation that the search may change."""
+        self.versions = [
+            Version(policy, Context(each for each in given if each not in self.present))
+            for policy, given in self.versions
+        ]
+
+    def situation(self, facts: Sequence[Literal], about: Sequence[Literal]) -> list[Literal]:
+        """A witness in full: with the kind of each example that it, or what it is `about`, mentions."""
+        terms = set(subterms(term for each in (*facts, *about) for term in each.arguments))
+        return list(dict.fromkeys([*(each for each in self.examples if each.arguments[0] in terms), *facts]))
+
+    def shape(self, literal: Literal) -> Literal:
+        """The same for "X flies", "Y flies" and "the bird flies"."""
+        return substituted(
+            literal, dict.fromkeys([*(self.individuals or ()), *(each.arguments[0] for each in self.examples)], "")
+        )
+
+    def _instantiate(self, facts: list[Literal], count: int) -> None:
+        rules = [rule for policy, _ in self.versions for rule in policy.rules]
+        named = {term for rule in rules for each in rule.literals() for term in subterms(each.arguments)}
+        letters = [*"xyzuvw", *(f"x{number}" for number in range(1, count + len(named)))]
+        self.individuals = [name for name in letters if name not in named][:count]  # pyright: ignore[reportAttributeAccessIssue]
+        domains = _domains(rules, facts, self.individuals or [])
+        seeds: dict[Literal, None] = dict.fromkeys(each for each in facts if not variables(each.arguments))
+        for index, rule in enumerate(rules):
+            for literal in (each for part in (rule.body, *rule.exceptions) for each in part):
+                free = list(dict.fromkeys(variables(literal.arguments)))
+                if len(seeds) + prod(len(domains[index, each]) for each in free) > MAX_ATOMS:
+                    raise LimitExceeded(
+                        f"These rules speak of over {MAX_ATOMS:,} possible facts.", "Search with fewer individuals."
+                    )
+                for chosen in product(*(domains[index, each] for each in free)):
+                    seeds[substituted(literal, dict(zip(free, chosen, strict=True)))] = None
+        self.versions = [
+            Version(Policy(policy.graph.instances(seeds), policy.priorities.stated, policy.conflicts), given)
+            for policy, given in self.versions
+        ]
+        always = [each for each in seeds if self.wording.holds_of_all(each)]
+        self.versions = [Version(policy, Context([*given, *always])) for policy, given in self.versions]
+
+
+class _Heads:
+    """Whether some rule concludes an atom or its negation, or gives a value to its quantity."""
+
+    def __init__(self, rules: Iterable[Rule]) -> None:
+        self.ground: set[Literal] = set()
+        self.general: dict[object, list[Literal]] = defaultdict(list)
+        for rule in rules:
+            if rule.name or rule.head.predicate.startswith("?"):
+                head = rule.head.atom._replace(test=None)
+                self.general[signature(head)].append(head) if variables(head.arguments) else self.ground.add(head)
+
+    def __contains__(self, atom: Literal) -> bool:
+        plain = [atom] if atom.test is None else [Literal("#", (each,)) for each in atom.quantities]
+        return all(
+            each in self.ground or any(match(head, each) is not None for head in self.general.get(signature(each), ()))
+            for each in plain
+        )
+
+
+def _places(arguments: Sequence[Term], owner: object) -> Iterator[tuple[object, Term]]:
+    for position, term in enumerate(arguments):
+        if type(term) is Compound and variables([term]):
+            yield from _places(term.arguments, term.functor)
+        else:
+            yield (owner, position), term
+            yield from _places(term.arguments, term.functor) if type(term) is Compound else ()
+
+
+def _domains(
+    rules: Sequence[Rule], facts: Sequence[Literal], individuals: list[Term]
+) -> dict[tuple[int, Variable], list[Term]]:
+    """What each variable of each rule is worth trying as: whatever stands anywhere in a place that it is linked to."""
+    links: dict[object, list[object]] = defaultdict(list)
+    values: dict[object, dict[Term, None]] = defaultdict(dict)
+    computed = set()
+    for index, rule in enumerate([*rules, *(Rule("", (), fact) for fact in facts)]):
+        places = [
+            each
+            for literal in rule.literals()
+            for each in _places(literal.arguments, literal.predicate if literal.test is None else (index, literal))
+        ]
+        for guard in rule.guards:
+            places += [((index, guard), term) for term in subterms(guard.arguments) if type(term) is not Compound]
+            computed |= (
+                {(index, guard)}
+                if guard.name != "=" or any(type(term) is Compound for term in guard.arguments)
+                else set()
+            )
+        for place, term in places:
+            if type(term) is Variable:
+                links[place].append((index, term))
+                links[index, term].append(place)
+            else:
+                values[place][term] = None
+    found = {}
+    for group in components(list(links), links.__getitem__):
+        terms = list({term: None for place in group for term in values.get(place, ())})
+        if computed.isdisjoint(group):
+            terms = [*terms, *individuals]
+        else:
+            numbers = sorted({term for term in terms if isinstance(term, int | Fraction)} or {0})
+            terms = [
+                *terms,
+                numbers[0] - 1,
+                numbers[-1] + 1,
+                *(exact(Fraction(a + b, 2)) for a, b in pairwise(numbers)),
+            ]
+        found |= dict.fromkeys(group, terms)
+    return found
