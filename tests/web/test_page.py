@@ -66,7 +66,7 @@ def test_the_main_story(visit, serve, tmp_path):
     page.keyboard.type("You may interrupt me when my spouse calls")
     expect(page.locator("#reading")).to_have_text("Advice: You may interrupt me if my spouse calls.")
     page.keyboard.press("Enter")
-    expect(page.locator(".reply").last).to_contain_text("It overrides rule 1")
+    expect(page.locator(".reply").last).to_contain_text("Decision 1 would now come out differently")
     page.keyboard.type("My sp")
     expect(page.get_by_role("option")).to_have_text(["My spouse calls"])
     page.keyboard.press("Tab")
@@ -89,6 +89,16 @@ def test_the_main_story(visit, serve, tmp_path):
     expect(tell(page, "May you interrupt me?")).to_have_class("reply yes")
     expect(page.locator("article")).to_have_count(8)
     assert "Never" not in path.read_text()
+
+    # A check's findings lead to their rules, and say when they are out of date.
+    tell(page, "Don't interrupt me if I am in a meeting and I am abroad.")
+    tell(page, "You may interrupt me if my spouse calls.")
+    page.get_by_role("button", name="Check", exact=True).click()
+    page.get_by_role("button", name="Check now").click()
+    page.locator("#findings").get_by_role("button", name="Rule 3").first.click()
+    expect(page.locator("#rule-3")).to_be_focused()
+    tell(page, "Forget rule 3.")
+    expect(page.locator("#findings")).to_contain_text("The rules have changed since")
 
     # What users write stays text.
     markup = '<img src="x" onerror="document.title=1"><b>'

@@ -13,7 +13,16 @@ export function startComposer(say, earlier) {
   function offer(found, place = -1) {
     [options, chosen] = [found.slice(0, MOST), place];
     const item = ([phrase], at) =>
-      element("li", { id: `option-${at}`, role: "option", "aria-selected": String(at === chosen), onpointerdown: (event) => take(event, at) }, phrase);
+      element(
+        "li",
+        {
+          id: `option-${at}`,
+          role: "option",
+          "aria-selected": String(at === chosen),
+          onpointerdown: (event) => take(event, at),
+        },
+        phrase,
+      );
     fill($("completions"), options.map(item));
     $("completions").hidden = !options.length;
     input.ariaExpanded = String(options.length > 0);
@@ -39,7 +48,8 @@ export function startComposer(say, earlier) {
       if (input.value !== text) return;
       fill($("reading"), hint.reading);
       $("reading").classList.remove("stale");
-      if (document.activeElement === input && !recalled) offer(hint.completions.filter(([phrase, length]) => phrase.length > length));
+      if (document.activeElement === input && !recalled)
+        offer(hint.completions.filter(([phrase, length]) => phrase.length > length));
     }, PAUSE);
   }
 

@@ -16,19 +16,30 @@ function svg(tag, attributes, ...children) {
 
 export function drawGraph(frame, argument, ruleText) {
   const nodes = new Map(argument.nodes.map((node) => [node.id, { ...node }]));
-  const edges = argument.edges.map((edge) => ({ ...edge, source: nodes.get(edge.source), target: nodes.get(edge.target) }));
+  const edges = argument.edges.map((edge) => ({
+    ...edge,
+    source: nodes.get(edge.source),
+    target: nodes.get(edge.target),
+  }));
   for (const node of nodes.values()) node.box = box(node, edges, ruleText);
-  const sheet = element("div", { class: "sheet" }, [...nodes.values()].map((node) => node.box));
+  const sheet = element(
+    "div",
+    { class: "sheet" },
+    [...nodes.values()].map((node) => node.box),
+  );
   fill(frame, nodes.size > 0 && sheet);
   if (!nodes.size || !frame.offsetParent) return;
   hug([...nodes.values()].map((node) => node.box));
-  for (const node of nodes.values()) Object.assign(node, { width: node.box.offsetWidth, height: node.box.offsetHeight });
+  for (const node of nodes.values())
+    Object.assign(node, { width: node.box.offsetWidth, height: node.box.offsetHeight });
   const { width, height } = layOut([...nodes.values()], edges);
   for (const node of nodes.values()) {
     Object.assign(node.box.style, { left: `${node.x - node.width / 2}px`, top: `${node.y - node.height / 2}px` });
   }
   const ends = [marker("support", "M0 1L8 5L0 9z"), marker("attack", "M5.5 -1h2.5v12h-2.5z")];
-  const lines = edges.map((edge) => svg("path", { class: edge.kind, d: course(edge), "marker-end": `url(#${edge.kind})` }));
+  const lines = edges.map((edge) =>
+    svg("path", { class: edge.kind, d: course(edge), "marker-end": `url(#${edge.kind})` }),
+  );
   sheet.prepend(svg("svg", { width, height, "aria-hidden": true }, ...ends, ...lines));
   const zoom = Math.min(1, Math.max(SMALLEST, (frame.clientWidth - 2 * MARGIN) / width));
   Object.assign(sheet.style, { width: `${width}px`, height: `${height}px`, zoom });
@@ -51,11 +62,20 @@ function box(node, edges, ruleText) {
 function hug(boxes) {
   const range = document.createRange();
   const widths = boxes.map((each) => (range.selectNodeContents(each), range.getBoundingClientRect().width));
-  boxes.forEach((each, at) => Object.assign(each.style, { boxSizing: "content-box", width: `${Math.ceil(widths[at])}px` }));
+  boxes.forEach((each, at) =>
+    Object.assign(each.style, { boxSizing: "content-box", width: `${Math.ceil(widths[at])}px` }),
+  );
 }
 
 function marker(kind, shape) {
-  const size = { refX: 8, refY: 5, markerWidth: 10, markerHeight: 10, markerUnits: "userSpaceOnUse", overflow: "visible" };
+  const size = {
+    refX: 8,
+    refY: 5,
+    markerWidth: 10,
+    markerHeight: 10,
+    markerUnits: "userSpaceOnUse",
+    overflow: "visible",
+  };
   return svg("marker", { id: kind, orient: "auto", ...size }, svg("path", { d: shape }));
 }
 
@@ -68,7 +88,8 @@ function course({ source, target, through }) {
     return `M${start} ${source.y}Q${(start + end) / 2} ${source.y + bow} ${end} ${target.y}`;
   }
   const way = Math.sign(target.y - source.y);
-  const toward = (node, other) => node.x + Math.max(-0.3 * node.width, Math.min(0.3 * node.width, (other.x - node.x) / 4));
+  const toward = (node, other) =>
+    node.x + Math.max(-0.3 * node.width, Math.min(0.3 * node.width, (other.x - node.x) / 4));
   let path = `M${toward(source, through[1])} ${source.y + (way * source.height) / 2}`;
   for (let at = 1; at < through.length; at++) {
     const [from, to] = [through[at - 1], through[at]];

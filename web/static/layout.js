@@ -33,7 +33,8 @@ export function layOut(nodes, edges) {
   filled.forEach((row) => spread(row, () => []));
   for (let round = 0; round < 6; round++) {
     for (const row of filled) spread(row, (node) => node.above);
-    for (const row of filled.toReversed()) spread(row, (node) => (round % 2 ? [...node.above, ...node.below] : node.below));
+    for (const row of filled.toReversed())
+      spread(row, (node) => (round % 2 ? [...node.above, ...node.below] : node.below));
   }
   const all = filled.flat();
   const left = Math.min(...all.map((node) => node.x - node.width / 2));
@@ -62,14 +63,17 @@ function levelled(nodes, edges) {
   // Following this order leaves out the edges that close a cycle.
   const order = new Map(finished.toReversed().map((node, at) => [node, at]));
   const lower = (node) => under.get(node).filter((each) => order.get(each) > order.get(node));
-  const sink = () => order.forEach((_, node) => lower(node).forEach((each) => (each.level = Math.max(each.level, node.level + 1))));
+  const sink = () =>
+    order.forEach((_, node) => lower(node).forEach((each) => (each.level = Math.max(each.level, node.level + 1))));
   nodes.forEach((node) => (node.level = 0));
   sink();
   for (let round = 0; round < 2; round++) {
-    for (const { source, target } of edges.filter(rivalry)) source.level = target.level = Math.max(source.level, target.level);
+    for (const { source, target } of edges.filter(rivalry))
+      source.level = target.level = Math.max(source.level, target.level);
     sink();
   }
-  for (const node of finished) if (lower(node).length) node.level = Math.min(...lower(node).map((each) => each.level)) - 1;
+  for (const node of finished)
+    if (lower(node).length) node.level = Math.min(...lower(node).map((each) => each.level)) - 1;
   return [...entered];
 }
 

@@ -10,7 +10,8 @@ const POLL = 2000;
 const KEPT_TURNS = 100;
 const CHECKS = { policy: "Check the policy.", base: "Is the base consistent?" };
 const OPENINGS = {
-  policy: "Give advice, such as “Ring if my boss calls.” State facts, ask what it would do and why, and correct it. Say “Help.” for more.",
+  policy:
+    "Give advice, such as “Ring if my boss calls.” State facts, ask what it would do and why, and correct it. Say “Help.” for more.",
   base: "Describe a case, ask for its class and why, and give feedback. Say “Help.” for the sentences.",
   model: "Ask when the model does something, or what it does when. Say “Help.” for the sentences.",
 };
@@ -34,7 +35,10 @@ function inTurn(job) {
   pending++;
   queue = queue
     .then(job)
-    .then(() => report(""), (error) => report(error.message))
+    .then(
+      () => report(""),
+      (error) => report(error.message),
+    )
     .finally(() => pending--);
   return queue;
 }
@@ -104,7 +108,11 @@ function begin({ dialogue, example }, turn) {
   const turns = state.turns.filter((each) => each === turn || !each.reply);
   Object.assign(state, { turns, shown: null, check: null, undoable: null });
   keepTurns();
-  fill($("log"), example && quiet(examples[example].about), turns.map((each) => each.element));
+  fill(
+    $("log"),
+    example && quiet(examples[example].about),
+    turns.map((each) => each.element),
+  );
   $("welcome").hidden = Boolean(example) || turns.length > 0;
 }
 
@@ -112,7 +120,13 @@ function drawHeader() {
   const { title, saved, example } = state.status;
   document.title = `${title} · Advisee`;
   $("title").textContent = title;
-  $("saved").textContent = example ? "an example, not saved" : saved ? "saved as you go" : page.kind === "model" ? "" : "not saved";
+  $("saved").textContent = example
+    ? "an example, not saved"
+    : saved
+      ? "saved as you go"
+      : page.kind === "model"
+        ? ""
+        : "not saved";
   $("leave").hidden = !example;
   $("opening").textContent = OPENINGS[page.kind];
   const said = new Set(state.turns.map((turn) => turn.sentence));
@@ -139,7 +153,16 @@ function drawTurn(turn) {
   const kind = !reply ? "waiting" : reply.refused ? "refused" : (reply.answer ?? "");
   const body = reply ? paragraphs(reply.text.split("\n")) : quiet("Thinking…");
   // The reply is drawn once, so that a screen reader reads it once.
-  if (fresh) $("log").append((turn.element = element("article", {}, element("p", { class: "said" }, sentence), element("div"), element("footer"))));
+  if (fresh)
+    $("log").append(
+      (turn.element = element(
+        "article",
+        {},
+        element("p", { class: "said" }, sentence),
+        element("div"),
+        element("footer"),
+      )),
+    );
   const [, replied, footer] = turn.element.children;
   if (replied.className !== `reply ${kind}`) {
     replied.className = `reply ${kind}`;
@@ -151,7 +174,8 @@ function drawTurn(turn) {
 
 function drawArgument(sought) {
   const { view, shown } = state;
-  const argument = shown?.argument ?? view.present ?? { lines: ["Describe a case to see its class."], nodes: [], edges: [], marks: {} };
+  const argument = shown?.argument ??
+    view.present ?? { lines: ["Describe a case to see its class."], nodes: [], edges: [], marks: {} };
   const texts = new Map(view.rules?.rules.map((rule) => [rule.number, rule.text]));
   $("argument-title").textContent = shown?.title ?? "In the present situation";
   $("to-present").hidden = !shown;
@@ -163,7 +187,8 @@ function drawArgument(sought) {
 
 async function drawCentre() {
   const current = narrow.matches ? page.tab : page.centre;
-  for (const button of document.querySelectorAll("nav button")) button.ariaCurrent = String(button.dataset.tab === current);
+  for (const button of document.querySelectorAll("nav button"))
+    button.ariaCurrent = String(button.dataset.tab === current);
   drawArgument();
   drawFindings(state.check, state.status.version);
   if (page.centre === "revision") drawRevision(await call("revision"));
@@ -183,7 +208,9 @@ function showArgument(answer) {
 }
 
 function explain(number) {
-  return inTurn(async () => showArgument({ title: `Decision ${number}`, argument: (await call(`decisions/${number}`)).argument }));
+  return inTurn(async () =>
+    showArgument({ title: `Decision ${number}`, argument: (await call(`decisions/${number}`)).argument }),
+  );
 }
 
 function switchTo(example) {
@@ -199,7 +226,8 @@ function switchTo(example) {
 /** Other clients give advice too, and programs decide. */
 async function lookForNews() {
   const { dialogue, version, last_decision } = await call("status");
-  if (dialogue !== sessionStorage.dialogue || version !== state.status.version || !$("trouble").hidden) return refresh();
+  if (dialogue !== sessionStorage.dialogue || version !== state.status.version || !$("trouble").hidden)
+    return refresh();
   if (last_decision === state.status.last_decision) return;
   state.status.last_decision = last_decision;
   if (page.centre === "history") await drawCentre();
@@ -213,7 +241,8 @@ fill(
 );
 for (const button of document.querySelectorAll("nav button")) button.onclick = () => openTab(button.dataset.tab);
 for (const button of document.querySelectorAll("[data-say]")) button.onclick = () => say(button.dataset.say);
-$("next").onclick = () => state.turns.at(-1)?.sentence === $("next-sentence").textContent || say($("next-sentence").textContent);
+$("next").onclick = () =>
+  state.turns.at(-1)?.sentence === $("next-sentence").textContent || say($("next-sentence").textContent);
 $("leave").onclick = () => switchTo(null);
 $("to-present").onclick = () => showArgument(null);
 $("filter").oninput = () => drawArgument();

@@ -11,7 +11,9 @@ const when = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", 
 
 export function drawRules({ rules, others }, marks, sought) {
   const words = $("filter").value.toLowerCase();
-  const matching = rules.filter((rule) => `${rule.number} ${rule.text}`.toLowerCase().includes(words) || rule.number === sought);
+  const matching = rules.filter(
+    (rule) => `${rule.number} ${rule.text}`.toLowerCase().includes(words) || rule.number === sought,
+  );
   // In a long list, the rules that matter now come before the limit does.
   const matters = (rule) => rule.number === sought || rule.number in marks;
   const kept = new Set([...matching.filter(matters), ...matching].slice(0, MAX_RULES));
@@ -26,7 +28,11 @@ export function drawRules({ rules, others }, marks, sought) {
     );
   fill($("rule-list"), shown.map(item));
   const rest = matching.length - shown.length;
-  const note = !rules.length ? "There are no rules yet." : rest ? `${rest.toLocaleString()} more. Search to find one.` : "";
+  const note = !rules.length
+    ? "There are no rules yet."
+    : rest
+      ? `${rest.toLocaleString()} more. Search to find one.`
+      : "";
   fill($("other-rules"), paragraphs([note, ...others].filter(Boolean)));
   $("filter").hidden = rules.length <= 12 && !words;
 }
@@ -49,17 +55,27 @@ function control({ text, choices, prompt, value }, say) {
     return element("input", { ...named, type: "number", step: "any", value, onchange });
   }
   if (choices.length > MAX_CHOICES) {
-    const options = choices.map((each) => element("option", { value: each.sentence, selected: each.chosen }, each.label));
+    const options = choices.map((each) =>
+      element("option", { value: each.sentence, selected: each.chosen }, each.label),
+    );
     const unset = !choices.some((each) => each.chosen) && element("option", { value: "" }, "unknown");
     return element("select", { ...named, onchange: ({ target }) => target.value && say(target.value) }, unset, options);
   }
   const button = ({ label, sentence, chosen }) =>
     element(
       "button",
-      { "aria-pressed": String(chosen), "aria-label": label, title: sentence, "data-key": `${text}: ${label}`, onclick: () => chosen || say(sentence) },
+      {
+        "aria-pressed": String(chosen),
+        "aria-label": label,
+        title: sentence,
+        "data-key": `${text}: ${label}`,
+        onclick: () => chosen || say(sentence),
+      },
       label === "unknown" ? "?" : label,
     );
-  return choices.length > 0 && element("div", { class: "switch", role: "group", "aria-label": text }, choices.map(button));
+  return (
+    choices.length > 0 && element("div", { class: "switch", role: "group", "aria-label": text }, choices.map(button))
+  );
 }
 
 export function drawHistory(decisions, changes, explain) {
@@ -67,15 +83,30 @@ export function drawHistory(decisions, changes, explain) {
     element(
       "li",
       {},
-      element("button", { "aria-label": `Explain decision ${number}`, "data-key": number, onclick: () => explain(number) }, "Why?"),
+      element(
+        "button",
+        { "aria-label": `Explain decision ${number}`, "data-key": number, onclick: () => explain(number) },
+        "Why?",
+      ),
       element("small", {}, `Decision ${number} · ${when(time)} · ${who}`),
       element("p", {}, outcome.slice(0, 3).join(" ")),
       quiet(capitalised(facts.join("; ")) || "No facts."),
     );
   const change = ({ time, who, words, undone }) =>
-    element("li", {}, element("small", {}, `${when(time)} · ${who}${undone ? " · undone" : ""}`), element(undone ? "del" : "p", {}, words));
-  fill($("decisions"), decisions.length ? decisions.map(decision) : element("li", { class: "quiet" }, "Nothing has been decided yet."));
-  fill($("changes"), changes.length ? changes.map(change) : element("li", { class: "quiet" }, "Nothing has changed yet."));
+    element(
+      "li",
+      {},
+      element("small", {}, `${when(time)} · ${who}${undone ? " · undone" : ""}`),
+      element(undone ? "del" : "p", {}, words),
+    );
+  fill(
+    $("decisions"),
+    decisions.length ? decisions.map(decision) : element("li", { class: "quiet" }, "Nothing has been decided yet."),
+  );
+  fill(
+    $("changes"),
+    changes.length ? changes.map(change) : element("li", { class: "quiet" }, "Nothing has changed yet."),
+  );
 }
 
 export function drawRevision(revision) {
@@ -90,11 +121,18 @@ export function drawRevision(revision) {
       now && element("ins", {}, now),
     );
   const postulate = ({ name, holds, witness }) =>
-    element("li", { class: witness && "wide" }, badge(...VERDICTS[holds]), element("span", {}, capitalised(name), witness && element("small", {}, witness)));
+    element(
+      "li",
+      { class: witness && "wide" },
+      badge(...VERDICTS[holds]),
+      element("span", {}, capitalised(name), witness && element("small", {}, witness)),
+    );
   fill(
     $("revision"),
     heading,
-    revision.rewrites.length ? element("ul", { class: "records" }, revision.rewrites.map(rewrite)) : quiet("No rule changed."),
+    revision.rewrites.length
+      ? element("ul", { class: "records" }, revision.rewrites.map(rewrite))
+      : quiet("No rule changed."),
     element("h2", {}, "Its postulates"),
     element("ul", { id: "postulates" }, revision.postulates.map(postulate)),
   );
@@ -109,7 +147,13 @@ export function drawDescription(description) {
       "li",
       {},
       element("p", {}, element("strong", {}, capitalised(kind)), ` ${text}`),
-      element("small", {}, proved ? badge("fired", "proved") : badge("open", "sampled"), share("coverage", coverage), share("precision", precision)),
+      element(
+        "small",
+        {},
+        proved ? badge("fired", "proved") : badge("open", "sampled"),
+        share("coverage", coverage),
+        share("precision", precision),
+      ),
     );
   fill(
     $("described"),
@@ -121,8 +165,10 @@ export function drawDescription(description) {
 
 /** A line that is not indented starts a finding. */
 export function drawFindings(check, version) {
-  if (!check) return fill($("findings"), quiet("A check looks for faults in the rules, each with a situation that shows it."));
+  if (!check)
+    return fill($("findings"), quiet("A check looks for faults in the rules, each with a situation that shows it."));
   const findings = check.text.split(/\n(?=\S)/).map((each) => element("li", {}, paragraphs(each.split("\n"))));
-  const stale = check.version !== version && element("p", { class: "notice" }, "The rules have changed since this check.");
+  const stale =
+    check.version !== version && element("p", { class: "notice" }, "The rules have changed since this check.");
   fill($("findings"), stale, element("ul", { class: "records" }, findings));
 }
