@@ -1,5 +1,6 @@
 """The entry point."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -31,6 +32,9 @@ def application(arguments: list[str]) -> typer.Typer:
 
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # A terminal may lack a user's letters.
     try:
         application(arguments)(arguments, prog_name="advisee")
     except AdviseeError as error:

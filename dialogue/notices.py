@@ -29,6 +29,11 @@ def on_advice(turn: Turn, advice: Advice) -> Iterator[str]:
             words = Speaker({}).values(allowed)
             if not words.startswith("between"):
                 yield f'"{words.capitalize()}" {"starts" if allowed.cuts[0][0] == 0 else "ends"} at midnight.'
+    speaker = Speaker(turn.situation.usage, replying=True)
+    for fact in dict.fromkeys(
+        each for rule in advice.rules for each in turn.situation.contradicted_by(rule.head) if rule.is_ground
+    ):
+        yield f'You told me that {speaker.clause(fact)}, and a fact beats any rule. If that was a rule too, forget it, then say it with "usually".'
     known = vocabulary(turn.document)
     for word, close in misspellings({word for each in literals for word in words_of(each)}, known):
         yield f'"{word}" is new to me, but earlier advice says "{close}". If you meant that, say "Undo."'

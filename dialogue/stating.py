@@ -25,7 +25,7 @@ def state(turn: Turn, facts: Facts, words: str, correcting: bool = False) -> str
     if all(map(_is_standing, facts.literals)):
         return keep(turn, facts, words, correcting)
     notices.refuse_other_units(turn, facts.literals, facts.usage, facts=True)
-    before, document = turn.situation, turn.document
+    before, document, names = turn.situation, turn.document, turn.situation.names
     correcting = correcting or facts.replaces
     rivals = {each for literal in facts.literals for each in before.literals if _conflict(document, literal, each)}
     if rivals and not correcting:
@@ -42,7 +42,8 @@ def state(turn: Turn, facts: Facts, words: str, correcting: bool = False) -> str
     turn.change(words, document.removing(standing) if standing else None, after)
     dropped = write_facts([each for each in before.literals if each not in after.literals], before.usage, replying=True)
     dropped += [clause for each in standing for clause in write_facts(each.literals, each.usage, replying=True)]
-    noted = f"Noted: {listed(write_facts(facts.literals, facts.usage, replying=True))}."
+    usage = facts.usage | {name: before.usage[name] for name in names}
+    noted = f"Noted: {listed(write_facts(facts.literals, usage, replying=True))}."
     return "\n".join([noted + f" That replaces: {listed(dropped)}." * bool(dropped), *notes])
 
 

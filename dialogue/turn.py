@@ -75,7 +75,7 @@ class Turn:
             self.memory.topics,
             _Awaited(self.document),
             known,
-            {key for key, shown in usage.items() if shown.lower() == key != shown},
+            self.situation.names,
         )
 
     def change(

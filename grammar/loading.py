@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from ..kb.context import Context
+from ..kb.errors import FileProblem
 from ..kb.files import StrPath, read_text
 from ..kb.policy import Policy
 from . import prudens
@@ -16,7 +17,13 @@ def load_policy(path: StrPath, bind: prudens.Bindings | None = None) -> Policy:
     text = read_text(path)
     if Path(path).suffix.lower() == ".prudens" or prudens.is_prudens(text):
         return prudens.read_policy(text, str(path), bind)
+    from .bases.detect import is_base
     from .english.document import Document
+
+    if is_base(text):
+        raise FileProblem(
+            f"{path} is a base of rules about classes, not a policy.", "Use it with decide, revise, postulates or chat."
+        )
 
     return Document(text, path).policy
 

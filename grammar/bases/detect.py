@@ -10,4 +10,4 @@ _CLASSES = re.compile(
 
 def is_base(text: str) -> bool:
     """Whether the text declares "The class is one of …", or was saved as a base."""
-    return _CLASSES.search(text.removeprefix("\ufeff")) is not None
+    return "# Advisee policy" not in text and _CLASSES.search(text.removeprefix("\ufeff")) is not None

@@ -305,6 +305,8 @@ def _between(text: str, start: int) -> tuple[Amount, int] | None:
     factor = conversion(low[1], unit)
     if factor is None:
         raise NotUnderstood("The two ends of this range have units that I cannot compare.", "Use one unit for both.")
+    if not unit and low[0] > high[0]:
+        raise NotUnderstood("This range ends below its start.", 'If these are times, add "am" and "pm".')
     lowest, highest = sorted([exact(low[0] * factor[0] + factor[1]), high[0]])
     allowed = Range.of(">=", lowest, unit).intersection(Range.of("<=", highest, unit))
     aged = "age" in opening[0] or high[2].groupdict().get("old")

@@ -46,7 +46,12 @@ def arranged(verb: str, parts: tuple[Part | Joined, ...], restrict: bool) -> lis
 
     def order(part: Part | Joined) -> int:
         head = first(part)
-        if head.kind == "word" and head.word and head.content == "PARTICLE" and verb not in ("get", "have"):
+        if (
+            head.kind == "word"
+            and head.word
+            and head.content == "PARTICLE"
+            and (verb, head.word.key) not in (("get", "off"), ("have", "off"))
+        ):
             return 0
         return (
             2 if head.kind == "word" and head.content == "ADVERB" and head.word and head.word.key.endswith("ly") else 1
@@ -165,4 +170,6 @@ def _says_which(verb: str, noun: Noun, part: Part) -> bool:
         return False
     if isinstance(part.content, Joined) and not isinstance(part.content.items[0], Noun):
         return preposition in ("of", "worth") and _says_which(verb, noun, part.content.items[0]) and how != "some"
-    return preposition in ("from", "without") or (how != "some" and preposition in _TAKEN_BY)
+    return preposition in ("from", "without", *["with", "in"] * (verb == "be")) or (
+        how != "some" and preposition in _TAKEN_BY
+    )

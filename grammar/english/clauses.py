@@ -40,6 +40,7 @@ class Clauses:
         self.scope = scope
         self.nouns = Nouns(scope, self.describe)
         self.predications = Predications(scope, self._is_person)
+        self._restricting = False
         self._gap: Term | None = None
         self._carried: tuple[Part | Joined, ...] = ()
 
@@ -59,7 +60,7 @@ class Clauses:
         frame = Frame(
             Use.CONDITION if general and (type(term) is Variable or self.scope.use is not Use.QUESTION) else Use.FACT
         )
-        saved, self._carried = self._carried, ()
+        saved, self._carried, self._restricting = self._carried, (), True
         if restriction.subject is None:
             found = self.predicate(term, restriction.predicates, frame)
         elif restriction.owned:
@@ -67,7 +68,7 @@ class Clauses:
         else:
             self._gap = term
             found = self._clause(Clause(Joined((restriction.subject,)), restriction.predicates), frame)
-        self._carried = saved
+        self._carried, self._restricting = saved, False
         return found
 
     def predicate(self, subject: Any, node: Any, frame: Frame) -> Formula:
@@ -162,6 +163,14 @@ class Clauses:
             raise Implausible(nouns.links[-1])
 
         lead = nouns.items[0]
+        if (
+            quantifier(lead) == "plural"
+            and not nouns.links
+            and not lead.restrictions
+            and _is_singular(clause.predicates)
+        ):
+            lead = lead._replace(role="NAME" if lead.words[-1].capitalised else "NOUN")  # "Ines is", "darts is"
+            nouns = Joined((lead,))
         universal = quantifier(lead) == "every" and (lead.determiner or lead.words[0].key.startswith("every"))
         if (
             universal
@@ -262,7 +271,7 @@ class Clauses:
                 AMBIENT
                 if topic in words("weather or things")
                 or topic == "#"
-                or (self.scope.use is not Use.CONCLUSION and topic == "a")
+                or (verb.word is None and first(verb.parts[0]).kind == "object")
                 else None
             )
         return (
@@ -463,8 +472,10 @@ class Clauses:
         return re.sub(r"(?<=night)[- ]?time", "", kind_named(self.nouns.kind(plain, AMBIENT)))
 
     def _describing(self, subject: Any) -> bool:
-        return type(subject) is Variable or any(
-            each.term == subject and each.indefinite for each in self.scope.mentions
+        return (
+            self._restricting
+            or type(subject) is Variable
+            or any(each.term == subject and each.indefinite for each in self.scope.mentions)
         )
 
     def _attribute(self, subject: Any, parts: Sequence[Part | Joined], frame: Frame) -> Formula | None:

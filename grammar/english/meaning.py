@@ -114,6 +114,12 @@ def _is_advice(sentence: Sentence, keys: set[str]) -> bool:
             return True
         noun = clause.subject.items[0]
         noun = noun.owner or noun
+        if (
+            noun.role == "PRONOUN"
+            and quantifier(noun)
+            and any(isinstance(each.predicates, Joined) for each in noun.restrictions)
+        ):
+            return True
         if quantifier(noun) in ("every", "any") or (
             quantifier(noun) == "no"
             and (noun.role != "PRONOUN" or noun.restrictions or "can" in _auxiliaries(clause.predicates))

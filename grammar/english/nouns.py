@@ -15,7 +15,7 @@ from .tokens import Word
 
 _PEOPLE = {"i": ME, "me": ME, "myself": ME, "you": YOU, "yourself": YOU, "we": US, "us": US}
 _ANAPHORS = ("it", "he", "him", "she", "her", "they", "them", "this", "that", "these", "those")
-_UNIVERSAL = ("every", "each", "all", "any", "no", "only")
+_UNIVERSAL = ("every", "each", "all", "any", "no", "only", "all my", "all our")
 _INDEFINITE = ("a", "an", "some", "another")
 _ASKING = ("who", "whom", "what", "which")
 
@@ -60,6 +60,8 @@ def quantifier(noun: Noun) -> str:
         return "some" if determiner in _INDEFINITE else "ask"
     if determiner or noun.count or noun.label:
         return ""
+    if noun.words[-1].key in words("same in the plural"):
+        return "plural"
     return (
         "plural"
         if noun.role == "NOUNS"
@@ -173,7 +175,12 @@ class Nouns:
         """One variable for "veterans and widows": it is a veteran or a widow."""
         first, scope = nouns.items[0], self.scope
         how = quantifier(first)
-        if how == "every" and setting.use is Use.CONDITION and first.determiner:
+        if (
+            how == "every"
+            and setting.use is Use.CONDITION
+            and first.determiner
+            and not re.match("(?i)any|one", first.determiner.text)
+        ):
             remedy = (
                 'I cannot know that I have seen them all. Say "any", or name the fact, as in "the windows are closed".'
             )
@@ -211,9 +218,13 @@ class Nouns:
 
     def role(self, noun: Noun, term: Term, setting: Setting) -> Literal | None:
         """For "a member of the club": that the term is one of the club's members."""
-        if noun.of is None or _is_part_of_name(noun):
+        if noun.determiner and noun.determiner.key.startswith("all "):
+            owner = POSSESSIVES[noun.determiner.key[4:]]
+        elif noun.of and not _is_part_of_name(noun):
+            owner = self.term(noun.of, setting._replace(position="of"))[0]
+        else:
             return None
-        role = owned(self.term(noun.of, setting._replace(position="of"))[0], key_of(noun, singular=True))
+        role = owned(owner, key_of(noun, singular=True))
         self.scope.usage.setdefault(role.functor, spelling(noun, singular=True))
         return Literal(IS, (term, role))
 
@@ -271,6 +282,8 @@ class Nouns:
         return found
 
     def _pronoun(self, word: Word, setting: Setting) -> Term:
+        if word.key in ("i", "we", "he", "she", "they") and setting.position not in ("subject", "complement", "than"):
+            raise Implausible(word)
         if word.key in _PEOPLE:
             return _PEOPLE[word.key]
         if word.key.endswith(("self", "selves")) and setting.subject is not None:

@@ -1,5 +1,6 @@
 """One subject and one verb with its parts, as a literal."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -179,6 +180,15 @@ class Predications:
                 return ["_"]
             if isinstance(piece.value, Amount):
                 noun = piece.noun or "time" * (piece.value.dimension == "times")
+                hours = (
+                    not (noun or piece.value.range.unit)
+                    and piece.word
+                    and re.fullmatch(r"(between|from) 1?\d (and|to) 1?\d", piece.word.key)
+                )
+                if hours and frame.mode and verb not in ("keep", "set", "be", "stay", "score"):
+                    raise Unclear(
+                        "These hours could be in the morning or in the evening.", 'Add "am" or "pm".', piece.word
+                    )
                 if frame.mode or gauge:
                     arguments.append(piece.value.range)
                     return ["_", *noun.split()]

@@ -1,5 +1,6 @@
 """From a sentence to its one meaning, or to a refusal that says why."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from difflib import get_close_matches
@@ -25,6 +26,7 @@ _GIBBERISH = 2.0
 """The mean cost of a word above which a parse is an accident."""
 _MAX_READINGS = 8
 _EXAMPLES = 'Try a form like "Ring if my boss calls.", "My boss is calling." or "Should you ring?"'
+_BARE_QUESTION = re.compile(r'(?i)is "([^"]+)" true|does (`[^`]+`) hold|is it (?:true|the case) that (.+)')
 _KEYWORDS = ("unless", "when", "whenever", "while", "except", "should", "never", "always", "between", "only")
 
 
@@ -41,6 +43,8 @@ def read_sentence(sentence: str, hints: Hints | None = None) -> Meaning:
     """The meaning of one tidy sentence."""
     hints = hints or Hints()
     text = sentence.rstrip(".!? ")
+    if bare := _BARE_QUESTION.fullmatch(text):
+        text, hints = bare[1] or bare[2] or bare[3], hints._replace(use=Use.QUESTION)
     words = read_words(text + "." * sentence[: len(text) + 1].lower().endswith((" a.m.", " p.m.")))
     if not words:
         raise NotUnderstood("There is nothing to read here.", _EXAMPLES)

@@ -1,18 +1,42 @@
 """Turns of phrase that reach across a sentence, put into the form that the grammar has."""
 
 from ...kb.errors import NotUnderstood
+from ...kb.ranges import Range
+from .amounts import Amount, read_or_more
 from .lexicon import entry
 from .tags import BE, MODALS
 from .times import When
-from .tokens import Word, place
+from .tokens import Word, lowered, place
 
 
 def reworded(text: str, words: list[Word]) -> list[Word]:
+    words = _with_open_ends(text, words)
     keys = [word.key for word in words]
     if "only" in keys:
         return _with_only_if(words, keys, keys.index("only"))
     if keys[:2] == ["make", "sure"] or keys[0] == "ensure":
         return _with_must(text, words[2 if keys[0] == "make" else 1 :])
+    return words
+
+
+def _with_open_ends(text: str, words: list[Word]) -> list[Word]:
+    """ "2 riders or more" is "at least 2 riders"."""
+    for at, word in enumerate(words):
+        if isinstance(word.value, Amount) and word.value.range.point is not None:
+            for end, link in enumerate(words[at + 2 : at + 4], at + 2):
+                if link.key in ("or", "and") and (found := read_or_more(lowered(text), link.start - 1)):
+                    value = word.value._replace(
+                        range=Range.of(found[0].relation, word.value.range.point, word.value.range.unit)
+                    )
+                    return _with_open_ends(
+                        text,
+                        [
+                            *words[:at],
+                            word._replace(key=f"{word.key}+", value=value),
+                            *words[at + 1 : end],
+                            *words[end + 2 :],
+                        ],
+                    )
     return words
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from decimal import Decimal
 
 from ...kb.context import Context
 from ...kb.errors import NotUnderstood
@@ -51,7 +52,10 @@ _NOW = {
 
 
 def keys(name: str) -> Sequence[Hashable]:
-    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+    words = re.findall(r"[^\W_]+|(?<= \")[^\w\s]+(?=\")", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+    words = [
+        word.upper() if word == "a" and place == len(words) else word for place, word in enumerate(words, 1)
+    ]  # "Grade A"
     return [name, column_key(name), tuple(sorted(lemma(word) for word in words if word not in _FILLERS)) or name]
 
 
@@ -260,7 +264,7 @@ def outcomes(usage: Mapping[str, str], heads: Iterable[Literal], each: str | Non
 
 
 def amount(text: str) -> Range:
-    said = lowered(tidy(text))
+    said = re.sub(r"^-?[\d.]+e[+-]?\d{1,2}\b", lambda found: format(Decimal(found[0]), "f"), lowered(tidy(text)))
     when = read_when(f"it is {said}", 6)
     if when and when[0].range and when[1] == len(said) + 6:
         return when[0].range

@@ -105,7 +105,11 @@ class Scope:
         best = [each for each in pool if _salience(pronoun.key, each) == _salience(pronoun.key, pool[0])]
         if of_container:
             best += [
-                each for each in pool if each.position in ("in", "into", "on", "onto", "out of") and each not in best
+                each
+                for each in pool
+                if each.position in ("in", "into", "on", "onto", "out of", "to")
+                and each.person is False
+                and each not in best
             ]
         return self._refer(best[self.choose(len(best), pronoun) if len(best) > 1 else 0])
 
@@ -126,7 +130,9 @@ def _fits(pronoun: str, mention: Mention) -> bool:
 def _salience(pronoun: str, mention: Mention) -> tuple[int, ...]:
     """Lower is likelier. Two things that tie make the sentence ambiguous."""
     general = type(mention.term) is Variable
-    if pronoun in ("he", "she", "they") and not (mention.main or general or mention.plural or mention.position == "of"):
+    if pronoun in ("he", "she", "they") and not (
+        general or mention.plural or mention.position == "of" or (mention.main and pronoun == "they")
+    ):
         return (True, False, False)
     if pronoun not in ("it", "its", "this", "that"):
         return (

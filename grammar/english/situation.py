@@ -35,6 +35,10 @@ class Situation:
     def usage(self) -> Usage:
         return {key: value for each in reversed(self.statements) for key, value in each.usage.items()}
 
+    @cached_property
+    def names(self) -> set[str]:
+        return {key for key, shown in self.usage.items() if shown.lower() == key != shown}
+
     def contradicted_by(self, literal: Literal) -> Iterator[Literal]:
         return (each for each in self.literals if contradicts(literal, each))
 

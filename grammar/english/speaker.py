@@ -103,10 +103,10 @@ class Speaker:
         """The yes/no question that asks for a literal, without its question mark."""
         if not literal.arguments:
             longer = self.long_forms.get(literal.predicate)
-            shown = self.usage.get(f"bare {literal.predicate}", literal.predicate)
-            return self.question(longer) if longer else f'is "{shown}" true'
+            shown = self.usage.get(f"bare {literal.predicate}")
+            return self.question(longer) if longer else f'is "{shown}" true' if shown else f"does `{literal.atom}` hold"
         if literal.test is None and template(literal.predicate) is None:
-            return f"is {literal.atom} true"
+            return f"does `{literal.atom}` hold"
         self._asking = True
         said = self.clause(literal if literal.test else literal.atom)
         self._asking = False

@@ -199,11 +199,12 @@ def declared(request: Request) -> Statement | None:
                 if start.endswith(" be")
                 else start and f"{start} may"
             )
-            return _conflicts([f"{start} {parts[side].strip(chr(34))}".strip() for side in ("left", "right")])
-        case "one_of", _:
-            return _conflicts(
-                [f"{parts['start']} {value}" for value in re.split(r",? (?:or|and) |, ?", parts["values"])]
+            sides = (
+                re.sub(r'^"([^"]+)"$', r"\1", parts[side]) if not start else parts[side] for side in ("left", "right")
             )
+            return _conflicts([f"{start} {side}".strip() for side in sides])
+        case "one_of", _:
+            return _conflicts([f"{parts['start']} {value}" for value in _values(parts["values"])])
         case (("invariant" | "keep_invariant"), _) if "what" in parts:
             return read_invariant(parts["what"])._replace(kept=True)
     return None
@@ -217,6 +218,10 @@ def read_invariant(text: str) -> Invariant:
     never = bool(re.search(r"\bnever\b", text, re.IGNORECASE))
     advice = read_advice(re.sub(r"\b(never|always)\b", "always", text, count=1, flags=re.IGNORECASE))
     return Invariant(advice.rules, never, f"Check that {text}.", advice.usage)
+
+
+def _values(text: str) -> list[str]:
+    return re.split(r'(?:,? (?:or|and) |, ?)(?=(?:[^"]*"[^"]*")*[^"]*$)', text)
 
 
 def _conflicts(clauses: list[str]) -> Conflicts:

@@ -172,6 +172,8 @@ class Builder(Transformer):
         return Clause(subject, Auxiliary(verb.value, role, _word(late if early is None else early), rest), asked=True)
 
     def fronted(self, _fronted: Token, noun: Noun, question: Clause) -> Clause:
+        if (noun.determiner or noun.words[0]).key not in ("who", "whom", "what", "which"):
+            raise Implausible(noun.words[0])
         return question._replace(fronted=noun)
 
     def verb(self, negation: Token | None, adverb: Token | None, verb: Token, *parts: Any) -> Verb:
@@ -226,7 +228,7 @@ class Builder(Transformer):
 
     def noun(self, core: Noun, *restrictions: Restriction) -> Noun:
         lone = any(isinstance(each.predicates, Verb) and not each.predicates.parts for each in restrictions)
-        if lone and core.role == "NOUN":
+        if lone and (core.role == "NOUN" or len(restrictions) > 1):
             raise Implausible(core.words[-1])  # "The repair cost" is not a repair that is cost.
         return core._replace(restrictions=restrictions) if restrictions else core
 

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Container
 from functools import lru_cache
+from itertools import takewhile
 
 from ...kb.errors import NotUnderstood
 from .amounts import Amount, Comparison
-from .lexicon import entry, words
+from .lexicon import entry, is_participle, words
 from .times import When
 from .tokens import Word, place
 
@@ -70,7 +71,8 @@ _CLOSED: dict[str, dict[str, float]] = {
     **{word: {"PREPOSITION": 0} for word in ("out of", "next to", "in front of", "due to", "close to", "ahead of")},
     **{word: {"PRONOUN": 0} for word in f"{_PRONOUNS} {_QUANTIFIED}".split()},
     **{
-        word: {"DETERMINER": 0} for word in (*POSSESSIVES, "the", "an", "every", "each", "any", "no", "some", "another")
+        word: {"DETERMINER": 0}
+        for word in (*POSSESSIVES, "the", "an", "every", "each", "any", "no", "some", "another", "all my", "all our")
     },
     **{word: {"DETERMINER": 0, "PRONOUN": 2} for word in ("her", "this", "these", "those", "all")},
     "a": {"DETERMINER": 0, "NAME": 2, "LABEL": 1},
@@ -164,6 +166,12 @@ def roles(sentence: str, all_words: list[Word], asking: bool, names: Container[s
             found.append(((SKIP, 0), ("THEN", 0.2)) if after.key in ("if", "when", "unless") else ((SKIP, 0),))
         elif word.key in ("but", "and", "or") and after and "CONNECTIVE" in _CLOSED.get(after.key, ()):
             found.append(((SKIP, 0),))
+        elif word.key == "'s" and all_words[index - 1].key in ("it", "he", "she", "there", "that", "who", "what"):
+            found.append((("BE", 1.5 * bool(after and after.key in words("participles after has"))), ("HAVE", 0.9)))
+        elif word.text == "a" and after and after.key not in _CLOSED and after.key not in words("prepositions"):
+            found.append((("DETERMINER", 0),))
+        elif re.fullmatch("[A-Z]{2,}s", word.text):
+            found.append((("NOUNS", 0),))
         elif word.key == "do" and not asking and after and after.key == "not":
             found.append((("AUXILIARY", 0), ("IMPERATIVE_DO", 0)))
         elif word.key == "should" and (asking or "," not in sentence):
@@ -209,6 +217,25 @@ _NEVER_STRANDED = ("than", "between", "as", "per", "via", "since", "among", "wit
 _AFTER_COMMA = ("and", "or", "nor", "but", "then", "except", "even", "who", "whose", "which", "please")
 
 
+def _agreeing(roles: Roles, earlier: list[Word]) -> Roles:
+    """In "jackets made of tweed need …" the verb agrees with an earlier noun of the clause, not with its neighbour."""
+    if not any(role.startswith("FINITE_") for role, _ in roles):
+        return roles
+    clause = list(
+        takewhile(lambda word: word.key != "," and "CONNECTIVE" not in _CLOSED.get(word.key, ()), reversed(earlier))
+    )
+    described = any(
+        word.key in ("who", "that", "which", "whose")
+        or word.key in words("prepositions")
+        or word.value
+        or is_participle(word.key)
+        for word in clause
+    )
+    plural = any(word.kind == "word" and word.key not in _CLOSED and entry(word.key).plural for word in clause[-2:])
+    agreeing = ("FINITE_BASE" if plural else "FINITE_S") if described else ""
+    return (*roles, *(("FINITE", cost + 0.6) for role, cost in roles if role == agreeing))
+
+
 def _takes_infinitive(before: Word, after: Word) -> bool:
     verb = entry(after.key)
     leads = before.key in HAVE or not words("words before a verb").isdisjoint([before.key, entry(before.key).verb])
@@ -231,7 +258,9 @@ def _refuse_vague(sentence: str, word: Word, after: Word | None) -> None:
         cause, remedy = f'"{word.text}" does not say exactly when or how much.', "Give a condition or a number instead."
     elif word.key in ("around", "about", "circa", "near", "close to") and before_number:
         cause, remedy = f'"{word.text}" does not say how close is close enough.', 'Give both ends: "between … and …".'
-    elif word.key == "same" and (after is None or after.key in words("prepositions") or after.key in ("if", "when")):
+    elif word.key == "same" and (
+        after is None or after.value or after.key in words("prepositions") or after.key in ("if", "when")
+    ):
         cause, remedy = 'I cannot tell what "the same" refers to.', "Say it in full."
     elif word.key == "between" and after and isinstance(after.value, Amount):
         cause, remedy = "This range has only one end.", 'Give both, as in "between 10 and 20".'
@@ -282,7 +311,7 @@ def _open_roles(key: str, capitalised: bool, first: bool) -> dict[str, float]:
     if word.is_noun:
         noun = 0.3 if either else 2 if mostly_verb and not inflected else 0.8 * bool(inflected and word.is_verb)
     else:
-        noun = 0 if not word.known and not inflected else 1.2 if "ing" in word.forms else 3.5
+        noun = 0 if not word.known and not inflected else 1.2 if "ing" in word.forms else 1.9 if word.plural else 3.5
     if word.is_verb:
         verb = 0 if mostly_verb or either or inflected or not (word.is_noun or word.is_adjective) else 1.5
     else:
@@ -293,7 +322,7 @@ def _open_roles(key: str, capitalised: bool, first: bool) -> dict[str, float]:
     if word.is_adjective and word.is_noun and not word.plural and key not in words("mostly nouns"):
         noun = max(noun, 1.5)
     found = {"NOUNS" if word.plural else "NOUN": noun + 0.7 * (key in words("names"))}
-    if word.singular in ("fish", "sheep", "deer", "aircraft", "salmon", "series", "species") and not word.plural:
+    if key in words("same in the plural"):
         found["NOUNS"] = 0.6
     found["MODIFIER"] = (
         0.3 if word.is_adjective else 0.8 if inflected else noun + 3 if word.singular != key else min(noun + 1, 2.2)
@@ -337,5 +366,5 @@ def _open_roles(key: str, capitalised: bool, first: bool) -> dict[str, float]:
             "LABEL": 0.9,
         }
     if capitalised and word.plural:
-        found.setdefault("NAME", 1.5)
+        found.setdefault("NAME", 2.6)
     return found

@@ -175,7 +175,8 @@ def read_when(text: str, start: int) -> tuple[When, int] | None:
     first = _moment(text, position)
     # Without a preposition "May" and "June" are more often a verb and a name.
     follows_is = re.search(
-        r"\b(it|today|month|date|time)(?: i|')s (?:not |now |still )?$|^is (?:it|today) $", text[:start]
+        r"\b(it|today|month|date|time)(?: is|'s| was| were|(?: is| was| were)n't) (?:not |now |still )?$|^is (?:it|today) $",
+        text[:start],
     )
     if first is None or (
         first.range.unit == MONTH

@@ -41,10 +41,24 @@ _IDIOMS = {
     **dict.fromkeys(["no one", "no-one"], "nobody"),
     **dict.fromkeys(["and/or", "and or", "or else"], "or"),
     **dict.fromkeys(["as well as"], "and"),
-    **{words: words for words in ("no longer", "out of", "next to", "in front of", "due to", "close to", "ahead of")},
+    **{f"{start} of {owner}": f"all {owner}" for start in ("all", "each", "any", "one") for owner in ("my", "our")},
+    **{
+        words: words
+        for words in (
+            "no longer",
+            "all my",
+            "all our",
+            "out of",
+            "next to",
+            "in front of",
+            "due to",
+            "close to",
+            "ahead of",
+        )
+    },
     **{words: words for words in ("not all", "not every", "not always", "a few", "a lot of", "a couple of", "or so")},
 }
-_IDIOM = re.compile(one_of(_IDIOMS) + r"(?![\w'-])")
+_IDIOM = re.compile(one_of(_IDIOMS) + r"(?![\w'-]| than )")
 _IRREGULAR = {"can't": "can", "cannot": "can", "won't": "will", "shan't": "shall", "cant": "can", "wont": "will"}
 _NEGATION = re.compile(r"(do|does|did|is|are|was|were|has|have|had|must|should|could|would|need|may|ought)n'?t")
 _FUSED = {"im": ("i", "am"), "whoever": ("anyone", "who"), "theres": ("there", "is")}

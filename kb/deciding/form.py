@@ -1,7 +1,7 @@
 """A form: how named values, or a table's columns, bear on a policy's conditions."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from datetime import date, datetime, time
 from decimal import Decimal
 from difflib import get_close_matches
@@ -41,7 +41,7 @@ class Quantity(NamedTuple):
 class Choice(NamedTuple):
     """A column whose value makes one atom true and the others false."""
 
-    atoms: Mapping[str, Literal]
+    atoms: Mapping[Hashable, Literal]
 
 
 class Argument(NamedTuple):
@@ -214,14 +214,14 @@ class Form:
                     f'The column "{column}" could be "{claimed[0][2]}" or "{claimed[1][2]}".', "Give it the full name."
                 )
             self.fields[column] = claimed[0][1]
-        covered: set[object] = {field[0] for field in self.fields.values()}
-        choices: dict[str, dict[str, Literal]] = defaultdict(dict)
+        covered: set[object] = {field[0] for field in self.fields.values() if not isinstance(field, Choice)}
+        choices: dict[str, dict[Hashable, Literal]] = defaultdict(dict)
         for atom in atoms:
             if atom not in covered and not variables(atom.arguments) and (choice := wording.choice(atom, each)):
                 if column := next(
                     (column for _, column in self._matches(choice[0]) if column not in self.fields), None
                 ):
-                    choices[column][column_key(choice[1])] = atom
+                    choices[column][wording.keys(choice[1])[-1]] = atom
                     covered.add(atom)
         self.fields |= {column: Choice(found) for column, found in choices.items()}
         self._open = {*units, *atoms} - covered
@@ -267,7 +267,10 @@ class Form:
                     truth = _truth(value)
                     return [] if truth is None else [atom if truth else -atom]
                 case Choice(atoms):
-                    return [atom if key == column_key(str(value)) else -atom for key, atom in atoms.items()]
+                    return [
+                        atom if key == self.wording.keys(str(value).strip())[-1] else -atom
+                        for key, atom in atoms.items()
+                    ]
                 case Quantity() as field:
                     return [measure(field.term, self.checked(field, self._amount(value, field.units[0])))]
                 case Argument(predicate):
