@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from ..grammar.english.amounts import write_number
-from ..grammar.english.atoms import IS, owned_noun
+from ..grammar.english.atoms import AMBIENT, IS, owned_noun
 from ..grammar.english.document import Document
 from ..grammar.english.implications import implied
 from ..grammar.english.meaning import Advice
@@ -52,10 +52,17 @@ def near_misses(turn: Turn, literals: Sequence[Literal], speaker: Speaker) -> It
         return
     for literal in unmatched[:1]:
         own = words_of(literal)
+        about_weather = [
+            each for each in _literals(document) if each.predicate == literal.predicate and each.arguments == (AMBIENT,)
+        ]
         alike = (
-            each
-            for each in _literals(document)
-            if own and bool(each.test) == bool(literal.test) and _nearly(own, words_of(each))
+            iter(about_weather)
+            if about_weather
+            else (
+                each
+                for each in _literals(document)
+                if own and bool(each.test) == bool(literal.test) and _nearly(own, words_of(each))
+            )
         )
         if other := next(alike, None):
             phrase = speaker.quantity(other.arguments[0]) if other.test else speaker.clause(other.atom)

@@ -165,7 +165,7 @@ class Inquiry:
         parts = template(literal.predicate)
         if parts is None or literal.test:
             return literal
-        if parts.mode and "passive" in self.question.usage:
+        if parts.mode and self.question.agentless:
             agents = {
                 rule.head.arguments[0] for rule in self.document.policy.rules if _plain(rule.head) == _plain(literal)
             }

@@ -5,7 +5,7 @@ from typing import Any
 from .amounts import Amount
 from .lexicon import entry, is_person, words
 from .nouns import is_name, quantifier
-from .syntax import Auxiliary, Joined, Noun, Part, Restriction, Verb
+from .syntax import Auxiliary, Joined, Noun, Part, Restriction, Verb, first, objects
 from .tokens import Word
 
 # A phrase after "emails" or "every email" says which ones, unless the verb is one that takes this preposition.
@@ -14,17 +14,6 @@ _TAKEN_BY = {
     **{preposition: f"verbs with {preposition}" for preposition in ("from", "with", "for", "about")},
 }
 _DIRECTIONS = ("to", "into", "onto", "as")
-
-
-def first(part: Part | Joined) -> Part:
-    return part.items[0] if isinstance(part, Joined) else part
-
-
-def objects(part: Part | Joined) -> Joined | None:
-    """The nouns of an object or of a single prepositional phrase."""
-    part = part.items[0] if isinstance(part, Joined) and len(part.items) == 1 else part
-    content = part.content if isinstance(part, Part) else None
-    return content if isinstance(content, Joined) and isinstance(content.items[0], Noun) else None
 
 
 def _with_objects(part: Part | Joined, nouns: Joined) -> Part:

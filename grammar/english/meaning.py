@@ -9,17 +9,32 @@ from ...kb.errors import Contradiction
 from ...kb.inference_graph import unbound_variable
 from ...kb.matching import substituted
 from ...kb.rules import Conjunction, Literal, Rule, Term, Variable, variables
-from .atoms import AMBIENT, ANYTHING, MAY, ME, SHOULD, SOMEONE, YOU, Usage, kind_named, mode_of, opposite, timed_event
-from .attachment import first
+from ...kb.units import CLOCK
+from .atoms import (
+    AMBIENT,
+    ANYTHING,
+    MAY,
+    ME,
+    SHOULD,
+    SOMEONE,
+    YOU,
+    Usage,
+    is_now,
+    kind_named,
+    mode_of,
+    opposite,
+    timed_event,
+)
 from .clauses import Clauses
 from .formulas import TRUE, Formula, Unclear, all_of, any_of, just
 from .lexicon import entry, is_person, words
 from .nouns import quantifier
-from .predications import Frame
+from .pieces import Frame
 from .scope import Mention, Scope, Use
 from .symbols import literal_as_guard
-from .syntax import Adjunct, Auxiliary, Clause, Joined, Noun, Part, Restriction, Sentence, Verb
+from .syntax import Adjunct, Clause, Joined, Noun, Part, Restriction, Sentence, Verb, objects
 from .tokens import Word
+from .verbs import auxiliaries, denial, is_past, is_singular, lemma_of, main_verb, opening
 
 _CONDITIONS = ("if", "when", "whenever", "while", "where", "once", "iff")
 
@@ -56,6 +71,8 @@ class Question(Meaning):
     """What "who" or "which" stands for."""
     negative: bool = False
     """It was put with "not". `yes` is still what it would be without."""
+    agentless: bool = False
+    """It asks what should be done, and not by whom."""
     inline: tuple[Literal, ...] = ()
     """Those of `supposed` that stood in the main clause, as "at noon" does."""
 
@@ -95,100 +112,71 @@ def _clauses(sentence: Sentence) -> list[Any]:
     return list(sentence.main.items) if isinstance(sentence.main, Joined) else [sentence.main]
 
 
-def _auxiliaries(node: Any) -> list[str]:
-    found = []
-    while not isinstance(node, Verb):
-        found += [node.word.key] if isinstance(node, Auxiliary) else []
-        node = node.rest if isinstance(node, Auxiliary) else node.items[0]
-    return [*found, node.role, node.word.key if node.word else ""]
+def _subject(clause: Clause) -> Noun | None:
+    """The noun that says whom a clause is about: the owner, in "a member's fee"."""
+    noun = clause.subject.items[0] if clause.subject else None
+    return noun and (noun.owner or noun)
 
 
 def _is_advice(sentence: Sentence, keys: set[str]) -> bool:
     """Whether the form alone makes it advice."""
     if any(each.connective != "setting" for each in sentence.adjuncts) or not keys.isdisjoint(words("habits")):
         return True
-    for clause in _clauses(sentence):
-        if isinstance(clause, Word) or clause.terse:
-            continue
-        if clause.subject is None or not {"may", "must", "should", "shall"}.isdisjoint(_auxiliaries(clause.predicates)):
+    for clause in (each for each in _clauses(sentence) if isinstance(each, Clause) and not each.terse):
+        noun, helpers = _subject(clause), auxiliaries(clause.predicates)
+        if noun is None or not {"may", "must", "should", "shall"}.isdisjoint(helpers):
             return True
-        noun = clause.subject.items[0]
-        noun = noun.owner or noun
-        if (
-            noun.role == "PRONOUN"
-            and quantifier(noun)
-            and any(isinstance(each.predicates, Joined) for each in noun.restrictions)
-        ):
+        how, relative = quantifier(noun), any(isinstance(each.predicates, Joined) for each in noun.restrictions)
+        if how in ("every", "any") or (how and noun.role == "PRONOUN" and relative):
             return True
-        if quantifier(noun) in ("every", "any") or (
-            quantifier(noun) == "no"
-            and (noun.role != "PRONOUN" or noun.restrictions or "can" in _auxiliaries(clause.predicates))
-        ):
+        if how == "no" and (noun.role != "PRONOUN" or noun.restrictions or "can" in helpers):
             return True
     return False
 
 
 def _is_general(sentence: Sentence, facts: Facts, hints: Hints) -> bool:
-    """Whether a plain statement is a rule ("Birds fly", "The shop is shut on Sundays") or a fact ("A dog is barking")."""
+    """Whether a plain statement is a rule, as "Birds fly" is, or a fact, as "A dog is barking" is."""
     clause, literals = _clauses(sentence)[0], facts.literals
-    if isinstance(clause, Word) or (clause.terse and not any(map(mode_of, literals))):
-        return False
     if any(
         mode_of(each) and (each.arguments[0] == YOU or facts.usage.get(each.predicate) != "can") for each in literals
     ):
         return True
-    verbs = _auxiliaries(clause.predicates)
-    past = not {"was", "were", "did"}.isdisjoint(verbs) or (
-        "FINITE" in verbs
-        and "s" not in entry(verbs[-1]).forms
-        and "base" not in entry(verbs[-1]).forms
-        and verbs[-1] not in ("has", "have")
-    )
-    happening = past or ("ING" in verbs and verbs[-1] != "missing") or "PERFECT" in verbs
-    noun = clause.subject.items[0] if clause.subject else None
-    noun = noun and (noun.owner or noun)
-    if noun and noun.determiner and noun.determiner.key == "some" and not happening:
+    noun = _subject(clause) if isinstance(clause, Clause) else None
+    if noun is None:
+        return False
+    verb, how = main_verb(clause.predicates), quantifier(noun)
+    past = is_past(verb) or not {"was", "were", "did"}.isdisjoint(auxiliaries(clause.predicates))
+    happening = past or verb.role == "PERFECT" or (verb.role == "ING" and lemma_of(verb) != "miss")
+    if noun.determiner and noun.determiner.key == "some" and not happening:
         raise Unclear(
             '"Some" does not say which ones.', 'Say which, as in "birds that are healthy fly".', noun.determiner
         )
-    if noun and quantifier(noun) in ("some", "plural") and noun.role != "PRONOUN":
-        kinds = [kind_named(each) for each in facts.implied if each.arguments == literals[-1].arguments[:1]]
+    if (
+        how in ("some", "plural")
+        and noun.role != "PRONOUN"
+        and not (how == "plural" and is_singular(clause.predicates))
+    ):
+        kinds = [kind_named(each) for each in facts.implied if each.arguments[0] in literals[-1].arguments]
         if any((name, each.predicate) in hints.awaited for name in kinds for each in literals):
             return False
-        passing = quantifier(noun) == "some" and not noun.restrictions and _is_passing(literals[-1], verbs)
+        state = verb.word.key if verb.word else verb.complement.key
+        passing = how == "some" and (state in words("passing states") or state in words("prepositions"))
         return bool(noun.restrictions) or not (happening or passing)
     if happening:
         return False
-    if (
-        noun
-        and literals[-1].arguments[:1] == (SOMEONE,)
-        and _is_mass(noun)
-        and literals[-1].predicate not in hints.awaited
-    ):
+    if literals[-1].arguments[:1] == (SOMEONE,) and _is_mass(noun) and literals[-1].predicate not in hints.awaited:
         return True  # "Water damage is covered."
-    events = [
-        event
-        for each in literals
-        if each.test and (event := timed_event(each.arguments[0])) and event.predicate != "_ be"
-    ]
-    recurring = (
-        any(each.arguments[:1] != (AMBIENT,) and not each.test for each in literals)
-        and any(
-            (each.test and type(each.arguments[0]) is str and each.arguments[0].startswith("@"))
-            or each.arguments == (AMBIENT,)
-            for each in literals
-        )
-        and len(_clauses(sentence)) == 1
-    )
-    awaited = any(("when", event.predicate) in hints.awaited for event in events) and all(
-        each.range.point is not None or each.range.unit != "@clock" for each in literals if each.test
-    )
-    return (
-        (bool(events) and not awaited)
-        or recurring
-        or bool(sentence.adjuncts)
-        or any(_has_general_object(clause) for clause in _clauses(sentence))
-    )
+    return bool(sentence.adjuncts) or _recurs(sentence, literals, hints) or _has_general_object(noun, verb)
+
+
+def _recurs(sentence: Sentence, literals: Conjunction, hints: Hints) -> bool:
+    """ "The shop is shut on Sundays" is a rule. "My flight leaves at noon" is a fact if some advice asks when."""
+    stamps = [(each.range, event) for each in literals if each.test and (event := timed_event(each.arguments[0]))]
+    if stamps := [(allowed, event) for allowed, event in stamps if event.predicate != "_ be"]:
+        awaited = any(("when", event.predicate) in hints.awaited for _, event in stamps)
+        return not awaited or any(allowed.unit == CLOCK and allowed.point is None for allowed, _ in stamps)
+    about_now = [each.arguments == (AMBIENT,) or bool(each.test and is_now(each.arguments[0])) for each in literals]
+    return any(about_now) and not all(about_now) and len(_clauses(sentence)) == 1
 
 
 def _is_mass(noun: Noun) -> bool:
@@ -197,29 +185,12 @@ def _is_mass(noun: Noun) -> bool:
     return bare and entry(head).known and head not in words("names") and not is_person(head)
 
 
-def _is_passing(literal: Literal, verbs: list[str]) -> bool:
-    state = literal.predicate.split()[2:3] if literal.predicate.startswith("_ be ") else [verbs[-1]]
-    return bool(state) and (state[0] in words("passing states") or state[0] in words("prepositions"))
-
-
-def _has_general_object(clause: Any) -> bool:
+def _has_general_object(subject: Noun, verb: Verb) -> bool:
     """ "We don't pay for taxis" and "The plan covers every visit" are about each one."""
-    node = clause.predicates if isinstance(clause, Clause) else None
-    while node is not None and not isinstance(node, Verb):
-        node = node.rest if isinstance(node, Auxiliary) else node.items[0]
-    if (
-        node is None
-        or node.word is None
-        or entry(node.word.key).verb in words("verbs of having")
-        or node.word.key in ("has", "have", "had", "got")
-    ):
+    if verb.word is None or lemma_of(verb) in words("verbs of having"):
         return False
-    contents = [first(part).content for part in node.parts]
-    nouns = [
-        each for content in contents if isinstance(content, Joined) for each in content.items if isinstance(each, Noun)
-    ]
-    speaker = clause.subject and clause.subject.items[0].words[0].key == "we"
-    return any(quantifier(noun) == "every" or (speaker and quantifier(noun) in ("plural", "any")) for noun in nouns)
+    general = ("every", "plural", "any") if subject.words[0].key == "we" else ("every",)
+    return any(quantifier(noun) in general for part in verb.parts if (nouns := objects(part)) for noun in nouns.items)
 
 
 class _Reading:
@@ -263,12 +234,12 @@ class _Reading:
             return self.clauses.occasion(adjunct.content, frame)
         if adjunct.connective != "except":
             return self.clauses.formula(adjunct.content, frame)
-        head = first(adjunct.content.parts[0]) if adjunct.content.word is None else None
-        if head and head.kind == "during":
+        head = adjunct.content.complement
+        if head.kind == "during":
             return self.clauses.occasion(head, frame)
         thing = self.scope.main_thing()
-        subject = AMBIENT if head and head.kind == "time" else thing.term if thing else ME
-        if head and head.kind == "object":
+        subject = AMBIENT if head.kind == "time" else thing.term if thing else ME
+        if head.kind == "object":
             if type(subject) is not Variable:
                 raise Unclear(
                     "I cannot tell what this is an exception among.", 'Use "unless" and a full clause.', adjunct.word
@@ -417,9 +388,7 @@ def _only_subject(clause: Any) -> Noun | None:
 
 
 def _is_denial(clause: Any) -> bool:
-    node = clause.predicates if isinstance(clause, Clause) else None
-    node = node.items[0] if isinstance(node, Joined) else node
-    return bool(node and node.negation)
+    return isinstance(clause, Clause) and bool(denial(clause.predicates))
 
 
 def _opens_with_pronoun(adjunct: Adjunct) -> bool:
@@ -442,7 +411,7 @@ def _question(for_yes: _Reading, for_no: _Reading) -> Question:
     clause = _clauses(sentence)[0]
     negative = _is_denial(clause)
     if negative:
-        node = clause.predicates.items[0] if isinstance(clause.predicates, Joined) else clause.predicates
+        node = opening(clause.predicates)
         for_yes.sentence = for_no.sentence = sentence = sentence._replace(
             main=clause._replace(predicates=node._replace(negation=None))
         )
@@ -460,4 +429,4 @@ def _question(for_yes: _Reading, for_no: _Reading) -> Question:
     (yes, supposed), (no, _) = formulas
     facts = for_yes.certain(all_of([*supposed, *for_yes.scope.settings]))
     inline = for_yes.certain(all_of(for_yes.scope.settings))
-    return Question(yes, no, facts, for_yes.scope.asked, negative, inline, **for_yes.extras())
+    return Question(yes, no, facts, for_yes.scope.asked, negative, for_yes.scope.agentless, inline, **for_yes.extras())

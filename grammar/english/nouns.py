@@ -5,9 +5,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ...kb.rules import Literal, Term, Variable
-from .atoms import ANYTHING, IS, ME, SOMEONE, US, YOU, kind, owned
+from .amounts import Amount
+from .atoms import ANYTHING, IS, ME, SHOULD, SOMEONE, US, YOU, kind, owned
 from .formulas import TRUE, Formula, Implausible, Unclear, all_of, any_of, just
 from .lexicon import article, entry, is_person, words
+from .pieces import Measured
 from .scope import Mention, Scope, Use
 from .syntax import Joined, Noun, Restriction
 from .tags import POSSESSIVES
@@ -36,7 +38,7 @@ class Setting(NamedTuple):
 
 
 def is_name(noun: Noun) -> bool:
-    bare = not (noun.determiner or noun.owner or noun.count or noun.of)
+    bare = not (noun.determiner or noun.owner or noun.number or noun.of)
     return bare and (
         key_of(noun) == noun.label.key
         if noun.label
@@ -58,7 +60,7 @@ def quantifier(noun: Noun) -> str:
         return determiner if determiner in ("no", "any") else "every"
     if determiner in _INDEFINITE or determiner in _ASKING:
         return "some" if determiner in _INDEFINITE else "ask"
-    if determiner or noun.count or noun.label:
+    if determiner or noun.number or noun.label:
         return ""
     if noun.words[-1].key in words("same in the plural"):
         return "plural"
@@ -124,22 +126,32 @@ class Nouns:
         how, subject = quantifier(noun), setting.position == "subject"
         if how in ("", "ask") or setting.use is Use.FACT:
             return how == "ask"
-        if setting.use is Use.CONCLUSION:
-            if noun.role == "PRONOUN" and not noun.restrictions:
-                if subject and how in ("some", "no"):
-                    return (
-                        bool(setting.mode)
-                        and (how == "no" or setting.mode != "should")
-                        or self.scope.conditional
-                        and bool(re.search(r"(?i)\b(they|their|them)\b", self.scope.text))
-                    )
-                return how != "some"
+        if setting.use is not Use.CONCLUSION:
+            # Reading 12: in a question a bare plural is any member.
+            any_member = setting.mode or how == "every" or (how == "plural" and not setting.existential)
+            return setting.positive and how != "no" and not (setting.use is Use.QUESTION and any_member)
+        if noun.role != "PRONOUN" or noun.restrictions:
             return not (how == "some" and noun.of and not subject) and not (setting.existential and how != "some")
-        if setting.use is Use.QUESTION and (
-            setting.mode or how == "every" or (how == "plural" and not setting.existential)
-        ):
-            return False
-        return setting.positive and how != "no"
+        if not subject or how not in ("some", "no"):
+            return how != "some"
+        # "Nobody may enter" and "someone can vote if they …" are about everyone; "someone must stay" is not.
+        referred_to = self.scope.conditional and re.search(r"(?i)\b(they|their|them)\b", self.scope.text)
+        return bool(referred_to or (setting.mode and (how == "no" or setting.mode != SHOULD)))
+
+    def counted(self, noun: Noun) -> Measured | None:
+        """ "3 dogs", "at most 2 kg of flour", "a 10% discount"."""
+        if noun.number is None or not isinstance(noun.number.value, Amount):
+            return None
+        if noun.restrictions:
+            raise Implausible(noun.number)
+        key, of = (
+            key_of(noun, singular=True),
+            "of" * (" of " in self.scope.text[noun.number.start : noun.words[0].start]),
+        )
+        self.scope.usage.setdefault(
+            f"# {key}", "|".join([noun.determiner.key if noun.determiner else "", of, spelling(noun)])
+        )
+        return Measured(noun.number.value, noun.number, key)
 
     def term(self, noun: Noun, setting: Setting) -> tuple[Term, Formula]:
         """The term, and what the phrase itself says of it if it is not a variable."""
@@ -147,7 +159,7 @@ class Nouns:
             noun.role == "NOUNS"
             and noun.determiner
             and noun.determiner.key in ("a", "an")
-            and not noun.count
+            and not noun.number
             and noun.words[-1].key.endswith("s")
             and len(noun.words) > 1
         ):
@@ -190,28 +202,20 @@ class Nouns:
         scope.restrictions[variable] = any_of(self._range(noun, variable, setting) for noun in nouns.items)
         if how == "ask":
             scope.asked = variable
+        concluded = setting.use is Use.CONCLUSION
         # "Book flights" is also about flights as such, and "seats are free" may be all that is known of any seat.
-        if (
-            first.role != "PRONOUN"
-            and len(nouns.items) == 1
-            and (setting.position != "subject") == (setting.use is Use.CONCLUSION)
-        ):
+        as_such = setting.position != "subject" if concluded else setting.position == "subject" and how == "plural"
+        if as_such and first.role != "PRONOUN" and not nouns.links:
             example = self._constant(first, setting._replace(position=""), imply=False)
             scope.examples[variable] = example, self.kind(first, example)
-            if (
-                how == "some"
-                and setting.use is Use.CONCLUSION
-                and not first.restrictions
-                and (not setting.mode or (setting.positive and setting.mode == "should"))
-            ):
+            asserted = not setting.mode or (setting.positive and setting.mode == SHOULD)
+            if how == "some" and asserted and setting.position != "of" and not first.restrictions:
                 scope.optional.add(variable)
-            elif how != "plural" and setting.use is not Use.CONCLUSION:
-                del scope.examples[variable]
         return variable
 
     def kind(self, noun: Noun, term: Term) -> Literal:
         found = kind(key_of(noun, singular=True), term)
-        countable = noun.role == "NOUNS" or noun.determiner or noun.owner or noun.count
+        countable = noun.role == "NOUNS" or noun.determiner or noun.owner or noun.number
         shown = spelling(noun, singular=True)
         self.scope.usage.setdefault(found.predicate, f"{article(shown)} {shown}" if countable else shown)
         return found
@@ -229,8 +233,8 @@ class Nouns:
         return Literal(IS, (term, role))
 
     def _range(self, noun: Noun, variable: Variable, setting: Setting) -> Formula:
-        if noun.count:
-            raise Implausible(noun.count)
+        if noun.number:
+            raise Implausible(noun.number)
         own = (
             []
             if self._pronoun_noun(noun)

@@ -16,6 +16,7 @@ from .scope import Use
 from .syntax import Sentence
 from .tags import roles
 from .tokens import Word, place, read_words
+from .vagueness import refuse_vague_words
 from .writer import paraphrase
 
 _TIE = 0.45
@@ -48,10 +49,11 @@ def read_sentence(sentence: str, hints: Hints | None = None) -> Meaning:
     words = read_words(text + "." * sentence[: len(text) + 1].lower().endswith((" a.m.", " p.m.")))
     if not words:
         raise NotUnderstood("There is nothing to read here.", _EXAMPLES)
+    refuse_vague_words(text, words)
     words = reworded(text, words)
     if hints.use is None and (sentence.endswith("?") or words[0].key in ("who", "what", "which", "whom")):
         hints = hints._replace(use=Use.QUESTION)
-    parses = search.parses(tuple(roles(text, words, hints.use is Use.QUESTION, hints.names)))
+    parses = search.parses(tuple(roles(words, hints.use is Use.QUESTION, hints.names)))
     if isinstance(parses, int):
         raise _no_parse(text, words, parses)
     scored: list[tuple[float, Meaning, Word | None]] = []

@@ -6,9 +6,9 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from ...kb.rules import Literal, Term, Variable
-from .atoms import Usage
+from .atoms import ME, YOU, Usage
 from .formulas import Fork, Formula, Unclear
-from .lexicon import words
+from .lexicon import entry, words
 from .tokens import Word
 
 
@@ -56,6 +56,8 @@ class Scope:
     asked: Variable | None = None
     conditional: bool = False
     """The sentence has an "if" or the like."""
+    agentless: bool = False
+    """It says what should be done, and not by whom."""
     chosen: int = 0
 
     def choose(self, count: int, word: Word) -> int:
@@ -63,6 +65,15 @@ class Scope:
             raise Fork(count, word)
         self.chosen += 1
         return self.choices[self.chosen - 1]
+
+    def follows_comma(self, word: Word) -> bool:
+        return self.text[: word.start].endswith(", ")
+
+    def is_person(self, term: Term) -> bool:
+        named = type(term) is str and (term in words("names") or not entry(term).known)
+        return term in (ME, YOU) or any(
+            each.term == term and (each.person or (each.person is None and named)) for each in self.mentions
+        )
 
     def variable(self, noun: str) -> Variable:
         taken = sum(each.name.rstrip("'") == noun for each in self.restrictions)

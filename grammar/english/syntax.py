@@ -20,7 +20,8 @@ class Noun(NamedTuple):
     role: str
     """PRONOUN, NOUN, NOUNS or NAME."""
     determiner: Word | None = None
-    count: Word | None = None
+    number: Word | None = None
+    """The "3" of "3 dogs"."""
     label: Word | None = None
     """The "12" of "room 12"."""
     owner: "Noun | None" = None
@@ -44,6 +45,10 @@ class Part(NamedTuple):
     word: Word | None = None
     content: Any = None
 
+    @property
+    def key(self) -> str:
+        return self.word.key if self.word else ""
+
 
 class Verb(NamedTuple):
     word: Word | None
@@ -51,6 +56,11 @@ class Verb(NamedTuple):
     role: str
     parts: tuple[Part | Joined, ...]
     negation: Word | None = None
+
+    @property
+    def complement(self) -> Part:
+        """The first part after a bare "is"; after any other verb, a part of no kind."""
+        return Part("") if self.word else first(self.parts[0])
 
 
 class Auxiliary(NamedTuple):
@@ -86,6 +96,16 @@ class Adjunct(NamedTuple):
 class Sentence(NamedTuple):
     main: Any
     adjuncts: tuple[Adjunct, ...]
+
+
+def first(part: Part | Joined) -> Part:
+    return part.items[0] if isinstance(part, Joined) else part
+
+
+def objects(part: Part | Joined) -> Joined | None:
+    """The nouns of an object or of a single prepositional phrase."""
+    content = None if isinstance(part, Joined) and part.links else first(part).content
+    return content if isinstance(content, Joined) and isinstance(content.items[0], Noun) else None
 
 
 def _word(token: Token | None) -> Any:
