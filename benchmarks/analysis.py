@@ -37,9 +37,7 @@ def main(old, new):
             )
             seconds, report = command("diff", old, new)
             assert report["complete"]
-            print(
-                f"diff, a rule of layer {layer} reversed: {seconds:.2f} s, {len(report['differences'])} conclusions differ"
-            )
+            print(f"diff, a rule of layer {layer} reversed: {seconds:.2f} s, {len(report['differences'])} differ")
         seconds, report = command("check", old)
         assert report["complete"]
         print(f"check: {seconds:.1f} s, {len(report['findings'])} findings")

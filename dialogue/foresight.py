@@ -37,9 +37,8 @@ def effects(turn: Turn, after: Document, name: str, beaten: Sequence[str]) -> li
         if proof and proof.about:
             reporter = Reporter(turn.document.policy, after.policy)
             facts = listed(write_facts(worth_stating(proof.situation), reporter.usage, replying=True))
-            lines.append(
-                f"For example, {f'if {facts}' if facts else 'with no facts'}, I no longer conclude that {reporter.say(proof.about[0])}."
-            )
+            where = f"if {facts}" if facts else "with no facts"
+            lines.append(f"For example, {where}, I no longer conclude that {reporter.say(proof.about[0])}.")
     lines += _review(turn, after, [rule for rule in after.policy.rules if rule.name == name])
     return lines + ['Say "Undo." if that is not what you meant.'] * bool(lines)
 

@@ -174,7 +174,7 @@ def conditions(turn: Turn, request: Request, words: str) -> str:
                 == next(rule for rule in (*own, *against.values()) if rule.name == name).head.predicate
             ] or rules
             things = dict(zip(rules[0].head.arguments, goals[-1].arguments, strict=False))
-            named = {
+            named: dict[Term, Term] = {
                 variable: things[variable] for variable in variables(rules[0].head.arguments) if variable in things
             }
             bodies, exceptions = (
@@ -225,7 +225,8 @@ def save(turn: Turn, request: Request, words: str) -> str:
     if path.exists():
         raise FileProblem(f"{path} exists already.", "Name a new file.")
     write_text(path, script + "\n")
-    return f"I saved the situation and its answers. To replay them: advisee run {path} --policy {turn.store.path or 'POLICY'} --dry-run"
+    command = f"advisee run {path} --policy {turn.store.path or 'POLICY'} --dry-run"
+    return f"I saved the situation and its answers. To replay them: {command}"
 
 
 def _question(turn: Turn, request: Request) -> Question:

@@ -41,10 +41,7 @@ def judge_advice(before: Policy, advice: str, after: Policy, seconds: float, ind
         )
     allowed = {normal_form(rule) for rule in (*before.rules, *rules)}
     extra = next((rule for rule in after.rules if rule.name and normal_form(rule) not in allowed), None)
-    witness = (
-        extra
-        and f"Rule {extra.name} is neither in the policy before nor the advice. {after.wording.quote(extra.name)}".strip()
-    )
+    witness = extra and f"Rule {extra.name} is neither old nor the advice. {after.wording.quote(extra.name)}".strip()
     return Report({"success": verdicts.pop("success"), "inclusion": Verdict(extra is None, witness), **verdicts})
 
 

@@ -51,7 +51,7 @@ def advice_postulates(
         for each in probed(universe, str(i))
     ]
     heads = list(dict.fromkeys(rule.head for policy, _ in universe.versions for rule in policy.rules if rule.name))
-    found = dict.fromkeys(names, Proof("out of time"))
+    found: dict[str, Proof] = dict.fromkeys(names, Proof("out of time"))
     try:
         search = Search(universe, seconds)
         number = search.number

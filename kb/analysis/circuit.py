@@ -100,7 +100,7 @@ class Circuit:
             )
 
     def _until_stable(self, feedback: list[int], values: Values, one_round: Callable[[], object]) -> None:
-        """Each round can only add to the `feedback` atoms, so there is at most one more round than there are of them."""
+        """Each round can only add to the `feedback` atoms, so their number bounds the rounds."""
         values.update(dict.fromkeys(feedback, FALSE))
         for _ in range(len(feedback) + 1):
             self.check_time()

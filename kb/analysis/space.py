@@ -52,8 +52,9 @@ class Space:
         links = defaultdict(list)
         for atom in self.differences:
             left, right, factor = atom.arguments
-            links[left].append((right, Fraction(factor)))  # pyright: ignore[reportArgumentType]
-            links[right].append((left, 1 / Fraction(factor)))  # pyright: ignore[reportArgumentType]
+            assert isinstance(factor, int | Fraction)
+            links[left].append((right, Fraction(factor)))
+            links[right].append((left, 1 / Fraction(factor)))
         for group in components(list(self._tests), lambda quantity: [other for other, _ in links[quantity]]):
             self._cut(group, links)
 
@@ -150,7 +151,7 @@ def _cells(thresholds: list[Number], unit: str, room: int) -> Iterator[tuple[Ran
     ends = BOUNDS.get(unit, (None, None))
     for low, high in pairwise([ends[0], *(each for each in thresholds if each not in ends), ends[1]]):
         if low is not None:
-            yield (Range.of("=", low, unit),) * 2
+            yield Range.of("=", low, unit), Range.of("=", low, unit)
         cell = Range(
             (
                 (low, ABOVE) if low is not None else Range.everything(unit).cuts[0],
