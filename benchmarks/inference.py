@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
 
 import clips
@@ -154,7 +155,8 @@ def other_shapes(folder):
     )
 
     policy = read_policy(
-        "@KnowledgeBase a :: calls(X, Y), friend(Y, X) implies ring(Y, X); b :: calls(X, Y), busy(Y) implies -ring(Y, X);"
+        "@KnowledgeBase a :: calls(X, Y), friend(Y, X) implies ring(Y, X);"
+        "b :: calls(X, Y), busy(Y) implies -ring(Y, X);"
         "c :: calls(X, Y), boss(X) implies ring(Y, X); d :: ring(Y, X) implies disturbed(Y);"
     )
     for count in (10, 100_000):
@@ -166,9 +168,8 @@ def other_shapes(folder):
             for i in range(start, start + count // 10)
         ]
         context = parse_context("; ".join(facts))
-        print(
-            f"| 4 rules with variables, {count:,} facts | {1000 * cpu(lambda c=context: policy.infer(c), 1 + 20 * (count < 100)):,.1f} | |"
-        )
+        seconds = cpu(lambda c=context: policy.infer(c), 20 if count < 100 else 1)
+        print(f"| 4 rules with variables, {count:,} facts | {1000 * seconds:,.1f} | |")
 
 
 def loading(folder):
@@ -192,9 +193,8 @@ def start_up(folder):
         "advisee infer, Prudens": [command, "infer", folder / "p.prudens", "call"],
         "advisee infer, English": [command, "infer", folder / "p.advice", "My boss is calling."],
     }.items():
-        print(
-            f"| {name} | {min(wall(lambda a=arguments: subprocess.run(a, check=True, capture_output=True)) for _ in range(9)):.3f} |"
-        )
+        run = partial(subprocess.run, arguments, check=True, capture_output=True)
+        print(f"| {name} | {min(wall(run) for _ in range(9)):.3f} |")
 
 
 if __name__ == "__main__":

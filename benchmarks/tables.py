@@ -32,8 +32,18 @@ def random_table(inputs, rows):
     return pl.DataFrame({name: cells.gather(rng.choice(3, rows, p=[0.45, 0.45, 0.1])) for name in inputs})
 
 
+def polars_alone(folder, kind):
+    read = getattr(pl, f"read_{kind}")
+    write = getattr(read(folder / f"out.{kind}"), f"write_{kind}")
+    return wall(lambda: read(folder / f"in.{kind}")) + wall(lambda: write(folder / "copy"))
+
+
+def beside(seconds, floor):
+    return f"{seconds:.2f} | {floor:.2f} | {seconds / floor:.1f}"
+
+
 def main(folder, rows):
-    rules, inputs = layered_policy(1000, seed=11)
+    rules, _ = layered_policy(1000, seed=11)
     (policy := folder / "p.prudens").write_text(as_prudens(rules))
     # A child's peak memory starts from its parent's, so the tables are made in a process of their own.
     subprocess.run([sys.executable, __file__, str(rows), folder], check=True)
@@ -42,20 +52,12 @@ def main(folder, rows):
         for kind in ("csv", "parquet")
     }
     print(f"| {rows:,} rows | Advisee, s | Polars read + write, s | ratio | peak MB |")
-    floors = {}
+    floors = {kind: polars_alone(folder, kind) for kind in ours}
     for kind, (seconds, memory) in ours.items():
-        read, output = getattr(pl, f"read_{kind}"), getattr(pl, f"read_{kind}")(folder / f"out.{kind}")
-        floors[kind] = wall(lambda: read(folder / f"in.{kind}")) + wall(
-            lambda: getattr(output, f"write_{kind}")(folder / "copy")
-        )  # noqa: B023
-        print(
-            f"| advisee decide, {kind} | {seconds:.2f} | {floors[kind]:.2f} | {seconds / floors[kind]:.1f} | {memory:.0f} |"
-        )
+        print(f"| advisee decide, {kind} | {beside(seconds, floors[kind])} | {memory:.0f} |")
     frame = pl.read_parquet(folder / "in.parquet")
     seconds = wall(lambda: load_policy(policy).decide(frame))
-    print(
-        f"| policy.decide(frame), with loading | {seconds:.2f} | {floors['parquet']:.2f} | {seconds / floors['parquet']:.1f} | |"
-    )
+    print(f"| policy.decide(frame), with loading | {beside(seconds, floors['parquet'])} | |")
 
 
 if __name__ == "__main__":

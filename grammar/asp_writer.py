@@ -14,7 +14,7 @@ from ..kb.rules import ARITHMETIC, Compound, Guard, Literal, Rule, Term, Variabl
 from ..kb.solver import encoding
 
 _HEADER = """\
-% Add the situation as facts, such as fact(call). fact(-busy). value("temperature",30). Then run: clingo THIS.lp FACTS.lp
+% Write the situation as facts, such as fact(call). fact(-busy). value(temperature,30). Run: clingo THIS.lp FACTS.lp
 % The last answer, which is the optimum, is the grounded model. Times count minutes from midnight, weekdays count from
 % Monday as 0, and clingo's arithmetic wraps round past 32 bits.
 """
@@ -31,7 +31,7 @@ def write_asp(policy: Policy) -> str:
             raise AdviseeError(f"ASP cannot express {error.cause}, which rule {rule.name} uses.", _KEEP) from None
     lines += [f"prefers({_name(winner)},{_name(loser)})." for winner, loser in policy.priorities.stated]
     for pair in policy.conflicts:
-        left, right = (_literal(each, _numbered([lit for lit in pair])) for each in pair)
+        left, right = (_literal(each, _numbered(list(pair))) for each in pair)
         lines.append(f"conflict({left},{right}) :- derivable({left}), derivable({right}).")
     closing = "#minimize{1,L : holds(L)}.\n#defined value/2.\n"
     return "\n".join([_HEADER, *dict.fromkeys(lines), "", closing, encoding("knowledge"), encoding("semantics")])
@@ -56,7 +56,8 @@ def _rule(index: int, rule: Rule) -> Iterator[str]:
     for number, exception in enumerate(rule.exceptions):
         wider = _numbered([*rule.body, *rule.guards, rule.head, *exception])
         unless = f"e({','.join([str(index), str(number), *wider.values()])})"
-        yield f"unless({own},{unless}) :- head({own},_), {', '.join(f'derivable({_literal(each, wider)})' for each in exception)}."
+        derivable = ", ".join(f"derivable({_literal(each, wider)})" for each in exception)
+        yield f"unless({own},{unless}) :- head({own},_), {derivable}."
         yield from (
             f"body({unless},{place},{_literal(each, wider)}) :- unless(_,{unless})."
             for place, each in enumerate(exception, 1)
@@ -68,12 +69,14 @@ def _rule(index: int, rule: Rule) -> Iterator[str]:
 def _comparison(literal: Literal, names: dict[Term, str]) -> Iterator[str]:
     """The facts that whole-number values settle."""
     values = [f"value({_term(quantity, names)},N{place})" for place, quantity in enumerate(literal.quantities)]
-    factor = Fraction(literal.arguments[2]) if len(values) > 1 else Fraction(1)  # pyright: ignore[reportArgumentType]
-    measured = f"({factor.denominator}*N0-{factor.numerator}*N1)" if len(values) > 1 else "N0"
+    measured, scale = "N0", 1
+    if isinstance(factor := literal.arguments[-1], int | Fraction) and len(values) > 1:
+        measured, scale = f"({factor.denominator}*N0-{factor.numerator}*N1)", factor.denominator
     cuts = literal.range.cuts
     for start in range(0, len(cuts), 2):
         bounds = [
-            f"{_integer(value.denominator)}*{measured} {relation}{'=' * ((side == BELOW) == (relation == '>'))} {_integer(value.numerator)}"
+            f"{_integer(value.denominator)}*{measured} {relation}{'=' * ((side == BELOW) == (relation == '>'))} "
+            + _integer(value.numerator * scale)
             for (value, side), relation in zip(cuts[start : start + 2], "><", strict=False)
             if not isinstance(value, float)
         ]

@@ -3,19 +3,22 @@
 import operator
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from typing import Any
 
 from .errors import LimitExceeded
 from .rules import ARITHMETIC, Compound, Literal, Term, Variable
 from .units import exact
 
 Binding = dict[Term, Term]
+Substitution = Mapping[Any, Term]
+"""From terms of any one kind: the key type of a Mapping is invariant, so `Term` would refuse variables alone."""
 
 MAX_DIGITS = 100
 _TOO_LARGE = 10**MAX_DIGITS
 _OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": Fraction}
 
 
-def replaced(term: Term, binding: Mapping[Term, Term]) -> Term:
+def replaced(term: Term, binding: Substitution) -> Term:
     """The term with the binding applied and its arithmetic done. A division by zero stays as written."""
     if type(term) is not Compound or term in binding:
         return binding.get(term, term)
@@ -32,7 +35,7 @@ def replaced(term: Term, binding: Mapping[Term, Term]) -> Term:
     return Compound(term.functor, arguments)
 
 
-def substituted(literal: Literal, binding: Mapping[Term, Term]) -> Literal:
+def substituted(literal: Literal, binding: Substitution) -> Literal:
     if not literal.arguments:
         return literal
     arguments = tuple([replaced(term, binding) for term in literal.arguments])

@@ -20,7 +20,9 @@ def infer(
 ) -> None:
     """Decide one situation.
 
-    Examples: advisee infer phone.advice "My boss is calling. It is 3 pm."  or  advisee infer phone.prudens "call; -busy"
+    Example: advisee infer phone.advice "My boss is calling. It is 3 pm."
+
+    Example: advisee infer phone.prudens "call; -busy"
     """
     from ...grammar.loading import load_policy, parse_context
 

@@ -13,7 +13,7 @@ from .wording import EnglishWording
 
 
 def write_english(policy: Policy) -> str:
-    """Later advice wins, so the rules are written weakest first, with a sentence for each priority against that order."""
+    """Later advice wins, so rules are written weakest first, with a sentence for each priority against that order."""
     if isinstance(policy.wording, EnglishWording):
         return policy.wording.text
     branches: dict[str, list[Rule]] = {}

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from ...kb.context import Context
 from ...kb.errors import NotUnderstood
-from ...kb.matching import match, substituted
+from ...kb.matching import Binding, match, substituted
 from ...kb.names import column_key
 from ...kb.policy import Policy
 from ...kb.ranges import Range
@@ -93,8 +93,8 @@ def case_of(policy: Policy, given: Context, has_column: Callable[[str], bool], e
     heads = list(dict.fromkeys(rule.head for rule in rules))
     for rule in (rule for rule in policy.rules if not rule.name):
         free = set(variables(term for literal in rule.literals() for term in literal.arguments))
-        bindings = (
-            [dict.fromkeys(free, each) for each in subjects]
+        bindings: list[Binding] = (
+            [dict.fromkeys(free, subject) for subject in subjects]
             if len(free) == 1 and kind_named(rule.head)
             else [b for head in heads if (b := match(rule.body[0], head)) is not None]
         )
@@ -104,7 +104,7 @@ def case_of(policy: Policy, given: Context, has_column: Callable[[str], bool], e
 
 
 def _needed(rules: list[Rule], given: set[Literal], has_column: Callable[[str], bool]) -> list[Rule]:
-    """Without the definitions that nothing uses or that nothing could satisfy, so that no column is asked for in vain."""
+    """Without the definitions that nothing uses or could satisfy, so that no column is asked for in vain."""
     concluded = {rule.head for rule in rules if rule.name}
     used = {literal for rule in rules if rule.name for part in (rule.body, *rule.exceptions) for literal in part}
 
@@ -246,13 +246,8 @@ def outcomes(usage: Mapping[str, str], heads: Iterable[Literal], each: str | Non
         atom = in_mode(head, SHOULD) if mode_of(head) else head.atom
         if head.positive or atom not in permitted:
             atom = head.atom if mode_of(head) == MAY else atom
-            name = (
-                speaker.clause(atom, command=True)
-                if atom.arguments[:1] != (each or ROW,)
-                and atom.arguments[1:2] != (each or ROW,)
-                or atom.arguments[:1] == (YOU,)
-                else _without_subject(speaker, atom)
-            )
+            about_row = (each or ROW) in atom.arguments[:2] and atom.arguments[0] != YOU
+            name = _without_subject(speaker, atom) if about_row else speaker.clause(atom, command=True)
             name = re.sub(rf"^(is|you) | the {ROW}\b", "", name.strip("`"))
             should = in_mode(atom, SHOULD) if mode_of(atom) else atom
             denials = (-should, in_mode(atom, MUST, False)) if mode_of(atom) == SHOULD else (-should,)

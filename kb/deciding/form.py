@@ -217,12 +217,11 @@ class Form:
         covered: set[object] = {field[0] for field in self.fields.values() if not isinstance(field, Choice)}
         choices: dict[str, dict[Hashable, Literal]] = defaultdict(dict)
         for atom in atoms:
-            if atom not in covered and not variables(atom.arguments) and (choice := wording.choice(atom, each)):
-                if column := next(
-                    (column for _, column in self._matches(choice[0]) if column not in self.fields), None
-                ):
-                    choices[column][wording.keys(choice[1])[-1]] = atom
-                    covered.add(atom)
+            if atom in covered or variables(atom.arguments) or not (choice := wording.choice(atom, each)):
+                continue
+            if free := [column for _, column in self._matches(choice[0]) if column not in self.fields]:
+                choices[free[0]][wording.keys(choice[1])[-1]] = atom
+                covered.add(atom)
         self.fields |= {column: Choice(found) for column, found in choices.items()}
         self._open = {*units, *atoms} - covered
         self._find_missing(wanted, covered)

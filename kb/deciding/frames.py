@@ -259,9 +259,8 @@ class _Bits:
                 )
                 for pair in pairs
             )
-            verdicts[close] = np.array([{None: -1}.get(found := each.decides(atom), found) for each in contexts], int)[
-                places.ravel()
-            ]
+            exactly = [-1 if (found := each.decides(atom)) is None else found for each in contexts]
+            verdicts[close] = np.array(exactly, int)[places.ravel()]
             self._state([atom], self._packed(verdicts == 1))
             self._state([-atom], self._packed(verdicts == 0))
 
