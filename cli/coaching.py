@@ -32,14 +32,13 @@ def check_output(output: Path, inputs: Iterable[Path | None], suffixes: Sequence
 
 def said_lines(assistant: "Assistant", *, echo: bool) -> Iterator[str]:
     """What the user types or pipes in, until they leave."""
-    from .commands.chat import _FAREWELLS
     from .prompt import typed_lines
-    from .transcript import show_sentence
+    from .transcript import FAREWELLS, show_sentence
 
     typing = sys.stdin.isatty()
     try:
         for line in map(str.strip, typed_lines(assistant) if typing else sys.stdin):
-            if line.rstrip(".!").lower() in _FAREWELLS:
+            if line.rstrip(".!").lower() in FAREWELLS:
                 return
             if line and not line.startswith("# "):
                 if echo and not typing:

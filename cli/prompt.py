@@ -8,6 +8,7 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.history import InMemoryHistory
 
 from ..dialogue.assistant import Assistant
+from ..dialogue.store import OUTSIDE_EDIT
 from .output import printable
 
 
@@ -22,7 +23,8 @@ class _Phrases(Completer):
 
 def typed_lines(assistant: Assistant) -> Iterator[str]:
     """What the user types, until Ctrl-D. The history begins with what earlier chats said to the policy."""
-    earlier = [printable(change.words) for change in reversed(assistant.store.journal.changes(200))]
+    changes = reversed(assistant.store.journal.changes(200))
+    earlier = [printable(change.words) for change in changes if change.words != OUTSIDE_EDIT]
     session = PromptSession(
         "> ", history=InMemoryHistory(earlier), completer=_Phrases(assistant), complete_while_typing=False
     )

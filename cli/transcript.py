@@ -7,6 +7,7 @@ from typing import Any
 from ..dialogue.reply import Reply
 from .output import printable, show
 
+FAREWELLS = ("quit", "exit", "bye", "goodbye")
 _STYLES = {"yes": "green", "no": "red", "unknown": "yellow"}
 
 

@@ -107,12 +107,8 @@ def what_if(turn: Turn, request: Request, words: str) -> Reply:
 
 def value(turn: Turn, request: Request, words: str) -> Reply:
     """ "What is the temperature?" and "How old is Tom?"."""
-    inquiry, wanted = (
-        turn.inquire(),
-        content_words(request.parts["what"]) | {"age"}
-        if "old" in request.parts.get("how", "")
-        else content_words(request.parts["what"]),
-    )
+    inquiry, what, age = turn.inquire(), request.parts["what"], "how" in request.parts
+    wanted = content_words(what) | ({"age"} if age else set())
     speaker = inquiry.speaker
     for quantity, ranges in inquiry.values.known.items():
         if wanted and content_words(speaker.quantity(quantity)) - {"week"} == wanted:
@@ -128,9 +124,8 @@ def value(turn: Turn, request: Request, words: str) -> Reply:
     ]
     if about:
         return Reply(sentence(listed([speaker.clause(each) for each in about], most=MAX_LISTED)))
-    return Reply(
-        f"I don't know {re.sub(r'(?i)^my ', 'your ', request.parts['what']) if not request.parts.get('how') else 'that'}."
-    )
+    what = re.sub(r"(?i)^my ", "your ", what)
+    return Reply(f"I don't know {f'how old {what} is' if age else what if ' ' in what else f'the {what}'}.")
 
 
 def explain(turn: Turn, inquiry: Inquiry) -> list[str]:

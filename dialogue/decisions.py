@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import cache
 from itertools import groupby, islice
 from operator import itemgetter
@@ -10,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ..grammar.english.answers import Inquiry
 from ..grammar.english.document import Document
-from ..grammar.english.situation import Situation, read_context, read_situation
+from ..grammar.english.situation import read_context, read_situation
 from ..grammar.english.speaker import Speaker
 from ..grammar.english.writer import write_facts
 from ..kb.deciding.together import decide_together
@@ -75,7 +74,7 @@ def explain(store: Store[Any], number: int) -> Explanation:
     decision = store.decision(number)
     content = store.at(decision.version)
     if isinstance(content, Document):
-        inquiry = Inquiry(content, _situation(decision, content))
+        inquiry = Inquiry(content, past.situation_of(decision, content))
         argument = views.argument(inquiry, asking.explain(Turn(store, content, Memory()), inquiry))
     else:
         from . import base_views
@@ -125,15 +124,6 @@ def _stored(case: Case) -> str:
     return _encode({"facts": [case.facts]} if case.values is None else {"values": case.values})
 
 
-def _situation(decision: Decision, document: Document) -> Situation:
-    """With what goes without saying in a program's values, such as that the row's applicant is an applicant."""
-    situation, values = past.situation_of(decision, document), json.loads(decision.situation).get("values")
-    if values is None:
-        return situation
-    given = tuple(document.policy.form(values).given)
-    return Situation(tuple(replace(each, implied=given) for each in situation.statements))
-
-
 def _by_base(base: Any, case: Case) -> Conclusions:
     from ..kb.revision.deciding import judge
     from .base_views import case_of
@@ -145,7 +135,7 @@ def _by_base(base: Any, case: Case) -> Conclusions:
 def _recalled(store: Store[Any], decision: Decision) -> PastDecision:
     content = store.at(decision.version)
     if isinstance(content, Document):
-        situation = _situation(decision, content)
+        situation = past.situation_of(decision, content)
         facts, outcome = write_facts(situation.literals, situation.usage), asking.summary(Inquiry(content, situation))
     else:
         from . import base_views

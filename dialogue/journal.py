@@ -3,7 +3,7 @@
 import sqlite3
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from hashlib import sha256
 from pathlib import Path
@@ -58,6 +58,16 @@ class Journal:
         self.path = path
         self._lock = RLock()
         self._connection: sqlite3.Connection | None = None
+        self._writes_ahead = False
+
+    def write_ahead(self) -> None:
+        """Expect many decisions. Otherwise each waits for the disk, which is a hundred times a decision's work.
+
+        A durable transaction still waits for the disk. If another process is in the way, the next call tries again.
+        """
+        with self._lock:
+            if self._connection and not self._writes_ahead:
+                self._writes_ahead = not self.path or _try_mode(self._connection, "wal")
 
     @contextmanager
     def transaction(self, durable: bool = True) -> Iterator[None]:
@@ -110,8 +120,10 @@ class Journal:
     def close(self) -> None:
         with self._lock:
             if self._connection:
+                # The last to leave makes it one plain file again, which can be copied or read in a read-only folder.
+                _try_mode(self._connection, "delete")
                 self._connection.close()
-                self._connection = None
+                self._connection, self._writes_ahead = None, False
 
     def _insert(self, table: str, *values: object) -> int:
         return self._rows(f"INSERT INTO {table} VALUES (NULL{', ?' * len(values)}) RETURNING id", *values)[0][0]
@@ -131,14 +143,22 @@ class Journal:
             except sqlite3.Error as error:
                 raise FileProblem(
                     f"Cannot {'write' if create else 'read'} the journal {self.path}: {error}.",
-                    "Check the free space and the permissions. If the journal is damaged, move it away: "
-                    "the policy works without it.",
+                    "Check the free space and the permissions. If the journal is damaged, move it away and "
+                    "start again: the policy works without it.",
                 ) from error
 
     def _connect(self) -> sqlite3.Connection:
         database = sqlite3.connect(
             self.path or ":memory:", _LOCK_SECONDS, isolation_level=None, check_same_thread=False
         )
+        try:
+            self._prepare(database)
+        except BaseException:
+            database.close()
+            raise
+        return database
+
+    def _prepare(self, database: sqlite3.Connection) -> None:
         (found,) = database.execute("PRAGMA user_version").fetchone()
         if found > FORMAT:
             raise FileProblem(
@@ -151,7 +171,17 @@ class Journal:
                         database.execute(statement)
         if database.execute("PRAGMA application_id").fetchone() != (_APPLICATION_ID,):
             raise sqlite3.DatabaseError("it is another program's database")
-        return database
+
+
+def _try_mode(database: sqlite3.Connection, mode: str) -> bool:
+    """Switch SQLite's way of logging, if that is possible without waiting."""
+    with suppress(sqlite3.Error):
+        try:
+            database.execute("PRAGMA busy_timeout = 0")
+            return database.execute(f"PRAGMA journal_mode = {mode}").fetchone() == (mode,)
+        finally:
+            database.execute(f"PRAGMA busy_timeout = {1000 * _LOCK_SECONDS}")
+    return False
 
 
 @contextmanager

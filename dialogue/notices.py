@@ -33,7 +33,10 @@ def on_advice(turn: Turn, advice: Advice) -> Iterator[str]:
     for fact in dict.fromkeys(
         each for rule in advice.rules for each in turn.situation.contradicted_by(rule.head) if rule.is_ground
     ):
-        yield f'You told me that {speaker.clause(fact)}, and a fact beats any rule. If that was a rule too, forget it, then say it with "usually".'
+        yield (
+            f"You told me that {speaker.clause(fact)}, and a fact beats any rule. "
+            'If that was a rule too, forget it, then say it with "usually".'
+        )
     known = vocabulary(turn.document)
     for word, close in misspellings({word for each in literals for word in words_of(each)}, known):
         yield f'"{word}" is new to me, but earlier advice says "{close}". If you meant that, say "Undo."'
@@ -92,8 +95,9 @@ def refuse_other_units(turn: Turn, literals: Iterable[Literal], usage: Mapping[s
             or CURRENCIES.issuperset([unit, each.range.unit])
         ]
         if meant and not any(conversion(unit, each) for each in units):
-            theirs = write_number(2, meant[0]).replace("2", "").strip()
-            cause = f"{'The rules give' if facts else 'You gave'} {name} in {theirs}, and I cannot convert {write_number(2, unit).replace('2', '').strip()} to that."
+            theirs, ours = (write_number(2, each).replace("2", "", 1).strip() for each in (meant[0], unit))
+            source = "The rules give" if facts else "You gave"
+            cause = f"{source} {name} in {theirs}, and I cannot convert {ours} to that."
             raise NotUnderstood(cause, f"Give it in {theirs}.")
         stated = [each for each in units if each]
         if (
@@ -146,9 +150,9 @@ def _is_used(document: Document, literal: Literal) -> bool:
     ):
         return False
     return any(
-        each.predicate.replace(" may ", " should ") == form.predicate.replace(" may ", " should ")
+        (each.predicate.replace(" may ", " should ") == form.predicate.replace(" may ", " should ")
         and len(each.arguments) == len(form.arguments)
-        and may_unify(each.arguments, form.arguments)
+        and may_unify(each.arguments, form.arguments))
         or (form.test and any(may_unify([quantity], form.arguments[:1]) for quantity in each.quantities))
         for each in _literals(document)
         for form in forms

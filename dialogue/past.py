@@ -44,7 +44,8 @@ _DAYS_AGO = {
     "last night": 1,
 }
 _CUE = re.compile(
-    rf" ?\b(?:{'|'.join(_DAYS_AGO)}|(?P<count>\d{{1,4}}) days ago|(?P<week>last week|this week)|just now|just|earlier|last time|recently|before$)\b"
+    rf" ?\b(?:{'|'.join(_DAYS_AGO)}|(?P<count>\d{{1,4}}) days ago|(?P<week>last week|this week)"
+    r"|just now|just|earlier|last time|recently|before$)\b"
 )
 
 
@@ -67,9 +68,9 @@ def recalled(store: Store[Document], decision: Decision) -> Past:
 def situation_of(decision: Decision, document: Document) -> Situation:
     saved = json.loads(decision.situation)
     if "values" in saved:
-        return Situation(
-            (Facts(tuple(document.policy.form(saved["values"]).facts(saved["values"])), usage=document.usage),)
-        )
+        # What goes without saying in a program's values, such as that the row's applicant is an applicant, is implied.
+        form = document.policy.form(saved["values"])
+        return Situation((Facts(tuple(form.facts(saved["values"])), usage=document.usage, implied=tuple(form.given)),))
     return _read("\n".join(saved["facts"]))
 
 
@@ -129,7 +130,7 @@ def _why_then(turn: Turn, what: str) -> str:
         spare = content_words(text).difference(*(words_of(each) for branch in inquiry.yes for each in branch))
         found = len(spare.intersection(word for each in inquiry.context for word in words_of(each)))
         verdict = inquiry.verdict[0]
-        # "Why didn't you" is true of nearly every decision, so an earlier one has to have a better claim than the latest.
+        # "Why didn't you" is true of nearly every decision, so an earlier one needs a better claim than the latest.
         fits = (
             verdict is True if not negative else verdict is False or (verdict is None and (best is None or found > 0))
         )
@@ -200,7 +201,7 @@ def _without_cues(text: str) -> tuple[str, Callable[[Past], bool]]:
 
 
 def _about(document: Document, exact: Question | None, text: str, negative: bool) -> Question | None:
-    """The question as it was put, if the policy speaks of that; otherwise the conclusion that shares most of its words."""
+    """The question as put, if the policy speaks of that; otherwise the conclusion that shares most of its words."""
     heads = dict.fromkeys(rule.head for rule in document.policy.rules if rule.name)
     if exact and Inquiry(document, Situation(), exact).is_about_advice:
         return exact
@@ -225,7 +226,8 @@ def _which(turn: Turn, past: Past) -> str:
     if past.decision is None:
         return f"You mean the present situation, in which {_facts(past.situation)}."
     changed = " The policy has changed since; this is how it stood then." * (past.document.text != turn.document.text)
-    return f"I found decision {past.decision.id}, made {_when(past.decision.time)} on these facts: {_facts(past.situation)}.{changed}"
+    found = f"I found decision {past.decision.id}, made {_when(past.decision.time)}"
+    return f"{found} on these facts: {_facts(past.situation)}.{changed}"
 
 
 def _facts(situation: Situation) -> str:

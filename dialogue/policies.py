@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
+from itertools import count
 
 from ..grammar.english.atoms import ME
 from ..grammar.english.document import Document
@@ -21,6 +22,8 @@ from .store import Store, Version
 from .turn import Memory, Turn
 
 MAX_SENTENCES = 1000
+_MAX_RACES = 3
+"""A sentence that loses this often to other processes is said under the lock, so that it cannot lose for ever."""
 
 _HANDLERS: dict[str, Callable[[Turn, Request, str], str | Reply]] = {
     "help": listing.help_text,
@@ -74,10 +77,7 @@ class PolicyDialogue:
         try:
             turn, reply = self._attempt(version, text)
             if turn.document.text != version.text:
-                with self.store.editing(tidy(text), self.who) as draft:
-                    if draft.before.text != version.text:  # Someone was quicker: say it again to their version.
-                        turn, reply = self._attempt(draft.before, text)
-                    draft.text, draft.content, draft.undoes = turn.document.text, turn.document, turn.undoes
+                turn, reply = self._save(version, text, turn, reply)
         except Ambiguous as error:
             self.memory.options = tuple(error.readings)
             raise
@@ -97,6 +97,21 @@ class PolicyDialogue:
     def turn(self) -> Turn:
         """A turn to look things up in."""
         return Turn(self.store, self.store.current().content, copy(self.memory))
+
+    def _save(self, version: Version[Document], text: str, turn: Turn, reply: Reply) -> tuple[Turn, Reply]:
+        """If someone was quicker, say it again to their version, while the journal stays free for others."""
+        with self.store.advisers:
+            for races in count():
+                if (latest := self.store.current()).text != version.text:
+                    version, (turn, reply) = latest, self._attempt(latest, text)
+                with self.store.editing(tidy(text), self.who) as draft:
+                    if draft.before.text != version.text:
+                        if races < _MAX_RACES:
+                            continue
+                        turn, reply = self._attempt(draft.before, text)
+                    draft.text, draft.content, draft.undoes = turn.document.text, turn.document, turn.undoes
+                break
+        return turn, reply
 
     def _attempt(self, version: Version[Document], text: str) -> tuple[Turn, Reply]:
         turn = Turn(self.store, version.content, copy(self.memory), self.writes_files)

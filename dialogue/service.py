@@ -33,7 +33,6 @@ class Service:
         # Many never come back, and those must not push out the ones that do.
         self._strangers: OrderedDict[str, Client] = OrderedDict()
         self._lock = Lock()
-        self._writes_ahead = False
 
     @staticmethod
     def of(store: Store[Any], seconds: float = SECONDS) -> "Service":
@@ -80,11 +79,8 @@ class Service:
             return Reply(str(error), refused=True)
 
     def decide(self, orders: list[Order]) -> list[Decided | AdviseeError]:
-        store = self.shared.store
-        made = decide(store, orders, self.seconds)
-        if not self._writes_ahead:
-            # With a rollback journal each commit waits for the disk, which is a hundred times a decision's work.
-            self._writes_ahead = bool(store.journal._rows("PRAGMA journal_mode = WAL"))
+        made = decide(self.shared.store, orders, self.seconds)
+        self.shared.store.journal.write_ahead()
         return made
 
     def close(self) -> None:

@@ -113,9 +113,12 @@ def forget_about(turn: Turn, request: Request, words: str) -> str:
     if numbers and facts and "everything" not in words.lower():
         remedy = f'Say "Forget rule {numbers[0]}.", "Forget that …" or "Forget everything about {topic}."'
         raise NotUnderstood(f"That could be {rule_names(numbers)} or a fact.", remedy)
-    return "\n".join(
-        filter(None, [numbers and _forget_rules(turn, numbers, words), facts and _forget_facts(turn, facts, words)])
-    )  # pyright: ignore
+    steps = turn.memory.steps
+    lines = [_forget_rules(turn, numbers, words)] if numbers else []
+    lines += [_forget_facts(turn, facts, words)] if facts else []
+    if numbers and facts:  # One sentence is one step to undo.
+        turn.memory.steps = (*steps, turn.memory.steps[-2]._replace(after=turn.document.text))
+    return "\n".join(lines)
 
 
 def forget_fact(turn: Turn, request: Request, words: str) -> str:

@@ -64,6 +64,8 @@ class Store(Generic[Content]):
         self._file = None if detached else self.path
         self.journal = Journal(self._file and Path(f"{self._file.resolve()}.journal"))
         self._read = read
+        self.advisers = RLock()
+        """Where those who would change the text queue, so that readers and deciders need not wait for them."""
         self._writing = RLock()
         self._state: tuple[_Stamp | None, Version[Content]] | None = None
         self._numbered: tuple[Version[Content], int] | None = None

@@ -1,12 +1,9 @@
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ..output import show
-
-_FAREWELLS = ("quit", "exit", "bye", "goodbye")
 
 
 def chat(
@@ -17,20 +14,14 @@ def chat(
     Example: advisee chat phone.advice
     """
     from ...dialogue.assistant import Assistant
-    from ..prompt import typed_lines
-    from ..transcript import show_reply, show_sentence
+    from ..coaching import said_lines
+    from ..transcript import show_reply
 
     assistant = Assistant(file, writes_files=True)
     kept = "Nothing is saved; name a file to keep your advice." if file is None else f"Advice is saved in {file}."
     show(f'{kept} Say "help" for examples, "quit" to leave.')
     try:
-        for line in typed_lines(assistant) if sys.stdin.isatty() else sys.stdin:
-            if line.strip().rstrip(".!").lower() in _FAREWELLS:
-                break
-            if not line.strip() or line.lstrip().startswith("# "):
-                continue
-            if not sys.stdin.isatty():
-                show_sentence(line.strip())
+        for line in said_lines(assistant, echo=True):
             try:
                 show_reply(assistant.say(line))
             except KeyboardInterrupt:

@@ -124,7 +124,8 @@ class Explainer:
                 return f"I don't know {listed([self.speaker.quantity(each) for each in missing], 'or')}"
             known = self.values.known[literal.arguments[0]][0]
             if conversion(known.unit, literal.range.unit) is None:
-                return f"{self.say(measure(literal.arguments[0], known))}, which I cannot compare with {self.speaker.values(literal.range)}"
+                stated = self.say(measure(literal.arguments[0], known))
+                return f"{stated}, which I cannot compare with {self.speaker.values(literal.range)}"
         rivals = (opposite(literal), *self.debate.instance.opponents(literal))
         if denial := next((each for each in rivals if self.debate.holds(each)), None):
             return self.say(denial)
@@ -177,9 +178,8 @@ class Explainer:
     def beaten(self, outcome: Outcome) -> str:
         premises = self.premises(outcome.rule.body)
         if outcome.fate is Fate.UNMET:
-            return sentence(
-                f"{self.cite(outcome.rule)} would say otherwise, but {listed([self.failure(each) for each in outcome.literals])}"
-            )
+            failures = listed([self.failure(each) for each in outcome.literals])
+            return sentence(f"{self.cite(outcome.rule)} would say otherwise, but {failures}")
         start = f"{self.cite(outcome.rule)} applies{f' because {premises}' * bool(premises)}"
         if outcome.fate in (Fate.EXCEPTED, Fate.DOUBTED):
             start = f"{self.cite(outcome.rule)} would apply"
@@ -191,7 +191,8 @@ class Explainer:
             case Fate.EXCEPTED:
                 return f"its exception holds: {self.premises(outcome.literals)}"
             case Fate.DOUBTED:
-                return f"it is undecided whether {listed([self.say(each) for each in outcome.literals])}, which would be an exception"
+                doubted = listed([self.say(each) for each in outcome.literals])
+                return f"it is undecided whether {doubted}, which would be an exception"
             case Fate.OVERRULED:
                 return f"you told me that {self.say(outcome.literals[0])}, and a fact beats any rule"
             case Fate.DEFEATED if rival and rival.name:
