@@ -34,7 +34,8 @@ def sentences():
         assistant = Assistant()
         times += [timed(assistant, sentence)[0] for sentence in (*case["say"], case["ask"])]
     print(
-        f"A new sentence, understood and answered: median {statistics.median(times):.1f} ms, 99th percentile {statistics.quantiles(times, n=100)[-1]:.1f} ms"
+        f"A new sentence, understood and answered: median {statistics.median(times):.1f} ms, 99th percentile "
+        f"{statistics.quantiles(times, n=100)[-1]:.1f} ms"
     )
 
 
@@ -43,7 +44,8 @@ def varied(count):
     rng = random.Random(1)
     kinds, states = ["customer", "student", "driver", "tenant"], ["employed", "insured", "retired", "abroad", "in debt"]
     return "".join(
-        f"{number}. A {(kind := rng.choice(kinds))} {rng.choice(['gets', 'does not get'])} offer {number // 10} if the {kind} is "
+        f"{number}. A {(kind := rng.choice(kinds))} {rng.choice(['gets', 'does not get'])} offer {number // 10} if "
+        f"the {kind} is "
         f"{rng.choice(states)} and the {kind}'s income is above ${rng.randrange(1000, 90_000):,}.\n"
         for number in range(1, count + 1)
     )

@@ -51,6 +51,8 @@ def _is_ambient(scope: Scope, it: Word, verb: Verb) -> bool:
         return not (things and re.match(r"(on|at|in) (?!night|the )", complement.key))
     if re.match(r"(?i)it\S* (\w+ ){0,3}(rain|snow)(ing)?\b", said):
         return True
+    if topic in words("weather or things") and re.match(r"(?i)it\S* (\w+ ){1,4}(outside|outdoors|out)\b", said):
+        return True
     in_degrees = complement.kind == "amount" and re.match(r"(?i)[^,]{,30}?\d ?(°|deg)", said)
     if (in_degrees and things and not general) or (topic in _TEMPERATURES and scope.has_container()):
         return scope.choose(2, it) == 0
@@ -65,6 +67,8 @@ def _is_ambient(scope: Scope, it: Word, verb: Verb) -> bool:
 
 def _topic(verb: Verb) -> str:
     """The word by which to tell "it is cold" from "it is urgent"."""
+    if verb.word and verb.role == "PASSIVE":
+        return verb.word.key
     if verb.word and not (verb.parts and lemma_of(verb) in ("get", "become", "turn")):
         return lemma_of(verb) if all(first(part).kind == "time" for part in verb.parts) else ""
     head = first(verb.parts[0])

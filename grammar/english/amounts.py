@@ -145,9 +145,11 @@ _NUMBER = (
     rf"|(?:{_NUMERAL}|a(?= {_MULTIPLE}))(?:[ -](?:{_NUMERAL}|{_MULTIPLE}(?: and(?= {_NUMERAL}))?)\b)*\b"
 )
 _QUANTITY = re.compile(
-    rf"(?P<minus>[-−]|minus )?(?:(?P<sign>[$€£¥₹]) ?|(?P<code>usd|eur|gbp|chf) ?)?(?P<late_minus>[-−])?(?P<number>{_NUMBER})"
+    r"(?P<minus>[-−]|minus )?(?:(?P<sign>[$€£¥₹]) ?|(?P<code>usd|eur|gbp|chf) ?)?(?P<late_minus>[-−])?"
+    rf"(?P<number>{_NUMBER})"
     rf"(?P<half> and a half)?(?: ?(?P<multiple>k|{_MULTIPLE})\b)?(?P<plus>\+)?"
-    rf"(?:[ -]?(?:(?P<unit>{one_of(_SPELLINGS)})|(?P<late_sign>[$€£¥₹]))(?![\w/'’]))?(?:(?P<old>[ -]olds?| of age)\b)?{_END}"
+    rf"(?:[ -]?(?:(?P<unit>{one_of(_SPELLINGS)})|(?P<late_sign>[$€£¥₹]))(?![\w/'’]))?"
+    rf"(?:(?P<old>[ -]olds?| of age)\b)?{_END}"
 )
 _ONE_UNIT = re.compile(
     rf"(?P<half>half )?an? (?P<unit>second|minute|hour|day|week|month|year|mile|kilo|litre|metre){_END}"
@@ -157,7 +159,8 @@ _COMPARISON = re.compile(
     r"(?P<equal> or equal to)?(?:(?<=[<>=≥≤]) ?| )"
 )
 _OR_MORE = re.compile(
-    r" (?:or|and) (?:(?P<up>more|over|above|up|greater|higher)|(?P<down>less|fewer|under|below|lower)|(?P<adjective>[a-z]+er))"
+    r" (?:or|and) (?:(?P<up>more|over|above|up|greater|higher)|(?P<down>less|fewer|under|below|lower)"
+    r"|(?P<adjective>[a-z]+er))"
     r"\b(?! than| [-$€£\d]| (?:the|a|an|my|your|their|its)\b)"
 )
 _FACTOR = re.compile(rf"(?:(twice|double|half)(?: of)?|({_NUMBER}) ?(times|x|% of|percent of)) (?=[a-z])")

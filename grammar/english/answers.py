@@ -160,7 +160,7 @@ class Inquiry:
             yield in_mode(literal, MAY) if literal.positive else in_mode(literal, MUST, False)
 
     def _nearest(self, literal: Literal) -> Literal:
-        """The literal, or the form of it that the policy or the facts use: "Is the claim paid?" after "Pay the claim"."""
+        """The literal in the form that the policy or the facts use: "Is the claim paid?" after "Pay the claim"."""
         literal = self._with_known_amounts(literal)
         parts = template(literal.predicate)
         if parts is None or literal.test:
@@ -199,7 +199,7 @@ class Inquiry:
             and self._is_spoken(shorter := Literal(literal.predicate[:-2], (subject,), literal.positive))
         ):
             return shorter
-        # "Should you greet Ann at the door?" after "Greet guests at the door", which was read as the guests at the door.
+        # "Should you greet Ann at the door?" after "Greet guests at the door", read as the guests at the door.
         if len(rest) > 1 and parts.rest[-3::2] == ("_", "_") and f"_ be {parts.rest[-2]} _" in self._spoken:
             shorter = Literal(str(parts._replace(rest=parts.rest[:-2])), literal.arguments[:-1], literal.positive)
             if self._is_spoken(shorter):

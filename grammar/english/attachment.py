@@ -87,15 +87,15 @@ def _compounded(verb: str, parts: list[Part | Joined]) -> list[Part | Joined]:
     for index, part in enumerate(parts[:2]):  # "Add salt", "pour in cream".
         word = first(part).word
         opens = all(first(each).content == "PARTICLE" for each in parts[:index])
+        describes = first(part).content == "ADJECTIVE" and verb not in words("linking verbs")
         if (
             opens
+            and describes
             and word
-            and first(part).content == "ADJECTIVE"
-            and verb not in words("linking verbs")
             and " " not in word.key
+            and (entry(word.key).is_noun or not entry(word.key).known)
         ):
-            if entry(word.key).is_noun or not entry(word.key).known:
-                parts[index] = Part("object", None, Joined((Noun((word,), "NOUN"),)))
+            parts[index] = Part("object", None, Joined((Noun((word,), "NOUN"),)))
     for index, part in enumerate(parts[:-1]):
         nouns, after = objects(part), first(parts[index + 1])
         if nouns and after.content == "ADJECTIVE" and after.word and verb not in words("verbs with a result"):
@@ -157,6 +157,8 @@ def _says_which(verb: str, noun: Noun, part: Part) -> bool:
     preposition = part.word.key
     if part.kind != "phrase" or (verb != "be" and preposition in _TAKEN_BY and verb in words(_TAKEN_BY[preposition])):
         return False
+    if preposition == "of" and (nouns := objects(part)) and nouns.items[0].number:
+        return how != "some" or verb == "be"
     if isinstance(part.content, Joined) and not isinstance(part.content.items[0], Noun):
         return preposition in ("of", "worth") and _says_which(verb, noun, part.content.items[0]) and how != "some"
     return preposition in ("from", "without", *["with", "in"] * (verb == "be")) or (

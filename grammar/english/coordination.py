@@ -32,12 +32,14 @@ def joined_clauses(scope: Scope, node: Joined, frame: Frame, read: Callable[[Any
         if frame.use is Use.CONCLUSION and any(getattr(item, "terse", False) for item in node.items):
             raise Implausible(node.links[-1])
         return all_of(read(item, frame) for item in node.items)
+    if "nor" in _spoken(node.links) and len({getattr(item, "terse", False) for item in node.items}) > 1:
+        raise Implausible(node.links[-1])
     each = frame._replace(truth=not frame.truth) if "nor" in _spoken(node.links) else frame
     return _grouped(scope, [read(item, each) for item in node.items], node.links, frame.truth)
 
 
 def sharing_words(nouns: Joined) -> Joined:
-    """ "The doors and windows" are the doors and the windows. An adjective or a relative clause may not be so shared."""
+    """ "The doors and windows" are the doors and the windows. With an adjective, that is unclear."""
     lead, last = nouns.items[0], nouns.items[-1]
     if not nouns.links:
         return nouns

@@ -75,9 +75,7 @@ def definitions(predicate: str) -> Iterator[Rule]:
 def _is_quality(word: str) -> bool:
     """A red bus is red, but a school bus is not a school."""
     found = entry(word)
-    return (
-        found.is_adjective or not found.is_noun or "participle" in found.forms - {"base"} and "base" not in found.forms
-    )
+    return found.is_adjective or not found.is_noun or ("participle" in found.forms and "base" not in found.forms)
 
 
 def _direct(literal: Literal) -> Iterator[Literal]:

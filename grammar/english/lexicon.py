@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 _SECTION = re.compile(r"^\[(.+)\]$([^[]*)", re.MULTILINE)
 _PERSON_ENDING = re.compile(r"(er|or|ant|(?<!m)ent|ee|ist|ian|man|woman|person)$")
+_PREFIXED = re.compile(r"(re|un|de|pre|mis|dis|over|under|auto)([a-z]{4,})")
 _IRREGULAR_PLURALS = {"people": "person"}
 
 
@@ -47,6 +48,8 @@ def entry(word: str) -> Entry:
         inner = entry(last)
         return inner._replace(known=False, singular=f"{prefix}-{inner.singular}", verb=f"{prefix}-{inner.verb}")
     singular = _singular(word, lemmas)
+    if not lemmas and (found := _PREFIXED.fullmatch(word)) and (inner := entry(found[2])).is_verb:  # "Restring"
+        return Entry(False, False, False, False, False, singular, singular != word, found[1] + inner.verb, inner.forms)
     verb = _verb(word, lemmas)
     forms = frozenset(form for form in ("base", "s", "past", "participle", "ing") if word in _forms(verb, form))
     if "VERB" not in lemmas and verb != word:
@@ -62,7 +65,9 @@ def entry(word: str) -> Entry:
 def _lemmas(word: str) -> dict[str, tuple[str, ...]]:
     import lemminflect
 
-    return lemminflect.getAllLemmas(word)
+    found = lemminflect.getAllLemmas(word)
+    noun = word.removesuffix("s")
+    return {"NOUN": (noun,)} | found if noun in words("nouns that the lexicon lacks") else found
 
 
 def _ending(word: str) -> str:

@@ -1,7 +1,7 @@
 """What a sentence means: advice, facts or a question."""
 
 from collections.abc import Container, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from ...kb.context import Context
@@ -103,6 +103,9 @@ def interpret(sentence: Sentence, all_words: list[Word], text: str, hints: Hints
     if hints.use is not Use.FACT and (hints.use is Use.CONCLUSION or _is_advice(sentence, keys)):
         return start(Use.CONCLUSION).advice()
     facts = start(Use.FACT).facts(bool(keys & {"now", "no longer", "anymore"}))
+    ended = facts.literals[0]
+    if "no longer" in keys and ("when", ended.predicate) in hints.awaited:  # "I am no longer free on Thursday."
+        return replace(facts, literals=(ended,))
     if hints.use is Use.FACT or not _is_general(sentence, facts, hints):
         return facts
     return start(Use.CONCLUSION).advice()
@@ -127,7 +130,7 @@ def _is_advice(sentence: Sentence, keys: set[str]) -> bool:
         if noun is None or not {"may", "must", "should", "shall"}.isdisjoint(helpers):
             return True
         how, relative = quantifier(noun), any(isinstance(each.predicates, Joined) for each in noun.restrictions)
-        if how in ("every", "any") or (how and noun.role == "PRONOUN" and relative):
+        if how in ("every", "any") or (how and (noun.role == "PRONOUN" or how == "plural") and relative):
             return True
         if how == "no" and (noun.role != "PRONOUN" or noun.restrictions or "can" in helpers):
             return True
@@ -166,7 +169,8 @@ def _is_general(sentence: Sentence, facts: Facts, hints: Hints) -> bool:
         return False
     if literals[-1].arguments[:1] == (SOMEONE,) and _is_mass(noun) and literals[-1].predicate not in hints.awaited:
         return True  # "Water damage is covered."
-    return bool(sentence.adjuncts) or _recurs(sentence, literals, hints) or _has_general_object(noun, verb)
+    denied = not literals[-1].positive and literals[-1].predicate not in hints.awaited
+    return bool(sentence.adjuncts) or _recurs(sentence, literals, hints) or _has_general_object(noun, verb, denied)
 
 
 def _recurs(sentence: Sentence, literals: Conjunction, hints: Hints) -> bool:
@@ -185,11 +189,12 @@ def _is_mass(noun: Noun) -> bool:
     return bare and entry(head).known and head not in words("names") and not is_person(head)
 
 
-def _has_general_object(subject: Noun, verb: Verb) -> bool:
+def _has_general_object(subject: Noun, verb: Verb, denied: bool) -> bool:
     """ "We don't pay for taxis" and "The plan covers every visit" are about each one."""
     if verb.word is None or lemma_of(verb) in words("verbs of having"):
         return False
-    general = ("every", "plural", "any") if subject.words[0].key == "we" else ("every",)
+    speaker = subject.words[0].key
+    general = ("every", "plural", "any") if speaker == "we" or (speaker == "i" and denied) else ("every",)
     return any(quantifier(noun) in general for part in verb.parts if (nouns := objects(part)) for noun in nouns.items)
 
 

@@ -39,6 +39,8 @@ class Setting(NamedTuple):
 
 def is_name(noun: Noun) -> bool:
     bare = not (noun.determiner or noun.owner or noun.number or noun.of)
+    if noun.restrictions and noun.role == "NOUN" and not noun.words[0].start and entry(noun.words[-1].key).known:
+        return False  # "Furniture that is old"
     return bare and (
         key_of(noun) == noun.label.key
         if noun.label
@@ -62,15 +64,9 @@ def quantifier(noun: Noun) -> str:
         return "some" if determiner in _INDEFINITE else "ask"
     if determiner or noun.number or noun.label:
         return ""
-    if noun.words[-1].key in words("same in the plural"):
+    if noun.role == "NOUNS" or noun.words[-1].key in words("same in the plural"):
         return "plural"
-    return (
-        "plural"
-        if noun.role == "NOUNS"
-        else "every"
-        if noun.restrictions and noun.role == "NOUN" and not is_name(noun)
-        else ""
-    )
+    return "every" if noun.restrictions and noun.role == "NOUN" and not is_name(noun) else ""
 
 
 def _is_part_of_name(noun: Noun) -> bool:
@@ -155,16 +151,12 @@ class Nouns:
 
     def term(self, noun: Noun, setting: Setting) -> tuple[Term, Formula]:
         """The term, and what the phrase itself says of it if it is not a variable."""
-        if (
-            noun.role == "NOUNS"
-            and noun.determiner
-            and noun.determiner.key in ("a", "an")
-            and not noun.number
-            and noun.words[-1].key.endswith("s")
-            and len(noun.words) > 1
-        ):
-            raise Implausible(noun.words[-1])
+        last, one = noun.words[-1], noun.determiner and noun.determiner.key in ("a", "an") and not noun.number
+        if one and noun.role == "NOUNS" and last.key.endswith("s") and noun.words[1:]:
+            raise Implausible(last)
         if noun.role == "PRONOUN" and not quantifier(noun):
+            if noun.restrictions:
+                raise Implausible(noun.words[0])
             return self._pronoun(noun.words[0], setting), TRUE
         if self.is_general(noun, setting):
             return self.variable(Joined((noun,)), setting), TRUE

@@ -10,6 +10,7 @@ from ...kb.rules import Literal, subterms
 from . import search
 from .atoms import is_now
 from .formulas import Fork, Implausible, Unclear
+from .lexicon import entry
 from .meaning import Advice, Facts, Hints, Meaning, Question, interpret
 from .rewording import reworded
 from .scope import Use
@@ -49,6 +50,8 @@ def read_sentence(sentence: str, hints: Hints | None = None) -> Meaning:
     words = read_words(text + "." * sentence[: len(text) + 1].lower().endswith((" a.m.", " p.m.")))
     if not words:
         raise NotUnderstood("There is nothing to read here.", _EXAMPLES)
+    if len(words) > 2 and all(map(_is_nonsense, words)):
+        raise NotUnderstood("I know none of these words.", _EXAMPLES, Place(text, 1, len(text)))
     refuse_vague_words(text, words)
     words = reworded(text, words)
     if hints.use is None and (sentence.endswith("?") or words[0].key in ("who", "what", "which", "whom")):
@@ -87,6 +90,13 @@ def read_sentence(sentence: str, hints: Hints | None = None) -> Meaning:
         fork = next((fork for _, fork in tied if fork), None)
         raise Ambiguous([meaning for meaning, _ in tied], place(text, fork) if fork else Place(text, 1, len(text)))
     return tied[0][0]
+
+
+def _is_nonsense(word: Word) -> bool:
+    found = entry(word.key)
+    return (
+        word.kind == "word" and len(word.key) > 3 and word.key.isalpha() and not found.known and found.verb == word.key
+    )
 
 
 def _readings(

@@ -14,11 +14,16 @@ _RULE = (
 )
 _LATER_RULE = rf"(?:{_RULE}|\d{{1,9}}|the {_WHICH})"
 _WINS = (
-    r"(?:always |should |must )?(?:beats?|overrides?|overrules?|outranks?|trumps?|outweighs?|wins? (?:over|against)|comes? before"
-    r"|(?:takes?|has|have) (?:a )?(?:higher )?(?:priority|precedence) (?:over|than)|(?:is |be )(?:more important|stronger) than"
+    r"(?:always |should |must )?(?:beats?|overrides?|overrules?|outranks?|trumps?|outweighs?|wins? (?:over|against)"
+    r"|comes? before"
+    r"|(?:takes?|has|have) (?:a )?(?:higher )?(?:priority|precedence) (?:over|than)"
+    r"|(?:is |be )(?:more important|stronger) than"
     r"|matters more than|ranks? (?:above|over|higher than)|is (?:ranked )?above|>)"
 )
-_LOSES = r"(?:loses to|yields to|gives way to|is (?:less important|weaker) than|is (?:overridden|beaten) by|has (?:a )?lower priority than|<)"
+_LOSES = (
+    r"(?:loses to|yields to|gives way to|is (?:less important|weaker) than|is (?:overridden|beaten) by"
+    r"|has (?:a )?lower priority than|<)"
+)
 _SHOW = (
     r"(?:(?:show|list|print|give|display|tell)(?: me)?(?: all)?(?: of)? |what are )?(?:the |your |my |all |all the )?"
 )
@@ -32,41 +37,58 @@ _PATTERNS = {
     "history": rf"{_SHOW}(?:history|changes)",
     "decisions": rf"{_SHOW}(?:past )?decisions",
     "tree": rf"{_SHOW}(?:argument tree|tree|(?:full |whole )?argument)(?: (?:for|of|that) (?P<what>.+))?",
-    "graph": r"(?:show(?: me)?|draw|print|export) (?:the )?(?:argument )?graph(?: as (?:graphviz )?dot)?|(?:the )?argument graph|graph|dot",
+    "graph": r"(?:show(?: me)?|draw|print|export) (?:the )?(?:argument )?graph(?: as (?:graphviz )?dot)?"
+    r"|(?:the )?argument graph|graph|dot",
     "undo": r"undo(?: that| it| the last change)?|take that back",
     "new_situation": r"(?:(?:start|begin) )?(?:a |the )?(?:new|next|another|fresh) (?:situation|case|scenario)"
     r"|(?:forget|clear|reset) (?:all )?(?:the )?(?:facts|situation)|start (?:over|again|afresh)",
-    "forget_all": r"forget (?:it all|everything|all (?:of )?that)(?: (?:that )?(?:i(?: have|'ve)? (?:told you|said|taught you)|you know)(?: so far)?)?",
+    "forget_all": r"forget (?:it all|everything|all (?:of )?that)"
+    r"(?: (?:that )?(?:i(?: have|'ve)? (?:told you|said|taught you)|you know)(?: so far)?)?",
     "forget_rules": rf"{_FORGET} (?:all (?:of )?)?(?:the|my|your|all) rules|{_FORGET} every rule",
-    "forget_last": r"(?:forget|ignore|scratch|disregard|scrap|cancel) (?:that|this|it|what i (?:just )?said|(?:the|my) last (?:sentence|thing(?: i said)?))|never ?mind(?: that)?",
+    "forget_last": r"(?:forget|ignore|scratch|disregard|scrap|cancel) "
+    r"(?:that|this|it|what i (?:just )?said|(?:the|my) last (?:sentence|thing(?: i said)?))|never ?mind(?: that)?",
     "forget_check": r"forget (?:the|that|this|my) check(?: (?:about|that) (?P<what>.+))?",
-    "forget_about": r"forget (?:what i (?:said|told you)|everything(?: i (?:said|told you))?|(?:all )?(?:the|my) rules) about (?P<what>.+)",
+    "forget_about": r"forget (?:what i (?:said|told you)|everything(?: i (?:said|told you))?"
+    r"|(?:all )?(?:the|my) rules) about (?P<what>.+)",
     "forget_rule": rf"{_FORGET} (?P<rule>{_RULE}|rules \d+(?:(?:,| and|, and) \d+)+)",
     "forget_fact": r"forget (?:the fact )?(?:that |about )?(?P<what>.+)",
     "rank": rf"(?P<winner>{_RULE}) {_WINS} (?P<loser>{_LATER_RULE})",
     "rank_": rf"(?P<loser>{_RULE}) {_LOSES} (?P<winner>{_LATER_RULE})",
-    "rank__": rf"(?:rank|put|prefer|prioriti[sz]e|give) (?P<winner>{_RULE}) (?:priority over|over|above|before|to) (?P<loser>{_LATER_RULE})",
+    "rank__": rf"(?:rank|put|prefer|prioriti[sz]e|give) (?P<winner>{_RULE}) (?:priority over|over|above|before|to) "
+    rf"(?P<loser>{_LATER_RULE})",
     "lock": rf"lock (?P<rule>{_RULE})",
     "lock_": rf"(?P<rule>{_RULE}) (?:is locked|(?:cannot|can't|must not|may not) be overridden|always wins)",
     "unlock": rf"unlock (?P<rule>{_RULE})",
     "forgotten": r"rule (?P<number>\d{1,9}) is forgotten",
     "rename": r"rename (?:the (?:word|term) )?(?P<old>\"[^\"]+\"|'[^']+') (?:to|as) (?P<new>.+?)(?: everywhere)?",
-    "rename_": r"(?:rename (?:the (?:word|term) )?(?P<old>(?!the |every |any |all |an? )[\w' -]+?) (?:to|as) (?P<new>[\w' -]+?))(?: everywhere| in (?:all|every) rules?)?",
-    "rename__": r"(?:replace|change|rename) (?:the (?:word|term) )?(?P<old>.+?) (?:with|to|by) (?P<new>.+?) (?:everywhere|in (?:all|every) rules?)",
+    "rename_": r"(?:rename (?:the (?:word|term) )?(?P<old>(?!the |every |any |all |an? )[\w' -]+?) (?:to"
+    r"|as) (?P<new>[\w' -]+?))(?: everywhere| in (?:all|every) rules?)?",
+    "rename__": r"(?:replace|change|rename) (?:the (?:word|term) )?(?P<old>.+?) (?:with|to|by) (?P<new>.+?) "
+    r"(?:everywhere|in (?:all|every) rules?)",
     "remember": r"remember that (?P<what>.+)",
     "invariant": r"(?:check|prove|verify) that (?P<what>.*\b(?:never|always)\b.*)",
-    "keep_invariant": r"(?:make sure|ensure|guarantee|insist) that (?P<what>you (?:never|always)\b.*)|keep (?:that|the|this) check",
+    "keep_invariant": r"(?:make sure|ensure|guarantee|insist) that (?P<what>you (?:never|always)\b.*)"
+    r"|keep (?:that|the|this) check",
     "check": r"check(?: (?:the|my|your) (?:policy|rules|advice))?",
     "conflict": r"(?P<left>.+?) conflicts with (?P<right>.+)",
     "conflict_": r"(?P<start>never|.+? (?:cannot|can't|can never)(?: be)?) both (?P<left>.+?) and (?P<right>.+)",
-    "one_of": r"(?P<start>.+? (?:is|are)) (?:always )?one of:? (?P<values>[^,]+(?:,[^,]+)+|(?!the |my |our )[^,]+ (?:or|and) [^,]+)",
-    "save": r"save (?:this|the (?:current )?situation)(?: as a (?:script|test))?(?: (?:as|to|in) (?P<file>\"[^\"]+\"|\S+\.\w+))?",
-    "interview": r"(?:interview me|ask me (?:what you need(?: to know)?|questions))(?: (?:to (?:tell|decide|know|find out)|about) (?:if |whether )?(?P<what>.+))?",
-    "needs": r"what (?:else |more )?do you (?:still )?need to know(?: (?:to (?:tell|decide|know|say|find out|answer)|about) (?:if |whether )?(?P<what>.+))?",
-    "take": r"what (?:would it take|would (?:have|need) to change|(?:has|needs) to change|must change|would need to be true)(?: (?:for|so that|before|to) (?P<what>.+))?",
-    "conditions": r"(?:when|under (?:what|which) (?:conditions|circumstances)|in (?:what|which) cases) (?P<what>(?:do|does|should|may|can|must|will|would|is|are|am) .+\?|(?:do|should|may|can|must|will|would) you [^,]+|(?:does|is|are) [^,]+)",
-    "what_if": r"(?:and )?(?:what if|what (?:would happen|happens|would you do|would change|should you do|do you do) (?:if|when)|suppose(?: that)?) (?P<what>.+)",
-    "decide": r"what (?:should|would|will|do|must) you do(?: now| next)?|what (?:do|can) you conclude|what follows|decide|what now",
+    "one_of": r"(?P<start>.+? (?:is|are)) (?:always )?one of:? "
+    r"(?P<values>[^,]+(?:,[^,]+)+|(?!the |my |our )[^,]+ (?:or|and) [^,]+)",
+    "save": r"save (?:this|the (?:current )?situation)(?: as a (?:script|test))?"
+    r"(?: (?:as|to|in) (?P<file>\"[^\"]+\"|\S+\.\w+))?",
+    "interview": r"(?:interview me|ask me (?:what you need(?: to know)?|questions))"
+    r"(?: (?:to (?:tell|decide|know|find out)|about) (?:if |whether )?(?P<what>.+))?",
+    "needs": r"what (?:else |more )?do you (?:still )?need to know"
+    r"(?: (?:to (?:tell|decide|know|say|find out|answer)|about) (?:if |whether )?(?P<what>.+))?",
+    "take": r"what (?:would it take|would (?:have|need) to change|(?:has|needs) to change|must change"
+    r"|would need to be true)(?: (?:for|so that|before|to) (?P<what>.+))?",
+    "conditions": r"(?:when|under (?:what|which) (?:conditions|circumstances)|in (?:what|which) cases) "
+    r"(?P<what>(?:do|does|should|may|can|must|will|would|is|are|am) .+\?"
+    r"|(?:do|should|may|can|must|will|would) you [^,]+|(?:does|is|are) [^,]+)",
+    "what_if": r"(?:and )?(?:what if|what (?:would happen|happens|would you do|would change|should you do"
+    r"|do you do) (?:if|when)|suppose(?: that)?) (?P<what>.+)",
+    "decide": r"what (?:should|would|will|do|must) you do(?: now| next)?|what (?:do|can) you conclude|what follows"
+    r"|decide|what now",
     "value": r"what(?: is|'s| are) (?P<what>(?:the|my|your|our|\w+'s) [\w' -]+)|how (?P<how>old) is (?P<what_>[\w' -]+)"
     r"|what (?P<what__>time|day) is it",
     "why_decision": r"(?:explain|why|show) decision #?(?P<number>\d{1,18})",
@@ -75,8 +97,12 @@ _PATTERNS = {
 }
 _COMPILED = [(name.rstrip("_"), re.compile(pattern, re.IGNORECASE)) for name, pattern in _PATTERNS.items()]
 _OPENING = re.compile(
-    r"(?:(?P<correction>(?:actually|in fact|on second thoughts?)[,:]?|(?:correction|update|sorry|oops|wait|no|change of plan|my mistake|on reflection)(?:[,:]| -+| —)|i meant?(?: that)?,?) "
-    r"|(?:please|from now on|in future|going forward|however,|then again,|one more thing|new rule:|important:|remember[,:]|also|and|but|oh|well,|ok,|okay,|so|by the way|as a rule|in general|note that|note:)[,:]? (?!if\b(?!.*,)))+",
+    r"(?:(?P<correction>(?:actually|in fact|on second thoughts?)[,:]?"
+    r"|(?:correction|update|sorry|oops|wait|no|change of plan|my mistake|on reflection)(?:[,:]| -+| —)"
+    r"|i meant?(?: that)?,?) "
+    r"|(?:please|from now on|in future|going forward|however,|then again,|one more thing|new rule:|important:"
+    r"|remember[,:]|also|and|but|oh|well,|ok,|okay,|so|by the way|as a rule|in general|note that"
+    r"|note:)[,:]? (?!if\b(?!.*,)))+",
     re.IGNORECASE,
 )
 _LABEL = re.compile(r"(?:(?:r_?|rule )(\d{1,9}) ?:|(\d{1,9})[.):])(?: |$)", re.IGNORECASE)

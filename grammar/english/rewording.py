@@ -1,16 +1,19 @@
 """Turns of phrase that reach across a sentence, put into the form that the grammar has."""
 
+from itertools import pairwise, zip_longest
+
 from ...kb.errors import NotUnderstood
 from ...kb.ranges import Range
 from .amounts import Amount, read_or_more
 from .lexicon import entry
+from .lexicon import words as word_class
 from .tags import BE, MODALS
 from .times import When
 from .tokens import Word, lowered, place
 
 
 def reworded(text: str, words: list[Word]) -> list[Word]:
-    words = _with_open_ends(text, words)
+    words = _with_compound_verbs(_with_apostrophes(_with_open_ends(text, words)))
     keys = [word.key for word in words]
     if "only" in keys:
         return _with_only_if(words, keys, keys.index("only"))
@@ -37,6 +40,29 @@ def _with_open_ends(text: str, words: list[Word]) -> list[Word]:
                             *words[end + 2 :],
                         ],
                     )
+    return words
+
+
+def _with_apostrophes(words: list[Word]) -> list[Word]:
+    """ "Its 11 pm" and "its not raining" can only be "it's"."""
+    found = []
+    for word, after in zip_longest(words, words[1:]):
+        is_verb = after and (
+            after.key in ("not", "a", "an", "raining", "snowing") or (after is words[-1] and after.value)
+        )
+        found += [word._replace(key="it"), word._replace(key="is")] if word.key == "its" and is_verb else [word]
+    return found
+
+
+def _with_compound_verbs(words: list[Word]) -> list[Word]:
+    """ "Hand wash the car" is "hand-wash the car"."""
+    for at, (word, after) in enumerate(pairwise(words)):
+        opens = not at or words[at - 1].key in ("you", "not", "never", "always", "then", ",", "be", *MODALS)
+        if opens and word.key in word_class("first halves of verbs"):
+            verb = entry(after.key)
+            if verb.verb in word_class("second halves of verbs") and "s" not in verb.forms:
+                joined = word._replace(text=f"{word.text}-{after.text}", key=f"{word.key}-{after.key}")
+                return [*words[:at], joined, *words[at + 2 :]]
     return words
 
 

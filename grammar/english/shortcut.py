@@ -22,6 +22,7 @@ _LEANS_ON_OTHERS = re.compile(
     r'|, |[()"]|[.?!] ',
     re.IGNORECASE,
 )
+_INDEFINITE = re.compile(r"\b(?:[Aa]n?|[Ss]ome) ((?:(?!(?:if|when|and|is|the) )[a-z]+\b ?){1,4})")
 _HAS_SUBJECT = re.compile(r"(?:the|my|your|our|I|you|we|there) |[A-Z]|[a-z]+ (?:\w*\d\w* )?(?:is|are|has|does) ")
 
 
@@ -41,6 +42,10 @@ def read_plain_rule(text: str) -> Advice | None:
     bare = sum(each.bare for each in conditions)
     # A bare word may continue the clause before it ("the door is open and red") or describe the object.
     if len(conditions) < len(said) or 0 < bare < len(said) or (bare and conclusion.literals[0].arguments):
+        return None
+    # In "give a discount if the discount is small" the second noun refers to the first.
+    indefinite = {word for phrase in _INDEFINITE.findall(text) for word in phrase.split()}
+    if indefinite and sum(word in indefinite for word in re.findall("[a-z]+", text)) > len(indefinite):
         return None
     body = tuple([literal for each in conditions for literal in each.literals])
     subjects = {(each.predicate.replace(" may ", " should "), each.arguments) for each in body}

@@ -43,7 +43,7 @@ class Speaker:
         """The noun of each variable that has one."""
         self.introduced: set[Variable] = set()
         self._asking = False
-        self.determiners = ("a", "a")
+        self.determiners: tuple[str, str] = ("a", "a")
         """What introduces a variable as a subject, and elsewhere."""
 
     def thing(self, term: Term, case: int = OBJECT) -> str:
@@ -174,11 +174,14 @@ class Speaker:
             relation = write_amount(allowed, relations).removesuffix("0") or "equal to "
             return relation + times + self.thing(other)
 
-        if type(quantity) is Compound and (parts := template(quantity.functor)):
-            if parts.subject[0] == "#" or literal.predicate == DIFFERENCE or parts.verb != "be" or parts.rest[1:]:
-                return self._filled(
-                    parts, quantity.arguments, positive, quantity.functor, amount(_AFTER_VERBS), allowed.point == 1
-                )
+        if (
+            type(quantity) is Compound
+            and (parts := template(quantity.functor))
+            and (parts.subject[0] == "#" or literal.predicate == DIFFERENCE or parts.verb != "be" or parts.rest[1:])
+        ):
+            return self._filled(
+                parts, quantity.arguments, positive, quantity.functor, amount(_AFTER_VERBS), allowed.point == 1
+            )
         verb = _MEASURING.get(owned_noun(quantity)) if literal.predicate != DIFFERENCE else None
         if verb and type(quantity) is Compound:
             return self._filled(

@@ -253,6 +253,8 @@ class Builder(Transformer):
         return core._replace(restrictions=restrictions) if restrictions else core
 
     def of(self, outer: Noun, _of: Token, inner: Noun) -> Noun:
+        if inner.number and not inner.determiner:
+            raise Implausible(inner.number)  # In "orders of 100 copies" the phrase says which ones.
         return outer._replace(of=inner)
 
     def pronoun(self, token: Token) -> Noun:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Container, Mapping
 from functools import lru_cache
 from itertools import pairwise, takewhile
+from typing import Any
 
-from .amounts import Comparison
+from .amounts import Amount, Comparison
 from .lexicon import entry, is_participle, words
 from .open_words import open_roles
 from .times import When
@@ -98,7 +99,7 @@ _CLOSED: dict[str, Costs] = {
 # Roles that no word plays: the search may put one before any of the roles listed with it.
 _STATES = ("ING", "PASSIVE", "ADJECTIVE", "PREPOSITION", "PARTICLE", "ADVERB", "DEGREE")
 _NOUN_STARTS = ("PRONOUN", "DETERMINER", "MODIFIER", "NOUN", "NOUNS", "NAME", "COUNT")
-UNSPOKEN: dict[str, Mapping[str, float]] = {
+UNSPOKEN: dict[str, Mapping[Any, float]] = {
     "IMPERATIVE": dict.fromkeys(("BASE", "BASE_BE", "PREVERB"), 0),
     "TERSE": dict.fromkeys((*_STATES, *_NOUN_STARTS, "AUXILIARY", "WHEN"), 2.6) | {"PRONOUN": 9, "DETERMINER": 5},
     "THEN": dict.fromkeys((*_NOUN_STARTS, "IMPERATIVE", "IMPERATIVE_DO", "IMPERATIVE_NOT", "CONNECTIVE", "WHEN"), 1.5)
@@ -119,7 +120,7 @@ UNSPOKEN: dict[str, Mapping[str, float]] = {
 _ENDS_NOUN = ("NOUN", "NOUNS", "NAME", "LABEL", "PRONOUN")
 # The cost of one role straight after another. FINITE_S and FINITE_BASE carry agreement, and are FINITE to the grammar.
 PAIRS: dict[tuple[str, str], float] = {
-    ("NOUN", "FINITE_BASE"): 2,
+    ("NOUN", "FINITE_BASE"): 2.6,
     ("NAME", "FINITE_BASE"): 2,
     ("NOUNS", "FINITE_S"): 2.5,
     ("DETERMINER", "NAME"): 1.4,
@@ -157,7 +158,7 @@ def roles(all_words: list[Word], asking: bool, names: Container[str] = ()) -> li
     for index, word in enumerate(all_words):
         before, after = all_words[:index], all_words[index + 1 :]
         if word.kind in ("quoted", "symbolic"):
-            costs = {"SYMBOLIC": 0} if word.kind == "symbolic" else {"NAME": 0, "MODIFIER": 0.5, "LABEL": 0.3}
+            costs: Costs = {"SYMBOLIC": 0} if word.kind == "symbolic" else {"NAME": 0, "MODIFIER": 0.5, "LABEL": 0.3}
         elif word.value is not None:
             costs = _value_roles(word, after)
         elif word.key == ",":
@@ -182,6 +183,12 @@ def _roles_in_context(word: Word, before: list[Word], after: list[Word], asking:
             return {SKIP: 0}
         case "of" | "the" if last in ("all", "each", "any"):
             return {SKIP: 0}
+        case "too" if not after or following == "," or "CONNECTIVE" in _CLOSED.get(following, ()):
+            return {SKIP: 0}
+        case "of" if before and after and isinstance(after[0].value, Amount):
+            return {"PREPOSITION": 0}
+        case "have" if not before and not asking and following not in ("i", "you", "we", "they"):
+            return {"BASE": 0.2, "BASE_HAVE": 0, "ASKING_HAVE": 4}
         case "'s" if last in ("it", "he", "she", "there", "that", "who", "what"):
             return {"BE": 1.5 * (following in words("participles after has")), "HAVE": 0.9}
         case "a" if word.text == "a" and after and following not in _CLOSED and following not in words("prepositions"):
@@ -237,7 +244,9 @@ def _value_roles(word: Word, after: list[Word]) -> Costs:
             return {"WHEN": 0, "MODIFIER": 0.5, "NAME": 2.5}
         case Comparison():
             others = {"PARTICLE": ("particles", 0.3), "ADVERB": ("prepositions", 1)}
-            return {"COMPARISON": 0} | {role: cost for role, (kind, cost) in others.items() if word.key in words(kind)}
+            return {"COMPARISON": 0.0} | {
+                role: cost for role, (kind, cost) in others.items() if word.key in words(kind)
+            }
     if not word.key.isdecimal() and word.key != "one":
         return {"AMOUNT": 0, "COUNT": 0}
     counts = bool(after) and after[0].kind == "word" and entry(after[0].key).plural

@@ -37,13 +37,15 @@ _DATES = [
         rf"(?:the )?{_ORDINAL} (?:of )?{_MONTH}(?! [a-z]+ (?:the|a|an)\b){_YEAR}",
         rf"{_MONTH} (?:the )?{_ORDINAL}(?! ?[ap]m){_YEAR}",
         rf"{_MONTH} (?P<year>\d{{4}})",
-        r"the (?P<day>\d\d?)(?:st|nd|rd|th)(?: (?:day )?of (?:the|each|every) month|(?! (?!and|or|to|if|unless|then)[a-z]))",
+        r"the (?P<day>\d\d?)(?:st|nd|rd|th)(?: (?:day )?of (?:the|each|every) month"
+        r"|(?! (?!and|or|to|if|unless|then)[a-z]))",
         _MONTH,
     )
 ]
 _DAY = re.compile(
     r"(?:(?:a|the) )?(?:(?P<group>week ?day|weekend)s?|(?P<day>(?:mon|tues|wednes|thurs|fri|satur|sun)day)s?"
-    rf"|(?P<short>mon|tues?|wed|thur?s?|fri|sat|sun)(?= ?[-–] ?[a-z])|(?<=[-–])(?P<last>mon|tue|wed|thu|fri|sat|sun)){_END}"
+    r"|(?P<short>mon|tues?|wed|thur?s?|fri|sat|sun)(?= ?[-–] ?[a-z])"
+    rf"|(?<=[-–])(?P<last>mon|tue|wed|thu|fri|sat|sun)){_END}"
 )
 _PERIOD = re.compile(
     r"(?:at|in|on|during|every) (?:the |a )?(night(?:-?time)?|morning|afternoon|evening|winter|summer|spring|autumn"
@@ -175,7 +177,8 @@ def read_when(text: str, start: int) -> tuple[When, int] | None:
     first = _moment(text, position)
     # Without a preposition "May" and "June" are more often a verb and a name.
     follows_is = re.search(
-        r"\b(it|today|month|date|time)(?: is|'s| was| were|(?: is| was| were)n't) (?:not |now |still )?$|^is (?:it|today) $",
+        r"\b(it|today|month|date|time)(?: is|'s| was| were|(?: is| was| were)n't) (?:not |now |still )?$"
+        r"|^is (?:it|today) $",
         text[:start],
     )
     if first is None or (
@@ -268,7 +271,8 @@ def write_moment(value: Number, unit: str) -> str:
     if unit in (WEEKDAY, MONTH):
         return (DAYS[int(value)] if unit == WEEKDAY else MONTHS[int(value) - 1]).title()
     if unit == DAY_OF_MONTH:
-        return f"the {value}{'th' if value in (11, 12, 13) else {1: 'st', 2: 'nd', 3: 'rd'}.get(int(value) % 10, 'th')} of the month"
+        ending = "th" if value in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(int(value) % 10, "th")
+        return f"the {value}{ending} of the month"
     day = _dated(value, unit)
     return f"{day.day} {MONTHS[day.month - 1].title()}" + f" {day.year}" * (unit == DATE)
 
@@ -316,4 +320,5 @@ def _write_hours(start: tuple, stop: tuple, name: Callable[[Number], str]) -> st
         return f"before {name(stop[0])}"
     if (start[1], stop[1]) == (BELOW, ABOVE):
         return f"between {name(start[0])} and {name(stop[0])}"
-    return f"{'after' if start[1] == ABOVE else 'from'} {name(start[0])} {'and before' if stop[1] == BELOW else 'until'} {name(stop[0])}"
+    opening, closing = "after" if start[1] == ABOVE else "from", "and before" if stop[1] == BELOW else "until"
+    return f"{opening} {name(start[0])} {closing} {name(stop[0])}"

@@ -69,8 +69,15 @@ _TOKEN = re.compile(
     rf"|(?P<word>(?:mr|mrs|ms|dr|st|prof)\.|#?{_LETTER}+(?:(?:[-./@&+:]|'(?!(?:s|m|re|ve|ll|d)\b)){_LETTER}+)*)"
     r"|(?P<clitic>'(?:s|m|re|ve|ll|d)\b|(?<=s)')|(?P<mark>[(),;:&]|[-–—]+(?= )|—)"
 )
+# "Ring if I am home, but never ring if I am asleep" is two pieces of advice.
+_CONDITIONAL = r" (?:if|when|whenever|while) "
+_AFTERTHOUGHT = re.compile(
+    rf"(?:,? but|, and|;) (?=(?:don'?t|do not|never|always|you (?:may|must|can|should))[^,;]+{_CONDITIONAL})",
+    re.IGNORECASE,
+)
 _MAY_START_VALUE = re.compile(
-    r"[-−$€£¥₹<>=≥≤.\d]|[a-z]+er than|(?:a[tf]|a |an |a[bgpu]|b[ey]|d[eu]|e[aiqvx]|f[eior]|gbp|half|i?n[ io]|j[au]|l[ae]|m[aio]"
+    r"[-−$€£¥₹<>=≥≤.\d]|[a-z]+er than"
+    r"|(?:a[tf]|a |an |a[bgpu]|b[ey]|d[eu]|e[aiqvx]|f[eior]|gbp|half|i?n[ io]|j[au]|l[ae]|m[aio]"
     r"|n[io]|o[cnuv]|p[ar]|quar|s[aeitu]|t[ehiuw]|u[nps]|w[ei]|zero|eur|chf)"
 )
 
@@ -101,10 +108,17 @@ def sentences(text: str) -> Iterator[str]:
     start = 0
     for found in _BOUNDARY.finditer(text):
         if found["stop"] and not text[start : found.start()].strip().isdigit():
-            yield text[start : found.end()].strip()
+            yield from _halves(text[start : found.end()].strip())
             start = found.end()
     if text[start:].strip():
-        yield text[start:].strip()
+        yield from _halves(text[start:].strip())
+
+
+def _halves(sentence: str) -> list[str]:
+    found = None if '"' in sentence or len(sentence) > MAX_CHARACTERS else _AFTERTHOUGHT.search(sentence)
+    if found and re.search(_CONDITIONAL, sentence[: found.start()], re.IGNORECASE):
+        return [f"{sentence[: found.start()]}.", *_halves(sentence[found.end() :])]
+    return [sentence]
 
 
 def lowered(text: str) -> str:

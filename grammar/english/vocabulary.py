@@ -14,8 +14,9 @@ _FUNCTION_WORDS = frozenset(
         r"\w+",
         """a an the i me my you your we us our it its they them their he him his she her this that these those there s t
         am is are was were be been being do does did don doesn didn isn aren wasn weren have has had hasn haven may can
-        cannot could must should shall will would not no never always and or nor but if when whenever while unless except
-        then only even why how come what who which any every each all some someone anyone something anything exist""",
+        cannot could must should shall will would not no never always and or nor but if when whenever while unless
+        except then only even why how come what who which any every each all some someone anyone something anything
+        exist""",
     )
 )
 
@@ -56,6 +57,8 @@ def renamed(text: str, old: str, new: str) -> str:
     """The text with a word or phrase replaced in each of its forms. Comments are left alone."""
     start, _, last = old.lower().rpartition(" ")
     new_start, _, new_last = new.rpartition(" ")
+    if entry(last).plural:
+        last, new_last = entry(last).singular, entry(new_last).singular if entry(new_last).plural else new_last
     forms = (
         {conjugated(last, form): conjugated(new_last, form) for form in ("participle", "past", "ing", "s")}
         if entry(last).is_verb

@@ -3,7 +3,7 @@
 import re
 from collections import ChainMap, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -336,9 +336,9 @@ class EnglishWording(Wording):
                     holders[role] + [role] * (len(holders[role]) > 1 or holders[role][0] in holders) for role in roles
                 ]
                 rules += [
-                    rule.rewritten(lambda each, names=dict(zip(roles, chosen, strict=True)): _renamed(each, names))
+                    rule.rewritten(partial(_renamed, names=dict(zip(roles, chosen, strict=True))))
                     for chosen in product(*choices)
-                ]  # noqa: B008
+                ]
             variant = (
                 policy
                 if rules == list(policy.rules)

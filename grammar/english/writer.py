@@ -15,7 +15,7 @@ from .symbols import guard_as_literal
 
 
 def write_rules(rules: Sequence[Rule], usage: Mapping[str, str], careful: bool = False) -> str:
-    """One piece of advice. `careful` puts symbols in backticks and conditions in brackets, so that nothing runs together."""
+    """One piece of advice. `careful` adds backticks and brackets, so that nothing runs together."""
     groups: dict[object, list[Rule]] = {}
     for rule in rules:
         kinds = _kinds([rule.body], usage)
@@ -77,13 +77,10 @@ def _kinds(branches: Sequence[Conjunction], usage: Mapping[str, str]) -> dict[Va
     found: dict[Variable, Literal] = {}
     for literal in (literal for branch in branches for literal in branch):
         variable = literal.arguments[0] if literal.arguments else None
-        if type(variable) is Variable and literal.positive and kind_named(literal):
+        if type(variable) is Variable and literal.positive and (name := kind_named(literal)):
+            shown = usage.get(literal.predicate)
             if literal.predicate == ANYTHING or (
-                literal.predicate in usage
-                and (
-                    usage[literal.predicate].startswith(("a ", "an "))
-                    or variable.name.rstrip("'") == kind_named(literal)
-                )
+                shown and (shown.startswith(("a ", "an ")) or variable.name.rstrip("'") == name)
             ):
                 found.setdefault(variable, literal)
     return found
