@@ -8,5 +8,6 @@ _HOMES = {
     "check": ".analysis.check",
     "diff": ".analysis.diff",
     "check_postulates": ".revision",
+    "learn": ".coaching",
 }
 __getattr__ = on_first_use(__name__, _HOMES)

@@ -1,6 +1,6 @@
 """A policy: one immutable version of a knowledge base (Machine Coaching, section 4)."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from .compiled import Compiled
     from .debate import Debate
     from .deciding.form import Form
+    from .deciding.needs import Needs
 
 # Past these sizes one compilation costs as much as many runs of the solver, so `infer` waits for repeated use.
 _EAGER_RULES = 20_000
@@ -40,6 +41,7 @@ class Policy:
         self.wording = wording or Wording()
         self._situations = 0
         self._forms: dict[object, Form] = {}
+        self._needs: list[Needs] = []
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Policy, (self.rules, self.priorities.stated, self.conflicts, self.wording)
@@ -102,6 +104,15 @@ class Policy:
             form = Form(self, *key)
             self._forms = {**(self._forms if len(self._forms) < 1000 else {}), key: form}
         return form
+
+    def needs(self, has_column: Callable[[str], bool], each: str | None) -> "Needs":
+        """What the forms with such columns share, so that a new set of names costs little."""
+        if (found := next((needs for needs in self._needs if needs.suits(has_column, each)), None)) is None:
+            from .deciding.needs import Needs
+
+            found = Needs(self, has_column, each)
+            self._needs = [found, *self._needs[:32]]
+        return found
 
     @cached_property
     def is_compact(self) -> bool:

@@ -37,6 +37,9 @@ class Case(NamedTuple):
 class Wording:
     """The wording of a symbolic policy, in which a literal is its own name and implies nothing."""
 
+    standing: Sequence[Literal] = ()
+    """The facts of the policy's file."""
+
     def prepare(self, policy: "Policy", context: Context) -> tuple["Policy", Context]:
         """The context with the standing facts and all that its wording implies, and the policy in the same terms."""
         return policy, context

@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from decimal import Decimal
+from functools import lru_cache
+from itertools import chain
 
 from ...kb.context import Context
 from ...kb.errors import NotUnderstood
@@ -18,6 +20,7 @@ from .atoms import (
     AMBIENT,
     AMOUNT,
     ANYTHING,
+    EXISTS,
     MAY,
     ME,
     MUST,
@@ -43,6 +46,7 @@ ROW = "case"
 _FILLERS = frozenset(
     ["a", "an", "the", "any", "s", "is", "are", "am", "was", "were", "there", "do", "does", "of", "should"]
 )
+_SORTS = ("type", "kind", "category")
 _NOW = {
     "@clock": ["time", "time of day", "clock time", "timestamp"],
     "@weekday": ["weekday", "day", "day of the week"],
@@ -51,12 +55,19 @@ _NOW = {
 }
 
 
+@lru_cache(maxsize=65_536)
 def keys(name: str) -> Sequence[Hashable]:
     words = re.findall(r"[^\W_]+|(?<= \")[^\w\s]+(?=\")", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
-    words = [
-        word.upper() if word == "a" and place == len(words) else word for place, word in enumerate(words, 1)
-    ]  # "Grade A"
-    return [name, column_key(name), tuple(sorted(lemma(word) for word in words if word not in _FILLERS)) or name]
+    if words[-1:] == ["a"]:  # "Grade A"
+        words[-1] = "A"
+    # "The age of the car is high" is "car age high".
+    if "of" in words:
+        start = words.index("of")
+        end = next((place for place in range(start, len(words)) if words[place] in ("is", "are")), len(words))
+        words = [*words[start:end], *words[:start], *words[end:]]
+    content = [lemma(word) for word in words if word not in _FILLERS]
+    # "Receipt attached" is "attached receipt", but "Raj emails Mia" is not "Mia emails Raj".
+    return name, column_key(name), tuple(sorted(content) if len(content) < 3 else content) or name
 
 
 def case_of(policy: Policy, given: Context, has_column: Callable[[str], bool], each: str | None) -> Case:
@@ -73,9 +84,20 @@ def case_of(policy: Policy, given: Context, has_column: Callable[[str], bool], e
         [],
         [*given, *([kind(each, row), *closure([kind(each, row)])] if each else []), Literal(ANYTHING, (row,))],
     )
+    # Where a rule asks whether there is a call, a column "call" says that, and not what the row is.
+    existing = {
+        _noun(rule, term) if type(term := literal.arguments[0]) is Variable else term
+        for rule in policy.rules
+        for literal in rule.literals()
+        if literal.predicate == EXISTS
+    }
+
+    def is_given(noun: str) -> bool:
+        return noun not in existing and (noun in concluded or has_column(noun))
+
     for rule in (rule for rule in policy.rules if rule.name):
         names = {
-            variable: _individual(rule, variable, row, lambda noun: noun in concluded or has_column(noun))
+            variable: _individual(rule, variable, row, is_given)
             for variable in variables(t for lit in rule.literals() for t in lit.arguments)
         }
         amounts = {
@@ -123,7 +145,7 @@ def _noun(rule: Rule, variable: Variable) -> str:
         next(
             (
                 kind_named(each)
-                for each in rule.body
+                for each in chain(rule.body, *rule.exceptions)
                 if each.arguments == (variable,) and each.positive and kind_named(each) not in ("", "anything")
             ),
             "",
@@ -135,18 +157,25 @@ def _noun(rule: Rule, variable: Variable) -> str:
 
 def _row_noun(rules: list[Rule], is_given: Callable[[str], bool]) -> str | None:
     """The one kind that every general rule is about and that no column or rule tells."""
-    described: dict[str, bool] = defaultdict(bool)
-    for rule in rules:
-        noun = _noun(rule, variable := variables(rule.head.arguments)[0])
-        head = noun.rpartition(" ")[2]
-        qualified = (
-            noun != head
-            or sum(variable in variables(each.arguments) for part in (rule.body, *rule.exceptions) for each in part) > 1
+    subjects = [(rule, variables(rule.head.arguments)[0]) for rule in rules]
+    nouns = {_noun(rule, variable) for rule, variable in subjects}
+    found = set()
+    for rule, variable in subjects:
+        noun = _noun(rule, variable)
+        modifier, _, head = noun.rpartition(" ")
+        about = [each for each in chain(rule.body, *rule.exceptions) if variable in variables(each.arguments)]
+        # In "lay dust sheets if the carpet is new", nothing asks which sheets are dust sheets.
+        is_one_name = (
+            len(rule.body) > len(about)
+            and not entry(noun.partition(" ")[0]).is_adjective
+            and sum(each.rpartition(" ")[2] == head for each in nouns) == 1
+            and not any(map(is_given, [noun, modifier, *_SORTS, *(f"{head} {word}" for word in _SORTS)]))
         )
-        if head and not is_given(head) and (qualified or rule.head.arguments[0] != YOU):
-            described[head] |= qualified
-    found = [noun for noun, qualified in described.items() if qualified]
-    return found[0] if len(found) == 1 else None
+        # For "an expense over $100", a column "expense" holds the amount.
+        is_measured = any(variable in each.quantities for each in about)
+        if head and (is_measured or not is_given(head)) and (len(about) > 1 or (modifier and not is_one_name)):
+            found.add(head)
+    return found.pop() if len(found) == 1 else None
 
 
 def _individual(rule: Rule, variable: Variable, row: str, is_given: Callable[[str], bool]) -> Term:
@@ -228,11 +257,7 @@ def choice(usage: Mapping[str, str], atom: Literal, each: str | None) -> tuple[S
         else [each or ROW]
     )
     nominal = subject != AMBIENT and usage.get(atom.predicate, "").startswith(("a ", "an "))
-    return [
-        *own,
-        *(f"{own[0]} {word}" for word in ("type", "kind", "category") if nominal),
-        *["type", "kind", "category"] * nominal,
-    ], value
+    return [*own, *(f"{own[0]} {word}" for word in _SORTS if nominal), *_SORTS * nominal], value
 
 
 def outcomes(usage: Mapping[str, str], heads: Iterable[Literal], each: str | None) -> list[Outcome]:

@@ -8,87 +8,63 @@ from difflib import get_close_matches
 from fractions import Fraction
 from functools import cached_property
 from math import isinf
-from operator import neg
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
-from ..comparisons import Scale
 from ..context import Context
-from ..errors import AdviseeError, NotUnderstood
+from ..errors import AdviseeError, Contradiction, NotUnderstood
+from ..model import Model
 from ..names import TRUTHS, column_key
 from ..ranges import Range
-from ..rules import Literal, Term, measure, variables
+from ..rules import Literal, Term, measure
 from ..units import CLOCK, DATE, conversion, exact, is_calendar
 from ..wording import Outcome
+from .compiled_form import CompiledForm
+from .needs import Argument, Choice, Field, Quality, Quantity, Truth, is_dated
 
 if TYPE_CHECKING:
     from ..policy import Policy
 
-
-class Truth(NamedTuple):
-    """A column of yes and no."""
-
-    atom: Literal
-
-
-class Quantity(NamedTuple):
-    """A column of numbers, times or dates."""
-
-    term: Term
-    units: tuple[str, ...]
-    """Those in which the policy speaks of it."""
-
-
-class Choice(NamedTuple):
-    """A column whose value makes one atom true and the others false."""
-
-    atoms: Mapping[Hashable, Literal]
-
-
-class Argument(NamedTuple):
-    """A column whose value is the argument of a predicate, as in `temp(X)`."""
-
-    predicate: str
-
-
-Field = Truth | Quantity | Choice | Argument
+_NO_DIGITS = str.maketrans("", "", "0123456789")
 
 
 class Form:
     def __init__(self, policy: "Policy", columns: Sequence[str], each: str | None = None) -> None:
         self.wording = wording = policy.wording
         self.columns = columns
-        self._columns: dict[object, list[str]] = defaultdict(list)
-        for column in columns:
-            for level, key in enumerate(wording.keys(column)):
-                self._columns[level, key].append(column)
-        self.policy, self.given, self.each = wording.case(policy, lambda name: bool(self._matches([name])), each)
-        rules = self.policy.rules
-        self.heads = list(dict.fromkeys(rule.head for rule in rules if rule.name))
-        conditions = dict.fromkeys(
-            each.atom for rule in rules for part in (rule.body, *rule.exceptions) for each in part
-        )
-        self.fields: dict[str, Field] = {}
-        self.missing: list[str] = []
+        keys = {key for column in columns for key in enumerate(wording.keys(column))}
+
+        def has_column(name: str) -> bool:
+            return not keys.isdisjoint(enumerate(wording.keys(name)))
+
+        needs = policy.needs(has_column, each)
+        self._needs, self.policy, self.each, self.heads = needs, needs.policy, needs.each, needs.heads
+        self.open_predicates = needs.open_predicates
+        """Of conclusions with variables, which are given as a list of what holds."""
+        self.fields: dict[str, Field] = self._assigned()
+        covered: set[object] = {field[0] for field in self.fields.values() if not isinstance(field, Choice)}
+        self.fields |= self._choices(covered)
+        covered.update(atom for field in self.fields.values() if type(field) is Choice for atom in field.atoms.values())
+        self._open = needs.subjects - covered
+        self._defaults = {atom: fact for atom, fact in needs.standing.items() if atom in covered}
+        self.given = [fact for fact in needs.given if fact.atom not in self._defaults]
+        """What holds in every row."""
+        examples = (fact for field in self.fields.values() for fact in _example(field))
+        implied = {_subject(each) for fact in examples for each in wording.implied(fact)}
+        self.implies_more = not self._open.isdisjoint(implied)
+        self.missing = self._missing(covered | implied)
         """What the conditions need that neither a column nor a rule gives."""
-        self._assign([each for each in conditions if each not in self.given])
-        self._facts: dict[object, list[int]] = {}
 
     @cached_property
     def outcomes(self) -> list[Outcome]:
         taken = set(map(column_key, self.columns))
         found = []
-        for outcome in self.wording.outcomes((each for each in self.heads if not variables(each.arguments)), self.each):
-            name = outcome.name
-            while column_key(name) in taken:
-                name += " (decided)"
-            taken.add(column_key(name))
-            found.append(outcome._replace(name=name))
+        for outcome, key in zip(self._needs.outcomes, self._needs.outcome_keys, strict=True):
+            while key in taken:
+                outcome = outcome._replace(name=outcome.name + " (decided)")
+                key = column_key(outcome.name)
+            taken.add(key)
+            found.append(outcome)
         return found
-
-    @cached_property
-    def open_predicates(self) -> list[str]:
-        """Of conclusions with variables, which are given as a list of what holds."""
-        return list(dict.fromkeys(each.predicate for each in self.heads if variables(each.arguments)))
 
     @property
     def overruling(self) -> list[str]:
@@ -97,11 +73,15 @@ class Form:
         return [name for name, field in self.fields.items() if type(field) is Truth and field.atom in concluded]
 
     def facts(self, values: Mapping[str, Any]) -> list[Literal]:
-        """What the values state. None and empty text state nothing."""
+        """What the values state."""
         return [fact for name in self.fields for fact in self.stated(name, values[name])]
 
     def context(self, values: Mapping[str, Any]) -> Context:
-        return Context([*self.given, *self.completed(self.facts(values))])
+        try:
+            return Context([*self.given, *self.completed(self.facts(values))])
+        except Contradiction as error:
+            said = self.wording.phrase(error.literal) if error.literal else ""
+            raise Contradiction(f'The values contradict each other about "{said}".', "Correct one of them.") from None
 
     def completed(self, facts: list[Literal]) -> list[Literal]:
         """The facts and what they imply, where no other column speaks of that."""
@@ -109,51 +89,25 @@ class Form:
         return [*facts, *(each for each in implied if _subject(each) in self._open)]
 
     def decide(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        found = self.compiled and self.compiled.decide(values)
+        return self.answers_in(self.policy.infer(self.context(values))) if found is None else found
+
+    @cached_property
+    def compiled(self) -> CompiledForm | None:
+        """Where each value bears on the compiled program by itself."""
         policy = self.policy
-        if policy.is_ground and policy.is_compact and not policy.instance.comparisons.differences:
-            facts = self._given.copy()
-            for name in self.fields:
-                facts += self._settled(name, values[name])
-            # Where the values contradict each other, the slower way says how.
-            if (not self._may_clash or set(facts).isdisjoint(map(neg, facts))) and (
-                found := policy.compiled.conclusions(facts)
-            ) is not None:
-                return self.answers(found)
-        return self.answers(policy.infer(self.context(values)).conclusions)
+        fits = policy.is_ground and policy.is_compact and not policy.instance.comparisons.differences
+        return CompiledForm(self) if fits else None
 
-    def _settled(self, name: str, value: Any) -> list[int]:
-        """The numbers of the program's literals that one value settles."""
-        if name in self._scales and type(value) in (int, float) and abs(value) < 1e300:
-            return self._scales[name].settled_at(value)
-        key = name, type(value), value if type(value).__hash__ else repr(value)
-        if (found := self._facts.get(key)) is None:
-            found = self.policy.instance.facts(Context(self.completed(self.stated(name, value))))
-            if len(self._facts) < 100_000:
-                self._facts[key] = found
-        return found
-
-    @cached_property
-    def _given(self) -> list[int]:
-        return self.policy.instance.facts(Context(self.given))
-
-    @cached_property
-    def _may_clash(self) -> bool:
-        return bool(self._given) or not self._open.isdisjoint(self._implied)
-
-    @cached_property
-    def _scales(self) -> dict[str, Scale]:
-        """For the quantities whose plain numbers need no check and imply nothing else."""
-        return {
-            name: self.policy.instance.comparisons.scale(field.term, "")
-            for name, field in self.fields.items()
-            if type(field) is Quantity and len(field.units) == 1 and not is_calendar(field.units[0])
-            if len(self.completed([measure(field.term, Range.of("=", 1))])) == 1
-        }
+    def answers_in(self, model: Model) -> dict[str, Any]:
+        """A fact answers too: a row that says "do not ring" gets no."""
+        facts = (each for each in model.context if each in self.meanings and each.predicate not in self.open_predicates)
+        return self.answers([*model.conclusions, *facts])
 
     def answers(self, conclusions: Iterable[Literal]) -> dict[str, Any]:
-        found = self._blank.copy()
+        found, meanings = self._blank.copy(), self.meanings
         for literal in conclusions:
-            for name, answer in self._answers.get(literal, ()):
+            for name, answer in meanings.get(literal, ()):
                 found[name] = answer
             if self.open_predicates and literal.predicate in self.open_predicates:
                 found[literal.predicate] = "; ".join(filter(None, [found[literal.predicate], str(literal)]))
@@ -164,101 +118,70 @@ class Form:
         return dict.fromkeys([*(each.name for each in self.outcomes), *self.open_predicates])
 
     @cached_property
-    def _answers(self) -> dict[Literal, list[tuple[str, Any]]]:
+    def meanings(self) -> dict[Literal, list[tuple[str, Any]]]:
+        """The outcomes that each literal answers, each by name and with the answer."""
         found = defaultdict(list)
         for name, yes, no, values in self.outcomes:
             for literal, answer in (*((each, True) for each in yes), *((each, False) for each in no), *values):
                 found[literal].append((name, answer))
         return dict(found)
 
-    def _matches(self, names: Sequence[str]) -> list[tuple[tuple[int, int], str]]:
-        """The columns that go by one of the names, each with how good the match is."""
-        return sorted(
-            ((rank, level), column)
-            for rank, name in enumerate(names)
-            for level, key in enumerate(self.wording.keys(name))
-            for column in self._columns.get((level, key), ())
-        )
-
-    def _assign(self, conditions: list[Literal]) -> None:
-        wording, each = self.wording, self.each
-        units: dict[Term, dict[str, None]] = defaultdict(dict)
-        for atom in conditions:
-            for quantity in atom.quantities:
-                units[quantity][atom.range.unit] = None
-        if any(type(quantity) is str and quantity != CLOCK and is_calendar(quantity) for quantity in units):
-            units[DATE][DATE] = None  # A date also gives the weekday and the month.
-        atoms = [atom for atom in conditions if atom.test is None]
-        wanted: list[tuple[Field, Sequence[str]]] = [
-            (Quantity(q, tuple(u)), wording.names(q, each)) for q, u in units.items()
-        ]
-        wanted += [(Truth(atom), wording.names(atom, each)) for atom in atoms if not variables(atom.arguments)]
-        general = dict.fromkeys(
-            atom.predicate for atom in atoms if len(atom.arguments) == 1 and variables(atom.arguments)
-        )
-        wanted += [(Argument(predicate), [predicate]) for predicate in general]
-        claims: dict[str, list[tuple[tuple[int, int], Field, str]]] = defaultdict(list)
-        for field, names in wanted:
-            matches = self._matches(names)
-            rivals = [column for quality, column in matches if quality == matches[0][0]]
-            if len(rivals) > 1:
+    def _assigned(self) -> dict[str, Field]:
+        """Each column stands for the condition that it matches best."""
+        claims: dict[str, list[tuple[Quality, Field, str]]] = defaultdict(list)
+        for place, ((quality, column), *others) in self._needs.names.matches(self.columns):
+            field, names = self._needs.wanted[place]
+            if others and others[0][0] == quality:
                 raise AdviseeError(
-                    f'The columns "{rivals[0]}" and "{rivals[1]}" both stand for "{names[0]}".', "Rename or remove one."
+                    f'The columns "{column}" and "{others[0][1]}" both stand for "{names[0]}".', "Rename or remove one."
                 )
-            if matches:
-                claims[matches[0][1]].append((matches[0][0], field, names[0]))
+            claims[column].append((quality, field, names[0]))
         for column, claimed in claims.items():
             claimed.sort(key=lambda claim: claim[0])
             if len(claimed) > 1 and claimed[0][0] == claimed[1][0]:
                 raise AdviseeError(
                     f'The column "{column}" could be "{claimed[0][2]}" or "{claimed[1][2]}".', "Give it the full name."
                 )
-            self.fields[column] = claimed[0][1]
-        covered: set[object] = {field[0] for field in self.fields.values() if not isinstance(field, Choice)}
-        choices: dict[str, dict[Hashable, Literal]] = defaultdict(dict)
-        for atom in atoms:
-            if atom in covered or variables(atom.arguments) or not (choice := wording.choice(atom, each)):
-                continue
-            if free := [column for _, column in self._matches(choice[0]) if column not in self.fields]:
-                choices[free[0]][wording.keys(choice[1])[-1]] = atom
-                covered.add(atom)
-        self.fields |= {column: Choice(found) for column, found in choices.items()}
-        self._open = {*units, *atoms} - covered
-        self._find_missing(wanted, covered)
+        return {column: claimed[0][1] for column, claimed in claims.items()}
 
-    def _find_missing(self, wanted: list[tuple[Field, Sequence[str]]], covered: set[object]) -> None:
-        examples = (fact for field in self.fields.values() for fact in _example(field))
-        self._implied = {_subject(each) for fact in examples for each in self.wording.implied(fact)}
-        covered |= self._implied
-        heads = [rule.head for rule in self.policy.rules]
-        covered |= {
-            key for head in heads for key in (head.atom, head.predicate if head.arguments else None, *head.quantities)
-        }
-        covered |= {quantity for fact in self.given for quantity in fact.quantities} | {
-            fact.atom for fact in self.given
-        }
-        covered |= {DATE} if any(type(key) is str and key != CLOCK and is_calendar(key) for key in covered) else set()
+    def _choices(self, covered: set[object]) -> dict[str, Field]:
+        found: dict[str, dict[Hashable, Literal]] = defaultdict(dict)
+        for place, matches in self._needs.choice_names.matches([c for c in self.columns if c not in self.fields]):
+            atom, value = self._needs.choices[place]
+            if atom not in covered:
+                found[matches[0][1]][value] = atom
+        return {column: Choice(atoms) for column, atoms in found.items()}
+
+    def _missing(self, covered: set[object]) -> list[str]:
+        if any(map(is_dated, covered)):
+            covered.add(DATE)
+        missing = [
+            names
+            for field, names in self._needs.untold
+            if field[0] not in covered and not (type(field) is Truth and field.atom.predicate in covered)
+        ]
         unused = {column_key(column): column for column in self.columns if column not in self.fields}
-        for field, names in wanted:
-            if field[0] not in covered and not (
-                type(field) is Truth and Argument(field.atom.predicate) in self.fields.values()
-            ):
-                self.missing.append(names[0])
-                for name in names:
-                    if close := get_close_matches(
-                        column_key(name),
-                        [key for key in unused if key.strip("0123456789") != column_key(name).strip("0123456789")],
-                        1,
-                        0.84,
-                    ):
-                        raise AdviseeError(
-                            f'Nothing gives "{name}", but "{unused[close[0]]}" is very like it.',
-                            "Correct the name, or change it if it is something else.",
-                        )
+        for name in (name for names in missing for name in names) if unused else ():
+            wanted = column_key(name)
+            others = [key for key in unused if key.translate(_NO_DIGITS) != wanted.translate(_NO_DIGITS)]
+            if close := get_close_matches(wanted, others, 1, 0.84):
+                raise AdviseeError(
+                    f'Nothing gives "{name}", but "{unused[close[0]]}" is very like it.',
+                    "Correct the name, or change it if it is something else.",
+                )
+        return [names[0] for names in missing]
 
     def stated(self, name: str, value: Any) -> list[Literal]:
+        """None and empty text state nothing, which leaves any standing fact as it is."""
+        found = self._stated(name, value)
+        if found or not self._defaults:
+            return found
+        return [self._defaults[atom] for atom in _example(self.fields[name]) if atom in self._defaults]
+
+    def _stated(self, name: str, value: Any) -> list[Literal]:
         value = value.item() if hasattr(value, "item") else value
-        if value is None or value != value or (type(value) is str and not value.strip()):
+        # pandas's NA is neither equal nor unequal to itself.
+        if value is None or (value != value) is not False or (type(value) is str and not value.strip()):
             return []
         try:
             match self.fields[name]:

@@ -15,7 +15,8 @@ from ..ranges import BELOW, Range
 from ..rules import DIFFERENCE, Literal, Term, measure
 from ..tables import as_polars, cell_error, clock_times, dates, numbers, row_number, texts, truths
 from ..units import CLOCK, DATE, is_calendar
-from .form import Form, Quantity, Truth
+from .form import Form
+from .needs import Quantity, Truth
 
 with extra("tables"):
     import polars as pl
@@ -91,10 +92,7 @@ def _row_by_row(form: Form, batch: pl.DataFrame, rules: bool, start: int) -> Ite
                 model = form.policy.infer(form.context(values))
             except AdviseeError as error:
                 raise type(error)(f"Row {start + row_number(batch, index)}: {error.cause}", error.remedy) from None
-            found = {
-                name: {True: "yes", False: "no"}.get(each, each)
-                for name, each in form.answers(model.conclusions).items()
-            }
+            found = {name: {True: "yes", False: "no"}.get(each, each) for name, each in form.answers_in(model).items()}
             for rule in sorted(model.crowns if rules else (), key=lambda rule: rule.rank or 0):
                 found |= {
                     f"{name} rule": rule.name
@@ -130,8 +128,9 @@ class _Bits:
         for name, field in form.fields.items():
             if type(field) is Truth:
                 cells = truths(batch, name)
-                self._state(form.completed([field.atom]), self._packed(cells.fill_null(False).to_numpy()))
-                self._state([-field.atom], self._packed((~cells).fill_null(False).to_numpy()))
+                yes, no = (self._packed(each.fill_null(False).to_numpy()) for each in (cells, ~cells))
+                for value, rows in ((True, yes), (False, no), (None, self.everywhere ^ yes ^ no)):
+                    self._state(form.completed(form.stated(name, value)), rows)
             elif type(field) is Quantity and not is_calendar(field.units[0]) and not self._is_compared(field):
                 self._read_numbers(name, field)
             else:

@@ -134,7 +134,7 @@ def _mark(frame: pl.DataFrame, column: str, seen: str) -> str | None:
     if shown := settle(frame, column, "decimal mark", _shown_mark):
         return shown
     origin = origin_of(frame)
-    separator = origin.table.separator if origin else ""
+    separator = origin.table.separator if origin else ","  # A frame's text reads as in a comma-separated file.
     usual = _USUAL_MARK.get((separator, seen), "." if seen == "." else None)
     settled = origin.table.settled if origin else {}
     if ("", "file mark") not in settled:
