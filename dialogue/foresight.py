@@ -6,11 +6,12 @@ from contextlib import suppress
 
 from ..grammar.english.answers import Inquiry
 from ..grammar.english.checks import claim_of, full_check, prove_invariant
+from ..grammar.english.claims import read_claim
 from ..grammar.english.document import Document
 from ..grammar.english.findings import Reporter, worth_stating
 from ..grammar.english.requests import Request
 from ..grammar.english.situation import Situation
-from ..grammar.english.statements import Invariant, read_invariant
+from ..grammar.english.statements import Invariant
 from ..grammar.english.vocabulary import content_words
 from ..grammar.english.writer import write_facts
 from ..grammar.phrasing import counted, listed
@@ -38,7 +39,14 @@ def effects(turn: Turn, after: Document, name: str, beaten: Sequence[str]) -> li
             reporter = Reporter(turn.document.policy, after.policy)
             facts = listed(write_facts(worth_stating(proof.situation), reporter.usage, replying=True))
             where = f"if {facts}" if facts else "with no facts"
-            lines.append(f"For example, {where}, I no longer conclude that {reporter.say(proof.about[0])}.")
+            lost = proof.about[0]
+            reversal = not lost.positive and -lost in after.policy.solve(proof.situation).literals
+            outcome = (
+                f"now conclude that {reporter.say(-lost)}"
+                if reversal
+                else f"no longer conclude that {reporter.say(lost)}"
+            )
+            lines.append(f"For example, {where}, I {outcome}.")
     lines += _review(turn, after, [rule for rule in after.policy.rules if rule.name == name])
     return lines + ['Say "Undo." if that is not what you meant.'] * bool(lines)
 
@@ -106,12 +114,12 @@ def refuse_broken_invariants(before: Document, after: Document) -> None:
             reporter.usage = invariant.usage | reporter.usage
             example = reporter.proof(claim_of(invariant), proof)[1:]
             remedy = 'Add a condition that rules this out, or say "Forget the check about …".'
-            raise Contradiction(f"That would break the check {claim_of(invariant)}.", "\n".join(["", *example, remedy]))
+            raise Contradiction(f"That would break the check {claim_of(invariant)}.", "\n".join([*example, remedy]))
 
 
 def invariant(turn: Turn, request: Request, words: str) -> str:
     """ "Check that …" proves a claim. "Make sure that …" and "Keep that check." also keep it in the file."""
-    found = read_invariant(request.parts["what"]) if "what" in request.parts else turn.memory.checked
+    found = read_claim(request.parts["what"], turn.document.policy) if "what" in request.parts else turn.memory.checked
     if found is None:
         raise NotUnderstood(
             "There is no check to keep.", 'First say one, as in "Check that you never ring when I am asleep."'
@@ -129,7 +137,7 @@ def invariant(turn: Turn, request: Request, words: str) -> str:
     if proof.result != "proved":
         raise Contradiction(
             "I can only keep a check that holds.",
-            "\n".join(["", *lines, "Give advice that makes it hold, then say this again."]),
+            "\n".join([*lines, "Give advice that makes it hold, then say this again."]),
         )
     if all(each.text != found.text for each in turn.document.every(Invariant)):
         turn.change(words, turn.document.adding(found.text))

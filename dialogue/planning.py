@@ -7,27 +7,39 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..grammar.english.answers import Inquiry, is_obvious
-from ..grammar.english.atoms import MAY, SHOULD, YOU, in_mode, mode_of, opposite
+from ..grammar.english.atoms import MAY, SHOULD, YOU, in_mode, is_now, kind_named, mode_of, opposite, timed_event
 from ..grammar.english.findings import Reporter
 from ..grammar.english.meaning import Facts, Question
 from ..grammar.english.requests import Request
 from ..grammar.english.speaker import Speaker
 from ..grammar.english.writer import write_condition
-from ..grammar.phrasing import listed, sentence
+from ..grammar.phrasing import counted, listed, sentence
 from ..kb.analysis.changes import Change, changes_for, open_inputs
+from ..kb.analysis.invariants import spells_out
 from ..kb.analysis.search import OutOfTime
+from ..kb.analysis.universe import INDIVIDUALS
 from ..kb.errors import AdviseeError, FileProblem, LimitExceeded, NotUnderstood
 from ..kb.files import write_text
 from ..kb.matching import may_unify, signature, substituted
 from ..kb.rivalry import rivals
-from ..kb.rules import Conjunction, Literal, Term, measure, variables
+from ..kb.rules import Conjunction, Literal, Rule, Term, Variable, measure, variables
+from ..kb.units import CLOCK, DATE, DAY_OF_MONTH, DAY_OF_YEAR, MONTH, WEEKDAY, is_calendar
 from . import asking, notices
+from .advising import rule_names
 from .foresight import PROOF_SECONDS
 from .reply import Reply
 from .turn import Interview, Turn
 
 MAX_LISTED = 10
 _ANSWERS = {"yes": True, "y": True, "yeah": True, "yep": True, "no": False, "n": False, "nope": False}
+_EXAMPLE_VALUES: dict[object, str] = {
+    CLOCK: 'a time such as "3 pm"',
+    WEEKDAY: 'a day such as "Monday"',
+    MONTH: 'a month such as "March"',
+    DATE: 'a date such as "3 March 2027"',
+    DAY_OF_YEAR: 'a day such as "3 March"',
+    DAY_OF_MONTH: 'a day such as "the 3rd"',
+}
 
 
 def what_it_takes(turn: Turn, request: Request, words: str) -> str:
@@ -36,12 +48,26 @@ def what_it_takes(turn: Turn, request: Request, words: str) -> str:
     wanted = write_condition(goal, inquiry.speaker)
     if inquiry.verdict[0] is not None and inquiry.verdict[0] != inquiry.question.negative:
         return sentence(f"nothing: I already conclude that {wanted}")
-    with _in_time():
-        ways = changes_for(turn.document.policy, inquiry.facts, _with_duties(goal), PROOF_SECONDS, inquiry.granted)
+    policy, ways = turn.document.policy, []
+    turn.memory.last = inquiry
+    others = 0 if policy.is_ground else INDIVIDUALS
+    # Before saying that nothing would do: bring in other individuals, then state what rules could have concluded.
+    for individuals, any_facts in dict.fromkeys([(0, False), (others, False), (others, True)]):
+        with _in_time():
+            ways = ways or changes_for(
+                policy,
+                inquiry.facts,
+                _with_duties(goal),
+                PROOF_SECONDS,
+                inquiry.granted,
+                individuals=individuals,
+                any_facts=any_facts,
+            )
     if not ways:
+        bound = f", about these things and up to {counted(others, 'other')}," * bool(others)
         notes = notices.near_misses(turn, [each for branch in goal for each in branch], inquiry.speaker)
         return "\n".join(
-            [f"No change of the facts would make me conclude that {wanted}. That would take new advice.", *notes]
+            [f"No change of the facts{bound} would make me conclude that {wanted}. That would take new advice.", *notes]
         )
     speaker = _speaker(turn, inquiry)
     said = [listed([_change(speaker, each) for each in way]) for way in ways]
@@ -115,7 +141,14 @@ def interview_answer(turn: Turn, current: Interview, words: str) -> Reply | None
         try:
             fact = measure(asked, turn.document.wording.amount(said))
         except AdviseeError:
-            return None
+            if said not in _ANSWERS:
+                return None
+            fact = None
+        if fact is None or not _is_value_of(fact.range.unit, asked):
+            example = _EXAMPLE_VALUES.get(asked, "a date or a time" if timed_event(asked) else "a number")
+            raise NotUnderstood(
+                "That does not answer my question.", f'Give {example}, or say "I don\'t know." or "Stop."'
+            )
     usage = _speaker(
         turn, Inquiry(turn.document, turn.situation, goal) if goal else Inquiry(turn.document, turn.situation)
     ).usage
@@ -134,75 +167,76 @@ def interview_answer(turn: Turn, current: Interview, words: str) -> Reply | None
     return Reply(next_question(turn, goal, skipped))
 
 
+def _is_value_of(unit: str, quantity: Term) -> bool:
+    """Whether the amount is of the right sort, as far as times go: the time is not 15 degrees, nor a weight Monday."""
+    return unit == quantity if is_now(quantity) else bool(timed_event(quantity)) == is_calendar(unit) or (unit == DATE)
+
+
 def conditions(turn: Turn, request: Request, words: str) -> str:
     """The rules for a conclusion, and those that can beat them."""
     inquiry = Inquiry(turn.document, turn.situation, asking.read_question(turn, request.parts["what"]))
+    asked, policy = inquiry.no if inquiry.question.negative else inquiry.yes, turn.document.policy
+    wanted = write_condition(asked, inquiry.speaker)
     goals = [
         each
-        for branch in _with_duties(inquiry.no if inquiry.question.negative else inquiry.yes)
+        for branch in _with_duties(asked)
         for each in branch
-        if not is_obvious(each)
+        if not is_obvious(each) and (each == branch[-1] or not (kind_named(each) and variables(each.arguments)))
     ]
-    policy, wanted = (
-        turn.document.policy,
-        write_condition(inquiry.no if inquiry.question.negative else inquiry.yes, inquiry.speaker),
-    )
-    own = [
-        rule
-        for rule in policy.rules
-        if rule.name
-        and any(
-            signature(rule.head) == signature(goal) and may_unify(rule.head.arguments, goal.arguments) for goal in goals
-        )
-    ]
+    own = [rule for rule in policy.rules if rule.name and any(_concludes(rule.head, goal) for goal in goals)]
     if not own:
         return "\n".join([f"No advice says when {wanted}.", *notices.near_misses(turn, goals, inquiry.speaker)])
-    against = {
-        other.name: other
-        for rule in own
-        for other in rivals(policy, [rule])
-        if not policy.priorities.prefers(rule, other)
-    }
+    against: dict[str, tuple[Rule, dict[str, None]]] = {}
+    for rule in own:
+        for other in (each for each in rivals(policy, [rule]) if not policy.priorities.prefers(rule, each)):
+            against.setdefault(other.name, (other, {}))[1][rule.name] = None
+    names = {rule.name: rule for rule in own}
 
-    def lines(names: list[str]) -> Iterator[str]:
-        for name in names[:MAX_LISTED]:
-            rules = turn.document.pieces[int(name)].advice.rules
-            rules = [
-                each
-                for each in rules
-                if each.head.predicate
-                == next(rule for rule in (*own, *against.values()) if rule.name == name).head.predicate
-            ] or rules
-            things = dict(zip(rules[0].head.arguments, goals[-1].arguments, strict=False))
-            named: dict[Term, Term] = {
-                variable: things[variable] for variable in variables(rules[0].head.arguments) if variable in things
-            }
-            bodies, exceptions = (
-                [tuple(lit for each in part if not is_obvious(lit := substituted(each, named))) for part in parts]
-                for parts in ([each.body for each in rules], rules[0].exceptions)
-            )
-            condition = write_condition(bodies, inquiry.speaker)
-            unless = f", unless {write_condition(exceptions, inquiry.speaker)}" if exceptions else ""
-            beats = [
-                rule.name for rule in own if name in against and not policy.priorities.prefers(rule, against[name])
-            ]
-            partly = (
-                f"; it beats only rule{'s' * (len(set(beats)) > 1)} {listed(list(dict.fromkeys(beats)))}"
-                if 0 < len(beats) < len(own)
-                else ""
-            )
-            yield f"- {f'if {condition}' if condition else 'always'}{unless} (rule {name}{partly})"
-        if len(names) > MAX_LISTED:
-            yield f"- by {len(names) - MAX_LISTED:,} more rules"
+    def lines(rules: list[Rule]) -> Iterator[str]:
+        for rule in rules[:MAX_LISTED]:
+            beats = list(against[rule.name][1]) if rule.name in against else names
+            partly = f"; it stops only {rule_names(list(beats))}" * (len(beats) < len(names))
+            yield f"- {_when(inquiry, rule, goals[-1])} (rule {rule.name}{partly})"
+        if len(rules) > MAX_LISTED:
+            yield f"- by {counted(len(rules) - MAX_LISTED, 'more rule')}"
 
+    stopping = [rule for rule, _ in against.values()]
     return "\n".join(
-        [
-            sentence(wanted, ":"),
-            *lines(list(dict.fromkeys(rule.name for rule in own))),
-            *["But not:"] * bool(against),
-            *lines(list(against)),
-        ]
+        [sentence(wanted, ":"), *lines(list(names.values())), *["But not:"] * bool(stopping), *lines(stopping)]
     )
+
+
+def _concludes(head: Literal, goal: Literal) -> bool:
+    return (signature(head) == signature(goal) and may_unify(head.arguments, goal.arguments)) or spells_out(head, goal)
+
+
+def _when(inquiry: Inquiry, rule: Rule, goal: Literal) -> str:
+    """The conditions of a rule as they were said, of the things that the goal names."""
+    rules = inquiry.document.pieces[int(rule.name)].advice.rules
+    rules = [each for each in rules if each.head.predicate == rule.head.predicate] or rules
+    nouns, named = {}, {}
+    for variable, term in zip(rules[0].head.arguments, goal.arguments, strict=False):
+        if type(variable) is Variable:
+            noun = term.name.rstrip("'") if type(term) is Variable else None
+            named[variable] = noun or term
+            nouns |= (
+                {noun: "the " + re.sub("^some(one)?", lambda one: "person" if one[1] else "", noun)} if noun else {}
+            )
+
+    def said(part: Conjunction) -> Conjunction:
+        literals = (substituted(each, named) for each in part)
+        return tuple(
+            each
+            for each in literals
+            if not is_obvious(each)
+            and not (kind_named(each) and each in inquiry.context.literals and inquiry.document.wording.is_kind(each))
+        )
+
+    speaker = inquiry.document.wording.speaker(nouns, inquiry.speaker.usage)
+    condition = write_condition([said(each.body) for each in rules], speaker)
+    exceptions = [said(each) for each in rules[0].exceptions]
+    unless = f", unless {write_condition(exceptions, speaker)}" if exceptions else ""
+    return (f"if {condition}" if condition else "always") + unless
 
 
 def save(turn: Turn, request: Request, words: str) -> str:
@@ -274,7 +308,8 @@ def _unknowns(inquiry: Inquiry) -> list[Literal | Term]:
         answers = [_with_duties(inquiry.yes), inquiry.no]
     else:
         heads = list(dict.fromkeys(rule.head for rule in policy.rules if rule.name))
-        answers = [[(head,)] for head in [each for each in heads if mode_of(each)] or heads]
+        used = {each.atom for rule in policy.rules if rule.name for each in rule.body}
+        answers = [[(head,)] for head in [each for each in heads if mode_of(each) or each.atom not in used] or heads]
     with _in_time():
         return open_inputs(policy, inquiry.facts, answers, PROOF_SECONDS, inquiry.granted)
 

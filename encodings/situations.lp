@@ -8,6 +8,7 @@
 %   jointly(V,O,W,P,L)  the two values together make L a fact, as when two quantities are compared
 %   excludes(V,O,W,P)  two values that no calendar has together
 %   present(V,O)     the value that V has now, if the search starts from a situation
+%   pinned(V)        V cannot be unknown, because something is known of it for good
 % Output
 %   fact(L)          the situation, which semantics.lp turns into holds/2, possible/2 and so on, once for each world.
 %                    A world is one version of a policy. kb/analysis/circuit.py unrolls its cycles, so that its atoms are
@@ -22,6 +23,7 @@ fact(L) :- pick(V,O), settles(V,O,L).
 fact(L) :- jointly(V,O,W,P,L), pick(V,O), pick(W,P).
 
 :- fact(L), fact(-L).
+:- pinned(V), not known(V).
 :- excludes(V,O,W,P), pick(V,O), pick(W,P).
 
 changed(V) :- pick(V,O), not present(V,O).
@@ -32,4 +34,4 @@ incomplete :- variable(V), not known(V).
 #minimize { 1@2,V : changed(V); 1@1,V : present(V,_), not known(V) }.
 
 #show.
-#defined option/2. #defined settles/3. #defined jointly/5. #defined excludes/4. #defined present/2.
+#defined option/2. #defined settles/3. #defined jointly/5. #defined excludes/4. #defined present/2. #defined pinned/1.

@@ -28,13 +28,14 @@ def check(
     Example: advisee check clinic.advice --that "you never give aspirin when the patient is under 16"
     """
     from ...grammar.english.checks import full_check
+    from ...grammar.english.claims import read_claim
     from ...grammar.english.findings import scope_words
-    from ...grammar.english.statements import read_invariant
     from ...grammar.english.tokens import tidy
     from ...grammar.loading import load_policy
 
-    claims = [read_invariant(tidy(each).removeprefix("Check that ").rstrip(".")) for each in that or ()]
-    report = full_check(load_policy(policy, bindings(bind)), decision or (), claims, seconds, individuals, any_facts)
+    loaded = load_policy(policy, bindings(bind))
+    claims = [read_claim(tidy(each).removeprefix("Check that ").rstrip("."), loaded) for each in that or ()]
+    report = full_check(loaded, decision or (), claims, seconds, individuals, any_facts)
     if json:
         findings = [
             {"kind": kind, "rule": rule, "situation": situation, "text": "\n".join(lines)}

@@ -39,12 +39,14 @@ def diff(
     )
     if json:
         differences = [
-            {"conclusion": reporter.say(atom), "situation": reporter.facts(facts)}
-            | {
-                name: reporter.decision(policy, facts, atom)
-                for name, policy in zip(("old", "new"), policies, strict=True)
+            {
+                "conclusion": reporter.say(each.atom),
+                "situation": reporter.facts(each.situation),
+                "question": reporter.question(each.atom),
+                "answers": [reporter.answer(policy, each.situation, each.atom) for policy in policies],
             }
-            for atom, facts in found.differences
+            | dict(zip(("old", "new"), reporter.arguments(each), strict=True))
+            for each in found.differences
         ]
         show_json({"result": found.result, "complete": found.complete, "scope": scope, "differences": differences})
     else:

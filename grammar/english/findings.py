@@ -8,10 +8,10 @@ from ...kb.analysis.diff import Difference
 from ...kb.analysis.invariants import Proof
 from ...kb.analysis.search import Scope
 from ...kb.policy import Policy
-from ...kb.rules import Literal, subterms
+from ...kb.rules import Literal, subterms, variables
 from ..phrasing import counted, listed, sentence
 from .answers import is_obvious
-from .atoms import kind_named, opposite
+from .atoms import EXISTS, kind_named, opposite
 from .explanations import Explainer, explainer_for
 from .lexicon import entry
 from .speaker import Speaker
@@ -37,16 +37,24 @@ class Reporter:
             for key, shown in known.items()
             if (noun := key.removeprefix("_ be ")) != key and shown.startswith(("a ", "an "))
         }
+        # What a rule concludes something of is "the patient" throughout; what it merely asks for stays "a fever".
+        subjects = {
+            each.name
+            for policy in policies
+            if english
+            for rule in policy.rules
+            for each in variables(rule.head.arguments)
+        }
         self.usage = (
             {letter: letter.upper() for letter in "xyzuvw"}
             | known
-            | examples
             | {
-                key: value
-                for key, value in known.items()
-                if not value.startswith("any ") and key in examples and value != key
+                noun: f"the {shown.partition(' ')[2]}" if noun in subjects else shown
+                for noun, shown in examples.items()
+                if known.get(noun, noun) == noun or known[noun].startswith("any ")
             }
         )
+        self._latest: dict[int, tuple[Sequence[Literal], Explainer]] = {}
 
     def facts(self, situation: Sequence[Literal]) -> str:
         """Text that reads back as the situation."""
@@ -63,24 +71,34 @@ class Reporter:
     def say(self, literal: Literal) -> str:
         return Speaker(self.usage, replying=True).clause(literal) if self.in_english else str(literal)
 
-    def decision(self, policy: Policy, situation: Sequence[Literal], atom: Literal) -> list[str]:
-        """What the policy makes of an atom, and why."""
+    def question(self, atom: Literal) -> str:
+        return sentence(Speaker(self.usage).question(atom), "?") if self.in_english else str(atom)
+
+    def answer(self, policy: Policy, situation: Sequence[Literal], atom: Literal) -> str:
+        found = _settling(self._explainer(policy, situation), atom)
+        return "unknown" if found is None else "yes" if found == atom else "no"
+
+    def decision(self, policy: Policy, situation: Sequence[Literal], literal: Literal) -> list[str]:
+        """What the policy makes of a literal, and why."""
         tell = self._explainer(policy, situation)
-        for literal in (atom, opposite(atom), -atom):
-            if tell.debate.holds(literal):
-                return tell.why([literal]) or [sentence(tell.say(literal))]
-        reasons = [line for each in (atom, opposite(atom)) for line in tell.why_not(each, 2)[:1]]
-        return [f"It is left open whether {tell.say(atom.atom)}.", *reasons]
+        if found := _settling(tell, literal):
+            return tell.why([found]) or [sentence(tell.say(found))]
+        return [f"It is left open whether {tell.say(literal.atom)}.", *tell.why_not(literal, 2)[:1]]
+
+    def arguments(self, difference: Difference) -> list[list[str]]:
+        """What each policy makes of the situation. One that leaves it open says why it does not follow the other."""
+        atom, situation = difference
+        holding = any(self._explainer(each, situation).debate.holds(atom) for each in self.policies)
+        return [self.decision(each, situation, atom if holding else -atom) for each in self.policies]
 
     def difference(self, difference: Difference) -> list[str]:
         atom, situation = difference
         lines = [
-            f"{sentence(f'whether {self.say(atom)}', ':') if self.in_english else f'{atom}:'}",
+            sentence(f"whether {self.say(atom)}", ":") if self.in_english else f"{atom}:",
             f"  Situation: {self.shown(situation)}",
         ]
-        for label, policy in zip(("Old", "New"), self.policies, strict=True):
-            first, *rest = self.decision(policy, situation, atom)
-            lines += [f"  {label}: {first}", *(f"       {line}" for line in rest)]
+        for label, argument in zip(("Old", "New"), self.arguments(difference), strict=True):
+            lines += labelled(f"  {label}", argument)
         return lines
 
     def finding(self, finding: Finding) -> list[str]:
@@ -115,11 +133,11 @@ class Reporter:
 
     def proof(self, claim: str, proof: Proof) -> list[str]:
         if proof.result == "proved":
-            return [
-                f"Proved: {claim}.",
-                *[scope_words(proof.scope)]
-                * bool(proof.scope and (proof.scope.individuals is not None or not proof.scope.exact)),
-            ]
+            if proof.vacuous:
+                return [f"Proved: {claim}, but only because no rule concludes any such thing."]
+            scope = proof.scope
+            bounded = scope and (scope.individuals is not None or not scope.exact or scope.inputs_only)
+            return [f"Proved: {claim}.", *[scope_words(scope)] * bool(bounded)]
         if proof.result != "refuted":
             return [f"I ran out of time before I could prove or refute that {claim}."]
         reasons = [line for each in proof.about for line in self.decision(self.policies[-1], proof.situation, each)]
@@ -130,16 +148,33 @@ class Reporter:
         ]
 
     def _explainer(self, policy: Policy, situation: Sequence[Literal]) -> Explainer:
-        tell = explainer_for(policy, situation)
+        known, tell = self._latest.get(id(policy), (None, None))
+        if tell is None or known != situation:
+            tell = explainer_for(policy, situation)
+            self._latest[id(policy)] = situation, tell
         tell.speaker.usage = self.usage if self.in_english else {}
         return tell
 
 
+def _settling(tell: Explainer, literal: Literal) -> Literal | None:
+    """The literal if it holds, or else what holds against it: its denial, or another value of the same setting."""
+    against = [opposite(literal), -literal, *tell.debate.instance.opponents(literal.atom)]
+    return next(filter(tell.debate.holds, [literal, *against]), None)
+
+
+def labelled(label: str, lines: Sequence[str]) -> list[str]:
+    return [f"{' ' * (len(label) + 1) if place else label + ':'} {line}" for place, line in enumerate(lines)]
+
+
 def worth_stating(situation: Sequence[Literal]) -> list[Literal]:
-    """Without "the applicant is an applicant", where another fact mentions the applicant."""
+    """Without "the applicant is an applicant", where another fact mentions one; else "there is an applicant"."""
     plain = [each for each in situation if not (kind_named(each) and is_obvious(each))]
     mentioned = set(subterms(term for each in plain for term in each.arguments))
-    return [each for each in situation if each in plain or each.arguments[0] not in mentioned]
+    return [
+        each if each in plain else Literal(EXISTS, each.arguments)
+        for each in situation
+        if each in plain or each.arguments[0] not in mentioned
+    ]
 
 
 def scope_words(scope: Scope | None) -> str:
@@ -150,7 +185,7 @@ def scope_words(scope: Scope | None) -> str:
         if scope.individuals is None
         else f", with the things that the rules name and up to {counted(scope.individuals, 'other')}"
     )
-    stating = "" if scope.any_facts else " A situation states no fact that a rule concludes."
+    stating = " A situation states no fact that a rule concludes." * scope.inputs_only
     inexact = (
         ""
         if scope.exact

@@ -2,10 +2,9 @@
 
 from collections.abc import Collection, Sequence
 
-from ..matching import substituted
 from ..policy import Policy
-from ..rules import Literal, Rule
-from .goals import Way, add_goals, probe, probed
+from ..rules import Literal, Rule, subterms
+from .goals import Way, add_goals, head_at, probe, probed
 from .invariants import Proof
 from .search import SECONDS, OutOfTime, Search, cone
 from .universe import INDIVIDUALS, Universe
@@ -30,6 +29,8 @@ def overriding(before: Policy, after: Policy, beaten: Collection[str], seconds: 
     if witness is None:
         return Proof("proved", search.scope)
     facts = universe.situation(search.facts_of(witness), [])
+    mentioned = set(subterms(term for each in facts for term in each.arguments))
+    lost.sort(key=lambda each: len({*each.arguments} - mentioned))
     for situation in (facts, *(universe.situation(facts, [each]) for each in lost)):
         old, new = (each.solve(situation).literals for each in (before, after))
         if taken := [each for each in lost if each in old and each not in new]:
@@ -45,11 +46,7 @@ def advice_postulates(
     universe = Universe(
         [before, after], [probe(str(i), rule) for i, rule in enumerate(advice)], individuals=individuals
     )
-    advised = [
-        (each, substituted(rule.head, dict(zip(probe("", rule).head.arguments, each.arguments, strict=True))))
-        for i, rule in enumerate(advice)
-        for each in probed(universe, str(i))
-    ]
+    advised = [(each, head_at(rule, each)) for i, rule in enumerate(advice) for each in probed(universe, str(i))]
     heads = list(dict.fromkeys(rule.head for policy, _ in universe.versions for rule in policy.rules if rule.name))
     found: dict[str, Proof] = dict.fromkeys(names, Proof("out of time"))
     try:

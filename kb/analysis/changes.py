@@ -1,6 +1,7 @@
 """From a situation: the smallest changes that reach a goal, and the unknown facts that can still change an answer."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from typing import NamedTuple
 
@@ -27,29 +28,27 @@ def changes_for(
     goal: Sequence[Conjunction],
     seconds: float = SECONDS,
     fixed: Sequence[Literal] = (),
+    *,
+    individuals: int = 0,
+    any_facts: bool = False,
 ) -> list[list[Change]]:
     """The smallest sets of changes after which one of the conjunctions holds. None at all means that none can."""
     outputs = [literal for body in goal for literal in body]
     universe = Universe(
-        [policy], [Rule("", body, _GOAL) for body in goal], situation, individuals=0, outputs=outputs, fixed=fixed
+        [policy],
+        [Rule("", body, _GOAL) for body in goal],
+        situation,
+        individuals=individuals,
+        any_facts=any_facts,
+        outputs=outputs,
+        fixed=fixed,
     )
     search = Search(universe, seconds, [_GOAL])
     add_goals(search, {"0": [Way([(0, _GOAL)])]})
-    present = {
-        variable: option
-        for variable, options in search.space.variables.items()
-        for option in options
-        if option.fact in universe.present
-    }
-    found: list[list[Change]] = []
+    present, found = search.present, []
     while len(found) < MAX_WAYS and (witness := search.smallest("0")) is not None:
         changed = [variable for variable in search.variables if witness.get(variable) != present.get(variable)]
-        found.append(
-            [
-                Change(_widened(search, witness, each)) if each in witness else Change(present[each].fact, False)
-                for each in changed
-            ]
-        )
+        found.append(list(_widened(search, witness, changed)))
         # The next way has to leave at least one of these as it is.
         search.forbid(search.circuit.gate([[_differs(search, variable, present) for variable in changed]]))
     return found
@@ -76,7 +75,8 @@ def open_inputs(
                 settling.setdefault(literal, []).append((v, o))
     for v, (variable, options) in enumerate(space.variables.items()):
         # A second world, in which only this variable may have another value.
-        picks = search.picks | {(v, o): atom for o, atom in enumerate(search.free_choice(len(options)))}
+        choice = search.free_choice(len(options), variable in space.pinned)
+        picks = search.picks | {(v, o): atom for o, atom in enumerate(choice)}
         inputs = {
             each: search.circuit.gate([picks[pick]] for pick in ways)
             for each, ways in settling.items()
@@ -105,24 +105,38 @@ def _differs(search: Search, variable: Literal | Term, present: Witness) -> int:
     v, options = search.variables.index(variable), search.space.variables[variable]
     if variable in present:
         return -search.picks[v, options.index(present[variable])]
-    return search.circuit.gate([search.picks[v, o]] for o in range(len(options)))
+    return _any(search, (search.picks[v, o] for o in range(len(options))))
 
 
-def _widened(search: Search, witness: Witness, variable: Literal | Term) -> Literal:
-    """The value found for a quantity, as all the values that would do: "above 700", not "701"."""
-    chosen, options = witness[variable], search.space.variables[variable]
-    if chosen.cell is None:
-        return chosen.fact
-    v = search.variables.index(variable)
-    others = [
-        atom if witness.get(search.variables[w]) == search.space.variables[search.variables[w]][o] else -atom
-        for (w, o), atom in search.picks.items()
-        if w != v
-    ]
-    works: dict[Range, bool] = {}
-    for o, option in enumerate(options):
-        if option.cell and option.cell.unit == chosen.cell.unit:
-            works[option.cell] = works.get(option.cell, True) and search.is_reached("0", [*others, search.picks[v, o]])
-    if not works[chosen.cell]:
-        return chosen.fact
-    return measure(chosen.fact.arguments[0], reduce(Range.union, (cell for cell, found in works.items() if found)))
+def _widened(search: Search, witness: Witness, changed: list[Literal | Term]) -> Iterator[Change]:
+    """The changes, each value found for a quantity as all that would do: "above 700", not "701"."""
+    picks = {
+        variable: {option: search.picks[v, o] for o, option in reversed(list(enumerate(options)))}
+        for v, (variable, options) in enumerate(search.space.variables.items())
+    }
+    allowed = {
+        variable: atoms[witness[variable]] if variable in witness else -_any(search, atoms.values())
+        for variable, atoms in picks.items()
+    }
+    for variable in changed:
+        chosen = witness.get(variable)
+        if chosen is None:
+            yield Change(search.present[variable].fact, False)
+            continue
+        cells: dict[Range, list[int]] = defaultdict(list)
+        for option, atom in picks[variable].items():
+            if option.cell and chosen.cell and option.cell.unit == chosen.cell.unit:
+                cells[option.cell].append(atom)
+        # Each has to do with all the values allowed so far, or two ranges could promise more than the rules do.
+        others = [value for each, value in allowed.items() if each != variable]
+        works = [cell for cell, atoms in cells.items() if search.is_certain("0", [*others, _any(search, atoms)])]
+        if chosen.cell not in works:
+            yield Change(chosen.fact)
+            continue
+        allowed[variable] = _any(search, (atom for cell in works for atom in cells[cell]))
+        wide = reduce(Range.union, works)
+        yield Change(measure(chosen.fact.arguments[0], wide) if wide.complement().cuts else chosen.fact)
+
+
+def _any(search: Search, atoms: Iterable[int]) -> int:
+    return search.circuit.gate([atom] for atom in atoms)

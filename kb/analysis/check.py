@@ -1,12 +1,14 @@
 """Faults in one policy: rules that never apply, never win or change nothing, and conflicts that nothing resolves."""
 
+import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ..matching import match, substituted
 from ..policy import Policy
 from ..program import TRUE
-from ..rules import Literal
+from ..rules import Literal, variables
 from .goals import Way, add_goals
 from .search import SECONDS, OutOfTime, Scope, Search
 from .universe import INDIVIDUALS, Universe, Version
@@ -52,13 +54,40 @@ def open_decision(
     policy: Policy, answers: Sequence[Literal], *, seconds: float = SECONDS, individuals: int = INDIVIDUALS
 ) -> Finding | None:
     """A situation in which every input that bears on a decision is known, and still none of its `answers` holds."""
-    universe = Universe([policy], individuals=individuals, outputs=answers)
-    search = Search(universe, seconds, answers)
-    add_goals(search, {"open": [Way(avoids=[(0, each) for each in answers], complete=True)]})
-    witness = search.smallest("open")
-    return (
-        None if witness is None else Finding(OPEN, None, answers, universe.situation(search.facts_of(witness), answers))
-    )
+    deadline = time.monotonic() + seconds
+    # A complete situation speaks of every individual, so try first without the unnamed ones.
+    for count in [0] if policy.is_ground else dict.fromkeys([0, individuals]):
+        universe = Universe([policy], individuals=count, outputs=answers)
+        for own in _decisions(universe, answers):
+            rivals = [
+                each for one in own if one.positive for each in universe.versions[0].policy.instance.opponents(one)
+            ]
+            search = Search(universe, deadline - time.monotonic(), [*own, *rivals])
+            add_goals(search, {"open": [Way(avoids=[(0, each) for each in (*own, *rivals)], complete=True)]})
+            if (witness := search.smallest("open")) is not None:
+                return Finding(OPEN, None, own, universe.situation(search.facts_of(witness), own))
+    return None
+
+
+def _decisions(universe: Universe, answers: Sequence[Literal]) -> list[list[Literal]]:
+    """The answers for each individual that they can be about."""
+    general = [each for each in answers if variables(each.arguments)]
+    if not general:
+        return [list(answers)]
+    heads = dict.fromkeys(rule.head.atom for rule in universe.versions[0].policy.rules)
+    bindings = [binding for head in heads if (binding := match(general[0].atom, head)) is not None]
+    # Of a stranger it stays open merely because they are no patient.
+    bindings = [each for each in bindings if not universe.examples or not universe.strangers(each.values())] or bindings
+    found = []
+    for binding in bindings:
+        values = list(binding.values())
+        found.append(
+            [
+                substituted(each, dict(zip(dict.fromkeys(variables(each.arguments)), values, strict=False)))
+                for each in answers
+            ]
+        )
+    return found
 
 
 class _Checker:

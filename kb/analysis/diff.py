@@ -52,7 +52,7 @@ def diff(
                 for each in (atom, -atom)
             ),
         )
-        for key, atom in enumerate(atoms):
+        for key, atom in sorted(enumerate(atoms), key=lambda each: universe.strangers(each[1].arguments)):
             if (witness := search.smallest(str(key))) is not None:
                 difference = Difference(atom, universe.situation(search.facts_of(witness), [atom]))
                 known = found.setdefault(universe.shape(atom), difference)

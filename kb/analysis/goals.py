@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from ..matching import substituted
 from ..rules import Literal, Rule, variables
 from .search import Search
 from .universe import Universe
@@ -20,6 +21,11 @@ def probe(label: str, rule: Rule, more: Sequence[Literal] = ()) -> Rule:
     """Holds, for each way to bind the head's variables, where the rule's conditions and `more` do."""
     head = Literal(f"?{label}", tuple(dict.fromkeys(variables(rule.head.arguments))))
     return rule._replace(name="", body=(*rule.body, *more), head=head, rank=None)
+
+
+def head_at(rule: Rule, found: Literal) -> Literal:
+    """The rule's head for the individuals of which its probe holds."""
+    return substituted(rule.head, dict(zip(probe("", rule).head.arguments, found.arguments, strict=True)))
 
 
 def probed(universe: Universe, label: str) -> list[Literal]:

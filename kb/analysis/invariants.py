@@ -1,14 +1,17 @@
 """Invariants: what a policy must always, or must never, conclude under some conditions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..matching import substituted
+from ..matching import may_unify
 from ..policy import Policy
-from ..rules import Literal, Rule
-from .goals import Way, add_goals, probe, probed
+from ..rules import Literal, Rule, Term, Variable, subterms
+from .goals import Way, add_goals, head_at, probe, probed
 from .search import SECONDS, OutOfTime, Scope, Search
 from .universe import INDIVIDUALS, Universe
+
+_WITNESSES = 8
+"""Of this many ways to break a claim, the smallest is shown."""
 
 
 class Proof(NamedTuple):
@@ -18,6 +21,8 @@ class Proof(NamedTuple):
     situation: Sequence[Literal] = ()
     about: Sequence[Literal] = ()
     """The conclusions that the situation gets wrong."""
+    vacuous: bool = False
+    """It holds only because no rule speaks of the conclusion."""
 
 
 def prove(
@@ -30,35 +35,72 @@ def prove(
     any_facts: bool = False,
 ) -> Proof:
     """Wherever the body of one of `rules` holds, its head does too; with `never`, its head does not."""
-    probes = [
-        each for i, rule in enumerate(rules) for each in (probe(f"if {i}", rule), probe(f"then {i}", rule, [rule.head]))
-    ]
+    heads = list(dict.fromkeys(rule.head for rule in policy.rules))
+    rules = list(dict.fromkeys(each for rule in rules for each in _as_concluded(rule, heads, never)))
+    probes = [probe(f"then {i}", rule, [rule.head]) for i, rule in enumerate(rules)]
+    probes += [] if never else [probe(f"if {i}", rule) for i, rule in enumerate(rules)]
     universe = Universe(
         [policy], probes, individuals=individuals, any_facts=any_facts, outputs=[rule.head for rule in rules]
     )
     cases = [
         (rule, given, given._replace(predicate=f"?then {i}"))
         for i, rule in enumerate(rules)
-        for given in probed(universe, f"if {i}")
+        for given in probed(universe, f"{'then' if never else 'if'} {i}")
     ]
     try:
         search = Search(universe, seconds, [each for _, *both in cases for each in both])
         add_goals(
             search,
-            {
-                str(key): [Way([(0, then)]) if never else Way([(0, given)], [(0, then)])]
-                for key, (_, given, then) in enumerate(cases)
-            },
+            {str(key): [Way([(0, given)], [] if never else [(0, then)])] for key, (_, given, then) in enumerate(cases)},
         )
+        broken = [cases[int(key)] + (key,) for key in sorted(search.reachable(map(str, range(len(cases)))), key=int)]
+        broken.sort(key=lambda case: universe.strangers(case[1].arguments))
         found = [
-            (witness, cases[int(key)])
-            for key in sorted(search.reachable(map(str, range(len(cases)))), key=int)[:8]
+            (witness, head_at(rule, given))
+            for rule, given, _, key in broken[:_WITNESSES]
             if (witness := search.smallest(key)) is not None
         ]
     except OutOfTime:
         return Proof("out of time")
     if not found:
-        return Proof("proved", search.scope)
-    witness, (rule, given, _) = min(found, key=lambda each: len(each[0]))
-    head = substituted(rule.head, dict(zip(probe("", rule).head.arguments, given.arguments, strict=True)))
+        vacuous = never and not any(_is_concluded(rule.head, heads) for rule in rules)
+        return Proof("proved", search.scope, vacuous=vacuous)
+    witness, head = min(found, key=lambda each: len(each[0]))
     return Proof("refuted", search.scope, universe.situation(search.facts_of(witness), [head]), [head])
+
+
+def spells_out(longer: Literal, literal: Literal) -> bool:
+    """Whether one says the other with more detail, as "give aspirin to Tom" does "give aspirin"."""
+    return (
+        longer.positive == literal.positive
+        and longer.predicate.startswith(literal.predicate + " ")
+        and longer.predicate.endswith(" _")
+        and len(longer.arguments) > len(literal.arguments)
+        and may_unify(longer.arguments[: len(literal.arguments)], literal.arguments)
+    )
+
+
+def _is_concluded(literal: Literal, heads: Sequence[Literal]) -> bool:
+    return any(
+        (each.predicate, len(each.arguments)) == (literal.predicate, len(literal.arguments))
+        and may_unify(each.arguments, literal.arguments)
+        for each in heads
+    )
+
+
+def _as_concluded(rule: Rule, heads: Sequence[Literal], never: bool) -> Iterator[Rule]:
+    """A claim about giving aspirin is one about giving it to the patient, if that is how the rules put it."""
+    mentioned: dict[object, Term] = {
+        term.name if type(term) is Variable else term: term
+        for term in subterms(term for each in rule.body for term in each.arguments)
+    }
+    longer = []
+    for head in (each for each in heads if spells_out(each, rule.head)):
+        more = head.arguments[len(rule.head.arguments) :]
+        if never or all(type(term) is not Variable or term.name in mentioned for term in more):
+            more = tuple(mentioned.get(term.name, term) if type(term) is Variable else term for term in more)
+            longer.append(rule._replace(head=head._replace(arguments=(*rule.head.arguments, *more))))
+    if never:
+        yield from (rule, *longer)
+    else:
+        yield longer[0] if len(longer) == 1 and not _is_concluded(rule.head, heads) else rule

@@ -29,7 +29,8 @@ class Scope(NamedTuple):
     individuals: int | None
     """How many unnamed individuals were tried, if the rules have variables."""
     exact: bool
-    any_facts: bool
+    inputs_only: bool
+    """Whether some condition was never stated as a fact, because rules conclude it."""
 
 
 Witness = dict[Literal | Term, Option]
@@ -116,13 +117,14 @@ class Search:
             (atom for atom in universe.inputs if atom in used and atom not in switches),
             universe.wording.implied,
             universe.present,
+            universe.pinned,
         )
         self.variables = list(self.space.variables)
         self.scope = Scope(
             len(self.variables),
             None if universe.individuals is None else len(universe.individuals),
             self.space.exact,
-            universe.any_facts,
+            any(atom in used and atom not in universe.inputs for atom in universe.derived),
         )
         self._numbers: dict[Literal, int] = {}
         self._exported: set[tuple[str, tuple[int, ...]]] = set()
@@ -130,7 +132,15 @@ class Search:
         self._solver = control("situations", options=["--opt-strategy=usc"])
         self._solver.enable_cleanup = False
         self.circuit = Circuit(self._solver, lambda literal: self._solve([literal]) is not None, self.check_time)
-        self._ground_situations(set(universe.present))
+        now = {*universe.present, *universe.pinned}
+        self.present: Witness = {
+            variable: option
+            for variable, options in self.space.variables.items()
+            for option in options
+            if option.fact in now
+        }
+        """The situation that the search starts from."""
+        self._ground_situations()
         self.worlds = [
             World(self, version, each, switches)
             for version, each in zip(universe.versions, self.instances, strict=True)
@@ -153,12 +163,14 @@ class Search:
             with self._solver.backend() as backend:
                 backend.add_rule([], [self.circuit.literal(value, backend)])
 
-    def free_choice(self, count: int) -> list[int]:
-        """New atoms of which at most one is true."""
+    def free_choice(self, count: int, required: bool) -> list[int]:
+        """New atoms of which at most one is true, or exactly one."""
         with self._solver.backend() as backend:
             atoms = [backend.add_atom() for _ in range(count)]
             backend.add_rule(atoms, choice=True)
             backend.add_weight_rule([], 2, [(atom, 1) for atom in atoms])
+            if required:
+                backend.add_rule([], [-atom for atom in atoms])
         return atoms
 
     def export(self, atoms: Iterable[tuple[str, tuple[int, ...], int]]) -> None:
@@ -212,8 +224,12 @@ class Search:
             if atom in true
         }
 
-    def is_reached(self, key: str, assuming: Sequence[int]) -> bool:
-        return bool(literal := self._can(key)) and self._solve([literal, *assuming]) is not None
+    def is_certain(self, key: str, values: Sequence[int]) -> bool:
+        """Whether the values can hold together, and can(key) is true wherever they do."""
+        with self._solver.backend() as backend:
+            assuming = [self.circuit.literal(value, backend) for value in values]
+        literal = self._can(key)
+        return bool(literal) and self._solve([-literal, *assuming]) is None and self._solve(assuming) is not None
 
     def _add(self, text: str) -> None:
         self._parts += 1
@@ -252,13 +268,14 @@ class Search:
             [*version.given, *(each for rule in rules for each in opponents.get(rule.head, ()))],
         )
 
-    def _ground_situations(self, present: set[Literal]) -> None:
+    def _ground_situations(self) -> None:
         space, place = self.space, {variable: index for index, variable in enumerate(self.variables)}
         lines = [f"excludes({place[a]},{i},{place[b]},{j})." for a, i, b, j in space.excluded()]
-        for v, options in enumerate(space.variables.values()):
+        lines += [f"pinned({place[quantity]})." for quantity in space.pinned]
+        for v, (variable, options) in enumerate(space.variables.items()):
             self.check_time()
-            current = next((o for o, option in reversed(list(enumerate(options))) if option.fact in present), None)
-            lines += [f"present({v},{current})."] * (current is not None)
+            if variable in self.present:
+                lines.append(f"present({v},{options.index(self.present[variable])}).")
             for o, option in enumerate(options):
                 lines += [
                     f"option({v},{o}).",
@@ -281,4 +298,4 @@ class Search:
         }
 
     def facts_of(self, witness: Witness) -> list[Literal]:
-        return [option.fact for option in witness.values()]
+        return [option.fact for option in witness.values() if option.fact not in self.universe.pinned]

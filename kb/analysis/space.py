@@ -33,8 +33,9 @@ class Space:
         inputs: Iterable[Literal],
         implied: Callable[[Literal], Iterable[Literal]],
         present: Sequence[Literal] = (),
+        pinned: Sequence[Literal] = (),
     ) -> None:
-        """`inputs` are atoms. A quantity keeps its `present` value among its options."""
+        """`inputs` are atoms. A quantity has its `present` value as an option, and stays within a `pinned` one."""
         self.atoms = dict.fromkeys(inputs)
         self.implied = implied
         self.variables: dict[Literal | Term, list[Option]] = {}
@@ -48,7 +49,10 @@ class Space:
             for quantity in atom.quantities:
                 self._tests[quantity] += [atom] * (atom.predicate != DIFFERENCE)
                 self.variables[quantity] = []
-        self._present = {fact.arguments[0]: fact for fact in present if fact.test and len(fact.arguments) == 1}
+        self._present = {
+            fact.arguments[0]: fact for fact in (*present, *pinned) if fact.test and len(fact.arguments) == 1
+        }
+        self.pinned = {fact.arguments[0]: fact for fact in pinned if fact.arguments[0] in self.variables}
         links = defaultdict(list)
         for atom in self.differences:
             left, right, factor = atom.arguments
@@ -57,6 +61,9 @@ class Space:
             links[right].append((left, 1 / Fraction(factor)))
         for group in components(list(self._tests), lambda quantity: [other for other, _ in links[quantity]]):
             self._cut(group, links)
+        for quantity, fact in self.pinned.items():
+            within = [each for each in self.variables[quantity][:-1] if each.fact.range.decides(fact.range)]
+            self.variables[quantity] = [*(within if fact.range.point is None else ()), Option(fact)]
 
     def settled(self, fact: Literal) -> list[Literal]:
         """The inputs that a fact makes true, apart from comparisons between two quantities."""
@@ -96,7 +103,7 @@ class Space:
         tests += [
             (quantity, self._present[quantity].range)
             for quantity in group
-            if len(group) > 1 and quantity in self._present
+            if quantity in self.pinned or (len(group) > 1 and quantity in self._present)
         ]
         units: list[str] = []
         for unit in sorted(dict.fromkeys(test.unit for _, test in tests), key=lambda unit: not unit):

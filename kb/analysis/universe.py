@@ -10,10 +10,10 @@ from typing import NamedTuple
 from ..context import Context
 from ..errors import LimitExceeded
 from ..graphs import components
-from ..matching import match, signature, substituted
+from ..matching import match, may_unify, signature, substituted
 from ..policy import Policy
-from ..rules import Compound, Literal, Rule, Term, Variable, subterms, variables
-from ..units import exact
+from ..rules import Compound, Literal, Rule, Term, Variable, measure, subterms, variables
+from ..units import CLOCK, exact, is_calendar
 
 INDIVIDUALS = 2
 MAX_ATOMS = 50_000
@@ -44,17 +44,17 @@ class Universe:
         A search may change the facts of `situation`, but not the `fixed` ones. With `any_facts`, a situation may also
         state what rules conclude.
         """
-        self.wording, self.any_facts = policies[-1].wording, any_facts
+        self.wording = policies[-1].wording
         general = not all(rule.is_ground for rule in probes) or not all(policy.is_ground for policy in policies)
         self.individuals: list[Term] | None = None
         """The unnamed individuals that were tried, if the policies have variables."""
         rules = [*probes, *(rule for policy in policies for rule in policy.rules)] if general else []
-        self.examples = list(
-            dict.fromkeys(
-                fact for policy in policies for fact in policy.wording.examples(rules, bool(situation or fixed))
-            )
-        )
+        met = {each.predicate for each in (*situation, *fixed) if each.positive}
+        examples = (fact for policy in policies for fact in policy.wording.examples(rules, bool(situation or fixed)))
+        self.examples = [fact for fact in dict.fromkeys(examples) if fact.predicate not in met]
         """That the applicant is an applicant, and the like: things that make a witness read naturally."""
+        bare = [policy.wording.prepare(policy, Context())[1] for policy in policies] if self.examples else []
+        self._unsaid = [fact for fact in self.examples if all(fact in each.literals for each in bare)]
         staged = [policy.wording.prepare(policy, Context([*situation, *fixed, *self.examples])) for policy in policies]
         self.versions = [
             Version(Policy([*each.rules, *probes], each.priorities.stated, each.conflicts), given)
@@ -67,20 +67,20 @@ class Universe:
         asked = _Heads(Rule("asked", (), each) for each in outputs)
         self.inputs: dict[Literal, None] = {}
         """The atoms that a situation may state."""
+        self.derived: set[Literal] = set()
+        """The conditions that a situation may not state, because rules conclude them."""
         for (original, _), (policy, given) in zip(staged, self.versions, strict=True):
-            concluded = _Heads([*original.rules, *probes])
+            concluded = _Heads([*(_defining(original.rules) if general else original.rules), *probes])
             for atom in dict.fromkeys(
                 each.atom for rule in policy.rules for part in (rule.body, *rule.exceptions) for each in part
             ):
                 is_open = given.decides(atom) is None or changing.decides(atom) is not None
                 statable = any_facts or atom not in concluded or (general and self.wording.is_kind(atom))
-                if (
-                    is_open
-                    and (statable or changing.decides(atom) is not None)
-                    and atom not in asked
-                    and not self.wording.is_fixed(atom)
-                ):
-                    self.inputs[atom] = None
+                if is_open and atom not in asked and not self.wording.is_fixed(atom):
+                    if statable or changing.decides(atom) is not None:
+                        self.inputs[atom] = None
+                    else:
+                        self.derived.add(atom)
         free = {key for atom in self.inputs for key in (atom.quantities or [atom])}
         self.present = [each for each in changing if not free.isdisjoint(each.quantities or [each.atom])]
         """The facts of the situation that the search may change."""
@@ -88,11 +88,26 @@ class Universe:
             Version(policy, Context(each for each in given if each not in self.present))
             for policy, given in self.versions
         ]
+        known = [given.known for _, given in self.versions]
+        self.pinned = [
+            measure(quantity, ranges[0])
+            for quantity, ranges in known[-1].items()
+            if quantity in free
+            and quantity not in changing.known
+            and all(each.get(quantity) == ranges for each in known)
+            and (ranges[0].unit == CLOCK or not is_calendar(ranges[0].unit))
+        ]
+        """What is known for good of quantities that are still open to some test: a search may only narrow it."""
+
+    def strangers(self, terms: Iterable[Term]) -> int:
+        """How many are unnamed individuals, who make an example harder to read."""
+        return sum(term in (self.individuals or ()) for term in subterms(terms))
 
     def situation(self, facts: Sequence[Literal], about: Sequence[Literal]) -> list[Literal]:
         """A witness in full: with the kind of each example that it, or what it is `about`, mentions."""
         terms = set(subterms(term for each in (*facts, *about) for term in each.arguments))
-        return list(dict.fromkeys([*(each for each in self.examples if each.arguments[0] in terms), *facts]))
+        kinds = (each for each in self.examples if each.arguments[0] in terms and each not in self._unsaid)
+        return list(dict.fromkeys([*kinds, *facts]))
 
     def shape(self, literal: Literal) -> Literal:
         """The same for "X flies", "Y flies" and "the bird flies"."""
@@ -141,6 +156,25 @@ class _Heads:
             each in self.ground or any(match(head, each) is not None for head in self.general.get(signature(each), ()))
             for each in plain
         )
+
+
+def _defining(rules: Sequence[Rule]) -> Iterator[Rule]:
+    """All but the general rules that only add to what users state: a symmetry, say, or that penguins are birds."""
+    denied = {rule.head.predicate for rule in rules if not rule.head.positive}
+    for rule in rules:
+        head, arguments = rule.head, rule.head.arguments
+        recursive = any(
+            signature(each) == signature(head) and may_unify(each.arguments, arguments) for each in rule.body
+        )
+        # English says which predicates are kinds. Among symbols they have this shape.
+        subsumes = (
+            len(arguments) == 1
+            and [each.arguments for each in rule.body] == [arguments]
+            and head.predicate.isidentifier()
+            and head.predicate not in denied
+        )
+        if not variables(arguments) or not (recursive or subsumes):
+            yield rule
 
 
 def _places(arguments: Sequence[Term], owner: object) -> Iterator[tuple[object, Term]]:
