@@ -44,9 +44,9 @@ def varied(count):
     rng = random.Random(1)
     kinds, states = ["customer", "student", "driver", "tenant"], ["employed", "insured", "retired", "abroad", "in debt"]
     return "".join(
-        f"{number}. A {(kind := rng.choice(kinds))} {rng.choice(['gets', 'does not get'])} offer {number // 10} if "
-        f"the {kind} is "
-        f"{rng.choice(states)} and the {kind}'s income is above ${rng.randrange(1000, 90_000):,}.\n"
+        f"{number}. A {(kind := rng.choice(kinds))} {rng.choice(['gets', 'does not get'])} offer {number // 10}"
+        f" if the {kind} is {rng.choice(states)} "
+        f"and the {kind}'s income is above ${rng.randrange(1000, 90_000):,}.\n"
         for number in range(1, count + 1)
     )
 

@@ -3,9 +3,10 @@
 from typing import Any
 
 from .amounts import Amount
+from .formulas import Implausible
 from .lexicon import entry, is_person, words
 from .nouns import is_name, quantifier
-from .syntax import Auxiliary, Joined, Noun, Part, Restriction, Verb, first, objects
+from .syntax import Auxiliary, Joined, Noun, Part, Restriction, Verb, count_in, first, objects
 from .tokens import Word
 
 # A phrase after "emails" or "every email" says which ones, unless the verb is one that takes this preposition.
@@ -109,9 +110,15 @@ def _compounded(verb: str, parts: list[Part | Joined]) -> list[Part | Joined]:
 def _recipient(verb: str, parts: list[Part | Joined]) -> list[Part | Joined]:
     """ "Give the patient aspirin" is "give aspirin to the patient"."""
     nouns = objects(parts[0]) if parts and first(parts[0]).kind == "object" else None
-    if verb not in words("verbs with a recipient") or nouns is None:
+    if nouns is None:
         return parts
     noun = nouns.items[0]
+    if verb not in words("verbs with a recipient"):
+        second = objects(parts[1]) if len(parts) > 1 and first(parts[1]).kind == "object" else None
+        splits = second and is_name(noun) and quantifier(second.items[0]) == "plural"
+        if splits and verb not in (*words("verbs with two objects"), *words("verbs with a beneficiary")):
+            raise Implausible(noun.words[0])  # "Collect Christmas trees."
+        return parts
     if (
         len(parts) > 1
         and first(parts[1]).kind in ("object", "amount")
@@ -148,6 +155,8 @@ def _restricted(verb: str, parts: list[Part | Joined]) -> list[Part | Joined]:
 
 def _says_which(verb: str, noun: Noun, part: Part) -> bool:
     how = quantifier(noun)
+    if count := count_in(part):
+        return how in ("plural", "every", "any") and count.range.point is None
     if not how or how == "ask" or is_name(noun) or part.word is None:
         return False
     if part.kind in ("amount", "comparison"):

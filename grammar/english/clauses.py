@@ -194,7 +194,9 @@ class Clauses:
         form = {"ING": "ing", "PASSIVE": "participle", "PERFECT": "participle"}.get(node.role)
         if form and node.word and node.word.key != conjugated(verb, form):
             self.scope.usage.setdefault(f"{form}: {verb}", node.word.key)
-        return frame._replace(voice=frame.voice or "ing" * (form == "ing") or "past" * is_past(node))
+        return frame._replace(
+            voice="ing" if form == "ing" and not frame.mode else frame.voice or "past" * is_past(node)
+        )
 
     def _passive(self, subject: Subject, verb: str, parts: Parts, frame: Frame) -> Formula:
         """Reading 8: the same fact as the active. What should be done, with no "by", is for the assistant to do."""

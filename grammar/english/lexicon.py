@@ -146,6 +146,8 @@ def pluralised(phrase: str) -> str:
     import lemminflect
 
     start, space, noun = phrase.rpartition(" ")
+    if noun in words("plural without s"):
+        return phrase
     irregular = {singular: plural for plural, singular in _IRREGULAR_PLURALS.items()}.get(noun)
     return start + space + (irregular or (*lemminflect.getInflection(noun, "NNS"), noun)[0])
 

@@ -299,7 +299,7 @@ class Nouns:
         elif is_name(noun):
             head, person = "", None
         else:
-            person = is_person(head)
+            person = None if head in words("groups") else is_person(head)
         vague = quantifier(noun) == "some" or (
             noun.role == "NOUN" and not (noun.determiner or noun.owner or noun.label) and person is not None
         )

@@ -53,6 +53,8 @@ def _as_noun(key: str, word: Entry, inflected: bool, first: bool) -> dict[str, f
 def _as_quality(key: str, word: Entry, inflected: bool) -> dict[str, float]:
     found: dict[str, float] = {}
     neither = not word.is_noun and not word.is_verb
+    if word.plural and word.is_noun and key.endswith("s"):  # "Crackers" and "nuts" are hardly ever adjectives.
+        return found
     if word.is_adjective or (word.known and neither and not key.endswith("ly")):
         found["ADJECTIVE"] = 0.1 + 0.7 * inflected + 0.9 * (key in words("mostly nouns"))
     elif "participle" in word.forms or not word.known:

@@ -69,7 +69,7 @@ def read_sentence(sentence: str, hints: Hints | None = None) -> Meaning:
             break
         try:
             for meaning, fork in _readings(search.tree(parse, words), words, text, hints, ()):
-                familiar = not fork and len(parses) > 1 and _is_familiar(meaning, hints)
+                familiar = _familiarity(meaning, hints) if not fork and len(parses) > 1 else 0
                 scored.append((parse.cost - _FAMILIAR * familiar, meaning, fork))
         except Unclear as failure:
             failures.append(failure)
@@ -129,13 +129,18 @@ def literals_of(meaning: Meaning) -> list[Literal]:
     return list(meaning.literals) if isinstance(meaning, Facts) else []
 
 
-def _is_familiar(meaning: Meaning, hints: Hints) -> bool:
+def _familiarity(meaning: Meaning, hints: Hints) -> float:
+    """1 if all that it says has been said before, and less if only the things have been named."""
     literals = literals_of(meaning)
     things = [
         term for literal in literals for term in subterms(literal.arguments) if type(term) is str and not is_now(term)
     ]
-    return all(each.test or each.predicate in hints.known for each in literals) and all(
-        each in hints.known for each in things
+    if not all(each in hints.known for each in things):
+        return 0
+    return (
+        1
+        if all(each.test or each.predicate in hints.known for each in literals)
+        else 0.7 * any(" " in each for each in things)
     )
 
 

@@ -17,6 +17,8 @@ def reworded(text: str, words: list[Word]) -> list[Word]:
     keys = [word.key for word in words]
     if "only" in keys:
         return _with_only_if(words, keys, keys.index("only"))
+    if "except" in keys[1:5] and keys[0].startswith(("every", "all", "any", "no")):
+        return _with_exception_last(words, keys, keys.index("except"))
     if keys[:2] == ["make", "sure"] or keys[0] == "ensure":
         return _with_must(text, words[2 if keys[0] == "make" else 1 :])
     return words
@@ -92,6 +94,16 @@ def _with_only_if(words: list[Word], keys: list[str], only: int) -> list[Word]:
                 words[at]._replace(key=""),
             ]
     return words
+
+
+def _with_exception_last(words: list[Word], keys: list[str], start: int) -> list[Word]:
+    """ "Everyone except guests can vote" is "everyone can vote except guests"."""
+    verb = next(
+        (at for at, key in enumerate(keys) if key in (*MODALS, *BE, "has", "have", "gets", "get", "needs", "pays")), 0
+    )
+    if verb <= start + 1 or not {"if", "when", "who", "that", "unless"}.isdisjoint(keys):
+        return words
+    return [word for word in (*words[:start], *words[verb:], *words[start:verb]) if word.key != ","]
 
 
 def _with_must(text: str, words: list[Word]) -> list[Word]:

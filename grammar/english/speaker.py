@@ -134,7 +134,8 @@ class Speaker:
             type(term) is str and self.usage.get(term, "")[:1].isupper() and term not in words("plural without s")
         ):
             return False
-        return entry(key.partition(" of ")[0].rpartition(" ")[2]).plural
+        noun = key.partition(" of ")[0].rpartition(" ")[2]
+        return entry(noun).plural or noun.endswith("ings")
 
     def _existence(self, literal: Literal) -> str:
         (term,) = literal.arguments

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from lark import Token, Transformer, v_args
 
+from .amounts import Amount
 from .formulas import Implausible
 from .tokens import Word
 
@@ -106,6 +107,12 @@ def objects(part: Part | Joined) -> Joined | None:
     """The nouns of an object or of a single prepositional phrase."""
     content = None if isinstance(part, Joined) and part.links else first(part).content
     return content if isinstance(content, Joined) and isinstance(content.items[0], Noun) else None
+
+
+def count_in(part: Part) -> Amount | None:
+    """The "over 500" of the object "over 500 words"."""
+    number = part.content.items[0].number if part.kind == "object" else None
+    return number.value if number and isinstance(number.value, Amount) else None
 
 
 def _word(token: Token | None) -> Any:
@@ -247,7 +254,11 @@ class Builder(Transformer):
         return Part("time", token.value)
 
     def noun(self, core: Noun, *restrictions: Restriction) -> Noun:
-        lone = any(isinstance(each.predicates, Verb) and not each.predicates.parts for each in restrictions)
+        reduced = [each.predicates for each in restrictions if isinstance(each.predicates, Verb)]
+        definite = core.determiner and core.determiner.key == "the"
+        lone = any(
+            not each.parts or (definite and each.complement.kind == "word" and not each.parts[1:]) for each in reduced
+        )
         if lone and (core.role == "NOUN" or len(restrictions) > 1):
             raise Implausible(core.words[-1])  # "The repair cost" is not a repair that is cost.
         return core._replace(restrictions=restrictions) if restrictions else core
@@ -286,4 +297,6 @@ class Builder(Transformer):
         opening = state.parts[0].items[0] if state.word is None and isinstance(state.parts[0], Joined) else None
         if opening and opening.kind == "amount" and opening.word.key.isdecimal():
             raise Implausible(opening.word)  # "Room 4" is not a room that is 4.
+        if (count := count_in(state.complement)) and count.range.point is not None:
+            raise Implausible(state.complement.content.items[0].number)
         return Restriction(state)

@@ -107,6 +107,7 @@ UNSPOKEN: dict[str, Mapping[Any, float]] = {
     "REDUCED": {
         "PREPOSITION": 0.8,
         "AMOUNT": 0.8,
+        "COUNT": 0.8,
         "WHEN": 0.8,
         "COMPARISON": 0.8,
         "PASSIVE": 1.6,
@@ -169,7 +170,7 @@ def roles(all_words: list[Word], asking: bool, names: Container[str] = ()) -> li
             costs = _roles_in_context(word, before, after, asking) or _word_roles(
                 word.key, word.capitalised, not before
             )
-        found.append(tuple(_agreeing(costs, before, after).items()))
+        found.append(tuple(_agreeing(_after_link(costs, before, after), before, after).items()))
     return found
 
 
@@ -179,6 +180,8 @@ def _roles_in_context(word: Word, before: list[Word], after: list[Word], asking:
     match word.key:
         case "but" | "and" | "or" if "CONNECTIVE" in _CLOSED.get(following, ()):
             return {SKIP: 0}
+        case "and" | "or" if len(before) > 2 and entry(before[-2].key).verb in words("linking verbs"):
+            return _LINKS | {"QUALITY_LINK": 0}  # "Feels faint or dizzy"
         case "all" | "each" | "any" if following == "of":
             return {SKIP: 0}
         case "of" | "the" if last in ("all", "each", "any"):
@@ -217,12 +220,27 @@ def _comma_roles(before: list[Word], after: list[Word]) -> Costs:
     return _CLOSED[","] if in_list else {"THEN": 0, "MAIN_LINK": 0.9, "CLAUSE_LINK": 3}
 
 
+def _after_link(costs: Costs, before: list[Word], after: list[Word]) -> Costs:
+    """In "… and wipe down the bench" the article shows that "wipe" is a verb."""
+    keys = [word.key for word in after[:2]]
+    following = keys[1:] if keys and keys[0] in words("particles") else keys[:1]
+    if (
+        before
+        and before[-1].key in ("and", "or")
+        and following in (["the"], ["my"], ["it"])
+        and costs.get("BASE", 9) < 3
+    ):
+        return {role: cost + 3 * (role in ("NOUN", "MODIFIER")) for role, cost in costs.items()}
+    return costs
+
+
 def _agreeing(costs: Costs, before: list[Word], after: list[Word]) -> Costs:
     if "FINITE_S" not in costs and "FINITE_BASE" not in costs:
         return costs
     if len(before) == 1 and not after and costs.get("NOUNS", 9) < 1 and "FINITE_S" in costs:  # "Quarantine rejects."
-        opening = _word_roles(before[0].key, before[0].capitalised, True)
-        return costs | {"FINITE_S": costs["FINITE_S"] + 2.4 * ("BASE" in opening and "NAME" not in opening)}
+        opening = entry(before[0].key)
+        commands = opening.is_verb and not opening.is_adjective and before[0].key not in words("names")
+        return costs | {"FINITE_S": costs["FINITE_S"] + 2.4 * commands}
     # In "jackets made of tweed need …" the verb agrees with an earlier noun of its clause, not with its neighbour.
     clause = list(
         takewhile(lambda word: word.key != "," and "CONNECTIVE" not in _CLOSED.get(word.key, ()), before[-2::-1])
@@ -269,4 +287,5 @@ def _word_roles(key: str, capitalised: bool, first: bool) -> Costs:
     elif key not in _NEVER_STRANDED:
         found |= {"PARTICLE": 1.2} | ({"ADVERB": 0.3} if key in words("places") else {})
     also_open = key in ("back", "like", "outside", "inside", "past", "near", "down")
-    return {role: cost + 0.3 for role, cost in open_roles(key, capitalised, first).items() if also_open} | found
+    others = {role: cost + 0.6 for role, cost in open_roles(key, capitalised, first).items() if also_open}
+    return (others | {"NOUN": 3} if key == "down" else others) | found

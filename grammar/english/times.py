@@ -34,7 +34,8 @@ _DATES = [
     for pattern in (
         r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)",
         r"(?P<first>\d\d?)[/.](?P<second>\d\d?)[/.](?P<year>\d{4})",
-        rf"(?:the )?{_ORDINAL} (?:of )?{_MONTH}(?! [a-z]+ (?:the|a|an)\b){_YEAR}",
+        # Not in "guest 5 may take the lift".
+        rf"(?:the )?{_ORDINAL} (?:of )?(?!may (?!(?:if|when|unless|and|or|while) )[a-z]+ (?:the|an?)\b){_MONTH}{_YEAR}",
         rf"{_MONTH} (?:the )?{_ORDINAL}(?! ?[ap]m){_YEAR}",
         rf"{_MONTH} (?P<year>\d{{4}})",
         r"the (?P<day>\d\d?)(?:st|nd|rd|th)(?: (?:day )?of (?:the|each|every) month"

@@ -77,7 +77,7 @@ _AFTERTHOUGHT = re.compile(
 )
 _MAY_START_VALUE = re.compile(
     r"[-−$€£¥₹<>=≥≤.\d]|[a-z]+er than"
-    r"|(?:a[tf]|a |an |a[bgpu]|b[ey]|d[eu]|e[aiqvx]|f[eior]|gbp|half|i?n[ io]|j[au]|l[ae]|m[aio]"
+    r"|(?:a[tf]|a |an |a[bgpu]|b[ey]|d[eu]|e[ailqvx]|f[eior]|gbp|half|i?n[ io]|j[au]|l[ae]|m[aio]"
     r"|n[io]|o[cnuv]|p[ar]|quar|s[aeitu]|t[ehiuw]|u[nps]|w[ei]|zero|eur|chf)"
 )
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice, permutations
 
 from ...kb.matching import substituted
-from ...kb.rules import Conjunction, Literal, Rule, Variable, variables
+from ...kb.rules import Conjunction, Literal, Rule, Variable, subterms, variables
 from ..phrasing import listed, sentence
 from .atoms import ANYTHING, EXISTS, kind_named, template, timed_event
 from .meaning import Advice, Facts, Meaning, Question
@@ -102,7 +102,7 @@ class _Writer:
         exceptions = self.absorb(rules[0].exceptions)
         conditional = branches != [()]
         subject = head.arguments[0] if head.arguments and template(head.predicate) else None
-        nameless = subject not in speaker.kinds and " should " in head.predicate
+        nameless = subject not in speaker.kinds
         denied_of_all = (
             type(subject) is Variable
             and not head.positive
@@ -122,7 +122,10 @@ class _Writer:
         condition = self.condition(branches) if conditional else ""
         unless = f"{', ' if conditional else ' '}unless {self.condition(exceptions)}" if exceptions else ""
         bare = any(not each.arguments for branch in branches for each in branch)
-        if (template(head.predicate) or head.test) and not (bare and not variables(head.arguments)):
+        terms = set(subterms(term for branch in branches for each in branch for term in each.arguments))
+        # After "give a discount", "the discount" would refer to that one.
+        captured = any(each.name in terms for each in variables(head.arguments)) and not variables(terms)
+        if (template(head.predicate) or head.test) and not (bare and not variables(head.arguments)) and not captured:
             return sentence(conclusion + f" if {condition}" * conditional + unless)
         return f"If {condition}, then {conclusion}{unless}." if conditional else f"Always {conclusion}{unless}."
 

@@ -1,0 +1,109 @@
+"""Seeded sentences from a small generator: each way of reading or writing one gives the same rules."""
+
+import random
+from contextlib import suppress
+
+import pytest
+
+from advisee.dialogue import Assistant
+from advisee.grammar.english.meaning import Hints
+from advisee.grammar.english.reader import read_sentence
+from advisee.grammar.english.scope import Use
+from advisee.grammar.english.shapes import read_by_shape
+from advisee.grammar.english.shortcut import read_plain_rule
+from advisee.grammar.english.writer import same_rules, write_rules
+from advisee.kb.errors import NotUnderstood
+
+THINGS = ["the door", "my boss", "the pump", "sensor 12", "the night nurse", "Zoë", "the roof of the shed", "Ann's van"]
+STATES = ["is open", "is not busy", "has arrived", "is running", "does not work", "is in the yard", "was checked"]
+QUANTITIES = ["the price", "the level", "my balance", "the weight of the box", "reading 7"]
+AMOUNTS = ["above {}", "at least ${}", "below {} kg", "more than {}%", "at most {}.5", "between {} and 2,000"]
+OCCASIONS = [
+    "it is raining",
+    "it is after 9 pm",
+    "it is Monday",
+    "there is a fault",
+    "I am at home",
+    "we have a permit",
+]
+ACTIONS = ["ring", "lock the gate", "turn on the fan", "send a note to Ann", "give a discount", "set the mode to low"]
+CONCLUSIONS = ["{}", "do not {}", "never {}", "you may {}", "you must not {}", "you should {}"]
+KINDS = ["member", "young driver", "parcel", "claim"]
+TRAITS = ["is late", "is not insured", "has a label", "comes from Spain", "weighs over 20 kg"]
+VERDICTS = ["is eligible", "is not eligible", "gets a refund", "may enter", "must be checked"]
+
+
+def clause(rng):
+    return rng.choice(
+        [
+            f"{rng.choice(THINGS)} {rng.choice(STATES)}",
+            f"{rng.choice(QUANTITIES)} is {rng.choice(AMOUNTS).format(rng.randrange(1, 999))}",
+            rng.choice([*OCCASIONS, "the discount is small"]),
+        ]
+    )
+
+
+def advice(rng):
+    condition = rng.choice([" and ", " and ", " or "]).join(clause(rng) for _ in range(rng.randint(1, 3)))
+    conclusion = rng.choice(CONCLUSIONS).format(rng.choice(ACTIONS))
+    kind, trait, verdict = rng.choice(KINDS), rng.choice(TRAITS), rng.choice(VERDICTS)
+    text = rng.choice(
+        [
+            f"{conclusion} if {condition}",
+            f"if {condition}, {conclusion}",
+            f"{conclusion} unless {condition}",
+            f"{conclusion} when {condition} unless {clause(rng)}",
+            f"you may {rng.choice(ACTIONS)} only if {condition}",
+            f"{rng.choice(THINGS)} {verdict} if {condition}",
+            f"a {kind} {verdict} if the {kind} {trait} and {clause(rng)}",
+            f"anyone who {trait} {verdict}",
+            f"a {kind} that {trait} {verdict} unless {condition}",
+        ]
+    )
+    return f"{text[0].upper()}{text[1:]}."
+
+
+def read(text):
+    return read_sentence(text, Hints(use=Use.CONCLUSION))
+
+
+def readable(seed):
+    rng, found = random.Random(seed), {}
+    for text in (advice(rng) for _ in range(150)):
+        with suppress(NotUnderstood):  # Some have conditions that cannot hold together.
+            found[text] = read(text)
+    assert len(found) > 130
+    return found.items()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_written_rules_read_back_the_same(seed):
+    for text, meaning in readable(seed):
+        written = write_rules(meaning.rules, meaning.usage)
+        assert same_rules(read(written).rules, meaning.rules), (text, written)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_quick_ways_agree_with_the_grammar(seed):
+    taken = 0
+    for text, meaning in readable(seed):
+        for quick in filter(None, [read_plain_rule(text), read_by_shape(text, Use.CONCLUSION)]):
+            taken += 1
+            assert same_rules(quick.rules, meaning.rules), text
+    assert taken > 100
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_mangled_sentence_gets_a_reply_and_a_refusal_changes_nothing(seed):
+    rng, assistant = random.Random(seed), Assistant()
+    for _ in range(150):
+        words = advice(rng).split()
+        for _ in range(rng.randint(1, 3)):
+            at = rng.randrange(len(words))
+            words[at : at + rng.randint(0, 1)] = [rng.choice([*words, "(", '"', "not", "only", "'s", "who", ",", "?"])]
+        before = assistant.say("List the rules.").text
+        reply = assistant.say(" ".join(words))
+        assert reply.text
+        if reply.refused:
+            assert assistant.say("List the rules.").text == before
+        assistant = assistant if len(before) < 500 else Assistant()
