@@ -30,7 +30,7 @@ def load_policy(path: StrPath, bind: prudens.Bindings | None = None) -> Policy:
 
 def parse_context(text: str, file: str | None = None) -> Context:
     """Read facts, as literals (`call; -busy`) or in English ("My boss is calling. It is 3 pm.")."""
-    if not _WORDS_IN_A_ROW.search(re.sub(r"//[^\n]*|/\*.*?\*/", "", text, flags=re.DOTALL)):
+    if not _WORDS_IN_A_ROW.search(prudens.COMMENT.sub("", text)):
         return prudens.read_context(text, file)
     from .english.situation import read_context
 

@@ -28,10 +28,11 @@ Bindings = Mapping[str, Callable[..., object] | str]
 
 _HEADER = re.compile(r"^[ \t]*@(Policy|KnowledgeBase|Knowledge)\b", re.MULTILINE)
 _CODE = re.compile(r"(?:^|(?<=;))[ \t]*@(Code|Procedures)\b", re.MULTILINE)
+COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _TRUE = Literal("true")
 _EXPECTED = {
     "NAME": "a rule's name",
-    "PREDICATE": "a literal, which starts with a small letter",
+    "PREDICATE": "a literal (which starts with a small letter)",
     "CONSTANT": "a name, a variable or a number",
     "RANK": "a whole number",
     "IMPLIES": '"implies"',
@@ -82,6 +83,9 @@ class _Builder(Transformer):
     def operation(self, left: Term, operator: Token, right: Term) -> Term:
         return replaced(Compound(str(operator), (left, right)), {})
 
+    def negation(self, minus: Token, term: Term) -> Term:
+        return self.operation(0, minus, term)
+
     def number(self, *parts: Token) -> Term:
         return int(parts[0]) if parts[0].isdigit() else exact(Fraction("".join(parts)))
 
@@ -122,7 +126,7 @@ class _Source(NamedTuple):
     def parse(self, text: str, start: str, example: str) -> Any:
         """Parse `text`, which is the source with parts blanked out."""
         depth = operations = 0
-        for mark in re.finditer(r"[()]|[-+*/](?=[ \w(])", re.sub(r"//[^\n]*", _blank, text)) if "(" in text else ():
+        for mark in re.finditer(r"[-+*/()]", COMMENT.sub(_blank, text)) if "(" in text else ():
             depth = max(0, depth + {"(": 1, ")": -1}.get(mark[0], 0))
             operations = operations + (mark[0] not in "()") if depth else 0
             if depth > MAX_NESTING or operations > MAX_OPERATIONS:
@@ -135,6 +139,8 @@ class _Source(NamedTuple):
             allowed = getattr(error, "accepts", None) or getattr(error, "allowed", None) or ()
             wanted = " or ".join(dict.fromkeys(words for name, words in _EXPECTED.items() if name in allowed))
             cause = "The text ends too early." if ended else "I cannot read this."
+            if not ended and (found := text[error.pos_in_stream :][:1]) and not found.isprintable():
+                cause = f"There is an invisible character here, U+{ord(found):04X}."
             remedy = f"{f'I expected {wanted}. ' * bool(wanted)}The form is: {example}"
             raise NotUnderstood(cause, remedy, self.place(None if ended else error.pos_in_stream)) from None
 
@@ -168,10 +174,11 @@ def read_policy(text: str, file: str | None = None, bindings: Bindings | None = 
     header = _HEADER.search(text)
     if header is None:
         raise NotUnderstood("The header is missing.", "Start with @Policy or @KnowledgeBase.", source.place(0))
-    if "::" in re.sub(r"//[^\n]*|/\*.*?\*/", "", text[: header.start()], flags=re.DOTALL):
+    if "::" in COMMENT.sub("", text[: header.start()]):
         raise NotUnderstood("A rule stands before the header.", "Move it below.", source.place(text.index("::")))
-    code = _CODE.search(text, header.end())  # JavaScript, which is never run.
-    rules_text = _blank(text[: header.end()]) + text[header.end() : code.start() if code else None]
+    rules_text = _blank(text[: header.end()]) + text[header.end() :]
+    if code := _CODE.search(COMMENT.sub(_blank, rules_text)):  # JavaScript, which is never run.
+        rules_text = rules_text[: code.start()]
     statements, priorities = source.parse(rules_text, "policy", "Name :: a, -b implies c;")
     if header[1] == "Policy" and priorities is None:
         remedy = 'End with "@Priorities default" to let the later rule win, or list pairs such as "R2 > R1;".'

@@ -176,12 +176,15 @@ class _Chaining:
                         found.append(graph.ground[index])
                         frontier.append(graph.ground[index].head)
                 for general, binding in self.triggered(node) if graph.general else ():
-                    matches.append((general, binding))
-                    frontier.append(head := substituted(general.rule.head, binding))
+                    head = substituted(general.rule.head, binding)
                     if general.computes:
+                        if any(map(_is_undefined, head.arguments)):
+                            continue
                         computed = general.rule
                         if sum(1 for _ in subterms(head.arguments)) > MAX_TERM_SIZE:
                             raise _endless(computed)
+                    matches.append((general, binding))
+                    frontier.append(head)
             computing_rounds += computed is not None
             if computed and computing_rounds > MAX_COMPUTING_ROUNDS:
                 raise _endless(computed)
@@ -244,10 +247,15 @@ class _Chaining:
         return Rule(rule.name, body, substituted(rule.head, binding), rule.rank, exceptions)
 
 
+def _is_undefined(value: Term) -> bool:
+    """Arithmetic that could not be done, on a name or with a division by zero. The rule then does not apply."""
+    return type(value) is Compound and value.functor in ARITHMETIC
+
+
 def _passes(guard: Guard, binding: Binding) -> bool:
     """Run a guard. One that binds a variable adds it to `binding`."""
     values = [replaced(term, binding) for term in guard.arguments]
-    if any(type(value) is Compound and value.functor in ARITHMETIC for value in values):
+    if any(map(_is_undefined, values)):
         return False
     if guard.function:
         try:

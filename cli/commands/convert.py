@@ -3,6 +3,7 @@ from typing import Annotated
 
 import typer
 
+from ...kb.errors import FileProblem
 from ..output import Json, show, show_json
 from ..policies import Bind, bindings
 
@@ -22,6 +23,9 @@ def convert(
     from ...grammar.saving import save_policy
 
     policy = load_policy(source, bindings(bind))
+    # What is written has no comments, @Code or rule numbers of the file that it replaces.
+    if target.exists() and (target.samefile(source) or Path(f"{target.resolve()}.journal").exists()):
+        raise FileProblem(f"{target} already holds a policy that would be lost.", "Give the new file another name.")
     save_policy(policy, target)
     count = len({rule.name for rule in policy.rules} - {""})
     show_json({"file": str(target), "rules": count}) if json else show(f"Wrote {counted(count, 'rule')} to {target}.")

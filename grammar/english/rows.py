@@ -14,6 +14,7 @@ from ...kb.names import column_key
 from ...kb.policy import Policy
 from ...kb.ranges import Range
 from ...kb.rules import MEASURE, Compound, Literal, Rule, Term, Variable, variables
+from ...kb.units import CLOCK
 from ...kb.wording import Case, Outcome
 from .amounts import Amount, read_amount
 from .atoms import (
@@ -220,9 +221,12 @@ def names(usage: Mapping[str, str], subject: Literal | Term, each: str | None) -
         return [*found, re.sub(r"^(has|have|my|your) (been )?", "", short), re.sub(r"^(my|your|I) ", "", full)]
     if is_now(subject):
         return _NOW.get(str(subject), [str(subject)[1:]])
-    if event := timed_event(subject):
+    if type(subject) is Compound and (event := timed_event(subject)):
         said = names(usage, event, each) if event.predicate != "_ be" else [speaker.thing(event.arguments[0])]
-        return [*said, *(f"{name} {word}" for name in said for word in ("at", "on", "time", "date"))]
+        # The bare clause comes last, since it first of all names whether the event happens.
+        words = ("at", "on", "time", "date") if subject.functor.startswith(CLOCK) else ("on", "at", "date", "time")
+        timed = [f"{name} {word}" for name in said for word in words]
+        return [*said, *timed] if event.predicate == "_ be" else [*timed, *said]
     if type(subject) is Compound and (parts := template(subject.functor)):
         words = [
             *parts.subject[1:],

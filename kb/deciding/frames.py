@@ -37,6 +37,8 @@ def decided(form: Form, frame: Any, rules: bool = False) -> Any:
     import pandas as pd
 
     known = as_polars(frame[[name for name in frame.columns if str(name) in form.fields]].rename(columns=str))
+    if not form.fields:  # A Polars frame without columns has no rows either.
+        known = pl.int_range(len(frame), eager=True).to_frame()
     added = {
         name: pd.Categorical.from_codes(codes, pd.Index(labels))
         for name, codes, labels in _columns(form, known, rules, 0)

@@ -89,11 +89,17 @@ class Needs:
             for lit in part
             if lit.atom not in fixed
         )
+        # A fact also bears on a conclusion with which it is declared to conflict.
+        concluded = {rule.head.atom for rule in rules}
+        rivals = [lit.atom for pair in self.policy.conflicts for lit in pair if not variables(lit.arguments)]
+        rivals = [atom for atom in rivals if atom not in conditions and atom not in concluded and atom not in fixed]
+        conditions |= dict.fromkeys(rivals)
         units: dict[Term, dict[str, None]] = defaultdict(dict)
         for atom in conditions:
             for quantity in atom.quantities:
                 units[quantity][atom.range.unit] = None
         told: set[object] = {key for fact in self.given for key in (fact.atom, *fact.quantities)}
+        told.update(rivals)
         if DATE not in units and any(map(is_dated, units)):
             units[DATE][DATE] = None  # A date gives the weekday and the month, but is not needed itself.
             told.add(DATE)

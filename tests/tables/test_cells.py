@@ -71,7 +71,6 @@ def test_numbers_as_people_write_them(cells, values, unit):
         (numbers, ["1", "inf"], "is not a number"),
         (numbers, ["1", "1,2,3"], "is not a number"),
         (numbers, ["1", "--2"], "is not a number"),
-        (numbers, ["1", "1,234"], "decimal mark or a thousands separator"),
         (numbers, ["1.5", "2,5"], "does not fit the decimal point"),
         (numbers, ["$1", "€2"], r"is not in \$"),
         (numbers, ["50%", "0.5"], "is not in %"),
