@@ -122,6 +122,7 @@ def _recipient(verb: str, parts: list[Part | Joined]) -> list[Part | Joined]:
     if (
         len(parts) > 1
         and first(parts[1]).kind in ("object", "amount")
+        and not first(parts[1]).key.startswith("within ")
         and not (quantifier(noun) == "plural" and first(parts[1]).kind == "amount")
     ):
         return [parts[1], _phrase("to", noun.words[0], nouns), *parts[2:]]
@@ -160,6 +161,8 @@ def _says_which(verb: str, noun: Noun, part: Part) -> bool:
     if not how or how == "ask" or is_name(noun) or part.word is None:
         return False
     if part.kind in ("amount", "comparison"):
+        if part.key.startswith("within ") and verb != "be" and isinstance(part.word.value, Amount):
+            return part.word.value.range.unit not in ("second", "minute", "hour", "day", "week", "month", "year")
         return not (verb == "have" and how == "some") and (
             not isinstance(part.word.value, Amount) or part.word.value.range.point is None
         )

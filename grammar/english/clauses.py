@@ -6,7 +6,7 @@ from typing import Any
 
 from ...kb.rules import Literal, Term, Variable
 from .ambient import EXPLETIVE, empty_subject, fits_a_container
-from .atoms import AMBIENT, EXISTS, ME, MUST, SHOULD, SOMEONE, YOU, owned
+from .atoms import AMBIENT, EXISTS, ME, MUST, SHOULD, SOMEONE, YOU, owned, owned_noun
 from .attachment import arranged
 from .complements import Complements
 from .coordination import joined, joined_clauses, sharing_words
@@ -162,7 +162,11 @@ class Clauses:
         return just(Literal(name, (), frame.denied(node.negation).denied(noun.determiner).positive))
 
     def _verb(self, subject: Subject, node: Verb, frame: Frame) -> Formula:
-        if node.complement.content == "ADJECTIVE" and is_participle(node.complement.key):  # "3 boxes left"
+        label = None if isinstance(subject, Measured) else owned_noun(subject) or subject
+        if type(label) is str and label.rpartition(" ")[2] in words("attributes") and not frame.mode:
+            if node.word and node.role in ("ING", "PASSIVE") and not node.parts:  # "The status is pending."
+                node = Verb(None, "", (Part("word", node.word, "ADJECTIVE"),))
+        elif node.complement.content == "ADJECTIVE" and is_participle(node.complement.key):  # "3 boxes left"
             node = node._replace(word=node.complement.word, role="PASSIVE", parts=node.parts[1:])
         verb, parts = lemma_of(node), (*node.parts, *self._carried)
         if verb == "have" and not node.parts and self.gap is None and node.role != "PERFECT":

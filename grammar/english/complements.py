@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from ...kb.ranges import Range
 from .ambient import EXPLETIVE
 from .amounts import Amount, Comparison
 from .atoms import MAY, YOU
@@ -52,7 +53,10 @@ class Complements:
         if part.kind == "infinitive":
             return self._infinitive(part, frame)
         assert part.word
-        if isinstance(value := part.word.value, Amount | When):
+        if isinstance(value := part.word.value, Amount) and frame.mode and part.key.startswith("within "):
+            limit = Range.of("=", value.range.thresholds[-1], value.range.unit)
+            return self._then(frame, "within", Measured(value._replace(range=limit), part.word))
+        if isinstance(value, Amount | When):
             return self._then(frame, value if isinstance(value, When) else Measured(value, part.word))
         if part.word.text != part.key and part.word.start and self.verb == "be" and not self.done:
             scope.usage.setdefault(f"_ be {part.key}", part.word.text)

@@ -56,7 +56,7 @@ def read_sentence(sentence: str, hints: Hints | None = None) -> Meaning:
     words = reworded(text, words)
     if hints.use is None and (sentence.endswith("?") or words[0].key in ("who", "what", "which", "whom")):
         hints = hints._replace(use=Use.QUESTION)
-    parses = search.parses(tuple(roles(words, hints.use is Use.QUESTION, hints.names)))
+    parses = search.parses(tuple(roles(words, hints.use is Use.QUESTION, hints.names, hints.known)))
     if isinstance(parses, int):
         raise _no_parse(text, words, parses)
     scored: list[tuple[float, Meaning, Word | None]] = []

@@ -107,6 +107,10 @@ def _complement(clauses: "Clauses", subject: Term, noun: Noun, setting: Setting)
         return Thing(relation.arguments[1])
     if how == "some" and setting.use is Use.FACT and setting.positive:
         implied[Literal(EXISTS, (subject,))] = None
+    if how == "plural" and type(subject) is str and subject.rpartition(" ")[2] in words("attributes"):
+        clauses.scope.usage.setdefault(
+            f"_ be {key_of(noun, singular=True)}", spelling(noun)
+        )  # "The category is meals."
     if is_name(noun) and setting.use is Use.CONDITION:
         implied[kind(key_of(noun), key_of(noun))] = None
     return kind_named(nouns.kind(noun, subject))

@@ -153,8 +153,10 @@ def terminal(role: str) -> str:
     return "FINITE" if role.startswith("FINITE_") else role
 
 
-def roles(all_words: list[Word], asking: bool, names: Container[str] = ()) -> list[Roles]:
-    """`names` are the words that the dialogue has used as names."""
+def roles(
+    all_words: list[Word], asking: bool, names: Container[str] = (), things: Container[object] = ()
+) -> list[Roles]:
+    """`names` and `things` are what the dialogue has already spoken of."""
     found = []
     for index, word in enumerate(all_words):
         before, after = all_words[:index], all_words[index + 1 :]
@@ -170,6 +172,8 @@ def roles(all_words: list[Word], asking: bool, names: Container[str] = ()) -> li
             costs = _roles_in_context(word, before, after, asking) or _word_roles(
                 word.key, word.capitalised, not before
             )
+        if before and f"{before[-1].key} {word.key}" in things and "NOUN" in costs:  # "The train set"
+            costs = costs | {"NOUN": 0}
         found.append(tuple(_agreeing(_after_link(costs, before, after), before, after).items()))
     return found
 
