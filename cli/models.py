@@ -14,6 +14,7 @@ Model = Annotated[
 AllowPickle = Annotated[
     bool, typer.Option("--allow-pickle", help="Load a pickled model. This runs any code that is in the file.")
 ]
+Force = Annotated[bool, typer.Option("--force", help="Replace a file that holds feedback or other work.")]
 
 
 def row_position(frame: Any, number: int) -> int:

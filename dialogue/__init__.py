@@ -4,7 +4,9 @@ from ..kb.exports import on_first_use
 
 _HOMES = {
     "Assistant": ".assistant",
+    "ModelDialogue": ".descriptions",
     "Reply": ".reply",
+    "induce_policy": ".coaching",
     "open_store": ".assistant",
 }
 __getattr__ = on_first_use(__name__, _HOMES)

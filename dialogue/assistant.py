@@ -1,10 +1,14 @@
 """The assistant: a sentence in, a reply out."""
 
+from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any
 
-from ..grammar.bases.detect import is_base
+from ..grammar.bases.detect import declares_number, is_base
 from ..grammar.english.document import Document
 from ..grammar.english.tokens import sentences
 from ..grammar.prudens import is_prudens
@@ -12,12 +16,11 @@ from ..kb.errors import AdviseeError, FileProblem
 from ..kb.files import StrPath
 from .completion import completions
 from .policies import PolicyDialogue
-from .reply import Reply, combined
+from .reply import Reply
 from .store import Store
 
-
-class Dialogue(Protocol):
-    def say(self, text: str, /) -> Reply: ...
+if TYPE_CHECKING:
+    from .bases import BaseDialogue
 
 
 def open_store(path: StrPath | None = None, detached: bool = False) -> Store[Any]:
@@ -45,24 +48,33 @@ class Assistant:
     """One user's dialogue. It owns only the situation; the policy belongs to the store."""
 
     def __init__(
-        self, source: StrPath | Store[Any] | None = None, *, who: str | None = None, writes_files: bool = False
+        self,
+        source: StrPath | Store[Any] | None = None,
+        *,
+        who: str | None = None,
+        writes_files: bool = False,
+        bases: Callable[[], "BaseDialogue"] | None = None,
     ) -> None:
         """`source` is a file, which is made when first needed, or a shared store. With neither, nothing is stored.
 
         `who` is the name that the journal gives the user. `writes_files` lets a sentence name a file to save.
+        `bases` gives the dialogue to use once the file is a base, for a front that has a kind of its own.
         """
         self.store = source if isinstance(source, Store) else open_store(source)
         self.who = who
         self.policies = PolicyDialogue(self.store, who, writes_files)
-        self._bases: Dialogue | None = None
+        self._make_bases = bases
+        self._said: deque[str] = deque(maxlen=1000)
+        """What was said before any advice, which may turn out to be the declarations of a base."""
 
     def say(self, text: str) -> Reply:
         """Take one or more sentences. If one is refused, nothing changes."""
         text = text.encode(errors="replace").decode()  # Half of a surrogate pair cannot be saved.
         try:
-            if isinstance(self.store.current().content, Document):
-                return self.policies.say(text)
-            return self._say_to_base(text)
+            content = self.store.current().content
+            if not isinstance(content, Document):
+                return self._bases.say_all(text)
+            return self.policies.say(text) if content.pieces else self._say_to_blank(text, content)
         except AdviseeError as error:
             return Reply(str(error), refused=True)
 
@@ -76,13 +88,30 @@ class Assistant:
     def close(self) -> None:
         self.store.journal.close()
 
-    def _say_to_base(self, text: str) -> Reply:
+    @cached_property
+    def _bases(self) -> "BaseDialogue":
         from .bases import BaseDialogue
 
-        self._bases = self._bases or BaseDialogue(self.store, self.who)
-        replies = []
-        for sentence in (each for line in text.split("\n") for each in sentences(line.strip())):
-            replies.append(self._bases.say(sentence))
-            if replies[-1].refused:
-                break
-        return combined(replies) if replies else self._bases.say("")
+        return self._make_bases() if self._make_bases else BaseDialogue(self.store, self.who)
+
+    def _say_to_blank(self, text: str, document: Document) -> Reply:
+        """A file with no advice yet becomes a base when it is told its classes, or a number that no policy takes."""
+        said = [each for line in text.split("\n") for each in sentences(line.strip())]
+        if any(map(is_base, said)) and (reply := self._begin_base(text, document)):
+            return reply
+        try:
+            reply = self.policies.say(text)
+        except AdviseeError:
+            if any(map(declares_number, said)) and (reply := self._begin_base(text, document)) and not reply.refused:
+                return reply
+            raise
+        self._said.extend(said)
+        return reply
+
+    def _begin_base(self, text: str, document: Document) -> Reply | None:
+        from .bases.beginning import as_base, news, only_declares
+
+        if not only_declares(document.text):
+            return None
+        reply = self._bases.begin(text, lambda old: as_base(old, self._said))
+        return reply if reply.refused else replace(reply, text=f"{reply.text}\n{news(self._bases.base)}")

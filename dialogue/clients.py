@@ -59,7 +59,7 @@ class Coach(Client):
 
     def __init__(self, store: Store[Any]) -> None:
         super().__init__()
-        self._assistant = Assistant(store)
+        self._assistant = Assistant(store, bases=lambda: self._bases)
         self._answered = False
         self._written: str | None = None
 
@@ -71,7 +71,6 @@ class Coach(Client):
         policies, before = self._assistant.policies, self.store.current()
         last, policies.who = policies.memory.last, who
         if not isinstance(before.content, Document):
-            self._assistant._bases = self._bases
             self._bases.user = who or self._bases.user
         reply = self._assistant.say(text)
         self._answered = not reply.refused and policies.memory.last is not last

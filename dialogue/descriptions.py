@@ -8,7 +8,8 @@ from ..explain.description import Describer, Description, Settings
 from ..explain.description.report import glossary, raw_boxes
 from ..explain.description.vocabulary import NUMBERS
 from ..explain.selection import OPERATORS, START, Conversation, Learner, Rule, find_operator, load_learner
-from ..grammar.descriptions import Ban, Command, Definition, Question, Sentence, Word, listed, name_key, phrase
+from ..grammar.descriptions import Ban, Command, Definition, Question, Sentence, Word, name_key, phrase
+from ..grammar.phrasing import counted, listed
 from ..kb.errors import AdviseeError, NotUnderstood
 from ..kb.files import StrPath
 from .reply import Reply
@@ -192,4 +193,4 @@ class ModelDialogue:
 
 
 def saved(count: int, path: StrPath) -> str:
-    return f"I added {count} rule{'s' * (count != 1)} to {path}." if count else f"{path} already has these rules."
+    return f"I added {counted(count, 'rule')} to {path}." if count else f"{path} already has these rules."

@@ -36,7 +36,7 @@ def describe(
     learn: Annotated[bool, typer.Option(help="Keep what your requests teach, in your data folder.")] = True,
     allow_pickle: AllowPickle = False,
     seed: Seed = 0,
-    as_json: Json = False,
+    json: Json = False,
 ) -> None:
     """Describe a trained model in words, proved or sampled.
 
@@ -70,7 +70,7 @@ def describe(
         if reply.refused and sentences:
             raise AdviseeError(reply.text)
         refused |= reply.refused
-        if as_json:
+        if json:
             show_json((dialogue.description.as_json() if dialogue.description else {}) | asdict(reply))
         else:
             (complain if reply.refused else show)(reply.text + "\n" * (len(sentences or ()) != 1))
@@ -84,16 +84,18 @@ def describe(
         if plot:
             descriptions.plot(dialogue.description, plot)
         if save:
-            (complain if as_json else show)(saved(descriptions.save_rules(dialogue.description, save), save))
+            (complain if json else show)(saved(descriptions.save_rules(dialogue.description, save), save))
     if refused and not talking:
         raise typer.Exit(BAD_INPUT)
 
 
 def _typed(talking: bool) -> Iterator[str]:
     """The sentences of standard input."""
+    from ..transcript import FAREWELLS
+
     lines = _prompted() if talking else sys.stdin
     for line in map(str.strip, lines):
-        if line.lower().rstrip(".!") in ("exit", "quit", "bye"):
+        if line.lower().rstrip(".!") in FAREWELLS:
             return
         if line and not line.startswith("#"):
             yield line

@@ -3,8 +3,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ...grammar.phrasing import counted
 from ...kb.errors import AdviseeError
-from ..models import AllowPickle, Model, row_position
+from ..models import AllowPickle, Force, Model, row_position
 from ..output import Json, Seconds, Seed, progress, show, show_json
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ def extract(
     precision: Annotated[float, typer.Option(help="The τ that a sampled rule aims for.")] = 0.95,
     sensitive: Annotated[list[str] | None, typer.Option(help="Mark a column as sensitive in the base.")] = None,
     verify: Annotated[bool, typer.Option("--verify", help="Have a SAT solver prove each exact rule again.")] = False,
-    force: Annotated[bool, typer.Option("--force", help="Replace a file that holds feedback or other work.")] = False,
+    force: Force = False,
     seed: Seed = 0,
     allow_pickle: AllowPickle = False,
     json: Json = False,
@@ -77,7 +78,6 @@ def _one_rule(extractor: "Extractor", found: "Explanation") -> str:
 
 def _whole_table(extractor: "Extractor", output: Path, seconds: float, verify: bool, json: bool) -> None:
     from ...grammar.bases import save_base
-    from ...grammar.bases.words import counted
 
     with progress("Covering rows") as advance:
         result = extractor.cover(seconds=seconds, verify=verify, progress=advance)

@@ -3,6 +3,7 @@ from typing import Annotated
 
 import typer
 
+from ...kb.errors import FileProblem
 from ..output import Json, Seed, progress, show, show_json
 
 RULES = {
@@ -23,7 +24,7 @@ def practise(
         Path | None, typer.Option("--output", "-o", help="Write the first seed's weights (.npz).")
     ] = None,
     plots: Annotated[Path | None, typer.Option(help="A folder for plots of the run.")] = None,
-    as_json: Json = False,
+    json: Json = False,
 ) -> None:
     """Train operator selection with a simulated user, and measure it on models that it has not met.
 
@@ -32,10 +33,14 @@ def practise(
     """
     from ...explain import selection
 
+    if output and (output.is_dir() or not output.parent.is_dir()):
+        raise FileProblem(f"Cannot write {output}.", "Name a file in a folder that exists.")
+    if output and output.suffix.lower() != ".npz":
+        raise FileProblem(f"Weights cannot go into {output}.", "End its name in .npz.")
     with progress("Practising") as report:
         practice = selection.practise(steps, tests, range(seed, seed + seeds), report)
     result = practice.as_json()
-    if as_json:
+    if json:
         show_json(result)
     else:
         show(f"Success on {tests:,} requests about unseen models, after {steps:,} in training:")

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ...kb.errors import AdviseeError, LimitExceeded
-from ..models import AllowPickle, refuse_to_overwrite, row_position
+from ..models import AllowPickle, Force, refuse_to_overwrite, row_position
 from ..output import Json, Seed, progress, show, show_json
+from ..policies import Bind, bindings
 
 if TYPE_CHECKING:
     from ...explain.relevant.relevance import Relevance
@@ -22,7 +23,9 @@ def relevant(
     bits: Annotated[int | None, typer.Option(min=1, max=10**6, help="The inputs are this many 0s and 1s.")] = None,
     domain: Annotated[Path | None, typer.Option(help="A TOML file that lists the inputs.")] = None,
     command: Annotated[bool, typer.Option("--command", help="BOX is a program that answers in JSON Lines.")] = False,
-    conclusion: Annotated[str | None, typer.Option(help="BOX is a policy; ask about this conclusion.")] = None,
+    conclusion: Annotated[
+        str | None, typer.Option("--conclusion", "--decision", help="BOX is a policy; ask about this conclusion.")
+    ] = None,
     part: Annotated[str | None, typer.Option(help="Look only at this position or key of the output.")] = None,
     equals: Annotated[str | None, typer.Option(help="Ask only whether the output is this.")] = None,
     above: Annotated[float | None, typer.Option(help="Ask only whether the output is above this.")] = None,
@@ -34,8 +37,9 @@ def relevant(
     influence: Annotated[int, typer.Option(min=0, help="Measure each one's influence with this many samples.")] = 0,
     timeout: Annotated[float, typer.Option(min=0, help="Seconds for one call; 0 for no limit.")] = 60,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Save the formula as a base.")] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace a file that holds feedback or other work.")] = False,
+    force: Force = False,
     seed: Seed = 0,
+    bind: Bind = None,
     allow_pickle: AllowPickle = False,
     json: Json = False,
 ) -> None:
@@ -50,6 +54,8 @@ def relevant(
         raise AdviseeError(
             "Say what the inputs are, in one way.", "Give a table, --bits or --domain; for a policy, give --conclusion."
         )
+    if bind and conclusion is None:
+        raise AdviseeError("--bind is for a Prudens policy.", "Give --conclusion too, or leave it out.")
     if output:
         refuse_to_overwrite(output, table, force=force)
     limit, scores = timeout or None, part is not None or above is not None
@@ -57,7 +63,7 @@ def relevant(
         from ...explain.relevant.policies import PolicyBox
         from ...grammar.loading import load_policy
 
-        black_box = PolicyBox(load_policy(box), conclusion)
+        black_box = PolicyBox(load_policy(box, bindings(bind)), conclusion)
         domains, centre, limit = black_box.domains, _json(near), None
     else:
         from ...explain.models import load_model

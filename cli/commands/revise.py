@@ -1,11 +1,14 @@
 """advisee revise"""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ...kb.errors import AdviseeError, FileProblem
+from ...kb.files import read_text
+from ..models import Force
 from ..output import Json, show, show_json
 
 OPERATORS = (
@@ -26,8 +29,11 @@ def revise(
     protect: Annotated[list[int] | None, typer.Option("--protect", help="A rule to protect this once.")] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Write here, and leave BASE alone.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Report, but write nothing.")] = False,
-    postulates: Annotated[bool, typer.Option("--postulates", help="Also judge the revision.")] = False,
+    postulates: Annotated[
+        bool, typer.Option("--postulates", help="Also judge the revision. The exit status stays 0.")
+    ] = False,
     undo: Annotated[bool, typer.Option("--undo", help="Take back the last change instead.")] = False,
+    force: Force = False,
     json: Json = False,
 ) -> None:
     """Apply feedback to a base, and report what was kept, narrowed, dropped or refused.
@@ -66,6 +72,8 @@ def revise(
             table = revision.base.table_path
             if table and output.exists() and output.samefile(table):
                 raise FileProblem(f"{output} is the base's table.", "Choose another name.")
+            if not force:
+                _refuse_other_work(output)
             save_base(revision.base, output)
     else:
         words = " ".join(rules or ["Consolidate."])
@@ -80,4 +88,18 @@ def revise(
     show(revision_text(revision))
     if postulates:
         show("\n" + report_text(revision.postulates, explain))
-    return show("This was a dry run: nothing was written.") if dry_run else None
+    if dry_run:
+        return show("This was a dry run: nothing was written.")
+    return show(f"Wrote {output}.") if output else None
+
+
+def _refuse_other_work(output: Path) -> None:
+    """The result may replace an earlier result, but not another kind of file or a base with a history."""
+    from ...grammar.bases import is_base
+
+    if not output.is_file() or not output.stat().st_size:
+        return
+    with suppress(AdviseeError):
+        if is_base(read_text(output)) and not Path(f"{output.resolve()}.journal").exists():
+            return
+    raise FileProblem(f"{output} holds feedback or other work.", "Choose another name, or pass --force.")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ...grammar.bases.answers import class_mentioned, class_words, reasons
 from ...grammar.bases.conditions import lexicon_of
-from ...grammar.bases.reading import declared_name, refuse_policy
+from ...grammar.bases.reading import declared_name, parse_base, refuse_policy
 from ...grammar.bases.reports import revision_text
 from ...grammar.bases.requests import Request, read_request, without_row, without_setting, without_speaker
 from ...grammar.bases.rules import concludes, parse_feedback, parse_formula, sentence_of
@@ -15,6 +15,7 @@ from ...grammar.bases.verdicts import report_text
 from ...grammar.bases.witnesses import witness_words
 from ...grammar.bases.words import Words
 from ...grammar.bases.writing import declaring
+from ...grammar.english.tokens import sentences
 from ...kb.errors import AdviseeError, Contradiction, NotUnderstood
 from ...kb.revision.base import Base
 from ...kb.revision.deciding import judge
@@ -23,12 +24,17 @@ from ...kb.revision.formulas import TRUE, Formula, all_of, conjuncts, nodes, thr
 from ...kb.revision.outcome import Revision
 from ...kb.revision.sat import satisfiable
 from ...kb.revision.settings import setting_named
-from ..reply import Reply
-from ..store import Store
+from ..reply import Reply, combined
+from ..store import Store, Version
 from . import listings
 from .changes import put, revise_stored
+from .pending import Pending
 
 _DESCRIBE = 'Describe one ("The colour is red.") or pick one from the table ("Take row 2.").'
+
+
+def _sentences(text: str) -> list[str]:
+    return [each for line in text.split("\n") for each in sentences(line.strip())]
 
 
 class BaseDialogue:
@@ -52,6 +58,46 @@ class BaseDialogue:
             reply = Reply(str(error), refused=True)
         self._case = case if reply.refused else self._case
         return reply
+
+    def say_all(self, text: str) -> Reply:
+        """The reply to any number of sentences. They make one change, and if one is refused, nothing changes."""
+        said = _sentences(text)
+        return self._together(text, lambda version: version) if len(said) > 1 else self.say("".join(said))
+
+    def begin(self, text: str, start: Callable[[str], str]) -> Reply:
+        """As `say_all`, for a file that is not yet a base. `start` turns its text into that of one."""
+        return self._together(text, lambda old: Version(new := start(old.text), parse_base(new, self.store.path)))
+
+    def _together(self, text: str, start: Callable[[Version[Base]], Version[Base]]) -> Reply:
+        said, store, state, done = _sentences(text), self.store, dict(vars(self)), False
+
+        def rehearse(version: Version[Base]) -> tuple[Pending, Reply]:
+            vars(self).update(state)
+            self.store = pending = Pending(store, start(version))
+            replies = []
+            for sentence in said:
+                replies.append(reply := self.say(sentence))
+                if reply.refused:
+                    note = f'\nI stopped at "{sentence[:80]}", and have not acted on any of these sentences.'
+                    return pending, Reply(reply.text + note * (len(said) > 1), refused=True)
+            self.store = store
+            return pending, combined(replies)
+
+        try:
+            pending, reply = rehearse(before := store.current())
+            if not reply.refused and pending.current().text != before.text:
+                with store.editing(" ".join(text.split()), self.user) as draft:
+                    if draft.before.text != before.text:  # Someone was quicker: say it again to their version.
+                        pending, reply = rehearse(draft.before)
+                    if not reply.refused:
+                        pending.fill(draft)
+            done = not reply.refused
+            return reply
+        except AdviseeError as error:
+            return Reply(str(error), refused=True)
+        finally:
+            if not done:
+                self.__dict__ = state
 
     def _understand(self, typed: str) -> Reply:
         words = sentence_of(typed)

@@ -100,6 +100,7 @@ class Description:
         with extra("tables"):
             import polars as pl
 
+        self.vocabulary.refuse_categories()
         columns = {
             f"{name} {end}": values
             for name, *ends in zip(self.vocabulary.names, *self.partition.corners(), strict=False)

@@ -1,7 +1,6 @@
 """A domain: the names of a model's inputs and outputs, the range of each input, and the user's predicates."""
 
 import math
-import os
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ...grammar.descriptions import listed, name_key
+from ...grammar.descriptions import name_key
 from ...kb.errors import AdviseeError, FileProblem, LimitExceeded
 from ...kb.files import StrPath, read_text
 
@@ -76,32 +75,3 @@ def load_domain(path: StrPath) -> Domain:
         return Domain(parts.get("inputs", {}), parts.get("outputs", ()), parts.get("predicates", {}))
     except AdviseeError as error:
         raise FileProblem(f"{path}: {error.cause}", error.remedy) from error
-
-
-def read_rows(table: Any, names: Sequence[str] | None, count: int | None) -> tuple[list[str], np.ndarray, list[str]]:
-    """The names of a table's inputs, its complete rows as columns, and the names of its other columns.
-
-    Without `names`, the inputs are the first `count` columns, not counting one called "class".
-    """
-    from ...kb import tables
-
-    is_file = isinstance(table, str | os.PathLike)
-    frame = tables.read_table(table, skip_empty_rows=True) if is_file else tables.as_polars(table)
-    called = table if is_file else "The table"
-    if names is None:
-        label = tables.match_column(frame.columns, "class") if frame.width != count else None
-        names = [column for column in frame.columns if column != label]
-        # One column more is the label; with any more than that, the inputs could be any of them.
-        if count is not None and len(names) not in (count, count + (label is None)):
-            raise AdviseeError(
-                f"{called} has the columns {listed(frame.columns, most=8)}, but the model takes {count}.",
-                "Keep only the inputs, in the model's order, and then the label. Or name the inputs in a domain file.",
-            )
-        names = names[:count]
-    columns = [tables.find_column(frame.columns, name, called) for name in names]
-    rows = np.array([tables.numbers(frame, column).values.to_numpy() for column in columns], dtype=float)
-    rows = rows[:, np.isfinite(rows).all(0)]
-    if not rows.size:
-        raise AdviseeError(f"{called} has no row with a number for every input.", "Fill in the empty cells.")
-    others = [column for column in frame.columns if column not in columns]
-    return [name.strip() for name in names], rows, [name.strip() for name in others]

@@ -123,13 +123,14 @@ class Writer:
                 return in_words
         numbers = search.comparisons([column for column in columns if self._may_number(column)], settings.digits)
         # With numbers at hand, only the user's own words add anything, unless a variable's numbers are banned.
-        words = [t for t in words if t.word.variable is None or not settings.allows(Word(t.word.variable, NUMBERS))]
+        words = [t for t in words if t.word.variable is None or not self._may_number(min(t.columns))]
         in_numbers = search.cover(words + numbers, settings.length + settings.length // 2, settings.digits, fits)
         exact = in_numbers.share >= 0.95 and len(in_numbers.conjunctions) <= len(in_words.conjunctions)
         return in_numbers if exact or in_words.share < 0.6 * in_numbers.share else in_words
 
     def _may_number(self, column: int) -> bool:
-        return self._settings.allows(Word(self._vocabulary.names[column], NUMBERS))
+        name = self._vocabulary.names[column]
+        return name not in self._vocabulary.categories and self._settings.allows(Word(name, NUMBERS))
 
     def _outputs(self) -> list[int]:
         """The outputs to speak of. Classes come first, as the main thing that a classifier says."""
@@ -243,6 +244,7 @@ class Writer:
             return None
         vocabulary, point = self._vocabulary, samples.points[:, chosen.argmax()]
         example: dict[str, float | str] = dict(zip(vocabulary.names, point.tolist(), strict=False))
+        example |= {name: values[int(example[name])] for name, values in vocabulary.categories.items()}
         if vocabulary.label:
             example[vocabulary.label] = vocabulary.model.classes[int(point[vocabulary.numbers :].argmax())]
         return example

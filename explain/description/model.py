@@ -7,14 +7,18 @@ import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ...grammar.descriptions import number
 from ...kb.errors import AdviseeError, LimitExceeded, extra
 from ..models import is_onnx, summary
+from ..predictors import as_input
 from .bounds import Bounder, Leads, Linear, Network, Unsupported, bound_estimator, gives_probabilities, rivals
+
+if TYPE_CHECKING:
+    from ..extraction.inputs import Inputs
 
 MAX_CLASSES = 40
 
@@ -49,6 +53,15 @@ class Model(ABC):
         numbers, picks = _guarded(self._run, np.ascontiguousarray(points.T))
         leads = [np.where(picks == place, 1.0, -1.0) for place in range(len(self.classes))]
         return np.vstack([numbers.T, *leads])
+
+    def predict(self, columns: Sequence[np.ndarray]) -> np.ndarray:
+        """For each row, the class that is picked, or else the first output."""
+        numbers, picks = _guarded(self._run, np.stack(columns, axis=1))
+        return numbers[:, 0] if picks is None else np.array(self.classes)[picks]
+
+    def coded(self, frame: Any) -> "tuple[Model, Inputs] | None":
+        """If the model takes named values from this table: the model that takes their codes, and the table."""
+        return None
 
     def bounder(self, points: np.ndarray) -> Bounder:
         """The bounds, once they agree with the model's own code at some points: we read a model, and may misread it."""
@@ -106,27 +119,41 @@ class _Function(Model):
 
 
 class _Estimator(Model):
-    def __init__(self, estimator: Any) -> None:
-        self._estimator = estimator
+    def __init__(self, estimator: Any, table: "Inputs | None" = None) -> None:
+        self._estimator, self._table = estimator, table
         self.inputs = getattr(estimator, "n_features_in_", None)
         names = getattr(estimator, "feature_names_in_", None)
         self.input_names = None if names is None else list(names)
         self.classes = [_label(label) for label in getattr(estimator, "classes_", ())]
 
     def _run(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
+        given = rows
+        if self._table or (self.input_names and hasattr(self._estimator, "steps")):  # A step may pick columns by name.
+            given = as_input(self._estimator, self._table.columns(rows) if self._table else list(rows.T))
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "X does not have valid feature names")
-            predictions = np.asarray(self._estimator.predict(rows)).reshape(len(rows), -1)
+            predictions = np.asarray(self._estimator.predict(given)).reshape(len(rows), -1)
             if not self.classes:
                 return predictions.astype(float), None
             if predictions.shape[1] > 1:
                 raise AdviseeError("This classifier gives several labels at once.", "Describe one for each label.")
-            numbers = self._estimator.predict_proba(rows) if gives_probabilities(self._estimator) else rows[:, :0]
+            numbers = self._estimator.predict_proba(given) if gives_probabilities(self._estimator) else rows[:, :0]
         return numbers, _places(predictions, self._estimator.classes_)
 
     def _bounder(self) -> Bounder:
         assert self.inputs
+        if self._table:
+            raise Unsupported("inputs that are categories")
         return bound_estimator(self._estimator, self.inputs)
+
+    def coded(self, frame: Any) -> "tuple[Model, Inputs] | None":
+        from ..extraction.inputs import Inputs
+        from ..extraction.pipelines import Preparation
+
+        if not self.input_names or not Preparation(self._estimator, len(self.input_names)).categories:
+            return None
+        table = Inputs(self._estimator, frame)
+        return _Estimator(self._estimator, table), table
 
 
 class _Onnx(Model):
@@ -146,6 +173,7 @@ class _Onnx(Model):
         }
         self._sizes = [abs(int(np.prod(shape))) for shape, _ in self._feeds.values()]
         self.inputs = sum(self._sizes)
+        self.input_names = list(self._feeds) if 1 < len(self._feeds) == self.inputs else None
         labelled = (onnx.TensorProto.INT64, onnx.TensorProto.INT32, onnx.TensorProto.STRING)
         self._picks = [end.name for end in graph.output if end.type.tensor_type.elem_type in labelled][:1]
         self._numbers = [end.name for end in graph.output if end.name not in self._picks]

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ...grammar.descriptions import percent, phrase
+from ...grammar.descriptions import phrase
+from ...grammar.phrasing import percent
 from ...kb.errors import FileProblem, extra
 from ...kb.files import StrPath, replacing
 from .conditions import holds
@@ -56,6 +57,9 @@ def plot(description: Description, path: StrPath) -> None:
         axes.imshow(_picture(description, shown), origin="lower", extent=extent, aspect="auto")
         yes, no, undecided = map(percent, description.shares)
         legend = {YES: f"proved yes, {yes}", NO: f"proved no, {no}", UNDECIDED: f"undecided, {undecided}"}
+    for axis, column in zip((axes.xaxis, axes.yaxis), shown, strict=False):
+        if values := vocabulary.categories.get(vocabulary.names[column]):
+            axis.set_ticks(range(len(values)), values, parse_math=False)
     axes.set_xlabel(vocabulary.names[shown[0]], parse_math=False)
     if len(shown) > 1:
         axes.set_ylabel(vocabulary.names[shown[1]], parse_math=False)

@@ -1,6 +1,7 @@
 """A description in English."""
 
-from ...grammar.descriptions import Word, listed, number, percent, phrase
+from ...grammar.descriptions import Word, number, phrase
+from ...grammar.phrasing import listed, percent
 from .description import Description, Line
 from .partition import NO, UNDECIDED, VERDICTS, YES
 from .vocabulary import LEVELS, Vocabulary, decimals
@@ -99,12 +100,16 @@ def _example(example: dict[str, float | str], description: Description, line: Li
         crosses = any(a.column == column and (short <= a.cut) != (value <= a.cut) for a in atoms)
         results.append(f"{vocabulary.names[column]} {number(value if crosses else short)}")
     if MAX_NAMED < len(names) <= MAX_LISTED:
-        point = f"[{', '.join(number(float(example[name])) for name in names)}]"
+        point = f"[{', '.join(_cell(example[name]) for name in names)}]"
     else:
         spoken = [names[column] for column in sorted({atom.column for atom in atoms if atom.column < len(names)})]
         shown = names if len(names) <= MAX_NAMED else spoken or names[:MAX_NAMED]
-        point = ", ".join(f"{name} {number(float(example[name]))}" for name in shown) + ", …" * (shown != names)
+        point = ", ".join(f"{name} {_cell(example[name])}" for name in shown) + ", …" * (shown != names)
     return f"{point} → {', '.join(results)}" if results else point
+
+
+def _cell(value: float | str) -> str:
+    return value if isinstance(value, str) else number(value)
 
 
 def _admission(description: Description) -> str:
@@ -160,6 +165,9 @@ def _notes(description: Description) -> list[str]:
         notes.append(f"Here, {'; '.join(entries)}." if len(set(levels)) <= MAX_GLOSSED else LEVELS_IN_BRIEF)
     if MAX_NAMED < vocabulary.inputs <= MAX_LISTED and description.case:
         notes.append(f"Examples list {listed(vocabulary.names[: vocabulary.inputs])}.")
+    if vocabulary.unchecked_order:
+        order = listed(vocabulary.names[: vocabulary.inputs], most=MAX_LISTED)
+        notes.append(f"The model does not name its inputs: all this holds only if it takes {order} in that order.")
     return notes
 
 
@@ -176,6 +184,7 @@ def glossary(vocabulary: Vocabulary, words: list[Word]) -> list[str]:
 
 def raw_boxes(description: Description, most: int = 10) -> str:
     """The largest boxes, with their verdicts."""
+    description.vocabulary.refuse_categories()
     partition, names = description.partition, description.vocabulary.names
     largest = (-partition.volume).argsort(kind="stable")[:most]
     lines = [f"The {len(largest)} largest of {partition.count:,} boxes:" if partition.count > most else "The boxes:"]

@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from ...grammar.bases import load_base, save_base
-from ...grammar.descriptions import listed, name_key, negated, phrase
+from ...grammar.descriptions import name_key, negated, phrase
+from ...grammar.phrasing import listed
 from ...kb.errors import AdviseeError
 from ...kb.files import StrPath
 from ...kb.revision import Base, Feature, Rule, all_of, any_of

@@ -4,28 +4,17 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 
-from ...grammar.descriptions import (
-    Both,
-    Comparison,
-    Condition,
-    Either,
-    Not,
-    Reader,
-    Word,
-    listed,
-    name_key,
-    negated,
-    phrase,
-)
+from ...grammar.descriptions import Both, Comparison, Condition, Either, Not, Reader, Word, name_key, negated, phrase
+from ...grammar.phrasing import listed
 from ...kb.errors import AdviseeError, LimitExceeded, NotUnderstood
 from .bounds import Bounder
 from .conditions import Formula, Junction, Threshold, columns_of, holds
-from .domain import Domain, read_rows, refuse_clashes
+from .domain import Domain, refuse_clashes
 from .model import Model
 
 LEVELS = {
@@ -72,12 +61,18 @@ class Vocabulary:
         self.model = model
         self.rows: np.ndarray | None = None
         """The table's rows, as columns."""
+        self.categories: dict[str, list[str]] = {}
+        """The values of each input that is no number. A point holds the value's place."""
+        self.unchecked_order = False
         labels: list[str] = []
         if domain:
             _check_inputs(model, list(domain.inputs))
         if table is not None:
-            known = list(domain.inputs) if domain else model.input_names
-            names, self.rows, labels = read_rows(table, known, model.inputs)
+            from .rows import read_rows
+
+            found = read_rows(table, model, list(domain.inputs) if domain else None)
+            names, self.rows, labels, self.model, self.categories, self.unchecked_order = found
+            model = self.model
             domain = domain or Domain({n: (r.min(), r.max()) for n, r in zip(names, self.rows, strict=True)})
         if domain is None:
             raise AdviseeError("I need the range of each input.", "Give a domain file (--domain) or a table (--table).")
@@ -98,7 +93,11 @@ class Vocabulary:
         self._formulas: dict[Word, Formula] = {}
         self._own: list[str] = []
         for column, values in enumerate([*survey, *outputs[: self.numbers - self.inputs]]):
-            self._add_levels(column, values[np.isfinite(values)])
+            if self.names[column] not in self.categories:
+                self._add_levels(column, values[np.isfinite(values)])
+        for name, own in self.categories.items():
+            for place, value in enumerate(own):
+                self._formulas[Word(name, value)] = self._compared(self.names.index(name), Comparison(name, "=", place))
         for place, name in enumerate(model.classes):
             self._formulas[Word(self.label, name)] = Threshold(self.numbers + place, ">")
         self._terms: list[Term] | None = None
@@ -114,8 +113,8 @@ class Vocabulary:
 
     @property
     def reader(self) -> Reader:
-        classes = [name for name in self.model.classes if not _is_number(name)]
-        return Reader(self.variables, [*LEVELS, *classes, *self._own])
+        named = [name for name in chain(*self.categories.values(), self.model.classes) if not _is_number(name)]
+        return Reader(self.variables, [*LEVELS, *named, *self._own])
 
     def define(self, name: str, condition: Condition) -> None:
         """Add a predicate, or change one. Predicates that were made from it keep their meaning."""
@@ -151,7 +150,7 @@ class Vocabulary:
                 return known
         if word.variable is None:
             raise NotUnderstood(f"What is {word.word}?", f'Name it, as in "the {self.names[-1]} is {word.word}".')
-        words = self.model.classes if word.variable == self.label else list(LEVELS)
+        words = self.model.classes if word.variable == self.label else self.categories.get(word.variable, list(LEVELS))
         raise NotUnderstood(f'The {word.variable} cannot be "{word.word}".', f"It can be {listed(words, 'or', 12)}.")
 
     def formula(self, condition: Condition) -> Formula:
@@ -170,6 +169,8 @@ class Vocabulary:
                 return self._formulas[self.word(condition)]
             case Comparison(variable, _, other) if self.label in (variable, other):
                 return self._among_classes(condition)
+            case Comparison(variable, _, other) if variable in self.categories or other in self.categories:
+                return self._among_values(condition)
         return self._compared(self.names.index(condition.variable), condition)
 
     def _compared(self, column: int, comparison: Comparison) -> Formula:
@@ -190,6 +191,14 @@ class Vocabulary:
             raise NotUnderstood(f"No class is such that {phrase(comparison)}.", f"The classes are {listed(classes)}.")
         return Junction(False, tuple(Threshold(self.numbers + int(place), ">") for place in chosen))
 
+    def _among_values(self, comparison: Comparison) -> Formula:
+        """A number may name a category, as in "the dependents is 2"."""
+        name = comparison.variable if comparison.variable in self.categories else str(comparison.other)
+        for value in self.categories[name] if comparison.relation == "=" else ():
+            if _is_number(value) == [comparison.other]:
+                return self._formulas[Word(name, value)]
+        raise NotUnderstood(f"The {name} is a category.", f"It can be {listed(self.categories[name], 'or', 12)}.")
+
     @property
     def terms(self) -> list[Term]:
         """Every word, and its denial where that is not another word. The user's own come first, to win ties."""
@@ -197,7 +206,8 @@ class Vocabulary:
             self._terms = []
             for word, formula in sorted(self._formulas.items(), key=lambda item: item[0].variable is not None):
                 self._terms.append(Term(word, formula, word))
-                if word.variable == self.label or word.word not in HALVES:
+                two_valued = len(self.categories.get(word.variable or "", ())) == 2
+                if word.variable == self.label or not (two_valued or word.word in HALVES):
                     self._terms.append(Term(Not(word), ~formula, word))
         return self._terms
 
@@ -210,6 +220,10 @@ class Vocabulary:
         if name is None:
             return self.outputs
         return range(self.numbers, self.outputs.stop) if name == self.label else [self.names.index(name)]
+
+    def refuse_categories(self) -> None:
+        if self.categories:
+            raise AdviseeError("A model that takes categories has no boxes.", "For exact rules, use: advisee extract")
 
     def on_inputs(self, formula: Formula) -> bool:
         return all(column < self.inputs for column in columns_of(formula))

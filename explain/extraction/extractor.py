@@ -11,6 +11,7 @@ import numpy as np
 from ...kb.errors import AdviseeError, LimitExceeded, extra
 from ...kb.revision import Base, Rule, Vocabulary, all_of
 from ...kb.revision.points import Points, as_flags
+from ...kb.tables import match_column
 from .coding import Coding
 from .exact import Duels, ProvedGrowth
 from .forest import Region
@@ -63,7 +64,9 @@ class Extractor:
             raise AdviseeError(f"The precision cannot be {precision:g}.", "Give a share from 0 to 1, such as 0.95.")
         self.inputs, self.precision, self.seed = Inputs(model, table), precision, seed
         self.labels = self.inputs.predict(self.inputs.points)
-        self.vocabulary = Vocabulary(tuple(self.inputs.features), _classes(model, self.labels), frozenset(sensitive))
+        names = [feature.name for feature in self.inputs.features]
+        marked = frozenset(match_column(names, name) or name for name in sensitive)
+        self.vocabulary = Vocabulary(tuple(self.inputs.features), _classes(model, self.labels), marked)
         self.obstacle = self.inputs.preparation.obstacle
         """Why the rules are sampled, or None if they are exact."""
         columns = np.ascontiguousarray(self.inputs.points.T)

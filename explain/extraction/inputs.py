@@ -13,16 +13,14 @@ import numpy as np
 from ...kb.errors import AdviseeError, extra
 from ...kb.revision.cuts import MISSING
 from ...kb.revision.features import MISSING_VALUE, Feature
-from ...kb.revision.frames import features_of, read_points
+from ...kb.revision.frames import GAPS, features_of, read_points
 from ...kb.tables import as_polars, find_column, match_column, read_table, texts, typed
+from ..order import refuse_wrong_order, spread
 from ..predictors import Columns, input_count, input_names, predictor
 from .pipelines import Preparation, kind_of
 
 with extra("tables"):
     import polars as pl
-
-# What pandas reads as empty, so that a model trained through it never saw these as words.
-_GAPS = {"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None"}
 
 
 def frame_of(table: Any, names: list[str] | None = None) -> pl.DataFrame:
@@ -59,6 +57,10 @@ class Inputs:
         self._cells: dict[Feature, np.ndarray] = {}
         self.features = [self._feature(index, name) for index, name in enumerate(names)]
         self.points = self.read(self.frame)
+        if not input_names(model) and input_count(model) and (label := match_column(frame.columns, "class")):
+            sample = spread(frame.height)
+            columns, labels = self.columns(self.points[sample]), texts(frame, label).gather(sample)
+            refuse_wrong_order(self._predict, names, columns, labels.to_list())
 
     def _feature(self, index: int, name: str) -> Feature:
         known = self.preparation.categories.get(index)
@@ -67,6 +69,8 @@ class Inputs:
         cells = {_word(cell): cell for cell in known or ()}
         takes_gaps = MISSING_VALUE in cells or index in self.preparation.imputed
         column = texts(self.frame, name)
+        if takes_gaps and MISSING_VALUE not in column:  # A model trained through pandas never saw "NA" as a word.
+            column = column.replace(dict.fromkeys(GAPS - cells.keys(), None))
         words = column.drop_nulls().unique().sort().to_list()
         if column.has_nulls() and MISSING_VALUE in words:
             raise AdviseeError(
@@ -75,7 +79,7 @@ class Inputs:
             )
         meant = {}
         for word in words:
-            if word in _GAPS and word not in cells and takes_gaps:
+            if word in GAPS and word not in cells and takes_gaps:
                 cells[word] = np.nan
             elif (near := _word(_value(word))) != word and near in cells and not _is_text(cells[near]):
                 meant[word] = near  # TRUE for True, or 2.0 for 2.

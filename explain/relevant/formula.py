@@ -12,7 +12,7 @@ from ...kb.errors import LimitExceeded
 from ...kb.files import StrPath, write_text
 from ...kb.revision import TRUE, Base, Feature, Formula, Rule, Vocabulary, any_of
 from ...kb.revision.points import as_bits
-from ...kb.revision.simplify import MAX_CELLS, _Cells
+from ...kb.revision.simplify import MAX_CELLS, Cells
 from .search import Search
 from .space import Ball, Numbers, Space
 
@@ -122,7 +122,7 @@ def _feature(space: Space, index: int) -> tuple[Feature, list[Formula]]:
 def _minimised(table: np.ndarray, conditions: list[list[Formula]], answers: int) -> list[list[Formula]]:
     if not conditions:
         return [[TRUE]]
-    cells = _Cells([condition for each in conditions for condition in each])
+    cells = Cells([condition for each in conditions for condition in each])
     # The cells run through each feature's values in the base's order, and through the first feature fastest.
     orders = [np.argsort([next(iter(condition.hull.values()))[0] for condition in each]) for each in conditions]
     flat = table[np.ix_(*orders)].ravel(order="F")

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from ...grammar.phrasing import counted, listed
 from ...kb.errors import AdviseeError
 from .influence import Influence, influences
 from .oracle import BlackBoxFailed, Oracle
@@ -60,13 +61,11 @@ class Relevance:
         return influences(search.oracle, self.inputs, samples, search.confidence, search.random)
 
     def __str__(self) -> str:
-        from ...grammar.bases.words import counted, listing
-
         search, count = self._search, len(self.inputs)
         space, sure = search.space, f"with confidence {100 * search.confidence:g}%"
         where = f" within {counted(space.radius, 'change')} of the given one" if isinstance(space, Ball) else ""
         found = f"{count:,} of the {counted(space.width, 'input')} matter{'s' * (count == 1)}{where}"
-        found = f"{found}: {listing(self.names)}." if count else f"No relevant input was found{where}."
+        found = f"{found}: {listed(self.names)}." if count else f"No relevant input was found{where}."
         other = "other " * bool(count)
         rest = {
             "exhaustive": f"No {other}input matters: every case was tried." * (count < space.width),

@@ -6,8 +6,7 @@ from ...kb.revision.base import Base
 from ...kb.revision.deciding import Judgement
 from ...kb.revision.formulas import Formula, nodes, thresholds
 from ...kb.revision.rules import Rule
-from ..descriptions.wording import percent
-from ..phrasing import listed, sentence
+from ..phrasing import listed, percent, sentence
 from .conditions import ConditionReader, lexicon_of
 from .reports import LISTED, first_few, row_names, rule_line, rule_names
 from .rules import sentence_of

@@ -7,7 +7,8 @@ from functools import lru_cache
 from typing import Any
 
 from ...kb.errors import AdviseeError, NotUnderstood
-from ...kb.revision.features import Feature, Vocabulary, unknown
+from ...kb.names import TRUTHS
+from ...kb.revision.features import MISSING_VALUE, Feature, Vocabulary, unknown
 from ...kb.revision.formulas import FALSE, TRUE, Formula, all_of, any_of, listed
 from ...kb.revision.points import Table
 from .tokens import Names, Phrases, Sentence
@@ -79,6 +80,14 @@ def _all_numbers(feature: Feature) -> bool:
     return all(re.fullmatch(r"-?\d+(\.\d+)?", value) for value in feature.values)
 
 
+def _yes(feature: Feature) -> str | None:
+    """The value that means yes, if the feature is only ever yes, no or missing."""
+    truths = [TRUTHS.get(value.casefold()) for value in feature.values if value != MISSING_VALUE]
+    if truths not in ([True, False], [False, True]):
+        return None
+    return next(value for value in feature.values if TRUTHS.get(value.casefold()))
+
+
 class ConditionReader:
     def __init__(
         self, sentence: Sentence, lexicon: Lexicon, table: Table | None, groups: Mapping[int, Formula]
@@ -97,6 +106,10 @@ class ConditionReader:
             if positive is not None or not self._at_stop():
                 formula = self._predicates(feature, positive is not False)
                 return formula, feature is self.lexicon.label
+            end, sentence.at = sentence.at, start
+            if not concluding and (yes := _yes(feature)) and not self._owner(concluding):  # "If married".
+                sentence.at = end
+                return feature.is_(yes), False
             sentence.at = start
         # No subject: "if it is red then sell".
         if (verdict := self._verdict()) is not None:

@@ -9,8 +9,7 @@ from ...kb.revision.outcome import Change, Part, Revision
 from ...kb.revision.points import places
 from ...kb.revision.rules import Rule
 from ...kb.revision.weights import Scales
-from ..descriptions.wording import percent
-from ..phrasing import counted, listed, sentence
+from ..phrasing import counted, listed, percent, sentence
 from .words import Words
 
 LISTED = 5

@@ -19,6 +19,8 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _JOINERS = re.compile(r"(?<=[^\W_])[_‐‑–-]+(?=[^\W_])")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
+_UNIT = re.compile(r" ?[(\[][^()\[\]]{1,12}[)\]]$")
 _PLAIN = re.compile(r"[^\W_](?:[\w.+-]*\w)?(?: [^\W_](?:[\w.+-]*\w)?)*")
 _RESERVED = re.compile(
     r"\b(?:the|if|when|whenever|where|provided|because|then|and|or|nor|but|not|never|always|is|are|unless|except|either|both"
@@ -60,6 +62,12 @@ def spell(name: str) -> str:
     return name if is_plain(name) else quote(name)
 
 
+def _short_forms(name: str) -> set[str]:
+    """Other keys of a column's name: "loan amount" for LoanAmount, and "rate" for "rate (%)"."""
+    bare = _UNIT.sub("", name)
+    return {_key(form) for form in {bare, _HUMP.sub(" ", bare)} - {name} if is_plain(form)}
+
+
 class Phrases(dict[str, T]):
     """Meanings by phrase. `prefixes` lets a search stop at the first word that leads nowhere."""
 
@@ -80,7 +88,11 @@ class Names(Phrases[list[str]]):
         by_key: dict[str, list[str]] = {}
         for name in self.names:
             by_key.setdefault(self.key(name), []).append(name)
-        super().__init__(by_key)
+        loose: dict[str, list[str]] = {}
+        for name in self.names:
+            for key in _short_forms(name):
+                loose.setdefault(key, []).append(name)
+        super().__init__(loose | by_key)
         odd = Phrases({self.key(name): name for name in self.names if not is_plain(name)})
         # A name that opens an odd one needs quotes too, or the words after it might complete the odd one.
         self.spelled = {name: quote(name) if self.key(name) in odd.prefixes else spell(name) for name in self.names}

@@ -7,8 +7,7 @@ from ...kb.revision.cuts import LOWEST, MISSING, Cuts, meet, minus, spans
 from ...kb.revision.features import Feature, Point, Vocabulary
 from ...kb.revision.formulas import FALSE, TRUE, And, Condition, Formula, Listed, Not, all_of, conjuncts
 from ...kb.revision.rules import Rule
-from ..phrasing import counted
-from ..phrasing import listed as listing
+from ..phrasing import counted, listed
 from .conditions import lexicon_of
 
 SHOWN = 16
@@ -44,7 +43,7 @@ class Words:
             return "none of " + ", ".join(spelled[name] for name in self.vocabulary.classes)
         if len(head) > 3 and len(head) == len(spelled) - 1:
             return "not " + next(spelled[name] for name in spelled if name not in head)
-        return listing([spelled[name] for name in head], "or")
+        return listed([spelled[name] for name in head], "or")
 
     def brief(self, formula: Formula) -> str:
         """The formula for a reply: a long one gives its first parts and counts the rest."""
@@ -90,7 +89,7 @@ class Words:
             spelled = self.lexicon.values[feature].spelled
             values, left = ([spelled[name] for name in feature.named(each)] for each in (cuts, others))
             if len(left) >= len(values) or not left:
-                return f"{subject} {listing(values, 'or')}"
+                return f"{subject} {listed(values, 'or')}"
             if len(left) == 1:
                 return f"{subject} not {left[0]}"
             return (

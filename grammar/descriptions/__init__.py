@@ -2,7 +2,7 @@
 
 from .reading import Reader, name_key
 from .syntax import Ban, Both, Command, Comparison, Condition, Definition, Either, Not, Question, Sentence, Word
-from .wording import listed, negated, number, percent, phrase
+from .wording import negated, number, phrase
 
 __all__ = [
     "Ban",
@@ -17,10 +17,8 @@ __all__ = [
     "Reader",
     "Sentence",
     "Word",
-    "listed",
     "name_key",
     "negated",
     "number",
-    "percent",
     "phrase",
 ]

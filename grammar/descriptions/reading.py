@@ -13,8 +13,8 @@ from lark.exceptions import VisitError
 from lark.lexer import PatternRE, TerminalDef
 
 from ...kb.errors import LimitExceeded, NotUnderstood, Place
+from ..phrasing import listed
 from .syntax import Ban, Both, Command, Comparison, Condition, Definition, Either, Not, Question, Sentence, Word
-from .wording import listed
 
 MAX_LENGTH = 2000
 MAX_BRACKETS = 20
@@ -72,6 +72,8 @@ class Reader:
         names = (self._variables if "VARIABLE" in expected else {}) | (self._words if "WORD" in expected else {})
         guesses = [name_key(" ".join(rest[:count])) for count in range(len(rest), 0, -1)]
         near = [match for guess in guesses for match in get_close_matches(guess, names, 1, 0.75)]
+        if "VARIABLE" in expected and (word := self._words.get(name_key("".join(rest[1:2])))):
+            near = [match for match in near if names[match] != word]  # It is spelled well, and its subject is not.
         if near:
             remedy = f'Did you mean "{names[near[0]]}"?'
         elif "_WHEN" in expected:

@@ -1,7 +1,6 @@
 """From conditions and figures to English."""
 
-from collections.abc import Sequence
-
+from ..phrasing import listed
 from .syntax import Both, Comparison, Condition, Either, Not, Word
 
 RELATIONS = {"<": "below", "<=": "at most", ">": "above", ">=": "at least", "=": ""}
@@ -11,21 +10,6 @@ OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 def number(value: float) -> str:
     """The shortest text that reads back as exactly this number."""
     return repr(float(value) + 0.0).removesuffix(".0")
-
-
-def percent(share: float) -> str:
-    """Only none is 0%, and only all is 100%."""
-    if 0 < share < 0.001:
-        return "under 0.1%"
-    if 0.999 < share < 1:
-        return "over 99.9%"
-    return f"{share:.1%}" if 0 < share < 0.0995 or 0.99 < share < 1 else f"{share:.0%}"
-
-
-def listed(items: Sequence[str], joiner: str = "and", most: int | None = None) -> str:
-    if most is not None and len(items) > most:
-        items = [*items[: most - 1], f"{len(items) - most + 1} more"]
-    return f"{', '.join(items[:-1])} {joiner} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
 def negated(condition: Condition) -> Condition:

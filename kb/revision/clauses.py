@@ -2,14 +2,18 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 
-from pysat.solvers import Minisat22, pysolvers  # pyright: ignore[reportPrivateImportUsage]
+from pysat.solvers import Minisat22
 
 from .cuts import spans
 from .features import Feature
 from .formulas import And, Box, Condition, Formula, nodes
 
 TRUTH = 1
+QUICK = 500
+"""A search that meets more conflicts than this goes on in a thread, where it can be interrupted."""
+_TICK = 0.05
 
 
 class Clauses:
@@ -26,16 +30,32 @@ class Clauses:
         for node in nodes(formulas, self._literals):
             if node not in self._literals:
                 self._literals[node] = self._define(node)
-        try:
-            if not self._solver.solve([self._literals[formula] for formula in formulas]):
-                return None
-        except pysolvers.error as error:  # How the solver reports Ctrl-C.
-            raise KeyboardInterrupt from error
+        if not self._solve([self._literals[formula] for formula in formulas]):
+            return None
         model, box = self._solver.get_model() or [], {}
         for feature, (cuts, rungs) in self._ladders.items():
             cell = sum(rung <= len(model) and model[rung - 1] > 0 for rung in rungs[1:-1])
             box[feature] = cuts[cell], cuts[cell + 1]
         return box
+
+    def _solve(self, assumptions: list[int]) -> bool:
+        """Ctrl-C or a time limit stops it at once, and the solver is then of no further use."""
+        solver = self._solver
+        solver.conf_budget(QUICK)
+        # Expecting an interrupt, the solver leaves Python's signal handler alone and lets other threads run.
+        if (found := solver.solve_limited(assumptions, expect_interrupt=True)) is not None:
+            return found
+        # A loop of budgets would be many times slower: each call starts again with little room for learnt clauses.
+        solver.conf_budget(-1)
+        with ThreadPoolExecutor(1) as pool:
+            try:
+                search = pool.submit(solver.solve_limited, assumptions, expect_interrupt=True)
+                while not search.done():
+                    wait([search], _TICK)
+            except BaseException:
+                solver.interrupt()
+                raise
+        return bool(search.result())
 
     def _define(self, node: Formula) -> int:
         if type(node) is Condition:

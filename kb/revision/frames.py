@@ -16,6 +16,9 @@ from .points import Points, Table
 with extra("tables"):
     import polars as pl
 
+GAPS = frozenset(("NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None"))
+"""What pandas reads as empty. Among named values it is `missing`, unless it is declared as a value of its own."""
+
 
 def features_of(frame: Any) -> list[Feature]:
     """A feature for each column but `class`: numbers for numeric columns, named values for the rest."""
@@ -25,8 +28,11 @@ def features_of(frame: Any) -> list[Feature]:
         if column.name.casefold() == "class":
             continue
         if column.dtype.is_numeric():
-            missing = numbers(frame, column.name).values.has_nulls()
-            features.append(Feature.number(column.name, whole=column.dtype.is_integer(), missing=missing))
+            values = numbers(frame, column.name).values
+            missing = values.has_nulls()
+            # pandas makes floats of whole numbers that have gaps.
+            whole = column.dtype.is_integer() or (missing and bool((values % 1 == 0).mean() == 1))
+            features.append(Feature.number(column.name, whole=whole, missing=missing))
         else:
             values = texts(frame, column.name).fill_null(MISSING_VALUE).unique().sort()
             features.append(Feature.of(column.name, values))
@@ -80,13 +86,17 @@ def _column(frame: pl.DataFrame, name: str) -> str:
     return name if name in frame else find_column(frame.columns, name, origin.table.path if origin else "The table")
 
 
-def _numbers(frame: pl.DataFrame, name: str, feature: Feature) -> tuple[np.ndarray, np.ndarray]:
-    if feature.domain[0] == MISSING and frame.get_column(name).dtype == pl.String:
+def numbers_or_gaps(frame: pl.DataFrame, name: str) -> pl.Series:
+    """The column's numbers, with null for "NA", "?" and the like, as when a table is typed for training."""
+    if frame.get_column(name).dtype == pl.String:
         cells = texts(frame, name)
-        frame = frame.with_columns(
-            cells.set(cells.str.contains(_GAP).fill_null(False), None)
-        )  # "NA", "?" and the like.
-    values = numbers(frame, name).values.fill_null(MISSING).to_numpy() + 0.0
+        frame = frame.with_columns(cells.set(cells.str.contains(_GAP).fill_null(False), None))
+    return numbers(frame, name).values
+
+
+def _numbers(frame: pl.DataFrame, name: str, feature: Feature) -> tuple[np.ndarray, np.ndarray]:
+    cells = numbers_or_gaps(frame, name) if feature.domain[0] == MISSING else numbers(frame, name).values
+    values = cells.fill_null(MISSING).to_numpy() + 0.0
     bad = (values < feature.domain[0]) | (values >= feature.domain[1])
     return values, bad | (values != np.floor(values)) if feature.whole else bad
 
@@ -100,6 +110,8 @@ def _codes(frame: pl.DataFrame, name: str, feature: Feature) -> tuple[np.ndarray
         spelled = {_loosely(value): value for value in feature.values}
         if len(spelled) < len(feature.values):  # Two values differ only in case, so case must be right.
             spelled = {}
+        if MISSING_VALUE in feature.codes:
+            spelled = dict.fromkeys({*map(_loosely, GAPS)} - {*map(_loosely, feature.values)}, MISSING_VALUE) | spelled
         meant = {cell: cell if cell in feature.codes else spelled.get(_loosely(cell)) for cell in cells.unique()}
         codes = cells.replace_strict(meant, default=None, return_dtype=pl.String).cast(names)
     column = codes.to_physical().fill_null(0).to_numpy().astype(np.min_scalar_type(len(feature.values)))

@@ -132,7 +132,7 @@ def _rewritten(formula: Formula) -> Formula:
             return formula
     if sum(part.size for part in rest) - len(features) <= len(features) // 4:  # Too few repeats to gain from.
         return formula
-    cells = _Cells(leaves + [part for part in conditions if part.feature in features])
+    cells = Cells(leaves + [part for part in conditions if part.feature in features])
     if cells.count > MAX_CELLS:
         return formula
     outer = all_of(part for part in conditions if part.feature not in features)
@@ -150,7 +150,7 @@ def _rewritten(formula: Formula) -> Formula:
     return formula
 
 
-class _Cells:
+class Cells:
     """The regions on which some leaves keep their truth, as the bits of an integer. `Listed` is a two-valued axis."""
 
     def __init__(self, leaves: list[Formula]) -> None:

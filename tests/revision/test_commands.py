@@ -52,3 +52,12 @@ def test_an_operator_of_ones_own(advisee, loans):
     outcome = advisee(*arguments, "--require", "relevance")
     assert outcome.status == 1
     assert "is gone, though it conflicts with nothing" in outcome.out
+
+
+def test_the_output_does_not_replace_other_work(advisee, loans):
+    policy, rule = loans.with_name("phone.advice"), "Reject if the history is poor"
+    policy.write_text("Ring if it rains.\n")
+    assert advisee("revise", loans, rule, "-o", policy).status == 2
+    assert policy.read_text() == "Ring if it rains.\n"
+    assert advisee("revise", loans, rule, "-o", policy, "--force").status == 0
+    assert advisee("revise", loans, rule, "-o", policy).status == 0

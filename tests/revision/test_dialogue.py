@@ -1,5 +1,8 @@
 """The dialogue on a base."""
 
+import pytest
+
+from advisee.dialogue import Assistant
 from advisee.dialogue.bases import BaseDialogue, base_store
 from advisee.grammar import load_base
 
@@ -88,3 +91,45 @@ def test_listings(loans):
         "help": "Undo.",
     }.items():
         assert words in talk(dialogue, sentence).text
+
+
+def test_several_sentences_are_one_change_or_none(loans):
+    text, assistant = loans.read_text(), Assistant(loans)
+    assert assistant.say("I am Bob. Take row 2. Reject if the history is poor. Accept if the job is pilot.").refused
+    assert loans.read_text() == text
+    assert assistant.say("What is the class?").refused  # There is still no case.
+    assert not assistant.store.journal.changes()
+
+    reply = assistant.say("Reject if the history is poor. Protect rule 4. The history is poor. Is it rejected?")
+    assert reply.answer == "yes"
+    assert "(feedback, protected)" in loans.read_text()
+    assert assistant.say("Undo. Gibberish.").refused
+    assert "protected" in loans.read_text()
+    assert not assistant.say("Undo. List the rules.").refused
+    assert not assistant.say("Protect rule 1. Undo.").refused
+    assert loans.read_text() == text
+    assert "nothing to undo" in assistant.say("Undo.").text
+
+
+@pytest.mark.parametrize("age", ["a number", "a whole number from 0 to 120", "a number or missing"])
+@pytest.mark.parametrize("joint", [" ", "|"])
+def test_a_new_file_becomes_a_base(tmp_path, age, joint):
+    said = ["The colour is one of red, green.", f"The age is {age}.", "The age is sensitive."]
+    said += ["The class is one of keep, sell.", "Sell if red and the age is over 3."]
+    talk(Assistant(tmp_path / "new.advice"), *joint.join(said).split("|"))
+    base = load_base(tmp_path / "new.advice")
+    assert [feature.name for feature in base.vocabulary.features] == ["colour", "age"]
+    assert (base.vocabulary.sensitive, len(base.rules)) == ({"age"}, 1)
+
+
+def test_a_policy_with_advice_stays_a_policy():
+    assistant = Assistant()
+    talk(assistant, "If it rains then take an umbrella.", "The class is one of economy, business.", "It rains.")
+    assert assistant.say("Should you take an umbrella?").answer == "yes"
+
+
+def test_columns_may_be_called_as_people_say_them():
+    dialogue = BaseDialogue(base_store())
+    talk(dialogue, "The LoanAmount is a number.", 'The "rate (%)" is a number.', "The Married is one of No, Yes.")
+    reply = talk(dialogue, "The class is one of keep, sell.", "Sell if married and the loan amount > 5 and rate < 2%")
+    assert all(words in reply.text for words in ("Married is Yes", "LoanAmount is over 5", '"rate (%)" is under 2'))

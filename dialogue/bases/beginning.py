@@ -1,0 +1,43 @@
+"""A new file is a policy until it is told its classes."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from ...grammar.bases.rules import sentence_of
+from ...grammar.bases.statements import Statement, read_statement
+from ...grammar.bases.tokens import Names
+from ...grammar.bases.writing import declaration
+from ...grammar.phrasing import listed
+from ...kb.errors import AdviseeError
+from ...kb.revision.base import Base
+
+
+def only_declares(text: str) -> bool:
+    """Whether every line would mean something in a base too, and none is a rule."""
+    lines = (line for line in map(str.strip, text.split("\n")) if line and not line.startswith("#"))
+    return all(statement and statement.topic == "feature" for statement in map(_statement, lines))
+
+
+def as_base(text: str, said: Iterable[str]) -> str:
+    """The text as a base, with the declarations that were said, but that a policy takes as passing facts."""
+    lines = [line for line in text.splitlines() if not line.startswith("# Advisee policy")]
+    stated = {each[:2]: each for each in map(_statement, said) if each}
+    kept = {each.name for each in map(_statement, lines) if each}
+    numbers = [each for each in stated.values() if each.topic == "feature" and each.value.numeric]
+    numbers = [each for each in numbers if each.name not in kept]
+    names = Names([*kept, *(each.name for each in numbers)])
+    marks = [each for each in stated.values() if each.topic == "sensitive" and Names.key(each.name) in names]
+    return "".join(f"{line}\n" for line in (*lines, *map(declaration, numbers + marks)))
+
+
+def news(base: Base) -> str:
+    names = [feature.name for feature in base.vocabulary.features]
+    features = f"the feature{'s' * (len(names) > 1)} {listed(names, most=12)}" if names else "no features yet"
+    return f'This is now a base, with {features}. Say "help" to see what I understand.'
+
+
+def _statement(line: str) -> Statement | None:
+    with suppress(AdviseeError):
+        if (sentence := sentence_of(line)).keys:
+            return read_statement(sentence)
+    return None
