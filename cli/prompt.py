@@ -30,7 +30,7 @@ def typed_lines(assistant: Assistant) -> Iterator[str]:
     )
     while True:
         try:
-            yield session.prompt()
+            yield from session.prompt().split("\n")  # A paste arrives whole.
         except KeyboardInterrupt:
             continue
         except EOFError:

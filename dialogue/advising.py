@@ -16,6 +16,9 @@ from ..kb.rivalry import rivals
 from . import foresight, notices
 from .turn import Turn
 
+_HIGHEST_LABEL = 10**8
+"""Leaves room for later advice below the nine digits that a rule's number may have."""
+
 
 def rule_names(numbers: list[str] | list[int]) -> str:
     return f"rule{'s' * (len(numbers) > 1)} {listed([str(each) for each in numbers], most=8)}"
@@ -24,10 +27,11 @@ def rule_names(numbers: list[str] | list[int]) -> str:
 def advise(turn: Turn, advice: Advice, typed: str, label: int | None = None) -> str:
     before = turn.document
     text = canonical(advice, typed)
-    number = label if label and label >= before.next_number else before.next_number
+    number = label if label and before.next_number <= label <= _HIGHEST_LABEL else before.next_number
     notices.refuse_other_units(turn, [each for rule in advice.rules for each in rule.literals()], advice.usage)
     after = before.adding(f"{number}. {text}")
     lines = [f"Rule {number}: {text}", *notices.on_advice(turn, advice)]
+    lines += [f"Rule {each} says the same." for each, piece in before.pieces.items() if piece.text == text][-1:]
     own = [rule for rule in after.policy.rules if rule.name == str(number)]
     opposed = {rule.name: after.policy.priorities.prefers(own[0], rule) for rule in rivals(after.policy, own)}
     beaten, locked = ([name for name, wins in opposed.items() if wins == outcome] for outcome in (True, False))

@@ -4,7 +4,7 @@ import re
 
 from ..grammar.english.answers import Inquiry, is_obvious
 from ..grammar.english.atoms import MAY, SOMEONE, YOU, mode_of, opposite
-from ..grammar.english.explanations import Explainer
+from ..grammar.english.explanations import MAX_RULES, Explainer
 from ..grammar.english.graph import Graph
 from ..grammar.english.meaning import Question
 from ..grammar.english.reader import read_sentence
@@ -14,12 +14,15 @@ from ..grammar.english.situation import read_facts
 from ..grammar.english.vocabulary import content_words
 from ..grammar.english.writer import write_condition, write_facts
 from ..grammar.phrasing import listed, sentence
+from ..kb.debate import Fate
 from ..kb.rules import Literal, Variable, measure, subterms, variables
 from . import notices
 from .reply import Reply
 from .turn import Turn
 
 MAX_LISTED = 12
+_UNSETTLED = (Fate.UNRESOLVED, Fate.DOUBTED)
+_STOPPED = (*_UNSETTLED, Fate.EXCEPTED, Fate.OVERRULED)
 
 
 def explainer(inquiry: Inquiry) -> Explainer:
@@ -75,6 +78,8 @@ def summary(inquiry: Inquiry) -> list[str]:
     lines += [f"There are {len(actions) - MAX_LISTED:,} more."] * (len(actions) > MAX_LISTED)
     if others := [say(each) for each in found if each not in actions]:
         lines.append(f"I {'also ' * bool(actions)}conclude that {listed(others, most=MAX_LISTED)}.")
+    if unsettled := [say(each) for each in _contested(inquiry, _UNSETTLED)]:
+        lines.append(f"I cannot settle whether {listed(unsettled, 'or', most=MAX_LISTED)}.")
     return lines or ["None of my rules tells me to do anything here."]
 
 
@@ -132,12 +137,10 @@ def explain(turn: Turn, inquiry: Inquiry) -> list[str]:
     """Why the question has the answer that it has, correcting its premise if need be."""
     tell, question = explainer(inquiry), inquiry.question
     if question.asked is not None or not inquiry.yes:
-        found = (
-            [each for body, _ in inquiry.matches(inquiry.yes) for each in body]
-            if inquiry.yes
-            else _worth_saying(inquiry)
-        )
-        return tell.why([inquiry.sources.get(each, each) for each in found[:MAX_LISTED]]) or ["No rule applies here."]
+        lines = tell.why([each for each in goals_of(inquiry) if inquiry.debate.holds(each)][:MAX_LISTED])
+        stopped = [] if inquiry.yes else _contested(inquiry, _UNSETTLED if lines else _STOPPED)
+        lines += [line for each in stopped[:MAX_RULES] for line in tell.why_not(each, 2)]
+        return list(dict.fromkeys(lines)) or ["No rule applies here."]
     verdict, literals = inquiry.verdict
     goals = [
         each
@@ -161,7 +164,7 @@ def explain(turn: Turn, inquiry: Inquiry) -> list[str]:
                 else "No advice says so.",
                 *notices.near_misses(turn, goals, inquiry.speaker),
             ]
-        elif not against and question.negative:
+        elif not against and question.negative and set(goals).isdisjoint(_contested(inquiry, _UNSETTLED)):
             reasons.append("Nothing says otherwise either, so it is left open.")
         return [opening, *reasons, *against[:2]]
     opening = sentence(("in fact " if verdict == question.negative else "") + _stated(inquiry, literals))
@@ -192,7 +195,7 @@ def last_inquiry(turn: Turn) -> Inquiry:
 def goals_of(inquiry: Inquiry) -> list[Literal]:
     """The literals that an answer is about."""
     if not inquiry.yes:
-        return _worth_saying(inquiry)
+        return [*_worth_saying(inquiry), *_contested(inquiry, _UNSETTLED)]
     if inquiry.question.asked is not None:
         found = [each for body, _ in inquiry.matches(inquiry.yes) for each in body]
     else:
@@ -200,6 +203,15 @@ def goals_of(inquiry: Inquiry) -> list[Literal]:
             each for branch in inquiry.yes for each in branch if not variables(each.arguments)
         ]
     return list(dict.fromkeys(inquiry.sources.get(each, each) for each in found if not is_obvious(each)))
+
+
+def _contested(inquiry: Inquiry, fates: tuple[Fate, ...]) -> list[Literal]:
+    """What does not follow although the conditions of a rule for it hold. A literal stands for its negation too."""
+    debate, found = inquiry.debate, {}
+    for rule in debate.instance.rules:
+        if rule.name and not debate.holds(rule.head) and debate.outcome(rule).fate in fates:
+            found.setdefault(rule.head.atom, rule.head)
+    return list(found.values())
 
 
 def _worth_saying(inquiry: Inquiry) -> list[Literal]:

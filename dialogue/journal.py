@@ -72,7 +72,7 @@ class Journal:
     @contextmanager
     def transaction(self, durable: bool = True) -> Iterator[None]:
         """Write all or nothing. While it lasts, no other thread or process that uses this journal can write."""
-        with self._open(create=True) as database:
+        with self._open() as database:
             database.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
             with _atomic(database):
                 yield
@@ -135,14 +135,14 @@ class Journal:
             return database.execute(statement, values).fetchall()
 
     @contextmanager
-    def _open(self, create: bool = False) -> Iterator[sqlite3.Connection]:
+    def _open(self) -> Iterator[sqlite3.Connection]:
         with self._lock:
             try:
                 self._connection = self._connection or self._connect()
                 yield self._connection
             except sqlite3.Error as error:
                 raise FileProblem(
-                    f"Cannot {'write' if create else 'read'} the journal {self.path}: {error}.",
+                    f"Cannot use the journal {self.path}: {error}.",
                     "Check the free space and the permissions. If the journal is damaged, move it away and "
                     "start again: the policy works without it.",
                 ) from error
@@ -165,6 +165,9 @@ class Journal:
                 f"The journal {self.path} is in format {found}, from a later Advisee.", "Upgrade Advisee."
             )
         if found < FORMAT:
+            if self.path:
+                with suppress(OSError):  # It holds the policy's text, so it is no more public than the policy.
+                    self.path.chmod(self.path.stat().st_mode & (self.path.with_suffix("").stat().st_mode | 0o600))
             with _atomic(database):
                 if not database.execute("SELECT 1 FROM sqlite_master").fetchone():
                     for statement in _SCHEMA:

@@ -150,9 +150,11 @@ def _is_used(document: Document, literal: Literal) -> bool:
     ):
         return False
     return any(
-        (each.predicate.replace(" may ", " should ") == form.predicate.replace(" may ", " should ")
-        and len(each.arguments) == len(form.arguments)
-        and may_unify(each.arguments, form.arguments))
+        (
+            each.predicate.replace(" may ", " should ") == form.predicate.replace(" may ", " should ")
+            and len(each.arguments) == len(form.arguments)
+            and may_unify(each.arguments, form.arguments)
+        )
         or (form.test and any(may_unify([quantity], form.arguments[:1]) for quantity in each.quantities))
         for each in _literals(document)
         for form in forms

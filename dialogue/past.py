@@ -14,7 +14,8 @@ from ..grammar.english.atoms import YOU, opposite, template
 from ..grammar.english.document import Document
 from ..grammar.english.meaning import Facts, Question
 from ..grammar.english.requests import Request
-from ..grammar.english.situation import Situation, read_situation
+from ..grammar.english.rows import ROW
+from ..grammar.english.situation import Situation, read_situation, saved_form
 from ..grammar.english.times import read_when
 from ..grammar.english.tokens import lowered
 from ..grammar.english.vocabulary import content_words, words_of
@@ -22,7 +23,6 @@ from ..grammar.english.writer import write_facts
 from ..grammar.phrasing import listed
 from ..kb.context import Context
 from ..kb.errors import AdviseeError, NotUnderstood
-from ..kb.ranges import Range
 from ..kb.rules import Literal, measure, variables
 from ..kb.units import CLOCK, DATE, DAY_OF_MONTH, DAY_OF_YEAR, MONTH, WEEKDAY
 from . import asking
@@ -57,7 +57,18 @@ class Past(NamedTuple):
 
 
 def stored(situation: Situation) -> str:
-    return json.dumps({"facts": situation.sentences()}, ensure_ascii=False)
+    facts = [
+        text
+        for each in situation.statements
+        for text in _saved(each, each.typed, each.implied, tuple(each.usage.items()))
+    ]
+    return json.dumps({"facts": facts}, ensure_ascii=False)
+
+
+@lru_cache(maxsize=4096)
+def _saved(facts: Facts, *wording: object) -> list[str]:
+    """Most facts outlast a decision. Equal facts can be worded differently, so the wording is part of the key."""
+    return saved_form(facts)
 
 
 def recalled(store: Store[Document], decision: Decision) -> Past:
@@ -70,7 +81,8 @@ def situation_of(decision: Decision, document: Document) -> Situation:
     if "values" in saved:
         # What goes without saying in a program's values, such as that the row's applicant is an applicant, is implied.
         form = document.policy.form(saved["values"])
-        return Situation((Facts(tuple(form.facts(saved["values"])), usage=document.usage, implied=tuple(form.given)),))
+        usage = document.usage | {form.each or ROW: f"the {form.each or ROW}"}
+        return Situation((Facts(tuple(form.facts(saved["values"])), usage=usage, implied=tuple(form.given)),))
     return _read("\n".join(saved["facts"]))
 
 
@@ -106,9 +118,13 @@ def why_decision(turn: Turn, request: Request, words: str) -> str:
 def decisions(turn: Turn, request: Request, words: str) -> str:
     lines = []
     for decision in reversed(turn.store.journal.decisions(10)):
-        past = recalled(turn.store, decision)
-        outcome = " ".join(asking.summary(Inquiry(past.document, past.situation))[:3])
-        lines.append(f"{decision.id}. {_when(decision.time).capitalize()}: {_facts(past.situation)}. {outcome}")
+        try:
+            past = recalled(turn.store, decision)
+            outcome = " ".join(asking.summary(Inquiry(past.document, past.situation))[:3])
+            outcome = f"{_facts(past.situation)}. {outcome}"
+        except AdviseeError as error:  # One situation that has no answer must not hide the others.
+            outcome = f"no answer. {error.cause}"
+        lines.append(f"{decision.id}. {_when(decision.time).capitalize()}: {outcome}")
     return "\n".join(lines) or "I have made no decisions yet."
 
 
@@ -173,20 +189,13 @@ def _candidates(turn: Turn) -> Iterator[Past]:
 
 def _without_cues(text: str) -> tuple[str, Callable[[Past], bool]]:
     """The question without its words of time, and the test that those make of a decision."""
-    today, ranges = datetime.now().date().toordinal(), []
-    for cue in _CUE.finditer(lowered(text)):
-        ago = int(cue["count"]) if cue["count"] else _DAYS_AGO.get(cue[0].strip())
-        if ago is not None or cue["week"]:
-            first, last = (
-                (today - 13, today) if ago is None else (today - ago, today - ago + (cue[0].strip() == "last night"))
-            )
-            ranges.append((Range.span(first, last + 1, DATE), False))
+    periods, ranges = [period for cue in _CUE.finditer(lowered(text)) if (period := _period(cue))], []
     text = re.sub(_CUE.pattern, "", text, flags=re.IGNORECASE)
     for space in reversed([found.start() for found in re.finditer(r" (?=(?:on|at|in|last) )", text)]):
         probe = lowered(text).replace(" last ", "   on ")
         start = space + 1 + 2 * probe.startswith("  on", space + 1)
         if (found := read_when(probe, start)) and found[0].range:
-            ranges.append((found[0].range, True))
+            ranges.append(found[0].range)
             text = text[:space] + text[found[1] :]
 
     def in_time(past: Past) -> bool:
@@ -194,10 +203,24 @@ def _without_cues(text: str) -> tuple[str, Callable[[Past], bool]]:
         clock = {DATE: moment.toordinal(), WEEKDAY: moment.weekday(), MONTH: moment.month, DAY_OF_MONTH: moment.day}
         clock |= {CLOCK: moment.hour * 60 + moment.minute, DAY_OF_YEAR: moment.replace(year=2000).timetuple().tm_yday}
         facts = Context(each for each in past.situation.literals if each.test)
-        verdicts = ((facts.decides(measure(each.unit, each)) if stated else None, each) for each, stated in ranges)
-        return all(each.has(clock[each.unit]) if said is None else said for said, each in verdicts)
+        verdicts = ((facts.decides(measure(each.unit, each)), each) for each in ranges)
+        return all(start <= moment.replace(tzinfo=None) < end for start, end in periods) and all(
+            each.has(clock[each.unit]) if said is None else said for said, each in verdicts
+        )
 
     return text, in_time
+
+
+def _period(cue: re.Match[str]) -> tuple[datetime, datetime] | None:
+    """When a decision was made, by words such as "yesterday". "Earlier" and the like rule nothing out."""
+    words, midnight = cue[0].strip(), datetime.now().replace(hour=0, minute=0, second=0, microsecond=0)
+    if words == "last night":
+        return midnight - timedelta(hours=6), midnight + timedelta(hours=6)
+    if cue["week"]:
+        monday = midnight - timedelta(midnight.weekday() + 7 * (words == "last week"))
+        return monday, monday + timedelta(7)
+    ago = int(cue["count"]) if cue["count"] else _DAYS_AGO.get(words)
+    return None if ago is None else (midnight - timedelta(ago), midnight - timedelta(ago - 1))
 
 
 def _about(document: Document, exact: Question | None, text: str, negative: bool) -> Question | None:

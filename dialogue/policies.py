@@ -14,7 +14,7 @@ from ..grammar.english.requests import ORDINALS, Request, read_request, without_
 from ..grammar.english.scope import Use
 from ..grammar.english.tokens import sentences, tidy
 from ..grammar.english.writer import paraphrase
-from ..kb.errors import AdviseeError, FileProblem, LimitExceeded, NotUnderstood, Place
+from ..kb.errors import AdviseeError, Contradiction, FileProblem, LimitExceeded, NotUnderstood, Place
 from ..kb.rules import Literal
 from . import advising, asking, foresight, listing, past, planning, stating
 from .reply import Reply, combined
@@ -22,6 +22,7 @@ from .store import Store, Version
 from .turn import Memory, Turn
 
 MAX_SENTENCES = 1000
+_LONGEST_LINE = 100_000
 _MAX_RACES = 3
 """A sentence that loses this often to other processes is said under the lock, so that it cannot lose for ever."""
 
@@ -64,6 +65,7 @@ _HANDLERS: dict[str, Callable[[Turn, Request, str], str | Reply]] = {
     "why_decision": past.why_decision,
     "decisions": past.decisions,
 }
+_PART = re.compile(r'(?:"[^"]*"|[^;])+')
 _CHOICE = re.compile(r"\(?(\d)\)?|(?:the )?(first|second|third|fourth)(?: one| reading)?", re.IGNORECASE)
 
 
@@ -115,7 +117,8 @@ class PolicyDialogue:
 
     def _attempt(self, version: Version[Document], text: str) -> tuple[Turn, Reply]:
         turn = Turn(self.store, version.content, copy(self.memory), self.writes_files)
-        said = [each for line in text.split("\n") for each in _sentences(tidy(line))]
+        lines = [line for line in map(tidy, text.split("\n")) if not line.startswith("# ")]
+        said = [each for line in lines for each in _sentences(line)]
         if not said:
             raise NotUnderstood("You said nothing.", 'Say "Help." to see what I understand.')
         if len(said) > MAX_SENTENCES:
@@ -127,8 +130,9 @@ class PolicyDialogue:
             try:
                 replies.append(_respond(turn, each))
             except AdviseeError as error:
+                if len(said) > 1 or isinstance(error, NotUnderstood | Contradiction):
+                    error.place = _within(each, error.place)
                 if len(said) > 1:
-                    error.place = error.place or Place(each, 1, len(each))
                     error.remedy = f"{error.remedy}\nI have not acted on any of these sentences.".strip()
                 if len(said) > 1 and isinstance(error, Ambiguous):
                     error.readings = []
@@ -140,16 +144,19 @@ class PolicyDialogue:
 
 def _sentences(line: str) -> list[str]:
     """A semicolon separates facts, as in "call; number S"."""
-    return (
-        [
-            part.strip()
-            for each in sentences(line)
-            for part in re.split(r';(?=(?:[^"]*"[^"]*")*[^"]*$)', each)
-            if part.strip()
-        ]
-        if len(line) < 100_000
-        else [line]
-    )
+    if len(line) > _LONGEST_LINE:
+        raise LimitExceeded(
+            f"A line may have {_LONGEST_LINE:,} characters at most.", "Put each sentence on its own line."
+        )
+    return [part.strip() for each in sentences(line) for part in _PART.findall(each) if part.strip()]
+
+
+def _within(words: str, place: Place | None) -> Place:
+    """The caret, under the sentence as it was typed."""
+    if place is None:
+        return Place(words, 1, len(words))
+    start = words.find(place.text) if place.text and place.line is None else -1
+    return place if start <= 0 else Place(words, start + place.column, place.width)
 
 
 def _respond(turn: Turn, words: str) -> Reply:

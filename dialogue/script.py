@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..grammar.english.statements import without_comment
-from ..grammar.english.tokens import tidy
+from ..grammar.english.tokens import sentences, tidy
 from ..kb.errors import NotUnderstood, Place
 from .assistant import Assistant
 from .reply import Reply
@@ -13,7 +13,8 @@ from .reply import Reply
 _EXPECTATION = re.compile(
     r"(?:^|(?<=[?.!] ))(?:expect(?:ed)?:?|=>) ?(?P<what>yes|no|unknown|refused|refusal|\".+\")\.?$", re.IGNORECASE
 )
-_MISTYPED = re.compile(r"(?:=>|expect(?:ed)?:|expect \w+\.?$)", re.IGNORECASE)
+# "Expect delays if it snows" is advice. Without a condition it would be a test that silently checks nothing.
+_MISTYPED = re.compile(r"=>|expect(?:ed)?:|expect(?:ed|s)?\b(?!.*\b(?:if|when|whenever|while|unless)\b)", re.IGNORECASE)
 
 
 class Exchange(NamedTuple):
@@ -32,18 +33,20 @@ class Expectation(NamedTuple):
 
 def play(lines: Iterable[str], assistant: Assistant, file: str | None = None) -> Iterator[Exchange | Expectation]:
     """Say each line as it arrives, and judge each expectation by the reply before it."""
-    last = None
+    last, asked = None, False
     for number, line in enumerate(lines, 1):
         text = without_comment(tidy(line))
         expectation = _EXPECTATION.search(text)
         said = text[: expectation.start()].strip() if expectation else text
         where = Place(text, 1, len(text), number, file)
-        if _MISTYPED.match(said):
+        if any(map(_MISTYPED.match, sentences(said))):
             raise NotUnderstood(
                 "I cannot read this expectation.", 'Write Expect yes, no, unknown, refused or "some words".', where
             )
         if said:
+            before = assistant.policies.memory.last
             yield (last := Exchange(number, said, assistant.say(said)))
+            asked = bool(last.reply.answer) or assistant.policies.memory.last is not before
         if expectation:
             if last is None:
                 raise NotUnderstood("Nothing has been said yet.", "Put the expectation after a sentence.", where)
@@ -53,8 +56,10 @@ def play(lines: Iterable[str], assistant: Assistant, file: str | None = None) ->
                 else expectation["what"].lower().replace("refusal", "refused")
             )
             met = _meets(last.reply, expected)
-            why = assistant.say("Why?") if not met and last.reply.answer else None
-            yield Expectation(number, expected, last, met, why.text if why else "")
+            why = assistant.say("Why?").text if asked and not met else ""
+            yield Expectation(number, expected, last, met, "" if why in last.reply.text else why)
+    if last is None:
+        raise NotUnderstood(f"{file or 'The script'} has no sentences.", "Write one on each line.")
 
 
 def _meets(reply: Reply, expected: str) -> bool:

@@ -99,7 +99,7 @@ def forget_all(turn: Turn, request: Request, words: str) -> str:
 def forget_rule(turn: Turn, request: Request, words: str) -> str:
     reference = request.parts["rule"]
     several = re.findall(r"\d+", reference) if reference.lower().startswith("rules ") else [reference]
-    return _forget_rules(turn, [find_rule(turn, each) for each in several], words)
+    return _forget_rules(turn, list(dict.fromkeys(find_rule(turn, each) for each in several)), words)
 
 
 def forget_about(turn: Turn, request: Request, words: str) -> str:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ...kb.context import Context
 from ...kb.errors import AdviseeError, Contradiction, FileProblem, NotUnderstood, Place, on_line
@@ -41,6 +41,9 @@ class Document:
                 self.statements += [(index, each) for each in read_line(line)]
         except AdviseeError as error:
             raise self._located(error, index) from None
+        self._by_kind: dict[type, list[Any]] = {}
+        for _, statement in self.statements:
+            self._by_kind.setdefault(type(statement), []).append(statement)
         self.pieces: dict[int, Piece] = {}
         """The advice by number, earliest first."""
         self._line_of: dict[int, int] = {}
@@ -50,7 +53,7 @@ class Document:
         self._check()
 
     def every(self, kind: type[Kind]) -> list[Kind]:
-        return [statement for _, statement in self.statements if type(statement) is kind]  # pyright: ignore[reportReturnType]
+        return list(self._by_kind.get(kind, ()))
 
     @cached_property
     def usage(self) -> Usage:
@@ -160,7 +163,7 @@ class Document:
 
     def _check(self) -> None:
         ranked, facts = set(), []
-        for index, statement in self.statements:
+        for index, statement in [each for each in self.statements if type(each[1]) is not Piece]:
             try:
                 if isinstance(statement, Ranking | Lock) and (
                     unknown := [n for n in statement if n not in self.pieces]

@@ -201,6 +201,8 @@ class Explainer:
                 return self.say(outcome.literals[0])
             case Fate.UNRESOLVED if rival and self.policy.priorities.prefers(rival, outcome.rule):
                 return f"{self.cite(rival)} would beat it, and I cannot settle whether that applies"
+            case Fate.UNRESOLVED if rival and rival.name == outcome.rule.name:
+                return f"by the same rule {self.say(rival.head)}, and the two conflict"
             case Fate.UNRESOLVED if rival:
                 return f"it conflicts with {self.cite(rival)} and neither has priority"
             case Fate.UNMET:
