@@ -26,7 +26,7 @@ fact(L) :- jointly(V,O,W,P,L), pick(V,O), pick(W,P).
 :- pinned(V), not known(V).
 :- excludes(V,O,W,P), pick(V,O), pick(W,P).
 
-changed(V) :- pick(V,O), not present(V,O).
+changed(V) :- known(V), not present(V,_).
 changed(V) :- present(V,O), not pick(V,O).
 incomplete :- variable(V), not known(V).
 

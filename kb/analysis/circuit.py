@@ -12,7 +12,7 @@ from heapq import heapify, heappop, heappush
 
 import clingo
 
-from ..graphs import components
+from ..fixpoints import alternating_feedback, positive_loops
 from ..program import FALSE, TRUE, Body, Cycle, Slice, folded, plain_value
 
 _FIRST_GATE = 2**40
@@ -75,9 +75,8 @@ class Circuit:
         elif not step.upper:
             self._least_model(step.lower, program, values)
         else:
-            read = {-literal for atom in step.upper for body in program.bodies[atom] for literal in body}
             self._until_stable(
-                [atom for atom in step.lower if atom in read],
+                alternating_feedback(step, program.bodies),
                 values,
                 lambda: [self._least_model(side, program, values) for side in step[::-1]],
             )
@@ -87,17 +86,8 @@ class Circuit:
         return atom if value > 0 else -atom
 
     def _least_model(self, atoms: list[int], program: Slice, values: Values) -> None:
-        members = set(atoms)
-
-        def premises(atom: int) -> list[int]:
-            return [literal for body in program.bodies[atom] for literal in body if literal in members]
-
-        for loop in components(atoms, premises):
-            place = {atom: index for index, atom in enumerate(loop)}
-            feedback = {each: None for atom in loop for each in premises(atom) if place.get(each, -1) >= place[atom]}
-            self._until_stable(
-                list(feedback), values, lambda loop=loop: [self.run(atom, program, values) for atom in loop]
-            )
+        for loop, feedback in positive_loops(atoms, program.bodies):
+            self._until_stable(feedback, values, lambda loop=loop: [self.run(atom, program, values) for atom in loop])
 
     def _until_stable(self, feedback: list[int], values: Values, one_round: Callable[[], object]) -> None:
         """Each round can only add to the `feedback` atoms, so their number bounds the rounds."""

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 import clingo
 
 from ..instance import Instance
-from ..program import FALSE, TRUE, Program
+from ..program import FALSE, TRUE
 from ..rules import Literal, Rule, Term
 from ..solver import control, encoding
 from .circuit import Circuit, Copy, Values
+from .settled import SearchedProgram
 from .space import Option, Space
 from .universe import Universe, Version
 
@@ -37,12 +38,13 @@ Witness = dict[Literal | Term, Option]
 """The value of each variable that is known."""
 
 
+def keys(literal: Literal) -> Iterable[object]:
+    """What a literal shares with every other that can bear on it directly."""
+    return [literal.atom] if literal.test is None else literal.quantities
+
+
 def cone(rules: Sequence[Rule], opponents: Mapping[Literal, Sequence[Literal]], roots: Iterable[Literal]) -> list[Rule]:
     """The rules that can bear on the roots."""
-
-    def keys(literal: Literal) -> Iterable[object]:
-        return [literal.atom] if literal.test is None else literal.quantities
-
     concluding = defaultdict(list)
     for rule in rules:
         for key in keys(rule.head):
@@ -62,7 +64,8 @@ class World:
         self, search: "Search", version: Version, instance: Instance, switches: Sequence[Literal] = ()
     ) -> None:
         """`switches` are facts that no situation states, but that `varied` can."""
-        self.search, self.instance, self.program = search, instance, Program(instance, searching=bool(switches))
+        self.search, self.instance = search, instance
+        self.program = SearchedProgram(instance, version.policy.priorities, searching=bool(switches))
         given = set(instance.facts(version.given))
         facts = self.program.atoms("fact")
         inputs = {
@@ -109,9 +112,9 @@ class Search:
     ) -> None:
         """With `roots`, only the rules that bear on those literals take part."""
         self.universe, self._deadline = universe, time.monotonic() + seconds
-        self.instances = [
-            self._instance(version, None if roots is None else list(roots)) for version in universe.versions
-        ]
+        self.check_time()
+        roots = None if roots is None else list(roots)
+        self.instances = [self._instance(version, roots) for version in universe.versions]
         used = {atom for instance in self.instances for atom in instance.atoms}.union(each.atom for each in roots or ())
         self.space = Space(
             (atom for atom in universe.inputs if atom in used and atom not in switches),
@@ -121,7 +124,7 @@ class Search:
         )
         self.variables = list(self.space.variables)
         self.scope = Scope(
-            len(self.variables),
+            len({key for atom in universe.inputs for key in keys(atom)}),
             None if universe.individuals is None else len(universe.individuals),
             self.space.exact,
             any(atom in used and atom not in universe.inputs for atom in universe.derived),
@@ -129,7 +132,7 @@ class Search:
         self._numbers: dict[Literal, int] = {}
         self._exported: set[tuple[str, tuple[int, ...]]] = set()
         self._parts = 0
-        self._solver = control("situations", options=["--opt-strategy=usc"])
+        self._solver = control("situations", options=["--opt-strategy=usc,oll,disjoint,succinct"])
         self._solver.enable_cleanup = False
         self.circuit = Circuit(self._solver, lambda literal: self._solve([literal]) is not None, self.check_time)
         now = {*universe.present, *universe.pinned}
@@ -277,10 +280,8 @@ class Search:
             if variable in self.present:
                 lines.append(f"present({v},{options.index(self.present[variable])}).")
             for o, option in enumerate(options):
-                lines += [
-                    f"option({v},{o}).",
-                    *(f"settles({v},{o},{self.number(each)})." for each in space.settled(option.fact)),
-                ]
+                lines.append(f"option({v},{o}).")
+                lines += [f"settles({v},{o},{self.number(each)})." for each in space.settled(option.fact)]
         for atom in space.differences:
             left, right = (place[quantity] for quantity in atom.quantities)
             self.check_time()
