@@ -17,6 +17,7 @@ import zen
 from timing import as_english, as_prudens, cpu, in_english, wall
 from workloads import contexts, layered_policy
 
+from advisee.dialogue import Assistant
 from advisee.grammar import load_policy, parse_context
 from advisee.grammar.prudens import read_policy
 
@@ -93,7 +94,7 @@ def beside_peers(size):
             ],
         ),
     }
-    first = cpu(lambda: policy.infer(), 1)
+    first = cpu(lambda: [policy.infer(), policy.infer()], 1)
     answers = [[answer(each) for each in given] for answer, given in engines.values()]
     assert answers[0] == answers[1] == answers[2], "the engines disagree"
     ours, *peers = (each_ms(*engine) for engine in engines.values())
@@ -184,6 +185,21 @@ def loading(folder):
         print(f"| {size:,} | {row[0]:.2f} | {row[1]:.2f} |")
 
 
+def advice_then_answer(folder):
+    for size in (1000, 10_000):
+        rules, inputs = layered_policy(size, seed=3)
+        (file := folder / f"{size}.advice").write_text(as_english(rules))
+        assistant, sensors = Assistant(file), iter(range(40))
+        assistant.say(". ".join(map(in_english, contexts(inputs, 1, seed=4)[0])))
+
+        def turn(say=assistant.say, sensors=sensors):
+            assert not say(f"Valve y0_1 is open if sensor {next(sensors)} is active.").refused
+            assert say("Is valve y2_1 open?").answer
+
+        turn()
+        print(f"| {size:,} | {1000 * cpu(turn, 3):.0f} |")
+
+
 def start_up(folder):
     (folder / "p.prudens").write_text("@KnowledgeBase r :: call implies ring;")
     (folder / "p.advice").write_text("Ring if my boss calls.")
@@ -199,12 +215,14 @@ def start_up(folder):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:
-        print("| rules | Advisee, ms | Zen, ms | CLIPS, ms | lead | first call, s |")
+        print("| rules | Advisee, ms | Zen, ms | CLIPS, ms | lead | compiling, s |")
         for size in (100, 1000, 10_000):
             beside_peers(size)
         print("\n| shape | ms for a situation | first 12 calls, s |")
         other_shapes(Path(name))
         print("\n| rules | load and solve, layered, s | on one conclusion, s |")
         loading(Path(name))
+        print("\n| rules | advice and then an answer in the dialogue, ms |")
+        advice_then_answer(Path(name))
         print("\n| start-up | s |")
         start_up(Path(name))

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from .evaluator import BOOLEANS, Evaluator, Logic, evaluator
 from .instance import Instance
+from .memory import collection_paused
 from .program import FALSE, Program
 from .rules import Literal, Rule
 
@@ -52,6 +53,7 @@ class Compiled:
             inputs[slots[fact]] = True
         return run(inputs, True)
 
+    @collection_paused()
     def _build(self, inputs_only: bool, logic: Logic, predicate: str) -> Routine:
         instance, program = self.instance, self._program
         facts = [number for number in instance.numbers.values() if not (inputs_only and number in self._concluded)]

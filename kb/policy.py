@@ -9,6 +9,7 @@ from .context import Context
 from .errors import AdviseeError, Contradiction
 from .inference_graph import InferenceGraph
 from .instance import MAX_CYCLE_SIZE, Instance
+from .memory import collection_paused
 from .model import Model
 from .priorities import Priorities
 from .rules import Conflict, Literal, Rule, variables
@@ -39,6 +40,8 @@ class Policy:
         self.priorities = Priorities(priorities)
         self.conflicts = tuple(conflicts)
         self.wording = wording or Wording()
+        self.is_draft = True
+        """A version that may be asked only once, as when advice has just been given, and so is not yet compiled."""
         self._situations = 0
         self._forms: dict[object, Form] = {}
         self._needs: list[Needs] = []
@@ -47,8 +50,11 @@ class Policy:
         return Policy, (self.rules, self.priorities.stated, self.conflicts, self.wording)
 
     def infer(self, context: Context | Iterable[Literal] = ()) -> Model:
-        """The grounded model. The first call compiles a policy without variables, so that later calls are fast."""
+        """The grounded model. A policy without variables is compiled on use, so that later calls are fast."""
         policy, context = self._prepare(context)
+        if self.is_draft:
+            self.is_draft = False
+            return policy._solve(context)
         return policy._infer(context)
 
     def _infer(self, context: Context) -> Model:
@@ -72,6 +78,7 @@ class Policy:
         policy, context = self._prepare(context)
         return policy.debate_in(context)
 
+    @collection_paused()
     def debate_in(self, prepared: Context) -> "Debate":
         """The same, for a context that the wording has already prepared."""
         from .debate import Debate
@@ -93,6 +100,9 @@ class Policy:
             raise AdviseeError(
                 "No name matches a condition of the policy.", f"It needs: {', '.join(form.missing[:10])}."
             )
+        if self.is_draft:
+            self.is_draft = False
+            return form.answers_in(form.policy.solve(form.context(data)))
         return form.decide(data)
 
     def form(self, columns: Iterable[str], each: str | None = None) -> "Form":
@@ -124,16 +134,19 @@ class Policy:
         return not self.graph.general
 
     @cached_property
+    @collection_paused()
     def graph(self) -> InferenceGraph:
         return InferenceGraph(self.rules)
 
     @cached_property
+    @collection_paused()
     def instance(self) -> Instance:
         """All the rules of a policy without variables."""
         named = [literal for conflict in self.conflicts for literal in conflict if not variables(literal.arguments)]
         return Instance(self.rules, self.priorities, self.conflicts, named)
 
     @cached_property
+    @collection_paused()
     def compiled(self) -> "Compiled":
         from .compiled import Compiled
 
@@ -150,6 +163,7 @@ class Policy:
     def _prepare(self, context: Context | Iterable[Literal]) -> tuple["Policy", Context]:
         return self.wording.prepare(self, context if type(context) is Context else Context(context))
 
+    @collection_paused()
     def _solve(self, context: Context) -> Model:
         self.check(context)
         rules, facts = self.graph.instances(context), context.literals

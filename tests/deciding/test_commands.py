@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 FILES = {
-    "p.advice": "Approve the claim if the receipt is attached.\nDo not approve the claim if the amount is over $1,000.\n",
+    "p.advice": "Approve the claim if the receipt is attached.\n"
+    "Do not approve the claim if the amount is over $1,000.\n",
     "p.prudens": "@KnowledgeBase\nR1 :: call implies ring;\nR2 :: call, busy implies -ring;\n",
     "broken.prudens": "@KnowledgeBase\nR1 :: call ring;\n",
     "facts.ctx": "call;\nbusy;\n",

@@ -2,6 +2,7 @@ import json
 import random
 import subprocess
 import sys
+from itertools import pairwise
 
 import clingo
 import pytest
@@ -71,7 +72,7 @@ def test_a_converted_policy_decides_alike_or_is_refused(suffix, general, tmp_pat
 def test_through_english_and_back_to_plain_clingo(advisee, tmp_path):
     files = [tmp_path / name for name in ("a.prudens", "b.advice", "c.prudens", "d.lp")]
     files[0].write_text(ROBOT)
-    for source, target in zip(files, files[1:], strict=False):
+    for source, target in pairwise(files):
         assert advisee("convert", source, target, "--bind", "far=above 10").status == 0
     for facts, conclusions in {"dist(11)": "go", "dist(3)": "turn(4)", "dist(11); button; key": "go -halt"}.items():
         expected = {*facts.split("; "), *conclusions.split()}
