@@ -44,12 +44,16 @@ def fits_a_container(predicates: Any) -> bool:
 def _is_ambient(scope: Scope, it: Word, verb: Verb) -> bool:
     topic, said, complement = _topic(verb), scope.text[it.start :], verb.complement
     things = [
-        each for each in scope.mentions if each.noun not in words("people") and each.position in ("subject", "object")
+        each
+        for each in scope.mentions
+        if each.noun not in words("people")
+        and each.position in ("subject", "object")
+        and not scope.usage.get(str(each.term), "").startswith('"')
     ]
     general = any(type(each.term) is Variable and each.position == "subject" for each in things)
     if complement.kind == "time":  # "It is Monday", but "book it if it is on Monday".
         return not (things and re.match(r"(on|at|in) (?!night|the )", complement.key))
-    if re.match(r"(?i)it\S* (\w+ ){0,3}(rain|snow)(ing)?\b", said):
+    if re.match(r"(?i)it\S* (\w+ ){0,3}((rain|snow)(ing|ed|s)?\b|(above|below) freezing)", said):
         return True
     if topic in words("weather or things") and re.match(r"(?i)it\S* (\w+ ){1,4}(outside|outdoors|out)\b", said):
         return True

@@ -27,6 +27,7 @@ from .atoms import (
     timed,
 )
 from .document import Document
+from .lexicon import entry, lemma
 from .meaning import Facts, Question
 from .situation import Situation
 
@@ -250,4 +251,4 @@ def is_obvious(literal: Literal) -> bool:
     name = kind_named(literal)
     term = literal.arguments[0] if name and literal.positive else None
     own = term if type(term) is str else getattr(term, "functor", "")
-    return bool(own) and all(word[: max(2, len(word) - 2)] in own for word in name.split())
+    return bool(own) and set(map(lemma, name.split())) <= {lemma(entry(word).singular) for word in own.split()}

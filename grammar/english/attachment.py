@@ -1,5 +1,6 @@
 """Putting a verb's parts in one order and with the right phrase, so that one fact has one form."""
 
+import re
 from typing import Any
 
 from .amounts import Amount
@@ -122,7 +123,7 @@ def _recipient(verb: str, parts: list[Part | Joined]) -> list[Part | Joined]:
     if (
         len(parts) > 1
         and first(parts[1]).kind in ("object", "amount")
-        and not first(parts[1]).key.startswith("within ")
+        and not re.match(r"within |once|twice|\w+ times", first(parts[1]).key)
         and not (quantifier(noun) == "plural" and first(parts[1]).kind == "amount")
     ):
         return [parts[1], _phrase("to", noun.words[0], nouns), *parts[2:]]

@@ -56,6 +56,9 @@ class Complements:
         if isinstance(value := part.word.value, Amount) and frame.mode and part.key.startswith("within "):
             limit = Range.of("=", value.range.thresholds[-1], value.range.unit)
             return self._then(frame, "within", Measured(value._replace(range=limit), part.word))
+        if isinstance(value, When) and value.range and frame.perfect and frame.negated and part.key.startswith("by "):
+            # "Has not come by noon" cannot be known until noon has passed.
+            return self._then(frame, value._replace(range=value.range.complement()))
         if isinstance(value, Amount | When):
             return self._then(frame, value if isinstance(value, When) else Measured(value, part.word))
         if part.word.text != part.key and part.word.start and self.verb == "be" and not self.done:

@@ -138,7 +138,10 @@ def _relation(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Piece]
     start = slot(subject if isinstance(subject, Measured) else Thing(subject))
     rest = [word for piece in pieces for word in slot(piece)]
     # "Waits 5 minutes" and "waits for 5 minutes" are one fact.
-    spare = rest.pop(rest.index("#") - 1) if "#" in rest[1:] and rest[rest.index("#") - 1] in ("for", "at") else ""
+    optional = ("for", "at", "in") if rest[-1:] == ["#"] and verb != "be" else ("for", "at")
+    spare = rest.pop(rest.index("#") - 1) if "#" in rest[1:] and rest[rest.index("#") - 1] in optional else ""
+    if gauges and isinstance(gauges[0], Measured) and gauges[0].word.key.startswith("within ") and verb != "be":
+        spare = "in"
     predicate = str(Template(tuple(start), _mode(frame), frame.perfect, verb, tuple(rest)))
     for key, word in ((predicate, frame.voice), (f"before {predicate}", spare)):
         if word:

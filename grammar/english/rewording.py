@@ -16,7 +16,7 @@ def reworded(text: str, words: list[Word]) -> list[Word]:
     words = _with_compound_verbs(_with_apostrophes(_with_open_ends(text, words)))
     keys = [word.key for word in words]
     if "only" in keys:
-        return _with_only_if(words, keys, keys.index("only"))
+        return _without_stray_only(text, _with_only_if(words, keys, keys.index("only")))
     if "except" in keys[1:5] and keys[0].startswith(("every", "all", "any", "no")):
         return _with_exception_last(words, keys, keys.index("except"))
     if keys[:2] == ["make", "sure"] or keys[0] == "ensure":
@@ -93,6 +93,14 @@ def _with_only_if(words: list[Word], keys: list[str], only: int) -> list[Word]:
                 *_said(words[at], "it", "is"),
                 words[at]._replace(key=""),
             ]
+    return words
+
+
+def _without_stray_only(text: str, words: list[Word]) -> list[Word]:
+    for before, word in pairwise(words):
+        if word.key == "only" and before.key not in ("the", "my", ",", "then"):
+            remedy = 'Say it with "only if", as in "You may refund an order only if it is unused."'
+            raise NotUnderstood('I cannot tell what "only" rules out here.', remedy, place(text, word))
     return words
 
 

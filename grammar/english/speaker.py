@@ -238,7 +238,7 @@ class Speaker:
                 verbs[-1] = own
         rest = self._rest(parts, terms, amount, one)
         if parts.verb == "be" and not amount:
-            rest = self._with_article(parts, rest, plural)
+            rest = self._with_article(parts, rest, plural and subject not in ("you", "they"))
         return " ".join([verbs[0], subject, *verbs[1:], *rest] if self._asking else [subject, *verbs, *rest])
 
     def _with_article(self, parts: Template, rest: list[str], plural: bool) -> list[str]:
@@ -269,7 +269,14 @@ class Speaker:
                 )
                 shown = self._counted(shown, " ".join(rest[:size]), one if term is None else term.point == 1)
                 del rest[:size]
-            found.append(shown)
+            splits = shown in ("me", "you", "us", "it", "them") and found in (
+                ["up"],
+                ["down"],
+                ["out"],
+                ["back"],
+                ["away"],
+            )
+            found.insert(0 if splits else len(found), shown)  # "Wake me up."
         return found
 
     def _counted(self, amount: str, noun: str, one: bool) -> str:

@@ -144,11 +144,7 @@ def canonical(advice: Advice, typed: str = "") -> str:
     """The text to save: the first wording that reads back as the very same rules."""
     for text in (write_rules(advice.rules, advice.usage), typed, write_rules(advice.rules, advice.usage, careful=True)):
         try:
-            if (
-                text
-                and "#" not in text.replace("#", "", len(re.findall(r"#\w", text)))
-                and same_rules(read_advice(text).rules, advice.rules)
-            ):
+            if text and without_comment(text) == text and same_rules(read_advice(text).rules, advice.rules):
                 return sentence(text.rstrip(".!"))
         except AdviseeError:
             continue

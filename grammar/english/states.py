@@ -15,6 +15,7 @@ from .nouns import Setting, is_name, key_of, quantifier, spelling
 from .pieces import Frame, Piece, Thing
 from .scope import Use
 from .syntax import Joined, Noun, Part, Verb, first, objects
+from .tags import POSSESSIVES
 
 if TYPE_CHECKING:
     from .clauses import Clauses
@@ -95,7 +96,7 @@ def _nominal(clauses: "Clauses", subject: Term, noun: Noun, rest: Parts, frame: 
 
 def _complement(clauses: "Clauses", subject: Term, noun: Noun, setting: Setting) -> Piece:
     nouns, implied, how = clauses.nouns, clauses.scope.implied, quantifier(noun)
-    if subject == AMBIENT:
+    if subject == AMBIENT and not (noun.owner or (noun.determiner and noun.determiner.key in POSSESSIVES)):
         name = kind_named(nouns.kind(noun if how else noun._replace(determiner=None), subject))
         return re.sub(r"(?<=night)[- ]?time", "", name)
     if not how and (noun.determiner or noun.owner or noun.role == "PRONOUN"):

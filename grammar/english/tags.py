@@ -82,7 +82,7 @@ _CLOSED: dict[str, Costs] = {
     **{word: {"DETERMINER": 0, "PRONOUN": 2} for word in ("her", "this", "these", "those", "all")},
     "a": {"DETERMINER": 0, "NAME": 2, "LABEL": 1},
     "number": {"NOUN": 0, "MODIFIER": 0.5, "BASE": 4},
-    "only": {"DETERMINER": 0},
+    "only": {"DETERMINER": 0, "MODIFIER": 3},
     "there": {"PRONOUN": 0, "ADVERB": 1},
     "that": {"DETERMINER": 0.5, "RELATIVE": 0, "OBJECT_RELATIVE": 0.6, "PRONOUN": 3},
     "who": {"RELATIVE": 0, "OBJECT_RELATIVE": 0.6, "PRONOUN": 1},
@@ -172,8 +172,13 @@ def roles(
             costs = _roles_in_context(word, before, after, asking) or _word_roles(
                 word.key, word.capitalised, not before
             )
+        if not before and _may_open_command(word, after):
+            unlikely = "BASE" if word.key in words("subjects without an article") else "NOUN"
+            costs = costs | {unlikely: costs.get(unlikely, 9) + 3}
         if before and f"{before[-1].key} {word.key}" in things and "NOUN" in costs:  # "The train set"
-            costs = costs | {"NOUN": 0}
+            costs = {role: cost + 1.2 for role, cost in costs.items()} | {"NOUN": 0}
+        if after and f"{word.key} {after[0].key}" in things and "MODIFIER" in costs:
+            costs = costs | {"MODIFIER": 0}
         found.append(tuple(_agreeing(_after_link(costs, before, after), before, after).items()))
     return found
 
@@ -222,6 +227,14 @@ def _comma_roles(before: list[Word], after: list[Word]) -> Costs:
         return _CLOSED[","] | {SKIP: 0.5}
     in_list = any(each.key in ("and", "or", "nor") for each in after)
     return _CLOSED[","] if in_list else {"THEN": 0, "MAIN_LINK": 0.9, "CLAUSE_LINK": 3}
+
+
+def _may_open_command(word: Word, after: list[Word]) -> bool:
+    """ "Record calls from customers" is a command, as a subject "record" would need its article."""
+    if len(after) < 2 or not entry(word.key).is_verb:
+        return False
+    object_cost = _word_roles(after[0].key, False, False).get("NOUNS", 9)
+    return object_cost < 1 and bool(after[1].value or after[1].key in words("prepositions"))
 
 
 def _after_link(costs: Costs, before: list[Word], after: list[Word]) -> Costs:

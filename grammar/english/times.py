@@ -49,7 +49,8 @@ _DAY = re.compile(
     rf"|(?<=[-–])(?P<last>mon|tue|wed|thu|fri|sat|sun)){_END}"
 )
 _PERIOD = re.compile(
-    r"(?:at|in|on|during|every) (?:the |a )?(night(?:-?time)?|morning|afternoon|evening|winter|summer|spring|autumn"
+    r"(?!on holiday\b)(?:at|in|on|during|every) (?:the |a )?"
+    r"(night(?:-?time)?|morning|afternoon|evening|winter|summer|spring|autumn"
     r"|(?:public |bank |school )?holiday|dusk|dawn|sunset|sunrise|bedtime|lunchtime|daytime|(?<=during the )day)s?"
     r"(?=$|[^\w ]| (?:if|when|whenever|while|unless|except|and|or|then|on|in|at|only|but|after|before|are|is)\b)"
 )

@@ -23,7 +23,7 @@ _FUNCTION_WORDS = frozenset(
 
 def content_words(text: str) -> set[str]:
     found = _WORD.findall(text.lower())
-    return {lemma(word) for word in found if word not in _FUNCTION_WORDS and word not in words("prepositions")}
+    return {lemma(lemma(word)) for word in found if word not in _FUNCTION_WORDS and word not in words("prepositions")}
 
 
 def words_of(literal: Literal) -> set[str]:
