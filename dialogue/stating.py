@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from ..grammar.english.atoms import IS, ME, US, owned_noun
+from ..grammar.english.atoms import AMBIENT, IS, ME, US, owned_noun
 from ..grammar.english.document import Document
 from ..grammar.english.meaning import Facts
 from ..grammar.english.requests import Request
@@ -221,7 +221,7 @@ def _is_standing(literal: Literal) -> bool:
         and bool(owned_noun(role))
         and role.arguments[0] in (ME, US)
         and type(holder) is str
-        and holder not in ("caller", "sender")
+        and holder not in ("caller", "sender", AMBIENT)
     )
 
 
