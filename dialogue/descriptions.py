@@ -185,10 +185,12 @@ class ModelDialogue:
             )
         if topic == "words":
             entries = [f"{entry[0].upper()}{entry[1:]}." for entry in glossary(vocabulary, list(vocabulary.meanings))]
+            entries += (f"The {name} is {listed(own, 'or', 12)}." for name, own in vocabulary.categories.items())
             classes = [f"The {vocabulary.label} is {listed(vocabulary.model.classes, 'or')}."] * bool(vocabulary.label)
             return "\n".join(entries + classes)
         value = vocabulary.model.classes[0] if vocabulary.label else "high"
-        text = HELP.format(output=vocabulary.variables[-1], value=value, input=vocabulary.names[0])
+        number = next((name for name in vocabulary.names if name not in vocabulary.categories), vocabulary.names[0])
+        text = HELP.format(output=vocabulary.variables[-1], value=value, input=number)
         return text + '\nFiles: "plot to regions.png", "save to rules.advice".' * self._files
 
 

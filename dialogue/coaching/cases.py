@@ -1,6 +1,7 @@
 """The rows of a table in words: their facts, a policy's decisions about them, and its arguments."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from hashlib import sha256
 from typing import Any
 
@@ -15,8 +16,9 @@ from ...grammar.english.writer import write_facts
 from ...grammar.phrasing import listed, sentence
 from ...kb.coaching.rows import Decisions
 from ...kb.deciding.form import Choice
+from ...kb.errors import AdviseeError
 from ...kb.rules import Literal
-from ...kb.tables import row_number, texts
+from ...kb.tables import row_number, texts, typed
 
 MAX_CELLS = 30
 _ANSWERS = {True: "yes", False: "no", None: "unknown"}
@@ -26,6 +28,16 @@ def fingerprints(frame: Any, decision: str | None) -> list[str]:
     """The same for two rows with the same cells, wherever they stand."""
     columns = [texts(frame, name).to_list() for name in sorted(frame.columns) if name != decision]
     return [sha256(repr(cells).encode()).hexdigest()[:12] for cells in zip(*columns, strict=True)]
+
+
+def without_gaps(frame: Any) -> Any:
+    """Among numbers, "NA" and the like become empty cells, as they were for `induce`."""
+    for name in frame.columns:
+        with suppress(AdviseeError):  # A slip in a column matters only if the policy reads it.
+            cells, read = frame.get_column(name), typed(frame.select(name)).get_column(name)
+            if read.dtype.is_numeric() and not cells.dtype.is_numeric() and read.null_count() > cells.null_count():
+                frame = frame.with_columns(cells.set(read.is_null(), None))
+    return frame
 
 
 class Cases:

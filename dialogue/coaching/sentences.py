@@ -135,6 +135,7 @@ class _Clauses:
             candidates = [f"the {noun} is {_RELATIONS[relation]}{show(value)}" for noun in nouns]
         else:
             plain = [value] * bool(re.fullmatch(r"[^\W\d_][^\W_]*", value))
+            plain *= column != self.decision or _keeps_its_spelling(value)
             candidates = [f"the {noun} is {each}" for noun in nouns for each in (*plain, f'"{value}"')]
             candidates.append(f"`{symbol}({'_'.join(value.lower().split())})`")
             if self._is_yes_or_no(column):
@@ -156,6 +157,15 @@ def _as_clauses(name: str) -> list[tuple[str, str]]:
     if rest and (denied := {"is": "is not", "has": "does not have"}.get(verb)):
         return [(f"the case {denied} {rest}", f"the case {verb} {rest}")]
     return [(f"you should not {verb} {rest}", f"you should {verb} {rest}")] * rest.startswith("the ")
+
+
+def _keeps_its_spelling(value: str) -> bool:
+    """A class is written into tables, so "walks" must not come back as "a walk"."""
+    with suppress(AdviseeError):
+        policy = Document(f"If the probe succeeds, then the class is {value}.").policy
+        choices = (policy.wording.choice(rule.head, None) for rule in policy.rules if rule.name)
+        return any(choice and choice[1].casefold() == value.casefold() for choice in choices)
+    return False
 
 
 def _tests_the_cell(clause: str, column: str, value: str | Number) -> bool:

@@ -17,7 +17,7 @@ from ..reply import Reply
 from ..script import Expectation, play
 from ..store import Store
 from .accepted import Accepted, Case
-from .cases import Cases, fingerprints
+from .cases import Cases, fingerprints, without_gaps
 
 HELP = """\
 Accept          OK.    To put the case off: Skip.    To see it again: Again.
@@ -74,7 +74,7 @@ class Walk:
         each: str | None = None,
     ) -> None:
         """`decision` names the column of expected decisions. Accepted cases are kept in the file `script`."""
-        self.frame, self.each = as_polars(table), each
+        self.frame, self.each = without_gaps(as_polars(table)), each
         self.decision = decision and find_column(self.frame.columns, decision)
         self._keys = fingerprints(self.frame, self.decision)
         if not self._keys:

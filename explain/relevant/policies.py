@@ -10,7 +10,7 @@ from ...kb.errors import AdviseeError, Contradiction
 from ...kb.policy import Policy
 from ...kb.ranges import BELOW, Range
 from ...kb.revision.features import unknown
-from ...kb.rules import DIFFERENCE, measure
+from ...kb.rules import DIFFERENCE, measure, variables
 from ...kb.units import BOUNDS, CLOCK, is_calendar
 from .space import Domain, Numbers
 
@@ -28,14 +28,14 @@ class PolicyBox:
         self._columns: list[tuple[str, str | None]] = []
         """For each input: its column, and its unit if it is a quantity."""
         tests = [each for rule in form.policy.rules for each in rule.literals() if each.test is not None]
-        if any(each.predicate == DIFFERENCE for each in tests) or Argument in map(type, form.fields.values()):
-            raise AdviseeError(
-                "The policy compares quantities with each other or has variables, so its inputs cannot be listed.",
-                "Call relevant_inputs with a function that builds the situation and asks the policy.",
-            )
+        if any(each.predicate == DIFFERENCE for each in tests):
+            raise _unlistable()
         for name, field in form.fields.items():
             label = name if name.removeprefix("the ") in form.fields else name.removeprefix("the ")
-            if type(field) is not Quantity:
+            if type(field) is Argument:
+                self.domains[label] = _bands(_compared(form.policy, field.predicate), "")
+                self._columns.append((name, None))
+            elif type(field) is not Quantity:
                 self.domains[label] = False, True, None
                 self._columns.append((name, None))
             elif ranges := [each.range for each in tests if field.term in each.quantities]:
@@ -65,6 +65,34 @@ class PolicyBox:
             return "impossible"
         answer = form.answers(model.conclusions)[self.conclusion]
         return {True: "yes", False: "no", None: "unknown"}.get(answer) or str(answer)
+
+
+def _unlistable() -> AdviseeError:
+    return AdviseeError(
+        "The policy compares quantities with each other or has variables, so its inputs cannot be listed.",
+        "Call relevant_inputs with a function that builds the situation and asks the policy.",
+    )
+
+
+def _compared(policy: Policy, predicate: str) -> list[Range]:
+    """The tests on X in Prudens's `distance(X)`, if X is only ever compared with numbers."""
+    ranges = []
+    for rule in policy.rules:
+        literals = list(rule.literals())
+        for literal in (each for each in literals if each.predicate == predicate):
+            mentions = variables(term for each in literals for term in each.arguments)
+            if literal is rule.head or len(literal.arguments) != 1 or mentions.count(literal.arguments[0]) != 1:  # pyright: ignore[reportArgumentType]
+                raise _unlistable()
+            (value,) = literal.arguments
+            for guard in (each for each in rule.guards if value in variables(each.arguments)):
+                numbers = [each for each in guard.arguments if isinstance(each, int | Fraction)]
+                if guard.function or len(numbers) != 1 or value not in guard.arguments:
+                    raise _unlistable()
+                relation = "=" if guard.name == "=" else "<" if guard.arguments[0] == value else ">"
+                ranges.append(Range.of(relation, numbers[0]))
+    if not ranges:
+        raise _unlistable()
+    return ranges
 
 
 def _bands(ranges: list[Range], unit: str) -> Numbers:

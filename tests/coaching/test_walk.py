@@ -104,3 +104,10 @@ def test_what_is_learned_from_an_english_target_is_written_and_not_the_target(fo
     arguments = ("--situations", folder / "claims.csv", "--fresh", 0, "-o", folder / "learned.advice")
     assert advisee("learn", folder / "claims.advice", "--max-advice", 1, *arguments).status == 1
     assert (folder / "learned.advice").read_text().lower().count("approve the claim") == 1
+
+
+def test_na_among_numbers_is_unknown_as_it_is_for_induce(folder):
+    cases = CASES.with_columns(amount=pl.Series(["NA", "60", "900"]))
+    walk = Walk(folder / "claims.advice", cases, DECISION)
+    assert "amount" not in walk.cases.cells(0)
+    walk.close()

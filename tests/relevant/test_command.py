@@ -83,3 +83,13 @@ def test_a_bad_domain_file(advisee, tmp_path, text):
     result = advisee("relevant", "builtins:sum", "--domain", tmp_path / "inputs.toml")
     assert result.status == 2
     assert "inputs.toml" in result.err
+
+
+def test_a_prudens_predicate_is_bound(advisee, tmp_path):
+    policy = tmp_path / "p.prudens"
+    policy.write_text("@KnowledgeBase\nR1 :: distance(X), ?checkFar(X) implies drive;\nR2 :: rain implies wet;\n")
+    outcome = advisee("relevant", policy, "--conclusion", "drive", "--bind", "checkFar=above 10", "--json")
+    assert (outcome.status, outcome.err) == (0, "")
+    report = json.loads(outcome.out)
+    assert (report["names"], report["agreement"]) == (["distance"], 1)
+    assert "10" in report["rules"][0]
