@@ -1,6 +1,7 @@
 """Questions about other situations: what it would take, what is still needed, and when something is concluded."""
 
 import re
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -259,7 +260,7 @@ def save(turn: Turn, request: Request, words: str) -> str:
     if path.exists():
         raise FileProblem(f"{path} exists already.", "Name a new file.")
     write_text(path, script + "\n")
-    command = f"advisee run {path} --policy {turn.store.path or 'POLICY'} --dry-run"
+    command = shlex.join(["advisee", "run", str(path), "--policy", str(turn.store.path or "POLICY"), "--dry-run"])
     return f"I saved the situation and its answers. To replay them: {command}"
 
 

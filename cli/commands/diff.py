@@ -53,7 +53,9 @@ def diff(
         for difference in found.differences:
             show("\n".join(reporter.difference(difference)) + "\n")
         verdicts = {
-            "proved": "The two policies decide alike. ",
+            "proved": "The two policies decide alike. "
+            if found.scope and found.scope.exact
+            else "I found no difference. ",
             "refuted": f"They differ on {counted(len(found.differences), 'conclusion')}. ",
         }
         show(verdicts.get(found.result, "") + scope)

@@ -109,7 +109,8 @@ class Reporter:
         cited = sentence(tell.cite(rule), "") if rule else ""
         more: list[str] = []
         if finding.kind == NEVER_APPLIES:
-            return [f"{cited} can never apply: no situation meets its conditions."]
+            stating = f", short of stating outright that {tell.say(finding.about[0])}" if finding.about else ""
+            return [f"{cited} can never apply: no situation meets its conditions{stating}."]
         if finding.kind == NEVER_WINS:
             heading = f"{cited} can never win."
             outcomes = (
@@ -189,7 +190,7 @@ def scope_words(scope: Scope | None) -> str:
     inexact = (
         ""
         if scope.exact
-        else " Some quantities are compared in ways that let me try only typical values, so this is no full proof."
+        else " Some numbers are compared in ways that let me try only typical values, so this is no full proof."
     )
     return f"The search covered every situation over {counted(scope.inputs, 'input')}{things}.{stating}{inexact}"
 

@@ -26,6 +26,7 @@ class Finding(NamedTuple):
     kind: str
     rule: str | None = None
     about: Sequence[Literal] = ()
+    """The conclusions concerned. For a rule that never applies, its conditions that no situation could state."""
     situation: Sequence[Literal] | None = None
     """An example. A rule that never applies has none."""
 
@@ -134,7 +135,7 @@ class _Checker:
             yield (
                 self.example(NEVER_WINS, name, "apply")
                 if f"apply({self.places[name]})" in applying
-                else Finding(NEVER_APPLIES, name)
+                else Finding(NEVER_APPLIES, name, self.derived_conditions(name))
             )
         seen = set()
         for key in sorted(
@@ -148,6 +149,11 @@ class _Checker:
                 yield Finding(UNRESOLVED, None, pair, self.universe.situation(search.facts_of(witness), pair))
         for name in self.redundant([name for name in self.places if name not in losers], list(concluded)):
             yield self.example(REDUNDANT, name, "win")
+
+    def derived_conditions(self, name: str) -> list[Literal]:
+        rules, universe = self.world.instance.rules, self.universe
+        conditions = (each for rule in rules if rule.name == name for each in rule.body)
+        return [each for each in conditions if each.atom in universe.derived and each.atom not in universe.inputs]
 
     def example(self, kind: str, name: str, goal: str) -> Finding:
         witness = self.search.smallest(f"{goal}({self.places[name]})")

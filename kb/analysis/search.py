@@ -126,7 +126,7 @@ class Search:
         self.scope = Scope(
             len({key for atom in universe.inputs for key in keys(atom)}),
             None if universe.individuals is None else len(universe.individuals),
-            self.space.exact,
+            self.space.exact and universe.exact,
             any(atom in used and atom not in universe.inputs for atom in universe.derived),
         )
         self._numbers: dict[Literal, int] = {}

@@ -12,7 +12,7 @@ from ..errors import LimitExceeded
 from ..graphs import components
 from ..matching import match, may_unify, signature, substituted
 from ..policy import Policy
-from ..rules import Compound, Literal, Rule, Term, Variable, measure, subterms, variables
+from ..rules import Compound, Guard, Literal, Rule, Term, Variable, measure, subterms, variables
 from ..units import CLOCK, exact, is_calendar
 
 INDIVIDUALS = 2
@@ -49,6 +49,8 @@ class Universe:
         self.individuals: list[Term] | None = None
         """The unnamed individuals that were tried, if the policies have variables."""
         rules = [*probes, *(rule for policy in policies for rule in policy.rules)] if general else []
+        self.exact = all(_is_threshold(guard) for rule in rules for guard in rule.guards)
+        """False if some condition computes with numbers, of which only a few can be tried."""
         met = {each.predicate for each in (*situation, *fixed) if each.positive}
         examples = (fact for policy in policies for fact in policy.wording.examples(rules, bool(situation or fixed)))
         self.examples = [fact for fact in dict.fromkeys(examples) if fact.predicate not in met]
@@ -156,6 +158,12 @@ class _Heads:
             each in self.ground or any(match(head, each) is not None for head in self.general.get(signature(each), ()))
             for each in plain
         )
+
+
+def _is_threshold(guard: Guard) -> bool:
+    """Whether one value on each side of each constant is enough to try."""
+    plain = guard.function is None and not any(type(term) is Compound for term in guard.arguments)
+    return plain and (guard.name == "=" or len(variables(guard.arguments)) < 2)
 
 
 def _defining(rules: Sequence[Rule]) -> Iterator[Rule]:

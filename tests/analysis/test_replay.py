@@ -88,6 +88,8 @@ def test_differences_between_random_policies(advisee, policy, seed):
         ),
         ("home", "If it is between 11 pm and 6 am then the heating is off."),
         ("birds", "Penguins fly."),
+        ("birds", "If a person is a friend of a guest then the person is invited."),
+        ("birds", "If someone manages a team and the team is late then they are stressed."),
     ],
 )
 def test_differences_after_believable_advice(advisee, policy, name, advice):
