@@ -104,7 +104,7 @@ def _reading(verb: str, pieces: Sequence[Piece]) -> tuple[str, Sequence[Piece]] 
             return None
         case ["to", *rest] if verb != "be":
             return "<=" if verb in _DOWNWARD else ">=", rest
-        case ["at" | "of" | "worth" | "aged", *rest]:
+        case [("at" | "of" | "worth" | "aged" | "for") as word, *rest] if word != "for" or verb == "be":
             return "=", rest
     return "=", pieces
 
