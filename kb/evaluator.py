@@ -3,6 +3,7 @@
 The source is generated from clingo's atom numbers alone. It knows nothing of rules or priorities.
 """
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -13,6 +14,8 @@ from .program import FALSE, TRUE, Body, Cycle, Program
 # Python's compiler recurses on nested and on long expressions.
 _MAX_DEPTH = 12
 _MAX_TERMS = 40
+_FAST_REGISTERS = 128
+_NAME = re.compile(r"\b(a\d+)")
 
 
 class Logic(NamedTuple):
@@ -40,7 +43,8 @@ class _Source:
         self.steps, self.bodies, values = program.slice((atom for atom in outputs if atom != FALSE), inputs)
         self.outputs = [values.get(atom, FALSE) for atom in outputs]
         self.inlined: dict[int, tuple[str, int]] = {}
-        self.uses = Counter(map(abs, self.outputs))
+        # An output is not put off until the end, which would keep all that it reads alive.
+        self.uses = Counter(map(abs, self.outputs * 2))
         for step in reversed(self.steps):
             atoms = [step] if isinstance(step, int) else [*step.lower, *step.upper]
             if any(self.uses[atom] for atom in atoms):
@@ -49,14 +53,22 @@ class _Source:
                 self.uses.update(premises if isinstance(step, int) else premises * 2)
 
     def lines(self) -> Iterator[str]:
-        yield "def evaluate(inputs, true):"
-        yield f" [{','.join(f'a{atom}' for atom in self.inputs)}] = inputs"
+        blocks = []
         for step in self.steps:
             if isinstance(step, Cycle):
-                yield from _indented(self.cycle(step) if any(self.uses[atom] for side in step for atom in side) else ())
-            elif self.uses[step]:
-                yield from _indented(self.assignment(step, inline=self.uses[step] == 1))
-        yield f" return ({''.join(self.term(literal)[0] + ',' for literal in self.outputs)})"
+                lines = self.cycle(step) if any(self.uses[atom] for side in step for atom in side) else ()
+            else:
+                lines = self.assignment(step, inline=self.uses[step] == 1) if self.uses[step] else ()
+            if block := "\n".join(_indented(lines)):
+                blocks.append(block)
+        inputs = ",".join(f"a{atom}" for atom in self.inputs)
+        outputs = "".join(self.term(literal)[0] + "," for literal in self.outputs)
+        registers, blocks = _with_registers(blocks, set(_NAME.findall(f"{inputs} {outputs}")))
+        yield "def evaluate(inputs, true):"
+        yield f" {''.join(name + ' = ' for name in registers)}False"
+        yield f" [{inputs}] = inputs"
+        yield from blocks
+        yield f" return ({outputs})"
 
     def term(self, literal: int) -> tuple[str, int]:
         if abs(literal) == TRUE:
@@ -99,6 +111,28 @@ class _Source:
             place = {atom: index for index, atom in enumerate(loop)}
             feedback = {each: None for atom in loop for each in premises(atom) if place.get(each, -1) >= place[atom]}
             yield from _until_stable(list(feedback), [line for atom in loop for line in self.assignment(atom)])
+
+
+def _with_registers(blocks: list[str], kept: set[str]) -> tuple[list[str], list[str]]:
+    """The most used registers, and the blocks with each name but those `kept` in a register that is then used again.
+
+    Python reaches its first 256 local variables fastest, and a batch's integers are freed while still in the cache.
+    """
+    parts = [_NAME.split(block) for block in blocks]
+    last = {name: index for index, each in enumerate(parts) for name in each[1::2]}
+    places = {name: name for name in kept}
+    registers: list[str] = []
+    free: list[str] = []
+    for index, each in enumerate(parts):
+        names = dict.fromkeys(each[1::2])
+        for name in names:
+            if name not in places:
+                if not free:
+                    registers.append(f"r{len(registers)}")
+                places[name] = free.pop() if free else registers[-1]
+        each[1::2] = map(places.__getitem__, each[1::2])
+        free += [places[name] for name in names if last[name] == index and name not in kept]
+    return registers[:_FAST_REGISTERS], list(map("".join, parts))
 
 
 def _until_stable(feedback: list[int], lines: list[str]) -> Iterator[str]:

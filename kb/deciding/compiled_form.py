@@ -72,7 +72,7 @@ class CompiledForm:
         if clash or (self._may_clash and any(where & facts.get(-fact, 0) for fact, where in facts.items())):
             return None
         columns = [0] * len(names)
-        for where, answered in zip([*holding, *map(facts.get, self._denials)], codes, strict=True):
+        for where, answered in zip([*holding, *(facts.get(each, 0) for each in self._denials)], codes, strict=True):
             for place, code in answered if where else ():
                 columns[place] = columns[place] & ~(255 * where) | code * where
         table = b"".join([column.to_bytes(len(rows), "little") for column in columns])

@@ -42,6 +42,7 @@ class Form:
         """Of conclusions with variables, which are given as a list of what holds."""
         self.fields: dict[str, Field] = self._assigned()
         covered: set[object] = {field[0] for field in self.fields.values() if not isinstance(field, Choice)}
+        covered.update(CLOCK for field in self.fields.values() if type(field) is Quantity and field.is_timestamp)
         self.fields |= self._choices(covered)
         covered.update(atom for field in self.fields.values() if type(field) is Choice for atom in field.atoms.values())
         self._open = needs.subjects - covered
@@ -142,7 +143,7 @@ class Form:
                 raise AdviseeError(
                     f'The column "{column}" could be "{claimed[0][2]}" or "{claimed[1][2]}".', "Give it the full name."
                 )
-        return {column: claimed[0][1] for column, claimed in claims.items()}
+        return {column: _field([field for _, field, _ in claimed]) for column, claimed in claims.items()}
 
     def _choices(self, covered: set[object]) -> dict[str, Field]:
         found: dict[str, dict[Hashable, Literal]] = defaultdict(dict)
@@ -193,6 +194,9 @@ class Form:
                         atom if key == self.wording.keys(str(value).strip())[-1] else -atom
                         for key, atom in atoms.items()
                     ]
+                case Quantity(is_timestamp=True):
+                    amounts = [self._amount(_moment(value), unit) for unit in (DATE, CLOCK)]
+                    return list({each.unit: measure(each.unit, each) for each in amounts}.values())
                 case Quantity() as field:
                     return [measure(field.term, self.checked(field, self._amount(value, field.units[0])))]
                 case Argument(predicate):
@@ -239,6 +243,22 @@ class Form:
         except AdviseeError:
             point = None
         return str(value).strip() if point is None else point
+
+
+def _field(claimed: list[Field]) -> Field:
+    """The best claim to a column, which is both of them for a timestamp."""
+    best = claimed[0]
+    is_timestamp = type(best) is Quantity and best.term == DATE and any(field[0] == CLOCK for field in claimed)
+    return best._replace(is_timestamp=True) if is_timestamp else best
+
+
+def _moment(value: Any) -> Any:
+    if isinstance(value, date | time):
+        return value
+    try:
+        return (datetime if ":" in str(value) else date).fromisoformat(str(value).strip())
+    except ValueError:
+        raise NotUnderstood("is not a date and time.", "Write it like 2027-03-05 17:30.") from None
 
 
 def _subject(fact: Literal) -> Literal | Term:

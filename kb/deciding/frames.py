@@ -4,6 +4,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -49,10 +50,17 @@ def decided(form: Form, frame: Any, rules: bool = False) -> Any:
 def decided_batch(form: Form, batch: pl.DataFrame, rules: bool = False, start: int = 0) -> pl.DataFrame:
     added = []
     for name, codes, labels in _columns(form, batch, rules, start):
-        # The last label, which is null, is where -1 points.
-        choices = pl.Series(name, [*labels, None], dtype=pl.String if name in form.open_predicates else pl.Enum(labels))
-        added.append(choices.gather(pl.Series(np.where(codes < 0, len(labels), codes).astype(np.uint32))))
+        choices = (
+            pl.Series([None, *labels], dtype=pl.String) if name in form.open_predicates else _choices(tuple(labels))
+        )
+        added.append(choices.gather(pl.Series(np.add(codes, 1, dtype=np.uint32, casting="unsafe"))).alias(name))
     return batch.hstack(added)
+
+
+@lru_cache(maxsize=1024)
+def _choices(labels: tuple[str, ...]) -> pl.Series:
+    """Null and then the labels. Making an Enum costs more than filling a batch with it."""
+    return pl.Series([None, *labels], dtype=pl.Enum(labels))
 
 
 def row_values(form: Form, batch: pl.DataFrame) -> Iterator[dict[str, Any]]:
@@ -69,6 +77,8 @@ def _cells(form: Form, batch: pl.DataFrame, name: str) -> pl.Series:
     if type(field) is Quantity and not is_calendar(field.units[0]):
         found = numbers(batch, name)
         return found.exact.cast(pl.String) + (f" {found.unit}" if found.unit else "")
+    if type(field) is Quantity and field.is_timestamp:
+        return pl.select(pl.lit(dates(batch, name)).dt.combine(pl.lit(clock_times(batch, name)))).to_series()
     if type(field) is Quantity and (field.units[0] in (CLOCK, DATE) or batch[name].dtype.is_temporal()):
         return clock_times(batch, name) if field.units[0] == CLOCK else dates(batch, name)
     return texts(batch, name)
@@ -130,13 +140,16 @@ class _Bits:
         for name, field in form.fields.items():
             if type(field) is Truth:
                 cells = truths(batch, name)
-                yes, no = (self._packed(each.fill_null(False).to_numpy()) for each in (cells, ~cells))
-                for value, rows in ((True, yes), (False, no), (None, self.everywhere ^ yes ^ no)):
+                yes, unknown = self._packed(cells.fill_null(False).to_numpy()), self._packed(cells.is_null().to_numpy())
+                for value, rows in ((True, yes), (False, self.everywhere ^ yes ^ unknown), (None, unknown)):
                     self._state(form.completed(form.stated(name, value)), rows)
             elif type(field) is Quantity and not is_calendar(field.units[0]) and not self._is_compared(field):
                 self._read_numbers(name, field)
+            elif type(field) is Quantity and field.is_timestamp:  # Far fewer days and times differ than moments do.
+                self._read_distinct(name, dates(batch, name))
+                self._read_distinct(name, clock_times(batch, name))
             else:
-                self._read_distinct(name)
+                self._read_distinct(name, _cells(form, batch, name))
         self._compare(given)
 
     def columns(self, rules: bool) -> Iterator[Column]:
@@ -211,15 +224,15 @@ class _Bits:
                 self._settle([number], inside)
                 self._settle([-number], present ^ inside)
 
-    def _read_distinct(self, name: str) -> None:
+    def _read_distinct(self, name: str, cells: pl.Series) -> None:
         """Each different cell once, by the same code that reads a program's values."""
-        cells = _cells(self.form, self.batch, name)
         distinct = cells.drop_nulls().unique(maintain_order=True)
         codes = (
             cells.replace_strict(distinct, pl.int_range(len(distinct), eager=True), default=-1).to_numpy()
             if len(distinct)
             else np.full(self.size, -1)
         )
+        self._state(self.form.completed(self.form.stated(name, None)), self._packed(codes < 0))
         where: dict[int, list[int]] = defaultdict(list)
         for code, value in enumerate(distinct):
             try:

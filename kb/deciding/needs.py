@@ -24,6 +24,8 @@ class Quantity(NamedTuple):
     term: Term
     units: tuple[str, ...]
     """Those in which the policy speaks of it."""
+    is_timestamp: bool = False
+    """The column gives the time of day as well as the date."""
 
 
 class Choice(NamedTuple):

@@ -12,6 +12,7 @@ import pytest
 
 from advisee.dialogue import Assistant
 from advisee.grammar.english.document import Document
+from advisee.kb.deciding.frames import row_values
 from advisee.kb.deciding.needs import Truth
 from advisee.kb.errors import AdviseeError
 
@@ -125,6 +126,16 @@ def test_a_row_may_contradict_a_standing_fact():
     cells = [True, False, None]
     assert [policy.decide({"I am at home": each})["ring"] for each in cells] == [True, None, True]
     assert policy.decide(pl.DataFrame({"I am at home": cells}))["ring"].to_list() == ["yes", None, "yes"]
+
+
+@pytest.mark.parametrize("kind", [str, datetime.datetime.fromisoformat])
+def test_a_timestamp_gives_the_day_and_the_time(kind):
+    policy = Document("Ring after 10 pm on Fridays.").policy
+    cells = [*map(kind, ["2027-01-01 23:00", "2027-01-01 21:00", "2027-01-02 23:00"]), None]
+    assert [policy.decide({"timestamp": each})["ring"] for each in cells] == [True, None, None, None]
+    frame = pl.DataFrame({"timestamp": cells})
+    assert policy.decide(frame)["ring"].to_list() == ["yes", None, None, None]
+    assert [policy.decide(row)["ring"] for row in row_values(policy.form(frame.columns), frame)][:2] == [True, None]
 
 
 def test_text_in_a_frame_reads_as_in_a_comma_separated_file():
