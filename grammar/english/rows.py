@@ -75,11 +75,11 @@ def case_of(policy: Policy, given: Context, has_column: Callable[[str], bool], e
     """Each rule about "an applicant" becomes a rule about the row's applicant; any other thing is "the" such thing."""
     general = [rule for rule in policy.rules if rule.name and variables(rule.head.arguments)]
     concluded = {kind_named(rule.head) for rule in policy.rules if rule.name}
-    each = (
-        " ".join(entry(word).singular for word in each.lower().split())
-        if each
-        else _row_noun(general, lambda noun: has_column(noun) or noun in concluded)
-    )
+    sorts = _sorts(general) if any(map(has_column, _SORTS)) else set()
+    if each:
+        each = " ".join(entry(word).singular for word in each.lower().split())
+    elif not sorts:
+        each = _row_noun(general, lambda noun: has_column(noun) or noun in concluded)
     row = each or ROW
     rules, facts = (
         [],
@@ -94,7 +94,7 @@ def case_of(policy: Policy, given: Context, has_column: Callable[[str], bool], e
     }
 
     def is_given(noun: str) -> bool:
-        return noun not in existing and (noun in concluded or has_column(noun))
+        return noun not in existing and (noun in concluded or noun in sorts or has_column(noun))
 
     for rule in (rule for rule in policy.rules if rule.name):
         names = {
@@ -154,6 +154,16 @@ def _noun(rule: Rule, variable: Variable) -> str:
         if not variable.name.startswith("some")
         else ""
     )
+
+
+def _sorts(rules: list[Rule]) -> set[str]:
+    """Kinds that a column "category" tells apart, as in "Reimburse meals. Never reimburse taxis."."""
+    nouns = defaultdict(set)
+    for rule in rules:
+        if noun := _noun(rule, variables(rule.head.arguments)[0]):
+            nouns[rule.head.predicate].add(noun)
+    apart = [found for found in nouns.values() if len({noun.rpartition(" ")[2] for noun in found}) > 1]
+    return set().union(*apart)
 
 
 def _row_noun(rules: list[Rule], is_given: Callable[[str], bool]) -> str | None:

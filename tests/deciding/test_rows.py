@@ -138,6 +138,12 @@ def test_a_timestamp_gives_the_day_and_the_time(kind):
     assert [policy.decide(row)["ring"] for row in row_values(policy.form(frame.columns), frame)][:2] == [True, None]
 
 
+def test_a_category_tells_which_rule_is_about_the_row():
+    policy = Document("Reimburse meals.\nNever reimburse taxis.\nNever reimburse meals over $50.").policy
+    claims = pl.DataFrame({"category": ["meal", "Taxis", "meal", "hotel"], "amount": [20, 20, 60, 20]})
+    assert policy.decide(claims)["reimburse"].to_list() == ["yes", "no", "no", None]
+
+
 def test_text_in_a_frame_reads_as_in_a_comma_separated_file():
     policy = Document("Approve if the income is above $40,000.").policy
     incomes = {"income": ["$50,000", "$39,000"]}
