@@ -47,6 +47,8 @@ def effects(turn: Turn, after: Document, name: str, beaten: Sequence[str]) -> li
                 else f"no longer conclude that {reporter.say(lost)}"
             )
             lines.append(f"For example, {where}, I {outcome}.")
+        elif proof and proof.result == "out of time":
+            lines.append("I ran out of time looking for an example. To find one, run advisee diff.")
     lines += _review(turn, after, [rule for rule in after.policy.rules if rule.name == name])
     return lines + ['Say "Undo." if that is not what you meant.'] * bool(lines)
 

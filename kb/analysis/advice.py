@@ -1,6 +1,8 @@
 """What a piece of advice does to a policy: where it overrides a rule, and whether it keeps the postulates."""
 
-from collections.abc import Collection, Sequence
+import time
+from collections.abc import Collection, Iterator, Sequence
+from copy import copy
 
 from ..policy import Policy
 from ..rules import Literal, Rule, subterms
@@ -9,15 +11,51 @@ from .invariants import Proof
 from .search import SECONDS, OutOfTime, Search, cone
 from .universe import INDIVIDUALS, Universe
 
+_SMALL = 150
+"""Up to this many rules are searched at once."""
+
 
 def overriding(before: Policy, after: Policy, beaten: Collection[str], seconds: float) -> Proof:
-    """A smallest situation in which new advice takes a conclusion away from one of the `beaten` rules."""
+    """A situation in which new advice takes a conclusion away from one of the `beaten` rules.
+
+    One that needs only short arguments is usually there, and far quicker to find. It counts once the whole of both
+    policies bear it out.
+    """
+    deadline, proof = time.monotonic() + seconds, Proof("proved")
     lost = [rule.head for rule in before.rules if rule.name in beaten]
-    if before.is_ground and after.is_ground and not after.conflicts:  # Most of a large policy has no bearing on it.
-        before, after = (
-            Policy(cone(each.rules, {}, lost), each.priorities.stated, (), each.wording) for each in (before, after)
-        )
-    universe = Universe([before, after], individuals=1)
+    for parts in _parts(before, after, lost):
+        proof = _overriding((before, after), Universe(parts, individuals=1), beaten, deadline - time.monotonic())
+        if proof.about or proof.result == "out of time":
+            break
+    return proof
+
+
+def _parts(before: Policy, after: Policy, lost: list[Literal]) -> Iterator[list[Policy]]:
+    """Of a large policy, the arguments of up to two steps; then all that bears on the conclusions."""
+    if not (before.is_ground and after.is_ground):
+        yield [before, after]
+        return
+    opponents = {head: after.instance.opponents(head) for head in after.instance.conclusions} if after.conflicts else {}
+
+    def part(policy: Policy, rules: Sequence[Rule]) -> Policy:
+        # A wording remembers what it made of its policy, so a part needs its own.
+        return Policy(cone(rules, opponents, lost), policy.priorities.stated, policy.conflicts, copy(policy.wording))
+
+    whole = [part(each, each.rules) for each in (before, after)]
+    if len(whole[1].rules) > _SMALL:
+        concluded = {rule.head.atom for rule in whole[1].rules}
+        contested = {each.atom for head in lost for each in (head, *opponents.get(head, ()))}
+        direct = {rule.head for rule in whole[0].rules if concluded.isdisjoint(each.atom for each in rule.body)}
+
+        def is_short(rule: Rule) -> bool:
+            derived = {each for each in rule.body if each.atom in concluded}
+            return not derived or (rule.head.atom in contested and derived <= direct)
+
+        yield [part(each, list(filter(is_short, each.rules))) for each in whole]
+    yield whole
+
+
+def _overriding(policies: Sequence[Policy], universe: Universe, beaten: Collection[str], seconds: float) -> Proof:
     rules = universe.versions[1].policy.rules
     lost = list(dict.fromkeys(rule.head for rule in rules if rule.name in beaten))
     try:
@@ -31,8 +69,10 @@ def overriding(before: Policy, after: Policy, beaten: Collection[str], seconds: 
     facts = universe.situation(search.facts_of(witness), [])
     mentioned = set(subterms(term for each in facts for term in each.arguments))
     lost.sort(key=lambda each: len({*each.arguments} - mentioned))
-    for situation in (facts, *(universe.situation(facts, [each]) for each in lost)):
-        old, new = (each.solve(situation).literals for each in (before, after))
+    for situation in dict.fromkeys(
+        tuple(universe.situation(facts, about)) for about in ([], *([each] for each in lost))
+    ):
+        old, new = (each.solve(situation).literals for each in policies)
         if taken := [each for each in lost if each in old and each not in new]:
             return Proof("refuted", search.scope, situation, taken[:1])
     return Proof("refuted", search.scope, [*facts, *universe.examples])

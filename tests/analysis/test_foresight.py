@@ -142,3 +142,9 @@ def test_a_saved_situation_passes_until_the_policy_changes(say, advisee, tmp_pat
     assert advisee("run", script, "--policy", path, "--dry-run").status == 0
     say("If it is Friday then the heating is high.")
     assert advisee("run", script, "--policy", path, "--dry-run").status == 1
+
+
+def test_looking_for_an_example_leaves_the_rest_of_the_policy_in_force(say):
+    assistant = say("Ann is my boss.\nIf my boss calls then the line is busy.\nIf it is raining then the road is wet.")
+    assert "For example" in say("If my boss calls and it is Sunday then the line is not busy.")
+    assert assistant.say("It is raining. Is the road wet?").answer == "yes"

@@ -7,7 +7,7 @@ from fractions import Fraction
 import pytest
 from oracle import conflict_test
 
-from advisee.kb.analysis.advice import advice_postulates
+from advisee.kb.analysis.advice import advice_postulates, overriding
 from advisee.kb.analysis.changes import changes_for, open_inputs
 from advisee.kb.analysis.check import NEVER_APPLIES, NEVER_WINS, REDUNDANT, UNRESOLVED, check, open_decision
 from advisee.kb.analysis.diff import diff
@@ -165,6 +165,24 @@ def test_postulates_of_advice(seed):
         proofs = advice_postulates(before, [advice], after)
         assert {name for name, proof in proofs.items() if proof.result == "refuted"} == failed
         assert all(proofs[name].about for name in failed)
+
+
+def test_an_example_of_overriding_holds_in_the_whole_of_a_large_policy():
+    rng, rules = random.Random(0), []
+    for place in range(300):
+        names = [f"x{each}" for each in rng.sample(range(12), 2)] + [f"y{rng.randrange(place // 10 or 1)}"] * (
+            place > 9
+        )
+        *body, head = (Literal(name, (), rng.random() < 0.5) for name in (*names, f"y{place // 10}"))
+        rules.append(Rule(f"r{place}", tuple(body), head, place))
+    before, results = Policy(rules), set()
+    for rule in rules[-6:]:
+        after = Policy([*rules, rule._replace(name="new", head=-rule.head, rank=300)])
+        proof = overriding(before, after, [rule.name], 60)
+        results.add(proof.result)
+        if proof.result == "refuted":
+            assert rule.head in before.infer(proof.situation).literals - after.infer(proof.situation).literals
+    assert "refuted" in results
 
 
 def test_a_witness_holds_in_the_grounded_model_and_not_just_in_some_answer_set():
