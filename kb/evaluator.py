@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from .graphs import components
+from .fixpoints import alternating_feedback, positive_loops
 from .program import FALSE, TRUE, Body, Cycle, Program
 
 # Python's compiler recurses on nested and on long expressions.
@@ -97,20 +97,12 @@ class _Source:
     def cycle(self, cycle: Cycle) -> Iterator[str]:
         if not cycle.upper:
             return self.least_model(cycle.lower)
-        read_above = {-literal for atom in cycle.upper for body in self.bodies[atom] for literal in body}
-        feedback = [atom for atom in cycle.lower if atom in read_above]
+        feedback = alternating_feedback(cycle, self.bodies)
         return _until_stable(feedback, [*self.least_model(cycle.upper), *self.least_model(cycle.lower)])
 
     def least_model(self, atoms: list[int]) -> Iterator[str]:
-        members = set(atoms)
-
-        def premises(atom: int) -> list[int]:
-            return [literal for body in self.bodies[atom] for literal in body if literal in members]
-
-        for loop in components(atoms, premises):
-            place = {atom: index for index, atom in enumerate(loop)}
-            feedback = {each: None for atom in loop for each in premises(atom) if place.get(each, -1) >= place[atom]}
-            yield from _until_stable(list(feedback), [line for atom in loop for line in self.assignment(atom)])
+        for loop, feedback in positive_loops(atoms, self.bodies):
+            yield from _until_stable(feedback, [line for atom in loop for line in self.assignment(atom)])
 
 
 def _with_registers(blocks: list[str], kept: set[str]) -> tuple[list[str], list[str]]:
