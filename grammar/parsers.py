@@ -9,10 +9,15 @@ from lark import Lark
 from platformdirs import user_cache_dir
 
 
-def lalr(grammar: Path, **options: Any) -> Lark:
-    """Lark checks the cache against the grammar. It is a pickle, so it is kept out of the shared temporary folder."""
-    cache: str | bool = False
+def cache_file(name: str) -> Path | None:
+    """A place for what is slow to build. It may be a pickle, so it stays out of the shared temporary folder."""
     with suppress(OSError):
         os.makedirs(folder := user_cache_dir("advisee"), mode=0o700, exist_ok=True)
-        cache = os.path.join(folder, f"{grammar.stem}.tables") if os.access(folder, os.W_OK) else False
-    return Lark(grammar.read_text(encoding="utf-8"), parser="lalr", cache=cache, **options)
+        return Path(folder, name) if os.access(folder, os.W_OK) else None
+    return None
+
+
+def lalr(grammar: Path, **options: Any) -> Lark:
+    """Lark checks the cache against the grammar."""
+    cache = cache_file(f"{grammar.stem}.tables")
+    return Lark(grammar.read_text(encoding="utf-8"), parser="lalr", cache=str(cache) if cache else False, **options)

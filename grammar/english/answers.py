@@ -153,7 +153,9 @@ class Inquiry:
     def values(self) -> Context:
         held = [each for each, source in self.sources.items() if each.test and each == source]
         measured = {each.arguments[0] for each in held}
-        return Context([*held, *(each for each in self.sources if each.test and each.arguments[0] not in measured)])
+        return implications.with_implied(
+            held, (each for each in self.sources if each.test and each.arguments[0] not in measured)
+        )
 
     def _entailed(self, literal: Literal) -> Iterator[Literal]:
         """What has to be done may be done, and what must not be done need not be."""

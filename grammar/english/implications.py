@@ -1,8 +1,10 @@
 """What a literal implies by its wording alone: an angry cat is a cat, and what the hotel provides is provided."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 
+from ...kb.context import Context
+from ...kb.errors import Contradiction
 from ...kb.ranges import Range
 from ...kb.rules import MEASURE, Compound, Literal, Rule, Term, Variable, definition, measure
 from ...kb.units import conversion, is_calendar
@@ -31,6 +33,18 @@ def closure(literals: Iterable[Literal]) -> list[Literal]:
     for literal in list(found):
         found.update(dict.fromkeys(implied(literal)))
     return list(found)[given:]
+
+
+def with_implied(facts: Collection[Literal], granted: Iterable[Literal]) -> Context:
+    """What is only implied gives way if it clashes: a lease with a length and an age "is" neither."""
+    granted = list(granted)
+    while True:
+        try:
+            return Context([*facts, *granted])
+        except Contradiction as clash:
+            if clash.literal in facts or not (clash.literal and clash.literal.test):
+                raise
+            granted = [each for each in granted if not each.test or each.arguments != clash.literal.arguments]
 
 
 @lru_cache(maxsize=50_000)
@@ -121,7 +135,7 @@ def _measured(quantity: Term, allowed: Range) -> Iterator[Literal]:
         yield measure(owned(*quantity.split(" ", 1)), allowed)
     dimension = owned_noun(quantity)
     if type(quantity) is Compound and allowed.unit in _DIMENSIONS.get(dimension, ()):
-        yield measure(quantity.arguments[0], allowed)
+        yield measure(quantity.arguments[0], allowed._replace(unit=allowed.unit or "year"))
     elif not is_calendar(str(quantity)):
         yield from (
             measure(owned(quantity, name), allowed) for name, units in _DIMENSIONS.items() if allowed.unit in units

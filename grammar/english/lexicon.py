@@ -5,6 +5,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from . import dictionary
+
 _SECTION = re.compile(r"^\[(.+)\]$([^[]*)", re.MULTILINE)
 _PERSON_ENDING = re.compile(r"(er|or|ant|(?<!m)ent|ee|ist|ian|man|woman|person)$")
 _PREFIXED = re.compile(r"(re|un|de|pre|mis|dis|over|under|auto)([a-z]{4,})")
@@ -51,10 +53,12 @@ def entry(word: str) -> Entry:
     if not lemmas and (found := _PREFIXED.fullmatch(word)) and (inner := entry(found[2])).is_verb:  # "Restring"
         return Entry(False, False, False, False, False, singular, singular != word, found[1] + inner.verb, inner.forms)
     verb = _verb(word, lemmas)
-    forms = frozenset(form for form in ("base", "s", "past", "participle", "ing") if word in _forms(verb, form))
-    if "VERB" not in lemmas and verb != word:
-        forms = frozenset({"ing": ["ing"], "ed": ["past", "participle"]}.get(_ending(word), ["s"]))
-    elif verb != word and not forms & {"s", "ing"}:  # "Burnt" and "ground" are each several forms.
+    if "VERB" in lemmas:
+        forms = frozenset(form for form in ("base", "s", "past", "participle", "ing") if word in _forms(verb, form))
+    else:
+        endings = {"ing": ["ing"], "ed": ["past", "participle"]}
+        forms = frozenset(["base"] if verb == word else endings.get(_ending(word), ["s"]))
+    if "VERB" in lemmas and verb != word and not forms & {"s", "ing"}:  # "Burnt" and "ground" are each several forms.
         forms |= {"past", "participle"} if not forms & {"past", "participle"} or word.endswith("t") else set()
         forms |= {"base"} if word in lemmas["VERB"] else set()
     plural = singular != word or word in words("plural without s")
@@ -63,9 +67,7 @@ def entry(word: str) -> Entry:
 
 
 def _lemmas(word: str) -> dict[str, tuple[str, ...]]:
-    import lemminflect
-
-    found = lemminflect.getAllLemmas(word)
+    found = dictionary.lemmas(word.lower())
     noun = word.removesuffix("s")
     return {"NOUN": (noun,)} | found if noun in words("nouns that the lexicon lacks") else found
 
@@ -124,16 +126,16 @@ def _verb(word: str, lemmas: dict[str, tuple[str, ...]]) -> str:
 
 @lru_cache(maxsize=100_000)
 def _forms(verb: str, form: str) -> tuple[str, ...]:
-    import lemminflect
-
     if form == "base":
         return (verb,)
-    known = lemminflect.getAllInflections(verb, "VERB")
+    known = dictionary.inflections(verb)
     tag = {"s": "VBZ", "past": "VBD", "participle": "VBN", "ing": "VBG"}[form]
     if form == "participle" and verb == "get":
         return "got", "gotten"
     if found := known.get(tag) or (form == "participle" and known.get("VBD")):
         return found
+    import lemminflect
+
     return lemminflect.getAllInflectionsOOV(verb, "VERB").get(tag, (verb,))
 
 
@@ -143,13 +145,15 @@ def conjugated(verb: str, form: str) -> str:
 
 @lru_cache(maxsize=100_000)
 def pluralised(phrase: str) -> str:
-    import lemminflect
-
     start, space, noun = phrase.rpartition(" ")
     if noun in words("plural without s"):
         return phrase
     irregular = {singular: plural for plural, singular in _IRREGULAR_PLURALS.items()}.get(noun)
-    return start + space + (irregular or (*lemminflect.getInflection(noun, "NNS"), noun)[0])
+    if known := irregular or dictionary.inflections(noun).get("NNS", [""])[0]:
+        return start + space + known
+    import lemminflect
+
+    return start + space + (*lemminflect.getInflection(noun, "NNS"), noun)[0]
 
 
 @lru_cache(maxsize=100_000)

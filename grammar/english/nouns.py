@@ -1,6 +1,7 @@
 """Noun phrases as terms: "the email" is a constant, "every email" and "emails" are variables."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ _PEOPLE = {"i": ME, "me": ME, "myself": ME, "you": YOU, "yourself": YOU, "we": U
 _ANAPHORS = ("it", "he", "him", "she", "her", "they", "them", "this", "that", "these", "those")
 _UNIVERSAL = ("every", "each", "all", "any", "no", "only", "all my", "all our")
 _INDEFINITE = ("a", "an", "some", "another")
+_LETTER = re.compile(r"\b[B-HJ-Z]\b")
 _ASKING = ("who", "whom", "what", "which")
 
 
@@ -158,6 +160,10 @@ class Nouns:
             if noun.restrictions:
                 raise Implausible(noun.words[0])
             return self._pronoun(noun.words[0], setting), TRUE
+        if letter := self._letter(noun):
+            self._mention(noun, letter, setting)
+            self.scope.restrictions.setdefault(letter, TRUE)
+            return letter, all_of(self.describe(letter, each) for each in noun.restrictions)
         if self.is_general(noun, setting):
             return self.variable(Joined((noun,)), setting), TRUE
         if noun.role == "PRONOUN":
@@ -223,6 +229,16 @@ class Nouns:
         role = owned(owner, key_of(noun, singular=True))
         self.scope.usage.setdefault(role.functor, spelling(noun, singular=True))
         return Literal(IS, (term, role))
+
+    def _letter(self, noun: Noun) -> Variable | None:
+        """The X of "if X is a parent of Y then X knows Y". In "ring if S calls" the letter is a name."""
+        letter, text = noun.words[0].text, self.scope.text
+        if not (self.scope.conditional and self.scope.use is Use.CONCLUSION and _LETTER.fullmatch(letter)):
+            return None
+        repeated = {each for each, count in Counter(_LETTER.findall(text)).items() if count > 1}
+        algebra = len(repeated) > 1 or not repeated.isdisjoint("XYZ")
+        is_variable = algebra and (letter in repeated or letter in "XYZ") and is_name(noun) and not noun.words[1:]
+        return Variable(letter) if is_variable and not noun.label else None
 
     def _range(self, noun: Noun, variable: Variable, setting: Setting) -> Formula:
         if noun.number:

@@ -201,11 +201,13 @@ class EnglishWording(Wording):
         granted += implications.closure([*facts, *map(rewrite, granted)])
         granted += self._about_terms([*facts, *granted])
         measured = {each.arguments[0] for each in facts if each.test}
+        certain = list(facts)
         for literal in map(rewrite, granted):
             wanted = literal.arguments[0] not in measured if literal.test else literal.predicate in self.predicates
             if wanted and -literal not in facts and (literal.test or opposite(literal) not in facts):
                 facts[literal] = None
-        return Stage(self._with_holders(policy, holders), Context(facts), rewrite)
+        whole = implications.with_implied(certain, list(facts)[len(certain) :])
+        return Stage(self._with_holders(policy, holders), whole, rewrite)
 
     def shortened(self, literal: Literal) -> Literal:
         """The literal in the form that the policy uses for it."""

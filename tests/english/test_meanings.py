@@ -1,0 +1,41 @@
+import lemminflect
+import pytest
+
+from advisee.dialogue import Assistant
+from advisee.grammar.english import dictionary
+
+
+@pytest.mark.parametrize(
+    ("said", "answer"),
+    [
+        ("Ring if Tom is over 38 degrees. Tom's age is 17. Tom's temperature is 39 degrees. Should you ring?", "yes"),
+        ("Ring if the pool is over 38 degrees. The pool's age is 40. Should you ring?", "unknown"),
+        ("The lease's length is 2 weeks. The lease's age is 1 year. Is the lease over 3 months?", "unknown"),
+        (
+            "If X is a parent of Y then X is an ancestor of Y. "
+            "If X is a parent of Y and Y is an ancestor of Z then X is an ancestor of Z. "
+            "Ann is a parent of Bob. Bob is a parent of Cy. Is Ann an ancestor of Cy?",
+            "yes",
+        ),
+        ("Ring if S calls. Ann calls. Should you ring?", "unknown"),
+        ("Call me if I have not eaten by 1 pm. I have not eaten. It is 2 pm. Should you call me?", "yes"),
+        ("Call me if I have not eaten by 1 pm. I have not eaten. It is 11 am. Should you call me?", "unknown"),
+        ("Record calls from customers. Ann is a customer. The call is from Ann. Should you record the call?", "yes"),
+        ("Refuse the loan if it is for over 6 weeks. The loan is for 2 months. Should you refuse the loan?", "yes"),
+    ],
+)
+def test_answer(said, answer):
+    reply = Assistant().say(said)
+    assert reply.answer == answer, reply.text
+
+
+@pytest.mark.parametrize("said", ["Accept only cash.", "Refunds are only allowed within 14 days of purchase."])
+def test_only_is_never_swallowed(said):
+    assert Assistant().say(said).refused
+
+
+def test_the_cached_dictionary_is_lemminflects():
+    assert lemminflect.__version__ == dictionary.VERSION
+    for word in ("ground", "was", "geese", "better", "be", "travel", "leave", "xyzzy"):
+        assert dictionary.lemmas(word) == lemminflect.getAllLemmas(word)
+        assert dictionary.inflections(word) == lemminflect.getAllInflections(word)
