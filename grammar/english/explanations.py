@@ -75,6 +75,7 @@ class Explainer:
                 continue
             unmet = [literal for each in branches[:MAX_RULES] for literal in self._telling(each.literals)]
             reasons = listed(list(dict.fromkeys(map(self.failure, unmet))))
+            reasons = reasons or "one of its comparisons fails"
             lines.append(sentence(f"{self.cite(branches[0].rule)} does not apply: {reasons}"))
             deeper += [
                 each for each in unmet if not self.debate.holds(opposite(each)) and not variables(each.arguments)
