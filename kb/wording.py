@@ -76,6 +76,10 @@ class Wording:
         """What a column's name and a phrase must share to match, the strictest first."""
         return [name, column_key(name)]
 
+    def unit_in(self, column: str) -> str:
+        """The unit that a column's name gives its bare numbers."""
+        return ""
+
     def names(self, subject: Literal | Term, each: str | None) -> Sequence[str]:
         """What the column of an atom or a quantity may be called, the best name first."""
         return [str(subject).removeprefix("!") if isinstance(subject, Literal) else show(subject)]

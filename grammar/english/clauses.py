@@ -196,7 +196,7 @@ class Clauses:
     def _voiced(self, node: Verb, verb: str, frame: Frame) -> Frame:
         """Note the form that the user chose, so that replies can use it."""
         form = {"ING": "ing", "PASSIVE": "participle", "PERFECT": "participle"}.get(node.role)
-        if form and node.word and node.word.key != conjugated(verb, form):
+        if form and node.word and (not entry(verb).is_verb or node.word.key != conjugated(verb, form)):
             self.scope.usage.setdefault(f"{form}: {verb}", node.word.key)
         return frame._replace(
             voice="ing" if form == "ing" and not frame.mode else frame.voice or "past" * is_past(node)

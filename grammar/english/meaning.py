@@ -159,7 +159,9 @@ def _is_general(sentence: Sentence, facts: Facts, hints: Hints) -> bool:
         and noun.role != "PRONOUN"
         and not (how == "plural" and is_singular(clause.predicates))
     ):
-        kinds = [kind_named(each) for each in facts.implied if each.arguments[0] in literals[-1].arguments]
+        kinds = [
+            kind_named(each) for each in facts.implied if any(each.arguments[0] in one.arguments for one in literals)
+        ]
         if any((name, each.predicate) in hints.awaited for name in kinds for each in literals):
             return False
         state = verb.word.key if verb.word else verb.complement.key

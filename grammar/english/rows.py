@@ -56,9 +56,24 @@ _NOW = {
 }
 
 
+def heading(column: str) -> tuple[str, str]:
+    """The name and the unit in "Weight (kg)"."""
+    found = re.fullmatch(r"(.+?) ?[(\[](?:in )?([^\d()]+)[)\]]", column.strip())
+    said = f"1 {lowered(found[2])}" if found else ""
+    read = read_amount(said, 0) if found else None
+    if found and read and read[1] == len(said) and isinstance(read[0], Amount) and read[0].range.point == 1:
+        return found[1], read[0].range.unit
+    return column, ""
+
+
 @lru_cache(maxsize=65_536)
 def keys(name: str) -> Sequence[Hashable]:
-    words = re.findall(r"[^\W_]+|(?<= \")[^\w\s]+(?=\")", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+    return name, column_key(name), _content(name), _content(heading(name)[0])
+
+
+def _content(name: str) -> Hashable:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    words = re.findall(r"[^\W_]+|(?<= \")[^\w\s]+(?=\")", spaced.lower())
     if words[-1:] == ["a"]:  # "Grade A"
         words[-1] = "A"
     # "The age of the car is high" is "car age high".
@@ -68,7 +83,7 @@ def keys(name: str) -> Sequence[Hashable]:
         words = [*words[start:end], *words[:start], *words[end:]]
     content = [lemma(word) for word in words if word not in _FILLERS]
     # "Receipt attached" is "attached receipt", but "Raj emails Mia" is not "Mia emails Raj".
-    return name, column_key(name), tuple(sorted(content) if len(content) < 3 else content) or name
+    return tuple(sorted(content) if len(content) < 3 else content) or name
 
 
 def case_of(policy: Policy, given: Context, has_column: Callable[[str], bool], each: str | None) -> Case:
@@ -78,7 +93,7 @@ def case_of(policy: Policy, given: Context, has_column: Callable[[str], bool], e
     sorts = _sorts(general) if any(map(has_column, _SORTS)) else set()
     if each:
         each = " ".join(entry(word).singular for word in each.lower().split())
-    elif not sorts:
+    elif not sorts and 20 * len(general) >= len(policy.rules):  # One general rule among many is not about every row.
         each = _row_noun(general, lambda noun: has_column(noun) or noun in concluded)
     row = each or ROW
     rules, facts = (
@@ -271,7 +286,9 @@ def choice(usage: Mapping[str, str], atom: Literal, each: str | None) -> tuple[S
         else [each or ROW]
     )
     nominal = subject != AMBIENT and usage.get(atom.predicate, "").startswith(("a ", "an "))
-    return [*own, *(f"{own[0]} {word}" for word in _SORTS if nominal), *_SORTS * nominal], value
+    # Where the policy speaks of "the category", that column says nothing of other things.
+    spare = [word for word in _SORTS if nominal and word not in usage]
+    return [*own, *(f"{own[0]} {word}" for word in _SORTS if nominal), *spare], value
 
 
 def outcomes(usage: Mapping[str, str], heads: Iterable[Literal], each: str | None) -> list[Outcome]:

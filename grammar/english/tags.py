@@ -189,6 +189,8 @@ def _roles_in_context(word: Word, before: list[Word], after: list[Word], asking:
     match word.key:
         case "but" | "and" | "or" if "CONNECTIVE" in _CLOSED.get(following, ()):
             return {SKIP: 0}
+        case "and" | "but" if following in ("who", "whose", "which") and any(each.key in _RELATIVES for each in before):
+            return {"_RELATIVE_LINK": 0}
         case "and" | "or" if len(before) > 2 and entry(before[-2].key).verb in words("linking verbs"):
             return _LINKS | {"QUALITY_LINK": 0}  # "Feels faint or dizzy"
         case "all" | "each" | "any" if following == "of":

@@ -240,7 +240,9 @@ class EnglishWording(Wording):
         return found._replace(policy=self._cases.setdefault(found.policy.rules, found.policy))
 
     def implied(self, fact: Literal) -> Iterable[Literal]:
-        return map(self.shortened, implications.implied(fact))
+        event = timed_event(fact.arguments[0]) if fact.test else None  # Who arrives at noon arrives.
+        happens = [event] if event and event.predicate != "_ be" else []
+        return map(self.shortened, [*implications.implied(fact), *happens])
 
     def examples(self, rules: Sequence[Rule], named: bool) -> Iterable[Literal]:
         for rule in (rule for rule in rules if rule.name or rule.head.predicate.startswith("?")):
@@ -266,6 +268,9 @@ class EnglishWording(Wording):
 
     def keys(self, name: str) -> Sequence[Hashable]:
         return super().keys(name) if self.is_symbolic else rows.keys(name)
+
+    def unit_in(self, column: str) -> str:
+        return rows.heading(column)[1]
 
     def names(self, subject: Literal | Term, each: str | None) -> Sequence[str]:
         longer = self.long_forms.get(subject.predicate) if isinstance(subject, Literal) else None

@@ -31,7 +31,7 @@ class CompiledForm:
         self._scales = {
             name: instance.comparisons.scale(field.term, "")
             for name, field in form.fields.items()
-            if type(field) is Quantity and len(field.units) == 1 and not is_calendar(field.units[0])
+            if type(field) is Quantity and len(field.units) == 1 and not (is_calendar(field.units[0]) or field.heading)
             if len(form.completed([measure(field.term, Range.of("=", 1))])) == 1
         }
         """For the quantities whose plain numbers need no check and imply nothing else."""

@@ -143,7 +143,15 @@ class Form:
                 raise AdviseeError(
                     f'The column "{column}" could be "{claimed[0][2]}" or "{claimed[1][2]}".', "Give it the full name."
                 )
-        return {column: _field([field for _, field, _ in claimed]) for column, claimed in claims.items()}
+        return {column: self._field(column, [field for _, field, _ in claimed]) for column, claimed in claims.items()}
+
+    def _field(self, column: str, claimed: list[Field]) -> Field:
+        """The best claim to a column, which is both of them for a timestamp."""
+        best = claimed[0]
+        if type(best) is not Quantity:
+            return best
+        is_timestamp = best.term == DATE and any(field[0] == CLOCK for field in claimed)
+        return best._replace(is_timestamp=is_timestamp, heading=self.wording.unit_in(column))
 
     def _choices(self, covered: set[object]) -> dict[str, Field]:
         found: dict[str, dict[Hashable, Literal]] = defaultdict(dict)
@@ -198,7 +206,10 @@ class Form:
                     amounts = [self._amount(_moment(value), unit) for unit in (DATE, CLOCK)]
                     return list({each.unit: measure(each.unit, each) for each in amounts}.values())
                 case Quantity() as field:
-                    return [measure(field.term, self.checked(field, self._amount(value, field.units[0])))]
+                    fact = measure(field.term, self.checked(field, self._amount(value, field.units[0])))
+                    if fact.range.unit == DATE != field.units[0]:  # A date, where the policy asks for its weekday.
+                        return [each for each in self.wording.implied(fact) if _subject(each) == field.term] or [fact]
+                    return [fact]
                 case Argument(predicate):
                     return [Literal(predicate, (self._term(value),))]
         except AdviseeError as error:
@@ -207,6 +218,7 @@ class Form:
     def checked(self, field: Quantity, amount: Range) -> Range:
         """The amount, if its unit is one that the policy's can be compared with."""
         stated = [unit for unit in field.units if unit]
+        amount = amount._replace(unit=amount.unit or field.heading)
         if (
             stated
             and not any(conversion(amount.unit, unit) for unit in stated)
@@ -243,13 +255,6 @@ class Form:
         except AdviseeError:
             point = None
         return str(value).strip() if point is None else point
-
-
-def _field(claimed: list[Field]) -> Field:
-    """The best claim to a column, which is both of them for a timestamp."""
-    best = claimed[0]
-    is_timestamp = type(best) is Quantity and best.term == DATE and any(field[0] == CLOCK for field in claimed)
-    return best._replace(is_timestamp=True) if is_timestamp else best
 
 
 def _moment(value: Any) -> Any:

@@ -26,6 +26,8 @@ class Quantity(NamedTuple):
     """Those in which the policy speaks of it."""
     is_timestamp: bool = False
     """The column gives the time of day as well as the date."""
+    heading: str = ""
+    """The unit in the column's name, as in "Weight (kg)"."""
 
 
 class Choice(NamedTuple):

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..errors import AdviseeError, extra
 from ..tables import as_polars, cell_error, find_column, numbers, texts
-from ..tables.numeric import _GAP
+from ..tables.numeric import GAP
 from ..tables.table import origin_of
 from .cuts import MISSING
 from .features import MISSING_VALUE, Feature, Vocabulary, nearest
@@ -90,7 +90,7 @@ def numbers_or_gaps(frame: pl.DataFrame, name: str) -> pl.Series:
     """The column's numbers, with null for "NA", "?" and the like, as when a table is typed for training."""
     if frame.get_column(name).dtype == pl.String:
         cells = texts(frame, name)
-        frame = frame.with_columns(cells.set(cells.str.contains(_GAP).fill_null(False), None))
+        frame = frame.with_columns(cells.set(cells.str.contains(GAP).fill_null(False), None))
     return numbers(frame, name).values
 
 

@@ -31,7 +31,7 @@ _OTHER = {".": ",", ",": "."}
 _NAME = {".": "point", ",": "comma"}
 # By the file's separator and the sign in 1.234 or 1,234. Elsewhere a point is a decimal point and a comma is unclear.
 _USUAL_MARK = {(";", ","): ",", (";", "."): None, (",", ","): "."}
-_GAP = r"(?i)^(#?n/?a|nan|null|none|\?|-|\.)$"
+GAP = r"(?i)^(#?n/?a|nan|null|none|\?|-|\.)$"
 
 
 class Numbers(NamedTuple):
@@ -200,7 +200,7 @@ def _typed(frame: pl.DataFrame, column: str) -> pl.Series:
     if cells.dtype.is_numeric():
         return cells if cells.dtype.is_integer() else _stored(frame, column).values
     text = texts(frame, column).alias("")
-    gaps = text.str.contains(_GAP).fill_null(False)
+    gaps = text.str.contains(GAP).fill_null(False)
     sample = text.filter(~gaps).drop_nulls().unique(maintain_order=True).head(1000)
     parts = _split(sample)
     # Codes such as 007, 1st and 3A are names, though they open with digits.

@@ -17,6 +17,11 @@ from advisee.grammar.english import dictionary
             "Ann is a parent of Bob. Bob is a parent of Cy. Is Ann an ancestor of Cy?",
             "yes",
         ),
+        (
+            "Anyone who owns a dog and whose income is under $900 gets a voucher. "
+            "Jo owns a dog. Jo's income is $800. Does Jo get a voucher?",
+            "yes",
+        ),
         ("Ring if S calls. Ann calls. Should you ring?", "unknown"),
         ("Call me if I have not eaten by 1 pm. I have not eaten. It is 2 pm. Should you call me?", "yes"),
         ("Call me if I have not eaten by 1 pm. I have not eaten. It is 11 am. Should you call me?", "unknown"),
