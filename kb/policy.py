@@ -131,7 +131,8 @@ class Policy:
 
     @cached_property
     def is_ground(self) -> bool:
-        return not self.graph.general
+        terms = {term for rule in self.rules for each in rule.literals() for term in each.arguments}
+        return not variables(terms) and not any(rule.guards for rule in self.rules)
 
     @cached_property
     @collection_paused()

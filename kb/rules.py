@@ -113,7 +113,8 @@ class Rule(NamedTuple):
 
     @property
     def is_ground(self) -> bool:
-        return not self.guards and not any(lit.arguments and variables(lit.arguments) for lit in self.literals())
+        terms = [term for literal in self.literals() for term in literal.arguments if type(term) is not str]
+        return not (self.guards or (terms and variables(terms)))
 
 
 DEFINITION_RANK = -(2**30)

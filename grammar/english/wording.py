@@ -288,7 +288,7 @@ class EnglishWording(Wording):
     @cached_property
     def _objectless(self) -> frozenset[str]:
         """ "May interrupt", where the policy also has "may interrupt me"."""
-        said = " ".join(self.sentences.values()).lower() if not self.is_symbolic else ""
+        said = " ".join(each for each in self.sentences.values() if " me" in each).lower()
         verbs = set(re.findall(r"(\w+) me\b", said))
         return frozenset(
             each for verb in verbs for mode in (SHOULD, MAY) if (each := f"_ {mode} {verb}") in self.predicates
