@@ -7,7 +7,6 @@ where the amount goes. What a literal leaves out, such as articles, capitals and
 
 from typing import NamedTuple
 
-from ...kb.ranges import Range
 from ...kb.rules import Compound, Literal, Term
 from ...kb.units import DATE, is_calendar
 
@@ -108,7 +107,3 @@ def on_scale(quantity: Term, unit: str) -> Term:
 
 def is_now(term: Term) -> bool:
     return type(term) is str and is_calendar(term) and term.startswith(("@clock", "@week", "@month", "@day of", DATE))
-
-
-def is_amount(term: Term) -> bool:
-    return type(term) is Range

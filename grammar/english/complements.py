@@ -10,7 +10,7 @@ from .amounts import Amount, Comparison
 from .atoms import MAY, YOU
 from .attachment import arranged
 from .coordination import joined, sharing_words
-from .formulas import Formula, any_of
+from .formulas import Formula, Implausible, any_of
 from .lexicon import entry, words
 from .nouns import Setting, quantifier
 from .pieces import Compared, Frame, Measured, Piece, Subject, Thing
@@ -130,6 +130,8 @@ class Complements:
         pieces, gap, self.clauses.gap = list(self.done), self.clauses.gap, None
         if gap is not None:
             stranded = pieces and pieces[-1] in words("prepositions")
+            if self.verb == "be" and pieces and not stranded and self.clauses.restricting:
+                raise Implausible(None)
             pieces.insert(
                 len(pieces) if stranded else int(bool(pieces) and pieces[0] in words("particles")), Thing(gap)
             )

@@ -134,7 +134,9 @@ def _measured(quantity: Term, allowed: Range) -> Iterator[Literal]:
     elif type(quantity) is str and " " in quantity and " of " not in quantity:
         yield measure(owned(*quantity.split(" ", 1)), allowed)
     dimension = owned_noun(quantity)
-    if type(quantity) is Compound and allowed.unit in _DIMENSIONS.get(dimension, ()):
+    if type(quantity) is Compound and allowed.unit in _DIMENSIONS.get(
+        "length" if dimension == "height" else dimension, ()
+    ):
         yield measure(quantity.arguments[0], allowed._replace(unit=allowed.unit or "year"))
     elif not is_calendar(str(quantity)):
         yield from (

@@ -303,6 +303,11 @@ class Nouns:
         if word.key not in _ANAPHORS:
             raise Implausible(word)
         found = self.scope.antecedent(word, setting.subject, setting.of_container)
+        given = (
+            found.main and found.position == "object" and found.person is False and [found] == self.scope.mentions[-1:]
+        )
+        if given and word.key in ("him", "her") and setting.position == "to":  # "Give him the key."
+            raise Unclear(f'I cannot tell who "{word.text}" is.', "Name the person.", word)
         self.scope.mentions.append(found._replace(position=setting.position, main=setting.main))
         return found.term
 

@@ -1,6 +1,6 @@
 """Turns of phrase that reach across a sentence, put into the form that the grammar has."""
 
-from itertools import pairwise, zip_longest
+from itertools import dropwhile, pairwise, takewhile, zip_longest
 
 from ...kb.errors import NotUnderstood
 from ...kb.ranges import Range
@@ -14,6 +14,7 @@ from .tokens import Word, lowered, place
 
 def reworded(text: str, words: list[Word]) -> list[Word]:
     words = _with_compound_verbs(_with_apostrophes(_with_open_ends(text, words)))
+    words = _with_both_as_the(words)
     keys = [word.key for word in words]
     if "only" in keys:
         return _without_stray_only(text, _with_only_if(words, keys, keys.index("only")))
@@ -42,6 +43,16 @@ def _with_open_ends(text: str, words: list[Word]) -> list[Word]:
                             *words[end + 2 :],
                         ],
                     )
+    return words
+
+
+def _with_both_as_the(words: list[Word]) -> list[Word]:
+    """ "Both doors" are the doors, and not just some."""
+    for at, word in enumerate(words):
+        rest = list(dropwhile(lambda each: each.key in ("of", "the"), words[at + 1 :])) if word.key == "both" else []
+        nouns = [entry(each.key).plural for each in takewhile(lambda each: each.key not in (*BE, "have"), rest[:2])]
+        if any(nouns) and rest[0].key != "my" and "and" not in [each.key for each in rest[:3]]:
+            return [*words[:at], word._replace(key="the"), *_with_both_as_the(rest)]
     return words
 
 

@@ -297,6 +297,10 @@ class Builder(Transformer):
         opening = state.parts[0].items[0] if state.word is None and isinstance(state.parts[0], Joined) else None
         if opening and opening.kind == "amount" and opening.word.key.isdecimal():
             raise Implausible(opening.word)  # "Room 4" is not a room that is 4.
+        if state.complement.key in ("as", "since") or state.complement.key.startswith("minus "):
+            raise Implausible(
+                state.complement.word
+            )  # "Ring, as Ann is calling" and "the price minus 5" describe no noun.
         if (count := count_in(state.complement)) and count.range.point is not None:
             raise Implausible(state.complement.content.items[0].number)
         return Restriction(state)

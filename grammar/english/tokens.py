@@ -56,7 +56,6 @@ _IDIOMS = {
             "ahead of",
         )
     },
-    **{words: words for words in ("not all", "not every", "not always", "a few", "a lot of", "a couple of", "or so")},
 }
 _IDIOM = re.compile(one_of(_IDIOMS) + r"(?![\w'-]| than )")
 _IRREGULAR = {"can't": "can", "cannot": "can", "won't": "will", "shan't": "shall", "cant": "can", "wont": "will"}

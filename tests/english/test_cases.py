@@ -12,7 +12,6 @@ DISPUTED = {
     "mechanic-10": "yes",  # The label takes a plain statement for a rule. It is a fact, and facts beat rules.
     "pottery-15": "yes",  # By reading 11 "it's hot" is the weather, not the kiln.
     "tattoo-1805": "unknown",  # Likewise "it's cloudy".
-    "lifeguard-1960": "unknown",  # A fault: "2.4 metres high" is not matched with "higher than 2 metres".
     "general-1106": None,  # In "If Jack trusts Jill, he is calm", only the names suggest who "he" is.
 }
 

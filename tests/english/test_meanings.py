@@ -22,6 +22,8 @@ from advisee.grammar.english import dictionary
             "Jo owns a dog. Jo's income is $800. Does Jo get a voucher?",
             "yes",
         ),
+        ("Ring if both doors are open. The front door is open. Should you ring?", "unknown"),
+        ("Ring if both doors are open. Both doors are open. Should you ring?", "yes"),
         ("Ring if S calls. Ann calls. Should you ring?", "unknown"),
         ("Call me if I have not eaten by 1 pm. I have not eaten. It is 2 pm. Should you call me?", "yes"),
         ("Call me if I have not eaten by 1 pm. I have not eaten. It is 11 am. Should you call me?", "unknown"),
@@ -34,8 +36,22 @@ def test_answer(said, answer):
     assert reply.answer == answer, reply.text
 
 
-@pytest.mark.parametrize("said", ["Accept only cash.", "Refunds are only allowed within 14 days of purchase."])
-def test_only_is_never_swallowed(said):
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Accept only cash.",
+        "Refunds are only allowed within 14 days of purchase.",
+        "Ring if the price plus the tax is above $5.",
+        "Ring if the price minus 5 is above the limit.",
+        "Ring since Ann is calling.",
+        "Ring every other day.",
+        "Ring next Friday.",
+        "Ring if the bill is $50 give or take.",
+        "Tell Ann that the bus has left.",
+        "Give him the key.",
+    ],
+)
+def test_words_that_carry_logic_are_never_swallowed(said):
     assert Assistant().say(said).refused
 
 
