@@ -1,8 +1,10 @@
 """The entry point."""
 
+import _thread
 import io
 import os
 import sys
+import threading
 from importlib import import_module
 from pathlib import Path
 
@@ -30,8 +32,17 @@ def application(arguments: list[str]) -> typer.Typer:
     return app
 
 
+def repeat_lost_interrupt(lost: "sys.UnraisableHookArgs") -> None:
+    """Python drops a Ctrl-C that lands in a destructor, and freeing a large solver takes long enough for that."""
+    if issubclass(lost.exc_type, KeyboardInterrupt):
+        threading.Timer(0.01, _thread.interrupt_main).start()
+    else:
+        sys.__unraisablehook__(lost)
+
+
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
+    sys.unraisablehook = repeat_lost_interrupt
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # A terminal may lack a user's letters.

@@ -45,7 +45,7 @@ def ask(turn: Turn, question: Question) -> Reply:
         answer = "unknown" if verdict is None else "yes" if verdict else "no"
         text = "\n".join([answer_words(inquiry), *(_doubts(turn, inquiry) if verdict is None else ())])
     if hypothetical:
-        supposed = [each for each in inquiry.situation.literals if each not in turn.situation.literals]
+        supposed = [each for each in inquiry.situation.literals if each not in turn.situation]
         text = (
             f"Supposing that {listed(write_facts(supposed, inquiry.speaker.usage, replying=True))}: {text}"
             if supposed

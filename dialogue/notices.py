@@ -49,7 +49,7 @@ def near_misses(turn: Turn, literals: Sequence[Literal], speaker: Speaker) -> It
     if len(unmatched) < len(literals) or not unmatched or not document.pieces:
         return
     said = {word for each in unmatched for word in words_of(each)}
-    names = {word for each in turn.situation.literals if each not in literals for word in words_of(each)}
+    names = turn.situation.without(each for each in literals if each in turn.situation).words
     if wrong := misspellings(said, vocabulary(document) | names):
         yield from (f'No rule mentions "{word}". Did you mean "{close}"?' for word, close in wrong)
         return

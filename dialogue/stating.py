@@ -27,7 +27,8 @@ def state(turn: Turn, facts: Facts, words: str, correcting: bool = False) -> str
     notices.refuse_other_units(turn, facts.literals, facts.usage, facts=True)
     before, document, names = turn.situation, turn.document, turn.situation.names
     correcting = correcting or facts.replaces
-    rivals = {each for literal in facts.literals for each in before.literals if _conflict(document, literal, each)}
+    earlier = before.literals if document.policy.conflicts else ()
+    rivals = {each for literal in facts.literals for each in earlier if _conflict(document, literal, each)}
     if rivals and not correcting:
         said = Speaker(before.usage, replying=True).clause(next(iter(rivals)))
         raise Contradiction(f"That conflicts with what you told me: {said}.", 'To replace it, begin with "Actually,".')
@@ -40,9 +41,11 @@ def state(turn: Turn, facts: Facts, words: str, correcting: bool = False) -> str
         raise Contradiction(f"That contradicts a standing fact: {said}.", 'To replace it, begin with "Actually,".')
     notes = list(notices.near_misses(turn, facts.literals, Speaker(document.usage)))
     turn.change(words, document.removing(standing) if standing else None, after)
-    dropped = write_facts([each for each in before.literals if each not in after.literals], before.usage, replying=True)
+    kept = set(after.literals) if correcting else None
+    replaced = [each for each in before.literals if each not in kept] if kept else []
+    dropped = write_facts(replaced, before.usage, replying=True)
     dropped += [clause for each in standing for clause in write_facts(each.literals, each.usage, replying=True)]
-    usage = facts.usage | {name: before.usage[name] for name in names}
+    usage = facts.usage | names
     noted = f"Noted: {listed(write_facts(facts.literals, usage, replying=True))}."
     return "\n".join([noted + f" That replaces: {listed(dropped)}." * bool(dropped), *notes])
 
@@ -226,7 +229,7 @@ def _is_standing(literal: Literal) -> bool:
 
 
 def _conflict(document: Document, one: Literal, other: Literal) -> bool:
-    if not document.policy.conflicts or one == other:
+    if one == other:
         return False
     try:
         document.policy.check(map(document.wording.shortened, (one, other)))

@@ -66,8 +66,7 @@ class Turn:
 
     @property
     def hints(self) -> Hints:
-        stated = dict.fromkeys(each.predicate for each in self.situation.literals)
-        usage = self.situation.usage
+        stated, usage = self.situation.predicates, self.situation.usage
         known = _Among(
             self.document.wording.predicates, self.document.usage, usage, stated, (ME, YOU, AMBIENT, SOMEONE)
         )

@@ -1,12 +1,13 @@
 """The facts of one situation, as the user stated them."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ...kb.context import Context
 from ...kb.errors import AdviseeError, Contradiction, NotUnderstood, Place, on_line
-from ...kb.rules import MEASURE, Literal
+from ...kb.rules import MEASURE, Literal, Term
 from ..phrasing import sentence
 from .atoms import MAY, Usage, mode_of, opposite
 from .implications import comparable, implied
@@ -16,7 +17,11 @@ from .scope import Use
 from .speaker import Speaker
 from .statements import without_comment
 from .tokens import sentences, tidy
+from .vocabulary import words_of
 from .writer import write_facts
+
+_Index = dict[tuple[Term, ...], tuple[Literal, ...]]
+"""Facts by the arguments that they have, or that something which they imply has."""
 
 
 @dataclass(frozen=True)
@@ -36,11 +41,30 @@ class Situation:
         return {key: value for each in reversed(self.statements) for key, value in each.usage.items()}
 
     @cached_property
-    def names(self) -> set[str]:
-        return {key for key, shown in self.usage.items() if shown.lower() == key != shown}
+    def names(self) -> Usage:
+        return _names(self.usage)
+
+    @cached_property
+    def predicates(self) -> set[str]:
+        return {each.predicate for each in self.literals}
+
+    @cached_property
+    def words(self) -> set[str]:
+        return set().union(*map(words_of, self.literals))
+
+    def __contains__(self, literal: Literal) -> bool:
+        return literal in self._about.get(literal.arguments, ())
+
+    @cached_property
+    def _about(self) -> _Index:
+        return _indexed({}, self.literals)
 
     def contradicted_by(self, literal: Literal) -> Iterator[Literal]:
-        return (each for each in self.literals if contradicts(literal, each))
+        return (each for each in self._near(literal) if contradicts(literal, each))
+
+    def _near(self, literal: Literal) -> Iterable[Literal]:
+        """The facts that could contradict this one or give it another value."""
+        return dict.fromkeys(each for key in _subjects(literal) for each in self._about.get(key, ()))
 
     def adding(self, facts: Facts, replacing: bool = False) -> "Situation":
         """With `replacing`, new facts take the place of those that they contradict or give another value."""
@@ -54,11 +78,27 @@ class Situation:
                 f"That contradicts what you told me: {said}.",
                 'To replace it, begin with "Actually,". Or say "New situation."',
             )
-        old += [each for each in self.literals for new in facts.literals if replacing and _same_quantity(each, new)]
-        return Situation((*self.without([*old, *facts.literals]).statements, facts))
+        old += [each for new in facts.literals for each in self._near(new) if replacing and _same_quantity(each, new)]
+        old += [each for each in facts.literals if each in self]
+        return self.without(old)._extended(facts)
+
+    def _extended(self, facts: Facts) -> "Situation":
+        """With facts that are all new. What is known is carried over, so that a long script need not go over it again."""
+        after, new = Situation((*self.statements, facts)), list(dict.fromkeys(facts.literals))
+        vars(after).update(
+            literals=self.literals + new,
+            usage=facts.usage | self.usage,
+            names=self.names | {key: shown for key, shown in _names(facts.usage).items() if key not in self.usage},
+            predicates=self.predicates | {each.predicate for each in new},
+            words=self.words.union(*map(words_of, new)),
+            _about=_indexed(self._about.copy(), new),
+        )
+        return after
 
     def without(self, unwanted: Iterable[Literal]) -> "Situation":
         gone = set(unwanted)
+        if not gone:
+            return self
         kept = (
             replace(each, literals=tuple(lit for lit in each.literals if lit not in gone))
             if gone.intersection(each.literals)
@@ -70,6 +110,23 @@ class Situation:
     def sentences(self) -> list[str]:
         """The facts in English that can be read back."""
         return [text for each in self.statements for text in saved_form(each)]
+
+
+def _names(usage: Usage) -> Usage:
+    return {key: shown for key, shown in usage.items() if shown.lower() == key != shown}
+
+
+def _subjects(literal: Literal) -> Iterable[tuple[Term, ...]]:
+    return dict.fromkeys(each.arguments for each in (literal, *implied(literal)))
+
+
+def _indexed(index: _Index, literals: Iterable[Literal]) -> _Index:
+    added = defaultdict(list)
+    for literal in literals:
+        for key in _subjects(literal):
+            added[key].append(literal)
+    index.update({key: (*index.get(key, ()), *found) for key, found in added.items()})
+    return index
 
 
 def saved_form(facts: Facts) -> list[str]:
