@@ -5,6 +5,7 @@
 % Input
 %   option(V,O)      the variable V can be given the value O: true or false, or a stretch between two thresholds
 %   settles(V,O,L)   that value makes the literal L a fact
+%   settles(V,O,P,L) so does each of its values from O to P, which are numbered from 0
 %   jointly(V,O,W,P,L)  the two values together make L a fact, as when two quantities are compared
 %   excludes(V,O,W,P)  two values that no calendar has together
 %   present(V,O)     the value that V has now, if the search starts from a situation
@@ -19,7 +20,10 @@ variable(V) :- option(V,_).
 % A variable has one value or is unknown.
 { pick(V,O) : option(V,O) } 1 :- variable(V).
 known(V) :- pick(V,_).
+upto(V,O) :- pick(V,O), settles(V,_,_,_).
+upto(V,O) :- upto(V,O-1), option(V,O).
 fact(L) :- pick(V,O), settles(V,O,L).
+fact(L) :- settles(V,O,P,L), upto(V,P), not upto(V,O-1).
 fact(L) :- jointly(V,O,W,P,L), pick(V,O), pick(W,P).
 
 :- fact(L), fact(-L).
@@ -34,4 +38,5 @@ incomplete :- variable(V), not known(V).
 #minimize { 1@2,V : changed(V); 1@1,V : present(V,_), not known(V) }.
 
 #show.
-#defined option/2. #defined settles/3. #defined jointly/5. #defined excludes/4. #defined present/2. #defined pinned/1.
+#defined option/2. #defined settles/3. #defined settles/4. #defined jointly/5. #defined excludes/4.
+#defined present/2. #defined pinned/1.

@@ -13,6 +13,8 @@ from .universe import INDIVIDUALS, Universe
 
 _SMALL = 150
 """Up to this many rules are searched at once."""
+_FEW = 8
+"""The same, for rules with variables."""
 
 
 def overriding(before: Policy, after: Policy, beaten: Collection[str], seconds: float) -> Proof:
@@ -23,23 +25,29 @@ def overriding(before: Policy, after: Policy, beaten: Collection[str], seconds: 
     """
     deadline, proof = time.monotonic() + seconds, Proof("proved")
     lost = [rule.head for rule in before.rules if rule.name in beaten]
-    for parts in _parts(before, after, lost):
+    for parts in _parts(before, after, lost, beaten):
         proof = _overriding((before, after), Universe(parts, individuals=1), beaten, deadline - time.monotonic())
         if proof.about or proof.result == "out of time":
             break
     return proof
 
 
-def _parts(before: Policy, after: Policy, lost: list[Literal]) -> Iterator[list[Policy]]:
+def _parts(before: Policy, after: Policy, lost: list[Literal], beaten: Collection[str]) -> Iterator[list[Policy]]:
     """Of a large policy, the arguments of up to two steps; then all that bears on the conclusions."""
     if not (before.is_ground and after.is_ground):
+        # Rules with variables multiply, so try the advice against a few of its rivals alone.
+        others = {rule.name for rule in before.rules}
+        for name in list(beaten)[-_FEW:] if len(before.rules) > _FEW else ():
+            yield [
+                _part(each, [rule for rule in each.rules if rule.name == name or rule.name not in others])
+                for each in (before, after)
+            ]
         yield [before, after]
         return
     opponents = {head: after.instance.opponents(head) for head in after.instance.conclusions} if after.conflicts else {}
 
     def part(policy: Policy, rules: Sequence[Rule]) -> Policy:
-        # A wording remembers what it made of its policy, so a part needs its own.
-        return Policy(cone(rules, opponents, lost), policy.priorities.stated, policy.conflicts, copy(policy.wording))
+        return _part(policy, cone(rules, opponents, lost))
 
     whole = [part(each, each.rules) for each in (before, after)]
     if len(whole[1].rules) > _SMALL:
@@ -53,6 +61,11 @@ def _parts(before: Policy, after: Policy, lost: list[Literal]) -> Iterator[list[
 
         yield [part(each, list(filter(is_short, each.rules))) for each in whole]
     yield whole
+
+
+def _part(policy: Policy, rules: Sequence[Rule]) -> Policy:
+    # A wording remembers what it made of its policy, so a part needs its own.
+    return Policy(rules, policy.priorities.stated, policy.conflicts, copy(policy.wording))
 
 
 def _overriding(policies: Sequence[Policy], universe: Universe, beaten: Collection[str], seconds: float) -> Proof:

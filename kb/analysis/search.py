@@ -279,9 +279,10 @@ class Search:
             self.check_time()
             if variable in self.present:
                 lines.append(f"present({v},{options.index(self.present[variable])}).")
-            for o, option in enumerate(options):
-                lines.append(f"option({v},{o}).")
-                lines += [f"settles({v},{o},{self.number(each)})." for each in space.settled(option.fact)]
+            lines += [f"option({v},{o})." for o in range(len(options))]
+            for first, last, literal in space.stretches(variable):
+                values = first if first == last else f"{first},{last}"
+                lines.append(f"settles({v},{values},{self.number(literal)}).")
         for atom in space.differences:
             left, right = (place[quantity] for quantity in atom.quantities)
             self.check_time()

@@ -1,5 +1,6 @@
 """The situations to search: each input as a variable with finitely many values, cut at the policy's own thresholds."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
@@ -67,14 +68,33 @@ class Space:
 
     def settled(self, fact: Literal) -> list[Literal]:
         """The inputs that a fact makes true, apart from comparisons between two quantities."""
-        found = []
-        for each in (fact, *self.implied(fact)):
-            if each.test is None:
-                found += [each] * (each.atom in self.atoms)
-            for test in self._tests.get(each.arguments[0], ()) if each.test else ():
-                verdict = each.range.decides(test.range)
-                found += [] if verdict is None else [test if verdict else -test]
-        return found
+        return [literal for each in (fact, *self.implied(fact)) for literal in self._settled_directly(each)]
+
+    def stretches(self, variable: Literal | Term) -> Iterator[tuple[int, int, Literal]]:
+        """What `settled` says of all the options, as the first and last of each run that makes an input true.
+
+        A test changes its verdict only at its thresholds, so this need not try every option against every test.
+        """
+        rising: dict[tuple[Term, str], list[list[tuple[int, Range]]]] = defaultdict(list)
+        for place, option in enumerate(self.variables[variable]):
+            for each in (option.fact, *self.implied(option.fact)):
+                if each.test is None or each.range.point is None:
+                    yield from ((place, place, literal) for literal in self._settled_directly(each))
+                    continue
+                runs = rising[each.arguments[0], each.range.unit]
+                if not runs or runs[-1][-1][0] != place - 1 or runs[-1][-1][1].cuts >= each.range.cuts:
+                    runs.append([])
+                runs[-1].append((place, each.range))
+        for (quantity, _), runs in rising.items():
+            for run in runs:
+                yield from _stretches(run[0][0], [value for _, value in run], self._tests.get(quantity, ()))
+
+    def _settled_directly(self, fact: Literal) -> Iterator[Literal]:
+        if fact.test is None and fact.atom in self.atoms:
+            yield fact
+        for test in self._tests.get(fact.arguments[0], ()) if fact.test else ():
+            if (verdict := fact.range.decides(test.range)) is not None:
+                yield test if verdict else -test
 
     def compared(self, atom: Literal) -> Iterator[tuple[int, int, bool]]:
         """For a comparison of two quantities, its truth for each pair of their options."""
@@ -151,6 +171,18 @@ class Space:
                 if outcome not in seen or not coarser:
                     seen.add(outcome)
                     yield value, Range.span(start, stop, unit) if not coarser else value
+
+
+def _stretches(first: int, values: list[Range], tests: Sequence[Literal]) -> Iterator[tuple[int, int, Literal]]:
+    """`values` are rising points in one unit, and the options from `first` on."""
+    units = {test.range.unit for test in tests}
+    places = {unit: [each.cuts[0] for value in values if (each := value.to(unit))] for unit in units}
+    for test in tests:
+        points = places[test.range.unit]
+        ends = [0, *(bisect_left(points, cut) for cut in test.range.cuts), len(points)]
+        for crossed, (start, stop) in enumerate(pairwise(ends)):
+            if start < stop:
+                yield first + start, first + stop - 1, test if crossed % 2 else -test
 
 
 def _cells(thresholds: list[Number], unit: str, room: int) -> Iterator[tuple[Range, Range]]:

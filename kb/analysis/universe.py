@@ -17,6 +17,10 @@ from ..units import CLOCK, exact, is_calendar
 
 INDIVIDUALS = 2
 MAX_ATOMS = 50_000
+_FEW_MATCHES = 5_000
+"""Past this many ways to match the rules, a variable of one kind is not tried as the examples of the others."""
+
+_Domains = dict[tuple[int, Term], list[Term]]
 
 
 class Version(NamedTuple):
@@ -63,7 +67,8 @@ class Universe:
             for each, given in staged
         ]
         if general:
-            self._instantiate([*outputs, *(fact for _, given in staged for fact in given)], individuals)
+            facts = [*outputs, *(fact for _, given in staged for fact in given)]
+            self._instantiate(facts, individuals, [*situation, *fixed, *outputs])
         granted = {*fixed, *self.wording.prepare(policies[-1], Context([*fixed, *self.examples]))[1]}
         changing = Context(each for each in staged[-1][1] if each not in granted)
         asked = _Heads(Rule("asked", (), each) for each in outputs)
@@ -117,12 +122,14 @@ class Universe:
             literal, dict.fromkeys([*(self.individuals or ()), *(each.arguments[0] for each in self.examples)], "")
         )
 
-    def _instantiate(self, facts: list[Literal], count: int) -> None:
+    def _instantiate(self, facts: list[Literal], count: int, stated: list[Literal]) -> None:
         rules = [rule for policy, _ in self.versions for rule in policy.rules]
         named = {term for rule in rules for each in rule.literals() for term in subterms(each.arguments)}
         letters = [*"xyzuvw", *(f"x{number}" for number in range(1, count + len(named)))]
         self.individuals = [name for name in letters if name not in named][:count]  # pyright: ignore[reportAttributeAccessIssue]
         domains = _domains(rules, facts, self.individuals or [])
+        if _matches(domains) > _FEW_MATCHES * len(self.versions):
+            self._keep_kinds_apart(rules, domains, named.union(*(subterms(each.arguments) for each in stated)))
         seeds: dict[Literal, None] = dict.fromkeys(each for each in facts if not variables(each.arguments))
         for index, rule in enumerate(rules):
             for literal in (each for part in (rule.body, *rule.exceptions) for each in part):
@@ -139,6 +146,27 @@ class Universe:
         ]
         always = [each for each in seeds if self.wording.holds_of_all(each)]
         self.versions = [Version(policy, Context([*given, *always])) for policy, given in self.versions]
+
+    def _keep_kinds_apart(self, rules: list[Rule], domains: _Domains, named: set[Term]) -> None:
+        """Every pair of kinds in every rule is too many. An unnamed individual can still be of several kinds."""
+        kinds = {each.predicate for each in self.examples}
+        nameless = {each.arguments[0] for each in self.examples} - named
+        known = {fact for _, given in self.versions for fact in given}
+        for index, rule in enumerate(rules):
+            for each in rule.body:
+                if each.positive and each.predicate in kinds and (key := (index, each.arguments[0])) in domains:
+                    domains[key] = [
+                        term
+                        for term in domains[key]
+                        if term not in nameless or each._replace(arguments=(term,)) in known
+                    ]
+
+
+def _matches(domains: _Domains) -> int:
+    ways: dict[int, int] = {}
+    for (index, _), terms in (each for each in domains.items() if type(each[0][1]) is Variable):
+        ways[index] = ways.get(index, 1) * len(terms)
+    return sum(ways.values())
 
 
 class _Heads:
@@ -194,9 +222,7 @@ def _places(arguments: Sequence[Term], owner: object) -> Iterator[tuple[object, 
             yield from _places(term.arguments, term.functor) if type(term) is Compound else ()
 
 
-def _domains(
-    rules: Sequence[Rule], facts: Sequence[Literal], individuals: list[Term]
-) -> dict[tuple[int, Variable], list[Term]]:
+def _domains(rules: Sequence[Rule], facts: Sequence[Literal], individuals: list[Term]) -> _Domains:
     """What each variable of each rule is worth trying as: whatever stands anywhere in a place that it is linked to."""
     links: dict[object, list[object]] = defaultdict(list)
     values: dict[object, dict[Term, None]] = defaultdict(dict)

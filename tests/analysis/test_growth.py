@@ -1,0 +1,49 @@
+"""A search is no larger than its job."""
+
+import random
+
+from advisee.grammar import load_policy
+from advisee.kb.analysis.advice import overriding
+from advisee.kb.analysis.check import check
+from advisee.kb.analysis.space import Space
+from advisee.kb.analysis.universe import Universe
+
+KINDS = "pump valve door window heater boiler gate lamp tank engine belt oven fridge camera printer truck".split()
+OWNERS = "customer employee student visitor driver tenant patient member".split()
+GENERAL = [f"Every {owner} who owns a {kind} that is hot is liable." for kind in KINDS for owner in OWNERS[:3]]
+
+
+def space_of(path):
+    universe = Universe([load_policy(path)])
+    return Space(universe.inputs, universe.wording.implied)
+
+
+def test_thresholds_take_two_stretches_each(policy):
+    space = space_of(policy(*(f"Ring if the amount is above {number}." for number in range(60))))
+    assert sum(len(list(space.stretches(each))) for each in space.variables) == 120
+
+
+def test_stretches_say_what_each_option_settles(policy):
+    rng = random.Random(0)
+    tests = ["above {} kg", "at most {} lb", "between {} and 90 kg", "{} kg", "not {} g", "below {} metres"]
+    lines = [f"Ring if the parcel is {rng.choice(tests).format(rng.randrange(1, 80))}." for _ in range(30)]
+    others = "Ring if the parcel's weight is over 3 kg.", "Ring between 10 pm and 6 am.", "Ring on Fridays."
+    space = space_of(policy(*lines, *others, "Ring if the door is open."))
+    for variable, options in space.variables.items():
+        found = {(o, each) for first, last, each in space.stretches(variable) for o in range(first, last + 1)}
+        assert found == {(o, each) for o, option in enumerate(options) for each in space.settled(option.fact)}
+
+
+def test_many_kinds_are_not_tried_in_every_pair(policy):
+    loaded = load_policy(policy(*GENERAL, "A tenant who is a customer and who owns a pump that is hot is liable."))
+    assert len(Universe([loaded]).versions[0].policy.rules) < 30 * len(loaded.rules)
+    assert [(each.kind, each.rule) for each in check(loaded).findings] == [("redundant", str(len(GENERAL) + 1))]
+
+
+def test_an_example_for_general_advice_needs_few_rules(policy):
+    before = load_policy(policy(*GENERAL))
+    after = load_policy(policy(*GENERAL, "A student who is busy is not liable."))
+    proof = overriding(before, after, [rule.name for rule in before.rules], 60)
+    assert proof.scope.inputs < 60
+    assert proof.about[0] in before.solve(proof.situation).literals
+    assert proof.about[0] not in after.solve(proof.situation).literals
