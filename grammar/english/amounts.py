@@ -151,8 +151,10 @@ _QUANTITY = re.compile(
     rf"(?:[ -]?(?:(?P<unit>{one_of(_SPELLINGS)})|(?P<late_sign>[$€£¥₹]))(?![\w/'’]))?"
     rf"(?:(?P<old>[ -]olds?| of age)\b)?{_END}"
 )
+_PARTS = {"half ": Fraction(1, 2), "a quarter of ": Fraction(1, 4), "three quarters of ": Fraction(3, 4)}
 _ONE_UNIT = re.compile(
-    rf"(?P<half>half )?an? (?P<unit>second|minute|hour|day|week|month|year|mile|kilo|litre|metre){_END}"
+    rf"(?P<half>{'|'.join(_PARTS)})?an? "
+    rf"(?P<unit>second|minute|hour|day|week|month|year|mile|kilo|litre|metre){_END}"
 )
 _COMPARISON = re.compile(
     rf"(?P<no>no )?(?:(?P<words>{one_of(_RELATION_OF)})|(?P<adjective>[a-z]+er) than)"
@@ -205,6 +207,8 @@ def read_number(text: str) -> Number:
 
 def _quantity(text: str, start: int, compared: bool) -> tuple[Number, str, re.Match[str], int] | None:
     """A value, its unit, the match and where it ends."""
+    if (found := _ONE_UNIT.match(text, start)) and (compared or found["half"]):
+        return _PARTS.get(found["half"], 1), _SPELLINGS[found["unit"]], found, found.end()
     if found := _QUANTITY.match(text, start):
         value = (read_number(found["number"]) + Fraction(bool(found["half"]), 2)) * _MULTIPLES.get(found["multiple"], 1)
         units = [unit_named(found[part]) or "" for part in ("sign", "code", "unit", "late_sign") if found[part]]
@@ -228,8 +232,6 @@ def _quantity(text: str, start: int, compared: bool) -> tuple[Number, str, re.Ma
                 more.end(),
             )
         return exact(-value if found["minus"] or found["late_minus"] else value), unit, found, end
-    if (found := _ONE_UNIT.match(text, start)) and (compared or found["half"]):
-        return Fraction(1, 2) if found["half"] else 1, _SPELLINGS[found["unit"]], found, found.end()
     return None
 
 

@@ -126,6 +126,14 @@ def _recipient(verb: str, parts: list[Part | Joined]) -> list[Part | Joined]:
         and not re.match(r"within |once|twice|\w+ times", first(parts[1]).key)
         and not (quantifier(noun) == "plural" and first(parts[1]).kind == "amount")
     ):
+        if (
+            noun.role == "NOUN"
+            and entry(noun.words[-1].key).known
+            and not (noun.determiner or noun.owner or noun.label or is_name(noun))
+            and first(parts[1]).kind == "object"
+            and quantifier(first(parts[1]).content.items[0]) == "plural"
+        ):
+            raise Implausible(noun.words[0])  # "Sell season passes."
         return [parts[1], _phrase("to", noun.words[0], nouns), *parts[2:]]
     has_recipient = any((word := first(part).word) and word.key == "to" for part in parts)
     splits = len(nouns.items) == 1 and len(noun.words) > 1 and noun.determiner and is_person(noun.words[0].key)

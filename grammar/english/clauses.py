@@ -166,7 +166,7 @@ class Clauses:
         if type(label) is str and label.rpartition(" ")[2] in words("attributes") and not frame.mode:
             if node.word and node.role in ("ING", "PASSIVE") and not node.parts:  # "The status is pending."
                 node = Verb(None, "", (Part("word", node.word, "ADJECTIVE"),))
-        elif node.complement.content == "ADJECTIVE" and is_participle(node.complement.key):  # "3 boxes left"
+        elif node.complement.content == "ADJECTIVE" and _is_passive(node.complement.key, frame):
             node = node._replace(word=node.complement.word, role="PASSIVE", parts=node.parts[1:])
         verb, parts = lemma_of(node), (*node.parts, *self._carried)
         if verb == "have" and not node.parts and self.gap is None and node.role != "PERFECT":
@@ -246,6 +246,11 @@ def _agreeing(clause: Clause, frame: Frame) -> Joined:
     if universal and not mode_in(clause.predicates) and (word := denial(clause.predicates)) and word.key == "not":
         raise Unclear('This may mean "none" or "not all".', 'For none, begin with "No", as in "No fish walks."', word)
     return nouns
+
+
+def _is_passive(word: str, frame: Frame) -> bool:
+    """ "3 boxes left", "should be broadcast"."""
+    return is_participle(word) or bool(frame.mode and "participle" in entry(word).forms)
 
 
 def _is_place(restriction: Restriction) -> bool:

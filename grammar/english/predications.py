@@ -83,6 +83,8 @@ def _value(scope: Scope, subject: Term, verb: str, pieces: Sequence[Piece], fram
         allowed = Range.of(relation, allowed.point, allowed.unit)
     if not dimension and allowed.unit in ("", "year", "month", "week") and scope.is_person(subject):
         dimension = "age"  # Reading 12.
+    if dimension == "length" and verb == "be" and scope.is_person(subject):
+        dimension = "height"  # "Shorter than 1.2 m"
     if subject == AMBIENT:
         if not allowed.unit.startswith("deg"):
             raise Unclear("I cannot tell what this number measures.", 'For a time, say "7 am" or "19:00".', gauge.word)

@@ -175,9 +175,11 @@ def roles(
         if not before and _may_open_command(word, after):
             unlikely = "BASE" if word.key in words("subjects without an article") else "NOUN"
             costs = costs | {unlikely: costs.get(unlikely, 9) + 3}
-        if before and f"{before[-1].key} {word.key}" in things and "NOUN" in costs:  # "The train set"
-            costs = {role: cost + 1.2 for role, cost in costs.items()} | {"NOUN": 0}
-        if after and f"{word.key} {after[0].key}" in things and "MODIFIER" in costs:
+        if before and _is_one_noun(before[-1], word, things):
+            costs = {role: cost + 1.2 for role, cost in costs.items()} | {
+                "NOUNS" if entry(word.key).plural else "NOUN": 0
+            }
+        if after and _is_one_noun(word, after[0], things) and "MODIFIER" in costs:
             costs = costs | {"MODIFIER": 0}
         found.append(tuple(_agreeing(_after_link(costs, before, after), before, after).items()))
     return found
@@ -197,6 +199,10 @@ def _roles_in_context(word: Word, before: list[Word], after: list[Word], asking:
             return {SKIP: 0}
         case "of" | "the" if last in ("all", "each", "any"):
             return {SKIP: 0}
+        case "mr" | "mrs" | "ms" | "dr" | "prof" if after and after[0].kind == "word" and following not in _CLOSED:
+            return {"MODIFIER": 0}
+        case _ if not before and following == "are" and word.key not in _CLOSED and not entry(word.key).plural:
+            return {"NOUNS": 0}  # "Dogfish are sharks."
         case "too" if not after or following == "," or "CONNECTIVE" in _CLOSED.get(following, ()):
             return {SKIP: 0}
         case "of" if before and after and isinstance(after[0].value, Amount):
@@ -229,6 +235,12 @@ def _comma_roles(before: list[Word], after: list[Word]) -> Costs:
         return _CLOSED[","] | {SKIP: 0.5}
     in_list = any(each.key in ("and", "or", "nor") for each in after)
     return _CLOSED[","] if in_list else {"THEN": 0, "MAIN_LINK": 0.9, "CLAUSE_LINK": 3}
+
+
+def _is_one_noun(first: Word, second: Word, things: Container[object]) -> bool:
+    """ "The time left", or a "train set" that the dialogue has spoken of."""
+    measures = first.key in words("measures") and second.key in words("words after a measure")
+    return measures or (first.kind == second.kind == "word" and f"{first.key} {second.key}" in things)
 
 
 def _may_open_command(word: Word, after: list[Word]) -> bool:

@@ -12,6 +12,11 @@ DISPUTED = {
     "mechanic-10": "yes",  # The label takes a plain statement for a rule. It is a fact, and facts beat rules.
     "pottery-15": "yes",  # By reading 11 "it's hot" is the weather, not the kiln.
     "tattoo-1805": "unknown",  # Likewise "it's cloudy".
+    "orchard-2258": "unknown",  # And "it is cold and damp".
+    "recycling-2364": "yes",  # "Cardboard is recyclable" is likewise taken for a fact.
+    "dairy-2102": None,  # "It's warmer than 4°C" may be the weather or the milk,
+    "canteen-2582": None,  # and "it's below 63 degrees" the weather or the soup.
+    "postoffice-2437": None,  # "What I said about postcards" may be the rule or the fact.
     "general-1106": None,  # In "If Jack trusts Jill, he is calm", only the names suggest who "he" is.
 }
 
