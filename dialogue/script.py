@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ..grammar.english.statements import without_comment
+from ..grammar.english.statements import refuse_long_line, without_comment
 from ..grammar.english.tokens import sentences, tidy
-from ..kb.errors import NotUnderstood, Place
+from ..kb.errors import NotUnderstood, Place, on_line
 from .assistant import Assistant
 from .reply import Reply
 
@@ -35,6 +35,8 @@ def play(lines: Iterable[str], assistant: Assistant, file: str | None = None) ->
     """Say each line as it arrives, and judge each expectation by the reply before it."""
     last, asked = None, False
     for number, line in enumerate(lines, 1):
+        with on_line(line, number, file):
+            refuse_long_line(line)
         text = without_comment(tidy(line))
         expectation = _EXPECTATION.search(text)
         said = text[: expectation.start()].strip() if expectation else text

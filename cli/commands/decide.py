@@ -29,7 +29,7 @@ def decide(
     """
     from ...grammar.bases.detect import is_base
     from ...grammar.phrasing import counted
-    from ...kb.tables import open_table, table_writer
+    from ...kb.tables import open_table, refuse_too_long, table_writer
 
     if output is None and explain is None:
         raise AdviseeError("There is nowhere to put the decisions.", "Give -o FILE, or --explain ROW.")
@@ -59,6 +59,7 @@ def decide(
 
     lines = report.get("why", [])
     if output is not None:
+        refuse_too_long(output, source)
         count, added = 0, []
         with table_writer(output) as write, progress("Deciding") as advance:
             for batch in source.batches():

@@ -83,7 +83,7 @@ class Situation:
         return self.without(old)._extended(facts)
 
     def _extended(self, facts: Facts) -> "Situation":
-        """With facts that are all new. What is known is carried over, so that a long script need not go over it again."""
+        """With facts that are all new. What is known is carried over, not worked out again."""
         after, new = Situation((*self.statements, facts)), list(dict.fromkeys(facts.literals))
         vars(after).update(
             literals=self.literals + new,

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
-from ...kb.errors import AdviseeError, NotUnderstood, Place
+from ...kb.errors import AdviseeError, LimitExceeded, NotUnderstood, Place
 from ...kb.matching import substituted
 from ...kb.ranges import Range
 from ...kb.rules import Conflict, Literal, Rule, Variable, subterms, variables
@@ -23,6 +23,7 @@ from .tokens import sentences, tidy
 from .wording import lowered
 from .writer import paraphrase, same_rules, write_rules
 
+LONGEST_LINE = 2_000_000
 _COMMENT = re.compile(r'"[^"]*"|(?P<comment>^#(?!\d+ (?:beats|is locked)).*| #(?: .*|$))')
 
 
@@ -109,6 +110,11 @@ class Piece:
 Statement = Piece | Facts | Ranking | Lock | Forgotten | Conflicts | Invariant
 
 
+def refuse_long_line(line: str) -> None:
+    if len(line) > LONGEST_LINE:
+        raise LimitExceeded(f"A line has over {LONGEST_LINE:,} characters.", "Put each sentence on its own line.")
+
+
 def without_comment(line: str) -> str:
     return _COMMENT.sub(lambda found: "" if found["comment"] else found[0], line) if "#" in line else line
 
@@ -116,6 +122,7 @@ def without_comment(line: str) -> str:
 @lru_cache(maxsize=300_000)
 def read_line(line: str) -> tuple[Statement, ...]:
     """A numbered line is one piece of advice, however many sentences it has."""
+    refuse_long_line(line)
     text, label = without_label(without_comment(tidy(line)).removeprefix("- ").removeprefix("* "))
     if label is not None:
         return (Piece(label, text, read_advice(text)),)

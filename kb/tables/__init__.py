@@ -17,7 +17,7 @@ with extra("tables"):
     from .numeric import Numbers, numbers, typed
     from .reading import open_table, read_table
     from .table import BadCell, Table, as_polars, cell_error, row_number
-    from .writing import table_writer, write_table
+    from .writing import refuse_too_long, table_writer, write_table
 
 __all__ = [
     "BadCell",
@@ -33,6 +33,7 @@ __all__ = [
     "numbers",
     "open_table",
     "read_table",
+    "refuse_too_long",
     "row_number",
     "table_writer",
     "texts",

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from itertools import accumulate
 from math import isfinite
 from pathlib import Path
 from queue import Full, Queue
@@ -49,6 +50,21 @@ def table_writer(path: StrPath) -> Iterator[Write]:
         yield append
         with _failures(path):
             stack.close()
+
+
+def refuse_too_long(path: StrPath, source: Table) -> None:
+    """Reading a table is far quicker than writing a sheet, so count its rows before any goes into one."""
+    if suffix_of(path) == ".xlsx" and source.rows is None and source.path.stat().st_size >= SHEET_ROWS:
+        for rows in accumulate(map(len, source.batches())):
+            _refuse_overflow(rows, len(source.columns))
+
+
+def _refuse_overflow(rows: int, columns: int) -> None:
+    if rows >= SHEET_ROWS or columns > SHEET_COLUMNS:
+        raise LimitExceeded(
+            f"An xlsx sheet holds at most {SHEET_ROWS - 1:,} rows under its header, and {SHEET_COLUMNS:,} columns.",
+            "This table has more: write it to a .csv or .parquet file.",
+        )
 
 
 def _refuse_loss(path: Path, frame: pl.DataFrame) -> None:
@@ -209,11 +225,7 @@ def _workbook(draft: Path) -> Iterator[Write]:
         nonlocal done
         origin = origin_of(frame)
         rows = max(max(done, 1) - 1 + frame.height, (origin and origin.table.rows) or 0)
-        if rows >= SHEET_ROWS or frame.width > SHEET_COLUMNS:
-            raise LimitExceeded(
-                f"An xlsx sheet holds at most {SHEET_ROWS - 1:,} rows under its header, and {SHEET_COLUMNS:,} columns.",
-                "This table has more: write it to a .csv or .parquet file.",
-            )
+        _refuse_overflow(rows, frame.width)
         if not done:
             for place, name in enumerate(frame.columns):
                 put(place, name)

@@ -8,9 +8,27 @@ from advisee.kb.analysis.check import check
 from advisee.kb.analysis.space import Space
 from advisee.kb.analysis.universe import Universe
 
-KINDS = "pump valve door window heater boiler gate lamp tank engine belt oven fridge camera printer truck".split()
-OWNERS = "customer employee student visitor driver tenant patient member".split()
-GENERAL = [f"Every {owner} who owns a {kind} that is hot is liable." for kind in KINDS for owner in OWNERS[:3]]
+KINDS = ["pump", "valve", "door", "window", "heater", "boiler", "gate", "lamp", "tank", "engine", "belt", "oven"]
+KINDS += ["fridge", "camera", "printer", "truck"]
+    "pump",
+    "valve",
+    "door",
+    "window",
+    "heater",
+    "boiler",
+    "gate",
+    "lamp",
+    "tank",
+    "engine",
+    "belt",
+    "oven",
+    "fridge",
+    "camera",
+    "printer",
+    "truck",
+]
+OWNERS = ["customer", "employee", "student"]
+GENERAL = [f"Every {owner} who owns a {kind} that is hot is liable." for kind in KINDS for owner in OWNERS]
 
 
 def space_of(path):

@@ -45,3 +45,11 @@ def test_ctrl_c_in_a_destructor_is_not_lost(monkeypatch):
     monkeypatch.setattr(sys, "unraisablehook", repeat_lost_interrupt)
     with pytest.raises(KeyboardInterrupt):
         work()
+
+
+@pytest.mark.parametrize("command", ["run", "check"])
+def test_an_endless_line_is_refused_unread(advisee, path, command):
+    path.write_text("Ring if my boss calls.\nRing if " + "a " * 1_000_000)
+    status, _, error = advisee(command, path)
+    assert status == 2
+    assert "phone.advice:2:1: A line has over 2,000,000 characters" in error
