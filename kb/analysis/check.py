@@ -5,12 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ..graphs import components
 from ..matching import match, substituted
 from ..policy import Policy
 from ..program import TRUE
 from ..rules import Literal, variables
 from .goals import Way, add_goals
 from .search import SECONDS, OutOfTime, Scope, Search
+from .trials import shown_to_matter
 from .universe import INDIVIDUALS, Universe, Version
 
 NEVER_APPLIES, NEVER_WINS, REDUNDANT, UNRESOLVED, OPEN = (
@@ -20,6 +22,9 @@ NEVER_APPLIES, NEVER_WINS, REDUNDANT, UNRESOLVED, OPEN = (
     "unresolved conflict",
     "open decision",
 )
+
+_FEW = 50
+"""Up to this many rules, the solver alone is quickest at telling which are redundant."""
 
 
 class Finding(NamedTuple):
@@ -91,6 +96,21 @@ def _decisions(universe: Universe, answers: Sequence[Literal]) -> list[list[Lite
     return found
 
 
+def _is_decisive(policy: Policy) -> bool:
+    """Whether no conflict can stay open: nothing depends on itself, and rank orders every two rules that disagree."""
+    if policy.conflicts or policy.priorities.stated or any(rule.head.test for rule in policy.rules):
+        return False
+    ranks, needs = defaultdict(set), defaultdict(set)
+    for rule in policy.rules:
+        ranks[rule.head].add(rule.rank)
+        needs[rule.head.atom].update(each.atom for part in (rule.body, *rule.exceptions) for each in part)
+    contested = [(own, ranks[-head]) for head, own in ranks.items() if -head in ranks]
+    return all(None not in own and own.isdisjoint(other) for own, other in contested) and all(
+        len(group) == 1 and group[0] not in needs.get(group[0], ())
+        for group in components(list(needs), lambda atom: needs.get(atom, ()))
+    )
+
+
 class _Checker:
     def __init__(self, policy: Policy, universe: Universe, seconds: float) -> None:
         # An exception that no situation states lets the search take out one rule at a time.
@@ -117,6 +137,7 @@ class _Checker:
         pairs = [
             (one, other) for one in concluded for other in instance.opponents(one) if order.get(other, -1) > order[one]
         ]
+        pairs = [] if _is_decisive(self.universe.versions[0].policy) else pairs
         named = [(index, self.places[rule.name]) for index, rule in enumerate(instance.rules) if rule.name]
         for predicate in ("applies", "accepted"):
             search.export(
@@ -172,7 +193,8 @@ class _Checker:
             name: list({each: None for head in self.heads[name] for each in (head, *world.instance.opponents(head))})
             for name in names
         }
-        names = self._unchanged(names, near, "compare", 1)
+        needed = shown_to_matter(self.search, self.switches, near) if len(names) > _FEW else ()
+        names = self._unchanged([name for name in names if name not in needed], near, "compare", 1)
         # Outside a cycle, what leaves its own conclusion as it was, and as possible as it was, leaves all the rest.
         simple = [
             name for name in names if not any(world.copy.is_on_cycle(world.atom("holds", each)) for each in near[name])

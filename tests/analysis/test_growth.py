@@ -2,7 +2,10 @@
 
 import random
 
+import pytest
+
 from advisee.grammar import load_policy
+from advisee.kb.analysis import check as checking
 from advisee.kb.analysis.advice import overriding
 from advisee.kb.analysis.check import check
 from advisee.kb.analysis.space import Space
@@ -10,23 +13,6 @@ from advisee.kb.analysis.universe import Universe
 
 KINDS = ["pump", "valve", "door", "window", "heater", "boiler", "gate", "lamp", "tank", "engine", "belt", "oven"]
 KINDS += ["fridge", "camera", "printer", "truck"]
-    "pump",
-    "valve",
-    "door",
-    "window",
-    "heater",
-    "boiler",
-    "gate",
-    "lamp",
-    "tank",
-    "engine",
-    "belt",
-    "oven",
-    "fridge",
-    "camera",
-    "printer",
-    "truck",
-]
 OWNERS = ["customer", "employee", "student"]
 GENERAL = [f"Every {owner} who owns a {kind} that is hot is liable." for kind in KINDS for owner in OWNERS]
 
@@ -65,3 +51,25 @@ def test_an_example_for_general_advice_needs_few_rules(policy):
     assert proof.scope.inputs < 60
     assert proof.about[0] in before.solve(proof.situation).literals
     assert proof.about[0] not in after.solve(proof.situation).literals
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_shortcuts_leave_the_findings_as_the_solver_gives_them(policy, monkeypatch, seed):
+    rng, spared = random.Random(seed), set()
+
+    def condition():
+        size = f"the amount is {rng.choice(['above', 'below'])} {rng.randrange(9)}"
+        return rng.choice([size, f"the {rng.choice(KINDS[:3])} is {rng.choice(['', 'not '])}hot"])
+
+    heads = "Ring", "Do not ring", "The lamp is lit", "The lamp is not lit"
+    lines = [f"{rng.choice(heads)} if {condition()} and the {rng.choice(KINDS[3:6])} is wet." for _ in range(14)]
+    others = "Ring if the lamp is lit, unless the gate is open.", "Wave if the pump is hot.", "Nod if the door is hot."
+    loaded = load_policy(policy(*lines, *others, *["Never both wave and nod."] * (seed % 2)))
+    trials = checking.shown_to_matter
+    monkeypatch.setattr(checking, "shown_to_matter", lambda *given: spared.update(trials(*given)) or spared)
+    monkeypatch.setattr(checking, "_FEW", 0)
+    quick = check(loaded).findings
+    monkeypatch.setattr(checking, "_FEW", 100)
+    monkeypatch.setattr(checking, "_is_decisive", lambda _: False)
+    assert spared or seed % 2  # A declared conflict makes a cycle, which is left to the solver.
+    assert [each[:3] for each in quick] == [each[:3] for each in check(loaded).findings]
