@@ -5,7 +5,6 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -14,7 +13,7 @@ FAILED = 1
 BAD_INPUT = 2
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON for programs instead of English.")]
-Output = Annotated[Path, typer.Option("--output", "-o", help="The file to write.")]
+
 Seed = Annotated[int, typer.Option("--seed", help="The seed of every random choice.")]
 Seconds = Annotated[float, typer.Option("--seconds", min=0, help="The time that the search may take.")]
 

@@ -50,13 +50,6 @@ class ModelDialogue:
         """The answer that the user is looking at."""
         return self._conversation.description if self._conversation else None
 
-    def understands(self, sentence: str) -> bool:
-        try:
-            self._vocabulary.reader.sentence(sentence)
-        except AdviseeError:
-            return False
-        return True
-
     def say(self, sentence: str) -> Reply:
         try:
             return Reply(self._respond(self._vocabulary.reader.sentence(sentence)))

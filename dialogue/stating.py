@@ -1,6 +1,7 @@
 """Facts, forgetting and undoing."""
 
 import re
+from collections import ChainMap
 from dataclasses import replace
 
 from ..grammar.english.atoms import AMBIENT, IS, ME, US, owned_noun
@@ -45,7 +46,7 @@ def state(turn: Turn, facts: Facts, words: str, correcting: bool = False) -> str
     replaced = [each for each in before.literals if each not in kept] if kept else []
     dropped = write_facts(replaced, before.usage, replying=True)
     dropped += [clause for each in standing for clause in write_facts(each.literals, each.usage, replying=True)]
-    usage = facts.usage | names
+    usage = ChainMap(names, facts.usage, before.usage)
     noted = f"Noted: {listed(write_facts(facts.literals, usage, replying=True))}."
     return "\n".join([noted + f" That replaces: {listed(dropped)}." * bool(dropped), *notes])
 

@@ -9,32 +9,26 @@ from ...kb.errors import Contradiction
 from ...kb.inference_graph import unbound_variable
 from ...kb.matching import substituted
 from ...kb.rules import Conjunction, Literal, Rule, Term, Variable, variables
-from ...kb.units import CLOCK
 from .atoms import (
     AMBIENT,
     ANYTHING,
     MAY,
     ME,
     SHOULD,
-    SOMEONE,
-    YOU,
     Usage,
-    is_now,
-    kind_named,
     mode_of,
     opposite,
-    timed_event,
 )
 from .clauses import Clauses
 from .formulas import TRUE, Formula, Unclear, all_of, any_of, just
-from .lexicon import entry, is_person, words
-from .nouns import quantifier
+from .generality import is_advice, is_general, main_clauses
+from .lexicon import entry
 from .pieces import Frame
 from .scope import Mention, Scope, Use
 from .symbols import literal_as_guard
-from .syntax import Adjunct, Clause, Joined, Noun, Part, Restriction, Sentence, Verb, objects
+from .syntax import Adjunct, Clause, Joined, Noun, Part, Restriction, Sentence, Verb
 from .tokens import Word
-from .verbs import auxiliaries, denial, is_past, is_singular, lemma_of, main_verb, opening
+from .verbs import denial, opening
 
 _CONDITIONS = ("if", "when", "whenever", "while", "where", "once", "iff")
 
@@ -100,104 +94,15 @@ def interpret(sentence: Sentence, all_words: list[Word], text: str, hints: Hints
         return _question(start(Use.QUESTION), start(Use.QUESTION))
     if hints.use is Use.CONDITION:
         return start(Use.CONDITION).condition()
-    if hints.use is not Use.FACT and (hints.use is Use.CONCLUSION or _is_advice(sentence, keys)):
+    if hints.use is not Use.FACT and (hints.use is Use.CONCLUSION or is_advice(sentence, keys)):
         return start(Use.CONCLUSION).advice()
     facts = start(Use.FACT).facts(bool(keys & {"now", "no longer", "anymore"}))
     ended = facts.literals[0]
     if "no longer" in keys and ("when", ended.predicate) in hints.awaited:  # "I am no longer free on Thursday."
         return replace(facts, literals=(ended,))
-    if hints.use is Use.FACT or not _is_general(sentence, facts, hints):
+    if hints.use is Use.FACT or not is_general(sentence, facts, hints):
         return facts
     return start(Use.CONCLUSION).advice()
-
-
-def _clauses(sentence: Sentence) -> list[Any]:
-    return list(sentence.main.items) if isinstance(sentence.main, Joined) else [sentence.main]
-
-
-def _subject(clause: Clause) -> Noun | None:
-    """The noun that says whom a clause is about: the owner, in "a member's fee"."""
-    noun = clause.subject.items[0] if clause.subject else None
-    return noun and (noun.owner or noun)
-
-
-def _is_advice(sentence: Sentence, keys: set[str]) -> bool:
-    """Whether the form alone makes it advice."""
-    if any(each.connective != "setting" for each in sentence.adjuncts) or not keys.isdisjoint(words("habits")):
-        return True
-    for clause in (each for each in _clauses(sentence) if isinstance(each, Clause) and not each.terse):
-        noun, helpers = _subject(clause), auxiliaries(clause.predicates)
-        if noun is None or not {"may", "must", "should", "shall"}.isdisjoint(helpers):
-            return True
-        how, relative = quantifier(noun), any(isinstance(each.predicates, Joined) for each in noun.restrictions)
-        if how in ("every", "any") or (how and (noun.role == "PRONOUN" or how == "plural") and relative):
-            return True
-        if how == "no" and (noun.role != "PRONOUN" or noun.restrictions or "can" in helpers):
-            return True
-    return False
-
-
-def _is_general(sentence: Sentence, facts: Facts, hints: Hints) -> bool:
-    """Whether a plain statement is a rule, as "Birds fly" is, or a fact, as "A dog is barking" is."""
-    clause, literals = _clauses(sentence)[0], facts.literals
-    if any(
-        mode_of(each) and (each.arguments[0] == YOU or facts.usage.get(each.predicate) != "can") for each in literals
-    ):
-        return True
-    noun = _subject(clause) if isinstance(clause, Clause) else None
-    if noun is None:
-        return False
-    verb, how = main_verb(clause.predicates), quantifier(noun)
-    past = is_past(verb) or not {"was", "were", "did"}.isdisjoint(auxiliaries(clause.predicates))
-    happening = past or verb.role == "PERFECT" or (verb.role == "ING" and lemma_of(verb) != "miss")
-    if noun.determiner and noun.determiner.key == "some" and not happening:
-        raise Unclear(
-            '"Some" does not say which ones.', 'Say which, as in "birds that are healthy fly".', noun.determiner
-        )
-    if (
-        how in ("some", "plural")
-        and noun.role != "PRONOUN"
-        and not (how == "plural" and is_singular(clause.predicates))
-    ):
-        kinds = [
-            kind_named(each) for each in facts.implied if any(each.arguments[0] in one.arguments for one in literals)
-        ]
-        if any((name, each.predicate) in hints.awaited for name in kinds for each in literals):
-            return False
-        state = verb.word.key if verb.word else verb.complement.key
-        passing = how == "some" and (state in words("passing states") or state in words("prepositions"))
-        return bool(noun.restrictions) or not (happening or passing)
-    if happening:
-        return False
-    if literals[-1].arguments[:1] == (SOMEONE,) and _is_mass(noun) and literals[-1].predicate not in hints.awaited:
-        return True  # "Water damage is covered."
-    denied = not literals[-1].positive and literals[-1].predicate not in hints.awaited
-    return bool(sentence.adjuncts) or _recurs(sentence, literals, hints) or _has_general_object(noun, verb, denied)
-
-
-def _recurs(sentence: Sentence, literals: Conjunction, hints: Hints) -> bool:
-    """ "The shop is shut on Sundays" is a rule. "My flight leaves at noon" is a fact if some advice asks when."""
-    stamps = [(each.range, event) for each in literals if each.test and (event := timed_event(each.arguments[0]))]
-    if stamps := [(allowed, event) for allowed, event in stamps if event.predicate != "_ be"]:
-        awaited = any(("when", event.predicate) in hints.awaited for _, event in stamps)
-        return not awaited or any(allowed.unit == CLOCK and allowed.point is None for allowed, _ in stamps)
-    about_now = [each.arguments == (AMBIENT,) or bool(each.test and is_now(each.arguments[0])) for each in literals]
-    return any(about_now) and not all(about_now) and len(_clauses(sentence)) == 1
-
-
-def _is_mass(noun: Noun) -> bool:
-    head = noun.words[-1].key
-    bare = noun.role == "NOUN" and not (noun.determiner or noun.label)
-    return bare and entry(head).known and head not in words("names") and not is_person(head)
-
-
-def _has_general_object(subject: Noun, verb: Verb, denied: bool) -> bool:
-    """ "We don't pay for taxis" and "The plan covers every visit" are about each one."""
-    if verb.word is None or lemma_of(verb) in words("verbs of having"):
-        return False
-    speaker = subject.words[0].key
-    general = ("every", "plural", "any") if speaker == "we" or (speaker == "i" and denied) else ("every",)
-    return any(quantifier(noun) in general for part in verb.parts if (nouns := objects(part)) for noun in nouns.items)
 
 
 class _Reading:
@@ -263,7 +168,7 @@ class _Reading:
 
     def advice(self) -> Advice:
         adjuncts = self.sentence.adjuncts
-        only = next((noun for clause in _clauses(self.sentence) if (noun := _only_subject(clause))), None)
+        only = next((noun for clause in main_clauses(self.sentence) if (noun := _only_subject(clause))), None)
         # A leading "if it is late" looks ahead to the main clause.
         looks_ahead = any(each.leading and _opens_with_pronoun(each) for each in adjuncts[:1])
         early = [each for each in adjuncts if each.leading and not looks_ahead]
@@ -315,7 +220,7 @@ class _Reading:
         """The adjunct's formula and, for "only if", its negation."""
         if adjunct.connective == "even if":
             return TRUE, TRUE  # Reading 5.
-        if adjunct.connective == "until" and not any(map(_is_denial, _clauses(self.sentence))):
+        if adjunct.connective == "until" and not any(map(_is_denial, main_clauses(self.sentence))):
             raise Unclear(
                 'I have no memory of when something began, so "until" is unclear.',
                 'Say "while" or "unless".',
@@ -415,7 +320,7 @@ def _links(node: Any) -> Iterable[Word]:
 
 def _question(for_yes: _Reading, for_no: _Reading) -> Question:
     sentence = for_yes.sentence
-    clause = _clauses(sentence)[0]
+    clause = main_clauses(sentence)[0]
     negative = _is_denial(clause)
     if negative:
         node = opening(clause.predicates)
