@@ -149,7 +149,7 @@ class Journal:
 
     def _connect(self) -> sqlite3.Connection:
         database = sqlite3.connect(
-            self.path or ":memory:", _LOCK_SECONDS, isolation_level=None, check_same_thread=False
+            self.path or ":memory:", timeout=_LOCK_SECONDS, isolation_level=None, check_same_thread=False
         )
         try:
             self._prepare(database)

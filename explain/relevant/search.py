@@ -107,7 +107,7 @@ class Search:
 
     def _sweep(self, rounds: int) -> Iterator[np.ndarray]:
         """`rounds` random points in every cell, beside the one that they are compared with."""
-        shape = self.space.sizes[self.found]
+        shape = self.space.sizes[self.found].tolist()
         seen = np.zeros(shape, bool)
         for entry in self.cells.values():
             seen[tuple(entry.point[self.found])] = True
@@ -116,7 +116,7 @@ class Search:
         start = 0
         for size in self._block_sizes(len(order)):
             points = self.space.sample(self.random, size)
-            if len(shape):
+            if shape:
                 points[:, self.found] = np.transpose(np.unravel_index(order[start : start + size], shape))
             start += size
             yield points
