@@ -10,7 +10,7 @@ from ..grammar.english.situation import read_situation
 from ..grammar.english.speaker import Speaker
 from ..grammar.english.statements import Conflicts, Lock, Ranking, canonical, declared
 from ..grammar.english.vocabulary import content_words, renamed
-from ..grammar.phrasing import counted, listed, sentence
+from ..grammar.phrasing import by_name, counted, sentence
 from ..kb.errors import AdviseeError, Contradiction, NotUnderstood, Place
 from ..kb.rivalry import rivals
 from . import foresight, notices
@@ -21,7 +21,7 @@ _HIGHEST_LABEL = 10**8
 
 
 def rule_names(numbers: list[str] | list[int]) -> str:
-    return f"rule{'s' * (len(numbers) > 1)} {listed([str(each) for each in numbers], most=8)}"
+    return by_name("rule", [str(each) for each in numbers], most=8)
 
 
 def advise(turn: Turn, advice: Advice, typed: str, label: int | None = None) -> str:

@@ -13,6 +13,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
+def by_name(noun: str, names: Sequence[str], most: int | None = None) -> str:
+    """ "Rule 3", or "rules 3 and 4"."""
+    return f"{noun}{'s' * (len(names) > 1)} {listed(names, most=most)}"
+
+
 def percent(share: float) -> str:
     """Only none is 0%, and only all is 100%."""
     if 0 < share < 0.001:

@@ -7,7 +7,7 @@ from ...grammar.bases.rules import sentence_of
 from ...grammar.bases.statements import Statement, read_statement
 from ...grammar.bases.tokens import Names
 from ...grammar.bases.writing import declaration
-from ...grammar.phrasing import listed
+from ...grammar.phrasing import by_name
 from ...kb.errors import AdviseeError
 from ...kb.revision.base import Base
 
@@ -32,7 +32,7 @@ def as_base(text: str, said: Iterable[str]) -> str:
 
 def news(base: Base) -> str:
     names = [feature.name for feature in base.vocabulary.features]
-    features = f"the feature{'s' * (len(names) > 1)} {listed(names, most=12)}" if names else "no features yet"
+    features = by_name("the feature", names, most=12) if names else "no features yet"
     return f'This is now a base, with {features}. Say "help" to see what I understand.'
 
 

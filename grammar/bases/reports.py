@@ -9,7 +9,7 @@ from ...kb.revision.outcome import Change, Part, Revision
 from ...kb.revision.points import places
 from ...kb.revision.rules import Rule
 from ...kb.revision.weights import Scales
-from ..phrasing import counted, listed, percent, sentence
+from ..phrasing import by_name, counted, listed, percent, sentence
 from .words import Words
 
 LISTED = 5
@@ -29,13 +29,12 @@ def row_names(base: Base, rows: int) -> str:
     assert base.table
     numbers = list(map(str, base.table.numbers[places(rows)].tolist()))
     if len(numbers) <= LISTED:
-        return f"row{'s' * (len(numbers) > 1)} {listed(numbers)}"
+        return by_name("row", numbers)
     return f"{len(numbers):,} rows ({listed(numbers, most=LISTED)})"
 
 
 def rule_names(rules: Iterable[Rule]) -> str:
-    numbers = [str(rule.number) for rule in rules]
-    return f"rule{'s' * (len(numbers) > 1)} {listed(numbers, most=LISTED)}"
+    return by_name("rule", [str(rule.number) for rule in rules], most=LISTED)
 
 
 def drift_words(base: Base) -> str:

@@ -9,7 +9,7 @@ from ...kb.analysis.invariants import Proof
 from ...kb.analysis.search import Scope
 from ...kb.policy import Policy
 from ...kb.rules import Literal, subterms, variables
-from ..phrasing import counted, listed, sentence
+from ..phrasing import by_name, counted, sentence
 from .answers import is_obvious
 from .atoms import EXISTS, kind_named, opposite
 from .explanations import Explainer, explainer_for
@@ -210,7 +210,5 @@ def misspelt(policy: Policy) -> Iterator[str]:
     for place, word in enumerate(plain):
         for _, close in misspellings([word], plain[:place]) if not entry(word).known else ():
             if not word.endswith(close) and not close.endswith(word):  # "Unpaid" is not a slip for "paid".
-                here, there = (
-                    f"rule{'s' * (len(rules[each]) > 1)} {listed(list(rules[each]), most=4)}" for each in (word, close)
-                )
+                here, there = (by_name("rule", list(rules[each]), most=4) for each in (word, close))
                 yield f'"{word}" in {here} looks like a misspelling of "{close}" in {there}.'

@@ -12,7 +12,6 @@ from .atoms import AMBIENT, IS, ME, SOMEONE, YOU, Template, kind, kind_named, on
 from .lexicon import entry, words
 from .times import implied_by
 
-_DEGREES = ("very", "too", "really", "extremely", "quite", "highly")
 _PLACES = ("in", "at", "inside", "near", "outside")
 # What "it is 3 kg" or "it is $5" is the value of. Units other than these need the converter, so they are not tried.
 _DIMENSIONS = {
@@ -59,7 +58,7 @@ def implied(literal: Literal) -> tuple[Literal, ...]:
 def components(literal: Literal) -> tuple[Literal, Literal] | None:
     """The modifier and the noun of a kind such as "angry cat"."""
     name = kind_named(literal).split()
-    if len(name) < 2 or name[0] in words("modifiers that do not narrow") or name[0] in _DEGREES:
+    if len(name) < 2 or name[0] in words("modifiers that do not narrow") or name[0] in words("degrees"):
         return None
     noun, modifier, (term,) = entry(name[-1]), entry(name[0]), literal.arguments
     if (
@@ -103,7 +102,7 @@ def _direct(literal: Literal) -> Iterator[Literal]:
         yield both[1]
         if _is_quality(parts.rest[0]):
             yield both[0]
-    elif parts.verb == "be" and len(parts.rest) == 2 and parts.rest[0] in _DEGREES:
+    elif parts.verb == "be" and len(parts.rest) == 2 and parts.rest[0] in words("degrees"):
         yield kind(parts.rest[1], arguments[0])
     elif parts.verb == "be" and arguments == (AMBIENT,) and parts.rest[1:] == ("outside",):
         yield kind(parts.rest[0], AMBIENT)

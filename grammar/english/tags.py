@@ -34,14 +34,11 @@ _LINKS = {"NOUN_LINK": 0, "AMOUNT_LINK": 0, "TIME_LINK": 0, "PHRASE_LINK": 0, "M
     "PREDICATE_LINK": 1.3,
 }
 _NEVER_STRANDED = ("than", "between", "as", "per", "via", "since", "among", "without")
+_CONNECTIVES = ("if", "when", "whenever", "while", "unless", "where", "only if", "even if", "iff", "once")
 _RELATIVES = ("who", "that", "which", "whose")
 _AFTER_COMMA = ("and", "or", "nor", "but", "then", "except", "even", "who", "whose", "which", "please")
 _CLOSED: dict[str, Costs] = {
-    **{
-        word: {"CONNECTIVE": 0, "TRAILING_CONNECTIVE": 0}
-        for word in ("if", "when", "whenever", "while", "unless", "where")
-    },
-    **{word: {"CONNECTIVE": 0, "TRAILING_CONNECTIVE": 0} for word in ("only if", "even if", "iff", "once")},
+    **{word: {"CONNECTIVE": 0, "TRAILING_CONNECTIVE": 0} for word in _CONNECTIVES},
     "until": {"TRAILING_CONNECTIVE": 0, "PREPOSITION": 3},
     "provided": {"TRAILING_CONNECTIVE": 1, "PASSIVE": 0, "PERFECT": 0, "FINITE": 0},
     "then": {"THEN": 0},
@@ -92,7 +89,7 @@ _CLOSED: dict[str, Costs] = {
     "whose": {"WHOSE": 0},
     "today": {SKIP: 0, "PRONOUN": 0.1},
     "tonight": {SKIP: 0, "PRONOUN": 0.1},
-    **{word: {"DEGREE": 0, "MODIFIER": 0.5} for word in ("very", "too", "really", "extremely", "quite", "highly")},
+    **{word: {"DEGREE": 0, "MODIFIER": 0.5} for word in words("degrees")},
     **{word: {"DEGREE": 0, "ADJECTIVE": 1, "ADVERB": 1, "MODIFIER": 1} for word in ("more", "less")},
 }
 
@@ -277,7 +274,8 @@ def _agreeing(costs: Costs, before: list[Word], after: list[Word]) -> Costs:
         takewhile(lambda word: word.key != "," and "CONNECTIVE" not in _CLOSED.get(word.key, ()), before[-2::-1])
     )
     if not any(
-        word.value or word.key in (*_RELATIVES, *words("prepositions")) or is_participle(word.key) for word in clause
+        word.value or word.key in _RELATIVES or word.key in words("prepositions") or is_participle(word.key)
+        for word in clause
     ):
         return costs
     plural = any(word.kind == "word" and word.key not in _CLOSED and entry(word.key).plural for word in clause[-2:])
