@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..grammar.phrasing import listed
+from ..grammar.write.phrasing import listed
 from ..kb.errors import FileProblem
 
 if TYPE_CHECKING:

@@ -1,6 +1,6 @@
 """A sentence in, a reply out; the policy file and its journal."""
 
-from ..kb.exports import on_first_use
+from ..kb.support.exports import on_first_use
 
 _HOMES = {
     "Assistant": ".assistant",

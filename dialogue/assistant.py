@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..grammar.bases.detect import declares_number, is_base
-from ..grammar.english.document import Document
-from ..grammar.english.tokens import sentences
+from ..grammar.files.document import Document
+from ..grammar.lexicon.tokens import sentences
 from ..grammar.prudens import is_prudens
 from ..kb.errors import AdviseeError, FileProblem
 from ..kb.files import StrPath
-from .completion import completions
-from .policies import PolicyDialogue
+from .policy.completion import completions
+from .policy.policy_dialogue import PolicyDialogue
 from .reply import Reply
 from .store import Store
 
@@ -38,7 +38,7 @@ def _read(text: str, path: Path | None) -> Any:
             f"Run: advisee convert {name} {name.with_suffix('.advice')}",
         )
     if is_base(text):
-        from ..grammar.bases.reading import parse_base
+        from ..grammar.bases.base_reader import parse_base
 
         return parse_base(text, path)
     return Document(text, path)

@@ -6,10 +6,10 @@ from functools import cached_property
 from ..explain import description as descriptions
 from ..explain.description import Describer, Description, Settings
 from ..explain.description.report import glossary, raw_boxes
-from ..explain.description.vocabulary import NUMBERS
+from ..explain.description.terms import NUMBERS
 from ..explain.selection import OPERATORS, START, Conversation, Learner, Rule, find_operator, load_learner
 from ..grammar.descriptions import Ban, Command, Definition, Question, Sentence, Word, name_key, phrase
-from ..grammar.phrasing import counted, listed
+from ..grammar.write.phrasing import counted, listed
 from ..kb.errors import AdviseeError, NotUnderstood
 from ..kb.files import StrPath
 from .reply import Reply

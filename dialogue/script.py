@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ..grammar.english.statements import refuse_long_line, without_comment
-from ..grammar.english.tokens import sentences, tidy
+from ..grammar.files.statements import refuse_long_line, without_comment
+from ..grammar.lexicon.tokens import sentences, tidy
 from ..kb.errors import NotUnderstood, Place, on_line
 from .assistant import Assistant
 from .reply import Reply

@@ -7,11 +7,11 @@ from threading import Lock
 from typing import Any, TypeVar
 
 from ..kb.errors import AdviseeError, LimitExceeded
-from .clients import Client, Coach
-from .deadline import OutOfTime, within
-from .decisions import Decided, Order, decide
 from .reply import Reply
-from .shown import Status, version_name
+from .serving.clients import Client, Coach
+from .serving.deadline import OutOfTime, within
+from .serving.decisions import Decided, Order, decide
+from .serving.shown import Status, version_name
 from .store import Store
 
 Result = TypeVar("Result")

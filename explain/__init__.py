@@ -1,6 +1,6 @@
 """Trained models: relevant inputs, rule extraction, descriptions and operator selection."""
 
-from ..kb.exports import on_first_use
+from ..kb.support.exports import on_first_use
 
 _HOMES = {
     "BlackBoxFailed": ".relevant.oracle",
@@ -11,7 +11,7 @@ _HOMES = {
     "Extractor": ".extraction.extractor",
     "ModelBox": ".relevant.boxes",
     "Numbers": ".relevant.space",
-    "PolicyBox": ".relevant.policies",
+    "PolicyBox": ".relevant.policy_box",
     "describe": ".description",
     "extract": ".extraction.extractor",
     "extract_rule": ".extraction.extractor",

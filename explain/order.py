@@ -6,7 +6,7 @@ from itertools import combinations, pairwise
 
 import numpy as np
 
-from ..grammar.phrasing import listed
+from ..grammar.write.phrasing import listed
 from ..kb.errors import AdviseeError
 
 ROWS = 300

@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
 
-from ..kb.context import Context
+from ..kb.engine.inference_graph import unbound_variable
+from ..kb.engine.policy import Policy
 from ..kb.errors import AdviseeError, Contradiction, LimitExceeded, NotUnderstood, Place
-from ..kb.inference_graph import unbound_variable
-from ..kb.matching import replaced
-from ..kb.policy import Policy
-from ..kb.rules import Compound, Conflict, Guard, Literal, Rule, Term, Variable, variables
-from ..kb.units import exact
+from ..kb.logic.context import Context
+from ..kb.logic.matching import replaced
+from ..kb.logic.rules import Compound, Conflict, Guard, Literal, Rule, Term, Variable, variables
+from ..kb.logic.units import exact
 from .parsers import lalr
 
 MAX_CONDITIONS = 200
@@ -231,7 +231,7 @@ def _bound(guard: Guard, rule: str, bindings: Bindings) -> list[tuple[Guard, ...
         return [(guard._replace(function=binding),)]
     if len(guard.arguments) != 1:
         raise NotUnderstood(f"An English condition tests one value, but ?{guard.name} has more.", "Bind a function.")
-    from .english.bindings import bound_guards
+    from .files.bindings import bound_guards
 
     return bound_guards(guard, binding)
 

@@ -1,10 +1,10 @@
 """Rules, reasoning, analysis, the coaching protocol, revision and postulates."""
 
-from .exports import on_first_use
+from .support.exports import on_first_use
 
 _HOMES = {
     "AdviseeError": ".errors",
-    "Policy": ".policy",
+    "Policy": ".engine.policy",
     "check": ".analysis.check",
     "diff": ".analysis.diff",
     "check_postulates": ".revision",

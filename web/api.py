@@ -7,10 +7,10 @@ from typing import Annotated, TypeVar
 from fastapi import APIRouter, Cookie, Depends, HTTPException, Query, Request, Response
 from pydantic import Field
 
-from ..dialogue import clients, decisions, shown
-from ..dialogue.clients import Client
 from ..dialogue.reply import Reply
 from ..dialogue.service import Service
+from ..dialogue.serving import clients, decisions, shown
+from ..dialogue.serving.clients import Client
 from .bodies import Strict, Text, Who
 from .examples import Name, open_example
 

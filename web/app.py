@@ -16,7 +16,7 @@ from ..dialogue.service import Service
 from ..kb.errors import AdviseeError
 from .api import api
 from .bodies import Failure, failure, malformed, refused
-from .deciding import Deciding, described
+from .decide_route import Deciding, described
 from .guard import Guard
 
 STATIC = Path(__file__).parent / "static"

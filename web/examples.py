@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import BaseModel, TypeAdapter
 
 from ..dialogue.assistant import open_store
-from ..dialogue.clients import Client, Coach, Inquirer
+from ..dialogue.serving.clients import Client, Coach, Inquirer
 
 FOLDER = Path(__file__).parent / "static" / "examples"
 

@@ -6,8 +6,8 @@ import sys
 
 import uvicorn
 
-from ..dialogue.deadline import stop_all
 from ..dialogue.service import Service
+from ..dialogue.serving.deadline import stop_all
 from ..kb.errors import AdviseeError
 from .app import create_app
 from .guard import is_loopback

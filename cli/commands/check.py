@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from ..output import FAILED, Json, Seconds, show, show_json
-from ..policies import AnyFacts, Bind, Individuals, bindings
+from ..policy_options import AnyFacts, Bind, Individuals, bindings
 
 
 def check(
@@ -27,11 +27,11 @@ def check(
 
     Example: advisee check clinic.advice --that "you never give aspirin when the patient is under 16"
     """
-    from ...grammar.english.checks import full_check
-    from ...grammar.english.claims import read_claim
-    from ...grammar.english.findings import scope_words
-    from ...grammar.english.tokens import tidy
-    from ...grammar.loading import load_policy
+    from ...dialogue.replies.checks import full_check
+    from ...dialogue.replies.findings import scope_words
+    from ...grammar.files.claims import read_claim
+    from ...grammar.files.loading import load_policy
+    from ...grammar.lexicon.tokens import tidy
 
     loaded = load_policy(policy, bindings(bind))
     claims = [read_claim(tidy(each).removeprefix("Check that ").rstrip("."), loaded) for each in that or ()]

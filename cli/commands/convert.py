@@ -5,7 +5,7 @@ import typer
 
 from ...kb.errors import FileProblem
 from ..output import Json, show, show_json
-from ..policies import Bind, bindings
+from ..policy_options import Bind, bindings
 
 
 def convert(
@@ -18,9 +18,9 @@ def convert(
 
     Example: advisee convert robot.prudens robot.advice --bind "checkFar=above 10"
     """
-    from ...grammar.loading import load_policy
-    from ...grammar.phrasing import counted
-    from ...grammar.saving import save_policy
+    from ...grammar.files.loading import load_policy
+    from ...grammar.files.saving import save_policy
+    from ...grammar.write.phrasing import counted
 
     policy = load_policy(source, bindings(bind))
     # What is written has no comments, @Code or rule numbers of the file that it replaces.

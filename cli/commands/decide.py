@@ -6,7 +6,7 @@ import typer
 from ...kb.errors import AdviseeError
 from ...kb.files import read_text
 from ..output import Json, complain, progress, show, show_json
-from ..policies import Bind, bindings
+from ..policy_options import Bind, bindings
 
 
 def decide(
@@ -28,7 +28,7 @@ def decide(
     Example: advisee decide expenses.advice claims.csv -o decided.csv --rules
     """
     from ...grammar.bases.detect import is_base
-    from ...grammar.phrasing import counted
+    from ...grammar.write.phrasing import counted
     from ...kb.tables import open_table, refuse_too_long, table_writer
 
     if output is None and explain is None:
@@ -42,7 +42,7 @@ def decide(
             )
         decided, report = _by_base(file), {}
     else:
-        from ...grammar.loading import load_policy
+        from ...grammar.files.loading import load_policy
         from ...kb.deciding.frames import decided_batch
 
         policy = load_policy(file, bindings(bind))
@@ -50,7 +50,7 @@ def decide(
         report: dict[str, Any] = {"missing": form.missing, "overruling": form.overruling, "each": form.each}
         _describe(form, table)
         if explain is not None:
-            from ...grammar.english.explanations import explain_row
+            from ...dialogue.replies.explanations import explain_row
 
             report["why"] = explain_row(policy, form, _row(form, source, explain))
 
@@ -88,7 +88,7 @@ def _by_base(file: Path) -> Any:
 
 
 def _describe(form: Any, table: Path) -> None:
-    from ...grammar.phrasing import listed
+    from ...grammar.write.phrasing import listed
 
     if form.each:
         complain(f"I take each row to be one {form.each}. To change that, use --each.")

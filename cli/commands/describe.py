@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from ...kb.errors import AdviseeError
-from ..models import AllowPickle, Model
+from ..model_options import AllowPickle, Model
 from ..output import BAD_INPUT, Json, Seconds, Seed, complain, progress, show, show_json
 
 Sentences = Annotated[

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from ..output import FAILED, Json, Seconds, show, show_json
-from ..policies import AnyFacts, Bind, Individuals, bindings
+from ..policy_options import AnyFacts, Bind, Individuals, bindings
 
 
 def diff(
@@ -22,9 +22,9 @@ def diff(
 
     Example: advisee diff before.advice after.advice
     """
-    from ...grammar.english.findings import Reporter, scope_words
-    from ...grammar.loading import load_policy
-    from ...grammar.phrasing import counted
+    from ...dialogue.replies.findings import Reporter, scope_words
+    from ...grammar.files.loading import load_policy
+    from ...grammar.write.phrasing import counted
     from ...kb.analysis.diff import diff
 
     policies = [load_policy(path, bindings(bind)) for path in (old, new)]

@@ -3,9 +3,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ...grammar.phrasing import counted
+from ...grammar.write.phrasing import counted
 from ...kb.errors import AdviseeError
-from ..models import AllowPickle, Force, Model, row_position
+from ..model_options import AllowPickle, Force, Model, row_position
 from ..output import Json, Seconds, Seed, progress, show, show_json
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ def extract(
     """
     from ...explain.extraction.extractor import Extractor
     from ...explain.models import load_model
-    from ..models import refuse_to_overwrite
+    from ..model_options import refuse_to_overwrite
 
     if (output is None) == (row is None):
         raise AdviseeError("Say what to extract.", "Give either -o BASE for the whole table, or --row N for one row.")

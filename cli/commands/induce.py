@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ...grammar.phrasing import counted
+from ...grammar.write.phrasing import counted
 from ...kb.errors import MissingExtra
 from ..coaching import Force, check_output
 from ..output import Json, Seed, show, show_json
@@ -30,7 +30,7 @@ def induce(
     Example: advisee induce loans.csv -o loans.advice --decision outcome
     """
     from ...dialogue.coaching.sentences import induce_policy
-    from ...grammar.saving import save_policy
+    from ...grammar.files.saving import save_policy
     from ...kb.tables import read_table
 
     if output:

@@ -6,7 +6,7 @@ import typer
 
 from ...kb.files import read_text
 from ..output import Json, show, show_json
-from ..policies import Bind, bindings
+from ..policy_options import Bind, bindings
 
 
 def infer(
@@ -24,7 +24,7 @@ def infer(
 
     Example: advisee infer phone.prudens "call; -busy"
     """
-    from ...grammar.loading import load_policy, parse_context
+    from ...grammar.files.loading import load_policy, parse_context
 
     loaded = load_policy(policy, bindings(bind))
     is_file = os.path.isfile(context) or context.endswith((".ctx", ".txt"))
@@ -34,7 +34,7 @@ def infer(
     phrases = [loaded.wording.phrase(each) for each in conclusions]
     reasons = []
     if why:
-        from ...grammar.english.explanations import explain_conclusions
+        from ...dialogue.replies.explanations import explain_conclusions
 
         reasons = explain_conclusions(loaded, facts)
     if json:

@@ -3,13 +3,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ...grammar.phrasing import counted, listed
+from ...grammar.write.phrasing import counted, listed
 from ...kb.coaching.options import Strategy, Ties
 from ...kb.errors import AdviseeError
 from ...kb.files import read_text
 from ..coaching import Force, check_output
 from ..output import FAILED, Json, Seed, progress, show, show_json
-from ..policies import Bind, bindings
+from ..policy_options import Bind, bindings
 
 if TYPE_CHECKING:
     from ...kb.coaching.session import Learned, Stretch
@@ -44,7 +44,7 @@ def learn(
     Example: advisee learn phone.prudens -o learned.prudens --seed 1
     """
     from ...grammar.bases.detect import is_base
-    from ...grammar.loading import load_policy
+    from ...grammar.files.loading import load_policy
     from ...kb.coaching import session
 
     if output:
@@ -55,7 +55,7 @@ def learn(
     first = start and load_policy(start, bindings(bind))
     contexts = None
     if situations:
-        from ...kb.coaching.rows import row_situations
+        from ...kb.coaching.expected import row_situations
         from ...kb.tables import read_table
 
         contexts = row_situations(held, read_table(situations))
@@ -75,7 +75,7 @@ def learn(
         )
     if output:
         from ...dialogue.coaching.sentences import learned_policy
-        from ...grammar.saving import save_policy
+        from ...grammar.files.saving import save_policy
 
         save_policy(learned_policy(result.policy, held), output)
     if json:

@@ -28,7 +28,7 @@ def operators(
     Example: advisee operators s1
     """
     from ...grammar.bases.matrix import matrix_text
-    from ...grammar.bases.verdicts import report_json, report_text
+    from ...grammar.bases.verdict_words import report_json, report_text
     from ...grammar.bases.witnesses import counterexample_words
     from ...kb.revision.search import OPERATOR_POSTULATES, TABLE_1, Bound, check_operator
     from ...kb.revision.settings import REVISING

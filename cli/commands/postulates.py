@@ -5,10 +5,10 @@ import typer
 
 from ...kb.files import read_text
 from ..output import FAILED, Json, Seconds, show, show_json
-from ..policies import Bind, Individuals, bindings
+from ..policy_options import Bind, Individuals, bindings
 
 if TYPE_CHECKING:
-    from ...grammar.bases.verdicts import Explain
+    from ...grammar.bases.verdict_words import Explain
     from ...kb.revision.verdicts import Report
 
 
@@ -29,13 +29,13 @@ def postulates(
     Example: advisee postulates old.advice "If the colour is red then the class is sell." new.advice
     """
     from ...grammar.bases.detect import is_base
-    from ...grammar.bases.verdicts import report_json, report_text
+    from ...grammar.bases.verdict_words import report_json, report_text
 
     if is_base(read_text(before)):
         report, explain = _on_base(before, rule, after)
     else:
-        from ...grammar.english.postulates import judge_advice
-        from ...grammar.loading import load_policy
+        from ...dialogue.replies.advice_postulates import judge_advice
+        from ...grammar.files.loading import load_policy
 
         old, new = (load_policy(path, bindings(bind)) for path in (before, after))
         report, explain = judge_advice(old, rule, new, seconds, individuals), str

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ...kb.errors import AdviseeError, LimitExceeded
-from ..models import AllowPickle, Force, refuse_to_overwrite, row_position
+from ..model_options import AllowPickle, Force, refuse_to_overwrite, row_position
 from ..output import Json, Seed, progress, show, show_json
-from ..policies import Bind, bindings
+from ..policy_options import Bind, bindings
 
 if TYPE_CHECKING:
     from ...explain.relevant.relevance import Relevance
@@ -60,8 +60,8 @@ def relevant(
         refuse_to_overwrite(output, table, force=force)
     limit, scores = timeout or None, part is not None or above is not None
     if conclusion is not None:
-        from ...explain.relevant.policies import PolicyBox
-        from ...grammar.loading import load_policy
+        from ...explain.relevant.policy_box import PolicyBox
+        from ...grammar.files.loading import load_policy
 
         black_box = PolicyBox(load_policy(box, bindings(bind)), conclusion)
         domains, centre, limit = black_box.domains, _json(near), None

@@ -8,7 +8,7 @@ import typer
 
 from ...kb.errors import AdviseeError, FileProblem
 from ...kb.files import read_text
-from ..models import Force
+from ..model_options import Force
 from ..output import Json, show, show_json
 
 OPERATORS = (
@@ -40,10 +40,10 @@ def revise(
 
     Example: advisee revise stock.advice "If the colour is red then the class is sell." --setting s1
     """
-    from ...dialogue.bases.changes import base_store, revise_stored
+    from ...dialogue.bases.editing import base_store, revise_stored
     from ...grammar.bases import load_base, parse_feedback, save_base
     from ...grammar.bases.reports import revision_json, revision_text
-    from ...grammar.bases.verdicts import report_json, report_text
+    from ...grammar.bases.verdict_words import report_json, report_text
     from ...grammar.bases.witnesses import witness_words
     from ...kb.revision import Base, Revision
     from ...kb.revision.settings import setting_named

@@ -26,7 +26,7 @@ def run(
     """
     from ...dialogue.assistant import Assistant, open_store
     from ...dialogue.script import Exchange, play
-    from ...grammar.phrasing import counted
+    from ...grammar.write.phrasing import counted
     from ..transcript import show_reply, show_sentence
 
     name = "<stdin>" if script == "-" else script

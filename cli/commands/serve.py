@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from ...kb.errors import AdviseeError, extra
-from ..models import AllowPickle
+from ..model_options import AllowPickle
 from ..output import Json, show, show_json
 
 MAX_MODEL_CLIENTS = 32
@@ -30,8 +30,8 @@ def serve(
     advisee serve --model examples/describe/brake.onnx --domain examples/describe/brake.toml
     """
     from ...dialogue.assistant import open_store
-    from ...dialogue.clients import Inquirer
     from ...dialogue.service import Service
+    from ...dialogue.serving.clients import Inquirer
 
     with extra("web"):
         from ...web.server import Server

@@ -1,4 +1,4 @@
 """The dialogue on a base: `BaseDialogue(base_store("loans.advice")).say("Why was row 7 rejected?")`."""
 
-from .changes import base_store as base_store
 from .dialogue import BaseDialogue as BaseDialogue
+from .editing import base_store as base_store

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from ...grammar.bases.rules import sentence_of
-from ...grammar.bases.statements import Statement, read_statement
+from ...grammar.bases.base_writer import declaration
+from ...grammar.bases.declarations import Statement, read_statement
+from ...grammar.bases.rule_reader import sentence_of
 from ...grammar.bases.tokens import Names
-from ...grammar.bases.writing import declaration
-from ...grammar.phrasing import by_name
+from ...grammar.write.phrasing import by_name
 from ...kb.errors import AdviseeError
 from ...kb.revision.base import Base
 

@@ -5,20 +5,20 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...grammar.bases.answers import class_mentioned, class_words, reasons
+from ...grammar.bases.base_reader import declared_name, parse_base, refuse_policy
+from ...grammar.bases.base_writer import declaring
 from ...grammar.bases.conditions import lexicon_of
-from ...grammar.bases.reading import declared_name, parse_base, refuse_policy
+from ...grammar.bases.declarations import Statement, read_statement
 from ...grammar.bases.reports import revision_text
 from ...grammar.bases.requests import Request, read_request, without_row, without_setting, without_speaker
-from ...grammar.bases.rules import concludes, parse_feedback, parse_formula, sentence_of
-from ...grammar.bases.statements import Statement, read_statement
-from ...grammar.bases.verdicts import report_text
+from ...grammar.bases.rule_reader import concludes, parse_feedback, parse_formula, sentence_of
+from ...grammar.bases.verdict_words import report_text
 from ...grammar.bases.witnesses import witness_words
 from ...grammar.bases.words import Words
-from ...grammar.bases.writing import declaring
-from ...grammar.english.tokens import sentences
+from ...grammar.lexicon.tokens import sentences
 from ...kb.errors import AdviseeError, Contradiction, NotUnderstood
 from ...kb.revision.base import Base
-from ...kb.revision.deciding import judge
+from ...kb.revision.classifying import judge
 from ...kb.revision.features import UnknownName
 from ...kb.revision.formulas import TRUE, Formula, all_of, conjuncts, nodes, thresholds
 from ...kb.revision.outcome import Revision
@@ -27,7 +27,7 @@ from ...kb.revision.settings import setting_named
 from ..reply import Reply, combined
 from ..store import Store, Version
 from . import listings
-from .changes import put, revise_stored
+from .editing import put, revise_stored
 from .pending import Pending
 
 _DESCRIBE = 'Describe one ("The colour is red.") or pick one from the table ("Take row 2.").'

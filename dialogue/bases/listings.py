@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
+from ...grammar.bases.base_writer import declaration, notes
+from ...grammar.bases.declarations import Statement
 from ...grammar.bases.reports import drift_words, rule_names
 from ...grammar.bases.requests import Request
-from ...grammar.bases.statements import Statement
 from ...grammar.bases.witnesses import witness_words
 from ...grammar.bases.words import Words
-from ...grammar.bases.writing import declaration, notes
-from ...grammar.phrasing import counted, listed
+from ...grammar.write.phrasing import counted, listed
 from ...kb.revision.base import Base
 from ...kb.revision.formulas import nodes, thresholds
 from ...kb.revision.postulates import Witness

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 
-from ...grammar.bases.reading import parse_base
+from ...grammar.bases.base_reader import parse_base
 from ...kb.errors import AdviseeError
 from ...kb.revision.base import Base
 from ..journal import Change

@@ -5,20 +5,20 @@ from contextlib import suppress
 from hashlib import sha256
 from typing import Any
 
-from ...grammar.english.atoms import template
-from ...grammar.english.document import Document
-from ...grammar.english.explanations import explain_row
-from ...grammar.english.meaning import Facts
-from ...grammar.english.rows import ROW
-from ...grammar.english.situation import Situation
-from ...grammar.english.speaker import Speaker
-from ...grammar.english.writer import write_facts
-from ...grammar.phrasing import listed, sentence
-from ...kb.coaching.rows import Decisions
+from ...grammar.files.columns import ROW
+from ...grammar.files.document import Document
+from ...grammar.files.situation import Situation
+from ...grammar.meaning.atoms import template
+from ...grammar.meaning.sentences import Facts
+from ...grammar.write.phrasing import listed, sentence
+from ...grammar.write.speaker import Speaker
+from ...grammar.write.writer import write_facts
+from ...kb.coaching.expected import Decisions
 from ...kb.deciding.form import Choice
 from ...kb.errors import AdviseeError
-from ...kb.rules import Literal
+from ...kb.logic.rules import Literal
 from ...kb.tables import row_number, texts, typed
+from ..replies.explanations import explain_row
 
 MAX_CELLS = 30
 _ANSWERS = {True: "yes", False: "no", None: "unknown"}

@@ -8,16 +8,16 @@ from functools import cache, cached_property
 from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
-from ...grammar.english.document import HEADER, Document
-from ...grammar.english.meaning import Advice, Facts
-from ...grammar.english.statements import Conflicts, canonical
-from ...grammar.english.wording import EnglishWording
-from ...grammar.phrasing import sentence
+from ...grammar.files.document import HEADER, Document
+from ...grammar.files.english_wording import EnglishWording
+from ...grammar.files.statements import Conflicts, canonical
+from ...grammar.meaning.sentences import Advice, Facts
+from ...grammar.write.phrasing import sentence
+from ...kb.engine.policy import Policy
 from ...kb.errors import AdviseeError, NotUnderstood
-from ...kb.names import TRUTHS
-from ...kb.policy import Policy
-from ...kb.rules import show
-from ...kb.units import Number
+from ...kb.logic.rules import show
+from ...kb.logic.spelling import TRUTHS
+from ...kb.logic.units import Number
 
 if TYPE_CHECKING:
     from ...kb.coaching.induction import Condition, Induced, Induction
@@ -57,7 +57,7 @@ def induce_policy(
 
 def _in_english(induction: "Induction", clauses: "_Clauses") -> Policy:
     """The rules as English that has been read back, and that decides every row as they do."""
-    from ...kb.coaching.rows import Decisions
+    from ...kb.coaching.expected import Decisions
 
     rows = [*induction.trained, *induction.held_out]
     try:

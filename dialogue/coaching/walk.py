@@ -5,14 +5,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...grammar.english.document import Document
-from ...grammar.english.tokens import tidy
-from ...grammar.phrasing import counted, listed, sentence
+from ...grammar.files.document import Document
+from ...grammar.lexicon.tokens import tidy
+from ...grammar.write.phrasing import counted, listed, sentence
 from ...kb.errors import AdviseeError, NotUnderstood
 from ...kb.files import StrPath
 from ...kb.tables import as_polars, find_column
-from ..advising import find_rule, rule_names
 from ..assistant import Assistant
+from ..policy.advising import find_rule, rule_names
 from ..reply import Reply
 from ..script import Expectation, play
 from ..store import Store

@@ -7,16 +7,16 @@ condition. A *case* is an input at which that condition holds. A *term* is a wor
 
 from typing import TYPE_CHECKING
 
-from ...kb.exports import on_first_use
+from ...kb.support.exports import on_first_use
 from .bounds import Unsupported
 from .describer import Describer, describe
 from .description import Description, Line
 from .domain import Domain, load_domain
-from .plots import check_picture_name, plot
-from .settings import Settings
+from .parameters import Settings
+from .region_plot import check_picture_name, plot
 
 if TYPE_CHECKING:
-    from .rules import save_rules
+    from .exporting import save_rules
 
 __all__ = [
     "Describer",
@@ -31,4 +31,4 @@ __all__ = [
     "plot",
     "save_rules",
 ]
-__getattr__ = on_first_use(__name__, {"save_rules": ".rules"})
+__getattr__ = on_first_use(__name__, {"save_rules": ".exporting"})

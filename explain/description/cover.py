@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .conditions import Threshold, holds, touches
-from .vocabulary import Term, Vocabulary, decimals
+from .terms import Term, Vocabulary, decimals
+from .thresholds import Threshold, holds, touches
 
 BOLDNESS = np.array([0.1, 0.3, 0.8, 2.0])[:, None]
 """The beam keeps the best conjunctions by targets / obstacles ** b, for each of these b."""

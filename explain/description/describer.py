@@ -13,14 +13,14 @@ from ...grammar.descriptions import Question
 from ...kb.errors import AdviseeError, NotUnderstood, extra
 from ...kb.files import StrPath
 from ..models import load_model
+from .bounded_model import Model
 from .description import Description
 from .domain import Domain, load_domain
 from .lines import Writer, given_part
-from .model import Model
+from .parameters import EPSILON, MIN_EPSILON, Settings
 from .partition import NO, UNDECIDED, YES, Budget, Partition
 from .samples import Samples, from_boxes, from_table
-from .settings import EPSILON, MIN_EPSILON, Settings
-from .vocabulary import Vocabulary
+from .terms import Vocabulary
 
 SECONDS = 5.0
 SAMPLES = 2048

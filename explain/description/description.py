@@ -8,10 +8,10 @@ import numpy as np
 
 from ...grammar.descriptions import Condition, Question, Word, phrase
 from ...kb.errors import extra
-from .conditions import Formula, holds
+from .parameters import Settings
 from .partition import VERDICTS, Partition, Shares
-from .settings import Settings
-from .vocabulary import Term, Vocabulary
+from .terms import Term, Vocabulary
+from .thresholds import Formula, holds
 
 Kind = Literal["if", "only if", "then", "often"]
 

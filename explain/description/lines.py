@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ...grammar.descriptions import Both, Condition, Either, Not, Question, Word, negated
-from .conditions import Formula, Junction, columns_of, holds, touches
 from .cover import Conjunction, Cover, Search, rounded, telling
 from .description import Description, Kind, Line, Sampling
+from .parameters import Settings
 from .partition import NO, UNDECIDED, YES, Partition
 from .samples import Samples, at_least
-from .settings import Settings
-from .vocabulary import HALVES, NUMBERS, Term, Vocabulary, decimals
+from .terms import HALVES, NUMBERS, Term, Vocabulary, decimals
+from .thresholds import Formula, Junction, columns_of, holds, touches
 
 CONFIDENCE = 0.95
 USUAL = 0.9

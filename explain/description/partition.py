@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from .bounds import Enclosure
-from .conditions import Formula, Threshold, columns_of, touches
-from .vocabulary import Vocabulary, decimals
+from .terms import Vocabulary, decimals
+from .thresholds import Formula, Threshold, columns_of, touches
 
 NO, YES, UNDECIDED = range(3)
 VERDICTS = ("no", "yes", "undecided")

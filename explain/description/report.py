@@ -1,10 +1,10 @@
 """A description in English."""
 
 from ...grammar.descriptions import Word, number, phrase
-from ...grammar.phrasing import listed, percent
+from ...grammar.write.phrasing import listed, percent
 from .description import Description, Line
 from .partition import NO, UNDECIDED, VERDICTS, YES
-from .vocabulary import LEVELS, Vocabulary, decimals
+from .terms import LEVELS, Vocabulary, decimals
 
 MAX_NAMED = 3
 """With more inputs than this, an example is a bare list of values."""

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .conditions import Formula, holds
 from .partition import NO, UNDECIDED, YES, Partition
-from .vocabulary import Vocabulary, decimals
+from .terms import Vocabulary, decimals
+from .thresholds import Formula, holds
 
 MAX_ROWS = 20_000
 

@@ -13,7 +13,7 @@ import numpy as np
 from ...kb.errors import AdviseeError, extra
 from ...kb.revision.cuts import MISSING
 from ...kb.revision.features import MISSING_VALUE, Feature
-from ...kb.revision.frames import GAPS, features_of, read_points
+from ...kb.revision.point_frames import GAPS, features_of, read_points
 from ...kb.tables import as_polars, find_column, match_column, read_table, texts, typed
 from ..order import refuse_wrong_order, spread
 from ..predictors import Columns, input_count, input_names, predictor

@@ -13,7 +13,7 @@ from ...kb.files import StrPath, write_text
 from ...kb.revision import TRUE, Base, Feature, Formula, Rule, Vocabulary, any_of
 from ...kb.revision.points import as_bits
 from ...kb.revision.simplify import MAX_CELLS, Cells
-from .search import Search
+from .hamming import Search
 from .space import Ball, Numbers, Space
 
 MAX_ANSWERS = 100

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ...grammar.phrasing import counted, listed
+from ...grammar.write.phrasing import counted, listed
 from ...kb.errors import AdviseeError
+from .hamming import Ending, Search
 from .influence import Influence, influences
 from .oracle import BlackBoxFailed, Oracle
-from .search import Ending, Search
 from .space import Ball, Domains, Row, space_of
 
 if TYPE_CHECKING:

@@ -8,10 +8,10 @@ from .autouser import Autouser
 from .conversation import Conversation
 from .learner import RULES, Learner, Rule
 from .memory import load_learner, save_weights, user_memory
-from .operators import OPERATORS, START, Operator, find_operator
 from .plots import plot_practice
 from .practice import Practice, practise
 from .state import State, reward
+from .state_operators import OPERATORS, START, Operator, find_operator
 
 __all__ = [
     "OPERATORS",

@@ -7,8 +7,8 @@ change. Each change is crossed with a few facts about the state.
 import numpy as np
 
 from .history import History
-from .operators import CHANGES, CONSTRAINING, OPERATORS
 from .state import FIELDS
+from .state_operators import CHANGES, CONSTRAINING, OPERATORS
 
 RIDGE = 10.0
 OPTIMISM = 1.0

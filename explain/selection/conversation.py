@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from ..description import Describer, Description, Settings
 from .learner import Choice, Learner
-from .operators import BLANK, PLACES, START, Operator
 from .state import Request, State, content, reward
+from .state_operators import BLANK, PLACES, START, Operator
 
 TRIES = 6
 """How many operators a request may use up in finding one that obliges."""

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .operators import OPERATORS
 from .state import FIELDS, Request, State
+from .state_operators import OPERATORS
 
 SITUATION = 9
 

@@ -10,9 +10,9 @@ from ..description import Describer, Description, Settings
 from ..description.describer import one_thread
 from .bandit import Bandit
 from .history import History, Step, situation, upper_confidence
-from .operators import OPERATORS, PLACES, START, Operator, find_operator
 from .selectors import SELECTORS, Electorate, Votes, applicable
 from .state import Request, State
+from .state_operators import OPERATORS, PLACES, START, Operator, find_operator
 
 Rule = Literal["bandit", "paper", "fixed", "random", "guided"]
 RULES: tuple[Rule, ...] = ("bandit", "paper", "fixed", "random", "guided")

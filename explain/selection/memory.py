@@ -14,7 +14,7 @@ from ...kb.errors import FileProblem
 from ...kb.files import StrPath, replacing
 from .history import Step, row_of, tallies_of
 from .learner import Learner, Rule
-from .operators import OPERATORS
+from .state_operators import OPERATORS
 
 FORMAT = 1
 SHIPPED = Path(__file__).with_name("weights.npz")

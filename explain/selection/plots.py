@@ -8,13 +8,13 @@ import numpy as np
 
 from ...kb.errors import FileProblem
 from ...kb.files import StrPath
-from ..description.plots import new_figure, save_figure
+from ..description.region_plot import new_figure, save_figure
 from .autouser import CRITERIA
 from .learner import Rule
-from .operators import BLANK, OPERATORS, PLACES
 from .practice import Practice, Trial
 from .selectors import FAMILIES, SELECTORS
 from .state import FIELDS
+from .state_operators import BLANK, OPERATORS, PLACES
 
 WINDOW = 100
 BASELINES: dict[Rule, str] = {"fixed": "--", "random": ":"}

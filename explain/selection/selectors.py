@@ -5,8 +5,8 @@ from itertools import product
 import numpy as np
 
 from .history import History
-from .operators import CONSTRAINING, OPERATORS, PLACES
 from .state import FIELDS, State
+from .state_operators import CONSTRAINING, OPERATORS, PLACES
 
 ALPHAS = (0.811, 0.896)
 NEAREST = 200

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from ...kb.revision.base import Base
-from ...kb.revision.deciding import Judgement
+from ...kb.revision.class_rules import Rule
+from ...kb.revision.classifying import Judgement
 from ...kb.revision.formulas import Formula, nodes, thresholds
-from ...kb.revision.rules import Rule
-from ..phrasing import listed, percent, sentence
+from ..write.phrasing import listed, percent, sentence
 from .conditions import ConditionReader, lexicon_of
 from .reports import LISTED, first_few, row_names, rule_line, rule_names
-from .rules import sentence_of
+from .rule_reader import sentence_of
 from .words import Words
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from ...kb.errors import AdviseeError, NotUnderstood
-from ...kb.names import TRUTHS
+from ...kb.logic.spelling import TRUTHS
 from ...kb.revision.features import MISSING_VALUE, Feature, Vocabulary, unknown
 from ...kb.revision.formulas import FALSE, TRUE, Formula, all_of, any_of, listed
 from ...kb.revision.points import Table

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 
 from ...kb.revision.search import TABLE_1, meets_column
 from ...kb.revision.verdicts import Report
-from ..phrasing import listed
-from .verdicts import title
+from ..write.phrasing import listed
+from .verdict_words import title
 
 _HEADINGS = {
     "partial-meet": "meet",

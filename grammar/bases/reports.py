@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 
 from ...kb.revision.base import Base
+from ...kb.revision.class_rules import Rule
 from ...kb.revision.measures import Share, Split
 from ...kb.revision.outcome import Change, Part, Revision
 from ...kb.revision.points import places
-from ...kb.revision.rules import Rule
 from ...kb.revision.weights import Scales
-from ..phrasing import by_name, counted, listed, percent, sentence
+from ..write.phrasing import by_name, counted, listed, percent, sentence
 from .words import Words
 
 LISTED = 5

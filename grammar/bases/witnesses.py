@@ -1,12 +1,12 @@
 """Why a postulate fails, in English."""
 
 from ...kb.revision.base import Base
+from ...kb.revision.class_rules import Rule
 from ...kb.revision.features import Point
 from ...kb.revision.points import Points
 from ...kb.revision.postulates import Witness, check_postulates
-from ...kb.revision.rules import Rule
 from ...kb.revision.search import Counterexample
-from ..phrasing import listed, sentence
+from ..write.phrasing import listed, sentence
 from .words import SHOWN, Words
 
 _FAULTS = {

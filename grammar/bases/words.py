@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterable, Mapping
 
+from ...kb.revision.class_rules import Rule
 from ...kb.revision.cuts import LOWEST, MISSING, Cuts, meet, minus, spans
 from ...kb.revision.features import Feature, Point, Vocabulary
 from ...kb.revision.formulas import FALSE, TRUE, And, Condition, Formula, Listed, Not, all_of, conjuncts
-from ...kb.revision.rules import Rule
-from ..phrasing import counted, listed
+from ..write.phrasing import counted, listed
 from .conditions import lexicon_of
 
 SHOWN = 16

@@ -13,7 +13,7 @@ from lark.exceptions import VisitError
 from lark.lexer import PatternRE, TerminalDef
 
 from ...kb.errors import LimitExceeded, NotUnderstood, Place
-from ..phrasing import listed
+from ..write.phrasing import listed
 from .syntax import Ban, Both, Command, Comparison, Condition, Definition, Either, Not, Question, Sentence, Word
 
 MAX_LENGTH = 2000

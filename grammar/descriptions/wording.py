@@ -1,6 +1,6 @@
 """From conditions and figures to English."""
 
-from ..phrasing import listed
+from ..write.phrasing import listed
 from .syntax import Both, Comparison, Condition, Either, Not, Word
 
 RELATIONS = {"<": "below", "<=": "at most", ">": "above", ">=": "at least", "=": ""}

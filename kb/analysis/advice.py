@@ -4,12 +4,12 @@ import time
 from collections.abc import Collection, Iterator, Sequence
 from copy import copy
 
-from ..policy import Policy
-from ..rules import Literal, Rule, subterms
+from ..engine.policy import Policy
+from ..logic.rules import Literal, Rule, subterms
 from .goals import Way, add_goals, head_at, probe, probed
 from .invariants import Proof
-from .search import SECONDS, OutOfTime, Search, cone
 from .universe import INDIVIDUALS, Universe
+from .worlds import SECONDS, OutOfTime, Search, cone
 
 _SMALL = 150
 """Up to this many rules are searched at once."""

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from ..policy import Policy
-from ..ranges import Range
-from ..rules import Conjunction, Literal, Rule, Term, measure
+from ..engine.policy import Policy
+from ..logic.ranges import Range
+from ..logic.rules import Conjunction, Literal, Rule, Term, measure
 from .goals import Way, add_goals
-from .search import SECONDS, Search, Witness
 from .universe import Universe
+from .worlds import SECONDS, Search, Witness
 
 MAX_WAYS = 3
 _GOAL = Literal("?goal")

@@ -5,15 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..graphs import components
-from ..matching import match, substituted
-from ..policy import Policy
-from ..program import TRUE
-from ..rules import Literal, variables
+from ..engine.ground_program import TRUE
+from ..engine.policy import Policy
+from ..logic.matching import match, substituted
+from ..logic.rules import Literal, variables
+from ..support.graphs import components
 from .goals import Way, add_goals
-from .search import SECONDS, OutOfTime, Scope, Search
 from .trials import shown_to_matter
 from .universe import INDIVIDUALS, Universe, Version
+from .worlds import SECONDS, OutOfTime, Scope, Search
 
 NEVER_APPLIES, NEVER_WINS, REDUNDANT, UNRESOLVED, OPEN = (
     "never applies",

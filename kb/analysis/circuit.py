@@ -12,8 +12,8 @@ from heapq import heapify, heappop, heappush
 
 import clingo
 
-from ..fixpoints import alternating_feedback, positive_loops
-from ..program import FALSE, TRUE, Body, Cycle, Slice, folded, plain_value
+from ..engine.fixpoints import alternating_feedback, positive_loops
+from ..engine.ground_program import FALSE, TRUE, Body, Cycle, Slice, folded, plain_value
 
 _FIRST_GATE = 2**40
 _SMALL_CYCLE = 2

@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from ..policy import Policy
-from ..rules import Literal, Rule
-from .search import SECONDS, OutOfTime, Scope, Search, keys
+from ..engine.policy import Policy
+from ..logic.rules import Literal, Rule
 from .universe import INDIVIDUALS, Universe
+from .worlds import SECONDS, OutOfTime, Scope, Search, keys
 
 
 class Difference(NamedTuple):

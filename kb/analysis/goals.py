@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ..matching import substituted
-from ..rules import Literal, Rule, variables
-from .search import Search
+from ..logic.matching import substituted
+from ..logic.rules import Literal, Rule, variables
 from .universe import Universe
+from .worlds import Search
 
 
 class Way(NamedTuple):

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..matching import may_unify
-from ..policy import Policy
-from ..rules import Literal, Rule, Term, Variable, subterms
+from ..engine.policy import Policy
+from ..logic.matching import may_unify
+from ..logic.rules import Literal, Rule, Term, Variable, subterms
 from .goals import Way, add_goals, head_at, probe, probed
-from .search import SECONDS, OutOfTime, Scope, Search
 from .universe import INDIVIDUALS, Universe
+from .worlds import SECONDS, OutOfTime, Scope, Search
 
 _WITNESSES = 8
 """Of this many ways to break a claim, the smallest is shown."""

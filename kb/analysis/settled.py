@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ..graphs import components
-from ..instance import Instance
-from ..priorities import Priorities
-from ..program import Program
-from ..rules import Literal, Rule
+from ..engine.ground_program import Program
+from ..engine.instance import Instance
+from ..engine.priorities import Priorities
+from ..logic.rules import Literal, Rule
+from ..support.graphs import components
 
 
 class SearchedProgram(Program):

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
 from operator import or_
 
-from ..program import TRUE
-from ..rules import Literal, Rule
-from ..units import MONTH
-from .search import Search
+from ..engine.ground_program import TRUE
+from ..logic.rules import Literal, Rule
+from ..logic.units import MONTH
+from .worlds import Search
 
 _ROUNDS = 6
 _TRIALS = 8000

@@ -7,13 +7,13 @@ from itertools import pairwise, product
 from math import prod
 from typing import NamedTuple
 
-from ..context import Context
+from ..engine.policy import Policy
 from ..errors import LimitExceeded
-from ..graphs import components
-from ..matching import match, may_unify, signature, substituted
-from ..policy import Policy
-from ..rules import Compound, Guard, Literal, Rule, Term, Variable, measure, subterms, variables
-from ..units import CLOCK, exact, is_calendar
+from ..logic.context import Context
+from ..logic.matching import match, may_unify, signature, substituted
+from ..logic.rules import Compound, Guard, Literal, Rule, Term, Variable, measure, subterms, variables
+from ..logic.units import CLOCK, exact, is_calendar
+from ..support.graphs import components
 
 INDIVIDUALS = 2
 MAX_ATOMS = 50_000

@@ -1,6 +1,6 @@
 """Machine coaching: the advice protocol, learners that conform to it, and a first policy induced from a table."""
 
-from ..exports import on_first_use
+from ..support.exports import on_first_use
 
 _HOMES = {
     "ActiveLearner": ".probes",

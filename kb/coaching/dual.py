@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
-from ..arguments import crowns
-from ..compiled import Compiled
-from ..context import Context
-from ..evaluator import BITS
-from ..graphs import components
-from ..instance import Instance
-from ..policy import Policy
-from ..rules import Literal, Rule
+from ..engine.arguments import crowns
+from ..engine.compiled import Compiled
+from ..engine.evaluator import BITS
+from ..engine.instance import Instance
+from ..engine.policy import Policy
+from ..logic.context import Context
+from ..logic.rules import Literal, Rule
+from ..support.graphs import components
 from .world import World
 
 PATIENCE = 8

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ..context import Context
-from ..rules import Literal, Rule
+from ..logic.context import Context
+from ..logic.rules import Literal, Rule
 from .world import World
 
 MAX_UNREAD = 20_000

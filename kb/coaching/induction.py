@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..errors import AdviseeError, LimitExceeded, extra
-from ..names import column_key
+from ..logic.spelling import column_key
+from ..logic.units import Number, exact
 from ..tables import as_polars, find_column, texts, typed
-from ..units import Number, exact
 from .defaults import Grower
 
 MAX_CLASSES = 50

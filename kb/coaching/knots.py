@@ -6,7 +6,7 @@ There a priority acts at a distance, so each repair is tried on the reasoner its
 from collections.abc import Iterator
 from random import Random
 
-from ..rules import Literal, Rule
+from ..logic.rules import Literal, Rule
 from .dual import Dual
 from .evidence import Evidence, places
 from .hypothesis import Hypothesis, Pins

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from random import Random
 
-from ..arguments import crowns
-from ..context import Context
-from ..policy import Policy
-from ..rules import Literal, Rule
+from ..engine.arguments import crowns
+from ..engine.policy import Policy
+from ..logic.context import Context
+from ..logic.rules import Literal, Rule
 from .dual import PATIENCE
 from .evidence import Evidence
 from .hypothesis import Hypothesis

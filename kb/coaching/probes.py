@@ -5,10 +5,10 @@ from heapq import nlargest
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..context import Context
-from ..instance import Instance
-from ..policy import Policy
-from ..rules import Literal
+from ..engine.instance import Instance
+from ..engine.policy import Policy
+from ..logic.context import Context
+from ..logic.rules import Literal
 from ..solver import encoding
 from .evidence import Evidence
 from .learners import Learner

@@ -7,11 +7,11 @@ from math import inf
 from random import Random
 from typing import NamedTuple
 
-from ..arguments import crowns, steps, support
-from ..context import Context
-from ..debate import Debate
-from ..policy import Policy
-from ..rules import Literal, Rule
+from ..engine.arguments import crowns, steps, support
+from ..engine.debate import Debate
+from ..engine.policy import Policy
+from ..logic.context import Context
+from ..logic.rules import Literal, Rule
 from .dual import Dual
 from .options import Ties
 from .world import World

@@ -8,9 +8,9 @@ from math import ceil, log, log1p
 from random import Random
 from typing import NamedTuple
 
-from ..context import Context
+from ..engine.policy import Policy
 from ..errors import AdviseeError, LimitExceeded
-from ..policy import Policy
+from ..logic.context import Context
 from .learners import Learner, PaperLearner, PassiveLearner
 from .options import Strategy, Ties
 from .probes import ActiveLearner

@@ -6,16 +6,16 @@ from fractions import Fraction
 from itertools import islice, pairwise, product
 from random import Random
 
-from ..comparisons import Comparisons, value_conflicts
-from ..conflicts import declared_conflicts
-from ..context import Context
+from ..engine.comparisons import Comparisons, value_conflicts
+from ..engine.conflicts import declared_conflicts
+from ..engine.inference_graph import InferenceGraph
+from ..engine.policy import Policy
 from ..errors import AdviseeError, LimitExceeded
-from ..inference_graph import InferenceGraph
-from ..matching import may_unify, signature, substituted
-from ..policy import Policy
-from ..ranges import Range
-from ..rules import Compound, Literal, Rule, Term, Variable, measure, subterms, variables
-from ..units import BOUNDS, Number, exact, is_calendar
+from ..logic.context import Context
+from ..logic.matching import may_unify, signature, substituted
+from ..logic.ranges import Range
+from ..logic.rules import Compound, Literal, Rule, Term, Variable, measure, subterms, variables
+from ..logic.units import BOUNDS, Number, exact, is_calendar
 
 MAX_INPUTS = 5_000
 _STRANGERS = ("someone", "someone else")

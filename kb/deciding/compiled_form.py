@@ -6,11 +6,11 @@ from functools import cached_property
 from operator import neg
 from typing import TYPE_CHECKING, Any
 
-from ..context import Context
-from ..evaluator import BITS
-from ..ranges import Range
-from ..rules import measure
-from ..units import is_calendar
+from ..engine.evaluator import BITS
+from ..logic.context import Context
+from ..logic.ranges import Range
+from ..logic.rules import measure
+from ..logic.units import is_calendar
 from .needs import Quantity
 
 if TYPE_CHECKING:

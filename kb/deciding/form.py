@@ -10,19 +10,19 @@ from functools import cached_property
 from math import isinf
 from typing import TYPE_CHECKING, Any
 
-from ..context import Context
+from ..engine.grounded_model import Model
+from ..engine.wording import Outcome
 from ..errors import AdviseeError, Contradiction, NotUnderstood
-from ..model import Model
-from ..names import TRUTHS, column_key
-from ..ranges import Range
-from ..rules import Literal, Term, measure
-from ..units import CLOCK, DATE, conversion, exact, is_calendar
-from ..wording import Outcome
+from ..logic.context import Context
+from ..logic.ranges import Range
+from ..logic.rules import Literal, Term, measure
+from ..logic.spelling import TRUTHS, column_key
+from ..logic.units import CLOCK, DATE, conversion, exact, is_calendar
 from .compiled_form import CompiledForm
 from .needs import Argument, Choice, Field, Quality, Quantity, Truth, is_dated
 
 if TYPE_CHECKING:
-    from ..policy import Policy
+    from ..engine.policy import Policy
 
 _NO_DIGITS = str.maketrans("", "", "0123456789")
 

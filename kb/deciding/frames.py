@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from ..context import Context
+from ..engine.evaluator import BITS
 from ..errors import AdviseeError, Contradiction, extra
-from ..evaluator import BITS
-from ..ranges import BELOW, Range
-from ..rules import DIFFERENCE, Literal, Term, measure
+from ..logic.context import Context
+from ..logic.ranges import BELOW, Range
+from ..logic.rules import DIFFERENCE, Literal, Term, measure
+from ..logic.units import CLOCK, DATE, is_calendar
 from ..tables import as_polars, cell_error, clock_times, dates, numbers, row_number, texts, truths
-from ..units import CLOCK, DATE, is_calendar
 from .form import Form
 from .needs import Quantity, Truth
 

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..names import column_key
-from ..rules import Literal, Term, variables
-from ..units import CLOCK, DATE, is_calendar
+from ..logic.rules import Literal, Term, variables
+from ..logic.spelling import column_key
+from ..logic.units import CLOCK, DATE, is_calendar
 
 if TYPE_CHECKING:
-    from ..policy import Policy
+    from ..engine.policy import Policy
 
 
 class Truth(NamedTuple):

@@ -12,11 +12,12 @@ for each row of a table, and *explanation* rules. *Feedback* is a rule that a us
 
 from typing import TYPE_CHECKING
 
-from ..exports import on_first_use
+from ..support.exports import on_first_use
 
 if TYPE_CHECKING:
     from .base import Base as Base
     from .base import Options as Options
+    from .class_rules import Rule as Rule
     from .features import Feature as Feature
     from .features import Vocabulary as Vocabulary
     from .formulas import FALSE as FALSE
@@ -24,10 +25,9 @@ if TYPE_CHECKING:
     from .formulas import Formula as Formula
     from .formulas import all_of as all_of
     from .formulas import any_of as any_of
-    from .frames import features_of as features_of
     from .outcome import Revision as Revision
+    from .point_frames import features_of as features_of
     from .postulates import check_postulates as check_postulates
-    from .rules import Rule as Rule
     from .search import check_operator as check_operator
     from .verdicts import Report as Report
     from .verdicts import Verdict as Verdict
@@ -36,10 +36,10 @@ _HOMES = {
     **dict.fromkeys(("Base", "Options"), ".base"),
     **dict.fromkeys(("Feature", "Vocabulary"), ".features"),
     **dict.fromkeys(("FALSE", "TRUE", "Formula", "all_of", "any_of"), ".formulas"),
-    "features_of": ".frames",
+    "features_of": ".point_frames",
     "Revision": ".outcome",
     "check_postulates": ".postulates",
-    "Rule": ".rules",
+    "Rule": ".class_rules",
     "check_operator": ".search",
     **dict.fromkeys(("Report", "Verdict"), ".verdicts"),
 }

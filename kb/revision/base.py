@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from ..errors import AdviseeError
-from .deciding import allowed_where
+from .class_rules import Rule, RuleSet
+from .classifying import allowed_where
 from .features import Vocabulary
 from .formulas import FALSE, Formula, all_of, any_of, listed
 from .points import Points, Table, as_flags
-from .rules import Rule, RuleSet
 from .sat import equivalent
 
 if TYPE_CHECKING:
@@ -90,7 +90,7 @@ class Base:
 
         `path` is the file that already holds these rows. Without one, saving the base writes them beside it.
         """
-        from .frames import read_data
+        from .point_frames import read_data
 
         if self.table is not None:
             raise AdviseeError("The base already has its data.", "Add the rows to that table instead.")
@@ -193,14 +193,14 @@ class Base:
         A value that the base does not declare is an error, or if not `strict` leaves every class allowed.
         """
         from ..tables import as_polars
-        from .frames import read_points
+        from .point_frames import read_points
 
         points, strange = read_points(as_polars(frame), self.vocabulary.features, strict=strict)
         return np.stack([as_flags(bits, points.size) | strange for bits in self.allowed_at(points).values()], axis=1)
 
     def decide(self, frame: Any, *, strict: bool = True) -> "pl.Series":
         """The column `class` for a frame or a batch: the one class that the base allows, or null."""
-        from .frames import class_column
+        from .point_frames import class_column
 
         return class_column(self.allowed(frame, strict=strict), self.vocabulary.classes)
 

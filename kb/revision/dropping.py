@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from ..errors import LimitExceeded
 from .asp import derive, solve
 from .base import Base
+from .class_rules import Rule, RuleSet
 from .formulas import TRUE
 from .outcome import Change
-from .rules import Rule, RuleSet
 from .weights import Scales
 
 MAX_CONFLICTS = 50_000

@@ -12,10 +12,10 @@ from operator import or_
 from ..errors import AdviseeError, Contradiction
 from .asp import derive
 from .base import Base, Withdrawal
+from .class_rules import Rule, RuleSet
 from .dropping import bounded, consolidated
 from .formulas import FALSE, Formula, all_of, any_of, listed
 from .outcome import Change, Part, Revision
-from .rules import Rule, RuleSet
 from .sat import equivalent, sample_of, satisfiable
 from .settings import setting_named
 from .simplify import simplify

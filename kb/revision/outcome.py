@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from .base import Base
+from .class_rules import Rule
 from .features import Point
 from .formulas import Formula, all_of, any_of
 from .measures import Share, Split, share_of, splits_of
-from .rules import Rule
 from .sat import example
 from .verdicts import Report
 

@@ -13,10 +13,10 @@ from itertools import chain, product
 from ..errors import AdviseeError
 from .asp import derive
 from .base import Base
+from .class_rules import Rule, RuleSet
 from .features import Point, Vocabulary
 from .formulas import Formula, all_of, any_of, listed
 from .points import Table
-from .rules import Rule, RuleSet
 from .sat import equivalent, example, implies, sample_of, satisfiable
 from .verdicts import Report, Verdict
 

@@ -140,7 +140,7 @@ def _boxes(formulas: Sequence[Formula]) -> Iterator[Box]:
             return
         if all(_fit(formula, box) for formula in rest):
             yield box
-    from .clauses import Clauses
+    from .tseitin import Clauses
 
     asked = list(formulas)
     if sum(formula.size for formula in rest) > GREEDY_SIZE:

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from ..errors import AdviseeError, LimitExceeded
 from .asp import solve
 from .base import Base
+from .class_rules import Rule
 from .features import Feature, Vocabulary
 from .formulas import FALSE
 from .outcome import Revision
 from .points import Points
 from .postulates import POSTULATES
-from .rules import Rule
 from .settings import setting_named
 from .verdicts import Report, Verdict
 

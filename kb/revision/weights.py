@@ -1,7 +1,7 @@
 """How much a rule counts: by the data that it covers, and by how many users back it."""
 
 from .base import Base
-from .rules import Rule, RuleSet
+from .class_rules import Rule, RuleSet
 
 
 class Scales:

@@ -15,9 +15,9 @@ with extra("tables"):
     from .cells import clock_times, dates, texts, truths, yes_no
     from .names import column_key, find_column, match_column
     from .numeric import Numbers, numbers, typed
-    from .reading import open_table, read_table
+    from .opening import open_table, read_table
     from .table import BadCell, Table, as_polars, cell_error, row_number
-    from .writing import refuse_too_long, table_writer, write_table
+    from .writers import refuse_too_long, table_writer, write_table
 
 __all__ = [
     "BadCell",

@@ -9,7 +9,7 @@ from typing import Any
 
 import polars as pl
 
-from ..names import TRUTHS
+from ..logic.spelling import TRUTHS
 from .table import cell_error, settle
 
 _YES_NO = pl.Series(["no", "yes"], dtype=pl.Enum(["no", "yes"]))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 from ..errors import AdviseeError, FileProblem
-from ..names import column_key
+from ..logic.spelling import column_key
 
 
 def match_column(columns: Iterable[str], *phrases: str) -> str | None:

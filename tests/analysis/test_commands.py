@@ -7,8 +7,8 @@ import threading
 import pytest
 
 from advisee.grammar import load_policy
-from advisee.kb.analysis.search import Search
 from advisee.kb.analysis.universe import Universe
+from advisee.kb.analysis.worlds import Search
 
 BLOCKED = "If the vendor is blocked then do not approve the expense."
 PENGUINS = "@KnowledgeBase\nR1 :: bird(X) implies flies(X);\nR2 :: penguin(X) implies bird(X);"

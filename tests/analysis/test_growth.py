@@ -8,7 +8,7 @@ from advisee.grammar import load_policy
 from advisee.kb.analysis import check as checking
 from advisee.kb.analysis.advice import overriding
 from advisee.kb.analysis.check import check
-from advisee.kb.analysis.space import Space
+from advisee.kb.analysis.situations import Space
 from advisee.kb.analysis.universe import Universe
 
 KINDS = ["pump", "valve", "door", "window", "heater", "boiler", "gate", "lamp", "tank", "engine", "belt", "oven"]

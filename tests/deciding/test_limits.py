@@ -1,11 +1,11 @@
 from xlsxwriter.worksheet import Worksheet
 
-from advisee.kb.tables import table, writing
+from advisee.kb.tables import table, writers
 
 
 def test_too_many_rows_for_a_sheet_are_refused_before_any_is_written(advisee, tmp_path, monkeypatch):
     written = []
-    monkeypatch.setattr(writing, "SHEET_ROWS", 10)
+    monkeypatch.setattr(writers, "SHEET_ROWS", 10)
     monkeypatch.setattr(table, "BATCH_ROWS", 4)
     monkeypatch.setattr(Worksheet, "write_string", lambda *cell: written.append(cell))
     (policy := tmp_path / "p.advice").write_text("Ring if the door is open.\n")

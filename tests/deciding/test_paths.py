@@ -11,10 +11,10 @@ import pytest
 from oracle import grounded_model, random_policy
 
 from advisee.grammar import load_policy
-from advisee.grammar.english.document import Document
+from advisee.grammar.files.document import Document
 from advisee.kb.deciding.together import decide_together
 from advisee.kb.errors import AdviseeError
-from advisee.kb.rules import Literal
+from advisee.kb.logic.rules import Literal
 
 pytestmark = pytest.mark.filterwarnings("ignore:No column gives")
 

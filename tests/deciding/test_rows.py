@@ -11,7 +11,7 @@ import polars as pl
 import pytest
 
 from advisee.dialogue import Assistant
-from advisee.grammar.english.document import Document
+from advisee.grammar.files.document import Document
 from advisee.kb.deciding.frames import row_values
 from advisee.kb.deciding.needs import Truth
 from advisee.kb.errors import AdviseeError

@@ -6,7 +6,7 @@ import pytest
 from onnx import numpy_helper
 
 from advisee.explain.description import Describer, Domain, Unsupported
-from advisee.explain.description.model import Model
+from advisee.explain.description.bounded_model import Model
 
 INPUTS = 3
 BODIES = {

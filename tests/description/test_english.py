@@ -1,7 +1,7 @@
 import pytest
 
 from advisee.grammar.descriptions import Ban, Command, Reader, phrase
-from advisee.grammar.phrasing import percent
+from advisee.grammar.write.phrasing import percent
 from advisee.kb.errors import AdviseeError
 
 READER = Reader(

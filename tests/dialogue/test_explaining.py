@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from advisee.dialogue.decisions import Case, Order, decide
+from advisee.dialogue.serving.decisions import Case, Order, decide
 
 FAN = "Turn on the fan if the temperature is above 26."
 CYCLE = (

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from advisee.cli.main import repeat_lost_interrupt
-from advisee.grammar.english import situation
+from advisee.grammar.files import situation
 
 
 def test_a_fact_is_compared_only_with_facts_about_the_same_thing(told, monkeypatch):

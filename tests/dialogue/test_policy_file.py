@@ -8,9 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from advisee.dialogue import Assistant, policies
-from advisee.dialogue.decisions import Case, Order
+from advisee.dialogue import Assistant
+from advisee.dialogue.policy import policy_dialogue
 from advisee.dialogue.service import Service
+from advisee.dialogue.serving.decisions import Case, Order
 
 OWN = "# My phone\n\n  7. don’t ring when I'm in a meeting!   # they complained\n\n9. Ring if my boss calls\n"
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and resource limits")
@@ -104,7 +105,7 @@ def test_a_raced_sentence_is_said_again_while_others_can_decide(phone, told, mon
 
 
 def test_a_sentence_that_always_loses_the_race_still_lands(told, path, monkeypatch):
-    assistant, rivals = told("Ring."), advice(range(policies._MAX_RACES + 1))
+    assistant, rivals = told("Ring."), advice(range(policy_dialogue._MAX_RACES + 1))
     editing = assistant.store.editing
 
     def overtaken(*arguments):
@@ -113,7 +114,7 @@ def test_a_sentence_that_always_loses_the_race_still_lands(told, path, monkeypat
 
     monkeypatch.setattr(assistant.store, "editing", overtaken)
     assert not assistant.say("Flash if it is dark.").refused
-    assert not rivals and len(saved(told())) == policies._MAX_RACES + 3
+    assert not rivals and len(saved(told())) == policy_dialogue._MAX_RACES + 3
 
 
 def test_two_processes_lose_nothing(told, path):

@@ -2,7 +2,7 @@ import lemminflect
 import pytest
 
 from advisee.dialogue import Assistant
-from advisee.grammar.english import dictionary
+from advisee.grammar.lexicon import dictionary
 
 
 @pytest.mark.parametrize(

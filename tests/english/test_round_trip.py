@@ -6,12 +6,12 @@ from contextlib import suppress
 import pytest
 
 from advisee.dialogue import Assistant
-from advisee.grammar.english.meaning import Hints
-from advisee.grammar.english.reader import read_sentence
-from advisee.grammar.english.scope import Use
-from advisee.grammar.english.shapes import read_by_shape
-from advisee.grammar.english.shortcut import read_plain_rule
-from advisee.grammar.english.writer import same_rules, write_rules
+from advisee.grammar.meaning.reader import read_sentence
+from advisee.grammar.meaning.scope import Use
+from advisee.grammar.meaning.sentences import Hints
+from advisee.grammar.meaning.shapes import read_by_shape
+from advisee.grammar.meaning.shortcut import read_plain_rule
+from advisee.grammar.write.writer import same_rules, write_rules
 from advisee.kb.errors import NotUnderstood
 
 THINGS = ["the door", "my boss", "the pump", "sensor 12", "the night nurse", "Zoë", "the roof of the shed", "Ann's van"]

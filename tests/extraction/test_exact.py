@@ -29,7 +29,7 @@ from advisee.explain.extraction.translation import translate
 from advisee.grammar.bases import Words, load_base, save_base
 from advisee.kb.revision import all_of
 from advisee.kb.revision.formulas import condition, conjuncts
-from advisee.kb.revision.frames import read_points
+from advisee.kb.revision.point_frames import read_points
 from advisee.kb.revision.points import as_flags
 from advisee.kb.tables import as_polars
 

@@ -9,7 +9,7 @@ from sklearn.preprocessing import OneHotEncoder
 
 from advisee.explain import extract, extract_rule
 from advisee.kb import AdviseeError
-from advisee.kb.revision.frames import read_points
+from advisee.kb.revision.point_frames import read_points
 from advisee.kb.revision.points import as_flags
 from advisee.kb.tables import as_polars
 

@@ -9,12 +9,12 @@ import pytest
 from oracle import random_context, random_policy
 
 from advisee.grammar import load_policy, parse_context
-from advisee.grammar.asp_writer import write_asp
-from advisee.grammar.english.document import Document
-from advisee.grammar.saving import save_policy
+from advisee.grammar.files.asp_writer import write_asp
+from advisee.grammar.files.document import Document
+from advisee.grammar.files.saving import save_policy
+from advisee.kb.engine.policy import Policy
 from advisee.kb.errors import AdviseeError, Contradiction
-from advisee.kb.policy import Policy
-from advisee.kb.rules import Literal, Rule
+from advisee.kb.logic.rules import Literal, Rule
 
 ROBOT = """@KnowledgeBase
 far :: dist(X), ?far(X) implies go;

@@ -9,9 +9,9 @@ from oracle import grounded_model, random_context, random_policy
 
 from advisee.grammar import parse_context
 from advisee.grammar.prudens import read_policy
+from advisee.kb.engine.policy import Policy
 from advisee.kb.errors import Contradiction, LimitExceeded
-from advisee.kb.policy import Policy
-from advisee.kb.rules import Literal, Rule
+from advisee.kb.logic.rules import Literal, Rule
 
 CASES = Path(__file__).parent.parent / "cases" / "grounded.jsonl"
 
@@ -78,7 +78,7 @@ def test_a_rule_that_never_stops_is_refused(head):
 
 
 def test_a_huge_join_is_refused(monkeypatch):
-    monkeypatch.setattr("advisee.kb.inference_graph.MAX_MATCHES", 1000)
+    monkeypatch.setattr("advisee.kb.engine.inference_graph.MAX_MATCHES", 1000)
     with pytest.raises(LimitExceeded, match="share no variable"):
         supported("r :: n(X), n(Y), n(Z) implies t(X, Y, Z);", ";".join(f"n({i})" for i in range(100)))
 

@@ -4,9 +4,9 @@ from itertools import combinations
 
 import pytest
 
-from advisee.dialogue.deadline import OutOfTime, within
+from advisee.dialogue.serving.deadline import OutOfTime, within
 from advisee.kb.revision import Feature, all_of, any_of
-from advisee.kb.revision.clauses import Clauses
+from advisee.kb.revision.tseitin import Clauses
 
 
 def pigeons(count, holes):

@@ -9,7 +9,7 @@ from revision import oracle
 from revision.oracle import AGE, COLOUR, POINTS, SIZE, VOCABULARY, clash, knowledge, meaning, points
 
 from advisee.grammar.bases import base_text, parse_base
-from advisee.grammar.bases.writing import written
+from advisee.grammar.bases.base_writer import written
 from advisee.kb.errors import Contradiction
 from advisee.kb.revision import TRUE, Base, Feature, Rule, Vocabulary, all_of
 from advisee.kb.revision.sat import equivalent

@@ -118,7 +118,7 @@ def test_a_bad_cell_in_a_later_batch_is_named_by_its_row(tmp_path, suffix, row):
 
 
 def test_json_keys_and_types_may_change_late(tmp_path, monkeypatch):
-    monkeypatch.setattr("advisee.kb.tables.reading.BLOCK", 1)
+    monkeypatch.setattr("advisee.kb.tables.opening.BLOCK", 1)
     path = saved(tmp_path, '{"a":1,"c":true}\n{"a":2.5,"b":1}\n{"b":"x","c":0}\n', "t.jsonl")
     frame = read_table(path)
     assert frame["a", "b"].rows() == [(1, None), (2.5, "1"), (None, "x")]

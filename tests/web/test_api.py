@@ -9,8 +9,8 @@ import httpx
 import pytest
 
 from advisee.dialogue import Assistant
-from advisee.dialogue.clients import Coach
 from advisee.dialogue.service import Service
+from advisee.dialogue.serving.clients import Coach
 from advisee.web.examples import FOLDER
 
 PHONE = Path(__file__).parents[2] / "examples" / "phone" / "phone.py"

@@ -7,10 +7,11 @@ from threading import Event
 import httpx
 import pytest
 
-from advisee.dialogue import open_store, policies
-from advisee.dialogue.decisions import Case, Order, decide
-from advisee.dialogue.shown import version_name
-from advisee.grammar.english.document import Document
+from advisee.dialogue import open_store
+from advisee.dialogue.policy import policy_dialogue
+from advisee.dialogue.serving.decisions import Case, Order, decide
+from advisee.dialogue.serving.shown import version_name
+from advisee.grammar.files.document import Document
 from advisee.kb.deciding.together import decide_together
 from advisee.kb.errors import AdviseeError
 
@@ -56,7 +57,7 @@ def test_decisions_and_other_dialogues_go_on_during_a_check(serve, say, monkeypa
         assert finish.wait(30)
         return "Checked."
 
-    monkeypatch.setitem(policies._HANDLERS, "check", check)
+    monkeypatch.setitem(policy_dialogue._HANDLERS, "check", check)
     http = serve()
     say(http, "Ring if my boss calls.")
     with ThreadPoolExecutor(1) as pool:

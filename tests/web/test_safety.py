@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from advisee.dialogue import policies
+from advisee.dialogue.policy import policy_dialogue
 from advisee.web.examples import FOLDER
 from advisee.web.guard import MAX_BODY
 
@@ -80,7 +80,7 @@ def test_a_job_is_stopped_at_the_time_limit_and_changes_nothing(serve, say, monk
             time.sleep(0.01)
         pytest.fail("It was not stopped.")
 
-    monkeypatch.setitem(policies._HANDLERS, "help", endless)
+    monkeypatch.setitem(policy_dialogue._HANDLERS, "help", endless)
     http = serve(seconds=0.3)
     reply = say(http, "Help.")
     assert (reply["refused"], "I stopped after 0.3 seconds" in reply["text"]) == (True, True)

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from advisee.dialogue import open_store
-from advisee.dialogue.clients import Coach
+from advisee.dialogue.serving.clients import Coach
 from advisee.web.examples import FOLDER, open_example
 
 EXAMPLES = json.loads((FOLDER / "examples.json").read_text())

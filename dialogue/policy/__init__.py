@@ -1,0 +1,1 @@
+"""The dialogue on a policy."""

@@ -1,0 +1,213 @@
+"""Changing the policy: advice, priorities, locks, conflicts and renaming."""
+
+import re
+from collections.abc import Iterator
+
+from ...grammar.files.content_words import content_words, renamed
+from ...grammar.files.document import Document
+from ...grammar.files.situation import read_situation
+from ...grammar.files.statements import Conflicts, Lock, Ranking, canonical, declared
+from ...grammar.meaning.requests import ORDINALS, Request, rule_number
+from ...grammar.meaning.sentences import Advice
+from ...grammar.write.phrasing import by_name, counted, sentence
+from ...grammar.write.speaker import Speaker
+from ...kb.engine.rivalry import rivals
+from ...kb.errors import AdviseeError, Contradiction, NotUnderstood, Place
+from . import foresight, notices
+from .turn import Turn
+
+_HIGHEST_LABEL = 10**8
+"""Leaves room for later advice below the nine digits that a rule's number may have."""
+
+
+def rule_names(numbers: list[str] | list[int]) -> str:
+    return by_name("rule", [str(each) for each in numbers], most=8)
+
+
+def advise(turn: Turn, advice: Advice, typed: str, label: int | None = None) -> str:
+    before = turn.document
+    text = canonical(advice, typed)
+    number = label if label and before.next_number <= label <= _HIGHEST_LABEL else before.next_number
+    notices.refuse_other_units(turn, [each for rule in advice.rules for each in rule.literals()], advice.usage)
+    after = before.adding(f"{number}. {text}")
+    lines = [f"Rule {number}: {text}", *notices.on_advice(turn, advice)]
+    lines += [f"Rule {each} says the same." for each, piece in before.pieces.items() if piece.text == text][-1:]
+    own = [rule for rule in after.policy.rules if rule.name == str(number)]
+    opposed = {rule.name: after.policy.priorities.prefers(own[0], rule) for rule in rivals(after.policy, own)}
+    beaten, locked = ([name for name, wins in opposed.items() if wins == outcome] for outcome in (True, False))
+    if beaten:
+        lines.append(
+            f"It overrides {rule_names(beaten)}"
+            + (f': "{before.pieces[int(beaten[0])].text}"' if len(beaten) == 1 else ".")
+        )
+    if locked:
+        wins = "is locked, so it still wins" if len(locked) == 1 else "are locked, so they still win"
+        lines.append(
+            sentence(
+                f'{rule_names(locked)} {wins} where both apply. To change that, say "Unlock rule {locked[0]}."', ""
+            )
+        )
+    lines += foresight.effects(turn, after, str(number), beaten)
+    change_policy(turn, typed, after, number)
+    return "\n".join(lines)
+
+
+def change_policy(turn: Turn, words: str, after: Document, advice: int | None = None) -> None:
+    foresight.refuse_broken_invariants(turn.document, after)
+    turn.change(words, after, advice=advice)
+
+
+def find_rule(turn: Turn, reference: str) -> int:
+    """The number of "rule 2", "the first rule" or "the rule about nurses"."""
+    pieces, said = turn.document.pieces, reference.lower()
+    numbers = list(pieces)
+    which = re.fullmatch(r"(?:the |my )?(\w+)(?: rule| one| advice)?", said)
+    word = which[1] if which else ""
+    if (number := rule_number(said)) is not None:
+        found = [number] if number in pieces else []
+    elif word in ORDINALS or re.fullmatch(r"\d+(st|nd|rd|th)", word):
+        place = ORDINALS.index(word) if word in ORDINALS else int(word[:-2]) - 1
+        found = numbers[place : place + 1]
+    elif word in ("last", "latest", "newest", "new", "previous", "this", "that"):
+        found = numbers[-1:]
+    elif word in ("other", "next", "earlier", "old"):
+        found = numbers if len(numbers) > 1 else []
+    else:
+        found = rules_about(
+            turn, re.sub(r"^(the|my) ((rule|advice|one) (about|on|for|regarding|that says|saying) )?| rule$", "", said)
+        )
+    if len(found) == 1:
+        return found[0]
+    where = Place(reference, 1, len(reference))
+    if found:
+        options = "\n".join(f"  {each}. {pieces[each].text}" for each in found[:8])
+        raise NotUnderstood(
+            "That could be several rules.", f'{options}\nName one by its number, as in "rule {found[0]}".', where
+        )
+    remedy = f'I have {rule_names(numbers)}. Say "List the rules." to see them.' if numbers else "I have no rules yet."
+    raise NotUnderstood("I have no such rule.", remedy, where)
+
+
+def rules_about(turn: Turn, description: str) -> list[int]:
+    wanted = content_words(description)
+    return [number for number, piece in turn.document.pieces.items() if wanted and wanted <= content_words(piece.text)]
+
+
+def rank(turn: Turn, request: Request, words: str) -> str:
+    document = turn.document
+    winner = find_rule(turn, request.parts["winner"])
+    others = [each for each in document.pieces if each != winner]
+    relative = re.search(r"\b(other|previous|earlier|old)\b", request.parts["loser"])
+    loser = others[0] if relative and len(others) == 1 else find_rule(turn, request.parts["loser"])
+    where = Place(words, 1, len(words))
+    if winner == loser:
+        raise Contradiction("A rule cannot beat itself.", "Name two different rules.", where)
+    if Ranking(loser, winner) in document.rankings:
+        remedy = f'To reverse that, say "Actually, rule {winner} beats rule {loser}."'
+        if not request.parts.get("correction"):
+            raise Contradiction(f"You have ranked rule {loser} over rule {winner}.", remedy, where)
+        document = document.removing([each for each in document.rankings if each == (loser, winner)])
+    if loser in document.locked:
+        raise Contradiction(
+            f"Rule {loser} is locked, so nothing can be ranked over it.", f'Say "Unlock rule {loser}." first.', where
+        )
+    line = f"Rule {winner} beats rule {loser}."
+    after = document if Ranking(winner, loser) in document.rankings else document.numbered().adding(line)
+    change_policy(turn, words, after)
+    meet = str(loser) in _rivals_of(after, winner)
+    return f"Rule {winner} now beats rule {loser}." + " They never conflict, so this changes nothing for now." * (
+        not meet
+    )
+
+
+def lock(turn: Turn, request: Request, words: str) -> str:
+    document, number = turn.document, find_rule(turn, request.parts["rule"])
+    if number in document.locked:
+        return f"Rule {number} is locked already."
+    after = document.numbered().adding(f"Rule {number} is locked.")
+    change_policy(turn, words, after)
+    order = list(map(str, document.pieces))
+    ranked = [str(each.winner) for each in document.rankings if each.loser == number]
+    later = [
+        name
+        for name in _rivals_of(after, number)
+        if order.index(name) > order.index(str(number)) and name not in ranked
+    ]
+    lines = [f"Rule {number} is locked: later advice cannot override it."]
+    lines += [f"It now beats {rule_names(later)}."] * bool(later)
+    return " ".join(lines + [f"You ranked {rule_names(ranked)} over it, and that stands."] * bool(ranked))
+
+
+def unlock(turn: Turn, request: Request, words: str) -> str:
+    number = find_rule(turn, request.parts["rule"])
+    if number not in turn.document.locked:
+        return f"Rule {number} is not locked."
+    change_policy(
+        turn, words, turn.document.removing([each for each in turn.document.every(Lock) if each.number == number])
+    )
+    return f"Rule {number} is unlocked: later advice overrides it."
+
+
+def conflict(turn: Turn, request: Request, words: str) -> str:
+    found = declared(request)
+    assert isinstance(found, Conflicts)
+    change_policy(turn, words, turn.document.adding(sentence(words.rstrip(".!"))))
+    speaker = Speaker(found.usage, replying=True)
+    sides = dict.fromkeys(literal for pair in found.pairs for literal in pair)
+    return f"From now on at most one of these holds: {'; '.join(map(speaker.clause, sides))}."
+
+
+def rename(turn: Turn, request: Request, words: str) -> str:
+    old, new = (request.parts[each].strip("\"'") for each in ("old", "new"))
+    if not re.fullmatch(r"\w[\w' -]*", new) or not re.fullmatch(r"\w[\w' -]*", old) or not content_words(old):
+        raise NotUnderstood("Only a word or a phrase can be renamed.", 'Say it like: Rename "boss" to "manager".')
+    before, facts = turn.document, "\n".join(turn.situation.sentences())
+    text, new_facts = renamed(before.text, old, new), renamed(facts, old, new)
+    if text == before.text and new_facts == facts:
+        raise NotUnderstood(f'Nothing mentions "{old}".', 'Say "List the rules." to see the words in use.')
+    try:
+        after, situation = Document(text, before.file), read_situation(new_facts)
+        intact = list(_shape(after)) == list(_shape(before))
+    except AdviseeError:
+        after, situation, intact = before, turn.situation, False
+    if not intact:
+        raise NotUnderstood(
+            f'With "{new}" in place of "{old}" some rule would read differently.', "Choose another word."
+        )
+    foresight.refuse_broken_invariants(before, after)
+    turn.change(words, after, situation)
+    changed = [number for number, piece in after.pieces.items() if piece.text != before.pieces[number].text]
+    merged = [
+        number
+        for number, piece in before.pieces.items()
+        if content_words(new) <= content_words(piece.text) and number not in changed
+    ]
+    lines = [
+        f'I renamed "{old}" to "{new}" in {counted(len(changed), "rule")}'
+        + " and in the facts" * (new_facts != facts)
+        + "."
+    ]
+    lines += [f"Rule {number}: {after.pieces[number].text}" for number in changed[:5]]
+    return "\n".join(
+        lines + [f'"{new}" was already in {rule_names(merged)}, so the two now mean the same.'] * bool(merged)
+    )
+
+
+def _shape(document: Document) -> Iterator[object]:
+    for number, piece in document.pieces.items():
+        yield (
+            number,
+            [
+                (
+                    len(rule.body),
+                    len(rule.exceptions),
+                    [(len(each.arguments), each.positive) for each in rule.literals()],
+                )
+                for rule in piece.advice.rules
+            ],
+        )
+
+
+def _rivals_of(document: Document, number: int) -> list[str]:
+    own = [rule for rule in document.policy.rules if rule.name == str(number)]
+    return list(dict.fromkeys(rule.name for rule in rivals(document.policy, own)))

@@ -1,0 +1,275 @@
+"""Questions about the present situation."""
+
+import re
+
+from ...grammar.files.content_words import content_words
+from ...grammar.files.situation import read_facts
+from ...grammar.meaning.atoms import MAY, SOMEONE, YOU, mode_of, opposite
+from ...grammar.meaning.reader import read_sentence
+from ...grammar.meaning.requests import Request
+from ...grammar.meaning.scope import Use
+from ...grammar.meaning.sentences import Question
+from ...grammar.write.phrasing import listed, sentence
+from ...grammar.write.writer import write_condition, write_facts
+from ...kb.engine.debate import Fate
+from ...kb.logic.rules import Literal, Variable, measure, subterms, variables
+from ..replies.argument_graph import Graph
+from ..replies.explanations import MAX_RULES, Explainer
+from ..replies.inquiry import Inquiry, is_obvious
+from ..reply import Reply
+from . import notices
+from .turn import Turn
+
+MAX_LISTED = 12
+_UNSETTLED = (Fate.UNRESOLVED, Fate.DOUBTED)
+_STOPPED = (*_UNSETTLED, Fate.EXCEPTED, Fate.OVERRULED)
+
+
+def explainer(inquiry: Inquiry) -> Explainer:
+    return Explainer(inquiry.policy, inquiry.debate, inquiry.speaker, inquiry.document.policy)
+
+
+def read_question(turn: Turn, text: str) -> Question:
+    found = read_sentence(text, turn.hints._replace(use=Use.QUESTION))
+    assert isinstance(found, Question)
+    return found
+
+
+def ask(turn: Turn, question: Question) -> Reply:
+    hypothetical = bool(question.supposed or turn.memory.supposed)
+    inquiry = turn.memory.last = turn.inquire(question)
+    if question.asked is not None:
+        text, answer = _which(inquiry), None
+    else:
+        verdict = inquiry.verdict[0]
+        answer = "unknown" if verdict is None else "yes" if verdict else "no"
+        text = "\n".join([answer_words(inquiry), *(_doubts(turn, inquiry) if verdict is None else ())])
+    if hypothetical:
+        supposed = [each for each in inquiry.situation.literals if each not in turn.situation]
+        text = (
+            f"Supposing that {listed(write_facts(supposed, inquiry.speaker.usage, replying=True))}: {text}"
+            if supposed
+            else text
+        )
+    else:
+        turn.decided()
+    return Reply(text, answer)
+
+
+def answer_words(inquiry: Inquiry) -> str:
+    verdict, literals = inquiry.verdict
+    if verdict is None:
+        return f"I don't know whether {_asked(inquiry)}."
+    return sentence(f"{'yes' if verdict else 'no'}, {_stated(inquiry, literals)}{_source(inquiry, literals)}")
+
+
+def decide(turn: Turn, request: Request, words: str) -> str:
+    inquiry = turn.memory.last = turn.inquire()
+    turn.decided()
+    return "\n".join(summary(inquiry))
+
+
+def summary(inquiry: Inquiry) -> list[str]:
+    """What to do, then what else follows."""
+    say, found = explainer(inquiry).say, _worth_saying(inquiry)
+    actions = [each for each in found if each.arguments[:1] == (YOU,) and mode_of(each)]
+    actions.sort(key=lambda each: (not each.positive, mode_of(each) == MAY))
+    lines = [sentence(say(each) + _source(inquiry, (each,))) for each in actions[:MAX_LISTED]]
+    lines += [f"There are {len(actions) - MAX_LISTED:,} more."] * (len(actions) > MAX_LISTED)
+    if others := [say(each) for each in found if each not in actions]:
+        lines.append(f"I {'also ' * bool(actions)}conclude that {listed(others, most=MAX_LISTED)}.")
+    if unsettled := [say(each) for each in _contested(inquiry, _UNSETTLED)]:
+        lines.append(f"I cannot settle whether {listed(unsettled, 'or', most=MAX_LISTED)}.")
+    return lines or ["None of my rules tells me to do anything here."]
+
+
+def what_if(turn: Turn, request: Request, words: str) -> Reply:
+    what = request.parts["what"]
+    if re.search(r", (?:would|should|could|will|may|can|must|do|does|is|are) ", what) and words.endswith("?"):
+        return ask(turn, read_question(turn, f"if {what}"))
+    facts = read_facts(what, turn.hints)
+    now = Inquiry(turn.document, turn.situation)
+    then = turn.memory.last = Inquiry(turn.document, turn.situation.adding(facts, replacing=True))
+    turn.memory.supposed = facts
+    say = explainer(then).say
+    gained = [each for each in _worth_saying(then) if each not in now.conclusions]
+    lost = [each for each in _worth_saying(now) if each not in then.conclusions]
+    lines = [sentence(say(each) + _source(then, (each,))) for each in gained[:MAX_LISTED]]
+    lines += [f"I would no longer conclude that {listed([say(each) for each in lost], most=MAX_LISTED)}."] * bool(lost)
+    opening = f"Supposing that {listed(write_facts(facts.literals, facts.usage, replying=True))}"
+    notes = notices.near_misses(turn, facts.literals, then.speaker)
+    return Reply(
+        "\n".join(
+            [
+                f"{opening}:" if lines else f"{opening}, nothing would change.",
+                *lines,
+                *notes,
+                "The real facts stay as they are.",
+            ]
+        )
+    )
+
+
+def value(turn: Turn, request: Request, words: str) -> Reply:
+    """ "What is the temperature?" and "How old is Tom?"."""
+    inquiry, what, age = turn.inquire(), request.parts["what"], "how" in request.parts
+    wanted = content_words(what) | ({"age"} if age else set())
+    speaker = inquiry.speaker
+    for quantity, ranges in inquiry.values.known.items():
+        if wanted and content_words(speaker.quantity(quantity)) - {"week"} == wanted:
+            return Reply(sentence(speaker.clause(measure(quantity, ranges[0]))))
+    about = [
+        each
+        for each in inquiry.debate.reached
+        if each.positive
+        and each.arguments
+        and not is_obvious(each)
+        and each.predicate.startswith("_ be ")
+        and content_words(speaker.thing(each.arguments[0])) == wanted
+    ]
+    if about:
+        return Reply(sentence(listed([speaker.clause(each) for each in about], most=MAX_LISTED)))
+    what = re.sub(r"(?i)^my ", "your ", what)
+    return Reply(f"I don't know {f'how old {what} is' if age else what if ' ' in what else f'the {what}'}.")
+
+
+def explain(turn: Turn, inquiry: Inquiry) -> list[str]:
+    """Why the question has the answer that it has, correcting its premise if need be."""
+    tell, question = explainer(inquiry), inquiry.question
+    if question.asked is not None or not inquiry.yes:
+        lines = tell.why([each for each in goals_of(inquiry) if inquiry.debate.holds(each)][:MAX_LISTED])
+        stopped = [] if inquiry.yes else _contested(inquiry, _UNSETTLED if lines else _STOPPED)
+        lines += [line for each in stopped[:MAX_RULES] for line in tell.why_not(each, 2)]
+        return list(dict.fromkeys(lines)) or ["No rule applies here."]
+    verdict, literals = inquiry.verdict
+    goals = [
+        each
+        for branch in inquiry.yes
+        for each in branch
+        if not is_obvious(each)
+        and (len(branch) == 1 or not variables(each.arguments) or len(each.arguments) > 1 or each is branch[-1])
+    ]
+    if verdict is None:
+        reasons = [line for goal in goals if not inquiry.knows(goal) for line in tell.why_not(goal)]
+        opening = f"I {'cannot' if reasons else 'have no reason to'} conclude that {_asked(inquiry)}."
+        against = (
+            [line for goal in goals for line in tell.why_not(opposite(goal), 1)]
+            if not reasons or not question.negative
+            else []
+        )
+        if not reasons:
+            reasons = [
+                'No advice covers it. You can teach me with a sentence like "… if …".'
+                if not against
+                else "No advice says so.",
+                *notices.near_misses(turn, goals, inquiry.speaker),
+            ]
+        elif not against and question.negative and set(goals).isdisjoint(_contested(inquiry, _UNSETTLED)):
+            reasons.append("Nothing says otherwise either, so it is left open.")
+        return [opening, *reasons, *against[:2]]
+    opening = sentence(("in fact " if verdict == question.negative else "") + _stated(inquiry, literals))
+    lines = tell.why([inquiry.sources.get(each, each) for each in literals])
+    return [opening, *lines]
+
+
+def tree(turn: Turn, request: Request, words: str) -> str:
+    inquiry = (
+        turn.inquire(read_question(turn, request.parts["what"])) if "what" in request.parts else last_inquiry(turn)
+    )
+    goals = [each for each in goals_of(inquiry) if inquiry.debate.holds(each)]
+    return "\n".join(explainer(inquiry).tree(goals) if goals else explain(turn, inquiry))
+
+
+def graph(turn: Turn, request: Request, words: str) -> str:
+    return graph_of(last_inquiry(turn)).dot()
+
+
+def graph_of(inquiry: Inquiry) -> Graph:
+    return Graph(explainer(inquiry), goals_of(inquiry))
+
+
+def last_inquiry(turn: Turn) -> Inquiry:
+    return turn.memory.last or turn.inquire()
+
+
+def goals_of(inquiry: Inquiry) -> list[Literal]:
+    """The literals that an answer is about."""
+    if not inquiry.yes:
+        return [*_worth_saying(inquiry), *_contested(inquiry, _UNSETTLED)]
+    if inquiry.question.asked is not None:
+        found = [each for body, _ in inquiry.matches(inquiry.yes) for each in body]
+    else:
+        found = inquiry.verdict[1] or [
+            each for branch in inquiry.yes for each in branch if not variables(each.arguments)
+        ]
+    return list(dict.fromkeys(inquiry.sources.get(each, each) for each in found if not is_obvious(each)))
+
+
+def _contested(inquiry: Inquiry, fates: tuple[Fate, ...]) -> list[Literal]:
+    """What does not follow although the conditions of a rule for it hold. A literal stands for its negation too."""
+    debate, found = inquiry.debate, {}
+    for rule in debate.instance.rules:
+        if rule.name and not debate.holds(rule.head) and debate.outcome(rule).fate in fates:
+            found.setdefault(rule.head.atom, rule.head)
+    return list(found.values())
+
+
+def _worth_saying(inquiry: Inquiry) -> list[Literal]:
+    """The conclusions, less those about "any email" where there is one about a particular email."""
+    named = {term for each in inquiry.situation.literals for term in subterms(each.arguments)}
+    found = inquiry.conclusions
+    examples = {each.arguments[0] for each in inquiry.document.wording.given} - named
+    particular = {each.predicate for each in found if examples.isdisjoint(each.arguments)}
+    return [
+        each
+        for each in found
+        if SOMEONE not in each.arguments[1:]
+        and not (
+            each.predicate in particular
+            and any(
+                str(inquiry.speaker.usage.get(str(term), "")).startswith("any ")
+                for term in examples.intersection(each.arguments)
+            )
+        )
+    ]
+
+
+def _stated(inquiry: Inquiry, literals: tuple[Literal, ...]) -> str:
+    tell = explainer(inquiry)
+    worth = [each for each in literals if not is_obvious(each)] or literals
+    return listed([tell.reason(each) for each in worth])
+
+
+def _asked(inquiry: Inquiry) -> str:
+    return write_condition(inquiry.yes, inquiry.speaker)
+
+
+def _source(inquiry: Inquiry, literals: tuple[Literal, ...]) -> str:
+    goals = [inquiry.sources.get(each, each) for each in literals]
+    steps = [rule.name for _, rule in inquiry.debate.argument(*goals) if rule and rule.name]
+    return f" (rule {steps[-1]})" if steps else ""
+
+
+def _doubts(turn: Turn, inquiry: Inquiry) -> list[str]:
+    goals = [each for branch in inquiry.yes for each in branch]
+    tell = explainer(inquiry)
+    attempts = [line for goal in goals[-1:] for each in (goal, opposite(goal)) for line in tell.why_not(each, 2)]
+    return attempts[:1] or list(notices.near_misses(turn, goals, inquiry.speaker))
+
+
+def _which(inquiry: Inquiry) -> str:
+    examples = {
+        each.arguments[0]
+        for each in inquiry.document.wording.given
+        if inquiry.speaker.usage.get(str(each.arguments[0]), "").startswith("any ")
+    }
+    examples -= {term for each in inquiry.situation.literals for term in each.arguments}
+    found = {term: body for body, term in inquiry.matches(inquiry.yes) if term is not None}
+    found = {term: body for term, body in found.items() if term not in examples and term != SOMEONE} or found
+    if not found:
+        return f"I know of {'nobody' if inquiry.question.asked == Variable(SOMEONE) else 'nothing'} that fits."
+    names = sorted(inquiry.speaker.thing(term, 0) for term in found)
+    if len(found) == 1:
+        (body,) = found.values()
+        return sentence(_stated(inquiry, body[-1:]) + _source(inquiry, body))
+    return sentence(listed(names, most=50))

@@ -1,0 +1,161 @@
+"""Before a change takes effect: what it would do, and whether it breaks an invariant."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from ...grammar.files.claims import read_claim
+from ...grammar.files.content_words import content_words
+from ...grammar.files.document import Document
+from ...grammar.files.situation import Situation
+from ...grammar.files.statements import Invariant
+from ...grammar.meaning.requests import Request
+from ...grammar.write.phrasing import counted, listed
+from ...grammar.write.writer import write_facts
+from ...kb.analysis.advice import overriding
+from ...kb.errors import AdviseeError, Contradiction, LimitExceeded, NotUnderstood
+from ...kb.logic.context import Context
+from ...kb.logic.rules import Rule
+from ..replies.checks import claim_of, full_check, prove_invariant
+from ..replies.findings import Reporter, worth_stating
+from ..replies.inquiry import Inquiry
+from .past import situation_of
+from .turn import Turn
+
+PROOF_SECONDS = 10.0
+"""For a check that was asked for, or an invariant that guards the policy."""
+_EXAMPLE_SECONDS = 0.5
+_REVIEW_SECONDS = 0.1
+_REVIEWED = 500
+_SHOWN = 3
+
+
+def effects(turn: Turn, after: Document, name: str, beaten: Sequence[str]) -> list[str]:
+    """One situation in which new advice overrides earlier rules, and the past decisions that it would change."""
+    lines = []
+    with suppress(LimitExceeded):
+        proof = overriding(turn.document.policy, after.policy, beaten, _EXAMPLE_SECONDS) if beaten else None
+        if proof and proof.about:
+            reporter = Reporter(turn.document.policy, after.policy)
+            facts = listed(write_facts(worth_stating(proof.situation), reporter.usage, replying=True))
+            where = f"if {facts}" if facts else "with no facts"
+            lost = proof.about[0]
+            reversal = not lost.positive and -lost in after.policy.solve(proof.situation).literals
+            outcome = (
+                f"now conclude that {reporter.say(-lost)}"
+                if reversal
+                else f"no longer conclude that {reporter.say(lost)}"
+            )
+            lines.append(f"For example, {where}, I {outcome}.")
+        elif proof and proof.result == "out of time":
+            lines.append("I ran out of time looking for an example. To find one, run advisee diff.")
+    lines += _review(turn, after, [rule for rule in after.policy.rules if rule.name == name])
+    return lines + ['Say "Undo." if that is not what you meant.'] * bool(lines)
+
+
+def _review(turn: Turn, after: Document, rules: list[Rule]) -> Iterator[str]:
+    deadline, seen, changed, looked = time.monotonic() + _REVIEW_SECONDS, set(), [], 0
+    decisions = turn.store.journal.decisions(_REVIEWED + 1)
+    concluded = {rule.head.predicate for rule in after.policy.rules} if decisions else set()
+    for decision in decisions[:_REVIEWED]:
+        if time.monotonic() > deadline:
+            break
+        looked += 1
+        if decision.situation not in seen:
+            seen.add(decision.situation)
+            with suppress(AdviseeError):
+                situation = situation_of(decision, turn.document)
+                if _may_apply(after, rules, situation, concluded) and (
+                    words := _change(turn.document, after, situation)
+                ):
+                    changed.append(f"Decision {decision.id} would now come out differently: {words}.")
+    yield from changed[:_SHOWN]
+    if len(changed) > _SHOWN:
+        yield f"So would {counted(len(changed) - _SHOWN, 'other')}."
+    if looked < len(decisions):
+        yield f"I went over only the latest {counted(looked, 'decision')}."
+
+
+def _may_apply(document: Document, rules: list[Rule], situation: Situation, concluded: set[str]) -> bool:
+    if not all(rule.is_ground for rule in rules):
+        return True
+    context: Context = document.wording.stage(document.policy, situation.literals, situation.implied).context
+    same_names = not any(each.predicate == "_ be _" for each in context)
+    return not same_names or any(
+        all(each.predicate in concluded or context.decides(each) for each in rule.body) for rule in rules
+    )
+
+
+def _change(before: Document, after: Document, situation: Situation) -> str:
+    old, new = Inquiry(before, situation), Inquiry(after, situation)
+    gained = [new.speaker.clause(each) for each in new.conclusions if each not in old.debate.reached]
+    lost = [
+        old.speaker.clause(each)
+        for each in old.conclusions
+        if each not in new.debate.reached and -each not in new.conclusions
+    ]
+    return "; ".join(
+        [
+            *[listed(gained, most=3)] * bool(gained),
+            *[f"I would no longer conclude that {listed(lost, most=3)}"] * bool(lost),
+        ]
+    )
+
+
+def refuse_broken_invariants(before: Document, after: Document) -> None:
+    for invariant in after.every(Invariant):
+        proof = prove_invariant(after.policy, invariant, PROOF_SECONDS)
+        if proof.result == "out of time":
+            raise LimitExceeded(
+                f"I ran out of time proving that this keeps the check {claim_of(invariant)}.",
+                "Edit the file, and run advisee check.",
+            )
+        # A check that an edit of the file has already broken must not block the advice that mends it.
+        if proof.result == "refuted" and prove_invariant(before.policy, invariant, PROOF_SECONDS).result != "refuted":
+            reporter = Reporter(after.policy)
+            reporter.usage = invariant.usage | reporter.usage
+            example = reporter.proof(claim_of(invariant), proof)[1:]
+            remedy = 'Add a condition that rules this out, or say "Forget the check about …".'
+            raise Contradiction(f"That would break the check {claim_of(invariant)}.", "\n".join([*example, remedy]))
+
+
+def invariant(turn: Turn, request: Request, words: str) -> str:
+    """ "Check that …" proves a claim. "Make sure that …" and "Keep that check." also keep it in the file."""
+    found = read_claim(request.parts["what"], turn.document.policy) if "what" in request.parts else turn.memory.checked
+    if found is None:
+        raise NotUnderstood(
+            "There is no check to keep.", 'First say one, as in "Check that you never ring when I am asleep."'
+        )
+    turn.memory.checked = found
+    reporter = Reporter(turn.document.policy)
+    reporter.usage = found.usage | reporter.usage
+    proof = prove_invariant(turn.document.policy, found, PROOF_SECONDS)
+    lines = reporter.proof(claim_of(found), proof)
+    if request.name != "keep_invariant":
+        return "\n".join(
+            lines
+            + ['Say "Keep that check." to have me refuse advice that would break it.'] * (proof.result == "proved")
+        )
+    if proof.result != "proved":
+        raise Contradiction(
+            "I can only keep a check that holds.",
+            "\n".join([*lines, "Give advice that makes it hold, then say this again."]),
+        )
+    if all(each.text != found.text for each in turn.document.every(Invariant)):
+        turn.change(words, turn.document.adding(found.text))
+    return "\n".join([*lines, "I will refuse advice that would break it."])
+
+
+def forget_check(turn: Turn, request: Request, words: str) -> str:
+    wanted = content_words(request.parts.get("what", ""))
+    found = [each for each in turn.document.every(Invariant) if wanted <= content_words(each.text)]
+    if len(found) != 1:
+        raise NotUnderstood(
+            "That could be several checks." if found else "I have no such check.", 'Say "List the rules." to see them.'
+        )
+    turn.change(words, turn.document.removing(found))
+    return f"I have forgotten the check {claim_of(found[0])}."
+
+
+def check(turn: Turn, request: Request, words: str) -> str:
+    return full_check(turn.document.policy, seconds=PROOF_SECONDS).text(most=20)

@@ -1,0 +1,65 @@
+"""Showing what the assistant holds."""
+
+from ...grammar.files.document import Document
+from ...grammar.files.statements import Conflicts, Invariant, Ranking, without_comment
+from ...grammar.meaning.requests import Request
+from ...grammar.meaning.sentences import Facts
+from ...grammar.write.phrasing import sentence
+from ...grammar.write.writer import write_facts
+from .turn import Turn
+
+HELP = """\
+Give advice     Ring if my boss calls.  Don't ring after 10 pm unless I am on call.
+State facts     My boss is calling.  It is 11 pm.  Actually, it is 9 pm.  New situation.
+Ask             Should you ring?  What should you do?  Who is eligible?  What if it were noon?
+Ask why         Why?  Why not ring?  Why did you ring yesterday?  Show the tree.  Show the graph.
+Look ahead      What would it take for you to ring?  What do you need to know?  Interview me.  When do you ring?
+Check           Check the policy.  Check that you never ring when I am asleep.  Keep that check.
+Manage          List the rules / facts / decisions / history.  Forget rule 2.  Undo.  Rename "boss" to "manager".
+Set priorities  Rule 1 beats rule 2.  Lock rule 1.  Never both ring and vibrate.
+Keep            Remember that I am a doctor.  Save this as "monday.txt".\
+"""
+
+
+def rule_lines(document: Document) -> list[str]:
+    lines = [
+        f"{number}. {piece.text}{'  (locked)' * (number in document.locked)}"
+        for number, piece in document.pieces.items()
+    ]
+    others = dict.fromkeys(
+        index for index, each in document.statements if isinstance(each, Ranking | Conflicts | Invariant)
+    )
+    return lines + [without_comment(document.lines[index]).strip() for index in others]
+
+
+def rules(turn: Turn, request: Request, words: str) -> str:
+    return "\n".join(rule_lines(turn.document)) or 'I have no rules yet. Teach me one, such as "Ring if my boss calls."'
+
+
+def facts(turn: Turn, request: Request, words: str) -> str:
+    standing = [
+        clause
+        for each in turn.document.every(Facts)
+        for clause in write_facts(each.literals, each.usage, replying=True)
+    ]
+    present = write_facts(turn.situation.literals, turn.situation.usage, replying=True)
+    return (
+        "\n".join([*map(sentence, present), *(sentence(each) + "  (standing)" for each in standing)])
+        or "I know no facts yet."
+    )
+
+
+def history(turn: Turn, request: Request, words: str) -> str:
+    changes = reversed(turn.store.journal.changes(20))
+    return (
+        "\n".join(f"{each.time.astimezone():%Y-%m-%d %H:%M}  {each.who}: {each.words}" for each in changes)
+        or "Nothing has changed yet."
+    )
+
+
+def help_text(turn: Turn, request: Request, words: str) -> str:
+    return HELP
+
+
+def pleasantry(turn: Turn, request: Request, words: str) -> str:
+    return 'I am listening. Say "Help." to see what I understand.'

@@ -1,0 +1,339 @@
+"""Questions about other situations: what it would take, what is still needed, and when something is concluded."""
+
+import re
+import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from ...grammar.meaning.atoms import MAY, SHOULD, YOU, in_mode, is_now, kind_named, mode_of, opposite, timed_event
+from ...grammar.meaning.requests import Request
+from ...grammar.meaning.sentences import Facts, Question
+from ...grammar.write.phrasing import counted, listed, sentence
+from ...grammar.write.speaker import Speaker
+from ...grammar.write.writer import write_condition
+from ...kb.analysis.changes import Change, changes_for, open_inputs
+from ...kb.analysis.invariants import spells_out
+from ...kb.analysis.universe import INDIVIDUALS
+from ...kb.analysis.worlds import OutOfTime
+from ...kb.engine.rivalry import rivals
+from ...kb.errors import AdviseeError, FileProblem, LimitExceeded, NotUnderstood
+from ...kb.files import write_text
+from ...kb.logic.matching import may_unify, signature, substituted
+from ...kb.logic.rules import Conjunction, Literal, Rule, Term, Variable, measure, variables
+from ...kb.logic.units import CLOCK, DATE, DAY_OF_MONTH, DAY_OF_YEAR, MONTH, WEEKDAY, is_calendar
+from ..replies.findings import Reporter
+from ..replies.inquiry import Inquiry, is_obvious
+from ..reply import Reply
+from . import asking, notices
+from .advising import rule_names
+from .foresight import PROOF_SECONDS
+from .turn import Interview, Turn
+
+MAX_LISTED = 10
+_ANSWERS = {"yes": True, "y": True, "yeah": True, "yep": True, "no": False, "n": False, "nope": False}
+_EXAMPLE_VALUES: dict[object, str] = {
+    CLOCK: 'a time such as "3 pm"',
+    WEEKDAY: 'a day such as "Monday"',
+    MONTH: 'a month such as "March"',
+    DATE: 'a date such as "3 March 2027"',
+    DAY_OF_YEAR: 'a day such as "3 March"',
+    DAY_OF_MONTH: 'a day such as "the 3rd"',
+}
+
+
+def what_it_takes(turn: Turn, request: Request, words: str) -> str:
+    inquiry = _inquiry(turn, request, "What would it take for you to ring?")
+    goal = inquiry.no if inquiry.question.negative else inquiry.yes
+    wanted = write_condition(goal, inquiry.speaker)
+    if inquiry.verdict[0] is not None and inquiry.verdict[0] != inquiry.question.negative:
+        return sentence(f"nothing: I already conclude that {wanted}")
+    policy, ways = turn.document.policy, []
+    turn.memory.last = inquiry
+    others = 0 if policy.is_ground else INDIVIDUALS
+    # Before saying that nothing would do: bring in other individuals, then state what rules could have concluded.
+    for individuals, any_facts in dict.fromkeys([(0, False), (others, False), (others, True)]):
+        with _in_time():
+            ways = ways or changes_for(
+                policy,
+                inquiry.facts,
+                _with_duties(goal),
+                PROOF_SECONDS,
+                inquiry.granted,
+                individuals=individuals,
+                any_facts=any_facts,
+            )
+    if not ways:
+        bound = f", about these things and up to {counted(others, 'other')}," * bool(others)
+        notes = notices.near_misses(turn, [each for branch in goal for each in branch], inquiry.speaker)
+        return "\n".join(
+            [f"No change of the facts{bound} would make me conclude that {wanted}. That would take new advice.", *notes]
+        )
+    speaker = _speaker(turn, inquiry)
+    said = [listed([_change(speaker, each) for each in way]) for way in ways]
+    if len(said) == 1:
+        return f"I would conclude that {wanted} if this were so: {said[0]}."
+    return "\n".join(
+        [f"I would conclude that {wanted} with any one of these changes:", *(f"- {sentence(each)}" for each in said)]
+    )
+
+
+def needs(turn: Turn, request: Request, words: str) -> str:
+    question = _question(turn, request) if "what" in request.parts else turn.memory.last and turn.memory.last.question
+    inquiry = (
+        Inquiry(turn.document, turn.situation, question)
+        if question and question.yes
+        else Inquiry(turn.document, turn.situation)
+    )
+    unknown = _unknowns(inquiry)
+    if not unknown:
+        return "\n".join(["Nothing more: no further fact can change the answer.", *_outcome(inquiry)])
+    speaker = _speaker(turn, inquiry)
+    names = [
+        f"whether {speaker.clause(each)}" if isinstance(each, Literal) else speaker.quantity(each) for each in unknown
+    ]
+    if len(names) < 3:
+        return f"I need to know {listed(names)}."
+    rest = [f"- {len(names) - MAX_LISTED:,} more things."] * (len(names) > MAX_LISTED)
+    return "\n".join(
+        [
+            "These could still change the answer:",
+            *(f"- {sentence(each)}" for each in names[:MAX_LISTED]),
+            *rest,
+            'Say "Interview me." to go through them.',
+        ]
+    )
+
+
+def interview(turn: Turn, request: Request, words: str) -> str:
+    question = _question(turn, request) if "what" in request.parts else turn.memory.last and turn.memory.last.question
+    return next_question(turn, question if question and question.yes else None, frozenset())
+
+
+def next_question(turn: Turn, goal: Question | None, skipped: frozenset[object]) -> str:
+    inquiry = Inquiry(turn.document, turn.situation, goal) if goal else Inquiry(turn.document, turn.situation)
+    asked = next((each for each in _unknowns(inquiry) if each not in skipped), None)
+    turn.memory.interview = None if asked is None else Interview(goal, asked, skipped)
+    if asked is None:
+        turn.memory.last = inquiry
+        turn.decided()
+        return "\n".join(
+            ["That is all that I need." if not skipped else "I have no more questions.", *_outcome(inquiry)]
+        )
+    speaker = _speaker(turn, inquiry)
+    return sentence(
+        speaker.question(asked) if isinstance(asked, Literal) else f"what is {speaker.quantity(asked)}", "?"
+    )
+
+
+def interview_answer(turn: Turn, current: Interview, words: str) -> Reply | None:
+    """Take "yes", "no", a value, "I don't know" or "stop". None if the sentence is none of those."""
+    said, (goal, asked, skipped) = words.lower().rstrip(".! "), current
+    if said in ("stop", "enough", "cancel", "done"):
+        return Reply("We can stop here.")
+    if re.fullmatch(r"(i )?(don't|do not) know|unknown|not sure|skip|pass|no idea", said):
+        return Reply(next_question(turn, goal, skipped | {asked}))
+    if isinstance(asked, Literal):
+        if said not in _ANSWERS:
+            return None
+        fact = asked if _ANSWERS[said] else opposite(asked)
+    else:
+        try:
+            fact = measure(asked, turn.document.wording.amount(said))
+        except AdviseeError:
+            if said not in _ANSWERS:
+                return None
+            fact = None
+        if fact is None or not _is_value_of(fact.range.unit, asked):
+            example = _EXAMPLE_VALUES.get(asked, "a date or a time" if timed_event(asked) else "a number")
+            raise NotUnderstood(
+                "That does not answer my question.", f'Give {example}, or say "I don\'t know." or "Stop."'
+            )
+    usage = _speaker(
+        turn, Inquiry(turn.document, turn.situation, goal) if goal else Inquiry(turn.document, turn.situation)
+    ).usage
+    notices.refuse_other_units(turn, [fact], usage, facts=True)
+    kinds = [
+        Literal(f"_ be {term}", (term,))
+        for term in fact.arguments
+        if str(usage.get(str(term))).startswith(("a ", "an "))
+    ]
+    turn.change(
+        words,
+        situation=turn.situation.adding(
+            Facts((fact,), usage=dict(usage), implied=(*kinds, *(goal.implied if goal else ())))
+        ),
+    )
+    return Reply(next_question(turn, goal, skipped))
+
+
+def _is_value_of(unit: str, quantity: Term) -> bool:
+    """Whether the amount is of the right sort, as far as times go: the time is not 15 degrees, nor a weight Monday."""
+    return unit == quantity if is_now(quantity) else bool(timed_event(quantity)) == is_calendar(unit) or (unit == DATE)
+
+
+def conditions(turn: Turn, request: Request, words: str) -> str:
+    """The rules for a conclusion, and those that can beat them."""
+    inquiry = Inquiry(turn.document, turn.situation, asking.read_question(turn, request.parts["what"]))
+    asked, policy = inquiry.no if inquiry.question.negative else inquiry.yes, turn.document.policy
+    wanted = write_condition(asked, inquiry.speaker)
+    goals = [
+        each
+        for branch in _with_duties(asked)
+        for each in branch
+        if not is_obvious(each) and (each == branch[-1] or not (kind_named(each) and variables(each.arguments)))
+    ]
+    own = [rule for rule in policy.rules if rule.name and any(_concludes(rule.head, goal) for goal in goals)]
+    if not own:
+        return "\n".join([f"No advice says when {wanted}.", *notices.near_misses(turn, goals, inquiry.speaker)])
+    against: dict[str, tuple[Rule, dict[str, None]]] = {}
+    for rule in own:
+        for other in (each for each in rivals(policy, [rule]) if not policy.priorities.prefers(rule, each)):
+            against.setdefault(other.name, (other, {}))[1][rule.name] = None
+    names = {rule.name: rule for rule in own}
+
+    def lines(rules: list[Rule]) -> Iterator[str]:
+        for rule in rules[:MAX_LISTED]:
+            beats = list(against[rule.name][1]) if rule.name in against else names
+            partly = f"; it stops only {rule_names(list(beats))}" * (len(beats) < len(names))
+            yield f"- {_when(inquiry, rule, goals[-1])} (rule {rule.name}{partly})"
+        if len(rules) > MAX_LISTED:
+            yield f"- by {counted(len(rules) - MAX_LISTED, 'more rule')}"
+
+    stopping = [rule for rule, _ in against.values()]
+    return "\n".join(
+        [sentence(wanted, ":"), *lines(list(names.values())), *["But not:"] * bool(stopping), *lines(stopping)]
+    )
+
+
+def _concludes(head: Literal, goal: Literal) -> bool:
+    return (signature(head) == signature(goal) and may_unify(head.arguments, goal.arguments)) or spells_out(head, goal)
+
+
+def _when(inquiry: Inquiry, rule: Rule, goal: Literal) -> str:
+    """The conditions of a rule as they were said, of the things that the goal names."""
+    rules = inquiry.document.pieces[int(rule.name)].advice.rules
+    rules = [each for each in rules if each.head.predicate == rule.head.predicate] or rules
+    nouns, named = {}, {}
+    for variable, term in zip(rules[0].head.arguments, goal.arguments, strict=False):
+        if type(variable) is Variable:
+            noun = term.name.rstrip("'") if type(term) is Variable else None
+            named[variable] = noun or term
+            nouns |= (
+                {noun: "the " + re.sub("^some(one)?", lambda one: "person" if one[1] else "", noun)} if noun else {}
+            )
+
+    def said(part: Conjunction) -> Conjunction:
+        literals = (substituted(each, named) for each in part)
+        return tuple(
+            each
+            for each in literals
+            if not is_obvious(each)
+            and not (kind_named(each) and each in inquiry.context.literals and inquiry.document.wording.is_kind(each))
+        )
+
+    speaker = inquiry.document.wording.speaker(nouns, inquiry.speaker.usage)
+    condition = write_condition([said(each.body) for each in rules], speaker)
+    exceptions = [said(each) for each in rules[0].exceptions]
+    unless = f", unless {write_condition(exceptions, speaker)}" if exceptions else ""
+    return (f"if {condition}" if condition else "always") + unless
+
+
+def save(turn: Turn, request: Request, words: str) -> str:
+    """The situation and its answers as a script."""
+    inquiry = Inquiry(turn.document, turn.situation)
+    speaker, lines = Speaker(inquiry.speaker.usage), ["New situation.", *turn.situation.sentences()]
+    speaker.long_forms = inquiry.speaker.long_forms
+    last = turn.memory.last.yes if turn.memory.last and not turn.memory.last.question.supposed else []
+    asked = [branch[0] for branch in last if len(branch) == 1 and not variables(branch[0].arguments)]
+    for literal in dict.fromkeys(each if each.test else each.atom for each in (*inquiry.conclusions, *asked)):
+        text = sentence(speaker.question(literal), "?")
+        verdict = Inquiry(turn.document, turn.situation, asking.read_question(turn, text)).verdict[0]
+        lines += [text, f"Expect {'unknown' if verdict is None else 'yes' if verdict else 'no'}."]
+    script = "\n".join(lines)
+    if "file" not in request.parts:
+        return script
+    path = Path(request.parts["file"].strip('"'))
+    if not turn.writes_files:
+        raise FileProblem("I may not write files here.", 'Say "Save this as a script." and copy it.')
+    if path.exists():
+        raise FileProblem(f"{path} exists already.", "Name a new file.")
+    write_text(path, script + "\n")
+    command = shlex.join(["advisee", "run", str(path), "--policy", str(turn.store.path or "POLICY"), "--dry-run"])
+    return f"I saved the situation and its answers. To replay them: {command}"
+
+
+def _question(turn: Turn, request: Request) -> Question:
+    """ "You to ring", "Tom to be eligible" and "Jo qualifies" as questions."""
+    what = request.parts["what"]
+    if found := re.fullmatch(r"(.+?) (not )?to (not )?(?!the |my |an? )(be )?(.+)", what):
+        subject, early, late, be, rest = found.groups()
+        try:
+            question = asking.read_question(
+                turn, f"{'is' if be else 'should' if subject.lower() == YOU else 'does'} {subject} {rest}"
+            )
+            if request.name == "take":
+                return replace(question, negative=question.negative or bool(early or late))
+        except AdviseeError:
+            pass
+    return asking.read_question(turn, what)
+
+
+def _inquiry(turn: Turn, request: Request, example: str) -> Inquiry:
+    question = (
+        _question(turn, request)
+        if "what" in request.parts
+        else turn.memory.last and replace(turn.memory.last.question, negative=False)
+    )
+    if not question or not question.yes:
+        raise NotUnderstood("I cannot tell which conclusion you mean.", f'Ask in full, as in "{example}"')
+    return turn.inquire(question)
+
+
+def _with_duties(goal: list[Conjunction]) -> list[Conjunction]:
+    """What has to be done may be done."""
+    return list(
+        dict.fromkeys(
+            [
+                *goal,
+                *(tuple(in_mode(each, SHOULD) if mode_of(each) == MAY else each for each in branch) for branch in goal),
+            ]
+        )
+    )
+
+
+def _unknowns(inquiry: Inquiry) -> list[Literal | Term]:
+    policy = inquiry.document.policy
+    if inquiry.yes:
+        answers = [_with_duties(inquiry.yes), inquiry.no]
+    else:
+        heads = list(dict.fromkeys(rule.head for rule in policy.rules if rule.name))
+        used = {each.atom for rule in policy.rules if rule.name for each in rule.body}
+        answers = [[(head,)] for head in [each for each in heads if mode_of(each) or each.atom not in used] or heads]
+    with _in_time():
+        return open_inputs(policy, inquiry.facts, answers, PROOF_SECONDS, inquiry.granted)
+
+
+def _outcome(inquiry: Inquiry) -> list[str]:
+    return [asking.answer_words(inquiry)] if inquiry.yes else asking.summary(inquiry)
+
+
+def _speaker(turn: Turn, inquiry: Inquiry) -> Speaker:
+    return turn.document.wording.speaker(
+        turn.situation.usage, inquiry.question.usage, Reporter(turn.document.policy).usage
+    )
+
+
+def _change(speaker: Speaker, change: Change) -> str:
+    return speaker.clause(change.fact) if change.stated else f"it is not known that {speaker.clause(change.fact)}"
+
+
+@contextmanager
+def _in_time() -> Iterator[None]:
+    try:
+        yield
+    except OutOfTime:
+        raise LimitExceeded(
+            "I ran out of time before I could be sure.", "Ask about one conclusion, or state more facts."
+        ) from None

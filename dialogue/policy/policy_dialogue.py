@@ -1,0 +1,232 @@
+"""The dialogue on a policy: each line is one turn, which takes effect whole or not at all."""
+
+import re
+from collections.abc import Callable
+from copy import copy
+from dataclasses import replace
+from itertools import count
+
+from ...grammar.files.document import Document
+from ...grammar.lexicon.tokens import sentences, tidy
+from ...grammar.meaning.atoms import ME
+from ...grammar.meaning.reader import Ambiguous, read_sentence
+from ...grammar.meaning.requests import ORDINALS, Request, read_request, without_label, without_opening
+from ...grammar.meaning.scope import Use
+from ...grammar.meaning.sentences import Advice, Facts, Meaning, Question
+from ...grammar.write.writer import paraphrase
+from ...kb.errors import AdviseeError, Contradiction, FileProblem, LimitExceeded, NotUnderstood, Place
+from ...kb.logic.rules import Literal
+from ..reply import Reply, combined
+from ..store import Store, Version
+from . import advising, asking, foresight, listing, past, planning, stating
+from .turn import Memory, Turn
+
+MAX_SENTENCES = 1000
+_LONGEST_LINE = 100_000
+_MAX_RACES = 3
+"""A sentence that loses this often to other processes is said under the lock, so that it cannot lose for ever."""
+
+_HANDLERS: dict[str, Callable[[Turn, Request, str], str | Reply]] = {
+    "help": listing.help_text,
+    "rules": listing.rules,
+    "facts": listing.facts,
+    "history": listing.history,
+    "pleasantry": listing.pleasantry,
+    "rank": advising.rank,
+    "lock": advising.lock,
+    "unlock": advising.unlock,
+    "conflict": advising.conflict,
+    "one_of": advising.conflict,
+    "rename": advising.rename,
+    "remember": stating.remember,
+    "new_situation": stating.new_situation,
+    "undo": stating.undo,
+    "forget_all": stating.forget_all,
+    "forget_rules": stating.forget_all,
+    "forget_last": stating.forget_last,
+    "forget_about": stating.forget_about,
+    "forget_rule": stating.forget_rule,
+    "forget_fact": stating.forget_fact,
+    "decide": asking.decide,
+    "what_if": asking.what_if,
+    "value": asking.value,
+    "tree": asking.tree,
+    "graph": asking.graph,
+    "invariant": foresight.invariant,
+    "keep_invariant": foresight.invariant,
+    "forget_check": foresight.forget_check,
+    "check": foresight.check,
+    "take": planning.what_it_takes,
+    "needs": planning.needs,
+    "interview": planning.interview,
+    "conditions": planning.conditions,
+    "save": planning.save,
+    "why": past.why,
+    "why_decision": past.why_decision,
+    "decisions": past.decisions,
+}
+_PART = re.compile(r'(?:"[^"]*"|[^;])+')
+_CHOICE = re.compile(r"\(?(\d)\)?|(?:the )?(first|second|third|fourth)(?: one| reading)?", re.IGNORECASE)
+
+
+class PolicyDialogue:
+    def __init__(self, store: Store[Document], who: str | None = None, writes_files: bool = False) -> None:
+        self.store, self.who, self.writes_files = store, who, writes_files
+        self.memory = Memory()
+
+    def say(self, text: str) -> Reply:
+        version = self.store.current()
+        try:
+            turn, reply = self._attempt(version, text)
+            if turn.document.text != version.text:
+                turn, reply = self._save(version, text, turn, reply)
+        except Ambiguous as error:
+            self.memory.options = tuple(error.readings)
+            raise
+        self.memory = turn.memory
+        try:
+            for document, situation in turn.decisions:
+                current = self.store.current()
+                self.store.record(
+                    current if current.content is document else Version(document.text, document),
+                    [past.stored(situation)],
+                    self.who,
+                )
+        except FileProblem as error:
+            return replace(reply, text=f"{reply.text}\nI could not keep this decision. {error}")
+        return reply
+
+    def turn(self) -> Turn:
+        """A turn to look things up in."""
+        return Turn(self.store, self.store.current().content, copy(self.memory))
+
+    def _save(self, version: Version[Document], text: str, turn: Turn, reply: Reply) -> tuple[Turn, Reply]:
+        """If someone was quicker, say it again to their version, while the journal stays free for others."""
+        with self.store.advisers:
+            for races in count():
+                if (latest := self.store.current()).text != version.text:
+                    version, (turn, reply) = latest, self._attempt(latest, text)
+                with self.store.editing(tidy(text), self.who) as draft:
+                    if draft.before.text != version.text:
+                        if races < _MAX_RACES:
+                            continue
+                        turn, reply = self._attempt(draft.before, text)
+                    draft.text, draft.content, draft.undoes = turn.document.text, turn.document, turn.undoes
+                break
+        return turn, reply
+
+    def _attempt(self, version: Version[Document], text: str) -> tuple[Turn, Reply]:
+        turn = Turn(self.store, version.content, copy(self.memory), self.writes_files)
+        lines = [line for line in map(tidy, text.split("\n")) if not line.startswith("# ")]
+        said = [each for line in lines for each in _sentences(line)]
+        if not said:
+            raise NotUnderstood("You said nothing.", 'Say "Help." to see what I understand.')
+        if len(said) > MAX_SENTENCES:
+            raise LimitExceeded(
+                f"I take {MAX_SENTENCES:,} sentences at a time at most.", "Put them in a policy file or a script."
+            )
+        replies = []
+        for each in said:
+            try:
+                replies.append(_respond(turn, each))
+            except AdviseeError as error:
+                if len(said) > 1 or isinstance(error, NotUnderstood | Contradiction):
+                    error.place = _within(each, error.place)
+                if len(said) > 1:
+                    error.remedy = f"{error.remedy}\nI have not acted on any of these sentences.".strip()
+                if len(said) > 1 and isinstance(error, Ambiguous):
+                    error.readings = []
+                raise
+        if not re.match(r"(?i)suppose\b", said[-1]):
+            turn.memory.supposed = None
+        return turn, combined(replies)
+
+
+def _sentences(line: str) -> list[str]:
+    """A semicolon separates facts, as in "call; number S"."""
+    if len(line) > _LONGEST_LINE:
+        raise LimitExceeded(
+            f"A line may have {_LONGEST_LINE:,} characters at most.", "Put each sentence on its own line."
+        )
+    return [part.strip() for each in sentences(line) for part in _PART.findall(each) if part.strip()]
+
+
+def _within(words: str, place: Place | None) -> Place:
+    """The caret, under the sentence as it was typed."""
+    if place is None:
+        return Place(words, 1, len(words))
+    start = words.find(place.text) if place.text and place.line is None else -1
+    return place if start <= 0 else Place(words, start + place.column, place.width)
+
+
+def _respond(turn: Turn, words: str) -> Reply:
+    memory = turn.memory
+    options, memory.options = memory.options, ()
+    if options and (choice := _CHOICE.fullmatch(words.rstrip(".! "))):
+        number = int(choice[1]) if choice[1] else ORDINALS.index(choice[2].lower()) + 1
+        if not 1 <= number <= len(options):
+            raise NotUnderstood(f"There were {len(options)} readings.", "Give the number of one.")
+        return _act(turn, options[number - 1], paraphrase(options[number - 1]))
+    interview, memory.interview = memory.interview, None
+    if interview and (reply := planning.interview_answer(turn, interview, words)):
+        return reply
+    before = turn.situation
+    reply = _understand(turn, words)
+    if interview and not memory.interview and turn.situation is not before and turn.situation.literals:
+        return Reply(f"{reply.text}\n{planning.next_question(turn, interview.goal, interview.skipped)}")
+    return reply
+
+
+def _understand(turn: Turn, words: str) -> Reply:
+    text, label = without_label(words)
+    text, correcting = without_opening(text)
+    if label is None and len(text) < 5000 and (request := read_request(text)) and request.name in _HANDLERS:
+        parts = request.parts | ({"correction": "yes"} if correcting else {})
+        found = _HANDLERS[request.name](turn, Request(request.name, parts), text)
+        return found if isinstance(found, Reply) else Reply(found)
+    hints = turn.hints._replace(use=Use.CONCLUSION) if label is not None else turn.hints
+    return _act(turn, _bare_facts(turn, text) or read_sentence(text, hints), text, correcting, label)
+
+
+def _bare_facts(turn: Turn, text: str) -> Facts | None:
+    """ "Call and not day-off." states facts where the policy has those bare conditions."""
+    document, literals, usage = turn.document, [], {}
+    for phrase in re.split(r",? and |, ", text.rstrip(".!")) if document.wording.propositions else ():
+        shown = re.sub(r"(?i)^(not |no |-)", "", phrase)
+        name = re.sub("[ -]", "_", re.sub(r"(?i)^number ", "", shown))
+        name = name if name in document.wording.propositions else name.lower()
+        if name not in document.wording.propositions and not (shown.lower().startswith("number ") and name.isalnum()):
+            return None
+        literals.append(Literal(name, (), shown == phrase))
+        usage[f"bare {name}"] = shown
+    concluded = {rule.head.predicate for rule in document.policy.rules} if literals else ()
+    commands = any(
+        each.predicate in concluded and f"_ should {each.predicate}" in document.wording.predicates for each in literals
+    )
+    return Facts(tuple(literals), usage=usage) if literals and not commands else None
+
+
+def _act(turn: Turn, meaning: Meaning, words: str, correcting: bool = False, label: int | None = None) -> Reply:
+    if isinstance(meaning, Advice):
+        return Reply(advising.advise(turn, meaning, words, label))
+    topics = sorted(meaning.topics, key=lambda each: each.position != "subject")
+    if isinstance(meaning, Question):
+        turn.memory.topics = (*turn.memory.topics, *topics)[:8]
+        return asking.ask(turn, meaning)
+    assert isinstance(meaning, Facts)
+    known = turn.document.wording.propositions
+    strange = [each for each in meaning.literals if not each.arguments and each.predicate not in known]
+    if (
+        strange
+        and len(strange) == len(meaning.literals)
+        and not (known and all(_is_symbol(each.predicate) for each in strange))
+    ):
+        example = 'Say it in full, as in "It is raining." or "I am abroad.", or say "Help."'
+        raise NotUnderstood("This is not a sentence that I can use.", example, Place(words, 1, len(words)))
+    reply = stating.state(turn, meaning, words, correcting)
+    turn.memory.topics = (*(each for each in topics if each.term != ME), *turn.memory.topics)[:8]
+    return Reply(reply)
+
+
+def _is_symbol(name: str) -> bool:
+    return len(name) == 1 or not name.isalpha()

@@ -1,0 +1,122 @@
+"""One turn of a dialogue on a policy: a working copy of the policy and the situation, kept only if all goes well."""
+
+from collections.abc import Container
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ...grammar.files.document import Document
+from ...grammar.files.situation import Situation
+from ...grammar.files.statements import Invariant
+from ...grammar.meaning.atoms import AMBIENT, ME, SOMEONE, YOU
+from ...grammar.meaning.scope import Mention
+from ...grammar.meaning.sentences import Facts, Hints, Meaning, Question
+from ...kb.logic.rules import Literal, Term
+from ..replies.inquiry import Inquiry
+from ..store import Store
+
+
+class Step(NamedTuple):
+    """Something that can be taken back."""
+
+    words: str
+    situation: Situation
+    """The situation before it."""
+    text: str | None = None
+    """The policy before it, if it changed the policy."""
+    after: str | None = None
+    advice: int | None = None
+
+
+class Interview(NamedTuple):
+    goal: Question | None
+    asked: Literal | Term
+    skipped: frozenset[object]
+
+
+@dataclass
+class Memory:
+    """What one user's dialogue holds between turns."""
+
+    situation: Situation = field(default_factory=Situation)
+    topics: tuple[Mention, ...] = ()
+    steps: tuple[Step, ...] = ()
+    last: Inquiry | None = None
+    """The last question answered, for "Why?"."""
+    options: tuple[Meaning, ...] = ()
+    """The readings of an ambiguous sentence, waiting for a choice."""
+    supposed: Facts | None = None
+    interview: Interview | None = None
+    checked: Invariant | None = None
+    recorded: tuple[str, Situation] | None = None
+
+
+@dataclass
+class Turn:
+    store: Store[Document]
+    document: Document
+    memory: Memory
+    writes_files: bool = False
+    decisions: list[tuple[Document, Situation]] = field(default_factory=list)
+    """To be kept in the journal."""
+    undoes: int | None = None
+
+    @property
+    def situation(self) -> Situation:
+        return self.memory.situation
+
+    @property
+    def hints(self) -> Hints:
+        stated, usage = self.situation.predicates, self.situation.usage
+        known = _Among(
+            self.document.wording.predicates, self.document.usage, usage, stated, (ME, YOU, AMBIENT, SOMEONE)
+        )
+        return Hints(
+            self.memory.topics,
+            _Awaited(self.document),
+            known,
+            self.situation.names,
+        )
+
+    def change(
+        self,
+        words: str,
+        document: Document | None = None,
+        situation: Situation | None = None,
+        advice: int | None = None,
+    ) -> None:
+        changed = document is not None and document.text != self.document.text
+        step = Step(words, self.situation, self.document.text if changed else None, document and document.text, advice)
+        self.memory.steps = (*self.memory.steps[-99:], step)
+        self.document = document or self.document
+        self.memory.situation = situation or self.situation
+
+    def inquire(self, question: Question | None = None) -> Inquiry:
+        situation, supposed = self.situation, self.memory.supposed
+        self.memory.supposed = None
+        if supposed:
+            situation = situation.adding(supposed, replacing=True)
+        return Inquiry(self.document, situation, question) if question else Inquiry(self.document, situation)
+
+    def decided(self) -> None:
+        """Note that the policy was applied to the situation, unless that is in the journal already."""
+        if self.situation.literals and self.memory.recorded != (self.document.text, self.situation):
+            self.memory.recorded = self.document.text, self.situation
+            self.decisions.append((self.document, self.situation))
+
+
+class _Among:
+    def __init__(self, *parts: Container[object]) -> None:
+        self.parts = parts
+
+    def __contains__(self, item: object) -> bool:
+        return any(item in part for part in self.parts)
+
+
+class _Awaited:
+    """Few sentences need to know what the policy awaits."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+
+    def __contains__(self, item: object) -> bool:
+        return item in self.document.awaited

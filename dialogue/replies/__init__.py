@@ -1,0 +1,1 @@
+"""Answers, explanations and findings about a policy, in English."""

@@ -1,0 +1,111 @@
+"""The argument graph of an answer, as data and as Graphviz DOT."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ...kb.engine.debate import Fate
+from ...kb.logic.rules import Literal, Rule
+from .explanations import Explainer
+from .inquiry import is_obvious
+
+MAX_NODES = 400
+
+
+class Node(NamedTuple):
+    id: str
+    label: str
+    kind: str
+    """fact, conclusion or rule."""
+    status: str
+    """in, out or open."""
+    rule: str = ""
+
+
+class Edge(NamedTuple):
+    source: str
+    target: str
+    kind: str
+    """support or attack."""
+
+
+class Graph:
+    def __init__(self, explainer: Explainer, goals: Sequence[Literal]) -> None:
+        self.explainer, self.debate = explainer, explainer.debate
+        self._nodes: dict[Literal | Rule, Node] = {}
+        self._edges: dict[Edge, None] = {}
+        self._todo: list[Literal] = []
+        for goal in goals:
+            self._literal(goal)
+        while self._todo and len(self._nodes) < MAX_NODES:
+            self._expand(self._todo.pop(0), goals)
+        self.nodes, self.edges = list(self._nodes.values()), list(self._edges)
+
+    def dot(self) -> str:
+        colours = {"in": "darkgreen", "out": "firebrick", "open": "gray50"}
+        shapes = {"fact": "box", "conclusion": "box, style=rounded", "rule": "ellipse"}
+        lines = ["digraph argument {", "  rankdir=BT;"]
+        for node in self.nodes:
+            label = node.label.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
+            lines.append(f'  {node.id} [label="{label}", shape={shapes[node.kind]}, color={colours[node.status]}];')
+        attack = " [color=firebrick, style=dashed, arrowhead=tee]"
+        lines += [f"  {edge.source} -> {edge.target}{attack * (edge.kind == 'attack')};" for edge in self.edges]
+        return "\n".join([*lines, "}"])
+
+    def _literal(self, literal: Literal) -> str:
+        if literal not in self._nodes:
+            debate = self.debate
+            holds = debate.holds(literal)
+            beaten = any(map(debate.holds, debate.instance.opponents(literal)))
+            kind = "fact" if holds and debate.reached.get(literal) is None else "conclusion"
+            label = self.explainer.reason(literal) if holds else self.explainer.say(literal)
+            self._nodes[literal] = Node(
+                f"n{len(self._nodes)}", label, kind, "in" if holds else "out" if beaten else "open"
+            )
+            self._todo.append(literal)
+        return self._nodes[literal].id
+
+    def _rule(self, rule: Rule, fate: Fate) -> str:
+        if rule not in self._nodes:
+            status = {Fate.ACCEPTED: "in", Fate.UNMET: "open", Fate.UNRESOLVED: "open", Fate.DOUBTED: "open"}.get(
+                fate, "out"
+            )
+            node = self._nodes[rule] = Node(
+                f"n{len(self._nodes)}", f"rule {rule.name}" if rule.name else "by definition", "rule", status, rule.name
+            )
+            self._link(node.id, self._literal(rule.head), "support")
+            for premise in rule.body:
+                if not is_obvious(premise):
+                    self._link(self._literal(premise), node.id, "support")
+            for exception in rule.exceptions:
+                for each in exception if all(map(self.debate.holds, exception)) else ():
+                    self._link(self._literal(each), node.id, "attack")
+        return self._nodes[rule].id
+
+    def _expand(self, literal: Literal, goals: Sequence[Literal]) -> None:
+        debate = self.debate
+        crown = debate.reached.get(literal)
+        if crown is not None:
+            own = [(crown, Fate.ACCEPTED)]
+        elif literal in goals and not debate.holds(literal):
+            own = [(each.rule._replace(head=literal), each.fate) for each in self.explainer.attempts(literal)]
+        else:
+            own = (
+                []
+                if debate.holds(literal)
+                else [(each, debate.outcome(each).fate) for each in debate.instance.concluding(literal) if each.name]
+            )
+        for rule, fate in own:
+            self._rule(rule, fate)
+        for counter in debate.counters(literal):
+            attacker = self._rule(counter.rule, counter.fate)
+            for rule, _ in own:
+                if not debate.instance.priorities.prefers(rule, counter.rule):
+                    self._link(attacker, self._nodes[rule].id, "attack")
+                if not debate.instance.priorities.prefers(counter.rule, rule):
+                    self._link(self._nodes[rule].id, attacker, "attack")
+        for opponent in debate.instance.opponents(literal):
+            for rule, _ in own if debate.context.decides(opponent) else ():
+                self._link(self._literal(opponent), self._nodes[rule].id, "attack")
+
+    def _link(self, source: str, target: str, kind: str) -> None:
+        self._edges[Edge(source, target, kind)] = None

@@ -1,0 +1,154 @@
+"""Everything that checking a policy reports, for the command and for the dialogue."""
+
+import time
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ...grammar.files.content_words import content_words, words_of
+from ...grammar.files.document import Document
+from ...grammar.files.english_wording import EnglishWording, lowered
+from ...grammar.files.statements import Invariant
+from ...grammar.meaning.atoms import MAY, SHOULD, in_mode, mode_of, opposite
+from ...grammar.write.phrasing import counted, listed
+from ...kb.analysis.check import check, open_decision
+from ...kb.analysis.invariants import Proof, prove
+from ...kb.analysis.universe import INDIVIDUALS
+from ...kb.analysis.worlds import SECONDS, OutOfTime, Scope
+from ...kb.engine.policy import Policy
+from ...kb.errors import NotUnderstood
+from ...kb.logic.rules import Literal, variables
+from .findings import MISSPELLING, Reporter, misspelt, scope_words
+
+
+class Entry(NamedTuple):
+    kind: str
+    rule: str | None
+    situation: str | None
+    lines: list[str]
+
+
+class Report(NamedTuple):
+    findings: list[Entry]
+    proved: list[str]
+    complete: bool
+    scope: Scope | None
+
+    def text(self, most: int | None = None) -> str:
+        lines = [line for each in self.findings[:most] for line in each.lines]
+        verdict = (
+            f"{counted(len(self.findings), 'finding')}."
+            if self.findings
+            else "I found nothing wrong."
+            if self.complete
+            else ""
+        )
+        rest = f"I have shown the first {most}." if most and len(self.findings) > most else ""
+        ending = (
+            scope_words(self.scope)
+            if self.complete
+            else "Time ran out before the search was over, so there may be more."
+        )
+        return "\n".join([*self.proved, *lines, " ".join(filter(None, [verdict, rest, ending]))])
+
+
+def claim_of(invariant: Invariant) -> str:
+    return f'"{invariant.text.removeprefix("Check that ").rstrip(".")}"'
+
+
+def prove_invariant(
+    policy: Policy,
+    invariant: Invariant,
+    seconds: float = SECONDS,
+    individuals: int = INDIVIDUALS,
+    any_facts: bool = False,
+) -> Proof:
+    rules = [each for rule in invariant.rules for each in lowered(rule)]
+    if invariant.never:  # What is never to be done is not to be allowed either.
+        rules += [
+            each._replace(head=in_mode(each.head, MAY))
+            for each in rules
+            if each.head.positive and mode_of(each.head) == SHOULD
+        ]
+    if isinstance(policy.wording, EnglishWording):
+        rules = [each.rewritten(policy.wording.shortened) for each in rules]
+    elif mode_of(rules[0].head) and len(rules[0].head.arguments) == 1:  # "You never ring", of the Prudens atom `ring`.
+        rules = [each._replace(head=Literal(each.head.predicate.split()[2], (), each.head.positive)) for each in rules]
+    heads = {word for rule in policy.rules for word in words_of(rule.head)}
+    if unknown := sorted(words_of(rules[0].head) - heads) if policy.rules and not invariant.kept else ():
+        raise NotUnderstood(
+            f'No rule concludes anything about "{unknown[0]}", so there is nothing to check.',
+            "Use the words of the rules.",
+        )
+    return prove(policy, rules, invariant.never, seconds=seconds, individuals=individuals, any_facts=any_facts)
+
+
+def full_check(
+    policy: Policy,
+    decisions: Sequence[str] = (),
+    invariants: Sequence[Invariant] = (),
+    seconds: float = SECONDS,
+    individuals: int = INDIVIDUALS,
+    any_facts: bool = False,
+) -> Report:
+    deadline, reporter = time.monotonic() + seconds, Reporter(policy)
+    kept = Document(policy.wording.text).every(Invariant) if isinstance(policy.wording, EnglishWording) else []
+    entries, proved, complete = [], [], True
+    for invariant in (*kept, *invariants):
+        reporter.usage = invariant.usage | reporter.usage
+        proof = prove_invariant(policy, invariant, deadline - time.monotonic(), individuals, any_facts)
+        complete &= proof.result != "out of time"
+        if proof.result == "refuted":
+            entries.append(
+                Entry(
+                    "broken invariant",
+                    None,
+                    reporter.facts(proof.situation),
+                    reporter.proof(claim_of(invariant), proof),
+                )
+            )
+        else:
+            proved += reporter.proof(claim_of(invariant), proof)[:1]
+    findings = []
+    for name in decisions:
+        try:
+            found = open_decision(
+                policy, _answers(policy, name), seconds=deadline - time.monotonic(), individuals=individuals
+            )
+            findings += [found] if found else []
+            proved += [] if found else [f'Proved: "{name}" is decided whenever the facts that bear on it are known.']
+        except OutOfTime:
+            complete = False
+    result = check(policy, seconds=deadline - time.monotonic(), individuals=individuals, any_facts=any_facts)
+    for each in (*findings, *result.findings):
+        entries.append(
+            Entry(
+                each.kind,
+                each.rule,
+                None if each.situation is None else reporter.facts(each.situation),
+                reporter.finding(each),
+            )
+        )
+    entries += [Entry(MISSPELLING, None, None, [line]) for line in misspelt(policy)]
+    return Report(entries, proved, complete and result.complete, result.scope)
+
+
+def _answers(policy: Policy, name: str) -> list[Literal]:
+    """The literals that settle a named decision: a conclusion, its denial, and what is declared to conflict with it."""
+    heads = list(dict.fromkeys(rule.head.atom for rule in policy.rules if rule.name))
+    wanted = content_words(name)
+    found = [each for each in heads if name.lstrip("-") in (str(each), each.predicate)]
+    found = (
+        found
+        or [each for each in heads if wanted == words_of(each)]
+        or [each for each in heads if wanted and wanted <= words_of(each)]
+    )
+    found = found or [
+        each for each in heads if variables(each.arguments) and words_of(each) and words_of(each) <= wanted
+    ]
+    if len({frozenset(words_of(each)) for each in found}) != 1 and not (found and found[0].test):
+        options = listed([f'"{policy.wording.phrase(each)}"' for each in found or heads], "or", most=6)
+        raise NotUnderstood(
+            f'"{name}" is not {"just one" if found else "one"} of the policy\'s conclusions.',
+            f"Name one such as {options}.",
+        )
+    return list(dict.fromkeys(literal for each in found for literal in (each, opposite(each))))

@@ -1,0 +1,311 @@
+"""Why and why not, in words."""
+
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from ...grammar.files.columns import ROW
+from ...grammar.files.english_wording import EnglishWording
+from ...grammar.meaning.atoms import MAY, SHOULD, in_mode, is_now, kind_named, mode_of, opposite, timed_event
+from ...grammar.write.phrasing import counted, listed, sentence
+from ...grammar.write.speaker import Speaker
+from ...grammar.write.writer import write_rules
+from ...kb.deciding.form import Form
+from ...kb.engine.debate import Debate, Fate, Outcome
+from ...kb.engine.policy import Policy
+from ...kb.logic.context import Context
+from ...kb.logic.matching import Binding, match, substituted
+from ...kb.logic.rules import DIFFERENCE, Compound, Literal, Rule, Term, Variable, measure, variables
+from ...kb.logic.units import conversion
+from .inquiry import is_obvious
+
+MAX_STEPS = 8
+MAX_RULES = 4
+_MAX_DEPTH = 2
+_LOCKED = 2**29
+
+
+class Explainer:
+    def __init__(self, policy: Policy, debate: Debate, speaker: Speaker, quoting: Policy | None = None) -> None:
+        """`quoting` has the wording of the rules, if `policy` does not."""
+        self.policy, self.debate, self.speaker = policy, debate, speaker
+        self.wording = (quoting or policy).wording
+        self.values = Context(each for each in debate.status.holds if each.test)
+
+    def say(self, literal: Literal) -> str:
+        self.speaker.introduced = set()
+        return self.speaker.clause(literal)
+
+    def cite(self, rule: Rule) -> str:
+        text = self.wording.quote(rule.name) or write_rules(
+            [each for each in self.policy.rules if each.name == rule.name], {}
+        )
+        return f'rule {rule.name} ("{text.rstrip(".").replace("`", "")}")'
+
+    def why(self, goals: Sequence[Literal], most: int = MAX_STEPS) -> list[str]:
+        """The argument for supported literals, and the counter-arguments that it beat."""
+        steps = [(literal, rule) for literal, rule in self.debate.argument(*goals) if rule and rule.name]
+        lines = [self._step(literal, rule) for literal, rule in steps]
+        if len(lines) > most:
+            lines[2 : 3 - most] = [f'({counted(len(lines) - most + 1, "more step")}: say "Show the tree." for all.)']
+        told = [self.reason(goal) for goal in goals if self.debate.reached.get(goal) is None and not is_obvious(goal)]
+        if not steps and not told:
+            told = [
+                self.reason(each) for each, rule in self.debate.argument(*goals) if not rule and not is_obvious(each)
+            ]
+        if told:
+            lines.insert(0, sentence(f"you told me that {listed(told)}"))
+        contested = [
+            *(goal for goal in goals if self.debate.reached.get(goal) is None),
+            *(literal for literal, _ in steps),
+        ]
+        counters = {each.rule.name: each for literal in contested for each in self.debate.counters(literal)}
+        lines += [self.beaten(each) for each in list(counters.values())[: most // 2]]
+        return lines + [f"{counted(len(counters) - most // 2, 'more rule')} lost too."] * (len(counters) > most // 2)
+
+    def why_not(self, goal: Literal, depth: int = 0) -> list[str]:
+        """What became of each rule that could have concluded the literal, the closest first."""
+        outcomes: dict[str, list[Outcome]] = {}
+        for outcome in sorted(self.attempts(goal), key=lambda each: len(each.literals) * (each.fate is Fate.UNMET)):
+            outcomes.setdefault(outcome.rule.name, []).append(outcome)
+        lines, deeper = [], []
+        for branches in list(outcomes.values())[: MAX_RULES - depth]:
+            if branches[0].fate is not Fate.UNMET:
+                lines.append(self.beaten(branches[0]))
+                continue
+            unmet = [literal for each in branches[:MAX_RULES] for literal in self._telling(each.literals)]
+            reasons = listed(list(dict.fromkeys(map(self.failure, unmet))))
+            reasons = reasons or "one of its comparisons fails"
+            lines.append(sentence(f"{self.cite(branches[0].rule)} does not apply: {reasons}"))
+            deeper += [
+                each for each in unmet if not self.debate.holds(opposite(each)) and not variables(each.arguments)
+            ]
+        if len(outcomes) > MAX_RULES - depth:
+            lines.append(f"{counted(len(outcomes) - MAX_RULES + depth, 'more rule')} could not decide it either.")
+        for literal in list(dict.fromkeys(deeper))[:2] if depth < _MAX_DEPTH else ():
+            lines += self.why_not(literal, depth + 1)
+        return list(dict.fromkeys(lines))
+
+    def attempts(self, goal: Literal) -> Iterator[Outcome]:
+        """The fate of every piece of advice whose conclusion fits the goal."""
+        goals = [goal, in_mode(goal, SHOULD)] if mode_of(goal) == MAY else [goal]
+        for rule in (rule for rule in self.policy.rules if rule.name):
+            for each in goals:
+                binding = (
+                    match(rule.head._replace(test=None, positive=True), each._replace(test=None, positive=True))
+                    if each.test
+                    else match(rule.head, each)
+                )
+                if binding is None or (each.test and not rule.head.range.decides(each.range)):
+                    continue
+                instances = [
+                    one
+                    for one in self.debate.instance.concluding(substituted(rule.head, binding))
+                    if one.name == rule.name
+                ]
+                outcomes = [
+                    self.debate.outcome(one) for one in instances if one.body == rule.body or not rule.is_ground
+                ]
+                yield from outcomes or [self._unreached(rule, binding)]
+
+    def reason(self, literal: Literal) -> str:
+        """A condition that holds, with the value that makes it hold."""
+        if literal.test is None:
+            return self.say(literal)
+        return self._with_values(literal, literal) or self.say(literal)
+
+    def failure(self, literal: Literal) -> str:
+        """A condition that does not hold: false, with the value that makes it so, or not known."""
+        if literal.test is not None:
+            missing = [each for each in literal.quantities if each not in self.values.known]
+            if self.values.decides(literal) is False:
+                return self._with_values(-literal, literal) or self.say(-literal)
+            if missing:
+                self.speaker.introduced = set()
+                return f"I don't know {listed([self.speaker.quantity(each) for each in missing], 'or')}"
+            known = self.values.known[literal.arguments[0]][0]
+            if conversion(known.unit, literal.range.unit) is None:
+                stated = self.say(measure(literal.arguments[0], known))
+                return f"{stated}, which I cannot compare with {self.speaker.values(literal.range)}"
+        rivals = (opposite(literal), *self.debate.instance.opponents(literal))
+        if denial := next((each for each in rivals if self.debate.holds(each)), None):
+            return self.say(denial)
+        concluded = any(
+            rule.name
+            and rule.head.predicate == literal.predicate
+            and rule.head.positive == literal.positive
+            and match(rule.head, literal) is not None
+            for rule in self.policy.rules
+        )
+        said = self.say(literal)
+        return f"I could not conclude that {said}" if concluded else f"I don't know whether {said}"
+
+    def tree(self, goals: Sequence[Literal]) -> list[str]:
+        """The whole argument, indented, with the counter-arguments under the step that they attack."""
+        lines, seen = [], set()
+        todo: list[tuple[Literal, int]] = [(goal, 0) for goal in reversed(goals)]
+        while todo:
+            literal, depth = todo.pop()
+            rule, indent = self.debate.reached.get(literal), "  " * min(depth, 30)
+            source = (
+                "see above"
+                if rule and literal in seen
+                else "a fact"
+                if not rule
+                else f"rule {rule.name}"
+                if rule.name
+                else "by definition"
+            )
+            lines.append(f"{indent}{self.reason(literal)}  [{source}]")
+            if literal not in seen:
+                seen.add(literal)
+                lines += [
+                    f"{indent}  against: {self.say(each.rule.head)}  [rule {each.rule.name}, {self._fate(each)}]"
+                    for each in self.debate.counters(literal)
+                ]
+                todo += [(each, depth + 1) for each in reversed(rule.body if rule else ()) if not is_obvious(each)]
+        return lines
+
+    def premises(self, literals: Iterable[Literal]) -> str:
+        literals = list(literals)
+        said = {timed_event(each.arguments[0]) for each in literals if each.test}
+        return listed([self.reason(each) for each in literals if not is_obvious(each) and each not in said])
+
+    def _step(self, literal: Literal, rule: Rule) -> str:
+        premises = self.premises(rule.body)
+        start = f"{premises}, so {self.say(literal)}" if premises else self.say(literal)
+        return sentence(f"{start}, by {self.cite(rule)}")
+
+    def beaten(self, outcome: Outcome) -> str:
+        premises = self.premises(outcome.rule.body)
+        if outcome.fate is Fate.UNMET:
+            failures = listed([self.failure(each) for each in outcome.literals])
+            return sentence(f"{self.cite(outcome.rule)} would say otherwise, but {failures}")
+        start = f"{self.cite(outcome.rule)} applies{f' because {premises}' * bool(premises)}"
+        if outcome.fate in (Fate.EXCEPTED, Fate.DOUBTED):
+            start = f"{self.cite(outcome.rule)} would apply"
+        return sentence(f"{start}, but {self._fate(outcome)}")
+
+    def _fate(self, outcome: Outcome) -> str:
+        rival = outcome.rival
+        match outcome.fate:
+            case Fate.EXCEPTED:
+                return f"its exception holds: {self.premises(outcome.literals)}"
+            case Fate.DOUBTED:
+                doubted = listed([self.say(each) for each in outcome.literals])
+                return f"it is undecided whether {doubted}, which would be an exception"
+            case Fate.OVERRULED:
+                return f"you told me that {self.say(outcome.literals[0])}, and a fact beats any rule"
+            case Fate.DEFEATED if rival and rival.name:
+                return f"rule {rival.name} beats it: {self._priority(rival, outcome.rule)}"
+            case Fate.DEFEATED:
+                return self.say(outcome.literals[0])
+            case Fate.UNRESOLVED if rival and self.policy.priorities.prefers(rival, outcome.rule):
+                return f"{self.cite(rival)} would beat it, and I cannot settle whether that applies"
+            case Fate.UNRESOLVED if rival and rival.name == outcome.rule.name:
+                return f"by the same rule {self.say(rival.head)}, and the two conflict"
+            case Fate.UNRESOLVED if rival:
+                return f"it conflicts with {self.cite(rival)} and neither has priority"
+            case Fate.UNMET:
+                return "its conditions do not hold"
+        return "it is not settled"
+
+    def _priority(self, winner: Rule, loser: Rule) -> str:
+        if self.policy.priorities.is_stated(winner.name, loser.name):
+            return "you ranked it higher"
+        if not self.policy.priorities.prefers(winner, loser):
+            return "its own rivals are all defeated"
+        if not self.wording.quote(winner.name):
+            return "it has the higher priority"
+        return "it is locked" if (winner.rank or 0) > _LOCKED else "it came later"
+
+    def _with_values(self, holding: Literal, condition: Literal) -> str:
+        """ "The temperature is 24, which is not above 26"."""
+        known = [self.values.known.get(each) for each in holding.quantities]
+        stated = [
+            measure(quantity, ranges[0]) for quantity, ranges in zip(holding.quantities, known, strict=True) if ranges
+        ]
+        if len(stated) < len(known) or holding in stated:
+            return ""
+        values = listed([self.say(each) for each in stated])
+        if holding.predicate == DIFFERENCE:
+            return f"{self.say(holding)} ({values})"
+        if holding == condition and is_now(holding.arguments[0]) and " or " in self.speaker.values(condition.range):
+            return values
+        wanted = self.speaker.values(condition.range)
+        return f"{values} ({wanted})" if holding == condition else f"{values}, which is not {wanted}"
+
+    def _telling(self, unmet: Sequence[Literal]) -> list[Literal]:
+        """A false condition settles the matter, so the unknown ones beside it are left out."""
+        false = [
+            each
+            for each in unmet
+            if self.debate.holds(opposite(each)) or (each.test and self.values.decides(each) is False)
+        ]
+        return false or list(unmet)
+
+    def _unreached(self, rule: Rule, binding: Binding) -> Outcome:
+        """A rule that modus ponens never got to: bind its variables as far as what holds allows."""
+        kinds = [
+            each
+            for each in rule.body
+            if kind_named(each) and type(each.arguments[0]) is Variable and each.arguments[0] not in binding
+        ]
+        for literal in (*(each for each in rule.body if each not in kinds), *kinds):
+            pattern = substituted(literal, binding)
+            if variables(pattern.arguments) and not pattern.test:
+                for held in (*self.debate.context, *self.debate.reached):
+                    found = match(pattern, held if held.positive == pattern.positive else -held)
+                    if found and all(self._fits(substituted(each, binding | found)) for each in kinds):
+                        binding = binding | found
+                        break
+        body = [substituted(each, binding) for each in rule.body]
+        unmet = [each for each in body if not self.debate.holds(each) and not is_obvious(each)]
+        said_by_noun = [
+            each
+            for each in unmet
+            if each in kinds and any(each.arguments[0] in _inside(other) for other in unmet if other != each)
+        ]
+        return Outcome(
+            rule._replace(body=tuple(body)), Fate.UNMET, tuple(each for each in unmet if each not in said_by_noun)
+        )
+
+    def _fits(self, kind: Literal) -> bool:
+        return bool(variables(kind.arguments)) or self.debate.holds(kind)
+
+
+def explainer_for(policy: Policy, context: Iterable[Literal]) -> Explainer:
+    """For an English or a Prudens policy, outside a dialogue."""
+    wording = policy.wording
+    if not isinstance(wording, EnglishWording):
+        return Explainer(policy, policy.debate(context), Speaker({}, replying=True))
+    staged, prepared, _ = wording.stage(policy, context)
+    return Explainer(staged, staged.debate_in(prepared), wording.speaker(), policy)
+
+
+def explain_conclusions(policy: Policy, context: Iterable[Literal]) -> list[str]:
+    tell = explainer_for(policy, context)
+    return tell.why([literal for literal, rule in tell.debate.reached.items() if rule and rule.name], most=sys.maxsize)
+
+
+def explain_row(policy: Policy, form: Form, values: Mapping[str, Any]) -> list[str]:
+    """The argument for each conclusion of a row, and for each that stays open, why it does."""
+    speaker = policy.wording.speaker() if isinstance(policy.wording, EnglishWording) else Speaker({}, replying=True)
+    speaker.usage = {**speaker.usage, form.each or ROW: f"the {form.each or ROW}"}
+    tell = Explainer(form.policy, form.policy.debate(form.context(values)), speaker, policy)
+    lines = tell.why([literal for literal, rule in tell.debate.reached.items() if rule and rule.name], most=sys.maxsize)
+    for outcome in [each for each in form.outcomes if each.yes and not any(map(tell.debate.holds, each.yes + each.no))][
+        :MAX_STEPS
+    ]:
+        lines += [
+            f'"{outcome.name}" stays open.',
+            *(f"  {line}" for each in (outcome.yes[0], outcome.no[0]) for line in tell.why_not(each, 2)),
+        ]
+    return lines
+
+
+def _inside(literal: Literal) -> list[Term]:
+    return [
+        *literal.arguments,
+        *(inner for term in literal.arguments if type(term) is Compound for inner in term.arguments),
+    ]

@@ -1,0 +1,256 @@
+"""Answering a question from the grounded model."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from ...grammar.files.document import Document
+from ...grammar.files.situation import Situation
+from ...grammar.lexicon.entries import entry, lemma
+from ...grammar.meaning import implications
+from ...grammar.meaning.atoms import (
+    AMOUNT,
+    ANYTHING,
+    MAY,
+    ME,
+    MUST,
+    SHOULD,
+    SOMEONE,
+    YOU,
+    in_mode,
+    is_now,
+    kind_named,
+    mode_of,
+    template,
+    timed,
+)
+from ...grammar.meaning.sentences import Facts, Question
+from ...kb.engine.debate import Debate
+from ...kb.engine.inference_graph import InferenceGraph
+from ...kb.logic.context import Context
+from ...kb.logic.matching import substituted
+from ...kb.logic.ranges import Range
+from ...kb.logic.rules import Conjunction, Literal, Rule, Term, Variable, measure, subterms, variables
+
+NOTHING_ASKED = Question((), ())
+
+
+class Inquiry:
+    """One question, or none, put to one version of a policy in one situation."""
+
+    def __init__(self, document: Document, situation: Situation, question: Question = NOTHING_ASKED) -> None:
+        self.document, self.question, self.actual = document, question, situation
+        self.speaker = document.wording.speaker(situation.usage, question.usage)
+        self._spoken = {*document.wording.predicates, *(each.predicate for each in situation.literals)}
+        self._supposed = list(question.supposed)
+        yes, no = (
+            [tuple(map(self._nearest, branch)) for branch in branches] for branches in (question.yes, question.no)
+        )
+        self.situation = (
+            situation.adding(Facts(tuple(dict.fromkeys(self._supposed)), usage=question.usage), True)
+            if self._supposed
+            else situation
+        )
+        terms = subterms(term for branch in yes for literal in branch for term in literal.arguments)
+        mentioned = [
+            Literal(AMOUNT if type(term) is Range else ANYTHING, (term,)) for term in terms if not variables([term])
+        ]
+        given = [*self.situation.implied, *question.implied, *mentioned]
+        self.policy, self.context, rewrite = document.wording.stage(document.policy, self.situation.literals, given)
+        self.facts = [*map(rewrite, self.situation.literals)]
+        self.granted = [
+            each for each in map(rewrite, given) if each in self.context.literals and each not in self.facts
+        ]
+        """What the situation and the question take for granted."""
+        self._given = [*map(rewrite, (*given, *document.wording.given))]
+        self.yes, self.no = ([tuple(map(rewrite, branch)) for branch in branches] for branches in (yes, no))
+        self._add_event_times()
+
+    @cached_property
+    def debate(self) -> Debate:
+        return self.policy.debate_in(self.context)
+
+    @property
+    def is_about_advice(self) -> bool:
+        return all(self._is_spoken(each) for branch in self.yes for each in branch)
+
+    @cached_property
+    def conclusions(self) -> list[Literal]:
+        """What advice concludes, the facts and mere definitions aside."""
+        heads = dict.fromkeys(rule.head for rule in self.debate.instance.rules if rule.name)
+        return [head for head in heads if self.debate.reached.get(head) is not None]
+
+    @cached_property
+    def sources(self) -> dict[Literal, Literal]:
+        """Everything that counts as known, each with the supported literal that it comes from."""
+        held = sorted(self.debate.status.holds, key=lambda each: self.debate.instance.numbers.get(each, 0))
+        found = {each: each for each in (*self.context, *held)}
+        for literal in (*found, *self._given):
+            for each in (literal, *implications.implied(literal), *self._entailed(literal)):
+                if -each not in found:
+                    found.setdefault(each, literal)
+        return found
+
+    @cached_property
+    def verdict(self) -> tuple[bool | None, Conjunction]:
+        """The answer, and the ground literals of the question that give it."""
+        for answer, branches in ((True, self.yes), (False, self.no)):
+            if found := next(self.matches(branches), None):
+                return answer, found[0]
+        excused = [
+            tuple(in_mode(each, MUST, False) for each in branch)
+            for branch in self.yes
+            if all(mode_of(each) == SHOULD for each in branch)
+        ]
+        if found := next(self.matches(excused), None):
+            return False, found[0]
+        if len(self.yes) == 1 and not variables(term for each in self.yes[0] for term in each.arguments):
+            for literal in self.yes[0]:
+                rivals = [
+                    each for each in self.debate.instance.opponents(literal) if each in self.sources and each.positive
+                ]
+                if rivals and literal.positive:
+                    return False, (rivals[0],)
+        return None, ()
+
+    def matches(self, branches: Sequence[Conjunction]) -> Iterator[tuple[Conjunction, Term | None]]:
+        """The ways in which one of the branches is known, each with the thing that was asked for."""
+        asked = self.question.asked
+        for branch in branches:
+            options = [
+                branch,
+                *[
+                    parts
+                    for parts in [
+                        tuple(
+                            p
+                            for each in branch
+                            for p in (implications.components(each) if each.positive else None) or (each,)
+                        )
+                    ]
+                    if parts != branch
+                ],
+            ]
+            for body in options:
+                rule = Rule(
+                    "",
+                    body,
+                    Literal(
+                        "answer",
+                        (asked,) if asked in variables(t for each in body for t in each.arguments) and asked else (),
+                    ),
+                )
+                for each in [rule] if rule.is_ground else InferenceGraph([rule]).instances(self.sources):
+                    if all(map(self.knows, each.body)):
+                        yield each.body, next(iter(each.head.arguments), None)
+
+    def knows(self, literal: Literal) -> bool:
+        if literal.test is not None:
+            return bool(self.values.decides(literal))
+        parts = implications.components(-literal) if not literal.positive else None
+        return literal in self.sources or bool(parts and self.knows(-parts[1]))
+
+    @cached_property
+    def values(self) -> Context:
+        held = [each for each, source in self.sources.items() if each.test and each == source]
+        measured = {each.arguments[0] for each in held}
+        return implications.with_implied(
+            held, (each for each in self.sources if each.test and each.arguments[0] not in measured)
+        )
+
+    def _entailed(self, literal: Literal) -> Iterator[Literal]:
+        """What has to be done may be done, and what must not be done need not be."""
+        if mode_of(literal) == SHOULD:
+            yield in_mode(literal, MAY) if literal.positive else in_mode(literal, MUST, False)
+
+    def _nearest(self, literal: Literal) -> Literal:
+        """The literal in the form that the policy or the facts use: "Is the claim paid?" after "Pay the claim"."""
+        literal = self._with_known_amounts(literal)
+        parts = template(literal.predicate)
+        if parts is None or literal.test:
+            return literal
+        if parts.mode and self.question.agentless:
+            agents = {
+                rule.head.arguments[0] for rule in self.document.policy.rules if _plain(rule.head) == _plain(literal)
+            }
+            if agents and YOU not in agents and SOMEONE not in agents:
+                return literal._replace(arguments=(Variable("someone"), *literal.arguments[1:]))
+        if self._is_spoken(literal):
+            return literal
+        subject, rest = literal.arguments[0], literal.arguments[1:]
+        if not parts.mode and subject in (SOMEONE, YOU) and parts.verb != "be":
+            action = Literal(str(parts._replace(mode=SHOULD, perfect=False)), (YOU, *rest), literal.positive)
+            if self._is_spoken(action):
+                return action
+        if parts.mode and (subject == YOU or self.question.usage.get(literal.predicate) == "can"):
+            state = Literal(
+                str(parts._replace(mode="")), (SOMEONE if subject == YOU and rest else subject, *rest), literal.positive
+            )
+            if any(rule.head.predicate == state.predicate for rule in self.document.policy.rules) or (
+                subject != YOU and state in self.actual.literals and state.positive
+            ):
+                return state
+        if (
+            parts.mode
+            and subject == YOU
+            and not parts.rest
+            and self._is_spoken(longer := Literal(literal.predicate + " _", (YOU, ME), literal.positive))
+        ):
+            return longer
+        if (
+            parts.mode
+            and rest == (ME,)
+            and self._is_spoken(shorter := Literal(literal.predicate[:-2], (subject,), literal.positive))
+        ):
+            return shorter
+        # "Should you greet Ann at the door?" after "Greet guests at the door", read as the guests at the door.
+        if len(rest) > 1 and parts.rest[-3::2] == ("_", "_") and f"_ be {parts.rest[-2]} _" in self._spoken:
+            shorter = Literal(str(parts._replace(rest=parts.rest[:-2])), literal.arguments[:-1], literal.positive)
+            if self._is_spoken(shorter):
+                self._supposed.append(Literal(f"_ be {parts.rest[-2]} _", rest[-2:]))
+                return shorter
+        return literal
+
+    def _is_spoken(self, literal: Literal) -> bool:
+        if not mode_of(literal):
+            return literal.predicate in self._spoken or any(
+                literal.atom in implications.implied(each) for each in self.actual.literals
+            )
+        return any(in_mode(literal, mode).predicate in self._spoken for mode in (SHOULD, MAY, MUST))
+
+    def _with_known_amounts(self, literal: Literal) -> Literal:
+        """ "Set it to 20" and "set it to 20 degrees" name one amount."""
+        asked = [term for term in literal.arguments if type(term) is Range]
+        known = [each.arguments[0] for each in self.document.wording.given if each.predicate == AMOUNT] if asked else []
+        return substituted(
+            literal,
+            {
+                one: other
+                for one in asked
+                for other in known
+                if type(other) is Range and one not in known and one.to(other.unit) == other
+            },
+        )
+
+    def _add_event_times(self) -> None:
+        """Of a stated event, "Does it leave at noon?" asks when it leaves, and supposes nothing about the clock."""
+        stamps = [each for each in self.question.inline if each.test and is_now(each.arguments[0])]
+        if len(self.yes) == 1 and stamps and (event := self.yes[0][-1]) in self.actual.literals and not event.test:
+            asked = [measure(timed(event, each.range.unit), each.range) for each in stamps]
+            now = Context(each for each in self.actual.literals if each.test)
+            if any(now.decides(each) is not None for each in asked) or not all(map(now.decides, stamps)):
+                self.yes, self.no = [(*self.yes[0], *asked)], [*self.no, *((-each,) for each in asked)]
+
+
+def _plain(literal: Literal) -> str:
+    parts = template(literal.predicate)
+    return str(parts._replace(mode="")) if parts and parts.mode else ""
+
+
+def is_obvious(literal: Literal) -> bool:
+    """Whether the literal goes without saying, as that the email is an email."""
+    if literal.predicate in (ANYTHING, AMOUNT) or (literal.test and type(literal.arguments[0]) is Range):
+        return True
+    name = kind_named(literal)
+    term = literal.arguments[0] if name and literal.positive else None
+    own = term if type(term) is str else getattr(term, "functor", "")
+    return bool(own) and set(map(lemma, name.split())) <= {lemma(entry(word).singular) for word in own.split()}

@@ -1,0 +1,1 @@
+"""What a server keeps for its clients, and what it shows them."""

@@ -1,0 +1,263 @@
+"""Reading a base from its file. docs/revision.md lists the sentences."""
+
+import hashlib
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from ...kb.errors import AdviseeError, FileProblem, NotUnderstood, on_line
+from ...kb.files import StrPath, read_text
+from ...kb.revision.base import Base, Options, Withdrawal
+from ...kb.revision.class_rules import Rule
+from ...kb.revision.features import Vocabulary, unknown
+from ...kb.revision.formulas import Formula
+from ...kb.revision.points import Table
+from ...kb.revision.settings import setting_named
+from .conditions import Lexicon, lexicon_of
+from .declarations import Statement, read_share, read_statement
+from .rule_reader import read_formula, read_rule, sentence_of
+from .tokens import Names, Phrases, Sentence
+
+FORMAT = 1
+FORMAT_LINE = re.compile(r"# Advisee base, format (\d{1,9})")
+OPTIONS = ("setting", "tau", "retrain_at")
+
+_NOTES = Phrases({key: key for key in ("data", "explanation", "feedback", "protected", "precision", "backed by")})
+_WITHDRAWN = Phrases({"rows labelled": True})
+_NO_LONGER = Phrases({"no longer count where": True})
+
+
+class Line(NamedTuple):
+    """A line of the file, and what it said when it was read."""
+
+    text: str
+    comment: str = ""
+    statement: Statement | None = None
+    numbered: bool = False
+
+
+def load_base(path: StrPath) -> Base:
+    """The base in a file, with the table that it names."""
+    base = parse_base(read_text(path), path)
+    refuse_policy(base, path)
+    for rule in base.rules if base.table else ():
+        base.rows_of(rule)  # Every revision needs these, so the first is no slower than the rest.
+    return base
+
+
+def refuse_policy(base: Base, path: StrPath | None) -> None:
+    if not base.vocabulary.classes:
+        raise _no_classes(path)
+
+
+def _no_classes(path: StrPath | None) -> NotUnderstood:
+    remedy = 'A base needs a line such as "The class is one of keep, sell."'
+    return NotUnderstood(f"{path or 'The base'} declares no classes.", remedy)
+
+
+def parse_base(text: str, path: StrPath | None = None) -> Base:
+    """The base in a text. Its table is looked for beside `path`, or else in the working folder."""
+    texts = text.removeprefix("\ufeff").removesuffix("\n").split("\n") if text else []
+    file, lines = None if path is None else str(path), []
+    declared = _Declared()
+    for number, line in enumerate(texts, 1):
+        with on_line(line, number, file):
+            lines.append(_declaring(line))
+            declared.add(lines[-1].statement, number)
+    vocabulary, options = declared.vocabulary(lines, file), declared.options(lines, file)
+    table = table_path = None
+    if found := declared.get(("data", None)):
+        table_path = Path(path or "base").absolute().parent / found[0].value
+        lines[found[1] - 1] = lines[found[1] - 1]._replace(statement=Statement("data", None, table_path))
+        if vocabulary.classes:
+            table = _load_table(table_path, vocabulary)
+
+    lexicon, groups = lexicon_of(vocabulary), {}
+    waiting = [(at, line) for at, line in enumerate(lines) if line.statement and line.statement.topic == "later"]
+    for at, line in sorted(waiting, key=lambda item: item[1].statement.name):  # pyright: ignore[reportOptionalMemberAccess]
+        with on_line(line.text, at + 1, file):
+            if not vocabulary.classes:
+                raise _no_classes(None)
+            if "group" in line.text.casefold():
+                lines[at] = _ruling(line.text, lexicon, table, groups)
+            else:
+                lines[at] = _plain_ruling(line.text, lexicon, table)
+            if (statement := lines[at].statement) and statement.topic == "group":
+                groups[statement.name] = statement.value
+            if statement and lines[at].numbered:
+                declared.add(statement._replace(topic="rule") if statement.topic == "dropped" else statement, at + 1)
+
+    last = _number(lines, {name for topic, name in declared if topic == "rule"})
+    said = [line.statement for line in lines if line.statement]
+    rules, withdrawn, proposals = (
+        tuple(each.value for each in said if each.topic == topic) for topic in ("rule", "withdrawn", "proposal")
+    )
+    return Base(vocabulary, rules, table, table_path, withdrawn, proposals, options, last, tuple(lines))
+
+
+class _Declared(dict[tuple[str, object], tuple[Statement, int]]):
+    """Statements by what they are about, each with its line number."""
+
+    def add(self, statement: Statement | None, line: int) -> None:
+        if statement is not None and statement.topic != "later":
+            first, where = self.setdefault(statement[:2], (statement, line))
+            if where != line and (first != statement or statement.topic in ("rule", "group")):
+                what = " ".join(str(part) for part in statement[:2] if part is not None).removesuffix("_at")
+                raise AdviseeError(f"Line {where} already gives the {what}.".replace("the rule", "rule"), "Keep one.")
+
+    def vocabulary(self, lines: list[Line], file: str | None) -> Vocabulary:
+        classes = self.get(("classes", None))
+        vocabulary = Vocabulary(
+            tuple(statement.value for statement, _ in self.values() if statement.topic == "feature"),
+            classes[0].value if classes else (),
+        )
+        names, sensitive = Names(feature.name for feature in vocabulary.features), set()
+        for at, line in enumerate(lines):
+            if line.statement and line.statement.topic == "sensitive":
+                with on_line(line.text, at + 1, file):
+                    sensitive.add(name := declared_name(line.statement.name, names))
+                lines[at] = line._replace(statement=Statement("sensitive", name, True))
+        return replace(vocabulary, sensitive=frozenset(sensitive))
+
+    def options(self, lines: list[Line], file: str | None) -> Options:
+        options = Options()
+        for topic in OPTIONS:
+            if found := self.get((topic, None)):
+                with on_line(lines[found[1] - 1].text, found[1], file):
+                    options = replace(options, **{topic: found[0].value})
+        return options
+
+
+def declared_name(typed: str, features: Names) -> str:
+    found = [typed] if typed in features.names else features.get(Names.key(typed))
+    if not found:
+        raise unknown(typed, "a feature", features.names)
+    return found[0]
+
+
+@lru_cache(maxsize=65_536)
+def _declaring(text: str) -> Line:
+    """The line, read if it can be without the declarations. Groups are to be read first, in order."""
+    if (version := FORMAT_LINE.match(text)) and int(version[1]) > FORMAT:
+        raise FileProblem(f"The base is in format {version[1]}, which is newer than this Advisee.", "Upgrade Advisee.")
+    if text.startswith(("If ", "Rule ")) and not re.match(r"Rule \D", text):  # Most lines; they are split only once.
+        return Line(text, statement=Statement("later", float("inf"), None))
+    sentence = sentence_of(text)
+    if not sentence.keys:
+        return Line(text)
+    statement = read_statement(sentence)
+    if statement is None:
+        order = sentence.number() if sentence.skip("group") else None
+        statement = Statement("later", float("inf") if order is None else order, None)
+    elif statement.topic == "setting":
+        statement = statement._replace(value=setting_named(statement.value))
+    return Line(text, sentence.comment, statement)
+
+
+@lru_cache(maxsize=65_536)
+def _plain_ruling(text: str, lexicon: Lexicon, table: Table | None) -> Line:
+    """Remembered, because a dialogue reads its base again after each change."""
+    return _ruling(text, lexicon, table, {})
+
+
+def _ruling(text: str, lexicon: Lexicon, table: Table | None, groups: Mapping[int, Formula]) -> Line:
+    sentence = sentence_of(text)
+    opening, number = sentence.keys[0], None
+    if opening in ("rule", "group") and re.fullmatch(r"0*[1-9]\d{0,8}", "".join(sentence.keys[1:2])):
+        sentence.at, number = 2, int(sentence.keys[1])
+    if number and opening == "group":
+        sentence.at += 2 * (sentence.keys[2:4] == ["is", "where"])
+        statement = Statement("group", number, read_formula(sentence, lexicon, table, groups))
+    elif number and sentence.keys[2:] == ["was", "dropped"]:
+        statement = Statement("dropped", number, None)
+    elif sentence.take(_WITHDRAWN):
+        classes = set()
+        while name := sentence.name(lexicon.values[lexicon.label]):
+            classes.add(name)
+            sentence.skip(",", "or")
+        if not sentence.take(_NO_LONGER):
+            raise sentence.placed(unknown(sentence.peek(), "a class", lexicon.vocabulary.classes))
+        withdrawal = Withdrawal(read_formula(sentence, lexicon, table, groups), frozenset(classes))
+        statement = Statement("withdrawn", withdrawal, withdrawal)
+    else:
+        proposal = not number and sentence.keys[:1] == ["proposal"] and sentence.keys[1:2] in (["("], [":"])
+        sentence.at += proposal
+        notes = _notes(sentence) if number or proposal else {}
+        body, head = read_rule(sentence, lexicon, table, groups)
+        rule = Rule(body, head, **{"kind": usual_kind(body, head, lexicon.vocabulary), **notes}, number=number)  # pyright: ignore[reportArgumentType]
+        statement = Statement("rule", number, rule)
+        if proposal:
+            statement = Statement("proposal", (body, head), replace(rule, kind="feedback"))
+    return Line(text, sentence.comment, statement, number is not None)
+
+
+def usual_kind(body: Formula, head: frozenset[str], vocabulary: Vocabulary) -> str:
+    """Definition 7: an instance rule is data unless its line says otherwise."""
+    is_instance = len(head) == 1 and len(vocabulary.features) > 1 and vocabulary.is_instance(body)
+    return "data" if is_instance else "explanation"
+
+
+def _notes(sentence: Sentence) -> dict[str, object]:
+    """What stands between "Rule 3" and the colon: (feedback, backed by Ann and Bob, protected, precision 0.9)."""
+    notes: dict[str, object] = {}
+    noted = sentence.skip("(")
+    while noted and not sentence.skip(")"):
+        note = sentence.take(_NOTES)
+        if note is None:
+            raise sentence.placed(unknown(sentence.peek(), "a note on a rule", _NOTES))
+        if note == "backed by":
+            backers = []
+            while not backers or sentence.skip("and"):
+                start = sentence.at
+                while sentence.peek() not in ("and", ",", ")", ""):
+                    sentence.at += 1
+                backers.append(sentence.words(start, sentence.at))
+            notes["backers"] = tuple(dict.fromkeys(filter(None, backers)))
+        elif note in ("protected", "precision"):
+            notes[note] = note == "protected" or read_share(sentence)
+        else:
+            notes["kind"] = note
+        sentence.skip(",")
+    sentence.skip(":", ".")
+    return notes
+
+
+def next_number(previous: int, taken: set[int]) -> int:
+    """The number of a rule whose line gives none: the first free one after that of the rule before."""
+    number = previous + 1
+    while number in taken:
+        number += 1
+    taken.add(number)
+    return number
+
+
+def _number(lines: list[Line], taken: set) -> int:
+    previous = 0
+    for at, line in enumerate(lines):
+        if line.statement and line.statement.topic in ("rule", "dropped"):
+            previous = line.statement.name or next_number(previous, taken)
+            if not line.numbered:
+                rule = replace(line.statement.value, number=previous)
+                lines[at] = line._replace(statement=Statement("rule", previous, rule))
+    return max(taken, default=0)
+
+
+def _load_table(path: Path, vocabulary: Vocabulary) -> Table:
+    digest = b""
+    with suppress(OSError):  # Reading it as a table says what is wrong.
+        if path.is_file():
+            with path.open("rb") as file:
+                digest = hashlib.file_digest(file, "sha256").digest()
+    return _table(path, replace(vocabulary, sensitive=frozenset()), digest)
+
+
+@lru_cache(maxsize=2)
+def _table(path: Path, vocabulary: Vocabulary, digest: bytes) -> Table:
+    from ...kb.revision.point_frames import read_data
+    from ...kb.tables import open_table
+
+    return read_data(open_table(path).read(skip_empty_rows=True), vocabulary)

@@ -1,1 +1,0 @@
-"""Controlled English: sentences to rules, facts and questions, and back."""

@@ -1,0 +1,1 @@
+"""Whole texts: policies in English, Prudens and ASP, and lists of facts."""

@@ -1,0 +1,45 @@
+"""Opening a policy or reading a context, in whichever language it is written."""
+
+import re
+from pathlib import Path
+
+from ...kb.engine.policy import Policy
+from ...kb.errors import FileProblem
+from ...kb.files import StrPath, read_text
+from ...kb.logic.context import Context
+from ...kb.support.collector import collection_paused
+from .. import prudens
+
+_WORDS_IN_A_ROW = re.compile(r"[\w'’][ \t]+[\w$€£]|[^\W\d]\s*[.!](\s|$)|\w-[a-z]\w*\s*(;|$)")
+
+
+@collection_paused()
+def load_policy(path: StrPath, bind: prudens.Bindings | None = None) -> Policy:
+    """Open an English policy (.advice) or a Prudens one. `bind` gives a meaning to each Prudens `?predicate`."""
+    policy = _read_policy(read_text(path), path, bind)
+    policy.is_draft = False  # A program's first call pays for compiling, and all later ones take the same time.
+    return policy
+
+
+def _read_policy(text: str, path: StrPath, bind: prudens.Bindings | None) -> Policy:
+    if Path(path).suffix.lower() == ".prudens" or prudens.is_prudens(text):
+        return prudens.read_policy(text, str(path), bind)
+    from ..bases.detect import is_base
+    from .document import Document
+
+    if is_base(text):
+        raise FileProblem(
+            f"{path} is a base of rules about classes, not a policy.", "Use it with decide, revise, postulates or chat."
+        )
+
+    return Document(text, path).policy
+
+
+@collection_paused()
+def parse_context(text: str, file: str | None = None) -> Context:
+    """Read facts, as literals (`call; -busy`) or in English ("My boss is calling. It is 3 pm.")."""
+    if not _WORDS_IN_A_ROW.search(prudens.COMMENT.sub("", text)):
+        return prudens.read_context(text, file)
+    from .situation import read_context
+
+    return read_context(text, file)

@@ -1,0 +1,204 @@
+"""The facts of one situation, as the user stated them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from ...kb.errors import AdviseeError, Contradiction, NotUnderstood, Place, on_line
+from ...kb.logic.context import Context
+from ...kb.logic.rules import MEASURE, Literal, Term
+from ..lexicon.tokens import sentences, tidy
+from ..meaning.atoms import MAY, Usage, mode_of, opposite
+from ..meaning.implications import comparable, implied
+from ..meaning.reader import read_sentence
+from ..meaning.scope import Use
+from ..meaning.sentences import Facts, Hints
+from ..write.phrasing import sentence
+from ..write.speaker import Speaker
+from ..write.writer import write_facts
+from .content_words import words_of
+from .statements import without_comment
+
+_Index = dict[tuple[Term, ...], tuple[Literal, ...]]
+"""Facts by the arguments that they have, or that something which they imply has."""
+
+
+@dataclass(frozen=True)
+class Situation:
+    statements: tuple[Facts, ...] = ()
+
+    @cached_property
+    def literals(self) -> list[Literal]:
+        return list(dict.fromkeys(literal for each in self.statements for literal in each.literals))
+
+    @cached_property
+    def implied(self) -> list[Literal]:
+        return [literal for each in self.statements for literal in each.implied]
+
+    @cached_property
+    def usage(self) -> Usage:
+        return {key: value for each in reversed(self.statements) for key, value in each.usage.items()}
+
+    @cached_property
+    def names(self) -> Usage:
+        return _names(self.usage)
+
+    @cached_property
+    def predicates(self) -> set[str]:
+        return {each.predicate for each in self.literals}
+
+    @cached_property
+    def words(self) -> set[str]:
+        return set().union(*map(words_of, self.literals))
+
+    def __contains__(self, literal: Literal) -> bool:
+        return literal in self._about.get(literal.arguments, ())
+
+    @cached_property
+    def _about(self) -> _Index:
+        return _indexed({}, self.literals)
+
+    def contradicted_by(self, literal: Literal) -> Iterator[Literal]:
+        return (each for each in self._near(literal) if contradicts(literal, each))
+
+    def _near(self, literal: Literal) -> Iterable[Literal]:
+        """The facts that could contradict this one or give it another value."""
+        return dict.fromkeys(each for key in _subjects(literal) for each in self._about.get(key, ()))
+
+    def adding(self, facts: Facts, replacing: bool = False) -> "Situation":
+        """With `replacing`, new facts take the place of those that they contradict or give another value."""
+        for one in facts.literals:
+            if any(contradicts(one, other) for other in facts.literals):
+                raise Contradiction("This sentence contradicts itself.", "Keep one of the two facts.")
+        old = [each for literal in facts.literals for each in self.contradicted_by(literal)]
+        if old and not replacing:
+            said = Speaker(self.usage, replying=True).clause(old[0])
+            raise Contradiction(
+                f"That contradicts what you told me: {said}.",
+                'To replace it, begin with "Actually,". Or say "New situation."',
+            )
+        old += [each for new in facts.literals for each in self._near(new) if replacing and _same_quantity(each, new)]
+        old += [each for each in facts.literals if each in self]
+        return self.without(old)._extended(facts)
+
+    def _extended(self, facts: Facts) -> "Situation":
+        """With facts that are all new. What is known is carried over, not worked out again."""
+        after, new = Situation((*self.statements, facts)), list(dict.fromkeys(facts.literals))
+        vars(after).update(
+            literals=self.literals + new,
+            usage=facts.usage | self.usage,
+            names=self.names | {key: shown for key, shown in _names(facts.usage).items() if key not in self.usage},
+            predicates=self.predicates | {each.predicate for each in new},
+            words=self.words.union(*map(words_of, new)),
+            _about=_indexed(self._about.copy(), new),
+        )
+        return after
+
+    def without(self, unwanted: Iterable[Literal]) -> "Situation":
+        gone = set(unwanted)
+        if not gone:
+            return self
+        kept = (
+            replace(each, literals=tuple(lit for lit in each.literals if lit not in gone))
+            if gone.intersection(each.literals)
+            else each
+            for each in self.statements
+        )
+        return Situation(tuple(each for each in kept if each.literals))
+
+    def sentences(self) -> list[str]:
+        """The facts in English that can be read back."""
+        return [text for each in self.statements for text in saved_form(each)]
+
+
+def _names(usage: Usage) -> Usage:
+    return {key: shown for key, shown in usage.items() if shown.lower() == key != shown}
+
+
+def _subjects(literal: Literal) -> Iterable[tuple[Term, ...]]:
+    return dict.fromkeys(each.arguments for each in (literal, *implied(literal)))
+
+
+def _indexed(index: _Index, literals: Iterable[Literal]) -> _Index:
+    added = defaultdict(list)
+    for literal in literals:
+        for key in _subjects(literal):
+            added[key].append(literal)
+    index.update({key: (*index.get(key, ()), *found) for key, found in added.items()})
+    return index
+
+
+def saved_form(facts: Facts) -> list[str]:
+    written = [
+        sentence(clause) if " " in clause.removeprefix("not ") else clause + "."
+        for clause in write_facts(facts.literals, facts.usage)
+    ]
+    try:
+        read = [read_facts(text) for text in written]
+        if {*facts.literals} == {lit for each in read for lit in each.literals} and {*facts.implied} <= {
+            lit for each in read for lit in each.implied
+        }:
+            return written
+        return [facts.typed] if facts.typed and read_facts(facts.typed).literals == facts.literals else written
+    except AdviseeError:
+        return [facts.typed] if facts.typed else written
+
+
+def contradicts(one: Literal, other: Literal) -> bool:
+    if one.predicate == MEASURE == other.predicate:
+        ours, theirs = (one, *implied(one)), (other, *implied(other))
+        return any(
+            _same_quantity(a, b) and a.range.decides(b.range) is False
+            for a in ours
+            for b in theirs
+            if a is one or b is other
+        )
+    if one.positive == other.positive:
+        return False
+    positive, negative = (one, other) if one.positive else (other, one)
+    return any(
+        negative in (-each, opposite(each) if mode_of(each) == MAY else None) for each in (positive, *implied(positive))
+    )
+
+
+def _same_quantity(one: Literal, other: Literal) -> bool:
+    return (
+        one.predicate == MEASURE == other.predicate
+        and one.arguments == other.arguments
+        and comparable(one.range, other.range)
+    )
+
+
+def read_facts(text: str, hints: Hints | None = None) -> Facts:
+    found = read_sentence(text, (hints or Hints())._replace(use=Use.FACT))
+    if not isinstance(found, Facts):
+        raise NotUnderstood("This is not a fact.", 'State it like "My boss is calling."', Place(text, 1, len(text)))
+    return found
+
+
+def read_situation(text: str, file: str | None = None) -> Situation:
+    """Facts, separated by full stops, semicolons or lines."""
+    statements, hints = [], Hints()
+    for number, line in enumerate(text.split("\n"), 1):
+        for part in without_comment(tidy(line)).split(";"):
+            for each in sentences(part.strip()):
+                try:
+                    statements.append(read_facts(each, hints))
+                except AdviseeError:
+                    if file is None:
+                        raise
+                    with on_line(line, number, file):
+                        raise
+                hints = Hints(recent=statements[-1].topics)
+    return Situation(tuple(statements))
+
+
+def read_context(text: str, file: str | None = None) -> Context:
+    situation = read_situation(text, file)
+    stated = set(situation.literals)
+    try:
+        return Context([*situation.literals, *(each for each in situation.implied if -each not in stated)])
+    except Contradiction as error:
+        said = Speaker(situation.usage).clause(error.literal) if error.literal else ""
+        raise Contradiction(f'"{sentence(said)}" contradicts another of the facts.', "Keep one of them.") from None

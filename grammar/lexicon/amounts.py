@@ -1,0 +1,354 @@
+"""Numbers with their units and comparisons: "no more than $1,200.50", "between 2 and 3 hours", "65 or older"."""
+
+import re
+from fractions import Fraction
+from typing import NamedTuple
+
+from ...kb.errors import NotUnderstood
+from ...kb.logic.ranges import BELOW, LOWEST, Range
+from ...kb.logic.units import COUNT, Number, conversion, decimal, exact
+from .entries import base_adjective, pluralised
+
+# Each unit by its name in kb.units: how it is written for one and for many, then its other spellings.
+_UNITS = {
+    "USD": "dollar|dollars|usd|bucks|us dollars",
+    "EUR": "euro|euros|eur",
+    "GBP": "gbp|gbp|quid|pounds sterling",
+    "JPY": "yen|yen|jpy",
+    "INR": "rupee|rupees|inr",
+    "CHF": "CHF|CHF|francs|franc",
+    "CAD": "CAD|CAD",
+    "AUD": "AUD|AUD",
+    "CNY": "yuan|yuan|cny",
+    "cent": "cent|cents",
+    "penny": "penny|pence|p",
+    "pound": "pound|pounds",
+    "percent": "%|%|percent|per cent|pct",
+    "degree": "degree|degrees|°|deg",
+    "degC": "°C|°C|c|celsius|centigrade|degrees celsius|degrees c|degree celsius|degrees centigrade|° c|ºc|℃",
+    "degF": "°F|°F|f|fahrenheit|degrees fahrenheit|degrees f|degree fahrenheit|° f|ºf|℉",
+    "kg": "kg|kg|kgs|kilo|kilos|kilogram|kilograms|kilogramme|kilogrammes",
+    "g": "g|g|gram|grams|gramme|grammes",
+    "mg": "mg|mg|milligram|milligrams",
+    "microgram": "mcg|mcg|µg|microgram|micrograms",
+    "lb": "lb|lb|lbs",
+    "oz": "oz|oz|ounce|ounces",
+    "tonne": "tonne|tonnes",
+    "km": "km|km|kms|kilometre|kilometres|kilometer|kilometers",
+    "m": "m|m|metre|metres|meter|meters",
+    "cm": "cm|cm|centimetre|centimetres|centimeter|centimeters",
+    "mm": "mm|mm|millimetre|millimetres|millimeter|millimeters",
+    "mile": "mile|miles|mi",
+    "yard": "yard|yards|yd",
+    "foot": "foot|feet|ft",
+    "inch": "inch|inches",
+    "m**2": "square metre|square metres|square meter|square meters|m2|m²|sqm",
+    "ft**2": "square foot|square feet|sq ft",
+    "hectare": "hectare|hectares|ha",
+    "acre": "acre|acres",
+    "liter": "litre|litres|l|liter|liters",
+    "ml": "ml|ml|millilitre|millilitres|milliliter|milliliters",
+    "gallon": "gallon|gallons",
+    "ms": "ms|ms|millisecond|milliseconds",
+    "second": "second|seconds|s|sec|secs",
+    "minute": "minute|minutes|min|mins",
+    "hour": "hour|hours|h|hr|hrs",
+    "day": "day|days",
+    "week": "week|weeks",
+    "month": "month|months",
+    "year": "year|years|yr|yrs",
+    "km/h": "km/h|km/h|kph|kmh|km per hour|km an hour|kilometres per hour|kilometers per hour|kilometres an hour",
+    "mph": "mph|mph|miles per hour|miles an hour",
+    "m/s": "m/s|m/s|metres per second|meters per second",
+    "knot": "knot|knots|kt",
+    "byte": "byte|bytes",
+    "kB": "kB|kB|kilobyte|kilobytes",
+    "MB": "MB|MB|megabyte|megabytes",
+    "GB": "GB|GB|gigabyte|gigabytes",
+    "TB": "TB|TB|terabyte|terabytes",
+    "KiB": "KiB|KiB",
+    "MiB": "MiB|MiB",
+    "GiB": "GiB|GiB",
+    "Mbit/s": "Mbps|Mbps",
+    "Gbit/s": "Gbps|Gbps",
+    "W": "W|W|watt|watts",
+    "kW": "kW|kW|kilowatt|kilowatts",
+    "Wh": "Wh|Wh",
+    "kWh": "kWh|kWh",
+    "V": "V|V|volt|volts",
+    "ampere": "amp|amps",
+    "kcal": "kcal|kcal|calorie|calories",
+    "bar": "bar|bar",
+    "psi": "psi|psi",
+    "kPa": "kPa|kPa",
+    "hPa": "hPa|hPa",
+    "mmHg": "mmHg|mmHg",
+    "Hz": "Hz|Hz|hertz",
+    "rpm": "rpm|rpm",
+    "ppm": "ppm|ppm",
+    "beats": "bpm|bpm|beats per minute",
+    "decibels": "dB|dB|decibel|decibels",
+    "lux": "lux|lux",
+}
+_SPELLINGS = {spelling.lower(): unit for unit, spellings in _UNITS.items() for spelling in spellings.split("|")}
+_SIGNS = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY", "₹": "INR"}
+_SIGN_OF = {unit: sign for sign, unit in _SIGNS.items()}
+
+_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
+_NUMERALS = {word: value for value, word in enumerate(f"{_SMALL} seventeen eighteen nineteen".split())} | {
+    word: 10 * tens
+    for tens, word in enumerate(["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"], 2)
+}
+_MULTIPLES = {"dozen": 12, "hundred": 100, "thousand": 1000, "k": 1000, "million": 10**6, "billion": 10**9}
+
+_RELATIONS = {
+    ">": "more than|greater than|higher than|over|above|in excess of|exceeding|beyond|>",
+    "<": "less than|fewer than|lower than|under|below|<",
+    ">=": "at least|a minimum of|at or above|at or over|>=|≥",
+    "<=": "at most|up to|up to and including|a maximum of|within|at or below|at or under|<=|≤",
+    "=": "exactly|equal to|the same as|==|=",
+}
+_RELATION_OF = {words: relation for relation, all_words in _RELATIONS.items() for words in all_words.split("|")}
+_OPPOSITE = {">": "<=", "<": ">=", ">=": "<", "<=": ">"}
+RELATION_WORDS = {">": "above", "<": "below", ">=": "at least", "<=": "at most", "=": "exactly"}
+
+# An adjective names what is measured ("" leaves that to the unit) and which way is more.
+_ADJECTIVES = {
+    "old": ("age", ">"),
+    "young": ("age", "<"),
+    "heavy": ("weight", ">"),
+    "light": ("weight", "<"),
+    "long": ("length", ">"),
+    "short": ("length", "<"),
+    "tall": ("height", ">"),
+    "wide": ("width", ">"),
+    "narrow": ("width", "<"),
+    "deep": ("depth", ">"),
+    "shallow": ("depth", "<"),
+    "thick": ("thickness", ">"),
+    "thin": ("thickness", "<"),
+    "cheap": ("cost", "<"),
+    **dict.fromkeys(["large", "big", "high", "great", "fast", "hot", "warm", "far", "loud", "strong"], ("", ">")),
+    **dict.fromkeys(["small", "low", "slow", "cold", "cool", "close", "quiet", "few"], ("", "<")),
+}
+
+
+def one_of(options: object) -> str:
+    """A pattern for any of the given strings, the longest first."""
+    return "(?:" + "|".join(map(re.escape, sorted(options, key=len, reverse=True))) + ")"  # pyright: ignore
+
+
+_END = r"(?![\w/'’]|-\w)"
+_NUMERAL, _MULTIPLE = one_of(_NUMERALS), one_of(_MULTIPLES.keys() - {"k"})
+_NUMBER = (
+    r"\d+/[1-9]\d?(?!\d)|\d+(?:[.,]\d+|[ \u00a0\u202f]\d{3}(?![\d:]))*|\.\d+"
+    rf"|(?:{_NUMERAL}|a(?= {_MULTIPLE}))(?:[ -](?:{_NUMERAL}|{_MULTIPLE}(?: and(?= {_NUMERAL}))?)\b)*\b"
+)
+_QUANTITY = re.compile(
+    r"(?P<minus>[-−]|minus )?(?:(?P<sign>[$€£¥₹]) ?|(?P<code>usd|eur|gbp|chf) ?)?(?P<late_minus>[-−])?"
+    rf"(?P<number>{_NUMBER})"
+    rf"(?P<half> and a half)?(?: ?(?P<multiple>k|{_MULTIPLE})\b)?(?P<plus>\+)?"
+    rf"(?:[ -]?(?:(?P<unit>{one_of(_SPELLINGS)})|(?P<late_sign>[$€£¥₹]))(?![\w/'’]))?"
+    rf"(?:(?P<old>[ -]olds?| of age)\b)?{_END}"
+)
+_PARTS = {"half ": Fraction(1, 2), "a quarter of ": Fraction(1, 4), "three quarters of ": Fraction(3, 4)}
+_ONE_UNIT = re.compile(
+    rf"(?P<half>{'|'.join(_PARTS)})?an? "
+    rf"(?P<unit>second|minute|hour|day|week|month|year|mile|kilo|litre|metre){_END}"
+)
+_COMPARISON = re.compile(
+    rf"(?P<no>no )?(?:(?P<words>{one_of(_RELATION_OF)})|(?P<adjective>[a-z]+er) than)"
+    r"(?P<equal> or equal to)?(?:(?<=[<>=≥≤]) ?| )"
+)
+_OR_MORE = re.compile(
+    r" (?:or|and) (?:(?P<up>more|over|above|up|greater|higher)|(?P<down>less|fewer|under|below|lower)"
+    r"|(?P<adjective>[a-z]+er))"
+    r"\b(?! than| [-$€£\d]| (?:the|a|an|my|your|their|its)\b)"
+)
+_FACTOR = re.compile(rf"(?:(twice|double|half)(?: of)?|({_NUMBER}) ?(times|x|% of|percent of)) (?=[a-z])")
+
+
+class Amount(NamedTuple):
+    range: Range
+    dimension: str = ""
+    """What the wording says is measured, such as "age"."""
+
+
+class Comparison(NamedTuple):
+    """A comparison with another quantity, which follows it: "more than twice …"."""
+
+    relation: str
+    dimension: str = ""
+    factor: Number = 1
+
+
+def unit_named(spelling: str) -> str | None:
+    return _SIGNS.get(spelling) or _SPELLINGS.get(spelling.lower())
+
+
+def dimension_of(adjective: str) -> str:
+    return "height" if adjective == "high" else _ADJECTIVES.get(adjective, ("",))[0]
+
+
+def read_number(text: str) -> Number:
+    if text[0].isalpha():
+        total = group = 0
+        for word in re.split("[ -]", text):
+            multiple = _MULTIPLES.get(word, 1)
+            group = (group or 1) * multiple if multiple > 1 else group + _NUMERALS.get(word, 0)
+            total, group = (total + group, 0) if multiple >= 1000 else (total, group)
+        return total + group
+    if len(text) > 100:
+        raise NotUnderstood("This number has more than 100 digits.", "Use a larger unit.")
+    if not re.fullmatch(r"\d+/\d+|(\d*|[1-9]\d{0,2}([,\s]\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d+)?", text):
+        raise NotUnderstood(f'I cannot tell which number "{text}" is.', "Write decimals with a point, as in 1,234.5.")
+    return int(text) if text.isdecimal() else exact(Fraction(re.sub(r"[,\s]", "", text)))
+
+
+def _quantity(text: str, start: int, compared: bool) -> tuple[Number, str, re.Match[str], int] | None:
+    """A value, its unit, the match and where it ends."""
+    if (found := _ONE_UNIT.match(text, start)) and (compared or found["half"]):
+        return _PARTS.get(found["half"], 1), _SPELLINGS[found["unit"]], found, found.end()
+    if found := _QUANTITY.match(text, start):
+        value = (read_number(found["number"]) + Fraction(bool(found["half"]), 2)) * _MULTIPLES.get(found["multiple"], 1)
+        units = [unit_named(found[part]) or "" for part in ("sign", "code", "unit", "late_sign") if found[part]]
+        if len(units) > 1 and units[1] == "m":
+            value, units = value * 10**6, units[:1]
+        unit, end = units[-1] if units else "", found.end()
+        # "1 hour 30 minutes", "5 feet 2 inches"
+        more = (
+            _QUANTITY.match(text, end + (5 if text.startswith(" and ", end) else 1))
+            if unit in ("hour", "minute", "foot")
+            else None
+        )
+        if (
+            more
+            and (smaller := unit_named(more["unit"] or ""))
+            == {"hour": "minute", "minute": "second", "foot": "inch"}[unit]
+        ):
+            value, unit, end = (
+                value * (12 if unit == "foot" else 60) + read_number(more["number"]),
+                smaller or "",
+                more.end(),
+            )
+        return exact(-value if found["minus"] or found["late_minus"] else value), unit, found, end
+    return None
+
+
+def _relation(found: re.Match[str]) -> Comparison | None:
+    if found["words"]:
+        dimension, relation = "", _RELATION_OF[found["words"]]
+    elif (adjective := base_adjective(found["adjective"])) in _ADJECTIVES:
+        dimension, relation = _ADJECTIVES[adjective]
+    else:
+        return None
+    relation += "=" * bool(found["equal"] and len(relation) == 1)
+    return Comparison(_OPPOSITE.get(relation, relation) if found["no"] else relation, dimension)
+
+
+def read_amount(text: str, start: int) -> tuple[Amount | Comparison, int] | None:
+    """The amount or comparison at `start` of lower-case text, and where it ends."""
+    if between := _between(text, start):
+        return between
+    position = start + 5 * text.startswith("aged ", start)
+    found = _COMPARISON.match(text, position)
+    comparison = found and _relation(found)
+    after = found.end() if found and comparison else position
+    if (factor := _FACTOR.match(text, after)) and re.match(
+        r"(the|my|your|their|its|his|her|\w+'s) ", text[factor.end() :]
+    ):
+        named = {"twice": 2, "double": 2, "half": Fraction(1, 2)}.get(factor[1])
+        times = named or exact(Fraction(read_number(factor[2]), 100 if "of" in factor[3] else 1))
+        if times > 0:
+            return (comparison or Comparison("="))._replace(factor=times), factor.end() - 1
+    if text.startswith(("the age of ", "age "), after) and comparison:
+        comparison, after = comparison._replace(dimension="age"), text.index("age", after) + 4
+        after += 3 * text.startswith("of ", after)
+    if times := re.compile(r"(once|twice)\b").match(text, after):
+        counted = Range.of(comparison.relation if comparison else "=", 1 + (times[1] == "twice"))
+        return (Amount(counted, "times"), times.end()) if comparison or times[1] == "twice" else None
+    quantity = _quantity(text, after, bool(comparison) or bool(re.search(r"\b(for|lasts|takes) $", text[:after])))
+    if quantity is None:
+        return (comparison, len(text[:after].rstrip())) if comparison else None
+    value, unit, match, end = quantity
+    relation, dimension, _ = comparison or Comparison(">=" if match.groupdict().get("plus") else "=")
+    if not comparison and (open_end := read_or_more(text, end)):
+        (relation, dimension, _), end = open_end
+    if match.groupdict().get("old") or position > start:
+        dimension = "age"
+    return Amount(Range.of(relation, value, unit), dimension), end
+
+
+def read_or_more(text: str, start: int) -> tuple[Comparison, int] | None:
+    """The open end in "5 or more" and "65 and older"."""
+    found = _OR_MORE.match(text, start)
+    if found is None or (found["adjective"] and base_adjective(found["adjective"]) not in _ADJECTIVES):
+        return None
+    dimension, relation = (
+        _ADJECTIVES[base_adjective(found["adjective"])] if found["adjective"] else ("", "><"[not found["up"]])
+    )
+    return Comparison(relation + "=", dimension), found.end()
+
+
+_RANGE_START = re.compile(r"(aged )?(between (?:the ages of )?|from )?")
+_RANGE_MIDDLE = re.compile(r" (and|to|through) | ?[-–] ?")
+_PLAIN_START = re.compile(rf"[$€£¥₹]?(?:{_NUMBER})(?=[-–])")
+
+
+def _between(text: str, start: int) -> tuple[Amount, int] | None:
+    opening = _RANGE_START.match(text, start)
+    assert opening
+    hyphenated = _PLAIN_START.match(text, opening.end())
+    low = _quantity(text[: hyphenated.end()] if hyphenated else text, opening.end(), False)
+    middle = low and _RANGE_MIDDLE.match(text, low[3])
+    if not low or not middle or (middle[1] == "and") != (opening[2] or "").startswith("between"):
+        return None
+    high = _quantity(text, middle.end(), False)
+    if high is None or (middle[1] == "to" and not (opening[0] or low[0] < high[0])):
+        return None
+    unit = high[1] or low[1]
+    factor = conversion(low[1], unit)
+    if factor is None:
+        raise NotUnderstood("The two ends of this range have units that I cannot compare.", "Use one unit for both.")
+    if not unit and low[0] > high[0]:
+        raise NotUnderstood("This range ends below its start.", 'If these are times, add "am" and "pm".')
+    lowest, highest = sorted([exact(low[0] * factor[0] + factor[1]), high[0]])
+    allowed = Range.of(">=", lowest, unit).intersection(Range.of("<=", highest, unit))
+    aged = "age" in opening[0] or high[2].groupdict().get("old")
+    return (
+        (Amount(allowed, "age" if aged else ""), high[3])
+        if not text.startswith(" or ", high[3]) or opening[0]
+        else None
+    )
+
+
+def write_number(value: Number, unit: str) -> str:
+    whole, point, rest = decimal(abs(value)).partition(".")
+    if whole.isdigit() and len(whole) > 4 - (unit in _SIGN_OF):
+        whole = f"{int(whole):,}"
+    digits = (
+        "-" * (value < 0) + _SIGN_OF.get(unit, "") + whole + point + rest + "0" * (unit in _SIGN_OF and len(rest) == 1)
+    )
+    if not unit or unit in _SIGN_OF:
+        return digits
+    noun = unit.removeprefix(COUNT)
+    name = _UNITS[unit].split("|")[value != 1] if unit in _UNITS else noun if value == 1 else pluralised(noun)
+    return digits + name if name[0] in "%°" else f"{digits} {name}"
+
+
+def write_amount(allowed: Range, words: dict[str, str] = RELATION_WORDS) -> str:
+    """A range of numbers as it follows "is"."""
+    if allowed.point is not None:
+        return write_number(allowed.point, allowed.unit)
+    spans = []
+    for start, stop in zip(allowed.cuts[::2], (*allowed.cuts[1::2], None), strict=False):
+        ends = [(cut, relation) for cut, relation in ((start, ">"), (stop, "<")) if cut and cut != LOWEST]
+        values = [write_number(cut[0], allowed.unit) for cut, _ in ends]  # pyright: ignore[reportArgumentType]
+        relations = [relation + "=" * ((cut[1] == BELOW) == (relation == ">")) for cut, relation in ends]
+        if relations == [">=", "<="]:
+            spans.append(f"between {values[0]} and {values[1]}" if values[0] != values[1] else values[0])
+        else:
+            spans.append(
+                " and ".join(f"{words[relation]} {value}" for relation, value in zip(relations, values, strict=True))
+            )
+    return " or ".join(spans) or "anything"

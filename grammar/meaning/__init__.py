@@ -1,0 +1,1 @@
+"""From a syntax tree to what the sentence means, and from that to rules."""

@@ -1,0 +1,160 @@
+"""What a literal implies by its wording alone: an angry cat is a cat, and what the hotel provides is provided."""
+
+from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
+
+from ...kb.errors import Contradiction
+from ...kb.logic.context import Context
+from ...kb.logic.ranges import Range
+from ...kb.logic.rules import MEASURE, Compound, Literal, Rule, Term, Variable, definition, measure
+from ...kb.logic.units import conversion, is_calendar
+from ..lexicon.entries import entry, words
+from ..lexicon.times import implied_by
+from .atoms import AMBIENT, IS, ME, SOMEONE, YOU, Template, kind, kind_named, on_scale, owned, owned_noun, template
+
+_PLACES = ("in", "at", "inside", "near", "outside")
+# What "it is 3 kg" or "it is $5" is the value of. Units other than these need the converter, so they are not tried.
+_DIMENSIONS = {
+    "cost": ("USD", "EUR", "GBP", "JPY", "INR", "CHF", "CAD", "AUD", "CNY", "cent", "penny", "pound"),
+    "weight": ("kg", "g", "mg", "lb", "oz", "tonne", "pound"),
+    "size": ("byte", "kB", "MB", "GB", "TB", "KiB", "MiB", "GiB"),
+    "length": ("km", "m", "cm", "mm", "mile", "yard", "foot", "inch", "second", "minute", "hour", "day", "week"),
+    "age": ("", "year", "month"),
+    "temperature": ("degree", "degC", "degF"),
+    "speed": ("km/h", "mph", "m/s", "knot"),
+}
+
+
+def closure(literals: Iterable[Literal]) -> list[Literal]:
+    """What the literals imply, other than themselves."""
+    found = dict.fromkeys(literals)
+    given = len(found)
+    for literal in list(found):
+        found.update(dict.fromkeys(implied(literal)))
+    return list(found)[given:]
+
+
+def with_implied(facts: Collection[Literal], granted: Iterable[Literal]) -> Context:
+    """What is only implied gives way if it clashes: a lease with a length and an age "is" neither."""
+    granted = list(granted)
+    while True:
+        try:
+            return Context([*facts, *granted])
+        except Contradiction as clash:
+            if clash.literal in facts or not (clash.literal and clash.literal.test):
+                raise
+            granted = [each for each in granted if not each.test or each.arguments != clash.literal.arguments]
+
+
+@lru_cache(maxsize=50_000)
+def implied(literal: Literal) -> tuple[Literal, ...]:
+    if literal.predicate == MEASURE:
+        direct = list(_measured(literal.arguments[0], literal.range))
+        return tuple(each for one in direct for each in (one, *(() if one.test else implied(one))))
+    direct = list(_direct(literal)) if literal.positive and literal.test is None else []
+    return tuple(dict.fromkeys(each for one in direct for each in (one, *implied(one))))
+
+
+def components(literal: Literal) -> tuple[Literal, Literal] | None:
+    """The modifier and the noun of a kind such as "angry cat"."""
+    name = kind_named(literal).split()
+    if len(name) < 2 or name[0] in words("modifiers that do not narrow") or name[0] in words("degrees"):
+        return None
+    noun, modifier, (term,) = entry(name[-1]), entry(name[0]), literal.arguments
+    if (
+        not name[-1][0].isalpha()
+        or (noun.known and not noun.is_noun)
+        or any(each in words("prepositions") or each in words("particles") for each in name)
+    ):
+        return None
+    if "participle" in modifier.forms and "base" not in modifier.forms:
+        quality = Literal(f"_ {modifier.verb} _", (SOMEONE, term))
+    else:
+        quality = Literal(f"_ {modifier.verb}", (term,)) if "ing" in modifier.forms else kind(name[0], term)
+    return quality, kind(" ".join(name[1:]), term)
+
+
+def definitions(predicate: str) -> Iterator[Rule]:
+    """For a kind such as "angry cat", the rules that make it up from its words."""
+    whole = Literal(predicate, (Variable("something"),))
+    if parts := components(whole):
+        yield definition(parts, whole)
+        yield definition((-parts[1],), -whole)
+        if _is_quality(kind_named(whole).split()[0]):
+            yield definition((-parts[0],), -whole)
+        yield from definitions(parts[1].predicate)
+
+
+def _is_quality(word: str) -> bool:
+    """A red bus is red, but a school bus is not a school."""
+    found = entry(word)
+    return found.is_adjective or not found.is_noun or ("participle" in found.forms and "base" not in found.forms)
+
+
+def _direct(literal: Literal) -> Iterator[Literal]:
+    parts, arguments = template(literal.predicate), literal.arguments
+    if parts is None or parts.subject != ("_",):
+        return
+    if literal.predicate == IS:
+        if type(role := owned_noun(arguments[1]) or arguments[1]) is str:
+            yield kind(role, arguments[0])
+    elif both := components(literal):
+        yield both[1]
+        if _is_quality(parts.rest[0]):
+            yield both[0]
+    elif parts.verb == "be" and len(parts.rest) == 2 and parts.rest[0] in words("degrees"):
+        yield kind(parts.rest[1], arguments[0])
+    elif parts.verb == "be" and arguments == (AMBIENT,) and parts.rest[1:] == ("outside",):
+        yield kind(parts.rest[0], AMBIENT)
+    if parts.verb in ("be", "have") or not parts.rest:
+        return
+    if not parts.mode and "_" in parts.rest and arguments[0] != SOMEONE:
+        yield Literal(literal.predicate, (SOMEONE, *arguments[1:]))
+    last = parts.rest[-1]
+    if (last.endswith("ly") or last in ("outside", "here", "again")) and parts.mode != "may":
+        yield Literal(str(parts._replace(rest=parts.rest[:-1])), arguments)
+    elif not parts.mode and last == "_" and parts.rest[-2:-1] and parts.rest[-2] in _PLACES:
+        yield Literal(str(parts._replace(rest=parts.rest[:-2])), arguments[:-1])
+    elif parts.rest == ("_",) and arguments[1] == ME and arguments[0] != YOU:
+        yield Literal(str(parts._replace(rest=())), arguments[:1])
+
+
+def _measured(quantity: Term, allowed: Range) -> Iterator[Literal]:
+    if is_calendar(allowed.unit):
+        yield from (measure(on_scale(quantity, each.unit), each) for each in implied_by(allowed))
+        return
+    if type(quantity) is Compound and (parts := template(quantity.functor)):
+        if "#" in parts.rest and allowed.decides(Range.of(">", 0)):
+            yield from _without_amount(parts, quantity.arguments)
+        return
+    # "The room's temperature" is also "the room temperature".
+    if type(quantity) is Compound and owned_noun(quantity) and type(quantity.arguments[0]) is str:
+        yield measure(f"{quantity.arguments[0]} {owned_noun(quantity)}", allowed)
+    elif type(quantity) is str and " " in quantity and " of " not in quantity:
+        yield measure(owned(*quantity.split(" ", 1)), allowed)
+    dimension = owned_noun(quantity)
+    if type(quantity) is Compound and allowed.unit in _DIMENSIONS.get(
+        "length" if dimension == "height" else dimension, ()
+    ):
+        yield measure(quantity.arguments[0], allowed._replace(unit=allowed.unit or "year"))
+    elif not is_calendar(str(quantity)):
+        yield from (
+            measure(owned(quantity, name), allowed) for name, units in _DIMENSIONS.items() if allowed.unit in units
+        )
+
+
+def _without_amount(parts: Template, arguments: tuple[Term, ...]) -> Iterator[Literal]:
+    """Who has waited 5 minutes has waited, what is 3 days late is late, and who has 2 dogs has a dog."""
+    place = parts.rest.index("#")
+    before, after = parts.rest[:place], parts.rest[place + 1 :]
+    if after in ((), ("time",)) and (before or parts.verb not in ("be", "have")):
+        yield Literal(str(parts._replace(rest=before)), arguments)
+    elif parts.verb == "be":
+        yield from [kind(after[0], arguments[0])] if after in (("late",), ("early",), ("overdue",)) else ()
+    elif not before and after and "_" not in after:
+        yield Literal(str(parts._replace(rest=("_",))), (*arguments, " ".join(after)))
+        yield kind(" ".join(after), " ".join(after))
+
+
+def comparable(one: Range, other: Range) -> bool:
+    return conversion(one.unit, other.unit) is not None

@@ -1,0 +1,1 @@
+"""From meanings and rules back to English."""

@@ -1,0 +1,324 @@
+"""Terms and literals in words, from the user's side or from the assistant's."""
+
+import re
+from collections.abc import Mapping
+from fractions import Fraction
+
+from ...kb.logic.ranges import Range
+from ...kb.logic.rules import DIFFERENCE, Compound, Literal, Term, Variable, show
+from ...kb.logic.units import is_calendar
+from ..lexicon.amounts import RELATION_WORDS, write_amount, write_number
+from ..lexicon.entries import article, conjugated, entry, pluralised, words
+from ..lexicon.times import write_when
+from ..meaning.atoms import (
+    AMBIENT,
+    EXISTS,
+    MAY,
+    ME,
+    MUST,
+    SHOULD,
+    SOMEONE,
+    US,
+    YOU,
+    Template,
+    is_now,
+    owned_noun,
+    template,
+    timed_event,
+)
+
+_PERSONS = {ME: ("I", "me", "my"), YOU: ("you", "you", "your"), US: ("we", "us", "our")}
+_AFTER_VERBS = RELATION_WORDS | {">": "more than", "<": "less than"}
+_MEASURING = {"cost": "cost", "weight": "weigh"}
+SUBJECT, OBJECT, OWNER = range(3)
+
+
+class Speaker:
+    def __init__(self, usage: Mapping[str, str], replying: bool = False) -> None:
+        """When `replying`, the user is "you" and the assistant is "I"."""
+        self.usage, self.replying = usage, replying
+        self.long_forms: Mapping[str, Literal] = {}
+        """The full clause that a bare phrase stands for, where one has been used."""
+        self.kinds: dict[Variable, str] = {}
+        """The noun of each variable that has one."""
+        self.introduced: set[Variable] = set()
+        self._asking = False
+        self.determiners: tuple[str, str] = ("a", "a")
+        """What introduces a variable as a subject, and elsewhere."""
+
+    def thing(self, term: Term, case: int = OBJECT) -> str:
+        if type(term) is str and term in _PERSONS:
+            return _PERSONS[{ME: YOU, YOU: ME}.get(term, term) if self.replying else term][case]
+        if type(term) is Variable:
+            shown = self._variable(term, case)
+        elif type(term) is Compound and (noun := owned_noun(term)):
+            shown = f"{self.thing(term.arguments[0], OWNER)} {self.usage.get(term.functor, noun)}"
+        elif type(term) is str:
+            shown = self.usage.get(term, term)
+            shown = re.sub("^(an?|any) ", "the ", shown) if case != OBJECT else shown
+        else:
+            shown = write_amount(term, _AFTER_VERBS) if type(term) is Range else show(term)
+        if case != OWNER:
+            return shown
+        return {"they": "their", "it": "its"}.get(shown) or shown + (
+            "'" if self._is_plural(term) and shown.endswith("s") else "'s"
+        )
+
+    def quantity(self, term: Term) -> str:
+        """What is measured, as a noun phrase."""
+        if is_now(term):
+            return {"@clock": "the time", "@weekday": "the day of the week"}.get(str(term), f"the {str(term)[1:]}")
+        if event := timed_event(term):
+            return f"when {self.clause(event)}"
+        if type(term) is Compound and "#" in term.functor and (parts := template(term.functor)):
+            return f'the number in "{self._filled(parts, term.arguments, True, term.functor, "…")}"'
+        return self.thing(term, SUBJECT)
+
+    def clause(self, literal: Literal, command: bool = False) -> str:
+        """With `command`, what the assistant should do is put as an imperative."""
+        if literal.test is not None:
+            return self._comparison(literal)
+        parts = template(literal.predicate)
+        if parts is None:
+            if literal.arguments or not re.fullmatch(r"\w+", literal.predicate):
+                return f"`{literal}`" + " holds" * self.replying
+            shown = self.usage.get(f"bare {literal.predicate}")
+            if not self.replying:
+                return "not " * (not literal.positive) + (shown or literal.predicate)
+            if longer := self.long_forms.get(literal.predicate):
+                return self.clause(longer if literal.positive else -longer)
+            return (
+                f'"{shown}" is {"true" if literal.positive else "false"}'
+                if shown and not re.fullmatch(r"\w*[\d_]\w*|.", shown)
+                else f"`{literal}` holds"
+            )
+        if command and parts.mode == SHOULD and literal.arguments[0] == YOU:
+            rest = self._rest(parts, list(literal.arguments[1:]))
+            return " ".join(["do not"] * (not literal.positive) + [parts.verb, *rest])
+        if literal.predicate == EXISTS:
+            return self._existence(literal)
+        return self._filled(parts, literal.arguments, literal.positive, literal.predicate)
+
+    def question(self, literal: Literal) -> str:
+        """The yes/no question that asks for a literal, without its question mark."""
+        if not literal.arguments:
+            longer = self.long_forms.get(literal.predicate)
+            shown = self.usage.get(f"bare {literal.predicate}")
+            return self.question(longer) if longer else f'is "{shown}" true' if shown else f"does `{literal.atom}` hold"
+        if literal.test is None and template(literal.predicate) is None:
+            return f"does `{literal.atom}` hold"
+        self._asking = True
+        said = self.clause(literal if literal.test else literal.atom)
+        self._asking = False
+        return re.sub(r"^(it|there) (is|are)\b", r"\2 \1", said)
+
+    def values(self, allowed: Range) -> str:
+        return write_when(allowed) if is_calendar(allowed.unit) else write_amount(allowed)
+
+    def _variable(self, variable: Variable, case: int) -> str:
+        noun, person = self.kinds.get(variable), not variable.name.startswith("something")
+        if noun is None and self.replying and not variable.name.startswith(("someone", "something")):
+            noun = variable.name.rstrip("'")
+        if variable in self.introduced:
+            return f"the {noun}" if noun else "it" if not person else "them" if case == OBJECT else "they"
+        self.introduced.add(variable)
+        determiner = self.determiners[case == OBJECT]
+        if noun:
+            return f"{article(noun) if determiner == 'a' else determiner} {noun}"
+        start = {"a": "some" if self.determiners[1] == "a" else "any"}.get(determiner, determiner)
+        return start + ("thing" if not person else "body" if start == "no" else "one")
+
+    def _is_plural(self, term: Term) -> bool:
+        key = owned_noun(term) or term
+        if type(key) is not str or (
+            type(term) is str and self.usage.get(term, "")[:1].isupper() and term not in words("plural without s")
+        ):
+            return False
+        noun = key.partition(" of ")[0].rpartition(" ")[2]
+        return entry(noun).plural or noun.endswith("ings")
+
+    def _existence(self, literal: Literal) -> str:
+        (term,) = literal.arguments
+        shown = self.thing(term)
+        if not literal.positive:
+            shown = "no " + re.sub("^(an?|any|the) ", "", shown)
+        elif shown.startswith(("any ", "the ")) and type(term) is str and not self._is_plural(term):
+            shown = f"{article(shown[4:])} {shown[4:]}"
+        return f"there {'are' if self._is_plural(term) else 'is'} {shown}"
+
+    def _comparison(self, literal: Literal) -> str:
+        quantity, allowed, positive = literal.arguments[0], literal.range, True
+        calendar = is_calendar(allowed.unit)
+        if (
+            len(allowed.cuts) > 2
+            and len(allowed.complement().cuts) == 2
+            and (not calendar or allowed.complement().point is not None)
+        ):
+            allowed, positive = allowed.complement(), False
+        if calendar and literal.predicate != DIFFERENCE:
+            event = timed_event(quantity)
+            start = self.clause(event if positive else -event) if event else "it is" + " not" * (not positive)
+            return f"{start} {write_when(allowed, marked=bool(event))}"
+
+        def amount(relations: dict[str, str]) -> str:
+            if literal.predicate != DIFFERENCE:
+                return write_amount(allowed, relations)
+            _, other, factor = literal.arguments
+            assert isinstance(factor, int | Fraction)
+            times = (
+                ""
+                if factor == 1
+                else f"{write_number(factor, '')} times "
+                if factor > 1
+                else f"{write_number(factor * 100, 'percent')} of "
+            )
+            relation = write_amount(allowed, relations).removesuffix("0") or "equal to "
+            return relation + times + self.thing(other)
+
+        if (
+            type(quantity) is Compound
+            and (parts := template(quantity.functor))
+            and (parts.subject[0] == "#" or literal.predicate == DIFFERENCE or parts.verb != "be" or parts.rest[1:])
+        ):
+            return self._filled(
+                parts, quantity.arguments, positive, quantity.functor, amount(_AFTER_VERBS), allowed.point == 1
+            )
+        verb = _MEASURING.get(owned_noun(quantity)) if literal.predicate != DIFFERENCE else None
+        if verb and type(quantity) is Compound:
+            return self._filled(
+                Template(("_",), "", False, verb, ("#",)), quantity.arguments, positive, "", amount(_AFTER_VERBS)
+            )
+        return self._filled(
+            Template(("_",), "", False, "be", ("#",)), (quantity,), positive, "", amount(RELATION_WORDS)
+        )
+
+    def _filled(
+        self,
+        parts: Template,
+        arguments: tuple[Term, ...],
+        positive: bool,
+        predicate: str,
+        amount: str = "",
+        one: bool = False,
+    ) -> str:
+        terms, voice = list(arguments), self.usage.get(predicate, "")
+        if spare := self.usage.get(f"before {predicate}"):
+            parts = parts._replace(
+                rest=tuple(each for word in parts.rest for each in ((spare, word) if word == "#" else (word,)))
+            )
+        gap = parts.rest.index("_") if "_" in parts.rest else -1
+        passive = (
+            parts.subject == ("_",) and terms[0] == SOMEONE and parts.verb not in ("be", "have") and not parts.mode
+        )
+        passive = passive and (gap == 0 or (gap == 1 and parts.rest[0] in words("particles")))
+        if passive:
+            del terms[0]
+            parts = parts._replace(rest=parts.rest[:gap] + parts.rest[gap + 1 :])
+        if parts.mode == SHOULD and not positive and terms[:1] != [YOU]:
+            voice = voice or self.usage.get(str(parts._replace(mode=MAY)), "must")
+        if parts.subject == ("_",) and terms[0] == SOMEONE and not passive and not positive and not parts.mode:
+            subject, plural, positive = "nobody", False, bool(terms.pop(0))
+        elif parts.subject[0] == "#":
+            subject, plural = self._counted(amount, " ".join(parts.subject[1:]), one), not one
+            if parts.verb == "exist":
+                return f"there {'are' if plural else 'is'} {'not ' * (not positive)}{subject}"
+        else:
+            term = terms.pop(0)
+            subject = "it" if term == AMBIENT else self.thing(term, SUBJECT)
+            plural = subject in ("you", "we", "they") or self._is_plural(term)
+        verbs = _verb_group(
+            parts, voice, passive, positive, "I" if subject == "I" else "they" if plural else "it", self._asking
+        )
+        for form in ("ing", "participle"):  # The user's "travelling" or "swollen", where there are two.
+            if (
+                (own := self.usage.get(f"{form}: {parts.verb}"))
+                and len(verbs) > 1
+                and verbs[-1] == conjugated(parts.verb, form)
+            ):
+                verbs[-1] = own
+        rest = self._rest(parts, terms, amount, one)
+        if parts.verb == "be" and not amount:
+            rest = self._with_article(parts, rest, plural and subject not in ("you", "they"))
+        return " ".join([verbs[0], subject, *verbs[1:], *rest] if self._asking else [subject, *verbs, *rest])
+
+    def _with_article(self, parts: Template, rest: list[str], plural: bool) -> list[str]:
+        for size in range(len(parts.rest), 0, -1):
+            shown = self.usage.get("_ be " + " ".join(parts.rest[:size]), "")
+            if "_" not in parts.rest[:size] and shown not in ("", "ing", "past"):
+                countable = re.match("an? ", shown)
+                return [pluralised(shown[countable.end() :]) if plural and countable else shown, *rest[size:]]
+        return rest
+
+    def _rest(self, parts: Template, terms: list[Term], amount: str = "", one: bool = False) -> list[str]:
+        found, rest = [], list(parts.rest)
+        while rest:
+            word = rest.pop(0)
+            if word not in ("_", "#"):
+                found.append(word)
+                continue
+            term = terms.pop(0) if word == "_" else None
+            shown = amount if term is None else self.thing(term)
+            if term is None or type(term) is Range:
+                size = next(
+                    (
+                        n
+                        for n in range(len(rest), 0, -1)
+                        if f"# {' '.join(rest[:n])}" in self.usage or rest[:n] == ["time"]
+                    ),
+                    0,
+                )
+                shown = self._counted(shown, " ".join(rest[:size]), one if term is None else term.point == 1)
+                del rest[:size]
+            splits = shown in ("me", "you", "us", "it", "them") and found in (
+                ["up"],
+                ["down"],
+                ["out"],
+                ["back"],
+                ["away"],
+            )
+            found.insert(0 if splits else len(found), shown)  # "Wake me up."
+        return found
+
+    def _counted(self, amount: str, noun: str, one: bool) -> str:
+        if not noun:
+            return amount
+        determiner, of, shown = self.usage.get(f"# {noun}", f"||{noun}s").split("|")
+        if (
+            not determiner
+            and not of
+            and re.search(r"\d$", amount)
+            and (one or entry(shown.rpartition(" ")[2].lower()).plural or shown == noun)
+        ):
+            shown = noun if one else pluralised(noun)
+        return " ".join(filter(None, [article(amount) if determiner in ("a", "an") else determiner, amount, of, shown]))
+
+
+def _verb_group(parts: Template, voice: str, passive: bool, positive: bool, person: str, asking: bool) -> list[str]:
+    """The auxiliaries and the verb, with "not" after the first."""
+    verb, past = parts.verb, voice == "past"
+    if parts.mode == MUST:
+        chain = [("have", "base"), ("to", "")]
+    elif parts.mode:
+        usual = voice if voice == ("can" if parts.mode == MAY else "must") else parts.mode
+        chain = [(voice if voice in ("can", "may", "must") and not positive else usual, "base")]
+    else:
+        chain = []
+    chain += [("have", "participle")] * parts.perfect + [("be", "ing")] * (voice == "ing" and verb != "be")
+    chain += [("be", "participle")] * passive
+    if (asking or not positive) and (parts.mode == MUST or (not chain and verb != "be")):
+        chain.insert(0, ("do", "base"))
+    found, form = [], "finite"
+    for word, following in [*chain, (verb, "")]:
+        found.append(word if word in ("may", "can", "must", "should", "to") else _inflected(word, form, person, past))
+        form = following or "base"
+    if not positive:
+        found[:1] = ["cannot"] if found[0] == "can" else [found[0], "not"]
+    return found
+
+
+def _inflected(verb: str, form: str, person: str, past: bool) -> str:
+    if form != "finite":
+        return conjugated(verb, form)
+    if verb == "be":
+        return ("were" if person == "they" else "was") if past else {"I": "am", "they": "are", "it": "is"}[person]
+    return conjugated(verb, "past" if past else "s" if person == "it" else "base")

@@ -1,0 +1,106 @@
+"""A table's rows as situations, and a policy's decisions beside those that the table expects."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from ..deciding.frames import decided_batch, row_values
+from ..engine.policy import Policy
+from ..engine.wording import Outcome
+from ..errors import AdviseeError
+from ..logic.context import Context
+from ..logic.rules import Literal
+from ..logic.spelling import TRUTHS, column_key
+from ..tables import texts
+from ..tables.table import Batch, origin_of
+
+
+def row_situations(policy: Policy, frame: Any) -> list[Context]:
+    form = policy.form(frame.columns)
+    if not form.fields:
+        raise AdviseeError("No column matches a condition of the policy.", f"It needs: {', '.join(form.missing[:10])}.")
+    return [form.context(values) for values in row_values(form, frame)]
+
+
+class Verdict(NamedTuple):
+    """Whether one conclusion holds in a row; None if that stays open."""
+
+    literal: Literal
+    holds: bool | None
+
+
+class Decisions:
+    """What one version of a policy makes of every row. The column `decision` is never read as a fact."""
+
+    def __init__(self, policy: Policy, frame: Any, decision: str | None = None, each: str | None = None) -> None:
+        self.frame, self.decision = frame, decision
+        self.inputs = Batch.of(frame.drop(decision), origin_of(frame)) if decision else frame
+        self.form = policy.form(self.inputs.columns, each)
+        self._decided = decided_batch(self.form, self.inputs) if self.form.outcomes else self.inputs
+        self._values = {outcome.name: self._value(outcome) for outcome in self.form.outcomes} if decision else {}
+        self.outcomes = [each for each in self.form.outcomes if not decision or self._values[each.name] is not None]
+        """Those that give the decision, or all if no column is named."""
+
+    def values(self, row: int) -> dict[str, Any]:
+        return next(row_values(self.form, Batch.of(self.inputs.slice(row, 1), self._origin(row))))
+
+    def verdicts(self, row: int) -> list[Verdict]:
+        found = []
+        for outcome in self.outcomes:
+            answer = self._decided[outcome.name][row]
+            found += [Verdict(literal, text == answer or None) for literal, text in outcome.values]
+            found += [Verdict(literal, None if answer is None else answer == "yes") for literal in outcome.yes[:1]]
+        # Once the decision has a value, its other values go without saying.
+        return [each for each in found if each.holds is not None] or found if self.decision else found
+
+    @cached_property
+    def expected(self) -> list[str | None]:
+        return texts(self.frame, self.decision).to_list() if self.decision else [None] * len(self.frame)
+
+    @cached_property
+    def right(self) -> list[bool | None]:
+        """Whether each row gets the decision that it expects; None if it expects none."""
+        answers: Sequence[list[str | None]] = [self._decided[each.name].to_list() for each in self.outcomes]
+        known: dict[tuple[str | None, ...], bool | None] = {}
+        rows = list(zip(self.expected, *answers, strict=True))
+        for row in set(rows):
+            known[row] = None if row[0] is None else self._meets(row[0], row[1:])
+        return [known[row] for row in rows]
+
+    def _origin(self, row: int) -> Any:
+        origin = origin_of(self.inputs)
+        return origin and origin.pick(slice(row, row + 1))
+
+    def _value(self, outcome: Outcome) -> str | None:
+        """Empty if the column is the outcome itself, or the value for which it stands, as red for "colour is red"."""
+        wording, each = self.form.wording, self.form.each
+        keys = wording.keys(self.decision or "")
+
+        def names_it(names: Sequence[str]) -> bool:
+            return any(one == other for name in names for one, other in zip(wording.keys(name), keys, strict=True))
+
+        choice = wording.choice(outcome.yes[0], each) if outcome.yes else None
+        if choice and names_it(choice[0]):
+            return choice[1]
+        return "" if names_it([outcome.name, *(n for atom in outcome.yes for n in wording.names(atom, each))]) else None
+
+    def _meets(self, expected: str, answers: Sequence[str | None]) -> bool:
+        given = [(outcome, answer) for outcome, answer in zip(self.outcomes, answers, strict=True) if answer]
+        if not given:
+            return expected.lower() == "unknown"
+        met = []
+        for outcome, answer in given:
+            if value := self._values[outcome.name]:
+                met += [column_key(value.strip('"')) == column_key(expected)] * (answer == "yes")
+            elif outcome.values:
+                met.append(self._same_amount(expected, outcome, answer))
+            else:
+                met.append(TRUTHS.get(expected.lower()) == (answer == "yes"))
+        return bool(met) and all(met)
+
+    def _same_amount(self, expected: str, outcome: Outcome, answer: str) -> bool:
+        with suppress(AdviseeError):
+            amount = self.form.wording.amount(expected)
+            return any(amount.decides(literal.range) for literal, text in outcome.values if text == answer)
+        return False

@@ -1,0 +1,63 @@
+"""Ground once, answer many times: the fast path for a policy without variables."""
+
+from collections.abc import Iterable, Sequence
+from itertools import compress
+from threading import Lock
+from typing import Any, NamedTuple
+
+from ..logic.rules import Literal, Rule
+from ..support.collector import collection_paused
+from .evaluator import BOOLEANS, Evaluator, Logic, evaluator
+from .ground_program import FALSE, Program
+from .instance import Instance
+
+
+class Routine(NamedTuple):
+    slots: dict[int, int]
+    """The place among the inputs of each literal that may be a fact, by its number."""
+    run: Evaluator
+    """Gives a value for each conclusion, or for each rule, and last whether the facts clash."""
+
+
+class Compiled:
+    """Facts are given by their numbers in the instance."""
+
+    def __init__(self, instance: Instance) -> None:
+        self.instance = instance
+        self._program = Program(instance)
+        self._concluded = frozenset(sign * head for head in instance.rules_for for sign in (1, -1))
+        self._routines: dict[object, Routine] = {}
+        self._lock = Lock()
+
+    def routine(self, facts: Iterable[int], logic: Logic, predicate: str = "holds") -> Routine:
+        """A function for situations that state literals like these, giving `holds` or `accepted`."""
+        # Few situations state what rules conclude, and leaving those facts out halves the work.
+        key = self._concluded.isdisjoint(facts), logic, predicate
+        if key not in self._routines:
+            with self._lock:
+                self._routines[key] = self._routines.get(key) or self._build(*key)
+        return self._routines[key]
+
+    def conclusions(self, facts: Sequence[int]) -> list[Literal] | None:
+        """The conclusions that hold, or None if the facts clash."""
+        values = self._run(facts, "holds")
+        return None if values[-1] else list(compress(self.instance.conclusions, values))
+
+    def accepted(self, facts: Sequence[int]) -> list[Rule]:
+        return list(compress(self.instance.rules, self._run(facts, "accepted")))
+
+    def _run(self, facts: Sequence[int], predicate: str) -> tuple[Any, ...]:
+        slots, run = self.routine(facts, BOOLEANS, predicate)
+        inputs = [False] * len(slots)
+        for fact in facts:
+            inputs[slots[fact]] = True
+        return run(inputs, True)
+
+    @collection_paused()
+    def _build(self, inputs_only: bool, logic: Logic, predicate: str) -> Routine:
+        instance, program = self.instance, self._program
+        facts = [number for number in instance.numbers.values() if not (inputs_only and number in self._concluded)]
+        inputs = [program.atoms("fact")[number] for number in facts]
+        wanted = map(instance.number, instance.conclusions) if predicate == "holds" else range(len(instance.rules))
+        outputs = [*(program.atoms(predicate).get(number, FALSE) for number in wanted), program.clash]
+        return Routine({each: slot for slot, each in enumerate(facts)}, evaluator(program, inputs, outputs, logic))

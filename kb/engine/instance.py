@@ -1,0 +1,189 @@
+"""Ground rules as the input of semantics.lp. Only numbers reach clingo, never a user's text."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from typing import NamedTuple
+
+import clingo
+
+from ..errors import LimitExceeded
+from ..logic.context import Context
+from ..logic.rules import Conflict, Literal, Rule
+from ..solver import control
+from ..support.graphs import components
+from .comparisons import Comparisons, bridges, value_conflicts
+from .conflicts import declared_conflicts
+from .priorities import Priorities, RuleSets, Team
+
+MAX_CYCLE_SIZE = 3_000_000
+"""Summed over the cycles: the contested literals on a cycle times its rules."""
+
+# The first answer set is then minimal in the shown atoms.
+_MINIMAL = ("--heuristic=Domain", "--dom-mod=5,16")
+
+
+class Status(NamedTuple):
+    """Where each literal and each rule stands in the grounded model."""
+
+    holds: set[Literal]
+    possible: set[Literal]
+    live: set[Rule]
+    accepted: set[Rule]
+
+
+class Instance:
+    def __init__(
+        self,
+        rules: Sequence[Rule],
+        priorities: Priorities,
+        conflicts: Sequence[Conflict],
+        facts: Iterable[Literal] = (),
+    ) -> None:
+        """`facts` are literals outside the rules that may be stated against them through a declared conflict."""
+        self.conclusions = list(dict.fromkeys(rule.head for rule in rules))
+        self.rules = [*rules, *bridges(rules)]
+        self.priorities = priorities
+        self.atoms: list[Literal] = []
+        self.numbers: dict[Literal, int] = {}
+        """An atom's position from 1, negated for its negation."""
+        self._lines: list[str] = []
+        self._conjunctions: dict[tuple[int, int], int] = {}
+        self._bodies = [[self.number(literal) for literal in rule.body] for rule in self.rules]
+        self._heads = [self.number(rule.head) for rule in self.rules]
+        self.rules_for: dict[int, list[int]] = defaultdict(list)
+        for index, rule in enumerate(self.rules):
+            self.rules_for[self._heads[index]].append(index)
+            self._lines.append(f"rule({index},{self._conjunction(self._bodies[index])},{self._heads[index]}).")
+            for exception in rule.exceptions:
+                self._lines.append(f"exception({index},{self._conjunction(map(self.number, exception))}).")
+        among = [*self.numbers, *facts] if conflicts else []
+        self.sides = [
+            (tuple(map(self.number, left)), tuple(map(self.number, right)))
+            for left, right in (*declared_conflicts(conflicts, among), *value_conflicts(rules))
+        ]
+        self._add_conflicts()
+        self.has_circular_rules = False
+        """Whether some advice has a condition that may rest on its own conclusion."""
+        self.cycle_size = self._add_cycles()
+
+    def number(self, literal: Literal) -> int:
+        found = self.numbers.get(literal)
+        if found is None:
+            self.atoms.append(atom := literal.atom)
+            self.numbers[atom], self.numbers[-atom] = len(self.atoms), -len(self.atoms)
+            found = self.numbers[literal]
+        return found
+
+    def literal(self, number: int) -> Literal:
+        return self.atoms[number - 1] if number > 0 else -self.atoms[-number - 1]
+
+    def opponents(self, literal: Literal) -> list[Literal]:
+        """The literals that conflict with this one."""
+        sides = self._facing.get(self.numbers.get(literal, 0), ())
+        return list(dict.fromkeys([-literal, *(self.literal(number) for side in sides for number in side)]))
+
+    def concluding(self, literal: Literal) -> list[Rule]:
+        return [self.rules[index] for index in self.rules_for.get(self.numbers.get(literal, 0), ())]
+
+    @cached_property
+    def comparisons(self) -> Comparisons:
+        return Comparisons(self.numbers)
+
+    def facts(self, context: Context) -> list[int]:
+        """The literals of the program that the context states or settles."""
+        return [*filter(None, map(self.numbers.get, context.literals)), *self.comparisons.settled(context)]
+
+    def solver(self, extra: str, options: Sequence[str] = ()) -> clingo.Control:
+        if self.cycle_size > MAX_CYCLE_SIZE:
+            raise LimitExceeded(
+                "Too many conflicting rules depend on each other in one circle.",
+                f"Break it up: its contested conclusions times its rules may be at most {MAX_CYCLE_SIZE:,}.",
+            )
+        solver = control("semantics", options=options)
+        solver.add("".join(self._lines) + extra)
+        return solver
+
+    def solve(self, context: Context) -> list[Literal]:
+        """The conclusions that hold."""
+        if not self.rules:
+            return []
+        with self._solved(context) as (_, model):
+            holding = {symbol.arguments[0].number for symbol in model.symbols(shown=True)}
+        return [literal for literal in self.conclusions if self.numbers[literal] in holding]
+
+    def status(self, context: Context) -> Status:
+        with self._solved(context) as (solver, model):
+            holds, possible, live, accepted = (
+                [atom.symbol.arguments[0].number for atom in atoms if model.is_true(atom.literal)]
+                for atoms in (solver.symbolic_atoms.by_signature(predicate, 1) for predicate in Status._fields)
+            )
+        return Status(
+            {*context.literals, *map(self.literal, holds)},
+            {*context.literals, *map(self.literal, possible)},
+            {self.rules[index] for index in live if index < len(self.rules)},
+            {self.rules[index] for index in accepted},
+        )
+
+    @contextmanager
+    def _solved(self, context: Context) -> Iterator[tuple[clingo.Control, clingo.Model]]:
+        solver = self.solver("".join(f"fact({number})." for number in self.facts(context)), _MINIMAL)
+        solver.ground()
+        with solver.solve(yield_=True) as handle:
+            yield solver, next(iter(handle))
+
+    @cached_property
+    def _facing(self) -> dict[int, list[tuple[int, ...]]]:
+        facing = defaultdict(list)
+        for side, other in self._directed_sides():
+            for number in side:
+                facing[number].append(other)
+        return facing
+
+    def _directed_sides(self) -> Iterator[tuple[tuple[int, ...], tuple[int, ...]]]:
+        for left, right in self.sides:
+            yield from ((left, right), (right, left))
+
+    def _conjunction(self, numbers: Iterable[int]) -> int:
+        # Bodies that begin alike share their beginning, as a rule and its exceptions do.
+        rest = 0
+        for number in numbers:
+            whole = self._conjunctions.get((number, rest))
+            if whole is None:
+                whole = self._conjunctions[number, rest] = len(self._conjunctions) + 1
+                self._lines.append(f"conjunct({whole},{number},{rest}).")
+            rest = whole
+        return rest
+
+    def _add_conflicts(self) -> None:
+        for index, (side, _) in enumerate(self._directed_sides()):
+            self._lines += [f"opposes({index},{index ^ 1}).", *(f"side({number},{index})." for number in side)]
+        sets = RuleSets(len(self.rules))
+        teams: dict[tuple[int, ...], Team] = {}
+        complements = [((head,), (-head,)) for head in self.rules_for if -head in self.rules_for]
+        for side, other in (*complements, *self._directed_sides()):
+            if other not in teams:
+                teams[other] = Team((i for head in other for i in self.rules_for.get(head, ())), self.rules, sets)
+            rivals = teams[other].rivals
+            for head in side:
+                for i in self.rules_for.get(head, ()):
+                    self._lines += [f"rival({i},{rival})." for rival in rivals(self.rules[i], self.priorities)]
+        self._lines += [f"member({whole},{part})." for whole, part in sets.members]
+
+    def _add_cycles(self) -> int:
+        def premises(head: int) -> set[int]:
+            return {number for i in self.rules_for[head] for number in self._bodies[i] if number in self.rules_for}
+
+        size = 0
+        for index, cycle in enumerate(components(list(self.rules_for), premises)):
+            if len(cycle) == 1 and cycle[0] not in premises(cycle[0]):
+                continue
+            members = set(cycle)
+            rules = [i for head in cycle for i in self.rules_for[head]]
+            self._lines += [f"cycle({head},{index})." for head in cycle]
+            for i in rules:
+                self._lines.append(f"loop({i},{self._conjunction(n for n in self._bodies[i] if n in members)}).")
+            self.has_circular_rules |= any(self.rules[i].name and members.intersection(self._bodies[i]) for i in rules)
+            size += len(rules) * sum(-head in self.rules_for or head in self._facing for head in cycle)
+        return size
