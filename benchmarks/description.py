@@ -19,7 +19,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures
 
 from advisee.explain.description import Describer, Domain, Settings
-from advisee.explain.selection import Learner, State, load_learner
+from advisee.explain.selection import OperatorLearner, State, load_learner
 from advisee.explain.selection.exercises import HELD_OUT, exercises
 from advisee.explain.selection.practice import trials
 
@@ -80,7 +80,7 @@ def choosing():
     print(f"\nsuccess on {len(exam)} questions about held-out models")
     for name, learner in (
         ("shipped", load_learner()),
-        *((rule, Learner(rule, voting=False)) for rule in ("fixed", "random")),
+        *((rule, OperatorLearner(rule, voting=False)) for rule in ("fixed", "random")),
     ):
         outcomes = [trial.satisfied for trial in trials(learner, iter(exam), 0, learning=False)]
         print(f"{name:<8}{np.mean(outcomes):.1%} of {len(outcomes)} requests")

@@ -102,11 +102,11 @@ def against_peer():
         from belief_set.base import BeliefBase
     except ImportError:
         return print("For a comparison on small bases: pip install formal-belief-set")
-    from advisee.kb.revision import Base, Feature, Rule, Vocabulary, all_of
+    from advisee.kb.revision import Base, ClassRule, Feature, Vocabulary, all_of
 
     features = [Feature.of(f"x{at}", ("no", "yes")) for at in range(6)]
     vocabulary, sell = Vocabulary(features, CLASSES[:2]), logic.Atom("sell")
-    Base(vocabulary).revise(Rule(features[0].is_("no"), {"sell"}), "partial-meet")  # Imports are not timed.
+    Base(vocabulary).revise(ClassRule(features[0].is_("no"), {"sell"}), "partial-meet")  # Imports are not timed.
     print(f"\n{'rules':>5}{'formal-belief-set ms':>22}{'Advisee ms':>12}")
     for size in (4, 7, 10):
         rng = random.Random(size)
@@ -120,7 +120,9 @@ def against_peer():
         BeliefBase(alphabet, tuple(keeps[1:])).simple_full_meet_contract((keeps[0],))
         middle = time.process_time()
         ours = [all_of(features[at].is_("yes" if on else "no") for at, on in body.items()) for body in bodies]
-        Base(vocabulary, [Rule(body, {"keep"}) for body in ours[1:]]).revise(Rule(ours[0], {"sell"}), "partial-meet")
+        Base(vocabulary, [ClassRule(body, {"keep"}) for body in ours[1:]]).revise(
+            ClassRule(ours[0], {"sell"}), "partial-meet"
+        )
         print(f"{size:5}{1000 * (middle - start):22.1f}{1000 * (time.process_time() - middle):12.1f}")
     return None
 

@@ -8,13 +8,13 @@ import typer
 from ..kb.errors import AdviseeError, FileProblem
 from ..kb.files import read_text
 
-Model = Annotated[
+ModelArgument = Annotated[
     str, typer.Argument(metavar="MODEL", help="An .onnx or .skops file, or an import path such as scoring:model.")
 ]
 AllowPickle = Annotated[
     bool, typer.Option("--allow-pickle", help="Load a pickled model. This runs any code that is in the file.")
 ]
-Force = Annotated[bool, typer.Option("--force", help="Replace a file that holds feedback or other work.")]
+ForceOutput = Annotated[bool, typer.Option("--force", help="Replace a file that holds feedback or other work.")]
 
 
 def row_position(frame: Any, number: int) -> int:

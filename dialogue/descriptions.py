@@ -7,7 +7,15 @@ from ..explain import description as descriptions
 from ..explain.description import Describer, Description, Settings
 from ..explain.description.report import glossary, raw_boxes
 from ..explain.description.terms import NUMBERS
-from ..explain.selection import OPERATORS, START, Conversation, Learner, Rule, find_operator, load_learner
+from ..explain.selection import (
+    OPERATORS,
+    START,
+    Conversation,
+    OperatorLearner,
+    SelectionRule,
+    find_operator,
+    load_learner,
+)
 from ..grammar.descriptions import Ban, Command, Definition, Question, Sentence, Word, name_key, phrase
 from ..grammar.write.phrasing import counted, listed
 from ..kb.errors import AdviseeError, NotUnderstood
@@ -30,7 +38,7 @@ class ModelDialogue:
         describer: Describer,
         *,
         settings: Settings | None = None,
-        rule: Rule = "bandit",
+        rule: SelectionRule = "bandit",
         weights: StrPath | None = None,
         memory: StrPath | None = None,
         files: bool = False,
@@ -41,7 +49,7 @@ class ModelDialogue:
         """
         self._describer, self._vocabulary = describer, describer.vocabulary
         self._settings = settings or Settings()
-        self._rule: Rule = rule
+        self._rule: SelectionRule = rule
         self._weights, self._memory, self._files = weights, memory, files
         self._conversation: Conversation | None = None
 
@@ -57,7 +65,7 @@ class ModelDialogue:
             return Reply(str(error), refused=True)
 
     @cached_property
-    def _learner(self) -> Learner:
+    def _learner(self) -> OperatorLearner:
         return load_learner(self._rule, weights=self._weights, memory=self._memory)
 
     @property

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 from ..kb.errors import AdviseeError, LimitExceeded
 from .reply import Reply
-from .serving.clients import Client, Coach
-from .serving.deadline import OutOfTime, within
+from .serving.clients import Client, Coached
+from .serving.deadline import Interrupted, within
 from .serving.decisions import Decided, Order, decide
 from .serving.shown import Status, version_name
 from .store import Store
@@ -36,7 +36,7 @@ class Service:
 
     @staticmethod
     def of(store: Store[Any], seconds: float = SECONDS) -> "Service":
-        return Service(lambda: Coach(store), store.path.name if store.path else "New policy", seconds)
+        return Service(lambda: Coached(store), store.path.name if store.path else "New policy", seconds)
 
     def welcome(self) -> str:
         """The name of a new client."""
@@ -71,8 +71,8 @@ class Service:
             before = _last_change(client)
             try:
                 return self.run(client, client.say, text, who)
-            except OutOfTime:
-                if isinstance(client, Coach) and _last_change(client) != before and client.made_last_change(text):
+            except Interrupted:
+                if isinstance(client, Coached) and _last_change(client) != before and client.made_last_change(text):
                     return Reply("I made the change, but ran out of time to describe it.")
                 raise
         except AdviseeError as error:
@@ -84,12 +84,12 @@ class Service:
         return made
 
     def close(self) -> None:
-        if isinstance(self.shared, Coach):
+        if isinstance(self.shared, Coached):
             self.shared.store.journal.close()
 
     def status(self, client: Client) -> Status:
         title = client.title or self.title
-        if not isinstance(client, Coach):
+        if not isinstance(client, Coached):
             return Status(client.id, title, False, client.example)
         store = client.store
         latest = [each.id for each in store.journal.decisions(1)]
@@ -106,4 +106,4 @@ class Service:
 
 
 def _last_change(client: Client) -> object:
-    return isinstance(client, Coach) and client.store.journal.changes(1)
+    return isinstance(client, Coached) and client.store.journal.changes(1)

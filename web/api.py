@@ -73,7 +73,7 @@ def past_decisions(
 
 
 @api.get("/decisions/{number}", tags=["programs"])
-def explain(number: int, caller: Calling) -> shown.Explanation:
+def explain(number: int, caller: Calling) -> shown.ShownExplanation:
     """Why a decision was made, by the rules as they were then."""
     store = caller.client.store
     if not 0 < number <= caller.service.status(caller.client).last_decision:

@@ -17,7 +17,7 @@ from ..kb.errors import AdviseeError
 from .api import api
 from .bodies import Failure, failure, malformed, refused
 from .decide_route import Deciding, described
-from .guard import Guard
+from .guard import Gate
 
 STATIC = Path(__file__).parent / "static"
 
@@ -47,7 +47,7 @@ def create_app(service: Service, token: str | None = None, any_host: bool = Fals
     app.include_router(api)
     app.include_router(described)
     app.add_middleware(Deciding, service=service)
-    app.add_middleware(Guard, token=token, any_host=any_host and bool(token))
+    app.add_middleware(Gate, token=token, any_host=any_host and bool(token))
     app.mount("/static", StaticFiles(directory=STATIC))
 
     @app.get("/", include_in_schema=False)

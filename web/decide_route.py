@@ -22,33 +22,33 @@ PATH = "/api/decide"
 MAX_SITUATIONS = 10_000
 
 
-class Situation(Strict):
+class SentSituation(Strict):
     """Either `values` or `facts`."""
 
     values: dict[str, Any] | None = Field(None, description="Each is true, false, a number, text, or null if unknown.")
     facts: Text | None = Field(None, description="In English.")
 
 
-class Decision(BaseModel):
+class SentDecision(BaseModel):
     number: int = Field(description='For /api/decisions/{number}, and for "Explain decision 7." in a dialogue.')
     version: str = Field(description="The version of the rules that decided.")
     conclusions: dict[str, Any]
 
 
-Situations = Annotated[list[Situation], Field(max_length=MAX_SITUATIONS)]
+Situations = Annotated[list[SentSituation], Field(max_length=MAX_SITUATIONS)]
 
 _EXAMPLES: Any = {
     "values": {"value": {"values": {"my boss is calling": True, "time": "23:00"}}},
     "facts": {"value": {"facts": "My boss is calling. It is 11 pm."}},
     "many": {"value": [{"values": {"my boss is calling": True}}, {"values": {"my boss is calling": False}}]},
 }
-_ONE, _MANY = TypeAdapter(Situation), TypeAdapter(Situations)
+_ONE, _MANY = TypeAdapter(SentSituation), TypeAdapter(Situations)
 
 described = APIRouter()
 
 
-@described.post(PATH, tags=["programs"], response_model=Decision | list[Decision])
-def decide(given: Annotated[Situation | Situations, Body(openapi_examples=_EXAMPLES)], who: Who = None) -> None:
+@described.post(PATH, tags=["programs"], response_model=SentDecision | list[SentDecision])
+def decide(given: Annotated[SentSituation | Situations, Body(openapi_examples=_EXAMPLES)], who: Who = None) -> None:
     """Decide one situation, or a list of them, and keep each decision in the journal."""
     # Only for the OpenAPI page: `Deciding` takes the request.
 

@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import BaseModel, TypeAdapter
 
 from ..dialogue.assistant import open_store
-from ..dialogue.serving.clients import Client, Coach, Inquirer
+from ..dialogue.serving.clients import Client, Coached, Inquirer
 
 FOLDER = Path(__file__).parent / "static" / "examples"
 
@@ -28,7 +28,7 @@ def open_example(name: Name) -> Client:
         describer = Describer(FOLDER / example.file, FOLDER / example.domain, seconds=2)
         client = Inquirer(lambda: describer)
     else:
-        client = Coach(open_store(FOLDER / example.file, detached=True))
+        client = Coached(open_store(FOLDER / example.file, detached=True))
     client.title, client.example = example.title, name
     return client
 

@@ -23,7 +23,7 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
-class Guard:
+class Gate:
     def __init__(self, app: ASGIApp, token: str | None, any_host: bool) -> None:
         self.app, self.any_host = app, any_host
         self.authorization = f"Bearer {token}".encode() if token else None

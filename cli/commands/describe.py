@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from ...kb.errors import AdviseeError
-from ..model_options import AllowPickle, Model
+from ..model_options import AllowPickle, ModelArgument
 from ..output import BAD_INPUT, Json, Seconds, Seed, complain, progress, show, show_json
 
 Sentences = Annotated[
@@ -20,7 +20,7 @@ Sentences = Annotated[
 
 
 def describe(
-    model: Model,
+    model: ModelArgument,
     sentences: Sentences = None,
     domain: Annotated[Path | None, typer.Option(help="A TOML file with the inputs' ranges and the outputs.")] = None,
     table: Annotated[Path | None, typer.Option(help='Rows of inputs, for the ranges, words and "usually".')] = None,

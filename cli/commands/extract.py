@@ -5,7 +5,7 @@ import typer
 
 from ...grammar.write.phrasing import counted
 from ...kb.errors import AdviseeError
-from ..model_options import AllowPickle, Force, Model, row_position
+from ..model_options import AllowPickle, ForceOutput, ModelArgument, row_position
 from ..output import Json, Seconds, Seed, progress, show, show_json
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ SHOWN = 3
 
 
 def extract(
-    model: Model,
+    model: ModelArgument,
     table: Annotated[Path, typer.Argument(help="The rows to explain. A column named class is ignored.")],
     output: Annotated[Path | None, typer.Option("--output", "-o", help="The base to write.")] = None,
     row: Annotated[int | None, typer.Option(help="Explain this row alone, numbered as a spreadsheet shows it.")] = None,
@@ -23,7 +23,7 @@ def extract(
     precision: Annotated[float, typer.Option(help="The τ that a sampled rule aims for.")] = 0.95,
     sensitive: Annotated[list[str] | None, typer.Option(help="Mark a column as sensitive in the base.")] = None,
     verify: Annotated[bool, typer.Option("--verify", help="Have a SAT solver prove each exact rule again.")] = False,
-    force: Force = False,
+    force: ForceOutput = False,
     seed: Seed = 0,
     allow_pickle: AllowPickle = False,
     json: Json = False,

@@ -8,7 +8,7 @@ from ...kb.errors import AdviseeError
 from ..output import FAILED, Json, progress, show, show_json
 
 if TYPE_CHECKING:
-    from ...kb.revision.search import Operator
+    from ...kb.revision.search import RevisionOperator
 
 
 def operators(
@@ -49,7 +49,7 @@ def operators(
         raise typer.Exit(FAILED)
 
 
-def _imported(name: str) -> "Operator":
+def _imported(name: str) -> "RevisionOperator":
     from ...explain.models import load_model, summary
 
     function = load_model(name)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ...kb.errors import AdviseeError, LimitExceeded
-from ..model_options import AllowPickle, Force, refuse_to_overwrite, row_position
+from ..model_options import AllowPickle, ForceOutput, refuse_to_overwrite, row_position
 from ..output import Json, Seed, progress, show, show_json
 from ..policy_options import Bind, bindings
 
@@ -37,7 +37,7 @@ def relevant(
     influence: Annotated[int, typer.Option(min=0, help="Measure each one's influence with this many samples.")] = 0,
     timeout: Annotated[float, typer.Option(min=0, help="Seconds for one call; 0 for no limit.")] = 60,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Save the formula as a base.")] = None,
-    force: Force = False,
+    force: ForceOutput = False,
     seed: Seed = 0,
     bind: Bind = None,
     allow_pickle: AllowPickle = False,

@@ -8,7 +8,7 @@ import typer
 
 from ...kb.errors import AdviseeError, FileProblem
 from ...kb.files import read_text
-from ..model_options import Force
+from ..model_options import ForceOutput
 from ..output import Json, show, show_json
 
 OPERATORS = (
@@ -33,7 +33,7 @@ def revise(
         bool, typer.Option("--postulates", help="Also judge the revision. The exit status stays 0.")
     ] = False,
     undo: Annotated[bool, typer.Option("--undo", help="Take back the last change instead.")] = False,
-    force: Force = False,
+    force: ForceOutput = False,
     json: Json = False,
 ) -> None:
     """Apply feedback to a base, and report what was kept, narrowed, dropped or refused.

@@ -11,7 +11,7 @@ from ...grammar.bases.words import Words
 from ...grammar.write.phrasing import counted, listed
 from ...kb.revision.base import Base
 from ...kb.revision.formulas import nodes, thresholds
-from ...kb.revision.postulates import Witness
+from ...kb.revision.postulates import Violation
 from ...kb.revision.sat import example
 from ...kb.revision.settings import REVISING, SETTINGS
 from ..reply import Reply
@@ -104,7 +104,7 @@ def _history(store: Store[Base], request: Request) -> Reply:
 def _consistent(store: Store[Base], request: Request) -> Reply:
     base = store.current().content
     if conflict := base.knowledge.conflict:
-        witness = Witness("conflict", *conflict, example(conflict[0].body & conflict[1].body, base.vocabulary))
+        witness = Violation("conflict", *conflict, example(conflict[0].body & conflict[1].body, base.vocabulary))
         return Reply(f'No. {witness_words(witness, base)} Say "Consolidate." to drop the weaker rules.', "no")
     point = example(base.classless(), base.vocabulary) if base.vocabulary.classes else None
     if point is None:

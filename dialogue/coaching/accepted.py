@@ -15,24 +15,26 @@ _BLOCK = re.compile(r"^# Case ([0-9a-f]+): (.*)\n((?:(?!# Case )[^\n]*\S[^\n]*\n
 _QUESTION = re.compile(r"^(.+\?) Expect (yes|no|unknown)\.$", re.MULTILINE)
 
 
-class Case(NamedTuple):
+class AcceptedCase(NamedTuple):
     title: str
     body: str
     """The lines that state its facts and ask its questions."""
 
     @staticmethod
-    def of(title: str, facts: Iterable[str], answers: Mapping[str, str]) -> "Case":
+    def of(title: str, facts: Iterable[str], answers: Mapping[str, str]) -> "AcceptedCase":
         lines = ["New situation.", *facts, *(f"{asked} Expect {answer}." for asked, answer in answers.items())]
-        return Case(title, "".join(line + "\n" for line in lines))
+        return AcceptedCase(title, "".join(line + "\n" for line in lines))
 
     @property
     def answers(self) -> dict[str, str]:
         return dict(_QUESTION.findall(self.body))
 
-    def adding(self, facts: Iterable[str]) -> "Case":
+    def adding(self, facts: Iterable[str]) -> "AcceptedCase":
         """With more facts, after the line that starts the situation."""
         first, *rest = self.body.splitlines()
-        return Case(self.title, "".join(f"{line}\n" for line in (first, *(f for f in facts if f not in rest), *rest)))
+        return AcceptedCase(
+            self.title, "".join(f"{line}\n" for line in (first, *(f for f in facts if f not in rest), *rest))
+        )
 
 
 class Accepted:
@@ -40,9 +42,9 @@ class Accepted:
 
     def __init__(self, path: Path | None) -> None:
         self.path, self._text = path, _HEADER
-        self.cases = {found[1]: Case(found[2], found[3]) for found in _BLOCK.finditer(self._read())}
+        self.cases = {found[1]: AcceptedCase(found[2], found[3]) for found in _BLOCK.finditer(self._read())}
 
-    def keep(self, cases: Mapping[str, Case]) -> None:
+    def keep(self, cases: Mapping[str, AcceptedCase]) -> None:
         def block(key: str) -> str:
             return f"# Case {key}: {cases[key].title}\n{cases[key].body}"
 

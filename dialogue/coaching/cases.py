@@ -13,8 +13,8 @@ from ...grammar.meaning.sentences import Facts
 from ...grammar.write.phrasing import listed, sentence
 from ...grammar.write.speaker import Speaker
 from ...grammar.write.writer import write_facts
-from ...kb.coaching.expected import Decisions
-from ...kb.deciding.form import Choice
+from ...kb.coaching.expected import ExpectedDecisions
+from ...kb.deciding.form import Category
 from ...kb.errors import AdviseeError
 from ...kb.logic.rules import Literal
 from ...kb.tables import row_number, texts, typed
@@ -45,7 +45,7 @@ class Cases:
 
     def __init__(self, document: Document, frame: Any, decision: str | None, each: str | None) -> None:
         self.document, self.frame = document, frame
-        self.decisions = Decisions(document.policy, frame, decision, each)
+        self.decisions = ExpectedDecisions(document.policy, frame, decision, each)
         self.form = self.decisions.form
         subject = self.form.each or ROW
         self._usage = {**document.usage, subject: f"the {subject}"}
@@ -108,5 +108,5 @@ class Cases:
             fact
             for name, value in self.decisions.values(row).items()
             for fact in self.form.stated(name, value)
-            if fact.positive or fact in asked or type(self.form.fields[name]) is not Choice
+            if fact.positive or fact in asked or type(self.form.fields[name]) is not Category
         ]

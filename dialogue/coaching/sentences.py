@@ -20,7 +20,7 @@ from ...kb.logic.spelling import TRUTHS
 from ...kb.logic.units import Number
 
 if TYPE_CHECKING:
-    from ...kb.coaching.induction import Condition, Induced, Induction
+    from ...kb.coaching.induction import ColumnTest, Induced, Induction
 
 _RELATIONS = {">": "above ", "<=": "at most ", "=": ""}
 
@@ -46,7 +46,7 @@ def induce_policy(
     """An English policy for a labelled frame, and how it was measured. It tests only what a sentence can name."""
     from ...kb.coaching.induction import induce
 
-    avoid: set[Condition] = set()
+    avoid: set[ColumnTest] = set()
     found = induce(table, column, hold_out=hold_out, seed=seed)
     clauses = _Clauses(found)
     while unsayable := {each for rule in found.rules for each in rule.conditions if not clauses.can_say(each)}:
@@ -57,7 +57,7 @@ def induce_policy(
 
 def _in_english(induction: "Induction", clauses: "_Clauses") -> Policy:
     """The rules as English that has been read back, and that decides every row as they do."""
-    from ...kb.coaching.expected import Decisions
+    from ...kb.coaching.expected import ExpectedDecisions
 
     rows = [*induction.trained, *induction.held_out]
     try:
@@ -71,7 +71,7 @@ def _in_english(induction: "Induction", clauses: "_Clauses") -> Policy:
         lines = [f"{number}. {clauses.rule(rule, bracketed)}" for number, rule in enumerate(induction.rules, 1)]
         with suppress(NotUnderstood):
             policy = Document("\n".join([HEADER, *clauses.declaration(), *lines, ""])).policy
-            right = Decisions(policy, induction.frame, induction.column).right
+            right = ExpectedDecisions(policy, induction.frame, induction.column).right
             if [bool(right[row]) for row in rows] == induction.right:
                 return policy
     raise AdviseeError(
@@ -87,7 +87,7 @@ class _Clauses:
         self.frame, self.decision, self.classes = induction.frame, induction.column, induction.classes
         self.clause = cache(self._clause)
 
-    def can_say(self, condition: "Condition") -> bool:
+    def can_say(self, condition: "ColumnTest") -> bool:
         with suppress(AdviseeError):
             return bool(self.clause(condition.column, condition.relation.lstrip("!"), condition.value))
         return False
@@ -105,7 +105,7 @@ class _Clauses:
         return [sentence(f"{one} conflicts with {other}") for one, other in combinations(clauses, 2)]
 
     def rule(self, rule: "Induced", bracketed: bool) -> str:
-        def joined(joint: str, conditions: Iterable["Condition"]) -> str:
+        def joined(joint: str, conditions: Iterable["ColumnTest"]) -> str:
             clauses = [self.clause(column, relation.lstrip("!"), value) for column, relation, value in conditions]
             return joint.join(f"({clause})" if bracketed else clause for clause in clauses)
 

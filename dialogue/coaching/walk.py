@@ -16,7 +16,7 @@ from ..policy.advising import find_rule, rule_names
 from ..reply import Reply
 from ..script import Expectation, play
 from ..store import Store
-from .accepted import Accepted, Case
+from .accepted import Accepted, AcceptedCase
 from .cases import Cases, fingerprints, without_gaps
 
 HELP = """\
@@ -158,7 +158,7 @@ class Walk:
         if fuller:
             self.accepted.keep(fuller)
 
-    def _replay(self, case: Case) -> list[tuple[str, str]]:
+    def _replay(self, case: AcceptedCase) -> list[tuple[str, str]]:
         """The questions of a case that a fresh dialogue answers otherwise."""
         document = self.cases.document
         assistant = Assistant(Store(None, lambda text, path: document))
@@ -188,7 +188,7 @@ class Walk:
     def _accept(self, _: object) -> Reply:
         row, cases = self._at_hand(), self.cases
         title, facts, answers = cases.title(row), cases.facts(row), cases.answers(row)
-        failed = dict(self._replay(Case.of(title, facts, answers)))
+        failed = dict(self._replay(AcceptedCase.of(title, facts, answers)))
         notes = [f"Accepted {title}{', although the table expects otherwise' * (cases.decisions.right[row] is False)}."]
         # A table leaves a conclusion open where a dialogue, knowing its rival, says no.
         answers = {asked: answer for asked, answer in answers.items() if answer != "unknown" or asked not in failed}
@@ -196,7 +196,7 @@ class Walk:
             raise NotUnderstood("No rule speaks of this decision yet.", 'Give advice, or say "Skip."')
         if failed.keys() & answers.keys():
             notes.append("I will watch it here, but advisee run reads its facts differently: check the script.")
-        self.accepted.keep({self._keys[row]: Case.of(title, facts, answers)})
+        self.accepted.keep({self._keys[row]: AcceptedCase.of(title, facts, answers)})
         self.broken.pop(self._keys[row], None)
         self.row = self._next()
         return Reply("\n".join([*notes, "", self.present()]))

@@ -13,7 +13,7 @@ from ...grammar.meaning.sentences import Facts, Question
 from ...grammar.write.phrasing import counted, listed, sentence
 from ...grammar.write.speaker import Speaker
 from ...grammar.write.writer import write_condition
-from ...kb.analysis.changes import Change, changes_for, open_inputs
+from ...kb.analysis.changes import FactChange, changes_for, open_inputs
 from ...kb.analysis.invariants import spells_out
 from ...kb.analysis.universe import INDIVIDUALS
 from ...kb.analysis.worlds import OutOfTime
@@ -325,7 +325,7 @@ def _speaker(turn: Turn, inquiry: Inquiry) -> Speaker:
     )
 
 
-def _change(speaker: Speaker, change: Change) -> str:
+def _change(speaker: Speaker, change: FactChange) -> str:
     return speaker.clause(change.fact) if change.stated else f"it is not known that {speaker.clause(change.fact)}"
 
 

@@ -15,7 +15,7 @@ from ..replies.inquiry import Inquiry
 from ..store import Store
 
 
-class Step(NamedTuple):
+class Undoable(NamedTuple):
     """Something that can be taken back."""
 
     words: str
@@ -39,7 +39,7 @@ class Memory:
 
     situation: Situation = field(default_factory=Situation)
     topics: tuple[Mention, ...] = ()
-    steps: tuple[Step, ...] = ()
+    steps: tuple[Undoable, ...] = ()
     last: Inquiry | None = None
     """The last question answered, for "Why?"."""
     options: tuple[Meaning, ...] = ()
@@ -85,7 +85,9 @@ class Turn:
         advice: int | None = None,
     ) -> None:
         changed = document is not None and document.text != self.document.text
-        step = Step(words, self.situation, self.document.text if changed else None, document and document.text, advice)
+        step = Undoable(
+            words, self.situation, self.document.text if changed else None, document and document.text, advice
+        )
         self.memory.steps = (*self.memory.steps[-99:], step)
         self.document = document or self.document
         self.memory.situation = situation or self.situation

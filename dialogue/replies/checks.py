@@ -13,25 +13,25 @@ from ...grammar.write.phrasing import counted, listed
 from ...kb.analysis.check import check, open_decision
 from ...kb.analysis.invariants import Proof, prove
 from ...kb.analysis.universe import INDIVIDUALS
-from ...kb.analysis.worlds import SECONDS, OutOfTime, Scope
+from ...kb.analysis.worlds import SECONDS, OutOfTime, Reach
 from ...kb.engine.policy import Policy
 from ...kb.errors import NotUnderstood
 from ...kb.logic.rules import Literal, variables
 from .findings import MISSPELLING, Reporter, misspelt, scope_words
 
 
-class Entry(NamedTuple):
+class CheckEntry(NamedTuple):
     kind: str
     rule: str | None
     situation: str | None
     lines: list[str]
 
 
-class Report(NamedTuple):
-    findings: list[Entry]
+class CheckReport(NamedTuple):
+    findings: list[CheckEntry]
     proved: list[str]
     complete: bool
-    scope: Scope | None
+    scope: Reach | None
 
     def text(self, most: int | None = None) -> str:
         lines = [line for each in self.findings[:most] for line in each.lines]
@@ -89,7 +89,7 @@ def full_check(
     seconds: float = SECONDS,
     individuals: int = INDIVIDUALS,
     any_facts: bool = False,
-) -> Report:
+) -> CheckReport:
     deadline, reporter = time.monotonic() + seconds, Reporter(policy)
     kept = Document(policy.wording.text).every(Invariant) if isinstance(policy.wording, EnglishWording) else []
     entries, proved, complete = [], [], True
@@ -99,7 +99,7 @@ def full_check(
         complete &= proof.result != "out of time"
         if proof.result == "refuted":
             entries.append(
-                Entry(
+                CheckEntry(
                     "broken invariant",
                     None,
                     reporter.facts(proof.situation),
@@ -121,15 +121,15 @@ def full_check(
     result = check(policy, seconds=deadline - time.monotonic(), individuals=individuals, any_facts=any_facts)
     for each in (*findings, *result.findings):
         entries.append(
-            Entry(
+            CheckEntry(
                 each.kind,
                 each.rule,
                 None if each.situation is None else reporter.facts(each.situation),
                 reporter.finding(each),
             )
         )
-    entries += [Entry(MISSPELLING, None, None, [line]) for line in misspelt(policy)]
-    return Report(entries, proved, complete and result.complete, result.scope)
+    entries += [CheckEntry(MISSPELLING, None, None, [line]) for line in misspelt(policy)]
+    return CheckReport(entries, proved, complete and result.complete, result.scope)
 
 
 def _answers(policy: Policy, name: str) -> list[Literal]:

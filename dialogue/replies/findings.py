@@ -13,7 +13,7 @@ from ...grammar.write.writer import write_facts
 from ...kb.analysis.check import NEVER_APPLIES, NEVER_WINS, REDUNDANT, UNRESOLVED, Finding
 from ...kb.analysis.diff import Difference
 from ...kb.analysis.invariants import Proof
-from ...kb.analysis.worlds import Scope
+from ...kb.analysis.worlds import Reach
 from ...kb.engine.policy import Policy
 from ...kb.logic.rules import Literal, subterms, variables
 from .explanations import Explainer, explainer_for
@@ -178,7 +178,7 @@ def worth_stating(situation: Sequence[Literal]) -> list[Literal]:
     ]
 
 
-def scope_words(scope: Scope | None) -> str:
+def scope_words(scope: Reach | None) -> str:
     if scope is None:
         return ""
     things = (

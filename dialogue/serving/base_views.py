@@ -18,7 +18,7 @@ from ...grammar.meaning.requests import read_request
 from ...grammar.write.phrasing import sentence
 from ...kb.errors import AdviseeError, Contradiction, NotUnderstood
 from ...kb.revision.base import Base
-from ...kb.revision.class_rules import Rule
+from ...kb.revision.class_rules import ClassRule
 from ...kb.revision.classifying import PRECEDENCE, judge
 from ...kb.revision.features import Feature
 from ...kb.revision.formulas import TRUE, Formula, all_of, conjuncts, nodes, thresholds
@@ -170,7 +170,7 @@ def argument(base: Base, case: Formula) -> Argument:
     def node(key: object, label: str, kind: str, status: str, rule: str = "") -> str:
         return drawn.setdefault(key, ShownNode(f"n{len(drawn)}", label, kind, status, rule)).id
 
-    shown: list[Rule] = written[:MAX_DRAWN]
+    shown: list[ClassRule] = written[:MAX_DRAWN]
     for rule in shown:
         status = {"fired": "in", "lost": "out", "open": "open"}[marks[rule.number or 0]]
         own = node(rule, f"rule {rule.number}", "rule", status, str(rule.number))

@@ -55,7 +55,7 @@ class Client:
         return None
 
 
-class Coach(Client):
+class Coached(Client):
     """The client of a policy or a base."""
 
     def __init__(self, store: Store[Any]) -> None:

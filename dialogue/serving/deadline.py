@@ -19,7 +19,7 @@ _due: dict[int, float] = {}
 _lock = Lock()
 
 
-class OutOfTime(LimitExceeded):
+class Interrupted(LimitExceeded):
     """Work that was stopped at its time limit."""
 
 
@@ -40,8 +40,8 @@ def within(seconds: float, work: Callable[..., Result], *arguments: object) -> R
     except _Stop:
         _release(thread)
         if time.monotonic() < end:
-            raise OutOfTime("I stopped, because the server is stopping.") from None
-        raise OutOfTime(
+            raise Interrupted("I stopped, because the server is stopping.") from None
+        raise Interrupted(
             f"I stopped after {seconds:g} second{'s' * (seconds != 1)}.",
             "Ask for less at a time, or start the server with a higher --seconds.",
         ) from None

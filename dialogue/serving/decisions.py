@@ -21,7 +21,7 @@ from ..replies.inquiry import Inquiry
 from ..store import Store, current_user
 from . import views
 from .deadline import within
-from .shown import Explanation, PastDecision, version_name
+from .shown import PastDecision, ShownExplanation, version_name
 
 Conclusions = Mapping[str, Any]
 
@@ -71,7 +71,7 @@ def latest(store: Store[Any], limit: int, up_to: int) -> list[PastDecision]:
     return [_recalled(store, each) for each in store.journal.decisions(limit, up_to)]
 
 
-def explain(store: Store[Any], number: int) -> Explanation:
+def explain(store: Store[Any], number: int) -> ShownExplanation:
     decision = store.decision(number)
     content = store.at(decision.version)
     if isinstance(content, Document):
@@ -81,7 +81,7 @@ def explain(store: Store[Any], number: int) -> Explanation:
         from . import base_views
 
         argument = base_views.argument(content, base_views.case_of(json.loads(decision.situation), content))
-    return Explanation(**vars(_recalled(store, decision)), argument=argument)
+    return ShownExplanation(**vars(_recalled(store, decision)), argument=argument)
 
 
 def _decide_all(content: Any, cases: Sequence[Case]) -> list[Conclusions]:

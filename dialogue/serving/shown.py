@@ -175,7 +175,7 @@ class PastDecision:
 
 
 @dataclass(frozen=True)
-class Explanation(PastDecision):
+class ShownExplanation(PastDecision):
     """A decision, explained by the rules as they were then."""
 
     argument: Argument

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from ...kb.support.exports import on_first_use
 from .bounds import Unsupported
 from .describer import Describer, describe
-from .description import Description, Line
+from .description import Description, DescriptionLine
 from .domain import Domain, load_domain
 from .parameters import Settings
 from .region_plot import check_picture_name, plot
@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 __all__ = [
     "Describer",
     "Description",
+    "DescriptionLine",
     "Domain",
-    "Line",
     "Settings",
     "Unsupported",
     "check_picture_name",

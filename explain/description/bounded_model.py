@@ -23,13 +23,13 @@ if TYPE_CHECKING:
 MAX_CLASSES = 40
 
 
-class Model(ABC):
+class BoundedModel(ABC):
     inputs: int | None = None
     input_names: Sequence[str] | None = None
     classes: Sequence[str] = ()
 
     @staticmethod
-    def of(model: Any) -> "Model":
+    def of(model: Any) -> "BoundedModel":
         if is_onnx(model):
             wrapped = _guarded(_Onnx, model)
         elif hasattr(model, "predict"):
@@ -59,7 +59,7 @@ class Model(ABC):
         numbers, picks = _guarded(self._run, np.stack(columns, axis=1))
         return numbers[:, 0] if picks is None else np.array(self.classes)[picks]
 
-    def coded(self, frame: Any) -> "tuple[Model, Inputs] | None":
+    def coded(self, frame: Any) -> "tuple[BoundedModel, Inputs] | None":
         """If the model takes named values from this table: the model that takes their codes, and the table."""
         return None
 
@@ -105,7 +105,7 @@ def _places(picked: np.ndarray, labels: Sequence[Any]) -> np.ndarray:
     return (np.ravel(picked)[:, None] == np.asarray(labels)).argmax(1)
 
 
-class _Function(Model):
+class _Function(BoundedModel):
     """Takes one sequence of numbers, and returns one number or several."""
 
     def __init__(self, function: Any) -> None:
@@ -118,7 +118,7 @@ class _Function(Model):
         raise Unsupported("Python code, which I can run but not read")
 
 
-class _Estimator(Model):
+class _Estimator(BoundedModel):
     def __init__(self, estimator: Any, table: "Inputs | None" = None) -> None:
         self._estimator, self._table = estimator, table
         self.inputs = getattr(estimator, "n_features_in_", None)
@@ -146,7 +146,7 @@ class _Estimator(Model):
             raise Unsupported("inputs that are categories")
         return bound_estimator(self._estimator, self.inputs)
 
-    def coded(self, frame: Any) -> "tuple[Model, Inputs] | None":
+    def coded(self, frame: Any) -> "tuple[BoundedModel, Inputs] | None":
         from ..extraction.inputs import Inputs
         from ..extraction.pipelines import Preparation
 
@@ -156,7 +156,7 @@ class _Estimator(Model):
         return _Estimator(self._estimator, table), table
 
 
-class _Onnx(Model):
+class _Onnx(BoundedModel):
     def __init__(self, model: Any) -> None:
         with extra("models"):
             import onnx

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .terms import Term, Vocabulary, decimals
+from .terms import DomainTerm, Terms, decimals
 from .thresholds import Threshold, holds, touches
 
 BOLDNESS = np.array([0.1, 0.3, 0.8, 2.0])[:, None]
@@ -24,29 +24,29 @@ LEAST_SUPPORT = 8
 """A sampled line that rests on fewer points is likely to be chance."""
 QUANTILES = np.linspace(0, 1, 9)
 
-Conjunction = list[Term]
+TermConjunction = list[DomainTerm]
 
 
 class Cover(NamedTuple):
-    conjunctions: list[Conjunction]
+    conjunctions: list[TermConjunction]
     share: float
     """Of the targets."""
 
 
-class Search:
+class CoverSearch:
     def __init__(
         self,
-        vocabulary: Vocabulary,
+        vocabulary: Terms,
         targets: np.ndarray,
         obstacles: tuple[np.ndarray, np.ndarray],
         tolerance: Callable[[np.ndarray], np.ndarray | float] | None = None,
     ) -> None:
         """`tolerance` takes the targets that a conjunction holds to the obstacles that it may hold."""
         self._vocabulary, self._targets, self._obstacles, self._tolerance = vocabulary, targets, obstacles, tolerance
-        self._known: dict[Term, tuple[np.ndarray, np.ndarray]] = {}
+        self._known: dict[DomainTerm, tuple[np.ndarray, np.ndarray]] = {}
         self._every = _bits(np.ones(targets.shape[1], bool)), _bits(np.ones(obstacles[0].shape[1], bool))
 
-    def comparisons(self, columns: Sequence[int], digits: int) -> list[Term]:
+    def comparisons(self, columns: Sequence[int], digits: int) -> list[DomainTerm]:
         """Comparisons with round numbers that lie among the targets."""
         terms = []
         quantiles = QUANTILES if self._tolerance is None else np.linspace(0, 1, 25)
@@ -59,9 +59,11 @@ class Search:
                 terms += [self._vocabulary.comparison(column, relation, number) for number in numbers]
         return terms
 
-    def cover(self, terms: list[Term], length: int, digits: int, fits: Callable[[list[Conjunction]], bool]) -> Cover:
+    def cover(
+        self, terms: list[DomainTerm], length: int, digits: int, fits: Callable[[list[TermConjunction]], bool]
+    ) -> Cover:
         """Take the best conjunction for the targets that are left, for as long as the whole `fits`."""
-        found: list[Conjunction] = []
+        found: list[TermConjunction] = []
         total = self._targets.shape[1]
         if not terms or not total:
             return Cover([], 0.0)
@@ -83,13 +85,13 @@ class Search:
             found, left = grown, left & ~self._meet(conjunction)[0]
         return Cover(found, 1 - _count(left) / total)
 
-    def _rows(self, term: Term) -> tuple[np.ndarray, np.ndarray]:
+    def _rows(self, term: DomainTerm) -> tuple[np.ndarray, np.ndarray]:
         if (rows := self._known.get(term)) is None:
             rows = _bits(holds(term.formula, self._targets)), _bits(touches(term.formula, *self._obstacles))
             self._known[term] = rows
         return rows
 
-    def _meet(self, conjunction: Conjunction) -> tuple[np.ndarray, np.ndarray]:
+    def _meet(self, conjunction: TermConjunction) -> tuple[np.ndarray, np.ndarray]:
         held, touched = self._every
         for own_held, own_touched in map(self._rows, conjunction):
             held, touched = held & own_held, touched & own_touched
@@ -131,7 +133,7 @@ class Search:
                 break
         return best
 
-    def _widened(self, conjunction: Conjunction, digits: int) -> Conjunction:
+    def _widened(self, conjunction: TermConjunction, digits: int) -> TermConjunction:
         """Without the terms that it can spare, and with each number moved as far out as the obstacles allow."""
         for term in list(conjunction):
             others = [other for other in conjunction if other is not term]
@@ -146,7 +148,7 @@ class Search:
                 conjunction = [*others, self._vocabulary.comparison(atom.column, atom.relation, number)]
         return sorted(conjunction, key=_reading_order)
 
-    def _without_spares(self, found: list[Conjunction], least: float) -> list[Conjunction]:
+    def _without_spares(self, found: list[TermConjunction], least: float) -> list[TermConjunction]:
         """Drop any earlier conjunction that the others have made next to useless."""
         for conjunction in found[:-1]:
             others = [other for other in found if other is not conjunction]
@@ -177,7 +179,7 @@ def rounded(value: float, places: int, sign: int) -> float:
     return near if (near - value) * sign >= 0 else value
 
 
-def _reading_order(term: Term) -> tuple[int, bool]:
+def _reading_order(term: DomainTerm) -> tuple[int, bool]:
     first = next(term.formula.thresholds())
     return first.column, not first.upwards
 

@@ -13,14 +13,14 @@ from ...grammar.descriptions import Question
 from ...kb.errors import AdviseeError, NotUnderstood, extra
 from ...kb.files import StrPath
 from ..models import load_model
-from .bounded_model import Model
+from .bounded_model import BoundedModel
 from .description import Description
 from .domain import Domain, load_domain
 from .lines import Writer, given_part
 from .parameters import EPSILON, MIN_EPSILON, Settings
 from .partition import NO, UNDECIDED, YES, Budget, Partition
 from .samples import Samples, from_boxes, from_table
-from .terms import Vocabulary
+from .terms import Terms
 
 SECONDS = 5.0
 SAMPLES = 2048
@@ -50,7 +50,7 @@ class Describer:
         if isinstance(model, str | os.PathLike):
             model = load_model(model, allow_pickle=allow_pickle)
         with one_thread():
-            self.vocabulary = Vocabulary(Model.of(model), domain, table)
+            self.vocabulary = Terms(BoundedModel.of(model), domain, table)
         self.seconds, self.seed = seconds, seed
         self.boxes: float = np.inf
         """A budget of boxes, for results that do not depend on the machine."""

@@ -10,24 +10,24 @@ from ...grammar.descriptions import Condition, Question, Word, phrase
 from ...kb.errors import extra
 from .parameters import Settings
 from .partition import VERDICTS, Partition, Shares
-from .terms import Term, Vocabulary
-from .thresholds import Formula, holds
+from .terms import DomainTerm, Terms
+from .thresholds import ThresholdFormula, holds
 
-Kind = Literal["if", "only if", "then", "often"]
+LineKind = Literal["if", "only if", "then", "often"]
 
 
 @dataclass(frozen=True)
-class Line:
+class DescriptionLine:
     """One statement, true on its own. A case is an input at which the question's condition holds.
 
     "if": every input that meets `condition` is a case. "only if" and "then": every case meets it, the first on its
     inputs and the second on its outputs. "often": some cases do. Unless the line is `proved`, read "most" for "every".
     """
 
-    kind: Kind
+    kind: LineKind
     condition: Condition
-    formula: Formula
-    terms: tuple[Term, ...]
+    formula: ThresholdFormula
+    terms: tuple[DomainTerm, ...]
     proved: bool
     coverage: float | None
     """The share of the cases that meet the condition."""
@@ -66,7 +66,7 @@ class Sampling(NamedTuple):
 class Description:
     question: Question
     settings: Settings
-    lines: tuple[Line, ...]
+    lines: tuple[DescriptionLine, ...]
     frequency: float
     """The estimated share of cases."""
     case: dict[str, float | str] | None
@@ -74,7 +74,7 @@ class Description:
     sampling: Sampling | None
     partition: Partition
     """For a sampled answer, only the question's conditions on inputs are decided."""
-    vocabulary: Vocabulary
+    vocabulary: Terms
 
     @property
     def shares(self) -> Shares:

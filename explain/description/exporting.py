@@ -10,14 +10,14 @@ from ...grammar.descriptions import name_key, negated, phrase
 from ...grammar.write.phrasing import listed
 from ...kb.errors import AdviseeError
 from ...kb.files import StrPath
-from ...kb.revision import Base, Feature, Rule, all_of, any_of
+from ...kb.revision import Base, ClassRule, Feature, all_of, any_of
 from ...kb.revision import Formula as Body
 from ...kb.revision import Vocabulary as Signature
 from .description import Description
 from .lines import given_part
 from .partition import NO, UNDECIDED, YES
-from .terms import Vocabulary
-from .thresholds import TRUE, Formula, Junction, Threshold, columns_of, holds
+from .terms import Terms
+from .thresholds import TRUE, Junction, Threshold, ThresholdFormula, columns_of, holds
 
 _RELATIONS = {"<": Feature.under, "<=": Feature.at_most, ">": Feature.over, ">=": Feature.at_least}
 
@@ -47,7 +47,7 @@ def save_rules(description: Description, path: StrPath) -> int:
     features = [known.get(name_key(name)) or base.vocabulary[name] for name, _, _ in ranges]
     # Nothing was proved outside the domain.
     domain = all_of([f.at_least(low) & f.at_most(high) for f, (_, low, high) in zip(features, ranges, strict=True)])
-    grown = base.with_rules(Rule(domain & _body(body, features), frozenset(head)) for body, head in claims)
+    grown = base.with_rules(ClassRule(domain & _body(body, features), frozenset(head)) for body, head in claims)
     for rule in grown.rules[len(base.rules) :]:
         if any(base.knowledge.rivals(rule)):
             raise AdviseeError(f"A proved line conflicts with a rule of {path}.", "Save to a new file.")
@@ -55,7 +55,7 @@ def save_rules(description: Description, path: StrPath) -> int:
     return len(grown.rules) - len(base.rules)
 
 
-def _claims(description: Description) -> tuple[list[str], list[tuple[Formula, list[str]]]]:
+def _claims(description: Description) -> tuple[list[str], list[tuple[ThresholdFormula, list[str]]]]:
     """The classes, and each proved pair of a body and the classes that it allows."""
     vocabulary, question = description.vocabulary, description.question
     given = given_part(vocabulary, question.condition)
@@ -78,7 +78,7 @@ def _claims(description: Description) -> tuple[list[str], list[tuple[Formula, li
     return classes, [(body, head) for body, head in claims if head]
 
 
-def _conjuncts(formula: Formula) -> Iterator[Formula]:
+def _conjuncts(formula: ThresholdFormula) -> Iterator[ThresholdFormula]:
     if isinstance(formula, Junction) and formula.every:
         for part in formula.parts:
             yield from _conjuncts(part)
@@ -86,7 +86,7 @@ def _conjuncts(formula: Formula) -> Iterator[Formula]:
         yield formula
 
 
-def _allowed(vocabulary: Vocabulary, formulas: list[Formula]) -> list[str]:
+def _allowed(vocabulary: Terms, formulas: list[ThresholdFormula]) -> list[str]:
     """The classes that meet the formulas, if these are about nothing but the class."""
     whole, count = Junction(True, tuple(formulas)), len(vocabulary.model.classes)
     if min(columns_of(whole), default=0) < vocabulary.numbers:
@@ -95,7 +95,7 @@ def _allowed(vocabulary: Vocabulary, formulas: list[Formula]) -> list[str]:
     return [name for name, met in zip(vocabulary.model.classes, holds(whole, picks), strict=True) if met]
 
 
-def _body(formula: Formula, features: list[Feature]) -> Body:
+def _body(formula: ThresholdFormula, features: list[Feature]) -> Body:
     if isinstance(formula, Threshold):
         return _RELATIONS[formula.relation](features[formula.column], formula.number)
     return (all_of if formula.every else any_of)([_body(part, features) for part in formula.parts])

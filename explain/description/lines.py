@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ...grammar.descriptions import Both, Condition, Either, Not, Question, Word, negated
-from .cover import Conjunction, Cover, Search, rounded, telling
-from .description import Description, Kind, Line, Sampling
+from .cover import Cover, CoverSearch, TermConjunction, rounded, telling
+from .description import Description, DescriptionLine, LineKind, Sampling
 from .parameters import Settings
 from .partition import NO, UNDECIDED, YES, Partition
 from .samples import Samples, at_least
-from .terms import HALVES, NUMBERS, Term, Vocabulary, decimals
-from .thresholds import Formula, Junction, columns_of, holds, touches
+from .terms import HALVES, NUMBERS, DomainTerm, Terms, decimals
+from .thresholds import Junction, ThresholdFormula, columns_of, holds, touches
 
 CONFIDENCE = 0.95
 USUAL = 0.9
@@ -20,13 +20,13 @@ USUAL = 0.9
 MAX_TARGETS = 4096
 
 
-class Draft(NamedTuple):
-    kind: Kind
+class DraftLine(NamedTuple):
+    kind: LineKind
     condition: Condition
-    terms: tuple[Term, ...]
+    terms: tuple[DomainTerm, ...]
 
 
-def given_part(vocabulary: Vocabulary, condition: Condition) -> Both:
+def given_part(vocabulary: Terms, condition: Condition) -> Both:
     """The conjuncts of a condition that are about inputs alone."""
     if not isinstance(condition, Both):
         return Both((condition,) if vocabulary.on_inputs(vocabulary.formula(condition)) else ())
@@ -35,7 +35,7 @@ def given_part(vocabulary: Vocabulary, condition: Condition) -> Both:
 
 class Writer:
     def __init__(
-        self, vocabulary: Vocabulary, question: Question, settings: Settings, partition: Partition, samples: Samples
+        self, vocabulary: Terms, question: Question, settings: Settings, partition: Partition, samples: Samples
     ) -> None:
         self._vocabulary, self._question, self._settings, self._partition = vocabulary, question, settings, partition
         self._formula = vocabulary.formula(question.condition)
@@ -73,7 +73,7 @@ class Writer:
             self._vocabulary,
         )
 
-    def _conditions(self, room: int) -> list[Draft]:
+    def _conditions(self, room: int) -> list[DraftLine]:
         """The "if" lines and the "only if" lines. The second are the denials of conjunctions that hold no case."""
         if self._proved and len({verdict for verdict in (NO, YES, UNDECIDED) if self._partition.has(verdict)}) == 1:
             return []
@@ -84,12 +84,12 @@ class Writer:
         needed = _clauses(excluded.conjunctions)
         enough = self._cover(YES, lambda found: len(found) <= max(1, room - len(needed)))
         drafts = [
-            Draft("if", _joined(Both, [*self._given.parts, *(term.condition for term in terms)]), tuple(terms))
+            DraftLine("if", _joined(Both, [*self._given.parts, *(term.condition for term in terms)]), tuple(terms))
             for terms in enough.conjunctions
         ]
         return (drafts + needed)[:room]
 
-    def _cover(self, verdict: int, fits: Callable[[list[Conjunction]], bool]) -> Cover:
+    def _cover(self, verdict: int, fits: Callable[[list[TermConjunction]], bool]) -> Cover:
         points, inputs, settings = self._guide.points, self._vocabulary.inputs, self._settings
         inside = holds(self._within, points)
         cases = holds(self._formula, points)
@@ -103,11 +103,11 @@ class Writer:
                 return Cover([[]] if verdict == YES else [], 1.0)
             # The points among the obstacles tell the search how much room they take up.
             obstacles = [np.hstack([others, corner]) for corner in self._partition.corners(blocking)]
-            search = Search(self._vocabulary, targets, (obstacles[0], obstacles[1]))
+            search = CoverSearch(self._vocabulary, targets, (obstacles[0], obstacles[1]))
         else:
             kept = others[:, : max(1, others.shape[1] * targets.shape[1] // wanted.sum())]
             slip = (1 - USUAL) / 2
-            search = Search(
+            search = CoverSearch(
                 self._vocabulary,
                 targets,
                 (kept, kept),
@@ -144,7 +144,7 @@ class Writer:
             numbers = numbers[len(leads) == 2 :] if self._settings.wording == "numbers" else []
         return [c for c in ([] if asked.intersection(leads) else leads) + numbers if c not in asked]
 
-    def _outcomes(self) -> Iterator[Draft]:
+    def _outcomes(self) -> Iterator[DraftLine]:
         """What holds of the outputs in every case, or in most."""
         vocabulary, settings = self._vocabulary, self._settings
         cases = self._guide.points[:, holds(self._formula, self._guide.points)]
@@ -153,7 +153,7 @@ class Writer:
             return
         bounds = self._partition.bounds(possible) if self._proved else (cases, cases)
 
-        def sure(formula: Formula) -> bool:
+        def sure(formula: ThresholdFormula) -> bool:
             met = formula.always(*bounds)
             return bool(met.all() if self._proved else met.mean() >= USUAL)
 
@@ -177,7 +177,7 @@ class Writer:
                 yield _all_of("then", terms)
         yield from (_all_of("then", [term]) for term in true if term.word.variable is None)
 
-    def _range(self, column: int, low: np.ndarray, high: np.ndarray) -> list[Term]:
+    def _range(self, column: int, low: np.ndarray, high: np.ndarray) -> list[DomainTerm]:
         tail = (1 - USUAL) / 4
         least, most = (low.min(), high.max()) if self._proved else np.quantile(low, [tail, 1 - tail])
         span = self._vocabulary.spans[column]
@@ -189,11 +189,11 @@ class Writer:
             if np.isfinite(end)
         ]
 
-    def _frequent(self, said: list[Draft]) -> list[Draft]:
+    def _frequent(self, said: list[DraftLine]) -> list[DraftLine]:
         """The commonest class, level or predicate of each output, where the lines so far leave that open."""
         cases = self._guide.where(holds(self._formula, self._guide.points))
         spoken, outputs = {term for draft in said for term in draft.terms}, set(self._outputs())
-        rounds: dict[object, list[tuple[float, Term]]] = {}
+        rounds: dict[object, list[tuple[float, DomainTerm]]] = {}
         for term in self._terms:
             plain = term.word.variable in (None, self._vocabulary.label) or term.word.word in ("low", "normal", "high")
             if plain and term.condition == term.word and term not in spoken and term.columns <= outputs:
@@ -207,7 +207,7 @@ class Writer:
         ]
         return [_all_of("often", [term]) for *_, term in sorted(ranked, key=lambda entry: entry[:2])]
 
-    def _measured(self, drafts: list[Draft], risk: float) -> Iterator[Line]:
+    def _measured(self, drafts: list[DraftLine], risk: float) -> Iterator[DescriptionLine]:
         judge, cases = self._judge, self._cases
         formulas = [self._vocabulary.formula(draft.condition) for draft in drafts]
         meets = [holds(formula, judge.points) for formula in formulas]
@@ -225,7 +225,7 @@ class Writer:
             fresh = met & cases & ~shown
             chosen = fresh if fresh.any() else met & cases
             shown[chosen.argmax()] = True
-            yield Line(
+            yield DescriptionLine(
                 kind,
                 condition,
                 formulas[place],
@@ -264,23 +264,23 @@ def _joined(kind: type[Both] | type[Either], parts: list[Condition]) -> Conditio
     return parts[0] if len(parts) == 1 else kind(tuple(parts))
 
 
-def _all_of(kind: Kind, terms: list[Term]) -> Draft:
-    return Draft(kind, _joined(Both, [term.condition for term in terms]), tuple(terms))
+def _all_of(kind: LineKind, terms: list[DomainTerm]) -> DraftLine:
+    return DraftLine(kind, _joined(Both, [term.condition for term in terms]), tuple(terms))
 
 
-def _clauses(excluded: list[Conjunction]) -> list[Draft]:
+def _clauses(excluded: list[TermConjunction]) -> list[DraftLine]:
     singles = sorted((terms[0] for terms in excluded if len(terms) == 1), key=lambda t: min(t.columns))
     groups = [(Both, singles)] * bool(singles) + [(Either, terms) for terms in excluded if len(terms) > 1]
     denials = [(kind, tuple(map(_denied, terms))) for kind, terms in groups]
-    return [Draft("only if", _joined(kind, [term.condition for term in terms]), terms) for kind, terms in denials]
+    return [DraftLine("only if", _joined(kind, [term.condition for term in terms]), terms) for kind, terms in denials]
 
 
-def _said(term: Term) -> Word:
+def _said(term: DomainTerm) -> Word:
     """The word that appears when the term is denied."""
     half = term.word.word in HALVES and term.word.variable
     return Word(term.word.variable, HALVES[term.word.word == HALVES[0]]) if half else term.word
 
 
-def _denied(term: Term) -> Term:
+def _denied(term: DomainTerm) -> DomainTerm:
     word = _said(term)
-    return Term(negated(term.condition) if word == term.word else word, ~term.formula, word)
+    return DomainTerm(negated(term.condition) if word == term.word else word, ~term.formula, word)

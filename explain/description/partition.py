@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from .bounds import Enclosure
-from .terms import Vocabulary, decimals
-from .thresholds import Formula, Threshold, columns_of, touches
+from .terms import Terms, decimals
+from .thresholds import Threshold, ThresholdFormula, columns_of, touches
 
 NO, YES, UNDECIDED = range(3)
 VERDICTS = ("no", "yes", "undecided")
@@ -59,7 +59,7 @@ class _Boxes(NamedTuple):
 class Partition:
     """Never changed once it is handed out: `refined` returns another."""
 
-    def __init__(self, vocabulary: Vocabulary, condition: Formula, watched: Sequence[int] = ()) -> None:
+    def __init__(self, vocabulary: Terms, condition: ThresholdFormula, watched: Sequence[int] = ()) -> None:
         """With a condition on inputs alone, refinement goes to tightening the bounds on the `watched` outputs."""
         self._vocabulary, self._condition = vocabulary, condition
         self._inputs = inputs = vocabulary.inputs
@@ -234,7 +234,7 @@ class Partition:
         return _Boxes(*ends, verdict, volume, promise, axis, cut)
 
     def _advice(
-        self, formula: Formula, low: dict[int, np.ndarray], high: dict[int, np.ndarray], bounds: Enclosure
+        self, formula: ThresholdFormula, low: dict[int, np.ndarray], high: dict[int, np.ndarray], bounds: Enclosure
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Of the comparison that decides: how far it leans to true, from -1 to 1, its gains, and its output or -1."""
         boxes, gains = len(low[0]), bounds.gain

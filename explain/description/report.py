@@ -2,9 +2,9 @@
 
 from ...grammar.descriptions import Word, number, phrase
 from ...grammar.write.phrasing import listed, percent
-from .description import Description, Line
+from .description import Description, DescriptionLine
 from .partition import NO, UNDECIDED, VERDICTS, YES
-from .terms import LEVELS, Vocabulary, decimals
+from .terms import LEVELS, Terms, decimals
 
 MAX_NAMED = 3
 """With more inputs than this, an example is a bare list of values."""
@@ -57,7 +57,7 @@ def _shown_shares(description: Description) -> list[float]:
     return [min(max(share, 1e-9), ceiling) * there for share, there in zip(description.shares, present, strict=True)]
 
 
-def _statement(line: Line, description: Description) -> str:
+def _statement(line: DescriptionLine, description: Description) -> str:
     hedge = "" if line.proved else "usually "
     if line.kind == "often":
         claim = f"In {percent(line.coverage or 0)} of the sampled cases, {line.text}"
@@ -75,7 +75,7 @@ def _statement(line: Line, description: Description) -> str:
     return f"{claim} ({'; '.join(figures)})."
 
 
-def _outcome(line: Line) -> str:
+def _outcome(line: DescriptionLine) -> str:
     """A word and a range for one output read better side by side than joined by "and"."""
     words, numbers = ([term.condition for term in line.terms if term.numeric == wanted] for wanted in (False, True))
     if not words or len(numbers) != 2:
@@ -84,7 +84,7 @@ def _outcome(line: Line) -> str:
     return f"{phrase(words[0])}: {least if least == most else f'between {least} and {most}'}"
 
 
-def _example(example: dict[str, float | str], description: Description, line: Line | None = None) -> str:
+def _example(example: dict[str, float | str], description: Description, line: DescriptionLine | None = None) -> str:
     vocabulary = description.vocabulary
     names = vocabulary.names[: vocabulary.inputs]
     formulas = [vocabulary.formula(description.question.condition), *([line.formula] if line else [])]
@@ -171,7 +171,7 @@ def _notes(description: Description) -> list[str]:
     return notes
 
 
-def glossary(vocabulary: Vocabulary, words: list[Word]) -> list[str]:
+def glossary(vocabulary: Terms, words: list[Word]) -> list[str]:
     """What some words mean, with one entry for each variable and each of the user's predicates."""
     entries = []
     for variable in vocabulary.names:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from .partition import NO, UNDECIDED, YES, Partition
-from .terms import Vocabulary, decimals
-from .thresholds import Formula, holds
+from .terms import Terms, decimals
+from .thresholds import ThresholdFormula, holds
 
 MAX_ROWS = 20_000
 
@@ -27,9 +27,7 @@ class Samples(NamedTuple):
         return min(1.0, float(self.weight[chosen & among].sum() / whole)) if whole else None
 
 
-def from_boxes(
-    vocabulary: Vocabulary, partition: Partition, sizes: tuple[int, int], random: np.random.Generator
-) -> Samples:
+def from_boxes(vocabulary: Terms, partition: Partition, sizes: tuple[int, int], random: np.random.Generator) -> Samples:
     """Points drawn evenly within each verdict, so that a rare condition has as many as a common one.
 
     `sizes` are the numbers of points for the boxes that may hold the condition, and for those that do not.
@@ -50,7 +48,7 @@ def from_boxes(
 
 
 def draw(
-    vocabulary: Vocabulary, partition: Partition, boxes: np.ndarray, count: int, random: np.random.Generator
+    vocabulary: Terms, partition: Partition, boxes: np.ndarray, count: int, random: np.random.Generator
 ) -> np.ndarray:
     """Points spread evenly over some boxes. They have few digits, so examples can be shown exactly."""
     total = np.cumsum(partition.volume[boxes])
@@ -62,7 +60,7 @@ def draw(
     return points
 
 
-def from_table(vocabulary: Vocabulary, given: Formula, random: np.random.Generator) -> Samples:
+def from_table(vocabulary: Terms, given: ThresholdFormula, random: np.random.Generator) -> Samples:
     """The table's rows in random order, each judged by the condition `given` on its inputs."""
     assert vocabulary.rows is not None
     inside = holds(given, vocabulary.rows)

@@ -12,26 +12,26 @@ from ...kb.errors import AdviseeError
 from ...kb.revision.cuts import MISSING
 from ...kb.revision.point_frames import numbers_or_gaps
 from ..order import refuse_wrong_order, spread
-from .bounded_model import Model
+from .bounded_model import BoundedModel
 
 POOR_FIT = 0.9
 """A column is not the model's label if the model makes this share of the errors of a blind guess."""
 
 
-class Rows(NamedTuple):
+class TableInputs(NamedTuple):
     names: list[str]
     points: np.ndarray
     """The rows that have every number, as columns. A named value stands as its place in `categories`."""
     others: list[str]
     """The names of the columns that are no inputs."""
-    model: Model
+    model: BoundedModel
     """The model, as it takes these points."""
     categories: dict[str, list[str]]
     unchecked: bool = False
     """The columns were taken by position, and there was no label to check that by."""
 
 
-def read_rows(table: Any, model: Model, names: Sequence[str] | None) -> Rows:
+def read_rows(table: Any, model: BoundedModel, names: Sequence[str] | None) -> TableInputs:
     """`names` are those of a domain. Without them or the model's own, columns are taken by position."""
     is_file = isinstance(table, str | os.PathLike)
     frame = tables.read_table(table, skip_empty_rows=True) if is_file else tables.as_polars(table)
@@ -61,10 +61,10 @@ def read_rows(table: Any, model: Model, names: Sequence[str] | None) -> Rows:
             )
     unchecked = not wanted and len(columns) > 1 and (fit is None or fit >= POOR_FIT)
     names = [name.strip() for name in wanted or columns]
-    return Rows(names, points[:, complete], [name.strip() for name in others], model, categories, unchecked)
+    return TableInputs(names, points[:, complete], [name.strip() for name in others], model, categories, unchecked)
 
 
-def _first(frame: Any, model: Model, called: object) -> list[str]:
+def _first(frame: Any, model: BoundedModel, called: object) -> list[str]:
     """As many columns as the model takes, not counting one called "class"."""
     count = model.inputs
     label = tables.match_column(frame.columns, "class") if frame.width != count else None

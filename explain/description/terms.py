@@ -12,10 +12,10 @@ import numpy as np
 from ...grammar.descriptions import Both, Comparison, Condition, Either, Not, Reader, Word, name_key, negated, phrase
 from ...grammar.write.phrasing import listed
 from ...kb.errors import AdviseeError, LimitExceeded, NotUnderstood
-from .bounded_model import Model
+from .bounded_model import BoundedModel
 from .bounds import Bounder
 from .domain import Domain, refuse_clashes
-from .thresholds import Formula, Junction, Threshold, columns_of, holds
+from .thresholds import Junction, Threshold, ThresholdFormula, columns_of, holds
 
 LEVELS = {
     "very low": (None, 0.1),
@@ -34,11 +34,11 @@ MAX_COMPARISONS = 1000
 
 
 @dataclass(frozen=True, eq=False)
-class Term:
+class DomainTerm:
     """Something that a line can say: a word, its denial, or a comparison with a number."""
 
     condition: Condition
-    formula: Formula
+    formula: ThresholdFormula
     word: Word
     """What a ban on it would name. For a comparison, that is the word "numbers" for its variable."""
 
@@ -56,8 +56,8 @@ def decimals(span: float, digits: int) -> int:
     return digits - math.floor(math.log10(span) + 0.3) if 0 < span < math.inf else digits
 
 
-class Vocabulary:
-    def __init__(self, model: Model, domain: Domain | None, table: Any = None) -> None:
+class Terms:
+    def __init__(self, model: BoundedModel, domain: Domain | None, table: Any = None) -> None:
         self.model = model
         self.rows: np.ndarray | None = None
         """The table's rows, as columns."""
@@ -90,7 +90,7 @@ class Vocabulary:
         self.outputs = range(self.inputs, self.numbers + len(model.classes))
         self.spans = [*(self.high - self.low)]
         self.meanings: dict[Word, Condition] = {}
-        self._formulas: dict[Word, Formula] = {}
+        self._formulas: dict[Word, ThresholdFormula] = {}
         self._own: list[str] = []
         for column, values in enumerate([*survey, *outputs[: self.numbers - self.inputs]]):
             if self.names[column] not in self.categories:
@@ -100,7 +100,7 @@ class Vocabulary:
                 self._formulas[Word(name, value)] = self._compared(self.names.index(name), Comparison(name, "=", place))
         for place, name in enumerate(model.classes):
             self._formulas[Word(self.label, name)] = Threshold(self.numbers + place, ">")
-        self._terms: list[Term] | None = None
+        self._terms: list[DomainTerm] | None = None
         for name, meaning in domain.predicates.items():
             try:
                 self.define(name, self.reader.condition(meaning))
@@ -153,13 +153,13 @@ class Vocabulary:
         words = self.model.classes if word.variable == self.label else self.categories.get(word.variable, list(LEVELS))
         raise NotUnderstood(f'The {word.variable} cannot be "{word.word}".', f"It can be {listed(words, 'or', 12)}.")
 
-    def formula(self, condition: Condition) -> Formula:
+    def formula(self, condition: Condition) -> ThresholdFormula:
         formula = self._formula(condition)
         if next(islice(formula.thresholds(), MAX_COMPARISONS, None), None):
             raise LimitExceeded(f"A condition may make {MAX_COMPARISONS:,} comparisons at most.", "Simplify it.")
         return formula
 
-    def _formula(self, condition: Condition) -> Formula:
+    def _formula(self, condition: Condition) -> ThresholdFormula:
         match condition:
             case Both(parts) | Either(parts):
                 return Junction(isinstance(condition, Both), tuple(map(self._formula, parts)))
@@ -173,14 +173,14 @@ class Vocabulary:
                 return self._among_values(condition)
         return self._compared(self.names.index(condition.variable), condition)
 
-    def _compared(self, column: int, comparison: Comparison) -> Formula:
+    def _compared(self, column: int, comparison: Comparison) -> ThresholdFormula:
         other = comparison.other
         against: tuple[Any, ...] = (0.0, self.names.index(other)) if isinstance(other, str) else (other,)
         if comparison.relation == "=":
             return Junction(True, (Threshold(column, ">=", *against), Threshold(column, "<=", *against)))
         return Threshold(column, comparison.relation, *against)
 
-    def _among_classes(self, comparison: Comparison) -> Formula:
+    def _among_classes(self, comparison: Comparison) -> ThresholdFormula:
         classes = self.model.classes
         if not isinstance(comparison.other, str) and all(map(_is_number, classes)):
             chosen = np.flatnonzero(holds(self._compared(0, comparison), np.array([classes], dtype=float)))
@@ -191,7 +191,7 @@ class Vocabulary:
             raise NotUnderstood(f"No class is such that {phrase(comparison)}.", f"The classes are {listed(classes)}.")
         return Junction(False, tuple(Threshold(self.numbers + int(place), ">") for place in chosen))
 
-    def _among_values(self, comparison: Comparison) -> Formula:
+    def _among_values(self, comparison: Comparison) -> ThresholdFormula:
         """A number may name a category, as in "the dependents is 2"."""
         name = comparison.variable if comparison.variable in self.categories else str(comparison.other)
         for value in self.categories[name] if comparison.relation == "=" else ():
@@ -200,20 +200,20 @@ class Vocabulary:
         raise NotUnderstood(f"The {name} is a category.", f"It can be {listed(self.categories[name], 'or', 12)}.")
 
     @property
-    def terms(self) -> list[Term]:
+    def terms(self) -> list[DomainTerm]:
         """Every word, and its denial where that is not another word. The user's own come first, to win ties."""
         if self._terms is None:
             self._terms = []
             for word, formula in sorted(self._formulas.items(), key=lambda item: item[0].variable is not None):
-                self._terms.append(Term(word, formula, word))
+                self._terms.append(DomainTerm(word, formula, word))
                 two_valued = len(self.categories.get(word.variable or "", ())) == 2
                 if word.variable == self.label or not (two_valued or word.word in HALVES):
-                    self._terms.append(Term(Not(word), ~formula, word))
+                    self._terms.append(DomainTerm(Not(word), ~formula, word))
         return self._terms
 
-    def comparison(self, column: int, relation: Any, number: float) -> Term:
+    def comparison(self, column: int, relation: Any, number: float) -> DomainTerm:
         name, number = self.names[column], float(number)
-        return Term(Comparison(name, relation, number), Threshold(column, relation, number), Word(name, NUMBERS))
+        return DomainTerm(Comparison(name, relation, number), Threshold(column, relation, number), Word(name, NUMBERS))
 
     def output_columns(self, name: str | None) -> Sequence[int]:
         """The columns of one output, or of all."""
@@ -225,7 +225,7 @@ class Vocabulary:
         if self.categories:
             raise AdviseeError("A model that takes categories has no boxes.", "For exact rules, use: advisee extract")
 
-    def on_inputs(self, formula: Formula) -> bool:
+    def on_inputs(self, formula: ThresholdFormula) -> bool:
         return all(column < self.inputs for column in columns_of(formula))
 
     def marks(self) -> list[np.ndarray]:
@@ -272,7 +272,7 @@ def _is_number(text: str) -> list[float]:
         return []
 
 
-def _check_inputs(model: Model, names: list[str]) -> None:
+def _check_inputs(model: BoundedModel, names: list[str]) -> None:
     if model.inputs not in (None, len(names)):
         raise AdviseeError(
             f"The model takes {model.inputs} inputs, but the domain names {len(names)}.",
@@ -286,7 +286,7 @@ def _check_inputs(model: Model, names: list[str]) -> None:
         )
 
 
-def _output_names(model: Model, count: int, given: list[str], labels: list[str]) -> tuple[str | None, list[str]]:
+def _output_names(model: BoundedModel, count: int, given: list[str], labels: list[str]) -> tuple[str | None, list[str]]:
     """The name of the class, if the model picks one, and those of the outputs that are numbers."""
     plain = ["output"] if count == 1 else [f"output {place + 1}" for place in range(count)]
     if not model.classes:

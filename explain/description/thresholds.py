@@ -7,7 +7,7 @@ from functools import reduce
 
 import numpy as np
 
-Columns = np.ndarray | Mapping[int, np.ndarray]
+ColumnValues = np.ndarray | Mapping[int, np.ndarray]
 
 _COMPARE: dict[str, Callable] = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
@@ -34,7 +34,7 @@ class Threshold:
     def __invert__(self) -> "Threshold":
         return replace(self, relation=_OPPOSITE[self.relation])
 
-    def always(self, low: Columns, high: Columns) -> np.ndarray:
+    def always(self, low: ColumnValues, high: ColumnValues) -> np.ndarray:
         """Whether it holds on all of each box. With the corners swapped: whether it may hold somewhere."""
         worst, best = (low, high) if self.upwards else (high, low)
         return _COMPARE[self.relation](worst[self.column], self.number if self.rival is None else best[self.rival])
@@ -48,12 +48,12 @@ class Junction:
     """All of the parts, or any of them. All of none is true, and any of none is false."""
 
     every: bool
-    parts: tuple["Formula", ...]
+    parts: tuple["ThresholdFormula", ...]
 
     def __invert__(self) -> "Junction":
         return Junction(not self.every, tuple(~part for part in self.parts))
 
-    def always(self, low: Columns, high: Columns) -> np.ndarray:
+    def always(self, low: ColumnValues, high: ColumnValues) -> np.ndarray:
         if not self.parts:
             return np.full(len(low[0]), self.every)
         return reduce(operator.and_ if self.every else operator.or_, (part.always(low, high) for part in self.parts))
@@ -63,18 +63,18 @@ class Junction:
             yield from part.thresholds()
 
 
-Formula = Threshold | Junction
+ThresholdFormula = Threshold | Junction
 TRUE = Junction(True, ())
 
 
-def holds(formula: Formula, points: Columns) -> np.ndarray:
+def holds(formula: ThresholdFormula, points: ColumnValues) -> np.ndarray:
     return formula.always(points, points)
 
 
-def touches(formula: Formula, low: Columns, high: Columns) -> np.ndarray:
+def touches(formula: ThresholdFormula, low: ColumnValues, high: ColumnValues) -> np.ndarray:
     """False only for boxes on which the formula holds nowhere."""
     return formula.always(high, low)
 
 
-def columns_of(formula: Formula) -> set[int]:
+def columns_of(formula: ThresholdFormula) -> set[int]:
     return {column for atom in formula.thresholds() for column in (atom.column, atom.rival) if column is not None}

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ...kb.errors import AdviseeError, LimitExceeded, extra
-from ...kb.revision import Base, Rule, Vocabulary, all_of
+from ...kb.revision import Base, ClassRule, Vocabulary, all_of
 from ...kb.revision.points import Points, as_flags
 from ...kb.tables import match_column
 from .coding import Coding
@@ -31,7 +31,7 @@ Row = int | Mapping[str, Any] | Sequence[Any]
 
 @dataclass(frozen=True)
 class Explanation:
-    rule: Rule
+    rule: ClassRule
     """A sampled rule has its measured τ as `rule.precision`."""
     exact: bool
     """The model gives the rule's class at every point that the rule covers."""
@@ -173,7 +173,7 @@ class Extractor:
         self, codings: list[Coding], region: Region, point: np.ndarray, label: Any, tau: float | None, minimal: bool
     ) -> Explanation:
         body = all_of(list(map(Coding.formula, codings, region, point.tolist())))
-        rule = Rule(body, frozenset([str(label)]), precision=tau)
+        rule = ClassRule(body, frozenset([str(label)]), precision=tau)
         return Explanation(rule, tau is None, minimal, self._points.cover(body).bit_count())
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...kb.errors import AdviseeError, FileProblem
 from ...kb.files import StrPath, read_text
-from .space import Domain, Numbers
+from .space import InputDomain, Numbers
 
 if TYPE_CHECKING:
     from ..extraction.inputs import Inputs
@@ -23,7 +23,7 @@ _EXAMPLE = (
 )
 
 
-def read_domains(path: StrPath) -> dict[str, Domain]:
+def read_domains(path: StrPath) -> dict[str, InputDomain]:
     """The table `[inputs]`. Two numbers other than [0, 1] are a range, as they are for `advisee describe`."""
     try:
         inputs = tomllib.loads(read_text(path)).get("inputs")
@@ -34,7 +34,7 @@ def read_domains(path: StrPath) -> dict[str, Domain]:
     return {name: _domain(f'{path}, input "{name}"', entry) for name, entry in inputs.items()}
 
 
-def _domain(place: str, entry: Any) -> Domain:
+def _domain(place: str, entry: Any) -> InputDomain:
     if isinstance(entry, list) and len(entry) == 2 and _numbers(entry) and repr(entry) != "[0, 1]":
         entry = {"low": entry[0], "high": entry[1]}
     match entry:
@@ -57,7 +57,7 @@ def _numbers(values: list[Any]) -> bool:
     return all(type(value) in (int, float) for value in values)
 
 
-def table_domains(table: Any, model: Any = None) -> tuple[dict[str, Domain], "Inputs"]:
+def table_domains(table: Any, model: Any = None) -> tuple[dict[str, InputDomain], "Inputs"]:
     """The domains that a table gives the model's inputs, or all columns but `class`; and the table as it was read."""
     from ..extraction.inputs import Inputs
 
@@ -66,7 +66,7 @@ def table_domains(table: Any, model: Any = None) -> tuple[dict[str, Domain], "In
     return {feature.name: _domain_of(column) for feature, column in columns}, inputs
 
 
-def _domain_of(column: np.ndarray) -> Domain:
+def _domain_of(column: np.ndarray) -> InputDomain:
     """A column's values. Many numbers become bands that hold about equally many rows."""
     if column.dtype.kind not in "if":
         return list({repr(cell): cell for cell in column.tolist()}.values())

@@ -10,10 +10,10 @@ import numpy as np
 from ...grammar.bases import Words, base_text
 from ...kb.errors import LimitExceeded
 from ...kb.files import StrPath, write_text
-from ...kb.revision import TRUE, Base, Feature, Formula, Rule, Vocabulary, any_of
+from ...kb.revision import TRUE, Base, ClassRule, Feature, Formula, Vocabulary, any_of
 from ...kb.revision.points import as_bits
 from ...kb.revision.simplify import MAX_CELLS, Cells
-from .hamming import Search
+from .hamming import HammingSearch
 from .space import Ball, Numbers, Space
 
 MAX_ANSWERS = 100
@@ -21,7 +21,7 @@ CHECKS = 200
 
 
 @dataclass(frozen=True)
-class Learned:
+class LearnedFormula:
     base: Base
     """A rule for each product term. No term is spare, and none has a condition to spare."""
     agreement: float
@@ -62,7 +62,7 @@ def _word(value: object) -> str:
     return "unknown" if value is None else str(value).lower() if isinstance(value, bool | np.bool_) else str(value)
 
 
-def learn(search: Search) -> Learned:
+def learn(search: HammingSearch) -> LearnedFormula:
     space, found = search.space, search.found
     shape = space.sizes[found].tolist()
     if math.prod(shape) > MAX_CELLS:
@@ -79,17 +79,17 @@ def learn(search: Search) -> Learned:
     base = Base(Vocabulary(tuple(feature for feature, _ in features), tuple(map(answer_word, answers))))
     covers = _minimised(table, [conditions for _, conditions in features], len(answers))
     rules = [
-        Rule(body, frozenset([answer_word(answer)]))
+        ClassRule(body, frozenset([answer_word(answer)]))
         for answer, cover in zip(answers, covers, strict=True)
         for body in cover
     ]
     points = space.sample(search.random, CHECKS)
     given = search.oracle.ask(points, partial(space.scatter, search.random))
     right = sum(answers[table[tuple(point[found])]] == answer for point, answer in zip(points, given, strict=True))
-    return Learned(base.with_rules(rules), right / CHECKS, space.radius if isinstance(space, Ball) else None)
+    return LearnedFormula(base.with_rules(rules), right / CHECKS, space.radius if isinstance(space, Ball) else None)
 
 
-def _truth_table(search: Search, shape: list[int]) -> tuple[list[Hashable], np.ndarray]:
+def _truth_table(search: HammingSearch, shape: list[int]) -> tuple[list[Hashable], np.ndarray]:
     """The answers, and each cell's place among them: -1 for a cell out of the search's reach."""
     space, found, answers = search.space, search.found, {}
     table = np.full(shape, -1)

@@ -31,7 +31,7 @@ class Answered(NamedTuple):
 Pair = tuple[Answered, Answered]
 
 
-class Search:
+class HammingSearch:
     def __init__(
         self, oracle: Oracle, bound: int | None, confidence: float, tolerance: float, seed: int | None
     ) -> None:

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from ...kb.deciding.form import Argument, Form, Quantity
+from ...kb.deciding.form import ArgumentColumn, Form, Quantity
 from ...kb.engine.policy import Policy
 from ...kb.errors import AdviseeError, Contradiction
 from ...kb.logic.ranges import BELOW, Range
 from ...kb.logic.rules import DIFFERENCE, measure, variables
 from ...kb.logic.units import BOUNDS, CLOCK, is_calendar
 from ...kb.revision.features import unknown
-from .space import Domain, Numbers
+from .space import InputDomain, Numbers
 
 
 class PolicyBox:
@@ -24,7 +24,7 @@ class PolicyBox:
     def __init__(self, policy: Policy, conclusion: str) -> None:
         self._form = form = Form(policy, list(dict.fromkeys(Form(policy, []).missing)))
         self.conclusion = self._outcome(conclusion)
-        self.domains: dict[str, Domain] = {}
+        self.domains: dict[str, InputDomain] = {}
         self._columns: list[tuple[str, str | None]] = []
         """For each input: its column, and its unit if it is a quantity."""
         tests = [each for rule in form.policy.rules for each in rule.literals() if each.test is not None]
@@ -32,7 +32,7 @@ class PolicyBox:
             raise _unlistable()
         for name, field in form.fields.items():
             label = name if name.removeprefix("the ") in form.fields else name.removeprefix("the ")
-            if type(field) is Argument:
+            if type(field) is ArgumentColumn:
                 self.domains[label] = _bands(_compared(form.policy, field.predicate), "")
                 self._columns.append((name, None))
             elif type(field) is not Quantity:

@@ -10,16 +10,16 @@ import numpy as np
 
 from ...grammar.write.phrasing import counted, listed
 from ...kb.errors import AdviseeError
-from .hamming import Ending, Search
+from .hamming import Ending, HammingSearch
 from .influence import Influence, influences
 from .oracle import BlackBoxFailed, Oracle
-from .space import Ball, Domains, Row, space_of
+from .space import Ball, Domains, InputRow, space_of
 
 if TYPE_CHECKING:
-    from .formula import Learned
+    from .formula import LearnedFormula
 
 
-class Witness(NamedTuple):
+class InputWitness(NamedTuple):
     """Two rows that differ in one input alone, and their different answers."""
 
     one: tuple[Any, ...]
@@ -36,21 +36,21 @@ class Relevance:
     """Why the search stopped, which decides what is known of the other inputs. `str()` says it in English."""
     queries: int
     """How many points the search put to the black box."""
-    _search: Search = field(repr=False, compare=False)
+    _search: HammingSearch = field(repr=False, compare=False)
 
     @property
     def complete(self) -> bool:
         """Whether no other input matters: with the stated confidence, and given `max_relevant` if there was one."""
         return self.ending in ("exhaustive", "bound", "confident")
 
-    def witness(self, which: int | str) -> Witness | None:
+    def witness(self, which: int | str) -> InputWitness | None:
         space = self._search.space
         if (pair := self._search.witnesses.get(space.index(which))) is None:
             return None
-        return Witness(space.decode(pair[0].point), space.decode(pair[1].point), (pair[0].answer, pair[1].answer))
+        return InputWitness(space.decode(pair[0].point), space.decode(pair[1].point), (pair[0].answer, pair[1].answer))
 
     @cached_property
-    def rules(self) -> "Learned":
+    def rules(self) -> "LearnedFormula":
         """The formula over the relevant inputs. The first use asks about the cells that the search left out."""
         from .formula import learn
 
@@ -88,7 +88,7 @@ def relevant_inputs(
     seed: int | None = 0,
     *,
     of: Callable[[Any], Any] | None = None,
-    near: Row | None = None,
+    near: InputRow | None = None,
     radius: int = 2,
     tolerance: float = 0.001,
     budget: int | None = None,
@@ -112,7 +112,7 @@ def relevant_inputs(
             raise AdviseeError(f"The {name} cannot be {count}.", "Give a number from 0 up, or leave it out.")
     oracle = Oracle(black_box, space_of(domains, near, radius), of, batch, timeout)
     oracle.budget = math.inf if budget is None else budget
-    search = Search(oracle, max_relevant, confidence, tolerance, seed)
+    search = HammingSearch(oracle, max_relevant, confidence, tolerance, seed)
 
     def result(ending: Ending) -> Relevance:
         oracle.budget, found = math.inf, search.found.tolist()
@@ -134,7 +134,7 @@ def influence(
     confidence: float = 0.95,
     seed: int | None = 0,
     of: Callable[[Any], Any] | None = None,
-    near: Row | None = None,
+    near: InputRow | None = None,
     radius: int = 2,
     batch: bool = False,
     timeout: float | None = None,

@@ -49,9 +49,9 @@ class Numbers:
         return value if value > bottom else float(top)
 
 
-Domain = Iterable[Any]
-Domains = Sequence[Domain] | Mapping[str, Domain]
-Row = Sequence[Any] | Mapping[str, Any]
+InputDomain = Iterable[Any]
+Domains = Sequence[InputDomain] | Mapping[str, InputDomain]
+InputRow = Sequence[Any] | Mapping[str, Any]
 
 
 class Space:
@@ -137,7 +137,7 @@ class Space:
 class Ball(Space):
     """The points within Hamming distance `radius` of a given one. Each distance is as likely as any other."""
 
-    def __init__(self, domains: Domains, centre: Row, radius: int) -> None:
+    def __init__(self, domains: Domains, centre: InputRow, radius: int) -> None:
         super().__init__(domains)
         if isinstance(centre, Mapping):
             centre = [centre[name] for name in self.names if name in centre]
@@ -204,7 +204,7 @@ class Ball(Space):
         return others
 
 
-def space_of(domains: Domains, near: Row | None, radius: int) -> Space:
+def space_of(domains: Domains, near: InputRow | None, radius: int) -> Space:
     return Space(domains) if near is None else Ball(domains, near, radius)
 
 
@@ -212,7 +212,7 @@ def _numbered(count: int) -> list[str]:
     return [f"x{index}" for index in range(count)]
 
 
-def _values(name: str, domain: Domain) -> tuple[Any, ...]:
+def _values(name: str, domain: InputDomain) -> tuple[Any, ...]:
     remedy = "List its values, as in (0, 1) or ('red', 'green'), or use Numbers(low, high, thresholds)."
     if isinstance(domain, str) or not isinstance(domain, Iterable):
         raise AdviseeError(f"The domain of {name} is {domain!r}.", remedy)

@@ -6,7 +6,7 @@ The words are those of Bayani, "A Learning-Based Method for Automatic Operator S
 
 from .autouser import Autouser
 from .conversation import Conversation
-from .learner import RULES, Learner, Rule
+from .learner import RULES, OperatorLearner, SelectionRule
 from .memory import load_learner, save_weights, user_memory
 from .plots import plot_practice
 from .practice import Practice, practise
@@ -19,10 +19,10 @@ __all__ = [
     "START",
     "Autouser",
     "Conversation",
-    "Learner",
     "Operator",
+    "OperatorLearner",
     "Practice",
-    "Rule",
+    "SelectionRule",
     "State",
     "find_operator",
     "load_learner",

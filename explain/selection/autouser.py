@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .state import Request, State
+from .state import State, Wish
 
 CRITERIA = ("total reach of words", "total reach of comparisons", "distinct words", "conjunctions", "comparisons")
 """The range of π."""
@@ -30,7 +30,7 @@ class Autouser:
         self._changes: list[list[float]] = [[] for _ in CRITERIA]
         self._random = np.random.default_rng(seed)
 
-    def psi(self, before: State, after: State, request: Request) -> list[int]:
+    def psi(self, before: State, after: State, request: Wish) -> list[int]:
         """Equation 4: +1 for each criterion that clearly moved as requested, and -1 for each that moved against it.
 
         The change is taken as new minus old, as in δ. As printed, old minus new, the signs come out reversed.
@@ -49,7 +49,7 @@ class Autouser:
             signs.append(moved * (1 if request == "m" else -1) * (-1 if falls else 1))
         return signs
 
-    def judge(self, before: State, after: State, request: Request) -> Judgement:
+    def judge(self, before: State, after: State, request: Wish) -> Judgement:
         """Algorithm 1. A satisfied user makes the opposite request next."""
         signs = self.psi(before, after, request)
         s1, s2 = sum(signs), sum(map(abs, signs))

@@ -4,8 +4,8 @@ import time
 from typing import NamedTuple
 
 from ..description import Describer, Description, Settings
-from .learner import Choice, Learner
-from .state import Request, State, content, reward
+from .learner import OperatorChoice, OperatorLearner
+from .state import State, Wish, content, reward
 from .state_operators import BLANK, PLACES, START, Operator
 
 TRIES = 6
@@ -13,7 +13,7 @@ TRIES = 6
 KEPT_BOXES = 2_000_000
 
 
-class Answer(NamedTuple):
+class Response(NamedTuple):
     description: Description | None
     """None once it has made room for later ones. Going back then works it out again."""
     settings: Settings
@@ -21,7 +21,7 @@ class Answer(NamedTuple):
     parent: int | None
 
 
-def _obliges(before: Description, after: Description, request: Request) -> bool:
+def _obliges(before: Description, after: Description, request: Wish) -> bool:
     """Whether a description is new, and not plainly a step the wrong way. Numbers are more detail than any words."""
     old, new = (
         (any(term.numeric for line in each.lines for term in line.terms), sum(len(line.terms) for line in each.lines))
@@ -33,11 +33,11 @@ def _obliges(before: Description, after: Description, request: Request) -> bool:
 class Conversation:
     def __init__(self, describer: Describer, first: Description) -> None:
         self._describer = describer
-        self.answers = [Answer(first, first.settings, START.name, None)]
+        self.answers = [Response(first, first.settings, START.name, None)]
         self.place, self.description = 0, first
-        self._waiting: tuple[Learner, Choice, State] | None = None
+        self._waiting: tuple[OperatorLearner, OperatorChoice, State] | None = None
 
-    def adjust(self, learner: Learner, request: Request) -> bool:
+    def adjust(self, learner: OperatorLearner, request: Wish) -> bool:
         """Answer "more abstract" or "less abstract". Returns whether the description changed."""
         insisting = self._waiting is not None and self._waiting[1].more == (request == "m")
         self.hear(request)
@@ -64,7 +64,7 @@ class Conversation:
                 break
         return False
 
-    def apply(self, learner: Learner, operator: Operator) -> None:
+    def apply(self, learner: OperatorLearner, operator: Operator) -> None:
         """Apply an operator of the user's choice."""
         self.hear("u")
         self._move(learner.apply(operator, self._describer, self.description, resume=False), operator.name)
@@ -79,7 +79,7 @@ class Conversation:
         self.description = answer.description or self._describer.ask(self.description.question, answer.settings)
         self.place = place
 
-    def hear(self, request: Request) -> None:
+    def hear(self, request: Wish) -> None:
         """Reward the last choice by what the user says next."""
         waiting, self._waiting = self._waiting, None
         if waiting:
@@ -87,7 +87,7 @@ class Conversation:
             learner.learn(choice, after, reward("m" if choice.more else "l", request))
 
     def _move(self, description: Description, operator: str) -> None:
-        self.answers.append(Answer(description, description.settings, operator, self.place))
+        self.answers.append(Response(description, description.settings, operator, self.place))
         self.place, self.description = len(self.answers) - 1, description
         kept = {}
         for place, answer in reversed(list(enumerate(self.answers))):

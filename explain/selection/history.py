@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .state import FIELDS, Request, State
+from .state import FIELDS, State, Wish
 from .state_operators import OPERATORS
 
 SITUATION = 9
@@ -63,7 +63,7 @@ class History:
         self.extend(row_of(step)[None])
         self.tallies.update(tallies_of(step))
 
-    def best_word(self, words: Iterable[str], change: str, aim: Request) -> str:
+    def best_word(self, words: Iterable[str], change: str, aim: Wish) -> str:
         """Equation 1: the word whose change is most worth trying. succ(p) is counted within occ(p)."""
         words = sorted(words)
         occ, succ = (np.array([self.tallies[tally(c, change, aim, word)] for word in words]) for c in ("occ", "succ"))
@@ -80,7 +80,7 @@ def tallies_of(step: Step) -> list[str]:
     return [tally(count, change, "m" if step.more else "l", word) for change, word in changes for count in counts]
 
 
-def tally(count: str, change: str, aim: Request, word: str) -> str:
+def tally(count: str, change: str, aim: Wish, word: str) -> str:
     return f"{count} {change} {aim} {word}"
 
 

@@ -11,18 +11,18 @@ from ..description.describer import one_thread
 from .bandit import Bandit
 from .history import History, Step, situation, upper_confidence
 from .selectors import SELECTORS, Electorate, Votes, applicable
-from .state import Request, State
+from .state import State, Wish
 from .state_operators import OPERATORS, PLACES, START, Operator, find_operator
 
-Rule = Literal["bandit", "paper", "fixed", "random", "guided"]
-RULES: tuple[Rule, ...] = ("bandit", "paper", "fixed", "random", "guided")
+SelectionRule = Literal["bandit", "paper", "fixed", "random", "guided"]
+RULES: tuple[SelectionRule, ...] = ("bandit", "paper", "fixed", "random", "guided")
 """The last is random among the operators that the bandit considers, which shows how much of its success is learned."""
 
 _OPPOSED = {more: np.array([operator.opposes(more) for operator in OPERATORS]) for more in (False, True)}
 _FIXED = {True: PLACES[find_operator("double epsilon")], False: PLACES[find_operator("halve epsilon")]}
 
 
-class Choice(NamedTuple):
+class OperatorChoice(NamedTuple):
     state: State
     more: bool
     ranking: np.ndarray
@@ -35,19 +35,19 @@ class Choice(NamedTuple):
     def operator(self) -> Operator:
         return OPERATORS[self.ranking[0]]
 
-    def preferring(self, change: str) -> "Choice":
+    def preferring(self, change: str) -> "OperatorChoice":
         """The same choice, with the operators that make this change first."""
         lacking = [
             change not in OPERATORS[place].changes or OPERATORS[place].opposes(self.more) for place in self.ranking
         ]
         return self._replace(ranking=self.ranking[np.argsort(lacking, kind="stable")])
 
-    def next_best(self) -> "Choice":
+    def next_best(self) -> "OperatorChoice":
         return self._replace(ranking=self.ranking[1:])
 
 
-class Learner:
-    def __init__(self, rule: Rule = "bandit", *, voting: bool = True, seed: int = 0) -> None:
+class OperatorLearner:
+    def __init__(self, rule: SelectionRule = "bandit", *, voting: bool = True, seed: int = 0) -> None:
         """With `voting`, the paper's selectors vote and learn even when another rule chooses."""
         self.rule, self._voting = rule, voting or rule == "paper"
         self.history = History()
@@ -56,7 +56,7 @@ class Learner:
         self._random = np.random.default_rng(seed)
 
     @one_thread()
-    def choose(self, state: State, request: Request, *, exploring: bool = True) -> Choice:
+    def choose(self, state: State, request: Wish, *, exploring: bool = True) -> OperatorChoice:
         """Without `exploring`, a rule that learns takes what it expects to do best."""
         more = request == "m"
         votes = self._electorate.votes(state, more) if self._voting else None
@@ -73,7 +73,7 @@ class Learner:
         if self.rule in ("bandit", "guided"):
             # Expert knowledge (B2): whoever asks for more detail is puzzled by fewer digits, whatever else improves.
             scores = np.where(applicable(state) & ~_OPPOSED[more], scores, -np.inf)
-        return Choice(state, more, np.argsort(-scores, kind="stable"), votes, distribution)
+        return OperatorChoice(state, more, np.argsort(-scores, kind="stable"), votes, distribution)
 
     def apply(self, operator: Operator, describer: Describer, before: Description, resume: bool) -> Description:
         """The next description. An operator that does not apply leaves it as it is (Section 5)."""
@@ -89,7 +89,7 @@ class Learner:
             settings = replace(settings, barred=old.barred ^ {word})
         return describer.again(before, settings, resume=resume)
 
-    def learn(self, choice: Choice, after: State, reward: int) -> None:
+    def learn(self, choice: OperatorChoice, after: State, reward: int) -> None:
         """Take the reward of Table 2 for the step from `choice` to the state `after`. A 0 teaches nothing."""
         if reward:
             state, operator = choice.state, int(choice.ranking[0])

@@ -13,7 +13,7 @@ import numpy as np
 from ...kb.errors import FileProblem
 from ...kb.files import StrPath, replacing
 from .history import Step, row_of, tallies_of
-from .learner import Learner, Rule
+from .learner import OperatorLearner, SelectionRule
 from .state_operators import OPERATORS
 
 FORMAT = 1
@@ -35,7 +35,7 @@ def user_memory() -> Path:
     return user_data_path("advisee", appauthor=False) / "operator-selection.sqlite"
 
 
-def save_weights(learner: Learner, path: StrPath) -> None:
+def save_weights(learner: OperatorLearner, path: StrPath) -> None:
     with replacing(path) as draft, draft.open("wb") as file:
         np.savez_compressed(
             file,
@@ -46,9 +46,11 @@ def save_weights(learner: Learner, path: StrPath) -> None:
         )
 
 
-def load_learner(rule: Rule = "bandit", *, weights: StrPath | None = None, memory: StrPath | None = None) -> Learner:
+def load_learner(
+    rule: SelectionRule = "bandit", *, weights: StrPath | None = None, memory: StrPath | None = None
+) -> OperatorLearner:
     """A trained learner. With a `memory` file, it also knows what users have taught it, and adds to that."""
-    learner = Learner(rule) if memory is None else _Remembering(rule, Path(memory))
+    learner = OperatorLearner(rule) if memory is None else _Remembering(rule, Path(memory))
     path = weights or SHIPPED
     try:
         with np.load(path) as stored:
@@ -74,10 +76,10 @@ def _checked(rows: np.ndarray) -> np.ndarray:
     return rows
 
 
-class _Remembering(Learner):
+class _Remembering(OperatorLearner):
     """Each step is one transaction that only adds, so any number of dialogues can share the file."""
 
-    def __init__(self, rule: Rule, path: Path) -> None:
+    def __init__(self, rule: SelectionRule, path: Path) -> None:
         super().__init__(rule)
         self._path = path
 

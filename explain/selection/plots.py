@@ -10,14 +10,14 @@ from ...kb.errors import FileProblem
 from ...kb.files import StrPath
 from ..description.region_plot import new_figure, save_figure
 from .autouser import CRITERIA
-from .learner import Rule
+from .learner import SelectionRule
 from .practice import Practice, Trial
 from .selectors import FAMILIES, SELECTORS
 from .state import FIELDS
 from .state_operators import BLANK, OPERATORS, PLACES
 
 WINDOW = 100
-BASELINES: dict[Rule, str] = {"fixed": "--", "random": ":"}
+BASELINES: dict[SelectionRule, str] = {"fixed": "--", "random": ":"}
 
 
 def plot_practice(practice: Practice, folder: StrPath) -> list[Path]:

@@ -11,8 +11,8 @@ from ..description import Describer, Description
 from ..description.describer import one_thread
 from .autouser import Autouser
 from .exercises import HELD_OUT, TRAINING, exercises
-from .learner import RULES, Learner, Rule
-from .state import Request, State, content, reward
+from .learner import RULES, OperatorLearner, SelectionRule
+from .state import State, Wish, content, reward
 
 REQUESTS = 8
 """The most requests about one question."""
@@ -37,7 +37,9 @@ class Trial(NamedTuple):
     """It was the first request about its question."""
 
 
-def session(learner: Learner, user: Autouser, exercise: Exercise, request: Request, learning: bool) -> Iterator[Trial]:
+def session(
+    learner: OperatorLearner, user: Autouser, exercise: Exercise, request: Wish, learning: bool
+) -> Iterator[Trial]:
     """One question, adjusted until the user has had enough."""
     describer, description = exercise
     state, seen, stuck = State.of(description), [content(description)], 0
@@ -46,7 +48,7 @@ def session(learner: Learner, user: Autouser, exercise: Exercise, request: Reque
         description = learner.apply(choice.operator, describer, description, resume=False)
         after, said = State.of(description), content(description)
         satisfied, strength = user.judge(state, after, request)
-        following: Request = request if not satisfied else "l" if request == "m" else "m"
+        following: Wish = request if not satisfied else "l" if request == "m" else "m"
         # The last step is rewarded by this verdict too. The paper would count leaving as a success.
         learner.learn(choice, after, reward(request, following) if learning else 0)
         period = seen[::-1].index(said) + 1 if said in seen else 0
@@ -59,7 +61,7 @@ def session(learner: Learner, user: Autouser, exercise: Exercise, request: Reque
         seen.append(said)
 
 
-def trials(learner: Learner, source: Iterator[Exercise], seed: int, *, learning: bool) -> Iterator[Trial]:
+def trials(learner: OperatorLearner, source: Iterator[Exercise], seed: int, *, learning: bool) -> Iterator[Trial]:
     user = Autouser(seed)
     for number, exercise in enumerate(source):
         yield from session(learner, user, exercise, "m" if number % 2 else "l", learning)
@@ -67,13 +69,13 @@ def trials(learner: Learner, source: Iterator[Exercise], seed: int, *, learning:
 
 @dataclass(frozen=True)
 class Practice:
-    training: dict[Rule, list[list[Trial]]]
+    training: dict[SelectionRule, list[list[Trial]]]
     """For each rule that learns, the trials of each seed."""
-    testing: dict[Rule, list[list[Trial]]]
-    learners: dict[Rule, Learner]
+    testing: dict[SelectionRule, list[list[Trial]]]
+    learners: dict[SelectionRule, OperatorLearner]
     """Those of the first seed."""
 
-    def rates(self, rule: Rule) -> list[float]:
+    def rates(self, rule: SelectionRule) -> list[float]:
         """The success rate on held-out models, for each seed."""
         return [float(np.mean([trial.satisfied for trial in run])) for run in self.testing[rule]]
 
@@ -117,7 +119,7 @@ def practise(
             exams = tee(exercises(HELD_OUT, [seed, 1]), len(RULES))
             for rule, exam in zip(RULES, exams, strict=True):
                 # The first bandit is the one that gets saved, so its selectors learn beside it.
-                learner = Learner(rule, voting=rule == "bandit" and not practice.learners, seed=seed)
+                learner = OperatorLearner(rule, voting=rule == "bandit" and not practice.learners, seed=seed)
                 if rule in practice.training:
                     practice.training[rule].append(run(trials(learner, next(lessons), seed, learning=True), steps))
                     practice.learners.setdefault(rule, learner)

@@ -10,7 +10,7 @@ from ...grammar.descriptions import Question, phrase
 from ..description import Description, Settings
 from ..description.partition import NO
 
-Request = Literal["m", "l", "b", "u"]
+Wish = Literal["m", "l", "b", "u"]
 """Table 1: more abstract, less abstract, break off, and an operator of the user's own choice."""
 
 _STATISTICS = ("least", "greatest", "mean", "median", "deviation", "total", "first quartile", "third quartile")
@@ -80,7 +80,7 @@ def _summary(values: np.ndarray) -> list[float]:
     return [ordered[0], ordered[-1], ordered.mean(), median, ordered.std(), ordered.sum(), first, third]
 
 
-def reward(request: Request, following: Request) -> int:
+def reward(request: Wish, following: Wish) -> int:
     """Table 2: asking again is a failure; turning round or stopping is a success."""
     if "u" in (request, following):
         return 0

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from ...kb.revision.base import Base
-from ...kb.revision.class_rules import Rule
-from ...kb.revision.classifying import Judgement
+from ...kb.revision.class_rules import ClassRule
+from ...kb.revision.classifying import Classification
 from ...kb.revision.formulas import Formula, nodes, thresholds
 from ..write.phrasing import listed, percent, sentence
 from .conditions import ConditionReader, lexicon_of
@@ -27,7 +27,7 @@ def class_mentioned(text: str, base: Base) -> tuple[str | None, bool]:
     return reader.inflected_class() if len(words.keys) > 1 else None, bool(denials)
 
 
-def class_words(judgement: Judgement, case: Formula, base: Base) -> str:
+def class_words(judgement: Classification, case: Formula, base: Base) -> str:
     words = Words(base.vocabulary)
     if judgement.decided:
         return f"The class is {words.head([judgement.decided])}."
@@ -48,7 +48,7 @@ def class_words(judgement: Judgement, case: Formula, base: Base) -> str:
     return f"I don't know: the class could be {words.head(judgement.possible)}.{depends}"
 
 
-def reasons(judgement: Judgement, case: Formula, base: Base, against: str | None = None) -> Iterator[str]:
+def reasons(judgement: Classification, case: Formula, base: Base, against: str | None = None) -> Iterator[str]:
     """The rules that decide the case, or that rule out the class `against`."""
     words, possible = Words(base.vocabulary), set(judgement.possible)
     rules = judgement.applying or (judgement.touching if judgement.decided or against else [])
@@ -73,11 +73,11 @@ def reasons(judgement: Judgement, case: Formula, base: Base, against: str | None
         yield sentence(f"{rule_names(overruled)} {verb} otherwise, but data goes first, and then feedback")
 
 
-def _written(rules: list[Rule]) -> list[Rule]:
+def _written(rules: list[ClassRule]) -> list[ClassRule]:
     return [rule for rule in rules if rule.number]
 
 
-def _standing(rule: Rule) -> str:
+def _standing(rule: ClassRule) -> str:
     if rule.kind == "feedback":
         return f" (feedback from {listed(rule.backers, most=LISTED)})" if rule.backers else " (feedback)"
     return "" if rule.precision in (None, 1) else f" (right in {percent(rule.precision or 0)} of the sampled cases)"

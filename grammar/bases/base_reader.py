@@ -12,10 +12,10 @@ from typing import NamedTuple
 from ...kb.errors import AdviseeError, FileProblem, NotUnderstood, on_line
 from ...kb.files import StrPath, read_text
 from ...kb.revision.base import Base, Options, Withdrawal
-from ...kb.revision.class_rules import Rule
+from ...kb.revision.class_rules import ClassRule
 from ...kb.revision.features import Vocabulary, unknown
 from ...kb.revision.formulas import Formula
-from ...kb.revision.points import Table
+from ...kb.revision.points import LabelledPoints
 from ...kb.revision.settings import setting_named
 from .conditions import Lexicon, lexicon_of
 from .declarations import Statement, read_share, read_statement
@@ -159,12 +159,12 @@ def _declaring(text: str) -> Line:
 
 
 @lru_cache(maxsize=65_536)
-def _plain_ruling(text: str, lexicon: Lexicon, table: Table | None) -> Line:
+def _plain_ruling(text: str, lexicon: Lexicon, table: LabelledPoints | None) -> Line:
     """Remembered, because a dialogue reads its base again after each change."""
     return _ruling(text, lexicon, table, {})
 
 
-def _ruling(text: str, lexicon: Lexicon, table: Table | None, groups: Mapping[int, Formula]) -> Line:
+def _ruling(text: str, lexicon: Lexicon, table: LabelledPoints | None, groups: Mapping[int, Formula]) -> Line:
     sentence = sentence_of(text)
     opening, number = sentence.keys[0], None
     if opening in ("rule", "group") and re.fullmatch(r"0*[1-9]\d{0,8}", "".join(sentence.keys[1:2])):
@@ -188,7 +188,7 @@ def _ruling(text: str, lexicon: Lexicon, table: Table | None, groups: Mapping[in
         sentence.at += proposal
         notes = _notes(sentence) if number or proposal else {}
         body, head = read_rule(sentence, lexicon, table, groups)
-        rule = Rule(body, head, **{"kind": usual_kind(body, head, lexicon.vocabulary), **notes}, number=number)  # pyright: ignore[reportArgumentType]
+        rule = ClassRule(body, head, **{"kind": usual_kind(body, head, lexicon.vocabulary), **notes}, number=number)  # pyright: ignore[reportArgumentType]
         statement = Statement("rule", number, rule)
         if proposal:
             statement = Statement("proposal", (body, head), replace(rule, kind="feedback"))
@@ -246,7 +246,7 @@ def _number(lines: list[Line], taken: set) -> int:
     return max(taken, default=0)
 
 
-def _load_table(path: Path, vocabulary: Vocabulary) -> Table:
+def _load_table(path: Path, vocabulary: Vocabulary) -> LabelledPoints:
     digest = b""
     with suppress(OSError):  # Reading it as a table says what is wrong.
         if path.is_file():
@@ -256,7 +256,7 @@ def _load_table(path: Path, vocabulary: Vocabulary) -> Table:
 
 
 @lru_cache(maxsize=2)
-def _table(path: Path, vocabulary: Vocabulary, digest: bytes) -> Table:
+def _table(path: Path, vocabulary: Vocabulary, digest: bytes) -> LabelledPoints:
     from ...kb.revision.point_frames import read_data
     from ...kb.tables import open_table
 

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from ...kb.files import StrPath, write_text
 from ...kb.revision.base import Base, Options
-from ...kb.revision.class_rules import Rule
+from ...kb.revision.class_rules import ClassRule
 from ...kb.revision.cuts import LOWEST, MISSING
 from ...kb.revision.features import Feature, Vocabulary
-from ...kb.revision.formulas import And, Condition, Formula, Not, all_of, nodes
+from ...kb.revision.formulas import And, Complement, FeatureTest, Formula, all_of, nodes
 from .base_reader import FORMAT, FORMAT_LINE, OPTIONS, Line, next_number, usual_kind
 from .declarations import Statement, read_statement
 from .tokens import Sentence, quote, spell
@@ -146,7 +146,7 @@ class _Writer:
                 spelled = self.words.lexicon.values[self.words.lexicon.label].spelled
                 labels = " or ".join(spelled[each] for each in self.base.vocabulary.ordered(classes))
                 return f"Rows labelled {labels} no longer count where {self._formula(region)}."
-            case _, Rule():
+            case _, ClassRule():
                 opening = "Proposal" if topic == "proposal" else f"Rule {name}"
                 sentence = self.words.sentence(value, self._formula(value.body))
                 return f"{opening}{notes(value, self.base.vocabulary)}: {sentence}"
@@ -162,14 +162,14 @@ class _Writer:
         return self._spelled(formula)
 
     def _spelled(self, formula: Formula) -> str:
-        inner = formula.parts[0] if type(formula) is Not else formula
+        inner = formula.parts[0] if type(formula) is Complement else formula
         if inner not in self._fitted:
             return self.words.formula(formula, defining=True)
         text = " and ".join(self.words.formula(part, "and") for part in self._fitted[inner])
         return text if inner is formula else f"not ({text})"
 
     def _fit(self, node: Formula) -> None:
-        conditions = [part for part in node.parts if type(part) is Condition]
+        conditions = [part for part in node.parts if type(part) is FeatureTest]
         parts = list(node.parts[len(conditions) :])
         for part in parts:
             if part.size > LINE_SIZE:
@@ -234,7 +234,7 @@ def declaration(statement: Statement) -> str:
     return f"{'Allow a coherence of' if topic == 'tau' else 'Retrain past a drift of'} {number_words(value)}."
 
 
-def notes(rule: Rule, vocabulary: Vocabulary) -> str:
+def notes(rule: ClassRule, vocabulary: Vocabulary) -> str:
     """What follows a rule's number: its kind, backers, protection and precision."""
     notes = [] if rule.number is None or rule.kind == usual_kind(rule.body, rule.head, vocabulary) else [rule.kind]
     notes += [f"backed by {' and '.join(map(spell, rule.backers))}"] if rule.backers else []

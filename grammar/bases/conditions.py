@@ -10,7 +10,7 @@ from ...kb.errors import AdviseeError, NotUnderstood
 from ...kb.logic.spelling import TRUTHS
 from ...kb.revision.features import MISSING_VALUE, Feature, Vocabulary, unknown
 from ...kb.revision.formulas import FALSE, TRUE, Formula, all_of, any_of, listed
-from ...kb.revision.points import Table
+from ...kb.revision.points import LabelledPoints
 from .tokens import Names, Phrases, Sentence
 
 _VERBS = Phrases(
@@ -90,7 +90,7 @@ def _yes(feature: Feature) -> str | None:
 
 class ConditionReader:
     def __init__(
-        self, sentence: Sentence, lexicon: Lexicon, table: Table | None, groups: Mapping[int, Formula]
+        self, sentence: Sentence, lexicon: Lexicon, table: LabelledPoints | None, groups: Mapping[int, Formula]
     ) -> None:
         self.sentence, self.lexicon, self.table, self.groups = sentence, lexicon, table, groups
         self.last: Feature | None = None

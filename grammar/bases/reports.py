@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 
 from ...kb.revision.base import Base
-from ...kb.revision.class_rules import Rule
+from ...kb.revision.class_rules import ClassRule
 from ...kb.revision.measures import Share, Split
-from ...kb.revision.outcome import Change, Part, Revision
+from ...kb.revision.outcome import Portion, Revision, RuleChange
 from ...kb.revision.points import places
 from ...kb.revision.weights import Scales
 from ..write.phrasing import by_name, counted, listed, percent, sentence
@@ -20,7 +20,7 @@ ROOM = 24
 _SETTINGS = {"s1": "S1, credulous", "s2": "S2, balanced", "s3": "S3, sceptical"}
 
 
-def rule_line(rule: Rule, words: Words) -> str:
+def rule_line(rule: ClassRule, words: Words) -> str:
     return f"  Rule {rule.number}: {words.brief_rule(rule)}"
 
 
@@ -33,7 +33,7 @@ def row_names(base: Base, rows: int) -> str:
     return f"{len(numbers):,} rows ({listed(numbers, most=LISTED)})"
 
 
-def rule_names(rules: Iterable[Rule]) -> str:
+def rule_names(rules: Iterable[ClassRule]) -> str:
     return by_name("rule", [str(rule.number) for rule in rules], most=LISTED)
 
 
@@ -53,7 +53,7 @@ def revision_text(revision: Revision) -> str:
 def revision_json(revision: Revision) -> dict[str, object]:
     report, words = _Report(revision), Words(revision.before.vocabulary)
 
-    def feedback(part: Part, share: Share) -> dict[str, object]:
+    def feedback(part: Portion, share: Share) -> dict[str, object]:
         return {
             "rule": words.brief_rule(part.feedback),
             "taken": "none" if part.rule is None else "part" if part.holders else "all",
@@ -66,7 +66,7 @@ def revision_json(revision: Revision) -> dict[str, object]:
             "rows_covered": share.covered_rows,
         }
 
-    def change(each: Change) -> dict[str, object]:
+    def change(each: RuleChange) -> dict[str, object]:
         now = each.new and words.brief_rule(each.new)
         return {"number": each.old.number, "was": words.brief_rule(each.old), "now": now, "for": _cause(each)}
 
@@ -86,7 +86,7 @@ def revision_json(revision: Revision) -> dict[str, object]:
     }
 
 
-def _cause(change: Change) -> str:
+def _cause(change: RuleChange) -> str:
     if change.cause.kind == "rows":
         return "the data"
     if change.cause is change.old:
@@ -116,7 +116,7 @@ class _Report:
         if revision.drift is not None:
             yield drift_words(revision.base)
 
-    def _part(self, part: Part, share: Share, name: str) -> Iterator[str]:
+    def _part(self, part: Portion, share: Share, name: str) -> Iterator[str]:
         revision = self.revision
         setting = f"({_SETTINGS.get(revision.setting, revision.setting)})"
         if part.rule is None and not part.holders:
@@ -145,7 +145,7 @@ class _Report:
         rows = f", and {share.rows:,} of its {counted(share.covered_rows, 'row')} in the table"
         return f"{cases} of the cases that it covers{rows if share.covered_rows else ''}"
 
-    def _reasons(self, part: Part) -> Iterator[str]:
+    def _reasons(self, part: Portion) -> Iterator[str]:
         setting, scales, feedback = self.revision.setting, Scales(self.before), part.feedback
         if setting == "credibility-limited" and part.holders and not any(rule.protected for rule in part.holders):
             agreeing, against = scales.data_under(feedback)
@@ -176,14 +176,14 @@ class _Report:
             waits = " It waits for more users to back it." * part.waiting
             yield f"The feedback has {self._weight(feedback, scales)}.{waits}"
 
-    def _rows_against(self, feedback: Rule, rules: Sequence[Rule]) -> int:
+    def _rows_against(self, feedback: ClassRule, rules: Sequence[ClassRule]) -> int:
         table, rows = self.before.table, 0
         for rule in rules:
             if table and rule.kind == "rows":
                 rows |= self.before.rows_of(rule) & table.cover(feedback.body)
         return rows
 
-    def _weight(self, rule: Rule, scales: Scales) -> str:
+    def _weight(self, rule: ClassRule, scales: Scales) -> str:
         backers = [*(["the model"] if rule.kind != "feedback" else []), *rule.backers] or ["one user"]
         rows = counted(scales.data_under(rule)[0], "agreeing row")
         return f"weight {scales.weight(rule):,}: {rows}, backed by {listed(backers, most=LISTED)}"
@@ -233,7 +233,7 @@ class _Report:
         return f"{opening} It holds for {best} of its rows where {taken}, but for {worst} where {refused}."
 
 
-def first_few(rules: list[Rule]) -> list[Rule]:
+def first_few(rules: list[ClassRule]) -> list[ClassRule]:
     """As many of the rules as a reply has room to spell out, and at least one."""
     sizes = accumulate(rule.body.size for rule in rules[: LISTED - 1 if len(rules) > LISTED else LISTED])
     return rules[: max(1, sum(size <= ROOM for size in sizes))]

@@ -10,9 +10,9 @@ from lark.lexer import Lexer
 
 from ...kb.errors import LimitExceeded, NotUnderstood
 from ...kb.revision.base import Base
-from ...kb.revision.class_rules import Rule
+from ...kb.revision.class_rules import ClassRule
 from ...kb.revision.formulas import TRUE, Formula, all_of, any_of
-from ...kb.revision.points import Table
+from ...kb.revision.points import LabelledPoints
 from .conditions import ConditionReader, Lexicon, lexicon_of
 from .tokens import Phrases, Sentence
 
@@ -134,7 +134,7 @@ def sentence_of(text: str) -> Sentence:
 
 
 def read_rule(
-    sentence: Sentence, lexicon: Lexicon, table: Table | None, groups: Mapping[int, Formula]
+    sentence: Sentence, lexicon: Lexicon, table: LabelledPoints | None, groups: Mapping[int, Formula]
 ) -> tuple[Formula, frozenset[str]]:
     """The body and the head of the rule in the rest of the sentence."""
     reader = ConditionReader(sentence, lexicon, table, groups)
@@ -142,18 +142,20 @@ def read_rule(
     return body, reader.classes(head)
 
 
-def read_formula(sentence: Sentence, lexicon: Lexicon, table: Table | None, groups: Mapping[int, Formula]) -> Formula:
+def read_formula(
+    sentence: Sentence, lexicon: Lexicon, table: LabelledPoints | None, groups: Mapping[int, Formula]
+) -> Formula:
     return _parse(ConditionReader(sentence, lexicon, table, groups), "body")
 
 
-def parse_feedback(text: str, base: Base) -> Rule:
+def parse_feedback(text: str, base: Base) -> ClassRule:
     """A rule as a user types it. A feature, value or class that the base lacks is refused with the nearest one."""
     if not base.vocabulary.classes:
         raise NotUnderstood("The base has no classes yet.", "Declare them first: The class is one of keep, sell.")
     sentence = sentence_of(" ".join(text.split("\n")))
     if sentence.keys[:2] == ["no", ","]:
         sentence.at = 2
-    return Rule(*read_rule(sentence, lexicon_of(base.vocabulary), base.table, {}), "feedback")
+    return ClassRule(*read_rule(sentence, lexicon_of(base.vocabulary), base.table, {}), "feedback")
 
 
 def concludes(text: str, base: Base) -> bool:

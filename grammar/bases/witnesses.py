@@ -1,10 +1,10 @@
 """Why a postulate fails, in English."""
 
 from ...kb.revision.base import Base
-from ...kb.revision.class_rules import Rule
+from ...kb.revision.class_rules import ClassRule
 from ...kb.revision.features import Point
 from ...kb.revision.points import Points
-from ...kb.revision.postulates import Witness, check_postulates
+from ...kb.revision.postulates import Violation, check_postulates
 from ...kb.revision.search import Counterexample
 from ..write.phrasing import listed, sentence
 from .words import SHOWN, Words
@@ -37,12 +37,12 @@ _LESSONS = {
 }
 
 
-def witness_words(witness: Witness, *bases: Base) -> str:
+def witness_words(witness: Violation, *bases: Base) -> str:
     """One sentence. The bases are those before and after, whose tables say which row a point is."""
     words = Words(bases[0].vocabulary)
     row = _row(witness.point, bases)
 
-    def named(rule: Rule) -> str:
+    def named(rule: ClassRule) -> str:
         if rule.kind == "rows":
             here = row and (rule is witness.rule or witness.fault in ("conflict", "unmended"))
             return f"the data rule of {f'row {row}' if here else 'a row'} (class {words.head(rule.head)})"

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Iterable, Mapping
 
-from ...kb.revision.class_rules import Rule
+from ...kb.revision.class_rules import ClassRule
 from ...kb.revision.cuts import LOWEST, MISSING, Cuts, meet, minus, spans
 from ...kb.revision.features import Feature, Point, Vocabulary
-from ...kb.revision.formulas import FALSE, TRUE, And, Condition, Formula, Listed, Not, all_of, conjuncts
+from ...kb.revision.formulas import FALSE, TRUE, And, Complement, FeatureTest, Formula, Listed, all_of, conjuncts
 from ..write.phrasing import counted, listed
 from .conditions import lexicon_of
 
@@ -25,14 +25,14 @@ class Words:
         self.vocabulary, self.lexicon = vocabulary, lexicon_of(vocabulary)
         self.groups = {} if groups is None else groups
 
-    def rule(self, rule: Rule) -> str:
+    def rule(self, rule: ClassRule) -> str:
         """The rule as a sentence, in full."""
         return self.sentence(rule, self.formula(rule.body))
 
-    def brief_rule(self, rule: Rule) -> str:
+    def brief_rule(self, rule: ClassRule) -> str:
         return self.sentence(rule, self.brief(rule.body))
 
-    def sentence(self, rule: Rule, body: str) -> str:
+    def sentence(self, rule: ClassRule, body: str) -> str:
         head = f"the class is {self.head(rule.head)}."
         return f"In every case {head}" if rule.body is TRUE else f"If {body} then {head}"
 
@@ -51,7 +51,7 @@ class Words:
             return self.formula(formula)
         shown, room = [], SHOWN
         for part in conjuncts(formula):
-            if part.size <= room or type(part) is Condition:
+            if part.size <= room or type(part) is FeatureTest:
                 shown.append(part)
                 room -= part.size
         rest = counted(len(conjuncts(formula)) - len(shown), "further exception")
@@ -63,11 +63,11 @@ class Words:
 
     def formula(self, formula: Formula, inside: str = "", defining: bool = False) -> str:
         """`inside` is the connective around the formula, which decides the brackets."""
-        negated = type(formula) is Not
+        negated = type(formula) is Complement
         inner = formula.parts[0] if negated else formula
         if inner is TRUE:
             return "no case applies" if formula is FALSE else "any case applies"
-        if type(formula) is Condition:
+        if type(formula) is FeatureTest:
             return self._condition(formula.feature, formula.cuts, bool(inside))
         if type(inner) is Listed:
             return f"the table {'does not say' if negated else 'says'} {self.head(inner.classes)}"
@@ -107,8 +107,8 @@ class Words:
 
 def _negativity(part: Formula) -> int:
     """Whether the part reads better negated (1) or as it is (-1)."""
-    if type(part) is not Condition:
-        return 1 if type(part) is Not else -1
+    if type(part) is not FeatureTest:
+        return 1 if type(part) is Complement else -1
     if part.feature.numeric:
         return 0
     lead = 2 * part.feature.count(part.cuts) - len(part.feature.values)

@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import chain
 
 from ...kb.engine.policy import Policy
-from ...kb.engine.wording import Case, Outcome
+from ...kb.engine.wording import ResultColumn, RowPolicy
 from ...kb.errors import NotUnderstood
 from ...kb.logic.context import Context
 from ...kb.logic.matching import Binding, match, substituted
@@ -86,7 +86,7 @@ def _content(name: str) -> Hashable:
     return tuple(sorted(content) if len(content) < 3 else content) or name
 
 
-def case_of(policy: Policy, given: Context, has_column: Callable[[str], bool], each: str | None) -> Case:
+def case_of(policy: Policy, given: Context, has_column: Callable[[str], bool], each: str | None) -> RowPolicy:
     """Each rule about "an applicant" becomes a rule about the row's applicant; any other thing is "the" such thing."""
     general = [rule for rule in policy.rules if rule.name and variables(rule.head.arguments)]
     concluded = {kind_named(rule.head) for rule in policy.rules if rule.name}
@@ -138,7 +138,7 @@ def case_of(policy: Policy, given: Context, has_column: Callable[[str], bool], e
         )
         rules += [rule.rewritten(lambda literal, names=names: substituted(literal, names)) for names in bindings]
     rules = _needed(list(dict.fromkeys(rules)), set(facts), has_column)
-    return Case(Policy(rules, policy.priorities.stated, policy.conflicts), list(dict.fromkeys(facts)), each)
+    return RowPolicy(Policy(rules, policy.priorities.stated, policy.conflicts), list(dict.fromkeys(facts)), each)
 
 
 def _needed(rules: list[Rule], given: set[Literal], has_column: Callable[[str], bool]) -> list[Rule]:
@@ -291,7 +291,7 @@ def choice(usage: Mapping[str, str], atom: Literal, each: str | None) -> tuple[S
     return [*own, *(f"{own[0]} {word}" for word in _SORTS if nominal), *spare], value
 
 
-def outcomes(usage: Mapping[str, str], heads: Iterable[Literal], each: str | None) -> list[Outcome]:
+def outcomes(usage: Mapping[str, str], heads: Iterable[Literal], each: str | None) -> list[ResultColumn]:
     speaker, found, values = _speaker(usage, each), {}, defaultdict(list)
     heads = list(heads)
     permitted = {in_mode(head, SHOULD) for head in heads if mode_of(head) == MAY}
@@ -307,10 +307,10 @@ def outcomes(usage: Mapping[str, str], heads: Iterable[Literal], each: str | Non
             name = re.sub(rf"^(is|you) | the {ROW}\b", "", name.strip("`"))
             should = in_mode(atom, SHOULD) if mode_of(atom) else atom
             denials = (-should, in_mode(atom, MUST, False)) if mode_of(atom) == SHOULD else (-should,)
-            found.setdefault(atom, Outcome(name, tuple(dict.fromkeys([atom, should])), denials))
+            found.setdefault(atom, ResultColumn(name, tuple(dict.fromkeys([atom, should])), denials))
     return [
         *found.values(),
-        *(Outcome(names(usage, quantity, each)[0], values=tuple(pairs)) for quantity, pairs in values.items()),
+        *(ResultColumn(names(usage, quantity, each)[0], values=tuple(pairs)) for quantity, pairs in values.items()),
     ]
 
 

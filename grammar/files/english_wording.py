@@ -8,7 +8,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from ...kb.engine.policy import Policy
-from ...kb.engine.wording import Case, Outcome, Wording
+from ...kb.engine.wording import ResultColumn, RowPolicy, Wording
 from ...kb.logic.context import Context
 from ...kb.logic.matching import replaced, substituted
 from ...kb.logic.ranges import Range
@@ -242,12 +242,12 @@ class EnglishWording(Wording):
     def quote(self, name: str) -> str:
         return self.sentences.get(name, "")
 
-    def case(self, policy: Policy, has_column: Callable[[str], bool], each: str | None) -> Case:
+    def case(self, policy: Policy, has_column: Callable[[str], bool], each: str | None) -> RowPolicy:
         staged, given = self.prepare(policy, Context())
         if staged.is_ground or self.is_symbolic:
             # One compilation serves every form of this policy.
             self._bare = self._bare or Policy(staged.rules, staged.priorities.stated, staged.conflicts)
-            return Case(self._bare, list(given))
+            return RowPolicy(self._bare, list(given))
         found = columns.case_of(staged, given, has_column, each)
         return found._replace(policy=self._cases.setdefault(found.policy.rules, found.policy))
 
@@ -291,7 +291,7 @@ class EnglishWording(Wording):
     def choice(self, atom: Literal, each: str | None) -> tuple[Sequence[str], str] | None:
         return columns.choice(self.usage, atom, each) if template(atom.predicate) else super().choice(atom, each)
 
-    def outcomes(self, heads: Iterable[Literal], each: str | None) -> list[Outcome]:
+    def outcomes(self, heads: Iterable[Literal], each: str | None) -> list[ResultColumn]:
         return super().outcomes(heads, each) if self.is_symbolic else columns.outcomes(self.usage, heads, each)
 
     def amount(self, text: str) -> Range:

@@ -16,7 +16,7 @@ MAX_WAYS = 3
 _GOAL = Literal("?goal")
 
 
-class Change(NamedTuple):
+class FactChange(NamedTuple):
     fact: Literal
     stated: bool = True
     """False if the fact has to be taken back, with nothing in its place."""
@@ -31,7 +31,7 @@ def changes_for(
     *,
     individuals: int = 0,
     any_facts: bool = False,
-) -> list[list[Change]]:
+) -> list[list[FactChange]]:
     """The smallest sets of changes after which one of the conjunctions holds. None at all means that none can."""
     outputs = [literal for body in goal for literal in body]
     universe = Universe(
@@ -108,7 +108,7 @@ def _differs(search: Search, variable: Literal | Term, present: Witness) -> int:
     return _any(search, (search.picks[v, o] for o in range(len(options))))
 
 
-def _widened(search: Search, witness: Witness, changed: list[Literal | Term]) -> Iterator[Change]:
+def _widened(search: Search, witness: Witness, changed: list[Literal | Term]) -> Iterator[FactChange]:
     """The changes, each value found for a quantity as all that would do: "above 700", not "701"."""
     picks = {
         variable: {option: search.picks[v, o] for o, option in reversed(list(enumerate(options)))}
@@ -121,7 +121,7 @@ def _widened(search: Search, witness: Witness, changed: list[Literal | Term]) ->
     for variable in changed:
         chosen = witness.get(variable)
         if chosen is None:
-            yield Change(search.present[variable].fact, False)
+            yield FactChange(search.present[variable].fact, False)
             continue
         cells: dict[Range, list[int]] = defaultdict(list)
         for option, atom in picks[variable].items():
@@ -131,11 +131,11 @@ def _widened(search: Search, witness: Witness, changed: list[Literal | Term]) ->
         others = [value for each, value in allowed.items() if each != variable]
         works = [cell for cell, atoms in cells.items() if search.is_certain("0", [*others, _any(search, atoms)])]
         if chosen.cell not in works:
-            yield Change(chosen.fact)
+            yield FactChange(chosen.fact)
             continue
         allowed[variable] = _any(search, (atom for cell in works for atom in cells[cell]))
         wide = reduce(Range.union, works)
-        yield Change(measure(chosen.fact.arguments[0], wide) if wide.complement().cuts else chosen.fact)
+        yield FactChange(measure(chosen.fact.arguments[0], wide) if wide.complement().cuts else chosen.fact)
 
 
 def _any(search: Search, atoms: Iterable[int]) -> int:

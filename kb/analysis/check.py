@@ -12,8 +12,8 @@ from ..logic.rules import Literal, variables
 from ..support.graphs import components
 from .goals import Way, add_goals
 from .trials import shown_to_matter
-from .universe import INDIVIDUALS, Universe, Version
-from .worlds import SECONDS, OutOfTime, Scope, Search
+from .universe import INDIVIDUALS, Grounding, Universe
+from .worlds import SECONDS, OutOfTime, Reach, Search
 
 NEVER_APPLIES, NEVER_WINS, REDUNDANT, UNRESOLVED, OPEN = (
     "never applies",
@@ -40,7 +40,7 @@ class Check(NamedTuple):
     findings: list[Finding]
     complete: bool
     """False if time ran out, so that there may be more."""
-    scope: Scope | None
+    scope: Reach | None
 
 
 def check(
@@ -120,7 +120,7 @@ class _Checker:
             each._replace(exceptions=(*each.exceptions, (self.switches[each.name],))) if each.name else each
             for each in ground.rules
         ]
-        universe.versions = [Version(Policy(rules, ground.priorities.stated, ground.conflicts), given)]
+        universe.versions = [Grounding(Policy(rules, ground.priorities.stated, ground.conflicts), given)]
         self.universe = universe
         self.heads: dict[str, dict[Literal, None]] = defaultdict(dict)
         for rule in rules:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..engine.policy import Policy
 from ..logic.rules import Literal, Rule
 from .universe import INDIVIDUALS, Universe
-from .worlds import SECONDS, OutOfTime, Scope, Search, keys
+from .worlds import SECONDS, OutOfTime, Reach, Search, keys
 
 
 class Difference(NamedTuple):
@@ -19,7 +19,7 @@ class Diff(NamedTuple):
     differences: list[Difference]
     complete: bool
     """False if time ran out, so that there may be more."""
-    scope: Scope | None
+    scope: Reach | None
 
     @property
     def result(self) -> str:

@@ -8,7 +8,7 @@ from ..logic.matching import may_unify
 from ..logic.rules import Literal, Rule, Term, Variable, subterms
 from .goals import Way, add_goals, head_at, probe, probed
 from .universe import INDIVIDUALS, Universe
-from .worlds import SECONDS, OutOfTime, Scope, Search
+from .worlds import SECONDS, OutOfTime, Reach, Search
 
 _WITNESSES = 8
 """Of this many ways to break a claim, the smallest is shown."""
@@ -17,7 +17,7 @@ _WITNESSES = 8
 class Proof(NamedTuple):
     result: str
     """proved, refuted or out of time."""
-    scope: Scope | None = None
+    scope: Reach | None = None
     situation: Sequence[Literal] = ()
     about: Sequence[Literal] = ()
     """The conclusions that the situation gets wrong."""

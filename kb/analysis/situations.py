@@ -28,7 +28,7 @@ class Option(NamedTuple):
     """The values that every test treats as it treats this one."""
 
 
-class Space:
+class SituationSpace:
     def __init__(
         self,
         inputs: Iterable[Literal],

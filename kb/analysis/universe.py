@@ -23,7 +23,7 @@ _FEW_MATCHES = 5_000
 _Domains = dict[tuple[int, Term], list[Term]]
 
 
-class Version(NamedTuple):
+class Grounding(NamedTuple):
     """One policy, ground."""
 
     policy: Policy
@@ -63,7 +63,7 @@ class Universe:
         self._unsaid = [fact for fact in self.examples if all(fact in each.literals for each in bare)]
         staged = [policy.wording.prepare(policy, Context([*situation, *fixed, *self.examples])) for policy in policies]
         self.versions = [
-            Version(Policy([*each.rules, *probes], each.priorities.stated, each.conflicts), given)
+            Grounding(Policy([*each.rules, *probes], each.priorities.stated, each.conflicts), given)
             for each, given in staged
         ]
         if general:
@@ -92,7 +92,7 @@ class Universe:
         self.present = [each for each in changing if not free.isdisjoint(each.quantities or [each.atom])]
         """The facts of the situation that the search may change."""
         self.versions = [
-            Version(policy, Context(each for each in given if each not in self.present))
+            Grounding(policy, Context(each for each in given if each not in self.present))
             for policy, given in self.versions
         ]
         known = [given.known for _, given in self.versions]
@@ -141,11 +141,11 @@ class Universe:
                 for chosen in product(*(domains[index, each] for each in free)):
                     seeds[substituted(literal, dict(zip(free, chosen, strict=True)))] = None
         self.versions = [
-            Version(Policy(policy.graph.instances(seeds), policy.priorities.stated, policy.conflicts), given)
+            Grounding(Policy(policy.graph.instances(seeds), policy.priorities.stated, policy.conflicts), given)
             for policy, given in self.versions
         ]
         always = [each for each in seeds if self.wording.holds_of_all(each)]
-        self.versions = [Version(policy, Context([*given, *always])) for policy, given in self.versions]
+        self.versions = [Grounding(policy, Context([*given, *always])) for policy, given in self.versions]
 
     def _keep_kinds_apart(self, rules: list[Rule], domains: _Domains, named: set[Term]) -> None:
         """Every pair of kinds in every rule is too many. An unnamed individual can still be of several kinds."""

@@ -13,8 +13,8 @@ from ..logic.rules import Literal, Rule, Term
 from ..solver import control, encoding
 from .circuit import Circuit, Copy, Values
 from .settled import SearchedProgram
-from .situations import Option, Space
-from .universe import Universe, Version
+from .situations import Option, SituationSpace
+from .universe import Grounding, Universe
 
 SECONDS = 60.0
 
@@ -23,7 +23,7 @@ class OutOfTime(Exception):
     """Nothing was proved or refuted in the time allowed."""
 
 
-class Scope(NamedTuple):
+class Reach(NamedTuple):
     """What "every situation" meant in a proof."""
 
     inputs: int
@@ -59,9 +59,9 @@ def cone(rules: Sequence[Rule], opponents: Mapping[Literal, Sequence[Literal]], 
     return [rule for rule in rules if not seen.isdisjoint(keys(rule.head))]
 
 
-class World:
+class VersionWorld:
     def __init__(
-        self, search: "Search", version: Version, instance: Instance, switches: Sequence[Literal] = ()
+        self, search: "Search", version: Grounding, instance: Instance, switches: Sequence[Literal] = ()
     ) -> None:
         """`switches` are facts that no situation states, but that `varied` can."""
         self.search, self.instance = search, instance
@@ -116,14 +116,14 @@ class Search:
         roots = None if roots is None else list(roots)
         self.instances = [self._instance(version, roots) for version in universe.versions]
         used = {atom for instance in self.instances for atom in instance.atoms}.union(each.atom for each in roots or ())
-        self.space = Space(
+        self.space = SituationSpace(
             (atom for atom in universe.inputs if atom in used and atom not in switches),
             universe.wording.implied,
             universe.present,
             universe.pinned,
         )
         self.variables = list(self.space.variables)
-        self.scope = Scope(
+        self.scope = Reach(
             len({key for atom in universe.inputs for key in keys(atom)}),
             None if universe.individuals is None else len(universe.individuals),
             self.space.exact and universe.exact,
@@ -145,7 +145,7 @@ class Search:
         """The situation that the search starts from."""
         self._ground_situations()
         self.worlds = [
-            World(self, version, each, switches)
+            VersionWorld(self, version, each, switches)
             for version, each in zip(universe.versions, self.instances, strict=True)
         ]
 
@@ -256,7 +256,7 @@ class Search:
             return model and set(filter(model.is_consequence if wanted == "brave" else model.is_true, read))
 
     @staticmethod
-    def _instance(version: Version, roots: list[Literal] | None) -> Instance:
+    def _instance(version: Grounding, roots: list[Literal] | None) -> Instance:
         policy = version.policy
         if roots is None:
             return policy.instance

@@ -4,7 +4,7 @@ from ..support.exports import on_first_use
 
 _HOMES = {
     "ActiveLearner": ".probes",
-    "Advice": ".protocol",
+    "Feedback": ".protocol",
     "Coach": ".protocol",
     "Kind": ".protocol",
     "Learned": ".session",

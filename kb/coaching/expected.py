@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ..deciding.frames import decided_batch, row_values
 from ..engine.policy import Policy
-from ..engine.wording import Outcome
+from ..engine.wording import ResultColumn
 from ..errors import AdviseeError
 from ..logic.context import Context
 from ..logic.rules import Literal
@@ -23,14 +23,14 @@ def row_situations(policy: Policy, frame: Any) -> list[Context]:
     return [form.context(values) for values in row_values(form, frame)]
 
 
-class Verdict(NamedTuple):
+class RowVerdict(NamedTuple):
     """Whether one conclusion holds in a row; None if that stays open."""
 
     literal: Literal
     holds: bool | None
 
 
-class Decisions:
+class ExpectedDecisions:
     """What one version of a policy makes of every row. The column `decision` is never read as a fact."""
 
     def __init__(self, policy: Policy, frame: Any, decision: str | None = None, each: str | None = None) -> None:
@@ -45,12 +45,12 @@ class Decisions:
     def values(self, row: int) -> dict[str, Any]:
         return next(row_values(self.form, Batch.of(self.inputs.slice(row, 1), self._origin(row))))
 
-    def verdicts(self, row: int) -> list[Verdict]:
+    def verdicts(self, row: int) -> list[RowVerdict]:
         found = []
         for outcome in self.outcomes:
             answer = self._decided[outcome.name][row]
-            found += [Verdict(literal, text == answer or None) for literal, text in outcome.values]
-            found += [Verdict(literal, None if answer is None else answer == "yes") for literal in outcome.yes[:1]]
+            found += [RowVerdict(literal, text == answer or None) for literal, text in outcome.values]
+            found += [RowVerdict(literal, None if answer is None else answer == "yes") for literal in outcome.yes[:1]]
         # Once the decision has a value, its other values go without saying.
         return [each for each in found if each.holds is not None] or found if self.decision else found
 
@@ -72,7 +72,7 @@ class Decisions:
         origin = origin_of(self.inputs)
         return origin and origin.pick(slice(row, row + 1))
 
-    def _value(self, outcome: Outcome) -> str | None:
+    def _value(self, outcome: ResultColumn) -> str | None:
         """Empty if the column is the outcome itself, or the value for which it stands, as red for "colour is red"."""
         wording, each = self.form.wording, self.form.each
         keys = wording.keys(self.decision or "")
@@ -99,7 +99,7 @@ class Decisions:
                 met.append(TRUTHS.get(expected.lower()) == (answer == "yes"))
         return bool(met) and all(met)
 
-    def _same_amount(self, expected: str, outcome: Outcome, answer: str) -> bool:
+    def _same_amount(self, expected: str, outcome: ResultColumn, answer: str) -> bool:
         with suppress(AdviseeError):
             amount = self.form.wording.amount(expected)
             return any(amount.decides(literal.range) for literal, text in outcome.values if text == answer)

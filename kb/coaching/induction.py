@@ -25,7 +25,7 @@ MIN_ROWS = 8
 _FOLDS = 4
 
 
-class Condition(NamedTuple):
+class ColumnTest(NamedTuple):
     column: str
     relation: str
     """`=` or `!=` for text, `>` or `<=` for a number. An empty cell meets only `!=`, which reads as "unless"."""
@@ -33,7 +33,7 @@ class Condition(NamedTuple):
 
 
 class Induced(NamedTuple):
-    conditions: tuple[Condition, ...]
+    conditions: tuple[ColumnTest, ...]
     label: str
 
 
@@ -81,7 +81,7 @@ class Induction:
 
 
 def induce(
-    table: Any, column: str = "class", *, hold_out: float = 0.25, seed: int = 0, avoid: Collection[Condition] = ()
+    table: Any, column: str = "class", *, hold_out: float = 0.25, seed: int = 0, avoid: Collection[ColumnTest] = ()
 ) -> Induction:
     """Learn `column` of a Polars or pandas frame from its other columns. Rows with no label are left out."""
     frame = as_polars(table)
@@ -141,7 +141,7 @@ def _common(column: Any) -> list[str]:
     return counts.filter(counts["count"] > 1)["value"].head(MAX_VALUES).to_list()
 
 
-def _conditions(column: Any, trained: int) -> Iterator[tuple[Condition, Any]]:
+def _conditions(column: Any, trained: int) -> Iterator[tuple[ColumnTest, Any]]:
     seen = column.head(trained).drop_nulls()
     if column.dtype.is_numeric():
         values = seen.unique().sort()
@@ -149,13 +149,13 @@ def _conditions(column: Any, trained: int) -> Iterator[tuple[Condition, Any]]:
             values = seen.sort()[np.linspace(0, len(seen) - 1, MAX_THRESHOLDS + 2, dtype=int)[1:]].unique().sort()
         for value in values[:-1]:
             threshold = exact(Fraction(repr(value)))
-            yield Condition(column.name, ">", threshold), column > value
-            yield Condition(column.name, "<=", threshold), column <= value
+            yield ColumnTest(column.name, ">", threshold), column > value
+            yield ColumnTest(column.name, "<=", threshold), column <= value
         return
     values = _common(seen)
-    yield from ((Condition(column.name, "=", value), column == value) for value in values)
+    yield from ((ColumnTest(column.name, "=", value), column == value) for value in values)
     if seen.n_unique() > 2:
-        yield from ((Condition(column.name, "!=", value), column.ne_missing(value)) for value in values)
+        yield from ((ColumnTest(column.name, "!=", value), column.ne_missing(value)) for value in values)
 
 
 def _prices(rows: int) -> list[float]:
@@ -175,7 +175,7 @@ def _best_price(grower: Grower, count: int) -> float:
     )
 
 
-def _tightest(conditions: Sequence[Condition]) -> tuple[Condition, ...]:
+def _tightest(conditions: Sequence[ColumnTest]) -> tuple[ColumnTest, ...]:
     """Leave out each condition that a later one implies."""
     return tuple(
         condition

@@ -13,7 +13,7 @@ from .evidence import Evidence
 from .hypothesis import Hypothesis
 from .knots import untangle
 from .ordering import Record, fit
-from .protocol import Advice, Kind, content
+from .protocol import Feedback, Kind, content
 from .world import World
 
 
@@ -43,7 +43,7 @@ class PaperLearner:
     def predict(self, situation: Context) -> list[Rule]:
         return self.dual.rules(situation)
 
-    def take(self, situation: Context, prediction: Sequence[Rule], advice: Advice | None) -> None:
+    def take(self, situation: Context, prediction: Sequence[Rule], advice: Feedback | None) -> None:
         if advice is None:
             return
         if advice.kind in (Kind.UNRECOGNIZED, Kind.SUPERFLUOUS):
@@ -93,7 +93,7 @@ class Learner(PaperLearner):
         accepted = sure | {content(rule): rule for rule in self.dual.accepted(settled)}
         return crowns([rule for key, rule in accepted.items() if key not in self._lesson.out], situation)
 
-    def take(self, situation: Context, prediction: Sequence[Rule], advice: Advice | None) -> None:
+    def take(self, situation: Context, prediction: Sequence[Rule], advice: Feedback | None) -> None:
         concluded = list(dict.fromkeys(rule.head for rule in prediction))
         if advice is None:
             self.evidence.add_silence(situation, concluded)
@@ -117,7 +117,7 @@ class Learner(PaperLearner):
         return not news
 
     def _note(
-        self, situation: Context, prediction: Sequence[Rule], advice: Advice, lesson: _Lesson, numbers: Sequence[int]
+        self, situation: Context, prediction: Sequence[Rule], advice: Feedback, lesson: _Lesson, numbers: Sequence[int]
     ) -> None:
         concluded = [rule.head for rule in prediction]
         if advice.kind is Kind.INCOMPLETE:

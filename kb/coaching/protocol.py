@@ -24,7 +24,7 @@ class Kind(StrEnum):
     INDEFENSIBLE = "indefensible"
 
 
-class Advice(NamedTuple):
+class Feedback(NamedTuple):
     """An objection to a prediction; None stands for no advice. It shows no rule's name or rank."""
 
     kind: Kind
@@ -55,7 +55,7 @@ class Coach:
         self,
         target: Policy,
         world: World,
-        ties: Ties | Callable[[Sequence[Advice]], Advice] = Ties.RANDOM,
+        ties: Ties | Callable[[Sequence[Feedback]], Feedback] = Ties.RANDOM,
         seed: int | str = 0,
     ) -> None:
         target, _ = target.wording.prepare(target, Context())
@@ -68,7 +68,7 @@ class Coach:
         self._ties, self._rng = ties, Random(seed)
         self._given: set[Rule] = set()
 
-    def advise(self, situation: Context, prediction: Collection[Rule]) -> Advice | None:
+    def advise(self, situation: Context, prediction: Collection[Rule]) -> Feedback | None:
         options = self.objections(situation, prediction)
         if not options:
             return None
@@ -83,19 +83,19 @@ class Coach:
                 return advice
         return self._ties(options)
 
-    def objections(self, situation: Context, prediction: Collection[Rule]) -> list[Advice]:
+    def objections(self, situation: Context, prediction: Collection[Rule]) -> list[Feedback]:
         """Every piece of advice of the first kind that applies, the weakest rule first."""
         predicted = {content(rule): rule for rule in prediction if rule.name}
         model = {content(rule): rule for rule in self._dual.rules(situation) if rule.name}
         if predicted.keys() == model.keys():
             return []
         if strange := [rule for key, rule in predicted.items() if key not in self._own]:
-            return [Advice(Kind.UNRECOGNIZED, (rule,)) for rule in strange]
+            return [Feedback(Kind.UNRECOGNIZED, (rule,)) for rule in strange]
         used = [self._own[key] for key in predicted]
         under = [*used, *self._definitions]
         arguing = set(crowns(under, situation))
         if idle := sorted((rule for rule in used if rule not in arguing), key=_strength):
-            return [Advice(Kind.SUPERFLUOUS, (predicted[content(rule)],)) for rule in idle]
+            return [Feedback(Kind.SUPERFLUOUS, (predicted[content(rule)],)) for rule in idle]
         missing = [rule for key, rule in model.items() if key not in predicted]
         if usable := sorted(_usable(missing, under, situation), key=_strength):
             return [self._offer(Kind.INCOMPLETE, [rule]) for rule in usable]
@@ -103,9 +103,9 @@ class Coach:
         ordered = sorted(attacks, key=lambda argument: _strength(argument[-1]) if argument else inf)
         return [self._offer(Kind.INDEFENSIBLE, argument) for argument in ordered]
 
-    def _offer(self, kind: Kind, rules: Sequence[Rule]) -> Advice:
+    def _offer(self, kind: Kind, rules: Sequence[Rule]) -> Feedback:
         advised = [rule for rule in rules if rule.name]
-        return Advice(kind, tuple(map(_told, advised)), tuple(self._general[content(rule)] for rule in advised))
+        return Feedback(kind, tuple(map(_told, advised)), tuple(self._general[content(rule)] for rule in advised))
 
 
 def _usable(rules: Iterable[Rule], under: list[Rule], situation: Context) -> Iterator[Rule]:

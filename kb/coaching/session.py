@@ -28,7 +28,7 @@ _LEARNERS = {
 }
 
 
-class Point(NamedTuple):
+class CurvePoint(NamedTuple):
     """A point of the learning curve: the totals just after an objection."""
 
     situations: int
@@ -61,7 +61,7 @@ class Learned:
     """The length of the final quiet run."""
     conformance: float | None = None
     """The share of fresh situations in which the coach has no advice."""
-    curve: list[Point] = field(default_factory=list)
+    curve: list[CurvePoint] = field(default_factory=list)
 
     @property
     def advice(self) -> int:
@@ -140,13 +140,13 @@ def learn(
         result.predictions += 1
         if advice and result.advice >= max_advice:
             result.quiet = 0
-            result.curve.append(Point(result.situations, result.advice, len(pupil.hypothesis.rules)))
+            result.curve.append(CurvePoint(result.situations, result.advice, len(pupil.hypothesis.rules)))
             break
         pupil.take(situation, prediction, advice)
         result.quiet = result.quiet + 1 if drawn and advice is None else 0
         if advice:
             result.kinds[advice.kind] += 1
-            result.curve.append(Point(result.situations, result.advice, len(pupil.hypothesis.rules)))
+            result.curve.append(CurvePoint(result.situations, result.advice, len(pupil.hypothesis.rules)))
         if watch:
             watch(result, needed)
     result.policy, result.certified = pupil.policy, result.quiet >= needed

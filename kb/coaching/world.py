@@ -21,7 +21,7 @@ MAX_INPUTS = 5_000
 _STRANGERS = ("someone", "someone else")
 _GIVE_SITUATIONS = "Give a table of situations to draw from, with --situations."
 
-Choice = list[tuple[Literal, ...]]
+Alternatives = list[tuple[Literal, ...]]
 """The things that a situation may say about one input. It says exactly one of them."""
 
 
@@ -94,7 +94,7 @@ class World:
         return Context(kept)
 
 
-def _observed_choices(situations: Sequence[Context]) -> list[Choice]:
+def _observed_choices(situations: Sequence[Context]) -> list[Alternatives]:
     options: dict[object, dict[tuple[Literal, ...], int]] = defaultdict(lambda: defaultdict(int))
     for situation in situations:
         said = defaultdict(list)
@@ -105,7 +105,7 @@ def _observed_choices(situations: Sequence[Context]) -> list[Choice]:
     return [[*each, *[()] * (sum(each.values()) < len(situations))] for each in options.values()]
 
 
-def _uniform_choices(policy: Policy, standing: Context) -> list[Choice]:
+def _uniform_choices(policy: Policy, standing: Context) -> list[Alternatives]:
     inputs = list(islice(_inputs(policy, standing), MAX_INPUTS + 1))
     if len(inputs) > MAX_INPUTS:
         raise LimitExceeded(f"A random situation would have over {MAX_INPUTS:,} facts.", _GIVE_SITUATIONS)

@@ -11,7 +11,7 @@ from math import isinf
 from typing import TYPE_CHECKING, Any
 
 from ..engine.grounded_model import Model
-from ..engine.wording import Outcome
+from ..engine.wording import ResultColumn
 from ..errors import AdviseeError, Contradiction, NotUnderstood
 from ..logic.context import Context
 from ..logic.ranges import Range
@@ -19,7 +19,7 @@ from ..logic.rules import Literal, Term, measure
 from ..logic.spelling import TRUTHS, column_key
 from ..logic.units import CLOCK, DATE, conversion, exact, is_calendar
 from .compiled_form import CompiledForm
-from .needs import Argument, Choice, Field, Quality, Quantity, Truth, is_dated
+from .needs import ArgumentColumn, Category, Closeness, Field, Quantity, Truth, is_dated
 
 if TYPE_CHECKING:
     from ..engine.policy import Policy
@@ -41,10 +41,12 @@ class Form:
         self.open_predicates = needs.open_predicates
         """Of conclusions with variables, which are given as a list of what holds."""
         self.fields: dict[str, Field] = self._assigned()
-        covered: set[object] = {field[0] for field in self.fields.values() if not isinstance(field, Choice)}
+        covered: set[object] = {field[0] for field in self.fields.values() if not isinstance(field, Category)}
         covered.update(CLOCK for field in self.fields.values() if type(field) is Quantity and field.is_timestamp)
         self.fields |= self._choices(covered)
-        covered.update(atom for field in self.fields.values() if type(field) is Choice for atom in field.atoms.values())
+        covered.update(
+            atom for field in self.fields.values() if type(field) is Category for atom in field.atoms.values()
+        )
         self._open = needs.subjects - covered
         self._defaults = {atom: fact for atom, fact in needs.standing.items() if atom in covered}
         self.given = [fact for fact in needs.given if fact.atom not in self._defaults]
@@ -56,7 +58,7 @@ class Form:
         """What the conditions need that neither a column nor a rule gives."""
 
     @cached_property
-    def outcomes(self) -> list[Outcome]:
+    def outcomes(self) -> list[ResultColumn]:
         taken = set(map(column_key, self.columns))
         found = []
         for outcome, key in zip(self._needs.outcomes, self._needs.outcome_keys, strict=True):
@@ -129,7 +131,7 @@ class Form:
 
     def _assigned(self) -> dict[str, Field]:
         """Each column stands for the condition that it matches best."""
-        claims: dict[str, list[tuple[Quality, Field, str]]] = defaultdict(list)
+        claims: dict[str, list[tuple[Closeness, Field, str]]] = defaultdict(list)
         for place, ((quality, column), *others) in self._needs.names.matches(self.columns):
             field, names = self._needs.wanted[place]
             if others and others[0][0] == quality:
@@ -159,7 +161,7 @@ class Form:
             atom, value = self._needs.choices[place]
             if atom not in covered:
                 found[matches[0][1]][value] = atom
-        return {column: Choice(atoms) for column, atoms in found.items()}
+        return {column: Category(atoms) for column, atoms in found.items()}
 
     def _missing(self, covered: set[object]) -> list[str]:
         if any(map(is_dated, covered)):
@@ -197,7 +199,7 @@ class Form:
                 case Truth(atom):
                     truth = _truth(value)
                     return [] if truth is None else [atom if truth else -atom]
-                case Choice(atoms):
+                case Category(atoms):
                     return [
                         atom if key == self.wording.keys(str(value).strip())[-1] else -atom
                         for key, atom in atoms.items()
@@ -210,7 +212,7 @@ class Form:
                     if fact.range.unit == DATE != field.units[0]:  # A date, where the policy asks for its weekday.
                         return [each for each in self.wording.implied(fact) if _subject(each) == field.term] or [fact]
                     return [fact]
-                case Argument(predicate):
+                case ArgumentColumn(predicate):
                     return [Literal(predicate, (self._term(value),))]
         except AdviseeError as error:
             raise NotUnderstood(f'The value {value!r} of "{name}" {error.cause}', error.remedy) from None
@@ -276,7 +278,7 @@ def _example(field: Field) -> list[Literal]:
         return [
             measure(field.term, Range.span(1, 2, DATE) if DATE in field.units else Range.of("=", 1, field.units[0]))
         ]
-    return [field.atom] if type(field) is Truth else list(field.atoms.values()) if type(field) is Choice else []
+    return [field.atom] if type(field) is Truth else list(field.atoms.values()) if type(field) is Category else []
 
 
 def _truth(value: Any) -> bool | None:

@@ -30,25 +30,25 @@ class Quantity(NamedTuple):
     """The unit in the column's name, as in "Weight (kg)"."""
 
 
-class Choice(NamedTuple):
+class Category(NamedTuple):
     """A column whose value makes one atom true and the others false."""
 
     atoms: Mapping[Hashable, Literal]
 
 
-class Argument(NamedTuple):
+class ArgumentColumn(NamedTuple):
     """A column whose value is the argument of a predicate, as in `temp(X)`."""
 
     predicate: str
 
 
-Field = Truth | Quantity | Choice | Argument
+Field = Truth | Quantity | Category | ArgumentColumn
 
-Quality = tuple[int, int]
+Closeness = tuple[int, int]
 """Of a match, the lower the better: which of a field's names it is, and how strictly it matches."""
 
 
-class Names:
+class ColumnNames:
     """Finds, among lists of names, those that a column goes by."""
 
     def __init__(self, keys: Callable[[str], Sequence[Hashable]], lists: Sequence[Sequence[str]]) -> None:
@@ -59,7 +59,7 @@ class Names:
                 for key in enumerate(keys(name)):
                     self._places[key].append((place, rank))
 
-    def matches(self, columns: Sequence[str]) -> list[tuple[int, list[tuple[Quality, str]]]]:
+    def matches(self, columns: Sequence[str]) -> list[tuple[int, list[tuple[Closeness, str]]]]:
         """The place of each list that some columns match, with those columns, the best first."""
         found = defaultdict(set)
         for column in columns:
@@ -111,15 +111,15 @@ class Needs:
         ground = [atom for atom in atoms if not variables(atom.arguments)]
         general = [atom.predicate for atom in atoms if len(atom.arguments) == 1 and variables(atom.arguments)]
         self.subjects: set[object] = {*units, *atoms}
-        self.wanted: list[tuple[Truth | Quantity | Argument, Sequence[str]]] = [
+        self.wanted: list[tuple[Truth | Quantity | ArgumentColumn, Sequence[str]]] = [
             *((Quantity(term, tuple(found)), wording.names(term, each)) for term, found in units.items()),
             *((Truth(atom), wording.names(atom, each)) for atom in ground),
-            *((Argument(predicate), [predicate]) for predicate in dict.fromkeys(general)),
+            *((ArgumentColumn(predicate), [predicate]) for predicate in dict.fromkeys(general)),
         ]
-        self.names = Names(wording.keys, [names for _, names in self.wanted])
+        self.names = ColumnNames(wording.keys, [names for _, names in self.wanted])
         choices = [(atom, choice) for atom in ground if (choice := wording.choice(atom, each))]
         self.choices = [(atom, wording.keys(value)[-1]) for atom, (_, value) in choices]
-        self.choice_names = Names(wording.keys, [names for _, (names, _) in choices])
+        self.choice_names = ColumnNames(wording.keys, [names for _, (names, _) in choices])
         for head in (rule.head for rule in rules):
             told.update([head.atom, head.predicate if head.arguments else None, *head.quantities])
         self.untold = [(field, names) for field, names in self.wanted if field[0] not in told]

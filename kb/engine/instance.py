@@ -24,7 +24,7 @@ MAX_CYCLE_SIZE = 3_000_000
 _MINIMAL = ("--heuristic=Domain", "--dom-mod=5,16")
 
 
-class Status(NamedTuple):
+class Standing(NamedTuple):
     """Where each literal and each rule stands in the grounded model."""
 
     holds: set[Literal]
@@ -113,13 +113,13 @@ class Instance:
             holding = {symbol.arguments[0].number for symbol in model.symbols(shown=True)}
         return [literal for literal in self.conclusions if self.numbers[literal] in holding]
 
-    def status(self, context: Context) -> Status:
+    def status(self, context: Context) -> Standing:
         with self._solved(context) as (solver, model):
             holds, possible, live, accepted = (
                 [atom.symbol.arguments[0].number for atom in atoms if model.is_true(atom.literal)]
-                for atoms in (solver.symbolic_atoms.by_signature(predicate, 1) for predicate in Status._fields)
+                for atoms in (solver.symbolic_atoms.by_signature(predicate, 1) for predicate in Standing._fields)
             )
-        return Status(
+        return Standing(
             {*context.literals, *map(self.literal, holds)},
             {*context.literals, *map(self.literal, possible)},
             {self.rules[index] for index in live if index < len(self.rules)},

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from .policy import Policy
 
 
-class Outcome(NamedTuple):
+class ResultColumn(NamedTuple):
     """A column of conclusions: yes where one of `yes` holds and no where one of `no` does, or else one of `values`."""
 
     name: str
@@ -24,7 +24,7 @@ class Outcome(NamedTuple):
     values: tuple[tuple[Literal, str], ...] = ()
 
 
-class Case(NamedTuple):
+class RowPolicy(NamedTuple):
     """A policy as it applies to one row."""
 
     policy: "Policy"
@@ -51,8 +51,8 @@ class Wording:
         """A rule as its author wrote it, where that was English."""
         return ""
 
-    def case(self, policy: "Policy", has_column: Callable[[str], bool], each: str | None) -> Case:
-        return Case(policy)
+    def case(self, policy: "Policy", has_column: Callable[[str], bool], each: str | None) -> RowPolicy:
+        return RowPolicy(policy)
 
     def implied(self, fact: Literal) -> Iterable[Literal]:
         return ()
@@ -88,8 +88,8 @@ class Wording:
         """For an atom such as colour(red): the names of a column that holds the value, and the value."""
         return ([atom.predicate], show(atom.arguments[0])) if len(atom.arguments) == 1 else None
 
-    def outcomes(self, heads: Iterable[Literal], each: str | None) -> list[Outcome]:
-        return [Outcome(str(atom), (atom,), (-atom,)) for atom in dict.fromkeys(head.atom for head in heads)]
+    def outcomes(self, heads: Iterable[Literal], each: str | None) -> list[ResultColumn]:
+        return [ResultColumn(str(atom), (atom,), (-atom,)) for atom in dict.fromkeys(head.atom for head in heads)]
 
     def amount(self, text: str) -> Range:
         """A number, with its unit if it has one, or a time."""

@@ -6,7 +6,7 @@ for each row of a table, and *explanation* rules. *Feedback* is a rule that a us
 
     age, job = Feature.number("age", whole=True), Feature.of("job", ["clerk", "none or retired"])
     base = Base(Vocabulary((age, job), ("accept", "reject"))).with_data(frame)
-    base = base.with_rules([Rule(age.at_most(25.5) & ~job.is_("clerk"), frozenset(["reject"]), precision=0.97)])
+    base = base.with_rules([ClassRule(age.at_most(25.5) & ~job.is_("clerk"), frozenset(["reject"]), precision=0.97)])
     advisee.grammar.bases.save_base(base, "loans.advice")
 """
 
@@ -17,7 +17,7 @@ from ..support.exports import on_first_use
 if TYPE_CHECKING:
     from .base import Base as Base
     from .base import Options as Options
-    from .class_rules import Rule as Rule
+    from .class_rules import ClassRule as ClassRule
     from .features import Feature as Feature
     from .features import Vocabulary as Vocabulary
     from .formulas import FALSE as FALSE
@@ -39,7 +39,7 @@ _HOMES = {
     "features_of": ".point_frames",
     "Revision": ".outcome",
     "check_postulates": ".postulates",
-    "Rule": ".class_rules",
+    "ClassRule": ".class_rules",
     "check_operator": ".search",
     **dict.fromkeys(("Report", "Verdict"), ".verdicts"),
 }

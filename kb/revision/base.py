@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from ..errors import AdviseeError
-from .class_rules import Rule, RuleSet
+from .class_rules import ClassRule, RuleSet
 from .classifying import allowed_where
 from .features import Vocabulary
 from .formulas import FALSE, Formula, all_of, any_of, listed
-from .points import Points, Table, as_flags
+from .points import LabelledPoints, Points, as_flags
 from .sat import equivalent
 
 if TYPE_CHECKING:
@@ -51,12 +51,12 @@ class Base:
     """One immutable version of a base."""
 
     vocabulary: Vocabulary
-    rules: tuple[Rule, ...] = ()
+    rules: tuple[ClassRule, ...] = ()
     """The rules that are written out. The data rules of the table are `rows`."""
-    table: Table | None = None
+    table: LabelledPoints | None = None
     table_path: Path | None = None
     withdrawn: tuple[Withdrawal, ...] = ()
-    proposals: tuple[Rule, ...] = ()
+    proposals: tuple[ClassRule, ...] = ()
     """Feedback that S2 did not take in full, kept to count its backers. It is no part of the knowledge."""
     options: Options = Options()
     last_number: int = 0
@@ -79,7 +79,7 @@ class Base:
     def __deepcopy__(self, memo: object) -> "Base":
         return self
 
-    def with_rules(self, rules: Iterable[Rule]) -> "Base":
+    def with_rules(self, rules: Iterable[ClassRule]) -> "Base":
         """Expansion: the rules are added whatever they conflict with. Exact repeats are left out."""
         known = {(rule.body, rule.head) for rule in self.rules}
         fresh = {(rule.body, rule.head): replace(rule, number=None) for rule in rules}
@@ -98,7 +98,7 @@ class Base:
             self, table=read_data(frame, self.vocabulary), table_path=Path(path).absolute() if path else None
         )
 
-    def rule(self, number: int) -> Rule:
+    def rule(self, number: int) -> ClassRule:
         for rule in self.rules:
             if rule.number == number:
                 return rule
@@ -111,7 +111,7 @@ class Base:
         return replace(self, rules=tuple(rules))
 
     @cached_property
-    def rows(self) -> tuple[Rule, ...]:
+    def rows(self) -> tuple[ClassRule, ...]:
         """The data rules of the table that still stand, as one rule of the kind "rows" for each class."""
         if self.table is None:
             return ()
@@ -119,7 +119,7 @@ class Base:
         for name in self.vocabulary.classes:
             gone = any_of(each.region for each in self.withdrawn if name in each.classes)
             if self.table.cover(body := listed(self.table, [name]) & ~gone):
-                rules.append(Rule(body, frozenset([name]), "rows"))
+                rules.append(ClassRule(body, frozenset([name]), "rows"))
         return tuple(rules)
 
     @cached_property
@@ -132,13 +132,13 @@ class Base:
         """K_d."""
         return RuleSet(rule for rule in (*self.rows, *self.rules) if rule.is_data)
 
-    def rows_of(self, rule: Rule) -> int:
+    def rows_of(self, rule: ClassRule) -> int:
         """The rows that a rule covers and agrees with, as bits: for the kind "rows", those that it stands for."""
         if self.table is None:
             return 0
         return self.table.cover(rule.body) & sum(self.table.labelled[name] for name in rule.head)
 
-    def enforces(self, *rules: Rule) -> bool:
+    def enforces(self, *rules: ClassRule) -> bool:
         """Definition 3."""
         return all(map(self.knowledge.enforces, rules))
 
@@ -150,7 +150,7 @@ class Base:
         """The measure of inconsistency: how many pairs of rules conflict, each data rule counted on its own."""
         return sum(self.pairs(*conflict) for conflict in self.knowledge.conflicts())
 
-    def pairs(self, first: Rule, second: Rule) -> int:
+    def pairs(self, first: ClassRule, second: ClassRule) -> int:
         """How many pairs of rules one conflict stands for."""
         for rows, other in ((first, second), (second, first)):
             if rows.kind == "rows" and self.table:
@@ -162,12 +162,12 @@ class Base:
         classes = self.vocabulary.classes
         return all_of(any_of(rule.body for rule in self.knowledge if name not in rule.head) for name in classes)
 
-    def coherence(self, rule: Rule) -> float:
+    def coherence(self, rule: ClassRule) -> float:
         """Definition 5: the largest τ for which the rule is τ-coherent with the model's own labels."""
         covered = self.table.cover(rule.body) & self.table.distinct if self.table else 0
         return (covered & self.rows_of(rule)).bit_count() / covered.bit_count() if covered else 1.0
 
-    def incoherent(self, tau: float = 1.0) -> list[Rule]:
+    def incoherent(self, tau: float = 1.0) -> list[ClassRule]:
         """The rules that are not τ-coherent with the model."""
         return [rule for rule in self.rules if self.coherence(rule) < tau]
 
@@ -214,7 +214,9 @@ class Base:
         allowed = self.allowed_at(self.table)
         return sum((bits & ~allowed[name]).bit_count() for name, bits in self.table.labelled.items()) / self.table.size
 
-    def revise(self, feedback: Rule | Sequence[Rule], setting: str | None = None, **options: Any) -> "Revision":
+    def revise(
+        self, feedback: ClassRule | Sequence[ClassRule], setting: str | None = None, **options: Any
+    ) -> "Revision":
         """K * r, by a setting ("s1", "s2", "s3") or any other operator. See `operators.revise` for the options."""
         from .operators import revise
 

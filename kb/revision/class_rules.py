@@ -15,11 +15,11 @@ from .formulas import Formula, any_of
 from .points import lowest, places
 from .sat import implies, satisfiable
 
-Kind = Literal["data", "explanation", "feedback", "rows"]
+RuleKind = Literal["data", "explanation", "feedback", "rows"]
 
 
 @dataclass(frozen=True)
-class Rule:
+class ClassRule:
     """body ⇒ head, with the head as the set of classes that it allows.
 
     A rule of the kind "rows" stands for many: the instance rule of each row of the table that its body covers.
@@ -27,7 +27,7 @@ class Rule:
 
     body: Formula
     head: frozenset[str]
-    kind: Kind = "explanation"
+    kind: RuleKind = "explanation"
     backers: tuple[str, ...] = ()
     protected: bool = False
     precision: float | None = None
@@ -43,7 +43,7 @@ class Rule:
     def is_data(self) -> bool:
         return self.kind in ("data", "rows")
 
-    def conflicts_with(self, other: "Rule") -> bool:
+    def conflicts_with(self, other: "ClassRule") -> bool:
         if not self.head.isdisjoint(other.head):
             return False
         return other.overlaps(self.body) if other.kind == "rows" else self.overlaps(other.body)
@@ -54,13 +54,13 @@ class Rule:
         return satisfiable(self.body, body)
 
 
-Conflict = tuple[Rule, Rule]
+ClassConflict = tuple[ClassRule, ClassRule]
 
 
 class RuleSet:
     """Rules, indexed by the boxes around their bodies, so that most pairs are never compared."""
 
-    def __init__(self, rules: Iterable[Rule]) -> None:
+    def __init__(self, rules: Iterable[ClassRule]) -> None:
         self.rules = tuple(rules)
         self._all = (1 << len(self.rules)) - 1
         self._heads: dict[frozenset[str], int] = defaultdict(int)
@@ -75,27 +75,27 @@ class RuleSet:
         self._cells: dict[Feature, tuple[list[float], list[int], int]] = {}
         self._touching: dict[tuple[Feature, Cuts], int] = {}
 
-    def __iter__(self) -> Iterator[Rule]:
+    def __iter__(self) -> Iterator[ClassRule]:
         return iter(self.rules)
 
-    def near(self, body: Formula, among: int | None = None) -> list[Rule]:
+    def near(self, body: Formula, among: int | None = None) -> list[ClassRule]:
         """The rules that may share a point with the body."""
         return [self.rules[place] for place in places(self._near(body, self._all if among is None else among))]
 
-    def rivals(self, rule: Rule) -> Iterator[Rule]:
+    def rivals(self, rule: ClassRule) -> Iterator[ClassRule]:
         """The rules that conflict with this one."""
         return filter(rule.conflicts_with, self.near(rule.body, self._opposing(rule.head)))
 
-    def conflicts(self) -> Iterator[Conflict]:
+    def conflicts(self) -> Iterator[ClassConflict]:
         """The edges of the conflict graph. A rule that covers a point and allows no class conflicts with itself."""
         for place, rule in enumerate(self.rules):
             later = self._opposing(rule.head) >> place << place
             yield from ((rule, other) for other in self.near(rule.body, later) if rule.conflicts_with(other))
 
     @cached_property
-    def conflict(self) -> Conflict | None:
+    def conflict(self) -> ClassConflict | None:
         """Definition 4: two rules that leave some point no class, or None if the set is consistent."""
-        unsettled: list[tuple[Rule, int]] = []
+        unsettled: list[tuple[ClassRule, int]] = []
         for place, rule in enumerate(self.rules):
             if rule.kind == "rows" or not rule.head:  # Bits settle these; the solver is left the rest.
                 if rival := next(self.rivals(rule), None):
@@ -112,7 +112,7 @@ class RuleSet:
             unsettled = unsettled[:half] if self._any_conflict(unsettled[:half]) else unsettled[half:]
         return unsettled[0][0], next(self.rivals(unsettled[0][0]))
 
-    def _any_conflict(self, suspicions: list[tuple[Rule, int]]) -> bool:
+    def _any_conflict(self, suspicions: list[tuple[ClassRule, int]]) -> bool:
         """Whether any of the rules conflicts with its suspects, as one question to the solver."""
         bodies: dict[frozenset[str], list[Formula]] = defaultdict(list)
         others: dict[frozenset[str], int] = defaultdict(int)
@@ -122,12 +122,12 @@ class RuleSet:
         theirs = {head: any_of(self.rules[place].body for place in places(bits)) for head, bits in others.items()}
         return satisfiable(any_of(any_of(bodies[head]) & theirs[head] for head in bodies))
 
-    def unenforced(self, rule: Rule) -> Formula:
+    def unenforced(self, rule: ClassRule) -> Formula:
         """The part of the rule's body where no rule here has a head inside the rule's."""
         stricter = reduce(or_, (bits for head, bits in self._heads.items() if head <= rule.head), 0)
         return rule.body & ~any_of(other.body for other in self.near(rule.body, stricter))
 
-    def enforces(self, rule: Rule) -> bool:
+    def enforces(self, rule: ClassRule) -> bool:
         """Definition 3."""
         namesake = self._numbered.get(rule.number)  # Usually the rule that this one was narrowed from.
         if namesake and namesake.head <= rule.head and implies(rule.body, namesake.body):
@@ -135,7 +135,7 @@ class RuleSet:
         return not satisfiable(self.unenforced(rule))
 
     @cached_property
-    def _numbered(self) -> dict[int | None, Rule]:
+    def _numbered(self) -> dict[int | None, ClassRule]:
         return {rule.number: rule for rule in self.rules}
 
     @cached_property

@@ -5,7 +5,7 @@ from functools import reduce
 from operator import and_, or_
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from .class_rules import Rule
+from .class_rules import ClassRule
 from .formulas import FALSE, TRUE, Formula, any_of
 from .sat import implies, satisfiable
 
@@ -16,7 +16,7 @@ PRECEDENCE = (("data", "rows"), ("feedback",), ("explanation",))
 
 
 def allowed_where(
-    rules: Sequence[Rule], classes: Sequence[str], union: Callable[[Iterable[Formula]], Any], everywhere: Any
+    rules: Sequence[ClassRule], classes: Sequence[str], union: Callable[[Iterable[Formula]], Any], everywhere: Any
 ) -> dict[str, Any]:
     """For each class, where it is allowed, as bits or as a formula: whichever `union` makes of some bodies.
 
@@ -39,18 +39,18 @@ def allowed_where(
     return allowed
 
 
-class Judgement(NamedTuple):
+class Classification(NamedTuple):
     possible: list[str]
     """The classes that some point of the case may have."""
     decided: str | None
     """The class of every point of the case, if they have the same one."""
-    applying: list[Rule]
+    applying: list[ClassRule]
     """The rules that cover the whole case, in order of precedence."""
-    touching: list[Rule]
+    touching: list[ClassRule]
     """The rules that cover only some of it."""
 
 
-def judge(base: "Base", case: Formula) -> Judgement:
+def judge(base: "Base", case: Formula) -> Classification:
     rank = {kind: at for at, kinds in enumerate(PRECEDENCE) for kind in kinds}
     rules = sorted(
         (rule for rule in base.knowledge.near(case) if rule.overlaps(case)), key=lambda rule: rank[rule.kind]
@@ -59,4 +59,4 @@ def judge(base: "Base", case: Formula) -> Judgement:
     allowed = allowed_where(rules, base.vocabulary.classes, any_of, TRUE)
     possible = [name for name, where in allowed.items() if where is not FALSE and satisfiable(case, where)]
     decided = possible[0] if len(possible) == 1 and implies(case, allowed[possible[0]]) else None
-    return Judgement(possible, decided, applying, [rule for rule in rules if rule not in applying])
+    return Classification(possible, decided, applying, [rule for rule in rules if rule not in applying])

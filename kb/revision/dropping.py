@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from ..errors import LimitExceeded
 from .asp import derive, solve
 from .base import Base
-from .class_rules import Rule, RuleSet
+from .class_rules import ClassRule, RuleSet
 from .formulas import TRUE
-from .outcome import Change
+from .outcome import RuleChange
 from .weights import Scales
 
 MAX_CONFLICTS = 50_000
@@ -16,21 +16,21 @@ SEARCH_CONFLICTS = 2000
 
 
 def consolidated(
-    base: Base, feedback: list[Rule], setting: str, firm: set[int | None], tau: float, scales: Scales
-) -> list[Change]:
+    base: Base, feedback: list[ClassRule], setting: str, firm: set[int | None], tau: float, scales: Scales
+) -> list[RuleChange]:
     """What to drop from K ∪ {r}. The feedback is on top, except in semi-revision, where it is one rule among others."""
     prioritised = [] if setting == "semi-revision" else feedback
     screened = setting in ("screened", "selective")
     strong = [*prioritised, *(rule for rule in base.rules if rule.number in firm or rule.is_data)]
 
-    def is_firm(rule: Rule) -> bool:
+    def is_firm(rule: ClassRule) -> bool:
         return rule in prioritised or rule.number in firm or (screened and rule.is_data)
 
-    def entrenchment(rule: Rule) -> tuple:
+    def entrenchment(rule: ClassRule) -> tuple:
         data = 0 if rule.kind == "data" else 1 if rule.kind == "rows" else 2
         return not is_firm(rule), data, -scales.weight(rule), rule.number or base.last_number + 1
 
-    def counts(first: Rule, second: Rule) -> bool:
+    def counts(first: ClassRule, second: ClassRule) -> bool:
         """A rule that allows no class is in no remainder, so it takes no other with it. τ excuses coherent rules."""
         data, rule = (first, second) if first.is_data else (second, first)
         excusable = tau < 1 and data.is_data and not rule.is_data and (screened or rule not in prioritised)
@@ -61,13 +61,13 @@ def consolidated(
     for first, second in edges:
         if second in dropped:  # The cause to name is the most entrenched rival, and one that stays if there is one.
             causes[second] = min(causes.get(second, (True, second)), (first in dropped, first))
-    return [Change(ranked[at], None, ranked[by], ranked[by].body) for at, (_, by) in sorted(causes.items())]
+    return [RuleChange(ranked[at], None, ranked[by], ranked[by].body) for at, (_, by) in sorted(causes.items())]
 
 
-def bounded(base: Base, feedback: list[Rule], scales: Scales) -> list[Change]:
+def bounded(base: Base, feedback: list[ClassRule], scales: Scales) -> list[RuleChange]:
     """The fewest rivals of the feedback to drop, so that no more pairs conflict than before."""
     members = RuleSet([*_blocks(base, feedback), *base.rules])
-    causes: dict[Rule, list[Rule]] = {}
+    causes: dict[ClassRule, list[ClassRule]] = {}
     for rule in feedback:
         for rival in members.rivals(rule):
             causes.setdefault(rival, []).append(rule)
@@ -89,11 +89,12 @@ def bounded(base: Base, feedback: list[Rule], scales: Scales) -> list[Change]:
     atoms = solve(("revision_bounded",), facts, [f"--solve-limit={SEARCH_CONFLICTS}"])
     dropped = rivals if atoms is None else [rivals[at - 1] for (at,) in atoms["dropped"]]
     return [
-        Change(rule, None, causes[rule][0], rule.body if len(feedback) > 1 else feedback[0].body) for rule in dropped
+        RuleChange(rule, None, causes[rule][0], rule.body if len(feedback) > 1 else feedback[0].body)
+        for rule in dropped
     ]
 
 
-def _blocks(base: Base, strong: Iterable[Rule]) -> list[Rule]:
+def _blocks(base: Base, strong: Iterable[ClassRule]) -> list[ClassRule]:
     """The rows, in blocks that share their fate: all of a block conflict with the same strong rules and blocks."""
     if base.table is None:
         return []
@@ -108,7 +109,7 @@ def _blocks(base: Base, strong: Iterable[Rule]) -> list[Rule]:
                 if bits & side
             ]
     return [
-        Rule(cell & rows.body, rows.head, "rows")
+        ClassRule(cell & rows.body, rows.head, "rows")
         for cell, bits in cells
         for rows in base.rows
         if bits & cover(rows.body)

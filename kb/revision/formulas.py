@@ -14,7 +14,7 @@ from .cuts import Cuts, join, meet, minus
 
 if TYPE_CHECKING:
     from .features import Feature
-    from .points import Table
+    from .points import LabelledPoints
 
 Box = Mapping["Feature", Cuts]
 """The points whose every named feature takes one of the given values."""
@@ -30,7 +30,7 @@ class Formula:
     """A box that holds every point of the formula."""
     size: int
     """How many conditions it takes to write out."""
-    tables: frozenset["Table"]
+    tables: frozenset["LabelledPoints"]
 
     def __init__(self, parts: tuple["Formula", ...], hull: Box) -> None:
         self.parts, self.hull, self.serial = parts, hull, next(_serials)
@@ -49,16 +49,16 @@ class Formula:
         return any_of((self, other))
 
     def __invert__(self) -> "Formula":
-        return _made.get(self.serial) or _made.setdefault(self.serial, Not(self))
+        return _made.get(self.serial) or _made.setdefault(self.serial, Complement(self))
 
     def __deepcopy__(self, memo: object) -> "Formula":
         return self
 
 
-_NO_TABLES: frozenset["Table"] = frozenset()
+_NO_TABLES: frozenset["LabelledPoints"] = frozenset()
 
 
-class Condition(Formula):
+class FeatureTest(Formula):
     """A feature takes one of some values: a feature atom, or a disjunction of atoms of one feature."""
 
     __slots__ = ("_opposite", "cuts", "feature")
@@ -85,7 +85,7 @@ class Listed(Formula):
 
     __slots__ = ("classes", "table")
 
-    def __init__(self, table: "Table", classes: frozenset[str]) -> None:
+    def __init__(self, table: "LabelledPoints", classes: frozenset[str]) -> None:
         super().__init__((), {})
         self.table, self.classes, self.tables = table, classes, frozenset([table])
 
@@ -106,7 +106,7 @@ class And(Formula):
         return f"({' & '.join(map(repr, self.parts))})" if self.size < 100 else f"<{self.size} conditions>"
 
 
-class Not(Formula):
+class Complement(Formula):
     __slots__ = ()
 
     def __init__(self, part: Formula) -> None:
@@ -124,7 +124,7 @@ class Not(Formula):
 
 def _outside(parts: tuple[Formula, ...]) -> Box:
     """A box around the points that fail at least one of the parts."""
-    if not parts or isinstance(parts[-1], Condition):  # Conditions come first, each on a feature of its own.
+    if not parts or isinstance(parts[-1], FeatureTest):  # Conditions come first, each on a feature of its own.
         return {}
     hull = dict((~parts[0]).hull)
     for part in parts[1:]:
@@ -143,10 +143,10 @@ def condition(feature: "Feature", cuts: Cuts) -> Formula:
     """The feature takes one of these values, which lie in its domain."""
     if not cuts or cuts == feature.domain:
         return TRUE if cuts else FALSE
-    return _made.get((feature, cuts)) or _made.setdefault((feature, cuts), Condition(feature, cuts))
+    return _made.get((feature, cuts)) or _made.setdefault((feature, cuts), FeatureTest(feature, cuts))
 
 
-def listed(table: "Table", classes: Iterable[str]) -> Formula:
+def listed(table: "LabelledPoints", classes: Iterable[str]) -> Formula:
     key = table, frozenset(classes)
     return (_made.get(key) or _made.setdefault(key, Listed(*key))) if key[1] else FALSE
 
@@ -161,7 +161,7 @@ def all_of(formulas: Iterable[Formula]) -> Formula:
     hull: dict[Feature, Cuts] = {}
     for formula in formulas:
         for part in formula.parts if type(formula) is And else (formula,):
-            if type(part) is not Condition:
+            if type(part) is not FeatureTest:
                 others[part] = None
             elif (feature := part.feature) not in hull:
                 conditions[feature], hull[feature] = part, part.cuts
@@ -175,7 +175,7 @@ def all_of(formulas: Iterable[Formula]) -> Formula:
     if known := _made.get(parts):
         return known
     for part in others:
-        if part is FALSE or (type(part) is Not and part.parts[0] in others):
+        if part is FALSE or (type(part) is Complement and part.parts[0] in others):
             return FALSE
         for feature, cuts in part.hull.items():
             hull[feature] = meet(hull.get(feature, cuts), cuts)
@@ -236,7 +236,7 @@ def thresholds(leaves: Iterable[Formula]) -> dict["Feature", list[float]]:
     """For each feature in the leaves, the cuts between which none of them changes its truth."""
     found: dict[Feature, set[float]] = {}
     for leaf in leaves:
-        if type(leaf) is Condition:
+        if type(leaf) is FeatureTest:
             if leaf.feature not in found:
                 found[leaf.feature] = set(leaf.feature.domain)
             found[leaf.feature].update(leaf.cuts)

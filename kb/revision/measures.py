@@ -10,7 +10,7 @@ import numpy as np
 from .base import Base
 from .cuts import holds, meet, of_spans, spans
 from .features import Feature
-from .formulas import FALSE, TRUE, Condition, Formula, any_of, condition, nodes, substitute, thresholds
+from .formulas import FALSE, TRUE, FeatureTest, Formula, any_of, condition, nodes, substitute, thresholds
 from .points import Points, as_flags
 from .sat import satisfiable
 
@@ -75,7 +75,7 @@ def _by_rules(body: Formula, taken: Formula, feature: Feature) -> Split | None:
 
     def at(formula: Formula, code: float) -> Formula:
         def leaf(node: Formula) -> Formula:
-            if type(node) is Condition:
+            if type(node) is FeatureTest:
                 return node if node.feature is not feature else TRUE if holds(node.cuts, code) else FALSE
             return FALSE
 

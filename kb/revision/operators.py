@@ -12,10 +12,10 @@ from operator import or_
 from ..errors import AdviseeError, Contradiction
 from .asp import derive
 from .base import Base, Withdrawal
-from .class_rules import Rule, RuleSet
+from .class_rules import ClassRule, RuleSet
 from .dropping import bounded, consolidated
 from .formulas import FALSE, Formula, all_of, any_of, listed
-from .outcome import Change, Part, Revision
+from .outcome import Portion, Revision, RuleChange
 from .sat import equivalent, sample_of, satisfiable
 from .settings import setting_named
 from .simplify import simplify
@@ -30,13 +30,13 @@ _NARROWING = ("s1", "s2", "s3", "data-consistent")
 
 def revise(
     base: Base,
-    feedback: Rule | Sequence[Rule],
+    feedback: ClassRule | Sequence[ClassRule],
     setting: str | None = None,
     *,
     by: str | Sequence[str] | None = None,
     tau: float | None = None,
     protected: Iterable[int] | None = None,
-    credible: Callable[[Rule], bool] | None = None,
+    credible: Callable[[ClassRule], bool] | None = None,
 ) -> Revision:
     """K * r. Several rules are revised by at once, and must agree with each other.
 
@@ -45,7 +45,7 @@ def revise(
     """
     setting = setting_named(setting or base.options.setting)
     tau = base.options.tau if tau is None else replace(base.options, tau=tau).tau
-    given = [feedback] if isinstance(feedback, Rule) else list(feedback)
+    given = [feedback] if isinstance(feedback, ClassRule) else list(feedback)
     if given and setting == "consolidation":
         raise AdviseeError("Consolidation takes no feedback.", "To add a rule and consolidate, use semi-revision.")
     _refuse_contradictions(given, base)
@@ -54,7 +54,7 @@ def revise(
     return _Reviser(base, setting, tau, firm, credible).revise(given, names)
 
 
-def _refuse_contradictions(feedback: list[Rule], base: Base) -> None:
+def _refuse_contradictions(feedback: list[ClassRule], base: Base) -> None:
     for rule in feedback:
         base.vocabulary.head(*rule.head)
     if conflict := RuleSet(feedback).conflict:
@@ -69,14 +69,14 @@ def _refuse_contradictions(feedback: list[Rule], base: Base) -> None:
 
 class _Reviser:
     def __init__(
-        self, base: Base, setting: str, tau: float, firm: set[int | None], credible: Callable[[Rule], bool] | None
+        self, base: Base, setting: str, tau: float, firm: set[int | None], credible: Callable[[ClassRule], bool] | None
     ) -> None:
         self.base, self.setting, self.tau = base, setting, tau
         self.firm = firm | {rule.number for rule in base.rules if rule.protected}
         self.scales = Scales(base)
         self.credible = credible or (lambda rule: self.scales.agreement(rule) >= CREDIBLE)
 
-    def revise(self, given: list[Rule], names: tuple[str, ...]) -> Revision:
+    def revise(self, given: list[ClassRule], names: tuple[str, ...]) -> Revision:
         base = self.base
         feedback = [self._backed(rule, names) for rule in given]
         choice = {} if self.setting in ("semi-revision", "consolidation") else self._who_gives_way(feedback)
@@ -85,7 +85,7 @@ class _Reviser:
             core = RuleSet(rule for rule in base.knowledge if rule.is_data or rule.number in self.firm)
             choice["bars"] = [list(core.conflict or ()) for _ in feedback]
         if any(choice.get("bars", ())):
-            parts = [Part(rule, FALSE, tuple(bars)) for rule, bars in zip(feedback, choice["bars"], strict=True)]
+            parts = [Portion(rule, FALSE, tuple(bars)) for rule, bars in zip(feedback, choice["bars"], strict=True)]
             return Revision(base, base, self.setting, tuple(parts), barred=True)
         parts = [self._part(rule, choice["yields"][at] if choice else []) for at, rule in enumerate(feedback)]
         if self.setting in _NARROWING:
@@ -97,15 +97,17 @@ class _Reviser:
         tolerated = {rule: None for rules in choice.get("tolerated", ()) for rule in rules}
         return self._applied(parts, changes, tuple(tolerated))
 
-    def _backed(self, rule: Rule, names: tuple[str, ...]) -> Rule:
+    def _backed(self, rule: ClassRule, names: tuple[str, ...]) -> ClassRule:
         """The feedback with everyone who backs it, now or earlier."""
         earlier = (self._twin(rule, self.base.proposals), self._twin(rule, self.base.rules))
         backers: dict[str, str] = {}
         for name in (*(name for twin in earlier if twin for name in twin.backers), *rule.backers, *names):
             backers.setdefault(name.strip().casefold(), name.strip())
-        return Rule(simplify(rule.body), rule.head, "feedback", tuple(filter(None, backers.values())), rule.protected)
+        return ClassRule(
+            simplify(rule.body), rule.head, "feedback", tuple(filter(None, backers.values())), rule.protected
+        )
 
-    def _twin(self, rule: Rule, rules: Iterable[Rule]) -> Rule | None:
+    def _twin(self, rule: ClassRule, rules: Iterable[ClassRule]) -> ClassRule | None:
         """The rule with the same interpretation, if there is one."""
         rules = [other for other in rules if other.head == rule.head]
         if sum(other.body.size for other in rules) > 50:  # A few points tell most rules apart sooner than proofs do.
@@ -115,7 +117,7 @@ class _Reviser:
             rules = [other for other in rules if probe.cover(other.body) == probe.cover(rule.body)]
         return next((other for other in rules if equivalent(rule.body, other.body)), None)
 
-    def _who_gives_way(self, feedback: list[Rule]) -> dict[str, list[list[Rule]]]:
+    def _who_gives_way(self, feedback: list[ClassRule]) -> dict[str, list[list[ClassRule]]]:
         """For each outcome of revision_trust.lp, and each rule of the feedback, the rules with that outcome."""
         rivals = [list(self.base.knowledge.rivals(rule)) for rule in feedback]
         members = list(dict.fromkeys([*feedback, *(rule for rules in rivals for rule in rules)]))
@@ -142,13 +144,13 @@ class _Reviser:
         choice["tolerated"] = [[each for each in rules if each not in settled[at]] for at, rules in enumerate(rivals)]
         return choice
 
-    def _part(self, rule: Rule, holders: list[Rule]) -> Part:
+    def _part(self, rule: ClassRule, holders: list[ClassRule]) -> Portion:
         if holders and self._twin(rule, self.base.rules):  # It is there already, conflicts and all.
-            return Part(rule, rule.body, ())
+            return Portion(rule, rule.body, ())
         taken = simplify(self._without(rule.body, holders)) if holders else rule.body
-        return Part(rule, taken if satisfiable(taken) else FALSE, tuple(holders))
+        return Portion(rule, taken if satisfiable(taken) else FALSE, tuple(holders))
 
-    def _without(self, body: Formula, rules: Sequence[Rule]) -> Formula:
+    def _without(self, body: Formula, rules: Sequence[ClassRule]) -> Formula:
         """The body where none of the rules applies. Rows are excepted by their labels, not one by one."""
         table, cuts, labels = self.base.table, [], []
         written = [rule.body for rule in rules if rule.kind != "rows"]
@@ -167,9 +169,9 @@ class _Reviser:
                 labels += rule.head
         return all_of([body, *([~listed(table, labels)] if table else []), *cuts])
 
-    def _narrowed(self, parts: list[Part], wins: list[list[Rule]]) -> list[Change]:
+    def _narrowed(self, parts: list[Portion], wins: list[list[ClassRule]]) -> list[RuleChange]:
         """Each loser gives way only where feedback is in fact taken."""
-        cuts: dict[Rule, list[tuple[Formula, Rule]]] = {}
+        cuts: dict[ClassRule, list[tuple[Formula, ClassRule]]] = {}
         for part, losers in zip(parts, wins, strict=True):
             holders, body = RuleSet(part.holders), part.feedback.body
             for rule in losers if part.taken is not FALSE else ():
@@ -185,14 +187,16 @@ class _Reviser:
         changes = []
         for rule, losses in cuts.items():
             if rule.kind == "rows":
-                changes += (Change(rule, None, cause, cut) for cut, cause in losses)
+                changes += (RuleChange(rule, None, cause, cut) for cut, cause in losses)
                 continue
             lost = any_of(cut for cut, _ in losses)
             rest = simplify(rule.body & ~lost)
-            changes.append(Change(rule, replace(rule, body=rest) if satisfiable(rest) else None, losses[0][1], lost))
+            changes.append(
+                RuleChange(rule, replace(rule, body=rest) if satisfiable(rest) else None, losses[0][1], lost)
+            )
         return changes
 
-    def _dropped(self, parts: list[Part]) -> tuple[list[Part], list[Change]]:
+    def _dropped(self, parts: list[Portion]) -> tuple[list[Portion], list[RuleChange]]:
         taken = {replace(part.feedback, body=part.taken): part for part in parts if part.taken is not FALSE}
         if self.setting == "bounded-inconsistency":
             fresh = [rule for rule in taken if not self._twin(rule, self.base.rules)]
@@ -200,11 +204,11 @@ class _Reviser:
         changes = consolidated(self.base, list(taken), self.setting, self.firm, self.tau, self.scales)
         lost = {taken[change.old].feedback: change.cause for change in changes if change.old in taken}
         parts = [
-            Part(part.feedback, FALSE, (lost[part.feedback],)) if part.feedback in lost else part for part in parts
+            Portion(part.feedback, FALSE, (lost[part.feedback],)) if part.feedback in lost else part for part in parts
         ]
         return parts, [change for change in changes if change.old not in taken]
 
-    def _applied(self, parts: list[Part], changes: list[Change], tolerated: tuple[Rule, ...]) -> Revision:
+    def _applied(self, parts: list[Portion], changes: list[RuleChange], tolerated: tuple[ClassRule, ...]) -> Revision:
         base = self.base
         rules = {rule.number: rule for rule in base.rules}
         regions: dict[Formula, frozenset[str]] = {}
@@ -237,7 +241,7 @@ class _Reviser:
         same = (after.rules, after.withdrawn, after.proposals) == (base.rules, base.withdrawn, base.proposals)
         return Revision(base, base if same else after, self.setting, tuple(placed), tuple(changes), tolerated)
 
-    def _could_gain(self, part: Part) -> bool:
+    def _could_gain(self, part: Portion) -> bool:
         """Whether some of the feedback gave way by its weight alone, so that more backers could tip the balance."""
         firm = [rule for rule in part.holders if rule.is_data or rule.number in self.firm]
         free = self._without(part.feedback.body, firm)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from .base import Base
-from .class_rules import Rule
+from .class_rules import ClassRule
 from .features import Point
 from .formulas import Formula, all_of, any_of
 from .measures import Share, Split, share_of, splits_of
@@ -13,15 +13,15 @@ from .verdicts import Report
 
 
 @dataclass(frozen=True)
-class Part:
+class Portion:
     """What became of one rule of the feedback."""
 
-    feedback: Rule
+    feedback: ClassRule
     taken: Formula
     """Where it was taken: FALSE if nowhere."""
-    holders: tuple[Rule, ...]
+    holders: tuple[ClassRule, ...]
     """The rules that it gave way to."""
-    rule: Rule | None = None
+    rule: ClassRule | None = None
     """The rule of the new base that holds the part."""
     known: bool = False
     """The base had that rule already."""
@@ -30,12 +30,12 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Change:
+class RuleChange:
     """A rule that was narrowed or dropped. Of a rule of the kind "rows", only the rows in `lost` are."""
 
-    old: Rule
-    new: Rule | None
-    cause: Rule
+    old: ClassRule
+    new: ClassRule | None
+    cause: ClassRule
     lost: Formula
 
 
@@ -45,24 +45,24 @@ class Revision:
     base: Base
     """K * r. It is `before` itself if nothing changed."""
     setting: str
-    parts: tuple[Part, ...] = ()
-    changes: tuple[Change, ...] = ()
-    tolerated: tuple[Rule, ...] = ()
+    parts: tuple[Portion, ...] = ()
+    changes: tuple[RuleChange, ...] = ()
+    tolerated: tuple[ClassRule, ...] = ()
     """Rules that stay, in conflict with the feedback."""
     barred: bool = False
     """The operator takes feedback whole or not at all, and took none."""
 
     @staticmethod
-    def observed(before: Base, feedback: Rule, after: Base) -> "Revision":
+    def observed(before: Base, feedback: ClassRule, after: Base) -> "Revision":
         """A revision of which only the two ends are known, which is enough for its postulates."""
-        return Revision(before, after, "", (Part(feedback, feedback.body, ()),))
+        return Revision(before, after, "", (Portion(feedback, feedback.body, ()),))
 
     @property
-    def narrowed(self) -> list[Change]:
+    def narrowed(self) -> list[RuleChange]:
         return [change for change in self.changes if change.new]
 
     @property
-    def dropped(self) -> list[Change]:
+    def dropped(self) -> list[RuleChange]:
         return [change for change in self.changes if not change.new and change.old.kind != "rows"]
 
     @property
@@ -87,7 +87,7 @@ class Revision:
         return [split for part in partial for split in splits_of(part.feedback.body, part.taken, self.before)]
 
     @cached_property
-    def classless(self) -> tuple[Point, list[Rule]] | None:
+    def classless(self) -> tuple[Point, list[ClassRule]] | None:
         """A point that the feedback and other rules together leave no class, though each agrees with the feedback."""
         for new in (part.rule for part in self.parts if part.rule and len(part.rule.head) > 1):
             others = [

@@ -11,7 +11,7 @@ from ..tables.numeric import GAP
 from ..tables.table import origin_of
 from .cuts import MISSING
 from .features import MISSING_VALUE, Feature, Vocabulary, nearest
-from .points import Points, Table
+from .points import LabelledPoints, Points
 
 with extra("tables"):
     import polars as pl
@@ -51,7 +51,7 @@ def read_points(frame: pl.DataFrame, features: Iterable[Feature], *, strict: boo
     return Points(columns, frame.height), strange
 
 
-def read_data(frame: Any, vocabulary: Vocabulary) -> Table:
+def read_data(frame: Any, vocabulary: Vocabulary) -> LabelledPoints:
     """A frame with a column for each feature, and the model's labels in the column `class`."""
     frame = as_polars(frame)
     points, _ = read_points(frame, vocabulary.features)
@@ -59,10 +59,10 @@ def read_data(frame: Any, vocabulary: Vocabulary) -> Table:
     labels = read_points(frame, [label])[0].columns[label]
     origin = origin_of(frame)
     rows = origin.numbers.to_numpy() if origin else np.arange(2, frame.height + 2)
-    return Table.of_columns(points.columns, labels, sorted(vocabulary.classes), rows.astype(np.int64))
+    return LabelledPoints.of_columns(points.columns, labels, sorted(vocabulary.classes), rows.astype(np.int64))
 
 
-def as_frame(table: Table) -> pl.DataFrame:
+def as_frame(table: LabelledPoints) -> pl.DataFrame:
     """The table's rows, with the model's labels."""
     columns = {}
     for feature, column in table.columns.items():

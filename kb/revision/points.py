@@ -11,11 +11,11 @@ import numpy as np
 
 from .cuts import spans
 from .features import Feature, Point
-from .formulas import Condition, Formula, Listed, evaluate
+from .formulas import FeatureTest, Formula, Listed, evaluate
 
 CACHED_BITS = 2_400_000_000
 
-_tables: "WeakValueDictionary[Any, Table]" = WeakValueDictionary()
+_tables: "WeakValueDictionary[Any, LabelledPoints]" = WeakValueDictionary()
 
 
 def as_bits(flags: np.ndarray) -> int:
@@ -40,7 +40,7 @@ class Points:
         self.columns, self.size = columns, size
         self.full = (1 << size) - 1
         self._covers: dict[Formula, int] = {}
-        self._rows_in: dict[Table, np.ndarray] = {}
+        self._rows_in: dict[LabelledPoints, np.ndarray] = {}
 
     @staticmethod
     def of(points: Sequence[Point], features: Iterable[Feature]) -> "Points":
@@ -58,7 +58,7 @@ class Points:
             bits = self._covers[formula] = evaluate(formula, self._leaf, self.full, self._covers)
         return bits
 
-    def _leaf(self, leaf: Condition | Listed) -> int:
+    def _leaf(self, leaf: FeatureTest | Listed) -> int:
         if isinstance(leaf, Listed):
             flags = np.any([leaf.table.listed[name] for name in leaf.classes], axis=0)
             if leaf.table is not self:
@@ -89,7 +89,7 @@ class Points:
         return mixed
 
 
-class Table(Points):
+class LabelledPoints(Points):
     """The dataset D with the model's labels M. It never changes: feedback withdraws data rules in the base."""
 
     def __init__(
@@ -112,16 +112,16 @@ class Table(Points):
     @staticmethod
     def of_columns(
         columns: Mapping[Feature, np.ndarray], labels: np.ndarray, classes: Sequence[str], numbers: np.ndarray
-    ) -> "Table":
+    ) -> "LabelledPoints":
         """The table with these contents. Equal tables are one object, so that rules about them are equal too."""
         digest = hashlib.sha256()
         for column in (*columns.values(), labels, numbers):
             digest.update(np.ascontiguousarray(column).data)
         key = (tuple(columns), tuple(classes), digest.digest())
-        return _tables.get(key) or _tables.setdefault(key, Table(columns, labels, classes, numbers))
+        return _tables.get(key) or _tables.setdefault(key, LabelledPoints(columns, labels, classes, numbers))
 
     def __reduce__(self) -> Any:
-        return Table.of_columns, (self.columns, self.labels, self.classes, self.numbers)
+        return LabelledPoints.of_columns, (self.columns, self.labels, self.classes, self.numbers)
 
     @cached_property
     def listed(self) -> dict[str, np.ndarray]:

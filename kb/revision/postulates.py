@@ -13,10 +13,10 @@ from itertools import chain, product
 from ..errors import AdviseeError
 from .asp import derive
 from .base import Base
-from .class_rules import Rule, RuleSet
+from .class_rules import ClassRule, RuleSet
 from .features import Point, Vocabulary
 from .formulas import Formula, all_of, any_of, listed
-from .points import Table
+from .points import LabelledPoints
 from .sat import equivalent, example, implies, sample_of, satisfiable
 from .verdicts import Report, Verdict
 
@@ -29,19 +29,19 @@ BEFORE, FEEDBACK, AFTER = "before", "feedback", "after"
 
 
 @dataclass(frozen=True)
-class Witness:
+class Violation:
     """The rules that break a postulate, and a point that shows it. `fault` is a word of postulates.lp."""
 
     fault: str
-    rule: Rule
-    other: Rule
+    rule: ClassRule
+    other: ClassRule
     point: Point | None
 
 
-def check_postulates(before: Base, feedback: Rule | Sequence[Rule], after: Base) -> Report:
+def check_postulates(before: Base, feedback: ClassRule | Sequence[ClassRule], after: Base) -> Report:
     """Whether each postulate holds of K = before, r = feedback and K * r = after, with a witness if it does not."""
     _refuse_other_language(before.vocabulary, after.vocabulary)
-    rules = [feedback] if isinstance(feedback, Rule) else list(feedback)
+    rules = [feedback] if isinstance(feedback, ClassRule) else list(feedback)
     facts = _Facts(before, rules, after)
     report = Report((name, Verdict(True)) for name in POSTULATES)
     for _, name, fault, first, second in derive("postulates", facts.lines())["witness"]:
@@ -59,10 +59,10 @@ def _refuse_other_language(first: Vocabulary, second: Vocabulary) -> None:
 
 
 class _Facts:
-    def __init__(self, before: Base, feedback: list[Rule], after: Base) -> None:
+    def __init__(self, before: Base, feedback: list[ClassRule], after: Base) -> None:
         self.vocabulary = before.vocabulary
         self.sets = {BEFORE: before.knowledge, FEEDBACK: RuleSet(feedback), AFTER: after.knowledge}
-        self.members: list[Rule] = []
+        self.members: list[ClassRule] = []
         self.sides: list[set[str]] = []
         self.conflicts: set[tuple[int, int]] = set()
         self.gaps: dict[tuple[str, int], Formula] = {}
@@ -82,19 +82,19 @@ class _Facts:
         yield from (f"conflict({first},{second})" for first, second in sorted(self.conflicts))
         yield from (f"gap(t,{side},{name})" for side, name in self.gaps)
 
-    def witness(self, fault: str, first: int, second: int) -> Witness:
+    def witness(self, fault: str, first: int, second: int) -> Violation:
         rule, other = self.members[first], self.members[second]
         side = {"unenforced": AFTER, "beyond_base": BEFORE, "beyond_both": "both", "beyond_feedback": FEEDBACK}
         where = self.gaps[side[fault], first] if fault in side else rule.body
         where = where & other.body if fault in ("conflict", "unmended") else where
-        return Witness(fault, rule, other, example(where, self.vocabulary))
+        return Violation(fault, rule, other, example(where, self.vocabulary))
 
-    def _add(self, rule: Rule, sides: Iterable[str]) -> int:
+    def _add(self, rule: ClassRule, sides: Iterable[str]) -> int:
         self.members.append(rule)
         self.sides.append(set(sides))
         return len(self.members) - 1
 
-    def _name_members(self, tables: set[Table]) -> None:
+    def _name_members(self, tables: set[LabelledPoints]) -> None:
         """One name for each interpretation. Rows come in blocks whose members are on the same sides."""
         rows: dict[frozenset[str], dict[str, list[Formula]]] = defaultdict(lambda: defaultdict(list))
         for side, rules in self.sets.items():
@@ -112,9 +112,11 @@ class _Facts:
             for signs in list(product((True, False), repeat=3))[:-1]:
                 body = all_of(each if sign else ~each for each, sign in zip(held.values(), signs, strict=True))
                 if satisfiable(body):
-                    self._add(Rule(body, head, "rows"), (side for side, sign in zip(held, signs, strict=True) if sign))
+                    self._add(
+                        ClassRule(body, head, "rows"), (side for side, sign in zip(held, signs, strict=True) if sign)
+                    )
 
-    def _as_rows(self, rule: Rule, tables: set[Table]) -> Formula | None:
+    def _as_rows(self, rule: ClassRule, tables: set[LabelledPoints]) -> Formula | None:
         """The body, if the rule is data of a table, or has the interpretation of a row's instance rule."""
         if rule.kind == "rows":
             return rule.body
@@ -175,8 +177,8 @@ class _Facts:
             if rule.kind == "rows" and satisfiable(rest := rule.body & ~rival.body):
                 rest &= ~any_of(other.body for other in rivals)
                 if satisfiable(rest):
-                    self.members[name] = Rule(rule.body & ~rest, rule.head, "rows")
-                    free[self._add(Rule(rest, rule.head, "rows"), self.sides[name])] = None
+                    self.members[name] = ClassRule(rule.body & ~rest, rule.head, "rows")
+                    free[self._add(ClassRule(rest, rule.head, "rows"), self.sides[name])] = None
         return free
 
     def _find_inconsistency(self) -> None:
@@ -189,7 +191,7 @@ class _Facts:
                 if rival := next(self.sets[side].rivals(rule), None):
                     self._note(rule, rival, FEEDBACK, side)
 
-    def _note(self, first: Rule, second: Rule, *sides: str) -> None:
+    def _note(self, first: ClassRule, second: ClassRule, *sides: str) -> None:
         overlap, pair = first.body & second.body, []
         for rule, side in zip((first, second), sides, strict=True):
             name = self._names.get((rule.body, rule.head))
@@ -219,5 +221,5 @@ class _Facts:
                     break
 
 
-def _later(make: Callable[[], Iterator[Rule]]) -> Iterator[Rule]:
+def _later(make: Callable[[], Iterator[ClassRule]]) -> Iterator[ClassRule]:
     yield from make()

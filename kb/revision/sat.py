@@ -14,8 +14,8 @@ import numpy as np
 
 from .cuts import Cuts, meet, minus, of_spans
 from .features import Feature, Point, Vocabulary
-from .formulas import FALSE, And, Box, Condition, Formula, Not, conjuncts, nodes, of_box
-from .points import Points, Table, as_flags, lowest
+from .formulas import FALSE, And, Box, Complement, FeatureTest, Formula, conjuncts, nodes, of_box
+from .points import LabelledPoints, Points, as_flags, lowest
 
 GREEDY_SIZE = 300
 GREEDY_DEPTH = 30
@@ -65,11 +65,11 @@ def sample_of(bodies: Sequence[Formula], vocabulary: Vocabulary) -> Points:
     return Points(columns, size)
 
 
-def _tables(formulas: Sequence[Formula]) -> frozenset[Table]:
+def _tables(formulas: Sequence[Formula]) -> frozenset[LabelledPoints]:
     return reduce(or_, (formula.tables for formula in formulas))
 
 
-def _row(formulas: Sequence[Formula]) -> tuple[Table, int] | None:
+def _row(formulas: Sequence[Formula]) -> tuple[LabelledPoints, int] | None:
     for table in _tables(formulas):
         if bits := reduce(and_, map(table.cover, formulas)):
             return table, bits
@@ -91,13 +91,13 @@ def region(*formulas: Formula) -> Box | None:
 
 def truth(formula: Formula, box: Box) -> bool | None:
     """Whether the formula plainly holds, or plainly fails, throughout the box and off the tables."""
-    if type(formula) is Condition:
+    if type(formula) is FeatureTest:
         have = box.get(formula.feature)
         if have is None:
             return None
         common = meet(have, formula.cuts)
         return (common == have or None) if common else False
-    if type(formula) is Not:
+    if type(formula) is Complement:
         inner = truth(formula.parts[0], box)
         return None if inner is None else not inner
     answer: bool | None = type(formula) is And
@@ -111,7 +111,7 @@ def truth(formula: Formula, box: Box) -> bool | None:
 
 def _fit(formula: Formula, box: dict[Feature, Cuts]) -> bool:
     """Try to shrink the box until the formula holds throughout."""
-    if type(formula) is Condition:
+    if type(formula) is FeatureTest:
         box[formula.feature] = cuts = meet(box.get(formula.feature, formula.cuts), formula.cuts)
         return bool(cuts)
     if type(formula) is And:
@@ -140,16 +140,16 @@ def _boxes(formulas: Sequence[Formula]) -> Iterator[Box]:
             return
         if all(_fit(formula, box) for formula in rest):
             yield box
-    from .tseitin import Clauses
+    from .tseitin import Tseitin
 
     asked = list(formulas)
     if sum(formula.size for formula in rest) > GREEDY_SIZE:
         # Long formulas come from earlier revisions and share most of their parts, so one solver keeps them all.
         if getattr(_kept, "clauses", None) is None or _kept.clauses.variables > _kept.limit:
-            _kept.clauses, _kept.limit = Clauses(), KEPT_VARIABLES + 4 * len(nodes(formulas))
+            _kept.clauses, _kept.limit = Tseitin(), KEPT_VARIABLES + 4 * len(nodes(formulas))
         clauses = _kept.clauses
     else:
-        clauses = Clauses()
+        clauses = Tseitin()
     try:
         while (found := clauses.find(asked)) is not None:
             for table in _tables(formulas):  # The kept solver also knows the features of other bases.
@@ -161,7 +161,7 @@ def _boxes(formulas: Sequence[Formula]) -> Iterator[Box]:
         raise
 
 
-def _volume(box: Box, table: Table) -> float:
+def _volume(box: Box, table: LabelledPoints) -> float:
     """The number of points in the box, or infinity if that is far more than any table holds."""
     volume = 1
     for feature in table.columns:
@@ -171,7 +171,7 @@ def _volume(box: Box, table: Table) -> float:
     return volume
 
 
-def _off_tables(box: Box, tables: frozenset[Table]) -> Box | None:
+def _off_tables(box: Box, tables: frozenset[LabelledPoints]) -> Box | None:
     """A part of the box that holds no row. It follows the value with fewest points, so it finds any that there is."""
     rows = {table: np.flatnonzero(as_flags(table.cover(of_box(box)), table.size)) for table in tables}
     features = list(next(iter(tables)).columns)

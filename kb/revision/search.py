@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..errors import AdviseeError, LimitExceeded
 from .asp import solve
 from .base import Base
-from .class_rules import Rule
+from .class_rules import ClassRule
 from .features import Feature, Vocabulary
 from .formulas import FALSE
 from .outcome import Revision
@@ -46,7 +46,7 @@ BACKERS = ("one user", "another user")
 _COLOURS = ("red", "green", "blue", "white", "black")
 _CLASSES = ("keep", "sell", "scrap", "lend")
 
-Operator = Callable[[Base, Rule], Base | Revision]
+RevisionOperator = Callable[[Base, ClassRule], Base | Revision]
 
 
 class Bound(NamedTuple):
@@ -61,7 +61,7 @@ class Bound(NamedTuple):
 class Counterexample:
     postulate: str
     before: Base
-    steps: tuple[tuple[tuple[Rule, ...], Base], ...]
+    steps: tuple[tuple[tuple[ClassRule, ...], Base], ...]
     """Sequences of feedback, each with the base that it leads to from `before`."""
 
     @property
@@ -70,7 +70,7 @@ class Counterexample:
         return len(self.before.rules), len(vocabulary.features[0].values) + len(vocabulary.classes)
 
 
-def check_operator(operator: str | Operator, bound: Bound | None = None) -> Report:
+def check_operator(operator: str | RevisionOperator, bound: Bound | None = None) -> Report:
     """Verdicts on an operator: a built-in one by name, or a function from a base and a rule to a base."""
     bound = bound or Bound()
     if not (1 <= bound.cases <= len(_COLOURS) and 2 <= bound.classes <= len(_CLASSES) and 0 <= bound.rules <= 6):
@@ -98,33 +98,33 @@ def meets_column(report: Report, setting: str) -> bool:
     return all(any(report[name].holds for name in row) for row in TABLE_1[setting])
 
 
-Meaning = tuple[frozenset[int], frozenset[str]]
+Interpretation = tuple[frozenset[int], frozenset[str]]
 
 
 class _World:
     """All rules over one feature. Any finite set of points is like it, since the postulates see only sets."""
 
-    def __init__(self, cases: int, classes: int, apply: Operator) -> None:
+    def __init__(self, cases: int, classes: int, apply: RevisionOperator) -> None:
         self.colour = Feature.of("colour", _COLOURS[:cases])
         self.vocabulary = Vocabulary((self.colour,), _CLASSES[:classes])
         self.apply = apply
         self.points = Points.of([{self.colour: self.colour.codes[each]} for each in _COLOURS[:cases]], [self.colour])
         heads = _subsets(self.vocabulary.classes, classes - 1)
-        self.inputs: list[Meaning] = [*product(_subsets(range(cases), cases), heads), (frozenset(), heads[0])]
+        self.inputs: list[Interpretation] = [*product(_subsets(range(cases), cases), heads), (frozenset(), heads[0])]
         """Every rule that says something, and last one that covers no point."""
         self.rules = {meaning: at for at, meaning in enumerate(self.inputs)}
         self.states: dict[tuple, int] = {}
         self.bases: list[Base] = []
         self.results: dict[tuple[int, int], int] = {}
 
-    def rule(self, name: int, feedback: bool = True) -> Rule:
+    def rule(self, name: int, feedback: bool = True) -> ClassRule:
         points, head = self.inputs[name]
         body = self.colour.is_(*(_COLOURS[point] for point in points)) if points else FALSE
         if feedback:
-            return Rule(body, head, "feedback", BACKERS)
-        return Rule(body, head, "data" if len(points) == len(head) == 1 else "explanation")
+            return ClassRule(body, head, "feedback", BACKERS)
+        return ClassRule(body, head, "data" if len(points) == len(head) == 1 else "explanation")
 
-    def name(self, rule: Rule) -> int:
+    def name(self, rule: ClassRule) -> int:
         bits = self.points.cover(rule.body)
         meaning = frozenset(point for point in range(self.points.size) if bits >> point & 1), rule.head
         return self.rules.setdefault(meaning, len(self.rules))
@@ -171,7 +171,7 @@ class _World:
                 sequences = [(first,) if postulate == "uniformity" else (first, second), (second,)]
             yield Counterexample(postulate, self.bases[start], tuple(self._step(start, each) for each in sequences))
 
-    def _step(self, state: int, sequence: tuple[int, ...]) -> tuple[tuple[Rule, ...], Base]:
+    def _step(self, state: int, sequence: tuple[int, ...]) -> tuple[tuple[ClassRule, ...], Base]:
         for name in sequence:
             state = self.results[state, name]
         return tuple(map(self.rule, sequence)), self.bases[state]

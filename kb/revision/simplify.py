@@ -14,10 +14,10 @@ from .formulas import (
     TRUE,
     And,
     Box,
-    Condition,
+    Complement,
+    FeatureTest,
     Formula,
     Listed,
-    Not,
     all_of,
     any_of,
     condition,
@@ -37,7 +37,7 @@ MAX_CELLS = 20_000
 def simplify(formula: Formula) -> Formula:
     formula = _in_context(formula, {}, frozenset(), top=True)
     if formula.depth > 1:
-        if len(formula.parts) > 1 and type(formula.parts[-2]) is not Condition:
+        if len(formula.parts) > 1 and type(formula.parts[-2]) is not FeatureTest:
             formula = _merged(formula)
         formula = _rewritten(formula)
     return formula
@@ -45,7 +45,7 @@ def simplify(formula: Formula) -> Formula:
 
 def _in_context(formula: Formula, box: Box, known: frozenset[Formula], top: bool = False) -> Formula:
     """The formula, given that the point lies in the box and that the known formulas hold."""
-    if type(formula) is Condition:
+    if type(formula) is FeatureTest:
         have = box.get(formula.feature)
         if have is None:
             return formula
@@ -55,17 +55,17 @@ def _in_context(formula: Formula, box: Box, known: frozenset[Formula], top: bool
         return TRUE if formula in known else FALSE
     if formula.size > SHARED_SIZE and not top:
         return formula
-    if type(formula) is Not:
+    if type(formula) is Complement:
         return ~_in_context(formula.parts[0], box, known, top)
     while type(formula) is And:
-        conditions = [_in_context(part, box, known) for part in formula.parts if type(part) is Condition]
+        conditions = [_in_context(part, box, known) for part in formula.parts if type(part) is FeatureTest]
         others = formula.parts[len(conditions) :]
         if FALSE in conditions:
             return FALSE
         if others:
             inner = dict(box)
             for part in conditions:
-                if type(part) is Condition:
+                if type(part) is FeatureTest:
                     inner[part.feature] = meet(inner.get(part.feature, part.cuts), part.cuts)
             beside = known.union(others) if len(others) > 1 else known
             new = tuple(_beside(part, inner, known, beside) for part in others)
@@ -73,7 +73,7 @@ def _in_context(formula: Formula, box: Box, known: frozenset[Formula], top: bool
             new = others
         before, formula = formula, all_of((*conditions, *new))
         # A part that has come down to conditions tells more about the others.
-        if formula is before or not any(type(part) is not Not for part in new if part is not TRUE):
+        if formula is before or not any(type(part) is not Complement for part in new if part is not TRUE):
             break
     return formula
 
@@ -108,18 +108,20 @@ def _merged(formula: Formula) -> Formula:
         if not new:
             break
         formula = all_of(new.get(part, part) for part in formula.parts)
-        if any(type(part) is Condition for part in new.values()):
+        if any(type(part) is FeatureTest for part in new.values()):
             formula = _in_context(formula, {}, frozenset(), top=True)
     return formula
 
 
 def _is_box_exception(part: Formula) -> bool:
-    return type(part) is Not and part.depth == 2 and all(type(each) is Condition for each in part.parts[0].parts)
+    return (
+        type(part) is Complement and part.depth == 2 and all(type(each) is FeatureTest for each in part.parts[0].parts)
+    )
 
 
 def _rewritten(formula: Formula) -> Formula:
     """The shortest of the formula, a cover of it by boxes, and a cover of its exceptions, if it has few cells."""
-    conditions = [part for part in conjuncts(formula) if type(part) is Condition]
+    conditions = [part for part in conjuncts(formula) if type(part) is FeatureTest]
     rest = conjuncts(formula)[len(conditions) :]
     if len(rest) == 1 and rest[0].depth <= 2:
         return formula
@@ -170,7 +172,7 @@ class Cells:
     def table(self, formula: Formula) -> int:
         masks = dict(zip(self.axes, self.masks, strict=True))
 
-        def leaf(node: Condition | Listed) -> int:
+        def leaf(node: FeatureTest | Listed) -> int:
             if isinstance(node, Listed):
                 return masks[node][1]
             cells = zip(self.axes[node.feature], masks[node.feature], strict=False)

@@ -8,7 +8,7 @@ from pysat.solvers import Minisat22
 
 from .cuts import spans
 from .features import Feature
-from .formulas import And, Box, Condition, Formula, nodes
+from .formulas import And, Box, FeatureTest, Formula, nodes
 
 TRUTH = 1
 QUICK = 500
@@ -16,7 +16,7 @@ QUICK = 500
 _TICK = 0.05
 
 
-class Clauses:
+class Tseitin:
     """A solver that learns formulas as it meets them. Every `Listed` is false in it: it sees no row of a table."""
 
     def __init__(self) -> None:
@@ -58,7 +58,7 @@ class Clauses:
         return bool(search.result())
 
     def _define(self, node: Formula) -> int:
-        if type(node) is Condition:
+        if type(node) is FeatureTest:
             ends = [
                 (self._reaches(node.feature, low), self._reaches(node.feature, high)) for low, high in spans(node.cuts)
             ]

@@ -1,7 +1,7 @@
 """How much a rule counts: by the data that it covers, and by how many users back it."""
 
 from .base import Base
-from .class_rules import Rule, RuleSet
+from .class_rules import ClassRule, RuleSet
 
 
 class Scales:
@@ -10,7 +10,7 @@ class Scales:
         self._rows = [(rule.head, base.rows_of(rule)) for rule in base.rows]
         self._written = RuleSet(rule for rule in base.rules if rule.kind == "data")
 
-    def data_under(self, rule: Rule) -> tuple[int, int]:
+    def data_under(self, rule: ClassRule) -> tuple[int, int]:
         """How many data rules that the rule covers agree with it, and how many do not."""
         counts = [0, 0]
         if self.base.table:
@@ -21,11 +21,11 @@ class Scales:
             counts[other.head.isdisjoint(rule.head)] += other.overlaps(rule.body)
         return counts[0], counts[1]
 
-    def agreement(self, rule: Rule) -> float:
+    def agreement(self, rule: ClassRule) -> float:
         agreeing, against = self.data_under(rule)
         return agreeing / (agreeing + against) if against else 1.0
 
-    def weight(self, rule: Rule) -> int:
+    def weight(self, rule: ClassRule) -> int:
         """(1 + agreeing data) × backers. The model backs its explanations, and feedback has at least one backer."""
         backers = max(1, len(rule.backers)) if rule.kind == "feedback" else 1 + len(rule.backers)
         return (1 + self.data_under(rule)[0]) * backers

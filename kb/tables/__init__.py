@@ -14,14 +14,14 @@ from ..errors import extra
 with extra("tables"):
     from .cells import clock_times, dates, texts, truths, yes_no
     from .names import column_key, find_column, match_column
-    from .numeric import Numbers, numbers, typed
+    from .numeric import NumberColumn, numbers, typed
     from .opening import open_table, read_table
     from .table import BadCell, Table, as_polars, cell_error, row_number
     from .writers import refuse_too_long, table_writer, write_table
 
 __all__ = [
     "BadCell",
-    "Numbers",
+    "NumberColumn",
     "Table",
     "as_polars",
     "cell_error",

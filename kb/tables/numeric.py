@@ -34,7 +34,7 @@ _USUAL_MARK = {(";", ","): ",", (";", "."): None, (",", ","): "."}
 GAP = r"(?i)^(#?n/?a|nan|null|none|\?|-|\.)$"
 
 
-class Numbers(NamedTuple):
+class NumberColumn(NamedTuple):
     """A column of numbers. 50% is the value 50 with the unit "%"; `unit` is None where the cells carry none."""
 
     values: pl.Series  # Float64
@@ -53,7 +53,7 @@ class Numbers(NamedTuple):
         return answers.scatter(ties.filter(tied.is_in(wrong)), not test(0, 0)) if wrong else answers
 
 
-def numbers(frame: pl.DataFrame, column: str) -> Numbers:
+def numbers(frame: pl.DataFrame, column: str) -> NumberColumn:
     """The cells as numbers, with the currency sign or unit that they carry."""
     if frame.get_column(column).dtype.is_numeric():
         return _as_shown(_stored(frame, column), origin_of(frame))
@@ -64,27 +64,27 @@ def numbers(frame: pl.DataFrame, column: str) -> Numbers:
     values = exact.cast(pl.Float64, strict=False)
     plain = values.null_count() == cells.null_count() and values.is_finite().all()
     if plain and all(_mark(frame, column, mark) == mark for mark in seen):
-        return Numbers(values.alias(column), _unit(frame, column, {"": (values != 0).index_of(True)}), exact)
+        return NumberColumn(values.alias(column), _unit(frame, column, {"": (values != 0).index_of(True)}), exact)
     distinct = cells.drop_nulls().unique(maintain_order=True)
     exact, unit = _formatted(frame, column, cells, _split(distinct))
     exact = cells.replace_strict(exact["cell"], exact["number"], default=None, return_dtype=pl.String)
-    return Numbers(exact.cast(pl.Float64).alias(column), unit, exact)
+    return NumberColumn(exact.cast(pl.Float64).alias(column), unit, exact)
 
 
-def _stored(frame: pl.DataFrame, column: str) -> Numbers:
+def _stored(frame: pl.DataFrame, column: str) -> NumberColumn:
     cells = frame.get_column(column).alias("")
     if not cells.dtype.is_integer() and cells.dtype != pl.Float64:
         cells = text_of(frame, column)  # Through text, a 32-bit 0.1 stays 0.1.
-    return Numbers(cells.cast(pl.Float64).fill_nan(None).alias(column), None, cells)
+    return NumberColumn(cells.cast(pl.Float64).fill_nan(None).alias(column), None, cells)
 
 
-def _as_shown(stored: Numbers, origin: Origin | None) -> Numbers:
+def _as_shown(stored: NumberColumn, origin: Origin | None) -> NumberColumn:
     """A spreadsheet stores 50% as 0.5 and €5 as 5; the unit is in the column's format."""
     code = origin.table.formats.get(stored.values.name, "") if origin else ""
     if "%" in re.sub(r'"[^"]*"|[\\_].', "", code):
         shifted = [text and str(Decimal(text).scaleb(2)) for text in stored.exact.cast(pl.String)]
         exact = pl.Series(shifted, dtype=pl.String)
-        return Numbers(exact.cast(pl.Float64).alias(stored.values.name), "%", exact)
+        return NumberColumn(exact.cast(pl.Float64).alias(stored.values.name), "%", exact)
     return stored._replace(unit=next((s for s in code.replace("[$", "") if s == "%" or category(s) == "Sc"), None))
 
 

@@ -8,7 +8,7 @@ from advisee.grammar import load_policy
 from advisee.kb.analysis import check as checking
 from advisee.kb.analysis.advice import overriding
 from advisee.kb.analysis.check import check
-from advisee.kb.analysis.situations import Space
+from advisee.kb.analysis.situations import SituationSpace
 from advisee.kb.analysis.universe import Universe
 
 KINDS = ["pump", "valve", "door", "window", "heater", "boiler", "gate", "lamp", "tank", "engine", "belt", "oven"]
@@ -19,7 +19,7 @@ GENERAL = [f"Every {owner} who owns a {kind} that is hot is liable." for kind in
 
 def space_of(path):
     universe = Universe([load_policy(path)])
-    return Space(universe.inputs, universe.wording.implied)
+    return SituationSpace(universe.inputs, universe.wording.implied)
 
 
 def test_thresholds_take_two_stretches_each(policy):

@@ -6,7 +6,7 @@ import pytest
 from onnx import numpy_helper
 
 from advisee.explain.description import Describer, Domain, Unsupported
-from advisee.explain.description.bounded_model import Model
+from advisee.explain.description.bounded_model import BoundedModel
 
 INPUTS = 3
 BODIES = {
@@ -72,15 +72,15 @@ def check_encloses(model):
 
 @pytest.mark.parametrize("name", BODIES)
 def test_onnx_bounds_hold_what_onnxruntime_computes(name):
-    check_encloses(Model.of(network(BODIES[name])))
+    check_encloses(BoundedModel.of(network(BODIES[name])))
 
 
 def test_a_network_exported_for_one_row_at_a_time():
-    check_encloses(Model.of(network(BODIES["Tanh"], batch="1")))
+    check_encloses(BoundedModel.of(network(BODIES["Tanh"], batch="1")))
 
 
 def test_estimator_bounds_hold_what_scikit_learn_computes(estimator):
-    check_encloses(Model.of(estimator))
+    check_encloses(BoundedModel.of(estimator))
 
 
 @pytest.mark.parametrize("zipmap", [False, True])
@@ -88,14 +88,14 @@ def test_an_exported_classifier_keeps_its_classes(zipmap, estimators):
     from skl2onnx import to_onnx
 
     exported = to_onnx(estimators["MLP classifier"], np.zeros((1, INPUTS), np.float32), options={"zipmap": zipmap})
-    model = Model.of(exported)
+    model = BoundedModel.of(exported)
     assert model.classes == ["keep", "scrap", "sell"]
     check_encloses(model)
 
 
 def test_relaxation_is_far_tighter_than_intervals():
     """In tanh(h) - tanh(h), intervals see no link between the two."""
-    model = Model.of(network("h = MatMul(x, W)  a = Tanh(h)  c = Tanh(h)  y = Sub(a, c)"))
+    model = BoundedModel.of(network("h = MatMul(x, W)  a = Tanh(h)  c = Tanh(h)  y = Sub(a, c)"))
     low, high = np.full((INPUTS, 1), -0.01), np.full((INPUTS, 1), 0.01)
     bounds = model.bounder(low).enclose(low, high, range(4))
     assert (bounds.high - bounds.low).max() < 1e-3

@@ -4,8 +4,8 @@ from itertools import combinations, product
 
 import polars as pl
 
-from advisee.kb.revision import Base, Feature, Rule, Vocabulary, all_of, any_of
-from advisee.kb.revision.formulas import And, Condition, Listed
+from advisee.kb.revision import Base, ClassRule, Feature, Vocabulary, all_of, any_of
+from advisee.kb.revision.formulas import And, FeatureTest, Listed
 
 COLOUR, SIZE = Feature.of("colour", ["red", "green", "blue"]), Feature.of("size", ["small", "large"])
 AGE = Feature.number("age", 1, 3, whole=True)
@@ -19,7 +19,7 @@ def table_rows(table):
 
 
 def points(formula):
-    if isinstance(formula, Condition):
+    if isinstance(formula, FeatureTest):
         at, cuts = VOCABULARY.features.index(formula.feature), formula.cuts
         return frozenset(x for x in POINTS if any(a <= x[at] < b for a, b in zip(cuts[::2], cuts[1::2], strict=True)))
     if isinstance(formula, Listed):
@@ -102,10 +102,12 @@ def instance(point):
 
 def random_rule(rng, kind="explanation", among=POINTS):
     if rng.random() < 0.15:
-        return Rule(
+        return ClassRule(
             instance(rng.choice(among)), {rng.choice(VOCABULARY.classes)}, "data" if kind != "feedback" else kind
         )
-    return Rule(random_formula(rng, rng.choice([1, 2, 3])), rng.sample(VOCABULARY.classes, rng.choice([1, 1, 2])), kind)
+    return ClassRule(
+        random_formula(rng, rng.choice([1, 2, 3])), rng.sample(VOCABULARY.classes, rng.choice([1, 1, 2])), kind
+    )
 
 
 def frame_of(rows, labels=None):

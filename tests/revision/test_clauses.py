@@ -4,9 +4,9 @@ from itertools import combinations
 
 import pytest
 
-from advisee.dialogue.serving.deadline import OutOfTime, within
+from advisee.dialogue.serving.deadline import Interrupted, within
 from advisee.kb.revision import Feature, all_of, any_of
-from advisee.kb.revision.tseitin import Clauses
+from advisee.kb.revision.tseitin import Tseitin
 
 
 def pigeons(count, holes):
@@ -16,11 +16,11 @@ def pigeons(count, holes):
 
 
 def test_a_long_search_ends_with_the_right_answer():
-    clauses = Clauses()
+    clauses = Tseitin()
     assert clauses.find([pigeons(8, 7)]) is None
     assert clauses.find([pigeons(7, 7)])
 
 
 def test_a_time_limit_stops_a_search_that_would_take_hours():
-    with pytest.raises(OutOfTime):
-        within(0.3, Clauses().find, [pigeons(14, 13)])
+    with pytest.raises(Interrupted):
+        within(0.3, Tseitin().find, [pigeons(14, 13)])

@@ -10,7 +10,7 @@ import pytest
 
 from advisee.grammar.bases import base_text, is_base, load_base, parse_base, parse_feedback, save_base
 from advisee.kb.errors import AdviseeError
-from advisee.kb.revision import Base, Feature, Rule, Vocabulary, all_of, any_of, features_of
+from advisee.kb.revision import Base, ClassRule, Feature, Vocabulary, all_of, any_of, features_of
 from advisee.kb.revision.sat import equivalent
 
 ODD = [
@@ -53,7 +53,7 @@ def test_odd_names_and_exact_thresholds_read_back(seed):
     features += [Feature.number(names[5], -1, 7.5)]
     vocabulary = Vocabulary(features, rng.sample(ODD, 5), {names[0]})
     rules = [
-        Rule(
+        ClassRule(
             random_formula(rng, features, rng.choice([0, 1, 2, 2, 5])),
             frozenset(rng.sample(vocabulary.classes, rng.randint(0, 5))),
             rng.choice(["explanation", "feedback"]),

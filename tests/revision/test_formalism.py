@@ -7,7 +7,7 @@ import pytest
 from revision import oracle
 from revision.oracle import AGE, COLOUR, POINTS, SIZE, VOCABULARY, meaning, points
 
-from advisee.kb.revision import Base, Feature, Rule, Vocabulary, all_of, any_of, sat
+from advisee.kb.revision import Base, ClassRule, Feature, Vocabulary, all_of, any_of, sat
 from advisee.kb.revision.formulas import listed
 from advisee.kb.revision.simplify import simplify
 
@@ -86,20 +86,22 @@ def test_lemma_1_and_theorem_1():
 
 def test_theorem_1_needs_the_rules_to_agree_away_from_the_data():
     base = Base(VOCABULARY).with_data(oracle.frame_of(POINTS[:1], ["keep"]))
-    both = base.with_rules([Rule(AGE.is_(3), {"keep"}), Rule(AGE.is_(3), {"sell"})])
+    both = base.with_rules([ClassRule(AGE.is_(3), {"keep"}), ClassRule(AGE.is_(3), {"sell"})])
     assert not both.incoherent()
     assert not both.is_consistent()
 
 
 def test_completeness_ends_when_feedback_overrules_a_row():
     base = Base(VOCABULARY).with_data(oracle.frame_of(POINTS[:3], ["keep"] * 3))
-    assert not base.revise(Rule(AGE.is_(1), {"sell"}), "s1").base.is_complete()
-    assert not base.with_rules([Rule(oracle.instance(POINTS[5]), {"keep"}, "data")]).is_complete()
+    assert not base.revise(ClassRule(AGE.is_(1), {"sell"}), "s1").base.is_complete()
+    assert not base.with_rules([ClassRule(oracle.instance(POINTS[5]), {"keep"}, "data")]).is_complete()
 
 
 def test_three_rules_can_agree_in_pairs_and_leave_no_class():
-    base = Base(VOCABULARY, (Rule(COLOUR.is_("red"), {"keep", "sell"}), Rule(SIZE.is_("small"), {"sell", "scrap"})))
-    revision = base.revise(Rule(AGE.is_(1), {"keep", "scrap"}), "s1")
+    base = Base(
+        VOCABULARY, (ClassRule(COLOUR.is_("red"), {"keep", "sell"}), ClassRule(SIZE.is_("small"), {"sell", "scrap"}))
+    )
+    revision = base.revise(ClassRule(AGE.is_(1), {"keep", "scrap"}), "s1")
     assert revision.base.is_consistent()
     assert len(points(revision.base.classless())) == 1
     assert {rule.number for rule in revision.classless[1]} == {1, 2, 3}
@@ -117,7 +119,7 @@ def test_deciding_follows_every_rule_of_a_consistent_base():
 
 def test_where_rules_conflict_data_goes_first_and_then_feedback():
     base = Base(VOCABULARY).with_data(oracle.frame_of(POINTS[:1], ["keep"]))
-    rules = [Rule(AGE.at_most(2), {"sell"}, "feedback"), Rule(SIZE.is_("large"), {"scrap"})]
+    rules = [ClassRule(AGE.at_most(2), {"sell"}, "feedback"), ClassRule(SIZE.is_("large"), {"scrap"})]
     base = base.with_rules([*rules, replace(rules[1], body=SIZE.is_("large") & COLOUR.is_("red"), head={"keep"})])
     rows = [POINTS[0], POINTS[1], POINTS[2], (COLOUR.codes["red"], SIZE.codes["large"], 3)]
     assert base.decide(oracle.frame_of(rows)).to_list() == ["keep", "sell", "scrap", None]

@@ -11,7 +11,7 @@ from revision.oracle import AGE, COLOUR, POINTS, SIZE, VOCABULARY, clash, knowle
 from advisee.grammar.bases import base_text, parse_base
 from advisee.grammar.bases.base_writer import written
 from advisee.kb.errors import Contradiction
-from advisee.kb.revision import TRUE, Base, Feature, Rule, Vocabulary, all_of
+from advisee.kb.revision import TRUE, Base, ClassRule, Feature, Vocabulary, all_of
 from advisee.kb.revision.sat import equivalent
 from advisee.kb.revision.settings import REVISING, SETTINGS
 
@@ -121,16 +121,16 @@ def table_base(*rules):
 
 
 def test_balanced_weighs_data_and_gathers_backers():
-    base = Base(VOCABULARY, (Rule(SIZE.is_("large"), {"keep"}),)).with_data(
+    base = Base(VOCABULARY, (ClassRule(SIZE.is_("large"), {"keep"}),)).with_data(
         table_frame := oracle.frame_of(POINTS[:1], ["keep"])
     )
-    rule = Rule(RED & SIZE.is_("large"), {"sell"})
+    rule = ClassRule(RED & SIZE.is_("large"), {"sell"})
     for name in ("Ann", "ann", "Bob"):
         revision = base.revise(rule, "s2", by=name)
         assert not revision.base.enforces(rule)
         base = revision.base
     assert base.proposals[0].backers == ("Ann", "Bob")
-    after = base.revise(Rule(~(~RED | SMALL), {"sell"}), "s2", by="Cy").base
+    after = base.revise(ClassRule(~(~RED | SMALL), {"sell"}), "s2", by="Cy").base
     assert after.enforces(rule)
     assert (after.rules[-1].backers, after.proposals) == (("Ann", "Bob", "Cy"), ())
     assert after.decide(table_frame).to_list() == ["keep"]
@@ -138,7 +138,7 @@ def test_balanced_weighs_data_and_gathers_backers():
 
 @pytest.mark.parametrize("setting", ["s2", "s3", "screened", "selective", "semi-revision"])
 def test_a_rule_that_is_coherent_enough_stands_beside_the_data(setting):
-    base, rule = table_base(), Rule(RED, {"keep"})
+    base, rule = table_base(), ClassRule(RED, {"keep"})
     assert not base.revise(rule, setting, tau=0.9).base.enforces(rule)
     after = base.revise(rule, setting, tau=0.8).base
     assert after.enforces(rule)
@@ -146,13 +146,13 @@ def test_a_rule_that_is_coherent_enough_stands_beside_the_data(setting):
 
 
 def test_credibility_screening_and_a_protected_set():
-    base = table_base(Rule(COLOUR.is_("blue"), {"scrap"}))
-    assert base.revise(Rule(RED, {"keep"}), "credibility-limited").base.enforces(Rule(RED, {"keep"}))
-    assert base.revise(Rule(RED, {"sell"}), "credibility-limited").base is base
-    assert base.revise(Rule(RED, {"keep"}), "credibility-limited", credible=lambda rule: False).base is base
-    assert base.revise(Rule(RED, {"keep"}), "screened").base is base
-    assert base.revise(Rule(~RED, {"keep"}), "screened").dropped
-    assert base.revise(Rule(~RED, {"keep"}), "screened", protected=[1]).base is base
+    base = table_base(ClassRule(COLOUR.is_("blue"), {"scrap"}))
+    assert base.revise(ClassRule(RED, {"keep"}), "credibility-limited").base.enforces(ClassRule(RED, {"keep"}))
+    assert base.revise(ClassRule(RED, {"sell"}), "credibility-limited").base is base
+    assert base.revise(ClassRule(RED, {"keep"}), "credibility-limited", credible=lambda rule: False).base is base
+    assert base.revise(ClassRule(RED, {"keep"}), "screened").base is base
+    assert base.revise(ClassRule(~RED, {"keep"}), "screened").dropped
+    assert base.revise(ClassRule(~RED, {"keep"}), "screened", protected=[1]).base is base
 
 
 def test_consolidation_leaves_a_maximal_consistent_part():
@@ -163,13 +163,16 @@ def test_consolidation_leaves_a_maximal_consistent_part():
         assert after <= before
         assert oracle.consistent(after)
         assert not any(oracle.consistent(after | {rule}) for rule in before - after)
-    assert table_base(Rule(RED, {"keep"})).consolidate().dropped
-    assert not table_base(Rule(RED, {"keep"})).consolidate(tau=0.8).dropped
+    assert table_base(ClassRule(RED, {"keep"})).consolidate().dropped
+    assert not table_base(ClassRule(RED, {"keep"})).consolidate(tau=0.8).dropped
 
 
 def test_bounded_inconsistency_spends_what_it_mends():
-    base = Base(VOCABULARY, (Rule(RED, {"keep"}), Rule(SMALL & ~AGE.is_(1), {"scrap"}), Rule(AGE.is_(1), {"keep"})))
-    revision = base.revise(Rule(RED & AGE.is_(1), {"sell"}), "bounded-inconsistency")
+    base = Base(
+        VOCABULARY,
+        (ClassRule(RED, {"keep"}), ClassRule(SMALL & ~AGE.is_(1), {"scrap"}), ClassRule(AGE.is_(1), {"keep"})),
+    )
+    revision = base.revise(ClassRule(RED & AGE.is_(1), {"sell"}), "bounded-inconsistency")
     assert [change.old.number for change in revision.dropped] == [1]
     assert revision.base.inconsistency() == base.inconsistency() == 1
 
@@ -177,28 +180,28 @@ def test_bounded_inconsistency_spends_what_it_mends():
 @pytest.mark.parametrize("setting", REVISING)
 def test_feedback_that_allows_no_class_is_refused(setting):
     with pytest.raises(Contradiction, match="allows no class"):
-        table_base().revise(Rule(RED, ()), setting)
+        table_base().revise(ClassRule(RED, ()), setting)
 
 
 def test_drift_is_measured_against_the_labels_of_the_model():
-    first = table_base().revise(Rule(RED & AGE.is_(1), {"scrap"}), "s1")
+    first = table_base().revise(ClassRule(RED & AGE.is_(1), {"scrap"}), "s1")
     assert (first.drift, first.retrain, first.withdrawn_rows.bit_count()) == (2 / 6, True, 2)
-    second = first.base.revise(Rule(RED & AGE.is_(1), {"keep"}), "s1")
+    second = first.base.revise(ClassRule(RED & AGE.is_(1), {"keep"}), "s1")
     assert (second.drift, second.retrain) == (0, False)
-    assert table_base().revise(Rule(TRUE, {"scrap"}), "s3").shares[0] == (12 / 18, True, 0, 6)
+    assert table_base().revise(ClassRule(TRUE, {"scrap"}), "s3").shares[0] == (12 / 18, True, 0, 6)
 
 
 def test_a_part_that_splits_along_a_sensitive_feature_is_reported():
     def splits(*rules):
         base = Base(replace(VOCABULARY, sensitive={"size"}), rules)
-        return base.revise(Rule(RED, {"sell"}), "s3").splits
+        return base.revise(ClassRule(RED, {"sell"}), "s3").splits
 
-    (split,) = splits(Rule(SMALL & AGE.is_(1), {"keep"}))
+    (split,) = splits(ClassRule(SMALL & AGE.is_(1), {"keep"}))
     assert (split.taken, split.refused) == (~SMALL, SMALL)
-    assert not splits(Rule(AGE.is_(1), {"keep"}))
-    assert not splits(Rule(SMALL & AGE.is_(1), {"keep"}), Rule(~SMALL & AGE.is_(1), {"scrap"}))
+    assert not splits(ClassRule(AGE.is_(1), {"keep"}))
+    assert not splits(ClassRule(SMALL & AGE.is_(1), {"keep"}), ClassRule(~SMALL & AGE.is_(1), {"scrap"}))
     base = replace(table_base(), vocabulary=replace(VOCABULARY, sensitive={"size"}))
-    assert base.revise(Rule(RED, {"keep"}), "s3").splits[0].refused is SMALL
+    assert base.revise(ClassRule(RED, {"keep"}), "s3").splits[0].refused is SMALL
 
 
 @pytest.mark.parametrize("setting", ["s1", "s2", "s3"])
@@ -216,7 +219,7 @@ def test_lines_stay_short_where_exceptions_cannot_be_simplified_away(setting):
     base = Base(Vocabulary(features, ("yes", "no")))
     for _ in range(40):
         body = all_of(each.is_(rng.choice("abc")) for each in rng.sample(features, 3))
-        base = base.revise(Rule(body, {rng.choice(["yes", "no"])}), setting).base
+        base = base.revise(ClassRule(body, {rng.choice(["yes", "no"])}), setting).base
         base = written(base)[1]
     text = base_text(base)
     assert "in group" in text

@@ -14,7 +14,7 @@ from revision.oracle import VOCABULARY, knowledge, meaning, points
 from advisee.grammar import parse_feedback
 from advisee.grammar.bases import parse_base
 from advisee.kb import AdviseeError, check_postulates
-from advisee.kb.revision import Base, Rule, all_of
+from advisee.kb.revision import Base, ClassRule, all_of
 from advisee.kb.revision.base import Withdrawal
 
 
@@ -34,11 +34,11 @@ def some_other_tool(rng, base, feedback):
         reworded = replace(rule, body=rule.body & other | rule.body & ~other)
         rules += rng.choice([[rule], [rule], [reworded], [], [], [replace(rule, body=rule.body & ~feedback[0].body)]])
     rules += [oracle.random_rule(rng)] * (rng.random() < 0.1)
-    rules += [Rule(oracle.random_formula(rng), ())] * (rng.random() < 0.05)
+    rules += [ClassRule(oracle.random_formula(rng), ())] * (rng.random() < 0.05)
     data = [(min(body), min(head)) for body, head in sorted(oracle.table_data(base), key=lambda d: (*d[0], *d[1]))]
     data, luck = [row for row in data if rng.random() < 0.8], rng.random()
     if luck < 0.2:
-        return Base(VOCABULARY).with_rules([*rules, *(Rule(oracle.instance(x), {label}) for x, label in data)])
+        return Base(VOCABULARY).with_rules([*rules, *(ClassRule(oracle.instance(x), {label}) for x, label in data)])
     if luck < 0.4 and data:
         return Base(VOCABULARY).with_rules(rules).with_data(oracle.frame_of(*map(list, zip(*data, strict=True))))
     withdrawn = [Withdrawal(rng.choice([feedback[0].body, oracle.random_formula(rng)]), frozenset(["keep", "sell"]))]
@@ -49,7 +49,7 @@ def test_any_revision_agrees_with_brute_force():
     rng, seen = random.Random(0), Counter()
     for turn in range(int(os.environ.get("TRIALS", 300))):
         before = oracle.random_base(rng, tidy=turn % 2 == 0)
-        before = before.with_rules([Rule(oracle.random_formula(rng), ())] * (rng.random() < 0.05))
+        before = before.with_rules([ClassRule(oracle.random_formula(rng), ())] * (rng.random() < 0.05))
         feedback = [oracle.random_rule(rng, "feedback", oracle.POINTS[:9]) for _ in range(rng.choice([1, 1, 1, 2]))]
         feedback[0] = rng.choice([*[feedback[0]] * 20, *before.rules, replace(feedback[0], head=frozenset())])
         after = some_other_tool(rng, before, feedback)

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from advisee.explain.selection import Autouser, Learner, State, find_operator, load_learner
+from advisee.explain.selection import Autouser, OperatorLearner, State, find_operator, load_learner
 from advisee.explain.selection.exercises import HELD_OUT, exercises
 from advisee.explain.selection.practice import PATIENCE, session, trials
 from advisee.kb.errors import FileProblem
@@ -24,11 +24,13 @@ def test_the_shipped_weights_beat_both_baselines(exam):
     def failures(learner):
         return np.mean([not trial.satisfied for trial in trials(learner, iter(exam), 0, learning=False)])
 
-    assert failures(load_learner()) < 0.6 * min(failures(Learner(rule, voting=False)) for rule in ("fixed", "random"))
+    assert failures(load_learner()) < 0.6 * min(
+        failures(OperatorLearner(rule, voting=False)) for rule in ("fixed", "random")
+    )
 
 
 def test_a_user_who_gives_up_is_no_success(exam, monkeypatch):
-    learner = Learner()
+    learner = OperatorLearner()
     monkeypatch.setattr(learner, "apply", lambda operator, describer, before, resume: before)
     assert len(list(session(learner, Autouser(), exam[0], "m", learning=True))) == PATIENCE
     assert learner.history.rewards.tolist() == [-1] * PATIENCE
@@ -37,7 +39,7 @@ def test_a_user_who_gives_up_is_no_success(exam, monkeypatch):
 def test_a_word_is_barred_and_restored(exam):
     describer, first = next(exercise for exercise in exam if exercise[1].words)
     bar, restore = (find_operator(f"{verb} a word, to be more abstract") for verb in ("bar", "restore"))
-    learner = Learner()
+    learner = OperatorLearner()
     assert learner.apply(restore, describer, first, False) is first
     second = learner.apply(bar, describer, first, False)
     [word] = second.settings.barred

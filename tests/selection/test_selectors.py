@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from advisee.explain.description import Settings
-from advisee.explain.selection import OPERATORS, START, Autouser, Learner, State, find_operator, reward
+from advisee.explain.selection import OPERATORS, START, Autouser, OperatorLearner, State, find_operator, reward
 from advisee.explain.selection.autouser import CRITERIA, ELL
 from advisee.explain.selection.history import Step, situation, upper_confidence
 from advisee.explain.selection.selectors import FAMILIES, SELECTORS
@@ -36,7 +36,7 @@ def test_the_votes_and_the_update_are_those_of_equations_2_3_and_6_to_9():
         step(random.integers(0, 9, len(FIELDS)), random.integers(N), random.choice([-1, 1]), random.random() < 0.7)
         for _ in range(60)
     ]
-    learner, now = Learner("paper"), state(random.integers(0, 9, len(FIELDS)))
+    learner, now = OperatorLearner("paper"), state(random.integers(0, 9, len(FIELDS)))
     for each in past:
         learner.history.add(each)
     learner.weights = weights = random.normal(size=len(SELECTORS))
@@ -81,7 +81,7 @@ def test_ucb_tries_everything_and_then_trades_rate_against_doubt():
 
 
 def test_equation_1_counts_successes_only_where_the_word_went():
-    history, blank = Learner().history, np.zeros(len(FIELDS))
+    history, blank = OperatorLearner().history, np.zeros(len(FIELDS))
     for _ in range(20):
         history.add(step(blank, 0, 1, fewer=["helps"]))
         history.add(step(blank, 0, -1, fewer=["hurts"]))
@@ -104,7 +104,7 @@ def test_there_are_101_operators_with_different_effects():
 
 
 def test_the_bandit_learns_what_works_in_which_state():
-    learner, random, wins = Learner(voting=False), np.random.default_rng(0), []
+    learner, random, wins = OperatorLearner(voting=False), np.random.default_rng(0), []
     for _ in range(300):
         numeric = random.random() < 0.5
         now = state([numeric * 3 * (name == "comparisons") for name in FIELDS])

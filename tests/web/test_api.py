@@ -10,7 +10,7 @@ import pytest
 
 from advisee.dialogue import Assistant
 from advisee.dialogue.service import Service
-from advisee.dialogue.serving.clients import Coach
+from advisee.dialogue.serving.clients import Coached
 from advisee.web.examples import FOLDER
 
 PHONE = Path(__file__).parents[2] / "examples" / "phone" / "phone.py"
@@ -45,7 +45,7 @@ def test_a_cookie_stands_for_a_client_without_a_name(serve, say):
 
 def test_callers_who_never_return_push_nobody_out():
     store = Assistant().store
-    service = Service(lambda: Coach(store), "", most=2)
+    service = Service(lambda: Coached(store), "", most=2)
     ann = service.client("ann")
     for _ in range(5):
         service.client(service.welcome(), returning=False)

@@ -3,14 +3,14 @@ import json
 import pytest
 
 from advisee.dialogue import open_store
-from advisee.dialogue.serving.clients import Coach
+from advisee.dialogue.serving.clients import Coached
 from advisee.web.examples import FOLDER, open_example
 
 EXAMPLES = json.loads((FOLDER / "examples.json").read_text())
 
 
 def coached(*sentences):
-    coach = Coach(open_store())
+    coach = Coached(open_store())
     for each in sentences:
         reply = coach.say(each, None)
         assert not reply.refused, reply.text
@@ -86,7 +86,7 @@ def test_undo_is_offered_while_it_would_take_back_the_advice():
     assert not coach.view().undoable
     coach.say("Don't ring if I am asleep.", None)
     assert coach.view().undoable
-    Coach(coach.store).say("Ring if I am abroad.", None)
+    Coached(coach.store).say("Ring if I am abroad.", None)
     assert not coach.view().undoable
 
 
