@@ -2,8 +2,8 @@
 
 import random
 
-from advisee.kb.engine.policy import Policy
 from advisee.kb.logic.rules import Literal, Rule
+from advisee.kb.policy import Policy
 
 
 def exception_trees(size, seed, inputs=20, shuffled=False):

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from ..kb.logic.values import Value
+
 Answer = Literal["yes", "no", "unknown"]
 
 
@@ -14,9 +16,14 @@ class Reply:
     """Set only for a yes/no question."""
     refused: bool = False
     """The sentence was refused or queried, and nothing changed."""
+    value: Value | None = None
+    """For "What is the fee?". None if it is not known."""
+    unit: str | None = None
 
 
 def combined(replies: Sequence[Reply]) -> Reply:
     """One reply to several sentences, with the last answer."""
     answer: Answer | None = next((each.answer for each in reversed(replies) if each.answer), None)
-    return Reply("\n".join(each.text for each in replies), answer, any(each.refused for each in replies))
+    valued = next((each for each in reversed(replies) if each.value is not None or each.answer), Reply(""))
+    text, refused = "\n".join(each.text for each in replies), any(each.refused for each in replies)
+    return Reply(text, answer, refused, valued.value, valued.unit)

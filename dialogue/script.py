@@ -4,17 +4,26 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ..grammar.files.statements import refuse_long_line, without_comment
+from ..grammar.files.blocks import paragraphs, without_comment
+from ..grammar.files.columns import amount
+from ..grammar.files.statements import refuse_long_line
+from ..grammar.lexicon.amounts import unit_named
 from ..grammar.lexicon.tokens import sentences, tidy
-from ..kb.errors import NotUnderstood, Place, on_line
+from ..kb.errors import AdviseeError, NotUnderstood, Place, on_line
+from ..kb.logic.values import value_of
 from .assistant import Assistant
 from .reply import Reply
 
 _EXPECTATION = re.compile(
-    r"(?:^|(?<=[?.!] ))(?:expect(?:ed)?:?|=>) ?(?P<what>yes|no|unknown|refused|refusal|\".+\")\.?$", re.IGNORECASE
+    r"(?:^|(?<=[?.!] ))(?:expect(?:ed)?:?|=>) ?(?P<what>\".+\"|(?!.*\b(?:if|when|whenever|while|unless)\b)[^\"]+?)\.?$",
+    re.IGNORECASE,
 )
 # "Expect delays if it snows" is advice. Without a condition it would be a test that silently checks nothing.
 _MISTYPED = re.compile(r"=>|expect(?:ed)?:|expect(?:ed|s)?\b(?!.*\b(?:if|when|whenever|while|unless)\b)", re.IGNORECASE)
+
+
+_OUTCOMES = ("yes", "no", "unknown", "refused")
+_REMEDY = 'Write Expect yes, no, unknown, refused or "some words"; or, after "What is …?", the value.'
 
 
 class Exchange(NamedTuple):
@@ -34,17 +43,16 @@ class Expectation(NamedTuple):
 def play(lines: Iterable[str], assistant: Assistant, file: str | None = None) -> Iterator[Exchange | Expectation]:
     """Say each line as it arrives, and judge each expectation by the reply before it."""
     last, asked = None, False
-    for number, line in enumerate(lines, 1):
+    for start, (line, *block) in paragraphs(lines):
+        number = start + 1
         with on_line(line, number, file):
             refuse_long_line(line)
         text = without_comment(tidy(line))
         expectation = _EXPECTATION.search(text)
-        said = text[: expectation.start()].strip() if expectation else text
+        said = text[: expectation.start()].strip() if expectation else "\n".join([text, *block]).rstrip()
         where = Place(text, 1, len(text), number, file)
         if any(map(_MISTYPED.match, sentences(said))):
-            raise NotUnderstood(
-                "I cannot read this expectation.", 'Write Expect yes, no, unknown, refused or "some words".', where
-            )
+            raise NotUnderstood("I cannot read this expectation.", _REMEDY, where)
         if said:
             before = assistant.policies.memory.last
             yield (last := Exchange(number, said, assistant.say(said)))
@@ -54,10 +62,17 @@ def play(lines: Iterable[str], assistant: Assistant, file: str | None = None) ->
                 raise NotUnderstood("Nothing has been said yet.", "Put the expectation after a sentence.", where)
             expected = (
                 expectation["what"]
-                if '"' in expectation["what"]
+                if expectation["what"].lower() not in (*_OUTCOMES, "refusal")
                 else expectation["what"].lower().replace("refusal", "refused")
             )
-            met = _meets(last.reply, expected)
+            is_about_value = (inquiry := assistant.policies.memory.last) and asked and inquiry.quantity is not None
+            if not is_about_value and expected not in _OUTCOMES and not expected.startswith('"'):
+                raise NotUnderstood("I cannot read this expectation.", _REMEDY, where)
+            met = (
+                _has_value(last.reply, expected)
+                if is_about_value and expected != "refused"
+                else _meets(last.reply, expected)
+            )
             why = assistant.say("Why?").text if asked and not met else ""
             yield Expectation(number, expected, last, met, "" if why in last.reply.text else why)
     if last is None:
@@ -65,6 +80,33 @@ def play(lines: Iterable[str], assistant: Assistant, file: str | None = None) ->
 
 
 def _meets(reply: Reply, expected: str) -> bool:
-    if expected.startswith('"'):
-        return expected[1:-1].casefold() in " ".join(reply.text.split()).casefold()
+    if expected.startswith('"'):  # "$15" is not in "$150".
+        wanted = rf"(?<!\d){re.escape(expected[1:-1].casefold())}(?!(?<=\d)[.,]?\d)"
+        return re.search(wanted, " ".join(reply.text.split()).casefold()) is not None
     return reply.refused if expected == "refused" else reply.answer == expected
+
+
+def _has_value(reply: Reply, expected: str) -> bool:
+    if reply.value is None or isinstance(reply.value, str):
+        is_text = expected.strip('"').casefold() == str(reply.value or "unknown").casefold()
+        return not reply.refused and (is_text or (expected.startswith('"') and _meets(reply, expected)))
+    if expected.startswith('"'):
+        return _meets(reply, expected)
+    try:
+        wanted = amount(
+            re.sub(r" (?:points?|[a-z]+s)$", "", expected)
+            if reply.unit
+            and not unit_named(reply.unit)
+            and expected.endswith((reply.unit, reply.unit[:-1]))
+            and reply.unit.isalpha()
+            else expected
+        )
+        given = (
+            amount(f"1 {reply.unit}").unit
+            if reply.unit and (unit_named(reply.unit) or " per " in reply.unit or "/" in reply.unit)
+            else ""
+        )
+    except AdviseeError:
+        return False
+    converted = wanted.to(given) if given else wanted
+    return converted is not None and value_of(converted) == reply.value

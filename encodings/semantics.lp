@@ -8,6 +8,9 @@
 %   rule(R,B,H)         rule R has the body B and the head H
 %   conjunct(B,L,Rest)  the conjunction B is L and Rest; 0 is the empty conjunction
 %   exception(R,B)      the conjunction B switches R off
+%   waits(R)            R stands for as long as a missing value might make it apply: a firm rule, or an earlier case
+%   doubts(R)           R attacks until an exception holds, and concludes nothing: "only if"
+%   comparison(L)       L compares a number, time, date or category, so it is either true or false, if perhaps not known
 %   side(L,S)           declared conflicts: each literal of side S conflicts with each literal ...
 %   opposes(S,T)        ... of side T
 %   rival(R,T)          T is a rule, or a set of rules, that conflicts with R and over which R has no priority
@@ -47,8 +50,21 @@ possible(H) :- rule(R,_,H), standing(R), not contradicted(H).
 all_possible(0).
 all_possible(B) :- conjunct(B,L,Rest), all_possible(Rest), possible(L).
 
+% A missing value has some value. What some value would make possible is open, and only rules that wait look at that.
+standing(R) :- waits(R), rule(R,B,_), all_open(B), not excepted(R).
+awaited(B) :- waits(R), rule(R,B,_).
+awaited(Rest) :- awaited(B), conjunct(B,_,Rest).
+awaited(B) :- needed(H), rule(_,B,H).
+needed(L) :- awaited(B), conjunct(B,L,_).
+open(L) :- needed(L), possible(L).
+open(L) :- needed(L), comparison(L), not holds(-L).
+open(H) :- needed(H), rule(R,B,H), all_open(B), not excepted(R), not contradicted(H).
+all_open(0).
+all_open(B) :- awaited(B), conjunct(B,L,Rest), all_open(Rest), open(L).
+
 % A rule wins only when its exception is not possible, and stops attacking only when the exception holds.
 doubted(R) :- exception(R,B), all_possible(B).
+doubted(R) :- doubts(R).
 excepted(R) :- exception(R,B), all_hold(B).
 
 % Last-link priorities, with no team defeat: one rule has to beat all its live rivals.
@@ -77,4 +93,5 @@ applies(R) :- rule(R,B,_), all_hold(B), not excepted(R), searching.
 
 #show holds/1.
 #defined fact/1. #defined rule/3. #defined conjunct/3. #defined exception/2. #defined side/2. #defined opposes/2.
+#defined waits/1. #defined doubts/1. #defined comparison/1.
 #defined searching/0. #defined rival/2. #defined member/2. #defined loop/2. #defined cycle/2.

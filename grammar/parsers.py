@@ -1,20 +1,11 @@
 """Building a lark parser from a grammar file, with its tables cached between runs."""
 
-import os
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from lark import Lark
-from platformdirs import user_cache_dir
 
-
-def cache_file(name: str) -> Path | None:
-    """A place for what is slow to build. It may be a pickle, so it stays out of the shared temporary folder."""
-    with suppress(OSError):
-        os.makedirs(folder := user_cache_dir("advisee"), mode=0o700, exist_ok=True)
-        return Path(folder, name) if os.access(folder, os.W_OK) else None
-    return None
+from .cache import cache_file
 
 
 def lalr(grammar: Path, **options: Any) -> Lark:

@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
 
 from ..kb.engine.inference_graph import unbound_variable
-from ..kb.engine.policy import Policy
 from ..kb.errors import AdviseeError, Contradiction, LimitExceeded, NotUnderstood, Place
 from ..kb.logic.context import Context
 from ..kb.logic.matching import replaced
 from ..kb.logic.rules import Compound, Conflict, Guard, Literal, Rule, Term, Variable, variables
 from ..kb.logic.units import exact
+from ..kb.policy import Policy
 from .parsers import lalr
 
 MAX_CONDITIONS = 200

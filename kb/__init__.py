@@ -4,7 +4,7 @@ from .support.exports import on_first_use
 
 _HOMES = {
     "AdviseeError": ".errors",
-    "Policy": ".engine.policy",
+    "Policy": ".policy",
     "check": ".analysis.check",
     "diff": ".analysis.diff",
     "check_postulates": ".revision",

@@ -53,6 +53,16 @@ class Contradiction(AdviseeError):
     """The fact at which it was noticed."""
 
 
+class Circular(AdviseeError):
+    """Quantities that are defined by each other."""
+
+    def __init__(self, rules: list[str]) -> None:
+        names = f"Rule {rules[0]} makes" if len(rules) == 1 else f"Rules {', '.join(rules[:-1])} and {rules[-1]} make"
+        remedy = 'Give the earlier value a name of its own, such as "the base fee", or say "is increased by".'
+        super().__init__(f"{names} a value depend on itself.", remedy)
+        self.rules = rules
+
+
 class LimitExceeded(AdviseeError):
     """Input past one of the stated limits."""
 

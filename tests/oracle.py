@@ -3,9 +3,9 @@
 import itertools
 import random
 
-from advisee.kb.engine.policy import Policy
 from advisee.kb.logic.context import Context
 from advisee.kb.logic.rules import Conflict, Literal, Rule, Variable
+from advisee.kb.policy import Policy
 
 
 def closure(facts, rules):

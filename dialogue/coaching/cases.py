@@ -8,14 +8,14 @@ from typing import Any
 from ...grammar.files.columns import ROW
 from ...grammar.files.document import Document
 from ...grammar.files.situation import Situation
-from ...grammar.meaning.atoms import template
-from ...grammar.meaning.sentences import Facts
+from ...grammar.meaning.meanings import Facts
 from ...grammar.write.phrasing import listed, sentence
 from ...grammar.write.speaker import Speaker
 from ...grammar.write.writer import write_facts
 from ...kb.coaching.expected import ExpectedDecisions
 from ...kb.deciding.form import Category
 from ...kb.errors import AdviseeError
+from ...kb.logic.predicates import parts_of
 from ...kb.logic.rules import Literal
 from ...kb.tables import row_number, texts, typed
 from ..replies.explanations import explain_row
@@ -97,7 +97,7 @@ class Cases:
         return list(dict.fromkeys(rule.name for rule in unbeaten)) if own else None
 
     def _question(self, literal: Literal) -> str:
-        if literal.test or template(literal.predicate):
+        if literal.test or parts_of(literal.predicate):
             return sentence(Speaker(self._usage).question(literal), "?")
         return f"`{literal}`?"
 

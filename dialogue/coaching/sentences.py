@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Any
 from ...grammar.files.document import HEADER, Document
 from ...grammar.files.english_wording import EnglishWording
 from ...grammar.files.statements import Conflicts, canonical
-from ...grammar.meaning.sentences import Advice, Facts
+from ...grammar.meaning.meanings import Advice, Facts
 from ...grammar.write.phrasing import sentence
-from ...kb.engine.policy import Policy
 from ...kb.errors import AdviseeError, NotUnderstood
 from ...kb.logic.rules import show
 from ...kb.logic.spelling import TRUTHS
 from ...kb.logic.units import Number
+from ...kb.policy import Policy
 
 if TYPE_CHECKING:
     from ...kb.coaching.induction import ColumnTest, Induced, Induction

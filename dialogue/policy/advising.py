@@ -1,18 +1,23 @@
 """Changing the policy: advice, priorities, locks, conflicts and renaming."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from ...grammar.files.blocks import table_file
 from ...grammar.files.content_words import content_words, renamed
 from ...grammar.files.document import Document
 from ...grammar.files.situation import read_situation
-from ...grammar.files.statements import Conflicts, Lock, Ranking, canonical, declared
+from ...grammar.files.statements import Conflicts, Lock, Ranking, Unlock, canonical, declared
+from ...grammar.meaning.meanings import Advice
 from ...grammar.meaning.requests import ORDINALS, Request, rule_number
-from ...grammar.meaning.sentences import Advice
+from ...grammar.meaning.scope import Usage
 from ...grammar.write.phrasing import by_name, counted, sentence
 from ...grammar.write.speaker import Speaker
+from ...grammar.write.writer import signature, write_advice
 from ...kb.engine.rivalry import rivals
 from ...kb.errors import AdviseeError, Contradiction, NotUnderstood, Place
+from ...kb.logic.expressions import MET
+from ...kb.logic.rules import Literal
 from . import foresight, notices
 from .turn import Turn
 
@@ -26,20 +31,100 @@ def rule_names(numbers: list[str] | list[int]) -> str:
 
 def advise(turn: Turn, advice: Advice, typed: str, label: int | None = None) -> str:
     before = turn.document
-    text = canonical(advice, typed)
+    is_block = "\n" in typed or table_file(typed)
+    text = typed if is_block else canonical(advice, typed)
     number = label if label and before.next_number <= label <= _HIGHEST_LABEL else before.next_number
-    notices.refuse_other_units(turn, [each for rule in advice.rules for each in rule.literals()], advice.usage)
+    twin = next(
+        (each for each, piece in before.pieces.items() if piece.text == text or _is_same(piece.advice, advice)), None
+    )
+    if twin is not None and not any(case.otherwise for case in advice.cases[:1]):
+        return _repeated(turn, twin, typed)
     after = before.adding(f"{number}. {text}")
-    lines = [f"Rule {number}: {text}", *notices.on_advice(turn, advice)]
-    lines += [f"Rule {each} says the same." for each, piece in before.pieces.items() if piece.text == text][-1:]
-    own = [rule for rule in after.policy.rules if rule.name == str(number)]
-    opposed = {rule.name: after.policy.priorities.prefers(own[0], rule) for rule in rivals(after.policy, own)}
-    beaten, locked = ([name for name, wins in opposed.items() if wins == outcome] for outcome in (True, False))
+    advice = after.pieces[number].advice
+    notices.refuse_other_units(turn, [each for rule in advice.rules for each in rule.literals()], advice.usage)
+    beaten, stronger = _opposed(after, number)
+    lines = [f"Rule {number}: {text}", *read_back(turn, after, number), *notices.on_advice(turn, advice)]
     if beaten:
         lines.append(
             f"It overrides {rule_names(beaten)}"
             + (f': "{before.pieces[int(beaten[0])].text}"' if len(beaten) == 1 else ".")
         )
+    if stronger and not advice.cases[0].default:
+        lines += _blocked(after, number, stronger)
+    lines += notices.on_rivals(turn, after, number, bool(beaten or stronger))
+    lines += foresight.effects(turn, after, str(number), beaten)
+    change_policy(turn, typed, after, number)
+    return "\n".join(lines)
+
+
+def read_back(turn: Turn, after: Document, number: int) -> list[str]:
+    """What the saved sentence leaves unsaid: its strength, its reach, and the inputs that it brings in."""
+    piece = after.pieces[number]
+    advice, lines = piece.advice, []
+    if " table" not in piece.text and (written := write_advice(advice)) != piece.text and "\n" not in piece.text:
+        lines.append(f'I read this as: "{written}"')
+    if (
+        len(advice.cases) == 1
+        and not advice.cases[0].otherwise
+        and not any(rule.body or rule.exceptions for rule in advice.rules)
+    ):
+        lines.append("It holds in every situation.")
+    if after.is_firm(number):
+        lines.append("It is firm: later advice overrides it only by saying so.")
+    elif any(case.default for case in advice.cases):
+        lines.append("It is a default: it holds where no other advice applies.")
+    return lines + notices.new_inputs(turn, after, advice)
+
+
+def _is_same(one: Advice, other: Advice) -> bool:
+    alike = len(one.rules) == len(other.rules) and {each.head.predicate for each in one.rules} == {
+        each.head.predicate for each in other.rules
+    }
+    return alike and signature(one) == signature(other)
+
+
+def _opposed(document: Document, number: int) -> tuple[list[str], list[str]]:
+    """The advice that a piece beats, and the advice that beats it."""
+    policy = document.policy
+    own = [rule for rule in policy.rules if rule.name == str(number)]
+    is_chained = (
+        {str(number): document.pieces[number].advice.cases[0].otherwise} if document.pieces[number].advice.cases else {}
+    )
+    earlier = {
+        each.arguments[0]
+        for rule in own[:1]
+        for part in rule.exceptions
+        for each in part
+        if each.predicate == MET and any(is_chained.values())
+    }
+    wins = {
+        other.name: policy.priorities.prefers(own[0], other)
+        for other in rivals(policy, own[:200])
+        if other.name not in earlier
+    }
+    return [name for name in wins if wins[name]], [name for name in wins if not wins[name]]
+
+
+def _repeated(turn: Turn, number: int, words: str) -> str:
+    """Said again, advice is the latest, but it is still one rule."""
+    document = turn.document
+    later = [
+        each
+        for each in _opposed(document, number)[1]
+        if int(each) not in document.locked and not document.is_firm(int(each))
+    ]
+    if not later or document.pieces[number].advice.cases[0].default or document.continuing(number):
+        return f'Rule {number} says that already: "{document.pieces[number].text}"'
+    numbered = document.numbered()
+    piece = numbered.pieces[number]
+    change_policy(turn, words, numbered.moving_last(number))
+    return f'Rule {number} says that already: "{piece.text}"\nIt is now the latest advice.'
+
+
+def _blocked(document: Document, number: int, stronger: list[str]) -> list[str]:
+    locked = [each for each in stronger if int(each) in document.locked]
+    firm = [each for each in stronger if each not in locked and document.is_firm(int(each))]
+    lines = []
     if locked:
         wins = "is locked, so it still wins" if len(locked) == 1 else "are locked, so they still win"
         lines.append(
@@ -47,12 +132,35 @@ def advise(turn: Turn, advice: Advice, typed: str, label: int | None = None) -> 
                 f'{rule_names(locked)} {wins} where both apply. To change that, say "Unlock rule {locked[0]}."', ""
             )
         )
-    lines += foresight.effects(turn, after, str(number), beaten)
-    change_policy(turn, typed, after, number)
+    if firm:
+        wins = (
+            f'("{document.pieces[int(firm[0])].text.rstrip(".")}") is firm, so it still wins'
+            if len(firm) == 1
+            else "are firm, so they still win"
+        )
+        lines.append(
+            sentence(
+                f'{rule_names(firm)} {wins} where both apply. To override it, say "Rule {number} beats rule {firm[0]}."',
+                "",
+            )
+        )
+    return lines
+
+
+def show_rule(turn: Turn, request: Request, words: str) -> str:
+    document, number = turn.document, find_rule(turn, request.parts["rule"])
+    beaten, stronger = _opposed(document, number)
+    lines = [f"Rule {number}: {document.pieces[number].text}"]
+    if number in document.locked or document.is_firm(number):
+        lines.append(f"It is {'locked' if number in document.locked else 'firm'}.")
+    lines += [
+        f"It {verb} {rule_names(names)}." for verb, names in (("overrides", beaten), ("yields to", stronger)) if names
+    ]
     return "\n".join(lines)
 
 
 def change_policy(turn: Turn, words: str, after: Document, advice: int | None = None) -> None:
+    after.policy  # noqa: B018  A circular value or a stray "otherwise" is refused before anything is saved.
     foresight.refuse_broken_invariants(turn.document, after)
     turn.change(words, after, advice=advice)
 
@@ -124,7 +232,10 @@ def lock(turn: Turn, request: Request, words: str) -> str:
     document, number = turn.document, find_rule(turn, request.parts["rule"])
     if number in document.locked:
         return f"Rule {number} is locked already."
-    after = document.numbered().adding(f"Rule {number} is locked.")
+    after = document.numbered()
+    after = after.removing([each for each in after.every(Unlock) if each.number == number]).adding(
+        f"Rule {number} is locked."
+    )
     change_policy(turn, words, after)
     order = list(map(str, document.pieces))
     ranked = [str(each.winner) for each in document.rankings if each.loser == number]
@@ -140,21 +251,32 @@ def lock(turn: Turn, request: Request, words: str) -> str:
 
 def unlock(turn: Turn, request: Request, words: str) -> str:
     number = find_rule(turn, request.parts["rule"])
-    if number not in turn.document.locked:
+    document = turn.document
+    if number not in document.locked and not document.is_firm(number):
         return f"Rule {number} is not locked."
-    change_policy(
-        turn, words, turn.document.removing([each for each in turn.document.every(Lock) if each.number == number])
-    )
+    after = document.numbered()
+    after = after.removing([each for each in after.every(Lock) if each.number == number])
+    change_policy(turn, words, after.adding(f"Rule {number} is unlocked.") if document.is_firm(number) else after)
     return f"Rule {number} is unlocked: later advice overrides it."
 
 
 def conflict(turn: Turn, request: Request, words: str) -> str:
     found = declared(request)
     assert isinstance(found, Conflicts)
+    return at_most_one(turn, [literal for pair in found.pairs for literal in pair], found.usage, words)
+
+
+def at_most_one(turn: Turn, sides: Sequence[Literal], usage: Usage, words: str) -> str:
     change_policy(turn, words, turn.document.adding(sentence(words.rstrip(".!"))))
-    speaker = Speaker(found.usage, replying=True)
-    sides = dict.fromkeys(literal for pair in found.pairs for literal in pair)
-    return f"From now on at most one of these holds: {'; '.join(map(speaker.clause, sides))}."
+    speaker = Speaker(usage, replying=True)
+    return f"From now on at most one of these holds: {'; '.join(map(speaker.clause, dict.fromkeys(sides)))}."
+
+
+def synonym(turn: Turn, request: Request, words: str) -> str:
+    declared(request)
+    old, new = (request.parts[each] for each in ("old", "new"))
+    change_policy(turn, words, turn.document.adding(f"{old} means {new}."))
+    return f"From now on {old} means {new}."
 
 
 def rename(turn: Turn, request: Request, words: str) -> str:
@@ -162,8 +284,8 @@ def rename(turn: Turn, request: Request, words: str) -> str:
     if not re.fullmatch(r"\w[\w' -]*", new) or not re.fullmatch(r"\w[\w' -]*", old) or not content_words(old):
         raise NotUnderstood("Only a word or a phrase can be renamed.", 'Say it like: Rename "boss" to "manager".')
     before, facts = turn.document, "\n".join(turn.situation.sentences())
-    text, new_facts = renamed(before.text, old, new), renamed(facts, old, new)
-    if text == before.text and new_facts == facts:
+    text, new_facts = renamed(before.saved, old, new), renamed(facts, old, new)
+    if text == before.saved and new_facts == facts:
         raise NotUnderstood(f'Nothing mentions "{old}".', 'Say "List the rules." to see the words in use.')
     try:
         after, situation = Document(text, before.file), read_situation(new_facts)

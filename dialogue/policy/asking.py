@@ -1,23 +1,26 @@
 """Questions about the present situation."""
 
 import re
+from dataclasses import replace
 
-from ...grammar.files.content_words import content_words
 from ...grammar.files.situation import read_facts
-from ...grammar.meaning.atoms import MAY, SOMEONE, YOU, mode_of, opposite
+from ...grammar.meaning.meanings import Question
 from ...grammar.meaning.reader import read_sentence
 from ...grammar.meaning.requests import Request
 from ...grammar.meaning.scope import Use
-from ...grammar.meaning.sentences import Question
 from ...grammar.write.phrasing import listed, sentence
 from ...grammar.write.writer import write_condition, write_facts
 from ...kb.engine.debate import Fate
-from ...kb.logic.rules import Literal, Variable, measure, subterms, variables
+from ...kb.logic.expressions import INTERNAL, leaves
+from ...kb.logic.predicates import MAY, SOMEONE, YOU, mode_of, opposite
+from ...kb.logic.rules import Force, Literal, Variable, subterms, variables
 from ..replies.argument_graph import Graph
 from ..replies.explanations import MAX_RULES, Explainer
+from ..replies.figures import Figures
 from ..replies.inquiry import Inquiry, is_obvious
 from ..reply import Reply
-from . import notices
+from . import notices, valuing
+from .advising import find_rule
 from .turn import Turn
 
 MAX_LISTED = 12
@@ -26,7 +29,7 @@ _STOPPED = (*_UNSETTLED, Fate.EXCEPTED, Fate.OVERRULED)
 
 
 def explainer(inquiry: Inquiry) -> Explainer:
-    return Explainer(inquiry.policy, inquiry.debate, inquiry.speaker, inquiry.document.policy)
+    return Explainer(inquiry.policy, inquiry.debate, inquiry.speaker, inquiry.document.wording)
 
 
 def read_question(turn: Turn, text: str) -> Question:
@@ -38,12 +41,18 @@ def read_question(turn: Turn, text: str) -> Question:
 def ask(turn: Turn, question: Question) -> Reply:
     hypothetical = bool(question.supposed or turn.memory.supposed)
     inquiry = turn.memory.last = turn.inquire(question)
-    if question.asked is not None:
+    found = Reply("")
+    if question.quantity is not None:
+        found = valuing.answer(inquiry, Figures(explainer(inquiry)))
+        text, answer = found.text, None
+    elif question.asked is not None:
         text, answer = _which(inquiry), None
     else:
         verdict = inquiry.verdict[0]
         answer = "unknown" if verdict is None else "yes" if verdict else "no"
-        text = "\n".join([answer_words(inquiry), *(_doubts(turn, inquiry) if verdict is None else ())])
+        text = "\n".join(
+            [answer_words(inquiry), *(_doubts(turn, inquiry) if verdict is None else _assumptions(inquiry))]
+        )
     if hypothetical:
         supposed = [each for each in inquiry.situation.literals if each not in turn.situation]
         text = (
@@ -53,7 +62,7 @@ def ask(turn: Turn, question: Question) -> Reply:
         )
     else:
         turn.decided()
-    return Reply(text, answer)
+    return replace(found, text=text, answer=answer)
 
 
 def answer_words(inquiry: Inquiry) -> str:
@@ -111,31 +120,26 @@ def what_if(turn: Turn, request: Request, words: str) -> Reply:
 
 
 def value(turn: Turn, request: Request, words: str) -> Reply:
-    """ "What is the temperature?" and "How old is Tom?"."""
-    inquiry, what, age = turn.inquire(), request.parts["what"], "how" in request.parts
-    wanted = content_words(what) | ({"age"} if age else set())
-    speaker = inquiry.speaker
-    for quantity, ranges in inquiry.values.known.items():
-        if wanted and content_words(speaker.quantity(quantity)) - {"week"} == wanted:
-            return Reply(sentence(speaker.clause(measure(quantity, ranges[0]))))
-    about = [
-        each
-        for each in inquiry.debate.reached
-        if each.positive
-        and each.arguments
-        and not is_obvious(each)
-        and each.predicate.startswith("_ be ")
-        and content_words(speaker.thing(each.arguments[0])) == wanted
-    ]
-    if about:
-        return Reply(sentence(listed([speaker.clause(each) for each in about], most=MAX_LISTED)))
-    what = re.sub(r"(?i)^my ", "your ", what)
-    return Reply(f"I don't know {f'how old {what} is' if age else what if ' ' in what else f'the {what}'}.")
+    return ask(turn, read_question(turn, valuing.as_question(request)))
+
+
+def decided_by(turn: Turn, request: Request, words: str) -> str:
+    """ "Why did rule 2 lose?", in the situation of the last answer."""
+    number, inquiry = find_rule(turn, request.parts["rule"]), turn.inquire()
+    last = turn.memory.last
+    inquiry = (
+        Inquiry(turn.document, turn.situation, last.question) if last and last.actual is turn.situation else inquiry
+    )
+    return "\n".join(explainer(inquiry).fate_of(str(number)))
 
 
 def explain(turn: Turn, inquiry: Inquiry) -> list[str]:
     """Why the question has the answer that it has, correcting its premise if need be."""
     tell, question = explainer(inquiry), inquiry.question
+    figures = Figures(tell)
+    if question.quantity is not None:
+        quantity = valuing.quantity_asked(inquiry, figures)
+        return list(dict.fromkeys([*valuing.answer(inquiry, figures).text.split("\n"), *figures.why(quantity)]))
     if question.asked is not None or not inquiry.yes:
         lines = tell.why([each for each in goals_of(inquiry) if inquiry.debate.holds(each)][:MAX_LISTED])
         stopped = [] if inquiry.yes else _contested(inquiry, _UNSETTLED if lines else _STOPPED)
@@ -169,7 +173,20 @@ def explain(turn: Turn, inquiry: Inquiry) -> list[str]:
         return [opening, *reasons, *against[:2]]
     opening = sentence(("in fact " if verdict == question.negative else "") + _stated(inquiry, literals))
     lines = tell.why([inquiry.sources.get(each, each) for each in literals])
-    return [opening, *lines]
+    steps = inquiry.debate.argument(*(inquiry.sources.get(each, each) for each in literals))
+    worked_out = (
+        leaf
+        for literal, _ in steps
+        for each in literal.quantities
+        for leaf in leaves(each)
+        if leaf in inquiry.debate.workings
+    )
+    working = [line for each in dict.fromkeys(worked_out) for line in figures.why(each)]
+    return list(
+        dict.fromkeys(
+            [opening, *working, *(each for each in lines if not working or not each.startswith("You told me"))]
+        )
+    )
 
 
 def tree(turn: Turn, request: Request, words: str) -> str:
@@ -209,7 +226,8 @@ def _contested(inquiry: Inquiry, fates: tuple[Fate, ...]) -> list[Literal]:
     """What does not follow although the conditions of a rule for it hold. A literal stands for its negation too."""
     debate, found = inquiry.debate, {}
     for rule in debate.instance.rules:
-        if rule.name and not debate.holds(rule.head) and debate.outcome(rule).fate in fates:
+        is_shown = rule.name and rule.force is not Force.DOUBTING and rule.head.predicate not in INTERNAL
+        if is_shown and not debate.holds(rule.head) and debate.outcome(rule).fate in fates:
             found.setdefault(rule.head.atom, rule.head)
     return list(found.values())
 
@@ -246,15 +264,22 @@ def _asked(inquiry: Inquiry) -> str:
 
 def _source(inquiry: Inquiry, literals: tuple[Literal, ...]) -> str:
     goals = [inquiry.sources.get(each, each) for each in literals]
-    steps = [rule.name for _, rule in inquiry.debate.argument(*goals) if rule and rule.name]
-    return f" (rule {steps[-1]})" if steps else ""
+    figures = Figures(explainer(inquiry)) if inquiry.debate.workings else None
+    winners = ((figures and each.test and figures.winner(each.arguments[0])) or each for each in goals)
+    steps = [rule for _, rule in inquiry.debate.argument(*winners) if rule and rule.name]
+    return f" ({explainer(inquiry).source(steps[-1])})" if steps else ""
+
+
+def _assumptions(inquiry: Inquiry) -> list[str]:
+    return explainer(inquiry).assumptions([inquiry.sources.get(each, each) for each in inquiry.verdict[1]])
 
 
 def _doubts(turn: Turn, inquiry: Inquiry) -> list[str]:
     goals = [each for branch in inquiry.yes for each in branch]
     tell = explainer(inquiry)
     attempts = [line for goal in goals[-1:] for each in (goal, opposite(goal)) for line in tell.why_not(each, 2)]
-    return attempts[:1] or list(notices.near_misses(turn, goals, inquiry.speaker))
+    stopped = [line for line in attempts if ", but " in line]
+    return (stopped or attempts)[:1] or list(notices.near_misses(turn, goals, inquiry.speaker))
 
 
 def _which(inquiry: Inquiry) -> str:

@@ -4,8 +4,9 @@ import re
 from functools import lru_cache
 
 from ...grammar.files.document import Document
-from ...grammar.meaning.atoms import ANYTHING, Usage, is_now, kind_named
+from ...grammar.meaning.scope import Usage
 from ...grammar.write.speaker import Speaker
+from ...kb.logic.predicates import ANYTHING, is_now, kind_named
 from ...kb.logic.rules import Rule, Variable, variables
 from ..replies.inquiry import is_obvious
 

@@ -13,6 +13,7 @@ from ...grammar.meaning.requests import Request
 from ...grammar.write.phrasing import counted, listed
 from ...grammar.write.writer import write_facts
 from ...kb.analysis.advice import overriding
+from ...kb.analysis.diff import diff
 from ...kb.errors import AdviseeError, Contradiction, LimitExceeded, NotUnderstood
 from ...kb.logic.context import Context
 from ...kb.logic.rules import Rule
@@ -25,6 +26,7 @@ from .turn import Turn
 PROOF_SECONDS = 10.0
 """For a check that was asked for, or an invariant that guards the policy."""
 _EXAMPLE_SECONDS = 0.5
+_CHANGE_SECONDS = 3.0
 _REVIEW_SECONDS = 0.1
 _REVIEWED = 500
 _SHOWN = 3
@@ -51,6 +53,18 @@ def effects(turn: Turn, after: Document, name: str, beaten: Sequence[str]) -> li
             lines.append("I ran out of time looking for an example. To find one, run advisee diff.")
     lines += _review(turn, after, [rule for rule in after.policy.rules if rule.name == name])
     return lines + ['Say "Undo." if that is not what you meant.'] * bool(lines)
+
+
+def effects_of_change(turn: Turn, after: Document, name: str) -> list[str]:
+    """A situation that a changed rule decides differently, or the proof that there is none."""
+    lines = []
+    with suppress(LimitExceeded):
+        found = diff(turn.document.policy, after.policy, seconds=_CHANGE_SECONDS)
+        lines += Reporter(turn.document.policy, after.policy).change(found)
+    lines += _review(
+        turn, after, [rule for each in (turn.document, after) for rule in each.policy.rules if rule.name == name]
+    )
+    return [*lines, 'Say "Undo." if that is not what you meant.']
 
 
 def _review(turn: Turn, after: Document, rules: list[Rule]) -> Iterator[str]:
@@ -88,11 +102,17 @@ def _may_apply(document: Document, rules: list[Rule], situation: Situation, conc
 
 def _change(before: Document, after: Document, situation: Situation) -> str:
     old, new = Inquiry(before, situation), Inquiry(after, situation)
-    gained = [new.speaker.clause(each) for each in new.conclusions if each not in old.debate.reached]
+    gained = [
+        new.speaker.clause(each)
+        for each in new.conclusions
+        if each not in old.debate.reached and each not in old.conclusions
+    ]
     lost = [
         old.speaker.clause(each)
         for each in old.conclusions
-        if each not in new.debate.reached and -each not in new.conclusions
+        if each not in new.debate.reached
+        and -each not in new.conclusions
+        and not (each.test and each.arguments[0] in new.values.known)
     ]
     return "; ".join(
         [
@@ -121,7 +141,11 @@ def refuse_broken_invariants(before: Document, after: Document) -> None:
 
 def invariant(turn: Turn, request: Request, words: str) -> str:
     """ "Check that …" proves a claim. "Make sure that …" and "Keep that check." also keep it in the file."""
-    found = read_claim(request.parts["what"], turn.document.policy) if "what" in request.parts else turn.memory.checked
+    found = (
+        read_claim(claim, turn.document.policy)
+        if (claim := request.parts.get("claim") or request.parts.get("own_claim"))
+        else turn.memory.checked
+    )
     if found is None:
         raise NotUnderstood(
             "There is no check to keep.", 'First say one, as in "Check that you never ring when I am asleep."'

@@ -1,33 +1,35 @@
 """Showing what the assistant holds."""
 
+from ...grammar.files.blocks import without_comment
 from ...grammar.files.document import Document
-from ...grammar.files.statements import Conflicts, Invariant, Ranking, without_comment
+from ...grammar.files.statements import Conflicts, Invariant, Means, Ranking
+from ...grammar.meaning.meanings import Facts
 from ...grammar.meaning.requests import Request
-from ...grammar.meaning.sentences import Facts
 from ...grammar.write.phrasing import sentence
 from ...grammar.write.writer import write_facts
 from .turn import Turn
 
 HELP = """\
-Give advice     Ring if my boss calls.  Don't ring after 10 pm unless I am on call.
-State facts     My boss is calling.  It is 11 pm.  Actually, it is 9 pm.  New situation.
-Ask             Should you ring?  What should you do?  Who is eligible?  What if it were noon?
-Ask why         Why?  Why not ring?  Why did you ring yesterday?  Show the tree.  Show the graph.
-Look ahead      What would it take for you to ring?  What do you need to know?  Interview me.  When do you ring?
-Check           Check the policy.  Check that you never ring when I am asleep.  Keep that check.
-Manage          List the rules / facts / decisions / history.  Forget rule 2.  Undo.  Rename "boss" to "manager".
-Set priorities  Rule 1 beats rule 2.  Lock rule 1.  Never both ring and vibrate.
-Keep            Remember that I am a doctor.  Save this as "monday.txt".\
+Give advice  Ring if my boss calls.  Never ring after 10 pm.  The fee is 2% of the price.
+State facts  My boss is calling.  It is 11 pm.  Actually, it is 9 pm.  New situation.
+Ask          Should you ring?  What is the fee?  What should you do?  What if it were noon?
+Ask why      Why?  Why not ring?  Why did rule 2 lose?  Show the tree.  Show the graph.
+Look ahead   What would it take for you to ring?  What do you need to know?  Interview me.
+Check        Check the policy.  Check that you never ring when I am asleep.  Keep that check.
+Change       Change rule 2 to 11 pm.  Rule 1 does not apply on Sundays.  Forget rule 2.
+Set order    Rule 1 beats rule 2.  Lock rule 1.  Never both ring and vibrate.
+Manage       List the rules / facts / decisions / history.  Show rule 2.  Undo.  Redo.
+Keep         Remember that I am a doctor.  Save this as "monday.txt".\
 """
 
 
 def rule_lines(document: Document) -> list[str]:
     lines = [
-        f"{number}. {piece.text}{'  (locked)' * (number in document.locked)}"
+        f"{number}. {piece.text}{'  (locked)' if number in document.locked else '  (unlocked)' if number in document.unlocked else ''}"
         for number, piece in document.pieces.items()
     ]
     others = dict.fromkeys(
-        index for index, each in document.statements if isinstance(each, Ranking | Conflicts | Invariant)
+        index for index, each in document.statements if isinstance(each, Ranking | Conflicts | Invariant | Means)
     )
     return lines + [without_comment(document.lines[index]).strip() for index in others]
 

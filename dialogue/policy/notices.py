@@ -3,18 +3,33 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
-from ...grammar.files.content_words import misspellings, words_of
+from ...grammar.files.content_words import is_near_twin, misspellings, words_of
 from ...grammar.files.document import Document
 from ...grammar.files.statements import Piece
-from ...grammar.lexicon.amounts import write_number
-from ...grammar.meaning.atoms import AMBIENT, IS, owned_noun
+from ...grammar.lexicon.amounts import write_number, write_unit
 from ...grammar.meaning.implications import implied
-from ...grammar.meaning.sentences import Advice
+from ...grammar.meaning.meanings import Advice
+from ...grammar.write.phrasing import listed, sentence
 from ...grammar.write.speaker import Speaker
+from ...kb.engine.rivalry import conflicting_pairs
+from ...kb.engine.value_rules import family
 from ...kb.errors import NotUnderstood
+from ...kb.logic.expressions import INTERNAL, leaves, operator_of
 from ...kb.logic.matching import may_unify
-from ...kb.logic.rules import MEASURE, Literal, Variable
-from ...kb.logic.units import CLOCK, CURRENCIES, conversion, is_calendar
+from ...kb.logic.predicates import (
+    AMBIENT,
+    ANYTHING,
+    IS,
+    OTHER,
+    SHOULD,
+    in_mode,
+    is_now,
+    kind_named,
+    mode_of,
+    owned_noun,
+)
+from ...kb.logic.rules import MEASURE, Literal, Variable, variables
+from ...kb.logic.units import CLOCK, CURRENCIES, TEXT, conversion, is_calendar
 from .turn import Turn
 
 
@@ -40,6 +55,84 @@ def on_advice(turn: Turn, advice: Advice) -> Iterator[str]:
     known = vocabulary(turn.document)
     for word, close in misspellings({word for each in literals for word in words_of(each)}, known):
         yield f'"{word}" is new to me, but earlier advice says "{close}". If you meant that, say "Undo."'
+
+
+def new_inputs(turn: Turn, after: Document, advice: Advice) -> list[str]:
+    """The conditions and quantities that no earlier advice uses, each with the sort of value that it takes."""
+    before, speaker = turn.document.wording, Speaker(advice.usage, replying=True)
+    concluded = {
+        family(rule.head.arguments[0]) if rule.head.predicate[:1] == "#" else rule.head.atom
+        for rule in after.policy.rules
+        if rule.name
+    }
+    found: dict[str, str] = {}
+    for rule in advice.rules:
+        worked_out = rule.head.arguments[1:2] if rule.head.predicate in INTERNAL else ()
+        conditions = [after.wording.shortened(each) for part in (rule.body, *rule.exceptions) for each in part]
+        quantities = [
+            (leaf, each.range.unit if leaf == each.arguments[0] else None)
+            for each in conditions
+            for term in each.quantities
+            for leaf in leaves(term)
+        ]
+        quantities += [(leaf, None) for term in worked_out for leaf in leaves(term)]
+        for quantity, unit in quantities:
+            if (
+                not operator_of(quantity)
+                and family(quantity) not in before.units
+                and family(quantity) not in concluded
+                and not is_now(quantity)
+            ):
+                speaker.introduced = set(variables([quantity]))
+                found.setdefault(speaker.quantity(quantity), _sort_of(unit))
+        for atom in (each.atom for each in conditions if not each.test and not _is_range(each)):
+            if atom not in concluded and not _is_used(turn.document, atom):
+                speaker.introduced = set(variables(atom.arguments))
+                found.setdefault(f"whether {speaker.clause(atom)}", "")
+    names = [f"{name} ({sort})" if sort else name for name, sort in found.items()]
+    return [f"New {'inputs' if names[1:] else 'input'}: {listed(names, most=6)}."] if names else []
+
+
+def _is_range(literal: Literal) -> bool:
+    """Whether it only says what a variable ranges over."""
+    term = literal.arguments[0] if literal.arguments else None
+    return literal.predicate in (ANYTHING, OTHER) or (
+        type(term) is Variable and kind_named(literal) == term.name.rstrip("'")
+    )
+
+
+def _sort_of(unit: str | None) -> str:
+    if unit is None:
+        return "a value"
+    if is_calendar(unit):
+        return "a time of day" if unit == CLOCK else "a date"
+    return "a category" if unit == TEXT else f"a number in {write_unit(unit)}" if unit else "a number"
+
+
+def on_rivals(turn: Turn, after: Document, number: int, meets: bool) -> Iterator[str]:
+    """Two phrases that are probably one action, and a prohibition that opposes nothing."""
+    advice, synonyms = after.pieces[number].advice, after.wording.synonyms
+    head = advice.rules[0].head if advice.rules else None
+    if meets or head is None or not mode_of(head) or len(after.pieces) < 2:
+        return
+    speaker = Speaker(after.usage)
+    others = [rule.head for rule in after.policy.rules if rule.name not in ("", str(number))]
+    twins = synonyms.candidates(head)[1:] and synonyms.candidates(head)
+    twins = twins or [
+        each for each in dict.fromkeys(others) if each.positive != head.positive and is_near_twin(head, each)
+    ]
+    if twins and mode_of(twins[0]):
+        ours, theirs = (speaker.clause(in_mode(each, SHOULD), command=True) for each in (head, twins[0]))
+        turn.memory.offer = f'"{sentence(ours, "")}" means "{theirs}".'
+        yield f'Does "{ours}" mean "{theirs}"? If so, say "Yes."'
+    elif (
+        not head.positive
+        and not advice.cases[0].default
+        and not any(
+            conflicting_pairs(after.policy, [rule for rule in after.policy.rules if rule.name == str(number)][:50])
+        )
+    ):
+        yield "No rule says to do this, so it opposes none for now."
 
 
 def near_misses(turn: Turn, literals: Sequence[Literal], speaker: Speaker) -> Iterator[str]:
@@ -74,7 +167,11 @@ def near_misses(turn: Turn, literals: Sequence[Literal], speaker: Speaker) -> It
 
 def refuse_other_units(turn: Turn, literals: Iterable[Literal], usage: Mapping[str, str], facts: bool = False) -> None:
     """Never compare kilograms with metres, or dollars with euros, as bare numbers."""
-    for literal in (each for each in literals if each.predicate == MEASURE and not is_calendar(each.range.unit)):
+    for literal in (
+        each
+        for each in literals
+        if each.predicate == MEASURE and not is_calendar(each.range.unit) and each.range.unit != TEXT
+    ):
         quantity, unit = literal.arguments[0], literal.range.unit
         others = [*(_literals(turn.document) if facts else turn.situation.literals)]
         tests = [
@@ -83,6 +180,7 @@ def refuse_other_units(turn: Turn, literals: Iterable[Literal], usage: Mapping[s
             if each.predicate == MEASURE
             and may_unify(each.arguments, literal.arguments)
             and not is_calendar(each.range.unit)
+            and each.range.unit != TEXT
         ]
         units = list(dict.fromkeys(each.range.unit for each in tests))
         name = Speaker(usage).quantity(quantity)
@@ -141,6 +239,8 @@ def _is_used(document: Document, literal: Literal) -> bool:
         document.wording.shortened(each)
         for each in (literal, *implied(literal.atom), *document.wording.events([literal]))
     ]
+    if any(each.test and family(each.arguments[0]) in document.wording.units for each in forms):
+        return True
     if literal.predicate == IS or not literal.arguments:
         return literal.predicate in (IS, *document.wording.propositions) or literal.predicate in document.usage
     if not literal.test and not any(

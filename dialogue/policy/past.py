@@ -15,13 +15,13 @@ from ...grammar.files.document import Document
 from ...grammar.files.situation import Situation, read_situation, saved_form
 from ...grammar.lexicon.times import read_when
 from ...grammar.lexicon.tokens import lowered
-from ...grammar.meaning.atoms import YOU, opposite, template
+from ...grammar.meaning.meanings import Facts, Question
 from ...grammar.meaning.requests import Request
-from ...grammar.meaning.sentences import Facts, Question
 from ...grammar.write.phrasing import listed
 from ...grammar.write.writer import write_facts
 from ...kb.errors import AdviseeError, NotUnderstood
 from ...kb.logic.context import Context
+from ...kb.logic.predicates import YOU, opposite, parts_of
 from ...kb.logic.rules import Literal, measure, variables
 from ...kb.logic.units import CLOCK, DATE, DAY_OF_MONTH, DAY_OF_YEAR, MONTH, WEEKDAY
 from ..journal import Decision
@@ -231,7 +231,7 @@ def _about(document: Document, exact: Question | None, text: str, negative: bool
     said = content_words(text)
 
     def overlap(head: Literal) -> float:
-        own, parts = words_of(head), template(head.predicate)
+        own, parts = words_of(head), parts_of(head.predicate)
         wrong_verb = (
             parts and head.arguments[0] == YOU and re.match(r"\S+ (not )?you ", text) and parts.verb not in said
         )

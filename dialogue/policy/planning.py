@@ -7,9 +7,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from ...grammar.meaning.atoms import MAY, SHOULD, YOU, in_mode, is_now, kind_named, mode_of, opposite, timed_event
+from ...grammar.meaning.meanings import Facts, Question
 from ...grammar.meaning.requests import Request
-from ...grammar.meaning.sentences import Facts, Question
 from ...grammar.write.phrasing import counted, listed, sentence
 from ...grammar.write.speaker import Speaker
 from ...grammar.write.writer import write_condition
@@ -21,6 +20,7 @@ from ...kb.engine.rivalry import rivals
 from ...kb.errors import AdviseeError, FileProblem, LimitExceeded, NotUnderstood
 from ...kb.files import write_text
 from ...kb.logic.matching import may_unify, signature, substituted
+from ...kb.logic.predicates import MAY, SHOULD, YOU, in_mode, is_now, kind, kind_named, mode_of, opposite, timed_event
 from ...kb.logic.rules import Conjunction, Literal, Rule, Term, Variable, measure, variables
 from ...kb.logic.units import CLOCK, DATE, DAY_OF_MONTH, DAY_OF_YEAR, MONTH, WEEKDAY, is_calendar
 from ..replies.findings import Reporter
@@ -154,11 +154,7 @@ def interview_answer(turn: Turn, current: Interview, words: str) -> Reply | None
         turn, Inquiry(turn.document, turn.situation, goal) if goal else Inquiry(turn.document, turn.situation)
     ).usage
     notices.refuse_other_units(turn, [fact], usage, facts=True)
-    kinds = [
-        Literal(f"_ be {term}", (term,))
-        for term in fact.arguments
-        if str(usage.get(str(term))).startswith(("a ", "an "))
-    ]
+    kinds = [kind(str(term), term) for term in fact.arguments if str(usage.get(str(term))).startswith(("a ", "an "))]
     turn.change(
         words,
         situation=turn.situation.adding(
@@ -175,7 +171,7 @@ def _is_value_of(unit: str, quantity: Term) -> bool:
 
 def conditions(turn: Turn, request: Request, words: str) -> str:
     """The rules for a conclusion, and those that can beat them."""
-    inquiry = Inquiry(turn.document, turn.situation, asking.read_question(turn, request.parts["what"]))
+    inquiry = Inquiry(turn.document, turn.situation, asking.read_question(turn, request.parts["asked"]))
     asked, policy = inquiry.no if inquiry.question.negative else inquiry.yes, turn.document.policy
     wanted = write_condition(asked, inquiry.speaker)
     goals = [

@@ -1,25 +1,28 @@
 """The dialogue on a policy: each line is one turn, which takes effect whole or not at all."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from copy import copy
 from dataclasses import replace
 from itertools import count
 
+from ...grammar.files.blocks import paragraphs, table_file
 from ...grammar.files.document import Document
+from ...grammar.files.statements import Piece, Slip, read_paragraph, refuse_slip
 from ...grammar.lexicon.tokens import sentences, tidy
-from ...grammar.meaning.atoms import ME
+from ...grammar.meaning.meanings import Advice, Facts, Meaning, Question, Values
+from ...grammar.meaning.openings import without_label, without_opening
 from ...grammar.meaning.reader import Ambiguous, read_sentence
-from ...grammar.meaning.requests import ORDINALS, Request, read_request, without_label, without_opening
+from ...grammar.meaning.requests import ORDINALS, Request, read_request
 from ...grammar.meaning.scope import Use
-from ...grammar.meaning.sentences import Advice, Facts, Meaning, Question
 from ...grammar.write.writer import paraphrase
 from ...kb.errors import AdviseeError, Contradiction, FileProblem, LimitExceeded, NotUnderstood, Place
+from ...kb.logic.predicates import ME
 from ...kb.logic.rules import Literal
 from ..reply import Reply, combined
 from ..store import Store, Version
-from . import advising, asking, foresight, listing, past, planning, stating
-from .turn import Memory, Turn
+from . import advising, asking, changing, foresight, listing, past, planning, slips, stating
+from .turn import Memory, Query, Turn
 
 MAX_SENTENCES = 1000
 _LONGEST_LINE = 100_000
@@ -36,7 +39,14 @@ _HANDLERS: dict[str, Callable[[Turn, Request, str], str | Reply]] = {
     "lock": advising.lock,
     "unlock": advising.unlock,
     "conflict": advising.conflict,
-    "one_of": advising.conflict,
+    "synonym": advising.synonym,
+    "show_rule": advising.show_rule,
+    "unlocked": advising.unlock,
+    "change_rule": changing.change_rule,
+    "change_part": changing.change_part,
+    "except_rule": changing.except_rule,
+    "why_rule": asking.decided_by,
+    "redo": stating.redo,
     "rename": advising.rename,
     "remember": stating.remember,
     "new_situation": stating.new_situation,
@@ -65,7 +75,8 @@ _HANDLERS: dict[str, Callable[[Turn, Request, str], str | Reply]] = {
     "why_decision": past.why_decision,
     "decisions": past.decisions,
 }
-_PART = re.compile(r'(?:"[^"]*"|[^;])+')
+_YES = re.compile(r"(?i)(?:yes|y|yeah|yep|ok|okay|sure)(?:,? please)?[.!]?")
+_NO = re.compile(r"(?i)(?:no|n|nope)(?:,? thanks)?[.!]?")
 _CHOICE = re.compile(r"\(?(\d)\)?|(?:the )?(first|second|third|fourth)(?: one| reading)?", re.IGNORECASE)
 
 
@@ -73,17 +84,34 @@ class PolicyDialogue:
     def __init__(self, store: Store[Document], who: str | None = None, writes_files: bool = False) -> None:
         self.store, self.who, self.writes_files = store, who, writes_files
         self.memory = Memory()
+        self._chosen: Mapping[int, Meaning] = {}
+        """The reading that the user chose for a sentence of the text, by its place."""
+        self._has_noted = False
 
     def say(self, text: str) -> Reply:
         version = self.store.current()
+        query, offer, self.memory.query, self.memory.offer = self.memory.query, self.memory.offer, None, None
+        self._chosen = {}
+        if offer and _NO.fullmatch(tidy(text)):
+            return Reply("Then nothing changes.")
+        if offer and _YES.fullmatch(tidy(text)):
+            text = offer
+        elif query and (number := _choice(tidy(text))):
+            if number > len(query.readings):
+                self.memory.query = query
+                raise NotUnderstood(f"There were {len(query.readings)} readings.", "Give the number of one.")
+            text, self._chosen = query.text, {**query.chosen, query.place: query.readings[number - 1]}
         try:
             turn, reply = self._attempt(version, text)
             if turn.document.text != version.text:
                 turn, reply = self._save(version, text, turn, reply)
-        except Ambiguous as error:
-            self.memory.options = tuple(error.readings)
+        except Slip as error:
+            self.memory.offer = error.meant if len(_pieces(text)) == 1 else None
             raise
         self.memory = turn.memory
+        if version.content.notes and not self._has_noted:
+            self._has_noted = True
+            reply = replace(reply, text="\n".join([*version.content.notice, reply.text]))
         try:
             for document, situation in turn.decisions:
                 current = self.store.current()
@@ -117,8 +145,7 @@ class PolicyDialogue:
 
     def _attempt(self, version: Version[Document], text: str) -> tuple[Turn, Reply]:
         turn = Turn(self.store, version.content, copy(self.memory), self.writes_files)
-        lines = [line for line in map(tidy, text.split("\n")) if not line.startswith("# ")]
-        said = [each for line in lines for each in _sentences(line)]
+        said = _pieces(text)
         if not said:
             raise NotUnderstood("You said nothing.", 'Say "Help." to see what I understand.')
         if len(said) > MAX_SENTENCES:
@@ -126,29 +153,45 @@ class PolicyDialogue:
                 f"I take {MAX_SENTENCES:,} sentences at a time at most.", "Put them in a policy file or a script."
             )
         replies = []
-        for each in said:
+        for place, each in enumerate(said):
             try:
-                replies.append(_respond(turn, each))
+                chosen = self._chosen.get(place)
+                replies.append(_act(turn, chosen, paraphrase(chosen)) if chosen else _respond(turn, each))
             except AdviseeError as error:
+                if isinstance(error, Ambiguous) and not _request(each):
+                    self.memory.query = Query(text, place, error.readings, self._chosen)
                 if len(said) > 1 or isinstance(error, NotUnderstood | Contradiction):
-                    error.place = _within(each, error.place)
+                    error.place = _within(each.partition("\n")[0], error.place)
                 if len(said) > 1:
                     error.remedy = f"{error.remedy}\nI have not acted on any of these sentences.".strip()
-                if len(said) > 1 and isinstance(error, Ambiguous):
-                    error.readings = []
                 raise
         if not re.match(r"(?i)suppose\b", said[-1]):
             turn.memory.supposed = None
         return turn, combined(replies)
 
 
-def _sentences(line: str) -> list[str]:
-    """A semicolon separates facts, as in "call; number S"."""
-    if len(line) > _LONGEST_LINE:
-        raise LimitExceeded(
-            f"A line may have {_LONGEST_LINE:,} characters at most.", "Put each sentence on its own line."
-        )
-    return [part.strip() for each in sentences(line) for part in _PART.findall(each) if part.strip()]
+def _pieces(text: str) -> list[str]:
+    """The sentences and the blocks."""
+    found = []
+    for paragraph in paragraphs(text.split("\n")):
+        line, *block = paragraph.lines
+        if len(line) > _LONGEST_LINE:
+            raise LimitExceeded(
+                f"A line may have {_LONGEST_LINE:,} characters at most.", "Put each sentence on its own line."
+            )
+        said = [] if tidy(line).startswith("# ") else list(sentences(tidy(line)))
+        found += [*said[:-1], "\n".join([said[-1], *block]).rstrip()] if block and said else said
+    return found
+
+
+def _choice(text: str) -> int | None:
+    found = _CHOICE.fullmatch(text.rstrip(".! "))
+    return found and (int(found[1]) if found[1] else ORDINALS.index(found[2].lower()) + 1)
+
+
+def _request(words: str) -> Request | None:
+    text, label = without_label(words)
+    return read_request(without_opening(text)[0]) if label is None and "\n" not in text else None
 
 
 def _within(words: str, place: Place | None) -> Place:
@@ -161,12 +204,6 @@ def _within(words: str, place: Place | None) -> Place:
 
 def _respond(turn: Turn, words: str) -> Reply:
     memory = turn.memory
-    options, memory.options = memory.options, ()
-    if options and (choice := _CHOICE.fullmatch(words.rstrip(".! "))):
-        number = int(choice[1]) if choice[1] else ORDINALS.index(choice[2].lower()) + 1
-        if not 1 <= number <= len(options):
-            raise NotUnderstood(f"There were {len(options)} readings.", "Give the number of one.")
-        return _act(turn, options[number - 1], paraphrase(options[number - 1]))
     interview, memory.interview = memory.interview, None
     if interview and (reply := planning.interview_answer(turn, interview, words)):
         return reply
@@ -180,12 +217,31 @@ def _respond(turn: Turn, words: str) -> Reply:
 def _understand(turn: Turn, words: str) -> Reply:
     text, label = without_label(words)
     text, correcting = without_opening(text)
-    if label is None and len(text) < 5000 and (request := read_request(text)) and request.name in _HANDLERS:
+    if (request := _request(words)) and request.name in _HANDLERS:
         parts = request.parts | ({"correction": "yes"} if correcting else {})
         found = _HANDLERS[request.name](turn, Request(request.name, parts), text)
         return found if isinstance(found, Reply) else Reply(found)
-    hints = turn.hints._replace(use=Use.CONCLUSION) if label is not None else turn.hints
-    return _act(turn, _bare_facts(turn, text) or read_sentence(text, hints), text, correcting, label)
+    if "\n" in text or table_file(text):
+        (piece,) = read_paragraph(text)
+        assert type(piece) is Piece
+        meaning = piece.advice
+    else:
+        try:
+            hints = turn.hints._replace(use=Use.CONCLUSION) if label is not None else turn.hints
+            meaning = _bare_facts(turn, text) or read_sentence(text, hints)
+        except Ambiguous:
+            raise
+        except NotUnderstood:
+            slips.refuse_typo(text)
+            raise
+        refuse_slip(text, meaning)
+        if isinstance(meaning, Advice) and label is None:
+            slips.refuse_talk(turn, meaning, text)
+    if isinstance(meaning, Advice):
+        is_named = label in turn.document.pieces and words.lower().startswith("rule")
+        if number := label if is_named else changing.corrected(turn, meaning) if correcting else None:
+            return Reply(changing.change(turn, number, meaning, text, words))
+    return _act(turn, meaning, text, correcting, label)
 
 
 def _bare_facts(turn: Turn, text: str) -> Facts | None:
@@ -209,6 +265,8 @@ def _bare_facts(turn: Turn, text: str) -> Facts | None:
 def _act(turn: Turn, meaning: Meaning, words: str, correcting: bool = False, label: int | None = None) -> Reply:
     if isinstance(meaning, Advice):
         return Reply(advising.advise(turn, meaning, words, label))
+    if isinstance(meaning, Values):
+        return Reply(advising.at_most_one(turn, meaning.literals, meaning.usage, words))
     topics = sorted(meaning.topics, key=lambda each: each.position != "subject")
     if isinstance(meaning, Question):
         turn.memory.topics = (*turn.memory.topics, *topics)[:8]
@@ -221,6 +279,7 @@ def _act(turn: Turn, meaning: Meaning, words: str, correcting: bool = False, lab
         and len(strange) == len(meaning.literals)
         and not (known and all(_is_symbol(each.predicate) for each in strange))
     ):
+        slips.refuse_typo(words)
         example = 'Say it in full, as in "It is raining." or "I am abroad.", or say "Help."'
         raise NotUnderstood("This is not a sentence that I can use.", example, Place(words, 1, len(words)))
     reply = stating.state(turn, meaning, words, correcting)

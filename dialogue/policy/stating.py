@@ -5,25 +5,25 @@ from collections import ChainMap
 from dataclasses import replace
 
 from ...grammar.files.content_words import content_words, words_of
-from ...grammar.files.document import Document
+from ...grammar.files.document import Document, reopened
 from ...grammar.files.situation import Situation, contradicts, read_facts, saved_form
 from ...grammar.files.statements import Conflicts, Invariant, read_advice
-from ...grammar.meaning.atoms import AMBIENT, IS, ME, US, owned_noun
+from ...grammar.meaning.meanings import Facts
 from ...grammar.meaning.requests import Request
-from ...grammar.meaning.sentences import Facts
 from ...grammar.write.phrasing import counted, listed, sentence
 from ...grammar.write.speaker import Speaker
 from ...grammar.write.writer import same_rules, write_facts
 from ...kb.errors import AdviseeError, Contradiction, NotUnderstood, Place
+from ...kb.logic.predicates import AMBIENT, IS, ME, US, owned_noun
 from ...kb.logic.rules import Compound, Literal
 from ..store import OUTSIDE_EDIT
 from . import notices
 from .advising import change_policy, find_rule, rule_names, rules_about
-from .turn import Turn
+from .turn import Turn, Undoable
 
 
 def state(turn: Turn, facts: Facts, words: str, correcting: bool = False) -> str:
-    if all(map(_is_standing, facts.literals)):
+    if facts.literals and all(map(_is_standing, facts.literals)):
         return keep(turn, facts, words, correcting)
     notices.refuse_other_units(turn, facts.literals, facts.usage, facts=True)
     before, document, names = turn.situation, turn.document, turn.situation.names
@@ -101,7 +101,7 @@ def forget_all(turn: Turn, request: Request, words: str) -> str:
 
 
 def forget_rule(turn: Turn, request: Request, words: str) -> str:
-    reference = request.parts["rule"]
+    reference = request.parts.get("rule") or request.parts["several"]
     several = re.findall(r"\d+", reference) if reference.lower().startswith("rules ") else [reference]
     return _forget_rules(turn, list(dict.fromkeys(find_rule(turn, each) for each in several)), words)
 
@@ -179,14 +179,38 @@ def undo(turn: Turn, request: Request, words: str) -> str:
             )
         if saved and change and turn.store.journal.text(change.before) == text:
             turn.undoes = change.id
-        turn.document = Document(text, document.file)
+        turn.document, memory.last = reopened(text, document.file), None
+    memory.undone = (
+        *memory.undone,
+        Undoable(said, turn.situation, None if text is None else document.text, text, step and step.advice),
+    )
     if step:
         memory.steps, memory.situation = memory.steps[:-1], step.situation
     return f'I have taken back: "{said}"'
 
 
+def redo(turn: Turn, request: Request, words: str) -> str:
+    undone = turn.memory.undone
+    if not undone:
+        raise AdviseeError("There is nothing to redo.")
+    step = undone[-1]
+    if step.text is not None and step.after != turn.document.text:
+        raise AdviseeError(
+            "The policy has been changed elsewhere since then, and redoing would lose that.", "Say it again instead."
+        )
+    turn.change(
+        step.words, None if step.text is None else reopened(step.text, turn.document.file), step.situation, step.advice
+    )
+    turn.memory.undone = undone[:-1]
+    return f'I have put back: "{step.words}"'
+
+
 def _forget_rules(turn: Turn, numbers: list[int], words: str) -> str:
     pieces = turn.document.pieces
+    for number in numbers:
+        if (following := turn.document.continuing(number)) and following not in numbers:
+            remedy = f'Say "Forget rules {number} and {following}.", or change rule {following} first.'
+            raise Contradiction(f'Rule {following} says "otherwise" to rule {number}.', remedy)
     change_policy(turn, words, turn.document.forgetting(numbers))
     return "\n".join(f'I have forgotten rule {number}: "{pieces[number].text}"' for number in numbers)
 

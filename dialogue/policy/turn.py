@@ -1,15 +1,15 @@
 """One turn of a dialogue on a policy: a working copy of the policy and the situation, kept only if all goes well."""
 
-from collections.abc import Container
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ...grammar.files.document import Document
 from ...grammar.files.situation import Situation
 from ...grammar.files.statements import Invariant
-from ...grammar.meaning.atoms import AMBIENT, ME, SOMEONE, YOU
+from ...grammar.meaning.meanings import Facts, Hints, Meaning, Question
 from ...grammar.meaning.scope import Mention
-from ...grammar.meaning.sentences import Facts, Hints, Meaning, Question
+from ...kb.logic.predicates import AMBIENT, ME, SOMEONE, YOU
 from ...kb.logic.rules import Literal, Term
 from ..replies.inquiry import Inquiry
 from ..store import Store
@@ -27,6 +27,16 @@ class Undoable(NamedTuple):
     advice: int | None = None
 
 
+class Query(NamedTuple):
+    """A text with an ambiguous sentence, waiting for a choice among its readings."""
+
+    text: str
+    place: int
+    readings: Sequence[Meaning]
+    chosen: Mapping[int, Meaning]
+    """The choices for earlier sentences of the text."""
+
+
 class Interview(NamedTuple):
     goal: Question | None
     asked: Literal | Term
@@ -42,8 +52,11 @@ class Memory:
     steps: tuple[Undoable, ...] = ()
     last: Inquiry | None = None
     """The last question answered, for "Why?"."""
-    options: tuple[Meaning, ...] = ()
-    """The readings of an ambiguous sentence, waiting for a choice."""
+    undone: tuple[Undoable, ...] = ()
+    """What would put back each step that was taken back, the latest last."""
+    query: Query | None = None
+    offer: str | None = None
+    """The sentence that "Yes." would stand for."""
     supposed: Facts | None = None
     interview: Interview | None = None
     checked: Invariant | None = None
@@ -72,7 +85,6 @@ class Turn:
         )
         return Hints(
             self.memory.topics,
-            _Awaited(self.document),
             known,
             self.situation.names,
         )
@@ -89,6 +101,7 @@ class Turn:
             words, self.situation, self.document.text if changed else None, document and document.text, advice
         )
         self.memory.steps = (*self.memory.steps[-99:], step)
+        self.memory.undone = ()
         self.document = document or self.document
         self.memory.situation = situation or self.situation
 
@@ -112,13 +125,3 @@ class _Among:
 
     def __contains__(self, item: object) -> bool:
         return any(item in part for part in self.parts)
-
-
-class _Awaited:
-    """Few sentences need to know what the policy awaits."""
-
-    def __init__(self, document: Document) -> None:
-        self.document = document
-
-    def __contains__(self, item: object) -> bool:
-        return item in self.document.awaited

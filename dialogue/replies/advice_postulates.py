@@ -9,8 +9,8 @@ from ...grammar.prudens import read_policy
 from ...grammar.write.phrasing import counted
 from ...grammar.write.writer import normal_form
 from ...kb.analysis.advice import advice_postulates
-from ...kb.engine.policy import Policy
 from ...kb.logic.rules import Rule
+from ...kb.policy import Policy
 from ...kb.revision.verdicts import Report, Verdict
 from .findings import Reporter, labelled
 

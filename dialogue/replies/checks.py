@@ -6,17 +6,18 @@ from typing import NamedTuple
 
 from ...grammar.files.content_words import content_words, words_of
 from ...grammar.files.document import Document
-from ...grammar.files.english_wording import EnglishWording, lowered
+from ...grammar.files.english_wording import EnglishWording
 from ...grammar.files.statements import Invariant
-from ...grammar.meaning.atoms import MAY, SHOULD, in_mode, mode_of, opposite
+from ...grammar.meaning.chains import spelled_out
 from ...grammar.write.phrasing import counted, listed
 from ...kb.analysis.check import check, open_decision
 from ...kb.analysis.invariants import Proof, prove
 from ...kb.analysis.universe import INDIVIDUALS
 from ...kb.analysis.worlds import SECONDS, OutOfTime, Reach
-from ...kb.engine.policy import Policy
 from ...kb.errors import NotUnderstood
+from ...kb.logic.predicates import MAY, SHOULD, in_mode, mode_of, opposite
 from ...kb.logic.rules import Literal, variables
+from ...kb.policy import Policy
 from .findings import MISSPELLING, Reporter, misspelt, scope_words
 
 
@@ -62,7 +63,7 @@ def prove_invariant(
     individuals: int = INDIVIDUALS,
     any_facts: bool = False,
 ) -> Proof:
-    rules = [each for rule in invariant.rules for each in lowered(rule)]
+    rules = [each for rule in invariant.rules for each in spelled_out(rule)]
     if invariant.never:  # What is never to be done is not to be allowed either.
         rules += [
             each._replace(head=in_mode(each.head, MAY))
@@ -72,7 +73,7 @@ def prove_invariant(
     if isinstance(policy.wording, EnglishWording):
         rules = [each.rewritten(policy.wording.shortened) for each in rules]
     elif mode_of(rules[0].head) and len(rules[0].head.arguments) == 1:  # "You never ring", of the Prudens atom `ring`.
-        rules = [each._replace(head=Literal(each.head.predicate.split()[2], (), each.head.positive)) for each in rules]
+        rules = [each._replace(head=Literal(each.head.predicate.verb, (), each.head.positive)) for each in rules]
     heads = {word for rule in policy.rules for word in words_of(rule.head)}
     if unknown := sorted(words_of(rules[0].head) - heads) if policy.rules and not invariant.kept else ():
         raise NotUnderstood(
@@ -91,7 +92,11 @@ def full_check(
     any_facts: bool = False,
 ) -> CheckReport:
     deadline, reporter = time.monotonic() + seconds, Reporter(policy)
-    kept = Document(policy.wording.text).every(Invariant) if isinstance(policy.wording, EnglishWording) else []
+    kept = (
+        Document(policy.wording.text, policy.wording.file).every(Invariant)
+        if isinstance(policy.wording, EnglishWording)
+        else []
+    )
     entries, proved, complete = [], [], True
     for invariant in (*kept, *invariants):
         reporter.usage = invariant.usage | reporter.usage

@@ -1,23 +1,29 @@
 """Why and why not, in words."""
 
+import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from ...grammar.files.columns import ROW
 from ...grammar.files.english_wording import EnglishWording
-from ...grammar.meaning.atoms import MAY, SHOULD, in_mode, is_now, kind_named, mode_of, opposite, timed_event
+from ...grammar.meaning.chains import DEFAULT_RANK
 from ...grammar.write.phrasing import counted, listed, sentence
 from ...grammar.write.speaker import Speaker
 from ...grammar.write.writer import write_rules
 from ...kb.deciding.form import Form
 from ...kb.engine.debate import Debate, Fate, Outcome
-from ...kb.engine.policy import Policy
+from ...kb.engine.theory import Theory
+from ...kb.engine.wording import Wording
 from ...kb.logic.context import Context
+from ...kb.logic.expressions import MET, leaves, operator_of, valued
 from ...kb.logic.matching import Binding, match, substituted
-from ...kb.logic.rules import DIFFERENCE, Compound, Literal, Rule, Term, Variable, measure, variables
+from ...kb.logic.predicates import MAY, SHOULD, in_mode, is_now, kind_named, mode_of, opposite, timed_event
+from ...kb.logic.rules import DIFFERENCE, Compound, Force, Literal, Rule, Term, Variable, measure, variables
 from ...kb.logic.units import conversion
+from ...kb.policy import Policy
 from .inquiry import is_obvious
+from .missing import Missing
 
 MAX_STEPS = 8
 MAX_RULES = 4
@@ -26,10 +32,9 @@ _LOCKED = 2**29
 
 
 class Explainer:
-    def __init__(self, policy: Policy, debate: Debate, speaker: Speaker, quoting: Policy | None = None) -> None:
-        """`quoting` has the wording of the rules, if `policy` does not."""
+    def __init__(self, policy: Theory, debate: Debate, speaker: Speaker, wording: Wording) -> None:
         self.policy, self.debate, self.speaker = policy, debate, speaker
-        self.wording = (quoting or policy).wording
+        self.wording, self.missing = wording, Missing(policy, debate)
         self.values = Context(each for each in debate.status.holds if each.test)
 
     def say(self, literal: Literal) -> str:
@@ -40,11 +45,36 @@ class Explainer:
         text = self.wording.quote(rule.name) or write_rules(
             [each for each in self.policy.rules if each.name == rule.name], {}
         )
-        return f'rule {rule.name} ("{text.rstrip(".").replace("`", "")}")'
+        return f'{self.source(rule)} ("{text.partition(chr(10))[0].rstrip(".:").replace("`", "")}")'
+
+    def source(self, rule: Rule) -> str:
+        """ "Rule 3", or "rule 3, row 2" for a table."""
+        if not re.search(r"\btable( below)?:\n|table in \"", self.wording.quote(rule.name)):
+            return f"rule {rule.name}"
+        ranks = sorted(
+            {abs(each.rank or 0) for each in self.policy.rules if each.name == rule.name and each.head.predicate != MET}
+        )
+        first = ranks[-1] if ranks[-1] > _LOCKED else ranks[0]
+        return f"rule {rule.name}, row {abs(abs(rule.rank or 0) - first) + 1}"
+
+    def assumptions(self, goals: Sequence[Literal]) -> list[str]:
+        """What a missing value could still change about supported literals."""
+        return [
+            f"This assumes that {'the exception to ' if self.debate.holds(rule.head) else ''}{self.source(rule)} does not apply: I don't know {self.names(missing)}."
+            for rule, missing in self.missing.assumed(goals)[:2]
+        ]
+
+    def names(self, quantities: Sequence[Term]) -> str:
+        self.speaker.introduced = set()
+        return listed([self.speaker.quantity(each) for each in quantities], "or", most=6)
 
     def why(self, goals: Sequence[Literal], most: int = MAX_STEPS) -> list[str]:
         """The argument for supported literals, and the counter-arguments that it beat."""
-        steps = [(literal, rule) for literal, rule in self.debate.argument(*goals) if rule and rule.name]
+        steps = [
+            (literal, rule)
+            for literal, rule in self.debate.argument(*goals)
+            if rule and rule.name and literal.predicate != MET
+        ]
         lines = [self._step(literal, rule) for literal, rule in steps]
         if len(lines) > most:
             lines[2 : 3 - most] = [f'({counted(len(lines) - most + 1, "more step")}: say "Show the tree." for all.)']
@@ -86,10 +116,41 @@ class Explainer:
             lines += self.why_not(literal, depth + 1)
         return list(dict.fromkeys(lines))
 
+    def fate_of(self, name: str) -> list[str]:
+        """Whether one piece of advice won, and if not why not."""
+        own = [
+            rule
+            for rule in self.policy.rules
+            if rule.name == name and rule.head.predicate != MET and rule.force is not Force.DOUBTING
+        ]
+        outcomes = [
+            self.debate.outcome(rule)
+            for rule in self.debate.instance.rules
+            if rule.name == name and rule.head.predicate != MET and rule.force is not Force.DOUBTING
+        ]
+        outcomes = sorted(
+            outcomes or [self._unreached(rule, {}) for rule in own],
+            key=lambda each: (each.fate is not Fate.ACCEPTED, each.fate is Fate.UNMET),
+        )
+        if not outcomes:
+            return [f"Rule {name} decides nothing."]
+        if outcomes[0].fate is Fate.ACCEPTED:
+            return [f"Rule {name} applies, and wins.", *self.why([outcomes[0].rule.head])]
+        if outcomes[0].fate is not Fate.UNMET:
+            return [self.beaten(outcomes[0])]
+        reasons = listed(
+            list(
+                dict.fromkeys(
+                    self.failure(each) for one in outcomes[:MAX_RULES] for each in self._telling(one.literals)
+                )
+            )
+        )
+        return [sentence(f"{self.cite(outcomes[0].rule)} does not apply: {reasons}")]
+
     def attempts(self, goal: Literal) -> Iterator[Outcome]:
         """The fate of every piece of advice whose conclusion fits the goal."""
         goals = [goal, in_mode(goal, SHOULD)] if mode_of(goal) == MAY else [goal]
-        for rule in (rule for rule in self.policy.rules if rule.name):
+        for rule in (rule for rule in self.policy.rules if rule.name and rule.force is not Force.DOUBTING):
             for each in goals:
                 binding = (
                     match(rule.head._replace(test=None, positive=True), each._replace(test=None, positive=True))
@@ -118,11 +179,13 @@ class Explainer:
         """A condition that does not hold: false, with the value that makes it so, or not known."""
         if literal.test is not None:
             missing = [each for each in literal.quantities if each not in self.values.known]
+            if faults := [found.fault for each in missing if (found := self.debate.workings.get(each)) and found.fault]:
+                return faults[0][0].lower() + faults[0][1:].rstrip(".")
+            missing = [each for one in missing for each in self.missing.of_quantity(one) or leaves(one)]
             if self.values.decides(literal) is False:
                 return self._with_values(-literal, literal) or self.say(-literal)
             if missing:
-                self.speaker.introduced = set()
-                return f"I don't know {listed([self.speaker.quantity(each) for each in missing], 'or')}"
+                return f"I don't know {self.names(list(dict.fromkeys(missing)))}"
             known = self.values.known[literal.arguments[0]][0]
             if conversion(known.unit, literal.range.unit) is None:
                 stated = self.say(measure(literal.arguments[0], known))
@@ -172,6 +235,8 @@ class Explainer:
         return listed([self.reason(each) for each in literals if not is_obvious(each) and each not in said])
 
     def _step(self, literal: Literal, rule: Rule) -> str:
+        if (quantity := valued(literal)) is not None and not rule.body and quantity in self.values.known:
+            literal = measure(quantity, self.values.known[quantity][0])
         premises = self.premises(rule.body)
         start = f"{premises}, so {self.say(literal)}" if premises else self.say(literal)
         return sentence(f"{start}, by {self.cite(rule)}")
@@ -189,6 +254,22 @@ class Explainer:
     def _fate(self, outcome: Outcome) -> str:
         rival = outcome.rival
         match outcome.fate:
+            case Fate.EXCEPTED if outcome.literals[0].predicate == MET:
+                return f"it only holds otherwise, and {self._earlier_case(outcome.literals[0])}"
+            case Fate.DOUBTED if outcome.rule.force is Force.DOUBTING:
+                return f"I don't know whether {self.premises(outcome.literals)}"
+            case Fate.DOUBTED if missing := self.missing.awaited(outcome.literals):
+                return f"an earlier case may apply, and I don't know {self.names(missing)}"
+            case Fate.UNRESOLVED if rival and rival.force is Force.DOUBTING:
+                needed = self.debate.outcome(rival).literals
+                unmet = listed([self.failure(each) for each in needed if not self.debate.holds(each)])
+                return f"{self.cite(rival)} has to be met{f', and {unmet}' if unmet else ''}"
+            case Fate.UNRESOLVED if rival and (
+                missing := self.missing.awaited(
+                    [*rival.body, *(each for part in rival.exceptions for each in part if each.predicate == MET)]
+                )
+            ):
+                return f"{self.cite(rival)} would beat it if it applied, and I don't know {self.names(missing)}"
             case Fate.EXCEPTED:
                 return f"its exception holds: {self.premises(outcome.literals)}"
             case Fate.DOUBTED:
@@ -210,17 +291,32 @@ class Explainer:
                 return "its conditions do not hold"
         return "it is not settled"
 
+    def _earlier_case(self, met: Literal) -> str:
+        while (rule := self.debate.reached.get(met)) and rule.body and rule.body[0].predicate == MET:
+            met = rule.body[0]
+        return (rule and self.premises(rule.body)) or "an earlier case applies"
+
     def _priority(self, winner: Rule, loser: Rule) -> str:
         if self.policy.priorities.is_stated(winner.name, loser.name):
-            return "you ranked it higher"
+            return 'it says "even if"' if ", even if " in self.wording.quote(winner.name) else "you ranked it higher"
         if not self.policy.priorities.prefers(winner, loser):
             return "its own rivals are all defeated"
         if not self.wording.quote(winner.name):
             return "it has the higher priority"
-        return "it is locked" if (winner.rank or 0) > _LOCKED else "it came later"
+        if (winner.rank or 0) > _LOCKED:
+            return "it is firm" if winner.force else "it is locked"
+        return (
+            f"rule {loser.name} is only a default"
+            if DEFAULT_RANK < (loser.rank or 0) < 0 <= (winner.rank or 0)
+            else "it came later"
+        )
 
     def _with_values(self, holding: Literal, condition: Literal) -> str:
         """ "The temperature is 24, which is not above 26"."""
+        if any(map(operator_of, holding.quantities)):
+            inputs = [(leaf, self.values.known.get(leaf)) for each in holding.quantities for leaf in leaves(each)]
+            stated = [self.say(measure(leaf, ranges[0])) for leaf, ranges in inputs if ranges]
+            return f"{self.say(holding)} ({listed(stated)})" if stated else ""
         known = [self.values.known.get(each) for each in holding.quantities]
         stated = [
             measure(quantity, ranges[0]) for quantity, ranges in zip(holding.quantities, known, strict=True) if ranges
@@ -233,6 +329,8 @@ class Explainer:
         if holding == condition and is_now(holding.arguments[0]) and " or " in self.speaker.values(condition.range):
             return values
         wanted = self.speaker.values(condition.range)
+        if stated[0].range.point is not None and condition.range.point is not None:
+            return values
         return f"{values} ({wanted})" if holding == condition else f"{values}, which is not {wanted}"
 
     def _telling(self, unmet: Sequence[Literal]) -> list[Literal]:
@@ -278,9 +376,9 @@ def explainer_for(policy: Policy, context: Iterable[Literal]) -> Explainer:
     """For an English or a Prudens policy, outside a dialogue."""
     wording = policy.wording
     if not isinstance(wording, EnglishWording):
-        return Explainer(policy, policy.debate(context), Speaker({}, replying=True))
+        return Explainer(policy, policy.debate(context), Speaker({}, replying=True), wording)
     staged, prepared, _ = wording.stage(policy, context)
-    return Explainer(staged, staged.debate_in(prepared), wording.speaker(), policy)
+    return Explainer(staged, staged.debate_in(prepared), wording.speaker(), wording)
 
 
 def explain_conclusions(policy: Policy, context: Iterable[Literal]) -> list[str]:
@@ -292,7 +390,7 @@ def explain_row(policy: Policy, form: Form, values: Mapping[str, Any]) -> list[s
     """The argument for each conclusion of a row, and for each that stays open, why it does."""
     speaker = policy.wording.speaker() if isinstance(policy.wording, EnglishWording) else Speaker({}, replying=True)
     speaker.usage = {**speaker.usage, form.each or ROW: f"the {form.each or ROW}"}
-    tell = Explainer(form.policy, form.policy.debate(form.context(values)), speaker, policy)
+    tell = Explainer(form.policy, form.policy.debate(form.context(values)), speaker, policy.wording)
     lines = tell.why([literal for literal, rule in tell.debate.reached.items() if rule and rule.name], most=sys.maxsize)
     for outcome in [each for each in form.outcomes if each.yes and not any(map(tell.debate.holds, each.yes + each.no))][
         :MAX_STEPS

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from ...grammar.files.content_words import misspellings, words_of
 from ...grammar.files.english_wording import EnglishWording
 from ...grammar.lexicon.entries import entry
-from ...grammar.meaning.atoms import EXISTS, kind_named, opposite
 from ...grammar.write.phrasing import by_name, counted, sentence
 from ...grammar.write.speaker import Speaker
 from ...grammar.write.writer import write_facts
@@ -14,8 +13,9 @@ from ...kb.analysis.check import NEVER_APPLIES, NEVER_WINS, REDUNDANT, UNRESOLVE
 from ...kb.analysis.diff import Difference
 from ...kb.analysis.invariants import Proof
 from ...kb.analysis.worlds import Reach
-from ...kb.engine.policy import Policy
+from ...kb.logic.predicates import EXISTS, kind_named, opposite
 from ...kb.logic.rules import Literal, subterms, variables
+from ...kb.policy import Policy
 from .explanations import Explainer, explainer_for
 from .inquiry import is_obvious
 

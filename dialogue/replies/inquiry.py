@@ -4,30 +4,40 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from ...grammar.files.document import Document
+from ...grammar.files.english_wording import opposites
 from ...grammar.files.situation import Situation
-from ...grammar.lexicon.entries import entry, lemma
+from ...grammar.lexicon.entries import entry, lemma, words
 from ...grammar.meaning import implications
-from ...grammar.meaning.atoms import (
+from ...grammar.meaning.meanings import Facts, Question
+from ...kb.common_sense import contraries, generalisations, is_wildcard
+from ...kb.engine.debate import Debate
+from ...kb.engine.inference_graph import InferenceGraph
+from ...kb.logic.context import Context
+from ...kb.logic.expressions import ADJUSTMENT, INTERNAL, operator_of, valued
+from ...kb.logic.matching import substituted
+from ...kb.logic.predicates import (
     AMOUNT,
     ANYTHING,
+    GAP,
+    KNOWN,
     MAY,
     ME,
     MUST,
+    OTHER,
     SHOULD,
     SOMEONE,
+    US,
     YOU,
     in_mode,
     is_now,
     kind_named,
     mode_of,
-    template,
+    noun_of,
+    opposite,
+    parts_of,
+    predicate,
     timed,
 )
-from ...grammar.meaning.sentences import Facts, Question
-from ...kb.engine.debate import Debate
-from ...kb.engine.inference_graph import InferenceGraph
-from ...kb.logic.context import Context
-from ...kb.logic.matching import substituted
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Conjunction, Literal, Rule, Term, Variable, measure, subterms, variables
 
@@ -55,7 +65,18 @@ class Inquiry:
             Literal(AMOUNT if type(term) is Range else ANYTHING, (term,)) for term in terms if not variables([term])
         ]
         given = [*self.situation.implied, *question.implied, *mentioned]
-        self.policy, self.context, rewrite = document.wording.stage(document.policy, self.situation.literals, given)
+        self.policy, self.context, rewrite = document.wording.stage(
+            document.policy,
+            self.situation.literals,
+            given,
+            [each for branch in (*yes, self._about_quantity()) for each in branch],
+        )
+        if question.members or any(map(operator_of, self._asked_terms(yes))):
+            self.policy = document.wording.asking(
+                self.policy,
+                [*question.members, *(Rule("", each, Literal("")) for each in (*yes, self._about_quantity()))],
+            )
+        self.quantity = None if question.quantity is None else rewrite(Literal("", (question.quantity,))).arguments[0]
         self.facts = [*map(rewrite, self.situation.literals)]
         self.granted = [
             each for each in map(rewrite, given) if each in self.context.literals and each not in self.facts
@@ -64,6 +85,12 @@ class Inquiry:
         self._given = [*map(rewrite, (*given, *document.wording.given))]
         self.yes, self.no = ([tuple(map(rewrite, branch)) for branch in branches] for branches in (yes, no))
         self._add_event_times()
+
+    def _asked_terms(self, branches: Sequence[Conjunction]) -> list[Term]:
+        return [term for branch in (*branches, self._about_quantity()) for each in branch for term in each.arguments]
+
+    def _about_quantity(self) -> Conjunction:
+        return () if self.question.quantity is None else (measure(self.question.quantity, Range.of(">", 0)),)
 
     @cached_property
     def debate(self) -> Debate:
@@ -77,7 +104,20 @@ class Inquiry:
     def conclusions(self) -> list[Literal]:
         """What advice concludes, the facts and mere definitions aside."""
         heads = dict.fromkeys(rule.head for rule in self.debate.instance.rules if rule.name)
-        return [head for head in heads if self.debate.reached.get(head) is not None]
+        found = [head for head in heads if self.debate.reached.get(head) is not None and head.predicate not in INTERNAL]
+        worked_out = {valued(head) for head in heads}
+        values = (
+            each
+            for each in self.debate.workings.values()
+            if each.quantity in worked_out and each.value and noun_of(each.quantity)
+        )
+        return [*map(self._with_figures, found), *(measure(each.quantity, each.value) for each in values if each.value)]
+
+    def _with_figures(self, literal: Literal) -> Literal:
+        """ "Charge $4", where the advice is to charge 2% of the amount."""
+        workings = self.debate.workings
+        figures = {term: workings[term].value for term in literal.arguments if term in workings and not literal.test}
+        return substituted(literal, {term: value for term, value in figures.items() if value and operator_of(term)})
 
     @cached_property
     def sources(self) -> dict[Literal, Literal]:
@@ -85,7 +125,12 @@ class Inquiry:
         held = sorted(self.debate.status.holds, key=lambda each: self.debate.instance.numbers.get(each, 0))
         found = {each: each for each in (*self.context, *held)}
         for literal in (*found, *self._given):
-            for each in (literal, *implications.implied(literal), *self._entailed(literal)):
+            for each in (
+                literal,
+                *implications.implied(literal),
+                *self._entailed(literal),
+                self._with_figures(literal),
+            ):
                 if -each not in found:
                     found.setdefault(each, literal)
         return found
@@ -108,6 +153,8 @@ class Inquiry:
                 rivals = [
                     each for each in self.debate.instance.opponents(literal) if each in self.sources and each.positive
                 ]
+                wider = generalisations(literal, words("particles")) if mode_of(literal) else ()
+                rivals += [opposite(each) for each in wider if opposite(each) in self.sources]
                 if rivals and literal.positive:
                     return False, (rivals[0],)
         return None, ()
@@ -159,15 +206,21 @@ class Inquiry:
 
     def _entailed(self, literal: Literal) -> Iterator[Literal]:
         """What has to be done may be done, and what must not be done need not be."""
+        if literal.predicate == ADJUSTMENT:
+            yield literal._replace(arguments=literal.arguments[:2])
+        if literal.positive and mode_of(literal) != MAY and (mode_of(literal) or self.debate.reached.get(literal)):
+            yield from (-each for each in contraries(literal, opposites()))
         if mode_of(literal) == SHOULD:
             yield in_mode(literal, MAY) if literal.positive else in_mode(literal, MUST, False)
 
     def _nearest(self, literal: Literal) -> Literal:
         """The literal in the form that the policy or the facts use: "Is the claim paid?" after "Pay the claim"."""
         literal = self._with_known_amounts(literal)
-        parts = template(literal.predicate)
+        parts = parts_of(literal.predicate)
         if parts is None or literal.test:
             return literal
+        if parts.mode and literal.arguments[0] in (ME, US) and not self._is_said_of(literal):  # "Should I refund it?"
+            literal = literal._replace(arguments=(YOU, *literal.arguments[1:]))
         if parts.mode and self.question.agentless:
             agents = {
                 rule.head.arguments[0] for rule in self.document.policy.rules if _plain(rule.head) == _plain(literal)
@@ -178,14 +231,15 @@ class Inquiry:
             return literal
         subject, rest = literal.arguments[0], literal.arguments[1:]
         if not parts.mode and subject in (SOMEONE, YOU) and parts.verb != "be":
-            action = Literal(str(parts._replace(mode=SHOULD, perfect=False)), (YOU, *rest), literal.positive)
+            action = Literal(parts.but(mode=SHOULD, perfect=False), (YOU, *rest), literal.positive)
             if self._is_spoken(action):
                 return action
         if parts.mode and (subject == YOU or self.question.usage.get(literal.predicate) == "can"):
             state = Literal(
-                str(parts._replace(mode="")), (SOMEONE if subject == YOU and rest else subject, *rest), literal.positive
+                parts.but(mode=""), (SOMEONE if subject == YOU and rest else subject, *rest), literal.positive
             )
-            if any(rule.head.predicate == state.predicate for rule in self.document.policy.rules) or (
+            forms = {each.predicate for each in (state, *contraries(state, opposites()))}
+            if any(rule.head.predicate in forms for rule in self.document.policy.rules) or (
                 subject != YOU and state in self.actual.literals and state.positive
             ):
                 return state
@@ -193,29 +247,40 @@ class Inquiry:
             parts.mode
             and subject == YOU
             and not parts.rest
-            and self._is_spoken(longer := Literal(literal.predicate + " _", (YOU, ME), literal.positive))
+            and self._is_spoken(longer := Literal(parts.but(rest=[GAP]), (YOU, ME), literal.positive))
         ):
             return longer
         if (
             parts.mode
             and rest == (ME,)
-            and self._is_spoken(shorter := Literal(literal.predicate[:-2], (subject,), literal.positive))
+            and self._is_spoken(shorter := Literal(parts.but(rest=parts.rest[:-1]), (subject,), literal.positive))
         ):
             return shorter
         # "Should you greet Ann at the door?" after "Greet guests at the door", read as the guests at the door.
         if len(rest) > 1 and parts.rest[-3::2] == ("_", "_") and f"_ be {parts.rest[-2]} _" in self._spoken:
-            shorter = Literal(str(parts._replace(rest=parts.rest[:-2])), literal.arguments[:-1], literal.positive)
+            shorter = Literal(parts.but(rest=parts.rest[:-2]), literal.arguments[:-1], literal.positive)
             if self._is_spoken(shorter):
-                self._supposed.append(Literal(f"_ be {parts.rest[-2]} _", rest[-2:]))
+                self._supposed.append(Literal(predicate("be", [parts.rest[-2], GAP]), rest[-2:]))
                 return shorter
         return literal
+
+    def _is_said_of(self, literal: Literal) -> bool:
+        """Whether some advice for this action could be about the one who asks."""
+        heads = (
+            rule.head
+            for rule in self.document.policy.rules
+            if _plain(rule.head) == _plain(literal) or is_wildcard(rule.head)
+        )
+        subjects = {each.arguments[0] for each in heads}
+        return (YOU not in subjects and bool(subjects)) or literal.arguments[0] in subjects
 
     def _is_spoken(self, literal: Literal) -> bool:
         if not mode_of(literal):
             return literal.predicate in self._spoken or any(
                 literal.atom in implications.implied(each) for each in self.actual.literals
             )
-        return any(in_mode(literal, mode).predicate in self._spoken for mode in (SHOULD, MAY, MUST))
+        forms = (literal, *contraries(literal, opposites()))
+        return any(in_mode(each, mode).predicate in self._spoken for each in forms for mode in (SHOULD, MAY, MUST))
 
     def _with_known_amounts(self, literal: Literal) -> Literal:
         """ "Set it to 20" and "set it to 20 degrees" name one amount."""
@@ -242,13 +307,13 @@ class Inquiry:
 
 
 def _plain(literal: Literal) -> str:
-    parts = template(literal.predicate)
-    return str(parts._replace(mode="")) if parts and parts.mode else ""
+    parts = parts_of(literal.predicate)
+    return parts.but(mode="") if parts and parts.mode else ""
 
 
 def is_obvious(literal: Literal) -> bool:
     """Whether the literal goes without saying, as that the email is an email."""
-    if literal.predicate in (ANYTHING, AMOUNT) or (literal.test and type(literal.arguments[0]) is Range):
+    if literal.predicate in (ANYTHING, AMOUNT, KNOWN, OTHER) or (literal.test and type(literal.arguments[0]) is Range):
         return True
     name = kind_named(literal)
     term = literal.arguments[0] if name and literal.positive else None

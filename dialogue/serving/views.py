@@ -11,16 +11,17 @@ from ...grammar.files.document import Document
 from ...grammar.files.situation import contradicts, read_facts, saved_form
 from ...grammar.files.statements import Ranking
 from ...grammar.lexicon.tokens import sentences, tidy
-from ...grammar.meaning.atoms import kind_named
+from ...grammar.meaning.meanings import Facts
+from ...grammar.meaning.openings import without_label, without_opening
 from ...grammar.meaning.reader import read_sentence
-from ...grammar.meaning.requests import read_request, without_label, without_opening
-from ...grammar.meaning.sentences import Facts
+from ...grammar.meaning.requests import read_request
 from ...grammar.write.phrasing import sentence
 from ...grammar.write.speaker import Speaker
 from ...grammar.write.writer import paraphrase, write_condition, write_facts
 from ...kb.engine.debate import Fate
 from ...kb.errors import AdviseeError
 from ...kb.logic.context import Context
+from ...kb.logic.predicates import kind_named
 from ...kb.logic.rules import Literal, variables
 from ...kb.support.graphs import components
 from ..policy import asking

@@ -6,11 +6,11 @@ from fractions import Fraction
 from typing import Any
 
 from ...kb.deciding.form import ArgumentColumn, Form, Quantity
-from ...kb.engine.policy import Policy
 from ...kb.errors import AdviseeError, Contradiction
 from ...kb.logic.ranges import BELOW, Range
 from ...kb.logic.rules import DIFFERENCE, measure, variables
 from ...kb.logic.units import BOUNDS, CLOCK, is_calendar
+from ...kb.policy import Policy
 from ...kb.revision.features import unknown
 from .space import InputDomain, Numbers
 

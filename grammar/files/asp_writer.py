@@ -6,11 +6,11 @@ from fractions import Fraction
 
 import clingo
 
-from ...kb.engine.policy import Policy
 from ...kb.errors import AdviseeError
 from ...kb.logic.context import Context
 from ...kb.logic.ranges import BELOW, Range
 from ...kb.logic.rules import ARITHMETIC, Compound, Guard, Literal, Rule, Term, Variable, show, variables
+from ...kb.policy import Policy
 from ...kb.solver import encoding
 
 _HEADER = """\

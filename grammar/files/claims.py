@@ -1,9 +1,9 @@
 """A claim to be checked, read in the terms of the policy that it is about."""
 
-from ...kb.engine.policy import Policy
 from ...kb.logic.matching import substituted
+from ...kb.logic.predicates import kind
 from ...kb.logic.rules import Rule, Term, Variable, variables
-from ..meaning.atoms import kind
+from ...kb.policy import Policy
 from .statements import Invariant, read_invariant
 
 

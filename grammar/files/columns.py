@@ -7,20 +7,13 @@ from decimal import Decimal
 from functools import lru_cache
 from itertools import chain
 
-from ...kb.engine.policy import Policy
+from ...kb.engine.theory import Theory
 from ...kb.engine.wording import ResultColumn, RowPolicy
 from ...kb.errors import NotUnderstood
 from ...kb.logic.context import Context
+from ...kb.logic.expressions import INTERNAL
 from ...kb.logic.matching import Binding, match, substituted
-from ...kb.logic.ranges import Range
-from ...kb.logic.rules import MEASURE, Compound, Literal, Rule, Term, Variable, variables
-from ...kb.logic.spelling import column_key
-from ...kb.logic.units import CLOCK
-from ..lexicon.amounts import Amount, read_amount
-from ..lexicon.entries import entry, lemma
-from ..lexicon.times import read_when
-from ..lexicon.tokens import lowered, tidy
-from ..meaning.atoms import (
+from ...kb.logic.predicates import (
     AMBIENT,
     AMOUNT,
     ANYTHING,
@@ -37,9 +30,17 @@ from ..meaning.atoms import (
     kind_named,
     mode_of,
     owned_noun,
-    template,
+    parts_of,
     timed_event,
 )
+from ...kb.logic.ranges import Range
+from ...kb.logic.rules import MEASURE, Compound, Literal, Rule, Term, Variable, variables
+from ...kb.logic.spelling import column_key
+from ...kb.logic.units import CLOCK
+from ..lexicon.amounts import Amount, read_amount
+from ..lexicon.entries import entry, lemma
+from ..lexicon.times import read_when
+from ..lexicon.tokens import lowered, tidy
 from ..meaning.implications import closure
 from ..write.speaker import Speaker
 
@@ -86,7 +87,7 @@ def _content(name: str) -> Hashable:
     return tuple(sorted(content) if len(content) < 3 else content) or name
 
 
-def case_of(policy: Policy, given: Context, has_column: Callable[[str], bool], each: str | None) -> RowPolicy:
+def case_of(policy: Theory, given: Context, has_column: Callable[[str], bool], each: str | None) -> RowPolicy:
     """Each rule about "an applicant" becomes a rule about the row's applicant; any other thing is "the" such thing."""
     general = [rule for rule in policy.rules if rule.name and variables(rule.head.arguments)]
     concluded = {kind_named(rule.head) for rule in policy.rules if rule.name}
@@ -111,7 +112,7 @@ def case_of(policy: Policy, given: Context, has_column: Callable[[str], bool], e
     def is_given(noun: str) -> bool:
         return noun not in existing and (noun in concluded or noun in sorts or has_column(noun))
 
-    for rule in (rule for rule in policy.rules if rule.name):
+    for rule in (rule for rule in policy.rules if rule.name or rule.is_ground or rule.head.predicate in INTERNAL):
         names = {
             variable: _individual(rule, variable, row, is_given)
             for variable in variables(t for lit in rule.literals() for t in lit.arguments)
@@ -129,7 +130,7 @@ def case_of(policy: Policy, given: Context, has_column: Callable[[str], bool], e
         rules.append(ground)
     subjects = list(dict.fromkeys(lit.arguments[0] for rule in rules for lit in rule.literals() if kind_named(lit)))
     heads = list(dict.fromkeys(rule.head for rule in rules))
-    for rule in (rule for rule in policy.rules if not rule.name):
+    for rule in (rule for rule in policy.rules if not (rule.name or rule.is_ground or rule.head.predicate in INTERNAL)):
         free = set(variables(term for literal in rule.literals() for term in literal.arguments))
         bindings: list[Binding] = (
             [dict.fromkeys(free, subject) for subject in subjects]
@@ -138,7 +139,7 @@ def case_of(policy: Policy, given: Context, has_column: Callable[[str], bool], e
         )
         rules += [rule.rewritten(lambda literal, names=names: substituted(literal, names)) for names in bindings]
     rules = _needed(list(dict.fromkeys(rules)), set(facts), has_column)
-    return RowPolicy(Policy(rules, policy.priorities.stated, policy.conflicts), list(dict.fromkeys(facts)), each)
+    return RowPolicy(Theory(rules, policy.priorities.stated, policy.conflicts), list(dict.fromkeys(facts)), each)
 
 
 def _needed(rules: list[Rule], given: set[Literal], has_column: Callable[[str], bool]) -> list[Rule]:
@@ -153,7 +154,14 @@ def _needed(rules: list[Rule], given: set[Literal], has_column: Callable[[str], 
             or has_column(kind_named(literal) or literal.predicate.replace("_", ""))
         )
 
-    return [rule for rule in rules if rule.name or (rule.head in used and all(map(is_known, rule.body)))]
+    return [
+        rule
+        for rule in rules
+        if rule.name
+        or rule.head.predicate in INTERNAL
+        or (not rule.head.positive and rule.body[0] in concluded)
+        or (rule.head in used and all(map(is_known, rule.body)))
+    ]
 
 
 def _noun(rule: Rule, variable: Variable) -> str:
@@ -239,7 +247,7 @@ def _without_subject(speaker: Speaker, literal: Literal) -> str:
 def names(usage: Mapping[str, str], subject: Literal | Term, each: str | None) -> Sequence[str]:
     speaker, row = _speaker(usage, each), each or ROW
     if isinstance(subject, Literal):
-        if not subject.arguments or not template(subject.predicate):
+        if not subject.arguments or not parts_of(subject.predicate):
             return [str(subject), usage.get(f"bare {subject.predicate}", str(subject))]
         full, short = speaker.clause(subject), _without_subject(speaker, subject)
         found = [short, full] if row in subject.arguments[:2] and row == ROW else [full, short]
@@ -247,12 +255,12 @@ def names(usage: Mapping[str, str], subject: Literal | Term, each: str | None) -
     if is_now(subject):
         return _NOW.get(str(subject), [str(subject)[1:]])
     if type(subject) is Compound and (event := timed_event(subject)):
-        said = names(usage, event, each) if event.predicate != "_ be" else [speaker.thing(event.arguments[0])]
+        said = names(usage, event, each)
         # The bare clause comes last, since it first of all names whether the event happens.
         words = ("at", "on", "time", "date") if subject.functor.startswith(CLOCK) else ("on", "at", "date", "time")
         timed = [f"{name} {word}" for name in said for word in words]
-        return [*said, *timed] if event.predicate == "_ be" else [*timed, *said]
-    if type(subject) is Compound and (parts := template(subject.functor)):
+        return [*timed, *said]
+    if type(subject) is Compound and (parts := parts_of(subject.functor)):
         words = [
             *parts.subject[1:],
             *[parts.verb] * (parts.verb not in ("be", "have", "exist")),

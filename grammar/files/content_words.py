@@ -4,9 +4,12 @@ import re
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
+from ...kb.logic.expressions import INTERNAL, Operator
+from ...kb.logic.predicates import SHOULD, in_mode, mode_of
 from ...kb.logic.rules import Compound, Literal, subterms
+from ...kb.logic.units import TEXT
 from ..lexicon.entries import article, conjugated, entry, lemma, pluralised, words
-from .statements import without_comment
+from .blocks import without_comment
 
 _WORD = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
 _FUNCTION_WORDS = frozenset(
@@ -28,9 +31,22 @@ def content_words(text: str) -> set[str]:
 
 def words_of(literal: Literal) -> set[str]:
     terms = (term.functor if type(term) is Compound else term for term in subterms(literal.arguments))
-    return content_words(
-        " ".join([literal.predicate, *(term for term in terms if type(term) is str and term[:1] != "@")])
-    )
+    names = [
+        each
+        for each in terms
+        if isinstance(each, str) and not isinstance(each, Operator) and not each.startswith(("@", "group "))
+    ]
+    values = literal.range.thresholds if literal.test and literal.test.unit == TEXT else ()
+    return content_words(" ".join(["" if literal.predicate in INTERNAL else literal.predicate, *names, *values]))
+
+
+def is_near_twin(one: Literal, other: Literal) -> bool:
+    """Whether two actions differ in form but have the same words, or the same but for a verb such as "give"."""
+    if not (mode_of(one) and mode_of(other)) or in_mode(one, SHOULD).predicate == in_mode(other, SHOULD).predicate:
+        return False
+    ours, theirs = (words_of(each) - words("verbs of making") for each in (one, other))
+    is_light = ours != words_of(one) or theirs != words_of(other)
+    return bool(ours and theirs) and is_light and (ours <= theirs or theirs <= ours)
 
 
 def misspellings(said: Iterable[str], known: Collection[str]) -> list[tuple[str, str]]:

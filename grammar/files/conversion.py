@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from ...kb.engine.policy import Policy
 from ...kb.engine.rivalry import conflicting_pairs
 from ...kb.errors import AdviseeError
 from ...kb.logic.rules import Rule
-from ..meaning.sentences import Advice
+from ...kb.policy import Policy
+from ..meaning.meanings import advice_of
 from .document import HEADER
 from .english_wording import EnglishWording
 from .statements import canonical
@@ -26,7 +26,7 @@ def write_english(policy: Policy) -> str:
     numbers = {name: number for number, name in enumerate(branches, 1)}
     lines = [
         HEADER,
-        *(f"{numbers[name]}. {canonical(Advice(tuple(rules)))}  # {name}" for name, rules in branches.items()),
+        *(f"{numbers[name]}. {canonical(advice_of(rules))}  # {name}" for name, rules in branches.items()),
     ]
     lines += [f"`{left}` conflicts with `{right}`." for left, right in policy.conflicts]
     return "\n".join([*lines, *dict.fromkeys(_rankings(policy, numbers)), ""])

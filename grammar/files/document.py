@@ -2,58 +2,85 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any, TypeVar
 
-from ...kb.engine.policy import Policy
-from ...kb.errors import AdviseeError, Contradiction, FileProblem, NotUnderstood, Place, on_line
+from ...kb.errors import AdviseeError, Circular, Contradiction, FileProblem, NotUnderstood, Place, on_line
 from ...kb.logic.context import Context
-from ...kb.logic.rules import Rule
+from ...kb.policy import Policy
 from ..lexicon.tokens import sentences, tidy
-from ..meaning.atoms import Usage
-from ..meaning.sentences import Facts
-from .english_wording import EnglishWording
-from .statements import Conflicts, Forgotten, Invariant, Lock, Piece, Ranking, Statement, read_line, without_comment
+from ..meaning.chains import Chains, overrides
+from ..meaning.meanings import Facts
+from ..meaning.scope import Usage
+from .blocks import paragraphs, read_table, without_comment
+from .english_wording import EnglishWording, Glossary
+from .statements import Conflicts, Forgotten, Invariant, Lock, Means, Piece, Ranking, Statement, Unlock, read_paragraph
+from .upgrading import upgraded
 
-FORMAT = 1
+FORMAT = 2
 HEADER = f"# Advisee policy, format {FORMAT}"
-_FORMAT = re.compile(r"^\s*# Advisee policy, format (\d+)", re.MULTILINE)
-_LOCKED_RANK = 2**30
+_FORMAT = re.compile(r"^\s*# Advisee policy, format (\d{1,9})", re.MULTILINE)
 
-Kind = TypeVar("Kind")
+Sort = TypeVar("Sort")
 
 
 class Document:
-    def __init__(self, text: str = "", file: object = None) -> None:
+    def __init__(self, text: str = "", file: object = None, assumed: int = FORMAT) -> None:
+        """`assumed` is the format of a text that does not state one."""
         self.text, self.file = text, None if file is None else str(file)
-        if (stated := _FORMAT.search(text)) and int(stated[1]) > FORMAT:
+        stated = _FORMAT.search(text)
+        if stated and int(stated[1]) > FORMAT:
             raise FileProblem(
                 f"{file or 'The policy'} is in format {stated[1]}, from a later Advisee.", "Upgrade Advisee."
             )
         self.lines = text.split("\n")[: -1 if text.endswith("\n") or not text else None]
+        """In today's format, which the next change saves."""
+        self.notes: list[str] = []
+        """The lines of an earlier format that now decide differently."""
+        if (int(stated[1]) if stated else assumed) < FORMAT:
+            self._upgrade()
         self.statements: list[tuple[int, Statement]] = []
-        """Each with the index of its line."""
+        """Each with the index of its first line."""
+        self._lengths: dict[int, int] = {}
         index = 0
         try:
-            for index, line in enumerate(self.lines):
-                self.statements += [(index, each) for each in read_line(line)]
+            for paragraph in paragraphs(self.lines):
+                index, self._lengths[paragraph.start] = paragraph.start, len(paragraph.lines)
+                self.statements += [(index, self._with_table(each)) for each in read_paragraph(paragraph.text)]
         except AdviseeError as error:
             raise self._located(error, index) from None
-        self._by_kind: dict[type, list[Any]] = {}
+        self._by_sort: dict[type, list[Any]] = {}
         for _, statement in self.statements:
-            self._by_kind.setdefault(type(statement), []).append(statement)
+            self._by_sort.setdefault(type(statement), []).append(statement)
         self.pieces: dict[int, Piece] = {}
         """The advice by number, earliest first."""
         self._line_of: dict[int, int] = {}
         self.next_number = self._number()
         self.locked = {each.number for each in self.every(Lock)}
+        self.unlocked = {each.number for each in self.every(Unlock)}
         self.rankings = self.every(Ranking)
         self._check()
 
-    def every(self, kind: type[Kind]) -> list[Kind]:
-        return list(self._by_kind.get(kind, ()))
+    def every(self, sort: type[Sort]) -> list[Sort]:
+        return list(self._by_sort.get(sort, ()))
+
+    @property
+    def saved(self) -> str:
+        """The text in today's format."""
+        return "".join(line + "\n" for line in self.lines)
+
+    @property
+    def notice(self) -> list[str]:
+        """What to tell whoever opens a file of an earlier format."""
+        opening = f"{self.file or 'The policy'} is in format 1, and some of it now reads differently. The next change saves it in format {FORMAT}."
+        return [opening, *self.notes] if self.notes else []
+
+    def is_firm(self, number: int) -> bool:
+        return self.pieces[number].advice.is_firm and number not in self.unlocked
 
     @cached_property
     def usage(self) -> Usage:
@@ -65,6 +92,13 @@ class Document:
     @cached_property
     def wording(self) -> EnglishWording:
         pieces, facts = self.pieces.values(), self.every(Facts)
+        meanings = [*(each.advice for each in pieces), *facts]
+        glossary = Glossary(
+            self.usage,
+            frozenset().union(*(each.categories for each in (*meanings, *self.every(Conflicts)))),
+            {short: full for each in meanings for short, full in each.aliases.items()},
+            [each.synonym for each in self.every(Means)],
+        )
         conflicting = (literal.predicate for each in self.every(Conflicts) for pair in each.pairs for literal in pair)
         checked = (
             literal.predicate for each in self.every(Invariant) for rule in each.rules for literal in rule.literals()
@@ -77,28 +111,76 @@ class Document:
                     [*(lit for piece in pieces for lit in piece.given), *(lit for f in facts for lit in f.implied)]
                 )
             ),
-            self.usage,
+            glossary,
             {str(number): piece.text for number, piece in self.pieces.items()},
-            self.text,
+            self.saved,
+            self.file,
         )
 
     @cached_property
     def policy(self) -> Policy:
-        rules = []
-        for position, (number, piece) in enumerate(self.pieces.items()):
-            # Later advice wins, but nothing later wins over a locked rule.
-            name, rank = str(number), _LOCKED_RANK - position if number in self.locked else position
-            rules += [Rule(name, each.body, each.head, rank, each.exceptions, each.guards) for each in piece.rules]
+        chains, rules, members = Chains(), [], {}
+        for number, piece in self.pieces.items():
+            for case in piece.advice.cases:
+                if case.otherwise and not chains.has_condition:
+                    error = NotUnderstood(
+                        '"Otherwise" has no condition before it to go against.',
+                        'Put it straight after a rule with "if", or say "By default".',
+                    )
+                    raise self._located(error, self._line_of[number])
+                rules += chains.rules(str(number), case, number in self.locked, number in self.unlocked)
+            if not piece.advice.cases:
+                chains.skip()
+            members.update(dict.fromkeys(piece.advice.members))
         conflicts = [pair for each in self.every(Conflicts) for pair in each.pairs]
-        return self.wording.policy(rules, [(str(winner), str(loser)) for winner, loser in self.rankings], conflicts)
+        priorities = [(str(winner), str(loser)) for winner, loser in (*self.rankings, *self._overriding())]
+        policy = self.wording.policy([*rules, *members], priorities, conflicts)
+        try:
+            policy.valuation  # noqa: B018
+        except Circular as error:
+            raise self._located(error, self._line_of[int(error.rules[-1])]) if error.rules else error from None
+        return policy
 
-    @cached_property
-    def awaited(self) -> set[object]:
-        return set().union(*(piece.awaited for piece in self.pieces.values()))
+    def _overriding(self) -> Iterator[Ranking]:
+        """Later advice beats a firm rule if "even if" names that rule's condition."""
+        firm = []
+        for number, piece in self.pieces.items():
+            for case in (each for each in piece.advice.cases if each.despite):
+                for other in (each for each in firm if Ranking(each, number) not in self.rankings):
+                    if all(
+                        overrides(case, each)
+                        for each in self.pieces[other].advice.cases
+                        if each.firm or each.requirements
+                    ):
+                        yield Ranking(number, other)
+            if self.is_firm(number) and number not in self.locked:
+                firm.append(number)
 
     def adding(self, line: str) -> "Document":
         """With one more line at the end."""
-        return self._with([*self.lines, *[HEADER] * (not _FORMAT.search(self.text)), line])
+        return self._with([*self.lines, *([] if _FORMAT.search(self.text) else [HEADER]), line])
+
+    def replacing(self, number: int, text: str) -> "Document":
+        """With other words for a piece of advice, which keeps its place, its priorities, its lock and its comment."""
+        document = self.numbered()
+        index = document._line_of[number]
+        line = document.lines[index].strip()
+        first, *rest = text.split("\n")
+        changed = [f"{number}. {first}{line[len(without_comment(line)) :]}", *rest]
+        return self._with([*document.lines[:index], *changed, *document.lines[index + document._lengths[index] :]])
+
+    def moving_last(self, number: int) -> "Document":
+        index = self._line_of[number]
+        stop = index + self._lengths[index]
+        return self._with([*self.lines[:index], *self.lines[stop:], *self.lines[index:stop]])
+
+    def continuing(self, number: int) -> int | None:
+        """The next piece, if it opens with "Otherwise"."""
+        numbers = list(self.pieces)
+        following = numbers[numbers.index(number) + 1 :][:1]
+        return next(
+            (each for each in following if any(case.otherwise for case in self.pieces[each].advice.cases[:1])), None
+        )
 
     def numbered(self) -> "Document":
         """With a number on each piece of advice, before anything comes to depend on it."""
@@ -107,7 +189,11 @@ class Document:
     def forgetting(self, numbers: Collection[int]) -> "Document":
         """Without this advice, nor its priorities and locks."""
         document, gone, highest = self.numbered(), set(numbers), self.next_number - 1
-        unwanted = [each for each in (*document.rankings, *document.every(Lock)) if not gone.isdisjoint(each)]
+        unwanted = [
+            each
+            for each in (*document.rankings, *document.every(Lock), *document.every(Unlock))
+            if not gone.isdisjoint(each)
+        ]
         unwanted += [
             *(document.pieces[number] for number in gone),
             *(document.every(Forgotten) if highest in gone else ()),
@@ -122,10 +208,10 @@ class Document:
         for index, statement in self.statements:
             by_line[index].append(statement)
         lines = []
-        for index, line in enumerate(self.lines):
-            stated = by_line[index]
+        for index, length in self._lengths.items():
+            (line, *block), stated = self.lines[index : index + length], by_line[index]
             if not any(id(each) in dropped or (type(each) is Piece and each.label is None) for each in stated):
-                lines.append(line)
+                lines += [line, *block]
                 continue
             said = without_comment(line.strip())
             texts = [said.strip()] if len(stated) == 1 else list(sentences(tidy(said)))
@@ -137,12 +223,31 @@ class Document:
                 if id(each) not in dropped
             ]
             comment = line.strip()[len(said) :]
-            lines += [*kept[:-1], kept[-1] + comment] if kept else [comment.strip()] * bool(comment)
+            lines += [*kept[:-1], kept[-1] + comment, *block] if kept else filter(None, [comment.strip()])
         return self._with(lines)
 
-    def _with(self, lines: Iterable[str]) -> "Document":
+    def _with(self, lines: list[str]) -> "Document":
         text = "".join(line + "\n" for line in lines)
-        return self if text == self.text else Document(text, self.file)
+        return self if text == self.text or lines == self.lines else Document(text, self.file)
+
+    def _upgrade(self) -> None:
+        lines = []
+        for number, line in enumerate(self.lines, 1):
+            written, notes = (HEADER, []) if _FORMAT.match(line) else upgraded(line)
+            lines += written.split("\n")
+            self.notes += [
+                f'Line {number}, "{without_comment(line.strip()).strip()}", {note.rstrip(".")}.' for note in notes
+            ]
+        self.lines = lines
+
+    def _with_table(self, statement: Statement) -> Statement:
+        if type(statement) is not Piece or statement.table is None:
+            return statement
+        from ...kb.tables import read_table as read_file
+
+        frame = read_file(Path(self.file or "").parent / statement.table)
+        rows = [frame.columns, *([tidy(str(cell)) if cell is not None else "" for cell in row] for row in frame.rows())]
+        return replace(statement, advice=read_table(statement.text, rows))
 
     def _number(self) -> int:
         """Advice without a number takes the next that is free. Returns the first number never used."""
@@ -165,7 +270,7 @@ class Document:
         ranked, facts = set(), []
         for index, statement in [each for each in self.statements if type(each[1]) is not Piece]:
             try:
-                if isinstance(statement, Ranking | Lock) and (
+                if isinstance(statement, Ranking | Lock | Unlock) and (
                     unknown := [n for n in statement if n not in self.pieces]
                 ):
                     raise NotUnderstood(f"There is no rule {unknown[0]}.", "Correct the number, or remove the line.")
@@ -189,10 +294,21 @@ class Document:
             ) from None
 
     def _located(self, error: AdviseeError, index: int) -> AdviseeError:
-        line, place = self.lines[index], error.place
+        place, block = error.place, range(index, index + self._lengths.get(index, 1))
+        found = place and place.text[place.column - 1 :][: place.width]
+        index = next((each for each in block if found and found in self.lines[each]), index)
+        line = self.lines[index]
         start = line.find(place.text) if place else -1
         if place and start >= 0:
             error.place = Place(line, start + place.column, place.width)
         with suppress(AdviseeError), on_line(line, index + 1, self.file):
             raise error
         return error
+
+
+def reopened(text: str, file: object = None) -> Document:
+    """A text from the journal. Without a format line it may be older than today's format."""
+    try:
+        return Document(text, file)
+    except AdviseeError:
+        return Document(text, file, assumed=1)

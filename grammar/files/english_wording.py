@@ -2,18 +2,47 @@
 
 import re
 from collections import ChainMap, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property, partial
-from itertools import product
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
-from ...kb.engine.policy import Policy
+from ...kb import common_sense
+from ...kb.common_sense import Opposites
+from ...kb.engine.theory import Theory
+from ...kb.engine.valuation import computes
+from ...kb.engine.value_rules import ONE_VALUE, family, with_values
 from ...kb.engine.wording import ResultColumn, RowPolicy, Wording
 from ...kb.logic.context import Context
-from ...kb.logic.matching import replaced, substituted
+from ...kb.logic.expressions import INTERNAL, leaves, valued
+from ...kb.logic.matching import substituted
+from ...kb.logic.predicates import (
+    AMBIENT,
+    AMOUNT,
+    ANYTHING,
+    EXISTS,
+    GAP,
+    IS,
+    KNOWN,
+    MAY,
+    ME,
+    OTHER,
+    SHOULD,
+    SOMEONE,
+    YOU,
+    Predicate,
+    in_mode,
+    is_now,
+    kind,
+    kind_named,
+    mode_of,
+    noun_of,
+    opposite,
+    parts_of,
+    predicate,
+    timed_event,
+)
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import (
-    Compound,
     Conflict,
     Literal,
     Rule,
@@ -24,97 +53,29 @@ from ...kb.logic.rules import (
     subterms,
     variables,
 )
-from ..lexicon.entries import conjugated, entry
+from ...kb.logic.units import TEXT, is_calendar
+from ...kb.policy import Policy
+from ..lexicon.entries import conjugated, entry, pairs, words
 from ..meaning import implications
-from ..meaning.atoms import (
-    AMBIENT,
-    AMOUNT,
-    ANYTHING,
-    EXISTS,
-    IS,
-    MAY,
-    ME,
-    MUST,
-    SHOULD,
-    SOMEONE,
-    YOU,
-    in_mode,
-    is_now,
-    kind,
-    kind_named,
-    mode_of,
-    opposite,
-    template,
-    timed_event,
-)
+from ..meaning.occasions import together
+from ..meaning.synonyms import Synonym, Synonyms
 from ..write.speaker import Speaker
 from . import columns
+from .variants import counting_rules, for_holders, renamed_in
 
 
-def lowered(rule: Rule) -> list[Rule]:
-    """Spell out what one rule's wording leaves to common sense."""
-    head, body = rule.head, rule.body
-    # "You may spend up to $50" and "never spend over $50" are about each amount in the range.
-    if head.arguments and (mode_of(head) == MAY or not head.positive):
-        for term in [each for each in head.arguments if type(each) is Range and each.point is None]:
-            amount = Variable(f"amount{len(body)}")
-            head = substituted(head, {term: amount})
-            body = (*body, Literal(AMOUNT, (amount,)), measure(amount, term))
-    found = [rule._replace(head=head, body=body)]
-    # "If I travel on Sunday" holds if I am said to travel on Sunday, or if I travel and it is Sunday.
-    for stamp in (
-        each for each in body if each.test and (event := timed_event(each.arguments[0])) and event.predicate != "_ be"
-    ):
-        now = measure(stamp.range.unit, stamp.range)
-        found += [
-            each._replace(
-                body=tuple(now if lit == stamp else lit for lit in each.body), exceptions=(*each.exceptions, (-stamp,))
-            )
-            for each in found
-        ]
-    for exception in rule.exceptions:
-        stamps = {
-            each: measure(each.range.unit, each.range)
-            for each in exception
-            if each.test and (e := timed_event(each.arguments[0])) and e.predicate != "_ be"
-        }
-        if stamps:
-            found = [
-                each._replace(exceptions=(*each.exceptions, tuple(stamps.get(lit, lit) for lit in exception)))
-                for each in found
-            ]
-    return found
-
-
-def implied_conflicts(predicates: Iterable[str]) -> Iterator[Conflict]:
-    """ "Don't" against "may", "must" against "need not", and one value for whatever is set or given as an amount."""
-    for predicate in predicates:
-        parts = template(predicate)
-        if parts and parts.mode:
-            general = Literal(predicate, tuple(Variable(str(place)) for place in range(predicate.count("_"))))
-            if parts.mode == MAY:
-                yield Conflict(general, opposite(general))
-            elif parts.mode == MUST:
-                yield Conflict(-general, in_mode(general, SHOULD))
-            elif parts.verb == "set" and parts.rest[:3] == ("_", "to", "_"):
-                yield Conflict(general, substituted(general, {Variable("2"): Variable("other")}))
-
-
-def amount_conflicts(heads: Iterable[Literal]) -> Iterator[Conflict]:
-    """ "Charge $5" and "charge $8" cannot both be followed."""
-    groups: dict[Literal, list[Literal]] = defaultdict(list)
-    for head in heads:
-        amounts = [term for term in head.arguments if type(term) is Range and term.point is not None]
-        if len(amounts) == 1 and head.positive and mode_of(head) == SHOULD:
-            groups[substituted(head, {amounts[0]: Variable("amount")})].append(head)
-    for pattern, members in groups.items():
-        if len(members) > 1:
-            yield Conflict(pattern, substituted(pattern, {Variable("amount"): Variable("other amount")}))
+@cache
+def opposites() -> Opposites:
+    found = defaultdict(list)
+    for pair in pairs("opposites"):
+        for one, other in (pair, pair[::-1]):
+            found[tuple(one.split())].append(tuple(other.split()))
+    return dict(found)
 
 
 def short_form(literal: Literal) -> Iterator[str]:
     """The bare phrases that would say the same: "abroad" for "I am abroad", "call" for "there is a call"."""
-    parts = template(literal.predicate)
+    parts = parts_of(literal.predicate)
     if parts is None or len(literal.arguments) != 1 or parts.perfect:
         return
     (subject,) = literal.arguments
@@ -129,9 +90,19 @@ def short_form(literal: Literal) -> Iterator[str]:
 class Stage(NamedTuple):
     """A policy and a context in the same terms, and how to put any other literal in those terms."""
 
-    policy: Policy
+    policy: Theory
     context: Context
     rewrite: Callable[[Literal], Literal]
+
+
+class Glossary(NamedTuple):
+    """What a policy's sentences say about its words."""
+
+    usage: Mapping[str, str] = {}
+    categories: frozenset[tuple[str, str]] = frozenset()
+    """Each noun that has one value at a time, with a value."""
+    aliases: Mapping[Term, Term] = {}
+    synonyms: Sequence[Synonym] = ()
 
 
 class EnglishWording(Wording):
@@ -140,62 +111,80 @@ class EnglishWording(Wording):
         predicates: Iterable[str],
         standing: Sequence[Literal],
         given: Sequence[Literal],
-        usage: Mapping[str, str],
+        glossary: Glossary,
         sentences: Mapping[str, str],
         text: str,
+        file: str | None,
     ) -> None:
         """`given` is what the policy's own words take for granted; `sentences` has each rule's text by its name."""
         self.predicates = frozenset(predicates)
-        self.standing, self.given, self.usage, self.sentences = standing, given, usage, sentences
-        self.text = text
+        self.standing, self.given, self.sentences, self.text, self.file = standing, given, sentences, text, file
+        self.usage, self.categories, self._aliases, self._stated_synonyms = glossary
         self.propositions = frozenset(
             each for each in self.predicates if " " not in each and each[:1] not in ("#", "?")
         )
         self.is_symbolic = not any(" " in each or each.startswith("#") for each in self.predicates)
         self.long_forms: dict[str, Literal] = {}
-        self._variants: dict[object, Policy] = {}
-        self._cases: dict[object, Policy] = {}
-        self._bare: Policy | None = None
+        self.synonyms = Synonyms((), ())
+        self.units: dict[Hashable, str] = {}
+        """The unit in which each family of quantities is first compared."""
+        self._category_nouns = {noun for noun, _ in self.categories}
+        self._events: list[Literal] = []
+        self._uncounted: list[Term] = []
+        self._concluded: set[Hashable] = set()
+        self._wildcards: list[Rule] = []
+        self._variants: dict[object, Theory] = {}
+        self._cases: dict[object, Theory] = {}
+        self._bare: Theory | None = None
 
     def __getstate__(self) -> dict[str, Any]:
         return {**self.__dict__, "_variants": {}, "_cases": {}, "_bare": None}
 
     def policy(self, rules: list[Rule], priorities: Iterable[tuple[str, str]], conflicts: list[Conflict]) -> Policy:
-        """The policy for lowered rules, with the definitions and conflicts that their wording implies."""
-        if not self.is_symbolic:
-            if self.propositions or self._objectless:
-                rules = [rule.rewritten(self.shortened) for rule in rules]
-                conflicts = [Conflict(*map(self.shortened, each)) for each in conflicts]
-            heads = dict.fromkeys(rule.head for rule in rules)
-            made_up = list(
-                dict.fromkeys(rule for each in sorted(self.predicates) for rule in implications.definitions(each))
-            )
-            self.predicates |= {literal.predicate for rule in made_up for literal in rule.body}
-            quantities = (
-                {_shape(q) for rule in rules for each in rule.body if each.test for q in each.quantities}
-                if any(head.test for head in heads)
-                else ()
-            )
-            carried = [
-                definition((head,), each)
-                for head in heads
-                for each in implications.implied(head)
-                if (_shape(each.arguments[0]) in quantities if each.test else each.predicate in self.predicates)
-            ]
-            rules = [*rules, *made_up, *carried]
-            conflicts = [
-                *conflicts,
-                *implied_conflicts(sorted({head.predicate for head in heads})),
-                *amount_conflicts(heads),
-            ]
-        return Policy(rules, priorities, conflicts, self)
+        """The policy for the rules, with the definitions and conflicts that their wording implies."""
+        if self.is_symbolic:
+            return Policy(rules, priorities, conflicts, self)
+        # A role that advice fills with one name or another has one holder.
+        filled = {(rule.head.arguments[1], rule.head.arguments[0]) for rule in rules if rule.head.predicate == IS}
+        self.categories |= {each for each in filled if type(each[0]) is type(each[1]) is str and self._is_name(each[1])}
+        self._category_nouns = {noun for noun, _ in self.categories}
+        if self.propositions or self._objectless or self.categories or self._aliases:
+            rules = [rule.rewritten(self.shortened) for rule in rules]
+            conflicts = [Conflict(*map(self.shortened, each)) for each in conflicts]
+        self.synonyms = Synonyms(self._stated_synonyms, list(dict.fromkeys(rule.head for rule in rules)))
+        rules = common_sense.with_one_action([self._in_one_form(rule) for rule in rules], opposites())
+        self._wildcards = [rule for rule in rules if common_sense.is_wildcard(rule.head)]
+        rules += self._for_actions(rule.head for rule in rules)
+        rules = with_values(self._with_one_name(rules))
+        heads = dict.fromkeys(rule.head for rule in rules if rule.head.predicate not in INTERNAL)
+        conditions = dict.fromkeys(each for rule in rules for part in (rule.body, *rule.exceptions) for each in part)
+        self.predicates |= {each.predicate for each in (*heads, *conditions)}
+        made_up = [rule for each in sorted(self.predicates) for rule in implications.definitions(each)]
+        made_up += [rule for each in conditions for rule in implications.orderings(each)]
+        self.predicates |= {literal.predicate for rule in made_up for literal in rule.body}
+        self._note_quantities([*rules, *made_up])
+        carried = [
+            definition((head,), each)
+            for head in heads
+            for each in implications.implied(head)
+            if (family(each.arguments[0]) in self.units if each.test else each.predicate in self.predicates)
+        ]
+        denials, rivals = common_sense.opposed(heads, opposites())
+        rivals += [*common_sense.mode_conflicts(heads), *common_sense.amount_conflicts(heads)]
+        rivals += [
+            *common_sense.covering_conflicts(heads, words("particles")),
+            *([ONE_VALUE] if computes(rules) else []),
+        ]
+        return Policy([*rules, *dict.fromkeys([*made_up, *carried, *denials])], priorities, [*conflicts, *rivals], self)
 
-    def prepare(self, policy: Policy, context: Context) -> tuple[Policy, Context]:
+    def prepare(self, policy: Theory, context: Context) -> tuple[Theory, Context]:
         if self.is_symbolic and not self.standing and not any(" " in each.predicate for each in context.literals):
             return policy, context
         return self.stage(policy, context)[:2]
 
-    def stage(self, policy: Policy, context: Iterable[Literal], also: Iterable[Literal] = ()) -> Stage:
+    def stage(
+        self, policy: Theory, context: Iterable[Literal], also: Iterable[Literal] = (), asked: Sequence[Literal] = ()
+    ) -> Stage:
         """`also` is more that the wording takes for granted; unlike a fact, it gives way if contradicted."""
         said = dict.fromkeys(context)
         stated = [*(each for each in self.standing if opposite(each) not in said), *said]
@@ -204,31 +193,122 @@ class EnglishWording(Wording):
             if literal.predicate == IS and literal.positive and literal.arguments[0] != literal.arguments[1]:
                 holders[literal.arguments[1]].append(literal.arguments[0])
         same = {role: found[0] for role, found in holders.items() if len(found) == 1 and found[0] not in holders}
+        same = {role: holder for role, holder in same.items() if (role, holder) not in self.categories}
 
         def rewrite(literal: Literal) -> Literal:
-            return self.shortened(_renamed(literal, same) if same else literal)
+            return self.synonyms.meant(self.shortened(renamed_in(literal, same) if same else literal))
 
         facts = dict.fromkeys(map(rewrite, stated))
-        granted = [*self.given, *also, *self.events(list(facts))]
+        granted = [*self.given, *also, *self.events(list(facts)), *self._values_among(facts)]
         granted += implications.closure([*facts, *map(rewrite, granted)])
-        granted += self._about_terms([*facts, *granted])
-        measured = {each.arguments[0] for each in facts if each.test}
+        if more := list(together([*facts, *granted], self.units, self._events)):
+            granted = [*more, *implications.closure(more), *granted]
+        uncounted = [
+            *self._uncounted,
+            *(
+                each.arguments[0]
+                for each in asked
+                if each.test and _is_count(each.arguments[0]) and family(each.arguments[0]) not in self._concluded
+            ),
+        ]
+        counts = counting_rules(dict.fromkeys(uncounted), facts, granted, policy.rules) if uncounted else []
+        wanted = self.predicates.union(
+            [IS] if holders else [], (literal.predicate for rule in counts for literal in rule.body)
+        )
+        granted += self._about_terms(list(facts), granted, wanted)
+        measured = {
+            (each.arguments[0], is_calendar(each.range.unit) and each.range.unit) for each in facts if each.test
+        }
         certain = list(facts)
         for literal in map(rewrite, granted):
-            wanted = literal.arguments[0] not in measured if literal.test else literal.predicate in self.predicates
-            if wanted and -literal not in facts and (literal.test or opposite(literal) not in facts):
+            if literal.test:
+                is_wanted = (
+                    literal.arguments[0],
+                    is_calendar(literal.range.unit) and literal.range.unit,
+                ) not in measured
+            else:
+                is_wanted = literal.predicate in wanted and opposite(literal) not in facts
+            if is_wanted and -literal not in facts:
                 facts[literal] = None
         whole = implications.with_implied(certain, list(facts)[len(certain) :])
-        return Stage(self._with_holders(policy, holders), whole, rewrite)
+        new = [each for each in asked if each.predicate not in self.predicates]
+        return Stage(self._variant(policy, holders, (*counts, *self._for_actions(new))), whole, rewrite)
+
+    def asking(self, policy: Theory, probes: Sequence[Rule]) -> Theory:
+        """The policy with the rules that work out the expressions of a question."""
+        rules = [rule for rule in with_values(probes) if rule.head.predicate]
+        rules += [
+            each for rule in probes for literal in rule.body for each in implications.definitions(literal.predicate)
+        ]
+        return _Prepared(self, [*policy.rules, *rules], policy.priorities.stated, policy.conflicts)
 
     def shortened(self, literal: Literal) -> Literal:
         """The literal in the form that the policy uses for it."""
+        if self._aliases:
+            literal = substituted(literal, self._aliases)
         if self.propositions and (name := next((n for n in short_form(literal) if n in self.propositions), None)):
             self.long_forms.setdefault(name, literal.atom)
             return Literal(name, (), literal.positive)
         if literal.predicate in self._objectless and literal.arguments == (YOU,):
-            return Literal(literal.predicate + " _", (YOU, ME), literal.positive)
+            return Literal(self._objectless[literal.predicate], (YOU, ME), literal.positive)
+        value, *subject = literal.arguments if literal.predicate == IS else (kind_named(literal), *literal.arguments)
+        if self.categories and subject and (noun_of(subject[0]), value) in self.categories:
+            found = measure(subject[0], Range.of("=", str(value), TEXT))
+            return found if literal.positive else -found
         return literal
+
+    def _is_name(self, term: Term) -> bool:
+        return not self.usage.get(str(term), "").startswith(("the ", "a ", "an ")) and term not in (ME, YOU)
+
+    def _in_one_form(self, rule: Rule) -> Rule:
+        head = self.synonyms.meant(rule.head, rule.body)
+        if head != rule.head:  # "A refund" ranged over refunds, which the other phrase does not mention.
+            unused = set(variables(rule.head.arguments)) - set(variables(head.arguments))
+            rule = rule._replace(
+                body=tuple(each for each in rule.body if not (kind_named(each) and each.arguments[0] in unused))
+            )
+        return (
+            rule._replace(head=head).rewritten(self.synonyms.meant)
+            if self._stated_synonyms
+            else rule._replace(head=head)
+        )
+
+    def _for_actions(self, literals: Iterable[Literal]) -> list[Rule]:
+        if not self._wildcards:
+            return []
+        actions = sorted({in_mode(each, SHOULD).predicate for each in literals if mode_of(each)})
+        return [each for rule in self._wildcards for each in common_sense.for_each_action(rule, actions)]  # pyright: ignore[reportArgumentType]
+
+    def _with_one_name(self, rules: list[Rule]) -> list[Rule]:
+        """Where advice works out "the order total", "the order's total" is that quantity too."""
+        worked_out = {quantity for rule in rules if (quantity := valued(rule.head)) is not None}
+        names = {
+            other: each for each in worked_out for other in implications.other_names(each) if other not in worked_out
+        }
+        return [rule.rewritten(partial(substituted, binding=names)) for rule in rules] if names else rules
+
+    def _note_quantities(self, rules: Sequence[Rule]) -> None:
+        read: dict[Term, None] = {}
+        for literal in (each for rule in rules for each in rule.literals() if each.predicate[:1] == "#"):
+            for leaf in (leaf for term in literal.quantities or literal.arguments[1:] for leaf in leaves(term)):
+                read[leaf] = None
+                self.units[family(leaf)] = self.units.get(family(leaf)) or (literal.range.unit if literal.test else "")
+        self._events = list(dict.fromkeys(filter(None, map(timed_event, read))))
+        self._concluded = {family(rule.head.arguments[0]) for rule in rules if rule.head.predicate[:1] == "#"}
+        self._uncounted = [each for each in read if _is_count(each) and family(each) not in self._concluded]
+
+    def _values_among(self, facts: Iterable[Literal]) -> Iterator[Literal]:
+        """Where the rules know the cabins "first" and "economy", "the cabin is business" is neither."""
+        for fact in (each for each in facts if each.positive) if self.categories else ():
+            value, *subject = fact.arguments if fact.predicate == IS else (kind_named(fact), *fact.arguments)
+            if (
+                value
+                and type(value) is str
+                and noun_of(subject[0]) in self._category_nouns
+                and value not in words("said of a value")
+            ):
+                if not noun_of(subject[0]).endswith(value):
+                    yield measure(subject[0], Range.of("=", value, TEXT))
 
     def speaker(self, *more: Mapping[str, str]) -> Speaker:
         """The assistant's voice, with `more` usage that comes before the policy's own."""
@@ -242,18 +322,18 @@ class EnglishWording(Wording):
     def quote(self, name: str) -> str:
         return self.sentences.get(name, "")
 
-    def case(self, policy: Policy, has_column: Callable[[str], bool], each: str | None) -> RowPolicy:
+    def case(self, policy: Theory, has_column: Callable[[str], bool], each: str | None) -> RowPolicy:
         staged, given = self.prepare(policy, Context())
         if staged.is_ground or self.is_symbolic:
             # One compilation serves every form of this policy.
-            self._bare = self._bare or Policy(staged.rules, staged.priorities.stated, staged.conflicts)
+            self._bare = self._bare or _Prepared(self, staged.rules, staged.priorities.stated, staged.conflicts)
             return RowPolicy(self._bare, list(given))
         found = columns.case_of(staged, given, has_column, each)
         return found._replace(policy=self._cases.setdefault(found.policy.rules, found.policy))
 
     def implied(self, fact: Literal) -> Iterable[Literal]:
         event = timed_event(fact.arguments[0]) if fact.test else None  # Who arrives at noon arrives.
-        happens = [event] if event and event.predicate != "_ be" else []
+        happens = [event] if event else []
         return map(self.shortened, [*implications.implied(fact), *happens])
 
     def examples(self, rules: Sequence[Rule], named: bool) -> Iterable[Literal]:
@@ -273,7 +353,9 @@ class EnglishWording(Wording):
         return bool(kind_named(literal)) and self.usage.get(literal.predicate, "").startswith(("a ", "an "))
 
     def is_fixed(self, atom: Literal) -> bool:
-        return atom.predicate in (ANYTHING, AMOUNT) or bool(atom.test and type(atom.arguments[0]) is Range)
+        return atom.predicate in (ANYTHING, AMOUNT, KNOWN, OTHER) or bool(
+            atom.test and type(atom.arguments[0]) is Range
+        )
 
     def holds_of_all(self, literal: Literal) -> bool:
         return literal.predicate == ANYTHING
@@ -289,7 +371,7 @@ class EnglishWording(Wording):
         return [*columns.names(self.usage, subject, each), *(columns.names(self.usage, longer, each) if longer else ())]
 
     def choice(self, atom: Literal, each: str | None) -> tuple[Sequence[str], str] | None:
-        return columns.choice(self.usage, atom, each) if template(atom.predicate) else super().choice(atom, each)
+        return columns.choice(self.usage, atom, each) if parts_of(atom.predicate) else super().choice(atom, each)
 
     def outcomes(self, heads: Iterable[Literal], each: str | None) -> list[ResultColumn]:
         return super().outcomes(heads, each) if self.is_symbolic else columns.outcomes(self.usage, heads, each)
@@ -298,84 +380,87 @@ class EnglishWording(Wording):
         return columns.amount(text)
 
     @cached_property
-    def _objectless(self) -> frozenset[str]:
+    def _objectless(self) -> dict[str, Predicate]:
         """ "May interrupt", where the policy also has "may interrupt me"."""
         said = " ".join(each for each in self.sentences.values() if " me" in each).lower()
         verbs = set(re.findall(r"(\w+) me\b", said))
-        return frozenset(
-            each for verb in verbs for mode in (SHOULD, MAY) if (each := f"_ {mode} {verb}") in self.predicates
-        )
+        found = (predicate(verb, mode=mode) for verb in verbs for mode in (SHOULD, MAY))
+        return {each: each.but(rest=[GAP]) for each in found if each in self.predicates}
 
     def events(self, facts: list[Literal]) -> Iterator[Literal]:
         """ "S calls", "there is a call from S", and the bare "call" and "number S" all tell of one event."""
         bare = [each.predicate for each in facts if each.positive and not each.arguments]
-        events = [name for name in bare if f"_ {name}" in self.predicates]
+        events = [name for name in bare if predicate(name) in self.predicates]
         for name in bare if not self.is_symbolic else ():
             thing = name.replace("_", " ")
             yield from (Literal(EXISTS, (thing,)), kind(thing, thing))
             if len(events) == 1 and name != events[0] and (len(name) == 1 or not entry(name).known) and "_" not in name:
-                yield Literal(f"_ {events[0]}", (thing,))
+                yield Literal(predicate(events[0]), (thing,))
         for fact in facts:
-            parts = template(fact.predicate)
+            parts = parts_of(fact.predicate)
             if not parts or not fact.positive or parts.mode or parts.perfect:
                 continue
             event = fact.arguments[0]
             if fact.predicate == "_ be from _" and type(event) is str and event in ("call", "text", "visit", "email"):
                 if Literal(EXISTS, (event,)) in facts or Literal(event) in facts:
-                    yield from (Literal(f"_ {event}", fact.arguments[1:]), *_bare(fact.arguments[1]))
+                    yield from (Literal(predicate(event), fact.arguments[1:]), *_bare(fact.arguments[1]))
             elif parts.rest in ((), ("_",)) and fact.arguments[1:] in ((), (ME,)) and event not in (ME, AMBIENT):
                 if parts.verb in self.propositions:
                     yield from (Literal(parts.verb), *_bare(event))
                 if parts.verb == "call":
                     yield from (Literal(EXISTS, ("call",)), kind("call", "call"))
 
-    def _about_terms(self, literals: list[Literal]) -> Iterator[Literal]:
-        if ANYTHING in self.predicates or AMOUNT in self.predicates:
-            for term in dict.fromkeys(subterms(term for each in literals for term in each.arguments)):
-                if type(term) is Range:
-                    yield from (Literal(AMOUNT, (term,)), measure(term, term))
-                elif (
-                    term not in (AMBIENT, YOU)
-                    and not is_now(term)
-                    and (type(term) is str or (type(term) is Compound and term.functor.startswith("'s")))
-                ):
-                    yield Literal(ANYTHING, (term,))
-            yield Literal(ANYTHING, (SOMEONE,))
+    def _about_terms(self, facts: list[Literal], granted: list[Literal], wanted: Collection[str]) -> Iterator[Literal]:
+        if all(each not in wanted for each in (ANYTHING, AMOUNT, KNOWN, OTHER)):
+            return
+        stated = set(subterms(term for each in facts for term in each.arguments))
+        quantities = (each for each in granted if not each.test or type(each.arguments[0]) is str)
+        things = []
+        for term in dict.fromkeys(subterms(term for each in (*facts, *quantities) for term in each.arguments)):
+            if type(term) is Range:
+                yield from (Literal(AMOUNT, (term,)), measure(term, term))
+            elif term not in (AMBIENT, YOU) and not is_now(term) and noun_of(term):
+                things.append(term)
+        yield from (Literal(ANYTHING, (each,)) for each in (*things, SOMEONE))
+        yield from (Literal(KNOWN, (each,)) for each in things if each in stated)
+        if OTHER in wanted:
+            named = [each for each in things if each in stated or type(each) is str]
+            yield from (
+                Literal(OTHER, (one, other)) for one in named for other in named if one != other and one in stated
+            )
 
-    def _with_holders(self, policy: Policy, holders: Mapping[Term, list[Term]]) -> Policy:
-        """Once S is my spouse, advice about my spouse is advice about S."""
-        key = tuple((role, tuple(found)) for role, found in holders.items())
-        if not key:
+    def _variant(self, policy: Theory, holders: Mapping[Term, list[Term]], extra: tuple[Rule, ...]) -> Theory:
+        """The policy as it applies to who holds each role, with what only this situation or question calls for."""
+        key = policy, tuple((role, tuple(found)) for role, found in holders.items()), extra
+        if not holders and not extra:
             return policy
         if (variant := self._variants.get(key)) is None:
-            rules = []
-            for rule in policy.rules:
-                roles = list({term for each in rule.literals() for term in subterms(each.arguments) if term in holders})
-                choices = [
-                    holders[role] + [role] * (len(holders[role]) > 1 or holders[role][0] in holders) for role in roles
-                ]
-                rules += [
-                    rule.rewritten(partial(_renamed, names=dict(zip(roles, chosen, strict=True))))
-                    for chosen in product(*choices)
-                ]
-            variant = (
-                policy
-                if rules == list(policy.rules)
-                else Policy(rules, policy.priorities.stated, policy.conflicts, Wording())
-            )
+            rules = [each for rule in (*policy.rules, *extra) for each in for_holders(rule, holders)]
+            conflicts = [*policy.conflicts, *common_sense.mode_conflicts(rule.head for rule in extra)]
+            is_same = rules == list(policy.rules)
+            variant = policy if is_same else _Prepared(self, rules, policy.priorities.stated, dict.fromkeys(conflicts))
             self._variants = {key: variant}
         return variant
 
 
-def _renamed(literal: Literal, names: Mapping[Term, Term]) -> Literal:
-    if literal.predicate == IS:
-        return literal._replace(arguments=(replaced(literal.arguments[0], names), literal.arguments[1]))
-    return substituted(literal, names)
+class _Prepared(Theory):
+    """Rules whose contexts are already in the policy's terms."""
+
+    def __init__(self, wording: Wording, *parts: Any) -> None:
+        super().__init__(*parts)
+        self._wording = wording
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Prepared, (self._wording, self.rules, self.priorities.stated, self.conflicts)
+
+    def implied(self, fact: Literal) -> Collection[Literal]:
+        return tuple(self._wording.implied(fact))
+
+
+def _is_count(quantity: Term) -> bool:
+    name = parts_of(quantity.functor) if type(quantity) is Compound else None
+    return not variables([quantity]) and (noun_of(quantity).startswith("number of ") or bool(name and name.subject[1:]))
 
 
 def _bare(term: Term) -> list[Literal]:
     return [Literal(term.replace(" ", "_"))] if type(term) is str else []
-
-
-def _shape(quantity: Term) -> object:
-    return quantity.functor if type(quantity) is Compound else None if type(quantity) is Variable else quantity

@@ -1,12 +1,13 @@
 """Opening a policy or reading a context, in whichever language it is written."""
 
 import re
+import warnings
 from pathlib import Path
 
-from ...kb.engine.policy import Policy
 from ...kb.errors import FileProblem
 from ...kb.files import StrPath, read_text
 from ...kb.logic.context import Context
+from ...kb.policy import Policy
 from ...kb.support.collector import collection_paused
 from .. import prudens
 
@@ -32,7 +33,10 @@ def _read_policy(text: str, path: StrPath, bind: prudens.Bindings | None) -> Pol
             f"{path} is a base of rules about classes, not a policy.", "Use it with decide, revise, postulates or chat."
         )
 
-    return Document(text, path).policy
+    document = Document(text, path)
+    if document.notes:
+        warnings.warn("\n".join(document.notice), stacklevel=4)
+    return document.policy
 
 
 @collection_paused()

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import count, islice
 
-from ...kb.engine.policy import Policy
 from ...kb.engine.wording import Wording
 from ...kb.errors import AdviseeError, LimitExceeded
 from ...kb.logic.context import Context
@@ -15,6 +14,7 @@ from ...kb.logic.matching import may_unify, signature
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import ARITHMETIC, Compound, Conflict, Guard, Literal, Rule, Term, Variable, show, subterms
 from ...kb.logic.units import decimal
+from ...kb.policy import Policy
 
 MAX_PAIRS = 1_000_000
 

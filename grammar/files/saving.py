@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from ...kb.engine.policy import Policy
 from ...kb.errors import AdviseeError
 from ...kb.files import StrPath, write_text
+from ...kb.policy import Policy
 
 
 def save_policy(policy: Policy, path: StrPath) -> None:

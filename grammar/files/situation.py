@@ -7,18 +7,18 @@ from functools import cached_property
 
 from ...kb.errors import AdviseeError, Contradiction, NotUnderstood, Place, on_line
 from ...kb.logic.context import Context
+from ...kb.logic.predicates import MAY, mode_of, opposite
 from ...kb.logic.rules import MEASURE, Literal, Term
 from ..lexicon.tokens import sentences, tidy
-from ..meaning.atoms import MAY, Usage, mode_of, opposite
 from ..meaning.implications import comparable, implied
+from ..meaning.meanings import Facts, Hints
 from ..meaning.reader import read_sentence
-from ..meaning.scope import Use
-from ..meaning.sentences import Facts, Hints
+from ..meaning.scope import Usage, Use
 from ..write.phrasing import sentence
 from ..write.speaker import Speaker
 from ..write.writer import write_facts
+from .blocks import without_comment
 from .content_words import words_of
-from .statements import without_comment
 
 _Index = dict[tuple[Term, ...], tuple[Literal, ...]]
 """Facts by the arguments that they have, or that something which they imply has."""

@@ -1,30 +1,42 @@
 """The statements that a policy file can hold, read one line at a time."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
 from ...kb.errors import AdviseeError, LimitExceeded, NotUnderstood, Place
+from ...kb.logic.expressions import INTERNAL
 from ...kb.logic.matching import substituted
+from ...kb.logic.predicates import AMOUNT, SHOULD, in_mode, is_now, kind_named, mode_of, noun_of
 from ...kb.logic.ranges import Range
-from ...kb.logic.rules import Conflict, Literal, Rule, Variable, subterms, variables
+from ...kb.logic.rules import MEASURE, Conflict, Literal, Rule, Variable, subterms, variables
+from ...kb.logic.units import TEXT
 from ..lexicon.tokens import sentences, tidy
-from ..meaning.atoms import AMOUNT, Usage, kind_named, timed_event
+from ..meaning.meanings import Advice, Facts, Hints, Meaning, Values, joined_advice
+from ..meaning.openings import without_label, without_opening
 from ..meaning.reader import read_sentence
-from ..meaning.requests import Request, read_request, rule_number, without_label, without_opening
-from ..meaning.scope import Use
-from ..meaning.sentences import Advice, Facts, Hints
-from ..meaning.shapes import read_by_shape
-from ..meaning.shortcut import read_plain_rule
+from ..meaning.requests import Request, corrected_requests, read_request, rule_number
+from ..meaning.scope import Usage, Use
+from ..meaning.synonyms import Synonym
 from ..prudens import read_condition
 from ..write.phrasing import sentence
-from ..write.writer import paraphrase, same_rules, write_rules
-from .english_wording import lowered
+from ..write.writer import paraphrase, signature, write_advice
+from .blocks import read_block, table_file, without_comment
 
 LONGEST_LINE = 2_000_000
-_COMMENT = re.compile(r'"[^"]*"|(?P<comment>^#(?!\d+ (?:beats|is locked)).*| #(?: .*|$))')
+SET_ASIDE = "Set aside: "
+"""Opens a line from an earlier format that has no reading now. It keeps its number, and decides nothing."""
+
+
+class Slip(NotUnderstood):
+    """A sentence that parses as advice, but is likelier to be a request."""
+
+    def __init__(self, cause: str, remedy: str, text: str, meant: str | None = None) -> None:
+        super().__init__(cause, remedy, Place(text, 1, len(text)))
+        self.meant = meant
 
 
 class Ranking(NamedTuple):
@@ -33,6 +45,12 @@ class Ranking(NamedTuple):
 
 
 class Lock(NamedTuple):
+    number: int
+
+
+class Unlock(NamedTuple):
+    """Makes a firm rule an ordinary one."""
+
     number: int
 
 
@@ -45,6 +63,7 @@ class Forgotten(NamedTuple):
 class Conflicts(NamedTuple):
     pairs: tuple[Conflict, ...]
     usage: Usage
+    categories: frozenset[tuple[str, str]] = frozenset()
 
 
 class Invariant(NamedTuple):
@@ -58,6 +77,11 @@ class Invariant(NamedTuple):
     """It stands in the file."""
 
 
+class Means(NamedTuple):
+    synonym: Synonym
+    usage: Usage
+
+
 @dataclass(frozen=True, eq=False)
 class Piece:
     """One piece of advice."""
@@ -66,48 +90,30 @@ class Piece:
     text: str
     advice: Advice
 
-    @cached_property
-    def rules(self) -> list[Rule]:
-        return [each for rule in self.advice.rules for each in lowered(rule)]
+    table: str | None = None
+    """The file that holds its table."""
+
+    @property
+    def is_set_aside(self) -> bool:
+        return self.text.startswith(SET_ASIDE)
 
     @cached_property
     def predicates(self) -> set[str]:
-        return {literal.predicate for rule in self.rules for literal in rule.literals()}
+        required = (
+            literal for case in self.advice.cases for each in case.requirements for part in each.met for literal in part
+        )
+        rules = (*self.advice.rules, *self.advice.members)
+        return {literal.predicate for literal in (*required, *(each for rule in rules for each in rule.literals()))}
 
     @cached_property
     def given(self) -> list[Literal]:
-        amounts = [term for rule in self.advice.rules for term in rule.head.arguments if type(term) is Range]
+        heads = (rule.head for rule in self.advice.rules if rule.head.predicate not in INTERNAL)
+        amounts = [term for head in heads for term in head.arguments if type(term) is Range]
         return [*self.advice.implied, *(Literal(AMOUNT, (term,)) for term in amounts)]
 
-    @cached_property
-    def awaited(self) -> set[object]:
-        """What the conditions wait for, as `Hints.awaited` has it."""
-        found: set[object] = set()
-        for part in (part for rule in self.advice.rules for part in (rule.body, *rule.exceptions)):
-            found |= {
-                ("when", event.predicate) for each in part if each.test and (event := timed_event(each.arguments[0]))
-            }
-            found |= {each.predicate for each in part}
-            kinds = [each for each in part if kind_named(each) and each.arguments[0] not in self._concluded]
-            found |= {
-                (kind_named(k), each.predicate)
-                for k in kinds
-                for each in part
-                if each != k and k.arguments[0] in each.arguments
-            }
-        return found
 
-    @cached_property
-    def _concluded(self) -> set[object]:
-        return {
-            term
-            for rule in self.advice.rules
-            for term in subterms(rule.head.arguments)
-            if rule.head.arguments[0] == term
-        }
-
-
-Statement = Piece | Facts | Ranking | Lock | Forgotten | Conflicts | Invariant
+Statement = Piece | Facts | Ranking | Lock | Unlock | Forgotten | Conflicts | Invariant | Means
+NO_ADVICE = Advice(())
 
 
 def refuse_long_line(line: str) -> None:
@@ -115,43 +121,72 @@ def refuse_long_line(line: str) -> None:
         raise LimitExceeded(f"A line has over {LONGEST_LINE:,} characters.", "Put each sentence on its own line.")
 
 
-def without_comment(line: str) -> str:
-    return _COMMENT.sub(lambda found: "" if found["comment"] else found[0], line) if "#" in line else line
+def line_parts(line: str) -> tuple[str, int | None]:
+    """What a line says, and its number."""
+    return without_label(without_comment(tidy(line)).removeprefix("- ").removeprefix("* "))
 
 
 @lru_cache(maxsize=300_000)
-def read_line(line: str) -> tuple[Statement, ...]:
-    """A numbered line is one piece of advice, however many sentences it has."""
+def read_paragraph(paragraph: str) -> tuple[Statement, ...]:
+    """A numbered line is one piece of advice, however many sentences it has. So is a block."""
+    line, *rest = paragraph.split("\n")
     refuse_long_line(line)
-    text, label = without_label(without_comment(tidy(line)).removeprefix("- ").removeprefix("* "))
+    text, label = line_parts(line)
+    if text.startswith(SET_ASIDE):
+        return (Piece(label, text, NO_ADVICE),)
+    if text.endswith(":"):
+        return (Piece(label, "\n".join([text, *rest]).rstrip(), read_block(without_opening(text)[0], rest)),)
+    if file := table_file(text):
+        return (Piece(label, text, NO_ADVICE, file),)
     if label is not None:
         return (Piece(label, text, read_advice(text)),)
-    return tuple(map(_statement, sentences(text)))
+    return tuple(map(read_statement, sentences(text)))
 
 
-def read_advice(text: str) -> Advice:
-    if plain := read_plain_rule(text) or (_is_one_sentence(text) and read_by_shape(text, Use.CONCLUSION)):
-        return plain
-    found = [read_sentence(without_opening(each)[0], Hints(use=Use.CONCLUSION)) for each in sentences(text) or [""]]
-    parts = [each for each in found if isinstance(each, Advice)]
-    if not parts or len(parts) < len(found):
-        raise NotUnderstood(
-            "A numbered line has to be advice.", 'Write it like "3. Ring if my boss calls."', Place(text)
+def read_advice(text: str, hints: Hints | None = None) -> Advice:
+    parts, hints = [], (hints or Hints())._replace(use=Use.CONCLUSION)
+    for said in list(sentences(text)) or [""]:
+        said = without_opening(said)[0]
+        found = read_sentence(said, hints)
+        if not isinstance(found, Advice):
+            raise NotUnderstood(
+                "A numbered line has to be advice.", 'Write it like "3. Ring if my boss calls."', Place(text)
+            )
+        refuse_slip(said, found)
+        parts.append(found)
+    return joined_advice(parts)
+
+
+def refuse_slip(text: str, meaning: Meaning) -> None:
+    """A request, or a request with a typo, must not become a rule. Nor can a rule speak of rules."""
+    literals = (
+        [each for rule in meaning.rules for each in rule.literals()]
+        if isinstance(meaning, Advice)
+        else getattr(meaning, "literals", ())
+    )
+    names = [noun_of(term) for each in literals for term in subterms(each.arguments)]
+    about_rules = any(re.search(r"(^| )rules? (\d+|one|two|three)\b", each) for each in names)
+    is_bare = not isinstance(meaning, Advice) or all(
+        map(kind_named, (each for rule in meaning.rules for each in rule.body))
+    )
+    if (about_rules or is_bare) and (meant := next(corrected_requests(text), None)):
+        raise Slip(
+            "This looks like a request with a typo.",
+            f'Did you mean "{sentence(meant.rstrip(".!"), "" if meant.endswith("?") else ".")}"?',
+            text,
+            meant,
         )
-    usage = {key: value for part in reversed(parts) for key, value in part.usage.items()}
-    implied = tuple(literal for part in parts for literal in part.implied)
-    return Advice(tuple(rule for part in parts for rule in part.rules), usage=usage, implied=implied)
-
-
-def _is_one_sentence(text: str) -> bool:
-    return not re.search(r"[.?!] ", text) and without_opening(text)[0] == text
+    if about_rules:
+        remedy = 'Say, for one, "Change rule 2 to …", "Forget rule 2.", "Rule 1 beats rule 2." or "Help."'
+        raise Slip("I cannot do that with a rule.", remedy, text)
 
 
 def canonical(advice: Advice, typed: str = "") -> str:
     """The text to save: the first wording that reads back as the very same rules."""
-    for text in (write_rules(advice.rules, advice.usage), typed, write_rules(advice.rules, advice.usage, careful=True)):
+    wanted = signature(advice)
+    for text in (write_advice(advice), typed, write_advice(advice, careful=True)):
         try:
-            if text and without_comment(text) == text and same_rules(read_advice(text).rules, advice.rules):
+            if text and without_comment(text) == text and signature(read_advice(text)) == wanted:
                 return sentence(text.rstrip(".!"))
         except AdviseeError:
             continue
@@ -161,24 +196,46 @@ def canonical(advice: Advice, typed: str = "") -> str:
     )
 
 
-def _statement(said: str) -> Statement:
-    if plain := read_plain_rule(said):
-        return Piece(None, said, plain)
+def is_plain_figure(meaning: Meaning) -> bool:
+    """ "The cap is $250,000.": a fact in a dialogue, and a default in a file."""
+    return isinstance(meaning, Facts) and all(
+        each.predicate == MEASURE
+        and each.range.unit != TEXT
+        and noun_of(each.arguments[0])
+        and not is_now(each.arguments[0])
+        and (each.range.point is not None or len(each.range.thresholds) == 2)
+        for each in meaning.literals
+    )
+
+
+def read_statement(said: str) -> Statement:
     text = without_opening(said)[0]
     request = read_request(text)
     if request is not None and (found := declared(request)):
         return found
-    meaning = None if request else read_by_shape(text, None) or read_sentence(text)
+    meaning = None if request and request.name != "show_rule" else read_sentence(text)
+    if meaning:
+        refuse_slip(text, meaning)
     if isinstance(meaning, Advice):
         return Piece(None, said, meaning)
-    if isinstance(meaning, Facts):
-        return meaning
+    if meaning and is_plain_figure(meaning):
+        advice = read_advice(text)
+        return Piece(None, said, replace(advice, cases=tuple(replace(each, default=True) for each in advice.cases)))
+    if isinstance(meaning, Facts | Values):
+        return meaning if isinstance(meaning, Facts) else one_at_most(meaning)
     cause = "A policy file holds advice, standing facts, priorities and checks, but not this."
-    raise NotUnderstood(
-        cause,
-        'Say it in a chat or a script; name rules by number, as in "Rule 1 beats rule 2."',
-        Place(text, 1, len(text)),
-    )
+    remedy = 'Say it in a chat or a script; name rules by number, as in "Rule 1 beats rule 2."'
+    raise NotUnderstood(cause, remedy, Place(text, 1, len(text)))
+
+
+def one_at_most(values: Values) -> Conflicts:
+    """Values of a category exclude each other by themselves."""
+    rivals = [
+        each
+        for each in values.literals
+        if not each.test and (noun_of(each.arguments[0]), kind_named(each)) not in values.categories
+    ]
+    return Conflicts(tuple(Conflict(*pair) for pair in combinations(rivals, 2)), values.usage, values.categories)
 
 
 def declared(request: Request) -> Statement | None:
@@ -195,21 +252,21 @@ def declared(request: Request) -> Statement | None:
         case "remember", _:
             found = read_sentence(parts["what"], Hints(use=Use.FACT))
             return found if isinstance(found, Facts) else None
+        case "unlocked", [_, _, int(number), _]:
+            return Unlock(number)
         case "conflict", _:
-            start = re.sub(r"^never$| (cannot|can't|can never)$", "", parts.get("start", ""), flags=re.IGNORECASE)
             start = (
-                re.sub(r" (cannot|can't|can never) be$", " is", start)
-                if start.endswith(" be")
-                else start and f"{start} may"
+                f"{parts['start']} may " if "start" in parts else f"{parts['being']} is " if "being" in parts else ""
             )
-            sides = (
-                re.sub(r'^"([^"]+)"$', r"\1", parts[side]) if not start else parts[side] for side in ("left", "right")
+            return _conflicts(
+                [start + (parts[side] if start else _unquoted(parts[side])) for side in ("left", "right")]
             )
-            return _conflicts([f"{start} {side}".strip() for side in sides])
-        case "one_of", _:
-            return _conflicts([f"{parts['start']} {value}" for value in _values(parts["values"])])
-        case (("invariant" | "keep_invariant"), _) if "what" in parts:
-            return read_invariant(parts["what"])._replace(kept=True)
+        case "synonym", _:
+            (phrase, usage), (meant, more) = (_conclusion(_unquoted(parts[side])) for side in ("old", "new"))
+            plain = (in_mode(each, SHOULD) if mode_of(each) else each.atom for each in (phrase, meant))
+            return Means(Synonym(*plain), more | usage)
+        case (("invariant" | "keep_invariant"), _) if parts:
+            return read_invariant(*parts.values())._replace(kept=True)
     return None
 
 
@@ -223,29 +280,23 @@ def read_invariant(text: str) -> Invariant:
     return Invariant(advice.rules, never, f"Check that {text}.", advice.usage)
 
 
-def _values(text: str) -> list[str]:
-    return re.split(r'(?:,? (?:or|and) |, ?)(?=(?:[^"]*"[^"]*")*[^"]*$)', text)
+def _unquoted(text: str) -> str:
+    return re.sub(r'^"([^"]+)"$', r"\1", text)
 
 
-def _conflicts(clauses: list[str]) -> Conflicts:
-    heads, usage = [], {}
-    for clause in clauses:
-        if re.fullmatch("`[^`]+`", clause) and isinstance(symbolic := read_condition(clause.strip("`")), Literal):
-            heads.append(symbolic)
-            continue
-        advice = read_advice(clause)
-        first = advice.rules[0]
-        if len(advice.rules) > 1 or first.exceptions or any(not kind_named(each) for each in first.body):
-            raise NotUnderstood(
-                "Each side of a conflict has to be one plain conclusion.",
-                'Try "Never both ring and vibrate."',
-                Place(clause),
-            )
-        names = {
-            variable: Variable(f"something{place}") for place, variable in enumerate(variables(first.head.arguments))
-        }
-        heads.append(
-            substituted(first.head, names) if first.body and first.body[0].predicate.startswith("_") else first.head
+def _conclusion(clause: str) -> tuple[Literal, Usage]:
+    if re.fullmatch("`[^`]+`", clause) and isinstance(symbolic := read_condition(clause.strip("`")), Literal):
+        return symbolic, {}
+    advice = read_advice(clause)
+    first = advice.rules[0]
+    if len(advice.rules) > 1 or first.exceptions or not all(map(kind_named, first.body)):
+        raise NotUnderstood(
+            "Each side has to be one plain conclusion.", 'Try "Never both ring and vibrate."', Place(clause)
         )
-        usage |= advice.usage
-    return Conflicts(tuple(Conflict(*pair) for pair in combinations(heads, 2)), usage)
+    names = {variable: Variable(f"something{place}") for place, variable in enumerate(variables(first.head.arguments))}
+    return substituted(first.head, names) if first.body else first.head, advice.usage
+
+
+def _conflicts(clauses: Sequence[str]) -> Conflicts:
+    (left, usage), (right, more) = map(_conclusion, clauses)
+    return Conflicts((Conflict(left, right),), usage | more)

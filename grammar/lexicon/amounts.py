@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...kb.errors import NotUnderstood
 from ...kb.logic.ranges import BELOW, LOWEST, Range
-from ...kb.logic.units import COUNT, Number, conversion, decimal, exact
+from ...kb.logic.units import COUNT, Number, conversion, decimal, exact, is_money, joined_unit, unit_factors
 from .entries import base_adjective, pluralised
 
 # Each unit by its name in kb.units: how it is written for one and for many, then its other spellings.
@@ -48,6 +48,10 @@ _UNITS = {
     "acre": "acre|acres",
     "liter": "litre|litres|l|liter|liters",
     "ml": "ml|ml|millilitre|millilitres|milliliter|milliliters",
+    "dl": "dL|dL",
+    "mmol": "mmol|mmol",
+    "umol": "µmol|µmol|umol",
+    "m**3": "cubic metre|cubic metres|cubic meter|cubic meters|m3|m³",
     "gallon": "gallon|gallons",
     "ms": "ms|ms|millisecond|milliseconds",
     "second": "second|seconds|s|sec|secs",
@@ -99,7 +103,13 @@ _NUMERALS = {word: value for value, word in enumerate(f"{_SMALL} seventeen eight
     word: 10 * tens
     for tens, word in enumerate(["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"], 2)
 }
-_MULTIPLES = {"dozen": 12, "hundred": 100, "thousand": 1000, "k": 1000, "million": 10**6, "billion": 10**9}
+MILLION = "ᴍ"
+"""What the M of 2M is in lower case."""
+_SUFFIXES = {"k": 1000, MILLION: 10**6, "bn": 10**9}
+_MULTIPLES = {"dozen": 12, "hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9} | _SUFFIXES
+_DENOMINATORS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
+SHARE, TIMES, TIME = "share", "times", "time"
+"""The dimensions of "half", of "twice" and of "later than"."""
 
 _RELATIONS = {
     ">": "more than|greater than|higher than|over|above|in excess of|exceeding|beyond|>",
@@ -107,6 +117,11 @@ _RELATIONS = {
     ">=": "at least|a minimum of|at or above|at or over|>=|≥",
     "<=": "at most|up to|up to and including|a maximum of|within|at or below|at or under|<=|≤",
     "=": "exactly|equal to|the same as|==|=",
+    "!=": "!=|≠",
+}
+_IN_TIME = {"later than": ">", "earlier than": "<", "prior to": "<", "on or after": ">=", "at or after": ">="} | {
+    "on or before": "<=",
+    "at or before": "<=",
 }
 _RELATION_OF = {words: relation for relation, all_words in _RELATIONS.items() for words in all_words.split("|")}
 _OPPOSITE = {">": "<=", "<": ">=", ">=": "<", "<=": ">"}
@@ -139,16 +154,18 @@ def one_of(options: object) -> str:
 
 
 _END = r"(?![\w/'’]|-\w)"
-_NUMERAL, _MULTIPLE = one_of(_NUMERALS), one_of(_MULTIPLES.keys() - {"k"})
+_NUMERAL, _MULTIPLE = one_of(_NUMERALS), one_of(_MULTIPLES.keys() - _SUFFIXES.keys())
 _NUMBER = (
     r"\d+/[1-9]\d?(?!\d)|\d+(?:[.,]\d+|[ \u00a0\u202f]\d{3}(?![\d:]))*|\.\d+"
     rf"|(?:{_NUMERAL}|a(?= {_MULTIPLE}))(?:[ -](?:{_NUMERAL}|{_MULTIPLE}(?: and(?= {_NUMERAL}))?)\b)*\b"
 )
+_UNIT = one_of(_SPELLINGS)
 _QUANTITY = re.compile(
     r"(?P<minus>[-−]|minus )?(?:(?P<sign>[$€£¥₹]) ?|(?P<code>usd|eur|gbp|chf) ?)?(?P<late_minus>[-−])?"
     rf"(?P<number>{_NUMBER})"
-    rf"(?P<half> and a half)?(?: ?(?P<multiple>k|{_MULTIPLE})\b)?(?P<plus>\+)?"
-    rf"(?:[ -]?(?:(?P<unit>{one_of(_SPELLINGS)})|(?P<late_sign>[$€£¥₹]))(?![\w/'’]))?"
+    rf"(?P<half> and a half)?(?: ?(?P<multiple>{one_of(_MULTIPLES)})\b)?(?P<plus>\+)?"
+    rf"(?:[ -]?(?:(?P<unit>{_UNIT})|(?P<late_sign>[$€£¥₹]))(?:'s?(?= ))?(?!\w))?"
+    rf"(?:(?P<joint> per |/| an? (?=hour|day|week|month|year|mile))(?P<per>{_UNIT})(?!\w))?"
     rf"(?:(?P<old>[ -]olds?| of age)\b)?{_END}"
 )
 _PARTS = {"half ": Fraction(1, 2), "a quarter of ": Fraction(1, 4), "three quarters of ": Fraction(3, 4)}
@@ -157,15 +174,19 @@ _ONE_UNIT = re.compile(
     rf"(?P<unit>second|minute|hour|day|week|month|year|mile|kilo|litre|metre){_END}"
 )
 _COMPARISON = re.compile(
-    rf"(?P<no>no )?(?:(?P<words>{one_of(_RELATION_OF)})|(?P<adjective>[a-z]+er) than)"
-    r"(?P<equal> or equal to)?(?:(?<=[<>=≥≤]) ?| )"
+    rf"(?P<no>no )?(?:(?P<words>{one_of(_RELATION_OF | _IN_TIME)})|(?P<adjective>[a-z]+er) than)"
+    r"(?P<equal> or equal to)?(?:(?<=[<>=≥≤≠]) ?| )"
 )
 _OR_MORE = re.compile(
     r" (?:or|and) (?:(?P<up>more|over|above|up|greater|higher)|(?P<down>less|fewer|under|below|lower)"
     r"|(?P<adjective>[a-z]+er))"
     r"\b(?! than| [-$€£\d]| (?:the|a|an|my|your|their|its)\b)"
 )
-_FACTOR = re.compile(rf"(?:(twice|double|half)(?: of)?|({_NUMBER}) ?(times|x|% of|percent of)) (?=[a-z])")
+_FRACTION = re.compile(
+    rf"(?:(?P<count>an?|one|two|three|four)[ -](?P<part>{one_of(_DENOMINATORS)})s?(?= of )|(?P<whole>half|double|triple)"
+    r"(?= (?:of|the|my|your|their|its|his|her|\w+'s) ))"
+)
+_OUTSIDE = re.compile(r"(?:(?P<outside>outside(?: of)?|out of)|(?:with)?in(?:side)?) (?:the range (?:of )?)?")
 
 
 class Amount(NamedTuple):
@@ -175,11 +196,25 @@ class Amount(NamedTuple):
 
 
 class Comparison(NamedTuple):
-    """A comparison with another quantity, which follows it: "more than twice …"."""
+    """A comparison with another quantity, which follows it: "older than …"."""
 
     relation: str
     dimension: str = ""
-    factor: Number = 1
+
+
+def compared(relation: str, value: Number, unit: str = "") -> Range:
+    return Range.of("=", value, unit).complement() if relation == "!=" else Range.of(relation, value, unit)
+
+
+def relation_in(allowed: Range) -> tuple[str, Range] | None:
+    """ "At least" and 5, for "at least 5". None for a range with two ends."""
+    value = allowed.thresholds[0]
+    found = (each for each in (*RELATION_WORDS, "!=") if compared(each, value, allowed.unit) == allowed)
+    return next(((relation, Range.of("=", value, allowed.unit)) for relation in found), None)
+
+
+def is_duration(unit: str) -> bool:
+    return unit in ("ms", "second", "minute", "hour", "day", "week", "month", "year")
 
 
 def unit_named(spelling: str) -> str | None:
@@ -215,6 +250,10 @@ def _quantity(text: str, start: int, compared: bool) -> tuple[Number, str, re.Ma
         if len(units) > 1 and units[1] == "m":
             value, units = value * 10**6, units[:1]
         unit, end = units[-1] if units else "", found.end()
+        if found["joint"] and (is_money(unit) or (unit and " a" not in found["joint"])):
+            unit = joined_unit([unit], [_SPELLINGS[found["per"]]])
+        elif found["joint"]:  # In "3 per day" and "2 hours a day" the period is a phrase of its own.
+            end = found.start("joint")
         # "1 hour 30 minutes", "5 feet 2 inches"
         more = (
             _QUANTITY.match(text, end + (5 if text.startswith(" and ", end) else 1))
@@ -236,47 +275,54 @@ def _quantity(text: str, start: int, compared: bool) -> tuple[Number, str, re.Ma
 
 
 def _relation(found: re.Match[str]) -> Comparison | None:
-    if found["words"]:
+    if found["words"] in _IN_TIME:
+        dimension, relation = TIME, _IN_TIME[found["words"]]
+    elif found["words"]:
         dimension, relation = "", _RELATION_OF[found["words"]]
     elif (adjective := base_adjective(found["adjective"])) in _ADJECTIVES:
         dimension, relation = _ADJECTIVES[adjective]
     else:
         return None
-    relation += "=" * bool(found["equal"] and len(relation) == 1)
+    if found["equal"] and relation in "<>":
+        relation += "="
     return Comparison(_OPPOSITE.get(relation, relation) if found["no"] else relation, dimension)
 
 
 def read_amount(text: str, start: int) -> tuple[Amount | Comparison, int] | None:
     """The amount or comparison at `start` of lower-case text, and where it ends."""
+    region = _OUTSIDE.match(text, start)
+    if region and (region["outside"] or "range" in region[0]) and (between := _between(text, region.end())):
+        amount, end = between
+        return amount._replace(range=amount.range.complement()) if region["outside"] else amount, end
     if between := _between(text, start):
         return between
-    position = start + 5 * text.startswith("aged ", start)
+    position = start + len("aged ") if text.startswith("aged ", start) else start
     found = _COMPARISON.match(text, position)
     comparison = found and _relation(found)
     after = found.end() if found and comparison else position
-    if (factor := _FACTOR.match(text, after)) and re.match(
-        r"(the|my|your|their|its|his|her|\w+'s) ", text[factor.end() :]
-    ):
-        named = {"twice": 2, "double": 2, "half": Fraction(1, 2)}.get(factor[1])
-        times = named or exact(Fraction(read_number(factor[2]), 100 if "of" in factor[3] else 1))
-        if times > 0:
-            return (comparison or Comparison("="))._replace(factor=times), factor.end() - 1
-    if text.startswith(("the age of ", "age "), after) and comparison:
-        comparison, after = comparison._replace(dimension="age"), text.index("age", after) + 4
-        after += 3 * text.startswith("of ", after)
+    relation = comparison.relation if comparison else "="
+    if fraction := _FRACTION.match(text, after):
+        value = {"half": Fraction(1, 2), "double": 2, "triple": 3}.get(fraction["whole"]) or Fraction(
+            _NUMERALS.get(fraction["count"], 1), _DENOMINATORS[fraction["part"]]
+        )
+        if not _ONE_UNIT.match(text, after):
+            return Amount(compared(relation, value), SHARE), fraction.end()
+    if comparison and (age := re.compile(r"(?:the )?age (?:of )?(?=\d)").match(text, after)):
+        comparison, after = comparison._replace(dimension="age"), age.end()
     if times := re.compile(r"(once|twice)\b").match(text, after):
-        counted = Range.of(comparison.relation if comparison else "=", 1 + (times[1] == "twice"))
-        return (Amount(counted, "times"), times.end()) if comparison or times[1] == "twice" else None
+        counted = compared(relation, 2 if times[1] == "twice" else 1)
+        return (Amount(counted, TIMES), times.end()) if comparison or times[1] == "twice" else None
     quantity = _quantity(text, after, bool(comparison) or bool(re.search(r"\b(for|lasts|takes) $", text[:after])))
-    if quantity is None:
+    if quantity is None or (comparison and comparison.dimension == TIME):
         return (comparison, len(text[:after].rstrip())) if comparison else None
     value, unit, match, end = quantity
-    relation, dimension, _ = comparison or Comparison(">=" if match.groupdict().get("plus") else "=")
+    relation, dimension = comparison or Comparison(">=" if match.groupdict().get("plus") else "=")
+    is_aged = match.groupdict().get("old") or position > start
     if not comparison and (open_end := read_or_more(text, end)):
-        (relation, dimension, _), end = open_end
-    if match.groupdict().get("old") or position > start:
-        dimension = "age"
-    return Amount(Range.of(relation, value, unit), dimension), end
+        (relation, dimension), end = open_end
+        if not unit and (late := _LATE_UNIT.match(text, end)):  # "30 or more years"
+            unit, end, is_aged = _SPELLINGS[late["unit"]], late.end(), is_aged or late["old"]
+    return Amount(compared(relation, value, unit), "age" if is_aged else dimension), end
 
 
 def read_or_more(text: str, start: int) -> tuple[Comparison, int] | None:
@@ -290,6 +336,7 @@ def read_or_more(text: str, start: int) -> tuple[Comparison, int] | None:
     return Comparison(relation + "=", dimension), found.end()
 
 
+_LATE_UNIT = re.compile(rf" (?P<unit>{_UNIT})(?P<old> old| of age)?{_END}")
 _RANGE_START = re.compile(r"(aged )?(between (?:the ages of )?|from )?")
 _RANGE_MIDDLE = re.compile(r" (and|to|through) | ?[-–] ?")
 _PLAIN_START = re.compile(rf"[$€£¥₹]?(?:{_NUMBER})(?=[-–])")
@@ -306,6 +353,8 @@ def _between(text: str, start: int) -> tuple[Amount, int] | None:
     high = _quantity(text, middle.end(), False)
     if high is None or (middle[1] == "to" and not (opening[0] or low[0] < high[0])):
         return None
+    if high[2].groupdict().get("multiple") and low[0] * _MULTIPLES[high[2]["multiple"]] < high[0]:  # "2 to 3 million"
+        low = (low[0] * _MULTIPLES[high[2]["multiple"]], *low[1:]) if not low[2].groupdict().get("multiple") else low
     unit = high[1] or low[1]
     factor = conversion(low[1], unit)
     if factor is None:
@@ -322,18 +371,32 @@ def _between(text: str, start: int) -> tuple[Amount, int] | None:
     )
 
 
+def write_unit(unit: str, plural: bool = True) -> str:
+    """ "Miles", "mmol/L", "USD per night"."""
+    if unit in _UNITS and unit not in _SIGN_OF:
+        return _UNITS[unit].split("|")[plural]
+    above, below = unit_factors(unit)
+    if not below and len(above) < 2:
+        noun = unit.removeprefix(COUNT)
+        return pluralised(noun) if plural and unit.startswith(COUNT) else noun
+    names = [" ".join(write_unit(each, plural) for each in above), *(write_unit(each, False) for each in below)]
+    is_symbol = all(write_unit(each) == write_unit(each, False) for each in above) and above[:1] != ("percent",)
+    if is_symbol and above and below == ("liter",):
+        return f"{names[0]}/L"
+    return " per ".join(names).strip()
+
+
 def write_number(value: Number, unit: str) -> str:
+    above, below = unit_factors(unit)
+    sign = _SIGN_OF.get(above[0], "") if len(above) == 1 else ""
     whole, point, rest = decimal(abs(value)).partition(".")
-    if whole.isdigit() and len(whole) > 4 - (unit in _SIGN_OF):
+    if whole.isdigit() and len(whole) > (3 if sign else 4):
         whole = f"{int(whole):,}"
-    digits = (
-        "-" * (value < 0) + _SIGN_OF.get(unit, "") + whole + point + rest + "0" * (unit in _SIGN_OF and len(rest) == 1)
-    )
-    if not unit or unit in _SIGN_OF:
-        return digits
-    noun = unit.removeprefix(COUNT)
-    name = _UNITS[unit].split("|")[value != 1] if unit in _UNITS else noun if value == 1 else pluralised(noun)
-    return digits + name if name[0] in "%°" else f"{digits} {name}"
+    digits = f"{'-' if value < 0 else ''}{sign}{whole}{point}{rest.ljust(2, '0') if sign and rest else rest}"
+    if sign:
+        return " per ".join([digits, *(write_unit(each, False) for each in below)])
+    name = write_unit(unit, value != 1)
+    return digits + name if name[:1] in ("", "%", "°") else f"{digits} {name}"
 
 
 def write_amount(allowed: Range, words: dict[str, str] = RELATION_WORDS) -> str:
@@ -343,8 +406,8 @@ def write_amount(allowed: Range, words: dict[str, str] = RELATION_WORDS) -> str:
     spans = []
     for start, stop in zip(allowed.cuts[::2], (*allowed.cuts[1::2], None), strict=False):
         ends = [(cut, relation) for cut, relation in ((start, ">"), (stop, "<")) if cut and cut != LOWEST]
-        values = [write_number(cut[0], allowed.unit) for cut, _ in ends]  # pyright: ignore[reportArgumentType]
-        relations = [relation + "=" * ((cut[1] == BELOW) == (relation == ">")) for cut, relation in ends]
+        values = [write_number(cut[0], allowed.unit) for cut, _ in ends]
+        relations = [f"{relation}=" if (cut[1] == BELOW) == (relation == ">") else relation for cut, relation in ends]
         if relations == [">=", "<="]:
             spans.append(f"between {values[0]} and {values[1]}" if values[0] != values[1] else values[0])
         else:

@@ -7,7 +7,7 @@ from functools import cache
 
 from ...kb.errors import AdviseeError
 from ...kb.files import replacing
-from ..parsers import cache_file
+from ..cache import cache_file
 
 Forms = dict[str, tuple[str, ...]]
 

@@ -16,12 +16,12 @@ _IRREGULAR_PLURALS = {"people": "person"}
 @cache
 def _sections() -> dict[str, frozenset[str]]:
     text = Path(__file__).with_name("words.txt").read_text(encoding="utf-8")
-    return {name: frozenset(words.split()) for name, words in _SECTION.findall(text)}
+    return {name: frozenset(each.replace("_", " ") for each in words.split()) for name, words in _SECTION.findall(text)}
 
 
 def words(section: str) -> frozenset[str]:
-    """One of the classes in words.txt."""
-    return _sections()[section]
+    """One of the classes in words.txt. A verb frame that is not listed has no verbs."""
+    return _sections().get(section, frozenset()) if section.startswith("verbs with") else _sections()[section]
 
 
 class Entry(NamedTuple):
@@ -82,6 +82,8 @@ def _stems(word: str) -> list[str]:
     stem = word.removesuffix(ending)
     if not ending or re.search(r"(ss|us|is|eed)$", word):
         return []
+    if word.endswith("uses") and not _lemmas(stem):  # "Campuses", but not "excuses".
+        return [stem[:-1]]
     if ending == "s":
         return (
             [stem[:-2] + "y", stem]
@@ -171,9 +173,36 @@ def lemma(word: str) -> str:
     return found.singular if found.plural else found.verb if found.forms - {"base"} else word
 
 
+@lru_cache(maxsize=10_000)
+def nouns_of_verb(verb: str) -> tuple[str, ...]:
+    """The nouns for doing it: "payment" for pay, and "refund" for refund."""
+    stem = verb.removesuffix("e")
+    regular = (
+        verb,
+        f"{verb}ment",
+        conjugated(verb, "ing"),
+        *(stem + each for each in ("al", "ion", "ation", "ure", "ance")),
+    )
+    return (
+        *(noun for each, noun in pairs("nouns of verbs") if each == verb),
+        *(each for each in regular if entry(each).is_noun),
+    )
+
+
 def is_participle(word: str) -> bool:
     """Whether the word is a past participle and not also its verb's base form."""
     return "participle" in entry(word).forms and entry(word).verb != word
+
+
+@cache
+def pairs(section: str) -> list[tuple[str, str]]:
+    """A class whose entries are written one/other."""
+    return sorted((one, other) for one, _, other in (each.partition("/") for each in words(section)))
+
+
+def is_among(noun: str, section: str) -> bool:
+    """Whether the head of a noun phrase is in one of the classes in words.txt."""
+    return noun.partition(" of ")[0].rpartition(" ")[2] in words(section)
 
 
 def is_person(noun: str) -> bool:
@@ -187,5 +216,6 @@ def article(phrase: str) -> str:
     vowel_sound = (
         r"(?!uni(?![nmd])|us[eu]|eu|one\b|ut[ei]|ur[ia])[aeiou]|hour|honest|hono|heir|8|1[18]\b|[fhlmnrsx](-|\b)"
     )
-    spelled_out = re.match(r"[FHLMNRSX][A-Z]{1,2}\b", phrase)
-    return "an" if spelled_out or re.match(vowel_sound, phrase.lower()) else "a"
+    if re.match(r"[A-Z]{2,4}\b", phrase) and not re.match(r"[A-Z][AEIOU][A-Z]{2}", phrase):  # Said letter by letter.
+        return "an" if phrase[0] in "AEFHILMNORSX" else "a"
+    return "an" if re.match(vowel_sound, phrase.lower()) else "a"

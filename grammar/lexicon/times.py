@@ -8,7 +8,18 @@ from typing import NamedTuple
 
 from ...kb.errors import NotUnderstood
 from ...kb.logic.ranges import ABOVE, BELOW, Range
-from ...kb.logic.units import BOUNDS, CLOCK, DATE, DAY_OF_MONTH, DAY_OF_YEAR, MONTH, WEEKDAY, Number
+from ...kb.logic.units import (
+    BOUNDS,
+    CLOCK,
+    DATE,
+    DAY_OF_MONTH,
+    DAY_OF_YEAR,
+    MINUTES_A_DAY,
+    MOMENT,
+    MONTH,
+    WEEKDAY,
+    Number,
+)
 from ..write.phrasing import listed
 
 DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
@@ -33,7 +44,9 @@ _DATES = [
     re.compile(pattern + _END)
     for pattern in (
         r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)",
-        r"(?P<first>\d\d?)[/.](?P<second>\d\d?)[/.](?P<year>\d{4})",
+        rf"(?P<day>\d\d?)[-/]{_MONTH}[-/](?P<year>\d{{4}})",
+        r"(?P<year>\d{4})/(?P<month>\d\d?)/(?P<day>\d\d?)",
+        r"(?P<first>\d\d?)[-/.](?P<second>\d\d?)[-/.](?P<year>\d{4})",
         # Not in "guest 5 may take the lift".
         rf"(?:the )?{_ORDINAL} (?:of )?(?!may (?!(?:if|when|unless|and|or|while) )[a-z]+ (?:the|an?)\b){_MONTH}{_YEAR}",
         rf"{_MONTH} (?:the )?{_ORDINAL}(?! ?[ap]m){_YEAR}",
@@ -49,10 +62,10 @@ _DAY = re.compile(
     rf"|(?<=[-–])(?P<last>mon|tue|wed|thu|fri|sat|sun)){_END}"
 )
 _PERIOD = re.compile(
-    r"(?!on holiday\b)(?:at|in|on|during|every) (?:the |a )?"
+    r"(?!on holiday\b)(?:at|in|on|during|every|each) (?:the |a )?"
     r"(night(?:-?time)?|morning|afternoon|evening|winter|summer|spring|autumn"
     r"|(?:public |bank |school )?holiday|dusk|dawn|sunset|sunrise|bedtime|lunchtime|daytime|(?<=during the )day)s?"
-    r"(?=$|[^\w ]| (?:if|when|whenever|while|unless|except|and|or|then|on|in|at|only|but|after|before|are|is)\b)"
+    r"(?=$|[^\w ]| (?:the|my|a|an|you|we|do|don't|never|always|is|if|when|whenever|while|unless|except|and|or|then|on|in|at|only|but|after|before|are|is)\b)"
 )
 _RELATIONS = {
     "=": "at|on|in|during|every|each",
@@ -65,6 +78,7 @@ _RELATIONS = {
 _RELATION_OF = {words: relation for relation, all_words in _RELATIONS.items() for words in all_words.split("|")}
 _PREPOSITION = re.compile(rf"(between|{'|'.join(sorted(_RELATION_OF, key=len, reverse=True))}) ")
 _MIDDLE = re.compile(r" (and before|but before|and|to|until|till|through|thru) | ?[-–] ?")
+_DATE_AND_TIME = re.compile(r",? (?:at |on )?|t")
 _LIST = re.compile(r"(?:,? (?:and|or)|,) (?:(?:on|in|at) )?")
 
 
@@ -144,7 +158,15 @@ def _date(text: str, start: int) -> _Moment | None:
 
 
 def _moment(text: str, start: int) -> _Moment | None:
-    return _day(text, start) or _date(text, start) or _clock(text, start)
+    found = _day(text, start) or _date(text, start) or _clock(text, start)
+    joint = found and found.range.unit in (DATE, CLOCK) and _DATE_AND_TIME.match(text, found.end)
+    other = found and joint and (_clock if found.range.unit == DATE else _date)(text, joint.end())
+    if not found or not other or any(each.bare or each.vague for each in (found, other)):
+        return found
+    day, clock = (found.range, other.range) if found.range.unit == DATE else (other.range, found.range)
+    if day.unit != DATE or day.thresholds[1] - day.thresholds[0] != 1:
+        return found
+    return _Moment(Range.of("=", day.thresholds[0] * MINUTES_A_DAY + clock.point, MOMENT), other.end)
 
 
 def _certain(moment: _Moment, text: str, start: int) -> _Moment:
@@ -256,16 +278,23 @@ def _dated(value: Number, unit: str) -> date:
 
 
 def implied_by(day: Range) -> list[Range]:
-    """What one date says on the coarser scales."""
+    """What one date or moment says on the other scales."""
+    if day.unit == MOMENT and day.point is not None:
+        ordinal, minute = divmod(day.point, MINUTES_A_DAY)
+        whole = Range.span(ordinal, ordinal + 1, DATE)
+        return [whole, Range.of("=", minute, CLOCK), *implied_by(whole)[:-1]]
     if day.unit not in (DATE, DAY_OF_YEAR) or len(day.thresholds) != 2 or day.thresholds[1] - day.thresholds[0] != 1:
         return []
     parts = _parts_of(_dated(day.thresholds[0], day.unit))
-    return [
-        Range.span(value, value + 1, unit) for unit, value in parts if day.unit == DATE or unit in (MONTH, DAY_OF_MONTH)
-    ]
+    if day.unit == DAY_OF_YEAR:
+        return [Range.span(value, value + 1, unit) for unit, value in parts if unit in (MONTH, DAY_OF_MONTH)]
+    minutes = day.scaled(MINUTES_A_DAY)._replace(unit=MOMENT)
+    return [*(Range.span(value, value + 1, unit) for unit, value in parts), minutes]
 
 
 def write_moment(value: Number, unit: str) -> str:
+    if unit == MOMENT:
+        return f"{write_moment(value % MINUTES_A_DAY, CLOCK)} on {write_moment(value // MINUTES_A_DAY, DATE)}"
     if unit == CLOCK:
         hour, minute = divmod(int(value) % 1440, 60)
         named = {0: "midnight", 720: "noon"}.get(int(value) % 1440)
@@ -282,7 +311,7 @@ def write_moment(value: Number, unit: str) -> str:
 def write_when(allowed: Range, marked: bool = False) -> str:
     """A range of times as it follows "it is", or with `marked` as it follows a verb."""
     unit, cuts = allowed.unit, list(allowed.cuts)
-    at = {CLOCK: "at ", MONTH: "in "}.get(unit, "on ") * marked
+    at = {CLOCK: "at ", MOMENT: "at ", MONTH: "in "}.get(unit, "on ") * marked
     if unit == WEEKDAY and allowed.thresholds in ([0, 5], [5, 7]):
         return at + ("a weekday" if allowed.has(0) else "the weekend")
     lowest, highest = (*Range.everything(unit).cuts, None)[:2]
@@ -294,13 +323,17 @@ def write_when(allowed: Range, marked: bool = False) -> str:
 
     spans, single = [], []
     for start, stop in zip(cuts[::2], (*cuts[1::2], None), strict=False):
-        days = None if unit in (CLOCK, DATE) or stop is None else _days(int(start[0]), int(stop[0]), unit)
+        days = None if unit in (CLOCK, DATE, MOMENT) or stop is None else _days(int(start[0]), int(stop[0]), unit)
         if stop is not None and (start[0] == stop[0] or (unit == DATE and stop[0] - start[0] == 1)):
             single.append(name(start[0]))
         elif days and len(days) <= (3 if unit in (WEEKDAY, MONTH) else 1):
             single += map(name, days)
         elif unit == CLOCK:
             spans.append(_write_hours(start, stop or start, name))
+        elif unit == MOMENT:
+            ends = [("after" if start[1] == ABOVE else "at or after", start)] if start != lowest else []
+            ends += [("before" if stop[1] == BELOW else "at or before", stop)] if stop else []
+            spans.append(" and ".join(f"{words} {name(cut[0])}" for words, cut in ends))
         elif start == lowest and unit not in (WEEKDAY, MONTH) and stop:
             spans.append(f"before {name(stop[0])}")
         elif stop is None or (stop == highest and unit not in (WEEKDAY, MONTH)):

@@ -1,31 +1,40 @@
-"""Subjects that name no thing: the "it" of "it is raining" (reading 11), "today", "the time" and "there"."""
+"""Words that name no thing: the "it" of "it is raining", "today", "the time" and "there"."""
 
 import re
-from typing import Any
 
+from ...kb.logic.predicates import AMBIENT, SOMEONE, YOU
 from ...kb.logic.rules import Variable
+from ...kb.logic.units import CLOCK, DATE, MOMENT
 from ..lexicon.entries import words
 from ..lexicon.tokens import Word
-from ..parse.syntax import Noun, Verb, first
-from .atoms import AMBIENT, YOU
-from .nouns import key_of, quantifier
+from ..parse.syntax import Kind, Noun, Predicates, Verb, first, main_verb
+from .phrases import key_of, lemma_of, quantifier, semi_modal
 from .scope import Scope, Use
-from .verbs import lemma_of, main_verb, semi_modal
 
 EXPLETIVE = "there"
 
-_CLOCKS = ("time", "day", "date", "month", "weekday", "day of week", "current time")
+_CLOCKS = {"time": CLOCK, "time of day": CLOCK, "date": DATE, "day": DATE, "month": DATE, "weekday": DATE}
 _TEMPERATURES = ("hot", "cold", "warm", "cool", "dark", "clear", "freeze")
 
 
-def empty_subject(scope: Scope, noun: Noun, predicates: Any) -> str | None:
+def present_scale(noun: Noun) -> str | None:
+    """The term for now, if the noun is "today", "the time" or "today's date"."""
+    if noun.role == "PRONOUN":
+        return MOMENT if noun.head.key in ("today", "tonight") else None
+    is_plain = not noun.determiner or noun.determiner.key == "the"
+    if not is_plain or quantifier(noun) or (noun.owner and noun.owner.head.key != "today"):
+        return None
+    if noun.of and key_of(noun.of) == "week" and noun.head.key == "day":
+        return DATE
+    return None if noun.of and noun.of.determiner else _CLOCKS.get(key_of(noun).removeprefix("current "))
+
+
+def empty_subject(scope: Scope, noun: Noun, predicates: Predicates) -> str | None:
     word, verb = noun.words[0], main_verb(predicates)
     if noun.role != "PRONOUN":
-        plain = not (noun.owner or noun.of or quantifier(noun)) and (
-            not noun.determiner or noun.determiner.key == "the"
-        )
-        about_now = key_of(noun) == "weather" or (key_of(noun) in _CLOCKS and verb.complement.kind == "time")
-        return AMBIENT if plain and about_now else None
+        is_weather = key_of(noun) == "weather" and not (noun.owner or noun.of or quantifier(noun))
+        tells_time = verb.complement.kind is Kind.TIME or verb.complement.key in ("after", "before")
+        return AMBIENT if is_weather or (tells_time and present_scale(noun)) else None
     if word.key in ("there", "today", "tonight"):
         return EXPLETIVE if word.key == "there" else AMBIENT
     if word.key != "it":
@@ -35,7 +44,7 @@ def empty_subject(scope: Scope, noun: Noun, predicates: Any) -> str | None:
     return AMBIENT if _is_ambient(scope, word, verb) else None
 
 
-def fits_a_container(predicates: Any) -> bool:
+def fits_a_container(predicates: Predicates) -> bool:
     """Whether what is said could be said as well of a box as of what is put in it."""
     verb = main_verb(predicates)
     return (verb.word.key if verb.word else _topic(verb)) in (*words("states of containers"), *_TEMPERATURES)
@@ -47,17 +56,24 @@ def _is_ambient(scope: Scope, it: Word, verb: Verb) -> bool:
         each
         for each in scope.mentions
         if each.noun not in words("people")
-        and each.position in ("subject", "object")
+        and each.term != SOMEONE
+        and each.position in ("subject", "object", "valued", "made", "for")
         and not scope.usage.get(str(each.term), "").startswith('"')
     ]
     general = any(type(each.term) is Variable and each.position == "subject" for each in things)
-    if complement.kind == "time":  # "It is Monday", but "book it if it is on Monday".
+    if complement.kind is Kind.TIME:  # "It is Monday", but "book it if it is on Monday".
         return not (things and re.match(r"(on|at|in) (?!night|the )", complement.key))
-    if re.match(r"(?i)it\S* (\w+ ){0,3}((rain|snow)(ing|ed|s)?\b|(above|below) freezing)", said):
+    if complement.key in words("words of possibility") and (not things or verb.parts[1:]):
+        return True
+    if re.match(r"(?i)it\S* (\w+ ){0,3}((rain|snow|hail)(ing|ed|s)?\b|(above|below) freezing)", said):
+        return True
+    if re.match(
+        r"(?i)it\S* (is )?(not )?([\w ]+ (minutes?|hours?) )?(after|before|past) (?!the |its |their )[a-z]", said
+    ):
         return True
     if topic in words("weather or things") and re.match(r"(?i)it\S* (\w+ ){1,4}(outside|outdoors|out)\b", said):
         return True
-    in_degrees = complement.kind == "amount" and re.match(r"(?i)[^,]{,30}?\d ?(°|deg)", said)
+    in_degrees = complement.kind is Kind.AMOUNT and re.match(r"(?i)[^,]{,30}?\d ?(°|deg)", said)
     if (in_degrees and things and not general) or (topic in _TEMPERATURES and scope.has_container()):
         return scope.choose(2, it) == 0
     if topic in words("weather") and not (general and topic in _TEMPERATURES):
@@ -65,7 +81,8 @@ def _is_ambient(scope: Scope, it: Word, verb: Verb) -> bool:
     if things:
         return False
     if all(each.person for each in scope.recent):
-        return topic in words("weather or things") or complement.kind in ("amount", "object")
+        is_timely = complement.key in ("after", "before")
+        return topic in words("weather or things") or is_timely or complement.kind in (Kind.AMOUNT, Kind.OBJECT)
     return topic in words("weather or things") and scope.use is not Use.FACT
 
 
@@ -74,8 +91,8 @@ def _topic(verb: Verb) -> str:
     if verb.word and verb.role == "PASSIVE":
         return verb.word.key
     if verb.word and not (verb.parts and lemma_of(verb) in ("get", "become", "turn")):
-        return lemma_of(verb) if all(first(part).kind == "time" for part in verb.parts) else ""
+        return lemma_of(verb) if all(first(part).kind is Kind.TIME for part in verb.parts) else ""
     head = first(verb.parts[0])
-    if head.kind == "object":
-        return head.content.items[0].words[-1].key
-    return head.key.split()[-1] if head.kind == "word" else ""
+    if head.kind is Kind.OBJECT and head.nouns:
+        return head.nouns.items[0].head.key
+    return head.key.split()[-1] if head.kind is Kind.WORD else ""

@@ -1,163 +1,127 @@
 """Putting a verb's parts in one order and with the right phrase, so that one fact has one form."""
 
 import re
-from typing import Any
+from dataclasses import replace
 
-from ..lexicon.amounts import Amount
+from ..lexicon.amounts import TIMES, Amount, is_duration
 from ..lexicon.entries import entry, is_person, words
 from ..lexicon.tokens import Word
-from ..parse.syntax import Auxiliary, Joined, Noun, Part, Restriction, Verb, count_in, first, objects
-from .branches import Implausible
-from .nouns import is_name, quantifier
+from ..parse.builder import is_singular
+from ..parse.syntax import Joined, Kind, Noun, Part, Restriction, Verb, count_in, first, objects
+from .doubts import Implausible
+from .phrases import as_part, is_name, quantifier
+from .pieces import Parts
+
+_Parts = list[Part | Joined[Part]]
 
 # A phrase after "emails" or "every email" says which ones, unless the verb is one that takes this preposition.
 _TAKEN_BY = {
     **dict.fromkeys(("in", "on", "at", "under", "inside", "near", "outside"), "verbs with a place"),
     **{preposition: f"verbs with {preposition}" for preposition in ("from", "with", "for", "about")},
 }
-_DIRECTIONS = ("to", "into", "onto", "as")
 
 
-def _with_objects(part: Part | Joined, nouns: Joined) -> Part:
-    return first(part)._replace(content=nouns)
-
-
-def _phrase(preposition: str, like: Word, content: Any) -> Part:
-    return Part("phrase", like._replace(text=preposition, key=preposition), content)
-
-
-def arranged(verb: str, parts: tuple[Part | Joined, ...], restrict: bool) -> list[Part | Joined]:
+def arranged(verb: str, parts: Parts, restrict: bool) -> _Parts:
     """Particles first, then the object, then the recipient as "to …", and adverbs last."""
-    found = _hoisted(verb, list(parts))
-    if verb != "be":
-        found = _recipient(verb, _compounded(verb, found))
-    found = _restricted(verb, found) if restrict else found
+    found = list(parts) if verb == "be" else _recipient(verb, _compounded(verb, list(parts)))
+    found = _with_relatives(_restricted(verb, found) if restrict else found)
     if verb == "be":
         return found
 
-    def order(part: Part | Joined) -> int:
+    def order(part: Part | Joined[Part]) -> int:
         head = first(part)
-        if (
-            head.kind == "word"
-            and head.word
-            and head.content == "PARTICLE"
-            and (verb, head.word.key) not in (("get", "off"), ("have", "off"))
-        ):
+        is_particle = head.role == "PARTICLE" or (isinstance(part, Joined) and head.key in words("particles"))
+        if head.kind is Kind.WORD and is_particle and (verb, head.key) not in (("get", "off"), ("have", "off")):
             return 0
-        return (
-            2 if head.kind == "word" and head.content == "ADVERB" and head.word and head.word.key.endswith("ly") else 1
-        )
+        return 2 if head.kind is Kind.WORD and head.role != "ADJECTIVE" and head.key.endswith("ly") else 1
 
     return sorted(found, key=order)
 
 
-def _hoisted(verb: str, parts: list[Part | Joined]) -> list[Part | Joined]:
-    """In "move emails that are old to the bin" the last phrase belongs to "move"."""
-    nouns = objects(parts[-1]) if parts else None
-    if nouns is None or not nouns.items[-1].restrictions:
-        return parts
-    noun = nouns.items[-1]
-    places = ("in", "on", "at", "inside") * (verb in ("put", "place", "store", "keep", "file"))
-    moves = verb in ("move", "forward", "mark", "transfer", "return", "refer", "report", "route") or verb in words(
-        "verbs with a recipient"
-    )
-    trimmed = _without_last(noun.restrictions[-1].predicates, _DIRECTIONS * moves + places)
-    if trimmed is None:
-        return parts
-    restrictions = (*noun.restrictions[:-1], noun.restrictions[-1]._replace(predicates=trimmed[0]))
-    nouns = nouns._replace(items=(*nouns.items[:-1], noun._replace(restrictions=restrictions)))
-    return [*parts[:-1], _with_objects(parts[-1], nouns), trimmed[1]]
+def _restricting(part: Part | Joined[Part], restriction: Restriction) -> Part:
+    nouns = objects(part)
+    assert nouns
+    last = replace(nouns.items[-1], restrictions=(*nouns.items[-1].restrictions, restriction))
+    return replace(first(part), nouns=replace(nouns, items=(*nouns.items[:-1], last)))
 
 
-def _without_last(node: Any, prepositions: tuple[str, ...]) -> tuple[Any, Part | Joined] | None:
-    if isinstance(node, Verb):
-        last = first(node.parts[-1]) if len(node.parts) > (node.word is None) else None
-        if last and last.kind == "phrase" and last.word and last.word.key in prepositions:
-            return node._replace(parts=node.parts[:-1]), node.parts[-1]
-        return None
-    found = _without_last(node.rest if isinstance(node, Auxiliary) else node.items[-1], prepositions)
-    if found is None:
-        return None
-    inner, moved = found
-    return node._replace(rest=inner) if isinstance(node, Auxiliary) else node._replace(
-        items=(*node.items[:-1], inner)
-    ), moved
-
-
-def _compounded(verb: str, parts: list[Part | Joined]) -> list[Part | Joined]:
-    """In "empty the cold store" or "check the fuel reserve" a last word that can be a noun is one."""
-    for index, part in enumerate(parts[:2]):  # "Add salt", "pour in cream".
-        word = first(part).word
-        opens = all(first(each).content == "PARTICLE" for each in parts[:index])
-        describes = first(part).content == "ADJECTIVE" and verb not in words("linking verbs")
-        if (
-            opens
-            and describes
-            and word
-            and " " not in word.key
-            and (entry(word.key).is_noun or not entry(word.key).known)
-        ):
-            parts[index] = Part("object", None, Joined((Noun((word,), "NOUN"),)))
-    for index, part in enumerate(parts[:-1]):
-        nouns, after = objects(part), first(parts[index + 1])
-        if nouns and after.content == "ADJECTIVE" and after.word and verb not in words("verbs with a result"):
-            noun = nouns.items[-1]
-            if noun.role == "NOUN" and noun.determiner and not noun.of and entry(after.word.key).is_noun:
-                longer = nouns._replace(items=(*nouns.items[:-1], noun._replace(words=(*noun.words, after.word))))
-                return [*parts[:index], _with_objects(part, longer), *parts[index + 2 :]]
+def _with_relatives(parts: _Parts) -> _Parts:
+    """A relative clause that is cut off describes the first noun that agrees with it."""
+    for index, part in enumerate(parts):
+        if restriction := first(part).restriction:
+            for place, nouns in enumerate(map(objects, parts[:index])):
+                if nouns and is_singular(restriction.predicates) != (nouns.items[-1].role == "NOUNS"):
+                    described = _restricting(parts[place], restriction)
+                    return _with_relatives([*parts[:place], described, *parts[place + 1 : index], *parts[index + 1 :]])
+            raise Implausible(None)
     return parts
 
 
-def _recipient(verb: str, parts: list[Part | Joined]) -> list[Part | Joined]:
+def _compounded(verb: str, parts: _Parts) -> _Parts:
+    """In "empty the cold store" or "check the fuel reserve" a last word that can be a noun is one."""
+    for index, part in enumerate(parts[:2]):  # "Add salt", "pour in cream".
+        opens = all(first(each).role == "PARTICLE" for each in parts[:index])
+        if opens and isinstance(part, Part) and part.role == "ADJECTIVE" and verb not in words("linking verbs"):
+            if part.word and " " not in part.key and (entry(part.key).is_noun or not entry(part.key).known):
+                parts[index] = as_part(Noun((part.word,), "NOUN", part.own))
+    for index, part in enumerate(parts[:-1]):
+        nouns, after = objects(part), parts[index + 1]
+        if nouns and isinstance(after, Part) and after.role == "ADJECTIVE" and verb not in words("verbs with a result"):
+            noun = nouns.items[-1]
+            is_plain = noun.role == "NOUN" and noun.determiner and not (noun.of or noun.restrictions or noun.label)
+            if is_plain and after.word and entry(after.key).is_noun:
+                longer = replace(noun, words=(*noun.words, after.word), own=noun.own | after.own)
+                merged = replace(first(part), nouns=replace(nouns, items=(*nouns.items[:-1], longer)))
+                return [*parts[:index], merged, *parts[index + 2 :]]
+    return parts
+
+
+def _to(nouns: Joined[Noun], like: Word) -> Part:
+    return Part(Kind.PHRASE, like._replace(text="to", key="to", role="PREPOSITION", value=None), nouns)
+
+
+def _recipient(verb: str, parts: _Parts) -> _Parts:
     """ "Give the patient aspirin" is "give aspirin to the patient"."""
-    nouns = objects(parts[0]) if parts and first(parts[0]).kind == "object" else None
+    nouns = objects(parts[0]) if parts and first(parts[0]).kind is Kind.OBJECT else None
     if nouns is None:
         return parts
-    noun = nouns.items[0]
+    noun, following = nouns.items[0], first(parts[1]) if parts[1:] else Part(Kind.NONE)
+    second = following.nouns.items[0] if following.kind is Kind.OBJECT and following.nouns else None
+    is_plural = second is not None and quantifier(second) == "plural"
     if verb not in words("verbs with a recipient"):
-        second = objects(parts[1]) if len(parts) > 1 and first(parts[1]).kind == "object" else None
-        splits = second and is_name(noun) and quantifier(second.items[0]) == "plural"
-        if splits and verb not in (*words("verbs with two objects"), *words("verbs with a beneficiary")):
-            raise Implausible(noun.words[0])  # "Collect Christmas trees."
+        takes_two = verb in words("verbs with two objects") or verb in words("verbs with a beneficiary")
+        if is_plural and is_name(noun) and not takes_two:
+            raise Implausible(noun.words[0])  # A name before a bare plural is its modifier.
         return parts
-    if (
-        len(parts) > 1
-        and first(parts[1]).kind in ("object", "amount")
-        and not re.match(r"within |once|twice|\w+ times", first(parts[1]).key)
-        and not (quantifier(noun) == "plural" and first(parts[1]).kind == "amount")
-    ):
-        if (
-            noun.role == "NOUN"
-            and entry(noun.words[-1].key).known
-            and not (noun.determiner or noun.owner or noun.label or is_name(noun))
-            and first(parts[1]).kind == "object"
-            and quantifier(first(parts[1]).content.items[0]) == "plural"
-        ):
-            raise Implausible(noun.words[0])  # "Sell season passes."
-        return [parts[1], _phrase("to", noun.words[0], nouns), *parts[2:]]
-    has_recipient = any((word := first(part).word) and word.key == "to" for part in parts)
+    if second or (following.kind is Kind.AMOUNT and quantifier(noun) != "plural"):
+        amount = following.word.value if following.word else count_in(following)
+        is_count = re.match(r"within ", following.key) or (second and second.head.key == "times")
+        if not is_count and not (isinstance(amount, Amount) and amount.dimension == TIMES):
+            is_bare = not (noun.determiner or noun.owner or noun.label or is_name(noun))
+            if is_plural and is_bare and noun.role == "NOUN" and entry(noun.head.key).known:
+                raise Implausible(noun.words[0])  # So is a bare singular.
+            return [parts[1], _to(nouns, noun.words[0]), *parts[2:]]
+    has_recipient = any(first(part).key == "to" for part in parts)
     splits = len(nouns.items) == 1 and len(noun.words) > 1 and noun.determiner and is_person(noun.words[0].key)
     if (
         splits
         and not has_recipient
         and verb in ("give", "offer", "prescribe", "serve", "grant")
-        and quantifier(noun) == ""
+        and not quantifier(noun)
     ):
-        person = Noun(noun.words[:1], "NOUN", noun.determiner)
-        thing = noun._replace(words=noun.words[1:], determiner=None)
-        return [Part("object", None, Joined((thing,))), _phrase("to", noun.words[0], Joined((person,))), *parts[1:]]
+        person = Noun(noun.words[:1], "NOUN", determiner=noun.determiner)
+        thing = replace(noun, words=noun.words[1:], determiner=None)
+        return [as_part(thing), _to(Joined((person,)), noun.words[0]), *parts[1:]]
     return parts
 
 
-def _restricted(verb: str, parts: list[Part | Joined]) -> list[Part | Joined]:
+def _restricted(verb: str, parts: _Parts) -> _Parts:
     """In "delete emails from strangers" and "reject claims over $500" the phrase says which ones."""
-    found: list[Part | Joined] = []
+    found: _Parts = []
     for part in parts:
-        nouns = objects(found[-1]) if found and first(found[-1]).kind != "comparison" else None
+        nouns = objects(found[-1]) if found and first(found[-1]).kind in (Kind.OBJECT, Kind.PHRASE) else None
         if nouns and _says_which(verb, nouns.items[-1], first(part)):
-            last = nouns.items[-1]
-            last = last._replace(restrictions=(*last.restrictions, Restriction(Verb(None, "", (part,)))))
-            found[-1] = _with_objects(found[-1], nouns._replace(items=(*nouns.items[:-1], last)))
+            found[-1] = _restricting(found[-1], Restriction(Verb(None, (part,)), is_reduced=True))
         else:
             found.append(part)
     return found
@@ -167,21 +131,24 @@ def _says_which(verb: str, noun: Noun, part: Part) -> bool:
     how = quantifier(noun)
     if count := count_in(part):
         return how in ("plural", "every", "any") and count.range.point is None
-    if not how or how == "ask" or is_name(noun) or part.word is None:
+    if not how or how == "ask" or is_name(noun) or part.word is None or part.only:
         return False
-    if part.kind in ("amount", "comparison"):
-        if part.key.startswith("within ") and verb != "be" and isinstance(part.word.value, Amount):
-            return part.word.value.range.unit not in ("second", "minute", "hour", "day", "week", "month", "year")
-        return not (verb == "have" and how == "some") and (
-            not isinstance(part.word.value, Amount) or part.word.value.range.point is None
-        )
-    preposition = part.word.key
-    if part.kind != "phrase" or (verb != "be" and preposition in _TAKEN_BY and verb in words(_TAKEN_BY[preposition])):
+    value = part.word.value
+    if part.kind in (Kind.AMOUNT, Kind.COMPARISON, Kind.BETWEEN):
+        if part.key.startswith("within ") and verb != "be" and isinstance(value, Amount):
+            return not is_duration(value.range.unit)
+        is_range = not isinstance(value, Amount) or value.range.point is None or value.dimension == "age"
+        return is_range and not (verb == "have" and how == "some")
+    if part.kind is not Kind.PHRASE or (verb != "be" and verb in words(_TAKEN_BY.get(part.key, "verbs with none"))):
         return False
-    if preposition == "of" and (nouns := objects(part)) and nouns.items[0].number:
+    if part.key == "of" and part.nouns and (part.nouns.items[0].number or part.nouns.items[0].calculation):
         return how != "some" or verb == "be"
-    if isinstance(part.content, Joined) and not isinstance(part.content.items[0], Noun):
-        return preposition in ("of", "worth") and _says_which(verb, noun, part.content.items[0]) and how != "some"
-    return preposition in ("from", "without", *["with", "in"] * (verb == "be")) or (
-        how != "some" and preposition in _TAKEN_BY
-    )
+    if part.inner:
+        return (
+            part.key in ("of", "worth")
+            and _says_which(verb, noun, first(part.inner))
+            and (how != "some" or verb == "be")
+        )
+    if verb == "be" and part.key in ("with", "in"):
+        return True
+    return part.key in ("from", "without") or (how != "some" and part.key in _TAKEN_BY)

@@ -1,251 +1,414 @@
-"""Clauses as formulas: their subjects, auxiliaries and voices."""
+"""Clauses as nodes: their subjects, auxiliaries and voices."""
 
 import re
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import replace
 
+from ...kb.logic.predicates import AMBIENT, ME, MUST, SHOULD, SOMEONE, US, YOU, noun_of, owned
 from ...kb.logic.rules import Literal, Term, Variable
-from ..lexicon.entries import conjugated, entry, is_participle, words
-from ..lexicon.times import When
+from ..lexicon.amounts import Amount
+from ..lexicon.entries import conjugated, entry, is_among, is_participle, words
 from ..lexicon.tokens import Word
-from ..parse.syntax import Auxiliary, Clause, Group, Joined, Noun, Part, Restriction, Verb, first, objects
+from ..parse.builder import is_singular
+from ..parse.syntax import (
+    Adjunct,
+    Auxiliary,
+    Calculation,
+    Clause,
+    Group,
+    Joined,
+    Kind,
+    Mood,
+    Noun,
+    Part,
+    Predicates,
+    Restriction,
+    Unit,
+    Verb,
+    first,
+    main_verb,
+    negation,
+    objects,
+    opening,
+    places,
+)
+from . import adjustments, totals
 from .ambient import EXPLETIVE, empty_subject, fits_a_container
-from .atoms import AMBIENT, EXISTS, ME, MUST, SHOULD, SOMEONE, YOU, owned, owned_noun
 from .attachment import arranged
-from .branches import Formula, Implausible, Unclear, all_of, any_of, just
-from .complements import Complements
-from .coordination import joined, joined_clauses, sharing_words
-from .nouns import Nouns, Setting, key_of, quantifier, spelling
-from .pieces import Frame, Measured, Piece, Subject, Thing
-from .predications import now, predication
+from .calculations import Calculations
+from .complements import Complements, about, occasion
+from .coordination import covers_only_first, grouped, joined, sharing_words, spoken
+from .doubts import Implausible, Unclear
+from .nouns import Nouns
+from .phrases import MODES, as_part, is_past, key_of, lemma_of, mode_in, own_words, quantifier, semi_modal, spelling
+from .pieces import Frame, Parts, Piece, Reference, Slot, Subject, Text, Thing
+from .predications import predication
 from .scope import Scope, Use
-from .states import Parts, attribute, existence, state
+from .states import attribute, existence, state
 from .symbols import read_symbolic
-from .verbs import MODES, denial, is_past, is_singular, lemma_of, mode_in, semi_modal
+from .tree import AllOf, AnyOf, Atom, Given, Node, Not, all_of
 
 _PLACES = ("in", "on", "at", "for", "near", "inside", "outside", "to", "under", "by")
-_VOICES = {"could": "can", "can": "can", "may": "may", "must": "must"}
+_VOICES = {"could": "can", "can": "can", "may": "may", "must": "must", "need": "must"}
 
 
 class Clauses:
+    """The `Reading` that the readers of nouns, calculations and complements work for."""
+
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
-        self.nouns = Nouns(scope, self.describe)
-        self.gap: Term | None = None
-        """The noun that the next verb lacks, as "read" does in "emails that I have read"."""
-        self.restricting = False
-        self._carried: Parts = ()
+        self.nouns = Nouns(self)
+        self.exceptions: list[tuple[Term, Adjunct]] = []
+        """Each "except …" that stood after a subject, for the sentence to take up."""
 
-    def formula(self, node: Any, frame: Frame) -> Formula:
+    def units(self, node: Joined[Unit], frame: Frame) -> Node:
         """A condition, a conclusion, a fact or a question."""
-        if isinstance(node, Joined):
-            return joined_clauses(self.scope, node, frame, self.formula)
-        if isinstance(node, Group):
-            return self.formula(node.condition, frame._replace(truth=frame.truth != bool(node.negation)))
-        if isinstance(node, Word):
-            return read_symbolic(node, frame.truth)
-        if node.terse:
-            return self._terse(node.predicates, frame)
-        return (
-            self._clause(node, frame)
-            if node.subject
-            else self.predicate(YOU, node.predicates, frame._replace(mode=SHOULD))
-        )
+        if node.links and node.links[-1].role == "COMMA" and frame.use is not Use.CONDITION:
+            if frame.concludes and any(type(each) is Clause and each.mood is Mood.TERSE for each in node.items):
+                raise Implausible(node.links[-1])
+            return all_of((self._unit(each, frame) for each in node.items), node.own)
+        parts = [self._unit(each, frame) for each in node.items]
+        if "nor" in spoken(node.links):
+            return Not(AnyOf(tuple(parts), words=node.own))
+        return grouped(self.scope, parts, node.links, node.own)
 
-    def describe(self, term: Term, restriction: Restriction) -> Formula:
+    def refer(self, noun: Noun, slot: Slot) -> Reference:
+        if noun.calculation:
+            return Calculations(self, slot.subject).read(noun)
+        found = totals.total(self, noun) or self.nouns.refer(noun, slot)
+        if noun.exception:
+            self.exceptions.append((found.term, noun.exception))
+        return found
+
+    def closed(self, value: Reference, closing: Calculation) -> Reference:
+        return Calculations(self).closed(value, closing)
+
+    def describe(self, term: Term, restriction: Restriction) -> Node:
         """What a relative clause says of a thing."""
         stated = type(term) is not Variable and self.scope.use in (Use.FACT, Use.QUESTION)
-        frame = Frame(Use.FACT if stated else Use.CONDITION)
-        outer, self._carried, self.restricting = (self._carried, self.restricting), (), True
-        if restriction.subject is None or restriction.owned:
-            subject = owned(term, key_of(restriction.subject)) if restriction.subject else term
-            found = self.predicate(subject, restriction.predicates, frame)
-        else:
-            self.gap = term
-            found = self._clause(Clause(Joined((restriction.subject,)), restriction.predicates), frame)
-        self._carried, self.restricting = outer
-        return found
-
-    def predicate(self, subject: Subject, node: Any, frame: Frame) -> Formula:
-        if isinstance(node, Joined):
-            return joined(self.scope, node, frame, lambda item, inner: self.predicate(subject, item, inner))
-        frame = frame.denied(node.negation)
-        if isinstance(node, Verb):
-            return self._verb(subject, node, frame)
-        if node.role == "HAVE":
-            frame = frame._replace(perfect=True)
-        elif node.word.key in MODES:
-            frame = frame._replace(mode=MODES[node.word.key], voice=_VOICES.get(node.word.key, ""))
-        elif node.word.key in ("was", "were", "did") and not frame.mode:
-            frame = frame._replace(voice="past")
-        return self.predicate(subject, node.rest, frame)
-
-    def plain(self, subject: Subject, verb: str, parts: Parts, frame: Frame, start: Sequence[Piece] = ()) -> Formula:
-        def finish(pieces: list[Piece], last: Frame) -> Formula:
-            return predication(self.scope, subject, verb, [*start, *pieces], last)
-
-        return Complements(self, subject, verb, finish, parts).read(frame)
-
-    def occasion(self, part: Part, frame: Frame) -> Formula:
-        """The condition in "on Sundays" or "during a storm"."""
-        if part.word and isinstance(part.word.value, When):
-            return just(now(self.scope, part.word.value))
-        use = Use.FACT if frame.use in (Use.FACT, Use.QUESTION) else Use.CONDITION
-        events = [self.nouns.term(noun, Setting(use, "during", existential=True))[0] for noun in part.content.items]
-        attended = [just(Literal("_ be in _", (ME, event))) for event in events if use is Use.CONDITION]
-        return any_of([*(just(Literal(EXISTS, (event,))) for event in events), *attended])
-
-    def qualified(self, about: Formula, formula: Formula, frame: Frame) -> Formula:
-        """Add what a phrase says in passing: in advice that is a condition, and in a question a supposition."""
-        if frame.main and frame.use is not Use.FACT:
-            self.scope.settings.append(about)
-            return formula
-        return all_of([about, formula])
-
-    def _clause(self, clause: Clause, frame: Frame) -> Formula:
-        if clause.fronted:
-            self.gap = self.nouns.term(clause.fronted, Setting(frame.use, "object"))[0]
-        nouns, predicates = _agreeing(clause, frame), clause.predicates
-        setting = Setting(
-            frame.use,
-            "subject",
-            frame.truth,
-            mode_in(predicates),
-            of_container=fits_a_container(predicates),
-            main=frame.main,
+        frame = Frame(Use.FACT if stated else Use.CONDITION, describing=True, words=restriction.own)
+        if restriction.subject is None:
+            return self.predicate(Thing(term), restriction.predicates, frame)
+        if restriction.owned:
+            part = owned(term, key_of(restriction.subject))
+            self.scope.usage.setdefault(part.functor, spelling(restriction.subject))
+            return self.predicate(Thing(part, restriction.subject.own), restriction.predicates, frame)
+        return self._clause(
+            Clause(Joined((restriction.subject,)), restriction.predicates), frame._replace(gap=Thing(term))
         )
 
-        def one(noun: Noun, inner: Frame) -> Formula:
-            how = quantifier(noun)
-            inner = inner.denied(how == "no")
-            if special := self.nouns.counted(noun) or empty_subject(self.scope, noun, predicates):
-                return self.predicate(special, predicates, inner)
-            # "The window in the hall is open" is "the window is open in the hall".
-            places = [each for each in noun.restrictions if not how and _is_place(each)]
-            noun = noun._replace(restrictions=tuple(each for each in noun.restrictions if each not in places))
-            subject, about = self.nouns.term(
-                noun, setting._replace(existential=how == "no" and inner.use is Use.CONDITION)
-            )
-            self._carried = tuple(part for each in places for part in each.predicates.parts)
-            return self.qualified(about, self.predicate(subject, predicates, inner), inner)
+    def predicate(self, subject: Subject, node: Predicates, frame: Frame) -> Node:
+        if isinstance(node, Joined):
+            return joined(self.scope, node, frame, lambda item, inner: self.predicate(subject, item, inner))
+        denial = negation(node)
+        if denial and type(node) is Auxiliary and isinstance(node.rest, Joined) and node.rest.links:
+            if covers_only_first(self.scope, node.rest, frame):
+                lead, *others = node.rest.items
+                rest = replace(node.rest, items=(_modified(lead, [denial]), *others))
+                return self.predicate(subject, replace(node, adverbs=_without(node.adverbs, denial), rest=rest), frame)
+        if denial:
+            if frame.concludes and _is_firm(denial, node):
+                self.scope.markers.append(denial._replace(key="never"))
+            inner = frame._replace(negated=not frame.negated)
+            return Not(self.predicate(subject, replace(node, adverbs=_without(node.adverbs, denial)), inner))
+        markers = [each for each in node.adverbs if each.role in ("MARKER", "ONLY")] if frame.main else []
+        self.scope.markers += markers
+        frame = frame.adding(node.own - places(markers))
+        adverbs = [each for each in node.adverbs if each not in markers]
+        if stray := next((each for each in adverbs if each.role == "ONLY"), None):
+            raise Unclear('I cannot tell what "only" rules out here.', "Say it with a number, or with no.", stray)
+        if isinstance(node, Verb):
+            late = (Part(Kind.WORD, each._replace(role="ADVERB")) for each in adverbs)
+            return self._verb(subject, replace(node, parts=(*node.parts, *late), adverbs=()), frame)
+        return self.predicate(subject, _modified(node.rest, adverbs), _under(node.word, frame))
 
-        if nouns.links and frame.use is Use.CONCLUSION and all(self.nouns.is_general(n, setting) for n in nouns.items):
+    def plain(self, subject: Subject, verb: str, parts: Parts, frame: Frame, start: Sequence[Piece] = ()) -> Node:
+        def finish(pieces: list[Piece], last: Frame) -> Node:
+            return predication(self.scope, subject, verb, pieces, last)
+
+        return Complements(self, subject, verb, finish, parts, start).read(frame)
+
+    def _unit(self, unit: Unit, frame: Frame) -> Node:
+        if isinstance(unit, Word):
+            return read_symbolic(unit)
+        if isinstance(unit, Group):
+            return self._group(unit, frame)
+        if unit.mood is Mood.TERSE:
+            return self._terse(opening(unit.predicates), frame)
+        if unit.mood is Mood.BAN:
+            return self._ban(main_verb(unit.predicates), frame)
+        if unit.subject:
+            return self._clause(unit, frame)
+        if not frame.main:
+            raise Implausible(main_verb(unit.predicates).word)
+        return self.predicate(Thing(YOU), unit.predicates, frame._replace(mode=SHOULD))
+
+    def _group(self, group: Group, frame: Frame) -> Node:
+        word, listed = group.word, group.clauses
+        if word is None:
+            return AllOf((self.units(listed, frame),), words=group.own)
+        if word.role in ("NOT", "NOT_SO"):
+            return Not(self.units(listed, frame), words=group.own)
+        if word.role == "ENSURE":
+            return AllOf((self.units(listed, frame._replace(mode=SHOULD, voice="must")),), words=group.own)
+        parts, said = tuple(self._unit(each, frame) for each in listed.items), group.own | listed.own
+        if isinstance(word.value, Amount):
+            return totals.tally(self.scope, word, parts, said)
+        if word.key in ("all", "each", "both"):
+            return AllOf(parts, words=said)
+        return Not(AnyOf(parts), words=said) if word.key in ("none", "neither") else AnyOf(parts, words=said)
+
+    def _clause(self, clause: Clause, frame: Frame) -> Node:
+        if clause.fronted:
+            fronted = self.refer(clause.fronted, Slot(frame, "object"))
+            inner = frame._replace(gap=Thing(fronted.term, fronted.words))
+            return fronted.around(self._clause(replace(clause, fronted=None), inner))
+        scope, predicates = self.scope, clause.predicates
+        nouns = self._agreeing(clause, frame)
+        voice = "passive" if main_verb(predicates).role == "PASSIVE" else ""
+        outer = frame._replace(mode=mode_in(predicates) or frame.mode, voice=voice, gap=None)
+        slot = Slot(outer, "subject", of_container=fits_a_container(predicates))
+
+        def one(noun: Noun, inner: Frame) -> Node:
+            if counted := self.nouns.counted(noun):
+                return self.predicate(counted, predicates, inner)
+            if empty := empty_subject(scope, noun, predicates):
+                said = own_words(noun).union(*(each.own for each in (noun.owner, noun.of) if each))
+                return self.predicate(Thing(empty, said), predicates, inner)
+            if totals.is_counted(noun, inner):
+                return totals.how_many(self, noun, lambda term: self.predicate(Thing(term), predicates, inner))
+            how = quantifier(noun)
+            if noun.determiner and noun.determiner.key == "only":
+                scope.markers.append(noun.determiner)
+            # "The window in the hall is open" is "the window is open in the hall".
+            moved = [each for each in noun.restrictions if not how and _is_place(each)]
+            noun = replace(noun, restrictions=tuple(each for each in noun.restrictions if each not in moved))
+            said = with_parts(predicates, [part for each in moved for part in main_verb(each.predicates).parts])
+            found = self.refer(noun, slot._replace(existential=how == "no" and inner.use is Use.CONDITION))
+            if found.relation != "=":
+                raise Implausible(noun.words[0])
+            if how != "no":
+                return found.around(self.predicate(Thing(found.term, found.words, noun), said, inner))
+            if inner.concludes and any(each in ("must", "shall") for each in _keys(predicates)):
+                scope.markers.append(noun.head._replace(key="never"))
+            inner = inner._replace(negated=not inner.negated)
+            return Not(found.around(self.predicate(Thing(found.term, found.words, noun), said, inner)))
+
+        if nouns.links and frame.concludes and all(self.nouns.is_general(each, slot) for each in nouns.items):
             denied = nouns.links[-1].key == "nor" or quantifier(nouns.items[0]) == "no"
-            found = self.predicate(self.nouns.variable(nouns, setting), predicates, frame._replace(negated=denied))
-        else:
-            found = joined(self.scope, nouns, frame, one)
-        self._carried = ()
-        if self.gap is not None:
-            raise Implausible(nouns.items[0].words[0])
+            if (word := nouns.items[0].determiner) and word.key == "only":
+                scope.markers.append(word)
+            found = self.nouns.variable(nouns, slot)
+            claim = found.around(self.predicate(Thing(found.term), predicates, frame._replace(negated=denied)))
+            return Not(claim) if denied else claim
+        return joined(scope, nouns, frame, one)
+
+    def _agreeing(self, clause: Clause, frame: Frame) -> Joined[Noun]:
+        """The subject, checked against its verb."""
+        assert clause.subject
+        nouns = sharing_words(self.scope, clause.subject)
+        lead, how = nouns.items[0], quantifier(nouns.items[0])
+        if how == "plural" and not nouns.links and not lead.restrictions and is_singular(clause.predicates):
+            return Joined((replace(lead, role="NAME" if lead.head.capitalised else "NOUN"),))  # "Ines is", "darts is"
+        denial = negation(clause.predicates)
+        is_all = lead.determiner and lead.determiner.key == "all" and not lead.restrictions and not lead.other
+        if is_all and frame.concludes and denial and denial.key == "not" and not mode_in(clause.predicates):
+            assert lead.determiner
+            text = self.scope.text
+            none = f"No{text[lead.determiner.end : denial.start - 1]}{text[denial.end :]}"
+            raise Unclear('This may mean "none" or "not all".', 'For none, begin with "No".', denial, none)
+        return nouns
+
+    def _ban(self, node: Verb, frame: Frame) -> Node:
+        """ "No refunds on sale items" forbids giving one."""
+        if not frame.concludes:
+            raise Implausible(node.complement.word)
+        noun = (node.complement.nouns or Joined(())).items[0]
+        head = noun.head._replace(key=entry(noun.head.key).singular, text=entry(noun.head.key).singular)
+        one = replace(noun, words=(*noun.words[:-1], head), role="NOUN", determiner=head._replace(key="a"))
+        verb = Verb(head._replace(key="give", role="BASE"), (as_part(one),), own=node.own)
+        found = Not(self.predicate(Thing(YOU), verb, frame._replace(mode=SHOULD, negated=True, voice="ban")))
+        for part in arranged("be", node.parts[1:], restrict=True):
+            nouns = objects(part)
+            if first(part).kind in (Kind.TIME, Kind.DURING):
+                found = Given(occasion(self, part, frame), found, is_setting=True)
+            elif first(part).key in ("after", "before") and nouns:
+                found = Given(self.predicate(Thing(AMBIENT), Verb(None, (part,)), Frame(Use.CONDITION)), found, True)
+            elif first(part).key == "without" and nouns:
+                there = Verb(None, (replace(first(part), kind=Kind.OBJECT),))
+                found = Given(Not(existence(self, there, Frame(Use.CONDITION, negated=True))), found)
+            elif first(part).key in ("on", "for", "to") and nouns and all(map(quantifier, nouns.items)):
+                found = Given(about(self, first(part)), found)
+            else:
+                raise Implausible(first(part).word)
         return found
 
-    def _terse(self, node: Verb | Auxiliary, frame: Frame) -> Formula:
+    def _terse(self, node: Verb | Auxiliary, frame: Frame) -> Node:
         """A phrase without a subject, as in the paper's "if at work and not day-off"."""
         if isinstance(node, Auxiliary):
             if node.word.key not in MODES:
                 raise Implausible(node.word)
-            return self.predicate(YOU, node, frame)
-        head = Part("word", node.word) if node.word else node.complement
-        thing = self.scope.main_thing() if not frame.main and (head.kind == "word" or head.key == "from") else None
+            return self.predicate(Thing(YOU), node, frame)
+        head = Part(Kind.WORD, node.word) if node.word else node.complement
+        if (
+            head.key in words("words of possibility")
+            and head.kind is Kind.WORD
+            and not node.word
+            and not node.parts[1:]
+        ):
+            return self.predicate(Thing(AMBIENT), node, frame)
+        is_trait = head.kind is Kind.WORD or head.key in ("from", "out of")
+        thing = self.scope.main_thing() if not frame.main and is_trait else None
         if thing and (type(thing.term) is Variable or not thing.indefinite):  # "Escalate the ticket if urgent."
-            return self.predicate(thing.term, node, frame)
-        if head.kind in ("phrase", "time"):
-            return self.predicate(ME if head.kind == "phrase" else AMBIENT, node, frame)
-        noun = head.content.items[0] if head.word is None else Noun((head.word,), "NOUN")
-        if noun.determiner and noun.determiner.key != "no":
-            raise Implausible(noun.determiner)
+            return self.predicate(Thing(thing.term), node, frame)
+        if head.kind in (Kind.PHRASE, Kind.TIME):
+            return self.predicate(Thing(ME if head.kind is Kind.PHRASE else AMBIENT), node, frame)
+        if node.parts[0 if node.word else 1 :] or any(each.role == "PREVERB" for each in node.adverbs):
+            raise Implausible(head.word)
+        noun = head.nouns.items[0] if head.nouns else Noun((head.word,) if head.word else (), "NOUN", head.own)
         shown, typed = spelling(noun), noun.words[0]
         if not typed.start and not typed.text.isupper():
             shown = shown[0].lower() + shown[1:]
         name = shown if re.fullmatch(r"[a-z]\w*", shown) else re.sub("[ -]", "_", key_of(noun))
         self.scope.usage.setdefault(f"bare {name}", shown)
-        return just(Literal(name, (), frame.denied(node.negation).denied(noun.determiner).positive))
+        return Atom(Literal(name, (), bool(negation(node)) == bool(noun.determiner)), words=node.own | noun.own)
 
-    def _verb(self, subject: Subject, node: Verb, frame: Frame) -> Formula:
-        label = None if isinstance(subject, Measured) else owned_noun(subject) or subject
-        if type(label) is str and label.rpartition(" ")[2] in words("attributes") and not frame.mode:
-            if node.word and node.role in ("ING", "PASSIVE") and not node.parts:  # "The status is pending."
-                node = Verb(None, "", (Part("word", node.word, "ADJECTIVE"),))
-        elif node.complement.content == "ADJECTIVE" and _is_passive(node.complement.key, frame):
-            node = node._replace(word=node.complement.word, role="PASSIVE", parts=node.parts[1:])
-        verb, parts = lemma_of(node), (*node.parts, *self._carried)
-        if verb == "have" and not node.parts and self.gap is None and node.role != "PERFECT":
+    def _verb(self, subject: Subject, node: Verb, frame: Frame) -> Node:
+        term = subject.term if type(subject) is Thing else None
+        takes_values = (
+            term is not None and is_among(noun_of(term), "attributes with verbs as values") and not frame.mode
+        )
+        if takes_values and node.word and node.role in ("ING", "PASSIVE") and not node.parts and frame.voice != "past":
+            if node.word.key not in words("said of a value"):  # "The status is pending."
+                node = Verb(None, (Part(Kind.WORD, node.word._replace(role="ADJECTIVE"), own=node.own),))
+        elif node.complement.role == "ADJECTIVE" and node.complement.word and _is_passive(node.complement.key, frame):
+            if not takes_values or node.complement.key in words("said of a value"):
+                frame = frame.adding(node.complement.own)
+                node = replace(node, word=node.complement.word._replace(role="PASSIVE"), parts=node.parts[1:])
+        verb = lemma_of(node)
+        if verb == "have" and not node.parts and frame.gap is None and node.role != "PERFECT":
             raise Implausible(node.word)
-        if frame.perfect and node.word and node.word.key == "got":  # Reading 13.
-            node = node._replace(word=node.word._replace(key="have"), role="BASE")
+        if frame.perfect and node.word and node.word.key == "got" and node.parts:  # "Has got" is "has".
+            node = replace(node, word=node.word._replace(key="have", role="BASE"))
             return self._verb(subject, node, frame._replace(perfect=False))
-        if modal := semi_modal(node):
-            frame = frame._replace(mode=modal.mode, voice="must" * (modal.mode == MUST)).denied(modal.denies)
-            return self.predicate(subject, modal.infinitive, frame)
-        if subject == EXPLETIVE:
-            return existence(self, node, frame)
+        if (modal := semi_modal(node)) and (not frame.mode or modal.mode == frame.mode):
+            inner = frame._replace(mode=modal.mode, voice="must" if modal.mode == MUST else "").adding(modal.words)
+            if modal.denies:
+                return Not(self.predicate(subject, modal.infinitive, inner._replace(negated=not frame.negated)))
+            return self.predicate(subject, modal.infinitive, inner)
+        if term == EXPLETIVE:
+            return existence(self, node, frame.adding(subject.words))
         frame = self._voiced(node, verb, frame)
         if node.role == "PASSIVE":
-            return self._passive(subject, verb, parts, frame)
-        if subject == YOU and not (frame.mode or frame.perfect or verb == "be" or verb in words("verbs of perceiving")):
-            frame = frame._replace(mode=SHOULD, voice="")  # What the assistant does is what it should do.
-        special = state if verb == "be" else attribute if verb == "have" and not frame.mode else None
+            return self._passive(subject, verb, node.parts, frame)
+        is_action = not (frame.mode or frame.perfect or verb == "be" or verb in words("verbs of perceiving"))
         if (
-            special
-            and not isinstance(subject, Measured)
-            and (found := special(self, subject, parts, frame)) is not None
+            term in (YOU, US)
+            and frame.main
+            and frame.use is not Use.FACT
+            and (is_action or frame.mode)
+            and verb != "be"
         ):
+            if (
+                term == YOU or frame.voice != "past"
+            ):  # What the assistant does is what it should do, and so is what we do.
+                subject = replace(subject, term=YOU)
+                frame = frame._replace(mode=SHOULD, voice="") if is_action else frame
+        special = state if verb == "be" else attribute if verb == "have" and not frame.mode else None
+        if special and type(subject) is Thing and (found := special(self, subject, node.parts, frame)) is not None:
             return found
-        return self.plain(subject, verb, arranged(verb, parts, frame.positive or frame.main), frame)
+        return self.plain(subject, verb, arranged(verb, node.parts, not frame.negated or frame.main), frame)
 
     def _voiced(self, node: Verb, verb: str, frame: Frame) -> Frame:
         """Note the form that the user chose, so that replies can use it."""
         form = {"ING": "ing", "PASSIVE": "participle", "PERFECT": "participle"}.get(node.role)
         if form and node.word and (not entry(verb).is_verb or node.word.key != conjugated(verb, form)):
             self.scope.usage.setdefault(f"{form}: {verb}", node.word.key)
-        return frame._replace(
-            voice="ing" if form == "ing" and not frame.mode else frame.voice or "past" * is_past(node)
+        if form == "ing" and not frame.mode:
+            return frame._replace(voice="ing")
+        return frame._replace(voice=frame.voice or ("past" if is_past(node) else ""))
+
+    def _passive(self, subject: Subject, verb: str, parts: Parts, frame: Frame) -> Node:
+        """The same fact as the active. What should be done, with no "by", is for the assistant to do."""
+        is_adjusted = (
+            verb in adjustments.VERBS and type(subject) is Thing and is_among(noun_of(subject.term), "quantities")
         )
+        by = None if is_adjusted else next((first(part) for part in parts if _is_agent(part)), None)
+        parts = arranged(verb, [part for part in parts if first(part) is not by], not frame.negated)
+        particles = sum(first(part).role == "PARTICLE" for part in parts)
+        head = first(parts[0]) if parts else Part(Kind.NONE)
+        is_timing = head.nouns and head.nouns.items[0].calculation
+        receives = verb in words("verbs with a recipient") and head.kind in (Kind.OBJECT, Kind.AMOUNT) and not is_timing
+        if head.kind is Kind.OBJECT and head.nouns and not receives and verb not in words("verbs with two objects"):
+            noun = head.nouns.items[0]
+            if not (noun.determiner or noun.number or noun.calculation):
+                raise Implausible(noun.words[0])  # A participle before a bare noun is its modifier.
 
-    def _passive(self, subject: Subject, verb: str, parts: Parts, frame: Frame) -> Formula:
-        """Reading 8: the same fact as the active. What should be done, with no "by", is for the assistant to do."""
-        by = next((part for part in parts if _is_agent(part)), None)
-        parts = arranged(verb, tuple(part for part in parts if part is not by), frame.positive)
-        thing = subject if isinstance(subject, Measured) else Thing(subject)
-        particles = sum(first(part).content == "PARTICLE" for part in parts)
-        head = first(parts[0]) if parts else Part("")
-        receives = verb in words("verbs with a recipient") and head.kind in ("object", "amount")
-        if head.kind == "object" and not receives and verb not in words("verbs with two objects"):
-            noun = head.content.items[0]
-            if not (noun.determiner or noun.number):
-                raise Implausible(noun.words[0])  # "Knives are prohibited items."
-
-        def by_agent(agent: Term, outer: Frame) -> Formula:
-            def finish(pieces: list[Piece], last: Frame) -> Formula:
-                pieces[int(receives) or particles : int(receives) or particles] = ["to", thing] if receives else [thing]
+        def by_agent(agent: Thing, outer: Frame) -> Node:
+            def finish(pieces: list[Piece], last: Frame) -> Node:
+                place = 1 if receives else particles
+                pieces[place:place] = [Text("to"), subject] if receives else [subject]
                 return predication(self.scope, agent, verb, pieces, last)
 
-            outer = outer._replace(mode=outer.mode or SHOULD) if agent == YOU and not outer.perfect else outer
+            if agent.term == YOU and not outer.perfect and outer.main:
+                outer = outer._replace(mode=outer.mode or SHOULD)
             return Complements(self, subject, verb, finish, parts).read(outer)
 
-        def by_noun(noun: Noun, outer: Frame) -> Formula:
-            agent, about = self.nouns.term(noun, Setting(outer.use, "by", outer.positive))
-            return self.qualified(about, by_agent(agent, outer), outer)
+        def by_noun(noun: Noun, outer: Frame) -> Node:
+            denied = quantifier(noun) == "no"
+            agent = self.refer(noun, Slot(outer, "by"))
+            claim = agent.around(
+                by_agent(Thing(agent.term, agent.words), outer._replace(negated=outer.negated != denied))
+            )
+            return Not(claim) if denied else claim
 
-        if agents := by and objects(by):
-            return joined(self.scope, agents, frame, by_noun)
-        self.scope.agentless |= bool(frame.mode)
-        return by_agent(YOU if frame.mode else SOMEONE, frame)
+        if by and by.nouns:
+            return joined(self.scope, sharing_words(self.scope, by.nouns), frame.adding(by.own), by_noun)
+        if frame.mode and frame.main:
+            self.scope.agentless = True
+        return by_agent(Thing(YOU if frame.mode else SOMEONE), frame)
 
 
-def _agreeing(clause: Clause, frame: Frame) -> Joined:
-    """The subject, checked against its verb."""
-    assert clause.subject
-    nouns, singular = sharing_words(clause.subject), is_singular(clause.predicates)
-    lead, how = nouns.items[0], quantifier(nouns.items[0])
-    if singular and nouns.links and nouns.links[-1].key == "and" and not clause.asked and how != "every":
-        raise Implausible(nouns.links[-1])
-    if how == "plural" and not nouns.links and not lead.restrictions and singular:  # "Ines is", "darts is"
-        return Joined((lead._replace(role="NAME" if lead.words[-1].capitalised else "NOUN"),))
-    universal = how == "every" and not lead.restrictions and frame.use is Use.CONCLUSION
-    if universal and not mode_in(clause.predicates) and (word := denial(clause.predicates)) and word.key == "not":
-        raise Unclear('This may mean "none" or "not all".', 'For none, begin with "No", as in "No fish walks."', word)
-    return nouns
+def _keys(predicates: Predicates) -> list[str]:
+    node = opening(predicates)
+    return [node.word.key] if node.word else []
+
+
+def _is_firm(denial: Word, node: Verb | Auxiliary) -> bool:
+    return denial.key == "never" or (denial.key == "not" and _keys(node) in (["must"], ["shall"]))
+
+
+def _without(adverbs: Sequence[Word], word: Word) -> tuple[Word, ...]:
+    return tuple(each for each in adverbs if each is not word)
+
+
+def _modified(node: Predicates, adverbs: Sequence[Word]) -> Predicates:
+    """With adverbs that stood before it."""
+    if not adverbs:
+        return node
+    if isinstance(node, Joined):
+        return replace(node, items=(_modified(node.items[0], adverbs), *node.items[1:]))
+    return replace(node, adverbs=(*adverbs, *node.adverbs))
+
+
+def with_parts(node: Predicates, parts: Parts) -> Predicates:
+    if not parts:
+        return node
+    if isinstance(node, Joined):
+        return replace(node, items=tuple(with_parts(each, parts) for each in node.items))
+    if isinstance(node, Auxiliary):
+        return replace(node, rest=with_parts(node.rest, parts))
+    return replace(node, parts=(*node.parts, *parts))
+
+
+def _under(auxiliary: Word, frame: Frame) -> Frame:
+    if auxiliary.role.endswith("HAVE"):
+        return frame._replace(perfect=True)
+    if auxiliary.key in MODES:
+        return frame._replace(mode=MODES[auxiliary.key], voice=_VOICES.get(auxiliary.key, ""))
+    if auxiliary.key in ("was", "were", "did") and not frame.mode:
+        return frame._replace(voice="past")
+    return frame._replace(voice="will") if auxiliary.key in ("will", "would") and not frame.mode else frame
 
 
 def _is_passive(word: str, frame: Frame) -> bool:
@@ -255,13 +418,14 @@ def _is_passive(word: str, frame: Frame) -> bool:
 
 def _is_place(restriction: Restriction) -> bool:
     node = restriction.predicates
-    return isinstance(node, Verb) and node.complement.kind == "phrase" and node.complement.key in _PLACES
+    is_phrase = restriction.is_reduced and isinstance(node, Verb) and node.complement.kind is Kind.PHRASE
+    return is_phrase and main_verb(node).complement.key in _PLACES
 
 
-def _is_agent(part: Part | Joined) -> bool:
+def _is_agent(part: Part | Joined[Part]) -> bool:
     """ "By the hotel" names who acts; "by card" says how."""
     nouns = objects(part)
-    if not nouns or first(part).key != "by":
+    if not nouns or first(part).key != "by" or nouns.items[0].number or nouns.items[0].calculation:
         return False
     noun = nouns.items[0]
-    return noun.role != "NOUN" or bool(noun.determiner or noun.owner) or not entry(noun.words[-1].key).known
+    return noun.role != "NOUN" or bool(noun.determiner or noun.owner) or not entry(noun.head.key).known

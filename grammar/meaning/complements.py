@@ -2,143 +2,301 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
+from ...kb.logic.expressions import Operator, operation
+from ...kb.logic.predicates import EXISTS, GAP, MAY, ME, YOU, noun_of, predicate
 from ...kb.logic.ranges import Range
-from ..lexicon.amounts import Amount, Comparison
-from ..lexicon.entries import entry, words
+from ...kb.logic.rules import Literal, Term
+from ...kb.logic.units import PERCENT
+from ..lexicon.amounts import RELATION_WORDS, Amount, Comparison
+from ..lexicon.entries import entry, is_among, words
 from ..lexicon.times import When
-from ..parse.syntax import Joined, Noun, Part, Verb, first, objects
+from ..lexicon.tokens import Word
+from ..parse.syntax import Auxiliary, Calculation, Joined, Kind, Noun, Part, Verb, first
+from . import totals
 from .ambient import EXPLETIVE
-from .atoms import MAY, YOU
 from .attachment import arranged
-from .branches import Formula, Implausible, any_of
+from .calculations import Calculations
 from .coordination import joined, sharing_words
-from .nouns import Setting, quantifier
-from .pieces import Compared, Frame, Measured, Piece, Subject, Thing
+from .doubts import Implausible, Unclear
+from .nouns import Nouns
+from .phrases import as_part, is_definite, lemma_of, quantifier
+from .pieces import Compared, Frame, Measured, Parts, Piece, Reading, Reference, Slot, Subject, Text, Thing, Timing
+from .predications import now
 from .scope import Use
-from .verbs import lemma_of, main_verb
+from .tree import TRUE, AllOf, AnyOf, Atom, Given, Node, Not, all_of
 
-if TYPE_CHECKING:
-    from .clauses import Clauses
+_Finish = Callable[[list[Piece], Frame], Node]
 
 
-@dataclass(frozen=True)
-class Complements:
-    clauses: "Clauses"
-    subject: Subject
-    verb: str
-    finish: Callable[[list[Piece], Frame], Formula]
-    parts: Sequence[Part | Joined]
-    """Those still to be read."""
-    done: Sequence[Piece] = ()
+def occasion(reading: Reading, part: Part | Joined[Part], frame: Frame) -> Node:
+    """The condition in "on Sundays" or "during a storm"."""
+    scope = reading.scope
+    if isinstance(part, Joined):
+        return AnyOf(tuple(occasion(reading, each, frame) for each in part.items), words=part.own)
+    if part.word and isinstance(part.word.value, When):
+        return now(scope, part.word.value, part.own)
+    assert part.nouns
+    use = Use.FACT if frame.use in (Use.FACT, Use.QUESTION) else Use.CONDITION
 
-    def read(self, frame: Frame) -> Formula:
-        if not self.parts:
-            return self.finish(self._with_gap(), frame)
-        part, scope = self.parts[0], self.clauses.scope
-        if isinstance(part, Joined):
-            if first(part).kind == "time" and part.links and frame.main and frame.use is Use.CONCLUSION:
-                scope.settings.append(any_of(self.clauses.occasion(each, frame) for each in part.items))
-                return self._then(frame)
-            return joined(scope, part, frame, lambda item, inner: self._then(inner, instead=[item]))
-        if part.kind == "object":
-            return self._objects(part.content, frame)
-        if part.kind == "during":
-            return self.clauses.qualified(self.clauses.occasion(part, frame), self._then(frame), frame)
-        if part.kind == "phrase":
-            return self._phrase(part, frame)
-        if part.kind == "comparison":
-            return joined(scope, part.content, frame, lambda noun, inner: self._comparison(part, noun, inner))
-        if part.kind == "infinitive":
-            return self._infinitive(part, frame)
-        assert part.word
-        if isinstance(value := part.word.value, Amount) and frame.mode and part.key.startswith("within "):
-            limit = Range.of("=", value.range.thresholds[-1], value.range.unit)
-            return self._then(frame, "within", Measured(value._replace(range=limit), part.word))
-        if isinstance(value, When) and value.range and frame.perfect and frame.negated and part.key.startswith("by "):
-            # "Has not come by noon" cannot be known until noon has passed.
-            return self._then(frame, value._replace(range=value.range.complement()))
-        if isinstance(value, Amount | When):
-            return self._then(frame, value if isinstance(value, When) else Measured(value, part.word))
-        if part.word.text != part.key and part.word.start and self.verb == "be" and not self.done:
-            scope.usage.setdefault(f"_ be {part.key}", part.word.text)
-        return self._then(frame, part.key)
+    def event(noun: Noun, _: Frame) -> Node:
+        found = reading.refer(noun, Slot(Frame(use), "during", existential=True))
+        happens = Atom(Literal(EXISTS, (found.term,)), words=found.words | part.own)
+        attended = Atom(Literal(predicate("be", ["in", GAP]), (ME, found.term)))
+        return found.around(AnyOf((happens, attended)) if use is Use.CONDITION else happens)
 
-    def _then(self, frame: Frame, *pieces: Piece, instead: Sequence[Part | Joined] = ()) -> Formula:
-        return replace(self, parts=[*instead, *self.parts[1:]], done=[*self.done, *pieces]).read(frame)
-
-    def _phrase(self, part: Part, frame: Frame) -> Formula:
-        if isinstance(part.content, Part) and part.content.word:  # "as read", "to low"
-            self.clauses.scope.usage.setdefault(part.content.key, part.content.word.text)
-            return self._then(frame, part.key, Thing(part.content.key))
-        if not objects(part):
-            return self._then(frame, part.key, instead=[part.content])
-        if part.key != "without" or not (frame.main and frame.mode):
-            return self._then(frame, part.key, instead=[Part("object", None, part.content)])
-        # "Nobody may enter without a badge" is about those who have no badge.
-        things = (piece.term for piece in self.done if isinstance(piece, Thing))
-        holder = self.subject if self.subject != YOU else next(things, EXPLETIVE)
-        verb = Verb(None, "", (Part("object", None, part.content),)) if holder == EXPLETIVE else having(part)
-        lacks = self.clauses.predicate(
-            holder, verb, Frame(Use.FACT if frame.use is Use.QUESTION else Use.CONDITION, negated=True)
-        )
-        return self.clauses.qualified(lacks, self._then(frame), frame)
-
-    def _infinitive(self, part: Part, frame: Frame) -> Formula:
-        verb = main_verb(part.content)
-        if verb is not part.content:
-            return self._then(frame, "to be", *[verb.word.key] if verb.word else [], instead=verb.parts)
-        name = lemma_of(verb)
-        if not verb.parts and not verb.negation and entry(name).is_noun:  # "To work" is the same either way.
-            return self._then(frame, "to", Thing(name))
-        return self._then(frame, f"{'not ' * bool(verb.negation)}to {name}", instead=arranged(name, verb.parts, False))
-
-    def _comparison(self, part: Part, noun: Noun, frame: Frame) -> Formula:
-        assert part.word and isinstance(part.word.value, Comparison)
-        definite = not quantifier(noun) and (noun.determiner or noun.owner or noun.of)
-        if part.key in words("prepositions") and not definite:  # "Under review" compares nothing.
-            return self._then(frame, part.key, instead=[Part("object", None, Joined((noun,)))])
-        term, _ = self.clauses.nouns.term(noun, Setting(frame.use, "than", frame.positive))
-        return self._then(frame, Compared(part.word.value, term, part.key))
-
-    def _objects(self, nouns: Joined, frame: Frame) -> Formula:
-        clauses, before, nouns = self.clauses, self.done[-1] if self.done else None, sharing_words(nouns)
-        particle = len(self.done) == 1 and before in words("particles")
-        phrasal = particle and (before not in ("on", "in") or self.verb in words("phrasal verbs"))
-        existential = self.verb in words("verbs of having") and not self.done and not frame.mode
-        subject = None if isinstance(self.subject, Measured) else self.subject
-        position = before if isinstance(before, str) and not phrasal else "object"
-        setting = Setting(frame.use, position, frame.positive, frame.mode, existential, subject, main=frame.main)
-        general = all(quantifier(noun) in ("plural", "every", "any") for noun in nouns.items) and not existential
-        if nouns.links and general and frame.use is Use.CONCLUSION:
-            denied = frame.negated or nouns.links[-1].key == "nor"
-            if nouns.links[-1].key == "and" or denied or frame.mode == MAY:
-                return self._then(frame._replace(negated=denied), Thing(clauses.nouns.variable(nouns, setting)))
-
-        def one(noun: Noun, inner: Frame) -> Formula:
-            if counted := clauses.nouns.counted(noun):
-                return self._then(inner, counted)
-            inner = inner.denied(quantifier(noun) == "no")
-            term, about = clauses.nouns.term(noun, setting._replace(positive=inner.positive))
-            return clauses.qualified(about, self._then(inner, Thing(term)), inner)
-
-        return joined(clauses.scope, nouns, frame, one)
-
-    def _with_gap(self) -> list[Piece]:
-        """Put the noun of "emails that I have read" or of "whom should you call" in its place."""
-        pieces, gap, self.clauses.gap = list(self.done), self.clauses.gap, None
-        if gap is not None:
-            stranded = pieces and pieces[-1] in words("prepositions")
-            if self.verb == "be" and pieces and not stranded and self.clauses.restricting:
-                raise Implausible(None)
-            pieces.insert(
-                len(pieces) if stranded else int(bool(pieces) and pieces[0] in words("particles")), Thing(gap)
-            )
-        return pieces
+    nouns = sharing_words(scope, part.nouns)
+    if all(quantifier(each) == "plural" for each in nouns.items):  # "During storms and floods" is during either.
+        nouns = replace(nouns, links=tuple(link._replace(key="or", kind="word") for link in nouns.links))
+    return joined(scope, nouns, Frame(use), event)
 
 
 def having(phrase: Part) -> Verb:
     """ "With a badge" as "has a badge"."""
     assert phrase.word
-    return Verb(phrase.word._replace(key="have"), "BASE", (Part("object", None, phrase.content),))
+    return Verb(phrase.word._replace(key="have", role="BASE"), (Part(Kind.OBJECT, nouns=phrase.nouns),), own=phrase.own)
+
+
+@dataclass(frozen=True)
+class Complements:
+    reading: Reading
+    subject: Subject
+    verb: str
+    finish: _Finish
+    parts: Parts
+    """Those still to be read."""
+    done: Sequence[Piece] = ()
+
+    def read(self, frame: Frame) -> Node:
+        if not self.parts:
+            return self.finish(self._with_gap(frame), frame)
+        part, scope = self.parts[0], self.reading.scope
+        if isinstance(part, Joined):
+            if first(part).kind is Kind.TIME and part.links and frame.concludes and (self.done or self.verb != "be"):
+                return Given(occasion(self.reading, part, frame), self._then(frame), True, first(part).only)
+            return joined(scope, part, frame, lambda item, inner: self._then(inner, instead=[item]))
+        if part.only and part.kind not in (Kind.TIME, Kind.DURING):
+            raise _stray_only(scope.words[min(part.own)])
+        match part.kind:
+            case Kind.OBJECT if part.nouns:
+                return self._objects(part.nouns, frame.adding(part.own))
+            case Kind.DURING:
+                return Given(occasion(self.reading, part, frame), self._then(frame), True, part.only)
+            case Kind.PHRASE:
+                return self._phrase(part, frame)
+            case Kind.COMPARISON if part.nouns:
+                return joined(scope, part.nouns, frame, lambda noun, inner: self._comparison(part, noun, inner))
+            case Kind.BETWEEN:
+                return self._between(part, frame)
+            case Kind.INFINITIVE | Kind.GERUND if part.verb:
+                return self._nonfinite(part, part.verb, frame)
+            case Kind.CONTENT:
+                said = scope.said(part.own)
+                scope.usage.setdefault(said.lower(), said)
+                return self._then(frame, Thing(said.lower(), part.own))
+            case Kind.TIME | Kind.AMOUNT | Kind.WORD if part.word:
+                return self._word(part, part.word, frame)
+        raise Implausible(part.word)
+
+    def _then(self, frame: Frame, *pieces: Piece, instead: Parts = ()) -> Node:
+        return replace(self, parts=[*instead, *self.parts[1:]], done=[*self.done, *pieces]).read(frame)
+
+    def _slot(self, frame: Frame, position: str, existential: bool = False) -> Slot:
+        return Slot(frame, position, existential, self.subject.term if type(self.subject) is Thing else None)
+
+    def _word(self, part: Part, word: Word, frame: Frame) -> Node:
+        value = word.value if part.kind is not Kind.WORD else None
+        if isinstance(value, Amount) and frame.mode and part.key.startswith("within "):
+            limit = value._replace(range=Range.of("=", value.range.thresholds[-1], value.range.unit))
+            return self._then(frame, Text("within"), Measured(limit, "", word, part.own))
+        if isinstance(value, Amount):
+            return self._then(frame, Measured(value, "", word, part.own))
+        if isinstance(value, When):
+            if value.range and frame.perfect and frame.negated and part.key.startswith("by "):
+                # "Has not come by noon" cannot be known until noon has passed.
+                value = value._replace(range=value.range.complement())
+            return self._then(frame, Timing(value, word, part.own, part.only))
+        if word.text != part.key and word.start and self.verb == "be" and not self.done:
+            self.reading.scope.usage.setdefault(predicate("be", [part.key]), word.text)
+        return self._then(frame, Text(part.key, part.own))
+
+    def _phrase(self, part: Part, frame: Frame) -> Node:
+        scope, preposition = self.reading.scope, Text(part.key, part.own)
+        if isinstance(part.inner, Part) and part.inner.kind is Kind.WORD and part.inner.word:  # "as read", "to low"
+            scope.usage.setdefault(part.inner.key, part.inner.word.text)
+            return self._then(frame, preposition, Thing(part.inner.key, part.inner.own))
+        if part.inner:
+            return self._then(frame, preposition, instead=[part.inner])
+        assert part.nouns
+        has_value = self.verb == "be" and self.done and type(self.done[-1]) is not Text and _gives_value(self.done[-1])
+        if part.key == "for" and has_value and all(map(quantifier, part.nouns.items)):  # "€250 for short flights"
+            described = arranged("be", [replace(part, kind=Kind.OBJECT), *self.parts[1:]], restrict=True)
+            rest = replace(self, parts=described)
+            return Given(about(self.reading, first(described[0])), rest._then(frame), True)
+        if part.key != "without" or not (frame.main and frame.mode):
+            return self._then(frame, preposition, instead=[Part(Kind.OBJECT, nouns=part.nouns)])
+        # "Nobody may enter without a badge" is about those who have no badge.
+        things = (piece for piece in self.done if type(piece) is Thing)
+        is_assistant = type(self.subject) is Thing and self.subject.term == YOU
+        holder = next(things, Thing(EXPLETIVE)) if is_assistant else self.subject
+        verb = replace(having(part), word=None) if holder == Thing(EXPLETIVE) else having(part)
+        inner = Frame(Use.FACT if frame.use is Use.QUESTION else Use.CONDITION, negated=True)
+        return Given(Not(self.reading.predicate(holder, verb, inner)), self._then(frame))
+
+    def _nonfinite(self, part: Part, node: Verb | Auxiliary, frame: Frame) -> Node:
+        """An infinitive or a gerund becomes words of the predicate, with gaps for its things."""
+        keys, said, adverbs = [part.key] if part.kind is Kind.INFINITIVE else [], part.own, []
+        while True:
+            said, adverbs = said | node.own, [*adverbs, *(each.key for each in node.adverbs)]
+            if type(node) is Verb:
+                break
+            assert type(node) is Auxiliary
+            if isinstance(node.rest, Joined) and node.rest.links:
+                raise Implausible(node.rest.links[0])
+            keys.append(node.word.key)
+            node = node.rest.items[0] if isinstance(node.rest, Joined) else node.rest
+        name = lemma_of(node)
+        if (
+            keys == ["to"] and not node.parts and not adverbs and entry(name).is_noun
+        ):  # "To work" is the same either way.
+            return self._then(frame, Text("to", said), Thing(name))
+        keys += ["being"] if part.key == "being" else []
+        keys += [node.word.key] if node.word else []
+        negations = [each for each in adverbs if each == "not"]
+        late = [Part(Kind.WORD, Word(each, each, 0, role="ADVERB")) for each in adverbs if each != "not"]
+        inner = replace(self, verb=name if node.word else self.verb)
+        return inner._then(
+            frame, Text(" ".join([*negations, *keys]), said), instead=[*arranged(name, node.parts, False), *late]
+        )
+
+    def _comparison(self, part: Part, noun: Noun, frame: Frame) -> Node:
+        assert part.word and isinstance(part.word.value, Comparison)
+        is_quantity = is_definite(noun) or is_among(noun.head.key, "quantities") or noun.head.key == "today"
+        if part.key in words("prepositions") and not is_quantity:  # "Under review" compares nothing.
+            return self._then(frame, Text(part.key, part.own), instead=[as_part(noun)])
+        if noun.number and noun.number.role == "COUNT":
+            raise Implausible(noun.number)
+        found = self.reading.refer(noun, self._slot(frame._replace(main=False), "than"))
+        if found.relation != "=":
+            raise Implausible(noun.words[0])
+        return found.around(self._then(frame, Compared(part.word.value, found.term, part.key, found.words | part.own)))
+
+    def _between(self, part: Part, frame: Frame) -> Node:
+        assert part.nouns
+        low, high = (
+            self.reading.refer(each, self._slot(frame._replace(main=False), "than")) for each in part.nouns.items
+        )
+        said = part.own | low.words | high.words
+        if frame.mode or self.verb not in words("verbs of change") or self.done:
+            claim = self._then(frame, Text("between", said), Thing(low.term), Text("and"), Thing(high.term))
+        else:
+            ends = ((">=", low.term), ("<=", high.term))
+            claim = all_of(self._then(frame, Compared(Comparison(way), end, "", said)) for way, end in ends)
+        return low.around(high.around(claim))
+
+    def _objects(self, nouns: Joined[Noun], frame: Frame) -> Node:
+        scope, before = self.reading.scope, self.done[-1].key if self.done and type(self.done[-1]) is Text else ""
+        nouns, known = sharing_words(scope, nouns), Nouns(self.reading)
+        particle = len(self.done) == 1 and before in words("particles")
+        phrasal = particle and (before not in ("on", "in") or self.verb in words("phrasal verbs"))
+        existential = self.verb in words("verbs of having") and not self.done and not frame.mode
+        position = before if before and not phrasal else "object"
+        if position == "object" and self.verb in words("verbs of making") and frame.concludes:
+            position = "made"
+        general = all(quantifier(noun) in ("plural", "every", "any") for noun in nouns.items) and not existential
+        if nouns.links and general and frame.concludes:
+            denied = nouns.links[-1].key == "nor" and not frame.negated
+            if nouns.links[-1].key != "or" or frame.negated or frame.mode == MAY:
+                found = known.variable(nouns, self._slot(frame, position))
+                claim = found.around(self._then(frame, Thing(found.term)))
+                return Not(claim) if denied else claim
+
+        def one(noun: Noun, inner: Frame) -> Node:
+            if counted := known.counted(noun):
+                return self._then(inner, counted)
+            if noun.calculation:
+                return self._calculated(noun, inner)
+            if noun.determiner and noun.determiner.key == "only":
+                raise _stray_only(noun.determiner)
+            if totals.is_counted(noun, inner):
+                return totals.how_many(self.reading, noun, lambda term: self._then(inner, Thing(term)))
+            denied = quantifier(noun) == "no"
+            inner = inner._replace(negated=inner.negated != denied)
+            found = self.reading.refer(noun, self._slot(inner, position, existential))
+            claim = found.around(self._then(inner, Thing(found.term, found.words, noun)))
+            return Not(claim) if denied else claim
+
+        return joined(scope, nouns, frame, one)
+
+    def _calculated(self, noun: Noun, frame: Frame) -> Node:
+        subject = self.subject.term if type(self.subject) is Thing else None
+        assert noun.calculation
+        for word in (each.words[0] for each in noun.calculation.closings[:1]):
+            if not frame.main and (word.after_comma or word.role == "BUT"):  # It closes the sentence's own value.
+                raise Implausible(word)
+        if offset := Calculations(self.reading, subject).offset(noun):
+            return offset[1].around(self._then(frame, offset[0]))
+        if near := self._near(noun, subject):
+            found, limit = near
+            distance = Thing(operation(Operator.APART, subject or "", found.term), self.subject.words)
+            compared = Compared(Comparison("<="), limit, "", found.words)
+            return found.around(self.reading.plain(distance, "be", self.parts[1:], frame, [compared]))
+        found = Calculations(self.reading, subject).read(noun)
+        if type(found.term) is Range:  # "More than $150 per night"
+            amount = Amount(Range.of(found.relation, found.term.point, found.term.unit))
+            return self._then(frame, Measured(amount, "", noun.words[0], found.words))
+        if found.relation == "=":
+            return found.around(self._then(frame, Thing(found.term, found.words, noun)))
+        compared = Compared(Comparison(found.relation), found.term, RELATION_WORDS[found.relation], found.words)
+        return found.around(self._then(frame, compared))
+
+    def _near(self, noun: Noun, subject: Term | None) -> tuple[Reference, Term] | None:
+        """What "within 5% of the target" is near, and how near."""
+        node = noun.calculation.operands[0] if noun.calculation and len(noun.calculation.operands) == 1 else None
+        if (
+            not isinstance(node, Calculation)
+            or node.form != "share"
+            or self.verb != "be"
+            or self.done
+            or subject is None
+        ):
+            return None
+        word, other = node.operands
+        if type(word) is not Word or not isinstance(word.value, Amount) or not word.key.startswith("within "):
+            return None
+        found = Calculations(self.reading, subject).read(other)
+        limit = Range.of("=", word.value.range.thresholds[-1], word.value.range.unit)
+        found = found._replace(words=found.words | node.own)
+        return found, operation(Operator.SHARE, limit, found.term) if limit.unit == PERCENT else limit
+
+    def _with_gap(self, frame: Frame) -> list[Piece]:
+        """Put the noun of "emails that I have read" or of "whom should you call" in its place."""
+        pieces = list(self.done)
+        if frame.gap is not None:
+            keys = [each.key if type(each) is Text else "" for each in pieces]
+            stranded = keys[-1:] and keys[-1].rpartition(" ")[2] in words("prepositions")
+            infinitive = keys[-1:] and keys[-1].startswith("to ")
+            if self.verb == "be" and pieces and not (stranded or infinitive) and frame.describing:
+                raise Implausible(None)
+            is_phrasal = bool(keys) and keys[0] in words("particles")
+            if not (stranded or infinitive) and type(pieces[is_phrasal:][:1] and pieces[is_phrasal]) is Thing:
+                if not any(self.verb in words(each) for each in ("verbs with a recipient", "verbs with two objects")):
+                    raise Implausible(None)  # The verb has its object already.
+            pieces.insert(len(pieces) if stranded or infinitive else int(is_phrasal), frame.gap)
+        return pieces
+
+
+def about(reading: Reading, part: Part) -> Node:
+    """The condition in "for domestic flights": the case at hand is one."""
+    assert part.nouns
+    slot, nouns = Slot(Frame(Use.CONDITION), "for"), sharing_words(reading.scope, part.nouns)
+    return AllOf((Nouns(reading).variable(nouns, slot).around(TRUE),), words=part.own)
+
+
+def _gives_value(piece: Piece) -> bool:
+    return type(piece) is not Thing or not noun_of(piece.term) or is_among(noun_of(piece.term), "quantities")
+
+
+def _stray_only(word: Word) -> Unclear:
+    remedy = 'Say it with "only if", as in "You may refund an order only if it is unused."'
+    return Unclear('I cannot tell what "only" rules out here.', remedy, word)

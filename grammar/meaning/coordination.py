@@ -1,108 +1,122 @@
 """Lists joined by "and", "or" and "nor", at any level of a sentence, and how far a "not" or an adjective reaches."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from dataclasses import replace
+from typing import Any, TypeVar
 
 from ..lexicon.entries import entry
 from ..lexicon.tokens import Word
-from ..parse.syntax import Auxiliary, Joined, Noun, Verb
-from .branches import Formula, Implausible, Unclear, all_of, connected
-from .nouns import is_name, spelling
+from ..parse.syntax import NOWHERE, Joined, Noun, Places, negation
+from .doubts import Unclear
+from .phrases import is_name, spelling
 from .pieces import Frame
 from .scope import Scope, Use
+from .tree import AllOf, AnyOf, Node, Not, all_of
+
+Item = TypeVar("Item")
 
 
-def joined(scope: Scope, node: Joined, frame: Frame, read: Callable[[Any, Frame], Formula]) -> Formula:
-    """Read each item, and join the results as the links and any "not" before them say."""
+def joined(scope: Scope, node: Joined[Item], frame: Frame, read: Callable[[Item, Frame], Node]) -> Node:
+    """Read each item, and join the results as the links say."""
     if not node.links:
         return read(node.items[0], frame)
-    names, frames, truth = _spoken(node.links), [frame] * len(node.items), frame.truth
+    names = spoken(node.links)
     if "nor" in names:
-        frames = [frame._replace(negated=True)] * len(node.items)
-    elif frame.negated and _denial_stops(scope, node, names[0], frame):
-        frames = [frame, *[frame.denied()] * len(names)]
-    elif frame.negated:
-        # "Don't feed cats and dogs" forbids each; otherwise "not" swaps "and" and "or".
-        truth = truth == (isinstance(node.items[0], Noun) and frame.use is Use.CONCLUSION and names[0] == "and")
-    return _grouped(scope, [read(item, each) for item, each in zip(node.items, frames, strict=True)], node.links, truth)
+        found = AnyOf(tuple(read(item, frame._replace(negated=True)) for item in node.items), words=node.own)
+        return found if frame.negated else Not(found)
+    parts = [read(item, frame) for item in node.items]
+    if frame.negated and names[0] == "and" and isinstance(node.items[0], Noun):
+        if frame.use is not Use.CONCLUSION:
+            raise _unclear_reach(scope, node.links[0])
+        return AnyOf(tuple(parts), words=node.own)  # "Don't feed cats and dogs" forbids each.
+    return grouped(scope, parts, node.links, node.own)
 
 
-def joined_clauses(scope: Scope, node: Joined, frame: Frame, read: Callable[[Any, Frame], Formula]) -> Formula:
-    if node.links and node.links[-1].key == "," and frame.use is not Use.CONDITION:
-        if frame.use is Use.CONCLUSION and any(getattr(item, "terse", False) for item in node.items):
-            raise Implausible(node.links[-1])
-        return all_of(read(item, frame) for item in node.items)
-    if "nor" in _spoken(node.links) and len({getattr(item, "terse", False) for item in node.items}) > 1:
-        raise Implausible(node.links[-1])
-    each = frame._replace(truth=not frame.truth) if "nor" in _spoken(node.links) else frame
-    return _grouped(scope, [read(item, each) for item in node.items], node.links, frame.truth)
-
-
-def sharing_words(nouns: Joined) -> Joined:
-    """ "The doors and windows" are the doors and the windows. With an adjective, that is unclear."""
-    lead, last = nouns.items[0], nouns.items[-1]
-    if not nouns.links:
-        return nouns
-    if lead.role == last.role == "NOUNS" and not last.determiner:
-        one, other, modifier = spelling(lead), spelling(last), lead.words[0]
-        describes = entry(modifier.key).is_adjective or "participle" in entry(modifier.key).forms
-        if len(lead.words) > 1 and len(last.words) == 1 and describes:
-            remedy = f'Say "{one} and {modifier.key} {other}" or "{other} and {one}".'
-            raise Unclear(f'"{modifier.key}" may or may not cover "{other}".', remedy, modifier)
-        if last.restrictions and not lead.restrictions:
-            remedy = f'Say it in one sentence for "{one}" and in another for "{other}".'
-            raise Unclear(f'The words after "{other}" may or may not cover "{one}" too.', remedy, last.words[-1])
-
-    def completed(noun: Noun) -> Noun:
-        bare = not (noun.determiner or noun.owner or noun.number or is_name(noun)) and noun.role == lead.role
-        return noun._replace(determiner=lead.determiner) if bare else noun
-
-    return nouns._replace(items=tuple(map(completed, nouns.items)))
-
-
-def _spoken(links: Sequence[Word]) -> list[str]:
+def spoken(links: Sequence[Word]) -> list[str]:
     """Each link as "and", "or" or "nor". A comma is whatever ends its list."""
     found, ending = [], ""
     for link in reversed(links):
-        ending = ending if link.key == "," else {"but": "and"}.get(link.key, link.key)
+        ending = ending if link.kind == "mark" and link.key != "and" else {"but": "and"}.get(link.key, link.key)
         if not ending:
             raise Unclear("I cannot tell whether this list means all or any.", 'End it with "and" or "or".', link)
         found.append(ending)
     return found[::-1]
 
 
-def _grouped(scope: Scope, formulas: Sequence[Formula], links: Sequence[Word], truth: bool) -> Formula:
-    """Join formulas, each already negated unless `truth`. Only a comma, "either" or "both" settles mixed links."""
-    names = ["and" if name == "nor" else name for name in _spoken(links)]
+def grouped(scope: Scope, parts: Sequence[Node], links: Sequence[Word], words: Places = NOWHERE) -> Node:
+    """Only a comma, "either" or "both" settles a mix of "and" and "or"."""
+    names = spoken(links)
     if len(set(names)) < 2:
-        return connected(formulas, (names[:1] != ["or"]) == truth)
-
-    def is_outer(link: Word) -> bool:
-        after = scope.text[link.start + len(link.text) :].lower()
-        return link.key != "," and (scope.follows_comma(link) or after.startswith((" either ", " both ")))
-
-    outer = {name for name, link in zip(names, links, strict=True) if is_outer(link)}
+        return AnyOf(tuple(parts), words=words) if names[:1] == ["or"] else all_of(parts, words)
+    outer = {
+        name
+        for name, link in zip(names, links, strict=True)
+        if link.key != "," and (link.after_comma or scope.key_at(link.place + 1) in ("either", "both"))
+    }
     mixing = next(link for name, link in zip(names, links, strict=True) if name != names[0])
     loose = outer.pop() if len(outer) == 1 else ["or", "and"][scope.choose(2, mixing)]
-    runs = [[formulas[0]]]
-    for name, formula in zip(names, formulas[1:], strict=True):
-        runs += [[]] * (name == loose)
-        runs[-1].append(formula)
-    return connected((connected(run, (loose == "or") == truth) for run in runs), (loose == "and") == truth)
+    runs = [[parts[0]]]
+    for name, part in zip(names, parts[1:], strict=True):
+        if name == loose:
+            runs.append([])
+        runs[-1].append(part)
+    if loose == "or":
+        return AnyOf(tuple(map(all_of, runs)), words=words)
+    return AllOf(tuple(AnyOf(tuple(run)) for run in runs), words=words)
 
 
-def _denial_stops(scope: Scope, node: Joined, name: str, frame: Frame) -> bool:
-    """Whether a "not" before the list covers only its first item."""
-    later, link = node.items[1], node.links[0]
-    if isinstance(later, Verb | Auxiliary) and later.negation:
+def covers_only_first(scope: Scope, node: Joined[Any], frame: Frame) -> bool:
+    """Whether a "not" before a list of verbs or states covers only its first item."""
+    link = node.links[0]
+    if negation(node.items[1]):
         return True
-    if name == "or" or (isinstance(later, Noun) and frame.use is Use.CONCLUSION):
+    if spoken(node.links)[0] != "and":
         return False
-    if link.key == "but" or scope.follows_comma(link):
+    if link.key == "but" or link.after_comma:
         return True
-    if " both " in scope.text[: link.start].lower():
+    if any(word.key == "both" for word in scope.words[: link.place]):
         return False
-    if not isinstance(later, Verb) or frame.use is not Use.CONDITION:
-        remedy = 'Say "neither … nor …" to deny both, or give each part a clause of its own.'
-        raise Unclear('I cannot tell whether "not" covers one part, each, or the two together.', remedy, link)
+    if frame.use is not Use.CONDITION:
+        raise _unclear_reach(scope, link)
     return scope.choose(2, link) == 0
+
+
+def _unclear_reach(scope: Scope, link: Word) -> Unclear:
+    remedy = 'Say "neither … nor …" to deny both, or give each part a clause of its own.'
+    each = f"{scope.text[: link.start]}or{scope.text[link.end :]}"
+    return Unclear('I cannot tell whether "not" covers one part, each, or the two together.', remedy, link, each)
+
+
+def sharing_words(scope: Scope, nouns: Joined[Noun]) -> Joined[Noun]:
+    """ "The doors and windows" are the doors and the windows, and "red or blue cars" are red cars or blue cars."""
+    if len(nouns.items) == 1:
+        return _by_modifier(nouns.items[0]) or nouns
+    lead, last = nouns.items[0], nouns.items[-1]
+    if lead.role == last.role == "NOUNS" and not last.determiner and not last.of and not lead.of:
+        one, other, modifier = spelling(lead), spelling(last), lead.words[0]
+        describes = entry(modifier.key).is_adjective or "participle" in entry(modifier.key).forms
+        if len(lead.words) > 1 and len(last.words) == 1 and describes and len(nouns.items) == 2:
+            both = f"{scope.text[: last.head.start]}{modifier.key} {scope.text[last.head.start :]}"
+            remedy = f'Say "{one} and {modifier.key} {other}" or "{other} and {one}".'
+            raise Unclear(f'"{modifier.key}" may or may not cover "{other}".', remedy, modifier, both)
+        if last.restrictions and not lead.restrictions:
+            remedy = f'Say it in one sentence for "{one}" and in another for "{other}".'
+            raise Unclear(f'The words after "{other}" may or may not cover "{one}" too.', remedy, last.head)
+
+    def completed(noun: Noun) -> Noun:
+        bare = not (noun.determiner or noun.owner or noun.number or is_name(noun)) and noun.role == lead.role
+        return replace(noun, determiner=lead.determiner, owner=lead.owner) if bare else noun
+
+    return replace(nouns, items=tuple(map(completed, nouns.items)))
+
+
+def _by_modifier(noun: Noun) -> Joined[Noun] | None:
+    """Adjectives with commas all hold, and so do those with "and" before one thing."""
+    links = noun.modifier_links
+    if not links or links[-1].key == "," or (links[-1].key in ("and", "but") and noun.role != "NOUNS"):
+        return None
+    edges = [-1, *(link.place for link in links)]
+    runs = [[w for w in noun.words if start < w.place < stop] for start, stop in zip(edges, edges[1:], strict=False)]
+    last, *shared = (word for word in noun.words if word.place > edges[-1])
+    items = tuple(replace(noun, words=(*run, *shared), modifier_links=()) for run in (*runs, [last]))
+    return Joined(items, links)

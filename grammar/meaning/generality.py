@@ -1,104 +1,134 @@
-"""Whether a statement is advice or a fact."""
+"""Whether a statement is advice or a fact. Only its own words decide, so a file and a dialogue agree."""
 
-from typing import TYPE_CHECKING, Any
-
+from ...kb.logic.predicates import AMBIENT, YOU, is_now, mode_of, timed_event
 from ...kb.logic.rules import Conjunction
-from ...kb.logic.units import CLOCK
+from ...kb.logic.units import DATE, MOMENT, is_calendar
 from ..lexicon.entries import entry, is_person, words
-from ..parse.syntax import Clause, Joined, Noun, Sentence, Verb, objects
-from .atoms import AMBIENT, SOMEONE, YOU, is_now, kind_named, mode_of, timed_event
-from .branches import Unclear
-from .nouns import quantifier
-from .verbs import auxiliaries, is_past, is_singular, lemma_of, main_verb
+from ..lexicon.times import When
+from ..parse.builder import is_singular
+from ..parse.syntax import Clause, Kind, Mood, Noun, Sentence, Verb, auxiliaries, main_verb, negation, objects
+from .doubts import Unclear
+from .meanings import Facts
+from .phrases import is_past, lemma_of, quantifier
+from .scope import Scope
 
-if TYPE_CHECKING:
-    from .sentences import Facts, Hints
 
-
-def main_clauses(sentence: Sentence) -> list[Any]:
-    return list(sentence.main.items) if isinstance(sentence.main, Joined) else [sentence.main]
+def main_clauses(sentence: Sentence) -> list[Clause]:
+    main = sentence.branches[0].main
+    return [each for each in (main.items if main else ()) if type(each) is Clause]
 
 
 def _subject(clause: Clause) -> Noun | None:
     """The noun that says whom a clause is about: the owner, in "a member's fee"."""
     noun = clause.subject.items[0] if clause.subject else None
-    return noun and (noun.owner or noun)
+    while noun and (
+        owner := noun.owner or (noun.of if noun.of and noun.of.determiner and not quantifier(noun) else None)
+    ):
+        noun = owner
+    return noun
 
 
-def is_advice(sentence: Sentence, keys: set[str]) -> bool:
+def is_advice(sentence: Sentence, roles: set[str]) -> bool:
     """Whether the form alone makes it advice."""
-    if any(each.connective != "setting" for each in sentence.adjuncts) or not keys.isdisjoint(words("habits")):
+    opener = sentence.branches[0]
+    if sentence.branches[1:] or not roles.isdisjoint(("MARKER", "ONLY", "ENSURE", "EXCEPT", "OTHERWISE")):
         return True
-    for clause in (each for each in main_clauses(sentence) if isinstance(each, Clause) and not each.terse):
+    if opener.tails or any(each.setting is None or each.word.key in ("for", "to", "from") for each in opener.leads):
+        return True
+    for clause in (each for each in main_clauses(sentence) if each.mood is not Mood.TERSE):
         noun, helpers = _subject(clause), auxiliaries(clause.predicates)
         if noun is None or not {"may", "must", "should", "shall"}.isdisjoint(helpers):
             return True
-        how, relative = quantifier(noun), any(isinstance(each.predicates, Joined) for each in noun.restrictions)
-        if how in ("every", "any") or (how and (noun.role == "PRONOUN" or how == "plural") and relative):
+        how, relative = quantifier(noun), any(not each.is_reduced for each in noun.restrictions)
+        if how in ("every", "any") or (how and relative) or (noun.other and how == "no"):
             return True
-        if how == "no" and (noun.role != "PRONOUN" or noun.restrictions or "can" in helpers):
+        if how == "no" and (
+            noun.restrictions or "can" in helpers or (noun.role != "PRONOUN" and not _is_passing(clause))
+        ):
+            return True
+        if "will" in helpers and (denial := negation(clause.predicates)) and denial.key == "never":
             return True
     return False
 
 
-def is_general(sentence: Sentence, facts: "Facts", hints: "Hints") -> bool:
+def _is_passing(clause: Clause) -> bool:
+    """Whether it tells of a moment, as "is barking", "is open" and "arrives" do."""
+    verb = main_verb(clause.predicates)
+    if is_past(verb) or not {"was", "were", "did", "has", "have"}.isdisjoint(auxiliaries(clause.predicates)):
+        return True
+    if verb.role == "ING":
+        return lemma_of(verb) != "miss" or not verb.parts
+    if verb.word and verb.role != "PASSIVE":
+        return (
+            lemma_of(verb) in words("passing events")
+            and quantifier(_subject(clause) or Noun((verb.word,), "")) != "plural"
+        )
+    if verb.complement.kind is Kind.PHRASE:
+        return verb.complement.key not in ("for", "of")
+    return (verb.word.key if verb.word else verb.complement.key) in words("passing states")
+
+
+def is_general(sentence: Sentence, facts: Facts | None, scope: Scope) -> bool:
     """Whether a plain statement is a rule, as "Birds fly" is, or a fact, as "A dog is barking" is."""
-    clause, literals = main_clauses(sentence)[0], facts.literals
-    if any(
+    literals = facts.literals if facts else ()
+    if facts and any(
         mode_of(each) and (each.arguments[0] == YOU or facts.usage.get(each.predicate) != "can") for each in literals
     ):
         return True
-    noun = _subject(clause) if isinstance(clause, Clause) else None
-    if noun is None:
+    clause = next(iter(main_clauses(sentence)), None)
+    noun = clause and _subject(clause)
+    if clause is None or noun is None:
         return False
-    verb, how = main_verb(clause.predicates), quantifier(noun)
-    past = is_past(verb) or not {"was", "were", "did"}.isdisjoint(auxiliaries(clause.predicates))
-    happening = past or verb.role == "PERFECT" or (verb.role == "ING" and lemma_of(verb) != "miss")
-    if noun.determiner and noun.determiner.key == "some" and not happening:
+    verb, how, passing = main_verb(clause.predicates), quantifier(noun), _is_passing(clause)
+    if noun.determiner and noun.determiner.key == "some" and not passing:
         raise Unclear(
             '"Some" does not say which ones.', 'Say which, as in "birds that are healthy fly".', noun.determiner
         )
-    if (
-        how in ("some", "plural")
-        and noun.role != "PRONOUN"
-        and not (how == "plural" and is_singular(clause.predicates))
-    ):
-        kinds = [
-            kind_named(each) for each in facts.implied if any(each.arguments[0] in one.arguments for one in literals)
-        ]
-        if any((name, each.predicate) in hints.awaited for name in kinds for each in literals):
-            return False
-        state = verb.word.key if verb.word else verb.complement.key
-        passing = how == "some" and (state in words("passing states") or state in words("prepositions"))
-        return bool(noun.restrictions) or not (happening or passing)
+    is_name = how == "plural" and is_singular(clause.predicates)
+    if how in ("some", "plural") and noun.role != "PRONOUN" and not is_name:
+        described = [main_verb(each.predicates).complement for each in noun.restrictions]
+        return not passing or (how == "plural" and any(each.key not in ("in", "at", "on") for each in described))
+    happening = is_past(verb) or verb.role in ("PERFECT", "ING") or "was" in auxiliaries(clause.predicates)
     if happening:
         return False
-    if literals[-1].arguments[:1] == (SOMEONE,) and _is_mass(noun) and literals[-1].predicate not in hints.awaited:
+    if (
+        noun.head.key == "you"
+        and lemma_of(verb) not in ("be", "have")
+        and lemma_of(verb) not in words("verbs of perceiving")
+    ):
+        return True
+    if _is_mass(noun) and not passing and (verb.role == "PASSIVE" or verb.complement.key.endswith(("able", "ible"))):
         return True  # "Water damage is covered."
-    denied = not literals[-1].positive and literals[-1].predicate not in hints.awaited
-    return bool(sentence.adjuncts) or _recurs(sentence, literals, hints) or _has_general_object(noun, verb, denied)
+    is_ours = noun.head.key == "we" and verb.word and lemma_of(verb) not in words("verbs of having")
+    if is_ours and (negation(clause.predicates) or _has_object(verb, ("every", "plural", "any"))):
+        return True  # "We don't refund gift cards."
+    is_ruled = verb.word and lemma_of(verb) not in words("verbs of having") and _has_object(verb, ("every",))
+    return bool(is_ruled) or _recurs(sentence, literals, scope)
 
 
-def _recurs(sentence: Sentence, literals: Conjunction, hints: "Hints") -> bool:
-    """ "The shop is shut on Sundays" is a rule. "My flight leaves at noon" is a fact if some advice asks when."""
-    stamps = [(each.range, event) for each in literals if each.test and (event := timed_event(each.arguments[0]))]
-    if stamps := [(allowed, event) for allowed, event in stamps if event.predicate != "_ be"]:
-        awaited = any(("when", event.predicate) in hints.awaited for _, event in stamps)
-        return not awaited or any(allowed.unit == CLOCK and allowed.point is None for allowed, _ in stamps)
+def _recurs(sentence: Sentence, literals: Conjunction, scope: Scope) -> bool:
+    """ "The shop is shut on Sundays" is a rule, and "my flight leaves at noon" a fact."""
+    times = [word for word in scope.words if isinstance(word.value, When)]
+    if any(each.setting for each in sentence.branches[0].leads):
+        return True
     about_now = [each.arguments == (AMBIENT,) or bool(each.test and is_now(each.arguments[0])) for each in literals]
-    return any(about_now) and not all(about_now) and len(main_clauses(sentence)) == 1
+    if any(about_now) and not all(about_now) and len(main_clauses(sentence)) == 1:
+        return True
+    if not any(each.test and timed_event(each.arguments[0]) for each in literals):
+        return False
+    stamps = [each.range for each in literals if each.test and is_calendar(each.range.unit)]
+    is_single = all(
+        (len(each.cuts) == 2 and each.cuts[1][0] - each.cuts[0][0] <= 1) or each.unit in (DATE, MOMENT)
+        for each in stamps
+    )
+    return not is_single or any(word.key.endswith("days") or word.key.startswith(("every", "each")) for word in times)
 
 
 def _is_mass(noun: Noun) -> bool:
-    head = noun.words[-1].key
-    bare = noun.role == "NOUN" and not (noun.determiner or noun.label)
+    head = noun.head.key
+    bare = noun.role == "NOUN" and not (noun.determiner or noun.label or noun.owner)
     return bare and entry(head).known and head not in words("names") and not is_person(head)
 
 
-def _has_general_object(subject: Noun, verb: Verb, denied: bool) -> bool:
-    """ "We don't pay for taxis" and "The plan covers every visit" are about each one."""
-    if verb.word is None or lemma_of(verb) in words("verbs of having"):
-        return False
-    speaker = subject.words[0].key
-    general = ("every", "plural", "any") if speaker == "we" or (speaker == "i" and denied) else ("every",)
-    return any(quantifier(noun) in general for part in verb.parts if (nouns := objects(part)) for noun in nouns.items)
+def _has_object(verb: Verb, hows: tuple[str, ...]) -> bool:
+    return any(quantifier(noun) in hows for part in verb.parts if (nouns := objects(part)) for noun in nouns.items)

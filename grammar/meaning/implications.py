@@ -3,14 +3,35 @@
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 
+from ...kb.common_sense import generalisations
 from ...kb.errors import Contradiction
 from ...kb.logic.context import Context
+from ...kb.logic.expressions import operator_of
+from ...kb.logic.predicates import (
+    AMBIENT,
+    GAP,
+    IS,
+    ME,
+    SOMEONE,
+    YOU,
+    Predicate,
+    is_now,
+    kind,
+    kind_named,
+    noun_of,
+    on_scale,
+    owned,
+    owned_noun,
+    parts_of,
+    predicate,
+    timed,
+    timed_event,
+)
 from ...kb.logic.ranges import Range
-from ...kb.logic.rules import MEASURE, Compound, Literal, Rule, Term, Variable, definition, measure
-from ...kb.logic.units import conversion, is_calendar
-from ..lexicon.entries import entry, words
+from ...kb.logic.rules import MEASURE, Compound, Literal, Rule, Term, Variable, definition, difference, measure
+from ...kb.logic.units import CLOCK, DATE, MOMENT, TEXT, conversion, is_calendar
+from ..lexicon.entries import entry, nouns_of_verb, words
 from ..lexicon.times import implied_by
-from .atoms import AMBIENT, IS, ME, SOMEONE, YOU, Template, kind, kind_named, on_scale, owned, owned_noun, template
 
 _PLACES = ("in", "at", "inside", "near", "outside")
 # What "it is 3 kg" or "it is $5" is the value of. Units other than these need the converter, so they are not tried.
@@ -68,31 +89,56 @@ def components(literal: Literal) -> tuple[Literal, Literal] | None:
     ):
         return None
     if "participle" in modifier.forms and "base" not in modifier.forms:
-        quality = Literal(f"_ {modifier.verb} _", (SOMEONE, term))
+        quality = Literal(predicate(modifier.verb, [GAP]), (SOMEONE, term))
     else:
-        quality = Literal(f"_ {modifier.verb}", (term,)) if "ing" in modifier.forms else kind(name[0], term)
+        quality = Literal(predicate(modifier.verb), (term,)) if "ing" in modifier.forms else kind(name[0], term)
     return quality, kind(" ".join(name[1:]), term)
 
 
-def definitions(predicate: str) -> Iterator[Rule]:
+def definitions(name: str) -> Iterator[Rule]:
     """For a kind such as "angry cat", the rules that make it up from its words."""
-    whole = Literal(predicate, (Variable("something"),))
+    whole = Literal(name, (Variable("something"),))
     if parts := components(whole):
         yield definition(parts, whole)
         yield definition((-parts[1],), -whole)
-        if _is_quality(kind_named(whole).split()[0]):
+        if is_quality(kind_named(whole).split()[0]):
             yield definition((-parts[0],), -whole)
         yield from definitions(parts[1].predicate)
 
 
-def _is_quality(word: str) -> bool:
+def orderings(literal: Literal) -> Iterator[Rule]:
+    """ "It is after sunset" may be stated as it stands, or follow from the two times."""
+    name = parts_of(literal.predicate)
+    if name is None or name.mode or name.rest[-2:] not in (("after", GAP), ("before", GAP)):
+        return
+    *things, other = literal.arguments
+    event = Literal(name.but(rest=name.rest[:-2]), tuple(things))
+    is_moment = name.verb == "be" and len(name.rest) == 2
+    moment = timed(event, MOMENT) if not is_moment else MOMENT if things == [AMBIENT] else things[0]
+    test = difference(moment, other, 1, Range.of(">" if name.rest[-2] == "after" else "<", 0))
+    yield from (definition((test,), literal.atom), definition((-test,), -literal.atom))
+
+
+def shorter_events(event: Literal) -> list[Literal]:
+    return [each for each in generalisations(event, words("particles")) if each.arguments != (SOMEONE,)]
+
+
+def event_names(event: Literal, scale: str) -> list[str]:
+    """ "The submission date", for when something was submitted."""
+    name = parts_of(event.predicate)
+    word = {DATE: "date", CLOCK: "time"}.get(scale)
+    nouns = nouns_of_verb(name.verb) if name and word and name.verb not in ("be", "have") else ()
+    return [each for noun in nouns for each in (f"{noun} {word}", f"{word} of {noun}")]
+
+
+def is_quality(word: str) -> bool:
     """A red bus is red, but a school bus is not a school."""
     found = entry(word)
     return found.is_adjective or not found.is_noun or ("participle" in found.forms and "base" not in found.forms)
 
 
 def _direct(literal: Literal) -> Iterator[Literal]:
-    parts, arguments = template(literal.predicate), literal.arguments
+    parts, arguments = parts_of(literal.predicate), literal.arguments
     if parts is None or parts.subject != ("_",):
         return
     if literal.predicate == IS:
@@ -100,38 +146,43 @@ def _direct(literal: Literal) -> Iterator[Literal]:
             yield kind(role, arguments[0])
     elif both := components(literal):
         yield both[1]
-        if _is_quality(parts.rest[0]):
+        if is_quality(parts.rest[0]):
             yield both[0]
     elif parts.verb == "be" and len(parts.rest) == 2 and parts.rest[0] in words("degrees"):
         yield kind(parts.rest[1], arguments[0])
     elif parts.verb == "be" and arguments == (AMBIENT,) and parts.rest[1:] == ("outside",):
         yield kind(parts.rest[0], AMBIENT)
+    if parts.rest[-2:] in (("after", GAP), ("before", GAP)) and not parts.mode:
+        yield -Literal(
+            parts.but(rest=(*parts.rest[:-2], "after" if "before" in parts.rest[-2:] else "before", GAP)), arguments
+        )
     if parts.verb in ("be", "have") or not parts.rest:
         return
     if not parts.mode and "_" in parts.rest and arguments[0] != SOMEONE:
         yield Literal(literal.predicate, (SOMEONE, *arguments[1:]))
     last = parts.rest[-1]
-    if (last.endswith("ly") or last in ("outside", "here", "again")) and parts.mode != "may":
-        yield Literal(str(parts._replace(rest=parts.rest[:-1])), arguments)
+    if (last.endswith("ly") or last in ("outside", "here", "again", "today", "tonight")) and parts.mode != "may":
+        yield Literal(parts.but(rest=parts.rest[:-1]), arguments)
     elif not parts.mode and last == "_" and parts.rest[-2:-1] and parts.rest[-2] in _PLACES:
-        yield Literal(str(parts._replace(rest=parts.rest[:-2])), arguments[:-1])
+        yield Literal(parts.but(rest=parts.rest[:-2]), arguments[:-1])
     elif parts.rest == ("_",) and arguments[1] == ME and arguments[0] != YOU:
-        yield Literal(str(parts._replace(rest=())), arguments[:1])
+        yield Literal(parts.but(rest=()), arguments[:1])
 
 
 def _measured(quantity: Term, allowed: Range) -> Iterator[Literal]:
-    if is_calendar(allowed.unit):
-        yield from (measure(on_scale(quantity, each.unit), each) for each in implied_by(allowed))
+    if operator_of(quantity):
         return
-    if type(quantity) is Compound and (parts := template(quantity.functor)):
+    if is_calendar(allowed.unit):
+        yield from _dated(quantity, allowed)
+        return
+    if type(quantity) is Compound and (parts := parts_of(quantity.functor)):
         if "#" in parts.rest and allowed.decides(Range.of(">", 0)):
             yield from _without_amount(parts, quantity.arguments)
         return
-    # "The room's temperature" is also "the room temperature".
-    if type(quantity) is Compound and owned_noun(quantity) and type(quantity.arguments[0]) is str:
-        yield measure(f"{quantity.arguments[0]} {owned_noun(quantity)}", allowed)
-    elif type(quantity) is str and " " in quantity and " of " not in quantity:
-        yield measure(owned(*quantity.split(" ", 1)), allowed)
+    yield from (measure(each, allowed) for each in other_names(quantity))
+    if allowed.unit == TEXT:
+        yield from [kind(allowed.point, quantity)] if allowed.point is not None else ()
+        return
     dimension = owned_noun(quantity)
     if type(quantity) is Compound and allowed.unit in _DIMENSIONS.get(
         "length" if dimension == "height" else dimension, ()
@@ -143,16 +194,46 @@ def _measured(quantity: Term, allowed: Range) -> Iterator[Literal]:
         )
 
 
-def _without_amount(parts: Template, arguments: tuple[Term, ...]) -> Iterator[Literal]:
+def other_names(quantity: Term) -> list[Term]:
+    """ "The room's temperature" is also "the room temperature"."""
+    if type(quantity) is Compound and owned_noun(quantity) and type(quantity.arguments[0]) is str:
+        return [f"{quantity.arguments[0]} {owned_noun(quantity)}"]
+    if type(quantity) is str and " " in quantity and " of " not in quantity and not is_now(quantity):
+        return [owned(*quantity.split(" ", 1))]
+    return []
+
+
+def _dated(quantity: Term, allowed: Range) -> Iterator[Literal]:
+    event, name = timed_event(quantity), noun_of(quantity)
+    others = other_names(quantity)
+    if event:
+        owner = next((each for each in event.arguments if each != SOMEONE), SOMEONE)
+        others = [term for each in event_names(event, allowed.unit) for term in (each, owned(owner, each))]
+        others += [timed(each, allowed.unit) for each in shorter_events(event)]
+    elif type(quantity) is str and not is_now(quantity) and allowed.unit in (DATE, CLOCK):
+        word = "date" if allowed.unit == DATE else "time"  # The purchase is on the purchase date.
+        others.append(name.removesuffix(f" {word}") if name.endswith(f" {word}") else f"{name} {word}")
+    for term in (quantity, *others):
+        if term != quantity:
+            yield measure(term, allowed)
+        yield from (measure(on_scale(term, each.unit), each) for each in implied_by(allowed))
+        if allowed.unit in (DATE, CLOCK) and on_scale(term, MOMENT) != term:
+            yield measure(on_scale(term, MOMENT), allowed)
+
+
+def _without_amount(parts: Predicate, arguments: tuple[Term, ...]) -> Iterator[Literal]:
     """Who has waited 5 minutes has waited, what is 3 days late is late, and who has 2 dogs has a dog."""
     place = parts.rest.index("#")
     before, after = parts.rest[:place], parts.rest[place + 1 :]
+    if before[:1] == ("not",):
+        yield -Literal(parts.but(rest=before[1:]), arguments)
+        return
     if after in ((), ("time",)) and (before or parts.verb not in ("be", "have")):
-        yield Literal(str(parts._replace(rest=before)), arguments)
+        yield Literal(parts.but(rest=before), arguments)
     elif parts.verb == "be":
         yield from [kind(after[0], arguments[0])] if after in (("late",), ("early",), ("overdue",)) else ()
     elif not before and after and "_" not in after:
-        yield Literal(str(parts._replace(rest=("_",))), (*arguments, " ".join(after)))
+        yield Literal(parts.but(rest=("_",)), (*arguments, " ".join(after)))
         yield kind(" ".join(after), " ".join(after))
 
 

@@ -2,214 +2,134 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import replace
+from functools import partial
 
+from ...kb.logic.predicates import ANYTHING, IS, ME, OTHER, SHOULD, SOMEONE, US, YOU, kind, owned
 from ...kb.logic.rules import Literal, Term, Variable
 from ..lexicon.amounts import Amount
 from ..lexicon.entries import article, entry, is_person, words
 from ..lexicon.tokens import Word
-from ..parse.roles import POSSESSIVES
-from ..parse.syntax import Joined, Noun, Restriction
-from .atoms import ANYTHING, IS, ME, SHOULD, SOMEONE, US, YOU, kind, owned
-from .branches import TRUE, Formula, Implausible, Unclear, all_of, any_of, just
-from .pieces import Measured
-from .scope import Mention, Scope, Use
+from ..parse.syntax import NOWHERE, Joined, Kind, Noun, Part, Restriction, Verb
+from .ambient import present_scale
+from .doubts import Implausible, Unclear
+from .phrases import POSSESSIVES, is_name, is_part_of_name, key_of, own_words, quantifier, spelling
+from .pieces import Frame, Measured, Reading, Reference, Slot
+from .scope import Mention, Use
+from .tree import TRUE, AnyOf, Atom, Exists, Given, Node, all_of
 
-_PEOPLE = {"i": ME, "me": ME, "myself": ME, "you": YOU, "yourself": YOU, "we": US, "us": US}
+_PEOPLE = {"i": ME, "me": ME, "myself": ME, "you": YOU, "yourself": YOU, "we": US, "us": US, "ourselves": US}
 _ANAPHORS = ("it", "he", "him", "she", "her", "they", "them", "this", "that", "these", "those")
-_UNIVERSAL = ("every", "each", "all", "any", "no", "only", "all my", "all our")
-_INDEFINITE = ("a", "an", "some", "another")
 _LETTER = re.compile(r"\b[B-HJ-Z]\b")
-_ASKING = ("who", "whom", "what", "which")
+SOMETHING = "something"
 
 
-class Setting(NamedTuple):
-    """Where a noun phrase stands."""
-
-    use: Use
-    position: str
-    positive: bool = True
-    """The clause is asserted, not denied."""
-    mode: str = ""
-    existential: bool = False
-    """The verb only says that there is such a thing, as "have" does."""
-    subject: Term | None = None
-    of_container: bool = False
-    main: bool = False
+def as_state(modifier: Word) -> Verb:
+    """The "sick" of "the sick ones", as in "is sick"."""
+    found = entry(modifier.key)
+    if found.verb != modifier.key and found.forms & {"participle", "ing"}:
+        return Verb(modifier._replace(role="ING" if "ing" in found.forms else "PASSIVE"), ())
+    return Verb(None, (Part(Kind.WORD, modifier._replace(role="ADJECTIVE")),))
 
 
-def is_name(noun: Noun) -> bool:
-    bare = not (noun.determiner or noun.owner or noun.number or noun.of)
-    if noun.restrictions and noun.role == "NOUN" and not noun.words[0].start and entry(noun.words[-1].key).known:
-        return False  # "Furniture that is old"
-    return bare and (
-        key_of(noun) == noun.label.key
-        if noun.label
-        else noun.role == "NAME" or (noun.role == "NOUN" and all(word.capitalised for word in noun.words))
-    )
-
-
-def quantifier(noun: Noun) -> str:
-    """How the phrase picks its things: every, some, no, plural (a bare one), ask, or "" for a definite thing."""
-    if noun.owner:
-        return ""
-    first = noun.words[0].key
-    if noun.role == "PRONOUN":
-        starts = {"every": "every", "any": "any", "some": "some", "no": "no", "all": "every"}
-        general = next((found for start, found in starts.items() if first.startswith(start)), "")
-        return general or ("ask" if first in _ASKING else "every" if noun.restrictions and first == "those" else "")
-    determiner = noun.determiner.key if noun.determiner else ""
-    if determiner in _UNIVERSAL:
-        return determiner if determiner in ("no", "any") else "every"
-    if determiner in _INDEFINITE or determiner in _ASKING:
-        return "some" if determiner in _INDEFINITE else "ask"
-    if determiner or noun.number or noun.label:
-        return ""
-    if noun.role == "NOUNS" or noun.words[-1].key in words("same in the plural"):
-        return "plural"
-    return "every" if noun.restrictions and noun.role == "NOUN" and not is_name(noun) else ""
-
-
-def _is_part_of_name(noun: Noun) -> bool:
-    """Whether "of …" only completes the noun, as in "proof of address"."""
-    inner = noun.of
-    return inner is not None and not (
-        inner.determiner or inner.owner or is_name(inner) or inner.role == "PRONOUN" or inner.label
-    )
-
-
-def key_of(noun: Noun, singular: bool = False) -> str:
-    keys = [word.key for word in noun.words]
-    if singular and noun.role == "NOUNS":
-        keys[-1] = entry(keys[-1]).singular
-    if noun.label:
-        keys.append(noun.label.key)
-    if len(keys) == 2 and keys[0] == "number" and (noun.label or noun.role == "NAME"):
-        del keys[0]  # "Number S" is S.
-    if noun.of and _is_part_of_name(noun):
-        keys += ["of", key_of(noun.of)]
-    return " ".join(keys)
-
-
-def spelling(noun: Noun, singular: bool = False) -> str:
-    """The noun's own words, without a capital that only starts the sentence."""
-    shown = [word.key if _is_plain(word, noun) else word.text for word in noun.words]
-    if singular and noun.role == "NOUNS":
-        plain = entry(noun.words[-1].key).singular
-        shown[-1] = shown[-1][: len(plain)] if shown[-1].lower().startswith(plain) else plain
-    if noun.label:
-        shown.append(noun.label.text)
-    if noun.of and _is_part_of_name(noun):
-        shown += ["of", spelling(noun.of)]
-    return " ".join(shown)
-
-
-def _is_plain(word: Word, noun: Noun) -> bool:
-    if word.kind != "word" or word.start or word.text[1:] != word.text[1:].lower():
-        return False
-    if noun.label or word.key == "number":
-        return True
-    if word.key in ("mr", "mrs", "ms", "dr", "miss", "prof", "sir"):
-        return False
-    return not is_name(noun) or (noun.role == "NOUN" and len(noun.words) == 1 and word.key in words("plural without s"))
+def is_anything(noun: Noun) -> bool:
+    """ "People" and "things" range over every individual."""
+    is_plain = not (noun.label or noun.of) and noun.role in ("NOUN", "NOUNS")
+    return is_plain and entry(noun.head.key).singular in words("anything")
 
 
 class Nouns:
-    def __init__(self, scope: Scope, describe: Callable[[Term, Restriction], Formula]) -> None:
-        self.scope, self.describe = scope, describe
+    def __init__(self, reading: Reading) -> None:
+        self.reading, self.scope = reading, reading.scope
 
-    def is_general(self, noun: Noun, setting: Setting) -> bool:
+    def is_general(self, noun: Noun, slot: Slot) -> bool:
         """Whether the phrase brings in a variable."""
-        how, subject = quantifier(noun), setting.position == "subject"
-        if how in ("", "ask") or setting.use is Use.FACT:
+        how, frame, subject = quantifier(noun), slot.frame, slot.position == "subject"
+        if how in ("", "ask") or frame.use is Use.FACT:
             return how == "ask"
-        if setting.use is not Use.CONCLUSION:
-            # Reading 12: in a question a bare plural is any member.
-            any_member = setting.mode or how == "every" or (how == "plural" and not setting.existential)
-            return setting.positive and how != "no" and not (setting.use is Use.QUESTION and any_member)
+        if frame.use is Use.QUESTION:  # A bare plural is any member.
+            return not (frame.mode or how == "every" or (how == "plural" and not slot.existential))
+        if frame.use is Use.CONDITION:
+            return True
         if noun.role != "PRONOUN" or noun.restrictions:
-            return not (how == "some" and noun.of and not subject) and not (setting.existential and how != "some")
-        if not subject or how not in ("some", "no"):
+            return not (how == "some" and noun.of and not subject) and not (slot.existential and how != "some")
+        if not subject or how not in ("some", "no") or noun.other:
             return how != "some"
         # "Nobody may enter" and "someone can vote if they …" are about everyone; "someone must stay" is not.
-        referred_to = self.scope.conditional and re.search(r"(?i)\b(they|their|them)\b", self.scope.text)
-        return bool(referred_to or (setting.mode and (how == "no" or setting.mode != SHOULD)))
+        referred_to = self.scope.conditional and any(w.key in ("they", "their", "them", "it") for w in self.scope.words)
+        return bool(referred_to or (frame.mode and (how == "no" or frame.mode != SHOULD)))
 
     def counted(self, noun: Noun) -> Measured | None:
         """ "3 dogs", "at most 2 kg of flour", "a 10% discount"."""
-        if noun.number is None or not isinstance(noun.number.value, Amount):
+        if noun.number is None or not isinstance(noun.number.value, Amount) or noun.number.role != "COUNT":
             return None
-        if noun.restrictions:
+        if noun.restrictions or noun.owner or (noun.of and not is_part_of_name(noun)):
             raise Implausible(noun.number)
-        key, of = (
-            key_of(noun, singular=True),
-            "of" * (" of " in self.scope.text[noun.number.start : noun.words[0].start]),
-        )
-        self.scope.usage.setdefault(
-            f"# {key}", "|".join([noun.determiner.key if noun.determiner else "", of, spelling(noun)])
-        )
-        return Measured(noun.number.value, noun.number, key)
+        key, is_stretch = key_of(noun, singular=True), noun.words[0] is noun.determiner or noun.head.value is not None
+        determiner = noun.determiner.key if noun.determiner and not is_stretch else ""
+        self.scope.usage.setdefault(f"# {key}", "|".join([determiner, "of" if noun.portion else "", spelling(noun)]))
+        return Measured(noun.number.value, key, noun.number, own_words(noun))
 
-    def term(self, noun: Noun, setting: Setting) -> tuple[Term, Formula]:
-        """The term, and what the phrase itself says of it if it is not a variable."""
-        last, one = noun.words[-1], noun.determiner and noun.determiner.key in ("a", "an") and not noun.number
-        if one and noun.role == "NOUNS" and last.key.endswith("s") and noun.words[1:]:
-            raise Implausible(last)
+    def refer(self, noun: Noun, slot: Slot) -> Reference:
+        scope = self.scope
+        if scale := present_scale(noun):
+            return Reference(scale, own_words(noun).union(*(each.own for each in (noun.owner, noun.of) if each)))
+        if noun.number:  # "The past 18 months"
+            return self._described(noun, self._stretch(noun), slot)
         if noun.role == "PRONOUN" and not quantifier(noun):
-            if noun.restrictions:
-                raise Implausible(noun.words[0])
-            return self._pronoun(noun.words[0], setting), TRUE
+            return self._described(noun, Reference(self._pronoun(noun.head, slot), noun.own), slot)
         if letter := self._letter(noun):
-            self._mention(noun, letter, setting)
-            self.scope.restrictions.setdefault(letter, TRUE)
-            return letter, all_of(self.describe(letter, each) for each in noun.restrictions)
-        if self.is_general(noun, setting):
-            return self.variable(Joined((noun,)), setting), TRUE
+            self._mention(noun, letter, slot)
+            return self._described(noun, Reference(letter, noun.own), slot)
+        if self.is_general(noun, slot):
+            return self.variable(Joined((noun,)), slot)
         if noun.role == "PRONOUN":
-            found = SOMEONE if noun.words[0].key.endswith(("one", "body")) else "something"
-        elif (owner := self._owner(noun, setting)) is not None:
-            found = owned(owner, key_of(noun))
-            self.scope.usage.setdefault(found.functor, spelling(noun))
-            if type(owner) is not Variable:
-                self.scope.implied[self.kind(noun, found)] = None
-            self._mention(noun, found, setting)
-        elif noun.determiner and not quantifier(noun) and (earlier := self.scope.recalled(key_of(noun, singular=True))):
-            found = earlier.term
-            self._mention(noun, found, setting)
+            found = Reference(self._pronoun_noun(noun), noun.own)
+        elif apposition := self._apposition(noun, slot):
+            found = apposition
+        elif owner := self._owner(noun, slot):
+            found = owner._replace(term=owned(owner.term, key_of(noun)), words=owner.words | own_words(noun))
+            scope.usage.setdefault(owned(owner.term, key_of(noun)).functor, spelling(noun))
+            if type(owner.term) is not Variable:
+                scope.implied[self.kind(noun, found.term)] = None
+            self._mention(noun, found.term, slot)
+        elif noun.determiner and not quantifier(noun) and (earlier := self._recalled(noun)):
+            found = Reference(earlier, own_words(noun))
+            self._mention(noun, earlier, slot)
         else:
-            found = self._constant(noun, setting)
-        return found, all_of(self.describe(found, each) for each in noun.restrictions)
+            found = Reference(self.constant(noun, slot), own_words(noun))
+        return self._described(noun, found, slot)
 
-    def variable(self, nouns: Joined, setting: Setting) -> Variable:
+    def variable(self, nouns: Joined[Noun], slot: Slot) -> Reference:
         """One variable for "veterans and widows": it is a veteran or a widow."""
-        first, scope = nouns.items[0], self.scope
-        how = quantifier(first)
-        if (
-            how == "every"
-            and setting.use is Use.CONDITION
-            and first.determiner
-            and not re.match("(?i)any|one", first.determiner.text)
-        ):
-            remedy = (
-                'I cannot know that I have seen them all. Say "any", or name the fact, as in "the windows are closed".'
-            )
-            raise Unclear(f'A condition cannot use "{first.determiner.text}".', remedy, first.determiner)
-        variable = scope.variable(self._pronoun_noun(first) or key_of(first, singular=True))
-        self._mention(first, variable, setting)
-        scope.restrictions[variable] = any_of(self._range(noun, variable, setting) for noun in nouns.items)
+        first, scope, frame = nouns.items[0], self.scope, slot.frame
+        how, name = quantifier(first), self._pronoun_noun(first) or key_of(first, singular=True)
+        earlier = [*scope.variables_of(name), *(m.term for m in scope.mentions if m.noun == name and not m.indefinite)]
+        variable = scope.variable(name, frame.main)
+        is_other = first.other and not frame.concludes
+        self._mention(first, variable, slot._replace(position="other") if is_other and earlier else slot)
         if how == "ask":
             scope.asked = variable
-        concluded = setting.use is Use.CONCLUSION
+        if first.other and frame.concludes:
+            scope.markers.append(first.head._replace(key="by default"))
+        kinds, restrictions = zip(*(self._range(noun, variable, slot) for noun in nouns.items), strict=True)
+        others = [Atom(Literal(OTHER, (variable, each))) for each in dict.fromkeys(earlier) if is_other]
+        if nouns.links:
+            either = AnyOf(tuple(map(all_of, zip(kinds, restrictions, strict=True))), words=nouns.own)
+            kinds, restrictions = (TRUE,), (either,)
+        is_plain = first.role != "PRONOUN" and not nouns.links
+        example = (
+            self.constant(first, slot._replace(position=""), imply=False) if is_plain else self._pronoun_noun(first)
+        )
         # "Book flights" is also about flights as such, and "seats are free" may be all that is known of any seat.
-        as_such = setting.position != "subject" if concluded else setting.position == "subject" and how == "plural"
-        if as_such and first.role != "PRONOUN" and not nouns.links:
-            example = self._constant(first, setting._replace(position=""), imply=False)
-            scope.examples[variable] = example, self.kind(first, example)
-            asserted = not setting.mode or (setting.positive and setting.mode == SHOULD)
-            if how == "some" and asserted and setting.position != "of" and not first.restrictions:
-                scope.optional.add(variable)
-        return variable
+        is_object = slot.position not in ("subject", "of") or (frame.voice == "passive" and how in ("some", "no"))
+        as_such = is_object if frame.use is Use.CONCLUSION else slot.position == "subject" and how == "plural"
+        if as_such and is_plain and not is_anything(first) and not first.how_many:
+            scope.implied[self.kind(first, example)] = None
+        is_made = is_plain and how == "some" and slot.position not in ("subject", "of") and not first.restrictions
+        restriction = all_of([restrictions[0], *others])
+        bind = partial(Exists, variable, kinds[0], restriction, example=example or SOMETHING, is_made=is_made)
+        return Reference(variable, NOWHERE, (bind,))
 
     def kind(self, noun: Noun, term: Term) -> Literal:
         found = kind(key_of(noun, singular=True), term)
@@ -218,17 +138,70 @@ class Nouns:
         self.scope.usage.setdefault(found.predicate, f"{article(shown)} {shown}" if countable else shown)
         return found
 
-    def role(self, noun: Noun, term: Term, setting: Setting) -> Literal | None:
-        """For "a member of the club": that the term is one of the club's members."""
-        if noun.determiner and noun.determiner.key.startswith("all "):
-            owner = POSSESSIVES[noun.determiner.key[4:]]
-        elif noun.of and not _is_part_of_name(noun):
-            owner = self.term(noun.of, setting._replace(position="of"))[0]
-        else:
+    def role(self, noun: Noun, slot: Slot) -> Reference | None:
+        """For "a member of the club" and "one of their parents": the club's member, their parent."""
+        owner = self._owner(noun, slot._replace(position="of", frame=slot.frame._replace(use=_inner_use(slot.frame))))
+        if owner is None:
             return None
-        role = owned(owner, key_of(noun, singular=True))
+        role = owned(owner.term, key_of(noun, singular=True))
         self.scope.usage.setdefault(role.functor, spelling(noun, singular=True))
-        return Literal(IS, (term, role))
+        return owner._replace(term=role, words=owner.words | own_words(noun))
+
+    def constant(self, noun: Noun, slot: Slot, imply: bool = True) -> str:
+        how = quantifier(noun)
+        singular = slot.existential and how in ("plural", "no", "any", "some")
+        found, shown = key_of(noun, singular), spelling(noun)
+        if noun.determiner and how and noun.role != "NOUNS":
+            shown = f"{article(shown)} {shown}" if how == "some" else f"any {shown}"
+        elif noun.determiner and not how:
+            shown = f"{noun.determiner.key if noun.determiner.key in ('both', 'such') else 'the'} {shown}"
+            shown = shown.replace("the ", "the other ", 1) if noun.other else shown
+        if noun.other and not how:
+            found = f"other {found}"
+        # A capital that only starts the sentence does not make "dinner" a name.
+        common = is_name(noun) and not noun.words[0].start and entry(found).is_noun and found not in words("names")
+        is_common = common and shown.istitle() and not re.match(r"\S+ is(n't| not)? (an? |\d)", self.scope.text)
+        self.scope.usage.setdefault(found, found if is_common else shown)
+        if noun.abbreviation:
+            self.scope.aliases[noun.abbreviation.key] = found
+        if imply and not is_name(noun):
+            self.scope.implied[self.kind(replace(noun, label=None), found)] = None
+        self._mention(noun, found, slot)
+        return found
+
+    def _described(self, noun: Noun, found: Reference, slot: Slot) -> Reference:
+        about = [partial(Given, self.reading.describe(found.term, each)) for each in noun.restrictions]
+        return found._replace(binders=(*found.binders, *about))
+
+    def _stretch(self, noun: Noun) -> Reference:
+        if noun.of or noun.number is None or noun.number.role != "AMOUNT":
+            raise Implausible(noun.number)
+        said = self.scope.said(noun.own)
+        self.scope.usage.setdefault(said.lower(), said)
+        return Reference(said.lower(), noun.own)
+
+    def _recalled(self, noun: Noun) -> Term | None:
+        name = key_of(noun, singular=True)
+        if noun.other and len(found := self.scope.variables_of(name)) > 1:
+            return found[-1]
+        earlier = self.scope.recalled(name)
+        return earlier.term if earlier else None
+
+    def _apposition(self, noun: Noun, slot: Slot) -> Reference | None:
+        """ "My son Leo" is Leo, who is my son."""
+        last = noun.label or noun.head
+        described = noun.words if noun.label else noun.words[:-1]
+        is_owned = noun.owner or (noun.determiner and noun.determiner.key in POSSESSIVES)
+        if not (is_owned and described and last.text.istitle() and last.key.isalpha() and len(last.key) > 1):
+            return None
+        if not is_person(described[-1].key) or described[-1].capitalised:
+            return None
+        role = self.refer(
+            replace(noun, words=described, role="NOUN", label=None, restrictions=()), slot._replace(position="")
+        )
+        name = self.constant(Noun((last,), "NAME"), slot)
+        holds = partial(Given, Atom(Literal(IS, (name, role.term)), words=role.words))
+        return Reference(name, NOWHERE, (*role.binders, holds))
 
     def _letter(self, noun: Noun) -> Variable | None:
         """The X of "if X is a parent of Y then X knows Y". In "ring if S calls" the letter is a name."""
@@ -240,89 +213,80 @@ class Nouns:
         is_variable = algebra and (letter in repeated or letter in "XYZ") and is_name(noun) and not noun.words[1:]
         return Variable(letter) if is_variable and not noun.label else None
 
-    def _range(self, noun: Noun, variable: Variable, setting: Setting) -> Formula:
+    def _range(self, noun: Noun, variable: Variable, slot: Slot) -> tuple[Node, Node]:
+        """What the noun says of the variable, and what else the phrase does."""
         if noun.number:
             raise Implausible(noun.number)
-        own = (
-            []
-            if self._pronoun_noun(noun)
-            else [self.role(noun, variable, setting._replace(use=Use.CONDITION)) or self.kind(noun, variable)]
-        )
-        described = [self.describe(variable, each) for each in noun.restrictions]
-        unbounded = not own and not described and setting.use is Use.CONCLUSION
-        return all_of([just(*own, *[Literal(ANYTHING, (variable,))] * unbounded), *described])
+        restrictions = noun.restrictions
+        if self._pronoun_noun(noun):
+            restrictions = (*(Restriction(as_state(word)) for word in noun.words[:-1]), *restrictions)
+            is_bound = restrictions or not slot.frame.concludes
+            own: Node = all_of([] if is_bound else [Atom(Literal(ANYTHING, (variable,)))], noun.own)
+            if noun.role != "PRONOUN":
+                self.scope.usage.setdefault(f"noun {variable.name}", entry(noun.head.key).singular)
+        elif role := self.role(noun, slot):
+            own = role.around(Atom(Literal(IS, (variable, role.term)), words=role.words))
+        else:
+            own = Atom(self.kind(noun, variable), words=own_words(noun))
+        return own, all_of(self.reading.describe(variable, each) for each in restrictions)
 
     @staticmethod
     def _pronoun_noun(noun: Noun) -> str:
-        if noun.role != "PRONOUN":
+        if noun.role != "PRONOUN" and not (is_anything(noun) and quantifier(noun)):
             return ""
-        return "something" if noun.words[0].key.endswith(("thing", "what")) else SOMEONE
+        return SOMETHING if re.search("(things?|what)$", noun.head.key) else SOMEONE
 
-    def _owner(self, noun: Noun, setting: Setting) -> Term | None:
-        owner = noun.owner or (None if _is_part_of_name(noun) else noun.of)
+    def _owner(self, noun: Noun, slot: Slot) -> Reference | None:
+        owner = noun.owner or (None if is_part_of_name(noun) else noun.of)
+        if noun.owner and noun.of and not is_part_of_name(noun):  # "The trip's share of the cost"
+            raise Implausible(noun.of.words[0])
         if owner:
-            found, said = self.term(
-                owner, setting._replace(position="subject" if setting.position == "subject" else "of", positive=True)
-            )
-            if said != TRUE:
-                raise Implausible(owner.words[0])
-            return found
+            position = "subject" if slot.position == "subject" else "of"
+            return self.reading.refer(owner, slot._replace(position=position, existential=False))
         if noun.determiner and noun.determiner.key in POSSESSIVES:
             person = POSSESSIVES[noun.determiner.key]
-            return person if person in (ME, YOU, US) else self.scope.antecedent(noun.determiner).term
+            return Reference(
+                person if person in (ME, YOU, US) else self.scope.antecedent(noun.determiner).term, NOWHERE
+            )
         return None
 
-    def _constant(self, noun: Noun, setting: Setting, imply: bool = True) -> str:
-        how = quantifier(noun)
-        singular = setting.existential and how in ("plural", "no", "any", "some")
-        found, shown = key_of(noun, singular), spelling(noun)
-        if noun.determiner and how and noun.role != "NOUNS":
-            shown = f"{article(shown)} {shown}" if how == "some" else f"any {shown}"
-        elif noun.determiner and not how:
-            shown = f"the {shown}"
-        # A capital that only starts the sentence does not make "dinner" a name.
-        common = is_name(noun) and not noun.words[0].start and entry(found).is_noun and found not in words("names")
-        self.scope.usage.setdefault(
-            found,
-            found
-            if common and shown.istitle() and not re.match(r"\S+ is(n't| not)? (an? |\d)", self.scope.text)
-            else shown,
-        )
-        if imply and not is_name(noun):
-            self.scope.implied[self.kind(noun._replace(label=None), found)] = None
-        self._mention(noun, found, setting)
-        return found
-
-    def _pronoun(self, word: Word, setting: Setting) -> Term:
-        if word.key in ("i", "we", "he", "she", "they") and setting.position not in ("subject", "complement", "than"):
+    def _pronoun(self, word: Word, slot: Slot) -> Term:
+        if word.key in ("i", "we", "he", "she", "they") and slot.position not in ("subject", "complement", "than"):
             raise Implausible(word)
         if word.key in _PEOPLE:
             return _PEOPLE[word.key]
-        if word.key.endswith(("self", "selves")) and setting.subject is not None:
-            return setting.subject
+        if word.key.endswith(("self", "selves")) and slot.subject is not None:
+            return slot.subject
         if word.key not in _ANAPHORS:
             raise Implausible(word)
-        found = self.scope.antecedent(word, setting.subject, setting.of_container)
+        valued = [each for each in self.scope.mentions if each.position == "valued"]
+        if valued and word.key == "it" and slot.position == "subject" and slot.frame.concludes:
+            return valued[-1].term  # "… if not, it is $0"
+        found = self.scope.antecedent(word, slot.subject, slot.of_container)
         given = (
             found.main and found.position == "object" and found.person is False and [found] == self.scope.mentions[-1:]
         )
-        if given and word.key in ("him", "her") and setting.position == "to":  # "Give him the key."
+        if given and word.key in ("him", "her") and slot.position == "to":  # "Give him the key."
             raise Unclear(f'I cannot tell who "{word.text}" is.', "Name the person.", word)
-        self.scope.mentions.append(found._replace(position=setting.position, main=setting.main))
+        self.scope.mentions.append(found._replace(position=slot.position, main=slot.frame.main))
         return found.term
 
-    def _mention(self, noun: Noun, term: Term, setting: Setting) -> None:
-        if not setting.position:
+    def _mention(self, noun: Noun, term: Term, slot: Slot) -> None:
+        if not slot.position:
             return
-        head = entry(noun.words[-1].key).singular
+        head = entry(noun.head.key).singular
         if noun.role == "PRONOUN":
             head, person = "", self._pronoun_noun(noun) == SOMEONE
         elif is_name(noun):
             head, person = "", None
         else:
             person = None if head in words("groups") else is_person(head)
-        vague = quantifier(noun) == "some" or (
-            noun.role == "NOUN" and not (noun.determiner or noun.owner or noun.label) and person is not None
-        )
-        position = "had" if setting.existential and setting.position == "object" else setting.position
-        self.scope.mentions.append(Mention(term, head, person, noun.role == "NOUNS", position, setting.main, vague))
+        is_bare = noun.role == "NOUN" and not (noun.determiner or noun.owner or noun.label) and person is not None
+        vague = quantifier(noun) == "some" or is_bare
+        position = "had" if slot.existential and slot.position == "object" else slot.position
+        position = "object" if position == "made" and (not vague or noun.restrictions) else position
+        self.scope.mentions.append(Mention(term, head, person, noun.role == "NOUNS", position, slot.frame.main, vague))
+
+
+def _inner_use(frame: Frame) -> Use:
+    return Use.CONDITION if frame.use is Use.CONCLUSION else frame.use

@@ -1,165 +1,449 @@
-"""One subject and one verb with its pieces, as literals."""
+"""One subject and one verb with its pieces, as a node."""
 
 import re
 from collections.abc import Sequence
 
+from ...kb.logic.expressions import Operator, operation, operator_of
+from ...kb.logic.predicates import (
+    AMBIENT,
+    AMOUNT_GAP,
+    EXISTS,
+    GAP,
+    SHOULD,
+    is_now,
+    kind,
+    noun_of,
+    owned,
+    predicate,
+    timed,
+)
 from ...kb.logic.ranges import Range
-from ...kb.logic.rules import Compound, Literal, Term, difference, measure
-from ...kb.logic.units import COUNT
-from ..lexicon.amounts import Comparison, dimension_of
-from ..lexicon.entries import words
+from ...kb.logic.rules import Compound, Literal, Term, Variable
+from ...kb.logic.units import COUNT, DATE, MOMENT, PERCENT, TEXT, is_calendar, is_money, unit_factors
+from ..lexicon.amounts import TIME, TIMES, Comparison, compared, dimension_of, is_duration
+from ..lexicon.entries import is_among, words
 from ..lexicon.times import When
-from .atoms import AMBIENT, EXISTS, MAY, MUST, SHOULD, Template, kind, owned, timed
-from .branches import Formula, Implausible, Unclear, any_of, just
-from .pieces import Compared, Frame, Measured, Piece, Subject, Thing
+from ..parse.syntax import NOWHERE, Places
+from .adjustments import adjustment
+from .calculations import applied_rate, one
+from .doubts import Implausible, Unclear
+from .phrases import is_definite
+from .pieces import Compared, Frame, Measured, Offset, Piece, Subject, Text, Thing, Timing, words_of
 from .scope import Scope, Use
+from .tree import AllOf, Assign, Atom, Compare, Given, Node, Not, all_of
+
+NEGATED, SINCE = "not", "since"
+"""Words in the predicate of a quantity: how long something has not been so, and from when it has been."""
 
 _MEASURING = {"cost": "cost", "weigh": "weight", "last": "length"}
 _LIMITS = {"exceed": ">", "top": ">", "surpass": ">", "reach": ">=", "hit": ">=", "equal": "=", "total": "="}
 _DOWNWARD = ("drop", "fall", "sink", "dip", "decrease")
+_TEXT_TESTS = {
+    ("contain",): Operator.CONTAINS,
+    ("include",): Operator.CONTAINS,
+    ("start", "with"): Operator.STARTS,
+    ("begin", "with"): Operator.STARTS,
+    ("end", "with"): Operator.ENDS,
+    ("end", "in"): Operator.ENDS,
+}
+_ORDER = {"after": ">", "before": "<", "past": ">"}
 
 
-def predication(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Piece], frame: Frame) -> Formula:
-    times = [piece for piece in pieces if isinstance(piece, When)]
-    rest = [piece for piece in pieces if not isinstance(piece, When)]
-    if verb == "be" and not rest:  # "It is Monday", "the meeting is on Monday"
-        if isinstance(subject, Measured) or not times:
-            raise Implausible(None)
-        found = [_stamp(scope, None if subject == AMBIENT else Literal("_ be", (subject,)), when) for when in times]
-        return just(*found) if frame.positive else [(-literal,) for literal in found]
-    value = None if frame.mode or isinstance(subject, Measured) else _value(scope, subject, verb, rest, frame)
-    literal = frame.signed(value) if value else _relation(scope, subject, verb, rest, frame)
-    present = [now(scope, when) for when in times]
-    if frame.main and frame.use is not Use.FACT:
-        scope.settings.append(just(*present))
-        return just(literal)
-    if not frame.truth and not frame.negated:
-        return any_of([just(literal), *(just(-each) for each in present)])
-    if subject == AMBIENT or literal.test or not frame.positive:
-        return just(literal, *present)
-    happening = frame.use is Use.FACT and (frame.voice == "ing" or literal.predicate == EXISTS)
-    return just(*dict.fromkeys([literal, *(_stamp(scope, literal, when) for when in times), *present * happening]))
+def predication(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Piece], frame: Frame) -> Node:
+    times = [piece for piece in pieces if type(piece) is Timing]
+    rest = [piece for piece in pieces if type(piece) is not Timing]
+    if subject.words and type(subject) is Thing and subject.term == AMBIENT and rest[-1:] and _is_today(rest[-1]):
+        frame = frame.adding(rest.pop().words)
+    if verb == "be" and not rest and type(subject) is Thing and times:  # "It is Monday", "the meeting is on Monday"
+        return _dated(scope, subject, times, frame)
+    rest, settings = _without_setting(scope, subject, verb, rest, frame)
+    found = None
+    if type(subject) is Thing:
+        found = adjustment(scope, subject, verb, rest, frame) or _text_test(scope, subject, verb, rest, frame)
+        found = found or _value(scope, subject, verb, rest, frame)
+    found = found or _event_offset(scope, subject, verb, rest, frame) or _relation(scope, subject, verb, rest, frame)
+    for setting in settings:
+        found = Given(setting, found, is_setting=True)
+    return _timed(scope, found, subject, times, frame)
 
 
-def now(scope: Scope, when: When) -> Literal:
+def now(scope: Scope, when: When, said: Places) -> Node:
     if when.range is not None:
-        return measure(when.range.unit, when.range)
-    scope.usage.setdefault(f"_ be {when.period}", "a " * ("holiday" in when.period) + when.period)
-    return kind(when.period, AMBIENT)
+        return Compare(when.range.unit, when.range, words=said)
+    found = kind(when.period, AMBIENT)
+    scope.usage.setdefault(found.predicate, f"a {when.period}" if "holiday" in when.period else when.period)
+    return Atom(found, words=said)
 
 
-def _stamp(scope: Scope, event: Literal | None, when: When) -> Literal:
-    return measure(timed(event, when.range.unit), when.range) if event and when.range else now(scope, when)
+def comparison(left: Term, relation: str, right: Term, said: Places) -> Node:
+    if type(right) is Range and right.point is not None:
+        return Compare(left, compared(relation, right.point, right.unit), words=said)
+    return Compare(operation(Operator.GAP, left, right), compared(relation, 0), words=said)
 
 
-def _value(scope: Scope, subject: Term, verb: str, pieces: Sequence[Piece], frame: Frame) -> Literal | None:
+def _is_today(piece: Piece) -> bool:
+    return (type(piece) is Text and piece.key in ("today", "tonight")) or (
+        type(piece) is Thing and piece.term == MOMENT
+    )
+
+
+def _dated(scope: Scope, subject: Thing, times: Sequence[Timing], frame: Frame) -> Node:
+    said = frame.words | subject.words
+    if subject.term == AMBIENT or is_now(subject.term):
+        return all_of([now(scope, each.when, each.words) for each in times], said)
+    parts = [
+        Compare(subject.term, each.when.range, words=each.words)
+        if each.when.range
+        else Atom(Literal(predicate("be", [each.word.key]), (subject.term,)), words=each.words)
+        for each in times
+    ]
+    if frame.concludes and len(times) > 1:  # "The check-out time is noon on Sundays."
+        return Given(all_of(now(scope, each.when, each.words) for each in times[1:]), all_of(parts[:1], said), True)
+    return all_of(parts, said)
+
+
+def _timed(scope: Scope, found: Node, subject: Subject, times: Sequence[Timing], frame: Frame) -> Node:
+    """In advice a time says when it applies. Elsewhere it says when the event is."""
+    for timing in times:
+        present, allowed = now(scope, timing.when, timing.words), timing.when.range
+        event = found.literal if type(found) is Atom else None
+        if frame.main and frame.use is not Use.FACT:
+            found = Given(present, found, is_setting=True, only=timing.only)
+        elif event and allowed and frame.perfect and frame.use is Use.FACT and timing.word.key.startswith("since "):
+            found = _since(scope, found, event, allowed, timing, frame)
+        elif frame.negated:
+            found = Given(present, found, is_setting=True)
+        elif event is None or allowed is None or (type(subject) is Thing and subject.term == AMBIENT):
+            found = AllOf((found, present))
+        else:
+            happening = frame.use is Use.FACT and (frame.voice == "ing" or event.predicate == EXISTS)
+            stamps = [Compare(timed(event, each.when.range.unit), each.when.range, words=each.words) if each.when.range
+                      else now(scope, each.when, each.words) for each in times]  # fmt: skip
+            return all_of([found, *stamps, *(now(scope, each.when, NOWHERE) for each in times if happening)])
+    return found
+
+
+def _since(scope: Scope, found: Node, event: Literal, allowed: Range, timing: Timing, frame: Frame) -> Node:
+    start = allowed.cuts[0][0]
+    moment = Range.span(start, start + 1, DATE) if allowed.unit == DATE else Range.of("=", start, allowed.unit)
+    name = event.predicate.but(rest=(*([NEGATED] if frame.negated else []), *event.predicate.rest, SINCE))  # pyright: ignore[reportAttributeAccessIssue]
+    scope.usage.setdefault(name, frame.voice)
+    stamp = Compare(timed(event._replace(predicate=name), allowed.unit), moment, words=timing.words)
+    return Given(stamp, found)
+
+
+def _without_setting(
+    scope: Scope, subject: Subject, verb: str, pieces: list[Piece], frame: Frame
+) -> tuple[list[Piece], list[Node]]:
+    """In "dim the lights after sunset" the last words say when the advice applies."""
+    if not frame.main or frame.use is Use.FACT or (verb == "be" and len(pieces) < 3 and not frame.mode):
+        if not (
+            frame.concludes
+            and verb == "be"
+            and len(pieces) == 2
+            and type(pieces[0]) is Text
+            and type(pieces[1]) is Offset
+        ):
+            return pieces, []
+    if frame.use is Use.QUESTION and not frame.mode:
+        return pieces, []
+    inner = Frame(Use.CONDITION if frame.concludes else Use.FACT)
+    match pieces:
+        case [*rest, Text("after" | "before") as word, Measured(amount)] if is_duration(amount.range.unit):
+            last = pieces[-1]
+            assert type(last) is Measured
+            cause = f'I cannot tell what "{word.key} {last.word.text}" is counted from.'
+            if frame.concludes:
+                start = scope.text[: scope.words[min(word.words)].start]
+                relation = "more" if word.key == "after" else "less"
+                rewording = f"{start}if the time passed is {relation} than {scope.text[last.word.start :]}"
+                raise Unclear(cause, "Name the starting point, or compare a quantity.", last.word, rewording)
+        case [*rest, Text("after" | "before") as word, Thing() as moment] if type(moment.term) is not Variable:
+            if verb not in ("look", "name"):
+                return rest, [predication(scope, Thing(AMBIENT), "be", [word, moment], inner)]
+        case [*rest, Offset() as offset] if rest or verb != "be":
+            is_deadline = offset.operator is not Operator.AFTER and frame.mode == SHOULD and not frame.negated
+            if not is_deadline:
+                return rest, [predication(scope, Thing(AMBIENT), "be", [offset], inner)]
+    return pieces, []
+
+
+def _text_test(scope: Scope, subject: Thing, verb: str, pieces: Sequence[Piece], frame: Frame) -> Node | None:
+    *between, text = pieces or [None]
+    operator = _TEXT_TESTS.get((verb, *(each.key if type(each) is Text else "" for each in between)))
+    if not operator or frame.mode or type(text) is not Thing or not text.noun or text.noun.head.kind != "quoted":
+        return None
+    if not noun_of(subject.term) or len(text.noun.words) > 1 or frame.concludes:
+        return None
+    value = text.noun.head
+    scope.categories.add((noun_of(subject.term), ""))
+    scope.usage.setdefault(f"value {value.key}", f'"{value.text[1:-1]}"')
+    tested = operation(operator, subject.term, Range.of("=", value.key, TEXT))
+    return Compare(tested, Range.of(">", 0), words=frame.words | subject.words | words_of(pieces))
+
+
+def _value(scope: Scope, subject: Thing, verb: str, pieces: Sequence[Piece], frame: Frame) -> Node | None:
     """A clause that only gives the value of its subject, or of something that the subject has."""
-    reading = _reading(verb, pieces)
-    if reading is None or (verb in ("get", "read", "grow", "measure") and scope.is_person(subject)):
+    said, term = frame.words | subject.words | words_of(pieces), subject.term
+    if frame.mode and not (frame.mode == SHOULD and verb == "be" and not frame.negated and _is_figure(term, pieces)):
+        return None
+    reading = _reading(term, verb, pieces)
+    if reading is None or (verb in ("get", "read", "grow", "measure") and scope.is_person(term)):
         return None
     relation, pieces = reading
+    if verb in ("start", "begin"):
+        scope.defines = True
+        scope.markers.append(scope.words[min(frame.words)]._replace(key="by default"))
     dimension = _MEASURING.get(verb, "")
     match pieces:
-        case [Measured(noun="") as gauge, "in", Thing(place)] if type(subject) is str and subject != AMBIENT:
-            if scope.is_person(subject):
+        case [Measured(_, "") as gauge, Text("in"), Thing(place)] if type(term) is str and term != AMBIENT:
+            if scope.is_person(term):
                 return None
-            subject = owned(place, subject)  # "The temperature in the hall"
-        case [Measured() | Compared() as gauge, str(adjective)] if dimension_of(adjective):
+            term = owned(place, term)  # "The temperature in the hall"
+        case [Measured() | Compared() as gauge, Text(adjective)] if dimension_of(adjective):
             dimension = dimension_of(adjective)
+        case [Text("after" | "before" | "past" as order), Thing(other)] if _is_moment(term) or _is_moment(other):
+            gauge = Compared(Comparison(_ORDER[order], TIME), other, order, NOWHERE)
+        case [Text("different from"), Thing(other)] if noun_of(term) and noun_of(other):
+            gauge = Compared(Comparison("!="), other, "different from", NOWHERE)
+        case [Thing(other) as thing] if _is_value(term, thing) or (relation, verb) == ("=", "equal"):
+            gauge = Compared(Comparison(relation), other, "", NOWHERE)
         case [Measured() | Compared() as gauge]:
             pass
+        case [Offset() as offset]:
+            return _offset(scope, MOMENT if term == AMBIENT else term, offset, frame, said)
         case _:
             return None
-    if isinstance(gauge, Compared):
-        named = gauge.comparison.dimension
-        left = owned(subject, dimension or named) if dimension or named else subject
-        return _compared(left, gauge._replace(other=owned(gauge.other, named)) if named else gauge)
+    if type(gauge) is Compared:
+        return _compared(scope, term, gauge, dimension, frame, said)
+    assert type(gauge) is Measured
+    return _measured(scope, term, verb, relation, gauge, dimension, frame, said)
+
+
+def _is_figure(term: Term, pieces: Sequence[Piece]) -> bool:
+    """Whether "should be $5" gives a value to be worked out, as "should be 20 degrees" does not."""
+    name = noun_of(term)
+    if len(pieces) != 1 or not is_among(name, "quantities") or is_among(name, "settings"):
+        return False
+    piece = pieces[0]
+    return (type(piece) is Measured and piece.amount.range.point is not None) or type(piece) is Thing
+
+
+def _is_moment(term: Term) -> bool:
+    return is_now(term) or is_among(noun_of(term), "moments")
+
+
+def _is_value(term: Term, other: Thing) -> bool:
+    """Whether "is the base fee" gives a value, as "is the boss" does not."""
+    if operator_of(other.term) or operator_of(term) or type(other.term) is Range or is_now(other.term):
+        return True
+    names = noun_of(term), noun_of(other.term)
+    if not all(names) or term == AMBIENT or not (other.noun and is_definite(other.noun)):
+        return False
+    return any(is_among(each, "quantities") for each in names) or all(is_among(each, "attributes") for each in names)
+
+
+def _measured(
+    scope: Scope, term: Term, verb: str, relation: str, gauge: Measured, dimension: str, frame: Frame, said: Places
+) -> Node | None:
     allowed, dimension = gauge.amount.range, dimension or gauge.amount.dimension
+    if gauge.word.key.startswith("within ") and is_duration(allowed.unit) and scope.key_at(min(said)) == "it":
+        cause = f'I cannot tell what "{gauge.word.text}" is counted from.'
+        raise Unclear(
+            cause, f'Name both dates, as in "the return date is {gauge.word.text} of the purchase date".', gauge.word
+        )
     if gauge.noun:  # "The score is 700 points."
         if allowed.unit:
             return None
         allowed = allowed._replace(unit=COUNT + gauge.noun)
     if allowed.point is not None and (frame.use is not Use.FACT or relation == ">"):
         allowed = Range.of(relation, allowed.point, allowed.unit)
-    if not dimension and allowed.unit in ("", "year", "month", "week") and scope.is_person(subject):
-        dimension = "age"  # Reading 12.
-    if dimension == "length" and verb == "be" and scope.is_person(subject):
+    if not dimension and allowed.unit in ("", "year", "month", "week") and scope.is_person(term):
+        dimension = "age"
+    if dimension == "length" and verb == "be" and scope.is_person(term):
         dimension = "height"  # "Shorter than 1.2 m"
-    if subject == AMBIENT:
+    if term == AMBIENT:
         if not allowed.unit.startswith("deg"):
             raise Unclear("I cannot tell what this number measures.", 'For a time, say "7 am" or "19:00".', gauge.word)
-        subject = "temperature"
-        scope.usage.setdefault(subject, "the temperature")
-    return measure(owned(subject, dimension) if dimension else subject, allowed)
+        term = "temperature"
+        scope.usage.setdefault(term, "the temperature")
+    quantity = term if not dimension or operator_of(term) or _is_named(term, dimension) else owned(term, dimension)
+    if frame.concludes and not frame.negated and allowed.point is not None:
+        return _assigned(scope, quantity, allowed, said)
+    return Compare(quantity, allowed, words=said)
 
 
-def _reading(verb: str, pieces: Sequence[Piece]) -> tuple[str, Sequence[Piece]] | None:
+def _is_named(term: Term, dimension: str) -> bool:
+    """ "Their age is under 3 years old" is not about the age of the age."""
+    return noun_of(term).rpartition(" ")[2] == dimension or dimension in (TIMES, "share")
+
+
+def _assigned(scope: Scope, quantity: Term, value: Term, said: Places) -> Node:
+    scope.note_value_of(quantity)
+    is_rate = is_among(noun_of(quantity), "rates")
+    if type(value) is Range and unit_factors(value.unit)[1] and not is_rate:
+        above = unit_factors(value.unit)[0]
+        if all(map(is_money, above)) or above == (PERCENT,) or COUNT in value.unit:
+            value = applied_rate(scope.usage, value)
+    return Assign(quantity, value, words=said)
+
+
+def _compared(scope: Scope, term: Term, gauge: Compared, dimension: str, frame: Frame, said: Places) -> Node:
+    relation, named = gauge.comparison
+    named = "" if named == TIME else named
+    term = MOMENT if term == AMBIENT else term
+    left = owned(term, dimension or named) if (dimension or named) and not _is_named(term, dimension or named) else term
+    is_plain = named and not operator_of(gauge.other) and not is_among(noun_of(gauge.other), "quantities")
+    right = owned(gauge.other, named) if is_plain else gauge.other
+    if gauge.key in ("the same as", "different from"):
+        scope.categories |= {(noun_of(each), "") for each in (left, right) if not is_among(noun_of(each), "quantities")}
+    if relation == "=" and frame.main and not frame.negated and type(right) is not Range and gauge.key != "the same as":
+        scope.defines = True
+    if relation == "=" and frame.concludes and not frame.negated and not operator_of(left):
+        return _assigned(scope, left, right, said)
+    return comparison(left, relation, right, said)
+
+
+def _offset(scope: Scope, term: Term, offset: Offset, frame: Frame, said: Places) -> Node:
+    allowed = offset.allowed
+    if allowed.point is not None and frame.main and not is_now(term) and not _is_event(term):
+        scope.defines = scope.defines or frame.voice != "past"
+        if frame.concludes:
+            way = Operator.LATER if offset.operator is Operator.AFTER else Operator.EARLIER
+            return _assigned(scope, term, operation(way, offset.other, allowed), said)
+    if allowed.point is not None and is_now(term) and frame.use is Use.CONDITION:  # It holds from that moment on.
+        allowed = Range.of(">=" if offset.operator is Operator.AFTER else "<=", allowed.point, allowed.unit)
+    step = "month" if allowed.unit in ("month", "year") else "day" if allowed.unit in ("day", "week") else "minute"
+    return Compare(operation(offset.operator, term, offset.other, one(step)), allowed, words=said)
+
+
+def _is_event(term: Term) -> bool:
+    return type(term) is Compound and is_calendar(term.functor)
+
+
+def _event_offset(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Piece], frame: Frame) -> Node | None:
+    """ "Was submitted more than 90 days after the purchase date" compares the time of the event."""
+    if not pieces or type(offset := pieces[-1]) is not Offset or frame.mode:
+        return None
+    found = _relation(scope, subject, verb, pieces[:-1], frame)
+    if type(found) is not Atom:
+        raise Implausible(scope.words[min(offset.words)])
+    gap = _offset(scope, timed(found.literal, MOMENT), offset, frame, offset.words)
+    return AllOf((found, gap))
+
+
+def _reading(term: Term, verb: str, pieces: Sequence[Piece]) -> tuple[str, Sequence[Piece]] | None:
     """How a verb such as "is", "exceeds" or "drops to" relates its subject to the pieces that then remain."""
     match pieces:
-        case [Thing(limit), *rest] if _LIMITS.get(verb) == ">":
-            return "=", [Compared(Comparison(">"), limit), *rest]
+        case [Thing(limit, said), *rest] if _LIMITS.get(verb) == ">" or (
+            verb in _LIMITS and is_among(noun_of(limit), "quantities")
+        ):
+            return "=", [Compared(Comparison(_LIMITS[verb]), limit, verb, said), *rest]
         case _ if verb in _MEASURING or verb in _LIMITS:
             return _LIMITS.get(verb, "="), pieces
-        case ["to", *rest] if verb in ("come", "amount", "go"):
+        case [Text("to"), *rest] if verb in ("come", "amount", "go"):
             return "=", rest
+        case [Text("up"), Text("to"), *rest] if verb == "add":
+            return "=", rest
+        case [Text("at" | "from"), Measured() as amount] if verb in ("start", "begin") and is_among(
+            noun_of(term), "quantities"
+        ):
+            return "=", [amount]
         case _ if verb not in words("verbs of change"):
             return None
-        case ["to", *rest] if verb != "be":
+        case [Text("to"), *rest] if verb != "be":
             return "<=" if verb in _DOWNWARD else ">=", rest
-        case [("at" | "of" | "worth" | "aged" | "for") as word, *rest] if word != "for" or verb == "be":
-            return "=", rest
+        case [Text("at" | "of" | "worth" | "aged" | "for" as word), Measured() | Compared(), *_] if (
+            word != "for" or verb == "be"
+        ):
+            return "=", pieces[1:]
+        case [Thing(), *_] | [Text(), Thing()] if verb != "be":
+            return None
     return "=", pieces
 
 
-def _compared(quantity: Term, piece: Compared) -> Literal:
-    return difference(quantity, piece.other, piece.comparison.factor, Range.of(piece.comparison.relation, 0))
-
-
-def _relation(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Piece], frame: Frame) -> Literal:
+def _relation(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Piece], frame: Frame) -> Node:
     """Any other clause. Its first amount makes it a quantity, unless it is what should or may be done."""
     arguments: list[Term] = []
     gauges: list[Measured | Compared] = []
 
     def slot(piece: Piece) -> list[str]:
-        if isinstance(piece, Thing):
-            arguments.append(piece.term)
-            return ["_"]
-        if not isinstance(piece, Measured | Compared):
-            return [str(piece)]
-        noun = (piece.noun or "time" * (piece.amount.dimension == "times")).split() if type(piece) is Measured else []
-        if not frame.mode and not gauges:
-            gauges.append(piece)
-            return ["#", *noun]
-        if isinstance(piece, Compared):
-            return [piece.word, *slot(Thing(piece.other))]
-        hours = not noun and re.fullmatch(r"(between|from) 1?\d (and|to) 1?\d", piece.word.key)
-        if hours and verb not in ("keep", "set", "be", "stay", "score"):
-            raise Unclear("These hours could be in the morning or in the evening.", 'Add "am" or "pm".', piece.word)
-        return [*slot(Thing(piece.amount.range)), *noun]
+        match piece:
+            case Text(key):
+                return key.split()
+            case Thing(term) if operator_of(term) and not frame.mode and not gauges:
+                return slot(Compared(Comparison("="), term, "", piece.words))
+            case Thing(term):
+                arguments.append(term)
+                return [GAP]
+            case Measured(amount, noun) if frame.mode or gauges:
+                hours = not noun and re.fullmatch(r"(between|from) 1?\d (and|to) 1?\d", piece.word.key)
+                if hours and verb not in ("keep", "set", "be", "stay", "score"):
+                    raise Unclear(
+                        "These hours could be in the morning or in the evening.", 'Add "am" or "pm".', piece.word
+                    )
+                return [*slot(Thing(amount.range)), *_counted(piece)]
+            case Compared(_, other, key) if frame.mode or gauges:
+                return [*key.split(), *slot(Thing(other))]
+            case Measured() | Compared():
+                gauges.append(piece)
+                return [AMOUNT_GAP, *_counted(piece)]
+            case Offset(operator, allowed, other):
+                if operator is Operator.WITHIN:
+                    return [
+                        "within",
+                        *slot(Thing(Range.of("=", allowed.thresholds[-1], allowed.unit))),
+                        "of",
+                        *slot(Thing(other)),
+                    ]
+                return [*slot(Thing(allowed)), operator.name.lower(), *slot(Thing(other))]
+        raise Implausible(scope.words[min(piece.words)])
 
-    start = slot(subject if isinstance(subject, Measured) else Thing(subject))
-    rest = [word for piece in pieces for word in slot(piece)]
-    # "Waits 5 minutes" and "waits for 5 minutes" are one fact.
-    optional = ("for", "at", "in") if rest[-1:] == ["#"] and verb != "be" else ("for", "at")
-    spare = rest.pop(rest.index("#") - 1) if "#" in rest[1:] and rest[rest.index("#") - 1] in optional else ""
-    if gauges and isinstance(gauges[0], Measured) and gauges[0].word.key.startswith("within ") and verb != "be":
-        spare = "in"
-    predicate = str(Template(tuple(start), _mode(frame), frame.perfect, verb, tuple(rest)))
-    for key, word in ((predicate, frame.voice), (f"before {predicate}", spare)):
-        if word:
-            scope.usage.setdefault(key, word)
+    start, rest = slot(subject), [word for piece in pieces for word in slot(piece)]
+    if verb == "be" and not rest:
+        raise Implausible(None)
+    said = frame.words | subject.words | words_of(pieces)
     if not gauges:
-        return Literal(predicate, tuple(arguments), frame.positive)
-    quantity, gauge = Compound(predicate, tuple(arguments)), gauges[0]
-    return frame.signed(
-        measure(quantity, gauge.amount.range) if isinstance(gauge, Measured) else _compared(quantity, gauge)
-    )
+        name = predicate(verb, rest, frame.mode, frame.perfect, start)
+        _note_voice(scope, name, frame)
+        return Atom(Literal(name, tuple(arguments)), words=said)
+    gauge = gauges[0]
+    before = rest[rest.index(AMOUNT_GAP) - 1] if AMOUNT_GAP in rest[1:] else ""
+    # "Waits 5 minutes" and "waits for 5 minutes" are one fact.
+    is_spare = before in ("for", "at") or (before == "in" and rest[-1] == AMOUNT_GAP and verb != "be")
+    spare = rest.pop(rest.index(AMOUNT_GAP) - 1) if is_spare else ""
+    if type(gauge) is Measured and gauge.word.key.startswith("within ") and verb != "be":
+        spare = "in"
+    is_length = type(gauge) is Measured and is_duration(gauge.amount.range.unit)
+    # "Has not logged in for 30 days" says how long it has not.
+    is_absence = is_length and frame.negated and frame.perfect and spare in ("for", "in") and verb != "be"
+    name = predicate(verb, [NEGATED, *rest] if is_absence else rest, "", frame.perfect, start)
+    _note_voice(scope, name, frame)
+    if spare:
+        scope.usage.setdefault(f"before {name}", spare)
+    quantity = Compound(name, tuple(arguments))
+    if type(gauge) is Compared:
+        return comparison(quantity, gauge.comparison.relation, gauge.other, said)
+    assert type(gauge) is Measured
+    allowed = gauge.amount.range
+    if (
+        is_length
+        and allowed.point is not None
+        and frame.use is not Use.FACT
+        and not gauge.word.key.startswith("exactly")
+    ):
+        at_least = spare == "for" or is_absence
+        allowed = Range.of(">=" if at_least else ">" if before == "after" else "=", allowed.point, allowed.unit)
+    found = Compare(quantity, allowed, words=said)
+    return Not(found) if is_absence else found
 
 
-def _mode(frame: Frame) -> str:
-    """ "May not" is "should not", "need not" is neither, and to deny "should not" is to say "may"."""
-    if frame.mode == MUST:
-        return SHOULD if frame.positive else MUST
-    if frame.mode == MAY and not frame.positive:
-        return SHOULD
-    return MAY if frame.mode == SHOULD and frame.negated and not frame.truth else frame.mode
+def _counted(piece: Measured | Compared) -> list[str]:
+    if type(piece) is not Measured:
+        return []
+    return ["time"] if piece.amount.dimension == TIMES and not piece.noun else piece.noun.split()
+
+
+def _note_voice(scope: Scope, name: str, frame: Frame) -> None:
+    if frame.voice:
+        scope.usage.setdefault(name, frame.voice)

@@ -1,111 +1,29 @@
-"""Sentences that are about the dialogue or the policy itself, such as "Forget rule 2." or "Why not?"."""
+"""Reading a request, such as "Forget rule 2." or "Why not?", by requests.lark."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ...kb.errors import AdviseeError
+from ..lexicon.entries import entry
+from ..lexicon.tokens import Word, read_words
+from ..parse import parser
+from ..parse.parser import Parser, Roles
+from ..parse.roles import can_be, is_closed
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 NUMERALS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-
-_WHICH = rf"(?:{'|'.join(ORDINALS)}|\d+(?:st|nd|rd|th)|last|latest|previous|newest|new|other|next|earlier|old)"
-_RULE = (
-    rf"(?:rule (?:number |no\. |#|r_?)?(?:\d{{1,9}}|{'|'.join(NUMERALS)})|r_?\d{{1,9}}|#\d{{1,9}}"
-    rf"|(?:the |my )?{_WHICH} (?:rule|one|advice)|th(?:is|at) (?:rule|advice)"
-    r"|(?:the|my) (?:rule|advice|one) (?:about|on|for|regarding|that says|saying) .+?|(?:the|my) [\w' -]+? rule)"
-)
-_LATER_RULE = rf"(?:{_RULE}|\d{{1,9}}|the {_WHICH})"
-_WINS = (
-    r"(?:always |should |must )?(?:beats?|overrides?|overrules?|outranks?|trumps?|outweighs?|wins? (?:over|against)"
-    r"|comes? before"
-    r"|(?:takes?|has|have) (?:a )?(?:higher )?(?:priority|precedence) (?:over|than)"
-    r"|(?:is |be )(?:more important|stronger) than"
-    r"|matters more than|ranks? (?:above|over|higher than)|is (?:ranked )?above|>)"
-)
-_LOSES = (
-    r"(?:loses to|yields to|gives way to|is (?:less important|weaker) than|is (?:overridden|beaten) by"
-    r"|has (?:a )?lower priority than|<)"
-)
-_SHOW = (
-    r"(?:(?:show|list|print|give|display|tell)(?: me)?(?: all)?(?: of)? |what are )?(?:the |your |my |all |all the )?"
-)
-_FORGET = r"(?:forget|ignore|drop|delete|remove|scrap|cancel|disregard|discard|scratch)"
-
-# In order: the first that matches the whole sentence wins.
-_PATTERNS = {
-    "help": r"help|what can (?:i say|you do)|\?",
-    "rules": rf"{_SHOW}(?:rules|policy|advice)|what rules do you (?:have|know)",
-    "facts": rf"{_SHOW}(?:current )?(?:facts|situation)|what do you know",
-    "history": rf"{_SHOW}(?:history|changes)",
-    "decisions": rf"{_SHOW}(?:past )?decisions",
-    "tree": rf"{_SHOW}(?:argument tree|tree|(?:full |whole )?argument)(?: (?:for|of|that) (?P<what>.+))?",
-    "graph": r"(?:show(?: me)?|draw|print|export) (?:the )?(?:argument )?graph(?: as (?:graphviz )?dot)?"
-    r"|(?:the )?argument graph|graph|dot",
-    "undo": r"undo(?: that| it| the last change)?|take that back",
-    "new_situation": r"(?:(?:start|begin) )?(?:a |the )?(?:new|next|another|fresh) (?:situation|case|scenario)"
-    r"|(?:forget|clear|reset) (?:all )?(?:the )?(?:facts|situation)|start (?:over|again|afresh)",
-    "forget_all": r"forget (?:it all|everything|all (?:of )?that)"
-    r"(?: (?:that )?(?:i(?: have|'ve)? (?:told you|said|taught you)|you know)(?: so far)?)?",
-    "forget_rules": rf"{_FORGET} (?:all (?:of )?)?(?:the|my|your|all) rules|{_FORGET} every rule",
-    "forget_last": r"(?:forget|ignore|scratch|disregard|scrap|cancel) "
-    r"(?:that|this|it|what i (?:just )?said|(?:the|my) last (?:sentence|thing(?: i said)?))|never ?mind(?: that)?",
-    "forget_check": r"forget (?:the|that|this|my) check(?: (?:about|that) (?P<what>.+))?",
-    "forget_about": r"forget (?:what i (?:said|told you)|everything(?: i (?:said|told you))?"
-    r"|(?:all )?(?:the|my) rules) about (?P<what>.+)",
-    "forget_rule": rf"{_FORGET} (?P<rule>{_RULE}|rules \d+(?:(?:,| and|, and) \d+)+)",
-    "forget_fact": r"forget (?:the fact )?(?:that |about )?(?P<what>.+)",
-    "rank": rf"(?P<winner>{_RULE}) {_WINS} (?P<loser>{_LATER_RULE})",
-    "rank_": rf"(?P<loser>{_RULE}) {_LOSES} (?P<winner>{_LATER_RULE})",
-    "rank__": rf"(?:rank|put|prefer|prioriti[sz]e|give) (?P<winner>{_RULE}) (?:priority over|over|above|before|to) "
-    rf"(?P<loser>{_LATER_RULE})",
-    "lock": rf"lock (?P<rule>{_RULE})",
-    "lock_": rf"(?P<rule>{_RULE}) (?:is locked|(?:cannot|can't|must not|may not) be overridden|always wins)",
-    "unlock": rf"unlock (?P<rule>{_RULE})",
-    "forgotten": r"rule (?P<number>\d{1,9}) is forgotten",
-    "rename": r"rename (?:the (?:word|term) )?(?P<old>\"[^\"]+\"|'[^']+') (?:to|as) (?P<new>.+?)(?: everywhere)?",
-    "rename_": r"(?:rename (?:the (?:word|term) )?(?P<old>(?!the |every |any |all |an? )[\w' -]+?) (?:to"
-    r"|as) (?P<new>[\w' -]+?))(?: everywhere| in (?:all|every) rules?)?",
-    "rename__": r"(?:replace|change|rename) (?:the (?:word|term) )?(?P<old>.+?) (?:with|to|by) (?P<new>.+?) "
-    r"(?:everywhere|in (?:all|every) rules?)",
-    "remember": r"remember that (?P<what>.+)",
-    "invariant": r"(?:check|prove|verify) that (?P<what>.*\b(?:never|always)\b.*)",
-    "keep_invariant": r"(?:make sure|ensure|guarantee|insist) that (?P<what>you (?:never|always)\b.*)"
-    r"|keep (?:that|the|this) check",
-    "check": r"check(?: (?:the|my|your) (?:policy|rules|advice))?",
-    "conflict": r"(?P<left>.+?) conflicts with (?P<right>.+)",
-    "conflict_": r"(?P<start>never|.+? (?:cannot|can't|can never)(?: be)?) both (?P<left>.+?) and (?P<right>.+)",
-    "one_of": r"(?P<start>.+? (?:is|are)) (?:always )?one of:? "
-    r"(?P<values>[^,]+(?:,[^,]+)+|(?!the |my |our )[^,]+ (?:or|and) [^,]+)",
-    "save": r"save (?:this|the (?:current )?situation)(?: as a (?:script|test))?"
-    r"(?: (?:as|to|in) (?P<file>\"[^\"]+\"|\S+\.\w+))?",
-    "interview": r"(?:interview me|ask me (?:what you need(?: to know)?|questions))"
-    r"(?: (?:to (?:tell|decide|know|find out)|about) (?:if |whether )?(?P<what>.+))?",
-    "needs": r"what (?:else |more )?do you (?:still )?need to know"
-    r"(?: (?:to (?:tell|decide|know|say|find out|answer)|about) (?:if |whether )?(?P<what>.+))?",
-    "take": r"what (?:would it take|would (?:have|need) to change|(?:has|needs) to change|must change"
-    r"|would need to be true)(?: (?:for|so that|before|to) (?P<what>.+))?",
-    "conditions": r"(?:when|under (?:what|which) (?:conditions|circumstances)|in (?:what|which) cases) "
-    r"(?P<what>(?:do|does|should|may|can|must|will|would|is|are|am) .+\?"
-    r"|(?:do|should|may|can|must|will|would) you [^,]+|(?:does|is|are) [^,]+)",
-    "what_if": r"(?:and )?(?:what if|what (?:would happen|happens|would you do|would change|should you do"
-    r"|do you do) (?:if|when)|suppose(?: that)?) (?P<what>.+)",
-    "decide": r"what (?:should|would|will|do|must) you do(?: now| next)?|what (?:do|can) you conclude|what follows"
-    r"|decide|what now",
-    "value": r"what(?: is|'s| are) (?P<what>(?:the|my|your|our|\w+'s) [\w' -]+)|how (?P<how>old) is (?P<what_>[\w' -]+)"
-    r"|what (?P<what__>time|day) is it",
-    "why_decision": r"(?:explain|why|show) decision #?(?P<number>\d{1,18})",
-    "why": r"(?:why|how come|explain why)(?P<denied> not)?(?: (?P<what>.+))?|explain(?: that)?",
-    "pleasantry": r"hi|hello|hey|thanks|thank you|ok|okay|good|great|cheers|good (?:morning|afternoon|evening)",
+_CLASSES = {
+    "NUMBER": re.compile(rf"#?\d{{1,18}}|{'|'.join(NUMERALS)}"),
+    "LABEL": re.compile(r"(r_?|#)\d{1,9}"),
+    "ORDINAL": re.compile(rf"{'|'.join(ORDINALS)}|\d+(st|nd|rd|th)"),
+    "FILE": re.compile(r"\S+\.\w+"),
 }
-_COMPILED = [(name.rstrip("_"), re.compile(pattern, re.IGNORECASE)) for name, pattern in _PATTERNS.items()]
-_OPENING = re.compile(
-    r"(?:(?P<correction>(?:actually|in fact|on second thoughts?)[,:]?"
-    r"|(?:correction|update|sorry|oops|wait|no|change of plan|my mistake|on reflection)(?:[,:]| -+| —)"
-    r"|i meant?(?: that)?,?) "
-    r"|(?:please|from now on|in future|going forward|however,|then again,|one more thing|new rule:|important:"
-    r"|remember[,:]|also|and|but|oh|well,|ok,|okay,|so|by the way|as a rule|in general|note that"
-    r"|note:)[,:]? (?!if\b(?!.*,)))+",
-    re.IGNORECASE,
-)
-_LABEL = re.compile(r"(?:(?:r_?|rule )(\d{1,9}) ?:|(\d{1,9})[.):])(?: |$)", re.IGNORECASE)
+_ANY_WORD = 0.01
+"""So that of two readings the one with more words of the grammar wins."""
 
 
 class Request(NamedTuple):
@@ -113,29 +31,89 @@ class Request(NamedTuple):
     parts: dict[str, str]
 
 
+class _Named(NamedTuple):
+    name: str
+    words: list[Word]
+    inner: list["_Named"]
+
+
+@cache
+def _parser() -> Parser:
+    return Parser(Path(parser.__file__).with_name("requests.lark"), "request")
+
+
 def read_request(sentence: str) -> Request | None:
-    text = sentence.rstrip(".!? ").removesuffix(", please").removesuffix(" please") or sentence
-    for name, pattern in _COMPILED:
-        if found := pattern.fullmatch(text) or (name == "conditions" and pattern.fullmatch(sentence)):
-            return Request(
-                name, {key.rstrip("_"): value.rstrip("?") for key, value in found.groupdict().items() if value}
-            )
+    text = sentence.rstrip(".!? ") or sentence
+    try:
+        words = read_words(text, grouping=False)
+    except AdviseeError:
+        return None
+    parses = _parser().parses(tuple(map(_roles, words)))
+    for parse in parses if isinstance(parses, list) else ():
+        (request,) = _parser().tree(parse, words, _build).inner
+        parts = {each.name: text[each.words[0].start : each.words[-1].end] for each in request.inner}
+        if _is_meant(request.name, parts, sentence):
+            return Request(request.name, parts)
     return None
 
 
-def without_opening(sentence: str) -> tuple[str, bool]:
-    """The sentence without words such as "Actually," or "Also", and whether they mark a correction."""
-    found = _OPENING.match(sentence)
-    return (sentence[found.end() :], bool(found["correction"])) if found else (sentence, False)
+def _roles(word: Word) -> Roles:
+    found = [("WORD", _ANY_WORD)]
+    if word.kind == "quoted":
+        return (*found, ("QUOTED", 0))
+    if terminal := _parser().literals.get(word.key):
+        found.append((terminal, 0))
+    found += [(name, 0) for name, pattern in _CLASSES.items() if pattern.fullmatch(word.key)]
+    if any(can_be(word.key, each) for each in ("ASKING_AUXILIARY", "ASKING_BE")):
+        found.append(("AUXILIARY", 0))
+    return tuple(found) if is_closed(word.key) else (*found, ("NAMING", 0))
 
 
-def without_label(line: str) -> tuple[str, int | None]:
-    """The line without a leading "3.", "r3:" or "Rule 3:", and that number."""
-    found = _LABEL.match(line)
-    return (line[found.end() :], int(found[1] or found[2])) if found else (line, None)
+def _build(rule: str, children: list[Any]) -> list[Any]:
+    if rule.startswith("_"):
+        return children
+    words = [word for each in children for word in (each.words if type(each) is _Named else [each])]
+    return [_Named(rule, words, [each for each in children if type(each) is _Named])]
+
+
+def _is_meant(name: str, parts: dict[str, str], sentence: str) -> bool:
+    """A few requests share their form with advice."""
+    keys = re.findall(r"\w+|,", " ".join(parts.values()).lower())
+    if name == "conditions":  # "When do you ring" asks; "When can lids are loose, …" advises.
+        return sentence.endswith("?") or ("," not in keys and (keys[0] in ("does", "is", "are") or keys[1] == "you"))
+    if name in ("conflict", "rename"):
+        return not any(can_be(each, "CONNECTIVE") for each in keys) or '"' in sentence
+    return not (
+        re.match(r"(?i)(can|could|will|would) you ", sentence) and name in ("forget_fact", "remember", "check", "save")
+    )
 
 
 def rule_number(reference: str) -> int | None:
     """The number in "rule 3", "r3" or "rule three"."""
-    found = re.fullmatch(rf"(?:rule )?(?:number |no\. |#|r_?)?(\d+|{'|'.join(NUMERALS)})", reference.lower())
+    found = re.fullmatch(rf"(?:rule )?(?:number |no\.? |#|r_?)?(\d+|{'|'.join(NUMERALS)})", reference.lower())
     return found and (int(found[1]) if found[1].isdigit() else NUMERALS.index(found[1]) + 1)
+
+
+def corrected_requests(sentence: str) -> Iterator[str]:
+    """The requests that the sentence would be with one word typed as the grammar has it."""
+    with suppress(AdviseeError):
+        words = read_words(sentence.rstrip(".!? "), grouping=False)
+        about_rules = any(each.key in ("rule", "rules") for each in words)
+        for word in words if len(words) < 12 else ():
+            if word.kind == "word" and (about_rules or not (entry(word.key).known or is_closed(word.key))):
+                for near in (each for each in _parser().literals if is_slip(word.key, each)):
+                    mended = sentence[: word.start] + near + sentence[word.end :]
+                    if read_request(mended):
+                        yield mended[0].upper() + mended[1:]
+
+
+def is_slip(typed: str, word: str) -> bool:
+    """Whether one letter is missing, added, mistyped, or swapped with its neighbour."""
+    if typed == word or len(word) < 3 or abs(len(typed) - len(word)) > 1:
+        return False
+    at = next(
+        (place for place, pair in enumerate(zip(typed, word, strict=False)) if pair[0] != pair[1]),
+        min(len(typed), len(word)),
+    )
+    ours, theirs = typed[at:], word[at:]
+    return ours[1:] in (theirs, theirs[1:]) or ours == theirs[1:] or (ours[1::-1] + ours[2:] == theirs)

@@ -5,11 +5,16 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
-from ...kb.logic.rules import Literal, Term, Variable
-from ..lexicon.entries import entry, words
+from ...kb.logic.predicates import ME, YOU, noun_of
+from ...kb.logic.rules import Literal, Term, Variable, variables
+from ..lexicon.entries import entry, is_among, words
 from ..lexicon.tokens import Word
-from .atoms import ME, YOU, Usage
-from .branches import Fork, Formula, Unclear
+from ..parse.syntax import Places
+from .doubts import Fork, Unclear
+
+Usage = dict[str, str]
+"""What a literal leaves out, such as articles, capitals and "-ing": for a thing, a value or a kind's predicate, the
+user's spelling, and for another predicate its voice."""
 
 
 class Use(Enum):
@@ -29,7 +34,7 @@ class Mention(NamedTuple):
     """None when it could be either, as with a name."""
     plural: bool = False
     position: str = "subject"
-    """subject, object, or the preposition before it."""
+    """subject, object, or the preposition before it; "had" after "have", and "made" after "give" and the like."""
     main: bool = False
     indefinite: bool = False
 
@@ -37,37 +42,47 @@ class Mention(NamedTuple):
 @dataclass
 class Scope:
     text: str
+    words: Sequence[Word]
     use: Use
     recent: Sequence[Mention] = ()
     """The things that earlier sentences were about, latest first."""
     choices: Sequence[int] = ()
+    conditional: bool = False
+    """The sentence has an "if" or the like."""
     mentions: list[Mention] = field(default_factory=list)
-    restrictions: dict[Variable, Formula] = field(default_factory=dict)
-    """What each variable ranges over."""
-    examples: dict[Variable, tuple[str, Literal]] = field(default_factory=dict)
-    """For a variable that its own words can also name, that constant and its kind."""
-    optional: set[Variable] = field(default_factory=set)
-    """As in "take a message": these become constants unless something refers back to them."""
     implied: dict[Literal, None] = field(default_factory=dict)
     """What the wording takes for granted, such as that the email is an email."""
     usage: Usage = field(default_factory=dict)
-    settings: list[Formula] = field(default_factory=list)
-    """Conditions found inside the main clause, such as "after 11 pm"."""
+    categories: set[tuple[str, str]] = field(default_factory=set)
+    """Each noun that is spoken of as having one value, with a value."""
+    aliases: dict[Term, Term] = field(default_factory=dict)
+    markers: list[Word] = field(default_factory=list)
+    """Words such as "usually", "never" and "only" in the main clause, which say what sort of advice it is."""
     asked: Variable | None = None
-    conditional: bool = False
-    """The sentence has an "if" or the like."""
     agentless: bool = False
     """It says what should be done, and not by whom."""
-    chosen: int = 0
+    defines: bool = False
+    """It gives a value by means of others."""
+    repeating: bool = False
+    """A later main clause is being read, which speaks of the same things as the first."""
+    _variables: list[Variable] = field(default_factory=list)
+    _pronouns: dict[str, Mention] = field(default_factory=dict)
+    _chosen: int = 0
 
     def choose(self, count: int, word: Word) -> int:
-        if self.chosen == len(self.choices):
+        if self._chosen == len(self.choices):
             raise Fork(count, word)
-        self.chosen += 1
-        return self.choices[self.chosen - 1]
+        self._chosen += 1
+        return self.choices[self._chosen - 1]
 
-    def follows_comma(self, word: Word) -> bool:
-        return self.text[: word.start].endswith(", ")
+    def said(self, places: Places) -> str:
+        """The text from the first of some words to the last, without a capital that only starts the sentence."""
+        first, last = self.words[min(places)], self.words[max(places)]
+        text = self.text[first.start : last.end]
+        return text[0].lower() + text[1:] if not first.start and (first.role != "NAME") else text
+
+    def key_at(self, place: int) -> str:
+        return self.words[place].key if 0 <= place < len(self.words) else ""
 
     def is_person(self, term: Term) -> bool:
         named = type(term) is str and (term in words("names") or not entry(term).known)
@@ -75,24 +90,31 @@ class Scope:
             each.term == term and (each.person or (each.person is None and named)) for each in self.mentions
         )
 
-    def variable(self, noun: str) -> Variable:
-        taken = sum(each.name.rstrip("'") == noun for each in self.restrictions)
-        found = Variable(noun + "'" * taken)
-        self.restrictions[found] = [()]
-        return found
+    def variable(self, noun: str, main: bool) -> Variable:
+        if main and self.repeating and (earlier := self.variables_of(noun)):
+            return earlier[0]
+        self._variables.append(Variable(noun + "'" * len(self.variables_of(noun))))
+        return self._variables[-1]
+
+    def forget(self, variable: Variable) -> None:
+        """What a count ranges over cannot be referred to afterwards."""
+        self.mentions[:] = [each for each in self.mentions if variable not in variables([each.term])]
+        self._pronouns = {key: each for key, each in self._pronouns.items() if each.term != variable}
+
+    def variables_of(self, noun: str) -> list[Variable]:
+        return [each for each in self._variables if each.name.rstrip("'") == noun]
 
     def recalled(self, noun: str) -> Mention | None:
-        """The variable that "the patient" means after "a patient"."""
-        for mention in reversed(self.mentions):
-            if type(mention.term) is Variable and noun in (mention.noun, mention.term.name.rstrip("'")):
-                return self._refer(mention)
-        return None
+        """The variable that "the patient" means after "a patient", and "the other patient" after "another"."""
+        found = [m for m in self.mentions if type(m.term) is Variable and noun in (m.noun, m.term.name.rstrip("'"))]
+        return next((each for each in reversed(found) if each.position != "other"), None)
 
     def main_thing(self) -> Mention | None:
         """What the main clause is about, for "except students" and "if urgent"."""
         main = [each for each in self.mentions if each.main]
-        general = [each for each in main if type(each.term) is Variable and each.term not in self.optional]
-        return next(map(self._refer, general or main), None)
+        general = [each for each in main if type(each.term) is Variable and each.position != "made"]
+        objects = [each for each in main if each.position == "object"]
+        return next(iter(general or objects or main), None)
 
     def has_container(self) -> bool:
         """Whether the main clause puts one particular thing in another, or takes it out."""
@@ -100,61 +122,76 @@ class Scope:
         return "object" in places and not {"in", "into", "out of"}.isdisjoint(places)
 
     def antecedent(self, pronoun: Word, apart_from: Term | None = None, of_container: bool = False) -> Mention:
-        """Reading 11: "it" is the main verb's object, or opening a fact the previous fact's subject."""
-        fitting = [each for each in self.mentions if _fits(pronoun.key, each) and each.term != apart_from]
-        if not fitting:  # Whether a noun names a person is only a guess.
-            fitting = [each for each in self.mentions if each.term != apart_from and each.noun not in words("people")]
+        """The one indefinite that could be meant, and else the main verb's object, or its subject if it has none."""
+        person = _PERSONS.get(pronoun.key, pronoun.key)
+        if (earlier := self._pronouns.get(person)) and earlier.term != apart_from and not self._is_valued(earlier):
+            return earlier
+        others = [each for each in self.mentions if each.term != apart_from]
+        fitting = [each for each in others if _fits(person, each)]
+        # Whether a noun names a person is only a guess.
+        fitting = fitting or [each for each in others if each.noun not in words("people")]
         fitting = list({each.term: each for each in reversed(fitting)}.values())[::-1]
         if not fitting:
-            earlier = next((each for each in self.recent if _fits(pronoun.key, each)), next(iter(self.recent), None))
+            earlier = next((each for each in self.recent if _fits(person, each)), next(iter(self.recent), None))
             if earlier is None:
                 raise Unclear(
                     f'I cannot tell what "{pronoun.text}" refers to.', "Name the thing or the person.", pronoun
                 )
             return earlier
-        pool = sorted([each for each in fitting if each.main] or fitting, key=lambda each: _salience(pronoun.key, each))
-        best = [each for each in pool if _salience(pronoun.key, each) == _salience(pronoun.key, pool[0])]
+        if others := [each for each in fitting if not self._is_valued(each)]:
+            fitting = others[-1:] if len(others) < len(fitting) else fitting
+        pool = sorted(fitting, key=lambda each: _salience(person, each))
+        best = [each for each in pool if _salience(person, each) == _salience(person, pool[0])]
         if of_container:
-            best += [
-                each
-                for each in pool
-                if each.position in ("in", "into", "on", "onto", "out of", "to")
-                and each.person is False
-                and each not in best
-            ]
-        return self._refer(best[self.choose(len(best), pronoun) if len(best) > 1 else 0])
+            places = ("in", "into", "on", "onto", "out of", "to")
+            best += [m for m in pool if m.main and m.position in places and m.person is False and m not in best]
+        self._pronouns[person] = best[self.choose(len(best), pronoun) if len(best) > 1 else 0]
+        return self._pronouns[person]
 
-    def _refer(self, mention: Mention) -> Mention:
-        self.optional.discard(mention.term)  # pyright: ignore[reportArgumentType]
-        return mention
+    def _is_valued(self, mention: Mention) -> bool:
+        """Whether it is the quantity that the sentence gives a value, which a condition would hardly compare."""
+        is_quantity = mention.main and mention.position in ("subject", "valued") and bool(noun_of(mention.term))
+        return is_quantity and (mention.position == "valued" or is_among(noun_of(mention.term), "attributes"))
+
+    def note_value_of(self, quantity: Term) -> None:
+        self.mentions[:] = [
+            m._replace(position="valued") if m.term == quantity and m.main else m for m in self.mentions
+        ]
 
 
-def _fits(pronoun: str, mention: Mention) -> bool:
+_PERSONS = {
+    **dict.fromkeys(("its", "this", "that"), "it"),
+    **dict.fromkeys(("them", "their", "these", "those"), "they"),
+    **dict.fromkeys(("him", "his"), "he"),
+    "her": "she",
+}
+
+
+def _fits(person: str, mention: Mention) -> bool:
     general = type(mention.term) is Variable
-    if pronoun in ("it", "its", "this", "that"):
+    if person == "it":
         return mention.person is not True and (general or not mention.plural)
-    if pronoun in ("they", "them", "their", "these", "those"):
+    if person == "they":
         return mention.person is not False or mention.plural or (general and not mention.indefinite)
     return mention.person is not False and (general or not mention.plural)
 
 
-def _salience(pronoun: str, mention: Mention) -> tuple[int, ...]:
+def _salience(person: str, mention: Mention) -> tuple[int, ...]:
     """Lower is likelier. Two things that tie make the sentence ambiguous."""
-    general = type(mention.term) is Variable
-    if pronoun in ("he", "she", "they") and not (
-        general or mention.plural or mention.position == "of" or (mention.main and pronoun == "they")
-    ):
-        return (True, False, False)
-    if pronoun not in ("it", "its", "this", "that"):
-        return (
-            not general or (mention.indefinite and mention.position != "subject"),
-            mention.position != "subject",
-            mention.position != "object",
-        )
-    if mention.plural and not mention.main:
+    position, later = mention.position, not mention.main
+    general = type(mention.term) is Variable and position not in ("had", "made", "other")
+    if person != "it":
+        if not (general or mention.plural or position == "of" or (mention.main and person == "they")):
+            return 2, later
+        if general:
+            return 0, later, mention.indefinite and position != "subject", position != "subject", position != "object"
+        return 1, later, position != "object", position != "subject"
+    if mention.plural and later:
         return (6,)
-    if mention.position == "subject":
-        return (0 if general and mention.noun else 2 if mention.noun else 4,)
-    if mention.position == "object":
-        return (1 if mention.main and not mention.indefinite else 3 if mention.main or mention.noun == "" else 2,)
-    return (3 if mention.position == "had" else 5,)
+    if general and (position in ("subject", "object", "for") or mention.main):
+        return 0, later, position != "subject", position != "object"
+    if position == "object":
+        return (1 if mention.main and not mention.indefinite else 3), later, not mention.noun
+    if position == "subject":
+        return 2, later, not mention.noun
+    return (3 if position in ("had", "made") else 5), later, True

@@ -1,335 +1,463 @@
-"""What a sentence means: advice, facts or a question."""
+"""What a whole sentence means: advice, facts or a question."""
 
-from collections.abc import Container, Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
 
-from ...kb.engine.inference_graph import unbound_variable
-from ...kb.errors import Contradiction
-from ...kb.logic.context import Context
-from ...kb.logic.matching import substituted
-from ...kb.logic.rules import Conjunction, Literal, Rule, Term, Variable, variables
-from ..lexicon.entries import entry
+from ...kb.logic.expressions import ADJUSTMENT, SO_FAR, VALUE
+from ...kb.logic.matching import replaced
+from ...kb.logic.predicates import ANYTHING, SHOULD, kind_named, mode_of, noun_of, opposite
+from ...kb.logic.rules import MEASURE, Compound, Conjunction, Literal, Variable, variables
 from ..lexicon.tokens import Word
-from ..parse.syntax import Adjunct, Clause, Joined, Noun, Part, Restriction, Sentence, Verb
-from .atoms import AMBIENT, ANYTHING, MAY, ME, SHOULD, Usage, mode_of, opposite
-from .branches import TRUE, Formula, Unclear, all_of, any_of, just
-from .clauses import Clauses
+from ..parse.syntax import (
+    NOWHERE,
+    Adjunct,
+    Auxiliary,
+    Branch,
+    Clause,
+    Joined,
+    Kind,
+    Mood,
+    Part,
+    Predicates,
+    Sentence,
+    Unit,
+    Verb,
+    first,
+    main_verb,
+    negation,
+    objects,
+    opening,
+    places,
+)
+from .adjuncts import Adjuncts
+from .clauses import Clauses, with_parts
+from .doubts import Implausible, Unclear
 from .generality import is_advice, is_general, main_clauses
-from .pieces import Frame
-from .scope import Mention, Scope, Use
-from .symbols import literal_as_guard
-from .verbs import denial, opening
+from .ledger import balance
+from .lowering import Conclusion, Lowering, negated, variables_in
+from .meanings import Advice, Case, Facts, Hints, Meaning, Question, Requirement, Values
+from .phrases import is_definite
+from .pieces import Frame, Reference, Slot
+from .scope import Scope, Use
+from .tree import TRUE, AllOf, AnyOf, Atom, Exists, Given, Node, Not, walk
 
-_CONDITIONS = ("if", "when", "whenever", "while", "where", "once", "iff")
-
-
-@dataclass(frozen=True)
-class Meaning:
-    usage: Usage = field(default_factory=dict, compare=False, kw_only=True)
-    implied: tuple[Literal, ...] = field(default=(), compare=False, kw_only=True)
-    topics: tuple[Mention, ...] = field(default=(), compare=False, kw_only=True)
-    """What a pronoun in the next sentence may refer to."""
-
-
-@dataclass(frozen=True)
-class Advice(Meaning):
-    rules: tuple[Rule, ...]
-    """Without a name or a rank, which the policy file gives."""
-
-
-@dataclass(frozen=True)
-class Facts(Meaning):
-    literals: tuple[Literal, ...]
-    replaces: bool = field(default=False, compare=False)
-    """It says "now" or "no longer", so it takes the place of what it contradicts."""
-    typed: str = field(default="", compare=False)
-
-
-@dataclass(frozen=True)
-class Question(Meaning):
-    yes: tuple[Conjunction, ...]
-    no: tuple[Conjunction, ...]
-    supposed: tuple[Literal, ...] = ()
-    """Facts for this question only."""
-    asked: Variable | None = None
-    """What "who" or "which" stands for."""
-    negative: bool = False
-    """It was put with "not". `yes` is still what it would be without."""
-    agentless: bool = False
-    """It asks what should be done, and not by whom."""
-    inline: tuple[Literal, ...] = ()
-    """Those of `supposed` that stood in the main clause, as "at noon" does."""
-
-
-class Hints(NamedTuple):
-    """What the dialogue knows that helps to read a sentence. The saved form of advice reads the same without it."""
-
-    recent: Sequence[Mention] = ()
-    awaited: Container[object] = ()
-    """The predicates, timed events and (kind, predicate) pairs that the policy's conditions wait for."""
-    known: Container[object] = ()
-    """The predicates and things that have been used."""
-    names: Container[str] = ()
-    """The words that have been used as names."""
-    use: Use | None = None
-    """What the sentence has to be, if that is settled."""
+_DEFAULTS = ("usually", "normally", "generally", "typically", "ordinarily", "by default")
 
 
 def interpret(sentence: Sentence, all_words: list[Word], text: str, hints: Hints, choices: Sequence[int]) -> Meaning:
     def start(use: Use) -> _Reading:
-        return _Reading(sentence, Scope(text, use, hints.recent, choices, conditional=bool(sentence.adjuncts)))
+        conditional = any(each.conditions for branch in sentence.branches for each in (*branch.leads, *branch.tails))
+        return _Reading(sentence, Scope(text, all_words, use, hints.recent, choices, conditional))
 
-    keys = {word.key for word in all_words}
-    if isinstance(sentence.main, Clause) or hints.use is Use.QUESTION:
-        return _question(start(Use.QUESTION), start(Use.QUESTION))
+    if hints.use is Use.QUESTION or any(each.mood is Mood.QUESTION for each in main_clauses(sentence)):
+        return start(Use.QUESTION).question(hints.literal)
     if hints.use is Use.CONDITION:
         return start(Use.CONDITION).condition()
-    if hints.use is not Use.FACT and (hints.use is Use.CONCLUSION or is_advice(sentence, keys)):
+    if hints.use is Use.CONCLUSION or (hints.use is None and is_advice(sentence, {each.role for each in all_words})):
         return start(Use.CONCLUSION).advice()
-    facts = start(Use.FACT).facts(bool(keys & {"now", "no longer", "anymore"}))
-    ended = facts.literals[0]
-    if "no longer" in keys and ("when", ended.predicate) in hints.awaited:  # "I am no longer free on Thursday."
-        return replace(facts, literals=(ended,))
-    if hints.use is Use.FACT or not is_general(sentence, facts, hints):
+    reading = start(Use.FACT)
+    try:
+        facts = reading.facts()
+    except Unclear:
+        if hints.use is None and (reading.scope.defines or is_general(sentence, None, reading.scope)):
+            return start(Use.CONCLUSION).advice()
+        raise
+    if hints.use is Use.FACT or not isinstance(facts, Facts):
         return facts
-    return start(Use.CONCLUSION).advice()
+    return (
+        start(Use.CONCLUSION).advice() if reading.scope.defines or is_general(sentence, facts, reading.scope) else facts
+    )
 
 
 class _Reading:
     def __init__(self, sentence: Sentence, scope: Scope) -> None:
-        self.sentence, self.scope, self.clauses = sentence, scope, Clauses(scope)
+        self.sentence, self.scope, self.clauses, self.lowering = sentence, scope, Clauses(scope), Lowering()
+        self._nodes: list[Node] = []
+        """All that the meaning was made from, for the ledger."""
 
-    def extras(self) -> dict[str, Any]:
-        topics = [
-            each for each in self.scope.mentions if type(each.term) is not Variable and not variables([each.term])
-        ]
-        return {"usage": self.scope.usage, "implied": tuple(self.scope.implied), "topics": tuple(topics)}
-
-    def facts(self, replaces: bool) -> Facts:
-        found = self.clauses.formula(self.sentence.main, Frame(Use.FACT, main=True))
-        settings = [self.adjunct(each, Use.FACT) for each in self.sentence.adjuncts]
-        return Facts(self.certain(all_of([found, *settings])), replaces, self.scope.text + ".", **self.extras())
+    def facts(self) -> Facts | Values:
+        main, adjuncts = self._single(Use.FACT)
+        found = self.clauses.units(main, Frame(Use.FACT, main=True))
+        self._keep([found, *adjuncts.nodes])
+        branches = self.lowering.branches(AllOf((found, *adjuncts.settings)))
+        if len(branches) > 1 and any(word.role == "ONE_OF" for word in self.scope.words):
+            if all(len(each) == 1 for each in branches):
+                return Values(tuple(each for (each,) in branches), **self._finished())
+        replaces = any(word.key in ("now", "no longer", "anymore") for word in self.scope.words)
+        return Facts(self._certain(branches), replaces, self.scope.text + ".", **self._finished())
 
     def condition(self) -> Advice:
         """A bare condition, as the body of rules with an empty head."""
-        found = self.clauses.formula(self.sentence.main, Frame(Use.CONDITION))
-        return Advice(tuple(self.rules([Literal("")], found, [])), **self.extras())
+        main, _ = self._single(Use.CONDITION)
+        found = self.clauses.units(main, Frame(Use.CONDITION))
+        self._keep([found])
+        rules = tuple(self.lowering.rules(Literal(MEASURE), found, AnyOf(())))
+        denials = tuple(self.lowering.rules(-Literal(MEASURE), Not(found), AnyOf(())))
+        return Advice((Case(rules), Case(denials)), **self._finished())
 
-    def certain(self, formula: Formula) -> Conjunction:
-        if len(formula) > 1:
-            link = next((link for link in _links(self.sentence) if link.key == "or"), None)
-            if self.scope.use is Use.CONCLUSION:
-                raise Unclear(
-                    "This does not say which of the two to conclude.", "Give each its own rule and condition.", link
-                )
-            raise Unclear("A fact has to say which of the two it is.", "State the one that you know.", link)
-        if (
-            variables(term for literal in formula[0] for term in literal.arguments)
-            and self.scope.use is not Use.CONCLUSION
-        ):
-            raise Unclear("A fact cannot have a variable.", "Name the thing.")
-        return formula[0]
+    def question(self, literal: bool) -> Question:
+        opener = self.sentence.branches[0]
+        if word := next((each.word for each in (*opener.leads, *opener.tails) if _is_logical(each)), None):
+            raise Unclear(f'I cannot answer a question with "{word.text}".', 'Ask it with "if".', word)
+        main, adjuncts = self._single(Use.FACT, tails=False)
+        denial = (
+            None if literal or not main_clauses(self.sentence) else negation(main_clauses(self.sentence)[0].predicates)
+        )
+        if denial and type(clause := main.items[0]) is Clause:
+            node = opening(clause.predicates)
+            asserted = replace(node, adverbs=tuple(each for each in node.adverbs if each is not denial))
+            main = replace(main, items=(replace(clause, predicates=asserted), *main.items[1:]))
+        quantity = self._asked_value(main)
+        found = (
+            quantity.around(AllOf(words=quantity.words))
+            if quantity
+            else self.clauses.units(main, Frame(Use.QUESTION, main=True))
+        )
+        for each in opener.tails:
+            adjuncts.take(each)
+        self._keep([found, *adjuncts.nodes, AllOf(words=places(self.scope.markers))])
+        givens = [each.condition for each in walk(found) if type(each) is Given and not variables_in(
+            literal for branch in self.lowering.branches(each.condition) for literal in branch)]  # fmt: skip
+        inline = self._certain(self.lowering.branches(AllOf(tuple(givens))))
+        supposed = self._certain(self.lowering.branches(AllOf((*adjuncts.sufficient, *adjuncts.settings))))
 
-    def adjunct(self, adjunct: Adjunct, use: Use, truth: bool = True) -> Formula:
-        frame = Frame(use, truth)
-        if adjunct.connective == "setting":
-            return self.clauses.occasion(adjunct.content, frame)
-        if adjunct.connective != "except":
-            return self.clauses.formula(adjunct.content, frame)
-        head = adjunct.content.complement
-        if head.kind == "during":
-            return self.clauses.occasion(head, frame)
-        thing = self.scope.main_thing()
-        subject = AMBIENT if head.kind == "time" else thing.term if thing else ME
-        if head.kind == "object":
-            if type(subject) is not Variable:
-                raise Unclear(
-                    "I cannot tell what this is an exception among.", 'Use "unless" and a full clause.', adjunct.word
-                )
-            nouns = head.content._replace(links=tuple(link._replace(key="or") for link in head.content.links))
-            rest = adjunct.content.parts[1:]
-            *qualities, last = nouns.items[0].words
-            if last.key in ("those", "ones", "anyone", "anything"):
-                states = [_as_state(word) for word in qualities] + [Verb(None, "", rest)] * bool(rest)
-                described = [*nouns.items[0].restrictions, *map(Restriction, states)]
-                return all_of(self.clauses.describe(subject, each) for each in described)
-            return self.clauses.predicate(subject, Verb(None, "", (head._replace(content=nouns), *rest)), frame)
-        return self.clauses.predicate(subject, adjunct.content, frame)
+        def asked(node: Node) -> tuple[Conjunction, ...]:
+            return tuple(
+                tuple(each for each in branch if each not in inline) for branch in self.lowering.conditions(node)
+            )
 
-    def advice(self) -> Advice:
-        adjuncts = self.sentence.adjuncts
-        only = next((noun for clause in main_clauses(self.sentence) if (noun := _only_subject(clause))), None)
-        # A leading "if it is late" looks ahead to the main clause.
-        looks_ahead = any(each.leading and _opens_with_pronoun(each) for each in adjuncts[:1])
-        early = [each for each in adjuncts if each.leading and not looks_ahead]
-        found = {id(each): self.adjuncts(each) for each in early}
-        heads = self.certain(self.clauses.formula(self.sentence.main, Frame(Use.CONCLUSION, main=True)))
-        found |= {id(each): self.adjuncts(each) for each in adjuncts if id(each) not in found}
-
-        sufficient = [found[id(each)][0] for each in adjuncts if each.connective in (*_CONDITIONS, "setting")]
-        alternatives = [
-            each for each in adjuncts[1:] if each.connective in _CONDITIONS and self.after(each) in ("or", "and")
-        ]
-        if any(self.after(each) == "or" or each.connective == adjuncts[0].connective != "if" for each in alternatives):
-            sufficient = [any_of(sufficient)]  # "if …, or if …"; "when … and when …"
-        exceptions = any_of(found[id(each)][0] for each in adjuncts if each.connective in ("unless", "except", "until"))
-        necessary = [each for each in adjuncts if each.connective in ("only if", "iff")]
-        settings = all_of(self.scope.settings)
-        if only:
-            return self.only(heads, only)
-        rules = []
-        if sufficient or not necessary:
-            body = all_of([*sufficient, *(found[id(each)][0] for each in necessary), settings])
-            rules += self.rules(heads, body, exceptions)
-        if necessary:
-            failed = any_of(found[id(each)][1] for each in necessary)
-            rules += self.rules([_denied(head) for head in heads], all_of([failed, settings]), exceptions)
-        if not rules:
-            raise Unclear("These conditions can never hold together.", 'Perhaps one "and" should be "or".')
-        for head in heads:
-            if opposite(head) in heads:
-                raise Unclear("This sentence contradicts itself.", "Say one thing, or give each its own condition.")
-        return Advice(tuple(dict.fromkeys(rules)), **self.extras())
-
-    def only(self, heads: Conjunction, noun: Noun) -> Advice:
-        """ "Only members may enter": whoever is known not to be one may not."""
-        variable = next(each.term for each in self.scope.mentions if type(each.term) is Variable)
-        assert type(variable) is Variable
-        required = self.scope.restrictions[variable]
-        if self.sentence.adjuncts or any(len(variables(each.arguments)) > 1 for branch in required for each in branch):
-            raise Unclear('I cannot tell how far "only" reaches here.', 'Say it with "only if".', noun.determiner)
-        self.scope.restrictions[variable] = all_of([(opposite(each),) for each in branch] for branch in required)
-        return Advice(
-            tuple(self.rules([_denied(head) for head in heads], all_of(self.scope.settings), [])), **self.extras()
+        yes, no = asked(found), () if self.scope.defines and _adjusts(found) else asked(Not(found))
+        return Question(
+            () if quantity else yes,
+            () if quantity else no,
+            tuple(dict.fromkeys([*supposed, *inline])),
+            self.scope.asked,
+            bool(denial),
+            self.scope.agentless,
+            inline,
+            quantity and quantity.term,
+            **self._finished(),
         )
 
-    def after(self, adjunct: Adjunct) -> str:
-        return self.scope.text[: adjunct.word.start].lower().rstrip(", ").rpartition(" ")[2]
-
-    def adjuncts(self, adjunct: Adjunct) -> tuple[Formula, Formula]:
-        """The adjunct's formula and, for "only if", its negation."""
-        if adjunct.connective == "even if":
-            return TRUE, TRUE  # Reading 5.
-        if adjunct.connective == "until" and not any(map(_is_denial, main_clauses(self.sentence))):
-            raise Unclear(
-                'I have no memory of when something began, so "until" is unclear.',
-                'Say "while" or "unless".',
-                adjunct.word,
+    def advice(self) -> Advice:
+        opener, *later = self.sentence.branches
+        assert opener.main
+        looks_ahead = bool(opener.leads) and _opens_with_pronoun(opener.leads[0])
+        opening_ = Adjuncts(self.clauses, Use.CONDITION)
+        for each in () if looks_ahead else opener.leads:
+            opening_.take(each)
+        markers = list(self.scope.markers)
+        cases = []
+        for branch in self.sentence.branches:
+            self.scope.markers[:] = markers if branch is opener else [w for w in markers if w.role != "OTHERWISE"]
+            self.scope.repeating = branch is not opener
+            # Where the opening is the only condition, "otherwise" negates it, and another "if" replaces it.
+            is_apart = not any(each.conditions for each in opener.tails) and not (opener.tails and branch.complement)
+            is_apart = is_apart or (
+                bool(opening_.sufficient) and any(each.conditions for each in branch.leads) and not branch.otherwise
             )
-        mentions = len(self.scope.mentions)
-        denied = self.adjunct(adjunct, Use.CONDITION, False) if adjunct.connective in ("only if", "iff") else TRUE
-        del self.scope.mentions[mentions:]
-        return self.adjunct(adjunct, Use.CONDITION), denied
+            governing = (
+                opening_
+                if branch is opener or not is_apart or _is_override(branch)
+                else Adjuncts(self.clauses, Use.CONDITION)
+            )
+            if (
+                branch is not opener
+                and is_apart
+                and branch.otherwise
+                and opening_.exceptions
+                and (opening_.sufficient or opening_.settings)
+            ):
+                governing = Adjuncts(self.clauses, Use.CONDITION, exceptions=opening_.exceptions)
+            closings = [
+                each.closing for each in (later[-1].tails if later and later[-1].complement else ()) if each.closing
+            ]
+            cases.append(
+                self._case(branch, governing, opener.leads if looks_ahead and branch is opener else (), closings)
+            )
+        if later and _is_override(later[0]):  # "21 days, or 7 days if it is reserved"
+            cases = [replace(cases[1], otherwise=cases[0].otherwise), *cases[2:], replace(cases[0], otherwise=True)]
+        return Advice(tuple(cases), **self._finished())
 
-    def rules(self, heads: Iterable[Literal], condition: Formula, exceptions: Formula) -> list[Rule]:
-        scope = self.scope
-        constants: dict[Term, Term] = {variable: scope.examples[variable][0] for variable in scope.optional}
-        scope.implied.update(dict.fromkeys(kind for _, kind in scope.examples.values()))
+    def _case(self, branch: Branch, governing: Adjuncts, late: Sequence[Adjunct], closings: Sequence[Any]) -> Case:
+        scope, is_first = self.scope, branch is self.sentence.branches[0]
+        own = Adjuncts(self.clauses, Use.CONDITION)
+        for each in () if is_first else branch.leads:
+            own.take(each)
+        main = self._main(branch, [*governing.parts, *own.parts])
+        for each in late:
+            governing.take(each)
+        for term, each in self.clauses.exceptions:
+            own.except_for(term, each)
+        self.clauses.exceptions = []
+        for each in branch.tails:
+            own.take(each)
+            if each.word.key == "until" and not any(type(node) is Not for node in walk(main)):
+                rewording = scope.text.replace(each.word.text, "unless", 1)
+                raise Unclear(
+                    'I have no memory of when something began, so "until" is unclear.',
+                    'Say "while" or "unless".',
+                    each.word,
+                    rewording,
+                )
+        keys = {word.key for word in scope.markers}
+        self._keep([main, *governing.nodes, *own.nodes, AllOf(words=branch.own | places(scope.markers))])
+        conclusions = self._closed(self.lowering.conclusions(main), own.closings or closings)
+        sufficient = [AnyOf(tuple(own.sufficient))] if _are_alternatives(branch) else own.sufficient
+        context, necessary = (
+            [*governing.sufficient, *governing.settings, *own.settings],
+            [*governing.necessary, *own.necessary],
+        )
+        if "only" in keys:
+            context, sufficient, necessary, conclusions = self._focused(context, sufficient, necessary, conclusions)
+        elif focused := [given for each in conclusions for given in each.givens if given.only]:
+            necessary, conclusions = [*necessary, focused[0].condition], _without(conclusions, focused)
+        exception = AnyOf((*governing.exceptions, *own.exceptions))
+        rules, requirements = [], []
+        if sufficient or not necessary or any(each in necessary for each in context):
+            for head, givens in self.lowering.made(conclusions, [*context, *sufficient, *necessary, exception]):
+                condition = AllOf((*context, *sufficient, *necessary, *(each.condition for each in givens)))
+                rules += self.lowering.rules(head, condition, exception)
+        for head, givens in conclusions if necessary else ():
+            outer = [each for each in (*context, *(given.condition for given in givens)) if each not in necessary]
+            requirements += self._requirements(head, AllOf(tuple(outer)), AllOf(tuple(necessary)), exception)
+        if not rules and not requirements:
+            rewording = scope.text.replace(" and ", " or ", 1)
+            raise Unclear(
+                "These conditions can never hold together.", 'Perhaps one "and" should be "or".', None, rewording
+            )
+        if any(
+            opposite(each.head) == other.head and each.body == other.body
+            for each in rules
+            for other in rules
+            if len(rules) < 50
+        ):
+            raise Unclear("This sentence contradicts itself.", "Say one thing, or give each its own condition.")
+        despite = self.lowering.conditions(
+            AnyOf((*governing.despite, *own.despite)), variables_in(each.head for each in rules)
+        )
+        is_default = not keys.isdisjoint(_DEFAULTS)
+        is_denial = all(not each.head.positive for each in rules)
+        is_firm = not is_default and ("never" in keys or ("regardless" in keys and is_denial))
+        otherwise = branch.otherwise or bool(branch.complement) or not keys.isdisjoint(("otherwise", "else"))
+        return Case(tuple(dict.fromkeys(rules)), tuple(requirements), is_firm, is_default, otherwise, despite)
+
+    def _main(self, branch: Branch, parts: Sequence[Part | Joined[Part]]) -> Node:
+        opener, frame = self.sentence.branches[0].main, Frame(Use.CONCLUSION, main=True)
+        assert opener
+        units = branch.main or opener
+        if branch.complement:
+            units = _changed(opener, lambda predicates: _with_complement(predicates, branch.complement))
+        if parts:
+            units = _changed(units, lambda predicates: with_parts(predicates, parts))
+        found = self.clauses.units(units, frame)
+        if branch.complement:
+            self._note_category(found)
+        return found if branch.main or branch.complement else Not(found)
+
+    def _note_category(self, node: Node) -> None:
+        """In "low if …, high if …" the words are values of one thing."""
+        for each in (*self._nodes, node):
+            while (
+                type(each) in (AllOf, Exists) and len(parts := each.parts if type(each) is AllOf else [each.claim]) == 1
+            ):  # pyright: ignore[reportAttributeAccessIssue]
+                each = parts[0]
+            if (
+                type(each) is Atom
+                and (value := kind_named(each.literal))
+                and (each is node or each.literal.arguments == _subject_of(node))
+            ):
+                self.scope.categories.add((noun_of(each.literal.arguments[0]), value))
+
+    def _closed(self, conclusions: list[Conclusion], closings: Sequence[Any]) -> list[Conclusion]:
+        """With a cap, floor or rounding that follows the conditions."""
+        for closing in closings:
+            found = self.clauses.closed(Reference(SO_FAR, NOWHERE), closing)
+            self._keep([found.around(AllOf(words=found.words))])
+            for place, (head, _) in enumerate(conclusions):
+                quantity, value = head.arguments[0], head.range if head.test else head.arguments[-1]
+                if head.predicate == ADJUSTMENT and type(value) is Compound and value.arguments[0] == SO_FAR:
+                    value = value._replace(arguments=(SO_FAR, replaced(found.term, {SO_FAR: value.arguments[1]})))
+                elif head.predicate == VALUE or (head.predicate == MEASURE and head.range.point is not None):
+                    value = replaced(found.term, {SO_FAR: value})
+                else:
+                    raise Implausible(closing.words[0])
+                head = Literal(VALUE if head.test else head.predicate, (quantity, value))
+                conclusions[place] = conclusions[place]._replace(head=head)
+        return conclusions
+
+    def _focused(
+        self, context: list[Node], sufficient: list[Node], necessary: list[Node], conclusions: list[Conclusion]
+    ) -> tuple[list[Node], list[Node], list[Node], list[Conclusion]]:
+        """What an "only" that stands by itself makes necessary."""
+        word = next(each for each in self.scope.markers if each.key == "only")
+        if word.role == "DETERMINER":  # "Only members may enter"
+            variable = next(
+                (each.term for each in self.scope.mentions if each.main and type(each.term) is Variable), None
+            )
+            if type(variable) is not Variable or sufficient:
+                raise Unclear('I cannot tell how far "only" reaches here.', 'Say it with "only if".', word)
+            binder = self.lowering.binders[variable]
+            self.lowering.binders[variable] = replace(
+                binder, kind=Atom(Literal(ANYTHING, (variable,))), restriction=TRUE
+            )
+            return context, [], [*necessary, binder.kind, binder.restriction], conclusions
+        if sufficient:
+            return context, [], [*necessary, *sufficient], conclusions
+        if settings := [given for each in conclusions for given in each.givens if given.is_setting]:
+            return (
+                context,
+                [],
+                [*necessary, *dict.fromkeys(each.condition for each in settings)],
+                _without(conclusions, settings),
+            )
+        if context:
+            return [], [], [*necessary, *context], conclusions
+        remedy = 'Say it with "only if", as in "You may refund an order only if it is unused."'
+        raise Unclear('I cannot tell what "only" rules out here.', remedy, word)
+
+    def _requirements(self, head: Literal, outer: Node, necessary: Node, exception: Node) -> list[Requirement]:
+        if head.predicate in (VALUE, ADJUSTMENT) or (not head.positive and mode_of(head) == SHOULD):
+            rewording = self.scope.text.replace("only ", "", 1)
+            raise Unclear('"Only if" can be read in two ways here.', 'Say it with "if" or "unless".', None, rewording)
         found = []
-        for head in (substituted(each, constants) for each in heads):
-            for branch in condition:
-                for body in self.ranged(branch, [head], set()):
-                    if len(body) > 1 and is_impossible(body):
-                        continue
-                    bound = set(variables(term for each in (*body, head) for term in each.arguments))
-                    unless = [each for exception in exceptions for each in self.ranged(exception, [], bound)]
-                    guards = tuple(filter(None, map(literal_as_guard, body)))
-                    literals = tuple(each for each in body if not literal_as_guard(each))
-                    found.append(_safe(Rule("", literals, head, None, tuple(unless), guards)))
+        for rule in self.lowering.rules(head, outer, exception):
+            known = variables_in([*rule.body, head])
+            failed = (rule.body + each for each in self.lowering.conditions(negated(necessary), known))
+            met = self.lowering.conditions(necessary, known)
+            found.append(Requirement(head, rule.body, met, tuple(failed), rule.exceptions))
         return found
 
-    def ranged(self, literals: Conjunction, others: list[Literal], done: set[Variable]) -> Formula:
-        """The literals, after what each of their variables ranges over."""
-        terms = (term for each in (*others, *literals) for term in each.arguments)
-        new = [v for v in dict.fromkeys(variables(terms)) if v not in done and v in self.scope.restrictions]
-        if not new:
-            return [literals]
-        wider = all_of([*(self.scope.restrictions[variable] for variable in new), just(*literals)])
-        return [each for branch in wider for each in self.ranged(branch, [], done | set(new))]
+    def _single(self, use: Use, tails: bool = True) -> tuple[Joined[Unit], Adjuncts]:
+        opener, *later = self.sentence.branches
+        if later or opener.main is None:
+            raise Implausible(later[0].joint)
+        adjuncts = Adjuncts(self.clauses, use)
+        for each in (*opener.leads, *(opener.tails if tails else ())):
+            adjuncts.take(each)
+        if self.scope.use is not Use.QUESTION and (
+            adjuncts.sufficient or adjuncts.exceptions or adjuncts.necessary or adjuncts.despite
+        ):
+            raise Unclear("This has a condition, so it is not a plain fact.", "State what is so, without if or unless.")
+        return _changed(
+            opener.main, lambda each: with_parts(each, adjuncts.parts)
+        ) if adjuncts.parts else opener.main, adjuncts
+
+    def _asked_value(self, main: Joined[Unit]) -> Reference | None:
+        """The fee, in "What is the fee?"."""
+        clause = main.items[0]
+        if main.links or type(clause) is not Clause or not clause.subject or clause.subject.items[0].head.key != "what":
+            return None
+        node, verb = opening(clause.predicates), main_verb(clause.predicates)
+        nouns = verb.complement.nouns if verb.complement.kind is Kind.OBJECT and not verb.parts[1:] else None
+        if not nouns or nouns.links or not is_definite(nouns.items[0]):
+            return None
+        found = self.clauses.refer(nouns.items[0], Slot(Frame(Use.QUESTION), "subject"))
+        return found._replace(words=found.words | node.own | clause.subject.items[0].own)
+
+    def _keep(self, nodes: Iterable[Node]) -> None:
+        nodes = list(nodes)
+        self._nodes += nodes
+        self.lowering.learn(nodes)
+
+    def _certain(self, branches: Sequence[Conjunction]) -> Conjunction:
+        if len(branches) != 1:
+            link = next((word for word in self.scope.words if word.key == "or"), None)
+            raise Unclear("A fact has to say which of the two it is.", "State the one that you know.", link)
+        if variables_in(branches[0]) or any(each.predicate == ADJUSTMENT for each in branches[0]):
+            raise Unclear("A fact has to be about particular things.", "Name the thing.")
+        return branches[0]
+
+    def _finished(self) -> dict[str, Any]:
+        scope = self.scope
+        balance(scope.words, self._nodes)
+        return {
+            "usage": scope.usage,
+            "implied": tuple(scope.implied),
+            "topics": tuple(each for each in scope.mentions if not variables([each.term])),
+            "categories": frozenset(each for each in scope.categories if each[0]),
+            "aliases": scope.aliases,
+            "members": tuple(self.lowering.members),
+        }
 
 
-def is_impossible(body: Conjunction) -> bool:
-    try:
-        Context(body)
-    except Contradiction:
-        return True
-    return any(mode_of(each) == MAY and opposite(each) in body for each in body)
+def _subject_of(node: Node) -> object:
+    return next((each.literal.arguments for each in walk(node) if type(each) is Atom), None)
 
 
-def _as_state(modifier: Word) -> Verb:
-    """The "sick" of "the sick ones", as in "is sick"."""
-    found = entry(modifier.key)
-    if found.verb != modifier.key and found.forms & {"participle", "ing"}:
-        return Verb(modifier, "ING" if "ing" in found.forms else "PASSIVE", ())
-    return Verb(None, "", (Part("word", modifier, "ADJECTIVE"),))
+def _adjusts(node: Node) -> bool:
+    return any(getattr(each, "adjusts", False) for each in walk(node))
 
 
-def _safe(rule: Rule) -> Rule:
-    """Drop "is anything" where a real condition binds the variable."""
-    if rule.is_ground:
-        return rule
-    real = tuple(each for each in rule.body if each.predicate != ANYTHING)
-    bound = set(variables(term for each in real for term in each.arguments))
-    needed = [variable for variable in dict.fromkeys(variables(rule.head.arguments)) if variable not in bound]
-    if rule.guards or not rule.head.predicate.startswith(("_", "#")):
-        if variable := unbound_variable(rule):
-            raise Unclear(f"No condition gives {variable.name} a value.", "Add a condition that names it.")
-        return rule
-    return rule._replace(body=(*(Literal(ANYTHING, (variable,)) for variable in needed), *real))
+def _without(conclusions: Sequence[Conclusion], givens: Sequence[Given]) -> list[Conclusion]:
+    return [each._replace(givens=tuple(given for given in each.givens if given not in givens)) for each in conclusions]
 
 
-def _denied(head: Literal) -> Literal:
-    if not head.positive and mode_of(head) == SHOULD:
-        raise Unclear('"Not … only if" can be read in two ways.', 'Say it with "if" or "unless".')
-    return opposite(head)
+def _is_override(branch: Branch) -> bool:
+    return branch.joint is not None and branch.joint.role == "OR_AFTER_COMMA"
 
 
-def _only_subject(clause: Any) -> Noun | None:
-    noun = clause.subject.items[0] if isinstance(clause, Clause) and clause.subject else None
-    return noun if noun and noun.determiner and noun.determiner.key == "only" else None
+def _is_logical(adjunct: Adjunct) -> bool:
+    return adjunct.word.key in ("unless", "except", "only if", "iff", "until", "otherwise") or bool(adjunct.closing)
 
 
-def _is_denial(clause: Any) -> bool:
-    return isinstance(clause, Clause) and bool(denial(clause.predicates))
+def _are_alternatives(branch: Branch) -> bool:
+    """ "When it rains, when it snows" with no word between."""
+    keys = [each.word.key for each in branch.tails if each.conditions and each.word.key in ("when", "whenever")]
+    return len(keys) > 1 and all(each.word.after_comma for each in branch.tails[1:])
 
 
 def _opens_with_pronoun(adjunct: Adjunct) -> bool:
-    clause = adjunct.content.items[0] if isinstance(adjunct.content, Joined) else None
-    noun = clause.subject.items[0] if isinstance(clause, Clause) and clause.subject else None
+    """A leading "if it is late" looks ahead to the main clause."""
+    clause = adjunct.conditions.items[0].items[0] if adjunct.conditions else None
+    if type(clause) is not Clause:
+        return False
+    noun = clause.subject.items[0] if clause.subject else None
     word = noun and (noun.determiner or noun.words[0])
-    return bool(word and word.key in ("it", "they", "he", "she", "its", "their", "his", "her"))
+    is_trait = clause.mood is Mood.TERSE and bool(main_verb(clause.predicates).word)
+    return is_trait or bool(word and word.key in ("it", "they", "he", "she", "its", "their", "his", "her"))
 
 
-def _links(node: Any) -> Iterable[Word]:
+def _changed(units: Joined[Unit], change: Any) -> Joined[Unit]:
+    """With other predicates in the last clause."""
+    last = units.items[-1]
+    if type(last) is not Clause or last.mood in (Mood.TERSE, Mood.BAN):
+        raise Implausible(None)
+    return replace(units, items=(*units.items[:-1], replace(last, predicates=change(last.predicates))))
+
+
+def _with_complement(node: Predicates, complement: Verb | None) -> Predicates:
+    """ "The fee is $5" with "$10", or "set the fan to low" with "high"."""
+    assert complement
     if isinstance(node, Joined):
-        yield from node.links
-    if isinstance(node, tuple) and not isinstance(node, Word):
-        for child in node:
-            yield from _links(child)
+        return replace(node, items=(*node.items[:-1], _with_complement(node.items[-1], complement)))
+    if isinstance(node, Auxiliary):
+        if node.word.role in ("BE", "BASE_BE") and (complement.word or not main_verb(node).word):
+            return replace(node, rest=complement)
+        return replace(node, rest=_with_complement(node.rest, complement))
+    new = complement.complement
+    if complement.word or complement.parts[1:] or not node.parts:
+        raise Implausible(complement.word or new.word)
 
+    def is_figure(part: Part) -> bool:
+        nouns = objects(part)
+        return part.kind is Kind.AMOUNT or bool(nouns and (nouns.items[0].number or nouns.items[0].calculation))
 
-def _question(for_yes: _Reading, for_no: _Reading) -> Question:
-    sentence = for_yes.sentence
-    clause = main_clauses(sentence)[0]
-    negative = _is_denial(clause)
-    if negative:
-        node = opening(clause.predicates)
-        for_yes.sentence = for_no.sentence = sentence = sentence._replace(
-            main=clause._replace(predicates=node._replace(negation=None))
-        )
-    formulas = []
-    for reading, truth in ((for_yes, True), (for_no, False)):
-        supposed = [reading.adjunct(each, Use.FACT) for each in sentence.adjuncts if each.leading]
-        found = reading.clauses.formula(sentence.main, Frame(Use.QUESTION, truth, main=True))
-        supposed += [reading.adjunct(each, Use.FACT) for each in sentence.adjuncts if not each.leading]
-        if unless := next(
-            (each for each in sentence.adjuncts if each.connective in ("unless", "except", "only if", "iff", "until")),
-            None,
+    for place, old in reversed(list(enumerate(map(first, node.parts)))):
+        inner = first(old.inner) if old.kind is Kind.PHRASE and old.inner else None
+        if inner and new.kind is not Kind.PHRASE and is_figure(inner) == is_figure(new):
+            new = replace(old, inner=new) if new.kind is not Kind.OBJECT else replace(old, inner=None, nouns=new.nouns)
+        elif (
+            old.kind is Kind.PHRASE
+            and new.kind is not Kind.PHRASE
+            and place == len(node.parts) - 1
+            and not is_figure(new)
         ):
-            raise Unclear(f'I cannot answer a question with "{unless.word.text}".', 'Ask it with "if".', unless.word)
-        formulas.append((tuple(each for branch in found for each in reading.ranged(branch, [], set())), supposed))
-    (yes, supposed), (no, _) = formulas
-    facts = for_yes.certain(all_of([*supposed, *for_yes.scope.settings]))
-    inline = for_yes.certain(all_of(for_yes.scope.settings))
-    return Question(yes, no, facts, for_yes.scope.asked, negative, for_yes.scope.agentless, inline, **for_yes.extras())
+            new = replace(old, inner=new, nouns=None) if new.kind is Kind.WORD else replace(old, nouns=new.nouns)
+        elif not (is_figure(old) and is_figure(new) and old.kind is not Kind.PHRASE) and (
+            is_figure(new) or old.kind is not new.kind
+        ):
+            continue
+        return replace(node, parts=(*node.parts[:place], new, *node.parts[place + 1 :]))
+    raise Implausible(new.word)

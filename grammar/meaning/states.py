@@ -1,124 +1,193 @@
 """Clauses that say what something is or has, or that there is such a thing."""
 
 import re
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from dataclasses import replace
 
-from ...kb.logic.rules import Literal, Term, Variable
-from ..lexicon.entries import entry, words
-from ..parse.roles import POSSESSIVES
-from ..parse.syntax import Joined, Noun, Part, Verb, first, objects
-from .atoms import AMBIENT, EXISTS, IS, kind, kind_named, owned
+from ...kb.logic.expressions import SO_FAR
+from ...kb.logic.predicates import AMBIENT, EXISTS, IS, kind, kind_named, noun_of, owned
+from ...kb.logic.ranges import Range
+from ...kb.logic.rules import Literal, Variable
+from ...kb.logic.units import TEXT
+from ..lexicon.entries import entry, is_among, words
+from ..parse.syntax import NOWHERE, Joined, Kind, Noun, Part, Places, Verb, first, objects
+from . import totals
 from .attachment import arranged
-from .branches import Formula, Implausible, all_of, just
 from .complements import having
 from .coordination import joined, sharing_words
-from .nouns import Setting, is_name, key_of, quantifier, spelling
-from .pieces import Frame, Piece, Thing
-from .scope import Use
-
-if TYPE_CHECKING:
-    from .clauses import Clauses
-
-Parts = Sequence[Part | Joined]
+from .doubts import Implausible
+from .nouns import Nouns, as_state, is_anything
+from .phrases import POSSESSIVES, as_part, is_definite, is_name, key_of, own_words, quantifier, spelling
+from .pieces import Frame, Parts, Reading, Reference, Slot, Text, Thing
+from .scope import Scope, Use
+from .tree import AllOf, Assign, Atom, Compare, Node, Not, all_of
 
 
-def state(clauses: "Clauses", subject: Term, parts: Parts, frame: Frame) -> Formula | None:
+def state(reading: Reading, subject: Thing, parts: Parts, frame: Frame) -> Node | None:
     """What follows "is", where that is more than a run of parts."""
-    head, rest = first(parts[0]), tuple(parts[1:])
-    if head.kind == "word" and head.key in words("places") and rest and first(rest[0]).kind == "phrase":
-        apart = (clauses.predicate(subject, Verb(None, "", each), frame) for each in ((head,), rest))
-        return all_of(apart) if frame.positive else None  # "Abroad on a trip" is two facts.
-    describes = clauses.restricting or type(subject) is Variable
-    if head.key in ("with", "without") and objects(parts[0]) and not rest and describes:
-        return clauses.predicate(subject, having(head), frame.denied(head.key == "without"))
-    if head.kind != "object" or any(noun.number for noun in head.content.items):
+    scope, head, rest = reading.scope, first(parts[0]), tuple(parts[1:])
+    is_single = not (isinstance(parts[0], Joined) and parts[0].links)
+    if head.closing and frame.main:  # "The fee is capped at $50."
+        scope.defines = True
+        found = reading.closed(Reference(SO_FAR, frame.words | subject.words), head.closing)
+        return found.around(Assign(subject.term, found.term, adjusts=True, words=found.words))
+    if head.kind is Kind.CHOICE and isinstance(head.inner, Joined):
+        scope.categories |= {(noun_of(subject.term), _value_of(each)) for each in head.inner.items}
+        choices = replace(head.inner, links=tuple(link._replace(kind="word") for link in head.inner.links))
+        return joined(
+            scope,
+            choices,
+            frame.adding(head.own),
+            lambda each, inner: reading.predicate(subject, Verb(None, (each, *rest)), inner),
+        )
+    if is_single and not rest and head.kind is Kind.WORD and head.word:
+        return _category(scope, subject, head.key, head.word.text, frame, head.own)
+    if head.kind is Kind.WORD and head.key in words("places") and rest and first(rest[0]).kind is Kind.PHRASE:
+        apart = (reading.predicate(subject, Verb(None, each), frame) for each in ((head,), rest))
+        return None if frame.negated or frame.mode or frame.gap else all_of(apart)  # "Abroad on a trip" is two facts.
+    describes = frame.describing or (type(subject.term) is Variable and not frame.main)
+    if head.key in ("with", "without") and objects(parts[0]) and describes and (not rest or head.key == "with"):
+        verb = replace(having(head), parts=(*having(head).parts, *rest))
+        if head.key == "with":
+            return reading.predicate(subject, verb, frame)
+        return Not(reading.predicate(subject, verb, frame._replace(negated=not frame.negated)))
+    if head.kind is not Kind.OBJECT or not head.nouns or any(noun.number for noun in head.nouns.items):
         return None
-    return joined(
-        clauses.scope, sharing_words(head.content), frame, lambda n, f: _nominal(clauses, subject, n, rest, f)
-    )
+    return joined(scope, sharing_words(scope, head.nouns), frame, lambda n, f: _nominal(reading, subject, n, rest, f))
 
 
-def attribute(clauses: "Clauses", subject: Term, parts: Parts, frame: Frame) -> Formula | None:
+def attribute(reading: Reading, subject: Thing, parts: Parts, frame: Frame) -> Node | None:
     """ "Has a score of 700" and "has an income over $20,000" give the value of the subject's score or income."""
-    if len(parts) != 2 or first(parts[0]).kind != "object":
+    nouns = objects(parts[0]) if len(parts) == 2 and first(parts[0]).kind is Kind.OBJECT else None
+    if nouns is None or nouns.links or nouns.items[0].restrictions or nouns.items[0].number or nouns.items[0].of:
         return None
-    (noun, *others), value = first(parts[0]).content.items, first(parts[1])
-    stated = value.content if value.key == "of" and not objects(value) else parts[1]
-    if others or quantifier(noun) not in ("some", "") or first(stated).kind not in ("amount", "comparison"):
+    noun, value = nouns.items[0], first(parts[1])
+    is_figure = value.key == "of" and (
+        value.inner or (value.nouns and (value.nouns.items[0].number or value.nouns.items[0].calculation))
+    )
+    stated = (value.inner or replace(value, kind=Kind.OBJECT)) if is_figure else parts[1]
+    if quantifier(noun) not in ("some", "", "plural") or not (
+        is_figure or value.kind in (Kind.AMOUNT, Kind.COMPARISON, Kind.BETWEEN)
+    ):
         return None
-    quantity = owned(subject, key_of(noun))
-    clauses.scope.usage.setdefault(quantity.functor, spelling(noun))
-    return clauses.predicate(quantity, Verb(None, "", (stated,)), frame)
+    quantity = owned(subject.term, key_of(noun))
+    reading.scope.usage.setdefault(quantity.functor, spelling(noun))
+    return reading.predicate(Thing(quantity, subject.words | noun.own | value.own), Verb(None, (stated,)), frame)
 
 
-def existence(clauses: "Clauses", verb: Verb, frame: Frame) -> Formula:
+def existence(reading: Reading, verb: Verb, frame: Frame) -> Node:
     """ "There is smoke in the kitchen" is "smoke is in the kitchen"; as a fact it also says that there is smoke."""
-    if verb.complement.kind != "object":
+    nouns = verb.complement.nouns
+    if verb.complement.kind is not Kind.OBJECT or nouns is None:
         raise Implausible(verb.word or verb.complement.word)
     rest = verb.parts[1:]
-    only_times = all(first(part).kind == "time" for part in rest)
+    is_plain = all(first(part).kind is Kind.TIME or (first(part).key == "for" and first(part).inner) for part in rest)
 
-    def one(noun: Noun, inner: Frame) -> Formula:
-        inner = inner.denied(quantifier(noun) == "no")
-        setting = Setting(
-            Use.FACT if inner.use is Use.CONCLUSION else inner.use,
-            "subject",
-            inner.positive,
-            existential=True,
-            main=inner.main,
+    def one(noun: Noun, inner: Frame) -> Node:
+        denied = quantifier(noun) == "no"
+        inner = inner._replace(negated=inner.negated != denied)
+        use = Use.FACT if inner.use is Use.CONCLUSION else inner.use
+        bare = replace(noun, restrictions=())
+        counted = Nouns(reading).counted(bare)
+        found = (
+            Reference("", NOWHERE) if counted else reading.refer(bare, Slot(inner._replace(use=use), "subject", True))
         )
-        bare = noun._replace(restrictions=())
-        subject = clauses.nouns.counted(bare) or clauses.nouns.term(bare, setting)[0]
-        about = [each.predicates for each in noun.restrictions if each.subject is None]
-        found = [
-            clauses.predicate(subject, each, inner) for each in (*about, *[Verb(None, "", rest)] * (not only_times))
+        subject = counted or Thing(found.term, found.words)
+        if counted and any(each.subject for each in noun.restrictions):
+            raise Implausible(noun.head)
+        about = [
+            reading.describe(found.term, each)
+            if each.subject
+            else reading.predicate(subject, each.predicates, inner.adding(each.own))
+            for each in noun.restrictions
         ]
-        if not found or (inner.use is Use.FACT and inner.positive and not noun.number):
-            found.append(clauses.plain(subject, "exist", () if found else rest, inner))
-        return all_of(found)
+        about += [] if is_plain else [reading.predicate(subject, Verb(None, rest), inner)]
+        if not about or (is_plain and rest) or (inner.use is Use.FACT and not inner.negated and not counted):
+            about.append(reading.plain(subject, "exist", rest if is_plain else (), inner))
+        claim = found.around(all_of(about, inner.words | subject.words))
+        return Not(claim) if denied else claim
 
-    return joined(clauses.scope, sharing_words(verb.complement.content), frame, one)
+    return joined(reading.scope, sharing_words(reading.scope, nouns), frame, one)
 
 
-def _nominal(clauses: "Clauses", subject: Term, noun: Noun, rest: Parts, frame: Frame) -> Formula:
+def _value_of(part: Part) -> str:
+    return key_of(part.nouns.items[0]) if part.nouns else ""
+
+
+def _category(scope: Scope, subject: Thing, value: str, shown: str, frame: Frame, said: Places) -> Node | None:
+    """The status has one value at a time, and that value is text, not English."""
+    if not is_among(noun_of(subject.term), "attributes") or frame.mode or frame.perfect or frame.gap:
+        return None
+    if value in words("said of a value") and not shown.startswith('"'):
+        return None
+    scope.usage.setdefault(f"value {value}", shown)
+    if frame.concludes:
+        scope.note_value_of(subject.term)
+    return Compare(subject.term, Range.of("=", value, TEXT), words=frame.words | subject.words | said)
+
+
+def _nominal(reading: Reading, subject: Thing, noun: Noun, rest: Parts, frame: Frame) -> Node:
     """ "Is a student", "is my boss", "is Sam"."""
-    frame = frame.denied(quantifier(noun) == "no")
-    head, *rest = arranged("be", (Part("object", None, Joined((noun,))), *rest), frame.positive)
-    noun = first(head).content.items[0]
-    about = [clauses.describe(subject, each) for each in noun.restrictions] if frame.positive else []
-    setting = Setting(frame.use, "complement", frame.positive, subject=subject)
-    if _is_personal_name(noun) and type(subject) is not Variable and clauses.scope.is_person(subject) and not rest:
-        return just(Literal(IS, (clauses.nouns.term(noun, setting)[0], subject), frame.positive))
-    start = _complement(clauses, subject, noun._replace(restrictions=()), setting)
-    return all_of([clauses.plain(subject, "be", rest, frame, [start]), *about])
+    scope, nouns = reading.scope, Nouns(reading)
+    if noun.calculation or (is_definite(noun) and (is_among(key_of(noun), "quantities") or totals.is_total(noun))):
+        return reading.plain(subject, "be", [as_part(noun), *rest], frame)
+    if quantifier(noun) == "no":
+        positive = replace(noun, determiner=noun.head._replace(key="a"))
+        return Not(_nominal(reading, subject, positive, rest, frame._replace(negated=not frame.negated)))
+    head, *rest = arranged("be", (as_part(noun), *rest), restrict=True)
+    noun = (objects(head) or Joined((noun,))).items[0]
+    about = [reading.describe(subject.term, each) for each in noun.restrictions]
+    noun, slot = replace(noun, restrictions=()), Slot(frame, "complement", subject=subject.term)
+    is_bare = not (noun.determiner or noun.owner or noun.how_many or noun.role == "PRONOUN") and own_words(noun) >= _of(
+        noun
+    )
+    if (
+        is_bare
+        and not rest
+        and (found := _category(scope, subject, key_of(noun), spelling(noun), frame, own_words(noun)))
+    ):
+        return all_of([found, *about])
+    if _is_personal_name(noun) and type(subject.term) is not Variable and scope.is_person(subject.term) and not rest:
+        name = reading.refer(noun, slot)
+        return all_of(
+            [Atom(Literal(IS, (name.term, subject.term)), words=frame.words | subject.words | name.words), *about]
+        )
+    if is_anything(noun) and quantifier(noun) and noun.words[1:] and not rest:  # "Is a nice person"
+        qualities = [reading.predicate(subject, as_state(word), frame.adding(noun.own)) for word in noun.words[:-1]]
+        return all_of([*qualities, *about])
+    if is_name(noun) and not rest and subject.term != AMBIENT and not scope.is_person(subject.term):
+        scope.categories.add((noun_of(subject.term), key_of(noun)))
+    found, start = _complement(nouns, subject, noun, slot)
+    claim = found.around(reading.plain(subject, "be", rest, frame, [start]))
+    return AllOf((claim, *about)) if about and not frame.concludes else all_of([claim, *about])
 
 
-def _complement(clauses: "Clauses", subject: Term, noun: Noun, setting: Setting) -> Piece:
-    nouns, implied, how = clauses.nouns, clauses.scope.implied, quantifier(noun)
-    if subject == AMBIENT and not (noun.owner or (noun.determiner and noun.determiner.key in POSSESSIVES)):
-        name = kind_named(nouns.kind(noun if how else noun._replace(determiner=None), subject))
-        return re.sub(r"(?<=night)[- ]?time", "", name)
-    if not how and (noun.determiner or noun.owner or noun.role == "PRONOUN"):
-        role, _ = nouns.term(noun, setting)
-        if type(role) is not Variable and setting.use is Use.CONDITION:
-            implied[Literal(IS, (role, role))] = None
-        return Thing(role)
-    if relation := nouns.role(noun, subject, setting):
-        return Thing(relation.arguments[1])
-    if how == "some" and setting.use is Use.FACT and setting.positive:
-        implied[Literal(EXISTS, (subject,))] = None
-    if how == "plural" and type(subject) is str and subject.rpartition(" ")[2] in words("attributes"):
-        clauses.scope.usage.setdefault(
-            f"_ be {key_of(noun, singular=True)}", spelling(noun)
-        )  # "The category is meals."
-    if is_name(noun) and setting.use is Use.CONDITION:
+def _of(noun: Noun) -> Places:
+    return noun.of.own if noun.of else NOWHERE
+
+
+def _complement(nouns: Nouns, subject: Thing, noun: Noun, slot: Slot) -> tuple[Reference, Text | Thing]:
+    implied, how, frame = nouns.scope.implied, quantifier(noun), slot.frame
+    plain = Reference("", NOWHERE)
+    is_owned = noun.owner or (noun.determiner and noun.determiner.key in POSSESSIVES)
+    if subject.term == AMBIENT and not is_owned and own_words(noun) >= _of(noun):
+        name = kind_named(nouns.kind(noun if how else replace(noun, determiner=None), subject.term))
+        return plain, Text(re.sub(r"(?<=night)[- ]?time", "", name), own_words(noun))
+    if (how or (is_owned and noun.role == "NOUNS")) and noun.role != "PRONOUN" and (role := nouns.role(noun, slot)):
+        return role, Thing(role.term, role.words)
+    if noun.role == "PRONOUN" or (not how and (noun.determiner or noun.owner or not own_words(noun) >= _of(noun))):
+        role = nouns.reading.refer(noun, slot)
+        if type(role.term) is not Variable and frame.use is Use.CONDITION:
+            implied[Literal(IS, (role.term, role.term))] = None
+        return role, Thing(role.term, role.words, noun)
+    if how == "some" and frame.use is Use.FACT and not frame.negated:
+        implied[Literal(EXISTS, (subject.term,))] = None
+    if is_name(noun) and frame.use is Use.CONDITION:
         implied[kind(key_of(noun), key_of(noun))] = None
-    return kind_named(nouns.kind(noun, subject))
+    return plain, Text(kind_named(nouns.kind(noun, subject.term)), own_words(noun))
 
 
 def _is_personal_name(noun: Noun) -> bool:
     """ "Sam", but not "French" or "VIP"."""
-    word = noun.words[-1]
+    word = noun.head
     describes = entry(word.key).known or re.search("(ish|ian|ese|ch|can)$", word.key) or word.text[1:].isupper()
-    return is_name(noun) and (word.key in words("names") or not describes)
+    return is_name(noun) and word.kind == "word" and (word.key in words("names") or not describes)

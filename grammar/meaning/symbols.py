@@ -4,12 +4,13 @@ from ...kb.errors import AdviseeError
 from ...kb.logic.rules import Guard, Literal
 from ..lexicon.tokens import Word
 from ..prudens import read_condition
-from .branches import Formula, Unclear, just
+from .doubts import Unclear
+from .tree import Atom
 
 GUARD = "?"
 
 
-def read_symbolic(word: Word, truth: bool) -> Formula:
+def read_symbolic(word: Word) -> Atom:
     """A guard travels as a literal whose predicate begins with "?"."""
     try:
         found = read_condition(word.text.strip("`"))
@@ -19,7 +20,7 @@ def read_symbolic(word: Word, truth: bool) -> Formula:
         if found.name not in ("=", "<") or len(found.arguments) != 2:
             raise Unclear(f"I cannot compute {word.text}.", "Use `?=(X, Y)` or `?<(X, Y)`.", word)
         found = guard_as_literal(found)
-    return just(found if truth else -found)
+    return Atom(found, words=frozenset([word.place]))
 
 
 def guard_as_literal(guard: Guard) -> Literal:

@@ -7,7 +7,7 @@ import re
 
 from ..lexicon.entries import Entry, entry, words
 
-_FINITE_FORMS = (("base", "BASE"), ("base", "FINITE_BASE"), ("s", "FINITE_S"), ("past", "FINITE"), ("ing", "ING"))
+_FINITE_FORMS = (("base", "BASE"), ("base", "FINITE.BASE"), ("s", "FINITE.S"), ("past", "FINITE"), ("ing", "ING"))
 
 
 def open_roles(key: str, capitalised: bool, first: bool) -> dict[str, float]:
@@ -73,6 +73,6 @@ def _as_verb(key: str, word: Entry, inflected: bool, capitalised: bool) -> dict[
         cost = 3.5 if word.known or re.match(r".{3}-|.{5,}-", key) else 0.3 if inflected else 1.6
         cost += capitalised and not (word.known or inflected or re.search("^(re|un|de|auto)|(i[sz]e|ify|ate)$", key))
     # "Ground" and "found" are first of all forms of other verbs.
-    rarer = {"BASE": 1, "FINITE_BASE": 4} if word.verb != key else {}
+    rarer = {"BASE": 1, "FINITE.BASE": 4} if word.verb != key else {}
     found = {role: cost + rarer.get(role, 0) for form, role in _FINITE_FORMS if form in word.forms}
     return found | dict.fromkeys(("PASSIVE", "PERFECT") if "participle" in word.forms else (), cost * (not inflected))

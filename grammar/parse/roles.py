@@ -1,137 +1,39 @@
 """The roles that each word of a sentence can play in english.lark, and how unlikely each is."""
 
 import re
-from collections.abc import Container, Mapping
-from functools import lru_cache
-from itertools import pairwise, takewhile
-from typing import Any
+from collections.abc import Container, Sequence
+from functools import cache, lru_cache
+from itertools import takewhile
+from pathlib import Path
 
-from ..lexicon.amounts import Amount, Comparison
+from ...kb.logic.units import PERCENT, unit_factors
+from ..lexicon.amounts import SHARE, TIMES, Amount, Comparison, relation_in
 from ..lexicon.entries import entry, is_participle, words
 from ..lexicon.times import When
 from ..lexicon.tokens import Word
 from .open_words import open_roles
+from .parser import ASIDE, Roles
 
 Costs = dict[str, float]
-Roles = tuple[tuple[str, float], ...]
-"""Each role with its cost."""
 
-SKIP = "SKIP"
-"""The role of a word that the grammar need not see."""
-
-MODALS = {"may", "can", "could", "must", "should", "shall", "will", "would"}
-DO = {"do", "does", "did"}
-BE = {"am", "is", "are", "was", "were"}
-HAVE = {"have", "has", "had"}
-POSSESSIVES = {"my": "me", "your": "you", "our": "us", "his": "him", "her": "her", "its": "it", "their": "them"}
-_PRONOUNS = "i me you we us he him she it they them myself yourself himself herself itself themselves there"
-_QUANTIFIED = "someone somebody something anyone anybody anything everyone everybody everything nobody nothing"
-
-_LINKS = {"NOUN_LINK": 0, "AMOUNT_LINK": 0, "TIME_LINK": 0, "PHRASE_LINK": 0, "MAIN_LINK": 0.6, "CLAUSE_LINK": 0.6} | {
-    "STATE_LINK": 0.7,
-    "BASE_LINK": 0.5,
-    "PERFECT_LINK": 0.5,
-    "PREDICATE_LINK": 1.3,
-}
-_NEVER_STRANDED = ("than", "between", "as", "per", "via", "since", "among", "without")
-_CONNECTIVES = ("if", "when", "whenever", "while", "unless", "where", "only if", "even if", "iff", "once")
+_OPEN = "+"
+_NEVER_STRANDED = ("between", "as", "per", "via", "since", "among", "without")
 _RELATIVES = ("who", "that", "which", "whose")
-_AFTER_COMMA = ("and", "or", "nor", "but", "then", "except", "even", "who", "whose", "which", "please")
-_CLOSED: dict[str, Costs] = {
-    **{word: {"CONNECTIVE": 0, "TRAILING_CONNECTIVE": 0} for word in _CONNECTIVES},
-    "until": {"TRAILING_CONNECTIVE": 0, "PREPOSITION": 3},
-    "provided": {"TRAILING_CONNECTIVE": 1, "PASSIVE": 0, "PERFECT": 0, "FINITE": 0},
-    "then": {"THEN": 0},
-    "even": {"EXCEPT": 0, "ADJECTIVE": 1, "MODIFIER": 1},
-    "except": {"EXCEPT": 0},
-    "during": {"DURING": 0},
-    **dict.fromkeys(("and", "or", "nor"), _LINKS),
-    "but": {role: cost for role, cost in _LINKS.items() if cost},
-    ",": {role: cost + 0.3 for role, cost in _LINKS.items()} | {"THEN": 0},
-    "(": {"OPEN": 0},
-    ")": {"CLOSE": 0},
-    "not": {"NOT": 0, "LATER_NOT": 0.6, "TERSE_NOT": 0, "IMPERATIVE_NOT": 0.5},
-    **{w: {"NOT": 0, "NEVER": 0, "NEVER_BE": 0, "LATER_NOT": 0.6, "IMPERATIVE_NOT": 0} for w in ("never", "no longer")},
-    **{word: {"AUXILIARY": 0, "ASKING_AUXILIARY": 0} for word in MODALS},
-    "daily": {"MODIFIER": 0, SKIP: 1.5},
-    **{word: {"AUXILIARY": 0, "ASKING_AUXILIARY": 0, "NOUN": 3, "NAME": 2} for word in ("may", "can", "will")},
-    **{word: {"AUXILIARY": 0, "ASKING_AUXILIARY": 0, "FINITE": 1} for word in DO},
-    "do": {"AUXILIARY": 0, "ASKING_AUXILIARY": 0, "FINITE": 1, "BASE": 0.5, "IMPERATIVE_DO": 0},
-    **{word: {"BE": 0, "ASKING_BE": 0} for word in BE},
-    **{word: {"HAVE": 0, "ASKING_HAVE": 0, "FINITE": 0.2} for word in HAVE},
-    "have": {"HAVE": 0, "ASKING_HAVE": 0, "FINITE": 0.2, "BASE": 0.2, "BASE_HAVE": 0},
-    "had": {"HAVE": 0, "ASKING_HAVE": 0, "FINITE": 0.2, "PERFECT": 0},
-    "be": {"BASE_BE": 0},
-    "been": {"BEEN": 0},
-    "being": {SKIP: 0},
-    "neither": {SKIP: 0},
-    "anymore": {SKIP: 0},
-    "'s": {"POSSESSIVE": 0, "BE": 0.3, "HAVE": 0.9},
-    "'": {"POSSESSIVE": 0},
-    "of": {"OF": 0, "OF_COUNT": 0, "PREPOSITION": 1},
-    "to": {"PREPOSITION": 0, "TO": 0},
-    **{word: {"PREPOSITION": 0} for word in ("out of", "next to", "in front of", "due to", "close to", "ahead of")},
-    **{word: {"PRONOUN": 0} for word in f"{_PRONOUNS} {_QUANTIFIED}".split()},
-    **{
-        word: {"DETERMINER": 0}
-        for word in (*POSSESSIVES, "the", "an", "every", "each", "any", "no", "some", "another", "all my", "all our")
-    },
-    **{word: {"DETERMINER": 0, "PRONOUN": 2} for word in ("her", "this", "these", "those", "all")},
-    "a": {"DETERMINER": 0, "NAME": 2, "LABEL": 1},
-    "number": {"NOUN": 0, "MODIFIER": 0.5, "BASE": 4},
-    "only": {"DETERMINER": 0, "MODIFIER": 3},
-    "there": {"PRONOUN": 0, "ADVERB": 1},
-    "that": {"DETERMINER": 0.5, "RELATIVE": 0, "OBJECT_RELATIVE": 0.6, "PRONOUN": 3},
-    "who": {"RELATIVE": 0, "OBJECT_RELATIVE": 0.6, "PRONOUN": 1},
-    "whom": {"OBJECT_RELATIVE": 0, "PRONOUN": 1},
-    "which": {"RELATIVE": 0, "OBJECT_RELATIVE": 0.6, "DETERMINER": 1},
-    "what": {"PRONOUN": 0, "DETERMINER": 1},
-    "whose": {"WHOSE": 0},
-    "today": {SKIP: 0, "PRONOUN": 0.1},
-    "tonight": {SKIP: 0, "PRONOUN": 0.1},
-    **{word: {"DEGREE": 0, "MODIFIER": 0.5} for word in words("degrees")},
-    **{word: {"DEGREE": 0, "ADJECTIVE": 1, "ADVERB": 1, "MODIFIER": 1} for word in ("more", "less")},
-}
+_LINKS = ("and", "or", "nor", "but")
+_NOUN_STARTS = ("PRONOUN", "DETERMINER", "MODIFIER", "NOUN", "NOUNS", "NAME", "COUNT", "ALL")
+_NOMINAL = ("NOUN", "NOUNS", "MODIFIER", "NAME")
 
-# Roles that no word plays: the search may put one before any of the roles listed with it.
-_STATES = ("ING", "PASSIVE", "ADJECTIVE", "PREPOSITION", "PARTICLE", "ADVERB", "DEGREE")
-_NOUN_STARTS = ("PRONOUN", "DETERMINER", "MODIFIER", "NOUN", "NOUNS", "NAME", "COUNT")
-UNSPOKEN: dict[str, Mapping[Any, float]] = {
-    "IMPERATIVE": dict.fromkeys(("BASE", "BASE_BE", "PREVERB"), 0),
-    "TERSE": dict.fromkeys((*_STATES, *_NOUN_STARTS, "AUXILIARY", "WHEN"), 2.6) | {"PRONOUN": 9, "DETERMINER": 5},
-    "THEN": dict.fromkeys((*_NOUN_STARTS, "IMPERATIVE", "IMPERATIVE_DO", "IMPERATIVE_NOT", "CONNECTIVE", "WHEN"), 1.5)
-    | dict.fromkeys(("ASKING_AUXILIARY", "ASKING_BE", "ASKING_HAVE"), 1.5),
-    "REDUCED": {
-        "PREPOSITION": 0.8,
-        "AMOUNT": 0.8,
-        "COUNT": 0.8,
-        "WHEN": 0.8,
-        "COMPARISON": 0.8,
-        "PASSIVE": 1.6,
-        "ING": 1.6,
-        "ADJECTIVE": 3,
-    },
-    "OBJECT_RELATIVE": {"PRONOUN": 2.5},
-    "FRONTED": {"PRONOUN": 0, "DETERMINER": 0},
-}
-
-_ENDS_NOUN = ("NOUN", "NOUNS", "NAME", "LABEL", "PRONOUN")
-# The cost of one role straight after another. FINITE_S and FINITE_BASE carry agreement, and are FINITE to the grammar.
 PAIRS: dict[tuple[str, str], float] = {
-    ("NOUN", "FINITE_BASE"): 2.6,
-    ("NAME", "FINITE_BASE"): 2,
-    ("NOUNS", "FINITE_S"): 2.5,
+    ("NOUN", "FINITE.BASE"): 2.6,
+    ("NAME", "FINITE.BASE"): 2,
+    ("NOUNS", "FINITE.S"): 2.5,
     ("DETERMINER", "NAME"): 1.4,
     ("MODIFIER", "NAME"): 1.4,
-    **{("NOUN", role): 2.5 for role in ("NOUN", "NOUNS", "MODIFIER", "NAME")},
-    **{(role, other): 1 for role in ("NOUNS", "NAME", "LABEL") for other in ("NOUN", "NOUNS", "MODIFIER", "NAME")},
+    **{("NOUN", role): 2.5 for role in _NOMINAL},
+    **{(role, other): 1 for role in ("NOUNS", "NAME", "LABEL") for other in _NOMINAL},
     **{(role, "DETERMINER"): 0.6 for role in ("NOUN", "NOUNS")},
-    **{(role, "PRONOUN"): 2.5 for role in _ENDS_NOUN},
-    **{
-        (role, other): 2.5
-        for role in ("ADJECTIVE", "ADVERB", "AMOUNT")
-        for other in ("NOUN", "NOUNS", "MODIFIER", "NAME")
-    },
+    **{(role, "PRONOUN"): 2.5 for role in ("NOUN", "NOUNS", "NAME", "LABEL", "PRONOUN")},
+    **{(role, other): 2.5 for role in ("ADJECTIVE", "ADVERB", "AMOUNT") for other in _NOMINAL},
     **{("ADJECTIVE", other): 1.5 for other in ("ADJECTIVE", "DETERMINER", "PRONOUN")},
     **{("WHEN", other): 1.5 for other in ("NOUN", "NOUNS", "MODIFIER")},
     **{("PARTICLE", other): 0.7 for other in (*_NOUN_STARTS, "AMOUNT", "ADJECTIVE")},
@@ -140,14 +42,29 @@ PAIRS: dict[tuple[str, str], float] = {
     ("PREPOSITION", "ADJECTIVE"): 0.6,
     ("NOUN", "ADJECTIVE"): 0.6,
     ("LABEL", "ADJECTIVE"): 0.6,
-    ("IMPERATIVE_DO", "IMPERATIVE"): 1,
-    ("IMPERATIVE_DO", "IMPERATIVE_NOT"): -0.5,
-    ("PRONOUN", "REDUCED"): 0.2,
 }
+"""The cost of one role straight after another."""
 
 
-def terminal(role: str) -> str:
-    return "FINITE" if role.startswith("FINITE_") else role
+@cache
+def _closed() -> dict[str, Costs]:
+    found: dict[str, Costs] = {}
+    for line in Path(__file__).with_name("roles.txt").read_text(encoding="utf-8").splitlines():
+        if line and not line.startswith("#"):
+            keys, _, listed = line.rpartition(": ")
+            costs = {role: float(cost or 0) for role, _, cost in (each.partition(" ") for each in listed.split(", "))}
+            for key in keys.split(" | "):
+                found.setdefault(key, {}).update(costs)
+    return found
+
+
+def is_closed(key: str) -> bool:
+    """Whether the word belongs to the grammar alone."""
+    return key in _closed() and _OPEN not in _closed()[key]
+
+
+def can_be(key: str, role: str) -> bool:
+    return _closed().get(key, {}).get(role, 9) < 1
 
 
 def roles(
@@ -155,66 +72,132 @@ def roles(
 ) -> list[Roles]:
     """`names` and `things` are what the dialogue has already spoken of."""
     found = []
-    for index, word in enumerate(all_words):
-        before, after = all_words[:index], all_words[index + 1 :]
+    bracketed = _bracket_roles(all_words)
+    for word in all_words:
+        before, after = all_words[: word.place], all_words[word.place + 1 :]
+        if word.place in bracketed:
+            found.append(((bracketed[word.place], 0.0),))
+            continue
         if word.kind in ("quoted", "symbolic"):
             costs: Costs = {"SYMBOLIC": 0} if word.kind == "symbolic" else {"NAME": 0, "MODIFIER": 0.5, "LABEL": 0.3}
         elif word.value is not None:
-            costs = _value_roles(word, after)
-        elif word.key == ",":
-            costs = _comma_roles(before, after)
-        elif word.key in names and word.key not in _CLOSED:
+            costs = _value_roles(word, before, after)
+        elif word.key in (",", "-"):
+            costs = _comma_roles(word, before, after) | _closed().get(word.key, {})
+        elif word.key in names and not is_closed(word.key):
             costs = {role: cost + 2 for role, cost in _word_roles(word.key, False, False).items()} | {"NAME": 0}
         else:
             costs = _roles_in_context(word, before, after, asking) or _word_roles(
                 word.key, word.capitalised, not before
             )
+            costs = _with_governed(costs, word, before, after)
         if not before and _may_open_command(word, after):
             unlikely = "BASE" if word.key in words("subjects without an article") else "NOUN"
             costs = costs | {unlikely: costs.get(unlikely, 9) + 3}
         if before and _is_one_noun(before[-1], word, things):
-            costs = {role: cost + 1.2 for role, cost in costs.items()} | {
-                "NOUNS" if entry(word.key).plural else "NOUN": 0
-            }
+            head = "NOUNS" if entry(word.key).plural else "NOUN"
+            costs = {role: cost + 1.2 for role, cost in costs.items()} | {head: 0}
         if after and _is_one_noun(word, after[0], things) and "MODIFIER" in costs:
             costs = costs | {"MODIFIER": 0}
-        found.append(tuple(_agreeing(_after_link(costs, before, after), before, after).items()))
+        found.append(tuple(_agreeing(_after_link(costs, before, after), before).items()))
     return found
 
 
+def _bracket_roles(all_words: list[Word]) -> dict[int, str]:
+    """By place: an abbreviation is a second name, examples are asides, and so are the brackets round a condition."""
+    found: dict[int, str] = {}
+    opened = []
+    for word in all_words:
+        if word.key == "(":
+            opened.append(word.place)
+        elif word.key == ")" and opened:
+            start = opened.pop()
+            inside = all_words[start + 1 : word.place]
+            if start and inside and _are_examples(inside, all_words[start - 1]):
+                found |= dict.fromkeys(range(start, word.place + 1), ASIDE)
+            elif start and len(inside) == 1 and (inside[0].kind == "quoted" or _is_abbreviation(inside[0], all_words)):
+                found |= {start: ASIDE, start + 1: "ABBREVIATION", word.place: ASIDE}
+            elif inside and (can_be(inside[0].key, "CONNECTIVE") or inside[0].key in ("except", "even", "or", "and")):
+                found |= {start: ASIDE, word.place: ASIDE}
+        elif word.key == "such as" and not opened and word.place:
+            listed = list(takewhile(_may_be_example, all_words[word.place + 1 :]))
+            last_link = max((each.place for each in listed if each.key in ("and", "or")), default=word.place)
+            end = next((each.place for each in listed if each.key == "," and each.place > last_link), None)
+            if listed and (
+                end or listed[-1] is all_words[-1] or can_be(all_words[listed[-1].place + 1].key, "CONNECTIVE")
+            ):
+                found |= dict.fromkeys(range(word.place - word.after_comma, (end or listed[-1].place) + 1), ASIDE)
+    return found
+
+
+def _may_be_example(word: Word) -> bool:
+    return word.key in (",", "and", "or", "a", "an", "the", "etc") or not (is_closed(word.key) or word.value)
+
+
+def _are_examples(inside: Sequence[Word], before: Word) -> bool:
+    if inside[0].key in words("examples") or inside[-1].key == "etc":
+        return not any(can_be(each.key, "CONNECTIVE") for each in inside)
+    is_list = any(each.key == "," for each in inside) and all(map(_may_be_example, inside))
+    return is_list and not is_closed(before.key) and entry(inside[-1].key).plural
+
+
+def _is_abbreviation(word: Word, all_words: Sequence[Word]) -> bool:
+    initials = "".join(each.key[0] for each in all_words[: word.place - 1])
+    letters = word.text.removesuffix("s")
+    return len(letters) > 1 and letters.isupper() and letters[0].lower() in initials[-len(letters) - 3 :]
+
+
 def _roles_in_context(word: Word, before: list[Word], after: list[Word], asking: bool) -> Costs | None:
-    """Where the neighbours leave a small word fewer roles."""
+    """Where the neighbours leave a small word other roles."""
     last, following = before[-1].key if before else "", after[0].key if after else ""
     match word.key:
-        case "but" | "and" | "or" if "CONNECTIVE" in _CLOSED.get(following, ()):
-            return {SKIP: 0}
-        case "and" | "but" if following in ("who", "whose", "which") and any(each.key in _RELATIVES for each in before):
-            return {"_RELATIVE_LINK": 0}
-        case "and" | "or" if len(before) > 2 and entry(before[-2].key).verb in words("linking verbs"):
-            return _LINKS | {"QUALITY_LINK": 0}  # "Feels faint or dizzy"
-        case "all" | "each" | "any" if following == "of":
-            return {SKIP: 0}
-        case "of" | "the" if last in ("all", "each", "any"):
-            return {SKIP: 0}
-        case "mr" | "mrs" | "ms" | "dr" | "prof" if after and after[0].kind == "word" and following not in _CLOSED:
+        case _ if word.text.isupper() and 1 < len(word.text) < 4 and word.key in _closed() and before:
+            return {"NAME": 0, "MODIFIER": 0.5} | {role: 1.5 for role in _closed()[word.key] if role != _OPEN}
+        case "and" | "or" if can_be(following, "CONNECTIVE"):
+            return {"REPEATING": 0, "LINK": 0.3, ASIDE: 3}
+        case "but" if can_be(following, "CONNECTIVE"):
+            return {ASIDE: 0.5, "LINK": 0}
+        case "and" | "but" | "or" if following in _RELATIVES and any(each.key in _RELATIVES for each in before):
+            return {"RELATIVE_OR" if word.key == "or" else "RELATIVE_LINK": 0, "LINK": 1}
+        case "and" | "or" if len(before) > 1 and any(
+            entry(each.key).verb in words("linking verbs") for each in before[-3:-1]
+        ):
+            return _closed()[word.key] | {"QUALITY_LINK": 0}  # "Feels faint or dizzy"
+        case "or" if last in words("particles") and following in words("particles"):
+            return {"LINK": 0, "QUALITY_LINK": 0}
+        case "or" if word.after_comma:
+            return {"LINK": 0, "OR_AFTER_COMMA": 0}
+        case "and" if word.after_comma and can_be(following, "OPERATOR"):
+            return {ASIDE: 0}
+        case "then" if last == "and" or can_be(following, "OPERATOR") or can_be(following, "ROUNDED"):
+            return {ASIDE: 0}
+        case "both" if following == "the" or (entry(following).plural and "and" not in [w.key for w in after[:3]]):
+            return {"DETERMINER": 0, ASIDE: 0.5 if following == "the" else 3}
+        case "either" | "neither" | "both" if following not in ("of", "of these"):
+            return {ASIDE: 0}
+        case "is" | "are" if following in ("true", "met") and any(each.key == "of these" for each in before[-1:]):
+            return {ASIDE: 0}
+        case "true" | "met" if len(before) > 1 and before[-2].key == "of these":
+            return {"HOLD": 0}
+        case "mr" | "mrs" | "ms" | "dr" | "prof" if after and after[0].kind == "word" and not is_closed(following):
             return {"MODIFIER": 0}
-        case _ if not before and following == "are" and word.key not in _CLOSED and not entry(word.key).plural:
-            return {"NOUNS": 0}  # "Dogfish are sharks."
-        case "too" if not after or following == "," or "CONNECTIVE" in _CLOSED.get(following, ()):
-            return {SKIP: 0}
+        case _ if not before and following == "are" and not is_closed(word.key) and not entry(word.key).plural:
+            return {"NOUNS": 0}
+        case "too" if not after or following == "," or can_be(following, "CONNECTIVE"):
+            return {ASIDE: 0}
         case "of" if before and after and isinstance(after[0].value, Amount):
-            return {"PREPOSITION": 0}
+            return {"PREPOSITION": 0, "FUNCTION_OF": 0, "OF_WHOLE": 0, "OF": 1}
         case "have" if not before and not asking and following not in ("i", "you", "we", "they"):
             return {"BASE": 0.2, "BASE_HAVE": 0, "ASKING_HAVE": 4}
         case "'s" if last in ("it", "he", "she", "there", "that", "who", "what"):
-            return {"BE": 1.5 * (following in words("participles after has")), "HAVE": 0.9}
-        case "a" if word.text == "a" and after and following not in _CLOSED and following not in words("prepositions"):
+            return {"BE": 1.5 if following in words("participles after has") else 0, "HAVE": 0.9}
+        case "a" if word.text == "a" and after and not is_closed(following) and following not in words("prepositions"):
             return {"DETERMINER": 0}
-        case "do" if following == "not" and not asking:
-            return {"AUXILIARY": 0, "IMPERATIVE_DO": 0}
+        case "need" if following == "not":
+            return {"AUXILIARY": 0}
         case "should" if not before and not asking and any(each.key == "," for each in after):
             return {"SUPPOSING": 0, "ASKING_AUXILIARY": 0.5}
-        case "to" if last in HAVE or not words("words before a verb").isdisjoint([last, entry(last).verb]):
+        case "to" if can_be(last, "HAVE") or not words("words before a verb").isdisjoint([last, entry(last).verb]):
             is_verb = following in ("be", "have", "do") or (
                 entry(following).is_verb and "base" in entry(following).forms
             )
@@ -222,16 +205,49 @@ def _roles_in_context(word: Word, before: list[Word], after: list[Word], asking:
     return {"NOUNS": 0} if re.fullmatch("[A-Z]{2,}s", word.text) else None
 
 
-def _comma_roles(before: list[Word], after: list[Word]) -> Costs:
-    following = after[0].key if after else ""
-    if following in ("if", "when", "unless"):
-        return {SKIP: 0, "THEN": 0.2}
-    if following in _AFTER_COMMA or "TRAILING_CONNECTIVE" in _CLOSED.get(following, ()):
-        return {SKIP: 0}
-    if any(one.key == "," and other.key in ("who", "which", "whose") for one, other in pairwise(before)):
-        return _CLOSED[","] | {SKIP: 0.5}
-    in_list = any(each.key in ("and", "or", "nor") for each in after)
-    return _CLOSED[","] if in_list else {"THEN": 0, "MAIN_LINK": 0.9, "CLAUSE_LINK": 3}
+def _with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word]) -> Costs:
+    """The roles that only certain verbs before a word give it."""
+
+    def follows(section: str, reach: int) -> bool:
+        return any(entry(each.key).verb in words(section) or each.key in words(section) for each in before[-reach:])
+
+    if word.key == "that" and (follows("verbs with a clause", 4) or (before and before[-1].key == "make sure")):
+        return costs | {"THAT": 0.2 if follows("verbs with a clause", 1) else 0.5}
+    if (
+        word.key == "if"
+        and follows("verbs of asking", 1)
+        and (before[-1].key != "out" or follows("verbs with a clause", 2))
+    ):
+        return {"THAT": 0, "CONNECTIVE": 1.5}
+    if "ING" in costs and follows("verbs with a gerund", 3):
+        costs = costs | {"GERUND": costs["ING"] + (0.3 if after else 1.5)}
+    if "BASE" in costs and follows("verbs of letting", 4) and not follows("verbs of letting", 1):
+        costs = costs | {"CAUSED": costs["BASE"] + 1}
+    if entry(word.key).verb in words("verbs with a bare clause") and not entry(word.key).forms <= {"ing"}:
+        costs = costs | {"REPORTING": 0.3}
+    if word.key in words("particles") and any(each.key == "or" for each in (*before[-1:], *after[:1])):
+        neighbours = [*before[-2:-1], *after[1:2]]
+        costs = costs | ({"ADJECTIVE": 0} if any(each.key in words("particles") for each in neighbours) else {})
+    return costs
+
+
+def _comma_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
+    last, following = before[-1].key if before else "", after[0].key if after else ""
+    if last in ("never", "one of") or last in _LINKS or (last in ("otherwise", "else") and len(before) > 1):
+        return {ASIDE: 0}
+    if word.text == ":" and any(each.key == "of these" for each in before[-3:]):
+        return {"COLON": 0}
+    if can_be(following, "CONNECTIVE") or can_be(following, "MARKER"):
+        return {ASIDE: 0, "THEN": 0.2, "COMMA": 1}
+    is_joint = any(can_be(following, role) for role in ("EXCEPT", "OPERATOR", "BOUND", "ROUNDED", "UNTIL", "OTHERWISE"))
+    if is_joint or following in (*_LINKS, "then", "who", "whose", "which", "please", "provided"):
+        return {ASIDE: 0}
+    in_list = any(each.key in ("and", "or", "nor", "otherwise") for each in after)
+    in_list = in_list or any(each.key in ("one of", "of these") for each in before)
+    found: Costs = {"THEN": 0, "COMMA": 0.3 if in_list else 0.9}
+    if any(each.after_comma and each.key in ("who", "which", "whose", "except") for each in before):
+        return found | {ASIDE: 0.5}
+    return found | {ASIDE: 1.2 if following in words("prepositions") or following == "only" else 4}
 
 
 def _is_one_noun(first: Word, second: Word, things: Container[object]) -> bool:
@@ -250,66 +266,71 @@ def _may_open_command(word: Word, after: list[Word]) -> bool:
 
 def _after_link(costs: Costs, before: list[Word], after: list[Word]) -> Costs:
     """In "… and wipe down the bench" the article shows that "wipe" is a verb."""
+    if not before or before[-1].key not in ("and", "or") or costs.get("BASE", 9) >= 3:
+        return costs
     keys = [word.key for word in after[:2]]
     following = keys[1:] if keys and keys[0] in words("particles") else keys[:1]
-    if (
-        before
-        and before[-1].key in ("and", "or")
-        and following in (["the"], ["my"], ["it"])
-        and costs.get("BASE", 9) < 3
-    ):
-        return {role: cost + 3 * (role in ("NOUN", "MODIFIER")) for role, cost in costs.items()}
-    return costs
-
-
-def _agreeing(costs: Costs, before: list[Word], after: list[Word]) -> Costs:
-    if "FINITE_S" not in costs and "FINITE_BASE" not in costs:
+    if following not in (["the"], ["my"], ["it"]):
         return costs
-    if len(before) == 1 and not after and costs.get("NOUNS", 9) < 1 and "FINITE_S" in costs:  # "Quarantine rejects."
-        opening = entry(before[0].key)
-        commands = opening.is_verb and not opening.is_adjective and before[0].key not in words("names")
-        return costs | {"FINITE_S": costs["FINITE_S"] + 2.4 * commands}
-    # In "jackets made of tweed need …" the verb agrees with an earlier noun of its clause, not with its neighbour.
-    clause = list(
-        takewhile(lambda word: word.key != "," and "CONNECTIVE" not in _CLOSED.get(word.key, ()), before[-2::-1])
-    )
+    return {role: cost + 3 if role in ("NOUN", "MODIFIER") else cost for role, cost in costs.items()}
+
+
+def _agreeing(costs: Costs, before: list[Word]) -> Costs:
+    """In "jackets made of tweed need …" the verb agrees with an earlier noun of its clause, not with its neighbour."""
+    if "FINITE.S" not in costs and "FINITE.BASE" not in costs:
+        return costs
+    clause = list(takewhile(lambda word: word.key != "," and not can_be(word.key, "CONNECTIVE"), before[-2::-1]))
     if not any(
-        word.value or word.key in _RELATIVES or word.key in words("prepositions") or is_participle(word.key)
+        word.value or word.key in (*_RELATIVES, "and") or word.key in words("prepositions") or is_participle(word.key)
         for word in clause
     ):
         return costs
-    plural = any(word.kind == "word" and word.key not in _CLOSED and entry(word.key).plural for word in clause[-2:])
-    agreeing = costs.get("FINITE_BASE" if plural else "FINITE_S")
+    plural = any(word.kind == "word" and not is_closed(word.key) and entry(word.key).plural for word in clause[-2:])
+    agreeing = costs.get("FINITE.BASE" if plural else "FINITE.S")
     return costs if agreeing is None else {"FINITE": agreeing + 0.6} | costs
 
 
-def _value_roles(word: Word, after: list[Word]) -> Costs:
+def _value_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
+    is_symbol = word.key[0] in "<>=!≥≤≠"
     match word.value:
         case When(marked=True):
-            return {"WHEN": 0}
+            return {"WHEN": 0} | ({"OFFSET_WHEN": 0} if word.key.startswith(("after ", "before ")) else {})
         case When():
-            return {"WHEN": 0, "MODIFIER": 0.5, "NAME": 2.5}
+            return {"WHEN": 0, "POINT": 0, "MODIFIER": 0.5, "NAME": 2.5}
         case Comparison():
-            others = {"PARTICLE": ("particles", 0.3), "ADVERB": ("prepositions", 1)}
-            return {"COMPARISON": 0.0} | {
-                role: cost for role, (kind, cost) in others.items() if word.key in words(kind)
-            }
+            found: Costs = {"COMPARISON": 0, "OFFSET": 0.6} | ({"SYMBOL_COMPARISON": 0} if is_symbol else {})
+            found |= {"PARTICLE": 0.3, "OVER": 0} if word.key in words("particles") else {}
+            return found | ({"ADVERB": 1} if word.key in words("prepositions") else {})
+    assert isinstance(word.value, Amount)
+    allowed, dimension = word.value
+    following = after[0].key if after else ""
+    found = {"AMOUNT": 0, "COUNT": 0} | ({"SYMBOL_AMOUNT": 0} if is_symbol else {})
+    is_share = dimension in (SHARE, TIMES) or (allowed.unit == PERCENT and following == "of")
+    if is_share:
+        found = {"SHARE": 0} | ({"AMOUNT": 0.5, "COUNT": 0} if dimension != SHARE else {"SO_MANY": 3})
+    if unit_factors(allowed.unit)[1]:
+        found["RATE"] = 0
+    if before and before[-1].key == "but" and (relation_in(allowed) or ("=",))[0] != "=":
+        found["LIMIT_SHARE" if is_share else "LIMIT"] = 0
+    if not allowed.unit and not is_share and following == "of":
+        found["SO_MANY"] = 0
     if not word.key.isdecimal() and word.key != "one":
-        return {"AMOUNT": 0, "COUNT": 0}
-    counts = bool(after) and after[0].kind == "word" and entry(after[0].key).plural
-    return {"AMOUNT": 0.7, "COUNT": 0, "LABEL": 1.4 * counts, "MODIFIER": 3}
+        return found
+    counts = bool(after) and after[0].kind == "word" and entry(following).plural
+    return found | {"AMOUNT": 0.7, "LABEL": 1.4 if counts else 0, "MODIFIER": 3}
 
 
 @lru_cache(maxsize=100_000)
 def _word_roles(key: str, capitalised: bool, first: bool) -> Costs:
     if key == "a" and capitalised and not first:
         return {"LABEL": 0, "NAME": 0.1, "DETERMINER": 1}
-    if key in _CLOSED:
-        return _CLOSED[key]
-    if key in words("fillers") or key in words("habits"):
-        return {SKIP: 0}
+    if is_closed(key):
+        return _closed()[key]
+    if key in words("fillers"):
+        return {ASIDE: 0}
+    listed = {role: cost for role, cost in _closed().get(key, {}).items() if role != _OPEN}
     if key not in words("prepositions") and key not in words("particles"):
-        return open_roles(key, capitalised, first)
+        return open_roles(key, capitalised, first) | listed
     found: Costs = {"PREPOSITION": 0} if key in words("prepositions") else {}
     if key in words("particles"):
         found["PARTICLE"] = 0
@@ -317,4 +338,4 @@ def _word_roles(key: str, capitalised: bool, first: bool) -> Costs:
         found |= {"PARTICLE": 1.2} | ({"ADVERB": 0.3} if key in words("places") else {})
     also_open = key in ("back", "like", "outside", "inside", "past", "near", "down")
     others = {role: cost + 0.6 for role, cost in open_roles(key, capitalised, first).items() if also_open}
-    return (others | {"NOUN": 3} if key == "down" else others) | found
+    return (others | {"NOUN": 3} if key == "down" else others) | found | listed

@@ -4,13 +4,8 @@ import re
 from collections.abc import Mapping
 from fractions import Fraction
 
-from ...kb.logic.ranges import Range
-from ...kb.logic.rules import DIFFERENCE, Compound, Literal, Term, Variable, show
-from ...kb.logic.units import is_calendar
-from ..lexicon.amounts import RELATION_WORDS, write_amount, write_number
-from ..lexicon.entries import article, conjugated, entry, pluralised, words
-from ..lexicon.times import write_when
-from ..meaning.atoms import (
+from ...kb.logic.expressions import ADJUSTMENT, MET, TEXT_TESTS, TOTALS, VALUE, Operator, operator_of
+from ...kb.logic.predicates import (
     AMBIENT,
     EXISTS,
     MAY,
@@ -20,16 +15,29 @@ from ..meaning.atoms import (
     SOMEONE,
     US,
     YOU,
-    Template,
+    Predicate,
     is_now,
+    noun_of,
     owned_noun,
-    template,
+    parts_of,
     timed_event,
 )
+from ...kb.logic.predicates import predicate as predicate_of
+from ...kb.logic.ranges import Range
+from ...kb.logic.rules import DIFFERENCE, Compound, Literal, Term, Variable, show, subterms
+from ...kb.logic.units import MOMENT, TEXT, is_calendar
+from ..lexicon.amounts import RELATION_WORDS, write_amount, write_number
+from ..lexicon.entries import article, conjugated, entry, is_among, pluralised, words
+from ..lexicon.times import write_when
+from .phrasing import listed
+from .workings import Workings
 
 _PERSONS = {ME: ("I", "me", "my"), YOU: ("you", "you", "your"), US: ("we", "us", "our")}
 _AFTER_VERBS = RELATION_WORDS | {">": "more than", "<": "less than"}
 _MEASURING = {"cost": "cost", "weight": "weigh"}
+_IN_TIME = {">": "after", "<": "before", ">=": "no earlier than", "<=": "no later than"}
+_IS = predicate_of("be", "#")
+_TESTS = {Operator.CONTAINS: ("contain",), Operator.STARTS: ("start", "with"), Operator.ENDS: ("end", "with")}
 SUBJECT, OBJECT, OWNER = range(3)
 
 
@@ -43,6 +51,9 @@ class Speaker:
         """The noun of each variable that has one."""
         self.introduced: set[Variable] = set()
         self._asking = False
+        self.never = False
+        """A denial is firm."""
+        self.workings = Workings(self.operand)
         self.determiners: tuple[str, str] = ("a", "a")
         """What introduces a variable as a subject, and elsewhere."""
 
@@ -53,11 +64,17 @@ class Speaker:
             shown = self._variable(term, case)
         elif type(term) is Compound and (noun := owned_noun(term)):
             shown = f"{self.thing(term.arguments[0], OWNER)} {self.usage.get(term.functor, noun)}"
+        elif is_now(term):
+            shown = self.quantity(term)
+        elif type(term) is Compound and term.functor is Operator.UNADJUSTED:
+            shown = f"{self.thing(term.arguments[0], SUBJECT)} so far"
+        elif operator_of(term):
+            shown = self.workings.expression(term)
         elif type(term) is str:
             shown = self.usage.get(term, term)
             shown = re.sub("^(an?|any) ", "the ", shown) if case != OBJECT else shown
         else:
-            shown = write_amount(term, _AFTER_VERBS) if type(term) is Range else show(term)
+            shown = self.values(term, _AFTER_VERBS) if type(term) is Range else show(term)
         if case != OWNER:
             return shown
         return {"they": "their", "it": "its"}.get(shown) or shown + (
@@ -67,18 +84,31 @@ class Speaker:
     def quantity(self, term: Term) -> str:
         """What is measured, as a noun phrase."""
         if is_now(term):
-            return {"@clock": "the time", "@weekday": "the day of the week"}.get(str(term), f"the {str(term)[1:]}")
+            return {"@clock": "the time", "@weekday": "the day of the week", MOMENT: "today"}.get(
+                str(term), f"the {str(term)[1:]}"
+            )
         if event := timed_event(term):
             return f"when {self.clause(event)}"
-        if type(term) is Compound and "#" in term.functor and (parts := template(term.functor)):
+        if type(term) is Compound and "#" in term.functor and (parts := parts_of(term.functor)):
             return f'the number in "{self._filled(parts, term.arguments, True, term.functor, "…")}"'
         return self.thing(term, SUBJECT)
+
+    def operand(self, term: Term) -> str:
+        if operator_of(term) in TOTALS and type(term) is Compound and type(group := term.arguments[0]) is Compound:
+            return self.usage.get(group.functor, "the count")
+        return "" if operator_of(term) else self.quantity(term)
 
     def clause(self, literal: Literal, command: bool = False) -> str:
         """With `command`, what the assistant should do is put as an imperative."""
         if literal.test is not None:
             return self._comparison(literal)
-        parts = template(literal.predicate)
+        if literal.predicate == VALUE:
+            return f"{self.quantity(literal.arguments[0])} is {self.workings.expression(literal.arguments[1])}"
+        if literal.predicate == ADJUSTMENT:
+            return self.workings.adjustment(self.thing(literal.arguments[0], SUBJECT), literal.arguments[1])
+        if literal.predicate == MET:
+            return "an earlier case applies"
+        parts = parts_of(literal.predicate)
         if parts is None:
             if literal.arguments or not re.fullmatch(r"\w+", literal.predicate):
                 return f"`{literal}`" + " holds" * self.replying
@@ -94,7 +124,10 @@ class Speaker:
             )
         if command and parts.mode == SHOULD and literal.arguments[0] == YOU:
             rest = self._rest(parts, list(literal.arguments[1:]))
-            return " ".join(["do not"] * (not literal.positive) + [parts.verb, *rest])
+            if self.usage.get(parts) == "ban" and not (literal.positive or self.never or parts.rest[1:]):
+                return re.sub("^(an?|any|the) ", "no ", rest[0])
+            denial = [] if literal.positive else ["never" if self.never else "do not"]
+            return " ".join([*denial, parts.verb, *rest])
         if literal.predicate == EXISTS:
             return self._existence(literal)
         return self._filled(parts, literal.arguments, literal.positive, literal.predicate)
@@ -105,18 +138,26 @@ class Speaker:
             longer = self.long_forms.get(literal.predicate)
             shown = self.usage.get(f"bare {literal.predicate}")
             return self.question(longer) if longer else f'is "{shown}" true' if shown else f"does `{literal.atom}` hold"
-        if literal.test is None and template(literal.predicate) is None:
+        if literal.test is None and parts_of(literal.predicate) is None:
             return f"does `{literal.atom}` hold"
         self._asking = True
         said = self.clause(literal if literal.test else literal.atom)
         self._asking = False
         return re.sub(r"^(it|there) (is|are)\b", r"\2 \1", said)
 
-    def values(self, allowed: Range) -> str:
-        return write_when(allowed) if is_calendar(allowed.unit) else write_amount(allowed)
+    def values(self, allowed: Range, relations: dict[str, str] = RELATION_WORDS) -> str:
+        if allowed.unit == TEXT:
+            names = [
+                self.usage.get(f"value {each}", self.usage.get(f"_ be {each}", each)) for each in allowed.thresholds
+            ]
+            return f"not {listed(names, 'or')}" if len(allowed.cuts) % 2 else listed(names, "or")
+        return write_when(allowed) if is_calendar(allowed.unit) else write_amount(allowed, relations)
 
     def _variable(self, variable: Variable, case: int) -> str:
-        noun, person = self.kinds.get(variable), not variable.name.startswith("something")
+        noun, person = (
+            self.kinds.get(variable) or self.usage.get(f"noun {variable.name}"),
+            not variable.name.startswith("something"),
+        )
         if noun is None and self.replying and not variable.name.startswith(("someone", "something")):
             noun = variable.name.rstrip("'")
         if variable in self.introduced:
@@ -149,21 +190,30 @@ class Speaker:
     def _comparison(self, literal: Literal) -> str:
         quantity, allowed, positive = literal.arguments[0], literal.range, True
         calendar = is_calendar(allowed.unit)
+        if type(quantity) is Compound and (special := self._test(quantity, allowed)):
+            return special
         if (
             len(allowed.cuts) > 2
             and len(allowed.complement().cuts) == 2
             and (not calendar or allowed.complement().point is not None)
         ):
             allowed, positive = allowed.complement(), False
+        if allowed.unit == TEXT or (calendar and not is_now(quantity) and not timed_event(quantity)):
+            return self._filled(_IS, (quantity,), positive, "", self.values(allowed))
         if calendar and literal.predicate != DIFFERENCE:
             event = timed_event(quantity)
+            if event and (since := parts_of(event.predicate)) and since.rest[-1:] == ("since",):
+                return f"{self.clause(event)} {write_when(allowed)}"
             start = self.clause(event if positive else -event) if event else "it is" + " not" * (not positive)
             return f"{start} {write_when(allowed, marked=bool(event))}"
 
+        other, factor = literal.arguments[1:] or (None, 1)
+        if operator_of(quantity) is Operator.GAP and type(quantity) is Compound:
+            quantity, other = quantity.arguments
+
         def amount(relations: dict[str, str]) -> str:
-            if literal.predicate != DIFFERENCE:
+            if other is None:
                 return write_amount(allowed, relations)
-            _, other, factor = literal.arguments
             assert isinstance(factor, int | Fraction)
             times = (
                 ""
@@ -172,29 +222,52 @@ class Speaker:
                 if factor > 1
                 else f"{write_number(factor * 100, 'percent')} of "
             )
-            relation = write_amount(allowed, relations).removesuffix("0") or "equal to "
-            return relation + times + self.thing(other)
+            is_dated = any(is_now(each) or is_among(noun_of(each), "moments") for each in (quantity, other))
+            relation = write_amount(allowed, _IN_TIME if is_dated else relations).removesuffix("0")
+            if not relation:
+                relation = "the same as " if is_among(noun_of(other), "attributes") else "equal to "
+            return relation + times + self.workings.expression(other, 1)
 
         if (
             type(quantity) is Compound
-            and (parts := template(quantity.functor))
-            and (parts.subject[0] == "#" or literal.predicate == DIFFERENCE or parts.verb != "be" or parts.rest[1:])
+            and (parts := parts_of(quantity.functor))
+            and (parts.subject[0] == "#" or other is not None or parts.verb != "be" or parts.rest[1:])
         ):
             return self._filled(
                 parts, quantity.arguments, positive, quantity.functor, amount(_AFTER_VERBS), allowed.point == 1
             )
-        verb = _MEASURING.get(owned_noun(quantity)) if literal.predicate != DIFFERENCE else None
+        verb = _MEASURING.get(owned_noun(quantity)) if other is None else None
         if verb and type(quantity) is Compound:
-            return self._filled(
-                Template(("_",), "", False, verb, ("#",)), quantity.arguments, positive, "", amount(_AFTER_VERBS)
-            )
-        return self._filled(
-            Template(("_",), "", False, "be", ("#",)), (quantity,), positive, "", amount(RELATION_WORDS)
-        )
+            return self._filled(predicate_of(verb, "#"), quantity.arguments, positive, "", amount(_AFTER_VERBS))
+        return self._filled(_IS, (quantity,), positive, "", amount(RELATION_WORDS))
+
+    def _test(self, test: Compound, allowed: Range) -> str | None:
+        """A test of a text, of the time between two moments, or of how many things fit."""
+        operator, operands = operator_of(test), test.arguments
+        if operator in TEXT_TESTS:
+            verb, *rest = _TESTS[Operator(test.functor)]
+            return self._filled(predicate_of(verb, [*rest, "_"]), operands, allowed.has(1), "")
+        if operator in (Operator.AFTER, Operator.BEFORE, Operator.WITHIN):
+            gap, event = f"{write_amount(allowed, _AFTER_VERBS)} {test.functor[1:]}", timed_event(operands[0])
+            positive = operator is not Operator.WITHIN or allowed.has(0)
+            if operator is Operator.WITHIN:
+                gap = f"within {write_number(allowed.thresholds[-1], allowed.unit)} of"
+            if event or operands[0] == MOMENT:
+                now = "it is" if operands[2] == Range.of("=", 1, "minute") else "today is"
+                start = self.clause(event if positive else -event) if event else now if positive else f"{now} not"
+                return f"{start} {gap} {self.workings.expression(operands[1], 3)}"
+            return self._filled(_IS, operands[:1], positive, "", f"{gap} {self.workings.expression(operands[1], 3)}")
+        for group in (each.functor for each in subterms(operands) if type(each) is Compound):
+            if listed_ := self.usage.get(f"list {group}"):
+                return f"{write_amount(allowed, _AFTER_VERBS)} of these hold: {listed_}"
+            if clause := self.usage.get(f"clause {group}"):
+                stated = self.usage.get(f"range {group}") == repr(allowed)
+                return clause if stated else f"it is not the case that ({clause})"
+        return None
 
     def _filled(
         self,
-        parts: Template,
+        parts: Predicate,
         arguments: tuple[Term, ...],
         positive: bool,
         predicate: str,
@@ -203,8 +276,21 @@ class Speaker:
     ) -> str:
         terms, voice = list(arguments), self.usage.get(predicate, "")
         if spare := self.usage.get(f"before {predicate}"):
-            parts = parts._replace(
-                rest=tuple(each for word in parts.rest for each in ((spare, word) if word == "#" else (word,)))
+            parts = parts.but(rest=[f"{spare} {word}" if word == "#" else word for word in parts.rest])
+        if parts.rest[:1] == ("not",) and parts.perfect:  # How long something has not been so.
+            if not positive:
+                return f"it is not the case that ({self._filled(parts, arguments, True, predicate, amount, one)})"
+            parts, positive = parts.but(rest=[word for word in parts.rest[1:] if word != spare or word != "in"]), False
+            parts = (
+                parts
+                if "for" in parts.rest or "#" not in parts.rest
+                else parts.but(rest=[*parts.rest[:-1], "for", "#"])
+            )
+        if parts.verb == "exist" and parts.subject == ("_",):
+            there = "has been" if parts.perfect else "is"
+            said = self._existence(Literal(EXISTS, arguments[:1], positive))
+            return " ".join(
+                [re.sub("^there (is|are)", f"there {there}", said), *self._rest(parts, terms[1:], amount, one)]
             )
         gap = parts.rest.index("_") if "_" in parts.rest else -1
         passive = (
@@ -213,9 +299,11 @@ class Speaker:
         passive = passive and (gap == 0 or (gap == 1 and parts.rest[0] in words("particles")))
         if passive:
             del terms[0]
-            parts = parts._replace(rest=parts.rest[:gap] + parts.rest[gap + 1 :])
+            parts = parts.but(rest=parts.rest[:gap] + parts.rest[gap + 1 :])
         if parts.mode == SHOULD and not positive and terms[:1] != [YOU]:
-            voice = voice or self.usage.get(str(parts._replace(mode=MAY)), "must")
+            voice = voice or self.usage.get(parts.but(mode=MAY), "")
+        if parts.mode == SHOULD and not positive and voice == "must" and not self.never:
+            voice = ""  # "Must not" would read back as firm.
         if parts.subject == ("_",) and terms[0] == SOMEONE and not passive and not positive and not parts.mode:
             subject, plural, positive = "nobody", False, bool(terms.pop(0))
         elif parts.subject[0] == "#":
@@ -229,6 +317,13 @@ class Speaker:
         verbs = _verb_group(
             parts, voice, passive, positive, "I" if subject == "I" else "they" if plural else "it", self._asking
         )
+        if self.never and "not" in verbs:
+            plain = _verb_group(
+                parts, voice, passive, True, "I" if subject == "I" else "they" if plural else "it", False
+            )
+            verbs = ["never", *plain] if verbs[0] in ("do", "does", "did") else [verbs[0], "never", *verbs[2:]]
+        elif self.never and verbs[0] == "cannot":
+            verbs[:1] = ["can", "never"]
         for form in ("ing", "participle"):  # The user's "travelling" or "swollen", where there are two.
             if (
                 (own := self.usage.get(f"{form}: {parts.verb}"))
@@ -241,15 +336,15 @@ class Speaker:
             rest = self._with_article(parts, rest, plural and subject not in ("you", "they"))
         return " ".join([verbs[0], subject, *verbs[1:], *rest] if self._asking else [subject, *verbs, *rest])
 
-    def _with_article(self, parts: Template, rest: list[str], plural: bool) -> list[str]:
+    def _with_article(self, parts: Predicate, rest: list[str], plural: bool) -> list[str]:
         for size in range(len(parts.rest), 0, -1):
             shown = self.usage.get("_ be " + " ".join(parts.rest[:size]), "")
-            if "_" not in parts.rest[:size] and shown not in ("", "ing", "past"):
+            if "_" not in parts.rest[:size] and shown not in ("", "ing", "past", "will"):
                 countable = re.match("an? ", shown)
                 return [pluralised(shown[countable.end() :]) if plural and countable else shown, *rest[size:]]
         return rest
 
-    def _rest(self, parts: Template, terms: list[Term], amount: str = "", one: bool = False) -> list[str]:
+    def _rest(self, parts: Predicate, terms: list[Term], amount: str = "", one: bool = False) -> list[str]:
         found, rest = [], list(parts.rest)
         while rest:
             word = rest.pop(0)
@@ -293,7 +388,7 @@ class Speaker:
         return " ".join(filter(None, [article(amount) if determiner in ("a", "an") else determiner, amount, of, shown]))
 
 
-def _verb_group(parts: Template, voice: str, passive: bool, positive: bool, person: str, asking: bool) -> list[str]:
+def _verb_group(parts: Predicate, voice: str, passive: bool, positive: bool, person: str, asking: bool) -> list[str]:
     """The auxiliaries and the verb, with "not" after the first."""
     verb, past = parts.verb, voice == "past"
     if parts.mode == MUST:
@@ -302,14 +397,16 @@ def _verb_group(parts: Template, voice: str, passive: bool, positive: bool, pers
         usual = voice if voice == ("can" if parts.mode == MAY else "must") else parts.mode
         chain = [(voice if voice in ("can", "may", "must") and not positive else usual, "base")]
     else:
-        chain = []
+        chain = [("will", "base")] if voice == "will" else []
     chain += [("have", "participle")] * parts.perfect + [("be", "ing")] * (voice == "ing" and verb != "be")
     chain += [("be", "participle")] * passive
     if (asking or not positive) and (parts.mode == MUST or (not chain and verb != "be")):
         chain.insert(0, ("do", "base"))
     found, form = [], "finite"
     for word, following in [*chain, (verb, "")]:
-        found.append(word if word in ("may", "can", "must", "should", "to") else _inflected(word, form, person, past))
+        found.append(
+            word if word in ("may", "can", "must", "should", "will", "to") else _inflected(word, form, person, past)
+        )
         form = following or "base"
     if not positive:
         found[:1] = ["cannot"] if found[0] == "can" else [found[0], "not"]

@@ -6,22 +6,45 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice, permutations
 
 from ...kb.logic.matching import substituted
+from ...kb.logic.predicates import (
+    ANYTHING,
+    EXISTS,
+    MAY,
+    MUST,
+    SHOULD,
+    in_mode,
+    kind_named,
+    mode_of,
+    parts_of,
+    timed_event,
+)
 from ...kb.logic.rules import Conjunction, Literal, Rule, Variable, subterms, variables
-from ..meaning.atoms import ANYTHING, EXISTS, kind_named, template, timed_event
-from ..meaning.sentences import Advice, Facts, Meaning, Question
+from ..meaning.meanings import Advice, Case, Facts, Meaning, Question, Requirement, Values
 from ..meaning.symbols import guard_as_literal
 from .phrasing import listed, sentence
 from .speaker import Speaker
 
 
-def write_rules(rules: Sequence[Rule], usage: Mapping[str, str], careful: bool = False) -> str:
+def write_advice(advice: Advice, careful: bool = False) -> str:
     """One piece of advice. `careful` adds backticks and brackets, so that nothing runs together."""
+    return " ".join(each for case in advice.cases for each in _write_case(case, advice.usage, careful))
+
+
+def write_rules(rules: Sequence[Rule], usage: Mapping[str, str]) -> str:
+    return " ".join(_write_case(Case(tuple(rules)), usage, False))
+
+
+def _write_case(case: Case, usage: Mapping[str, str], careful: bool) -> list[str]:
     groups: dict[object, list[Rule]] = {}
-    for rule in rules:
+    for rule in case.rules:
         kinds = _kinds([rule.body], usage)
         key = rule.head, rule.exceptions, tuple(kinds.get(each) for each in variables(rule.head.arguments))
         groups.setdefault(key, []).append(rule)
-    return " ".join(_Writer(usage, careful).rule(group) for group in groups.values())
+    together = [[each] for each in groups.values()]
+    if case.otherwise and len({tuple((rule.body, rule.exceptions) for rule in each) for each in groups.values()}) == 1:
+        together = [list(groups.values())]  # A second "otherwise" would go on from the first.
+    found = [_Writer(usage, careful).rule(each[0], [rules[0].head for rules in each], case) for each in together]
+    return found + [_Writer(usage, careful).requirement(each) for each in case.requirements]
 
 
 def write_facts(literals: Iterable[Literal], usage: Mapping[str, str], replying: bool = False) -> list[str]:
@@ -39,10 +62,12 @@ def write_condition(branches: Sequence[Conjunction], speaker: Speaker) -> str:
 
 def paraphrase(meaning: Meaning) -> str:
     if isinstance(meaning, Advice):
-        return write_rules(meaning.rules, meaning.usage)
-    if isinstance(meaning, Facts):
-        return sentence(listed(write_facts(meaning.literals, meaning.usage)))
+        return write_advice(meaning)
+    if isinstance(meaning, Facts | Values):
+        return sentence(listed(write_facts(meaning.literals, meaning.usage), "and" if type(meaning) is Facts else "or"))
     assert isinstance(meaning, Question)
+    if meaning.quantity is not None:
+        return sentence(f"what is {Speaker(meaning.usage).quantity(meaning.quantity)}", "?")
     if len(meaning.yes) == 1 and len(meaning.yes[0]) == 1:
         return sentence(Speaker(meaning.usage).question(meaning.yes[0][0]), "?")
     return sentence(f"is it true that {write_condition(meaning.yes, Speaker(meaning.usage))}", "?")
@@ -53,8 +78,28 @@ def same_rules(one: Iterable[Rule], other: Iterable[Rule]) -> bool:
     return set(map(normal_form, one)) == set(map(normal_form, other))
 
 
-def normal_form(rule: Rule) -> str:
+def signature(advice: Advice) -> frozenset[object]:
+    """What two wordings of the same advice share."""
+    found: set[object] = set()
+    chain: list[object] = []
+    for case in advice.cases:
+        chain = (chain or ["before"]) if case.otherwise else []
+        kind = case.firm, case.default, frozenset(chain)
+        found |= {
+            (normal_form(rule._replace(exceptions=(*rule.exceptions, *case.despite))), kind) for rule in case.rules
+        }
+        found |= {
+            (normal_form(Rule("", each.scope, each.head, None, (*each.met, *each.exceptions))), "only")
+            for each in case.requirements
+        }
+        chain = [*chain, *(normal_form(rule._replace(head=Literal(""))) for rule in case.rules)]
+    return frozenset(found)
+
+
+def normal_form(rule: Rule) -> object:
     body = (*rule.body, *map(guard_as_literal, rule.guards))
+    if rule.is_ground:
+        return rule.head, frozenset(body), frozenset(map(frozenset, rule.exceptions))
 
     def named(parts: Sequence[Conjunction], fixed: dict) -> Iterator[tuple[dict, list[list[str]]]]:
         free = [
@@ -88,7 +133,7 @@ def _kinds(branches: Sequence[Conjunction], usage: Mapping[str, str]) -> dict[Va
 
 def _without_timed_events(literals: Conjunction) -> list[Literal]:
     """ "The flight leaves at noon" already says that it leaves."""
-    said = {timed_event(each.arguments[0]) for each in literals if each.test}
+    said = {timed_event(term) for each in literals if each.test for term in subterms(each.arguments)}
     return [literal for literal in literals if literal not in said]
 
 
@@ -96,38 +141,52 @@ class _Writer:
     def __init__(self, usage: Mapping[str, str], careful: bool, replying: bool = False) -> None:
         self.speaker, self.careful = Speaker(usage, replying), careful
 
-    def rule(self, rules: Sequence[Rule]) -> str:
-        head, speaker = rules[0].head, self.speaker
+    def rule(self, rules: Sequence[Rule], heads: Sequence[Literal], case: Case) -> str:
+        head, speaker = heads[0], self.speaker
         branches = self.absorb([(*rule.body, *map(guard_as_literal, rule.guards)) for rule in rules], head)
-        exceptions = self.absorb(rules[0].exceptions)
+        exceptions, despite = self.absorb(rules[0].exceptions), self.absorb(case.despite)
         conditional = branches != [()]
-        subject = head.arguments[0] if head.arguments and template(head.predicate) else None
-        nameless = subject not in speaker.kinds
-        denied_of_all = (
-            type(subject) is Variable
-            and not head.positive
-            and " must " not in head.predicate
-            and (nameless or not conditional)
-        )
-        speaker.determiners = ("no" if denied_of_all else "a" if conditional or not head.positive else "every", "any")
-        conclusion = self.clause(-head if denied_of_all else head, command=True)
-        if denied_of_all and " should " in head.predicate:
-            conclusion = re.sub(
-                r" (should|must) ",
-                " can " if speaker.usage.get(head.predicate) == "can" else " may ",
-                conclusion,
-                count=1,
-            )
-        speaker.determiners = ("a", "a")
+        speaker.never = case.firm
+        conclusion = " and ".join(self._conclusion(each, conditional, case) for each in heads)
+        speaker.never, speaker.determiners = False, ("a", "a")
         condition = self.condition(branches) if conditional else ""
-        unless = f"{', ' if conditional else ' '}unless {self.condition(exceptions)}" if exceptions else ""
+        tail = f"{', ' if conditional else ' '}unless {self.condition(exceptions)}" if exceptions else ""
+        tail += f", even if {self.condition(despite)}" if despite else ""
+        opening = "Otherwise, " if case.otherwise else "By default, " if case.default else ""
+        if case.otherwise and case.default:
+            opening += "by default, "
         bare = any(not each.arguments for branch in branches for each in branch)
         terms = set(subterms(term for branch in branches for each in branch for term in each.arguments))
         # After "give a discount", "the discount" would refer to that one.
         captured = any(each.name in terms for each in variables(head.arguments)) and not variables(terms)
-        if (template(head.predicate) or head.test) and not (bare and not variables(head.arguments)) and not captured:
-            return sentence(conclusion + f" if {condition}" * conditional + unless)
-        return f"If {condition}, then {conclusion}{unless}." if conditional else f"Always {conclusion}{unless}."
+        is_clause = parts_of(head.predicate) or head.predicate.startswith("#")
+        if is_clause and not (bare and not variables(head.arguments)) and not captured:
+            return sentence(f"{opening}{conclusion}{f' if {condition}' if conditional else ''}{tail}")
+        if conditional:
+            return sentence(f"{opening}if {condition}, then {conclusion}{tail}")
+        return sentence(f"{opening or 'always '}{conclusion}{tail}")
+
+    def requirement(self, requirement: Requirement) -> str:
+        (scope,), speaker = self.absorb([requirement.scope], requirement.head), self.speaker
+        met, exceptions = self.absorb(requirement.met), self.absorb(requirement.exceptions)
+        opening = f"if {self.condition([scope])}, " if scope else ""
+        conclusion = self.clause(requirement.head, command=True)
+        speaker.determiners = ("a", "a")
+        unless = f", unless {self.condition(exceptions)}" if exceptions else ""
+        return sentence(f"{opening}{conclusion} only if {self.condition(met)}{unless}")
+
+    def _conclusion(self, head: Literal, conditional: bool, case: Case) -> str:
+        speaker = self.speaker
+        subject = head.arguments[0] if head.arguments and parts_of(head.predicate) else None
+        is_denied = type(subject) is Variable and not head.positive and mode_of(head) != MUST and not case.firm
+        denied_of_all = (
+            is_denied and subject not in speaker.introduced and (subject not in speaker.kinds or not conditional)
+        )
+        is_plain = conditional or not head.positive or case.otherwise or not parts_of(head.predicate)
+        speaker.determiners = ("no" if denied_of_all else "a" if is_plain else "every", "any")
+        if not denied_of_all:
+            return self.clause(head, command=True)
+        return self.clause(in_mode(head, MAY) if mode_of(head) == SHOULD else -head, command=True)
 
     def absorb(self, branches: Sequence[Conjunction], head: Literal | None = None) -> list[Conjunction]:
         """Leave out each variable's kind, which its noun will say."""
@@ -169,7 +228,7 @@ class _Writer:
         return f"({' or '.join(parts)})" if nested else " or ".join(parts)
 
     def clause(self, literal: Literal, command: bool = False) -> str:
-        if self.careful and not literal.test and not template(literal.predicate):
+        if self.careful and literal.predicate[:1] != "#" and not parts_of(literal.predicate):
             return f"`{literal}`"
         said = self.speaker.clause(literal, command)
         return f"({said})" if self.careful and not command else said

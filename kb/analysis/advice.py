@@ -4,8 +4,8 @@ import time
 from collections.abc import Collection, Iterator, Sequence
 from copy import copy
 
-from ..engine.policy import Policy
 from ..logic.rules import Literal, Rule, subterms
+from ..policy import Policy
 from .goals import Way, add_goals, head_at, probe, probed
 from .invariants import Proof
 from .universe import INDIVIDUALS, Universe

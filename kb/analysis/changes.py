@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from ..engine.policy import Policy
 from ..logic.ranges import Range
 from ..logic.rules import Conjunction, Literal, Rule, Term, measure
+from ..policy import Policy
 from .goals import Way, add_goals
 from .universe import Universe
 from .worlds import SECONDS, Search, Witness

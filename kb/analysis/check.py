@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..engine.ground_program import TRUE
-from ..engine.policy import Policy
 from ..logic.matching import match, substituted
 from ..logic.rules import Literal, variables
+from ..policy import Policy
 from ..support.graphs import components
 from .goals import Way, add_goals
 from .trials import shown_to_matter

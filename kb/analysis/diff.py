@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from ..engine.policy import Policy
 from ..logic.rules import Literal, Rule
+from ..policy import Policy
 from .universe import INDIVIDUALS, Universe
 from .worlds import SECONDS, OutOfTime, Reach, Search, keys
 

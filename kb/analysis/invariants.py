@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..engine.policy import Policy
 from ..logic.matching import may_unify
 from ..logic.rules import Literal, Rule, Term, Variable, subterms
+from ..policy import Policy
 from .goals import Way, add_goals, head_at, probe, probed
 from .universe import INDIVIDUALS, Universe
 from .worlds import SECONDS, OutOfTime, Reach, Search

@@ -37,7 +37,12 @@ def settled_atoms(instance: Instance, priorities: Priorities) -> Iterator[Litera
     settled: set[Literal] = set()
     for atom, *_ in components(list(rules), lambda atom: list(premises[atom])):
         plain = all(instance.opponents(each) == [-each] for each in (atom, -atom))
-        if plain and premises[atom] <= settled and _is_ranked(rules[atom], priorities):
+        if (
+            plain
+            and not any(rule.force for rule in rules[atom])
+            and premises[atom] <= settled
+            and _is_ranked(rules[atom], priorities)
+        ):
             settled.add(atom)
             yield atom
 

@@ -12,12 +12,27 @@ from typing import NamedTuple
 from ..logic.context import Context
 from ..logic.ranges import ABOVE, BELOW, Range
 from ..logic.rules import DIFFERENCE, Literal, Term, measure
-from ..logic.units import BOUNDS, CLOCK, DATE, DAY_OF_MONTH, DAY_OF_YEAR, MONTH, Number, conversion, exact, is_calendar
+from ..logic.units import (
+    BOUNDS,
+    CLOCK,
+    DATE,
+    DAY_OF_MONTH,
+    DAY_OF_YEAR,
+    MONTH,
+    TEXT,
+    Number,
+    conversion,
+    exact,
+    is_calendar,
+)
 from ..support.graphs import components
 
 _DAYS_IN_MONTH = (31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
 _CALENDAR_CYCLE = 10_227
 """Days after which weekdays and dates line up again."""
+
+
+_ANOTHER = "something else"
 
 
 class Option(NamedTuple):
@@ -78,7 +93,7 @@ class SituationSpace:
         rising: dict[tuple[Term, str], list[list[tuple[int, Range]]]] = defaultdict(list)
         for place, option in enumerate(self.variables[variable]):
             for each in (option.fact, *self.implied(option.fact)):
-                if each.test is None or each.range.point is None:
+                if each.test is None or each.range.point is None or each.range.unit == TEXT:
                     yield from ((place, place, literal) for literal in self._settled_directly(each))
                     continue
                 runs = rising[each.arguments[0], each.range.unit]
@@ -125,11 +140,18 @@ class SituationSpace:
             for quantity in group
             if quantity in self.pinned or (len(group) > 1 and quantity in self._present)
         ]
+        if texts := sorted({value for _, test in tests if test.unit == TEXT for value in test.thresholds}):
+            for quantity in group:
+                self.variables[quantity] += [
+                    Option(measure(quantity, Range.of("=", each, TEXT))) for each in (*texts, _ANOTHER)
+                ]
+            self.exact &= len(group) == 1 and all(test.unit == TEXT for _, test in tests)
+            tests = [each for each in tests if each[1].unit != TEXT]
         units: list[str] = []
         for unit in sorted(dict.fromkeys(test.unit for _, test in tests), key=lambda unit: not unit):
             units += [unit] * (not any(conversion(unit, known) for known in units))
         self.exact &= len(units) < 2
-        for unit in units or [""]:
+        for unit in units or ([] if texts else [""]):
             ranges = [(quantity, converted) for quantity, test in tests if (converted := test.to(unit))]
             thresholds = sorted(
                 {exact(value * scales[quantity]) for quantity, each in ranges for value in each.thresholds}

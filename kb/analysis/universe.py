@@ -7,12 +7,13 @@ from itertools import pairwise, product
 from math import prod
 from typing import NamedTuple
 
-from ..engine.policy import Policy
 from ..errors import LimitExceeded
 from ..logic.context import Context
 from ..logic.matching import match, may_unify, signature, substituted
+from ..logic.predicates import OTHER
 from ..logic.rules import Compound, Guard, Literal, Rule, Term, Variable, measure, subterms, variables
 from ..logic.units import CLOCK, exact, is_calendar
+from ..policy import Policy
 from ..support.graphs import components
 
 INDIVIDUALS = 2
@@ -55,6 +56,10 @@ class Universe:
         rules = [*probes, *(rule for policy in policies for rule in policy.rules)] if general else []
         self.exact = all(_is_threshold(guard) for rule in rules for guard in rule.guards)
         """False if some condition computes with numbers, of which only a few can be tried."""
+        self.exact &= not any(
+            policy.valuation or OTHER in {each.predicate for rule in policy.rules for each in rule.body}
+            for policy in policies
+        )
         met = {each.predicate for each in (*situation, *fixed) if each.positive}
         examples = (fact for policy in policies for fact in policy.wording.examples(rules, bool(situation or fixed)))
         self.examples = [fact for fact in dict.fromkeys(examples) if fact.predicate not in met]

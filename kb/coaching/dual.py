@@ -8,9 +8,9 @@ from ..engine.arguments import crowns
 from ..engine.compiled import Compiled
 from ..engine.evaluator import BITS
 from ..engine.instance import Instance
-from ..engine.policy import Policy
 from ..logic.context import Context
 from ..logic.rules import Literal, Rule
+from ..policy import Policy
 from ..support.graphs import components
 from .world import World
 

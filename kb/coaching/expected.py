@@ -6,12 +6,12 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..deciding.frames import decided_batch, row_values
-from ..engine.policy import Policy
 from ..engine.wording import ResultColumn
 from ..errors import AdviseeError
 from ..logic.context import Context
 from ..logic.rules import Literal
 from ..logic.spelling import TRUTHS, column_key
+from ..policy import Policy
 from ..tables import texts
 from ..tables.table import Batch, origin_of
 

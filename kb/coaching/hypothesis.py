@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
 
-from ..engine.policy import Policy
 from ..logic.context import Context
 from ..logic.rules import Literal, Rule
+from ..policy import Policy
 from .dual import PATIENCE, Dual
 from .protocol import content
 from .world import World

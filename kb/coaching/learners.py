@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from random import Random
 
 from ..engine.arguments import crowns
-from ..engine.policy import Policy
 from ..logic.context import Context
 from ..logic.rules import Literal, Rule
+from ..policy import Policy
 from .dual import PATIENCE
 from .evidence import Evidence
 from .hypothesis import Hypothesis

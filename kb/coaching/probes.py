@@ -6,9 +6,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..engine.instance import Instance
-from ..engine.policy import Policy
 from ..logic.context import Context
 from ..logic.rules import Literal
+from ..policy import Policy
 from ..solver import encoding
 from .evidence import Evidence
 from .learners import Learner

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from ..engine.arguments import crowns, steps, support
 from ..engine.debate import Debate
-from ..engine.policy import Policy
 from ..logic.context import Context
 from ..logic.rules import Literal, Rule
+from ..policy import Policy
 from .dual import Dual
 from .options import Ties
 from .world import World

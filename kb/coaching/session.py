@@ -8,9 +8,9 @@ from math import ceil, log, log1p
 from random import Random
 from typing import NamedTuple
 
-from ..engine.policy import Policy
 from ..errors import AdviseeError, LimitExceeded
 from ..logic.context import Context
+from ..policy import Policy
 from .learners import Learner, PaperLearner, PassiveLearner
 from .options import Strategy, Ties
 from .probes import ActiveLearner

@@ -9,13 +9,13 @@ from random import Random
 from ..engine.comparisons import Comparisons, value_conflicts
 from ..engine.conflicts import declared_conflicts
 from ..engine.inference_graph import InferenceGraph
-from ..engine.policy import Policy
 from ..errors import AdviseeError, LimitExceeded
 from ..logic.context import Context
 from ..logic.matching import may_unify, signature, substituted
 from ..logic.ranges import Range
 from ..logic.rules import Compound, Literal, Rule, Term, Variable, measure, subterms, variables
 from ..logic.units import BOUNDS, Number, exact, is_calendar
+from ..policy import Policy
 
 MAX_INPUTS = 5_000
 _STRANGERS = ("someone", "someone else")

@@ -1,17 +1,18 @@
 """A form: how named values, or a table's columns, bear on a policy's conditions."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from datetime import date, datetime, time
 from decimal import Decimal
 from difflib import get_close_matches
 from fractions import Fraction
 from functools import cached_property
 from math import isinf
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..engine.grounded_model import Model
-from ..engine.wording import ResultColumn
+from ..engine.theory import Theory
+from ..engine.wording import ResultColumn, Wording
 from ..errors import AdviseeError, Contradiction, NotUnderstood
 from ..logic.context import Context
 from ..logic.ranges import Range
@@ -19,24 +20,38 @@ from ..logic.rules import Literal, Term, measure
 from ..logic.spelling import TRUTHS, column_key
 from ..logic.units import CLOCK, DATE, conversion, exact, is_calendar
 from .compiled_form import CompiledForm
-from .needs import ArgumentColumn, Category, Closeness, Field, Quantity, Truth, is_dated
-
-if TYPE_CHECKING:
-    from ..engine.policy import Policy
+from .needs import ArgumentColumn, Category, Closeness, Field, Needs, Quantity, Truth, is_dated
 
 _NO_DIGITS = str.maketrans("", "", "0123456789")
 
 
+class Forms:
+    """The forms of one policy."""
+
+    def __init__(self, policy: Theory, wording: Wording) -> None:
+        self._policy, self._wording = policy, wording
+        self._forms: dict[object, Form] = {}
+        self._needs: list[Needs] = []
+
+    def form(self, columns: tuple[str, ...], each: str | None) -> "Form":
+        if (form := self._forms.get((columns, each))) is None:
+            keys = {key for column in columns for key in enumerate(self._wording.keys(column))}
+            needs = self._suiting(lambda name: not keys.isdisjoint(enumerate(self._wording.keys(name))), each)
+            form = Form(needs, self._wording, columns)
+            self._forms = {**(self._forms if len(self._forms) < 1000 else {}), (columns, each): form}
+        return form
+
+    def _suiting(self, has_column: Callable[[str], bool], each: str | None) -> Needs:
+        """What the forms with such columns share, so that a new set of names costs little."""
+        if (found := next((needs for needs in self._needs if needs.suits(has_column, each)), None)) is None:
+            found = Needs(self._policy, self._wording, has_column, each)
+            self._needs = [found, *self._needs[:32]]
+        return found
+
+
 class Form:
-    def __init__(self, policy: "Policy", columns: Sequence[str], each: str | None = None) -> None:
-        self.wording = wording = policy.wording
-        self.columns = columns
-        keys = {key for column in columns for key in enumerate(wording.keys(column))}
-
-        def has_column(name: str) -> bool:
-            return not keys.isdisjoint(enumerate(wording.keys(name)))
-
-        needs = policy.needs(has_column, each)
+    def __init__(self, needs: Needs, wording: Wording, columns: Sequence[str]) -> None:
+        self.wording, self.columns = wording, columns
         self._needs, self.policy, self.each, self.heads = needs, needs.policy, needs.each, needs.heads
         self.open_predicates = needs.open_predicates
         """Of conclusions with variables, which are given as a list of what holds."""
@@ -99,7 +114,9 @@ class Form:
     def compiled(self) -> CompiledForm | None:
         """Where each value bears on the compiled program by itself."""
         policy = self.policy
-        fits = policy.is_ground and policy.is_compact and not policy.instance.comparisons.differences
+        fits = (
+            policy.is_ground and policy.is_compact and not (policy.valuation or policy.instance.comparisons.differences)
+        )
         return CompiledForm(self) if fits else None
 
     def answers_in(self, model: Model) -> dict[str, Any]:

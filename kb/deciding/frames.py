@@ -88,7 +88,12 @@ def _columns(form: Form, batch: pl.DataFrame, rules: bool, start: int) -> Iterat
     if not form.fields and form.missing:
         raise AdviseeError("No column matches a condition of the policy.", f"It needs: {', '.join(form.missing[:10])}.")
     policy = form.policy
-    if not policy.is_ground or not policy.is_compact or (rules and policy.instance.has_circular_rules):
+    if (
+        policy.valuation
+        or not policy.is_ground
+        or not policy.is_compact
+        or (rules and policy.instance.has_circular_rules)
+    ):
         return _row_by_row(form, batch, rules, start)
     return _Bits(form, batch, start).columns(rules)
 

@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from ..engine.theory import Theory
+from ..engine.wording import Wording
 from ..logic.rules import Literal, Term, variables
 from ..logic.spelling import column_key
 from ..logic.units import CLOCK, DATE, is_calendar
-
-if TYPE_CHECKING:
-    from ..engine.policy import Policy
 
 
 class Truth(NamedTuple):
@@ -70,11 +69,10 @@ class ColumnNames:
 
 
 class Needs:
-    def __init__(self, policy: "Policy", has_column: Callable[[str], bool], each: str | None) -> None:
+    def __init__(self, policy: Theory, wording: Wording, has_column: Callable[[str], bool], each: str | None) -> None:
         self._asked_each = each
         self._asked: dict[str, bool] = {}
         """Which columns there are decides what a row is taken to be."""
-        wording = policy.wording
         self.policy, self.given, self.each = wording.case(
             policy, lambda name: self._asked.setdefault(name, has_column(name)), each
         )

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..engine.policy import Policy
+from ..policy import Policy
 
 _FEWEST = 4
 """Fewer are quicker one by one."""

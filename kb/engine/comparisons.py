@@ -9,8 +9,8 @@ from itertools import combinations
 from ..errors import LimitExceeded
 from ..logic.context import Context
 from ..logic.ranges import Range
-from ..logic.rules import DIFFERENCE, MEASURE, Literal, Rule, Term, definition, measure
-from ..logic.units import Number
+from ..logic.rules import DIFFERENCE, MEASURE, Force, Literal, Rule, Term, definition, measure
+from ..logic.units import TEXT, Number
 
 MAX_BRIDGES = 1_000_000
 
@@ -50,6 +50,8 @@ def bridges(rules: Sequence[Rule]) -> list[Rule]:
     if not concluded:
         return []
     conditions = {lit: None for rule in rules for part in (rule.body, *rule.exceptions) for lit in part if lit.test}
+    if any(rule.force is Force.WAITING for rule in rules):  # Such a rule waits until a comparison is known to fail.
+        conditions |= {-lit: None for lit in conditions}
     found = [rule for lit in conditions if lit.predicate == DIFFERENCE for rule in _difference_bridges(lit, concluded)]
     for quantity, tests in _by_quantity([*conditions, *(rule.body[1] for rule in found)]).items():
         heads = concluded.get(quantity, ())
@@ -67,7 +69,7 @@ def _difference_bridges(literal: Literal, concluded: dict[Term, list[Literal]]) 
     assert isinstance(factor, Number)
     for head in (*concluded.get(left, ()), *concluded.get(right, ())):
         value = head.range.to(literal.range.unit or head.range.unit)
-        if value is None or value.point is None:
+        if value is None or value.point is None or value.unit == TEXT:
             continue
         if head.arguments[0] == right:
             other, allowed = left, literal.range.scaled(1, factor * value.point)
@@ -100,7 +102,7 @@ class Comparisons:
 
     def settled_by(self, quantity: Term, known: Range) -> list[int]:
         scale = self.scale(quantity, known.unit)
-        return scale.settled_by(known) if known.point is None else scale.settled_at(known.point)
+        return scale.settled_by(known) if known.point is None or known.unit == TEXT else scale.settled_at(known.point)
 
     def scale(self, quantity: Term, unit: str) -> "Scale":
         if (quantity, unit) not in self._scales:
@@ -117,7 +119,7 @@ class Scale:
     def __init__(self, tests: list[tuple[Range, int]], unit: str) -> None:
         self.tests, self.unit = tests, unit
         self.thresholds = sorted({value for test, _ in tests for value in test.thresholds})
-        self._rounded = [float(each) for each in self.thresholds]
+        self._rounded = [float(each) for each in self.thresholds if unit != TEXT]
         self._cells: dict[int, list[int]] = {}
 
     def settled_at(self, value: Number | float) -> list[int]:

@@ -30,7 +30,7 @@ class Compiled:
         self._lock = Lock()
 
     def routine(self, facts: Iterable[int], logic: Logic, predicate: str = "holds") -> Routine:
-        """A function for situations that state literals like these, giving `holds` or `accepted`."""
+        """A function for situations that state literals like these, giving `holds`, `possible` or `accepted`."""
         # Few situations state what rules conclude, and leaving those facts out halves the work.
         key = self._concluded.isdisjoint(facts), logic, predicate
         if key not in self._routines:
@@ -38,9 +38,9 @@ class Compiled:
                 self._routines[key] = self._routines.get(key) or self._build(*key)
         return self._routines[key]
 
-    def conclusions(self, facts: Sequence[int]) -> list[Literal] | None:
-        """The conclusions that hold, or None if the facts clash."""
-        values = self._run(facts, "holds")
+    def conclusions(self, facts: Sequence[int], predicate: str = "holds") -> list[Literal] | None:
+        """The conclusions that hold, or that are `possible`. None if the facts clash."""
+        values = self._run(facts, predicate)
         return None if values[-1] else list(compress(self.instance.conclusions, values))
 
     def accepted(self, facts: Sequence[int]) -> list[Rule]:
@@ -58,6 +58,6 @@ class Compiled:
         instance, program = self.instance, self._program
         facts = [number for number in instance.numbers.values() if not (inputs_only and number in self._concluded)]
         inputs = [program.atoms("fact")[number] for number in facts]
-        wanted = map(instance.number, instance.conclusions) if predicate == "holds" else range(len(instance.rules))
+        wanted = range(len(instance.rules)) if predicate == "accepted" else map(instance.number, instance.conclusions)
         outputs = [*(program.atoms(predicate).get(number, FALSE) for number in wanted), program.clash]
         return Routine({each: slot for slot, each in enumerate(facts)}, evaluator(program, inputs, outputs, logic))

@@ -1,13 +1,15 @@
 """Why a literal is supported, or why not: the arguments on each side and how they fared."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 
 from ..logic.context import Context
-from ..logic.rules import Conjunction, Literal, Rule
+from ..logic.rules import Conjunction, Force, Literal, Rule, Term
 from .arguments import Support, steps, support
 from .instance import Instance
+from .valuation import Working
 
 
 class Fate(Enum):
@@ -36,8 +38,8 @@ class Outcome:
 
 
 class Debate:
-    def __init__(self, instance: Instance, context: Context) -> None:
-        self.instance, self.context = instance, context
+    def __init__(self, instance: Instance, context: Context, workings: Mapping[Term, Working]) -> None:
+        self.instance, self.context, self.workings = instance, context, workings
         self.status = instance.status(context)
         self._live_rivals: dict[Literal, list[Rule]] = {}
         accepted = sorted((rule for rule in instance.rules if rule in self.status.accepted), key=_weakness)
@@ -55,7 +57,8 @@ class Debate:
     def counters(self, literal: Literal) -> list[Outcome]:
         """The rules against a literal that have an argument of their own, and what became of each."""
         rivals = [rule for opponent in self.instance.opponents(literal) for rule in self.instance.concluding(opponent)]
-        argued = [rule for rule in rivals if rule.name and all(each in self._argued for each in rule.body)]
+        argued = [rule for rule in rivals if rule.name and rule.force is not Force.DOUBTING]
+        argued = [rule for rule in argued if all(each in self._argued for each in rule.body)]
         return [self.outcome(rule) for rule in sorted(argued, key=_weakness)]
 
     def outcome(self, rule: Rule) -> Outcome:
@@ -76,6 +79,8 @@ class Debate:
         for exception in rule.exceptions:
             if self.status.possible.issuperset(exception):
                 return Outcome(rule, Fate.DOUBTED, exception)
+        if rule.force is Force.DOUBTING:
+            return Outcome(rule, Fate.DOUBTED, rule.exceptions[0] if rule.exceptions else ())
         if self.holds(rule.head):
             return Outcome(rule, Fate.ACCEPTED)
         rival = self._stronger_rival(rule)

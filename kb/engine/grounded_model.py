@@ -1,18 +1,25 @@
 """The grounded model of a policy in one context."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 
 from ..logic.context import Context
-from ..logic.rules import Literal, Rule
+from ..logic.expressions import INTERNAL, operator_of
+from ..logic.rules import Literal, Rule, Term
 from .arguments import crowns
+from .valuation import Working
 
 
 class Model:
     def __init__(
-        self, context: Context, conclusions: Sequence[Literal], accepted: Callable[[], Iterable[Rule]]
+        self,
+        context: Context,
+        conclusions: Sequence[Literal],
+        accepted: Callable[[], Iterable[Rule]],
+        workings: Mapping[Term, Working],
     ) -> None:
         self.context = context
+        self.workings = workings
         self.conclusions = conclusions
         """The supported literals that are the head of some rule."""
         self._accepted = accepted
@@ -20,7 +27,10 @@ class Model:
     @property
     def literals(self) -> set[Literal]:
         """Every supported literal, the facts included."""
-        return {*self.context.literals, *self.conclusions}
+        found = {*self.context.literals, *(each for each in self.conclusions if each.predicate not in INTERNAL)}
+        return (
+            {each for each in found if not (each.test and operator_of(each.arguments[0]))} if self.workings else found
+        )
 
     @cached_property
     def rules(self) -> list[str]:

@@ -11,12 +11,14 @@ from itertools import count
 from typing import NamedTuple
 
 from ..errors import AdviseeError, LimitExceeded
+from ..logic.expressions import INTERNAL
 from ..logic.matching import Binding, extend, replaced, signature, substituted
 from ..logic.rules import (
     ARITHMETIC,
     MEASURE,
     Compound,
     Conjunction,
+    Force,
     Guard,
     Literal,
     Rule,
@@ -46,6 +48,27 @@ _Plan = tuple[_Lookup | Guard, ...]
 def reached(literal: Literal) -> tuple[Literal, ...]:
     """The nodes that stand for a literal. A comparison needs only that something is known of its quantities."""
     return (literal,) if literal.test is None else tuple(Literal(MEASURE, (each,)) for each in literal.quantities)
+
+
+def _awaited(rules: Sequence[Rule]) -> set[str]:
+    """The predicates of the conclusions on which rules that wait rest."""
+    needs = defaultdict(set)
+    for rule in rules if any(rule.force is Force.WAITING for rule in rules) else ():
+        key = None if rule.force is Force.WAITING else rule.head.predicate
+        needs[key].update(each.predicate for each in rule.body if each.test is None)
+    found, todo = set(), list(needs.pop(None, ()))
+    for name in todo:
+        found.add(name)
+        todo += needs.pop(name, ())
+    return found
+
+
+def _required(rule: Rule, awaited: set[str]) -> Conjunction:
+    """The conditions without which a rule plays no part. Where something waits, a comparison may lack its value."""
+    if rule.force is not Force.WAITING and rule.head.predicate not in awaited:
+        return rule.body
+    bound = set(variables(term for each in rule.body if each.test is None for term in each.arguments))
+    return tuple(each for each in rule.body if each.test is None or not bound.issuperset(variables(each.arguments)))
 
 
 def _nodes(conjunction: Conjunction) -> list[Literal]:
@@ -119,11 +142,12 @@ def _trigger(literal: Literal) -> object:
 class _General:
     """A rule with variables, and its joins, each planned when first needed."""
 
-    def __init__(self, rule: Rule) -> None:
+    def __init__(self, rule: Rule, required: Conjunction) -> None:
         self.rule = rule
-        self.patterns, self.guards = _without_arithmetic(rule)
+        self.patterns, self.guards = _without_arithmetic(rule._replace(body=required))
         self.plans: dict[int | None, _Plan] = {}
-        self.computes = bool(self.guards) or any(type(term) is Compound for term in rule.head.arguments)
+        builds = rule.head.predicate not in INTERNAL and any(type(term) is Compound for term in rule.head.arguments)
+        self.computes = bool(self.guards) or builds
         bound = {v for each in (*self.patterns, *self.guards) for v in variables(each.arguments)}
         self.exceptions = [(each, _plan(_nodes(each), (), set(bound))) for each in rule.exceptions]
 
@@ -144,15 +168,16 @@ class InferenceGraph:
         self.waiting: dict[Literal, list[int]] = defaultdict(list)
         self.general: list[_General] = []
         self.triggers: dict[object, list[tuple[_General, int]]] = defaultdict(list)
+        awaited = _awaited(rules)
         for rule in rules:
             if rule.is_ground:
-                nodes = _nodes(rule.body)
+                nodes = _nodes(_required(rule, awaited))
                 for node in nodes:
                     self.waiting[node].append(len(self.ground))
                 self.ground.append(rule)
                 self.sizes.append(len(nodes))
             else:
-                self.general.append(general := _General(rule))
+                self.general.append(general := _General(rule, _required(rule, awaited)))
                 for place, pattern in enumerate(general.patterns):
                     self.triggers[_trigger(pattern)].append((general, place))
 
@@ -256,7 +281,7 @@ class _Chaining:
             for complete in self.join(plan, binding)
         )
         body = tuple([substituted(literal, binding) for literal in rule.body])
-        return Rule(rule.name, body, substituted(rule.head, binding), rule.rank, exceptions)
+        return Rule(rule.name, body, substituted(rule.head, binding), rule.rank, exceptions, force=rule.force)
 
 
 def _is_undefined(value: Term) -> bool:

@@ -10,7 +10,7 @@ import clingo
 
 from ..errors import LimitExceeded
 from ..logic.context import Context
-from ..logic.rules import Conflict, Literal, Rule
+from ..logic.rules import Conflict, Force, Literal, Rule
 from ..solver import control
 from ..support.graphs import components
 from .comparisons import Comparisons, bridges, value_conflicts
@@ -58,6 +58,10 @@ class Instance:
             self._lines.append(f"rule({index},{self._conjunction(self._bodies[index])},{self._heads[index]}).")
             for exception in rule.exceptions:
                 self._lines.append(f"exception({index},{self._conjunction(map(self.number, exception))}).")
+            if rule.force:
+                self._lines.append(f"{'waits' if rule.force is Force.WAITING else 'doubts'}({index}).")
+        if any(rule.force is Force.WAITING for rule in rules):
+            self._lines += [f"comparison({number})." for literal, number in self.numbers.items() if literal.test]
         among = [*self.numbers, *facts] if conflicts else []
         self.sides = [
             (tuple(map(self.number, left)), tuple(map(self.number, right)))

@@ -48,9 +48,13 @@ class Team:
         order = sorted((-inf if (rank := rules[i].rank) is None else -rank, rules[i].name, i) for i in members)
         self.weakness = [weakness for weakness, _, _ in order]
         self.members = [member for _, _, member in order]
-        self.places: dict[str, list[int]] = {}
+        self.places: dict[str, list[list[int]]] = defaultdict(list)
+        """Where each run of rules of one name starts and stops."""
         for place, (_, name, _) in enumerate(order):
-            self.places.setdefault(name, [place, place])[1] = place + 1
+            runs = self.places[name]
+            if not runs or runs[-1][1] != place:
+                runs.append([place, place])
+            runs[-1][1] = place + 1
         self.sets = sets
         self._prefixes = self.members[:1]
         self._blocks: dict[tuple[int, int], int] = {}
@@ -68,7 +72,7 @@ class Team:
         yield from self._cover(start, stop)
 
     def _places(self, names: Iterable[str]) -> list[list[int]]:
-        return sorted(self.places[name] for name in names if name in self.places)
+        return sorted(run for name in names for run in self.places.get(name, ()))
 
     def _cover(self, start: int, stop: int) -> Iterator[int]:
         if start == 0 and stop:

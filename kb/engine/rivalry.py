@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from ..logic.matching import may_unify, signature
 from ..logic.rules import MEASURE, Conflict, Literal, Rule, variables
-from .policy import Policy
+from .theory import Theory
 
 
-def conflicting_pairs(policy: Policy, rules: Sequence[Rule] | None = None) -> Iterator[tuple[Rule, Rule]]:
+def conflicting_pairs(policy: Theory, rules: Sequence[Rule] | None = None) -> Iterator[tuple[Rule, Rule]]:
     """Each of `rules`, or of the policy's, with each other piece of advice whose head can conflict with its own."""
     by_predicate = defaultdict(list)
     for rule in policy.rules:
@@ -26,7 +26,7 @@ def conflicting_pairs(policy: Policy, rules: Sequence[Rule] | None = None) -> It
                     yield rule, other
 
 
-def rivals(policy: Policy, rules: Sequence[Rule]) -> Iterator[Rule]:
+def rivals(policy: Theory, rules: Sequence[Rule]) -> Iterator[Rule]:
     """The other advice that conflicts with one of these rules, unless their conditions plainly exclude each other."""
     return (other for rule, other in conflicting_pairs(policy, rules) if not _exclusive(rule, other))
 

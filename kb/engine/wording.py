@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ..errors import NotUnderstood
 from ..logic.context import Context
@@ -10,9 +10,7 @@ from ..logic.ranges import Range
 from ..logic.rules import Literal, Rule, Term, show
 from ..logic.spelling import column_key
 from ..logic.units import exact
-
-if TYPE_CHECKING:
-    from .policy import Policy
+from .theory import Theory
 
 
 class ResultColumn(NamedTuple):
@@ -27,7 +25,7 @@ class ResultColumn(NamedTuple):
 class RowPolicy(NamedTuple):
     """A policy as it applies to one row."""
 
-    policy: "Policy"
+    policy: Theory
     given: Sequence[Literal] = ()
     """What holds in every row."""
     each: str | None = None
@@ -40,7 +38,7 @@ class Wording:
     standing: Sequence[Literal] = ()
     """The facts of the policy's file."""
 
-    def prepare(self, policy: "Policy", context: Context) -> tuple["Policy", Context]:
+    def prepare(self, policy: Theory, context: Context) -> tuple[Theory, Context]:
         """The context with the standing facts and all that its wording implies, and the policy in the same terms."""
         return policy, context
 
@@ -51,7 +49,7 @@ class Wording:
         """A rule as its author wrote it, where that was English."""
         return ""
 
-    def case(self, policy: "Policy", has_column: Callable[[str], bool], each: str | None) -> RowPolicy:
+    def case(self, policy: Theory, has_column: Callable[[str], bool], each: str | None) -> RowPolicy:
         return RowPolicy(policy)
 
     def implied(self, fact: Literal) -> Iterable[Literal]:

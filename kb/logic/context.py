@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from ..errors import Contradiction
 from .ranges import Range
 from .rules import DIFFERENCE, MEASURE, Literal, Term
+from .units import CLOCK, DATE, MOMENT, TEXT
 
 
 class Context:
@@ -44,9 +45,13 @@ class Context:
 
     def _compare(self, literal: Literal) -> Iterator[bool | None]:
         left, right, _ = literal.arguments
-        for known in self.known.get(right, ()):
-            for other in self.known.get(left, ()):
-                yield _compared(literal, other, known)
+        pairs = [(one, other) for one in self.known.get(left, ()) for other in self.known.get(right, ())]
+        # Of two moments, the dates are compared before the times of day, and the weekdays only if nothing else is known.
+        scales = {one.unit for one, other in pairs if one.unit == other.unit}
+        scale = next((each for each in (MOMENT, DATE, CLOCK) if each in scales), None)
+        for one, other in pairs:
+            if scale in (None, one.unit):
+                yield _compared(literal, one, other)
         for fact in self.literals:
             if fact.predicate == DIFFERENCE and fact.arguments == literal.arguments:
                 yield fact.range.decides(literal.range)
@@ -76,4 +81,8 @@ def _compared(literal: Literal, left: Range, right: Range) -> bool | None:
     one, other = left.to(unit), right.to(unit)
     if one is None or other is None:
         return None
+    if unit == TEXT:  # Two texts are the same or not; neither is above the other.
+        same = one.decides(other) if other.point is not None else None
+        is_order = literal.range.has(1) != literal.range.has(-1)
+        return None if same is None or is_order else literal.range.has(0 if same else 1)
     return one.minus(other.scaled(literal.arguments[2])).decides(literal.range)  # pyright: ignore[reportArgumentType]

@@ -1,17 +1,18 @@
-"""Sets of numbers, times or dates: what a comparison asks of a quantity, or a fact says of it."""
+"""Sets of numbers, times, dates or texts: what a comparison asks of a quantity, or a fact says of it."""
 
 from bisect import bisect_right
 from collections.abc import Callable
 from math import inf
 from operator import and_, or_
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from .units import BOUNDS, CLOCK, Number, conversion, exact, is_calendar
+from .units import BOUNDS, CLOCK, MOMENT, TEXT, Number, conversion, exact, is_calendar
 
 BELOW, ABOVE = 0, 1
-Cut = tuple[Number | float, int]
-"""The place just BELOW or just ABOVE a value. The only float is minus infinity."""
+Cut = tuple[Any, int]
+"""The place just BELOW or just ABOVE a number or a text. The only float is minus infinity."""
 LOWEST: Cut = (-inf, BELOW)
+_FIRST_TEXT: Cut = ("", BELOW)
 
 
 class Range(NamedTuple):
@@ -21,7 +22,7 @@ class Range(NamedTuple):
     unit: str = ""
 
     @staticmethod
-    def of(relation: str, value: Number, unit: str = "") -> "Range":
+    def of(relation: str, value: Number | str, unit: str = "") -> "Range":
         """The values that are `<`, `<=`, `=`, `>=` or `>` the given one."""
         below, above = (value, BELOW), (value, ABOVE)
         cuts = {"<": (LOWEST, below), "<=": (LOWEST, above), "=": (below, above), ">=": (below,), ">": (above,)}
@@ -37,20 +38,24 @@ class Range(NamedTuple):
 
     @staticmethod
     def everything(unit: str) -> "Range":
+        if unit == TEXT:
+            return Range((_FIRST_TEXT,), unit)
         return Range(tuple((end, BELOW) for end in BOUNDS[unit]) if unit in BOUNDS else (LOWEST,), unit)
 
     @property
-    def point(self) -> Number | None:
-        """The only value, if there is just one."""
+    def point(self) -> Any:
+        """The only value, or None if there is not just one."""
         if len(self.cuts) == 2 and self.cuts[0][0] == self.cuts[1][0] and not isinstance(self.cuts[0][0], float):
             return self.cuts[0][0]
         return None
 
     @property
-    def thresholds(self) -> list[Number]:
+    def thresholds(self) -> list[Any]:
+        if self.unit == TEXT:
+            return [value for value, side in self.cuts if side == ABOVE]
         return [value for value, _ in self.cuts if not isinstance(value, float)]
 
-    def has(self, value: Number) -> bool:
+    def has(self, value: Number | str) -> bool:
         return bisect_right(self.cuts, (value, BELOW)) % 2 == 1
 
     def complement(self) -> "Range":
@@ -90,7 +95,7 @@ class Range(NamedTuple):
     def _ends(self) -> tuple[Cut, Cut | None]:
         if len(self.cuts) % 2:
             return self.cuts[0], None
-        whole_days = is_calendar(self.unit) and self.unit != CLOCK
+        whole_days = is_calendar(self.unit) and self.unit not in (CLOCK, MOMENT)
         return self.cuts[0], (self.cuts[-1][0] - 1, ABOVE) if whole_days else self.cuts[-1]
 
     def decides(self, test: "Range") -> bool | None:

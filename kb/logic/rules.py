@@ -1,11 +1,12 @@
 """Literals, rules and conflicts (Machine Coaching, section 4), with variables, quantities and exceptions."""
 
 from collections.abc import Callable, Iterable, Iterator
+from enum import IntEnum
 from fractions import Fraction
 from typing import NamedTuple
 
 from .ranges import BELOW, Range
-from .units import Number, decimal
+from .units import TEXT, Number, decimal
 
 MEASURE = "#"
 """The predicate of a literal that puts one quantity in a range."""
@@ -91,6 +92,17 @@ class Guard(NamedTuple):
     function: Callable[..., object] | None = None
 
 
+class Force(IntEnum):
+    """How a rule stands while a number, time, date or category is missing."""
+
+    ORDINARY = 0
+    """It does not apply."""
+    WAITING = 1
+    """It attacks, and its conclusion is possible, for as long as some value would make it apply."""
+    DOUBTING = 2
+    """It attacks until an exception holds, and never concludes anything."""
+
+
 class Rule(NamedTuple):
     name: str
     """Shared by the branches of one piece of advice. Empty for a definition that the wording implies."""
@@ -100,6 +112,7 @@ class Rule(NamedTuple):
     """Of two conflicting rules the higher rank wins. Equal ranks, or a missing one, give no priority."""
     exceptions: tuple[Conjunction, ...] = ()
     guards: tuple[Guard, ...] = ()
+    force: Force = Force.ORDINARY
 
     def literals(self) -> Iterator[Literal]:
         yield from self.body
@@ -109,7 +122,8 @@ class Rule(NamedTuple):
 
     def rewritten(self, change: Callable[[Literal], Literal]) -> "Rule":
         exceptions = tuple(tuple(map(change, exception)) for exception in self.exceptions)
-        return Rule(self.name, tuple(map(change, self.body)), change(self.head), self.rank, exceptions, self.guards)
+        body = tuple(map(change, self.body))
+        return Rule(self.name, body, change(self.head), self.rank, exceptions, self.guards, self.force)
 
     @property
     def is_ground(self) -> bool:
@@ -121,8 +135,8 @@ DEFINITION_RANK = -(2**30)
 """A definition yields to all advice."""
 
 
-def definition(body: Conjunction, head: Literal) -> Rule:
-    return Rule("", body, head, DEFINITION_RANK)
+def definition(body: Conjunction, head: Literal, force: Force = Force.ORDINARY) -> Rule:
+    return Rule("", body, head, DEFINITION_RANK, force=force)
 
 
 class Conflict(NamedTuple):
@@ -160,6 +174,10 @@ def show(term: Term) -> str:
 
 
 def _show_range(allowed: Range) -> str:
+    if allowed.unit == TEXT:
+        return ("" if allowed.point is not None or len(allowed.cuts) % 2 == 0 else "not ") + "|".join(
+            allowed.thresholds
+        )
     marks = []
     for index, (value, side) in enumerate(allowed.cuts):
         number = "-inf" if isinstance(value, float) else decimal(value)

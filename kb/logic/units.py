@@ -1,5 +1,6 @@
 """Units of measurement, and exact conversion between them."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
 from typing import Any
@@ -13,7 +14,14 @@ MONTH = "@month"
 DAY_OF_MONTH = "@day of month"
 DAY_OF_YEAR = "@day of year"
 DATE = "@date"
+MOMENT = "@moment"
+"""A date with its time of day, in minutes."""
+MINUTES_A_DAY = 1440
+NOW_SCALES = frozenset({CLOCK, WEEKDAY, MONTH, DAY_OF_MONTH, DAY_OF_YEAR, DATE, MOMENT})
 BOUNDS = {CLOCK: (0, 1440), WEEKDAY: (0, 7), MONTH: (1, 13), DAY_OF_MONTH: (1, 32), DAY_OF_YEAR: (1, 367)}
+TEXT = "text"
+"""The unit of a category's values, and of any other text. They are kept in lower case."""
+PERCENT = "percent"
 COUNT = "count of "
 """Begins the unit of a count, such as "count of point"."""
 CURRENCIES = frozenset({"USD", "EUR", "GBP", "JPY", "INR", "CHF", "CAD", "AUD", "CNY"})
@@ -21,6 +29,9 @@ CURRENCIES = frozenset({"USD", "EUR", "GBP", "JPY", "INR", "CHF", "CAD", "AUD", 
 # Words that name several units take whichever the other side of the comparison has.
 _VAGUE = {"degree": ("degC", "degF"), "pound": ("GBP", "lb")}
 _SUBUNITS = {"cent": ("USD", "EUR", "CAD", "AUD"), "penny": ("GBP", "pound")}
+
+
+_COMPOUND = {"mph": "mile/hour", "km/h": "km/hour", "m/s": "m/second", "m**2": "m*m", "ft**2": "foot*foot"}
 
 
 def exact(value: Number) -> Number:
@@ -41,12 +52,28 @@ def is_calendar(unit: str) -> bool:
     return unit.startswith("@")
 
 
+def is_money(unit: str) -> bool:
+    return unit in CURRENCIES or unit in _SUBUNITS
+
+
+@cache
+def unit_factors(unit: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The plain units above and below the line of one such as "USD/mile"."""
+    above, *below = _COMPOUND.get(unit, unit).split("/")
+    return tuple(filter(None, above.split("*"))), tuple(below)
+
+
+def joined_unit(above: Sequence[str], below: Sequence[str]) -> str:
+    unit = "/".join(["*".join(above), *below])
+    return next((name for name, factors in _COMPOUND.items() if factors == unit), unit)
+
+
 @cache
 def conversion(source: str, target: str) -> tuple[Number, Number] | None:
     """The factor and offset from one unit to another, or None if they measure different things."""
     if source == target:
         return 1, 0
-    if is_calendar(source) or is_calendar(target):
+    if is_calendar(source) or is_calendar(target) or TEXT in (source, target):
         return None
     if not source or not target or source in _VAGUE.get(target, ()) or target in _VAGUE.get(source, ()):
         return 1, 0
@@ -54,10 +81,14 @@ def conversion(source: str, target: str) -> tuple[Number, Number] | None:
         return Fraction(1, 100), 0
     if source in _SUBUNITS.get(target, ()):
         return 100, 0
+    if f"/{COUNT}" in source + target and (f"/{COUNT}" in source) != (f"/{COUNT}" in target):  # $80 per night is $80.
+        return conversion(source.partition(f"/{COUNT}")[0], target.partition(f"/{COUNT}")[0])
+    if "/" in source and "/" in target and (rate := _between_rates(source, target)):
+        return rate, 0
     if (
-        source.startswith(COUNT)
-        or target.startswith(COUNT)
-        or not {source, target}.isdisjoint({*CURRENCIES, *_SUBUNITS, "degree"})
+        COUNT in source
+        or COUNT in target
+        or any(is_money(each) or each == "degree" for unit in (source, target) for each in unit_factors(unit)[0])
     ):
         return None
     import pint
@@ -67,6 +98,17 @@ def conversion(source: str, target: str) -> tuple[Number, Number] | None:
     except pint.PintError:
         return None
     return exact(Fraction(one - zero)), exact(Fraction(zero))
+
+
+def _between_rates(source: str, target: str) -> Number | None:
+    factor = Fraction(1)
+    for power, ours, theirs in zip((1, -1), unit_factors(source), unit_factors(target), strict=True):
+        found = [conversion(one, other) for one, other in zip(ours, theirs, strict=False)]
+        if len(ours) != len(theirs) or None in found:
+            return None
+        for each in filter(None, found):
+            factor *= Fraction(each[0]) ** power
+    return exact(factor)
 
 
 @cache

@@ -12,11 +12,11 @@ from advisee.kb.analysis.changes import changes_for, open_inputs
 from advisee.kb.analysis.check import NEVER_APPLIES, NEVER_WINS, REDUNDANT, UNRESOLVED, check, open_decision
 from advisee.kb.analysis.diff import diff
 from advisee.kb.analysis.invariants import prove
-from advisee.kb.engine.policy import Policy
 from advisee.kb.errors import Contradiction
 from advisee.kb.logic.context import Context
 from advisee.kb.logic.ranges import Range
 from advisee.kb.logic.rules import Conflict, Literal, Rule, difference, measure
+from advisee.kb.policy import Policy
 
 OUTPUTS = [Literal(name, (), sign) for name in "pqr" for sign in (True, False)]
 # Enough values for every order of two quantities around the thresholds 1 and 2.

@@ -11,10 +11,10 @@ from advisee.grammar.files.document import Document
 from advisee.grammar.prudens import read_context, read_policy
 from advisee.kb.coaching import Kind, World, learn, quiet_run
 from advisee.kb.coaching.ordering import Record, fit
-from advisee.kb.engine.policy import Policy
 from advisee.kb.errors import AdviseeError
 from advisee.kb.logic.context import Context
 from advisee.kb.logic.rules import Literal, Rule
+from advisee.kb.policy import Policy
 from advisee.kb.solver import ENCODINGS, control
 
 PHONE = Path(__file__).parents[2] / "examples/coaching/phone.prudens"

@@ -5,8 +5,8 @@ from oracle import arguments, random_context, random_policy
 
 from advisee.grammar.prudens import read_context, read_policy
 from advisee.kb.coaching import Coach, Kind, World
-from advisee.kb.engine.policy import Policy
 from advisee.kb.logic.rules import Literal, Rule
+from advisee.kb.policy import Policy
 
 
 def shape(rules):

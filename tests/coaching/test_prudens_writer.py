@@ -5,10 +5,10 @@ from oracle import random_context, random_policy
 
 from advisee.grammar.files.prudens_writer import write_prudens
 from advisee.grammar.prudens import read_context, read_policy
-from advisee.kb.engine.policy import Policy
 from advisee.kb.errors import AdviseeError, Contradiction
 from advisee.kb.logic.ranges import Range
 from advisee.kb.logic.rules import Conflict, Literal, Rule, Variable, definition, measure
+from advisee.kb.policy import Policy
 
 
 def outcome(policy, context):

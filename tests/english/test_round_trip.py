@@ -6,9 +6,9 @@ from contextlib import suppress
 import pytest
 
 from advisee.dialogue import Assistant
+from advisee.grammar.meaning.meanings import Hints
 from advisee.grammar.meaning.reader import read_sentence
 from advisee.grammar.meaning.scope import Use
-from advisee.grammar.meaning.sentences import Hints
 from advisee.grammar.meaning.shapes import read_by_shape
 from advisee.grammar.meaning.shortcut import read_plain_rule
 from advisee.grammar.write.writer import same_rules, write_rules

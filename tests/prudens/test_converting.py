@@ -12,9 +12,9 @@ from advisee.grammar import load_policy, parse_context
 from advisee.grammar.files.asp_writer import write_asp
 from advisee.grammar.files.document import Document
 from advisee.grammar.files.saving import save_policy
-from advisee.kb.engine.policy import Policy
 from advisee.kb.errors import AdviseeError, Contradiction
 from advisee.kb.logic.rules import Literal, Rule
+from advisee.kb.policy import Policy
 
 ROBOT = """@KnowledgeBase
 far :: dist(X), ?far(X) implies go;

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from advisee.kb.engine.policy import Policy
 from advisee.kb.logic.rules import Conflict, Literal, Rule, Variable
+from advisee.kb.policy import Policy
 
 FOLDER = Path(str(distribution("datalog-conformance").locate_file("datalog_conformance/_tests/defeasible")))
 FILES = [

@@ -9,9 +9,9 @@ from oracle import grounded_model, random_context, random_policy
 
 from advisee.grammar import parse_context
 from advisee.grammar.prudens import read_policy
-from advisee.kb.engine.policy import Policy
 from advisee.kb.errors import Contradiction, LimitExceeded
 from advisee.kb.logic.rules import Literal, Rule
+from advisee.kb.policy import Policy
 
 CASES = Path(__file__).parent.parent / "cases" / "grounded.jsonl"
 

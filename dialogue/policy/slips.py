@@ -1,0 +1,66 @@
+"""Advice without a condition that is likelier to be talk, a request or a typo. The user is asked before it is saved."""
+
+from ...grammar.files.content_words import content_words
+from ...grammar.files.statements import Slip
+from ...grammar.lexicon.entries import entry, words
+from ...grammar.lexicon.tokens import read_words
+from ...grammar.meaning.meanings import Advice
+from ...grammar.meaning.reader import read_sentence
+from ...grammar.meaning.requests import corrected_requests, is_slip
+from ...grammar.write.phrasing import sentence
+from ...grammar.write.writer import write_advice
+from ...kb.errors import AdviseeError
+from ...kb.logic.predicates import ME, US, YOU, kind_named, parts_of
+from .turn import Turn
+
+_OPENERS = ("should", "would", "could", "does", "what", "why", "who", "which", "must", "when", "can", "may", "how")
+
+
+def mistyped(text: str) -> str | None:
+    """The request or the question that the sentence would be without a typo."""
+    if meant := next(corrected_requests(text), None):
+        return meant
+    first, _, rest = text.rstrip(".!? ").partition(" ")
+    for word in (each for each in _OPENERS if rest and not entry(first.lower()).known and is_slip(first.lower(), each)):
+        try:
+            read_sentence(question := sentence(f"{word} {rest}", "?"))
+        except AdviseeError:
+            continue
+        return question
+    return None
+
+
+def refuse_typo(text: str) -> None:
+    if meant := mistyped(text):
+        shown = meant if meant.endswith("?") else sentence(meant.rstrip(".!"))
+        raise Slip("This looks like a request with a typo.", f'Did you mean "{shown}"?', text, meant)
+
+
+def refuse_talk(turn: Turn, advice: Advice, text: str) -> None:
+    if any(rule.exceptions or not all(map(kind_named, rule.body)) for rule in advice.rules) or advice.cases[1:]:
+        return
+    refuse_typo(text)
+    if not advice.cases[0].default and _is_talk(turn, advice, text):
+        written = write_advice(advice)
+        remedy = f'To save "{written}" as a rule for every situation, say "Yes." Otherwise say "Help."'
+        raise Slip("I am not sure that this is advice.", remedy, text, f"{turn.document.next_number}. {written}")
+
+
+def _is_talk(turn: Turn, advice: Advice, text: str) -> bool:
+    head, said = advice.rules[0].head, read_words(text.rstrip(".!"), grouping=False)
+    name = parts_of(head.predicate)
+    if head.predicate in turn.document.wording.predicates or head.predicate[:1] == "#":
+        return False
+    if name is None:
+        return "`" not in text and not turn.document.wording.propositions
+    if not content_words(text).isdisjoint(words("words about the dialogue")) and head.arguments[0] in (YOU, ME, US):
+        return True
+    if head.arguments[0] != YOU or any(
+        each.key in ("always", "you", "we", "should", "must", "may") for each in said[:2]
+    ):
+        return False
+    is_about_us = all(each in (YOU, ME, US) for each in head.arguments) or ME in head.arguments
+    is_strange = not entry(name.verb).known and not entry(name.verb.rpartition("-")[2]).known and not name.rest
+    return (
+        is_strange or (is_about_us and name.verb in words("verbs of talk")) or name.verb in words("verbs of talk alone")
+    )

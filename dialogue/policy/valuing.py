@@ -1,0 +1,89 @@
+"""Questions that ask for a value: "What is the fee?", "How old is Tom?"."""
+
+from ...grammar.files.content_words import content_words
+from ...grammar.lexicon.amounts import write_unit
+from ...grammar.meaning.implications import other_names
+from ...grammar.meaning.requests import Request
+from ...grammar.write.phrasing import listed, sentence
+from ...kb.logic.predicates import IS, kind_named
+from ...kb.logic.ranges import Range
+from ...kb.logic.rules import Term, measure
+from ...kb.logic.units import TEXT, is_calendar
+from ...kb.logic.values import Value, value_of
+from ..replies.figures import Figures
+from ..replies.inquiry import Inquiry, is_obvious
+from ..reply import Reply
+
+_WORDINGS = {
+    "what": "{}",
+    "aged": "{}'s age",
+    "priced": "the cost of {}",
+    "weighed": "the weight of {}",
+    "counted": "the number of {}",
+    "present": "the {}",
+}
+
+
+def as_question(request: Request) -> str:
+    """ "How old is Tom?" is "What is Tom's age?"."""
+    ((name, said),) = (each for each in request.parts.items() if each[0] in _WORDINGS)
+    return (
+        "What is "
+        + {"I's age": "my age", "you's age": "your age"}.get(found := _WORDINGS[name].format(said), found)
+        + "?"
+    )
+
+
+def quantity_asked(inquiry: Inquiry, figures: Figures) -> Term:
+    """The quantity under the name that the rules or the facts have for it."""
+    asked = inquiry.quantity
+    assert asked is not None
+    names = [asked, *other_names(asked)]
+    if found := next((each for each in names if each in figures.debate.workings), None) or next(
+        filter(figures.known, names), None
+    ):
+        return found
+    wanted = content_words(inquiry.speaker.quantity(asked))
+    alike = (
+        each
+        for each in figures.tell.values.known
+        if wanted and content_words(inquiry.speaker.quantity(each)) - {"week"} == wanted
+    )
+    return next(alike, asked)
+
+
+def answer(inquiry: Inquiry, figures: Figures) -> Reply:
+    quantity, speaker = quantity_asked(inquiry, figures), inquiry.speaker
+    known = figures.known(quantity)
+    if known and (value := shown_value(inquiry, known)) is not None:
+        winner = figures.winner(quantity)
+        rule = figures.rule_for(winner)
+        said = sentence(
+            speaker.clause(measure(quantity, known)) + (f" ({figures.tell.source(rule)})" if rule and rule.name else "")
+        )
+        unit = "" if known.unit == TEXT or is_calendar(known.unit) else write_unit(known.unit)
+        return Reply(
+            "\n".join([said, *figures.tell.assumptions([winner] if winner else [])]), value=value, unit=unit or None
+        )
+    about = [
+        each
+        for each in inquiry.debate.reached
+        if each.positive
+        and not is_obvious(each)
+        and (quantity in each.arguments if each.predicate == IS else kind_named(each) and each.arguments[0] == quantity)
+    ]
+    if about and not known:
+        only = about[0] if len(about) == 1 else None
+        name = only and (kind_named(only) or speaker.thing(only.arguments[only.arguments[0] == quantity]))
+        return Reply(sentence(listed([speaker.clause(each) for each in about], most=12)), value=name)
+    bounds = f", only that it is {speaker.values(known)}" if known else ""
+    return Reply("\n".join([f"I don't know {speaker.quantity(quantity)}{bounds}.", *figures.why_unknown(quantity)]))
+
+
+def shown_value(inquiry: Inquiry, known: Range) -> Value | None:
+    """A text is as the user spelled it, and a weekday or a month is its name."""
+    found = value_of(known)
+    is_named = (
+        found is None and is_calendar(known.unit) and len(known.cuts) == 2 and known.cuts[1][0] - known.cuts[0][0] == 1
+    )
+    return inquiry.speaker.values(known).strip('"') if is_named or isinstance(found, str) else found

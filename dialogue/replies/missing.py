@@ -1,0 +1,119 @@
+"""Which missing values an answer waits for, and which it went ahead without."""
+
+from collections.abc import Iterable, Iterator
+
+from ...kb.engine.debate import Debate
+from ...kb.engine.rivalry import conflicting_pairs
+from ...kb.engine.theory import Theory
+from ...kb.logic.expressions import MEMBER, TOTALS, VALUE, operator_of, valued
+from ...kb.logic.matching import Binding, extend, substituted
+from ...kb.logic.rules import MEASURE, Compound, Force, Literal, Rule, Term, variables
+
+
+class Missing:
+    def __init__(self, policy: Theory, debate: Debate) -> None:
+        self.policy, self.debate = policy, debate
+        self._seen: set[object] = set()
+
+    def awaited(self, goals: Iterable[Literal]) -> list[Term]:
+        """The inputs without which the goals stay unknown."""
+        self._seen = set()
+        return list(dict.fromkeys(each for goal in goals for each in self._behind(goal)))
+
+    def of_quantity(self, quantity: Term) -> list[Term]:
+        self._seen = set()
+        return list(dict.fromkeys(self._inputs(quantity)))
+
+    def assumed(self, goals: Iterable[Literal]) -> list[tuple[Rule, list[Term]]]:
+        """Each rule that would change the argument for the goals, with the missing inputs that keep it from applying."""
+        found: dict[str, tuple[Rule, list[Term]]] = {}
+        self._seen = set()
+        for literal, rule in self.debate.argument(*goals):
+            for other, conditions in self._threats(literal, rule) if rule and rule.name else ():
+                unmet = [each for each in conditions if not self.debate.holds(each)]
+                if (
+                    unmet
+                    and all(map(self._is_undecided, unmet))
+                    and not variables(t for each in unmet for t in each.arguments)
+                ):
+                    if inputs := list(dict.fromkeys(each for one in unmet for each in self._behind(one))):
+                        found.setdefault(other.name, (other, inputs))
+        return list(found.values())
+
+    def _threats(self, literal: Literal, rule: Rule) -> Iterator[tuple[Rule, Iterable[Literal]]]:
+        for source in (each for each in self.policy.rules if (each.name, each.rank) == (rule.name, rule.rank)):
+            binding: Binding = {}
+            if source.head.predicate == literal.predicate and extend(binding, source.head.arguments, literal.arguments):
+                yield from ((source, [substituted(each, binding) for each in part]) for part in source.exceptions)
+        for _, rival in conflicting_pairs(self.policy, [rule]):
+            binding = {}
+            shared = min(len(rival.head.arguments), len(literal.arguments), 1 if valued(literal) is not None else 9)
+            if self.policy.priorities.prefers(rival, rule) and extend(
+                binding, rival.head.arguments[:shared], literal.arguments[:shared]
+            ):
+                yield rival, [substituted(each, binding) for each in rival.body]
+
+    def _is_undecided(self, literal: Literal) -> bool:
+        return literal.test is not None and not self.debate.holds(literal) and not self.debate.holds(-literal)
+
+    def _behind(self, literal: Literal) -> Iterator[Term]:
+        if literal in self._seen or self.debate.holds(literal) or self.debate.holds(-literal):
+            return
+        self._seen.add(literal)
+        for quantity in literal.quantities:
+            yield from self._inputs(quantity)
+        instance = self.debate.instance
+        rivals = (rule for other in instance.opponents(literal) for rule in instance.concluding(other))
+        yield from self._in_rules(
+            [*instance.concluding(literal), *(each for each in rivals if each.force is Force.WAITING)]
+        )
+
+    def _in_rules(self, rules: Iterable[Rule]) -> Iterator[Term]:
+        status = self.debate.status
+        for rule in rules:
+            is_out = any(all(map(self.debate.holds, part)) for part in rule.exceptions)
+            is_open = all(self.debate.holds(each) or self._may_hold(each) for each in rule.body)
+            if is_open and not is_out:
+                doubts = (each for part in rule.exceptions if status.possible.issuperset(part) for each in part)
+                for condition in (*rule.body, *doubts):
+                    yield from self._behind(condition)
+
+    def _may_hold(self, literal: Literal) -> bool:
+        if literal.test is not None:
+            return self._is_undecided(literal)
+        return literal in self.debate.status.possible or any(
+            any(map(self._is_undecided, rule.body)) for rule in self.debate.instance.concluding(literal)
+        )
+
+    def _inputs(self, quantity: Term) -> Iterator[Term]:
+        if quantity in self._seen:
+            return
+        self._seen.add(quantity)
+        working, rules = self.debate.workings.get(quantity), self.debate.instance.rules
+        if working is None and (
+            quantity in self.debate.context.known
+            or any(self._gives(each, quantity) for each in self.debate.status.holds)
+        ):
+            return
+        if operator_of(quantity) in TOTALS and type(quantity) is Compound:
+            members = [
+                each
+                for each in rules
+                if each.head.predicate == MEMBER and each.head.arguments[0] == quantity.arguments[0]
+            ]
+            yield from self._in_rules(members)
+            return
+        own = [rule for rule in rules if self._gives(rule.head, quantity) or valued(rule.head) == quantity]
+        found = list(self._in_rules(each for each in own if not self.debate.holds(each.head)))
+        for read, value in working.read.items() if working else ():
+            found += self._inputs(read) if value is None or value.point is None else ()
+        is_concluded = any(rule.name and rule.head.predicate in (MEASURE, VALUE) for rule in own)
+        yield from found or ([] if working or is_concluded else [quantity])
+
+    @staticmethod
+    def _gives(head: Literal, quantity: Term) -> bool:
+        return (
+            head.predicate == MEASURE
+            and head.arguments[0] == quantity
+            and (head.range.point is not None or (head.positive and len(head.range.cuts) == 2))
+        )

@@ -1,0 +1,57 @@
+"""Reading a policy of format 1, by rewriting it as one of today's format."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ...kb.errors import AdviseeError
+from ...kb.logic.expressions import INTERNAL, operator_of
+from ..lexicon.tokens import sentences
+from ..meaning.meanings import Advice
+from ..meaning.openings import without_opening
+from ..meaning.reader import Ambiguous, read_sentence
+from ..meaning.requests import read_request
+from .blocks import without_comment
+from .statements import SET_ASIDE, Piece, canonical, is_plain_figure, line_parts, read_paragraph
+
+
+def upgraded(line: str) -> tuple[str, list[str]]:
+    """The line as it has to be written now, and what its author should be told about it."""
+    text, label = line_parts(line)
+    comment = line.strip()[len(without_comment(line.strip())) :]
+    if not text:
+        return line, []
+    said = [text] if label is not None else list(sentences(text))
+    found = [_sentence(each, label) for each in said]
+    notes = [note for _, more in found for note in more]
+    if [each for each, _ in found] == said:
+        return line, notes
+    number = "" if label is None else f"{label}. "
+    return "\n".join(number + each for each, _ in found) + comment, notes
+
+
+def _sentence(text: str, label: int | None) -> tuple[str, list[str]]:
+    try:
+        statements = read_paragraph(text if label is None else f"{label}. {text}")
+    except Ambiguous as error:
+        if isinstance(likeliest := error.readings[0], Advice) and len(list(sentences(text))) == 1:
+            written = canonical(likeliest)
+            return written, [f'can be read in more than one way, and I take it as "{written}"']
+        return SET_ASIDE + text, [f"is set aside and decides nothing. {error.cause}"]
+    except AdviseeError as error:
+        return SET_ASIDE + text, [f"is set aside and decides nothing. {error.cause}"]
+    pieces = [each for each in statements if type(each) is Piece]
+    if label is None and pieces and not read_request(text) and is_plain_figure(read_sentence(without_opening(text)[0])):
+        return f"Remember that {re.sub('^(The|My|Your|Our) ', lambda found: found[0].lower(), text)}", []
+    return text, list(dict.fromkeys(note for each in pieces for note in _changes(each.advice, text)))
+
+
+def _changes(advice: Advice, text: str) -> Iterator[str]:
+    literals: Sequence = [each for rule in advice.rules for each in rule.literals()]
+    if advice.is_firm:
+        yield "is now firm: later advice overrides it only by saying so, and it waits for a missing value"
+    if any(each.default for each in advice.cases):
+        yield "is now a default: all other advice overrides it"
+    if any(each.predicate in INTERNAL or any(map(operator_of, each.arguments)) for each in literals):
+        yield "is now worked out as arithmetic"
+    elif re.search(r"\b(one of|outside|another|(after|before) (?!\d|noon|midnight))", text):
+        yield "is now read with all its conditions"

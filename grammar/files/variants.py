@@ -1,0 +1,86 @@
+"""Rules that only some situations call for: about whoever holds a role, and to count the individuals that are known."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import product
+
+from ...kb.logic.expressions import MEMBER, VALUE, Operator, operation
+from ...kb.logic.matching import replaced, substituted
+from ...kb.logic.predicates import GAP, IS, KNOWN, kind, kind_named, noun_of, owned_noun, parts_of
+from ...kb.logic.ranges import Range
+from ...kb.logic.rules import Compound, Force, Literal, Rule, Term, Variable, definition, subterms, variables
+from ..lexicon.entries import entry
+from ..meaning import implications
+
+_COUNTED = Variable("counted")
+
+
+def renamed_in(literal: Literal, names: Mapping[Term, Term]) -> Literal:
+    """ "Sam is my spouse" has to go on naming the role."""
+    if literal.predicate != IS:
+        return _to_the_end(literal, names)
+    holder, role = literal.arguments
+    if type(role) is Compound:
+        role = role._replace(arguments=_to_the_end(Literal("", role.arguments), names).arguments)
+    return literal._replace(arguments=(replaced(holder, names), role))
+
+
+def _to_the_end(literal: Literal, names: Mapping[Term, Term]) -> Literal:
+    """The manager of the owner is the manager of Paul, who is Nina."""
+    for _ in range(3):
+        literal = substituted(literal, names)
+    return literal
+
+
+def for_holders(rule: Rule, holders: Mapping[Term, list[Term]]) -> Iterator[Rule]:
+    """Once S is my spouse, advice about my spouse is advice about S; and so for "a pupil's guardian"."""
+    terms = dict.fromkeys(term for each in rule.literals() for term in subterms(each.arguments)) if holders else {}
+    roles = [each for each in terms if each in holders]
+    choices = [
+        [*holders[role], role] if len(holders[role]) > 1 or holders[role][0] in holders else holders[role]
+        for role in roles
+    ]
+    held = {owned_noun(role) for role in holders}
+    general = [each for each in terms if owned_noun(each) and owned_noun(each) in held and variables([each])]
+    for chosen in product(*choices):
+        named = rule.rewritten(partial(renamed_in, names=dict(zip(roles, chosen, strict=True)))) if roles else rule
+        yield named
+        for size in range(1, len(general) + 1):
+            holding: dict[Term, Term] = {
+                role: Variable(f"{owned_noun(role)} {place}") for place, role in enumerate(general[:size])
+            }
+            other = named.rewritten(partial(renamed_in, names=holding))
+            links = tuple(renamed_in(Literal(IS, (holder, role)), holding) for role, holder in holding.items())
+            if other != named:
+                yield other._replace(body=(*other.body, *links))
+
+
+def counting_rules(
+    quantities: Iterable[Term], facts: Iterable[Literal], granted: Iterable[Literal], rules: Sequence[Rule]
+) -> list[Rule]:
+    """Unless it is stated, "the number of bags" counts the known bags, and "3 customers are waiting" those who are."""
+    facts, found = list(facts), []
+    stated = {term for each in facts for term in subterms(each.arguments)}
+    kinds = {
+        kind_named(each)
+        for each in (*facts, *granted)
+        if each.positive and each.arguments[:1] and each.arguments[0] in stated
+    }
+    for quantity in (each for each in quantities if each not in stated):
+        name = parts_of(quantity.functor) if type(quantity) is Compound else None
+        *modifiers, noun = name.subject[1:] if name else noun_of(quantity).removeprefix("number of ").split()
+        counted = kind(" ".join([*modifiers, entry(noun).singular]), _COUNTED)
+        is_concluded = any(rule.head.predicate == counted.predicate for rule in rules)
+        is_described = modifiers and implications.is_quality(modifiers[0])
+        if owned_noun(quantity) or not (
+            kind_named(counted) in kinds or ((is_described or is_concluded) and entry(noun).singular in kinds)
+        ):
+            continue
+        body = [counted, Literal(KNOWN, (_COUNTED,))]
+        if name and name.verb != "exist" and type(quantity) is Compound:
+            body.append(Literal(name.but(subject=[GAP]), (_COUNTED, *quantity.arguments)))
+        group = Compound(f"group of {quantity}", ())
+        found.append(definition(tuple(body), Literal(MEMBER, (group, _COUNTED, Range.of("=", 1))), Force.WAITING))
+        found += [definition((), Literal(VALUE, (quantity, operation(Operator.COUNT, group))))]
+        found += implications.definitions(counted.predicate)
+    return found

@@ -1,0 +1,130 @@
+"""What stands before or after a main clause: conditions, exceptions, settings, and words such as "usually"."""
+
+from dataclasses import dataclass, field
+
+from ...kb.logic.predicates import AMBIENT, ME
+from ...kb.logic.rules import Term, Variable
+from ..lexicon.entries import entry, is_among, is_person
+from ..parse.syntax import Adjunct, Calculation, Joined, Kind, Noun, Part, Restriction, Verb, first
+from .attachment import arranged
+from .clauses import Clauses
+from .complements import about, occasion
+from .doubts import Unclear
+from .nouns import as_state
+from .phrases import quantifier
+from .pieces import Frame, Thing
+from .scope import Use
+from .tree import AllOf, AnyOf, Node, all_of
+
+_SUFFICIENT = ("if", "when", "whenever", "while", "where", "wherever", "once", "provided", "providing", "after")
+_STAND_INS = ("those", "ones", "one", "anyone", "anything")
+
+
+@dataclass
+class Adjuncts:
+    """Those of one main clause, sorted by what they do."""
+
+    clauses: Clauses
+    use: Use
+    sufficient: list[Node] = field(default_factory=list)
+    settings: list[Node] = field(default_factory=list)
+    necessary: list[Node] = field(default_factory=list)
+    exceptions: list[Node] = field(default_factory=list)
+    despite: list[Node] = field(default_factory=list)
+    closings: list[Calculation] = field(default_factory=list)
+    parts: list[Part | Joined[Part]] = field(default_factory=list)
+    """Phrases that belong to the main verb, as in "In the kitchen, dim the lights"."""
+    asides: list[Node] = field(default_factory=list)
+    """They account for words that change no rule: markers, and a purpose such as "To save energy"."""
+
+    @property
+    def nodes(self) -> list[Node]:
+        return [*self.sufficient, *self.settings, *self.necessary, *self.exceptions, *self.despite, *self.asides]
+
+    def take(self, adjunct: Adjunct) -> None:
+        key, frame = adjunct.word.key, Frame(self.use)
+        if adjunct.conditions:
+            found = AllOf((self._alternatives(adjunct, frame),), words=adjunct.own)
+            lists = {"only if": [self.necessary], "iff": [self.sufficient, self.necessary], "even if": [self.despite]}
+            for each in [self.sufficient] if key in _SUFFICIENT else lists.get(key, [self.exceptions]):
+                each.append(found)
+        elif adjunct.state:
+            self.except_for(None, adjunct)
+        elif adjunct.closing:
+            self.closings.append(adjunct.closing)
+        elif adjunct.setting:
+            self._setting(adjunct.setting, adjunct, frame)
+        else:
+            self.clauses.scope.markers.append(adjunct.word)
+            self.asides.append(AllOf(words=adjunct.own - {adjunct.word.place}))
+
+    def except_for(self, term: Term | None, adjunct: Adjunct) -> None:
+        assert adjunct.state
+        found = AllOf((self._exception(term, adjunct.state, adjunct),), words=adjunct.own)
+        (self.despite if adjunct.word.key == "even" else self.exceptions).append(found)
+
+    def _alternatives(self, adjunct: Adjunct, frame: Frame) -> Node:
+        """ "If A or if B" is either, and so is "when A and when B"."""
+        assert adjunct.conditions
+        parts = tuple(self.clauses.units(each, frame) for each in adjunct.conditions.items)
+        links, scope = adjunct.conditions.links, self.clauses.scope
+        ways = {link.key == "or" or scope.key_at(link.place + 1) != "if" for link in links}
+        if len(ways) > 1:
+            raise Unclear('I cannot tell how these "if"s are grouped.', "Use one, with brackets.", links[-1])
+        return (AnyOf if ways == {True} else AllOf)(parts, words=adjunct.conditions.own)
+
+    def _setting(self, setting: Part | Joined[Part], adjunct: Adjunct, frame: Frame) -> None:
+        head = first(setting)
+        if head.kind is Kind.INFINITIVE:
+            self.asides.append(AllOf(words=frozenset(range(adjunct.word.place, max(adjunct.own, default=0) + 1))))
+            return
+        if head.kind is not Kind.PHRASE or _is_event(head):
+            found = occasion(self.clauses, setting, frame)
+        elif head.key in ("after", "before"):
+            found = self.clauses.predicate(Thing(AMBIENT), Verb(None, (head,)), frame)
+        elif head.key == "for" and head.nouns and all(map(quantifier, head.nouns.items)):
+            found = about(self.clauses, head)
+        else:
+            self.parts.append(setting)
+            found = None
+        (self.settings if found else self.asides).append(all_of([found] if found else [], adjunct.own))
+
+    def _exception(self, term: Term | None, state: Verb, adjunct: Adjunct) -> Node:
+        head, frame = state.complement, Frame(self.use)
+        if head.kind is Kind.DURING or _is_event(head):
+            return occasion(self.clauses, state.parts[0], frame)
+        if head.kind is Kind.TIME:
+            return self.clauses.predicate(Thing(AMBIENT), state, frame)
+        thing = self.clauses.scope.main_thing()
+        term = term or (thing.term if thing else ME)
+        if head.kind is not Kind.OBJECT or head.nouns is None:
+            return self.clauses.predicate(Thing(term), state, frame._replace(describing=True))
+        if head.nouns.items[0].number:
+            return self.clauses.predicate(Thing(term), state, frame)
+        described, *rest = arranged("be", state.parts, restrict=True)
+        nouns = first(described).nouns or head.nouns
+        is_made = thing and thing.term == term and thing.position == "made"
+        if (type(term) is not Variable or is_made) and not rest and all(map(quantifier, nouns.items)):
+            if is_made or any(
+                is_person(entry(each.head.key).singular) for each in nouns.items
+            ) != self.clauses.scope.is_person(term):
+                return about(self.clauses, first(described))
+        if type(term) is not Variable and not all(map(quantifier, nouns.items)):
+            raise Unclear(
+                "I cannot tell what this is an exception among.", 'Use "unless" and a full clause.', adjunct.word
+            )
+        return AnyOf(tuple(self._is_a(term, each, rest) for each in nouns.items), words=nouns.own)
+
+    def _is_a(self, term: Term, noun: Noun, rest: list[Part | Joined[Part]]) -> Node:
+        if noun.head.key not in _STAND_INS:
+            part = Part(Kind.OBJECT, nouns=Joined((noun,)))
+            return self.clauses.predicate(Thing(term), Verb(None, (part, *rest)), Frame(self.use))
+        states = [*map(as_state, noun.words[:-1]), *([Verb(None, tuple(rest))] if rest else [])]
+        described = [*noun.restrictions, *map(Restriction, states)]
+        return all_of((self.clauses.describe(term, each) for each in described), noun.own)
+
+
+def _is_event(part: Part) -> bool:
+    """ "In an emergency" is during one."""
+    nouns = part.nouns.items if part.kind is Kind.PHRASE and part.key == "in" and part.nouns else ()
+    return bool(nouns) and all(is_among(entry(each.head.key).singular, "events") for each in nouns)

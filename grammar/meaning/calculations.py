@@ -1,0 +1,390 @@
+"""Arithmetic in words or symbols, as expressions."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from ...kb.logic.expressions import Operator, operation, operator_of
+from ...kb.logic.predicates import noun_of, owned
+from ...kb.logic.ranges import Range
+from ...kb.logic.rules import Compound, Term
+from ...kb.logic.units import COUNT, DATE, PERCENT, joined_unit, unit_factors
+from ..lexicon.amounts import Amount, Comparison, is_duration, relation_in, unit_named
+from ..lexicon.entries import pairs, pluralised
+from ..lexicon.times import When, read_when
+from ..lexicon.tokens import Word, lowered
+from ..parse.syntax import NOWHERE, Calculation, Kind, Noun, Part, Verb
+from . import totals
+from .doubts import Implausible, Unclear
+from .phrases import key_of, own_words, quantifier, spelling
+from .pieces import Frame, Offset, Reading, Reference, Slot
+from .scope import Use
+
+Operand = Noun | Calculation | Word
+
+_SUMS = {"plus": Operator.PLUS, "minus": Operator.MINUS, "less": Operator.MINUS, "-": Operator.MINUS}
+_PRODUCTS = {"times": Operator.TIMES, "x": Operator.TIMES, "divided by": Operator.DIVIDED}
+_FUNCTIONS = {
+    **dict.fromkeys(("sum", "total"), Operator.PLUS),
+    **dict.fromkeys(("average", "mean"), Operator.MEAN),
+    "product": Operator.TIMES,
+    "difference": Operator.APART,
+    **dict.fromkeys(("lesser", "smaller", "lower", "least", "smallest", "lowest", "minimum"), Operator.LESSER),
+    **dict.fromkeys(("earlier", "earliest", "shorter"), Operator.LESSER),
+}
+_ROUNDINGS = {"rounded": Operator.ROUNDED, "rounded up": Operator.ROUNDED_UP, "rounded down": Operator.ROUNDED_DOWN}
+_STEPS = {
+    "whole number": 1,
+    "integer": 1,
+    "whole": 1,
+    "unit": 1,
+    "tenth": Fraction(1, 10),
+    "hundredth": Fraction(1, 100),
+}
+_LARGE_STEPS = {"ten": 10, "hundred": 100, "thousand": 1000}
+_ZERO = Range.of("=", 0)
+
+
+def one(unit: str) -> Range:
+    return Range.of("=", 1, unit)
+
+
+def product(*factors: Term) -> Compound:
+    """One flat product, so that its units cancel in any order."""
+    flat = [
+        each
+        for factor in factors
+        for each in (
+            factor.arguments if operator_of(factor) is Operator.TIMES and type(factor) is Compound else [factor]
+        )
+    ]
+    return operation(Operator.TIMES, *map(_as_rate, flat))
+
+
+def _as_rate(factor: Term) -> Term:
+    name = noun_of(factor).split()
+    unit = next((unit for word, unit in pairs("words of rates") if word in name[:-1]), None)
+    return operation(Operator.PER, factor, one(unit)) if unit else factor
+
+
+def step_named(name: str) -> Range | None:
+    """What "the nearest cent" or "the nearest whole number" rounds to."""
+    name = name.removeprefix("nearest ").removeprefix("next ")
+    if size := (_STEPS | _LARGE_STEPS).get(name):
+        return Range.of("=", size)
+    part, _, rest = name.partition(" ")
+    size = {"half": Fraction(1, 2), "quarter": Fraction(1, 4), "whole": 1, "full": 1}.get(part)
+    unit = unit_named(rest if size else name)
+    return Range.of("=", size or 1, unit) if unit else None
+
+
+class Calculations:
+    """Reads one calculation. Its first amount may come with a relation, as in "at least 15% of the price"."""
+
+    def __init__(self, reading: Reading, subject: Term | None = None) -> None:
+        self.reading, self.scope = reading, reading.scope
+        self._slot = Slot(Frame(Use.FACT if self.scope.use is Use.FACT else Use.CONDITION), "operand", subject=subject)
+        self._words, self._binders = NOWHERE, []
+        self._relation: str | None = None
+        self._band: tuple[Term, Term] | None = None
+        """The quantity whose bands are being named, and where the last one ended."""
+        self._item: Term | None = None
+
+    def read(self, operand: Operand) -> Reference:
+        return self._reference(self._value(operand))
+
+    def closed(self, value: Reference, closing: Calculation) -> Reference:
+        self._words, self._binders, self._relation = value.words, list(value.binders), value.relation
+        return self._reference(self._closing(value.term, closing))
+
+    def offset(self, noun: Noun) -> tuple[Offset, Reference] | None:
+        """ "More than 30 days after the purchase date" or "within a week of it", if that is all that it says."""
+        node = noun.calculation and not noun.calculation.closings and noun.calculation.operands
+        if (
+            not node
+            or len(node) > 1
+            or not isinstance(node := node[0], Calculation)
+            or type(node.operands[0]) is not Word
+        ):
+            return None
+        amount, *_, anchor = node.operands
+        assert type(amount) is Word
+        if not isinstance(amount.value, Amount) or not is_duration(amount.value.range.unit):
+            return None
+        if node.form == "share" and amount.key.startswith("within "):
+            operator = Operator.WITHIN
+        elif node.form == "offset" and (operator := self._direction(node)) in (Operator.LATER, Operator.EARLIER):
+            operator = Operator.AFTER if operator is Operator.LATER else Operator.BEFORE
+        else:
+            return None
+        self._relation = "="
+        other = self._value(anchor)
+        return Offset(operator, amount.value.range, other, self._words | node.own), self._reference(other)
+
+    def _reference(self, term: Term) -> Reference:
+        return Reference(term, self._words, tuple(self._binders), self._relation or "=")
+
+    def _taken(self, found: Reference) -> Term:
+        self._words |= found.words
+        self._binders += found.binders
+        self._relation = self._relation or "="
+        return found.term
+
+    def _value(self, operand: Operand) -> Term:
+        if type(operand) is Word:
+            return self._amount(operand)
+        if type(operand) is Noun:
+            return self._value(operand.calculation) if operand.calculation else self._quantity(operand)
+        assert type(operand) is Calculation
+        self._words |= operand.own
+        read: Callable[[Calculation], Term] = getattr(self, f"_{operand.form}")
+        return read(operand)
+
+    def _amount(self, word: Word) -> Range:
+        self._words |= {word.place}
+        if isinstance(word.value, When):
+            self._relation = self._relation or "="
+            return _moment(word)
+        assert isinstance(word.value, Amount)
+        found = relation_in(word.value.range)
+        if found is None or (found[0] != "=" and self._relation):
+            raise Implausible(word)
+        self._relation = self._relation or found[0]
+        return found[1]
+
+    def _operations(self, node: Calculation) -> Term:
+        """Products bind more tightly than sums, but an operator after a comma applies to all that is before it."""
+        terms, signs = [self._value(node.operands[0])], []
+        for word, operand in zip(node.words, node.operands[1:], strict=True):
+            if word.after_comma or self.scope.key_at(word.place - 1) in ("and", "then"):
+                terms, signs = [_summed(terms, signs)], []
+            value = self._value(operand)
+            if word.key in _SUMS:
+                terms.append(value)
+                signs.append(_SUMS[word.key])
+            elif _PRODUCTS[word.key] is Operator.TIMES:
+                terms[-1] = product(terms[-1], value)
+            else:
+                terms[-1] = operation(Operator.DIVIDED, terms[-1], value)
+        found = _summed([self._applied(each) for each in terms] if signs else terms, signs)
+        for closing in node.closings:
+            found = self._closing(self._applied(found), closing)
+        return found
+
+    def _applied(self, term: Term) -> Term:
+        return applied_rate(self.scope.usage, term)
+
+    def _share(self, node: Calculation) -> Term:
+        word = node.operands[0]
+        assert type(word) is Word
+        if word.key.startswith("within ") or (word.role == "AMOUNT" and not _is_fraction(word)):
+            raise Implausible(word)
+        return operation(Operator.SHARE, *map(self._value, node.operands))
+
+    def _rate(self, node: Calculation) -> Term:
+        word, *rest = node.operands
+        assert type(word) is Word
+        rate = self._amount(word)
+        if word.role == "AMOUNT":
+            counted, *rest = rest
+            assert type(counted) is Noun
+            self._words |= counted.own
+            name = key_of(counted, singular=True)
+            rate = rate._replace(unit=joined_unit([rate.unit], [unit_named(name) or COUNT + name]))
+        if not rest:
+            return rate
+        self._band = self._band or (operation(Operator.ONLY, one(unit_factors(rate.unit)[1][0])), _ZERO)
+        unit = unit_factors(rate.unit)[1][0]
+        noun = rest[0]
+        assert type(noun) is Noun
+        if is_duration(unit) and not noun.determiner and not noun.restrictions and not noun.owner:
+            return product(rate, self._value(replace(noun, determiner=noun.head._replace(key="the"))))
+        return product(rate, self._value(noun))
+
+    def _direction(self, node: Calculation) -> Operator:
+        word = next((each for each in node.words if each.role == "OFFSET"), node.operands[-1])
+        assert type(word) is Word
+        if not isinstance(word.value, Comparison):
+            return Operator.EARLIER if word.key.startswith("before") else Operator.LATER
+        if word.value.relation not in "<>":
+            raise Implausible(word)
+        if word.value.dimension == "time":
+            return Operator.LATER if word.value.relation == ">" else Operator.EARLIER
+        return Operator.PLUS if word.value.relation == ">" else Operator.MINUS
+
+    def _offset(self, node: Calculation) -> Term:
+        amount, *counted, anchor = node.operands
+        assert type(amount) is Word
+        distance, operator = self._amount(amount), self._direction(node)
+        for noun in counted:
+            assert type(noun) is Noun
+            if operator in (Operator.LATER, Operator.EARLIER):
+                cause = f"I count calendar days, and do not know which are {spelling(noun)}."
+                raise Unclear(cause, "Give the number of days as a fact, and compare that.", noun.words[0])
+            self._words |= noun.own
+            distance = distance._replace(unit=COUNT + key_of(noun, singular=True))
+        if operator is Operator.MINUS and self._relation not in ("=", "!="):  # "At least 5 less than" is at most.
+            self._relation = self._relation and self._relation.translate(str.maketrans("<>", "><"))
+        return operation(operator, self._value(anchor), distance)
+
+    def _function(self, node: Calculation) -> Term:
+        name, self._relation = node.words[1], self._relation or "="
+        if name.role == "NUMBER":
+            unit = unit_named(node.words[3].key) or "day"
+            return operation(Operator.APART, *map(self._value, node.operands), one(unit))
+        if any(word.role == "OVER" for word in node.words):
+            return self._over(node, name)
+        if node.words[-1].role == "COMMA" or (node.words[2].key == "between" and name.key != "difference"):
+            raise Implausible(node.words[-1])
+        operator, values = _FUNCTIONS.get(name.key, Operator.GREATER), [self._value(each) for each in node.operands]
+        if operator is Operator.APART and len(values) > 2:
+            raise Implausible(name)
+        if operator is Operator.PLUS:
+            return _summed(values, [operator] * (len(values) - 1))
+        return product(*values) if operator is Operator.TIMES else operation(operator, *values)
+
+    def _over(self, node: Calculation, name: Word) -> Term:
+        expression, things = node.operands
+        total = dict(pairs("words of totals")).get(name.key)
+        if total is None or type(things) is not Noun or not (things.role == "NOUNS" or quantifier(things)):
+            raise Implausible(name)
+
+        def amount(individual: Term) -> Reference:
+            inner = Calculations(self.reading)
+            inner._item, inner._relation = individual, "="
+            return inner.read(expression)
+
+        return self._taken(totals.over(self.reading, totals.OPERATORS[total], things, amount, node.own))
+
+    def _closing(self, value: Term, node: Calculation) -> Term:
+        self._words |= node.own
+        word = node.words[0]
+        if word.role == "ROUNDED":
+            return operation(_ROUNDINGS[word.key], value, self._step(node))
+        if word.role == "PRODUCT":
+            factor = self._value(node.operands[0])
+            return operation(Operator.DIVIDED, value, factor) if word.key == "divided by" else product(value, factor)
+        hoisted, self._relation = self._relation, None if word.role == "BUT" else "="
+        limit = self._share(node) if len(node.operands) > 1 else self._value(node.operands[0])
+        compared = next(
+            (each.value.relation for each in node.words if isinstance(each.value, Comparison)), self._relation
+        )
+        relation, self._relation = {"capped at": "<=", "floored at": ">="}.get(word.key, compared), hoisted
+        if relation not in ("<=", ">="):
+            raise Implausible(word)
+        return operation(Operator.LESSER if relation == "<=" else Operator.GREATER, value, limit)
+
+    def _step(self, node: Calculation) -> Range:
+        if not node.operands:
+            return one("")
+        *count, last = node.operands
+        if type(last) is Word:
+            return self._amount(last)
+        assert type(last) is Noun
+        self._words |= last.own
+        name = key_of(last, singular=True)
+        if count and type(count[0]) is Word and name in ("decimal place", "decimal", "place"):
+            return Range.of("=", Fraction(1, 10 ** int(self._amount(count[0]).point)))
+        if count or (step := step_named(name)) is None:
+            raise Unclear("I cannot tell what to round to.", 'Say, for one, "rounded to the nearest cent".', last.head)
+        return step
+
+    def _quantity(self, noun: Noun) -> Term:
+        if band := self._in_band(noun):
+            return band
+        if noun.role == "PRONOUN" and quantifier(noun):
+            raise Implausible(noun.head)
+        if self._item is not None and not (noun.owner or noun.of or noun.restrictions):
+            found = owned(self._item, key_of(noun, singular=True))
+            self.scope.usage.setdefault(found.functor, spelling(noun, singular=True))
+            return self._taken(Reference(found, noun.own))
+        if quantifier(noun) in ("plural", "some") and not noun.restrictions:  # "Earnings minus costs"
+            noun = replace(noun, determiner=noun.head._replace(key="the"))
+        return self._taken(self.reading.refer(noun, self._slot))
+
+    def _in_band(self, noun: Noun) -> Term | None:
+        """ "The first $500 of the price", "the part above $500", "the rest"."""
+        name = noun.head.key
+        bound = next((each.predicates.complement for each in noun.restrictions if _is_bound(each.predicates)), None)
+        is_stretch = noun.number is not None and noun.number.role == "AMOUNT" and name in ("first", "next")
+        if not (bound or is_stretch or (name in ("rest", "remainder") and self._band)):
+            return None
+        self._relation = self._relation or "="
+        if bound and name not in ("part", "portion") and not (name in ("amount", "anything") and self._band):
+            whole = self._value(replace(noun, restrictions=()))
+        elif noun.of:
+            self._words |= noun.own
+            whole = self._value(noun.of)
+        elif self._band:
+            self._words |= own_words(noun)
+            whole = self._band[0]
+        else:
+            raise Unclear(f'I cannot tell what "the {name}" is a part of.', 'Add "of the …".', noun.head)
+        start, stop = self._band[1] if self._band and name != "first" else _ZERO, None
+        if bound:
+            start, stop = self._ends(bound)
+        elif noun.number:
+            stop = _added(start, self._amount(noun.number))
+        self._band = whole, stop or start
+        return operation(Operator.PART, whole, start, *([stop] if stop else []))
+
+    def _ends(self, bound: Part) -> tuple[Term, Term | None]:
+        assert bound.word
+        self._words |= bound.own
+        if bound.nouns:
+            ends = [self._value(each) for each in bound.nouns.items]
+            value = bound.word.value
+            relation = value.relation if isinstance(value, Comparison) else ""
+        else:
+            assert isinstance(bound.word.value, Amount)
+            allowed = bound.word.value.range
+            ends: list[Term] = [Range.of("=", each, allowed.unit) for each in allowed.thresholds]
+            relation = (relation_in(allowed) or ("",))[0]
+        if relation in ("=", "!=") or (not relation and len(ends) != 2):
+            raise Implausible(bound.word)
+        return (ends[0], ends[1]) if not relation else (ends[0], None) if ">" in relation else (_ZERO, ends[0])
+
+
+def applied_rate(usage: dict[str, str], term: Term) -> Term:
+    """ "$5 per night" by itself multiplies the number of nights, and "$1 per mile" the only quantity in miles."""
+    if type(term) is not Range or not (below := unit_factors(term.unit)[1]) or term.unit in ("km/h", "m/s", "mph"):
+        return term
+    if not below[0].startswith(COUNT):
+        return product(term, operation(Operator.ONLY, one(below[0])))
+    name = f"number of {pluralised(below[0].removeprefix(COUNT))}"
+    usage.setdefault(name, f"the {name}")
+    return product(term, name)
+
+
+def _summed(terms: Sequence[Term], signs: Sequence[Operator]) -> Term:
+    found = terms[0]
+    for sign, term in zip(signs, terms[1:], strict=True):
+        found = operation(sign, found, term)
+    return found
+
+
+def _added(start: Term, size: Range) -> Term:
+    if type(start) is Range and (converted := start.to(size.unit)):
+        return Range.of("=", converted.point + size.point, size.unit)
+    return operation(Operator.PLUS, start, size)
+
+
+def _is_bound(node: object) -> bool:
+    return isinstance(node, Verb) and node.complement.kind in (Kind.AMOUNT, Kind.COMPARISON, Kind.BETWEEN)
+
+
+def _is_fraction(word: Word) -> bool:
+    assert isinstance(word.value, Amount)
+    allowed = word.value.range
+    return allowed.unit == PERCENT or (not allowed.unit and 0 < allowed.thresholds[0] < 1)
+
+
+def _moment(word: Word) -> Range:
+    """The date or time in "5 March 2027", or in "after 5 March 2027"."""
+    said = lowered(word.text)
+    found = read_when(said, said.index(" ") + 1) if word.role == "OFFSET_WHEN" else (word.value, 0)
+    allowed = found[0].range if found and isinstance(found[0], When) else None
+    is_day = allowed and allowed.unit == DATE and allowed.thresholds[-1] - allowed.thresholds[0] == 1
+    if allowed is None or not (is_day or allowed.point is not None):
+        raise Implausible(word)
+    return allowed

@@ -1,0 +1,85 @@
+"""What the facts of a situation say only together: ages, durations, and the date and time of one moment."""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+
+from ...kb.engine.arithmetic import Interval, apply, exactly, interval_of, range_of
+from ...kb.logic.expressions import Operator
+from ...kb.logic.predicates import SOMEONE, noun_of, on_scale, owned, parts_of, timed, timed_event
+from ...kb.logic.ranges import Range
+from ...kb.logic.rules import MEASURE, Compound, Literal, Term, Variable, measure, variables
+from ...kb.logic.units import CLOCK, DATE, MINUTES_A_DAY, MOMENT
+from .implications import event_names, shorter_events
+from .predications import SINCE
+
+_BIRTHS = ("date of birth", "birth date", "birthdate", "dob")
+_Known = Mapping[tuple[Term, str], Range]
+
+
+def together(facts: Sequence[Literal], units: Mapping[Hashable, str], events: Sequence[Literal]) -> Iterator[Literal]:
+    """`units` has the unit in which the policy compares each family of quantities, and `events` those that it times."""
+    known = {(each.arguments[0], each.range.unit): each.range for each in reversed(facts) if each.predicate == MEASURE}
+    for (term, scale), value in known.items():
+        if scale in (DATE, CLOCK):
+            yield from _moment(term, scale, value, known)
+            yield from _age(term, value, known, units)
+            yield from _duration(term, value, known, units)
+            yield from _stamps(term, value, facts, events)
+
+
+def _moment(term: Term, scale: str, day: Range, known: _Known) -> Iterator[Literal]:
+    clock = known.get((on_scale(term, CLOCK), CLOCK))
+    if scale == DATE and clock and clock.point is not None and interval_of(day).is_exact:
+        yield measure(on_scale(term, MOMENT), Range.of("=", day.cuts[0][0] * MINUTES_A_DAY + clock.point, MOMENT))
+
+
+def _elapsed(start: Range, known: _Known, unit: str) -> Interval | None:
+    now = known.get((start.unit, start.unit))
+    if now is None:
+        return None
+    if start.unit == CLOCK:
+        return apply(Operator.MINUS, [interval_of(now), interval_of(start)])
+    return apply(
+        Operator.AFTER,
+        [interval_of(now), interval_of(start), exactly(1, "month" if unit in ("month", "year", "") else "day")],
+    )
+
+
+def _age(term: Term, born: Range, known: _Known, units: Mapping[Hashable, str]) -> Iterator[Literal]:
+    """The years completed, or the months or days where the policy counts those."""
+    event = timed_event(term)
+    name = event and parts_of(event.predicate)
+    if born.unit != DATE or not (noun_of(term) in _BIRTHS or (name and name.verb == "bear")):
+        return
+    age = owned(term.arguments[1 if event else 0], "age") if type(term) is Compound else "age"
+    unit = units.get(age.functor if type(age) is Compound else age, "")
+    passed = _elapsed(born, known, unit)
+    if passed and passed.is_exact and passed.low >= 0:
+        is_years = unit in ("", "year")
+        yield measure(age, Range.of("=", passed.low // (12 if is_years else 1), "year" if is_years else passed.unit))
+
+
+def _duration(term: Term, start: Range, known: _Known, units: Mapping[Hashable, str]) -> Iterator[Literal]:
+    """What has been open since 6 pm has at 7 pm been open for an hour."""
+    event = timed_event(term)
+    name = event and parts_of(event.predicate)
+    if event and name and name.rest[-1:] == (SINCE,):
+        quantity = Compound(name.but(rest=(*name.rest[:-1], "#")), event.arguments)
+        passed = _elapsed(start, known, units.get(quantity.functor, "day"))
+        if passed and (allowed := range_of(passed)):
+            yield measure(quantity, allowed)
+
+
+def _stamps(term: Term, value: Range, facts: Sequence[Literal], events: Sequence[Literal]) -> Iterator[Literal]:
+    """The submission date is when the claim was submitted, and who was born in Leeds was born there on their birthday."""
+    if stamped := timed_event(term):
+        longer = (each for each in facts if each.positive and not each.test and stamped in shorter_events(each))
+        yield from (measure(timed(each, value.unit), value) for each in longer)
+        return
+    for event in events:
+        things = [each for each in event.arguments if each != SOMEONE]
+        if noun_of(term) in event_names(event, value.unit) and len(things) == 1:
+            owner = term.arguments[0] if type(term) is Compound else things[0]
+            owner = owner.name.rstrip("'") if type(owner) is Variable else owner
+            happened = event._replace(arguments=tuple(each if each == SOMEONE else owner for each in event.arguments))
+            if not variables(happened.arguments):
+                yield from (happened, measure(timed(happened, value.unit), value))

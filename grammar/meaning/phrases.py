@@ -1,0 +1,156 @@
+"""What can be read off a noun phrase or a verb group without knowing the rest of the sentence."""
+
+from typing import NamedTuple
+
+from ...kb.logic.predicates import MAY, MUST, SHOULD
+from ..lexicon.entries import entry, words
+from ..lexicon.tokens import Word
+from ..parse.syntax import Auxiliary, Joined, Kind, Noun, Part, Predicates, Verb, auxiliaries, first, main_verb
+
+POSSESSIVES = {"my": "me", "your": "you", "our": "us", "his": "him", "her": "her", "its": "it", "their": "them"}
+MODES = {"may": MAY, "can": MAY, "could": MAY, "must": SHOULD, "should": SHOULD, "shall": SHOULD, "need": MUST}
+_UNIVERSAL = ("every", "each", "all", "any", "no", "only")
+_INDEFINITE = ("a", "an", "some", "another")
+_ASKING = ("who", "whom", "what", "which")
+_TITLES = ("mr", "mrs", "ms", "dr", "miss", "prof", "sir")
+_IRREGULAR = {"has": "have", "had": "have", "does": "do", "did": "do"}
+_ACTIVE_MODALS = {"have": MUST, "need": MUST, "ought": SHOULD, "get": MAY}
+_PASSIVE_MODALS = {
+    **dict.fromkeys(("allow", "permit", "able", "authorise", "authorize", "free", "ok", "okay", "fine"), MAY),
+    **dict.fromkeys(("forbid", "unable"), MAY),
+    **dict.fromkeys(("require", "oblige"), MUST),
+    "suppose": SHOULD,
+}
+
+
+def is_name(noun: Noun) -> bool:
+    if noun.determiner or noun.owner or noun.number or noun.of or noun.how_many or noun.calculation:
+        return False
+    if noun.restrictions and noun.role == "NOUN" and not noun.words[0].start and entry(noun.head.key).known:
+        return False  # "Furniture that is old"
+    if noun.label:
+        return key_of(noun) == noun.label.key
+    return noun.role == "NAME" or (noun.role == "NOUN" and all(word.capitalised for word in noun.words))
+
+
+def quantifier(noun: Noun) -> str:
+    """How the phrase picks its things: every, any, some, no, plural (a bare one), ask, or "" for a definite thing."""
+    if noun.how_many:
+        key = noun.how_many.key
+        if key in ("all", "each", "both"):
+            return "every"
+        return "no" if key in ("none", "neither") else "any"
+    if noun.owner or noun.calculation:
+        return ""
+    word = noun.words[0].key
+    if noun.role == "PRONOUN":
+        starts = {"every": "every", "any": "any", "some": "some", "no": "no", "all": "every"}
+        general = next((found for start, found in starts.items() if word.startswith(start)), "")
+        return general or ("ask" if word in _ASKING else "every" if noun.restrictions and word == "those" else "")
+    determiner = noun.determiner.key if noun.determiner else ""
+    if determiner in _UNIVERSAL:
+        return determiner if determiner in ("no", "any") else "every"
+    if determiner in _INDEFINITE or determiner in _ASKING:
+        return "some" if determiner in _INDEFINITE else "ask"
+    if determiner or noun.number or noun.label:
+        return ""
+    if noun.role == "NOUNS" or noun.head.key in words("same in the plural"):
+        return "plural"
+    return "every" if noun.restrictions and noun.role == "NOUN" and not is_name(noun) else ""
+
+
+def is_definite(noun: Noun) -> bool:
+    return not quantifier(noun) and bool(noun.determiner or noun.owner or noun.of or noun.calculation)
+
+
+def is_part_of_name(noun: Noun) -> bool:
+    """Whether "of …" only completes the noun, as in "proof of address"."""
+    inner = noun.of
+    if inner is None or inner.determiner or inner.owner or inner.label or inner.how_many or inner.number:
+        return False
+    return not is_name(inner) and inner.role != "PRONOUN" and (inner.of is None or is_part_of_name(inner))
+
+
+def own_words(noun: Noun) -> frozenset[int]:
+    """Those that its name accounts for."""
+    return noun.own | own_words(noun.of) if noun.of and is_part_of_name(noun) else noun.own
+
+
+def key_of(noun: Noun, singular: bool = False) -> str:
+    keys = [word.key for word in noun.words]
+    if singular and noun.role == "NOUNS":
+        keys[-1] = entry(keys[-1]).singular
+    if noun.label:
+        keys.append(noun.label.key)
+    if len(keys) == 2 and keys[0] == "number" and (noun.label or noun.role == "NAME"):
+        del keys[0]  # "Number S" is S.
+    if noun.of and is_part_of_name(noun):
+        keys += ["of", key_of(noun.of)]
+    return " ".join(keys)
+
+
+def spelling(noun: Noun, singular: bool = False) -> str:
+    """The noun's own words, without a capital that only starts the sentence."""
+    shown = [word.key if _is_plain(word, noun) else word.text for word in noun.words]
+    if singular and noun.role == "NOUNS":
+        plain = entry(noun.head.key).singular
+        shown[-1] = shown[-1][: len(plain)] if shown[-1].lower().startswith(plain) else plain
+    if noun.label:
+        shown.append(noun.label.text)
+    if noun.abbreviation:
+        shown.append(f"({noun.abbreviation.text})")
+    if noun.of and is_part_of_name(noun):
+        shown += ["of", spelling(noun.of)]
+    return " ".join(shown)
+
+
+def _is_plain(word: Word, noun: Noun) -> bool:
+    if word.kind != "word" or word.start or word.text[1:] != word.text[1:].lower():
+        return False
+    if noun.label or word.key == "number":
+        return True
+    if word.key in _TITLES or (noun.words[1:] and noun.words[1].capitalised):
+        return False
+    return not is_name(noun) or (noun.role == "NOUN" and len(noun.words) == 1 and word.key in words("plural without s"))
+
+
+class SemiModal(NamedTuple):
+    """ "Has to …", "is allowed to …"."""
+
+    mode: str
+    denies: bool
+    infinitive: Verb | Auxiliary
+    words: frozenset[int]
+
+
+def lemma_of(verb: Verb) -> str:
+    if verb.word is None:
+        return "be"
+    return _IRREGULAR.get(verb.word.key) or (
+        verb.word.key if verb.role in ("BASE", "CAUSED") else entry(verb.word.key).verb
+    )
+
+
+def mode_in(predicates: Predicates) -> str:
+    modal = semi_modal(main_verb(predicates))
+    return next((MODES[each] for each in auxiliaries(predicates) if each in MODES), modal.mode if modal else "")
+
+
+def semi_modal(verb: Verb) -> SemiModal | None:
+    name, parts, said = lemma_of(verb), [first(part) for part in verb.parts], verb.own
+    if verb.word is None and parts[0].kind is Kind.WORD:
+        name, parts, said = parts[0].key, parts[1:], said | parts[0].own
+    table = _ACTIVE_MODALS if verb.word and verb.role != "PASSIVE" else _PASSIVE_MODALS
+    if name in table and len(parts) == 1 and parts[0].kind is Kind.INFINITIVE and parts[0].verb:
+        return SemiModal(table[name], name in ("forbid", "unable"), parts[0].verb, said | parts[0].own)
+    return None
+
+
+def is_past(verb: Verb) -> bool:
+    if verb.role != "FINITE" or verb.word is None or verb.word.key in ("has", "have", "does", "do"):
+        return False
+    return entry(verb.word.key).forms <= {"past", "participle"}
+
+
+def as_part(noun: Noun) -> Part:
+    return Part(Kind.OBJECT, nouns=Joined((noun,)))

@@ -1,0 +1,131 @@
+"""Why a sentence has no reading, and rewordings of it that might have one."""
+
+import re
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+from functools import cache
+
+from ..lexicon.amounts import Amount, one_of
+from ..lexicon.entries import entry, words
+from ..lexicon.times import When
+from ..lexicon.tokens import Word, lowered
+from ..parse.parser import ASIDE
+from ..parse.roles import can_be
+from .doubts import Unclear
+
+EXAMPLES = 'Try a form like "Ring if my boss calls.", "My boss is calling." or "Should you ring?"'
+_KEYWORDS = (
+    "unless",
+    "when",
+    "whenever",
+    "while",
+    "except",
+    "should",
+    "never",
+    "always",
+    "between",
+    "only",
+    "otherwise",
+)
+_VAGUE = "does not say exactly when or how much."
+
+
+@cache
+def _phrases() -> re.Pattern[str]:
+    return re.compile(
+        rf'(?<![\w-])(?:(?P<vague>{one_of(words("vague phrases"))}|\d+-?ish)|(?P<day>(?:next|last|this coming) \w+day))(?![\w-])|"[^"]*"'
+    )
+
+
+def _without(text: str, start: int, end: int) -> str:
+    rest = " ".join(f"{text[:start].rstrip(', ')} {text[end:].lstrip(',')}".split())
+    return rest[:1].upper() + rest[1:]
+
+
+def refuse_vague_words(text: str, all_words: Sequence[Word], asides: set[int]) -> None:
+    """Words that carry logic which Advisee cannot use. None of them may vanish into a name."""
+    for found in _phrases().finditer(lowered(text)):
+        if found.lastgroup and not (
+            found["day"] and found["day"].endswith((" birthday", " holiday", "payday", "workday"))
+        ):
+            word = Word(text[found.start() : found.end()], found[0], found.start())
+            if found["day"]:
+                raise Unclear(
+                    f'"{word.text}" will not always be the same day.', "Give the date, or the weekday alone.", word
+                )
+            raise Unclear(f'"{word.text}" {_VAGUE}', "Give a condition or a number instead.", word)
+    for word, after in zip(all_words, (*all_words[1:], None), strict=True):
+        if word.kind != "word" or word.place in asides:
+            continue
+        value, shorter = after and after.value, _without(text, word.start, word.end)
+        if word.key in words("vague"):
+            raise Unclear(f'"{word.text}" {_VAGUE}', "Give a condition or a number instead.", word, shorter)
+        if word.key in ("around", "about", "circa", "near", "close to") and isinstance(value, Amount | When):
+            raise Unclear(
+                f'"{word.text}" does not say how close is close enough.', 'Give both ends: "between … and …".', word
+            )
+        if word.key == "same" and (after is None or value or after.key in (*words("prepositions"), "if", "when")):
+            raise Unclear('I cannot tell what "the same" refers to.', "Say it in full.", word)
+        if word.key in words("unsupported"):
+            rewordings = [text[: word.start].rstrip(", ")] if word.place > 2 else []
+            raise Unclear(
+                f'I cannot use "{word.text}" in a rule.',
+                'Say each case in a sentence of its own, with "if".',
+                word,
+                *rewordings,
+            )
+        if word.key == "unless" and _follows_unless(all_words[: word.place]):
+            either = f"{text[: word.start].rstrip(', ')} or{text[word.end :]}"
+            cause = "I cannot tell whether the second exception adds to the first or undoes it."
+            raise Unclear(cause, 'Join them with "or", or give the second a rule of its own.', word, either)
+
+
+def _follows_unless(before: Sequence[Word]) -> bool:
+    keys = [each.key for each in before if each.key in ("unless", "and", "or", ",", "(", ")")]
+    return keys[-1:] == ["unless"] and before[0].key != "unless"
+
+
+def no_parse(text: str, all_words: Sequence[Word], position: int) -> Unclear:
+    end = Word(" ", "", len(text))
+    if position >= len(all_words):
+        last = all_words[-1]
+        if sum(word.key == "(" for word in all_words) > sum(word.key == ")" for word in all_words):
+            return Unclear("A bracket is not closed.", 'Add the ")".', end, f"{text})")
+        if can_be(last.key, "CONNECTIVE"):
+            return Unclear("The condition is missing.", f'Say when, as in "{text} it is raining."', last)
+        if can_be(all_words[0].key, "CONNECTIVE"):
+            return Unclear(
+                "The conclusion is missing.", f'Say what follows: "{text.removesuffix(", then")}, then …"', end
+            )
+        if any(each.key == "between" for each in all_words[-2:]):
+            return Unclear("This range has only one end.", 'Give both, as in "between 10 and 20".', last)
+        return Unclear("This sentence seems to stop short.", "", end)
+    word = all_words[position]
+    for earlier in all_words[: position + 1]:
+        if (
+            not entry(earlier.key).known
+            and earlier.key not in _KEYWORDS
+            and (close := get_close_matches(earlier.key, _KEYWORDS, 1, 0.8))
+        ):
+            mended = text[: earlier.start] + close[0] + text[earlier.end :]
+            return Unclear(f'I cannot fit "{earlier.text}" into the sentence.', "", earlier, mended)
+    remedy = ""
+    if "only" in (word.key, all_words[position - 1].key):
+        remedy = 'Say "only if", as in "Pay the claim only if there is a receipt."'
+    return Unclear(f'I cannot fit "{word.text}" into the sentence.', remedy, word)
+
+
+def shortenings(text: str, word: Word | None) -> Iterator[str]:
+    """The sentence without the brackets, the afterthought or the opening in which the trouble lies."""
+    at = word.start if word else len(text)
+    for found in re.finditer(r" ?\([^()]*\)", text):
+        yield _without(text, *found.span())
+    marks = list(re.finditer(r", | [-–—] |: ", text))
+    for mark in reversed([each for each in marks if each.start() < at + 1]):
+        yield text[: mark.start()]
+    for mark in marks[:1]:
+        yield _without(text, 0, mark.end())
+
+
+def is_aside(roles: Sequence[tuple[str, float]]) -> bool:
+    return len(roles) == 1 and roles[0][0] == ASIDE

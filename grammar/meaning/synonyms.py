@@ -1,0 +1,97 @@
+"""Two phrases for one action: "give a refund" and "refund the item"."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from ...kb.logic.matching import match, substituted
+from ...kb.logic.predicates import GAP, SHOULD, SOMEONE, YOU, in_mode, mode_of, parts_of
+from ...kb.logic.rules import Literal, Term, Variable, variables
+from ..lexicon.entries import entry, nouns_of_verb, words
+
+
+class Synonym(NamedTuple):
+    """The phrase means what `meant` does. Both are positive, and commands if they have a mode."""
+
+    phrase: Literal
+    meant: Literal
+
+
+def _name(term: Term) -> str:
+    """The singular noun of a variable or of a thing."""
+    start, _, last = (
+        term.name.rstrip("'") if type(term) is Variable else term if type(term) is str else ""
+    ).rpartition(" ")
+    return f"{start} {entry(last).singular}".strip()
+
+
+def _plain(literal: Literal) -> Literal:
+    return in_mode(literal, SHOULD) if mode_of(literal) else literal.atom
+
+
+def made_thing(literal: Literal) -> str:
+    """The refund of "give a refund"."""
+    name = parts_of(literal.predicate)
+    is_light = name and name.mode and name.verb in words("verbs of making") and name.rest == (GAP,)
+    return _name(literal.arguments[1]) if is_light and literal.arguments[0] == YOU else ""
+
+
+class Synonyms:
+    def __init__(self, stated: Iterable[Synonym], heads: Sequence[Literal]) -> None:
+        self._stated: dict[str, list[Synonym]] = defaultdict(list)
+        for each in stated:
+            self._stated[each.phrase.predicate].append(each)
+        self._by_verb: dict[str, dict[object, Literal]] = defaultdict(dict)
+        self._by_object: dict[str, dict[object, Literal]] = defaultdict(dict)
+        for head in heads:
+            if name := parts_of(head.predicate):
+                key = name.verb, name.rest, tuple(map(_name, head.arguments[1:]))
+                is_done = name.mode or head.arguments[:1] == (SOMEONE,)
+                for noun in nouns_of_verb(name.verb) if is_done and name.rest == (GAP,) else ():
+                    self._by_verb[noun].setdefault(key, _plain(head))
+                if head.positive and name.rest[:1] == (GAP,) and name.verb != "be":
+                    self._by_object[_name(head.arguments[1])].setdefault(key, _plain(head))
+
+    def candidates(self, literal: Literal) -> list[Literal]:
+        """What "give a refund" or "no refund" may stand for. The same words, if some advice is to do just that."""
+        noun = made_thing(literal)
+        if not noun:
+            return []
+        verbs = [each for each in self._by_verb.get(noun, {}).values() if made_thing(each) != noun]
+        others = list(self._by_object.get(noun, {}).values()) if not literal.positive else []
+        return verbs or ([] if any(each.predicate == _plain(literal).predicate for each in others) else others)
+
+    def meant(self, literal: Literal, conditions: Sequence[Literal] = ()) -> Literal:
+        """The literal in the form that the policy uses. `conditions` may have a variable for what it acts on."""
+        if not parts_of(literal.predicate):
+            return literal
+        for phrase, meant in self._stated.get(_plain(literal).predicate, ()):
+            named = _plain(literal)._replace(arguments=tuple(map(_loosely, literal.arguments, phrase.arguments)))
+            if (binding := match(phrase, named)) is not None:
+                return _like(literal, _bound(substituted(meant, binding), (*conditions, literal)))
+        found = self.candidates(literal)
+        return _like(literal, _bound(found[0], conditions)) if len(found) == 1 else literal
+
+
+def _loosely(term: Term, wanted: Term) -> Term:
+    return wanted if type(wanted) is str and _name(term) == _name(wanted) else term
+
+
+def _bound(literal: Literal, conditions: Sequence[Literal]) -> Literal:
+    """Each thing is the variable of that name in the conditions, and else "the" such thing."""
+    known = {_name(each).rpartition(" ")[2]: each for each in variables(t for lit in conditions for t in lit.arguments)}
+    names = {term: _name(term) for term in literal.arguments if term not in (YOU, SOMEONE) and _name(term)}
+    chosen = {
+        term: known.get(name.rpartition(" ")[2], name if type(term) is Variable else term)
+        for term, name in names.items()
+    }
+    return substituted(literal, chosen)
+
+
+def _like(said: Literal, meant: Literal) -> Literal:
+    """With the mode and the sign of what was said."""
+    return (
+        in_mode(meant, mode_of(said) or SHOULD, said.positive)
+        if mode_of(meant)
+        else meant._replace(positive=said.positive)
+    )

@@ -1,0 +1,126 @@
+"""Counts and sums: over the individuals that are known, or over a list of conditions."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from hashlib import sha256
+
+from ...kb.logic.expressions import Operator, operation
+from ...kb.logic.predicates import KNOWN, owned
+from ...kb.logic.ranges import Range
+from ...kb.logic.rules import Compound, Literal, Term, Variable
+from ..lexicon.amounts import Amount
+from ..lexicon.entries import pairs
+from ..lexicon.tokens import Word
+from ..parse.syntax import NOWHERE, Noun, Places
+from .doubts import Implausible
+from .phrases import key_of, own_words, quantifier, spelling
+from .pieces import Frame, Reading, Reference, Slot
+from .scope import Scope, Use
+from .tree import AllOf, Atom, Compare, Counting, Exists, Member, Node, all_of, free_variables, walk
+
+_ONE = Range.of("=", 1)
+OPERATORS = {"sum": Operator.SUM, "average": Operator.AVERAGE, "highest": Operator.HIGHEST, "lowest": Operator.LOWEST}
+
+
+def _group(members: Sequence[Member], operator: Operator) -> Compound:
+    """Two phrases that mean the same name one group."""
+    name = f"group {sha256(repr((operator, members)).encode()).hexdigest()[:12]}"
+    return Compound(name, tuple(free_variables(AllOf(tuple(members)))))
+
+
+def _words(node: Node) -> Places:
+    return NOWHERE.union(*(each.words for each in walk(node)))
+
+
+def _individuals(reading: Reading, noun: Noun) -> tuple[Variable, Node]:
+    """A variable for "all bags", "the bags" or "their parents", and what it takes to be one of them."""
+    anyone = replace(noun, how_many=noun.head._replace(key="any"))
+    found = reading.refer(anyone, Slot(Frame(Use.CONDITION), "counted"))
+    binder = found.around(AllOf())
+    if not isinstance(binder, Exists):
+        raise Implausible(noun.head)
+    return binder.variable, all_of([binder.kind, binder.restriction, Atom(Literal(KNOWN, (binder.variable,)))])
+
+
+def over(
+    reading: Reading, operator: Operator, noun: Noun, amount: Callable[[Term], Reference], said: Places
+) -> Reference:
+    """The count, sum, average, highest or lowest of an amount over the things that a noun names."""
+    variable, condition = _individuals(reading, noun)
+    each = amount(variable)
+    member = Member(variable, each.around(condition), each.term, words=each.words)
+    group = _group([member], operator)
+    reading.scope.forget(variable)
+    reading.scope.usage[group.functor] = reading.scope.said(said | _words(member))
+    return Reference(operation(operator, group), said, (partial(Counting, group, (member,)),))
+
+
+def is_total(noun: Noun) -> bool:
+    return bool(noun.of or noun.owner) and noun.words[0].key in dict(pairs("words of totals"))
+
+
+def total(reading: Reading, noun: Noun) -> Reference | None:
+    """ "The number of bags that are heavy", "the sum of the weights of all bags", "the bags' average weight"."""
+    if quantifier(noun) or not (noun.of or noun.owner):
+        return None
+    if key_of(replace(noun, of=None)) in ("number", "count", "total number") and noun.of and not noun.owner:
+        things = replace(noun.of, restrictions=noun.restrictions)
+        is_plain = not (things.restrictions or things.determiner or things.owner or things.how_many)
+        if things.role != "NOUNS" or is_plain:
+            return None
+        return over(reading, Operator.COUNT, things, lambda _: Reference(_ONE, NOWHERE), noun.own)
+    name = dict(pairs("words of totals")).get(noun.words[0].key)
+    measured = replace(noun, words=noun.words[1:]) if noun.words[1:] else noun.of
+    things = measured and (measured.owner or measured.of)
+    if not (name and measured and things) or not (things.role == "NOUNS" or quantifier(things) in ("every", "any")):
+        return None
+    if noun.words[1:] and not (things.determiner or things.owner or noun.restrictions):
+        return None  # "The total cost of repairs" names one quantity.
+    bare = replace(measured, of=None, owner=None)
+
+    def amount(individual: Term) -> Reference:
+        found = owned(individual, key_of(bare, singular=True))
+        reading.scope.usage.setdefault(found.functor, spelling(bare, singular=True))
+        return Reference(found, own_words(bare))
+
+    return over(reading, OPERATORS[name], replace(things, restrictions=noun.restrictions), amount, noun.own)
+
+
+def is_counted(noun: Noun, frame: Frame) -> bool:
+    """Whether a condition says "all of the bags", "none of the bags" or "at least two of the bags"."""
+    if frame.use is not Use.CONDITION or noun.role == "PRONOUN":
+        return False
+    if noun.how_many and isinstance(noun.how_many.value, Amount):
+        return noun.how_many.value.range != Range.of(">=", 1)
+    return (quantifier(noun) == "every" and bool(noun.determiner or noun.how_many)) or (
+        quantifier(noun) == "no" and bool(noun.how_many)
+    )
+
+
+def how_many(reading: Reading, noun: Noun, claim: Callable[[Term], Node]) -> Node:
+    """ "All" and "none" need someone to be known, lest they hold before anything has been said."""
+    scope = reading.scope
+    variable, condition = _individuals(reading, noun)
+    everyone, fitting = Member(variable, condition, _ONE), Member(variable, all_of([condition, claim(variable)]), _ONE)
+    scope.forget(variable)
+    known, group = _group([everyone], Operator.COUNT), _group([fitting], Operator.COUNT)
+    count, size = operation(Operator.COUNT, group), operation(Operator.COUNT, known)
+    if noun.how_many and isinstance(noun.how_many.value, Amount):
+        compared = Compare(count, noun.how_many.value.range)
+    else:  # The number that fit, or that do not, is below 1 and below the number known.
+        rest = count if quantifier(noun) == "no" else operation(Operator.MINUS, size, count)
+        compared = Compare(operation(Operator.GAP, operation(Operator.LESSER, size, _ONE), rest), Range.of(">", 0))
+    scope.usage[f"clause {group.functor}"] = scope.said(_words(fitting))
+    scope.usage[f"range {group.functor}"] = repr(compared.allowed)
+    return Counting(known, (everyone,), Counting(group, (fitting,), compared))
+
+
+def tally(scope: Scope, word: Word, parts: Sequence[Node], said: Places) -> Node:
+    """ "At least two of these"."""
+    assert isinstance(word.value, Amount)
+    members = tuple(Member(place, part, _ONE) for place, part in enumerate(parts))
+    group = _group(members, Operator.COUNT)
+    listed = " ".join(f"({scope.said(_words(part)).removeprefix('(').removesuffix(')')})" for part in parts)
+    scope.usage[f"list {group.functor}"] = listed
+    return Counting(group, members, Compare(operation(Operator.COUNT, group), word.value.range, words=said))

@@ -1,0 +1,472 @@
+"""How the rules of english.lark build the syntax tree, and what a tree costs beyond its words and rules."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from ..lexicon.amounts import Amount, is_duration
+from ..lexicon.entries import entry, words
+from ..lexicon.tokens import Word
+from .syntax import (
+    Adjunct,
+    Auxiliary,
+    Branch,
+    Calculation,
+    Clause,
+    Group,
+    Joined,
+    Kind,
+    Mood,
+    Noun,
+    Part,
+    Predicates,
+    Restriction,
+    Sentence,
+    Verb,
+    count_in,
+    first,
+    objects,
+    opening,
+    places,
+)
+
+Wanted = TypeVar("Wanted")
+Children = Sequence[Any]
+
+COSTS = {
+    "a verb that disagrees with its subject": 1.5,
+    "a relative clause that disagrees with its noun": 2.5,
+    "a plural after a or an": 6,
+    "a lone participle after a singular noun": 6,
+    "a participle that describes a definite object": 2.2,
+    "a number that describes a noun": 6,
+    "a phrase that describes no noun": 6,
+    "a described pronoun": 6,
+    "a counted noun after of": 3,
+    "two conditions with nothing between them": 1.5,
+    "a list that does not end in and or or": 2.5,
+    "a word without a subject beside a full clause": 1,
+    "two objects for a verb that takes one": 1.5,
+    "a preposition that the verb takes": -1.2,
+    "an offset that is no duration": 1.5,
+    "a share that is no fraction": 3,
+}
+_ADVERBS = ("NOT", "NEVER", "PREVERB", "MARKER", "ONLY")
+
+
+def _all(children: Children, wanted: type[Wanted]) -> tuple[Wanted, ...]:
+    return tuple(each for each in children if type(each) is wanted)
+
+
+def _one(children: Children, wanted: type[Wanted]) -> Wanted | None:
+    return next((each for each in children if type(each) is wanted), None)
+
+
+def _word(children: Children, *roles: str) -> Word | None:
+    return next((each for each in children if type(each) is Word and each.role in roles), None)
+
+
+def _own(children: Children) -> frozenset[int]:
+    return places(_all(children, Word))
+
+
+def _nodes(children: Children) -> list[Any]:
+    return [each for each in children if type(each) is not Word]
+
+
+def _adverbs(children: Children) -> tuple[Word, ...]:
+    return tuple(each for each in _all(children, Word) if each.role in _ADVERBS)
+
+
+def _listed(node: Any) -> Joined[Any]:
+    return node if type(node) is Joined else Joined((node,))
+
+
+def is_singular(predicates: Predicates) -> bool | None:
+    """None if the verb does not show its number."""
+    word = opening(predicates).word
+    if word and (word.key in ("is", "has", "does", "was") or word.role == "FINITE.S"):
+        return True
+    return False if word and (word.key in ("are", "have", "do") or word.role == "FINITE.BASE") else None
+
+
+def _is_plural(noun: Noun) -> bool | None:
+    if noun.number or noun.how_many or noun.role not in ("NOUN", "NOUNS") or noun.head.key in words("groups"):
+        return None
+    return noun.role == "NOUNS"
+
+
+class Builder:
+    def __init__(self) -> None:
+        self.cost = 0.0
+
+    def __call__(self, rule: str, children: list[Any]) -> list[Any]:
+        """A rule that has no method here passes on its children."""
+        method = None if rule[0] == "_" else getattr(self, rule, None)
+        return [method(children)] if method else children
+
+    def _charge(self, reason: str, applies: object = True) -> None:
+        if applies:
+            self.cost += COSTS[reason]
+
+    def sentence(self, children: Children) -> Sentence:
+        opener, *later = _all(children, Branch)
+        return Sentence((replace(opener, leads=_all(children, Adjunct)), *later))
+
+    def branch(self, children: Children) -> Branch:
+        core = next(each for each in children if type(each) not in (Word, Adjunct))
+        before, after = children[: children.index(core)], children[children.index(core) + 1 :]
+        tails = tuple(each if type(each) is Adjunct else self._closing_tail(each) for each in _nodes(after))
+        conditions = [each for each in tails if each.word.key in ("if", "when")]
+        self._charge("two conditions with nothing between them", len(conditions) > 1)
+        return Branch(
+            None if type(core) in (Verb, frozenset) else _listed(core),
+            _all(before, Adjunct),
+            tails,
+            core if type(core) is Verb else None,
+            _word(children, "LINK", "COMMA", "OR_AFTER_COMMA"),
+            bool(_word(children, "OTHERWISE", "LAST_OTHERWISE")),
+            _own(children) | (core if type(core) is frozenset else frozenset()),
+        )
+
+    def _closing_tail(self, closing: Calculation) -> Adjunct:
+        self.cost += 0.6
+        return Adjunct(closing.words[0], closing=closing)
+
+    def denial(self, children: Children) -> frozenset[int]:
+        return _own(children)
+
+    def adjunct(self, children: Children) -> Adjunct:
+        return Adjunct(children[0], children[1], own=_own(children))
+
+    def alternatives(self, children: Children) -> Joined[Any]:
+        links = tuple(each for each in _all(children, Word) if each.role == "REPEATING")
+        if len({each.key == "unless" for each in _all(children, Word) if each.role == "CONNECTIVE"}) > 1:
+            self.cost += 9
+        return Joined(_all(children, Joined), links, _own(children))
+
+    def supposing(self, children: Children) -> Adjunct:
+        condition = Joined((Clause(children[1], children[2]),))
+        return Adjunct(children[0]._replace(key="if"), Joined((condition,)), own=_own(children))
+
+    def setting(self, children: Children) -> Adjunct:
+        word = first(children[0]).word
+        assert word
+        return Adjunct(word, setting=children[0], own=_own(children))
+
+    def marker(self, children: Children) -> Adjunct:
+        return Adjunct(children[0], own=_own(children))
+
+    def exception(self, children: Children) -> Adjunct:
+        return Adjunct(children[0], state=children[1], own=_own(children))
+
+    def link(self, children: Children) -> Word:
+        return children[0]
+
+    def joined(self, children: Children) -> Joined[Any]:
+        items, links = tuple(children[::2]), tuple(children[1::2])
+        self._charge("a list that does not end in and or or", links and links[-1].role == "COMMA")
+        moods = {each.mood is Mood.TERSE for each in _all(items, Clause)}
+        self._charge("a word without a subject beside a full clause", len(moods) > 1)
+        return Joined(items, links, places(links))
+
+    def group(self, children: Children) -> Group:
+        return Group(_all(children, Joined)[0], _word(children, "NOT", "NOT_SO"), _own(children))
+
+    def tally(self, children: Children) -> Group:
+        listed = _one(children, Joined) or Joined(_all(children, Group))
+        if listed.links and listed.links[-1].role == "COMMA":
+            self.cost -= COSTS["a list that does not end in and or or"]
+        return Group(listed, children[0], _own(children))
+
+    def ensuring(self, children: Children) -> Group | Clause:
+        if type(part := children[-1]) is Part and part.verb:
+            verb = replace(part.verb, own=part.verb.own | part.own | _own(children))
+            return Clause(None, replace(verb, adverbs=(*filter(None, [part.word]), *verb.adverbs)), Mood.COMMAND)
+        return Group(children[-1], _word(children, "ENSURE"), _own(children))
+
+    def command(self, children: Children) -> Clause:
+        do = _word(children, "IMPERATIVE_DO") or Word("", "do", 0)
+        return Clause(None, Auxiliary(do, children[-1], _adverbs(children), _own(children)), Mood.COMMAND)
+
+    def emphatic(self, children: Children) -> Clause:
+        return Clause(children[2], Auxiliary(children[1], children[3], (children[0],), _own(children)))
+
+    def ban(self, children: Children) -> Clause:
+        banned = Part(Kind.OBJECT, nouns=Joined((children[1],)))
+        return Clause(None, Verb(None, (banned, *children[2:]), own=_own(children)), Mood.BAN)
+
+    def terse(self, children: Children) -> Clause:
+        node = children[-1] if type(children[-1]) is not Part else Verb(None, (children[-1],))
+        return Clause(None, self.modified([*children[:-1], node]), Mood.TERSE)
+
+    def terse_noun(self, children: Children) -> Part:
+        noun = replace(children[-1], determiner=_word(children, "NO"), own=children[-1].own | _own(children))
+        return Part(Kind.OBJECT, nouns=Joined((noun,)))
+
+    def clause(self, children: Children) -> Clause:
+        subjects, predicates = children
+        predicates = Verb(None, (predicates,)) if type(predicates) is Part else predicates
+        plural = subjects.links[-1].key == "and" or None if subjects.links else _is_plural(subjects.items[0])
+        is_universal = subjects.items[0].determiner and subjects.items[0].determiner.key in ("every", "each")
+        if plural is not None and plural == is_singular(predicates) and not (subjects.links and is_universal):
+            self._charge("a verb that disagrees with its subject")
+            self._charge("a verb that disagrees with its subject", subjects.links)
+        return Clause(subjects, predicates)
+
+    def inverted(self, children: Children) -> Clause:
+        subjects, rest = _nodes(children)
+        return Clause(subjects, Auxiliary(children[0], rest, _adverbs(children), _own(children)), Mood.QUESTION)
+
+    def fronted(self, children: Children) -> Clause:
+        return replace(children[1], fronted=children[0])
+
+    def modified(self, children: Children) -> Any:
+        *adverbs, node = children
+        return replace(node, adverbs=(*adverbs, *node.adverbs), own=node.own | places(adverbs)) if adverbs else node
+
+    def verb(self, children: Children) -> Verb:
+        word = [each for each in _all(children, Word) if each.role not in _ADVERBS][-1]
+        parts, name = _nodes(children), entry(word.key).verb
+        for earlier, part in zip(parts, map(first, parts[1:]), strict=False):
+            nouns, frame = objects(earlier), f"verbs with {part.key}"
+            is_described = nouns and any(not each.is_reduced for each in nouns.items[-1].restrictions)
+            takes = name in words(frame) or (part.key == "to" and name in words("verbs with a recipient"))
+            takes = takes or (part.key in ("in", "on", "into") and name in words("verbs with a place"))
+            self._charge("a preposition that the verb takes", is_described and part.kind is Kind.PHRASE and takes)
+            if first(earlier).kind is part.kind is Kind.OBJECT:
+                frames = ("verbs with a recipient", "verbs with two objects", "verbs with a beneficiary")
+                takes = any(name in words(each) for each in frames) or count_in(part)
+                self._charge("two objects for a verb that takes one", not takes)
+        return Verb(word, tuple(parts), _adverbs(children), _own(children))
+
+    def verbless(self, children: Children) -> Verb:
+        return Verb(None, tuple(children))
+
+    def limited(self, children: Children) -> Verb:
+        return Verb(None, (Part(Kind.CLOSING, closing=children[0]),))
+
+    def auxiliary(self, children: Children) -> Auxiliary:
+        return Auxiliary(children[0], children[-1], _adverbs(children), _own(children))
+
+    def object(self, children: Children) -> Part:
+        return Part(Kind.OBJECT, nouns=self._after_verb(_listed(children[0])))
+
+    def _after_verb(self, nouns: Joined[Noun]) -> Joined[Noun]:
+        noun = nouns.items[-1]
+        if noun.restrictions and noun.restrictions[-1].is_reduced:  # "Keep the gate closed."
+            definite = noun.determiner.key in ("the", "my") if noun.determiner else noun.role == "NOUN"
+            self._charge("a participle that describes a definite object", definite)
+        return nouns
+
+    def phrase(self, children: Children) -> Part:
+        preposition, content = children
+        if type(content) is Noun or (type(content) is Joined and type(content.items[0]) is Noun):
+            return Part(Kind.PHRASE, preposition, self._after_verb(_listed(content)), own=_own(children))
+        return Part(Kind.PHRASE, preposition, inner=content, own=_own(children))
+
+    def figure(self, children: Children) -> Part:
+        return Part(Kind.AMOUNT, children[0], own=_own(children))
+
+    def time(self, children: Children) -> Part:
+        return Part(Kind.TIME, children[0], own=_own(children))
+
+    def quality(self, children: Children) -> Part:
+        return Part(Kind.WORD, children[0], own=_own(children))
+
+    def graded(self, children: Children) -> Part:
+        degree, adjective = children
+        word = adjective._replace(text=f"{degree.text} {adjective.text}", key=f"{degree.key} {adjective.key}")
+        return Part(Kind.WORD, word._replace(start=degree.start), own=_own(children))
+
+    def comparison(self, children: Children) -> Part:
+        return Part(Kind.COMPARISON, children[0], _listed(children[1]), own=_own(children))
+
+    def between(self, children: Children) -> Part:
+        ends = (each if type(each) is Noun else self.operations([each]) for each in children[1::2])
+        self.cost += 3 if all(type(each) is Word for each in children) else 0
+        return Part(Kind.BETWEEN, children[0], Joined(tuple(ends), (children[2],)), own=places(children[::2]))
+
+    def during(self, children: Children) -> Part:
+        return Part(Kind.DURING, children[0], children[1], own=_own(children))
+
+    def infinitive(self, children: Children) -> Part:
+        verb = self.modified([*filter(None, [_word(children, "PREVERB")]), children[-1]])
+        return Part(Kind.INFINITIVE, _word(children, "TO"), verb=self._denied(verb, children), own=_own(children))
+
+    def _denied(self, verb: Any, children: Children) -> Any:
+        return self.modified([*filter(None, [_word(children, "NOT")]), verb])
+
+    def gerund(self, children: Children) -> Part:
+        return Part(Kind.GERUND, children[0], verb=self.verb(children))
+
+    def content(self, children: Children) -> Part:
+        said = list(_words_in(children))
+        return Part(Kind.CONTENT, min(said, key=lambda word: word.place), own=places(said))
+
+    def choice(self, children: Children) -> Part:
+        values = [each if type(each) is Part else self.object([each]) for each in children[1::2]]
+        links = tuple(each._replace(key="or") for each in children[2::2])
+        return Part(
+            Kind.CHOICE, children[0], inner=Joined(tuple(values), links, places(links)), own=places(children[:1])
+        )
+
+    def focused(self, children: Children) -> Part | Joined[Part]:
+        only, part = children
+        if type(part) is Joined:
+            return replace(
+                part, items=tuple(replace(each, only=True, own=each.own | places([only])) for each in part.items)
+            )
+        return replace(part, only=True, own=part.own | places([only]))
+
+    def detached(self, children: Children) -> Part:
+        return Part(Kind.RELATIVE, restriction=children[0])
+
+    def noun(self, children: Children) -> Noun:
+        core, restrictions = children[0], _all(children, Restriction)
+        definite = core.determiner and core.determiner.key == "the"
+        for each in restrictions:
+            if each.is_reduced and type(verb := each.predicates) is Verb:
+                is_lone = not verb.parts or (definite and verb.complement.kind is Kind.WORD and not verb.parts[1:])
+                self._charge(
+                    "a lone participle after a singular noun", is_lone and (core.role == "NOUN" or restrictions[1:])
+                )
+            elif each.subject is None and (plural := _is_plural(core)) is not None:
+                self._charge("a relative clause that disagrees with its noun", plural == is_singular(each.predicates))
+        is_personal = core.role == "PRONOUN" and not core.head.key.startswith(
+            ("every", "any", "some", "no", "all", "those")
+        )
+        self._charge("a described pronoun", restrictions and is_personal)
+        if len(children) == 1:
+            return core
+        return replace(
+            core, restrictions=restrictions, exception=_one(children, Adjunct), own=core.own | _own(children)
+        )
+
+    def of(self, children: Children) -> Noun:
+        outer, word, inner = children
+        self._charge("a counted noun after of", inner.number and not inner.determiner)
+        self._charge("a described pronoun", outer.role == "PRONOUN")
+        return replace(outer, of=inner, own=outer.own | places([word]))
+
+    def pronoun(self, children: Children) -> Noun:
+        return Noun((children[0],), "PRONOUN", _own(children), other=len(children) > 1)
+
+    def named(self, children: Children) -> Noun:
+        noun, every = children[-1], _word(children, "ALL")
+        determiner, number = _word(children, "DETERMINER", "ASKING_DETERMINER"), _word(children, "COUNT")
+        if determiner and determiner.key in ("a", "an") and not number:
+            self._charge("a plural after a or an", noun.role == "NOUNS" and noun.head.key.endswith("s"))
+        return replace(
+            noun,
+            determiner=determiner or every,
+            number=number,
+            other=bool(_word(children, "OTHER") or (determiner and determiner.key == "another")),
+            how_many=every if determiner else None,
+            own=noun.own | _own(children),
+        )
+
+    def portion(self, children: Children) -> Noun:
+        noun = children[-1]
+        if noun.number:  # "2 of the last 5 years"
+            noun = replace(noun, words=(noun.determiner, *noun.words, noun.number), number=None)
+        return replace(self.named([*children[:-1], noun]), portion=True)
+
+    def partitive(self, children: Children) -> Noun:
+        return replace(children[-1], how_many=children[0], own=children[-1].own | _own(children))
+
+    def stretch(self, children: Children) -> Noun:
+        return Noun((children[1],), "NOUN", _own(children), children[0], children[2])
+
+    def possessed(self, children: Children) -> Noun:
+        return replace(children[2], owner=children[0], own=children[2].own | _own(children))
+
+    def nominal(self, children: Children) -> Noun:
+        said = tuple(each for each in children if each.role in ("MODIFIER", "NOUN", "NOUNS", "NAME"))
+        links = tuple(each for each in children if each.role in ("LINK", "COMMA"))
+        if links and not all(
+            entry(each.key).is_adjective or "participle" in entry(each.key).forms for each in said[:2]
+        ):
+            self.cost += 2
+        label, abbreviation = _word(children, "LABEL"), _word(children, "ABBREVIATION")
+        return Noun(said, said[-1].role, _own(children), label=label, abbreviation=abbreviation, modifier_links=links)
+
+    def relative(self, children: Children) -> Restriction:
+        links = tuple(each for each in _all(children, Word) if each.role == "RELATIVE_OR")
+        return Restriction(Joined(tuple(_nodes(children)), links) if links else children[1], own=_own(children))
+
+    def object_relative(self, children: Children) -> Restriction:
+        return Restriction(children[-1], children[-2], own=_own(children))
+
+    def whose(self, children: Children) -> Restriction:
+        return Restriction(children[2], children[1], owned=True, own=_own(children))
+
+    def reduced(self, children: Children) -> Restriction:
+        state = children[0] if type(children[0]) is Verb else Verb(None, tuple(children))
+        head, count = state.complement, count_in(state.complement)
+        self._charge("a number that describes a noun", head.kind is Kind.AMOUNT and head.key.isdecimal())
+        self._charge("a number that describes a noun", count and count.range.point is not None)
+        self._charge("a phrase that describes no noun", head.key in ("as", "since"))
+        return Restriction(state, is_reduced=True)
+
+    def bracketed(self, children: Children) -> Restriction:
+        inner = children[1] if type(children[1]) is Restriction else Restriction(children[1])
+        return replace(inner, own=inner.own | _own(children))
+
+    def operations(self, children: Children) -> Noun:
+        closings = tuple(each for each in _all(children, Calculation) if each.form == "closing")
+        chain = children[: len(children) - len(closings)]
+        calculation = Calculation("operations", tuple(chain[::2]), tuple(chain[1::2]), closings, _own(children))
+        return Noun((min(_words_in(children), key=lambda word: word.place),), "CALCULATION", calculation=calculation)
+
+    def in_brackets(self, children: Children) -> Calculation:
+        return Calculation("operations", (children[1],), own=_own(children))
+
+    def share(self, children: Children) -> Calculation:
+        amount = children[0].value
+        is_fraction = not amount.range.unit and 0 < amount.range.thresholds[0] < 1
+        fits = children[0].role == "SHARE" or is_fraction or children[0].key.startswith("within ")
+        self._charge("a share that is no fraction", not fits)
+        return _calculation("share", children)
+
+    def rate(self, children: Children) -> Calculation:
+        return _calculation("rate", children)
+
+    def offset(self, children: Children) -> Calculation:
+        amount, word = children[0].value, _word(children, "OFFSET", "OFFSET_WHEN")
+        assert word and isinstance(amount, Amount)
+        is_temporal = word.role == "OFFSET_WHEN" or word.value is None
+        self._charge("an offset that is no duration", is_temporal and not is_duration(amount.range.unit))
+        self.cost += 2 if word.key == "from" else 0
+        return _calculation("offset", children)
+
+    def band(self, children: Children) -> Noun:
+        whole = Noun((children[1],), "NOUN", _own(children), children[0], of=_one(children, Noun))
+        return replace(whole, restrictions=(self.reduced(children[-1:]),))
+
+    def function(self, children: Children) -> Calculation:
+        return _calculation("function", children)
+
+    def closing(self, children: Children) -> Calculation:
+        if children[0].role == "AND":
+            return replace(children[1], own=children[1].own | _own(children))
+        return _calculation("closing", children)
+
+
+def _calculation(form: str, children: Children) -> Calculation:
+    values = ("AMOUNT", "COUNT", "SHARE", "RATE", "POINT", "LIMIT", "LIMIT_SHARE", "OFFSET_WHEN")
+    operands = tuple(each for each in children if type(each) is not Word or each.role in values)
+    return Calculation(
+        form, operands, tuple(each for each in _all(children, Word) if each not in operands), own=_own(children)
+    )
+
+
+def _words_in(node: Any) -> Any:
+    """Every word under a node."""
+    if type(node) is Word:
+        yield node
+    elif isinstance(node, tuple | list):
+        for child in node:
+            yield from _words_in(child)
+    elif hasattr(node, "__dataclass_fields__"):
+        yield from _words_in(list(vars(node).values()))

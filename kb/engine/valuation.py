@@ -1,0 +1,210 @@
+"""Working out values. semantics.lp says which rule wins; this works out the winner's expression, and hands the result
+back as a fact for the rules that compare it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from ..logic.context import Context
+from ..logic.expressions import (
+    ADJUSTMENT,
+    INTERNAL,
+    MEMBER,
+    TOTALS,
+    VALUE,
+    Operator,
+    operator_of,
+    valued,
+)
+from ..logic.matching import may_unify
+from ..logic.ranges import Range
+from ..logic.rules import MEASURE, Compound, Conflict, Literal, Rule, Term, measure
+from ..logic.units import MOMENT, TEXT, conversion, is_calendar, joined_unit, unit_factors
+from .arithmetic import UNKNOWN, Interval, Unworkable, apply, exactly, hull, interval_of, range_of, total
+from .dependencies import Levels
+
+
+class Verdicts(NamedTuple):
+    """Of the rules' conclusions, in one context."""
+
+    holds: Collection[Literal]
+    possible: Collection[Literal]
+
+
+class Change(NamedTuple):
+    """One step on the way to a value."""
+
+    literal: Literal
+    """The winning VALUE, or an ADJUSTMENT."""
+    certain: bool
+    after: Range | None
+
+
+class Working(NamedTuple):
+    quantity: Term
+    value: Range | None
+    """One value, or the bounds that are known, or None."""
+    changes: tuple[Change, ...]
+    read: Mapping[Term, Range | None]
+    """Each quantity and total that was needed, with what was known of it."""
+    fault: str = ""
+    """Why an expression has no value, with the rule's name."""
+
+
+class Valued(NamedTuple):
+    context: Context
+    """With a fact for each value."""
+    workings: dict[Term, Working]
+
+
+def computes(rules: Sequence[Rule]) -> bool:
+    return any(valued(rule.head) is not None for rule in rules)
+
+
+class Valuation:
+    def __init__(self, rules: Sequence[Rule], conflicts: Sequence[Conflict]) -> None:
+        self.levels = Levels(rules, conflicts)
+        self._rules = rules
+
+    def work_out(
+        self,
+        context: Context,
+        verdicts: Callable[[Context], Verdicts],
+        implied: Callable[[Literal], Collection[Literal]],
+    ) -> Valued:
+        """A quantity that a fact gives is left as it is, since a fact beats any rule."""
+        workings: dict[Term, Working] = {}
+        stated, sheet = set(context.known), None
+        for level in range(1, self.levels.count + 1):
+            sheet = sheet or _Sheet(context, verdicts(context))
+            due = [each for each in sheet.quantities if each not in stated and self.levels.of(each) == level]
+            workings |= {quantity: self._working(sheet, quantity) for quantity in due}
+            if facts := [measure(each, value) for each in due if (value := workings[each].value)]:
+                also = (each for fact in facts for each in implied(fact) if each.test)
+                context = Context([*context, *facts, *(each for each in also if each.arguments[0] not in stated)])
+                sheet = None
+        return Valued(context, workings)
+
+    def _working(self, sheet: "_Sheet", quantity: Term) -> Working:
+        changes: list[Change] = []
+        sheet.read = {}
+        candidates, adjustments = sheet.values[quantity], sheet.adjustments[quantity]
+        winners = [each for each in candidates if each in sheet.holds]
+        literal = None
+        try:
+            # Whichever case of a chain turns out to be met, the value is among theirs.
+            chosen = winners or (candidates if self._is_exhaustive(candidates, sheet) else [])
+            values = []
+            for literal in chosen:
+                values.append(sheet.value(literal.arguments[1]))
+                changes.append(Change(literal, bool(winners), range_of(values[-1])))
+            value = hull(values) if values else UNKNOWN
+            for literal in sorted(adjustments, key=lambda each: each.arguments[2]) if values else ():
+                adjusted = sheet.value(literal.arguments[1], value)
+                value = adjusted if literal in sheet.holds else hull([value, adjusted])
+                changes.append(Change(literal, literal in sheet.holds, range_of(value)))
+            return Working(quantity, range_of(value), tuple(changes), sheet.read)
+        except Unworkable as error:
+            rule = self._source(literal) if literal else ""
+            cause = f"{f'Rule {rule}' if rule else 'A rule'} cannot be worked out: {error.cause}."
+            return Working(quantity, None, tuple(changes), sheet.read, cause)
+
+    def _is_exhaustive(self, candidates: list[Literal], sheet: "_Sheet") -> bool:
+        """Whether one of them is a last "otherwise", which holds if none before it does."""
+        return any(
+            rule.head in candidates and all(each.predicate in INTERNAL for part in rule.exceptions for each in part)
+            for rule in self._rules
+            if rule.head.predicate == VALUE and rule.exceptions and not rule.body
+        ) and not any(each in sheet.holds for each in candidates)
+
+    def _source(self, literal: Literal) -> str:
+        """The name of the rule that concludes it, or that compares the expression."""
+        for rule in (rule for rule in reversed(self._rules) if rule.name):
+            if rule.head.predicate == literal.predicate and may_unify(rule.head.arguments, literal.arguments):
+                return rule.name
+            if any(may_unify(literal.arguments[:1], [term]) for each in rule.literals() for term in each.arguments):
+                if operator_of(literal.arguments[0]):
+                    return rule.name
+        return ""
+
+
+class _Sheet:
+    """What one run of the semantics settled, ready for looking values up."""
+
+    def __init__(self, context: Context, verdicts: Verdicts) -> None:
+        self.holds = set(verdicts.holds)
+        self.known = Context([*context, *(each for each in verdicts.holds if each.predicate == MEASURE)]).known
+        self.values: dict[Term, list[Literal]] = defaultdict(list)
+        self.adjustments: dict[Term, list[Literal]] = defaultdict(list)
+        self.members: dict[Term, list[Literal]] = defaultdict(list)
+        tables = {VALUE: self.values, ADJUSTMENT: self.adjustments, MEMBER: self.members}
+        for literal in verdicts.possible:
+            if literal.predicate in tables:
+                tables[literal.predicate][literal.arguments[0]].append(literal)
+        self.quantities = list(self.values)
+        self.read: dict[Term, Range | None] = {}
+
+    def value(self, expression: Term, so_far: Interval = UNKNOWN) -> Interval:
+        if type(expression) is Range:
+            return interval_of(expression)._replace(written=True)
+        operator = operator_of(expression)
+        if operator is None or type(expression) is not Compound:
+            return self._noted(expression, self._quantity(expression))
+        if operator is Operator.SO_FAR:
+            return so_far._replace(written=False)
+        if operator in TOTALS:
+            return self._noted(expression, self._total(operator, self.members[expression.arguments[0]]))
+        operands = [self.value(each, so_far) for each in expression.arguments]
+        if operator is Operator.ONLY:
+            return self._noted(expression, self._only(operands[0].unit))
+        if operator is Operator.PER:
+            return operands[0]
+        if operator is Operator.TIMES:
+            operands = [
+                _as_rate(term, each, operands) for term, each in zip(expression.arguments, operands, strict=True)
+            ]
+        return apply(operator, operands)
+
+    def _noted(self, term: Term, value: Interval) -> Interval:
+        self.read[term] = range_of(value)
+        return value
+
+    def _quantity(self, term: Term) -> Interval:
+        """The most exact of what is known: a date with its time of day, before the date alone or its weekday."""
+        values = [interval_of(each) for each in self.known.get(term, ())]
+        return min(
+            values, key=lambda each: (not each.is_exact, each.unit != MOMENT, each.unit == TEXT), default=UNKNOWN
+        )
+
+    def _only(self, unit: str) -> Interval:
+        amounts = (each for ranges in self.known.values() for each in ranges if not is_calendar(each.unit))
+        fitting = {each for each in amounts if each.unit and conversion(each.unit, unit)}
+        fitting = {each for each in fitting if each.unit == unit} or fitting
+        if len(fitting) > 1:
+            raise Unworkable(f'several quantities are in {unit}s; name one, as in "per {unit} of the distance"')
+        return interval_of(fitting.pop()) if fitting else UNKNOWN
+
+    def _total(self, operator: Operator, members: list[Literal]) -> Interval:
+        certain = [each in self.holds for each in members]
+        if operator is Operator.COUNT:
+            return Interval(sum(certain), len(members))
+        values = [self.value(each.arguments[2]) for each in members]
+        if operator is Operator.SUM:
+            return total(
+                [each if sure else hull([each, exactly(0)]) for each, sure in zip(values, certain, strict=True)]
+            )
+        if not values or not all(certain):
+            return UNKNOWN
+        over = {Operator.AVERAGE: Operator.MEAN, Operator.HIGHEST: Operator.GREATER, Operator.LOWEST: Operator.LESSER}
+        return apply(over[operator], values)
+
+
+def _as_rate(term: Term, value: Interval, factors: Sequence[Interval]) -> Interval:
+    """An hourly wage of $20 is $20 per hour, where it multiplies hours."""
+    if operator_of(term) is not Operator.PER or type(term) is not Compound or unit_factors(value.unit)[1]:
+        return value
+    per = term.arguments[1]
+    assert type(per) is Range
+    if any(each.unit and conversion(each.unit, per.unit) for each in factors if each is not value):
+        return value._replace(unit=joined_unit(unit_factors(value.unit)[0], [per.unit]))
+    return value
