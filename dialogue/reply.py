@@ -1,10 +1,10 @@
 """What the assistant says back."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Literal
 
-from ..kb.logic.values import Value
+from ..kb.logic.values import Value, as_json
 
 Answer = Literal["yes", "no", "unknown"]
 
@@ -19,6 +19,9 @@ class Reply:
     value: Value | None = None
     """For "What is the fee?". None if it is not known."""
     unit: str | None = None
+
+    def as_json(self) -> dict[str, object]:
+        return asdict(self) | {"value": as_json(self.value)}
 
 
 def combined(replies: Sequence[Reply]) -> Reply:

@@ -1,4 +1,3 @@
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -42,7 +41,7 @@ def coach(
     def report(said: str | None, reply: Reply) -> None:
         if json:
             row = None if walk.row is None else walk.cases.number(walk.row)
-            show_json({"sentence": said, **asdict(reply), "row": row, **walk.tally._asdict()})
+            show_json({"sentence": said, **reply.as_json(), "row": row, **walk.tally._asdict()})
         else:
             show_reply(reply)
 

@@ -1,6 +1,5 @@
 import sys
 from collections.abc import Iterator
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -71,7 +70,7 @@ def describe(
             raise AdviseeError(reply.text)
         refused |= reply.refused
         if json:
-            show_json((dialogue.description.as_json() if dialogue.description else {}) | asdict(reply))
+            show_json((dialogue.description.as_json() if dialogue.description else {}) | reply.as_json())
         else:
             (complain if reply.refused else show)(reply.text + "\n" * (len(sentences or ()) != 1))
     if boxes or plot or save:

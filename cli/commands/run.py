@@ -1,6 +1,5 @@
 import io
 import sys
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -38,7 +37,7 @@ def run(
             if isinstance(event, Exchange):
                 refused |= {event.line} if event.reply.refused else set()
                 if json:
-                    show_json({"line": event.line, "sentence": event.sentence, **asdict(event.reply)})
+                    show_json({"line": event.line, "sentence": event.sentence, **event.reply.as_json()})
                 else:
                     show_sentence(event.sentence)
                     show_reply(event.reply)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from ...grammar.files.document import HEADER, Document
 from ...grammar.files.english_wording import EnglishWording
 from ...grammar.files.statements import Conflicts, canonical
-from ...grammar.meaning.meanings import Advice, Facts
+from ...grammar.meaning.meanings import Facts, advice_of
 from ...grammar.write.phrasing import sentence
 from ...kb.errors import AdviseeError, NotUnderstood
 from ...kb.logic.rules import show
@@ -34,7 +34,7 @@ def learned_policy(learned: Policy, target: Policy) -> Policy:
     lines = [HEADER, *(language.lines[index] for index in dict(language.statements))]
     for rule in learned.rules:
         if rule.name:
-            said = canonical(Advice((rule._replace(name="", rank=None),), usage=dict(document.usage)))
+            said = canonical(advice_of([rule._replace(name="", rank=None)], dict(document.usage)))
             lines.append(f"{rule.name[1:]}. {said}")
     lines += [f"Rule {winner[1:]} beats rule {loser[1:]}." for winner, loser in learned.priorities.stated]
     return Document("\n".join([*lines, ""])).policy

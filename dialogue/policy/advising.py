@@ -9,9 +9,9 @@ from ...grammar.files.document import Document
 from ...grammar.files.situation import read_situation
 from ...grammar.files.statements import Conflicts, Lock, Ranking, Unlock, canonical, declared
 from ...grammar.meaning.meanings import Advice
-from ...grammar.meaning.requests import ORDINALS, Request, rule_number
+from ...grammar.meaning.requests import Request
 from ...grammar.meaning.scope import Usage
-from ...grammar.write.phrasing import by_name, counted, sentence
+from ...grammar.write.phrasing import counted, sentence
 from ...grammar.write.speaker import Speaker
 from ...grammar.write.writer import signature, write_advice
 from ...kb.engine.rivalry import rivals
@@ -19,14 +19,11 @@ from ...kb.errors import AdviseeError, Contradiction, NotUnderstood, Place
 from ...kb.logic.expressions import MET
 from ...kb.logic.rules import Literal
 from . import foresight, notices
+from .naming import find_rule, rule_names
 from .turn import Turn
 
 _HIGHEST_LABEL = 10**8
 """Leaves room for later advice below the nine digits that a rule's number may have."""
-
-
-def rule_names(numbers: list[str] | list[int]) -> str:
-    return by_name("rule", [str(each) for each in numbers], most=8)
 
 
 def advise(turn: Turn, advice: Advice, typed: str, label: int | None = None) -> str:
@@ -163,42 +160,6 @@ def change_policy(turn: Turn, words: str, after: Document, advice: int | None = 
     after.policy  # noqa: B018  A circular value or a stray "otherwise" is refused before anything is saved.
     foresight.refuse_broken_invariants(turn.document, after)
     turn.change(words, after, advice=advice)
-
-
-def find_rule(turn: Turn, reference: str) -> int:
-    """The number of "rule 2", "the first rule" or "the rule about nurses"."""
-    pieces, said = turn.document.pieces, reference.lower()
-    numbers = list(pieces)
-    which = re.fullmatch(r"(?:the |my )?(\w+)(?: rule| one| advice)?", said)
-    word = which[1] if which else ""
-    if (number := rule_number(said)) is not None:
-        found = [number] if number in pieces else []
-    elif word in ORDINALS or re.fullmatch(r"\d+(st|nd|rd|th)", word):
-        place = ORDINALS.index(word) if word in ORDINALS else int(word[:-2]) - 1
-        found = numbers[place : place + 1]
-    elif word in ("last", "latest", "newest", "new", "previous", "this", "that"):
-        found = numbers[-1:]
-    elif word in ("other", "next", "earlier", "old"):
-        found = numbers if len(numbers) > 1 else []
-    else:
-        found = rules_about(
-            turn, re.sub(r"^(the|my) ((rule|advice|one) (about|on|for|regarding|that says|saying) )?| rule$", "", said)
-        )
-    if len(found) == 1:
-        return found[0]
-    where = Place(reference, 1, len(reference))
-    if found:
-        options = "\n".join(f"  {each}. {pieces[each].text}" for each in found[:8])
-        raise NotUnderstood(
-            "That could be several rules.", f'{options}\nName one by its number, as in "rule {found[0]}".', where
-        )
-    remedy = f'I have {rule_names(numbers)}. Say "List the rules." to see them.' if numbers else "I have no rules yet."
-    raise NotUnderstood("I have no such rule.", remedy, where)
-
-
-def rules_about(turn: Turn, description: str) -> list[int]:
-    wanted = content_words(description)
-    return [number for number, piece in turn.document.pieces.items() if wanted and wanted <= content_words(piece.text)]
 
 
 def rank(turn: Turn, request: Request, words: str) -> str:

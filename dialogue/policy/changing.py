@@ -17,7 +17,8 @@ from ...kb.logic.predicates import SHOULD, in_mode, kind_named, mode_of
 from ...kb.logic.rules import Literal
 from ...kb.logic.units import conversion
 from . import foresight, notices
-from .advising import change_policy, find_rule, read_back
+from .advising import change_policy, read_back
+from .naming import find_rule
 from .turn import Turn
 
 

@@ -27,8 +27,8 @@ from ..replies.findings import Reporter
 from ..replies.inquiry import Inquiry, is_obvious
 from ..reply import Reply
 from . import asking, notices
-from .advising import rule_names
 from .foresight import PROOF_SECONDS
+from .naming import rule_names
 from .turn import Interview, Turn
 
 MAX_LISTED = 10

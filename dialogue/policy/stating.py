@@ -18,7 +18,8 @@ from ...kb.logic.predicates import AMBIENT, IS, ME, US, owned_noun
 from ...kb.logic.rules import Compound, Literal
 from ..store import OUTSIDE_EDIT
 from . import notices
-from .advising import change_policy, find_rule, rule_names, rules_about
+from .advising import change_policy
+from .naming import find_rule, rule_names, rules_about
 from .turn import Turn, Undoable
 
 

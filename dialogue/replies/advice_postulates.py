@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from ...grammar.files.english_wording import EnglishWording, lowered
+from ...grammar.files.english_wording import EnglishWording, Glossary
 from ...grammar.files.statements import read_advice
 from ...grammar.lexicon.tokens import tidy
+from ...grammar.meaning.chains import spelled_out
 from ...grammar.prudens import read_policy
 from ...grammar.write.phrasing import counted
 from ...grammar.write.writer import normal_form
@@ -49,10 +50,10 @@ def _read(advice: str, after: Policy) -> tuple[Sequence[Rule], Mapping[str, str]
     if " implies " in advice:
         return read_policy(f"@KnowledgeBase {'advice :: ' * ('::' not in advice)}{advice.rstrip('; ')};").rules, {}
     said = read_advice(tidy(advice))
-    rules = [each for rule in said.rules for each in lowered(rule)]
+    rules = [each for rule in said.rules for each in spelled_out(rule)]
     wording = (
         after.wording
         if isinstance(after.wording, EnglishWording)
-        else EnglishWording({each.predicate for rule in after.rules for each in rule.literals()}, (), (), {}, {}, "")
+        else EnglishWording({each.predicate for rule in after.rules for each in rule.literals()}, (), (), Glossary(), {}, "", None)
     )
     return [rule.rewritten(wording.shortened) for rule in rules], said.usage

@@ -15,7 +15,7 @@ from ...kb.analysis.invariants import Proof, prove
 from ...kb.analysis.universe import INDIVIDUALS
 from ...kb.analysis.worlds import SECONDS, OutOfTime, Reach
 from ...kb.errors import NotUnderstood
-from ...kb.logic.predicates import MAY, SHOULD, in_mode, mode_of, opposite
+from ...kb.logic.predicates import MAY, SHOULD, in_mode, mode_of, opposite, parts_of
 from ...kb.logic.rules import Literal, variables
 from ...kb.policy import Policy
 from .findings import MISSPELLING, Reporter, misspelt, scope_words
@@ -72,8 +72,9 @@ def prove_invariant(
         ]
     if isinstance(policy.wording, EnglishWording):
         rules = [each.rewritten(policy.wording.shortened) for each in rules]
-    elif mode_of(rules[0].head) and len(rules[0].head.arguments) == 1:  # "You never ring", of the Prudens atom `ring`.
-        rules = [each._replace(head=Literal(each.head.predicate.verb, (), each.head.positive)) for each in rules]
+    elif (name := parts_of(rules[0].head.predicate)) and name.mode and len(rules[0].head.arguments) == 1:
+        # "You never ring", of the Prudens atom `ring`.
+        rules = [each._replace(head=Literal(name.verb, (), each.head.positive)) for each in rules]
     heads = {word for rule in policy.rules for word in words_of(rule.head)}
     if unknown := sorted(words_of(rules[0].head) - heads) if policy.rules and not invariant.kept else ():
         raise NotUnderstood(

@@ -10,7 +10,7 @@ from ...grammar.write.phrasing import by_name, counted, sentence
 from ...grammar.write.speaker import Speaker
 from ...grammar.write.writer import write_facts
 from ...kb.analysis.check import NEVER_APPLIES, NEVER_WINS, REDUNDANT, UNRESOLVED, Finding
-from ...kb.analysis.diff import Difference
+from ...kb.analysis.diff import Diff, Difference
 from ...kb.analysis.invariants import Proof
 from ...kb.analysis.worlds import Reach
 from ...kb.logic.predicates import EXISTS, kind_named, opposite
@@ -100,6 +100,16 @@ class Reporter:
         for label, argument in zip(("Old", "New"), self.arguments(difference), strict=True):
             lines += labelled(f"  {label}", argument)
         return lines
+
+    def change(self, found: Diff) -> list[str]:
+        """What a change of one rule does: one situation, or that there is none."""
+        if found.differences:
+            return ["For example, this changes:", *self.difference(found.differences[0])]
+        if found.result == "out of time":
+            return ["I ran out of time looking for a situation that it changes. To find one, run advisee diff."]
+        if found.scope and not found.scope.exact:
+            return ["I found no situation that it changes, but that is no proof."]
+        return ["Proved: it changes no conclusion."]
 
     def finding(self, finding: Finding) -> list[str]:
         """What is wrong, then the example."""

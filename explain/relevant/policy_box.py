@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from ...kb.deciding.form import ArgumentColumn, Form, Quantity
+from ...kb.deciding.form import ArgumentColumn, Quantity
 from ...kb.errors import AdviseeError, Contradiction
 from ...kb.logic.ranges import BELOW, Range
 from ...kb.logic.rules import DIFFERENCE, measure, variables
@@ -22,7 +22,7 @@ class PolicyBox:
     """
 
     def __init__(self, policy: Policy, conclusion: str) -> None:
-        self._form = form = Form(policy, list(dict.fromkeys(Form(policy, []).missing)))
+        self._form = form = policy.form(dict.fromkeys(policy.form([]).missing))
         self.conclusion = self._outcome(conclusion)
         self.domains: dict[str, InputDomain] = {}
         self._columns: list[tuple[str, str | None]] = []

@@ -13,7 +13,7 @@ from ...kb.engine.valuation import computes
 from ...kb.engine.value_rules import ONE_VALUE, family, with_values
 from ...kb.engine.wording import ResultColumn, RowPolicy, Wording
 from ...kb.logic.context import Context
-from ...kb.logic.expressions import INTERNAL, leaves, valued
+from ...kb.logic.expressions import INTERNAL, leaves, operator_of, valued
 from ...kb.logic.matching import substituted
 from ...kb.logic.predicates import (
     AMBIENT,
@@ -43,6 +43,7 @@ from ...kb.logic.predicates import (
 )
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import (
+    Compound,
     Conflict,
     Literal,
     Rule,
@@ -215,6 +216,8 @@ class EnglishWording(Wording):
         wanted = self.predicates.union(
             [IS] if holders else [], (literal.predicate for rule in counts for literal in rule.body)
         )
+        if any(operator_of(term) for each in asked for term in each.arguments):
+            wanted |= {KNOWN}
         granted += self._about_terms(list(facts), granted, wanted)
         measured = {
             (each.arguments[0], is_calendar(each.range.unit) and each.range.unit) for each in facts if each.test

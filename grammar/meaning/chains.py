@@ -100,7 +100,7 @@ class Chains:
             ]
             shared = [v for v in variables_in(said[0].body) if all(v in variables_in(each.body) for each in said)]
             met = Literal(MET, (name, self._order, *shared))
-            for rule in dict.fromkeys(each._replace(head=met) for rule in said for each in spelled_out(rule)):
+            for rule in dict.fromkeys(each._replace(head=met) for one in said for each in spelled_out(one)):
                 yield _waiting(rule._replace(rank=DEFINITION_RANK))
             if not shared and self._met and not self._met[-1].arguments[2:]:
                 yield Rule("", (self._met.pop(),), met, DEFINITION_RANK, force=Force.WAITING)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any, TypeVar
 
 from ..lexicon.entries import entry
@@ -116,7 +117,7 @@ def _by_modifier(noun: Noun) -> Joined[Noun] | None:
     if not links or links[-1].key == "," or (links[-1].key in ("and", "but") and noun.role != "NOUNS"):
         return None
     edges = [-1, *(link.place for link in links)]
-    runs = [[w for w in noun.words if start < w.place < stop] for start, stop in zip(edges, edges[1:], strict=False)]
+    runs = [[w for w in noun.words if start < w.place < stop] for start, stop in pairwise(edges)]
     last, *shared = (word for word in noun.words if word.place > edges[-1])
     items = tuple(replace(noun, words=(*run, *shared), modifier_links=()) for run in (*runs, [last]))
     return Joined(items, links)

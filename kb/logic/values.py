@@ -25,3 +25,10 @@ def value_of(known: Range) -> Value | None:
         return int(point)
     written = decimal(point)
     return Decimal(point.numerator) / point.denominator if "/" in written else Decimal(written)
+
+
+def as_json(value: object) -> object:
+    """A decimal as a number, and a date or a time in ISO form."""
+    if isinstance(value, Decimal):
+        return float(value)
+    return value.isoformat() if isinstance(value, date | time) else value
