@@ -7,6 +7,7 @@ from ...grammar.lexicon.tokens import read_words
 from ...grammar.meaning.meanings import Advice
 from ...grammar.meaning.reader import read_sentence
 from ...grammar.meaning.requests import corrected_requests, is_slip
+from ...grammar.parse.roles import is_closed
 from ...grammar.write.phrasing import sentence
 from ...grammar.write.writer import write_advice
 from ...kb.errors import AdviseeError
@@ -21,13 +22,17 @@ def mistyped(text: str) -> str | None:
     if meant := next(corrected_requests(text), None):
         return meant
     first, _, rest = text.rstrip(".!? ").partition(" ")
-    for word in (each for each in _OPENERS if rest and not entry(first.lower()).known and is_slip(first.lower(), each)):
+    for word in (each for each in _OPENERS if rest and _is_strange(first) and is_slip(first.lower(), each)):
         try:
             read_sentence(question := sentence(f"{word} {rest}", "?"))
         except AdviseeError:
             continue
         return question
     return None
+
+
+def _is_strange(word: str) -> bool:
+    return not (entry(word.lower()).known or is_closed(word.lower()) or word.lower() in words("prepositions"))
 
 
 def refuse_typo(text: str) -> None:
@@ -37,6 +42,8 @@ def refuse_typo(text: str) -> None:
 
 
 def refuse_talk(turn: Turn, advice: Advice, text: str) -> None:
+    if _is_strange(text.partition(" ")[0]):
+        refuse_typo(text)
     if any(rule.exceptions or not all(map(kind_named, rule.body)) for rule in advice.rules) or advice.cases[1:]:
         return
     refuse_typo(text)
@@ -60,6 +67,7 @@ def _is_talk(turn: Turn, advice: Advice, text: str) -> bool:
     ):
         return False
     is_about_us = all(each in (YOU, ME, US) for each in head.arguments) or ME in head.arguments
+    is_about_us = is_about_us and not any(rule.body for rule in advice.rules if "anything" not in text)
     is_strange = not entry(name.verb).known and not entry(name.verb.rpartition("-")[2]).known and not name.rest
     return (
         is_strange or (is_about_us and name.verb in words("verbs of talk")) or name.verb in words("verbs of talk alone")

@@ -255,7 +255,7 @@ class EnglishWording(Wording):
         if literal.predicate in self._objectless and literal.arguments == (YOU,):
             return Literal(self._objectless[literal.predicate], (YOU, ME), literal.positive)
         value, *subject = literal.arguments if literal.predicate == IS else (kind_named(literal), *literal.arguments)
-        if self.categories and subject and (noun_of(subject[0]), value) in self.categories:
+        if self.categories and value and subject and (noun_of(subject[0]), value) in self.categories:
             found = measure(subject[0], Range.of("=", str(value), TEXT))
             return found if literal.positive else -found
         return literal

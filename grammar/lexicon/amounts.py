@@ -186,6 +186,7 @@ _FRACTION = re.compile(
     rf"(?:(?P<count>an?|one|two|three|four)[ -](?P<part>{one_of(_DENOMINATORS)})s?(?= of )|(?P<whole>half|double|triple)"
     r"(?= (?:of|the|my|your|their|its|his|her|\w+'s) ))"
 )
+_BEFORE_A_SIGN = re.compile(r"(^|\b(is|are|was|be|to|at|of|by|and|or|reaches) )$")
 _OUTSIDE = re.compile(r"(?:(?P<outside>outside(?: of)?|out of)|(?:with)?in(?:side)?) (?:the range (?:of )?)?")
 
 
@@ -290,6 +291,8 @@ def _relation(found: re.Match[str]) -> Comparison | None:
 
 def read_amount(text: str, start: int) -> tuple[Amount | Comparison, int] | None:
     """The amount or comparison at `start` of lower-case text, and where it ends."""
+    if text.startswith("minus ", start) and not _BEFORE_A_SIGN.search(text[:start]):
+        return None
     region = _OUTSIDE.match(text, start)
     if region and (region["outside"] or "range" in region[0]) and (between := _between(text, region.end())):
         amount, end = between

@@ -21,6 +21,7 @@ from ...kb.logic.units import (
     Number,
 )
 from ..write.phrasing import listed
+from .entries import words
 
 DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 MONTHS = (
@@ -47,6 +48,7 @@ _DATES = [
         rf"(?P<day>\d\d?)[-/]{_MONTH}[-/](?P<year>\d{{4}})",
         r"(?P<year>\d{4})/(?P<month>\d\d?)/(?P<day>\d\d?)",
         r"(?P<first>\d\d?)[-/.](?P<second>\d\d?)[-/.](?P<year>\d{4})",
+        r"(?:(?<=\bafter )|(?<=\bbefore )|(?<=\bon )|(?<=\buntil )|(?<=\bsince ))(?P<first>\d\d?)/(?P<second>\d\d?)(?! of|/)",
         # Not in "guest 5 may take the lift".
         rf"(?:the )?{_ORDINAL} (?:of )?(?!may (?!(?:if|when|unless|and|or|while) )[a-z]+ (?:the|an?)\b){_MONTH}{_YEAR}",
         rf"{_MONTH} (?:the )?{_ORDINAL}(?! ?[ap]m){_YEAR}",
@@ -250,6 +252,8 @@ def read_when(text: str, start: int) -> tuple[When, int] | None:
 
 def _may_be_hour(preposition: str, before: str) -> bool:
     if preposition == "at":
+        if (subject := re.search(r"(\w+) (?:starts?|begins?) $", before)) and subject[1] in words("quantities"):
+            return False
         return not re.search(r"\b(is|are|was|stays?|stands?|keep .*|set .*|cap .*) $", before)
     return preposition in ("after", "before", "until", "till")
 

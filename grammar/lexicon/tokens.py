@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...kb.errors import AdviseeError, LimitExceeded, NotUnderstood, Place
-from .amounts import MILLION, Amount, Comparison, one_of, read_amount
+from .amounts import MILLION, Amount, Comparison, compared, one_of, read_amount, read_or_more
 from .times import When, read_when
 
 MAX_CHARACTERS = 4000
@@ -115,7 +115,7 @@ def read_words(text: str, grouping: bool = True) -> list[Word]:
     found: list[Word] = []
     while position < len(text):
         if text[position] == " ":
-            position += 1
+            position = _with_open_end(found, lower, position) or position + 1
             continue
         try:
             keys, kind, value, end = (grouping and _group(text, lower, position)) or _word(lower, position, grouping)
@@ -131,6 +131,18 @@ def read_words(text: str, grouping: bool = True) -> list[Word]:
             found.append(Word(text[position:end], key, position, kind, value, len(found), after_comma))
         position = end
     return found
+
+
+def _with_open_end(found: list[Word], lower: str, position: int) -> int | None:
+    """Put the end of "20 points or more" into its amount, and say where it stops."""
+    open_end = lower.startswith(" or ", position) and read_or_more(lower, position)
+    counted = next((each for each in reversed(found[-4:-1]) if each.value), None) if open_end else None
+    if not open_end or not counted or not isinstance(counted.value, Amount) or counted.value.range.point is None:
+        return None
+    (relation, _), allowed = open_end[0], counted.value.range
+    value = counted.value._replace(range=compared(relation, allowed.point, allowed.unit))
+    found[counted.place] = counted._replace(key=counted.key + lower[position : open_end[1]], value=value)
+    return open_end[1]
 
 
 _Found = tuple[tuple[str, ...], str, Amount | Comparison | When | None, int]

@@ -95,7 +95,9 @@ class Adjuncts:
             return occasion(self.clauses, state.parts[0], frame)
         if head.kind is Kind.TIME:
             return self.clauses.predicate(Thing(AMBIENT), state, frame)
-        thing = self.clauses.scope.main_thing()
+        named = head.nouns.items[0].head.key if head.kind is Kind.OBJECT and head.nouns else ""
+        is_plain = named and named not in _STAND_INS
+        thing = self.clauses.scope.excepted(is_person(entry(named).singular) if is_plain else None)
         term = term or (thing.term if thing else ME)
         if head.kind is not Kind.OBJECT or head.nouns is None:
             return self.clauses.predicate(Thing(term), state, frame._replace(describing=True))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...kb.logic.expressions import MET
+from ...kb.logic.expressions import ADJUSTMENT, MET
 from ...kb.logic.matching import may_unify, substituted
 from ...kb.logic.predicates import AMOUNT, ANYTHING, MAY, mode_of, opposite, timed_event
 from ...kb.logic.ranges import Range
@@ -82,7 +82,8 @@ class Chains:
             rank = LOCKED_RANK - self._order if locked or (firm and not unlocked) else rank
             for rule in (each for said in rules for each in spelled_out(said)):
                 rule = Rule(name, rule.body, rule.head, rank, (*rule.exceptions, *earlier), rule.guards, rule.force)
-                yield _waiting(rule) if firm and not unlocked and not rule.force else rule
+                waits = (firm and not unlocked) or rule.head.predicate == ADJUSTMENT
+                yield _waiting(rule) if waits and not rule.force else rule
 
         required = [rule for each in case.requirements for rule in each.denials]
         doubts = [

@@ -37,9 +37,9 @@ from .ambient import EXPLETIVE, empty_subject, fits_a_container
 from .attachment import arranged
 from .calculations import Calculations
 from .complements import Complements, about, occasion
-from .coordination import covers_only_first, grouped, joined, sharing_words, spoken
+from .coordination import covers_only_first, grouped, joined, sharing_parts, sharing_words, spoken
 from .doubts import Implausible, Unclear
-from .nouns import Nouns
+from .nouns import Nouns, is_anything
 from .phrases import MODES, as_part, is_past, key_of, lemma_of, mode_in, own_words, quantifier, semi_modal, spelling
 from .pieces import Frame, Parts, Piece, Reference, Slot, Subject, Text, Thing
 from .predications import predication
@@ -99,6 +99,7 @@ class Clauses:
 
     def predicate(self, subject: Subject, node: Predicates, frame: Frame) -> Node:
         if isinstance(node, Joined):
+            node = sharing_parts(node)
             return joined(self.scope, node, frame, lambda item, inner: self.predicate(subject, item, inner))
         denial = negation(node)
         if denial and type(node) is Auxiliary and isinstance(node.rest, Joined) and node.rest.links:
@@ -212,6 +213,7 @@ class Clauses:
             return Joined((replace(lead, role="NAME" if lead.head.capitalised else "NOUN"),))  # "Ines is", "darts is"
         denial = negation(clause.predicates)
         is_all = lead.determiner and lead.determiner.key == "all" and not lead.restrictions and not lead.other
+        is_all = is_all and not (is_anything(lead) and lead.words[1:])  # "All red things" is "whatever is red".
         if is_all and frame.concludes and denial and denial.key == "not" and not mode_in(clause.predicates):
             assert lead.determiner
             text = self.scope.text

@@ -21,7 +21,7 @@ from .coordination import joined, sharing_words
 from .doubts import Implausible, Unclear
 from .nouns import Nouns
 from .phrases import as_part, is_definite, lemma_of, quantifier
-from .pieces import Compared, Frame, Measured, Parts, Piece, Reading, Reference, Slot, Subject, Text, Thing, Timing
+from .pieces import Compared, Frame, Measured, Offset, Parts, Piece, Reading, Reference, Slot, Subject, Text, Thing, Timing
 from .predications import now
 from .scope import Use
 from .tree import TRUE, AllOf, AnyOf, Atom, Given, Node, Not, all_of
@@ -129,7 +129,9 @@ class Complements:
             return self._then(frame, preposition, instead=[part.inner])
         assert part.nouns
         has_value = self.verb == "be" and self.done and type(self.done[-1]) is not Text and _gives_value(self.done[-1])
+        has_value = has_value or (self.done and type(self.done[-1]) is Offset)
         if part.key == "for" and has_value and all(map(quantifier, part.nouns.items)):  # "€250 for short flights"
+            scope.defines = scope.defines or frame.main
             described = arranged("be", [replace(part, kind=Kind.OBJECT), *self.parts[1:]], restrict=True)
             rest = replace(self, parts=described)
             return Given(about(self.reading, first(described[0])), rest._then(frame), True)

@@ -5,11 +5,11 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any, TypeVar
 
-from ..lexicon.entries import entry
+from ..lexicon.entries import entry, words
 from ..lexicon.tokens import Word
-from ..parse.syntax import NOWHERE, Joined, Noun, Places, negation
+from ..parse.syntax import NOWHERE, Joined, Kind, Noun, Places, Verb, first, negation, objects
 from .doubts import Unclear
-from .phrases import is_name, spelling
+from .phrases import is_name, lemma_of, spelling
 from .pieces import Frame
 from .scope import Scope, Use
 from .tree import AllOf, AnyOf, Node, Not, all_of
@@ -86,6 +86,29 @@ def _unclear_reach(scope: Scope, link: Word) -> Unclear:
     remedy = 'Say "neither … nor …" to deny both, or give each part a clause of its own.'
     each = f"{scope.text[: link.start]}or{scope.text[link.end :]}"
     return Unclear('I cannot tell whether "not" covers one part, each, or the two together.', remedy, link, each)
+
+
+def sharing_parts(node: Joined[Any]) -> Joined[Any]:
+    """ "Read and update records" has one object, and "made 2 days before A, or 5 days before B" one verb."""
+    items, lead, last = list(node.items), node.items[0], node.items[-1]
+    for place, item in enumerate(items):
+        if type(item) is not Verb or item.parts and item.word:
+            continue
+        if item.word and type(last) is Verb and item.role == last.role and _has_object(last):
+            if item.role != "PASSIVE" and lemma_of(item) in words("verbs that need an object"):
+                items[place] = replace(item, parts=last.parts)
+        elif not item.word and type(lead) is Verb and lead.word and _is_calculation(lead) and _is_calculation(item):
+            items[place] = replace(item, word=lead.word)
+    return replace(node, items=tuple(items))
+
+
+def _has_object(verb: Verb) -> bool:
+    return bool(verb.parts) and first(verb.parts[0]).kind is Kind.OBJECT
+
+
+def _is_calculation(verb: Verb) -> bool:
+    nouns = objects(verb.parts[0]) if _has_object(verb) else None
+    return bool(nouns and nouns.items[0].calculation)
 
 
 def sharing_words(scope: Scope, nouns: Joined[Noun]) -> Joined[Noun]:

@@ -108,6 +108,8 @@ class Nouns:
         variable = scope.variable(name, frame.main)
         is_other = first.other and not frame.concludes
         self._mention(first, variable, slot._replace(position="other") if is_other and earlier else slot)
+        if how == "ask" and scope.use is not Use.QUESTION:
+            raise Implausible(first.head)
         if how == "ask":
             scope.asked = variable
         if first.other and frame.concludes:

@@ -44,9 +44,12 @@ class Ambiguous(NotUnderstood):
     """A sentence with several readings that differ in meaning."""
 
     def __init__(self, readings: list[Meaning], where: Place) -> None:
-        self.readings = readings
+        self.readings, self._where = readings, where
         options = "\n".join(f"  ({number}) {paraphrase(each)}" for number, each in enumerate(readings, 1))
         super().__init__("This can be read in more than one way.", f"{options}\nWhich do you mean?", where)
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return Ambiguous, (self.readings, self._where)
 
 
 class Tree(NamedTuple):
@@ -58,7 +61,7 @@ class Tree(NamedTuple):
 
 @cache
 def _parser() -> Parser:
-    return Parser(Path(builder.__file__).with_name("english.lark"), "sentence", PAIRS, anywhere=("LINK", "COMMA"))
+    return Parser(Path(builder.__file__).with_name("english.lark"), "sentence", PAIRS, anywhere=("LINK", "COMMA", "TURN"))
 
 
 def read_sentence(sentence: str, hints: Hints | None = None) -> Meaning:

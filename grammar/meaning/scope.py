@@ -116,6 +116,12 @@ class Scope:
         objects = [each for each in main if each.position == "object"]
         return next(iter(general or objects or main), None)
 
+    def excepted(self, person: bool | None) -> Mention | None:
+        """What "except students" or "except atlases" is an exception among: the nearest kind of the same sort."""
+        general = [m for m in self.mentions if m.main and type(m.term) is Variable and m.position != "made"]
+        fitting = [each for each in general if person is not None and bool(each.person) == person]
+        return fitting[-1] if fitting else self.main_thing()
+
     def has_container(self) -> bool:
         """Whether the main clause puts one particular thing in another, or takes it out."""
         places = [each.position for each in self.mentions if each.main and each.person is False and not each.indefinite]

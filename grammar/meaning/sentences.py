@@ -8,6 +8,7 @@ from ...kb.logic.expressions import ADJUSTMENT, SO_FAR, VALUE
 from ...kb.logic.matching import replaced
 from ...kb.logic.predicates import ANYTHING, SHOULD, kind_named, mode_of, noun_of, opposite
 from ...kb.logic.rules import MEASURE, Compound, Conjunction, Literal, Variable, variables
+from ..lexicon.entries import entry
 from ..lexicon.tokens import Word
 from ..parse.syntax import (
     NOWHERE,
@@ -143,6 +144,7 @@ class _Reading:
     def advice(self) -> Advice:
         opener, *later = self.sentence.branches
         assert opener.main
+        _refuse_bare_condition(opener, self.scope.words)
         looks_ahead = bool(opener.leads) and _opens_with_pronoun(opener.leads[0])
         opening_ = Adjuncts(self.clauses, Use.CONDITION)
         for each in () if looks_ahead else opener.leads:
@@ -178,7 +180,7 @@ class _Reading:
             )
         if later and _is_override(later[0]):  # "21 days, or 7 days if it is reserved"
             cases = [replace(cases[1], otherwise=cases[0].otherwise), *cases[2:], replace(cases[0], otherwise=True)]
-        return Advice(tuple(cases), **self._finished())
+        return Advice(tuple(cases if later else _by_sign(cases[0])), **self._finished())
 
     def _case(self, branch: Branch, governing: Adjuncts, late: Sequence[Adjunct], closings: Sequence[Any]) -> Case:
         scope, is_first = self.scope, branch is self.sentence.branches[0]
@@ -380,6 +382,22 @@ class _Reading:
             "aliases": scope.aliases,
             "members": tuple(self.lowering.members),
         }
+
+
+def _by_sign(case: Case) -> list[Case]:
+    """In "admins may …, but guests must not …" the later half wins, and only the prohibition is firm."""
+    signs = list(dict.fromkeys(rule.head.positive for rule in case.rules))
+    if len(signs) < 2 or case.otherwise or case.requirements:
+        return [case]
+    halves = (tuple(rule for rule in case.rules if rule.head.positive == sign) for sign in signs)
+    return [replace(case, rules=rules, firm=case.firm and not rules[0].head.positive) for rules in halves]
+
+
+def _refuse_bare_condition(opener: Branch, words: Sequence[Word]) -> None:
+    """ "If the customer has a gift card" is no advice to card."""
+    roles = [each.role for each in words[-2:]]
+    if opener.leads and roles == ["NOUN", "BASE"] and entry(words[-1].key).is_noun:
+        raise Unclear("The conclusion is missing.", "Put a comma after the condition, then say what follows.", words[-1])
 
 
 def _subject_of(node: Node) -> object:

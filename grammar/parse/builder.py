@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any, TypeVar
 
 from ..lexicon.amounts import Amount, is_duration
@@ -25,6 +26,7 @@ from .syntax import (
     Verb,
     count_in,
     first,
+    main_verb,
     objects,
     opening,
     places,
@@ -50,6 +52,15 @@ COSTS = {
     "a preposition that the verb takes": -1.2,
     "an offset that is no duration": 1.5,
     "a share that is no fraction": 3,
+    "a duration apart from its after or before": 1.5,
+    "two nouns after is": 5,
+    "a personal pronoun after is": 3,
+    "a command joined to a statement": 1.2,
+    "a participle straight after a relative clause": 1,
+    "a product that reaches over a comma": 3,
+    "one of a bare noun": 2,
+    "a command to be in a state": 2,
+    "a list of things and sums": 2.5,
 }
 _ADVERBS = ("NOT", "NEVER", "PREVERB", "MARKER", "ONLY")
 
@@ -91,6 +102,8 @@ def is_singular(predicates: Predicates) -> bool | None:
 
 
 def _is_plural(noun: Noun) -> bool | None:
+    if noun.role == "PRONOUN" and noun.head.key in ("it", "he", "she"):
+        return False
     if noun.number or noun.how_many or noun.role not in ("NOUN", "NOUNS") or noun.head.key in words("groups"):
         return None
     return noun.role == "NOUNS"
@@ -124,7 +137,7 @@ class Builder:
             _all(before, Adjunct),
             tails,
             core if type(core) is Verb else None,
-            _word(children, "LINK", "COMMA", "OR_AFTER_COMMA"),
+            _word(children, "LINK", "COMMA", "TURN", "OR_AFTER_COMMA"),
             bool(_word(children, "OTHERWISE", "LAST_OTHERWISE")),
             _own(children) | (core if type(core) is frozenset else frozenset()),
         )
@@ -168,6 +181,11 @@ class Builder:
         self._charge("a list that does not end in and or or", links and links[-1].role == "COMMA")
         moods = {each.mood is Mood.TERSE for each in _all(items, Clause)}
         self._charge("a word without a subject beside a full clause", len(moods) > 1)
+        nouns = _all(items, Noun)
+        is_indefinite = any(each.determiner and each.determiner.key in ("a", "an") for each in nouns)
+        self._charge("a list of things and sums", is_indefinite and any(each.calculation for each in nouns))
+        is_mixed = {Mood.STATEMENT, Mood.COMMAND} <= {each.mood for each in _all(items, Clause)}
+        self._charge("a command joined to a statement", is_mixed and not any(each.after_comma for each in links))
         return Joined(items, links, places(links))
 
     def group(self, children: Children) -> Group:
@@ -186,6 +204,8 @@ class Builder:
         return Group(children[-1], _word(children, "ENSURE"), _own(children))
 
     def command(self, children: Children) -> Clause:
+        verb = main_verb(children[-1]).word
+        self._charge("a command to be in a state", verb and verb.key in words("verbs that are no commands"))
         do = _word(children, "IMPERATIVE_DO") or Word("", "do", 0)
         return Clause(None, Auxiliary(do, children[-1], _adverbs(children), _own(children)), Mood.COMMAND)
 
@@ -209,7 +229,8 @@ class Builder:
         predicates = Verb(None, (predicates,)) if type(predicates) is Part else predicates
         plural = subjects.links[-1].key == "and" or None if subjects.links else _is_plural(subjects.items[0])
         is_universal = subjects.items[0].determiner and subjects.items[0].determiner.key in ("every", "each")
-        if plural is not None and plural == is_singular(predicates) and not (subjects.links and is_universal):
+        verbs = predicates.items if type(predicates) is Joined else (predicates,)
+        if plural is not None and plural in map(is_singular, verbs) and not (subjects.links and is_universal):
             self._charge("a verb that disagrees with its subject")
             self._charge("a verb that disagrees with its subject", subjects.links)
         return Clause(subjects, predicates)
@@ -234,6 +255,8 @@ class Builder:
             takes = name in words(frame) or (part.key == "to" and name in words("verbs with a recipient"))
             takes = takes or (part.key in ("in", "on", "into") and name in words("verbs with a place"))
             self._charge("a preposition that the verb takes", is_described and part.kind is Kind.PHRASE and takes)
+            is_offset = first(earlier).kind is Kind.AMOUNT and part.key in ("after", "before")
+            self._charge("a duration apart from its after or before", is_offset)
             if first(earlier).kind is part.kind is Kind.OBJECT:
                 frames = ("verbs with a recipient", "verbs with two objects", "verbs with a beneficiary")
                 takes = any(name in words(each) for each in frames) or count_in(part)
@@ -241,6 +264,9 @@ class Builder:
         return Verb(word, tuple(parts), _adverbs(children), _own(children))
 
     def verbless(self, children: Children) -> Verb:
+        nouns = [found.items[0] for each in map(first, children) if each.kind is Kind.OBJECT and (found := each.nouns)]
+        self._charge("two nouns after is", [each for each in nouns[1:] if not (each.number or each.calculation)])
+        self._charge("a personal pronoun after is", nouns and nouns[0].head.key in ("it", "they", "he", "she", "we"))
         return Verb(None, tuple(children))
 
     def limited(self, children: Children) -> Verb:
@@ -333,6 +359,8 @@ class Builder:
                 )
             elif each.subject is None and (plural := _is_plural(core)) is not None:
                 self._charge("a relative clause that disagrees with its noun", plural == is_singular(each.predicates))
+        for earlier, later in pairwise(restrictions):
+            self._charge("a participle straight after a relative clause", later.is_reduced and not earlier.is_reduced)
         is_personal = core.role == "PRONOUN" and not core.head.key.startswith(
             ("every", "any", "some", "no", "all", "those")
         )
@@ -373,6 +401,8 @@ class Builder:
         return replace(self.named([*children[:-1], noun]), portion=True)
 
     def partitive(self, children: Children) -> Noun:
+        is_bare = not (children[-1].determiner or children[-1].owner or children[-1].role == "PRONOUN")
+        self._charge("one of a bare noun", children[0].role == "ONE_OF" and is_bare)
         return replace(children[-1], how_many=children[0], own=children[-1].own | _own(children))
 
     def stretch(self, children: Children) -> Noun:
@@ -416,6 +446,7 @@ class Builder:
     def operations(self, children: Children) -> Noun:
         closings = tuple(each for each in _all(children, Calculation) if each.form == "closing")
         chain = children[: len(children) - len(closings)]
+        self._charge("a product that reaches over a comma", (word := _word(chain, "PRODUCT")) and word.after_comma)
         calculation = Calculation("operations", tuple(chain[::2]), tuple(chain[1::2]), closings, _own(children))
         return Noun((min(_words_in(children), key=lambda word: word.place),), "CALCULATION", calculation=calculation)
 

@@ -75,4 +75,5 @@ def _as_verb(key: str, word: Entry, inflected: bool, capitalised: bool) -> dict[
     # "Ground" and "found" are first of all forms of other verbs.
     rarer = {"BASE": 1, "FINITE.BASE": 4} if word.verb != key else {}
     found = {role: cost + rarer.get(role, 0) for form, role in _FINITE_FORMS if form in word.forms}
-    return found | dict.fromkeys(("PASSIVE", "PERFECT") if "participle" in word.forms else (), cost * (not inflected))
+    is_participle = "participle" in word.forms or ("past" in word.forms and key.endswith("ed"))
+    return found | dict.fromkeys(("PASSIVE", "PERFECT") if is_participle else (), cost * (not inflected))

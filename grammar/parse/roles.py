@@ -153,6 +153,10 @@ def _roles_in_context(word: Word, before: list[Word], after: list[Word], asking:
     match word.key:
         case _ if word.text.isupper() and 1 < len(word.text) < 4 and word.key in _closed() and before:
             return {"NAME": 0, "MODIFIER": 0.5} | {role: 1.5 for role in _closed()[word.key] if role != _OPEN}
+        case "to" if can_be(last, "ROUNDED"):
+            return {"ROUNDED_TO": 0}
+        case "and" if word.after_comma and _opens_case(before, after) and after[0].value:
+            return {"TURN": 0, "LINK": 3}
         case "and" | "or" if can_be(following, "CONNECTIVE"):
             return {"REPEATING": 0, "LINK": 0.3, ASIDE: 3}
         case "but" if can_be(following, "CONNECTIVE"):
@@ -166,7 +170,7 @@ def _roles_in_context(word: Word, before: list[Word], after: list[Word], asking:
         case "or" if last in words("particles") and following in words("particles"):
             return {"LINK": 0, "QUALITY_LINK": 0}
         case "or" if word.after_comma:
-            return {"LINK": 0, "OR_AFTER_COMMA": 0}
+            return {"LINK": 0, "OR_AFTER_COMMA": -1}
         case "and" if word.after_comma and can_be(following, "OPERATOR"):
             return {ASIDE: 0}
         case "then" if last == "and" or can_be(following, "OPERATOR") or can_be(following, "ROUNDED"):
@@ -242,12 +246,20 @@ def _comma_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
     is_joint = any(can_be(following, role) for role in ("EXCEPT", "OPERATOR", "BOUND", "ROUNDED", "UNTIL", "OTHERWISE"))
     if is_joint or following in (*_LINKS, "then", "who", "whose", "which", "please", "provided"):
         return {ASIDE: 0}
+    if _opens_case(before, after) and after[0].value:
+        return {"TURN": 0, "COMMA": 3, "THEN": 1}
     in_list = any(each.key in ("and", "or", "nor", "otherwise") for each in after)
     in_list = in_list or any(each.key in ("one of", "of these") for each in before)
     found: Costs = {"THEN": 0, "COMMA": 0.3 if in_list else 0.9}
     if any(each.after_comma and each.key in ("who", "which", "whose", "except") for each in before):
         return found | {ASIDE: 0.5}
     return found | {ASIDE: 1.2 if following in words("prepositions") or following == "only" else 4}
+
+
+def _opens_case(before: list[Word], after: list[Word]) -> bool:
+    """Whether the next word is the "$30" of "$20 if …, $30 if …"."""
+    is_guarded = len(after) > 1 and (can_be(after[1].key, "CONNECTIVE") or after[1].key == "otherwise")
+    return is_guarded and any(can_be(each.key, "CONNECTIVE") for each in before)
 
 
 def _is_one_noun(first: Word, second: Word, things: Container[object]) -> bool:
@@ -266,13 +278,13 @@ def _may_open_command(word: Word, after: list[Word]) -> bool:
 
 def _after_link(costs: Costs, before: list[Word], after: list[Word]) -> Costs:
     """In "… and wipe down the bench" the article shows that "wipe" is a verb."""
-    if not before or before[-1].key not in ("and", "or") or costs.get("BASE", 9) >= 3:
+    if not before or before[-1].key not in _LINKS or min(costs.get("BASE", 9), costs.get("FINITE.S", 9)) >= 3:
         return costs
     keys = [word.key for word in after[:2]]
     following = keys[1:] if keys and keys[0] in words("particles") else keys[:1]
     if following not in (["the"], ["my"], ["it"]):
         return costs
-    return {role: cost + 3 if role in ("NOUN", "MODIFIER") else cost for role, cost in costs.items()}
+    return {role: cost + 3 if role in ("NOUN", "NOUNS", "MODIFIER") else cost for role, cost in costs.items()}
 
 
 def _agreeing(costs: Costs, before: list[Word]) -> Costs:

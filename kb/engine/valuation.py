@@ -8,8 +8,8 @@ from typing import NamedTuple
 from ..logic.context import Context
 from ..logic.expressions import (
     ADJUSTMENT,
-    INTERNAL,
     MEMBER,
+    MET,
     TOTALS,
     VALUE,
     Operator,
@@ -65,6 +65,7 @@ class Valuation:
     def __init__(self, rules: Sequence[Rule], conflicts: Sequence[Conflict]) -> None:
         self.levels = Levels(rules, conflicts)
         self._rules = rules
+        self._giving = [rule for rule in rules if rule.head.predicate == VALUE]
 
     def work_out(
         self,
@@ -93,7 +94,7 @@ class Valuation:
         literal = None
         try:
             # Whichever case of a chain turns out to be met, the value is among theirs.
-            chosen = winners or (candidates if self._is_exhaustive(candidates, sheet) else [])
+            chosen = winners or self._cases(candidates, sheet)
             values = []
             for literal in chosen:
                 values.append(sheet.value(literal.arguments[1]))
@@ -109,13 +110,17 @@ class Valuation:
             cause = f"{f'Rule {rule}' if rule else 'A rule'} cannot be worked out: {error.cause}."
             return Working(quantity, None, tuple(changes), sheet.read, cause)
 
-    def _is_exhaustive(self, candidates: list[Literal], sheet: "_Sheet") -> bool:
-        """Whether one of them is a last "otherwise", which holds if none before it does."""
-        return any(
-            rule.head in candidates and all(each.predicate in INTERNAL for part in rule.exceptions for each in part)
-            for rule in self._rules
-            if rule.head.predicate == VALUE and rule.exceptions and not rule.body
-        ) and not any(each in sheet.holds for each in candidates)
+    def _cases(self, candidates: list[Literal], sheet: "_Sheet") -> list[Literal]:
+        """Every value that the quantity may yet get, if one is a last "otherwise", which holds if no other does."""
+        own = [rule for rule in self._giving if may_unify(rule.head.arguments[:1], candidates[0].arguments[:1])]
+        is_exhaustive = any(
+            rule.exceptions and not rule.body and all(each.predicate == MET for (each, *_) in rule.exceptions)
+            for rule in own
+            if rule.head in candidates
+        )
+        if not is_exhaustive or not all(rule.is_ground for rule in own):
+            return []
+        return [rule.head for rule in own if False not in map(sheet.context.decides, rule.body)]
 
     def _source(self, literal: Literal) -> str:
         """The name of the rule that concludes it, or that compares the expression."""
@@ -133,7 +138,8 @@ class _Sheet:
 
     def __init__(self, context: Context, verdicts: Verdicts) -> None:
         self.holds = set(verdicts.holds)
-        self.known = Context([*context, *(each for each in verdicts.holds if each.predicate == MEASURE)]).known
+        self.context = Context([*context, *(each for each in verdicts.holds if each.predicate == MEASURE)])
+        self.known = self.context.known
         self.values: dict[Term, list[Literal]] = defaultdict(list)
         self.adjustments: dict[Term, list[Literal]] = defaultdict(list)
         self.members: dict[Term, list[Literal]] = defaultdict(list)
