@@ -11,8 +11,9 @@ from threading import RLock
 from typing import NamedTuple
 
 from ..kb.errors import FileProblem
+from ..kb.files import share_like
 
-FORMAT = 1
+FORMAT = 2
 _APPLICATION_ID = 0x41445631  # "ADV1"
 _LOCK_SECONDS = 30
 _LONGEST_CHAIN = 200
@@ -30,8 +31,27 @@ _SCHEMA = (
         id INTEGER PRIMARY KEY, time TEXT NOT NULL, who TEXT NOT NULL,
         version INTEGER NOT NULL REFERENCES version, situation TEXT NOT NULL)""",
     f"PRAGMA application_id = {_APPLICATION_ID}",
-    f"PRAGMA user_version = {FORMAT}",
+    "PRAGMA user_version = 1",
 )
+# A journal moves to format 2 when it first has a table to keep, so that of a policy stays in format 1.
+_TO_FORMAT_2 = (
+    "CREATE TABLE data (id INTEGER PRIMARY KEY, digest BLOB NOT NULL UNIQUE, name TEXT NOT NULL, bytes BLOB NOT NULL)",
+    "CREATE TABLE version_data (version INTEGER PRIMARY KEY REFERENCES version, data INTEGER NOT NULL REFERENCES data)",
+    "PRAGMA user_version = 2",
+)
+
+
+class TableCopy(NamedTuple):
+    """The table that a base names, as it was at one time."""
+
+    name: str
+    """Its path, from the base's folder."""
+    content: bytes
+    digest: bytes
+
+    @staticmethod
+    def of(name: str, content: bytes) -> "TableCopy":
+        return TableCopy(name, content, sha256(name.encode() + sha256(content).digest()).digest())
 
 
 class Change(NamedTuple):
@@ -68,18 +88,23 @@ class Journal:
         with self._lock:
             if self._connection and not self._writes_ahead:
                 self._writes_ahead = not self.path or _try_mode(self._connection, "wal")
+                if self.path and self._writes_ahead:
+                    self._share_logs(self.path)
 
     @contextmanager
     def transaction(self, durable: bool = True) -> Iterator[None]:
         """Write all or nothing. While it lasts, no other thread or process that uses this journal can write."""
         with self._open() as database:
+            if database.in_transaction:  # This thread's own, which takes in the new writes.
+                yield
+                return
             database.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
             with _atomic(database):
                 yield
 
-    def add_version(self, text: str, parent: tuple[int, str] | None = None) -> int:
-        """The number of this text, stored if new. `parent` is the number and text of a version much like it."""
-        digest = sha256(text.encode()).digest()
+    def add_version(self, text: str, table: TableCopy | None, parent: tuple[int, str] | None = None) -> int:
+        """The number of this text and table, stored if new. `parent` is the number and text of a similar version."""
+        digest = sha256(text.encode() + (table.digest if table else b"")).digest()
         if found := self._rows("SELECT id FROM version WHERE digest = ?", digest):
             return found[0][0]
         depth = self._rows("SELECT depth + 1 FROM version WHERE id = ?", parent[0])[0][0] if parent else 0
@@ -89,17 +114,34 @@ class Journal:
             parent_id, head = parent[0], _shared_start(text, parent[1])
             tail = _shared_start(text[head:][::-1], parent[1][head:][::-1])
         middle = zlib.compress(text[head : len(text) - tail].encode(), 1)
-        return self._insert("version", digest, parent_id, depth, head, tail, middle)
+        number = self._insert("version", digest, parent_id, depth, head, tail, middle)
+        if table:
+            self._keep_table(number, table)
+        return number
 
     def text(self, version: int) -> str:
         chain, link = [], version
-        while link is not None:
-            link, *step = self._rows("SELECT parent, head, tail, middle FROM version WHERE id = ?", link)[0]
-            chain.append(step)
-        text = ""
-        for head, tail, middle in reversed(chain):
-            text = text[:head] + zlib.decompress(middle).decode() + text[len(text) - tail :]
+        with self._decoding():
+            while link is not None:
+                if len(chain) > _LONGEST_CHAIN:
+                    raise ValueError("a circle of parents")
+                link, *step = self._rows("SELECT parent, head, tail, middle FROM version WHERE id = ?", link)[0]
+                chain.append(step)
+            text = ""
+            for head, tail, middle in reversed(chain):
+                text = text[:head] + zlib.decompress(middle).decode() + text[len(text) - tail :]
         return text
+
+    def table_digest(self, version: int) -> bytes | None:
+        if not self._keeps_tables():
+            return None
+        found = self._rows("SELECT digest FROM data JOIN version_data ON data = id WHERE version = ?", version)
+        return found[0][0] if found else None
+
+    def table(self, digest: bytes) -> TableCopy:
+        with self._decoding():
+            name, packed = self._rows("SELECT name, bytes FROM data WHERE digest = ?", digest)[0]
+            return TableCopy(name, zlib.decompress(packed), digest)
 
     def add_change(self, who: str, words: str, before: int, after: int, undoes: int | None = None) -> int:
         return self._insert("change", _now(), who, words, before, after, undoes)
@@ -107,7 +149,8 @@ class Journal:
     def changes(self, limit: int = -1) -> list[Change]:
         """The changes, latest first."""
         rows = self._rows("SELECT * FROM change ORDER BY id DESC LIMIT ?", limit)
-        return [Change(id, datetime.fromisoformat(time), *rest) for id, time, *rest in rows]
+        with self._decoding():
+            return [Change(id, datetime.fromisoformat(time), *rest) for id, time, *rest in rows]
 
     def add_decision(self, who: str, version: int, situation: str) -> int:
         return self._insert("decision", _now(), who, version, situation)
@@ -115,7 +158,8 @@ class Journal:
     def decisions(self, limit: int = -1, up_to: int = 2**63 - 1) -> list[Decision]:
         """The decisions numbered `up_to` or lower, latest first."""
         rows = self._rows("SELECT * FROM decision WHERE id <= ? ORDER BY id DESC LIMIT ?", up_to, limit)
-        return [Decision(id, datetime.fromisoformat(time), *rest) for id, time, *rest in rows]
+        with self._decoding():
+            return [Decision(id, datetime.fromisoformat(time), *rest) for id, time, *rest in rows]
 
     def close(self) -> None:
         with self._lock:
@@ -125,8 +169,34 @@ class Journal:
                 self._connection.close()
                 self._connection, self._writes_ahead = None, False
 
+    def _keeps_tables(self) -> bool:
+        return self._rows("PRAGMA user_version") == [(2,)]
+
+    def _keep_table(self, version: int, table: TableCopy) -> None:
+        migrating = not self._keeps_tables()
+        if migrating:
+            for statement in _TO_FORMAT_2:
+                self._rows(statement)
+        if found := self._rows("SELECT id FROM data WHERE digest = ?", table.digest):
+            number = found[0][0]
+        else:
+            number = self._insert("data", table.digest, table.name, zlib.compress(table.content, 1))
+        if migrating:  # Format 1 read every version with the table as it is now, so that is what they all keep.
+            self._rows("INSERT INTO version_data SELECT id, ? FROM version", number)
+        else:
+            self._rows("INSERT INTO version_data VALUES (?, ?)", version, number)
+
+    def _share_logs(self, path: Path) -> None:
+        """SQLite gives its logs the journal's permissions, but not its group."""
+        with suppress(FileProblem):
+            self._rows("PRAGMA user_version")  # The first read makes them.
+        for log in (Path(f"{path}-wal"), Path(f"{path}-shm")):
+            with suppress(OSError):
+                share_like(path, log)
+
     def _insert(self, table: str, *values: object) -> int:
-        return self._rows(f"INSERT INTO {table} VALUES (NULL{', ?' * len(values)}) RETURNING id", *values)[0][0]
+        with self._open() as database:
+            return database.execute(f"INSERT INTO {table} VALUES (NULL{', ?' * len(values)})", values).lastrowid or 0
 
     def _rows(self, statement: str, *values: object) -> list[tuple]:
         if self._connection is None and not (self.path and self.path.exists()):
@@ -141,13 +211,27 @@ class Journal:
                 self._connection = self._connection or self._connect()
                 yield self._connection
             except sqlite3.Error as error:
-                raise FileProblem(
-                    f"Cannot use the journal {self.path}: {error}.",
-                    "Check the free space and the permissions. If the journal is damaged, move it away and "
-                    "start again: the policy works without it.",
-                ) from error
+                raise self._unusable(str(error)) from error
+
+    @contextmanager
+    def _decoding(self) -> Iterator[None]:
+        """SQLite does not notice damage inside a row."""
+        try:
+            yield
+        except (zlib.error, ValueError, TypeError, IndexError) as error:
+            raise self._unusable("a record in it is damaged") from error
+
+    def _unusable(self, cause: str) -> FileProblem:
+        return FileProblem(
+            f"Cannot use the journal {self.path}: {cause}.",
+            "Check the free space and the permissions. If the journal is damaged, move it away and "
+            "start again: the policy works without it.",
+        )
 
     def _connect(self) -> sqlite3.Connection:
+        if self.path and not self.path.exists():
+            with suppress(OSError):  # SQLite says what is wrong.
+                _create(self.path)
         database = sqlite3.connect(
             self.path or ":memory:", timeout=_LOCK_SECONDS, isolation_level=None, check_same_thread=False
         )
@@ -164,16 +248,37 @@ class Journal:
             raise FileProblem(
                 f"The journal {self.path} is in format {found}, from a later Advisee.", "Upgrade Advisee."
             )
-        if found < FORMAT:
-            if self.path:
-                with suppress(OSError):  # It holds the policy's text, so it is no more public than the policy.
-                    self.path.chmod(self.path.stat().st_mode & (self.path.with_suffix("").stat().st_mode | 0o600))
+        if found == 0:
             with _atomic(database):
                 if not database.execute("SELECT 1 FROM sqlite_master").fetchone():
                     for statement in _SCHEMA:
                         database.execute(statement)
         if database.execute("PRAGMA application_id").fetchone() != (_APPLICATION_ID,):
             raise sqlite3.DatabaseError("it is another program's database")
+        if self.path and _is_cut(database, self.path):
+            raise sqlite3.DatabaseError("its end is missing")
+
+
+def _create(path: Path) -> None:
+    """The journal holds the policy's text, and changes with it. So it is for the same people, no more and no fewer."""
+    policy = path.with_suffix("")
+    if not policy.exists():
+        path.touch(exist_ok=False)
+        return
+    path.touch(0o600, exist_ok=False)
+    share_like(policy, path)
+    path.chmod(path.stat().st_mode & 0o666 | 0o600)
+
+
+def _is_cut(database: sqlite3.Connection, path: Path) -> bool:
+    """SQLite would read the missing part of a last page as zeros."""
+    database.execute("BEGIN")  # No other process may write between the count and the measurement.
+    try:
+        (pages,), (size,) = (database.execute(f"PRAGMA {name}").fetchone() for name in ("page_count", "page_size"))
+        log = Path(f"{path}-wal")
+        return path.stat().st_size < pages * size and not (log.exists() and log.stat().st_size)
+    finally:
+        database.rollback()
 
 
 def _try_mode(database: sqlite3.Connection, mode: str) -> bool:

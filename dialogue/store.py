@@ -11,12 +11,18 @@ from threading import RLock
 from typing import Generic, NamedTuple, TypeVar
 
 from ..kb.errors import AdviseeError, FileProblem
-from ..kb.files import StrPath, read_text, replacing
-from .journal import Change, Decision, Journal
+from ..kb.files import Displaced, StrPath, read_text, replace_unless_edited
+from .base_tables import copy_table, read_with_copy, table_path_of
+from .journal import Change, Decision, Journal, TableCopy
 
 Content = TypeVar("Content")
 
 OUTSIDE_EDIT = "(edited outside Advisee)"
+DISPLACED_EDIT = "(saved by an editor while Advisee was writing, and not in the file)"
+
+
+class FaultyEdit(FileProblem):
+    """The file was sound when it was opened, and someone has since saved a fault in it or in its table."""
 
 
 def current_user() -> str:
@@ -29,6 +35,7 @@ def current_user() -> str:
 class Version(Generic[Content]):
     text: str
     content: Content
+    table: TableCopy | None = None
 
 
 @dataclass
@@ -50,6 +57,10 @@ class _Stamp(NamedTuple):
     changed: int
 
 
+_Stamps = tuple[_Stamp | None, _Stamp | None]
+"""Of the file, and of the table that it names."""
+
+
 class Store(Generic[Content]):
     """Safe to share between threads, and beside other processes. With no path, nothing is stored."""
 
@@ -67,16 +78,18 @@ class Store(Generic[Content]):
         self.advisers = RLock()
         """Where those who would change the text queue, so that readers and deciders need not wait for them."""
         self._writing = RLock()
-        self._state: tuple[_Stamp | None, Version[Content]] | None = None
+        self._state: tuple[_Stamps, Version[Content]] | None = None
         self._numbered: tuple[Version[Content], int] | None = None
+        self._displaced: Displaced | None = None
         if detached and self.path:
-            self._state = None, Version(text := read_text(self.path), read(text, self.path))
+            self._state = (None, None), self._version(read_text(self.path))
         self.at = lru_cache(maxsize=8)(self._at)
 
     def current(self) -> Version[Content]:
         """The file as it is now, whoever changed it last."""
-        stamp, state = self._stamp(), self._state
-        if state is not None and state[0] == stamp:
+        self._keep_late_edit()
+        state = self._state
+        if state is not None and state[0] == self._stamps(state[1]):
             return state[1]
         with self._writing:
             return self._reload()
@@ -86,16 +99,17 @@ class Store(Generic[Content]):
         """Change the latest text. When the block ends the change is on disk; if anything raises, nothing changed."""
         written = None
         with self._writing:
+            self._keep_late_edit()
             try:
                 with self.journal.transaction():
                     before = self._reload()
                     yield (draft := Draft(before, before.text))
                     if draft.text != before.text or draft.undoes:
-                        content = self._read(draft.text, self.path) if draft.content is None else draft.content
+                        after = self._drafted(draft)
                         old = self._number(before)
-                        new = self.journal.add_version(draft.text, (old, before.text))
+                        new = self.journal.add_version(after.text, after.table, (old, before.text))
                         draft.change = self.journal.add_change(who or current_user(), words, old, new, draft.undoes)
-                        self._write(Version(draft.text, content), before.text)
+                        self._write(after, before.text)
                         written = draft
             except BaseException:
                 self._numbered = None
@@ -103,6 +117,8 @@ class Store(Generic[Content]):
                     with suppress(AdviseeError):
                         self._write(written.before, written.text)
                 raise
+            finally:
+                self._keep_late_edit()
 
     def undo(self, who: str | None = None) -> Change:
         """Take back the latest change that still stands, and return it."""
@@ -116,7 +132,7 @@ class Store(Generic[Content]):
 
     def last_change(self) -> Change | None:
         """The change that `undo` would take back, unless the file has been edited since."""
-        changes = self.journal.changes()
+        changes = [change for change in self.journal.changes() if not change.words.startswith(DISPLACED_EDIT)]
         undone = {change.undoes for change in changes}
         return next((change for change in changes if change.undoes is None and change.id not in undone), None)
 
@@ -124,7 +140,10 @@ class Store(Generic[Content]):
         """Keep decisions that `version` made, and return their numbers."""
         with self.journal.transaction(durable=False):
             numbered = self._numbered
-            number = numbered[1] if numbered and numbered[0] is version else self.journal.add_version(version.text)
+            if numbered and numbered[0] is version:
+                number = numbered[1]
+            else:
+                number = self.journal.add_version(version.text, version.table)
             found = [self.journal.add_decision(who or current_user(), number, each) for each in situations]
         self._numbered = version, number
         return found
@@ -137,43 +156,111 @@ class Store(Generic[Content]):
 
     def _at(self, version: int) -> Content:
         """The content as it was in one of the journal's versions."""
-        text, state = self.journal.text(version), self._state
-        return state[1].content if state and state[1].text == text else self._read(text, self.path)
+        text, digest = self.journal.text(version), self.journal.table_digest(version)
+        now = self._state and self._state[1]
+        if now and now.text == text and (digest is None or now.table is None or now.table.digest == digest):
+            return now.content
+        past = read_with_copy(text, self.path, self.journal.table(digest)) if digest else None
+        return self._read(text, self.path) if past is None else past
+
+    def _version(self, text: str) -> Version[Content]:
+        content = self._read(text, self.path)
+        return Version(text, content, copy_table(content, self.path))
+
+    def _drafted(self, draft: Draft[Content]) -> Version[Content]:
+        # Content that was taken from the history may hold rows that the table no longer has.
+        if draft.content is None or _rows(draft.content) is not _rows(draft.before.content):
+            return self._version(draft.text)
+        return Version(draft.text, draft.content, draft.before.table)
 
     def _number(self, version: Version[Content]) -> int:
         """The journal's number for the latest version, noting an edit that the journal has not seen."""
-        number, latest = self.journal.add_version(version.text), self.journal.changes(1)
-        if latest and latest[0].after != number:
+        number, latest = self.journal.add_version(version.text, version.table), self.journal.changes(1)
+        if latest and latest[0].after != number and self.journal.text(latest[0].after) != version.text:
             self.journal.add_change("unknown", OUTSIDE_EDIT, latest[0].after, number)
         return number
 
-    def _stamp(self) -> _Stamp | None:
-        try:
-            status = self._file and os.stat(self._file)
-        except FileNotFoundError:
-            return None
-        except OSError as error:
-            raise FileProblem(f"Cannot read {self.path}: {error.strerror}.", "Check the name.") from error
-        return status and _Stamp(status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    def _keep_late_edit(self) -> None:
+        """Put in the history what an editor has written to a file that is no longer the policy."""
+        displaced, state = self._displaced, self._state
+        late = displaced.late_edit() if displaced else None
+        if late is None or state is None:
+            return
+        text, now = "\n".join(late.decode("utf-8-sig", "replace").splitlines()) + "\n", state[1]
+        present = set(now.text.split("\n"))
+        words = " ".join([DISPLACED_EDIT, *(line for line in text.split("\n") if line not in present)])
+        # A journal that cannot be written is reported by the next change; it must not fail one that is already made.
+        with suppress(FileProblem), self.journal.transaction():
+            after = self._number(now)
+            self.journal.add_change("unknown", words, self.journal.add_version(text, now.table), after)
+
+    def _stamps(self, version: Version[Content] | None) -> _Stamps:
+        if self._file is None:
+            return None, None
+        return _stamp(self._file), _stamp(table_path_of(version.content)) if version else None
 
     def _reload(self) -> Version[Content]:
-        stamp, known = self._stamp(), self._state and self._state[1]
-        if stamp is None and self._state and self._state[0] is not None:
+        (was, table_was), known = self._state or ((None, None), None)
+        stamp, table_stamp = self._stamps(known)
+        if stamp is None and was is not None:
             raise FileProblem(
                 f"{self.path} has been moved or deleted.", "Put it back, or start again with its new name."
             )
-        text = read_text(self.path) if stamp and self.path else known.text if known else ""
-        version = known if known and known.text == text else Version(text, self._read(text, self.path))
-        self._state = stamp, version
+        try:
+            text = read_text(self.path) if stamp and self.path else known.text if known else ""
+            same = known and known.text == text and (table_stamp == table_was or self._has_same_table(known))
+            version = known if known and same else self._version(text)
+        except AdviseeError as error:
+            if known is None:
+                raise
+            raise FaultyEdit(error.cause, error.remedy, error.place) from error
+        self._state = (stamp, table_stamp), version
         return version
 
+    def _has_same_table(self, version: Version[Content]) -> bool:
+        return copy_table(version.content, self.path) == version.table
+
     def _write(self, version: Version[Content], replaces: str) -> None:
-        if self.path and self._file:
-            with replacing(self.path) as draft:
-                old = self.path.read_bytes() if self.path.exists() else b""
-                draft.write_text(version.text, encoding="utf-8", newline="\r\n" if b"\r\n" in old else "\n")
-                # An editor takes no lock, so look once more at the last moment.
-                if old and read_text(self.path) != replaces:
-                    raise FileProblem(f"{self.path} was edited just now, so I changed nothing.", "Say it again.")
+        if self._file is None:
+            self._state = (None, None), version
+            return
+        old = _bytes(self._file)
+        # An editor may have moved the file aside, to save a new one in its place.
+        done = not replaces if old is None else read_text(self._file) == replaces
+        if done:
+            data = version.text.replace("\n", "\r\n" if old and b"\r\n" in old else "\n").encode()
+            done, displaced = replace_unless_edited(self._file, data, old)
+            self._displaced = displaced or self._displaced
+        if not done:
+            raise FileProblem(f"{self.path} was edited just now, so I changed nothing.", "Say it again.")
         # No stamp is kept: the file is compared once more, in case an editor saves in this very moment.
-        self._state = _Stamp(0, 0, 0, 0) if self._file else None, version
+        self._state = (_Stamp(0, 0, 0, 0), self._state[0][1] if self._state else None), version
+
+
+def _rows(content: object) -> object:
+    return getattr(content, "table", None)
+
+
+def _bytes(path: Path) -> bytes | None:
+    with _unless_missing(path):
+        return path.read_bytes()
+    return None
+
+
+def _stamp(path: Path | None) -> _Stamp | None:
+    if path is None:
+        return None
+    with _unless_missing(path):
+        status = os.stat(path)
+        return _Stamp(status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    return None
+
+
+@contextmanager
+def _unless_missing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError:
+        pass
+    except OSError as error:
+        raise FileProblem(f"Cannot read {path}: {error.strerror}.", "Check the name.") from error

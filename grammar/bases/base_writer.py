@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from ...kb.files import StrPath, write_text
+from ...kb.files import StrPath, tidy_on_termination, write_text
 from ...kb.revision.base import Base, Options
 from ...kb.revision.class_rules import ClassRule
 from ...kb.revision.cuts import LOWEST, MISSING
@@ -27,13 +27,26 @@ _GROUP = re.compile(r"\bin\s+group\s+(\d{1,9})", re.IGNORECASE)
 
 def save_base(base: Base, path: StrPath) -> Base:
     """Write the file, whole or not at all. Data that no file holds yet goes to NAME.data.csv beside it."""
-    if base.table is not None and base.table_path is None:
-        from ...kb.revision.point_frames import as_frame
-        from ...kb.tables import write_table
+    if base.table is None or base.table_path is not None:
+        write_text(path, base_text(base, path))
+        return base
+    from ...kb.revision.point_frames import as_frame
+    from ...kb.tables import write_table
 
-        base = replace(base, table_path=Path(path).absolute().with_suffix(".data.csv"))
-        write_table(base.table_path, as_frame(base.table))  # pyright: ignore[reportArgumentType]
-    write_text(path, base_text(base, path))
+    frame, data = as_frame(base.table), Path(path).absolute().with_suffix(".data.csv")
+    interim = data.with_suffix(f".{os.urandom(4).hex()}.csv")
+    # Two files cannot be replaced in one step. So the base first moves to its rows under a name of their own, and at
+    # every moment it names the rows that belong to it.
+    stages = [interim, data] if data.exists() and Path(path).exists() else [data]
+    with tidy_on_termination():
+        try:
+            for table_path in stages:
+                base = replace(base, table_path=table_path)
+                write_table(table_path, frame)
+                write_text(path, base_text(base, path))
+        finally:
+            if interim.exists() and interim.name.encode() not in Path(path).read_bytes():
+                interim.unlink()
     return base
 
 

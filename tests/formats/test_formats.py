@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from advisee.dialogue import Assistant
+from advisee.dialogue import Assistant, open_store
+from advisee.dialogue.serving.decisions import Case, Order, decide, explain
 
 
 @pytest.fixture
@@ -61,8 +62,44 @@ def test_a_later_policy_is_refused(advisee, sample):
 def test_a_later_journal_is_left_alone(sample):
     journal = Path(f"{sample}.journal")
     with closing(sqlite3.connect(journal)) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
     before = sample.read_bytes(), journal.read_bytes()
     reply = Assistant(sample).say("Beep if it is dark.")
-    assert reply.refused and "format 2, from a later Advisee" in reply.text
+    assert reply.refused and "format 3, from a later Advisee" in reply.text
     assert (sample.read_bytes(), journal.read_bytes()) == before
+
+
+@pytest.mark.parametrize("name", ["base-1.advice", "base-2.advice"])
+def test_a_bases_journal_keeps_its_past_when_the_table_is_edited(tmp_path, name):
+    for each in (name, f"{name}.journal", "base.csv"):
+        shutil.copy(Path(__file__).with_name(each), tmp_path)
+    store = open_store(tmp_path / name)
+    assert explain(store, 1).outcome == ["The class is keep."]
+    assert store.last_change().words == "If the colour is red and the size is large then the class is sell."
+    if name == "base-1.advice":  # Its first new entry moves it to format 2.
+        decide(store, [Order([Case({"colour": "blue"})], None)], 30)
+    store.journal.close()
+    (tmp_path / "base.csv").write_text("colour,size,class\nred,small,sell\n")
+    store = open_store(tmp_path / name)
+    assert explain(store, 1).outcome == ["The class is keep."]
+    assert [each.id for each in store.journal.decisions()] == [2, 1]
+    store.undo()
+    assert "Rule 1" not in (tmp_path / name).read_text()
+
+
+@pytest.mark.parametrize("lost", [1, 100, 4096, 5000])
+def test_a_journal_that_was_cut_short_is_named(sample, lost):
+    journal = Path(f"{sample}.journal")
+    journal.write_bytes(cut := journal.read_bytes()[:-lost])
+    for sentence in ("Explain decision 1.", "List the history.", "List the decisions.", "Undo.", "Beep."):
+        reply = Assistant(sample).say(sentence)
+        assert reply.refused and "move it away" in reply.text
+    assert Assistant(sample).say("Sam calls. Should you ring?").answer == "yes"
+    assert journal.read_bytes() == cut
+
+
+@pytest.mark.parametrize("damage", ["version SET middle = x'00'", "version SET parent = id", "decision SET time = ''"])
+def test_a_damaged_record_is_named(sample, damage):
+    with closing(sqlite3.connect(f"{sample}.journal")) as database, database:
+        database.execute(f"UPDATE {damage}")
+    assert "a record in it is damaged" in Assistant(sample).say("Explain decision 1.").text
