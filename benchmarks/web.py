@@ -7,6 +7,7 @@ It starts its own server on loopback. Each run lasts a fixed time, and the runs 
 
 import asyncio
 import json
+import secrets
 import statistics
 import subprocess
 import sys
@@ -23,11 +24,13 @@ from workloads import contexts, layered_policy
 RULES = 1000
 SECONDS = 1.5
 ROUNDS = 5
+TOKEN = secrets.token_hex(16)
 
 
 def request(path, body=None):
     data = b"" if body is None else json.dumps(body).encode()
     head = f"{'GET' if body is None else 'POST'} /api/{path} HTTP/1.1\r\nHost: localhost\r\n"
+    head += f"Authorization: Bearer {TOKEN}\r\n"
     return f"{head}Content-Type: application/json\r\nContent-Length: {len(data)}\r\n\r\n".encode() + data
 
 
@@ -100,7 +103,7 @@ def main():
     rules, inputs = layered_policy(RULES, seed=1)
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "valves.advice")).write_text(as_english(rules))
-        command = [Path(sys.executable).with_name("advisee"), "serve", path, "--port", "0", "--json"]
+        command = [Path(sys.executable).with_name("advisee"), "serve", path, "--port", "0", "--json", "--token", TOKEN]
         with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
             try:
                 port = urlsplit(json.loads(server.stdout.readline())["url"]).port

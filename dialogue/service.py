@@ -78,7 +78,7 @@ class Service:
         except AdviseeError as error:
             return Reply(str(error), refused=True)
 
-    def decide(self, orders: list[Order]) -> list[Decided | AdviseeError]:
+    def decide(self, orders: list[Order]) -> list[Decided | Exception]:
         made = decide(self.shared.store, orders, self.seconds)
         self.shared.store.journal.write_ahead()
         return made

@@ -14,6 +14,7 @@ from starlette.exceptions import HTTPException
 
 from ..dialogue.service import Service
 from ..kb.errors import AdviseeError
+from .access import Access, chosen_token
 from .api import api
 from .bodies import Failure, failure, malformed, refused
 from .decide_route import Deciding, described
@@ -24,8 +25,17 @@ STATIC = Path(__file__).parent / "static"
 _CONTENT_POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'"
 
 
-def create_app(service: Service, token: str | None = None, any_host: bool = False) -> FastAPI:
-    """With a `token`, every request to the API must carry it. Only then may it answer to `any_host`."""
+def create_app(
+    service: Service,
+    token: str | None = None,
+    any_host: bool = False,
+    *,
+    decide_token: str | None = None,
+    public_url: str | None = None,
+    no_token: bool = False,
+) -> FastAPI:
+    """The options are those of `advisee serve`. Without a `token` it makes one, which is `app.state.access.token`."""
+    access = Access(chosen_token(token, no_token), decide_token, any_host, public_url)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
@@ -39,22 +49,22 @@ def create_app(service: Service, token: str | None = None, any_host: bool = Fals
         version=version("advisee"),
         redoc_url=None,
         responses={422: {"model": Failure, "description": "Refused. Nothing changed."}},
-        favicon_url="/static/icon.svg",
+        favicon_url="static/icon.svg",
         swagger_ui_parameters={"validatorUrl": None, "tryItOutEnabled": True, "defaultModelsExpandDepth": 0},
         exception_handlers={AdviseeError: _refused, RequestValidationError: _malformed, HTTPException: _failed},
     )
-    app.state.service = service
+    app.state.service, app.state.access = service, access
     app.include_router(api)
     app.include_router(described)
     app.add_middleware(Deciding, service=service)
-    app.add_middleware(Gate, token=token, any_host=any_host and bool(token))
+    app.add_middleware(Gate, access=access)
     app.mount("/static", StaticFiles(directory=STATIC))
 
     @app.get("/", include_in_schema=False)
     async def page() -> FileResponse:
         return FileResponse(STATIC / "index.html", headers={"Content-Security-Policy": _CONTENT_POLICY})
 
-    if token:  # The guard checks it; this gives the OpenAPI page its "Authorize" button.
+    if access.token:  # The guard checks it; this gives the OpenAPI page its "Authorize" button.
         schema = app.openapi()
         schema["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
         schema["security"] = [{"token": []}]

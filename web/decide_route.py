@@ -17,8 +17,8 @@ from ..dialogue.serving.decisions import Case, Decided, Order
 from ..kb.errors import AdviseeError
 from .batches import Batches
 from .bodies import MAX_NAME, Strict, Text, Who, failure, malformed, refused
+from .guard import DECIDE, route_of
 
-PATH = "/api/decide"
 MAX_SITUATIONS = 10_000
 
 
@@ -47,7 +47,7 @@ _ONE, _MANY = TypeAdapter(SentSituation), TypeAdapter(Situations)
 described = APIRouter()
 
 
-@described.post(PATH, tags=["programs"], response_model=SentDecision | list[SentDecision])
+@described.post(DECIDE, tags=["programs"], response_model=SentDecision | list[SentDecision])
 def decide(given: Annotated[SentSituation | Situations, Body(openapi_examples=_EXAMPLES)], who: Who = None) -> None:
     """Decide one situation, or a list of them, and keep each decision in the journal."""
     # Only for the OpenAPI page: `Deciding` takes the request.
@@ -62,7 +62,7 @@ class Deciding:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
-        if scope["path"] != PATH or scope["method"] != "POST":
+        if route_of(scope) != DECIDE or scope["method"] != "POST":
             with self._beside():
                 return await self.app(scope, receive, send)
         try:
@@ -70,7 +70,7 @@ class Deciding:
         except ValidationError as error:
             response = malformed(error.errors())
         except AdviseeError as error:
-            response = refused(error)
+            response = refused(error, quoting=False)
         except HTTPException as error:
             response = failure(error.detail, error.status_code)
         except ClientDisconnect:

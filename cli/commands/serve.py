@@ -14,8 +14,17 @@ MAX_MODEL_CLIENTS = 32
 def serve(
     file: Annotated[Path | None, typer.Argument(help="The policy or base. It is made if it does not exist.")] = None,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any port that is free.")] = 8000,
-    host: Annotated[str, typer.Option(help="The address to listen on. Any but loopback needs a token.")] = "127.0.0.1",
-    token: Annotated[str | None, typer.Option(envvar="ADVISEE_TOKEN", help="A secret that clients must send.")] = None,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    token: Annotated[
+        str | None, typer.Option(envvar="ADVISEE_TOKEN", help="The secret that clients send. Otherwise it is random.")
+    ] = None,
+    decide_token: Annotated[
+        str | None, typer.Option(envvar="ADVISEE_DECIDE_TOKEN", help="A second secret, which only asks for decisions.")
+    ] = None,
+    no_token: Annotated[
+        bool, typer.Option("--no-token", help="Let every user of this machine read and change the rules.")
+    ] = False,
+    public_url: Annotated[str | None, typer.Option(help="The address of a proxy that stands in front.")] = None,
     seconds: Annotated[float, typer.Option(min=0.1, max=86400, help="The time that one request may take.")] = 30.0,
     model: Annotated[str | None, typer.Option(help="Describe this trained model, instead of a file's rules.")] = None,
     domain: Annotated[Path | None, typer.Option(help="A TOML file with the model's ranges and outputs.")] = None,
@@ -53,9 +62,9 @@ def serve(
     else:
         service = Service.of(open_store(file), seconds)
         kept = f"Advice is saved in {file}. " if file else "Nothing is saved; name a file to keep your advice. "
-    server = Server(service, host, port, token)
+    server = Server(service, host, port, token, decide_token=decide_token, public_url=public_url, no_token=no_token)
     if as_json:
-        show_json({"url": server.url})
+        show_json({"url": server.url, "page": server.page, "token": None if token else server.token})
     else:
-        show(f"The page is at {server.url} and the API at {server.url}docs\n{kept}Ctrl-C stops the server.")
+        show(f"The page is at {server.page}\nThe API is at {server.url}docs\n{kept}Ctrl-C stops the server.")
     server.run()

@@ -12,7 +12,8 @@ from ...grammar.files.situation import read_context, read_situation
 from ...grammar.write.speaker import Speaker
 from ...grammar.write.writer import write_facts
 from ...kb.deciding.together import decide_together
-from ...kb.errors import AdviseeError, NotUnderstood, Place
+from ...kb.errors import AdviseeError, LimitExceeded, NotUnderstood, Place
+from ...kb.logic.matching import MAX_DIGITS
 from ...kb.logic.rules import variables
 from ..journal import Decision
 from ..policy import asking, past
@@ -26,6 +27,7 @@ from .shown import PastDecision, ShownExplanation, version_name
 Conclusions = Mapping[str, Any]
 
 _PLAIN = frozenset([bool, int, float, str, type(None)])
+_TOO_LARGE = 10**MAX_DIGITS
 _user = cache(current_user)
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
@@ -50,12 +52,12 @@ class Decided(NamedTuple):
     conclusions: list[Conclusions]
 
 
-def decide(store: Store[Any], orders: Sequence[Order], seconds: float) -> list[Decided | AdviseeError]:
-    """An order that is refused leaves the others alone."""
+def decide(store: Store[Any], orders: Sequence[Order], seconds: float) -> list[Decided | Exception]:
+    """An order that fails, in whatever way, leaves the others alone."""
     version, cases = store.current(), [case for order in orders for case in order.cases]
     try:
         situations, found = within(seconds, _decide_list, version.content, cases)
-    except AdviseeError as error:
+    except Exception as error:
         return [each for order in orders for each in decide(store, [order], seconds)] if len(orders) > 1 else [error]
     whose = [order.who or _user() for order in orders for _ in order.cases]
     runs = groupby(zip(whose, situations, strict=True), key=itemgetter(0))
@@ -122,6 +124,12 @@ def _stored(case: Case) -> str:
         )
     if case.values and not _PLAIN.issuperset(map(type, case.values.values())):
         raise NotUnderstood("A value is a list or an object.", "Give true, false, a number, text or null.")
+    for name, value in (case.values or {}).items():
+        if type(value) in (int, float) and not abs(value) < _TOO_LARGE:
+            raise LimitExceeded(
+                f'The value of "{name[:100]}" is not a number of up to {MAX_DIGITS} digits.',
+                "Check it, or give null if it is unknown.",
+            )
     return _encode({"facts": [case.facts]} if case.values is None else {"values": case.values})
 
 

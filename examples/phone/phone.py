@@ -1,6 +1,7 @@
 """A phone that asks Advisee what to do with a call: the story of the Machine Coaching paper, over HTTP.
 
-    advisee serve phone.advice
+    export ADVISEE_TOKEN=$(openssl rand -hex 16)    # the server and the phone both read it
+    advisee serve phone.advice &
     python examples/phone/phone.py "my spouse" --meeting --day Tuesday --time "11:30 am"
 
 It stays silent. On the page, ask "Why did you disable ringing?" and say "You may interrupt me when my spouse calls."

@@ -130,8 +130,9 @@ def test_a_base_decides_and_explains(serve, say, tmp_path):
     assert say(http, "What is the class?")["text"] == "The class is repair."
 
 
-def test_the_phone_story(serve, say):
+def test_the_phone_story(serve, say, monkeypatch):
     http = serve()
+    monkeypatch.setenv("ADVISEE_TOKEN", http.server.token)
 
     def call():
         arguments = ["my spouse", "--meeting", "--day", "Tuesday", "--time", "11:30 am", "--server", str(http.base_url)]
@@ -150,9 +151,10 @@ def test_what_was_acknowledged_survives_a_kill(tmp_path):
     command = [Path(sys.executable).with_name("advisee"), "serve", path, "--port", "0", "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
         try:
-            with httpx.Client(
-                base_url=json.loads(server.stdout.readline())["url"], timeout=60, trust_env=False
-            ) as http:
+            printed = json.loads(server.stdout.readline())
+            assert printed["page"] == f"{printed['url']}?token={printed['token']}"
+            headers = {"Authorization": f"Bearer {printed['token']}"}
+            with httpx.Client(base_url=printed["url"], headers=headers, timeout=60, trust_env=False) as http:
                 http.post("/api/say", json={"sentence": "Ring if my boss calls."})
                 numbers = [decide(http, {"values": {"my boss calls": True}})["number"] for _ in range(3)]
         finally:
@@ -171,7 +173,12 @@ def test_the_openapi_page_needs_no_network(serve):
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        (["--host", "0.0.0.0"], "needs a token"),
+        (["--host", "0.0.0.0", "--no-token"], "needs a token"),
+        (["--public-url", "https://rules.example/", "--no-token"], "needs a token"),
+        (["--public-url", "rules.example"], "not the address"),
+        (["--token", "a" * 16, "--decide-token", "a" * 16], "the same"),
+        (["--token", "a" * 16, "--no-token"], "Leave one out"),
+        (["--decide-token", "a" * 16, "--no-token"], "limit nobody"),
         (["--token", "short"], "at least 16"),
         (["a.advice", "--model", "a.onnx"], "either a file or a model"),
         (["--domain", "a.toml"], "--model"),

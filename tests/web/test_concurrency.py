@@ -17,12 +17,13 @@ from advisee.kb.errors import AdviseeError
 
 
 def test_sixteen_clients_lose_nothing_and_each_decision_has_one_version(serve, say, tmp_path):
-    url = serve(path := tmp_path / "valves.advice").base_url
+    first = serve(path := tmp_path / "valves.advice")
+    url, headers = first.base_url, first.headers
     values = {f"sensor {number} is active": True for number in range(16)}
 
     def client(number):
         advised, decided = [], []
-        with httpx.Client(base_url=url, timeout=60, trust_env=False, verify=False) as http:
+        with httpx.Client(base_url=url, headers=headers, timeout=60, trust_env=False, verify=False) as http:
             for step in range(3):
                 # The two valves of a pair come in one change, so a whole version has both or neither.
                 pair = [f"Valve {side}{number}x{step} is open if sensor {number} is active." for side in "ab"]

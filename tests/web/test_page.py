@@ -32,7 +32,7 @@ def visit(browser, serve):
         page, url = context.new_page(), str(http.base_url)
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("request", lambda request: request.url.startswith((url, "data:")) or faults.append(request.url))
-        page.goto(url)
+        page.goto(http.server.page)
         return page
 
     yield open_page

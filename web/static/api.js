@@ -4,6 +4,13 @@ import { $ } from "./dom.js";
 
 sessionStorage.client ??= crypto.getRandomValues(new Uint32Array(4)).join("-");
 
+// The printed address carries the token. Keep it, and take it out of the address bar.
+const printed = new URLSearchParams(location.search).get("token");
+if (printed) {
+  sessionStorage.token = printed.replace(/[^!-~]/g, "");
+  history.replaceState(null, "", location.pathname);
+}
+
 let unlocking = null;
 
 function askForToken() {
