@@ -41,6 +41,10 @@ _EXPECTED = {
     "RPAR": '")"',
     "MORETHAN": '">"',
 }
+_FOREIGN_OPERATORS = {
+    "%": "To test a remainder, write a condition such as ?even(X), and bind it to a Python function.",
+    "**": "Write the power as a product, such as X*X.",
+}
 
 
 class _Statement(NamedTuple):
@@ -141,8 +145,16 @@ class _Source(NamedTuple):
             cause = "The text ends too early." if ended else "I cannot read this."
             if not ended and (found := text[error.pos_in_stream :][:1]) and not found.isprintable():
                 cause = f"There is an invisible character here, U+{ord(found):04X}."
-            remedy = f"{f'I expected {wanted}. ' * bool(wanted)}The form is: {example}"
+            remedy = f"I expected {wanted}. The form is: {example}" if wanted else f"The form is: {example}"
+            if not ended and (sign := _foreign_operator(text, error.pos_in_stream or 0)):
+                cause, remedy = f"Prudens JS has the operator {sign}, but Advisee does not.", _FOREIGN_OPERATORS[sign]
             raise NotUnderstood(cause, remedy, self.place(None if ended else error.pos_in_stream)) from None
+
+
+def _foreign_operator(text: str, at: int) -> str | None:
+    if text.startswith("%", at) and text.rfind("(", 0, at) > text.rfind(";", 0, at):
+        return "%"
+    return "**" if at and text.startswith("**", at - 1) else None
 
 
 def _blank(found: re.Match[str] | str) -> str:

@@ -1,6 +1,6 @@
 import pytest
 
-from advisee.grammar import parse_context
+from advisee.grammar import load_policy, parse_context
 from advisee.grammar.prudens import read_policy
 from advisee.kb.errors import AdviseeError, LimitExceeded
 
@@ -105,3 +105,18 @@ def test_a_fault_is_named_with_its_place(text, message):
 def test_a_rule_past_a_limit_is_refused(rule):
     with pytest.raises(LimitExceeded):
         concluded(f"a :: {rule};", "n(1)")
+
+
+@pytest.mark.parametrize("sign", ["%", "**"])
+def test_an_operator_of_javascript_alone_is_named(advisee, tmp_path, sign):
+    (path := tmp_path / "p.prudens").write_text(f"@KnowledgeBase\nR1 :: n(X), ?=(Y, X{sign}2) implies m(Y);")
+    status, _, error = advisee("infer", path, "n(3)")
+    assert status == 2 and f"has the operator {sign}, but Advisee does not" in error
+
+
+def test_leading_zeros_and_a_conflict_between_unrelated_variables(tmp_path):
+    (path := tmp_path / "p.prudens").write_text(
+        "@KnowledgeBase\nR1 :: agent(7) implies x(a); R2 :: spy implies y(b); C1 :: x(X) # y(Y);"
+    )
+    assert load_policy(path).infer(parse_context("agent(007)")).rules == ["R1"]
+    assert load_policy(path).infer(parse_context("agent(007); spy")).rules == ["R2"]
