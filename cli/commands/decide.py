@@ -18,6 +18,9 @@ def decide(
         int | None, typer.Option(metavar="ROW", help="Explain the row that has this number in the file.")
     ] = None,
     each: Annotated[str | None, typer.Option(metavar="NOUN", help='What each row is, such as "applicant".')] = None,
+    encoding: Annotated[
+        str | None, typer.Option(help="Of a CSV or TSV table that is not UTF-8, such as cp1252.")
+    ] = None,
     bind: Bind = None,
     json: Json = False,
 ) -> None:
@@ -33,7 +36,7 @@ def decide(
 
     if output is None and explain is None:
         raise AdviseeError("There is nowhere to put the decisions.", "Give -o FILE, or --explain ROW.")
-    source = open_table(table)
+    source = open_table(table, encoding)
     if is_base(read_text(file)):
         if rules or explain or each or bind:
             raise AdviseeError(
@@ -76,11 +79,16 @@ def decide(
 
 def _by_base(file: Path) -> Any:
     from ...grammar.bases import load_base
+    from ...kb.tables import filled_rows, rows_of
 
     base = load_base(file)
 
     def decided(batch: Any) -> Any:
-        found = base.decide(batch)
+        # A row of empty cells is no fault, but the others must hold what the base declares.
+        filled = filled_rows(batch)
+        found = base.decide(rows_of(batch, filled.arg_true()))
+        if not filled.all():
+            found = base.decide(batch, strict=False)
         # The table's own labels stay, under another name.
         return (batch.rename({"class": "class (given)"}) if "class" in batch.columns else batch).hstack([found])
 

@@ -15,9 +15,22 @@ from ..logic.context import Context
 from ..logic.ranges import BELOW, Range
 from ..logic.rules import DIFFERENCE, Literal, Term, measure
 from ..logic.units import CLOCK, DATE, is_calendar
-from ..tables import as_polars, cell_error, clock_times, dates, numbers, row_number, texts, truths
+from ..tables import (
+    Settled,
+    as_batch,
+    as_polars,
+    cell_error,
+    clock_times,
+    dates,
+    map_alike,
+    named_values,
+    numbers,
+    row_number,
+    rows_of,
+    truths,
+)
 from .form import Form
-from .needs import Quantity, Truth
+from .needs import Category, Quantity, Truth
 
 with extra("tables"):
     import polars as pl
@@ -28,13 +41,22 @@ Column = tuple[str, np.ndarray, Sequence[str]]
 """A name, a code for each row (-1 for an empty cell), and the text of each code."""
 
 
-def decided(form: Form, frame: Any, rules: bool = False) -> Any:
-    """The frame, Polars or pandas, with a column for each conclusion."""
+def decided(form: Form, frame: Any, rules: bool = False, settled: Settled | None = None) -> Any:
+    """The frame, Polars, pandas or Dask, with a column for each conclusion."""
     if form.missing:
         warnings.warn(f"No column gives {', '.join(form.missing[:10])}, so that is unknown in every row.", stacklevel=3)
     if isinstance(frame, pl.DataFrame):
-        starts = range(0, max(len(frame), 1), BATCH)
-        return pl.concat(decided_batch(form, frame.slice(start, BATCH), rules, start) for start in starts)
+        whole, starts = as_batch(frame), range(0, max(len(frame), 1), BATCH)
+        parts = (decided_batch(form, rows_of(whole, slice(start, start + BATCH)), rules) for start in starts)
+        return pl.DataFrame(pl.concat(parts))
+    if hasattr(frame, "map_partitions"):
+        policy, each = form.policy, form.each
+        quantities = [name for name, field in form.fields.items() if type(field) is Quantity]
+        return map_alike(
+            frame,
+            quantities,
+            lambda part, shown: decided(policy.form(map(str, part.columns), each), part, rules, shown),
+        )
     import pandas as pd
 
     known = as_polars(frame[[name for name in frame.columns if str(name) in form.fields]].rename(columns=str))
@@ -42,7 +64,7 @@ def decided(form: Form, frame: Any, rules: bool = False) -> Any:
         known = pl.int_range(len(frame), eager=True).to_frame()
     added = {
         name: pd.Categorical.from_codes(codes, pd.Index(labels))
-        for name, codes, labels in _columns(form, known, rules, 0)
+        for name, codes, labels in _columns(form, as_batch(known, settled), rules, 0)
     }  # pyright: ignore
     return pd.concat([frame, pd.DataFrame(added, index=frame.index)], axis=1)
 
@@ -81,7 +103,9 @@ def _cells(form: Form, batch: pl.DataFrame, name: str) -> pl.Series:
         return pl.select(pl.lit(dates(batch, name)).dt.combine(pl.lit(clock_times(batch, name)))).to_series()
     if type(field) is Quantity and (field.units[0] in (CLOCK, DATE) or batch[name].dtype.is_temporal()):
         return clock_times(batch, name) if field.units[0] == CLOCK else dates(batch, name)
-    return texts(batch, name)
+    if type(field) is Category:
+        return named_values(batch, name, lambda text: form.wording.keys(text)[-1] in field.atoms)
+    return named_values(batch, name)
 
 
 def _columns(form: Form, batch: pl.DataFrame, rules: bool, start: int) -> Iterator[Column]:

@@ -12,6 +12,11 @@ import polars as pl
 from ..logic.spelling import TRUTHS
 from .table import cell_error, settle
 
+DATE_ORDER = "date order"
+UNKNOWN = r"(?i)^(unknown|#?n/a|na|<na>|nan|null|\\N|\?)$"
+"""What people, spreadsheets, databases, R and pandas write where a value is not known."""
+
+_ERROR = r"^#(DIV/0!|REF!|VALUE!|NAME\?|NUM!|NULL!|SPILL!|CALC!)$"
 _YES_NO = pl.Series(["no", "yes"], dtype=pl.Enum(["no", "yes"]))
 _PADDING = " \t\r\n\u00a0\u2007\u2009\u202f\u3000\u200b\ufeff"
 _CLOCK = re.compile(r"(\d\d?)(?:[:.](\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?)?\s*(?:([ap])\.?m\.?)?")
@@ -39,6 +44,28 @@ def trimmed(cells: pl.Series) -> pl.Series:
 def texts(frame: pl.DataFrame, column: str) -> pl.Series:
     """The cells as text without the spaces around it, and with ordinary spaces for non-breaking ones."""
     return trimmed(text_of(frame, column)).alias(column)
+
+
+def known_text(frame: pl.DataFrame, column: str) -> pl.Series:
+    """As `text_of`, with null for a cell that says that its value is unknown."""
+    return without_markers(text_of(frame, column))
+
+
+def without_markers(cells: pl.Series) -> pl.Series:
+    markers = cells.str.strip_chars(_PADDING).str.contains(UNKNOWN).fill_null(False)
+    return cells.set(markers, None) if markers.any() else cells
+
+
+def named_values(frame: pl.DataFrame, column: str, is_named: Callable[[str], bool] = lambda text: False) -> pl.Series:
+    """The cells as the names of categories. A marker such as NULL is unknown, unless a rule has that very name."""
+    cells = texts(frame, column).alias("")
+    odd = cells.filter(cells.str.contains(f"{UNKNOWN}|{_ERROR}")).unique(maintain_order=True)
+    odd = [text for text in odd if not is_named(text)]
+    for text in odd:
+        if re.match(_ERROR, text):
+            remedy = "Mend the formula, or leave the cell empty if the value is unknown."
+            raise cell_error(frame, column, cells.index_of(text) or 0, "is a spreadsheet's error", remedy)
+    return (cells.set(cells.is_in(odd).fill_null(False), None) if odd else cells).alias(column)
 
 
 def truths(frame: pl.DataFrame, column: str) -> pl.Series:
@@ -75,7 +102,7 @@ def clock_times(frame: pl.DataFrame, column: str) -> pl.Series:
     cells = frame.get_column(column)
     if cells.dtype in (pl.Time, pl.Datetime):
         return cells.alias("").dt.time().alias(column)
-    cells = text_of(frame, column).str.replace(r"^.*\d{4}.*?(?:T|\s)(\d\d?:\d\d)", "$1")
+    cells = known_text(frame, column).str.replace(r"^.*\d{4}.*?(?:T|\s)(\d\d?:\d\d)", "$1")
     if cells.str.contains(r"^([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d{1,6})?$").all():  # A log has few repeats.
         return cells.str.to_time("%H:%M:%S%.f").alias(column)
     return _each_distinct(frame, column, cells, _clock_time, pl.Time)
@@ -86,8 +113,8 @@ def dates(frame: pl.DataFrame, column: str) -> pl.Series:
     cells = frame.get_column(column)
     if cells.dtype in (pl.Date, pl.Datetime):
         return cells.alias("").dt.date().alias(column)
-    order = cache(lambda: settle(frame, column, "date order", _first_order))
-    return _each_distinct(frame, column, _days(text_of(frame, column)), lambda text: _date(text, order), pl.Date)
+    order = cache(lambda: settle(frame, column, DATE_ORDER, first_order))
+    return _each_distinct(frame, column, _days(known_text(frame, column)), lambda text: _date(text, order), pl.Date)
 
 
 def _each_distinct(
@@ -107,6 +134,8 @@ def _each_distinct(
 
 def _truth(text: str) -> bool | None:
     text = re.sub(r"^([01])[.,]0+$", r"\1", text)
+    if re.match(UNKNOWN, text):
+        return None
     if text not in TRUTHS:
         raise ValueError("is not yes or no", "Write yes or no, or leave the cell empty if it is unknown.")
     return TRUTHS[text]
@@ -155,7 +184,7 @@ def _readings(text: str) -> dict[str, date]:
     return readings
 
 
-def _first_order(cells: pl.Series) -> str | None:
+def first_order(cells: pl.Series) -> str | None:
     distinct = _days(cells.alias("").cast(pl.String)).drop_nulls().unique(maintain_order=True)
     for cell in distinct.filter(distinct.str.contains(r"\b\d\d?\W+\d\d?\W+\d{4}")):
         orders = list(_readings(cell.strip(_PADDING).lower()))
@@ -164,8 +193,17 @@ def _first_order(cells: pl.Series) -> str | None:
     return None
 
 
+def _in_century(text: str, year: re.Match[str]) -> str:
+    return text[: year.start()].rstrip("'") + "20" + year[0]
+
+
 def _date(text: str, column_order: Callable[[], str | None]) -> date:
     readings = _readings(text)
+    if not readings and (short := re.search(r"(?<=[\s,./'-])\d\d$", text)) and _readings(_in_century(text, short)):
+        raise ValueError(
+            "has a year of two digits, which leaves the century and the order open",
+            "Write the year in full, like 2024-01-31. In a spreadsheet, change the column's format and save again.",
+        )
     if not readings:
         raise ValueError("is not a date", "Write it like 2024-01-31, or leave the cell empty if it is unknown.")
     first, *others = readings.values()

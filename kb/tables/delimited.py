@@ -1,5 +1,6 @@
 """CSV and TSV. Every cell is read as text, so that it comes out as it went in."""
 
+import codecs
 import csv
 import io
 import re
@@ -13,24 +14,28 @@ import polars as pl
 
 from ..errors import FileProblem, LimitExceeded
 from .names import find_header, usual_width
-from .table import Origin, Table, counting
+from .table import Origin, Table, counting, wrong_encoding
 
-BLOCK = 4_000_000  # Characters that are parsed at once; also the longest line.
+BLOCK = 4_000_000  # Characters that are parsed at once.
+MAX_LINE = 4_000_000
 SAMPLE_LINES = 200
 
 # Python's own limit is 131,072. Never lower what the host program has set.
-csv.field_size_limit(max(csv.field_size_limit(), BLOCK))
+csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
 
 
 class Delimited(Table):
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, encoding: str = "UTF-8") -> None:
         super().__init__(path)
-        with path.open(encoding="utf-8", newline="") as file:
-            lines = list(islice(io.StringIO(file.read(BLOCK // 4) + self._line(file), newline=""), SAMPLE_LINES))
+        self.encoding = encoding
+        with path.open(encoding=encoding, newline="") as file:
+            lines = list(islice(io.StringIO(read_lines(file, BLOCK // 4), newline=""), SAMPLE_LINES))
         first = lines[0] if lines else ""
         if "\0" in first:
-            raise FileProblem(f"{path} is not UTF-8 text.", "Save it with the encoding UTF-8.")
-        self.byte_order_mark = first.startswith("\ufeff")
+            raise wrong_encoding(path, encoding)
+        self._opens_with_mark = first.startswith("\ufeff")
+        # The output is UTF-8. Without a mark, the program that wrote another encoding would not notice.
+        self.byte_order_mark = self._opens_with_mark or codecs.lookup(encoding).name != "utf-8"
         self.line_end = "\r\n" if first.endswith("\r\n") else "\n"
         lines[:1] = [first.removeprefix("\ufeff")]
         if stated := re.fullmatch(r'"?sep=([\t,;|:])"?[,;]*\s*', lines[0], re.IGNORECASE):
@@ -45,13 +50,15 @@ class Delimited(Table):
         self.columns = list(self._names.values())
 
     def _parts(self) -> Iterator[Origin]:
-        with self.path.open(encoding="utf-8-sig", newline="") as file:
+        with self.path.open(encoding=self.encoding, newline="") as file:
+            if self._opens_with_mark:
+                file.read(1)
             row = self._header_row
-            for _ in islice(csv.reader(file, delimiter=self.separator), row):
+            for _ in islice(csv.reader(_lines(file), delimiter=self.separator), row):
                 pass
             size = min(BLOCK, self._line_length * self.batch_rows * 9 // 10)
             while True:
-                block = file.read(size) + self._line(file)
+                block = read_lines(file, size)
                 if '"' in block and block.count('"') % 2:  # Perhaps cut inside a cell of several lines.
                     block += "".join(_to_closing_quote(file))
                 if (frame := self._regular(block)) is not None:
@@ -61,12 +68,6 @@ class Delimited(Table):
                 yield Origin(self, self._named(frame, numbers), numbers)
                 if len(block) < size:
                     return
-
-    def _line(self, file: TextIO) -> str:
-        line = file.readline(BLOCK)
-        if len(line) == BLOCK:
-            raise LimitExceeded(f"{self.path} has a line of over {BLOCK:,} characters.", "Check that it is a table.")
-        return line
 
     @property
     def _schema(self) -> dict[str, type[pl.String]]:
@@ -97,7 +98,7 @@ class Delimited(Table):
     def _irregular(self, block: str, file: TextIO, row: int) -> tuple[pl.DataFrame, pl.Series, int]:
         """Read row by row: skip blank lines, take stray quotes as text, and name the row that is at fault."""
         lines = io.StringIO(block, newline="")
-        reader = csv.reader(chain(iter(lines.readline, ""), file), delimiter=self.separator, strict=True)
+        reader = csv.reader(chain(iter(lines.readline, ""), _lines(file)), delimiter=self.separator, strict=True)
         rows, numbers = [], []
         while lines.tell() < len(block):
             row += 1
@@ -105,7 +106,8 @@ class Delimited(Table):
                 cells = next(reader) or [""]
             except csv.Error as error:
                 raise FileProblem(
-                    f"{self.path}, row {row}: a cell opens with a quotation mark but does not end with one.",
+                    f"{self.path}, row {row}: a cell opens with a quotation mark but does not end with one "
+                    f"within {MAX_LINE:,} characters.",
                     'Put the whole cell in quotation marks, and double those inside it: "a ""big"" one".',
                 ) from error
             if len(cells) != self._width:
@@ -139,8 +141,28 @@ class Delimited(Table):
         return pl.DataFrame({name: frame.to_series(place) for place, name in self._names.items()})
 
 
+def read_lines(file: TextIO, size: int) -> str:
+    """This many characters, and the rest of the line that they end in."""
+    text = file.read(size)
+    return text + _rest_of_line(file, len(text) - max(text.rfind("\n"), text.rfind("\r")) - 1)
+
+
+def _lines(file: TextIO) -> Iterator[str]:
+    return iter(lambda: _rest_of_line(file, 0), "")
+
+
+def _rest_of_line(file: TextIO, begun: int) -> str:
+    rest = file.readline(MAX_LINE + 2)
+    if begun + len(rest.rstrip("\r\n")) > MAX_LINE:
+        raise LimitExceeded(
+            f"{file.name} has a line of over {MAX_LINE:,} characters.",
+            "Check that it has one row on each line, and shorten or remove the longest.",
+        )
+    return rest
+
+
 def _to_closing_quote(file: TextIO) -> Iterator[str]:
-    for line in islice(file, 100):
+    for line in islice(_lines(file), 100):
         yield line
         if line.count('"') % 2:
             return

@@ -1,17 +1,26 @@
 """Reading a column as numbers: decimal marks, thousands separators, currency signs and units."""
 
 import operator
-import re
-from decimal import Decimal
+from decimal import Decimal, localcontext
 from fractions import Fraction
 from typing import NamedTuple
 from unicodedata import category
 
 import polars as pl
 
-from .cells import text_of, texts, trimmed
-from .table import Origin, cell_error, origin_of, settle
+from .cells import UNKNOWN, text_of, texts, trimmed, without_markers
+from .table import cell_error, origin_of, settle
 
+DECIMAL_MARK = "decimal mark"
+
+_MULTIPLES = {
+    **dict.fromkeys(("k", "thousand"), 10**3),
+    **dict.fromkeys(("m", "mn", "million"), 10**6),
+    **dict.fromkeys(("b", "bn", "billion"), 10**9),
+    "dozen": 12,
+    "hundred": 100,
+    "trillion": 10**12,
+}
 _COMPARE = {
     "<": operator.lt,
     "<=": operator.le,
@@ -21,9 +30,11 @@ _COMPARE = {
     ">=": operator.ge,
     ">": operator.gt,
 }
+_CURRENCY = r"[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|CNY"
 _CELL = (
-    r"^(?<sign>[+-]?) ?(?<prefix>[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|CNY)? ?(?<late>[+-]?)"
+    rf"^(?<sign>[+-]?) ?(?<prefix>{_CURRENCY})? ?(?<late>[+-]?)"
     r"(?<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?)(?<power>[eE][+-]?[0-9]{1,3})?"
+    rf"(?<multiple> ?(?:[kKmMbB]|mn|bn|(?i:{'|'.join(word for word in _MULTIPLES if len(word) > 2)}))\b)?"
     r" ?(?<suffix>[\p{L}\p{Sc}%‰°][\p{L}°/²³]*)?$"
 )
 _LOOKALIKES = {"−": "-", "–": "-", "’": "'"}
@@ -31,7 +42,8 @@ _OTHER = {".": ",", ",": "."}
 _NAME = {".": "point", ",": "comma"}
 # By the file's separator and the sign in 1.234 or 1,234. Elsewhere a point is a decimal point and a comma is unclear.
 _USUAL_MARK = {(";", ","): ",", (";", "."): None, (",", ","): "."}
-GAP = r"(?i)^(#?n/?a|nan|null|none|\?|-|\.)$"
+GAP = rf"{UNKNOWN}|^(#na|none|-|\.)$"
+"""In a table for training. To a policy, "none" and "-" could as well be zero."""
 
 
 class NumberColumn(NamedTuple):
@@ -55,8 +67,11 @@ class NumberColumn(NamedTuple):
 
 def numbers(frame: pl.DataFrame, column: str) -> NumberColumn:
     """The cells as numbers, with the currency sign or unit that they carry."""
-    if frame.get_column(column).dtype.is_numeric():
-        return _as_shown(_stored(frame, column), origin_of(frame))
+    origin = origin_of(frame)
+    if origin and (shown := origin.table.shown(column, frame.get_column(column), origin.numbers)) is not None:
+        frame = frame.with_columns(shown.alias(column))
+    elif frame.get_column(column).dtype.is_numeric():
+        return _stored(frame, column)
     cells = text_of(frame, column)
     # Plain digits with one kind of decimal mark need only a cast.
     seen = [mark for mark in _OTHER if cells.str.contains(mark, literal=True).any()]
@@ -65,7 +80,7 @@ def numbers(frame: pl.DataFrame, column: str) -> NumberColumn:
     plain = values.null_count() == cells.null_count() and values.is_finite().all()
     if plain and all(_mark(frame, column, mark) == mark for mark in seen):
         return NumberColumn(values.alias(column), _unit(frame, column, {"": (values != 0).index_of(True)}), exact)
-    distinct = cells.drop_nulls().unique(maintain_order=True)
+    distinct = without_markers(cells.unique(maintain_order=True)).drop_nulls()
     exact, unit = _formatted(frame, column, cells, _split(distinct))
     exact = cells.replace_strict(exact["cell"], exact["number"], default=None, return_dtype=pl.String)
     return NumberColumn(exact.cast(pl.Float64).alias(column), unit, exact)
@@ -76,16 +91,6 @@ def _stored(frame: pl.DataFrame, column: str) -> NumberColumn:
     if not cells.dtype.is_integer() and cells.dtype != pl.Float64:
         cells = text_of(frame, column)  # Through text, a 32-bit 0.1 stays 0.1.
     return NumberColumn(cells.cast(pl.Float64).fill_nan(None).alias(column), None, cells)
-
-
-def _as_shown(stored: NumberColumn, origin: Origin | None) -> NumberColumn:
-    """A spreadsheet stores 50% as 0.5 and €5 as 5; the unit is in the column's format."""
-    code = origin.table.formats.get(stored.values.name, "") if origin else ""
-    if "%" in re.sub(r'"[^"]*"|[\\_].', "", code):
-        shifted = [text and str(Decimal(text).scaleb(2)) for text in stored.exact.cast(pl.String)]
-        exact = pl.Series(shifted, dtype=pl.String)
-        return NumberColumn(exact.cast(pl.Float64).alias(stored.values.name), "%", exact)
-    return stored._replace(unit=next((s for s in code.replace("[$", "") if s == "%" or category(s) == "Sc"), None))
 
 
 def _pattern(mark: str) -> str:
@@ -101,6 +106,17 @@ def _split(cells: pl.Series) -> pl.DataFrame:
     text = trimmed(cells).str.replace_many(_LOOKALIKES).str.replace(r"^\((.*)\)$", "-$1")
     parts = text.str.extract_groups(_CELL).struct.unnest().with_columns(cell=cells).filter(text.is_not_null())
     sign, prefix, suffix = pl.col("sign") + pl.col("late"), pl.col("prefix"), pl.col("suffix")
+    # $5m is five million, but 5m is five metres.
+    multiple = pl.col("multiple").str.strip_chars()
+    is_money = prefix.is_not_null() | suffix.str.contains(rf"^(?:{_CURRENCY})$").fill_null(False)
+    is_unit = multiple.is_in(["m", "b", "B"]) & ~is_money
+    parts = parts.with_columns(
+        suffix=pl.when(is_unit)
+        .then(pl.concat_str(multiple, suffix, separator=" ", ignore_nulls=True))
+        .otherwise(suffix),
+        multiple=pl.when(~is_unit).then(multiple.str.to_lowercase()),
+        unclear=pl.col("multiple").is_in([" K", " M"]).fill_null(False) & ~is_money,
+    )
     sound = sign.str.len_bytes() < 2
     return parts.with_columns(
         *((sound & pl.col("digits").str.contains(_pattern(mark))).fill_null(False).alias(mark) for mark in _OTHER),
@@ -109,7 +125,7 @@ def _split(cells: pl.Series) -> pl.DataFrame:
     )
 
 
-def _shown_mark(cells: pl.Series) -> str | None:
+def shown_mark(cells: pl.Series) -> str | None:
     """The decimal mark of the first cell that can be read in only one way."""
     cells = cells.alias("").cast(pl.String)
     for some in (cells.head(20), cells):
@@ -131,16 +147,19 @@ def file_mark(frame: pl.DataFrame) -> str | None:
 
 def _mark(frame: pl.DataFrame, column: str, seen: str) -> str | None:
     """The column's decimal mark, by its own cells or else by the rest of the file. It has numbers like 1`seen`234."""
-    if shown := settle(frame, column, "decimal mark", _shown_mark):
+    if shown := settle(frame, column, DECIMAL_MARK, shown_mark):
         return shown
     origin = origin_of(frame)
     separator = origin.table.separator if origin else ","  # A frame's text reads as in a comma-separated file.
     usual = _USUAL_MARK.get((separator, seen), "." if seen == "." else None)
     settled = origin.table.settled if origin else {}
     if ("", "file mark") not in settled:
-        settled["", "file mark"] = file_mark(frame) or ""
+        marks = map(file_mark, origin.table.batches() if origin else [frame])
+        settled["", "file mark"] = next(filter(None, marks), "")
     others = settled["", "file mark"]
-    return None if usual and others and usual != others else usual or others or None
+    mark = None if usual and others and usual != others else usual or others or None
+    settled[column, DECIMAL_MARK] = mark or ""
+    return mark
 
 
 def _unit(frame: pl.DataFrame, column: str, firsts: dict[str, int | None]) -> str | None:
@@ -171,6 +190,9 @@ def _formatted(
     if len(bad := parts.filter(~parts["."] & ~parts[","])):
         remedy = "Write a number such as 12.5, or leave the cell empty if it is unknown."
         raise cell_error(frame, column, first(bad), "is not a number", remedy)
+    if len(bad := parts.filter("unclear")):
+        remedy = 'Write a multiple without the space or in full ("5K", "5 million"), and a unit in full ("5 kelvin").'
+        raise cell_error(frame, column, first(bad), "may end in a multiple or in a unit", remedy)
     mark = "."
     if len(marked := parts.filter(parts["digits"].str.contains("[.,]"))):
         digits = marked["digits"][0]
@@ -184,10 +206,18 @@ def _formatted(
             raise cell_error(frame, column, first(bad), fault, "Write all its numbers in the same way.")
     digits = pl.col("digits").str.replace_all(f"[{_OTHER[mark]} ']", "").str.replace(",", ".", literal=True)
     parts = parts.with_columns(number=pl.concat_str("sign", digits, "power", ignore_nulls=True))
+    if len(at := parts["multiple"].is_not_null().arg_true()):
+        multiplied = [_times(*each) for each in parts[at].select("number", "multiple").rows()]
+        parts = parts.with_columns(parts["number"].scatter(at, multiplied))
     # Zero needs no unit.
     measured = parts.filter((parts["unit"] != "") | (parts["number"].cast(pl.Float64) != 0))
     firsts = measured.unique("unit", keep="first", maintain_order=True).head(3)
     return parts, _unit(frame, column, {unit: cells.index_of(cell) for unit, cell in firsts["unit", "cell"].rows()})
+
+
+def _times(number: str, multiple: str) -> str:
+    with localcontext(prec=len(number) + 20):
+        return f"{(Decimal(number) * _MULTIPLES[multiple]).normalize():f}"
 
 
 def typed(frame: pl.DataFrame) -> pl.DataFrame:

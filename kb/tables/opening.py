@@ -1,5 +1,6 @@
 """Opening a table by its suffix; Parquet and JSON Lines."""
 
+import io
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,9 +8,9 @@ from pathlib import Path
 
 import polars as pl
 
-from ..errors import FileProblem
+from ..errors import AdviseeError, FileProblem
 from ..files import StrPath
-from .delimited import BLOCK, Delimited
+from .delimited import BLOCK, Delimited, read_lines
 from .table import Origin, Table, counting, reading
 from .workbook import Workbook
 
@@ -49,7 +50,7 @@ class JsonLines(Table):
     def _blocks(self) -> Iterator[tuple[pl.Series, pl.Series]]:
         with self.path.open(encoding="utf-8-sig") as file:
             first = 1
-            while block := file.readlines(BLOCK):
+            while block := io.StringIO(read_lines(file, BLOCK)).readlines():
                 lines = pl.Series(block).str.strip_chars()
                 if (filled := lines != "").any():
                     yield lines.filter(filled), counting(first, len(block)).filter(filled)
@@ -109,17 +110,32 @@ def suffix_of(path: StrPath) -> str:
     return suffix
 
 
-def open_table(path: StrPath) -> Table:
-    """Read the table's header. Its rows then come from `batches()`, in bounded memory, or from `read()`."""
+def open_table(path: StrPath, encoding: str | None = None) -> Table:
+    """Read the table's header. Its rows then come from `batches()`, in bounded memory, or from `read()`.
+
+    `encoding` is that of a CSV or TSV file which is not UTF-8.
+    """
     path = Path(path)
     reader = READERS[suffix_of(path)]
-    with reading(path):
+    if encoding is not None:
+        _check_encoding(encoding, path)
+    with reading(path, encoding or "UTF-8"):
         if path.exists() and not path.is_file():  # A pipe cannot be read twice.
             raise FileProblem(f"{path} is not an ordinary file.", "Save the table as one file, and name that.")
         path.open("rb").close()  # The libraries word these failures each in its own way.
-        return reader(path)
+        return Delimited(path, encoding) if encoding else reader(path)
 
 
-def read_table(path: StrPath, *, skip_empty_rows: bool = False) -> pl.DataFrame:
+def read_table(path: StrPath, *, skip_empty_rows: bool = False, encoding: str | None = None) -> pl.DataFrame:
     """The whole table. A row of empty cells is a case where nothing is known; for training, skip such rows."""
-    return open_table(path).read(skip_empty_rows=skip_empty_rows)
+    return open_table(path, encoding).read(skip_empty_rows=skip_empty_rows)
+
+
+def _check_encoding(encoding: str, path: Path) -> None:
+    if READERS[suffix_of(path)] is not Delimited:
+        raise AdviseeError(f"The format of {path} fixes its encoding.", "Leave out --encoding: it is for CSV and TSV.")
+    try:
+        io.TextIOWrapper(io.BytesIO(), encoding)
+    except (LookupError, ValueError):
+        remedy = "Give one such as cp1252, latin-1, utf-16 or shift-jis."
+        raise AdviseeError(f'There is no encoding "{encoding}".', remedy) from None

@@ -1,20 +1,25 @@
 """What every format shares: a table, its batches, and the way from a cell back to the user's file."""
 
-import re
+import csv
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import polars as pl
 
-from ..errors import AdviseeError, FileProblem
+from ..errors import AdviseeError, FileProblem, LimitExceeded
+from .endings import refuse_non_cases
 from .names import refuse_duplicates
 
 # A text cell takes 16 bytes, so 300 added columns take 160 MB. Wide tables get fewer rows.
 BATCH_ROWS = 32_768
 BATCH_CELLS = 4_000_000
+
+Settled = dict[tuple[str, str], str]
+"""What each column has shown so far on each topic (its decimal mark, say), so that every batch is read alike."""
 
 
 class BadCell(AdviseeError):
@@ -57,26 +62,36 @@ class Table(ABC):
     columns: list[str]
     rows: int | None = None
     separator = ""  # Of a CSV or TSV file.
+    encoding = "UTF-8"
     line_end = "\n"
     byte_order_mark = False
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.formats: dict[str, str] = {}  # How a spreadsheet shows each column's numbers, such as "0%".
-        # What a column has shown so far (its decimal mark, say), so that every batch is read alike.
-        self.settled: dict[tuple[str, str], str] = {}
+        self.settled: Settled = {}
+
+    def formats(self, column: str, numbers: pl.Series) -> pl.Series | None:
+        """How a spreadsheet shows the column's cells in these rows, such as "0%"."""
+        return None
+
+    def shown(self, column: str, cells: pl.Series, numbers: pl.Series) -> pl.Series | None:
+        """The cells' text with the units that their formats show, if the column has any."""
+        return None
 
     @abstractmethod
     def _parts(self) -> Iterator[Origin]:
         """The rows in order, in at least one part, each of bounded size."""
 
     def _checked_parts(self) -> Iterator[Origin]:
-        last = None
+        ending: list[Origin] = []
         for part in self._parts():
-            last = part if part.frame.height else last
+            if any(column.null_count() < len(column) for column in part.frame):
+                ending = [*ending[-1:], part]
             yield part
-        if last and self.path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
-            _refuse_totals(last)
+        if ending and self.path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
+            frame = pl.concat([part.frame for part in ending], rechunk=False)
+            numbers, filled = pl.concat([part.numbers for part in ending]), filled_rows(frame)
+            refuse_non_cases(frame.filter(filled), numbers.filter(filled), self.path)
 
     @property
     def batch_rows(self) -> int:
@@ -84,49 +99,79 @@ class Table(ABC):
 
     def batches(self) -> Iterator[pl.DataFrame]:
         """The rows in order. A table without rows gives one empty frame."""
-        with reading(self.path):
+        with reading(self.path, self.encoding):
             for part in self._checked_parts():
                 for start in range(0, max(1, part.frame.height), self.batch_rows):
                     piece = part.pick(slice(start, start + self.batch_rows))
                     yield Batch.of(piece.frame, piece)
 
     def read(self, *, skip_empty_rows: bool = False) -> pl.DataFrame:
-        with reading(self.path):
+        with reading(self.path, self.encoding):
             _, frames, numbers, raws = zip(*self._checked_parts(), strict=True)
         whole = Origin(self, pl.concat(frames), pl.concat(numbers), None if raws[0] is None else pl.concat(raws))
         if skip_empty_rows:
-            whole = whole.pick(whole.frame.select(pl.any_horizontal(pl.all().is_not_null())).to_series().arg_true())
+            whole = whole.pick(filled_rows(whole.frame).arg_true())
         return Batch.of(whole.frame, whole)
 
 
-def _refuse_totals(part: Origin) -> None:
-    """A last row that has numbers, and the word Total where no other row does, is not a case."""
-    filled = [(name, cell) for name, cell in part.frame.row(-1, named=True).items() if cell is not None]
-    words = [(name, cell) for name, cell in filled if isinstance(cell, str) and any(map(str.isalpha, cell))]
-    if len(words) == 1 and len(filled) > 1 and words[0] == filled[0] and part.frame.height > 2:
-        name, word = words[0]
-        if re.fullmatch(r"(?i)\s*((grand )?totals?|sum):?\s*", word) and (part.frame[name] == word).sum() == 1:
-            raise FileProblem(
-                f"{part.table.path}, row {part.numbers[-1]} looks like a row of totals.",
-                "Delete it. If it is a case like the others, move it up.",
-            )
+class InMemory(Table):
+    """A frame that came from no file. Its text reads as in a comma-separated one."""
+
+    separator = ","
+
+    def __init__(self, frame: pl.DataFrame, settled: Settled | None = None) -> None:
+        super().__init__(Path("The table"))
+        self._frame, self.columns, self.rows = frame, frame.columns, frame.height
+        self.settled = settled or {}
+
+    def whole(self) -> Origin:
+        return Origin(self, self._frame, counting(1, self._frame.height))
+
+    def _parts(self) -> Iterator[Origin]:
+        yield self.whole()
+
+
+def as_batch(frame: pl.DataFrame, settled: Settled | None = None) -> Batch:
+    """The frame with an origin, through which every part of it is read as the whole is."""
+    return Batch.of(frame, origin_of(frame) or InMemory(frame, settled).whole())
+
+
+def rows_of(frame: pl.DataFrame, rows: slice | pl.Series) -> Batch:
+    """Some of the rows, which keep their numbers and their way of being read."""
+    origin = origin_of(frame) or InMemory(frame).whole()
+    return Batch.of(frame[rows], origin.pick(rows))
+
+
+def filled_rows(frame: pl.DataFrame) -> pl.Series:
+    """Whether each row has a cell that is not empty."""
+    return frame.select(pl.any_horizontal(pl.all().is_not_null())).to_series()
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[None]:
+def reading(path: Path, encoding: str = "UTF-8") -> Iterator[None]:
     """Turn what the libraries raise about a file into errors with a remedy."""
     try:
         yield
-    except UnicodeDecodeError as error:
-        raise FileProblem(
-            f"{path} is not UTF-8 text.", 'Save it with the encoding UTF-8 (in Excel, as "CSV UTF-8").'
-        ) from error
+    except UnicodeError as error:
+        raise wrong_encoding(path, encoding) from error
+    except RecursionError as error:
+        raise LimitExceeded(f"{path} has a value that is nested too deeply.", "Flatten it, or leave it out.") from error
     except OSError as error:
         raise FileProblem(
             f"Cannot read {path}: {error.strerror or error}.", "Check the name and the permissions."
         ) from error
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+    except (csv.Error, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         raise unreadable(path, error) from error
+
+
+def wrong_encoding(path: Path, encoding: str) -> FileProblem:
+    remedy = "Save it with the encoding UTF-8."
+    if path.suffix.lower() in (".csv", ".tsv"):
+        remedy = (
+            'Save it with the encoding UTF-8 (in Excel, as "CSV UTF-8"), or tell advisee decide which it has: '
+            '--encoding cp1252 for Western Windows, --encoding utf-16 for Excel\'s "Unicode Text".'
+        )
+    return FileProblem(f"{path} is not {encoding} text.", remedy)
 
 
 def unreadable(path: Path, error: BaseException) -> FileProblem:
@@ -157,7 +202,7 @@ def row_number(frame: pl.DataFrame, index: int) -> int:
 def cell_error(frame: pl.DataFrame, column: str, index: int, fault: str, remedy: str) -> BadCell:
     """An error such as: in.csv, row 7, column "rain": "maybe" is not yes or no. `fault` is "is not yes or no"."""
     origin = origin_of(frame)
-    row = f"{origin.table.path}, row" if origin else "Row"
+    row = f"{origin.table.path}, row" if origin and not isinstance(origin.table, InMemory) else "Row"
     cell = frame.get_column(column).slice(index, 1).to_list()[0]
     text = "" if cell is None else str(cell)
     shown = text if len(text) <= 60 else text[:60] + "…"
@@ -189,9 +234,14 @@ def as_polars(frame: Any) -> pl.DataFrame:
 
 
 def _from_pandas(column: Any) -> pl.Series:
+    # Made into one type with wider numbers, a 32-bit 0.1 would be 0.10000000149.
+    if column.dtype == object and not {np.float32, np.float16}.isdisjoint(map(type, column.to_numpy())):
+        return series_of(column.where(column.notna(), None).tolist(), str)
     try:
         return pl.from_pandas(column)  # pyright: ignore[reportReturnType]
     except (ImportError, TypeError, ValueError, OverflowError):  # No pyarrow, or mixed types, which it refuses.
+        if str(column.dtype).lower() in ("float32", "float16"):
+            return pl.Series(column.to_numpy(na_value=np.nan), nan_to_null=True)
         return series_of(column.astype(object).where(column.notna(), None).tolist())
 
 

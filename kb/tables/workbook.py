@@ -1,31 +1,24 @@
-"""Reading xlsx. Calamine gives the values; it drops error cells and number formats, so those come from the XML."""
+"""Reading xlsx. Calamine gives the values, and the survey their formats."""
 
-import html
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date, datetime
-from functools import reduce
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
-from xml.etree import ElementTree
-from zipfile import BadZipFile, ZipFile
+from typing import Any
 
 import polars as pl
 
-from ..errors import FileProblem, LimitExceeded, extra
-from .delimited import BLOCK, SAMPLE_LINES
+from ..errors import extra
+from .delimited import SAMPLE_LINES
 from .names import find_header, refuse_duplicates
+from .number_formats import PLAIN, shown_as, with_units
+from .numeric import DECIMAL_MARK
+from .sheet_survey import survey
 from .table import Origin, Table, counting, series_of, shared_type, unreadable
 
-MAX_CELLS = 20_000_000  # A sheet is held whole, at 32 bytes a cell or more.
-
-_CELL = rb'<c r="([A-Z]+)(\d+)"'
-_STYLED_NUMBER = re.compile(_CELL + rb'(?: s="(\d+)")?(?: t="n")?>')
-_ERROR = re.compile(_CELL + rb'[^>]* t="e"[^>]*>(?:<f[^>]*>[^<]*(?:</f>)?)?<v>([^<]*)')
-_UNCALCULATED = re.compile(_CELL + rb'(?: s="\d+")?><f>([^<]*)</f>(?:<v ?/>|<v></v>)?</c>')
-_BUILT_IN = {1: "0", 2: "0.00", 3: "#,##0", 4: "#,##0.00", 9: "0%", 10: "0.00%", 11: "0.00E+00"}
+with extra("tables"):
+    from python_calamine import CalamineError, CalamineWorkbook, CellError
 
 
 class Workbook(Table):
@@ -33,12 +26,15 @@ class Workbook(Table):
 
     def __init__(self, path: Path) -> None:
         super().__init__(path)
+        found = survey(path)
+        self._formulas = found.formulas
+        self.holds_more = found.has_other_sheets or bool(found.formulas)
         try:
-            self._sheet = _first_sheet(path)
-            with ZipFile(path) as book:
-                self._faults, styles, self.holds_more = _markup(book, self._sheet.name)
-        except (BadZipFile, KeyError, ElementTree.ParseError) as error:
+            with CalamineWorkbook.from_path(path) as book:
+                self._sheet: Any = book.get_sheet_by_name(found.sheet, load_merged_cells=True)
+        except CalamineError as error:
             raise unreadable(path, error) from error
+        self._height, self._width = found.bottom + 1, found.right + 1
         top = [["" if cell is None else str(cell) for cell in row] for row in islice(self._rows(), SAMPLE_LINES)]
         self._header, self._names = find_header(top, path)
         kinds = defaultdict(set)
@@ -52,10 +48,39 @@ class Workbook(Table):
         refuse_duplicates(self.columns, path)
         # A spreadsheet stores midnight as a bare date.
         self._types = {at: datetime if kinds[at] == {date, datetime} else shared_type(kinds[at]) for at in self._names}
+        self._has_fractions = {place for place in self._names if float in kinds[place]}
+        self._formats: dict[str, pl.Series] = {}
+        self._units: dict[str, set[str]] = {}
         for place, name in self._names.items():
-            codes = {code for row, code in styles[place] if row > self._header}
-            if codes and None not in codes and (len(codes) == 1 or all("%" in code for code in codes)):
-                self.formats[name] = max(codes)
+            if kinds[place] & {int, float}:
+                self._keep_formats(name, self._with_merged(place, found.formats.get(place, {})))
+            if place in self._has_fractions or name in self._units:  # As text, a stored number has a decimal point.
+                self.settled[name, DECIMAL_MARK] = "."
+
+    def formats(self, column: str, numbers: pl.Series) -> pl.Series | None:
+        codes = self._formats.get(column)
+        return None if codes is None else codes.gather(numbers - self._header - 2)
+
+    def shown(self, column: str, cells: pl.Series, numbers: pl.Series) -> pl.Series | None:
+        codes = self.formats(column, numbers)
+        if codes is None or column not in self._units:
+            return None
+        return with_units(cells.cast(pl.String), codes, "%" in self._units[column])
+
+    def _keep_formats(self, column: str, by_row: dict[int, str]) -> None:
+        rows = range(self._header + 1, self._header + 1 + (self.rows or 0))
+        codes = {code for row, code in by_row.items() if row in rows}
+        if codes:
+            kinds = pl.Enum(["General", *sorted(codes)])
+            self._formats[column] = pl.Series([by_row.get(row, "General") for row in rows], dtype=kinds)
+        if units := {shown for shown in map(shown_as, codes) if shown != PLAIN}:
+            self._units[column] = {shown.after for shown in units if shown.shift}
+
+    def _with_merged(self, place: int, by_row: dict[int, str]) -> dict[int, str]:
+        for (top, left), (bottom, _) in self._sheet.merged_cell_ranges or () if by_row else ():
+            if left == place and top in by_row:
+                by_row |= dict.fromkeys(range(top, bottom + 1), by_row[top])
+        return by_row
 
     def _rows(self) -> Iterator[list[Any]]:
         """The sheet from its cell A1. A cell that is merged over several rows counts in each."""
@@ -63,14 +88,16 @@ class Workbook(Table):
         for (top, left), (bottom, _) in self._sheet.merged_cell_ranges or ():
             merged[top].append((left, bottom))
         carried: dict[int, tuple[int, Any]] = {}
-        for index, stored in enumerate(self._sheet.iter_rows()):
-            row = [None] * (self._sheet.end[1] + 1 - len(stored))
-            row += [
-                None if c == "" else int(c) if type(c) is float and c % 1 == 0 and abs(c) < 1e15 else c for c in stored
-            ]
-            for place, text in self._faults.get(index, ()):
-                if place < len(row):
-                    row[place] = text
+        # Calamine leaves out empty columns at the left, and at the ends any formulas that were never calculated.
+        margin = [None] * (self._sheet.start or (0, 0))[1]
+        rows = self._sheet.iter_rows(preserve_errors=True, empty_as_none=True) if self._sheet.start else iter(())
+        for index in range(self._height):
+            row = [*margin, *next(rows, ())]
+            row += [None] * (self._width - len(row))
+            for place, formula in self._formulas.get(index, ()):
+                if row[place] is None:  # It was never calculated.
+                    row[place] = formula
+            row = [_cell(each) if type(each) in (float, CellError) or each == "" else each for each in row]
             for place, (bottom, cell) in carried.items():
                 row[place] = cell if index <= bottom else row[place]
             carried |= {left: (bottom, row[left]) for left, bottom in merged.get(index, ()) if left < len(row)}
@@ -78,7 +105,7 @@ class Workbook(Table):
 
     def _blocks(self) -> Iterator[list[list[Any]]]:
         rows = islice(self._rows(), self._header + 1, None)
-        size = max(1, 500_000 // (self._sheet.end[1] + 1))
+        size = max(1, 500_000 // self._width)
         yield list(islice(rows, size))
         while block := list(islice(rows, size)):
             yield block
@@ -87,67 +114,20 @@ class Workbook(Table):
         first = self._header + 2
         for rows in self._blocks():
             columns = {place: [row[place] for row in rows] for place in self._names}
-            frame = pl.DataFrame({name: series_of(columns[at], self._types[at]) for at, name in self._names.items()})
             raw = pl.Series(list(zip(*columns.values(), strict=True)), dtype=pl.Object)
+            for place in self._has_fractions:
+                columns[place] = [_rounded(cell) if type(cell) is float else cell for cell in columns[place]]
+            frame = pl.DataFrame({name: series_of(columns[at], self._types[at]) for at, name in self._names.items()})
             yield Origin(self, frame, counting(first, len(rows)), raw)
             first += len(rows)
 
 
-def _first_sheet(path: Path) -> Any:
-    with extra("tables"):
-        from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
-    try:
-        with CalamineWorkbook.from_path(path) as book:
-            visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-            fallback = None
-            for sheet in (book.get_sheet_by_name(name, load_merged_cells=True) for name in visible):
-                if sheet.width * sheet.height > MAX_CELLS:
-                    raise LimitExceeded(f"{path} has over {MAX_CELLS:,} cells in a sheet.", "Save the sheet as CSV.")
-                if sheet.width > 1 and sheet.height > 1:
-                    return sheet
-                if sheet.height and fallback is None:  # One column: a cover page, unless nothing else follows.
-                    fallback = sheet
-    except CalamineError as error:
-        raise unreadable(path, error) from error
-    if fallback is None:
-        raise FileProblem(f"{path} is empty.", "A table needs a header row that names its columns.")
-    return fallback
+def _cell(stored: Any) -> Any:
+    if type(stored) is float:
+        return int(stored) if stored % 1 == 0 and abs(stored) < 1e15 else stored
+    return stored.value if type(stored) is CellError else None
 
 
-class _Markup(NamedTuple):
-    faults: dict[int, list[tuple[int, str]]]  # By row, the cells without a value: #DIV/0!, or never calculated.
-    styles: dict[int, list[tuple[int, Any]]]  # By column, the row and format of its first numbers.
-    holds_more: bool  # Formulas or other sheets.
-
-
-def _markup(book: ZipFile, sheet: str) -> _Markup:
-    def elements(part: str, path: str) -> list[ElementTree.Element]:
-        return ElementTree.fromstring(book.read(part)).findall(path) if part in book.namelist() else []
-
-    def place(letters: bytes) -> int:
-        return reduce(lambda number, letter: number * 26 + letter - 64, letters, 0) - 1
-
-    links = {link.get("Id"): link.get("Target", "") for link in elements("xl/_rels/workbook.xml.rels", "*")}
-    sheets = elements("xl/workbook.xml", "{*}sheets/*")
-    holds_more = len(sheets) > 1
-    entries = [entry.attrib for entry in sheets if entry.get("name") == sheet]
-    target = next((links[value] for entry in entries for key, value in entry.items() if key.endswith("}id")), "")
-    codes = {str(number): code for number, code in _BUILT_IN.items()}
-    codes |= {f.get("numFmtId"): f.get("formatCode") for f in elements("xl/styles.xml", "{*}numFmts/*")}
-    formats = {
-        str(n): codes.get(f.get("numFmtId", "")) for n, f in enumerate(elements("xl/styles.xml", "{*}cellXfs/*"))
-    }
-    faults, styles = defaultdict(list), defaultdict(list)
-    with book.open(target[1:] if target.startswith("/") else f"xl/{target}") as part:
-        text = part.read(BLOCK)
-        for letters, row, style in _STYLED_NUMBER.findall(text):
-            styles[place(letters)].append((int(row) - 1, formats.get(style.decode() or "0")))
-        while text:
-            holds_more = holds_more or b"<f>" in text or b"<f " in text
-            for sign, pattern, prefix in ((b't="e"', _ERROR, ""), (b"<f>", _UNCALCULATED, "=")):
-                for letters, row, value in pattern.findall(text) if sign in text else ():
-                    faults[int(row) - 1].append((place(letters), prefix + html.unescape(value.decode())))
-            more = part.read(BLOCK)
-            text = more and text[-20_000:] + more  # The overlap holds any cell that was cut.
-    return _Markup(faults, styles, holds_more)
+def _rounded(number: float) -> float:
+    """A spreadsheet shows and compares 15 digits. What lies beyond them is left over from binary arithmetic."""
+    return float(f"{number:.15g}")

@@ -5,11 +5,14 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from functools import cache
+from io import BytesIO
 from itertools import accumulate
 from math import isfinite
 from pathlib import Path
 from queue import Full, Queue
 from tempfile import TemporaryDirectory
+from traceback import clear_frames
 from typing import Any
 
 import polars as pl
@@ -219,7 +222,6 @@ def _workbook(draft: Path) -> Iterator[Write]:
         from xlsxwriter.exceptions import XlsxFileError
 
     done = 0
-    shown = {}
 
     def write(frame: pl.DataFrame) -> None:
         nonlocal done
@@ -229,48 +231,57 @@ def _workbook(draft: Path) -> Iterator[Write]:
         if not done:
             for place, name in enumerate(frame.columns):
                 put(place, name)
-                if origin and name in origin.table.formats:
-                    shown[place] = book.add_format({"num_format": origin.table.formats[name]})
                 sheet.set_column(
                     place, place, 19 if frame[name].dtype.is_temporal() else min(40, max(9, len(name) + 2))
                 )
             done = 1
+        codes = [origin and origin.table.formats(name, origin.numbers) for name in frame.columns]
+        shown = {place: each.to_list() for place, each in enumerate(codes) if each is not None}
         origin = _untouched(frame, Workbook)
         for index, row in enumerate(pl.DataFrame({column.name: _for_sheet(column) for column in frame}).iter_rows()):
             if origin and origin.raw is not None:
                 row = (*origin.raw[index], *row[origin.frame.width :])
             for place, cell in enumerate(row):
-                if cell is not None and put(place, cell):
+                if cell is not None and put(place, cell, shown[place][index] if place in shown else None):
                     fault = f"is longer than the {CELL_CHARACTERS:,} characters that an xlsx cell holds"
                     raise cell_error(frame, frame.columns[place], index, fault, "Write a .csv or .parquet file.")
             done += 1
 
-    def put(place: int, cell: Any) -> object:
+    @cache
+    def styled(code: str) -> Any:
+        return book.add_format({"num_format": code})
+
+    def put(place: int, cell: Any, code: str | None = None) -> object:
         """Write a cell. What a spreadsheet would round or shift goes in as text."""
         kind = type(cell)
         if kind is bool:
             return sheet.write_boolean(done, place, cell)
         if (kind is float and isfinite(cell)) or (kind in (int, Decimal) and Decimal(f"{cell:.15g}") == cell):
-            return sheet.write_number(done, place, cell, shown.get(place))
-        if kind in formats and not getattr(cell, "tzinfo", None) and getattr(cell, "year", 1901) > 1900:
-            return sheet.write_datetime(done, place, cell, shown.get(place, formats[kind]))
+            return sheet.write_number(done, place, cell, styled(code) if code else None)
+        if kind in _FORMATS and not getattr(cell, "tzinfo", None) and getattr(cell, "year", 1901) > 1900:
+            return sheet.write_datetime(done, place, cell, styled(_FORMATS[kind]))
         text = str(cell)
         if text.startswith("<r>") and text.endswith("</r>"):  # xlsxwriter would take this for its own markup.
             return sheet.write_rich_string(done, place, text[:1], text[1:2], text[2:])
         return sheet.write_string(done, place, text)
 
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        book = Book(draft, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+        # Packed in memory, since xlsxwriter leaves its archive open when the disk is full.
+        packed = BytesIO()
+        book = Book(packed, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
-        formats = {kind: book.add_format({"num_format": code}) for kind, code in _FORMATS.items()}
         try:
             yield write
             book.close()
+            draft.write_bytes(packed.getbuffer())
         except XlsxFileError as error:
+            # Let go of that archive now. Left until exit, it would fail again and print a traceback.
+            clear_frames((error.__context__ or error).__traceback__)
             raise OSError(str(error)) from error
         finally:
-            sheet.fh.close()  # pyright: ignore
+            with suppress(OSError):  # On a full disk, closing fails as the writing did.
+                sheet.fh.close()  # pyright: ignore
 
 
 _WRITERS = {

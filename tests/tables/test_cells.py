@@ -7,7 +7,19 @@ from fractions import Fraction
 import polars as pl
 import pytest
 
-from advisee.kb.tables import BadCell, clock_times, dates, numbers, open_table, read_table, texts, truths, typed, yes_no
+from advisee.kb.tables import (
+    BadCell,
+    clock_times,
+    dates,
+    named_values,
+    numbers,
+    open_table,
+    read_table,
+    texts,
+    truths,
+    typed,
+    yes_no,
+)
 
 NAME = "^x.*$"  # Polars would take this for a pattern.
 
@@ -53,6 +65,14 @@ def test_a_column_with_nothing_in_it_is_unknown(read, cells):
         (["-$5", "$-6", "($7.50)", "$1,23,456"], [-5, -6, -7.5, 123456], "$"),
         (["0", "12.5%", "3 %"], [0, 12.5, 3], "%"),
         (["5 kg", "6kg"], [5, 6], "kg"),
+        (["5k", "1.5K", "2 million", "3M", "1.2bn", "2 Dozen", "7"], [5e3, 1500, 2e6, 3e6, 1.2e9, 24, 7], None),
+        (["$5k", "$2m", "-$1.1B", "$0.5 million"], [5000, 2e6, -1.1e9, 5e5], "$"),
+        (["1,5k €", "2m€"], [1500, 2e6], "€"),
+        (["5m", "6 m"], [5, 6], "m"),
+        (["5 km", "2k km"], [5, 2000], "km"),
+        (["5 m/s"], [5], "m/s"),
+        (["5 MB"], [5], "MB"),
+        (["NaN", "5", "NULL", " #N/A"], [None, 5, None, None], None),
         (["0,123", "1,234"], [0.123, 1.234], None),
     ],
 )
@@ -74,11 +94,16 @@ def test_numbers_as_people_write_them(cells, values, unit):
         (numbers, ["1.5", "2,5"], "does not fit the decimal point"),
         (numbers, ["$1", "€2"], r"is not in \$"),
         (numbers, ["50%", "0.5"], "is not in %"),
-        (numbers, ["5", "5k"], "has a unit"),
+        (numbers, ["5", "5m"], "has a unit"),
         (dates, ["03/03/2024", "01/02/2024"], "may be 1 February or 2 January"),
         (dates, ["13/01/2024", "01/14/2024"], "does not put the day first"),
         (dates, ["2024-01-01", "2024-02-30"], "is not a date"),
-        (dates, ["2024-01-01", "1/2/24"], "is not a date"),
+        (dates, ["2024-01-01", "1/2/24"], "year of two digits"),
+        (dates, ["2024-01-01", "4-Mar-24"], "year of two digits"),
+        (dates, ["2024-01-01", "45/45/24"], "is not a date"),
+        (numbers, ["1", "300 K"], "a multiple or in a unit"),
+        (numbers, ["1", "-"], "is not a number"),
+        (named_values, ["a", "#REF!"], "spreadsheet's error"),
         (clock_times, ["9:00", "25:00"], "is not a time"),
         (clock_times, ["9:00", "13 pm"], "is not a time"),
         (clock_times, ["9:00", "9.30"], "is not a time"),
@@ -160,3 +185,9 @@ def test_timestamps_as_text_give_their_date_and_time():
     stamps = column("13/02/2024 17:30:05.25", "01/02/2024 00:00:00")
     assert dates(stamps, NAME).to_list() == [date(2024, 2, 13), date(2024, 2, 1)]
     assert clock_times(stamps, NAME).to_list() == [time(17, 30, 5, 250_000), time(0)]
+
+
+@pytest.mark.parametrize("read", [truths, named_values, dates, clock_times, lambda *cell: numbers(*cell).values])
+def test_a_marker_is_unknown_in_every_kind_of_column(read):
+    markers = ["unknown", "Unknown ", "#N/A", "N/A", "n/a", "NA", "NULL", "null", "NaN", "<NA>", "\\N", "?"]
+    assert read(column(*markers), NAME).to_list() == [None] * len(markers)
