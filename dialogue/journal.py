@@ -11,7 +11,7 @@ from threading import RLock
 from typing import NamedTuple
 
 from ..kb.errors import FileProblem
-from ..kb.files import share_like
+from ..kb.files import hide_like, share_like
 
 FORMAT = 2
 _APPLICATION_ID = 0x41445631  # "ADV1"
@@ -180,6 +180,8 @@ class Journal:
         if found := self._rows("SELECT id FROM data WHERE digest = ?", table.digest):
             number = found[0][0]
         else:
+            if self.path:
+                _hide(self.path, self.path.parent / table.name)
             number = self._insert("data", table.digest, table.name, zlib.compress(table.content, 1))
         if migrating:  # Format 1 read every version with the table as it is now, so that is what they all keep.
             self._rows("INSERT INTO version_data SELECT id, ? FROM version", number)
@@ -268,6 +270,13 @@ def _create(path: Path) -> None:
     path.touch(0o600, exist_ok=False)
     share_like(policy, path)
     path.chmod(path.stat().st_mode & 0o666 | 0o600)
+
+
+def _hide(path: Path, table: Path) -> None:
+    """The copy of a table is no more public than the table. Who cannot read that cannot open the base anyway."""
+    for suffix in ("", "-wal", "-journal"):
+        with suppress(OSError):
+            hide_like(table, Path(f"{path}{suffix}"))
 
 
 def _is_cut(database: sqlite3.Connection, path: Path) -> bool:

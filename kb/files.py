@@ -83,10 +83,10 @@ def replace_unless_edited(path: StrPath, data: bytes, old: bytes | None) -> tupl
         _fill(draft, data)
         if old is None:
             return _create(draft, target), None
+        wait_for_writers(target)
         if not target.exists() or target.read_bytes() != old:
             return False, None
         if _must_stay(target, draft):
-            wait_for_writers(target)
             return _overwrite(target, data, old), None
         exchange(draft, target)
         untouched = False
@@ -96,6 +96,7 @@ def replace_unless_edited(path: StrPath, data: bytes, old: bytes | None) -> tupl
         finally:
             if not untouched:
                 exchange(draft, target)
+                wait_for_writers(draft)
         return untouched, Displaced(draft, old if untouched else data)
 
 
@@ -111,6 +112,15 @@ def share_like(model: Path, path: Path) -> None:
         if path.stat().st_gid != status.st_gid:  # Another group must not gain what the model's group may do.
             path.chmod(status.st_mode & ~stat.S_IRWXG | (status.st_mode & stat.S_IRWXO) << 3)
         os.utime(path)
+
+
+def hide_like(model: Path, path: Path) -> None:
+    """Close a file to the group and to others, where they may not read the model."""
+    secret, status = model.stat(), path.stat()
+    if secret.st_mode & stat.S_IROTH:
+        return
+    shared = secret.st_mode & stat.S_IRGRP and secret.st_gid == status.st_gid
+    path.chmod(status.st_mode & ~(stat.S_IRWXO if shared else stat.S_IRWXO | stat.S_IRWXG))
 
 
 @contextmanager

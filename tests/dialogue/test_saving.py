@@ -159,6 +159,14 @@ def test_editing_a_bases_table_changes_new_decisions_only(path):
     assert store.at(store.decision(1).version).table_path == moved / "rows.csv"
 
 
+def test_a_private_table_gets_a_private_journal(told, path):
+    path.write_text(BASE)
+    path.chmod(0o644)
+    (rows := path.with_name("rows.csv")).write_text("colour,class\nred,keep\n")
+    rows.chmod(0o600)
+    assert told("If the colour is blue then the class is sell.").store.journal.path.stat().st_mode & 0o777 == 0o600
+
+
 def test_a_base_names_its_own_rows_at_every_moment_of_being_replaced(tmp_path, monkeypatch):
     def new_base(label):
         (tmp_path / "rows.csv").write_text(f"colour,class\nred,{label}\n")
