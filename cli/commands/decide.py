@@ -84,10 +84,11 @@ def _by_base(file: Path) -> Any:
     base = load_base(file)
 
     def decided(batch: Any) -> Any:
-        # A row of empty cells is no fault, but the others must hold what the base declares.
         filled = filled_rows(batch)
-        found = base.decide(rows_of(batch, filled.arg_true()))
-        if not filled.all():
+        if filled.all():
+            found = base.decide(batch)
+        else:  # A row of empty cells is no fault, but the others must hold what the base declares.
+            base.decide(rows_of(batch, filled.arg_true()))
             found = base.decide(batch, strict=False)
         # The table's own labels stay, under another name.
         return (batch.rename({"class": "class (given)"}) if "class" in batch.columns else batch).hstack([found])

@@ -3,6 +3,7 @@
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -50,13 +51,10 @@ def decided(form: Form, frame: Any, rules: bool = False, settled: Settled | None
         parts = (decided_batch(form, rows_of(whole, slice(start, start + BATCH)), rules) for start in starts)
         return pl.DataFrame(pl.concat(parts))
     if hasattr(frame, "map_partitions"):
-        policy, each = form.policy, form.each
         quantities = [name for name, field in form.fields.items() if type(field) is Quantity]
-        return map_alike(
-            frame,
-            quantities,
-            lambda part, shown: decided(policy.form(map(str, part.columns), each), part, rules, shown),
-        )
+        portable = copy(form)
+        vars(portable).pop("compiled", None)  # Generated code does not pickle.
+        return map_alike(frame, quantities, lambda part, shown: decided(portable, part, rules, shown))
     import pandas as pd
 
     known = as_polars(frame[[name for name in frame.columns if str(name) in form.fields]].rename(columns=str))
@@ -105,7 +103,8 @@ def _cells(form: Form, batch: pl.DataFrame, name: str) -> pl.Series:
         return clock_times(batch, name) if field.units[0] == CLOCK else dates(batch, name)
     if type(field) is Category:
         return named_values(batch, name, lambda text: form.wording.keys(text)[-1] in field.atoms)
-    return named_values(batch, name)
+    parts = [part for rule in form.policy.rules for part in (*rule.literals(), *rule.guards)]
+    return named_values(batch, name, lambda text: any(text in part.arguments for part in parts))
 
 
 def _columns(form: Form, batch: pl.DataFrame, rules: bool, start: int) -> Iterator[Column]:

@@ -12,7 +12,7 @@ _NOTE = re.compile(
     r"|(?:(?:foot)?notes?|(?:data )?sources?|key|legend|remarks?|disclaimer)\b[\w ]{0,10}:"
     r"|(?:generated|exported|printed|prepared|extracted|retrieved|last updated)(?::| on | at | by | from ))"
 )
-_LOOKED_AT = 200
+LOOKED_AT = 200  # Rows at the end of a table.
 
 FilledRow = tuple[int, dict[int, object]]
 """A row's number, and its filled cells by their place."""
@@ -20,7 +20,7 @@ FilledRow = tuple[int, dict[int, object]]
 
 def refuse_non_cases(frame: pl.DataFrame, numbers: pl.Series, file: object) -> None:
     """`frame` is the end of the table, without its empty rows."""
-    last = zip(numbers.tail(_LOOKED_AT), frame.tail(_LOOKED_AT).iter_rows(), strict=True)
+    last = zip(numbers, frame.iter_rows(), strict=True)
     rows: list[FilledRow] = [
         (number, {place: cell for place, cell in enumerate(cells) if cell is not None and str(cell).strip()})
         for number, cells in last

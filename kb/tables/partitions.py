@@ -12,15 +12,18 @@ from .table import Settled, as_polars
 
 def map_alike(frame: Any, columns: Iterable[str], work: Callable[[Any, Settled], Any]) -> Any:
     """Run `work` on each partition, with what the whole of each of the columns shows about how it is written."""
+    from dask.base import compute
+    from dask.dataframe.utils import clear_known_categories
+    from dask.delayed import delayed
+
     wanted = set(columns)
     texts = [name for name, dtype in frame.dtypes.items() if str(name) in wanted and dtype.kind in "OSU"]
     settled: Settled = {}
     if texts:
-        from dask import compute, delayed  # pyright: ignore[reportPrivateImportUsage]
-
         for shown in compute(*map(delayed(_shown), frame[texts].to_delayed())):
             settled = shown | settled
-    return frame.map_partitions(_Job(work, settled), meta=work(frame._meta, {}))
+    # A conclusion with variables has other values in each partition.
+    return frame.map_partitions(_Job(work, settled), meta=clear_known_categories(work(frame._meta, {})))
 
 
 class _Job:

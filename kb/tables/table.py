@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from ..errors import AdviseeError, FileProblem, LimitExceeded
-from .endings import refuse_non_cases
+from .endings import LOOKED_AT, refuse_non_cases
 from .names import refuse_duplicates
 
 # A text cell takes 16 bytes, so 300 added columns take 160 MB. Wide tables get fewer rows.
@@ -83,15 +83,18 @@ class Table(ABC):
         """The rows in order, in at least one part, each of bounded size."""
 
     def _checked_parts(self) -> Iterator[Origin]:
+        if self.path.suffix.lower() not in (".csv", ".tsv", ".xlsx"):  # People do not type into the others.
+            yield from self._parts()
+            return
         ending: list[Origin] = []
         for part in self._parts():
-            if any(column.null_count() < len(column) for column in part.frame):
-                ending = [*ending[-1:], part]
+            last = part.pick(filled_rows(part.frame).arg_true().tail(LOOKED_AT))
+            if last.frame.height:
+                ending = [last] if last.frame.height == LOOKED_AT else [*ending[-1:], last]
             yield part
-        if ending and self.path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
-            frame = pl.concat([part.frame for part in ending], rechunk=False)
-            numbers, filled = pl.concat([part.numbers for part in ending]), filled_rows(frame)
-            refuse_non_cases(frame.filter(filled), numbers.filter(filled), self.path)
+        if ending:
+            _, frames, numbers, _ = zip(*ending, strict=True)
+            refuse_non_cases(pl.concat(frames), pl.concat(numbers), self.path)
 
     @property
     def batch_rows(self) -> int:

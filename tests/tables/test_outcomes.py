@@ -10,6 +10,7 @@ import polars as pl
 import pytest
 
 from advisee.grammar.files.document import Document
+from advisee.grammar.prudens import read_policy
 from advisee.kb.deciding import frames
 from advisee.kb.errors import AdviseeError
 from advisee.kb.tables import read_table, write_table
@@ -38,6 +39,8 @@ def test_multiples_and_markers(decide):
 
 def test_a_marker_that_a_rule_names_is_a_value(decide):
     assert decide("Ship the order if the region is NA.", "id,region\n1,NA\n2,EU\n") == ["yes", None]
+    policy = read_policy("@KnowledgeBase r :: state(X), -?=(X, unknown) implies go; s :: state(unknown) implies -go;")
+    assert policy.decide(pl.DataFrame({"state": ["open", "unknown", "NULL"]}))["go"].to_list() == ["yes", "no", None]
 
 
 @pytest.mark.parametrize(
@@ -101,13 +104,16 @@ def test_a_workbook_on_a_full_disk_is_one_line_of_error(tmp_path, rows):
 
 @pytest.mark.parametrize("cells", [["1.500"] * 8 + ["2,5"], ["2,5"] + ["1.500"] * 8])
 def test_a_frame_has_one_decimal_mark_however_it_is_cut(monkeypatch, cells):
+    import cloudpickle
     import dask.dataframe as dd
 
     monkeypatch.setattr(frames, "BATCH", 2)
     policy, wanted = Document(SMALL).policy, [cell == "2,5" for cell in cells]
     assert [each == "yes" for each in policy.decide(pl.DataFrame({"amount": cells}))[:, -1]] == wanted
+    assert [policy.decide({"amount": 5}) for _ in range(2)] == [{"approve the claim": True}] * 2  # It compiles.
     parted = policy.decide(dd.from_pandas(pd.DataFrame({"amount": cells}), npartitions=3))
-    assert [each == "yes" for each in parted.compute().iloc[:, -1]] == wanted
+    parted = cloudpickle.loads(cloudpickle.dumps(parted))  # As it goes to a worker.
+    assert [each == "yes" for each in parted.compute()["approve the claim"]] == wanted
 
 
 def test_a_frame_has_one_order_of_dates_and_one_count_of_rows(monkeypatch):

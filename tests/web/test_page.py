@@ -53,6 +53,7 @@ def test_the_main_story(visit, serve, tmp_path):
     page = visit(http)
     expect(page.locator("#examples button")).to_have_count(3)
     expect(page.locator("#sentence")).to_be_focused()
+    assert "token" not in page.url
     expect(tell(page, "don't interrupt me when I am in a meeting")).to_contain_text("Rule 1: Do not interrupt me if")
 
     # A program decides, and the page hears of it.
