@@ -1,26 +1,40 @@
-"""Feature formulas (section 3). Build them with `&`, `|` and `~`, or `all_of` and `any_of`.
+"""Features and their formulas (section 3). Build formulas with `&`, `|` and `~`, or `all_of` and `any_of`.
 
 Equal formulas are one object, so they compare and hash at once and share their parts. "Or" is stored as a negated
 "and". Hundreds of revisions make formulas deep, so whatever visits a whole one goes through `nodes`, not recursion.
 """
 
+import math
 from collections.abc import Callable, Container, Iterable, Mapping
 from itertools import count
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 from weakref import WeakValueDictionary
 
-from .cuts import Cuts, join, meet, minus
+from ..errors import AdviseeError, NotUnderstood
+from .cuts import LOWEST, MISSING, Cuts, holds, join, meet, minus, of_spans, spans
+from .naming import UnknownName, refuse_bad_names, unknown
 
-if TYPE_CHECKING:
-    from .features import Feature
-    from .points import LabelledPoints
+MISSING_VALUE = "missing"
+"""The value that an empty cell stands for, where a feature declares it."""
 
 Box = Mapping["Feature", Cuts]
 """The points whose every named feature takes one of the given values."""
 
 _made: "WeakValueDictionary[Any, Any]" = WeakValueDictionary()
+_features: "WeakValueDictionary[Any, Feature]" = WeakValueDictionary()
 _serials = count()
+
+
+class LabelledTable(Protocol):
+    """What a formula needs of a table that it mentions."""
+
+    @property
+    def listed(self) -> Mapping[str, Any]: ...
+
+    def cover(self, formula: "Formula") -> int: ...
+
+    def find(self, points: Any) -> Any: ...
 
 
 class Formula:
@@ -30,7 +44,7 @@ class Formula:
     """A box that holds every point of the formula."""
     size: int
     """How many conditions it takes to write out."""
-    tables: frozenset["LabelledPoints"]
+    tables: frozenset[LabelledTable]
 
     def __init__(self, parts: tuple["Formula", ...], hull: Box) -> None:
         self.parts, self.hull, self.serial = parts, hull, next(_serials)
@@ -55,7 +69,7 @@ class Formula:
         return self
 
 
-_NO_TABLES: frozenset["LabelledPoints"] = frozenset()
+_NO_TABLES: frozenset[LabelledTable] = frozenset()
 
 
 class FeatureTest(Formula):
@@ -85,7 +99,7 @@ class Listed(Formula):
 
     __slots__ = ("classes", "table")
 
-    def __init__(self, table: "LabelledPoints", classes: frozenset[str]) -> None:
+    def __init__(self, table: LabelledTable, classes: frozenset[str]) -> None:
         super().__init__((), {})
         self.table, self.classes, self.tables = table, classes, frozenset([table])
 
@@ -139,14 +153,145 @@ TRUE: Formula = And((), {})
 FALSE: Formula = ~TRUE
 
 
-def condition(feature: "Feature", cuts: Cuts) -> Formula:
+class Feature:
+    """A feature with named values, or a number. Features that are declared alike are one object."""
+
+    name: str
+    values: tuple[str, ...]
+    """In the order of the first declaration. Empty for a number."""
+    codes: dict[str, int]
+    domain: Cuts
+    whole: bool
+    size: float
+    """How many values it has."""
+
+    @staticmethod
+    def of(name: str, values: Iterable[object]) -> "Feature":
+        """A feature with named values. Each is taken as text."""
+        names = tuple(map(str, values))
+        refuse_bad_names(names, f"value of the {name}")
+        if not names:
+            raise AdviseeError(f"The {name} has no values.", "Give it at least one.")
+        return _feature(name, names, (0, len(names)), True)
+
+    @staticmethod
+    def number(
+        name: str, low: float | None = None, high: float | None = None, *, whole: bool = False, missing: bool = False
+    ) -> "Feature":
+        """A numeric feature, between inclusive bounds if they are given. Rules cut it at their thresholds."""
+        if missing and low is not None:
+            raise AdviseeError(f"The {name} may be missing, so it cannot have a lower bound.", "Leave the bound out.")
+        start = MISSING if missing else LOWEST if low is None else _at(low, whole)
+        end = math.inf if high is None else _after(high, whole)
+        if start >= end:
+            raise AdviseeError(f"No {name} lies from {low} to {high}.", "Put the lower bound first.")
+        return _feature(name, (), (start, end), whole)
+
+    def __reduce__(self) -> Any:
+        return _feature, (self.name, self.values, self.domain, self.whole)
+
+    def __repr__(self) -> str:
+        return f"Feature({self.name!r})"
+
+    @property
+    def numeric(self) -> bool:
+        return not self.values
+
+    def is_(self, *values: Any) -> Formula:
+        """The feature takes one of the values. None is the missing value."""
+        return condition(self, of_spans(pair for value in values for pair in spans(self._only(value))))
+
+    def over(self, threshold: float) -> Formula:
+        return self._from(_after(threshold, self.whole), math.inf)
+
+    def at_least(self, threshold: float) -> Formula:
+        return self._from(_at(threshold, self.whole), math.inf)
+
+    def under(self, threshold: float) -> Formula:
+        return self._from(LOWEST, _at(threshold, self.whole))
+
+    def at_most(self, threshold: float) -> Formula:
+        return self._from(LOWEST, _after(threshold, self.whole))
+
+    def named(self, cuts: Cuts) -> list[str]:
+        return [value for value in self.values if holds(cuts, self.codes[value])]
+
+    def value(self, code: float) -> str | float | None:
+        """What stands at a place of the domain, as users know it."""
+        if self.numeric:
+            return None if code == MISSING else int(code) if self.whole else code
+        return sorted(self.values)[int(code)]
+
+    def single(self, code: float) -> Cuts:
+        return code, LOWEST if code == MISSING else _after(code, self.whole)
+
+    def count(self, cuts: Cuts) -> float:
+        """How many values the cuts hold. A stretch of real numbers counts as endless."""
+        return sum(
+            1 if (low, high) == self.single(low) else high - low if self.whole else math.inf
+            for low, high in spans(cuts)
+        )
+
+    def pick(self, cuts: Cuts) -> float:
+        """A value in the cuts that is short to write."""
+        low, high = cuts[-2:] if self.numeric else cuts[:2]
+        if not self.numeric or high == LOWEST:
+            return low
+        if low <= LOWEST:
+            return 0 if high > 0 else min(math.ceil(high) - 1.0, math.nextafter(high, LOWEST) // 1)
+        middle = low + min(1, (high - low) / 2)
+        tries = (float(math.ceil(low)), *(round(middle, digits) for digits in range(1, 17)))
+        return next((value for value in tries if low <= value < high), low)
+
+    def _from(self, low: float, high: float) -> Formula:
+        if not self.numeric:
+            raise NotUnderstood(f"The {self.name} is not a number.", f"It is one of {', '.join(self.values[:12])}.")
+        return condition(self, meet(self.domain, (low, high)))
+
+    def _only(self, value: Any) -> Cuts:
+        if not self.numeric:
+            name = MISSING_VALUE if value is None else str(value)
+            if name not in self.codes:
+                raise unknown(name, f"a value of the {self.name}", self.values)
+            return self.codes[name], self.codes[name] + 1
+        pair = (MISSING, LOWEST) if value is None else (_at(value, self.whole), _after(value, self.whole))
+        if not (cuts := meet(self.domain, pair)):
+            shown = MISSING_VALUE if value is None else f"{value:g}"
+            raise UnknownName(f"The {self.name} cannot be {shown}.", "See how the base declares it.")
+        return cuts
+
+
+def _feature(name: str, values: tuple[str, ...], domain: Cuts, whole: bool) -> Feature:
+    # Codes do not depend on the order of declaration, so two tools' files can be compared.
+    ordered = tuple(sorted(values))
+    feature = Feature()
+    feature.name, feature.values, feature.domain, feature.whole = name, values, domain, whole
+    feature.codes = {value: code for code, value in enumerate(ordered)}
+    feature.size = feature.count(domain)
+    return _features.setdefault((name, ordered, domain, whole), feature)
+
+
+def _at(number: float, whole: bool) -> float:
+    """The first value that is at least the number."""
+    if not math.isfinite(number):
+        raise NotUnderstood(f"{number} is not a finite number.", "Give a threshold such as 12.5.")
+    return float(math.ceil(number)) if whole else float(number) + 0.0
+
+
+def _after(number: float, whole: bool) -> float:
+    """The first value that is over the number."""
+    following = math.nextafter(_at(number, False), math.inf) + 0.0
+    return max(following, math.floor(number) + 1.0) if whole else following
+
+
+def condition(feature: Feature, cuts: Cuts) -> Formula:
     """The feature takes one of these values, which lie in its domain."""
     if not cuts or cuts == feature.domain:
         return TRUE if cuts else FALSE
     return _made.get((feature, cuts)) or _made.setdefault((feature, cuts), FeatureTest(feature, cuts))
 
 
-def listed(table: "LabelledPoints", classes: Iterable[str]) -> Formula:
+def listed(table: LabelledTable, classes: Iterable[str]) -> Formula:
     key = table, frozenset(classes)
     return (_made.get(key) or _made.setdefault(key, Listed(*key))) if key[1] else FALSE
 

@@ -10,7 +10,8 @@ from ..tables import as_polars, cell_error, find_column, numbers, texts
 from ..tables.numeric import GAP
 from ..tables.table import origin_of
 from .cuts import MISSING
-from .features import MISSING_VALUE, Feature, Vocabulary, nearest
+from .features import MISSING_VALUE, Feature, Vocabulary
+from .naming import nearest
 from .points import LabelledPoints, Points
 
 with extra("tables"):

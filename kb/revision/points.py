@@ -11,7 +11,7 @@ import numpy as np
 
 from .cuts import spans
 from .features import Feature, Point
-from .formulas import FeatureTest, Formula, Listed, evaluate
+from .formulas import FeatureTest, Formula, LabelledTable, Listed, evaluate
 
 CACHED_BITS = 2_400_000_000
 
@@ -40,7 +40,7 @@ class Points:
         self.columns, self.size = columns, size
         self.full = (1 << size) - 1
         self._covers: dict[Formula, int] = {}
-        self._rows_in: dict[LabelledPoints, np.ndarray] = {}
+        self._rows_in: dict[LabelledTable, np.ndarray] = {}
 
     @staticmethod
     def of(points: Sequence[Point], features: Iterable[Feature]) -> "Points":
