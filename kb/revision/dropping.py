@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from ..errors import LimitExceeded
 from .asp import derive, solve
-from .base import Base
 from .class_rules import ClassRule, RuleSet
+from .contents import BaseContents
 from .formulas import TRUE
 from .outcome import RuleChange
 from .weights import Scales
@@ -16,7 +16,7 @@ SEARCH_CONFLICTS = 2000
 
 
 def consolidated(
-    base: Base, feedback: list[ClassRule], setting: str, firm: set[int | None], tau: float, scales: Scales
+    base: BaseContents, feedback: list[ClassRule], setting: str, firm: set[int | None], tau: float, scales: Scales
 ) -> list[RuleChange]:
     """What to drop from K ∪ {r}. The feedback is on top, except in semi-revision, where it is one rule among others."""
     prioritised = [] if setting == "semi-revision" else feedback
@@ -64,7 +64,7 @@ def consolidated(
     return [RuleChange(ranked[at], None, ranked[by], ranked[by].body) for at, (_, by) in sorted(causes.items())]
 
 
-def bounded(base: Base, feedback: list[ClassRule], scales: Scales) -> list[RuleChange]:
+def bounded(base: BaseContents, feedback: list[ClassRule], scales: Scales) -> list[RuleChange]:
     """The fewest rivals of the feedback to drop, so that no more pairs conflict than before."""
     members = RuleSet([*_blocks(base, feedback), *base.rules])
     causes: dict[ClassRule, list[ClassRule]] = {}
@@ -94,7 +94,7 @@ def bounded(base: Base, feedback: list[ClassRule], scales: Scales) -> list[RuleC
     ]
 
 
-def _blocks(base: Base, strong: Iterable[ClassRule]) -> list[ClassRule]:
+def _blocks(base: BaseContents, strong: Iterable[ClassRule]) -> list[ClassRule]:
     """The rows, in blocks that share their fate: all of a block conflict with the same strong rules and blocks."""
     if base.table is None:
         return []

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .base import Base
+from .contents import BaseContents
 from .cuts import holds, meet, of_spans, spans
 from .features import Feature
 from .formulas import FALSE, TRUE, FeatureTest, Formula, any_of, condition, nodes, substitute, thresholds
@@ -37,7 +37,7 @@ class Split(NamedTuple):
     """The shares of rows, where the data makes the split. None where the rules do."""
 
 
-def share_of(body: Formula, taken: Formula, base: Base) -> Share:
+def share_of(body: Formula, taken: Formula, base: BaseContents) -> Share:
     rows = [base.table.cover(each).bit_count() if base.table else 0 for each in (taken, body)]
     if taken is FALSE or taken is body:
         return Share(float(taken is not FALSE), True, *rows)
@@ -62,7 +62,7 @@ def _countable(feature: Feature) -> bool:
     return not feature.numeric or (feature.whole and feature.size <= 200)
 
 
-def splits_of(body: Formula, taken: Formula, base: Base) -> Iterator[Split]:
+def splits_of(body: Formula, taken: Formula, base: BaseContents) -> Iterator[Split]:
     for feature in base.vocabulary.features:
         sensitive = feature.name in base.vocabulary.sensitive
         if sensitive and (split := _by_rules(body, taken, feature) or _by_rows(body, taken, feature, base)):
@@ -91,7 +91,7 @@ def _by_rules(body: Formula, taken: Formula, feature: Feature) -> Split | None:
     return None
 
 
-def _by_rows(body: Formula, taken: Formula, feature: Feature, base: Base) -> Split | None:
+def _by_rows(body: Formula, taken: Formula, feature: Feature, base: BaseContents) -> Split | None:
     """Among the covered rows: one group fails the four-fifths rule, or has all the rows that were left out."""
     table = base.table
     if table is None or not (left_out := table.cover(body) & ~table.cover(taken)):

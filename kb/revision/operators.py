@@ -11,8 +11,8 @@ from operator import or_
 
 from ..errors import AdviseeError, Contradiction
 from .asp import derive
-from .base import Base, Withdrawal
 from .class_rules import ClassRule, RuleSet
+from .contents import AnyBase, BaseContents, Withdrawal
 from .dropping import bounded, consolidated
 from .formulas import FALSE, Formula, all_of, any_of, listed
 from .outcome import Portion, Revision, RuleChange
@@ -29,7 +29,7 @@ _NARROWING = ("s1", "s2", "s3", "data-consistent")
 
 
 def revise(
-    base: Base,
+    base: AnyBase,
     feedback: ClassRule | Sequence[ClassRule],
     setting: str | None = None,
     *,
@@ -37,7 +37,7 @@ def revise(
     tau: float | None = None,
     protected: Iterable[int] | None = None,
     credible: Callable[[ClassRule], bool] | None = None,
-) -> Revision:
+) -> Revision[AnyBase]:
     """K * r. Several rules are revised by at once, and must agree with each other.
 
     `by` names the users who back the feedback. `protected` gives the numbers of rules to protect this once, besides
@@ -54,7 +54,7 @@ def revise(
     return _Reviser(base, setting, tau, firm, credible).revise(given, names)
 
 
-def _refuse_contradictions(feedback: list[ClassRule], base: Base) -> None:
+def _refuse_contradictions(feedback: list[ClassRule], base: BaseContents) -> None:
     for rule in feedback:
         base.vocabulary.head(*rule.head)
     if conflict := RuleSet(feedback).conflict:
@@ -69,7 +69,12 @@ def _refuse_contradictions(feedback: list[ClassRule], base: Base) -> None:
 
 class _Reviser:
     def __init__(
-        self, base: Base, setting: str, tau: float, firm: set[int | None], credible: Callable[[ClassRule], bool] | None
+        self,
+        base: BaseContents,
+        setting: str,
+        tau: float,
+        firm: set[int | None],
+        credible: Callable[[ClassRule], bool] | None,
     ) -> None:
         self.base, self.setting, self.tau = base, setting, tau
         self.firm = firm | {rule.number for rule in base.rules if rule.protected}

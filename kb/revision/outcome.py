@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Generic
 
-from .base import Base
 from .class_rules import ClassRule
+from .contents import AnyBase
 from .features import Point
 from .formulas import Formula, all_of, any_of
 from .measures import Share, Split, share_of, splits_of
@@ -40,9 +41,9 @@ class RuleChange:
 
 
 @dataclass(frozen=True, eq=False)
-class Revision:
-    before: Base
-    base: Base
+class Revision(Generic[AnyBase]):
+    before: AnyBase
+    base: AnyBase
     """K * r. It is `before` itself if nothing changed."""
     setting: str
     parts: tuple[Portion, ...] = ()
@@ -53,7 +54,7 @@ class Revision:
     """The operator takes feedback whole or not at all, and took none."""
 
     @staticmethod
-    def observed(before: Base, feedback: ClassRule, after: Base) -> "Revision":
+    def observed(before: AnyBase, feedback: ClassRule, after: AnyBase) -> "Revision[AnyBase]":
         """A revision of which only the two ends are known, which is enough for its postulates."""
         return Revision(before, after, "", (Portion(feedback, feedback.body, ()),))
 

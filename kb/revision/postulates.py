@@ -12,8 +12,8 @@ from itertools import chain, product
 
 from ..errors import AdviseeError
 from .asp import derive
-from .base import Base
 from .class_rules import ClassRule, RuleSet
+from .contents import BaseContents
 from .features import Point, Vocabulary
 from .formulas import Formula, all_of, any_of, listed
 from .points import LabelledPoints
@@ -38,7 +38,7 @@ class Violation:
     point: Point | None
 
 
-def check_postulates(before: Base, feedback: ClassRule | Sequence[ClassRule], after: Base) -> Report:
+def check_postulates(before: BaseContents, feedback: ClassRule | Sequence[ClassRule], after: BaseContents) -> Report:
     """Whether each postulate holds of K = before, r = feedback and K * r = after, with a witness if it does not."""
     _refuse_other_language(before.vocabulary, after.vocabulary)
     rules = [feedback] if isinstance(feedback, ClassRule) else list(feedback)
@@ -59,7 +59,7 @@ def _refuse_other_language(first: Vocabulary, second: Vocabulary) -> None:
 
 
 class _Facts:
-    def __init__(self, before: Base, feedback: list[ClassRule], after: Base) -> None:
+    def __init__(self, before: BaseContents, feedback: list[ClassRule], after: BaseContents) -> None:
         self.vocabulary = before.vocabulary
         self.sets = {BEFORE: before.knowledge, FEEDBACK: RuleSet(feedback), AFTER: after.knowledge}
         self.members: list[ClassRule] = []

@@ -1,11 +1,11 @@
 """How much a rule counts: by the data that it covers, and by how many users back it."""
 
-from .base import Base
 from .class_rules import ClassRule, RuleSet
+from .contents import BaseContents
 
 
 class Scales:
-    def __init__(self, base: Base) -> None:
+    def __init__(self, base: BaseContents) -> None:
         self.base = base
         self._rows = [(rule.head, base.rows_of(rule)) for rule in base.rows]
         self._written = RuleSet(rule for rule in base.rules if rule.kind == "data")
