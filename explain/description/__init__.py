@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 from ...kb.support.exports import on_first_use
 from .bounds import Unsupported
 from .describer import Describer, describe
-from .description import Description, DescriptionLine
+from .description import Description
 from .domain import Domain, load_domain
+from .outline import DescriptionLine
 from .parameters import Settings
 from .region_plot import check_picture_name, plot
 

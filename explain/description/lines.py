@@ -7,7 +7,8 @@ import numpy as np
 
 from ...grammar.descriptions import Both, Condition, Either, Not, Question, Word, negated
 from .cover import Cover, CoverSearch, TermConjunction, rounded, telling
-from .description import Description, DescriptionLine, LineKind, Sampling
+from .description import Description
+from .outline import DescriptionLine, LineKind, Sampling
 from .parameters import Settings
 from .partition import NO, UNDECIDED, YES, Partition
 from .samples import Samples, at_least

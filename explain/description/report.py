@@ -2,7 +2,7 @@
 
 from ...grammar.descriptions import Word, number, phrase
 from ...grammar.write.phrasing import listed, percent
-from .description import Description, DescriptionLine
+from .outline import DescriptionLine, Outline
 from .partition import NO, UNDECIDED, VERDICTS, YES
 from .terms import LEVELS, Terms, decimals
 
@@ -17,12 +17,12 @@ LEVELS_IN_BRIEF = (
 )
 
 
-def report(description: Description) -> str:
+def report(description: Outline) -> str:
     lines = [_heading(description), *(f"- {_statement(line, description)}" for line in description.lines)]
     return "\n".join(filter(None, [*lines, " ".join(filter(None, [_admission(description), *_notes(description)]))]))
 
 
-def _heading(description: Description) -> str:
+def _heading(description: Outline) -> str:
     clause, partition, sampling = phrase(description.question.condition), description.partition, description.sampling
     opening = clause[0].upper() + clause[1:] if clause.startswith(("the ", "it ")) else clause
     if sampling:
@@ -50,14 +50,14 @@ def _heading(description: Description) -> str:
     return f"{opening} in {about}{share} of the input space ({proof})."
 
 
-def _shown_shares(description: Description) -> list[float]:
+def _shown_shares(description: Outline) -> list[float]:
     """Slivers vanish in a sum of volumes, and must not be called 0%."""
     present = [description.partition.has(verdict) for verdict in (YES, NO, UNDECIDED)]
     ceiling = 1.0 if sum(present) == 1 else 1 - 1e-9
     return [min(max(share, 1e-9), ceiling) * there for share, there in zip(description.shares, present, strict=True)]
 
 
-def _statement(line: DescriptionLine, description: Description) -> str:
+def _statement(line: DescriptionLine, description: Outline) -> str:
     hedge = "" if line.proved else "usually "
     if line.kind == "often":
         claim = f"In {percent(line.coverage or 0)} of the sampled cases, {line.text}"
@@ -84,7 +84,7 @@ def _outcome(line: DescriptionLine) -> str:
     return f"{phrase(words[0])}: {least if least == most else f'between {least} and {most}'}"
 
 
-def _example(example: dict[str, float | str], description: Description, line: DescriptionLine | None = None) -> str:
+def _example(example: dict[str, float | str], description: Outline, line: DescriptionLine | None = None) -> str:
     vocabulary = description.vocabulary
     names = vocabulary.names[: vocabulary.inputs]
     formulas = [vocabulary.formula(description.question.condition), *([line.formula] if line else [])]
@@ -112,7 +112,7 @@ def _cell(value: float | str) -> str:
     return value if isinstance(value, str) else number(value)
 
 
-def _admission(description: Description) -> str:
+def _admission(description: Outline) -> str:
     """What the answer fails to say, and what might help."""
     question, partition, lines = description.question, description.partition, description.lines
     vocabulary = description.vocabulary
@@ -149,7 +149,7 @@ def _admission(description: Description) -> str:
     return "" if "only if" in kinds or not partition.has(NO) else "I can prove no short condition that it needs."
 
 
-def _help(description: Description) -> str:
+def _help(description: Outline) -> str:
     if description.settings.banned:
         return 'Try "allow everything", or "less abstract".'
     if description.question.usually:
@@ -157,7 +157,7 @@ def _help(description: Description) -> str:
     return f'Try "less abstract", {"" if description.partition.finished else "more time, "}or ask with "usually".'
 
 
-def _notes(description: Description) -> list[str]:
+def _notes(description: Outline) -> list[str]:
     vocabulary = description.vocabulary
     notes = []
     if levels := [word for word in description.words if word.word in LEVELS and word in vocabulary.meanings]:
@@ -182,7 +182,7 @@ def glossary(vocabulary: Terms, words: list[Word]) -> list[str]:
     return entries + [f'"{w.word}" means {phrase(vocabulary.meanings[w])}' for w in words if w.variable is None]
 
 
-def raw_boxes(description: Description, most: int = 10) -> str:
+def raw_boxes(description: Outline, most: int = 10) -> str:
     """The largest boxes, with their verdicts."""
     description.vocabulary.refuse_categories()
     partition, names = description.partition, description.vocabulary.names
