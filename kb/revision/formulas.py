@@ -29,8 +29,8 @@ _serials = count()
 class LabelledTable(Protocol):
     """What a formula needs of a table that it mentions."""
 
-    @property
-    def listed(self) -> Mapping[str, Any]: ...
+    listed: Any
+    """For each class, the rows that have it."""
 
     def cover(self, formula: "Formula") -> int: ...
 
