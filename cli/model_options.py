@@ -9,7 +9,7 @@ from ..kb.errors import AdviseeError, FileProblem
 from ..kb.files import read_text
 
 ModelArgument = Annotated[
-    str, typer.Argument(metavar="MODEL", help="An .onnx or .skops file, or an import path such as scoring:model.")
+    str, typer.Argument(metavar="MODEL", help="A file of ONNX, skops, XGBoost or LightGBM, or an import path.")
 ]
 AllowPickle = Annotated[
     bool, typer.Option("--allow-pickle", help="Load a pickled model. This runs any code that is in the file.")
@@ -45,5 +45,10 @@ def refuse_to_overwrite(output: Path, table: Path | None, *, force: bool) -> Non
         old = load_base(output) if is_base(read_text(output)) else None
     except AdviseeError:
         old = None
-    if old is None or old.withdrawn or old.proposals or any(rule.kind != "explanation" for rule in old.rules):
+    if (
+        old is None
+        or old.withdrawn
+        or old.proposals
+        or any(rule.kind != "explanation" or rule.backers for rule in old.rules)
+    ):
         raise FileProblem(f"{output} holds feedback or other work.", "Choose another name, or pass --force.")

@@ -16,9 +16,9 @@ _HOMES = {
     "extract": ".extraction.extractor",
     "extract_rule": ".extraction.extractor",
     "influence": ".relevant.relevance",
-    "load_model": ".models",
+    "load_model": ".models.model_files",
     "practise": ".selection",
     "relevant_inputs": ".relevant.relevance",
-    "table_domains": ".relevant.domains",
+    "table_domains": ".relevant.model_domains",
 }
 __getattr__ = on_first_use(__name__, _HOMES)

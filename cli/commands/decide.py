@@ -33,14 +33,16 @@ def decide(
 
     if output is None and explain is None:
         raise AdviseeError("There is nowhere to put the decisions.", "Give -o FILE, or --explain ROW.")
-    source = open_table(table)
+    source, decider = open_table(table), None
     if is_base(read_text(file)):
-        if rules or explain or each or bind:
-            raise AdviseeError(
-                "--rules, --explain, --each and --bind are for policies.",
-                f'For a base, run advisee chat {file} and ask "Why was row 7 …?"',
-            )
-        decided, report = _by_base(file), {}
+        from ...grammar.bases import load_base
+        from ...grammar.bases.decided_rows import BaseDecider, why_row
+
+        if each or bind:
+            raise AdviseeError("--each and --bind are for policies.", "Leave them out for a base.")
+        base = load_base(file)
+        decided = decider = BaseDecider(base, rules=rules)
+        report = {} if explain is None else {"why": why_row(base, source, explain)}
     else:
         from ...grammar.files.loading import load_policy
         from ...kb.deciding.frames import decided_batch
@@ -71,20 +73,10 @@ def decide(
             *lines,
             f"Decided {counted(count, 'row')} and wrote {output}, with {counted(len(added), 'new column')}.",
         ]
+        if decider:
+            report |= {"undecided": decider.undecided, "undeclared": decider.odd}
+            lines += decider.notes()
     show_json(report) if json else show("\n".join(lines))
-
-
-def _by_base(file: Path) -> Any:
-    from ...grammar.bases import load_base
-
-    base = load_base(file)
-
-    def decided(batch: Any) -> Any:
-        found = base.decide(batch)
-        # The table's own labels stay, under another name.
-        return (batch.rename({"class": "class (given)"}) if "class" in batch.columns else batch).hstack([found])
-
-    return decided
 
 
 def _describe(form: Any, table: Path) -> None:

@@ -3,13 +3,14 @@ from typing import Annotated
 
 import typer
 
+from ...kb.files import read_text
 from ..output import FAILED, Json, Seconds, show, show_json
 from ..policy_options import AnyFacts, Bind, Individuals, bindings
 
 
 def diff(
-    old: Annotated[Path, typer.Argument(help="An English (.advice) or Prudens policy.")],
-    new: Annotated[Path, typer.Argument(help="The policy to compare it with.")],
+    old: Annotated[Path, typer.Argument(help="An English (.advice) or Prudens policy, or a base.")],
+    new: Annotated[Path, typer.Argument(help="The policy or base to compare it with.")],
     seconds: Seconds = 60,
     individuals: Individuals = 2,
     any_facts: AnyFacts = False,
@@ -23,10 +24,13 @@ def diff(
     Example: advisee diff before.advice after.advice
     """
     from ...dialogue.replies.findings import Reporter, scope_words
+    from ...grammar.bases.detect import is_base
     from ...grammar.files.loading import load_policy
     from ...grammar.write.phrasing import counted
     from ...kb.analysis.diff import diff
 
+    if is_base(read_text(old)):
+        raise typer.Exit(_bases(old, new, json))
     policies = [load_policy(path, bindings(bind)) for path in (old, new)]
     found, reporter = (
         diff(*policies, seconds=seconds, individuals=individuals, any_facts=any_facts),
@@ -60,3 +64,18 @@ def diff(
         }
         show(verdicts.get(found.result, "") + scope)
     raise typer.Exit(0 if found.result == "proved" else FAILED)
+
+
+def _bases(old: Path, new: Path, json: bool) -> int:
+    from ...grammar.bases import load_base
+    from ...grammar.bases.decided_rows import change_json, change_words
+    from ...kb.revision.comparing import class_changes
+
+    before = load_base(old)
+    changes = list(class_changes(before, load_base(new)))
+    if json:
+        differences = [change_json(each, before) for each in changes]
+        show_json({"result": "refuted" if changes else "proved", "complete": True, "differences": differences})
+    else:
+        show("\n".join(change_words(each, before) for each in changes) or "The two bases decide every case alike.")
+    return FAILED if changes else 0

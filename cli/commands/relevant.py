@@ -64,13 +64,13 @@ def relevant(
         from ...grammar.files.loading import load_policy
 
         black_box = PolicyBox(load_policy(box, bindings(bind)), conclusion)
-        domains, centre, limit = black_box.domains, _json(near), None
+        domains, centre, limit, caveats = black_box.domains, _json(near), None, []
     else:
         from ...explain.models import load_model
         from ...explain.relevant.boxes import CommandBox, ModelBox
 
         model: Any = None if command else load_model(box, allow_pickle=allow_pickle)
-        domains, centre = _inputs(model, table, bits, domain, near)
+        domains, centre, caveats = _inputs(model, table, bits, domain, near)
         if command:
             black_box, limit = CommandBox(box, [] if bits else list(domains), limit), None
         else:
@@ -83,22 +83,31 @@ def relevant(
                 black_box, domains, max_relevant, confidence, seed, timeout=limit, progress=advance, **options
             )
     except BlackBoxFailed as error:
-        _report(error.partial, json, formula=False, samples=0, output=None)
+        _report(error.partial, caveats, json, formula=False, samples=0, output=None)
         raise
-    _report(found, json, formula=budget is None and found.ending != "more", samples=influence, output=output)
+    _report(found, caveats, json, formula=budget is None and found.ending != "more", samples=influence, output=output)
 
 
-def _inputs(model: Any, table: Path | None, bits: int | None, domain: Path | None, near: str | None) -> tuple[Any, Any]:
-    """The domains, and the point to stay near."""
-    from ...explain.relevant.domains import read_domains, table_domains
+def _inputs(
+    model: Any, table: Path | None, bits: int | None, domain: Path | None, near: str | None
+) -> tuple[Any, Any, list[str]]:
+    """The domains, the point to stay near, and what the answer rests on."""
+    from ...explain.relevant.domains import read_domains
 
-    if table is None:
-        return read_domains(domain) if domain else [(0, 1)] * (bits or 0), _json(near)
+    if bits:
+        return [(0, 1)] * bits, _json(near), []
+    if domain and (model is None or (callable(model) and not hasattr(model, "predict"))):
+        return read_domains(domain), _json(near), []
+    from ...explain.models.order import assumed_order
+    from ...explain.relevant.model_domains import table_domains, with_own_thresholds
+
+    if domain:
+        return with_own_thresholds(read_domains(domain), model), _json(near), []
     domains, inputs = table_domains(table, model)
+    caveats = [assumed_order(inputs.spelled)] if model is not None and inputs.unconfirmed else []
     if near is None or not near.isdecimal():
-        return domains, _json(near)
-    point = inputs.points[[row_position(inputs.frame, int(near))]]
-    return domains, [column.tolist()[0] for column in inputs.columns(point)]
+        return domains, _json(near), caveats
+    return domains, domains.rows[row_position(inputs.frame, int(near))], caveats
 
 
 def _json(near: str | None) -> Any:
@@ -126,13 +135,17 @@ def _property(part: str | None, equals: str | None, above: float | None) -> Any:
     return of
 
 
-def _report(found: "Relevance", json: bool, *, formula: bool, samples: int, output: Path | None) -> None:
+def _report(
+    found: "Relevance", caveats: list[str], json: bool, *, formula: bool, samples: int, output: Path | None
+) -> None:
     """Print the inputs even if the black box fails in the later steps."""
     witnesses = {name: found.witness(index) for index, name in zip(found.inputs, found.names, strict=True)}
     fields = {key: getattr(found, key) for key in ("inputs", "names", "complete", "ending", "queries")}
-    fields["text"] = str(found)
+    fields |= {"text": str(found), "caveats": caveats}
     say = (lambda text: None) if json else show
     say(f"{found}\nThe search took {found.queries:,} quer{'y' if found.queries == 1 else 'ies'}.")
+    for caveat in caveats:
+        say(caveat)
     try:
         if samples:
             fields["influence"] = [each._asdict() for each in found.influence(samples)]

@@ -38,9 +38,9 @@ def main(folder):
     coached = CoachedClassifier(MODEL, dialogue.base)
     new = coached.relabel(applicants(1000, seed=1).drop("class"))
     by_base = (new["decided by"] == "base").sum()
-    print(f"\nOf {len(new)} new applicants, the base decided {by_base} and the model {len(new) - by_base}.")
+    print(f"\nOf {len(new)} new applicants, the feedback decided {by_base} and the model {len(new) - by_base}.")
 
-    rows = coached.relabel(TABLE.drop("class"))
+    rows = coached.relabel(TABLE)  # Its own labels stay wherever the feedback allows them.
     write_table(folder / "relabelled.csv", rows)
     retrained = train(rows.select(TABLE.columns))
     for name, model in (("The first model", MODEL), ("Retrained on relabelled.csv, it", retrained)):

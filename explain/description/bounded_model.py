@@ -1,72 +1,76 @@
-"""One face for every kind of model: its outputs at points, and bounds on them over boxes.
+"""A trained model as a description needs it: its outputs at points, and bounds on them over boxes.
 
 A classifier has one more output for each class, after any others: its lead, which is above 0 where it is picked.
 """
 
-import warnings
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from ...grammar.descriptions import number
-from ...kb.errors import AdviseeError, LimitExceeded, extra
-from ..models import is_onnx, summary
-from ..predictors import as_input
+from ...kb.errors import AdviseeError, LimitExceeded
+from ..models.ensemble import Ensemble
+from ..models.failures import Unreadable, guarded
+from ..models.inputs import Inputs
+from ..models.trained import Columns, TrainedModel
+from ..models.translation import translate
+from ..models.wrappers import EstimatorModel, trained
 from .bounds import Bounder, Leads, Linear, Network, Unsupported, bound_estimator, gives_probabilities, rivals
-
-if TYPE_CHECKING:
-    from ..extraction.inputs import Inputs
+from .bounds.trees import bound_trees
 
 MAX_CLASSES = 40
 
 
-class BoundedModel(ABC):
-    inputs: int | None = None
-    input_names: Sequence[str] | None = None
-    classes: Sequence[str] = ()
+class BoundedModel:
+    def __init__(self, model: TrainedModel, table: Inputs | None = None) -> None:
+        """With a `table`, a named value stands as its place among the input's values, plus any fraction."""
+        self.model, self._table = model, table
+        self.inputs, self.input_names = model.inputs, model.input_names
+        self._onnx: Any = model if hasattr(model, "last_node") else None
+        self._labels = self._onnx_labels() if self._onnx else model.classes
+        self.classes = [] if self._labels is None else [_label(label) for label in self._labels]
+        if len(self.classes) == 1 or len(self.classes) > MAX_CLASSES:
+            raise LimitExceeded(
+                f"A classifier may have 2 to {MAX_CLASSES} classes, and this one has {len(self.classes)}.",
+                "Describe one that was trained on another set of classes.",
+            )
+        self._has_numbers = not self.classes or not isinstance(model, EstimatorModel) or gives_probabilities(model)
 
     @staticmethod
     def of(model: Any) -> "BoundedModel":
-        if is_onnx(model):
-            wrapped = _guarded(_Onnx, model)
-        elif hasattr(model, "predict"):
-            wrapped = _guarded(_Estimator, model)
-        elif callable(model):
-            wrapped = _Function(model)
-        else:
-            raise AdviseeError(
-                f"A {type(model).__name__} is not a model.",
-                "Give an ONNX model, a scikit-learn estimator or a function.",
-            )
-        if len(wrapped.classes) == 1 or len(wrapped.classes) > MAX_CLASSES:
-            raise LimitExceeded(
-                f"A classifier may have 2 to {MAX_CLASSES} classes, and this one has {len(wrapped.classes)}.",
-                "Describe one that was trained on another set of classes.",
-            )
-        return wrapped
+        return BoundedModel(trained(model))
 
     def run(self, points: np.ndarray) -> np.ndarray:
         """The outputs, by the model's own code. Points are columns, here and in the result."""
-        numbers, picks = _guarded(self._run, np.ascontiguousarray(points.T))
-        leads = [np.where(picks == place, 1.0, -1.0) for place in range(len(self.classes))]
-        return np.vstack([numbers.T, *leads])
+        columns = self._columns(points)
+        numbers = self.model.numbers(columns).T if self._has_numbers else points[:0]
+        if self._labels is None:
+            return numbers
+        picked = self.model.predict(columns)
+        return np.vstack([numbers, np.where(picked == self._labels[:, None], 1.0, -1.0)])
 
     def predict(self, columns: Sequence[np.ndarray]) -> np.ndarray:
         """For each row, the class that is picked, or else the first output."""
-        numbers, picks = _guarded(self._run, np.stack(columns, axis=1))
-        return numbers[:, 0] if picks is None else np.array(self.classes)[picks]
+        outputs = self.run(np.array(columns))
+        return np.array(self.classes)[outputs[-len(self.classes) :].argmax(0)] if self.classes else outputs[0]
 
     def coded(self, frame: Any) -> "tuple[BoundedModel, Inputs] | None":
         """If the model takes named values from this table: the model that takes their codes, and the table."""
-        return None
+        if not self.input_names or not self.model.preparation.categories:
+            return None
+        table = Inputs(self.model, frame, real=True)
+        return BoundedModel(self.model, table), table
 
     def bounder(self, points: np.ndarray) -> Bounder:
         """The bounds, once they agree with the model's own code at some points: we read a model, and may misread it."""
-        bounder, values = _guarded(self._bounder), self.run(points)
+        values = self.run(points)
         numbers = len(values) - len(self.classes)
+        try:
+            with guarded():
+                bounder = self._bounder(points, numbers)
+        except Unreadable as error:
+            raise Unsupported(str(error)) from error
         if bounder.width == len(values):
             low, high = bounder.enclose(points, points, range(bounder.width))[:2]
             low[numbers:], high[numbers:] = np.where(low[numbers:] > 0, 1, -1), np.where(high[numbers:] > 0, 1, -1)
@@ -74,172 +78,54 @@ class BoundedModel(ABC):
                 return bounder
         raise Unsupported("a step that does not compute what I take it to")
 
-    @abstractmethod
-    def _run(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
-        """The numbers for each row, and the place of the class that is picked."""
+    def _columns(self, points: np.ndarray) -> Columns:
+        return self._table.columns(points.T) if self._table else np.asarray(points, float)
 
-    @abstractmethod
-    def _bounder(self) -> Bounder: ...
+    def _bounder(self, points: np.ndarray, numbers: int) -> Bounder:
+        if self.model.has_trees:
+            ensemble = self.model.scorer()
+            assert isinstance(ensemble, Ensemble)
+            if self.model.preparation.categories and not self._table:
+                raise Unreadable("categories, whose values only a table can tell")
+            routings = translate(self._table or Inputs(self.model, points.T, real=True), ensemble)
+            return bound_trees(ensemble, routings, len(self.classes), chances=numbers > 0)
+        if self._table:
+            raise Unreadable("inputs that are categories")
+        if self._onnx:
+            return self._bound_graph()
+        if isinstance(self.model, EstimatorModel):
+            return bound_estimator(self.model, len(points))
+        raise Unreadable("Python code, which I can run but not read")
 
-
-def _guarded(step: Any, *arguments: Any) -> Any:
-    """Models are other people's code and files, and fail in ways of their own."""
-    try:
-        return step(*arguments)
-    except AdviseeError:
-        raise
-    except Exception as error:
+    def _onnx_labels(self) -> np.ndarray | None:
+        model = self._onnx
+        if model.classes is not None or not model.label_output:
+            return model.classes
+        if scores := model.scores_name():
+            return np.arange(len(self._translated([scores])[1][0]))
         raise AdviseeError(
-            f"The model cannot be run. {summary(error)}",
-            "Check that it is trained, and takes the domain's inputs as numbers.",
-        ) from error
+            f"I cannot tell the classes of the ONNX model's label {model.label_output}.",
+            "Export the model with its scores as the output.",
+        )
+
+    def _translated(self, names: list[str]) -> tuple[Any, list[Linear], type[np.floating]]:
+        from .bounds import onnx_graph
+
+        with guarded():
+            return onnx_graph.translate(self.model.raw, names)
+
+    def _bound_graph(self) -> Bounder:
+        model, scores = self._onnx, self._onnx.scores_name()
+        if model.label_output and not scores:
+            raise Unreadable(f"the ONNX operator {model.last_node.op_type}")
+        inputs, parts, dtype = self._translated([*model.number_outputs, *filter(None, [scores])])
+        if not scores:
+            return Network(inputs, Linear.joined(parts), dtype)
+        parts[-1] = parts[-1].mapped(rivals(len(self.classes)))
+        return Leads(Network(inputs, Linear.joined(parts), dtype), len(self.classes), 64 * float(np.finfo(dtype).eps))
 
 
 def _label(value: Any) -> str:
     if isinstance(value, bytes):
         return value.decode()
     return number(float(value)) if isinstance(value, float | np.floating) else str(value)
-
-
-def _places(picked: np.ndarray, labels: Sequence[Any]) -> np.ndarray:
-    return (np.ravel(picked)[:, None] == np.asarray(labels)).argmax(1)
-
-
-class _Function(BoundedModel):
-    """Takes one sequence of numbers, and returns one number or several."""
-
-    def __init__(self, function: Any) -> None:
-        self._function = function
-
-    def _run(self, rows: np.ndarray) -> tuple[np.ndarray, None]:
-        return np.array([np.ravel(self._function(row)) for row in rows], dtype=float), None
-
-    def _bounder(self) -> Bounder:
-        raise Unsupported("Python code, which I can run but not read")
-
-
-class _Estimator(BoundedModel):
-    def __init__(self, estimator: Any, table: "Inputs | None" = None) -> None:
-        self._estimator, self._table = estimator, table
-        self.inputs = getattr(estimator, "n_features_in_", None)
-        names = getattr(estimator, "feature_names_in_", None)
-        self.input_names = None if names is None else list(names)
-        self.classes = [_label(label) for label in getattr(estimator, "classes_", ())]
-
-    def _run(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
-        given = rows
-        if self._table or (self.input_names and hasattr(self._estimator, "steps")):  # A step may pick columns by name.
-            given = as_input(self._estimator, self._table.columns(rows) if self._table else list(rows.T))
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "X does not have valid feature names")
-            predictions = np.asarray(self._estimator.predict(given)).reshape(len(rows), -1)
-            if not self.classes:
-                return predictions.astype(float), None
-            if predictions.shape[1] > 1:
-                raise AdviseeError("This classifier gives several labels at once.", "Describe one for each label.")
-            numbers = self._estimator.predict_proba(given) if gives_probabilities(self._estimator) else rows[:, :0]
-        return numbers, _places(predictions, self._estimator.classes_)
-
-    def _bounder(self) -> Bounder:
-        assert self.inputs
-        if self._table:
-            raise Unsupported("inputs that are categories")
-        return bound_estimator(self._estimator, self.inputs)
-
-    def coded(self, frame: Any) -> "tuple[BoundedModel, Inputs] | None":
-        from ..extraction.inputs import Inputs
-        from ..extraction.pipelines import Preparation
-
-        if not self.input_names or not Preparation(self._estimator, len(self.input_names)).categories:
-            return None
-        table = Inputs(self._estimator, frame)
-        return _Estimator(self._estimator, table), table
-
-
-class _Onnx(BoundedModel):
-    def __init__(self, model: Any) -> None:
-        with extra("models"):
-            import onnx
-
-        self._model, graph = model, model.graph
-        constants = {tensor.name: tensor for tensor in graph.initializer}
-        self._feeds = {
-            feed.name: (
-                [axis.dim_value or -1 for axis in feed.type.tensor_type.shape.dim],
-                onnx.helper.tensor_dtype_to_np_dtype(feed.type.tensor_type.elem_type),
-            )
-            for feed in graph.input
-            if feed.name not in constants
-        }
-        self._sizes = [abs(int(np.prod(shape))) for shape, _ in self._feeds.values()]
-        self.inputs = sum(self._sizes)
-        self.input_names = list(self._feeds) if 1 < len(self._feeds) == self.inputs else None
-        labelled = (onnx.TensorProto.INT64, onnx.TensorProto.INT32, onnx.TensorProto.STRING)
-        self._picks = [end.name for end in graph.output if end.type.tensor_type.elem_type in labelled][:1]
-        self._numbers = [end.name for end in graph.output if end.name not in self._picks]
-        self._labels: list[Any] = []
-        self._scores: str | None = None
-        makers = {name: node for node in graph.node for name in node.output}
-        # Walk back from the label to the scores that it is the best of, past the list of classes if there is one.
-        node = makers.get(self._picks[0]) if self._picks else None
-        while node is not None and node.op_type in ("Identity", "Cast", "Reshape", "ArrayFeatureExtractor", "Gather"):
-            listed = node.input[0] in constants
-            if listed:
-                self._labels = onnx.numpy_helper.to_array(constants[node.input[0]]).tolist()
-            node = makers.get(node.input[listed])
-        for option in node.attribute if node is not None else ():
-            if option.name.startswith("classlabels"):
-                self._labels = [*option.ints, *map(_label, option.strings)]
-        self._last = node.op_type if node is not None else ""
-        if node is not None and node.op_type == "ArgMax":
-            self._scores = node.input[0]
-            while (node := makers.get(self._scores)) and node.op_type in ("Softmax", "Identity"):
-                self._scores = node.input[0]
-            self._labels = self._labels or list(range(len(self._translated([str(self._scores)])[1][0])))
-        if self._picks and not self._labels:
-            raise AdviseeError(
-                f"I cannot tell the classes of a label that the ONNX operator {self._last} makes.",
-                "Export the model with its scores as the output.",
-            )
-        self.classes = [_label(label) for label in self._labels]
-
-    @cached_property
-    def _session(self) -> Any:
-        with extra("models"):
-            import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads, options.log_severity_level = 1, 4
-        return onnxruntime.InferenceSession(self._model.SerializeToString(), options, ["CPUExecutionProvider"])
-
-    def _run(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
-        batched = all(shape[:1] == [-1] for shape, _ in self._feeds.values())
-        batches = [self._batch(batch) for batch in ([rows] if batched else rows[:, None])]
-        ends = [np.concatenate(parts) for parts in zip(*batches, strict=True)]
-        numbers = np.hstack([rows[:, :0], *ends[: len(self._numbers)]]).astype(float)
-        return numbers, _places(ends[-1], self._labels) if self._picks else None
-
-    def _batch(self, rows: np.ndarray) -> list[np.ndarray]:
-        parts = np.split(rows, np.cumsum(self._sizes)[:-1], axis=1)
-        feeds = {
-            name: part.astype(dtype).reshape([len(rows) if size < 0 else size for size in shape])
-            for (name, (shape, dtype)), part in zip(self._feeds.items(), parts, strict=True)
-        }
-        ends = self._session.run(self._numbers + self._picks, feeds)
-        # ZipMap makes a dictionary of each row's probabilities.
-        ends = [[[row[c] for c in self._labels] for row in end] if isinstance(end, list) else end for end in ends]
-        return [np.reshape(end, (len(rows), -1)) for end in ends]
-
-    def _translated(self, names: list[str]) -> tuple[Any, list[Linear], type[np.floating]]:
-        from .bounds.onnx_graph import translate
-
-        return translate(self._model, names)
-
-    def _bounder(self) -> Bounder:
-        if self._picks and not self._scores:
-            raise Unsupported(f"the ONNX operator {self._last}")
-        inputs, parts, dtype = self._translated([*self._numbers, *filter(None, [self._scores])])
-        if not self._scores:
-            return Network(inputs, Linear.joined(parts), dtype)
-        parts[-1] = parts[-1].mapped(rivals(len(self.classes)))
-        return Leads(Network(inputs, Linear.joined(parts), dtype), len(self.classes), 64 * float(np.finfo(dtype).eps))

@@ -29,6 +29,7 @@ def save_rules(description: Description, path: StrPath) -> int:
     question's condition and its denial.
     """
     vocabulary = description.vocabulary
+    vocabulary.refuse_categories()
     classes, claims = _claims(description)
     claims = [(body, head) for body, head in claims if all(atom.rival is None for atom in body.thresholds())]
     if description.question.usually or not claims:

@@ -59,7 +59,9 @@ def plot(description: Description, path: StrPath) -> None:
         legend = {YES: f"proved yes, {yes}", NO: f"proved no, {no}", UNDECIDED: f"undecided, {undecided}"}
     for axis, column in zip((axes.xaxis, axes.yaxis), shown, strict=False):
         if values := vocabulary.categories.get(vocabulary.names[column]):
-            axis.set_ticks(range(len(values)), values, parse_math=False)
+            axis.set_ticks(
+                np.arange(len(values)) + (0 if description.question.usually else 0.5), values, parse_math=False
+            )
     axes.set_xlabel(vocabulary.names[shown[0]], parse_math=False)
     if len(shown) > 1:
         axes.set_ylabel(vocabulary.names[shown[1]], parse_math=False)

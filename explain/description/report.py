@@ -2,6 +2,7 @@
 
 from ...grammar.descriptions import Word, number, phrase
 from ...grammar.write.phrasing import listed, percent
+from ..models.order import assumed_order
 from .outline import DescriptionLine, Outline
 from .partition import NO, UNDECIDED, VERDICTS, YES
 from .terms import LEVELS, Terms, decimals
@@ -166,8 +167,7 @@ def _notes(description: Outline) -> list[str]:
     if MAX_NAMED < vocabulary.inputs <= MAX_LISTED and description.case:
         notes.append(f"Examples list {listed(vocabulary.names[: vocabulary.inputs])}.")
     if vocabulary.unchecked_order:
-        order = listed(vocabulary.names[: vocabulary.inputs], most=MAX_LISTED)
-        notes.append(f"The model does not name its inputs: all this holds only if it takes {order} in that order.")
+        notes.append(assumed_order(vocabulary.names[: vocabulary.inputs]))
     return notes
 
 

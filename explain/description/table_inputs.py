@@ -11,11 +11,8 @@ from ...kb import tables
 from ...kb.errors import AdviseeError
 from ...kb.revision.cuts import MISSING
 from ...kb.revision.point_frames import numbers_or_gaps
-from ..order import refuse_wrong_order, spread
+from ..models.order import POOR_FIT, refuse_wrong_order, spread
 from .bounded_model import BoundedModel
-
-POOR_FIT = 0.9
-"""A column is not the model's label if the model makes this share of the errors of a blind guess."""
 
 
 class TableInputs(NamedTuple):

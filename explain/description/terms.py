@@ -73,7 +73,10 @@ class Terms:
             found = read_rows(table, model, list(domain.inputs) if domain else None)
             names, self.rows, labels, self.model, self.categories, self.unchecked_order = found
             model = self.model
-            domain = domain or Domain({n: (r.min(), r.max()) for n, r in zip(names, self.rows, strict=True)})
+            ranges = {name: (row.min(), row.max()) for name, row in zip(names, self.rows, strict=True)}
+            # Each named value takes up an equal stretch, from its place to the next.
+            ranges |= {name: (0, math.nextafter(len(own), 0)) for name, own in self.categories.items()}
+            domain = domain or Domain(ranges)
         if domain is None:
             raise AdviseeError("I need the range of each input.", "Give a domain file (--domain) or a table (--table).")
         self.inputs = len(domain.inputs)
@@ -97,7 +100,9 @@ class Terms:
                 self._add_levels(column, values[np.isfinite(values)])
         for name, own in self.categories.items():
             for place, value in enumerate(own):
-                self._formulas[Word(name, value)] = self._compared(self.names.index(name), Comparison(name, "=", place))
+                column = self.names.index(name)
+                ends = Threshold(column, ">=", place), Threshold(column, "<", place + 1)
+                self._formulas[Word(name, value)] = Junction(True, ends)
         for place, name in enumerate(model.classes):
             self._formulas[Word(self.label, name)] = Threshold(self.numbers + place, ">")
         self._terms: list[DomainTerm] | None = None

@@ -1,13 +1,14 @@
-"""A scikit-learn classifier that follows a base, and a model wherever the base leaves the class open."""
+"""A scikit-learn classifier that follows a base's feedback where that applies, and a model everywhere else."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from ...kb.errors import AdviseeError, extra
+from ...kb.errors import extra
 from ...kb.revision import Base
-from ...kb.revision.features import unknown
-from .inputs import frame_of
+from ...kb.revision.features import CLASS_INPUT
+from ..models.inputs import frame_of
+from .correction import Correction, CorrectionEffect, Decisions
 
 with extra("models"):
     import polars as pl
@@ -16,15 +17,12 @@ with extra("models"):
     from sklearn.utils.validation import check_is_fitted
 
 
-class Decisions(NamedTuple):
-    labels: np.ndarray
-    decided_by: np.ndarray
-    """For each row: "base", "model", or "both" where the base ruled out the model's class and left it a choice."""
-    model_labels: np.ndarray
-
-
 class CoachedClassifier(ClassifierMixin, BaseEstimator):
-    """Ready to predict if `model` is fitted. `fit` trains a clone of the model and leaves the base as it is."""
+    """Ready to predict if `model` is fitted. `fit` trains a clone of the model and leaves the base as it is.
+
+    Only the feedback that the base has accepted overrides the model. Its explanations and data describe one model as it
+    was, so they would undo any retraining.
+    """
 
     def __init__(self, model: Any, base: Base) -> None:
         self.model = model
@@ -44,12 +42,11 @@ class CoachedClassifier(ClassifierMixin, BaseEstimator):
     @property
     def classes_(self) -> np.ndarray:
         """The model's classes, and any that only the base has, as values of the model's type."""
-        own = np.asarray(self._model.classes_)
-        new = sorted(set(self.base.vocabulary.classes) - set(map(str, own)))
-        try:
-            return np.union1d(own, np.array(new).astype(own.dtype if own.dtype.kind in "iufO" else str)) if new else own
-        except ValueError as error:
-            raise unknown(new[0], "a class of the model", map(str, own)) from error
+        return self._correction.classes
+
+    @property
+    def _correction(self) -> Correction:
+        return Correction(self.base, np.asarray(self._model.classes_))
 
     @property
     def n_features_in_(self) -> int:
@@ -66,45 +63,47 @@ class CoachedClassifier(ClassifierMixin, BaseEstimator):
         return self.decisions(X).decided_by
 
     def decisions(self, X: Any) -> Decisions:
-        allowed, classes = self._allowed(X), self.classes_
-        own = np.asarray(self._model.predict(X))
-        chosen = classes.searchsorted(own)
-        settled, kept = allowed.sum(axis=1) == 1, allowed[np.arange(len(own)), chosen]
-        chosen[settled] = allowed[settled].argmax(axis=1)
-        if (overruled := ~settled & ~kept).any():
-            chosen[overruled] = self._shares(X, allowed)[overruled].argmax(axis=1)
-        return Decisions(classes[chosen], np.where(settled, "base", np.where(kept, "model", "both")), own)
+        allowed, own = self._allowed(X), np.asarray(self._model.predict(X))
+        return self._correction.decisions(allowed, own, lambda: self._chances(X))
 
     @available_if(lambda self: hasattr(self._model, "predict_proba"))
     def predict_proba(self, X: Any) -> np.ndarray:
-        """The model's probabilities, given that the class is one that the base allows."""
-        return self._shares(X, self._allowed(X))
+        """The model's own probabilities, given that the class is one that the feedback allows."""
+        allowed = self._allowed(X)
+        return self._correction.shares(allowed, self._chances(X))
 
-    def relabel(self, X: Any) -> pl.DataFrame:
-        """The rows for retraining, with the columns `class`, `model class` and `decided by`."""
-        labels, decided_by, own = (column.tolist() for column in self.decisions(X))
-        added = {"class": labels, "model class": own, "decided by": decided_by}
-        return self._frame(X).with_columns(pl.Series(name, cells) for name, cells in added.items())
+    def relabel(self, X: Any, y: Any = None) -> Any:
+        """The rows for retraining, with the columns `class`, `model class` and `decided by`, as pandas if X is.
+
+        `class` keeps the true labels `y`, or else those of X's own column `class`, wherever the feedback allows them.
+        With no true labels it keeps the model's. If the model has an input called "class", the column is `label`.
+        """
+        name = "label" if any(each.name == CLASS_INPUT for each in self.base.vocabulary.features) else "class"
+        if name in getattr(X, "columns", ()):
+            y, X = X[name] if y is None else y, X[[column for column in X.columns if column != name]]
+        labels, decided_by, own = self.decisions(X)
+        if y is not None:
+            truth = self._correction.true_places(y, len(labels))
+            kept = self._allowed(X)[np.arange(len(truth)), truth]
+            labels = np.where(kept, self.classes_[truth], labels)
+            decided_by = np.where(kept, "label", np.where(decided_by == "base", "base", "both"))
+        added = {name: labels, "model class": own, "decided by": decided_by}
+        if hasattr(X, "assign"):
+            return X.assign(**added)
+        return self._frame(X).with_columns(pl.Series(name, cells.tolist()) for name, cells in added.items())
+
+    def effect(self, X: Any, y: Any) -> CorrectionEffect:
+        """The accuracy on these rows before and after the feedback."""
+        decisions = self.decisions(X)
+        return self._correction.effect(decisions, y)
 
     def _frame(self, X: Any) -> pl.DataFrame:
-        return frame_of(X, [feature.name for feature in self.base.vocabulary.features])
+        names = [feature.name for feature in self.base.vocabulary.features]
+        return frame_of(X.toarray() if hasattr(X, "toarray") else X, names)
 
     def _allowed(self, X: Any) -> np.ndarray:
-        """For each row and each of `classes_`. Where the base's rules leave no class, the model is free."""
         check_is_fitted(self)
-        names, known = list(map(str, self.classes_)), self.base.vocabulary.classes
-        if set(known).isdisjoint(map(str, self._model.classes_)):
-            raise AdviseeError("The base and the model have no class in common.", "Extract the base from this model.")
-        by_base = self.base.allowed(self._frame(X), strict=False)
-        silent = by_base.all(axis=1) & (len(known) > 1) | ~by_base.any(axis=1)
-        allowed = np.zeros((len(by_base), len(names)), bool)
-        allowed[:, list(map(names.index, known))] = by_base
-        return allowed | np.reshape(silent, (-1, 1))
+        return self._correction.allowed(self._frame(X))
 
-    def _shares(self, X: Any, allowed: np.ndarray) -> np.ndarray:
-        shares = np.zeros(allowed.shape)
-        if hasattr(self._model, "predict_proba"):
-            shares[:, self.classes_.searchsorted(self._model.classes_)] = self._model.predict_proba(X)
-        shares *= allowed
-        shares = np.where(shares.any(axis=1, keepdims=True), shares, allowed)
-        return shares / shares.sum(axis=1, keepdims=True)
+    def _chances(self, X: Any) -> np.ndarray | None:
+        return self._model.predict_proba(X) if hasattr(self._model, "predict_proba") else None

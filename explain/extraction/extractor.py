@@ -1,23 +1,35 @@
-"""Rules from a classifier: one for a prediction, or a base that covers a table."""
+"""Asking a classifier for rules, for the changes that would turn a decision, and whether it meets an expectation."""
 
+import math
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from ...grammar.write.phrasing import counted, listed
 from ...kb.errors import AdviseeError, LimitExceeded, extra
 from ...kb.revision import Base, ClassRule, Vocabulary, all_of
+from ...kb.revision.features import unknown
+from ...kb.revision.point_frames import read_points
 from ...kb.revision.points import Points, as_flags
-from ...kb.tables import match_column
-from .coding import Coding
-from .exact import Duels, ProvedGrowth
-from .forest import Region
-from .inputs import Inputs, frame_of
-from .sampled import SampledGrowth, Sampler
-from .translation import translate
+from ...kb.tables import texts
+from ..models.coding import Coding
+from ..models.failures import Unreadable
+from ..models.inputs import Inputs, frame_of
+from ..models.order import assumed_order
+from .additive import Additive, AdditiveGrowth
+from .certificate import certified
+from .choosing import most_telling, without_spares
+from .correction import CorrectedModel, CorrectionEffect
+from .counterfactuals import ChangeSearch, Counterfactual
+from .exact import Duels, proved_region
+from .expectations import Expectation, PairSearch
+from .explanations import Coverage, Explanation, Extraction
+from .forest import Forest, Region
+from .sampled import Sampler
+from .transparent import see_through
 
 with extra("tables"):
     import polars as pl
@@ -25,175 +37,327 @@ with extra("tables"):
 MAX_CLASSES = 1000
 LEAST_SHARE, MOST_SHARE = 0.005, 0.05
 """Of the time for a whole table that one rule may take: the less, the more rules seem to be needed."""
+FEWEST_TO_HOLD_OUT = 25
+"""A table with fewer rows has none held out. Otherwise a fifth are."""
 
-Row = int | Mapping[str, Any] | Sequence[Any]
-
-
-@dataclass(frozen=True)
-class Explanation:
-    rule: ClassRule
-    """A sampled rule has its measured τ as `rule.precision`."""
-    exact: bool
-    """The model gives the rule's class at every point that the rule covers."""
-    minimal: bool
-    """No condition can be dropped. False if time ran out before every one was tried."""
-    rows: int
-    """How many of the table's rows the rule covers."""
-
-
-@dataclass(frozen=True)
-class Extraction:
-    base: Base
-    explanations: list[Explanation]
-    """One for each of the base's rules, the widest first."""
-    unexplained: int
-    """Rows that have only their data rule, because time ran out."""
+Row = int | Mapping[str, Any] | Sequence[Any] | Any
+"""A position in the table, the cells by name or in order, or a frame with one row."""
 
 
 class Extractor:
-    """Reads the model and the table once, and then gives any number of rules.
+    """Reads the model and the table once, and then answers any number of questions.
 
-    `table` is a file, a frame or a matrix. It sets the features' domains, and its column `class` is ignored: the labels
-    are the model's own. `precision` is the τ that a sampled rule aims for. `sensitive` names features of the base.
+    `table` is a file, a frame or a matrix. It sets the features' domains, and its column `class` gives no labels: those
+    are the model's own. `precision` is the τ that a sampled rule aims for, and `sampled` asks for such rules even where
+    exact ones are possible. `sensitive` names features of the base.
     """
 
     def __init__(
-        self, model: Any, table: Any, *, precision: float = 0.95, sensitive: Sequence[str] = (), seed: int = 0
+        self,
+        model: Any,
+        table: Any,
+        *,
+        precision: float = 0.95,
+        sampled: bool = False,
+        sensitive: Sequence[str] = (),
+        seed: int = 0,
     ) -> None:
         if not 0 < precision <= 1:
             raise AdviseeError(f"The precision cannot be {precision:g}.", "Give a share from 0 to 1, such as 0.95.")
-        self.inputs, self.precision, self.seed = Inputs(model, table), precision, seed
+        self.inputs, self.precision, self.seed, self._sampled = Inputs(model, table), precision, seed, sampled
+        self._table = table
         self.labels = self.inputs.predict(self.inputs.points)
-        names = [feature.name for feature in self.inputs.features]
-        marked = frozenset(match_column(names, name) or name for name in sensitive)
-        self.vocabulary = Vocabulary(tuple(self.inputs.features), _classes(model, self.labels), marked)
-        self.obstacle = self.inputs.preparation.obstacle
-        """Why the rules are sampled, or None if they are exact."""
-        columns = np.ascontiguousarray(self.inputs.points.T)
-        self._points = Points(dict(zip(self.inputs.features, columns, strict=True)), len(self.labels))
+        self._classes = _classes(self.inputs.model.classes, self.labels)
+        marked = frozenset(self.inputs.features[self.inputs.index(name)].name for name in _names(sensitive))
+        self.vocabulary = Vocabulary(tuple(self.inputs.features), tuple(sorted(self._classes)), marked)
+        self._points = self._as_points(self.inputs.points)
+        # In random order, the rules that cover many rows tend to come first.
+        self._order = np.random.default_rng(seed).permutation(len(self.labels))
+        self._held_out = np.zeros(len(self.labels), bool)
+        if len(self.labels) >= FEWEST_TO_HOLD_OUT:
+            self._held_out[self._order[-(len(self.labels) // 5) :]] = True
 
     @cached_property
-    def _forest(self) -> tuple[list[Coding], Duels]:
-        codings, forest = translate(self.inputs)
-        return codings, Duels(forest)
+    def _reading(self) -> Forest | Additive | str:
+        try:
+            return see_through(self.inputs)
+        except Unreadable as error:
+            return f"no proof sees through {error}"
 
-    def rule(self, row: Row, *, seconds: float = 10, widen: bool = False, verify: bool = False) -> Explanation:
-        """A minimal rule for the prediction at a row: its position in the table, or its cells.
+    @property
+    def readable(self) -> Forest | Additive | None:
+        """The model as proofs see it, if they can."""
+        return None if isinstance(self._reading, str) else self._reading
 
-        `widen` also lets each condition take in more values. `verify` has a SAT solver prove an exact rule again.
+    @property
+    def obstacle(self) -> str | None:
+        """Why the rules are sampled, or None if they are exact."""
+        if self._sampled:
+            return "you asked for that"
+        return self._reading if isinstance(self._reading, str) else None
+
+    @property
+    def caveats(self) -> list[str]:
+        """What every answer about this model and table rests on."""
+        return [assumed_order(self.inputs.spelled)] if self.inputs.unconfirmed else []
+
+    @cached_property
+    def _duels(self) -> Duels:
+        assert isinstance(self.readable, Forest)
+        return Duels(self.readable)
+
+    def rule(
+        self, row: Row, *, seconds: float = 10, widen: bool = False, thorough: bool = False, verify: bool = False
+    ) -> Explanation:
+        """A rule for the prediction at a row.
+
+        Where trees cut many numbers finely, showing that no condition can be dropped takes long, and is done only if
+        `thorough`. `widen` also lets each condition take in more values. `verify` has a SAT solver prove a rule again.
         """
-        points, labels = self.inputs.points, self.labels
-        if not isinstance(row, int | np.integer):
-            names = [feature.name for feature in self.inputs.features]
-            cells = pl.DataFrame([dict(row.items())]) if hasattr(row, "items") else frame_of([list(row)], names)  # pyright: ignore[reportAttributeAccessIssue]
-            point = self.inputs.read(cells)
-            points, labels, row = np.vstack([points, point]), np.append(labels, self.inputs.predict(point)), len(labels)
-        elif not 0 <= row < len(labels):
-            raise AdviseeError(f"The table has no row {row}.", f"Count from 0 to {len(labels) - 1}.")
+        points, labels, deadline = self.inputs.points, self.labels, time.monotonic() + seconds
+        point, place = self._point(row)
+        if place is None:
+            label = self.inputs.predict(point[None])[0]
+            if not isinstance(self.readable, Forest) or self._sampled:  # The row's own values need codes.
+                points, labels = np.vstack([points, point]), np.append(labels, label)
+        else:
+            label = labels[place]
         if self.obstacle:
-            sampler = Sampler(self.inputs, points, labels, self.precision, self.seed)
-            return self._sampled(sampler, points[row], int(row), time.monotonic() + seconds, widen)
-        return self._proved(points[row], labels[row], seconds, widen, verify)
+            held_out = np.resize(self._held_out, len(points))
+            held_out[place := len(points) - 1 if place is None else place] = False
+            sampler = Sampler(self.inputs, points, labels, held_out, self.precision, self.seed)
+            return self._sample(sampler, point, place, deadline, widen)[0]
+        return self._prove(point, label, points, deadline, widen, thorough or widen, verify)
 
     def cover(
         self,
         *,
         seconds: float = 60,
+        max_rules: int | None = None,
         verify: bool = False,
         progress: Callable[[float, float | None], None] = lambda done, total: None,
     ) -> Extraction:
-        """A base with a data rule for each row, and explanation rules until every row has one or time runs out."""
-        deadline, points = time.monotonic() + seconds, self.inputs.points
-        sampler = Sampler(self.inputs, points, self.labels, self.precision, self.seed) if self.obstacle else None
-        found, gains, waiting = [], [], np.ones(len(points), bool)
-        # In random order, the rules that cover many rows tend to come first.
-        for row in np.random.default_rng(self.seed).permutation(len(points)).tolist():
-            if not waiting[row]:
-                continue
-            if (now := time.monotonic()) > deadline and found:
-                break
-            widen = len(gains) < 10 or sum(gains[-10:]) >= 40  # It costs as much as several rules, so it must pay.
-            share = np.mean(gains[-10:]) * 4 / waiting.sum() if gains else MOST_SHARE
-            allowed = min(deadline - now, seconds * float(np.clip(share, LEAST_SHARE, MOST_SHARE)))
-            if sampler:
-                found.append(self._sampled(sampler, points[row], row, now + allowed, widen))
-            else:
-                found.append(self._proved(points[row], self.labels[row], allowed, widen, verify))
-            covered = as_flags(self._points.cover(found[-1].rule.body), len(points))
-            gains.append(np.count_nonzero(waiting & covered))
-            waiting &= ~covered
-            progress(len(points) - int(waiting.sum()), len(points))
-        found = self._without_spares(found)
+        """A base with a data rule for each row, and explanation rules until every row has one or time runs out.
+
+        A fifth of the rows come last, and first show how the other rules do on new rows. With `max_rules`, only so
+        many are kept, chosen on the other rows with the same weight for each class.
+        """
+        if max_rules is not None and max_rules < 1:
+            raise AdviseeError(f"There cannot be at most {max_rules} rules.", "Allow 1 or more.")
+        points, held_out, sampler = self.inputs.points, self._held_out, None
+        if self.obstacle:
+            sampler = Sampler(self.inputs, points, self.labels, held_out, self.precision, self.seed)
+        deadline, waiting = time.monotonic() + seconds, np.ones(len(points), bool)
+        found: list[Explanation] = []
+        untested: dict[ClassRule, ClassRule] = {}
+        gains: list[int] = []
+
+        def explain(rows: np.ndarray) -> None:
+            for row in rows.tolist():
+                if not waiting[row]:
+                    continue
+                if (now := time.monotonic()) > deadline and found:
+                    break
+                widen = len(gains) < 10 or sum(gains[-10:]) >= 40  # It costs as much as several rules, so it must pay.
+                share = np.mean(gains[-10:]) * 4 / waiting.sum() if gains else MOST_SHARE
+                limit = min(deadline, now + seconds * float(np.clip(share, LEAST_SHARE, MOST_SHARE)))
+                if sampler:
+                    explanation, untested_rule = self._sample(sampler, points[row], row, limit, widen)
+                    untested[explanation.rule] = untested_rule
+                else:
+                    explanation = self._prove(points[row], self.labels[row], points, limit, widen, True, verify)
+                found.append(explanation)
+                covered = as_flags(self._points.cover(explanation.rule.body), len(points))
+                gains.append(int(np.count_nonzero(waiting & covered)))
+                waiting[covered] = False
+                progress(len(points) - int(waiting.sum()), len(points))
+
+        def measured(chosen: list[Explanation]) -> Coverage:
+            rules = [untested.get(each.rule, each.rule) for each in chosen]
+            return Coverage.of(rules, self._as_points(points[held_out]), self.labels[held_out])
+
+        explain(self._order[~held_out[self._order]])
+        first = list(found)
+        if max_rules is None or len(without_spares(found, self._points)) < max_rules:
+            explain(self._order[held_out[self._order]])
+        kept, notes = without_spares(found, self._points), []
+        if waiting.any() and time.monotonic() > deadline:
+            notes.append("Time ran out, so some rows have only their data rules. Allow more seconds.")
+        if max_rules is not None and (len(kept) > max_rules or waiting.any()):
+            kept = first = most_telling(first, self._as_points(points[~held_out]), self.labels[~held_out], max_rules)
         data = self.inputs.frame.with_columns(pl.Series("class", self.labels.astype(str)))
-        base = Base(self.vocabulary).with_data(data).with_rules(each.rule for each in found)
-        return Extraction(base, found, int(waiting.sum()))
+        base = Base(self.vocabulary).with_data(data).with_rules(each.rule for each in kept)
+        explained = Coverage.of([each.rule for each in kept], self._points, self.labels)
+        unexplained = len(points) - sum(each.covered for each in explained.values())
+        return Extraction(base, kept, unexplained, measured(first), (*self._notes(kept), *notes, *self.caveats))
 
-    def _without_spares(self, found: list[Explanation]) -> list[Explanation]:
-        """Leave out each rule whose rows the others cover."""
-        found = sorted(found, key=lambda each: -each.rows)
-        covers = [self._points.cover(each.rule.body) for each in found]
-        wider = [0]
-        for cover in covers:
-            wider.append(wider[-1] | cover)
-        kept, narrower = [], 0
-        for place in reversed(range(len(found))):
-            if covers[place] & ~(wider[place] | narrower):
-                kept.append(found[place])
-                narrower |= covers[place]
-        return kept[::-1]
+    def _notes(self, found: list[Explanation]) -> list[str]:
+        notes = []
+        if self.obstacle:
+            lowest = min(each.rule.precision or 0 for each in found)
+            notes.append(f"The rules are sampled, because {self.obstacle}. The lowest precision τ is {lowest:.1%}.")
+        elif isinstance(self.readable, Additive):
+            notes.append("An exact rule of a linear model bounds every number that counts. Sampled rules are shorter.")
+        if loose := sum(not each.minimal for each in found):
+            notes.append(f"Time ran out on {counted(loose, 'rule')}, which may have conditions to spare.")
+        return notes
 
-    def _proved(self, point: np.ndarray, label: Any, seconds: float, widen: bool, verify: bool) -> Explanation:
-        codings, duels = self._forest
-        codes = np.array([coding.codes(value) for coding, value in zip(codings, point, strict=True)])
-        growth = ProvedGrowth(codings, codes, duels, time.monotonic() + seconds)
-        region = growth.grow(widen=widen)
-        if self.inputs.preparation.classifier.classes_[growth.own] != label:
-            raise AdviseeError(
-                "The model's prediction differs from the mean of its trees, so no rule can be proved.",
-                "If it has n_jobs set, set it to 1: threads add the trees in any order, which can turn a tie.",
-            )
-        if verify:
-            from .certificate import certified
+    def coverage(self, base: Base) -> Coverage:
+        """How a base's explanation rules do on this table. Make the extractor with rows that the base has not met."""
+        points, strange = read_points(self.inputs.frame, base.vocabulary.features, strict=False)
+        return Coverage.of([rule for rule in base.rules if rule.kind == "explanation"], points, self.labels, ~strange)
 
-            if not certified(duels.forest, region, growth.own):
-                raise AdviseeError("The SAT solver refuted a rule.", "This is a fault in Advisee: please report it.")
-        return self._explanation(codings, region, point, label, None, growth.minimal)
+    def effect(self, base: Base) -> CorrectionEffect | None:
+        """The accuracy before and after a base's feedback, if the table has true labels in a column `class`."""
+        if self.inputs.label_column is None:
+            return None
+        model, truth = self._under(base), texts(self.inputs.frame, self.inputs.label_column)
+        points = self.inputs.points[truth.is_not_null().to_numpy()]
+        if not len(points):
+            return None
+        return model.correction.effect(model.decisions(self.inputs.columns(points)), truth.drop_nulls().to_list())
 
-    def _sampled(self, sampler: Sampler, point: np.ndarray, row: int, deadline: float, widen: bool) -> Explanation:
-        label = sampler.labels[row]
-        growth = SampledGrowth(sampler, row, deadline, strict=False)
-        precision = sampler.measure(growth.grow(widen=widen), label)
-        if precision < self.precision:
-            growth = SampledGrowth(sampler, row, deadline, strict=True)
-            precision = sampler.measure(growth.grow(widen=widen), label)
-        sampler.claimed.append((label, growth.region))
-        return self._explanation(sampler.codings, growth.region, point, label, round(precision, 4), growth.minimal)
+    def corrected(self, base: Base) -> "Extractor":
+        """The same questions, of the model as a base's feedback corrects it. No answer about that is proved."""
+        return Extractor(self._under(base), self._table, precision=self.precision, seed=self.seed)
 
-    def _explanation(
-        self, codings: list[Coding], region: Region, point: np.ndarray, label: Any, tau: float | None, minimal: bool
+    def _under(self, base: Base) -> CorrectedModel:
+        return CorrectedModel(self.inputs, base, np.array(list(self._classes.values())))
+
+    def counterfactual(
+        self, row: Row, to: Any = None, fixed: Sequence[str] = (), *, seconds: float = 10
+    ) -> Counterfactual:
+        """The fewest columns to change so that the model gives the class `to`, and their nearest values.
+
+        Of two classes, `to` is the other one unless it is given. The `fixed` columns stay as they are.
+        """
+        inputs, point = self.inputs, self._point(row)[0]
+        label = inputs.predict(point[None]).tolist()[0]
+        others = [each for each in self._classes.values() if each != label]
+        target = others[0] if to is None and len(others) == 1 else self._class(to)
+        kept = sorted({inputs.index(name) for name in _names(fixed)})
+        names = tuple(inputs.spelled[index] for index in kept)
+        if label == target:
+            return Counterfactual({}, {}, label, target, 0, names)
+        free = [index for index in range(len(point)) if index not in kept]
+        search = ChangeSearch(inputs, self.readable, point, target, free, time.monotonic() + seconds)
+        best = search.run(inputs.points[self._order[self.labels[self._order] == target][:2000]])
+        if best is None or inputs.predict(best[None])[0] != target:
+            return Counterfactual(None, {}, label, target, search.at_least, names)
+        changed = [inputs.spelled[index] for index in np.flatnonzero(best != point).tolist()]
+        after, before = ({name: inputs.row(each)[name] for name in changed} for each in (best, point))
+        return Counterfactual(after, before, label, target, search.at_least, names)
+
+    def should_not_matter(self, column: str, *, seconds: float = 10) -> Expectation:
+        """Whether two cases that differ in this column alone always get the same class."""
+        index = self.inputs.index(column)
+        claim = f"the {self.inputs.spelled[index]} does not matter"
+        return PairSearch(self.inputs, self.readable, index).run(claim, seconds)
+
+    def should_never_hurt(self, column: str, to: Any, *, higher: bool = True, seconds: float = 10) -> Expectation:
+        """Whether a case that gets the class `to` keeps it when this number alone is higher, or lower."""
+        index, target = self.inputs.index(column), self._class(to)
+        name = self.inputs.spelled[index]
+        if not self.inputs.features[index].numeric:
+            raise AdviseeError(f"The {name} is not a number, so no value is higher.", "Check that it does not matter.")
+        claim = f"a {'higher' if higher else 'lower'} {name} never costs the class {target}"
+        return PairSearch(self.inputs, self.readable, index, target, rising=higher).run(claim, seconds)
+
+    def _class(self, wanted: Any) -> Any:
+        if wanted is None:
+            raise AdviseeError("Say which class is wanted.", f"The classes are {listed(list(self._classes), most=12)}.")
+        spelled = {name.casefold().removesuffix(".0"): label for name, label in self._classes.items()}
+        for label in self._classes.values():
+            if label == wanted:
+                return label
+        if (key := str(wanted).casefold().removesuffix(".0")) not in spelled:
+            raise unknown(str(wanted), "a class of the model", self._classes)
+        return spelled[key]
+
+    def _point(self, row: Row) -> tuple[np.ndarray, int | None]:
+        """The row in the base's terms, and its position if it is given by that."""
+        if isinstance(row, int | np.integer):
+            if not 0 <= row < len(self.labels):
+                raise AdviseeError(f"The table has no row {row}.", f"Count from 0 to {len(self.labels) - 1}.")
+            return self.inputs.points[row], int(row)
+        if hasattr(row, "columns") or getattr(row, "ndim", 1) == 2:
+            cells = frame_of(row, self.inputs.spelled)
+        elif isinstance(row, Mapping) or hasattr(row, "items"):
+            named: Any = row
+            cells = frame_of([[cell for _, cell in named.items()]], [str(name) for name, _ in named.items()])
+        else:
+            cells = frame_of([list(row)], self.inputs.spelled)
+        if cells.height != 1:
+            raise AdviseeError(f"That is {counted(cells.height, 'row')}.", "Give one row at a time.")
+        return self.inputs.read(cells)[0], None
+
+    def _as_points(self, points: np.ndarray) -> Points:
+        return Points(dict(zip(self.inputs.features, np.ascontiguousarray(points.T), strict=True)), len(points))
+
+    def _prove(
+        self,
+        point: np.ndarray,
+        label: Any,
+        points: np.ndarray,
+        deadline: float,
+        widen: bool,
+        thorough: bool,
+        verify: bool,
     ) -> Explanation:
-        body = all_of(list(map(Coding.formula, codings, region, point.tolist())))
-        rule = ClassRule(body, frozenset([str(label)]), precision=tau)
-        return Explanation(rule, tau is None, minimal, self._points.cover(body).bit_count())
+        """`points` are the table's rows and, for a linear model, the point if it is not one of them."""
+        model, own = self.readable, int(self.inputs.places(np.array([label]))[0])
+        assert model is not None
+        if isinstance(model, Additive) and points is not self.inputs.points:
+            model = Additive(self.inputs, model.weights, points)
+        codes = np.array([coding.code(value) for coding, value in zip(model.codings, point.tolist(), strict=True)])
+        if isinstance(model, Additive):
+            region, minimal = AdditiveGrowth(model, codes, own).grow(), True
+        else:
+            region, minimal = proved_region(self._duels, codes, own, deadline, widen=widen, thorough=thorough)
+            if verify and not certified(model, region, own):
+                raise AdviseeError("The SAT solver refuted a rule.", "This is a fault in Advisee: please report it.")
+        rule = _rule(model.codings, region, point, label, None)
+        return Explanation(rule, True, minimal, self._points.cover(rule.body).bit_count(), self.vocabulary)
+
+    def _sample(
+        self, sampler: Sampler, point: np.ndarray, row: int, deadline: float, widen: bool
+    ) -> tuple[Explanation, ClassRule]:
+        """Also gives the rule as it was before it was narrowed to keep out held-out rows of other classes."""
+        found, label = sampler.region(row, deadline, widen=widen), sampler.labels[row]
+        tau = math.floor(found.precision * 10_000) / 10_000
+        rule, untested = (_rule(sampler.codings, each, point, label, tau) for each in (found.region, found.untested))
+        rows = self._points.cover(rule.body).bit_count()
+        return Explanation(rule, False, found.minimal, rows, self.vocabulary, found.held_out), untested
 
 
-def extract(model: Any, table: Any, *, seconds: float = 60, **options: Any) -> Extraction:
+def extract(model: Any, table: Any, *, seconds: float = 60, max_rules: int | None = None, **options: Any) -> Extraction:
     """A base that covers the table. The options are those of `Extractor`."""
-    return Extractor(model, table, **options).cover(seconds=seconds)
+    return Extractor(model, table, **options).cover(seconds=seconds, max_rules=max_rules)
 
 
 def extract_rule(model: Any, table: Any, row: Row, *, seconds: float = 10, **options: Any) -> Explanation:
     """A minimal rule for one prediction. For several, keep an `Extractor`."""
-    return Extractor(model, table, **options).rule(row, seconds=seconds)
+    return Extractor(model, table, **options).rule(row, seconds=seconds, thorough=True)
 
 
-def _classes(model: Any, labels: np.ndarray) -> tuple[str, ...]:
-    if labels.ndim != 1 or (labels.dtype.kind == "f" and not hasattr(model, "classes_") and (labels % 1 != 0).any()):
+def _rule(codings: Sequence[Coding], region: Region, point: np.ndarray, label: Any, tau: float | None) -> ClassRule:
+    body = all_of(list(map(Coding.formula, codings, region, point.tolist())))
+    return ClassRule(body, frozenset([str(label)]), precision=tau)
+
+
+def _names(given: Sequence[str]) -> Sequence[str]:
+    return [given] if isinstance(given, str) else given
+
+
+def _classes(known: np.ndarray | None, labels: np.ndarray) -> dict[str, Any]:
+    """Each of the model's labels, by its name in a base."""
+    if labels.ndim != 1 or (labels.dtype.kind == "f" and known is None and (labels % 1 != 0).any()):
         raise AdviseeError(
             "The model does not give one class for each row.",
             "Rules need a classifier. For a model that gives numbers, use advisee describe.",
         )
-    classes = np.unique(np.asarray(getattr(model, "classes_", labels)).astype(str))
+    values = labels if known is None else known
+    classes = dict(zip(values.astype(str).tolist(), values.tolist(), strict=True))
     if len(classes) > MAX_CLASSES:
         raise LimitExceeded(f"The model has more than {MAX_CLASSES:,} classes.", "Group them into fewer.")
-    return tuple(classes.tolist())
+    return classes

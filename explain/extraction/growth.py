@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .coding import Coding
+from ..models.coding import Coding
 from .forest import Region
 
 FINE = 16
@@ -29,13 +29,15 @@ class Growth(ABC):
     """To move one bound, each a third of the way to the nearest value that was refused."""
     always_moves_bounds = False
 
-    def __init__(self, codings: Sequence[Coding], codes: np.ndarray) -> None:
+    def __init__(self, codings: Sequence[Coding], region: Region) -> None:
         self.codings = codings
-        self.region: Region = list(codes[:, None])
+        self.region = list(region)
         self.widening = False
         self._refused: list[set[int]] = [set() for _ in codings]
         self.moves: list[Move] = []
         for index, coding in enumerate(codings):
+            if len(region[index]) == coding.size:
+                continue
             sides = [np.sort(side) for side in self._sides(index) if len(side)] if coding.size > FINE else []
             self.moves += [Move(index, values) for values in sides or [self._outside(index)]]
 

@@ -9,7 +9,7 @@ at once, discards the halves that the bound refutes, and branches where the boun
 import math
 import time
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import count
 from typing import NamedTuple
 
@@ -90,6 +90,12 @@ class Layout:
         spread[:, self._slots] = flags
         return np.packbits(spread, axis=1, bitorder="little").view(f"<u{self.bits // 8}")
 
+    @cached_property
+    def everything(self) -> np.ndarray:
+        """The state of the whole space: the leaves that any point reaches."""
+        whole = [np.arange(coding.size) for coding in self.forest.codings]
+        return self.pack(np.all(list(self.forest.reached(whole)), axis=0)[None, self.leaves])[0]
+
     def unpack(self, state: np.ndarray) -> np.ndarray:
         return self.leaves[np.unpackbits(state.view(np.uint8), bitorder="little").view(bool)[self._slots]]
 
@@ -117,15 +123,21 @@ class Layout:
 class Duel:
     """One class against one rival."""
 
-    def __init__(self, forest: Forest, own: int, rival: int) -> None:
-        self.forest, self.own = forest, own
+    def __init__(self, forest: Forest, own: int, rival: int, *, goal: int | None = None) -> None:
+        """With a `goal`, only a point with that class counts as a counterexample."""
+        self.forest, self.own, self._goal = forest, own, goal
         self.leads, self.limit = forest.margins(own, rival)
         self.order = np.lexsort((-self.leads, forest.tree))
         self._tree_starts = forest.tree.searchsorted(np.arange(forest.tree_count))
         self._heights = self.leads - self.leads.min()
         self._floor = int(self.leads.min()) * forest.tree_count - self.limit
         # If every tree fits one word, packing only the leaves in reach would save nothing.
-        self._whole = Layout(forest, self.order, self.leads) if np.bincount(forest.tree).max() < 64 else None
+        self._whole = self.layout if np.bincount(forest.tree).max() < 64 else None
+
+    @cached_property
+    def layout(self) -> Layout:
+        """Of all the leaves."""
+        return Layout(self.forest, self.order, self.leads)
 
     def excess(self, reached: np.ndarray, among: np.ndarray | None = None) -> np.ndarray:
         """How far the sum of each tree's best leaf in reach passes the limit, for each row of flags.
@@ -142,8 +154,9 @@ class Duel:
         if self.excess(reached) <= 0:
             return None
         if np.count_nonzero(reached) == self.forest.tree_count:
-            wins = self.forest.vote(reached.nonzero()[0]) == self.own
-            return None if wins else np.array([codes[0] for codes in region])
+            winner = self.forest.vote(reached.nonzero()[0])
+            counts = winner != self.own if self._goal is None else winner == self._goal
+            return np.array([codes[0] for codes in region]) if counts else None
         allowance.spend(1)
         layout = self._whole or Layout(self.forest, self.order[reached[self.order]], self.leads)
         return _Search(self, layout, region, reached, allowance).run()

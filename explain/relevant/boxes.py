@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 
 from ...kb.errors import AdviseeError
-from ..predictors import input_names, predictor
+from ..models.wrappers import trained
 from .oracle import BlackBoxFailed
 
 Rows = Sequence[Sequence[Any]]
 
 
 class ModelBox:
-    """A scikit-learn or ONNX model.
+    """A trained model.
 
     `names` are those of a row's values, if their order may differ from the model's. With `scores`, an ONNX model
     answers with all its outputs, not with a class.
@@ -25,7 +25,9 @@ class ModelBox:
     takes_batches = True
 
     def __init__(self, model: Any, names: Sequence[str] | None = None, *, scores: bool = False) -> None:
-        self._predict, wanted = predictor(model, scores=scores), input_names(model)
+        self.model = trained(model)
+        self._predict = getattr(self.model, "all_outputs", self.model.predict) if scores else self.model.predict
+        wanted = self.model.input_names
         if names and wanted and set(names) != set(wanted):
             odd = min(set(names) ^ set(wanted))
             raise AdviseeError(f'The model and the domain disagree on the input "{odd}".', f"List {', '.join(wanted)}.")

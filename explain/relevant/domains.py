@@ -1,8 +1,7 @@
-"""The domains of a black box's inputs, from a TOML file or a table."""
+"""The domains of a black box's inputs, from a TOML file."""
 
-import math
 import tomllib
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -10,13 +9,8 @@ from ...kb.errors import AdviseeError, FileProblem
 from ...kb.files import StrPath, read_text
 from .space import InputDomain, Numbers
 
-if TYPE_CHECKING:
-    from ..extraction.inputs import Inputs
-
 BANDS = 4
 """For a range that comes without thresholds."""
-MOST_LISTED = 12
-"""A column with more different numbers than this is cut into bands."""
 
 _EXAMPLE = (
     'Under [inputs], write lines such as: colour = ["red", "green"] or age = {low = 18, high = 80, thresholds = [25]}'
@@ -47,7 +41,7 @@ def _domain(place: str, entry: Any) -> InputDomain:
             thresholds = others.get("thresholds", sorted({float(f"{each:.12g}") for each in even} - {high}))
             if isinstance(thresholds, list) and _numbers(thresholds):
                 try:
-                    return Numbers(low, high, thresholds)
+                    return Numbers(low, high, thresholds, "given" if others else "guessed")
                 except AdviseeError as error:
                     raise FileProblem(f"{place}: {error.cause}", error.remedy) from error
     raise FileProblem(f"{place}: this is neither a list of values nor a range.", _EXAMPLE)
@@ -55,24 +49,3 @@ def _domain(place: str, entry: Any) -> InputDomain:
 
 def _numbers(values: list[Any]) -> bool:
     return all(type(value) in (int, float) for value in values)
-
-
-def table_domains(table: Any, model: Any = None) -> tuple[dict[str, InputDomain], "Inputs"]:
-    """The domains that a table gives the model's inputs, or all columns but `class`; and the table as it was read."""
-    from ..extraction.inputs import Inputs
-
-    inputs = Inputs(model, table)
-    columns = zip(inputs.features, inputs.columns(inputs.points), strict=True)
-    return {feature.name: _domain_of(column) for feature, column in columns}, inputs
-
-
-def _domain_of(column: np.ndarray) -> InputDomain:
-    """A column's values. Many numbers become bands that hold about equally many rows."""
-    if column.dtype.kind not in "if":
-        return list({repr(cell): cell for cell in column.tolist()}.values())
-    known = column[~np.isnan(column)]
-    if len(np.unique(known)) <= MOST_LISTED:
-        return [cell if cell == cell else math.nan for cell in np.unique(column).tolist()]
-    thresholds = np.unique(np.quantile(known, np.arange(1, 2 * BANDS) / (2 * BANDS), method="lower"))
-    thresholds = thresholds[thresholds < known.max()] if thresholds[0] < known.max() else np.unique(known)[-2:-1]
-    return Numbers(known.min().item(), known.max().item(), thresholds.tolist())

@@ -114,9 +114,10 @@ def _feature(space: Space, index: int) -> tuple[Feature, list[Formula]]:
         words = list(map(_word, space.values[index]))
         feature = Feature.of(name, words)
         return feature, list(map(feature.is_, words))
-    feature = Feature.number(name)
-    tops = [*map(feature.at_most, domain.thresholds), TRUE]
-    return feature, [top & ~below for top, below in zip(tops, [~TRUE, *tops], strict=False)]
+    feature = Feature.number(name, missing=domain.missing)
+    gap = [feature.is_(None)] if domain.missing else []
+    tops = [*map(feature.at_most, domain.thresholds), ~any_of(gap)]
+    return feature, [*(top & ~below for top, below in zip(tops, [~TRUE, *tops], strict=False)), *gap]
 
 
 def _minimised(table: np.ndarray, conditions: list[list[Formula]], answers: int) -> list[list[Formula]]:

@@ -50,6 +50,9 @@ class HammingSearch:
 
     def run(self, progress: Callable[[float, float | None], None]) -> Ending:
         try:
+            if self.space.table.hints and not isinstance(self.space, Ball):
+                hints = np.array(list(map(self.space.encode, self.space.table.hints)))
+                self.answers(hints[: int(min(len(hints), self.oracle.budget))])
             while len(self.found) < len(self.space.varying):
                 ending, blocks = self._plan()
                 pair = self._regroup() or self._first_pair(blocks, progress)

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...kb.errors import AdviseeError
 from .oracle import Oracle
+from .space import Ball
 
 
 class Influence(NamedTuple):
@@ -30,7 +31,19 @@ def influences(
     if samples < 1:
         raise AdviseeError(f"Influence cannot be measured with {samples} samples.", "Take 1 or more.")
     space = oracle.space
-    changes = dict.fromkeys(inputs, 0)
+    if space.table.rows and not isinstance(space, Ball):
+        changes = _on_rows(oracle, list(inputs), samples, random)
+    else:
+        changes = _on_points(oracle, list(inputs), samples, random)
+    found = [
+        Influence(i, space.names[i], hits / samples, *_wilson(hits, samples, confidence)) for i, hits in changes.items()
+    ]
+    return sorted(found, key=lambda each: -each.score)
+
+
+def _on_points(oracle: Oracle, inputs: list[int], samples: int, random: np.random.Generator) -> dict[int, int]:
+    """At points of the space, each input takes any other of its values."""
+    space, changes = oracle.space, dict.fromkeys(inputs, 0)
     for start in range(0, samples if changes else 0, oracle.block_size):
         points = space.sample(random, min(oracle.block_size, samples - start))
         before = oracle.ask(points)
@@ -40,10 +53,18 @@ def influences(
                 points[:, index] = space.changed(random, kept, index)
                 changes[index] += sum(one != other for one, other in zip(before, oracle.ask(points), strict=True))
                 points[:, index] = kept
-    found = [
-        Influence(i, space.names[i], hits / samples, *_wilson(hits, samples, confidence)) for i, hits in changes.items()
-    ]
-    return sorted(found, key=lambda each: -each.score)
+    return changes
+
+
+def _on_rows(oracle: Oracle, inputs: list[int], samples: int, random: np.random.Generator) -> dict[int, int]:
+    """In rows of the table, each input takes the value that it has in another row, which may be the same."""
+    table = oracle.space.table.rows
+    rows, donors = ([table[place] for place in random.integers(0, len(table), samples)] for _ in range(2))
+    before, changes = oracle.ask_rows(rows) if inputs else [], {}
+    for index in inputs:
+        mixed = [(*row[:index], donor[index], *row[index + 1 :]) for row, donor in zip(rows, donors, strict=True)]
+        changes[index] = sum(one != other for one, other in zip(before, oracle.ask_rows(mixed), strict=True))
+    return changes
 
 
 def _wilson(hits: int, samples: int, confidence: float) -> tuple[float, float]:

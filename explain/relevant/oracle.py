@@ -56,6 +56,13 @@ class Oracle:
         """How many points to make or send at once: about a million values."""
         return max(16, min(4096, 2**20 // self.space.width))
 
+    def ask_rows(self, rows: Sequence[tuple[Any, ...]]) -> list[Hashable]:
+        """The answers for rows of values, which need not be points of the space."""
+        step = self.block_size if self.batch else 1
+        return [
+            answer for start in range(0, len(rows), step) for answer in self._call(list(rows[start : start + step]))
+        ]
+
     def _call(self, rows: list[tuple[Any, ...]]) -> list[Hashable]:
         self.queries += len(rows)
         self.calls += 1

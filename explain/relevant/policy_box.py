@@ -100,6 +100,6 @@ def _bands(ranges: list[Range], unit: str) -> Numbers:
     ends = sorted({math.nextafter(value, -math.inf) if side == BELOW else float(value) for value, side in cuts})
     if unit in BOUNDS:
         low, high = float(BOUNDS[unit][0]), math.nextafter(BOUNDS[unit][1], 0)
-        return Numbers(low, high, [end for end in ends if low <= end < high])
+        return Numbers(low, high, [end for end in ends if low <= end < high], "own")
     margin = max([1.0, *map(abs, ends)])
-    return Numbers(min(ends, default=0) - margin, max(ends, default=0) + margin, ends)
+    return Numbers(min(ends, default=0) - margin, max(ends, default=0) + margin, ends, "own")

@@ -10,6 +10,7 @@ import numpy as np
 
 from ...grammar.write.phrasing import counted, listed
 from ...kb.errors import AdviseeError
+from ...kb.revision.display import Displayed
 from .hamming import Ending, HammingSearch
 from .influence import Influence, influences
 from .oracle import BlackBoxFailed, Oracle
@@ -27,8 +28,8 @@ class InputWitness(NamedTuple):
     answers: tuple[Hashable, Hashable]
 
 
-@dataclass(frozen=True)
-class Relevance:
+@dataclass(frozen=True, repr=False)
+class Relevance(Displayed):
     inputs: list[int]
     """The positions of the inputs that matter, in rising order. Each has a witness, so none is here by mistake."""
     names: list[str]
@@ -40,8 +41,13 @@ class Relevance:
 
     @property
     def complete(self) -> bool:
-        """Whether no other input matters: with the stated confidence, and given `max_relevant` if there was one."""
-        return self.ending in ("exhaustive", "bound", "confident")
+        """Whether no other input matters: with the stated confidence, and given `max_relevant` if there was one.
+
+        Where the bands of a number had to be guessed, that is not known.
+        """
+        space = self._search.space
+        unseen = "guessed" in space.origins and self.ending != "bound" and len(self.inputs) < space.width
+        return self.ending in ("exhaustive", "bound", "confident") and not unseen
 
     def witness(self, which: int | str) -> InputWitness | None:
         space = self._search.space
@@ -60,6 +66,14 @@ class Relevance:
         search = self._search
         return influences(search.oracle, self.inputs, samples, search.confidence, search.random)
 
+    def records(self) -> list[dict[str, object]]:
+        records = []
+        for index, name in zip(self.inputs, self.names, strict=True):
+            if found := self.witness(index):
+                change = {"from": found.one[index], "to": found.other[index]}
+                records.append({"input": name, **change, "answer": found.answers[0], "becomes": found.answers[1]})
+        return records
+
     def __str__(self) -> str:
         search, count = self._search, len(self.inputs)
         space, sure = search.space, f"with confidence {100 * search.confidence:g}%"
@@ -76,8 +90,13 @@ class Relevance:
             "budget": f"The budget ran out, so {'others' if count else 'some'} may matter.",
             "failed": f"The search was cut short, so {'others' if count else 'some'} may matter.",
         }[self.ending]
-        banded = "One value stood for each band of a number." * bool(space.numeric and count < space.width)
-        return " ".join(filter(None, (found, rest, banded)))
+        if space.origins - {"own"} and count < space.width:
+            if self.ending in ("exhaustive", "confident"):
+                rest = f"No {other}input mattered at the values that were tried."
+            rest += f" One value stood for each band of a number, so {'another' if count else 'one'} may matter between them."
+        if split_on := [name for name in space.table.undecided if name not in self.names]:
+            rest += f" The model's trees also split on {listed(split_on, most=8)}, which may matter in rare cases."
+        return " ".join(filter(None, (found, rest.strip())))
 
 
 def relevant_inputs(

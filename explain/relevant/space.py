@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, pairwise, product
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -25,6 +25,10 @@ class Numbers:
     low: float
     high: float
     thresholds: Sequence[float]
+    origin: Literal["given", "own", "guessed"] = "given"
+    """Of the thresholds. With the black box's own, its answer is the same all over a band."""
+    missing: bool = False
+    """The number may also be NaN, which comes after the bands."""
 
     def __post_init__(self) -> None:
         edges = [self.low, *self.thresholds, self.high]
@@ -37,10 +41,12 @@ class Numbers:
 
     def __iter__(self) -> Iterator[float]:
         """The middle of each band: a whole number if `low` and `high` are and the band has one."""
-        return (self.within(band, 0.5) for band in range(len(self.thresholds) + 1))
+        return (self.within(band, 0.5) for band in range(len(self.thresholds) + 1 + int(self.missing)))
 
     def within(self, band: int, share: float) -> float:
         """The value that lies `share` of the way down from the top of a band."""
+        if band > len(self.thresholds):
+            return math.nan
         bottom, top = [self.low, *self.thresholds, self.high][band : band + 2]
         first, last = math.floor(bottom) + bool(band), math.floor(top)
         if isinstance(self.low, int) and isinstance(self.high, int) and first <= last:
@@ -54,12 +60,24 @@ Domains = Sequence[InputDomain] | Mapping[str, InputDomain]
 InputRow = Sequence[Any] | Mapping[str, Any]
 
 
+class TableDomains(dict[str, InputDomain]):
+    """Domains that come from a table, with what else it tells."""
+
+    rows: Sequence[tuple[Any, ...]] = ()
+    """The table's own, which say how often each value occurs."""
+    hints: Sequence[tuple[Any, ...]] = ()
+    """Rows that a search should try first, because they are known to show that some input matters."""
+    undecided: Sequence[str] = ()
+    """Inputs that the model's trees split on, for which there was no time to find such rows or to rule them out."""
+
+
 class Space:
     """Every combination of values, each as likely as any other."""
 
     def __init__(self, domains: Domains) -> None:
         self.domains = list(domains.values() if isinstance(domains, Mapping) else domains)
         self.names = [str(name) for name in domains] if isinstance(domains, Mapping) else _numbered(len(self.domains))
+        self.table = domains if isinstance(domains, TableDomains) else TableDomains()
         if not self.domains:
             raise AdviseeError("The black box has no inputs.", "Give a domain for each input, as in [(0, 1)] * 8.")
         # Thousands of inputs usually share one domain, which is then checked once.
@@ -98,6 +116,21 @@ class Space:
     @cached_property
     def numeric(self) -> list[int]:
         return [index for index, domain in enumerate(self.domains) if isinstance(domain, Numbers)]
+
+    def encode(self, row: Sequence[Any]) -> np.ndarray:
+        """The point for a row whose values all lie in the domains."""
+        codes = []
+        for domain, values, value in zip(self.domains, self.values, row, strict=True):
+            if isinstance(domain, Numbers):
+                codes.append(bisect_left(domain.thresholds, value) if value == value else len(values) - 1)
+            else:
+                codes.append(list(map(repr, values)).index(repr(value)))
+        return np.array(codes, self.code_type)
+
+    @cached_property
+    def origins(self) -> set[str]:
+        """Where the thresholds of its numbers come from."""
+        return {domain.origin for domain in self.domains if isinstance(domain, Numbers)}
 
     def holds(self, points: np.ndarray) -> np.ndarray:
         return np.ones(len(points), bool)
@@ -153,7 +186,7 @@ class Ball(Space):
     def _take_in(self, index: int, value: Any) -> int:
         """The code of one of the centre's values. A number takes over from the middle of its band."""
         domain, values = self.domains[index], self.values[index]
-        if isinstance(domain, Numbers) and isinstance(value, int | float | np.number):
+        if isinstance(domain, Numbers) and isinstance(value, int | float | np.number) and value == value:
             code = bisect_left(domain.thresholds, value)
             self.values[index] = (*values[:code], value, *values[code + 1 :])
             self._codes_are_values = False

@@ -5,11 +5,14 @@ from itertools import accumulate
 
 from ...kb.revision.base import Base
 from ...kb.revision.class_rules import ClassRule
+from ...kb.revision.display import english, english_records
 from ...kb.revision.measures import Share, Split
 from ...kb.revision.outcome import Portion, Revision, RuleChange
 from ...kb.revision.points import places
+from ...kb.revision.verdicts import Report
 from ...kb.revision.weights import Scales
 from ..write.phrasing import by_name, counted, listed, percent, sentence
+from .verdict_words import report_text, title
 from .words import Words
 
 LISTED = 5
@@ -46,8 +49,49 @@ def drift_words(base: Base) -> str:
     return text
 
 
+@english.register
 def revision_text(revision: Revision) -> str:
     return "\n".join(_Report(revision).lines())
+
+
+@english_records.register
+def _changed_rules(revision: Revision) -> list[dict[str, object]]:
+    words = Words(revision.before.vocabulary)
+    changes = [("taken", part.rule) for part in revision.parts if part.rule]
+    changes += (("narrowed", each.new) for each in revision.narrowed if each.new)
+    changes += (("dropped", each.old) for each in revision.dropped)
+    return [{"number": rule.number, "change": change, "rule": words.brief_rule(rule)} for change, rule in changes]
+
+
+@english.register
+def _base_words(base: Base) -> str:
+    rows = f" and {counted(base.table.size, 'row')}" if base.table else ""
+    lines = [f"A base of {counted(len(base.rules), 'rule')}{rows}, with {len(base.feedback):,} from feedback."]
+    shown = first_few(sorted(base.rules, key=lambda rule: not rule.is_feedback))
+    lines += (rule_line(rule, Words(base.vocabulary)) for rule in shown)
+    if more := len(base.rules) - len(shown):
+        lines.append(f"  … and {more:,} more.")
+    return "\n".join(lines)
+
+
+@english_records.register
+def _base_rules(base: Base) -> list[dict[str, object]]:
+    words = Words(base.vocabulary)
+    return [{"number": rule.number, "kind": rule.kind, "rule": words.brief_rule(rule)} for rule in base.rules]
+
+
+@english.register
+def _verdict_words(report: Report) -> str:
+    """A witness needs the bases to be put into words, so it is left out."""
+    return report_text(report, lambda witness: "")
+
+
+@english_records.register
+def _verdicts(report: Report) -> list[dict[str, object]]:
+    return [
+        {"postulate": title(name), "holds": verdict.holds, "promised": name in report.promised}
+        for name, verdict in report.items()
+    ]
 
 
 def revision_json(revision: Revision) -> dict[str, object]:
@@ -213,6 +257,11 @@ class _Report:
             yield f"I let its conflict with {listed(names)} stand."
 
     def warnings(self) -> Iterator[str]:
+        for feature in self.revision.sensitive:
+            yield (
+                f"Warning: the feedback turns on the {feature.name}, which is sensitive. "
+                "It applies to one case and not to another that differs only there."
+            )
         yield from map(self._split, self.revision.splits)
         if classless := self.revision.classless:
             point, rules = classless

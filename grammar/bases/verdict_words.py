@@ -1,9 +1,10 @@
 """A report on postulates as English and as JSON, for a base, a coached policy or an operator alike."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from ...kb.revision.verdicts import Report, Verdict
+from ..write.phrasing import listed
 
 Explain = Callable[[Any], str]
 """Puts a witness into words."""
@@ -32,14 +33,29 @@ def _outcome(verdict: Verdict) -> str:
 
 
 def report_text(report: Report, explain: Explain) -> str:
-    """A line for each postulate, with the witness under each failure, and a summary."""
-    width, lines, said = max(map(len, map(title, report))), [], {}
-    for name, verdict in report.items():
-        lines.append(f"{title(name):{width}}  {_outcome(verdict)}")
-        if verdict.witness is not None:
-            words = explain(verdict.witness)
-            first = said.setdefault(words, name)
-            lines += (f"    {line}" for line in (words if first == name else f"As for {title(first)}.").splitlines())
+    """A line for each postulate, with the witness under each failure, and a summary. Promised ones come first."""
+    width, said = max(map(len, map(title, report))), {}
+
+    def listing(names: Iterable[str]) -> Iterator[str]:
+        for name in names:
+            yield f"{title(name):{width}}  {_outcome(report[name])}"
+            if (witness := report[name].witness) is not None:
+                words = explain(witness)
+                first = said.setdefault(words, name)
+                yield from (
+                    f"    {line}"
+                    for line in (words if first == name or not words else f"As for {title(first)}.").splitlines()
+                )
+
+    if report.promised:
+        setting = report.setting.upper() if len(report.setting) == 2 else report.setting
+        broken = [title(name) for name in report.promised if not report[name].holds]
+        verdict = f"breaks what {setting} promises: {listed(broken)}" if broken else f"does all that {setting} promises"
+        lines = [f"The revision {verdict}.", *listing(report.promised)]
+        if others := [name for name in report if name not in report.promised]:
+            lines += f"\n{setting} does not promise the others, so a failure here is no fault:", *listing(others)
+        return "\n".join(lines)
+    lines = list(listing(report))
     held, bounds = sum(bool(each.holds) for each in report.values()), {each.bound for each in report.values()} - {""}
     if bounds:
         return "\n".join([*lines, f"{len(report.failed)} of {len(report)} fail. The search went up to {min(bounds)}."])
@@ -48,9 +64,10 @@ def report_text(report: Report, explain: Explain) -> str:
 
 
 def report_json(report: Report, explain: Explain) -> dict[str, dict[str, Any]]:
-    """By postulate: `holds` (null if out of time), `witness` in English or null, and `bound` if there is one."""
+    """By postulate: `holds` (null if out of time), `witness` in English or null, and `bound` or `promised`."""
     return {
         name: {"holds": verdict.holds, "witness": None if verdict.witness is None else explain(verdict.witness)}
         | ({"bound": verdict.bound} if verdict.bound else {})
+        | ({"promised": name in report.promised} if report.promised else {})
         for name, verdict in report.items()
     }

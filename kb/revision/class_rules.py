@@ -43,6 +43,11 @@ class ClassRule:
     def is_data(self) -> bool:
         return self.kind in ("data", "rows")
 
+    @property
+    def is_feedback(self) -> bool:
+        """Whether a person gave it. Feedback that the base had as an explanation already adds only its backers."""
+        return self.kind == "feedback" or bool(self.backers)
+
     def conflicts_with(self, other: "ClassRule") -> bool:
         if not self.head.isdisjoint(other.head):
             return False

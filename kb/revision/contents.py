@@ -5,20 +5,18 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from operator import or_
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
 from ..errors import AdviseeError
 from .class_rules import ClassRule, RuleSet
+from .display import Displayed
 from .features import Vocabulary
 from .formulas import FALSE, Formula, all_of, any_of, listed
 from .points import LabelledPoints, Points, as_flags
 from .precedence import allowed_where
 from .sat import equivalent
-
-if TYPE_CHECKING:
-    import polars as pl
 
 
 class Withdrawal(NamedTuple):
@@ -44,8 +42,8 @@ class Options:
                 raise AdviseeError(f"The {name} cannot be {share:g}.", "Give a share from 0 to 1, such as 0.9 or 90%.")
 
 
-@dataclass(frozen=True, eq=False)
-class BaseContents:
+@dataclass(frozen=True, eq=False, repr=False)
+class BaseContents(Displayed):
     """One immutable version of a base, as the operators and the postulates see it."""
 
     vocabulary: Vocabulary
@@ -73,6 +71,9 @@ class BaseContents:
     def __reduce__(self) -> Any:
         kept = self.withdrawn, self.proposals, self.options, self.last_number
         return type(self), (self.vocabulary, self.rules, self.table, self.table_path, *kept)
+
+    def __repr__(self) -> str:
+        return f"<Base of {len(self.rules)} rules and {self.table.size if self.table else 0} rows>"
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
@@ -129,6 +130,16 @@ class BaseContents:
     def data(self) -> RuleSet:
         """K_d."""
         return RuleSet(rule for rule in (*self.rows, *self.rules) if rule.is_data)
+
+    @property
+    def feedback(self) -> list[ClassRule]:
+        """The rules that people gave, as far as they were accepted."""
+        return [rule for rule in self.rules if rule.is_feedback]
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether τ is 1 and no rule is protected, as the promises of the settings assume."""
+        return self.options.tau == 1 and not any(rule.protected for rule in self.rules)
 
     def rows_of(self, rule: ClassRule) -> int:
         """The rows that a rule covers and agrees with, as bits: for the kind "rows", those that it stands for."""
@@ -188,19 +199,30 @@ class BaseContents:
     def allowed(self, frame: Any, *, strict: bool = True) -> np.ndarray:
         """Booleans with a row for each row and a column for each class: whether the base allows it there.
 
-        A value that the base does not declare is an error, or if not `strict` leaves every class allowed.
+        A value that the base does not declare is an error. If not `strict`, only feedback applies to such a row,
+        since nothing is known of what the model does there.
         """
         from ..tables import as_polars
+        from .odd_rows import allowed_by
         from .point_frames import read_points
 
-        points, strange = read_points(as_polars(frame), self.vocabulary.features, strict=strict)
-        return np.stack([as_flags(bits, points.size) | strange for bits in self.allowed_at(points).values()], axis=1)
+        frame = as_polars(frame)
+        points, odd = read_points(frame, self.vocabulary.features, strict=strict)
+        allowed = np.stack([as_flags(bits, points.size) for bits in self.allowed_at(points).values()], axis=1)
+        if odd.any():
+            allowed[odd] = allowed_by(self.feedback, frame, self.vocabulary)[odd]
+        return allowed
 
-    def decide(self, frame: Any, *, strict: bool = True) -> "pl.Series":
-        """The column `class` for a frame or a batch: the one class that the base allows, or null."""
+    def decide(self, frame: Any, *, strict: bool = True) -> Any:
+        """The column `class` for a Polars or pandas frame, in kind: the one class that the base allows, or null."""
         from .point_frames import class_column
 
-        return class_column(self.allowed(frame, strict=strict), self.vocabulary.classes)
+        column = class_column(self.allowed(frame, strict=strict), self.vocabulary.classes)
+        if hasattr(frame, "iloc"):
+            import pandas
+
+            return pandas.Series(column.to_list(), frame.index, object, "class")
+        return column
 
     @cached_property
     def drift(self) -> float | None:

@@ -12,6 +12,9 @@ from .naming import UnknownName as UnknownName
 from .naming import refuse_bad_names
 from .naming import unknown as unknown
 
+CLASS_INPUT = "input class"
+"""What a base calls a model's input that is named "class", since that word is taken."""
+
 Point = dict[Feature, float]
 
 

@@ -69,6 +69,13 @@ def splits_of(body: Formula, taken: Formula, base: BaseContents) -> Iterator[Spl
             yield split
 
 
+def sensitive_in(body: Formula, base: BaseContents) -> Iterator[Feature]:
+    """The sensitive features in which alone two cases can differ, so that the body covers one and not the other."""
+    for feature in base.vocabulary.features:
+        if feature.name in base.vocabulary.sensitive and _by_rules(TRUE, body, feature):
+            yield feature
+
+
 def _by_rules(body: Formula, taken: Formula, feature: Feature) -> Split | None:
     """Two cases that differ in this feature alone, of which the feedback covers both and is taken for one."""
     cells = list(pairwise(thresholds(nodes([body, taken])).get(feature, ())))

@@ -51,7 +51,8 @@ def revise(
     _refuse_contradictions(given, base)
     names = (by,) if isinstance(by, str) else tuple(by or ())
     firm = {base.rule(number).number for number in protected or ()}
-    return _Reviser(base, setting, tau, firm, credible).revise(given, names)
+    reviser = _Reviser(base, setting, tau, firm, credible)
+    return replace(reviser.revise(given, names), plain=tau == 1 and not reviser.firm)
 
 
 def _refuse_contradictions(feedback: list[ClassRule], base: BaseContents) -> None:
@@ -232,6 +233,9 @@ class _Reviser:
                 twin = self._twin(rule, rules.values())
                 if twin:
                     rule = replace(twin, backers=tuple(dict.fromkeys((*twin.backers, *rule.backers))))
+                    if base.table and rule.kind == "explanation" and not rule.backers:
+                        # With no name to show for it, only its kind says that it now overrides the model.
+                        rule = replace(rule, kind="feedback")
                 else:
                     rule = replace(rule, number=(last := last + 1))
                 rules[rule.number] = rule

@@ -6,10 +6,12 @@ from typing import Generic
 
 from .class_rules import ClassRule
 from .contents import AnyBase
-from .features import Point
+from .display import Displayed
+from .features import Feature, Point
 from .formulas import Formula, all_of, any_of
-from .measures import Share, Split, share_of, splits_of
+from .measures import Share, Split, sensitive_in, share_of, splits_of
 from .sat import example
+from .settings import promising
 from .verdicts import Report
 
 
@@ -40,8 +42,8 @@ class RuleChange:
     lost: Formula
 
 
-@dataclass(frozen=True, eq=False)
-class Revision(Generic[AnyBase]):
+@dataclass(frozen=True, eq=False, repr=False)
+class Revision(Displayed, Generic[AnyBase]):
     before: AnyBase
     base: AnyBase
     """K * r. It is `before` itself if nothing changed."""
@@ -53,10 +55,13 @@ class Revision(Generic[AnyBase]):
     barred: bool = False
     """The operator takes feedback whole or not at all, and took none."""
 
+    plain: bool = True
+    """No protected rule or τ below 1 had a say, so the setting promises all that it usually does."""
+
     @staticmethod
     def observed(before: AnyBase, feedback: ClassRule, after: AnyBase) -> "Revision[AnyBase]":
         """A revision of which only the two ends are known, which is enough for its postulates."""
-        return Revision(before, after, "", (Portion(feedback, feedback.body, ()),))
+        return Revision(before, after, "", (Portion(feedback, feedback.body, ()),), plain=before.is_plain)
 
     @property
     def narrowed(self) -> list[RuleChange]:
@@ -88,6 +93,12 @@ class Revision(Generic[AnyBase]):
         return [split for part in partial for split in splits_of(part.feedback.body, part.taken, self.before)]
 
     @cached_property
+    def sensitive(self) -> list[Feature]:
+        """The sensitive features that feedback which was taken turns on."""
+        taken = (part.feedback.body for part in self.parts if part.rule)
+        return list(dict.fromkeys(feature for body in taken for feature in sensitive_in(body, self.before)))
+
+    @cached_property
     def classless(self) -> tuple[Point, list[ClassRule]] | None:
         """A point that the feedback and other rules together leave no class, though each agrees with the feedback."""
         for new in (part.rule for part in self.parts if part.rule and len(part.rule.head) > 1):
@@ -115,4 +126,8 @@ class Revision(Generic[AnyBase]):
     def postulates(self) -> Report:
         from .postulates import check_postulates
 
-        return check_postulates(self.before, [part.feedback for part in self.parts], self.base)
+        report = check_postulates(self.before, [part.feedback for part in self.parts], self.base)
+        usual = promising(report, self.before.options.setting, plain=self.plain)
+        if self.setting:
+            return promising(report, self.setting, plain=self.plain)
+        return usual if usual.keeps_promises else report

@@ -10,7 +10,7 @@ from ..tables import as_polars, cell_error, find_column, numbers, texts
 from ..tables.numeric import GAP
 from ..tables.table import origin_of
 from .cuts import MISSING
-from .features import MISSING_VALUE, Feature, Vocabulary
+from .features import CLASS_INPUT, MISSING_VALUE, Feature, Vocabulary
 from .naming import nearest
 from .points import LabelledPoints, Points
 
@@ -84,6 +84,8 @@ def class_column(allowed: np.ndarray, classes: Iterable[str]) -> pl.Series:
 
 def _column(frame: pl.DataFrame, name: str) -> str:
     origin = origin_of(frame)
+    if name == CLASS_INPUT and name not in frame:
+        name = "class"
     return name if name in frame else find_column(frame.columns, name, origin.table.path if origin else "The table")
 
 

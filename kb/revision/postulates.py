@@ -40,7 +40,7 @@ class Violation:
 
 def check_postulates(before: BaseContents, feedback: ClassRule | Sequence[ClassRule], after: BaseContents) -> Report:
     """Whether each postulate holds of K = before, r = feedback and K * r = after, with a witness if it does not."""
-    _refuse_other_language(before.vocabulary, after.vocabulary)
+    refuse_other_language(before.vocabulary, after.vocabulary)
     rules = [feedback] if isinstance(feedback, ClassRule) else list(feedback)
     facts = _Facts(before, rules, after)
     report = Report((name, Verdict(True)) for name in POSTULATES)
@@ -49,7 +49,7 @@ def check_postulates(before: BaseContents, feedback: ClassRule | Sequence[ClassR
     return report
 
 
-def _refuse_other_language(first: Vocabulary, second: Vocabulary) -> None:
+def refuse_other_language(first: Vocabulary, second: Vocabulary) -> None:
     odd = [feature.name for feature in {*first.features} ^ {*second.features}]
     if odd or {*first.classes} != {*second.classes}:
         raise AdviseeError(

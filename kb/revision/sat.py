@@ -9,6 +9,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, reduce
 from operator import and_, or_
+from typing import cast
 
 import numpy as np
 
@@ -45,7 +46,7 @@ def example(formula: Formula, vocabulary: Vocabulary) -> Point | None:
     if box is None:
         return None
     if formula.tables:
-        box = {each: each.domain for each in vocabulary.features} | dict(_off_tables(box, formula.tables) or box)
+        box = {each: each.domain for each in vocabulary.features} | dict(_off_tables(box, _tables([formula])) or box)
     return {feature: feature.pick(box[feature]) for feature in vocabulary.features if feature in box}
 
 
@@ -66,7 +67,7 @@ def sample_of(bodies: Sequence[Formula], vocabulary: Vocabulary) -> Points:
 
 
 def _tables(formulas: Sequence[Formula]) -> frozenset[LabelledPoints]:
-    return reduce(or_, (formula.tables for formula in formulas))
+    return cast("frozenset[LabelledPoints]", reduce(or_, (formula.tables for formula in formulas)))
 
 
 def _row(formulas: Sequence[Formula]) -> tuple[LabelledPoints, int] | None:

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from .features import unknown
+from .verdicts import Report
 
 _WEAKER_INCLUSIONS = "weak_inclusion inclusion_s1 inclusion_s2 inclusion_s3"
 _PRIORITISED = "success relative_success weak_success proxy_success weak_proxy_success"
@@ -79,3 +80,16 @@ def setting_named(typed: str) -> str:
         if (each := _ALIASES.get(each, each)) in SETTINGS:
             return each
     raise unknown(typed, "a setting or operator", SETTINGS)
+
+
+def promising(report: Report, setting: str, *, plain: bool = True) -> Report:
+    """The report, with those of its postulates marked that the setting promises.
+
+    Unless the revision is `plain`, feedback may have given way to a protected rule, or stand beside rows against it.
+    """
+    claims = set(SETTINGS[setting].claims.split())
+    if not plain:
+        claims &= {"weak_success", "inclusion", "weak_inclusion", "inclusion_s2", "inclusion_s3"}
+    marked = Report(report)
+    marked.setting, marked.promised = setting, [name for name in report if name in claims]
+    return marked

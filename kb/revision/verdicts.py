@@ -1,11 +1,12 @@
 """Verdicts on postulates, whatever was revised: a base, a coached policy, or everything that an operator does."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from ..errors import AdviseeError
+from .display import Displayed
 
 
 @dataclass(frozen=True)
@@ -18,8 +19,16 @@ class Verdict:
     """The limit of the search, if the postulate is only known to hold up to one."""
 
 
-class Report(dict[str, Verdict]):
+class Report(Displayed, dict[str, Verdict]):
     """Verdicts by the name of their postulate, in the order in which to show them."""
+
+    setting = ""
+    promised: Sequence[str] = ()
+    """The postulates that the revision's setting is meant to meet, if that is known."""
+
+    @property
+    def keeps_promises(self) -> bool:
+        return all(self[name].holds for name in self.promised)
 
     @property
     def failed(self) -> list[str]:

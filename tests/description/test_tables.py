@@ -27,7 +27,7 @@ NUMBERS = ROWS.select("income", "age")
 RICH = np.where(ROWS["income"] > 50, "approved", "rejected")
 
 
-def test_a_pipeline_with_categories_is_sampled(tmp_path):
+def test_a_pipeline_with_categories(tmp_path):
     steps = make_column_transformer((OneHotEncoder(), ["area", "children"]), (SimpleImputer(), ["income", "age"]))
     labels = np.where(ROWS["area"] == "rural", "rejected", "approved")
     model = make_pipeline(steps, DecisionTreeClassifier()).fit(ROWS, labels)
@@ -40,9 +40,11 @@ def test_a_pipeline_with_categories_is_sampled(tmp_path):
     plot(answer, tmp_path / "p.png")
     answer = describer.ask("What does it usually do when the children is 1 and the area is coast?")
     assert (answer.case["children"], answer.case["class"]) == ("1", "approved")
-    for question in ("When is it rejected?", "What does it usually do when the area is above 1?"):
-        with pytest.raises(AdviseeError, match="categor"):
-            describer.ask(question)
+    with pytest.raises(AdviseeError, match="categor"):
+        describer.ask("What does it usually do when the area is above 1?")
+    proved = describer.ask("When is it rejected?")
+    assert (proved.lines[0].text, proved.lines[0].proved) == ("the area is rural", True)
+    assert proved.shares == pytest.approx((1 / 3, 2 / 3, 0))
 
 
 def test_a_pipeline_may_pick_numbers_by_name():

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.compose import make_column_transformer
-from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
+from sklearn.ensemble import ExtraTreesClassifier, GradientBoostingClassifier, RandomForestClassifier
 from sklearn.feature_selection import VarianceThreshold
 from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression, RidgeClassifier
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import (
@@ -23,9 +24,8 @@ from sklearn.preprocessing import (
 from sklearn.tree import DecisionTreeClassifier
 
 from advisee.explain import Extractor, extract
-from advisee.explain.extraction import prover
+from advisee.explain.extraction import exact, prover
 from advisee.explain.extraction.certificate import certified
-from advisee.explain.extraction.translation import translate
 from advisee.grammar.bases import Words, load_base, save_base
 from advisee.kb.revision import all_of
 from advisee.kb.revision.formulas import condition, conjuncts
@@ -73,6 +73,16 @@ MODELS = {
         encoded(OneHotEncoder(), KBinsDiscretizer(4, strategy="uniform")), VarianceThreshold(0.16), forest()
     ),
     "search": lambda: GridSearchCV(make_pipeline(encoded(OneHotEncoder(max_categories=2)), forest()), {}, cv=2),
+    "boosting": lambda: make_pipeline(
+        encoded(OneHotEncoder()), GradientBoostingClassifier(n_estimators=8, learning_rate=0.5)
+    ),
+    "linear": lambda: make_pipeline(encoded(OneHotEncoder(), StandardScaler()), LogisticRegression()),
+    "linear bins": lambda: make_pipeline(
+        encoded(OneHotEncoder(), KBinsDiscretizer(4, strategy="uniform")), RidgeClassifier()
+    ),
+    "linear with gaps": lambda: make_pipeline(
+        encoded(OneHotEncoder(), SimpleImputer(add_indicator=True)), RidgeClassifier()
+    ),
     "gaps": lambda: make_pipeline(encoded(OneHotEncoder()), forest()),
     "imputed gaps": lambda: make_pipeline(
         encoded(
@@ -105,6 +115,7 @@ def shorter(body):
 @pytest.mark.parametrize("name", MODELS)
 def test_rules_are_exact_and_minimal(name, classes, monkeypatch):
     monkeypatch.setattr(prover, "GROUPS", 2 * classes)  # So that cells need a search of their own.
+    monkeypatch.setattr(exact, "LARGE_SPACE", 64 if classes == 2 else 0)  # So that the bound alone goes first.
     everything = space("gaps" in name)
     rows, labels = training(everything, classes, classes)
     model = MODELS[name]().fit(rows, labels)
@@ -118,7 +129,7 @@ def test_rules_are_exact_and_minimal(name, classes, monkeypatch):
         (label,) = found.rule.head
         assert (found.exact, found.minimal, found.rule.precision) == (True, True, None)
         assert set(truth[covered_by(points, found.rule.body)]) == {label}
-        for body in shorter(found.rule.body) if name != "bins" else ():
+        for body in shorter(found.rule.body) if "bins" not in name and "linear" not in name else ():
             assert set(truth[covered_by(points, body)]) != {label}
 
 
@@ -146,6 +157,51 @@ def test_real_numbers_at_the_very_edge_of_a_saved_rule(scale, tmp_path):
     assert "e-4" not in (tmp_path / "numbers.advice").read_text()
 
 
+@pytest.mark.parametrize("given", ["float32", "float64"])
+@pytest.mark.parametrize("step", [StandardScaler(), MinMaxScaler(), KBinsDiscretizer(3, strategy="uniform")])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_model_trained_on_32_bits(given, step, seed):
+    """The table may come in either size of float, and the rules hold in both."""
+    incomes = np.random.default_rng(seed).integers(100, 999, 7) / 10 if seed else [10.5, 20.5, 80.5]
+    rows = pd.DataFrame({"income": sorted(incomes)})
+    model = make_pipeline(step, DecisionTreeClassifier()).fit(
+        rows.astype("float32"), np.arange(len(rows)) > len(rows) / 2
+    )
+    base = extract(model, rows.astype(given)).base
+    cuts = np.array([cut for rule in base.rules for cuts in rule.body.hull.values() for cut in cuts if abs(cut) < 1e30])
+    near = np.concatenate([cuts + step * 2e-6 for step in range(-8, 9)] + [np.nextafter(cuts, 0)])
+    for kind in ("float32", "float64"):
+        trials = pd.DataFrame({"income": np.setdiff1d(near, incomes if kind != given else []).astype(kind)})
+        decided = base.decide(trials)
+        assert decided.notna().any()
+        assert (decided == model.predict(trials).astype(str))[decided.notna()].all()
+
+
+def test_many_real_columns_get_a_quick_rule_unless_it_is_to_be_thorough():
+    random = np.random.default_rng(0)
+    rows = random.normal(size=(300, 16))
+    extractor = Extractor(forest(n_estimators=30, max_depth=5).fit(rows, rows[:, :6].sum(axis=1) > 0), rows)
+    quick, thorough = ([extractor.rule(row, thorough=flag, verify=True) for row in range(3)] for flag in (False, True))
+    assert not any(each.minimal for each in quick)
+    assert all(each.minimal for each in thorough)
+    assert sum(each.rule.body.size for each in thorough) <= sum(each.rule.body.size for each in quick) < 3 * 16
+
+
+def test_held_out_rows_show_what_the_table_hides():
+    random = np.random.default_rng(0)
+    rows, fresh = (pd.DataFrame(random.integers(0, 9, (count, 5))).add_prefix("x") for count in (600, 5000))
+    model = forest(max_depth=6).fit(rows, rows.sum(axis=1) + random.normal(0, 4, 600) > 24)
+    extractor, later = Extractor(model, rows), Extractor(model, fresh)
+    whole, few = extractor.cover(), extractor.cover(max_rules=6)
+    assert (whole.unexplained, len(few.base.rules), whole.held_out.rows) == (0, 6, 120)
+    assert {min(rule.head) for rule in few.base.rules} == {"True", "False"}
+    for result in (whole, few):
+        for name, real in later.coverage(result.base).items():
+            assert real.fidelity == result.held_out[name].fidelity == 1
+            assert result.held_out[name].coverage == pytest.approx(real.coverage, abs=0.2)
+    assert whole.held_out["True"].coverage < 0.9
+
+
 def test_a_forest_averages_and_does_not_vote():
     rows = np.random.default_rng(0).integers(0, 3, (150, 4))
     model = forest(n_estimators=5, max_depth=2).fit(rows, np.random.default_rng(1).integers(0, 2, 150))
@@ -163,8 +219,9 @@ def test_both_provers_agree_with_predict_on_any_region(name):
     everything, random = space("gaps" in name), np.random.default_rng(0)
     rows, labels = training(everything, 0, 3)
     model = MODELS[name]().fit(rows, labels)
-    inputs = Extractor(model, rows.astype({"size": "Int64"})).inputs
-    codings, trees = translate(inputs)
+    extractor = Extractor(model, rows.astype({"size": "Int64"}))
+    inputs, trees = extractor.inputs, extractor.readable
+    codings = trees.codings
     points, truth = inputs.read(as_polars(everything)), model.classes_.searchsorted(model.predict(everything))
     codes = [coding.codes(column) for coding, column in zip(codings, points.T, strict=True)]
     verdicts = set()

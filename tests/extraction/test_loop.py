@@ -28,9 +28,8 @@ def test_the_whole_loop(lending, tmp_path, capsys):
     objected = ((new["history"] == "thin") & (new["income"] >= 45_000)).to_numpy()
     assert "rejected" in lending.MODEL.predict(new)[objected]
     assert (coached.predict(new) == np.where(objected, "approved", lending.MODEL.predict(new))).all()
-    silent = load_base(tmp_path / "loans.advice").decide(new).is_null().to_numpy()
-    assert silent.any()
-    assert (coached.decided_by(new) == np.where(silent, "model", "base")).all()
+    assert (coached.decided_by(new) == np.where(objected, "base", "model")).all()
+    assert len(load_base(tmp_path / "loans.advice").feedback) == 1
 
     exported = pl.read_csv(tmp_path / "relabelled.csv")
     assert exported["class"].to_list() == coached.predict(lending.TABLE.drop("class")).tolist()
@@ -38,4 +37,5 @@ def test_the_whole_loop(lending, tmp_path, capsys):
 
 
 def test_the_fairness_example_finds_the_planted_bias(lending):
-    assert runpy.run_path(LOAN / "fairness.py")["found"].names == ["income", "history", "sex"]
+    found = runpy.run_path(LOAN / "fairness.py")["found"]
+    assert {each.name for each in found.influence() if each.low > 0.005} == {"income", "history", "sex"}

@@ -2,6 +2,9 @@ import pickle
 
 import pytest
 import skops.io
+from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.feature_selection import SelectKBest, chi2
+from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.tree import DecisionTreeClassifier
@@ -50,3 +53,14 @@ def test_import_paths():
     for source in ("pickle:nothing", "no_such_module:model", "nowhere/pickle.py:dumps"):
         with pytest.raises(AdviseeError, match="Cannot load"):
             load_model(source)
+
+
+def test_searches_and_selectors_need_no_permission(tmp_path):
+    rows, labels = [[0, 1], [1, 0], [0, 2], [1, 3]] * 2, [0, 1] * 4
+    steps = make_pipeline(SelectKBest(chi2, k=1), HistGradientBoostingClassifier(max_iter=1))
+    for scoring in (None, "f1"):
+        search = GridSearchCV(steps, {"selectkbest__k": [1, 2]}, cv=StratifiedKFold(2), scoring=scoring).fit(
+            rows, labels
+        )
+        skops.io.dump(search, tmp_path / "search.skops")
+        assert (load_model(tmp_path / "search.skops").predict(rows) == search.predict(rows)).all()

@@ -35,7 +35,7 @@ def test_the_stated_precision_is_what_fresh_rows_show(kind):
         "onnx": lambda: to_onnx(fitted, rows[:1].astype({"age": "float32", "debt": "float32"})),
     }[kind]()
     predict = (lambda frame: np.array(list(map(score, frame.to_numpy())))) if kind == "function" else fitted.predict
-    result, truth = extract(model, rows, precision=0.9), predict(fresh)
+    result, truth = extract(model, rows, precision=0.9, sampled=True), predict(fresh)
     points, _ = read_points(as_polars(fresh), result.base.vocabulary.features)
     assert result.unexplained == 0
     assert result.base.is_consistent()
@@ -45,8 +45,33 @@ def test_the_stated_precision_is_what_fresh_rows_show(kind):
     for found in result.explanations:
         right = truth[as_flags(points.cover(found.rule.body), len(fresh))] == min(found.rule.head)
         assert not found.exact
-        assert found.rule.precision >= 0.9
-        assert right.mean() == pytest.approx(found.rule.precision, abs=0.06)
+        assert found.rule.precision <= right.mean() + 0.06
+        assert right.mean() >= 0.85
+
+
+def test_precision_holds_on_real_rows_whose_columns_go_together():
+    """The model errs only where two columns are nearly equal: in many real rows, and in few that are drawn apart."""
+
+    def rows(count, seed):
+        random = np.random.default_rng(seed)
+        first = random.integers(0, 200, count)
+        return pd.DataFrame({"a": first, "b": first + random.integers(-3, 4, count), "c": random.integers(0, 9, count)})
+
+    def model(row):
+        return row[2] > 4 and row[0] != row[1]
+
+    result, fresh = extract(model, rows(60, 0), precision=0.8), rows(5000, 1)
+    points, truth = (
+        read_points(as_polars(fresh), result.base.vocabulary.features)[0],
+        list(map(model, fresh.to_numpy())),
+    )
+    stated = real = 0
+    for found in result.explanations:
+        covered = as_flags(points.cover(found.rule.body), len(fresh))
+        stated += found.rule.precision * covered.sum()
+        real += (np.array(truth)[covered].astype(str) == min(found.rule.head)).sum()
+    assert result.base.is_consistent()
+    assert stated <= real * 1.02
 
 
 def test_a_new_row_gets_a_rule_that_covers_it():

@@ -101,3 +101,54 @@ def test_a_table_that_does_not_fit(advisee, change, message):
     assert result.status == 2
     assert message in result.err
     assert not Path("base.advice").exists()
+
+
+def test_one_rare_category_costs_only_its_own_row(advisee):
+    advisee("extract", "model.skops", "table.csv", "-o", "base.advice")
+    advisee("revise", "base.advice", "If the zone is 10 then the class is 1.")
+    rows = pd.read_csv("table.csv", keep_default_na=False)
+    odd = [rows.index[rows["zone"] == zone][0] for zone in (10, 2)]
+    rows.loc[odd, "work class"] = "Astronaut"
+    rows.to_csv("new.csv", index=False)
+    result = advisee("decide", "base.advice", "new.csv", "-o", "out.csv", "--rules", "--explain", odd[0] + 2)
+    assert result.status == 0
+    assert "only feedback applies.\n  Rule" in result.out
+    assert "In 2 rows, a value is not one that the base declares" in result.out
+    out, feedback = pd.read_csv("out.csv"), load_base("base.advice").feedback[0]
+    assert out.index[out["class"].isna()].tolist() == odd[1:]
+    assert set(out["class (rule)"][out["zone"] == 10]) == {feedback.number}
+
+
+def test_counterfactuals_and_audits_from_the_command_line(advisee, model):
+    found = json.loads(
+        advisee("counterfactual", "model.skops", "table.csv", "--row", 2, "--fixed", "zone", "--json").out
+    )
+    row = pd.read_csv("table.csv", dtype={"doors": str})[:1]
+    assert str(model.predict(row.assign(**found["changes"]))[0]) == found["to"] != str(model.predict(row)[0])
+    assert advisee("counterfactual", "model.skops", "table.csv", "--row", 2, "--to", "2").status == 2
+    result = advisee("audit", "model.skops", "train.csv", "--ignores", "member")
+    assert (result.status, result.out.startswith("It is not true that the member does not matter.")) == (1, True)
+
+    rows = pd.read_csv("train.csv", dtype={"doors": str})
+    rows.assign(**{"class": model.predict(rows)}).to_csv("test.csv", index=False)
+    assert "held-out rows" in advisee("extract", "model.skops", "table.csv", "-o", "base.advice", "--max-rules", 3).out
+    advisee("revise", "base.advice", "In every case the class is 0.")
+    result = advisee("audit", "model.skops", "test.csv", "--base", "base.advice", "--ignores", "member", "--json")
+    report = json.loads(result.out)
+    assert (result.status, report["checks"][0]["holds"], report["effect"]["accuracy_before"]) == (0, None, 1)
+    assert report["effect"]["accuracy_after"] == (model.predict(rows) == 0).mean()
+
+
+def test_an_order_that_nothing_confirms_is_stated(advisee):
+    rows = pd.DataFrame({"a": range(8), "b": [0, 1] * 4})
+    skops.io.dump(RandomForestClassifier(3, random_state=0).fit(rows.to_numpy(), rows["a"] > 3), "plain.skops")
+    rows.to_csv("plain.csv", index=False)
+    rows.assign(**{"class": rows["a"] > 3}).to_csv("labelled.csv", index=False)
+    for command in (
+        ("extract", "--row", 2),
+        ("extract", "-o", "b.advice"),
+        ("relevant",),
+        ("counterfactual", "--row", 2),
+    ):
+        assert "takes a and b in that order" in advisee(command[0], "plain.skops", "plain.csv", *command[1:]).out
+        assert "order" not in advisee(command[0], "plain.skops", "labelled.csv", *command[1:]).out

@@ -3,12 +3,14 @@ import shlex
 import sys
 
 import numpy as np
+import pandas as pd
 import polars as pl
 import pytest
 import skops.io
 from skl2onnx import to_onnx
 from sklearn.tree import DecisionTreeClassifier
 
+from advisee.explain import ModelBox, relevant_inputs, table_domains
 from advisee.grammar import load_base
 
 DOMAIN = '[inputs]\ncolour = ["red", "green"]\nage = {low = 0, high = 99, thresholds = [17]}\nspeed = [0.0, 2.0]\n'
@@ -93,3 +95,38 @@ def test_a_prudens_predicate_is_bound(advisee, tmp_path):
     report = json.loads(outcome.out)
     assert (report["names"], report["agreement"]) == (["distance"], 1)
     assert "10" in report["rules"][0]
+
+
+def rare_table(tmp_path):
+    """The class turns on a narrow band of `dose`, on `gain` where that is not 0, and on a gap in `age`."""
+    random = np.random.default_rng(0)
+    rows = pd.DataFrame({"dose": random.uniform(0, 100, 800).round(1), "age": random.integers(20, 60, 800) * 1.0})
+    rows["gain"] = np.where(random.random(800) < 0.03, random.integers(1, 9000, 800), 0)
+    rows["noise"] = random.normal(size=800)
+    rows.loc[:20, "age"] = np.nan
+    model = DecisionTreeClassifier(random_state=0).fit(
+        rows, rows["dose"].between(40, 42) | (rows["gain"] > 0) | rows["age"].isna()
+    )
+    rows.to_csv(tmp_path / "rare.csv", index=False)
+    skops.io.dump(model, tmp_path / "rare.skops")
+    return model, rows
+
+
+def test_a_tree_is_asked_at_its_own_thresholds_and_influence_follows_the_table(advisee, tmp_path):
+    rare_table(tmp_path)
+    report = json.loads(
+        advisee("relevant", tmp_path / "rare.skops", tmp_path / "rare.csv", "--influence", 2000, "--json").out
+    )
+    assert (report["names"], report["complete"], report["agreement"]) == (["dose", "age", "gain"], True, 1)
+    assert all(0.01 < each["score"] < 0.1 for each in report["influence"])
+    (tmp_path / "d.toml").write_text("[inputs]\ndose = [0, 100]\nage = [20, 60]\ngain = [0, 9000]\nnoise = [-3, 3]")
+    assert "dose and gain" in advisee("relevant", tmp_path / "rare.skops", "--domain", tmp_path / "d.toml").out
+
+
+def test_bands_that_are_not_the_models_own_prove_nothing(tmp_path):
+    model, rows = rare_table(tmp_path)
+    found = relevant_inputs(ModelBox(model), table_domains(rows)[0])
+    assert "dose" not in found.names
+    assert not found.complete
+    assert "every case" not in str(found)
+    assert "may matter between them" in str(found)

@@ -35,7 +35,7 @@ def test_why_object_judge_and_undo(loans):
     assert why.startswith("In fact the class is accept.")
     assert "feedback from Ann" in why
     for each in (dialogue, BaseDialogue(base_store(loans))):
-        assert talk(each, "Check the postulates.").text.endswith("8 of 12 hold.")
+        assert talk(each, "Check the postulates.").text.startswith("The revision does all that S1 promises.")
     assert "(Ann)" in talk(dialogue, "history").text
     talk(dialogue, "Undo.")
     assert loans.read_text() == text

@@ -43,3 +43,32 @@ class Leads:
             return range(output, output + 1)
         start = self._plain + (output - self._plain) * self._rivals
         return range(start, start + self._rivals)
+
+
+class Softmax:
+    """Puts each class's probability before the outputs of `inner`, which are those of `rivals`."""
+
+    ROUNDING = 1e-6
+
+    def __init__(self, inner: Bounder, classes: int) -> None:
+        self._inner, self._classes = inner, classes
+        self.width, self.batch = classes + inner.width, inner.batch
+
+    def enclose(self, low: np.ndarray, high: np.ndarray, outputs: Sequence[int]) -> Enclosure:
+        classes, others = self._classes, self._classes - 1
+        groups = [range(each * others, (each + 1) * others) if each < classes else [each - classes] for each in outputs]
+        inner = self._inner.enclose(low, high, [member for group in groups for member in group])
+        assert inner.cut is not None
+        rows, start = [], 0
+        for output, group in zip(outputs, groups, strict=True):
+            own = slice(start, start := start + len(group))
+            least, most = inner.low[own][0], inner.high[own][0]
+            if output < classes:
+                with np.errstate(over="ignore"):
+                    least, most = (1 / (1 + np.exp(-end[own]).sum(0)) for end in inner[:2])  # pyright: ignore
+                least, most = (least - self.ROUNDING).clip(0, 1), (most + self.ROUNDING).clip(0, 1)
+            nearest = inner.low[own].argmin(0)[None, None]
+            rows.append(
+                (least, most, *(np.take_along_axis(part[own], nearest, 0)[0] for part in (inner.gain, inner.cut)))
+            )
+        return Enclosure.of_rows(rows)

@@ -11,13 +11,14 @@ from typing import Any
 
 import numpy as np
 
-from ..kb.errors import AdviseeError, FileProblem, extra
-from ..kb.files import StrPath
+from ...kb.errors import AdviseeError, FileProblem, extra
+from ...kb.files import StrPath
+from .failures import summary
 
 PICKLE_SUFFIXES = (".pkl", ".pickle", ".joblib", ".sav")
 
 _IMPORT_PATH = re.compile(r"(?P<module>.+\.py|\w+(\.\w+)*):(?P<name>\w+(\.\w+)*)")
-_KINDS = "Give an .onnx or .skops file, or an import path such as scoring:model."
+_KINDS = "Give an .onnx or .skops file, a file that XGBoost or LightGBM saved, or an import path such as scoring:model."
 _PERMISSION = "If you trust its author, pass --allow-pickle (in Python: allow_pickle=True)."
 
 # skops leaves these to the caller's judgement. They hold data alone; the two kinds of tree are checked after loading.
@@ -32,13 +33,19 @@ _PLAIN_DATA = [
     "sklearn.neural_network._stochastic_optimizers.AdamOptimizer",
     "sklearn.neural_network._stochastic_optimizers.SGDOptimizer",
 ]
+# Searches, selectors and calibration keep how they scored and split in training. These compute, and do nothing else.
+_TRAINING_AIDS = re.compile(
+    r"sklearn\.(metrics\._(scorer|classification|ranking|regression)|model_selection\._split"
+    r"|feature_selection\._(univariate_selection|mutual_info)|calibration|_loss\.(loss|link|_loss))\.\w+"
+)
 
 
 def load_model(source: StrPath, *, allow_pickle: bool = False) -> Any:
-    """The model itself: an `onnx.ModelProto`, a scikit-learn estimator, or whatever an import path names.
+    """The model itself: an `onnx.ModelProto`, an estimator, a booster, or whatever an import path names.
 
-    `source` is an .onnx file, a .skops file, or `module:name` or `file.py:name`. Loading a pickle runs any code that
-    its author put in it, so that needs `allow_pickle`, as does a skops file with types that we cannot vouch for.
+    `source` is an .onnx file, a .skops file, a file of XGBoost or LightGBM, or `module:name` or `file.py:name`.
+    Loading a pickle runs any code that its author put in it, so that needs `allow_pickle`, as does a skops file with
+    types that we cannot vouch for.
     """
     path = Path(source)
     named = _IMPORT_PATH.fullmatch(os.fspath(source))
@@ -54,24 +61,19 @@ def load_model(source: StrPath, *, allow_pickle: bool = False) -> Any:
             return _skops(path, allow_pickle)
         if suffix in PICKLE_SUFFIXES:
             return _pickle(path, allow_pickle)
+        with path.open("rb") as file:
+            opening = file.read(200)
+        if re.match(rb"tree\r?\nversion=", opening):
+            return _lightgbm(path)
+        if opening.startswith(b"{") and b"learner" in opening:
+            return _xgboost(path)
     except AdviseeError:
         raise
     except Exception as error:  # Each format, and the user's own module, fails in ways of its own.
         raise FileProblem(
             f"Cannot load the model {source}: {summary(error)}", "Check the name, or save the model again."
         ) from error
-    raise FileProblem(f"The name {path} does not say what kind of model it is.", _KINDS)
-
-
-def is_onnx(model: object) -> bool:
-    """Whether this is an `onnx.ModelProto`, without importing onnx to find out."""
-    return type(model).__name__ == "ModelProto"
-
-
-def summary(error: BaseException) -> str:
-    """One sentence for an error raised by somebody else's code."""
-    first_line = str(error).strip().partition("\n")[0][:300].rstrip(".")
-    return f"{type(error).__name__}: {first_line}." if first_line else f"{type(error).__name__}."
+    raise FileProblem(f"{path} is no kind of model that I know.", _KINDS)
 
 
 def _imported(module: str, name: str) -> Any:
@@ -95,6 +97,31 @@ def _onnx(path: Path) -> Any:
     return model
 
 
+def _xgboost(path: Path) -> Any:
+    with extra("boosters"):
+        import xgboost
+
+    content = bytearray(path.read_bytes())
+    booster = xgboost.Booster(model_file=content)
+    saved_by = booster.attr("scikit_learn")
+    if saved_by is None:
+        return booster
+    # An estimator stops at its best iteration, so it must come back as one.
+    model = xgboost.XGBClassifier() if "classifier" in saved_by else xgboost.XGBRegressor()
+    model.load_model(content)
+    return model
+
+
+def _lightgbm(path: Path) -> Any:
+    with extra("boosters"):
+        import lightgbm
+
+    text = path.read_text(encoding="utf-8")
+    if "end of trees" not in text:  # LightGBM ends the whole process on a file that stops among its trees.
+        raise FileProblem(f"{path} is cut short.", "Save the model again.")
+    return lightgbm.Booster(model_str=text)
+
+
 def _pickle(path: Path, allowed: bool) -> Any:
     if not allowed:
         raise FileProblem(
@@ -110,19 +137,23 @@ def _pickle(path: Path, allowed: bool) -> Any:
 def _skops(path: Path, trusting: bool) -> Any:
     with extra("models"):
         import skops.io
-        from skops.io.exceptions import UntrustedTypesFoundException
 
-    try:
-        model = skops.io.load(path, trusted=_PLAIN_DATA)
-    except UntrustedTypesFoundException as error:
-        types = skops.io.get_untrusted_types(file=path)
-        if not trusting:
-            doubtful = ", ".join(sorted(set(types).difference(_PLAIN_DATA)))
-            raise FileProblem(f"Loading {path} could run code, because it holds {doubtful}.", _PERMISSION) from error
-        model = skops.io.load(path, trusted=types)
+    types = skops.io.get_untrusted_types(file=path)
+    doubtful = sorted(name for name in types if name not in _PLAIN_DATA and not _is_training_aid(name))
+    if doubtful and not trusting:
+        raise FileProblem(f"Loading {path} could run code, because it holds {', '.join(doubtful)}.", _PERMISSION)
+    model = skops.io.load(path, trusted=types)
     if not all(_sound_trees(model, 0, set())):
         raise FileProblem(f"{path} is damaged: a tree points outside itself.", "Save the model again.")
     return model
+
+
+def _is_training_aid(name: str) -> bool:
+    """It must be defined in one of those modules, not merely imported there."""
+    if not _TRAINING_AIDS.fullmatch(name):
+        return False
+    module, _, attribute = name.rpartition(".")
+    return getattr(getattr(import_module(module), attribute, None), "__module__", None) == module
 
 
 def _sound_trees(part: Any, width: int, seen: set[int]) -> Iterator[bool]:

@@ -1,6 +1,7 @@
 """Numbering the values of an input from 0, and saying a set of those codes as a formula."""
 
 import math
+from collections.abc import Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from functools import cached_property
 
@@ -14,8 +15,20 @@ from ...kb.revision.formulas import TRUE, Formula, any_of
 class Coding:
     """A named value keeps its code. A number has one for each stretch, after code 0 if it may be missing."""
 
-    def __init__(self, feature: Feature, column: np.ndarray, ends: np.ndarray, *, ordered: bool = True) -> None:
-        """`column` is the table's. `ends` holds the last number of each stretch but the last."""
+    def __init__(
+        self,
+        feature: Feature,
+        column: np.ndarray,
+        ends: np.ndarray,
+        *,
+        ordered: bool = True,
+        doubts: np.ndarray | None = None,
+    ) -> None:
+        """`column` is the table's. `ends` holds the last number of each stretch but the last.
+
+        `doubts` has two rows: how low and how high each end may lie if the model is given floats of the other size.
+        """
+        self.doubts = np.stack([ends, ends]) if doubts is None else doubts
         self.feature, self.ends = feature, ends
         self.ordered = ordered and feature.numeric
         """Whether a condition on it is one range."""
@@ -28,6 +41,29 @@ class Coding:
             return values.astype(int)
         return np.where(values == MISSING, 0, self.ends.searchsorted(values) + self.offset)
 
+    def code(self, value: float) -> int:
+        if not self.feature.numeric:
+            return int(value)
+        return 0 if value == MISSING else int(self.ends.searchsorted(value)) + self.offset
+
+    def near(self, code: int, value: float) -> float:
+        """A short value with this code, at the side that is nearer to `value`."""
+        if not self.feature.numeric or code < self.offset:
+            return self.examples()[code]
+        low, high = self._bounds(code - self.offset, code - self.offset, MISSING)
+        if value != MISSING:
+            return min(max(value, low), high)
+        known = self.values[(low <= self.values) & (self.values <= high) & (self.values != MISSING)]
+        return float(known[len(known) // 2]) if len(known) else low if math.isfinite(low) else min(high, 0)
+
+    def short_ends(self) -> list[float]:
+        """The `ends`, each rounded down by no more than a thousandth of the next stretch."""
+        following = np.diff(self.ends, append=max([*self.ends[-1:], self.values[-1]]))
+        floors = self.ends - following / 1000
+        return [
+            self._bounds(at, at, floor)[1] for at, floor in enumerate(np.ceil(floors) if self.feature.whole else floors)
+        ]
+
     @cached_property
     def seen(self) -> np.ndarray:
         """Whether the table has a value with each code."""
@@ -37,7 +73,7 @@ class Coding:
         """A value for each code."""
         if not self.feature.numeric:
             return np.arange(self.size, dtype=float)
-        last = self._after(self.ends[-1]) if len(self.ends) else 0
+        last = self.after(self.ends[-1]) if len(self.ends) else 0
         return np.concatenate([[MISSING] * self.offset, self.ends, [last]])
 
     def formula(self, codes: np.ndarray, own: float) -> Formula:
@@ -51,22 +87,41 @@ class Coding:
         ranges = [self._range(run[0], run[-1], own) for run in runs]
         return any_of([*ranges, self.feature.is_(None)] if codes[0] < self.offset else ranges)
 
-    def _after(self, end: float) -> float:
+    def after(self, end: float) -> float:
         return end + 1 if self.feature.whole else math.nextafter(end, math.inf)
 
     def _range(self, first: int, last: int, own: float) -> Formula:
+        low, high = self._bounds(first, last, own)
+        formula = ~self.feature.is_(None) if self.offset else TRUE
+        formula &= self.feature.at_least(low) if first else TRUE
+        return formula & (self.feature.at_most(high) if last < len(self.ends) else TRUE)
+
+    def _bounds(self, first: int, last: int, own: float) -> tuple[float, float]:
         """A forest's true threshold is a number such as 33.50000190734863, so the bounds are rounded inwards."""
-        low = self._after(self.ends[first - 1]) if first else -math.inf
+        low = self.after(self.ends[first - 1]) if first else -math.inf
         high = self.ends[last] if last < len(self.ends) else math.inf
         known = self.values[self.values.searchsorted(low) : self.values.searchsorted(high, "right")]
         kept = [value for value in (*known[:2], *known[-1:], own) if low <= value <= high and value != MISSING]
+        # Keep clear of the numbers on which 32 and 64 bits disagree, unless a row has one.
+        if first:
+            low = min(self.after(self.doubts[1, first - 1]), min(kept, default=high))
+        if last < len(self.ends):
+            high = max(self.doubts[0, last], max(kept, default=low))
         if not self.feature.whole:
             middle = low if math.isinf(high) else high if math.isinf(low) else (low + high) / 2
             low = _short(low, min(kept, default=middle), ROUND_CEILING) if first else low
             high = _short(high, max(kept, default=middle), ROUND_FLOOR) if last < len(self.ends) else high
-        formula = ~self.feature.is_(None) if self.offset else TRUE
-        formula &= self.feature.at_least(low) if first else TRUE
-        return formula & (self.feature.at_most(high) if last < len(self.ends) else TRUE)
+        return float(low), float(high)
+
+
+def codes_of(codings: Sequence[Coding], points: np.ndarray) -> np.ndarray:
+    """A row of codes for each point."""
+    return np.stack(list(map(Coding.codes, codings, points.T)), axis=1)
+
+
+def points_of(codings: Sequence[Coding], codes: np.ndarray) -> np.ndarray:
+    """A point for each row of codes."""
+    return np.stack([coding.examples()[own] for coding, own in zip(codings, codes.T, strict=True)], axis=1)
 
 
 def _short(bound: float, limit: float, rounding: str) -> float:

@@ -4,46 +4,48 @@ from typing import Any
 
 import numpy as np
 
+from .boosters import Boosted
+from .scikit import kind_of
+from .trained import Preparation
+
 Sources = list[int | None] | None
 """For each column, the input whose values it holds unchanged. None where that, or even the width, is not known."""
-
-TREES = {"DecisionTreeClassifier", "ExtraTreeClassifier", "RandomForestClassifier", "ExtraTreesClassifier"}
 
 _RISING = {"StandardScaler", "MinMaxScaler", "MaxAbsScaler", "RobustScaler", "Binarizer"}
 _ENCODERS = {"OneHotEncoder", "OrdinalEncoder", "TargetEncoder"}
 
 
-def kind_of(step: Any) -> str:
-    """The name of a class of scikit-learn's own. A subclass may do anything, so it has none."""
-    return type(step).__name__ if type(step).__module__.startswith("sklearn.") else ""
+def stages(model: Any) -> list[Any]:
+    """The transformers and then the estimator, out of any pipelines and searches around them."""
+    if kind_of(model) and hasattr(model, "best_estimator_"):
+        return stages(model.best_estimator_)
+    if kind_of(model) == "Pipeline":
+        return [stage for _, step in model.steps if step not in (None, "passthrough") for stage in stages(step)]
+    return [model]
 
 
-class Preparation:
-    """The steps before the classifier. Proofs need each prepared column to depend on one input, in a known way."""
+class Tracing:
+    """Follows each input through the steps, and into a last step that knows categories itself."""
 
-    def __init__(self, model: Any, width: int) -> None:
-        self.steps: list[Any] = []
-        while kind_of(model) == "Pipeline" or (kind_of(model) and hasattr(model, "best_estimator_")):
-            if kind_of(model) == "Pipeline":
-                *before, model = (step for _, step in model.steps)
-                self.steps += [step for step in before if step not in (None, "passthrough")]
-            else:
-                model = model.best_estimator_
-        self.classifier = model
-        self.categories: dict[int, list[Any]] = {}
-        """The values that an encoder knows for an input."""
-        self.bin_edges: dict[int, list[float]] = {}
-        self.imputed: set[int] = set()
-        self.obstacle: str | None = None
-        """Why rules cannot be proved."""
-        self._chain(self.steps, list(range(width)))
-        if kind_of(model) not in TREES or getattr(model, "n_outputs_", 1) != 1:
-            self.obstacle = "the model is not a scikit-learn tree or forest"
-
-    def transform(self, rows: Any) -> Any:
-        for step in self.steps:
-            rows = step.transform(rows)
-        return rows.tocsr() if hasattr(rows, "tocsr") else np.asarray(rows, float)
+    def __init__(self, steps: list[Any], last: Any, boosted: Boosted | None, width: int | None) -> None:
+        self.found = Preparation()
+        self.native: dict[int, list[Any]] = {}
+        """The inputs that must come as pandas categories, with their values."""
+        sources = self._chain(steps, None if width is None else list(range(width)))
+        own: dict[int, list[Any]] = {}
+        if boosted:
+            stored = boosted.categories()
+            own = {column: stored.get(column, []) for column in boosted.coded_columns()}
+            for column, values in stored.items():
+                if sources and (source := sources[column]) is not None:
+                    self.native[source] = values
+        elif kind_of(last) and getattr(last, "_preprocessor", None):
+            values = map(_listed, last._preprocessor.named_transformers_["encoder"].categories_)
+            own = dict(zip(np.flatnonzero(last.is_categorical_).tolist(), values, strict=True))
+        for column, values in own.items():
+            if sources and (source := sources[column]) is not None:
+                self.found.categories.setdefault(source, []).extend(values)
+                self.found.takes_gaps.add(source)
 
     def _chain(self, steps: list[Any], sources: Sources) -> Sources:
         for step in steps:
@@ -65,19 +67,21 @@ class Preparation:
         if kind and hasattr(step, "get_support"):
             return sources and [sources[index] for index in step.get_support(indices=True)]
         if kind == "SimpleImputer" and _is_no_number(step.missing_values):
-            self.imputed.update(source for source in sources or () if source is not None)
+            self.found.takes_gaps.update(source for source in sources or () if source is not None)
             kept = [value == value or step.keep_empty_features for value in step.statistics_]
             flags = [None] * len(step.indicator_.features_) if step.add_indicator else []
             return sources and [source for source, keep in zip(sources, kept, strict=True) if keep] + flags
         if kind in (*_ENCODERS, "KBinsDiscretizer") and sources is not None:
             found, values = (
-                (self.categories, step.categories_) if kind in _ENCODERS else (self.bin_edges, step.bin_edges_)
+                (self.found.categories, step.categories_)
+                if kind in _ENCODERS
+                else (self.found.bin_edges, step.bin_edges_)
             )
             for source, known in zip(sources, values, strict=True):
                 if source is None:
                     self._refuse(step)
                 else:
-                    found.setdefault(source, []).extend(known.tolist())
+                    found.setdefault(source, []).extend(_listed(known) if kind in _ENCODERS else known.tolist())
             return None
         self._refuse(step)
         return None
@@ -90,8 +94,13 @@ class Preparation:
         return None if None in parts else [source for part in parts for source in part]
 
     def _refuse(self, step: Any) -> bool:
-        self.obstacle = self.obstacle or f"the proof cannot see through this {type(step).__name__}"
+        self.found.obstacle = self.found.obstacle or type(step).__name__
         return True
+
+
+def _listed(values: np.ndarray) -> list[Any]:
+    """A 32-bit 0.1 stays what it is, since the same number in 64 bits would be another category."""
+    return list(values) if values.dtype == np.float32 else values.tolist()
 
 
 def _is_no_number(marker: Any) -> bool:

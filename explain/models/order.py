@@ -6,9 +6,11 @@ from itertools import combinations, pairwise
 
 import numpy as np
 
-from ..grammar.write.phrasing import listed
-from ..kb.errors import AdviseeError
+from ...grammar.write.phrasing import listed
+from ...kb.errors import AdviseeError
 
+POOR_FIT = 0.9
+"""A column is not the model's label if the model makes this share of the errors of a blind guess."""
 ROWS = 300
 ALL_PAIRS = 10
 """With more inputs than this, only neighbours change places."""
@@ -20,6 +22,13 @@ Predict = Callable[[Sequence[np.ndarray]], np.ndarray]
 def spread(height: int) -> np.ndarray:
     """Some rows from all over a table."""
     return np.linspace(0, height - 1, min(height, ROWS)).astype(int)
+
+
+def assumed_order(names: Sequence[str]) -> str:
+    """What to tell the user where nothing confirms the order."""
+    return (
+        f"The model does not name its inputs: all this holds only if it takes {listed(names, most=12)} in that order."
+    )
 
 
 def refuse_wrong_order(
