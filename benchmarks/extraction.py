@@ -1,9 +1,10 @@
-"""A rule for one prediction of a forest of 100 trees of depth 8: Advisee beside PyXAI and anchor-exp.
+"""A rule for one prediction of 100 trees, as a forest of depth 8 and from XGBoost: Advisee beside PyXAI.
 
-    python benchmarks/extraction.py [TABLE.csv ...] [--peers PYTHON]
+    python benchmarks/extraction.py [TABLE ...] [--peers PYTHON] [--sampled]
 
-Each table has a column `class`; without tables, a made-up one is used. PYTHON is an interpreter with pyxai, anchor-exp
-and the same scikit-learn. Named values are numbered, so that every tool gets the same forest and the same rows.
+A table is a CSV file with a column `class`, or one of scikit-learn's: breast_cancer, wine, digits or iris. Without
+tables, a made-up one is used. PYTHON is an interpreter with pyxai and the same scikit-learn and XGBoost. With
+--sampled it also needs anchor-exp. Named values are numbered, so that every tool gets the same model and the same rows.
 Times are CPU time, with that of child processes. A rule's length is the number of columns that it mentions.
 """
 
@@ -18,7 +19,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from sklearn import datasets
 from sklearn.ensemble import RandomForestClassifier
+from xgboost import XGBClassifier
 
 ROWS, FEWER_ROWS = 60, 10  # The fewer are for the slow methods.
 
@@ -28,13 +31,14 @@ def cpu():
 
 
 def timed(explain, rows):
-    """The median milliseconds and the mean length."""
+    """The median and the greatest milliseconds, and the mean length. The first use, which may set things up, is free."""
     times, lengths = [], []
+    explain(rows[0])
     for row in rows:
         start = cpu()
         lengths.append(explain(row))
         times.append(cpu() - start)
-    return 1000 * np.median(times), np.mean(lengths)
+    return 1000 * np.median(times), 1000 * max(times), np.mean(lengths)
 
 
 def made_up():
@@ -45,41 +49,58 @@ def made_up():
     return table.assign(**{"class": risk > 2})
 
 
-def ours(model, points, rows):
+def table_called(name):
+    if Path(name).is_file():
+        return pd.read_csv(name)
+    return getattr(datasets, f"load_{name}")(as_frame=True).frame.rename(columns={"target": "class"})
+
+
+def ours(model, points, rows, sampled):
     from advisee.explain import Extractor
 
-    class Opaque:
-        predict = model.predict
+    exact, minimal = Extractor(model, points), {}
 
-    for name, subject, chosen in (("Advisee, exact", model, rows), ("Advisee, sampled", Opaque(), rows[:FEWER_ROWS])):
-        extractor = Extractor(subject, points)
-        extractor.rule(rows[0])
-        yield name, *timed(lambda row, extractor=extractor: len(extractor.rule(row).rule.body.hull), chosen)
+    def length(extractor, row, **options):
+        found = extractor.rule(row, **options)
+        assert found.exact == (extractor is exact)
+        minimal[row] = found.minimal
+        return len(found.rule.body.hull)
+
+    figures = timed(lambda row: length(exact, row), rows)
+    yield f"Advisee, {np.mean(list(minimal.values())):.0%} minimal", *figures
+    if not all(minimal.values()):
+        yield "Advisee, thorough", *timed(lambda row: length(exact, row, thorough=True, seconds=2), rows[:FEWER_ROWS])
+    if sampled:
+        extractor = Extractor(model, points, sampled=True)
+        yield "Advisee, sampled", *timed(lambda row: length(extractor, row), rows[:FEWER_ROWS])
 
 
-def peers(model, points, rows, named):
-    from anchor.anchor_tabular import AnchorTabularExplainer
+def peers(model, points, rows, named, sampled):
     from pyxai import Explaining, Learning
 
     names = [f"x{index}" for index in range(points.shape[1])]
-    for name, types in (("PyXAI", None), ("PyXAI, with theory", {"numerical": Learning.DEFAULT})):
-        _, forest = Learning.ModelIO.import_models(model, instances_type="tabular")
-        forest.learner_information.feature_names = [*names, "class"]
-        explainer = Explaining.initialize(forest, features_type=types)
+    _, trees = Learning.ModelIO.import_models(model, instances_type="tabular")
+    trees.learner_information.feature_names = [*names, "class"]
+    explainer = Explaining.initialize(trees)
 
-        def sufficient(row, explainer=explainer):
-            explainer.set_instance(points[row].astype(float))
-            return len(explainer.to_features(explainer.sufficient_reason()))
+    def reason(row):
+        """It has sufficient reasons for forests. For boosted trees, it has tree-specific ones."""
+        explainer.set_instance(points[row].astype(float))
+        found = explainer.tree_specific_reason() if isinstance(model, XGBClassifier) else explainer.sufficient_reason()
+        return len(explainer.to_features(found))
 
-        yield name, *timed(sufficient, rows[:FEWER_ROWS] if types else rows)
-    values = {index: list(map(str, range(points[:, index].max() + 1))) for index in named}
-    anchors = AnchorTabularExplainer(list(map(str, model.classes_)), names, points, values)
-    np.random.seed(0)
+    yield "PyXAI", *timed(reason, rows)
+    if sampled:
+        from anchor.anchor_tabular import AnchorTabularExplainer
 
-    def anchor(row):
-        return len(set(anchors.explain_instance(points[row], model.predict, threshold=0.95).features()))
+        values = {index: list(map(str, range(int(points[:, index].max()) + 1))) for index in named}
+        anchors = AnchorTabularExplainer(list(map(str, model.classes_)), names, points, values)
+        np.random.seed(0)
 
-    yield "anchor-exp, sampled", *timed(anchor, rows[:FEWER_ROWS])
+        def anchor(row):
+            return len(set(anchors.explain_instance(points[row], model.predict, threshold=0.95).features()))
+
+        yield "anchor-exp, sampled", *timed(anchor, rows[:FEWER_ROWS])
 
 
 def in_other_python(python, job):
@@ -94,7 +115,8 @@ def in_other_python(python, job):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("tables", nargs="*", type=Path)
+    parser.add_argument("tables", nargs="*")
+    parser.add_argument("--sampled", action="store_true")
     parser.add_argument("--peers", metavar="PYTHON")
     parser.add_argument("--job", type=Path, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
@@ -102,19 +124,26 @@ def main():
         with contextlib.redirect_stdout(io.StringIO()):
             arguments.job.write_bytes(pickle.dumps(list(peers(*pickle.loads(arguments.job.read_bytes())))))
         return
-    print(f"{'table':16}{'tool':22}{'median ms':>10}{'length':>8}")
-    for title, table in [(path.stem, pd.read_csv(path)) for path in arguments.tables] or [("made up", made_up())]:
+    print(f"{'table':16}{'model':9}{'tool':24}{'median ms':>10}{'worst':>8}{'length':>8}")
+    for title, table in [(Path(name).stem, table_called(name)) for name in arguments.tables] or [
+        ("made up", made_up())
+    ]:
         labels = pd.factorize(table.pop("class"), sort=True)[0]
         named = [index for index, name in enumerate(table) if not pd.api.types.is_numeric_dtype(table[name])]
         for name in table.columns[named]:
             table[name] = pd.factorize(table[name], sort=True)[0]
         points = table.to_numpy()
-        model = RandomForestClassifier(100, max_depth=8, random_state=0).fit(points, labels)
         rows = np.random.default_rng(0).choice(len(points), ROWS, replace=False).tolist()
-        results = list(ours(model, points, rows))
-        results += in_other_python(arguments.peers, (model, points, rows, named)) if arguments.peers else []
-        for tool, milliseconds, length in results:
-            print(f"{title:16}{tool:22}{milliseconds:10.1f}{length:8.1f}", flush=True)
+        models = {
+            "forest": RandomForestClassifier(100, max_depth=8, random_state=0),
+            "XGBoost": XGBClassifier(n_jobs=1),
+        }
+        for kind, model in models.items():
+            results = list(ours(model.fit(points, labels), points, rows, arguments.sampled))
+            if arguments.peers:
+                results += in_other_python(arguments.peers, (model, points, rows, named, arguments.sampled))
+            for tool, median, worst, length in results:
+                print(f"{title:16}{kind:9}{tool:24}{median:10.1f}{worst:8.0f}{length:8.1f}", flush=True)
 
 
 if __name__ == "__main__":

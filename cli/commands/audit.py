@@ -7,16 +7,16 @@ from ...kb.errors import AdviseeError
 from ..model_options import AllowPickle, ModelArgument
 from ..output import FAILED, Json, Seconds, show, show_json
 
-ColumnNames = list[str] | None
+Checked = list[str] | None
 
 
 def audit(
     model: ModelArgument,
     table: Annotated[Path, typer.Argument(help="Rows to test on. A column named class holds their true labels.")],
     base: Annotated[Path | None, typer.Option(help="Measure this base's rules and its feedback on the rows.")] = None,
-    ignores: Annotated[ColumnNames, typer.Option(help="Check that this column does not matter.")] = None,
-    higher: Annotated[ColumnNames, typer.Option(help="Check that more of this never costs the class --to.")] = None,
-    lower: Annotated[ColumnNames, typer.Option(help="Check that less of this never costs the class --to.")] = None,
+    ignores: Annotated[Checked, typer.Option(help="Check that this column does not matter.")] = None,
+    higher: Annotated[Checked, typer.Option(help="Check that more of this never costs the class --to.")] = None,
+    lower: Annotated[Checked, typer.Option(help="Check that less of this never costs the class --to.")] = None,
     to: Annotated[str | None, typer.Option(help="The favourable class, for --higher and --lower.")] = None,
     seconds: Seconds = 10,
     allow_pickle: AllowPickle = False,

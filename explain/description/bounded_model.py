@@ -3,6 +3,7 @@
 A classifier has one more output for each class, after any others: its lead, which is above 0 where it is picked.
 """
 
+import copy
 from collections.abc import Sequence
 from typing import Any
 
@@ -17,7 +18,10 @@ from ..models.trained import Columns, TrainedModel
 from ..models.translation import translate
 from ..models.wrappers import EstimatorModel, trained
 from .bounds import Bounder, Leads, Linear, Network, Unsupported, bound_estimator, gives_probabilities, rivals
+from .bounds.classes import picking
+from .bounds.scaling import Rescaled, Scaling
 from .bounds.trees import bound_trees
+from .domain import Domain
 
 MAX_CLASSES = 40
 
@@ -35,16 +39,38 @@ class BoundedModel:
                 f"A classifier may have 2 to {MAX_CLASSES} classes, and this one has {len(self.classes)}.",
                 "Describe one that was trained on another set of classes.",
             )
+        self._scaling: Scaling | None = None
+        self._sign = 0
+        """1 if the class is the highest output, and -1 if it is the lowest."""
         self._has_numbers = not self.classes or not isinstance(model, EstimatorModel) or gives_probabilities(model)
 
     @staticmethod
     def of(model: Any) -> "BoundedModel":
         return BoundedModel(trained(model))
 
+    def within(self, domain: Domain) -> "BoundedModel":
+        """The model in the domain's units, and with the output that the domain picks as its class."""
+        new = copy.copy(self)
+        if domain.scaling:
+            given = [domain.scaling.get(name, {}) for name in domain.inputs]
+            means, scales = ([[each.get(key, usual)] for each in given] for key, usual in (("mean", 0), ("scale", 1)))
+            new._scaling = Scaling(np.array(means, float), np.array(scales, float))
+        if domain.picks:
+            if self.classes or len(domain.outputs) > MAX_CLASSES:
+                raise AdviseeError(
+                    f"Only a model that gives 2 to {MAX_CLASSES} numbers and no class can have an output picked.",
+                    "Take the line with picks out of the domain.",
+                )
+            new.classes, new._sign = list(domain.outputs), -1 if domain.picks == "lowest" else 1
+        return new
+
     def run(self, points: np.ndarray) -> np.ndarray:
         """The outputs, by the model's own code. Points are columns, here and in the result."""
         columns = self._columns(points)
         numbers = self.model.numbers(columns).T if self._has_numbers else points[:0]
+        if self._sign:
+            picked = (self._sign * numbers).argmax(0)
+            return np.vstack([numbers, np.where(picked == np.arange(len(self.classes))[:, None], 1.0, -1.0)])
         if self._labels is None:
             return numbers
         picked = self.model.predict(columns)
@@ -71,6 +97,8 @@ class BoundedModel:
                 bounder = self._bounder(points, numbers)
         except Unreadable as error:
             raise Unsupported(str(error)) from error
+        if self._scaling:
+            bounder = Rescaled(bounder, self._scaling)
         if bounder.width == len(values):
             low, high = bounder.enclose(points, points, range(bounder.width))[:2]
             low[numbers:], high[numbers:] = np.where(low[numbers:] > 0, 1, -1), np.where(high[numbers:] > 0, 1, -1)
@@ -79,6 +107,8 @@ class BoundedModel:
         raise Unsupported("a step that does not compute what I take it to")
 
     def _columns(self, points: np.ndarray) -> Columns:
+        if self._scaling:
+            points = self._scaling.applied(points)
         return self._table.columns(points.T) if self._table else np.asarray(points, float)
 
     def _bounder(self, points: np.ndarray, numbers: int) -> Bounder:
@@ -88,13 +118,13 @@ class BoundedModel:
             if self.model.preparation.categories and not self._table:
                 raise Unreadable("categories, whose values only a table can tell")
             routings = translate(self._table or Inputs(self.model, points.T, real=True), ensemble)
-            return bound_trees(ensemble, routings, len(self.classes), chances=numbers > 0)
+            return bound_trees(ensemble, routings, len(self.classes), chances=numbers > 0, sign=self._sign)
         if self._table:
             raise Unreadable("inputs that are categories")
         if self._onnx:
             return self._bound_graph()
         if isinstance(self.model, EstimatorModel):
-            return bound_estimator(self.model, len(points))
+            return bound_estimator(self.model, len(points), self._sign)
         raise Unreadable("Python code, which I can run but not read")
 
     def _onnx_labels(self) -> np.ndarray | None:
@@ -120,7 +150,7 @@ class BoundedModel:
             raise Unreadable(f"the ONNX operator {model.last_node.op_type}")
         inputs, parts, dtype = self._translated([*model.number_outputs, *filter(None, [scores])])
         if not scores:
-            return Network(inputs, Linear.joined(parts), dtype)
+            return picking(inputs, Linear.joined(parts), dtype, self._sign)
         parts[-1] = parts[-1].mapped(rivals(len(self.classes)))
         return Leads(Network(inputs, Linear.joined(parts), dtype), len(self.classes), 64 * float(np.finfo(dtype).eps))
 

@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -17,6 +18,7 @@ from .bounded_model import BoundedModel
 from .description import Description
 from .domain import Domain, load_domain
 from .lines import Writer, given_part
+from .outline import ProvedLines
 from .parameters import EPSILON, MIN_EPSILON, Settings
 from .partition import NO, UNDECIDED, YES, Budget, Partition
 from .samples import Samples, from_boxes, from_table
@@ -24,6 +26,10 @@ from .terms import Terms
 
 SECONDS = 5.0
 SAMPLES = 2048
+SAMPLED_LINES = 3
+"""That stand beside proved lines which say little."""
+FIRST_SEARCH = 4096
+"""The number of boxes at which lines are first sought. They are sought again whenever it has doubled."""
 REFINING = 0.92
 """The share of the time budget that goes to cutting boxes. The rest is for putting them into words."""
 
@@ -85,13 +91,51 @@ class Describer:
         with one_thread():
             if question.usually:
                 partition, samples = self._sample(question, before, budget, random)
-            else:
-                partition = self._refine(question, settings, before, budget, resume)
-                samples = from_boxes(self.vocabulary, partition, (self.samples, self.samples), random)
-            return Writer(self.vocabulary, question, settings, partition, samples).description()
+                return Writer(self.vocabulary, question, settings, partition, samples, {}).description()
+            found = self._prove(question, settings, before, budget, resume, random)
+        found.sample = lambda: self.ask(replace(question, usually=True), replace(settings, lines=SAMPLED_LINES))
+        return found
+
+    def _prove(
+        self,
+        question: Question,
+        settings: Settings,
+        before: Description | None,
+        budget: Budget,
+        resume: bool,
+        random: np.random.Generator,
+    ) -> Description:
+        """Lines are sought at fixed numbers of boxes and when the boxes are finished, and each search must beat the one
+        before. So a longer run makes every search of a shorter one, and cannot end with worse lines."""
+        earlier: ProvedLines = {}
+        if before and resume and replace(before.settings, epsilon=settings.epsilon, reuse=True) == settings:
+            earlier = before.proved
+
+        def written(partition: Partition, *, searching: bool) -> Description:
+            samples = from_boxes(self.vocabulary, partition, (self.samples, self.samples), random)
+            writer = Writer(self.vocabulary, question, settings, partition, samples, earlier, searching=searching)
+            return writer.description()
+
+        def refined(partition: Partition, epsilon: float) -> Partition:
+            nonlocal earlier
+            while question.kind != "what":
+                stop = max(FIRST_SEARCH, 2 ** partition.count.bit_length())
+                partition = partition.refined(epsilon, budget._replace(boxes=min(stop, budget.boxes)), settings.narrow)
+                if partition.finished or partition.count < stop:
+                    return partition
+                earlier = written(partition, searching=True).proved
+            return partition.refined(epsilon, budget, settings.narrow)
+
+        partition = self._refine(question, settings, before, resume, refined)
+        return written(partition, searching=partition.finished or not earlier)
 
     def _refine(
-        self, question: Question, settings: Settings, before: Description | None, budget: Budget, resume: bool
+        self,
+        question: Question,
+        settings: Settings,
+        before: Description | None,
+        resume: bool,
+        refined: Callable[[Partition, float], Partition],
     ) -> Partition:
         start = None
         if before and settings.reuse and settings.narrow == before.settings.narrow:
@@ -104,7 +148,7 @@ class Describer:
         if start is None:
             watched = () if question.kind == "when" else vocabulary.output_columns(question.about)
             start = Partition(vocabulary, vocabulary.formula(question.condition), watched)
-        partition = start.refined(settings.epsilon, budget, settings.narrow)
+        partition = refined(start, settings.epsilon)
         # Whether it ever happens, or ever fails, is worth more than the size of the boxes.
         while (
             partition.finished
@@ -113,7 +157,7 @@ class Describer:
             and settings.epsilon <= EPSILON
             and partition.epsilon > 2 * MIN_EPSILON
         ):
-            partition = partition.refined(partition.epsilon / 2, budget, settings.narrow)
+            partition = refined(partition, partition.epsilon / 2)
         return partition
 
     def _sample(

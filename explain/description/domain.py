@@ -23,6 +23,10 @@ class Domain:
     outputs: Sequence[str] = ()
     predicates: Mapping[str, str] = field(default_factory=dict)
     """Each name and its meaning, in English."""
+    scaling: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    """For an input that the model takes as (value - mean) / scale: its `mean` and `scale`."""
+    picks: str | None = None
+    """ "lowest" or "highest", if the outputs are scores and that one is the model's choice."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.inputs, Mapping) or not self.inputs:
@@ -42,6 +46,17 @@ class Domain:
                 "A predicate's meaning is not a sentence.",
                 'Write it under [predicates], as in: fast = "the speed is above 100"',
             )
+        if self.picks not in (None, "lowest", "highest") or (self.picks and len(self.outputs) < 2):
+            raise AdviseeError(
+                f'The domain cannot pick the "{self.picks}" output.',
+                'Name two or more outputs, and write: picks = "lowest" or picks = "highest"',
+            )
+        for name, numbers in self.scaling.items() if isinstance(self.scaling, Mapping) else [("", None)]:
+            if name not in self.inputs or not _is_scaling(numbers):
+                raise AdviseeError(
+                    f'The scaling of "{name}" is not that of an input, or is not a mean and a scale above 0.',
+                    "Write it under [scaling], as in: speed = {mean = 65, scale = 130}",
+                )
         refuse_clashes([*self.inputs, *self.outputs])
 
 
@@ -51,6 +66,12 @@ def refuse_clashes(names: Sequence[str]) -> None:
         if not name.strip() or name_key(name) in seen:
             raise AdviseeError(f'The name "{name}" is empty or used twice.', "Give each variable a name of its own.")
         seen.add(name_key(name))
+
+
+def _is_scaling(numbers: Any) -> bool:
+    if not isinstance(numbers, Mapping) or not numbers.keys() <= {"mean", "scale"}:
+        return False
+    return all(_is_range([each, each]) for each in numbers.values()) and numbers.get("scale", 1) > 0
 
 
 def _is_range(ends: Any) -> bool:
@@ -68,10 +89,20 @@ def load_domain(path: StrPath) -> Domain:
             f"{path} is not TOML: {error}.", 'Quote names that have spaces, as in: "cart speed" = [-0.8, 0.8]'
         ) from error
     try:
-        for key in parts.keys() - {"inputs", "outputs", "predicates"}:
-            raise AdviseeError(f'A domain has no "{key}".', "Its parts are outputs, [inputs] and [predicates].")
+        for key in parts.keys() - {"inputs", "outputs", "predicates", "scaling", "picks"}:
+            raise AdviseeError(
+                f'A domain has no "{key}".', "Its parts are outputs, picks, [inputs], [scaling] and [predicates]."
+            )
         if any(isinstance(part, dict) and isinstance(part.get("outputs"), list) for part in parts.values()):
             raise AdviseeError("The outputs are inside a section.", "Move that line to the top of the file.")
-        return Domain(parts.get("inputs", {}), parts.get("outputs", ()), parts.get("predicates", {}))
+        if any(isinstance(part, dict) and part.get("picks") in ("lowest", "highest") for part in parts.values()):
+            raise AdviseeError("The line with picks is inside a section.", "Move it to the top of the file.")
+        return Domain(
+            parts.get("inputs", {}),
+            parts.get("outputs", ()),
+            parts.get("predicates", {}),
+            parts.get("scaling", {}),
+            parts.get("picks"),
+        )
     except AdviseeError as error:
         raise FileProblem(f"{path}: {error.cause}", error.remedy) from error

@@ -8,7 +8,7 @@ import numpy as np
 from ...grammar.descriptions import Both, Condition, Either, Not, Question, Word, negated
 from .cover import Cover, CoverSearch, TermConjunction, rounded, telling
 from .description import Description
-from .outline import DescriptionLine, LineKind, Sampling
+from .outline import DescriptionLine, LineKind, ProvedLines, Sampling
 from .parameters import Settings
 from .partition import NO, UNDECIDED, YES, Partition
 from .samples import Samples, at_least
@@ -36,8 +36,19 @@ def given_part(vocabulary: Terms, condition: Condition) -> Both:
 
 class Writer:
     def __init__(
-        self, vocabulary: Terms, question: Question, settings: Settings, partition: Partition, samples: Samples
+        self,
+        vocabulary: Terms,
+        question: Question,
+        settings: Settings,
+        partition: Partition,
+        samples: Samples,
+        earlier: ProvedLines,
+        *,
+        searching: bool = True,
     ) -> None:
+        """The `earlier` lines stay unless a search finds better ones."""
+        self._earlier, self._searching = earlier, searching
+        self._found: ProvedLines = {}
         self._vocabulary, self._question, self._settings, self._partition = vocabulary, question, settings, partition
         self._formula = vocabulary.formula(question.condition)
         self._given = given_part(vocabulary, question.condition)
@@ -72,6 +83,7 @@ class Writer:
             None if self._proved else self._sampling(cases, risk),
             self._partition,
             self._vocabulary,
+            self._found,
         )
 
     def _conditions(self, room: int) -> list[DraftLine]:
@@ -91,6 +103,20 @@ class Writer:
         return (drafts + needed)[:room]
 
     def _cover(self, verdict: int, fits: Callable[[list[TermConjunction]], bool]) -> Cover:
+        cover, old = self._search(verdict, fits) if self._searching else Cover([], 0.0), self._earlier.get(verdict, [])
+        while old and not fits(old):
+            old = old[:-1]
+        if old and self._reach(old, verdict) >= self._reach(cover.conjunctions, verdict) and cover.share < 1:
+            cover = Cover(old, cover.share)
+        self._found[verdict] = cover.conjunctions
+        return cover
+
+    def _reach(self, conjunctions: list[TermConjunction], verdict: int) -> float:
+        formula = Junction(False, tuple(Junction(True, tuple(term.formula for term in each)) for each in conjunctions))
+        points, weight, verdicts = self._guide
+        return float(weight[holds(formula, points) & (verdicts == verdict)].sum())
+
+    def _search(self, verdict: int, fits: Callable[[list[TermConjunction]], bool]) -> Cover:
         points, inputs, settings = self._guide.points, self._vocabulary.inputs, self._settings
         inside = holds(self._within, points)
         cases = holds(self._formula, points)

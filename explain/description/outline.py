@@ -11,6 +11,8 @@ from .partition import Partition, Shares
 from .terms import DomainTerm, Terms
 from .thresholds import ThresholdFormula, holds
 
+ProvedLines = dict[int, list[list[DomainTerm]]]
+"""For a verdict, the conjunctions that lie within boxes that have it. They stay proved as the boxes are cut."""
 LineKind = Literal["if", "only if", "then", "often"]
 
 
@@ -60,7 +62,7 @@ class Sampling(NamedTuple):
     """With that confidence, the share of cases lies between `least` and `most`."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Outline:
     """What was found, before it is put into words."""
 
@@ -75,6 +77,7 @@ class Outline:
     partition: Partition
     """For a sampled answer, only the question's conditions on inputs are decided."""
     vocabulary: Terms
+    proved: ProvedLines
 
     @property
     def shares(self) -> Shares:

@@ -3,7 +3,7 @@
 from ...grammar.descriptions import Word, number, phrase
 from ...grammar.write.phrasing import listed, percent
 from ..models.order import assumed_order
-from .outline import DescriptionLine, Outline
+from .outline import DescriptionLine, Outline, Sampling
 from .partition import NO, UNDECIDED, VERDICTS, YES
 from .terms import LEVELS, Terms, decimals
 
@@ -18,16 +18,45 @@ LEVELS_IN_BRIEF = (
 )
 
 
-def report(description: Outline) -> str:
+def report(description: Outline, sampled: Outline | None = None) -> str:
     lines = [_heading(description), *(f"- {_statement(line, description)}" for line in description.lines)]
-    return "\n".join(filter(None, [*lines, " ".join(filter(None, [_admission(description), *_notes(description)]))]))
+    if not (sampled and sampled.lines and sampled.sampling):
+        closing = " ".join(filter(None, [_admission(description), *_notes(description, description.words)]))
+        return "\n".join(filter(None, [*lines, closing]))
+    lines += (
+        f"{_admission(description, sampled=True)} The next are sampled from {_source(sampled.sampling)}, not proved:",
+        *(f"- {_statement(line, sampled)}" for line in sampled.lines),
+        " ".join(_notes(description, [*description.words, *sampled.words])),
+    )
+    return "\n".join(filter(None, lines))
+
+
+def says_little(description: Outline) -> bool:
+    """Whether an answer that was to be proved leaves its question all but unanswered."""
+    partition, lines, vocabulary = description.partition, description.lines, description.vocabulary
+    if description.question.usually or (not partition.has(UNDECIDED) and not partition.has(YES)):
+        return False
+    if description.question.kind == "what":
+        if any(line.kind == "then" and (line.precision or 0) > description.frequency * 1.001 for line in lines):
+            return False
+        return partition.has(NO) or all(line.kind != "then" for line in lines)
+    if not partition.has(UNDECIDED) and not partition.has(NO):
+        return False
+    if vocabulary.on_inputs(vocabulary.formula(description.question.condition)):
+        return False
+    told = [sum(line.own_reach for line in lines if line.kind == kind) for kind in ("if", "only if")]
+    return max(*told, *(line.reach for line in lines if line.kind != "then")) < LITTLE
+
+
+def _source(sampling: Sampling) -> str:
+    return f"{sampling.points:,} {'rows of the table' if sampling.from_table else 'random inputs'}"
 
 
 def _heading(description: Outline) -> str:
     clause, partition, sampling = phrase(description.question.condition), description.partition, description.sampling
     opening = clause[0].upper() + clause[1:] if clause.startswith(("the ", "it ")) else clause
     if sampling:
-        source = f"{sampling.points:,} {'rows of the table' if sampling.from_table else 'random inputs'}"
+        source = _source(sampling)
         sure = f"with {percent(sampling.confidence)} confidence"
         if not description.case:
             return (
@@ -113,8 +142,8 @@ def _cell(value: float | str) -> str:
     return value if isinstance(value, str) else number(value)
 
 
-def _admission(description: Outline) -> str:
-    """What the answer fails to say, and what might help."""
+def _admission(description: Outline, *, sampled: bool = False) -> str:
+    """What the answer fails to say, and what might help. With `sampled`, such lines will follow."""
     question, partition, lines = description.question, description.partition, description.lines
     vocabulary = description.vocabulary
     kinds = {line.kind for line in lines}
@@ -129,20 +158,20 @@ def _admission(description: Outline) -> str:
         )
     if not partition.has(UNDECIDED) and not (partition.has(YES) and (partition.has(NO) or question.kind == "what")):
         return ""
+    if says_little(description):
+        if question.kind == "what":
+            admission = "What I can prove says nothing that is particular to these cases."
+        elif kinds & {"if", "only if"}:
+            admission = "These lines say little: most inputs fall between them."
+        else:
+            admission = "I can prove no short condition for it, so this says nothing about when."
+            if description.case and not sampled:
+                admission += f" One case is {_example(description.case, description)}."
+        return admission if sampled else f"{admission} {_help(description)}"
     if question.kind == "what":
-        if any(line.kind == "then" and (line.precision or 0) > description.frequency * 1.001 for line in lines):
-            return ""
-        if "then" in kinds and not partition.has(NO):
-            return ""
-        return f"What I can prove says nothing that is particular to these cases. {_help(description)}"
+        return ""
     if vocabulary.on_inputs(vocabulary.formula(question.condition)):
         return "That depends on the inputs alone, so it says nothing about the model."
-    if not kinds & {"if", "only if"}:
-        example = f" One case is {_example(description.case, description)}." if description.case else ""
-        return f"I can prove no short condition for it, so this says nothing about when.{example} {_help(description)}"
-    told = [sum(line.own_reach for line in lines if line.kind == kind) for kind in ("if", "only if")]
-    if max(*told, *(line.reach for line in lines if line.kind != "then")) < LITTLE:
-        return f"These lines say little: most inputs fall between them. {_help(description)}"
     if len(lines) >= description.settings.lines:
         return ""
     if "if" not in kinds and description.case:
@@ -158,10 +187,10 @@ def _help(description: Outline) -> str:
     return f'Try "less abstract", {"" if description.partition.finished else "more time, "}or ask with "usually".'
 
 
-def _notes(description: Outline) -> list[str]:
+def _notes(description: Outline, words: list[Word]) -> list[str]:
     vocabulary = description.vocabulary
     notes = []
-    if levels := [word for word in description.words if word.word in LEVELS and word in vocabulary.meanings]:
+    if levels := [word for word in words if word.word in LEVELS and word in vocabulary.meanings]:
         entries = glossary(vocabulary, levels)
         notes.append(f"Here, {'; '.join(entries)}." if len(set(levels)) <= MAX_GLOSSED else LEVELS_IN_BRIEF)
     if MAX_NAMED < vocabulary.inputs <= MAX_LISTED and description.case:

@@ -79,6 +79,7 @@ class Terms:
             domain = domain or Domain(ranges)
         if domain is None:
             raise AdviseeError("I need the range of each input.", "Give a domain file (--domain) or a table (--table).")
+        self.model = model = model.within(domain)
         self.inputs = len(domain.inputs)
         self.low, self.high = np.array(list(domain.inputs.values()), dtype=float).T
         survey = self._survey()
@@ -86,7 +87,8 @@ class Terms:
         outputs = model.run(survey)
         self.numbers = self.inputs + len(outputs) - len(model.classes)
         """How many columns are numbers. Those after them are the leads of the classes."""
-        self.label, output_names = _output_names(model, self.numbers - self.inputs, list(domain.outputs), labels)
+        self.picks, given = domain.picks, list(domain.outputs)
+        self.label, output_names = _output_names(model, self.numbers - self.inputs, given, labels, domain.picks)
         self.names = [*domain.inputs, *output_names]
         self.variables = [*self.names, *filter(None, [self.label])]
         refuse_clashes(self.variables)
@@ -119,7 +121,7 @@ class Terms:
     @property
     def reader(self) -> Reader:
         named = [name for name in chain(*self.categories.values(), self.model.classes) if not _is_number(name)]
-        return Reader(self.variables, [*LEVELS, *named, *self._own])
+        return Reader(self.variables, [*LEVELS, *named, *filter(None, [self.picks]), *self._own])
 
     def define(self, name: str, condition: Condition) -> None:
         """Add a predicate, or change one. Predicates that were made from it keep their meaning."""
@@ -149,6 +151,8 @@ class Terms:
         """The word as we keep it: a predicate has no variable, and a class has the label's."""
         if word.word in self._own:
             return Word(None, word.word)
+        if word.word == self.picks and word.variable and word.variable in self.model.classes:
+            return Word(self.label, word.variable)
         wanted = word.variable or self.label
         for known in [Word(wanted, word.word), *self._formulas]:
             if known in self._formulas and known.variable == wanted and name_key(known.word) == name_key(word.word):
@@ -291,10 +295,15 @@ def _check_inputs(model: BoundedModel, names: list[str]) -> None:
         )
 
 
-def _output_names(model: BoundedModel, count: int, given: list[str], labels: list[str]) -> tuple[str | None, list[str]]:
+def _output_names(
+    model: BoundedModel, count: int, given: list[str], labels: list[str], picks: str | None
+) -> tuple[str | None, list[str]]:
     """The name of the class, if the model picks one, and those of the outputs that are numbers."""
     plain = ["output"] if count == 1 else [f"output {place + 1}" for place in range(count)]
-    if not model.classes:
+    if picks:
+        if len(given) == count:
+            return f"{picks} output", given
+    elif not model.classes:
         names = given or (labels if len(labels) == count else plain)
         if len(names) == count:
             return None, names
@@ -305,7 +314,7 @@ def _output_names(model: BoundedModel, count: int, given: list[str], labels: lis
             return names[0], names[1:] or chances
         if len(names) == count:
             return "class", names
-    gives = "a class" if model.classes else "1 output" if count == 1 else f"{count} outputs"
+    gives = "a class" if model.classes and not picks else "1 output" if count == 1 else f"{count} outputs"
     raise AdviseeError(
         f"The model gives {gives}, but the domain names {len(given)}.", "List every output, in the model's order."
     )

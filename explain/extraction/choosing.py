@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...kb.revision.points import Points, as_bits
-from .explanations import Explanation
+from .extracted import Explanation
 
 
 def without_spares(found: list[Explanation], points: Points) -> list[Explanation]:

@@ -22,7 +22,7 @@ BORDER_POINTS = 400
 
 
 @dataclass(frozen=True, repr=False)
-class Expectation(Displayed):
+class ClaimCheck(Displayed):
     claim: str
     column: str
     holds: bool | None
@@ -75,7 +75,7 @@ class PairSearch:
         self.points: np.ndarray | None = None
         """The pair that was found, in the base's terms."""
 
-    def run(self, claim: str, seconds: float, most_rows: int = 2000) -> Expectation:
+    def run(self, claim: str, seconds: float, most_rows: int = 2000) -> ClaimCheck:
         deadline, inputs = time.monotonic() + seconds, self._inputs
         rows = self._random.permutation(inputs.points)[:most_rows]
         failing, pair = self._vary(rows)
@@ -88,9 +88,9 @@ class PairSearch:
             pair = self._vary(self._borders(rows))[1]
         column, self.points = inputs.spelled[self._index], pair
         if pair is None:
-            return Expectation(claim, column, proved or None, None, None, len(rows), 0)
+            return ClaimCheck(claim, column, proved or None, None, None, len(rows), 0)
         first, second = inputs.predict(pair).tolist()
-        return Expectation(
+        return ClaimCheck(
             claim, column, False, (inputs.row(pair[0]), inputs.row(pair[1])), (first, second), len(rows), failing
         )
 

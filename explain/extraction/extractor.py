@@ -25,8 +25,8 @@ from .choosing import most_telling, without_spares
 from .correction import CorrectedModel, CorrectionEffect
 from .counterfactuals import ChangeSearch, Counterfactual
 from .exact import Duels, proved_region
-from .expectations import Expectation, PairSearch
-from .explanations import Coverage, Explanation, Extraction
+from .expectations import ClaimCheck, PairSearch
+from .extracted import Coverage, Explanation, Extraction
 from .forest import Forest, Region
 from .sampled import Sampler
 from .transparent import see_through
@@ -248,13 +248,13 @@ class Extractor:
         after, before = ({name: inputs.row(each)[name] for name in changed} for each in (best, point))
         return Counterfactual(after, before, label, target, search.at_least, names)
 
-    def should_not_matter(self, column: str, *, seconds: float = 10) -> Expectation:
+    def should_not_matter(self, column: str, *, seconds: float = 10) -> ClaimCheck:
         """Whether two cases that differ in this column alone always get the same class."""
         index = self.inputs.index(column)
         claim = f"the {self.inputs.spelled[index]} does not matter"
         return PairSearch(self.inputs, self.readable, index).run(claim, seconds)
 
-    def should_never_hurt(self, column: str, to: Any, *, higher: bool = True, seconds: float = 10) -> Expectation:
+    def should_never_hurt(self, column: str, to: Any, *, higher: bool = True, seconds: float = 10) -> ClaimCheck:
         """Whether a case that gets the class `to` keeps it when this number alone is higher, or lower."""
         index, target = self.inputs.index(column), self._class(to)
         name = self.inputs.spelled[index]

@@ -59,7 +59,7 @@ def _on_points(oracle: Oracle, inputs: list[int], samples: int, random: np.rando
 def _on_rows(oracle: Oracle, inputs: list[int], samples: int, random: np.random.Generator) -> dict[int, int]:
     """In rows of the table, each input takes the value that it has in another row, which may be the same."""
     table = oracle.space.table.rows
-    rows, donors = ([table[place] for place in random.integers(0, len(table), samples)] for _ in range(2))
+    rows, donors = ([table[int(place)] for place in places] for places in random.integers(0, len(table), (2, samples)))
     before, changes = oracle.ask_rows(rows) if inputs else [], {}
     for index in inputs:
         mixed = [(*row[:index], donor[index], *row[index + 1 :]) for row, donor in zip(rows, donors, strict=True)]

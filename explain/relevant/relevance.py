@@ -93,7 +93,7 @@ class Relevance(Displayed):
         if space.origins - {"own"} and count < space.width:
             if self.ending in ("exhaustive", "confident"):
                 rest = f"No {other}input mattered at the values that were tried."
-            rest += f" One value stood for each band of a number, so {'another' if count else 'one'} may matter between them."
+            rest += " One value stood for each band of a number, so an input may matter between them."
         if split_on := [name for name in space.table.undecided if name not in self.names]:
             rest += f" The model's trees also split on {listed(split_on, most=8)}, which may matter in rare cases."
         return " ".join(filter(None, (found, rest.strip())))

@@ -36,10 +36,10 @@ class Autouser:
         The change is taken as new minus old, as in δ. As printed, old minus new, the signs come out reversed.
         """
         signs = []
-        for name, past, falls, by_history in zip(
-            CRITERIA, self._changes, FALLS_WITH_ABSTRACTION, JUDGED_BY_HISTORY, strict=True
+        for old, new, past, falls, by_history in zip(
+            before.criteria, after.criteria, self._changes, FALLS_WITH_ABSTRACTION, JUDGED_BY_HISTORY, strict=True
         ):
-            change = after.field(name) - before.field(name)
+            change = new - old
             insort(past, change)
             moved = _step(0, 0, change)
             # Ties take their middle rank, and the rank can only confirm a change: no change is never a rise.

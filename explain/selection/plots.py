@@ -13,7 +13,6 @@ from .autouser import CRITERIA
 from .learner import SelectionRule
 from .practice import Practice, Trial
 from .selectors import FAMILIES, SELECTORS
-from .state import FIELDS
 from .state_operators import BLANK, OPERATORS, PLACES
 
 WINDOW = 100
@@ -82,7 +81,7 @@ def _blank_and_cycles(practice: Practice, left: Any, right: Any) -> None:
     runs = [run for phase in (practice.training, practice.testing) for runs in phase.values() for run in runs]
     changes = [trial.change for run in runs for trial in run if trial.operator == PLACES[BLANK]]
     if changes:
-        criteria = np.array(changes)[:, [FIELDS.index(name) for name in CRITERIA]]
+        criteria = np.array(changes)
         left.errorbar(criteria.mean(0), CRITERIA, xerr=criteria.std(0), fmt="o")
     left.set(title=f"R5: change under the blank operator ({len(changes)} uses)", xlabel="mean and deviation")
     for shift, (rule, own) in enumerate(practice.testing.items()):

@@ -29,7 +29,7 @@ class Trial(NamedTuple):
     satisfied: bool
     strength: float
     change: np.ndarray
-    """In each field of the state."""
+    """In each of the user's criteria."""
     distribution: np.ndarray | None
     period: int
     """How many requests ago the same description was last shown, or 0."""
@@ -52,7 +52,7 @@ def session(
         # The last step is rewarded by this verdict too. The paper would count leaving as a success.
         learner.learn(choice, after, reward(request, following) if learning else 0)
         period = seen[::-1].index(said) + 1 if said in seen else 0
-        change = after.fields - state.fields
+        change = np.subtract(after.criteria, state.criteria)
         yield Trial(int(choice.ranking[0]), satisfied, strength, change, choice.distribution, period, turn == 0)
         stuck = stuck + 1 if period == 1 else 0
         if stuck >= PATIENCE:

@@ -35,6 +35,8 @@ class State(NamedTuple):
     question: Question
     undecided: float
     """As a share of the boxes that may hold cases."""
+    reaches: tuple[float, float] = (0.0, 0.0)
+    """The total reach of the lines with words alone, and of those with comparisons. The simulated user judges these."""
 
     @staticmethod
     def of(description: Description) -> "State":
@@ -48,7 +50,7 @@ class State(NamedTuple):
         numeric = [line for line in lines if any(term.numeric for term in line.terms)]
         joined = [line for line in lines if len(line.terms) > 1]
         kinds = [line for line in lines if line not in numeric], numeric, joined
-        # Fanoos divides by all that its description covers. Ours may leave cases out, so that is its lines' reach.
+        # Selectors see each reach as a share of all the lines' reach, which is how stored weights have it.
         whole = sum(line.reach for line in lines) or 1.0
         fields = [
             *_summary(partition.volume[kept]),
@@ -63,7 +65,20 @@ class State(NamedTuple):
         ]
         shares = partition.shares
         undecided = shares.undecided / (shares.yes + shares.undecided or 1)
-        return State(np.array(fields, np.float32), description.settings, words, description.question, undecided)
+        in_words, in_numbers = (float(np.float32(sum(line.reach for line in kind))) for kind in kinds[:2])
+        return State(
+            np.array(fields, np.float32),
+            description.settings,
+            words,
+            description.question,
+            undecided,
+            (in_words, in_numbers),
+        )
+
+    @property
+    def criteria(self) -> list[float]:
+        """The range of π in Section 7."""
+        return [*self.reaches, *map(self.field, ("distinct words", "conjunctions", "comparisons"))]
 
     def field(self, name: str) -> float:
         return float(self.fields[FIELDS.index(name)])

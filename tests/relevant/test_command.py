@@ -39,7 +39,8 @@ def test_a_program_that_answers_in_json_lines(advisee, tmp_path):
     box = program("print(json.dumps(row['age'] > 17 and row['colour'] == 'red'))")
     result = advisee("relevant", box, "--command", "--domain", tmp_path / "inputs.toml", "--influence", 100, "--json")
     report = json.loads(result.out)
-    assert (report["names"], report["complete"], report["agreement"]) == (["colour", "age"], True, 1)
+    assert (report["names"], report["complete"], report["agreement"]) == (["colour", "age"], False, 1)
+    assert "may matter between them" in report["text"]  # A range without thresholds was tried at four values.
     assert all(each["low"] < 0.5 < each["high"] for each in report["influence"])
     assert sorted(report["witnesses"]["age"]["answers"]) == [False, True]
 

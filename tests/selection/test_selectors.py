@@ -116,7 +116,9 @@ def test_the_bandit_learns_what_works_in_which_state():
 
 
 def described(*values):
-    return state([dict(zip(CRITERIA, values, strict=True)).get(name, 0) for name in FIELDS])
+    return state([dict(zip(CRITERIA, values, strict=True)).get(name, 0) for name in FIELDS])._replace(
+        reaches=values[:2]
+    )
 
 
 def seasoned():

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .enclosure import Bounder, Enclosure
+from .enclosure import Bounder, Enclosure, rivals
+from .graph import Layer, Linear
+from .network import Network
 
 
 class Leads:
@@ -43,6 +45,14 @@ class Leads:
             return range(output, output + 1)
         start = self._plain + (output - self._plain) * self._rivals
         return range(start, start + self._rivals)
+
+
+def picking(inputs: Layer, outputs: Linear, dtype: type[np.floating], sign: int) -> Bounder:
+    """A network. With a `sign`, the leads of its highest or lowest output follow, bounded as differences."""
+    if not sign:
+        return Network(inputs, outputs, dtype)
+    network = Network(inputs, Linear.joined([outputs, outputs.mapped(sign * rivals(len(outputs)))]), dtype)
+    return Leads(network, len(outputs), float(np.finfo(float).tiny))
 
 
 class Softmax:

@@ -7,7 +7,7 @@ import numpy as np
 from ...models.scikit import coefficients, is_linear, kind_of
 from ...models.wrappers import EstimatorModel
 from . import functions
-from .classes import Leads
+from .classes import Leads, picking
 from .enclosure import Bounder, Unsupported, rivals
 from .graph import Layer, Linear
 from .network import Network
@@ -16,7 +16,7 @@ ACTIVATIONS = {"relu": functions.RELU, "tanh": functions.TANH, "logistic": funct
 SCALERS = {"StandardScaler", "MinMaxScaler", "MaxAbsScaler", "RobustScaler"}
 
 
-def bound_estimator(model: EstimatorModel, inputs: int) -> Bounder:
+def bound_estimator(model: EstimatorModel, inputs: int, sign: int) -> Bounder:
     transformers, estimator = model.steps, model.last_step
     start = Layer(inputs)
     values = start.values()
@@ -39,7 +39,7 @@ def bound_estimator(model: EstimatorModel, inputs: int) -> Bounder:
     # A model that was trained on 32-bit numbers is likely to be run on them.
     dtype = np.float32 if weights.dtype == np.float32 else np.float64
     if not hasattr(estimator, "classes_"):
-        return Network(start, values, dtype)
+        return picking(start, values, dtype, sign)
     scores = Linear.joined([Linear.constant([0.0]), values]) if len(values) == 1 else values
     parts = [scores.softmax()] if gives_probabilities(model) else []
     network = Network(start, Linear.joined([*parts, scores.mapped(rivals(len(scores)))]), dtype)

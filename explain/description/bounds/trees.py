@@ -14,8 +14,8 @@ FORKS = 4
 """After this many splits that a box straddles, a path stops and takes the range of the whole subtree."""
 
 
-def bound_trees(ensemble: Ensemble, routings: Sequence[Routing], classes: int, *, chances: bool) -> Bounder:
-    """With `chances`, a classifier's probabilities come before its leads."""
+def bound_trees(ensemble: Ensemble, routings: Sequence[Routing], classes: int, *, chances: bool, sign: int) -> Bounder:
+    """With `chances`, a classifier's probabilities come before its leads. See `picking` for `sign`."""
     scores, start = ensemble.scores, ensemble.start
     if ensemble.averages:
         scores = scores / len(ensemble.roots)
@@ -25,6 +25,9 @@ def bound_trees(ensemble: Ensemble, routings: Sequence[Routing], classes: int, *
     if not classes:
         return Trees(ensemble, routings, scores, start, slack)
     contest = rivals(classes).T
+    if sign:
+        scores, start = (np.concatenate([each, sign * each @ contest], axis=-1) for each in (scores, start))
+        return Leads(Trees(ensemble, routings, scores, start, slack), classes, 1e-9)
     # One tree breaks a tie for the first class, so its pick is known leaf by leaf.
     leads = (np.eye(classes)[scores.argmax(1)] if single else scores) @ contest
     if not chances:
