@@ -164,7 +164,9 @@ class Inputs:
 
     def is_gap(self, index: int, values: np.ndarray) -> np.ndarray:
         feature = self.features[index]
-        return values == (MISSING if feature.numeric else feature.codes.get(MISSING_VALUE, -1))
+        if feature.numeric:
+            return values == MISSING
+        return np.isin(values, [code for word, code in feature.codes.items() if word in (MISSING_VALUE, "?")])
 
     def some_values(self, index: int, most: int, *, gap: bool = False) -> np.ndarray:
         """In rising order: every named value, or up to `most` of the table's numbers, with the least and greatest."""
