@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from ...kb.errors import extra
+from ...kb.errors import AdviseeError, extra
 from ...kb.revision import Base
 from ...kb.revision.features import CLASS_INPUT
-from ..models.inputs import frame_of
+from ..models.inputs import Inputs, frame_of
+from ..models.wrappers import trained
 from .correction import Correction, CorrectionEffect, Decisions
 
 with extra("models"):
@@ -15,6 +16,29 @@ with extra("models"):
     from sklearn.base import BaseEstimator, ClassifierMixin, clone
     from sklearn.utils.metaestimators import available_if
     from sklearn.utils.validation import check_is_fitted
+
+
+class _BareModel:
+    """A booster or an ONNX model, with the methods of a classifier."""
+
+    def __init__(self, raw: Any) -> None:
+        self.raw, self._model = raw, trained(raw)
+        if self._model.classes is None:
+            raise AdviseeError(
+                "The model does not tell its classes.", "Give a classifier, with its labels if it is ONNX."
+            )
+        self.classes_ = self._model.classes
+
+    def predict(self, X: Any) -> np.ndarray:
+        inputs = Inputs(self._model, X)
+        return inputs.predict(inputs.points)
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        inputs = Inputs(self._model, X)
+        chances = self._model.numbers(inputs.columns(inputs.points))
+        if chances.shape[1] != len(self.classes_):
+            raise AdviseeError("The model gives no probabilities.", "Export it with them, or use predict.")
+        return chances
 
 
 class CoachedClassifier(ClassifierMixin, BaseEstimator):
@@ -37,7 +61,15 @@ class CoachedClassifier(ClassifierMixin, BaseEstimator):
 
     @property
     def _model(self) -> Any:
-        return getattr(self, "model_", self.model)
+        model = getattr(self, "model_", self.model)
+        if hasattr(model, "fit") or hasattr(model, "classes_"):
+            return model
+        if getattr(self, "_bare", None) is None or self._bare.raw is not model:
+            self._bare = _BareModel(model)
+        return self._bare
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in super().__getstate__().items() if name != "_bare"}
 
     @property
     def classes_(self) -> np.ndarray:

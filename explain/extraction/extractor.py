@@ -248,6 +248,14 @@ class Extractor:
         after, before = ({name: inputs.row(each)[name] for name in changed} for each in (best, point))
         return Counterfactual(after, before, label, target, search.at_least, names)
 
+    def what_if(self, row: Row, changes: Mapping[str, Any]) -> Any:
+        """The class that the model gives the row when some of its columns have other values."""
+        inputs = self.inputs
+        cells = inputs.row(self._point(row)[0]) | {
+            inputs.spelled[inputs.index(name)]: changes[name] for name in changes
+        }
+        return inputs.predict(self._point(cells)[0][None]).tolist()[0]
+
     def should_not_matter(self, column: str, *, seconds: float = 10) -> ClaimCheck:
         """Whether two cases that differ in this column alone always get the same class."""
         index = self.inputs.index(column)

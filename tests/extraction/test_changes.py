@@ -59,6 +59,7 @@ def test_a_number_moves_no_further_than_it_must():
         "The class would be approved, not rejected, if the income were 50.1 (not 10)"
     )
     assert extractor.counterfactual({"income": 85, "job": 0}, "Rejected").changes == {"income": 50}
+    assert [extractor.what_if(0, {"Income": income}) for income in (50, 50.1)] == ["rejected", "approved"]
     assert "That is proved" in str(extractor.counterfactual(0, fixed="income"))
     for options in ({"to": "maybe"}, {"fixed": ["salary"]}):
         with pytest.raises(AdviseeError, match="nearest"):

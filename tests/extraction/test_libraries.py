@@ -1,6 +1,7 @@
 """Boosted trees of each library. The oracle is its own `predict`, at and just beside every threshold."""
 
 import json
+import pickle
 from functools import cache
 
 import lightgbm
@@ -16,9 +17,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, StandardScaler
 from threadpoolctl import threadpool_limits
 
-from advisee.explain import Describer, Domain, Extractor, load_model
+from advisee.explain import CoachedClassifier, Describer, Domain, Extractor, load_model
 from advisee.explain.models.coding import codes_of
 from advisee.explain.models.wrappers import trained
+from advisee.grammar import parse_feedback
 from advisee.kb import AdviseeError
 from advisee.kb.tables import as_polars
 
@@ -171,6 +173,17 @@ def test_the_libraries_own_files(advisee, tmp_path, file, classes):
     (tmp_path / file).write_bytes((tmp_path / file).read_bytes()[:1500])
     with pytest.raises(AdviseeError, match=file):
         load_model(tmp_path / file)
+
+
+@pytest.mark.parametrize("name", ["LightGBM", "ONNX forest"])
+def test_a_model_without_an_estimator_can_be_corrected(name):
+    model, rows, predict = fitted(name, 2)
+    bare = getattr(model, "booster_", model)
+    base = Extractor(bare, rows).cover(max_rules=1, seconds=0).base
+    coached = CoachedClassifier(bare, base.revise(parse_feedback("If the debts is 4 then the class is 0.", base)).base)
+    wanted = np.where(rows["debts"] == 4, 0, predict(rows))
+    assert (coached.predict(rows) == wanted).all()
+    assert (pickle.loads(pickle.dumps(coached)).predict_proba(rows)[rows["debts"] == 4, 0] == 1).all()
 
 
 def test_early_stopping_is_kept(tmp_path):
