@@ -1,14 +1,15 @@
 """The contextual bandit that Section 5 invites: LinUCB, with one linear model for each direction.
 
 An operator is described by the changes that it makes (the paper's FE4), so a try of one teaches about all that share a
-change. Each change is crossed with a few facts about the state.
+change. Each change is crossed with a few facts about the state. A change that can do nothing in a state, such as more
+digits where there are no numbers, gets neither credit nor blame there.
 """
 
 import numpy as np
 
 from .history import History
 from .state import FIELDS
-from .state_operators import CHANGES, CONSTRAINING, OPERATORS
+from .state_operators import CHANGES, CONSTRAINING, MAX_LENGTH, MAX_LINES, OPERATORS
 
 RIDGE = 10.0
 OPTIMISM = 1.0
@@ -60,6 +61,29 @@ def facts(fields: np.ndarray, situations: np.ndarray) -> np.ndarray:
     return np.array(columns, float).T
 
 
+def live_traits(fields: np.ndarray, situations: np.ndarray) -> np.ndarray:
+    """For each state, which of the traits can have an effect there."""
+    log_epsilon, wording, lines, length, digits, _, sampled, _, _ = situations.T
+    no_numbers = fields[:, FIELDS.index("comparisons")] == 0
+    idle = {
+        "halve epsilon": sampled > 0,
+        "double epsilon": (sampled > 0) | (log_epsilon >= 0),
+        "use words": wording == 0,
+        "use numbers": wording == 2,
+        "fewer lines": lines <= 1,
+        "more lines": lines >= MAX_LINES,
+        "shorter lines": length <= 1,
+        "longer lines": length >= MAX_LENGTH,
+        "fewer digits": no_numbers | (digits <= 1),
+        "more digits": no_numbers,
+    }
+    live = np.ones((len(fields), _TRAITS.shape[1]), bool)
+    for place, change in enumerate(CHANGES, 1):
+        if change in idle:
+            live[:, place] = ~idle[change]
+    return live
+
+
 class Bandit:
     def __init__(self, history: History) -> None:
         self._history, self._seen = history, 0
@@ -72,7 +96,8 @@ class Bandit:
         if self._seen == history.count:
             return
         known, rewards = facts(history.fields[new], history.situations[new]), history.rewards[new]
-        features = (_TRAITS[history.operators[new], :, None] * known[:, None]).reshape(len(known), -1)
+        traits = np.where(live_traits(history.fields[new], history.situations[new]), _TRAITS[history.operators[new]], 0)
+        features = (traits[:, :, None] * known[:, None]).reshape(len(known), -1)
         for more in (0, 1):
             own = history.more[new] == more
             rows, spread = features[own], self._spread[more]
@@ -90,4 +115,5 @@ class Bandit:
         known, spread, traits = facts(fields[None], situation[None])[0], self._spread[int(more)], _TRAITS.shape[1]
         effects = (spread @ self._totals[int(more)]).reshape(traits, -1) @ known
         doubt = known @ (spread.reshape(-1, len(known)) @ known).reshape(traits, len(known), traits)
-        return _TRAITS @ effects, OPTIMISM * np.sqrt((_TRAITS @ doubt * _TRAITS).sum(1).clip(0))
+        live = np.where(live_traits(fields[None], situation[None]), _TRAITS, 0)
+        return live @ effects, OPTIMISM * np.sqrt((live @ doubt * live).sum(1).clip(0))
