@@ -31,7 +31,7 @@ def cpu():
 
 
 def timed(explain, rows):
-    """The median and the greatest milliseconds, and the mean length. The first use, which may set things up, is free."""
+    """The median and the greatest milliseconds, and the mean length. The first use, which sets up, is free."""
     times, lengths = [], []
     explain(rows[0])
     for row in rows:
@@ -81,6 +81,8 @@ def peers(model, points, rows, named, sampled):
     names = [f"x{index}" for index in range(points.shape[1])]
     _, trees = Learning.ModelIO.import_models(model, instances_type="tabular")
     trees.learner_information.feature_names = [*names, "class"]
+    if isinstance(model, XGBClassifier) and len(model.classes_) > 2:
+        trees.learner_information.extras["base_score"] = 0.0  # It is the same for every class, so it cancels.
     explainer = Explaining.initialize(trees)
 
     def reason(row):
@@ -134,9 +136,10 @@ def main():
             table[name] = pd.factorize(table[name], sort=True)[0]
         points = table.to_numpy()
         rows = np.random.default_rng(0).choice(len(points), ROWS, replace=False).tolist()
+        start = 0.5 if labels.max() > 1 else None  # PyXAI cannot read a base score for each class.
         models = {
             "forest": RandomForestClassifier(100, max_depth=8, random_state=0),
-            "XGBoost": XGBClassifier(n_jobs=1),
+            "XGBoost": XGBClassifier(n_jobs=1, base_score=start),
         }
         for kind, model in models.items():
             results = list(ours(model.fit(points, labels), points, rows, arguments.sampled))

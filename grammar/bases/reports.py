@@ -83,7 +83,7 @@ def _base_rules(base: Base) -> list[dict[str, object]]:
 @english.register
 def _verdict_words(report: Report) -> str:
     """A witness needs the bases to be put into words, so it is left out."""
-    return report_text(report, lambda witness: "")
+    return report_text(report, lambda witness: "") if report else "No postulate was checked."
 
 
 @english_records.register

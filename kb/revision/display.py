@@ -14,7 +14,7 @@ SHOWN_ROWS = 50
 @singledispatch
 def english(result: object) -> str:
     """The words for a result of `kb`, which has none of its own: the grammar registers them."""
-    return f"<{type(result).__name__}>"
+    return repr(dict(result)) if isinstance(result, dict) else f"<{type(result).__name__}>"
 
 
 @singledispatch
