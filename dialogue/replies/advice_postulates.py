@@ -54,6 +54,8 @@ def _read(advice: str, after: Policy) -> tuple[Sequence[Rule], Mapping[str, str]
     wording = (
         after.wording
         if isinstance(after.wording, EnglishWording)
-        else EnglishWording({each.predicate for rule in after.rules for each in rule.literals()}, (), (), Glossary(), {}, "", None)
+        else EnglishWording(
+            {each.predicate for rule in after.rules for each in rule.literals()}, (), (), Glossary(), {}, "", None
+        )
     )
     return [rule.rewritten(wording.shortened) for rule in rules], said.usage

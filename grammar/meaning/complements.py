@@ -21,7 +21,21 @@ from .coordination import joined, sharing_words
 from .doubts import Implausible, Unclear
 from .nouns import Nouns
 from .phrases import as_part, is_definite, lemma_of, quantifier
-from .pieces import Compared, Frame, Measured, Offset, Parts, Piece, Reading, Reference, Slot, Subject, Text, Thing, Timing
+from .pieces import (
+    Compared,
+    Frame,
+    Measured,
+    Offset,
+    Parts,
+    Piece,
+    Reading,
+    Reference,
+    Slot,
+    Subject,
+    Text,
+    Thing,
+    Timing,
+)
 from .predications import now
 from .scope import Use
 from .tree import TRUE, AllOf, AnyOf, Atom, Given, Node, Not, all_of

@@ -92,7 +92,7 @@ def sharing_parts(node: Joined[Any]) -> Joined[Any]:
     """ "Read and update records" has one object, and "made 2 days before A, or 5 days before B" one verb."""
     items, lead, last = list(node.items), node.items[0], node.items[-1]
     for place, item in enumerate(items):
-        if type(item) is not Verb or item.parts and item.word:
+        if type(item) is not Verb or (item.parts and item.word):
             continue
         if item.word and type(last) is Verb and item.role == last.role and _has_object(last):
             if item.role != "PASSIVE" and lemma_of(item) in words("verbs that need an object"):

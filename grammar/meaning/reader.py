@@ -61,7 +61,9 @@ class Tree(NamedTuple):
 
 @cache
 def _parser() -> Parser:
-    return Parser(Path(builder.__file__).with_name("english.lark"), "sentence", PAIRS, anywhere=("LINK", "COMMA", "TURN"))
+    return Parser(
+        Path(builder.__file__).with_name("english.lark"), "sentence", PAIRS, anywhere=("LINK", "COMMA", "TURN")
+    )
 
 
 def read_sentence(sentence: str, hints: Hints | None = None) -> Meaning:

@@ -397,7 +397,9 @@ def _refuse_bare_condition(opener: Branch, words: Sequence[Word]) -> None:
     """ "If the customer has a gift card" is no advice to card."""
     roles = [each.role for each in words[-2:]]
     if opener.leads and roles == ["NOUN", "BASE"] and entry(words[-1].key).is_noun:
-        raise Unclear("The conclusion is missing.", "Put a comma after the condition, then say what follows.", words[-1])
+        raise Unclear(
+            "The conclusion is missing.", "Put a comma after the condition, then say what follows.", words[-1]
+        )
 
 
 def _subject_of(node: Node) -> object:

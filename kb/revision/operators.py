@@ -11,8 +11,8 @@ from operator import or_
 
 from ..errors import AdviseeError, Contradiction
 from .asp import derive
-from .base import Base, Withdrawal
 from .class_rules import ClassRule, RuleSet
+from .contents import AnyBase, BaseContents, Withdrawal
 from .dropping import bounded, consolidated
 from .formulas import FALSE, Formula, all_of, any_of, listed
 from .outcome import Portion, Revision, RuleChange
@@ -29,7 +29,7 @@ _NARROWING = ("s1", "s2", "s3", "data-consistent")
 
 
 def revise(
-    base: Base,
+    base: AnyBase,
     feedback: ClassRule | Sequence[ClassRule],
     setting: str | None = None,
     *,
@@ -37,7 +37,7 @@ def revise(
     tau: float | None = None,
     protected: Iterable[int] | None = None,
     credible: Callable[[ClassRule], bool] | None = None,
-) -> Revision:
+) -> Revision[AnyBase]:
     """K * r. Several rules are revised by at once, and must agree with each other.
 
     `by` names the users who back the feedback. `protected` gives the numbers of rules to protect this once, besides
@@ -51,10 +51,11 @@ def revise(
     _refuse_contradictions(given, base)
     names = (by,) if isinstance(by, str) else tuple(by or ())
     firm = {base.rule(number).number for number in protected or ()}
-    return _Reviser(base, setting, tau, firm, credible).revise(given, names)
+    reviser = _Reviser(base, setting, tau, firm, credible)
+    return replace(reviser.revise(given, names), plain=tau == 1 and not reviser.firm)
 
 
-def _refuse_contradictions(feedback: list[ClassRule], base: Base) -> None:
+def _refuse_contradictions(feedback: list[ClassRule], base: BaseContents) -> None:
     for rule in feedback:
         base.vocabulary.head(*rule.head)
     if conflict := RuleSet(feedback).conflict:
@@ -69,7 +70,12 @@ def _refuse_contradictions(feedback: list[ClassRule], base: Base) -> None:
 
 class _Reviser:
     def __init__(
-        self, base: Base, setting: str, tau: float, firm: set[int | None], credible: Callable[[ClassRule], bool] | None
+        self,
+        base: BaseContents,
+        setting: str,
+        tau: float,
+        firm: set[int | None],
+        credible: Callable[[ClassRule], bool] | None,
     ) -> None:
         self.base, self.setting, self.tau = base, setting, tau
         self.firm = firm | {rule.number for rule in base.rules if rule.protected}
@@ -227,6 +233,9 @@ class _Reviser:
                 twin = self._twin(rule, rules.values())
                 if twin:
                     rule = replace(twin, backers=tuple(dict.fromkeys((*twin.backers, *rule.backers))))
+                    if base.table and rule.kind == "explanation" and not rule.backers:
+                        # With no name to show for it, only its kind says that it now overrides the model.
+                        rule = replace(rule, kind="feedback")
                 else:
                     rule = replace(rule, number=(last := last + 1))
                 rules[rule.number] = rule
