@@ -70,7 +70,7 @@ def new_inputs(turn: Turn, after: Document, advice: Advice) -> list[str]:
         worked_out = rule.head.arguments[1:2] if rule.head.predicate in INTERNAL else ()
         conditions = [after.wording.shortened(each) for part in (rule.body, *rule.exceptions) for each in part]
         quantities = [
-            (leaf, each.range.unit if leaf == each.arguments[0] else None)
+            (leaf, each.range.unit if leaf == each.arguments[0] and each.predicate == MEASURE else None)
             for each in conditions
             for term in each.quantities
             for leaf in leaves(term)

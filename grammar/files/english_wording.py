@@ -148,6 +148,7 @@ class EnglishWording(Wording):
         # A role that advice fills with one name or another has one holder.
         filled = {(rule.head.arguments[1], rule.head.arguments[0]) for rule in rules if rule.head.predicate == IS}
         self.categories |= {each for each in filled if type(each[0]) is type(each[1]) is str and self._is_name(each[1])}
+        self.categories |= self._usual_values(rules)
         self._category_nouns = {noun for noun, _ in self.categories}
         if self.propositions or self._objectless or self.categories or self._aliases:
             rules = [rule.rewritten(self.shortened) for rule in rules]
@@ -259,6 +260,17 @@ class EnglishWording(Wording):
             found = measure(subject[0], Range.of("=", str(value), TEXT))
             return found if literal.positive else -found
         return literal
+
+    def _usual_values(self, rules: Sequence[Rule]) -> set[tuple[str, str]]:
+        """After "the ink is usually black", "the ink is silver" gives it another value."""
+        named = [
+            (noun_of(rule.head.arguments[0]), value, (rule.rank or 0) < 0)
+            for rule in rules
+            if rule.head.positive and (value := kind_named(rule.head)) and noun_of(rule.head.arguments[0])
+            if not self.is_kind(rule.head) and (entry(value).is_noun or not entry(value).known)
+        ]
+        usual = {noun for noun, _, is_default in named if is_default} | {noun for noun, _ in self.categories}
+        return {(noun, value) for noun, value, _ in named if noun in usual}
 
     def _is_name(self, term: Term) -> bool:
         return not self.usage.get(str(term), "").startswith(("the ", "a ", "an ")) and term not in (ME, YOU)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...kb.errors import NotUnderstood
 from ...kb.logic.ranges import BELOW, LOWEST, Range
-from ...kb.logic.units import COUNT, Number, conversion, decimal, exact, is_money, joined_unit, unit_factors
+from ...kb.logic.units import COUNT, RATIO, Number, conversion, decimal, exact, is_money, joined_unit, unit_factors
 from .entries import base_adjective, pluralised
 
 # Each unit by its name in kb.units: how it is written for one and for many, then its other spellings.
@@ -187,6 +187,7 @@ _FRACTION = re.compile(
     r"(?= (?:of|the|my|your|their|its|his|her|\w+'s) ))"
 )
 _BEFORE_A_SIGN = re.compile(r"(^|\b(is|are|was|be|to|at|of|by|and|or|reaches) )$")
+_EACH_PERIOD = re.compile(r" (?:per |(?:an?|every|each) (?:minute|hour|day|night|week|month|year)\b(?! (?:has|is)))")
 _OUTSIDE = re.compile(r"(?:(?P<outside>outside(?: of)?|out of)|(?:with)?in(?:side)?) (?:the range (?:of )?)?")
 
 
@@ -304,7 +305,7 @@ def read_amount(text: str, start: int) -> tuple[Amount | Comparison, int] | None
     comparison = found and _relation(found)
     after = found.end() if found and comparison else position
     relation = comparison.relation if comparison else "="
-    if fraction := _FRACTION.match(text, after):
+    if (fraction := _FRACTION.match(text, after)) and (after or not text.startswith(("double", "triple"))):
         value = {"half": Fraction(1, 2), "double": 2, "triple": 3}.get(fraction["whole"]) or Fraction(
             _NUMERALS.get(fraction["count"], 1), _DENOMINATORS[fraction["part"]]
         )
@@ -314,7 +315,8 @@ def read_amount(text: str, start: int) -> tuple[Amount | Comparison, int] | None
         comparison, after = comparison._replace(dimension="age"), age.end()
     if times := re.compile(r"(once|twice)\b").match(text, after):
         counted = compared(relation, 2 if times[1] == "twice" else 1)
-        return (Amount(counted, TIMES), times.end()) if comparison or times[1] == "twice" else None
+        is_count = comparison or times[1] == "twice" or _EACH_PERIOD.match(text, times.end())
+        return (Amount(counted, TIMES), times.end()) if is_count else None
     quantity = _quantity(text, after, bool(comparison) or bool(re.search(r"\b(for|lasts|takes) $", text[:after])))
     if quantity is None or (comparison and comparison.dimension == TIME):
         return (comparison, len(text[:after].rstrip())) if comparison else None
@@ -376,6 +378,8 @@ def _between(text: str, start: int) -> tuple[Amount, int] | None:
 
 def write_unit(unit: str, plural: bool = True) -> str:
     """ "Miles", "mmol/L", "USD per night"."""
+    if unit == RATIO:
+        return ""
     if unit in _UNITS and unit not in _SIGN_OF:
         return _UNITS[unit].split("|")[plural]
     above, below = unit_factors(unit)

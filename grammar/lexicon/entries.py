@@ -109,6 +109,8 @@ def _regular(word: str) -> str:
 def _singular(word: str, lemmas: dict[str, tuple[str, ...]]) -> str:
     if word in words("not plurals") or word in words("names") or word in _IRREGULAR_PLURALS:
         return _IRREGULAR_PLURALS.get(word, word)
+    if word.removesuffix("s") in words("singulars in ie"):
+        return word.removesuffix("s")
     if "NOUN" in lemmas:
         others = [lemma for lemma in lemmas["NOUN"] if lemma != word]
         listed_as_singular = lemmas["NOUN"][0] == word and not word.endswith("s")

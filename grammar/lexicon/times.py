@@ -67,7 +67,7 @@ _PERIOD = re.compile(
     r"(?!on holiday\b)(?:at|in|on|during|every|each) (?:the |a )?"
     r"(night(?:-?time)?|morning|afternoon|evening|winter|summer|spring|autumn"
     r"|(?:public |bank |school )?holiday|dusk|dawn|sunset|sunrise|bedtime|lunchtime|daytime|(?<=during the )day)s?"
-    r"(?=$|[^\w ]| (?:the|my|a|an|you|we|do|don't|never|always|is|if|when|whenever|while|unless|except|and|or|then|on|in|at|only|but|after|before|are|is)\b)"
+    r"(?=$|[^\w ]| (?:the|my|a|an|you|we|do|don't|never|always|is|if|when|whenever|while|unless|except|and|or|then|on|in|at|only|but|after|before|are|to)\b)"
 )
 _RELATIONS = {
     "=": "at|on|in|during|every|each",

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ...kb.errors import AdviseeError, LimitExceeded, NotUnderstood, Place
 from .amounts import MILLION, Amount, Comparison, compared, one_of, read_amount, read_or_more
+from .entries import words
 from .times import When, read_when
 
 MAX_CHARACTERS = 4000
@@ -35,6 +36,7 @@ _TOKEN = re.compile(
     r"|(?P<clitic>'(?:s|m|re|ve|ll|d)\b|(?<=s)')|(?P<mark>[(),;:&/]|[-–—]+(?= )|—)"
 )
 _MARKS = {"(": "(", ")": ")", "&": "and", "/": "divided by", "-": "-"}
+_BEFORE_A_LIST = re.compile(r" ?[:(]|$| (?:holds?|appl(?:y|ies)|(?:is|are) (?:true|met))\b")
 _MAY_START_VALUE = re.compile(
     r"[-−$€£¥₹<>=!≥≤≠.\d]|[a-z]+er than"
     r"|(?:a[tf]|a |an |a[bgpu]|b[ey]|d[eou]|e[ailqvx]|f[eior]|gbp|half|i?n[ io]|j[au]|l[ae]|m[aio]"
@@ -72,6 +74,12 @@ def _idioms() -> tuple[re.Pattern[str], dict[str, str]]:
     entries = (line.split(" = ") for line in lines if not line.startswith("#"))
     keys = {phrase: key for key, phrases in entries for phrase in phrases.split(" | ")}
     return re.compile(one_of(keys) + r"(?:(?<!\w)|(?![\w'-]| than ))"), keys
+
+
+@cache
+def _double_verbs() -> re.Pattern[str]:
+    """ "Dry clean", "gift wrap"."""
+    return re.compile(rf"{one_of(words('first halves of verbs'))} {one_of(words('second halves of verbs'))}\b")
 
 
 def tidy(text: str) -> str:
@@ -151,6 +159,8 @@ _Found = tuple[tuple[str, ...], str, Amount | Comparison | When | None, int]
 
 def _group(text: str, lower: str, start: int) -> _Found | None:
     pattern, keys = _idioms()
+    if (verb := _double_verbs().match(lower, start)) and re.search(r"(^|n't |\b(not|never|to|you|always|,) )$", lower[:start]):
+        return (verb[0].replace(" ", "-"),), "word", None, verb.end()
     idiom = pattern.match(lower, start)
     value = _MAY_START_VALUE.match(lower, start) and (read_when(lower, start) or read_amount(lower, start))
     if value and not _is_code(text[start : value[1]], value[0]) and not (idiom and idiom.end() >= value[1] - 1):
@@ -158,6 +168,8 @@ def _group(text: str, lower: str, start: int) -> _Found | None:
             return (lower[start : value[1]],), "value", value[0], value[1]
     if idiom and re.compile(r"one of th(?:ese|e following)\b").match(lower, start):
         return ("any",), "word", None, start + len("one")
+    if idiom and keys[idiom[0]] == "of these" and not _BEFORE_A_LIST.match(lower, idiom.end()):
+        return None
     return idiom and ((keys[idiom[0]],), "word", None, idiom.end())
 
 

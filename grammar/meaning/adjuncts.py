@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from ...kb.logic.predicates import AMBIENT, ME
 from ...kb.logic.rules import Term, Variable
-from ..lexicon.entries import entry, is_among, is_person
+from ..lexicon.entries import entry, is_among, is_person, words
 from ..parse.syntax import Adjunct, Calculation, Joined, Kind, Noun, Part, Restriction, Verb, first
 from .attachment import arranged
 from .clauses import Clauses
@@ -75,7 +75,11 @@ class Adjuncts:
 
     def _setting(self, setting: Part | Joined[Part], adjunct: Adjunct, frame: Frame) -> None:
         head = first(setting)
-        if head.kind is Kind.INFINITIVE:
+        noun = head.nouns.items[0] if head.nouns else None
+        if noun and noun.determiner and noun.determiner.key in ("this", "that") and head.key in ("in", "by"):
+            raise Unclear(f'I cannot tell what "{noun.determiner.text}" refers to.', "Leave these words out.", head.word)
+        is_purpose = head.key == "for" and noun and noun.role == "NOUN" and noun.head.key in words("purposes")
+        if head.kind is Kind.INFINITIVE or is_purpose:
             self.asides.append(AllOf(words=frozenset(range(adjunct.word.place, max(adjunct.own, default=0) + 1))))
             return
         if head.kind is not Kind.PHRASE or _is_event(head):

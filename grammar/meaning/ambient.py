@@ -61,6 +61,8 @@ def _is_ambient(scope: Scope, it: Word, verb: Verb) -> bool:
         and not scope.usage.get(str(each.term), "").startswith('"')
     ]
     general = any(type(each.term) is Variable and each.position == "subject" for each in things)
+    if complement.kind is Kind.DURING:
+        return True
     if complement.kind is Kind.TIME:  # "It is Monday", but "book it if it is on Monday".
         return not (things and re.match(r"(on|at|in) (?!night|the )", complement.key))
     if complement.key in words("words of possibility") and (not things or verb.parts[1:]):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ..lexicon.amounts import TIMES, Amount, is_duration
 from ..lexicon.entries import entry, is_person, words
 from ..lexicon.tokens import Word
-from ..parse.builder import is_singular
+from ..parse.builder import is_measure, is_singular
 from ..parse.syntax import Joined, Kind, Noun, Part, Restriction, Verb, count_in, first, objects
 from .doubts import Implausible
 from .phrases import as_part, is_name, quantifier
@@ -92,12 +92,17 @@ def _recipient(verb: str, parts: _Parts) -> _Parts:
         takes_two = verb in words("verbs with two objects") or verb in words("verbs with a beneficiary")
         if is_plural and is_name(noun) and not takes_two:
             raise Implausible(noun.words[0])  # A name before a bare plural is its modifier.
+        if second and not takes_two and not is_measure(second):
+            raise Implausible(second.words[0])
         return parts
     if second or (following.kind is Kind.AMOUNT and quantifier(noun) != "plural"):
         amount = following.word.value if following.word else count_in(following)
         is_count = re.match(r"within ", following.key) or (second and second.head.key == "times")
+        is_count = is_count or (parts[2:] and first(parts[2]).key in ("later", "earlier", "early", "late"))
         if not is_count and not (isinstance(amount, Amount) and amount.dimension == TIMES):
             is_bare = not (noun.determiner or noun.owner or noun.label or is_name(noun))
+            if second and noun.head.text.isupper() and not (noun.determiner or second.determiner or second.number):
+                raise Implausible(noun.words[0])  # "Pay UK tax"
             if is_plural and is_bare and noun.role == "NOUN" and entry(noun.head.key).known:
                 raise Implausible(noun.words[0])  # So is a bare singular.
             return [parts[1], _to(nouns, noun.words[0]), *parts[2:]]

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ...kb.logic.predicates import AMBIENT, ME, MUST, SHOULD, SOMEONE, US, YOU, noun_of, owned
-from ...kb.logic.rules import Literal, Term, Variable
+from ...kb.logic.predicates import AMBIENT, MAY, ME, MUST, SHOULD, SOMEONE, US, YOU, noun_of, owned
+from ...kb.logic.rules import Literal, Term, Variable, subterms
 from ..lexicon.amounts import Amount
 from ..lexicon.entries import conjugated, entry, is_among, is_participle, words
 from ..lexicon.tokens import Word
@@ -63,8 +63,11 @@ class Clauses:
 
     def units(self, node: Joined[Unit], frame: Frame) -> Node:
         """A condition, a conclusion, a fact or a question."""
+        moods = {each.mood for each in node.items if type(each) is Clause} if frame.concludes else set()
+        if Mood.TERSE in moods and len(moods) > 1:
+            raise Implausible(node.links[0])
         if node.links and node.links[-1].role == "COMMA" and frame.use is not Use.CONDITION:
-            if frame.concludes and any(type(each) is Clause and each.mood is Mood.TERSE for each in node.items):
+            if moods - {Mood.COMMAND}:
                 raise Implausible(node.links[-1])
             return all_of((self._unit(each, frame) for each in node.items), node.own)
         parts = [self._unit(each, frame) for each in node.items]
@@ -90,8 +93,9 @@ class Clauses:
         if restriction.subject is None:
             return self.predicate(Thing(term), restriction.predicates, frame)
         if restriction.owned:
-            part = owned(term, key_of(restriction.subject))
-            self.scope.usage.setdefault(part.functor, spelling(restriction.subject))
+            each_one = any(each.term == term and each.plural for each in self.scope.mentions)  # "Cats whose owners"
+            part = owned(term, key_of(restriction.subject, each_one))
+            self.scope.usage.setdefault(part.functor, spelling(restriction.subject, each_one))
             return self.predicate(Thing(part, restriction.subject.own), restriction.predicates, frame)
         return self._clause(
             Clause(Joined((restriction.subject,)), restriction.predicates), frame._replace(gap=Thing(term))
@@ -179,6 +183,9 @@ class Clauses:
             if totals.is_counted(noun, inner):
                 return totals.how_many(self, noun, lambda term: self.predicate(Thing(term), predicates, inner))
             how = quantifier(noun)
+            if noun.determiner and noun.determiner.key == "some" and inner.concludes:
+                remedy = 'Say which, as in "birds that are healthy".'
+                raise Unclear('"Some" does not say which ones.', remedy, noun.determiner)
             if noun.determiner and noun.determiner.key == "only":
                 scope.markers.append(noun.determiner)
             # "The window in the hall is open" is "the window is open in the hall".
@@ -368,7 +375,8 @@ class Clauses:
             return joined(self.scope, sharing_words(self.scope, by.nouns), frame.adding(by.own), by_noun)
         if frame.mode and frame.main:
             self.scope.agentless = True
-        return by_agent(Thing(YOU if frame.mode else SOMEONE), frame)
+        is_ours = type(subject) is not Thing or YOU not in subterms([subject.term]) or frame.mode != MAY
+        return by_agent(Thing(YOU if frame.mode and is_ours and subject != Thing(YOU) else SOMEONE), frame)
 
 
 def _keys(predicates: Predicates) -> list[str]:

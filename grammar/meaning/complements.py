@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from ...kb.logic.expressions import Operator, operation
-from ...kb.logic.predicates import EXISTS, GAP, MAY, ME, YOU, noun_of, predicate
+from ...kb.logic.predicates import AMBIENT, EXISTS, GAP, MAY, ME, YOU, noun_of, predicate
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Literal, Term
 from ...kb.logic.units import PERCENT
@@ -54,6 +54,8 @@ def occasion(reading: Reading, part: Part | Joined[Part], frame: Frame) -> Node:
     use = Use.FACT if frame.use in (Use.FACT, Use.QUESTION) else Use.CONDITION
 
     def event(noun: Noun, _: Frame) -> Node:
+        if noun.number:
+            raise Unclear("I keep no record of what happened in a period.", "Compare two dates instead.", noun.number)
         found = reading.refer(noun, Slot(Frame(use), "during", existential=True))
         happens = Atom(Literal(EXISTS, (found.term,)), words=found.words | part.own)
         attended = Atom(Literal(predicate("be", ["in", GAP]), (ME, found.term)))
@@ -94,6 +96,8 @@ class Complements:
         match part.kind:
             case Kind.OBJECT if part.nouns:
                 return self._objects(part.nouns, frame.adding(part.own))
+            case Kind.DURING if self.verb == "be" and not (self.done or self.parts[1:]) and self._is_ambient:
+                return all_of([occasion(self.reading, part, frame)], frame.words | self.subject.words)
             case Kind.DURING:
                 return Given(occasion(self.reading, part, frame), self._then(frame), True, part.only)
             case Kind.PHRASE:
@@ -111,6 +115,10 @@ class Complements:
             case Kind.TIME | Kind.AMOUNT | Kind.WORD if part.word:
                 return self._word(part, part.word, frame)
         raise Implausible(part.word)
+
+    @property
+    def _is_ambient(self) -> bool:
+        return type(self.subject) is Thing and self.subject.term == AMBIENT
 
     def _then(self, frame: Frame, *pieces: Piece, instead: Parts = ()) -> Node:
         return replace(self, parts=[*instead, *self.parts[1:]], done=[*self.done, *pieces]).read(frame)
@@ -149,9 +157,11 @@ class Complements:
             described = arranged("be", [replace(part, kind=Kind.OBJECT), *self.parts[1:]], restrict=True)
             rest = replace(self, parts=described)
             return Given(about(self.reading, first(described[0])), rest._then(frame), True)
-        if part.key != "without" or not (frame.main and frame.mode):
+        if part.key != "without" or not (frame.main and frame.mode and (frame.negated or frame.mode == MAY)):
             return self._then(frame, preposition, instead=[Part(Kind.OBJECT, nouns=part.nouns)])
         # "Nobody may enter without a badge" is about those who have no badge.
+        if self.parts[1:] and first(self.parts[1]).kind is Kind.PHRASE:
+            raise Unclear('I cannot tell how far "without" reaches.', 'Say it with "if" or "unless".', part.word)
         things = (piece for piece in self.done if type(piece) is Thing)
         is_assistant = type(self.subject) is Thing and self.subject.term == YOU
         holder = next(things, Thing(EXPLETIVE)) if is_assistant else self.subject
@@ -187,7 +197,8 @@ class Complements:
 
     def _comparison(self, part: Part, noun: Noun, frame: Frame) -> Node:
         assert part.word and isinstance(part.word.value, Comparison)
-        is_quantity = is_definite(noun) or is_among(noun.head.key, "quantities") or noun.head.key == "today"
+        is_quantity = is_among(noun.head.key, "quantities") or noun.head.key == "today" or noun.calculation
+        is_quantity = is_quantity or (is_definite(noun) and part.key not in ("within", "beyond"))
         if part.key in words("prepositions") and not is_quantity:  # "Under review" compares nothing.
             return self._then(frame, Text(part.key, part.own), instead=[as_part(noun)])
         if noun.number and noun.number.role == "COUNT":

@@ -9,7 +9,7 @@ from ..lexicon.entries import entry, words
 from ..lexicon.tokens import Word
 from ..parse.syntax import NOWHERE, Joined, Kind, Noun, Places, Verb, first, negation, objects
 from .doubts import Unclear
-from .phrases import is_name, lemma_of, spelling
+from .phrases import as_part, is_name, lemma_of, spelling
 from .pieces import Frame
 from .scope import Scope, Use
 from .tree import AllOf, AnyOf, Node, Not, all_of
@@ -90,6 +90,7 @@ def _unclear_reach(scope: Scope, link: Word) -> Unclear:
 
 def sharing_parts(node: Joined[Any]) -> Joined[Any]:
     """ "Read and update records" has one object, and "made 2 days before A, or 5 days before B" one verb."""
+    node = _flattened(node)
     items, lead, last = list(node.items), node.items[0], node.items[-1]
     for place, item in enumerate(items):
         if type(item) is not Verb or (item.parts and item.word):
@@ -100,6 +101,16 @@ def sharing_parts(node: Joined[Any]) -> Joined[Any]:
         elif not item.word and type(lead) is Verb and lead.word and _is_calculation(lead) and _is_calculation(item):
             items[place] = replace(item, word=lead.word)
     return replace(node, items=tuple(items))
+
+
+def _flattened(node: Joined[Any]) -> Joined[Any]:
+    """In "is copper, brass or lead" a quality and nouns make one list."""
+    last = node.items[-1]
+    nouns = last.complement.nouns if type(last) is Verb and _has_object(last) and not last.parts[1:] else None
+    if not (nouns and nouns.links and node.links and node.links[-1].role == "COMMA"):
+        return node
+    states = (replace(last, parts=(as_part(each),)) for each in nouns.items)
+    return Joined((*node.items[:-1], *states), (*node.links, *nouns.links), node.own | nouns.own)
 
 
 def _has_object(verb: Verb) -> bool:

@@ -61,11 +61,13 @@ def _is_passing(clause: Clause) -> bool:
     if verb.word and verb.role != "PASSIVE":
         return (
             lemma_of(verb) in words("passing events")
+            and not (lemma_of(verb) == "go" and any(map(objects, verb.parts)))
             and quantifier(_subject(clause) or Noun((verb.word,), "")) != "plural"
         )
     if verb.complement.kind is Kind.PHRASE:
         return verb.complement.key not in ("for", "of")
-    return (verb.word.key if verb.word else verb.complement.key) in words("passing states")
+    word = verb.word or verb.complement.word or (verb.complement.nouns and verb.complement.nouns.items[0].words[0])
+    return bool(word) and word.key in words("passing states")
 
 
 def is_general(sentence: Sentence, facts: Facts | None, scope: Scope) -> bool:
@@ -99,8 +101,9 @@ def is_general(sentence: Sentence, facts: Facts | None, scope: Scope) -> bool:
         return True
     if _is_mass(noun) and not passing and (verb.role == "PASSIVE" or verb.complement.key.endswith(("able", "ible"))):
         return True  # "Water damage is covered."
-    is_ours = noun.head.key == "we" and verb.word and lemma_of(verb) not in words("verbs of having")
-    if is_ours and (negation(clause.predicates) or _has_object(verb, ("every", "plural", "any"))):
+    is_ours = noun.head.key in ("we", "i") and verb.word and lemma_of(verb) not in words("verbs of having")
+    is_denied, is_wide = negation(clause.predicates), _has_object(verb, ("every", "plural", "any"))
+    if is_ours and ((is_denied or is_wide) if noun.head.key == "we" else (is_denied and is_wide)):
         return True  # "We don't refund gift cards."
     is_ruled = verb.word and lemma_of(verb) not in words("verbs of having") and _has_object(verb, ("every",))
     return bool(is_ruled) or _recurs(sentence, literals, scope)
@@ -114,6 +117,8 @@ def _recurs(sentence: Sentence, literals: Conjunction, scope: Scope) -> bool:
     about_now = [each.arguments == (AMBIENT,) or bool(each.test and is_now(each.arguments[0])) for each in literals]
     if any(about_now) and not all(about_now) and len(main_clauses(sentence)) == 1:
         return True
+    if any(word.key in ("no longer", "anymore") for word in scope.words):
+        return False
     if not any(each.test and timed_event(each.arguments[0]) for each in literals):
         return False
     stamps = [each.range for each in literals if each.test and is_calendar(each.range.unit)]

@@ -29,7 +29,7 @@ from ...kb.logic.predicates import (
 )
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import MEASURE, Compound, Literal, Rule, Term, Variable, definition, difference, measure
-from ...kb.logic.units import CLOCK, DATE, MOMENT, TEXT, conversion, is_calendar
+from ...kb.logic.units import CLOCK, COUNT, DATE, MOMENT, TEXT, conversion, is_calendar
 from ..lexicon.entries import entry, nouns_of_verb, words
 from ..lexicon.times import implied_by
 
@@ -178,6 +178,8 @@ def _measured(quantity: Term, allowed: Range) -> Iterator[Literal]:
     if type(quantity) is Compound and (parts := parts_of(quantity.functor)):
         if "#" in parts.rest and allowed.decides(Range.of(">", 0)):
             yield from _without_amount(parts, quantity.arguments)
+        if parts.verb == "have" and parts.rest == ("#", "person") and not allowed.unit:  # It is a group of so many.
+            yield measure(quantity.arguments[0], allowed._replace(unit=f"{COUNT}person"))
         return
     yield from (measure(each, allowed) for each in other_names(quantity))
     if allowed.unit == TEXT:

@@ -164,8 +164,8 @@ class Nouns:
         common = is_name(noun) and not noun.words[0].start and entry(found).is_noun and found not in words("names")
         is_common = common and shown.istitle() and not re.match(r"\S+ is(n't| not)? (an? |\d)", self.scope.text)
         self.scope.usage.setdefault(found, found if is_common else shown)
-        if noun.abbreviation:
-            self.scope.aliases[noun.abbreviation.key] = found
+        if short := noun.abbreviation or (noun.of and is_part_of_name(noun) and noun.of.abbreviation):
+            self.scope.aliases[short.key] = found
         if imply and not is_name(noun):
             self.scope.implied[self.kind(replace(noun, label=None), found)] = None
         self._mention(noun, found, slot)
@@ -261,6 +261,8 @@ class Nouns:
             return slot.subject
         if word.key not in _ANAPHORS:
             raise Implausible(word)
+        if word.key in ("this", "that") and self.scope.conditional:  # It may stand for a whole clause.
+            raise Unclear(f'I cannot tell what "{word.text}" refers to.', "Name the thing.", word)
         valued = [each for each in self.scope.mentions if each.position == "valued"]
         if valued and word.key == "it" and slot.position == "subject" and slot.frame.concludes:
             return valued[-1].term  # "… if not, it is $0"

@@ -12,8 +12,8 @@ _LABEL = re.compile(r"(?:(?:r_?|rule )(\d{1,9}) ?:|(\d{1,9})[.):])(?: |$)", re.I
 @cache
 def _opening() -> re.Pattern[str]:
     correction = rf"{one_of(words('corrections'))}[,:]?|{one_of(words('corrections with a comma'))}(?:[,:]| -+| —)"
-    aside = rf"{one_of(words('openings'))}[,:]?|{one_of(words('headings'))}[,:]"
-    return re.compile(rf"(?:(?P<correction>{correction}) |(?:{aside}) (?!if\b(?!.*,)))+", re.IGNORECASE)
+    aside = rf"{one_of(words('openings'))}[,:]?(?! if\b(?!.*,))|{one_of(words('headings'))}[,:]|\w+:(?= (?:if|when) )"
+    return re.compile(rf"(?:(?P<correction>{correction}) |(?:{aside}) )+", re.IGNORECASE)
 
 
 def without_opening(sentence: str) -> tuple[str, bool]:

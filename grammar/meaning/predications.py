@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from fractions import Fraction
 
 from ...kb.logic.expressions import Operator, operation, operator_of
 from ...kb.logic.predicates import (
@@ -113,6 +114,8 @@ def _timed(scope: Scope, found: Node, subject: Subject, times: Sequence[Timing],
             found = _since(scope, found, event, allowed, timing, frame)
         elif frame.negated:
             found = Given(present, found, is_setting=True)
+        elif event is None and frame.voice == "past":
+            raise Unclear("I cannot keep a date for an amount.", "Name the date as a quantity, and compare it.", timing.word)
         elif event is None or allowed is None or (type(subject) is Thing and subject.term == AMBIENT):
             found = AllOf((found, present))
         else:
@@ -145,7 +148,7 @@ def _without_setting(
             and type(pieces[1]) is Offset
         ):
             return pieces, []
-    if frame.use is Use.QUESTION and not frame.mode:
+    if frame.use is Use.QUESTION and not frame.mode and (frame.voice or frame.perfect or verb == "be"):
         return pieces, []
     inner = Frame(Use.CONDITION if frame.concludes else Use.FACT)
     match pieces:
@@ -187,6 +190,9 @@ def _value(scope: Scope, subject: Thing, verb: str, pieces: Sequence[Piece], fra
     said, term = frame.words | subject.words | words_of(pieces), subject.term
     if frame.mode and not (frame.mode == SHOULD and verb == "be" and not frame.negated and _is_figure(term, pieces)):
         return None
+    match pieces:
+        case [Thing(other), Text("by"), Measured(amount, "")] if _LIMITS.get(verb) == ">" and not frame.mode:
+            return _excess(term, other, amount.range, said)
     reading = _reading(term, verb, pieces)
     if reading is None or (verb in ("get", "read", "grow", "measure") and scope.is_person(term)):
         return None
@@ -218,6 +224,15 @@ def _value(scope: Scope, subject: Thing, verb: str, pieces: Sequence[Piece], fra
         return _compared(scope, term, gauge, dimension, frame, said)
     assert type(gauge) is Measured
     return _measured(scope, term, verb, relation, gauge, dimension, frame, said)
+
+
+def _excess(term: Term, other: Term, allowed: Range, said: Places) -> Node:
+    """ "Exceeds the budget by more than $50", or "by 10%"."""
+    allowed = allowed if allowed.point is None else Range.of(">=", allowed.point, allowed.unit)
+    excess = operation(Operator.MINUS, term, other)
+    if allowed.unit == PERCENT:
+        excess, allowed = operation(Operator.DIVIDED, excess, other), allowed.scaled(Fraction(1, 100))._replace(unit="")
+    return Compare(excess, allowed.intersection(Range.of(">", 0)), words=said)
 
 
 def _is_figure(term: Term, pieces: Sequence[Piece]) -> bool:

@@ -103,7 +103,7 @@ def corrected_requests(sentence: str) -> Iterator[str]:
             if word.kind == "word" and (about_rules or not (entry(word.key).known or is_closed(word.key))):
                 for near in (each for each in _parser().literals if is_slip(word.key, each)):
                     mended = sentence[: word.start] + near + sentence[word.end :]
-                    if read_request(mended):
+                    if (request := read_request(mended)) and (request.name != "conditions" or "?" in sentence):
                         yield mended[0].upper() + mended[1:]
 
 

@@ -119,7 +119,8 @@ class Scope:
     def excepted(self, person: bool | None) -> Mention | None:
         """What "except students" or "except atlases" is an exception among: the nearest kind of the same sort."""
         general = [m for m in self.mentions if m.main and type(m.term) is Variable and m.position != "made"]
-        fitting = [each for each in general if person is not None and bool(each.person) == person]
+        fitting = [m for m in general if person is not None and bool(m.person) == person and not m.indefinite]
+        fitting = [each for each in fitting if each.position in ("subject", "object")]
         return fitting[-1] if fitting else self.main_thing()
 
     def has_container(self) -> bool:
@@ -136,6 +137,7 @@ class Scope:
         fitting = [each for each in others if _fits(person, each)]
         # Whether a noun names a person is only a guess.
         fitting = fitting or [each for each in others if each.noun not in words("people")]
+        fitting = fitting or [each for each in others if each.noun and not self.recent]
         fitting = list({each.term: each for each in reversed(fitting)}.values())[::-1]
         if not fitting:
             earlier = next((each for each in self.recent if _fits(person, each)), next(iter(self.recent), None))
@@ -188,16 +190,16 @@ def _salience(person: str, mention: Mention) -> tuple[int, ...]:
     general = type(mention.term) is Variable and position not in ("had", "made", "other")
     if person != "it":
         if not (general or mention.plural or position == "of" or (mention.main and person == "they")):
-            return 2, later
+            return 2, later, position != "subject" and later
         if general:
             return 0, later, mention.indefinite and position != "subject", position != "subject", position != "object"
         return 1, later, position != "object", position != "subject"
     if mention.plural and later:
         return (6,)
     if general and (position in ("subject", "object", "for") or mention.main):
-        return 0, later, position != "subject", position != "object"
+        return 0, mention.plural, later, position != "subject", position != "object"
     if position == "object":
         return (1 if mention.main and not mention.indefinite else 3), later, not mention.noun
     if position == "subject":
-        return 2, later, not mention.noun
+        return (2 if mention.noun else 4), later, not mention.noun
     return (3 if position in ("had", "made") else 5), later, True

@@ -145,6 +145,12 @@ class _Reading:
         opener, *later = self.sentence.branches
         assert opener.main
         _refuse_bare_condition(opener, self.scope.words)
+        if later and later[-1].main and not later[-1].otherwise and later[-1].joint and later[-1].joint.role == "COMMA":
+            if not any(each.conditions for each in (*later[-1].leads, *later[-1].tails)):
+                raise Implausible(later[-1].joint)
+        is_terse = [any(type(c) is Clause and c.mood is Mood.TERSE for c in b.main.items) for b in (opener, *later) if b.main]
+        if any(is_terse) and not is_terse[0]:
+            raise Implausible(later[0].joint)
         looks_ahead = bool(opener.leads) and _opens_with_pronoun(opener.leads[0])
         opening_ = Adjuncts(self.clauses, Use.CONDITION)
         for each in () if looks_ahead else opener.leads:
@@ -159,6 +165,7 @@ class _Reading:
             is_apart = is_apart or (
                 bool(opening_.sufficient) and any(each.conditions for each in branch.leads) and not branch.otherwise
             )
+            is_apart = is_apart and not (branch.joint and branch.joint.role == "BUT")
             governing = (
                 opening_
                 if branch is opener or not is_apart or _is_override(branch)
@@ -180,7 +187,7 @@ class _Reading:
             )
         if later and _is_override(later[0]):  # "21 days, or 7 days if it is reserved"
             cases = [replace(cases[1], otherwise=cases[0].otherwise), *cases[2:], replace(cases[0], otherwise=True)]
-        return Advice(tuple(cases if later else _by_sign(cases[0])), **self._finished())
+        return Advice(tuple(cases if later else _by_sign(cases[0], self.scope.words)), **self._finished())
 
     def _case(self, branch: Branch, governing: Adjuncts, late: Sequence[Adjunct], closings: Sequence[Any]) -> Case:
         scope, is_first = self.scope, branch is self.sentence.branches[0]
@@ -384,13 +391,19 @@ class _Reading:
         }
 
 
-def _by_sign(case: Case) -> list[Case]:
+def _by_sign(case: Case, words: Sequence[Word]) -> list[Case]:
     """In "admins may …, but guests must not …" the later half wins, and only the prohibition is firm."""
     signs = list(dict.fromkeys(rule.head.positive for rule in case.rules))
     if len(signs) < 2 or case.otherwise or case.requirements:
         return [case]
     halves = (tuple(rule for rule in case.rules if rule.head.positive == sign) for sign in signs)
-    return [replace(case, rules=rules, firm=case.firm and not rules[0].head.positive) for rules in halves]
+    for_others = any(each.role in ("ELSE", "OTHER") for each in words)  # "…, and nobody else may"
+    return [
+        replace(case, rules=rules, firm=False, default=case.default and not for_others)
+        if rules[0].head.positive
+        else replace(case, rules=rules)
+        for rules in halves
+    ]
 
 
 def _refuse_bare_condition(opener: Branch, words: Sequence[Word]) -> None:

@@ -41,7 +41,7 @@ def state(reading: Reading, subject: Thing, parts: Parts, frame: Frame) -> Node 
         )
     if is_single and not rest and head.kind is Kind.WORD and head.word:
         return _category(scope, subject, head.key, head.word.text, frame, head.own)
-    if head.kind is Kind.WORD and head.key in words("places") and rest and first(rest[0]).kind is Kind.PHRASE:
+    if head.kind is Kind.WORD and head.key in words("places") and rest and first(rest[0]).key in ("on", "at", "in"):
         apart = (reading.predicate(subject, Verb(None, each), frame) for each in ((head,), rest))
         return None if frame.negated or frame.mode or frame.gap else all_of(apart)  # "Abroad on a trip" is two facts.
     describes = frame.describing or (type(subject.term) is Variable and not frame.main)

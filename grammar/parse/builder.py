@@ -24,6 +24,7 @@ from .syntax import (
     Restriction,
     Sentence,
     Verb,
+    auxiliaries,
     count_in,
     first,
     main_verb,
@@ -48,7 +49,7 @@ COSTS = {
     "two conditions with nothing between them": 1.5,
     "a list that does not end in and or or": 2.5,
     "a word without a subject beside a full clause": 1,
-    "two objects for a verb that takes one": 1.5,
+    "two objects for a verb that takes one": 3.5,
     "a preposition that the verb takes": -1.2,
     "an offset that is no duration": 1.5,
     "a share that is no fraction": 3,
@@ -59,6 +60,12 @@ COSTS = {
     "a participle straight after a relative clause": 1,
     "a product that reaches over a comma": 3,
     "one of a bare noun": 2,
+    "an object after a phrase": 2.5,
+    "a bare plural that opens with a verb": 1,
+    "a definite noun listed with a quality": 2,
+    "a duty as a condition": 2.5,
+    "a conclusion in the past": 2,
+    "a short is in reported speech": 2,
     "a command to be in a state": 2,
     "a list of things and sums": 2.5,
 }
@@ -101,12 +108,22 @@ def is_singular(predicates: Predicates) -> bool | None:
     return False if word and (word.key in ("are", "have", "do") or word.role == "FINITE.BASE") else None
 
 
+def is_measure(noun: Noun) -> bool:
+    """Whether it says how much or when, as "3 times" and "every year" do."""
+    is_period = is_duration(entry(noun.head.key).singular) or noun.head.key in ("time", "night", "today", "tonight")
+    return bool(noun.number or noun.calculation) or is_period
+
+
 def _is_plural(noun: Noun) -> bool | None:
     if noun.role == "PRONOUN" and noun.head.key in ("it", "he", "she"):
         return False
     if noun.number or noun.how_many or noun.role not in ("NOUN", "NOUNS") or noun.head.key in words("groups"):
         return None
     return noun.role == "NOUNS"
+
+
+def _could_be_command(noun: Noun) -> bool:
+    return noun.role == "NOUNS" and len(noun.words) > 1 and entry(noun.words[0].key).is_verb
 
 
 class Builder:
@@ -132,12 +149,14 @@ class Builder:
         tails = tuple(each if type(each) is Adjunct else self._closing_tail(each) for each in _nodes(after))
         conditions = [each for each in tails if each.word.key in ("if", "when")]
         self._charge("two conditions with nothing between them", len(conditions) > 1)
+        verbs = [opening(each.predicates).word for each in _all(_listed(core).items, Clause)] if conditions else []
+        self._charge("a conclusion in the past", any(w and w.role == "FINITE" and w.key.endswith("ed") for w in verbs))
         return Branch(
             None if type(core) in (Verb, frozenset) else _listed(core),
             _all(before, Adjunct),
             tails,
             core if type(core) is Verb else None,
-            _word(children, "LINK", "COMMA", "TURN", "OR_AFTER_COMMA"),
+            _word(children, "LINK", "COMMA", "TURN", "BUT", "OR_AFTER_COMMA"),
             bool(_word(children, "OTHERWISE", "LAST_OTHERWISE")),
             _own(children) | (core if type(core) is frozenset else frozenset()),
         )
@@ -150,6 +169,8 @@ class Builder:
         return _own(children)
 
     def adjunct(self, children: Children) -> Adjunct:
+        later = (each for condition in children[1].items for each in _all(condition.items[1:], Clause))
+        self._charge("a duty as a condition", any({"shall", "must"} & {*auxiliaries(c.predicates)} for c in later))
         return Adjunct(children[0], children[1], own=_own(children))
 
     def alternatives(self, children: Children) -> Joined[Any]:
@@ -181,6 +202,10 @@ class Builder:
         self._charge("a list that does not end in and or or", links and links[-1].role == "COMMA")
         moods = {each.mood is Mood.TERSE for each in _all(items, Clause)}
         self._charge("a word without a subject beside a full clause", len(moods) > 1)
+        states = [each.complement for each in _all(items, Verb)]
+        if states and states[0].kind is not Kind.OBJECT:
+            named = (each.nouns.items[0].determiner for each in states if each.kind is Kind.OBJECT and each.nouns)
+            self._charge("a definite noun listed with a quality", any(w and w.key == "the" for w in named))
         nouns = _all(items, Noun)
         is_indefinite = any(each.determiner and each.determiner.key in ("a", "an") for each in nouns)
         self._charge("a list of things and sums", is_indefinite and any(each.calculation for each in nouns))
@@ -221,6 +246,7 @@ class Builder:
         return Clause(None, self.modified([*children[:-1], node]), Mood.TERSE)
 
     def terse_noun(self, children: Children) -> Part:
+        self._charge("a bare plural that opens with a verb", _could_be_command(children[-1]))
         noun = replace(children[-1], determiner=_word(children, "NO"), own=children[-1].own | _own(children))
         return Part(Kind.OBJECT, nouns=Joined((noun,)))
 
@@ -232,7 +258,7 @@ class Builder:
         verbs = predicates.items if type(predicates) is Joined else (predicates,)
         if plural is not None and plural in map(is_singular, verbs) and not (subjects.links and is_universal):
             self._charge("a verb that disagrees with its subject")
-            self._charge("a verb that disagrees with its subject", subjects.links)
+            self.cost += 2.5 * bool(subjects.links)
         return Clause(subjects, predicates)
 
     def inverted(self, children: Children) -> Clause:
@@ -257,9 +283,12 @@ class Builder:
             self._charge("a preposition that the verb takes", is_described and part.kind is Kind.PHRASE and takes)
             is_offset = first(earlier).kind is Kind.AMOUNT and part.key in ("after", "before")
             self._charge("a duration apart from its after or before", is_offset)
+            is_late = first(earlier).kind is Kind.PHRASE and part.kind is Kind.OBJECT and part.nouns
+            self._charge("an object after a phrase", is_late and not is_measure(part.nouns.items[0]))
             if first(earlier).kind is part.kind is Kind.OBJECT:
                 frames = ("verbs with a recipient", "verbs with two objects", "verbs with a beneficiary")
                 takes = any(name in words(each) for each in frames) or count_in(part)
+                takes = takes or (part.nouns and is_measure(part.nouns.items[0]))
                 self._charge("two objects for a verb that takes one", not takes)
         return Verb(word, tuple(parts), _adverbs(children), _own(children))
 
@@ -328,6 +357,7 @@ class Builder:
 
     def content(self, children: Children) -> Part:
         said = list(_words_in(children))
+        self._charge("a short is in reported speech", any(each.key == "'s" and each.role == "BE" for each in said))
         return Part(Kind.CONTENT, min(said, key=lambda word: word.place), own=places(said))
 
     def choice(self, children: Children) -> Part:

@@ -38,8 +38,8 @@ def _as_noun(key: str, word: Entry, inflected: bool, first: bool) -> dict[str, f
         cost = 0 if not word.known and not inflected else 1.2 if "ing" in word.forms else 1.9 if word.plural else 3.5
     if first and "base" in word.forms:  # A sentence that opens with a verb is usually a command.
         cost += 0.7 * either + 1.2 * mostly_verb
-    if inflected and word.is_verb:
-        cost = max(cost, 0.8)
+    if inflected and (word.is_verb or key.endswith("ed")):
+        cost = max(cost, 2.5 if key.endswith("ed") else 0.8)
     if word.is_adjective and word.is_noun and not word.plural and key not in words("mostly nouns"):
         cost = max(cost, 1.5)
     modifier = (
@@ -57,6 +57,8 @@ def _as_quality(key: str, word: Entry, inflected: bool) -> dict[str, float]:
         return found
     if word.is_adjective or (word.known and neither and not key.endswith("ly")):
         found["ADJECTIVE"] = 0.1 + 0.7 * inflected + 0.9 * (key in words("mostly nouns"))
+    elif inflected and not word.known and key.startswith("un"):
+        found["ADJECTIVE"] = 0.2
     elif "participle" in word.forms or not word.known:
         found["ADJECTIVE"] = 1.2 if word.forms - {"base"} else 0.9
     if key in words("places") or key in words("adverbs") or (key.endswith("ly") and neither):

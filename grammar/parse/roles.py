@@ -151,11 +151,15 @@ def _roles_in_context(word: Word, before: list[Word], after: list[Word], asking:
     """Where the neighbours leave a small word other roles."""
     last, following = before[-1].key if before else "", after[0].key if after else ""
     match word.key:
-        case _ if word.text.isupper() and 1 < len(word.text) < 4 and word.key in _closed() and before:
-            return {"NAME": 0, "MODIFIER": 0.5} | {role: 1.5 for role in _closed()[word.key] if role != _OPEN}
+        case _ if word.text.isupper() and 1 < len(word.text) < 4 and before and _may_be_code(word.key):
+            return dict.fromkeys(_word_roles(word.key, False, False), 1.5) | {"NAME": 0, "MODIFIER": 0.5}
+        case _ if before and after and _is_title(word) and _is_title(after[0]):  # "Income Tax"
+            return {"MODIFIER": 0.2, "NAME": 3}
+        case "only" if not before and after and entry(following).plural and not _is_small(following):
+            return {"DETERMINER": 0}
         case "to" if can_be(last, "ROUNDED"):
             return {"ROUNDED_TO": 0}
-        case "and" if word.after_comma and _opens_case(before, after) and after[0].value:
+        case "and" if word.after_comma and _opens_case(before, after):
             return {"TURN": 0, "LINK": 3}
         case "and" | "or" if can_be(following, "CONNECTIVE"):
             return {"REPEATING": 0, "LINK": 0.3, ASIDE: 3}
@@ -164,7 +168,7 @@ def _roles_in_context(word: Word, before: list[Word], after: list[Word], asking:
         case "and" | "but" | "or" if following in _RELATIVES and any(each.key in _RELATIVES for each in before):
             return {"RELATIVE_OR" if word.key == "or" else "RELATIVE_LINK": 0, "LINK": 1}
         case "and" | "or" if len(before) > 1 and any(
-            entry(each.key).verb in words("linking verbs") for each in before[-3:-1]
+            entry(each.key).verb in words("linking verbs") for each in before[-4:-1]
         ):
             return _closed()[word.key] | {"QUALITY_LINK": 0}  # "Feels faint or dizzy"
         case "or" if last in words("particles") and following in words("particles"):
@@ -209,13 +213,30 @@ def _roles_in_context(word: Word, before: list[Word], after: list[Word], asking:
     return {"NOUNS": 0} if re.fullmatch("[A-Z]{2,}s", word.text) else None
 
 
+def _is_small(key: str) -> bool:
+    return key in _closed() or key in words("prepositions") or key in words("particles")
+
+
+def _may_be_code(key: str) -> bool:
+    """In capitals, IN and OR may be states, but NOT is only stressed."""
+    return _is_small(key) and key not in ("not", "and", "if", "all", "any", "the", "but")
+
+
+def _is_title(word: Word) -> bool:
+    return word.kind == "word" and word.capitalised and not _is_small(word.key)
+
+
 def _with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word]) -> Costs:
     """The roles that only certain verbs before a word give it."""
 
     def follows(section: str, reach: int) -> bool:
         return any(entry(each.key).verb in words(section) or each.key in words(section) for each in before[-reach:])
 
-    if word.key == "that" and (follows("verbs with a clause", 4) or (before and before[-1].key == "make sure")):
+    is_described = len(before) > 1 and can_be(before[-2].key, "DETERMINER") and entry(before[-1].key).is_noun
+    reports = follows("verbs with a clause", 4) and not (is_described and follows("verbs with a clause", 1))
+    if word.key == "do" and before and before[-1].after_comma and before[-1].key in _LINKS:
+        return costs | {"AUXILIARY": 1.5}
+    if word.key == "that" and (reports or (before and before[-1].key == "make sure")):
         return costs | {"THAT": 0.2 if follows("verbs with a clause", 1) else 0.5}
     if (
         word.key == "if"
@@ -223,6 +244,10 @@ def _with_governed(costs: Costs, word: Word, before: list[Word], after: list[Wor
         and (before[-1].key != "out" or follows("verbs with a clause", 2))
     ):
         return {"THAT": 0, "CONNECTIVE": 1.5}
+    if word.key == "to" and follows("verbs with an infinitive", 3) and after and entry(after[0].key).is_verb:
+        return costs | {"PREPOSITION": 2}
+    if len(before) == 1 and before[0].key in ("always", "never") and "BASE" in costs:
+        return {role: cost + 2 * (role not in ("BASE", "PREVERB")) for role, cost in costs.items()}
     if "ING" in costs and follows("verbs with a gerund", 3):
         costs = costs | {"GERUND": costs["ING"] + (0.3 if after else 1.5)}
     if "BASE" in costs and follows("verbs of letting", 4) and not follows("verbs of letting", 1):
@@ -237,6 +262,8 @@ def _with_governed(costs: Costs, word: Word, before: list[Word], after: list[Wor
 
 def _comma_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
     last, following = before[-1].key if before else "", after[0].key if after else ""
+    if any(each.text.isupper() and len(each.text) == 2 for each in (*before[-1:], *after[:1])):  # "OR, IN or ME"
+        last, following = (key * (len(key) != 2 or key == "if") for key in (last, following))
     if last in ("never", "one of") or last in _LINKS or (last in ("otherwise", "else") and len(before) > 1):
         return {ASIDE: 0}
     if word.text == ":" and any(each.key == "of these" for each in before[-3:]):
@@ -246,7 +273,7 @@ def _comma_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
     is_joint = any(can_be(following, role) for role in ("EXCEPT", "OPERATOR", "BOUND", "ROUNDED", "UNTIL", "OTHERWISE"))
     if is_joint or following in (*_LINKS, "then", "who", "whose", "which", "please", "provided"):
         return {ASIDE: 0}
-    if _opens_case(before, after) and after[0].value:
+    if _opens_case(before, after):
         return {"TURN": 0, "COMMA": 3, "THEN": 1}
     in_list = any(each.key in ("and", "or", "nor", "otherwise") for each in after)
     in_list = in_list or any(each.key in ("one of", "of these") for each in before)
@@ -259,7 +286,9 @@ def _comma_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
 def _opens_case(before: list[Word], after: list[Word]) -> bool:
     """Whether the next word is the "$30" of "$20 if …, $30 if …"."""
     is_guarded = len(after) > 1 and (can_be(after[1].key, "CONNECTIVE") or after[1].key == "otherwise")
-    return is_guarded and any(can_be(each.key, "CONNECTIVE") for each in before)
+    starts = [each.place for each in before if can_be(each.key, "CONNECTIVE")] if is_guarded else []
+    follows_value = any(place > 1 and before[place - 2].key == "is" for place in starts)
+    return bool(starts) and (bool(after[0].value) or follows_value)
 
 
 def _is_one_noun(first: Word, second: Word, things: Container[object]) -> bool:

@@ -27,13 +27,14 @@ from ...kb.logic.ranges import Range
 from ...kb.logic.rules import DIFFERENCE, Compound, Literal, Term, Variable, show, subterms
 from ...kb.logic.units import MOMENT, TEXT, is_calendar
 from ..lexicon.amounts import RELATION_WORDS, write_amount, write_number
-from ..lexicon.entries import article, conjugated, entry, is_among, pluralised, words
+from ..lexicon.entries import article, conjugated, entry, is_among, is_person, pluralised, words
 from ..lexicon.times import write_when
 from .phrasing import listed
 from .workings import Workings
 
 _PERSONS = {ME: ("I", "me", "my"), YOU: ("you", "you", "your"), US: ("we", "us", "our")}
 _AFTER_VERBS = RELATION_WORDS | {">": "more than", "<": "less than"}
+_NOBODY: dict[Term, str] = {SOMEONE: "nobody", "something": "nothing"}
 _MEASURING = {"cost": "cost", "weight": "weigh"}
 _IN_TIME = {">": "after", "<": "before", ">=": "no earlier than", "<=": "no later than"}
 _IS = predicate_of("be", "#")
@@ -156,7 +157,7 @@ class Speaker:
     def _variable(self, variable: Variable, case: int) -> str:
         noun, person = (
             self.kinds.get(variable) or self.usage.get(f"noun {variable.name}"),
-            not variable.name.startswith("something"),
+            variable.name.startswith("someone") or len(variable.name) == 1 or is_person(variable.name.rstrip("'").split()[-1]),
         )
         if noun is None and self.replying and not variable.name.startswith(("someone", "something")):
             noun = variable.name.rstrip("'")
@@ -304,8 +305,8 @@ class Speaker:
             voice = voice or self.usage.get(parts.but(mode=MAY), "")
         if parts.mode == SHOULD and not positive and voice == "must" and not self.never:
             voice = ""  # "Must not" would read back as firm.
-        if parts.subject == ("_",) and terms[0] == SOMEONE and not passive and not positive and not parts.mode:
-            subject, plural, positive = "nobody", False, bool(terms.pop(0))
+        if parts.subject == ("_",) and terms[0] in _NOBODY and not passive and not positive and not parts.mode:
+            subject, plural, positive = _NOBODY[terms.pop(0)], False, True
         elif parts.subject[0] == "#":
             subject, plural = self._counted(amount, " ".join(parts.subject[1:]), one), not one
             if parts.verb == "exist":

@@ -7,15 +7,19 @@ from itertools import islice, permutations
 
 from ...kb.logic.matching import substituted
 from ...kb.logic.predicates import (
+    AMBIENT,
     ANYTHING,
     EXISTS,
+    GAP,
     MAY,
+    ME,
     MUST,
     SHOULD,
     in_mode,
     kind_named,
     mode_of,
     parts_of,
+    predicate,
     timed_event,
 )
 from ...kb.logic.rules import Conjunction, Literal, Rule, Variable, subterms, variables
@@ -131,6 +135,20 @@ def _kinds(branches: Sequence[Conjunction], usage: Mapping[str, str]) -> dict[Va
     return found
 
 
+def _during(branches: Sequence[Conjunction]) -> list[Conjunction]:
+    """ "During a storm" was spelled out as two branches: there is a storm, or I am in one."""
+    inside, during = (predicate("be", [each, GAP]) for each in ("in", "during"))
+    found = list(branches)
+    for branch in branches:
+        for literal in (each for each in branch if each.predicate == EXISTS and each.positive and branch in found):
+            attended = Literal(inside, (ME, *literal.arguments))
+            if (twin := tuple(attended if each == literal else each for each in branch)) in found:
+                said = Literal(during, (AMBIENT, *literal.arguments))
+                found[found.index(branch)] = tuple(said if each == literal else each for each in branch)
+                found.remove(twin)
+    return found
+
+
 def _without_timed_events(literals: Conjunction) -> list[Literal]:
     """ "The flight leaves at noon" already says that it leaves."""
     said = {timed_event(term) for each in literals if each.test for term in subterms(each.arguments)}
@@ -191,7 +209,7 @@ class _Writer:
     def absorb(self, branches: Sequence[Conjunction], head: Literal | None = None) -> list[Conjunction]:
         """Leave out each variable's kind, which its noun will say."""
         found = []
-        for branch in branches:
+        for branch in _during(branches):
             kinds = {
                 v: each for v, each in _kinds([branch], self.speaker.usage).items() if v not in self.speaker.introduced
             }

@@ -18,6 +18,7 @@ from ..logic.units import (
     MINUTES_A_DAY,
     MOMENT,
     PERCENT,
+    RATIO,
     TEXT,
     conversion,
     exact,
@@ -63,6 +64,8 @@ def exactly(value: Any, unit: str = "") -> Interval:
 def interval_of(allowed: Range) -> Interval:
     if allowed.unit == TEXT:
         return UNKNOWN if allowed.point is None else exactly(allowed.point, TEXT)
+    if allowed.unit == RATIO:
+        return interval_of(allowed._replace(unit=""))._replace(written=True)
     low, high = allowed.cuts[0][0], inf if len(allowed.cuts) % 2 else allowed.cuts[-1][0]
     whole_days = is_calendar(allowed.unit) and allowed.unit not in (CLOCK, MOMENT)
     return Interval(low, high - 1 if whole_days else high, allowed.unit)

@@ -19,7 +19,7 @@ from ..logic.expressions import (
 from ..logic.matching import may_unify
 from ..logic.ranges import Range
 from ..logic.rules import MEASURE, Compound, Conflict, Literal, Rule, Term, measure
-from ..logic.units import MOMENT, TEXT, conversion, is_calendar, joined_unit, unit_factors
+from ..logic.units import MOMENT, RATIO, TEXT, conversion, is_calendar, joined_unit, unit_factors
 from .arithmetic import UNKNOWN, Interval, Unworkable, apply, exactly, hull, interval_of, range_of, total
 from .dependencies import Levels
 
@@ -104,6 +104,8 @@ class Valuation:
                 adjusted = sheet.value(literal.arguments[1], value)
                 value = adjusted if literal in sheet.holds else hull([value, adjusted])
                 changes.append(Change(literal, literal in sheet.holds, range_of(value)))
+            if not value.unit and any(map(_is_quotient, (each.arguments[1] for each in chosen))):
+                value = value._replace(unit=RATIO)
             return Working(quantity, range_of(value), tuple(changes), sheet.read)
         except Unworkable as error:
             rule = self._source(literal) if literal else ""
@@ -203,6 +205,16 @@ class _Sheet:
             return UNKNOWN
         over = {Operator.AVERAGE: Operator.MEAN, Operator.HIGHEST: Operator.GREATER, Operator.LOWEST: Operator.LESSER}
         return apply(over[operator], values)
+
+
+def _is_quotient(expression: Term) -> bool:
+    """Of two quantities. Half of a bare rate is still a rate."""
+    if type(expression) is not Compound:
+        return False
+    if operator_of(expression) is Operator.DIVIDED:
+        return type(expression.arguments[1]) is not Range
+    is_closing = operator_of(expression) in (Operator.ROUNDED, Operator.LESSER, Operator.GREATER)
+    return is_closing and _is_quotient(expression.arguments[0])
 
 
 def _as_rate(term: Term, value: Interval, factors: Sequence[Interval]) -> Interval:

@@ -20,7 +20,7 @@ from ..logic.rules import (
     definition,
     variables,
 )
-from ..logic.units import TEXT, is_calendar
+from ..logic.units import PERCENT, TEXT, is_calendar, is_money
 
 ONE_VALUE = Conflict(*(Literal(VALUE, (Variable("quantity"), Variable(each))) for each in ("one", "other")))
 
@@ -92,9 +92,7 @@ def _adjusted_in_order(rules: Sequence[Rule]) -> list[Rule]:
     for indices in by_family.values():
         adjusting = [index for index in indices if found[index].head.predicate == ADJUSTMENT]
         giving = [index for index in indices if index not in set(adjusting)]
-        if not giving and any(
-            operator_of(found[i].head.arguments[1]) in (Operator.PLUS, Operator.MINUS) for i in adjusting
-        ):
+        if not giving and _starts_at_zero(found[adjusting[0]].head.arguments[1]):
             first = found[adjusting[0]]  # A score with no other rule starts at 0.
             giving.append(len(found))
             found.append(_defined(first.head.arguments[0], Range.of("=", 0), first.body))
@@ -121,6 +119,14 @@ def _adjusted_in_order(rules: Sequence[Rule]) -> list[Rule]:
                     found.append(_defined(quantity, earlier, rule.body))
             giving.append(index)
     return found
+
+
+def _starts_at_zero(change: Term) -> bool:
+    """A score does, but a price that is cut or halved has to be given first."""
+    amount = change.arguments[-1] if type(change) is Compound else None
+    unit = amount.unit if type(amount) is Range else ""
+    adds = operator_of(change) is Operator.PLUS or (operator_of(change) is Operator.MINUS and not is_money(unit))
+    return adds and unit != PERCENT
 
 
 def _defined(quantity: Term, expression: Term, conditions: Conjunction) -> Rule:

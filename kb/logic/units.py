@@ -22,6 +22,8 @@ BOUNDS = {CLOCK: (0, 1440), WEEKDAY: (0, 7), MONTH: (1, 13), DAY_OF_MONTH: (1, 3
 TEXT = "text"
 """The unit of a category's values, and of any other text. They are kept in lower case."""
 PERCENT = "percent"
+RATIO = "ratio"
+"""The unit of a quotient whose units cancel. It is written as none, but a ratio of 0.5 is 50%."""
 COUNT = "count of "
 """Begins the unit of a count, such as "count of point"."""
 CURRENCIES = frozenset({"USD", "EUR", "GBP", "JPY", "INR", "CHF", "CAD", "AUD", "CNY"})
@@ -77,6 +79,8 @@ def conversion(source: str, target: str) -> tuple[Number, Number] | None:
         return None
     if not source or not target or source in _VAGUE.get(target, ()) or target in _VAGUE.get(source, ()):
         return 1, 0
+    if RATIO in (source, target):
+        return {(RATIO, PERCENT): (100, 0), (PERCENT, RATIO): (Fraction(1, 100), 0)}.get((source, target))
     if target in _SUBUNITS.get(source, ()):
         return Fraction(1, 100), 0
     if source in _SUBUNITS.get(target, ()):
