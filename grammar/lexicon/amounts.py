@@ -187,7 +187,6 @@ _FRACTION = re.compile(
     r"(?= (?:of|the|my|your|their|its|his|her|\w+'s) ))"
 )
 _BEFORE_A_SIGN = re.compile(r"(^|\b(is|are|was|be|to|at|of|by|and|or|reaches) )$")
-_EACH_PERIOD = re.compile(r" (?:per |(?:an?|every|each) (?:minute|hour|day|night|week|month|year)\b(?! (?:has|is)))")
 _OUTSIDE = re.compile(r"(?:(?P<outside>outside(?: of)?|out of)|(?:with)?in(?:side)?) (?:the range (?:of )?)?")
 
 
@@ -315,8 +314,7 @@ def read_amount(text: str, start: int) -> tuple[Amount | Comparison, int] | None
         comparison, after = comparison._replace(dimension="age"), age.end()
     if times := re.compile(r"(once|twice)\b").match(text, after):
         counted = compared(relation, 2 if times[1] == "twice" else 1)
-        is_count = comparison or times[1] == "twice" or _EACH_PERIOD.match(text, times.end())
-        return (Amount(counted, TIMES), times.end()) if is_count else None
+        return (Amount(counted, TIMES), times.end()) if comparison or times[1] == "twice" else None
     quantity = _quantity(text, after, bool(comparison) or bool(re.search(r"\b(for|lasts|takes) $", text[:after])))
     if quantity is None or (comparison and comparison.dimension == TIME):
         return (comparison, len(text[:after].rstrip())) if comparison else None

@@ -31,8 +31,8 @@ _CLITICS = {"m": "am", "re": "are", "ve": "have", "ll": "will", "d": "would", "s
 _LETTER = r"[\w\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e\u0591-\u05c7\u064b-\u065f]"
 _TOKEN = re.compile(
     r'(?P<quoted>"[^"]+"|(?<!\w)\'[^\']+\'(?!\w))|(?P<symbolic>`[^`]+`)'
-    rf"|(?P<word>(?:mr|mrs|ms|dr|st|prof|etc|u\.[sk])\.|[a-z]{{1,3}}(?:[+#]+|-)(?=$|[ ,;)])"
-    rf"|#?{_LETTER}+(?:(?:[-./@&+:]|'(?!(?:s|m|re|ve|ll|d)\b)){_LETTER}+)*(?:\(s\))?)"
+    rf"|(?P<word>(?:mr|mrs|ms|dr|st|prof|etc|u\.[sk])\.|(?!non-)[a-z]{{1,3}}(?:[+#]+|-)(?=$|[ ,;)])"
+    rf"|#?{_LETTER}+(?:(?:[-./@&+:]|- (?!and |or |to )(?=[a-z])|'(?!(?:s|m|re|ve|ll|d)\b)){_LETTER}+)*(?:\(s\))?)"
     r"|(?P<clitic>'(?:s|m|re|ve|ll|d)\b|(?<=s)')|(?P<mark>[(),;:&/]|[-–—]+(?= )|—)"
 )
 _MARKS = {"(": "(", ")": ")", "&": "and", "/": "divided by", "-": "-"}
@@ -195,5 +195,5 @@ def _word(lower: str, start: int, strict: bool) -> _Found:
     elif kind == "quoted":
         keys = (key[1:-1],)
     else:
-        keys = _FUSED.get(key) or (key.rstrip(".").replace("(s)", "s").replace(MILLION, "m"),)
+        keys = _FUSED.get(key) or (key.rstrip(".").replace("(s)", "s").replace("- ", "-").replace(MILLION, "m"),)
     return keys, kind, None, found.end()

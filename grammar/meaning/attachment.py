@@ -101,6 +101,8 @@ def _recipient(verb: str, parts: _Parts) -> _Parts:
         is_count = is_count or (parts[2:] and first(parts[2]).key in ("later", "earlier", "early", "late"))
         if not is_count and not (isinstance(amount, Amount) and amount.dimension == TIMES):
             is_bare = not (noun.determiner or noun.owner or noun.label or is_name(noun))
+            if second and second.number and second.role != "NOUNS" and is_name(noun) and second.number.key == "1":
+                raise Implausible(second.number)  # "Pay Class 1 tax"
             if second and noun.head.text.isupper() and not (noun.determiner or second.determiner or second.number):
                 raise Implausible(noun.words[0])  # "Pay UK tax"
             if is_plural and is_bare and noun.role == "NOUN" and entry(noun.head.key).known:
@@ -145,6 +147,8 @@ def _says_which(verb: str, noun: Noun, part: Part) -> bool:
         is_range = not isinstance(value, Amount) or value.range.point is None or value.dimension == "age"
         return is_range and not (verb == "have" and how == "some")
     if part.kind is not Kind.PHRASE or (verb != "be" and verb in words(_TAKEN_BY.get(part.key, "verbs with none"))):
+        return False
+    if part.key == "for" and part.nouns and part.nouns.items[0].head.key in ("me", "you", "us"):
         return False
     if part.key == "of" and part.nouns and (part.nouns.items[0].number or part.nouns.items[0].calculation):
         return how != "some" or verb == "be"

@@ -160,7 +160,8 @@ class Complements:
         if part.key != "without" or not (frame.main and frame.mode and (frame.negated or frame.mode == MAY)):
             return self._then(frame, preposition, instead=[Part(Kind.OBJECT, nouns=part.nouns)])
         # "Nobody may enter without a badge" is about those who have no badge.
-        if self.parts[1:] and first(self.parts[1]).kind is Kind.PHRASE:
+        is_placed = any(each.is_reduced for each in part.nouns.items[-1].restrictions)
+        if is_placed or (self.parts[1:] and first(self.parts[1]).kind is Kind.PHRASE):
             raise Unclear('I cannot tell how far "without" reaches.', 'Say it with "if" or "unless".', part.word)
         things = (piece for piece in self.done if type(piece) is Thing)
         is_assistant = type(self.subject) is Thing and self.subject.term == YOU

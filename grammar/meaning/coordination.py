@@ -15,6 +15,7 @@ from .scope import Scope, Use
 from .tree import AllOf, AnyOf, Node, Not, all_of
 
 Item = TypeVar("Item")
+_TOGETHER = ("at the same time", "together", "simultaneously", "both")
 
 
 def joined(scope: Scope, node: Joined[Item], frame: Frame, read: Callable[[Item, Frame], Node]) -> Node:
@@ -27,7 +28,7 @@ def joined(scope: Scope, node: Joined[Item], frame: Frame, read: Callable[[Item,
         return found if frame.negated else Not(found)
     parts = [read(item, frame) for item in node.items]
     if frame.negated and names[0] == "and" and isinstance(node.items[0], Noun):
-        if frame.use is not Use.CONCLUSION:
+        if frame.use is not Use.CONCLUSION or any(word.key in _TOGETHER for word in scope.words):
             raise _unclear_reach(scope, node.links[0])
         return AnyOf(tuple(parts), words=node.own)  # "Don't feed cats and dogs" forbids each.
     return grouped(scope, parts, node.links, node.own)

@@ -20,6 +20,7 @@ from .tree import TRUE, AnyOf, Atom, Exists, Given, Node, all_of
 
 _PEOPLE = {"i": ME, "me": ME, "myself": ME, "you": YOU, "yourself": YOU, "we": US, "us": US, "ourselves": US}
 _ANAPHORS = ("it", "he", "him", "she", "her", "they", "them", "this", "that", "these", "those")
+_MAIN = ("subject", "object")
 _LETTER = re.compile(r"\b[B-HJ-Z]\b")
 SOMETHING = "something"
 
@@ -112,7 +113,7 @@ class Nouns:
             raise Implausible(first.head)
         if how == "ask":
             scope.asked = variable
-        if first.other and frame.concludes:
+        if first.other and frame.concludes and (how == "no" or (how != "some" and slot.position in _MAIN)):
             scope.markers.append(first.head._replace(key="by default"))
         kinds, restrictions = zip(*(self._range(noun, variable, slot) for noun in nouns.items), strict=True)
         others = [Atom(Literal(OTHER, (variable, each))) for each in dict.fromkeys(earlier) if is_other]

@@ -150,6 +150,8 @@ class Scope:
             fitting = others[-1:] if len(others) < len(fitting) else fitting
         pool = sorted(fitting, key=lambda each: _salience(person, each))
         best = [each for each in pool if _salience(person, each) == _salience(person, pool[0])]
+        if person == "they" and best[0].person is False:  # "Questions from your doctor, when they …"
+            best += [each for each in pool if each.person is not False and each.main and each.noun]
         if of_container:
             places = ("in", "into", "on", "onto", "out of", "to")
             best += [m for m in pool if m.main and m.position in places and m.person is False and m not in best]

@@ -60,6 +60,7 @@ COSTS = {
     "a participle straight after a relative clause": 1,
     "a product that reaches over a comma": 3,
     "one of a bare noun": 2,
+    "a bare conclusion after or": 2,
     "an object after a phrase": 2.5,
     "a bare plural that opens with a verb": 1,
     "a definite noun listed with a quality": 2,
@@ -151,6 +152,9 @@ class Builder:
         self._charge("two conditions with nothing between them", len(conditions) > 1)
         verbs = [opening(each.predicates).word for each in _all(_listed(core).items, Clause)] if conditions else []
         self._charge("a conclusion in the past", any(w and w.role == "FINITE" and w.key.endswith("ed") for w in verbs))
+        joint = _word(children, "LINK")
+        is_bare = joint and not (joint.after_comma or _all(children, Adjunct) or _word(children, "OTHERWISE"))
+        self._charge("a bare conclusion after or", is_bare and joint.key == "or")
         return Branch(
             None if type(core) in (Verb, frozenset) else _listed(core),
             _all(before, Adjunct),
@@ -169,8 +173,10 @@ class Builder:
         return _own(children)
 
     def adjunct(self, children: Children) -> Adjunct:
-        later = (each for condition in children[1].items for each in _all(condition.items[1:], Clause))
-        self._charge("a duty as a condition", any({"shall", "must"} & {*auxiliaries(c.predicates)} for c in later))
+        for condition in children[1].items:
+            for link, unit in zip(condition.links, condition.items[1:], strict=True):
+                modals = {"shall", "must", "will"} if link.key == "but" else {"shall", "must"}
+                self._charge("a duty as a condition", type(unit) is Clause and modals & {*auxiliaries(unit.predicates)})
         return Adjunct(children[0], children[1], own=_own(children))
 
     def alternatives(self, children: Children) -> Joined[Any]:
@@ -294,6 +300,9 @@ class Builder:
 
     def verbless(self, children: Children) -> Verb:
         nouns = [found.items[0] for each in map(first, children) if each.kind is Kind.OBJECT and (found := each.nouns)]
+        for each in filter(None, map(objects, children[:1])):
+            determiners = [noun.determiner and noun.determiner.key for noun in each.items]
+            self._charge("a definite noun listed with a quality", not determiners[0] and "the" in determiners)
         self._charge("two nouns after is", [each for each in nouns[1:] if not (each.number or each.calculation)])
         self._charge("a personal pronoun after is", nouns and nouns[0].head.key in ("it", "they", "he", "she", "we"))
         return Verb(None, tuple(children))

@@ -45,6 +45,7 @@ def _as_noun(key: str, word: Entry, inflected: bool, first: bool) -> dict[str, f
     modifier = (
         0.3 if word.is_adjective else 0.8 if inflected else cost + 3 if word.singular != key else min(cost + 1, 2.2)
     )
+    modifier = 0.8 if key in words("plurals that describe") else modifier
     found = {"MODIFIER": max(modifier, key in words("mostly nouns"))}
     found["NOUNS" if word.plural else "NOUN"] = cost + 0.7 * (key in words("names") or key in words("places"))
     return found | {"NOUNS": 0.6} if key in words("same in the plural") else found

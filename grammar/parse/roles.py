@@ -277,6 +277,10 @@ def _comma_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
         return {"TURN": 0, "COMMA": 3, "THEN": 1}
     in_list = any(each.key in ("and", "or", "nor", "otherwise") for each in after)
     in_list = in_list or any(each.key in ("one of", "of these") for each in before)
+    opens_with_condition = bool(before) and can_be(before[0].key, "CONNECTIVE")
+    is_only_comma = not any(each.key == "," for each in (*before, *after))
+    if word.text != "," or (opens_with_condition and is_only_comma):
+        return {"THEN": 0}
     found: Costs = {"THEN": 0, "COMMA": 0.3 if in_list else 0.9}
     if any(each.after_comma and each.key in ("who", "which", "whose", "except") for each in before):
         return found | {ASIDE: 0.5}
@@ -364,7 +368,7 @@ def _value_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
 @lru_cache(maxsize=100_000)
 def _word_roles(key: str, capitalised: bool, first: bool) -> Costs:
     if key == "a" and capitalised and not first:
-        return {"LABEL": 0, "NAME": 0.1, "DETERMINER": 1}
+        return {"LABEL": 0, "NAME": 0.1, "MODIFIER": 0.5, "DETERMINER": 3}
     if is_closed(key):
         return _closed()[key]
     if key in words("fillers"):
