@@ -111,6 +111,7 @@ def as_action(literal: Literal) -> Literal | None:
         name is None
         or name.mode
         or name.perfect
+        or name.past
         or name.verb == "be"
         or literal.arguments[:1] not in ((SOMEONE,), (YOU,), (US,))
     ):

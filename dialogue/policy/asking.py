@@ -97,6 +97,7 @@ def what_if(turn: Turn, request: Request, words: str) -> Reply:
     if re.search(r", (?:would|should|could|will|may|can|must|do|does|is|are) ", what) and words.endswith("?"):
         return ask(turn, read_question(turn, f"if {what}"))
     facts = read_facts(what, turn.hints)
+    facts = replace(facts, literals=tuple(map(turn.document.wording.supposed, facts.literals)))
     now = Inquiry(turn.document, turn.situation)
     then = turn.memory.last = Inquiry(turn.document, turn.situation.adding(facts, replacing=True))
     turn.memory.supposed = facts

@@ -87,7 +87,7 @@ def new_inputs(turn: Turn, after: Document, advice: Advice) -> list[str]:
                 found.setdefault(speaker.quantity(quantity), _sort_of(unit))
         for atom in (each.atom for each in conditions if not each.test and not _is_range(each)):
             if atom not in concluded and not _is_used(turn.document, atom):
-                speaker.introduced = set(variables(atom.arguments))
+                speaker.introduced = set(variables(atom.arguments)).intersection(variables(rule.head.arguments))
                 found.setdefault(f"whether {speaker.clause(atom)}", "")
     names = [f"{name} ({sort})" if sort else name for name, sort in found.items()]
     return [f"New {'inputs' if names[1:] else 'input'}: {listed(names, most=6)}."] if names else []

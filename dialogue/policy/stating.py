@@ -14,6 +14,7 @@ from ...grammar.write.phrasing import counted, listed, sentence
 from ...grammar.write.speaker import Speaker
 from ...grammar.write.writer import same_rules, write_facts
 from ...kb.errors import AdviseeError, Contradiction, NotUnderstood, Place
+from ...kb.logic.context import Context
 from ...kb.logic.predicates import AMBIENT, IS, ME, US, owned_noun
 from ...kb.logic.rules import Compound, Literal
 from ..store import OUTSIDE_EDIT
@@ -29,7 +30,7 @@ def state(turn: Turn, facts: Facts, words: str, correcting: bool = False) -> str
     notices.refuse_other_units(turn, facts.literals, facts.usage, facts=True)
     before, document, names = turn.situation, turn.document, turn.situation.names
     correcting = correcting or facts.replaces
-    earlier = before.literals if document.policy.conflicts else ()
+    earlier = before.literals if document.policy.conflicts or document.wording.categories else ()
     rivals = {each for literal in facts.literals for each in earlier if _conflict(document, literal, each)}
     if rivals and not correcting:
         said = Speaker(before.usage, replying=True).clause(next(iter(rivals)))
@@ -258,7 +259,7 @@ def _conflict(document: Document, one: Literal, other: Literal) -> bool:
     if one == other:
         return False
     try:
-        document.policy.check(map(document.wording.shortened, (one, other)))
+        document.policy.check(Context(map(document.wording.shortened, (one, other))))
     except Contradiction:
         return True
     return False

@@ -29,6 +29,7 @@ from ...kb.logic.predicates import (
     US,
     YOU,
     in_mode,
+    in_present,
     is_now,
     kind_named,
     mode_of,
@@ -51,7 +52,7 @@ class Inquiry:
         self.document, self.question, self.actual = document, question, situation
         self.speaker = document.wording.speaker(situation.usage, question.usage)
         self._spoken = {*document.wording.predicates, *(each.predicate for each in situation.literals)}
-        self._supposed = list(question.supposed)
+        self._supposed = list(map(document.wording.supposed, question.supposed))
         yes, no = (
             [tuple(map(self._nearest, branch)) for branch in branches] for branches in (question.yes, question.no)
         )
@@ -229,6 +230,8 @@ class Inquiry:
                 return literal._replace(arguments=(Variable("someone"), *literal.arguments[1:]))
         if self._is_spoken(literal):
             return literal
+        if parts.past and any(rule.head.predicate == parts.but(past=False) for rule in self.document.policy.rules):
+            return in_present(literal)  # "Was the claim approved?"
         subject, rest = literal.arguments[0], literal.arguments[1:]
         if not parts.mode and subject in (SOMEONE, YOU) and parts.verb != "be":
             action = Literal(parts.but(mode=SHOULD, perfect=False), (YOU, *rest), literal.positive)

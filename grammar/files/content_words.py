@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
+from os.path import commonprefix
 
 from ...kb.logic.expressions import INTERNAL, Operator
 from ...kb.logic.predicates import SHOULD, in_mode, mode_of
@@ -62,11 +63,18 @@ def misspellings(said: Iterable[str], known: Collection[str]) -> list[tuple[str,
             ]
             close = get_close_matches(word, alike, 1, 0.74)
             # Two words of the dictionary, such as "red" and "read", are two words.
-            if close and not (
+            if close and not _are_compounds(word, close[0]) and not (
                 entry(word).known and entry(close[0]).known and sorted(word) != sorted(close[0]) and len(word) < 7
             ):
                 found.append((word, close[0]))
     return found
+
+
+def _are_compounds(one: str, other: str) -> bool:
+    """ "Northeast" and "southeast" share one word and differ in another."""
+    size = len(commonprefix([one[::-1], other[::-1]]))
+    ends = (cut for cut in range(3, size + 1) if min(len(one), len(other)) - cut > 2)
+    return any(entry(one[:-cut]).known and entry(other[:-cut]).known for cut in ends)
 
 
 def renamed(text: str, old: str, new: str) -> str:

@@ -12,6 +12,7 @@ from ...kb.engine.theory import Theory
 from ...kb.engine.valuation import computes
 from ...kb.engine.value_rules import ONE_VALUE, family, with_values
 from ...kb.engine.wording import ResultColumn, RowPolicy, Wording
+from ...kb.errors import Contradiction
 from ...kb.logic.context import Context
 from ...kb.logic.expressions import INTERNAL, leaves, operator_of, valued
 from ...kb.logic.matching import substituted
@@ -31,6 +32,7 @@ from ...kb.logic.predicates import (
     YOU,
     Predicate,
     in_mode,
+    in_present,
     is_now,
     kind,
     kind_named,
@@ -77,7 +79,7 @@ def opposites() -> Opposites:
 def short_form(literal: Literal) -> Iterator[str]:
     """The bare phrases that would say the same: "abroad" for "I am abroad", "call" for "there is a call"."""
     parts = parts_of(literal.predicate)
-    if parts is None or len(literal.arguments) != 1 or parts.perfect:
+    if parts is None or len(literal.arguments) != 1 or parts.perfect or parts.past:
         return
     (subject,) = literal.arguments
     if literal.predicate == EXISTS and type(subject) is str:
@@ -234,7 +236,11 @@ class EnglishWording(Wording):
                 is_wanted = literal.predicate in wanted and opposite(literal) not in facts
             if is_wanted and -literal not in facts:
                 facts[literal] = None
-        whole = implications.with_implied(certain, list(facts)[len(certain) :])
+        try:
+            whole = implications.with_implied(certain, list(facts)[len(certain) :])
+        except Contradiction as clash:
+            cause = f'"{self.phrase(clash.literal)}" conflicts with another of the facts.'
+            raise Contradiction(cause, "Keep one of them.") from None
         new = [each for each in asked if each.predicate not in self.predicates]
         return Stage(self._variant(policy, holders, (*counts, *self._for_actions(new))), whole, rewrite)
 
@@ -271,6 +277,11 @@ class EnglishWording(Wording):
         ]
         usual = {noun for noun, _, is_default in named if is_default} | {noun for noun, _ in self.categories}
         return {(noun, value) for noun, value, _ in named if noun in usual}
+
+    def supposed(self, literal: Literal) -> Literal:
+        """ "What if it rained?" is about the present, unless the rules speak of the past."""
+        forms = (literal, *implications.implied(literal.atom))
+        return literal if any(each.predicate in self.predicates for each in forms) else in_present(literal)
 
     def _is_name(self, term: Term) -> bool:
         return not self.usage.get(str(term), "").startswith(("the ", "a ", "an ")) and term not in (ME, YOU)
@@ -413,7 +424,7 @@ class EnglishWording(Wording):
                 yield Literal(predicate(events[0]), (thing,))
         for fact in facts:
             parts = parts_of(fact.predicate)
-            if not parts or not fact.positive or parts.mode or parts.perfect:
+            if not parts or not fact.positive or parts.mode or parts.perfect or parts.past:
                 continue
             event = fact.arguments[0]
             if fact.predicate == "_ be from _" and type(event) is str and event in ("call", "text", "visit", "email"):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ...kb.errors import AdviseeError
 from ...kb.logic.expressions import INTERNAL, operator_of
+from ...kb.logic.predicates import parts_of
 from ..lexicon.tokens import sentences
 from ..meaning.meanings import Advice
 from ..meaning.openings import without_opening
@@ -51,6 +52,8 @@ def _changes(advice: Advice, text: str) -> Iterator[str]:
         yield "is now firm: later advice overrides it only by saying so, and it waits for a missing value"
     if any(each.default for each in advice.cases):
         yield "is now a default: all other advice overrides it"
+    if any((name := parts_of(each.predicate)) and name.past for each in literals):
+        yield "is about the past, which a fact in the present no longer meets"
     if any(each.predicate in INTERNAL or any(map(operator_of, each.arguments)) for each in literals):
         yield "is now worked out as arithmetic"
     elif re.search(r"\b(one of|outside|another|(after|before) (?!\d|noon|midnight))", text):

@@ -187,6 +187,7 @@ _FRACTION = re.compile(
     r"(?= (?:of|the|my|your|their|its|his|her|\w+'s) ))"
 )
 _BEFORE_A_SIGN = re.compile(r"(^|\b(is|are|was|be|to|at|of|by|and|or|reaches) )$")
+_DOUBLING = re.compile(r"(^|(\b(you|we|i|not|never|always|then|should|must|may)|n't|,) )(double|triple)$")
 _OUTSIDE = re.compile(r"(?:(?P<outside>outside(?: of)?|out of)|(?:with)?in(?:side)?) (?:the range (?:of )?)?")
 
 
@@ -304,7 +305,7 @@ def read_amount(text: str, start: int) -> tuple[Amount | Comparison, int] | None
     comparison = found and _relation(found)
     after = found.end() if found and comparison else position
     relation = comparison.relation if comparison else "="
-    if (fraction := _FRACTION.match(text, after)) and (after or not text.startswith(("double", "triple"))):
+    if (fraction := _FRACTION.match(text, after)) and not _DOUBLING.search(text[: fraction.end()]):
         value = {"half": Fraction(1, 2), "double": 2, "triple": 3}.get(fraction["whole"]) or Fraction(
             _NUMERALS.get(fraction["count"], 1), _DENOMINATORS[fraction["part"]]
         )

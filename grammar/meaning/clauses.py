@@ -90,6 +90,12 @@ class Clauses:
         """What a relative clause says of a thing."""
         stated = type(term) is not Variable and self.scope.use in (Use.FACT, Use.QUESTION)
         frame = Frame(Use.FACT if stated else Use.CONDITION, describing=True, words=restriction.own)
+        verb = main_verb(restriction.predicates)
+        if restriction.is_reduced and verb.complement.key in ("since", "as"):
+            raise Implausible(verb.complement.word)
+        if restriction.is_reduced and verb.role == "PASSIVE" and not stated:  # "Claims filed late" has no tense.
+            tenses = (frame, frame._replace(voice="past"))
+            return AnyOf(tuple(self.predicate(Thing(term), restriction.predicates, each) for each in tenses))
         if restriction.subject is None:
             return self.predicate(Thing(term), restriction.predicates, frame)
         if restriction.owned:
@@ -219,12 +225,13 @@ class Clauses:
         if how == "plural" and not nouns.links and not lead.restrictions and is_singular(clause.predicates):
             return Joined((replace(lead, role="NAME" if lead.head.capitalised else "NOUN"),))  # "Ines is", "darts is"
         denial = negation(clause.predicates)
-        is_all = lead.determiner and lead.determiner.key == "all" and not lead.restrictions and not lead.other
+        every = lead.how_many or lead.determiner
+        is_all = every and every.key == "all" and not lead.restrictions and not lead.other
         is_all = is_all and not (is_anything(lead) and lead.words[1:])  # "All red things" is "whatever is red".
         if is_all and frame.concludes and denial and denial.key == "not" and not mode_in(clause.predicates):
-            assert lead.determiner
+            assert every
             text = self.scope.text
-            none = f"No{text[lead.determiner.end : denial.start - 1]}{text[denial.end :]}"
+            none = f"No{text[(lead.determiner or every).end : denial.start - 1]}{text[denial.end :]}"
             raise Unclear('This may mean "none" or "not all".', 'For none, begin with "No".', denial, none)
         return nouns
 

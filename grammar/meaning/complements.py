@@ -147,6 +147,8 @@ class Complements:
         if isinstance(part.inner, Part) and part.inner.kind is Kind.WORD and part.inner.word:  # "as read", "to low"
             scope.usage.setdefault(part.inner.key, part.inner.word.text)
             return self._then(frame, preposition, Thing(part.inner.key, part.inner.own))
+        if part.key == "between" and isinstance(part.inner, Joined) and not part.inner.links:
+            raise Unclear("This range has only one end.", 'Give both, as in "between 10 and 20".', part.word)
         if part.inner:
             return self._then(frame, preposition, instead=[part.inner])
         assert part.nouns

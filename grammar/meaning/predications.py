@@ -11,6 +11,7 @@ from ...kb.logic.predicates import (
     EXISTS,
     GAP,
     SHOULD,
+    Predicate,
     is_now,
     kind,
     noun_of,
@@ -419,7 +420,7 @@ def _relation(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Piece]
         raise Implausible(None)
     said = frame.words | subject.words | words_of(pieces)
     if not gauges:
-        name = predicate(verb, rest, frame.mode, frame.perfect, start)
+        name = predicate(verb, rest, frame.mode, frame.perfect, start, _is_past(verb, frame))
         _note_voice(scope, name, frame)
         return Atom(Literal(name, tuple(arguments)), words=said)
     gauge = gauges[0]
@@ -453,6 +454,11 @@ def _relation(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Piece]
     return Not(found) if is_absence else found
 
 
+def _is_past(verb: str, frame: Frame) -> bool:
+    """Nobody is born twice, so there the tense tells nothing."""
+    return frame.voice == "past" and verb != "bear"
+
+
 def _counted(piece: Measured | Compared) -> list[str]:
     if type(piece) is not Measured:
         return []
@@ -460,5 +466,5 @@ def _counted(piece: Measured | Compared) -> list[str]:
 
 
 def _note_voice(scope: Scope, name: str, frame: Frame) -> None:
-    if frame.voice:
+    if frame.voice and not (type(name) is Predicate and name.past):
         scope.usage.setdefault(name, frame.voice)

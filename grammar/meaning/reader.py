@@ -139,7 +139,7 @@ def _meaning(text: str, hints: Hints) -> Meaning:
         except Unclear as failure:
             failures.append(failure)
             is_tied = any(
-                each.cost <= candidates[0].cost + _TIE + 0.3 for each in candidates[len(failures) :]
+                each.cost <= tree.cost + 0.05 for each in candidates[len(failures) :]
             )
             if not scored and not isinstance(failure, Implausible) and not is_tied:
                 break

@@ -64,6 +64,9 @@ def refuse_vague_words(text: str, all_words: Sequence[Word], asides: set[int]) -
             raise Unclear(
                 f'"{word.text}" does not say how close is close enough.', 'Give both ends: "between … and …".', word
             )
+        is_unmeasured = word.key in ("much", "far") and after and after.key.endswith("er") and not value
+        if is_unmeasured or (word.key == "certain" and after and not after.key.startswith(("that", "to"))):
+            raise Unclear(f'"{word.text}" {_VAGUE}', "Give a condition or a number instead.", word)
         if word.key == "same" and (after is None or value or after.key in (*words("prepositions"), "if", "when")):
             raise Unclear('I cannot tell what "the same" refers to.', "Say it in full.", word)
         if word.key in words("unsupported"):

@@ -151,7 +151,7 @@ class Scope:
         pool = sorted(fitting, key=lambda each: _salience(person, each))
         best = [each for each in pool if _salience(person, each) == _salience(person, pool[0])]
         if person == "they" and best[0].person is False:  # "Questions from your doctor, when they …"
-            best += [each for each in pool if each.person is not False and each.main and each.noun]
+            best += [each for each in pool if each.person is not False and each.main and each.position == "from"]
         if of_container:
             places = ("in", "into", "on", "onto", "out of", "to")
             best += [m for m in pool if m.main and m.position in places and m.person is False and m not in best]
@@ -192,7 +192,7 @@ def _salience(person: str, mention: Mention) -> tuple[int, ...]:
     general = type(mention.term) is Variable and position not in ("had", "made", "other")
     if person != "it":
         if not (general or mention.plural or position == "of" or (mention.main and person == "they")):
-            return 2, later, position != "subject" and later
+            return 2, later
         if general:
             return 0, later, mention.indefinite and position != "subject", position != "subject", position != "object"
         return 1, later, position != "object", position != "subject"

@@ -118,6 +118,8 @@ def is_measure(noun: Noun) -> bool:
 def _is_plural(noun: Noun) -> bool | None:
     if noun.role == "PRONOUN" and noun.head.key in ("it", "he", "she"):
         return False
+    if noun.role == "NAME" and noun.head.key in words("names"):
+        return False
     if noun.number or noun.how_many or noun.role not in ("NOUN", "NOUNS") or noun.head.key in words("groups"):
         return None
     return noun.role == "NOUNS"

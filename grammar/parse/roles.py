@@ -25,7 +25,7 @@ _NOMINAL = ("NOUN", "NOUNS", "MODIFIER", "NAME")
 
 PAIRS: dict[tuple[str, str], float] = {
     ("NOUN", "FINITE.BASE"): 2.6,
-    ("NAME", "FINITE.BASE"): 2,
+    ("NAME", "FINITE.BASE"): 2.6,
     ("NOUNS", "FINITE.S"): 2.5,
     ("DETERMINER", "NAME"): 1.4,
     ("MODIFIER", "NAME"): 1.4,
@@ -250,7 +250,8 @@ def _with_governed(costs: Costs, word: Word, before: list[Word], after: list[Wor
         return {role: cost + 2 * (role not in ("BASE", "PREVERB")) for role, cost in costs.items()}
     if "ING" in costs and follows("verbs with a gerund", 3):
         costs = costs | {"GERUND": costs["ING"] + (0.3 if after else 1.5)}
-    if "BASE" in costs and follows("verbs of letting", 4) and not follows("verbs of letting", 1):
+    has_object = not any(each.key in words("prepositions") for each in before[-3:])
+    if "BASE" in costs and has_object and follows("verbs of letting", 4) and not follows("verbs of letting", 1):
         costs = costs | {"CAUSED": costs["BASE"] + 1}
     if entry(word.key).verb in words("verbs with a bare clause") and not entry(word.key).forms <= {"ing"}:
         costs = costs | {"REPORTING": 0.3}
@@ -303,10 +304,10 @@ def _is_one_noun(first: Word, second: Word, things: Container[object]) -> bool:
 
 def _may_open_command(word: Word, after: list[Word]) -> bool:
     """ "Record calls from customers" is a command, as a subject "record" would need its article."""
-    if len(after) < 2 or not entry(word.key).is_verb:
+    if not after or not entry(word.key).is_verb:
         return False
     object_cost = _word_roles(after[0].key, False, False).get("NOUNS", 9)
-    return object_cost < 1 and bool(after[1].value or after[1].key in words("prepositions"))
+    return object_cost < 1 and bool(not after[1:] or after[1].value or after[1].key in words("prepositions"))
 
 
 def _after_link(costs: Costs, before: list[Word], after: list[Word]) -> Costs:

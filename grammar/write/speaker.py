@@ -391,7 +391,7 @@ class Speaker:
 
 def _verb_group(parts: Predicate, voice: str, passive: bool, positive: bool, person: str, asking: bool) -> list[str]:
     """The auxiliaries and the verb, with "not" after the first."""
-    verb, past = parts.verb, voice == "past"
+    verb, past = parts.verb, parts.past or voice == "past"
     if parts.mode == MUST:
         chain = [("have", "base"), ("to", "")]
     elif parts.mode:

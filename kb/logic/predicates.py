@@ -30,27 +30,29 @@ class Predicate(str):
     """The words and gaps after the verb."""
     mode: str
     perfect: bool
+    past: bool
     subject: tuple[str, ...]
     """A gap, or the gap of an amount and the noun that it counts."""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _predicate, (self.verb, self.rest, self.mode, self.perfect, self.subject)
+        return _predicate, (self.verb, self.rest, self.mode, self.perfect, self.subject, self.past)
 
     def but(self, **changes: Any) -> "Predicate":
-        parts = {name: getattr(self, name) for name in ("verb", "rest", "mode", "perfect", "subject")}
+        parts = {name: getattr(self, name) for name in ("verb", "rest", "mode", "perfect", "subject", "past")}
         return predicate(**parts | changes)
 
 
 def predicate(
-    verb: str, rest: Iterable[str] = (), mode: str = "", perfect: bool = False, subject: Iterable[str] = (GAP,)
+    verb: str, rest: Iterable[str] = (), mode: str = "", perfect: bool = False, subject: Iterable[str] = (GAP,), past: bool = False
 ) -> Predicate:
-    return _predicate(verb, tuple(word for each in rest for word in each.split()), mode, perfect, tuple(subject))
+    return _predicate(verb, tuple(word for each in rest for word in each.split()), mode, perfect, tuple(subject), past and not mode)
 
 
 @lru_cache(maxsize=200_000)
-def _predicate(verb: str, rest: tuple[str, ...], mode: str, perfect: bool, subject: tuple[str, ...]) -> Predicate:
-    found = Predicate(" ".join(filter(None, ["+".join(subject), mode, "has" if perfect else "", verb, *rest])))
+def _predicate(verb: str, rest: tuple[str, ...], mode: str, perfect: bool, subject: tuple[str, ...], past: bool) -> Predicate:
+    found = Predicate(" ".join(filter(None, ["+".join(subject), mode, "did" * past, "has" * perfect, verb, *rest])))
     found.verb, found.rest, found.mode, found.perfect, found.subject = verb, rest, mode, perfect, subject
+    found.past = past
     return found
 
 
@@ -112,6 +114,11 @@ def in_mode(literal: Literal, mode: str, positive: bool = True) -> Literal:
     return Literal(literal.predicate.but(mode=mode), literal.arguments, positive)
 
 
+def in_present(literal: Literal) -> Literal:
+    name = literal.predicate
+    return literal._replace(predicate=name.but(past=False)) if type(name) is Predicate and name.past else literal
+
+
 def opposite(literal: Literal) -> Literal:
     """The literal that denies this one. "You may not" and "don't" are the same."""
     return in_mode(literal, SHOULD, False) if mode_of(literal) == MAY else -literal
@@ -125,7 +132,7 @@ def kind_named(literal: Literal) -> str:
     """The noun or adjective of a literal like those of `kind`, else the empty string."""
     name = literal.predicate
     if type(name) is Predicate and name.verb == "be" and len(literal.arguments) == 1:
-        return "" if name.mode or name.perfect else " ".join(name.rest)
+        return "" if name.mode or name.perfect or name.past else " ".join(name.rest)
     return ""
 
 

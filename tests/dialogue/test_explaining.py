@@ -155,4 +155,4 @@ def test_a_situation_without_an_answer_does_not_hide_other_decisions(phone):
     phone.say("Should you ring? New situation. The light is red. The light is green.")
     phone.say("The light is one of red, green. New situation.")
     first, second = phone.say("List the decisions.").text.split("\n")
-    assert first.endswith("I should not ring (rule 2).") and "declared to conflict" in second
+    assert first.endswith("I should not ring (rule 2).") and "conflicts with another of the facts" in second

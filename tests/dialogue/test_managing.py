@@ -7,11 +7,15 @@ RING = "Should you ring?"
 
 def test_advice_is_read_back_with_its_number_and_what_it_overrides(told):
     lines = told("Ring if my boss calls.").say("Don't ring when I'm in a meeting!").text.split("\n")
-    assert lines[:2] == ["Rule 2: Do not ring if I am in a meeting.", 'It overrides rule 1: "Ring if my boss calls."']
+    assert lines[:3] == [
+        "Rule 2: Do not ring if I am in a meeting.",
+        "New input: whether you are in a meeting.",
+        'It overrides rule 1: "Ring if my boss calls."',
+    ]
 
 
 def test_repeated_advice_is_pointed_out_and_is_the_latest(phone):
-    assert "Rule 1 says the same." in phone.say("Ring if my boss calls.").text
+    assert "Rule 1 says that already" in phone.say("Ring if my boss calls.").text
     assert phone.say(RING).answer == "yes"
 
 
@@ -104,7 +108,7 @@ def test_renaming_reaches_rules_and_facts(told, path):
 def test_an_ambiguous_sentence_waits_for_a_choice(told, path):
     assistant = told()
     assert assistant.say("Ring if I am asleep and I am at home or I am ill.").refused and not path.exists()
-    assert assistant.say("2").text == "Rule 1: Ring if I am asleep and (I am at home or I am ill)."
+    assert assistant.say("2").text.startswith("Rule 1: Ring if I am asleep and (I am at home or I am ill).\n")
 
 
 @pytest.mark.parametrize(

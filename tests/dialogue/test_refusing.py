@@ -34,7 +34,7 @@ def test_a_refusal_has_a_caret_and_a_remedy(phone, path, sentence, cause, marked
     [
         ("Ring if " + " and ".join(["it is dark"] * 101), "400 words"),
         ("a" * 4001, "4,000 characters"),
-        ('"a";' * 20_000, "1,000 sentences"),
+        ("a; " * 2000, "1,000 sentences"),
         ("It is dark. " * 200_000, "100,000 characters"),
     ],
     ids=["words", "characters", "sentences", "line"],

@@ -77,6 +77,8 @@ def test_json_from_standard_input(advisee, pipe):
     assert last == {
         "line": 5,
         "sentence": "Should you ring?",
+        "value": None,
+        "unit": None,
         "text": "Yes, I should ring (rule 1).",
         "answer": "yes",
         "refused": False,
@@ -101,7 +103,7 @@ def test_a_chat_saves_advice_until_the_user_leaves(advisee, pipe, path):
     pipe(b"Ring if my boss calls.\nRing if\nBye!\nNever ring.\n")
     status, out, _ = advisee("chat", path)
     assert status == 0 and "The condition is missing." in out
-    assert path.read_text() == "# Advisee policy, format 1\n1. Ring if my boss calls.\n"
+    assert path.read_text() == "# Advisee policy, format 2\n1. Ring if my boss calls.\n"
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")

@@ -53,10 +53,10 @@ def test_its_changes_can_be_undone(sample):
 
 
 def test_a_later_policy_is_refused(advisee, sample):
-    sample.write_text(text := sample.read_text().replace("format 1", "format 2"))
+    sample.write_text(text := sample.read_text().replace("format 1", "format 3"))
     status, _, err = advisee("chat", sample)
     assert (status, sample.read_text()) == (2, text)
-    assert "format 2, from a later Advisee" in err
+    assert "format 3, from a later Advisee" in err
 
 
 def test_a_later_journal_is_left_alone(sample):
