@@ -4,7 +4,7 @@ import itertools
 import random
 
 from advisee.kb.logic.context import Context
-from advisee.kb.logic.rules import Conflict, Literal, Rule, Variable
+from advisee.kb.logic.rules import Conflict, Force, Literal, Rule, Variable
 from advisee.kb.policy import Policy
 
 
@@ -50,7 +50,7 @@ def instances(rule, constants):
             for own in assignments(exception, constants, values)
         )
         body = tuple(ground(literal, values) for literal in rule.body)
-        yield Rule(rule.name, body, ground(rule.head, values), rule.rank, exceptions)
+        yield Rule(rule.name, body, ground(rule.head, values), rule.rank, exceptions, force=rule.force)
 
 
 def conflict_test(policy, constants):
@@ -87,7 +87,8 @@ def grounded_model(policy, context, constants=("a", "b")):
     inside = []
     while True:
         alive = [a for a in everything if not any(attacks(b, a) for b in inside) and not excepted(a, inside)]
-        grown = [a for a in alive if not any(attacks(b, a) for b in alive) and not excepted(a, alive)]
+        sure = [a for a in alive if not any(rule.force is Force.DOUBTING for rule in a[2])]
+        grown = [a for a in sure if not any(attacks(b, a) for b in alive) and not excepted(a, alive)]
         if grown == inside:
             return {each[0] for each in inside}, {rule.name for each in inside for rule in each[2]}
         inside = grown

@@ -8,7 +8,7 @@ from ...grammar.files.document import Document
 from ...grammar.files.statements import Piece
 from ...grammar.lexicon.amounts import write_number, write_unit
 from ...grammar.meaning.implications import implied
-from ...grammar.meaning.meanings import Advice
+from ...grammar.meaning.meanings import Advice, is_range
 from ...grammar.write.phrasing import listed, sentence
 from ...grammar.write.speaker import Speaker
 from ...kb.engine.rivalry import conflicting_pairs
@@ -18,13 +18,10 @@ from ...kb.logic.expressions import INTERNAL, leaves, operator_of
 from ...kb.logic.matching import may_unify
 from ...kb.logic.predicates import (
     AMBIENT,
-    ANYTHING,
     IS,
-    OTHER,
     SHOULD,
     in_mode,
     is_now,
-    kind_named,
     mode_of,
     owned_noun,
 )
@@ -85,20 +82,12 @@ def new_inputs(turn: Turn, after: Document, advice: Advice) -> list[str]:
             ):
                 speaker.introduced = set(variables([quantity]))
                 found.setdefault(speaker.quantity(quantity), _sort_of(unit))
-        for atom in (each.atom for each in conditions if not each.test and not _is_range(each)):
+        for atom in (each.atom for each in conditions if not each.test and not is_range(each)):
             if atom not in concluded and not _is_used(turn.document, atom):
                 speaker.introduced = set(variables(atom.arguments)).intersection(variables(rule.head.arguments))
                 found.setdefault(f"whether {speaker.clause(atom)}", "")
     names = [f"{name} ({sort})" if sort else name for name, sort in found.items()]
     return [f"New {'inputs' if names[1:] else 'input'}: {listed(names, most=6)}."] if names else []
-
-
-def _is_range(literal: Literal) -> bool:
-    """Whether it only says what a variable ranges over."""
-    term = literal.arguments[0] if literal.arguments else None
-    return literal.predicate in (ANYTHING, OTHER) or (
-        type(term) is Variable and kind_named(literal) == term.name.rstrip("'")
-    )
 
 
 def _sort_of(unit: str | None) -> str:

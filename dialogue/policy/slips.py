@@ -11,8 +11,7 @@ from ...grammar.parse.roles import is_closed
 from ...grammar.write.phrasing import sentence
 from ...grammar.write.writer import write_advice
 from ...kb.errors import AdviseeError
-from ...kb.logic.predicates import ME, US, YOU, kind_named, parts_of
-from ...kb.logic.rules import Literal, Variable
+from ...kb.logic.predicates import ME, US, YOU, parts_of
 from .turn import Turn
 
 _OPENERS = ("should", "would", "could", "does", "what", "why", "who", "which", "must", "when", "can", "may", "how")
@@ -45,17 +44,14 @@ def refuse_typo(text: str) -> None:
 def refuse_talk(turn: Turn, advice: Advice, text: str) -> None:
     if _is_strange(text.partition(" ")[0]):
         refuse_typo(text)
-    if any(rule.exceptions or not all(map(_is_range, rule.body)) for rule in advice.rules) or advice.cases[1:]:
+    topics = content_words(text) & words("words about the dialogue")
+    if not advice.is_unconditional and not ("policy" in topics and ME in advice.rules[0].head.arguments):
         return
     refuse_typo(text)
     if not advice.cases[0].default and _is_talk(turn, advice, text):
         written = write_advice(advice)
         remedy = f'To save "{written}" as a rule for every situation, say "Yes." Otherwise say "Help."'
         raise Slip("I am not sure that this is advice.", remedy, text, f"{turn.document.next_number}. {written}")
-
-
-def _is_range(literal: Literal) -> bool:
-    return bool(kind_named(literal)) and type(literal.arguments[0]) is Variable
 
 
 def _is_talk(turn: Turn, advice: Advice, text: str) -> bool:

@@ -17,7 +17,7 @@ from ...kb.logic.units import TEXT
 from ..lexicon.tokens import sentences, tidy
 from ..meaning.meanings import Advice, Facts, Hints, Meaning, Values, joined_advice
 from ..meaning.openings import without_label, without_opening
-from ..meaning.reader import read_sentence
+from ..meaning.reader import literals_of, read_sentence
 from ..meaning.requests import Request, corrected_requests, read_request, rule_number
 from ..meaning.scope import Usage, Use
 from ..meaning.synonyms import Synonym
@@ -25,10 +25,15 @@ from ..prudens import read_condition
 from ..write.phrasing import sentence
 from ..write.writer import paraphrase, signature, write_advice
 from .blocks import read_block, table_file, without_comment
+from .plain_rules import read_plain_rule
+from .shapes import read_by_shape
 
 LONGEST_LINE = 2_000_000
 SET_ASIDE = "Set aside: "
 """Opens a line from an earlier format that has no reading now. It keeps its number, and decides nothing."""
+
+
+_RULE_NUMBER = re.compile(r"(?i)\brules? (\d+|one|two|three)\b")
 
 
 class Slip(NotUnderstood):
@@ -144,10 +149,12 @@ def read_paragraph(paragraph: str) -> tuple[Statement, ...]:
 
 
 def read_advice(text: str, hints: Hints | None = None) -> Advice:
-    parts, hints = [], (hints or Hints())._replace(use=Use.CONCLUSION)
+    if hints is None and (plain := read_plain_rule(text)):
+        return plain
+    parts, quick, hints = [], hints is None, (hints or Hints())._replace(use=Use.CONCLUSION)
     for said in list(sentences(text)) or [""]:
         said = without_opening(said)[0]
-        found = read_sentence(said, hints)
+        found = (quick and read_by_shape(said, Use.CONCLUSION)) or read_sentence(said, hints)
         if not isinstance(found, Advice):
             raise NotUnderstood(
                 "A numbered line has to be advice.", 'Write it like "3. Ring if my boss calls."', Place(text)
@@ -159,16 +166,10 @@ def read_advice(text: str, hints: Hints | None = None) -> Advice:
 
 def refuse_slip(text: str, meaning: Meaning) -> None:
     """A request, or a request with a typo, must not become a rule. Nor can a rule speak of rules."""
-    literals = (
-        [each for rule in meaning.rules for each in rule.literals()]
-        if isinstance(meaning, Advice)
-        else getattr(meaning, "literals", ())
+    about_rules = _RULE_NUMBER.search(text) and any(
+        _RULE_NUMBER.search(noun_of(term)) for each in literals_of(meaning) for term in subterms(each.arguments)
     )
-    names = [noun_of(term) for each in literals for term in subterms(each.arguments)]
-    about_rules = any(re.search(r"(^| )rules? (\d+|one|two|three)\b", each) for each in names)
-    is_bare = not isinstance(meaning, Advice) or all(
-        map(kind_named, (each for rule in meaning.rules for each in rule.body))
-    )
+    is_bare = not isinstance(meaning, Advice) or meaning.is_unconditional
     if (about_rules or is_bare) and (meant := next(corrected_requests(text), None)):
         raise Slip(
             "This looks like a request with a typo.",
@@ -210,10 +211,12 @@ def is_plain_figure(meaning: Meaning) -> bool:
 
 def read_statement(said: str) -> Statement:
     text = without_opening(said)[0]
+    if plain := read_plain_rule(text):
+        return Piece(None, said, plain)
     request = read_request(text)
     if request is not None and (found := declared(request)):
         return found
-    meaning = None if request and request.name != "show_rule" else read_sentence(text)
+    meaning = None if request and request.name != "show_rule" else read_by_shape(text, None) or read_sentence(text)
     if meaning:
         refuse_slip(text, meaning)
     if isinstance(meaning, Advice):

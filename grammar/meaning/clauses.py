@@ -88,6 +88,8 @@ class Clauses:
 
     def describe(self, term: Term, restriction: Restriction) -> Node:
         """What a relative clause says of a thing."""
+        if other := restriction.alternative:
+            return AnyOf((self.describe(term, replace(restriction, alternative=None)), self.describe(term, other)))
         stated = type(term) is not Variable and self.scope.use in (Use.FACT, Use.QUESTION)
         frame = Frame(Use.FACT if stated else Use.CONDITION, describing=True, words=restriction.own)
         verb = main_verb(restriction.predicates)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from ...kb.logic.predicates import opposite
+from ...kb.logic.predicates import ANYTHING, OTHER, kind_named, opposite
 from ...kb.logic.rules import Conjunction, Literal, Rule, Term, Variable
 from .scope import Mention, Usage, Use
 
@@ -65,8 +65,21 @@ class Advice(Meaning):
         return (*(rule for case in self.cases for rule in case.rules), *denials)
 
     @property
+    def is_unconditional(self) -> bool:
+        """Its conditions, if any, only say what kind of thing it is about."""
+        bodies = (each for rule in self.rules for each in rule.body)
+        is_plain = not self.cases[1:] and not any(rule.exceptions for rule in self.rules)
+        return is_plain and all(map(is_range, bodies))
+
+    @property
     def is_firm(self) -> bool:
         return any(case.firm or case.requirements for case in self.cases)
+
+
+def is_range(literal: Literal) -> bool:
+    """Whether it only says what a variable ranges over."""
+    term = literal.arguments[0] if literal.arguments else None
+    return literal.predicate in (ANYTHING, OTHER) or (type(term) is Variable and kind_named(literal) == term.name.rstrip("'"))
 
 
 def advice_of(rules: Iterable[Rule], usage: Usage | None = None) -> Advice:

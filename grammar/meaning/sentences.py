@@ -128,7 +128,7 @@ class _Reading:
                 tuple(each for each in branch if each not in inline) for branch in self.lowering.conditions(node)
             )
 
-        yes, no = asked(found), () if self.scope.defines and _adjusts(found) else asked(Not(found))
+        yes, no = asked(found), () if _adjusts(found) else asked(Not(found))
         return Question(
             () if quantity else yes,
             () if quantity else no,

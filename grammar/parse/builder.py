@@ -63,7 +63,7 @@ COSTS = {
     "a bare conclusion after or": 2,
     "an object after a phrase": 2.5,
     "a bare plural that opens with a verb": 1,
-    "a definite noun listed with a quality": 2,
+    "a definite noun listed with a quality": 2.7,
     "a duty as a condition": 2.5,
     "a conclusion in the past": 2,
     "a short is in reported speech": 2,
@@ -263,6 +263,9 @@ class Builder:
         predicates = Verb(None, (predicates,)) if type(predicates) is Part else predicates
         plural = subjects.links[-1].key == "and" or None if subjects.links else _is_plural(subjects.items[0])
         is_universal = subjects.items[0].determiner and subjects.items[0].determiner.key in ("every", "each")
+        word, noun = opening(predicates).word, subjects.items[0]
+        is_past = word and word.role == "FINITE" and word.key.endswith("ed") and not noun.words[0].place
+        self._charge("a bare plural that opens with a verb", is_past and _could_be_command(noun))
         verbs = predicates.items if type(predicates) is Joined else (predicates,)
         if plural is not None and plural in map(is_singular, verbs) and not (subjects.links and is_universal):
             self._charge("a verb that disagrees with its subject")
@@ -465,6 +468,9 @@ class Builder:
     def relative(self, children: Children) -> Restriction:
         links = tuple(each for each in _all(children, Word) if each.role == "RELATIVE_OR")
         return Restriction(Joined(tuple(_nodes(children)), links) if links else children[1], own=_own(children))
+
+    def either(self, children: Children) -> Restriction:
+        return replace(children[0], alternative=children[2], own=children[0].own | _own(children))
 
     def object_relative(self, children: Children) -> Restriction:
         return Restriction(children[-1], children[-2], own=_own(children))

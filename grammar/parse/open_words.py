@@ -61,7 +61,7 @@ def _as_quality(key: str, word: Entry, inflected: bool) -> dict[str, float]:
     elif inflected and not word.known and key.startswith("un"):
         found["ADJECTIVE"] = 0.2
     elif "participle" in word.forms or not word.known:
-        found["ADJECTIVE"] = 1.2 if word.forms - {"base"} else 0.9
+        found["ADJECTIVE"] = 2.4 if word.is_noun and "base" in word.forms else 1.2 if word.forms - {"base"} else 0.9
     if key in words("places") or key in words("adverbs") or (key.endswith("ly") and neither):
         cost = 0 if word.is_adverb or key in words("places") else 1
         found |= dict.fromkeys(("ADVERB", "PREVERB") if key.endswith("ly") else ("ADVERB",), cost)

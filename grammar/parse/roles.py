@@ -91,7 +91,7 @@ def roles(
                 word.key, word.capitalised, not before
             )
             costs = _with_governed(costs, word, before, after)
-        if not before and _may_open_command(word, after):
+        if not before and _may_open_command(word, after) and (after[1:] or word.key not in things):
             unlikely = "BASE" if word.key in words("subjects without an article") else "NOUN"
             costs = costs | {unlikely: costs.get(unlikely, 9) + 3}
         if before and _is_one_noun(before[-1], word, things):
@@ -155,6 +155,8 @@ def _roles_in_context(word: Word, before: list[Word], after: list[Word], asking:
             return dict.fromkeys(_word_roles(word.key, False, False), 1.5) | {"NAME": 0, "MODIFIER": 0.5}
         case _ if before and after and _is_title(word) and _is_title(after[0]):  # "Income Tax"
             return {"MODIFIER": 0.2, "NAME": 3}
+        case _ if before and _is_title(word) and before[-1].place and _is_title(before[-1]) and following != "'s":
+            return {"NAME": 0, "MODIFIER": 0.9, "LABEL": 0.9} | ({"NOUNS": 2.2} if entry(word.key).plural else {"NOUN": 0.1})
         case "only" if not before and after and entry(following).plural and not _is_small(following):
             return {"DETERMINER": 0}
         case "to" if can_be(last, "ROUNDED"):
@@ -241,6 +243,7 @@ def _with_governed(costs: Costs, word: Word, before: list[Word], after: list[Wor
     if (
         word.key == "if"
         and follows("verbs of asking", 1)
+        and not is_participle(before[-1].key)
         and (before[-1].key != "out" or follows("verbs with a clause", 2))
     ):
         return {"THAT": 0, "CONNECTIVE": 1.5}

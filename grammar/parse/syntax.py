@@ -77,6 +77,8 @@ class Restriction:
     owned: bool = False
     is_reduced: bool = False
     own: Places = NOWHERE
+    alternative: "Restriction | None" = None
+    """The "or whose …" after it."""
 
 
 class Kind(Enum):

@@ -15,7 +15,7 @@ import pytest
         ("Forget rules 1 and 9.", "I have no such rule.", "9"),
         ("Please lock rule 44.", "I have no such rule.", "rule 44"),
         ("Vibrate if I am asleep. Ring [/bold]", 'I cannot read "["', "["),
-        ("#script (python) import os #end.", "I cannot fit", "("),
+        ("#script {python} import os #end.", 'I cannot read "{"', "{"),
         ("Ring if " + "(" * 13 + "it is dark" + ")" * 13, "nested 12 deep at most", "("),
     ],
 )

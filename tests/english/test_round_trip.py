@@ -6,12 +6,13 @@ from contextlib import suppress
 import pytest
 
 from advisee.dialogue import Assistant
-from advisee.grammar.meaning.meanings import Hints
+from advisee.grammar.files.plain_rules import read_plain_rule
+from advisee.grammar.files.shapes import read_by_shape
+from advisee.grammar.files.statements import read_advice
+from advisee.grammar.meaning.meanings import Advice, Hints
 from advisee.grammar.meaning.reader import read_sentence
 from advisee.grammar.meaning.scope import Use
-from advisee.grammar.meaning.shapes import read_by_shape
-from advisee.grammar.meaning.shortcut import read_plain_rule
-from advisee.grammar.write.writer import same_rules, write_rules
+from advisee.grammar.write.writer import signature, write_advice
 from advisee.kb.errors import NotUnderstood
 
 THINGS = ["the door", "my boss", "the pump", "sensor 12", "the night nurse", "Zoë", "the roof of the shed", "Ann's van"]
@@ -79,8 +80,8 @@ def readable(seed):
 @pytest.mark.parametrize("seed", range(4))
 def test_written_rules_read_back_the_same(seed):
     for text, meaning in readable(seed):
-        written = write_rules(meaning.rules, meaning.usage)
-        assert same_rules(read(written).rules, meaning.rules), (text, written)
+        written = write_advice(meaning)
+        assert signature(read_advice(written, Hints())) == signature(meaning), (text, written)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -89,8 +90,24 @@ def test_the_quick_ways_agree_with_the_grammar(seed):
     for text, meaning in readable(seed):
         for quick in filter(None, [read_plain_rule(text), read_by_shape(text, Use.CONCLUSION)]):
             taken += 1
-            assert same_rules(quick.rules, meaning.rules), text
+            assert (signature(quick), quick.categories) == (signature(meaning), meaning.categories), text
     assert taken > 100
+
+
+SPARE = {"the", "a", "is", "are", "was", "has", "does", "do", "you", "should", "that", "to", "be", "of", "my", "i"}
+"""Words that a terse writer may leave out."""
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_without_any_one_word_a_sentence_means_something_else_or_nothing(seed):
+    for text, meaning in list(readable(seed))[:60]:
+        words = text.rstrip(".").split()
+        for at, word in enumerate(words):
+            if word.lower() not in SPARE and words.count(word) == 1:
+                with suppress(NotUnderstood):
+                    shorter = " ".join([*words[:at], *words[at + 1 :]])
+                    found = read(shorter)
+                    assert not isinstance(found, Advice) or signature(found) != signature(meaning), (text, word)
 
 
 @pytest.mark.parametrize("seed", range(2))

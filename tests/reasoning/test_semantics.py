@@ -10,7 +10,7 @@ from oracle import grounded_model, random_context, random_policy
 from advisee.grammar import parse_context
 from advisee.grammar.prudens import read_policy
 from advisee.kb.errors import Contradiction, LimitExceeded
-from advisee.kb.logic.rules import Literal, Rule
+from advisee.kb.logic.rules import Force, Literal, Rule
 from advisee.kb.policy import Policy
 
 CASES = Path(__file__).parent.parent / "cases" / "grounded.jsonl"
@@ -90,3 +90,15 @@ def test_a_policy_pickles_and_serves_threads():
     copy = pickle.loads(pickle.dumps(policy))
     with ThreadPoolExecutor(8) as pool:
         assert [m.literals for m in pool.map(copy.infer, contexts)] == [policy.solve(c).literals for c in contexts]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_doubting_rule_attacks_and_never_concludes(seed):
+    rng = random.Random(seed)
+    for _ in range(80):
+        plain = random_policy(rng, atoms="pqrs")
+        rules = [each._replace(force=Force.DOUBTING) if rng.random() < 0.3 else each for each in plain.rules]
+        policy, context = Policy(rules, plain.priorities.stated, plain.conflicts), random_context(rng, atoms="pqrs")
+        if expected := grounded_model(policy, context.literals):
+            for path in (policy.infer, policy.infer, policy.solve):
+                assert path(context).literals == expected[0], (rules, context)
