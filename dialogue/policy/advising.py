@@ -19,7 +19,7 @@ from ...kb.errors import AdviseeError, Contradiction, NotUnderstood, Place
 from ...kb.logic.expressions import MET
 from ...kb.logic.rules import Literal
 from . import foresight, notices
-from .naming import find_rule, rule_names
+from .references import find_rule, rule_names
 from .turn import Turn
 
 _HIGHEST_LABEL = 10**8

@@ -20,7 +20,7 @@ from ..replies.figures import Figures
 from ..replies.inquiry import Inquiry, is_obvious
 from ..reply import Reply
 from . import notices, valuing
-from .naming import find_rule
+from .references import find_rule
 from .turn import Turn
 
 MAX_LISTED = 12

@@ -18,7 +18,7 @@ from ...kb.logic.rules import Literal
 from ...kb.logic.units import conversion
 from . import foresight, notices
 from .advising import change_policy, read_back
-from .naming import find_rule
+from .references import find_rule
 from .turn import Turn
 
 

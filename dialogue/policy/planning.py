@@ -28,7 +28,7 @@ from ..replies.inquiry import Inquiry, is_obvious
 from ..reply import Reply
 from . import asking, notices
 from .foresight import PROOF_SECONDS
-from .naming import rule_names
+from .references import rule_names
 from .turn import Interview, Turn
 
 MAX_LISTED = 10

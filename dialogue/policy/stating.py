@@ -20,7 +20,7 @@ from ...kb.logic.rules import Compound, Literal
 from ..store import OUTSIDE_EDIT
 from . import notices
 from .advising import change_policy
-from .naming import find_rule, rule_names, rules_about
+from .references import find_rule, rule_names, rules_about
 from .turn import Turn, Undoable
 
 

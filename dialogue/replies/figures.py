@@ -20,6 +20,8 @@ class Figures:
         self.tell, self.debate, self.speaker = tell, tell.debate, tell.speaker
 
     def known(self, quantity: Term) -> Range | None:
+        if (working := self.debate.workings.get(quantity)) and working.value:
+            return working.value
         ranges = self.tell.values.known.get(quantity, ())
         return next((each for each in ranges if value_of(each) is not None), ranges[0] if ranges else None)
 

@@ -63,8 +63,12 @@ def misspellings(said: Iterable[str], known: Collection[str]) -> list[tuple[str,
             ]
             close = get_close_matches(word, alike, 1, 0.74)
             # Two words of the dictionary, such as "red" and "read", are two words.
-            if close and not _are_compounds(word, close[0]) and not (
-                entry(word).known and entry(close[0]).known and sorted(word) != sorted(close[0]) and len(word) < 7
+            if (
+                close
+                and not _are_compounds(word, close[0])
+                and not (
+                    entry(word).known and entry(close[0]).known and sorted(word) != sorted(close[0]) and len(word) < 7
+                )
             ):
                 found.append((word, close[0]))
     return found

@@ -273,7 +273,7 @@ class EnglishWording(Wording):
             (noun_of(rule.head.arguments[0]), value, (rule.rank or 0) < 0)
             for rule in rules
             if rule.head.positive and (value := kind_named(rule.head)) and noun_of(rule.head.arguments[0])
-            if not self.is_kind(rule.head) and (entry(value).is_noun or not entry(value).known)
+            if not self.is_kind(rule.head) and (entry(value).is_noun or not entry(value).known or value.endswith("ing"))
         ]
         usual = {noun for noun, _, is_default in named if is_default} | {noun for noun, _ in self.categories}
         return {(noun, value) for noun, value, _ in named if noun in usual}

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ...kb.logic.predicates import parts_of
 from ...kb.logic.rules import Literal, Rule
+from ..lexicon.entries import words
 from ..meaning.lowering import is_impossible
 from ..meaning.meanings import Advice, Case
 from ..meaning.requests import read_request
@@ -76,7 +77,8 @@ def _clause(text: str, use: Use) -> _Clause | None:
     literals = rule.body if use is Use.CONDITION else (rule.head,)
     bare = literals[0].predicate[:1] != "#" and not parts_of(literals[0].predicate)
     if use is Use.CONCLUSION:
-        return None if rule.body or _is_request(re.sub(r"\d+", "1", text)) else _Clause(advice, literals, bare)
+        asks = text.rpartition(" ")[2].lower() in words("verbs of asking")  # "Check if …"
+        return None if rule.body or asks or _is_request(re.sub(r"\d+", "1", text)) else _Clause(advice, literals, bare)
     return _Clause(advice, literals, bare) if bare or tells_time or _HAS_SUBJECT.match(text) else None
 
 

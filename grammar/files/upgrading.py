@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from ...kb.errors import AdviseeError
 from ...kb.logic.expressions import INTERNAL, operator_of
@@ -33,12 +34,12 @@ def upgraded(line: str) -> tuple[str, list[str]]:
 def _sentence(text: str, label: int | None) -> tuple[str, list[str]]:
     try:
         statements = read_paragraph(text if label is None else f"{label}. {text}")
-    except Ambiguous as error:
-        if isinstance(likeliest := error.readings[0], Advice) and len(list(sentences(text))) == 1:
-            written = canonical(likeliest)
-            return written, [f'can be read in more than one way, and I take it as "{written}"']
-        return SET_ASIDE + text, [f"is set aside and decides nothing. {error.cause}"]
     except AdviseeError as error:
+        likeliest = error.readings[0] if isinstance(error, Ambiguous) and len(list(sentences(text))) == 1 else None
+        with suppress(AdviseeError):
+            if isinstance(likeliest, Advice):
+                written = canonical(likeliest)
+                return written, [f'can be read in more than one way, and I take it as "{written}"']
         return SET_ASIDE + text, [f"is set aside and decides nothing. {error.cause}"]
     pieces = [each for each in statements if type(each) is Piece]
     if label is None and pieces and not read_request(text) and is_plain_figure(read_sentence(without_opening(text)[0])):
@@ -56,5 +57,5 @@ def _changes(advice: Advice, text: str) -> Iterator[str]:
         yield "is about the past, which a fact in the present no longer meets"
     if any(each.predicate in INTERNAL or any(map(operator_of, each.arguments)) for each in literals):
         yield "is now worked out as arithmetic"
-    elif re.search(r"\b(one of|outside|another|(after|before) (?!\d|noon|midnight))", text):
+    elif re.search(r"\b(one of|outside|another|today|tonight|(after|before) (?!\d|noon|midnight))", text):
         yield "is now read with all its conditions"

@@ -159,7 +159,9 @@ _Found = tuple[tuple[str, ...], str, Amount | Comparison | When | None, int]
 
 def _group(text: str, lower: str, start: int) -> _Found | None:
     pattern, keys = _idioms()
-    if (verb := _double_verbs().match(lower, start)) and re.search(r"(^|n't |\b(not|never|to|you|always|,) )$", lower[:start]):
+    if (verb := _double_verbs().match(lower, start)) and re.search(
+        r"(^|n't |\b(not|never|to|you|always|,) )$", lower[:start]
+    ):
         return (verb[0].replace(" ", "-"),), "word", None, verb.end()
     idiom = pattern.match(lower, start)
     value = _MAY_START_VALUE.match(lower, start) and (read_when(lower, start) or read_amount(lower, start))

@@ -77,7 +77,9 @@ class Adjuncts:
         head = first(setting)
         noun = head.nouns.items[0] if head.nouns else None
         if noun and noun.determiner and noun.determiner.key in ("this", "that") and head.key in ("in", "by"):
-            raise Unclear(f'I cannot tell what "{noun.determiner.text}" refers to.', "Leave these words out.", head.word)
+            raise Unclear(
+                f'I cannot tell what "{noun.determiner.text}" refers to.', "Leave these words out.", head.word
+            )
         is_purpose = head.key == "for" and noun and noun.role == "NOUN" and noun.head.key in words("purposes")
         if head.kind is Kind.INFINITIVE or is_purpose:
             self.asides.append(AllOf(words=frozenset(range(adjunct.word.place, max(adjunct.own, default=0) + 1))))

@@ -40,7 +40,20 @@ from .complements import Complements, about, occasion
 from .coordination import covers_only_first, grouped, joined, sharing_parts, sharing_words, spoken
 from .doubts import Implausible, Unclear
 from .nouns import Nouns, is_anything
-from .phrases import MODES, as_part, is_past, key_of, lemma_of, mode_in, own_words, quantifier, semi_modal, spelling
+from .phrases import (
+    MODES,
+    POSSESSIVES,
+    as_part,
+    is_past,
+    key_of,
+    lemma_of,
+    mode_in,
+    own_words,
+    quantifier,
+    semi_modal,
+    singular,
+    spelling,
+)
 from .pieces import Frame, Parts, Piece, Reference, Slot, Subject, Text, Thing
 from .predications import predication
 from .scope import Scope, Use
@@ -191,6 +204,8 @@ class Clauses:
             if totals.is_counted(noun, inner):
                 return totals.how_many(self, noun, lambda term: self.predicate(Thing(term), predicates, inner))
             how = quantifier(noun)
+            if inner.concludes and noun.owner and noun.role == "NOUNS" and _names_a_role(predicates):
+                noun = singular(noun)  # "A child's brothers are their siblings."
             if noun.determiner and noun.determiner.key == "some" and inner.concludes:
                 remedy = 'Say which, as in "birds that are healthy".'
                 raise Unclear('"Some" does not say which ones.', remedy, noun.determiner)
@@ -242,8 +257,8 @@ class Clauses:
         if not frame.concludes:
             raise Implausible(node.complement.word)
         noun = (node.complement.nouns or Joined(())).items[0]
-        head = noun.head._replace(key=entry(noun.head.key).singular, text=entry(noun.head.key).singular)
-        one = replace(noun, words=(*noun.words[:-1], head), role="NOUN", determiner=head._replace(key="a"))
+        head = noun.head
+        one = replace(singular(noun), determiner=head._replace(key="a"))
         verb = Verb(head._replace(key="give", role="BASE"), (as_part(one),), own=node.own)
         found = Not(self.predicate(Thing(YOU), verb, frame._replace(mode=SHOULD, negated=True, voice="ban")))
         for part in arranged("be", node.parts[1:], restrict=True):
@@ -388,6 +403,11 @@ class Clauses:
             self.scope.agentless = True
         is_ours = type(subject) is not Thing or YOU not in subterms([subject.term]) or frame.mode != MAY
         return by_agent(Thing(YOU if frame.mode and is_ours and subject != Thing(YOU) else SOMEONE), frame)
+
+
+def _names_a_role(predicates: Predicates) -> bool:
+    nouns = main_verb(predicates).complement.nouns
+    return bool(nouns and (word := nouns.items[0].determiner) and word.key in POSSESSIVES)
 
 
 def _keys(predicates: Predicates) -> list[str]:

@@ -9,7 +9,7 @@ from ..lexicon.entries import entry, words
 from ..lexicon.tokens import Word
 from ..parse.syntax import NOWHERE, Joined, Kind, Noun, Places, Verb, first, negation, objects
 from .doubts import Unclear
-from .phrases import as_part, is_name, lemma_of, spelling
+from .phrases import as_part, is_name, lemma_of, quantifier, spelling
 from .pieces import Frame
 from .scope import Scope, Use
 from .tree import AllOf, AnyOf, Node, Not, all_of
@@ -139,9 +139,13 @@ def sharing_words(scope: Scope, nouns: Joined[Noun]) -> Joined[Noun]:
             remedy = f'Say it in one sentence for "{one}" and in another for "{other}".'
             raise Unclear(f'The words after "{other}" may or may not cover "{one}" too.', remedy, last.head)
 
+    owner = lead.owner
+    if owner and owner.determiner and quantifier(owner):  # "A child's mother and father" have the same child.
+        owner = replace(owner, determiner=owner.determiner._replace(key="the"))
+
     def completed(noun: Noun) -> Noun:
         bare = not (noun.determiner or noun.owner or noun.number or is_name(noun)) and noun.role == lead.role
-        return replace(noun, determiner=lead.determiner, owner=lead.owner) if bare else noun
+        return replace(noun, determiner=lead.determiner, owner=owner) if bare else noun
 
     return replace(nouns, items=tuple(map(completed, nouns.items)))
 

@@ -262,7 +262,9 @@ class Nouns:
             return slot.subject
         if word.key not in _ANAPHORS:
             raise Implausible(word)
-        if word.key in ("this", "that") and self.scope.conditional:  # It may stand for a whole clause.
+        if (
+            word.key in ("this", "that") and self.scope.conditional and slot.frame.main
+        ):  # It may stand for a whole clause.
             raise Unclear(f'I cannot tell what "{word.text}" refers to.', "Name the thing.", word)
         valued = [each for each in self.scope.mentions if each.position == "valued"]
         if valued and word.key == "it" and slot.position == "subject" and slot.frame.concludes:

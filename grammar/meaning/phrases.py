@@ -1,5 +1,6 @@
 """What can be read off a noun phrase or a verb group without knowing the rest of the sentence."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from ...kb.logic.predicates import MAY, MUST, SHOULD
@@ -87,6 +88,11 @@ def key_of(noun: Noun, singular: bool = False) -> str:
     if noun.of and is_part_of_name(noun):
         keys += ["of", key_of(noun.of)]
     return " ".join(keys)
+
+
+def singular(noun: Noun) -> Noun:
+    name = entry(noun.head.key).singular
+    return replace(noun, words=(*noun.words[:-1], noun.head._replace(key=name, text=name)), role="NOUN")
 
 
 def spelling(noun: Noun, singular: bool = False) -> str:

@@ -116,7 +116,9 @@ def _timed(scope: Scope, found: Node, subject: Subject, times: Sequence[Timing],
         elif frame.negated:
             found = Given(present, found, is_setting=True)
         elif event is None and frame.voice == "past":
-            raise Unclear("I cannot keep a date for an amount.", "Name the date as a quantity, and compare it.", timing.word)
+            raise Unclear(
+                "I cannot keep a date for an amount.", "Name the date as a quantity, and compare it.", timing.word
+            )
         elif event is None or allowed is None or (type(subject) is Thing and subject.term == AMBIENT):
             found = AllOf((found, present))
         else:
@@ -416,7 +418,8 @@ def _relation(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Piece]
         raise Implausible(scope.words[min(piece.words)])
 
     start, rest = slot(subject), [word for piece in pieces for word in slot(piece)]
-    if verb == "be" and not rest:
+    is_sum = pieces and type(pieces[0]) is Thing and operator_of(pieces[0].term)
+    if verb == "be" and (not rest or (is_sum and pieces[1:] and not frame.mode)):
         raise Implausible(None)
     said = frame.words | subject.words | words_of(pieces)
     if not gauges:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from itertools import chain, islice
+from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,17 +16,17 @@ from ...kb.logic.rules import Literal, subterms
 from ..lexicon.entries import entry
 from ..lexicon.tokens import Word, place, read_words
 from ..parse import builder
-from ..parse.parser import ASIDE, Parser
+from ..parse.parser import ASIDE, Parse, Parser
 from ..parse.roles import PAIRS, roles
 from ..parse.syntax import Sentence
 from ..write.phrasing import sentence as as_sentence
 from ..write.writer import paraphrase, signature
 from .doubts import Fork, Implausible, Unclear
+from .interpreting import interpret
 from .ledger import LeftOver
 from .meanings import Advice, Facts, Hints, Meaning, Question
 from .refusals import EXAMPLES, is_aside, no_parse, refuse_vague_words, shortenings
 from .scope import Use
-from .sentences import interpret
 
 _TIE = 0.45
 """Readings this close in cost are both natural."""
@@ -33,7 +34,7 @@ _FAMILIAR = 1.2
 """What a reading gains if it speaks only of what the policy already knows."""
 _GIBBERISH = 2.0
 """The mean cost of a word above which a parse is an accident."""
-_SECOND_BEST = 2.4
+_SECOND_BEST = 3.6
 """A parse that costs this much more than one that made no sense is a guess, and is not tried."""
 _MAX_READINGS = 8
 _MAX_REWORDINGS = 6
@@ -95,8 +96,7 @@ def _remedy(text: str, doubt: Unclear, hints: Hints) -> str:
     return doubt.remedy or EXAMPLES
 
 
-def trees(text: str, hints: Hints) -> list[Tree]:
-    """The likeliest syntax trees, cheapest first."""
+def _parses(text: str, hints: Hints) -> tuple[list[Word], list[Parse]]:
     words = read_words(text)
     if not words:
         raise Unclear("There is nothing to read here.")
@@ -107,42 +107,50 @@ def trees(text: str, hints: Hints) -> list[Tree]:
     parses = _parser().parses(tuple(possible))
     if isinstance(parses, int):
         raise no_parse(text, words, parses)
-    found = []
-    for parse in parses:
-        if not found or parse.cost <= min(each.cost for each in found) + _SECOND_BEST + 1.2:
-            chosen = (each for each in parse.steps if type(each) is str)
-            cast, build = (
-                [word._replace(role=role) for word, role in zip(words, chosen, strict=True)],
-                builder.Builder(),
-            )
-            tree = _parser().tree(parse, (word for word in cast if word.role != ASIDE), build)
-            found.append(Tree(parse.cost + build.cost, tree, cast))
-    return sorted((each for each in found if each.cost <= _GIBBERISH * len(words) + 3), key=lambda each: each.cost)
+    return words, parses
+
+
+class Trees:
+    """The syntax trees of a sentence, cheapest first. Each is built only when it could be the next."""
+
+    def __init__(self, text: str, hints: Hints) -> None:
+        self._words, parses = _parses(text, hints)
+        self.are_several = len(parses) > 1
+        self._waiting, self._built = parses[::-1], list[Tree]()
+        # Only after a relative clause or a list can a tree cost less than its parse.
+        is_plain = all(builder.DISCOUNTED.isdisjoint(each.steps) for each in parses)
+        self._discount = 0 if is_plain else builder.GREATEST_DISCOUNT
+
+    def next(self, limit: float) -> Tree | None:
+        limit = min(limit, _GIBBERISH * len(self._words) + 3)
+        while self._waiting and self._waiting[-1].cost - self._discount <= min([limit, *(t.cost for t in self._built)]):
+            self._built.append(self._tree(self._waiting.pop()))
+        self._built.sort(key=lambda each: each.cost)
+        return self._built.pop(0) if self._built and self._built[0].cost <= limit else None
+
+    def _tree(self, parse: Parse) -> Tree:
+        chosen, build = (each for each in parse.steps if type(each) is str), builder.Builder()
+        cast = [word._replace(role=role) for word, role in zip(self._words, chosen, strict=True)]
+        tree = _parser().tree(parse, (word for word in cast if word.role != ASIDE), build)
+        return Tree(parse.cost + build.cost, tree, cast)
 
 
 def _meaning(text: str, hints: Hints) -> Meaning:
     if hints.use is None and text.partition(" ")[0].lower() in ("who", "what", "which", "whom"):
         hints = hints._replace(use=Use.QUESTION)
-    candidates = trees(text, hints)
+    trees, limit = Trees(text, hints), inf
     scored: list[tuple[float, Meaning, Word | None]] = []
     failures: list[Unclear] = []
-    for tree in candidates:
-        reach = _TIE + (_FAMILIAR if hints.known else 0)
-        if tree.cost > (
-            min(cost for cost, _, _ in scored) + reach if scored else candidates[0].cost + _SECOND_BEST + 1.2
-        ):
-            break
+    while tree := trees.next(limit):
         try:
             for meaning, fork in list(_readings(tree, text, hints, ())):
-                familiar = _familiarity(meaning, hints) if hints.known and not fork and len(candidates) > 1 else 0
+                familiar = _familiarity(meaning, hints) if hints.known and not fork and trees.are_several else 0
                 scored.append((tree.cost - _FAMILIAR * familiar, meaning, fork))
+            limit = min(cost for cost, _, _ in scored) + _TIE + (_FAMILIAR if hints.known else 0)
         except Unclear as failure:
             failures.append(failure)
-            is_tied = any(
-                each.cost <= tree.cost + 0.05 for each in candidates[len(failures) :]
-            )
-            if not scored and not isinstance(failure, Implausible) and not is_tied:
-                break
+            if not scored:  # A sentence that is unclear on its best parse is not rescued by a worse one.
+                limit = min(limit, tree.cost + (_SECOND_BEST if isinstance(failure, Implausible) else 0.05))
     if not scored:
         raise next(
             (each for each in failures if not isinstance(each, Implausible)),

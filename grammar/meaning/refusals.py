@@ -58,7 +58,8 @@ def refuse_vague_words(text: str, all_words: Sequence[Word], asides: set[int]) -
         if word.kind != "word" or word.place in asides:
             continue
         value, shorter = after and after.value, _without(text, word.start, word.end)
-        if word.key in words("vague"):
+        is_superlative = word.key == "most" and word.place and all_words[word.place - 1].key == "the"
+        if word.key in words("vague") and not is_superlative:
             raise Unclear(f'"{word.text}" {_VAGUE}', "Give a condition or a number instead.", word, shorter)
         if word.key in ("around", "about", "circa", "near", "close to") and isinstance(value, Amount | When):
             raise Unclear(

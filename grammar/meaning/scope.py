@@ -194,7 +194,14 @@ def _salience(person: str, mention: Mention) -> tuple[int, ...]:
         if not (general or mention.plural or position == "of" or (mention.main and person == "they")):
             return 2, later
         if general:
-            return 0, later, mention.indefinite and position != "subject", position != "subject", position != "object"
+            return (
+                0,
+                later,
+                bool(mention.noun),
+                mention.indefinite and position != "subject",
+                position != "subject",
+                position != "object",
+            )
         return 1, later, position != "object", position != "subject"
     if mention.plural and later:
         return (6,)

@@ -140,6 +140,8 @@ def _nominal(reading: Reading, subject: Thing, noun: Noun, rest: Parts, frame: F
     is_bare = not (noun.determiner or noun.owner or noun.how_many or noun.role == "PRONOUN") and own_words(noun) >= _of(
         noun
     )
+    if is_bare and noun.role == "NOUNS" and subject.noun and subject.noun.role == "NOUN" and is_definite(subject.noun):
+        noun = replace(noun, role="NOUN")  # "The queue is partners."
     if (
         is_bare
         and not rest

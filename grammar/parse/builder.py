@@ -60,21 +60,26 @@ COSTS = {
     "a participle straight after a relative clause": 1,
     "a product that reaches over a comma": 3,
     "one of a bare noun": 2,
+    "a clause after a verb that takes none": 9,
     "a bare conclusion after or": 2,
     "an object after a phrase": 2.5,
     "a bare plural that opens with a verb": 1,
-    "a definite noun listed with a quality": 2.7,
+    "a definite noun listed with a quality": 4,
+    "a noun taken for a quality after a noun": 2.5,
     "a duty as a condition": 2.5,
     "a conclusion in the past": 2,
     "a short is in reported speech": 2,
     "a command to be in a state": 2,
     "a list of things and sums": 2.5,
 }
+GREATEST_DISCOUNT = 2.5
+DISCOUNTED = frozenset({"RELATIVE", "OBJECT_RELATIVE", "WHOSE", "OF_THESE"})
+"""The roles without which no tree gets a discount."""
 _ADVERBS = ("NOT", "NEVER", "PREVERB", "MARKER", "ONLY")
 
 
 def _all(children: Children, wanted: type[Wanted]) -> tuple[Wanted, ...]:
-    return tuple(each for each in children if type(each) is wanted)
+    return tuple([each for each in children if type(each) is wanted])
 
 
 def _one(children: Children, wanted: type[Wanted]) -> Wanted | None:
@@ -206,6 +211,8 @@ class Builder:
         return children[0]
 
     def joined(self, children: Children) -> Joined[Any]:
+        if len(children) == 1:
+            return Joined((children[0],))
         items, links = tuple(children[::2]), tuple(children[1::2])
         self._charge("a list that does not end in and or or", links and links[-1].role == "COMMA")
         moods = {each.mood is Mood.TERSE for each in _all(items, Clause)}
@@ -301,6 +308,8 @@ class Builder:
                 takes = any(name in words(each) for each in frames) or count_in(part)
                 takes = takes or (part.nouns and is_measure(part.nouns.items[0]))
                 self._charge("two objects for a verb that takes one", not takes)
+        if any(first(each).kind is Kind.CONTENT and first(each).key == "that" for each in parts):
+            self._charge("a clause after a verb that takes none", name not in words("verbs with a clause"))
         return Verb(word, tuple(parts), _adverbs(children), _own(children))
 
     def verbless(self, children: Children) -> Verb:
@@ -308,6 +317,9 @@ class Builder:
         for each in filter(None, map(objects, children[:1])):
             determiners = [noun.determiner and noun.determiner.key for noun in each.items]
             self._charge("a definite noun listed with a quality", not determiners[0] and "the" in determiners)
+        for one, other in pairwise(map(first, children)):
+            is_noun = one.kind is Kind.OBJECT and other.role == "ADJECTIVE" and entry(other.key).is_noun
+            self._charge("a noun taken for a quality after a noun", is_noun and not count_in(one))
         self._charge("two nouns after is", [each for each in nouns[1:] if not (each.number or each.calculation)])
         self._charge("a personal pronoun after is", nouns and nouns[0].head.key in ("it", "they", "he", "she", "we"))
         return Verb(None, tuple(children))

@@ -156,7 +156,9 @@ def _roles_in_context(word: Word, before: list[Word], after: list[Word], asking:
         case _ if before and after and _is_title(word) and _is_title(after[0]):  # "Income Tax"
             return {"MODIFIER": 0.2, "NAME": 3}
         case _ if before and _is_title(word) and before[-1].place and _is_title(before[-1]) and following != "'s":
-            return {"NAME": 0, "MODIFIER": 0.9, "LABEL": 0.9} | ({"NOUNS": 2.2} if entry(word.key).plural else {"NOUN": 0.1})
+            return {"NAME": 0, "MODIFIER": 0.9, "LABEL": 0.9} | (
+                {"NOUNS": 2.2} if entry(word.key).plural else {"NOUN": 0.1}
+            )
         case "only" if not before and after and entry(following).plural and not _is_small(following):
             return {"DETERMINER": 0}
         case "to" if can_be(last, "ROUNDED"):
@@ -203,6 +205,8 @@ def _roles_in_context(word: Word, before: list[Word], after: list[Word], asking:
             return {"BE": 1.5 if following in words("participles after has") else 0, "HAVE": 0.9}
         case "a" if word.text == "a" and after and not is_closed(following) and following not in words("prepositions"):
             return {"DETERMINER": 0}
+        case "do" if following == "not" and not asking and not before:
+            return {"IMPERATIVE_DO": -0.5, "ASKING_AUXILIARY": 2}
         case "need" if following == "not":
             return {"AUXILIARY": 0}
         case "should" if not before and not asking and any(each.key == "," for each in after):
@@ -243,8 +247,8 @@ def _with_governed(costs: Costs, word: Word, before: list[Word], after: list[Wor
     if (
         word.key == "if"
         and follows("verbs of asking", 1)
-        and not is_participle(before[-1].key)
-        and (before[-1].key != "out" or follows("verbs with a clause", 2))
+        and _is_plainly_a_verb(before[:-1] if before[1:] and before[-1].key == "out" else before)
+        and (before[-1].key != "out" or (before[1:] and follows("verbs with a clause", 2)))
     ):
         return {"THAT": 0, "CONNECTIVE": 1.5}
     if word.key == "to" and follows("verbs with an infinitive", 3) and after and entry(after[0].key).is_verb:
@@ -253,7 +257,8 @@ def _with_governed(costs: Costs, word: Word, before: list[Word], after: list[Wor
         return {role: cost + 2 * (role not in ("BASE", "PREVERB")) for role, cost in costs.items()}
     if "ING" in costs and follows("verbs with a gerund", 3):
         costs = costs | {"GERUND": costs["ING"] + (0.3 if after else 1.5)}
-    has_object = not any(each.key in words("prepositions") for each in before[-3:])
+    between = takewhile(lambda each: entry(each.key).verb not in words("verbs of letting"), reversed(before))
+    has_object = not any(each.key in words("prepositions") for each in between)
     if "BASE" in costs and has_object and follows("verbs of letting", 4) and not follows("verbs of letting", 1):
         costs = costs | {"CAUSED": costs["BASE"] + 1}
     if entry(word.key).verb in words("verbs with a bare clause") and not entry(word.key).forms <= {"ing"}:
@@ -262,6 +267,13 @@ def _with_governed(costs: Costs, word: Word, before: list[Word], after: list[Wor
         neighbours = [*before[-2:-1], *after[1:2]]
         costs = costs | ({"ADJECTIVE": 0} if any(each.key in words("particles") for each in neighbours) else {})
     return costs
+
+
+def _is_plainly_a_verb(so_far: list[Word]) -> bool:
+    """The "test" of "test if it works", and not of "an eye test if …" or "must be tested if …"."""
+    *earlier, word = so_far
+    opens = not earlier or earlier[-1].key in (",", "to", "and", "then", "always", "you", "i", "we")
+    return (opens or can_be(earlier[-1].key, "AUXILIARY")) and not is_participle(word.key)
 
 
 def _comma_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:

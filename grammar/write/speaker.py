@@ -157,7 +157,9 @@ class Speaker:
     def _variable(self, variable: Variable, case: int) -> str:
         noun, person = (
             self.kinds.get(variable) or self.usage.get(f"noun {variable.name}"),
-            variable.name.startswith("someone") or len(variable.name) == 1 or is_person(variable.name.rstrip("'").split()[-1]),
+            variable.name.startswith("someone")
+            or len(variable.name) == 1
+            or is_person(variable.name.rstrip("'").split()[-1]),
         )
         if noun is None and self.replying and not variable.name.startswith(("someone", "something")):
             noun = variable.name.rstrip("'")

@@ -48,7 +48,9 @@ class Context:
         pairs = [(one, other) for one in self.known.get(left, ()) for other in self.known.get(right, ())]
         # Of two moments, the dates are compared before the times of day, and the weekdays only if nothing else is known.
         scales = {one.unit for one, other in pairs if one.unit == other.unit}
-        scales -= {MOMENT for one, other in pairs if one.unit == other.unit == MOMENT and None in (one.point, other.point)}
+        scales -= {
+            MOMENT for one, other in pairs if one.unit == other.unit == MOMENT and None in (one.point, other.point)
+        }
         scale = next((each for each in (MOMENT, DATE, CLOCK) if each in scales), None)
         for one, other in pairs:
             if scale in (None, one.unit):

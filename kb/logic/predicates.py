@@ -43,13 +43,22 @@ class Predicate(str):
 
 
 def predicate(
-    verb: str, rest: Iterable[str] = (), mode: str = "", perfect: bool = False, subject: Iterable[str] = (GAP,), past: bool = False
+    verb: str,
+    rest: Iterable[str] = (),
+    mode: str = "",
+    perfect: bool = False,
+    subject: Iterable[str] = (GAP,),
+    past: bool = False,
 ) -> Predicate:
-    return _predicate(verb, tuple(word for each in rest for word in each.split()), mode, perfect, tuple(subject), past and not mode)
+    return _predicate(
+        verb, tuple(word for each in rest for word in each.split()), mode, perfect, tuple(subject), past and not mode
+    )
 
 
 @lru_cache(maxsize=200_000)
-def _predicate(verb: str, rest: tuple[str, ...], mode: str, perfect: bool, subject: tuple[str, ...], past: bool) -> Predicate:
+def _predicate(
+    verb: str, rest: tuple[str, ...], mode: str, perfect: bool, subject: tuple[str, ...], past: bool
+) -> Predicate:
     found = Predicate(" ".join(filter(None, ["+".join(subject), mode, "did" * past, "has" * perfect, verb, *rest])))
     found.verb, found.rest, found.mode, found.perfect, found.subject = verb, rest, mode, perfect, subject
     found.past = past

@@ -124,7 +124,9 @@ def test_two_processes_lose_nothing(told, path):
         process.stdout.readline()
     for process, share in shares.items():
         send(process, share)
-    replies = [json.loads(line)["text"].split("\n")[0] for process in shares for line in process.communicate()[0].splitlines()]
+    replies = [
+        json.loads(line)["text"].split("\n")[0] for process in shares for line in process.communicate()[0].splitlines()
+    ]
     assert sorted(saved(told())) == sorted(advice(range(60)))
     assert sorted(replies) == sorted(f"Rule {line.replace('.', ':', 1)}" for line in path.read_text().splitlines()[1:])
     assert len(told().store.journal.changes()) == 60

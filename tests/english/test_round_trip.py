@@ -1,7 +1,9 @@
 """Seeded sentences from a small generator: each way of reading or writing one gives the same rules."""
 
+import json
 import random
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -9,6 +11,7 @@ from advisee.dialogue import Assistant
 from advisee.grammar.files.plain_rules import read_plain_rule
 from advisee.grammar.files.shapes import read_by_shape
 from advisee.grammar.files.statements import read_advice
+from advisee.grammar.lexicon.tokens import tidy
 from advisee.grammar.meaning.meanings import Advice, Hints
 from advisee.grammar.meaning.reader import read_sentence
 from advisee.grammar.meaning.scope import Use
@@ -92,6 +95,15 @@ def test_the_quick_ways_agree_with_the_grammar(seed):
             taken += 1
             assert (signature(quick), quick.categories) == (signature(meaning), meaning.categories), text
     assert taken > 100
+
+
+def test_the_quick_ways_agree_with_the_grammar_on_the_cases():
+    files = (Path(__file__).parents[1] / "cases").rglob("*.jsonl")
+    cases = [json.loads(line) for file in files for line in file.read_text(encoding="utf-8").splitlines()]
+    said = {each for case in cases if type(case.get("say")) is list for each in case["say"]}
+    quick = {text: found for text in said if (found := read_plain_rule(tidy(text)))}
+    assert len(quick) > 100
+    assert [text for text, found in quick.items() if signature(found) != signature(read(tidy(text)))] == []
 
 
 SPARE = {"the", "a", "is", "are", "was", "has", "does", "do", "you", "should", "that", "to", "be", "of", "my", "i"}

@@ -9,7 +9,12 @@ from advisee.dialogue import Assistant
 
 # Each fact: how a condition may put it, how it may deny it, and the same two as statements.
 FACTS = [
-    (["the gate is open"], ["the gate is not open", "the gate isn't open"], "The gate is open.", "The gate is not open."),
+    (
+        ["the gate is open"],
+        ["the gate is not open", "the gate isn't open"],
+        "The gate is open.",
+        "The gate is not open.",
+    ),
     (
         ["the guard checks the badge", "the badge is checked by the guard", "the guard is checking the badge"],
         ["the guard does not check the badge", "the badge isn't checked by the guard"],

@@ -52,6 +52,39 @@ def test_its_changes_can_be_undone(sample):
     assert "Check that" not in sample.read_text()
 
 
+def test_a_line_of_format_1_that_has_no_reading_is_kept_and_named(sample):
+    sample.write_text(sample.read_text() + "8. Forgt rule 2.\n9. Never beep if I am asleep.\nThe volume is 3.\n")
+    assistant = Assistant(sample)
+    notice = assistant.say("Hum if it is dark.").text
+    assert '"8. Forgt rule 2.", is set aside' in notice and '"9. Never beep if I am asleep.", is now firm' in notice
+    saved = sample.read_text()
+    assert saved.startswith("# Advisee policy, format 2\n") and "8. Set aside: Forgt rule 2.\n" in saved
+    assert "Remember that the volume is 3." in saved
+    assert "format 1" not in Assistant(sample).say("List the rules.").text
+    assert "so I should not ring, by rule 2" in assistant.say("Explain decision 1.").text
+
+
+def test_without_a_format_line_such_a_line_is_an_error(advisee, tmp_path):
+    (path := tmp_path / "plain.advice").write_text("1. Ring if my boss calls.\n2. Forgt rule 1.\n")
+    status, _, err = advisee("check", path)
+    assert status == 2 and "plain.advice:2" in err
+
+
+@pytest.mark.parametrize(
+    ("said", "outcome"),
+    [
+        ("The weight is 1 kg. The country is US. What is the fee?", 5),
+        ("The weight is 3 kg. The country is IE. The price is $900. The customer is a member. What is the fee?", 9),
+        ("What is the cap?", 50),
+        ("The order is paid. The order is packed. The order is fragile. Should you ship the order?", "yes"),
+        ("The order is paid. Should you send the order?", "no"),
+    ],
+)
+def test_a_policy_of_format_2_means_the_same(said, outcome):
+    reply = Assistant(open_store(Path(__file__).with_name("format-2.advice"), detached=True)).say(said)
+    assert (reply.answer or reply.value) == outcome
+
+
 def test_a_later_policy_is_refused(advisee, sample):
     sample.write_text(text := sample.read_text().replace("format 1", "format 3"))
     status, _, err = advisee("chat", sample)

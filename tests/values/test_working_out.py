@@ -55,7 +55,10 @@ def test_arithmetic_is_exact(seed):
 
 
 def completions(known):
-    return [dict(zip(known, each, strict=True)) for each in itertools.product(*(range(6) if v is None else [v] for v in known.values()))]
+    return [
+        dict(zip(known, each, strict=True))
+        for each in itertools.product(*(range(6) if v is None else [v] for v in known.values()))
+    ]
 
 
 def ask(assistant, known, question):
@@ -67,9 +70,17 @@ def ask(assistant, known, question):
 def test_a_table_gives_a_value_only_if_every_missing_number_would(seed):
     rng = random.Random(seed)
     for _ in range(6):
-        rows = [({name: rng.randrange(5) for name in rng.sample(["age", "rank"], rng.randint(1, 2))}, fee) for fee in (1, 2, 3)]
-        lines = [f"| {' | '.join(f'over {row[n]}' if n in row else 'any' for n in ('age', 'rank'))} | ${fee} |" for row, fee in rows]
-        assistant = told("\n".join(["The fee is given by this table:", "| age | rank | fee |", *lines, "| any | any | $9 |"]))
+        rows = [
+            ({name: rng.randrange(5) for name in rng.sample(["age", "rank"], rng.randint(1, 2))}, fee)
+            for fee in (1, 2, 3)
+        ]
+        lines = [
+            f"| {' | '.join(f'over {row[n]}' if n in row else 'any' for n in ('age', 'rank'))} | ${fee} |"
+            for row, fee in rows
+        ]
+        assistant = told(
+            "\n".join(["The fee is given by this table:", "| age | rank | fee |", *lines, "| any | any | $9 |"])
+        )
         for age, rank in itertools.product([None, 0, 3, 5], repeat=2):
             known = {"age": age, "rank": rank}
             fees = {
@@ -85,7 +96,10 @@ def test_advice_waits_for_a_missing_number_that_a_firm_rule_reads(seed):
     rng = random.Random(seed)
     for _ in range(6):
         young, high = rng.randrange(1, 5), rng.randrange(1, 5)
-        rules = [f"Never lend if the age is under {young} and the debt is over {high}.", "Lend if the income is over 2."]
+        rules = [
+            f"Never lend if the age is under {young} and the debt is over {high}.",
+            "Lend if the income is over 2.",
+        ]
         assistant = told(*rng.sample(rules, 2))
         for age, debt, income in itertools.product([None, 0, 5], repeat=3):
             known = {"age": age, "debt": debt, "income": income}
@@ -96,7 +110,10 @@ def test_advice_waits_for_a_missing_number_that_a_firm_rule_reads(seed):
 
 def test_days_are_those_of_the_calendar():
     rng = random.Random(0)
-    assistant = told("The due date is 45 days after the start date.", "The delay is the number of days between the due date and the end date.")
+    assistant = told(
+        "The due date is 45 days after the start date.",
+        "The delay is the number of days between the due date and the end date.",
+    )
     for _ in range(10):
         start, end = (date(2023, 1, 1) + timedelta(rng.randrange(900)) for _ in range(2))
         assistant.say(f"New situation. The start date is {start}. The end date is {end.day} {end:%B %Y}.")
@@ -123,7 +140,9 @@ def test_a_circular_definition_is_refused():
 
 
 def test_why_shows_the_figures_and_the_row():
-    assistant = told("The fee is given by this table:\n| weight | fee |\n| up to 2 kg | $5 |\n| any | 2% of the price |")
+    assistant = told(
+        "The fee is given by this table:\n| weight | fee |\n| up to 2 kg | $5 |\n| any | 2% of the price |"
+    )
     assistant.say("The weight is 3 kg. The price is $450. What is the fee?")
     text = assistant.say("Why?").text
     assert "2% of the price ($450)" in text and "rule 1, row 2" in text
@@ -137,5 +156,7 @@ def test_a_quotient_compares_with_a_percentage():
 
 @pytest.mark.parametrize(("expected", "status"), [("$150", 0), ("$15", 1), ("150 kg", 1), ("unknown", 1)])
 def test_a_script_compares_the_value_itself(advisee, tmp_path, expected, status):
-    (path := tmp_path / "fee.txt").write_text(f"The fee is half of the price.\nThe price is $300.\nWhat is the fee?\nExpect {expected}.\n")
+    (path := tmp_path / "fee.txt").write_text(
+        f"The fee is half of the price.\nThe price is $300.\nWhat is the fee?\nExpect {expected}.\n"
+    )
     assert advisee("run", path).status == status

@@ -148,7 +148,9 @@ class _Reading:
         if later and later[-1].main and not later[-1].otherwise and later[-1].joint and later[-1].joint.role == "COMMA":
             if not any(each.conditions for each in (*later[-1].leads, *later[-1].tails)):
                 raise Implausible(later[-1].joint)
-        is_terse = [any(type(c) is Clause and c.mood is Mood.TERSE for c in b.main.items) for b in (opener, *later) if b.main]
+        is_terse = [
+            any(type(c) is Clause and c.mood is Mood.TERSE for c in b.main.items) for b in (opener, *later) if b.main
+        ]
         if any(is_terse) and not is_terse[0]:
             raise Implausible(later[0].joint)
         looks_ahead = bool(opener.leads) and _opens_with_pronoun(opener.leads[0])
