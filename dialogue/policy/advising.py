@@ -137,7 +137,8 @@ def _blocked(document: Document, number: int, stronger: list[str]) -> list[str]:
         )
         lines.append(
             sentence(
-                f'{rule_names(firm)} {wins} where both apply. To override it, say "Rule {number} beats rule {firm[0]}."',
+                f"{rule_names(firm)} {wins} where both apply. "
+                f'To override it, say "Rule {number} beats rule {firm[0]}."',
                 "",
             )
         )

@@ -24,10 +24,8 @@ Keep         Remember that I am a doctor.  Save this as "monday.txt".\
 
 
 def rule_lines(document: Document) -> list[str]:
-    lines = [
-        f"{number}. {piece.text}{'  (locked)' if number in document.locked else '  (unlocked)' if number in document.unlocked else ''}"
-        for number, piece in document.pieces.items()
-    ]
+    marks = dict.fromkeys(document.unlocked, "  (unlocked)") | dict.fromkeys(document.locked, "  (locked)")
+    lines = [f"{number}. {piece.text}{marks.get(number, '')}" for number, piece in document.pieces.items()]
     others = dict.fromkeys(
         index for index, each in document.statements if isinstance(each, Ranking | Conflicts | Invariant | Means)
     )

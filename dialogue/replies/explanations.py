@@ -60,7 +60,8 @@ class Explainer:
     def assumptions(self, goals: Sequence[Literal]) -> list[str]:
         """What a missing value could still change about supported literals."""
         return [
-            f"This assumes that {'the exception to ' if self.debate.holds(rule.head) else ''}{self.source(rule)} does not apply: I don't know {self.names(missing)}."
+            f"This assumes that {'the exception to ' if self.debate.holds(rule.head) else ''}{self.source(rule)} "
+            f"does not apply: I don't know {self.names(missing)}."
             for rule, missing in self.missing.assumed(goals)[:2]
         ]
 

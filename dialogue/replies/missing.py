@@ -25,7 +25,7 @@ class Missing:
         return list(dict.fromkeys(self._inputs(quantity)))
 
     def assumed(self, goals: Iterable[Literal]) -> list[tuple[Rule, list[Term]]]:
-        """Each rule that would change the argument for the goals, with the missing inputs that keep it from applying."""
+        """Each rule that would change the argument for the goals, with the missing inputs that hold it back."""
         found: dict[str, tuple[Rule, list[Term]]] = {}
         self._seen = set()
         for literal, rule in self.debate.argument(*goals):
@@ -35,9 +35,8 @@ class Missing:
                     unmet
                     and all(map(self._is_undecided, unmet))
                     and not variables(t for each in unmet for t in each.arguments)
-                ):
-                    if inputs := list(dict.fromkeys(each for one in unmet for each in self._behind(one))):
-                        found.setdefault(other.name, (other, inputs))
+                ) and (inputs := list(dict.fromkeys(each for one in unmet for each in self._behind(one)))):
+                    found.setdefault(other.name, (other, inputs))
         return list(found.values())
 
     def _threats(self, literal: Literal, rule: Rule) -> Iterator[tuple[Rule, Iterable[Literal]]]:

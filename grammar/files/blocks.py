@@ -19,7 +19,8 @@ _COMMENT = re.compile(r'"[^"]*"|(?P<comment>^#(?!\d+ (?:beats|is locked)).*| #(?
 _BULLET = re.compile(r"(?P<indent>\s*)(?:[-*•–+]|(?<=\s)\(?[\da-z][.)]|\([\da-z]\)) +(?P<text>\S.*)")
 _RULER = re.compile(r"[\s|:+=–—-]+")
 _TABLE = re.compile(
-    r"(?i)(?:(?P<opening>.+), )?(?P<results>(?:the|an?|my|our|your) .+?) (?:is|are) (?:given|set|determined|found) (?:by|in|from) "
+    r"(?i)(?:(?P<opening>.+), )?(?P<results>(?:the|an?|my|our|your) .+?) "
+    r"(?:is|are) (?:given|set|determined|found) (?:by|in|from) "
     r'(?:this|the following|the) table(?: below| in "(?P<file>[^"]+)")?[:.]?'
 )
 _ANY = ("", "any", "-", "*", "anything", "–", "—", "otherwise", "else", "all", "other")
@@ -113,7 +114,8 @@ def _listed(bullets: list[re.Match[str]]) -> str:
             text += ")"
             depths.pop()
         item = re.sub(r"[,;]? (?:and|or)$|[.,;]$", "", tidy(bullet["text"]))
-        text += f" ({item[0].lower() + item[1:] if re.match('(The|An?|It|They|There|All|Any|At|None|My|Their|Its) ', item) else item})"
+        is_plain = re.match("(The|An?|It|They|There|All|Any|At|None|My|Their|Its) ", item)
+        text += f" ({item[0].lower() + item[1:] if is_plain else item})"
     return text + ")" * (len(depths) - 1)
 
 
@@ -121,7 +123,7 @@ def read_table(lead: str, rows: Sequence[Sequence[str]]) -> Advice:
     """The first matching row wins, so each row after the first is an "otherwise"."""
     found = _TABLE.fullmatch(lead)
     if found is None or len(rows) < 2:
-        remedy = 'Put a list under "… if all of these hold:", or a table with a header under "The fee is given by this table:".'
+        remedy = 'Put a list under "… if all of these hold:", or a table under "The fee is given by this table:".'
         raise NotUnderstood("I cannot tell what follows this colon.", remedy, Place(lead, 1, len(lead)))
     if len(rows) > MAX_ROWS:
         raise LimitExceeded(f"A table may have {MAX_ROWS:,} rows at most.", "Split it by one of its columns.")

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
-from os.path import commonprefix
 
 from ...kb.logic.expressions import INTERNAL, Operator
 from ...kb.logic.predicates import SHOULD, in_mode, mode_of
@@ -76,8 +75,7 @@ def misspellings(said: Iterable[str], known: Collection[str]) -> list[tuple[str,
 
 def _are_compounds(one: str, other: str) -> bool:
     """ "Northeast" and "southeast" share one word and differ in another."""
-    size = len(commonprefix([one[::-1], other[::-1]]))
-    ends = (cut for cut in range(3, size + 1) if min(len(one), len(other)) - cut > 2)
+    ends = (cut for cut in range(3, min(len(one), len(other)) - 2) if one[-cut:] == other[-cut:])
     return any(entry(one[:-cut]).known and entry(other[:-cut]).known for cut in ends)
 
 

@@ -76,7 +76,8 @@ class Document:
     @property
     def notice(self) -> list[str]:
         """What to tell whoever opens a file of an earlier format."""
-        opening = f"{self.file or 'The policy'} is in format 1, and some of it now reads differently. The next change saves it in format {FORMAT}."
+        opening = f"{self.file or 'The policy'} is in format 1, and some of it now reads differently."
+        opening += f" The next change saves it in format {FORMAT}."
         return [opening, *self.notes] if self.notes else []
 
     def is_firm(self, number: int) -> bool:

@@ -332,9 +332,8 @@ class EnglishWording(Wording):
                 and type(value) is str
                 and noun_of(subject[0]) in self._category_nouns
                 and value not in words("said of a value")
-            ):
-                if not noun_of(subject[0]).endswith(value):
-                    yield measure(subject[0], Range.of("=", value, TEXT))
+            ) and not noun_of(subject[0]).endswith(value):
+                yield measure(subject[0], Range.of("=", value, TEXT))
 
     def speaker(self, *more: Mapping[str, str]) -> Speaker:
         """The assistant's voice, with `more` usage that comes before the policy's own."""

@@ -29,7 +29,8 @@ _NOT_NAMES = "|".join(
 )
 _NUMBER = re.compile(
     r"(?:\b(?P<compared>(?:above|below|over|under|than|at least|at most) [$€£]?)(?P<amount>(?!0\d)\d(?:[\d,.]*\d)?)"
-    rf"|\b(?!(?:{_NOT_NAMES}) )(?P<noun>[a-z]+ )(?P<label>(?!0\d)\d{{1,8}})|\b(?P<start>[a-z]+)(?<!\bm)(?P<code>\d[\d_]*))"
+    rf"|\b(?!(?:{_NOT_NAMES}) )(?P<noun>[a-z]+ )(?P<label>(?!0\d)\d{{1,8}})"
+    r"|\b(?P<start>[a-z]+)(?<!\bm)(?P<code>\d[\d_]*))"
     r"(?=[ %]|[.,]?$|, )(?! (?:[\d-]|[ap]\.?m\b|o'clock|to\b|through\b|in the (?:morning|afternoon|evening)|at night"
     rf"|(?:of )?(?:{'|'.join(month[:3] for month in MONTHS)})))",
     re.IGNORECASE,

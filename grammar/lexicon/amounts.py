@@ -183,7 +183,8 @@ _OR_MORE = re.compile(
     r"\b(?! than| [-$€£\d]| (?:the|a|an|my|your|their|its)\b)"
 )
 _FRACTION = re.compile(
-    rf"(?:(?P<count>an?|one|two|three|four)[ -](?P<part>{one_of(_DENOMINATORS)})s?(?= of )|(?P<whole>half|double|triple)"
+    rf"(?:(?P<count>an?|one|two|three|four)[ -](?P<part>{one_of(_DENOMINATORS)})s?(?= of )"
+    r"|(?P<whole>half|double|triple)"
     r"(?= (?:of|the|my|your|their|its|his|her|\w+'s) ))"
 )
 _BEFORE_A_SIGN = re.compile(r"(^|\b(is|are|was|be|to|at|of|by|and|or|reaches) )$")

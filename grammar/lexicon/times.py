@@ -48,7 +48,8 @@ _DATES = [
         rf"(?P<day>\d\d?)[-/]{_MONTH}[-/](?P<year>\d{{4}})",
         r"(?P<year>\d{4})/(?P<month>\d\d?)/(?P<day>\d\d?)",
         r"(?P<first>\d\d?)[-/.](?P<second>\d\d?)[-/.](?P<year>\d{4})",
-        r"(?:(?<=\bafter )|(?<=\bbefore )|(?<=\bon )|(?<=\buntil )|(?<=\bsince ))(?P<first>\d\d?)/(?P<second>\d\d?)(?! of|/)",
+        r"(?:(?<=\bafter )|(?<=\bbefore )|(?<=\bon )|(?<=\buntil )|(?<=\bsince ))"
+        r"(?P<first>\d\d?)/(?P<second>\d\d?)(?! of|/)",
         # Not in "guest 5 may take the lift".
         rf"(?:the )?{_ORDINAL} (?:of )?(?!may (?!(?:if|when|unless|and|or|while) )[a-z]+ (?:the|an?)\b){_MONTH}{_YEAR}",
         rf"{_MONTH} (?:the )?{_ORDINAL}(?! ?[ap]m){_YEAR}",
@@ -67,7 +68,8 @@ _PERIOD = re.compile(
     r"(?!on holiday\b)(?:at|in|on|during|every|each) (?:the |a )?"
     r"(night(?:-?time)?|morning|afternoon|evening|winter|summer|spring|autumn"
     r"|(?:public |bank |school )?holiday|dusk|dawn|sunset|sunrise|bedtime|lunchtime|daytime|(?<=during the )day)s?"
-    r"(?=$|[^\w ]| (?:the|my|a|an|you|we|do|don't|never|always|is|if|when|whenever|while|unless|except|and|or|then|on|in|at|only|but|after|before|are|to)\b)"
+    r"(?=$|[^\w ]| (?:the|my|a|an|you|we|do|don't|never|always|is|if|when"
+    r"|whenever|while|unless|except|and|or|then|on|in|at|only|but|after|before|are|to)\b)"
 )
 _RELATIONS = {
     "=": "at|on|in|during|every|each",

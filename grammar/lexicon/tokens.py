@@ -165,9 +165,13 @@ def _group(text: str, lower: str, start: int) -> _Found | None:
         return (verb[0].replace(" ", "-"),), "word", None, verb.end()
     idiom = pattern.match(lower, start)
     value = _MAY_START_VALUE.match(lower, start) and (read_when(lower, start) or read_amount(lower, start))
-    if value and not _is_code(text[start : value[1]], value[0]) and not (idiom and idiom.end() >= value[1] - 1):
-        if not (idiom and keys[idiom[0]] == "capped at"):
-            return (lower[start : value[1]],), "value", value[0], value[1]
+    if (
+        value
+        and not _is_code(text[start : value[1]], value[0])
+        and not (idiom and idiom.end() >= value[1] - 1)
+        and not (idiom and keys[idiom[0]] == "capped at")
+    ):
+        return (lower[start : value[1]],), "value", value[0], value[1]
     if idiom and re.compile(r"one of th(?:ese|e following)\b").match(lower, start):
         return ("any",), "word", None, start + len("one")
     if idiom and keys[idiom[0]] == "of these" and not _BEFORE_A_LIST.match(lower, idiom.end()):

@@ -112,11 +112,17 @@ class Adjuncts:
         described, *rest = arranged("be", state.parts, restrict=True)
         nouns = first(described).nouns or head.nouns
         is_made = thing and thing.term == term and thing.position == "made"
-        if (type(term) is not Variable or is_made) and not rest and all(map(quantifier, nouns.items)):
-            if is_made or any(
-                is_person(entry(each.head.key).singular) for each in nouns.items
-            ) != self.clauses.scope.is_person(term):
-                return about(self.clauses, first(described))
+        if (
+            (type(term) is not Variable or is_made)
+            and not rest
+            and all(map(quantifier, nouns.items))
+            and (
+                is_made
+                or any(is_person(entry(each.head.key).singular) for each in nouns.items)
+                != self.clauses.scope.is_person(term)
+            )
+        ):
+            return about(self.clauses, first(described))
         if type(term) is not Variable and not all(map(quantifier, nouns.items)):
             raise Unclear(
                 "I cannot tell what this is an exception among.", 'Use "unless" and a full clause.', adjunct.word

@@ -61,9 +61,16 @@ def _compounded(verb: str, parts: _Parts) -> _Parts:
     """In "empty the cold store" or "check the fuel reserve" a last word that can be a noun is one."""
     for index, part in enumerate(parts[:2]):  # "Add salt", "pour in cream".
         opens = all(first(each).role == "PARTICLE" for each in parts[:index])
-        if opens and isinstance(part, Part) and part.role == "ADJECTIVE" and verb not in words("linking verbs"):
-            if part.word and " " not in part.key and (entry(part.key).is_noun or not entry(part.key).known):
-                parts[index] = as_part(Noun((part.word,), "NOUN", part.own))
+        if (
+            opens
+            and isinstance(part, Part)
+            and part.role == "ADJECTIVE"
+            and verb not in words("linking verbs")
+            and part.word
+            and " " not in part.key
+            and (entry(part.key).is_noun or not entry(part.key).known)
+        ):
+            parts[index] = as_part(Noun((part.word,), "NOUN", part.own))
     for index, part in enumerate(parts[:-1]):
         nouns, after = objects(part), parts[index + 1]
         if nouns and isinstance(after, Part) and after.role == "ADJECTIVE" and verb not in words("verbs with a result"):
@@ -118,7 +125,7 @@ def _recipient(verb: str, parts: _Parts) -> _Parts:
     ):
         person = Noun(noun.words[:1], "NOUN", determiner=noun.determiner)
         thing = replace(noun, words=noun.words[1:], determiner=None)
-        return [as_part(thing), _to(Joined((person,)), noun.words[0]), *parts[1:]]
+        return [as_part(thing), _to(Joined((person,)), person.head), *parts[1:]]
     return parts
 
 

@@ -13,7 +13,7 @@ from ..lexicon.amounts import Amount, Comparison, is_duration, relation_in, unit
 from ..lexicon.entries import pairs, pluralised
 from ..lexicon.times import When, read_when
 from ..lexicon.tokens import Word, lowered
-from ..parse.syntax import NOWHERE, Calculation, Kind, Noun, Part, Verb
+from ..parse.syntax import NOWHERE, Calculation, Kind, Noun, Part, Verb, main_verb
 from . import totals
 from .doubts import Implausible, Unclear
 from .phrases import key_of, own_words, quantifier, spelling
@@ -99,13 +99,8 @@ class Calculations:
 
     def offset(self, noun: Noun) -> tuple[Offset, Reference] | None:
         """ "More than 30 days after the purchase date" or "within a week of it", if that is all that it says."""
-        node = noun.calculation and not noun.calculation.closings and noun.calculation.operands
-        if (
-            not node
-            or len(node) > 1
-            or not isinstance(node := node[0], Calculation)
-            or type(node.operands[0]) is not Word
-        ):
+        node, *more = noun.calculation.operands if noun.calculation and not noun.calculation.closings else (None,)
+        if more or not isinstance(node, Calculation) or type(node.operands[0]) is not Word:
             return None
         amount, *_, anchor = node.operands
         assert type(amount) is Word
@@ -265,7 +260,7 @@ class Calculations:
             factor = self._value(node.operands[0])
             return operation(Operator.DIVIDED, value, factor) if word.key == "divided by" else product(value, factor)
         hoisted, self._relation = self._relation, None if word.role == "BUT" else "="
-        limit = self._share(node) if len(node.operands) > 1 else self._value(node.operands[0])
+        limit = self._share(node) if node.operands[1:] else self._value(node.operands[0])
         compared = next(
             (each.value.relation for each in node.words if isinstance(each.value, Comparison)), self._relation
         )
@@ -305,7 +300,9 @@ class Calculations:
     def _in_band(self, noun: Noun) -> Term | None:
         """ "The first $500 of the price", "the part above $500", "the rest"."""
         name = noun.head.key
-        bound = next((each.predicates.complement for each in noun.restrictions if _is_bound(each.predicates)), None)
+        bound = next(
+            (main_verb(each.predicates).complement for each in noun.restrictions if _is_bound(each.predicates)), None
+        )
         is_stretch = noun.number is not None and noun.number.role == "AMOUNT" and name in ("first", "next")
         if not (bound or is_stretch or (name in ("rest", "remainder") and self._band)):
             return None

@@ -127,11 +127,16 @@ class Clauses:
             node = sharing_parts(node)
             return joined(self.scope, node, frame, lambda item, inner: self.predicate(subject, item, inner))
         denial = negation(node)
-        if denial and type(node) is Auxiliary and isinstance(node.rest, Joined) and node.rest.links:
-            if covers_only_first(self.scope, node.rest, frame):
-                lead, *others = node.rest.items
-                rest = replace(node.rest, items=(_modified(lead, [denial]), *others))
-                return self.predicate(subject, replace(node, adverbs=_without(node.adverbs, denial), rest=rest), frame)
+        if (
+            denial
+            and type(node) is Auxiliary
+            and isinstance(node.rest, Joined)
+            and node.rest.links
+            and covers_only_first(self.scope, node.rest, frame)
+        ):
+            lead, *others = node.rest.items
+            rest = replace(node.rest, items=(_modified(lead, [denial]), *others))
+            return self.predicate(subject, replace(node, adverbs=_without(node.adverbs, denial), rest=rest), frame)
         if denial:
             if frame.concludes and _is_firm(denial, node):
                 self.scope.markers.append(denial._replace(key="never"))
@@ -316,10 +321,14 @@ class Clauses:
         if takes_values and node.word and node.role in ("ING", "PASSIVE") and not node.parts and frame.voice != "past":
             if node.word.key not in words("said of a value"):  # "The status is pending."
                 node = Verb(None, (Part(Kind.WORD, node.word._replace(role="ADJECTIVE"), own=node.own),))
-        elif node.complement.role == "ADJECTIVE" and node.complement.word and _is_passive(node.complement.key, frame):
-            if not takes_values or node.complement.key in words("said of a value"):
-                frame = frame.adding(node.complement.own)
-                node = replace(node, word=node.complement.word._replace(role="PASSIVE"), parts=node.parts[1:])
+        elif (
+            node.complement.role == "ADJECTIVE"
+            and node.complement.word
+            and _is_passive(node.complement.key, frame)
+            and (not takes_values or node.complement.key in words("said of a value"))
+        ):
+            frame = frame.adding(node.complement.own)
+            node = replace(node, word=node.complement.word._replace(role="PASSIVE"), parts=node.parts[1:])
         verb = lemma_of(node)
         if verb == "have" and not node.parts and frame.gap is None and node.role != "PERFECT":
             raise Implausible(node.word)
@@ -343,12 +352,11 @@ class Clauses:
             and frame.use is not Use.FACT
             and (is_action or frame.mode)
             and verb != "be"
-        ):
-            if (
-                term == YOU or frame.voice != "past"
-            ):  # What the assistant does is what it should do, and so is what we do.
-                subject = replace(subject, term=YOU)
-                frame = frame._replace(mode=SHOULD, voice="") if is_action else frame
+        ) and (
+            term == YOU or frame.voice != "past"
+        ):  # What the assistant does is what it should do, and so is what we do.
+            subject = replace(subject, term=YOU)
+            frame = frame._replace(mode=SHOULD, voice="") if is_action else frame
         special = state if verb == "be" else attribute if verb == "have" and not frame.mode else None
         if special and type(subject) is Thing and (found := special(self, subject, node.parts, frame)) is not None:
             return found

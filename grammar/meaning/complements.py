@@ -12,7 +12,7 @@ from ..lexicon.amounts import RELATION_WORDS, Amount, Comparison
 from ..lexicon.entries import entry, is_among, words
 from ..lexicon.times import When
 from ..lexicon.tokens import Word
-from ..parse.syntax import Auxiliary, Calculation, Joined, Kind, Noun, Part, Verb, first
+from ..parse.syntax import Auxiliary, Calculation, Joined, Kind, Noun, Part, Verb, first, opening
 from . import totals
 from .ambient import EXPLETIVE
 from .attachment import arranged
@@ -183,7 +183,7 @@ class Complements:
             if isinstance(node.rest, Joined) and node.rest.links:
                 raise Implausible(node.rest.links[0])
             keys.append(node.word.key)
-            node = node.rest.items[0] if isinstance(node.rest, Joined) else node.rest
+            node = opening(node.rest)
         name = lemma_of(node)
         if (
             keys == ["to"] and not node.parts and not adverbs and entry(name).is_noun
@@ -309,9 +309,12 @@ class Complements:
             if self.verb == "be" and pieces and not (stranded or infinitive) and frame.describing:
                 raise Implausible(None)
             is_phrasal = bool(keys) and keys[0] in words("particles")
-            if not (stranded or infinitive) and type(pieces[is_phrasal:][:1] and pieces[is_phrasal]) is Thing:
-                if not any(self.verb in words(each) for each in ("verbs with a recipient", "verbs with two objects")):
-                    raise Implausible(None)  # The verb has its object already.
+            if (
+                not (stranded or infinitive)
+                and type(pieces[is_phrasal:][:1] and pieces[is_phrasal]) is Thing
+                and not any(self.verb in words(each) for each in ("verbs with a recipient", "verbs with two objects"))
+            ):
+                raise Implausible(None)  # The verb has its object already.
             pieces.insert(len(pieces) if stranded or infinitive else int(is_phrasal), frame.gap)
         return pieces
 

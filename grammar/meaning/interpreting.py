@@ -82,9 +82,12 @@ class _Reading:
         found = self.clauses.units(main, Frame(Use.FACT, main=True))
         self._keep([found, *adjuncts.nodes])
         branches = self.lowering.branches(AllOf((found, *adjuncts.settings)))
-        if len(branches) > 1 and any(word.role == "ONE_OF" for word in self.scope.words):
-            if all(len(each) == 1 for each in branches):
-                return Values(tuple(each for (each,) in branches), **self._finished())
+        if (
+            len(branches) > 1
+            and any(word.role == "ONE_OF" for word in self.scope.words)
+            and all(len(each) == 1 for each in branches)
+        ):
+            return Values(tuple(each for (each,) in branches), **self._finished())
         replaces = any(word.key in ("now", "no longer", "anymore") for word in self.scope.words)
         return Facts(self._certain(branches), replaces, self.scope.text + ".", **self._finished())
 
@@ -145,9 +148,8 @@ class _Reading:
         opener, *later = self.sentence.branches
         assert opener.main
         _refuse_bare_condition(opener, self.scope.words)
-        if later and later[-1].main and not later[-1].otherwise and later[-1].joint and later[-1].joint.role == "COMMA":
-            if not any(each.conditions for each in (*later[-1].leads, *later[-1].tails)):
-                raise Implausible(later[-1].joint)
+        if later and _is_spliced(later[-1]):
+            raise Implausible(later[-1].joint)
         is_terse = [
             any(type(c) is Clause and c.mood is Mood.TERSE for c in b.main.items) for b in (opener, *later) if b.main
         ]
@@ -215,7 +217,7 @@ class _Reading:
         keys = {word.key for word in scope.markers}
         self._keep([main, *governing.nodes, *own.nodes, AllOf(words=branch.own | places(scope.markers))])
         conclusions = self._closed(self.lowering.conclusions(main), own.closings or closings)
-        sufficient = [AnyOf(tuple(own.sufficient))] if _are_alternatives(branch) else own.sufficient
+        sufficient: list[Node] = [AnyOf(tuple(own.sufficient))] if _are_alternatives(branch) else own.sufficient
         context, necessary = (
             [*governing.sufficient, *governing.settings, *own.settings],
             [*governing.necessary, *own.necessary],
@@ -269,11 +271,7 @@ class _Reading:
 
     def _note_category(self, node: Node) -> None:
         """In "low if …, high if …" the words are values of one thing."""
-        for each in (*self._nodes, node):
-            while (
-                type(each) in (AllOf, Exists) and len(parts := each.parts if type(each) is AllOf else [each.claim]) == 1
-            ):  # pyright: ignore[reportAttributeAccessIssue]
-                each = parts[0]
+        for each in map(_innermost, (*self._nodes, node)):
             if (
                 type(each) is Atom
                 and (value := kind_named(each.literal))
@@ -417,6 +415,13 @@ def _refuse_bare_condition(opener: Branch, words: Sequence[Word]) -> None:
         )
 
 
+def _innermost(node: Node) -> Node:
+    match node:
+        case AllOf((only,)) | Exists(claim=only):
+            return _innermost(only)
+    return node
+
+
 def _subject_of(node: Node) -> object:
     return next((each.literal.arguments for each in walk(node) if type(each) is Atom), None)
 
@@ -427,6 +432,12 @@ def _adjusts(node: Node) -> bool:
 
 def _without(conclusions: Sequence[Conclusion], givens: Sequence[Given]) -> list[Conclusion]:
     return [each._replace(givens=tuple(given for given in each.givens if given not in givens)) for each in conclusions]
+
+
+def _is_spliced(branch: Branch) -> bool:
+    """A last clause that only a comma joins on, as in "…, see the table"."""
+    is_bare = not branch.otherwise and not any(each.conditions for each in (*branch.leads, *branch.tails))
+    return bool(branch.main and is_bare and branch.joint and branch.joint.role == "COMMA")
 
 
 def _is_override(branch: Branch) -> bool:

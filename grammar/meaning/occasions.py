@@ -70,7 +70,7 @@ def _duration(term: Term, start: Range, known: _Known, units: Mapping[Hashable, 
 
 
 def _stamps(term: Term, value: Range, facts: Sequence[Literal], events: Sequence[Literal]) -> Iterator[Literal]:
-    """The submission date is when the claim was submitted, and who was born in Leeds was born there on their birthday."""
+    """The submission date is when the claim was submitted, and who was born in Leeds was born there that day."""
     if stamped := timed_event(term):
         longer = (each for each in facts if each.positive and not each.test and stamped in shorter_events(each))
         yield from (measure(timed(each, value.unit), value) for each in longer)

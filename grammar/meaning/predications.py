@@ -142,15 +142,10 @@ def _without_setting(
     scope: Scope, subject: Subject, verb: str, pieces: list[Piece], frame: Frame
 ) -> tuple[list[Piece], list[Node]]:
     """In "dim the lights after sunset" the last words say when the advice applies."""
-    if not frame.main or frame.use is Use.FACT or (verb == "be" and len(pieces) < 3 and not frame.mode):
-        if not (
-            frame.concludes
-            and verb == "be"
-            and len(pieces) == 2
-            and type(pieces[0]) is Text
-            and type(pieces[1]) is Offset
-        ):
-            return pieces, []
+    if (not frame.main or frame.use is Use.FACT or (verb == "be" and len(pieces) < 3 and not frame.mode)) and not (
+        frame.concludes and verb == "be" and len(pieces) == 2 and type(pieces[0]) is Text and type(pieces[1]) is Offset
+    ):
+        return pieces, []
     if frame.use is Use.QUESTION and not frame.mode and (frame.voice or frame.perfect or verb == "be"):
         return pieces, []
     inner = Frame(Use.CONDITION if frame.concludes else Use.FACT)

@@ -33,7 +33,8 @@ _VAGUE = "does not say exactly when or how much."
 @cache
 def _phrases() -> re.Pattern[str]:
     return re.compile(
-        rf'(?<![\w-])(?:(?P<vague>{one_of(words("vague phrases"))}|\d+-?ish)|(?P<day>(?:next|last|this coming) \w+day))(?![\w-])|"[^"]*"'
+        rf"(?<![\w-])(?:(?P<vague>{one_of(words('vague phrases'))}|\d+-?ish)"
+        r'|(?P<day>(?:next|last|this coming) \w+day))(?![\w-])|"[^"]*"'
     )
 
 

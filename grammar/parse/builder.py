@@ -161,7 +161,7 @@ class Builder:
         self._charge("a conclusion in the past", any(w and w.role == "FINITE" and w.key.endswith("ed") for w in verbs))
         joint = _word(children, "LINK")
         is_bare = joint and not (joint.after_comma or _all(children, Adjunct) or _word(children, "OTHERWISE"))
-        self._charge("a bare conclusion after or", is_bare and joint.key == "or")
+        self._charge("a bare conclusion after or", is_bare and joint and joint.key == "or")
         return Branch(
             None if type(core) in (Verb, frozenset) else _listed(core),
             _all(before, Adjunct),
@@ -238,7 +238,8 @@ class Builder:
         return Group(listed, children[0], _own(children))
 
     def ensuring(self, children: Children) -> Group | Clause:
-        if type(part := children[-1]) is Part and part.verb:
+        part: Any = children[-1]
+        if isinstance(part, Part) and part.verb:
             verb = replace(part.verb, own=part.verb.own | part.own | _own(children))
             return Clause(None, replace(verb, adverbs=(*filter(None, [part.word]), *verb.adverbs)), Mood.COMMAND)
         return Group(children[-1], _word(children, "ENSURE"), _own(children))
@@ -301,8 +302,8 @@ class Builder:
             self._charge("a preposition that the verb takes", is_described and part.kind is Kind.PHRASE and takes)
             is_offset = first(earlier).kind is Kind.AMOUNT and part.key in ("after", "before")
             self._charge("a duration apart from its after or before", is_offset)
-            is_late = first(earlier).kind is Kind.PHRASE and part.kind is Kind.OBJECT and part.nouns
-            self._charge("an object after a phrase", is_late and not is_measure(part.nouns.items[0]))
+            is_late = first(earlier).kind is Kind.PHRASE and part.kind is Kind.OBJECT
+            self._charge("an object after a phrase", is_late and part.nouns and not is_measure(part.nouns.items[0]))
             if first(earlier).kind is part.kind is Kind.OBJECT:
                 frames = ("verbs with a recipient", "verbs with two objects", "verbs with a beneficiary")
                 takes = any(name in words(each) for each in frames) or count_in(part)

@@ -191,7 +191,7 @@ def _compiled(grammar: Path, start: str) -> tuple[list[tuple[Any, ...]], dict[st
     from lark import Lark
 
     compiled = Lark(text, start=start, parser=None, lexer="basic", maybe_placeholders=False, keep_all_tokens=True)  # pyright: ignore[reportArgumentType]
-    rules = [("", (start, _END), 0.0, "")]
+    rules: list[tuple[Any, ...]] = [("", (start, _END), 0.0, "")]
     for rule in compiled.rules:
         name, symbols = str(rule.origin.name), tuple(str(each.name) for each in rule.expansion)
         rules.append((name, symbols, (rule.options.priority or 0) / 10, str(rule.alias or name)))

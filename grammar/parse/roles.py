@@ -355,20 +355,20 @@ def _value_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
     is_symbol = word.key[0] in "<>=!≥≤≠"
     match word.value:
         case When(marked=True):
-            return {"WHEN": 0} | ({"OFFSET_WHEN": 0} if word.key.startswith(("after ", "before ")) else {})
+            return {"WHEN": 0, "OFFSET_WHEN": 0} if word.key.startswith(("after ", "before ")) else {"WHEN": 0}
         case When():
             return {"WHEN": 0, "POINT": 0, "MODIFIER": 0.5, "NAME": 2.5}
         case Comparison():
-            found: Costs = {"COMPARISON": 0, "OFFSET": 0.6} | ({"SYMBOL_COMPARISON": 0} if is_symbol else {})
+            found: Costs = {"COMPARISON": 0.0, "OFFSET": 0.6} | ({"SYMBOL_COMPARISON": 0.0} if is_symbol else {})
             found |= {"PARTICLE": 0.3, "OVER": 0} if word.key in words("particles") else {}
             return found | ({"ADVERB": 1} if word.key in words("prepositions") else {})
     assert isinstance(word.value, Amount)
     allowed, dimension = word.value
     following = after[0].key if after else ""
-    found = {"AMOUNT": 0, "COUNT": 0} | ({"SYMBOL_AMOUNT": 0} if is_symbol else {})
+    found = {"AMOUNT": 0.0, "COUNT": 0.0} | ({"SYMBOL_AMOUNT": 0.0} if is_symbol else {})
     is_share = dimension in (SHARE, TIMES) or (allowed.unit == PERCENT and following == "of")
     if is_share:
-        found = {"SHARE": 0} | ({"AMOUNT": 0.5, "COUNT": 0} if dimension != SHARE else {"SO_MANY": 3})
+        found = {"SHARE": 0, "AMOUNT": 0.5, "COUNT": 0} if dimension != SHARE else {"SHARE": 0, "SO_MANY": 3}
     if unit_factors(allowed.unit)[1]:
         found["RATE"] = 0
     if before and before[-1].key == "but" and (relation_in(allowed) or ("=",))[0] != "=":

@@ -58,7 +58,8 @@ class Workings:
             step = (write_unit(limit.unit, plural=False) or "whole number") if limit.point == 1 else step
             step = {"USD": "dollar", "GBP": "pound", "EUR": "euro"}.get(step, step)
             return f"{_ROUNDINGS[Operator(operator)]} to the nearest {step}"
-        return f"{'capped at' if operator is Operator.LESSER else 'subject to a minimum of'} {self.expression(limit, _FACTOR)}"
+        opening = "capped at" if operator is Operator.LESSER else "subject to a minimum of"
+        return f"{opening} {self.expression(limit, _FACTOR)}"
 
     def _written(self, term: Term) -> tuple[str, int]:
         operator = operator_of(term)

@@ -180,8 +180,8 @@ def _later(moment: Interval, duration: Interval) -> Interval:
         raise Unworkable("it needs a whole date, with its year")
     if moment.unit != CLOCK and duration.unit in _MONTHS_IN:
         months = _scaled(duration, _MONTHS_IN[duration.unit])
-        ends = [_months_later(*pair, moment.unit) for pair in ((moment.low, months.low), (moment.high, months.high))]
-        return Interval(*ends, moment.unit)
+        low, high = (_months_later(moment[end], months[end], moment.unit) for end in (0, 1))
+        return Interval(low, high, moment.unit)
     if moment.unit == DATE:
         days = _to(duration, "day")
         if days.is_exact and days.low.denominator != 1:  # With the time of day unknown, it is one of two dates.
@@ -218,7 +218,7 @@ def _apart(one: Interval, other: Interval, step: Interval | None = None) -> Inte
 
         if not (one.is_exact and other.is_exact):
             return UNKNOWN
-        passed = relativedelta(*(date.fromordinal(day) for day in sorted((one.low, other.low), reverse=True)))
+        passed = relativedelta(date.fromordinal(max(one.low, other.low)), date.fromordinal(min(one.low, other.low)))
         return exactly((12 * passed.years + passed.months) // _MONTHS_IN[step.unit], step.unit)
     gap = _gap(one, other)
     gap = Interval(max(0, gap.low, -gap.high), max(-gap.low, gap.high), gap.unit)

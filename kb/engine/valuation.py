@@ -129,9 +129,10 @@ class Valuation:
         for rule in (rule for rule in reversed(self._rules) if rule.name):
             if rule.head.predicate == literal.predicate and may_unify(rule.head.arguments, literal.arguments):
                 return rule.name
-            if any(may_unify(literal.arguments[:1], [term]) for each in rule.literals() for term in each.arguments):
-                if operator_of(literal.arguments[0]):
-                    return rule.name
+            if any(
+                may_unify(literal.arguments[:1], [term]) for each in rule.literals() for term in each.arguments
+            ) and operator_of(literal.arguments[0]):
+                return rule.name
         return ""
 
 

@@ -80,7 +80,7 @@ def _computing(rule: Rule) -> Rule:
 
 
 def _adjusted_in_order(rules: Sequence[Rule]) -> list[Rule]:
-    """Each adjustment gets its place, once for all its branches. One that reads its own quantity reads the value so far."""
+    """Each adjustment gets one place for all its branches. Where it reads its quantity, it reads the value so far."""
     found, places = list(rules), {}
     by_family: dict[Hashable, list[int]] = defaultdict(list)
     for index, rule in enumerate(found):

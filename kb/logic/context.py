@@ -46,7 +46,7 @@ class Context:
     def _compare(self, literal: Literal) -> Iterator[bool | None]:
         left, right, _ = literal.arguments
         pairs = [(one, other) for one in self.known.get(left, ()) for other in self.known.get(right, ())]
-        # Of two moments, the dates are compared before the times of day, and the weekdays only if nothing else is known.
+        # Of two moments, dates are compared before times of day, and weekdays only if nothing else is known.
         scales = {one.unit for one, other in pairs if one.unit == other.unit}
         scales -= {
             MOMENT for one, other in pairs if one.unit == other.unit == MOMENT and None in (one.point, other.point)
