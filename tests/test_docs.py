@@ -50,7 +50,8 @@ def test_dialogues(page):
 
 @pytest.mark.parametrize("script", sorted(path.name for path in ROOT.glob("examples/*.txt")))
 def test_scripts(advisee, script):
-    outcome = advisee("run", f"examples/{script}")
+    policy = Path("examples", script).with_suffix(".advice")
+    outcome = advisee("run", f"examples/{script}", *(["--policy", policy, "--dry-run"] if policy.exists() else []))
     assert outcome.status == 0, outcome.out
 
 

@@ -1,6 +1,7 @@
 """Questions about the present situation."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 
 from ...grammar.files.situation import read_facts
@@ -11,9 +12,9 @@ from ...grammar.meaning.scope import Use
 from ...grammar.write.phrasing import listed, sentence
 from ...grammar.write.writer import write_condition, write_facts
 from ...kb.engine.debate import Fate
-from ...kb.logic.expressions import INTERNAL, leaves
+from ...kb.logic.expressions import INTERNAL, MET, leaves
 from ...kb.logic.predicates import MAY, SOMEONE, YOU, mode_of, opposite
-from ...kb.logic.rules import Force, Literal, Variable, subterms, variables
+from ...kb.logic.rules import Force, Literal, Rule, Variable, subterms, variables
 from ..replies.argument_graph import Graph
 from ..replies.explanations import MAX_RULES, Explainer
 from ..replies.figures import Figures
@@ -103,7 +104,8 @@ def what_if(turn: Turn, request: Request, words: str) -> Reply:
     turn.memory.supposed = facts
     say = explainer(then).say
     gained = [each for each in _worth_saying(then) if each not in now.conclusions]
-    lost = [each for each in _worth_saying(now) if each not in then.conclusions]
+    revalued = {each.arguments for each in gained if each.test}
+    lost = [each for each in _worth_saying(now) if each not in then.conclusions and each.arguments not in revalued]
     lines = [sentence(say(each) + _source(then, (each,))) for each in gained[:MAX_LISTED]]
     lines += [f"I would no longer conclude that {listed([say(each) for each in lost], most=MAX_LISTED)}."] * bool(lost)
     opening = f"Supposing that {listed(write_facts(facts.literals, facts.usage, replying=True))}"
@@ -177,7 +179,7 @@ def explain(turn: Turn, inquiry: Inquiry) -> list[str]:
     steps = inquiry.debate.argument(*(inquiry.sources.get(each, each) for each in literals))
     worked_out = (
         leaf
-        for literal, _ in steps
+        for literal in (*(literal for literal, _ in steps), *_earlier_conditions(inquiry, steps))
         for each in literal.quantities
         for leaf in leaves(each)
         if leaf in inquiry.debate.workings
@@ -188,6 +190,12 @@ def explain(turn: Turn, inquiry: Inquiry) -> list[str]:
             [opening, *working, *(each for each in lines if not working or not each.startswith("You told me"))]
         )
     )
+
+
+def _earlier_conditions(inquiry: Inquiry, steps: Iterable[tuple[Literal, Rule | None]]) -> list[Literal]:
+    """Those of the case that an "otherwise" in the argument follows."""
+    met = {each for _, rule in steps if rule for part in rule.exceptions for each in part if each.predicate == MET}
+    return [each for rule in inquiry.policy.rules if rule.head in met for each in rule.body] if met else []
 
 
 def tree(turn: Turn, request: Request, words: str) -> str:

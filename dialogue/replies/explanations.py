@@ -235,10 +235,22 @@ class Explainer:
         said = {timed_event(each.arguments[0]) for each in literals if each.test}
         return listed([self.reason(each) for each in literals if not is_obvious(each) and each not in said])
 
+    def grounds(self, rule: Rule) -> str:
+        """Its conditions, and for an "otherwise" why the cases before it are not met."""
+        todo, failures = [each for part in rule.exceptions for each in part if each.predicate == MET], {}
+        while todo and len(failures) < MAX_RULES:
+            for case in (each for each in self.policy.rules if each.head == todo[0]):
+                todo += [each for each in case.body if each.predicate == MET]
+                unmet = [each for each in case.body if each.predicate != MET and not self.debate.holds(each)]
+                for each in self._telling(unmet)[:1]:  # Of several bands of one quantity, the nearest says enough.
+                    failures.setdefault(each.arguments if each.test else each, self.failure(each))
+            del todo[0]
+        return listed([*filter(None, [self.premises(rule.body)]), *reversed(failures.values())])
+
     def _step(self, literal: Literal, rule: Rule) -> str:
         if (quantity := valued(literal)) is not None and not rule.body and quantity in self.values.known:
             literal = measure(quantity, self.values.known[quantity][0])
-        premises = self.premises(rule.body)
+        premises = self.grounds(rule)
         start = f"{premises}, so {self.say(literal)}" if premises else self.say(literal)
         return sentence(f"{start}, by {self.cite(rule)}")
 

@@ -111,6 +111,6 @@ class Figures:
         said = f"{name} {verb} {result}"
         if type(expression) is not Range and not (change.after.unit == TEXT and not operator_of(expression)):
             said += f": {Workings(named).expression(expression)}"
-        premises = self.tell.premises(rule.body) if rule and rule.name else ""
+        premises = self.tell.grounds(rule) if rule and rule.name else ""
         source = f", by {self.tell.cite(rule)}" if rule and rule.name else ""
         yield sentence(f"{premises}, so {said}{source}" if premises else said + source)

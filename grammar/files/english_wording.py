@@ -158,7 +158,8 @@ class EnglishWording(Wording):
         self.synonyms = Synonyms(self._stated_synonyms, list(dict.fromkeys(rule.head for rule in rules)))
         rules = common_sense.with_one_action([self._in_one_form(rule) for rule in rules], opposites())
         self._wildcards = [rule for rule in rules if common_sense.is_wildcard(rule.head)]
-        rules += self._for_actions(rule.head for rule in rules)
+        is_ours = any(rule.head.arguments[0] == YOU for rule in self._wildcards)
+        rules += self._for_actions(rule.head for rule in rules if is_ours or rule.head.arguments[:1] != (YOU,))
         rules = with_values(self._with_one_name(rules))
         heads = dict.fromkeys(rule.head for rule in rules if rule.head.predicate not in INTERNAL)
         conditions = dict.fromkeys(each for rule in rules for part in (rule.body, *rule.exceptions) for each in part)
@@ -241,7 +242,7 @@ class EnglishWording(Wording):
         except Contradiction as clash:
             cause = f'"{self.phrase(clash.literal)}" conflicts with another of the facts.'
             raise Contradiction(cause, "Keep one of them.") from None
-        new = [each for each in asked if each.predicate not in self.predicates]
+        new = [each for each in asked if each.predicate not in self.predicates or each.arguments[:1] != (YOU,)]
         return Stage(self._variant(policy, holders, (*counts, *self._for_actions(new))), whole, rewrite)
 
     def asking(self, policy: Theory, probes: Sequence[Rule]) -> Theory:

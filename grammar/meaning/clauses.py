@@ -305,7 +305,7 @@ class Clauses:
             raise Implausible(head.word)
         noun = head.nouns.items[0] if head.nouns else Noun((head.word,) if head.word else (), "NOUN", head.own)
         if key_of(noun) in ("yes", "any"):
-            raise Unclear(f'I cannot tell what "{noun.head.text}" answers.', "Say the condition in full.", noun.head)
+            raise Unclear(f'I cannot tell what "{noun.head.text}" answers.', "Say it in a full sentence.", noun.head)
         shown, typed = spelling(noun), noun.words[0]
         if not typed.start and not typed.text.isupper():
             shown = shown[0].lower() + shown[1:]

@@ -37,7 +37,7 @@ from .pieces import (
     Timing,
 )
 from .predications import now
-from .scope import Use
+from .scope import Scope, Use
 from .tree import TRUE, AllOf, AnyOf, Atom, Given, Node, Not, all_of
 
 _Finish = Callable[[list[Piece], Frame], Node]
@@ -92,7 +92,8 @@ class Complements:
                 return Given(occasion(self.reading, part, frame), self._then(frame), True, first(part).only)
             return joined(scope, part, frame, lambda item, inner: self._then(inner, instead=[item]))
         if part.only and part.kind not in (Kind.TIME, Kind.DURING):
-            raise _stray_only(scope.words[min(part.own)])
+            word = scope.words[min(part.own)]
+            raise _stray_only(word, *([_reserved(scope, word)] if part.key == "for" and self.verb == "be" else []))
         match part.kind:
             case Kind.OBJECT if part.nouns:
                 return self._objects(part.nouns, frame.adding(part.own))
@@ -330,6 +331,14 @@ def _gives_value(piece: Piece) -> bool:
     return type(piece) is not Thing or not noun_of(piece.term) or is_among(noun_of(piece.term), "quantities")
 
 
-def _stray_only(word: Word) -> Unclear:
+def _reserved(scope: Scope, only: Word) -> str:
+    """ "The pool is only for members", or "swimming is …", with the verb that it leaves out."""
+    first_word, verb = scope.words[0], scope.words[only.place - 1]
+    subject, whom = scope.text[first_word.end : verb.start].rstrip(), scope.text[scope.words[only.place + 1].end :]
+    found = entry(first_word.key)
+    return f"Only{whom} may {found.verb if 'ing' in found.forms else f'use {first_word.key}'}{subject}"
+
+
+def _stray_only(word: Word, *rewordings: str) -> Unclear:
     remedy = 'Say it with "only if", as in "You may refund an order only if it is unused."'
-    return Unclear('I cannot tell what "only" rules out here.', remedy, word)
+    return Unclear('I cannot tell what "only" rules out here.', remedy, word, *rewordings)

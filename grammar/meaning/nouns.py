@@ -168,7 +168,8 @@ class Nouns:
         if short := noun.abbreviation or (noun.of and is_part_of_name(noun) and noun.of.abbreviation):
             self.scope.aliases[short.key] = found
         if imply and not is_name(noun):
-            self.scope.implied[self.kind(replace(noun, label=None), found)] = None
+            one = replace(noun, label=None, determiner=noun.label._replace(key="a")) if noun.label else noun
+            self.scope.implied[self.kind(one, found)] = None
         self._mention(noun, found, slot)
         return found
 

@@ -163,6 +163,7 @@ class Speaker:
         )
         if noun is None and self.replying and not variable.name.startswith(("someone", "something")):
             noun = variable.name.rstrip("'")
+            noun = re.sub("^an? ", "", self.usage.get(f"_ be {noun}", noun))
         if variable in self.introduced:
             return f"the {noun}" if noun else "it" if not person else "them" if case == OBJECT else "they"
         self.introduced.add(variable)
