@@ -12,9 +12,10 @@ from ...grammar.bases.declarations import Statement
 from ...grammar.bases.rule_reader import concludes, parse_feedback, parse_formula
 from ...grammar.bases.verdict_words import title
 from ...grammar.bases.witnesses import witness_words
-from ...grammar.bases.words import Words, number_words
+from ...grammar.bases.words import Words
 from ...grammar.lexicon.tokens import sentences
 from ...grammar.meaning.requests import read_request
+from ...grammar.measures import write_float
 from ...grammar.write.phrasing import sentence
 from ...kb.errors import AdviseeError, Contradiction, NotUnderstood
 from ...kb.revision.base import Base
@@ -199,7 +200,7 @@ def _switch(feature: Feature, case: Formula, words: Words, sensitive: frozenset[
     cuts, note = case.hull.get(feature, feature.domain), "sensitive" * (feature.name in sensitive)
     value = feature.value(cuts[0]) if feature.count(cuts) == 1 else None
     if feature.numeric:
-        shown = "" if value is None else number_words(float(value))
+        shown = "" if value is None else write_float(float(value))
         return Switch(
             feature.name, note=note, prompt=f"The {words.lexicon.features.spelled[feature.name]} is", value=shown
         )

@@ -17,7 +17,7 @@ def class_mentioned(text: str, base: Base) -> tuple[str | None, bool]:
     """The class that a question ends on, as in "was it not sold", and whether it is denied."""
     words = sentence_of(text)
     reader = ConditionReader(words, lexicon_of(base.vocabulary), None, {})
-    denials = [at for at, key in enumerate(words.keys) if key in ("not", "never") or key.endswith("n't")]
+    denials = [at for at, key in enumerate(words.keys) if key in ("not", "never")]
     for start in range(len(words.keys)):
         words.at = start
         name = words.name(reader.lexicon.values[reader.lexicon.label])

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -22,7 +22,8 @@ from .declarations import Statement, read_share, read_statement
 from .rule_reader import read_formula, read_rule, sentence_of
 from .tokens import Names, Phrases, Sentence
 
-FORMAT = 1
+FORMAT = 2
+HEADER = f"# Advisee base, format {FORMAT}"
 FORMAT_LINE = re.compile(r"# Advisee base, format (\d{1,9})")
 OPTIONS = ("setting", "tau", "retrain_at")
 
@@ -59,8 +60,11 @@ def _no_classes(path: StrPath | None) -> NotUnderstood:
     return NotUnderstood(f"{path or 'The base'} declares no classes.", remedy)
 
 
-def parse_base(text: str, path: StrPath | None = None) -> Base:
-    """The base in a text. Its table is looked for beside `path`, or else in the working folder."""
+def parse_base(text: str, path: StrPath | None = None, assumed: int = FORMAT) -> Base:
+    """The base in a text. Its table is looked for beside `path`, or else in the working folder.
+
+    `assumed` is the format of a text that does not state one.
+    """
     texts = text.removeprefix("\ufeff").removesuffix("\n").split("\n") if text else []
     file, lines = None if path is None else str(path), []
     declared = _Declared()
@@ -76,16 +80,16 @@ def parse_base(text: str, path: StrPath | None = None) -> Base:
         if vocabulary.classes:
             table = _load_table(table_path, vocabulary)
 
-    lexicon, groups = lexicon_of(vocabulary), {}
+    lexicon, groups, earlier = lexicon_of(vocabulary), {}, (stated_format(lines) or assumed) < FORMAT
     waiting = [(at, line) for at, line in enumerate(lines) if line.statement and line.statement.topic == "later"]
     for at, line in sorted(waiting, key=lambda item: item[1].statement.name):  # pyright: ignore[reportOptionalMemberAccess]
         with on_line(line.text, at + 1, file):
             if not vocabulary.classes:
                 raise _no_classes(None)
             if "group" in line.text.casefold():
-                lines[at] = _ruling(line.text, lexicon, table, groups)
+                lines[at] = _ruling(line.text, lexicon, table, groups, earlier)
             else:
-                lines[at] = _plain_ruling(line.text, lexicon, table)
+                lines[at] = _plain_ruling(line.text, lexicon, table, earlier)
             if (statement := lines[at].statement) and statement.topic == "group":
                 groups[statement.name] = statement.value
             if statement and lines[at].numbered:
@@ -97,6 +101,28 @@ def parse_base(text: str, path: StrPath | None = None) -> Base:
         tuple(each.value for each in said if each.topic == topic) for topic in ("rule", "withdrawn", "proposal")
     )
     return Base(vocabulary, rules, table, table_path, withdrawn, proposals, options, last, tuple(lines))
+
+
+def stated_format(lines: Iterable[Line]) -> int | None:
+    return next((int(found[1]) for line in lines if (found := FORMAT_LINE.match(line.text))), None)
+
+
+def outdated(base: Base) -> set[str]:
+    """The lines of a base in format 1 that today's format would refuse, or read otherwise."""
+    lines: Sequence[Line] = base.source or ()
+    if (stated_format(lines) or FORMAT) == FORMAT:
+        return set()
+    said = [(line.text, line.statement) for line in lines if line.statement]
+    lexicon, groups = lexicon_of(base.vocabulary), {each.name: each.value for _, each in said if each.topic == "group"}
+
+    def reads_alike(text: str) -> bool:
+        with suppress(AdviseeError):
+            then, now = (_ruling(text, lexicon, base.table, groups, earlier) for earlier in (True, False))
+            return then == now
+        return False
+
+    ruling = (text for text, each in said if each.topic in ("rule", "group", "withdrawn", "proposal"))
+    return {text for text in ruling if not reads_alike(text)}
 
 
 class _Declared(dict[tuple[str, object], tuple[Statement, int]]):
@@ -159,13 +185,13 @@ def _declaring(text: str) -> Line:
 
 
 @lru_cache(maxsize=65_536)
-def _plain_ruling(text: str, lexicon: Lexicon, table: LabelledPoints | None) -> Line:
+def _plain_ruling(text: str, lexicon: Lexicon, table: LabelledPoints | None, earlier: bool) -> Line:
     """Remembered, because a dialogue reads its base again after each change."""
-    return _ruling(text, lexicon, table, {})
+    return _ruling(text, lexicon, table, {}, earlier)
 
 
-def _ruling(text: str, lexicon: Lexicon, table: LabelledPoints | None, groups: Mapping[int, Formula]) -> Line:
-    sentence = sentence_of(text)
+def _ruling(text: str, lexicon: Lexicon, table: LabelledPoints | None, groups: Mapping[int, Formula], earlier: bool) -> Line:
+    sentence = sentence_of(text, earlier)
     opening, number = sentence.keys[0], None
     if opening in ("rule", "group") and re.fullmatch(r"0*[1-9]\d{0,8}", "".join(sentence.keys[1:2])):
         sentence.at, number = 2, int(sentence.keys[1])

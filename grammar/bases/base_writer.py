@@ -13,10 +13,11 @@ from ...kb.revision.class_rules import ClassRule
 from ...kb.revision.cuts import LOWEST, MISSING
 from ...kb.revision.features import Feature, Vocabulary
 from ...kb.revision.formulas import And, Complement, FeatureTest, Formula, all_of, nodes
-from .base_reader import FORMAT, FORMAT_LINE, OPTIONS, Line, next_number, usual_kind
+from ..measures import write_float
+from .base_reader import FORMAT_LINE, HEADER, OPTIONS, Line, next_number, outdated, usual_kind
 from .declarations import Statement, read_statement
 from .tokens import Sentence, quote, spell
-from .words import Words, number_words
+from .words import Words
 
 LINE_SIZE = 16
 """A line holds about this many conditions. Further exceptions go into named groups."""
@@ -64,17 +65,19 @@ def written(base: Base, path: StrPath | None = None, *declarations: Statement) -
     """The text, and the base as it would be read from that text."""
     writer = _Writer(base, Path(path or "base").absolute().parent)
     wanted = {statement[:2]: statement for statement in (*_statements(base), *declarations)}
-    lines, seen, declared = [], set(), 0
+    lines, seen, declared, stale = [], set(), 0, outdated(base)
     for line in base.source or ():
         old = line.statement
-        if old is None or old.topic == "group":
-            lines.append(line)
+        if old is None:
+            lines.append(Line(FORMAT_LINE.sub(HEADER, line.text)) if FORMAT_LINE.match(line.text) else line)
+        elif old.topic == "group":
+            lines.append(writer.line(old, line.comment) if line.text in stale else line)
         elif (new := wanted.get(old[:2])) is None:
             lines += [Line(line.comment)] if line.comment else []
         else:
             seen.add(old[:2])
             same = new == old and (old.topic != "data" or writer.still_leads_to(line.text, old.value))
-            lines.append(line if same else writer.line(new, line.comment))
+            lines.append(line if same and line.text not in stale else writer.line(new, line.comment))
             declared = len(lines) if old.topic in _DECLARATIONS else declared
     usual = {(topic, None, getattr(Options(), topic)) for topic in OPTIONS}
     fresh = [
@@ -85,7 +88,7 @@ def written(base: Base, path: StrPath | None = None, *declarations: Statement) -
     lines += [writer.line(each) for each in fresh if each.topic not in _DECLARATIONS]
     lines = list(_keeping_numbers(writer.with_groups(lines), base.last_number))
     if not any(FORMAT_LINE.match(line.text) for line in lines):
-        lines.insert(0, Line(f"# Advisee base, format {FORMAT}"))
+        lines.insert(0, Line(HEADER))
     return "".join(f"{line.text}\n" for line in lines), replace(base, source=tuple(lines))
 
 
@@ -159,6 +162,8 @@ class _Writer:
                 spelled = self.words.lexicon.values[self.words.lexicon.label].spelled
                 labels = " or ".join(spelled[each] for each in self.base.vocabulary.ordered(classes))
                 return f"Rows labelled {labels} no longer count where {self._formula(region)}."
+            case "group", Formula():
+                return f"Group {name} is where {Words(self.base.vocabulary).formula(value)}."
             case _, ClassRule():
                 opening = "Proposal" if topic == "proposal" else f"Rule {name}"
                 sentence = self.words.sentence(value, self._formula(value.body))
@@ -244,7 +249,7 @@ def declaration(statement: Statement) -> str:
         return f"The {spell(name)} is sensitive."
     if topic == "setting":
         return f"Use setting {value}."
-    return f"{'Allow a coherence of' if topic == 'tau' else 'Retrain past a drift of'} {number_words(value)}."
+    return f"{'Allow a coherence of' if topic == 'tau' else 'Retrain past a drift of'} {write_float(value)}."
 
 
 def notes(rule: ClassRule, vocabulary: Vocabulary) -> str:
@@ -252,7 +257,7 @@ def notes(rule: ClassRule, vocabulary: Vocabulary) -> str:
     notes = [] if rule.number is None or rule.kind == usual_kind(rule.body, rule.head, vocabulary) else [rule.kind]
     notes += [f"backed by {' and '.join(map(spell, rule.backers))}"] if rule.backers else []
     notes += ["protected"] if rule.protected else []
-    notes += [] if rule.precision is None else [f"precision {number_words(rule.precision)}"]
+    notes += [] if rule.precision is None else [f"precision {write_float(rule.precision)}"]
     return f" ({', '.join(notes)})" if notes else ""
 
 
@@ -261,8 +266,8 @@ def _domain(feature: Feature) -> str:
         return f"one of {', '.join(map(spell, feature.values))}"
     low, high = feature.domain
     text = "a whole number" if feature.whole else "a number"
-    text += f" from {number_words(low)}" if low > LOWEST else ""
+    text += f" from {write_float(low)}" if low > LOWEST else ""
     if high < math.inf:
         top = high - 1 if feature.whole else math.nextafter(high, LOWEST)
-        text += f" {'' if low > LOWEST else 'up '}to {number_words(top)}"
+        text += f" {'' if low > LOWEST else 'up '}to {write_float(top)}"
     return text + " or missing" * (low == MISSING)

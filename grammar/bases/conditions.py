@@ -3,50 +3,39 @@
 import operator
 import re
 from collections.abc import Mapping
+from fractions import Fraction
 from functools import lru_cache
-from typing import Any
+from itertools import takewhile
 
 from ...kb.errors import AdviseeError, NotUnderstood
+from ...kb.logic.ranges import Range
 from ...kb.logic.spelling import TRUTHS
 from ...kb.revision.features import MISSING_VALUE, Feature, Vocabulary, unknown
 from ...kb.revision.formulas import FALSE, TRUE, Formula, all_of, any_of, listed
 from ...kb.revision.points import LabelledPoints
+from ..lexicon.amounts import unit_named
+from ..measures import Stretch, amount_at, in_unit_of, stretches, unit_in, unknown_unit
+from ..parse.grouping import mixed_for, runs
 from .tokens import Names, Phrases, Sentence
 
 _VERBS = Phrases(
     {
         "is|are|was|equals|=|==|:|has|should be|must be|will be|is always|is either|should always be": True,
         "is equal to|is one of|is any of|is in|is among|is exactly|ought to be|has to be|becomes": True,
-        "is not|are not|isn't|isnt|aren't|was not|wasn't|!=|≠|does not equal|doesn't equal|is never|not": False,
-        "should not be|shouldn't be|must not be|mustn't be|cannot be|can't be|should never be|can never be": False,
-        "is neither|is none of|is not one of|isn't one of|is other than|is anything but|is not equal to": False,
+        "is not|are not|was not|!=|≠|does not equal|is never|not": False,
+        "should not be|must not be|cannot be|should never be|can never be": False,
+        "is neither|is none of|is not one of|is other than|is anything but|is not equal to": False,
     }
 )
 _OUGHT = Phrases(
     {
         "should be|must be|ought to be|should have been|should get": True,
-        "should not be|shouldn't be|must not be|mustn't be|should never be|should not have been": False,
-        "shouldn't have been|should not get|shouldn't get": False,
+        "should not be|must not be|should never be|should not have been|should not get": False,
     }
 )
-_BEFORE_NUMBER = Phrases(
-    {
-        ">|over|above|more than|greater than|higher than|larger than|bigger than|longer than|older than": "over",
-        "exceeds": "over",
-        "<|under|below|less than|fewer than|lower than|smaller than|shorter than|younger than": "under",
-        ">=|≥|at least|no less than|no fewer than|greater than or equal to|more than or equal to": "at_least",
-        "<=|≤|at most|no more than|up to|less than or equal to|does not exceed|doesn't exceed": "at_most",
-        "between|from": "between",
-    }
-)
-_AFTER_NUMBER = Phrases(
-    {
-        "or more|or over|or above|or higher|or greater|or older|and over|and above|and up": "at_least",
-        "or less|or under|or below|or lower|or fewer|or younger|and under|and below": "at_most",
-    }
-)
-_TESTS = {"over": operator.gt, "under": operator.lt, "at_least": operator.ge, "at_most": operator.le}
-_UNITS = Phrases({"years|years old|year|months|month|weeks|days|hours|dollars|euros|pounds|percent|%": True})
+_EXCEEDS = Phrases({"exceeds": ">", "does not exceed": "<="})
+_METHODS = {">": "over", "<": "under", ">=": "at_least", "<=": "at_most", "=": "is_"}
+_TESTS = {">": operator.gt, "<": operator.lt, ">=": operator.ge, "<=": operator.le, "=": operator.eq}
 _FIXED = Phrases(
     {
         "the table says": ("table", True),
@@ -71,6 +60,7 @@ class Lexicon:
         self.label = Feature.of("class", vocabulary.classes or ["unknown"])
         self.features = Names(feature.name for feature in vocabulary.features)
         self.values = {feature: Names(feature.values) for feature in (*vocabulary.features, self.label)}
+        self.plain_values = {key for names in self.values.values() for key in names if key.isalpha()}
 
 
 lexicon_of = lru_cache(maxsize=16)(Lexicon)
@@ -88,12 +78,22 @@ def _yes(feature: Feature) -> str | None:
     return next(value for value in feature.values if TRUTHS.get(value.casefold()))
 
 
+def _within(feature: Feature, stretch: Stretch) -> Formula:
+    """Named values can be compared too, if they are all numbers."""
+    if not feature.numeric and _all_numbers(feature):
+        fitting = (each for each in feature.values if all(_TESTS[relation](float(each), n) for relation, n in stretch))
+        return feature.is_(*fitting)
+    tests = [getattr(feature, _METHODS[relation])(number) for relation, number in stretch]
+    return tests[0] if len(tests) == 1 else all_of(tests)
+
+
 class ConditionReader:
     def __init__(
         self, sentence: Sentence, lexicon: Lexicon, table: LabelledPoints | None, groups: Mapping[int, Formula]
     ) -> None:
         self.sentence, self.lexicon, self.table, self.groups = sentence, lexicon, table, groups
         self.last: Feature | None = None
+        self._units: dict[Feature, str] = {}
 
     def condition(self, concluding: bool) -> tuple[Formula, bool] | None:
         """The next condition, and whether it is about the class. None if none starts here."""
@@ -114,8 +114,9 @@ class ConditionReader:
         # No subject: "if it is red then sell".
         if (verdict := self._verdict()) is not None:
             return verdict, True
-        positive = sentence.take(_VERBS) if sentence.skip("it", "they") else True
-        positive = False if sentence.skip("it's") and sentence.skip("not") else positive
+        positive = True
+        if sentence.skip("it", "they", "i"):
+            positive = not sentence.skip("not") if sentence.skip("'s", "am") else sentence.take(_VERBS)
         concluding = sentence.take(_CLASSIFY) or concluding
         if positive is not None and (feature := self._owner(concluding)):
             self.last, formula = feature, self._predicates(feature, positive)
@@ -160,7 +161,7 @@ class ConditionReader:
         sentence.at = start
         while not self._at_stop() and (sentence.at == start or sentence.peek() != "the"):
             end = sentence.at
-            if end > start and (sentence.take(_VERBS) is not None or sentence.take(_BEFORE_NUMBER)):
+            if end > start and (sentence.take(_VERBS) is not None or self._at_comparison()):
                 names = [*(["class"] if concluding else []), *self.lexicon.features.names]
                 return sentence.placed(unknown(sentence.words(start, end), "a feature", names), start, end)
             sentence.at = end + 1
@@ -179,6 +180,10 @@ class ConditionReader:
 
     def _at_stop(self) -> bool:
         return self.sentence.done or self.sentence.peek() in _STOPS
+
+    def _at_comparison(self) -> bool:
+        sentence = self.sentence
+        return bool(sentence.take(_EXCEEDS) or (not sentence.done and amount_at(sentence.text, sentence.tokens[sentence.at].start)))
 
     def _special(self, kind: str) -> Formula:
         sentence = self.sentence
@@ -229,7 +234,7 @@ class ConditionReader:
 
     def _predicates(self, feature: Feature, positive: bool) -> Formula:
         """What is said of one feature. "Not red or green" is neither of them; "not red and not green" is too."""
-        sentence = self.sentence
+        sentence, start = self.sentence, self.sentence.at
         first = self._predicate(feature)
         if first is None and not positive and sentence.keys[sentence.at - 1] == "not":  # A value such as "not sure".
             sentence.at -= 1
@@ -265,6 +270,10 @@ class ConditionReader:
             else:
                 options.append([~following if negated else following])
         formula = first if len(options) == len(options[0]) == 1 else any_of(map(all_of, options))
+        if len(options) > 1 and any(len(each) > 1 for each in options) and not sentence.earlier:
+            names = [name for each in options for name in ("or", *["and"] * (len(each) - 1))][1:]
+            if formula is not all_of(map(any_of, runs([part for each in options for part in each], names, "and"))):
+                raise sentence.placed(mixed_for(feature.name), start, sentence.at)
         return formula if sign else ~formula
 
     def _starts_condition(self) -> bool:
@@ -275,48 +284,59 @@ class ConditionReader:
 
     def _predicate(self, feature: Feature) -> Formula | None:
         sentence, start = self.sentence, self.sentence.at
-        names = self.lexicon.values[feature]
         if not feature.numeric:
+            names = self.lexicon.values[feature]
             name = sentence.name(names) or (sentence.skip("a", "an", "the") and sentence.name(names))
-            if name and not (self._open_ended() and _all_numbers(feature)):
+            end, sentence.at = sentence.at, start
+            is_open = name and sentence.keys[end : end + 1] in (["or"], ["and"]) and _all_numbers(feature)
+            if name and not (is_open and (found := sentence.amount()) and len(found.thresholds) == 1 and sentence.at > end):
+                sentence.at = end
                 return feature.is_(name)
             sentence.at = start
         elif sentence.skip("missing", "empty", "unknown"):
-            return self._guarded(start, feature, "is_", None)
-        relation, number = sentence.take(_BEFORE_NUMBER), sentence.number()
-        if number is None:
+            return self._compared(start, feature, None)
+        allowed = self._range()
+        # "Two" may be the value of another feature.
+        is_name = sentence.at == start + 1 and sentence.keys[start] in self.lexicon.plain_values
+        if allowed is None or (allowed.point is not None and not feature.numeric) or (is_name and sentence.keys[start - 1] in _STOPS):
             sentence.at = start
             return None
-        sentence.take(_UNITS)
-        if relation == "between":
-            other = sentence.number() if sentence.skip("and", "to") else None
-            if other is None:
-                raise sentence.placed(NotUnderstood("The range has no end.", 'Write, say, "between 20 and 30".'))
-            sentence.take(_UNITS)
-            low, high = sorted((number, other))
-            return self._guarded(start, feature, "at_least", low) & self._guarded(start, feature, "at_most", high)
-        if relation is None and self._open_ended():
-            relation = sentence.take(_AFTER_NUMBER)
-        if relation is None and not feature.numeric:
-            sentence.at = start
-            return None
-        return self._guarded(start, feature, relation or "is_", number)
+        return self._compared(start, feature, allowed)
 
-    def _open_ended(self) -> bool:
-        """Whether "or more" comes next, and is not the start of "or more than 5"."""
+    def _range(self) -> Range | None:
         sentence, start = self.sentence, self.sentence.at
-        found = sentence.take(_AFTER_NUMBER) and sentence.peek() != "than" and sentence.number() is None
-        sentence.at = start
-        return bool(found)
+        if sentence.earlier and sentence.skip("between", "from"):
+            ends = [sentence.number(), sentence.number() if sentence.skip("and", "to") else None]
+            if len(found := sorted(Fraction(each) for each in ends if each is not None)) == 2:
+                return Range.of(">=", found[0]).intersection(Range.of("<=", found[1]))
+            sentence.at = start
+        relation, allowed = sentence.take(_EXCEEDS), sentence.amount()
+        if allowed is None and sentence.peek() in ("between", "from"):
+            raise sentence.placed(NotUnderstood("I cannot read this range.", 'Write, say, "between 20 and 30".'))
+        if relation and allowed:
+            return None if allowed.point is None else Range.of(relation, allowed.point, allowed.unit)
+        return allowed
 
-    def _guarded(self, start: int, feature: Feature, relation: str, number: Any) -> Formula:
-        """A comparison. Named values can be compared too, if they are all numbers."""
+    def _compared(self, start: int, feature: Feature, allowed: Range | None) -> Formula:
+        """None is the missing value."""
         try:
-            if not feature.numeric and _all_numbers(feature):
-                return feature.is_(*(each for each in feature.values if _TESTS[relation](float(each), number)))
-            return getattr(feature, relation)(number)
+            if allowed is None:
+                return feature.is_(None)
+            if allowed.unit and not self.sentence.earlier:
+                self._check_units(start, feature, allowed.unit)
+                allowed = in_unit_of(feature.name, allowed)
+            parts = [_within(feature, each) for each in stretches(allowed)]
+            return parts[0] if len(parts) == 1 else any_of(parts)
         except AdviseeError as error:
             raise self.sentence.placed(error, start, self.sentence.at) from None
+
+    def _check_units(self, start: int, feature: Feature, unit: str) -> None:
+        """A feature that states no unit takes that of the sentence, so the sentence must keep to one."""
+        keys = self.sentence.keys[start : self.sentence.at]
+        words = (unit_named(key.lstrip("0123456789.")) for key in takewhile(lambda key: key not in ("and", "to"), keys))
+        first = next(filter(None, words), unit) if keys[0] in ("between", "from") else unit
+        if not unit_in(feature.name) and {first, self._units.setdefault(feature, unit)} != {unit}:
+            raise unknown_unit(feature.name)
 
     def _no_value(self, feature: Feature) -> AdviseeError:
         sentence, start = self.sentence, self.sentence.at

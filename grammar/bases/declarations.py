@@ -81,7 +81,7 @@ def _values(sentence: Sentence) -> list[str]:
     if "." in keys[sentence.at : -1] and "is" in keys[sentence.at :]:
         error = NotUnderstood("The line holds more than one sentence.", "Give each a line of its own.")
         raise sentence.placed(error, keys.index(".", sentence.at))
-    commas = [at for at in cuts if keys[at] in ",;"]
+    commas = [at for at in cuts if keys[at] in (",", ";")]
     if commas:  # Only the last item of a list is joined by a word.
         cuts = commas + [at for at in cuts if at > commas[-1]][:1]
     pieces = zip([sentence.at - 1, *cuts], [*cuts, len(keys)], strict=True)
@@ -107,7 +107,7 @@ def read_share(sentence: Sentence) -> float:
     number = sentence.number()
     if number is None:
         raise sentence.placed(NotUnderstood("A share is missing here.", "Write, say, 0.9 or 90%."))
-    return number / 100 if sentence.keys[sentence.at - 1].endswith("%") or sentence.skip("%", "percent") else number
+    return number / 100 if sentence.keys[sentence.at - 1] in ("%", "percent", "cent", "pct") else number
 
 
 def _finish(sentence: Sentence, model: str) -> None:

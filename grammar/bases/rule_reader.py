@@ -1,6 +1,7 @@
 """Reading a rule or a formula from one sentence."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from ...kb.revision.base import Base
 from ...kb.revision.class_rules import ClassRule
 from ...kb.revision.formulas import TRUE, Formula, all_of, any_of
 from ...kb.revision.points import LabelledPoints
+from ..parse.grouping import OPENERS, Link, settled
 from .conditions import ConditionReader, Lexicon, lexicon_of
 from .tokens import Phrases, Sentence
 
@@ -23,9 +25,9 @@ _JOINTS = Phrases(
         "if|when|whenever|where|provided|provided that|as long as|so long as|because|since": "_IF",
         "then|=>|->|⇒|→": "_THEN",
         "unless|except if|except when|except where|but not if|but not when": "_UNLESS",
-        "and|but|&|& &|and also|while": "_AND",
+        "and|but|&|&&|and also|while": "_AND",
         "or|or if|or when": "_OR",
-        "not|never|don't|dont|do not|it is not true that|it is not the case that": "NOT",
+        "not|never|do not|it is not true that|it is not the case that": "NOT",
         "(": "_OPEN",
         ")": "_CLOSE",
         ",|;": "comma",
@@ -45,8 +47,8 @@ class _Scanned(Lexer):
 
 
 class _Meaning(Transformer):
-    any = staticmethod(lambda parts: any_of(parts) if len(parts) > 1 else parts[0])
-    all = staticmethod(lambda parts: all_of(parts) if len(parts) > 1 else parts[0])
+    some = staticmethod(lambda parts: any_of(parts) if len(parts) > 1 else parts[0])
+    any = all = staticmethod(lambda parts: all_of(parts) if len(parts) > 1 else parts[0])
     body = head = staticmethod(lambda parts: parts[0])
     exception = staticmethod(lambda parts: ~parts[0])
     body_first = staticmethod(lambda parts: (all_of([parts[0], *parts[2:]]), parts[1]))
@@ -74,15 +76,15 @@ def _scan(reader: ConditionReader, wants_rule: bool) -> list[Token]:
         if joint is None:
             if not (found := reader.condition(concluding)):
                 raise reader.refusal(concluding)
-            tokens.append(_token("CONCLUSION" if found[1] else "CONDITION", start, found[0]))
+            tokens.append(_token("CONCLUSION" if found[1] else "CONDITION", start, sentence.at, found[0]))
         elif joint != "filler":
             concluding = joint == "_THEN" or (concluding and joint not in ("_IF", "_UNLESS"))
-            tokens.append(_token(joint, start, TRUE))
+            tokens.append(_token(joint, start, sentence.at, TRUE))
     return _without_commas(tokens)
 
 
-def _token(kind: str, start: int, formula: Formula) -> Token:
-    token = Token(kind, "", start)
+def _token(kind: str, start: int, end: int, formula: Formula) -> Token:
+    token = Token(kind, "", start, end_pos=end)
     token.value = formula
     return token
 
@@ -93,7 +95,7 @@ def _without_commas(tokens: list[Token]) -> list[Token]:
     for token in reversed(tokens):
         if token.type == "comma":
             if coming == "CONDITION" and kept[-1].type in ("CONDITION", "NOT", "_OPEN"):
-                kept.append(Token(joints[-1], "", token.start_pos))
+                kept.append(token.update(joints[-1]))
             continue
         if token.type == "_CLOSE":
             joints.append("_AND")
@@ -106,9 +108,53 @@ def _without_commas(tokens: list[Token]) -> list[Token]:
     return kept[::-1]
 
 
+@dataclass
+class _List:
+    """Parts that are joined by "and" and "or", within one pair of brackets. Its ends are places among the words."""
+
+    start: int
+    end: int = 0
+    links: list[Token] = field(default_factory=list)
+
+
+def _group(sentence: Sentence, tokens: list[Token]) -> None:
+    """Mark each "and" that binds less tightly than "or"."""
+    lists, finished, previous = [_List(0)], [], ""
+    for token in tokens:
+        kind, start = token.type, token.start_pos or 0
+        if kind in ("_AND", "_OR"):
+            lists[-1].links.append(token)
+        elif kind == "_CLOSE" and len(lists) > 1:
+            finished.append(lists.pop())
+        elif kind in ("CONDITION", "CONCLUSION", "NOT", "_OPEN") and previous not in ("_AND", "_OR", "NOT"):
+            finished.append(lists.pop())
+            lists.append(_List(start))
+        if kind == "_OPEN":
+            lists.append(_List(start))
+        elif kind in ("CONDITION", "CONCLUSION", "_CLOSE"):
+            lists[-1].end = token.end_pos or 0
+        previous = kind
+    for each in (*finished, *lists):
+        if len({link.type for link in each.links}) > 1 and each.end > (each.links[-1].end_pos or 0):
+            start, end = sentence.tokens[each.start].start, sentence.tokens[each.end - 1].end
+            if settled(sentence.text, start, end, [_link(sentence, link) for link in each.links]) == "and":
+                for link in each.links:
+                    link.type = link.type.replace("_AND", "_LOOSE_AND")
+
+
+def _link(sentence: Sentence, token: Token) -> Link:
+    keys, start, end = sentence.keys, token.start_pos or 0, token.end_pos or 0
+    paused = keys[start - 1] in (",", ";")
+    is_marked = keys[start] != "," and (paused or keys[end] in OPENERS or keys[end - 1] in ("if", "when"))
+    name = "or" if token.type == "_OR" else "and"
+    return Link(name, is_marked, sentence.tokens[start - 1 - paused].end, sentence.tokens[end].start)
+
+
 def _parse(reader: ConditionReader, start: str) -> Any:
     sentence = reader.sentence
     tokens = _scan(reader, start == "rule")
+    if not sentence.earlier and any(token.type == "_OR" for token in tokens):
+        _group(sentence, tokens)
     try:
         return _parser().parse(tokens, start)  # pyright: ignore[reportArgumentType]
     except UnexpectedToken as error:
@@ -127,10 +173,10 @@ def _parse(reader: ConditionReader, start: str) -> Any:
         raise sentence.placed(NotUnderstood(cause, _SHAPE), at) from None
 
 
-def sentence_of(text: str) -> Sentence:
+def sentence_of(text: str, earlier: bool = False) -> Sentence:
     if len(text) > MAX_SENTENCE:
         raise LimitExceeded(f"A sentence is longer than {MAX_SENTENCE:,} characters.", "Split it into several rules.")
-    return Sentence(text)
+    return Sentence(text, earlier)
 
 
 def read_rule(
@@ -161,7 +207,7 @@ def parse_feedback(text: str, base: Base) -> ClassRule:
 def concludes(text: str, base: Base) -> bool:
     """Whether the sentence is meant as a rule, not as facts about a case."""
     sentence = sentence_of(text)
-    if not {"if", "when", "whenever", "then", "should", "shouldn't", "must", "class"}.isdisjoint(sentence.keys):
+    if not {"if", "when", "whenever", "then", "should", "must", "class"}.isdisjoint(sentence.keys):
         return True
     sentence.at = 2 * (sentence.keys[:2] == ["no", ","])
     tokens = _scan(ConditionReader(sentence, lexicon_of(base.vocabulary), base.table, {}), False)

@@ -1,21 +1,25 @@
-"""Words, and the names that a base declares: finding them as people type them, and spelling them so they read back."""
+"""A line of a base, and its declared names: finding them as people type them, and spelling them so they read back."""
 
 import json
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from ...kb.errors import AdviseeError, NotUnderstood, Place
+from ...kb.logic.ranges import Range
+from ..lexicon.amounts import Amount
+from ..lexicon.tokens import MAX_CHARACTERS, read_words, tidy
+from ..measures import amount_at, as_float
 
 T = TypeVar("T")
 E = TypeVar("E", bound=AdviseeError)
 
-_TOKEN = re.compile(
-    r"""(?P<quoted>"(?:[^"\\]|\\.)*"|[“„][^”“]*[”“]|(?<!\S)['‘][^'’]+['’](?!\w))
+# A name may hold any character, so quotes have escapes here. What lies between names is split by `read_words`.
+_PIECE = re.compile(
+    rf"""(?P<quoted>"(?:[^"\\]|\\.)*"|[“„][^”“]*[”“]|(?<!\S)['‘][^'’]+['’](?!\w))
       | (?P<comment>(?<!\S)\#.*)
-      | [<>!=]=|=>|->|[^\s"“”(),;:<>=!?≤≥≠&]*[^\s"“”(),;:<>=!?≤≥≠&.]|\S""",
+      | [^\s"“”(),:&]{{0,{MAX_CHARACTERS - 1}}}[^\s"“”(),:&.]|\S""",
     re.VERBOSE,
 )
 _JOINERS = re.compile(r"(?<=[^\W_])[_‐‑–-]+(?=[^\W_])")
@@ -26,7 +30,6 @@ _RESERVED = re.compile(
     r"\b(?:the|if|when|whenever|where|provided|because|then|and|or|nor|but|not|never|always|is|are|unless|except|either|both"
     r"|neither|of|in|as|than|class|classes|says|applies|rule|proposal|group|rows|it|exactly|among|should|must|be|equals?)\b"
 )
-_NUMBER = re.compile(r"([-+−]?)[$€£]?(\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|\.\d+)([eE][-+]?\d+)?(k|%)?")
 
 
 class Token(NamedTuple):
@@ -38,8 +41,18 @@ class Token(NamedTuple):
 
 
 @lru_cache(maxsize=65_536)
-def _key(word: str) -> str:
-    return _JOINERS.sub(" ", unicodedata.normalize("NFC", word).casefold().replace("’", "'").replace("\u200b", ""))
+def _split(piece: str) -> tuple[tuple[str, int, int], ...]:
+    """The key and the span of each word. Remembered, because a base says the same few names over and over."""
+    plain = piece if piece.isascii() else "".join(tidy(each)[:1] or "_" for each in piece)
+    return tuple(
+        (_JOINERS.sub(" ", tidy(word.key if word.kind == "word" else word.text).casefold()), word.start, word.end)
+        for word in read_words(plain, grouping=False)
+    )
+
+
+def _key(phrase: str) -> str:
+    words = (_split(each[0]) if not each.lastgroup else [(each[0].casefold(),)] for each in _PIECE.finditer(phrase))
+    return " ".join(word[0] for piece in words for word in piece)
 
 
 def _unquote(text: str) -> str:
@@ -77,7 +90,7 @@ class Phrases(dict[str, T]):
 
     @staticmethod
     def split(phrases: str) -> list[str]:
-        return phrases.split("|")
+        return [_key(phrase) for phrase in phrases.split("|")]
 
 
 class Names(Phrases[list[str]]):
@@ -99,7 +112,7 @@ class Names(Phrases[list[str]]):
 
     @staticmethod
     def key(name: str) -> str:
-        return " ".join(_key(match[0]) for match in _TOKEN.finditer(name))
+        return _key(name)
 
     @staticmethod
     def split(phrases: str) -> list[str]:
@@ -109,16 +122,19 @@ class Names(Phrases[list[str]]):
 class Sentence:
     """One line, and how far it has been read."""
 
-    def __init__(self, text: str) -> None:
-        self.text, self.at, self.comment = text, 0, ""
+    def __init__(self, text: str, earlier: bool = False) -> None:
+        """In an `earlier` line, of format 1, "and" binds tighter than "or" and a number's unit counts for nothing."""
+        self.text, self.earlier, self.at, self.comment = text, earlier, 0, ""
         self.tokens: list[Token] = []
-        for match in _TOKEN.finditer(text):
+        for match in _PIECE.finditer(text):
             if match.lastgroup == "comment":
                 self.comment = match[0]
             elif match.lastgroup:
                 self.tokens.append(Token('""', *match.span(), _unquote(match[0])))
             else:
-                self.tokens.append(Token(_key(match[0]), *match.span()))
+                at = match.start()
+                for key, start, end in _split(match[0]):
+                    self.tokens.append(Token(key, at + start, at + end))
         while self.tokens and self.tokens[-1].key in (".", "!", ";"):
             self.tokens.pop()
         self.keys = [token.key for token in self.tokens]
@@ -164,20 +180,35 @@ class Sentence:
             raise self.placed(NotUnderstood(f'"{typed}" could be {options}.', "Spell it exactly."), start, self.at)
         return typed
 
-    def number(self) -> float | None:
-        """Pass over a number such as -1.5, 1e-3, $5,000, 20k or 90%, which is 90."""
-        match = None if self.done else _NUMBER.match(self.text, self.tokens[self.at].start)
-        end = self.at
-        while match and end < len(self.tokens) and self.tokens[end].end < match.end():
-            end += 1
-        if not match or end == len(self.tokens) or self.tokens[end].end != match.end():
+    def amount(self) -> Range | None:
+        """Pass over an amount, such as -1.5, "over $5,000" or "between 6 months and 2 years"."""
+        try:
+            found = None if self.done else amount_at(self.text, self.tokens[self.at].start)
+        except AdviseeError as error:
+            raise self.placed(error) from None
+        if found is None or not isinstance(found[0], Amount):
             return None
-        if re.match(r",\d", self.text[match.end() : match.end() + 2]):
-            error = NotUnderstood("This comma could be a decimal mark.", "Write 1.5 with a point, and lists as 1, 5.")
-            raise self.placed(error, self.at, end + 3)
-        self.at = end + 1
-        sign, digits, power, unit = match.groups()
-        return float(sign.replace("−", "-") + digits.replace(",", "") + (power or ("e3" if unit == "k" else "")))
+        end = self.at
+        while end < len(self.tokens) and self.tokens[end].end <= found[1]:
+            end += 1
+        if end == self.at or self.tokens[end - 1].end != found[1]:
+            return None
+        self.at = end
+        return found[0].range
+
+    def number(self) -> float | None:
+        """Pass over one number and its unit, even where a range starts with it. 90% is 90."""
+        start, text = self.at, self.text
+        stop = next((each for each in self.tokens[start : start + 12] if each.key in ("to", "and", "or")), None)
+        self.text = text[: stop.start] if stop else text
+        try:
+            found = self.amount()
+        finally:
+            self.text = text
+        if found is None or found.point is None:
+            self.at = start
+            return None
+        return as_float(found.point)
 
     def words(self, start: int, end: int) -> str:
         """The text of some tokens as it was typed, without the quotes around a single name."""

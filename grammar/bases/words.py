@@ -7,15 +7,12 @@ from ...kb.revision.class_rules import ClassRule
 from ...kb.revision.cuts import LOWEST, MISSING, Cuts, meet, minus, spans
 from ...kb.revision.features import Feature, Point, Vocabulary
 from ...kb.revision.formulas import FALSE, TRUE, And, Complement, FeatureTest, Formula, Listed, all_of, conjuncts
+from ..measures import write_float
 from ..write.phrasing import counted, listed
 from .conditions import lexicon_of
 
 SHOWN = 16
 """How many conditions a reply spells out."""
-
-
-def number_words(number: float) -> str:
-    return repr(float(number)).removesuffix(".0")
 
 
 class Words:
@@ -119,7 +116,7 @@ def _stretch(feature: Feature, low: float, high: float) -> str:
     if low == MISSING:
         return "missing"
     if (low, high) == feature.single(low):
-        return number_words(low)
+        return write_float(low)
     bounds = []
     if low > max(LOWEST, feature.domain[0]):
         bounds.append(_bound(feature, low, "at least", "over"))
@@ -136,4 +133,4 @@ def _bound(feature: Feature, cut: float, at: str, before: str) -> str:
         at_wins = cut % 5 == 0 or (previous % 5 != 0 and at == "at least")
     else:
         at_wins = math.isfinite(cut) and len(repr(cut)) <= len(repr(previous))
-    return f"{at} {number_words(cut)}" if at_wins else f"{before} {number_words(previous)}"
+    return f"{at} {write_float(cut)}" if at_wins else f"{before} {write_float(previous)}"

@@ -1,8 +1,7 @@
 """From English to questions, predicates and requests."""
 
-import math
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import lru_cache
 from pathlib import Path
@@ -12,7 +11,12 @@ from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 from lark.exceptions import VisitError
 from lark.lexer import PatternRE, TerminalDef
 
-from ...kb.errors import LimitExceeded, NotUnderstood, Place
+from ...kb.errors import AdviseeError, LimitExceeded, NotUnderstood, Place
+from ...kb.logic.ranges import Range
+from ..lexicon import amounts
+from ..lexicon.tokens import read_words
+from ..measures import amount_at, in_unit_of, stretches, unit_in, unknown_unit
+from ..parse.grouping import OPENERS, Link, mixed_for, runs, settled
 from ..write.phrasing import listed
 from .syntax import Ban, Both, Command, Comparison, Condition, Definition, Either, Not, Question, Sentence, Word
 
@@ -20,7 +24,9 @@ MAX_LENGTH = 2000
 MAX_BRACKETS = 20
 
 _GRAMMAR = Path(__file__).with_name("sentences.lark")
-_RELATIONS: dict[str, Any] = {"AT_LEAST": ">=", "AT_MOST": "<=", "ABOVE": ">", "BELOW": "<", "EQUAL": "="}
+_VERBS = {"EXCEEDS": ">", "REACHES": ">=", "EQUALS": "="}
+_AMOUNT, _RELATION, _REST = "\ue000\ue001\ue002"
+_LEADING_VERB = re.compile(r"(?:(?:is|are|does|do) )?", re.IGNORECASE)
 _USUALLY = re.compile(r"\b(usual|usually|typically|mostly)\b", re.IGNORECASE)
 
 Quality = Callable[[str], Condition]
@@ -45,7 +51,7 @@ class Reader:
         return self._read(text, "predicate")
 
     def _read(self, text: str, start: str) -> Any:
-        text = " ".join(text.split())
+        text = " ".join(re.sub(f"[{_AMOUNT}-{_REST}]", " ", text).split())
         if len(text) > MAX_LENGTH or text.count("(") > MAX_BRACKETS:
             raise LimitExceeded(
                 f"A sentence may have {MAX_LENGTH:,} characters and {MAX_BRACKETS} brackets at most.",
@@ -53,9 +59,10 @@ class Reader:
             )
         variables, words = _any_of(self._variables), _any_of(self._words)
         usually = bool(_USUALLY.search(re.sub(f"{variables}|{words}", " ", text, flags=re.IGNORECASE)))
+        masked, values = _masked(text, re.compile(f"{variables}|{words}", re.IGNORECASE))
         try:
-            tree = _parser(variables, words).parse(text, start)
-            return _Meaning(self._variables, self._words, usually).transform(tree)
+            tree = _parser(variables, words).parse(masked, start)
+            return _Meaning(self._variables, self._words, usually, text, values).transform(tree)
         except UnexpectedInput as error:
             raise self._puzzled(text, error) from None
         except VisitError as error:
@@ -79,16 +86,37 @@ class Reader:
         elif "_WHEN" in expected:
             remedy = f'Ask something like {example}, or say "help".'
         elif rest[0].lstrip("-+")[:1].isdigit():
-            remedy = 'Write a number as in "at least 0.5", with a decimal point and no unit.'
+            remedy = 'Write a number as in "at least 0.5", with a decimal point.'
         elif "VARIABLE" in expected:
             remedy = f"The variables are {listed(list(self._variables.values()), most=12)}."
-        elif "NUMBER" in expected:
+        elif "AMOUNT" in expected:
             remedy = 'Use a word such as "low" or "high", or a plain number, as in "at least 0.5".'
         elif "WORD" in expected:
             remedy = f'Define it first, as in: "{rest[0]}" means the {variable} is high.'
         else:
-            remedy = 'Join conditions with "and" or "or", and write numbers without units.'
+            remedy = 'Join conditions with "and" or "or".'
         return NotUnderstood(f'I do not understand "{rest[0]}" here.', remedy, Place(text, start + 1, len(rest[0])))
+
+
+def _masked(text: str, names: re.Pattern[str]) -> tuple[str, dict[int, Any]]:
+    """The text with its amounts and comparisons masked, and those by their places. A name is never one of them."""
+    masked, values, done = text, {}, 0
+    for word in read_words(text.replace("(", " ").replace(")", " ").replace('"', " "), False) if text else ():
+        if (start := word.start) < done:
+            continue
+        name = names.match(text, start)
+        try:
+            found = amount_at(text, start)
+        except AdviseeError as error:
+            error.place = Place(text, start + 1, len(word.text))
+            raise
+        if name and (found is None or name.end() >= found[1]):
+            done = name.end()
+        elif found:
+            values[start], done = found
+            mark = _AMOUNT if isinstance(found[0], amounts.Amount) else _RELATION
+            masked = masked[:start] + mark.ljust(done - start, _REST) + masked[done:]
+    return masked, values
 
 
 def _any_of(keys: Iterable[str]) -> str:
@@ -103,29 +131,38 @@ def _parser(variables: str, words: str) -> Lark:
             terminal.pattern = PatternRE(pattern, "i")
 
     # Earley reads each word in its context, so a variable may be called "high" or "value".
-    return Lark(_GRAMMAR.read_text(encoding="utf-8"), start=["sentence", "predicate"], edit_terminals=fill)
+    return Lark(_GRAMMAR.read_text(encoding="utf-8"), start=["sentence", "predicate"], edit_terminals=fill, propagate_positions=True)
 
 
-def _number(token: str) -> float:
-    value = float(re.sub("minus |−", "-", token.lower()).replace(",", "").replace("zero", "0"))
-    if not math.isfinite(value):
-        raise NotUnderstood(f"The number {token} is too large.", "Use one below 1e308.")
-    return value
+def _joined(kind: type[Both] | type[Either], parts: Sequence[Condition]) -> Condition:
+    return parts[0] if len(parts) == 1 else kind(tuple(parts))
 
 
-def _joined(kind: type[Both] | type[Either], parts: tuple[Any, ...]) -> Any:
-    if len(parts) == 1:
-        return parts[0]
-    return (lambda variable: kind(tuple(part(variable) for part in parts))) if callable(parts[0]) else kind(parts)
+def _grouped(parts: Sequence[Condition], names: Sequence[str], loose: str) -> Condition:
+    outer, inner = (Either, Both) if loose == "or" else (Both, Either)
+    return _joined(outer, [_joined(inner, run) for run in runs(parts, names, loose)])
+
+
+def _within(variable: str, allowed: Range) -> Condition:
+    if allowed.unit and not unit_in(variable):
+        raise unknown_unit(variable)
+    found = stretches(in_unit_of(variable, allowed))
+    return _joined(Either, [_joined(Both, [Comparison(variable, *bound) for bound in each]) for each in found])
+
+
+def _is_band(parts: Sequence[Condition]) -> bool:
+    """ "Above 1 and below 2" is one stretch, whatever stands around it."""
+    return len(parts) == 1 or sorted(each.relation[0] if isinstance(each, Comparison) else "" for each in parts) == ["<", ">"]
 
 
 @v_args(inline=True)
 class _Meaning(Transformer):
     """A quality, such as "below 3", becomes a function that awaits its variable."""
 
-    def __init__(self, variables: dict[str, str], words: dict[str, str], usually: bool) -> None:
+    def __init__(self, variables: dict[str, str], words: dict[str, str], usually: bool, text: str, values: Mapping[int, Any]) -> None:
         super().__init__()
         self._variables, self._words, self._usually = variables, words, usually
+        self._text, self._values = text, values
 
     def VARIABLE(self, token: Token) -> str:
         return _named(self._variables, token)
@@ -133,8 +170,11 @@ class _Meaning(Transformer):
     def WORD(self, token: Token) -> str:
         return _named(self._words, token)
 
-    def NUMBER(self, token: Token) -> float:
-        return _number(token)
+    def NAME(self, token: Token) -> str:
+        """As it was typed, without masks."""
+        return self._text[token.start_pos : (token.start_pos or 0) + len(token)]
+
+    DEFINED = ARGUMENT = PATH = NAME
 
     def sentence(self, meaning: Sentence) -> Sentence:
         return meaning
@@ -175,13 +215,40 @@ class _Meaning(Transformer):
         return None, word.lower() if isinstance(word, Token) else word
 
     def command(self, name: Token, argument: str = "") -> Command:
-        return Command(name.type.lower(), argument.strip('"“”'))
+        typed = self.NAME(argument) if isinstance(argument, Token) else argument
+        if name.type == "RETURN" and not typed.isdecimal():
+            raise NotUnderstood(f'There is no answer "{typed}".', 'Say "show history" for the list.')
+        return Command(name.type.lower(), typed.strip('"“”'))
 
-    def either(self, *parts: Any) -> Any:
-        return _joined(Either, parts)
+    def link(self, *tokens: Token) -> Link:
+        """A comma alone has no name yet."""
+        name = "" if tokens[-1].type == "COMMA" else tokens[-1].type.lower()
+        start, end = tokens[0].start_pos or 0, (tokens[-1].start_pos or 0) + len(tokens[-1])
+        rest = self._text[end:].lstrip()
+        is_marked = bool(name) and (len(tokens) > 1 or rest.lower().startswith(OPENERS))
+        return Link(name, is_marked, len(self._text[:start].rstrip()), len(self._text) - len(rest))
 
-    def both(self, *parts: Any) -> Any:
-        return _joined(Both, parts)
+    @v_args(meta=True, inline=False)
+    def condition(self, meta: Any, children: list[Any]) -> Condition:
+        links, ending = [], "and"
+        for link in reversed(children[1::2]):
+            links.insert(0, link._replace(name=(ending := link.name or ending)))
+        before = self._text[: meta.start_pos]
+        start = len(before.removesuffix("the ")) if before.endswith(" the ") else meta.start_pos
+        verb = _LEADING_VERB.match(self._text, start)
+        loose = settled(self._text, verb.end() if verb else start, meta.end_pos, links)
+        return _grouped(children[::2], [link.name for link in links], loose)
+
+    def qualities(self, *children: Any) -> Quality:
+        names = [link.type.lower() for link in children[1::2]]
+
+        def of(variable: str) -> Condition:
+            parts = [quality(variable) for quality in children[::2]]
+            if len(set(names)) > 1 and not all(map(_is_band, runs(parts, names, "or"))):
+                raise mixed_for(variable)
+            return _grouped(parts, names, "or")
+
+        return of
 
     def about(self, variable: str, quality: Quality) -> Condition:
         return quality(variable)
@@ -198,17 +265,22 @@ class _Meaning(Transformer):
     def level(self, word: str) -> Quality:
         return lambda variable: Word(variable, word)
 
-    def compared(self, relation: Token, other: float | str) -> Quality:
-        return lambda variable: Comparison(variable, _RELATIONS[relation.type], other)
+    def amount(self, token: Token) -> Quality:
+        return lambda variable: _within(variable, self._values[token.start_pos or 0].range)
 
-    def equal(self, number: float) -> Quality:
-        return lambda variable: Comparison(variable, "=", number)
+    def compared(self, token: Token, other: str) -> Quality:
+        relation: Any = _VERBS.get(token.type) or self._values[token.start_pos or 0].relation
+        if relation == "!=":
+            return lambda variable: Not(Comparison(variable, "=", other))
+        return lambda variable: Comparison(variable, relation, other)
 
-    def bounded(self, number: float, side: Token) -> Quality:
-        return lambda variable: Comparison(variable, ">=" if side.type == "OR_MORE" else "<=", number)
-
-    def between(self, *ends: float) -> Quality:
-        return lambda variable: Both((Comparison(variable, ">=", min(ends)), Comparison(variable, "<=", max(ends))))
+    def reaching(self, verb: Token, token: Token) -> Quality:
+        allowed = self._values[token.start_pos or 0].range
+        if allowed.point is not None:
+            allowed = Range.of(_VERBS[verb.type], allowed.point, allowed.unit)
+        elif verb.type == "EXCEEDS":
+            raise NotUnderstood(f'"{verb}" needs one number.', 'Write, say, "exceeds 0.5".')
+        return lambda variable: _within(variable, allowed)
 
     def sign(self, sign: Token) -> Quality:
         return lambda variable: Comparison(variable, ">" if sign.type == "POSITIVE" else "<", 0.0)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Relation = Literal["<", "<=", ">", ">=", "="]
+from ..measures import Relation
 
 
 @dataclass(frozen=True)

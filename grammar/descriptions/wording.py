@@ -1,15 +1,11 @@
 """From conditions and figures to English."""
 
+from ..measures import write_float
 from ..write.phrasing import listed
 from .syntax import Both, Comparison, Condition, Either, Not, Word
 
 RELATIONS = {"<": "below", "<=": "at most", ">": "above", ">=": "at least", "=": ""}
 OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
-
-
-def number(value: float) -> str:
-    """The shortest text that reads back as exactly this number."""
-    return repr(float(value) + 0.0).removesuffix(".0")
 
 
 def negated(condition: Condition) -> Condition:
@@ -62,7 +58,7 @@ def _clause(variable: str | None, parts: list[Condition], joiner: str) -> str:
     subject = "it" if variable is None else variable if _is_symbol(variable) else f"the {variable}"
     match parts:
         case [Comparison(_, ">=", float(low)), Comparison(_, "<=", float(high))] if joiner == " and " and low <= high:
-            return f"{subject} is between {number(low)} and {number(high)}"
+            return f"{subject} is between {write_float(low)} and {write_float(high)}"
     return f"{subject} is {joiner.join(map(_quality, parts))}"
 
 
@@ -78,6 +74,6 @@ def _quality(condition: Condition) -> str:
         case Comparison(_, relation, str(other)):
             return f"{RELATIONS[relation] or 'equal to'} {other if _is_symbol(other) else f'the {other}'}"
         case Comparison(_, relation, other):
-            return f"{RELATIONS[relation]} {number(float(other))}".lstrip()
+            return f"{RELATIONS[relation]} {write_float(float(other))}".lstrip()
     assert isinstance(condition, Word)
     return condition.word

@@ -155,7 +155,9 @@ def one_of(options: object) -> str:
 
 _END = r"(?![\w/'’]|-\w)"
 _NUMERAL, _MULTIPLE = one_of(_NUMERALS), one_of(_MULTIPLES.keys() - _SUFFIXES.keys())
+_SCIENTIFIC = r"(?:\d+(?:\.\d+)?|\.\d+)e[-+]?\d{1,3}(?!\w)"
 _NUMBER = (
+    rf"{_SCIENTIFIC}|"
     r"\d+/[1-9]\d?(?!\d)|\d+(?:[.,]\d+|[ \u00a0\u202f]\d{3}(?![\d:]))*|\.\d+"
     rf"|(?:{_NUMERAL}|a(?= {_MULTIPLE}))(?:[ -](?:{_NUMERAL}|{_MULTIPLE}(?: and(?= {_NUMERAL}))?)\b)*\b"
 )
@@ -236,6 +238,8 @@ def read_number(text: str) -> Number:
         return total + group
     if len(text) > 100:
         raise NotUnderstood("This number has more than 100 digits.", "Use a larger unit.")
+    if re.fullmatch(_SCIENTIFIC, text):
+        return exact(Fraction(text))
     if not re.fullmatch(r"\d+/\d+|(\d*|[1-9]\d{0,2}([,\s]\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d+)?", text):
         raise NotUnderstood(f'I cannot tell which number "{text}" is.', "Write decimals with a point, as in 1,234.5.")
     return int(text) if text.isdecimal() else exact(Fraction(re.sub(r"[,\s]", "", text)))

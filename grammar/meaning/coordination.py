@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from ..lexicon.entries import entry, words
 from ..lexicon.tokens import Word
+from ..parse.grouping import OPENERS, Link, looser, runs
 from ..parse.syntax import NOWHERE, Joined, Kind, Noun, Places, Verb, first, negation, objects
 from .doubts import Unclear
 from .phrases import is_name, lemma_of, spelling
@@ -49,21 +50,15 @@ def grouped(scope: Scope, parts: Sequence[Node], links: Sequence[Word], words: P
     names = spoken(links)
     if len(set(names)) < 2:
         return AnyOf(tuple(parts), words=words) if names[:1] == ["or"] else all_of(parts, words)
-    outer = {
-        name
+    marks = (
+        Link(name, link.key != "," and (link.after_comma or scope.key_at(link.place + 1) in OPENERS))
         for name, link in zip(names, links, strict=True)
-        if link.key != "," and (link.after_comma or scope.key_at(link.place + 1) in ("either", "both"))
-    }
+    )
     mixing = next(link for name, link in zip(names, links, strict=True) if name != names[0])
-    loose = outer.pop() if len(outer) == 1 else ["or", "and"][scope.choose(2, mixing)]
-    runs = [[parts[0]]]
-    for name, part in zip(names, parts[1:], strict=True):
-        if name == loose:
-            runs.append([])
-        runs[-1].append(part)
+    loose = looser(marks) or ["or", "and"][scope.choose(2, mixing)]
     if loose == "or":
-        return AnyOf(tuple(map(all_of, runs)), words=words)
-    return AllOf(tuple(AnyOf(tuple(run)) for run in runs), words=words)
+        return AnyOf(tuple(map(all_of, runs(parts, names, loose))), words=words)
+    return AllOf(tuple(AnyOf(tuple(run)) for run in runs(parts, names, loose)), words=words)
 
 
 def covers_only_first(scope: Scope, node: Joined[Any], frame: Frame) -> bool:
@@ -140,7 +135,7 @@ def _by_modifier(noun: Noun) -> Joined[Noun] | None:
     if not links or links[-1].key == "," or (links[-1].key in ("and", "but") and noun.role != "NOUNS"):
         return None
     edges = [-1, *(link.place for link in links)]
-    runs = [[w for w in noun.words if start < w.place < stop] for start, stop in pairwise(edges)]
+    groups = [[w for w in noun.words if start < w.place < stop] for start, stop in pairwise(edges)]
     last, *shared = (word for word in noun.words if word.place > edges[-1])
-    items = tuple(replace(noun, words=(*run, *shared), modifier_links=()) for run in (*runs, [last]))
+    items = tuple(replace(noun, words=(*run, *shared), modifier_links=()) for run in (*groups, [last]))
     return Joined(items, links)
