@@ -11,7 +11,7 @@ from ..grammar.write.phrasing import listed
 from ..kb.errors import FileProblem
 
 if TYPE_CHECKING:
-    from ..dialogue.assistant import Assistant
+    from ..dialogue.loop import Partner
 
 Force = Annotated[bool, typer.Option("--force", help="Replace a policy that has been coached.")]
 
@@ -30,14 +30,16 @@ def check_output(output: Path, inputs: Iterable[Path | None], suffixes: Sequence
         raise FileProblem(f"{output} has been coached.", "Choose another name, or pass --force.")
 
 
-def said_lines(assistant: "Assistant", *, echo: bool) -> Iterator[str]:
-    """What the user types or pipes in, until they leave."""
+def said_lines(assistant: "Partner", *, echo: bool) -> Iterator[str]:
+    """What the user types or pipes in, until they leave. A block is one turn."""
+    from ..grammar.files.blocks import paragraphs
     from .prompt import typed_lines
     from .transcript import FAREWELLS, show_sentence
 
     typing = sys.stdin.isatty()
     try:
-        for line in map(str.strip, typed_lines(assistant) if typing else sys.stdin):
+        for paragraph in paragraphs(typed_lines(assistant) if typing else sys.stdin):
+            line = paragraph.text.strip()
             if line.rstrip(".!").lower() in FAREWELLS:
                 return
             if line and not line.startswith("# "):

@@ -1,12 +1,15 @@
 """What the commands that take a trained model share."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ..kb.errors import AdviseeError, FileProblem
 from ..kb.files import read_text
+
+if TYPE_CHECKING:
+    from ..dialogue.loop import Partner
 
 ModelArgument = Annotated[
     str, typer.Argument(metavar="MODEL", help="A file of ONNX, skops, XGBoost or LightGBM, or an import path.")
@@ -14,7 +17,37 @@ ModelArgument = Annotated[
 AllowPickle = Annotated[
     bool, typer.Option("--allow-pickle", help="Load a pickled model. This runs any code that is in the file.")
 ]
+ModelOption = Annotated[str | None, typer.Option(help="Describe this trained model, instead of a file's rules.")]
+DomainOption = Annotated[Path | None, typer.Option(help="A TOML file with the model's ranges and outputs.")]
+TableOption = Annotated[Path | None, typer.Option(help="Rows of the model's inputs.")]
 ForceOutput = Annotated[bool, typer.Option("--force", help="Replace a file that holds feedback or other work.")]
+
+
+def partner_for(
+    file: Path | None,
+    model: str | None,
+    domain: Path | None,
+    table: Path | None,
+    *,
+    allow_pickle: bool,
+    dry_run: bool = False,
+    learn: bool = False,
+) -> "Partner":
+    """The dialogue on a policy, a base or a model. With `learn`, what requests teach is kept for the user."""
+    if model and file:
+        raise AdviseeError("A dialogue is about either a file or a model.", "Name one of them.")
+    if not model and (domain or table):
+        raise AdviseeError("--domain and --table describe a model.", "Name it with --model.")
+    if not model:
+        from ..dialogue.assistant import Assistant, open_store
+
+        return Assistant(open_store(file, detached=dry_run), writes_files=True)
+    from ..dialogue.descriptions import ModelDialogue
+    from ..explain.description import Describer
+    from ..explain.selection import user_memory
+
+    describer = Describer(model, domain, table=table, allow_pickle=allow_pickle)
+    return ModelDialogue(describer, memory=user_memory() if learn else None, files=True)
 
 
 def row_position(frame: Any, number: int) -> int:

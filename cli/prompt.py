@@ -7,13 +7,12 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.history import InMemoryHistory
 
-from ..dialogue.assistant import Assistant
-from ..dialogue.store import OUTSIDE_EDIT
+from ..dialogue.loop import Partner
 from .output import printable
 
 
 class _Phrases(Completer):
-    def __init__(self, assistant: Assistant) -> None:
+    def __init__(self, assistant: Partner) -> None:
         self.assistant = assistant
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
@@ -21,16 +20,18 @@ class _Phrases(Completer):
             yield Completion(printable(phrase), -typed)
 
 
-def typed_lines(assistant: Assistant) -> Iterator[str]:
-    """What the user types, until Ctrl-D. The history begins with what earlier chats said to the policy."""
-    changes = reversed(assistant.store.journal.changes(200))
-    earlier = [printable(change.words) for change in changes if change.words != OUTSIDE_EDIT]
+def typed_lines(assistant: Partner) -> Iterator[str]:
+    """What the user types, until Ctrl-D. The history begins with what earlier chats said."""
+    earlier = list(map(printable, assistant.earlier()))
     session = PromptSession(
         "> ", history=InMemoryHistory(earlier), completer=_Phrases(assistant), complete_while_typing=False
     )
     while True:
         try:
-            yield from session.prompt().split("\n")  # A paste arrives whole.
+            lines = session.prompt().split("\n")  # A paste arrives whole.
+            yield from lines
+            if len(lines) > 1 and not lines[-1].rstrip().endswith(":"):
+                yield ""  # It ends a pasted block, as an empty line ends a typed one.
         except KeyboardInterrupt:
             continue
         except EOFError:

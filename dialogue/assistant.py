@@ -8,13 +8,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..grammar.bases.detect import declares_number, is_base
-from ..grammar.files.document import Document
+from ..grammar.bases.detect import asks_for_base, is_base, suggests_base
+from ..grammar.files.document import Document, reopened
 from ..grammar.lexicon.tokens import sentences
 from ..grammar.prudens import is_prudens
 from ..kb.errors import AdviseeError, FileProblem
 from ..kb.files import StrPath
-from .policy.completion import completions
+from .loop import Dialogue
 from .policy.policy_dialogue import PolicyDialogue
 from .reply import Reply
 from .store import Store
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 def open_store(path: StrPath | None = None, detached: bool = False) -> Store[Any]:
     """The store of a policy or a base. Many assistants can share one. A `detached` one only starts from the file."""
-    store = Store(path, _read, detached)
+    store = Store(path, _read, detached, _reopen)
     store.current()
     return store
 
@@ -42,6 +42,14 @@ def _read(text: str, path: Path | None) -> Any:
 
         return parse_base(text, path)
     return Document(text, path)
+
+
+def _reopen(text: str, path: Path | None) -> Any:
+    if is_base(text):
+        from ..grammar.bases.base_reader import reopened_base
+
+        return reopened_base(text, path)
+    return reopened(text, path)
 
 
 class Assistant:
@@ -67,23 +75,38 @@ class Assistant:
         self._said: deque[str] = deque(maxlen=1000)
         """What was said before any advice, which may turn out to be the declarations of a base."""
 
+    @property
+    def dialogue(self) -> Dialogue:
+        """The dialogue for what the file is now."""
+        return self.policies if isinstance(self.store.current().content, Document) else self._bases
+
+    @property
+    def asked(self) -> bool:
+        return self.dialogue.asked
+
+    @property
+    def asked_value(self) -> bool:
+        return self.dialogue.asked_value
+
     def say(self, text: str) -> Reply:
         """Take one or more sentences. If one is refused, nothing changes."""
-        text = text.encode(errors="replace").decode()  # Half of a surrogate pair cannot be saved.
         try:
             content = self.store.current().content
-            if not isinstance(content, Document):
-                return self._bases.say_all(text)
-            return self.policies.say(text) if content.pieces else self._say_to_blank(text, content)
+            is_blank = isinstance(content, Document) and not content.pieces
+            if isinstance(content, Document) and not is_blank and asks_for_base(text.strip()):
+                raise _has_advice()
+            return self._say_to_blank(text, content) if is_blank else self.dialogue.say(text)
         except AdviseeError as error:
             return Reply(str(error), refused=True)
 
     def completions(self, typed: str) -> list[tuple[str, int]]:
         """Known phrases that continue the text, each with how many typed characters it replaces."""
         with suppress(AdviseeError):
-            if isinstance(document := self.store.current().content, Document):
-                return completions(document, typed)
+            return self.dialogue.completions(typed)
         return []
+
+    def earlier(self) -> list[str]:
+        return self.policies.earlier()
 
     def close(self) -> None:
         self.store.journal.close()
@@ -95,17 +118,25 @@ class Assistant:
         return self._make_bases() if self._make_bases else BaseDialogue(self.store, self.who)
 
     def _say_to_blank(self, text: str, document: Document) -> Reply:
-        """A file with no advice yet becomes a base when it is told its classes, or a number that no policy takes."""
+        """A file with no advice yet becomes a base on request, or once it has classes and a number or a table."""
         said = [each for line in text.split("\n") for each in sentences(line.strip())]
-        if any(map(is_base, said)) and (reply := self._begin_base(text, document)):
-            return reply
-        try:
-            reply = self.policies.say(text)
-        except AdviseeError:
-            if any(map(declares_number, said)) and (reply := self._begin_base(text, document)) and not reply.refused:
+        if any(map(asks_for_base, said)):
+            if reply := self._begin_base(text, document):
                 return reply
-            raise
+            raise _has_advice()
+        known = [*self._said, *document.lines, *said]
+        is_new = any(is_base(each) or suggests_base(each) for each in said)
+        is_plain = is_new and any(map(is_base, known)) and any(map(suggests_base, known))
+        if is_plain and (reply := self._begin_base(text, document)):
+            return reply
+        reply = self.policies.say(text)
+        if reply.refused:
+            begun = self._begin_base(text, document) if any(map(suggests_base, said)) else None
+            return begun if begun and not begun.refused else reply
         self._said.extend(said)
+        if any(map(is_base, said)) and not self.store.current().content.pieces:
+            offer = 'This is still a policy. If these are the classes of a classifier, say "Make this a base."'
+            return replace(reply, text=f"{reply.text}\n{offer}")
         return reply
 
     def _begin_base(self, text: str, document: Document) -> Reply | None:
@@ -114,4 +145,15 @@ class Assistant:
         if not only_declares(document.text):
             return None
         reply = self._bases.begin(text, lambda old: as_base(old, self._said))
-        return reply if reply.refused else replace(reply, text=f"{reply.text}\n{news(self._bases.base)}")
+        if reply.refused:
+            return reply
+        self._said.clear()
+        return (
+            reply
+            if any(map(asks_for_base, self._bases.split(text)))
+            else replace(reply, text=f"{reply.text}\n{news(self._bases.base)}")
+        )
+
+
+def _has_advice() -> AdviseeError:
+    return AdviseeError("This policy holds advice or facts that a base cannot take.", "Start the base in a new file.")

@@ -27,7 +27,7 @@ def copy_table(content: object, path: Path | None) -> TableCopy | None:
 
 def read_with_copy(text: str, path: Path | None, copy: TableCopy) -> Any:
     """The base in the text, with the copy's rows. None if the text does not name the table that was copied."""
-    from ..grammar.bases.base_reader import Line, parse_base
+    from ..grammar.bases.base_reader import Line, reopened_base
     from ..grammar.bases.detect import is_base
     from ..grammar.bases.tokens import quote
 
@@ -41,7 +41,9 @@ def read_with_copy(text: str, path: Path | None, copy: TableCopy) -> Any:
         return None
     with TemporaryDirectory() as folder:
         (kept := Path(folder, table.name)).write_bytes(copy.content)
-        base = parse_base("\n".join([*lines[:at], f"The data is in {quote(kept.as_posix())}.", *lines[at + 1 :]]), path)
+        base = reopened_base(
+            "\n".join([*lines[:at], f"The data is in {quote(kept.as_posix())}.", *lines[at + 1 :]]), path
+        )
     source: list[Line] = list(base.source or ())
     source[at] = Line(lines[at], comment, statement._replace(value=table))
     return replace(base, table_path=table, source=tuple(source))

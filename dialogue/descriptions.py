@@ -1,7 +1,10 @@
 """A dialogue about a trained model."""
 
+from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 from ..explain import description as descriptions
 from ..explain.description import Describer, Description, Settings
@@ -20,7 +23,12 @@ from ..grammar.descriptions import Ban, Command, Definition, Question, Sentence,
 from ..grammar.write.phrasing import counted, listed
 from ..kb.errors import AdviseeError, NotUnderstood
 from ..kb.files import StrPath
+from .loop import Dialogue
 from .reply import Reply
+from .steps import Trail, Undoable
+
+_KEPT_STEPS = 10
+"""Each may hold the boxes of an answer."""
 
 HELP = """\
 Ask, with "usually" for a sampled answer:
@@ -29,10 +37,21 @@ Ask, with "usually" for a sampled answer:
 - In which circumstances is the {output} {value} and the {input} low?
 Then say "more abstract", "less abstract", "keep going", "go back" or "done".
 Words: "show words", "ban low", "allow low", or define one: "small" means the {input} is low.
-Also: "show history", "go to answer 2", "show boxes", "show operators", "use operator 3"."""
+Also: "undo", "redo", "show history", "go to answer 2", "show boxes", "show operators", "use operator 3"."""
 
 
-class ModelDialogue:
+class _Standpoint(NamedTuple):
+    """All that a sentence can change."""
+
+    conversation: Conversation | None
+    place: int
+    settings: Settings
+    restore_words: Callable[[], None]
+
+
+class ModelDialogue(Dialogue):
+    keywords = ("abstract", "more", "less", "words", "operators", "operator", "boxes", "going", "done", "answer")
+
     def __init__(
         self,
         describer: Describer,
@@ -52,17 +71,87 @@ class ModelDialogue:
         self._rule: SelectionRule = rule
         self._weights, self._memory, self._files = weights, memory, files
         self._conversation: Conversation | None = None
+        self._trail: Trail[_Standpoint] = Trail()
 
     @property
     def description(self) -> Description | None:
         """The answer that the user is looking at."""
         return self._conversation.description if self._conversation else None
 
-    def say(self, sentence: str) -> Reply:
+    def split(self, text: str) -> list[str]:
+        """A stop inside a name, as in "No. of doors", ends no sentence."""
+        if any(". " in name and name_key(name) in name_key(text) for name in self._vocabulary.variables):
+            return [line for line in text.split("\n") if line.strip()]
+        return super().split(text)
+
+    def whole(self, text: str, play: Callable[[], Reply]) -> Reply:
+        before, trail = self._standpoint(), copy(self._trail)
         try:
-            return Reply(self._respond(self._vocabulary.reader.sentence(sentence)))
-        except AdviseeError as error:
-            return Reply(str(error), refused=True)
+            return play()
+        except BaseException:
+            self._return_to(before)
+            self._trail = trail
+            raise
+
+    def hear(self, words: str) -> Reply:
+        """ "Thanks" and "go back" are about the answer here, and tell the learner how it did."""
+        return self.respond(words) if self.is_request(words) else super().hear(words)
+
+    def is_request(self, words: str) -> bool:
+        try:
+            return isinstance(self._vocabulary.reader.sentence(words), Command)
+        except AdviseeError:
+            return False
+
+    def respond(self, words: str) -> Reply:
+        sentence, before = self._vocabulary.reader.sentence(words), self._standpoint()
+        text = self._respond(sentence)
+        if not isinstance(sentence, Command) or self._standpoint()[:2] != before[:2]:
+            self._trail.add(Undoable(words, before))
+            self._trail.steps = self._trail.steps[-_KEPT_STEPS:]
+        return Reply(text)
+
+    def help(self) -> str:
+        vocabulary = self._vocabulary
+        value = vocabulary.model.classes[0] if vocabulary.label else "high"
+        number = next((name for name in vocabulary.names if name not in vocabulary.categories), vocabulary.names[0])
+        text = HELP.format(output=vocabulary.variables[-1], value=value, input=number)
+        return text + '\nFiles: "plot to regions.png", "save to rules.advice".' * self._files
+
+    def history(self) -> str:
+        answers = self._conversation.answers if self._conversation else ()
+        lines = (
+            f"{place + 1}. {answer.operator}" + " (this one)" * (place == self._current.place)
+            for place, answer in enumerate(answers)
+        )
+        return "\n".join(lines) or "Nothing has been asked yet."
+
+    def check(self) -> Reply:
+        if self.description is None:
+            return Reply("A model has no rules to check. Ask a question, and I prove what I can of the answer.")
+        lines = self.description.lines
+        proved = f"{sum(line.proved for line in lines)} of the {counted(len(lines), 'line')}"
+        return Reply(f"A model has no rules to check. In this answer, {proved} came with a proof.")
+
+    def undo(self) -> str:
+        step = self._trail.back(self._standpoint())
+        self._return_to(step.situation)
+        return step.words
+
+    def redo(self) -> str:
+        step = self._trail.forward(self._standpoint())
+        self._return_to(step.situation)
+        return step.words
+
+    def _standpoint(self) -> _Standpoint:
+        place = self._conversation.place if self._conversation else 0
+        return _Standpoint(self._conversation, place, self._settings, self._vocabulary.checkpoint())
+
+    def _return_to(self, standpoint: _Standpoint) -> None:
+        self._conversation, place, self._settings, restore_words = standpoint
+        restore_words()
+        if self._conversation and self._conversation.place != place:
+            self._conversation.travel(place)
 
     @cached_property
     def _learner(self) -> OperatorLearner:
@@ -179,20 +268,10 @@ class ModelDialogue:
             return raw_boxes(self._current.description)
         if topic == "operators":
             return "\n".join(f"{number}. {operator.name}" for number, operator in enumerate((START, *OPERATORS)))
-        if topic == "history":
-            return "\n".join(
-                f"{place + 1}. {answer.operator}" + " (this one)" * (place == self._current.place)
-                for place, answer in enumerate(self._current.answers)
-            )
-        if topic == "words":
-            entries = [f"{entry[0].upper()}{entry[1:]}." for entry in glossary(vocabulary, list(vocabulary.meanings))]
-            entries += (f"The {name} is {listed(own, 'or', 12)}." for name, own in vocabulary.categories.items())
-            classes = [f"The {vocabulary.label} is {listed(vocabulary.model.classes, 'or')}."] * bool(vocabulary.label)
-            return "\n".join(entries + classes)
-        value = vocabulary.model.classes[0] if vocabulary.label else "high"
-        number = next((name for name in vocabulary.names if name not in vocabulary.categories), vocabulary.names[0])
-        text = HELP.format(output=vocabulary.variables[-1], value=value, input=number)
-        return text + '\nFiles: "plot to regions.png", "save to rules.advice".' * self._files
+        entries = [f"{entry[0].upper()}{entry[1:]}." for entry in glossary(vocabulary, list(vocabulary.meanings))]
+        entries += (f"The {name} is {listed(own, 'or', 12)}." for name, own in vocabulary.categories.items())
+        classes = [f"The {vocabulary.label} is {listed(vocabulary.model.classes, 'or')}."] * bool(vocabulary.label)
+        return "\n".join(entries + classes)
 
 
 def saved(count: int, path: StrPath) -> str:

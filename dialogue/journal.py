@@ -39,6 +39,11 @@ _TO_FORMAT_2 = (
     "CREATE TABLE version_data (version INTEGER PRIMARY KEY REFERENCES version, data INTEGER NOT NULL REFERENCES data)",
     "PRAGMA user_version = 2",
 )
+# Every format may have this table or lack it: an Advisee that does not know it loses nothing by it. It is found by a
+# change's two versions, so that it holds again when the change is redone.
+_REVISIONS = """CREATE TABLE IF NOT EXISTS revision (
+    id INTEGER PRIMARY KEY, change_before INTEGER NOT NULL, change_after INTEGER NOT NULL,
+    before INTEGER NOT NULL REFERENCES version, after INTEGER NOT NULL REFERENCES version, note TEXT NOT NULL)"""
 
 
 class TableCopy(NamedTuple):
@@ -151,6 +156,18 @@ class Journal:
         rows = self._rows("SELECT * FROM change ORDER BY id DESC LIMIT ?", limit)
         with self._decoding():
             return [Change(id, datetime.fromisoformat(time), *rest) for id, time, *rest in rows]
+
+    def add_revision(self, change: tuple[int, int], ends: tuple[int, int], note: str) -> None:
+        """`change` and `ends` are the versions before and after the change, and the revision within it."""
+        self._rows(_REVISIONS)
+        self._insert("revision", *change, *ends, note)
+
+    def revision(self, change: Change) -> tuple[int, int, str] | None:
+        """The two versions and the note of the last revision that the change made."""
+        if not self._rows("SELECT 1 FROM sqlite_master WHERE name = 'revision'"):
+            return None
+        query = "SELECT before, after, note FROM revision WHERE change_before = ? AND change_after = ? ORDER BY id DESC"
+        return next(iter(self._rows(query, change.before, change.after)), None)
 
     def add_decision(self, who: str, version: int, situation: str) -> int:
         return self._insert("decision", _now(), who, version, situation)

@@ -11,7 +11,7 @@ from ..grammar.lexicon.amounts import unit_named
 from ..grammar.lexicon.tokens import sentences, tidy
 from ..kb.errors import AdviseeError, NotUnderstood, Place, on_line
 from ..kb.logic.values import value_of
-from .assistant import Assistant
+from .loop import Partner
 from .reply import Reply
 
 _EXPECTATION = re.compile(
@@ -20,10 +20,12 @@ _EXPECTATION = re.compile(
 )
 # "Expect delays if it snows" is advice. Without a condition it would be a test that silently checks nothing.
 _MISTYPED = re.compile(r"=>|expect(?:ed)?:|expect(?:ed|s)?\b(?!.*\b(?:if|when|whenever|while|unless)\b)", re.IGNORECASE)
-
+_POSTULATE = re.compile(r'(?:that )?(?P<name>[^"]+?) (?:to )?(?P<verb>hold|fail)s?', re.IGNORECASE)
 
 _OUTCOMES = ("yes", "no", "unknown", "refused")
-_REMEDY = 'Write Expect yes, no, unknown, refused or "some words"; or, after "What is …?", the value.'
+_REMEDY = (
+    'Write Expect yes, no, unknown, refused or "some words"; or, after "What is …?", the value; or "success to hold".'
+)
 
 
 class Exchange(NamedTuple):
@@ -40,9 +42,9 @@ class Expectation(NamedTuple):
     explanation: str = ""
 
 
-def play(lines: Iterable[str], assistant: Assistant, file: str | None = None) -> Iterator[Exchange | Expectation]:
+def play(lines: Iterable[str], assistant: Partner, file: str | None = None) -> Iterator[Exchange | Expectation]:
     """Say each line as it arrives, and judge each expectation by the reply before it."""
-    last, asked = None, False
+    last, asked, is_about_value = None, False, False
     for start, (line, *block) in paragraphs(lines):
         number = start + 1
         with on_line(line, number, file):
@@ -54,18 +56,19 @@ def play(lines: Iterable[str], assistant: Assistant, file: str | None = None) ->
         if any(map(_MISTYPED.match, sentences(said))):
             raise NotUnderstood("I cannot read this expectation.", _REMEDY, where)
         if said:
-            before = assistant.policies.memory.last
             yield (last := Exchange(number, said, assistant.say(said)))
-            asked = bool(last.reply.answer) or assistant.policies.memory.last is not before
+            asked, is_about_value = assistant.asked, assistant.asked_value
         if expectation:
             if last is None:
                 raise NotUnderstood("Nothing has been said yet.", "Put the expectation after a sentence.", where)
+            if postulate := _POSTULATE.fullmatch(expectation["what"]):
+                yield _judged(postulate, number, assistant)
+                continue
             expected = (
                 expectation["what"]
                 if expectation["what"].lower() not in (*_OUTCOMES, "refusal")
                 else expectation["what"].lower().replace("refusal", "refused")
             )
-            is_about_value = (inquiry := assistant.policies.memory.last) and asked and inquiry.quantity is not None
             if not is_about_value and expected not in _OUTCOMES and not expected.startswith('"'):
                 raise NotUnderstood("I cannot read this expectation.", _REMEDY, where)
             met = (
@@ -77,6 +80,14 @@ def play(lines: Iterable[str], assistant: Assistant, file: str | None = None) ->
             yield Expectation(number, expected, last, met, "" if why in last.reply.text else why)
     if last is None:
         raise NotUnderstood(f"{file or 'The script'} has no sentences.", "Write one on each line.")
+
+
+def _judged(postulate: re.Match[str], line: int, assistant: Partner) -> Expectation:
+    """ "Expect success to hold." asks its own question, about the last revision."""
+    question = f"{'Do' if 'postulates' in postulate['name'].lower() else 'Does'} {postulate['name']} hold?"
+    reply = assistant.say(question)
+    met = reply.answer == ("yes" if postulate["verb"].lower() == "hold" else "no")
+    return Expectation(line, postulate[0], Exchange(line, question, reply), met, "" if met else reply.text)
 
 
 def _meets(reply: Reply, expected: str) -> bool:

@@ -25,6 +25,25 @@ class FaultyEdit(FileProblem):
     """The file was sound when it was opened, and someone has since saved a fault in it or in its table."""
 
 
+class OthersChange(AdviseeError):
+    """The change that would be undone is someone else's."""
+
+    def __init__(self, change: Change) -> None:
+        super().__init__(f'The last change was made by {change.who}: "{change.words}"', "Undo it under that name.")
+        self.change = change
+
+    def __reduce__(self) -> tuple[type, tuple[Change]]:
+        return OthersChange, (self.change,)
+
+
+class Revised(NamedTuple):
+    """The texts before and after a revision of a base, and a note of its feedback and its setting."""
+
+    before: str
+    after: str
+    note: str
+
+
 def current_user() -> str:
     with suppress(OSError, KeyError):
         return getpass.getuser()
@@ -46,6 +65,7 @@ class Draft(Generic[Content]):
     text: str
     content: Content | None = None
     undoes: int | None = None
+    revised: Revised | None = None
     change: int | None = None
     """The journal's number for the change, once it is made."""
 
@@ -65,16 +85,21 @@ class Store(Generic[Content]):
     """Safe to share between threads, and beside other processes. With no path, nothing is stored."""
 
     def __init__(
-        self, path: StrPath | None, read: Callable[[str, Path | None], Content], detached: bool = False
+        self,
+        path: StrPath | None,
+        read: Callable[[str, Path | None], Content],
+        detached: bool = False,
+        reopen: Callable[[str, Path | None], Content] | None = None,
     ) -> None:
         """`read` turns the file's text, which is empty for a new file, into its content.
 
-        A `detached` store starts from the file and then keeps every change in memory.
+        A `detached` store starts from the file and then keeps every change in memory. `reopen` reads a text from
+        the journal, which may be of an earlier format without saying so.
         """
         self.path = None if path is None else Path(path)
         self._file = None if detached else self.path
         self.journal = Journal(self._file and Path(f"{self._file.resolve()}.journal"))
-        self._read = read
+        self._read, self.reopen = read, reopen or read
         self.advisers = RLock()
         """Where those who would change the text queue, so that readers and deciders need not wait for them."""
         self._writing = RLock()
@@ -109,6 +134,10 @@ class Store(Generic[Content]):
                         old = self._number(before)
                         new = self.journal.add_version(after.text, after.table, (old, before.text))
                         draft.change = self.journal.add_change(who or current_user(), words, old, new, draft.undoes)
+                        if revised := draft.revised:
+                            add, table = self.journal.add_version, after.table
+                            ends = [add(text, table, (new, after.text)) for text in (revised.before, revised.after)]
+                            self.journal.add_revision((old, new), (ends[0], ends[1]), revised.note)
                         self._write(after, before.text)
                         written = draft
             except BaseException:
@@ -120,21 +149,36 @@ class Store(Generic[Content]):
             finally:
                 self._keep_late_edit()
 
-    def undo(self, who: str | None = None) -> Change:
-        """Take back the latest change that still stands, and return it."""
+    def undo(self, who: str | None = None, force: bool = False) -> Change:
+        """Take back the latest change that still stands, and return it. Someone else's needs `force`."""
         with self.editing("Undo.", who) as draft:
-            self._number(draft.before)
-            change = self.last_change()
-            if change is None:
-                raise AdviseeError("There is nothing to undo.")
+            latest = self.last_change()
+            change = self.own_change(who or current_user(), latest.id if force and latest else None)
+            if self.journal.text(change.after) != draft.text:
+                raise _edited_by_hand()
             draft.text, draft.undoes = self.journal.text(change.before), change.id
+        return change
+
+    def own_change(self, who: str | None, consent: int | None = None) -> Change:
+        """The latest change that still stands, if `who` made it or has agreed to take back the one so numbered."""
+        change = self.last_change()
+        if change is None:
+            raise AdviseeError("There is nothing to undo.")
+        if change.words == OUTSIDE_EDIT or self.journal.text(self.journal.changes(1)[0].after) != self.current().text:
+            raise _edited_by_hand()
+        if change.who != who and change.id != consent:
+            raise OthersChange(change)
         return change
 
     def last_change(self) -> Change | None:
         """The change that `undo` would take back, unless the file has been edited since."""
+        return next(self.standing(), None)
+
+    def standing(self) -> Iterator[Change]:
+        """The changes that have not been undone, latest first."""
         changes = [change for change in self.journal.changes() if not change.words.startswith(DISPLACED_EDIT)]
         undone = {change.undoes for change in changes}
-        return next((change for change in changes if change.undoes is None and change.id not in undone), None)
+        return (change for change in changes if change.undoes is None and change.id not in undone)
 
     def record(self, version: Version[Content], situations: list[str], who: str | None = None) -> list[int]:
         """Keep decisions that `version` made, and return their numbers."""
@@ -161,7 +205,7 @@ class Store(Generic[Content]):
         if now and now.text == text and (digest is None or now.table is None or now.table.digest == digest):
             return now.content
         past = read_with_copy(text, self.path, self.journal.table(digest)) if digest else None
-        return self._read(text, self.path) if past is None else past
+        return self.reopen(text, self.path) if past is None else past
 
     def _version(self, text: str) -> Version[Content]:
         content = self._read(text, self.path)
@@ -235,6 +279,13 @@ class Store(Generic[Content]):
             raise FileProblem(f"{self.path} was edited just now, so I changed nothing.", "Say it again.")
         # No stamp is kept: the file is compared once more, in case an editor saves in this very moment.
         self._state = (_Stamp(0, 0, 0, 0), self._state[0][1] if self._state else None), version
+
+
+def _edited_by_hand() -> AdviseeError:
+    return AdviseeError(
+        "The file has been edited by hand since the last change, and undoing would lose that.",
+        'Edit it again, or say "Forget rule …".',
+    )
 
 
 def _rows(content: object) -> object:

@@ -3,22 +3,29 @@ from typing import Annotated
 
 import typer
 
+from ..model_options import AllowPickle, DomainOption, ModelOption, TableOption, partner_for
 from ..output import show
 
 
 def chat(
     file: Annotated[Path | None, typer.Argument(help="The policy or base. It is made if it does not exist.")] = None,
+    model: ModelOption = None,
+    domain: DomainOption = None,
+    table: TableOption = None,
+    allow_pickle: AllowPickle = False,
 ) -> None:
     """Coach an assistant: state facts, give advice, ask.
 
+    \b
     Example: advisee chat phone.advice
+    advisee chat --model examples/describe/brake.onnx --domain examples/describe/brake.toml
     """
-    from ...dialogue.assistant import Assistant
     from ..coaching import said_lines
     from ..transcript import show_reply
 
-    assistant = Assistant(file, writes_files=True)
+    assistant = partner_for(file, model, domain, table, allow_pickle=allow_pickle, learn=True)
     kept = "Nothing is saved; name a file to keep your advice." if file is None else f"Advice is saved in {file}."
+    kept = f"Ask about {model}." if model else kept
     show(f'{kept} Say "help" for examples, "quit" to leave.')
     try:
         for line in said_lines(assistant, echo=True):

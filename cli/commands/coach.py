@@ -49,7 +49,7 @@ def coach(
         if not json:
             show(f'Advice is saved in {policy}, and accepted cases in {script}. Say "OK", "help" or "quit".')
         report(None, Reply(walk.present()))
-        for line in said_lines(walk.assistant, echo=not json):
+        for line in said_lines(walk, echo=not json):
             report(line, walk.say(line))
     finally:
         walk.close()

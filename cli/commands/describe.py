@@ -1,5 +1,4 @@
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -46,6 +45,7 @@ def describe(
     from ...dialogue.descriptions import ModelDialogue, saved
     from ...explain import description as descriptions
     from ...explain.selection import user_memory
+    from ..coaching import said_lines
 
     if plot:
         descriptions.check_picture_name(plot)
@@ -63,7 +63,9 @@ def describe(
         files=True,
     )
     talking, refused = not sentences and sys.stdin.isatty(), False
-    for sentence in sentences or _typed(talking):
+    if talking:
+        show('Ask about the model, or say "help". Ctrl-D leaves.')
+    for sentence in sentences or said_lines(dialogue, echo=False):
         with progress("Refining") as describer.progress:
             reply = dialogue.say(sentence)
         if reply.refused and sentences:
@@ -86,27 +88,3 @@ def describe(
             (complain if json else show)(saved(descriptions.save_rules(dialogue.description, save), save))
     if refused and not talking:
         raise typer.Exit(BAD_INPUT)
-
-
-def _typed(talking: bool) -> Iterator[str]:
-    """The sentences of standard input."""
-    from ..transcript import FAREWELLS
-
-    lines = _prompted() if talking else sys.stdin
-    for line in map(str.strip, lines):
-        if line.lower().rstrip(".!") in FAREWELLS:
-            return
-        if line and not line.startswith("#"):
-            yield line
-
-
-def _prompted() -> Iterator[str]:
-    from prompt_toolkit import PromptSession
-
-    show('Ask about the model, or say "help". Ctrl-D leaves.')
-    session: PromptSession[str] = PromptSession("> ")
-    while True:
-        try:
-            yield session.prompt()
-        except EOFError:
-            return

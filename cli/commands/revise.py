@@ -32,7 +32,7 @@ def revise(
     postulates: Annotated[
         bool, typer.Option("--postulates", help="Also judge the revision. The exit status stays 0.")
     ] = False,
-    undo: Annotated[bool, typer.Option("--undo", help="Take back the last change instead.")] = False,
+    undo: Annotated[bool, typer.Option("--undo", help="Take back your last change instead.")] = False,
     force: ForceOutput = False,
     json: Json = False,
 ) -> None:
@@ -41,6 +41,7 @@ def revise(
     Example: advisee revise stock.advice "If the colour is red then the class is sell." --setting s1
     """
     from ...dialogue.bases.editing import base_store, revise_stored
+    from ...dialogue.store import OthersChange
     from ...grammar.bases import load_base, parse_feedback, save_base
     from ...grammar.bases.reports import revision_json, revision_text
     from ...grammar.bases.verdict_words import report_json, report_text
@@ -53,8 +54,11 @@ def revise(
     if undo:
         if rules or output or dry_run:
             raise AdviseeError("--undo takes no rule, --output or --dry-run.", "Give it the base alone.")
-        change = base_store(base).undo()
-        return show_json({"undone": change.words}) if json else show(f"I took back: {change.words}")
+        try:
+            change = base_store(base).undo(" and ".join(by or ()) or None, force)
+        except OthersChange as error:
+            raise AdviseeError(error.cause, "Give that name with --by, or pass --force.") from None
+        return show_json({"undone": change.words}) if json else show(f'I have taken back: "{change.words}"')
     if not rules and not (setting and setting_named(setting) == "consolidation"):
         raise AdviseeError(
             "There is no feedback.", 'Give a rule, such as "If the colour is red then the class is sell."'

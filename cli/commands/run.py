@@ -7,6 +7,7 @@ import typer
 
 from ...kb.errors import FileProblem
 from ...kb.files import read_text
+from ..model_options import AllowPickle, DomainOption, ModelOption, TableOption, partner_for
 from ..output import BAD_INPUT, FAILED, Json, complain, show_json
 
 
@@ -14,23 +15,27 @@ def run(
     script: Annotated[str, typer.Argument(help="The script, or - for standard input.")] = "-",
     policy: Annotated[Path | None, typer.Option(help="The policy or base to use. Advice is saved to it.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Leave the policy and its journal as they are.")] = False,
+    model: ModelOption = None,
+    domain: DomainOption = None,
+    table: TableOption = None,
+    allow_pickle: AllowPickle = False,
     json: Json = False,
 ) -> None:
     """Play a scripted dialogue, and check its expectations.
 
     A script has a sentence on each line. After a question, "Expect yes." (or no, unknown, refused, or "some words")
-    makes it a test. Exit status 1: an expectation failed. 2: a sentence was refused and that was not expected.
+    makes it a test, as does "Expect success to hold." after feedback on a base.
+    Exit status 1: an expectation failed. 2: a sentence was refused and that was not expected.
 
     Example: advisee run tests.txt --policy phone.advice --dry-run
     """
-    from ...dialogue.assistant import Assistant, open_store
     from ...dialogue.script import Exchange, play
     from ...grammar.write.phrasing import counted
     from ..transcript import show_reply, show_sentence
 
     name = "<stdin>" if script == "-" else script
     lines = _standard_input() if script == "-" else read_text(script).split("\n")
-    assistant = Assistant(open_store(policy, detached=dry_run), writes_files=True)
+    assistant = partner_for(policy, model, domain, table, allow_pickle=allow_pickle, dry_run=dry_run)
     refused, met, failed = set(), 0, 0
     try:
         for event in play(lines, assistant, name):

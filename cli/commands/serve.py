@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from ...kb.errors import AdviseeError, extra
-from ..model_options import AllowPickle
+from ..model_options import AllowPickle, DomainOption, ModelOption, TableOption
 from ..output import Json, show, show_json
 
 MAX_MODEL_CLIENTS = 32
@@ -26,9 +26,9 @@ def serve(
     ] = False,
     public_url: Annotated[str | None, typer.Option(help="The address of a proxy that stands in front.")] = None,
     seconds: Annotated[float, typer.Option(min=0.1, max=86400, help="The time that one request may take.")] = 30.0,
-    model: Annotated[str | None, typer.Option(help="Describe this trained model, instead of a file's rules.")] = None,
-    domain: Annotated[Path | None, typer.Option(help="A TOML file with the model's ranges and outputs.")] = None,
-    table: Annotated[Path | None, typer.Option(help="Rows of the model's inputs.")] = None,
+    model: ModelOption = None,
+    domain: DomainOption = None,
+    table: TableOption = None,
     allow_pickle: AllowPickle = False,
     as_json: Json = False,
 ) -> None:

@@ -1,117 +1,216 @@
 """One user's conversation with a base. Many can share a store: a dialogue owns only its case and its speaker."""
 
+import json
+import re
 from collections.abc import Callable
-from dataclasses import replace
+from copy import copy
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...grammar.bases.answers import class_mentioned, class_words, reasons
 from ...grammar.bases.base_reader import declared_name, parse_base, refuse_policy
-from ...grammar.bases.base_writer import declaring
+from ...grammar.bases.base_writer import declaring, written
 from ...grammar.bases.conditions import lexicon_of
 from ...grammar.bases.declarations import Statement, read_statement
+from ...grammar.bases.detect import asks_for_base
 from ...grammar.bases.reports import revision_text
-from ...grammar.bases.requests import Request, read_request, without_row, without_setting, without_speaker
+from ...grammar.bases.requests import (
+    KEYWORDS,
+    BaseRequest,
+    read_base_request,
+    without_row,
+    without_setting,
+    without_speaker,
+)
 from ...grammar.bases.rule_reader import concludes, parse_feedback, parse_formula, sentence_of
-from ...grammar.bases.verdict_words import report_text
+from ...grammar.bases.verdict_words import report_text, title
 from ...grammar.bases.witnesses import witness_words
 from ...grammar.bases.words import Words
 from ...grammar.lexicon.tokens import sentences
-from ...kb.errors import AdviseeError, Contradiction, NotUnderstood
+from ...grammar.write.phrasing import sentence
+from ...kb.errors import AdviseeError, Contradiction, FileProblem, NotUnderstood
 from ...kb.revision.base import Base
-from ...kb.revision.classifying import judge
+from ...kb.revision.classifying import Classification, judge
 from ...kb.revision.features import UnknownName
 from ...kb.revision.formulas import TRUE, Formula, all_of, conjuncts, nodes, thresholds
 from ...kb.revision.outcome import Revision
 from ...kb.revision.sat import satisfiable
 from ...kb.revision.settings import setting_named
-from ..reply import Reply, combined
-from ..store import Store, Version
+from ...kb.revision.verdicts import postulate_named
+from ..journal import Decision
+from ..reply import Reply
+from ..steps import Trail, Undoable, change_undone, stored_step
+from ..store import Revised, Store, Version
+from ..stored import StoredDialogue
 from . import listings
-from .editing import put, revise_stored
-from .pending import Pending
+from .beginning import news
+from .cases import case_of
+from .revisions import last_stored, noted
 
+_BY_NUMBER = ("rule", "protect", "unprotect", "forget")
 _DESCRIBE = 'Describe one ("The colour is red.") or pick one from the table ("Take row 2.").'
 
 
-def _sentences(text: str) -> list[str]:
-    return [each for line in text.split("\n") for each in sentences(line.strip())]
+@dataclass
+class _BaseMemory(Trail[Formula]):
+    case: Formula = TRUE
+    recorded: tuple[str, Formula] | None = None
 
 
-class BaseDialogue:
+@dataclass
+class _BaseTurn:
+    """A working copy of the base, and what the journal is to keep if the turn goes well."""
+
+    version: Version[Base]
+    decisions: list[tuple[Version[Base], Formula]]
+    by: str | None = None
+    undoes: int | None = None
+    revision: Revision | None = None
+    revised: Revised | None = None
+
+
+class BaseDialogue(StoredDialogue[Base]):
+    keywords = KEYWORDS
+
     def __init__(self, store: Store[Base], user: str | None = None) -> None:
-        self.store = store
-        self.user = user
-        """Who backs the feedback, unless a sentence names someone else."""
-        self._case: Formula = TRUE
-        self._revisions: list[Revision] = []
+        """`user` backs the feedback, unless a sentence names someone else."""
+        self.store, self.who = store, user
+        self.answered: tuple[Base, Formula] | None = None
+        """The base and the case that the last turn asked about."""
+        self._memory = _BaseMemory()
+        self._turn: _BaseTurn | None = None
+        self._latest: tuple[str, Revision] | None = None
+        """This dialogue's last revision, which may have changed nothing, and the text that it left."""
+        self._start: Callable[[str], str] | None = None
 
     @property
     def base(self) -> Base:
-        return self.store.current().content
+        base = self._version.content
+        if not isinstance(base, Base):
+            raise AdviseeError("The file is a policy again.", 'Say "Undo." on its own.')
+        return base
 
-    def say(self, sentence: str) -> Reply:
-        """The reply to one sentence. If it is refused, the base and the case are as they were."""
-        case = self._case
-        try:
-            reply = self._understand(" ".join(sentence.splitlines()).strip())
-        except AdviseeError as error:
-            reply = Reply(str(error), refused=True)
-        self._case = case if reply.refused else self._case
-        return reply
+    @property
+    def case(self) -> Formula:
+        return self._memory.case
 
-    def say_all(self, text: str) -> Reply:
-        """The reply to any number of sentences. They make one change, and if one is refused, nothing changes."""
-        said = _sentences(text)
-        return self._together(text, lambda version: version) if len(said) > 1 else self.say("".join(said))
+    @property
+    def _version(self) -> Version[Base]:
+        return self._turn.version if self._turn else self.store.current()
+
+    @property
+    def _working(self) -> _BaseTurn:
+        assert self._turn
+        return self._turn
 
     def begin(self, text: str, start: Callable[[str], str]) -> Reply:
-        """As `say_all`, for a file that is not yet a base. `start` turns its text into that of one."""
-        return self._together(text, lambda old: Version(new := start(old.text), parse_base(new, self.store.path)))
+        """As `say`, for a file that is not yet a base. `start` turns its text into that of one."""
+        self._start = start
+        try:
+            return self.say(text)
+        finally:
+            self._start = None
 
-    def _together(self, text: str, start: Callable[[Version[Base]], Version[Base]]) -> Reply:
-        said, store, state, done = _sentences(text), self.store, dict(vars(self)), False
+    def split(self, text: str) -> list[str]:
+        """A name in quotes keeps its spaces and marks, so a line is not tidied."""
+        return [
+            each for line in text.split("\n") if not line.lstrip().startswith("# ") for each in sentences(line.strip())
+        ]
 
-        def rehearse(version: Version[Base]) -> tuple[Pending, Reply]:
-            vars(self).update(state)
-            self.store = pending = Pending(store, start(version))
-            replies = []
-            for sentence in said:
-                replies.append(reply := self.say(sentence))
-                if reply.refused:
-                    note = f'\nI stopped at "{sentence[:80]}", and have not acted on any of these sentences.'
-                    return pending, Reply(reply.text + note * (len(said) > 1), refused=True)
-            self.store = store
-            return pending, combined(replies)
+    def whole(self, text: str, play: Callable[[], Reply]) -> Reply:
+        memory, who, words = self._memory, self.who, " ".join(text.split())
+
+        def attempt(version: Version[Base]) -> Reply:
+            self._memory, self.who, self.answered = copy(memory), who, None
+            self._turn = _BaseTurn(version, [])
+            if self._start:
+                self._write(self._start(version.text), words)
+            return play()
 
         try:
-            pending, reply = rehearse(before := store.current())
-            if not reply.refused and pending.current().text != before.text:
-                with store.editing(" ".join(text.split()), self.user) as draft:
+            reply = attempt(before := self.store.current())
+            if self._version.text != before.text:
+                with self.store.advisers, self.store.editing(words, self._working.by or self.who) as draft:
                     if draft.before.text != before.text:  # Someone was quicker: say it again to their version.
-                        pending, reply = rehearse(draft.before)
-                    if not reply.refused:
-                        pending.fill(draft)
-            done = not reply.refused
-            return reply
-        except AdviseeError as error:
-            return Reply(str(error), refused=True)
+                        reply = attempt(before := draft.before)
+                    turn = self._working
+                    draft.text, draft.content = turn.version.text, turn.version.content
+                    draft.undoes, draft.revised = turn.undoes, turn.revised
+            turn = self._working
+        except BaseException:
+            self._memory, self.who, self.answered = memory, who, None
+            raise
         finally:
-            if not done:
-                self.__dict__ = state
+            self._turn = None
+        steps = self._memory.steps
+        new = [step for step in steps if not any(step is old for old in memory.steps)]
+        if len(new) > 1 and (texts := [step.text for step in new if step.text is not None]):  # A line is one change.
+            self._memory.steps = (*steps[: -len(new)], Undoable(words, new[0].situation, texts[0], turn.version.text))
+        self._latest = (turn.version.text, turn.revision) if turn.revision else self._latest
+        self.asked = self.answered is not None
+        return self._recorded(turn, reply)
 
-    def _understand(self, typed: str) -> Reply:
-        words = sentence_of(typed)
-        if not words.keys:
-            return Reply('Say "help" to see what I understand.', refused=True)
-        if not set(self.base.vocabulary.features).issuperset(thresholds(nodes([self._case]))):
-            self._case = TRUE  # One of its features has been declared anew.
-        if request := read_request(typed):
+    def _recorded(self, turn: _BaseTurn, reply: Reply) -> Reply:
+        try:
+            for version, case in turn.decisions:
+                current, words = self.store.current(), Words(version.content.vocabulary)
+                facts = json.dumps(
+                    {"facts": [sentence(words.formula(each)) for each in conjuncts(case)]}, ensure_ascii=False
+                )
+                self.store.record(current if current.text == version.text else version, [facts], self.who)
+        except FileProblem as error:
+            return replace(reply, text=f"{reply.text}\nI could not keep this decision. {error}")
+        return reply
+
+    def help(self) -> str:
+        return listings.HELP
+
+    def check(self) -> Reply:
+        return listings.consistency(self.base)
+
+    def undo(self) -> str:
+        case, turn = self.case, self._working
+        step = self._memory.back(
+            case, turn.version.text, lambda: stored_step(self.store, case, self.owner, self.consent)
+        )
+        turn.undoes = change_undone(self.store, step) or turn.undoes
+        return self._restore(step)
+
+    def redo(self) -> str:
+        self._working.undoes = None
+        return self._restore(self._memory.forward(self.case, self._version.text))
+
+    def _restore(self, step: Undoable[Formula]) -> str:
+        """Taking back feedback leaves the case at hand, so that it can be asked about again."""
+        turn = self._working
+        if step.text is None:
+            self._memory.case = step.situation
+        else:
+            turn.version = Version(step.text, self.store.reopen(step.text, self.store.path), turn.version.table)
+            turn.revision = turn.revised = None
+        return step.words
+
+    def is_request(self, words: str) -> bool:
+        request = read_base_request(words)
+        return request is not None and request.name not in ("whether", "i_am")
+
+    def respond(self, words: str) -> Reply:
+        typed, said = words, sentence_of(words)
+        if not said.keys:
+            raise NotUnderstood("You said nothing.", 'Say "Help." to see what I understand.')
+        if asks_for_base(typed):
+            return Reply(news(self.base))
+        if not set(self.base.vocabulary.features).issuperset(thresholds(nodes([self.case]))):
+            self._memory.case = TRUE  # One of its features has been declared anew.
+        if (request := read_base_request(typed)) and (request.name != "i_am" or self._is_name(request.rest)):
+            if request.name in _BY_NUMBER and request.number is None:
+                raise NotUnderstood("In a base, I need the number of one rule.", 'Say "List the rules." to find it.')
             if request.name in listings.ANSWERS:
-                return listings.ANSWERS[request.name](self.store, request)
+                return listings.ANSWERS[request.name](self.base, request)
             return getattr(self, f"_on_{request.name}")(request, typed)
         if typed.endswith("?"):
             raise NotUnderstood("I cannot answer that.", 'Ask "What is the class?" or "Why?", or say "help".')
-        if statement := read_statement(words):
+        if statement := read_statement(said):
             return self._declare(statement, typed)
         refuse_policy(self.base, self.store.path)
         text, speaker = without_speaker(typed)
@@ -120,9 +219,18 @@ class BaseDialogue:
         text, setting = without_setting(text)
         text, row = without_row(text)
         if speaker or setting or row or self._concludes(text):
-            return self._feedback(text, typed, speaker or self.user, setting, row)
-        self._case = self._updated(text)
-        return Reply(f"In this case {Words(self.base.vocabulary).brief(self._case)}.")
+            return self._feedback(text, typed, speaker or self.who, setting, row)
+        self._describe(self._updated(text), typed)
+        return Reply(f"In this case {Words(self.base.vocabulary).brief(self.case)}.")
+
+    def _is_name(self, typed: str) -> bool:
+        """ "I am Ann." gives a name, and "I am self-employed." a fact."""
+        try:
+            parse_formula(f"I am {typed}", self.base)
+        except AdviseeError:
+            values = (names.get(names.key(typed)) for names in lexicon_of(self.base.vocabulary).values.values())
+            return typed[0].isupper() and not any(values)
+        return False
 
     def _concludes(self, text: str) -> bool:
         try:
@@ -133,18 +241,29 @@ class BaseDialogue:
 
     # Changes
 
+    def _write(self, text: str, typed: str, base: Base | None = None) -> None:
+        turn = self._working
+        if text != turn.version.text:
+            self._memory.add(Undoable(typed, self.case, turn.version.text, text))
+            turn.version = Version(
+                text, parse_base(text, self.store.path) if base is None else base, turn.version.table
+            )
+            turn.undoes = None
+
+    def _put(self, base: Base, typed: str) -> None:
+        if base is not self.base:
+            text, base = written(base, self.store.path)
+            self._write(text, typed, base)
+
     def _declare(self, statement: Statement, typed: str) -> Reply:
-        with self.store.editing(typed, self.user) as draft:
-            before = draft.before.content
-            if statement.topic == "setting":
-                statement = statement._replace(value=setting_named(statement.value))
-            elif statement.topic == "sensitive":
-                statement = statement._replace(
-                    name=declared_name(statement.name, lexicon_of(before.vocabulary).features)
-                )
-            elif statement.topic == "data":
-                statement = statement._replace(value=self._table_path(statement.value))
-            draft.text = declaring(before, statement, self.store.path)
+        before = self.base
+        if statement.topic == "setting":
+            statement = statement._replace(value=setting_named(statement.value))
+        elif statement.topic == "sensitive":
+            statement = statement._replace(name=declared_name(statement.name, lexicon_of(before.vocabulary).features))
+        elif statement.topic == "data":
+            statement = statement._replace(value=self._table_path(statement.value))
+        self._write(declaring(before, statement, self.store.path), typed)
         return Reply(listings.declared(statement, before, self.base))
 
     def _table_path(self, typed: Path) -> Path:
@@ -160,76 +279,101 @@ class BaseDialogue:
         def revise(base: Base) -> Revision:
             rule = parse_feedback(text, base)
             if row is not None:
-                self._case = self._row(row)
-                rule = replace(rule, body=rule.body & self._case) if rule.body is TRUE else rule
+                self._memory.case = self._row(row)
+                rule = replace(rule, body=rule.body & self.case) if rule.body is TRUE else rule
             elif rule.body is TRUE and not {"always", "never", "every", "all"} & set(sentence_of(text).keys):
-                if self._case is TRUE:
+                if self.case is TRUE:
                     remedy = 'Add a condition with "if", describe a case first, or say "always".'
                     raise NotUnderstood("In which cases is that so?", remedy)
-                rule = replace(rule, body=self._case)
+                rule = replace(rule, body=self.case)
             return base.revise(rule, setting, by=speaker)
 
         return self._revised(typed, speaker, revise)
 
     def _revised(self, typed: str, who: str | None, revise: Callable[[Base], Revision]) -> Reply:
-        revision = revise_stored(self.store, typed, who, revise)
-        self._revisions = [*self._revisions[-9:], revision]
-        untaken = bool(revision.parts) and not any(part.rule for part in revision.parts)
-        return Reply(revision_text(revision), refused=untaken and revision.base is revision.before)
+        refuse_policy(self.base, self.store.path)
+        turn, before, revision = self._working, self._version.text, revise(self.base)
+        if revision.parts and not any(part.rule for part in revision.parts) and revision.base is revision.before:
+            self._latest = before, revision
+            raise AdviseeError(revision_text(revision))
+        self._put(revision.base, typed)
+        turn.revision, turn.revised, turn.by = revision, noted(revision, before, turn.version.text), who
+        return Reply(revision_text(revision))
 
-    def _on_consolidate(self, request: Request, typed: str) -> Reply:
-        return self._revised(typed, self.user, Base.consolidate)
+    def _on_consolidate(self, request: BaseRequest, typed: str) -> Reply:
+        return self._revised(typed, self.who, Base.consolidate)
 
-    def _on_protect(self, request: Request, typed: str) -> Reply:
+    def _on_protect(self, request: BaseRequest, typed: str) -> Reply:
         protected = request.name == "protect"
-        with self.store.editing(typed, self.user) as draft:
-            put(draft, draft.before.content.protecting([request.number or 0], protected), self.store.path)
+        self._put(self.base.protecting([request.number or 0], protected), typed)
         return Reply(
             f"Rule {request.number} is {'protected: no feedback will change it' if protected else 'not protected'}."
         )
 
     _on_unprotect = _on_protect
 
-    def _on_forget(self, request: Request, typed: str) -> Reply:
-        with self.store.editing(typed, self.user) as draft:
-            base = draft.before.content
-            rule = base.rule(request.number or 0)
-            if rule.protected:
-                raise AdviseeError(f"Rule {rule.number} is protected.", f'Say "Unprotect rule {rule.number}." first.')
-            put(draft, replace(base, rules=tuple(each for each in base.rules if each is not rule)), self.store.path)
+    def _on_forget(self, request: BaseRequest, typed: str) -> Reply:
+        base = self.base
+        rule = base.rule(request.number or 0)
+        if rule.protected:
+            raise AdviseeError(f"Rule {rule.number} is protected.", f'Say "Unprotect rule {rule.number}." first.')
+        self._put(replace(base, rules=tuple(each for each in base.rules if each is not rule)), typed)
         return Reply(f"I dropped rule {rule.number}: {Words(base.vocabulary).brief_rule(rule)}")
 
-    def _on_undo(self, request: Request, typed: str) -> Reply:
-        return Reply(f"I took back: {self.store.undo(self.user).words}")
+    def _on_undo(self, request: BaseRequest, typed: str) -> Reply:
+        return Reply(f'I have taken back: "{self.undo()}"')
 
-    def _on_user(self, request: Request, typed: str) -> Reply:
-        self.user = request.rest
-        return Reply(f"Hello, {self.user}. Your feedback will carry your name.")
+    def _on_history(self, request: BaseRequest, typed: str) -> Reply:
+        return Reply(self.history())
 
-    def _on_postulates(self, request: Request, typed: str) -> Reply:
-        revision = self._last_revision()
-        report = revision.postulates
-        text = report_text(report, lambda witness: witness_words(witness, revision.before, revision.base))
+    def _on_user(self, request: BaseRequest, typed: str) -> Reply:
+        self.who = request.rest
+        return Reply(f"Hello, {self.who}. Your feedback will carry your name.")
+
+    _on_i_am = _on_user
+
+    def _on_postulates(self, request: BaseRequest, typed: str) -> Reply:
+        revision = self.last_revision()
+        report, words = revision.postulates, Words(revision.before.vocabulary)
+        lines = [report_text(report, lambda witness: witness_words(witness, revision.before, revision.base))]
+        lines += (f"The feedback was: {words.brief_rule(part.feedback)}" for part in revision.parts)
         asks = typed.casefold().startswith(("do ", "did "))
-        return Reply(text, ("yes" if report.holds else "no") if asks else None)
+        holds = report.keeps_promises if "promise" in typed.casefold() and report.promised else report.holds
+        return Reply("\n".join(lines), ("yes" if holds else "no") if asks else None)
 
-    def _last_revision(self) -> Revision:
-        """The latest that has not been undone: one of this dialogue, or else the journal's last change."""
-        rules = self.base.rules
-        for revision in reversed(self._revisions):
-            if [rule.number for rule in revision.base.rules] == [rule.number for rule in rules]:
-                return revision
-        if change := self.store.last_change():
-            before, after = self.store.at(change.before), self.store.at(change.after)
-            text = without_setting(without_speaker(change.words)[0])[0]
-            try:
-                if (rule := parse_feedback(text, before)).body is not TRUE:
-                    return Revision.observed(before, rule, after)
-            except NotUnderstood:
-                pass
+    def _on_postulate(self, request: BaseRequest, typed: str) -> Reply:
+        revision = self.last_revision()
+        name = postulate_named(re.sub(r"(?i)\b(?:the|postulate(?: of)?)\b", "", request.rest), revision.postulates)
+        verdict = revision.postulates[name]
+        if verdict.holds is None:
+            return Reply(f"I ran out of time for {title(name)}.", "unknown")
+        answer = "yes" if verdict.holds == ("hold" in sentence_of(typed).keys) else "no"
+        why = "" if verdict.witness is None else f" {witness_words(verdict.witness, revision.before, revision.base)}"
+        return Reply(f"{answer.title()}, {title(name)} {'holds' if verdict.holds else 'fails'}.{why}", answer)
+
+    def last_revision(self) -> Revision:
+        """The latest that has not been undone."""
+        if self._turn and self._turn.revision:
+            return self._turn.revision
+        if self._latest and self._latest[0] == self._version.text:
+            return self._latest[1]
+        if revision := last_stored(self.store, self._turn and self._turn.undoes):
+            return revision
         raise AdviseeError("There is no revision to judge.", "Give some feedback first.")
 
     # Cases
+
+    def _describe(self, case: Formula, typed: str) -> None:
+        self._memory.add(Undoable(typed, self.case))
+        self._memory.case = case
+
+    def _judged(self, case: Formula) -> Classification:
+        """Decide a case. The one at hand is kept in the journal, unless it is there already."""
+        self.answered, version = (self.base, case), self._version
+        if case is self.case and case is not TRUE and self._memory.recorded != (version.text, case):
+            self._memory.recorded = version.text, case
+            self._working.decisions.append((version, case))
+        return judge(self.base, case)
 
     def _updated(self, text: str) -> Formula:
         """The case with some facts added. They replace whatever was said about the same features."""
@@ -237,7 +381,7 @@ class BaseDialogue:
         if not satisfiable(facts):
             raise Contradiction("No case can be like that.", "Give each feature one value.")
         changed = thresholds(nodes([facts])).keys()
-        return all_of([*(part for part in conjuncts(self._case) if not changed & thresholds(nodes([part]))), facts])
+        return all_of([*(part for part in conjuncts(self.case) if not changed & thresholds(nodes([part]))), facts])
 
     def _row(self, number: int) -> Formula:
         table = self.base.table
@@ -252,53 +396,79 @@ class BaseDialogue:
     def _asked_about(self, row: int | None) -> Formula:
         refuse_policy(self.base, self.store.path)
         if row is not None:
-            self._case = self._row(row)
-        if self._case is TRUE:
+            self._memory.case = self._row(row)
+        if self.case is TRUE:
             raise NotUnderstood("There is no case yet.", _DESCRIBE)
-        return self._case
+        return self.case
 
-    def _on_new_case(self, request: Request, typed: str) -> Reply:
-        self._case = TRUE
+    def _on_new_case(self, request: BaseRequest, typed: str) -> Reply:
+        self._describe(TRUE, typed)
         return Reply(f"This is a new case. {_DESCRIBE}")
 
-    def _on_case(self, request: Request, typed: str) -> Reply:
+    def _on_case(self, request: BaseRequest, typed: str) -> Reply:
         return Reply(f"In this case {Words(self.base.vocabulary).formula(self._asked_about(None))}.")
 
-    def _on_row(self, request: Request, typed: str) -> Reply:
+    def _on_row(self, request: BaseRequest, typed: str) -> Reply:
         case, base = self._asked_about(request.number), self.base
         facts = Words(base.vocabulary).formula(case)
-        return Reply(f"In row {request.number} {facts}.\n{class_words(judge(base, case), case, base)}")
+        return Reply(f"In row {request.number} {facts}.\n{class_words(self._judged(case), case, base)}")
 
-    def _on_class(self, request: Request, typed: str) -> Reply:
+    def _on_class(self, request: BaseRequest, typed: str) -> Reply:
         case = self._asked_about(request.number)
-        return Reply(class_words(judge(self.base, case), case, self.base))
+        judgement, self.asked_value = self._judged(case), True
+        return Reply(class_words(judgement, case, self.base), value=judgement.decided)
 
-    def _on_what_if(self, request: Request, typed: str) -> Reply:
+    def _on_what_if(self, request: BaseRequest, typed: str) -> Reply:
         refuse_policy(self.base, self.store.path)
         case, base = self._updated(request.rest), self.base
-        judgement = judge(base, case)
+        judgement = self._judged(case)
         return Reply("\n".join([class_words(judgement, case, base), *reasons(judgement, case, base)]))
 
-    def _on_whether(self, request: Request, typed: str) -> Reply:
+    def _on_whether(self, request: BaseRequest, typed: str) -> Reply:
         text, row = without_row(request.rest)
         text, _, supposed = text.partition(" if ")
         name, denied = class_mentioned(text, self.base)
         if name is None:
             known = ", ".join(self.base.vocabulary.classes[:12])
             raise NotUnderstood("I can only say whether the case has a class.", f"The classes are {known}.")
-        case = self._case if supposed and row is None else self._asked_about(row)
+        case = self.case if supposed and row is None else self._asked_about(row)
         case = self._updated(supposed) if supposed else case
-        judgement = judge(self.base, case)
+        judgement = self._judged(case)
         if not judgement.possible or (name in judgement.possible and not judgement.decided):
             return Reply(class_words(judgement, case, self.base), "unknown")
         answer = "yes" if (name == judgement.decided) != denied else "no"
         return Reply(f"{answer.title()}. The class is {Words(self.base.vocabulary).head(judgement.possible)}.", answer)
 
-    def _on_why(self, request: Request, typed: str) -> Reply:
+    def _on_decisions(self, request: BaseRequest, typed: str) -> Reply:
+        lines = []
+        for decision in reversed(self.store.journal.decisions(10)):
+            try:
+                base, case = self._decided(decision)
+                outcome = f"{Words(base.vocabulary).brief(case)}. {class_words(judge(base, case), case, base)}"
+            except AdviseeError as error:  # One case that cannot be read must not hide the others.
+                outcome = f"no answer. {error.cause}"
+            lines.append(f"{decision.id}. {decision.time.astimezone():%Y-%m-%d %H:%M}: {outcome}")
+        return Reply("\n".join(lines) or "I have made no decisions yet.")
+
+    def _on_decision(self, request: BaseRequest, typed: str) -> Reply:
+        decision = self.store.decision(request.number or 0)
+        base, case = self.answered = self._decided(decision)
+        judgement, self._memory.case = judge(base, case), case
+        lines = [f"In decision {decision.id} {Words(base.vocabulary).formula(case)}."]
+        lines += ["The base has changed since; this is how it stood then."] * (base is not self.base)
+        return Reply("\n".join([*lines, class_words(judgement, case, base), *reasons(judgement, case, base)]))
+
+    def _decided(self, decision: Decision) -> tuple[Base, Formula]:
+        base = self.store.at(decision.version)
+        if not isinstance(base, Base):
+            raise AdviseeError(f"Decision {decision.id} was made before the file became a base.")
+        return base, case_of(json.loads(decision.situation), base)
+
+    def _on_why(self, request: BaseRequest, typed: str) -> Reply:
         text, row = without_row(request.rest)
         case, base = self._asked_about(row), self.base
         name, denied = class_mentioned(text, base)
-        judgement = judge(base, case)
+        judgement = self._judged(case)
         lines = [class_words(judgement, case, base)]
         if name and judgement.decided and (name == judgement.decided) == denied:
             lines[0] = f"In fact the class is {Words(base.vocabulary).head([judgement.decided])}."

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from ...grammar.bases.base_writer import declaration, notes
 from ...grammar.bases.declarations import Statement
 from ...grammar.bases.reports import drift_words, rule_names
-from ...grammar.bases.requests import Request
+from ...grammar.bases.requests import BaseRequest
 from ...grammar.bases.witnesses import witness_words
 from ...grammar.bases.words import Words
 from ...grammar.write.phrasing import counted, listed
@@ -15,7 +15,6 @@ from ...kb.revision.postulates import Violation
 from ...kb.revision.sat import example
 from ...kb.revision.settings import REVISING, SETTINGS
 from ..reply import Reply
-from ..store import Store
 
 MOST = 50
 
@@ -26,8 +25,8 @@ A case:    The colour is red. | Take row 2. | New case.
 Ask:       What is the class? | Why? | Why not keep? | Is it sell? | What if the age is 40?
 Correct:   If the colour is red then the class is sell. | It should be keep. | Ann says: keep if the age is over 60.
 Trust:     Use setting s2. | With s3: sell if red. | Protect rule 3. | I am Ann. | List the settings.
-Review:    Check the postulates. | Is the base consistent? | What is the drift? | Consolidate.
-           List the rules. | Show rule 3. | Forget rule 3. | Show the history. | Undo."""
+Review:    Check the postulates. | Does success hold? | Is the base consistent? | What is the drift?
+Manage:    List the rules / decisions / history. | Show rule 3. | Forget rule 3. | Consolidate. | Undo. | Redo."""
 
 
 def declared(statement: Statement, before: Base, after: Base) -> str:
@@ -50,8 +49,7 @@ def _line(base: Base, number: int, words: Callable) -> str:
     return f"Rule {number}{notes(rule, base.vocabulary)}: {words(rule)}"
 
 
-def _rules(store: Store[Base], request: Request) -> Reply:
-    base = store.current().content
+def _rules(base: Base, request: BaseRequest) -> Reply:
     words = Words(base.vocabulary).brief_rule
     shown = base.rules if len(base.rules) <= MOST else (*base.rules[: MOST - 10], *base.rules[-10:])
     lines = [_line(base, rule.number or 0, words) for rule in shown] or ["There are no rules yet."]
@@ -67,8 +65,7 @@ def _rules(store: Store[Base], request: Request) -> Reply:
     return Reply("\n".join(lines))
 
 
-def _rule(store: Store[Base], request: Request) -> Reply:
-    base = store.current().content
+def _rule(base: Base, request: BaseRequest) -> Reply:
     rule, words = base.rule(request.number or 0), Words(base.vocabulary)
     text = _line(base, request.number or 0, words.rule if rule.body.size <= 200 else words.brief_rule)
     if base.table:
@@ -77,32 +74,20 @@ def _rule(store: Store[Base], request: Request) -> Reply:
     return Reply(text)
 
 
-def _features(store: Store[Base], request: Request) -> Reply:
-    vocabulary = store.current().content.vocabulary
+def _features(base: Base, request: BaseRequest) -> Reply:
+    vocabulary = base.vocabulary
     statements = [Statement("feature", each.name, each) for each in vocabulary.features]
     statements += [Statement("classes", None, vocabulary.classes)] * bool(vocabulary.classes)
     statements += (Statement("sensitive", name, True) for name in sorted(vocabulary.sensitive))
     return Reply("\n".join(map(declaration, statements)) or "Nothing is declared yet.")
 
 
-def _settings(store: Store[Base], request: Request) -> Reply:
+def _settings(base: Base, request: BaseRequest) -> Reply:
     lines = [f"  {name}: {SETTINGS[name].summary}" for name in REVISING]
-    return Reply("\n".join([f"I use {store.current().content.options.setting}. The choices are:", *lines]))
+    return Reply("\n".join([f"I use {base.options.setting}. The choices are:", *lines]))
 
 
-def _history(store: Store[Base], request: Request) -> Reply:
-    changes = store.journal.changes(MOST)
-    undone = {change.undoes for change in changes}
-    lines = [
-        f"{change.time:%Y-%m-%d %H:%M} ({change.who}) {change.words}{' (undone)' * (change.id in undone)}"
-        for change in reversed(changes)
-        if change.undoes is None
-    ]
-    return Reply("\n".join(lines) or "Nothing has changed yet.")
-
-
-def _consistent(store: Store[Base], request: Request) -> Reply:
-    base = store.current().content
+def consistency(base: Base) -> Reply:
     if conflict := base.knowledge.conflict:
         witness = Violation("conflict", *conflict, example(conflict[0].body & conflict[1].body, base.vocabulary))
         return Reply(f'No. {witness_words(witness, base)} Say "Consolidate." to drop the weaker rules.', "no")
@@ -113,8 +98,7 @@ def _consistent(store: Store[Base], request: Request) -> Reply:
     return Reply(f"Yes: no two rules conflict. But together the rules leave no class {where}.", "yes")
 
 
-def _drift(store: Store[Base], request: Request) -> Reply:
-    base = store.current().content
+def _drift(base: Base, request: BaseRequest) -> Reply:
     if request.name == "drift":
         return Reply(drift_words(base))
     if base.drift is None:
@@ -123,14 +107,12 @@ def _drift(store: Store[Base], request: Request) -> Reply:
     return Reply(f"{answer.title()}. {drift_words(base)}", answer)
 
 
-ANSWERS: dict[str, Callable[[Store[Base], Request], Reply]] = {
-    "help": lambda store, request: Reply(HELP),
+ANSWERS: dict[str, Callable[[Base, BaseRequest], Reply]] = {
     "rules": _rules,
     "rule": _rule,
     "features": _features,
     "settings": _settings,
-    "history": _history,
-    "consistent": _consistent,
+    "consistent": lambda base, request: consistency(base),
     "drift": _drift,
     "retrain": _drift,
 }

@@ -44,18 +44,20 @@ class Accepted:
         self.path, self._text = path, _HEADER
         self.cases = {found[1]: AcceptedCase(found[2], found[3]) for found in _BLOCK.finditer(self._read())}
 
-    def keep(self, cases: Mapping[str, AcceptedCase]) -> None:
+    def keep(self, cases: Mapping[str, AcceptedCase | None]) -> None:
+        """None drops the case."""
+
         def block(key: str) -> str:
-            return f"# Case {key}: {cases[key].title}\n{cases[key].body}"
+            return f"# Case {key}: {case.title}\n{case.body}" if (case := cases[key]) else ""
 
         text = self._read()
         new = cases.keys() - {found[1] for found in _BLOCK.finditer(text)}
         text = _BLOCK.sub(lambda found: block(found[1]) if found[1] in cases else found[0], text)
-        text += "".join(f"\n{block(key)}" for key in cases if key in new)
+        text += "".join(f"\n{block(key)}" for key in cases if key in new and cases[key])
         if self.path:
             write_text(self.path, text)
         self._text = text
-        self.cases |= cases
+        self.cases = {key: case for key, case in {**self.cases, **cases}.items() if case}
 
     def _read(self) -> str:
         if self.path is None or not self.path.exists():

@@ -1,7 +1,9 @@
 """A person as the coach: each case is shown with its argument, and is accepted or objected to."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,9 +14,11 @@ from ...kb.errors import AdviseeError, NotUnderstood
 from ...kb.files import StrPath
 from ...kb.tables import as_polars, find_column
 from ..assistant import Assistant
+from ..loop import Dialogue
 from ..policy.advising import find_rule, rule_names
 from ..reply import Reply
 from ..script import Expectation, play
+from ..steps import Trail, Undoable
 from ..store import Store
 from .accepted import Accepted, AcceptedCase
 from .cases import Cases, fingerprints, without_gaps
@@ -25,14 +29,13 @@ Unrecognized    I don't recognize rule 2.    The rule is dropped.
 Superfluous     Rule 2 is superfluous.    The rule is dropped.
 Incomplete      You missed that the claim is late if its age is above 30.    Or: You missed rule 4.
 Indefensible    But don't pay the claim if it is late.    Or: Rule 4 beats rule 2.
-Anything else that a chat understands works too, such as questions, "List the rules." and "Undo.\""""
+Anything else that a chat understands works too, such as questions, "List the rules.", "Redo." and "Undo.\""""
 
 _RULE = r"(?P<rule>(?:rule |r)\w+|th(?:is|at) rule|the (?:\w+ rule|rule .+?))"
 _OBJECTIONS = {
     "accept": r"ok(?:ay)?|y|yes|accept(?:ed| it)?|(?:that(?: is|'s) )?(?:right|correct|fine)|good|agreed|i agree",
     "skip": r"skip(?: it| this(?: one| case)?)?|next(?: one| case)?|later|pass",
     "again": r"why(?: not)?\??|again|(?:show )?(?:the |this )?case",
-    "help": r"help|\?",
     "vague": r"n|no|(?:that(?: is|'s) )?(?:wrong|incorrect|not right)|i disagree",
     "unrecognized": rf"i (?:do not|don't) (?:recogni[sz]e|know|accept|agree with) {_RULE}",
     "unrecognized_": rf"{_RULE} is (?:wrong|false|unrecogni[sz]ed|not (?:right|true|a rule|one of mine|my rule))",
@@ -43,6 +46,11 @@ _OBJECTIONS = {
     r"|(?:that(?: is|'s) )?(?:incomplete|indefensible|wrong)(?:[:,.]| because)) (?P<advice>.+)",
 }
 _COMPILED = [(name.rstrip("_"), re.compile(pattern, re.IGNORECASE)) for name, pattern in _OBJECTIONS.items()]
+
+
+def _objection(text: str) -> tuple[str, re.Match[str] | None]:
+    said = tidy(text).rstrip(".! ") or text
+    return next(((name, found) for name, each in _COMPILED if (found := each.fullmatch(said))), ("", None))
 
 
 class Tally(NamedTuple):
@@ -62,8 +70,19 @@ class Tally(NamedTuple):
         return "; ".join([*parts, *[f"{self.broken:,} broken"] * bool(self.broken)])
 
 
-class Walk:
+class _Progress(NamedTuple):
+    row: int | None
+    skipped: frozenset[str]
+    accepted: dict[str, AcceptedCase | None]
+    """What the script held for the case that a step accepted."""
+    is_advice: bool = False
+    """The step is one of the dialogue on the policy."""
+
+
+class Walk(Dialogue):
     """A walk through a table of cases. Accepted cases that broke come first, and then those that fail."""
+
+    keywords = ("skip", "again", "accept", "recognize", "superfluous", "missed")
 
     def __init__(
         self,
@@ -82,7 +101,9 @@ class Walk:
         self._rows = {key: row for row, key in reversed(list(enumerate(self._keys)))}
         self.accepted = Accepted(None if script is None else Path(script))
         self.assistant = Assistant(policy)
-        self._skipped: set[str] = set()
+        self._skipped: frozenset[str] = frozenset()
+        self._trail: Trail[_Progress] = Trail()
+        self._news = ""
         self._look()
         self.row = self._next()
         """The position of the case at hand, or None after the last."""
@@ -109,26 +130,99 @@ class Walk:
             lines.append(f"You accepted another decision for this case: {self.broken[self._keys[row]]}")
         return "\n".join(lines)
 
-    def say(self, text: str) -> Reply:
-        said = tidy(text).rstrip(".! ") or text
-        name, found = next(((name, f) for name, each in _COMPILED if (f := each.fullmatch(said))), ("", None))
+    def split(self, text: str) -> list[str]:
+        """Several sentences of advice are one turn of the dialogue on the policy."""
+        return [text.strip()] if text.strip() else []
+
+    def whole(self, text: str, play: Callable[[], Reply]) -> Reply:
+        if self._document() is not self.cases.document:  # Edited elsewhere.
+            self._look()
+        trail, self._news = copy(self._trail), ""
+        try:
+            reply = play()
+        except BaseException:
+            self._trail = trail
+            raise
+        return replace(reply, text=reply.text + self._news)
+
+    def hear(self, words: str) -> Reply:
+        """ "OK" accepts the case, unless it answers a question about the last advice."""
+        if self.assistant.policies.awaits(words):
+            return self._pass_on(words)
+        self.assistant.policies.waiting = None
+        name, found = _objection(words)
+        if found is None:
+            return super().hear(words)
         handlers: dict[str, Callable[[Any], Reply]] = {
-            "accept": self._accept,
-            "skip": self._skip,
+            "accept": lambda _: self._accept(words),
+            "skip": lambda _: self._skip(words),
             "again": lambda _: Reply(self.present()),
-            "help": lambda _: Reply(HELP),
             "vague": lambda _: Reply(f"Tell me what is wrong with my argument.\n{HELP}", refused=True),
             "unrecognized": self._drop,
             "superfluous": self._drop,
             "overlooked": self._promote,
             "incomplete": lambda found: self._pass_on(found["advice"]),
         }
-        try:
-            if self._document() is not self.cases.document:  # Edited elsewhere.
-                self._look()
-            return handlers[name](found) if found else self._pass_on(text)
-        except AdviseeError as error:
-            return Reply(str(error), refused=True)
+        return handlers[name](found)
+
+    def respond(self, words: str) -> Reply:
+        self.refuse_typo(words)  # A policy would take "Skpi." for advice.
+        return self._pass_on(words)
+
+    def is_request(self, words: str) -> bool:
+        return _objection(words)[1] is not None
+
+    def help(self) -> str:
+        return HELP
+
+    def history(self) -> str:
+        return self.assistant.policies.history()
+
+    def check(self) -> Reply:
+        return self.assistant.say("Check the policy.")
+
+    def undo(self) -> str:
+        if not self._trail.steps:  # A change from before this walk.
+            now = self._progress(is_advice=True)
+            return self._restore(self._trail.back(now, stored=lambda: self._stored(now)), "Undo.")
+        return self._restore(self._trail.back(self._before(self._trail.steps)), "Undo.")
+
+    def redo(self) -> str:
+        return self._restore(self._trail.forward(self._before(self._trail.undone)), "Redo.")
+
+    def completions(self, typed: str) -> list[tuple[str, int]]:
+        return self.assistant.completions(typed)
+
+    def earlier(self) -> list[str]:
+        return self.assistant.earlier()
+
+    def _progress(self, keys: Iterable[str] = (), is_advice: bool = False) -> _Progress:
+        return _Progress(self.row, self._skipped, {key: self.accepted.cases.get(key) for key in keys}, is_advice)
+
+    def _before(self, steps: Sequence[Undoable[_Progress]]) -> _Progress:
+        """The present state of whatever the last of the steps is about to change."""
+        return (
+            self._progress(steps[-1].situation.accepted, steps[-1].situation.is_advice) if steps else self._progress()
+        )
+
+    def _stored(self, now: _Progress) -> Undoable[_Progress]:
+        change = self.assistant.store.own_change(self.assistant.policies.owner, self.consent)
+        return Undoable(change.words, now)
+
+    def _restore(self, step: Undoable[_Progress], request: str) -> str:
+        before, was_broken = self.cases, set(self.broken)
+        if step.situation.is_advice:
+            reply = self.assistant.say(request)
+            reply = self.assistant.say("Yes.") if reply.refused and self.consent else reply
+            if reply.refused:
+                raise AdviseeError(reply.text)
+        if step.situation.accepted:
+            self.accepted.keep(step.situation.accepted)
+        self.row, self._skipped = step.situation[:2]
+        self._look()
+        effects = self._effects(before, was_broken) if step.situation.is_advice else []
+        self._news = "\n".join(["", *effects, "", self.present()])
+        return step.words
 
     def close(self) -> None:
         self.assistant.close()
@@ -180,12 +274,14 @@ class Walk:
             raise NotUnderstood("There is no case at hand.", 'Give advice, or say "quit".')
         return self.row
 
-    def _skip(self, _: object) -> Reply:
-        self._skipped.add(self._keys[self._at_hand()])
+    def _skip(self, words: str) -> Reply:
+        key = self._keys[self._at_hand()]
+        self._trail.add(Undoable(words, self._progress()))
+        self._skipped |= {key}
         self.row = self._next()
         return Reply(self.present())
 
-    def _accept(self, _: object) -> Reply:
+    def _accept(self, words: str) -> Reply:
         row, cases = self._at_hand(), self.cases
         title, facts, answers = cases.title(row), cases.facts(row), cases.answers(row)
         failed = dict(self._replay(AcceptedCase.of(title, facts, answers)))
@@ -196,6 +292,7 @@ class Walk:
             raise NotUnderstood("No rule speaks of this decision yet.", 'Give advice, or say "Skip."')
         if failed.keys() & answers.keys():
             notes.append("I will watch it here, but advisee run reads its facts differently: check the script.")
+        self._trail.add(Undoable(words, self._progress([self._keys[row]])))
         self.accepted.keep({self._keys[row]: AcceptedCase.of(title, facts, answers)})
         self.broken.pop(self._keys[row], None)
         self.row = self._next()
@@ -233,6 +330,13 @@ class Walk:
         if self.row is not None and not memory.situation.statements:
             memory.situation = self.cases.situation(self.row)
         reply, before = self.assistant.say(text), self.cases
+        self.asked, self.asked_value = self.assistant.asked, self.assistant.asked_value
+        now = self.assistant.policies.memory.steps
+        steps = [step for step in now if not any(step is old for old in memory.steps)]
+        if len(now) < len(memory.steps):  # "Forget that." took advice back.
+            self._forget_advice(len(memory.steps) - len(now))
+        for step in steps:
+            self._trail.add(Undoable(step.words, self._progress(is_advice=True)))
         if self._document() is before.document:
             if not reply.refused and self.assistant.policies.memory.situation != memory.situation:
                 note = 'That changes no rule. To give advice, say it with "if", or begin with "Usually".'
@@ -242,11 +346,17 @@ class Walk:
         try:
             self._look()
         except AdviseeError as error:
-            self.assistant.say("Undo.")
+            self.assistant.say("Undo. " * len(steps))
+            self._forget_advice(len(steps))
             self._look()
             return Reply(f"I took that back, because it does not fit the table. {error}", refused=True)
         self.row = self._next() if self.row is None else self.row
         return Reply("\n".join([reply.text, *self._effects(before, was_broken), "", self.present()]))
+
+    def _forget_advice(self, count: int) -> None:
+        """Drop the latest steps that the dialogue on the policy no longer has."""
+        gone = [step for step in self._trail.steps if step.situation.is_advice][::-1][:count]
+        self._trail.steps = tuple(step for step in self._trail.steps if not any(step is each for each in gone))
 
     def _effects(self, before: Cases, was_broken: set[str]) -> list[str]:
         pairs = list(zip(before.decisions.right, self.cases.decisions.right, strict=True))

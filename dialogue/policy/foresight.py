@@ -181,5 +181,5 @@ def forget_check(turn: Turn, request: Request, words: str) -> str:
     return f"I have forgotten the check {claim_of(found[0])}."
 
 
-def check(turn: Turn, request: Request, words: str) -> str:
+def check(turn: Turn) -> str:
     return full_check(turn.document.policy, seconds=PROOF_SECONDS).text(most=20)

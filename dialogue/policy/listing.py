@@ -49,19 +49,3 @@ def facts(turn: Turn, request: Request, words: str) -> str:
         "\n".join([*map(sentence, present), *(sentence(each) + "  (standing)" for each in standing)])
         or "I know no facts yet."
     )
-
-
-def history(turn: Turn, request: Request, words: str) -> str:
-    changes = reversed(turn.store.journal.changes(20))
-    return (
-        "\n".join(f"{each.time.astimezone():%Y-%m-%d %H:%M}  {each.who}: {each.words}" for each in changes)
-        or "Nothing has changed yet."
-    )
-
-
-def help_text(turn: Turn, request: Request, words: str) -> str:
-    return HELP
-
-
-def pleasantry(turn: Turn, request: Request, words: str) -> str:
-    return 'I am listening. Say "Help." to see what I understand.'

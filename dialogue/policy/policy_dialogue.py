@@ -1,40 +1,38 @@
 """The dialogue on a policy: each line is one turn, which takes effect whole or not at all."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
 from itertools import count
 
-from ...grammar.files.blocks import paragraphs, table_file
+from ...grammar.files.blocks import table_file
 from ...grammar.files.document import Document
-from ...grammar.files.statements import Piece, Slip, read_paragraph, refuse_slip
-from ...grammar.lexicon.tokens import sentences, tidy
+from ...grammar.files.statements import Piece, read_paragraph, refuse_slip
+from ...grammar.lexicon.tokens import tidy
 from ...grammar.meaning.meanings import Advice, Facts, Meaning, Question, Values
 from ...grammar.meaning.openings import without_label, without_opening
 from ...grammar.meaning.reader import Ambiguous, read_sentence
-from ...grammar.meaning.requests import ORDINALS, Request, read_request
+from ...grammar.meaning.requests import Request
 from ...grammar.meaning.scope import Use
 from ...grammar.write.writer import paraphrase
-from ...kb.errors import AdviseeError, Contradiction, FileProblem, LimitExceeded, NotUnderstood, Place
+from ...kb.errors import FileProblem, NotUnderstood, Place
 from ...kb.logic.predicates import ME
 from ...kb.logic.rules import Literal
-from ..reply import Reply, combined
+from ..loop import Offer, request_in
+from ..reply import Reply
 from ..store import Store, Version
+from ..stored import StoredDialogue
 from . import advising, asking, changing, foresight, listing, past, planning, slips, stating
-from .turn import Memory, Query, Turn
+from .completion import completions
+from .turn import Memory, Turn
 
-MAX_SENTENCES = 1000
-_LONGEST_LINE = 100_000
 _MAX_RACES = 3
 """A sentence that loses this often to other processes is said under the lock, so that it cannot lose for ever."""
 
 _HANDLERS: dict[str, Callable[[Turn, Request, str], str | Reply]] = {
-    "help": listing.help_text,
     "rules": listing.rules,
     "facts": listing.facts,
-    "history": listing.history,
-    "pleasantry": listing.pleasantry,
     "rank": advising.rank,
     "lock": advising.lock,
     "unlock": advising.unlock,
@@ -46,11 +44,9 @@ _HANDLERS: dict[str, Callable[[Turn, Request, str], str | Reply]] = {
     "change_part": changing.change_part,
     "except_rule": changing.except_rule,
     "why_rule": asking.decided_by,
-    "redo": stating.redo,
     "rename": advising.rename,
     "remember": stating.remember,
     "new_situation": stating.new_situation,
-    "undo": stating.undo,
     "forget_all": stating.forget_all,
     "forget_rules": stating.forget_all,
     "forget_last": stating.forget_last,
@@ -65,7 +61,6 @@ _HANDLERS: dict[str, Callable[[Turn, Request, str], str | Reply]] = {
     "invariant": foresight.invariant,
     "keep_invariant": foresight.invariant,
     "forget_check": foresight.forget_check,
-    "check": foresight.check,
     "take": planning.what_it_takes,
     "needs": planning.needs,
     "interview": planning.interview,
@@ -75,40 +70,27 @@ _HANDLERS: dict[str, Callable[[Turn, Request, str], str | Reply]] = {
     "why_decision": past.why_decision,
     "decisions": past.decisions,
 }
-_YES = re.compile(r"(?i)(?:yes|y|yeah|yep|ok|okay|sure)(?:,? please)?[.!]?")
-_NO = re.compile(r"(?i)(?:no|n|nope)(?:,? thanks)?[.!]?")
-_CHOICE = re.compile(r"\(?(\d)\)?|(?:the )?(first|second|third|fourth)(?: one| reading)?", re.IGNORECASE)
 
 
-class PolicyDialogue:
+class PolicyDialogue(StoredDialogue[Document]):
+    _turn: Turn
+    """The one under way."""
+
     def __init__(self, store: Store[Document], who: str | None = None, writes_files: bool = False) -> None:
         self.store, self.who, self.writes_files = store, who, writes_files
         self.memory = Memory()
-        self._chosen: Mapping[int, Meaning] = {}
-        """The reading that the user chose for a sentence of the text, by its place."""
         self._has_noted = False
+        self._supposing = False
 
-    def say(self, text: str) -> Reply:
+    def whole(self, text: str, play: Callable[[], Reply]) -> Reply:
         version = self.store.current()
-        query, offer, self.memory.query, self.memory.offer = self.memory.query, self.memory.offer, None, None
-        self._chosen = {}
-        if offer and _NO.fullmatch(tidy(text)):
-            return Reply("Then nothing changes.")
-        if offer and _YES.fullmatch(tidy(text)):
-            text = offer
-        elif query and (number := _choice(tidy(text))):
-            if number > len(query.readings):
-                self.memory.query = query
-                raise NotUnderstood(f"There were {len(query.readings)} readings.", "Give the number of one.")
-            text, self._chosen = query.text, {**query.chosen, query.place: query.readings[number - 1]}
-        try:
-            turn, reply = self._attempt(version, text)
-            if turn.document.text != version.text:
-                turn, reply = self._save(version, text, turn, reply)
-        except Slip as error:
-            self.memory.offer = error.meant if len(_pieces(text)) == 1 else None
-            raise
+        turn, reply = self._attempt(version, play)
+        if turn.document.text != version.text:
+            turn, reply = self._save(version, text, play, turn, reply)
+        self.asked = bool(reply.answer) or (turn.memory.last is not None and turn.memory.last is not self.memory.last)
+        self.asked_value = self.asked and turn.memory.last is not None and turn.memory.last.quantity is not None
         self.memory = turn.memory
+        self.waiting, self.memory.offer = Offer(self.memory.offer) if self.memory.offer else None, None
         if version.content.notes and not self._has_noted:
             self._has_noted = True
             reply = replace(reply, text="\n".join([*version.content.notice, reply.text]))
@@ -124,100 +106,75 @@ class PolicyDialogue:
             return replace(reply, text=f"{reply.text}\nI could not keep this decision. {error}")
         return reply
 
+    def hear(self, words: str) -> Reply:
+        turn, memory = self._turn, self._turn.memory
+        self._supposing = bool(re.match(r"(?i)suppose\b", words))
+        interview, memory.interview = memory.interview, None
+        if interview and (reply := planning.interview_answer(turn, interview, words)):
+            return reply
+        before = turn.situation
+        reply = super().hear(words)
+        if interview and not memory.interview and turn.situation is not before and turn.situation.literals:
+            return Reply(f"{reply.text}\n{planning.next_question(turn, interview.goal, interview.skipped)}")
+        return reply
+
+    def respond(self, words: str) -> Reply:
+        return _understand(self._turn, words)
+
+    def take_reading(self, reading: Meaning) -> Reply:
+        self._supposing = False
+        return _act(self._turn, reading, paraphrase(reading))
+
+    def help(self) -> str:
+        return listing.HELP
+
+    def check(self) -> Reply:
+        return Reply(foresight.check(self._turn))
+
+    def undo(self) -> str:
+        return stating.undo(self._turn)
+
+    def redo(self) -> str:
+        return stating.redo(self._turn)
+
+    def completions(self, typed: str) -> list[tuple[str, int]]:
+        return completions(self.store.current().content, typed)
+
     def turn(self) -> Turn:
         """A turn to look things up in."""
         return Turn(self.store, self.store.current().content, copy(self.memory))
 
-    def _save(self, version: Version[Document], text: str, turn: Turn, reply: Reply) -> tuple[Turn, Reply]:
+    def _save(
+        self, version: Version[Document], text: str, play: Callable[[], Reply], turn: Turn, reply: Reply
+    ) -> tuple[Turn, Reply]:
         """If someone was quicker, say it again to their version, while the journal stays free for others."""
         with self.store.advisers:
             for races in count():
                 if (latest := self.store.current()).text != version.text:
-                    version, (turn, reply) = latest, self._attempt(latest, text)
+                    version, (turn, reply) = latest, self._attempt(latest, play)
                 with self.store.editing(tidy(text), self.who) as draft:
                     if draft.before.text != version.text:
                         if races < _MAX_RACES:
                             continue
-                        turn, reply = self._attempt(draft.before, text)
+                        turn, reply = self._attempt(draft.before, play)
                     draft.text, draft.content, draft.undoes = turn.document.text, turn.document, turn.undoes
                 break
         return turn, reply
 
-    def _attempt(self, version: Version[Document], text: str) -> tuple[Turn, Reply]:
-        turn = Turn(self.store, version.content, copy(self.memory), self.writes_files)
-        said = _pieces(text)
-        if not said:
-            raise NotUnderstood("You said nothing.", 'Say "Help." to see what I understand.')
-        if len(said) > MAX_SENTENCES:
-            raise LimitExceeded(
-                f"I take {MAX_SENTENCES:,} sentences at a time at most.", "Put them in a policy file or a script."
-            )
-        replies = []
-        for place, each in enumerate(said):
-            try:
-                chosen = self._chosen.get(place)
-                replies.append(_act(turn, chosen, paraphrase(chosen)) if chosen else _respond(turn, each))
-            except AdviseeError as error:
-                if isinstance(error, Ambiguous) and not _request(each):
-                    self.memory.query = Query(text, place, error.readings, self._chosen)
-                if len(said) > 1 or isinstance(error, NotUnderstood | Contradiction):
-                    error.place = _within(each.partition("\n")[0], error.place)
-                if len(said) > 1:
-                    error.remedy = f"{error.remedy}\nI have not acted on any of these sentences.".strip()
-                raise
-        if not re.match(r"(?i)suppose\b", said[-1]):
+    def _attempt(self, version: Version[Document], play: Callable[[], Reply]) -> tuple[Turn, Reply]:
+        self._turn = turn = Turn(
+            self.store, version.content, copy(self.memory), self.writes_files, owner=self.owner, consent=self.consent
+        )
+        reply = play()
+        if not self._supposing:
             turn.memory.supposed = None
-        return turn, combined(replies)
-
-
-def _pieces(text: str) -> list[str]:
-    """The sentences and the blocks."""
-    found = []
-    for paragraph in paragraphs(text.split("\n")):
-        line, *block = paragraph.lines
-        if len(line) > _LONGEST_LINE:
-            raise LimitExceeded(
-                f"A line may have {_LONGEST_LINE:,} characters at most.", "Put each sentence on its own line."
-            )
-        said = [] if tidy(line).startswith("# ") else list(sentences(tidy(line)))
-        found += [*said[:-1], "\n".join([said[-1], *block]).rstrip()] if block and said else said
-    return found
-
-
-def _choice(text: str) -> int | None:
-    found = _CHOICE.fullmatch(text.rstrip(".! "))
-    return found and (int(found[1]) if found[1] else ORDINALS.index(found[2].lower()) + 1)
-
-
-def _request(words: str) -> Request | None:
-    text, label = without_label(words)
-    return read_request(without_opening(text)[0]) if label is None and "\n" not in text else None
-
-
-def _within(words: str, place: Place | None) -> Place:
-    """The caret, under the sentence as it was typed."""
-    if place is None:
-        return Place(words, 1, len(words))
-    start = words.find(place.text) if place.text and place.line is None else -1
-    return place if start <= 0 else Place(words, start + place.column, place.width)
-
-
-def _respond(turn: Turn, words: str) -> Reply:
-    memory = turn.memory
-    interview, memory.interview = memory.interview, None
-    if interview and (reply := planning.interview_answer(turn, interview, words)):
-        return reply
-    before = turn.situation
-    reply = _understand(turn, words)
-    if interview and not memory.interview and turn.situation is not before and turn.situation.literals:
-        return Reply(f"{reply.text}\n{planning.next_question(turn, interview.goal, interview.skipped)}")
-    return reply
+        return turn, reply
 
 
 def _understand(turn: Turn, words: str) -> Reply:
     text, label = without_label(words)
     text, correcting = without_opening(text)
-    if (request := _request(words)) and request.name in _HANDLERS:
+    if (request := request_in(words)) and request.name in _HANDLERS:
         parts = request.parts | ({"correction": "yes"} if correcting else {})
         found = _HANDLERS[request.name](turn, Request(request.name, parts), text)
         return found if isinstance(found, Reply) else Reply(found)

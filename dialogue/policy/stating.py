@@ -16,11 +16,11 @@ from ...grammar.write.writer import same_rules, write_facts
 from ...kb.errors import AdviseeError, Contradiction, NotUnderstood, Place
 from ...kb.logic.predicates import AMBIENT, IS, ME, US, owned_noun
 from ...kb.logic.rules import Compound, Literal
-from ..store import OUTSIDE_EDIT
+from ..steps import Undoable, change_undone, stored_step
 from . import notices
 from .advising import change_policy
 from .naming import find_rule, rule_names, rules_about
-from .turn import Turn, Undoable
+from .turn import Turn
 
 
 def state(turn: Turn, facts: Facts, words: str, correcting: bool = False) -> str:
@@ -156,54 +156,27 @@ def forget_last(turn: Turn, request: Request, words: str) -> str:
         )
     if steps[-1].advice in turn.document.pieces and steps[-1].after != turn.document.text:
         return _forget_rules(turn, [steps[-1].advice or 0], words)
-    return undo(turn, request, words)
+    return f'I have taken back: "{undo(turn)}"'
 
 
-def undo(turn: Turn, request: Request, words: str) -> str:
+def undo(turn: Turn) -> str:
     """Take back this dialogue's last step, or else the file's last change."""
-    memory, document = turn.memory, turn.document
-    change = turn.store.last_change()
-    saved = turn.store.current().text == document.text
-    if memory.steps:
-        step = memory.steps[-1]
-        said, text, after = step.words, step.text, step.after
-    elif change and change.words != OUTSIDE_EDIT:
-        step, said = None, change.words
-        text, after = map(turn.store.journal.text, (change.before, change.after))
-    else:
-        raise AdviseeError("There is nothing to undo.")
-    if text is not None:
-        if after != document.text:
-            raise AdviseeError(
-                "The policy has been changed elsewhere since then, and undoing would lose that.",
-                'Say "Forget rule …" instead.',
-            )
-        if saved and change and turn.store.journal.text(change.before) == text:
-            turn.undoes = change.id
-        turn.document, memory.last = reopened(text, document.file), None
-    memory.undone = (
-        *memory.undone,
-        Undoable(said, turn.situation, None if text is None else document.text, text, step and step.advice),
-    )
-    if step:
-        memory.steps, memory.situation = memory.steps[:-1], step.situation
-    return f'I have taken back: "{said}"'
+    now = turn.situation
+    step = turn.memory.back(now, turn.document.text, lambda: stored_step(turn.store, now, turn.owner, turn.consent))
+    turn.undoes = change_undone(turn.store, step) or turn.undoes
+    return _restore(turn, step)
 
 
-def redo(turn: Turn, request: Request, words: str) -> str:
-    undone = turn.memory.undone
-    if not undone:
-        raise AdviseeError("There is nothing to redo.")
-    step = undone[-1]
-    if step.text is not None and step.after != turn.document.text:
-        raise AdviseeError(
-            "The policy has been changed elsewhere since then, and redoing would lose that.", "Say it again instead."
-        )
-    turn.change(
-        step.words, None if step.text is None else reopened(step.text, turn.document.file), step.situation, step.advice
-    )
-    turn.memory.undone = undone[:-1]
-    return f'I have put back: "{step.words}"'
+def redo(turn: Turn) -> str:
+    turn.undoes = None
+    return _restore(turn, turn.memory.forward(turn.situation, turn.document.text))
+
+
+def _restore(turn: Turn, step: Undoable[Situation]) -> str:
+    if step.text is not None:
+        turn.document, turn.memory.last = reopened(step.text, turn.document.file), None
+    turn.memory.situation = step.situation
+    return step.words
 
 
 def _forget_rules(turn: Turn, numbers: list[int], words: str) -> str:

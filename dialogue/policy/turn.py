@@ -1,40 +1,19 @@
 """One turn of a dialogue on a policy: a working copy of the policy and the situation, kept only if all goes well."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ...grammar.files.document import Document
 from ...grammar.files.situation import Situation
 from ...grammar.files.statements import Invariant
-from ...grammar.meaning.meanings import Facts, Hints, Meaning, Question
+from ...grammar.meaning.meanings import Facts, Hints, Question
 from ...grammar.meaning.scope import Mention
 from ...kb.logic.predicates import AMBIENT, ME, SOMEONE, YOU
 from ...kb.logic.rules import Literal, Term
 from ..replies.inquiry import Inquiry
+from ..steps import Trail, Undoable
 from ..store import Store
-
-
-class Undoable(NamedTuple):
-    """Something that can be taken back."""
-
-    words: str
-    situation: Situation
-    """The situation before it."""
-    text: str | None = None
-    """The policy before it, if it changed the policy."""
-    after: str | None = None
-    advice: int | None = None
-
-
-class Query(NamedTuple):
-    """A text with an ambiguous sentence, waiting for a choice among its readings."""
-
-    text: str
-    place: int
-    readings: Sequence[Meaning]
-    chosen: Mapping[int, Meaning]
-    """The choices for earlier sentences of the text."""
 
 
 class Interview(NamedTuple):
@@ -44,17 +23,13 @@ class Interview(NamedTuple):
 
 
 @dataclass
-class Memory:
+class Memory(Trail[Situation]):
     """What one user's dialogue holds between turns."""
 
     situation: Situation = field(default_factory=Situation)
     topics: tuple[Mention, ...] = ()
-    steps: tuple[Undoable, ...] = ()
     last: Inquiry | None = None
     """The last question answered, for "Why?"."""
-    undone: tuple[Undoable, ...] = ()
-    """What would put back each step that was taken back, the latest last."""
-    query: Query | None = None
     offer: str | None = None
     """The sentence that "Yes." would stand for."""
     supposed: Facts | None = None
@@ -72,6 +47,9 @@ class Turn:
     decisions: list[tuple[Document, Situation]] = field(default_factory=list)
     """To be kept in the journal."""
     undoes: int | None = None
+    owner: str | None = None
+    consent: int | None = None
+    """Whose changes in the journal may be undone, and one more that the user has agreed to."""
 
     @property
     def situation(self) -> Situation:
@@ -100,8 +78,7 @@ class Turn:
         step = Undoable(
             words, self.situation, self.document.text if changed else None, document and document.text, advice
         )
-        self.memory.steps = (*self.memory.steps[-99:], step)
-        self.memory.undone = ()
+        self.memory.add(step)
         self.document = document or self.document
         self.memory.situation = situation or self.situation
 

@@ -1,11 +1,8 @@
 """A dialogue on a base, as a page shows it."""
 
-import json
-from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from ...grammar.bases import requests
 from ...grammar.bases.answers import class_words, reasons
 from ...grammar.bases.base_writer import declaration, notes
 from ...grammar.bases.declarations import Statement
@@ -13,19 +10,15 @@ from ...grammar.bases.rule_reader import concludes, parse_feedback, parse_formul
 from ...grammar.bases.verdict_words import title
 from ...grammar.bases.witnesses import witness_words
 from ...grammar.bases.words import Words
-from ...grammar.lexicon.tokens import sentences
-from ...grammar.meaning.requests import read_request
 from ...grammar.measures import write_float
 from ...grammar.write.phrasing import sentence
-from ...kb.errors import AdviseeError, Contradiction, NotUnderstood
+from ...kb.errors import AdviseeError
 from ...kb.revision.base import Base
 from ...kb.revision.class_rules import ClassRule
 from ...kb.revision.classifying import PRECEDENCE, judge
 from ...kb.revision.features import Feature
-from ...kb.revision.formulas import TRUE, Formula, all_of, conjuncts, nodes, thresholds
-from ...kb.revision.sat import satisfiable
+from ...kb.revision.formulas import TRUE, Formula, conjuncts, nodes, thresholds
 from ..bases import BaseDialogue
-from ..reply import Reply
 from ..store import Version
 from .shown import (
     Argument,
@@ -49,46 +42,26 @@ MAX_COMPLETIONS = 30
 
 
 class ServedBaseDialogue(BaseDialogue):
-    """It can be looked into and asked about programs' decisions, and it opens no file that a sentence names."""
+    """It can be looked into, and it opens no file that a sentence names."""
 
-    _answered: tuple[Base, Formula] | None = None
-
-    def say(self, sentence: str) -> Reply:
-        self._answered = None
-        if (general := read_request(sentence)) and general.name == "why_decision":
-            return self._explain(int(general.parts["number"]))
-        reply, request = super().say(sentence), requests.read_request(sentence)
-        if request and request.name in ("class", "why", "row", "whether", "what_if") and not reply.refused:
-            supposed = request.rest if request.name == "what_if" else request.rest.partition(" if ")[2]
-            hypothetical = supposed and request.name != "why"
-            self._answered = self.base, self._updated(requests.without_row(supposed)[0]) if hypothetical else self._case
-        return reply
-
-    def _explain(self, number: int) -> Reply:
-        decision = self.store.decision(number)
-        base = self.store.at(decision.version)
-        case = case_of(json.loads(decision.situation), base)
-        self._case, self._answered = case, (base, case)
-        opening = f"In decision {decision.id} {Words(base.vocabulary).formula(case)}."
-        changed = ["The base has changed since; this is how it stood then."] * (base is not self.base)
-        return Reply("\n".join([opening, *changed, *argument(base, case).lines]))
+    is_remote = True
 
     def _table_path(self, typed: Path) -> Path:
         raise AdviseeError("I open no files from here.", "Name the table in the base's file, or in: advisee chat")
 
     def present(self) -> Argument | None:
-        return None if self._case is TRUE else argument(self.base, self._case)
+        return None if self.case is TRUE else argument(self.base, self.case)
 
     def answer(self) -> Argument | None:
-        return self._answered and argument(*self._answered)
+        return self.answered and argument(*self.answered)
 
     def switches(self) -> list[Switch]:
         vocabulary = self.base.vocabulary
-        return [_switch(each, self._case, Words(vocabulary), vocabulary.sensitive) for each in vocabulary.features]
+        return [_switch(each, self.case, Words(vocabulary), vocabulary.sensitive) for each in vocabulary.features]
 
     def revision(self) -> ShownRevision | None:
         try:
-            revision = self._last_revision()
+            revision = self.last_revision()
         except AdviseeError:
             return None
         was, now = (
@@ -139,18 +112,6 @@ def _reading(base: Base, typed: str) -> str:
     return ""
 
 
-def case_of(saved: Mapping, base: Base) -> Formula:
-    """The case that a program describes, by `values` or by `facts`."""
-    if "values" in saved:
-        parts = [_valued(base.vocabulary[name], value) for name, value in saved["values"].items() if value is not None]
-    else:
-        lines = "\n".join(saved["facts"]).split("\n")
-        parts = [parse_formula(each, base) for line in lines for each in sentences(line.strip())]
-    if not satisfiable(case := all_of(parts)):
-        raise Contradiction("No case can be like that.", "Give each feature one value.")
-    return case
-
-
 def in_words(base: Base, case: Formula) -> tuple[list[str], list[str]]:
     """The facts of the case, and its class."""
     return list(map(Words(base.vocabulary).formula, conjuncts(case))), [class_words(judge(base, case), case, base)]
@@ -188,12 +149,6 @@ def argument(base: Base, case: Formula) -> Argument:
     )
     lines = [class_words(judgement, case, base), *reasons(judgement, case, base)]
     return Argument(lines, list(drawn.values()), edges, marks)
-
-
-def _valued(feature: Feature, value: object) -> Formula:
-    if feature.numeric and type(value) not in (int, float):
-        raise NotUnderstood(f"The {feature.name} is not given as a number.", "Send it without quotes, such as 12.5.")
-    return feature.is_(value)
 
 
 def _switch(feature: Feature, case: Formula, words: Words, sensitive: frozenset[str]) -> Switch:

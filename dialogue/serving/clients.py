@@ -61,6 +61,7 @@ class Coached(Client):
     def __init__(self, store: Store[Any]) -> None:
         super().__init__()
         self._assistant = Assistant(store, bases=lambda: self._bases)
+        self._assistant.policies.is_remote = True
         self._answered = False
         self._written: str | None = None
 
@@ -72,7 +73,7 @@ class Coached(Client):
         policies, before = self._assistant.policies, self.store.current()
         last, policies.who = policies.memory.last, who
         if not isinstance(before.content, Document):
-            self._bases.user = who or self._bases.user
+            self._bases.who = who or self._bases.who
         reply = self._assistant.say(text)
         self._answered = not reply.refused and policies.memory.last is not last
         after = self.store.current().text

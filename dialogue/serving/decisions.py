@@ -80,9 +80,10 @@ def explain(store: Store[Any], number: int) -> ShownExplanation:
         inquiry = Inquiry(content, past.situation_of(decision, content))
         argument = views.argument(inquiry, asking.explain(Turn(store, content, Memory()), inquiry))
     else:
+        from ..bases.cases import case_of
         from . import base_views
 
-        argument = base_views.argument(content, base_views.case_of(json.loads(decision.situation), content))
+        argument = base_views.argument(content, case_of(json.loads(decision.situation), content))
     return ShownExplanation(**vars(_recalled(store, decision)), argument=argument)
 
 
@@ -135,7 +136,7 @@ def _stored(case: Case) -> str:
 
 def _by_base(base: Any, case: Case) -> Conclusions:
     from ...kb.revision.classifying import judge
-    from .base_views import case_of
+    from ..bases.cases import case_of
 
     judgement = judge(base, case_of(json.loads(_stored(case)), base))
     return {"class": judgement.decided, "possible": judgement.possible}
@@ -147,8 +148,9 @@ def _recalled(store: Store[Any], decision: Decision) -> PastDecision:
         situation = past.situation_of(decision, content)
         facts, outcome = write_facts(situation.literals, situation.usage), asking.summary(Inquiry(content, situation))
     else:
+        from ..bases.cases import case_of
         from . import base_views
 
-        facts, outcome = base_views.in_words(content, base_views.case_of(json.loads(decision.situation), content))
+        facts, outcome = base_views.in_words(content, case_of(json.loads(decision.situation), content))
     version = version_name(store.journal.text(decision.version))
     return PastDecision(decision.id, decision.time, decision.who, version, facts, outcome)

@@ -1,7 +1,7 @@
 """The variables of a model in its domain, and the words that can be said of them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
@@ -135,6 +135,16 @@ class Terms:
         self._own += [name] * (name not in self._own)
         self.meanings[Word(None, name)], self._formulas[Word(None, name)] = self.spelled_out(condition), formula
         self._terms = None
+
+    def checkpoint(self) -> Callable[[], None]:
+        """A function that brings the predicates back to what they are now."""
+        own, meanings, formulas = list(self._own), dict(self.meanings), dict(self._formulas)
+
+        def restore() -> None:
+            if (own, meanings) != (self._own, self.meanings):
+                self._own, self.meanings, self._formulas, self._terms = list(own), dict(meanings), dict(formulas), None
+
+        return restore
 
     def spelled_out(self, condition: Condition) -> Condition:
         """The condition with each level and predicate replaced by its meaning."""

@@ -103,6 +103,14 @@ def parse_base(text: str, path: StrPath | None = None, assumed: int = FORMAT) ->
     return Base(vocabulary, rules, table, table_path, withdrawn, proposals, options, last, tuple(lines))
 
 
+def reopened_base(text: str, path: StrPath | None = None) -> Base:
+    """A text from the journal. Without a format line it may be older than today's format."""
+    try:
+        return parse_base(text, path)
+    except NotUnderstood:
+        return parse_base(text, path, assumed=1)
+
+
 def stated_format(lines: Iterable[Line]) -> int | None:
     return next((int(found[1]) for line in lines if (found := FORMAT_LINE.match(line.text))), None)
 
@@ -190,7 +198,9 @@ def _plain_ruling(text: str, lexicon: Lexicon, table: LabelledPoints | None, ear
     return _ruling(text, lexicon, table, {}, earlier)
 
 
-def _ruling(text: str, lexicon: Lexicon, table: LabelledPoints | None, groups: Mapping[int, Formula], earlier: bool) -> Line:
+def _ruling(
+    text: str, lexicon: Lexicon, table: LabelledPoints | None, groups: Mapping[int, Formula], earlier: bool
+) -> Line:
     sentence = sentence_of(text, earlier)
     opening, number = sentence.keys[0], None
     if opening in ("rule", "group") and re.fullmatch(r"0*[1-9]\d{0,8}", "".join(sentence.keys[1:2])):

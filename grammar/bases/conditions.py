@@ -183,7 +183,10 @@ class ConditionReader:
 
     def _at_comparison(self) -> bool:
         sentence = self.sentence
-        return bool(sentence.take(_EXCEEDS) or (not sentence.done and amount_at(sentence.text, sentence.tokens[sentence.at].start)))
+        return bool(
+            sentence.take(_EXCEEDS)
+            or (not sentence.done and amount_at(sentence.text, sentence.tokens[sentence.at].start))
+        )
 
     def _special(self, kind: str) -> Formula:
         sentence = self.sentence
@@ -289,7 +292,9 @@ class ConditionReader:
             name = sentence.name(names) or (sentence.skip("a", "an", "the") and sentence.name(names))
             end, sentence.at = sentence.at, start
             is_open = name and sentence.keys[end : end + 1] in (["or"], ["and"]) and _all_numbers(feature)
-            if name and not (is_open and (found := sentence.amount()) and len(found.thresholds) == 1 and sentence.at > end):
+            if name and not (
+                is_open and (found := sentence.amount()) and len(found.thresholds) == 1 and sentence.at > end
+            ):
                 sentence.at = end
                 return feature.is_(name)
             sentence.at = start
@@ -298,7 +303,11 @@ class ConditionReader:
         allowed = self._range()
         # "Two" may be the value of another feature.
         is_name = sentence.at == start + 1 and sentence.keys[start] in self.lexicon.plain_values
-        if allowed is None or (allowed.point is not None and not feature.numeric) or (is_name and sentence.keys[start - 1] in _STOPS):
+        if (
+            allowed is None
+            or (allowed.point is not None and not feature.numeric)
+            or (is_name and sentence.keys[start - 1] in _STOPS)
+        ):
             sentence.at = start
             return None
         return self._compared(start, feature, allowed)

@@ -6,12 +6,19 @@ _CLASSES = re.compile(
     r"^[^\S\n]*(?:the[^\S\n]+)?(?:class[^\S\n]+is[^\S\n]+one[^\S\n]+of|classes[^\S\n]+are)\b|^# Advisee base\b",
     re.IGNORECASE | re.MULTILINE,
 )
-_NUMBER = re.compile(r"\bis a (?:whole )?number\b", re.IGNORECASE)
+_ONLY_BASES = re.compile(r'\bis a (?:whole )?number\b|^(?:the )?(?:data|table) (?:is|are) in "', re.IGNORECASE)
+_MAKE_BASE = re.compile(
+    r"(?:please )?(?:make (?:this|it)(?: file)?(?: into)?|start|begin) a (?:new )?base[.!]?", re.IGNORECASE
+)
 
 
-def declares_number(sentence: str) -> bool:
-    """Whether it may declare a numeric feature."""
-    return _NUMBER.search(sentence) is not None
+def suggests_base(sentence: str) -> bool:
+    """Whether it may declare a numeric feature or name a table, which a policy has no use for."""
+    return _ONLY_BASES.search(sentence) is not None
+
+
+def asks_for_base(sentence: str) -> bool:
+    return _MAKE_BASE.fullmatch(sentence) is not None
 
 
 def is_base(text: str) -> bool:

@@ -1,40 +1,66 @@
-"""What a sentence in a dialogue about a base asks for, if it is not a rule, a declaration or a case."""
+"""What a sentence about a base asks for. The requests that a policy has too are read by its grammar."""
 
 import re
 from typing import NamedTuple
 
+from ..lexicon.tokens import tidy
+from ..meaning.openings import without_opening
+from ..meaning.requests import read_request, rule_number
+
+_LONGEST = 2000
 _ROW = r"(?:the )?(?:row|case|applicant|customer|record)(?: number| no\.?)? #?(?P<number>\d{1,12})"
-_RULE = r"rule (?P<number>\d{1,9})"
 _SHOW = r"(?:(?:list|show|print|give)(?: me)?(?: all)?|what are|what is|what's) (?:the |your )?"
 _CLASS = r"(?:class|decision|prediction|label|outcome|result)"
 
 _PATTERNS = {
-    "help": r"help|what can (?:i say|you do)",
-    "undo": r"undo(?: that| it| the last change)?|forget that|take that back|never ?mind",
-    "history": rf"(?:{_SHOW})?(?:history|changes)|what (?:has )?changed",
-    "rules": rf"(?:{_SHOW})?rules|list|what do you know|what rules do you (?:have|know)",
+    "history": r"what (?:has )?changed",
+    "rules": r"list|what do you know",
     "features": rf"(?:{_SHOW})?(?:features|classes)",
     "settings": rf"(?:{_SHOW})?(?:settings?|operators?)|(?:which|what) (?:setting|operator) .*",
-    "rule": rf"(?:{_SHOW})?{_RULE}|what does rule (?P<rest>\d{{1,9}}) say",
-    "protect": rf"(?:protect|lock) {_RULE}",
-    "unprotect": rf"(?:unprotect|unlock|stop protecting) {_RULE}",
-    "forget": rf"(?:forget|drop|delete|remove) {_RULE}",
+    "unprotect": r"stop protecting rule (?P<number>\d{1,9})",
     "consolidate": r"consolidate(?: the base| the rules)?|(?:restore consistency|make the base consistent)",
-    "consistent": r"(?:is the base|are the rules|is it|are you) consistent|check(?: the base| consistency)?",
+    "consistent": r"(?:is the base|are the rules|is it|are you) consistent|check (?:the base|consistency)",
     "drift": rf"(?:{_SHOW})?drift|how (?:far|much) has .* drifted.*",
     "retrain": r"(?:should (?:i|we)|do (?:i|we) need to) retrain.*|does the model need retraining",
+    "postulate": r"(?:does|did) (?P<rest>(?!.*\bpostulates\b).+) (?:hold|fail)",
     "postulates": r"(?:check |which |what |do |did |show |list |judge )?(?:(?!if |then ).)*\bpostulates\b.*",
-    "user": r"(?:i am|i'm|my name is|call me) (?P<rest>\S+(?: \S+){0,2})",
-    "new_case": r"(?:a )?(?:new|next|another) (?:case|situation|applicant)"
-    r"|(?:forget|clear) the (?:case|situation|facts)|start (?:again|over)",
-    "case": rf"{_SHOW}(?:case|situation|facts)",
+    "user": r"(?:my name is|call me) (?P<rest>\S+(?: \S+){0,2})",
+    "i_am": r"(?:i am|i'm) (?P<rest>\S+(?: \S+){0,2})",
+    "new_case": r"(?:a )?(?:new|next|another) applicant|(?:forget|clear) the case",
+    "case": rf"{_SHOW}case",
     "row": rf"(?:(?:take|pick|use|look at|consider|show|open|load|what about)(?: me)? )?{_ROW}",
     "what_if": rf"(?:what if|what about|what(?: is|'s| would be) the {_CLASS} (?:if|when|where)) (?P<rest>.+)",
     "class": rf"(?:what|which)(?: is|'s)?(?: the| its)? {_CLASS}(?: now| is it| is this)?(?: (?:of|for|in|is) {_ROW}"
-    r"| (?:of|for|is) (?:this|the) \w+)?|decide|classify(?: it| this)?|what do you (?:decide|predict|say)",
+    r"| (?:of|for|is) (?:this|the) \w+)?|classify(?: it| this)?|what do you (?:decide|predict|say)",
     "why": r"(?:why|how come|explain)\b(?P<rest>.*)",
     "whether": r"(?:is|should|was|will|would) (?P<rest>.+)",
 }
+_SHARED = {
+    "rules": "rules",
+    "show_rule": "rule",
+    "lock": "protect",
+    "unlock": "unprotect",
+    "forget_rule": "forget",
+    "forget_last": "undo",
+    "new_situation": "new_case",
+    "facts": "case",
+    "decide": "class",
+    "decisions": "decisions",
+    "why_decision": "decision",
+}
+"""The requests of requests.lark that a base takes, and its names for them."""
+KEYWORDS = (
+    "consolidate",
+    "consistent",
+    "postulates",
+    "drift",
+    "retrain",
+    "features",
+    "settings",
+    "class",
+    "row",
+    "take",
+)
 _REQUESTS = {name: re.compile(pattern, re.IGNORECASE) for name, pattern in _PATTERNS.items()}
 _ROW_MENTION = re.compile(rf"\b{_ROW}\b", re.IGNORECASE)
 _SPEAKER = re.compile(
@@ -45,20 +71,26 @@ _SETTING = re.compile(
 )
 
 
-class Request(NamedTuple):
+class BaseRequest(NamedTuple):
     name: str
     number: int | None = None
     rest: str = ""
 
 
-def read_request(text: str) -> Request | None:
-    words = re.sub(r"^please,? |,? please$", "", " ".join(text.replace("’", "'").rstrip(" .?!").split()), flags=re.I)
-    for name, pattern in _REQUESTS.items():
-        if len(words) < 2000 and (match := pattern.fullmatch(words)):
-            found = match.groupdict()
-            number = found.get("number") or (name == "rule" and found["rest"])
-            return Request(name, int(number) if number else None, (found.get("rest") or "").strip())
-    return None
+def read_base_request(text: str) -> BaseRequest | None:
+    if len(text) > _LONGEST:
+        return None
+    text = without_opening(tidy(text))[0]
+    words = re.sub(r"^please,? |,? please$", "", text.rstrip(" .?!"), flags=re.I)
+    own = next(((name, found) for name, each in _REQUESTS.items() if (found := each.fullmatch(words))), None)
+    shared = None if own and own[0] == "rules" else read_request(text)
+    if shared and shared.name in _SHARED:
+        reference = shared.parts.get("rule") or shared.parts.get("number") or shared.parts.get("several", "")
+        return BaseRequest(_SHARED[shared.name], rule_number(reference), reference)
+    if own is None:
+        return None
+    number, rest = map(own[1].groupdict().get, ("number", "rest"))
+    return BaseRequest(own[0], int(number) if number else None, (rest or "").strip())
 
 
 def without_row(text: str) -> tuple[str, int | None]:

@@ -131,7 +131,12 @@ def _parser(variables: str, words: str) -> Lark:
             terminal.pattern = PatternRE(pattern, "i")
 
     # Earley reads each word in its context, so a variable may be called "high" or "value".
-    return Lark(_GRAMMAR.read_text(encoding="utf-8"), start=["sentence", "predicate"], edit_terminals=fill, propagate_positions=True)
+    return Lark(
+        _GRAMMAR.read_text(encoding="utf-8"),
+        start=["sentence", "predicate"],
+        edit_terminals=fill,
+        propagate_positions=True,
+    )
 
 
 def _joined(kind: type[Both] | type[Either], parts: Sequence[Condition]) -> Condition:
@@ -152,14 +157,19 @@ def _within(variable: str, allowed: Range) -> Condition:
 
 def _is_band(parts: Sequence[Condition]) -> bool:
     """ "Above 1 and below 2" is one stretch, whatever stands around it."""
-    return len(parts) == 1 or sorted(each.relation[0] if isinstance(each, Comparison) else "" for each in parts) == ["<", ">"]
+    return len(parts) == 1 or sorted(each.relation[0] if isinstance(each, Comparison) else "" for each in parts) == [
+        "<",
+        ">",
+    ]
 
 
 @v_args(inline=True)
 class _Meaning(Transformer):
     """A quality, such as "below 3", becomes a function that awaits its variable."""
 
-    def __init__(self, variables: dict[str, str], words: dict[str, str], usually: bool, text: str, values: Mapping[int, Any]) -> None:
+    def __init__(
+        self, variables: dict[str, str], words: dict[str, str], usually: bool, text: str, values: Mapping[int, Any]
+    ) -> None:
         super().__init__()
         self._variables, self._words, self._usually = variables, words, usually
         self._text, self._values = text, values

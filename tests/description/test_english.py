@@ -19,7 +19,7 @@ READER = Reader(
         ("When is the torque not above the value?", "when", False, "the torque is not above the value"),
         ("What does it do when the cart-speed is negative?", "what", False, "the cart speed is below 0"),
         ("What do you usually do when leaning left?", "what", True, "it is leaning left"),
-        ("If x is between 2 and −1, what happens?", "what", False, "x is between -1 and 2"),
+        ("If x is between −1 and 2, what happens?", "what", False, "x is between -1 and 2"),
         (
             "What is the torque when petal length (cm) is 3 or more?",
             "what",
@@ -71,7 +71,7 @@ def test_requests(sentence, meaning):
         ("When is the torqe high?", 'Did you mean "torque"'),
         ("When is the mood high?", "The variables are cart speed"),
         ("When is the torque above 3 kg?", "without units"),
-        ("When is the torque above 0,5?", "decimal point"),
+        ("When is the torque above 0,5?", "decimals with a point"),
         ("When is the torque above 1e999?", "too large"),
         ("When is the torque", "stops too early"),
         ("", "stops too early"),

@@ -86,7 +86,7 @@ Keep if the colour is blue.
 
 def test_saving_keeps_own_lines_comments_and_numbers():
     base = parse_base(OWN)
-    assert base_text(base) == "# Advisee base, format 1\n" + OWN
+    assert base_text(base) == "# Advisee base, format 2\n" + OWN
     text = base_text(replace(base, rules=base.rules[::2]))
     assert text.endswith("# from the meeting\n# doubtful\nRule 2 was dropped.\nKeep if the colour is blue.\n")
     assert [rule.number for rule in parse_base(text).rules] == [1, 3]
@@ -131,7 +131,7 @@ def test_a_base_built_from_a_frame_saves_its_table_and_finds_it_from_elsewhere(t
         ("Retrain past a drift of 10.", "share from 0 to 1"),
         ("Rule 2 (protectd): sell if red", 'The nearest is "protected"'),
         ("If the case is in group 7 then sell.", "no such group"),
-        ("# Advisee base, format 2", "newer than this Advisee"),
+        ("# Advisee base, format 3", "newer than this Advisee"),
     ],
 )
 def test_faults_name_their_line_and_cause(tmp_path, lines, message):
@@ -145,7 +145,7 @@ def test_faults_name_their_line_and_cause(tmp_path, lines, message):
 def test_a_file_of_format_1_still_reads_and_is_written_back_as_it_was():
     path = Path(__file__).with_name("format-1.advice")
     base = load_base(path)
-    assert base_text(base, path) == path.read_text()
+    assert base_text(base, path) == path.read_text().replace("format 1", "format 2")
     assert (base.options.setting, base.options.tau, base.options.retrain_at) == ("s2", 0.9, 0.25)
     assert [(rule.number, rule.kind, rule.protected) for rule in base.rules] == [
         *((1, "explanation", True), (3, "explanation", False), (4, "feedback", False), (5, "data", False))

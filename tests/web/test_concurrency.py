@@ -58,7 +58,7 @@ def test_decisions_and_other_dialogues_go_on_during_a_check(serve, say, monkeypa
         assert finish.wait(30)
         return "Checked."
 
-    monkeypatch.setitem(policy_dialogue._HANDLERS, "check", check)
+    monkeypatch.setattr(policy_dialogue.foresight, "check", check)
     http = serve()
     say(http, "Ring if my boss calls.")
     with ThreadPoolExecutor(1) as pool:

@@ -163,7 +163,7 @@ def test_a_request_that_stalls_is_let_go(serve, monkeypatch, sent, status):
 
 def test_a_slow_reply_is_not_taken_for_a_stalled_request(serve, say, monkeypatch):
     monkeypatch.setattr(guard, "ARRIVAL_SECONDS", 0.2)
-    monkeypatch.setitem(policy_dialogue._HANDLERS, "help", lambda *_: time.sleep(0.5) or "Here it is.")
+    monkeypatch.setattr(policy_dialogue.PolicyDialogue, "help", lambda *_: time.sleep(0.5) or "Here it is.")
     assert say(serve(), "Help.")["text"] == "Here it is."
 
 
@@ -232,7 +232,7 @@ def test_a_job_is_stopped_at_the_time_limit_and_changes_nothing(serve, say, monk
             time.sleep(0.01)
         pytest.fail("It was not stopped.")
 
-    monkeypatch.setitem(policy_dialogue._HANDLERS, "help", endless)
+    monkeypatch.setattr(policy_dialogue.PolicyDialogue, "help", endless)
     http = serve(seconds=0.3)
     reply = say(http, "Help.")
     assert (reply["refused"], "I stopped after 0.3 seconds" in reply["text"]) == (True, True)
