@@ -194,7 +194,7 @@ class Dialogue(ABC):
 
     def _mended(self, words: str) -> Iterator[str]:
         """The requests that the sentence would be without a typo."""
-        if len(words) > _LONGEST_SLIP:
+        if len(words) > _LONGEST_SLIP or self.is_request(words):
             return
         for meant in corrected_requests(words):
             if ((request := read_request(meant)) and request.name in _SHARED) or self.is_request(meant):

@@ -16,7 +16,7 @@ Stretch = tuple[tuple[Relation, float], ...]
 """One or two comparisons that all hold."""
 
 _LONGEST = 300
-_AFTER_AMOUNT = re.compile(r" then\b|(?: and| or)? the (?!(?:same|ages?|range)\b)|[()]|\.$", re.IGNORECASE)
+_AFTER_AMOUNT = re.compile(r" then\b|(?: and| or)? the (?!(?:same|ages?|range)\b)|(?: and| or)? \(|[()]|\.$", re.IGNORECASE)
 _NAMED_UNIT = re.compile(r"(?:[(\[](?:in )?([^()\[\]]+)[)\]]|[ _]in[ _](\w+)|[ _]([^\W\d_]{2,}))$")
 _NOT_UNITS = ("min", "bar", "second", "day", "week", "month", "year", "hour", "minute", "degree")
 """At the end of a name these say what it is, as in "birth year" and "speed min"."""
@@ -57,8 +57,8 @@ def in_unit_of(name: str, allowed: Range) -> Range:
     return converted
 
 
-def unknown_unit(name: str) -> NotUnderstood:
-    remedy = f'Write the numbers without units, or put the unit in its name, as in "{name} (months)".'
+def unknown_unit(name: str, unit: str) -> NotUnderstood:
+    remedy = f'Write the numbers without units, or put the unit in its name, as in "{name} ({write_unit(unit)})".'
     return NotUnderstood(f"I do not know which unit the {name} is in.", remedy)
 
 

@@ -26,6 +26,7 @@ from ...grammar.bases.rule_reader import concludes, parse_feedback, parse_formul
 from ...grammar.bases.verdict_words import report_text, title
 from ...grammar.bases.witnesses import witness_words
 from ...grammar.bases.words import Words
+from ...grammar.files.blocks import on_one_line, paragraphs
 from ...grammar.lexicon.tokens import sentences
 from ...grammar.write.phrasing import sentence
 from ...kb.errors import AdviseeError, Contradiction, FileProblem, NotUnderstood
@@ -113,9 +114,9 @@ class BaseDialogue(StoredDialogue[Base]):
 
     def split(self, text: str) -> list[str]:
         """A name in quotes keeps its spaces and marks, so a line is not tidied."""
-        return [
-            each for line in text.split("\n") if not line.lstrip().startswith("# ") for each in sentences(line.strip())
-        ]
+        blocks = paragraphs(text.split("\n"))
+        lines = (on_one_line(each) if each.lines[1:] else each.text for each in blocks)
+        return [each for line in lines if not line.lstrip().startswith("# ") for each in sentences(line.strip())]
 
     def whole(self, text: str, play: Callable[[], Reply]) -> Reply:
         memory, who, words = self._memory, self.who, " ".join(text.split())
@@ -236,7 +237,8 @@ class BaseDialogue(StoredDialogue[Base]):
         try:
             return concludes(text, self.base)
         except UnknownName as error:
-            error.remedy += ' Say "help" to see what I understand.'
+            is_about_user = re.match(r"(?i)i(?: am|['’]m) ", text)
+            error.remedy += ' To give your name, say "My name is …".' if is_about_user else ' Say "help" to see what I understand.'
             raise
 
     # Changes

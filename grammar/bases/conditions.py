@@ -345,7 +345,7 @@ class ConditionReader:
         words = (unit_named(key.lstrip("0123456789.")) for key in takewhile(lambda key: key not in ("and", "to"), keys))
         first = next(filter(None, words), unit) if keys[0] in ("between", "from") else unit
         if not unit_in(feature.name) and {first, self._units.setdefault(feature, unit)} != {unit}:
-            raise unknown_unit(feature.name)
+            raise unknown_unit(feature.name, unit)
 
     def _no_value(self, feature: Feature) -> AdviseeError:
         sentence, start = self.sentence, self.sentence.at

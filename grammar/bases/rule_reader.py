@@ -34,6 +34,14 @@ _JOINTS = Phrases(
         "either|both|always|in every case|in all cases|please|actually|i think|i think that": "filler",
     }
 )
+_LISTS = Phrases(
+    {
+        f"{count} of {these}{hold}:": count.replace("at least one", "any")
+        for count in ("all", "any", "at least one", "none")
+        for these in ("these", "the following")
+        for hold in ("", " hold", " holds", " are true", " is true")
+    }
+)
 _SHAPE = "A rule reads: If the colour is red and the size is not small then the class is sell."
 
 
@@ -72,7 +80,7 @@ def _scan(reader: ConditionReader, wants_rule: bool) -> list[Token]:
     concluding = wants_rule
     while not sentence.done:
         start = sentence.at
-        joint = sentence.take(_JOINTS)
+        joint = sentence.take(_JOINTS) or sentence.take(_LISTS)
         if joint is None:
             if not (found := reader.condition(concluding)):
                 raise reader.refusal(concluding)
@@ -80,7 +88,24 @@ def _scan(reader: ConditionReader, wants_rule: bool) -> list[Token]:
         elif joint != "filler":
             concluding = joint == "_THEN" or (concluding and joint not in ("_IF", "_UNLESS"))
             tokens.append(_token(joint, start, sentence.at, TRUE))
-    return _without_commas(tokens)
+    return _without_commas(_without_lists(tokens))
+
+
+def _without_lists(tokens: list[Token]) -> list[Token]:
+    """ "Any of these: (A) (B)", which a list of bullets comes down to, is "((A) or (B))"."""
+    kept, lists, depth = [], [], 0
+    for at, token in enumerate(tokens):
+        if token.type in ("all", "any", "none"):
+            kept += [*[token.update("NOT")] * (token.type == "none"), token.update("_OPEN")]
+            lists.append((depth, "_AND" if token.type == "all" else "_OR"))
+            continue
+        kept.append(token)
+        depth += (token.type == "_OPEN") - (token.type == "_CLOSE")
+        if token.type == "_CLOSE" and lists and lists[-1][0] == depth:
+            goes_on = at + 1 < len(tokens) and tokens[at + 1].type == "_OPEN"
+            kept.append(token.update(lists[-1][1] if goes_on else "_CLOSE"))
+            lists = lists if goes_on else lists[:-1]
+    return kept
 
 
 def _token(kind: str, start: int, end: int, formula: Formula) -> Token:

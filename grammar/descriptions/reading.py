@@ -150,7 +150,7 @@ def _grouped(parts: Sequence[Condition], names: Sequence[str], loose: str) -> Co
 
 def _within(variable: str, allowed: Range) -> Condition:
     if allowed.unit and not unit_in(variable):
-        raise unknown_unit(variable)
+        raise unknown_unit(variable, allowed.unit)
     found = stretches(in_unit_of(variable, allowed))
     return _joined(Either, [_joined(Both, [Comparison(variable, *bound) for bound in each]) for each in found])
 

@@ -101,6 +101,13 @@ def _cells(line: str) -> list[str]:
     return line.removeprefix("|").removesuffix("|").split("|") if line.startswith("|") else line.split("|")
 
 
+def on_one_line(block: Paragraph) -> str:
+    """A lead-in and its list as one sentence. Anything else under it stays as it is."""
+    lead, *rest = (said for each in block.lines if (said := without_comment(each.rstrip())).strip())
+    bullets = [found for each in rest if (found := _BULLET.fullmatch(each))]
+    return lead + _listed(bullets) if rest and len(bullets) == len(rest) else " ".join([lead, *rest])
+
+
 def _listed(bullets: list[re.Match[str]]) -> str:
     """The list on one line, with each item in brackets."""
     depths, text = [len(bullets[0]["indent"].expandtabs())], ""

@@ -73,6 +73,33 @@ def test_advice_that_breaks_an_accepted_case_says_so_and_fails_the_script(walk, 
     assert advisee(*replay).status == 0
 
 
+def test_undo_and_redo_go_through_acceptances_and_advice_in_order(walk, folder):
+    def state():
+        return walk.row, walk.tally, (folder / "claims.advice").read_text()
+
+    states = []
+    for said in ("Skip.", "But don't approve the claim if it has no receipt.", "OK"):
+        states.append(state())
+        assert not walk.say(said).refused
+    last = state()
+    for before in reversed(states):
+        assert "I have taken back" in walk.say("Undo.").text
+        assert state() == before
+    assert "# Case" not in (folder / "cases.txt").read_text()
+    assert walk.say("Undo.").refused
+    for _ in states:
+        walk.say("Redo.")
+    assert state() == last
+
+
+@pytest.mark.parametrize("typo", ["Skpi.", "Forgt rule 1."])
+def test_yes_answers_a_question_and_accepts_no_case(walk, typo):
+    before = walk.present()
+    assert "Did you mean" in walk.say(typo).text
+    assert not walk.say("Yes.").refused
+    assert walk.present() != before and not walk.tally.accepted
+
+
 def test_a_saved_case_from_another_table_is_kept_and_watched(folder):
     script = Path(shutil.copy(Path(__file__).with_name("claims.cases.txt"), folder))
     script.write_text(sample := script.read_text() + "\n# My own note\n")

@@ -82,6 +82,28 @@ def test_an_operator_can_be_chosen_by_name_or_number(dialogue):
     assert 'Did you mean "halve epsilon"' in dialogue.say("use operator half epsilon").text
 
 
+def test_undo_and_redo_reach_answers_bans_and_definitions(dialogue):
+    first = dialogue.say(QUESTION).text
+    for sentence in ("more abstract", "ban the speed", '"fast" means the speed is 80 or more.'):
+        dialogue.say(sentence)
+    assert dialogue.say("Undo.").text == 'I have taken back: ""fast" means the speed is 80 or more."'
+    assert dialogue.say("What happens when fast?").refused
+    dialogue.say("Undo. Undo.")
+    assert dialogue.description.text == first
+    assert not dialogue.say("Redo. Redo. Redo. What happens when fast?").refused
+
+
+def test_a_line_is_taken_whole_or_not_at_all(dialogue):
+    assert dialogue.say('"Slow" means the speed is under 9. When is the mood high?').refused
+    assert dialogue.say("What happens when slow?").refused
+
+
+def test_a_typo_in_a_request_is_offered_back(dialogue):
+    first = dialogue.say(QUESTION)
+    assert 'Did you mean "More abstract."?' in dialogue.say("more abstrct").text
+    assert dialogue.say("Yes.") != first and dialogue.say("go back") == first
+
+
 def test_files_are_written_only_where_allowed(dialogue, tmp_path):
     dialogue.say(QUESTION)
     assert dialogue.say(f"plot to {tmp_path}/regions.png").refused

@@ -9,6 +9,8 @@ import pytest
 
 from advisee.dialogue import Assistant, open_store
 from advisee.dialogue.serving.decisions import Case, Order, decide, explain
+from advisee.grammar.bases import load_base, parse_base
+from advisee.kb.errors import NotUnderstood
 
 
 @pytest.fixture
@@ -48,7 +50,7 @@ def test_a_journal_of_format_1_explains_each_decision_as_it_was_made(sample):
 
 
 def test_its_changes_can_be_undone(sample):
-    assert Assistant(sample).say("Undo.").text == 'I have taken back: "Keep that check."'
+    assert Assistant(sample, who="sample").say("Undo.").text == 'I have taken back: "Keep that check."'
     assert "Check that" not in sample.read_text()
 
 
@@ -83,8 +85,36 @@ def test_a_bases_journal_keeps_its_past_when_the_table_is_edited(tmp_path, name)
     store = open_store(tmp_path / name)
     assert explain(store, 1).outcome == ["The class is keep."]
     assert [each.id for each in store.journal.decisions()] == [2, 1]
-    store.undo()
+    store.undo("sample")
     assert "Rule 1" not in (tmp_path / name).read_text()
+
+
+@pytest.mark.parametrize("name", ["grouping-1.advice", "grouping-2.advice"])
+def test_a_base_keeps_its_meaning_and_is_saved_in_format_2(tmp_path, name):
+    path = Path(shutil.copy(Path(__file__).with_name(name), tmp_path))
+    base = load_base(path)
+    colour, size, term = base.vocabulary.features
+    red, small = colour.is_("red"), size.is_("small")
+    bodies = [(red & small) | term.over(60000), ~red & term.at_least(2) & term.at_most(6), (~red & ~small) | term.under(0)]
+    assert [rule.body for rule in base.rules[:3]] == bodies
+    assert not Assistant(path).say("Use setting s2.").refused
+    assert path.read_text().startswith("# Advisee base, format 2\n")
+    assert load_base(path).rules == base.rules
+    assert "# A note." in path.read_text() and "keep if green and small" in path.read_text()
+
+
+def test_a_base_without_a_format_line_is_of_the_newest_but_its_past_is_not(tmp_path):
+    text = Path(__file__).with_name("grouping-1.advice").read_text().partition("\n")[2]
+    with pytest.raises(NotUnderstood, match="more than one way"):
+        parse_base(text)
+    store = open_store(tmp_path / "base.advice")
+    assert store.at(store.journal.add_version(text, None)).rules == parse_base(text, assumed=1).rules
+
+
+def test_a_policy_in_the_journal_opens_without_a_format_line(tmp_path):
+    store = open_store(tmp_path / "policy.advice")
+    past = store.at(store.journal.add_version("1. Ring if it is dark.\n2. Forgt rule 2.\n3. Ring if if.\n", None))
+    assert past.pieces[1].text == "Ring if it is dark." and past.notes
 
 
 @pytest.mark.parametrize("lost", [1, 100, 4096, 5000])

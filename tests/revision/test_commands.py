@@ -16,8 +16,9 @@ def test_revise_then_judge_then_undo(advisee, loans):
     judged = advisee("postulates", old, RULE, loans, "--json")
     assert (judged.status, json.loads(judged.out)) == (1, report["postulates"])
     assert advisee("postulates", old, RULE, loans, "--only", "success,core-retainment").status == 0
-    assert "makes the class accept where the income is 75000" in advisee("postulates", old, RULE, old).out
-    assert advisee("revise", loans, "--undo").status == 0
+    assert "makes the class accept where the income is 75,000" in advisee("postulates", old, RULE, old).out
+    assert "was made by Ann" in advisee("revise", loans, "--undo").err
+    assert advisee("revise", loans, "--undo", "--by", "Ann").status == 0
     assert loans.read_text() == text
 
 

@@ -5,6 +5,7 @@ import pytest
 from advisee.dialogue import Assistant
 from advisee.dialogue.bases import BaseDialogue, base_store
 from advisee.grammar import load_base
+from advisee.kb.revision.sat import equivalent
 
 
 def talk(dialogue, *sentences):
@@ -36,7 +37,7 @@ def test_why_object_judge_and_undo(loans):
     assert "feedback from Ann" in why
     for each in (dialogue, BaseDialogue(base_store(loans))):
         assert talk(each, "Check the postulates.").text.startswith("The revision does all that S1 promises.")
-    assert "(Ann)" in talk(dialogue, "history").text
+    assert "Ann: " in talk(dialogue, "history").text
     talk(dialogue, "Undo.")
     assert loans.read_text() == text
     assert dialogue.say("Check the postulates.").refused
@@ -70,12 +71,12 @@ def test_what_is_refused_changes_nothing(loans):
     text = loans.read_text()
     for sentence in [
         *("accept if the jobb is employed", "reject if the history is good", "Forget rule 1.", "Show rule 9."),
-        *("The job is one of employed.", 'The data is in "../other.csv".', "Use setting s9.", "Take row 1.", "", "?"),
+        *("The job is one of employed.", 'The data is in "../other.csv".', "Use setting s9.", "Take row 1.", ""),
         *("with s3: row 9 should be accepted", "the class is accept and not accept if good", "What is love?"),
     ]:
         assert dialogue.say(sentence).refused, sentence
     assert loans.read_text() == text
-    assert "52000" in talk(dialogue, "Show the case.").text
+    assert "52,000" in talk(dialogue, "Show the case.").text
 
 
 def test_listings(loans):
@@ -120,6 +121,78 @@ def test_a_new_file_becomes_a_base(tmp_path, age, joint):
     base = load_base(tmp_path / "new.advice")
     assert [feature.name for feature in base.vocabulary.features] == ["colour", "age"]
     assert (base.vocabulary.sensitive, len(base.rules)) == ({"age"}, 1)
+
+
+def test_classes_alone_leave_a_new_file_a_policy_until_a_base_is_asked_for(tmp_path):
+    assistant = Assistant(path := tmp_path / "new.advice")
+    reply = talk(assistant, "The colour is one of red, green.", "The class is one of economy, business, first.")
+    assert "Make this a base." in reply.text
+    policy = path.read_text()
+    assert "now a base" in talk(assistant, "Make this a base.").text
+    assert load_base(path).vocabulary.classes == ("economy", "business", "first")
+    talk(assistant, "Undo.")
+    assert path.read_text() == policy
+    assert talk(assistant, "Serve tea if the class is first.", "The class is first.", "Should you serve tea?").answer == "yes"
+    assert assistant.say("Make this a base.").refused
+
+
+def test_i_am_states_a_fact_where_it_can_and_else_a_name(loans):
+    dialogue = BaseDialogue(base_store(loans))
+    assert talk(dialogue, "I am self-employed.").text == "In this case the job is self-employed."
+    assert talk(dialogue, "I'm not Male.").text.endswith("the sex is female.")
+    assert dialogue.say("I am tired.").refused and dialogue.who is None
+    talk(dialogue, "I am Ann.")
+    assert dialogue.who == "Ann"
+
+
+def test_a_mix_of_and_and_or_waits_for_a_choice(loans):
+    assistant, text = Assistant(loans), loans.read_text()
+    reply = assistant.say("Take row 2. Accept if the history is good and the job is employed or the income is over 60k.")
+    assert reply.refused and loans.read_text() == text
+    assert "good and (the job is employed or the income is over 60,000)" in talk(assistant, "2").text
+
+
+def test_a_list_of_bullets_is_one_rule(loans):
+    block = "Review if all of these hold:\n- the history is poor\n- none of these:\n  - the job is employed\n  - income > 5"
+    talk(Assistant(loans), block)
+    base = load_base(loans)
+    income, job, history, _ = base.vocabulary.features
+    assert equivalent(base.rules[-1].body, history.is_("poor") & ~job.is_("employed") & income.at_most(5))
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        ["With s3: accept if self-employed and good"],
+        ["Take row 7.", "It should be accepted.", "Protect rule 1."],
+        ["Accept if the income is over 60000. Protect rule 1.", "Undo.", "Redo."],
+        ["Accept if the income is over 60000.", "With kernel: reject if male", "Undo."],
+    ],
+)
+def test_the_last_revision_survives_a_restart(loans, said):
+    first = Assistant(loans)
+    reports = [first.say(each) and first.say("Check the postulates.") for each in said]
+    first.close()
+    expected = next(each for each in reports if not each.refused)
+    assert talk(Assistant(loans), "Check the postulates.") == expected
+
+
+def test_a_script_can_expect_a_postulate_and_a_class(loans, advisee):
+    def run(*lines):
+        (script := loans.with_name("test.txt")).write_text("\n".join(["Accept if the income is over 60000.", *lines]))
+        return advisee("run", script, "--policy", loans, "--dry-run")
+
+    good = run("Expect success to hold.", "Expect relevance to fail.", "What is the class of row 7? Expect accept.")
+    assert (good.status, good.err) == (0, "3 expectations met, 0 failed.\n")
+    bad = run("Expect relevance to hold.")
+    assert bad.status == 1 and "The old rule 2" in bad.err
+    assert run("Expect sucess to fail.").status == run("Expect the postulates to hold.").status == 1
+
+
+def test_a_decision_is_explained_by_the_base_as_it_was(loans):
+    talk(Assistant(loans), "Why was row 7 rejected?", "It should be accepted.")
+    reply = talk(Assistant(loans), "List the decisions.", "Explain decision 1.")
+    assert "how it stood then.\nThe class is reject." in reply.text
 
 
 def test_a_policy_with_advice_stays_a_policy():
