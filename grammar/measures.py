@@ -17,6 +17,7 @@ Stretch = tuple[tuple[Relation, float], ...]
 
 _LONGEST = 300
 _AFTER_AMOUNT = re.compile(r" then\b|(?: and| or)? the (?!(?:same|ages?|range)\b)|(?: and| or)? \(|[()]|\.$", re.IGNORECASE)
+_PLUS = re.compile(r"(?<![\w.])\+(?=[$€£.\d])")
 _NAMED_UNIT = re.compile(r"(?:[(\[](?:in )?([^()\[\]]+)[)\]]|[ _]in[ _](\w+)|[ _]([^\W\d_]{2,}))$")
 _NOT_UNITS = ("min", "bar", "second", "day", "week", "month", "year", "hour", "minute", "degree")
 """At the end of a name these say what it is, as in "birth year" and "speed min"."""
@@ -32,8 +33,14 @@ def amount_at(text: str, start: int) -> tuple[Amount | Comparison, int] | None:
 @lru_cache(maxsize=65_536)
 def _amount(text: str) -> tuple[Amount | Comparison, int] | None:
     """Remembered, because the rules of a tree share their thresholds."""
-    found = read_amount(lowered(text), int(text.startswith("+")))
-    return None if found is None or found[0].dimension in (SHARE, TIMES) else found
+    signs = [each.start() for each in _PLUS.finditer(text)]
+    found = read_amount(lowered(_PLUS.sub("", text)), 0)
+    if found is None or found[0].dimension in (SHARE, TIMES):
+        return None
+    end = found[1]
+    for sign in signs:
+        end += sign < end
+    return found[0], end
 
 
 @lru_cache(maxsize=4096)

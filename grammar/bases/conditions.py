@@ -22,7 +22,7 @@ _VERBS = Phrases(
     {
         "is|are|was|equals|=|==|:|has|should be|must be|will be|is always|is either|should always be": True,
         "is equal to|is one of|is any of|is in|is among|is exactly|ought to be|has to be|becomes": True,
-        "is not|are not|was not|!=|≠|does not equal|is never|not": False,
+        "is not|isnt|are not|was not|!=|≠|does not equal|is never|not": False,
         "should not be|must not be|cannot be|should never be|can never be": False,
         "is neither|is none of|is not one of|is other than|is anything but|is not equal to": False,
     }

@@ -27,7 +27,7 @@ _JOINTS = Phrases(
         "unless|except if|except when|except where|but not if|but not when": "_UNLESS",
         "and|but|&|&&|and also|while": "_AND",
         "or|or if|or when": "_OR",
-        "not|never|do not|it is not true that|it is not the case that": "NOT",
+        "not|never|do not|dont|it is not true that|it is not the case that": "NOT",
         "(": "_OPEN",
         ")": "_CLOSE",
         ",|;": "comma",

@@ -23,6 +23,7 @@ _PIECE = re.compile(
     re.VERBOSE,
 )
 _JOINERS = re.compile(r"(?<=[^\W_])[_‐‑–-]+(?=[^\W_])")
+_BARE_POINT = re.compile(r"(?<!\w)\.(?=\d)")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 _UNIT = re.compile(r" ?[(\[][^()\[\]]{1,12}[)\]]$")
 _PLAIN = re.compile(r"[^\W_](?:[\w.+-]*\w)?(?: [^\W_](?:[\w.+-]*\w)?)*")
@@ -44,10 +45,13 @@ class Token(NamedTuple):
 def _split(piece: str) -> tuple[tuple[str, int, int], ...]:
     """The key and the span of each word. Remembered, because a base says the same few names over and over."""
     plain = piece if piece.isascii() else "".join(tidy(each)[:1] or "_" for each in piece)
-    return tuple(
-        (_JOINERS.sub(" ", tidy(word.key if word.kind == "word" else word.text).casefold()), word.start, word.end)
-        for word in read_words(plain, grouping=False)
-    )
+    found = {}
+    for word in read_words(_BARE_POINT.sub("_", plain), grouping=False):
+        # Without its apostrophe, "IM" or "wont" may be a name.
+        is_split = word.kind == "word" and ("'" in word.text or word.text.lower() == "cannot")
+        key = _JOINERS.sub(" ", tidy(word.key if is_split else word.text).casefold())
+        found[key, word.start, word.end] = None
+    return tuple(found)
 
 
 def _key(phrase: str) -> str:

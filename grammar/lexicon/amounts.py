@@ -182,7 +182,7 @@ _COMPARISON = re.compile(
 _OR_MORE = re.compile(
     r" (?:or|and) (?:(?P<up>more|over|above|up|greater|higher)|(?P<down>less|fewer|under|below|lower)"
     r"|(?P<adjective>[a-z]+er))"
-    r"\b(?! than| [-$€£\d]| (?:the|a|an|my|your|their|its)\b)"
+    r"\b(?! than| [-−.$€£\d]| (?:the|a|an|my|your|their|its)\b)"
 )
 _FRACTION = re.compile(
     rf"(?:(?P<count>an?|one|two|three|four)[ -](?P<part>{one_of(_DENOMINATORS)})s?(?= of )|(?P<whole>half|double|triple)"
