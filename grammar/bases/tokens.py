@@ -24,6 +24,7 @@ _PIECE = re.compile(
 )
 _JOINERS = re.compile(r"(?<=[^\W_])[_‐‑–-]+(?=[^\W_])")
 _BARE_POINT = re.compile(r"(?<!\w)\.(?=\d)")
+_ARROWS = ("=>", "->")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 _UNIT = re.compile(r" ?[(\[][^()\[\]]{1,12}[)\]]$")
 _PLAIN = re.compile(r"[^\W_](?:[\w.+-]*\w)?(?: [^\W_](?:[\w.+-]*\w)?)*")
@@ -45,12 +46,15 @@ class Token(NamedTuple):
 def _split(piece: str) -> tuple[tuple[str, int, int], ...]:
     """The key and the span of each word. Remembered, because a base says the same few names over and over."""
     plain = piece if piece.isascii() else "".join(tidy(each)[:1] or "_" for each in piece)
-    found = {}
+    found: list[tuple[str, int, int]] = []
     for word in read_words(_BARE_POINT.sub("_", plain), grouping=False):
         # Without its apostrophe, "IM" or "wont" may be a name.
         is_split = word.kind == "word" and ("'" in word.text or word.text.lower() == "cannot")
         key = _JOINERS.sub(" ", tidy(word.key if is_split else word.text).casefold())
-        found[key, word.start, word.end] = None
+        if found and found[-1][0] + key in _ARROWS:
+            found[-1] = found[-1][0] + key, found[-1][1], word.end
+        elif (key, word.start, word.end) not in found[-1:]:
+            found.append((key, word.start, word.end))
     return tuple(found)
 
 
