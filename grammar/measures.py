@@ -16,7 +16,9 @@ Stretch = tuple[tuple[Relation, float], ...]
 """One or two comparisons that all hold."""
 
 _LONGEST = 300
-_AFTER_AMOUNT = re.compile(r" then\b|(?: and| or)? the (?!(?:same|ages?|range)\b)|(?: and| or)? \(|[()]|\.$", re.IGNORECASE)
+_AFTER_AMOUNT = re.compile(
+    r" then\b|(?: and| or)? the (?!(?:same|ages?|range)\b)|(?: and| or)? \(|[()]|\.$", re.IGNORECASE
+)
 _PLUS = re.compile(r"(?<![\w.])\+(?=[$€£.\d])")
 _NAMED_UNIT = re.compile(r"(?:[(\[](?:in )?([^()\[\]]+)[)\]]|[ _]in[ _](\w+)|[ _]([^\W\d_]{2,}))$")
 _NOT_UNITS = ("min", "bar", "second", "day", "week", "month", "year", "hour", "minute", "degree")

@@ -238,7 +238,9 @@ class BaseDialogue(StoredDialogue[Base]):
             return concludes(text, self.base)
         except UnknownName as error:
             is_about_user = re.match(r"(?i)i(?: am|['’]m) ", text)
-            error.remedy += ' To give your name, say "My name is …".' if is_about_user else ' Say "help" to see what I understand.'
+            error.remedy += (
+                ' To give your name, say "My name is …".' if is_about_user else ' Say "help" to see what I understand.'
+            )
             raise
 
     # Changes

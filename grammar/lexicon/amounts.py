@@ -299,7 +299,7 @@ def read_amount(text: str, start: int) -> tuple[Amount | Comparison, int] | None
     if text.startswith("minus ", start) and not _BEFORE_A_SIGN.search(text[:start]):
         return None
     region = _OUTSIDE.match(text, start)
-    if region and (region["outside"] or "range" in region[0]) and (between := _between(text, region.end())):
+    if region and (region["outside"] or "range" in region[0]) and (between := _between(text, region.end(), True)):
         amount, end = between
         return amount._replace(range=amount.range.complement()) if region["outside"] else amount, end
     if between := _between(text, start):
@@ -350,7 +350,7 @@ _RANGE_MIDDLE = re.compile(r" (and|to|through) | ?[-–] ?")
 _PLAIN_START = re.compile(rf"[$€£¥₹]?(?:{_NUMBER})(?=[-–])")
 
 
-def _between(text: str, start: int) -> tuple[Amount, int] | None:
+def _between(text: str, start: int, opened: bool = False) -> tuple[Amount, int] | None:
     opening = _RANGE_START.match(text, start)
     assert opening
     hyphenated = _PLAIN_START.match(text, opening.end())
@@ -374,7 +374,7 @@ def _between(text: str, start: int) -> tuple[Amount, int] | None:
     aged = "age" in opening[0] or high[2].groupdict().get("old")
     return (
         (Amount(allowed, "age" if aged else ""), high[3])
-        if not text.startswith(" or ", high[3]) or opening[0]
+        if not text.startswith(" or ", high[3]) or opening[0] or opened
         else None
     )
 

@@ -32,7 +32,9 @@ AMOUNTS = [
 def clause(rng, name):
     if name == "colour":
         return f"the colour is {rng.choice(['red', 'not green', 'red or blue'])}"
-    return f"the {name} is {rng.choice(AMOUNTS).format(rng.choice(['2', '2.5', 'twelve', '20', '1,500', '1.5k', '2e1']))}"
+    return (
+        f"the {name} is {rng.choice(AMOUNTS).format(rng.choice(['2', '2.5', 'twelve', '20', '1,500', '1.5k', '2e1']))}"
+    )
 
 
 def condition(rng):
@@ -40,7 +42,13 @@ def condition(rng):
     one, other = rng.sample(["and", "or"], 2)
     return rng.choice(
         [
-            *(a, f"{a} {one} {b}", f"{a}, {b} {one} {c}", f"({a} {one} {b}) {other} {c}", f"{a} {one} ({b} {other} {c})"),
+            *(
+                a,
+                f"{a} {one} {b}",
+                f"{a}, {b} {one} {c}",
+                f"({a} {one} {b}) {other} {c}",
+                f"{a} {one} ({b} {other} {c})",
+            ),
             *(f"{a} {one} {b}, {other} {c}", f"{a} and either {b} or {c}"),
         ]
     )
@@ -90,7 +98,11 @@ def test_units_are_converted_or_refused():
     rule = parse_feedback("Sell if the term is between 6 months and 2 years.", BASE)
     assert rule.body is term.at_least(6) & term.at_most(24)
     assert MODEL.condition("the term (months) is over 2 years") == Comparison("term (months)", ">", 24)
-    for text in ("the term is over 2 kg", "the price is between 6 months and 2 years", "the weight is over 5 g and under 2 kg"):
+    for text in (
+        "the term is over 2 kg",
+        "the price is between 6 months and 2 years",
+        "the weight is over 5 g and under 2 kg",
+    ):
         with pytest.raises(NotUnderstood, match="unit"):
             parse_feedback(f"Sell if {text}.", BASE)
 

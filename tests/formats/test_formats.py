@@ -95,7 +95,11 @@ def test_a_base_keeps_its_meaning_and_is_saved_in_format_2(tmp_path, name):
     base = load_base(path)
     colour, size, term = base.vocabulary.features
     red, small = colour.is_("red"), size.is_("small")
-    bodies = [(red & small) | term.over(60000), ~red & term.at_least(2) & term.at_most(6), (~red & ~small) | term.under(0)]
+    bodies = [
+        (red & small) | term.over(60000),
+        ~red & term.at_least(2) & term.at_most(6),
+        (~red & ~small) | term.under(0),
+    ]
     assert [rule.body for rule in base.rules[:3]] == bodies
     assert not Assistant(path).say("Use setting s2.").refused
     assert path.read_text().startswith("# Advisee base, format 2\n")

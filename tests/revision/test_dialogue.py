@@ -132,7 +132,10 @@ def test_classes_alone_leave_a_new_file_a_policy_until_a_base_is_asked_for(tmp_p
     assert load_base(path).vocabulary.classes == ("economy", "business", "first")
     talk(assistant, "Undo.")
     assert path.read_text() == policy
-    assert talk(assistant, "Serve tea if the class is first.", "The class is first.", "Should you serve tea?").answer == "yes"
+    assert (
+        talk(assistant, "Serve tea if the class is first.", "The class is first.", "Should you serve tea?").answer
+        == "yes"
+    )
     assert assistant.say("Make this a base.").refused
 
 
@@ -147,13 +150,17 @@ def test_i_am_states_a_fact_where_it_can_and_else_a_name(loans):
 
 def test_a_mix_of_and_and_or_waits_for_a_choice(loans):
     assistant, text = Assistant(loans), loans.read_text()
-    reply = assistant.say("Take row 2. Accept if the history is good and the job is employed or the income is over 60k.")
+    reply = assistant.say(
+        "Take row 2. Accept if the history is good and the job is employed or the income is over 60k."
+    )
     assert reply.refused and loans.read_text() == text
     assert "good and (the job is employed or the income is over 60,000)" in talk(assistant, "2").text
 
 
 def test_a_list_of_bullets_is_one_rule(loans):
-    block = "Review if all of these hold:\n- the history is poor\n- none of these:\n  - the job is employed\n  - income > 5"
+    block = (
+        "Review if all of these hold:\n- the history is poor\n- none of these:\n  - the job is employed\n  - income > 5"
+    )
     talk(Assistant(loans), block)
     base = load_base(loans)
     income, job, history, _ = base.vocabulary.features
