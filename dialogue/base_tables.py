@@ -29,7 +29,7 @@ def read_with_copy(text: str, path: Path | None, copy: TableCopy) -> Any:
     """The base in the text, with the copy's rows. None if the text does not name the table that was copied."""
     from ..grammar.bases.base_reader import Line, reopened_base
     from ..grammar.bases.detect import is_base
-    from ..grammar.bases.tokens import quote
+    from ..grammar.bases.scanning import quote
 
     lines = text.split("\n")
     found = _data_line(lines) if is_base(text) else None
@@ -52,10 +52,10 @@ def read_with_copy(text: str, path: Path | None, copy: TableCopy) -> Any:
 def _data_line(lines: list[str]) -> tuple[int, str, Any] | None:
     """The place, the comment and the statement of the line that names the table."""
     from ..grammar.bases.declarations import read_statement
-    from ..grammar.bases.tokens import Sentence
+    from ..grammar.bases.scanning import LineCursor
 
     for at, line in enumerate(lines):
-        if not line.startswith(("If ", "Rule ")) and (sentence := Sentence(line)).keys:
+        if not line.startswith(("If ", "Rule ")) and (sentence := LineCursor(line)).keys:
             statement = read_statement(sentence)
             if statement and statement.topic == "data":
                 return at, sentence.comment, statement

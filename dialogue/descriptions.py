@@ -19,7 +19,7 @@ from ..explain.selection import (
     find_operator,
     load_learner,
 )
-from ..grammar.descriptions import Ban, Command, Definition, Question, Sentence, Word, name_key, phrase
+from ..grammar.descriptions import Ban, Command, Definition, ModelQuestion, ModelWord, Sentence, name_key, phrase
 from ..grammar.write.phrasing import counted, listed
 from ..kb.errors import AdviseeError, NotUnderstood
 from ..kb.files import StrPath
@@ -165,7 +165,7 @@ class ModelDialogue(Dialogue):
 
     def _respond(self, sentence: Sentence) -> str:
         match sentence:
-            case Question():
+            case ModelQuestion():
                 first = self._describer.ask(sentence, self._settings)
                 if self._conversation:
                     self._conversation.hear("b")
@@ -227,7 +227,7 @@ class ModelDialogue(Dialogue):
 
     def _ban(self, ban: Ban) -> str:
         vocabulary = self._vocabulary
-        every = {term.word for term in vocabulary.terms} | {Word(name, NUMBERS) for name in vocabulary.names}
+        every = {term.word for term in vocabulary.terms} | {ModelWord(name, NUMBERS) for name in vocabulary.names}
         words = {word for word in every if self._is_named(word, ban)}
         if not words:
             raise NotUnderstood(f'I never call the {ban.variable} "{ban.word}".', 'Say "show words" for the list.')
@@ -244,7 +244,7 @@ class ModelDialogue(Dialogue):
         self._settings = replace(self._settings, banned=banned)
         return text
 
-    def _is_named(self, word: Word, ban: Ban) -> bool:
+    def _is_named(self, word: ModelWord, ban: Ban) -> bool:
         """A ban on "low" takes in "very low", and one on a variable takes in the predicates that are made from it."""
         if ban.word and name_key(word.word) not in (name_key(ban.word), f"very {name_key(ban.word)}"):
             return False

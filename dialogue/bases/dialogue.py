@@ -9,12 +9,7 @@ from pathlib import Path
 
 from ...grammar.bases.answers import class_mentioned, class_words, reasons
 from ...grammar.bases.base_reader import declared_name, parse_base, refuse_policy
-from ...grammar.bases.base_writer import declaring, written
-from ...grammar.bases.conditions import lexicon_of
-from ...grammar.bases.declarations import Statement, read_statement
-from ...grammar.bases.detect import asks_for_base
-from ...grammar.bases.reports import revision_text
-from ...grammar.bases.requests import (
+from ...grammar.bases.base_requests import (
     KEYWORDS,
     BaseRequest,
     read_base_request,
@@ -22,6 +17,11 @@ from ...grammar.bases.requests import (
     without_setting,
     without_speaker,
 )
+from ...grammar.bases.base_writer import declaring, written
+from ...grammar.bases.conditions import lexicon_of
+from ...grammar.bases.declarations import Statement, read_statement
+from ...grammar.bases.detect import asks_for_base
+from ...grammar.bases.reports import revision_text
 from ...grammar.bases.rule_reader import concludes, parse_feedback, parse_formula, sentence_of
 from ...grammar.bases.verdict_words import report_text, title
 from ...grammar.bases.witnesses import witness_words
@@ -45,8 +45,8 @@ from ..store import Revised, Store, Version
 from ..stored import StoredDialogue
 from . import listings
 from .beginning import news
-from .cases import case_of
 from .revisions import last_stored, noted
+from .saved_cases import case_of
 
 _BY_NUMBER = ("rule", "protect", "unprotect", "forget")
 _DESCRIBE = 'Describe one ("The colour is red.") or pick one from the table ("Take row 2.").'

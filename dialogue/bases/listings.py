@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
+from ...grammar.bases.base_requests import BaseRequest
 from ...grammar.bases.base_writer import declaration, notes
 from ...grammar.bases.declarations import Statement
 from ...grammar.bases.reports import drift_words, rule_names
-from ...grammar.bases.requests import BaseRequest
 from ...grammar.bases.witnesses import witness_words
 from ...grammar.bases.words import Words
 from ...grammar.write.phrasing import counted, listed

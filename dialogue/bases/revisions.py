@@ -3,7 +3,7 @@
 import json
 from contextlib import suppress
 
-from ...grammar.bases.requests import without_setting, without_speaker
+from ...grammar.bases.base_requests import without_setting, without_speaker
 from ...grammar.bases.rule_reader import parse_feedback
 from ...grammar.bases.words import Words
 from ...kb.errors import NotUnderstood

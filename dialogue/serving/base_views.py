@@ -10,7 +10,7 @@ from ...grammar.bases.rule_reader import concludes, parse_feedback, parse_formul
 from ...grammar.bases.verdict_words import title
 from ...grammar.bases.witnesses import witness_words
 from ...grammar.bases.words import Words
-from ...grammar.measures import write_float
+from ...grammar.declared_amounts import write_float
 from ...grammar.write.phrasing import sentence
 from ...kb.errors import AdviseeError
 from ...kb.revision.base import Base

@@ -80,7 +80,7 @@ def explain(store: Store[Any], number: int) -> ShownExplanation:
         inquiry = Inquiry(content, past.situation_of(decision, content))
         argument = views.argument(inquiry, asking.explain(Turn(store, content, Memory()), inquiry))
     else:
-        from ..bases.cases import case_of
+        from ..bases.saved_cases import case_of
         from . import base_views
 
         argument = base_views.argument(content, case_of(json.loads(decision.situation), content))
@@ -136,7 +136,7 @@ def _stored(case: Case) -> str:
 
 def _by_base(base: Any, case: Case) -> Conclusions:
     from ...kb.revision.classifying import judge
-    from ..bases.cases import case_of
+    from ..bases.saved_cases import case_of
 
     judgement = judge(base, case_of(json.loads(_stored(case)), base))
     return {"class": judgement.decided, "possible": judgement.possible}
@@ -148,7 +148,7 @@ def _recalled(store: Store[Any], decision: Decision) -> PastDecision:
         situation = past.situation_of(decision, content)
         facts, outcome = write_facts(situation.literals, situation.usage), asking.summary(Inquiry(content, situation))
     else:
-        from ..bases.cases import case_of
+        from ..bases.saved_cases import case_of
         from . import base_views
 
         facts, outcome = base_views.in_words(content, case_of(json.loads(decision.situation), content))

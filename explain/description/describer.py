@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ...grammar.descriptions import Question
+from ...grammar.descriptions import ModelQuestion
 from ...kb.errors import AdviseeError, NotUnderstood, extra
 from ...kb.files import StrPath
 from ..models import load_model
@@ -63,10 +63,10 @@ class Describer:
         self.samples = SAMPLES
         self.progress: Callable[[float, float | None], None] = lambda done, total: None
 
-    def ask(self, question: str | Question, settings: Settings | None = None) -> Description:
+    def ask(self, question: str | ModelQuestion, settings: Settings | None = None) -> Description:
         """The first description: the paper's start operator."""
         meaning = self.vocabulary.reader.sentence(question) if isinstance(question, str) else question
-        if not isinstance(meaning, Question):
+        if not isinstance(meaning, ModelQuestion):
             example = f"When is the {self.vocabulary.variables[-1]} high?"
             raise NotUnderstood("That is not a question about the model.", f'Ask something like "{example}"')
         if meaning.about in self.vocabulary.names[: self.vocabulary.inputs]:
@@ -78,7 +78,9 @@ class Describer:
         """The same question with other settings. With `resume`, a refinement that ran out of time goes on."""
         return self._answer(before.question, settings, before, resume)
 
-    def _answer(self, question: Question, settings: Settings, before: Description | None, resume: bool) -> Description:
+    def _answer(
+        self, question: ModelQuestion, settings: Settings, before: Description | None, resume: bool
+    ) -> Description:
         if not MIN_EPSILON <= settings.epsilon <= 1:
             raise AdviseeError(f"ε is {settings.epsilon}.", f"Give a number from {MIN_EPSILON:.0e} to 1.")
         started = time.monotonic()
@@ -98,7 +100,7 @@ class Describer:
 
     def _prove(
         self,
-        question: Question,
+        question: ModelQuestion,
         settings: Settings,
         before: Description | None,
         budget: Budget,
@@ -131,7 +133,7 @@ class Describer:
 
     def _refine(
         self,
-        question: Question,
+        question: ModelQuestion,
         settings: Settings,
         before: Description | None,
         resume: bool,
@@ -161,7 +163,7 @@ class Describer:
         return partition
 
     def _sample(
-        self, question: Question, before: Description | None, budget: Budget, random: np.random.Generator
+        self, question: ModelQuestion, before: Description | None, budget: Budget, random: np.random.Generator
     ) -> tuple[Partition, Samples]:
         vocabulary = self.vocabulary
         given = vocabulary.formula(given_part(vocabulary, question.condition))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...grammar.descriptions import Both, Condition, Either, Not, Question, Word, negated
+from ...grammar.descriptions import Both, Condition, Denied, Either, ModelQuestion, ModelWord, negated
 from .cover import Cover, CoverSearch, TermConjunction, rounded, telling
 from .description import Description
 from .outline import DescriptionLine, LineKind, ProvedLines, Sampling
@@ -38,7 +38,7 @@ class Writer:
     def __init__(
         self,
         vocabulary: Terms,
-        question: Question,
+        question: ModelQuestion,
         settings: Settings,
         partition: Partition,
         samples: Samples,
@@ -157,7 +157,7 @@ class Writer:
 
     def _may_number(self, column: int) -> bool:
         name = self._vocabulary.names[column]
-        return name not in self._vocabulary.categories and self._settings.allows(Word(name, NUMBERS))
+        return name not in self._vocabulary.categories and self._settings.allows(ModelWord(name, NUMBERS))
 
     def _outputs(self) -> list[int]:
         """The outputs to speak of. Classes come first, as the main thing that a classifier says."""
@@ -189,7 +189,7 @@ class Writer:
         true.sort(key=lambda term: self._all.weight[holds(term.formula, self._all.points)].sum())
         if any(column >= vocabulary.numbers for column in outputs):
             of_class = [term for term in true if term.word.variable == vocabulary.label]
-            picked = [term for term in of_class if not isinstance(term.condition, Not)]
+            picked = [term for term in of_class if not isinstance(term.condition, Denied)]
             denied = [term for term in of_class if term not in picked]
             while not picked and denied and not sure(Junction(True, tuple(term.formula for term in denied))):
                 denied.pop()
@@ -302,10 +302,10 @@ def _clauses(excluded: list[TermConjunction]) -> list[DraftLine]:
     return [DraftLine("only if", _joined(kind, [term.condition for term in terms]), terms) for kind, terms in denials]
 
 
-def _said(term: DomainTerm) -> Word:
+def _said(term: DomainTerm) -> ModelWord:
     """The word that appears when the term is denied."""
     half = term.word.word in HALVES and term.word.variable
-    return Word(term.word.variable, HALVES[term.word.word == HALVES[0]]) if half else term.word
+    return ModelWord(term.word.variable, HALVES[term.word.word == HALVES[0]]) if half else term.word
 
 
 def _denied(term: DomainTerm) -> DomainTerm:

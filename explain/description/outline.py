@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ...grammar.descriptions import Condition, Question, Word, phrase
+from ...grammar.descriptions import Condition, ModelQuestion, ModelWord, phrase
 from .parameters import Settings
 from .partition import Partition, Shares
 from .terms import DomainTerm, Terms
@@ -66,7 +66,7 @@ class Sampling(NamedTuple):
 class Outline:
     """What was found, before it is put into words."""
 
-    question: Question
+    question: ModelQuestion
     settings: Settings
     lines: tuple[DescriptionLine, ...]
     frequency: float
@@ -85,6 +85,6 @@ class Outline:
         return self.partition.shares
 
     @property
-    def words(self) -> list[Word]:
+    def words(self) -> list[ModelWord]:
         """Each use of a named predicate."""
         return [term.word for line in self.lines for term in line.terms if not term.numeric]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from ...grammar.descriptions import Word
+from ...grammar.descriptions import ModelWord
 
 EPSILON = 1 / 256
 MIN_EPSILON = 2.0**-30
@@ -25,12 +25,12 @@ class Settings:
     """The most words in a line."""
     digits: int = 2
     """About how many digits a number has, across its variable's range."""
-    banned: frozenset[Word] = frozenset()
+    banned: frozenset[ModelWord] = frozenset()
     """By the user. No operator lifts these bans."""
-    barred: frozenset[Word] = frozenset()
+    barred: frozenset[ModelWord] = frozenset()
     """By a predicate-constraining operator."""
     draw: int = 0
     """Which sample guides the choice among lines."""
 
-    def allows(self, word: Word) -> bool:
+    def allows(self, word: ModelWord) -> bool:
         return word not in self.banned and word not in self.barred

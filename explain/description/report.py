@@ -1,6 +1,6 @@
 """A description in English."""
 
-from ...grammar.descriptions import Word, number, phrase
+from ...grammar.descriptions import ModelWord, number, phrase
 from ...grammar.write.phrasing import listed, percent
 from ..models.order import assumed_order
 from .outline import DescriptionLine, Outline, Sampling
@@ -187,7 +187,7 @@ def _help(description: Outline) -> str:
     return f'Try "less abstract", {"" if description.partition.finished else "more time, "}or ask with "usually".'
 
 
-def _notes(description: Outline, words: list[Word]) -> list[str]:
+def _notes(description: Outline, words: list[ModelWord]) -> list[str]:
     vocabulary = description.vocabulary
     notes = []
     if levels := [word for word in words if word.word in LEVELS and word in vocabulary.meanings]:
@@ -200,11 +200,11 @@ def _notes(description: Outline, words: list[Word]) -> list[str]:
     return notes
 
 
-def glossary(vocabulary: Terms, words: list[Word]) -> list[str]:
+def glossary(vocabulary: Terms, words: list[ModelWord]) -> list[str]:
     """What some words mean, with one entry for each variable and each of the user's predicates."""
     entries = []
     for variable in vocabulary.names:
-        levels = [word for level in LEVELS if (word := Word(variable, level)) in words]
+        levels = [word for level in LEVELS if (word := ModelWord(variable, level)) in words]
         meanings = [f"{w.word} is {phrase(vocabulary.meanings[w]).rpartition(' is ')[2]}" for w in levels]
         if meanings:
             entries.append(f"for {phrase(levels[0]).rpartition(' is ')[0]}, {listed(meanings)}")

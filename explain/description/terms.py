@@ -9,7 +9,18 @@ from typing import Any
 
 import numpy as np
 
-from ...grammar.descriptions import Both, Comparison, Condition, Either, Not, Reader, Word, name_key, negated, phrase
+from ...grammar.descriptions import (
+    Both,
+    Condition,
+    Denied,
+    Either,
+    ModelComparison,
+    ModelWord,
+    Reader,
+    name_key,
+    negated,
+    phrase,
+)
 from ...grammar.write.phrasing import listed
 from ...kb.errors import AdviseeError, LimitExceeded, NotUnderstood
 from .bounded_model import BoundedModel
@@ -39,7 +50,7 @@ class DomainTerm:
 
     condition: Condition
     formula: ThresholdFormula
-    word: Word
+    word: ModelWord
     """What a ban on it would name. For a comparison, that is the word "numbers" for its variable."""
 
     @cached_property
@@ -94,8 +105,8 @@ class Terms:
         refuse_clashes(self.variables)
         self.outputs = range(self.inputs, self.numbers + len(model.classes))
         self.spans = [*(self.high - self.low)]
-        self.meanings: dict[Word, Condition] = {}
-        self._formulas: dict[Word, ThresholdFormula] = {}
+        self.meanings: dict[ModelWord, Condition] = {}
+        self._formulas: dict[ModelWord, ThresholdFormula] = {}
         self._own: list[str] = []
         for column, values in enumerate([*survey, *outputs[: self.numbers - self.inputs]]):
             if self.names[column] not in self.categories:
@@ -104,9 +115,9 @@ class Terms:
             for place, value in enumerate(own):
                 column = self.names.index(name)
                 ends = Threshold(column, ">=", place), Threshold(column, "<", place + 1)
-                self._formulas[Word(name, value)] = Junction(True, ends)
+                self._formulas[ModelWord(name, value)] = Junction(True, ends)
         for place, name in enumerate(model.classes):
-            self._formulas[Word(self.label, name)] = Threshold(self.numbers + place, ">")
+            self._formulas[ModelWord(self.label, name)] = Threshold(self.numbers + place, ">")
         self._terms: list[DomainTerm] | None = None
         for name, meaning in domain.predicates.items():
             try:
@@ -133,7 +144,10 @@ class Terms:
         formula = self.formula(condition)
         name = next((own for own in self._own if name_key(own) == name_key(name)), name)
         self._own += [name] * (name not in self._own)
-        self.meanings[Word(None, name)], self._formulas[Word(None, name)] = self.spelled_out(condition), formula
+        self.meanings[ModelWord(None, name)], self._formulas[ModelWord(None, name)] = (
+            self.spelled_out(condition),
+            formula,
+        )
         self._terms = None
 
     def checkpoint(self) -> Callable[[], None]:
@@ -151,20 +165,20 @@ class Terms:
         match condition:
             case Both(parts) | Either(parts):
                 return type(condition)(tuple(map(self.spelled_out, parts)))
-            case Not(part):
+            case Denied(part):
                 return negated(self.spelled_out(part))
-            case Word():
+            case ModelWord():
                 return self.meanings.get(self.word(condition), self.word(condition))
         return condition
 
-    def word(self, word: Word) -> Word:
+    def word(self, word: ModelWord) -> ModelWord:
         """The word as we keep it: a predicate has no variable, and a class has the label's."""
         if word.word in self._own:
-            return Word(None, word.word)
+            return ModelWord(None, word.word)
         if word.word == self.picks and word.variable and word.variable in self.model.classes:
-            return Word(self.label, word.variable)
+            return ModelWord(self.label, word.variable)
         wanted = word.variable or self.label
-        for known in [Word(wanted, word.word), *self._formulas]:
+        for known in [ModelWord(wanted, word.word), *self._formulas]:
             if known in self._formulas and known.variable == wanted and name_key(known.word) == name_key(word.word):
                 return known
         if word.variable is None:
@@ -182,24 +196,24 @@ class Terms:
         match condition:
             case Both(parts) | Either(parts):
                 return Junction(isinstance(condition, Both), tuple(map(self._formula, parts)))
-            case Not(part):
+            case Denied(part):
                 return ~self._formula(part)
-            case Word():
+            case ModelWord():
                 return self._formulas[self.word(condition)]
-            case Comparison(variable, _, other) if self.label in (variable, other):
+            case ModelComparison(variable, _, other) if self.label in (variable, other):
                 return self._among_classes(condition)
-            case Comparison(variable, _, other) if variable in self.categories or other in self.categories:
+            case ModelComparison(variable, _, other) if variable in self.categories or other in self.categories:
                 return self._among_values(condition)
         return self._compared(self.names.index(condition.variable), condition)
 
-    def _compared(self, column: int, comparison: Comparison) -> ThresholdFormula:
+    def _compared(self, column: int, comparison: ModelComparison) -> ThresholdFormula:
         other = comparison.other
         against: tuple[Any, ...] = (0.0, self.names.index(other)) if isinstance(other, str) else (other,)
         if comparison.relation == "=":
             return Junction(True, (Threshold(column, ">=", *against), Threshold(column, "<=", *against)))
         return Threshold(column, comparison.relation, *against)
 
-    def _among_classes(self, comparison: Comparison) -> ThresholdFormula:
+    def _among_classes(self, comparison: ModelComparison) -> ThresholdFormula:
         classes = self.model.classes
         if not isinstance(comparison.other, str) and all(map(_is_number, classes)):
             chosen = np.flatnonzero(holds(self._compared(0, comparison), np.array([classes], dtype=float)))
@@ -210,12 +224,12 @@ class Terms:
             raise NotUnderstood(f"No class is such that {phrase(comparison)}.", f"The classes are {listed(classes)}.")
         return Junction(False, tuple(Threshold(self.numbers + int(place), ">") for place in chosen))
 
-    def _among_values(self, comparison: Comparison) -> ThresholdFormula:
+    def _among_values(self, comparison: ModelComparison) -> ThresholdFormula:
         """A number may name a category, as in "the dependents is 2"."""
         name = comparison.variable if comparison.variable in self.categories else str(comparison.other)
         for value in self.categories[name] if comparison.relation == "=" else ():
             if _is_number(value) == [comparison.other]:
-                return self._formulas[Word(name, value)]
+                return self._formulas[ModelWord(name, value)]
         raise NotUnderstood(f"The {name} is a category.", f"It can be {listed(self.categories[name], 'or', 12)}.")
 
     @property
@@ -227,12 +241,14 @@ class Terms:
                 self._terms.append(DomainTerm(word, formula, word))
                 two_valued = len(self.categories.get(word.variable or "", ())) == 2
                 if word.variable == self.label or not (two_valued or word.word in HALVES):
-                    self._terms.append(DomainTerm(Not(word), ~formula, word))
+                    self._terms.append(DomainTerm(Denied(word), ~formula, word))
         return self._terms
 
     def comparison(self, column: int, relation: Any, number: float) -> DomainTerm:
         name, number = self.names[column], float(number)
-        return DomainTerm(Comparison(name, relation, number), Threshold(column, relation, number), Word(name, NUMBERS))
+        return DomainTerm(
+            ModelComparison(name, relation, number), Threshold(column, relation, number), ModelWord(name, NUMBERS)
+        )
 
     def output_columns(self, name: str | None) -> Sequence[int]:
         """The columns of one output, or of all."""
@@ -273,14 +289,14 @@ class Terms:
         places = decimals(quantiles[-1] - quantiles[0] or self.spans[column], 2)
         marks = {share: round(quantile, places) for share, quantile in zip(shares, quantiles, strict=True)}
 
-        def above(share: float) -> Comparison:
+        def above(share: float) -> ModelComparison:
             # An output that often sits at its ceiling is high there.
-            return Comparison(name, ">=" if values.min() < values.max() <= marks[share] else ">", marks[share])
+            return ModelComparison(name, ">=" if values.min() < values.max() <= marks[share] else ">", marks[share])
 
         for level, (start, end) in LEVELS.items():
             ends = [*([above(start)] if start else []), *([negated(above(end))] if end else [])]
-            meaning = self.meanings[Word(name, level)] = ends[0] if len(ends) == 1 else Both(tuple(ends))
-            self._formulas[Word(name, level)] = self._formula(meaning)
+            meaning = self.meanings[ModelWord(name, level)] = ends[0] if len(ends) == 1 else Both(tuple(ends))
+            self._formulas[ModelWord(name, level)] = self._formula(meaning)
 
 
 def _is_number(text: str) -> list[float]:

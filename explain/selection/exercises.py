@@ -5,7 +5,7 @@ from itertools import count
 
 import numpy as np
 
-from ...grammar.descriptions import Both, Condition, Question, Word
+from ...grammar.descriptions import Both, Condition, ModelQuestion, ModelWord
 from ...kb.errors import extra
 from ..description import Describer, Description, Domain, Settings
 
@@ -73,21 +73,21 @@ def _model(kind: str, inputs: int, random: np.random.Generator) -> object:
     return models[kind]().fit(points, targets)
 
 
-def _question(describer: Describer, random: np.random.Generator) -> Question:
+def _question(describer: Describer, random: np.random.Generator) -> ModelQuestion:
     vocabulary = describer.vocabulary
 
     def level(names: list[str]) -> Condition:
         words = ("very low", "low", "normal", "in the upper half", "high", "very high")
-        return Word(str(random.choice(names)), str(random.choice(words)))
+        return ModelWord(str(random.choice(names)), str(random.choice(words)))
 
     on_input = level(vocabulary.names[: vocabulary.inputs])
     if vocabulary.label:
-        on_output: Condition = Word(vocabulary.label, str(random.choice(vocabulary.model.classes)))
+        on_output: Condition = ModelWord(vocabulary.label, str(random.choice(vocabulary.model.classes)))
     else:
         on_output = level(vocabulary.names[vocabulary.inputs :])
     usually, draw = bool(random.random() < 0.25), random.random()
     if draw < 0.6:
-        return Question("when", on_output, usually)
+        return ModelQuestion("when", on_output, usually)
     if draw < 0.8:
-        return Question("what", on_input, usually)
-    return Question("circumstances", Both((on_input, on_output)), usually)
+        return ModelQuestion("what", on_input, usually)
+    return ModelQuestion("circumstances", Both((on_input, on_output)), usually)

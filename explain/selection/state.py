@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ...grammar.descriptions import Question, phrase
+from ...grammar.descriptions import ModelQuestion, phrase
 from ..description import Description, Settings
 from ..description.partition import NO
 
@@ -32,7 +32,7 @@ class State(NamedTuple):
     settings: Settings
     words: Counter[str]
     """ω of Section 4.3: how often each named predicate occurs."""
-    question: Question
+    question: ModelQuestion
     undecided: float
     """As a share of the boxes that may hold cases."""
     reaches: tuple[float, float] = (0.0, 0.0)

@@ -20,7 +20,7 @@ from ...kb.revision.settings import setting_named
 from .conditions import Lexicon, lexicon_of
 from .declarations import Statement, read_share, read_statement
 from .rule_reader import read_formula, read_rule, sentence_of
-from .tokens import Names, Phrases, Sentence
+from .scanning import LineCursor, Names, Phrases
 
 FORMAT = 2
 HEADER = f"# Advisee base, format {FORMAT}"
@@ -237,7 +237,7 @@ def usual_kind(body: Formula, head: frozenset[str], vocabulary: Vocabulary) -> s
     return "data" if is_instance else "explanation"
 
 
-def _notes(sentence: Sentence) -> dict[str, object]:
+def _notes(sentence: LineCursor) -> dict[str, object]:
     """What stands between "Rule 3" and the colon: (feedback, backed by Ann and Bob, protected, precision 0.9)."""
     notes: dict[str, object] = {}
     noted = sentence.skip("(")

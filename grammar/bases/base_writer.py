@@ -13,10 +13,10 @@ from ...kb.revision.class_rules import ClassRule
 from ...kb.revision.cuts import LOWEST, MISSING
 from ...kb.revision.features import Feature, Vocabulary
 from ...kb.revision.formulas import And, Complement, FeatureTest, Formula, all_of, nodes
-from ..measures import write_float
+from ..declared_amounts import write_float
 from .base_reader import FORMAT_LINE, HEADER, OPTIONS, Line, next_number, outdated, usual_kind
 from .declarations import Statement, read_statement
-from .tokens import Sentence, quote, spell
+from .scanning import LineCursor, quote, spell
 from .words import Words
 
 LINE_SIZE = 16
@@ -144,7 +144,7 @@ class _Writer:
         self._fitted: dict[Formula, list[Formula]] = {}
 
     def still_leads_to(self, text: str, table: Path) -> bool:
-        statement = read_statement(Sentence(text))
+        statement = read_statement(LineCursor(text))
         return statement is not None and self.folder / statement.value == table
 
     def line(self, statement: Statement, comment: str = "") -> Line:

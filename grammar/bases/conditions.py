@@ -13,10 +13,10 @@ from ...kb.logic.spelling import TRUTHS
 from ...kb.revision.features import MISSING_VALUE, Feature, Vocabulary, unknown
 from ...kb.revision.formulas import FALSE, TRUE, Formula, all_of, any_of, listed
 from ...kb.revision.points import LabelledPoints
+from ..declared_amounts import Stretch, amount_at, in_unit_of, stretches, unit_in, unknown_unit
 from ..lexicon.amounts import unit_named
-from ..measures import Stretch, amount_at, in_unit_of, stretches, unit_in, unknown_unit
 from ..parse.grouping import mixed_for, runs
-from .tokens import Names, Phrases, Sentence
+from .scanning import LineCursor, Names, Phrases
 
 _VERBS = Phrases(
     {
@@ -89,7 +89,7 @@ def _within(feature: Feature, stretch: Stretch) -> Formula:
 
 class ConditionReader:
     def __init__(
-        self, sentence: Sentence, lexicon: Lexicon, table: LabelledPoints | None, groups: Mapping[int, Formula]
+        self, sentence: LineCursor, lexicon: Lexicon, table: LabelledPoints | None, groups: Mapping[int, Formula]
     ) -> None:
         self.sentence, self.lexicon, self.table, self.groups = sentence, lexicon, table, groups
         self.last: Feature | None = None

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ...kb.errors import NotUnderstood
 from ...kb.revision.features import Feature
-from .tokens import Phrases, Sentence
+from .scanning import LineCursor, Phrases
 
 _OPENINGS = Phrases(
     {
@@ -34,7 +34,7 @@ class Statement(NamedTuple):
     value: Any
 
 
-def read_statement(sentence: Sentence) -> Statement | None:
+def read_statement(sentence: LineCursor) -> Statement | None:
     """The declaration or option in the sentence. None if it is neither, and then nothing has been passed over."""
     keys = sentence.keys
     if _RULE_WORDS.isdisjoint(keys) and keys[0] not in ("proposal", "rows") and not _is_numbered(keys):
@@ -55,7 +55,7 @@ def _is_numbered(keys: list[str]) -> bool:
     return keys[0] in ("rule", "group") and keys[1:2] != [] and keys[1].isdecimal()
 
 
-def _declaration(sentence: Sentence, kind: str, name: str) -> Statement:
+def _declaration(sentence: LineCursor, kind: str, name: str) -> Statement:
     if kind == "values":
         feature = Feature.of(name, values := _values(sentence))
         if name.casefold() not in ("class", "classes"):
@@ -75,7 +75,7 @@ def _declaration(sentence: Sentence, kind: str, name: str) -> Statement:
     return Statement("feature", name, Feature.number(name, low, high, whole=kind == "whole", missing=missing))
 
 
-def _values(sentence: Sentence) -> list[str]:
+def _values(sentence: LineCursor) -> list[str]:
     keys = sentence.keys
     cuts = [at for at in range(sentence.at, len(keys)) if keys[at] in (",", ";", "or", "and")]
     if "." in keys[sentence.at : -1] and "is" in keys[sentence.at :]:
@@ -88,7 +88,7 @@ def _values(sentence: Sentence) -> list[str]:
     return [sentence.words(start + 1, end) for start, end in pieces if end > start + 1]
 
 
-def _option(sentence: Sentence, topic: str) -> Path | str | float:
+def _option(sentence: LineCursor, topic: str) -> Path | str | float:
     end = len(sentence.keys)
     if topic == "data":
         typed = sentence.words(sentence.at, end)
@@ -102,7 +102,7 @@ def _option(sentence: Sentence, topic: str) -> Path | str | float:
     return share
 
 
-def read_share(sentence: Sentence) -> float:
+def read_share(sentence: LineCursor) -> float:
     """0.9 or 90%."""
     number = sentence.number()
     if number is None:
@@ -110,7 +110,7 @@ def read_share(sentence: Sentence) -> float:
     return number / 100 if sentence.keys[sentence.at - 1] in ("%", "percent", "cent", "pct") else number
 
 
-def _finish(sentence: Sentence, model: str) -> None:
+def _finish(sentence: LineCursor, model: str) -> None:
     if not sentence.done:
         extra = sentence.words(sentence.at, len(sentence.keys))
         raise sentence.placed(NotUnderstood(f'"{extra[:80]}" does not fit.', f"Write, say: {model}"))

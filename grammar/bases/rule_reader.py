@@ -16,7 +16,7 @@ from ...kb.revision.formulas import TRUE, Formula, all_of, any_of
 from ...kb.revision.points import LabelledPoints
 from ..parse.grouping import OPENERS, Link, settled
 from .conditions import ConditionReader, Lexicon, lexicon_of
-from .tokens import Phrases, Sentence
+from .scanning import LineCursor, Phrases
 
 MAX_SENTENCE = 1_000_000
 
@@ -142,7 +142,7 @@ class _List:
     links: list[Token] = field(default_factory=list)
 
 
-def _group(sentence: Sentence, tokens: list[Token]) -> None:
+def _group(sentence: LineCursor, tokens: list[Token]) -> None:
     """Mark each "and" that binds less tightly than "or"."""
     lists, finished, previous = [_List(0)], [], ""
     for token in tokens:
@@ -167,7 +167,7 @@ def _group(sentence: Sentence, tokens: list[Token]) -> None:
                     link.type = link.type.replace("_AND", "_LOOSE_AND")
 
 
-def _link(sentence: Sentence, token: Token) -> Link:
+def _link(sentence: LineCursor, token: Token) -> Link:
     keys, start, end = sentence.keys, token.start_pos or 0, token.end_pos or 0
     paused = keys[start - 1] in (",", ";")
     is_marked = keys[start] != "," and (paused or keys[end] in OPENERS or keys[end - 1] in ("if", "when"))
@@ -198,14 +198,14 @@ def _parse(reader: ConditionReader, start: str) -> Any:
         raise sentence.placed(NotUnderstood(cause, _SHAPE), at) from None
 
 
-def sentence_of(text: str, earlier: bool = False) -> Sentence:
+def sentence_of(text: str, earlier: bool = False) -> LineCursor:
     if len(text) > MAX_SENTENCE:
         raise LimitExceeded(f"A sentence is longer than {MAX_SENTENCE:,} characters.", "Split it into several rules.")
-    return Sentence(text, earlier)
+    return LineCursor(text, earlier)
 
 
 def read_rule(
-    sentence: Sentence, lexicon: Lexicon, table: LabelledPoints | None, groups: Mapping[int, Formula]
+    sentence: LineCursor, lexicon: Lexicon, table: LabelledPoints | None, groups: Mapping[int, Formula]
 ) -> tuple[Formula, frozenset[str]]:
     """The body and the head of the rule in the rest of the sentence."""
     reader = ConditionReader(sentence, lexicon, table, groups)
@@ -214,7 +214,7 @@ def read_rule(
 
 
 def read_formula(
-    sentence: Sentence, lexicon: Lexicon, table: LabelledPoints | None, groups: Mapping[int, Formula]
+    sentence: LineCursor, lexicon: Lexicon, table: LabelledPoints | None, groups: Mapping[int, Formula]
 ) -> Formula:
     return _parse(ConditionReader(sentence, lexicon, table, groups), "body")
 

@@ -7,7 +7,7 @@ from ...kb.revision.class_rules import ClassRule
 from ...kb.revision.cuts import LOWEST, MISSING, Cuts, meet, minus, spans
 from ...kb.revision.features import Feature, Point, Vocabulary
 from ...kb.revision.formulas import FALSE, TRUE, And, Complement, FeatureTest, Formula, Listed, all_of, conjuncts
-from ..measures import write_float
+from ..declared_amounts import write_float
 from ..write.phrasing import counted, listed
 from .conditions import lexicon_of
 

@@ -1,23 +1,35 @@
 """The English of questions about a trained model."""
 
-from ..measures import write_float as number
+from ..declared_amounts import write_float as number
+from .condition_words import negated, phrase
+from .questions import (
+    Ban,
+    Both,
+    Command,
+    Condition,
+    Definition,
+    Denied,
+    Either,
+    ModelComparison,
+    ModelQuestion,
+    ModelWord,
+    Sentence,
+)
 from .reading import Reader, name_key
-from .syntax import Ban, Both, Command, Comparison, Condition, Definition, Either, Not, Question, Sentence, Word
-from .wording import negated, phrase
 
 __all__ = [
     "Ban",
     "Both",
     "Command",
-    "Comparison",
     "Condition",
     "Definition",
+    "Denied",
     "Either",
-    "Not",
-    "Question",
+    "ModelComparison",
+    "ModelQuestion",
+    "ModelWord",
     "Reader",
     "Sentence",
-    "Word",
     "name_key",
     "negated",
     "number",

@@ -13,12 +13,24 @@ from lark.lexer import PatternRE, TerminalDef
 
 from ...kb.errors import AdviseeError, LimitExceeded, NotUnderstood, Place
 from ...kb.logic.ranges import Range
+from ..declared_amounts import amount_at, in_unit_of, stretches, unit_in, unknown_unit
 from ..lexicon import amounts
 from ..lexicon.tokens import read_words
-from ..measures import amount_at, in_unit_of, stretches, unit_in, unknown_unit
 from ..parse.grouping import OPENERS, Link, mixed_for, runs, settled
 from ..write.phrasing import listed
-from .syntax import Ban, Both, Command, Comparison, Condition, Definition, Either, Not, Question, Sentence, Word
+from .questions import (
+    Ban,
+    Both,
+    Command,
+    Condition,
+    Definition,
+    Denied,
+    Either,
+    ModelComparison,
+    ModelQuestion,
+    ModelWord,
+    Sentence,
+)
 
 MAX_LENGTH = 2000
 MAX_BRACKETS = 20
@@ -152,12 +164,14 @@ def _within(variable: str, allowed: Range) -> Condition:
     if allowed.unit and not unit_in(variable):
         raise unknown_unit(variable, allowed.unit)
     found = stretches(in_unit_of(variable, allowed))
-    return _joined(Either, [_joined(Both, [Comparison(variable, *bound) for bound in each]) for each in found])
+    return _joined(Either, [_joined(Both, [ModelComparison(variable, *bound) for bound in each]) for each in found])
 
 
 def _is_band(parts: Sequence[Condition]) -> bool:
     """ "Above 1 and below 2" is one stretch, whatever stands around it."""
-    return len(parts) == 1 or sorted(each.relation[0] if isinstance(each, Comparison) else "" for each in parts) == [
+    return len(parts) == 1 or sorted(
+        each.relation[0] if isinstance(each, ModelComparison) else "" for each in parts
+    ) == [
         "<",
         ">",
     ]
@@ -191,16 +205,16 @@ class _Meaning(Transformer):
 
     predicate = denial = sentence
 
-    def when(self, condition: Condition) -> Question:
-        return Question("when", condition, self._usually)
+    def when(self, condition: Condition) -> ModelQuestion:
+        return ModelQuestion("when", condition, self._usually)
 
-    def circumstances(self, condition: Condition) -> Question:
-        return Question("circumstances", condition, self._usually)
+    def circumstances(self, condition: Condition) -> ModelQuestion:
+        return ModelQuestion("circumstances", condition, self._usually)
 
-    def what(self, about: str | None, condition: Condition) -> Question:
-        return Question("what", condition, self._usually, about)
+    def what(self, about: str | None, condition: Condition) -> ModelQuestion:
+        return ModelQuestion("what", condition, self._usually, about)
 
-    def what_last(self, condition: Condition, about: str | None) -> Question:
+    def what_last(self, condition: Condition, about: str | None) -> ModelQuestion:
         return self.what(about, condition)
 
     def definition(self, name: str, condition: Condition) -> Definition:
@@ -264,16 +278,16 @@ class _Meaning(Transformer):
         return quality(variable)
 
     def named(self, denied: Token | None, word: str) -> Condition:
-        return self.bracketed(denied, Word(None, word))
+        return self.bracketed(denied, ModelWord(None, word))
 
     def bracketed(self, denied: Token | None, condition: Condition) -> Condition:
-        return Not(condition) if denied else condition
+        return Denied(condition) if denied else condition
 
     def signed(self, denied: Token | None, quality: Quality) -> Quality:
         return lambda variable: self.bracketed(denied, quality(variable))
 
     def level(self, word: str) -> Quality:
-        return lambda variable: Word(variable, word)
+        return lambda variable: ModelWord(variable, word)
 
     def amount(self, token: Token) -> Quality:
         return lambda variable: _within(variable, self._values[token.start_pos or 0].range)
@@ -281,8 +295,8 @@ class _Meaning(Transformer):
     def compared(self, token: Token, other: str) -> Quality:
         relation: Any = _VERBS.get(token.type) or self._values[token.start_pos or 0].relation
         if relation == "!=":
-            return lambda variable: Not(Comparison(variable, "=", other))
-        return lambda variable: Comparison(variable, relation, other)
+            return lambda variable: Denied(ModelComparison(variable, "=", other))
+        return lambda variable: ModelComparison(variable, relation, other)
 
     def reaching(self, verb: Token, token: Token) -> Quality:
         allowed = self._values[token.start_pos or 0].range
@@ -293,7 +307,7 @@ class _Meaning(Transformer):
         return lambda variable: _within(variable, allowed)
 
     def sign(self, sign: Token) -> Quality:
-        return lambda variable: Comparison(variable, ">" if sign.type == "POSITIVE" else "<", 0.0)
+        return lambda variable: ModelComparison(variable, ">" if sign.type == "POSITIVE" else "<", 0.0)
 
 
 def _named(names: dict[str, str], text: str) -> str:

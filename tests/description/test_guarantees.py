@@ -11,7 +11,7 @@ import pytest
 from sklearn.linear_model import LinearRegression
 
 from advisee.explain.description import Describer, Domain, Settings, describe
-from advisee.grammar.descriptions import Both, Comparison, Either, Not
+from advisee.grammar.descriptions import Both, Denied, Either, ModelComparison
 
 DOMAIN = Domain(dict.fromkeys("abc", (-2, 2)), predicates={"tilted": "a is above 0.3 or b is below c"})
 RELATIONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq}
@@ -23,9 +23,9 @@ def truth(condition, values, vocabulary):
             return np.all([truth(part, values, vocabulary) for part in parts], axis=0)
         case Either(parts):
             return np.any([truth(part, values, vocabulary) for part in parts], axis=0)
-        case Not(part):
+        case Denied(part):
             return ~truth(part, values, vocabulary)
-        case Comparison(variable, relation, other):
+        case ModelComparison(variable, relation, other):
             return RELATIONS[relation](values[variable], values.get(other, other))
     if condition.variable == "class":
         return values["class"].astype(str) == condition.word

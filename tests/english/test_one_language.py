@@ -7,10 +7,10 @@ from itertools import product
 import pytest
 
 from advisee.grammar.bases import parse_base, parse_feedback
-from advisee.grammar.descriptions import Both, Comparison, Either, Not, Reader
+from advisee.grammar.declared_amounts import write_float
+from advisee.grammar.descriptions import Both, Denied, Either, ModelComparison, Reader
 from advisee.grammar.files.document import Document
 from advisee.grammar.meaning.reader import Ambiguous, read_sentence
-from advisee.grammar.measures import write_float
 from advisee.grammar.parse.grouping import Ungrouped
 from advisee.kb.errors import NotUnderstood
 
@@ -65,9 +65,9 @@ def in_model(found, point):
     match found:
         case Both(parts) | Either(parts):
             return (all if isinstance(found, Both) else any)(in_model(each, point) for each in parts)
-        case Not(part):
+        case Denied(part):
             return not in_model(part, point)
-        case Comparison(variable, relation, number):
+        case ModelComparison(variable, relation, number):
             return TESTS[relation](point[variable], number)
     return point["colour"] == found.word
 
@@ -97,7 +97,7 @@ def test_units_are_converted_or_refused():
     term = BASE.vocabulary["term (months)"]
     rule = parse_feedback("Sell if the term is between 6 months and 2 years.", BASE)
     assert rule.body is term.at_least(6) & term.at_most(24)
-    assert MODEL.condition("the term (months) is over 2 years") == Comparison("term (months)", ">", 24)
+    assert MODEL.condition("the term (months) is over 2 years") == ModelComparison("term (months)", ">", 24)
     for text in (
         "the term is over 2 kg",
         "the price is between 6 months and 2 years",
@@ -109,4 +109,4 @@ def test_units_are_converted_or_refused():
 
 @pytest.mark.parametrize("number", [0.1 + 0.2, -1e-9, 1e22, 5e-324, 60000.0, -123456.789, 1.7976931348623157e308])
 def test_a_written_number_reads_back(number):
-    assert MODEL.condition(f"the price is {write_float(number)}") == Comparison("price", "=", number)
+    assert MODEL.condition(f"the price is {write_float(number)}") == ModelComparison("price", "=", number)

@@ -12,13 +12,15 @@ from advisee.explain.selection.autouser import CRITERIA, ELL
 from advisee.explain.selection.history import Step, situation, upper_confidence
 from advisee.explain.selection.selectors import FAMILIES, SELECTORS
 from advisee.explain.selection.state import FIELDS
-from advisee.grammar.descriptions import Question, Word
+from advisee.grammar.descriptions import ModelQuestion, ModelWord
 
 N = len(OPERATORS)
 
 
 def state(fields, words=("a",)):
-    return State(np.array(fields, np.float32), Settings(), Counter(words), Question("when", Word("y", "high")), 0.1)
+    return State(
+        np.array(fields, np.float32), Settings(), Counter(words), ModelQuestion("when", ModelWord("y", "high")), 0.1
+    )
 
 
 def step(fields, operator, y, more=True, fewer=()):

@@ -8,9 +8,9 @@ from typing import NamedTuple, TypeVar
 
 from ...kb.errors import AdviseeError, NotUnderstood, Place
 from ...kb.logic.ranges import Range
+from ..declared_amounts import amount_at, as_float
 from ..lexicon.amounts import Amount
 from ..lexicon.tokens import MAX_CHARACTERS, read_words, tidy
-from ..measures import amount_at, as_float
 
 T = TypeVar("T")
 E = TypeVar("E", bound=AdviseeError)
@@ -127,7 +127,7 @@ class Names(Phrases[list[str]]):
         return [phrases]
 
 
-class Sentence:
+class LineCursor:
     """One line, and how far it has been read."""
 
     def __init__(self, text: str, earlier: bool = False) -> None:

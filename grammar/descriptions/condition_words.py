@@ -1,8 +1,8 @@
 """From conditions and figures to English."""
 
-from ..measures import write_float
+from ..declared_amounts import write_float
 from ..write.phrasing import listed
-from .syntax import Both, Comparison, Condition, Either, Not, Word
+from .questions import Both, Condition, Denied, Either, ModelComparison, ModelWord
 
 RELATIONS = {"<": "below", "<=": "at most", ">": "above", ">=": "at least", "=": ""}
 OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
@@ -10,20 +10,20 @@ OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 def negated(condition: Condition) -> Condition:
     match condition:
-        case Not(part):
+        case Denied(part):
             return part
         case Both(parts):
             return Either(tuple(map(negated, parts)))
         case Either(parts):
             return Both(tuple(map(negated, parts)))
-        case Comparison(variable, relation, other) if relation in OPPOSITES:
-            return Comparison(variable, OPPOSITES[relation], other)  # pyright: ignore[reportArgumentType]
-    return Not(condition)
+        case ModelComparison(variable, relation, other) if relation in OPPOSITES:
+            return ModelComparison(variable, OPPOSITES[relation], other)  # pyright: ignore[reportArgumentType]
+    return Denied(condition)
 
 
 def phrase(condition: Condition) -> str:
     """The condition as a clause, which reads back with the same meaning."""
-    if isinstance(condition, Not) and not isinstance(condition.part, Word | Comparison):
+    if isinstance(condition, Denied) and not isinstance(condition.part, ModelWord | ModelComparison):
         return phrase(negated(condition.part))
     if not isinstance(condition, Both | Either):
         return _clause(_subject(condition), [condition], "")
@@ -36,7 +36,7 @@ def phrase(condition: Condition) -> str:
         if isinstance(subject, str):
             clauses.append(_clause(subject, parts, joiner))
         else:
-            nested = not isinstance(parts[0].part if isinstance(parts[0], Not) else parts[0], Word)
+            nested = not isinstance(parts[0].part if isinstance(parts[0], Denied) else parts[0], ModelWord)
             clauses.append(f"({phrase(parts[0])})" if nested else phrase(parts[0]))
     return listed(clauses) if isinstance(condition, Both) else joiner.join(clauses)
 
@@ -50,14 +50,16 @@ def _flattened(condition: Both | Either) -> list[Condition]:
 
 
 def _subject(condition: Condition) -> str | None:
-    atom = condition.part if isinstance(condition, Not) else condition
-    return atom.variable if isinstance(atom, Word | Comparison) else None
+    atom = condition.part if isinstance(condition, Denied) else condition
+    return atom.variable if isinstance(atom, ModelWord | ModelComparison) else None
 
 
 def _clause(variable: str | None, parts: list[Condition], joiner: str) -> str:
     subject = "it" if variable is None else variable if _is_symbol(variable) else f"the {variable}"
     match parts:
-        case [Comparison(_, ">=", float(low)), Comparison(_, "<=", float(high))] if joiner == " and " and low <= high:
+        case [ModelComparison(_, ">=", float(low)), ModelComparison(_, "<=", float(high))] if (
+            joiner == " and " and low <= high
+        ):
             return f"{subject} is between {write_float(low)} and {write_float(high)}"
     return f"{subject} is {joiner.join(map(_quality, parts))}"
 
@@ -69,11 +71,11 @@ def _is_symbol(variable: str) -> bool:
 
 def _quality(condition: Condition) -> str:
     match condition:
-        case Not(part):
+        case Denied(part):
             return f"not {_quality(part)}"
-        case Comparison(_, relation, str(other)):
+        case ModelComparison(_, relation, str(other)):
             return f"{RELATIONS[relation] or 'equal to'} {other if _is_symbol(other) else f'the {other}'}"
-        case Comparison(_, relation, other):
+        case ModelComparison(_, relation, other):
             return f"{RELATIONS[relation]} {write_float(float(other))}".lstrip()
-    assert isinstance(condition, Word)
+    assert isinstance(condition, ModelWord)
     return condition.word

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from ..measures import Relation
+from ..declared_amounts import Relation
 
 
 @dataclass(frozen=True)
-class Comparison:
+class ModelComparison:
     variable: str
     relation: Relation
     other: float | str
@@ -15,7 +15,7 @@ class Comparison:
 
 
 @dataclass(frozen=True)
-class Word:
+class ModelWord:
     """A level such as "low", a class, or a predicate that the user named, which needs no variable."""
 
     variable: str | None
@@ -23,7 +23,7 @@ class Word:
 
 
 @dataclass(frozen=True)
-class Not:
+class Denied:
     part: "Condition"
 
 
@@ -37,11 +37,11 @@ class Either:
     parts: tuple["Condition", ...]
 
 
-Condition = Comparison | Word | Not | Both | Either
+Condition = ModelComparison | ModelWord | Denied | Both | Either
 
 
 @dataclass(frozen=True)
-class Question:
+class ModelQuestion:
     kind: Literal["when", "what", "circumstances"]
     condition: Condition
     usually: bool = False
@@ -70,4 +70,4 @@ class Command:
     argument: str = ""
 
 
-Sentence = Question | Definition | Ban | Command
+Sentence = ModelQuestion | Definition | Ban | Command
