@@ -155,7 +155,9 @@ def one_of(options: object) -> str:
 
 _END = r"(?![\w/'’]|-\w)"
 _NUMERAL, _MULTIPLE = one_of(_NUMERALS), one_of(_MULTIPLES.keys() - _SUFFIXES.keys())
+_SCIENTIFIC = r"(?:\d+(?:\.\d+)?|\.\d+)e[-+]?\d{1,3}(?!\w)"
 _NUMBER = (
+    rf"{_SCIENTIFIC}|"
     r"\d+/[1-9]\d?(?!\d)|\d+(?:[.,]\d+|[ \u00a0\u202f]\d{3}(?![\d:]))*|\.\d+"
     rf"|(?:{_NUMERAL}|a(?= {_MULTIPLE}))(?:[ -](?:{_NUMERAL}|{_MULTIPLE}(?: and(?= {_NUMERAL}))?)\b)*\b"
 )
@@ -180,7 +182,7 @@ _COMPARISON = re.compile(
 _OR_MORE = re.compile(
     r" (?:or|and) (?:(?P<up>more|over|above|up|greater|higher)|(?P<down>less|fewer|under|below|lower)"
     r"|(?P<adjective>[a-z]+er))"
-    r"\b(?! than| [-$€£\d]| (?:the|a|an|my|your|their|its)\b)"
+    r"\b(?! than| [-−.$€£\d]| (?:the|a|an|my|your|their|its)\b)"
 )
 _FRACTION = re.compile(
     rf"(?:(?P<count>an?|one|two|three|four)[ -](?P<part>{one_of(_DENOMINATORS)})s?(?= of )"
@@ -238,6 +240,8 @@ def read_number(text: str) -> Number:
         return total + group
     if len(text) > 100:
         raise NotUnderstood("This number has more than 100 digits.", "Use a larger unit.")
+    if re.fullmatch(_SCIENTIFIC, text):
+        return exact(Fraction(text))
     if not re.fullmatch(r"\d+/\d+|(\d*|[1-9]\d{0,2}([,\s]\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d+)?", text):
         raise NotUnderstood(f'I cannot tell which number "{text}" is.', "Write decimals with a point, as in 1,234.5.")
     return int(text) if text.isdecimal() else exact(Fraction(re.sub(r"[,\s]", "", text)))
@@ -296,7 +300,7 @@ def read_amount(text: str, start: int) -> tuple[Amount | Comparison, int] | None
     if text.startswith("minus ", start) and not _BEFORE_A_SIGN.search(text[:start]):
         return None
     region = _OUTSIDE.match(text, start)
-    if region and (region["outside"] or "range" in region[0]) and (between := _between(text, region.end())):
+    if region and (region["outside"] or "range" in region[0]) and (between := _between(text, region.end(), True)):
         amount, end = between
         return amount._replace(range=amount.range.complement()) if region["outside"] else amount, end
     if between := _between(text, start):
@@ -347,7 +351,7 @@ _RANGE_MIDDLE = re.compile(r" (and|to|through) | ?[-–] ?")
 _PLAIN_START = re.compile(rf"[$€£¥₹]?(?:{_NUMBER})(?=[-–])")
 
 
-def _between(text: str, start: int) -> tuple[Amount, int] | None:
+def _between(text: str, start: int, opened: bool = False) -> tuple[Amount, int] | None:
     opening = _RANGE_START.match(text, start)
     assert opening
     hyphenated = _PLAIN_START.match(text, opening.end())
@@ -371,7 +375,7 @@ def _between(text: str, start: int) -> tuple[Amount, int] | None:
     aged = "age" in opening[0] or high[2].groupdict().get("old")
     return (
         (Amount(allowed, "age" if aged else ""), high[3])
-        if not text.startswith(" or ", high[3]) or opening[0]
+        if not text.startswith(" or ", high[3]) or opening[0] or opened
         else None
     )
 
