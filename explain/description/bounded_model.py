@@ -116,7 +116,7 @@ class BoundedModel:
             ensemble = self.model.scorer()
             assert isinstance(ensemble, Ensemble)
             if self.model.preparation.categories and not self._table:
-                raise Unreadable("categories, whose values only a table can tell")
+                raise Unreadable("categories, for which it needs named inputs and I need a table")
             routings = translate(self._table or Inputs(self.model, points.T, real=True), ensemble)
             return bound_trees(ensemble, routings, len(self.classes), chances=numbers > 0, sign=self._sign)
         if self._table:

@@ -27,7 +27,6 @@ from .prover import Allowance, Duel, GaveUp
 BEAM = 6
 MOST_POINTS = 20_000
 """That are put to the model at once."""
-BOXES_TO_GROW = 100
 
 
 @dataclass(frozen=True, repr=False)
@@ -253,8 +252,9 @@ class ChangeSearch:
             return min(duels, key=lambda duel: duel.excess(reached)).counterexample(region, reached, allowance)
 
         def is_futile(chosen: Sequence[int]) -> bool:
+            """By the bound alone: many quick sets teach more than a few tight ones."""
             try:
-                return reach(chosen, Allowance(self._deadline, BOXES_TO_GROW)) is None
+                return reach(chosen, Allowance(self._deadline, boxes=0)) is None
             except GaveUp:
                 return False
 

@@ -69,7 +69,8 @@ class CoachedClassifier(ClassifierMixin, BaseEstimator):
         return self._bare
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in super().__getstate__().items() if name != "_bare"}
+        state: Any = super().__getstate__()
+        return {name: value for name, value in state.items() if name != "_bare"}
 
     @property
     def classes_(self) -> np.ndarray:

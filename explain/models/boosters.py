@@ -22,6 +22,8 @@ class Boosted(ABC):
     names: list[str] | None
     classes: int
     """How many there are, or 0 for a model that gives numbers."""
+    gives_labels = False
+    """Whether the bare booster gives a class, and no probabilities."""
 
     @abstractmethod
     def categories(self) -> dict[int, list[Any]]:
@@ -40,6 +42,8 @@ class Boosted(ABC):
 
     def labels(self, predictions: np.ndarray) -> np.ndarray:
         """The classes that the library's estimator would pick from these predictions."""
+        if self.gives_labels:
+            return predictions.astype(int)
         return predictions.argmax(axis=1) if predictions.ndim > 1 else (predictions > 0.5).astype(int)
 
 
@@ -62,6 +66,7 @@ class _XGBoost(Boosted):
         self.width, self.names = self._booster.num_features(), self._booster.feature_names
         settings = json.loads(self._booster.save_config())["learner"]
         self._objective = settings["objective"]["name"]
+        self.gives_labels = self._objective == "multi:softmax"
         self.classes = 2 if self._objective.startswith("binary:") else int(settings["learner_model_param"]["num_class"])
 
     @cached_property
@@ -80,11 +85,6 @@ class _XGBoost(Boosted):
 
     def run(self, rows: Any) -> np.ndarray:
         return self._booster.inplace_predict(rows)
-
-    def labels(self, predictions: np.ndarray) -> np.ndarray:
-        if self._objective == "multi:softmax":
-            return predictions.astype(int)
-        return super().labels(predictions)
 
     def ensemble(self) -> Ensemble:
         booster, parameters = self._learner["gradient_booster"], self._learner["learner_model_param"]

@@ -8,7 +8,7 @@ import numpy as np
 from ...kb.errors import AdviseeError, extra
 from .ensemble import Ensemble, Weights
 from .failures import Unreadable, guarded, summary
-from .onnx_scorers import READERS, options_of
+from .onnx_scorers import READERS, coded_columns, options_of
 from .trained import Columns, Preparation, TrainedModel
 
 with extra("models"):
@@ -74,6 +74,8 @@ class OnnxModel(TrainedModel):
         if self.input_names:
             found.categories = {index: [] for index, (_, dtype) in enumerate(self._feeds.values()) if dtype.kind == "O"}
         waiting = list(self.last_node.input[:1]) if self.last_node is not None else []
+        if list(self._feeds) == waiting:
+            found.categories = {column: [] for column in coded_columns(options_of(self.last_node))}
         seen = set(waiting)
         while waiting:
             if (node := self._makers.get(waiting.pop())) is None:

@@ -49,10 +49,30 @@ def _trees(options: NodeOptions, scores: np.ndarray, precision: type[np.floating
         left, right = (np.where(modes[own] == "LEAF", -1, place.take(side[own], mode="clip")) for side in sides)
         equal = np.flatnonzero(np.isin(modes[own], ("BRANCH_EQ", "BRANCH_NEQ"))).tolist()
         sets = {node: ValueSet([values[own[node]]], go_left=True) for node in equal}
-        found.append(
-            TreeNodes(left, right, columns[own], thresholds[own], (gap_passes != flipped)[own], scores[own], sets)
-        )
+        nodes = TreeNodes(left, right, columns[own], thresholds[own], (gap_passes != flipped)[own], scores[own], sets)
+        found.append(_with_chains_joined(nodes))
     return found
+
+
+def _with_chains_joined(tree: TreeNodes) -> TreeNodes:
+    """A split on several categories is exported as a chain of tests for one, which all lead to the same child."""
+    sets = dict(tree.sets)
+    for node in sets:
+        while (link := int(tree.right[node])) in sets and link != node:
+            if tree.left[link] != tree.left[node] or tree.column[link] != tree.column[node]:
+                break
+            sets[node] = ValueSet([*sets[node].values, *sets[link].values], go_left=True)
+            tree.right[node] = tree.right[link]
+            tree.missing_goes_left[node] |= tree.missing_goes_left[link]
+            if len(sets[node].values) > len(tree.left):
+                raise Unreadable("trees that run in a circle")
+    return tree._replace(sets=sets)
+
+
+def coded_columns(options: NodeOptions) -> set[int]:
+    """The columns that some trees test for equality, and so take as categories."""
+    tests = zip(options.get("nodes_featureids", ()), options.get("nodes_modes", ()), strict=True)
+    return {column for column, mode in tests if mode in ("BRANCH_EQ", "BRANCH_NEQ")}
 
 
 def _scores(options: NodeOptions, prefix: str, count: int) -> np.ndarray:

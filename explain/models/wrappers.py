@@ -104,12 +104,9 @@ class EstimatorModel(TrainedModel):
             return self._predict(columns)
         if hasattr(self.raw, "predict_proba"):
             return self._call(self.raw.predict_proba, columns)
-        if self._bare:
+        if self._bare and not self._bare.gives_labels:
             chances = self._call(self._bare.run, columns)
-            if chances.ndim > 1:
-                return chances
-            if self._bare.classes == 2:
-                return np.stack([1 - chances, chances], axis=1)
+            return chances if chances.ndim > 1 else np.stack([1 - chances, chances], axis=1)
         return np.empty((len(columns[0]), 0))
 
     def prepared(self, columns: Columns) -> Any:

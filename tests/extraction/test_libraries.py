@@ -6,6 +6,7 @@ from functools import cache
 
 import lightgbm
 import numpy as np
+import onnx
 import pandas as pd
 import pytest
 import xgboost
@@ -184,6 +185,41 @@ def test_a_model_without_an_estimator_can_be_corrected(name):
     wanted = np.where(rows["debts"] == 4, 0, predict(rows))
     assert (coached.predict(rows) == wanted).all()
     assert (pickle.loads(pickle.dumps(coached)).predict_proba(rows)[rows["debts"] == 4, 0] == 1).all()
+
+
+def test_onnx_trees_that_split_on_several_categories():
+    """As LightGBM is exported: "is 1 or 4" is two tests that share a leaf."""
+    trees = onnx.helper.make_node(
+        "TreeEnsembleClassifier",
+        ["x"],
+        ["label", "chances"],
+        domain="ai.onnx.ml",
+        classlabels_int64s=[0, 1],
+        nodes_treeids=[0] * 4,
+        nodes_nodeids=[0, 1, 2, 3],
+        nodes_featureids=[0] * 4,
+        nodes_modes=["BRANCH_EQ", "BRANCH_EQ", "LEAF", "LEAF"],
+        nodes_values=[1.0, 4.0, 0.0, 0.0],
+        nodes_truenodeids=[2, 2, 0, 0],
+        nodes_falsenodeids=[1, 3, 0, 0],
+        class_treeids=[0, 0],
+        class_nodeids=[2, 3],
+        class_ids=[0, 0],
+        class_weights=[1.0, -1.0],
+    )
+    header = '<ir_version: 8, opset_import: ["" : 17, "ai.onnx.ml" : 1]>'
+    model = onnx.parser.parse_model(f"{header} g (float[n, 1] x) => (int64[n] label, float[n, 2] chances) {{}}")
+    model.graph.node.append(trees)
+    found = Extractor(model, pd.DataFrame({"zone": range(6)})).rule(1, widen=True)
+    assert (found.text, found.exact) == ("If the zone is 1 or 4 then the class is 1.", True)
+
+
+def test_a_booster_that_gives_labels_has_no_probabilities():
+    points = np.arange(20.0)[:, None]
+    options = {"objective": "multi:softmax", "num_class": 2, "nthread": 1}
+    booster = xgboost.train(options, xgboost.DMatrix(points, points > 9), 2)
+    answer = Describer(booster, Domain({"x": (0, 20)})).ask("When is the class 1?")
+    assert (answer.shares.yes, answer.vocabulary.names) == (pytest.approx(0.5), ["x"])
 
 
 def test_early_stopping_is_kept(tmp_path):
