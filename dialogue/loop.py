@@ -181,7 +181,7 @@ class Dialogue(ABC):
             except AdviseeError as error:
                 if isinstance(error, Ungrouped) or (isinstance(error, Ambiguous) and not request_in(each)):
                     self.waiting = Query(text, place, error.readings, chosen)
-                elif isinstance(error, Slip) and error.meant:
+                elif isinstance(error, NotUnderstood) and error.meant and (type(error) is Slip or _is_plain(each)):
                     self.waiting = Offer("\n".join([*said[:place], error.meant, *said[place + 1 :]]))
                 elif isinstance(error, OthersChange):
                     self.waiting, error.remedy = Offer(text, error.change.id), 'Say "Yes." to take it back anyway.'
@@ -232,6 +232,11 @@ def pieces(text: str) -> list[str]:
 def request_in(words: str) -> Request | None:
     text, label = without_label(tidy(words))
     return read_request(without_opening(text)[0]) if label is None and "\n" not in words else None
+
+
+def _is_plain(words: str) -> bool:
+    """Whether a rewording of what the reader was given would be one of the whole sentence."""
+    return "\n" not in words and without_opening(without_label(words)[0])[0] == words and not request_in(words)
 
 
 def _choice(text: str) -> int | None:

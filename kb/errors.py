@@ -45,6 +45,9 @@ class AdviseeError(Exception):
 class NotUnderstood(AdviseeError):
     """Text that has no reading."""
 
+    meant: str | None = None
+    """A sentence that would be accepted in its place."""
+
 
 class Contradiction(AdviseeError):
     """Facts or priorities that cannot stand together."""

@@ -7,6 +7,7 @@ from ...grammar.files.content_words import is_near_twin, misspellings, words_of
 from ...grammar.files.document import Document
 from ...grammar.files.statements import Piece
 from ...grammar.lexicon.amounts import write_number, write_unit
+from ...grammar.lexicon.entries import is_among
 from ...grammar.meaning.implications import implied
 from ...grammar.meaning.meanings import Advice, is_range
 from ...grammar.write.phrasing import listed, sentence
@@ -18,12 +19,16 @@ from ...kb.logic.expressions import INTERNAL, leaves, operator_of
 from ...kb.logic.matching import may_unify
 from ...kb.logic.predicates import (
     AMBIENT,
+    EXISTS,
     IS,
+    ME,
     SHOULD,
     in_mode,
     is_now,
     mode_of,
+    noun_of,
     owned_noun,
+    parts_of,
 )
 from ...kb.logic.rules import MEASURE, Literal, Variable, variables
 from ...kb.logic.units import CLOCK, CURRENCIES, TEXT, conversion, is_calendar
@@ -41,6 +46,8 @@ def on_advice(turn: Turn, advice: Advice) -> Iterator[str]:
             words = Speaker({}).values(allowed)
             if not words.startswith("between"):
                 yield f'"{words.capitalize()}" {"starts" if allowed.cuts[0][0] == 0 else "ends"} at midnight.'
+    if any(map(_forbids_a_value, (rule.head for rule in advice.rules))):
+        yield 'It says what is allowed, and changes no value. To limit one, say "… is capped at …".'
     speaker = Speaker(turn.situation.usage, replying=True)
     for fact in dict.fromkeys(
         each for rule in advice.rules for each in turn.situation.contradicted_by(rule.head) if rule.is_ground
@@ -54,6 +61,12 @@ def on_advice(turn: Turn, advice: Advice) -> Iterator[str]:
         yield f'"{word}" is new to me, but earlier advice says "{close}". If you meant that, say "Undo."'
 
 
+def _forbids_a_value(head: Literal) -> bool:
+    name = parts_of(head.predicate)
+    noun = noun_of(head.arguments[0]) if name and name.mode and name.verb in ("be", "exceed") else ""
+    return bool(head.arguments[1:]) and is_among(noun, "quantities") and not is_among(noun, "settings")
+
+
 def new_inputs(turn: Turn, after: Document, advice: Advice) -> list[str]:
     """The conditions and quantities that no earlier advice uses, each with the sort of value that it takes."""
     before, speaker = turn.document.wording, Speaker(advice.usage, replying=True)
@@ -62,6 +75,7 @@ def new_inputs(turn: Turn, after: Document, advice: Advice) -> list[str]:
         for rule in after.policy.rules
         if rule.name
     }
+    events = {each for rule in advice.rules for each in rule.literals() if each.predicate == EXISTS}
     found: dict[str, str] = {}
     for rule in advice.rules:
         worked_out = rule.head.arguments[1:2] if rule.head.predicate in INTERNAL else ()
@@ -83,7 +97,8 @@ def new_inputs(turn: Turn, after: Document, advice: Advice) -> list[str]:
                 speaker.introduced = set(variables([quantity]))
                 found.setdefault(speaker.quantity(quantity), _sort_of(unit))
         for atom in (each.atom for each in conditions if not each.test and not is_range(each)):
-            if atom not in concluded and not _is_used(turn.document, atom):
+            is_during = atom.arguments[:1] == (ME,) and Literal(EXISTS, atom.arguments[1:]) in events
+            if atom not in concluded and not is_during and not _is_used(turn.document, atom):
                 speaker.introduced = set(variables(atom.arguments)).intersection(variables(rule.head.arguments))
                 found.setdefault(f"whether {speaker.clause(atom)}", "")
     names = [f"{name} ({sort})" if sort else name for name, sort in found.items()]

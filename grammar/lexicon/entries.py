@@ -204,7 +204,7 @@ def pairs(section: str) -> list[tuple[str, str]]:
 
 def is_among(noun: str, section: str) -> bool:
     """Whether the head of a noun phrase is in one of the classes in words.txt."""
-    return noun.partition(" of ")[0].rpartition(" ")[2] in words(section)
+    return noun.partition(" of ")[0].partition(" per ")[0].rpartition(" ")[2] in words(section)
 
 
 def is_person(noun: str) -> bool:

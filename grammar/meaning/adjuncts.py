@@ -107,6 +107,10 @@ class Adjuncts:
         term = term or (thing.term if thing else ME)
         if head.kind is not Kind.OBJECT or head.nouns is None:
             return self.clauses.predicate(Thing(term), state, frame._replace(describing=True))
+        is_apart = adjunct.word.text.lower() == "but not" and thing and thing.plural and thing.noun
+        if is_apart and all(quantifier(each) == "plural" and not each.words[1:] for each in head.nouns.items):
+            remedy = 'Say "except" for some of the same kind, or forbid these in a sentence of their own.'
+            raise Unclear('I cannot tell whether "but not" makes an exception or forbids.', remedy, adjunct.word)
         if head.nouns.items[0].number:
             return self.clauses.predicate(Thing(term), state, frame)
         described, *rest = arranged("be", state.parts, restrict=True)

@@ -10,6 +10,7 @@ from ...kb.logic.rules import Term, Variable
 from ...kb.logic.units import COUNT, PERCENT, is_money
 from ..lexicon.entries import is_among
 from .calculations import applied_rate, product, step_named
+from .phrases import is_definite
 from .pieces import Frame, Measured, Piece, Text, Thing, words_of
 from .scope import Scope, Use
 from .tree import Assign, Compare, Node
@@ -56,6 +57,9 @@ def adjustment(scope: Scope, subject: Thing, verb: str, pieces: Sequence[Piece],
         case _:
             return None
     operand = _amount(scope, amount)
+    is_sum = verb in ("subtract", "deduct") or (verb == "add" and is_among(noun_of(target.term), "quantities"))
+    if operand is None and is_sum and type(amount) is Thing and amount.noun and is_definite(amount.noun):
+        operand = amount.term  # "Subtract the advance from the payout."
     if operand is None or not _is_adjustable(target, operand):
         return None
     if frame.use is Use.FACT:  # "The price is reduced by 10%" may just say so.

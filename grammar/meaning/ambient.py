@@ -21,7 +21,9 @@ def present_scale(noun: Noun) -> str | None:
     """The term for now, if the noun is "today", "the time" or "today's date"."""
     if noun.role == "PRONOUN":
         return MOMENT if noun.head.key in ("today", "tonight") else None
-    is_plain = not noun.determiner or noun.determiner.key == "the"
+    is_plain = (
+        noun.determiner.key == "the" if noun.determiner else bool(noun.owner) or noun.head.key in ("time", "date")
+    )
     if not is_plain or quantifier(noun) or (noun.owner and noun.owner.head.key != "today"):
         return None
     if noun.of and key_of(noun.of) == "week" and noun.head.key == "day":

@@ -134,7 +134,8 @@ def _restricted(verb: str, parts: _Parts) -> _Parts:
     found: _Parts = []
     for part in parts:
         nouns = objects(found[-1]) if found and first(found[-1]).kind in (Kind.OBJECT, Kind.PHRASE) else None
-        if nouns and _says_which(verb, nouns.items[-1], first(part)):
+        is_each = nouns and first(found[-1]).key == "per" and first(part).kind is Kind.AMOUNT  # "Per bag over 23 kg"
+        if nouns and (is_each or _says_which(verb, nouns.items[-1], first(part))):
             found[-1] = _restricting(found[-1], Restriction(Verb(None, (part,)), is_reduced=True))
         else:
             found.append(part)
@@ -145,7 +146,14 @@ def _says_which(verb: str, noun: Noun, part: Part) -> bool:
     how = quantifier(noun)
     if count := count_in(part):
         return how in ("plural", "every", "any") and count.range.point is None
-    if not how or how == "ask" or is_name(noun) or part.word is None or part.only:
+    if (
+        not how
+        or how == "ask"
+        or (how == "no" and verb == "have" and part.kind is Kind.PHRASE)
+        or is_name(noun)
+        or part.word is None
+        or part.only
+    ):
         return False
     value = part.word.value
     if part.kind in (Kind.AMOUNT, Kind.COMPARISON, Kind.BETWEEN):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ...kb.logic.expressions import ADJUSTMENT, MET
 from ...kb.logic.matching import may_unify, substituted
-from ...kb.logic.predicates import AMOUNT, ANYTHING, MAY, mode_of, opposite, timed_event
+from ...kb.logic.predicates import AMOUNT, ANYTHING, EXISTS, GAP, MAY, ME, mode_of, opposite, predicate, timed_event
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import DEFINITION_RANK, Conjunction, Force, Literal, Rule, Variable, measure
 from .lowering import variables_in
@@ -12,6 +12,7 @@ from .meanings import Case
 
 LOCKED_RANK = 2**30
 DEFAULT_RANK = -(2**29)
+_INSIDE = predicate("be", ["in", GAP])
 
 
 def spelled_out(rule: Rule) -> list[Rule]:
@@ -116,6 +117,8 @@ def overrides(later: Case, firm: Case) -> bool:
 
 def _implies(body: Conjunction, wanted: Conjunction) -> bool:
     def fits(one: Literal, other: Literal) -> bool:
+        if other.predicate == EXISTS and one.predicate == _INSIDE and one.arguments[0] == ME:  # "During a freeze"
+            one = Literal(EXISTS, one.arguments[1:], one.positive)
         if one.predicate != other.predicate or not may_unify(one.arguments, other.arguments):
             return False
         return bool(one.range.decides(other.range)) if one.test else one.positive == other.positive

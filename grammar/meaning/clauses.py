@@ -114,10 +114,10 @@ class Clauses:
         if restriction.subject is None:
             return self.predicate(Thing(term), restriction.predicates, frame)
         if restriction.owned:
-            each_one = any(each.term == term and each.plural for each in self.scope.mentions)  # "Cats whose owners"
-            part = owned(term, key_of(restriction.subject, each_one))
-            self.scope.usage.setdefault(part.functor, spelling(restriction.subject, each_one))
-            return self.predicate(Thing(part, restriction.subject.own), restriction.predicates, frame)
+            # "Cats whose owners are away" may have one owner each, or several.
+            are_several = any(each.term == term and each.plural for each in self.scope.mentions)
+            numbers = (False, True) if are_several and restriction.subject.role == "NOUNS" else (False,)
+            return AnyOf(tuple(self._whose(term, restriction.subject, restriction, frame, each) for each in numbers))
         return self._clause(
             Clause(Joined((restriction.subject,)), restriction.predicates), frame._replace(gap=Thing(term))
         )
@@ -158,6 +158,11 @@ class Clauses:
             return predication(self.scope, subject, verb, pieces, last)
 
         return Complements(self, subject, verb, finish, parts, start).read(frame)
+
+    def _whose(self, owner: Term, noun: Noun, restriction: Restriction, frame: Frame, is_one: bool) -> Node:
+        part = owned(owner, key_of(noun, is_one))
+        self.scope.usage.setdefault(part.functor, spelling(noun, is_one))
+        return self.predicate(Thing(part, noun.own), restriction.predicates, frame)
 
     def _unit(self, unit: Unit, frame: Frame) -> Node:
         if isinstance(unit, Word):
@@ -296,7 +301,7 @@ class Clauses:
         ):
             return self.predicate(Thing(AMBIENT), node, frame)
         is_trait = head.kind is Kind.WORD or head.key in ("from", "out of")
-        thing = self.scope.main_thing() if not frame.main and is_trait else None
+        thing = self.scope.main_thing(object_first=True) if not frame.main and is_trait else None
         if thing and (type(thing.term) is Variable or not thing.indefinite):  # "Escalate the ticket if urgent."
             return self.predicate(Thing(thing.term), node, frame)
         if head.kind in (Kind.PHRASE, Kind.TIME):

@@ -13,7 +13,7 @@ from ..lexicon.entries import entry, is_among, words
 from ..lexicon.times import When
 from ..lexicon.tokens import Word
 from ..parse.syntax import Auxiliary, Calculation, Joined, Kind, Noun, Part, Verb, first, opening
-from . import totals
+from . import adjustments, totals
 from .ambient import EXPLETIVE
 from .attachment import arranged
 from .calculations import Calculations
@@ -135,7 +135,7 @@ class Complements:
         if isinstance(value, Amount):
             return self._then(frame, Measured(value, "", word, part.own))
         if isinstance(value, When):
-            if value.range and frame.perfect and frame.negated and part.key.startswith("by "):
+            if value.range and not frame.mode and frame.negated and part.key.startswith("by "):
                 # "Has not come by noon" cannot be known until noon has passed.
                 value = value._replace(range=value.range.complement())
             return self._then(frame, Timing(value, word, part.own, part.only))
@@ -152,9 +152,15 @@ class Complements:
             raise Unclear("This range has only one end.", 'Give both, as in "between 10 and 20".', part.word)
         if part.inner:
             return self._then(frame, preposition, instead=[part.inner])
-        assert part.nouns
+        assert part.nouns and part.word
+        if part.key == "per" and part.word.text.lower().startswith("for "):  # "For each bag", and not in a rate.
+            each = tuple(replace(noun, determiner=part.word._replace(key="each")) for noun in part.nouns.items)
+            phrase = replace(part, word=part.word._replace(key="for"), nouns=replace(part.nouns, items=each))
+            return self._then(frame, instead=[phrase])
         has_value = self.verb == "be" and self.done and type(self.done[-1]) is not Text and _gives_value(self.done[-1])
         has_value = has_value or (self.done and type(self.done[-1]) is Offset)
+        is_quantity = type(self.subject) is Thing and is_among(noun_of(self.subject.term), "quantities")
+        has_value = has_value or (is_quantity and frame.main and self.verb in adjustments.VERBS)
         if part.key == "for" and has_value and all(map(quantifier, part.nouns.items)):  # "€250 for short flights"
             scope.defines = scope.defines or frame.main
             described = arranged("be", [replace(part, kind=Kind.OBJECT), *self.parts[1:]], restrict=True)
@@ -227,6 +233,7 @@ class Complements:
 
     def _objects(self, nouns: Joined[Noun], frame: Frame) -> Node:
         scope, before = self.reading.scope, self.done[-1].key if self.done and type(self.done[-1]) is Text else ""
+        nouns = replace(nouns, items=tuple(_as_compound(scope, each) for each in nouns.items))
         nouns, known = sharing_words(scope, nouns), Nouns(self.reading)
         particle = len(self.done) == 1 and before in words("particles")
         phrasal = particle and (before not in ("on", "in") or self.verb in words("phrasal verbs"))
@@ -235,7 +242,7 @@ class Complements:
         if position == "object" and self.verb in words("verbs of making") and frame.concludes:
             position = "made"
         general = all(quantifier(noun) in ("plural", "every", "any") for noun in nouns.items) and not existential
-        if nouns.links and general and frame.concludes:
+        if nouns.links and general and frame.concludes and nouns.links[-1].key != "but":
             denied = nouns.links[-1].key == "nor" and not frame.negated
             if nouns.links[-1].key != "or" or frame.negated or frame.mode == MAY:
                 found = known.variable(nouns, self._slot(frame, position))
@@ -325,6 +332,19 @@ def about(reading: Reading, part: Part) -> Node:
     assert part.nouns
     slot, nouns = Slot(Frame(Use.CONDITION), "for"), sharing_words(reading.scope, part.nouns)
     return AllOf((Nouns(reading).variable(nouns, slot).around(TRUE),), words=part.own)
+
+
+def _as_compound(scope: Scope, noun: Noun) -> Noun:
+    """ "A doctor's note" is a kind of note, unless the sentence goes on about that doctor."""
+    owner = noun.owner
+    if not (owner and owner.determiner and owner.determiner.key in ("a", "an")) or owner.owner or owner.of:
+        return noun
+    keys = [each.key for each in scope.words if each.place > noun.head.place]
+    if owner.head.key in keys or not {"they", "their", "he", "she", "his", "her"}.isdisjoint(keys):
+        return noun
+    whose = owner.head._replace(key=f"{owner.head.key}'s", text=f"{owner.head.text}'s")
+    words = (*owner.words[:-1], whose, *noun.words)
+    return replace(noun, words=words, determiner=owner.determiner, owner=None, own=noun.own | owner.own)
 
 
 def _gives_value(piece: Piece) -> bool:

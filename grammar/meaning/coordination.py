@@ -9,7 +9,7 @@ from ..lexicon.entries import entry, words
 from ..lexicon.tokens import Word
 from ..parse.grouping import OPENERS, Link, looser, runs
 from ..parse.syntax import NOWHERE, Joined, Kind, Noun, Places, Verb, first, negation, objects
-from .doubts import Unclear
+from .doubts import Implausible, Unclear
 from .phrases import as_part, is_name, lemma_of, quantifier, spelling
 from .pieces import Frame
 from .scope import Scope, Use
@@ -24,6 +24,8 @@ def joined(scope: Scope, node: Joined[Item], frame: Frame, read: Callable[[Item,
     if not node.links:
         return read(node.items[0], frame)
     names = spoken(node.links)
+    if isinstance(node.items[0], Noun) and (but := next((each for each in node.links if each.key == "but"), None)):
+        raise Implausible(but)
     if "nor" in names:
         found = AnyOf(tuple(read(item, frame._replace(negated=True)) for item in node.items), words=node.own)
         return found if frame.negated else Not(found)
@@ -148,7 +150,7 @@ def sharing_words(scope: Scope, nouns: Joined[Noun]) -> Joined[Noun]:
 def _by_modifier(noun: Noun) -> Joined[Noun] | None:
     """Adjectives with commas all hold, and so do those with "and" before one thing."""
     links = noun.modifier_links
-    if not links or links[-1].key == "," or (links[-1].key in ("and", "but") and noun.role != "NOUNS"):
+    if not links or links[-1].key in (",", "but") or (links[-1].key == "and" and noun.role != "NOUNS"):
         return None
     edges = [-1, *(link.place for link in links)]
     groups = [[w for w in noun.words if start < w.place < stop] for start, stop in pairwise(edges)]

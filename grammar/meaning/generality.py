@@ -64,6 +64,9 @@ def _is_passing(clause: Clause) -> bool:
             and not (lemma_of(verb) == "go" and any(map(objects, verb.parts)))
             and quantifier(_subject(clause) or Noun((verb.word,), "")) != "plural"
         )
+    is_one = quantifier(_subject(clause) or Noun((verb.word,), "")) == "some" if verb.word else False
+    if is_one and not verb.parts:  # "A reviewer is assigned", but "a receipt is required".
+        return lemma_of(verb) not in words("verbs that make a rule")
     if verb.complement.kind is Kind.PHRASE:
         return verb.complement.key not in ("for", "of")
     word = verb.word or verb.complement.word or (verb.complement.nouns and verb.complement.nouns.items[0].words[0])

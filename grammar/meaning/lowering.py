@@ -254,7 +254,7 @@ def _head(node: Node) -> Literal:
     assert isinstance(node, Atom | Compare)
     found = literal_of(node)
     if found.test and any(map(operator_of, found.quantities)):
-        remedy = 'Give the value with "is", or a limit with "is capped at" or "must not be above".'
+        remedy = 'Give the value with "is", or a limit with "is capped at".'
         raise Unclear("I cannot conclude how a calculation compares.", remedy)
     return found
 

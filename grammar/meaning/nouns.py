@@ -174,6 +174,8 @@ class Nouns:
         return found
 
     def _described(self, noun: Noun, found: Reference, slot: Slot) -> Reference:
+        if slot.frame.use is Use.FACT and slot.position in ("to", "for") and quantifier(noun) == "plural":
+            self.scope.defines = self.scope.defines or bool(noun.restrictions)  # "It applies to orders over $50."
         about = [partial(Given, self.reading.describe(found.term, each)) for each in noun.restrictions]
         return found._replace(binders=(*found.binders, *about))
 

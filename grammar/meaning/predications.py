@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import pairwise
 
 from ...kb.logic.expressions import Operator, operation, operator_of
 from ...kb.logic.predicates import (
@@ -29,7 +30,7 @@ from ..parse.syntax import NOWHERE, Places
 from .adjustments import adjustment
 from .calculations import applied_rate, one
 from .doubts import Implausible, Unclear
-from .phrases import is_definite
+from .phrases import is_definite, quantifier
 from .pieces import Compared, Frame, Measured, Offset, Piece, Subject, Text, Thing, Timing, words_of
 from .scope import Scope, Use
 from .tree import AllOf, Assign, Atom, Compare, Given, Node, Not, all_of
@@ -115,7 +116,7 @@ def _timed(scope: Scope, found: Node, subject: Subject, times: Sequence[Timing],
             found = _since(scope, found, event, allowed, timing, frame)
         elif frame.negated:
             found = Given(present, found, is_setting=True)
-        elif event is None and frame.voice == "past":
+        elif event is None and (frame.voice == "past" or timing.word.key.startswith("by ")):
             raise Unclear(
                 "I cannot keep a date for an amount.", "Name the date as a quantity, and compare it.", timing.word
             )
@@ -271,7 +272,12 @@ def _measured(
         allowed = allowed._replace(unit=COUNT + gauge.noun)
     if allowed.point is not None and (frame.use is not Use.FACT or relation == ">"):
         allowed = Range.of(relation, allowed.point, allowed.unit)
-    if not dimension and allowed.unit in ("", "year", "month", "week") and scope.is_person(term):
+    if (
+        not dimension
+        and allowed.unit in ("", "year", "month", "week")
+        and scope.is_person(term)
+        and not frame.concludes
+    ):
         dimension = "age"
     if dimension == "length" and verb == "be" and scope.is_person(term):
         dimension = "height"  # "Shorter than 1.2 m"
@@ -356,6 +362,8 @@ def _reading(term: Term, verb: str, pieces: Sequence[Piece]) -> tuple[str, Seque
             return _LIMITS.get(verb, "="), pieces
         case [Text("to"), *rest] if verb in ("come", "amount", "go"):
             return "=", rest
+        case [Text("from"), *rest] if verb == "differ":
+            return "=", [Text("different from"), *rest]
         case [Text("up"), Text("to"), *rest] if verb == "add":
             return "=", rest
         case [Text("at" | "from"), Measured() as amount] if verb in ("start", "begin") and is_among(
@@ -413,7 +421,9 @@ def _relation(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Piece]
         raise Implausible(scope.words[min(piece.words)])
 
     start, rest = slot(subject), [word for piece in pieces for word in slot(piece)]
-    is_sum = pieces and type(pieces[0]) is Thing and operator_of(pieces[0].term)
+    if any(type(one) is type(other) is Measured and "/" in one.amount.range.unit for one, other in pairwise(pieces)):
+        raise Implausible(None)  # "$20 for each bag over 23 kg" is no rate.
+    is_sum = any(type(each) is Thing and operator_of(each.term) for each in pieces)
     if verb == "be" and (not rest or (is_sum and pieces[1:] and not frame.mode)):
         raise Implausible(None)
     said = frame.words | subject.words | words_of(pieces)
@@ -430,7 +440,10 @@ def _relation(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Piece]
         spare = "in"
     is_length = type(gauge) is Measured and is_duration(gauge.amount.range.unit)
     # "Has not logged in for 30 days" says how long it has not.
-    is_absence = is_length and frame.negated and frame.perfect and spare in ("for", "in") and verb != "be"
+    is_absence = is_length and frame.negated and frame.perfect and spare in ("for", "in")
+    is_absence = is_absence and (
+        verb != "be" or bool(type(subject) is Thing and subject.noun and quantifier(subject.noun) == "no")
+    )
     name = predicate(verb, [NEGATED, *rest] if is_absence else rest, "", frame.perfect, start)
     _note_voice(scope, name, frame)
     if spare:

@@ -81,19 +81,22 @@ def read_sentence(sentence: str, hints: Hints | None = None) -> Meaning:
     except Unclear as doubt:
         last = doubt.last if isinstance(doubt, LeftOver) else None
         where = place(text, doubt.word, last) if doubt.word else Place(text, 1, len(text))
-        raise NotUnderstood(doubt.cause, _remedy(text, doubt, hints), where) from None
+        meant = _rewording(text, doubt, hints)
+        remedy = f'{doubt.remedy} Did you mean "{meant}"?'.strip() if meant else doubt.remedy or EXAMPLES
+        error = NotUnderstood(doubt.cause, remedy, where)
+        error.meant = meant
+        raise error from None
 
 
-def _remedy(text: str, doubt: Unclear, hints: Hints) -> str:
+def _rewording(text: str, doubt: Unclear, hints: Hints) -> str | None:
     """Only a rewording that would be accepted is offered."""
     candidates = chain(doubt.rewordings, () if doubt.remedy else shortenings(text, doubt.word))
     for each in islice(candidates, _MAX_REWORDINGS):
         with suppress(AdviseeError):
             meaning = _meaning(each, hints)
             if not isinstance(meaning, Facts) or all(literal.arguments for literal in meaning.literals):
-                offer = as_sentence(each, "?" if isinstance(meaning, Question) else ".")
-                return f'{doubt.remedy} Did you mean "{offer}"?'.strip()
-    return doubt.remedy or EXAMPLES
+                return as_sentence(each, "?" if isinstance(meaning, Question) else ".")
+    return None
 
 
 def _parses(text: str, hints: Hints) -> tuple[list[Word], list[Parse]]:

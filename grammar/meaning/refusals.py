@@ -27,6 +27,7 @@ _KEYWORDS = (
     "only",
     "otherwise",
 )
+_LOGIC = re.compile(r"(?i)\b(if|when|whenever|while|unless|except|until|only|not|no|never|but|and|or|otherwise)\b|n't")
 _VAGUE = "does not say exactly when or how much."
 
 
@@ -123,13 +124,12 @@ def no_parse(text: str, all_words: Sequence[Word], position: int) -> Unclear:
 def shortenings(text: str, word: Word | None) -> Iterator[str]:
     """The sentence without the brackets, the afterthought or the opening in which the trouble lies."""
     at = word.start if word else len(text)
-    for found in re.finditer(r" ?\([^()]*\)", text):
-        yield _without(text, *found.span())
     marks = list(re.finditer(r", | [-–—] |: ", text))
-    for mark in reversed([each for each in marks if each.start() < at + 1]):
-        yield text[: mark.start()]
-    for mark in marks[:1]:
-        yield _without(text, 0, mark.end())
+    spans = [found.span() for found in re.finditer(r" ?\([^()]*\)", text)]
+    spans += [(each.start(), len(text)) for each in reversed(marks) if each.start() <= at]
+    for start, end in [*spans, *((0, each.end()) for each in marks[:1])]:
+        if not _LOGIC.search(text[start:end]):
+            yield _without(text, start, end)
 
 
 def is_aside(roles: Sequence[tuple[str, float]]) -> bool:

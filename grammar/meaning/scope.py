@@ -109,18 +109,19 @@ class Scope:
         found = [m for m in self.mentions if type(m.term) is Variable and noun in (m.noun, m.term.name.rstrip("'"))]
         return next((each for each in reversed(found) if each.position != "other"), None)
 
-    def main_thing(self) -> Mention | None:
+    def main_thing(self, object_first: bool = False) -> Mention | None:
         """What the main clause is about, for "except students" and "if urgent"."""
         main = [each for each in self.mentions if each.main]
         general = [each for each in main if type(each.term) is Variable and each.position != "made"]
         objects = [each for each in main if each.position == "object"]
-        return next(iter(general or objects or main), None)
+        definite = [each for each in objects if object_first and not each.indefinite]
+        return next(iter(definite or general or objects or main), None)
 
     def excepted(self, person: bool | None) -> Mention | None:
         """What "except students" or "except atlases" is an exception among: the nearest kind of the same sort."""
         general = [m for m in self.mentions if m.main and type(m.term) is Variable and m.position != "made"]
         fitting = [m for m in general if person is not None and bool(m.person) == person and not m.indefinite]
-        fitting = [each for each in fitting if each.position in ("subject", "object")]
+        fitting = [each for each in fitting if each.position not in ("had", "of")]
         return fitting[-1] if fitting else self.main_thing()
 
     def has_container(self) -> bool:
@@ -148,6 +149,8 @@ class Scope:
             return earlier
         if others := [each for each in fitting if not self._is_valued(each)]:
             fitting = others[-1:] if len(others) < len(fitting) else fitting
+        if self.key_at(pronoun.place - 2) == "(":  # "The society (if it is registered)"
+            fitting = fitting[-1:]
         pool = sorted(fitting, key=lambda each: _salience(person, each))
         best = [each for each in pool if _salience(person, each) == _salience(person, pool[0])]
         if person == "they" and best[0].person is False:  # "Questions from your doctor, when they …"

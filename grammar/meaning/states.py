@@ -131,6 +131,8 @@ def _nominal(reading: Reading, subject: Thing, noun: Noun, rest: Parts, frame: F
     if noun.calculation or (is_definite(noun) and (is_among(key_of(noun), "quantities") or totals.is_total(noun))):
         return reading.plain(subject, "be", [as_part(noun), *rest], frame)
     if quantifier(noun) == "no":
+        if noun.role == "PRONOUN" or noun.how_many:
+            raise Implausible(noun.head)
         positive = replace(noun, determiner=noun.head._replace(key="a"))
         return Not(_nominal(reading, subject, positive, rest, frame._replace(negated=not frame.negated)))
     head, *rest = arranged("be", (as_part(noun), *rest), restrict=True)

@@ -27,6 +27,7 @@ from .syntax import (
     auxiliaries,
     count_in,
     first,
+    last_verb,
     main_verb,
     objects,
     opening,
@@ -130,6 +131,17 @@ def _is_plural(noun: Noun) -> bool | None:
     return noun.role == "NOUNS"
 
 
+def _takes(verb: str, preposition: str) -> bool:
+    frames = {"to": "a recipient", "in": "a place", "on": "a place", "into": "a place"}
+    return any(verb in words(f"verbs with {each}") for each in (preposition, frames.get(preposition)))
+
+
+def _wants(verb: Verb, preposition: str) -> bool:
+    """Whether a phrase completes it, as in "that comes with a sauce" and "that is assigned to anyone"."""
+    name = entry(verb.word.key).verb if verb.word and not verb.parts else ""
+    return name in words("verbs that lean on a preposition") or _takes(name, preposition)
+
+
 def _could_be_command(noun: Noun) -> bool:
     return noun.role == "NOUNS" and len(noun.words) > 1 and entry(noun.words[0].key).is_verb
 
@@ -231,6 +243,9 @@ class Builder:
     def group(self, children: Children) -> Group:
         return Group(_all(children, Joined)[0], _word(children, "NOT", "NOT_SO"), _own(children))
 
+    def denied(self, children: Children) -> Group:
+        return Group(Joined((children[1],)), children[0], _own(children))
+
     def tally(self, children: Children) -> Group:
         listed = _one(children, Joined) or Joined(_all(children, Group))
         if listed.links and listed.links[-1].role == "COMMA":
@@ -295,11 +310,12 @@ class Builder:
         word = [each for each in _all(children, Word) if each.role not in _ADVERBS][-1]
         parts, name = _nodes(children), entry(word.key).verb
         for earlier, part in zip(parts, map(first, parts[1:]), strict=False):
-            nouns, frame = objects(earlier), f"verbs with {part.key}"
-            is_described = nouns and any(not each.is_reduced for each in nouns.items[-1].restrictions)
-            takes = name in words(frame) or (part.key == "to" and name in words("verbs with a recipient"))
-            takes = takes or (part.key in ("in", "on", "into") and name in words("verbs with a place"))
-            self._charge("a preposition that the verb takes", is_described and part.kind is Kind.PHRASE and takes)
+            nouns = objects(earlier)
+            if nouns and part.kind is Kind.PHRASE and any(not each.is_reduced for each in nouns.items[-1].restrictions):
+                inner = last_verb(nouns.items[-1].restrictions[-1].predicates)
+                self._charge(
+                    "a preposition that the verb takes", _takes(name, part.key) and not _wants(inner, part.key)
+                )
             is_offset = first(earlier).kind is Kind.AMOUNT and part.key in ("after", "before")
             self._charge("a duration apart from its after or before", is_offset)
             is_late = first(earlier).kind is Kind.PHRASE and part.kind is Kind.OBJECT

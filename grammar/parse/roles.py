@@ -93,7 +93,7 @@ def roles(
             costs = _with_governed(costs, word, before, after)
         if not before and _may_open_command(word, after) and (after[1:] or word.key not in things):
             unlikely = "BASE" if word.key in words("subjects without an article") else "NOUN"
-            costs = costs | {unlikely: costs.get(unlikely, 9) + 3}
+            costs = costs | {unlikely: costs.get(unlikely, 9) + 4}
         if before and _is_one_noun(before[-1], word, things):
             head = "NOUNS" if entry(word.key).plural else "NOUN"
             costs = {role: cost + 1.2 for role, cost in costs.items()} | {head: 0}
@@ -167,6 +167,8 @@ def _roles_in_context(word: Word, before: list[Word], after: list[Word], asking:
             return {"TURN": 0, "LINK": 3}
         case "and" | "or" if can_be(following, "CONNECTIVE"):
             return {"REPEATING": 0, "LINK": 0.3, ASIDE: 3}
+        case "but" if re.fullmatch(r"(every|any|no)(one|body|thing)|all|none", last) and not word.after_comma:
+            return {"EXCEPT": 0}
         case "but" if can_be(following, "CONNECTIVE"):
             return {ASIDE: 0.5, "LINK": 0}
         case "and" | "but" | "or" if following in _RELATIVES and any(each.key in _RELATIVES for each in before):
@@ -207,6 +209,10 @@ def _roles_in_context(word: Word, before: list[Word], after: list[Word], asking:
             return {"DETERMINER": 0}
         case "do" if following == "not" and not asking and not before:
             return {"IMPERATIVE_DO": -0.5, "ASKING_AUXILIARY": 2}
+        case "evening" | "morning":
+            return {"NOUN": 0, "MODIFIER": 0.5}
+        case "per" if last in words("quantities") and not any(each.value for each in before[-3:]):
+            return {"MODIFIER": 0, "PREPOSITION": 2.5}  # "The cost per night"
         case "need" if following == "not":
             return {"AUXILIARY": 0}
         case "should" if not before and not asking and any(each.key == "," for each in after):
@@ -294,7 +300,7 @@ def _comma_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
     in_list = any(each.key in ("and", "or", "nor", "otherwise") for each in after)
     in_list = in_list or any(each.key in ("one of", "of these") for each in before)
     opens_with_condition = bool(before) and can_be(before[0].key, "CONNECTIVE")
-    is_only_comma = not any(each.key == "," for each in (*before, *after))
+    is_only_comma = not any(each.key in (",", "then") for each in (*before, *after))
     if word.text != "," or (opens_with_condition and is_only_comma):
         return {"THEN": 0}
     found: Costs = {"THEN": 0, "COMMA": 0.3 if in_list else 0.9}
@@ -322,7 +328,13 @@ def _may_open_command(word: Word, after: list[Word]) -> bool:
     if not after or not entry(word.key).is_verb:
         return False
     object_cost = _word_roles(after[0].key, False, False).get("NOUNS", 9)
-    return object_cost < 1 and bool(not after[1:] or after[1].value or after[1].key in words("prepositions"))
+    if after[0].key in words("particles") and after[1:] and can_be(after[1].key, "DETERMINER"):
+        return word.key not in words("subjects without an article")
+    return (
+        object_cost <= 2
+        and entry(after[0].key).is_noun
+        and bool(not after[1:] or after[1].value or after[1].key in words("prepositions"))
+    )
 
 
 def _after_link(costs: Costs, before: list[Word], after: list[Word]) -> Costs:

@@ -243,6 +243,12 @@ def main_verb(predicates: Predicates) -> Verb:
     return node if isinstance(node, Verb) else main_verb(node.rest)
 
 
+def last_verb(predicates: Predicates) -> Verb:
+    if isinstance(predicates, Joined):
+        return last_verb(predicates.items[-1])
+    return predicates if isinstance(predicates, Verb) else last_verb(predicates.rest)
+
+
 def auxiliaries(predicates: Predicates) -> list[str]:
     node = opening(predicates)
     return [] if isinstance(node, Verb) else [node.word.key, *auxiliaries(node.rest)]

@@ -318,6 +318,7 @@ class Speaker:
             term = terms.pop(0)
             subject = "it" if term == AMBIENT else self.thing(term, SUBJECT)
             plural = subject in ("you", "we", "they") or self._is_plural(term)
+            subject = self._counted(subject, " ".join(parts.subject[1:]), type(term) is Range and term.point == 1)
         verbs = _verb_group(
             parts, voice, passive, positive, "I" if subject == "I" else "they" if plural else "it", self._asking
         )
@@ -336,7 +337,7 @@ class Speaker:
             ):
                 verbs[-1] = own
         rest = self._rest(parts, terms, amount, one)
-        if parts.verb == "be" and not amount:
+        if parts.verb == "be" and (not amount or parts.perfect):
             rest = self._with_article(parts, rest, plural and subject not in ("you", "they"))
         return " ".join([verbs[0], subject, *verbs[1:], *rest] if self._asking else [subject, *verbs, *rest])
 
@@ -381,6 +382,7 @@ class Speaker:
     def _counted(self, amount: str, noun: str, one: bool) -> str:
         if not noun:
             return amount
+        one = one or amount.endswith(("than 1", "most 1", "least 1"))
         determiner, of, shown = self.usage.get(f"# {noun}", f"||{noun}s").split("|")
         if (
             not determiner

@@ -48,6 +48,13 @@ def test_two_wordings_of_one_action_meet(told, first, second, question):
     assert assistant.say(f"It is raining. {question}").answer == "no"
 
 
+def test_a_rewording_is_taken_on_yes(told):
+    assistant = told()
+    assert 'Did you mean "Only members may use the lounge."?' in assistant.say("The lounge is only for members.").text
+    assistant.say("Yes.")
+    assert assistant.say("Tom is not a member. May Tom use the lounge?").answer == "no"
+
+
 def test_a_typo_is_carried_out_only_on_yes(phone):
     assert 'Did you mean "Forget rule 2."?' in phone.say("Forgt rule 2.").text
     assert phone.say("Yes.").text.startswith("I have forgotten rule 2")
