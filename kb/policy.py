@@ -1,17 +1,16 @@
 """A policy: one immutable version of a theory, with the wording that it was written in."""
 
+import warnings
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from .deciding.form import Form, Forms, Header
+from .deciding.nesting import Records, flattened
 from .engine.theory import Theory
 from .engine.wording import Wording
-from .errors import AdviseeError
 from .logic.context import Context
 from .logic.rules import Conflict, Literal, Rule
-
-if TYPE_CHECKING:
-    from .deciding.form import Form, Forms
 
 
 class Policy(Theory):
@@ -28,29 +27,54 @@ class Policy(Theory):
     def __reduce__(self) -> tuple[Any, ...]:
         return Policy, (self.rules, self.priorities.stated, self.conflicts, self.wording)
 
-    def decide(self, data: Any, *, rules: bool = False, each: str | None = None) -> Any:
-        """Decide a dict of a program's values, or every row of a Polars or pandas frame. Safe from several threads.
+    def decide(
+        self,
+        data: Any,
+        *,
+        rules: bool = False,
+        each: str | None = None,
+        columns: Mapping[str, str] | None = None,
+        unknown: Collection[str] | bool = False,
+    ) -> Any:
+        """Decide a dict of a program's values, or every row of a Polars, pandas or Dask frame. Safe from several threads.
 
-        A dict gives a dict of True, False or None for each conclusion. A frame gets a column of yes, no or null for
-        each, and with `rules` one of the deciding rule. `each` says what a row is, such as "applicant".
+        A dict gives a dict with True, False, a value or None for each conclusion, and a frame gets a column for each.
+        `rules` adds the deciding rules and what was missing. `each` says what a row is, such as "applicant", and
+        `columns` what the policy calls a column. A frame must have a column for each condition that is not `unknown`.
         """
         if not isinstance(data, Mapping):
             from .deciding.frames import decided
 
-            return decided(self.form(map(str, data.columns), each), data, rules)
-        form = self.form(data, each)
-        if len(form.fields) < len(data) and not form.fields and form.missing:
-            raise AdviseeError(
-                "No name matches a condition of the policy.", f"It needs: {', '.join(form.missing[:10])}."
-            )
-        if self.is_draft:
-            self.is_draft = False
-            return form.answers_in(form.policy.solve(form.context(data)))
-        return form.decide(data)
+            return decided(self, data, rules, each, columns, unknown)
+        form, values = self.form_for(data, each, columns)
+        form.refuse_unmatched()
+        once, self.is_draft = self.is_draft, False
+        if not (once or rules) and form.compiled:
+            return form.decide(values)
+        judged = form.judge(values, rules=rules, gaps=rules, once=once)
+        if rules:
+            return form.report(judged)
+        for fault in judged.gaps.faults:
+            warnings.warn(fault, stacklevel=2)
+        return judged.answers
 
-    def form(self, columns: Iterable[str], each: str | None = None) -> "Form":
-        """How values or columns of these names bear on the conditions."""
-        return self._forms.form(tuple(columns), each)
+    def form(
+        self,
+        names: Iterable[str],
+        each: str | None = None,
+        columns: Mapping[str, str] | None = None,
+        lists: tuple[str, ...] = (),
+    ) -> "Form":
+        """How values or columns of these names bear on the conditions. `lists` are those that hold records."""
+        return self._forms.form(Header(tuple(names), each, lists, tuple(columns.items()) if columns else ()))
+
+    def form_for(
+        self, values: Mapping[str, Any], each: str | None = None, columns: Mapping[str, str] | None = None
+    ) -> "tuple[Form, Mapping[str, Any]]":
+        """The form for values that may be nested, and the values as it reads them."""
+        flat = flattened(values)
+        lists = () if flat is values else tuple(name for name, value in flat.items() if type(value) is Records)
+        return self.form(flat, each, columns, lists), flat
 
     def implied(self, fact: Literal) -> Collection[Literal]:
         return tuple(self.wording.implied(fact))
@@ -60,8 +84,6 @@ class Policy(Theory):
 
     @cached_property
     def _forms(self) -> "Forms":
-        from .deciding.form import Forms
-
         return Forms(self, self.wording)
 
     def _prepare(self, context: Context | Iterable[Literal]) -> tuple[Theory, Context]:

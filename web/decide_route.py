@@ -1,6 +1,6 @@
 """POST /api/decide. FastAPI's routing costs as much as a decision, so this answers in front of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Annotated, Any
 from urllib.parse import parse_qs
@@ -14,7 +14,10 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ..dialogue.service import Service
 from ..dialogue.serving.decisions import Case, Decided, Order
+from ..kb.deciding.cell_values import PLAIN
+from ..kb.deciding.gaps import Gaps
 from ..kb.errors import AdviseeError
+from ..kb.logic.values import as_json
 from .batches import Batches
 from .bodies import MAX_NAME, Strict, Text, Who, failure, malformed, refused
 from .guard import DECIDE, route_of
@@ -25,14 +28,21 @@ MAX_SITUATIONS = 10_000
 class SentSituation(Strict):
     """Either `values` or `facts`."""
 
-    values: dict[str, Any] | None = Field(None, description="Each is true, false, a number, text, or null if unknown.")
+    values: dict[str, Any] | None = Field(
+        None, description="Each is true, false, a number, text, null if unknown, an object, or a list of objects."
+    )
     facts: Text | None = Field(None, description="In English.")
 
 
 class SentDecision(BaseModel):
     number: int = Field(description='For /api/decisions/{number}, and for "Explain decision 7." in a dialogue.')
     version: str = Field(description="The version of the rules that decided.")
-    conclusions: dict[str, Any]
+    conclusions: dict[str, Any] = Field(
+        description="Each is true, false, a number, text, an ISO date or time, or null."
+    )
+    missing: list[str] = Field([], description="The values for want of which some conclusion is null.")
+    assumed: list[str] = Field([], description="The missing values that could change a conclusion which was given.")
+    faults: list[str] = Field([], description="Each rule that could not be worked out, and why.")
 
 
 Situations = Annotated[list[SentSituation], Field(max_length=MAX_SITUATIONS)]
@@ -51,6 +61,18 @@ described = APIRouter()
 def decide(given: Annotated[SentSituation | Situations, Body(openapi_examples=_EXAMPLES)], who: Who = None) -> None:
     """Decide one situation, or a list of them, and keep each decision in the journal."""
     # Only for the OpenAPI page: `Deciding` takes the request.
+
+
+def _as_sent(conclusions: Mapping[str, Any]) -> Mapping[str, Any]:
+    if PLAIN.issuperset(map(type, conclusions.values())):
+        return conclusions
+    return {
+        name: list(map(as_json, each)) if type(each) is list else as_json(each) for name, each in conclusions.items()
+    }
+
+
+def _filled(gaps: Gaps) -> dict[str, Any]:
+    return {name: each for name, each in gaps._asdict().items() if each} if any(gaps) else {}
 
 
 class Deciding:
@@ -99,7 +121,7 @@ class Deciding:
         else:
             made = await self.batches.submit(order)
         found = [
-            {"number": number, "version": made.version, "conclusions": conclusions}
-            for number, conclusions in zip(made.numbers, made.conclusions, strict=True)
+            {"number": number, "version": made.version, "conclusions": _as_sent(conclusions), **_filled(gaps)}
+            for number, conclusions, gaps in zip(made.numbers, made.conclusions, made.gaps, strict=True)
         ]
         return Response(to_json(found if many else found[0]), media_type="application/json")

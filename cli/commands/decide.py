@@ -7,17 +7,20 @@ from ...kb.errors import AdviseeError
 from ...kb.files import read_text
 from ..output import Json, complain, progress, show, show_json
 from ..policy_options import Bind, bindings
+from ..table_options import Columns, Each, Unknown, opened_form
 
 
 def decide(
     file: Annotated[Path, typer.Argument(help="A policy (.advice or Prudens) or a base.")],
     table: Annotated[Path, typer.Argument(help="CSV, TSV, Parquet, JSON Lines or xlsx: one situation in each row.")],
     output: Annotated[Path | None, typer.Option("--output", "-o", help="The table to write.")] = None,
-    rules: Annotated[bool, typer.Option("--rules", help="Add the rule that decided each conclusion.")] = False,
+    rules: Annotated[bool, typer.Option("--rules", help="Add the deciding rules, and what each row lacked.")] = False,
     explain: Annotated[
         int | None, typer.Option(metavar="ROW", help="Explain the row that has this number in the file.")
     ] = None,
-    each: Annotated[str | None, typer.Option(metavar="NOUN", help='What each row is, such as "applicant".')] = None,
+    each: Each = None,
+    column: Columns = None,
+    unknown: Unknown = None,
     encoding: Annotated[
         str | None, typer.Option(help="Of a CSV or TSV table that is not UTF-8, such as cp1252.")
     ] = None,
@@ -26,7 +29,7 @@ def decide(
 ) -> None:
     """Decide every row of a table.
 
-    A policy adds a column for each conclusion: yes, no or empty. A base adds the column "class".
+    A policy adds a column for each conclusion: yes, no, a value or empty. A base adds the column "class".
 
     Example: advisee decide expenses.advice claims.csv -o decided.csv --rules
     """
@@ -36,31 +39,29 @@ def decide(
 
     if output is None and explain is None:
         raise AdviseeError("There is nowhere to put the decisions.", "Give -o FILE, or --explain ROW.")
-    source, decider = open_table(table, encoding), None
+    source, decider, tally = open_table(table, encoding), None, None
     if is_base(read_text(file)):
         from ...grammar.bases import load_base
         from ...grammar.bases.decided_rows import BaseDecider, why_row
 
-        if each or bind:
-            raise AdviseeError("--each and --bind are for policies.", "Leave them out for a base.")
+        if each or bind or column or unknown:
+            raise AdviseeError("--each, --column, --unknown and --bind are for policies.", "Leave them out for a base.")
         base = load_base(file)
         decided = decider = BaseDecider(base, rules=rules)
         report = {} if explain is None else {"why": why_row(base, source, explain)}
     else:
         from ...grammar.files.loading import load_policy
-        from ...kb.deciding.frames import decided_batch
+        from ...kb.deciding.frames import Decider
 
         policy = load_policy(file, bindings(bind))
-        form = policy.form(source.columns, each)
+        form = opened_form(policy, file, source, each, column, unknown)
         report: dict[str, Any] = {"missing": form.missing, "overruling": form.overruling, "each": form.each}
-        _describe(form, table)
+        _describe(form)
         if explain is not None:
             from ...dialogue.replies.explanations import explain_row
 
             report["why"] = explain_row(policy, form, _row(form, source, explain))
-
-        def decided(batch: Any) -> Any:
-            return decided_batch(form, batch, rules)
+        decided = tally = Decider(form, rules, counting=True)
 
     lines = report.get("why", [])
     if output is not None:
@@ -79,28 +80,50 @@ def decide(
         if decider:
             report |= {"undecided": decider.undecided, "undeclared": decider.odd}
             lines += decider.notes()
+        if tally:
+            report |= {"units": tally.units, "assuming": tally.assuming, "assumed": list(tally.assumed)}
+            report |= {"faulty": tally.faulty, "faults": tally.notes()}
+            lines += _notes(tally, rules)
     show_json(report) if json else show("\n".join(lines))
 
 
-def _describe(form: Any, table: Path) -> None:
+def _notes(tally: Any, rules: bool) -> list[str]:
+    from ...grammar.lexicon.amounts import write_unit
+    from ...grammar.write.phrasing import counted, listed
+    from ...kb.logic.units import TEXT, is_calendar
+
+    units = [
+        f'"{name}" in {write_unit(unit)}'
+        for name, unit in tally.units.items()
+        if unit != TEXT and not is_calendar(unit)
+    ]
+    lines = [f"It gives {listed(units, most=12)}."] if units else []
+    if tally.assuming:
+        names = listed([f'"{name}"' for name in tally.assumed], "or", most=6)
+        where = f'See the column "{tally.form.gap_columns["assumed"]}".' if rules else "--rules marks them."
+        lines.append(f"In {counted(tally.assuming, 'row')}, a missing {names} could change an answer. {where}")
+    if tally.faulty:
+        lines += [f"In {counted(tally.faulty, 'row')}, a value is left empty by a fault.", *tally.notes()[:5]]
+    return lines
+
+
+def _describe(form: Any) -> None:
     from ...grammar.write.phrasing import listed
 
     if form.each:
         complain(f"I take each row to be one {form.each}. To change that, use --each.")
-    if form.missing and form.fields:
-        missing = listed([f'"{name}"' for name in form.missing], "or", most=12)
-        complain(f"{table} has no column for {missing}, so that is unknown in every row.")
     if form.overruling:
         complain(f"Where {listed(form.overruling, most=12)} is filled in, it is a fact and beats the rules.")
 
 
 def _row(form: Any, source: Any, number: int) -> dict[str, Any]:
-    from ...kb.deciding.frames import row_values
+    from ...kb.deciding.frames import unnested
+    from ...kb.deciding.series import row_values
     from ...kb.tables import row_number
 
     for batch in source.batches():
         if len(batch) and row_number(batch, len(batch) - 1) >= number:
-            for index, values in enumerate(row_values(form, batch)):
+            for index, values in enumerate(row_values(form, unnested(batch))):
                 if row_number(batch, index) == number:
                     return values
     raise AdviseeError(

@@ -16,7 +16,7 @@ from ...grammar.write.phrasing import sentence
 from ...kb.errors import AdviseeError, NotUnderstood
 from ...kb.logic.rules import show
 from ...kb.logic.spelling import TRUTHS
-from ...kb.logic.units import Number
+from ...kb.logic.units import TEXT, Number
 from ...kb.policy import Policy
 
 if TYPE_CHECKING:
@@ -177,6 +177,7 @@ def _tests_the_cell(clause: str, column: str, value: str | Number) -> bool:
             if len(advised) == len(tested) == 1 and column in form.fields:
                 literal, stated = tested[0], form.stated(column, value)
                 if isinstance(value, str):
-                    return not literal.test and stated == [literal]
+                    is_settled = len(stated) == 1 and (not literal.test or literal.range.unit == TEXT)
+                    return is_settled and stated == [literal]
                 return bool(literal.test and not literal.range.unit and literal.range.thresholds[-1] == value)
     return False

@@ -80,9 +80,9 @@ def situation_of(decision: Decision, document: Document) -> Situation:
     saved = json.loads(decision.situation)
     if "values" in saved:
         # What goes without saying in a program's values, such as that the row's applicant is an applicant, is implied.
-        form = document.policy.form(saved["values"])
+        form, values = document.policy.form_for(saved["values"])
         usage = document.usage | {form.each or ROW: f"the {form.each or ROW}"}
-        return Situation((Facts(tuple(form.facts(saved["values"])), usage=usage, implied=tuple(form.given)),))
+        return Situation((Facts(tuple(form.facts(values)), usage=usage, implied=tuple(form.given)),))
     return _read("\n".join(saved["facts"]))
 
 

@@ -1,15 +1,14 @@
 """Questions that ask for a value: "What is the fee?", "How old is Tom?"."""
 
+from ...grammar.files.columns import shown_value
 from ...grammar.files.content_words import content_words
 from ...grammar.lexicon.amounts import write_unit
 from ...grammar.meaning.implications import other_names
 from ...grammar.meaning.requests import Request
 from ...grammar.write.phrasing import listed, sentence
 from ...kb.logic.predicates import IS, kind_named
-from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Term, measure
 from ...kb.logic.units import TEXT, is_calendar
-from ...kb.logic.values import Value, value_of
 from ..replies.figures import Figures
 from ..replies.inquiry import Inquiry, is_obvious
 from ..reply import Reply
@@ -55,7 +54,7 @@ def quantity_asked(inquiry: Inquiry, figures: Figures) -> Term:
 def answer(inquiry: Inquiry, figures: Figures) -> Reply:
     quantity, speaker = quantity_asked(inquiry, figures), inquiry.speaker
     known = figures.known(quantity)
-    if known and (value := shown_value(inquiry, known)) is not None:
+    if known and (value := shown_value(speaker, known)) is not None:
         winner = figures.winner(quantity)
         rule = figures.rule_for(winner)
         said = sentence(
@@ -78,12 +77,3 @@ def answer(inquiry: Inquiry, figures: Figures) -> Reply:
         return Reply(sentence(listed([speaker.clause(each) for each in about], most=12)), value=name)
     bounds = f", only that it is {speaker.values(known)}" if known else ""
     return Reply("\n".join([f"I don't know {speaker.quantity(quantity)}{bounds}.", *figures.why_unknown(quantity)]))
-
-
-def shown_value(inquiry: Inquiry, known: Range) -> Value | None:
-    """A text is as the user spelled it, and a weekday or a month is its name."""
-    found = value_of(known)
-    is_named = (
-        found is None and is_calendar(known.unit) and len(known.cuts) == 2 and known.cuts[1][0] - known.cuts[0][0] == 1
-    )
-    return inquiry.speaker.values(known).strip('"') if is_named or isinstance(found, str) else found

@@ -13,6 +13,7 @@ from ...grammar.write.speaker import Speaker
 from ...grammar.write.writer import write_rules
 from ...kb.deciding.form import Form
 from ...kb.engine.debate import Debate, Fate, Outcome
+from ...kb.engine.missing import Missing
 from ...kb.engine.theory import Theory
 from ...kb.engine.wording import Wording
 from ...kb.logic.context import Context
@@ -23,7 +24,6 @@ from ...kb.logic.rules import DIFFERENCE, Compound, Force, Literal, Rule, Term, 
 from ...kb.logic.units import conversion
 from ...kb.policy import Policy
 from .inquiry import is_obvious
-from .missing import Missing
 
 MAX_STEPS = 8
 MAX_RULES = 4
@@ -390,7 +390,8 @@ def explain_row(policy: Policy, form: Form, values: Mapping[str, Any]) -> list[s
     """The argument for each conclusion of a row, and for each that stays open, why it does."""
     speaker = policy.wording.speaker() if isinstance(policy.wording, EnglishWording) else Speaker({}, replying=True)
     speaker.usage = {**speaker.usage, form.each or ROW: f"the {form.each or ROW}"}
-    tell = Explainer(form.policy, form.policy.debate(form.context(values)), speaker, policy.wording)
+    rules, context = form.situation(values)
+    tell = Explainer(rules, rules.debate_in(context), speaker, policy.wording)
     lines = tell.why([literal for literal, rule in tell.debate.reached.items() if rule and rule.name], most=sys.maxsize)
     for outcome in [each for each in form.outcomes if each.yes and not any(map(tell.debate.holds, each.yes + each.no))][
         :MAX_STEPS

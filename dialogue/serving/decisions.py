@@ -1,7 +1,7 @@
 """Programs' decisions. Each is made by one whole version of the file, and is in the journal before it is returned."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import groupby, islice
 from operator import itemgetter
@@ -11,9 +11,14 @@ from ...grammar.files.document import Document
 from ...grammar.files.situation import read_context, read_situation
 from ...grammar.write.speaker import Speaker
 from ...grammar.write.writer import write_facts
+from ...kb.deciding.cell_values import PLAIN
+from ...kb.deciding.gaps import Gaps
 from ...kb.deciding.together import decide_together
+from ...kb.engine.value_rules import family
 from ...kb.errors import AdviseeError, LimitExceeded, NotUnderstood, Place
+from ...kb.logic.expressions import INTERNAL
 from ...kb.logic.matching import MAX_DIGITS
+from ...kb.logic.predicates import owned_noun
 from ...kb.logic.rules import variables
 from ..journal import Decision
 from ..policy import asking, past
@@ -26,7 +31,6 @@ from .shown import PastDecision, ShownExplanation, version_name
 
 Conclusions = Mapping[str, Any]
 
-_PLAIN = frozenset([bool, int, float, str, type(None)])
 _TOO_LARGE = 10**MAX_DIGITS
 _user = cache(current_user)
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
@@ -50,6 +54,7 @@ class Decided(NamedTuple):
     version: str
     numbers: list[int]
     conclusions: list[Conclusions]
+    gaps: list[Gaps]
 
 
 def decide(store: Store[Any], orders: Sequence[Order], seconds: float) -> list[Decided | Exception]:
@@ -62,11 +67,9 @@ def decide(store: Store[Any], orders: Sequence[Order], seconds: float) -> list[D
     whose = [order.who or _user() for order in orders for _ in order.cases]
     runs = groupby(zip(whose, situations, strict=True), key=itemgetter(0))
     numbers = iter([each for who, run in runs for each in store.record(version, [text for _, text in run], who)])
-    name, conclusions = version_name(version.text), iter(found)
-    return [
-        Decided(name, list(islice(numbers, len(order.cases))), list(islice(conclusions, len(order.cases))))
-        for order in orders
-    ]
+    name, results = version_name(version.text), iter(found)
+    made = [(list(islice(numbers, len(order.cases))), list(islice(results, len(order.cases)))) for order in orders]
+    return [Decided(name, taken, [each for each, _ in own], [each for _, each in own]) for taken, own in made]
 
 
 def latest(store: Store[Any], limit: int, up_to: int) -> list[PastDecision]:
@@ -86,14 +89,14 @@ def explain(store: Store[Any], number: int) -> ShownExplanation:
     return ShownExplanation(**vars(_recalled(store, decision)), argument=argument)
 
 
-def _decide_all(content: Any, cases: Sequence[Case]) -> list[Conclusions]:
+def _decide_all(content: Any, cases: Sequence[Case]) -> list[tuple[Conclusions, Gaps]]:
     if not isinstance(content, Document):
-        return [_by_base(content, case) for case in cases]
+        return [(_by_base(content, case), Gaps()) for case in cases]
     valued = iter(decide_together(content.policy, [case.values for case in cases if case.values is not None]))
     return [next(valued) if case.facts is None else _by_facts(content, case.facts) for case in cases]
 
 
-def _decide_list(content: Any, cases: Sequence[Case]) -> tuple[list[str], list[Conclusions]]:
+def _decide_list(content: Any, cases: Sequence[Case]) -> tuple[list[str], list[tuple[Conclusions, Gaps]]]:
     """Each situation as it is stored, and its conclusions. A refusal says which of several it is about."""
     try:
         return list(map(_stored, cases)), _decide_all(content, cases)
@@ -107,14 +110,26 @@ def _decide_list(content: Any, cases: Sequence[Case]) -> tuple[list[str], list[C
         raise
 
 
-def _by_facts(document: Document, facts: str) -> Conclusions:
+def _by_facts(document: Document, facts: str) -> tuple[Conclusions, Gaps]:
     policy = document.policy
-    form, concluded = policy.form(()), policy.infer(read_context(facts)).conclusions
+    form, (rules, context) = policy.form(()), policy.wording.prepare(policy, read_context(facts))
+    model = rules.model_in(context)
+    concluded = [each for each in model.conclusions if each.predicate not in INTERNAL and not each.test]
     # Facts can name things of their own, as in "Tom is eligible".
     general = {rule.head.predicate for rule in policy.rules if rule.name and variables(rule.head.arguments)}
     particular = [each for each in concluded if each.predicate in general and each not in form.heads]
-    usage = document.usage | read_situation(facts).usage if particular else {}
-    return form.answers(concluded) | {Speaker(usage).clause(each.atom): each.positive for each in particular}
+    asked = {each.quantity for each in form.outcomes}
+    families = {family(rule.head.arguments[0]) for rule in policy.rules if rule.name and rule.head.predicate[:1] == "#"}
+    own = [
+        each for each in model.supported.known if each not in asked and owned_noun(each) and family(each) in families
+    ]
+    speaker = Speaker(document.usage | read_situation(facts).usage if particular or own else {})
+    answers = form.answers_in(model)
+    gaps = form.gaps_of(model, rules, [(each, answers[each.name] is not None) for each in form.outcomes])
+    answers |= {speaker.clause(each.atom): each.positive for each in particular}
+    return answers | {
+        speaker.quantity(each): policy.wording.value(model.supported.known[each][0]) for each in own
+    }, gaps
 
 
 def _stored(case: Case) -> str:
@@ -122,10 +137,8 @@ def _stored(case: Case) -> str:
         raise NotUnderstood(
             'A situation has either "values" or "facts".', 'Send one, as in {"facts": "It is raining."}'
         )
-    if case.values and not _PLAIN.issuperset(map(type, case.values.values())):
-        raise NotUnderstood("A value is a list or an object.", "Give true, false, a number, text or null.")
-    for name, value in (case.values or {}).items():
-        if type(value) in (int, float) and not abs(value) < _TOO_LARGE:
+    for name, value in _figures(case.values or {}):
+        if not abs(value) < _TOO_LARGE:
             raise LimitExceeded(
                 f'The value of "{name[:100]}" is not a number of up to {MAX_DIGITS} digits.',
                 "Check it, or give null if it is unknown.",
@@ -133,10 +146,21 @@ def _stored(case: Case) -> str:
     return _encode({"facts": [case.facts]} if case.values is None else {"values": case.values})
 
 
+def _figures(values: Mapping[str, Any]) -> Iterator[tuple[str, int | float]]:
+    for name, value in values.items():
+        if type(value) in (int, float):
+            yield name, value
+        elif type(value) in (dict, list):
+            for each in value if type(value) is list else [value]:
+                yield from _figures(each if type(each) is dict else {name: each})
+
+
 def _by_base(base: Any, case: Case) -> Conclusions:
     from ...kb.revision.classifying import judge
     from .base_views import case_of
 
+    if case.values and not PLAIN.issuperset(map(type, case.values.values())):
+        raise NotUnderstood("A value is a list or an object.", "Give true, false, a number, text or null.")
     judgement = judge(base, case_of(json.loads(_stored(case)), base))
     return {"class": judgement.decided, "possible": judgement.possible}
 

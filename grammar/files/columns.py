@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from functools import lru_cache
 from itertools import chain
@@ -11,13 +11,14 @@ from ...kb.engine.theory import Theory
 from ...kb.engine.wording import ResultColumn, RowPolicy
 from ...kb.errors import NotUnderstood
 from ...kb.logic.context import Context
-from ...kb.logic.expressions import INTERNAL
+from ...kb.logic.expressions import INTERNAL, MEMBER, MET, VALUE, Operator, leaves, operator_of, valued
 from ...kb.logic.matching import Binding, match, substituted
 from ...kb.logic.predicates import (
     AMBIENT,
     AMOUNT,
     ANYTHING,
     EXISTS,
+    KNOWN,
     MAY,
     ME,
     MUST,
@@ -29,19 +30,22 @@ from ...kb.logic.predicates import (
     kind,
     kind_named,
     mode_of,
+    noun_of,
+    owned,
     owned_noun,
     parts_of,
     timed_event,
 )
 from ...kb.logic.ranges import Range
-from ...kb.logic.rules import MEASURE, Compound, Literal, Rule, Term, Variable, variables
+from ...kb.logic.rules import MEASURE, Compound, Literal, Rule, Term, Variable, subterms, variables
 from ...kb.logic.spelling import column_key
-from ...kb.logic.units import CLOCK
+from ...kb.logic.units import CLOCK, CURRENCIES, DATE, is_calendar
+from ...kb.logic.values import Value, value_of
 from ..lexicon.amounts import Amount, read_amount
 from ..lexicon.entries import entry, lemma
 from ..lexicon.times import read_when
 from ..lexicon.tokens import lowered, tidy
-from ..meaning.implications import closure
+from ..meaning.implications import closure, event_names
 from ..write.speaker import Speaker
 
 ROW = "case"
@@ -49,16 +53,20 @@ _FILLERS = frozenset(
     ["a", "an", "the", "any", "s", "is", "are", "am", "was", "were", "there", "do", "does", "of", "should"]
 )
 _SORTS = ("type", "kind", "category")
+_BIRTHS = ("date of birth", "birthdate", "dob", "born on", "born")
 _NOW = {
     "@clock": ["time", "time of day", "clock time", "timestamp"],
     "@weekday": ["weekday", "day", "day of the week"],
     "@month": ["month"],
     "@date": ["date", "today", "timestamp", "day"],
+    "@moment": ["timestamp", "date and time", "now", "date"],
 }
 
 
 def heading(column: str) -> tuple[str, str]:
-    """The name and the unit in "Weight (kg)"."""
+    """The name and the unit in "Weight (kg)" or "amount_USD"."""
+    if (coded := re.fullmatch(r"(.+?)[ _]([A-Za-z]{3})", column.strip())) and coded[2].upper() in CURRENCIES:
+        return coded[1], coded[2].upper()
     found = re.fullmatch(r"(.+?) ?[(\[](?:in )?([^\d()]+)[)\]]", column.strip())
     said = f"1 {lowered(found[2])}" if found else ""
     read = read_amount(said, 0) if found else None
@@ -70,6 +78,50 @@ def heading(column: str) -> tuple[str, str]:
 @lru_cache(maxsize=65_536)
 def keys(name: str) -> Sequence[Hashable]:
     return name, column_key(name), _content(name), _content(heading(name)[0])
+
+
+@lru_cache(maxsize=65_536)
+def spellings(text: str) -> Sequence[str]:
+    """A value is data, so only its case, its spacing and a plural's ending may differ from the policy's word."""
+    exact = tidy(text).lower()
+    *first, last = re.split(r"[ _]+|(?<=\w)-(?=\w)", exact)
+    return list(dict.fromkeys([exact, " ".join([*first, last]), " ".join([*first, last and entry(last).singular])]))
+
+
+def shown_value(speaker: Speaker, known: Range) -> Value | None:
+    """A text is as the user spelled it, and a weekday or a month is its name."""
+    found = value_of(known)
+    is_named = (
+        found is None and is_calendar(known.unit) and len(known.cuts) == 2 and known.cuts[1][0] - known.cuts[0][0] == 1
+    )
+    return speaker.values(known).strip('"') if is_named or isinstance(found, str) else found
+
+
+def counted_nouns(rules: Sequence[Rule], listed: Collection[str]) -> set[str]:
+    kinds = (kind_named(each) for rule in rules if listed for each in rule.body if variables(each.arguments))
+    found = set(map(_head_noun, kinds)).intersection(listed)
+    for literal in (each for rule in rules for each in rule.literals()):
+        if literal.predicate == KNOWN and type(variable := literal.arguments[0]) is Variable:
+            found.add(_head_noun(variable.name))
+        for term in (
+            (leaf for each in literal.arguments for leaf in leaves(each)) if literal.predicate[:1] == "#" else ()
+        ):
+            if type(term) is str and term.startswith("number of "):
+                found.add(entry(_head_noun(term)).singular)
+    return found
+
+
+def _head_noun(noun: str) -> str:
+    return noun.rstrip("'").rpartition(" ")[2]
+
+
+def sources(usage: Mapping[str, str], quantity: Term) -> Sequence[tuple[Term, Sequence[str]]]:
+    if noun_of(quantity) != "age":
+        return ()
+    if type(quantity) is not Compound:
+        return [(_BIRTHS[0], _BIRTHS)]
+    owner = quantity.arguments[0]
+    return [(owned(owner, _BIRTHS[0]), [*(f"{Speaker(usage).thing(owner)}'s {each}" for each in _BIRTHS), *_BIRTHS])]
 
 
 def _content(name: str) -> Hashable:
@@ -87,16 +139,23 @@ def _content(name: str) -> Hashable:
     return tuple(sorted(content) if len(content) < 3 else content) or name
 
 
-def case_of(policy: Theory, given: Context, has_column: Callable[[str], bool], each: str | None) -> RowPolicy:
+def case_of(
+    policy: Theory, given: Context, has_column: Callable[[str], bool], each: str | None, listed: Collection[str]
+) -> RowPolicy:
     """Each rule about "an applicant" becomes a rule about the row's applicant; any other thing is "the" such thing."""
-    general = [rule for rule in policy.rules if rule.name and variables(rule.head.arguments)]
+    general = [_with_plain_chains(rule) for rule in policy.rules if rule.name and variables(rule.head.arguments)]
+    counted = counted_nouns(policy.rules, listed)
     concluded = {kind_named(rule.head) for rule in policy.rules if rule.name}
     sorts = _sorts(general) if any(map(has_column, _SORTS)) else set()
     if each:
         each = " ".join(entry(word).singular for word in each.lower().split())
     elif not sorts and 20 * len(general) >= len(policy.rules):  # One general rule among many is not about every row.
         each = _row_noun(general, lambda noun: has_column(noun) or noun in concluded)
+        each = None if each in counted else each
     row = each or ROW
+    named = (term for rule in policy.rules if rule.name for lit in rule.literals() for term in subterms(lit.arguments))
+    things = counted.union(term for term in named if type(term) is str and given.decides(kind(term, term)))
+    things |= _narrowed(general) - sorts
     rules, facts = (
         [],
         [*given, *([kind(each, row), *closure([kind(each, row)])] if each else []), Literal(ANYTHING, (row,))],
@@ -112,11 +171,13 @@ def case_of(policy: Theory, given: Context, has_column: Callable[[str], bool], e
     def is_given(noun: str) -> bool:
         return noun not in existing and (noun in concluded or noun in sorts or has_column(noun))
 
-    for rule in (rule for rule in policy.rules if rule.name or rule.is_ground or rule.head.predicate in INTERNAL):
-        names = {
-            variable: _individual(rule, variable, row, is_given)
-            for variable in variables(t for lit in rule.literals() for t in lit.arguments)
-        }
+    def individuals(rule: Rule) -> Binding:
+        free = variables(term for literal in rule.literals() for term in literal.arguments)
+        return {variable: _individual(rule, variable, row, is_given, things) for variable in free}
+
+    own = [rule for rule in policy.rules if rule.name or rule.is_ground or rule.head.predicate in INTERNAL]
+    for rule, names in _bound(list(map(_with_plain_chains, own)), individuals):
+        facts += [kind(each, each) for each in names.values() if type(each) is str and each in things]
         amounts = {
             lit.arguments[0]: lit.range for lit in rule.body if lit.test and Literal(AMOUNT, lit.arguments) in rule.body
         }
@@ -142,10 +203,32 @@ def case_of(policy: Theory, given: Context, has_column: Callable[[str], bool], e
     return RowPolicy(Theory(rules, policy.priorities.stated, policy.conflicts), list(dict.fromkeys(facts)), each)
 
 
+def _with_plain_chains(rule: Rule) -> Rule:
+    """A row has one thing of each kind, so a case of a chain is met or not for the whole row."""
+    return rule.rewritten(lambda each: each._replace(arguments=each.arguments[:2]) if each.predicate == MET else each)
+
+
+def _bound(rules: list[Rule], individuals: Callable[[Rule], Binding]) -> Iterable[tuple[Rule, Binding]]:
+    """A rule that serves a piece of advice, for its "otherwise" or its arithmetic, is about the same things as that."""
+    served: dict[object, list[Binding]] = defaultdict(list)
+    for rule in rules:
+        if rule.name and not rule.is_ground:
+            names = individuals(rule)
+            terms = (term for each in rule.literals() for term in each.arguments if operator_of(term))
+            for key in (rule.body, *terms):
+                served[key] += [names] * (names not in served[key])
+    for rule in rules:
+        key = {MET: rule.body, VALUE: rule.head.arguments and rule.head.arguments[0]}.get(rule.head.predicate)
+        own = individuals(rule)
+        for names in (not rule.name and served.get(key)) or [own]:
+            yield rule, own | names
+
+
 def _needed(rules: list[Rule], given: set[Literal], has_column: Callable[[str], bool]) -> list[Rule]:
     """Without the definitions that nothing uses or could satisfy, so that no column is asked for in vain."""
     concluded = {rule.head for rule in rules if rule.name}
-    used = {literal for rule in rules if rule.name for part in (rule.body, *rule.exceptions) for literal in part}
+    advice = [rule for rule in rules if rule.name or rule.head.predicate in INTERNAL]
+    used = {literal for rule in advice for part in (rule.body, *rule.exceptions) for literal in part}
 
     def is_known(literal: Literal) -> bool:
         return (
@@ -189,6 +272,13 @@ def _sorts(rules: list[Rule]) -> set[str]:
     return set().union(*apart)
 
 
+def _narrowed(rules: list[Rule]) -> set[str]:
+    """ "Expense", where one action is advised for expenses and for work-related ones, which have to meet."""
+    acted_on = (rule for rule in rules if not variables(rule.head.arguments[:1]))
+    nouns = {(rule.head.predicate, _noun(rule, variables(rule.head.arguments)[0])) for rule in acted_on}
+    return {_head_noun(noun) for action, noun in nouns if " " in noun and (action, _head_noun(noun)) in nouns}
+
+
 def _row_noun(rules: list[Rule], is_given: Callable[[str], bool]) -> str | None:
     """The one kind that every general rule is about and that no column or rule tells."""
     subjects = [(rule, variables(rule.head.arguments)[0]) for rule in rules]
@@ -212,8 +302,17 @@ def _row_noun(rules: list[Rule], is_given: Callable[[str], bool]) -> str | None:
     return found.pop() if len(found) == 1 else None
 
 
-def _individual(rule: Rule, variable: Variable, row: str, is_given: Callable[[str], bool]) -> Term:
+def _individual(
+    rule: Rule, variable: Variable, row: str, is_given: Callable[[str], bool], things: Collection[str]
+) -> Term:
     noun, in_head = _noun(rule, variable), variables(rule.head.arguments)
+    if rule.head.predicate == MEMBER and rule.head.arguments[1] == variable:
+        return _head_noun(variable.name)
+    if _head_noun(noun) in things:  # "A flight" and "the flight" are one thing.
+        return _head_noun(noun)
+    # In "for premium customers", being of the kind is the whole condition, so it cannot go without saying.
+    if noun and sum(variable in variables(each.arguments) for each in rule.literals()) == 1:
+        return _head_noun(noun) if " " in noun else row
     if in_head[:1] == [variable] and (
         variable in variables(rule.head.arguments[:1]) or not noun or noun.endswith(row) or is_given(noun)
     ):
@@ -259,7 +358,8 @@ def names(usage: Mapping[str, str], subject: Literal | Term, each: str | None) -
         # The bare clause comes last, since it first of all names whether the event happens.
         words = ("at", "on", "time", "date") if subject.functor.startswith(CLOCK) else ("on", "at", "date", "time")
         timed = [f"{name} {word}" for name in said for word in words]
-        return [*timed, *said]
+        nouns = [noun for scale in (DATE, CLOCK) for noun in event_names(event, scale)]
+        return [*timed, *nouns, *said]
     if type(subject) is Compound and (parts := parts_of(subject.functor)):
         words = [
             *parts.subject[1:],
@@ -267,13 +367,15 @@ def names(usage: Mapping[str, str], subject: Literal | Term, each: str | None) -
             *(word for word in parts.rest if word not in ("#", "_")),
         ]
         things = [speaker.thing(term) for term in subject.arguments if term not in (row, SOMEONE, ME, AMBIENT)]
-        return [" ".join([*things, *words]), " ".join(words), " ".join(["number of", *words])]
+        owner = [f"{things[0]}'s"] if parts.verb == "have" and len(things) == 1 else things
+        return [" ".join([*owner, *words]), " ".join(words), " ".join(["number of", *words])]
     if noun := owned_noun(subject):
         assert type(subject) is Compound
         return [noun, speaker.thing(subject)] if subject.arguments[0] == row else [speaker.thing(subject), noun]
     return [
-        speaker.thing(subject).removeprefix("the "),
-        *(["amount", "cost", "value", "size", "weight", "age"] if subject == row else []),
+        said := speaker.thing(subject).removeprefix("the "),
+        said.removeprefix("number of "),
+        *(["amount", "cost", "value", "size", "weight", "age", "distance", "length"] if subject == row else []),
     ]
 
 
@@ -304,8 +406,8 @@ def outcomes(usage: Mapping[str, str], heads: Iterable[Literal], each: str | Non
     heads = list(heads)
     permitted = {in_mode(head, SHOULD) for head in heads if mode_of(head) == MAY}
     for head in heads:
-        if head.predicate == MEASURE:
-            values[head.arguments[0]].append((head, speaker.values(head.range)))
+        if head.predicate == MEASURE or valued(head) is not None:
+            values[_unadjusted(head.arguments[0])].append(head)
             continue
         atom = in_mode(head, SHOULD) if mode_of(head) else head.atom
         if head.positive or atom not in permitted:
@@ -316,10 +418,25 @@ def outcomes(usage: Mapping[str, str], heads: Iterable[Literal], each: str | Non
             should = in_mode(atom, SHOULD) if mode_of(atom) else atom
             denials = (-should, in_mode(atom, MUST, False)) if mode_of(atom) == SHOULD else (-should,)
             found.setdefault(atom, ResultColumn(name, tuple(dict.fromkeys([atom, should])), denials))
-    return [
-        *found.values(),
-        *(ResultColumn(names(usage, quantity, each)[0], values=tuple(pairs)) for quantity, pairs in values.items()),
-    ]
+    return [*found.values(), *(_value_column(speaker, names(usage, q, each)[0], q, own) for q, own in values.items())]
+
+
+def _unadjusted(quantity: Term) -> Term:
+    while type(quantity) is Compound and quantity.functor is Operator.UNADJUSTED:
+        quantity = quantity.arguments[0]
+    return quantity
+
+
+def _value_column(speaker: Speaker, name: str, quantity: Term, heads: Sequence[Literal]) -> ResultColumn:
+    """A quantity that rules only ever bound, as by "at most $50", has those words for its values."""
+    figures = {head: head.range for head in heads if head.predicate == MEASURE}
+    written = [*figures.values(), *(head.arguments[1] for head in heads if head.predicate == VALUE)]
+    unit = next((each.unit for each in written if type(each) is Range and each.unit), "")
+    values = {head: shown_value(speaker, figure.to(unit) or figure) for head, figure in figures.items()}
+    pairs = tuple((head, value) for head, value in values.items() if value is not None)
+    if figures and not pairs:
+        return ResultColumn(name, values=tuple((head, speaker.values(figure)) for head, figure in figures.items()))
+    return ResultColumn(name, values=pairs, quantity=quantity, unit=unit)
 
 
 def amount(text: str) -> Range:

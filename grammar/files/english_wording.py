@@ -325,19 +325,41 @@ class EnglishWording(Wording):
     def quote(self, name: str) -> str:
         return self.sentences.get(name, "")
 
-    def case(self, policy: Theory, has_column: Callable[[str], bool], each: str | None) -> RowPolicy:
+    def case(
+        self, policy: Theory, has_column: Callable[[str], bool], each: str | None, listed: Collection[str]
+    ) -> RowPolicy:
         staged, given = self.prepare(policy, Context())
         if staged.is_ground or self.is_symbolic:
             # One compilation serves every form of this policy.
             self._bare = self._bare or _Prepared(self, staged.rules, staged.priorities.stated, staged.conflicts)
             return RowPolicy(self._bare, list(given))
-        found = columns.case_of(staged, given, has_column, each)
-        return found._replace(policy=self._cases.setdefault(found.policy.rules, found.policy))
+        found = columns.case_of(staged, given, has_column, each, listed)
+        rules = found.policy.rules
+        prepared = _Prepared(self, rules, staged.priorities.stated, staged.conflicts)
+        return found._replace(policy=self._cases.setdefault(rules, prepared))
 
     def implied(self, fact: Literal) -> Iterable[Literal]:
         event = timed_event(fact.arguments[0]) if fact.test else None  # Who arrives at noon arrives.
         happens = [event] if event else []
         return map(self.shortened, [*implications.implied(fact), *happens])
+
+    def together(self, facts: Sequence[Literal]) -> Iterable[Literal]:
+        return together(facts, self.units, self._events)
+
+    def sources(self, quantity: Term) -> Sequence[tuple[Term, Sequence[str]]]:
+        return columns.sources(self.usage, quantity)
+
+    def counted(self, rules: Sequence[Rule], listed: Collection[str]) -> Collection[str]:
+        return columns.counted_nouns(rules, listed)
+
+    def situated(self, policy: Theory, facts: Sequence[Literal], given: Sequence[Literal]) -> tuple[Theory, Context]:
+        return self.stage(policy, facts, given)[:2]
+
+    def spellings(self, text: str) -> Sequence[str]:
+        return super().spellings(text) if self.is_symbolic else columns.spellings(text)
+
+    def value(self, known: Range) -> Any:
+        return columns.shown_value(Speaker(self.usage), known)
 
     def examples(self, rules: Sequence[Rule], named: bool) -> Iterable[Literal]:
         for rule in (rule for rule in rules if rule.name or rule.head.predicate.startswith("?")):

@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from decimal import Decimal
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from ..deciding.frames import decided_batch, row_values
+from ..deciding.frames import Decider
+from ..deciding.series import row_values
 from ..engine.wording import ResultColumn
 from ..errors import AdviseeError
 from ..logic.context import Context
 from ..logic.rules import Literal
 from ..logic.spelling import TRUTHS, column_key
+from ..logic.values import value_of
 from ..policy import Policy
 from ..tables import texts
 from ..tables.table import Batch, origin_of
@@ -37,7 +40,8 @@ class ExpectedDecisions:
         self.frame, self.decision = frame, decision
         self.inputs = Batch.of(frame.drop(decision), origin_of(frame)) if decision else frame
         self.form = policy.form(self.inputs.columns, each)
-        self._decided = decided_batch(self.form, self.inputs) if self.form.outcomes else self.inputs
+        self._decider = Decider(self.form)
+        self._decided = self._decider(self.inputs) if self.form.outcomes else self.inputs
         self._values = {outcome.name: self._value(outcome) for outcome in self.form.outcomes} if decision else {}
         self.outcomes = [each for each in self.form.outcomes if not decision or self._values[each.name] is not None]
         """Those that give the decision, or all if no column is named."""
@@ -49,7 +53,7 @@ class ExpectedDecisions:
         found = []
         for outcome in self.outcomes:
             answer = self._decided[outcome.name][row]
-            found += [RowVerdict(literal, text == answer or None) for literal, text in outcome.values]
+            found += [RowVerdict(literal, _is_same(value, answer) or None) for literal, value in outcome.values]
             found += [RowVerdict(literal, None if answer is None else answer == "yes") for literal in outcome.yes[:1]]
         # Once the decision has a value, its other values go without saying.
         return [each for each in found if each.holds is not None] or found if self.decision else found
@@ -61,7 +65,7 @@ class ExpectedDecisions:
     @cached_property
     def right(self) -> list[bool | None]:
         """Whether each row gets the decision that it expects; None if it expects none."""
-        answers: Sequence[list[str | None]] = [self._decided[each.name].to_list() for each in self.outcomes]
+        answers: Sequence[list[Any]] = [self._decided[each.name].to_list() for each in self.outcomes]
         known: dict[tuple[str | None, ...], bool | None] = {}
         rows = list(zip(self.expected, *answers, strict=True))
         for row in set(rows):
@@ -85,22 +89,31 @@ class ExpectedDecisions:
             return choice[1]
         return "" if names_it([outcome.name, *(n for atom in outcome.yes for n in wording.names(atom, each))]) else None
 
-    def _meets(self, expected: str, answers: Sequence[str | None]) -> bool:
-        given = [(outcome, answer) for outcome, answer in zip(self.outcomes, answers, strict=True) if answer]
+    def _meets(self, expected: str, answers: Sequence[Any]) -> bool:
+        given = [
+            (outcome, answer) for outcome, answer in zip(self.outcomes, answers, strict=True) if answer is not None
+        ]
         if not given:
             return expected.lower() == "unknown"
         met = []
         for outcome, answer in given:
             if value := self._values[outcome.name]:
                 met += [column_key(value.strip('"')) == column_key(expected)] * (answer == "yes")
-            elif outcome.values:
-                met.append(self._same_amount(expected, outcome, answer))
+            elif not outcome.yes:
+                met.append(self._same_value(expected, outcome, answer))
             else:
                 met.append(TRUTHS.get(expected.lower()) == (answer == "yes"))
         return bool(met) and all(met)
 
-    def _same_amount(self, expected: str, outcome: ResultColumn, answer: str) -> bool:
+    def _same_value(self, expected: str, outcome: ResultColumn, answer: Any) -> bool:
+        if isinstance(answer, str):
+            return column_key(answer) == column_key(expected)
         with suppress(AdviseeError):
             amount = self.form.wording.amount(expected)
-            return any(amount.decides(literal.range) for literal, text in outcome.values if text == answer)
+            amount = amount.to(self._decider.units.get(outcome.name, amount.unit))
+            return amount is not None and _is_same(value_of(amount), answer)
         return False
+
+
+def _is_same(value: Any, cell: Any) -> bool:
+    return (float(value) if isinstance(value, Decimal) else value) == cell

@@ -42,10 +42,16 @@ class CompiledForm:
         }
         """Answers that no rule concludes, but that a value can state."""
 
-    def decide(self, values: Mapping[str, Any]) -> dict[str, Any] | None:
+    def facts(self, values: Mapping[str, Any]) -> list[int]:
+        if self._form.currency:
+            self._form.check_currency(values[self._form.currency])
         facts = self._given.copy()
         for name in self._form.fields:
             facts += self._settled(name, values[name])
+        return facts
+
+    def decide(self, values: Mapping[str, Any]) -> dict[str, Any] | None:
+        facts = self.facts(values)
         if self._may_clash and not set(facts).isdisjoint(map(neg, facts)):
             return None
         if (found := self._compiled.conclusions(facts)) is None:
@@ -55,7 +61,7 @@ class CompiledForm:
     def decide_all(self, rows: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]] | None:
         """In one run of the program, with a byte of each integer for each row. The values must be hashable."""
         names, answers, codes = self._layout
-        if len(answers) > 256:
+        if len(answers) > 256 or self._form.currency:
             return None
         stated: dict[tuple[str, Any, type], int] = defaultdict(int)
         for place, values in enumerate(rows):
@@ -83,18 +89,21 @@ class CompiledForm:
     def _layout(self) -> tuple[list[str], list[Any], list[list[tuple[int, int]]]]:
         """The names, the answer of each code, and for each literal the places that it answers, each with a code."""
         places = {name: place for place, name in enumerate(self._form.answers([]))}
-        answers: dict[Any, int] = {None: 0}
+        answers: dict[tuple[type, Any], int] = {(type(None), None): 0}  # True is not the figure 1.
         meanings = (
             self._form.meanings.get(each, ()) for each in (*self._instance.conclusions, *self._denials.values())
         )
-        codes = [[(places[name], answers.setdefault(each, len(answers))) for name, each in pairs] for pairs in meanings]
-        return list(places), list(answers), codes
+        codes = [
+            [(places[name], answers.setdefault((type(each), each), len(answers))) for name, each in pairs]
+            for pairs in meanings
+        ]
+        return list(places), [answer for _, answer in answers], codes
 
     def _settled(self, name: str, value: Any) -> list[int]:
         """The numbers of the program's literals that one value settles."""
-        if name in self._scales and type(value) in (int, float) and abs(value) < 1e300:
+        if name in self._scales and type(value) in (int, float) and abs(value) < 1e50:
             return self._scales[name].settled_at(value)
-        key = name, type(value), value if type(value).__hash__ else repr(value)
+        key = name, type(value), value if type(value).__hash__ and type(value) is not tuple else repr(value)
         if (found := self._facts.get(key)) is None:
             found = self._instance.facts(Context(self._form.completed(self._form.stated(name, value))))
             if len(self._facts) < _REMEMBERED_VALUES:

@@ -2,20 +2,20 @@
 
 import warnings
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from copy import copy
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..engine.evaluator import BITS
+from ..engine.wording import ResultColumn
 from ..errors import AdviseeError, Contradiction, extra
 from ..logic.context import Context
 from ..logic.ranges import BELOW, Range
-from ..logic.rules import DIFFERENCE, Literal, Term, measure
-from ..logic.units import CLOCK, DATE, is_calendar
+from ..logic.rules import DIFFERENCE, Literal, Rule, Term, measure
+from ..logic.units import DATE, MOMENT, TEXT, conversion, is_calendar
+from ..logic.values import value_of
 from ..tables import (
     Settled,
     as_batch,
@@ -24,139 +24,239 @@ from ..tables import (
     clock_times,
     dates,
     map_alike,
-    named_values,
     numbers,
     row_number,
     rows_of,
     truths,
 )
-from .form import Form
-from .needs import Category, Quantity, Truth
+from ..tables.table import Batch, origin_of
+from .form import Form, Judged
+from .gaps import Gaps
+from .needs import Quantity, Truth
+from .series import NUMBERS, cells_of, enumerated, gathered, row_values, sort_of, type_of, typed_series
 
 with extra("tables"):
     import polars as pl
 
+if TYPE_CHECKING:
+    from ..policy import Policy
+
 BATCH = 65_536
+_WORDS = ("no", "yes")
+_REMEMBERED_ROWS = 50_000
 
-Column = tuple[str, np.ndarray, Sequence[str]]
-"""A name, a code for each row (-1 for an empty cell), and the text of each code."""
 
-
-def decided(form: Form, frame: Any, rules: bool = False, settled: Settled | None = None) -> Any:
+def decided(
+    policy: "Policy",
+    frame: Any,
+    rules: bool = False,
+    each: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    unknown: Collection[str] | bool = False,
+) -> Any:
     """The frame, Polars, pandas or Dask, with a column for each conclusion."""
-    if form.missing:
-        warnings.warn(f"No column gives {', '.join(form.missing[:10])}, so that is unknown in every row.", stacklevel=3)
-    if isinstance(frame, pl.DataFrame):
-        whole, starts = as_batch(frame), range(0, max(len(frame), 1), BATCH)
-        parts = (decided_batch(form, rows_of(whole, slice(start, start + BATCH)), rules) for start in starts)
-        return pl.DataFrame(pl.concat(parts))
+    is_polars = isinstance(frame, pl.DataFrame)
+    form = (
+        table_form(policy, frame, each, columns) if is_polars else policy.form(map(str, frame.columns), each, columns)
+    )
+    form.require(unknown)
     if hasattr(frame, "map_partitions"):
         quantities = [name for name, field in form.fields.items() if type(field) is Quantity]
-        portable = copy(form)
-        vars(portable).pop("compiled", None)  # Generated code does not pickle.
-        return map_alike(frame, quantities, lambda part, shown: decided(portable, part, rules, shown))
+        return map_alike(frame, quantities, lambda part, shown: _decided_pandas(form, part, rules, shown))
+    if not is_polars:
+        return _decided_pandas(form, frame, rules)
+    decider = Decider(form, rules)
+    whole, starts = as_batch(frame), range(0, max(len(frame), 1), BATCH)
+    parts = [decider.added(rows_of(whole, slice(start, start + BATCH))) for start in starts]
+    decider.warn()
+    added = pl.concat([pl.DataFrame(each) for each in parts], how="vertical_relaxed")
+    return pl.DataFrame(frame).hstack(list(map(_typed_if_empty, added)))
+
+
+def table_form(policy: "Policy", batch: pl.DataFrame, each: str | None, columns: Mapping[str, str] | None) -> Form:
+    """The form for a frame whose columns may hold records, and lists of them."""
+    flat = unnested(batch)
+    lists = (
+        name
+        for name, dtype in flat.schema.items()
+        if isinstance(dtype, pl.List) and dtype.inner in (pl.Struct, pl.Null)
+    )
+    return policy.form(flat.columns, each, columns, tuple(lists))
+
+
+def unnested(batch: pl.DataFrame) -> pl.DataFrame:
+    """With "customer.age" for the age in a column of customers."""
+    while records := [column for column in batch if column.dtype == pl.Struct]:
+        inner = [each.alias(f"{column.name}.{each.name}") for column in records for each in column.struct.unnest()]
+        batch = Batch.of(pl.DataFrame([*(each for each in batch if each.dtype != pl.Struct), *inner]), origin_of(batch))
+    return batch
+
+
+def _decided_pandas(form: Form, frame: Any, rules: bool, settled: Settled | None = None) -> Any:
     import pandas as pd
 
-    known = as_polars(frame[[name for name in frame.columns if str(name) in form.fields]].rename(columns=str))
-    if not form.fields:  # A Polars frame without columns has no rows either.
+    known = as_polars(frame[[name for name in frame.columns if str(name) in form.read]].rename(columns=str))
+    if not form.read:  # A Polars frame without columns has no rows either.
         known = pl.int_range(len(frame), eager=True).to_frame()
-    added = {
-        name: pd.Categorical.from_codes(codes, pd.Index(labels))
-        for name, codes, labels in _columns(form, as_batch(known, settled), rules, 0)
-    }  # pyright: ignore
+    decider, added = Decider(form, rules), {}
+    for column in map(_typed_if_empty, decider.added(as_batch(known, settled))):
+        if isinstance(column.dtype, pl.Enum):
+            codes = column.to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
+            added[column.name] = pd.Categorical.from_codes(codes, pd.Index(column.dtype.categories.to_list()))  # pyright: ignore
+        else:
+            dtype = "Int64" if column.dtype == pl.Int64 else "float64" if column.dtype == pl.Float64 else object
+            added[column.name] = pd.Series(column.to_list(), frame.index, dtype).array
+    decider.warn()
     return pd.concat([frame, pd.DataFrame(added, index=frame.index)], axis=1)
 
 
-def decided_batch(form: Form, batch: pl.DataFrame, rules: bool = False, start: int = 0) -> pl.DataFrame:
-    added = []
-    for name, codes, labels in _columns(form, batch, rules, start):
-        choices = (
-            pl.Series([None, *labels], dtype=pl.String) if name in form.open_predicates else _choices(tuple(labels))
+def _typed_if_empty(column: pl.Series) -> pl.Series:
+    return column.cast(pl.Float64) if column.dtype == pl.Null else column
+
+
+class Decider:
+    """Decides the batches of one table, and keeps count of the answers that rest on a gap."""
+
+    def __init__(self, form: Form, rules: bool = False, counting: bool = False) -> None:
+        """With `counting`, it finds the rows whose answers assumed something about a missing value."""
+        self.form, self._rules, self._counting = form, rules, counting
+        self.assuming = 0
+        self.assumed: dict[str, None] = {}
+        """The missing values that some row's answers went without."""
+        self.faulty = 0
+        self.faults: dict[str, int] = {}
+        """Each rule that could not be worked out, with the first row where that happened."""
+        self.units = {each.name: each.unit for each in form.outcomes if each.unit}
+        self._types: dict[str, Any] = {}
+        self._judged: dict[tuple[Any, ...], Judged] = {}
+
+    def __call__(self, batch: pl.DataFrame) -> pl.DataFrame:
+        return batch.hstack(list(map(_typed_if_empty, self.added(batch))))
+
+    def added(self, batch: pl.DataFrame) -> list[pl.Series]:
+        """The new columns. One whose type no value has shown yet has the type Null."""
+        form, policy, batch = self.form, self.form.policy, unnested(batch)
+        form.require(True)
+        sorts = (
+            sort_of(field, batch, name)
+            for name, field in form.fields.items()
+            if type(field) is Quantity and not field.is_timestamp
         )
-        added.append(choices.gather(pl.Series(np.add(codes, 1, dtype=np.uint32, casting="unsafe"))).alias(name))
-    return batch.hstack(added)
+        fits = form.is_separable and policy.is_ground and policy.is_compact and MOMENT not in sorts
+        if not fits or (self._rules and policy.instance.has_circular_rules):
+            return list(self._row_by_row(batch))
+        bits = _Bits(form, batch)
+        added = list(bits.columns(self._rules))
+        if self._rules and form.gap_columns:
+            rows = np.flatnonzero(bits.unpacked(bits.hinging()))
+            found = [form.gaps(values) for values in row_values(form, rows_of(batch, pl.Series(rows)))]
+            codes = np.full(len(batch), -1, np.int32)
+            codes[rows] = np.arange(len(rows))
+            added += self._gap_columns(found, codes)
+        if self._counting:
+            rows, quantities = bits.assuming()
+            self.assuming += rows.bit_count()
+            self.assumed |= dict.fromkeys(map(form.name_of, quantities))
+        return added
 
+    def notes(self) -> list[str]:
+        return [f"Row {row}: {fault}" for fault, row in self.faults.items()]
 
-@lru_cache(maxsize=1024)
-def _choices(labels: tuple[str, ...]) -> pl.Series:
-    """Null and then the labels. Making an Enum costs more than filling a batch with it."""
-    return pl.Series([None, *labels], dtype=pl.Enum(labels))
+    def warn(self) -> None:
+        for note in self.notes():
+            warnings.warn(note, stacklevel=4)
 
+    def _row_by_row(self, batch: pl.DataFrame) -> Iterator[pl.Series]:
+        """Each different row once."""
+        places: dict[tuple[Any, ...], int] = {}
+        results: list[Judged] = []
+        rows = []
+        for index, values in enumerate(row_values(self.form, batch)):
+            key = (repr(values),) if self.form.lists else tuple(values.values())
+            if key not in places:
+                places[key] = len(results)
+                results.append(self._judged.get(key) or self._judge(values, row_number(batch, index)))
+                if len(self._judged) < _REMEMBERED_ROWS:
+                    self._judged[key] = results[-1]
+            rows.append(places[key])
+        codes = np.array(rows, np.int32)
+        for judged, count in zip(results, np.bincount(codes).tolist(), strict=True):
+            self.assuming += count * bool(judged.gaps.assumed)
+            self.faulty += count * bool(judged.gaps.faults)
+        outcomes = {each.name: each for each in self.form.outcomes}
+        names = enumerated(tuple(dict.fromkeys(rule.name for rule in self.form.policy.rules if rule.name))).dtype
+        for name in self.form.answers([]):
+            yield gathered(name, self._column(outcomes.get(name), [each.answers[name] for each in results]), codes)
+            if self._rules:
+                deciding = pl.Series([None, *(each.rules.get(name) for each in results)], dtype=names)
+                yield gathered(f"{name} rule", deciding, codes)
+        yield from self._gap_columns([each.gaps for each in results], codes) if self._rules else ()
 
-def row_values(form: Form, batch: pl.DataFrame) -> Iterator[dict[str, Any]]:
-    """Each row as the values that a program would pass."""
-    columns = {name: _cells(form, batch, name).to_list() for name in form.fields}
-    return ({name: cells[row] for name, cells in columns.items()} for row in range(len(batch)))
+    def _judge(self, values: Mapping[str, Any], row: int) -> Judged:
+        try:
+            judged = self.form.judge(values, rules=self._rules, gaps=self._rules or self._counting)
+            for name, unit in judged.units.items():
+                judged.answers[name] = self._in_column_unit(name, judged.answers[name], unit)
+        except AdviseeError as error:
+            raise type(error)(f"Row {row}: {error.cause}", error.remedy) from None
+        self.assumed |= dict.fromkeys(judged.gaps.assumed)
+        self.faults = dict.fromkeys(judged.gaps.faults, row) | self.faults
+        return judged
 
-
-def _cells(form: Form, batch: pl.DataFrame, name: str) -> pl.Series:
-    """A column in a form that needs no knowledge of the file to read."""
-    field = form.fields[name]
-    if type(field) is Truth:
-        return truths(batch, name)
-    if type(field) is Quantity and not is_calendar(field.units[0]):
-        found = numbers(batch, name)
-        return found.exact.cast(pl.String) + (f" {found.unit}" if found.unit else "")
-    if type(field) is Quantity and field.is_timestamp:
-        return pl.select(pl.lit(dates(batch, name)).dt.combine(pl.lit(clock_times(batch, name)))).to_series()
-    if type(field) is Quantity and (field.units[0] in (CLOCK, DATE) or batch[name].dtype.is_temporal()):
-        return clock_times(batch, name) if field.units[0] == CLOCK else dates(batch, name)
-    if type(field) is Category:
-        return named_values(batch, name, lambda text: form.wording.keys(text)[-1] in field.atoms)
-    parts = [part for rule in form.policy.rules for part in (*rule.literals(), *rule.guards)]
-    return named_values(batch, name, lambda text: any(text in part.arguments for part in parts))
-
-
-def _columns(form: Form, batch: pl.DataFrame, rules: bool, start: int) -> Iterator[Column]:
-    if not form.fields and form.missing:
-        raise AdviseeError("No column matches a condition of the policy.", f"It needs: {', '.join(form.missing[:10])}.")
-    policy = form.policy
-    if (
-        policy.valuation
-        or not policy.is_ground
-        or not policy.is_compact
-        or (rules and policy.instance.has_circular_rules)
-    ):
-        return _row_by_row(form, batch, rules, start)
-    return _Bits(form, batch, start).columns(rules)
-
-
-def _row_by_row(form: Form, batch: pl.DataFrame, rules: bool, start: int) -> Iterator[Column]:
-    """For rules with variables: one run of the solver for each different row."""
-    places: dict[tuple[Any, ...], int] = {}
-    results, rows = [], []
-    for index, values in enumerate(row_values(form, batch)):
-        if (key := tuple(values.values())) not in places:
-            places[key] = len(results)
-            try:
-                model = form.policy.infer(form.context(values))
-            except AdviseeError as error:
-                raise type(error)(f"Row {start + row_number(batch, index)}: {error.cause}", error.remedy) from None
-            found = {name: {True: "yes", False: "no"}.get(each, each) for name, each in form.answers_in(model).items()}
-            for rule in sorted(model.crowns if rules else (), key=lambda rule: rule.rank or 0):
-                found |= {
-                    f"{name} rule": rule.name
-                    for name, each in form.answers([rule.head]).items()
-                    if each is not None and rule.name
-                }
-            results.append(found)
-        rows.append(places[key])
-    fixed = {each.name: [text for _, text in each.values] or ["no", "yes"] for each in form.outcomes}
-    names = list(dict.fromkeys(rule.name for rule in form.policy.rules))
-    for name in form.answers([]):
-        for column, labels in [(name, fixed.get(name)), *[(f"{name} rule", names)] * rules]:
-            labels = labels or list(dict.fromkeys(each[name] for each in results if each[name] is not None))
-            codes = {label: code for code, label in enumerate(labels)}
-            yield (
-                column,
-                np.array([codes.get(each.get(column), -1) for each in results], np.int32)[np.array(rows, int)],
-                labels,
+    def _in_column_unit(self, name: str, value: Any, unit: str) -> Any:
+        """A column of numbers has one unit, since its cells do not show it."""
+        if value is None or not unit or unit == TEXT or is_calendar(unit):
+            return value
+        wanted = self.units.setdefault(name, unit)
+        if conversion(unit, wanted) == (1, 0):
+            return value
+        if (converted := Range.of("=", Fraction(value), unit).to(wanted)) is None:
+            raise AdviseeError(
+                f'"{name}" is in {unit} here and in {wanted} elsewhere, and one column cannot hold both.',
+                "Decide such rows as a table of their own.",
             )
+        return value_of(converted)
+
+    def _column(self, outcome: ResultColumn | None, answers: list[Any]) -> pl.Series:
+        """Null and then the answers."""
+        if outcome is None:
+            return pl.Series([None, *answers], dtype=pl.String)
+        if self.form.is_per_record(outcome):
+            cells = self._column(
+                outcome._replace(yes=outcome.yes and (Literal(""),), quantity=None, values=()),
+                [each for own in answers for each in own],
+            )
+            cells = cells.cast(pl.String) if outcome.yes else _typed_if_empty(cells)
+            flat = iter(cells[1:])
+            return pl.Series([None, *([next(flat) for _ in own] for own in answers)], dtype=pl.List(cells.dtype))
+        if outcome.yes:
+            return gathered("", enumerated(_WORDS), np.array([-1, *(-1 if each is None else each for each in answers)]))
+        if outcome.values and not (self.form.overruling or self.form.policy.valuation):
+            return typed_series([None, *answers], _figures(outcome).dtype)
+        dtype = type_of([*answers, *(value for _, value in outcome.values)])
+        # A value that is worked out may be whole in one batch and not in the next.
+        is_whole = outcome.values and not self.form.overruling
+        dtype = pl.Float64 if dtype == pl.Int64 and not is_whole else dtype or self._types.get(outcome.name, pl.Null)
+        self._types[outcome.name] = dtype
+        return typed_series([None, *answers], dtype)
+
+    def _gap_columns(self, found: Sequence[Gaps], codes: np.ndarray) -> Iterator[pl.Series]:
+        for gap, name in self.form.gap_columns.items():
+            cells = ["; ".join(getattr(each, gap)) or None for each in found]
+            yield gathered(name, pl.Series([None, *cells], dtype=pl.String), codes)
+
+
+def _figures(outcome: ResultColumn) -> pl.Series:
+    """Null and then each value that a rule gives as it stands."""
+    values = [value for _, value in outcome.values]
+    if (dtype := type_of(values)) == pl.String:
+        return enumerated(tuple(map(str, values)))
+    return typed_series([None, *values], dtype)
 
 
 class _Bits:
-    def __init__(self, form: Form, batch: pl.DataFrame, start: int) -> None:
-        self.form, self.batch, self.start, self.size = form, batch, start, len(batch)
+    def __init__(self, form: Form, batch: pl.DataFrame) -> None:
+        self.form, self.batch, self.size = form, batch, len(batch)
         self.compiled = form.policy.compiled
         self.instance = self.compiled.instance
         self.everywhere = (1 << self.size) - 1
@@ -165,31 +265,30 @@ class _Bits:
         """For each quantity, a code for each row and the amount of each code."""
         given = Context(form.given)
         self._settle(self.instance.facts(given), self.everywhere)
+        if form.currency:
+            self._check_currency(form.currency)
         for name, field in form.fields.items():
             if type(field) is Truth:
                 cells = truths(batch, name)
                 yes, unknown = self._packed(cells.fill_null(False).to_numpy()), self._packed(cells.is_null().to_numpy())
                 for value, rows in ((True, yes), (False, self.everywhere ^ yes ^ unknown), (None, unknown)):
                     self._state(form.completed(form.stated(name, value)), rows)
-            elif type(field) is Quantity and not is_calendar(field.units[0]) and not self._is_compared(field):
+            elif type(field) is Quantity and sort_of(field, batch, name) == NUMBERS and not self._is_compared(field):
                 self._read_numbers(name, field)
             elif type(field) is Quantity and field.is_timestamp:  # Far fewer days and times differ than moments do.
                 self._read_distinct(name, dates(batch, name))
                 self._read_distinct(name, clock_times(batch, name))
             else:
-                self._read_distinct(name, _cells(form, batch, name))
+                self._read_distinct(name, cells_of(form, batch, name))
         self._compare(given)
+        self.holds = dict(zip(self.instance.conclusions, self._run("holds"), strict=False))
 
-    def columns(self, rules: bool) -> Iterator[Column]:
-        holds = dict(zip(self.instance.conclusions, self._run("holds"), strict=False))
+    def columns(self, rules: bool) -> Iterator[pl.Series]:
         accepted = self._run("accepted") if rules else ()
-        for name, yes, no, values in self.form.outcomes:
-            groups = [[literal] for literal, _ in values] or [no, yes]
-            yield (
-                name,
-                self._codes([self._any(holds, group) for group in groups]),
-                [text for _, text in values] or ["no", "yes"],
-            )
+        for outcome in self.form.outcomes:
+            name, groups = outcome.name, [[literal] for literal, _ in outcome.values] or [outcome.no, outcome.yes]
+            choices = _figures(outcome) if outcome.values else enumerated(_WORDS)
+            yield gathered(name, choices, self._codes([self._any(group) for group in groups]))
             if rules:
                 concluding = (
                     self.instance.rules_for.get(self.instance.numbers.get(each, 0), ())
@@ -203,7 +302,60 @@ class _Bits:
                 by_name: dict[str, int] = defaultdict(int)
                 for index in order:
                     by_name[self.instance.rules[index].name] |= accepted[index]
-                yield f"{name} rule", self._codes(list(by_name.values())), list(by_name)
+                yield gathered(f"{name} rule", enumerated(tuple(by_name)), self._codes(list(by_name.values())))
+
+    def hinging(self) -> int:
+        """The rows where some rule or exception would apply but for a missing value. No other row has a gap."""
+        rows = 0
+        for part in (part for rule in self.instance.rules for part in (rule.body, *rule.exceptions)):
+            rows |= self._pending(part)
+        return rows
+
+    def assuming(self) -> tuple[int, list[Term]]:
+        """The rows for which `Missing.assumed` would find something, and the quantities that they lack."""
+        instance, found, lacked = self.instance, 0, {}
+        if not any(map(self._undecided, (each for rule in instance.rules for each in rule.literals()))):
+            return 0, []
+        accepted = self._run("accepted")
+        reasons: dict[Literal, list[tuple[Rule, int]]] = defaultdict(list)
+        """For each conclusion, the rules that are its strongest reason in some rows."""
+        explained: dict[Literal, int] = defaultdict(int)
+        for rule, rows in sorted(zip(instance.rules, accepted, strict=False), key=lambda pair: -(pair[0].rank or 0)):
+            if rows := rows & ~explained[rule.head] & ~self.facts.get(instance.numbers[rule.head], 0):
+                explained[rule.head] |= rows
+                reasons[rule.head] += [(rule, rows)] * bool(rule.name)
+        threats = [(part, rows) for own in reasons.values() for rule, rows in own for part in rule.exceptions]
+        for rival in (each for each in instance.rules if self._pending(each.body)):
+            beaten = (each for other in instance.opponents(rival.head) for each in reasons.get(other, ()))
+            threats += [(rival.body, rows) for rule, rows in beaten if instance.priorities.prefers(rival, rule)]
+        for conditions, rows in threats:
+            if rows := rows & self._pending(conditions):
+                found |= rows
+                lacked |= {q: None for each in conditions if rows & self._undecided(each) for q in each.quantities}
+        return found, list(lacked)
+
+    def _undecided(self, literal: Literal) -> int:
+        return self.everywhere & ~self._any([literal, -literal]) if literal.test else 0
+
+    def _pending(self, conditions: Sequence[Literal]) -> int:
+        """The rows where all the conditions hold, except for comparisons that a missing value leaves open."""
+        rows = 0
+        for each in conditions:
+            rows |= self._undecided(each)
+        for each in conditions if rows else ():
+            rows &= self._any([each]) | self._undecided(each)
+        return rows
+
+    def _check_currency(self, name: str) -> None:
+        cells = cells_of(self.form, self.batch, name)
+        for value in cells.drop_nulls().unique(maintain_order=True):
+            try:
+                self.form.check_currency(value)
+            except AdviseeError as error:
+                raise self._bad_cell(name, cells.index_of(value) or 0, error) from None
+
+    def _bad_cell(self, name: str, index: int, error: AdviseeError) -> AdviseeError:
+        return cell_error(self.batch, name, index, error.cause.partition(f'"{name}" ')[2].rstrip("."), error.remedy)
 
     def _run(self, predicate: str) -> tuple[int, ...]:
         slots, run = self.compiled.routine(self.facts, BITS, predicate)
@@ -212,7 +364,7 @@ class _Bits:
         for literal, rows in self.facts.items():
             clash |= rows & self.facts.get(-literal, 0)
         if clash:
-            row = self.start + row_number(self.batch, (clash & -clash).bit_length() - 1)
+            row = row_number(self.batch, (clash & -clash).bit_length() - 1)
             raise Contradiction(f"Row {row} has facts that conflict with each other.", "Correct one of them.")
         return found
 
@@ -266,8 +418,7 @@ class _Bits:
             try:
                 stated = self.form.completed(self.form.stated(name, value))
             except AdviseeError as error:
-                fault = error.cause.partition(f'"{name}" ')[2].rstrip(".")
-                raise cell_error(self.batch, name, int(np.argmax(codes == code)), fault, error.remedy) from None
+                raise self._bad_cell(name, int(np.argmax(codes == code)), error) from None
             for fact in stated:
                 if fact.test:
                     self.amounts.setdefault(fact.arguments[0], (codes, []))[1].append(fact.range)
@@ -306,10 +457,10 @@ class _Bits:
             self._state([atom], self._packed(verdicts == 1))
             self._state([-atom], self._packed(verdicts == 0))
 
-    def _any(self, holds: dict[Literal, int], literals: Sequence[Literal]) -> int:
+    def _any(self, literals: Sequence[Literal]) -> int:
         rows = 0
         for literal in literals:
-            rows |= holds.get(literal) or self.facts.get(self.instance.numbers.get(literal, 0), 0)
+            rows |= self.holds.get(literal) or self.facts.get(self.instance.numbers.get(literal, 0), 0)
         return rows
 
     def _codes(self, groups: list[int]) -> np.ndarray:
@@ -317,13 +468,12 @@ class _Bits:
         codes = np.full(self.size, -1, np.int8 if len(groups) < 128 else np.int32)
         for code, rows in enumerate(groups):
             if rows:
-                bits = np.unpackbits(
-                    np.frombuffer(rows.to_bytes(self.size // 8 + 1, "little"), np.uint8),
-                    count=self.size,
-                    bitorder="little",
-                )
-                np.maximum(codes, bits.astype(codes.dtype, copy=False) * (code + 1) - 1, out=codes)
+                np.maximum(codes, self.unpacked(rows).astype(codes.dtype, copy=False) * (code + 1) - 1, out=codes)
         return codes
+
+    def unpacked(self, rows: int) -> np.ndarray:
+        packed = np.frombuffer(rows.to_bytes(self.size // 8 + 1, "little"), np.uint8)
+        return np.unpackbits(packed, count=self.size, bitorder="little")
 
     @staticmethod
     def _packed(flags: np.ndarray) -> int:
@@ -332,5 +482,5 @@ class _Bits:
 
 def _float(amount: Range, unit: str) -> float:
     converted = amount.to(unit)
-    single = converted is not None and (converted.point is not None or unit == DATE)
+    single = converted is not None and unit != TEXT and (converted.point is not None or unit == DATE)
     return float(converted.cuts[0][0]) if converted and single else np.nan

@@ -54,6 +54,11 @@ class Theory:
         theory, context = self._prepare(context)
         return theory._model(context, compiling=False)
 
+    def model_in(self, prepared: Context, compiling: bool = True) -> Model:
+        """The same, for a context that the wording has already prepared."""
+        self._situations += 1
+        return self._model(prepared, compiling)
+
     def debate(self, context: Context | Iterable[Literal] = ()) -> "Debate":
         """The arguments behind the grounded model."""
         theory, context = self._prepare(context)
@@ -66,6 +71,12 @@ class Theory:
 
         context, workings = self.valued(prepared)
         return Debate(self._instance_in(context), context, workings)
+
+    def debate_of(self, model: Model) -> "Debate":
+        """The same, for a model whose values are worked out already."""
+        from .debate import Debate
+
+        return Debate(self._instance_in(model.context), model.context, model.workings)
 
     def valued(self, prepared: Context, compiling: bool = False) -> Valued:
         """The context with the values that the rules work out in it."""

@@ -1,6 +1,6 @@
 """What a policy knows of the language that it was written in. Loaders supply it, so `kb` never reads a sentence."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -10,16 +10,21 @@ from ..logic.ranges import Range
 from ..logic.rules import Literal, Rule, Term, show
 from ..logic.spelling import column_key
 from ..logic.units import exact
+from ..logic.values import Value, value_of
 from .theory import Theory
 
 
 class ResultColumn(NamedTuple):
-    """A column of conclusions: yes where one of `yes` holds and no where one of `no` does, or else one of `values`."""
+    """A column of conclusions: yes where one of `yes` holds and no where one of `no` does, or a quantity's value."""
 
     name: str
     yes: tuple[Literal, ...] = ()
     no: tuple[Literal, ...] = ()
-    values: tuple[tuple[Literal, str], ...] = ()
+    values: tuple[tuple[Literal, Value], ...] = ()
+    """The figures that rules give the quantity as they stand."""
+    quantity: Term | None = None
+    unit: str = ""
+    """That of the first figure, in which all the column's values are given."""
 
 
 class RowPolicy(NamedTuple):
@@ -49,11 +54,37 @@ class Wording:
         """A rule as its author wrote it, where that was English."""
         return ""
 
-    def case(self, policy: Theory, has_column: Callable[[str], bool], each: str | None) -> RowPolicy:
+    def case(
+        self, policy: Theory, has_column: Callable[[str], bool], each: str | None, listed: Collection[str]
+    ) -> RowPolicy:
+        """`listed` has the nouns of which a row has several."""
         return RowPolicy(policy)
 
     def implied(self, fact: Literal) -> Iterable[Literal]:
         return ()
+
+    def together(self, facts: Sequence[Literal]) -> Iterable[Literal]:
+        """What facts say only jointly, as a date of birth and today's date give an age."""
+        return ()
+
+    def sources(self, quantity: Term) -> Sequence[tuple[Term, Sequence[str]]]:
+        """The dates, each with its names, from which the quantity follows together with today's."""
+        return ()
+
+    def counted(self, rules: Sequence[Rule], listed: Collection[str]) -> Collection[str]:
+        """The nouns of the individuals that rules count or sum over, and those of `listed` that they speak of."""
+        return ()
+
+    def situated(self, policy: Theory, facts: Sequence[Literal], given: Sequence[Literal]) -> tuple[Theory, Context]:
+        """As `prepare`, where `given` goes without saying."""
+        return policy, Context([*given, *facts])
+
+    def spellings(self, text: str) -> Sequence[str]:
+        """The values of a category that a text may stand for, the most literal first."""
+        return [text, column_key(text)]
+
+    def value(self, known: Range) -> Value | None:
+        return value_of(known)
 
     def examples(self, rules: Sequence[Rule], named: bool) -> Iterable[Literal]:
         """Facts that give a search something to call the variables of the rules. `named`: the user has named some."""

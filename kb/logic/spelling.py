@@ -12,6 +12,9 @@ TRUTHS = {
     **dict.fromkeys(("no", "n", "false", "f", "0"), False),
     **dict.fromkeys(("", "unknown"), None),
 }
+UNKNOWN = r"(?i)^(unknown|#?n/a|na|<na>|nan|null|\\N|\?)$"
+"""What people, spreadsheets, databases, R and pandas write where a value is not known."""
+SHEET_ERROR = r"^#(DIV/0!|REF!|VALUE!|NAME\?|NUM!|NULL!|SPILL!|CALC!)$"
 
 
 @lru_cache(maxsize=65_536)

@@ -9,14 +9,11 @@ from typing import Any
 
 import polars as pl
 
-from ..logic.spelling import TRUTHS
+from ..logic.spelling import SHEET_ERROR, TRUTHS, UNKNOWN
 from .table import cell_error, settle
 
 DATE_ORDER = "date order"
-UNKNOWN = r"(?i)^(unknown|#?n/a|na|<na>|nan|null|\\N|\?)$"
-"""What people, spreadsheets, databases, R and pandas write where a value is not known."""
 
-_ERROR = r"^#(DIV/0!|REF!|VALUE!|NAME\?|NUM!|NULL!|SPILL!|CALC!)$"
 _YES_NO = pl.Series(["no", "yes"], dtype=pl.Enum(["no", "yes"]))
 _PADDING = " \t\r\n\u00a0\u2007\u2009\u202f\u3000\u200b\ufeff"
 _CLOCK = re.compile(r"(\d\d?)(?:[:.](\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?)?\s*(?:([ap])\.?m\.?)?")
@@ -59,10 +56,10 @@ def without_markers(cells: pl.Series) -> pl.Series:
 def named_values(frame: pl.DataFrame, column: str, is_named: Callable[[str], bool] = lambda text: False) -> pl.Series:
     """The cells as the names of categories. A marker such as NULL is unknown, unless a rule has that very name."""
     cells = texts(frame, column).alias("")
-    odd = cells.filter(cells.str.contains(f"{UNKNOWN}|{_ERROR}")).unique(maintain_order=True)
+    odd = cells.filter(cells.str.contains(f"{UNKNOWN}|{SHEET_ERROR}")).unique(maintain_order=True)
     odd = [text for text in odd if not is_named(text)]
     for text in odd:
-        if re.match(_ERROR, text):
+        if re.match(SHEET_ERROR, text):
             remedy = "Mend the formula, or leave the cell empty if the value is unknown."
             raise cell_error(frame, column, cells.index_of(text) or 0, "is a spreadsheet's error", remedy)
     return (cells.set(cells.is_in(odd).fill_null(False), None) if odd else cells).alias(column)

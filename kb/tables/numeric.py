@@ -8,7 +8,8 @@ from unicodedata import category
 
 import polars as pl
 
-from .cells import UNKNOWN, text_of, texts, trimmed, without_markers
+from ..logic.spelling import UNKNOWN
+from .cells import text_of, texts, trimmed, without_markers
 from .table import cell_error, origin_of, settle
 
 DECIMAL_MARK = "decimal mark"

@@ -120,6 +120,12 @@ def _for_sheet(column: pl.Series) -> pl.Series:
     return _flat(column)
 
 
+def _short(column: pl.Series, decimal_comma: bool) -> pl.Series:
+    """15 and not 15.0."""
+    text = column.alias("").cast(pl.String).str.strip_suffix(".0")
+    return (text.str.replace(".", ",", literal=True) if decimal_comma else text).alias(column.name)
+
+
 def _inert(column: pl.Series) -> pl.Series:
     """The column with an apostrophe before any text that a spreadsheet would run as a formula."""
     if isinstance(column.dtype, pl.Enum) and all(name[:1].isalnum() for name in column.dtype.categories):
@@ -139,6 +145,7 @@ def _delimited(draft: Path) -> Iterator[Write]:
     def write(frame: pl.DataFrame) -> None:
         origin = origin_of(frame)
         own = {column.name: column for column in origin.frame} if origin else {}
+        added = set(frame.columns) - own.keys() if own else set()
         if not options:
             separator = "\t" if draft.suffix.lower() == ".tsv" else ","
             if origin and origin.table.path.suffix.lower() == draft.suffix.lower():
@@ -155,6 +162,11 @@ def _delimited(draft: Path) -> Iterator[Write]:
             pl.DataFrame(header, orient="col").write_csv(file, include_header=False, include_bom=mark, **options)
         columns = (c if c.name in own and c.equals(own[c.name]) else _inert(c) for c in frame)
         flat = {c.name: c.dt.to_string("iso") if c.dtype == pl.Duration else _flat(c) for c in columns}
+        flat |= {
+            name: _short(c, options["decimal_comma"])
+            for name, c in flat.items()
+            if c.dtype == pl.Float64 and name in added
+        }
         pl.DataFrame(flat).write_csv(file, include_header=False, **options)
 
     with draft.open("wb") as file:

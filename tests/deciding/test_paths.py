@@ -16,8 +16,6 @@ from advisee.kb.deciding.together import decide_together
 from advisee.kb.errors import AdviseeError
 from advisee.kb.logic.rules import Literal
 
-pytestmark = pytest.mark.filterwarnings("ignore:No column gives")
-
 CELLS = {"yes": True, "no": False}
 
 
@@ -29,14 +27,14 @@ def added(frame, inputs):
 def by_tables(policy, rows):
     names = list(rows[0])
     yield [policy.decide(row) for row in rows]
-    yield decide_together(policy, rows)
-    yield added(policy.decide(pl.DataFrame(rows)), names)
-    yield added(policy.decide(pd.DataFrame(rows)), names)
+    yield [answers for answers, _ in decide_together(policy, rows)]
+    yield added(policy.decide(pl.DataFrame(rows), unknown=True), names)
+    yield added(policy.decide(pd.DataFrame(rows), unknown=True), names)
 
 
 def by_command(advisee, file, rows):
     pl.DataFrame(rows).write_csv(table := file.with_name("table.csv"))
-    assert advisee("decide", file, table, "-o", table).status == 0
+    assert advisee("decide", file, table, "-o", table, "--unknown", "all").status == 0
     return added(pl.read_csv(table, infer_schema=False), rows[0])
 
 
@@ -51,7 +49,10 @@ def expected_answers(policy, form, rows):
     for row, holding in models:
         assert policy.infer(facts_of(row)).literals == policy.solve(facts_of(row)).literals == holding
     return [row for row, _ in models], [
-        {name: True if yes in holding else False if no in holding else None for name, (yes,), (no,), _ in form.outcomes}
+        {
+            name: True if yes in holding else False if no in holding else None
+            for name, (yes,), (no,), *_ in form.outcomes
+        }
         for _, holding in models
     ]
 
@@ -142,7 +143,7 @@ def test_dask_on_a_local_cluster():
 
     policy, frame = Document(PHONE).policy, pd.DataFrame(phone_rows(200))
     with Client(n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None):
-        found = dd.from_pandas(frame, npartitions=4).map_partitions(policy.decide, meta=policy.decide(frame.head(0)))
+        found = policy.decide(dd.from_pandas(frame, npartitions=4))
         assert added(found.compute(), frame.columns) == added(policy.decide(frame), frame.columns)
 
 

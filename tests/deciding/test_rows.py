@@ -12,11 +12,9 @@ import pytest
 
 from advisee.dialogue import Assistant
 from advisee.grammar.files.document import Document
-from advisee.kb.deciding.frames import row_values
 from advisee.kb.deciding.needs import Truth
+from advisee.kb.deciding.series import row_values
 from advisee.kb.errors import AdviseeError
-
-pytestmark = pytest.mark.filterwarnings("ignore:No column gives")
 
 CASES = Path(__file__).parent.parent / "cases" / "english.jsonl"
 ANSWERS = {True: "yes", False: "no", None: "unknown"}
@@ -118,7 +116,7 @@ def test_a_row_is_decided_as_in_the_dialogue(advice, values, facts, question, ex
     assert not any(assistant.say(each).refused for each in (*advice.split("\n"), facts))
     assert assistant.say(question).answer == ANSWERS[expected]
     assert list(policy.decide(values).values()) == [expected]
-    assert (policy.decide(pl.DataFrame([values])).row(0)[-1] or "unknown") == ANSWERS[expected]
+    assert (policy.decide(pl.DataFrame([values]), unknown=True).row(0)[-1] or "unknown") == ANSWERS[expected]
 
 
 def test_rows_agree_with_the_general_rules_on_the_shared_cases():

@@ -103,7 +103,7 @@ def test_deciding_together_is_deciding_one_by_one():
     random.Random(0).shuffle(rows)
     expected = [policy.decide(each) for each in rows]
     assert len({str(each) for each in expected}) > 10
-    assert decide_together(policy, rows) == expected
+    assert [answers for answers, _ in decide_together(policy, rows)] == expected
 
 
 @pytest.mark.parametrize(
@@ -119,6 +119,6 @@ def test_deciding_together_is_deciding_one_by_one():
 )
 def test_deciding_together_refuses_what_deciding_alone_does(text, good, bad):
     policy = Document(text).policy
-    assert decide_together(policy, [good] * 5) == [policy.decide(good)] * 5
+    assert [answers for answers, _ in decide_together(policy, [good] * 5)] == [policy.decide(good)] * 5
     with pytest.raises(AdviseeError):
         decide_together(policy, [good] * 5 + [bad])

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from ...kb.engine.debate import Debate
-from ...kb.engine.rivalry import conflicting_pairs
-from ...kb.engine.theory import Theory
-from ...kb.logic.expressions import MEMBER, TOTALS, VALUE, operator_of, valued
-from ...kb.logic.matching import Binding, extend, substituted
-from ...kb.logic.rules import MEASURE, Compound, Force, Literal, Rule, Term, variables
+from ..logic.expressions import MEMBER, TOTALS, VALUE, operator_of, valued
+from ..logic.matching import Binding, extend, substituted
+from ..logic.rules import MEASURE, Compound, Force, Literal, Rule, Term, variables
+from .debate import Debate
+from .rivalry import conflicting_pairs
+from .theory import Theory
 
 
 class Missing:
