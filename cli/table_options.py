@@ -23,8 +23,15 @@ Unknown = Annotated[
 
 
 def opened_form(
-    policy: "Policy", file: Path, table: "Table", each: str | None, columns: list[str] | None, unknown: list[str] | None
+    policy: "Policy",
+    file: Path,
+    table: "Table",
+    each: str | None,
+    columns: list[str] | None,
+    unknown: list[str] | None,
+    shared: bool = False,
 ) -> "Form":
+    """`shared`: the options serve another policy too, so this one need not know every name."""
     from ..kb.deciding.frames import table_form
     from ..kb.tables import find_column
 
@@ -42,5 +49,7 @@ def opened_form(
         if may_nest
         else policy.form(table.columns, each, called)
     )
+    if not shared:
+        form.refuse_unknown_names()
     form.require("all" in (unknown or ()) or unknown or False)
     return form

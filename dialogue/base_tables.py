@@ -1,11 +1,15 @@
-"""The table that a base names is part of each version of it: copying it, and reading an old version with its copy."""
+"""The tables that a base or a policy names are part of each version: copying them, and reading a version with its copy."""
 
+import json
 import os
 from dataclasses import replace
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from ..grammar.files.document import Document
+from ..grammar.files.table_files import table_bytes, table_path
 from ..kb.errors import FileProblem
 from .journal import TableCopy
 
@@ -15,7 +19,28 @@ def table_path_of(content: object) -> Path | None:
     return getattr(content, "table_path", None)
 
 
+def table_paths_of(content: object) -> list[Path]:
+    if isinstance(content, Document):
+        return [table_path(content.file, name) for name in content.tables]
+    return list(filter(None, [table_path_of(content)]))
+
+
+def has_decision_tables(content: object) -> bool:
+    return isinstance(content, Document) and bool(content.tables)
+
+
+def is_as_copied(content: object, path: Path | None, copy: TableCopy | None) -> bool:
+    """Whether the files still hold what the copy does."""
+    if isinstance(content, Document):
+        return all(table_bytes(content.file, name) == read for name, read in content.tables.items())
+    return copy_table(content, path) == copy
+
+
 def copy_table(content: object, path: Path | None) -> TableCopy | None:
+    """A policy's tables make one copy, whose name lists the name and the size of each."""
+    if isinstance(content, Document):
+        sizes = {name: len(read) for name, read in content.tables.items()}
+        return TableCopy.of(json.dumps(sizes), b"".join(content.tables.values())) if sizes else None
     table = table_path_of(content)
     if table is None or not table.is_file():
         return None
@@ -26,13 +51,17 @@ def copy_table(content: object, path: Path | None) -> TableCopy | None:
 
 
 def read_with_copy(text: str, path: Path | None, copy: TableCopy) -> Any:
-    """The base in the text, with the copy's rows. None if the text does not name the table that was copied."""
+    """The base or policy in the text, with the copy's rows. None if a base does not name the table that was copied."""
     from ..grammar.bases.base_reader import Line, parse_base
     from ..grammar.bases.detect import is_base
     from ..grammar.bases.tokens import quote
 
+    if not is_base(text):
+        content = BytesIO(copy.content)
+        sizes = json.loads(copy.name) if copy.name.endswith("}") else {}
+        return Document(text, path, tables={name: content.read(size) for name, size in sizes.items()})
     lines = text.split("\n")
-    found = _data_line(lines) if is_base(text) else None
+    found = _data_line(lines)
     if found is None:
         return None
     at, comment, statement = found

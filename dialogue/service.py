@@ -94,9 +94,9 @@ class Service:
         store = client.store
         latest = [each.id for each in store.journal.decisions(1)]
         saved = store.journal.path is not None
-        return Status(
-            client.id, title, saved, client.example, version_name(store.current().text), max(latest, default=0)
-        )
+        now = store.current()
+        version = version_name(now.text, now.content)
+        return Status(client.id, title, saved, client.example, version, max(latest, default=0))
 
     def _keep(self, clients: OrderedDict[str, Client], name: str, client: Client) -> None:
         clients[name] = client

@@ -12,7 +12,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from ..kb.errors import AdviseeError, FileProblem
 from ..kb.files import Displaced, StrPath, read_text, replace_unless_edited
-from .base_tables import copy_table, read_with_copy, table_path_of
+from .base_tables import copy_table, has_decision_tables, is_as_copied, read_with_copy, table_paths_of
 from .journal import Change, Decision, Journal, TableCopy
 
 Content = TypeVar("Content")
@@ -57,8 +57,8 @@ class _Stamp(NamedTuple):
     changed: int
 
 
-_Stamps = tuple[_Stamp | None, _Stamp | None]
-"""Of the file, and of the table that it names."""
+_Stamps = tuple[_Stamp | None, tuple[_Stamp | None, ...] | None]
+"""Of the file, and of the tables that it names."""
 
 
 class Store(Generic[Content]):
@@ -169,7 +169,8 @@ class Store(Generic[Content]):
 
     def _drafted(self, draft: Draft[Content]) -> Version[Content]:
         # Content that was taken from the history may hold rows that the table no longer has.
-        if draft.content is None or _rows(draft.content) is not _rows(draft.before.content):
+        has_tables = has_decision_tables(draft.content) or has_decision_tables(draft.before.content)
+        if draft.content is None or has_tables or _rows(draft.content) is not _rows(draft.before.content):
             return self._version(draft.text)
         return Version(draft.text, draft.content, draft.before.table)
 
@@ -197,7 +198,7 @@ class Store(Generic[Content]):
     def _stamps(self, version: Version[Content] | None) -> _Stamps:
         if self._file is None:
             return None, None
-        return _stamp(self._file), _stamp(table_path_of(version.content)) if version else None
+        return _stamp(self._file), tuple(map(_stamp, table_paths_of(version.content))) if version else None
 
     def _reload(self) -> Version[Content]:
         (was, table_was), known = self._state or ((None, None), None)
@@ -218,7 +219,7 @@ class Store(Generic[Content]):
         return version
 
     def _has_same_table(self, version: Version[Content]) -> bool:
-        return copy_table(version.content, self.path) == version.table
+        return is_as_copied(version.content, self.path, version.table)
 
     def _write(self, version: Version[Content], replaces: str) -> None:
         if self._file is None:

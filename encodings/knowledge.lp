@@ -9,6 +9,7 @@
 %   head(R,H)        rule R concludes H
 %   body(R,I,L)      L is condition number I of R, counted from 1
 %   unless(R,E)      R has the exception E, whose conditions are body(E,I,L)
+%   waits(R), doubts(R), comparison(L)   as in semantics.lp
 %   name(R,N)        R is an instance of the rule named N
 %   rank(N,K)        a higher rank wins
 %   prefers(N,M)     N wins over M, whatever their ranks

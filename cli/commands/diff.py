@@ -3,14 +3,22 @@ from typing import Annotated
 
 import typer
 
+from ...kb.errors import AdviseeError
 from ...kb.files import read_text
 from ..output import FAILED, Json, Seconds, show, show_json
 from ..policy_options import AnyFacts, Bind, Individuals, bindings
+from ..row_diff import diff_rows
+from ..table_options import Columns, Each, Unknown
 
 
 def diff(
     old: Annotated[Path, typer.Argument(help="An English (.advice) or Prudens policy, or a base.")],
     new: Annotated[Path, typer.Argument(help="The policy or base to compare it with.")],
+    on: Annotated[Path | None, typer.Option(metavar="TABLE", help="Compare the policies on this table's rows.")] = None,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="With --on: the rows that change.")] = None,
+    each: Each = None,
+    column: Columns = None,
+    unknown: Unknown = None,
     seconds: Seconds = 60,
     individuals: Individuals = 2,
     any_facts: AnyFacts = False,
@@ -29,6 +37,10 @@ def diff(
     from ...grammar.write.phrasing import counted
     from ...kb.analysis.diff import diff
 
+    if on:
+        raise typer.Exit(diff_rows((old, new), on, output, each, column, unknown, bind, json))
+    if output or each or column or unknown:
+        raise AdviseeError("-o, --each, --column and --unknown are for a table.", "Name it with --on TABLE.")
     if is_base(read_text(old)):
         raise typer.Exit(_bases(old, new, json))
     policies = [load_policy(path, bindings(bind)) for path in (old, new)]

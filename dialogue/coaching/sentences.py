@@ -29,7 +29,7 @@ def learned_policy(learned: Policy, target: Policy) -> Policy:
     """The learned rules in the words of an English target. Only its standing facts and conflicts are taken over."""
     if not isinstance(target.wording, EnglishWording):
         return learned
-    document = Document(target.wording.text)
+    document = Document(target.wording.text, target.wording.file)
     language = document.removing(each for _, each in document.statements if not isinstance(each, Facts | Conflicts))
     lines = [HEADER, *(language.lines[index] for index in dict(language.statements))]
     for rule in learned.rules:

@@ -248,7 +248,8 @@ def _about(document: Document, exact: Question | None, text: str, negative: bool
 def _which(turn: Turn, past: Past) -> str:
     if past.decision is None:
         return f"You mean the present situation, in which {_facts(past.situation)}."
-    changed = " The policy has changed since; this is how it stood then." * (past.document.text != turn.document.text)
+    is_changed = (past.document.text, past.document.tables) != (turn.document.text, turn.document.tables)
+    changed = " The policy has changed since; this is how it stood then." * is_changed
     found = f"I found decision {past.decision.id}, made {_when(past.decision.time)}"
     return f"{found} on these facts: {_facts(past.situation)}.{changed}"
 

@@ -10,6 +10,7 @@ from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 from ...grammar.files.document import Document
+from ...grammar.files.table_files import no_working_folder
 from ...kb.errors import AdviseeError
 from ...kb.logic.context import Context
 from ..assistant import Assistant
@@ -68,6 +69,7 @@ class Coached(Client):
     def store(self) -> Store[Any]:
         return self._assistant.store
 
+    @no_working_folder()
     def say(self, text: str, who: str | None) -> Reply:
         policies, before = self._assistant.policies, self.store.current()
         last, policies.who = policies.memory.last, who
@@ -103,6 +105,7 @@ class Coached(Client):
             present = Argument([str(error)])
         return View("policy", rules(self.store), views.switches(turn, known), present, answer, undoable)
 
+    @no_working_folder()
     def hint(self, typed: str) -> Hint:
         content = self.store.current().content
         if len(typed) > MAX_TYPED:

@@ -67,7 +67,7 @@ def decide(store: Store[Any], orders: Sequence[Order], seconds: float) -> list[D
     whose = [order.who or _user() for order in orders for _ in order.cases]
     runs = groupby(zip(whose, situations, strict=True), key=itemgetter(0))
     numbers = iter([each for who, run in runs for each in store.record(version, [text for _, text in run], who)])
-    name, results = version_name(version.text), iter(found)
+    name, results = version_name(version.text, version.content), iter(found)
     made = [(list(islice(numbers, len(order.cases))), list(islice(results, len(order.cases)))) for order in orders]
     return [Decided(name, taken, [each for each, _ in own], [each for _, each in own]) for taken, own in made]
 
@@ -174,5 +174,5 @@ def _recalled(store: Store[Any], decision: Decision) -> PastDecision:
         from . import base_views
 
         facts, outcome = base_views.in_words(content, base_views.case_of(json.loads(decision.situation), content))
-    version = version_name(store.journal.text(decision.version))
+    version = version_name(store.journal.text(decision.version), content)
     return PastDecision(decision.id, decision.time, decision.who, version, facts, outcome)

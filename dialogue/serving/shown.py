@@ -182,9 +182,9 @@ class ShownExplanation(PastDecision):
 
 
 @lru_cache(maxsize=16)
-def version_name(text: str) -> str:
-    """The start of the SHA-256 of the file's text."""
-    return sha256(text.encode()).hexdigest()[:16]
+def version_name(text: str, content: object = None) -> str:
+    """The start of the SHA-256 of the file's text, followed by each decision table that the content names."""
+    return sha256(b"".join([text.encode(), *getattr(content, "tables", {}).values()])).hexdigest()[:16]
 
 
 def history(journal: Journal, limit: int) -> list[ShownChange]:

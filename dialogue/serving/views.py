@@ -56,7 +56,7 @@ def rules(document: Document) -> Rules:
         shown.append(ShownRule(number, document.pieces[number].text, notes))
     ranked = {document.lines[index].strip() for index, each in document.statements if isinstance(each, Ranking)}
     others = [line for line in rule_lines(document)[len(shown) :] if line not in ranked]
-    return Rules(version_name(document.text), shown, others)
+    return Rules(version_name(document.text, document), shown, others)
 
 
 def argument(inquiry: Inquiry, lines: list[str]) -> Argument:

@@ -5,14 +5,18 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from ...kb.deciding.form import ArgumentColumn, Quantity
+from ...kb.deciding.needs import ArgumentColumn, Category, Quantity
+from ...kb.engine.theory import Theory
 from ...kb.errors import AdviseeError, Contradiction
+from ...kb.extensions import Extension, extensions
 from ...kb.logic.ranges import BELOW, Range
 from ...kb.logic.rules import DIFFERENCE, measure, variables
 from ...kb.logic.units import BOUNDS, CLOCK, is_calendar
 from ...kb.policy import Policy
 from ...kb.revision.features import unknown
 from .space import InputDomain, Numbers
+
+_OWN_FUNCTION = "Call relevant_inputs with a function that builds the situation and asks the policy."
 
 
 class PolicyBox:
@@ -30,10 +34,18 @@ class PolicyBox:
         tests = [each for rule in form.policy.rules for each in rule.literals() if each.test is not None]
         if any(each.predicate == DIFFERENCE for each in tests):
             raise _unlistable()
+        for extension, rule in extensions(form.policy.rules):
+            if extension is Extension.ARITHMETIC:
+                raise AdviseeError(
+                    f"Rule {rule} works out a value, so the policy's inputs cannot be listed.", _OWN_FUNCTION
+                )
         for name, field in form.fields.items():
             label = name if name.removeprefix("the ") in form.fields else name.removeprefix("the ")
             if type(field) is ArgumentColumn:
                 self.domains[label] = _bands(_compared(form.policy, field.predicate), "")
+                self._columns.append((name, None))
+            elif type(field) is Category:
+                self.domains[label] = (*sorted({*field.named, *field.atoms}), "something else", None)
                 self._columns.append((name, None))
             elif type(field) is not Quantity:
                 self.domains[label] = False, True, None
@@ -64,17 +76,17 @@ class PolicyBox:
         except Contradiction:
             return "impossible"
         answer = form.answers(model.conclusions)[self.conclusion]
-        return {True: "yes", False: "no", None: "unknown"}.get(answer) or str(answer)
+        return "unknown" if answer is None else ("no", "yes")[answer] if type(answer) is bool else str(answer)
 
 
 def _unlistable() -> AdviseeError:
     return AdviseeError(
         "The policy compares quantities with each other or has variables, so its inputs cannot be listed.",
-        "Call relevant_inputs with a function that builds the situation and asks the policy.",
+        _OWN_FUNCTION,
     )
 
 
-def _compared(policy: Policy, predicate: str) -> list[Range]:
+def _compared(policy: Theory, predicate: str) -> list[Range]:
     """The tests on X in Prudens's `distance(X)`, if X is only ever compared with numbers."""
     ranges = []
     for rule in policy.rules:

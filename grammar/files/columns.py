@@ -126,6 +126,8 @@ def sources(usage: Mapping[str, str], quantity: Term) -> Sequence[tuple[Term, Se
 
 def _content(name: str) -> Hashable:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    # "employee.years of service" is the years of the employee's service.
+    spaced = re.sub(r"^([^.]+)\.([^.]+?)[ _]of[ _]([^.]+)$", r"\2 of \1 \3", spaced)
     words = re.findall(r"[^\W_]+|(?<= \")[^\w\s]+(?=\")", spaced.lower())
     if words[-1:] == ["a"]:  # "Grade A"
         words[-1] = "A"

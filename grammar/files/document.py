@@ -2,11 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
 from typing import Any, TypeVar
 
 from ...kb.errors import AdviseeError, Circular, Contradiction, FileProblem, NotUnderstood, Place, on_line
@@ -16,9 +15,10 @@ from ..lexicon.tokens import sentences, tidy
 from ..meaning.chains import Chains, overrides
 from ..meaning.meanings import Facts
 from ..meaning.scope import Usage
-from .blocks import paragraphs, read_table, without_comment
+from .blocks import paragraphs, without_comment
 from .english_wording import EnglishWording, Glossary
 from .statements import Conflicts, Forgotten, Invariant, Lock, Means, Piece, Ranking, Statement, Unlock, read_paragraph
+from .table_files import table_advice, table_bytes
 from .upgrading import upgraded
 
 FORMAT = 2
@@ -29,8 +29,13 @@ Sort = TypeVar("Sort")
 
 
 class Document:
-    def __init__(self, text: str = "", file: object = None, assumed: int = FORMAT) -> None:
-        """`assumed` is the format of a text that does not state one."""
+    def __init__(
+        self, text: str = "", file: object = None, assumed: int = FORMAT, tables: Mapping[str, bytes] | None = None
+    ) -> None:
+        """`assumed` is the format of a text that does not state one. `tables` stand in for files of those names."""
+        self._kept = tables or {}
+        self.tables: dict[str, bytes] = {}
+        """Each table file that the text names, as it was read."""
         self.text, self.file = text, None if file is None else str(file)
         stated = _FORMAT.search(text)
         if stated and int(stated[1]) > FORMAT:
@@ -243,11 +248,10 @@ class Document:
     def _with_table(self, statement: Statement) -> Statement:
         if type(statement) is not Piece or statement.table is None:
             return statement
-        from ...kb.tables import read_table as read_file
-
-        frame = read_file(Path(self.file or "").parent / statement.table)
-        rows = [frame.columns, *([tidy(str(cell)) if cell is not None else "" for cell in row] for row in frame.rows())]
-        return replace(statement, advice=read_table(statement.text, rows))
+        name = statement.table
+        if name not in self.tables:
+            self.tables[name] = self._kept[name] if name in self._kept else table_bytes(self.file, name)
+        return replace(statement, advice=table_advice(statement.text, name, self.tables[name]))
 
     def _number(self) -> int:
         """Advice without a number takes the next that is free. Returns the first number never used."""

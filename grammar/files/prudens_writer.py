@@ -7,13 +7,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import count, islice
 
+from ...kb.engine.theory import Theory
 from ...kb.engine.wording import Wording
 from ...kb.errors import AdviseeError, LimitExceeded
+from ...kb.extensions import Extension, extensions
 from ...kb.logic.context import Context
 from ...kb.logic.matching import may_unify, signature
+from ...kb.logic.predicates import OTHER
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import ARITHMETIC, Compound, Conflict, Guard, Literal, Rule, Term, Variable, show, subterms
-from ...kb.logic.units import decimal
+from ...kb.logic.units import TEXT, decimal
 from ...kb.policy import Policy
 
 MAX_PAIRS = 1_000_000
@@ -107,10 +110,13 @@ class _Spelling:
 def write_prudens(policy: Policy) -> str:
     """Text that reads back with the same meaning. A `?predicate` has to be bound again when it is read."""
     from_prudens = type(policy.wording) is Wording and len({r.name for r in policy.rules} - {""}) == len(policy.rules)
-    policy, standing = policy.wording.prepare(policy, Context())
+    return _written(*policy.wording.prepare(policy, Context()), policy.wording, from_prudens)
+
+
+def _written(policy: Theory, standing: Context, wording: Wording, from_prudens: bool) -> str:
     top = max((rule.rank or 0 for rule in policy.rules), default=0) + 1
     rules = [*policy.rules, *(Rule("fact", (), fact, top) for fact in standing)]
-    _refuse_extensions(rules, policy)
+    _refuse_extensions(rules, policy, wording)
     in_order = not policy.priorities.stated and not _has_ties(rules, policy.conflicts)
     if in_order:
         rules.sort(key=lambda rule: rule.rank or 0)
@@ -142,16 +148,22 @@ def write_prudens(policy: Policy) -> str:
     return "\n".join(["@KnowledgeBase", *(lines or [";"]), ""])
 
 
-def _refuse_extensions(rules: Sequence[Rule], policy: Policy) -> None:
+def _refuse_extensions(rules: Sequence[Rule], policy: Theory, wording: Wording) -> None:
+    for extension, name in extensions(rules):
+        remedy = "Keep the policy in English." if extension is Extension.ARITHMETIC else _KEEP
+        raise AdviseeError(f"Prudens cannot express {extension}, which rule {name} uses.", remedy)
     holders = [(f"rule {rule.name}" if rule.name else "the wording", rule.literals()) for rule in rules]
     for rule in rules:
         if rule.exceptions:
             raise AdviseeError(f'Prudens has no "unless", which rule {rule.name} uses.', _KEEP)
     for holder, literals in [*holders, *(("a declared conflict", iter(pair)) for pair in policy.conflicts)]:
         for literal in literals:
+            if literal.predicate == OTHER:
+                raise AdviseeError(f'Prudens has no "another", which {holder} uses.', "Keep the policy in English.")
             if literal.test is not None or any(type(term) is Range for term in subterms(literal.arguments)):
-                phrase = policy.wording.phrase(literal)
-                raise AdviseeError(f'Prudens cannot express the amount or time "{phrase}" in {holder}.', _KEEP)
+                phrase = wording.phrase(literal)
+                what = "category" if literal.test and literal.test.unit == TEXT else "amount or time"
+                raise AdviseeError(f'Prudens cannot express the {what} "{phrase}" in {holder}.', _KEEP)
 
 
 def _beyond_core(rules: Sequence[Rule], conflicts: Sequence[Conflict], terms: Sequence[Term]) -> str | None:
@@ -190,7 +202,7 @@ def _by_head(rules: Sequence[Rule]) -> dict[object, list[int]]:
     return found
 
 
-def _pairs(policy: Policy, rules: Sequence[Rule], names: Sequence[str]) -> Iterator[str]:
+def _pairs(policy: Theory, rules: Sequence[Rule], names: Sequence[str]) -> Iterator[str]:
     by_head = _by_head(rules)
     for rule, name in zip(rules, names, strict=True):
         for index in by_head.get(signature(-rule.head), ()):

@@ -10,7 +10,7 @@ from ..logic.rules import Literal, Rule
 from ..policy import Policy
 from .dual import PATIENCE, Dual
 from .protocol import content
-from .world import World
+from .world import World, refuse_extensions
 
 Pins = Mapping[frozenset[int], int | None]
 """The winner of each pair of rules that does not follow the order; None if neither wins."""
@@ -48,9 +48,10 @@ class Hypothesis:
         self.order.remove(number)
         self.pins = {pair: winner for pair, winner in self.pins.items() if number not in pair}
 
-    def adopt(self, start: Policy) -> None:
+    def adopt(self, policy: Policy) -> None:
         """Take over a policy's rules and priorities."""
-        start, _ = start.wording.prepare(start, Context())
+        start, _ = policy.wording.prepare(policy, Context())
+        refuse_extensions(start)
         advised = sorted((rule for rule in start.rules if rule.name), key=lambda rule: rule.rank or 0)
         source = {self.add(rule)[0]: rule for rule in advised}
         self.order = sorted(source, key=lambda number: source[number].rank or 0)

@@ -58,10 +58,10 @@ class Coach:
         ties: Ties | Callable[[Sequence[Feedback]], Feedback] = Ties.RANDOM,
         seed: int | str = 0,
     ) -> None:
-        target, _ = target.wording.prepare(target, Context())
-        advised = sorted((rule for rule in target.rules if rule.name), key=_strength)
+        prepared, _ = target.wording.prepare(target, Context())
+        advised = sorted((rule for rule in prepared.rules if rule.name), key=_strength)
         pairs = [(each, rule) for rule in advised for each in world.instances(rule)]
-        self._dual = Dual(world, [each for each, _ in pairs], target.priorities.stated)
+        self._dual = Dual(world, [each for each, _ in pairs], prepared.priorities.stated)
         self._own = {content(each): each for each, _ in pairs}
         self._general = {content(each): _told(rule) for each, rule in pairs}
         self._definitions = [rule for rule in self._dual.instance.rules if not rule.name]

@@ -9,16 +9,20 @@ from random import Random
 from ..engine.comparisons import Comparisons, value_conflicts
 from ..engine.conflicts import declared_conflicts
 from ..engine.inference_graph import InferenceGraph
+from ..engine.theory import Theory
+from ..engine.value_rules import family
 from ..errors import AdviseeError, LimitExceeded
+from ..extensions import extensions
 from ..logic.context import Context
 from ..logic.matching import may_unify, signature, substituted
 from ..logic.ranges import Range
-from ..logic.rules import Compound, Literal, Rule, Term, Variable, measure, subterms, variables
-from ..logic.units import BOUNDS, Number, exact, is_calendar
+from ..logic.rules import Compound, Force, Literal, Rule, Term, Variable, measure, subterms, variables
+from ..logic.units import BOUNDS, TEXT, Number, exact, is_calendar
 from ..policy import Policy
 
 MAX_INPUTS = 5_000
 _STRANGERS = ("someone", "someone else")
+_OTHER_VALUE = "something else"
 _GIVE_SITUATIONS = "Give a table of situations to draw from, with --situations."
 
 Alternatives = list[tuple[Literal, ...]]
@@ -31,6 +35,7 @@ class World:
     def __init__(self, target: Policy, situations: Sequence[Context] | None = None) -> None:
         """With no `situations`, every input is drawn uniformly and on its own."""
         prepared, standing = target.wording.prepare(target, Context())
+        refuse_extensions(prepared)
         self.conflicts = prepared.conflicts
         self.situations = None if situations is None else [target.wording.prepare(target, x)[1] for x in situations]
         if self.situations is None:
@@ -41,6 +46,7 @@ class World:
             self.choices = _observed_choices(self.situations)
             for situation in self.situations:
                 prepared.check(situation)
+            _refuse_waiting(prepared, self.situations)
         self.facts = list(dict.fromkeys(fact for choice in self.choices for option in choice for fact in option))
         ground = [rule for rule in prepared.rules if rule.is_ground]
         ground += [] if prepared.is_ground else prepared.graph.instances(self.facts)
@@ -94,6 +100,28 @@ class World:
         return Context(kept)
 
 
+def refuse_extensions(policy: Theory) -> None:
+    """The protocol passes single rules, which a learner only has to rank."""
+    for extension, name in extensions(policy.rules):
+        raise AdviseeError(
+            f"A simulated coach cannot teach {extension}, which rule {name} uses.",
+            'Use rules with "if" and "unless" only.',
+        )
+
+
+def _refuse_waiting(policy: Theory, situations: Sequence[Context]) -> None:
+    """A firm rule that waits for a value blocks others with no argument, so the coach would have none to offer."""
+    concluded = {family(each) for rule in policy.rules for each in rule.head.quantities}
+    for rule in (rule for rule in policy.rules if rule.force is Force.WAITING):
+        wanted = {family(each) for literal in rule.body for each in literal.quantities if type(each) is not Variable}
+        for number, situation in enumerate(situations, 1):
+            if wanted - concluded - set(map(family, situation.known)):
+                raise AdviseeError(
+                    f"Rule {rule.name} is firm and waits for a value that situation {number} lacks.",
+                    "Fill the value in, or leave that situation out.",
+                )
+
+
 def _observed_choices(situations: Sequence[Context]) -> list[Alternatives]:
     options: dict[object, dict[tuple[Literal, ...], int]] = defaultdict(lambda: defaultdict(int))
     for situation in situations:
@@ -105,7 +133,7 @@ def _observed_choices(situations: Sequence[Context]) -> list[Alternatives]:
     return [[*each, *[()] * (sum(each.values()) < len(situations))] for each in options.values()]
 
 
-def _uniform_choices(policy: Policy, standing: Context) -> list[Alternatives]:
+def _uniform_choices(policy: Theory, standing: Context) -> list[Alternatives]:
     inputs = list(islice(_inputs(policy, standing), MAX_INPUTS + 1))
     if len(inputs) > MAX_INPUTS:
         raise LimitExceeded(f"A random situation would have over {MAX_INPUTS:,} facts.", _GIVE_SITUATIONS)
@@ -120,7 +148,7 @@ def _uniform_choices(policy: Policy, standing: Context) -> list[Alternatives]:
     ]
 
 
-def _inputs(policy: Policy, standing: Context) -> Iterator[Literal]:
+def _inputs(policy: Theory, standing: Context) -> Iterator[Literal]:
     """The ground atoms that conditions ask about and that no advice concludes."""
     heads = defaultdict(list)
     for rule in policy.rules:
@@ -158,6 +186,9 @@ def _domain(variable: Variable, atom: Literal, rule: Rule, literals: Iterable[Li
 def _values(tests: Sequence[Range]) -> list[Range]:
     """A value at each threshold, between each two, and beyond both ends."""
     unit = next((test.unit for test in tests if test.unit), "")
+    if unit == TEXT:
+        named = sorted({value for test in tests for value in test.thresholds})
+        return [Range.of("=", value, TEXT) for value in (*named, _OTHER_VALUE)]
     marks = sorted({value for test in tests if (same := test.to(unit)) for value in same.thresholds}) or [0]
     between = [(a + b) // 2 if is_calendar(unit) else exact(Fraction(a + b, 2)) for a, b in pairwise(marks)]
     values = sorted({marks[0] - 1, *marks, *between, marks[-1] + 1})

@@ -131,11 +131,6 @@ class Form:
         )
         """Whether each value bears on the rules by itself, and each answer is a figure that stands in a rule."""
         self.currency = self._currency_column()
-        if idle := [
-            (name, called) for name, called in header.called if name in self._called and name not in self.fields
-        ]:
-            known = ", ".join(names[0] for _, names in needs.untold[:10])
-            raise AdviseeError(f'The policy has no condition "{idle[0][1]}" for "{idle[0][0]}".', f"It has: {known}.")
         self._untold = self._missing(covered | implied | joint)
         self.missing = [names[0] for _, names in self._untold]
         """What the conditions need that neither a column nor a rule gives."""
@@ -394,7 +389,15 @@ class Form:
         spare = (name for name, called in self._called.items() if column_key(last_name(called) or called) == "currency")
         return next((name for name in spare if name not in self.fields), None) if is_money_read else None
 
+    def refuse_unknown_names(self) -> None:
+        """A column that is called by some name has to be a condition by that name."""
+        for column, called in self.header.called:
+            if column in self._called and column not in self.read:
+                known = ", ".join(names[0] for _, names in self._needs.untold[:10])
+                raise AdviseeError(f'The policy has no condition "{called}" for "{column}".', f"It has: {known}.")
+
     def refuse_unmatched(self) -> None:
+        self.refuse_unknown_names()
         if self.columns and self.missing and not self.read:
             raise AdviseeError(
                 "No name matches a condition of the policy.", f"It needs: {', '.join(self.missing[:10])}."
@@ -600,9 +603,10 @@ class Form:
             )
         if not amount.unit and any(conversion(stated[0], unit) not in ((1, 0), None) for unit in stated):
             raise NotUnderstood(f"has no unit, and the policy uses both {stated[0]} and {stated[1]}.", "Add the unit.")
-        if amount.unit == PERCENT and not stated and not field.is_open:
+        if amount.unit == PERCENT and not stated and field.may_be_fraction:
             raise NotUnderstood(
-                "is a percentage, and the policy compares it with a plain number.", "Write both with % or both without."
+                "is a percentage, and the policy compares it with a number that may be a fraction.",
+                "Write both with % or both without.",
             )
         takes_unit = not amount.unit and stated and not is_calendar(stated[0]) and self.policy.valuation
         return amount._replace(unit=stated[0]) if takes_unit else amount

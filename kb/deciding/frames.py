@@ -59,6 +59,7 @@ def decided(
     form = (
         table_form(policy, frame, each, columns) if is_polars else policy.form(map(str, frame.columns), each, columns)
     )
+    form.refuse_unknown_names()
     form.require(unknown)
     if hasattr(frame, "map_partitions"):
         quantities = [name for name, field in form.fields.items() if type(field) is Quantity]

@@ -37,6 +37,8 @@ class Quantity(NamedTuple):
     """Rules only copy it, or compare it with another such."""
     is_operand: bool = False
     """Rules work something out from it, so the date that comes with a time of day matters."""
+    may_be_fraction: bool = False
+    """A rule compares it with a number such as 0.25, which could be 25% or 0.25%."""
 
 
 class Category(NamedTuple):
@@ -212,6 +214,7 @@ class _Uses:
             is_open=is_open,
             may_be_text=is_open and term not in self._numeric,
             is_operand=term in self._numeric,
+            may_be_fraction=any(0 < abs(limit) <= 1 for each in figures for limit in each.thresholds),
         )
 
     def _read(self, term: Term, unit: str) -> None:

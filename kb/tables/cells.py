@@ -10,7 +10,7 @@ from typing import Any
 import polars as pl
 
 from ..logic.spelling import SHEET_ERROR, TRUTHS, UNKNOWN
-from .table import cell_error, settle
+from .table import cell_error, origin_of, settle
 
 DATE_ORDER = "date order"
 
@@ -30,6 +30,13 @@ def text_of(frame: pl.DataFrame, column: str) -> pl.Series:
     if cells.dtype.is_nested() or cells.dtype in (pl.Object, pl.Duration, pl.Binary):
         return pl.Series([cell if cell is None else str(cell) for cell in cells.to_list()], dtype=pl.String)
     return cells.cast(pl.String)
+
+
+def shown_text(frame: pl.DataFrame, column: str) -> pl.Series:
+    """The cells as text, with the sign or unit that a spreadsheet's format gives each."""
+    origin, cells = origin_of(frame), frame.get_column(column)
+    shown = origin.table.shown(column, cells, origin.numbers) if origin else None
+    return (text_of(frame, column) if shown is None else shown).str.replace(r"(-\d\d)[ T]00:00:00(\.0+)?$", "$1")
 
 
 def trimmed(cells: pl.Series) -> pl.Series:

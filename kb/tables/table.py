@@ -108,9 +108,10 @@ class Table(ABC):
                     piece = part.pick(slice(start, start + self.batch_rows))
                     yield Batch.of(piece.frame, piece)
 
-    def read(self, *, skip_empty_rows: bool = False) -> pl.DataFrame:
+    def read(self, *, skip_empty_rows: bool = False, has_cases: bool = True) -> pl.DataFrame:
+        """Among cases, a last row that looks like a note or a total is refused."""
         with reading(self.path, self.encoding):
-            _, frames, numbers, raws = zip(*self._checked_parts(), strict=True)
+            _, frames, numbers, raws = zip(*(self._checked_parts() if has_cases else self._parts()), strict=True)
         whole = Origin(self, pl.concat(frames), pl.concat(numbers), None if raws[0] is None else pl.concat(raws))
         if skip_empty_rows:
             whole = whole.pick(filled_rows(whole.frame).arg_true())
