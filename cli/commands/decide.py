@@ -58,7 +58,7 @@ def decide(
         report: dict[str, Any] = {"missing": form.missing, "overruling": form.overruling, "each": form.each}
         _describe(form)
         if explain is not None:
-            from ...dialogue.replies.explanations import explain_row
+            from ...dialogue.replies.decided import explain_row
 
             report["why"] = explain_row(policy, form, _row(form, source, explain))
         decided = tally = Decider(form, rules, counting=True)

@@ -18,7 +18,7 @@ from ...kb.errors import AdviseeError
 from ...kb.logic.predicates import parts_of
 from ...kb.logic.rules import Literal
 from ...kb.tables import row_number, texts, typed
-from ..replies.explanations import explain_row
+from ..replies.decided import explain_row
 
 MAX_CELLS = 30
 _ANSWERS = {True: "yes", False: "no", None: "unknown"}

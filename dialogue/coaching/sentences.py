@@ -96,12 +96,8 @@ class _Clauses:
         if len(self.classes) < 2 or self._is_yes_or_no(self.decision) or self._are_numbers:
             return []
         clauses = [self.clause(self.decision, "=", each) for each in self.classes]
-        starts = {clause.rpartition(" is ")[0] for clause in clauses}
-        # Without "always", a file that declares the class would be a base.
-        if len(starts) == 1 and all(clause.count(" is ") == 1 and "," not in clause for clause in clauses):
-            return [
-                sentence(f"{starts.pop()} is always one of {', '.join(each.partition(' is ')[2] for each in clauses)}")
-            ]
+        if all(map(_is_a_category, clauses)):  # It has one value without being told.
+            return []
         return [sentence(f"{one} conflicts with {other}") for one, other in combinations(clauses, 2)]
 
     def rule(self, rule: "Induced", bracketed: bool) -> str:
@@ -159,12 +155,20 @@ def _as_clauses(name: str) -> list[tuple[str, str]]:
     return [(f"you should not {verb} {rest}", f"you should {verb} {rest}")] * rest.startswith("the ")
 
 
+def _is_a_category(clause: str) -> bool:
+    with suppress(AdviseeError):
+        heads = (rule.head for rule in Document(f"If the probe succeeds, then {clause}.").policy.rules if rule.name)
+        return all(head.test is not None and head.test.unit == TEXT for head in heads)
+    return False
+
+
 def _keeps_its_spelling(value: str) -> bool:
     """A class is written into tables, so "walks" must not come back as "a walk"."""
     with suppress(AdviseeError):
         policy = Document(f"If the probe succeeds, then the class is {value}.").policy
-        choices = (policy.wording.choice(rule.head, None) for rule in policy.rules if rule.name)
-        return any(choice and choice[1].casefold() == value.casefold() for choice in choices)
+        return any(
+            str(policy.wording.value(rule.head.range)) == value for rule in policy.rules if rule.name and rule.head.test
+        )
     return False
 
 
@@ -177,7 +181,6 @@ def _tests_the_cell(clause: str, column: str, value: str | Number) -> bool:
             if len(advised) == len(tested) == 1 and column in form.fields:
                 literal, stated = tested[0], form.stated(column, value)
                 if isinstance(value, str):
-                    is_settled = len(stated) == 1 and (not literal.test or literal.range.unit == TEXT)
-                    return is_settled and stated == [literal]
+                    return stated == [literal] and (not literal.test or literal.range.unit == TEXT)
                 return bool(literal.test and not literal.range.unit and literal.range.thresholds[-1] == value)
     return False

@@ -19,6 +19,7 @@ from ...grammar.write.writer import paraphrase
 from ...kb.errors import AdviseeError, Contradiction, FileProblem, LimitExceeded, NotUnderstood, Place
 from ...kb.logic.predicates import ME
 from ...kb.logic.rules import Literal
+from ..base_tables import copy_table
 from ..reply import Reply, combined
 from ..store import Store, Version
 from . import advising, asking, changing, foresight, listing, past, planning, slips, stating
@@ -116,7 +117,7 @@ class PolicyDialogue:
             for document, situation in turn.decisions:
                 current = self.store.current()
                 self.store.record(
-                    current if current.content is document else Version(document.text, document),
+                    current if current.content is document else Version(document.text, document, copy_table(document, None)),
                     [past.stored(situation)],
                     self.who,
                 )

@@ -60,7 +60,7 @@ class Memory:
     supposed: Facts | None = None
     interview: Interview | None = None
     checked: Invariant | None = None
-    recorded: tuple[str, Situation] | None = None
+    recorded: tuple[object, Situation] | None = None
 
 
 @dataclass
@@ -114,8 +114,9 @@ class Turn:
 
     def decided(self) -> None:
         """Note that the policy was applied to the situation, unless that is in the journal already."""
-        if self.situation.literals and self.memory.recorded != (self.document.text, self.situation):
-            self.memory.recorded = self.document.text, self.situation
+        decision = (self.document.text, self.document.tables), self.situation
+        if self.situation.literals and self.memory.recorded != decision:
+            self.memory.recorded = decision
             self.decisions.append((self.document, self.situation))
 
 

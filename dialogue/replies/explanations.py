@@ -1,17 +1,13 @@
 """Why and why not, in words."""
 
 import re
-import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
 
-from ...grammar.files.columns import ROW
 from ...grammar.files.english_wording import EnglishWording
 from ...grammar.meaning.chains import DEFAULT_RANK
 from ...grammar.write.phrasing import counted, listed, sentence
 from ...grammar.write.speaker import Speaker
 from ...grammar.write.writer import write_rules
-from ...kb.deciding.form import Form
 from ...kb.engine.debate import Debate, Fate, Outcome
 from ...kb.engine.missing import Missing
 from ...kb.engine.theory import Theory
@@ -379,28 +375,6 @@ def explainer_for(policy: Policy, context: Iterable[Literal]) -> Explainer:
         return Explainer(policy, policy.debate(context), Speaker({}, replying=True), wording)
     staged, prepared, _ = wording.stage(policy, context)
     return Explainer(staged, staged.debate_in(prepared), wording.speaker(), wording)
-
-
-def explain_conclusions(policy: Policy, context: Iterable[Literal]) -> list[str]:
-    tell = explainer_for(policy, context)
-    return tell.why([literal for literal, rule in tell.debate.reached.items() if rule and rule.name], most=sys.maxsize)
-
-
-def explain_row(policy: Policy, form: Form, values: Mapping[str, Any]) -> list[str]:
-    """The argument for each conclusion of a row, and for each that stays open, why it does."""
-    speaker = policy.wording.speaker() if isinstance(policy.wording, EnglishWording) else Speaker({}, replying=True)
-    speaker.usage = {**speaker.usage, form.each or ROW: f"the {form.each or ROW}"}
-    rules, context = form.situation(values)
-    tell = Explainer(rules, rules.debate_in(context), speaker, policy.wording)
-    lines = tell.why([literal for literal, rule in tell.debate.reached.items() if rule and rule.name], most=sys.maxsize)
-    for outcome in [each for each in form.outcomes if each.yes and not any(map(tell.debate.holds, each.yes + each.no))][
-        :MAX_STEPS
-    ]:
-        lines += [
-            f'"{outcome.name}" stays open.',
-            *(f"  {line}" for each in (outcome.yes[0], outcome.no[0]) for line in tell.why_not(each, 2)),
-        ]
-    return lines
 
 
 def _inside(literal: Literal) -> list[Term]:

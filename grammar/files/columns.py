@@ -53,6 +53,7 @@ _FILLERS = frozenset(
     ["a", "an", "the", "any", "s", "is", "are", "am", "was", "were", "there", "do", "does", "of", "should"]
 )
 _SORTS = ("type", "kind", "category")
+_OTHER_CURRENCY = re.compile("AED|ARS|BRL|CZK|DKK|EGP|HKD|HUF|IDR|ILS|KRW|MXN|MYR|NGN|NOK|NZD|PLN|RON|SEK|SGD|THB|ZAR")
 _BIRTHS = ("date of birth", "birthdate", "dob", "born on", "born")
 _NOW = {
     "@clock": ["time", "time of day", "clock time", "timestamp"],
@@ -65,7 +66,9 @@ _NOW = {
 
 def heading(column: str) -> tuple[str, str]:
     """The name and the unit in "Weight (kg)" or "amount_USD"."""
-    if (coded := re.fullmatch(r"(.+?)[ _]([A-Za-z]{3})", column.strip())) and coded[2].upper() in CURRENCIES:
+    if (coded := re.fullmatch(r"(.+?)[ _]([A-Za-z]{3})", column.strip())) and (
+        coded[2].upper() in CURRENCIES or _OTHER_CURRENCY.match(coded[2])
+    ):
         return coded[1], coded[2].upper()
     found = re.fullmatch(r"(.+?) ?[(\[](?:in )?([^\d()]+)[)\]]", column.strip())
     said = f"1 {lowered(found[2])}" if found else ""

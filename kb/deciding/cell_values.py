@@ -18,6 +18,7 @@ from ..logic.units import CLOCK, DATE, MINUTES_A_DAY, MOMENT, exact, is_calendar
 
 PLAIN = frozenset([bool, int, float, str, type(None)])
 _TOO_LARGE = 10**MAX_DIGITS
+_DECIMAL = re.compile(r"-?[0-9]{1,40}(\.[0-9]{1,40})?")
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d")
 
 
@@ -65,6 +66,8 @@ def truth_of(value: Any) -> bool | None:
 
 def amount_of(value: Any, wording: Wording, unit: str = "") -> Range:
     """`unit` is that in which the policy wants it, which says whether a number or a moment was meant."""
+    if isinstance(value, str) and _DECIMAL.fullmatch(value):
+        return Range.of("=", exact(Fraction(value)))
     if isinstance(value, str) and _TIMESTAMP.match(value):
         value = moment_of(value)
     if isinstance(value, datetime):

@@ -19,7 +19,7 @@ from ..logic.rules import Literal, Term, measure, subterms
 from ..logic.spelling import column_key
 from ..logic.units import CLOCK, DATE, MOMENT, PERCENT, TEXT, conversion, is_calendar, is_money
 from ..logic.values import value_of
-from .cell_values import amount_of, as_text, day_and_time, is_marker, moment_of, plain, quoted, term_of, truth_of
+from .cell_values import PLAIN, amount_of, as_text, day_and_time, is_marker, moment_of, plain, quoted, term_of, truth_of
 from .compiled_form import CompiledForm
 from .gaps import Gaps, gaps_in
 from .needs import (
@@ -39,7 +39,7 @@ from .nesting import last_name
 _BLANK = "blank"
 _OF_TEXT = (Category, type(None))
 _STATES = {"true": True, "yes": True, "false": False, "no": False}
-_REMEMBERED_GAPS = 20_000
+_REMEMBERED = 20_000
 _NO_DIGITS = str.maketrans("", "", "0123456789")
 
 
@@ -135,6 +135,7 @@ class Form:
         self.missing = [names[0] for _, names in self._untold]
         """What the conditions need that neither a column nor a rule gives."""
         self._records: dict[tuple[str, tuple[str, ...]], Form] = {}
+        self._facts: dict[object, list[Literal]] = {}
         self._gaps: dict[object, Gaps] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -250,7 +251,7 @@ class Form:
         key = frozenset(self.compiled.facts(values))
         if (found := self._gaps.get(key)) is None:
             found = self.judge(values).gaps
-            if len(self._gaps) < _REMEMBERED_GAPS:
+            if len(self._gaps) < _REMEMBERED:
                 self._gaps[key] = found
         return found
 
@@ -311,7 +312,7 @@ class Form:
 
     def _lacks(self, values: Mapping[str, Any]) -> bool:
         return self.lacks_a_measure or any(
-            not any(map(_is_whole, self._stated(name, values[name])))
+            not any(each.test for each in self.stated(name, values[name]))
             for name in self.measured
             if type(value := values[name]) is not int and not (type(value) is float and value == value)
         )
@@ -511,9 +512,8 @@ class Form:
         for name in (name for _, names in missing for name in names) if unused else ():
             wanted = column_key(" ".join(word for word in name.split() if word not in ("the", "is")))
             others = [key for key in unused if key.translate(_NO_DIGITS) != wanted.translate(_NO_DIGITS)]
-            if close := get_close_matches(wanted, others, 1, 0.84) or get_close_matches(
-                column_key(name), others, 1, 0.84
-            ):
+            close = [key for each in (wanted, column_key(name)) for key in get_close_matches(each, others, 1, 0.84)]
+            if close := close or [key for key in others if _has_two_letters_swapped(key, wanted)]:
                 raise AdviseeError(
                     f'Nothing gives "{name}", but "{unused[close[0]]}" is very like it.',
                     "Correct the name, or change it if it is something else.",
@@ -522,7 +522,12 @@ class Form:
 
     def stated(self, name: str, value: Any) -> list[Literal]:
         """None and empty text state nothing, which leaves any standing fact as it is."""
-        found = self._stated(name, value)
+        if type(value) not in PLAIN:
+            found = self._stated(name, value)
+        elif (found := self._facts.get(key := (name, type(value), value))) is None:
+            found = self._stated(name, value)
+            if len(self._facts) < _REMEMBERED:
+                self._facts[key] = found
         if found or not self._defaults:
             return found
         return [self._defaults[atom] for atom in _example(self.fields[name]) if atom in self._defaults]
@@ -619,7 +624,8 @@ def _reopened(policy: Theory, wording: Wording, header: Header) -> Form:
 
 def _known(model: Model, outcome: ResultColumn) -> Range | None:
     ranges = model.supported.known.get(outcome.quantity, ())  # pyright: ignore[reportArgumentType]
-    known = next((each for each in ranges if value_of(each) is not None), ranges[0] if ranges else None)
+    single = (each for each in ranges if len(ranges) == 1 or value_of(each) is not None)
+    known = next(single, ranges[0] if ranges else None)
     return known and ((known.to(outcome.unit) if outcome.unit else None) or known)
 
 
@@ -640,12 +646,13 @@ def _tells_of(outcome: ResultColumn, noun: str) -> bool:
     return _mentions(outcome.yes[0] if outcome.yes else outcome.quantity, noun)
 
 
+def _has_two_letters_swapped(one: str, other: str) -> bool:
+    swaps = (one[:at] + one[at + 1] + one[at] + one[at + 2 :] for at in range(len(one) - 1))
+    return len(one) == len(other) > 4 and other in swaps
+
+
 def _is_measured(field: Field) -> bool:
     return type(field) is Quantity or (type(field) is Category and field.term is not None)
-
-
-def _is_whole(fact: Literal) -> bool:
-    return fact.test is not None
 
 
 def _is_moment(fact: Literal) -> bool:

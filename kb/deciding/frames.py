@@ -4,6 +4,8 @@ import warnings
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import reduce
+from operator import and_, or_
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -29,7 +31,7 @@ from ..tables import (
     rows_of,
     truths,
 )
-from ..tables.table import Batch, origin_of
+from ..tables.table import Batch, InMemory, filled_rows, origin_of
 from .form import Form, Judged
 from .gaps import Gaps
 from .needs import Quantity, Truth
@@ -135,8 +137,16 @@ class Decider:
         return batch.hstack(list(map(_typed_if_empty, self.added(batch))))
 
     def added(self, batch: pl.DataFrame) -> list[pl.Series]:
-        """The new columns. One whose type no value has shown yet has the type Null."""
-        form, policy, batch = self.form, self.form.policy, unnested(batch)
+        """The new columns. One whose type no value has shown yet has the type Null. A file's blank row is no case."""
+        origin = origin_of(batch)
+        is_file = origin and not isinstance(origin.table, InMemory) and batch.width > 1
+        if not is_file or (filled := filled_rows(batch)).all():
+            return self._added(unnested(batch))
+        places = (filled.cum_sum() - filled.cast(pl.UInt32)).set(~filled, None)
+        return [each.gather(places) for each in self._added(unnested(rows_of(batch, filled.arg_true())))]
+
+    def _added(self, batch: pl.DataFrame) -> list[pl.Series]:
+        form, policy = self.form, self.form.policy
         form.require(True)
         sorts = (
             sort_of(field, batch, name)
@@ -315,7 +325,9 @@ class _Bits:
     def assuming(self) -> tuple[int, list[Term]]:
         """The rows for which `Missing.assumed` would find something, and the quantities that they lack."""
         instance, found, lacked = self.instance, 0, {}
-        if not any(map(self._undecided, (each for rule in instance.rules for each in rule.literals()))):
+        concluded = {each for head in instance.conclusions for each in head.quantities}
+        inputs = (each for each in instance.atoms if each.test and not concluded.issuperset(each.quantities))
+        if not (lacking := reduce(or_, map(self._undecided, inputs), 0)):
             return 0, []
         accepted = self._run("accepted")
         reasons: dict[Literal, list[tuple[Rule, int]]] = defaultdict(list)
@@ -328,12 +340,16 @@ class _Bits:
         threats = [(part, rows) for own in reasons.values() for rule, rows in own for part in rule.exceptions]
         for rival in (each for each in instance.rules if self._pending(each.body)):
             beaten = (each for other in instance.opponents(rival.head) for each in reasons.get(other, ()))
-            threats += [(rival.body, rows) for rule, rows in beaten if instance.priorities.prefers(rival, rule)]
+            out = reduce(or_, map(self._all, rival.exceptions), 0)
+            threats += [(rival.body, rows & ~out) for rule, rows in beaten if instance.priorities.prefers(rival, rule)]
         for conditions, rows in threats:
-            if rows := rows & self._pending(conditions):
+            if rows := rows & lacking & self._pending(conditions):
                 found |= rows
                 lacked |= {q: None for each in conditions if rows & self._undecided(each) for q in each.quantities}
         return found, list(lacked)
+
+    def _all(self, literals: Sequence[Literal]) -> int:
+        return reduce(and_, (self._any([each]) for each in literals), self.everywhere)
 
     def _undecided(self, literal: Literal) -> int:
         return self.everywhere & ~self._any([literal, -literal]) if literal.test else 0

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ..errors import AdviseeError, extra
 from ..logic.units import conversion
-from ..tables import row_number
+from ..tables import row_number, rows_of
 from .frames import Decider
 
 with extra("tables"):
@@ -72,7 +72,7 @@ class RowChanges:
             for name, own in pairs.items()
             for each, when in zip(own, ("old", "new"), strict=True)
         ]
-        return pl.DataFrame(batch).hstack(sides).filter(changed)
+        return rows_of(batch, changed.arg_true()).hstack([each.filter(changed) for each in sides])
 
     def _alike(self, name: str, before: pl.Series, after: pl.Series) -> tuple[pl.Series, pl.Series]:
         """As two columns of numbers in one unit, or as two of text."""

@@ -82,6 +82,8 @@ def range_of(value: Interval) -> Range | None:
         return Range.of("=", exact(low % MINUTES_A_DAY), unit)
     if any(abs(end.numerator) > _TOO_LARGE * end.denominator for end in (low, high) if abs(end) != inf):
         raise Unworkable(f"its value has more than {MAX_DIGITS} digits")
+    if low == high and not is_calendar(unit):
+        return Range.of("=", exact(low), unit)
     found = Range.everything(unit)
     if low != -inf:
         found = found.intersection(Range.of(">=", exact(low), unit))

@@ -153,3 +153,20 @@ def test_the_command_reports_giving_up_and_guards_its_target(advisee):
     assert "3 pieces of advice" in outcome.out
     assert "gave up" in outcome.out
     assert "would replace one of the inputs" in advisee("learn", PHONE, "-o", PHONE).err
+
+
+@pytest.mark.parametrize(
+    "advice", ["Ring only if I am free.", "Buzz if I am free; otherwise beep.", "The sum is the fee plus the tax."]
+)
+def test_what_the_protocol_cannot_teach_is_named(advice, advisee, tmp_path):
+    (target := tmp_path / "target.advice").write_text(f"Ring if it is cold.\n{advice}\n")
+    status, _, err = advisee("learn", target, "-o", tmp_path / "learned.advice")
+    assert (status, "which rule 2 uses" in " ".join(err.split())) == (2, True)
+
+
+def test_categories_and_firm_rules_are_learned(advisee, tmp_path):
+    advice = "Ship if the country is not US.\nNever ship if the weight is over 30 kg.\nShip if the country is GB.\n"
+    (target := tmp_path / "target.advice").write_text(advice)
+    assert advisee("learn", target, "-o", learned := tmp_path / "learned.advice", "--seed", 1).status == 0
+    (table := tmp_path / "t.csv").write_text("country,weight\nUS,1\nGB,1\nFR,1\nUS,40\nGB,40\nFR,40\n")
+    assert advisee("diff", target, learned, "--on", table).out == "No row changes, of 6 rows.\n"

@@ -51,10 +51,10 @@ def test_infer_says_why_in_english(advisee):
 def test_decide_keeps_the_cells_and_names_the_rules(advisee):
     assert advisee("decide", "p.advice", "claims.csv", "-o", "out.csv", "--rules").status == 0
     assert Path("out.csv").read_text().splitlines() == [
-        "id,Receipt_Attached,amount,approve the claim,approve the claim rule",
-        "007,yes,12.50,yes,1",
-        "008,TRUE,1500,no,2",
-        "009,,3,,",
+        "id,Receipt_Attached,amount,approve the claim,approve the claim rule,missing,assumed",
+        "007,yes,12.50,yes,1,,",
+        "008,TRUE,1500,no,2,,",
+        "009,,3,,,,",
     ]
 
 
@@ -64,10 +64,19 @@ def test_decide_explains_a_row(advisee):
     assert "1,500" in out or "1500" in out
 
 
-def test_decide_reports_a_missing_column(advisee):
-    status, out, err = advisee("decide", "p.advice", "partial.csv", "-o", "out.csv", "--json")
-    assert (status, json.loads(out)["rows"], len(json.loads(out)["missing"])) == (0, 1, 1)
-    assert "receipt" in err
+def test_a_condition_with_no_column_has_to_be_declared_or_named(advisee):
+    Path("partial.csv").write_text("id,amount,rcpt att\n1,20,yes\n")
+    command = ("decide", "p.advice", "partial.csv", "-o", "out.csv")
+    status, _, err = advisee(*command)
+    assert (status, Path("out.csv").exists()) == (2, False)
+    assert '"the receipt is attached" (the nearest is "rcpt att")' in " ".join(err.split())
+    assert json.loads(advisee(*command, "--unknown", "receipt_attached", "--json").out)["missing"] == [
+        "the receipt is attached"
+    ]
+    assert Path("out.csv").read_text().endswith("yes,\n")
+    assert advisee(*command, "--column", "rcpt att=receipt attached").status == 0
+    assert Path("out.csv").read_text().endswith("yes,yes\n")
+    assert "no condition" in advisee(*command, "--column", "rcpt att=signed", "--unknown", "all").err
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import json
 import random
 import subprocess
 import sys
-from itertools import pairwise
+from itertools import pairwise, product
 
 import clingo
 import pytest
@@ -109,6 +109,16 @@ def test_text_stays_text_in_asp(text):
     ("source", "text", "target", "message"),
     [
         ("a.advice", "Ring unless I am busy.", "b.prudens", "unless|exception"),
+        ("a.advice", "Ring.\nRing only if I am free.", "b.prudens", '"only if", which rule 2'),
+        ("a.advice", "Ring if I am free; otherwise buzz.", "b.prudens", '"otherwise", which rule 1'),
+        ("a.advice", "Ring if the country is US.", "b.prudens", "category .* in rule 1"),
+        (
+            "a.advice",
+            "Ring if the wait is over 2 hours.\nBuzz if the wait is over 9 minutes.",
+            "b.lp",
+            "both .* rule 2",
+        ),
+        *(("a.advice", "Ring.\nThe sum is the fee plus the tax.", f"b.{each}", "rule 2") for each in ("lp", "prudens")),
         ("a.prudens", "@Knowledge a :: x implies p | 1; b :: y implies -p | 1;", "b.advice", "between a and b"),
         ("a.prudens", "@Knowledge a :: n(X), ?=(Y, X/2) implies m(Y);", "b.lp", "division, which rule a"),
         ("a.prudens", "@Knowledge a :: n(X), ?<(X, 5000000000) implies p;", "b.lp", "5000000000|5,000,000,000"),
@@ -121,3 +131,36 @@ def test_what_the_target_cannot_express_is_named(source, text, target, message, 
     with pytest.raises(AdviseeError, match=message):
         save_policy(policy, tmp_path / target)
     assert not (tmp_path / target).exists()
+
+
+FORCES = """\
+`ship` if the country is US or the country is GB.
+`ship` if `urgent`.
+`-ship` if the weight is over 30.
+Rule 3 is locked.
+`insure` if `urgent`.
+`insure` only if `paid`.
+`call` if the weight is over 10 and the country is not US; otherwise `write`.
+By default, `-call`.
+Remember that the limit is 20.
+`weigh` if the weight is above the limit.
+"""
+
+
+def test_firm_rules_chains_and_categories_in_asp():
+    policy = Document(FORCES).policy
+    program, asked, seen = write_asp(policy), {"ship", "insure", "call", "write", "weigh"}, set()
+    for country, weight, urgent, paid in product(
+        ["us", "fr", None], [5, 15, 40, None], [True, None], [True, False, None]
+    ):
+        facts = [f"value({name},{value})." for name, value in (("country", country), ("weight", weight)) if value]
+        facts += [
+            f"fact({'-' * (not value)}{name})."
+            for name, value in (("urgent", urgent), ("paid", paid))
+            if value is not None
+        ]
+        found = {each.name: each.positive for each in holding(program + "".join(facts)) if each.name in asked}
+        answers = policy.decide({"country": country, "weight": weight, "urgent": urgent, "paid": paid})
+        assert found == {name: answer for name, answer in answers.items() if answer is not None}, facts
+        seen.add(frozenset(found.items()))
+    assert len(seen) > 15

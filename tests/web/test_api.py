@@ -28,6 +28,8 @@ def test_clients_share_the_rules_but_not_their_facts(serve, say):
         "text": "Yes, I should ring (rule 1).",
         "answer": "yes",
         "refused": False,
+        "value": None,
+        "unit": None,
     }
     assert say(http, "Should you ring?", client="ann")["answer"] == "unknown"
     assert [(each["who"], each["words"]) for each in http.get("/api/history").json()] == [
@@ -96,7 +98,7 @@ def test_a_decision_is_explained_by_the_rules_as_they_were(serve, say):
     ("body", "words"),
     [
         ('{"values": {"temperature": "warm"}}', "is not a number"),
-        ('{"values": {"temperature": [1]}}', "a list or an object"),
+        ('{"values": {"temperature": [1]}}', "several values"),
         ('{"values": {"temperature": 1e999}}', "is not a number"),
         ('{"values": {"colour": "red"}}', "It needs: temperature"),
         ('[{"values": {"temperature": 30}}, {"facts": "Should you ring?"}]', "Situation 2: "),
@@ -196,3 +198,43 @@ def test_a_port_in_use_is_named(advisee, serve):
     port = serve().base_url.port
     status, _, error = advisee("serve", "--port", port)
     assert (status, f"port {port}" in error) == (2, True)
+
+
+def test_values_are_json_numbers_and_gaps_are_named(serve, say):
+    http = serve()
+    say(http, "The total is the sum of the prices of all items. The due date is 30 days after the invoice date.")
+    say(http, "The share is the total divided by the number of guests.")
+    say(http, "Ship the order. Do not ship the order if the weight is over 30 kg.")
+    values = {
+        "items": [{"price": 0.1}, {"price": 0.2}],
+        "order": {"invoice_date": "2027-01-01"},
+        "guests": 0,
+        "weight": "NULL",
+    }
+    made = decide(http, {"values": values})
+    assert made["conclusions"] == {"ship the order": True, "total": 0.3, "due date": "2027-01-31", "share": None}
+    assert (made["assumed"], made["faults"]) == (["weight"], ["Rule 3 cannot be worked out: it divides by zero."])
+    assert "0.3" in http.get(f"/api/decisions/{made['number']}").text
+    made = decide(http, {"facts": "The lamp is an item. The lamp's price is $2.50. The weight is 40 kg."})
+    assert (made["conclusions"]["total"], made["missing"]) == (2.5, ["invoice date", "number of guests"])
+
+
+def test_a_table_file_is_part_of_the_version(serve, say, tmp_path):
+    (table := tmp_path / "rates.csv").write_text("country,fee\nUS,$5\n")
+    http = serve(tmp_path / "p.advice")
+    assert not say(http, 'The fee is given by the table in "rates.csv".')["refused"]
+    before = decide(http, {"values": {"country": "US"}})
+    table.write_text("country,fee\nUS,$6.50\n")
+    after = decide(http, {"values": {"country": "US"}})
+    assert (before["conclusions"], after["conclusions"]) == ({"fee": 5}, {"fee": 6.5})
+    assert before["version"] != after["version"] == http.get("/api/rules").json()["version"]
+    past = http.get(f"/api/decisions/{before['number']}")
+    assert (past.json()["version"], "$5" in past.text) == (before["version"], True)
+
+
+def test_a_served_policy_with_no_file_reads_no_tables(serve, say, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("rates.csv").write_text("country,fee\nUS,$5\n")
+    sentence = 'The fee is given by the table in "rates.csv".'
+    assert "no folder of tables" in say(serve(), sentence)["text"]
+    assert not Assistant().say(sentence).refused

@@ -93,7 +93,7 @@ def test_undo_is_offered_while_it_would_take_back_the_advice():
 def test_the_read_back_changes_nothing():
     coach = coached("Ring if my boss calls.")
     hint = coach.hint("when my boss calls never ring")
-    assert (hint.reading, len(coach.view().rules.rules)) == ("Advice: Do not ring if my boss calls.", 1)
+    assert (hint.reading, len(coach.view().rules.rules)) == ("Advice: Never ring if my boss calls.", 1)
     assert open_example("bikes").hint("scrap if the frame is cr").completions == [("the frame is cracked", 15)]
 
 
