@@ -1,4 +1,4 @@
-"""The tables that a base or a policy names are part of each version: copying them, and reading a version with its copy."""
+"""The tables that a base or a policy names are part of each version: copying them, and reading with the copy."""
 
 import json
 import os
@@ -37,7 +37,6 @@ def is_as_copied(content: object, path: Path | None, copy: TableCopy | None) -> 
 
 
 def copy_table(content: object, path: Path | None) -> TableCopy | None:
-    """A policy's tables make one copy, whose name lists the name and the size of each."""
     if isinstance(content, Document):
         sizes = {name: len(read) for name, read in content.tables.items()}
         return TableCopy.of(json.dumps(sizes), b"".join(content.tables.values())) if sizes else None
@@ -58,8 +57,7 @@ def read_with_copy(text: str, path: Path | None, copy: TableCopy) -> Any:
 
     if not is_base(text):
         content = BytesIO(copy.content)
-        sizes = json.loads(copy.name) if copy.name.endswith("}") else {}
-        return Document(text, path, tables={name: content.read(size) for name, size in sizes.items()})
+        return Document(text, path, tables={name: content.read(size) for name, size in copy.sizes.items()})
     lines = text.split("\n")
     found = _data_line(lines)
     if found is None:

@@ -1,5 +1,6 @@
 """The journal: a SQLite file beside the policy that holds its history. The policy works without it."""
 
+import json
 import sqlite3
 import zlib
 from collections.abc import Iterator
@@ -33,7 +34,7 @@ _SCHEMA = (
     f"PRAGMA application_id = {_APPLICATION_ID}",
     "PRAGMA user_version = 1",
 )
-# A journal moves to format 2 when it first has a table to keep, so that of a policy stays in format 1.
+# A journal moves to format 2 when it first has a table to keep.
 _TO_FORMAT_2 = (
     "CREATE TABLE data (id INTEGER PRIMARY KEY, digest BLOB NOT NULL UNIQUE, name TEXT NOT NULL, bytes BLOB NOT NULL)",
     "CREATE TABLE version_data (version INTEGER PRIMARY KEY REFERENCES version, data INTEGER NOT NULL REFERENCES data)",
@@ -48,6 +49,11 @@ class TableCopy(NamedTuple):
     """Its path, from the base's folder."""
     content: bytes
     digest: bytes
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        """A policy's tables make one copy, whose name is the JSON of each one's path and size. Empty for a base."""
+        return json.loads(self.name) if self.name.endswith("}") else {}
 
     @staticmethod
     def of(name: str, content: bytes) -> "TableCopy":
@@ -181,7 +187,8 @@ class Journal:
             number = found[0][0]
         else:
             if self.path:
-                _hide(self.path, self.path.parent / table.name)
+                for name in table.sizes or [table.name]:
+                    _hide(self.path, self.path.parent / name)
             number = self._insert("data", table.digest, table.name, zlib.compress(table.content, 1))
         if migrating:  # Format 1 read every version with the table as it is now, so that is what they all keep.
             self._rows("INSERT INTO version_data SELECT id, ? FROM version", number)

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
-from .deciding.form import Form, Forms, Header
+from .deciding.column_match import Header
+from .deciding.form import Form, Forms
 from .deciding.nesting import Records, flattened
 from .engine.theory import Theory
 from .engine.wording import Wording
@@ -36,7 +37,7 @@ class Policy(Theory):
         columns: Mapping[str, str] | None = None,
         unknown: Collection[str] | bool = False,
     ) -> Any:
-        """Decide a dict of a program's values, or every row of a Polars, pandas or Dask frame. Safe from several threads.
+        """Decide a dict of a program's values, or every row of a Polars, pandas or Dask frame, from any thread.
 
         A dict gives a dict with True, False, a value or None for each conclusion, and a frame gets a column for each.
         `rules` adds the deciding rules and what was missing. `each` says what a row is, such as "applicant", and

@@ -115,9 +115,9 @@ class PolicyDialogue:
             reply = replace(reply, text="\n".join([*version.content.notice, reply.text]))
         try:
             for document, situation in turn.decisions:
-                current = self.store.current()
+                current, tables = self.store.current(), copy_table(document, None)
                 self.store.record(
-                    current if current.content is document else Version(document.text, document, copy_table(document, None)),
+                    current if current.content is document else Version(document.text, document, tables),
                     [past.stored(situation)],
                     self.who,
                 )

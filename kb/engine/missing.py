@@ -51,7 +51,8 @@ class Missing:
             if self.policy.priorities.prefers(rival, rule) and extend(
                 binding, rival.head.arguments[:shared], literal.arguments[:shared]
             ):
-                yield rival, [substituted(each, binding) for each in rival.body]
+                if not any(all(self.debate.holds(substituted(e, binding)) for e in part) for part in rival.exceptions):
+                    yield rival, [substituted(each, binding) for each in rival.body]
 
     def _is_undecided(self, literal: Literal) -> bool:
         return literal.test is not None and not self.debate.holds(literal) and not self.debate.holds(-literal)

@@ -23,8 +23,8 @@ def test_a_planted_policy_is_found_and_written_in_english():
     policy, found = induce_policy(birds())
     assert (found.score.accuracy, found.score.rules) == (1, 3)
     assert not {*found.trained} & {*found.held_out}
-    for weight, hurt, flies in ((6, False, True), (7, False, None), (2, True, None)):
-        assert policy.decide({"kind": "bird", "weight": weight, "is hurt": hurt})['the class is "flies"'] is flies
+    for weight, hurt, decided in ((6, False, "flies"), (7, False, "walks"), (2, True, "walks")):
+        assert policy.decide({"kind": "bird", "weight": weight, "is hurt": hurt})["class"] == decided
 
 
 def test_spelling_column_order_and_gaps_make_no_difference():
