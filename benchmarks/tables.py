@@ -63,7 +63,7 @@ def main(folder, rows):
 
 PAY = """\
 The overtime is the shift length minus 8 hours, but at least 0 hours.
-The pay is the wage times (the shift length + 0.5 * the overtime), rounded to the nearest cent.
+The pay is the hourly wage times (the shift length + 0.5 * the overtime), rounded to the nearest cent.
 Review the shift if the pay is over $600.
 """
 
@@ -74,7 +74,7 @@ def priced(folder, rows=20_000):
     rng = np.random.default_rng(0)
     for label, wages in (("nearly all different", 100_000), ("20 wages", 20)):
         frame = pl.DataFrame(
-            {"wage ($)": 15 + rng.integers(wages, size=rows) / 100, "shift length": rng.integers(4, 14, rows)}
+            {"hourly wage ($)": 15 + rng.integers(wages, size=rows) / 100, "shift length": rng.integers(4, 14, rows)}
         )
         seconds = wall(lambda frame=frame: load_policy(file).decide(frame))
         print(f"{rows:,} rows of pay, {label}: {rows / seconds:,.0f} rows a second")

@@ -70,6 +70,7 @@ class ColumnMatch:
         """Whether some condition follows from several values together, as an age does."""
         self._joins = self._derives or any(map(may_be_moment, self.fields.values()))
         self._is_general = bool(self.lists) or needs.sums_individuals
+        self._names: dict[Term, str] = {}
         self.currency = self._currency_column()
         self._untold = self._missing(covered | implied | joint)
         self.missing = [names[0] for _, names in self._untold]
@@ -91,8 +92,10 @@ class ColumnMatch:
         return bool(self.lists) or any(is_measure(field) for field, _ in self._untold)
 
     def name_of(self, quantity: Term) -> str:
-        own = (name for name, field in self.fields.items() if subject_of(field) == quantity)
-        return next(own, None) or self.wording.names(quantity, self.each)[0]
+        if quantity not in self._names:
+            own = (name for name, field in self.fields.items() if subject_of(field) == quantity)
+            self._names[quantity] = next(own, None) or self.wording.names(quantity, self.each)[0]
+        return self._names[quantity]
 
     def refuse_unknown_names(self) -> None:
         """A column that is called by some name has to be a condition by that name."""

@@ -11,9 +11,10 @@ from ..engine.wording import ResultColumn, Wording
 from ..logic.expressions import valued
 from ..logic.matching import replaced, substituted
 from ..logic.ranges import Range
-from ..logic.rules import Literal
+from ..logic.rules import Literal, Term
 from ..logic.spelling import column_key
 from ..logic.values import value_of
+from .bit_gaps import BitGaps
 from .column_match import Header, is_measure, listed_noun, mentions
 from .compiled_form import CompiledForm
 from .gaps import Gaps, gaps_in
@@ -24,8 +25,6 @@ from .needs import (
 )
 from .nesting import last_name
 from .row_reader import RowReader, record_name
-
-_REMEMBERED_GAPS = 20_000
 
 
 class Judged(NamedTuple):
@@ -80,7 +79,6 @@ class Form(RowReader):
             or any(type(self.fields[name]) is not Truth for name in self.overruling)
         )
         """Whether each value bears on the rules by itself, and each answer is a figure that stands in a rule."""
-        self._gaps: dict[object, Gaps] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _reopened, (self._needs.general, self.wording, self.header)
@@ -115,14 +113,19 @@ class Form(RowReader):
                 units[outcome.name] = known.unit
             for each, answer in zip(own, found, strict=True) if own is not None else [(outcome, answers[outcome.name])]:
                 verdicts.append((each, answer is not None))
-        found = self.gaps_of(model, policy, verdicts if gaps and self._lacks(values) else None)
+        found = self.gaps_of(model, policy, verdicts if gaps and self._lacks(values) else None, compiling=not once)
         return Judged(answers, found, self._deciding_rules(model, answers) if rules else {}, units)
 
-    def gaps_of(self, model: Model, policy: Theory, verdicts: Sequence[tuple[ResultColumn, bool]] | None) -> Gaps:
+    def gaps_of(
+        self, model: Model, policy: Theory, verdicts: Sequence[tuple[ResultColumn, bool]] | None, compiling: bool = True
+    ) -> Gaps:
         """`verdicts` says of each outcome whether it has an answer. Without it, only the faults are found."""
         faults = tuple(dict.fromkeys(each.fault for each in model.workings.values() if each.fault))
         if verdicts is None or not self.gap_columns:
             return Gaps(faults=faults)
+        if compiling and policy.rules is self.policy.rules and self.compiled:
+            search = self.bit_gaps(dict.fromkeys(self.policy.instance.facts(model.context), 1), 1)
+            return Gaps(tuple(self.by_name(search.awaited())), tuple(self.by_name(search.assumed())))
         return Gaps(*gaps_in(policy.debate_of(model), policy, verdicts, self.name_of), faults)
 
     def report(self, judged: Judged) -> dict[str, Any]:
@@ -140,18 +143,29 @@ class Form(RowReader):
         taken = set(map(column_key, [*self.columns, *self._blank]))
         return {gap: f"{gap} (decided)" if gap in taken else gap for gap in gaps}
 
-    def gaps(self, values: Mapping[str, Any]) -> Gaps:
-        """Values that settle the same conditions have the same gaps."""
-        if not self.policy.valuation and not self._lacks(values):
-            return Gaps()
-        if self.compiled is None:
-            return self.judge(values).gaps
-        key = frozenset(self.compiled.facts(values))
-        if (found := self._gaps.get(key)) is None:
-            found = self.judge(values).gaps
-            if len(self._gaps) < _REMEMBERED_GAPS:
-                self._gaps[key] = found
+    def gaps(self, rows: Sequence[Mapping[str, Any]]) -> list[Gaps]:
+        """Of rows that the compiled program decides."""
+        assert self.compiled
+        found, facts = [Gaps()] * len(rows), defaultdict(int)
+        if not (places := [place for place, values in enumerate(rows) if self._lacks(values)]):
+            return found
+        for bit, place in enumerate(places):
+            for fact in self.compiled.facts(rows[place]):
+                facts[fact] |= 1 << bit
+        search = self.bit_gaps(facts, (1 << len(places)) - 1)
+        named = [self.by_name(each).items() for each in (search.awaited(), search.assumed())]
+        for bit, place in enumerate(places):
+            found[place] = Gaps(*(tuple(name for name, where in own if where >> bit & 1) for own in named))
         return found
+
+    def bit_gaps(self, facts: Mapping[int, int], everywhere: int, known: Mapping[Term, int] | None = None) -> BitGaps:
+        return BitGaps(self._needs.gap_index, facts, everywhere, known)
+
+    def by_name(self, rows: Mapping[Term, int]) -> dict[str, int]:
+        found: dict[str, int] = defaultdict(int)
+        for quantity, where in rows.items():
+            found[self.name_of(quantity)] |= where
+        return dict(sorted(found.items()))
 
     @cached_property
     def compiled(self) -> CompiledForm | None:

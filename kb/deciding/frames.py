@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
-from operator import and_, or_
+from operator import or_
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from ..engine.wording import ResultColumn
 from ..errors import AdviseeError, Contradiction, extra
 from ..logic.context import Context
 from ..logic.ranges import BELOW, Range
-from ..logic.rules import DIFFERENCE, Literal, Rule, Term, measure
+from ..logic.rules import DIFFERENCE, Literal, Term, measure
 from ..logic.units import DATE, MOMENT, TEXT, conversion, is_calendar
 from ..logic.values import value_of
 from ..tables import (
@@ -32,6 +32,7 @@ from ..tables import (
     truths,
 )
 from ..tables.table import Batch, InMemory, filled_rows, origin_of
+from .bit_gaps import BitGaps
 from .form import Form, Judged
 from .gaps import Gaps
 from .needs import Quantity, Truth
@@ -158,16 +159,14 @@ class Decider:
             return list(self._row_by_row(batch))
         bits = _Bits(form, batch)
         added = list(bits.columns(self._rules))
-        if self._rules and form.gap_columns:
-            rows = np.flatnonzero(bits.unpacked(bits.hinging()))
-            found = [form.gaps(values) for values in row_values(form, rows_of(batch, pl.Series(rows)))]
-            codes = np.full(len(batch), -1, np.int32)
-            codes[rows] = np.arange(len(rows))
-            added += self._gap_columns(found, codes)
-        if self._counting:
-            rows, quantities = bits.assuming()
-            self.assuming += rows.bit_count()
-            self.assumed |= dict.fromkeys(map(form.name_of, quantities))
+        if form.gap_columns and (self._rules or self._counting):
+            search = bits.gaps()
+            assumed = form.by_name(search.assumed())
+            self.assuming += reduce(or_, assumed.values(), 0).bit_count()
+            self.assumed |= dict.fromkeys(assumed)
+            if self._rules:
+                found = (form.by_name(search.awaited()), assumed)
+                added += [bits.listing(*each) for each in zip(form.gap_columns.values(), found, strict=True)]
         return added
 
     def notes(self) -> list[str]:
@@ -315,53 +314,17 @@ class _Bits:
                     by_name[self.instance.rules[index].name] |= accepted[index]
                 yield gathered(f"{name} rule", enumerated(tuple(by_name)), self._codes(list(by_name.values())))
 
-    def hinging(self) -> int:
-        """The rows where some rule or exception would apply but for a missing value. No other row has a gap."""
-        rows = 0
-        for part in (part for rule in self.instance.rules for part in (rule.body, *rule.exceptions)):
-            rows |= self._pending(part)
-        return rows
+    def gaps(self) -> BitGaps:
+        known = dict.fromkeys(Context(self.form.given).known, self.everywhere)
+        known |= {quantity: self._packed(codes >= 0) for quantity, (codes, _) in self.amounts.items()}
+        return self.form.bit_gaps(self.facts, self.everywhere, known)
 
-    def assuming(self) -> tuple[int, list[Term]]:
-        """The rows for which `Missing.assumed` would find something, and the quantities that they lack."""
-        instance, found, lacked = self.instance, 0, {}
-        concluded = {each for head in instance.conclusions for each in head.quantities}
-        inputs = (each for each in instance.atoms if each.test and not concluded.issuperset(each.quantities))
-        if not (lacking := reduce(or_, map(self._undecided, inputs), 0)):
-            return 0, []
-        accepted = self._run("accepted")
-        reasons: dict[Literal, list[tuple[Rule, int]]] = defaultdict(list)
-        """For each conclusion, the rules that are its strongest reason in some rows."""
-        explained: dict[Literal, int] = defaultdict(int)
-        for rule, rows in sorted(zip(instance.rules, accepted, strict=False), key=lambda pair: -(pair[0].rank or 0)):
-            if rows := rows & ~explained[rule.head] & ~self.facts.get(instance.numbers[rule.head], 0):
-                explained[rule.head] |= rows
-                reasons[rule.head] += [(rule, rows)] * bool(rule.name)
-        threats = [(part, rows) for own in reasons.values() for rule, rows in own for part in rule.exceptions]
-        for rival in (each for each in instance.rules if self._pending(each.body)):
-            beaten = (each for other in instance.opponents(rival.head) for each in reasons.get(other, ()))
-            out = reduce(or_, map(self._all, rival.exceptions), 0)
-            threats += [(rival.body, rows & ~out) for rule, rows in beaten if instance.priorities.prefers(rival, rule)]
-        for conditions, rows in threats:
-            if rows := rows & lacking & self._pending(conditions):
-                found |= rows
-                lacked |= {q: None for each in conditions if rows & self._undecided(each) for q in each.quantities}
-        return found, list(lacked)
-
-    def _all(self, literals: Sequence[Literal]) -> int:
-        return reduce(and_, (self._any([each]) for each in literals), self.everywhere)
-
-    def _undecided(self, literal: Literal) -> int:
-        return self.everywhere & ~self._any([literal, -literal]) if literal.test else 0
-
-    def _pending(self, conditions: Sequence[Literal]) -> int:
-        """The rows where all the conditions hold, except for comparisons that a missing value leaves open."""
-        rows = 0
-        for each in conditions:
-            rows |= self._undecided(each)
-        for each in conditions if rows else ():
-            rows &= self._any([each]) | self._undecided(each)
-        return rows
+    def listing(self, column: str, names: Mapping[str, int]) -> pl.Series:
+        """For each row, the names that have it."""
+        none = pl.Series([None], dtype=pl.String).new_from_index(0, self.size)
+        parts = (gathered("", pl.Series([None, name]), self._codes([rows])) for name, rows in names.items())
+        joined = pl.select(pl.concat_str(none, *parts, separator="; ", ignore_nulls=True)).to_series()
+        return joined.set(joined == "", None).alias(column)
 
     def _check_currency(self, name: str) -> None:
         cells = cells_of(self.form, self.batch, name)

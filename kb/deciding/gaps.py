@@ -33,4 +33,4 @@ def gaps_in(
     awaited = [each for each in awaited if all(each != outcome.quantity for outcome, _ in outcomes)]
     concluded = [literal for literal, rule in debate.reached.items() if rule and rule.name]
     assumed = (each for _, inputs in missing.assumed(concluded) for each in inputs)
-    return tuple(dict.fromkeys(map(name, awaited))), tuple(dict.fromkeys(map(name, assumed)))
+    return tuple(sorted(set(map(name, awaited)))), tuple(sorted(set(map(name, assumed))))

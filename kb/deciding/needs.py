@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from ..engine.theory import Theory
@@ -12,6 +13,7 @@ from ..logic.ranges import Range
 from ..logic.rules import DIFFERENCE, MEASURE, Compound, Literal, Rule, Term, subterms, variables
 from ..logic.spelling import column_key
 from ..logic.units import CLOCK, DATE, MOMENT, TEXT, is_calendar, is_money, unit_factors
+from .bit_gaps import GapIndex
 from .nesting import last_name
 
 
@@ -169,6 +171,10 @@ class Needs:
             told.update([head.atom, head.predicate if head.arguments else None, *head.quantities, valued(head)])
         self.untold = [(field, names) for field, names in self.wanted if subject_of(field) not in told]
         """What no rule or standing fact gives."""
+
+    @cached_property
+    def gap_index(self) -> GapIndex:
+        return GapIndex(self.policy.compiled, self.outcomes)
 
     def suits(self, has_column: Callable[[str], bool], each: str | None, listed: tuple[str, ...]) -> bool:
         return (each, listed) == self._asked_for and all(

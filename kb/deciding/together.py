@@ -36,4 +36,4 @@ def _decided(form: Form, rows: Sequence[Mapping[str, Any]]) -> list[tuple[dict[s
         return [(judged.answers, judged.gaps) for judged in map(form.judge, rows)]
     fits = len(rows) >= _FEWEST and all(PLAIN.issuperset(map(type, values.values())) for values in rows)
     answers = (fits and form.compiled.decide_all(rows)) or map(form.decide, rows)
-    return list(zip(answers, map(form.gaps, rows), strict=True))
+    return list(zip(answers, form.gaps(rows), strict=True))

@@ -25,19 +25,16 @@ class Missing:
         return list(dict.fromkeys(self._inputs(quantity)))
 
     def assumed(self, goals: Iterable[Literal]) -> list[tuple[Rule, list[Term]]]:
-        """Each rule that would change the argument for the goals, with the missing inputs that keep it from applying."""
+        """Each rule that would change the goals' argument, with the missing inputs that keep it from applying."""
         found: dict[str, tuple[Rule, list[Term]]] = {}
         self._seen = set()
         for literal, rule in self.debate.argument(*goals):
             for other, conditions in self._threats(literal, rule) if rule and rule.name else ():
                 unmet = [each for each in conditions if not self.debate.holds(each)]
-                if (
-                    unmet
-                    and all(map(self._is_undecided, unmet))
-                    and not variables(t for each in unmet for t in each.arguments)
-                ):
-                    if inputs := list(dict.fromkeys(each for one in unmet for each in self._behind(one))):
-                        found.setdefault(other.name, (other, inputs))
+                is_ground = not variables(term for each in unmet for term in each.arguments)
+                is_pending = is_ground and all(map(self._is_undecided, unmet))
+                if is_pending and (inputs := list(dict.fromkeys(each for one in unmet for each in self._behind(one)))):
+                    found.setdefault(other.name, (other, inputs))
         return list(found.values())
 
     def _threats(self, literal: Literal, rule: Rule) -> Iterator[tuple[Rule, Iterable[Literal]]]:
@@ -48,11 +45,12 @@ class Missing:
         for _, rival in conflicting_pairs(self.policy, [rule]):
             binding = {}
             shared = min(len(rival.head.arguments), len(literal.arguments), 1 if valued(literal) is not None else 9)
-            if self.policy.priorities.prefers(rival, rule) and extend(
-                binding, rival.head.arguments[:shared], literal.arguments[:shared]
+            if not self.policy.priorities.prefers(rival, rule):
+                continue
+            if extend(binding, rival.head.arguments[:shared], literal.arguments[:shared]) and not any(
+                all(self.debate.holds(substituted(each, binding)) for each in part) for part in rival.exceptions
             ):
-                if not any(all(self.debate.holds(substituted(e, binding)) for e in part) for part in rival.exceptions):
-                    yield rival, [substituted(each, binding) for each in rival.body]
+                yield rival, [substituted(each, binding) for each in rival.body]
 
     def _is_undecided(self, literal: Literal) -> bool:
         return literal.test is not None and not self.debate.holds(literal) and not self.debate.holds(-literal)

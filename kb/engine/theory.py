@@ -73,10 +73,11 @@ class Theory:
         return Debate(self._instance_in(context), context, workings)
 
     def debate_of(self, model: Model) -> "Debate":
-        """The same, for a model whose values are worked out already."""
+        """The same, for a model whose values are worked out already. Of rules without variables it leaves none out."""
         from .debate import Debate
 
-        return Debate(self._instance_in(model.context), model.context, model.workings)
+        instance = self.instance if self.is_ground and self.is_compact else self._instance_in(model.context)
+        return Debate(instance, model.context, model.workings)
 
     def valued(self, prepared: Context, compiling: bool = False) -> Valued:
         """The context with the values that the rules work out in it."""

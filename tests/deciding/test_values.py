@@ -267,3 +267,26 @@ def test_infer_gives_the_values(advisee, tmp_path):
         "Rule 1 cannot be worked out: it divides by zero.",
     ]
     assert json.loads(advisee("infer", file, facts, "--json").out)["values"] == {"total": 15.5}
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_compiled_program_finds_the_gaps_that_a_debate_does(seed):
+    rng, quantities = random.Random(seed), ["weight", "price", "speed", "height"]
+
+    def condition():
+        compared = f"the {rng.choice(quantities)} is {rng.choice(['above', 'below'])} {rng.randrange(2, 9)}"
+        return rng.choice([compared, compared, compared, "it is raining", "the door is open"])
+
+    forms = ["Ring if {}.", "Do not ring if {} and {}.", "Never ring if {}.", "Buzz if {}, unless {}.", "Buzz."]
+    forms += ["The fee is $1 if {}, and $2 otherwise.", "The fee is $3 if {}.", "Wait if the fee is over $1 and {}."]
+    text = "\n".join(rng.choice(forms).format(condition(), condition()) for _ in range(8))
+    policy = Document(f"{text}\nThe door is open if the height is above 5 and it is raining.").policy
+    rows = [
+        {name: rng.choice([1, 5, 9, None]) for name in quantities} | {"raining": rng.random() < 0.7} for _ in range(40)
+    ]
+    form = policy.form(rows[0])
+    expected = [form.judge(row, once=True).gaps for row in rows]
+    assert any(map(any, expected))
+    assert form.gaps(rows) == expected, text
+    found = policy.decide(pl.DataFrame(rows), rules=True, unknown=True).select("missing", "assumed").rows()
+    assert found == [tuple("; ".join(names) or None for names in each[:2]) for each in expected]

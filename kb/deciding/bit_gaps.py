@@ -1,0 +1,209 @@
+"""What `Missing` finds in one debate, for many rows at once, from the compiled program. A set of rows is an integer."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+
+from ..engine.compiled import Compiled
+from ..engine.evaluator import BITS
+from ..engine.wording import ResultColumn
+from ..logic.rules import Force, Term
+
+Rows = dict[Term, int]
+"""For each missing value, the rows in which it matters."""
+
+
+class GapIndex:
+    """The rules of a policy without variables or arithmetic, by the numbers of their literals."""
+
+    def __init__(self, compiled: Compiled, outcomes: Iterable[ResultColumn]) -> None:
+        self.compiled = compiled
+        self.instance = instance = compiled.instance
+        numbers, rules = instance.numbers, instance.rules
+        self.conclusions = [numbers[each] for each in instance.conclusions]
+        self.heads = [numbers[rule.head] for rule in rules]
+        self.bodies = [[numbers[each] for each in rule.body] for rule in rules]
+        self.exceptions = [[[numbers[each] for each in part] for part in rule.exceptions] for rule in rules]
+        self.tests = {number: each.quantities for each, number in numbers.items() if each.test}
+        self.giving: dict[Term, list[int]] = defaultdict(list)
+        self.testing: dict[int, list[int]] = defaultdict(list)
+        """For each comparison, the rules that have it as a condition or in an exception."""
+        for index, rule in enumerate(rules):
+            if rule.name and rule.head.test:
+                self.giving[rule.head.arguments[0]].append(index)
+            parts = (self.bodies[index], *self.exceptions[index])
+            for number in {abs(each) for part in parts for each in part if each in self.tests}:
+                self.testing[number].append(index)
+        concluded = set(self.conclusions)
+        self.bridges = [index for index in reversed(range(len(rules))) if self.heads[index] not in concluded]
+        """The rules that carry a concluded value to a comparison, whose heads the program does not give."""
+        self.goals = [
+            (each.quantity, [numbers[one] for one in (*each.yes, *each.no, *dict(each.values)) if one in numbers])
+            for each in outcomes
+        ]
+        self.opponents, self.strongest_first = cache(self._opponents), cache(self._strongest_first)
+        self.bearing_on = cache(self._bearing_on)
+
+    def _opponents(self, number: int) -> list[int]:
+        atom = self.instance.atoms[abs(number) - 1]
+        found = map(self.instance.numbers.get, self.instance.opponents(atom if number > 0 else -atom))
+        return list(filter(None, found))
+
+    def _strongest_first(self, number: int) -> list[int]:
+        return sorted(self.instance.rules_for.get(number, ()), key=lambda each: -(self.instance.rules[each].rank or 0))
+
+    def _bearing_on(self, number: int) -> list[int]:
+        """The rules for a literal, and those against it that wait."""
+        rivals = (each for other in self.opponents(number) for each in self.strongest_first(other))
+        waiting = (each for each in rivals if self.instance.rules[each].force is Force.WAITING)
+        return [*self.strongest_first(number), *waiting]
+
+
+class BitGaps:
+    def __init__(
+        self, index: GapIndex, facts: Mapping[int, int], everywhere: int, known: Mapping[Term, int] | None = None
+    ) -> None:
+        """`known` has the rows that give each quantity which is compared with another."""
+        self._index, self._facts, self._everywhere, self._known = index, facts, everywhere, known or {}
+        self._holds = defaultdict(int, facts)
+        if any(everywhere & ~(facts.get(each, 0) | facts.get(-each, 0)) for each in index.testing):
+            self._holds.update(
+                (each, rows) for each, rows in zip(index.conclusions, self._run("holds"), strict=False) if rows
+            )
+            for rule in index.bridges:
+                self._holds[index.heads[rule]] |= _all(self._holds, index.bodies[rule], everywhere)
+        self._open: dict[int, int] = {}
+        """The rows in which each comparison is undecided."""
+        self._seen: dict[object, int] = defaultdict(int)
+        self._possible: dict[int, int] | None = None
+        self._settle_comparisons()
+
+    def assumed(self) -> Rows:
+        """The values that keep a stronger rule or an exception from applying against an answer."""
+        index, found, rules = self._index, defaultdict(int), self._index.instance.rules
+        if not self._hinging:
+            return {}
+        self._seen.clear()
+        accepted = self._run("accepted")
+
+        @cache
+        def reasons(head: int) -> list[tuple[int, int]]:
+            """Each piece of advice with the rows in which it is the strongest reason for the literal."""
+            left, own = self._holds[head] & ~self._facts.get(head, 0), []
+            for each in index.strongest_first(head) if left else ():
+                if rows := accepted[each] & left:
+                    left ^= rows
+                    own += [(each, rows)] * bool(rules[each].name)
+            return own
+
+        for rule, (body, *exceptions) in self._hinging.items():
+            threatened = 0
+            for other in index.opponents(index.heads[rule]) if body else ():
+                for each, rows in reasons(other):
+                    threatened |= rows * index.instance.priorities.prefers(rules[rule], rules[each])
+            threats = [(index.bodies[rule], threatened and body & threatened & ~self._excepted(rule))]
+            own = dict(reasons(index.heads[rule])).get(rule, 0) if any(exceptions) else 0
+            threats += [(part, rows & own) for part, rows in zip(index.exceptions[rule], exceptions, strict=True)]
+            for part, rows in threats:
+                for each in part if rows else ():
+                    self._behind(each, rows, found)
+        return found
+
+    def awaited(self) -> Rows:
+        """The values without which some answer stays unknown."""
+        found: Rows = defaultdict(int)
+        self._seen.clear()
+        for quantity, goals in self._index.goals if self._hinging else ():
+            rows = self._everywhere
+            for each in goals:
+                rows &= ~self._holds[each]
+            if rows and quantity is not None:
+                self._inputs(quantity, rows, found)
+            for each in goals if rows and quantity is None else ():
+                self._behind(each, rows, found)
+        return found
+
+    def _settle_comparisons(self) -> None:
+        index, holds = self._index, self._holds
+        for each in index.testing:
+            if rows := self._everywhere & ~(holds[each] | holds[-each]):
+                self._open[each] = self._open[-each] = rows
+        self._hinging: dict[int, list[int]] = {}
+        """For the body and each exception of a rule, the rows in which only undecided comparisons are unmet."""
+        for rule in {rule for each in self._open if each > 0 for rule in index.testing[each]}:
+            if any(pending := [self._pending(part) for part in (index.bodies[rule], *index.exceptions[rule])]):
+                self._hinging[rule] = pending
+
+    def _pending(self, conditions: Sequence[int]) -> int:
+        undecided, unrefuted = 0, self._everywhere
+        for each in conditions:
+            rows = self._open.get(each, 0)
+            undecided |= rows
+            unrefuted &= rows | self._holds[each]
+        return undecided & unrefuted
+
+    def _excepted(self, rule: int) -> int:
+        found = 0
+        for part in self._index.exceptions[rule]:
+            found |= _all(self._holds, part, self._everywhere)
+        return found
+
+    def _fresh(self, key: object, rows: int) -> int:
+        rows &= ~self._seen[key]
+        self._seen[key] |= rows
+        return rows
+
+    def _behind(self, number: int, rows: int, found: Rows) -> None:
+        if rows := self._fresh(number, rows & ~(self._holds[number] | self._holds[-number])):
+            for quantity in self._index.tests.get(number, ()):
+                self._inputs(quantity, rows, found)
+            self._in_rules(self._index.bearing_on(number), rows, found)
+
+    def _inputs(self, quantity: Term, rows: int, found: Rows) -> None:
+        own = self._index.giving.get(quantity, ())
+        for each in own:
+            rows &= ~self._holds[self._index.heads[each]]
+        if rows := self._fresh(("value", quantity), rows & ~self._known.get(quantity, 0)):
+            self._in_rules(own, rows, found)
+            if not own:
+                found[quantity] |= rows
+
+    def _in_rules(self, rules: Iterable[int], rows: int, found: Rows) -> None:
+        index = self._index
+        for rule in rules:
+            own = rows
+            for each in index.bodies[rule]:
+                if not (own := own & (self._holds[each] | self._may_hold(each))):
+                    break
+            if own := own and own & ~self._excepted(rule):
+                for each in index.bodies[rule]:
+                    self._behind(each, own, found)
+                for part in index.exceptions[rule]:
+                    for each in part:
+                        self._behind(each, _all(self._possibly(), part, own), found)
+
+    def _may_hold(self, number: int) -> int:
+        index = self._index
+        if number in index.tests or number not in index.instance.rules_for:
+            return self._open.get(number, 0)
+        if ("may", number) not in self._seen:
+            self._seen["may", number] = self._possibly()[number]
+            for each in (each for rule in index.instance.rules_for[number] for each in index.bodies[rule]):
+                self._seen["may", number] |= self._open.get(each, 0)
+        return self._seen["may", number]
+
+    def _possibly(self) -> Mapping[int, int]:
+        if self._possible is None:
+            self._possible = defaultdict(int, self._holds)
+            self._possible.update(zip(self._index.conclusions, self._run("possible"), strict=False))
+        return self._possible
+
+    def _run(self, predicate: str) -> tuple[int, ...]:
+        slots, run = self._index.compiled.routine(self._facts, BITS, predicate)
+        return run([self._facts.get(each, 0) for each in slots], self._everywhere)
+
+
+def _all(truths: Mapping[int, int], conditions: Sequence[int], rows: int) -> int:
+    for each in conditions:
+        rows &= truths[each]
+    return rows
