@@ -43,12 +43,10 @@ def opened_form(
         if not sign:
             raise AdviseeError(f'--column "{pair}" has no "=".', 'Write it like --column "amt=amount".')
         called[column if "." in column else find_column(table.columns, column.strip(), table.path)] = name.strip()
-    may_nest = table.path.suffix.lower() not in (".csv", ".tsv", ".xlsx")
-    form = (
-        table_form(policy, next(table.batches()), each, called)
-        if may_nest
-        else policy.form(table.columns, each, called)
-    )
+    if table.path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
+        form = policy.form(table.columns, each, called)
+    else:
+        form = table_form(lambda names, lists: policy.form(names, each, called, lists), next(table.batches()))
     if not shared:
         form.refuse_unknown_names()
     form.require("all" in (unknown or ()) or unknown or False)

@@ -46,7 +46,7 @@ class Policy(Theory):
         if not isinstance(data, Mapping):
             from .deciding.frames import decided
 
-            return decided(self, data, rules, each, columns, unknown)
+            return decided(lambda names, lists: self.form(names, each, columns, lists), data, rules, unknown)
         form, values = self.form_for(data, each, columns)
         form.refuse_unmatched()
         once, self.is_draft = self.is_draft, False

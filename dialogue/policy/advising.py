@@ -19,7 +19,7 @@ from ...kb.errors import AdviseeError, Contradiction, NotUnderstood, Place
 from ...kb.logic.expressions import MET
 from ...kb.logic.rules import Literal
 from . import foresight, notices
-from .naming import find_rule, rule_names
+from .references import find_rule, rule_names
 from .turn import Turn
 
 _HIGHEST_LABEL = 10**8
@@ -137,7 +137,8 @@ def _blocked(document: Document, number: int, stronger: list[str]) -> list[str]:
         )
         lines.append(
             sentence(
-                f'{rule_names(firm)} {wins} where both apply. To override it, say "Rule {number} beats rule {firm[0]}."',
+                f"{rule_names(firm)} {wins} where both apply. "
+                f'To override it, say "Rule {number} beats rule {firm[0]}."',
                 "",
             )
         )

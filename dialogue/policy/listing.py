@@ -24,10 +24,8 @@ Keep         Remember that I am a doctor.  Save this as "monday.txt".\
 
 
 def rule_lines(document: Document) -> list[str]:
-    lines = [
-        f"{number}. {piece.text}{'  (locked)' if number in document.locked else '  (unlocked)' if number in document.unlocked else ''}"
-        for number, piece in document.pieces.items()
-    ]
+    marks = dict.fromkeys(document.unlocked, "  (unlocked)") | dict.fromkeys(document.locked, "  (locked)")
+    lines = [f"{number}. {piece.text}{marks.get(number, '')}" for number, piece in document.pieces.items()]
     others = dict.fromkeys(
         index for index, each in document.statements if isinstance(each, Ranking | Conflicts | Invariant | Means)
     )
@@ -49,19 +47,3 @@ def facts(turn: Turn, request: Request, words: str) -> str:
         "\n".join([*map(sentence, present), *(sentence(each) + "  (standing)" for each in standing)])
         or "I know no facts yet."
     )
-
-
-def history(turn: Turn, request: Request, words: str) -> str:
-    changes = reversed(turn.store.journal.changes(20))
-    return (
-        "\n".join(f"{each.time.astimezone():%Y-%m-%d %H:%M}  {each.who}: {each.words}" for each in changes)
-        or "Nothing has changed yet."
-    )
-
-
-def help_text(turn: Turn, request: Request, words: str) -> str:
-    return HELP
-
-
-def pleasantry(turn: Turn, request: Request, words: str) -> str:
-    return 'I am listening. Say "Help." to see what I understand.'

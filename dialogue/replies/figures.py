@@ -20,6 +20,8 @@ class Figures:
         self.tell, self.debate, self.speaker = tell, tell.debate, tell.speaker
 
     def known(self, quantity: Term) -> Range | None:
+        if (working := self.debate.workings.get(quantity)) and working.value:
+            return working.value
         ranges = self.tell.values.known.get(quantity, ())
         return next((each for each in ranges if value_of(each) is not None), ranges[0] if ranges else None)
 
@@ -109,6 +111,6 @@ class Figures:
         said = f"{name} {verb} {result}"
         if type(expression) is not Range and not (change.after.unit == TEXT and not operator_of(expression)):
             said += f": {Workings(named).expression(expression)}"
-        premises = self.tell.premises(rule.body) if rule and rule.name else ""
+        premises = self.tell.grounds(rule) if rule and rule.name else ""
         source = f", by {self.tell.cite(rule)}" if rule and rule.name else ""
         yield sentence(f"{premises}, so {said}{source}" if premises else said + source)

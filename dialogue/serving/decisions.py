@@ -83,9 +83,10 @@ def explain(store: Store[Any], number: int) -> ShownExplanation:
         inquiry = Inquiry(content, past.situation_of(decision, content))
         argument = views.argument(inquiry, asking.explain(Turn(store, content, Memory()), inquiry))
     else:
+        from ..bases.saved_cases import case_of
         from . import base_views
 
-        argument = base_views.argument(content, base_views.case_of(json.loads(decision.situation), content))
+        argument = base_views.argument(content, case_of(json.loads(decision.situation), content))
     return ShownExplanation(**vars(_recalled(store, decision)), argument=argument)
 
 
@@ -157,7 +158,7 @@ def _figures(values: Mapping[str, Any]) -> Iterator[tuple[str, int | float]]:
 
 def _by_base(base: Any, case: Case) -> Conclusions:
     from ...kb.revision.classifying import judge
-    from .base_views import case_of
+    from ..bases.saved_cases import case_of
 
     if case.values and not PLAIN.issuperset(map(type, case.values.values())):
         raise NotUnderstood("A value is a list or an object.", "Give true, false, a number, text or null.")
@@ -171,8 +172,9 @@ def _recalled(store: Store[Any], decision: Decision) -> PastDecision:
         situation = past.situation_of(decision, content)
         facts, outcome = write_facts(situation.literals, situation.usage), asking.summary(Inquiry(content, situation))
     else:
+        from ..bases.saved_cases import case_of
         from . import base_views
 
-        facts, outcome = base_views.in_words(content, base_views.case_of(json.loads(decision.situation), content))
+        facts, outcome = base_views.in_words(content, case_of(json.loads(decision.situation), content))
     version = version_name(store.journal.text(decision.version), content)
     return PastDecision(decision.id, decision.time, decision.who, version, facts, outcome)

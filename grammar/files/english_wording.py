@@ -158,7 +158,8 @@ class EnglishWording(Wording):
         self.synonyms = Synonyms(self._stated_synonyms, list(dict.fromkeys(rule.head for rule in rules)))
         rules = common_sense.with_one_action([self._in_one_form(rule) for rule in rules], opposites())
         self._wildcards = [rule for rule in rules if common_sense.is_wildcard(rule.head)]
-        rules += self._for_actions(rule.head for rule in rules)
+        is_ours = any(rule.head.arguments[0] == YOU for rule in self._wildcards)
+        rules += self._for_actions(rule.head for rule in rules if is_ours or rule.head.arguments[:1] != (YOU,))
         rules = with_values(self._with_one_name(rules))
         heads = dict.fromkeys(rule.head for rule in rules if rule.head.predicate not in INTERNAL)
         conditions = dict.fromkeys(each for rule in rules for part in (rule.body, *rule.exceptions) for each in part)
@@ -241,7 +242,7 @@ class EnglishWording(Wording):
         except Contradiction as clash:
             cause = f'"{self.phrase(clash.literal)}" conflicts with another of the facts.'
             raise Contradiction(cause, "Keep one of them.") from None
-        new = [each for each in asked if each.predicate not in self.predicates]
+        new = [each for each in asked if each.predicate not in self.predicates or each.arguments[:1] != (YOU,)]
         return Stage(self._variant(policy, holders, (*counts, *self._for_actions(new))), whole, rewrite)
 
     def asking(self, policy: Theory, probes: Sequence[Rule]) -> Theory:
@@ -273,7 +274,7 @@ class EnglishWording(Wording):
             (noun_of(rule.head.arguments[0]), value, (rule.rank or 0) < 0)
             for rule in rules
             if rule.head.positive and (value := kind_named(rule.head)) and noun_of(rule.head.arguments[0])
-            if not self.is_kind(rule.head) and (entry(value).is_noun or not entry(value).known)
+            if not self.is_kind(rule.head) and (entry(value).is_noun or not entry(value).known or value.endswith("ing"))
         ]
         usual = {noun for noun, _, is_default in named if is_default} | {noun for noun, _ in self.categories}
         return {(noun, value) for noun, value, _ in named if noun in usual}
@@ -332,9 +333,8 @@ class EnglishWording(Wording):
                 and type(value) is str
                 and noun_of(subject[0]) in self._category_nouns
                 and value not in words("said of a value")
-            ):
-                if not noun_of(subject[0]).endswith(value):
-                    yield measure(subject[0], Range.of("=", value, TEXT))
+            ) and not noun_of(subject[0]).endswith(value):
+                yield measure(subject[0], Range.of("=", value, TEXT))
 
     def speaker(self, *more: Mapping[str, str]) -> Speaker:
         """The assistant's voice, with `more` usage that comes before the policy's own."""

@@ -77,7 +77,9 @@ class Adjuncts:
         head = first(setting)
         noun = head.nouns.items[0] if head.nouns else None
         if noun and noun.determiner and noun.determiner.key in ("this", "that") and head.key in ("in", "by"):
-            raise Unclear(f'I cannot tell what "{noun.determiner.text}" refers to.', "Leave these words out.", head.word)
+            raise Unclear(
+                f'I cannot tell what "{noun.determiner.text}" refers to.', "Leave these words out.", head.word
+            )
         is_purpose = head.key == "for" and noun and noun.role == "NOUN" and noun.head.key in words("purposes")
         if head.kind is Kind.INFINITIVE or is_purpose:
             self.asides.append(AllOf(words=frozenset(range(adjunct.word.place, max(adjunct.own, default=0) + 1))))
@@ -110,11 +112,17 @@ class Adjuncts:
         described, *rest = arranged("be", state.parts, restrict=True)
         nouns = first(described).nouns or head.nouns
         is_made = thing and thing.term == term and thing.position == "made"
-        if (type(term) is not Variable or is_made) and not rest and all(map(quantifier, nouns.items)):
-            if is_made or any(
-                is_person(entry(each.head.key).singular) for each in nouns.items
-            ) != self.clauses.scope.is_person(term):
-                return about(self.clauses, first(described))
+        if (
+            (type(term) is not Variable or is_made)
+            and not rest
+            and all(map(quantifier, nouns.items))
+            and (
+                is_made
+                or any(is_person(entry(each.head.key).singular) for each in nouns.items)
+                != self.clauses.scope.is_person(term)
+            )
+        ):
+            return about(self.clauses, first(described))
         if type(term) is not Variable and not all(map(quantifier, nouns.items)):
             raise Unclear(
                 "I cannot tell what this is an exception among.", 'Use "unless" and a full clause.', adjunct.word

@@ -40,7 +40,20 @@ from .complements import Complements, about, occasion
 from .coordination import covers_only_first, grouped, joined, sharing_parts, sharing_words, spoken
 from .doubts import Implausible, Unclear
 from .nouns import Nouns, is_anything
-from .phrases import MODES, as_part, is_past, key_of, lemma_of, mode_in, own_words, quantifier, semi_modal, spelling
+from .phrases import (
+    MODES,
+    POSSESSIVES,
+    as_part,
+    is_past,
+    key_of,
+    lemma_of,
+    mode_in,
+    own_words,
+    quantifier,
+    semi_modal,
+    singular,
+    spelling,
+)
 from .pieces import Frame, Parts, Piece, Reference, Slot, Subject, Text, Thing
 from .predications import predication
 from .scope import Scope, Use
@@ -88,6 +101,8 @@ class Clauses:
 
     def describe(self, term: Term, restriction: Restriction) -> Node:
         """What a relative clause says of a thing."""
+        if other := restriction.alternative:
+            return AnyOf((self.describe(term, replace(restriction, alternative=None)), self.describe(term, other)))
         stated = type(term) is not Variable and self.scope.use in (Use.FACT, Use.QUESTION)
         frame = Frame(Use.FACT if stated else Use.CONDITION, describing=True, words=restriction.own)
         verb = main_verb(restriction.predicates)
@@ -112,11 +127,16 @@ class Clauses:
             node = sharing_parts(node)
             return joined(self.scope, node, frame, lambda item, inner: self.predicate(subject, item, inner))
         denial = negation(node)
-        if denial and type(node) is Auxiliary and isinstance(node.rest, Joined) and node.rest.links:
-            if covers_only_first(self.scope, node.rest, frame):
-                lead, *others = node.rest.items
-                rest = replace(node.rest, items=(_modified(lead, [denial]), *others))
-                return self.predicate(subject, replace(node, adverbs=_without(node.adverbs, denial), rest=rest), frame)
+        if (
+            denial
+            and type(node) is Auxiliary
+            and isinstance(node.rest, Joined)
+            and node.rest.links
+            and covers_only_first(self.scope, node.rest, frame)
+        ):
+            lead, *others = node.rest.items
+            rest = replace(node.rest, items=(_modified(lead, [denial]), *others))
+            return self.predicate(subject, replace(node, adverbs=_without(node.adverbs, denial), rest=rest), frame)
         if denial:
             if frame.concludes and _is_firm(denial, node):
                 self.scope.markers.append(denial._replace(key="never"))
@@ -189,6 +209,8 @@ class Clauses:
             if totals.is_counted(noun, inner):
                 return totals.how_many(self, noun, lambda term: self.predicate(Thing(term), predicates, inner))
             how = quantifier(noun)
+            if inner.concludes and noun.owner and noun.role == "NOUNS" and _names_a_role(predicates):
+                noun = singular(noun)  # "A child's brothers are their siblings."
             if noun.determiner and noun.determiner.key == "some" and inner.concludes:
                 remedy = 'Say which, as in "birds that are healthy".'
                 raise Unclear('"Some" does not say which ones.', remedy, noun.determiner)
@@ -240,8 +262,8 @@ class Clauses:
         if not frame.concludes:
             raise Implausible(node.complement.word)
         noun = (node.complement.nouns or Joined(())).items[0]
-        head = noun.head._replace(key=entry(noun.head.key).singular, text=entry(noun.head.key).singular)
-        one = replace(noun, words=(*noun.words[:-1], head), role="NOUN", determiner=head._replace(key="a"))
+        head = noun.head
+        one = replace(singular(noun), determiner=head._replace(key="a"))
         verb = Verb(head._replace(key="give", role="BASE"), (as_part(one),), own=node.own)
         found = Not(self.predicate(Thing(YOU), verb, frame._replace(mode=SHOULD, negated=True, voice="ban")))
         for part in arranged("be", node.parts[1:], restrict=True):
@@ -283,7 +305,7 @@ class Clauses:
             raise Implausible(head.word)
         noun = head.nouns.items[0] if head.nouns else Noun((head.word,) if head.word else (), "NOUN", head.own)
         if key_of(noun) in ("yes", "any"):
-            raise Unclear(f'I cannot tell what "{noun.head.text}" answers.', "Say the condition in full.", noun.head)
+            raise Unclear(f'I cannot tell what "{noun.head.text}" answers.', "Say it in a full sentence.", noun.head)
         shown, typed = spelling(noun), noun.words[0]
         if not typed.start and not typed.text.isupper():
             shown = shown[0].lower() + shown[1:]
@@ -299,10 +321,14 @@ class Clauses:
         if takes_values and node.word and node.role in ("ING", "PASSIVE") and not node.parts and frame.voice != "past":
             if node.word.key not in words("said of a value"):  # "The status is pending."
                 node = Verb(None, (Part(Kind.WORD, node.word._replace(role="ADJECTIVE"), own=node.own),))
-        elif node.complement.role == "ADJECTIVE" and node.complement.word and _is_passive(node.complement.key, frame):
-            if not takes_values or node.complement.key in words("said of a value"):
-                frame = frame.adding(node.complement.own)
-                node = replace(node, word=node.complement.word._replace(role="PASSIVE"), parts=node.parts[1:])
+        elif (
+            node.complement.role == "ADJECTIVE"
+            and node.complement.word
+            and _is_passive(node.complement.key, frame)
+            and (not takes_values or node.complement.key in words("said of a value"))
+        ):
+            frame = frame.adding(node.complement.own)
+            node = replace(node, word=node.complement.word._replace(role="PASSIVE"), parts=node.parts[1:])
         verb = lemma_of(node)
         if verb == "have" and not node.parts and frame.gap is None and node.role != "PERFECT":
             raise Implausible(node.word)
@@ -326,12 +352,11 @@ class Clauses:
             and frame.use is not Use.FACT
             and (is_action or frame.mode)
             and verb != "be"
-        ):
-            if (
-                term == YOU or frame.voice != "past"
-            ):  # What the assistant does is what it should do, and so is what we do.
-                subject = replace(subject, term=YOU)
-                frame = frame._replace(mode=SHOULD, voice="") if is_action else frame
+        ) and (
+            term == YOU or frame.voice != "past"
+        ):  # What the assistant does is what it should do, and so is what we do.
+            subject = replace(subject, term=YOU)
+            frame = frame._replace(mode=SHOULD, voice="") if is_action else frame
         special = state if verb == "be" else attribute if verb == "have" and not frame.mode else None
         if special and type(subject) is Thing and (found := special(self, subject, node.parts, frame)) is not None:
             return found
@@ -386,6 +411,11 @@ class Clauses:
             self.scope.agentless = True
         is_ours = type(subject) is not Thing or YOU not in subterms([subject.term]) or frame.mode != MAY
         return by_agent(Thing(YOU if frame.mode and is_ours and subject != Thing(YOU) else SOMEONE), frame)
+
+
+def _names_a_role(predicates: Predicates) -> bool:
+    nouns = main_verb(predicates).complement.nouns
+    return bool(nouns and (word := nouns.items[0].determiner) and word.key in POSSESSIVES)
 
 
 def _keys(predicates: Predicates) -> list[str]:

@@ -12,7 +12,7 @@ from ..lexicon.amounts import RELATION_WORDS, Amount, Comparison
 from ..lexicon.entries import entry, is_among, words
 from ..lexicon.times import When
 from ..lexicon.tokens import Word
-from ..parse.syntax import Auxiliary, Calculation, Joined, Kind, Noun, Part, Verb, first
+from ..parse.syntax import Auxiliary, Calculation, Joined, Kind, Noun, Part, Verb, first, opening
 from . import totals
 from .ambient import EXPLETIVE
 from .attachment import arranged
@@ -37,7 +37,7 @@ from .pieces import (
     Timing,
 )
 from .predications import now
-from .scope import Use
+from .scope import Scope, Use
 from .tree import TRUE, AllOf, AnyOf, Atom, Given, Node, Not, all_of
 
 _Finish = Callable[[list[Piece], Frame], Node]
@@ -92,7 +92,8 @@ class Complements:
                 return Given(occasion(self.reading, part, frame), self._then(frame), True, first(part).only)
             return joined(scope, part, frame, lambda item, inner: self._then(inner, instead=[item]))
         if part.only and part.kind not in (Kind.TIME, Kind.DURING):
-            raise _stray_only(scope.words[min(part.own)])
+            word = scope.words[min(part.own)]
+            raise _stray_only(word, *([_reserved(scope, word)] if part.key == "for" and self.verb == "be" else []))
         match part.kind:
             case Kind.OBJECT if part.nouns:
                 return self._objects(part.nouns, frame.adding(part.own))
@@ -183,7 +184,7 @@ class Complements:
             if isinstance(node.rest, Joined) and node.rest.links:
                 raise Implausible(node.rest.links[0])
             keys.append(node.word.key)
-            node = node.rest.items[0] if isinstance(node.rest, Joined) else node.rest
+            node = opening(node.rest)
         name = lemma_of(node)
         if (
             keys == ["to"] and not node.parts and not adverbs and entry(name).is_noun
@@ -309,9 +310,12 @@ class Complements:
             if self.verb == "be" and pieces and not (stranded or infinitive) and frame.describing:
                 raise Implausible(None)
             is_phrasal = bool(keys) and keys[0] in words("particles")
-            if not (stranded or infinitive) and type(pieces[is_phrasal:][:1] and pieces[is_phrasal]) is Thing:
-                if not any(self.verb in words(each) for each in ("verbs with a recipient", "verbs with two objects")):
-                    raise Implausible(None)  # The verb has its object already.
+            if (
+                not (stranded or infinitive)
+                and type(pieces[is_phrasal:][:1] and pieces[is_phrasal]) is Thing
+                and not any(self.verb in words(each) for each in ("verbs with a recipient", "verbs with two objects"))
+            ):
+                raise Implausible(None)  # The verb has its object already.
             pieces.insert(len(pieces) if stranded or infinitive else int(is_phrasal), frame.gap)
         return pieces
 
@@ -327,6 +331,14 @@ def _gives_value(piece: Piece) -> bool:
     return type(piece) is not Thing or not noun_of(piece.term) or is_among(noun_of(piece.term), "quantities")
 
 
-def _stray_only(word: Word) -> Unclear:
+def _reserved(scope: Scope, only: Word) -> str:
+    """ "The pool is only for members", or "swimming is …", with the verb that it leaves out."""
+    first_word, verb = scope.words[0], scope.words[only.place - 1]
+    subject, whom = scope.text[first_word.end : verb.start].rstrip(), scope.text[scope.words[only.place + 1].end :]
+    found = entry(first_word.key)
+    return f"Only{whom} may {found.verb if 'ing' in found.forms else f'use {first_word.key}'}{subject}"
+
+
+def _stray_only(word: Word, *rewordings: str) -> Unclear:
     remedy = 'Say it with "only if", as in "You may refund an order only if it is unused."'
-    return Unclear('I cannot tell what "only" rules out here.', remedy, word)
+    return Unclear('I cannot tell what "only" rules out here.', remedy, word, *rewordings)

@@ -168,7 +168,8 @@ class Nouns:
         if short := noun.abbreviation or (noun.of and is_part_of_name(noun) and noun.of.abbreviation):
             self.scope.aliases[short.key] = found
         if imply and not is_name(noun):
-            self.scope.implied[self.kind(replace(noun, label=None), found)] = None
+            one = replace(noun, label=None, determiner=noun.label._replace(key="a")) if noun.label else noun
+            self.scope.implied[self.kind(one, found)] = None
         self._mention(noun, found, slot)
         return found
 
@@ -262,7 +263,9 @@ class Nouns:
             return slot.subject
         if word.key not in _ANAPHORS:
             raise Implausible(word)
-        if word.key in ("this", "that") and self.scope.conditional:  # It may stand for a whole clause.
+        if (
+            word.key in ("this", "that") and self.scope.conditional and slot.frame.main
+        ):  # It may stand for a whole clause.
             raise Unclear(f'I cannot tell what "{word.text}" refers to.', "Name the thing.", word)
         valued = [each for each in self.scope.mentions if each.position == "valued"]
         if valued and word.key == "it" and slot.position == "subject" and slot.frame.concludes:

@@ -60,21 +60,26 @@ COSTS = {
     "a participle straight after a relative clause": 1,
     "a product that reaches over a comma": 3,
     "one of a bare noun": 2,
+    "a clause after a verb that takes none": 9,
     "a bare conclusion after or": 2,
     "an object after a phrase": 2.5,
     "a bare plural that opens with a verb": 1,
-    "a definite noun listed with a quality": 2,
+    "a definite noun listed with a quality": 4,
+    "a noun taken for a quality after a noun": 2.5,
     "a duty as a condition": 2.5,
     "a conclusion in the past": 2,
     "a short is in reported speech": 2,
     "a command to be in a state": 2,
     "a list of things and sums": 2.5,
 }
+GREATEST_DISCOUNT = 2.5
+DISCOUNTED = frozenset({"RELATIVE", "OBJECT_RELATIVE", "WHOSE", "OF_THESE"})
+"""The roles without which no tree gets a discount."""
 _ADVERBS = ("NOT", "NEVER", "PREVERB", "MARKER", "ONLY")
 
 
 def _all(children: Children, wanted: type[Wanted]) -> tuple[Wanted, ...]:
-    return tuple(each for each in children if type(each) is wanted)
+    return tuple([each for each in children if type(each) is wanted])
 
 
 def _one(children: Children, wanted: type[Wanted]) -> Wanted | None:
@@ -156,7 +161,7 @@ class Builder:
         self._charge("a conclusion in the past", any(w and w.role == "FINITE" and w.key.endswith("ed") for w in verbs))
         joint = _word(children, "LINK")
         is_bare = joint and not (joint.after_comma or _all(children, Adjunct) or _word(children, "OTHERWISE"))
-        self._charge("a bare conclusion after or", is_bare and joint.key == "or")
+        self._charge("a bare conclusion after or", is_bare and joint and joint.key == "or")
         return Branch(
             None if type(core) in (Verb, frozenset) else _listed(core),
             _all(before, Adjunct),
@@ -206,6 +211,8 @@ class Builder:
         return children[0]
 
     def joined(self, children: Children) -> Joined[Any]:
+        if len(children) == 1:
+            return Joined((children[0],))
         items, links = tuple(children[::2]), tuple(children[1::2])
         self._charge("a list that does not end in and or or", links and links[-1].role == "COMMA")
         moods = {each.mood is Mood.TERSE for each in _all(items, Clause)}
@@ -231,7 +238,8 @@ class Builder:
         return Group(listed, children[0], _own(children))
 
     def ensuring(self, children: Children) -> Group | Clause:
-        if type(part := children[-1]) is Part and part.verb:
+        part: Any = children[-1]
+        if isinstance(part, Part) and part.verb:
             verb = replace(part.verb, own=part.verb.own | part.own | _own(children))
             return Clause(None, replace(verb, adverbs=(*filter(None, [part.word]), *verb.adverbs)), Mood.COMMAND)
         return Group(children[-1], _word(children, "ENSURE"), _own(children))
@@ -263,6 +271,9 @@ class Builder:
         predicates = Verb(None, (predicates,)) if type(predicates) is Part else predicates
         plural = subjects.links[-1].key == "and" or None if subjects.links else _is_plural(subjects.items[0])
         is_universal = subjects.items[0].determiner and subjects.items[0].determiner.key in ("every", "each")
+        word, noun = opening(predicates).word, subjects.items[0]
+        is_past = word and word.role == "FINITE" and word.key.endswith("ed") and not noun.words[0].place
+        self._charge("a bare plural that opens with a verb", is_past and _could_be_command(noun))
         verbs = predicates.items if type(predicates) is Joined else (predicates,)
         if plural is not None and plural in map(is_singular, verbs) and not (subjects.links and is_universal):
             self._charge("a verb that disagrees with its subject")
@@ -291,13 +302,15 @@ class Builder:
             self._charge("a preposition that the verb takes", is_described and part.kind is Kind.PHRASE and takes)
             is_offset = first(earlier).kind is Kind.AMOUNT and part.key in ("after", "before")
             self._charge("a duration apart from its after or before", is_offset)
-            is_late = first(earlier).kind is Kind.PHRASE and part.kind is Kind.OBJECT and part.nouns
-            self._charge("an object after a phrase", is_late and not is_measure(part.nouns.items[0]))
+            is_late = first(earlier).kind is Kind.PHRASE and part.kind is Kind.OBJECT
+            self._charge("an object after a phrase", is_late and part.nouns and not is_measure(part.nouns.items[0]))
             if first(earlier).kind is part.kind is Kind.OBJECT:
                 frames = ("verbs with a recipient", "verbs with two objects", "verbs with a beneficiary")
                 takes = any(name in words(each) for each in frames) or count_in(part)
                 takes = takes or (part.nouns and is_measure(part.nouns.items[0]))
                 self._charge("two objects for a verb that takes one", not takes)
+        if any(first(each).kind is Kind.CONTENT and first(each).key == "that" for each in parts):
+            self._charge("a clause after a verb that takes none", name not in words("verbs with a clause"))
         return Verb(word, tuple(parts), _adverbs(children), _own(children))
 
     def verbless(self, children: Children) -> Verb:
@@ -305,6 +318,9 @@ class Builder:
         for each in filter(None, map(objects, children[:1])):
             determiners = [noun.determiner and noun.determiner.key for noun in each.items]
             self._charge("a definite noun listed with a quality", not determiners[0] and "the" in determiners)
+        for one, other in pairwise(map(first, children)):
+            is_noun = one.kind is Kind.OBJECT and other.role == "ADJECTIVE" and entry(other.key).is_noun
+            self._charge("a noun taken for a quality after a noun", is_noun and not count_in(one))
         self._charge("two nouns after is", [each for each in nouns[1:] if not (each.number or each.calculation)])
         self._charge("a personal pronoun after is", nouns and nouns[0].head.key in ("it", "they", "he", "she", "we"))
         return Verb(None, tuple(children))
@@ -465,6 +481,9 @@ class Builder:
     def relative(self, children: Children) -> Restriction:
         links = tuple(each for each in _all(children, Word) if each.role == "RELATIVE_OR")
         return Restriction(Joined(tuple(_nodes(children)), links) if links else children[1], own=_own(children))
+
+    def either(self, children: Children) -> Restriction:
+        return replace(children[0], alternative=children[2], own=children[0].own | _own(children))
 
     def object_relative(self, children: Children) -> Restriction:
         return Restriction(children[-1], children[-2], own=_own(children))

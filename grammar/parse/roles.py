@@ -91,7 +91,7 @@ def roles(
                 word.key, word.capitalised, not before
             )
             costs = _with_governed(costs, word, before, after)
-        if not before and _may_open_command(word, after):
+        if not before and _may_open_command(word, after) and (after[1:] or word.key not in things):
             unlikely = "BASE" if word.key in words("subjects without an article") else "NOUN"
             costs = costs | {unlikely: costs.get(unlikely, 9) + 3}
         if before and _is_one_noun(before[-1], word, things):
@@ -155,6 +155,10 @@ def _roles_in_context(word: Word, before: list[Word], after: list[Word], asking:
             return dict.fromkeys(_word_roles(word.key, False, False), 1.5) | {"NAME": 0, "MODIFIER": 0.5}
         case _ if before and after and _is_title(word) and _is_title(after[0]):  # "Income Tax"
             return {"MODIFIER": 0.2, "NAME": 3}
+        case _ if before and _is_title(word) and before[-1].place and _is_title(before[-1]) and following != "'s":
+            return {"NAME": 0, "MODIFIER": 0.9, "LABEL": 0.9} | (
+                {"NOUNS": 2.2} if entry(word.key).plural else {"NOUN": 0.1}
+            )
         case "only" if not before and after and entry(following).plural and not _is_small(following):
             return {"DETERMINER": 0}
         case "to" if can_be(last, "ROUNDED"):
@@ -201,6 +205,8 @@ def _roles_in_context(word: Word, before: list[Word], after: list[Word], asking:
             return {"BE": 1.5 if following in words("participles after has") else 0, "HAVE": 0.9}
         case "a" if word.text == "a" and after and not is_closed(following) and following not in words("prepositions"):
             return {"DETERMINER": 0}
+        case "do" if following == "not" and not asking and not before:
+            return {"IMPERATIVE_DO": -0.5, "ASKING_AUXILIARY": 2}
         case "need" if following == "not":
             return {"AUXILIARY": 0}
         case "should" if not before and not asking and any(each.key == "," for each in after):
@@ -241,7 +247,8 @@ def _with_governed(costs: Costs, word: Word, before: list[Word], after: list[Wor
     if (
         word.key == "if"
         and follows("verbs of asking", 1)
-        and (before[-1].key != "out" or follows("verbs with a clause", 2))
+        and _is_plainly_a_verb(before[:-1] if before[1:] and before[-1].key == "out" else before)
+        and (before[-1].key != "out" or (before[1:] and follows("verbs with a clause", 2)))
     ):
         return {"THAT": 0, "CONNECTIVE": 1.5}
     if word.key == "to" and follows("verbs with an infinitive", 3) and after and entry(after[0].key).is_verb:
@@ -250,7 +257,8 @@ def _with_governed(costs: Costs, word: Word, before: list[Word], after: list[Wor
         return {role: cost + 2 * (role not in ("BASE", "PREVERB")) for role, cost in costs.items()}
     if "ING" in costs and follows("verbs with a gerund", 3):
         costs = costs | {"GERUND": costs["ING"] + (0.3 if after else 1.5)}
-    has_object = not any(each.key in words("prepositions") for each in before[-3:])
+    between = takewhile(lambda each: entry(each.key).verb not in words("verbs of letting"), reversed(before))
+    has_object = not any(each.key in words("prepositions") for each in between)
     if "BASE" in costs and has_object and follows("verbs of letting", 4) and not follows("verbs of letting", 1):
         costs = costs | {"CAUSED": costs["BASE"] + 1}
     if entry(word.key).verb in words("verbs with a bare clause") and not entry(word.key).forms <= {"ing"}:
@@ -259,6 +267,13 @@ def _with_governed(costs: Costs, word: Word, before: list[Word], after: list[Wor
         neighbours = [*before[-2:-1], *after[1:2]]
         costs = costs | ({"ADJECTIVE": 0} if any(each.key in words("particles") for each in neighbours) else {})
     return costs
+
+
+def _is_plainly_a_verb(so_far: list[Word]) -> bool:
+    """The "test" of "test if it works", and not of "an eye test if …" or "must be tested if …"."""
+    *earlier, word = so_far
+    opens = not earlier or earlier[-1].key in (",", "to", "and", "then", "always", "you", "i", "we")
+    return (opens or can_be(earlier[-1].key, "AUXILIARY")) and not is_participle(word.key)
 
 
 def _comma_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
@@ -340,20 +355,20 @@ def _value_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
     is_symbol = word.key[0] in "<>=!≥≤≠"
     match word.value:
         case When(marked=True):
-            return {"WHEN": 0} | ({"OFFSET_WHEN": 0} if word.key.startswith(("after ", "before ")) else {})
+            return {"WHEN": 0, "OFFSET_WHEN": 0} if word.key.startswith(("after ", "before ")) else {"WHEN": 0}
         case When():
             return {"WHEN": 0, "POINT": 0, "MODIFIER": 0.5, "NAME": 2.5}
         case Comparison():
-            found: Costs = {"COMPARISON": 0, "OFFSET": 0.6} | ({"SYMBOL_COMPARISON": 0} if is_symbol else {})
+            found: Costs = {"COMPARISON": 0.0, "OFFSET": 0.6} | ({"SYMBOL_COMPARISON": 0.0} if is_symbol else {})
             found |= {"PARTICLE": 0.3, "OVER": 0} if word.key in words("particles") else {}
             return found | ({"ADVERB": 1} if word.key in words("prepositions") else {})
     assert isinstance(word.value, Amount)
     allowed, dimension = word.value
     following = after[0].key if after else ""
-    found = {"AMOUNT": 0, "COUNT": 0} | ({"SYMBOL_AMOUNT": 0} if is_symbol else {})
+    found = {"AMOUNT": 0.0, "COUNT": 0.0} | ({"SYMBOL_AMOUNT": 0.0} if is_symbol else {})
     is_share = dimension in (SHARE, TIMES) or (allowed.unit == PERCENT and following == "of")
     if is_share:
-        found = {"SHARE": 0} | ({"AMOUNT": 0.5, "COUNT": 0} if dimension != SHARE else {"SO_MANY": 3})
+        found = {"SHARE": 0, "AMOUNT": 0.5, "COUNT": 0} if dimension != SHARE else {"SHARE": 0, "SO_MANY": 3}
     if unit_factors(allowed.unit)[1]:
         found["RATE"] = 0
     if before and before[-1].key == "but" and (relation_in(allowed) or ("=",))[0] != "=":

@@ -157,10 +157,13 @@ class Speaker:
     def _variable(self, variable: Variable, case: int) -> str:
         noun, person = (
             self.kinds.get(variable) or self.usage.get(f"noun {variable.name}"),
-            variable.name.startswith("someone") or len(variable.name) == 1 or is_person(variable.name.rstrip("'").split()[-1]),
+            variable.name.startswith("someone")
+            or len(variable.name) == 1
+            or is_person(variable.name.rstrip("'").split()[-1]),
         )
         if noun is None and self.replying and not variable.name.startswith(("someone", "something")):
             noun = variable.name.rstrip("'")
+            noun = re.sub("^an? ", "", self.usage.get(f"_ be {noun}", noun))
         if variable in self.introduced:
             return f"the {noun}" if noun else "it" if not person else "them" if case == OBJECT else "they"
         self.introduced.add(variable)

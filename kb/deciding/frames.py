@@ -2,7 +2,7 @@
 
 import warnings
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
 from operator import or_
@@ -41,27 +41,19 @@ from .series import NUMBERS, cells_of, enumerated, gathered, row_values, sort_of
 with extra("tables"):
     import polars as pl
 
-if TYPE_CHECKING:
-    from ..policy import Policy
-
 BATCH = 65_536
 _WORDS = ("no", "yes")
 _REMEMBERED_ROWS = 50_000
 
 
-def decided(
-    policy: "Policy",
-    frame: Any,
-    rules: bool = False,
-    each: str | None = None,
-    columns: Mapping[str, str] | None = None,
-    unknown: Collection[str] | bool = False,
-) -> Any:
+FormMaker = Callable[[Iterable[str], tuple[str, ...]], Form]
+"""Gives the form for some columns, and for those among them that hold lists of records."""
+
+
+def decided(form_of: FormMaker, frame: Any, rules: bool = False, unknown: Collection[str] | bool = False) -> Any:
     """The frame, Polars, pandas or Dask, with a column for each conclusion."""
     is_polars = isinstance(frame, pl.DataFrame)
-    form = (
-        table_form(policy, frame, each, columns) if is_polars else policy.form(map(str, frame.columns), each, columns)
-    )
+    form = table_form(form_of, frame) if is_polars else form_of(map(str, frame.columns), ())
     form.refuse_unknown_names()
     form.require(unknown)
     if hasattr(frame, "map_partitions"):
@@ -77,7 +69,7 @@ def decided(
     return pl.DataFrame(frame).hstack(list(map(_typed_if_empty, added)))
 
 
-def table_form(policy: "Policy", batch: pl.DataFrame, each: str | None, columns: Mapping[str, str] | None) -> Form:
+def table_form(form_of: FormMaker, batch: pl.DataFrame) -> Form:
     """The form for a frame whose columns may hold records, and lists of them."""
     flat = unnested(batch)
     lists = (
@@ -85,7 +77,7 @@ def table_form(policy: "Policy", batch: pl.DataFrame, each: str | None, columns:
         for name, dtype in flat.schema.items()
         if isinstance(dtype, pl.List) and dtype.inner in (pl.Struct, pl.Null)
     )
-    return policy.form(flat.columns, each, columns, tuple(lists))
+    return form_of(flat.columns, tuple(lists))
 
 
 def unnested(batch: pl.DataFrame) -> pl.DataFrame:

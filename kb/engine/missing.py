@@ -25,15 +25,17 @@ class Missing:
         return list(dict.fromkeys(self._inputs(quantity)))
 
     def assumed(self, goals: Iterable[Literal]) -> list[tuple[Rule, list[Term]]]:
-        """Each rule that would change the goals' argument, with the missing inputs that keep it from applying."""
+        """Each rule that would change the argument for the goals, with the missing inputs that hold it back."""
         found: dict[str, tuple[Rule, list[Term]]] = {}
         self._seen = set()
         for literal, rule in self.debate.argument(*goals):
             for other, conditions in self._threats(literal, rule) if rule and rule.name else ():
                 unmet = [each for each in conditions if not self.debate.holds(each)]
-                is_ground = not variables(term for each in unmet for term in each.arguments)
-                is_pending = is_ground and all(map(self._is_undecided, unmet))
-                if is_pending and (inputs := list(dict.fromkeys(each for one in unmet for each in self._behind(one)))):
+                if (
+                    unmet
+                    and all(map(self._is_undecided, unmet))
+                    and not variables(t for each in unmet for t in each.arguments)
+                ) and (inputs := list(dict.fromkeys(each for one in unmet for each in self._behind(one)))):
                     found.setdefault(other.name, (other, inputs))
         return list(found.values())
 
