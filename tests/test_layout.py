@@ -34,7 +34,7 @@ def imported_files(path):
 
 def test_no_files_import_each_other():
     graph = {path: set(imported_files(path)) for path in SOURCES}
-    assert Path("kb/errors.py") in graph[Path("kb/policy.py")]
+    assert Path("kb/engine/theory.py") in graph[Path("kb/policy.py")]
     assert len(list(TopologicalSorter(graph).static_order())) == len(SOURCES)
 
 

@@ -13,7 +13,7 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ..dialogue.service import Service
-from ..dialogue.serving.decisions import Case, Decided, Order
+from ..dialogue.serving.decisions import Decided, GivenCase, Order
 from ..kb.deciding.cell_values import PLAIN
 from ..kb.deciding.gaps import Gaps
 from ..kb.errors import AdviseeError
@@ -113,7 +113,7 @@ class Deciding:
         who = parse_qs(query.decode("latin-1")).get("who", [None])[0] if query else None
         if who and len(who) > MAX_NAME:
             raise AdviseeError(f'"who" is longer than {MAX_NAME} characters.', "Give a shorter name.")
-        order = Order([Case(each.values, each.facts) for each in situations], who)
+        order = Order([GivenCase(each.values, each.facts) for each in situations], who)
         # Reading English and long lists take time, which other programs must not wait for.
         if many or situations[0].facts:
             with self._beside():

@@ -66,6 +66,8 @@ def decide(
     lines = report.get("why", [])
     if output is not None:
         refuse_too_long(output, source)
+        if tally and output.suffix.lower() == ".parquet":
+            tally.settle_types(source.batches())
         count, added = 0, []
         with table_writer(output) as write, progress("Deciding") as advance:
             for batch in source.batches():

@@ -36,7 +36,7 @@ _user = cache(current_user)
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
-class Case(NamedTuple):
+class GivenCase(NamedTuple):
     """One situation: either a program's values, or facts in English."""
 
     values: dict[str, Any] | None = None
@@ -46,7 +46,7 @@ class Case(NamedTuple):
 class Order(NamedTuple):
     """Situations that are decided together or not at all."""
 
-    cases: Sequence[Case]
+    cases: Sequence[GivenCase]
     who: str | None
 
 
@@ -90,14 +90,14 @@ def explain(store: Store[Any], number: int) -> ShownExplanation:
     return ShownExplanation(**vars(_recalled(store, decision)), argument=argument)
 
 
-def _decide_all(content: Any, cases: Sequence[Case]) -> list[tuple[Conclusions, Gaps]]:
+def _decide_all(content: Any, cases: Sequence[GivenCase]) -> list[tuple[Conclusions, Gaps]]:
     if not isinstance(content, Document):
         return [(_by_base(content, case), Gaps()) for case in cases]
     valued = iter(decide_together(content.policy, [case.values for case in cases if case.values is not None]))
     return [next(valued) if case.facts is None else _by_facts(content, case.facts) for case in cases]
 
 
-def _decide_list(content: Any, cases: Sequence[Case]) -> tuple[list[str], list[tuple[Conclusions, Gaps]]]:
+def _decide_list(content: Any, cases: Sequence[GivenCase]) -> tuple[list[str], list[tuple[Conclusions, Gaps]]]:
     """Each situation as it is stored, and its conclusions. A refusal says which of several it is about."""
     try:
         return list(map(_stored, cases)), _decide_all(content, cases)
@@ -133,7 +133,7 @@ def _by_facts(document: Document, facts: str) -> tuple[Conclusions, Gaps]:
     }, gaps
 
 
-def _stored(case: Case) -> str:
+def _stored(case: GivenCase) -> str:
     if (case.values is None) == (case.facts is None):
         raise NotUnderstood(
             'A situation has either "values" or "facts".', 'Send one, as in {"facts": "It is raining."}'
@@ -156,7 +156,7 @@ def _figures(values: Mapping[str, Any]) -> Iterator[tuple[str, int | float]]:
                 yield from _figures(each if type(each) is dict else {name: each})
 
 
-def _by_base(base: Any, case: Case) -> Conclusions:
+def _by_base(base: Any, case: GivenCase) -> Conclusions:
     from ...kb.revision.classifying import judge
     from ..bases.saved_cases import case_of
 

@@ -4,17 +4,15 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from operator import neg
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..engine.evaluator import BITS
 from ..logic.context import Context
 from ..logic.ranges import Range
 from ..logic.rules import measure
 from ..logic.units import is_calendar
+from .answer_sheet import AnswerSheet
 from .needs import Quantity
-
-if TYPE_CHECKING:
-    from .form import Form
 
 _REMEMBERED_VALUES = 100_000
 
@@ -22,7 +20,7 @@ _REMEMBERED_VALUES = 100_000
 class CompiledForm:
     """Gives None where values contradict each other; `Form` then takes the slower way, which says how."""
 
-    def __init__(self, form: "Form") -> None:
+    def __init__(self, form: AnswerSheet) -> None:
         self._form, self._compiled = form, form.policy.compiled
         self._instance = instance = self._compiled.instance
         self._given = instance.facts(Context(form.given))

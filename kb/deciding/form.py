@@ -1,19 +1,21 @@
 """A form: how named values, or a table's columns, are decided by a policy."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..engine.grounded_model import Model
 from ..engine.theory import Theory
 from ..engine.wording import ResultColumn, Wording
+from ..errors import AdviseeError
 from ..logic.expressions import valued
 from ..logic.matching import replaced, substituted
 from ..logic.ranges import Range
-from ..logic.rules import Literal, Term
+from ..logic.rules import Term
 from ..logic.spelling import column_key
 from ..logic.values import value_of
+from .answer_sheet import AnswerSheet
 from .bit_gaps import BitGaps
 from .column_match import Header, is_measure, listed_noun, mentions
 from .compiled_form import CompiledForm
@@ -24,7 +26,7 @@ from .needs import (
     subject_of,
 )
 from .nesting import last_name
-from .row_reader import RowReader, record_name
+from .row_reader import record_name
 
 
 class Judged(NamedTuple):
@@ -46,6 +48,8 @@ class Forms:
 
     def form(self, header: Header) -> "Form":
         if (form := self._forms.get(header)) is None:
+            if odd := [each for each in header.columns if not isinstance(each, str)]:
+                raise AdviseeError(f"The name {odd[0]!r} is not text.", "Name each value as the policy does.")
             called = [dict(header.called).get(each, each) for each in header.columns]
             names = filter(None, [*called, *map(last_name, called)])
             keys = {key for name in names for key in enumerate(self._wording.keys(name))}
@@ -65,7 +69,7 @@ class Forms:
         return found
 
 
-class Form(RowReader):
+class Form(AnswerSheet):
     def __init__(self, needs: Needs, wording: Wording, header: Header) -> None:
         super().__init__(needs, wording, header)
         concluded = {valued(each) for each in self.heads}.union(*(each.quantities for each in self.heads))
@@ -82,18 +86,6 @@ class Form(RowReader):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _reopened, (self._needs.general, self.wording, self.header)
-
-    @cached_property
-    def outcomes(self) -> list[ResultColumn]:
-        taken = set(map(column_key, self.columns))
-        found = []
-        for outcome, key in zip(self._needs.outcomes, self._needs.outcome_keys, strict=True):
-            while key in taken:
-                outcome = outcome._replace(name=outcome.name + " (decided)")
-                key = column_key(outcome.name)
-            taken.add(key)
-            found.append(outcome)
-        return found
 
     def decide(self, values: Mapping[str, Any]) -> dict[str, Any]:
         found = self.compiled and self.compiled.decide(values)
@@ -179,28 +171,6 @@ class Form(RowReader):
         facts = (each for each in model.context if each in self.meanings and each.predicate not in self.open_predicates)
         found = self.answers([*model.conclusions, *facts])
         return found | {each.name: self._answer(model, each) for each in self.outcomes if each.quantity is not None}
-
-    def answers(self, conclusions: Iterable[Literal]) -> dict[str, Any]:
-        found, meanings = self._blank.copy(), self.meanings
-        for literal in conclusions:
-            for name, answer in meanings.get(literal, ()):
-                found[name] = answer
-            if self.open_predicates and literal.predicate in self.open_predicates:
-                found[literal.predicate] = "; ".join(filter(None, [found[literal.predicate], str(literal)]))
-        return found
-
-    @cached_property
-    def _blank(self) -> dict[str, Any]:
-        return dict.fromkeys([*(each.name for each in self.outcomes), *self.open_predicates])
-
-    @cached_property
-    def meanings(self) -> dict[Literal, list[tuple[str, Any]]]:
-        """The outcomes that each literal answers, each by name and with the answer."""
-        found = defaultdict(list)
-        for name, yes, no, values, *_ in self.outcomes:
-            for literal, answer in (*((each, True) for each in yes), *((each, False) for each in no), *values):
-                found[literal].append((name, answer))
-        return dict(found)
 
     def _answer(self, model: Model, outcome: ResultColumn) -> Any:
         if outcome.quantity is not None:

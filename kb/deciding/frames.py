@@ -129,6 +129,13 @@ class Decider:
     def __call__(self, batch: pl.DataFrame) -> pl.DataFrame:
         return batch.hstack(list(map(_typed_if_empty, self.added(batch))))
 
+    def settle_types(self, batches: Iterable[pl.DataFrame]) -> None:
+        """Read on until each column of values has shown its type, for a format that fixes types at the first batch."""
+        for batch in () if self.form.is_separable else batches:
+            if all(each.dtype != pl.Null for each in self.added(batch)):
+                break
+        self.assuming = self.faulty = 0
+
     def added(self, batch: pl.DataFrame) -> list[pl.Series]:
         """The new columns. One whose type no value has shown yet has the type Null. A file's blank row is no case."""
         origin = origin_of(batch)

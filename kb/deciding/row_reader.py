@@ -40,7 +40,8 @@ class RowReader(ColumnMatch):
         if self.currency:
             self.check_currency(values[self.currency])
         found = [fact for name in self.fields for fact in self.stated(name, values[name])]
-        return found + [fact for name, noun in self.lists.items() for fact in self._listed(noun, values[name] or ())]
+        lists = ((noun, values[name]) for name, noun in self.lists.items() if values[name] is not None)
+        return found + [fact for noun, records in lists for fact in self._listed(noun, records)]
 
     def context(self, values: Mapping[str, Any]) -> Context:
         return self.situation(values)[1]
@@ -160,8 +161,10 @@ class RowReader(ColumnMatch):
         term, unit = field.term, field.units[0]
         try:
             amount = amount_of(moment_of(value) if field.is_timestamp else value, self.wording, unit)
-        except AdviseeError:
+        except AdviseeError as error:
             if not field.may_be_text or not isinstance(value, str):
+                if field.is_open and isinstance(value, str):
+                    error.cause = "is not a number, a time or a date."
                 raise
             return [measure(term, Range.of("=", self.wording.spellings(value)[0], TEXT))]
         if amount.unit == MOMENT and (field.is_open or is_calendar(unit)):

@@ -34,7 +34,7 @@ def row_values(form: Form, batch: pl.DataFrame) -> Iterator[dict[str, Any]]:
     """Each row as the values that a program would pass."""
     columns = {name: cells_of(form, batch, name).to_list() for name in form.read}
     for name in form.lists:
-        columns[name] = [[flattened(each or {}) for each in cell or ()] for cell in columns[name]]
+        columns[name] = [cell and [flattened(each or {}) for each in cell] for cell in columns[name]]
     return ({name: cells[row] for name, cells in columns.items()} for row in range(len(batch)))
 
 

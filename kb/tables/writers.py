@@ -121,7 +121,11 @@ def _for_sheet(column: pl.Series) -> pl.Series:
 
 
 def _short(column: pl.Series, decimal_comma: bool) -> pl.Series:
-    """15 and not 15.0."""
+    """15 and not 15.0, and a time without its nanoseconds."""
+    if column.dtype in (pl.Time, pl.Datetime):
+        return column.dt.to_string("%H:%M:%S%.f" if column.dtype == pl.Time else "%Y-%m-%d %H:%M:%S%.f")
+    if column.dtype != pl.Float64:
+        return column
     text = column.alias("").cast(pl.String).str.strip_suffix(".0")
     return (text.str.replace(".", ",", literal=True) if decimal_comma else text).alias(column.name)
 
@@ -162,11 +166,7 @@ def _delimited(draft: Path) -> Iterator[Write]:
             pl.DataFrame(header, orient="col").write_csv(file, include_header=False, include_bom=mark, **options)
         columns = (c if c.name in own and c.equals(own[c.name]) else _inert(c) for c in frame)
         flat = {c.name: c.dt.to_string("iso") if c.dtype == pl.Duration else _flat(c) for c in columns}
-        flat |= {
-            name: _short(c, options["decimal_comma"])
-            for name, c in flat.items()
-            if c.dtype == pl.Float64 and name in added
-        }
+        flat |= {name: _short(flat[name], options["decimal_comma"]) for name in added}
         pl.DataFrame(flat).write_csv(file, include_header=False, **options)
 
     with draft.open("wb") as file:

@@ -228,6 +228,16 @@ def test_later_batches_keep_their_row_numbers_and_their_types(monkeypatch):
         Document(SHARE).policy.decide(pl.DataFrame({"bill": [9, 9, 9, 9], "guests": [1, 2, 3, 0]}))
 
 
+def test_a_file_keeps_the_type_that_only_a_later_batch_shows(advisee, tmp_path, monkeypatch):
+    monkeypatch.setattr("advisee.kb.tables.table.BATCH_ROWS", 2)
+    (file := tmp_path / "p.advice").write_text("The deadline is 15 minutes after the payment time.")
+    (table := tmp_path / "t.csv").write_text("id,payment time\n1,\n2,\n3,9:50\n")
+    for name in ("out.parquet", "out.csv"):
+        assert advisee("decide", file, table, "-o", tmp_path / name).status == 0
+    assert pl.read_parquet(tmp_path / "out.parquet")["deadline"].to_list() == [None, None, time(10, 5)]
+    assert (tmp_path / "out.csv").read_text().endswith("3,9:50,10:05:00\n")
+
+
 def test_a_stated_value_beats_the_rules_that_give_it():
     policy = Document("The cap is $50.\nRing if the price is above the cap.").policy
     found = policy.decide(pl.DataFrame({"price": [60, 60], "cap": [70.5, None]}))

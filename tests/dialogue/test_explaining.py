@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from advisee.dialogue.serving.decisions import Case, Order, decide
+from advisee.dialogue.serving.decisions import GivenCase, Order, decide
 
 FAN = "Turn on the fan if the temperature is above 26."
 CYCLE = (
@@ -140,7 +140,7 @@ def test_words_of_time_pass_over_a_later_decision(told, path, when, days, hour):
 
 def test_a_programs_decision_is_explained_with_what_its_values_imply(told):
     assistant = told("An applicant is eligible if they are employed.")
-    (made,) = decide(assistant.store, [Order([Case({"employed": True})], "program")], 30)
+    (made,) = decide(assistant.store, [Order([GivenCase({"employed": True})], "program")], 30)
     assert list(made.conclusions[0].values()) == [True]
     assert "so the applicant is eligible, by rule 1" in told().say("Explain decision 1.").text
 

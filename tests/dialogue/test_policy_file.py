@@ -11,7 +11,7 @@ import pytest
 from advisee.dialogue import Assistant
 from advisee.dialogue.policy import policy_dialogue
 from advisee.dialogue.service import Service
-from advisee.dialogue.serving.decisions import Case, Order
+from advisee.dialogue.serving.decisions import GivenCase, Order
 
 OWN = "# My phone\n\n  7. don’t ring when I'm in a meeting!   # they complained\n\n9. Ring if my boss calls\n"
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and resource limits")
@@ -181,7 +181,7 @@ def test_the_last_to_leave_makes_the_journal_one_plain_file(told, path):
     """SQLite cannot open a write-ahead database in a read-only folder."""
     service, chat = Service.of(told("Ring if my boss calls.").store), told()
     for _ in range(2):
-        service.decide([Order([Case(facts="My boss calls.")], None)])
+        service.decide([Order([GivenCase(facts="My boss calls.")], None)])
     chat.say("Vibrate if I am asleep.")
     service.close()
     assert Path(f"{path}.journal-wal").exists()

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from advisee.dialogue import Assistant, open_store
-from advisee.dialogue.serving.decisions import Case, Order, decide, explain
+from advisee.dialogue.serving.decisions import GivenCase, Order, decide, explain
 from advisee.grammar.bases import base_writer, load_base, save_base
 from advisee.kb import files
 from advisee.kb.support import file_system
@@ -137,7 +137,7 @@ with replacing(sys.argv[1]) as draft:
 
 def test_editing_a_bases_table_changes_new_decisions_only(path):
     def decided(store):
-        return decide(store, [Order([Case({"colour": "red"})], None)], 30)[0].conclusions[0]["class"]
+        return decide(store, [Order([GivenCase({"colour": "red"})], None)], 30)[0].conclusions[0]["class"]
 
     path.write_text(BASE)
     (rows := path.with_name("rows.csv")).write_text("colour,class\nred,keep\n")

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from advisee.dialogue import Assistant, open_store
-from advisee.dialogue.serving.decisions import Case, Order, decide, explain
+from advisee.dialogue.serving.decisions import GivenCase, Order, decide, explain
 from advisee.grammar.bases import load_base, parse_base
 from advisee.kb.errors import NotUnderstood
 
@@ -112,7 +112,7 @@ def test_a_bases_journal_keeps_its_past_when_the_table_is_edited(tmp_path, name)
     assert explain(store, 1).outcome == ["The class is keep."]
     assert store.last_change().words == "If the colour is red and the size is large then the class is sell."
     if name == "base-1.advice":  # Its first new entry moves it to format 2.
-        decide(store, [Order([Case({"colour": "blue"})], None)], 30)
+        decide(store, [Order([GivenCase({"colour": "blue"})], None)], 30)
     store.journal.close()
     (tmp_path / "base.csv").write_text("colour,size,class\nred,small,sell\n")
     store = open_store(tmp_path / name)

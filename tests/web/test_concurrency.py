@@ -9,7 +9,7 @@ import pytest
 
 from advisee.dialogue import open_store
 from advisee.dialogue.policy import policy_dialogue
-from advisee.dialogue.serving.decisions import Case, Order, decide
+from advisee.dialogue.serving.decisions import GivenCase, Order, decide
 from advisee.dialogue.serving.shown import version_name
 from advisee.grammar.files.document import Document
 from advisee.kb.deciding.together import decide_together
@@ -75,7 +75,7 @@ def test_a_refused_order_leaves_the_rest_of_its_batch_alone():
     store = open_store()
     with store.editing("") as draft:
         draft.text = "Turn on the fan if the temperature is above 26.\n"
-    orders = [Order([Case({"temperature": each})], who) for each, who in [(30, "a"), ("warm", "a"), (20, "b")]]
+    orders = [Order([GivenCase({"temperature": each})], who) for each, who in [(30, "a"), ("warm", "a"), (20, "b")]]
     first, refused, last = decide(store, orders, 30)
     assert isinstance(refused, AdviseeError)
     assert (first.conclusions, last.conclusions) == ([{"turn on the fan": True}], [{"turn on the fan": None}])

@@ -15,7 +15,7 @@ from advisee.dialogue import open_store
 from advisee.dialogue.policy import policy_dialogue
 from advisee.dialogue.service import Service
 from advisee.dialogue.serving import decisions
-from advisee.dialogue.serving.decisions import Case, Order
+from advisee.dialogue.serving.decisions import GivenCase, Order
 from advisee.web import guard
 from advisee.web.app import create_app
 from advisee.web.examples import FOLDER
@@ -179,7 +179,7 @@ def test_a_request_that_fails_leaves_its_batch_alone(monkeypatch):
         return real(policy, situations)
 
     monkeypatch.setattr(decisions, "decide_together", unlucky)
-    made = service.decide([Order([Case({"amount": each})], None) for each in amounts])
+    made = service.decide([Order([GivenCase({"amount": each})], None) for each in amounts])
     assert [made[at].conclusions[0]["approve the claim"] for at in (0, 2, 5)] == [True, None, True]
     assert all("up to 100 digits" in str(made[at]) for at in (1, 3))
     assert type(made[4]) is ZeroDivisionError
