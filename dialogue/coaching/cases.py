@@ -13,12 +13,12 @@ from ...grammar.write.phrasing import listed, sentence
 from ...grammar.write.speaker import Speaker
 from ...grammar.write.writer import write_facts
 from ...kb.coaching.expected import ExpectedDecisions
-from ...kb.deciding.form import Category
+from ...kb.deciding.needs import Category
 from ...kb.errors import AdviseeError
 from ...kb.logic.predicates import parts_of
 from ...kb.logic.rules import Literal
 from ...kb.tables import row_number, texts, typed
-from ..replies.explanations import explain_row
+from ..replies.decided import explain_row
 
 MAX_CELLS = 30
 _ANSWERS = {True: "yes", False: "no", None: "unknown"}

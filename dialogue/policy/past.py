@@ -80,9 +80,9 @@ def situation_of(decision: Decision, document: Document) -> Situation:
     saved = json.loads(decision.situation)
     if "values" in saved:
         # What goes without saying in a program's values, such as that the row's applicant is an applicant, is implied.
-        form = document.policy.form(saved["values"])
+        form, values = document.policy.form_for(saved["values"])
         usage = document.usage | {form.each or ROW: f"the {form.each or ROW}"}
-        return Situation((Facts(tuple(form.facts(saved["values"])), usage=usage, implied=tuple(form.given)),))
+        return Situation((Facts(tuple(form.facts(values)), usage=usage, implied=tuple(form.given)),))
     return _read("\n".join(saved["facts"]))
 
 
@@ -248,7 +248,8 @@ def _about(document: Document, exact: Question | None, text: str, negative: bool
 def _which(turn: Turn, past: Past) -> str:
     if past.decision is None:
         return f"You mean the present situation, in which {_facts(past.situation)}."
-    changed = " The policy has changed since; this is how it stood then." * (past.document.text != turn.document.text)
+    is_changed = (past.document.text, past.document.tables) != (turn.document.text, turn.document.tables)
+    changed = " The policy has changed since; this is how it stood then." * is_changed
     found = f"I found decision {past.decision.id}, made {_when(past.decision.time)}"
     return f"{found} on these facts: {_facts(past.situation)}.{changed}"
 

@@ -19,6 +19,7 @@ from ...grammar.write.writer import paraphrase
 from ...kb.errors import FileProblem, NotUnderstood, Place
 from ...kb.logic.predicates import ME
 from ...kb.logic.rules import Literal
+from ..base_tables import copy_table
 from ..loop import Offer, request_in
 from ..reply import Reply
 from ..store import Store, Version
@@ -96,9 +97,9 @@ class PolicyDialogue(StoredDialogue[Document]):
             reply = replace(reply, text="\n".join([*version.content.notice, reply.text]))
         try:
             for document, situation in turn.decisions:
-                current = self.store.current()
+                current, tables = self.store.current(), copy_table(document, None)
                 self.store.record(
-                    current if current.content is document else Version(document.text, document),
+                    current if current.content is document else Version(document.text, document, tables),
                     [past.stored(situation)],
                     self.who,
                 )

@@ -9,7 +9,7 @@ import pytest
 
 from advisee.dialogue import open_store
 from advisee.dialogue.policy import policy_dialogue
-from advisee.dialogue.serving.decisions import Case, Order, decide
+from advisee.dialogue.serving.decisions import GivenCase, Order, decide
 from advisee.dialogue.serving.shown import version_name
 from advisee.grammar.files.document import Document
 from advisee.kb.deciding.together import decide_together
@@ -75,7 +75,7 @@ def test_a_refused_order_leaves_the_rest_of_its_batch_alone():
     store = open_store()
     with store.editing("") as draft:
         draft.text = "Turn on the fan if the temperature is above 26.\n"
-    orders = [Order([Case({"temperature": each})], who) for each, who in [(30, "a"), ("warm", "a"), (20, "b")]]
+    orders = [Order([GivenCase({"temperature": each})], who) for each, who in [(30, "a"), ("warm", "a"), (20, "b")]]
     first, refused, last = decide(store, orders, 30)
     assert isinstance(refused, AdviseeError)
     assert (first.conclusions, last.conclusions) == ([{"turn on the fan": True}], [{"turn on the fan": None}])
@@ -103,7 +103,7 @@ def test_deciding_together_is_deciding_one_by_one():
     random.Random(0).shuffle(rows)
     expected = [policy.decide(each) for each in rows]
     assert len({str(each) for each in expected}) > 10
-    assert decide_together(policy, rows) == expected
+    assert [answers for answers, _ in decide_together(policy, rows)] == expected
 
 
 @pytest.mark.parametrize(
@@ -119,6 +119,6 @@ def test_deciding_together_is_deciding_one_by_one():
 )
 def test_deciding_together_refuses_what_deciding_alone_does(text, good, bad):
     policy = Document(text).policy
-    assert decide_together(policy, [good] * 5) == [policy.decide(good)] * 5
+    assert [answers for answers, _ in decide_together(policy, [good] * 5)] == [policy.decide(good)] * 5
     with pytest.raises(AdviseeError):
         decide_together(policy, [good] * 5 + [bad])

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from ...kb.engine.debate import Debate
-from ...kb.engine.rivalry import conflicting_pairs
-from ...kb.engine.theory import Theory
-from ...kb.logic.expressions import MEMBER, TOTALS, VALUE, operator_of, valued
-from ...kb.logic.matching import Binding, extend, substituted
-from ...kb.logic.rules import MEASURE, Compound, Force, Literal, Rule, Term, variables
+from ..logic.expressions import MEMBER, TOTALS, VALUE, operator_of, valued
+from ..logic.matching import Binding, extend, substituted
+from ..logic.rules import MEASURE, Compound, Force, Literal, Rule, Term, variables
+from .debate import Debate
+from .rivalry import conflicting_pairs
+from .theory import Theory
 
 
 class Missing:
@@ -47,8 +47,10 @@ class Missing:
         for _, rival in conflicting_pairs(self.policy, [rule]):
             binding = {}
             shared = min(len(rival.head.arguments), len(literal.arguments), 1 if valued(literal) is not None else 9)
-            if self.policy.priorities.prefers(rival, rule) and extend(
-                binding, rival.head.arguments[:shared], literal.arguments[:shared]
+            if not self.policy.priorities.prefers(rival, rule):
+                continue
+            if extend(binding, rival.head.arguments[:shared], literal.arguments[:shared]) and not any(
+                all(self.debate.holds(substituted(each, binding)) for each in part) for part in rival.exceptions
             ):
                 yield rival, [substituted(each, binding) for each in rival.body]
 
