@@ -15,7 +15,7 @@ from ...grammar.write.writer import write_condition
 from ...kb.analysis.changes import FactChange, changes_for, open_inputs
 from ...kb.analysis.invariants import spells_out
 from ...kb.analysis.universe import INDIVIDUALS
-from ...kb.analysis.worlds import OutOfTime
+from ...kb.analysis.smt import OutOfTime
 from ...kb.engine.rivalry import rivals
 from ...kb.errors import AdviseeError, FileProblem, LimitExceeded, NotUnderstood
 from ...kb.files import write_text

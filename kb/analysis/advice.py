@@ -3,13 +3,20 @@
 import time
 from collections.abc import Collection, Iterator, Sequence
 from copy import copy
+from functools import partial
 
-from ..logic.rules import Literal, Rule, subterms
+from ..engine.debate import Debate
+from ..logic.expressions import MET, valued
+from ..logic.rules import Force, Literal, Rule, Term, subterms
 from ..policy import Policy
+from .appraisal import differing
+from .diff import decided_by, differ_on
 from .goals import Way, add_goals, head_at, probe, probed
-from .invariants import Proof
+from .invariants import Proof, unrefuted
+from .quantities import value_atom
+from .smt import OutOfTime
 from .universe import INDIVIDUALS, Universe
-from .worlds import SECONDS, OutOfTime, Search, cone
+from .worlds import SECONDS, Search, Witness, cone
 
 _SMALL = 150
 """Up to this many rules are searched at once."""
@@ -34,12 +41,22 @@ def overriding(before: Policy, after: Policy, beaten: Collection[str], seconds: 
 
 def _parts(before: Policy, after: Policy, lost: list[Literal], beaten: Collection[str]) -> Iterator[list[Policy]]:
     """Of a large policy, the arguments of up to two steps; then all that bears on the conclusions."""
+    if before.valuation or after.valuation:
+        yield [before, after]
+        return
     if not (before.is_ground and after.is_ground):
         # Rules with variables multiply, so try the advice against a few of its rivals alone.
         others = {rule.name for rule in before.rules}
         for name in list(beaten)[-_FEW:] if len(before.rules) > _FEW else ():
             yield [
-                _part(each, [rule for rule in each.rules if rule.name == name or rule.name not in others])
+                _part(
+                    each,
+                    [
+                        rule
+                        for rule in each.rules
+                        if rule.name == name or rule.name not in others or rule.head.predicate == MET
+                    ],
+                )
                 for each in (before, after)
             ]
         yield [before, after]
@@ -71,24 +88,43 @@ def _part(policy: Policy, rules: Sequence[Rule]) -> Policy:
 def _overriding(policies: Sequence[Policy], universe: Universe, beaten: Collection[str], seconds: float) -> Proof:
     rules = universe.versions[1].policy.rules
     lost = list(dict.fromkeys(rule.head for rule in rules if rule.name in beaten))
+    lost = [each if valued(each) is None else value_atom(each.arguments[0]) for each in lost]
+    lost = [each for each in dict.fromkeys(lost) if valued(each) is None or each in decided_by(rules)]
+    asked = [each for each in map(valued, lost) if each is not None]
+    found: list[Proof] = []
+
+    def is_borne_out(witness: Witness) -> bool:
+        facts = universe.situation(search.facts_of(witness), [])
+        mentioned = set(subterms(term for each in facts for term in each.arguments))
+        lost.sort(key=lambda each: len({*each.arguments} - mentioned))
+        for situation in dict.fromkeys(
+            tuple(universe.situation(facts, about)) for about in ([], *([each] for each in lost))
+        ):
+            old, new = (each.debate(situation) for each in policies)
+            taken = (
+                each for each in lost if differ_on(each, old, new) and (valued(each) is not None or old.holds(each))
+            )
+            found.extend(Proof("refuted", None, situation, [each]) for each in taken)
+            if found:
+                break
+        return bool(found)
+
     try:
-        search = Search(universe, seconds, lost)
-        add_goals(search, {"0": [Way([(0, each)], [(1, each)]) for each in lost]})
-        witness = search.smallest("0")
+        search = Search(universe, seconds, lost, asked=asked)
+        add_goals(search, {"0": [Way([(0, each)], [(1, each)]) for each in lost if valued(each) is None]})
+        for key, exactly in enumerate((True, False) if asked else (), 1):
+            search.show_unequal(key, _revalued(search, asked, exactly))
+            search.ground("search_diff", [f"appraise(step,{key},1)."])
+        if any(search.witness(key, is_borne_out) is not None for key in "102"):
+            return found[0]._replace(scope=search.scope())
+        return unrefuted(search)
     except OutOfTime:
         return Proof("out of time")
-    if witness is None:
-        return Proof("proved", search.scope)
-    facts = universe.situation(search.facts_of(witness), [])
-    mentioned = set(subterms(term for each in facts for term in each.arguments))
-    lost.sort(key=lambda each: len({*each.arguments} - mentioned))
-    for situation in dict.fromkeys(
-        tuple(universe.situation(facts, about)) for about in ([], *([each] for each in lost))
-    ):
-        old, new = (each.solve(situation).literals for each in policies)
-        if taken := [each for each in lost if each in old and each not in new]:
-            return Proof("refuted", search.scope, situation, taken[:1])
-    return Proof("refuted", search.scope, [*facts, *universe.examples])
+
+
+def _revalued(search: Search, quantities: Sequence[Term], exactly: bool = False) -> int:
+    old, new = (each.appraisal for each in search.worlds)
+    return search.circuit.gate([differing(search.calculator, old.value(q), new.value(q), exactly)] for q in quantities)
 
 
 def advice_postulates(
@@ -96,22 +132,42 @@ def advice_postulates(
 ) -> dict[str, Proof]:
     """Success, no new unresolved conflict, and no change where the advice does not apply."""
     names = ("success", "no_new_conflict", "locality")
-    universe = Universe(
-        [before, after], [probe(str(i), rule) for i, rule in enumerate(advice)], individuals=individuals
-    )
-    advised = [(each, head_at(rule, each)) for i, rule in enumerate(advice) for each in probed(universe, str(i))]
-    heads = list(dict.fromkeys(rule.head for policy, _ in universe.versions for rule in policy.rules if rule.name))
+    support = [rule for rule in advice if rule.head.predicate == MET]
+    advice = [rule for rule in advice if rule.head.predicate != MET]
+    # Advice that waits for a missing value, or doubts, has a bearing before it applies.
+    probes = [probe(str(i), rule)._replace(force=Force.ORDINARY) for i, rule in enumerate(advice)]
+    probes += [
+        probe(f"in play {i}", rule)._replace(force=Force.WAITING)
+        for i, rule in enumerate(advice)
+        if rule.force or support
+    ]
+    universe = Universe([before, after], [*probes, *support], individuals=individuals)
+    advised = [
+        (each, head_at(rule, each))
+        for i, rule in enumerate(advice)
+        if rule.force is not Force.DOUBTING
+        for each in probed(universe, str(i))
+    ]
+    in_play = [each for i in range(len(advice)) for each in probed(universe, f"in play {i}")]
+    rules = [rule for policy, _ in universe.versions for rule in policy.rules if rule.name]
+    heads, decided = list(dict.fromkeys(rule.head for rule in rules)), decided_by(rules)
+    asked = [each for each in map(valued, decided) if each is not None]
     found: dict[str, Proof] = dict.fromkeys(names, Proof("out of time"))
     try:
-        search = Search(universe, seconds)
+        search = Search(universe, seconds, asked=asked)
+        search.show_unequal(0, _revalued(search, asked))
+        search.show("possible", 1, in_play)
         number = search.number
         pairs = [
             (one, other)
             for one in dict.fromkeys([*heads, *(head for _, head in advised)])
             for other in search.instances[1].opponents(one)
         ]
+        atoms = set(decided)
         changing = [
-            each for each in heads if search.worlds[0].value("holds", each) != search.worlds[1].value("holds", each)
+            each
+            for each in heads
+            if each.atom in atoms and search.worlds[0].value("holds", each) != search.worlds[1].value("holds", each)
         ]
         for world in range(2):
             search.show("holds", world, [*changing, *(each for pair in advised for each in pair)])
@@ -120,18 +176,19 @@ def advice_postulates(
         facts = [
             f"advised({number(probe)},{number(head)})." for probe, head in advised if given.decides(head) is not False
         ]
+        facts += ["waits."] * any(rule.force for policy, _ in universe.versions for rule in policy.rules)
+        facts += [f"waiting({number(each)})." for each in in_play]
         facts += [f"conclusion({number(each)})." for each in changing]
         search.ground(
             "search_advice",
             [*facts, *(f"opposed({key},{number(one)},{number(other)})." for key, (one, other) in enumerate(pairs))],
         )
         for name in names:
-            witness = search.smallest(name)
-            if witness is None:
-                found[name] = Proof("proved", search.scope)
+            at_fault = partial(_at_fault, name, advised, pairs, decided)
+            if (situation := search.example(name, [], at_fault)) is None:
+                found[name] = unrefuted(search)
             else:
-                about = _at_fault(name, universe, search.facts_of(witness), advised, pairs)
-                found[name] = Proof("refuted", search.scope, universe.situation(search.facts_of(witness), about), about)
+                found[name] = Proof("refuted", search.scope(), situation, at_fault(*universe.replayed(situation)))
     except OutOfTime:
         pass
     return found
@@ -139,14 +196,15 @@ def advice_postulates(
 
 def _at_fault(
     name: str,
-    universe: Universe,
-    facts: list[Literal],
     advised: list[tuple[Literal, Literal]],
     pairs: list[tuple[Literal, Literal]],
+    decided: list[Literal],
+    *debates: Debate,
 ) -> list[Literal]:
-    old, new = (policy.debate([*given, *facts]).status for policy, given in universe.versions)
+    old, new = (each.status for each in debates)
     if name == "success":
         return [head for condition, head in advised if condition in new.holds and head not in new.holds][:1]
     if name == "locality":
-        return sorted((each for each in old.holds ^ new.holds if not each.predicate.startswith("?")), key=str)[:1]
+        changed = (each for each in decided if differ_on(each, *debates))
+        return [-each if -each in old.holds ^ new.holds else each for each in changed][:1]
     return [one for one, other in pairs if {one, other} <= new.possible and not {one, other} <= old.possible][:1]

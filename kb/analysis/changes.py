@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import reduce
+from functools import partial, reduce
 from typing import NamedTuple
 
+from ..logic.expressions import valued
 from ..logic.ranges import Range
 from ..logic.rules import Conjunction, Literal, Rule, Term, measure
 from ..policy import Policy
+from .appraisal import differing
 from .goals import Way, add_goals
 from .universe import Universe
 from .worlds import SECONDS, Search, Witness
@@ -22,6 +24,18 @@ class FactChange(NamedTuple):
     """False if the fact has to be taken back, with nothing in its place."""
 
 
+class Ways(NamedTuple):
+    changes: list[list[FactChange]]
+    exact: bool
+    """Whether it is proved that there is no way, if none was found."""
+
+
+class OpenInputs(NamedTuple):
+    inputs: list[Literal | Term]
+    exact: bool
+    """Whether it is proved that there are no others."""
+
+
 def changes_for(
     policy: Policy,
     situation: Sequence[Literal],
@@ -31,9 +45,9 @@ def changes_for(
     *,
     individuals: int = 0,
     any_facts: bool = False,
-) -> list[list[FactChange]]:
-    """The smallest sets of changes after which one of the conjunctions holds. None at all means that none can."""
-    outputs = [literal for body in goal for literal in body]
+) -> Ways:
+    """The smallest sets of changes after which one of the conjunctions holds."""
+    outputs = [literal for body in goal for literal in body if len(literal.quantities) < 2]
     universe = Universe(
         [policy],
         [Rule("", body, _GOAL) for body in goal],
@@ -46,12 +60,18 @@ def changes_for(
     search = Search(universe, seconds, [_GOAL])
     add_goals(search, {"0": [Way([(0, _GOAL)])]})
     present, found = search.present, []
-    while len(found) < MAX_WAYS and (witness := search.smallest("0")) is not None:
+    while len(found) < MAX_WAYS and (witness := search.witness("0", partial(_reaches, search, situation))) is not None:
         changed = [variable for variable in search.variables if witness.get(variable) != present.get(variable)]
         found.append(list(_widened(search, witness, changed)))
         # The next way has to leave at least one of these as it is.
-        search.forbid(search.circuit.gate([[_differs(search, variable, present) for variable in changed]]))
-    return found
+        search.forbid(search.circuit.gate([[-search.chosen(each, present.get(each)) for each in changed]]))
+    return Ways(found, search.scope().exact)
+
+
+def _reaches(search: Search, situation: Sequence[Literal], witness: Witness) -> bool:
+    varied = {key for each in search.variables for key in ([each, -each] if isinstance(each, Literal) else [each])}
+    kept = [each for each in situation if varied.isdisjoint(each.quantities or [each])]
+    return search.universe.replayed([*kept, *search.universe.examples, *search.facts_of(witness)])[0].holds(_GOAL)
 
 
 def open_inputs(
@@ -60,13 +80,19 @@ def open_inputs(
     answers: Sequence[Sequence[Conjunction]],
     seconds: float = SECONDS,
     fixed: Sequence[Literal] = (),
-) -> list[Literal | Term]:
-    """The unknown atoms and quantities on which, for some values of the other unknowns, one of the `answers` turns."""
+) -> OpenInputs:
+    """The unknown atoms and quantities on which, for some values of the other unknowns, one of the `answers` turns.
+
+    An answer that is just a `value_atom` is the value of that quantity.
+    """
+    values = [answer[0][0] for answer in answers if answer and answer[0] and valued(answer[0][0]) is not None]
+    answers = [answer for answer in answers if not any(answer[:1] == [(each,)] for each in values)]
+    asked = [each.arguments[0] for each in values]
     goals = [Literal(f"?goal {index}") for index in range(len(answers))]
     probes = [Rule("", body, goal) for goal, answer in zip(goals, answers, strict=True) for body in answer]
-    outputs = [literal for answer in answers for body in answer for literal in body]
+    outputs = [*values, *(each for answer in answers for body in answer for each in body if len(each.quantities) < 2)]
     universe = Universe([policy], probes, individuals=0, outputs=outputs, fixed=[*situation, *fixed])
-    search = Search(universe, seconds, goals)
+    search = Search(universe, seconds, [*goals, *values], asked=asked)
     world, space, exports, facts = search.worlds[0], search.space, [], []
     settling: dict[Literal, list[tuple[int, int]]] = {}
     for v, options in enumerate(space.variables.values()):
@@ -90,22 +116,19 @@ def open_inputs(
                     for i, j, truth in space.compared(atom)
                     if truth == literal.positive
                 )
-        values = world.varied(inputs, goals)
-        exports += [("holds", (v + 1, search.number(goal)), world.value("holds", goal, values)) for goal in goals]
-        exports += [("clash", (v + 1,), world.copy.value(world.program.clash, values))]
+        stated = {q: search.amounts(q, choice) for q in search.stated if q == variable}
+        varied, appraisal = world.varied(inputs, goals, stated)
+        changed = (differing(search.calculator, world.appraisal.value(each), appraisal.value(each)) for each in asked)
+        exports += [("unequal", (v,), _any(search, changed))]
+        facts.append(f"appraise(step,{v},{v + 1}).")
+        exports += [("holds", (v + 1, search.number(goal)), world.value("holds", goal, varied)) for goal in goals]
+        exports += [("clash", (v + 1,), world.copy.value(world.program.clash, varied))]
         facts += [f"compare(step,{v},0,{v + 1},{search.number(goal)})." for goal in goals]
     search.show("holds", 0, goals)
     search.export(exports)
     search.ground("search_diff", facts)
     found = search.reachable(map(str, range(len(search.variables))))
-    return [variable for v, variable in enumerate(search.variables) if str(v) in found]
-
-
-def _differs(search: Search, variable: Literal | Term, present: Witness) -> int:
-    v, options = search.variables.index(variable), search.space.variables[variable]
-    if variable in present:
-        return -search.picks[v, options.index(present[variable])]
-    return _any(search, (search.picks[v, o] for o in range(len(options))))
+    return OpenInputs([each for v, each in enumerate(search.variables) if str(v) in found], search.scope().exact)
 
 
 def _widened(search: Search, witness: Witness, changed: list[Literal | Term]) -> Iterator[FactChange]:
@@ -114,21 +137,28 @@ def _widened(search: Search, witness: Witness, changed: list[Literal | Term]) ->
         variable: {option: search.picks[v, o] for o, option in reversed(list(enumerate(options)))}
         for v, (variable, options) in enumerate(search.space.variables.items())
     }
-    allowed = {
-        variable: atoms[witness[variable]] if variable in witness else -_any(search, atoms.values())
-        for variable, atoms in picks.items()
-    }
+    allowed = {variable: search.chosen(variable, witness.get(variable)) for variable in picks}
     for variable in changed:
         chosen = witness.get(variable)
         if chosen is None:
             yield FactChange(search.present[variable].fact, False)
             continue
+        # Each has to do with all the values allowed so far, or two ranges could promise more than the rules do.
+        others = [value for each, value in allowed.items() if each != variable]
+        if not search.scope().exact:
+            yield FactChange(chosen.fact)
+            continue
+        if chosen.is_free:
+            wide = search.stretch("0", chosen.fact, others)
+            allowed[variable] = search.among(variable, wide) if wide else allowed[variable]
+            yield FactChange(
+                measure(chosen.fact.arguments[0], wide) if wide and wide.complement().cuts else chosen.fact
+            )
+            continue
         cells: dict[Range, list[int]] = defaultdict(list)
         for option, atom in picks[variable].items():
             if option.cell and chosen.cell and option.cell.unit == chosen.cell.unit:
                 cells[option.cell].append(atom)
-        # Each has to do with all the values allowed so far, or two ranges could promise more than the rules do.
-        others = [value for each, value in allowed.items() if each != variable]
         works = [cell for cell, atoms in cells.items() if search.is_certain("0", [*others, _any(search, atoms)])]
         if chosen.cell not in works:
             yield FactChange(chosen.fact)

@@ -1,19 +1,28 @@
 """Faults in one policy: rules that never apply, never win or change nothing, and conflicts that nothing resolves."""
 
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
+from ..engine.arithmetic import interval_of
+from ..engine.debate import Debate
 from ..engine.ground_program import TRUE
-from ..logic.matching import match, substituted
-from ..logic.rules import Literal, variables
+from ..logic.expressions import MET, valued
+from ..logic.matching import match, may_unify, substituted
+from ..logic.rules import Force, Literal, Rule, variables
 from ..policy import Policy
 from ..support.graphs import components
-from .goals import Way, add_goals
+from .appraisal import differing
+from .diff import decided_by
+from .goals import Way, add_goals, probe, probed
+from .invariants import Proof, unrefuted
+from .quantities import value_atom
+from .smt import OutOfTime
 from .trials import shown_to_matter
 from .universe import INDIVIDUALS, Grounding, Universe
-from .worlds import SECONDS, OutOfTime, Reach, Search
+from .worlds import SECONDS, Reach, Search, value_in
 
 NEVER_APPLIES, NEVER_WINS, REDUNDANT, UNRESOLVED, OPEN = (
     "never applies",
@@ -22,6 +31,7 @@ NEVER_APPLIES, NEVER_WINS, REDUNDANT, UNRESOLVED, OPEN = (
     "unresolved conflict",
     "open decision",
 )
+SHADOWED, GAP = "shadowed row", "gap"
 
 _FEW = 50
 """Up to this many rules, the solver alone is quickest at telling which are redundant."""
@@ -34,6 +44,8 @@ class Finding(NamedTuple):
     """The conclusions concerned. For a rule that never applies, its conditions that no situation could state."""
     situation: Sequence[Literal] | None = None
     """An example. A rule that never applies has none."""
+    case: Rule | None = None
+    """The row of a table, or the case of a chain, that is at fault."""
 
 
 class Check(NamedTuple):
@@ -49,18 +61,61 @@ def check(
     findings, scope = [], None
     try:
         checker = _Checker(policy, Universe([policy], individuals=individuals, any_facts=any_facts), seconds)
-        scope = checker.search.scope
+        scope = checker.search.scope()
         findings.extend(checker.findings())
+        scope = checker.search.scope()
+        complete = True
     except OutOfTime:
-        return Check(findings, False, scope)
-    return Check(findings, True, scope)
+        complete = False
+    # Each of the others says that something holds in no situation.
+    return Check([each for each in findings if each.kind == UNRESOLVED or (scope and scope.exact)], complete, scope)
+
+
+def gap(policy: Policy, name: str, assuming: Sequence[Literal] = (), *, seconds: float = SECONDS) -> Finding | None:
+    """A situation in which every input of a table is known, and neither a row nor another rule gives its result.
+
+    `assuming` are comparisons that the situation has to meet, where they are about the table's inputs.
+    """
+    rows = [rule for rule in policy.rules if rule.name == name]
+    result, read = rows[0].head, {q for rule in rows for each in rule.body for q in each.quantities}
+    others = [
+        rule
+        for rule in policy.rules
+        if rule.name not in ("", name)
+        and rule.head.predicate == result.predicate
+        and may_unify(rule.head.arguments[:1], result.arguments[:1])
+    ]
+    kinds = tuple(
+        each
+        for each in rows[0].body
+        if not each.test and variables(each.arguments) and all(each in rule.body for rule in rows)
+    )
+    wanted = (*kinds, *(each for each in assuming if each.arguments[0] in read))
+
+    def watching(label: str, rule: Rule) -> Rule:
+        return probe(label, rule._replace(head=Literal("", rule.head.arguments[:1]), force=Force.ORDINARY))
+
+    probes = [watching("met", rule._replace(exceptions=())) for rule in rows]
+    probes += [*(watching("met", rule) for rule in others), watching("row", Rule("", wanted, result))]
+    universe = Universe([policy], probes, individuals=0)
+    for row in probed(universe, "row"):
+        met = row._replace(predicate="?met")
+        search = Search(universe, seconds, [row, met])
+        add_goals(search, {"gap": [Way([(0, row)], [(0, met)], complete=True)]})
+        situation = search.example(
+            "gap", [row], lambda debate, row=row, met=met: debate.holds(row) and not debate.holds(met)
+        )
+        if situation is not None:
+            return Finding(GAP, name, (), situation)
+    return None
 
 
 def open_decision(
     policy: Policy, answers: Sequence[Literal], *, seconds: float = SECONDS, individuals: int = INDIVIDUALS
-) -> Finding | None:
-    """A situation in which every input that bears on a decision is known, and still none of its `answers` holds."""
-    deadline = time.monotonic() + seconds
+) -> Proof:
+    """That one of the `answers` of a decision holds wherever every input that bears on it is known."""
+    deadline, proof = time.monotonic() + seconds, Proof("no proof")
+    scopes = []
     # A complete situation speaks of every individual, so try first without the unnamed ones.
     for count in [0] if policy.is_ground else dict.fromkeys([0, individuals]):
         universe = Universe([policy], individuals=count, outputs=answers)
@@ -68,11 +123,22 @@ def open_decision(
             rivals = [
                 each for one in own if one.positive for each in universe.versions[0].policy.instance.opponents(one)
             ]
-            search = Search(universe, deadline - time.monotonic(), [*own, *rivals])
+            asked = [each for each in map(valued, own) if each is not None]
+            search = Search(universe, deadline - time.monotonic(), [*own, *rivals], asked=asked)
+            for quantity in asked:
+                values = search.worlds[0].appraisal.value(quantity).items()
+                known = search.circuit.gate([when] for each, when in values if each and each.low == each.high)
+                search.export([("holds", (0, search.number(value_atom(quantity))), known)])
             add_goals(search, {"open": [Way(avoids=[(0, each) for each in (*own, *rivals)], complete=True)]})
-            if (witness := search.smallest("open")) is not None:
-                return Finding(OPEN, None, own, universe.situation(search.facts_of(witness), own))
-    return None
+            if (situation := search.example("open", own, partial(_leaves_open, [*own, *rivals]))) is not None:
+                return Proof("refuted", search.scope(), situation, own)
+            scopes.append(unrefuted(search))
+    return min(scopes[::-1], key=lambda each: each.result == "proved", default=proof)
+
+
+def _leaves_open(answers: Sequence[Literal], debate: Debate) -> bool:
+    values = (value_in(debate, quantity) for quantity in map(valued, answers) if quantity is not None)
+    return not any(map(debate.holds, answers)) and not any(each and interval_of(each).is_exact for each in values)
 
 
 def _decisions(universe: Universe, answers: Sequence[Literal]) -> list[list[Literal]]:
@@ -80,7 +146,8 @@ def _decisions(universe: Universe, answers: Sequence[Literal]) -> list[list[Lite
     general = [each for each in answers if variables(each.arguments)]
     if not general:
         return [list(answers)]
-    heads = dict.fromkeys(rule.head.atom for rule in universe.versions[0].policy.rules)
+    rules = universe.versions[0].policy.rules
+    heads = dict.fromkeys([*(rule.head.atom for rule in rules), *decided_by(rules)])
     bindings = [binding for head in heads if (binding := match(general[0].atom, head)) is not None]
     # Of a stranger it stays open merely because they are no patient.
     bindings = [each for each in bindings if not universe.examples or not universe.strangers(each.values())] or bindings
@@ -111,6 +178,10 @@ def _is_decisive(policy: Policy) -> bool:
     )
 
 
+def _meets(rules: Sequence[Rule], debate: Debate) -> bool:
+    return any(all(map(debate.holds, rule.body)) for rule in rules)
+
+
 class _Checker:
     def __init__(self, policy: Policy, universe: Universe, seconds: float) -> None:
         # An exception that no situation states lets the search take out one rule at a time.
@@ -126,7 +197,12 @@ class _Checker:
         for rule in rules:
             self.heads[rule.name][rule.head] = None
         self.heads.pop("", None)
-        self.search = Search(universe, seconds, switches=[self.switches[name] for name in self.heads])
+        self.decided = decided_by(rules)
+        worked_out = {valued(rule.head) for rule in rules} - {None}
+        self.asked = [
+            each.arguments[0] for each in self.decided if valued(each) is not None and valued(each) in worked_out
+        ]
+        self.search = Search(universe, seconds, switches=[self.switches[name] for name in self.heads], asked=self.asked)
         self.world = self.search.worlds[0]
         self.places = {name: place for place, name in enumerate(self.switches)}
 
@@ -147,44 +223,70 @@ class _Checker:
         facts = [
             f"opposed({key},{search.number(one)},{search.number(other)})." for key, (one, other) in enumerate(pairs)
         ]
+        # A rule that waits for a missing value is in no conflict that a priority could resolve.
+        facts += ["waits."] * any(rule.force for rule in instance.rules)
+        cases = self.cases()
+        for place, (_, indices) in enumerate(cases.items(), len(self.places)):
+            bodies = ([world.value("holds", each) for each in instance.rules[index].body] for index in indices)
+            search.export([("matches", (place,), search.circuit.gate(bodies))])
+            facts += [f"case({index},{place})." for index in indices]
         search.ground("search_check", [*facts, *(f"named({index},{place})." for index, place in named)])
 
         winners = search.reachable(f"win({place})" for place in self.places.values())
         losers = [name for name, place in self.places.items() if f"win({place})" not in winners]
         applying = search.reachable(f"apply({self.places[name]})" for name in losers)
         for name in losers:
-            yield (
-                self.example(NEVER_WINS, name, "apply")
-                if f"apply({self.places[name]})" in applying
-                else Finding(NEVER_APPLIES, name, self.derived_conditions(name))
-            )
+            if f"apply({self.places[name]})" in applying:
+                yield from self.example(NEVER_WINS, name, "apply")
+            else:
+                yield Finding(NEVER_APPLIES, name, self.derived_conditions(name))
+        taken = search.reachable(f"apply({place})" for place, _ in enumerate(cases, len(self.places)))
+        for place, ((name, _), indices) in enumerate(cases.items(), len(self.places)):
+            if name not in losers and f"apply({place})" not in taken:
+                rules = [instance.rules[index] for index in indices]
+                situation = search.example(f"match({place})", [rules[0].head], partial(_meets, rules))
+                yield Finding(NEVER_APPLIES if situation is None else SHADOWED, name, (), situation, rules[0])
         seen = set()
         for key in sorted(
             search.reachable(f"conflict({key})" for key in range(len(pairs))), key=lambda key: int(key[9:-1])
         ):
             pair = pairs[int(key[9:-1])]
             if (shape := tuple(map(self.universe.shape, pair))) not in seen and (
-                witness := search.smallest(key)
+                situation := search.example(key, pair, lambda debate, pair=pair: debate.status.possible >= {*pair})
             ) is not None:
                 seen.add(shape)
-                yield Finding(UNRESOLVED, None, pair, self.universe.situation(search.facts_of(witness), pair))
-        for name in self.redundant([name for name in self.places if name not in losers], list(concluded)):
-            yield self.example(REDUNDANT, name, "win")
+                yield Finding(UNRESOLVED, None, pair, situation)
+        # To take out a rule that an "otherwise" follows would change what that means.
+        conditions = ((rule.name, each) for rule in instance.rules for part in rule.exceptions for each in part)
+        followed = {
+            each.arguments[0] for name, each in conditions if each.predicate == MET and name != each.arguments[0]
+        }
+        names = [name for name in self.places if name not in losers and name not in followed]
+        atoms = set(self.decided)
+        conclusions = [each for each in concluded if each.atom in atoms or each.test]
+        for name in self.redundant(names, conclusions) if search.scope().exact else ():
+            yield from self.example(REDUNDANT, name, "win")
+
+    def cases(self) -> dict[tuple[str, int | None], list[int]]:
+        """The rules of each row or case, for advice that has several."""
+        found: dict[tuple[str, int | None], list[int]] = defaultdict(list)
+        for index, rule in enumerate(self.world.instance.rules):
+            if rule.name:
+                found[rule.name, rule.rank].append(index)
+        counts = Counter(name for name, _ in found)
+        return {key: indices for key, indices in found.items() if counts[key[0]] > 1}
 
     def derived_conditions(self, name: str) -> list[Literal]:
         rules, universe = self.world.instance.rules, self.universe
         conditions = (each for rule in rules if rule.name == name for each in rule.body)
         return [each for each in conditions if each.atom in universe.derived and each.atom not in universe.inputs]
 
-    def example(self, kind: str, name: str, goal: str) -> Finding:
-        witness = self.search.smallest(f"{goal}({self.places[name]})")
-        assert witness is not None
-        return Finding(
-            kind,
-            name,
-            list(self.heads[name]),
-            self.universe.situation(self.search.facts_of(witness), list(self.heads[name])[:1]),
-        )
+    def example(self, kind: str, name: str, goal: str) -> Iterator[Finding]:
+        heads, rules = list(self.heads[name]), [each for each in self.world.instance.rules if each.name == name]
+        if (
+            situation := self.search.example(f"{goal}({self.places[name]})", heads[:1], partial(_meets, rules))
+        ) is not None:
+            yield Finding(kind, name, heads, situation)
 
     def redundant(self, names: list[str], conclusions: list[Literal]) -> list[str]:
         """The rules of which any one can be left out with no change to any conclusion."""
@@ -193,6 +295,8 @@ class _Checker:
             name: list({each: None for head in self.heads[name] for each in (head, *world.instance.opponents(head))})
             for name in names
         }
+        if self.search.quantities.involved:  # Two rules may give one value in different words.
+            return self._unchanged(names, dict.fromkeys(names, conclusions), "compare", 1)
         needed = shown_to_matter(self.search, self.switches, near) if len(names) > _FEW else ()
         names = self._unchanged([name for name in names if name not in needed], near, "compare", 1)
         # Outside a cycle, what leaves its own conclusion as it was, and as possible as it was, leaves all the rest.
@@ -209,7 +313,13 @@ class _Checker:
         keys, exports, facts = {}, [], []
         for name in names:
             key = keys[name] = 4 * (self.places[name] + 1) + stage
-            values = self.world.varied({self.switches[name]: TRUE}, literals[name])
+            values, appraisal = self.world.varied({self.switches[name]: TRUE}, literals[name], without=name)
+            if self.asked:
+                changes = (
+                    differing(search.calculator, self.world.appraisal.value(q), appraisal.value(q)) for q in self.asked
+                )
+                exports.append(("unequal", (key,), search.circuit.gate([each] for each in changes)))
+                facts.append(f"appraise(step,{key},{key}).")
             for literal in literals[name]:
                 own, varied, number = (
                     self.world.value(predicate, literal),

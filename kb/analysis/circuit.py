@@ -124,19 +124,21 @@ class Copy:
         found = (self.values if values is None else values)[abs(literal)]
         return found if literal > 0 else -found
 
-    def varied(self, inputs: Mapping[int, int], wanted: Iterable[int]) -> Values:
-        """The values with some inputs replaced, worked out only as far as the `wanted` atoms."""
+    def varied(self, inputs: Mapping[int, int], wanted: Iterable[int] | None, start: Values | None = None) -> Values:
+        """The values with some inputs replaced, worked out only as far as the `wanted` atoms, if any are named."""
         self.circuit.check_time()
         places, users = self._wiring
-        values = ChainMap(dict(inputs), self.values)
-        last = max((places.get(abs(self.program.values.get(atom, FALSE)), -1) for atom in wanted), default=-1)
-        queued = {place for atom in inputs for place in users[atom]}
+        before = self.values if start is None else start
+        values = ChainMap(dict(inputs), before)
+        needed = (places.get(abs(self.program.values.get(atom, FALSE)), -1) for atom in wanted or ())
+        last = len(self.program.steps) if wanted is None else max(needed, default=-1)
+        queued = {place for atom in inputs if inputs[atom] != before.get(atom) for place in users[atom]}
         heapify(todo := list(queued))
         while todo and todo[0] <= last:
             step = self.program.steps[heappop(todo)]
             self.circuit.run(step, self.program, values)
             for atom in _atoms_of(step):
-                for place in users[atom] - queued if values[atom] != self.values[atom] else ():
+                for place in users[atom] - queued if values[atom] != before[atom] else ():
                     queued.add(place)
                     heappush(todo, place)
         return values

@@ -1,16 +1,25 @@
 """Whether two policies decide alike, and where they do not."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
+from functools import partial
 from typing import NamedTuple
 
-from ..logic.rules import Literal, Rule
+from ..engine.debate import Debate
+from ..logic.expressions import INTERNAL, Operator, operator_of, valued
+from ..logic.rules import MEASURE, Compound, Literal, Rule, Term
+from ..logic.units import TEXT
 from ..policy import Policy
+from .appraisal import differing
+from .quantities import read_by, value_atom
+from .smt import OutOfTime
 from .universe import INDIVIDUALS, Universe
-from .worlds import SECONDS, OutOfTime, Reach, Search, keys
+from .worlds import SECONDS, Reach, Search, is_revalued, keys, premises
 
 
 class Difference(NamedTuple):
     atom: Literal
+    """A `value_atom` where they give a quantity different values."""
     situation: list[Literal]
     """A smallest one in which the two policies give the atom different answers."""
 
@@ -23,7 +32,33 @@ class Diff(NamedTuple):
 
     @property
     def result(self) -> str:
-        return "refuted" if self.differences else "proved" if self.complete else "out of time"
+        if self.differences or not self.complete:
+            return "refuted" if self.differences else "out of time"
+        return "proved" if self.scope and self.scope.exact else "no proof"
+
+
+def decided_by(rules: Iterable[Rule]) -> list[Literal]:
+    """What advice decides: the atoms that it concludes, and a `value_atom` for each quantity that it gives a value."""
+    heads = list(dict.fromkeys(rule.head for rule in rules if rule.name))
+    quantities: dict[Term, None] = {}
+    for head in heads:
+        quantity = valued(head)
+        while type(quantity) is Compound and quantity.functor is Operator.UNADJUSTED:
+            quantity = quantity.arguments[0]
+        if quantity is not None or (_is_figure(head) and head.range.unit != TEXT):
+            quantities[head.arguments[0] if quantity is None else quantity] = None
+    plain = (each for each in heads if not (_is_figure(each) and each.arguments[0] in quantities))
+    return [*dict.fromkeys(each.atom for each in plain if each.predicate not in INTERNAL), *map(value_atom, quantities)]
+
+
+def _is_figure(head: Literal) -> bool:
+    return head.predicate == MEASURE and head.range.point is not None
+
+
+def differ_on(atom: Literal, old: Debate, new: Debate) -> bool:
+    if (quantity := valued(atom)) is not None:
+        return is_revalued(old, new, quantity)
+    return any(old.holds(each) != new.holds(each) for each in (atom, -atom))
 
 
 def diff(
@@ -34,39 +69,39 @@ def diff(
     scope = None
     try:
         affected = _affected(universe)
-        search = Search(universe, seconds, affected)
-        scope, worlds = search.scope, search.worlds
-        atoms = list(
-            dict.fromkeys(rule.head.atom for policy, _ in universe.versions for rule in policy.rules if rule.name)
-        )
-        atoms = [
-            atom
-            for atom in atoms
-            if (affected is None or atom in affected)
-            and any(worlds[0].value("holds", each) != worlds[1].value("holds", each) for each in (atom, -atom))
-        ]
+        atoms = decided_by(rule for policy, _ in universe.versions for rule in policy.rules)
+        atoms = [atom for atom in atoms if affected is None or not affected.isdisjoint(keys(atom))]
+        asked = [each for each in map(valued, atoms) if each is not None]
+        search = Search(universe, seconds, None if affected is None else atoms, asked=asked)
+        worlds, facts, questions = search.worlds, [], {}
+        for key, atom in enumerate(atoms):
+            if (quantity := valued(atom)) is not None:
+                # Two figures make a better example than a figure and "unknown".
+                questions[atom] = 2 * key, 2 * key + 1
+                values = [each.appraisal.value(quantity) for each in worlds]
+                for number, exactly in zip(questions[atom], (True, False), strict=True):
+                    search.show_unequal(number, differing(search.calculator, values[0], values[1], exactly))
+                    facts.append(f"appraise(step,{number},1).")
+            elif any(worlds[0].value("holds", each) != worlds[1].value("holds", each) for each in (atom, -atom)):
+                questions[atom] = (2 * key,)
+                facts += [f"compare(step,{2 * key},0,1,{search.number(each)})." for each in (atom, -atom)]
         for world in range(2):
-            search.show("holds", world, (each for atom in atoms for each in (atom, -atom)))
-        search.ground(
-            "search_diff",
-            (
-                f"compare(step,{key},0,1,{search.number(each)})."
-                for key, atom in enumerate(atoms)
-                for each in (atom, -atom)
-            ),
-        )
-        for key, atom in sorted(enumerate(atoms), key=lambda each: universe.strangers(each[1].arguments)):
-            if (witness := search.smallest(str(key))) is not None:
-                difference = Difference(atom, universe.situation(search.facts_of(witness), [atom]))
+            search.show("holds", world, (each for atom in questions if valued(atom) is None for each in (atom, -atom)))
+        search.ground("search_diff", facts)
+        for atom in sorted(questions, key=lambda each: universe.strangers(each.arguments)):
+            examples = (search.example(str(key), [atom], partial(differ_on, atom)) for key in questions[atom])
+            if (situation := next((each for each in examples if each is not None), None)) is not None:
+                difference = Difference(atom, situation)
                 known = found.setdefault(universe.shape(atom), difference)
                 found[universe.shape(atom)] = min(known, difference, key=lambda each: len(each.situation))
+        scope = search.scope()
     except OutOfTime:
         return Diff(list(found.values()), False, scope)
     return Diff(list(found.values()), True, scope)
 
 
-def _affected(universe: Universe) -> set[Literal] | None:
-    """The concluded atoms that the changed rules can reach; None if more than some rules has changed."""
+def _affected(universe: Universe) -> set[object] | None:
+    """The keys of the conclusions that the changed rules can reach; None if more than some rules has changed."""
     (old, old_given), (new, new_given) = universe.versions
     if (old.conflicts, old.priorities.stated, {*old_given}) != (new.conflicts, new.priorities.stated, {*new_given}):
         return None
@@ -84,15 +119,18 @@ def _affected(universe: Universe) -> set[Literal] | None:
         orders.append([(rule, None if rank is None else places[rank]) for rule, rank in kept])
     if orders[0] != orders[1]:
         return None
-    reaching: dict[object, set[Literal]] = defaultdict(set)
+    reaching: dict[object, set[object]] = defaultdict(set)
     for policy in (old, new):
         for rule in policy.rules:
             opponents = policy.instance.opponents(rule.head) if policy.conflicts else ()
-            for key in (key for each in (*rule.literals(), *opponents) for key in keys(each)):
-                reaching[key].add(rule.head.atom)
-    todo = list(found := {rule.head.atom for rule in changed})
-    for atom in todo:
-        reached = {each for key in keys(atom) for each in reaching.pop(key, ())} - found
+            for key in (*premises(rule), *(key for each in opponents for key in keys(each))):
+                reaching[key].update(keys(rule.head))
+            for leaf in read_by(rule.head):
+                if operator_of(leaf) is Operator.ONLY:
+                    return None
+    todo = list(found := {key for rule in changed for key in keys(rule.head)})
+    for key in todo:
+        reached = reaching.pop(key, set()) - found
         found |= reached
         todo += reached
     return found

@@ -1,14 +1,19 @@
 """Invariants: what a policy must always, or must never, conclude under some conditions."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
+from ..engine.debate import Debate
+from ..logic.expressions import VALUE, Operator, operation, valued
 from ..logic.matching import may_unify
-from ..logic.rules import Literal, Rule, Term, Variable, subterms
+from ..logic.ranges import Range
+from ..logic.rules import Literal, Rule, Term, Variable, measure, subterms
 from ..policy import Policy
 from .goals import Way, add_goals, head_at, probe, probed
+from .smt import OutOfTime
 from .universe import INDIVIDUALS, Universe
-from .worlds import SECONDS, OutOfTime, Reach, Search
+from .worlds import SECONDS, Reach, Search
 
 _WITNESSES = 8
 """Of this many ways to break a claim, the smallest is shown."""
@@ -16,13 +21,19 @@ _WITNESSES = 8
 
 class Proof(NamedTuple):
     result: str
-    """proved, refuted or out of time."""
+    """proved, refuted, out of time, or no proof: the search was not exact, and found nothing."""
     scope: Reach | None = None
     situation: Sequence[Literal] = ()
     about: Sequence[Literal] = ()
     """The conclusions that the situation gets wrong."""
     vacuous: bool = False
     """It holds only because no rule speaks of the conclusion."""
+
+
+def unrefuted(search: Search, vacuous: bool = False) -> Proof:
+    """The outcome of a search that found nothing. Nothing else makes a proof."""
+    scope = search.scope()
+    return Proof("proved" if scope.exact else "no proof", scope, vacuous=vacuous)
 
 
 def prove(
@@ -36,11 +47,16 @@ def prove(
 ) -> Proof:
     """Wherever the body of one of `rules` holds, its head does too; with `never`, its head does not."""
     heads = list(dict.fromkeys(rule.head for rule in policy.rules))
+    rules = [rule._replace(head=_as_comparison(rule.head)) for rule in rules]
     rules = list(dict.fromkeys(each for rule in rules for each in _as_concluded(rule, heads, never)))
     probes = [probe(f"then {i}", rule, [rule.head]) for i, rule in enumerate(rules)]
     probes += [] if never else [probe(f"if {i}", rule) for i, rule in enumerate(rules)]
     universe = Universe(
-        [policy], probes, individuals=individuals, any_facts=any_facts, outputs=[rule.head for rule in rules]
+        [policy],
+        probes,
+        individuals=individuals,
+        any_facts=any_facts,
+        outputs=[rule.head for rule in rules if len(rule.head.quantities) < 2],
     )
     cases = [
         (rule, given, given._replace(predicate=f"?then {i}"))
@@ -55,18 +71,26 @@ def prove(
         )
         broken = [cases[int(key)] + (key,) for key in sorted(search.reachable(map(str, range(len(cases)))), key=int)]
         broken.sort(key=lambda case: universe.strangers(case[1].arguments))
-        found = [
-            (witness, head_at(rule, given))
-            for rule, given, _, key in broken[:_WITNESSES]
-            if (witness := search.smallest(key)) is not None
-        ]
+        found = []
+        for rule, given, then, key in broken[:_WITNESSES]:
+            head = head_at(rule, given)
+            if (situation := search.example(key, [head], partial(_breaks, given, None if never else then))) is not None:
+                found.append((situation, head))
+        if not found:
+            return unrefuted(search, never and not any(_is_concluded(rule.head, heads) for rule in rules))
+        situation, head = min(found, key=lambda each: len(each[0]))
+        return Proof("refuted", search.scope(), situation, [head])
     except OutOfTime:
         return Proof("out of time")
-    if not found:
-        vacuous = never and not any(_is_concluded(rule.head, heads) for rule in rules)
-        return Proof("proved", search.scope, vacuous=vacuous)
-    witness, head = min(found, key=lambda each: len(each[0]))
-    return Proof("refuted", search.scope, universe.situation(search.facts_of(witness), [head]), [head])
+
+
+def _breaks(given: Literal, then: Literal | None, debate: Debate) -> bool:
+    return debate.holds(given) and not (then and debate.holds(then))
+
+
+def _as_comparison(head: Literal) -> Literal:
+    """A claim that the fee is 2% of the price is about the amount, whichever rule gives it."""
+    return measure(operation(Operator.GAP, *head.arguments), Range.of("=", 0)) if head.predicate == VALUE else head
 
 
 def spells_out(longer: Literal, literal: Literal) -> bool:
@@ -81,6 +105,8 @@ def spells_out(longer: Literal, literal: Literal) -> bool:
 
 
 def _is_concluded(literal: Literal, heads: Sequence[Literal]) -> bool:
+    if len(literal.quantities) > 1 or (literal.test and any(valued(each) is not None for each in heads)):
+        return True
     return any(
         (each.predicate, len(each.arguments)) == (literal.predicate, len(literal.arguments))
         and may_unify(each.arguments, literal.arguments)

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from fractions import Fraction
 from itertools import pairwise
@@ -18,6 +18,7 @@ from ..logic.units import (
     DATE,
     DAY_OF_MONTH,
     DAY_OF_YEAR,
+    MOMENT,
     MONTH,
     TEXT,
     Number,
@@ -41,6 +42,14 @@ class Option(NamedTuple):
     fact: Literal
     cell: Range | None = None
     """The values that every test treats as it treats this one."""
+    is_free: bool = False
+    """It stands for any number, which z3 chooses."""
+
+
+def amount(value: Number, unit: str) -> Range:
+    """One number, time or day."""
+    is_day = is_calendar(unit) and unit not in (CLOCK, MOMENT)
+    return Range.span(value, value + 1, unit) if is_day else Range.of("=", value, unit)
 
 
 class SituationSpace:
@@ -50,8 +59,12 @@ class SituationSpace:
         implied: Callable[[Literal], Iterable[Literal]],
         present: Sequence[Literal] = (),
         pinned: Sequence[Literal] = (),
+        numbers: Mapping[Term, str] = {},
     ) -> None:
-        """`inputs` are atoms. A quantity has its `present` value as an option, and stays within a `pinned` one."""
+        """`inputs` are atoms. A quantity has its `present` value as an option, and stays within a `pinned` one.
+
+        `numbers` are the quantities that are not cut at thresholds, each with its unit.
+        """
         self.atoms = dict.fromkeys(inputs)
         self.implied = implied
         self.variables: dict[Literal | Term, list[Option]] = {}
@@ -68,7 +81,7 @@ class SituationSpace:
         self._present = {
             fact.arguments[0]: fact for fact in (*present, *pinned) if fact.test and len(fact.arguments) == 1
         }
-        self.pinned = {fact.arguments[0]: fact for fact in pinned if fact.arguments[0] in self.variables}
+        self.pinned = {fact.arguments[0]: fact for fact in pinned if fact.arguments[0] in {*self.variables, *numbers}}
         links = defaultdict(list)
         for atom in self.differences:
             left, right, factor = atom.arguments
@@ -77,9 +90,17 @@ class SituationSpace:
             links[right].append((left, 1 / Fraction(factor)))
         for group in components(list(self._tests), lambda quantity: [other for other, _ in links[quantity]]):
             self._cut(group, links)
-        for quantity, fact in self.pinned.items():
+        for quantity, fact in (each for each in self.pinned.items() if each[0] not in numbers):
             within = [each for each in self.variables[quantity][:-1] if each.fact.range.decides(fact.range)]
             self.variables[quantity] = [*(within if fact.range.point is None else ()), Option(fact)]
+        for quantity, unit in numbers.items():
+            free = Option(measure(quantity, amount(1, unit)), is_free=True)
+            now = [Option(self._present[quantity])] if quantity in self._present else []
+            is_settled = quantity in self.pinned and self.pinned[quantity].range.point is not None
+            self.variables[quantity] = now if is_settled else [free, *now]
+            # A date also gives a weekday, but not in a way that z3 is told of.
+            implied_scales = {each.arguments[0] for each in implied(free.fact) if each.test} - {quantity}
+            self.exact &= implied_scales.isdisjoint([*self._tests, *numbers])
 
     def settled(self, fact: Literal) -> list[Literal]:
         """The inputs that a fact makes true, apart from comparisons between two quantities."""

@@ -18,7 +18,11 @@ _DEPTH = 3
 
 def shown_to_matter(search: Search, switches: Mapping[str, Literal], near: Mapping[str, Sequence[Literal]]) -> set[str]:
     """Some of the rules in `near` without which one of those literals changes. Of the others, nothing is known."""
-    if search.space.pinned or not all(isinstance(step, int) for step in search.worlds[0].copy.program.steps):
+    if (
+        search.space.pinned
+        or search.quantities.involved
+        or not all(isinstance(step, int) for step in search.worlds[0].copy.program.steps)
+    ):
         return set()
     trials, found = _Trials(search), set[str]()
     for _ in range(_ROUNDS):

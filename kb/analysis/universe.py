@@ -7,19 +7,40 @@ from itertools import pairwise, product
 from math import prod
 from typing import NamedTuple
 
+from ..engine.debate import Debate
+from ..engine.theory import Theory
+from ..engine.value_rules import with_values
 from ..errors import LimitExceeded
 from ..logic.context import Context
+from ..logic.expressions import INTERNAL, Operator, valued
 from ..logic.matching import match, may_unify, signature, substituted
-from ..logic.predicates import OTHER
-from ..logic.rules import Compound, Guard, Literal, Rule, Term, Variable, measure, subterms, variables
+from ..logic.predicates import AMOUNT, KNOWN, OTHER, Owned, Predicate, Timed
+from ..logic.ranges import Range
+from ..logic.rules import (
+    ARITHMETIC,
+    MEASURE,
+    Compound,
+    Guard,
+    Literal,
+    Rule,
+    Term,
+    Variable,
+    measure,
+    subterms,
+    variables,
+)
 from ..logic.units import CLOCK, exact, is_calendar
 from ..policy import Policy
 from ..support.graphs import components
+from .quantities import read_by
 
 INDIVIDUALS = 2
 MAX_ATOMS = 50_000
 _FEW_MATCHES = 5_000
 """Past this many ways to match the rules, a variable of one kind is not tried as the examples of the others."""
+
+_NAMING = Owned, Predicate, Timed, Operator
+"""The functors that name a quantity or a thing through another. Others compute, or build terms without end."""
 
 _Domains = dict[tuple[int, Term], list[Term]]
 
@@ -50,16 +71,16 @@ class Universe:
         state what rules conclude.
         """
         self.wording = policies[-1].wording
+        probes = with_values(probes)
+        self._policies, self._probes, self._fixed = policies, probes, fixed
+        self._probed: dict[Theory, Policy] = {}
+        self._always: list[Literal] = []
         general = not all(rule.is_ground for rule in probes) or not all(policy.is_ground for policy in policies)
         self.individuals: list[Term] | None = None
         """The unnamed individuals that were tried, if the policies have variables."""
         rules = [*probes, *(rule for policy in policies for rule in policy.rules)] if general else []
-        self.exact = all(_is_threshold(guard) for rule in rules for guard in rule.guards)
-        """False if some condition computes with numbers, of which only a few can be tried."""
-        self.exact &= not any(
-            policy.valuation or OTHER in {each.predicate for rule in policy.rules for each in rule.body}
-            for policy in policies
-        )
+        self.exact = all(map(_is_covered, rules))
+        """False if a few individuals and numbers cannot stand for all the others."""
         met = {each.predicate for each in (*situation, *fixed) if each.positive}
         examples = (fact for policy in policies for fact in policy.wording.examples(rules, bool(situation or fixed)))
         self.examples = [fact for fact in dict.fromkeys(examples) if fact.predicate not in met]
@@ -71,6 +92,8 @@ class Universe:
             Grounding(Policy([*each.rules, *probes], each.priorities.stated, each.conflicts), given)
             for each, given in staged
         ]
+        self.sources = [policy for policy, _ in self.versions]
+        """Each version with its variables."""
         if general:
             facts = [*outputs, *(fact for _, given in staged for fact in given)]
             self._instantiate(facts, individuals, [*situation, *fixed, *outputs])
@@ -81,19 +104,40 @@ class Universe:
         """The atoms that a situation may state."""
         self.derived: set[Literal] = set()
         """The conditions that a situation may not state, because rules conclude them."""
+        self.quantities: dict[Term, None] = {}
+        """The quantities that a situation may state."""
         for (original, _), (policy, given) in zip(staged, self.versions, strict=True):
             concluded = _Heads([*(_defining(original.rules) if general else original.rules), *probes])
+            compared = (
+                q
+                for rule in policy.rules
+                for part in (rule.body, *rule.exceptions)
+                for each in part
+                for q in each.quantities
+            )
+            for quantity in dict.fromkeys([*compared, *(each for rule in policy.rules for each in read_by(rule.head))]):
+                atom = Literal(MEASURE, (quantity,))
+                is_given = any(
+                    each.point is not None or is_calendar(each.unit) for each in given.known.get(quantity, ())
+                )
+                if _is_worked_out(quantity) or type(quantity) is Range or atom in asked:
+                    continue
+                if quantity in changing.known or (not is_given and (any_facts or atom not in concluded)):
+                    self.quantities[quantity] = None
+                elif not is_given:
+                    self.derived.add(atom)
             for atom in dict.fromkeys(
                 each.atom for rule in policy.rules for part in (rule.body, *rule.exceptions) for each in part
             ):
                 is_open = given.decides(atom) is None or changing.decides(atom) is not None
                 statable = any_facts or atom not in concluded or (general and self.wording.is_kind(atom))
-                if is_open and atom not in asked and not self.wording.is_fixed(atom):
+                is_own = atom.predicate in INTERNAL or any(map(_is_worked_out, atom.quantities))
+                if is_open and not is_own and atom not in asked and not self.wording.is_fixed(atom):
                     if statable or changing.decides(atom) is not None:
                         self.inputs[atom] = None
                     else:
                         self.derived.add(atom)
-        free = {key for atom in self.inputs for key in (atom.quantities or [atom])}
+        free = {key for atom in self.inputs for key in (atom.quantities or [atom])}.union(self.quantities)
         self.present = [each for each in changing if not free.isdisjoint(each.quantities or [each.atom])]
         """The facts of the situation that the search may change."""
         self.versions = [
@@ -110,6 +154,19 @@ class Universe:
             and (ranges[0].unit == CLOCK or not is_calendar(ranges[0].unit))
         ]
         """What is known for good of quantities that are still open to some test: a search may only narrow it."""
+
+    def replayed(self, situation: Sequence[Literal]) -> list[Debate]:
+        """What the engine makes of a situation in each version, with the probes."""
+        found = []
+        for policy in self._policies:
+            theory, context = policy.wording.prepare(policy, Context([*situation, *self._fixed]))
+            if self._probes:
+                if theory not in self._probed:
+                    rules = [*theory.rules, *self._probes]
+                    self._probed[theory] = Policy(rules, theory.priorities.stated, theory.conflicts, policy.wording)
+                theory = self._probed[theory]
+            found.append(theory.debate_in(Context([*context, *self._always]) if self._always else context))
+        return found
 
     def strangers(self, terms: Iterable[Term]) -> int:
         """How many are unnamed individuals, who make an example harder to read."""
@@ -149,7 +206,10 @@ class Universe:
             Grounding(Policy(policy.graph.instances(seeds), policy.priorities.stated, policy.conflicts), given)
             for policy, given in self.versions
         ]
-        always = [each for each in seeds if self.wording.holds_of_all(each)]
+        self._always = [each for each in seeds if self.wording.holds_of_all(each)]
+        # Whoever a situation says something of is known, and is no one else.
+        known = (each for each in seeds if each.predicate in (KNOWN, OTHER) and each.positive)
+        always = [*self._always, *(each for each in known if len({*each.arguments}) == len(each.arguments))]
         self.versions = [Grounding(policy, Context([*given, *always])) for policy, given in self.versions]
 
     def _keep_kinds_apart(self, rules: list[Rule], domains: _Domains, named: set[Term]) -> None:
@@ -181,8 +241,9 @@ class _Heads:
         self.ground: set[Literal] = set()
         self.general: dict[object, list[Literal]] = defaultdict(list)
         for rule in rules:
-            if rule.name or rule.head.predicate.startswith("?"):
-                head = rule.head.atom._replace(test=None)
+            quantity = valued(rule.head)
+            if rule.name or quantity is not None or rule.head.predicate.startswith("?"):
+                head = rule.head.atom._replace(test=None) if quantity is None else Literal(MEASURE, (quantity,))
                 self.general[signature(head)].append(head) if variables(head.arguments) else self.ground.add(head)
 
     def __contains__(self, atom: Literal) -> bool:
@@ -191,6 +252,22 @@ class _Heads:
             each in self.ground or any(match(head, each) is not None for head in self.general.get(signature(each), ()))
             for each in plain
         )
+
+
+def _is_worked_out(quantity: Term) -> bool:
+    """Whether it is an expression, which no fact can state."""
+    return type(quantity) is Compound and type(quantity.functor) is Operator
+
+
+def _is_covered(rule: Rule) -> bool:
+    """Whether the rule has only constructs that grounding over a few individuals is known to keep."""
+    for literal in rule.literals():
+        if literal.predicate in (KNOWN, OTHER, AMOUNT) or any(type(each) is Variable for each in literal.quantities):
+            return False
+        for term in subterms(literal.arguments):
+            if type(term) is Compound and variables([term]) and not isinstance(term.functor, _NAMING):
+                return False
+    return all(map(_is_threshold, rule.guards))
 
 
 def _is_threshold(guard: Guard) -> bool:
@@ -238,6 +315,7 @@ def _domains(rules: Sequence[Rule], facts: Sequence[Literal], individuals: list[
             for literal in rule.literals()
             for each in _places(literal.arguments, literal.predicate if literal.test is None else (index, literal))
         ]
+        computed |= {place for place, _ in places if isinstance(place, tuple) and place[0] in ARITHMETIC}
         for guard in rule.guards:
             places += [((index, guard), term) for term in subterms(guard.arguments) if type(term) is not Compound]
             computed |= (

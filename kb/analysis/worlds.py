@@ -2,25 +2,41 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from datetime import date
+from itertools import islice
+from math import inf
 from typing import Any, NamedTuple
 
 import clingo
 
+from ..engine.debate import Debate
 from ..engine.ground_program import FALSE, TRUE
 from ..engine.instance import Instance
-from ..logic.rules import Literal, Rule, Term
+from ..errors import Contradiction
+from ..logic.context import Context
+from ..logic.expressions import MEMBER, TOTALS, VALUE, operator_of, valued
+from ..logic.predicates import IS
+from ..logic.ranges import Range
+from ..logic.rules import MEASURE, Compound, Literal, Rule, Term, measure
+from ..logic.units import BOUNDS, DATE, MINUTES_A_DAY, MOMENT, TEXT, is_calendar
 from ..solver import control, encoding
+from .appraisal import Appraisal, Appraised, Stated
 from .circuit import Circuit, Copy, Values
+from .quantities import Quantities, read_by
 from .settled import SearchedProgram
-from .situations import Option, SituationSpace
+from .situations import Option, SituationSpace, amount
+from .smt import OutOfTime, Smt, any_of, numeral, truth, within
+from .spans import Calculator, Span
 from .universe import Grounding, Universe
 
 SECONDS = 60.0
-
-
-class OutOfTime(Exception):
-    """Nothing was proved or refuted in the time allowed."""
+_ATTEMPTS = 5
+"""Situations to put to the engine before giving up on an example."""
+_DAYS = 1, date.max.toordinal() + 1
+_ENDS = {**BOUNDS, DATE: _DAYS, MOMENT: (_DAYS[0] * MINUTES_A_DAY, _DAYS[1] * MINUTES_A_DAY)}
+_LIKELY_DAYS = date(2025, 1, 1).toordinal(), date(2030, 1, 1).toordinal()
 
 
 class Reach(NamedTuple):
@@ -30,6 +46,7 @@ class Reach(NamedTuple):
     individuals: int | None
     """How many unnamed individuals were tried, if the rules have variables."""
     exact: bool
+    """False if only some situations were tried, so that to find none proves nothing."""
     inputs_only: bool
     """Whether some condition was never stated as a fact, because rules conclude it."""
 
@@ -40,7 +57,28 @@ Witness = dict[Literal | Term, Option]
 
 def keys(literal: Literal) -> Iterable[object]:
     """What a literal shares with every other that can bear on it directly."""
+    if valued(literal) is not None or literal.predicate == MEMBER:
+        return literal.arguments[:1]
     return [literal.atom] if literal.test is None else literal.quantities
+
+
+def premises(rule: Rule) -> Iterator[object]:
+    """The keys of all that a rule mentions or works out its value from."""
+    yield from (key for each in rule.literals() for key in keys(each))
+    for leaf in read_by(rule.head):
+        yield leaf.arguments[0] if type(leaf) is Compound and operator_of(leaf) in TOTALS else leaf
+
+
+def value_in(debate: Debate, quantity: Term) -> Range | None:
+    """What the engine knows of a quantity."""
+    held = (each for each in debate.instance.conclusions if each.predicate == MEASURE and debate.holds(each))
+    known = debate.context.known.get(quantity) or Context(held).known.get(quantity)
+    return known[0] if known else None
+
+
+def is_revalued(old: Debate, new: Debate, quantity: Term) -> bool:
+    one, other = value_in(old, quantity), value_in(new, quantity)
+    return one != (other.to(one.unit) if one and other else other)
 
 
 def cone(rules: Sequence[Rule], opponents: Mapping[Literal, Sequence[Literal]], roots: Iterable[Literal]) -> list[Rule]:
@@ -53,18 +91,24 @@ def cone(rules: Sequence[Rule], opponents: Mapping[Literal, Sequence[Literal]], 
     seen = set(todo)
     for key in todo:
         for rule in concluding.get(key, ()):
-            reached = {key for each in (*rule.literals(), *opponents.get(rule.head, ())) for key in keys(each)} - seen
+            reached = {*premises(rule), *(key for each in opponents.get(rule.head, ()) for key in keys(each))} - seen
             seen |= reached
             todo += reached
     return [rule for rule in rules if not seen.isdisjoint(keys(rule.head))]
 
 
+class Variation(NamedTuple):
+    """A world, or a copy of it with other facts."""
+
+    values: Values
+    appraisal: Appraisal
+
+
 class VersionWorld:
-    def __init__(
-        self, search: "Search", version: Grounding, instance: Instance, switches: Sequence[Literal] = ()
-    ) -> None:
+    def __init__(self, search: "Search", place: int, switches: Sequence[Literal] = ()) -> None:
         """`switches` are facts that no situation states, but that `varied` can."""
-        self.search, self.instance = search, instance
+        version, instance = search.universe.versions[place], search.instances[place]
+        self.search, self.instance, self._given = search, instance, version.given
         self.program = SearchedProgram(instance, version.policy.priorities, searching=bool(switches))
         given = set(instance.facts(version.given))
         facts = self.program.atoms("fact")
@@ -72,7 +116,12 @@ class VersionWorld:
             facts[number]: TRUE if number in given else search.fact(literal)
             for literal, number in instance.numbers.items()
         }
-        kept = {facts[instance.numbers[each]] for each in switches}
+        compared = [
+            atom
+            for number, atom in enumerate(instance.atoms, 1)
+            if search.quantities.is_involved(atom) and given.isdisjoint((number, -number))
+        ]
+        kept = {facts[instance.numbers[each]] for each in (*switches, *compared, *(-each for each in compared))}
         inputs = {atom: value for atom, value in inputs.items() if value != FALSE or atom in kept}
         wanted = [
             atom for name in ("holds", "possible", "accepted", "applies") for atom in self.program.atoms(name).values()
@@ -82,24 +131,56 @@ class VersionWorld:
             self.program.slice([*wanted, *[self.program.clash] * (self.program.clash != FALSE)], inputs),
             inputs,
         )
-        self._given = version.given
+        source = search.universe.sources[place]
+        self._appraised = Appraised.of(instance.conclusions, source.rules)
+        self._levels: dict[int, list[Literal]] = defaultdict(list)
+        for atom in compared:
+            computed = (each for each in atom.quantities if (VALUE, each) in self._appraised.heads)
+            levels = map(source.valuation.levels.of, computed) if source.valuation else ()
+            self._levels[max(levels, default=0)].append(atom)
+        values, self.appraisal = self._with_values(self.copy.values, search.stated, self._appraised)
+        self.copy.values = dict(values)
         search.forbid(self.copy.value(self.program.clash))
 
     def atom(self, predicate: str, literal: Literal) -> int:
         return self.program.atoms(predicate).get(self.instance.numbers.get(literal, 0), FALSE)
 
     def value(self, predicate: str, literal: Literal, values: Values | None = None) -> int:
-        """Of `holds` or `possible`."""
+        """Of `holds`, `possible` or `fact`."""
         if literal not in self.instance.numbers:
             return TRUE if self._given.decides(literal) else self.search.fact(literal)
+        if predicate == "fact":
+            return (self.copy.values if values is None else values).get(self.atom(predicate, literal), FALSE)
         return self.copy.value(self.atom(predicate, literal), values)
 
-    def varied(self, facts: Mapping[Literal, int], literals: Iterable[Literal]) -> Values:
-        inputs = {
-            self.atom("fact", literal): value for literal, value in facts.items() if literal in self.instance.numbers
-        }
+    def varied(
+        self,
+        facts: Mapping[Literal, int],
+        literals: Iterable[Literal],
+        stated: Mapping[Term, Stated] = {},
+        without: str | None = None,
+    ) -> Variation:
+        """With other facts, other `stated` amounts, or `without` a rule. It may be worked out only for `literals`."""
         wanted = [self.atom(predicate, each) for each in literals for predicate in ("holds", "possible")]
-        return self.copy.varied(inputs, [*wanted, self.program.clash] if len(facts) > 1 else wanted)
+        wanted += [self.program.clash] * (len(facts) > 1)
+        values = self.copy.varied(self._inputs(facts), None if self.search.quantities.involved else wanted)
+        giving = [rule for rule in self._appraised.giving if rule.name != without]
+        return self._with_values(values, {**self.search.stated, **stated}, self._appraised._replace(giving=giving))
+
+    def _inputs(self, facts: Mapping[Literal, int]) -> dict[int, int]:
+        return {self.atom("fact", each): value for each, value in facts.items() if each in self.instance.numbers}
+
+    def _with_values(self, values: Values, stated: Mapping[Term, Stated], version: Appraised) -> Variation:
+        """Level by level, as the engine goes: work out the values, and hand back the comparisons as facts."""
+        pinned = self.search.space.pinned
+        given: dict[Term, Stated] = {q: {each[0]: TRUE} for q, each in self._given.known.items() if q not in pinned}
+        appraisal = Appraisal(
+            self.search.calculator, version, {**stated, **given}, lambda name, each: self.value(name, each, values)
+        )
+        for _, atoms in sorted(self._levels.items()):
+            facts = {literal: value for atom in atoms for literal, value in appraisal.verdicts(atom).items()}
+            values = self.copy.varied(self._inputs(facts), None, values)
+        return Variation(values, appraisal)
 
 
 class Search:
@@ -109,45 +190,89 @@ class Search:
         seconds: float = SECONDS,
         roots: Iterable[Literal] | None = None,
         switches: Sequence[Literal] = (),
+        asked: Iterable[Term] = (),
     ) -> None:
-        """With `roots`, only the rules that bear on those literals take part."""
+        """With `roots`, only the rules that bear on those literals take part. `asked` are quantities to appraise."""
         self.universe, self._deadline = universe, time.monotonic() + seconds
         self.check_time()
         roots = None if roots is None else list(roots)
         self.instances = [self._instance(version, roots) for version in universe.versions]
         used = {atom for instance in self.instances for atom in instance.atoms}.union(each.atom for each in roots or ())
+        quantities = self.quantities = Quantities(self.instances, asked, [*universe.present, *universe.pinned])
+        units = {each: quantities.units.get(each, "") for each in quantities.involved if each in universe.quantities}
+        texts = [each for each, unit in units.items() if unit == TEXT]
+        inputs = [
+            atom
+            for atom in universe.inputs
+            if atom in used and atom not in switches and not quantities.is_involved(atom)
+        ]
         self.space = SituationSpace(
-            (atom for atom in universe.inputs if atom in used and atom not in switches),
+            [*inputs, *(atom for each in texts for atom in quantities.texts(each))],
             universe.wording.implied,
             universe.present,
             universe.pinned,
+            {each: unit for each, unit in units.items() if unit != TEXT},
         )
         self.variables = list(self.space.variables)
-        self.scope = Reach(
-            len({key for atom in universe.inputs for key in keys(atom)}),
-            None if universe.individuals is None else len(universe.individuals),
-            self.space.exact and universe.exact,
-            any(atom in used and atom not in universe.inputs for atom in universe.derived),
+        # To say who holds a role rewrites the rules about that role.
+        self._exact = self.space.exact and universe.exact and not texts and all(each.predicate != IS for each in inputs)
+        self._left_out = any(atom in used and atom not in universe.inputs for atom in universe.derived) or any(
+            Literal(MEASURE, (each,)) in universe.derived for each in quantities.involved if each not in units
         )
         self._numbers: dict[Literal, int] = {}
         self._exported: set[tuple[str, tuple[int, ...]]] = set()
         self._parts = 0
         self._solver = control("situations", options=["--opt-strategy=usc,oll,disjoint,succinct"])
         self._solver.enable_cleanup = False
-        self.circuit = Circuit(self._solver, lambda literal: self._solve([literal]) is not None, self.check_time)
+        self._smt = Smt(lambda: self._deadline - time.monotonic())
+        if quantities.involved:
+            self._solver.register_observer(self._smt)
+        self.circuit = Circuit(self._solver, lambda literal: self._answer([literal]) is not None, self.check_time)
+        self.calculator = Calculator(self._solver, self.circuit, self._smt)
         now = {*universe.present, *universe.pinned}
         self.present: Witness = {
             variable: option
             for variable, options in self.space.variables.items()
             for option in options
-            if option.fact in now
+            if option.fact in now and not option.is_free
         }
         """The situation that the search starts from."""
         self._ground_situations()
-        self.worlds = [
-            VersionWorld(self, version, each, switches)
-            for version, each in zip(universe.versions, self.instances, strict=True)
-        ]
+        self.stated = {
+            quantity: self.amounts(quantity, [self.picks[v, o] for o in range(len(self.space.variables[quantity]))])
+            for v, quantity in enumerate(self.variables)
+            if not isinstance(quantity, Literal) and quantity in units
+        }
+        self._unknowns = {
+            quantity: each for quantity, known in self.stated.items() for each in known if isinstance(each, Span)
+        }
+        self.worlds = [VersionWorld(self, place, switches) for place in range(len(self.instances))]
+
+    def scope(self) -> Reach:
+        """How far the search has gone. An example that the engine does not bear out makes it inexact."""
+        universe, doubts = self.universe, self.calculator.doubts
+        if self._exact and doubts - {FALSE}:
+            self._exact = not self._is_possible(self._literals([self.circuit.gate([each] for each in doubts)]))
+        doubts.clear()
+        inputs = {key for atom in universe.inputs if not self.quantities.is_involved(atom) for key in keys(atom)}
+        individuals = None if universe.individuals is None else len(universe.individuals)
+        return Reach(len(inputs.union(self.stated)), individuals, self._exact, self._left_out)
+
+    def amounts(self, quantity: Term, picks: Sequence[int]) -> Stated:
+        """What is stated of a quantity, given an atom for each of its options."""
+        found: Stated = {}
+        for option, pick in zip(self.space.variables[quantity], picks, strict=True):
+            unit = option.fact.range.unit
+            if not option.is_free:
+                found[option.fact.range] = self.circuit.gate([[pick], [found.get(option.fact.range, FALSE)]])
+                continue
+            name = self._smt.unknown(whole=is_calendar(unit))
+            if is_calendar(unit):
+                self._smt.require(within(name, name, Range.span(*_ENDS[unit], "")))
+            if quantity in self.space.pinned and (allowed := self.space.pinned[quantity].range.to(unit)):
+                self._smt.require(within(name, name, allowed))
+            found[Span(name, name, unit)] = pick
+        return found
 
     def number(self, literal: Literal) -> int:
         """What the search programs call a literal."""
@@ -202,6 +327,9 @@ class Search:
             [(predicate, (world, self.number(each)), self.worlds[world].value(predicate, each)) for each in literals]
         )
 
+    def show_unequal(self, key: int, differing: int) -> None:
+        self.export([("unequal", (key,), differing)])
+
     def ground(self, program: str, facts: Iterable[str]) -> None:
         """Add one of the search programs. The atoms that it reads have to be exported first."""
         self._add(encoding(program) + "".join(facts))
@@ -211,28 +339,121 @@ class Search:
         literals = {key: literal for key in keys if (literal := self._can(key))}
         if not literals:
             return set()
+        if self._smt.is_needed:
+            rest = list(literals.values())
+            while rest and self._smt.is_possible([any_of(map(truth, rest))]):
+                self.check_time()
+                rest = [each for each in rest if not self._smt.is_true(each)]
+            return {key for key, literal in literals.items() if literal not in rest}
         self._solver.replace_project(list(literals.values()))
-        true = self._solve([], list(literals.values()), "brave") or ()
+        true = self._answer([], list(literals.values()), "brave") or ()
         return {key for key, literal in literals.items() if literal in true}
 
-    def smallest(self, key: str, assuming: Sequence[int] = ()) -> Witness | None:
-        """A smallest situation in which can(key) is true, or None once it is proved that there is none."""
-        literal = self._can(key)
-        true = self._solve([literal, *assuming], list(self.picks.values()), "optimal") if literal else None
+    def witness(self, key: str, is_borne_out: Callable[[Witness], bool]) -> Witness | None:
+        """A smallest situation in which can(key) is true. If there is none, `scope` says whether that is proved."""
+        failed: list[int] = []
+        while len(failed) < _ATTEMPTS and (found := self._smallest(key, self._literals(failed))) is not None:
+            with suppress(Contradiction):
+                if is_borne_out(found):
+                    return found
+            self._exact = False
+            failed.append(-self.circuit.gate([[self.chosen(each, found.get(each)) for each in self.variables]]))
+        return None
+
+    def example(self, key: str, about: Sequence[Literal], shows: Callable[..., object]) -> list[Literal] | None:
+        """The facts of a witness that the engine bears out: `shows` gets its debate for each version."""
+        found = []
+
+        def is_borne_out(witness: Witness) -> bool:
+            facts, universe = self.facts_of(witness), self.universe
+            tried = [universe.situation(facts, about), universe.situation(facts, [*about, *universe.examples])]
+            found[:] = islice((each for each in dict.fromkeys(map(tuple, tried)) if shows(*universe.replayed(each))), 1)
+            return bool(found)
+
+        return None if self.witness(key, is_borne_out) is None else list(found[0])
+
+    def chosen(self, variable: Literal | Term, option: Option | None) -> int:
+        """The circuit's value that is true where the variable has that value, or is unknown."""
+        v, options = self.variables.index(variable), self.space.variables[variable]
+        if option is None:
+            return -self.circuit.gate([self.picks[v, o]] for o in range(len(options)))
+        return self.among(variable, option.fact.range) if option.is_free else self.picks[v, options.index(option)]
+
+    def among(self, variable: Literal | Term, allowed: Range) -> int:
+        """The same, where z3 chooses one of the allowed numbers."""
+        number = self._unknowns[variable]  # pyright: ignore[reportArgumentType]
+        return self.circuit.gate(
+            [[self.picks[self.variables.index(variable), 0], self.calculator.inside(number, allowed)]]
+        )
+
+    def stretch(self, key: str, fact: Literal, values: Sequence[int]) -> Range | None:
+        """The numbers around the fact's own for which can(key) is true wherever the values are."""
+        quantity, known = fact.arguments[0], fact.range
+        failing = [-self._can(key), self.picks[self.variables.index(quantity), 0], *self._literals(values)]
+        found = self._smt.stretch(str(self._unknowns[quantity].low), known.cuts[0][0], list(map(truth, failing)))
+        if found and is_calendar(known.unit):
+            days = tuple((day + side, 0) if day > -inf else (day, side) for day, side in found.cuts)
+            return Range(days, known.unit).intersection(Range.everything(known.unit))
+        return found and found._replace(unit=known.unit)
+
+    def is_certain(self, key: str, values: Sequence[int]) -> bool:
+        """Whether the values can hold together, and can(key) is true wherever they do."""
+        assuming, literal = self._literals(values), self._can(key)
+        return bool(literal) and not self._is_possible([-literal, *assuming]) and self._is_possible(assuming)
+
+    def _literals(self, values: Iterable[int]) -> list[int]:
+        if not (values := list(values)):
+            return []
+        with self._solver.backend() as backend:
+            return [self.circuit.literal(value, backend) for value in values]
+
+    def _smallest(self, key: str, assuming: Sequence[int]) -> Witness | None:
+        if not (literal := self._can(key)):
+            return None
+        if self._smt.is_needed:
+            true = self._plainest([literal, *assuming])
+        else:
+            true = self._answer([literal, *assuming], list(self.picks.values()), "optimal")
         if true is None:
             return None
-        return {
+        found = {
             self.variables[v]: self.space.variables[self.variables[v]][o]
             for (v, o), atom in self.picks.items()
             if atom in true
         }
+        for quantity, (name, _, unit) in self._unknowns.items():
+            if quantity in found and found[quantity].is_free:
+                found[quantity] = Option(measure(quantity, amount(self._smt.number(str(name)), unit)), is_free=True)
+        return found
 
-    def is_certain(self, key: str, values: Sequence[int]) -> bool:
-        """Whether the values can hold together, and can(key) is true wherever they do."""
-        with self._solver.backend() as backend:
-            assuming = [self.circuit.literal(value, backend) for value in values]
-        literal = self._can(key)
-        return bool(literal) and self._solve([-literal, *assuming]) is None and self._solve(assuming) is not None
+    def _plainest(self, assumptions: Sequence[int]) -> set[int] | None:
+        """The picks of a smallest situation, with numbers that a person would write."""
+        smt, formulas = self._smt, list(map(truth, assumptions))
+        if not smt.is_possible(formulas):
+            return None
+        positive = [f"(> {each.low} 0.0)" for each in self._unknowns.values() if not is_calendar(each.unit)]
+        formulas = smt.cheapest([*formulas, *positive * smt.is_easily_possible([*formulas, *positive])])
+        true = {atom for atom in self.picks.values() if smt.is_true(atom)}
+        formulas += [truth(atom if atom in true else -atom) for atom in self.picks.values()]
+        for quantity, (name, _, unit) in self._unknowns.items():
+            if self.picks[self.variables.index(quantity), 0] in true:
+                wishes = (
+                    [[f"(<= {numeral(_LIKELY_DAYS[0])} {name} {numeral(_LIKELY_DAYS[1])})"]] * (unit == DATE)
+                    if is_calendar(unit)
+                    else [
+                        [f"(> {name} 0.0)", f"(>= {name} 0.0)"],
+                        [f"(is_int (* {each}.0 {name}))" for each in (1, 100, 10**6)],
+                    ]
+                )
+                for choices in wishes:
+                    formulas += islice((each for each in choices if smt.is_easily_possible([*formulas, each])), 1)
+        return true
+
+    def _is_possible(self, assumptions: Sequence[int]) -> bool:
+        self.check_time()
+        if self._smt.is_needed:
+            return self._smt.is_possible(map(truth, assumptions))
+        return self._answer(assumptions) is not None
 
     def _add(self, text: str) -> None:
         self._parts += 1
@@ -243,8 +464,11 @@ class Search:
         atom = self._solver.symbolic_atoms[clingo.parse_term(f"can({key})")]
         return atom.literal if atom else 0
 
-    def _solve(self, assumptions: Sequence[int], read: Sequence[int] = (), wanted: str = "any") -> set[int] | None:
-        """Which of `read` are true in any answer, in an optimal one, or bravely; None if there is no answer."""
+    def _answer(self, assumptions: Sequence[int], read: Sequence[int] = (), wanted: str = "any") -> set[int] | None:
+        """Which of `read` are true in any answer, in an optimal one, or bravely; None if there is no answer.
+
+        This is clingo alone, to which a comparison of numbers may go either way.
+        """
         self.check_time()
         settings: Any = self._solver.configuration.solve
         settings.opt_mode, settings.models = "opt" if wanted == "optimal" else "ignore", int(wanted == "any")

@@ -61,6 +61,19 @@ def computes(rules: Sequence[Rule]) -> bool:
     return any(valued(rule.head) is not None for rule in rules)
 
 
+def last_cases(giving: Sequence[Rule]) -> list[Rule]:
+    """Of the rules that give one quantity a value, each "otherwise" that holds if no other case does."""
+    is_ground = all(rule.is_ground for rule in giving)
+    return [
+        rule
+        for rule in giving
+        if is_ground
+        and rule.exceptions
+        and not rule.body
+        and all(each.predicate == MET for (each, *_) in rule.exceptions)
+    ]
+
+
 class Valuation:
     def __init__(self, rules: Sequence[Rule], conflicts: Sequence[Conflict]) -> None:
         self.levels = Levels(rules, conflicts)
@@ -113,12 +126,7 @@ class Valuation:
     def _cases(self, candidates: list[Literal], sheet: "_Sheet") -> list[Literal]:
         """Every value that the quantity may yet get, if one is a last "otherwise", which holds if no other does."""
         own = [rule for rule in self._giving if may_unify(rule.head.arguments[:1], candidates[0].arguments[:1])]
-        is_exhaustive = any(
-            rule.exceptions and not rule.body and all(each.predicate == MET for (each, *_) in rule.exceptions)
-            for rule in own
-            if rule.head in candidates
-        )
-        if not is_exhaustive or not all(rule.is_ground for rule in own):
+        if not any(rule.head in candidates for rule in last_cases(own)):
             return []
         return [rule.head for rule in own if False not in map(sheet.context.decides, rule.body)]
 
@@ -167,7 +175,7 @@ class _Sheet:
             return operands[0]
         if operator is Operator.TIMES:
             operands = [
-                _as_rate(term, each, operands) for term, each in zip(expression.arguments, operands, strict=True)
+                as_rate(term, each, operands) for term, each in zip(expression.arguments, operands, strict=True)
             ]
         return apply(operator, operands)
 
@@ -205,7 +213,7 @@ class _Sheet:
         return apply(over[operator], values)
 
 
-def _as_rate(term: Term, value: Interval, factors: Sequence[Interval]) -> Interval:
+def as_rate(term: Term, value: Interval, factors: Sequence[Interval]) -> Interval:
     """An hourly wage of $20 is $20 per hour, where it multiplies hours."""
     if operator_of(term) is not Operator.PER or type(term) is not Compound or unit_factors(value.unit)[1]:
         return value
