@@ -21,9 +21,9 @@ def check(
     bind: Bind = None,
     json: Json = False,
 ) -> None:
-    """Find rules that never apply, never win or change nothing, unresolved conflicts, misspellings and broken checks.
+    """Find rules that never apply, never win or change nothing, and other faults in tables, prohibitions and checks.
 
-    Exit status 1: something was found, or time ran out.
+    Exit status 1: something was found, a claim is not proved, or time ran out.
 
     Example: advisee check clinic.advice --that "you never give aspirin when the patient is under 16"
     """
@@ -45,10 +45,12 @@ def check(
             {
                 "findings": findings,
                 "proved": report.proved,
+                "unproved": report.unproved,
+                "exact": bool(report.scope and report.scope.exact),
                 "complete": report.complete,
                 "scope": scope_words(report.scope),
             }
         )
     else:
         show(report.text())
-    raise typer.Exit(FAILED if report.findings or not report.complete else 0)
+    raise typer.Exit(FAILED if not report.passes else 0)

@@ -19,7 +19,7 @@ def diff(
 ) -> None:
     """Prove that two policies decide alike, or show a smallest situation for each conclusion that differs.
 
-    Exit status 1: they differ, or time ran out.
+    Exit status 1: they differ, or it is not proved that they do not.
 
     Example: advisee diff before.advice after.advice
     """
@@ -57,9 +57,8 @@ def diff(
         for difference in found.differences:
             show("\n".join(reporter.difference(difference)) + "\n")
         verdicts = {
-            "proved": "The two policies decide alike. "
-            if found.scope and found.scope.exact
-            else "I found no difference. ",
+            "proved": "The two policies decide alike. ",
+            "no proof": "I found no difference. ",
             "refuted": f"They differ on {counted(len(found.differences), 'conclusion')}. ",
         }
         show(verdicts.get(found.result, "") + scope)

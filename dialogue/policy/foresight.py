@@ -16,6 +16,7 @@ from ...kb.analysis.advice import overriding
 from ...kb.analysis.diff import diff
 from ...kb.errors import AdviseeError, Contradiction, LimitExceeded, NotUnderstood
 from ...kb.logic.context import Context
+from ...kb.logic.expressions import valued
 from ...kb.logic.rules import Rule
 from ..replies.checks import claim_of, full_check, prove_invariant
 from ..replies.findings import Reporter, worth_stating
@@ -43,12 +44,14 @@ def effects(turn: Turn, after: Document, name: str, beaten: Sequence[str]) -> li
             where = f"if {facts}" if facts else "with no facts"
             lost = proof.about[0]
             reversal = not lost.positive and -lost in after.policy.solve(proof.situation).literals
-            outcome = (
-                f"now conclude that {reporter.say(-lost)}"
-                if reversal
-                else f"no longer conclude that {reporter.say(lost)}"
-            )
-            lines.append(f"For example, {where}, I {outcome}.")
+            if (quantity := valued(lost)) is not None:
+                old, new = (reporter.figure(each, proof.situation, quantity) for each in reporter.policies)
+                outcome = f"{reporter.name(quantity)} was {old}, and is now {new}"
+            elif reversal:
+                outcome = f"I now conclude that {reporter.say(-lost)}"
+            else:
+                outcome = f"I no longer conclude that {reporter.say(lost)}"
+            lines.append(f"For example, {where}, {outcome}.")
         elif proof and proof.result == "out of time":
             lines.append("I ran out of time looking for an example. To find one, run advisee diff.")
     lines += _review(turn, after, [rule for rule in after.policy.rules if rule.name == name])
@@ -130,6 +133,11 @@ def refuse_broken_invariants(before: Document, after: Document) -> None:
                 f"I ran out of time proving that this keeps the check {claim_of(invariant)}.",
                 "Edit the file, and run advisee check.",
             )
+        if proof.result == "no proof" and prove_invariant(before.policy, invariant, PROOF_SECONDS).result == "proved":
+            raise LimitExceeded(
+                f"With this, I could no longer prove the check {claim_of(invariant)}.",
+                'Keep to sums and fixed rates, or say "Forget the check about …".',
+            )
         # A check that an edit of the file has already broken must not block the advice that mends it.
         if proof.result == "refuted" and prove_invariant(before.policy, invariant, PROOF_SECONDS).result != "refuted":
             reporter = Reporter(after.policy)
@@ -160,6 +168,8 @@ def invariant(turn: Turn, request: Request, words: str) -> str:
             lines
             + ['Say "Keep that check." to have me refuse advice that would break it.'] * (proof.result == "proved")
         )
+    if proof.result == "no proof":
+        raise LimitExceeded("I can only keep a check that I can prove.", lines[0])
     if proof.result != "proved":
         raise Contradiction(
             "I can only keep a check that holds.",

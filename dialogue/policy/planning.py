@@ -8,30 +8,37 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...grammar.meaning.meanings import Facts, Question
-from ...grammar.meaning.requests import Request
+from ...grammar.meaning.requests import Request, read_request
 from ...grammar.write.phrasing import counted, listed, sentence
 from ...grammar.write.speaker import Speaker
 from ...grammar.write.writer import write_condition
-from ...kb.analysis.changes import FactChange, changes_for, open_inputs
+from ...kb.analysis.changes import FactChange, OpenInputs, changes_for, open_inputs
+from ...kb.analysis.diff import decided_by
 from ...kb.analysis.invariants import spells_out
-from ...kb.analysis.universe import INDIVIDUALS
+from ...kb.analysis.quantities import value_atom
 from ...kb.analysis.smt import OutOfTime
+from ...kb.analysis.universe import INDIVIDUALS
 from ...kb.engine.rivalry import rivals
+from ...kb.engine.value_rules import family
 from ...kb.errors import AdviseeError, FileProblem, LimitExceeded, NotUnderstood
 from ...kb.files import write_text
+from ...kb.logic.expressions import valued
 from ...kb.logic.matching import may_unify, signature, substituted
 from ...kb.logic.predicates import MAY, SHOULD, YOU, in_mode, is_now, kind, kind_named, mode_of, opposite, timed_event
+from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Conjunction, Literal, Rule, Term, Variable, measure, variables
-from ...kb.logic.units import CLOCK, DATE, DAY_OF_MONTH, DAY_OF_YEAR, MONTH, WEEKDAY, is_calendar
-from ..replies.findings import Reporter
+from ...kb.logic.units import CLOCK, DATE, DAY_OF_MONTH, DAY_OF_YEAR, MONTH, TEXT, WEEKDAY, is_calendar
+from ..replies.figures import Figures
+from ..replies.findings import NO_PROOF, Reporter
 from ..replies.inquiry import Inquiry, is_obvious
 from ..reply import Reply
-from . import asking, notices
+from . import asking, notices, valuing
 from .foresight import PROOF_SECONDS
 from .naming import rule_names
 from .turn import Interview, Turn
 
 MAX_LISTED = 10
+_NONE_FOUND = f"I found no further fact that changes the answer. {NO_PROOF}"
 _ANSWERS = {"yes": True, "y": True, "yeah": True, "yep": True, "no": False, "n": False, "nope": False}
 _EXAMPLE_VALUES: dict[object, str] = {
     CLOCK: 'a time such as "3 pm"',
@@ -49,24 +56,32 @@ def what_it_takes(turn: Turn, request: Request, words: str) -> str:
     wanted = write_condition(goal, inquiry.speaker)
     if inquiry.verdict[0] is not None and inquiry.verdict[0] != inquiry.question.negative:
         return sentence(f"nothing: I already conclude that {wanted}")
-    policy, ways = turn.document.policy, []
+    policy, ways, exact = turn.document.policy, [], True
     turn.memory.last = inquiry
     others = 0 if policy.is_ground else INDIVIDUALS
     # Before saying that nothing would do: bring in other individuals, then state what rules could have concluded.
     for individuals, any_facts in dict.fromkeys([(0, False), (others, False), (others, True)]):
         with _in_time():
-            ways = ways or changes_for(
-                policy,
-                inquiry.facts,
-                _with_duties(goal),
-                PROOF_SECONDS,
-                inquiry.granted,
-                individuals=individuals,
-                any_facts=any_facts,
+            ways, exact = (
+                (ways, exact)
+                if ways
+                else changes_for(
+                    policy,
+                    inquiry.facts,
+                    _with_duties(goal),
+                    PROOF_SECONDS,
+                    inquiry.granted,
+                    individuals=individuals,
+                    any_facts=any_facts,
+                )
             )
     if not ways:
         bound = f", about these things and up to {counted(others, 'other')}," * bool(others)
         notes = notices.near_misses(turn, [each for branch in goal for each in branch], inquiry.speaker)
+        if not exact:
+            return "\n".join(
+                [f"I found no change of the facts that would make me conclude that {wanted}. {NO_PROOF}", *notes]
+            )
         return "\n".join(
             [f"No change of the facts{bound} would make me conclude that {wanted}. That would take new advice.", *notes]
         )
@@ -83,24 +98,28 @@ def needs(turn: Turn, request: Request, words: str) -> str:
     question = _question(turn, request) if "what" in request.parts else turn.memory.last and turn.memory.last.question
     inquiry = (
         Inquiry(turn.document, turn.situation, question)
-        if question and question.yes
+        if question and _has_goal(question)
         else Inquiry(turn.document, turn.situation)
     )
-    unknown = _unknowns(inquiry)
+    unknown, exact = _unknowns(inquiry)
     if not unknown:
-        return "\n".join(["Nothing more: no further fact can change the answer.", *_outcome(inquiry)])
+        return "\n".join(
+            ["Nothing more: no further fact can change the answer." if exact else _NONE_FOUND, *_outcome(inquiry)]
+        )
+    caveat = ["There may be more: I could try only some of the situations."] * (not exact)
     speaker = _speaker(turn, inquiry)
     names = [
         f"whether {speaker.clause(each)}" if isinstance(each, Literal) else speaker.quantity(each) for each in unknown
     ]
     if len(names) < 3:
-        return f"I need to know {listed(names)}."
+        return " ".join([f"I need to know {listed(names)}.", *caveat])
     rest = [f"- {len(names) - MAX_LISTED:,} more things."] * (len(names) > MAX_LISTED)
     return "\n".join(
         [
             "These could still change the answer:",
             *(f"- {sentence(each)}" for each in names[:MAX_LISTED]),
             *rest,
+            *caveat,
             'Say "Interview me." to go through them.',
         ]
     )
@@ -108,18 +127,22 @@ def needs(turn: Turn, request: Request, words: str) -> str:
 
 def interview(turn: Turn, request: Request, words: str) -> str:
     question = _question(turn, request) if "what" in request.parts else turn.memory.last and turn.memory.last.question
-    return next_question(turn, question if question and question.yes else None, frozenset())
+    return next_question(turn, question if question and _has_goal(question) else None, frozenset())
 
 
 def next_question(turn: Turn, goal: Question | None, skipped: frozenset[object]) -> str:
     inquiry = Inquiry(turn.document, turn.situation, goal) if goal else Inquiry(turn.document, turn.situation)
-    asked = next((each for each in _unknowns(inquiry) if each not in skipped), None)
+    unknown, exact = _unknowns(inquiry)
+    asked = next((each for each in unknown if each not in skipped), None)
     turn.memory.interview = None if asked is None else Interview(goal, asked, skipped)
     if asked is None:
         turn.memory.last = inquiry
         turn.decided()
         return "\n".join(
-            ["That is all that I need." if not skipped else "I have no more questions.", *_outcome(inquiry)]
+            [
+                "I have no more questions." if skipped else "That is all that I need." if exact else _NONE_FOUND,
+                *_outcome(inquiry),
+            ]
         )
     speaker = _speaker(turn, inquiry)
     return sentence(
@@ -142,9 +165,13 @@ def interview_answer(turn: Turn, current: Interview, words: str) -> Reply | None
         try:
             fact = measure(asked, turn.document.wording.amount(said))
         except AdviseeError:
-            if said not in _ANSWERS:
+            is_category = turn.document.wording.units.get(family(asked)) == TEXT and len(said.split()) < 4
+            if is_category and words[-1:] != "?" and said not in _ANSWERS and not read_request(words):
+                fact = measure(asked, Range.of("=", said, TEXT))
+            elif said not in _ANSWERS:
                 return None
-            fact = None
+            else:
+                fact = None
         if fact is None or not _is_value_of(fact.range.unit, asked):
             example = _EXAMPLE_VALUES.get(asked, "a date or a time" if timed_event(asked) else "a number")
             raise NotUnderstood(
@@ -263,6 +290,10 @@ def save(turn: Turn, request: Request, words: str) -> str:
 def _question(turn: Turn, request: Request) -> Question:
     """ "You to ring", "Tom to be eligible" and "Jo qualifies" as questions."""
     what = request.parts["what"]
+    if request.name != "take" and (
+        found := re.fullmatch(r"(?:work out|calculate|compute|find|know) (.+)|what (.+) is", what)
+    ):
+        return asking.read_question(turn, f"what is {found[1] or found[2]}?")
     if found := re.fullmatch(r"(.+?) (not )?to (not )?(?!the |my |an? )(be )?(.+)", what):
         subject, early, late, be, rest = found.groups()
         try:
@@ -299,19 +330,30 @@ def _with_duties(goal: list[Conjunction]) -> list[Conjunction]:
     )
 
 
-def _unknowns(inquiry: Inquiry) -> list[Literal | Term]:
+def _has_goal(question: Question) -> bool:
+    return bool(question.yes) or question.quantity is not None
+
+
+def _unknowns(inquiry: Inquiry) -> OpenInputs:
     policy = inquiry.document.policy
-    if inquiry.yes:
+    if inquiry.quantity is not None:
+        answers = [[(value_atom(valuing.quantity_asked(inquiry, Figures(asking.explainer(inquiry)))),)]]
+    elif inquiry.yes:
         answers = [_with_duties(inquiry.yes), inquiry.no]
     else:
-        heads = list(dict.fromkeys(rule.head for rule in policy.rules if rule.name))
+        decided = decided_by(policy.rules)
+        atoms = set(decided)
+        heads = list(dict.fromkeys(rule.head for rule in policy.rules if rule.name and rule.head.atom in atoms))
         used = {each.atom for rule in policy.rules if rule.name for each in rule.body}
         answers = [[(head,)] for head in [each for each in heads if mode_of(each) or each.atom not in used] or heads]
+        answers += [[(each,)] for each in decided if valued(each) is not None]
     with _in_time():
         return open_inputs(policy, inquiry.facts, answers, PROOF_SECONDS, inquiry.granted)
 
 
 def _outcome(inquiry: Inquiry) -> list[str]:
+    if inquiry.quantity is not None:
+        return [valuing.answer(inquiry, Figures(asking.explainer(inquiry))).text]
     return [asking.answer_words(inquiry)] if inquiry.yes else asking.summary(inquiry)
 
 

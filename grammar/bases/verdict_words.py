@@ -29,6 +29,8 @@ def title(postulate: str) -> str:
 def _outcome(verdict: Verdict) -> str:
     if verdict.holds and verdict.bound:
         return "no counterexample up to this size"
+    if verdict.holds is None and verdict.bound:
+        return "no counterexample found, but no proof"
     return {True: "holds", False: "fails", None: "out of time"}[verdict.holds]
 
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ...kb.logic.predicates import AMBIENT, ME, MUST, SHOULD, SOMEONE, US, YOU, noun_of, owned
-from ...kb.logic.rules import Literal, Term, Variable
+from ...kb.logic.predicates import AMBIENT, MAY, ME, MUST, SHOULD, SOMEONE, US, YOU, noun_of, owned
+from ...kb.logic.rules import Literal, Term, Variable, subterms
 from ..lexicon.amounts import Amount
 from ..lexicon.entries import conjugated, entry, is_among, is_participle, words
 from ..lexicon.tokens import Word
@@ -63,8 +63,11 @@ class Clauses:
 
     def units(self, node: Joined[Unit], frame: Frame) -> Node:
         """A condition, a conclusion, a fact or a question."""
+        moods = {each.mood for each in node.items if type(each) is Clause} if frame.concludes else set()
+        if Mood.TERSE in moods and len(moods) > 1:
+            raise Implausible(node.links[0])
         if node.links and node.links[-1].role == "COMMA" and frame.use is not Use.CONDITION:
-            if frame.concludes and any(type(each) is Clause and each.mood is Mood.TERSE for each in node.items):
+            if moods - {Mood.COMMAND}:
                 raise Implausible(node.links[-1])
             return all_of((self._unit(each, frame) for each in node.items), node.own)
         parts = [self._unit(each, frame) for each in node.items]
@@ -87,11 +90,18 @@ class Clauses:
         """What a relative clause says of a thing."""
         stated = type(term) is not Variable and self.scope.use in (Use.FACT, Use.QUESTION)
         frame = Frame(Use.FACT if stated else Use.CONDITION, describing=True, words=restriction.own)
+        verb = main_verb(restriction.predicates)
+        if restriction.is_reduced and verb.complement.key in ("since", "as"):
+            raise Implausible(verb.complement.word)
+        if restriction.is_reduced and verb.role == "PASSIVE" and not stated:  # "Claims filed late" has no tense.
+            tenses = (frame, frame._replace(voice="past"))
+            return AnyOf(tuple(self.predicate(Thing(term), restriction.predicates, each) for each in tenses))
         if restriction.subject is None:
             return self.predicate(Thing(term), restriction.predicates, frame)
         if restriction.owned:
-            part = owned(term, key_of(restriction.subject))
-            self.scope.usage.setdefault(part.functor, spelling(restriction.subject))
+            each_one = any(each.term == term and each.plural for each in self.scope.mentions)  # "Cats whose owners"
+            part = owned(term, key_of(restriction.subject, each_one))
+            self.scope.usage.setdefault(part.functor, spelling(restriction.subject, each_one))
             return self.predicate(Thing(part, restriction.subject.own), restriction.predicates, frame)
         return self._clause(
             Clause(Joined((restriction.subject,)), restriction.predicates), frame._replace(gap=Thing(term))
@@ -179,6 +189,9 @@ class Clauses:
             if totals.is_counted(noun, inner):
                 return totals.how_many(self, noun, lambda term: self.predicate(Thing(term), predicates, inner))
             how = quantifier(noun)
+            if noun.determiner and noun.determiner.key == "some" and inner.concludes:
+                remedy = 'Say which, as in "birds that are healthy".'
+                raise Unclear('"Some" does not say which ones.', remedy, noun.determiner)
             if noun.determiner and noun.determiner.key == "only":
                 scope.markers.append(noun.determiner)
             # "The window in the hall is open" is "the window is open in the hall".
@@ -212,12 +225,13 @@ class Clauses:
         if how == "plural" and not nouns.links and not lead.restrictions and is_singular(clause.predicates):
             return Joined((replace(lead, role="NAME" if lead.head.capitalised else "NOUN"),))  # "Ines is", "darts is"
         denial = negation(clause.predicates)
-        is_all = lead.determiner and lead.determiner.key == "all" and not lead.restrictions and not lead.other
+        every = lead.how_many or lead.determiner
+        is_all = every and every.key == "all" and not lead.restrictions and not lead.other
         is_all = is_all and not (is_anything(lead) and lead.words[1:])  # "All red things" is "whatever is red".
         if is_all and frame.concludes and denial and denial.key == "not" and not mode_in(clause.predicates):
-            assert lead.determiner
+            assert every
             text = self.scope.text
-            none = f"No{text[lead.determiner.end : denial.start - 1]}{text[denial.end :]}"
+            none = f"No{text[(lead.determiner or every).end : denial.start - 1]}{text[denial.end :]}"
             raise Unclear('This may mean "none" or "not all".', 'For none, begin with "No".', denial, none)
         return nouns
 
@@ -268,6 +282,8 @@ class Clauses:
         if node.parts[0 if node.word else 1 :] or any(each.role == "PREVERB" for each in node.adverbs):
             raise Implausible(head.word)
         noun = head.nouns.items[0] if head.nouns else Noun((head.word,) if head.word else (), "NOUN", head.own)
+        if key_of(noun) in ("yes", "any"):
+            raise Unclear(f'I cannot tell what "{noun.head.text}" answers.', "Say the condition in full.", noun.head)
         shown, typed = spelling(noun), noun.words[0]
         if not typed.start and not typed.text.isupper():
             shown = shown[0].lower() + shown[1:]
@@ -368,7 +384,8 @@ class Clauses:
             return joined(self.scope, sharing_words(self.scope, by.nouns), frame.adding(by.own), by_noun)
         if frame.mode and frame.main:
             self.scope.agentless = True
-        return by_agent(Thing(YOU if frame.mode else SOMEONE), frame)
+        is_ours = type(subject) is not Thing or YOU not in subterms([subject.term]) or frame.mode != MAY
+        return by_agent(Thing(YOU if frame.mode and is_ours and subject != Thing(YOU) else SOMEONE), frame)
 
 
 def _keys(predicates: Predicates) -> list[str]:

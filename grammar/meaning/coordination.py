@@ -9,12 +9,13 @@ from ..lexicon.entries import entry, words
 from ..lexicon.tokens import Word
 from ..parse.syntax import NOWHERE, Joined, Kind, Noun, Places, Verb, first, negation, objects
 from .doubts import Unclear
-from .phrases import is_name, lemma_of, spelling
+from .phrases import as_part, is_name, lemma_of, spelling
 from .pieces import Frame
 from .scope import Scope, Use
 from .tree import AllOf, AnyOf, Node, Not, all_of
 
 Item = TypeVar("Item")
+_TOGETHER = ("at the same time", "together", "simultaneously", "both")
 
 
 def joined(scope: Scope, node: Joined[Item], frame: Frame, read: Callable[[Item, Frame], Node]) -> Node:
@@ -27,7 +28,7 @@ def joined(scope: Scope, node: Joined[Item], frame: Frame, read: Callable[[Item,
         return found if frame.negated else Not(found)
     parts = [read(item, frame) for item in node.items]
     if frame.negated and names[0] == "and" and isinstance(node.items[0], Noun):
-        if frame.use is not Use.CONCLUSION:
+        if frame.use is not Use.CONCLUSION or any(word.key in _TOGETHER for word in scope.words):
             raise _unclear_reach(scope, node.links[0])
         return AnyOf(tuple(parts), words=node.own)  # "Don't feed cats and dogs" forbids each.
     return grouped(scope, parts, node.links, node.own)
@@ -90,6 +91,7 @@ def _unclear_reach(scope: Scope, link: Word) -> Unclear:
 
 def sharing_parts(node: Joined[Any]) -> Joined[Any]:
     """ "Read and update records" has one object, and "made 2 days before A, or 5 days before B" one verb."""
+    node = _flattened(node)
     items, lead, last = list(node.items), node.items[0], node.items[-1]
     for place, item in enumerate(items):
         if type(item) is not Verb or (item.parts and item.word):
@@ -100,6 +102,16 @@ def sharing_parts(node: Joined[Any]) -> Joined[Any]:
         elif not item.word and type(lead) is Verb and lead.word and _is_calculation(lead) and _is_calculation(item):
             items[place] = replace(item, word=lead.word)
     return replace(node, items=tuple(items))
+
+
+def _flattened(node: Joined[Any]) -> Joined[Any]:
+    """In "is copper, brass or lead" a quality and nouns make one list."""
+    last = node.items[-1]
+    nouns = last.complement.nouns if type(last) is Verb and _has_object(last) and not last.parts[1:] else None
+    if not (nouns and nouns.links and node.links and node.links[-1].role == "COMMA"):
+        return node
+    states = (replace(last, parts=(as_part(each),)) for each in nouns.items)
+    return Joined((*node.items[:-1], *states), (*node.links, *nouns.links), node.own | nouns.own)
 
 
 def _has_object(verb: Verb) -> bool:

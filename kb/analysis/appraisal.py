@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..engine.arithmetic import UNKNOWN, Interval, Unworkable, exactly, interval_of, range_of
 from ..engine.ground_program import FALSE, TRUE
-from ..engine.valuation import as_rate, last_cases
+from ..engine.valuation import as_rate, is_quotient, last_cases
 from ..logic.context import Context
 from ..logic.expressions import ADJUSTMENT, MEMBER, TOTALS, VALUE, Operator, operator_of
 from ..logic.matching import may_unify
@@ -101,6 +101,8 @@ class Appraisal:
         winners = {head: self._status("holds", head) for head in self._heads.get((VALUE, quantity), ())}
         results = [each for head, holds in winners.items() for each in self._if(holds, head.arguments[1])]
         value = calculator.gathered([*results, *self._undecided(quantity, -self._any(winners))] if winners else ())
+        if any(is_quotient(head.arguments[1]) for head in winners):  # The engine may make a ratio of it.
+            calculator.doubts.update(when for each, when in value.items() if each and not each.unit)
         for head in sorted(self._heads.get((ADJUSTMENT, quantity), ()), key=lambda each: each.arguments[2]):
             holds, possible = self._status("holds", head), self._status("possible", head)
             results = list(calculator.only_if(-possible, value))

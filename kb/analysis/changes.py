@@ -6,10 +6,12 @@ from functools import partial, reduce
 from typing import NamedTuple
 
 from ..logic.expressions import valued
+from ..logic.matching import match
 from ..logic.ranges import Range
-from ..logic.rules import Conjunction, Literal, Rule, Term, measure
+from ..logic.rules import Conjunction, Literal, Rule, Term, measure, variables
 from ..policy import Policy
 from .appraisal import differing
+from .diff import decided_by
 from .goals import Way, add_goals
 from .universe import Universe
 from .worlds import SECONDS, Search, Witness
@@ -87,11 +89,14 @@ def open_inputs(
     """
     values = [answer[0][0] for answer in answers if answer and answer[0] and valued(answer[0][0]) is not None]
     answers = [answer for answer in answers if not any(answer[:1] == [(each,)] for each in values)]
-    asked = [each.arguments[0] for each in values]
     goals = [Literal(f"?goal {index}") for index in range(len(answers))]
     probes = [Rule("", body, goal) for goal, answer in zip(goals, answers, strict=True) for body in answer]
     outputs = [*values, *(each for answer in answers for body in answer for each in body if len(each.quantities) < 2)]
     universe = Universe([policy], probes, individuals=0, outputs=outputs, fixed=[*situation, *fixed])
+    for each in [each for each in values if variables(each.arguments)]:
+        decided = decided_by(universe.versions[0].policy.rules)
+        values += (ground for ground in decided if match(each, ground) is not None)
+    asked = [each.arguments[0] for each in values if not variables(each.arguments)]
     search = Search(universe, seconds, [*goals, *values], asked=asked)
     world, space, exports, facts = search.worlds[0], search.space, [], []
     settling: dict[Literal, list[tuple[int, int]]] = {}

@@ -2,8 +2,9 @@
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 from ..engine.arithmetic import interval_of
@@ -31,7 +32,7 @@ NEVER_APPLIES, NEVER_WINS, REDUNDANT, UNRESOLVED, OPEN = (
     "unresolved conflict",
     "open decision",
 )
-SHADOWED, GAP = "shadowed row", "gap"
+SHADOWED, GAP, OVERRIDDEN = "shadowed row", "gap", "overridden prohibition"
 
 _FEW = 50
 """Up to this many rules, the solver alone is quickest at telling which are redundant."""
@@ -45,7 +46,7 @@ class Finding(NamedTuple):
     situation: Sequence[Literal] | None = None
     """An example. A rule that never applies has none."""
     case: Rule | None = None
-    """The row of a table, or the case of a chain, that is at fault."""
+    """The row of a table, or the case of a chain, that is at fault. For a prohibition, the rule that overrides it."""
 
 
 class Check(NamedTuple):
@@ -56,19 +57,27 @@ class Check(NamedTuple):
 
 
 def check(
-    policy: Policy, *, seconds: float = SECONDS, individuals: int = INDIVIDUALS, any_facts: bool = False
+    policy: Policy,
+    *,
+    seconds: float = SECONDS,
+    individuals: int = INDIVIDUALS,
+    any_facts: bool = False,
+    overriders: Mapping[str, Collection[str]] = {},
 ) -> Check:
+    """`overriders` has, for some prohibitions, the rules that they are not meant to lose to."""
     findings, scope = [], None
     try:
         checker = _Checker(policy, Universe([policy], individuals=individuals, any_facts=any_facts), seconds)
         scope = checker.search.scope()
-        findings.extend(checker.findings())
+        findings.extend(checker.findings(overriders))
         scope = checker.search.scope()
         complete = True
     except OutOfTime:
         complete = False
     # Each of the others says that something holds in no situation.
-    return Check([each for each in findings if each.kind == UNRESOLVED or (scope and scope.exact)], complete, scope)
+    return Check(
+        [each for each in findings if each.kind in (UNRESOLVED, OVERRIDDEN) or (scope and scope.exact)], complete, scope
+    )
 
 
 def gap(policy: Policy, name: str, assuming: Sequence[Literal] = (), *, seconds: float = SECONDS) -> Finding | None:
@@ -182,6 +191,10 @@ def _meets(rules: Sequence[Rule], debate: Debate) -> bool:
     return any(all(map(debate.holds, rule.body)) for rule in rules)
 
 
+def _overridden(pairs: Sequence[tuple[Rule, Rule]], debate: Debate) -> list[tuple[Rule, Rule]]:
+    return [pair for pair in pairs if all(_meets([each], debate) for each in pair) and debate.holds(pair[1].head)]
+
+
 class _Checker:
     def __init__(self, policy: Policy, universe: Universe, seconds: float) -> None:
         # An exception that no situation states lets the search take out one rule at a time.
@@ -206,7 +219,7 @@ class _Checker:
         self.world = self.search.worlds[0]
         self.places = {name: place for place, name in enumerate(self.switches)}
 
-    def findings(self) -> Iterator[Finding]:
+    def findings(self, overriders: Mapping[str, Collection[str]]) -> Iterator[Finding]:
         search, world, instance = self.search, self.world, self.world.instance
         concluded = dict.fromkeys(head for heads in self.heads.values() for head in heads)
         order = {head: place for place, head in enumerate(concluded)}
@@ -230,6 +243,8 @@ class _Checker:
             bodies = ([world.value("holds", each) for each in instance.rules[index].body] for index in indices)
             search.export([("matches", (place,), search.circuit.gate(bodies))])
             facts += [f"case({index},{place})." for index in indices]
+        beating = {name: list(self.beating(name, others)) for name, others in overriders.items() if name in self.places}
+        facts += [f"against({one},{other},{self.places[name]})." for name in beating for one, other in beating[name]]
         search.ground("search_check", [*facts, *(f"named({index},{place})." for index, place in named)])
 
         winners = search.reachable(f"win({place})" for place in self.places.values())
@@ -246,6 +261,13 @@ class _Checker:
                 rules = [instance.rules[index] for index in indices]
                 situation = search.example(f"match({place})", [rules[0].head], partial(_meets, rules))
                 yield Finding(NEVER_APPLIES if situation is None else SHADOWED, name, (), situation, rules[0])
+        for name in (name for name in beating if name not in losers):
+            meeting = [(instance.rules[one], instance.rules[other]) for one, other in beating[name]]
+            about = [rule.head for rule, _ in meeting[:1]]
+            situation = search.example(f"lose({self.places[name]})", about, partial(_overridden, meeting))
+            if situation is not None:
+                lost, winner = _overridden(meeting, *self.universe.replayed(situation))[0]
+                yield Finding(OVERRIDDEN, name, [lost.head], situation, winner)
         seen = set()
         for key in sorted(
             search.reachable(f"conflict({key})" for key in range(len(pairs))), key=lambda key: int(key[9:-1])
@@ -266,6 +288,16 @@ class _Checker:
         conclusions = [each for each in concluded if each.atom in atoms or each.test]
         for name in self.redundant(names, conclusions) if search.scope().exact else ():
             yield from self.example(REDUNDANT, name, "win")
+
+    def beating(self, name: str, others: Collection[str]) -> Iterator[tuple[int, int]]:
+        """Each instance of a rule, with each instance of the others that conflicts with it."""
+        instance = self.world.instance
+        for head in self.heads.get(name, ()):
+            own = [i for i in instance.rules_for[instance.numbers[head]] if instance.rules[i].name == name]
+            rivals = (
+                i for each in instance.opponents(head) for i in instance.rules_for.get(instance.numbers[each], ())
+            )
+            yield from product(own, (i for i in rivals if instance.rules[i].name in others))
 
     def cases(self) -> dict[tuple[str, int | None], list[int]]:
         """The rules of each row or case, for advice that has several."""

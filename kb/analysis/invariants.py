@@ -9,6 +9,7 @@ from ..logic.expressions import VALUE, Operator, operation, valued
 from ..logic.matching import may_unify
 from ..logic.ranges import Range
 from ..logic.rules import Literal, Rule, Term, Variable, measure, subterms
+from ..logic.units import TEXT
 from ..policy import Policy
 from .goals import Way, add_goals, head_at, probe, probed
 from .smt import OutOfTime
@@ -51,6 +52,9 @@ def prove(
     rules = list(dict.fromkeys(each for rule in rules for each in _as_concluded(rule, heads, never)))
     probes = [probe(f"then {i}", rule, [rule.head]) for i, rule in enumerate(rules)]
     probes += [] if never else [probe(f"if {i}", rule) for i, rule in enumerate(rules)]
+    # No amount can be within a limit while it is missing, so such a claim is about what is known.
+    limits = [i for i, rule in enumerate(rules) if not never and rule.head.test and rule.head.test.unit != TEXT]
+    probes += [probe(f"else {i}", rules[i], [-rules[i].head]) for i in limits]
     universe = Universe(
         [policy],
         probes,
@@ -63,12 +67,15 @@ def prove(
         for i, rule in enumerate(rules)
         for given in probed(universe, f"{'then' if never else 'if'} {i}")
     ]
+    ways = {str(key): [Way([(0, given)], [] if never else [(0, then)])] for key, (_, given, then) in enumerate(cases)}
+    for key, (rule, given, then) in enumerate(cases):
+        if (place := rules.index(rule)) in limits:
+            beyond = given._replace(predicate=f"?else {place}")
+            ways[str(key)] = [Way([(0, beyond)]), Way([(0, given)], [(0, then)], complete=True)]
     try:
-        search = Search(universe, seconds, [each for _, *both in cases for each in both])
-        add_goals(
-            search,
-            {str(key): [Way([(0, given)], [] if never else [(0, then)])] for key, (_, given, then) in enumerate(cases)},
-        )
+        watched = [each for own in ways.values() for way in own for _, each in (*way.needs, *way.avoids)]
+        search = Search(universe, seconds, watched)
+        add_goals(search, ways)
         broken = [cases[int(key)] + (key,) for key in sorted(search.reachable(map(str, range(len(cases)))), key=int)]
         broken.sort(key=lambda case: universe.strangers(case[1].arguments))
         found = []

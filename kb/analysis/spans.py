@@ -272,6 +272,7 @@ class Calculator:
         starts = {DATE: _SAMPLE_DAY, MOMENT: _SAMPLE_DAY * MINUTES_A_DAY}
         origin = [starts.get(operands[i].unit, 600 - 300 * i if operands[i].unit == CLOCK else 1) for i in varying]
         steps = [1461 if operands[place].unit == DATE else 12 for place in varying]
+        self._is_rough |= operator is Operator.DIVIDED and 1 in varying
         base = at(origin)
         if base.is_unknown:
             return UNKNOWN

@@ -12,7 +12,7 @@ from .display import Displayed
 @dataclass(frozen=True)
 class Verdict:
     holds: bool | None
-    """None if the time ran out first."""
+    """None if the time ran out first, or with a `bound` if the search could prove nothing."""
     witness: Any = None
     """What shows a failure. Whoever words the report knows its type."""
     bound: str = ""

@@ -61,7 +61,8 @@ def test_the_number_of_individuals_is_stated(advisee, policy):
 
 def test_arithmetic_is_no_full_proof(advisee, policy):
     path = policy("@KnowledgeBase\nR1 :: age(X, A), ?<(A * 2, 31) implies young(X);", suffix=".prudens")
-    assert "no full proof" in advisee("diff", path, path).out
+    done = advisee("diff", path, path)
+    assert (done.status, "no proof" in done.out, "covered every" in done.out) == (1, True, False)
 
 
 def test_a_witness_of_a_prudens_policy_replays_through_infer(advisee, policy):
