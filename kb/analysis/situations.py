@@ -18,6 +18,7 @@ from ..logic.units import (
     DATE,
     DAY_OF_MONTH,
     DAY_OF_YEAR,
+    MINUTES_A_DAY,
     MOMENT,
     MONTH,
     TEXT,
@@ -94,7 +95,7 @@ class SituationSpace:
             within = [each for each in self.variables[quantity][:-1] if each.fact.range.decides(fact.range)]
             self.variables[quantity] = [*(within if fact.range.point is None else ()), Option(fact)]
         for quantity, unit in numbers.items():
-            free = Option(measure(quantity, amount(1, unit)), is_free=True)
+            free = Option(measure(quantity, amount(MINUTES_A_DAY if unit == MOMENT else 1, unit)), is_free=True)
             now = [Option(self._present[quantity])] if quantity in self._present else []
             is_settled = quantity in self.pinned and self.pinned[quantity].range.point is not None
             self.variables[quantity] = now if is_settled else [free, *now]

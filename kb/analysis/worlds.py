@@ -252,7 +252,7 @@ class Search:
         """How far the search has gone. An example that the engine does not bear out makes it inexact."""
         universe, doubts = self.universe, self.calculator.doubts
         if self._exact and doubts - {FALSE}:
-            self._exact = not self._is_possible(self._literals([self.circuit.gate([each] for each in doubts)]))
+            self._exact = not self.is_possible([self.circuit.gate([each] for each in doubts)])
         doubts.clear()
         inputs = {key for atom in universe.inputs if not self.quantities.is_involved(atom) for key in keys(atom)}
         individuals = None if universe.individuals is None else len(universe.individuals)
@@ -398,8 +398,15 @@ class Search:
 
     def is_certain(self, key: str, values: Sequence[int]) -> bool:
         """Whether the values can hold together, and can(key) is true wherever they do."""
-        assuming, literal = self._literals(values), self._can(key)
-        return bool(literal) and not self._is_possible([-literal, *assuming]) and self._is_possible(assuming)
+        literal = self._can(key)
+        return bool(literal) and not self.is_possible([-literal, *values]) and self.is_possible(values)
+
+    def is_possible(self, values: Iterable[int]) -> bool:
+        """Whether some situation makes all these values of the circuit true."""
+        self.check_time()
+        if self._smt.is_needed:
+            return self._smt.is_possible(list(map(truth, self._literals(values))))
+        return self._answer(self._literals(values)) is not None
 
     def _literals(self, values: Iterable[int]) -> list[int]:
         if not (values := list(values)):
@@ -448,12 +455,6 @@ class Search:
                 for choices in wishes:
                     formulas += islice((each for each in choices if smt.is_easily_possible([*formulas, each])), 1)
         return true
-
-    def _is_possible(self, assumptions: Sequence[int]) -> bool:
-        self.check_time()
-        if self._smt.is_needed:
-            return self._smt.is_possible(map(truth, assumptions))
-        return self._answer(assumptions) is not None
 
     def _add(self, text: str) -> None:
         self._parts += 1

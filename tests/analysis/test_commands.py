@@ -177,6 +177,6 @@ def test_ctrl_c_stops_the_solver(policy):
     handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):
-            search.smallest("0")
+            search.reachable(["0"])
     finally:
         signal.signal(signal.SIGINT, handler)
