@@ -14,7 +14,7 @@ from ..logic.expressions import ADJUSTMENT, MEMBER, TOTALS, VALUE, Operator, ope
 from ..logic.matching import may_unify
 from ..logic.ranges import Range
 from ..logic.rules import MEASURE, Compound, Literal, Rule, Term, measure
-from ..logic.units import MOMENT, TEXT, conversion, is_calendar
+from ..logic.units import CLOCK, MOMENT, TEXT, conversion, is_calendar
 from .spans import Bounds, Calculator, Prospects, Span, span_of
 
 Stated = dict[Range | Span, int]
@@ -91,6 +91,8 @@ class Appraisal:
                     known = range_of(value) if isinstance(value, Interval) else value
                 except Unworkable:
                     continue
+                if isinstance(known, Span) and known.unit == CLOCK:
+                    known = self._calculator.round_the_clock(known) if known.low == known.high else None
                 if known is not None and when != FALSE:
                     found[known] = self._gate([[found.get(known, FALSE)], [when]])
             self._known[quantity] = found

@@ -7,7 +7,7 @@ from ..logic.expressions import MEMBER, TEXT_TESTS, TOTALS, VALUE, Operator, lea
 from ..logic.predicates import Timed, is_now
 from ..logic.ranges import Range
 from ..logic.rules import DIFFERENCE, MEASURE, Compound, Literal, Term, measure, subterms
-from ..logic.units import CLOCK, DATE, PERCENT, TEXT, is_calendar, is_money, unit_factors
+from ..logic.units import CLOCK, DATE, MOMENT, PERCENT, TEXT, is_calendar, is_money, unit_factors
 
 _ALIKE = frozenset(
     {Operator.PLUS, Operator.MINUS, Operator.LESSER, Operator.GREATER, Operator.MEAN, Operator.PART, Operator.GAP}
@@ -118,8 +118,9 @@ class Quantities:
         if operator in (Operator.LATER, Operator.EARLIER):
             return [unit if is_calendar(unit) else CLOCK if units[1] in ("minute", "hour") else DATE, "day"]
         if operator in _BETWEEN:
-            scale = units[2:] and (CLOCK if units[2] in ("minute", "hour") else DATE)
-            return [units[0] or units[1] or scale or unit] * 2
+            scale = "" if len(units) < 3 else CLOCK if units[2] in ("minute", "hour") else DATE
+            given = units[0] or units[1]
+            return [scale if scale == DATE and given == MOMENT else given or scale or unit] * 2
         if operator in _ALIKE:
             return ["day" if operator is Operator.PLUS and known == DATE else known or unit] * len(operands)
         if operator is Operator.SHARE:

@@ -31,6 +31,10 @@ _ROUNDINGS = {
     Operator.ROUNDED_UP: "(- (to_int (- {0})))",
     Operator.ROUNDED: "(ite (>= {0} 0.0) (to_int (+ {0} 0.5)) (- (to_int (- 0.5 {0}))))",
 }
+_BLANKED = frozenset(
+    {Operator.MINUS, Operator.LATER, Operator.EARLIER, Operator.APART, Operator.AFTER, Operator.BEFORE, Operator.WITHIN}
+)
+"""Where one operand of these is missing, the others make no difference."""
 _AFFINE = frozenset(
     {
         *_PRODUCTS,
@@ -94,6 +98,11 @@ class Calculator:
 
     def inside(self, value: Span, allowed: Range) -> int:
         return self.holding(within(value.low, value.high, allowed))
+
+    def round_the_clock(self, minutes: Span) -> Span:
+        day = numeral(MINUTES_A_DAY)
+        name = self.smt.named(f"(- {minutes.low} (* {day} (to_real (to_int (/ {minutes.low} {day})))))")
+        return Span(name, name, minutes.unit)
 
     def same(self, one: Bounds, other: Bounds) -> int:
         found = conversion(other.unit, one.unit)
@@ -176,16 +185,23 @@ class Calculator:
 
     def _work_out(self, operator: Operator | None, operands: Sequence[Bounds]) -> _Results:
         constants = [each for each in operands if isinstance(each, Interval)]
+        units = [each.unit for each in operands]
         if len(constants) == len(operands):
             yield apply(operator, constants) if operator else hull(constants), TRUE
         elif operator in _PRODUCTS and any(each.is_unknown for each in constants):
             zero = self.gate([self.same(each, exactly(0, each.unit))] for each in operands)
             yield from ((exactly(0), zero), (UNKNOWN, -zero))
-        elif operator in TEXT_TESTS or any(each.unit == TEXT for each in operands):
+        elif operator in _BLANKED and any(each.is_unknown for each in constants) and TEXT not in units:
+            samples = (each if isinstance(each, Interval) else _sample(each, _SAMPLE_DAY) for each in operands)
+            yield apply(operator, list(samples)), TRUE
+        elif operator in TEXT_TESTS or TEXT in units:
             self._is_rough = True
             yield UNKNOWN, TRUE
+        elif operator is Operator.MINUS and units == [CLOCK, CLOCK]:
+            gap = span_of(self._linear(Operator.GAP, operands))._replace(unit="minute")
+            yield self.round_the_clock(gap) if gap.low == gap.high else gap, TRUE
         else:
-            self._is_rough |= any(each.unit in (CLOCK, MOMENT) for each in operands)
+            self._is_rough |= MOMENT in units
             yield self._value(operator, operands), TRUE
 
     def _value(self, operator: Operator | None, operands: Sequence[Bounds]) -> Bounds:
@@ -254,14 +270,14 @@ class Calculator:
 
     def _linear(self, operator: Operator, operands: Sequence[Bounds]) -> Bounds:
         varying = [place for place, each in enumerate(operands) if not _is_fixed(each)]
-        is_dated = any(is_calendar(each.unit) for each in operands)
-        self._is_rough |= operator not in _AFFINE or (
-            is_dated
-            and (
-                any(each.unit in ("month", "year") for each in operands)
-                or any(operands[place].unit != DATE for place in varying)
-            )
+        # Months are uneven, and a date moves only by whole days.
+        scales = {each.unit for each in operands if is_calendar(each.unit)}
+        is_even = scales <= {CLOCK} or (
+            scales == {DATE}
+            and all(operands[place].unit == DATE for place in varying)
+            and not any(each.unit in ("month", "year") for each in operands)
         )
+        self._is_rough |= operator not in _AFFINE or not is_even
 
         def at(point: Sequence[Number]) -> Interval:
             samples = dict(zip(varying, point, strict=True))
@@ -279,7 +295,7 @@ class Calculator:
         moved = ([each + step * (i == place) for i, each in enumerate(origin)] for place, step in enumerate(steps))
         slopes = [Fraction(at(point).low - base.low) / step for point, step in zip(moved, steps, strict=True)]
         far = at([each + 2 * step for each, step in zip(origin, steps, strict=True)])
-        if not is_dated and far.low - base.low != sum(2 * a * b for a, b in zip(slopes, steps, strict=True)):
+        if not scales and far.low - base.low != sum(2 * a * b for a, b in zip(slopes, steps, strict=True)):
             return self._curved(operator, operands, varying, at)
         self._is_rough |= not base.is_exact
         constant = base.low - sum(a * b for a, b in zip(slopes, origin, strict=True))

@@ -262,7 +262,7 @@ def _is_worked_out(quantity: Term) -> bool:
 def _is_covered(rule: Rule) -> bool:
     """Whether the rule has only constructs that grounding over a few individuals is known to keep."""
     for literal in rule.literals():
-        if literal.predicate in (KNOWN, OTHER, AMOUNT) or any(type(each) is Variable for each in literal.quantities):
+        if literal.predicate in (KNOWN, OTHER, AMOUNT):
             return False
         for term in subterms(literal.arguments):
             if type(term) is Compound and variables([term]) and not isinstance(term.functor, _NAMING):

@@ -20,7 +20,7 @@ from ..logic.expressions import MEMBER, TOTALS, VALUE, operator_of, valued
 from ..logic.predicates import IS
 from ..logic.ranges import Range
 from ..logic.rules import MEASURE, Compound, Literal, Rule, Term, measure
-from ..logic.units import BOUNDS, DATE, MINUTES_A_DAY, MOMENT, TEXT, is_calendar
+from ..logic.units import BOUNDS, CLOCK, DATE, MINUTES_A_DAY, MOMENT, TEXT, is_calendar
 from ..solver import control, encoding
 from .appraisal import Appraisal, Appraised, Stated
 from .circuit import Circuit, Copy, Values
@@ -95,6 +95,16 @@ def cone(rules: Sequence[Rule], opponents: Mapping[Literal, Sequence[Literal]], 
             seen |= reached
             todo += reached
     return [rule for rule in rules if not seen.isdisjoint(keys(rule.head))]
+
+
+def _wishes(name: str, unit: str) -> Iterator[list[str]]:
+    """What makes a number read naturally. Of each list, the first that can be had will do."""
+    if unit in (DATE, MOMENT):
+        first, last = (numeral(each * (MINUTES_A_DAY if unit == MOMENT else 1)) for each in _LIKELY_DAYS)
+        yield [f"(<= {first} {name} {last})"]
+    elif unit == CLOCK or not is_calendar(unit):
+        yield [f"(> {name} 0.0)", f"(>= {name} 0.0)"]
+        yield [f"(is_int (* {each}.0 {name}))" for each in (1, 100, 10**6)]
 
 
 class Variation(NamedTuple):
@@ -266,7 +276,7 @@ class Search:
             if not option.is_free:
                 found[option.fact.range] = self.circuit.gate([[pick], [found.get(option.fact.range, FALSE)]])
                 continue
-            name = self._smt.unknown(whole=is_calendar(unit))
+            name = self._smt.unknown(whole=is_calendar(unit) and unit != CLOCK)
             if is_calendar(unit):
                 self._smt.require(within(name, name, Range.span(*_ENDS[unit], "")))
             if quantity in self.space.pinned and (allowed := self.space.pinned[quantity].range.to(unit)):
@@ -391,10 +401,10 @@ class Search:
         quantity, known = fact.arguments[0], fact.range
         failing = [-self._can(key), self.picks[self.variables.index(quantity), 0], *self._literals(values)]
         found = self._smt.stretch(str(self._unknowns[quantity].low), known.cuts[0][0], list(map(truth, failing)))
-        if found and is_calendar(known.unit):
+        if found and is_calendar(known.unit) and known.point is None:
             days = tuple((day + side, 0) if day > -inf else (day, side) for day, side in found.cuts)
             return Range(days, known.unit).intersection(Range.everything(known.unit))
-        return found and found._replace(unit=known.unit)
+        return found and found._replace(unit=known.unit).intersection(Range.everything(known.unit))
 
     def is_certain(self, key: str, values: Sequence[int]) -> bool:
         """Whether the values can hold together, and can(key) is true wherever they do."""
@@ -444,15 +454,7 @@ class Search:
         formulas += [truth(atom if atom in true else -atom) for atom in self.picks.values()]
         for quantity, (name, _, unit) in self._unknowns.items():
             if self.picks[self.variables.index(quantity), 0] in true:
-                wishes = (
-                    [[f"(<= {numeral(_LIKELY_DAYS[0])} {name} {numeral(_LIKELY_DAYS[1])})"]] * (unit == DATE)
-                    if is_calendar(unit)
-                    else [
-                        [f"(> {name} 0.0)", f"(>= {name} 0.0)"],
-                        [f"(is_int (* {each}.0 {name}))" for each in (1, 100, 10**6)],
-                    ]
-                )
-                for choices in wishes:
+                for choices in _wishes(str(name), unit):
                     formulas += islice((each for each in choices if smt.is_easily_possible([*formulas, each])), 1)
         return true
 

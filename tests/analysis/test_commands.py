@@ -98,8 +98,8 @@ def test_each_kind_of_faulty_rule(advisee, policy):
         If the alarm is armed and it is Monday then ring.
         If the customer is inside and it is raining then open the flap.
         If it is raining then do not open the flap.
-        If it is before 9 am then the shop is closed.
-        If the shop is closed and it is after 3 pm then sweep.
+        If it is before 9 am then the shop is quiet.
+        If the shop is quiet and it is after 3 pm then sweep.
         If the custmer is waiting then wave."""
     )
     assert [(each["kind"], each["rule"], each["situation"]) for each in findings(advisee, path)] == [
@@ -146,8 +146,8 @@ def test_a_claim_that_no_rule_touches_says_so(advisee, policy):
 def test_a_check_in_the_file_is_proved_again(advisee, policy):
     kept = "Check that you never give aspirin when the patient is under 16."
     assert advisee("check", policy("clinic", kept)).out.startswith("Proved")
-    (found,) = findings(advisee, policy("clinic", kept, "If a patient has a cough then give the patient aspirin."))
-    assert found["kind"] == "broken invariant"
+    found = findings(advisee, policy("clinic", kept, "If a patient has a cough then give the patient aspirin."))
+    assert [each["kind"] for each in found] == ["broken invariant", *["overridden prohibition"] * 2]
 
 
 def test_postulates_hold_of_advice_that_is_simply_added(advisee, policy):
