@@ -28,7 +28,6 @@ def check(
     Example: advisee check clinic.advice --that "you never give aspirin when the patient is under 16"
     """
     from ...dialogue.replies.checks import full_check
-    from ...dialogue.replies.findings import scope_words
     from ...grammar.files.claims import read_claim
     from ...grammar.files.loading import load_policy
     from ...grammar.lexicon.tokens import tidy
@@ -48,7 +47,7 @@ def check(
                 "unproved": report.unproved,
                 "exact": bool(report.scope and report.scope.exact),
                 "complete": report.complete,
-                "scope": scope_words(report.scope),
+                "scope": report.scope_words,
             }
         )
     else:

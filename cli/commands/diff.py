@@ -37,7 +37,7 @@ def diff(
         Reporter(*policies),
     )
     scope = (
-        scope_words(found.scope)
+        scope_words(found.scope, bool(found.differences))
         if found.complete
         else "Time ran out before the search was over. Allow more with --seconds."
     )

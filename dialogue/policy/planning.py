@@ -29,7 +29,7 @@ from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Conjunction, Literal, Rule, Term, Variable, measure, variables
 from ...kb.logic.units import CLOCK, DATE, DAY_OF_MONTH, DAY_OF_YEAR, MONTH, TEXT, WEEKDAY, is_calendar
 from ..replies.figures import Figures
-from ..replies.findings import NO_PROOF, Reporter
+from ..replies.findings import MAY_BE_MORE, NO_PROOF, Reporter
 from ..replies.inquiry import Inquiry, is_obvious
 from ..reply import Reply
 from . import asking, notices, valuing
@@ -106,7 +106,7 @@ def needs(turn: Turn, request: Request, words: str) -> str:
         return "\n".join(
             ["Nothing more: no further fact can change the answer." if exact else _NONE_FOUND, *_outcome(inquiry)]
         )
-    caveat = ["There may be more: I could try only some of the situations."] * (not exact)
+    caveat = [MAY_BE_MORE] * (not exact)
     speaker = _speaker(turn, inquiry)
     names = [
         f"whether {speaker.clause(each)}" if isinstance(each, Literal) else speaker.quantity(each) for each in unknown

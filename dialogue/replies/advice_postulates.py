@@ -12,7 +12,7 @@ from ...grammar.write.writer import normal_form, signature
 from ...kb.analysis.advice import advice_postulates
 from ...kb.engine.value_rules import with_values
 from ...kb.errors import AdviseeError
-from ...kb.logic.expressions import ADJUSTMENT, VALUE
+from ...kb.logic.expressions import MET, VALUE
 from ...kb.logic.rules import Rule
 from ...kb.policy import Policy
 from ...kb.revision.verdicts import Report, Verdict
@@ -23,6 +23,11 @@ def judge_advice(before: Policy, advice: str, after: Policy, seconds: float, ind
     """Each witness is already in words."""
     reporter = Reporter(before, after)
     rules, usage = _read(advice, after)
+    earlier = {before.wording.quote(rule.name) for rule in before.rules}
+    added = {rule.name for rule in after.rules if after.wording.quote(rule.name) not in earlier}
+    if own := {name for name in added if _says(after.wording.quote(name), advice)}:
+        # Only in its place does an "otherwise" have a meaning, or an adjustment an order.
+        rules = [rule for rule in after.rules if rule.name in own or rule.head.predicate == MET]
     reporter.usage = {**usage, **reporter.usage}
     proofs = advice_postulates(before, rules, after, seconds=seconds, individuals=individuals)
     verdicts = {}
@@ -44,10 +49,9 @@ def judge_advice(before: Policy, advice: str, after: Policy, seconds: float, ind
             bound,
         )
     allowed = {normal_form(rule) for rule in (*before.rules, *rules)}
-    # Where a rule stands in a chain, or among adjustments, is no part of what it says.
-    said = {before.wording.quote(rule.name) for rule in before.rules} - {""}
-    said |= {each for each in {after.wording.quote(rule.name) for rule in after.rules} - said if _says(each, advice)}
-    others = (rule for rule in after.rules if rule.name and after.wording.quote(rule.name) not in said)
+    others = (
+        rule for rule in after.rules if rule.name and (rule.name in added - own or not after.wording.quote(rule.name))
+    )
     extra = next((rule for rule in others if normal_form(rule) not in allowed), None)
     witness = extra and f"Rule {extra.name} is new, and it is not the advice. {after.wording.quote(extra.name)}".strip()
     return Report({"success": verdicts.pop("success"), "inclusion": Verdict(extra is None, witness), **verdicts})
@@ -61,12 +65,8 @@ def _says(text: str, advice: str) -> bool:
 
 
 def _as_computed(rule: Rule, after: Policy) -> Rule:
-    """Where the policy works a quantity out, a figure for it is a value, and an adjustment has its place."""
-    own = with_values([rule, *(each for each in after.rules if each.head.predicate == VALUE)])[0].head
-    if own.predicate == ADJUSTMENT:
-        twins = (each.head for each in reversed(after.rules) if each.head.arguments[:2] == own.arguments[:2])
-        return rule._replace(head=next(twins, own))
-    return rule._replace(head=own) if own.predicate == VALUE else rule
+    """Where the policy works a quantity out, a figure for it is a value."""
+    return with_values([rule, *(each for each in after.rules if each.head.predicate == VALUE)])[0]
 
 
 def _read(advice: str, after: Policy) -> tuple[Sequence[Rule], Mapping[str, str]]:

@@ -46,6 +46,12 @@ class CheckReport(NamedTuple):
     def passes(self) -> bool:
         return self.complete and not self.findings and not self.unproved
 
+    @property
+    def scope_words(self) -> str:
+        if not self.complete:
+            return "Time ran out before the search was over, so there may be more."
+        return scope_words(self.scope, bool(self.findings))
+
     def text(self, most: int | None = None) -> str:
         lines = [line for each in self.findings[:most] for line in each.lines]
         verdict = (
@@ -56,12 +62,9 @@ class CheckReport(NamedTuple):
             else ""
         )
         rest = f"I have shown the first {most}." if most and len(self.findings) > most else ""
-        ending = (
-            scope_words(self.scope)
-            if self.complete
-            else "Time ran out before the search was over, so there may be more."
+        return "\n".join(
+            [*self.proved, *self.unproved, *lines, " ".join(filter(None, [verdict, rest, self.scope_words]))]
         )
-        return "\n".join([*self.proved, *self.unproved, *lines, " ".join(filter(None, [verdict, rest, ending]))])
 
 
 def claim_of(invariant: Invariant) -> str:
@@ -109,7 +112,7 @@ def full_check(
     deadline, reporter = time.monotonic() + seconds, Reporter(policy)
     wording = policy.wording
     document = Document(wording.text, wording.file) if isinstance(wording, EnglishWording) else Document("", None)
-    kept, prohibitions = document.every(Invariant), Prohibitions(document)
+    kept, prohibitions = document.every(Invariant), Prohibitions(document, policy)
     entries, proved, unproved, complete = [], [], [], True
     for invariant in (*kept, *invariants):
         reporter.usage = invariant.usage | reporter.usage
@@ -126,6 +129,8 @@ def full_check(
             )
         else:
             (proved if proof.result == "proved" else unproved).append(reporter.proof(claim_of(invariant), proof)[0])
+            if proof.result == "proved" and proof.scope and proof.scope.individuals is not None:
+                proved[-1] += f" That is with the things that the rules name and up to {counted(individuals, 'other')}."
     findings = []
     try:
         for name in decisions:

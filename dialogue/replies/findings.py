@@ -25,6 +25,7 @@ from .figures import Figures
 from .inquiry import is_obvious
 
 MISSPELLING = "misspelling"
+MAY_BE_MORE = "There may be more: I could try only some of the situations."
 NO_PROOF = "I could try only some of the situations, so this is no proof."
 
 
@@ -147,7 +148,8 @@ class Reporter:
     def change(self, found: Diff) -> list[str]:
         """What a change of one rule does: one situation, or that there is none."""
         if found.differences:
-            return ["For example, this changes:", *self.difference(found.differences[0])]
+            example = min(found.differences, key=lambda each: _asked(each.atom) is None)
+            return ["For example, this changes:", *self.difference(example)]
         if found.result == "out of time":
             return ["I ran out of time looking for a situation that it changes. To find one, run advisee diff."]
         if found.result == "no proof":
@@ -187,7 +189,7 @@ class Reporter:
             heading = f"{cited} is never used: wherever it fits, an earlier one does."
             more = self.decision(policy, finding.situation or (), finding.case.head)[:1]
         elif finding.kind == GAP:
-            heading = f"{cited} has a gap: no row fits, and no other rule fills in."
+            heading = f"The table of rule {finding.rule} has a gap: no row fits, and no other rule fills in."
         elif finding.kind == OVERRIDDEN and finding.case:
             heading = f"{cited} loses to {tell.cite(finding.case)} only because that comes later."
             ranking = f"Rule {finding.case.name} beats rule {finding.rule}."
@@ -267,11 +269,12 @@ def worth_stating(situation: Sequence[Literal]) -> list[Literal]:
     ]
 
 
-def scope_words(scope: Reach | None) -> str:
+def scope_words(scope: Reach | None, found: bool = False) -> str:
+    """`found` says that the search found something."""
     if scope is None:
         return ""
     if not scope.exact:
-        return NO_PROOF
+        return MAY_BE_MORE if found else NO_PROOF
     things = (
         ""
         if scope.individuals is None

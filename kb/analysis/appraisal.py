@@ -174,6 +174,7 @@ class Appraisal:
 
     def _total(self, operator: Operator, members: Sequence[Literal]) -> Prospects:
         calculator, nothing = self._calculator, exactly(0)
+        calculator.doubts.add(TRUE)  # There can always be one more member than a search tries.
         sure, possible = ([self._status(name, each) for each in members] for name in ("holds", "possible"))
         values = [
             {exactly(1): TRUE} if operator is Operator.COUNT else self._expression(each.arguments[2])

@@ -49,7 +49,7 @@ def changes_for(
     any_facts: bool = False,
 ) -> Ways:
     """The smallest sets of changes after which one of the conjunctions holds."""
-    outputs = [literal for body in goal for literal in body if len(literal.quantities) < 2]
+    outputs = [literal for body in goal for literal in body]
     universe = Universe(
         [policy],
         [Rule("", body, _GOAL) for body in goal],
@@ -91,7 +91,7 @@ def open_inputs(
     answers = [answer for answer in answers if not any(answer[:1] == [(each,)] for each in values)]
     goals = [Literal(f"?goal {index}") for index in range(len(answers))]
     probes = [Rule("", body, goal) for goal, answer in zip(goals, answers, strict=True) for body in answer]
-    outputs = [*values, *(each for answer in answers for body in answer for each in body if len(each.quantities) < 2)]
+    outputs = [*values, *(each for answer in answers for body in answer for each in body)]
     universe = Universe([policy], probes, individuals=0, outputs=outputs, fixed=[*situation, *fixed])
     for each in [each for each in values if variables(each.arguments)]:
         decided = decided_by(universe.versions[0].policy.rules)

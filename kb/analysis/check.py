@@ -3,6 +3,7 @@
 import time
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import product
 from typing import NamedTuple
@@ -65,19 +66,13 @@ def check(
     overriders: Mapping[str, Collection[str]] = {},
 ) -> Check:
     """`overriders` has, for some prohibitions, the rules that they are not meant to lose to."""
-    findings, scope = [], None
-    try:
+    findings, scope, complete = [], None, False
+    with suppress(OutOfTime):
         checker = _Checker(policy, Universe([policy], individuals=individuals, any_facts=any_facts), seconds)
         scope = checker.search.scope()
-        findings.extend(checker.findings(overriders))
-        scope = checker.search.scope()
-        complete = True
-    except OutOfTime:
-        complete = False
-    # Each of the others says that something holds in no situation.
-    return Check(
-        [each for each in findings if each.kind in (UNRESOLVED, OVERRIDDEN) or (scope and scope.exact)], complete, scope
-    )
+        findings.extend(filter(checker.is_sure, checker.findings(overriders)))
+        scope, complete = checker.search.scope(), True
+    return Check(findings, complete, scope)
 
 
 def gap(policy: Policy, name: str, assuming: Sequence[Literal] = (), *, seconds: float = SECONDS) -> Finding | None:
@@ -288,6 +283,13 @@ class _Checker:
         conclusions = [each for each in concluded if each.atom in atoms or each.test]
         for name in self.redundant(names, conclusions) if search.scope().exact else ():
             yield from self.example(REDUNDANT, name, "win")
+
+    def is_sure(self, finding: Finding) -> bool:
+        """Most findings say that something happens in no situation, which needs an exact search of what bears on it."""
+        if finding.kind in (UNRESOLVED, OVERRIDDEN) or self.search.scope().exact:
+            return True
+        heads = list(self.heads.get(finding.rule or "", ()))
+        return finding.kind != REDUNDANT and bool(heads) and self.search.is_exact_for(heads)
 
     def beating(self, name: str, others: Collection[str]) -> Iterator[tuple[int, int]]:
         """Each instance of a rule, with each instance of the others that conflicts with it."""

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ..engine.debate import Debate
-from ..logic.expressions import VALUE, Operator, operation, valued
+from ..logic.expressions import VALUE, Operator, operation
 from ..logic.matching import may_unify
 from ..logic.ranges import Range
 from ..logic.rules import Literal, Rule, Term, Variable, measure, subterms
@@ -60,7 +60,7 @@ def prove(
         probes,
         individuals=individuals,
         any_facts=any_facts,
-        outputs=[rule.head for rule in rules if len(rule.head.quantities) < 2],
+        outputs=[rule.head for rule in rules],
     )
     cases = [
         (rule, given, given._replace(predicate=f"?then {i}"))
@@ -112,7 +112,7 @@ def spells_out(longer: Literal, literal: Literal) -> bool:
 
 
 def _is_concluded(literal: Literal, heads: Sequence[Literal]) -> bool:
-    if len(literal.quantities) > 1 or (literal.test and any(valued(each) is not None for each in heads)):
+    if literal.test:
         return True
     return any(
         (each.predicate, len(each.arguments)) == (literal.predicate, len(literal.arguments))

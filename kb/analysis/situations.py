@@ -34,7 +34,7 @@ _CALENDAR_CYCLE = 10_227
 """Days after which weekdays and dates line up again."""
 
 
-_ANOTHER = "something else"
+_ANOTHER = "other"
 
 
 class Option(NamedTuple):
@@ -163,9 +163,11 @@ class SituationSpace:
             if quantity in self.pinned or (len(group) > 1 and quantity in self._present)
         ]
         if texts := sorted({value for _, test in tests if test.unit == TEXT for value in test.thresholds}):
+            others = [_ANOTHER, *(f"{_ANOTHER}{number}" for number in range(2, len(texts) + 2))]
             for quantity in group:
                 self.variables[quantity] += [
-                    Option(measure(quantity, Range.of("=", each, TEXT))) for each in (*texts, _ANOTHER)
+                    Option(measure(quantity, Range.of("=", each, TEXT)))
+                    for each in (*texts, next(name for name in others if name not in texts))
                 ]
             self.exact &= len(group) == 1 and all(test.unit == TEXT for _, test in tests)
             tests = [each for each in tests if each[1].unit != TEXT]

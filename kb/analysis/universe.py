@@ -12,7 +12,7 @@ from ..engine.theory import Theory
 from ..engine.value_rules import with_values
 from ..errors import LimitExceeded
 from ..logic.context import Context
-from ..logic.expressions import INTERNAL, Operator, valued
+from ..logic.expressions import INTERNAL, MEMBER, Operator, valued
 from ..logic.matching import match, may_unify, signature, substituted
 from ..logic.predicates import AMOUNT, KNOWN, OTHER, Owned, Predicate, Timed
 from ..logic.ranges import Range
@@ -99,7 +99,13 @@ class Universe:
             self._instantiate(facts, individuals, [*situation, *fixed, *outputs])
         granted = {*fixed, *self.wording.prepare(policies[-1], Context([*fixed, *self.examples]))[1]}
         changing = Context(each for each in staged[-1][1] if each not in granted)
-        asked = _Heads(Rule("asked", (), each) for each in outputs)
+        # A search may not reach its goal by stating it, but a quantity that no rule gives can only be stated.
+        wanted = [
+            Literal(MEASURE, (q,)) for each in outputs for q in each.quantities or [valued(each)] if q is not None
+        ]
+        given_by_rules = _Heads(rule for each, _ in staged for rule in each.rules if wanted)
+        plain = (each for each in outputs if not each.test and valued(each) is None)
+        asked = _Heads(Rule("asked", (), each) for each in (*plain, *filter(given_by_rules.__contains__, wanted)))
         self.inputs: dict[Literal, None] = {}
         """The atoms that a situation may state."""
         self.derived: set[Literal] = set()
@@ -115,7 +121,13 @@ class Universe:
                 for each in part
                 for q in each.quantities
             )
-            for quantity in dict.fromkeys([*compared, *(each for rule in policy.rules for each in read_by(rule.head))]):
+            for quantity in dict.fromkeys(
+                [
+                    *compared,
+                    *(each for rule in policy.rules for each in read_by(rule.head)),
+                    *(each.arguments[0] for each in wanted if not variables(each.arguments)),
+                ]
+            ):
                 atom = Literal(MEASURE, (quantity,))
                 is_given = any(
                     each.point is not None or is_calendar(each.unit) for each in given.known.get(quantity, ())
@@ -261,8 +273,10 @@ def _is_worked_out(quantity: Term) -> bool:
 
 def _is_covered(rule: Rule) -> bool:
     """Whether the rule has only constructs that grounding over a few individuals is known to keep."""
+    # A total is in doubt only in the searches that work it out.
+    unbounded = (OTHER, AMOUNT) if rule.head.predicate == MEMBER else (OTHER, AMOUNT, KNOWN)
     for literal in rule.literals():
-        if literal.predicate in (KNOWN, OTHER, AMOUNT):
+        if literal.predicate in unbounded:
             return False
         for term in subterms(literal.arguments):
             if type(term) is Compound and variables([term]) and not isinstance(term.functor, _NAMING):

@@ -226,6 +226,8 @@ class Search:
         self.variables = list(self.space.variables)
         # To say who holds a role rewrites the rules about that role.
         self._exact = self.space.exact and universe.exact and not texts and all(each.predicate != IS for each in inputs)
+        self._misled = False
+        """Whether the engine disagreed with an example although the search seemed exact."""
         self._left_out = any(atom in used and atom not in universe.inputs for atom in universe.derived) or any(
             Literal(MEASURE, (each,)) in universe.derived for each in quantities.involved if each not in units
         )
@@ -267,6 +269,10 @@ class Search:
         inputs = {key for atom in universe.inputs if not self.quantities.is_involved(atom) for key in keys(atom)}
         individuals = None if universe.individuals is None else len(universe.individuals)
         return Reach(len(inputs.union(self.stated)), individuals, self._exact, self._left_out)
+
+    def is_exact_for(self, roots: Sequence[Literal]) -> bool:
+        """Whether whatever makes this search inexact has no bearing on these literals."""
+        return not self._misled and Search(self.universe, self._deadline - time.monotonic(), roots).scope().exact
 
     def amounts(self, quantity: Term, picks: Sequence[int]) -> Stated:
         """What is stated of a quantity, given an atom for each of its options."""
@@ -366,6 +372,7 @@ class Search:
             with suppress(Contradiction):
                 if is_borne_out(found):
                     return found
+            self._misled |= self.scope().exact
             self._exact = False
             failed.append(-self.circuit.gate([[self.chosen(each, found.get(each)) for each in self.variables]]))
         return None
