@@ -290,10 +290,6 @@ def save(turn: Turn, request: Request, words: str) -> str:
 def _question(turn: Turn, request: Request) -> Question:
     """ "You to ring", "Tom to be eligible" and "Jo qualifies" as questions."""
     what = request.parts["what"]
-    if request.name != "take" and (
-        found := re.fullmatch(r"(?:work out|calculate|compute|find|know) (.+)|what (.+) is", what)
-    ):
-        return asking.read_question(turn, f"what is {found[1] or found[2]}?")
     if found := re.fullmatch(r"(.+?) (not )?to (not )?(?!the |my |an? )(be )?(.+)", what):
         subject, early, late, be, rest = found.groups()
         try:
@@ -304,7 +300,13 @@ def _question(turn: Turn, request: Request) -> Question:
                 return replace(question, negative=question.negative or bool(early or late))
         except AdviseeError:
             pass
-    return asking.read_question(turn, what)
+    try:
+        return asking.read_question(turn, what)
+    except NotUnderstood as error:
+        try:  # "The total", and "what the total is".
+            return asking.read_question(turn, f"what is {re.sub('^what (.+) is$', lambda said: said[1], what)}?")
+        except AdviseeError:
+            raise error from None
 
 
 def _inquiry(turn: Turn, request: Request, example: str) -> Inquiry:

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ..engine.instance import Instance
 from ..logic.expressions import MEMBER, TEXT_TESTS, TOTALS, VALUE, Operator, leaves, operator_of, valued
-from ..logic.predicates import Timed, is_now
+from ..logic.predicates import Timed, is_now, noun_of
 from ..logic.ranges import Range
 from ..logic.rules import DIFFERENCE, MEASURE, Compound, Literal, Term, measure, subterms
-from ..logic.units import CLOCK, DATE, MOMENT, PERCENT, TEXT, is_calendar, is_money, unit_factors
+from ..logic.units import CLOCK, DATE, MOMENT, PERCENT, TEXT, conversion, is_calendar, is_money, unit_factors
 
 _ALIKE = frozenset(
     {Operator.PLUS, Operator.MINUS, Operator.LESSER, Operator.GREATER, Operator.MEAN, Operator.PART, Operator.GAP}
@@ -126,12 +126,19 @@ class Quantities:
         if operator is Operator.SHARE:
             return ["", unit]
         if operator is Operator.TIMES:
-            rates = [per for each in units for per in unit_factors(each)[1]]
-            return [rates[0] if rates else unit if units.count("") == 1 + _bare(operands) and not known else ""] * len(
-                operands
-            )
+            return _for_factors(operands, units, unit)
         return [unit if operator is not Operator.DIVIDED or not units[1] else "", ""]
 
 
-def _bare(operands: Iterable[Term]) -> int:
-    return sum(type(each) is Range and not each.unit for each in operands)
+def _for_factors(factors: Sequence[Term], units: Sequence[str], wanted: str) -> list[str]:
+    """What a rate is per goes to one factor that lacks a unit. With no rate, a lone such factor has the product's."""
+    bare = [
+        place
+        for place, (factor, unit) in enumerate(zip(factors, units, strict=True))
+        if not unit and type(factor) is not Range and not noun_of(factor).startswith("number of ")
+    ]
+    rates = [per for each in units for per in unit_factors(each)[1]]
+    unmatched = [per for per in rates if not any(each and conversion(each, per) for each in units)]
+    is_lone = len(bare) == 1 and all(each in ("", PERCENT) for each in units)
+    given = dict(zip(bare, [wanted] if is_lone else unmatched, strict=False))
+    return [given.get(place, "") for place in range(len(factors))]

@@ -34,7 +34,7 @@ _CALENDAR_CYCLE = 10_227
 """Days after which weekdays and dates line up again."""
 
 
-_ANOTHER = "other"
+_ANOTHER = "miscellaneous"
 
 
 class Option(NamedTuple):

@@ -140,7 +140,7 @@ class Smt(clingo.Observer):
         cuts = []
         for side, relation in ((-1, "<"), (1, ">")):
             assumed = self._assumed([*failing, f"({relation} {name} {numeral(value)})"])
-            optimizer = z3.Optimize(ctx=self._solver.ctx)
+            optimizer: Any = z3.Optimize(ctx=self._solver.ctx)
             optimizer.set(timeout=_milliseconds(min(self._seconds_left(), _TRYING_SECONDS)))
             optimizer.add(*self._solver.assertions(), *assumed)
             nearest = optimizer.minimize(side * z3.Real(name, self._solver.ctx))

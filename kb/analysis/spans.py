@@ -180,7 +180,7 @@ class Calculator:
             except Unworkable as error:
                 # In other units than those that the search chose, it might have had a value.
                 found, self._is_rough = [(None, TRUE)], "zero" not in error.cause
-            self._results[operator, operands] = [(*each, self._is_rough) for each in found]
+            self._results[operator, operands] = [(value, when, self._is_rough) for value, when in found]
         return self._results[operator, operands]
 
     def _work_out(self, operator: Operator | None, operands: Sequence[Bounds]) -> _Results:
@@ -191,7 +191,7 @@ class Calculator:
         elif operator in _PRODUCTS and any(each.is_unknown for each in constants):
             zero = self.gate([self.same(each, exactly(0, each.unit))] for each in operands)
             yield from ((exactly(0), zero), (UNKNOWN, -zero))
-        elif operator in _BLANKED and any(each.is_unknown for each in constants) and TEXT not in units:
+        elif operator and operator in _BLANKED and any(each.is_unknown for each in constants) and TEXT not in units:
             samples = (each if isinstance(each, Interval) else _sample(each, _SAMPLE_DAY) for each in operands)
             yield apply(operator, list(samples)), TRUE
         elif operator in TEXT_TESTS or TEXT in units:
@@ -202,7 +202,14 @@ class Calculator:
             yield self.round_the_clock(gap) if gap.low == gap.high else gap, TRUE
         else:
             self._is_rough |= MOMENT in units
-            yield self._value(operator, operands), TRUE
+            in_days = DATE in units or any(each in ("day", "week", "month", "year") for each in units[2:])
+            yield self._value(operator, list(map(self._day_of, operands)) if in_days else operands), TRUE
+
+    def _day_of(self, value: Bounds) -> Bounds:
+        if isinstance(value, Interval) or value.unit != MOMENT:
+            return value
+        days = self.combined([(Fraction(1, MINUTES_A_DAY), value)], 0, "")
+        return self._rounded(Operator.ROUNDED_DOWN, days, exactly(1))._replace(unit=DATE)
 
     def _value(self, operator: Operator | None, operands: Sequence[Bounds]) -> Bounds:
         if operator and all(isinstance(each, Interval) for each in operands):

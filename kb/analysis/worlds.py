@@ -284,7 +284,7 @@ class Search:
                 continue
             name = self._smt.unknown(whole=is_calendar(unit) and unit != CLOCK)
             if is_calendar(unit):
-                self._smt.require(within(name, name, Range.span(*_ENDS[unit], "")))
+                self._smt.require(within(name, name, Range.span(_ENDS[unit][0], _ENDS[unit][1], "")))
             if quantity in self.space.pinned and (allowed := self.space.pinned[quantity].range.to(unit)):
                 self._smt.require(within(name, name, allowed))
             found[Span(name, name, unit)] = pick
