@@ -1,7 +1,7 @@
 """The values of one version of a policy in all situations at once. It follows kb/engine/valuation.py step by step."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from functools import reduce
 from itertools import product
 from typing import NamedTuple
@@ -9,11 +9,12 @@ from typing import NamedTuple
 from ..engine.arithmetic import UNKNOWN, Interval, Unworkable, exactly, interval_of, range_of
 from ..engine.ground_program import FALSE, TRUE
 from ..engine.valuation import as_rate, is_quotient, last_cases
+from ..engine.value_rules import family
 from ..logic.context import Context
 from ..logic.expressions import ADJUSTMENT, MEMBER, TOTALS, VALUE, Operator, operator_of
 from ..logic.matching import may_unify
 from ..logic.ranges import Range
-from ..logic.rules import MEASURE, Compound, Literal, Rule, Term, measure
+from ..logic.rules import MEASURE, Compound, Literal, Rule, Term, measure, variables
 from ..logic.units import CLOCK, MOMENT, TEXT, conversion, is_calendar
 from .spans import Bounds, Calculator, Prospects, Span, span_of
 
@@ -28,13 +29,22 @@ class Appraised(NamedTuple):
     """The ground conclusions, by their predicate and first argument."""
     giving: Sequence[Rule]
     """The rules that give values, with their variables."""
+    lists: Collection[Hashable]
+    """The groups whose members the rules spell out, as in "at least two of these"."""
 
     @staticmethod
     def of(conclusions: Sequence[Literal], rules: Sequence[Rule]) -> "Appraised":
         heads = defaultdict(list)
         for head in (each for each in conclusions if each.predicate in (VALUE, ADJUSTMENT, MEMBER, MEASURE)):
             heads[head.predicate, head.arguments[0]].append(head)
-        return Appraised(dict(heads), [rule for rule in rules if rule.head.predicate == VALUE])
+        members = [rule for rule in rules if rule.head.predicate == MEMBER]
+        ranging = {family(rule.head.arguments[0]) for rule in members if _ranges(rule)}
+        lists = {family(rule.head.arguments[0]) for rule in members} - ranging
+        return Appraised(dict(heads), [rule for rule in rules if rule.head.predicate == VALUE], lists)
+
+
+def _ranges(member: Rule) -> bool:
+    return not {*variables(member.head.arguments[1:2])} <= {*variables(member.head.arguments[:1])}
 
 
 class Appraisal:
@@ -48,6 +58,7 @@ class Appraisal:
         """`status` gives `holds`, `possible` or `fact` of a literal. A quantity is worked out when first asked for."""
         self._calculator, self._gate, self._status = calculator, calculator.gate, status
         self._heads, self._giving, self._stated = version.heads, version.giving, stated
+        self._lists = version.lists
         self._known: dict[Term, Stated] = {}
         self._read: dict[Term, Prospects] = {}
 
@@ -145,6 +156,8 @@ class Appraisal:
             values = (so_far or {UNKNOWN: TRUE}).items()
             return {each._replace(written=False) if isinstance(each, Interval) else each: when for each, when in values}
         if operator in TOTALS:
+            if family(term.arguments[0]) not in self._lists:  # There can always be one more member.
+                self._calculator.doubts.add(TRUE)
             return self._total(operator, self._heads.get((MEMBER, term.arguments[0]), ()))
         if operator is Operator.ONLY:
             return self._only(term.arguments[0])
@@ -174,7 +187,6 @@ class Appraisal:
 
     def _total(self, operator: Operator, members: Sequence[Literal]) -> Prospects:
         calculator, nothing = self._calculator, exactly(0)
-        calculator.doubts.add(TRUE)  # There can always be one more member than a search tries.
         sure, possible = ([self._status(name, each) for each in members] for name in ("holds", "possible"))
         values = [
             {exactly(1): TRUE} if operator is Operator.COUNT else self._expression(each.arguments[2])

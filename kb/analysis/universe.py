@@ -83,7 +83,8 @@ class Universe:
         """False if a few individuals and numbers cannot stand for all the others."""
         met = {each.predicate for each in (*situation, *fixed) if each.positive}
         examples = (fact for policy in policies for fact in policy.wording.examples(rules, bool(situation or fixed)))
-        self.examples = [fact for fact in dict.fromkeys(examples) if fact.predicate not in met]
+        self._samples = [fact for fact in dict.fromkeys(examples) if fact.predicate not in met]
+        self.examples = [] if _turns_on_being(rules, self._samples) else self._samples
         """That the applicant is an applicant, and the like: things that make a witness read naturally."""
         bare = [policy.wording.prepare(policy, Context())[1] for policy in policies] if self.examples else []
         self._unsaid = [fact for fact in self.examples if all(fact in each.literals for each in bare)]
@@ -95,7 +96,7 @@ class Universe:
         self.sources = [policy for policy, _ in self.versions]
         """Each version with its variables."""
         if general:
-            facts = [*outputs, *(fact for _, given in staged for fact in given)]
+            facts = [*outputs, *self._samples, *(fact for _, given in staged for fact in given)]
             self._instantiate(facts, individuals, [*situation, *fixed, *outputs])
         granted = {*fixed, *self.wording.prepare(policies[-1], Context([*fixed, *self.examples]))[1]}
         changing = Context(each for each in staged[-1][1] if each not in granted)
@@ -193,7 +194,7 @@ class Universe:
     def shape(self, literal: Literal) -> Literal:
         """The same for "X flies", "Y flies" and "the bird flies"."""
         return substituted(
-            literal, dict.fromkeys([*(self.individuals or ()), *(each.arguments[0] for each in self.examples)], "")
+            literal, dict.fromkeys([*(self.individuals or ()), *(each.arguments[0] for each in self._samples)], "")
         )
 
     def _instantiate(self, facts: list[Literal], count: int, stated: list[Literal]) -> None:
@@ -226,9 +227,9 @@ class Universe:
 
     def _keep_kinds_apart(self, rules: list[Rule], domains: _Domains, named: set[Term]) -> None:
         """Every pair of kinds in every rule is too many. An unnamed individual can still be of several kinds."""
-        kinds = {each.predicate for each in self.examples}
-        nameless = {each.arguments[0] for each in self.examples} - named
-        known = {fact for _, given in self.versions for fact in given}
+        kinds = {each.predicate for each in self._samples}
+        nameless = {each.arguments[0] for each in self._samples} - named
+        known = {fact for _, given in self.versions for fact in given}.union(self._samples)
         for index, rule in enumerate(rules):
             for each in rule.body:
                 if each.positive and each.predicate in kinds and (key := (index, each.arguments[0])) in domains:
@@ -264,6 +265,19 @@ class _Heads:
             each in self.ground or any(match(head, each) is not None for head in self.general.get(signature(each), ()))
             for each in plain
         )
+
+
+def _turns_on_being(rules: Sequence[Rule], examples: Sequence[Literal]) -> bool:
+    """Whether it can matter just that there is a thing of some kind, which a search then may not take for granted."""
+    unstated = {each.predicate for each in (*examples, *(rule.head for rule in rules))} - {MEASURE}
+    for rule in rules if examples else ():
+        concerned = {*variables(rule.head.arguments)} if rule.head.predicate != MEMBER else set()
+        for part in (rule.body, *rule.exceptions):
+            for variable in {*variables(term for each in part for term in each.arguments)} - concerned:
+                about = (each for each in (*rule.body, *part) if variable in variables(each.arguments))
+                if all(each.predicate in unstated or each.predicate == KNOWN for each in about):
+                    return True
+    return False
 
 
 def _is_worked_out(quantity: Term) -> bool:

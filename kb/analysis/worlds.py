@@ -17,7 +17,7 @@ from ..engine.instance import Instance
 from ..errors import Contradiction
 from ..logic.context import Context
 from ..logic.expressions import MEMBER, TOTALS, VALUE, operator_of, valued
-from ..logic.predicates import IS
+from ..logic.predicates import IS, timed_event
 from ..logic.ranges import Range
 from ..logic.rules import MEASURE, Compound, Literal, Rule, Term, measure
 from ..logic.units import BOUNDS, CLOCK, DATE, MINUTES_A_DAY, MOMENT, TEXT, is_calendar
@@ -534,4 +534,6 @@ class Search:
         }
 
     def facts_of(self, witness: Witness) -> list[Literal]:
-        return [option.fact for option in witness.values() if option.fact not in self.universe.pinned]
+        facts = [option.fact for option in witness.values() if option.fact not in self.universe.pinned]
+        events = (timed_event(fact.arguments[0]) for fact in facts if fact.test)  # Who arrives at noon arrives.
+        return list(dict.fromkeys([*filter(None, events), *facts]))
