@@ -14,10 +14,11 @@ from ...kb.analysis.check import GAP, NEVER_APPLIES, NEVER_WINS, OVERRIDDEN, RED
 from ...kb.analysis.diff import Diff, Difference
 from ...kb.analysis.invariants import Proof
 from ...kb.analysis.worlds import Reach, value_in
+from ...kb.logic.context import Context
 from ...kb.logic.expressions import VALUE, leaves, operator_of, valued
 from ...kb.logic.predicates import EXISTS, kind_named, opposite
 from ...kb.logic.ranges import Range
-from ...kb.logic.rules import Literal, Term, measure, subterms, variables
+from ...kb.logic.rules import MEASURE, Literal, Term, measure, subterms, variables
 from ...kb.logic.values import value_of
 from ...kb.policy import Policy
 from .explanations import Explainer, explainer_for
@@ -107,7 +108,7 @@ class Reporter:
         if (quantity := _asked(atom)) is not None:
             return self.figure(policy, situation, quantity).partition(" (")[0]
         found = _settling(self._explainer(policy, situation), atom)
-        return "unknown" if found is None else "yes" if found == atom else "no"
+        return "unknown" if found is None else "yes" if Context([found]).decides(atom) else "no"
 
     def decision(self, policy: Policy, situation: Sequence[Literal], literal: Literal) -> list[str]:
         """What the policy makes of a literal, and why."""
@@ -251,6 +252,8 @@ def _limits(scope: Reach | None) -> list[str]:
 def _settling(tell: Explainer, literal: Literal) -> Literal | None:
     """The literal if it holds, or else what holds against it: its denial, or another value of the same setting."""
     against = [opposite(literal), -literal, *tell.debate.instance.opponents(literal.atom)]
+    values = (each for each in tell.debate.instance.conclusions if literal.test and each.predicate == MEASURE)
+    against += [each for each in values if Context([each]).decides(literal) is not None]
     return next(filter(tell.debate.holds, [literal, *against]), None)
 
 
