@@ -91,6 +91,8 @@ def roles(
                 word.key, word.capitalised, not before
             )
             costs = _with_governed(costs, word, before, after)
+        if word.value is None and _is_listed_value(word, all_words) and not costs.keys() & {"NAME", "SYMBOLIC"}:
+            costs = costs | {"NAME": 2}
         if not before and _may_open_command(word, after) and (after[1:] or word.key not in things):
             unlikely = "BASE" if word.key in words("subjects without an article") else "NOUN"
             costs = costs | {unlikely: costs.get(unlikely, 9) + 3}
@@ -101,6 +103,13 @@ def roles(
             costs = costs | {"MODIFIER": 0}
         found.append(tuple(_agreeing(_after_link(costs, before, after), before).items()))
     return found
+
+
+def _is_listed_value(word: Word, all_words: list[Word]) -> bool:
+    """In "one of off, low, high", any word is a value."""
+    start = next((each.place + 1 for each in all_words[: word.place] if each.key == "one of"), len(all_words))
+    links = all_words[start + 1 :: 2]
+    return bool(links) and all(each.key in (",", "or") for each in links) and word in all_words[start::2]
 
 
 def _bracket_roles(all_words: list[Word]) -> dict[int, str]:
