@@ -115,7 +115,9 @@ class Reporter:
         tell = self._explainer(policy, situation)
         compared = (leaf for each in literal.quantities for leaf in leaves(each))
         quantities = [
-            each for each in (valued(literal), *compared) if each in tell.debate.workings and not operator_of(each)
+            each
+            for each in (valued(literal), *compared)
+            if each is not None and each in tell.debate.workings and not operator_of(each)
         ]
         if quantities or valued(literal) is not None:
             return [

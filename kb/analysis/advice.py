@@ -89,7 +89,8 @@ def _overriding(policies: Sequence[Policy], universe: Universe, beaten: Collecti
     rules = universe.versions[1].policy.rules
     lost = list(dict.fromkeys(rule.head for rule in rules if rule.name in beaten))
     lost = [each if valued(each) is None else value_atom(each.arguments[0]) for each in lost]
-    lost = [each for each in dict.fromkeys(lost) if valued(each) is None or each in decided_by(rules)]
+    decided = set(decided_by(rules))
+    lost = [each for each in dict.fromkeys(lost) if valued(each) is None or each in decided]
     asked = [each for each in map(valued, lost) if each is not None]
     found: list[Proof] = []
 
@@ -100,10 +101,13 @@ def _overriding(policies: Sequence[Policy], universe: Universe, beaten: Collecti
         for situation in dict.fromkeys(
             tuple(universe.situation(facts, about)) for about in ([], *([each] for each in lost))
         ):
-            old, new = (each.debate(situation) for each in policies)
-            taken = (
-                each for each in lost if differ_on(each, old, new) and (valued(each) is not None or old.holds(each))
-            )
+            if asked:
+                old, new = (each.debate(situation) for each in policies)
+                taken = [each for each in lost if differ_on(each, old, new)]
+                taken = [each for each in taken if valued(each) is not None or old.holds(each)]
+            else:
+                before, after = (each.solve(situation).literals for each in policies)
+                taken = [each for each in lost if each in before and each not in after]
             found.extend(Proof("refuted", None, situation, [each]) for each in taken)
             if found:
                 break

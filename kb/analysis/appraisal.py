@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from functools import reduce
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..engine.arithmetic import UNKNOWN, Interval, Unworkable, exactly, interval_of, range_of
 from ..engine.ground_program import FALSE, TRUE
@@ -90,13 +90,13 @@ class Appraisal:
             )
         return self._read[quantity]
 
-    def _any(self, cases: Mapping[object, int] | Stated | Prospects) -> int:
+    def _any(self, cases: Mapping[Any, int]) -> int:
         return self._gate([each] for each in cases.values())
 
     def _context(self, quantity: Term) -> Stated:
         """What is a fact once the values are handed back."""
         if quantity not in self._known:
-            found = {quantity: TRUE} if isinstance(quantity, Range) else dict(self._stated.get(quantity, {}))
+            found: Stated = {quantity: TRUE} if isinstance(quantity, Range) else dict(self._stated.get(quantity, {}))
             for value, when in self._calculator.only_if(-self._any(found), self._worked_out(quantity)):
                 try:
                     known = range_of(value) if isinstance(value, Interval) else value
@@ -120,7 +120,7 @@ class Appraisal:
             holds, possible = self._status("holds", head), self._status("possible", head)
             results = list(calculator.only_if(-possible, value))
             for before, when in value.items():
-                adjusted = self._expression(head.arguments[1], {before: TRUE}) if before else {None: TRUE}
+                adjusted: Prospects = self._expression(head.arguments[1], {before: TRUE}) if before else {None: TRUE}
                 results += calculator.only_if(self._gate([[when, holds]]), adjusted)
                 if (waiting := self._gate([[when, possible, -holds]])) != FALSE and holds != possible:
                     results += calculator.apply(None, [{before: waiting}, adjusted]).items()
@@ -188,7 +188,7 @@ class Appraisal:
     def _total(self, operator: Operator, members: Sequence[Literal]) -> Prospects:
         calculator, nothing = self._calculator, exactly(0)
         sure, possible = ([self._status(name, each) for each in members] for name in ("holds", "possible"))
-        values = [
+        values: list[Prospects] = [
             {exactly(1): TRUE} if operator is Operator.COUNT else self._expression(each.arguments[2])
             for each in members
         ]
