@@ -15,7 +15,7 @@ from ...kb.logic.ranges import Range
 from ...kb.logic.rules import MEASURE, Conflict, Literal, Rule, Variable, subterms, variables
 from ...kb.logic.units import TEXT
 from ..lexicon.tokens import sentences, tidy
-from ..meaning.meanings import Advice, Facts, Hints, Meaning, Values, joined_advice
+from ..meaning.meanings import Advice, Facts, Hints, Meaning, Values, advice_of, joined_advice
 from ..meaning.openings import without_label, without_opening
 from ..meaning.reader import literals_of, read_sentence
 from ..meaning.requests import Request, corrected_requests, read_request, rule_number
@@ -279,8 +279,26 @@ def read_invariant(text: str) -> Invariant:
             'A check needs "never" or "always".', 'Say it like "you never ring when I am asleep".', Place(text)
         )
     never = bool(re.search(r"\bnever\b", text, re.IGNORECASE))
-    advice = read_advice(re.sub(r"\b(never|always)\b", "always", text, count=1, flags=re.IGNORECASE))
+    try:
+        advice = read_advice(re.sub(r"\b(never|always)\b", "always", text, count=1, flags=re.IGNORECASE))
+    except NotUnderstood:
+        if (advice := _claimed_comparison(text)) is None:
+            raise
     return Invariant(advice.rules, never, f"Check that {text}.", advice.usage)
+
+
+def _claimed_comparison(text: str) -> Advice | None:
+    """ "The fee never exceeds the price plus $5" is nothing that advice could conclude, but it could be a condition."""
+    claim, *conditions = re.split(r",? (?:when|if) ", re.sub(r"\b(never|always) ", "", text, count=1), maxsplit=1)
+    try:
+        alone, whole = (read_advice(f"Stop if {' and '.join(each)}.") for each in ([claim], [claim, *conditions]))
+    except NotUnderstood:
+        return None
+    tests = [each for rule in alone.rules for each in rule.body if each.test]
+    if len(tests) != 1 or not all(tests[0] in rule.body for rule in whole.rules):
+        return None
+    rules = (Rule("", tuple(each for each in rule.body if each != tests[0]), tests[0]) for rule in whole.rules)
+    return advice_of(rules, whole.usage)
 
 
 def _unquoted(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from fractions import Fraction
 from itertools import pairwise
@@ -18,6 +18,8 @@ from ..logic.units import (
     DATE,
     DAY_OF_MONTH,
     DAY_OF_YEAR,
+    MINUTES_A_DAY,
+    MOMENT,
     MONTH,
     TEXT,
     Number,
@@ -32,7 +34,7 @@ _CALENDAR_CYCLE = 10_227
 """Days after which weekdays and dates line up again."""
 
 
-_ANOTHER = "something else"
+_ANOTHER = "miscellaneous"
 
 
 class Option(NamedTuple):
@@ -41,6 +43,14 @@ class Option(NamedTuple):
     fact: Literal
     cell: Range | None = None
     """The values that every test treats as it treats this one."""
+    is_free: bool = False
+    """It stands for any number, which z3 chooses."""
+
+
+def amount(value: Number, unit: str) -> Range:
+    """One number, time or day."""
+    is_day = is_calendar(unit) and unit not in (CLOCK, MOMENT)
+    return Range.span(value, value + 1, unit) if is_day else Range.of("=", value, unit)
 
 
 class SituationSpace:
@@ -50,8 +60,12 @@ class SituationSpace:
         implied: Callable[[Literal], Iterable[Literal]],
         present: Sequence[Literal] = (),
         pinned: Sequence[Literal] = (),
+        numbers: Mapping[Term, str] = {},
     ) -> None:
-        """`inputs` are atoms. A quantity has its `present` value as an option, and stays within a `pinned` one."""
+        """`inputs` are atoms. A quantity has its `present` value as an option, and stays within a `pinned` one.
+
+        `numbers` are the quantities that are not cut at thresholds, each with its unit.
+        """
         self.atoms = dict.fromkeys(inputs)
         self.implied = implied
         self.variables: dict[Literal | Term, list[Option]] = {}
@@ -68,7 +82,7 @@ class SituationSpace:
         self._present = {
             fact.arguments[0]: fact for fact in (*present, *pinned) if fact.test and len(fact.arguments) == 1
         }
-        self.pinned = {fact.arguments[0]: fact for fact in pinned if fact.arguments[0] in self.variables}
+        self.pinned = {fact.arguments[0]: fact for fact in pinned if fact.arguments[0] in {*self.variables, *numbers}}
         links = defaultdict(list)
         for atom in self.differences:
             left, right, factor = atom.arguments
@@ -77,9 +91,17 @@ class SituationSpace:
             links[right].append((left, 1 / Fraction(factor)))
         for group in components(list(self._tests), lambda quantity: [other for other, _ in links[quantity]]):
             self._cut(group, links)
-        for quantity, fact in self.pinned.items():
+        for quantity, fact in (each for each in self.pinned.items() if each[0] not in numbers):
             within = [each for each in self.variables[quantity][:-1] if each.fact.range.decides(fact.range)]
             self.variables[quantity] = [*(within if fact.range.point is None else ()), Option(fact)]
+        for quantity, unit in numbers.items():
+            free = Option(measure(quantity, amount(MINUTES_A_DAY if unit == MOMENT else 1, unit)), is_free=True)
+            now = [Option(self._present[quantity])] if quantity in self._present else []
+            is_settled = quantity in self.pinned and self.pinned[quantity].range.point is not None
+            self.variables[quantity] = now if is_settled else [free, *now]
+            # A date also gives a weekday, but not in a way that z3 is told of.
+            implied_scales = {each.arguments[0] for each in implied(free.fact) if each.test} - {quantity}
+            self.exact &= implied_scales.isdisjoint([*self._tests, *numbers])
 
     def settled(self, fact: Literal) -> list[Literal]:
         """The inputs that a fact makes true, apart from comparisons between two quantities."""
@@ -141,9 +163,11 @@ class SituationSpace:
             if quantity in self.pinned or (len(group) > 1 and quantity in self._present)
         ]
         if texts := sorted({value for _, test in tests if test.unit == TEXT for value in test.thresholds}):
+            others = [_ANOTHER, *(f"{_ANOTHER}{number}" for number in range(2, len(texts) + 2))]
             for quantity in group:
                 self.variables[quantity] += [
-                    Option(measure(quantity, Range.of("=", each, TEXT))) for each in (*texts, _ANOTHER)
+                    Option(measure(quantity, Range.of("=", each, TEXT)))
+                    for each in (*texts, next(name for name in others if name not in texts))
                 ]
             self.exact &= len(group) == 1 and all(test.unit == TEXT for _, test in tests)
             tests = [each for each in tests if each[1].unit != TEXT]

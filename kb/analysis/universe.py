@@ -7,19 +7,40 @@ from itertools import pairwise, product
 from math import prod
 from typing import NamedTuple
 
+from ..engine.debate import Debate
+from ..engine.theory import Theory
+from ..engine.value_rules import with_values
 from ..errors import LimitExceeded
 from ..logic.context import Context
+from ..logic.expressions import INTERNAL, MEMBER, Operator, valued
 from ..logic.matching import match, may_unify, signature, substituted
-from ..logic.predicates import OTHER
-from ..logic.rules import Compound, Guard, Literal, Rule, Term, Variable, measure, subterms, variables
+from ..logic.predicates import AMOUNT, KNOWN, OTHER, Owned, Predicate, Timed
+from ..logic.ranges import Range
+from ..logic.rules import (
+    ARITHMETIC,
+    MEASURE,
+    Compound,
+    Guard,
+    Literal,
+    Rule,
+    Term,
+    Variable,
+    measure,
+    subterms,
+    variables,
+)
 from ..logic.units import CLOCK, exact, is_calendar
 from ..policy import Policy
 from ..support.graphs import components
+from .quantities import read_by
 
 INDIVIDUALS = 2
 MAX_ATOMS = 50_000
 _FEW_MATCHES = 5_000
 """Past this many ways to match the rules, a variable of one kind is not tried as the examples of the others."""
+
+_NAMING = Owned, Predicate, Timed, Operator
+"""The functors that name a quantity or a thing through another. Others compute, or build terms without end."""
 
 _Domains = dict[tuple[int, Term], list[Term]]
 
@@ -50,19 +71,20 @@ class Universe:
         state what rules conclude.
         """
         self.wording = policies[-1].wording
+        probes = with_values(probes)
+        self._policies, self._probes, self._fixed = policies, probes, fixed
+        self._probed: dict[Theory, Policy] = {}
+        self._always: list[Literal] = []
         general = not all(rule.is_ground for rule in probes) or not all(policy.is_ground for policy in policies)
         self.individuals: list[Term] | None = None
         """The unnamed individuals that were tried, if the policies have variables."""
         rules = [*probes, *(rule for policy in policies for rule in policy.rules)] if general else []
-        self.exact = all(_is_threshold(guard) for rule in rules for guard in rule.guards)
-        """False if some condition computes with numbers, of which only a few can be tried."""
-        self.exact &= not any(
-            policy.valuation or OTHER in {each.predicate for rule in policy.rules for each in rule.body}
-            for policy in policies
-        )
+        self.exact = all(map(_is_covered, rules))
+        """False if a few individuals and numbers cannot stand for all the others."""
         met = {each.predicate for each in (*situation, *fixed) if each.positive}
         examples = (fact for policy in policies for fact in policy.wording.examples(rules, bool(situation or fixed)))
-        self.examples = [fact for fact in dict.fromkeys(examples) if fact.predicate not in met]
+        self._samples = [fact for fact in dict.fromkeys(examples) if fact.predicate not in met]
+        self.examples = [] if _turns_on_being(rules, self._samples) else self._samples
         """That the applicant is an applicant, and the like: things that make a witness read naturally."""
         bare = [policy.wording.prepare(policy, Context())[1] for policy in policies] if self.examples else []
         self._unsaid = [fact for fact in self.examples if all(fact in each.literals for each in bare)]
@@ -71,29 +93,64 @@ class Universe:
             Grounding(Policy([*each.rules, *probes], each.priorities.stated, each.conflicts), given)
             for each, given in staged
         ]
+        self.sources = [policy for policy, _ in self.versions]
+        """Each version with its variables."""
         if general:
-            facts = [*outputs, *(fact for _, given in staged for fact in given)]
+            facts = [*outputs, *self._samples, *(fact for _, given in staged for fact in given)]
             self._instantiate(facts, individuals, [*situation, *fixed, *outputs])
         granted = {*fixed, *self.wording.prepare(policies[-1], Context([*fixed, *self.examples]))[1]}
         changing = Context(each for each in staged[-1][1] if each not in granted)
-        asked = _Heads(Rule("asked", (), each) for each in outputs)
+        # A search may not reach its goal by stating it, but a quantity that no rule gives can only be stated.
+        wanted = [
+            Literal(MEASURE, (q,)) for each in outputs for q in each.quantities or [valued(each)] if q is not None
+        ]
+        given_by_rules = _Heads(rule for each, _ in staged for rule in each.rules if wanted)
+        plain = (each for each in outputs if not each.test and valued(each) is None)
+        asked = _Heads(Rule("asked", (), each) for each in (*plain, *filter(given_by_rules.__contains__, wanted)))
         self.inputs: dict[Literal, None] = {}
         """The atoms that a situation may state."""
         self.derived: set[Literal] = set()
         """The conditions that a situation may not state, because rules conclude them."""
+        self.quantities: dict[Term, None] = {}
+        """The quantities that a situation may state."""
         for (original, _), (policy, given) in zip(staged, self.versions, strict=True):
             concluded = _Heads([*(_defining(original.rules) if general else original.rules), *probes])
+            compared = (
+                q
+                for rule in policy.rules
+                for part in (rule.body, *rule.exceptions)
+                for each in part
+                for q in each.quantities
+            )
+            for quantity in dict.fromkeys(
+                [
+                    *compared,
+                    *(each for rule in policy.rules for each in read_by(rule.head)),
+                    *(each.arguments[0] for each in wanted if not variables(each.arguments)),
+                ]
+            ):
+                atom = Literal(MEASURE, (quantity,))
+                is_given = any(
+                    each.point is not None or is_calendar(each.unit) for each in given.known.get(quantity, ())
+                )
+                if _is_worked_out(quantity) or type(quantity) is Range or atom in asked:
+                    continue
+                if quantity in changing.known or (not is_given and (any_facts or atom not in concluded)):
+                    self.quantities[quantity] = None
+                elif not is_given:
+                    self.derived.add(atom)
             for atom in dict.fromkeys(
                 each.atom for rule in policy.rules for part in (rule.body, *rule.exceptions) for each in part
             ):
                 is_open = given.decides(atom) is None or changing.decides(atom) is not None
                 statable = any_facts or atom not in concluded or (general and self.wording.is_kind(atom))
-                if is_open and atom not in asked and not self.wording.is_fixed(atom):
+                is_own = atom.predicate in INTERNAL or any(map(_is_worked_out, atom.quantities))
+                if is_open and not is_own and atom not in asked and not self.wording.is_fixed(atom):
                     if statable or changing.decides(atom) is not None:
                         self.inputs[atom] = None
                     else:
                         self.derived.add(atom)
-        free = {key for atom in self.inputs for key in (atom.quantities or [atom])}
+        free = {key for atom in self.inputs for key in (atom.quantities or [atom])}.union(self.quantities)
         self.present = [each for each in changing if not free.isdisjoint(each.quantities or [each.atom])]
         """The facts of the situation that the search may change."""
         self.versions = [
@@ -111,6 +168,19 @@ class Universe:
         ]
         """What is known for good of quantities that are still open to some test: a search may only narrow it."""
 
+    def replayed(self, situation: Sequence[Literal]) -> list[Debate]:
+        """What the engine makes of a situation in each version, with the probes."""
+        found = []
+        for policy in self._policies:
+            theory, context = policy.wording.prepare(policy, Context([*situation, *self._fixed]))
+            if self._probes:
+                if theory not in self._probed:
+                    rules = [*theory.rules, *self._probes]
+                    self._probed[theory] = Policy(rules, theory.priorities.stated, theory.conflicts, policy.wording)
+                theory = self._probed[theory]
+            found.append(theory.debate_in(Context([*context, *self._always]) if self._always else context))
+        return found
+
     def strangers(self, terms: Iterable[Term]) -> int:
         """How many are unnamed individuals, who make an example harder to read."""
         return sum(term in (self.individuals or ()) for term in subterms(terms))
@@ -124,7 +194,7 @@ class Universe:
     def shape(self, literal: Literal) -> Literal:
         """The same for "X flies", "Y flies" and "the bird flies"."""
         return substituted(
-            literal, dict.fromkeys([*(self.individuals or ()), *(each.arguments[0] for each in self.examples)], "")
+            literal, dict.fromkeys([*(self.individuals or ()), *(each.arguments[0] for each in self._samples)], "")
         )
 
     def _instantiate(self, facts: list[Literal], count: int, stated: list[Literal]) -> None:
@@ -149,14 +219,17 @@ class Universe:
             Grounding(Policy(policy.graph.instances(seeds), policy.priorities.stated, policy.conflicts), given)
             for policy, given in self.versions
         ]
-        always = [each for each in seeds if self.wording.holds_of_all(each)]
+        self._always = [each for each in seeds if self.wording.holds_of_all(each)]
+        # Whoever a situation says something of is known, and is no one else.
+        known = (each for each in seeds if each.predicate in (KNOWN, OTHER) and each.positive)
+        always = [*self._always, *(each for each in known if len({*each.arguments}) == len(each.arguments))]
         self.versions = [Grounding(policy, Context([*given, *always])) for policy, given in self.versions]
 
     def _keep_kinds_apart(self, rules: list[Rule], domains: _Domains, named: set[Term]) -> None:
         """Every pair of kinds in every rule is too many. An unnamed individual can still be of several kinds."""
-        kinds = {each.predicate for each in self.examples}
-        nameless = {each.arguments[0] for each in self.examples} - named
-        known = {fact for _, given in self.versions for fact in given}
+        kinds = {each.predicate for each in self._samples}
+        nameless = {each.arguments[0] for each in self._samples} - named
+        known = {fact for _, given in self.versions for fact in given}.union(self._samples)
         for index, rule in enumerate(rules):
             for each in rule.body:
                 if each.positive and each.predicate in kinds and (key := (index, each.arguments[0])) in domains:
@@ -181,8 +254,9 @@ class _Heads:
         self.ground: set[Literal] = set()
         self.general: dict[object, list[Literal]] = defaultdict(list)
         for rule in rules:
-            if rule.name or rule.head.predicate.startswith("?"):
-                head = rule.head.atom._replace(test=None)
+            quantity = valued(rule.head)
+            if rule.name or quantity is not None or rule.head.predicate.startswith("?"):
+                head = rule.head.atom._replace(test=None) if quantity is None else Literal(MEASURE, (quantity,))
                 self.general[signature(head)].append(head) if variables(head.arguments) else self.ground.add(head)
 
     def __contains__(self, atom: Literal) -> bool:
@@ -191,6 +265,37 @@ class _Heads:
             each in self.ground or any(match(head, each) is not None for head in self.general.get(signature(each), ()))
             for each in plain
         )
+
+
+def _turns_on_being(rules: Sequence[Rule], examples: Sequence[Literal]) -> bool:
+    """Whether it can matter just that there is a thing of some kind, which a search then may not take for granted."""
+    unstated = {each.predicate for each in (*examples, *(rule.head for rule in rules))} - {MEASURE}
+    for rule in rules if examples else ():
+        concerned = {*variables(rule.head.arguments)} if rule.head.predicate != MEMBER else set()
+        for part in (rule.body, *rule.exceptions):
+            for variable in {*variables(term for each in part for term in each.arguments)} - concerned:
+                about = (each for each in (*rule.body, *part) if variable in variables(each.arguments))
+                if all(each.predicate in unstated or each.predicate == KNOWN for each in about):
+                    return True
+    return False
+
+
+def _is_worked_out(quantity: Term) -> bool:
+    """Whether it is an expression, which no fact can state."""
+    return type(quantity) is Compound and type(quantity.functor) is Operator
+
+
+def _is_covered(rule: Rule) -> bool:
+    """Whether the rule has only constructs that grounding over a few individuals is known to keep."""
+    # A total is in doubt only in the searches that work it out.
+    unbounded = (OTHER, AMOUNT) if rule.head.predicate == MEMBER else (OTHER, AMOUNT, KNOWN)
+    for literal in rule.literals():
+        if literal.predicate in unbounded:
+            return False
+        for term in subterms(literal.arguments):
+            if type(term) is Compound and variables([term]) and not isinstance(term.functor, _NAMING):
+                return False
+    return all(map(_is_threshold, rule.guards))
 
 
 def _is_threshold(guard: Guard) -> bool:
@@ -238,6 +343,7 @@ def _domains(rules: Sequence[Rule], facts: Sequence[Literal], individuals: list[
             for literal in rule.literals()
             for each in _places(literal.arguments, literal.predicate if literal.test is None else (index, literal))
         ]
+        computed |= {place for place, _ in places if isinstance(place, tuple) and place[0] in ARITHMETIC}
         for guard in rule.guards:
             places += [((index, guard), term) for term in subterms(guard.arguments) if type(term) is not Compound]
             computed |= (

@@ -61,6 +61,19 @@ def computes(rules: Sequence[Rule]) -> bool:
     return any(valued(rule.head) is not None for rule in rules)
 
 
+def last_cases(giving: Sequence[Rule]) -> list[Rule]:
+    """Of the rules that give one quantity a value, each "otherwise" that holds if no other case does."""
+    is_ground = all(rule.is_ground for rule in giving)
+    return [
+        rule
+        for rule in giving
+        if is_ground
+        and rule.exceptions
+        and not rule.body
+        and all(each.predicate == MET for (each, *_) in rule.exceptions)
+    ]
+
+
 class Valuation:
     def __init__(self, rules: Sequence[Rule], conflicts: Sequence[Conflict]) -> None:
         self.levels = Levels(rules, conflicts)
@@ -104,7 +117,7 @@ class Valuation:
                 adjusted = sheet.value(literal.arguments[1], value)
                 value = adjusted if literal in sheet.holds else hull([value, adjusted])
                 changes.append(Change(literal, literal in sheet.holds, range_of(value)))
-            if not value.unit and any(map(_is_quotient, (each.arguments[1] for each in chosen))):
+            if not value.unit and any(map(is_quotient, (each.arguments[1] for each in chosen))):
                 value = value._replace(unit=RATIO)
             return Working(quantity, range_of(value), tuple(changes), sheet.read)
         except Unworkable as error:
@@ -115,12 +128,7 @@ class Valuation:
     def _cases(self, candidates: list[Literal], sheet: "_Sheet") -> list[Literal]:
         """Every value that the quantity may yet get, if one is a last "otherwise", which holds if no other does."""
         own = [rule for rule in self._giving if may_unify(rule.head.arguments[:1], candidates[0].arguments[:1])]
-        is_exhaustive = any(
-            rule.exceptions and not rule.body and all(each.predicate == MET for (each, *_) in rule.exceptions)
-            for rule in own
-            if rule.head in candidates
-        )
-        if not is_exhaustive or not all(rule.is_ground for rule in own):
+        if not any(rule.head in candidates for rule in last_cases(own)):
             return []
         return [rule.head for rule in own if False not in map(sheet.context.decides, rule.body)]
 
@@ -170,7 +178,7 @@ class _Sheet:
             return operands[0]
         if operator is Operator.TIMES:
             operands = [
-                _as_rate(term, each, operands) for term, each in zip(expression.arguments, operands, strict=True)
+                as_rate(term, each, operands) for term, each in zip(expression.arguments, operands, strict=True)
             ]
         return apply(operator, operands)
 
@@ -208,17 +216,17 @@ class _Sheet:
         return apply(over[operator], values)
 
 
-def _is_quotient(expression: Term) -> bool:
+def is_quotient(expression: Term) -> bool:
     """Of two quantities. Half of a bare rate is still a rate."""
     if type(expression) is not Compound:
         return False
     if operator_of(expression) is Operator.DIVIDED:
         return type(expression.arguments[1]) is not Range
     is_closing = operator_of(expression) in (Operator.ROUNDED, Operator.LESSER, Operator.GREATER)
-    return is_closing and _is_quotient(expression.arguments[0])
+    return is_closing and is_quotient(expression.arguments[0])
 
 
-def _as_rate(term: Term, value: Interval, factors: Sequence[Interval]) -> Interval:
+def as_rate(term: Term, value: Interval, factors: Sequence[Interval]) -> Interval:
     """An hourly wage of $20 is $20 per hour, where it multiplies hours."""
     if operator_of(term) is not Operator.PER or type(term) is not Compound or unit_factors(value.unit)[1]:
         return value

@@ -61,7 +61,8 @@ def test_the_number_of_individuals_is_stated(advisee, policy):
 
 def test_arithmetic_is_no_full_proof(advisee, policy):
     path = policy("@KnowledgeBase\nR1 :: age(X, A), ?<(A * 2, 31) implies young(X);", suffix=".prudens")
-    assert "no full proof" in advisee("diff", path, path).out
+    done = advisee("diff", path, path)
+    assert (done.status, "no proof" in done.out, "covered every" in done.out) == (1, True, False)
 
 
 def test_a_witness_of_a_prudens_policy_replays_through_infer(advisee, policy):
@@ -97,8 +98,8 @@ def test_each_kind_of_faulty_rule(advisee, policy):
         If the alarm is armed and it is Monday then ring.
         If the customer is inside and it is raining then open the flap.
         If it is raining then do not open the flap.
-        If it is before 9 am then the shop is closed.
-        If the shop is closed and it is after 3 pm then sweep.
+        If it is before 9 am then the shop is quiet.
+        If the shop is quiet and it is after 3 pm then sweep.
         If the custmer is waiting then wave."""
     )
     assert [(each["kind"], each["rule"], each["situation"]) for each in findings(advisee, path)] == [
@@ -145,8 +146,8 @@ def test_a_claim_that_no_rule_touches_says_so(advisee, policy):
 def test_a_check_in_the_file_is_proved_again(advisee, policy):
     kept = "Check that you never give aspirin when the patient is under 16."
     assert advisee("check", policy("clinic", kept)).out.startswith("Proved")
-    (found,) = findings(advisee, policy("clinic", kept, "If a patient has a cough then give the patient aspirin."))
-    assert found["kind"] == "broken invariant"
+    found = findings(advisee, policy("clinic", kept, "If a patient has a cough then give the patient aspirin."))
+    assert [each["kind"] for each in found] == ["broken invariant", *["overridden prohibition"] * 2]
 
 
 def test_postulates_hold_of_advice_that_is_simply_added(advisee, policy):
@@ -176,6 +177,6 @@ def test_ctrl_c_stops_the_solver(policy):
     handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):
-            search.smallest("0")
+            search.reachable(["0"])
     finally:
         signal.signal(signal.SIGINT, handler)

@@ -115,7 +115,7 @@ def test_invariants_and_open_decisions(seed):
         assert proof.result == ("refuted" if broken else "proved")
         assert not broken or sorted(proof.situation) in map(sorted, broken)
         gaps = [facts for facts in situations() if len(facts) == 3 and not {head, -head} & decided(policy, facts)]
-        assert (open_decision(policy, [head, -head]) is not None) == bool(gaps)
+        assert open_decision(policy, [head, -head]).result == ("refuted" if gaps else "proved")
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -128,7 +128,7 @@ def test_what_it_would_take_and_what_is_still_needed(seed):
             return len({each.atom for each in {*one} ^ {*other}})
 
         reaching = [distance(now, facts) for facts in situations() if goal in decided(policy, facts)]
-        ways = changes_for(policy, now, [(goal,)])
+        ways = changes_for(policy, now, [(goal,)]).changes
         assert [len(way) for way in ways[:1]] == sorted(reaching)[:1]
         for way in ways:
             kept = [each for each in now if each.atom not in {change.fact.atom for change in way}]
@@ -142,7 +142,7 @@ def test_what_it_would_take_and_what_is_still_needed(seed):
             for other in later
             if distance(one, other) == 1 and later[one] != later[other]
         }
-        assert set(open_inputs(policy, now, [[(goal,)], [(-goal,)]])) == turning
+        assert set(open_inputs(policy, now, [[(goal,)], [(-goal,)]]).inputs) == turning
 
 
 @pytest.mark.parametrize("seed", range(2))
