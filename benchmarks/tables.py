@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from timing import as_prudens, wall
+from timing import as_prudens, cpu, wall
 from workloads import layered_policy
 
 from advisee.grammar import load_policy
@@ -76,7 +76,7 @@ def priced(folder, rows=20_000):
         frame = pl.DataFrame(
             {"hourly wage ($)": 15 + rng.integers(wages, size=rows) / 100, "shift length": rng.integers(4, 14, rows)}
         )
-        seconds = wall(lambda frame=frame: load_policy(file).decide(frame))
+        seconds = cpu(lambda frame=frame: load_policy(file).decide(frame), 2)
         print(f"{rows:,} rows of pay, {label}: {rows / seconds:,.0f} rows a second")
 
 
