@@ -113,11 +113,11 @@ class Smt(clingo.Observer):
         return bool(self._check(formulas, min(self._seconds_left(), _TRYING_SECONDS)))
 
     def cheapest(self, formulas: list[str]) -> list[str]:
-        """From a model of the formulas to an optimal one. Gives the formulas with those that keep it optimal."""
+        """From a model of the formulas to the cheapest that is easily found. Gives the formulas that keep it so."""
         for _, weighted in sorted(self._costs.items(), reverse=True):
-            while (cost := sum(weight for literal, weight in weighted if self.is_true(literal))) and self.is_possible(
-                [*formulas, f"(< {_total(weighted)} {cost})"]
-            ):
+            while (
+                cost := sum(weight for literal, weight in weighted if self.is_true(literal))
+            ) and self.is_easily_possible([*formulas, f"(< {_total(weighted)} {cost})"]):
                 pass
             formulas = [*formulas, f"(<= {_total(weighted)} {cost})"]
         return formulas

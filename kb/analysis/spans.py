@@ -79,6 +79,8 @@ class Calculator:
         self._solver, self.gate, self._circuit, self.smt = solver, circuit.gate, circuit, smt
         self._atoms: dict[str, int] = {}
         self._results: dict[object, list[tuple[Bounds | None, int, bool]]] = {}
+        self._offsets: dict[str, tuple[str, Number]] = {}
+        """Each term that is another plus a constant."""
         self._is_rough = False
         self.doubts: set[int] = set()
         """Where one of these is true, a value is only an estimate."""
@@ -126,6 +128,8 @@ class Calculator:
         numbers = [each for each in ways if isinstance(each, Interval) and each.unit != TEXT and not each.is_unknown]
         figures, bounds = ([each for each in numbers if each.is_exact == wanted] for wanted in (True, False))
         many = {*figures * (len(figures) > _FEW_FIGURES), *bounds * (len(bounds) > _FEW_BOUNDS)} if thrifty else ()
+        if thrifty and any(isinstance(each, Span) for each in ways):
+            many = {*numbers}
         found: Prospects = {}
         shapes: dict[object, list[tuple[Span, int]]] = defaultdict(list)
         for value, bodies in ways.items():
@@ -137,12 +141,21 @@ class Calculator:
         for (merged, first), *others in shapes.values():
             for span, when in others:
                 low, high = (
-                    ours and self.smt.named(f"(ite {self.formula(when)} {ours} {theirs})")
+                    ours and theirs and self._either(when, ours, theirs)
                     for ours, theirs in zip(span[:2], merged[:2], strict=True)
                 )
                 merged = Span(low, high, span.unit)
             found[merged] = self.gate([[first], *([when] for _, when in others)])
         return found
+
+    def _either(self, when: int, ours: str, theirs: str) -> str:
+        """z3 is far quicker with a sum of choices than with a choice of sums, and a score is a long one."""
+        (base, one), (other_base, other) = (self._offsets.get(each, (each, 0)) for each in (ours, theirs))
+        if ours == theirs:
+            return ours
+        if base == other_base:
+            return self.smt.named(f"(+ {base} (ite {self.formula(when)} {numeral(one)} {numeral(other)}))")
+        return self.smt.named(f"(ite {self.formula(when)} {ours} {theirs})")
 
     def only_if(self, condition: int, prospects: Prospects) -> _Results:
         return ((value, self.gate([[condition, when]])) for value, when in prospects.items())
@@ -168,6 +181,8 @@ class Calculator:
             total = " ".join(f"(* {numeral(factor)} {end})" for factor, end in parts)
             is_finite = all(end for _, end in parts)
             ends.append(self.smt.named(f"(+ 0.0 {numeral(constant)} {total})") if is_finite else None)
+            if is_finite and [factor for factor, _ in parts] == [1]:
+                self._offsets[str(ends[-1])] = str(parts[0][1]), constant
         return Span(ends[0], ends[1], unit)
 
     def _applied(
@@ -249,6 +264,9 @@ class Calculator:
         finite = list(dict.fromkeys(each for each in ends if each))
         if not finite or (None in ends and least == (side < 0)):
             return None
+        offsets = {each: self._offsets.get(each, (each, 0)) for each in finite}
+        if len({base for base, _ in offsets.values()}) == 1:
+            return (min if least else max)(finite, key=lambda each: offsets[each][1])
         return reduce(lambda a, b: self.smt.named(f"(ite ({'<' if least else '>'} {a} {b}) {a} {b})"), finite)
 
     def _rounded(self, operator: Operator, value: Bounds, step: Bounds) -> Bounds:
