@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import date
-from itertools import islice
+from itertools import islice, product
 from math import inf
 from typing import Any, NamedTuple
 
@@ -200,7 +200,7 @@ class Search:
         seconds: float = SECONDS,
         roots: Iterable[Literal] | None = None,
         switches: Sequence[Literal] = (),
-        asked: Iterable[Term] = (),
+        asked: Sequence[Term] = (),
     ) -> None:
         """With `roots`, only the rules that bear on those literals take part. `asked` are quantities to appraise."""
         self.universe, self._deadline = universe, time.monotonic() + seconds
@@ -259,6 +259,8 @@ class Search:
             quantity: each for quantity, known in self.stated.items() for each in known if isinstance(each, Span)
         }
         self.worlds = [VersionWorld(self, place, switches) for place in range(len(self.instances))]
+        for world, quantity in product(self.worlds, asked):  # Only a value that is worked out can bear on the scope.
+            world.appraisal.value(quantity)
 
     def scope(self) -> Reach:
         """How far the search has gone. An example that the engine does not bear out makes it inexact."""

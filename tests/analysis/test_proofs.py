@@ -5,6 +5,9 @@ import json
 import pytest
 
 from advisee.dialogue import Assistant
+from advisee.grammar import load_policy
+from advisee.kb.analysis.universe import Universe
+from advisee.kb.analysis.worlds import Search
 
 TABLE = """The zone is one of north, south.
 The fee is given by this table:
@@ -110,6 +113,11 @@ def test_a_product_is_still_refuted_and_a_corner_that_is_exact_is_still_checked(
     path = policy("The area is the width times the width.")
     done = advisee("check", path, "--that", "the area is never below 0")
     assert (done.status, "Proved" in done.out, "no proof" in done.out) == (1, False, True)
+
+
+def test_a_search_is_inexact_from_the_start_if_a_value_that_it_is_asked_for_is(policy):
+    universe = Universe([load_policy(policy("The area is the width times the height."))])
+    assert not Search(universe, asked=["area"]).scope().exact
 
 
 def test_a_rule_that_needs_many_things_is_not_called_dead(advisee, policy):
