@@ -13,7 +13,7 @@ from ..kb.errors import FileProblem
 if TYPE_CHECKING:
     from ..dialogue.loop import Partner
 
-Force = Annotated[bool, typer.Option("--force", help="Replace a policy that has been coached.")]
+Replacing = Annotated[bool, typer.Option("--force", help="Replace a policy that has been coached.")]
 
 
 def check_output(output: Path, inputs: Iterable[Path | None], suffixes: Sequence[str], *, force: bool) -> None:

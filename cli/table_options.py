@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from ..kb.tables import Table
 
 Each = Annotated[str | None, typer.Option(metavar="NOUN", help='What each row is, such as "applicant".')]
-Columns = Annotated[
+ColumnOption = Annotated[
     list[str] | None, typer.Option(metavar="COLUMN=NAME", help="What the policy calls a column. May be repeated.")
 ]
 Unknown = Annotated[

@@ -19,7 +19,7 @@ from ..explain.selection import (
     find_operator,
     load_learner,
 )
-from ..grammar.descriptions import Ban, Command, Definition, ModelQuestion, ModelWord, Sentence, name_key, phrase
+from ..grammar.descriptions import Ban, Command, Definition, ModelQuestion, ModelSentence, ModelWord, name_key, phrase
 from ..grammar.write.phrasing import counted, listed
 from ..kb.errors import AdviseeError, NotUnderstood
 from ..kb.files import StrPath
@@ -163,7 +163,7 @@ class ModelDialogue(Dialogue):
             raise NotUnderstood("There is no answer to work on yet.", 'Ask a question first, or say "help".')
         return self._conversation
 
-    def _respond(self, sentence: Sentence) -> str:
+    def _respond(self, sentence: ModelSentence) -> str:
         match sentence:
             case ModelQuestion():
                 first = self._describer.ask(sentence, self._settings)

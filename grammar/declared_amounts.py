@@ -12,7 +12,7 @@ from .lexicon.amounts import SHARE, TIMES, Amount, Comparison, read_amount, unit
 from .lexicon.tokens import lowered
 
 Relation = Literal["<", "<=", ">", ">=", "="]
-Stretch = tuple[tuple[Relation, float], ...]
+AmountText = tuple[tuple[Relation, float], ...]
 """One or two comparisons that all hold."""
 
 _LONGEST = 300
@@ -71,8 +71,8 @@ def unknown_unit(name: str, unit: str) -> NotUnderstood:
     return NotUnderstood(f"I do not know which unit the {name} is in.", remedy)
 
 
-def stretches(allowed: Range) -> list[Stretch]:
-    found: list[Stretch] = []
+def stretches(allowed: Range) -> list[AmountText]:
+    found: list[AmountText] = []
     for low, high in zip(allowed.cuts[::2], (*allowed.cuts[1::2], None), strict=False):
         bounds: list[tuple[Relation, float]] = []
         if high and low[0] == high[0]:

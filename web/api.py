@@ -11,7 +11,7 @@ from ..dialogue.reply import Reply
 from ..dialogue.service import Service
 from ..dialogue.serving import clients, decisions, shown
 from ..dialogue.serving.clients import Client
-from .bodies import Strict, Text, Who
+from .bodies import BoundedText, Strict, Who
 from .examples import Name, open_example
 
 COOKIE = "advisee_client"
@@ -21,7 +21,7 @@ Limit = Annotated[int, Query(ge=1, le=1000)]
 
 
 class Said(Strict):
-    sentence: Text = Field(examples=["Ring if my boss calls."])
+    sentence: BoundedText = Field(examples=["Ring if my boss calls."])
 
 
 class Chosen(Strict):

@@ -15,7 +15,7 @@ MAX_NAME = 100
 
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 408: {"Connection": "close"}}
 
-Text = Annotated[str, Field(max_length=MAX_TEXT)]
+BoundedText = Annotated[str, Field(max_length=MAX_TEXT)]
 Who = Annotated[str | None, Query(max_length=MAX_NAME, description="The name that the history gives you.")]
 
 

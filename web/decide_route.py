@@ -19,7 +19,7 @@ from ..kb.deciding.gaps import Gaps
 from ..kb.errors import AdviseeError
 from ..kb.logic.values import as_json
 from .batches import Batches
-from .bodies import MAX_NAME, Strict, Text, Who, failure, malformed, refused
+from .bodies import MAX_NAME, BoundedText, Strict, Who, failure, malformed, refused
 from .guard import DECIDE, route_of
 
 MAX_SITUATIONS = 10_000
@@ -31,7 +31,7 @@ class SentSituation(Strict):
     values: dict[str, Any] | None = Field(
         None, description="Each is true, false, a number, text, null if unknown, an object, or a list of objects."
     )
-    facts: Text | None = Field(None, description="In English.")
+    facts: BoundedText | None = Field(None, description="In English.")
 
 
 class SentDecision(BaseModel):

@@ -7,7 +7,7 @@ from ...kb.errors import AdviseeError
 from ...kb.files import read_text
 from ..output import Json, complain, progress, show, show_json
 from ..policy_options import Bind, bindings
-from ..table_options import Columns, Each, Unknown, opened_form
+from ..table_options import ColumnOption, Each, Unknown, opened_form
 
 
 def decide(
@@ -19,7 +19,7 @@ def decide(
         int | None, typer.Option(metavar="ROW", help="Explain the row that has this number in the file.")
     ] = None,
     each: Each = None,
-    column: Columns = None,
+    column: ColumnOption = None,
     unknown: Unknown = None,
     encoding: Annotated[
         str | None, typer.Option(help="Of a CSV or TSV table that is not UTF-8, such as cp1252.")

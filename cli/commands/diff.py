@@ -8,7 +8,7 @@ from ...kb.files import read_text
 from ..output import FAILED, Json, Seconds, show, show_json
 from ..policy_options import AnyFacts, Bind, Individuals, bindings
 from ..row_diff import diff_rows
-from ..table_options import Columns, Each, Unknown
+from ..table_options import ColumnOption, Each, Unknown
 
 
 def diff(
@@ -17,7 +17,7 @@ def diff(
     on: Annotated[Path | None, typer.Option(metavar="TABLE", help="Compare the policies on this table's rows.")] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="With --on: the rows that change.")] = None,
     each: Each = None,
-    column: Columns = None,
+    column: ColumnOption = None,
     unknown: Unknown = None,
     seconds: Seconds = 60,
     individuals: Individuals = 2,

@@ -6,7 +6,7 @@ import typer
 
 from ...grammar.write.phrasing import counted
 from ...kb.errors import MissingExtra
-from ..coaching import Force, check_output
+from ..coaching import Replacing, check_output
 from ..output import Json, Seed, show, show_json
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ def induce(
     hold_out: Annotated[float, typer.Option(help="The share of rows that is kept back to measure accuracy.")] = 0.25,
     tree: Annotated[bool, typer.Option(help="Also measure a decision tree, which needs scikit-learn.")] = True,
     seed: Seed = 0,
-    force: Force = False,
+    force: Replacing = False,
     json: Json = False,
 ) -> None:
     """Make a first policy of defaults and exceptions from a labelled table, ready to be coached.

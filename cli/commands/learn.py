@@ -7,7 +7,7 @@ from ...grammar.write.phrasing import counted, listed
 from ...kb.coaching.options import Strategy, Ties
 from ...kb.errors import AdviseeError
 from ...kb.files import read_text
-from ..coaching import Force, check_output
+from ..coaching import Replacing, check_output
 from ..output import FAILED, Json, Seed, progress, show, show_json
 from ..policy_options import Bind, bindings
 
@@ -33,7 +33,7 @@ def learn(
     fresh: Annotated[int, typer.Option(min=0, help="Situations on which to measure the result.")] = 2000,
     seed: Seed = 0,
     bind: Bind = None,
-    force: Force = False,
+    force: Replacing = False,
     json: Json = False,
 ) -> None:
     """Let a simulated coach teach a policy, one piece of advice at a time.

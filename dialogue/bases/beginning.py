@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from ...grammar.bases.base_reader import HEADER
 from ...grammar.bases.base_writer import declaration
-from ...grammar.bases.declarations import Statement, read_statement
+from ...grammar.bases.declarations import BaseStatement, read_statement
 from ...grammar.bases.rule_reader import sentence_of
 from ...grammar.bases.scanning import Names
 from ...grammar.write.phrasing import by_name
@@ -38,7 +38,7 @@ def news(base: Base) -> str:
     return f'This is now a base, with {features}. Say "help" to see what I understand.'
 
 
-def _statement(line: str) -> Statement | None:
+def _statement(line: str) -> BaseStatement | None:
     with suppress(AdviseeError):
         if (sentence := sentence_of(line)).keys:
             return read_statement(sentence)

@@ -19,7 +19,7 @@ from ...grammar.bases.base_requests import (
 )
 from ...grammar.bases.base_writer import declaring, written
 from ...grammar.bases.conditions import lexicon_of
-from ...grammar.bases.declarations import Statement, read_statement
+from ...grammar.bases.declarations import BaseStatement, read_statement
 from ...grammar.bases.detect import asks_for_base
 from ...grammar.bases.reports import revision_text
 from ...grammar.bases.rule_reader import concludes, parse_feedback, parse_formula, sentence_of
@@ -259,7 +259,7 @@ class BaseDialogue(StoredDialogue[Base]):
             text, base = written(base, self.store.path)
             self._write(text, typed, base)
 
-    def _declare(self, statement: Statement, typed: str) -> Reply:
+    def _declare(self, statement: BaseStatement, typed: str) -> Reply:
         before = self.base
         if statement.topic == "setting":
             statement = statement._replace(value=setting_named(statement.value))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ...grammar.bases.base_requests import BaseRequest
 from ...grammar.bases.base_writer import declaration, notes
-from ...grammar.bases.declarations import Statement
+from ...grammar.bases.declarations import BaseStatement
 from ...grammar.bases.reports import drift_words, rule_names
 from ...grammar.bases.witnesses import witness_words
 from ...grammar.bases.words import Words
@@ -29,7 +29,7 @@ Review:    Check the postulates. | Does success hold? | Is the base consistent? 
 Manage:    List the rules / decisions / history. | Show rule 3. | Forget rule 3. | Consolidate. | Undo. | Redo."""
 
 
-def declared(statement: Statement, before: Base, after: Base) -> str:
+def declared(statement: BaseStatement, before: Base, after: Base) -> str:
     topic, name, value = statement
     if topic == "setting":
         return f"From now on I use {value} ({SETTINGS[value].summary})."
@@ -76,9 +76,9 @@ def _rule(base: Base, request: BaseRequest) -> Reply:
 
 def _features(base: Base, request: BaseRequest) -> Reply:
     vocabulary = base.vocabulary
-    statements = [Statement("feature", each.name, each) for each in vocabulary.features]
-    statements += [Statement("classes", None, vocabulary.classes)] * bool(vocabulary.classes)
-    statements += (Statement("sensitive", name, True) for name in sorted(vocabulary.sensitive))
+    statements = [BaseStatement("feature", each.name, each) for each in vocabulary.features]
+    statements += [BaseStatement("classes", None, vocabulary.classes)] * bool(vocabulary.classes)
+    statements += (BaseStatement("sensitive", name, True) for name in sorted(vocabulary.sensitive))
     return Reply("\n".join(map(declaration, statements)) or "Nothing is declared yet.")
 
 

@@ -10,7 +10,7 @@ from ...grammar.files.blocks import table_file
 from ...grammar.files.document import Document
 from ...grammar.files.statements import Piece, read_paragraph, refuse_slip
 from ...grammar.lexicon.tokens import tidy
-from ...grammar.meaning.meanings import Advice, Facts, Meaning, Question, Values
+from ...grammar.meaning.meanings import Advice, Facts, Meaning, OneOf, Question
 from ...grammar.meaning.openings import without_label, without_opening
 from ...grammar.meaning.reader import Ambiguous, read_sentence
 from ...grammar.meaning.requests import Request
@@ -223,7 +223,7 @@ def _bare_facts(turn: Turn, text: str) -> Facts | None:
 def _act(turn: Turn, meaning: Meaning, words: str, correcting: bool = False, label: int | None = None) -> Reply:
     if isinstance(meaning, Advice):
         return Reply(advising.advise(turn, meaning, words, label))
-    if isinstance(meaning, Values):
+    if isinstance(meaning, OneOf):
         return Reply(advising.at_most_one(turn, meaning.literals, meaning.usage, words))
     topics = sorted(meaning.topics, key=lambda each: each.position != "subject")
     if isinstance(meaning, Question):

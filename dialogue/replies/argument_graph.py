@@ -11,7 +11,7 @@ from .inquiry import is_obvious
 MAX_NODES = 400
 
 
-class Node(NamedTuple):
+class Vertex(NamedTuple):
     id: str
     label: str
     kind: str
@@ -31,7 +31,7 @@ class Edge(NamedTuple):
 class Graph:
     def __init__(self, explainer: Explainer, goals: Sequence[Literal]) -> None:
         self.explainer, self.debate = explainer, explainer.debate
-        self._nodes: dict[Literal | Rule, Node] = {}
+        self._nodes: dict[Literal | Rule, Vertex] = {}
         self._edges: dict[Edge, None] = {}
         self._todo: list[Literal] = []
         for goal in goals:
@@ -58,7 +58,7 @@ class Graph:
             beaten = any(map(debate.holds, debate.instance.opponents(literal)))
             kind = "fact" if holds and debate.reached.get(literal) is None else "conclusion"
             label = self.explainer.reason(literal) if holds else self.explainer.say(literal)
-            self._nodes[literal] = Node(
+            self._nodes[literal] = Vertex(
                 f"n{len(self._nodes)}", label, kind, "in" if holds else "out" if beaten else "open"
             )
             self._todo.append(literal)
@@ -69,7 +69,7 @@ class Graph:
             status = {Fate.ACCEPTED: "in", Fate.UNMET: "open", Fate.UNRESOLVED: "open", Fate.DOUBTED: "open"}.get(
                 fate, "out"
             )
-            node = self._nodes[rule] = Node(
+            node = self._nodes[rule] = Vertex(
                 f"n{len(self._nodes)}", f"rule {rule.name}" if rule.name else "by definition", "rule", status, rule.name
             )
             self._link(node.id, self._literal(rule.head), "support")

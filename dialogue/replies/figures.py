@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ...grammar.write.phrasing import listed, sentence
 from ...grammar.write.workings import Workings
-from ...kb.engine.valuation import Change, Working
+from ...kb.engine.valuation import ValueStep, Working
 from ...kb.logic.expressions import ADJUSTMENT, SO_FAR, Operator, leaves, operator_of
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import MEASURE, Literal, Rule, Term, measure
@@ -84,7 +84,7 @@ class Figures:
         if winner:
             yield from map(self.tell.beaten, self.debate.counters(winner)[:3])
 
-    def _change(self, working: Working, change: Change, so_far: Range | None, seen: set[Term]) -> Iterator[str]:
+    def _change(self, working: Working, change: ValueStep, so_far: Range | None, seen: set[Term]) -> Iterator[str]:
         rule, (quantity, expression, *_) = self.rule_for(change.literal), change.literal.arguments
         if not change.certain or change.after is None or operator_of(quantity):
             return

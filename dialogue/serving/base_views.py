@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ...grammar.bases.answers import class_words, reasons
 from ...grammar.bases.base_writer import declaration, notes
-from ...grammar.bases.declarations import Statement
+from ...grammar.bases.declarations import BaseStatement
 from ...grammar.bases.rule_reader import concludes, parse_feedback, parse_formula
 from ...grammar.bases.verdict_words import title
 from ...grammar.bases.witnesses import witness_words
@@ -88,7 +88,7 @@ def rules(version: Version[Base]) -> Rules:
         ShownRule(rule.number or 0, words.brief_rule(rule), [*filter(None, [notes(rule, base.vocabulary)[2:-1]])])
         for rule in sorted(base.rules, key=lambda rule: rank[rule.kind])
     ]
-    others = [declaration(Statement("classes", None, base.vocabulary.classes))] * bool(base.vocabulary.classes)
+    others = [declaration(BaseStatement("classes", None, base.vocabulary.classes))] * bool(base.vocabulary.classes)
     return Rules(version_name(version.text), shown, others)
 
 

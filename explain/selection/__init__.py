@@ -11,7 +11,7 @@ from .memory import load_learner, save_weights, user_memory
 from .plots import plot_practice
 from .practice import Practice, practise
 from .state import State, reward
-from .state_operators import OPERATORS, START, Operator, find_operator
+from .state_operators import OPERATORS, START, StateOperator, find_operator
 
 __all__ = [
     "OPERATORS",
@@ -19,11 +19,11 @@ __all__ = [
     "START",
     "Autouser",
     "Conversation",
-    "Operator",
     "OperatorLearner",
     "Practice",
     "SelectionRule",
     "State",
+    "StateOperator",
     "find_operator",
     "load_learner",
     "plot_practice",

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..description import Describer, Description, Settings
 from .learner import OperatorChoice, OperatorLearner
 from .state import State, Wish, content, reward
-from .state_operators import BLANK, PLACES, START, Operator
+from .state_operators import BLANK, PLACES, START, StateOperator
 
 TRIES = 6
 """How many operators a request may use up in finding one that obliges."""
@@ -64,7 +64,7 @@ class Conversation:
                 break
         return False
 
-    def apply(self, learner: OperatorLearner, operator: Operator) -> None:
+    def apply(self, learner: OperatorLearner, operator: StateOperator) -> None:
         """Apply an operator of the user's choice."""
         self.hear("u")
         self._move(learner.apply(operator, self._describer, self.description, resume=False), operator.name)

@@ -12,7 +12,7 @@ from .bandit import Bandit
 from .history import History, Step, situation, upper_confidence
 from .selectors import SELECTORS, Electorate, Votes, applicable
 from .state import State, Wish
-from .state_operators import OPERATORS, PLACES, START, Operator, find_operator
+from .state_operators import OPERATORS, PLACES, START, StateOperator, find_operator
 
 SelectionRule = Literal["bandit", "paper", "fixed", "random", "guided"]
 RULES: tuple[SelectionRule, ...] = ("bandit", "paper", "fixed", "random", "guided")
@@ -32,7 +32,7 @@ class OperatorChoice(NamedTuple):
     """D_samp, if the selectors voted."""
 
     @property
-    def operator(self) -> Operator:
+    def operator(self) -> StateOperator:
         return OPERATORS[self.ranking[0]]
 
     def preferring(self, change: str) -> "OperatorChoice":
@@ -75,7 +75,7 @@ class OperatorLearner:
             scores = np.where(applicable(state) & ~_OPPOSED[more], scores, -np.inf)
         return OperatorChoice(state, more, np.argsort(-scores, kind="stable"), votes, distribution)
 
-    def apply(self, operator: Operator, describer: Describer, before: Description, resume: bool) -> Description:
+    def apply(self, operator: StateOperator, describer: Describer, before: Description, resume: bool) -> Description:
         """The next description. An operator that does not apply leaves it as it is (Section 5)."""
         old = before.settings
         if operator == START:

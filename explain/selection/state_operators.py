@@ -33,7 +33,7 @@ LESS_ABSTRACT = {"halve epsilon", "use numbers", "more lines", "longer lines", "
 
 
 @dataclass(frozen=True)
-class Operator:
+class StateOperator:
     name: str
     changes: tuple[str, ...] = ()
     constraint: Literal["bar", "restore"] | None = None
@@ -53,27 +53,27 @@ class Operator:
         return settings
 
 
-def _adjusting() -> list[Operator]:
+def _adjusting() -> list[StateOperator]:
     names = list(CHANGES)
     sizes, *others = ((None, *names[place : place + 2]) for place in range(0, 8, 2))
     mixes = [*product(sizes, *others), *product(sizes, names[8:13])]
-    return [Operator(", ".join(changes), changes) for mix in mixes if (changes := tuple(filter(None, mix)))]
+    return [StateOperator(", ".join(changes), changes) for mix in mixes if (changes := tuple(filter(None, mix)))]
 
 
-START = Operator("start")
-BLANK = Operator("blank", ("start afresh", "draw again"))
+START = StateOperator("start")
+BLANK = StateOperator("blank", ("start afresh", "draw again"))
 CONSTRAINING = (
-    Operator("bar a word, to be more abstract", constraint="bar", aim="m"),
-    Operator("bar a word, to be less abstract", constraint="bar", aim="l"),
-    Operator("restore a word, to be more abstract", constraint="restore", aim="m"),
-    Operator("restore a word, to be less abstract", constraint="restore", aim="l"),
+    StateOperator("bar a word, to be more abstract", constraint="bar", aim="m"),
+    StateOperator("bar a word, to be less abstract", constraint="bar", aim="l"),
+    StateOperator("restore a word, to be more abstract", constraint="restore", aim="m"),
+    StateOperator("restore a word, to be less abstract", constraint="restore", aim="l"),
 )
 OPERATORS = (BLANK, *_adjusting(), *CONSTRAINING)
 """S_O, from which the selectors choose. The start operator makes only the first description."""
 PLACES = {operator: place for place, operator in enumerate(OPERATORS)}
 
 
-def find_operator(text: str) -> Operator:
+def find_operator(text: str) -> StateOperator:
     """An operator by its number, or by its name with the parts in any order."""
 
     def key(name: str) -> frozenset[str]:

@@ -18,7 +18,7 @@ from ...kb.revision.formulas import Formula
 from ...kb.revision.points import LabelledPoints
 from ...kb.revision.settings import setting_named
 from .conditions import Lexicon, lexicon_of
-from .declarations import Statement, read_share, read_statement
+from .declarations import BaseStatement, read_share, read_statement
 from .rule_reader import read_formula, read_rule, sentence_of
 from .scanning import LineCursor, Names, Phrases
 
@@ -37,7 +37,7 @@ class Line(NamedTuple):
 
     text: str
     comment: str = ""
-    statement: Statement | None = None
+    statement: BaseStatement | None = None
     numbered: bool = False
 
 
@@ -76,7 +76,7 @@ def parse_base(text: str, path: StrPath | None = None, assumed: int = FORMAT) ->
     table = table_path = None
     if found := declared.get(("data", None)):
         table_path = Path(path or "base").absolute().parent / found[0].value
-        lines[found[1] - 1] = lines[found[1] - 1]._replace(statement=Statement("data", None, table_path))
+        lines[found[1] - 1] = lines[found[1] - 1]._replace(statement=BaseStatement("data", None, table_path))
         if vocabulary.classes:
             table = _load_table(table_path, vocabulary)
 
@@ -133,10 +133,10 @@ def outdated(base: Base) -> set[str]:
     return {text for text in ruling if not reads_alike(text)}
 
 
-class _Declared(dict[tuple[str, object], tuple[Statement, int]]):
+class _Declared(dict[tuple[str, object], tuple[BaseStatement, int]]):
     """Statements by what they are about, each with its line number."""
 
-    def add(self, statement: Statement | None, line: int) -> None:
+    def add(self, statement: BaseStatement | None, line: int) -> None:
         if statement is not None and statement.topic != "later":
             first, where = self.setdefault(statement[:2], (statement, line))
             if where != line and (first != statement or statement.topic in ("rule", "group")):
@@ -154,7 +154,7 @@ class _Declared(dict[tuple[str, object], tuple[Statement, int]]):
             if line.statement and line.statement.topic == "sensitive":
                 with on_line(line.text, at + 1, file):
                     sensitive.add(name := declared_name(line.statement.name, names))
-                lines[at] = line._replace(statement=Statement("sensitive", name, True))
+                lines[at] = line._replace(statement=BaseStatement("sensitive", name, True))
         return replace(vocabulary, sensitive=frozenset(sensitive))
 
     def options(self, lines: list[Line], file: str | None) -> Options:
@@ -179,14 +179,14 @@ def _declaring(text: str) -> Line:
     if (version := FORMAT_LINE.match(text)) and int(version[1]) > FORMAT:
         raise FileProblem(f"The base is in format {version[1]}, which is newer than this Advisee.", "Upgrade Advisee.")
     if text.startswith(("If ", "Rule ")) and not re.match(r"Rule \D", text):  # Most lines; they are split only once.
-        return Line(text, statement=Statement("later", float("inf"), None))
+        return Line(text, statement=BaseStatement("later", float("inf"), None))
     sentence = sentence_of(text)
     if not sentence.keys:
         return Line(text)
     statement = read_statement(sentence)
     if statement is None:
         order = sentence.number() if sentence.skip("group") else None
-        statement = Statement("later", float("inf") if order is None else order, None)
+        statement = BaseStatement("later", float("inf") if order is None else order, None)
     elif statement.topic == "setting":
         statement = statement._replace(value=setting_named(statement.value))
     return Line(text, sentence.comment, statement)
@@ -207,9 +207,9 @@ def _ruling(
         sentence.at, number = 2, int(sentence.keys[1])
     if number and opening == "group":
         sentence.at += 2 * (sentence.keys[2:4] == ["is", "where"])
-        statement = Statement("group", number, read_formula(sentence, lexicon, table, groups))
+        statement = BaseStatement("group", number, read_formula(sentence, lexicon, table, groups))
     elif number and sentence.keys[2:] == ["was", "dropped"]:
-        statement = Statement("dropped", number, None)
+        statement = BaseStatement("dropped", number, None)
     elif sentence.take(_WITHDRAWN):
         classes = set()
         while name := sentence.name(lexicon.values[lexicon.label]):
@@ -218,16 +218,16 @@ def _ruling(
         if not sentence.take(_NO_LONGER):
             raise sentence.placed(unknown(sentence.peek(), "a class", lexicon.vocabulary.classes))
         withdrawal = Withdrawal(read_formula(sentence, lexicon, table, groups), frozenset(classes))
-        statement = Statement("withdrawn", withdrawal, withdrawal)
+        statement = BaseStatement("withdrawn", withdrawal, withdrawal)
     else:
         proposal = not number and sentence.keys[:1] == ["proposal"] and sentence.keys[1:2] in (["("], [":"])
         sentence.at += proposal
         notes = _notes(sentence) if number or proposal else {}
         body, head = read_rule(sentence, lexicon, table, groups)
         rule = ClassRule(body, head, **{"kind": usual_kind(body, head, lexicon.vocabulary), **notes}, number=number)  # pyright: ignore[reportArgumentType]
-        statement = Statement("rule", number, rule)
+        statement = BaseStatement("rule", number, rule)
         if proposal:
-            statement = Statement("proposal", (body, head), replace(rule, kind="feedback"))
+            statement = BaseStatement("proposal", (body, head), replace(rule, kind="feedback"))
     return Line(text, sentence.comment, statement, number is not None)
 
 
@@ -278,7 +278,7 @@ def _number(lines: list[Line], taken: set) -> int:
             previous = line.statement.name or next_number(previous, taken)
             if not line.numbered:
                 rule = replace(line.statement.value, number=previous)
-                lines[at] = line._replace(statement=Statement("rule", previous, rule))
+                lines[at] = line._replace(statement=BaseStatement("rule", previous, rule))
     return max(taken, default=0)
 
 

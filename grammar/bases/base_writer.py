@@ -15,7 +15,7 @@ from ...kb.revision.features import Feature, Vocabulary
 from ...kb.revision.formulas import And, Complement, FeatureTest, Formula, all_of, nodes
 from ..declared_amounts import write_float
 from .base_reader import FORMAT_LINE, HEADER, OPTIONS, Line, next_number, outdated, usual_kind
-from .declarations import Statement, read_statement
+from .declarations import BaseStatement, read_statement
 from .scanning import LineCursor, quote, spell
 from .words import Words
 
@@ -56,12 +56,12 @@ def base_text(base: Base, path: StrPath | None = None) -> str:
     return written(base, path)[0]
 
 
-def declaring(base: Base, statement: Statement, path: StrPath | None = None) -> str:
+def declaring(base: Base, statement: BaseStatement, path: StrPath | None = None) -> str:
     """The text of the base with a declaration added, or put in place of the earlier one. It has yet to be read."""
     return written(base, path, statement)[0]
 
 
-def written(base: Base, path: StrPath | None = None, *declarations: Statement) -> tuple[str, Base]:
+def written(base: Base, path: StrPath | None = None, *declarations: BaseStatement) -> tuple[str, Base]:
     """The text, and the base as it would be read from that text."""
     writer = _Writer(base, Path(path or "base").absolute().parent)
     wanted = {statement[:2]: statement for statement in (*_statements(base), *declarations)}
@@ -92,18 +92,18 @@ def written(base: Base, path: StrPath | None = None, *declarations: Statement) -
     return "".join(f"{line.text}\n" for line in lines), replace(base, source=tuple(lines))
 
 
-def _statements(base: Base) -> Iterator[Statement]:
+def _statements(base: Base) -> Iterator[BaseStatement]:
     vocabulary = base.vocabulary
-    yield from (Statement("feature", feature.name, feature) for feature in vocabulary.features)
+    yield from (BaseStatement("feature", feature.name, feature) for feature in vocabulary.features)
     if vocabulary.classes:
-        yield Statement("classes", None, vocabulary.classes)
-    yield from (Statement("sensitive", name, True) for name in sorted(vocabulary.sensitive))
+        yield BaseStatement("classes", None, vocabulary.classes)
+    yield from (BaseStatement("sensitive", name, True) for name in sorted(vocabulary.sensitive))
     if base.table_path:
-        yield Statement("data", None, base.table_path)
-    yield from (Statement(topic, None, getattr(base.options, topic)) for topic in OPTIONS)
-    yield from (Statement("rule", rule.number, rule) for rule in base.rules)
-    yield from (Statement("withdrawn", each, each) for each in base.withdrawn)
-    yield from (Statement("proposal", (rule.body, rule.head), rule) for rule in base.proposals)
+        yield BaseStatement("data", None, base.table_path)
+    yield from (BaseStatement(topic, None, getattr(base.options, topic)) for topic in OPTIONS)
+    yield from (BaseStatement("rule", rule.number, rule) for rule in base.rules)
+    yield from (BaseStatement("withdrawn", each, each) for each in base.withdrawn)
+    yield from (BaseStatement("proposal", (rule.body, rule.head), rule) for rule in base.proposals)
 
 
 def _keeping_numbers(lines: list[Line], last: int) -> Iterator[Line]:
@@ -130,7 +130,7 @@ def _keeping_numbers(lines: list[Line], last: int) -> Iterator[Line]:
 
 
 def _dropped(number: int) -> Line:
-    return Line(f"Rule {number} was dropped.", "", Statement("dropped", number, None), True)
+    return Line(f"Rule {number} was dropped.", "", BaseStatement("dropped", number, None), True)
 
 
 class _Writer:
@@ -147,7 +147,7 @@ class _Writer:
         statement = read_statement(LineCursor(text))
         return statement is not None and self.folder / statement.value == table
 
-    def line(self, statement: Statement, comment: str = "") -> Line:
+    def line(self, statement: BaseStatement, comment: str = "") -> Line:
         return Line(f"{self._text(*statement)}  {comment}".rstrip(), comment, statement, True)
 
     def _text(self, topic: str, name: object, value: object) -> str:
@@ -168,7 +168,7 @@ class _Writer:
                 opening = "Proposal" if topic == "proposal" else f"Rule {name}"
                 sentence = self.words.sentence(value, self._formula(value.body))
                 return f"{opening}{notes(value, self.base.vocabulary)}: {sentence}"
-        return declaration(Statement(topic, name, value))
+        return declaration(BaseStatement(topic, name, value))
 
     def _formula(self, formula: Formula) -> str:
         """The formula in words, naming as many of its parts as it takes to keep every line short."""
@@ -217,7 +217,7 @@ class _Writer:
         if formula not in self.groups and ~formula not in self.groups:
             text = text or self._spelled(formula)
             self.groups[formula] = self.last_group = self.last_group + 1
-            statement = Statement("group", self.last_group, formula)
+            statement = BaseStatement("group", self.last_group, formula)
             self.group_lines.append(Line(f"Group {self.last_group} is where {text}.", "", statement))
 
     def with_groups(self, lines: list[Line]) -> list[Line]:
@@ -239,7 +239,7 @@ def _mentions(line: Line) -> set[int]:
     return set(map(int, _GROUP.findall(line.text))) if line.statement else set()
 
 
-def declaration(statement: Statement) -> str:
+def declaration(statement: BaseStatement) -> str:
     topic, name, value = statement
     if topic == "feature":
         return f"The {spell(name)} is {_domain(value)}."

@@ -13,7 +13,7 @@ from ...kb.logic.spelling import TRUTHS
 from ...kb.revision.features import MISSING_VALUE, Feature, Vocabulary, unknown
 from ...kb.revision.formulas import FALSE, TRUE, Formula, all_of, any_of, listed
 from ...kb.revision.points import LabelledPoints
-from ..declared_amounts import Stretch, amount_at, in_unit_of, stretches, unit_in, unknown_unit
+from ..declared_amounts import AmountText, amount_at, in_unit_of, stretches, unit_in, unknown_unit
 from ..lexicon.amounts import unit_named
 from ..parse.grouping import mixed_for, runs
 from .scanning import LineCursor, Names, Phrases
@@ -78,7 +78,7 @@ def _yes(feature: Feature) -> str | None:
     return next(value for value in feature.values if TRUTHS.get(value.casefold()))
 
 
-def _within(feature: Feature, stretch: Stretch) -> Formula:
+def _within(feature: Feature, stretch: AmountText) -> Formula:
     """Named values can be compared too, if they are all numbers."""
     if not feature.numeric and _all_numbers(feature):
         fitting = (each for each in feature.values if all(_TESTS[relation](float(each), n) for relation, n in stretch))

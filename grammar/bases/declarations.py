@@ -26,7 +26,7 @@ _DECLARING = Phrases(
 _RULE_WORDS = frozenset(("if", "when", "whenever", "then", "unless"))
 
 
-class Statement(NamedTuple):
+class BaseStatement(NamedTuple):
     """What one line says. A base has at most one line for each pair of `topic` and `name`."""
 
     topic: str
@@ -34,7 +34,7 @@ class Statement(NamedTuple):
     value: Any
 
 
-def read_statement(sentence: LineCursor) -> Statement | None:
+def read_statement(sentence: LineCursor) -> BaseStatement | None:
     """The declaration or option in the sentence. None if it is neither, and then nothing has been passed over."""
     keys = sentence.keys
     if _RULE_WORDS.isdisjoint(keys) and keys[0] not in ("proposal", "rows") and not _is_numbered(keys):
@@ -46,7 +46,7 @@ def read_statement(sentence: LineCursor) -> Statement | None:
                 return _declaration(sentence, kind, sentence.words(int(keys[0] == "the" and at > 1), at))
         sentence.at = 0
         if topic := sentence.take(_OPENINGS):
-            return Statement(topic, None, _option(sentence, topic))
+            return BaseStatement(topic, None, _option(sentence, topic))
     sentence.at = 0
     return None
 
@@ -55,24 +55,24 @@ def _is_numbered(keys: list[str]) -> bool:
     return keys[0] in ("rule", "group") and keys[1:2] != [] and keys[1].isdecimal()
 
 
-def _declaration(sentence: LineCursor, kind: str, name: str) -> Statement:
+def _declaration(sentence: LineCursor, kind: str, name: str) -> BaseStatement:
     if kind == "values":
         feature = Feature.of(name, values := _values(sentence))
         if name.casefold() not in ("class", "classes"):
-            return Statement("feature", name, feature)
+            return BaseStatement("feature", name, feature)
         if len(values) < 2:
             raise NotUnderstood("A base needs at least two classes.", "Separate them with commas.")
-        return Statement("classes", None, tuple(values))
+        return BaseStatement("classes", None, tuple(values))
     if kind == "sensitive":
         _finish(sentence, "The sex is sensitive.")
-        return Statement("sensitive", name, True)
+        return BaseStatement("sensitive", name, True)
     low = sentence.number() if sentence.skip("from", "between") else None
     sentence.skip("up")
     high = sentence.number() if sentence.skip("to", "and") else None
     sentence.skip(",")
     missing = sentence.skip("or") and sentence.skip("missing")
     _finish(sentence, "The age is a whole number from 0 to 120.")
-    return Statement("feature", name, Feature.number(name, low, high, whole=kind == "whole", missing=missing))
+    return BaseStatement("feature", name, Feature.number(name, low, high, whole=kind == "whole", missing=missing))
 
 
 def _values(sentence: LineCursor) -> list[str]:

@@ -12,8 +12,8 @@ from .questions import (
     Either,
     ModelComparison,
     ModelQuestion,
+    ModelSentence,
     ModelWord,
-    Sentence,
 )
 from .reading import Reader, name_key
 
@@ -27,9 +27,9 @@ __all__ = [
     "Either",
     "ModelComparison",
     "ModelQuestion",
+    "ModelSentence",
     "ModelWord",
     "Reader",
-    "Sentence",
     "name_key",
     "negated",
     "number",

@@ -70,4 +70,4 @@ class Command:
     argument: str = ""
 
 
-Sentence = ModelQuestion | Definition | Ban | Command
+ModelSentence = ModelQuestion | Definition | Ban | Command

@@ -28,8 +28,8 @@ from .questions import (
     Either,
     ModelComparison,
     ModelQuestion,
+    ModelSentence,
     ModelWord,
-    Sentence,
 )
 
 MAX_LENGTH = 2000
@@ -56,7 +56,7 @@ class Reader:
         self._variables = {name_key(name): name for name in variables}
         self._words = {name_key(word): word for word in words}
 
-    def sentence(self, text: str) -> Sentence:
+    def sentence(self, text: str) -> ModelSentence:
         return self._read(text, "sentence")
 
     def condition(self, text: str) -> Condition:
@@ -200,7 +200,7 @@ class _Meaning(Transformer):
 
     DEFINED = ARGUMENT = PATH = NAME
 
-    def sentence(self, meaning: Sentence) -> Sentence:
+    def sentence(self, meaning: ModelSentence) -> ModelSentence:
         return meaning
 
     predicate = denial = sentence

@@ -15,7 +15,7 @@ from ...kb.logic.ranges import Range
 from ...kb.logic.rules import MEASURE, Conflict, Literal, Rule, Variable, subterms, variables
 from ...kb.logic.units import TEXT
 from ..lexicon.tokens import sentences, tidy
-from ..meaning.meanings import Advice, Facts, Hints, Meaning, Values, advice_of, joined_advice
+from ..meaning.meanings import Advice, Facts, Hints, Meaning, OneOf, advice_of, joined_advice
 from ..meaning.openings import without_label, without_opening
 from ..meaning.reader import literals_of, read_sentence
 from ..meaning.requests import Request, corrected_requests, read_request, rule_number
@@ -224,14 +224,14 @@ def read_statement(said: str) -> Statement:
     if meaning and is_plain_figure(meaning):
         advice = read_advice(text)
         return Piece(None, said, replace(advice, cases=tuple(replace(each, default=True) for each in advice.cases)))
-    if isinstance(meaning, Facts | Values):
+    if isinstance(meaning, Facts | OneOf):
         return meaning if isinstance(meaning, Facts) else one_at_most(meaning)
     cause = "A policy file holds advice, standing facts, priorities and checks, but not this."
     remedy = 'Say it in a chat or a script; name rules by number, as in "Rule 1 beats rule 2."'
     raise NotUnderstood(cause, remedy, Place(text, 1, len(text)))
 
 
-def one_at_most(values: Values) -> Conflicts:
+def one_at_most(values: OneOf) -> Conflicts:
     """Values of a category exclude each other by themselves."""
     rivals = [
         each

@@ -9,23 +9,23 @@ from ...kb.errors import AdviseeError
 from ...kb.files import replacing
 from ..cache import cache_file
 
-Forms = dict[str, tuple[str, ...]]
+Inflections = dict[str, tuple[str, ...]]
 
 VERSION = "0.2.3"
 """The release that pyproject.toml pins, since its tables have no public name."""
 
 
-def lemmas(word: str) -> Forms:
+def lemmas(word: str) -> Inflections:
     """The lemmas of a word in lower case, by part of speech."""
     return _look_up(0, word)
 
 
-def inflections(lemma: str) -> Forms:
+def inflections(lemma: str) -> Inflections:
     """The forms of a lemma in lower case, by Penn tag."""
     return _look_up(1, lemma)
 
 
-def _look_up(table: int, word: str) -> Forms:
+def _look_up(table: int, word: str) -> Inflections:
     found = _tables()[table].get(word)
     return marshal.loads(found) if found else {}
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from ...kb.logic.predicates import AMBIENT, ME
 from ...kb.logic.rules import Term, Variable
 from ..lexicon.entries import entry, is_among, is_person, words
-from ..parse.syntax import Adjunct, Calculation, Joined, Kind, Noun, Part, Restriction, Verb, first
+from ..parse.syntax import Adjunct, Calculation, Joined, Noun, Part, PartKind, Restriction, Verb, first
 from .attachment import arranged
 from .clauses import Clauses
 from .complements import about, occasion
@@ -81,10 +81,10 @@ class Adjuncts:
                 f'I cannot tell what "{noun.determiner.text}" refers to.', "Leave these words out.", head.word
             )
         is_purpose = head.key == "for" and noun and noun.role == "NOUN" and noun.head.key in words("purposes")
-        if head.kind is Kind.INFINITIVE or is_purpose:
+        if head.kind is PartKind.INFINITIVE or is_purpose:
             self.asides.append(AllOf(words=frozenset(range(adjunct.word.place, max(adjunct.own, default=0) + 1))))
             return
-        if head.kind is not Kind.PHRASE or _is_event(head):
+        if head.kind is not PartKind.PHRASE or _is_event(head):
             found = occasion(self.clauses, setting, frame)
         elif head.key in ("after", "before"):
             found = self.clauses.predicate(Thing(AMBIENT), Verb(None, (head,)), frame)
@@ -97,15 +97,15 @@ class Adjuncts:
 
     def _exception(self, term: Term | None, state: Verb, adjunct: Adjunct) -> Node:
         head, frame = state.complement, Frame(self.use)
-        if head.kind is Kind.DURING or _is_event(head):
+        if head.kind is PartKind.DURING or _is_event(head):
             return occasion(self.clauses, state.parts[0], frame)
-        if head.kind is Kind.TIME:
+        if head.kind is PartKind.TIME:
             return self.clauses.predicate(Thing(AMBIENT), state, frame)
-        named = head.nouns.items[0].head.key if head.kind is Kind.OBJECT and head.nouns else ""
+        named = head.nouns.items[0].head.key if head.kind is PartKind.OBJECT and head.nouns else ""
         is_plain = named and named not in _STAND_INS
         thing = self.clauses.scope.excepted(is_person(entry(named).singular) if is_plain else None)
         term = term or (thing.term if thing else ME)
-        if head.kind is not Kind.OBJECT or head.nouns is None:
+        if head.kind is not PartKind.OBJECT or head.nouns is None:
             return self.clauses.predicate(Thing(term), state, frame._replace(describing=True))
         is_apart = adjunct.word.text.lower() == "but not" and thing and thing.plural and thing.noun
         if is_apart and all(quantifier(each) == "plural" and not each.words[1:] for each in head.nouns.items):
@@ -135,7 +135,7 @@ class Adjuncts:
 
     def _is_a(self, term: Term, noun: Noun, rest: list[Part | Joined[Part]]) -> Node:
         if noun.head.key not in _STAND_INS:
-            part = Part(Kind.OBJECT, nouns=Joined((noun,)))
+            part = Part(PartKind.OBJECT, nouns=Joined((noun,)))
             return self.clauses.predicate(Thing(term), Verb(None, (part, *rest)), Frame(self.use))
         states = [*map(as_state, noun.words[:-1]), *([Verb(None, tuple(rest))] if rest else [])]
         described = [*noun.restrictions, *map(Restriction, states)]
@@ -144,5 +144,5 @@ class Adjuncts:
 
 def _is_event(part: Part) -> bool:
     """ "In an emergency" is during one."""
-    nouns = part.nouns.items if part.kind is Kind.PHRASE and part.key == "in" and part.nouns else ()
+    nouns = part.nouns.items if part.kind is PartKind.PHRASE and part.key == "in" and part.nouns else ()
     return bool(nouns) and all(is_among(entry(each.head.key).singular, "events") for each in nouns)

@@ -11,7 +11,7 @@ from ...kb.logic.units import COUNT, PERCENT, is_money
 from ..lexicon.entries import is_among
 from .calculations import applied_rate, product, step_named
 from .phrases import is_definite
-from .pieces import Frame, Measured, Piece, Text, Thing, words_of
+from .pieces import Constituent, Frame, Measured, Text, Thing, words_of
 from .scope import Scope, Use
 from .tree import Assign, Compare, Node
 
@@ -26,7 +26,7 @@ _ROUNDINGS = {"": Operator.ROUNDED, "up": Operator.ROUNDED_UP, "down": Operator.
 VERBS = frozenset({*_BY, *_FACTORS})
 
 
-def adjustment(scope: Scope, subject: Thing, verb: str, pieces: Sequence[Piece], frame: Frame) -> Node | None:
+def adjustment(scope: Scope, subject: Thing, verb: str, pieces: Sequence[Constituent], frame: Frame) -> Node | None:
     if not frame.main or frame.negated or frame.perfect or frame.mode not in ("", SHOULD) or frame.voice == "past":
         return None
     is_agent = subject.term in (YOU, US, SOMEONE)
@@ -77,7 +77,7 @@ def _names_a_value(target: Thing) -> bool:
     return is_among(name, "quantities") and not is_among(name, "settings")
 
 
-def _amount(scope: Scope, piece: Piece) -> Term | None:
+def _amount(scope: Scope, piece: Constituent) -> Term | None:
     if type(piece) is Measured and piece.amount.range.point is not None:
         allowed = piece.amount.range
         if piece.noun and allowed.unit and not is_among(piece.noun, "quantities"):

@@ -7,7 +7,7 @@ from ...kb.logic.rules import Variable
 from ...kb.logic.units import CLOCK, DATE, MOMENT
 from ..lexicon.entries import words
 from ..lexicon.tokens import Word
-from ..parse.syntax import Kind, Noun, Predicates, Verb, first, main_verb
+from ..parse.syntax import Noun, PartKind, Predicates, Verb, first, main_verb
 from .phrases import key_of, lemma_of, quantifier, semi_modal
 from .scope import Scope, Use
 
@@ -21,9 +21,7 @@ def present_scale(noun: Noun) -> str | None:
     """The term for now, if the noun is "today", "the time" or "today's date"."""
     if noun.role == "PRONOUN":
         return MOMENT if noun.head.key in ("today", "tonight") else None
-    is_plain = (
-        noun.determiner.key == "the" if noun.determiner else bool(noun.owner) or noun.head.key in ("time", "date")
-    )
+    is_plain = not noun.determiner or noun.determiner.key == "the"
     if not is_plain or quantifier(noun) or (noun.owner and noun.owner.head.key != "today"):
         return None
     if noun.of and key_of(noun.of) == "week" and noun.head.key == "day":
@@ -35,7 +33,7 @@ def empty_subject(scope: Scope, noun: Noun, predicates: Predicates) -> str | Non
     word, verb = noun.words[0], main_verb(predicates)
     if noun.role != "PRONOUN":
         is_weather = key_of(noun) == "weather" and not (noun.owner or noun.of or quantifier(noun))
-        tells_time = verb.complement.kind is Kind.TIME or verb.complement.key in ("after", "before")
+        tells_time = verb.complement.kind is PartKind.TIME or verb.complement.key in ("after", "before")
         return AMBIENT if is_weather or (tells_time and present_scale(noun)) else None
     if word.key in ("there", "today", "tonight"):
         return EXPLETIVE if word.key == "there" else AMBIENT
@@ -63,9 +61,9 @@ def _is_ambient(scope: Scope, it: Word, verb: Verb) -> bool:
         and not scope.usage.get(str(each.term), "").startswith('"')
     ]
     general = any(type(each.term) is Variable and each.position == "subject" for each in things)
-    if complement.kind is Kind.DURING:
+    if complement.kind is PartKind.DURING:
         return True
-    if complement.kind is Kind.TIME:  # "It is Monday", but "book it if it is on Monday".
+    if complement.kind is PartKind.TIME:  # "It is Monday", but "book it if it is on Monday".
         return not (things and re.match(r"(on|at|in) (?!night|the )", complement.key))
     if complement.key in words("words of possibility") and (not things or verb.parts[1:]):
         return True
@@ -77,7 +75,7 @@ def _is_ambient(scope: Scope, it: Word, verb: Verb) -> bool:
         return True
     if topic in words("weather or things") and re.match(r"(?i)it\S* (\w+ ){1,4}(outside|outdoors|out)\b", said):
         return True
-    in_degrees = complement.kind is Kind.AMOUNT and re.match(r"(?i)[^,]{,30}?\d ?(°|deg)", said)
+    in_degrees = complement.kind is PartKind.AMOUNT and re.match(r"(?i)[^,]{,30}?\d ?(°|deg)", said)
     if (in_degrees and things and not general) or (topic in _TEMPERATURES and scope.has_container()):
         return scope.choose(2, it) == 0
     if topic in words("weather") and not (general and topic in _TEMPERATURES):
@@ -86,7 +84,7 @@ def _is_ambient(scope: Scope, it: Word, verb: Verb) -> bool:
         return False
     if all(each.person for each in scope.recent):
         is_timely = complement.key in ("after", "before")
-        return topic in words("weather or things") or is_timely or complement.kind in (Kind.AMOUNT, Kind.OBJECT)
+        return topic in words("weather or things") or is_timely or complement.kind in (PartKind.AMOUNT, PartKind.OBJECT)
     return topic in words("weather or things") and scope.use is not Use.FACT
 
 
@@ -95,8 +93,8 @@ def _topic(verb: Verb) -> str:
     if verb.word and verb.role == "PASSIVE":
         return verb.word.key
     if verb.word and not (verb.parts and lemma_of(verb) in ("get", "become", "turn")):
-        return lemma_of(verb) if all(first(part).kind is Kind.TIME for part in verb.parts) else ""
+        return lemma_of(verb) if all(first(part).kind is PartKind.TIME for part in verb.parts) else ""
     head = first(verb.parts[0])
-    if head.kind is Kind.OBJECT and head.nouns:
+    if head.kind is PartKind.OBJECT and head.nouns:
         return head.nouns.items[0].head.key
-    return head.key.split()[-1] if head.kind is Kind.WORD else ""
+    return head.key.split()[-1] if head.kind is PartKind.WORD else ""

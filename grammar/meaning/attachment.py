@@ -7,7 +7,7 @@ from ..lexicon.amounts import TIMES, Amount, is_duration
 from ..lexicon.entries import entry, is_person, words
 from ..lexicon.tokens import Word
 from ..parse.builder import is_measure, is_singular
-from ..parse.syntax import Joined, Kind, Noun, Part, Restriction, Verb, count_in, first, objects
+from ..parse.syntax import Joined, Noun, Part, PartKind, Restriction, Verb, count_in, first, objects
 from .doubts import Implausible
 from .phrases import as_part, is_name, quantifier
 from .pieces import Parts
@@ -31,9 +31,9 @@ def arranged(verb: str, parts: Parts, restrict: bool) -> _Parts:
     def order(part: Part | Joined[Part]) -> int:
         head = first(part)
         is_particle = head.role == "PARTICLE" or (isinstance(part, Joined) and head.key in words("particles"))
-        if head.kind is Kind.WORD and is_particle and (verb, head.key) not in (("get", "off"), ("have", "off")):
+        if head.kind is PartKind.WORD and is_particle and (verb, head.key) not in (("get", "off"), ("have", "off")):
             return 0
-        return 2 if head.kind is Kind.WORD and head.role != "ADJECTIVE" and head.key.endswith("ly") else 1
+        return 2 if head.kind is PartKind.WORD and head.role != "ADJECTIVE" and head.key.endswith("ly") else 1
 
     return sorted(found, key=order)
 
@@ -84,16 +84,16 @@ def _compounded(verb: str, parts: _Parts) -> _Parts:
 
 
 def _to(nouns: Joined[Noun], like: Word) -> Part:
-    return Part(Kind.PHRASE, like._replace(text="to", key="to", role="PREPOSITION", value=None), nouns)
+    return Part(PartKind.PHRASE, like._replace(text="to", key="to", role="PREPOSITION", value=None), nouns)
 
 
 def _recipient(verb: str, parts: _Parts) -> _Parts:
     """ "Give the patient aspirin" is "give aspirin to the patient"."""
-    nouns = objects(parts[0]) if parts and first(parts[0]).kind is Kind.OBJECT else None
+    nouns = objects(parts[0]) if parts and first(parts[0]).kind is PartKind.OBJECT else None
     if nouns is None:
         return parts
-    noun, following = nouns.items[0], first(parts[1]) if parts[1:] else Part(Kind.NONE)
-    second = following.nouns.items[0] if following.kind is Kind.OBJECT and following.nouns else None
+    noun, following = nouns.items[0], first(parts[1]) if parts[1:] else Part(PartKind.NONE)
+    second = following.nouns.items[0] if following.kind is PartKind.OBJECT and following.nouns else None
     is_plural = second is not None and quantifier(second) == "plural"
     if verb not in words("verbs with a recipient"):
         takes_two = verb in words("verbs with two objects") or verb in words("verbs with a beneficiary")
@@ -102,7 +102,7 @@ def _recipient(verb: str, parts: _Parts) -> _Parts:
         if second and not takes_two and not is_measure(second):
             raise Implausible(second.words[0])
         return parts
-    if second or (following.kind is Kind.AMOUNT and quantifier(noun) != "plural"):
+    if second or (following.kind is PartKind.AMOUNT and quantifier(noun) != "plural"):
         amount = following.word.value if following.word else count_in(following)
         is_count = re.match(r"within ", following.key) or (second and second.head.key == "times")
         is_count = is_count or (parts[2:] and first(parts[2]).key in ("later", "earlier", "early", "late"))
@@ -133,8 +133,10 @@ def _restricted(verb: str, parts: _Parts) -> _Parts:
     """In "delete emails from strangers" and "reject claims over $500" the phrase says which ones."""
     found: _Parts = []
     for part in parts:
-        nouns = objects(found[-1]) if found and first(found[-1]).kind in (Kind.OBJECT, Kind.PHRASE) else None
-        is_each = nouns and first(found[-1]).key == "per" and first(part).kind is Kind.AMOUNT  # "Per bag over 23 kg"
+        nouns = objects(found[-1]) if found and first(found[-1]).kind in (PartKind.OBJECT, PartKind.PHRASE) else None
+        is_each = (
+            nouns and first(found[-1]).key == "per" and first(part).kind is PartKind.AMOUNT
+        )  # "Per bag over 23 kg"
         if nouns and (is_each or _says_which(verb, nouns.items[-1], first(part))):
             found[-1] = _restricting(found[-1], Restriction(Verb(None, (part,)), is_reduced=True))
         else:
@@ -149,19 +151,19 @@ def _says_which(verb: str, noun: Noun, part: Part) -> bool:
     if (
         not how
         or how == "ask"
-        or (how == "no" and verb == "have" and part.kind is Kind.PHRASE)
+        or (how == "no" and verb == "have" and part.kind is PartKind.PHRASE)
         or is_name(noun)
         or part.word is None
         or part.only
     ):
         return False
     value = part.word.value
-    if part.kind in (Kind.AMOUNT, Kind.COMPARISON, Kind.BETWEEN):
+    if part.kind in (PartKind.AMOUNT, PartKind.COMPARISON, PartKind.BETWEEN):
         if part.key.startswith("within ") and verb != "be" and isinstance(value, Amount):
             return not is_duration(value.range.unit)
         is_range = not isinstance(value, Amount) or value.range.point is None or value.dimension == "age"
         return is_range and not (verb == "have" and how == "some")
-    if part.kind is not Kind.PHRASE or (verb != "be" and verb in words(_TAKEN_BY.get(part.key, "verbs with none"))):
+    if part.kind is not PartKind.PHRASE or (verb != "be" and verb in words(_TAKEN_BY.get(part.key, "verbs with none"))):
         return False
     if part.key == "for" and part.nouns and part.nouns.items[0].head.key in ("me", "you", "us"):
         return False

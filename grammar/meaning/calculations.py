@@ -13,7 +13,7 @@ from ..lexicon.amounts import Amount, Comparison, is_duration, relation_in, unit
 from ..lexicon.entries import pairs, pluralised
 from ..lexicon.times import When, read_when
 from ..lexicon.tokens import Word, lowered
-from ..parse.syntax import NOWHERE, Calculation, Kind, Noun, Part, Verb, main_verb
+from ..parse.syntax import NOWHERE, Calculation, Noun, Part, PartKind, Verb, main_verb
 from . import totals
 from .doubts import Implausible, Unclear
 from .phrases import key_of, own_words, quantifier, spelling
@@ -367,7 +367,7 @@ def _added(start: Term, size: Range) -> Term:
 
 
 def _is_bound(node: object) -> bool:
-    return isinstance(node, Verb) and node.complement.kind in (Kind.AMOUNT, Kind.COMPARISON, Kind.BETWEEN)
+    return isinstance(node, Verb) and node.complement.kind in (PartKind.AMOUNT, PartKind.COMPARISON, PartKind.BETWEEN)
 
 
 def _is_fraction(word: Word) -> bool:

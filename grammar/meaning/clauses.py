@@ -17,10 +17,10 @@ from ..parse.syntax import (
     Clause,
     Group,
     Joined,
-    Kind,
     Mood,
     Noun,
     Part,
+    PartKind,
     Predicates,
     Restriction,
     Unit,
@@ -54,7 +54,7 @@ from .phrases import (
     singular,
     spelling,
 )
-from .pieces import Frame, Parts, Piece, Reference, Slot, Subject, Text, Thing
+from .pieces import Constituent, Frame, Parts, Reference, Slot, Subject, Text, Thing
 from .predications import predication
 from .scope import Scope, Use
 from .states import attribute, existence, state
@@ -149,12 +149,12 @@ class Clauses:
         if stray := next((each for each in adverbs if each.role == "ONLY"), None):
             raise Unclear('I cannot tell what "only" rules out here.', "Say it with a number, or with no.", stray)
         if isinstance(node, Verb):
-            late = (Part(Kind.WORD, each._replace(role="ADVERB")) for each in adverbs)
+            late = (Part(PartKind.WORD, each._replace(role="ADVERB")) for each in adverbs)
             return self._verb(subject, replace(node, parts=(*node.parts, *late), adverbs=()), frame)
         return self.predicate(subject, _modified(node.rest, adverbs), _under(node.word, frame))
 
-    def plain(self, subject: Subject, verb: str, parts: Parts, frame: Frame, start: Sequence[Piece] = ()) -> Node:
-        def finish(pieces: list[Piece], last: Frame) -> Node:
+    def plain(self, subject: Subject, verb: str, parts: Parts, frame: Frame, start: Sequence[Constituent] = ()) -> Node:
+        def finish(pieces: list[Constituent], last: Frame) -> Node:
             return predication(self.scope, subject, verb, pieces, last)
 
         return Complements(self, subject, verb, finish, parts, start).read(frame)
@@ -273,12 +273,12 @@ class Clauses:
         found = Not(self.predicate(Thing(YOU), verb, frame._replace(mode=SHOULD, negated=True, voice="ban")))
         for part in arranged("be", node.parts[1:], restrict=True):
             nouns = objects(part)
-            if first(part).kind in (Kind.TIME, Kind.DURING):
+            if first(part).kind in (PartKind.TIME, PartKind.DURING):
                 found = Given(occasion(self, part, frame), found, is_setting=True)
             elif first(part).key in ("after", "before") and nouns:
                 found = Given(self.predicate(Thing(AMBIENT), Verb(None, (part,)), Frame(Use.CONDITION)), found, True)
             elif first(part).key == "without" and nouns:
-                there = Verb(None, (replace(first(part), kind=Kind.OBJECT),))
+                there = Verb(None, (replace(first(part), kind=PartKind.OBJECT),))
                 found = Given(Not(existence(self, there, Frame(Use.CONDITION, negated=True))), found)
             elif first(part).key in ("on", "for", "to") and nouns and all(map(quantifier, nouns.items)):
                 found = Given(about(self, first(part)), found)
@@ -292,20 +292,20 @@ class Clauses:
             if node.word.key not in MODES:
                 raise Implausible(node.word)
             return self.predicate(Thing(YOU), node, frame)
-        head = Part(Kind.WORD, node.word) if node.word else node.complement
+        head = Part(PartKind.WORD, node.word) if node.word else node.complement
         if (
             head.key in words("words of possibility")
-            and head.kind is Kind.WORD
+            and head.kind is PartKind.WORD
             and not node.word
             and not node.parts[1:]
         ):
             return self.predicate(Thing(AMBIENT), node, frame)
-        is_trait = head.kind is Kind.WORD or head.key in ("from", "out of")
+        is_trait = head.kind is PartKind.WORD or head.key in ("from", "out of")
         thing = self.scope.main_thing(object_first=True) if not frame.main and is_trait else None
         if thing and (type(thing.term) is Variable or not thing.indefinite):  # "Escalate the ticket if urgent."
             return self.predicate(Thing(thing.term), node, frame)
-        if head.kind in (Kind.PHRASE, Kind.TIME):
-            return self.predicate(Thing(ME if head.kind is Kind.PHRASE else AMBIENT), node, frame)
+        if head.kind in (PartKind.PHRASE, PartKind.TIME):
+            return self.predicate(Thing(ME if head.kind is PartKind.PHRASE else AMBIENT), node, frame)
         if node.parts[0 if node.word else 1 :] or any(each.role == "PREVERB" for each in node.adverbs):
             raise Implausible(head.word)
         noun = head.nouns.items[0] if head.nouns else Noun((head.word,) if head.word else (), "NOUN", head.own)
@@ -325,7 +325,7 @@ class Clauses:
         )
         if takes_values and node.word and node.role in ("ING", "PASSIVE") and not node.parts and frame.voice != "past":
             if node.word.key not in words("said of a value"):  # "The status is pending."
-                node = Verb(None, (Part(Kind.WORD, node.word._replace(role="ADJECTIVE"), own=node.own),))
+                node = Verb(None, (Part(PartKind.WORD, node.word._replace(role="ADJECTIVE"), own=node.own),))
         elif (
             node.complement.role == "ADJECTIVE"
             and node.complement.word
@@ -384,16 +384,20 @@ class Clauses:
         by = None if is_adjusted else next((first(part) for part in parts if _is_agent(part)), None)
         parts = arranged(verb, [part for part in parts if first(part) is not by], not frame.negated)
         particles = sum(first(part).role == "PARTICLE" for part in parts)
-        head = first(parts[0]) if parts else Part(Kind.NONE)
+        head = first(parts[0]) if parts else Part(PartKind.NONE)
         is_timing = head.nouns and head.nouns.items[0].calculation
-        receives = verb in words("verbs with a recipient") and head.kind in (Kind.OBJECT, Kind.AMOUNT) and not is_timing
-        if head.kind is Kind.OBJECT and head.nouns and not receives and verb not in words("verbs with two objects"):
+        receives = (
+            verb in words("verbs with a recipient")
+            and head.kind in (PartKind.OBJECT, PartKind.AMOUNT)
+            and not is_timing
+        )
+        if head.kind is PartKind.OBJECT and head.nouns and not receives and verb not in words("verbs with two objects"):
             noun = head.nouns.items[0]
             if not (noun.determiner or noun.number or noun.calculation):
                 raise Implausible(noun.words[0])  # A participle before a bare noun is its modifier.
 
         def by_agent(agent: Thing, outer: Frame) -> Node:
-            def finish(pieces: list[Piece], last: Frame) -> Node:
+            def finish(pieces: list[Constituent], last: Frame) -> Node:
                 place = 1 if receives else particles
                 pieces[place:place] = [Text("to"), subject] if receives else [subject]
                 return predication(self.scope, agent, verb, pieces, last)
@@ -421,6 +425,16 @@ class Clauses:
 def _names_a_role(predicates: Predicates) -> bool:
     nouns = main_verb(predicates).complement.nouns
     return bool(nouns and (word := nouns.items[0].determiner) and word.key in POSSESSIVES)
+
+
+def _as_name(node: Verb) -> Noun | None:
+    """A participle and the bare noun after it, as one noun."""
+    nouns = objects(node.parts[0]) if node.role in ("ING", "PASSIVE") and len(node.parts) == 1 else None
+    if not node.word or not nouns or nouns.links or first(node.parts[0]).kind is not PartKind.OBJECT:
+        return None
+    noun = nouns.items[0]
+    is_bare = noun.role == "NOUN" and not (noun.determiner or noun.owner or noun.number)
+    return replace(noun, words=(node.word, *noun.words)) if is_bare else None
 
 
 def _keys(predicates: Predicates) -> list[str]:
@@ -472,7 +486,7 @@ def _is_passive(word: str, frame: Frame) -> bool:
 
 def _is_place(restriction: Restriction) -> bool:
     node = restriction.predicates
-    is_phrase = restriction.is_reduced and isinstance(node, Verb) and node.complement.kind is Kind.PHRASE
+    is_phrase = restriction.is_reduced and isinstance(node, Verb) and node.complement.kind is PartKind.PHRASE
     return is_phrase and main_verb(node).complement.key in _PLACES
 
 

@@ -12,7 +12,7 @@ from ..lexicon.amounts import RELATION_WORDS, Amount, Comparison
 from ..lexicon.entries import entry, is_among, words
 from ..lexicon.times import When
 from ..lexicon.tokens import Word
-from ..parse.syntax import Auxiliary, Calculation, Joined, Kind, Noun, Part, Verb, first, opening
+from ..parse.syntax import Auxiliary, Calculation, Joined, Noun, Part, PartKind, Verb, first, opening
 from . import adjustments, totals
 from .ambient import EXPLETIVE
 from .attachment import arranged
@@ -23,11 +23,11 @@ from .nouns import Nouns
 from .phrases import as_part, is_definite, lemma_of, quantifier
 from .pieces import (
     Compared,
+    Constituent,
     Frame,
     Measured,
     Offset,
     Parts,
-    Piece,
     Reading,
     Reference,
     Slot,
@@ -40,7 +40,7 @@ from .predications import now
 from .scope import Scope, Use
 from .tree import TRUE, AllOf, AnyOf, Atom, Given, Node, Not, all_of
 
-_Finish = Callable[[list[Piece], Frame], Node]
+_Finish = Callable[[list[Constituent], Frame], Node]
 
 
 def occasion(reading: Reading, part: Part | Joined[Part], frame: Frame) -> Node:
@@ -70,7 +70,9 @@ def occasion(reading: Reading, part: Part | Joined[Part], frame: Frame) -> Node:
 def having(phrase: Part) -> Verb:
     """ "With a badge" as "has a badge"."""
     assert phrase.word
-    return Verb(phrase.word._replace(key="have", role="BASE"), (Part(Kind.OBJECT, nouns=phrase.nouns),), own=phrase.own)
+    return Verb(
+        phrase.word._replace(key="have", role="BASE"), (Part(PartKind.OBJECT, nouns=phrase.nouns),), own=phrase.own
+    )
 
 
 @dataclass(frozen=True)
@@ -81,39 +83,44 @@ class Complements:
     finish: _Finish
     parts: Parts
     """Those still to be read."""
-    done: Sequence[Piece] = ()
+    done: Sequence[Constituent] = ()
 
     def read(self, frame: Frame) -> Node:
         if not self.parts:
             return self.finish(self._with_gap(frame), frame)
         part, scope = self.parts[0], self.reading.scope
         if isinstance(part, Joined):
-            if first(part).kind is Kind.TIME and part.links and frame.concludes and (self.done or self.verb != "be"):
+            if (
+                first(part).kind is PartKind.TIME
+                and part.links
+                and frame.concludes
+                and (self.done or self.verb != "be")
+            ):
                 return Given(occasion(self.reading, part, frame), self._then(frame), True, first(part).only)
             return joined(scope, part, frame, lambda item, inner: self._then(inner, instead=[item]))
-        if part.only and part.kind not in (Kind.TIME, Kind.DURING):
+        if part.only and part.kind not in (PartKind.TIME, PartKind.DURING):
             word = scope.words[min(part.own)]
             raise _stray_only(word, *([_reserved(scope, word)] if part.key == "for" and self.verb == "be" else []))
         match part.kind:
-            case Kind.OBJECT if part.nouns:
+            case PartKind.OBJECT if part.nouns:
                 return self._objects(part.nouns, frame.adding(part.own))
-            case Kind.DURING if self.verb == "be" and not (self.done or self.parts[1:]) and self._is_ambient:
+            case PartKind.DURING if self.verb == "be" and not (self.done or self.parts[1:]) and self._is_ambient:
                 return all_of([occasion(self.reading, part, frame)], frame.words | self.subject.words)
-            case Kind.DURING:
+            case PartKind.DURING:
                 return Given(occasion(self.reading, part, frame), self._then(frame), True, part.only)
-            case Kind.PHRASE:
+            case PartKind.PHRASE:
                 return self._phrase(part, frame)
-            case Kind.COMPARISON if part.nouns:
+            case PartKind.COMPARISON if part.nouns:
                 return joined(scope, part.nouns, frame, lambda noun, inner: self._comparison(part, noun, inner))
-            case Kind.BETWEEN:
+            case PartKind.BETWEEN:
                 return self._between(part, frame)
-            case Kind.INFINITIVE | Kind.GERUND if part.verb:
+            case PartKind.INFINITIVE | PartKind.GERUND if part.verb:
                 return self._nonfinite(part, part.verb, frame)
-            case Kind.CONTENT:
+            case PartKind.CONTENT:
                 said = scope.said(part.own)
                 scope.usage.setdefault(said.lower(), said)
                 return self._then(frame, Thing(said.lower(), part.own))
-            case Kind.TIME | Kind.AMOUNT | Kind.WORD if part.word:
+            case PartKind.TIME | PartKind.AMOUNT | PartKind.WORD if part.word:
                 return self._word(part, part.word, frame)
         raise Implausible(part.word)
 
@@ -121,14 +128,14 @@ class Complements:
     def _is_ambient(self) -> bool:
         return type(self.subject) is Thing and self.subject.term == AMBIENT
 
-    def _then(self, frame: Frame, *pieces: Piece, instead: Parts = ()) -> Node:
+    def _then(self, frame: Frame, *pieces: Constituent, instead: Parts = ()) -> Node:
         return replace(self, parts=[*instead, *self.parts[1:]], done=[*self.done, *pieces]).read(frame)
 
     def _slot(self, frame: Frame, position: str, existential: bool = False) -> Slot:
         return Slot(frame, position, existential, self.subject.term if type(self.subject) is Thing else None)
 
     def _word(self, part: Part, word: Word, frame: Frame) -> Node:
-        value = word.value if part.kind is not Kind.WORD else None
+        value = word.value if part.kind is not PartKind.WORD else None
         if isinstance(value, Amount) and frame.mode and part.key.startswith("within "):
             limit = value._replace(range=Range.of("=", value.range.thresholds[-1], value.range.unit))
             return self._then(frame, Text("within"), Measured(limit, "", word, part.own))
@@ -145,7 +152,7 @@ class Complements:
 
     def _phrase(self, part: Part, frame: Frame) -> Node:
         scope, preposition = self.reading.scope, Text(part.key, part.own)
-        if isinstance(part.inner, Part) and part.inner.kind is Kind.WORD and part.inner.word:  # "as read", "to low"
+        if isinstance(part.inner, Part) and part.inner.kind is PartKind.WORD and part.inner.word:  # "as read", "to low"
             scope.usage.setdefault(part.inner.key, part.inner.word.text)
             return self._then(frame, preposition, Thing(part.inner.key, part.inner.own))
         if part.key == "between" and isinstance(part.inner, Joined) and not part.inner.links:
@@ -163,14 +170,14 @@ class Complements:
         has_value = has_value or (is_quantity and frame.main and self.verb in adjustments.VERBS)
         if part.key == "for" and has_value and all(map(quantifier, part.nouns.items)):  # "€250 for short flights"
             scope.defines = scope.defines or frame.main
-            described = arranged("be", [replace(part, kind=Kind.OBJECT), *self.parts[1:]], restrict=True)
+            described = arranged("be", [replace(part, kind=PartKind.OBJECT), *self.parts[1:]], restrict=True)
             rest = replace(self, parts=described)
             return Given(about(self.reading, first(described[0])), rest._then(frame), True)
         if part.key != "without" or not (frame.main and frame.mode and (frame.negated or frame.mode == MAY)):
-            return self._then(frame, preposition, instead=[Part(Kind.OBJECT, nouns=part.nouns)])
+            return self._then(frame, preposition, instead=[Part(PartKind.OBJECT, nouns=part.nouns)])
         # "Nobody may enter without a badge" is about those who have no badge.
         is_placed = any(each.is_reduced for each in part.nouns.items[-1].restrictions)
-        if is_placed or (self.parts[1:] and first(self.parts[1]).kind is Kind.PHRASE):
+        if is_placed or (self.parts[1:] and first(self.parts[1]).kind is PartKind.PHRASE):
             raise Unclear('I cannot tell how far "without" reaches.', 'Say it with "if" or "unless".', part.word)
         things = (piece for piece in self.done if type(piece) is Thing)
         is_assistant = type(self.subject) is Thing and self.subject.term == YOU
@@ -181,7 +188,7 @@ class Complements:
 
     def _nonfinite(self, part: Part, node: Verb | Auxiliary, frame: Frame) -> Node:
         """An infinitive or a gerund becomes words of the predicate, with gaps for its things."""
-        keys, said, adverbs = [part.key] if part.kind is Kind.INFINITIVE else [], part.own, []
+        keys, said, adverbs = [part.key] if part.kind is PartKind.INFINITIVE else [], part.own, []
         while True:
             said, adverbs = said | node.own, [*adverbs, *(each.key for each in node.adverbs)]
             if type(node) is Verb:
@@ -199,7 +206,7 @@ class Complements:
         keys += ["being"] if part.key == "being" else []
         keys += [node.word.key] if node.word else []
         negations = [each for each in adverbs if each == "not"]
-        late = [Part(Kind.WORD, Word(each, each, 0, role="ADVERB")) for each in adverbs if each != "not"]
+        late = [Part(PartKind.WORD, Word(each, each, 0, role="ADVERB")) for each in adverbs if each != "not"]
         inner = replace(self, verb=name if node.word else self.verb)
         return inner._then(
             frame, Text(" ".join([*negations, *keys]), said), instead=[*arranged(name, node.parts, False), *late]
@@ -307,7 +314,7 @@ class Complements:
         found = found._replace(words=found.words | node.own)
         return found, operation(Operator.SHARE, limit, found.term) if limit.unit == PERCENT else limit
 
-    def _with_gap(self, frame: Frame) -> list[Piece]:
+    def _with_gap(self, frame: Frame) -> list[Constituent]:
         """Put the noun of "emails that I have read" or of "whom should you call" in its place."""
         pieces = list(self.done)
         if frame.gap is not None:
@@ -347,7 +354,7 @@ def _as_compound(scope: Scope, noun: Noun) -> Noun:
     return replace(noun, words=words, determiner=owner.determiner, owner=None, own=noun.own | owner.own)
 
 
-def _gives_value(piece: Piece) -> bool:
+def _gives_value(piece: Constituent) -> bool:
     return type(piece) is not Thing or not noun_of(piece.term) or is_among(noun_of(piece.term), "quantities")
 
 

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from ..lexicon.entries import entry, words
 from ..lexicon.tokens import Word
 from ..parse.grouping import OPENERS, Link, looser, runs
-from ..parse.syntax import NOWHERE, Joined, Kind, Noun, Places, Verb, first, negation, objects
+from ..parse.syntax import NOWHERE, Joined, Noun, PartKind, Places, Verb, first, negation, objects
 from .doubts import Implausible, Unclear
 from .phrases import as_part, is_name, lemma_of, quantifier, spelling
 from .pieces import Frame
@@ -112,7 +112,7 @@ def _flattened(node: Joined[Any]) -> Joined[Any]:
 
 
 def _has_object(verb: Verb) -> bool:
-    return bool(verb.parts) and first(verb.parts[0]).kind is Kind.OBJECT
+    return bool(verb.parts) and first(verb.parts[0]).kind is PartKind.OBJECT
 
 
 def _is_calculation(verb: Verb) -> bool:

@@ -6,7 +6,7 @@ from ...kb.logic.units import DATE, MOMENT, is_calendar
 from ..lexicon.entries import entry, is_person, words
 from ..lexicon.times import When
 from ..parse.builder import is_singular
-from ..parse.syntax import Clause, Kind, Mood, Noun, Sentence, Verb, auxiliaries, main_verb, negation, objects
+from ..parse.syntax import Clause, Mood, Noun, PartKind, Sentence, Verb, auxiliaries, main_verb, negation, objects
 from .doubts import Unclear
 from .meanings import Facts
 from .phrases import is_past, lemma_of, quantifier
@@ -67,7 +67,7 @@ def _is_passing(clause: Clause) -> bool:
     is_one = quantifier(_subject(clause) or Noun((verb.word,), "")) == "some" if verb.word else False
     if is_one and not verb.parts:  # "A reviewer is assigned", but "a receipt is required".
         return lemma_of(verb) not in words("verbs that make a rule")
-    if verb.complement.kind is Kind.PHRASE:
+    if verb.complement.kind is PartKind.PHRASE:
         return verb.complement.key not in ("for", "of")
     word = verb.word or verb.complement.word or (verb.complement.nouns and verb.complement.nouns.items[0].words[0])
     return bool(word) and word.key in words("passing states")

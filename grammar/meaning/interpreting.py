@@ -17,9 +17,9 @@ from ..parse.syntax import (
     Branch,
     Clause,
     Joined,
-    Kind,
     Mood,
     Part,
+    PartKind,
     Predicates,
     Sentence,
     Unit,
@@ -37,7 +37,7 @@ from .doubts import Implausible, Unclear
 from .generality import is_advice, is_general, main_clauses
 from .ledger import balance
 from .lowering import Conclusion, Lowering, negated, variables_in
-from .meanings import Advice, Case, Facts, Hints, Meaning, Question, Requirement, Values
+from .meanings import Advice, Case, Facts, Hints, Meaning, OneOf, Question, Requirement
 from .phrases import is_definite
 from .pieces import Frame, Reference, Slot
 from .scope import Scope, Use
@@ -77,7 +77,7 @@ class _Reading:
         self._nodes: list[Node] = []
         """All that the meaning was made from, for the ledger."""
 
-    def facts(self) -> Facts | Values:
+    def facts(self) -> Facts | OneOf:
         main, adjuncts = self._single(Use.FACT)
         found = self.clauses.units(main, Frame(Use.FACT, main=True))
         self._keep([found, *adjuncts.nodes])
@@ -87,7 +87,7 @@ class _Reading:
             and any(word.role == "ONE_OF" for word in self.scope.words)
             and all(len(each) == 1 for each in branches)
         ):
-            return Values(tuple(each for (each,) in branches), **self._finished())
+            return OneOf(tuple(each for (each,) in branches), **self._finished())
         replaces = any(word.key in ("now", "no longer", "anymore") for word in self.scope.words)
         return Facts(self._certain(branches), replaces, self.scope.text + ".", **self._finished())
 
@@ -359,7 +359,7 @@ class _Reading:
         if main.links or type(clause) is not Clause or not clause.subject or clause.subject.items[0].head.key != "what":
             return None
         node, verb = opening(clause.predicates), main_verb(clause.predicates)
-        nouns = verb.complement.nouns if verb.complement.kind is Kind.OBJECT and not verb.parts[1:] else None
+        nouns = verb.complement.nouns if verb.complement.kind is PartKind.OBJECT and not verb.parts[1:] else None
         if not nouns or nouns.links or not is_definite(nouns.items[0]):
             return None
         found = self.clauses.refer(nouns.items[0], Slot(Frame(Use.QUESTION), "subject"))
@@ -488,20 +488,24 @@ def _with_complement(node: Predicates, complement: Verb | None) -> Predicates:
 
     def is_figure(part: Part) -> bool:
         nouns = objects(part)
-        return part.kind is Kind.AMOUNT or bool(nouns and (nouns.items[0].number or nouns.items[0].calculation))
+        return part.kind is PartKind.AMOUNT or bool(nouns and (nouns.items[0].number or nouns.items[0].calculation))
 
     for place, old in reversed(list(enumerate(map(first, node.parts)))):
-        inner = first(old.inner) if old.kind is Kind.PHRASE and old.inner else None
-        if inner and new.kind is not Kind.PHRASE and is_figure(inner) == is_figure(new):
-            new = replace(old, inner=new) if new.kind is not Kind.OBJECT else replace(old, inner=None, nouns=new.nouns)
+        inner = first(old.inner) if old.kind is PartKind.PHRASE and old.inner else None
+        if inner and new.kind is not PartKind.PHRASE and is_figure(inner) == is_figure(new):
+            new = (
+                replace(old, inner=new)
+                if new.kind is not PartKind.OBJECT
+                else replace(old, inner=None, nouns=new.nouns)
+            )
         elif (
-            old.kind is Kind.PHRASE
-            and new.kind is not Kind.PHRASE
+            old.kind is PartKind.PHRASE
+            and new.kind is not PartKind.PHRASE
             and place == len(node.parts) - 1
             and not is_figure(new)
         ):
-            new = replace(old, inner=new, nouns=None) if new.kind is Kind.WORD else replace(old, nouns=new.nouns)
-        elif not (is_figure(old) and is_figure(new) and old.kind is not Kind.PHRASE) and (
+            new = replace(old, inner=new, nouns=None) if new.kind is PartKind.WORD else replace(old, nouns=new.nouns)
+        elif not (is_figure(old) and is_figure(new) and old.kind is not PartKind.PHRASE) and (
             is_figure(new) or old.kind is not new.kind
         ):
             continue

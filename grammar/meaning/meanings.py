@@ -111,7 +111,7 @@ class Facts(Meaning):
 
 
 @dataclass(frozen=True)
-class Values(Meaning):
+class OneOf(Meaning):
     """ "The light is one of red, amber, green": at most one of these holds."""
 
     literals: tuple[Literal, ...]

@@ -10,7 +10,7 @@ from ...kb.logic.rules import Literal, Term, Variable
 from ..lexicon.amounts import Amount
 from ..lexicon.entries import article, entry, is_person, words
 from ..lexicon.tokens import Word
-from ..parse.syntax import NOWHERE, Joined, Kind, Noun, Part, Restriction, Verb
+from ..parse.syntax import NOWHERE, Joined, Noun, Part, PartKind, Restriction, Verb
 from .ambient import present_scale
 from .doubts import Implausible, Unclear
 from .phrases import POSSESSIVES, is_name, is_part_of_name, key_of, own_words, quantifier, spelling
@@ -30,7 +30,7 @@ def as_state(modifier: Word) -> Verb:
     found = entry(modifier.key)
     if found.verb != modifier.key and found.forms & {"participle", "ing"}:
         return Verb(modifier._replace(role="ING" if "ing" in found.forms else "PASSIVE"), ())
-    return Verb(None, (Part(Kind.WORD, modifier._replace(role="ADJECTIVE")),))
+    return Verb(None, (Part(PartKind.WORD, modifier._replace(role="ADJECTIVE")),))
 
 
 def is_anything(noun: Noun) -> bool:
@@ -73,7 +73,7 @@ class Nouns:
 
     def refer(self, noun: Noun, slot: Slot) -> Reference:
         scope = self.scope
-        if scale := present_scale(noun):
+        if slot.position != "per" and (scale := present_scale(noun)):
             return Reference(scale, own_words(noun).union(*(each.own for each in (noun.owner, noun.of) if each)))
         if noun.number:  # "The past 18 months"
             return self._described(noun, self._stretch(noun), slot)

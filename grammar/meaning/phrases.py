@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ...kb.logic.predicates import MAY, MUST, SHOULD
 from ..lexicon.entries import entry, words
 from ..lexicon.tokens import Word
-from ..parse.syntax import Auxiliary, Joined, Kind, Noun, Part, Predicates, Verb, auxiliaries, first, main_verb
+from ..parse.syntax import Auxiliary, Joined, Noun, Part, PartKind, Predicates, Verb, auxiliaries, first, main_verb
 
 POSSESSIVES = {"my": "me", "your": "you", "our": "us", "his": "him", "her": "her", "its": "it", "their": "them"}
 MODES = {"may": MAY, "can": MAY, "could": MAY, "must": SHOULD, "should": SHOULD, "shall": SHOULD, "need": MUST}
@@ -144,10 +144,10 @@ def mode_in(predicates: Predicates) -> str:
 
 def semi_modal(verb: Verb) -> SemiModal | None:
     name, parts, said = lemma_of(verb), [first(part) for part in verb.parts], verb.own
-    if verb.word is None and parts[0].kind is Kind.WORD:
+    if verb.word is None and parts[0].kind is PartKind.WORD:
         name, parts, said = parts[0].key, parts[1:], said | parts[0].own
     table = _ACTIVE_MODALS if verb.word and verb.role != "PASSIVE" else _PASSIVE_MODALS
-    if name in table and len(parts) == 1 and parts[0].kind is Kind.INFINITIVE and parts[0].verb:
+    if name in table and len(parts) == 1 and parts[0].kind is PartKind.INFINITIVE and parts[0].verb:
         return SemiModal(table[name], name in ("forbid", "unable"), parts[0].verb, said | parts[0].own)
     return None
 
@@ -159,4 +159,4 @@ def is_past(verb: Verb) -> bool:
 
 
 def as_part(noun: Noun) -> Part:
-    return Part(Kind.OBJECT, nouns=Joined((noun,)))
+    return Part(PartKind.OBJECT, nouns=Joined((noun,)))

@@ -100,12 +100,12 @@ class Timing:
     only: bool = False
 
 
-Piece = Text | Thing | Measured | Compared | Offset | Timing
+Constituent = Text | Thing | Measured | Compared | Offset | Timing
 Subject = Thing | Measured
 """A count can be a subject: "more than 5 people are waiting"."""
 
 
-def words_of(pieces: Iterable[Piece]) -> Places:
+def words_of(pieces: Iterable[Constituent]) -> Places:
     return NOWHERE.union(*(each.words for each in pieces))
 
 
@@ -135,6 +135,8 @@ class Reading(Protocol):
 
     def predicate(self, subject: Subject, node: Predicates, frame: Frame) -> Node: ...
 
-    def plain(self, subject: Subject, verb: str, parts: Parts, frame: Frame, start: Sequence[Piece] = ()) -> Node: ...
+    def plain(
+        self, subject: Subject, verb: str, parts: Parts, frame: Frame, start: Sequence[Constituent] = ()
+    ) -> Node: ...
 
     def closed(self, value: Reference, closing: Calculation) -> Reference: ...

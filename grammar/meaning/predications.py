@@ -31,7 +31,7 @@ from .adjustments import adjustment
 from .calculations import applied_rate, one
 from .doubts import Implausible, Unclear
 from .phrases import is_definite, quantifier
-from .pieces import Compared, Frame, Measured, Offset, Piece, Subject, Text, Thing, Timing, words_of
+from .pieces import Compared, Constituent, Frame, Measured, Offset, Subject, Text, Thing, Timing, words_of
 from .scope import Scope, Use
 from .tree import AllOf, Assign, Atom, Compare, Given, Node, Not, all_of
 
@@ -52,7 +52,7 @@ _TEXT_TESTS = {
 _ORDER = {"after": ">", "before": "<", "past": ">"}
 
 
-def predication(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Piece], frame: Frame) -> Node:
+def predication(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Constituent], frame: Frame) -> Node:
     times = [piece for piece in pieces if type(piece) is Timing]
     rest = [piece for piece in pieces if type(piece) is not Timing]
     if subject.words and type(subject) is Thing and subject.term == AMBIENT and rest[-1:] and _is_today(rest[-1]):
@@ -84,7 +84,7 @@ def comparison(left: Term, relation: str, right: Term, said: Places) -> Node:
     return Compare(operation(Operator.GAP, left, right), compared(relation, 0), words=said)
 
 
-def _is_today(piece: Piece) -> bool:
+def _is_today(piece: Constituent) -> bool:
     return (type(piece) is Text and piece.key in ("today", "tonight")) or (
         type(piece) is Thing and piece.term == MOMENT
     )
@@ -140,8 +140,8 @@ def _since(scope: Scope, found: Node, event: Literal, allowed: Range, timing: Ti
 
 
 def _without_setting(
-    scope: Scope, subject: Subject, verb: str, pieces: list[Piece], frame: Frame
-) -> tuple[list[Piece], list[Node]]:
+    scope: Scope, subject: Subject, verb: str, pieces: list[Constituent], frame: Frame
+) -> tuple[list[Constituent], list[Node]]:
     """In "dim the lights after sunset" the last words say when the advice applies."""
     if (not frame.main or frame.use is Use.FACT or (verb == "be" and len(pieces) < 3 and not frame.mode)) and not (
         frame.concludes and verb == "be" and len(pieces) == 2 and type(pieces[0]) is Text and type(pieces[1]) is Offset
@@ -170,7 +170,7 @@ def _without_setting(
     return pieces, []
 
 
-def _text_test(scope: Scope, subject: Thing, verb: str, pieces: Sequence[Piece], frame: Frame) -> Node | None:
+def _text_test(scope: Scope, subject: Thing, verb: str, pieces: Sequence[Constituent], frame: Frame) -> Node | None:
     *between, text = pieces or [None]
     operator = _TEXT_TESTS.get((verb, *(each.key if type(each) is Text else "" for each in between)))
     if not operator or frame.mode or type(text) is not Thing or not text.noun or text.noun.head.kind != "quoted":
@@ -184,7 +184,7 @@ def _text_test(scope: Scope, subject: Thing, verb: str, pieces: Sequence[Piece],
     return Compare(tested, Range.of(">", 0), words=frame.words | subject.words | words_of(pieces))
 
 
-def _value(scope: Scope, subject: Thing, verb: str, pieces: Sequence[Piece], frame: Frame) -> Node | None:
+def _value(scope: Scope, subject: Thing, verb: str, pieces: Sequence[Constituent], frame: Frame) -> Node | None:
     """A clause that only gives the value of its subject, or of something that the subject has."""
     said, term = frame.words | subject.words | words_of(pieces), subject.term
     if frame.mode and not (frame.mode == SHOULD and verb == "be" and not frame.negated and _is_figure(term, pieces)):
@@ -234,7 +234,7 @@ def _excess(term: Term, other: Term, allowed: Range, said: Places) -> Node:
     return Compare(excess, allowed.intersection(Range.of(">", 0)), words=said)
 
 
-def _is_figure(term: Term, pieces: Sequence[Piece]) -> bool:
+def _is_figure(term: Term, pieces: Sequence[Constituent]) -> bool:
     """Whether "should be $5" gives a value to be worked out, as "should be 20 degrees" does not."""
     name = noun_of(term)
     if len(pieces) != 1 or not is_among(name, "quantities") or is_among(name, "settings"):
@@ -340,7 +340,9 @@ def _is_event(term: Term) -> bool:
     return type(term) is Compound and is_calendar(term.functor)
 
 
-def _event_offset(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Piece], frame: Frame) -> Node | None:
+def _event_offset(
+    scope: Scope, subject: Subject, verb: str, pieces: Sequence[Constituent], frame: Frame
+) -> Node | None:
     """ "Was submitted more than 90 days after the purchase date" compares the time of the event."""
     if not pieces or type(offset := pieces[-1]) is not Offset or frame.mode:
         return None
@@ -351,7 +353,7 @@ def _event_offset(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Pi
     return AllOf((found, gap))
 
 
-def _reading(term: Term, verb: str, pieces: Sequence[Piece]) -> tuple[str, Sequence[Piece]] | None:
+def _reading(term: Term, verb: str, pieces: Sequence[Constituent]) -> tuple[str, Sequence[Constituent]] | None:
     """How a verb such as "is", "exceeds" or "drops to" relates its subject to the pieces that then remain."""
     match pieces:
         case [Thing(limit, said), *rest] if _LIMITS.get(verb) == ">" or (
@@ -383,12 +385,12 @@ def _reading(term: Term, verb: str, pieces: Sequence[Piece]) -> tuple[str, Seque
     return "=", pieces
 
 
-def _relation(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Piece], frame: Frame) -> Node:
+def _relation(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Constituent], frame: Frame) -> Node:
     """Any other clause. Its first amount makes it a quantity, unless it is what should or may be done."""
     arguments: list[Term] = []
     gauges: list[Measured | Compared] = []
 
-    def slot(piece: Piece) -> list[str]:
+    def slot(piece: Constituent) -> list[str]:
         match piece:
             case Text(key):
                 return key.split()

@@ -113,7 +113,7 @@ def _parses(text: str, hints: Hints) -> tuple[list[Word], list[Parse]]:
     return words, parses
 
 
-class Trees:
+class SyntaxTrees:
     """The syntax trees of a sentence, cheapest first. Each is built only when it could be the next."""
 
     def __init__(self, text: str, hints: Hints) -> None:
@@ -141,7 +141,7 @@ class Trees:
 def _meaning(text: str, hints: Hints) -> Meaning:
     if hints.use is None and text.partition(" ")[0].lower() in ("who", "what", "which", "whom"):
         hints = hints._replace(use=Use.QUESTION)
-    trees, limit = Trees(text, hints), inf
+    trees, limit = SyntaxTrees(text, hints), inf
     scored: list[tuple[float, Meaning, Word | None]] = []
     failures: list[Unclear] = []
     while tree := trees.next(limit):

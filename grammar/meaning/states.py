@@ -9,7 +9,7 @@ from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Literal, Variable
 from ...kb.logic.units import TEXT
 from ..lexicon.entries import entry, is_among, words
-from ..parse.syntax import NOWHERE, Joined, Kind, Noun, Part, Places, Verb, first, objects
+from ..parse.syntax import NOWHERE, Joined, Noun, Part, PartKind, Places, Verb, first, objects
 from . import totals
 from .attachment import arranged
 from .complements import having
@@ -30,7 +30,7 @@ def state(reading: Reading, subject: Thing, parts: Parts, frame: Frame) -> Node 
         scope.defines = True
         found = reading.closed(Reference(SO_FAR, frame.words | subject.words), head.closing)
         return found.around(Assign(subject.term, found.term, adjusts=True, words=found.words))
-    if head.kind is Kind.CHOICE and isinstance(head.inner, Joined):
+    if head.kind is PartKind.CHOICE and isinstance(head.inner, Joined):
         scope.categories |= {(noun_of(subject.term), _value_of(each)) for each in head.inner.items}
         choices = replace(head.inner, links=tuple(link._replace(kind="word") for link in head.inner.links))
         return joined(
@@ -39,9 +39,9 @@ def state(reading: Reading, subject: Thing, parts: Parts, frame: Frame) -> Node 
             frame.adding(head.own),
             lambda each, inner: reading.predicate(subject, Verb(None, (each, *rest)), inner),
         )
-    if is_single and not rest and head.kind is Kind.WORD and head.word:
+    if is_single and not rest and head.kind is PartKind.WORD and head.word:
         return _category(scope, subject, head.key, head.word.text, frame, head.own)
-    if head.kind is Kind.WORD and head.key in words("places") and rest and first(rest[0]).key in ("on", "at", "in"):
+    if head.kind is PartKind.WORD and head.key in words("places") and rest and first(rest[0]).key in ("on", "at", "in"):
         apart = (reading.predicate(subject, Verb(None, each), frame) for each in ((head,), rest))
         return None if frame.negated or frame.mode or frame.gap else all_of(apart)  # "Abroad on a trip" is two facts.
     describes = frame.describing or (type(subject.term) is Variable and not frame.main)
@@ -50,23 +50,23 @@ def state(reading: Reading, subject: Thing, parts: Parts, frame: Frame) -> Node 
         if head.key == "with":
             return reading.predicate(subject, verb, frame)
         return Not(reading.predicate(subject, verb, frame._replace(negated=not frame.negated)))
-    if head.kind is not Kind.OBJECT or not head.nouns or any(noun.number for noun in head.nouns.items):
+    if head.kind is not PartKind.OBJECT or not head.nouns or any(noun.number for noun in head.nouns.items):
         return None
     return joined(scope, sharing_words(scope, head.nouns), frame, lambda n, f: _nominal(reading, subject, n, rest, f))
 
 
 def attribute(reading: Reading, subject: Thing, parts: Parts, frame: Frame) -> Node | None:
     """ "Has a score of 700" and "has an income over $20,000" give the value of the subject's score or income."""
-    nouns = objects(parts[0]) if len(parts) == 2 and first(parts[0]).kind is Kind.OBJECT else None
+    nouns = objects(parts[0]) if len(parts) == 2 and first(parts[0]).kind is PartKind.OBJECT else None
     if nouns is None or nouns.links or nouns.items[0].restrictions or nouns.items[0].number or nouns.items[0].of:
         return None
     noun, value = nouns.items[0], first(parts[1])
     is_figure = value.key == "of" and (
         value.inner or (value.nouns and (value.nouns.items[0].number or value.nouns.items[0].calculation))
     )
-    stated = (value.inner or replace(value, kind=Kind.OBJECT)) if is_figure else parts[1]
+    stated = (value.inner or replace(value, kind=PartKind.OBJECT)) if is_figure else parts[1]
     if quantifier(noun) not in ("some", "", "plural") or not (
-        is_figure or value.kind in (Kind.AMOUNT, Kind.COMPARISON, Kind.BETWEEN)
+        is_figure or value.kind in (PartKind.AMOUNT, PartKind.COMPARISON, PartKind.BETWEEN)
     ):
         return None
     quantity = owned(subject.term, key_of(noun))
@@ -77,10 +77,12 @@ def attribute(reading: Reading, subject: Thing, parts: Parts, frame: Frame) -> N
 def existence(reading: Reading, verb: Verb, frame: Frame) -> Node:
     """ "There is smoke in the kitchen" is "smoke is in the kitchen"; as a fact it also says that there is smoke."""
     nouns = verb.complement.nouns
-    if verb.complement.kind is not Kind.OBJECT or nouns is None:
+    if verb.complement.kind is not PartKind.OBJECT or nouns is None:
         raise Implausible(verb.word or verb.complement.word)
     rest = verb.parts[1:]
-    is_plain = all(first(part).kind is Kind.TIME or (first(part).key == "for" and first(part).inner) for part in rest)
+    is_plain = all(
+        first(part).kind is PartKind.TIME or (first(part).key == "for" and first(part).inner) for part in rest
+    )
 
     def one(noun: Noun, inner: Frame) -> Node:
         denied = quantifier(noun) == "no"

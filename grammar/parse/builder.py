@@ -16,10 +16,10 @@ from .syntax import (
     Clause,
     Group,
     Joined,
-    Kind,
     Mood,
     Noun,
     Part,
+    PartKind,
     Predicates,
     Restriction,
     Sentence,
@@ -230,8 +230,8 @@ class Builder:
         moods = {each.mood is Mood.TERSE for each in _all(items, Clause)}
         self._charge("a word without a subject beside a full clause", len(moods) > 1)
         states = [each.complement for each in _all(items, Verb)]
-        if states and states[0].kind is not Kind.OBJECT:
-            named = (each.nouns.items[0].determiner for each in states if each.kind is Kind.OBJECT and each.nouns)
+        if states and states[0].kind is not PartKind.OBJECT:
+            named = (each.nouns.items[0].determiner for each in states if each.kind is PartKind.OBJECT and each.nouns)
             self._charge("a definite noun listed with a quality", any(w and w.key == "the" for w in named))
         nouns = _all(items, Noun)
         is_indefinite = any(each.determiner and each.determiner.key in ("a", "an") for each in nouns)
@@ -269,7 +269,7 @@ class Builder:
         return Clause(children[2], Auxiliary(children[1], children[3], (children[0],), _own(children)))
 
     def ban(self, children: Children) -> Clause:
-        banned = Part(Kind.OBJECT, nouns=Joined((children[1],)))
+        banned = Part(PartKind.OBJECT, nouns=Joined((children[1],)))
         return Clause(None, Verb(None, (banned, *children[2:]), own=_own(children)), Mood.BAN)
 
     def terse(self, children: Children) -> Clause:
@@ -279,7 +279,7 @@ class Builder:
     def terse_noun(self, children: Children) -> Part:
         self._charge("a bare plural that opens with a verb", _could_be_command(children[-1]))
         noun = replace(children[-1], determiner=_word(children, "NO"), own=children[-1].own | _own(children))
-        return Part(Kind.OBJECT, nouns=Joined((noun,)))
+        return Part(PartKind.OBJECT, nouns=Joined((noun,)))
 
     def clause(self, children: Children) -> Clause:
         subjects, predicates = children
@@ -311,44 +311,50 @@ class Builder:
         parts, name = _nodes(children), entry(word.key).verb
         for earlier, part in zip(parts, map(first, parts[1:]), strict=False):
             nouns = objects(earlier)
-            if nouns and part.kind is Kind.PHRASE and any(not each.is_reduced for each in nouns.items[-1].restrictions):
+            if (
+                nouns
+                and part.kind is PartKind.PHRASE
+                and any(not each.is_reduced for each in nouns.items[-1].restrictions)
+            ):
                 inner = last_verb(nouns.items[-1].restrictions[-1].predicates)
                 self._charge(
                     "a preposition that the verb takes", _takes(name, part.key) and not _wants(inner, part.key)
                 )
-            is_offset = first(earlier).kind is Kind.AMOUNT and part.key in ("after", "before")
+            is_offset = first(earlier).kind is PartKind.AMOUNT and part.key in ("after", "before")
             self._charge("a duration apart from its after or before", is_offset)
-            is_late = first(earlier).kind is Kind.PHRASE and part.kind is Kind.OBJECT
+            is_late = first(earlier).kind is PartKind.PHRASE and part.kind is PartKind.OBJECT
             self._charge("an object after a phrase", is_late and part.nouns and not is_measure(part.nouns.items[0]))
-            if first(earlier).kind is part.kind is Kind.OBJECT:
+            if first(earlier).kind is part.kind is PartKind.OBJECT:
                 frames = ("verbs with a recipient", "verbs with two objects", "verbs with a beneficiary")
                 takes = any(name in words(each) for each in frames) or count_in(part)
                 takes = takes or (part.nouns and is_measure(part.nouns.items[0]))
                 self._charge("two objects for a verb that takes one", not takes)
-        if any(first(each).kind is Kind.CONTENT and first(each).key == "that" for each in parts):
+        if any(first(each).kind is PartKind.CONTENT and first(each).key == "that" for each in parts):
             self._charge("a clause after a verb that takes none", name not in words("verbs with a clause"))
         return Verb(word, tuple(parts), _adverbs(children), _own(children))
 
     def verbless(self, children: Children) -> Verb:
-        nouns = [found.items[0] for each in map(first, children) if each.kind is Kind.OBJECT and (found := each.nouns)]
+        nouns = [
+            found.items[0] for each in map(first, children) if each.kind is PartKind.OBJECT and (found := each.nouns)
+        ]
         for each in filter(None, map(objects, children[:1])):
             determiners = [noun.determiner and noun.determiner.key for noun in each.items]
             self._charge("a definite noun listed with a quality", not determiners[0] and "the" in determiners)
         for one, other in pairwise(map(first, children)):
-            is_noun = one.kind is Kind.OBJECT and other.role == "ADJECTIVE" and entry(other.key).is_noun
+            is_noun = one.kind is PartKind.OBJECT and other.role == "ADJECTIVE" and entry(other.key).is_noun
             self._charge("a noun taken for a quality after a noun", is_noun and not count_in(one))
         self._charge("two nouns after is", [each for each in nouns[1:] if not (each.number or each.calculation)])
         self._charge("a personal pronoun after is", nouns and nouns[0].head.key in ("it", "they", "he", "she", "we"))
         return Verb(None, tuple(children))
 
     def limited(self, children: Children) -> Verb:
-        return Verb(None, (Part(Kind.CLOSING, closing=children[0]),))
+        return Verb(None, (Part(PartKind.CLOSING, closing=children[0]),))
 
     def auxiliary(self, children: Children) -> Auxiliary:
         return Auxiliary(children[0], children[-1], _adverbs(children), _own(children))
 
     def object(self, children: Children) -> Part:
-        return Part(Kind.OBJECT, nouns=self._after_verb(_listed(children[0])))
+        return Part(PartKind.OBJECT, nouns=self._after_verb(_listed(children[0])))
 
     def _after_verb(self, nouns: Joined[Noun]) -> Joined[Noun]:
         noun = nouns.items[-1]
@@ -360,54 +366,54 @@ class Builder:
     def phrase(self, children: Children) -> Part:
         preposition, content = children
         if type(content) is Noun or (type(content) is Joined and type(content.items[0]) is Noun):
-            return Part(Kind.PHRASE, preposition, self._after_verb(_listed(content)), own=_own(children))
-        return Part(Kind.PHRASE, preposition, inner=content, own=_own(children))
+            return Part(PartKind.PHRASE, preposition, self._after_verb(_listed(content)), own=_own(children))
+        return Part(PartKind.PHRASE, preposition, inner=content, own=_own(children))
 
     def figure(self, children: Children) -> Part:
-        return Part(Kind.AMOUNT, children[0], own=_own(children))
+        return Part(PartKind.AMOUNT, children[0], own=_own(children))
 
     def time(self, children: Children) -> Part:
-        return Part(Kind.TIME, children[0], own=_own(children))
+        return Part(PartKind.TIME, children[0], own=_own(children))
 
     def quality(self, children: Children) -> Part:
-        return Part(Kind.WORD, children[0], own=_own(children))
+        return Part(PartKind.WORD, children[0], own=_own(children))
 
     def graded(self, children: Children) -> Part:
         degree, adjective = children
         word = adjective._replace(text=f"{degree.text} {adjective.text}", key=f"{degree.key} {adjective.key}")
-        return Part(Kind.WORD, word._replace(start=degree.start), own=_own(children))
+        return Part(PartKind.WORD, word._replace(start=degree.start), own=_own(children))
 
     def comparison(self, children: Children) -> Part:
-        return Part(Kind.COMPARISON, children[0], _listed(children[1]), own=_own(children))
+        return Part(PartKind.COMPARISON, children[0], _listed(children[1]), own=_own(children))
 
     def between(self, children: Children) -> Part:
         ends = (each if type(each) is Noun else self.operations([each]) for each in children[1::2])
         self.cost += 3 if all(type(each) is Word for each in children) else 0
-        return Part(Kind.BETWEEN, children[0], Joined(tuple(ends), (children[2],)), own=places(children[::2]))
+        return Part(PartKind.BETWEEN, children[0], Joined(tuple(ends), (children[2],)), own=places(children[::2]))
 
     def during(self, children: Children) -> Part:
-        return Part(Kind.DURING, children[0], children[1], own=_own(children))
+        return Part(PartKind.DURING, children[0], children[1], own=_own(children))
 
     def infinitive(self, children: Children) -> Part:
         verb = self.modified([*filter(None, [_word(children, "PREVERB")]), children[-1]])
-        return Part(Kind.INFINITIVE, _word(children, "TO"), verb=self._denied(verb, children), own=_own(children))
+        return Part(PartKind.INFINITIVE, _word(children, "TO"), verb=self._denied(verb, children), own=_own(children))
 
     def _denied(self, verb: Any, children: Children) -> Any:
         return self.modified([*filter(None, [_word(children, "NOT")]), verb])
 
     def gerund(self, children: Children) -> Part:
-        return Part(Kind.GERUND, children[0], verb=self.verb(children))
+        return Part(PartKind.GERUND, children[0], verb=self.verb(children))
 
     def content(self, children: Children) -> Part:
         said = list(_words_in(children))
         self._charge("a short is in reported speech", any(each.key == "'s" and each.role == "BE" for each in said))
-        return Part(Kind.CONTENT, min(said, key=lambda word: word.place), own=places(said))
+        return Part(PartKind.CONTENT, min(said, key=lambda word: word.place), own=places(said))
 
     def choice(self, children: Children) -> Part:
         values = [each if type(each) is Part else self.object([each]) for each in children[1::2]]
         links = tuple(each._replace(key="or") for each in children[2::2])
         return Part(
-            Kind.CHOICE, children[0], inner=Joined(tuple(values), links, places(links)), own=places(children[:1])
+            PartKind.CHOICE, children[0], inner=Joined(tuple(values), links, places(links)), own=places(children[:1])
         )
 
     def focused(self, children: Children) -> Part | Joined[Part]:
@@ -419,14 +425,14 @@ class Builder:
         return replace(part, only=True, own=part.own | places([only]))
 
     def detached(self, children: Children) -> Part:
-        return Part(Kind.RELATIVE, restriction=children[0])
+        return Part(PartKind.RELATIVE, restriction=children[0])
 
     def noun(self, children: Children) -> Noun:
         core, restrictions = children[0], _all(children, Restriction)
         definite = core.determiner and core.determiner.key == "the"
         for each in restrictions:
             if each.is_reduced and type(verb := each.predicates) is Verb:
-                is_lone = not verb.parts or (definite and verb.complement.kind is Kind.WORD and not verb.parts[1:])
+                is_lone = not verb.parts or (definite and verb.complement.kind is PartKind.WORD and not verb.parts[1:])
                 self._charge(
                     "a lone participle after a singular noun", is_lone and (core.role == "NOUN" or restrictions[1:])
                 )
@@ -510,7 +516,7 @@ class Builder:
     def reduced(self, children: Children) -> Restriction:
         state = children[0] if type(children[0]) is Verb else Verb(None, tuple(children))
         head, count = state.complement, count_in(state.complement)
-        self._charge("a number that describes a noun", head.kind is Kind.AMOUNT and head.key.isdecimal())
+        self._charge("a number that describes a noun", head.kind is PartKind.AMOUNT and head.key.isdecimal())
         self._charge("a number that describes a noun", count and count.range.point is not None)
         self._charge("a phrase that describes no noun", head.key in ("as", "since"))
         return Restriction(state, is_reduced=True)

@@ -81,7 +81,7 @@ class Restriction:
     """The "or whose …" after it."""
 
 
-class Kind(Enum):
+class PartKind(Enum):
     NONE = auto()
     OBJECT = auto()
     PHRASE = auto()
@@ -106,7 +106,7 @@ class Kind(Enum):
 class Part:
     """Something that follows a verb."""
 
-    kind: Kind
+    kind: PartKind
     word: Word | None = None
     nouns: Joined[Noun] | None = None
     inner: "Part | Joined[Part] | None" = None
@@ -141,7 +141,7 @@ class Verb:
     @property
     def complement(self) -> Part:
         """The first part after a bare "is"; after any other verb, a part of no kind."""
-        return Part(Kind.NONE) if self.word else first(self.parts[0])
+        return Part(PartKind.NONE) if self.word else first(self.parts[0])
 
 
 @dataclass(frozen=True)
@@ -230,7 +230,7 @@ def objects(part: Part | Joined[Part]) -> Joined[Noun] | None:
 
 def count_in(part: Part) -> Amount | None:
     """The "over 500" of the object "over 500 words"."""
-    number = part.nouns.items[0].number if part.kind is Kind.OBJECT and part.nouns else None
+    number = part.nouns.items[0].number if part.kind is PartKind.OBJECT and part.nouns else None
     return number.value if number and isinstance(number.value, Amount) else None
 
 

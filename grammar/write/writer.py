@@ -23,7 +23,7 @@ from ...kb.logic.predicates import (
     timed_event,
 )
 from ...kb.logic.rules import Conjunction, Literal, Rule, Variable, subterms, variables
-from ..meaning.meanings import Advice, Case, Facts, Meaning, Question, Requirement, Values
+from ..meaning.meanings import Advice, Case, Facts, Meaning, OneOf, Question, Requirement
 from ..meaning.symbols import guard_as_literal
 from .phrasing import listed, sentence
 from .speaker import Speaker
@@ -67,7 +67,7 @@ def write_condition(branches: Sequence[Conjunction], speaker: Speaker) -> str:
 def paraphrase(meaning: Meaning) -> str:
     if isinstance(meaning, Advice):
         return write_advice(meaning)
-    if isinstance(meaning, Facts | Values):
+    if isinstance(meaning, Facts | OneOf):
         return sentence(listed(write_facts(meaning.literals, meaning.usage), "and" if type(meaning) is Facts else "or"))
     assert isinstance(meaning, Question)
     if meaning.quantity is not None:

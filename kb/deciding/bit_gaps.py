@@ -9,7 +9,7 @@ from ..engine.evaluator import BITS
 from ..engine.wording import ResultColumn
 from ..logic.rules import Force, Term
 
-Rows = dict[Term, int]
+RowBits = dict[Term, int]
 """For each missing value, the rows in which it matters."""
 
 
@@ -78,7 +78,7 @@ class BitGaps:
         self._possible: dict[int, int] | None = None
         self._settle_comparisons()
 
-    def assumed(self) -> Rows:
+    def assumed(self) -> RowBits:
         """The values that keep a stronger rule or an exception from applying against an answer."""
         index, found, rules = self._index, defaultdict(int), self._index.instance.rules
         if not self._hinging:
@@ -109,9 +109,9 @@ class BitGaps:
                     self._behind(each, rows, found)
         return found
 
-    def awaited(self) -> Rows:
+    def awaited(self) -> RowBits:
         """The values without which some answer stays unknown."""
-        found: Rows = defaultdict(int)
+        found: RowBits = defaultdict(int)
         self._seen.clear()
         for quantity, goals in self._index.goals if self._hinging else ():
             rows = self._everywhere
@@ -153,13 +153,13 @@ class BitGaps:
         self._seen[key] |= rows
         return rows
 
-    def _behind(self, number: int, rows: int, found: Rows) -> None:
+    def _behind(self, number: int, rows: int, found: RowBits) -> None:
         if rows := self._fresh(number, rows & ~(self._holds[number] | self._holds[-number])):
             for quantity in self._index.tests.get(number, ()):
                 self._inputs(quantity, rows, found)
             self._in_rules(self._index.bearing_on(number), rows, found)
 
-    def _inputs(self, quantity: Term, rows: int, found: Rows) -> None:
+    def _inputs(self, quantity: Term, rows: int, found: RowBits) -> None:
         own = self._index.giving.get(quantity, ())
         for each in own:
             rows &= ~self._holds[self._index.heads[each]]
@@ -168,7 +168,7 @@ class BitGaps:
             if not own:
                 found[quantity] |= rows
 
-    def _in_rules(self, rules: Iterable[int], rows: int, found: Rows) -> None:
+    def _in_rules(self, rules: Iterable[int], rows: int, found: RowBits) -> None:
         index = self._index
         for rule in rules:
             own = rows

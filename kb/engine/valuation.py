@@ -31,7 +31,7 @@ class Verdicts(NamedTuple):
     possible: Collection[Literal]
 
 
-class Change(NamedTuple):
+class ValueStep(NamedTuple):
     """One step on the way to a value."""
 
     literal: Literal
@@ -44,7 +44,7 @@ class Working(NamedTuple):
     quantity: Term
     value: Range | None
     """One value, or the bounds that are known, or None."""
-    changes: tuple[Change, ...]
+    changes: tuple[ValueStep, ...]
     read: Mapping[Term, Range | None]
     """Each quantity and total that was needed, with what was known of it."""
     fault: str = ""
@@ -100,7 +100,7 @@ class Valuation:
         return Valued(context, workings)
 
     def _working(self, sheet: "_Sheet", quantity: Term) -> Working:
-        changes: list[Change] = []
+        changes: list[ValueStep] = []
         sheet.read = {}
         candidates, adjustments = sheet.values[quantity], sheet.adjustments[quantity]
         winners = [each for each in candidates if each in sheet.holds]
@@ -111,12 +111,12 @@ class Valuation:
             values = []
             for literal in chosen:
                 values.append(sheet.value(literal.arguments[1]))
-                changes.append(Change(literal, bool(winners), range_of(values[-1])))
+                changes.append(ValueStep(literal, bool(winners), range_of(values[-1])))
             value = hull(values) if values else UNKNOWN
             for literal in sorted(adjustments, key=lambda each: each.arguments[2]) if values else ():
                 adjusted = sheet.value(literal.arguments[1], value)
                 value = adjusted if literal in sheet.holds else hull([value, adjusted])
-                changes.append(Change(literal, literal in sheet.holds, range_of(value)))
+                changes.append(ValueStep(literal, literal in sheet.holds, range_of(value)))
             if not value.unit and any(map(is_quotient, (each.arguments[1] for each in chosen))):
                 value = value._replace(unit=RATIO)
             return Working(quantity, range_of(value), tuple(changes), sheet.read)

@@ -36,13 +36,13 @@ class Tensor(NamedTuple):
         return Tensor.of(change(self.flat()), self.shape)
 
 
-Value = Tensor | np.ndarray
+TensorValue = Tensor | np.ndarray
 
 
 def translate(model: onnx.ModelProto, wanted: Sequence[str]) -> tuple[Layer, list[Linear], type[np.floating]]:
     """The inputs, the tensors named `wanted`, and the precision in which the model computes them."""
     graph = model.graph
-    values: dict[str, Value] = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
+    values: dict[str, TensorValue] = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
     feeds = [feed for feed in graph.input if feed.name not in values]
     shapes = [[axis.dim_value or 1 for axis in feed.type.tensor_type.shape.dim] for feed in feeds]
     inputs, start = Layer(sum(int(np.prod(shape)) for shape in shapes)), 0
@@ -97,7 +97,7 @@ def _evaluate(node: onnx.NodeProto, arguments: list[Any], opsets: dict[str, int]
     return list(ReferenceEvaluator(helper.make_graph([node], "node", inputs, outputs), opsets=opsets).run(None, feeds))
 
 
-def _places(value: Value | None) -> np.ndarray | None:
+def _places(value: TensorValue | None) -> np.ndarray | None:
     return value.places if isinstance(value, Tensor) else value
 
 
@@ -112,7 +112,7 @@ def _fixed(value: Any, operator: str) -> np.ndarray:
 
 
 def _pairwise(combine: Callable[[Linear, Linear], Linear]) -> Callable[..., Tensor]:
-    def pair(left: Value, right: Value) -> Tensor:
+    def pair(left: TensorValue, right: TensorValue) -> Tensor:
         shape = np.broadcast_shapes(np.shape(_places(left)), np.shape(_places(right)))  # pyright: ignore
         first = _tensor(left).flat(shape)
         return Tensor.of(combine(first, first if left is right else _tensor(right).flat(shape)), shape)
@@ -149,7 +149,7 @@ def _linear(x: Tensor, step: Callable[[np.ndarray], np.ndarray]) -> Tensor:
     return Tensor.of(x.flat().mapped(images.reshape(-1, x.places.size)), images.shape[:-1])
 
 
-def _matmul(left: Value, right: Value) -> Tensor:
+def _matmul(left: TensorValue, right: TensorValue) -> Tensor:
     if not isinstance(left, Tensor):
         return _linear(_tensor(right), lambda unit: left @ unit)
     matrix = _fixed(right, "MatMul")
@@ -158,8 +158,10 @@ def _matmul(left: Value, right: Value) -> Tensor:
     return _linear(left, lambda unit: unit @ matrix)
 
 
-def _gemm(a: Value, b: Value, c: Value | None = None, alpha: float = 1.0, beta: float = 1.0, **flags: int) -> Tensor:
-    def turned(value: Value, flag: str) -> Value:
+def _gemm(
+    a: TensorValue, b: TensorValue, c: TensorValue | None = None, alpha: float = 1.0, beta: float = 1.0, **flags: int
+) -> Tensor:
+    def turned(value: TensorValue, flag: str) -> TensorValue:
         if not flags.get(flag):
             return value
         return value._replace(places=value.places.T) if isinstance(value, Tensor) else value.T
@@ -174,14 +176,14 @@ def _clip(x: Tensor, least: Any = None, most: Any = None, **limits: float) -> Te
     return _each(functions.clip(least, most))(x)
 
 
-def _concat(*parts: Value, axis: int) -> Tensor:
+def _concat(*parts: TensorValue, axis: int) -> Tensor:
     tensors = [_tensor(part) for part in parts]
     starts = np.cumsum([0] + [tensor.places.size for tensor in tensors])
     places = [np.arange(a, b).reshape(t.shape) for t, a, b in zip(tensors, starts, starts[1:], strict=False)]
     return Tensor(Linear.joined([tensor.flat() for tensor in tensors]), np.concatenate(places, axis))
 
 
-def _power(x: Tensor, exponent: Value) -> Tensor:
+def _power(x: Tensor, exponent: TensorValue) -> Tensor:
     powers = np.unique(_fixed(exponent, "Pow")).tolist()
     if powers == [0.5]:
         return _each(functions.SQRT)(x)
@@ -196,7 +198,7 @@ def _softmax(x: Tensor, axis: int = -1) -> Tensor:
     return x.changed(Linear.softmax)
 
 
-def _normalise(x: Tensor, *parameters: Value, epsilon: float = 1e-5, **options: float) -> Tensor:
+def _normalise(x: Tensor, *parameters: TensorValue, epsilon: float = 1e-5, **options: float) -> Tensor:
     if options.get("training_mode"):
         raise Unsupported("the ONNX operator BatchNormalization in training mode")
     shape = (-1, *[1] * (len(x.shape) - 2))
@@ -226,7 +228,7 @@ def _regressor(x: Tensor, coefficients: list[float], intercepts: Any = 0.0, targ
     return _add(_matmul(x, np.reshape(coefficients, (targets, -1)).T), np.array(intercepts))
 
 
-def _prelu(x: Tensor, leak: Value) -> Tensor:
+def _prelu(x: Tensor, leak: TensorValue) -> Tensor:
     rise, fall = _each(functions.RELU)(x), _each(functions.clip(-np.inf, 0.0))(x)
     return _add(rise, _multiply(fall, leak))
 
