@@ -32,7 +32,7 @@ def advise(turn: Turn, advice: Advice, typed: str, label: int | None = None) -> 
     text = typed if is_block else canonical(advice, typed)
     number = label if label and before.next_number <= label <= _HIGHEST_LABEL else before.next_number
     twin = next(
-        (each for each, piece in before.pieces.items() if piece.text == text or _is_same(piece.advice, advice)), None
+        (each for each, piece in before.pieces.items() if piece.text == text or _is_same(advice, piece.advice)), None
     )
     if twin is not None and not any(case.otherwise for case in advice.cases[:1]):
         return _repeated(turn, twin, typed)
@@ -74,9 +74,11 @@ def read_back(turn: Turn, after: Document, number: int) -> list[str]:
 
 
 def _is_same(one: Advice, other: Advice) -> bool:
-    alike = len(one.rules) == len(other.rules) and {each.head.predicate for each in one.rules} == {
-        each.head.predicate for each in other.rules
-    }
+    if len(one.rules) != len(other.rules) or not one.rules:
+        return False
+    if one.rules[0].is_ground and all(each.head != one.rules[0].head for each in other.rules):
+        return False
+    alike = {each.head.predicate for each in one.rules} == {each.head.predicate for each in other.rules}
     return alike and signature(one) == signature(other)
 
 

@@ -44,14 +44,24 @@ def refuse_typo(text: str) -> None:
 def refuse_talk(turn: Turn, advice: Advice, text: str) -> None:
     if _is_strange(text.partition(" ")[0]):
         refuse_typo(text)
-    topics = content_words(text) & words("words about the dialogue")
-    if not advice.is_unconditional and not ("policy" in topics and ME in advice.rules[0].head.arguments):
+    if not advice.is_unconditional and not _is_about_us(advice, text):
         return
     refuse_typo(text)
-    if not advice.cases[0].default and _is_talk(turn, advice, text):
+    if not advice.cases[0].default and (_is_about_us(advice, text) or _is_talk(turn, advice, text)):
         written = write_advice(advice)
-        remedy = f'To save "{written}" as a rule for every situation, say "Yes." Otherwise say "Help."'
+        remedy = f'To save "{written}" as a rule, say "Yes." Otherwise say "Help."'
         raise Slip("I am not sure that this is advice.", remedy, text, f"{turn.document.next_number}. {written}")
+
+
+def _is_about_us(advice: Advice, text: str) -> bool:
+    """ "Tell me if the rules overlap", "print what I have taught you"."""
+    if not advice.rules or advice.rules[0].head.arguments[:1] != (YOU,):
+        return False
+    rule = advice.rules[0]
+    if ME in rule.head.arguments and not content_words(text).isdisjoint(("policy", "rule")):
+        return True
+    verbs = (name.verb for each in rule.body if (name := parts_of(each.predicate)) and {ME, YOU} <= {*each.arguments})
+    return "teach" in verbs
 
 
 def _is_talk(turn: Turn, advice: Advice, text: str) -> bool:

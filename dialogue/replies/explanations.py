@@ -16,8 +16,9 @@ from ...kb.logic.context import Context
 from ...kb.logic.expressions import MET, leaves, operator_of, valued
 from ...kb.logic.matching import Binding, match, substituted
 from ...kb.logic.predicates import MAY, SHOULD, in_mode, is_now, kind_named, mode_of, opposite, timed_event
+from ...kb.logic.ranges import Range
 from ...kb.logic.rules import DIFFERENCE, Compound, Force, Literal, Rule, Term, Variable, measure, variables
-from ...kb.logic.units import conversion
+from ...kb.logic.units import DATE, MOMENT, conversion
 from ...kb.policy import Policy
 from .inquiry import is_obvious
 
@@ -183,7 +184,7 @@ class Explainer:
                 return self._with_values(-literal, literal) or self.say(-literal)
             if missing:
                 return f"I don't know {self.names(list(dict.fromkeys(missing)))}"
-            known = self.values.known[literal.arguments[0]][0]
+            known = _fullest(self.values.known[literal.arguments[0]])
             if conversion(known.unit, literal.range.unit) is None:
                 stated = self.say(measure(literal.arguments[0], known))
                 return f"{stated}, which I cannot compare with {self.speaker.values(literal.range)}"
@@ -324,11 +325,13 @@ class Explainer:
         """ "The temperature is 24, which is not above 26"."""
         if any(map(operator_of, holding.quantities)):
             inputs = [(leaf, self.values.known.get(leaf)) for each in holding.quantities for leaf in leaves(each)]
-            stated = [self.say(measure(leaf, ranges[0])) for leaf, ranges in inputs if ranges]
+            stated = [self.say(measure(leaf, _fullest(ranges))) for leaf, ranges in inputs if ranges]
             return f"{self.say(holding)} ({listed(stated)})" if stated else ""
         known = [self.values.known.get(each) for each in holding.quantities]
         stated = [
-            measure(quantity, ranges[0]) for quantity, ranges in zip(holding.quantities, known, strict=True) if ranges
+            measure(quantity, _fullest(ranges))
+            for quantity, ranges in zip(holding.quantities, known, strict=True)
+            if ranges
         ]
         if len(stated) < len(known) or holding in stated:
             return ""
@@ -388,6 +391,11 @@ def explainer_for(policy: Policy, context: Iterable[Literal]) -> Explainer:
         return Explainer(policy, policy.debate(context), Speaker({}, replying=True), wording)
     staged, prepared, _ = wording.stage(policy, context)
     return Explainer(staged, staged.debate_in(prepared), wording.speaker(), wording)
+
+
+def _fullest(ranges: Sequence[Range]) -> Range:
+    """The date, and not the weekday or the month that it implies."""
+    return min(ranges, key=lambda each: (each.unit != MOMENT or each.point is None, each.unit != DATE))
 
 
 def _inside(literal: Literal) -> list[Term]:

@@ -294,11 +294,8 @@ class EnglishWording(Wording):
             rule = rule._replace(
                 body=tuple(each for each in rule.body if not (kind_named(each) and each.arguments[0] in unused))
             )
-        return (
-            rule._replace(head=head).rewritten(self.synonyms.meant)
-            if self._stated_synonyms
-            else rule._replace(head=head)
-        )
+            rule = rule._replace(head=head)
+        return rule.rewritten(self.synonyms.meant) if self._stated_synonyms else rule
 
     def _for_actions(self, literals: Iterable[Literal]) -> list[Rule]:
         if not self._wildcards:

@@ -24,7 +24,7 @@ def spelled_out(rule: Rule) -> list[Rule]:
             amount = Variable(f"amount{len(body)}")
             head = substituted(head, {term: amount})
             body = (*body, Literal(AMOUNT, (amount,)), measure(amount, term))
-    found = [rule._replace(head=head, body=body)]
+    found = [rule if body is rule.body else rule._replace(head=head, body=body)]
     # "If I travel on Sunday" holds if I am said to travel on Sunday, or if I travel and it is Sunday.
     for stamp, now in _stamps(body).items():
         found += [

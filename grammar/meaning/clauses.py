@@ -323,6 +323,8 @@ class Clauses:
         takes_values = (
             term is not None and is_among(noun_of(term), "attributes with verbs as values") and not frame.mode
         )
+        if takes_values and (name := _as_name(node)):  # "The violation is drunk driving."
+            node = Verb(None, (as_part(name),), own=node.own)
         if takes_values and node.word and node.role in ("ING", "PASSIVE") and not node.parts and frame.voice != "past":
             if node.word.key not in words("said of a value"):  # "The status is pending."
                 node = Verb(None, (Part(PartKind.WORD, node.word._replace(role="ADJECTIVE"), own=node.own),))
@@ -429,8 +431,12 @@ def _names_a_role(predicates: Predicates) -> bool:
 
 def _as_name(node: Verb) -> Noun | None:
     """A participle and the bare noun after it, as one noun."""
-    nouns = objects(node.parts[0]) if node.role in ("ING", "PASSIVE") and len(node.parts) == 1 else None
-    if not node.word or not nouns or nouns.links or first(node.parts[0]).kind is not PartKind.OBJECT:
+    if not node.word or node.role not in ("ING", "PASSIVE") or len(node.parts) != 1:
+        return None
+    part = first(node.parts[0])
+    if part.word and part.role == "ADJECTIVE" and part.key.endswith("ing"):
+        return Noun((node.word, part.word), "NOUN", part.own)
+    if part.kind is not PartKind.OBJECT or not (nouns := part.nouns) or nouns.links:
         return None
     noun = nouns.items[0]
     is_bare = noun.role == "NOUN" and not (noun.determiner or noun.owner or noun.number)

@@ -425,6 +425,9 @@ def _relation(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Consti
     start, rest = slot(subject), [word for piece in pieces for word in slot(piece)]
     if any(type(one) is type(other) is Measured and "/" in one.amount.range.unit for one, other in pairwise(pieces)):
         raise Implausible(None)  # "$20 for each bag over 23 kg" is no rate.
+    match pieces:
+        case [*_, Measured(), Text("after" | "before" as order, said)]:
+            raise Unclear(f'I cannot tell what "{order}" is counted from.', "Name it.", scope.words[min(said)])
     is_sum = any(type(each) is Thing and operator_of(each.term) for each in pieces)
     if verb == "be" and (not rest or (is_sum and pieces[1:] and not frame.mode)):
         raise Implausible(None)

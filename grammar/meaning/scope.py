@@ -154,7 +154,7 @@ class Scope:
         pool = sorted(fitting, key=lambda each: _salience(person, each))
         best = [each for each in pool if _salience(person, each) == _salience(person, pool[0])]
         if person == "they" and best[0].person is False:  # "Questions from your doctor, when they …"
-            best += [each for each in pool if each.person is not False and each.main and each.position == "from"]
+            best += [each for each in pool if each.position == "from" and not each.plural]
         if of_container:
             places = ("in", "into", "on", "onto", "out of", "to")
             best += [m for m in pool if m.main and m.position in places and m.person is False and m not in best]

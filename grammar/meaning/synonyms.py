@@ -63,7 +63,7 @@ class Synonyms:
 
     def meant(self, literal: Literal, conditions: Sequence[Literal] = ()) -> Literal:
         """The literal in the form that the policy uses. `conditions` may have a variable for what it acts on."""
-        if not parts_of(literal.predicate):
+        if not parts_of(literal.predicate) or not (self._stated or mode_of(literal)):
             return literal
         for phrase, meant in self._stated.get(_plain(literal).predicate, ()):
             named = _plain(literal)._replace(arguments=tuple(map(_loosely, literal.arguments, phrase.arguments)))

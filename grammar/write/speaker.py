@@ -387,6 +387,7 @@ class Speaker:
         if (
             not determiner
             and not of
+            and noun[-1].isalpha()
             and re.search(r"\d$", amount)
             and (one or entry(shown.rpartition(" ")[2].lower()).plural or shown == noun)
         ):

@@ -15,8 +15,8 @@ QUERIED = {
 }
 """Where Advisee asks, and the label does not."""
 
-MISSED = {"dressage-301", "ranger-301", "puppetry-301", "fishmonger-301"}
-"""Three are queried, and in "sell the crab whole" the last word is taken for part of the noun."""
+MISSED = {"dressage-301", "ranger-301", "puppetry-301", "m5-059", "m6-083", "fishmonger-301"}
+"""All are queried or refused but the last: in "sell the crab whole", "whole" is taken for part of the noun."""
 
 
 def cases(path):
