@@ -423,7 +423,8 @@ def _relation(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Consti
         raise Implausible(scope.words[min(piece.words)])
 
     start, rest = slot(subject), [word for piece in pieces for word in slot(piece)]
-    if any(type(one) is type(other) is Measured and "/" in one.amount.range.unit for one, other in pairwise(pieces)):
+    followed = (one for one, other in pairwise(pieces) if type(other) is Measured)
+    if any(type(each) is Measured and "/" in each.amount.range.unit for each in followed):
         raise Implausible(None)  # "$20 for each bag over 23 kg" is no rate.
     match pieces:
         case [*_, Measured(), Text("after" | "before" as order, said)]:
