@@ -77,7 +77,7 @@ def test_a_policy_in_english(advisee, tmp_path):
     (tmp_path / "loan.advice").write_text(advice + "If it is raining then close the window.\n")
     result = advisee("relevant", tmp_path / "loan.advice", "--conclusion", "approve", "--equals", "yes")
     assert "2 of the 3 inputs matter: income and debt." in result.out
-    assert "If the income is over 30000 and the debt is under 500 then the answer is yes." in result.out
+    assert "If the income is over 30,000 and the debt is under 500 then the answer is yes." in result.out
 
 
 def test_the_base_dependencies_are_enough():
