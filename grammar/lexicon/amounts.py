@@ -6,7 +6,18 @@ from typing import NamedTuple
 
 from ...kb.errors import NotUnderstood
 from ...kb.logic.ranges import BELOW, LOWEST, Range
-from ...kb.logic.units import COUNT, RATIO, Number, conversion, decimal, exact, is_money, joined_unit, unit_factors
+from ...kb.logic.units import (
+    COUNT,
+    DELTA,
+    RATIO,
+    Number,
+    conversion,
+    decimal,
+    exact,
+    is_money,
+    joined_unit,
+    unit_factors,
+)
 from .entries import base_adjective, pluralised
 
 # Each unit by its name in kb.units: how it is written for one and for many, then its other spellings.
@@ -73,6 +84,12 @@ _UNITS = {
     "KiB": "KiB|KiB",
     "MiB": "MiB|MiB",
     "GiB": "GiB|GiB",
+    "Mbit": "Mb|Mb|megabit|megabits|mbit",
+    "Gbit": "Gb|Gb|gigabit|gigabits|gbit",
+    "MB/s": "MBps|MBps",
+    "MW": "MW|MW|megawatt|megawatts",
+    "mW": "mW|mW|milliwatt|milliwatts",
+    "MWh": "MWh|MWh",
     "Mbit/s": "Mbps|Mbps",
     "Gbit/s": "Gbps|Gbps",
     "W": "W|W|watt|watts",
@@ -94,7 +111,14 @@ _UNITS = {
     "decibels": "dB|dB|decibel|decibels",
     "lux": "lux|lux",
 }
-_SPELLINGS = {spelling.lower(): unit for unit, spellings in _UNITS.items() for spelling in spellings.split("|")}
+_CASED = {"Mb": "mƀ", "Gb": "gƀ", "MBps": "mʙps", "MW": "ᴍw", "MWh": "ᴍwh"}
+"""Symbols that only their case tells from another unit, each with a lower-case form of its own."""
+_CASED_UNIT = re.compile(rf"(\d ?)({'|'.join(_CASED)})\b")
+_SPELLINGS = {
+    _CASED.get(spelling, spelling.lower()): unit
+    for unit, spellings in _UNITS.items()
+    for spelling in spellings.split("|")
+}
 _SIGNS = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY", "₹": "INR"}
 _SIGN_OF = {unit: sign for sign, unit in _SIGNS.items()}
 
@@ -218,12 +242,19 @@ def relation_in(allowed: Range) -> tuple[str, Range] | None:
     return next(((relation, Range.of("=", value, allowed.unit)) for relation in found), None)
 
 
+def with_case_kept(text: str) -> str:
+    """So that 2M, 2 Mb and 2 MW stay apart from 2m, 2 MB and 2 mW in lower case."""
+    if "M" not in text and "G" not in text:
+        return text
+    return _CASED_UNIT.sub(lambda found: found[1] + _CASED[found[2]], re.sub(r"(?<=\d)M\b", MILLION, text))
+
+
 def is_duration(unit: str) -> bool:
     return unit in ("ms", "second", "minute", "hour", "day", "week", "month", "year")
 
 
 def unit_named(spelling: str) -> str | None:
-    return _SIGNS.get(spelling) or _SPELLINGS.get(spelling.lower())
+    return _SIGNS.get(spelling) or _SPELLINGS.get(_CASED.get(spelling, spelling.lower()))
 
 
 def dimension_of(adjective: str) -> str:
@@ -384,6 +415,7 @@ def write_unit(unit: str, plural: bool = True) -> str:
     """ "Miles", "mmol/L", "USD per night"."""
     if unit == RATIO:
         return ""
+    unit = unit.removeprefix(DELTA)
     if unit in _UNITS and unit not in _SIGN_OF:
         return _UNITS[unit].split("|")[plural]
     above, below = unit_factors(unit)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...kb.errors import AdviseeError, LimitExceeded, NotUnderstood, Place
-from .amounts import MILLION, Amount, Comparison, compared, one_of, read_amount, read_or_more
+from .amounts import MILLION, Amount, Comparison, compared, one_of, read_amount, read_or_more, with_case_kept
 from .entries import words
 from .times import When, read_when
 
@@ -101,8 +101,8 @@ def sentences(text: str) -> Iterator[str]:
 
 
 def lowered(text: str) -> str:
-    """Lower case, with every character in its place. The M of 2M stays apart from the m of 2m."""
-    text = re.sub(r"(?<=\d)M\b", MILLION, text) if "M" in text else text
+    """Lower case, with every character in its place."""
+    text = with_case_kept(text)
     lower = text.lower()
     return lower if len(lower) == len(text) else "".join(character.lower()[0] for character in text)
 

@@ -22,7 +22,7 @@ from ...kb.logic.predicates import (
 )
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Compound, Literal, Term, Variable
-from ...kb.logic.units import COUNT, DATE, MOMENT, PERCENT, TEXT, is_calendar, is_money, unit_factors
+from ...kb.logic.units import COUNT, DATE, DELTA, MOMENT, PERCENT, TEXT, is_calendar, is_money, unit_factors
 from ..lexicon.amounts import TIME, TIMES, Comparison, compared, dimension_of, is_duration
 from ..lexicon.entries import is_among, words
 from ..lexicon.times import When
@@ -286,10 +286,16 @@ def _measured(
             raise Unclear("I cannot tell what this number measures.", 'For a time, say "7 am" or "19:00".', gauge.word)
         term = "temperature"
         scope.usage.setdefault(term, "the temperature")
+    allowed = _as_change(allowed) if is_among(noun_of(term), "changes") else allowed
     quantity = term if not dimension or operator_of(term) or _is_named(term, dimension) else owned(term, dimension)
     if frame.concludes and not frame.negated and allowed.point is not None:
         return _assigned(scope, quantity, allowed, said)
     return Compare(quantity, allowed, words=said)
+
+
+def _as_change(allowed: Range) -> Range:
+    """A rise of 18 °F is one of 10 °C."""
+    return allowed._replace(unit=DELTA + allowed.unit) if allowed.unit in ("degC", "degF") else allowed
 
 
 def _is_named(term: Term, dimension: str) -> bool:
@@ -458,7 +464,7 @@ def _relation(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Consti
     if type(gauge) is Compared:
         return comparison(quantity, gauge.comparison.relation, gauge.other, said)
     assert type(gauge) is Measured
-    allowed = gauge.amount.range
+    allowed = _as_change(gauge.amount.range) if before == "by" else gauge.amount.range
     if (
         is_length
         and allowed.point is not None

@@ -10,7 +10,7 @@ from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
-from ...kb.errors import AdviseeError, NotUnderstood, Place
+from ...kb.errors import AdviseeError, LimitExceeded, NotUnderstood, Place
 from ...kb.logic.predicates import is_now
 from ...kb.logic.rules import Literal, subterms
 from ..lexicon.entries import entry
@@ -78,6 +78,8 @@ def read_sentence(sentence: str, hints: Hints | None = None) -> Meaning:
         text += "."
     try:
         return _meaning(text, hints)
+    except RecursionError:
+        raise LimitExceeded("This sentence has too many phrases inside each other.", "Split it into several.") from None
     except Unclear as doubt:
         last = doubt.last if isinstance(doubt, LeftOver) else None
         where = place(text, doubt.word, last) if doubt.word else Place(text, 1, len(text))

@@ -15,6 +15,7 @@ from ..logic.units import (
     CLOCK,
     COUNT,
     DATE,
+    DELTA,
     MINUTES_A_DAY,
     MOMENT,
     PERCENT,
@@ -152,6 +153,7 @@ def _plus(left: Interval, right: Interval) -> Interval:
         return _later(left, right) if is_calendar(left.unit) else _later(right, left)
     if right.unit == PERCENT and left.unit != PERCENT and (left.unit or not left.written):  # "The price plus 10%"
         return _share(_plus(exactly(100, PERCENT), right), left)
+    right = right._replace(unit=right.unit.removeprefix(DELTA)) if left.unit.startswith("deg") else right
     if left.unit.startswith("deg") and right.unit.startswith("deg"):  # A rise of temperature has no offset.
         right = _scaled(right, (conversion(right.unit, left.unit) or (1, 0))[0])._replace(unit=left.unit)
     left, right = _alike([left, right])

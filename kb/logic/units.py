@@ -24,12 +24,15 @@ TEXT = "text"
 PERCENT = "percent"
 RATIO = "ratio"
 """The unit of a quotient whose units cancel. It is written as none, but a ratio of 0.5 is 50%."""
+DELTA = "delta_"
+"""Begins the unit of a change of temperature, which converts without an offset."""
 COUNT = "count of "
 """Begins the unit of a count, such as "count of point"."""
 CURRENCIES = frozenset({"USD", "EUR", "GBP", "JPY", "INR", "CHF", "CAD", "AUD", "CNY"})
 
+_SHARES = (PERCENT, "ppm")
 # Words that name several units take whichever the other side of the comparison has.
-_VAGUE = {"degree": ("degC", "degF"), "pound": ("GBP", "lb")}
+_VAGUE = {"degree": ("degC", "degF", "delta_degC", "delta_degF"), "pound": ("GBP", "lb")}
 _SUBUNITS = {"cent": ("USD", "EUR", "CAD", "AUD"), "penny": ("GBP", "pound")}
 
 
@@ -81,6 +84,8 @@ def conversion(source: str, target: str) -> tuple[Number, Number] | None:
         return 1, 0
     if RATIO in (source, target):
         return {(RATIO, PERCENT): (100, 0), (PERCENT, RATIO): (Fraction(1, 100), 0)}.get((source, target))
+    if (source in _SHARES) != (target in _SHARES):  # The library takes a byte for a pure number too.
+        return None
     if target in _SUBUNITS.get(source, ()):
         return Fraction(1, 100), 0
     if source in _SUBUNITS.get(target, ()):
@@ -97,6 +102,9 @@ def conversion(source: str, target: str) -> tuple[Number, Number] | None:
         return None
     import pint
 
+    if DELTA in source + target:  # What is compared with a change is a change.
+        source, target = (DELTA + each if each in ("degC", "degF") else each for each in (source, target))
+    source, target = ("1/minute" if each == "rpm" else each for each in (source, target))  # Turns, not radians.
     try:
         zero, one = (_registry().Quantity(Fraction(value), source).to(target).magnitude for value in (0, 1))
     except pint.PintError:
