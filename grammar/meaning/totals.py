@@ -56,15 +56,20 @@ def over(
     return Reference(operation(operator, group), said, (partial(Counting, group, (member,)),))
 
 
+def _is_count(noun: Noun) -> bool:
+    return key_of(replace(noun, of=None)) in ("number", "count", "total number") and bool(noun.of) and not noun.owner
+
+
 def is_total(noun: Noun) -> bool:
-    return bool(noun.of or noun.owner) and noun.words[0].key in dict(pairs("words of totals"))
+    is_summed = bool(noun.of or noun.owner) and noun.words[0].key in dict(pairs("words of totals"))
+    return is_summed or (_is_count(noun) and bool(noun.restrictions))
 
 
 def total(reading: Reading, noun: Noun) -> Reference | None:
     """ "The number of bags that are heavy", "the sum of the weights of all bags", "the bags' average weight"."""
     if quantifier(noun) or not (noun.of or noun.owner):
         return None
-    if key_of(replace(noun, of=None)) in ("number", "count", "total number") and noun.of and not noun.owner:
+    if noun.of and _is_count(noun):
         things = replace(noun.of, restrictions=noun.restrictions)
         is_plain = not (things.restrictions or things.determiner or things.owner or things.how_many)
         if things.role != "NOUNS" or is_plain:

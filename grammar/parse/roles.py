@@ -3,12 +3,12 @@
 import re
 from collections.abc import Container, Sequence
 from functools import cache, lru_cache
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from pathlib import Path
 
 from ...kb.logic.units import PERCENT, unit_factors
 from ..lexicon.amounts import SHARE, TIMES, Amount, Comparison, relation_in
-from ..lexicon.entries import entry, is_participle, words
+from ..lexicon.entries import entry, is_participle, pairs, words
 from ..lexicon.times import When
 from ..lexicon.tokens import Word
 from .open_words import open_roles
@@ -91,6 +91,8 @@ def roles(
                 word.key, word.capitalised, not before
             )
             costs = _with_governed(costs, word, before, after)
+        if word.key == "of" and "OF" in costs and _names_a_total(before):
+            costs = {role: cost for role, cost in costs.items() if role != "PREPOSITION"}
         if word.value is None and _is_listed_value(word, all_words) and not costs.keys() & {"NAME", "SYMBOLIC"}:
             costs = costs | {"NAME": 2}
         if not before and _may_open_command(word, after) and (after[1:] or word.key not in things):
@@ -103,6 +105,15 @@ def roles(
             costs = costs | {"MODIFIER": 0}
         found.append(tuple(_agreeing(_after_link(costs, before, after), before).items()))
     return found
+
+
+def _names_a_total(before: list[Word]) -> bool:
+    """In "the number of" and "the total weight of", what follows is what is counted or summed."""
+    keys = [each.key for each in before[-3:]]
+    totals = dict(pairs("words of totals"))
+    return keys[-2:] in (["the", "number"], ["the", "count"]) or any(
+        one == "the" and other in totals for one, other in pairwise(keys)
+    )
 
 
 def _is_listed_value(word: Word, all_words: list[Word]) -> bool:
