@@ -144,6 +144,11 @@ class ColumnMatch:
             noun = listed_noun(self.wording, dict(self.header.called).get(name, name))
             if noun in found.values():
                 raise AdviseeError(f'Two lists tell of each {noun}, and one is "{name}".', "Join them, or rename one.")
+            if noun and noun in self._needs.roles and noun not in self._needs.counted:
+                raise AdviseeError(
+                    f'The list "{name}" is read only by rules that count or sum over it.',
+                    f'Word the condition as a count: "the number of {last_name(name) or name} that … is at least 1".',
+                )
             found |= {name: noun} if noun in self._needs.counted else {}
         unused = [name for name in self.header.lists if name not in found]
         if unused and not found and self._needs.sums_individuals:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..engine.theory import Theory
 from ..engine.wording import Wording
 from ..logic.expressions import INTERNAL, MEMBER, TEXT_TESTS, VALUE, Operator, leaves, operator_of, valued
-from ..logic.predicates import IS, KNOWN, is_now
+from ..logic.predicates import IS, KNOWN, is_now, owned_noun
 from ..logic.ranges import Range
 from ..logic.rules import DIFFERENCE, MEASURE, Compound, Literal, Rule, Term, subterms, variables
 from ..logic.spelling import column_key
@@ -147,6 +147,8 @@ class Needs:
             if rule.head.predicate == MEMBER and each.predicate == IS and each.arguments[0] in self.counted
         }
         """What makes an individual one of those counted, where that is a role such as "a person's parent"."""
+        self.roles = {owned_noun(each.arguments[1]) for rule in rules for each in rule.body if each.predicate == IS}
+        """The nouns of the roles that conditions ask someone to fill."""
         self.sums_individuals = any(each.predicate == KNOWN for rule in rules for each in rule.body)
         if DATE not in units and (self.sources or any(map(is_dated, units))):
             units[DATE][DATE] = None  # A date gives the weekday and the month, but is not needed itself.

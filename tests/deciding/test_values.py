@@ -185,6 +185,11 @@ def test_a_list_is_summed_counted_and_answered_item_by_item():
     [
         (BAGS, {"luggage": [{"weight": 3}]}, 'No rule counts or sums over "luggage"'),
         (BAGS, {"bags": [{"weight": 3}, {"weight": "big"}]}, "Bag 2: .* is not a number"),
+        (
+            "A person is eligible if they are young and any of their parents is a citizen.",
+            {"young": True, "parents": [{"citizen": True}]},
+            "the number of parents that",
+        ),
         (BAGS, {"bags": [{"wieght": 3}]}, "very like it"),
         ("Serve the dish if the allergen is not peanut.", {"allergen": ["peanut"]}, "several values"),
         ("Ring if the amount is under $100.", {"amount": 90, "currency": "GBP"}, "is not USD"),
@@ -194,7 +199,7 @@ def test_a_list_is_summed_counted_and_answered_item_by_item():
         ("The tax is 5% of the price.", {"price": "plenty"}, "is not a number"),
         ("Ring if the receipt is attached and it is cold.", {"reciept_attached": 0, "cold": 1}, "very like it"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_bad_values_are_refused(text, values, message):
     with pytest.raises(AdviseeError, match=message):
