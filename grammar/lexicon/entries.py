@@ -202,6 +202,16 @@ def pairs(section: str) -> list[tuple[str, str]]:
     return sorted((one, other) for one, _, other in (each.partition("/") for each in words(section)))
 
 
+@cache
+def _totals() -> dict[str, str]:
+    return dict(pairs("words of totals"))
+
+
+def total_named(word: str) -> str | None:
+    """ "Highest" for "maximum"."""
+    return _totals().get(word)
+
+
 def is_among(noun: str, section: str) -> bool:
     """Whether the head of a noun phrase is in one of the classes in words.txt."""
     return noun.partition(" of ")[0].partition(" per ")[0].rpartition(" ")[2] in words(section)

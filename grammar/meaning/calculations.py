@@ -10,7 +10,7 @@ from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Compound, Term
 from ...kb.logic.units import COUNT, DATE, PERCENT, joined_unit, unit_factors
 from ..lexicon.amounts import Amount, Comparison, is_duration, relation_in, unit_named
-from ..lexicon.entries import pairs, pluralised
+from ..lexicon.entries import pairs, pluralised, total_named
 from ..lexicon.times import When, read_when
 from ..lexicon.tokens import Word, lowered
 from ..parse.syntax import NOWHERE, Calculation, Noun, Part, PartKind, Verb, main_verb
@@ -240,7 +240,7 @@ class Calculations:
 
     def _over(self, node: Calculation, name: Word) -> Term:
         expression, things = node.operands
-        total = dict(pairs("words of totals")).get(name.key)
+        total = total_named(name.key)
         if total is None or type(things) is not Noun or not (things.role == "NOUNS" or quantifier(things)):
             raise Implausible(name)
 

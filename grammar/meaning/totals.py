@@ -10,7 +10,7 @@ from ...kb.logic.predicates import KNOWN, owned
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Compound, Literal, Term, Variable
 from ..lexicon.amounts import Amount
-from ..lexicon.entries import pairs
+from ..lexicon.entries import total_named
 from ..lexicon.tokens import Word
 from ..parse.syntax import NOWHERE, Noun, Places
 from .doubts import Implausible
@@ -61,7 +61,7 @@ def _is_count(noun: Noun) -> bool:
 
 
 def is_total(noun: Noun) -> bool:
-    is_summed = bool(noun.of or noun.owner) and noun.words[0].key in dict(pairs("words of totals"))
+    is_summed = bool(noun.of or noun.owner) and total_named(noun.words[0].key) is not None
     return is_summed or (_is_count(noun) and bool(noun.restrictions))
 
 
@@ -75,7 +75,7 @@ def total(reading: Reading, noun: Noun) -> Reference | None:
         if things.role != "NOUNS" or is_plain:
             return None
         return over(reading, Operator.COUNT, things, lambda _: Reference(_ONE, NOWHERE), noun.own)
-    name = dict(pairs("words of totals")).get(noun.words[0].key)
+    name = total_named(noun.words[0].key)
     measured = replace(noun, words=noun.words[1:]) if noun.words[1:] else noun.of
     things = measured and (measured.owner or measured.of)
     if not (name and measured and things) or not (things.role == "NOUNS" or quantifier(things) in ("every", "any")):

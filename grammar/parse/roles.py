@@ -3,12 +3,12 @@
 import re
 from collections.abc import Container, Sequence
 from functools import cache, lru_cache
-from itertools import pairwise, takewhile
+from itertools import takewhile
 from pathlib import Path
 
 from ...kb.logic.units import PERCENT, unit_factors
 from ..lexicon.amounts import SHARE, TIMES, Amount, Comparison, relation_in
-from ..lexicon.entries import entry, is_participle, pairs, words
+from ..lexicon.entries import entry, is_participle, total_named, words
 from ..lexicon.times import When
 from ..lexicon.tokens import Word
 from .open_words import open_roles
@@ -91,8 +91,6 @@ def roles(
                 word.key, word.capitalised, not before
             )
             costs = _with_governed(costs, word, before, after)
-        if word.key == "of" and "OF" in costs and _names_a_total(before):
-            costs = {role: cost for role, cost in costs.items() if role != "PREPOSITION"}
         if word.value is None and _is_listed_value(word, all_words) and not costs.keys() & {"NAME", "SYMBOLIC"}:
             costs = costs | {"NAME": 2}
         if not before and _may_open_command(word, after) and (after[1:] or word.key not in things):
@@ -109,11 +107,12 @@ def roles(
 
 def _names_a_total(before: list[Word]) -> bool:
     """In "the number of" and "the total weight of", what follows is what is counted or summed."""
-    keys = [each.key for each in before[-3:]]
-    totals = dict(pairs("words of totals"))
-    return keys[-2:] in (["the", "number"], ["the", "count"]) or any(
-        one == "the" and other in totals for one, other in pairwise(keys)
-    )
+    match [each.key for each in before[-3:]]:
+        case [*_, "the", last] if last in ("number", "count") or total_named(last):
+            return True
+        case ["the", first, last] if total_named(first):  # But not "the total is of" or "the total consists of".
+            return not is_closed(last) and (entry(last).is_noun or not entry(last).is_verb)
+    return False
 
 
 def _is_listed_value(word: Word, all_words: list[Word]) -> bool:
@@ -221,6 +220,8 @@ def _roles_in_context(word: Word, before: list[Word], after: list[Word], asking:
             return {ASIDE: 0}
         case "of" if before and after and isinstance(after[0].value, Amount):
             return {"PREPOSITION": 0, "FUNCTION_OF": 0, "OF_WHOLE": 0, "OF": 1}
+        case "of" if _names_a_total(before):
+            return {role: cost for role, cost in _word_roles("of", False, False).items() if role != "PREPOSITION"}
         case "have" if not before and not asking and following not in ("i", "you", "we", "they"):
             return {"BASE": 0.2, "BASE_HAVE": 0, "ASKING_HAVE": 4}
         case "'s" if last in ("it", "he", "she", "there", "that", "who", "what"):

@@ -28,3 +28,14 @@ def test_a_list_fills_a_role_that_is_counted(tmp_path, citizen, eligible):
     rule = "A person is eligible if the number of their parents who are citizens is at least 1."
     (path := tmp_path / "p.advice").write_text(rule, encoding="utf-8")
     assert load_policy(path).decide({"parents": [{"citizen": False}, {"citizen": citizen}]})["eligible"] is eligible
+
+
+@pytest.mark.parametrize("phrase", ["the minimum fee of $5", "the total of $20", "the maximum of 3 credits"])
+def test_a_figure_after_a_word_of_totals_is_not_what_is_summed(phrase):
+    said = f"Charge {phrase} if the order is small. The order is small. Should you charge {phrase}?"
+    assert Assistant().say(said).answer == "yes"
+
+
+@pytest.mark.parametrize("condition", ["the total is of interest", "the maximum consists of fees"])
+def test_a_verb_after_a_word_of_totals_is_not_what_is_summed(condition):
+    assert not Assistant().say(f"Ring if {condition}.").refused
