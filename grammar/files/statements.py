@@ -98,10 +98,6 @@ class Piece:
     table: str | None = None
     """The file that holds its table."""
 
-    @property
-    def is_set_aside(self) -> bool:
-        return self.text.startswith(SET_ASIDE)
-
     @cached_property
     def predicates(self) -> set[str]:
         required = (

@@ -9,9 +9,6 @@ from ...kb.logic.predicates import ANYTHING, OTHER, kind_named, opposite
 from ...kb.logic.rules import Conjunction, Literal, Rule, Term, Variable
 from .scope import Mention, Usage, Use
 
-Branches = Sequence[Conjunction]
-"""A condition, as a choice of conjunctions."""
-
 
 @dataclass(frozen=True)
 class Meaning:
