@@ -16,10 +16,14 @@ if TYPE_CHECKING:
 Replacing = Annotated[bool, typer.Option("--force", help="Replace a policy that has been coached.")]
 
 
-def check_output(output: Path, inputs: Iterable[Path | None], suffixes: Sequence[str], *, force: bool) -> None:
-    """Before a long job: the result may replace an earlier result, but not an input or a person's advice."""
+def check_place(output: Path) -> None:
     if output.is_dir() or not output.parent.is_dir():
         raise FileProblem(f"Cannot write {output}.", "Name a file in a folder that exists.")
+
+
+def check_output(output: Path, inputs: Iterable[Path | None], suffixes: Sequence[str], *, force: bool) -> None:
+    """Before a long job: the result may replace an earlier result, but not an input or a person's advice."""
+    check_place(output)
     if output.suffix.lower() not in suffixes:
         raise FileProblem(f"I cannot tell the language of {output}.", f"End its name in {listed(suffixes, 'or')}.")
     if not output.exists():

@@ -7,6 +7,7 @@ import typer
 
 from ..kb.errors import AdviseeError, FileProblem
 from ..kb.files import read_text
+from .coaching import check_place
 
 if TYPE_CHECKING:
     from ..dialogue.loop import Partner
@@ -67,8 +68,7 @@ def refuse_to_overwrite(output: Path, table: Path | None, *, force: bool) -> Non
     """Before a long job: a new base may replace an earlier one, but not feedback, a policy or the user's table."""
     from ..grammar.bases import is_base, load_base
 
-    if output.is_dir() or not output.parent.is_dir():
-        raise FileProblem(f"Cannot write {output}.", "Name a file in a folder that exists.")
+    check_place(output)
     for path in (output, output.with_suffix(".data.csv")):
         if table and table.exists() and path.exists() and path.samefile(table):
             raise FileProblem(f"Writing {output} would replace the table {table}.", "Choose another name.")

@@ -4,6 +4,7 @@ from typing import Annotated
 import typer
 
 from ...kb.errors import FileProblem
+from ..coaching import check_place
 from ..output import Json, Seed, progress, show, show_json
 
 RULES = {
@@ -33,8 +34,8 @@ def practise(
     """
     from ...explain import selection
 
-    if output and (output.is_dir() or not output.parent.is_dir()):
-        raise FileProblem(f"Cannot write {output}.", "Name a file in a folder that exists.")
+    if output:
+        check_place(output)
     if output and output.suffix.lower() != ".npz":
         raise FileProblem(f"Weights cannot go into {output}.", "End its name in .npz.")
     with progress("Practising") as report:
