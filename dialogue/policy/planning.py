@@ -94,13 +94,17 @@ def what_it_takes(turn: Turn, request: Request, words: str) -> str:
     )
 
 
-def needs(turn: Turn, request: Request, words: str) -> str:
+def _goal(turn: Turn, request: Request) -> Question | None:
     question = _question(turn, request) if "what" in request.parts else turn.memory.last and turn.memory.last.question
-    inquiry = (
-        Inquiry(turn.document, turn.situation, question)
-        if question and _has_goal(question)
-        else Inquiry(turn.document, turn.situation)
-    )
+    return question if question and _has_goal(question) else None
+
+
+def _inquiry_into(turn: Turn, goal: Question | None) -> Inquiry:
+    return Inquiry(turn.document, turn.situation, goal) if goal else Inquiry(turn.document, turn.situation)
+
+
+def needs(turn: Turn, request: Request, words: str) -> str:
+    inquiry = _inquiry_into(turn, _goal(turn, request))
     unknown, exact = _unknowns(inquiry)
     if not unknown:
         return "\n".join(
@@ -126,12 +130,11 @@ def needs(turn: Turn, request: Request, words: str) -> str:
 
 
 def interview(turn: Turn, request: Request, words: str) -> str:
-    question = _question(turn, request) if "what" in request.parts else turn.memory.last and turn.memory.last.question
-    return next_question(turn, question if question and _has_goal(question) else None, frozenset())
+    return next_question(turn, _goal(turn, request), frozenset())
 
 
 def next_question(turn: Turn, goal: Question | None, skipped: frozenset[object]) -> str:
-    inquiry = Inquiry(turn.document, turn.situation, goal) if goal else Inquiry(turn.document, turn.situation)
+    inquiry = _inquiry_into(turn, goal)
     unknown, exact = _unknowns(inquiry)
     asked = next((each for each in unknown if each not in skipped), None)
     turn.memory.interview = None if asked is None else Interview(goal, asked, skipped)
@@ -177,9 +180,7 @@ def interview_answer(turn: Turn, current: Interview, words: str) -> Reply | None
             raise NotUnderstood(
                 "That does not answer my question.", f'Give {example}, or say "I don\'t know." or "Stop."'
             )
-    usage = _speaker(
-        turn, Inquiry(turn.document, turn.situation, goal) if goal else Inquiry(turn.document, turn.situation)
-    ).usage
+    usage = _speaker(turn, _inquiry_into(turn, goal)).usage
     notices.refuse_other_units(turn, [fact], usage, facts=True)
     kinds = [kind(str(term), term) for term in fact.arguments if str(usage.get(str(term))).startswith(("a ", "an "))]
     turn.change(
