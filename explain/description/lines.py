@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...grammar.descriptions import Both, Condition, Denied, Either, ModelQuestion, ModelWord, negated
+from ...grammar.descriptions import Both, Condition, Denied, Either, ModelQuestion, ModelWord, joined, negated
 from .cover import Cover, CoverSearch, TermConjunction, rounded, telling
 from .description import Description
 from .outline import DescriptionLine, LineKind, ProvedLines, Sampling
@@ -97,7 +97,7 @@ class Writer:
         needed = _clauses(excluded.conjunctions)
         enough = self._cover(YES, lambda found: len(found) <= max(1, room - len(needed)))
         drafts = [
-            DraftLine("if", _joined(Both, [*self._given.parts, *(term.condition for term in terms)]), tuple(terms))
+            DraftLine("if", joined(Both, [*self._given.parts, *(term.condition for term in terms)]), tuple(terms))
             for terms in enough.conjunctions
         ]
         return (drafts + needed)[:room]
@@ -287,19 +287,15 @@ class Writer:
         return Sampling(len(cases), from_table, CONFIDENCE, least * whole, most * whole)
 
 
-def _joined(kind: type[Both] | type[Either], parts: list[Condition]) -> Condition:
-    return parts[0] if len(parts) == 1 else kind(tuple(parts))
-
-
 def _all_of(kind: LineKind, terms: list[DomainTerm]) -> DraftLine:
-    return DraftLine(kind, _joined(Both, [term.condition for term in terms]), tuple(terms))
+    return DraftLine(kind, joined(Both, [term.condition for term in terms]), tuple(terms))
 
 
 def _clauses(excluded: list[TermConjunction]) -> list[DraftLine]:
     singles = sorted((terms[0] for terms in excluded if len(terms) == 1), key=lambda t: min(t.columns))
     groups = [(Both, singles)] * bool(singles) + [(Either, terms) for terms in excluded if len(terms) > 1]
     denials = [(kind, tuple(map(_denied, terms))) for kind, terms in groups]
-    return [DraftLine("only if", _joined(kind, [term.condition for term in terms]), terms) for kind, terms in denials]
+    return [DraftLine("only if", joined(kind, [term.condition for term in terms]), terms) for kind, terms in denials]
 
 
 def _said(term: DomainTerm) -> ModelWord:

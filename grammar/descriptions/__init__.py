@@ -14,6 +14,7 @@ from .questions import (
     ModelQuestion,
     ModelSentence,
     ModelWord,
+    joined,
 )
 from .reading import Reader, name_key
 
@@ -30,6 +31,7 @@ __all__ = [
     "ModelSentence",
     "ModelWord",
     "Reader",
+    "joined",
     "name_key",
     "negated",
     "number",

@@ -1,5 +1,6 @@
 """What a sentence about a trained model can mean."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -38,6 +39,10 @@ class Either:
 
 
 Condition = ModelComparison | ModelWord | Denied | Both | Either
+
+
+def joined(kind: type[Both] | type[Either], parts: Sequence[Condition]) -> Condition:
+    return parts[0] if len(parts) == 1 else kind(tuple(parts))
 
 
 @dataclass(frozen=True)

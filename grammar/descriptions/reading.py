@@ -30,6 +30,7 @@ from .questions import (
     ModelQuestion,
     ModelSentence,
     ModelWord,
+    joined,
 )
 
 MAX_LENGTH = 2000
@@ -151,20 +152,16 @@ def _parser(variables: str, words: str) -> Lark:
     )
 
 
-def _joined(kind: type[Both] | type[Either], parts: Sequence[Condition]) -> Condition:
-    return parts[0] if len(parts) == 1 else kind(tuple(parts))
-
-
 def _grouped(parts: Sequence[Condition], names: Sequence[str], loose: str) -> Condition:
     outer, inner = (Either, Both) if loose == "or" else (Both, Either)
-    return _joined(outer, [_joined(inner, run) for run in runs(parts, names, loose)])
+    return joined(outer, [joined(inner, run) for run in runs(parts, names, loose)])
 
 
 def _within(variable: str, allowed: Range) -> Condition:
     if allowed.unit and not unit_in(variable):
         raise unknown_unit(variable, allowed.unit)
     found = stretches(in_unit_of(variable, allowed))
-    return _joined(Either, [_joined(Both, [ModelComparison(variable, *bound) for bound in each]) for each in found])
+    return joined(Either, [joined(Both, [ModelComparison(variable, *bound) for bound in each]) for each in found])
 
 
 def _is_band(parts: Sequence[Condition]) -> bool:
