@@ -95,8 +95,7 @@ def _rule(index: int, rule: Rule) -> Iterator[str]:
         raise AdviseeError('"another"')
     names = _numbered([*rule.body, *rule.guards, rule.head])
     # A comparison whose value is missing is not derivable, but a rule may wait for it.
-    bound = set(variables(term for each in rule.body if each.test is None for term in each.arguments))
-    needed = [each for each in rule.body if each.test is None or not bound.issuperset(variables(each.arguments))]
+    needed = rule.without_tests()
     own = f"r({','.join([str(index), *names.values()])})"
     reached = [
         *(f"derivable({_literal(each, names)})" for each in needed),

@@ -67,8 +67,7 @@ def _required(rule: Rule, awaited: set[str]) -> Conjunction:
     """The conditions without which a rule plays no part. Where something waits, a comparison may lack its value."""
     if rule.force is not Force.WAITING and rule.head.predicate not in awaited:
         return rule.body
-    bound = set(variables(term for each in rule.body if each.test is None for term in each.arguments))
-    return tuple(each for each in rule.body if each.test is None or not bound.issuperset(variables(each.arguments)))
+    return rule.without_tests()
 
 
 def _nodes(conjunction: Conjunction) -> list[Literal]:

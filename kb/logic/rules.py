@@ -120,6 +120,11 @@ class Rule(NamedTuple):
         for exception in self.exceptions:
             yield from exception
 
+    def without_tests(self) -> Conjunction:
+        """The body without its comparisons, but for those that bind a variable."""
+        bound = set(variables(term for each in self.body if each.test is None for term in each.arguments))
+        return tuple(each for each in self.body if each.test is None or not bound.issuperset(variables(each.arguments)))
+
     def rewritten(self, change: Callable[[Literal], Literal]) -> "Rule":
         exceptions = tuple(tuple(map(change, exception)) for exception in self.exceptions)
         body = tuple(map(change, self.body))
