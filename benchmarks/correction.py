@@ -19,8 +19,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from advisee.explain import Extractor
+from advisee.kb.bit_sets import as_flags
 from advisee.kb.revision.point_frames import read_points
-from advisee.kb.revision.points import as_flags
 from advisee.kb.tables import as_polars
 
 MODELS = {

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ...kb.revision.points import Points, as_bits
+from ...kb.bit_sets import as_bits
+from ...kb.revision.points import Points
 from .extracted import Explanation
 
 

@@ -8,9 +8,10 @@ import numpy as np
 
 from ...grammar.bases import Words
 from ...grammar.write.phrasing import counted, percent
+from ...kb.bit_sets import as_flags
 from ...kb.revision import Base, ClassRule, Vocabulary
 from ...kb.revision.display import Displayed
-from ...kb.revision.points import Points, as_flags
+from ...kb.revision.points import Points
 
 SHOWN = 3
 

@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 
 from ...grammar.write.phrasing import counted, listed
+from ...kb.bit_sets import as_flags
 from ...kb.errors import AdviseeError, LimitExceeded, extra
 from ...kb.revision import Base, ClassRule, Vocabulary, all_of
 from ...kb.revision.features import unknown
 from ...kb.revision.point_frames import read_points
-from ...kb.revision.points import Points, as_flags
+from ...kb.revision.points import Points
 from ...kb.tables import texts
 from ..models.coding import Coding
 from ..models.failures import Unreadable

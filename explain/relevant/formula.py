@@ -8,10 +8,10 @@ from functools import partial
 import numpy as np
 
 from ...grammar.bases import Words, base_text
+from ...kb.bit_sets import as_bits
 from ...kb.errors import LimitExceeded
 from ...kb.files import StrPath, write_text
 from ...kb.revision import TRUE, Base, ClassRule, Feature, Formula, Vocabulary, any_of
-from ...kb.revision.points import as_bits
 from ...kb.revision.simplify import MAX_CELLS, Cells
 from .hamming import HammingSearch
 from .space import Ball, Numbers, Space

@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from ...kb.bit_sets import as_flags
 from ...kb.errors import AdviseeError
 from ...kb.revision.base import Base
 from ...kb.revision.classifying import judge
 from ...kb.revision.comparing import ClassChange
 from ...kb.revision.odd_rows import allowed_by
 from ...kb.revision.point_frames import read_points
-from ...kb.revision.points import as_flags
 from ...kb.tables import row_number
 from ...kb.tables.table import series_of
 from ..write.phrasing import counted

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from ..bit_sets import as_bits
 from ..engine.evaluator import BITS
 from ..engine.wording import ResultColumn
 from ..errors import AdviseeError, Contradiction, extra
@@ -279,7 +280,7 @@ class _Bits:
         for name, field in form.fields.items():
             if type(field) is Truth:
                 cells = truths(batch, name)
-                yes, unknown = self._packed(cells.fill_null(False).to_numpy()), self._packed(cells.is_null().to_numpy())
+                yes, unknown = as_bits(cells.fill_null(False).to_numpy()), as_bits(cells.is_null().to_numpy())
                 for value, rows in ((True, yes), (False, self.everywhere ^ yes ^ unknown), (None, unknown)):
                     self._state(form.completed(form.stated(name, value)), rows)
             elif type(field) is Quantity and sort_of(field, batch, name) == NUMBERS and not self._is_compared(field):
@@ -315,7 +316,7 @@ class _Bits:
 
     def gaps(self) -> BitGaps:
         known = dict.fromkeys(Context(self.form.given).known, self.everywhere)
-        known |= {quantity: self._packed(codes >= 0) for quantity, (codes, _) in self.amounts.items()}
+        known |= {quantity: as_bits(codes >= 0) for quantity, (codes, _) in self.amounts.items()}
         return self.form.bit_gaps(self.facts, self.everywhere, known)
 
     def listing(self, column: str, names: Mapping[str, int]) -> pl.Series:
@@ -368,17 +369,17 @@ class _Bits:
         except AdviseeError as error:
             fault = error.cause.rstrip(".") if error.cause[0].islower() else "has a unit that I do not know"
             raise cell_error(self.batch, name, known.arg_max() or 0, fault, error.remedy) from None
-        present, past = self._packed(known.to_numpy()), {}
+        present, past = as_bits(known.to_numpy()), {}
         for each in self.form.completed([measure(field.term, Range.of("=", 1, unit))]):
             if each.test is None:  # Who has 2 dogs has a dog.
-                self._state([each], self._packed(found.compare(">", 0).fill_null(False).to_numpy()))
+                self._state([each], as_bits(found.compare(">", 0).fill_null(False).to_numpy()))
                 continue
             for allowed, number in self.instance.comparisons.scale(each.arguments[0], unit).tests:
                 inside = 0
                 for cut in allowed.cuts:
                     if cut not in past:
                         beyond = found.compare(">=" if cut[1] == BELOW else ">", Fraction(cut[0]))
-                        past[cut] = self._packed(beyond.fill_null(False).to_numpy())
+                        past[cut] = as_bits(beyond.fill_null(False).to_numpy())
                     inside ^= past[cut]
                 self._settle([number], inside)
                 self._settle([-number], present ^ inside)
@@ -391,7 +392,7 @@ class _Bits:
             if len(distinct)
             else np.full(self.size, -1)
         )
-        self._state(self.form.completed(self.form.stated(name, None)), self._packed(codes < 0))
+        self._state(self.form.completed(self.form.stated(name, None)), as_bits(codes < 0))
         where: dict[int, list[int]] = defaultdict(list)
         for code, value in enumerate(distinct):
             try:
@@ -406,7 +407,7 @@ class _Bits:
         for number, found in where.items():
             table = np.zeros(len(distinct) + 1, bool)
             table[found] = True
-            self._settle([number], self._packed(table[codes]))
+            self._settle([number], as_bits(table[codes]))
 
     def _compare(self, given: Context) -> None:
         """One quantity against another: by floats where they are far apart, and exactly where they are close."""
@@ -433,8 +434,8 @@ class _Bits:
             )
             exactly = [-1 if (found := each.decides(atom)) is None else found for each in contexts]
             verdicts[close] = np.array(exactly, int)[places.ravel()]
-            self._state([atom], self._packed(verdicts == 1))
-            self._state([-atom], self._packed(verdicts == 0))
+            self._state([atom], as_bits(verdicts == 1))
+            self._state([-atom], as_bits(verdicts == 0))
 
     def _any(self, literals: Sequence[Literal]) -> int:
         rows = 0
@@ -453,10 +454,6 @@ class _Bits:
     def unpacked(self, rows: int) -> np.ndarray:
         packed = np.frombuffer(rows.to_bytes(self.size // 8 + 1, "little"), np.uint8)
         return np.unpackbits(packed, count=self.size, bitorder="little")
-
-    @staticmethod
-    def _packed(flags: np.ndarray) -> int:
-        return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
 
 
 def _float(amount: Range, unit: str) -> float:

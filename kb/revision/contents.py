@@ -9,12 +9,13 @@ from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
+from ..bit_sets import as_flags
 from ..errors import AdviseeError
 from .class_rules import ClassRule, RuleSet
 from .display import Displayed
 from .features import Vocabulary
 from .formulas import FALSE, Formula, all_of, any_of, listed
-from .points import LabelledPoints, Points, as_flags
+from .points import LabelledPoints, Points
 from .precedence import allowed_where
 from .sat import equivalent
 

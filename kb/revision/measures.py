@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..bit_sets import as_flags
 from .contents import BaseContents
 from .cuts import holds, meet, of_spans, spans
 from .features import Feature
 from .formulas import FALSE, TRUE, FeatureTest, Formula, any_of, condition, nodes, substitute, thresholds
-from .points import Points, as_flags
+from .points import Points
 from .sat import satisfiable
 
 GRID = 20_000

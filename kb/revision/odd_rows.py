@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from ..bit_sets import as_bits, as_flags
 from .class_rules import ClassRule
 from .cuts import MISSING
 from .features import Feature, Vocabulary
 from .formulas import And, FeatureTest, Formula, nodes
 from .point_frames import read_points
-from .points import Points, as_bits, as_flags
+from .points import Points
 
 
 def allowed_by(rules: Sequence[ClassRule], frame: Any, vocabulary: Vocabulary) -> np.ndarray:

@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
+from ..bit_sets import as_bits, as_flags
 from .cuts import spans
 from .features import Feature, Point
 from .formulas import FeatureTest, Formula, LabelledTable, Listed, evaluate
@@ -16,15 +17,6 @@ from .formulas import FeatureTest, Formula, LabelledTable, Listed, evaluate
 CACHED_BITS = 2_400_000_000
 
 _tables: "WeakValueDictionary[Any, LabelledPoints]" = WeakValueDictionary()
-
-
-def as_bits(flags: np.ndarray) -> int:
-    return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
-
-
-def as_flags(bits: int, size: int) -> np.ndarray:
-    packed = np.frombuffer(bits.to_bytes((size + 7) // 8, "little"), np.uint8)
-    return np.unpackbits(packed, count=size, bitorder="little").view(bool)
 
 
 def lowest(bits: int) -> int:

@@ -13,10 +13,11 @@ from typing import cast
 
 import numpy as np
 
+from ..bit_sets import as_flags
 from .cuts import Cuts, meet, minus, of_spans
 from .features import Feature, Point, Vocabulary
 from .formulas import FALSE, And, Box, Complement, FeatureTest, Formula, conjuncts, nodes, of_box
-from .points import LabelledPoints, Points, as_flags, lowest
+from .points import LabelledPoints, Points, lowest
 
 GREEDY_SIZE = 300
 GREEDY_DEPTH = 30

@@ -27,10 +27,10 @@ from advisee.explain import Extractor, extract
 from advisee.explain.extraction import exact, prover
 from advisee.explain.extraction.certificate import certified
 from advisee.grammar.bases import Words, load_base, save_base
+from advisee.kb.bit_sets import as_flags
 from advisee.kb.revision import all_of
 from advisee.kb.revision.formulas import condition, conjuncts
 from advisee.kb.revision.point_frames import read_points
-from advisee.kb.revision.points import as_flags
 from advisee.kb.tables import as_polars
 
 NAMED, NUMBERS = ["colour", "shape"], ["size", "age"]

@@ -9,8 +9,8 @@ from sklearn.preprocessing import OneHotEncoder
 
 from advisee.explain import extract, extract_rule
 from advisee.kb import AdviseeError
+from advisee.kb.bit_sets import as_flags
 from advisee.kb.revision.point_frames import read_points
-from advisee.kb.revision.points import as_flags
 from advisee.kb.tables import as_polars
 
 
