@@ -1,9 +1,10 @@
 """The journal: a SQLite file beside the policy that holds its history. The policy works without it."""
 
 import json
+import re
 import sqlite3
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from hashlib import sha256
@@ -12,12 +13,14 @@ from threading import RLock
 from typing import NamedTuple
 
 from ..kb.errors import FileProblem
-from ..kb.files import hide_like, share_like
+from ..kb.files import share_like
+from .journal_file import LOCK_SECONDS, atomic, create_beside, hide_as, is_cut, try_mode
+from .privacy import is_client, present_person
 
 FORMAT = 2
 _APPLICATION_ID = 0x41445631  # "ADV1"
-_LOCK_SECONDS = 30
 _LONGEST_CHAIN = 200
+_ESCAPE = re.compile(r"\\u(?!d[89a-f])([\da-f]{4})")
 
 _SCHEMA = (
     # A version is stored as what differs from its parent: the middle, between `head` and `tail` shared characters.
@@ -45,6 +48,12 @@ _TO_FORMAT_2 = (
 _REVISIONS = """CREATE TABLE IF NOT EXISTS revision (
     id INTEGER PRIMARY KEY, change_before INTEGER NOT NULL, change_after INTEGER NOT NULL,
     before INTEGER NOT NULL REFERENCES version, after INTEGER NOT NULL REFERENCES version, note TEXT NOT NULL)"""
+# So may this. An Advisee that did not know it wrote a person's facts with a space, and a program's without. Nothing
+# proves whose those are, so they are for people who can read the journal anyway, and not for a server's clients.
+_PRIVATE = "CREATE TABLE IF NOT EXISTS private (decision INTEGER PRIMARY KEY REFERENCES decision, person TEXT NOT NULL)"
+_OWNER = "(SELECT person FROM private WHERE private.decision = decision.id)"
+_BY_PROGRAM = """situation NOT LIKE '{"facts": [%'"""
+LATEST = 2**63 - 1
 
 
 class TableCopy(NamedTuple):
@@ -98,7 +107,7 @@ class Journal:
         """
         with self._lock:
             if self._connection and not self._writes_ahead:
-                self._writes_ahead = not self.path or _try_mode(self._connection, "wal")
+                self._writes_ahead = not self.path or try_mode(self._connection, "wal")
                 if self.path and self._writes_ahead:
                     self._share_logs(self.path)
 
@@ -110,7 +119,7 @@ class Journal:
                 yield
                 return
             database.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
-            with _atomic(database):
+            with atomic(database):
                 yield
 
     def add_version(self, text: str, table: TableCopy | None, parent: tuple[int, str] | None = None) -> int:
@@ -154,12 +163,17 @@ class Journal:
             name, packed = self._rows("SELECT name, bytes FROM data WHERE digest = ?", digest)[0]
             return TableCopy(name, zlib.decompress(packed), digest)
 
-    def add_change(self, who: str, words: str, before: int, after: int, undoes: int | None = None) -> int:
-        return self._insert("change", _now(), who, words, before, after, undoes)
+    def add_change(
+        self, who: str, words: str, before: int, after: int, undoes: int | None = None, time: datetime | None = None
+    ) -> int:
+        return self._insert("change", _written(time or datetime.now()), who, words, before, after, undoes)
 
-    def changes(self, limit: int = -1) -> list[Change]:
-        """The changes, latest first."""
-        rows = self._rows("SELECT * FROM change ORDER BY id DESC LIMIT ?", limit)
+    def undone(self) -> set[int]:
+        return {number for (number,) in self._rows("SELECT undoes FROM change WHERE undoes IS NOT NULL")}
+
+    def changes(self, limit: int = -1, up_to: int = LATEST) -> list[Change]:
+        """The changes numbered `up_to` or lower, latest first."""
+        rows = self._rows("SELECT * FROM change WHERE id <= ? ORDER BY id DESC LIMIT ?", up_to, limit)
         with self._decoding():
             return [Change(id, datetime.fromisoformat(time), *rest) for id, time, *rest in rows]
 
@@ -170,17 +184,29 @@ class Journal:
 
     def revision(self, change: Change) -> tuple[int, int, str] | None:
         """The two versions and the note of the last revision that the change made."""
-        if not self._rows("SELECT 1 FROM sqlite_master WHERE name = 'revision'"):
+        if not self._has("revision"):
             return None
         query = "SELECT before, after, note FROM revision WHERE change_before = ? AND change_after = ? ORDER BY id DESC"
         return next(iter(self._rows(query, change.before, change.after)), None)
 
     def add_decision(self, who: str, version: int, situation: str) -> int:
-        return self._insert("decision", _now(), who, version, situation)
+        number = self._insert("decision", _written(datetime.now()), who, version, situation)
+        if (person := present_person()) is not None:
+            self._rows(_PRIVATE)
+            self._rows("INSERT INTO private VALUES (?, ?)", number, person)
+        return number
 
-    def decisions(self, limit: int = -1, up_to: int = 2**63 - 1) -> list[Decision]:
-        """The decisions numbered `up_to` or lower, latest first."""
-        rows = self._rows("SELECT * FROM decision WHERE id <= ? ORDER BY id DESC LIMIT ?", up_to, limit)
+    def decisions(self, limit: int = -1, up_to: int = LATEST, words: Sequence[str] = ()) -> list[Decision]:
+        """Those in sight that are numbered `up_to` or lower, latest first, with all the `words` in them."""
+        tests = ["id <= ?", *["instr(folded(who || ' ' || situation), ?)"] * len(words)]
+        values: list[object] = [up_to, *map(str.casefold, words)]
+        if (person := present_person()) is not None:
+            owner = _OWNER if self._has("private") else "NULL"
+            tests.append(f"coalesce({owner} = ?, {_BY_PROGRAM if is_client(person) else 'TRUE'})")
+            values.append(person)
+        rows = self._rows(
+            f"SELECT * FROM decision WHERE {' AND '.join(tests)} ORDER BY id DESC LIMIT ?", *values, limit
+        )
         with self._decoding():
             return [Decision(id, datetime.fromisoformat(time), *rest) for id, time, *rest in rows]
 
@@ -188,9 +214,12 @@ class Journal:
         with self._lock:
             if self._connection:
                 # The last to leave makes it one plain file again, which can be copied or read in a read-only folder.
-                _try_mode(self._connection, "delete")
+                try_mode(self._connection, "delete")
                 self._connection.close()
                 self._connection, self._writes_ahead = None, False
+
+    def _has(self, table: str) -> bool:
+        return bool(self._rows("SELECT 1 FROM sqlite_master WHERE name = ?", table))
 
     def _keeps_tables(self) -> bool:
         return self._rows("PRAGMA user_version") == [(2,)]
@@ -205,7 +234,7 @@ class Journal:
         else:
             if self.path:
                 for name in table.sizes or [table.name]:
-                    _hide(self.path, self.path.parent / name)
+                    hide_as(self.path, self.path.parent / name)
             number = self._insert("data", table.digest, table.name, zlib.compress(table.content, 1))
         if migrating:  # Format 1 read every version with the table as it is now, so that is what they all keep.
             self._rows("INSERT INTO version_data SELECT id, ? FROM version", number)
@@ -257,11 +286,12 @@ class Journal:
     def _connect(self) -> sqlite3.Connection:
         if self.path and not self.path.exists():
             with suppress(OSError):  # SQLite says what is wrong.
-                _create(self.path)
+                create_beside(self.path)
         database = sqlite3.connect(
-            self.path or ":memory:", timeout=_LOCK_SECONDS, isolation_level=None, check_same_thread=False
+            self.path or ":memory:", timeout=LOCK_SECONDS, isolation_level=None, check_same_thread=False
         )
         try:
+            database.create_function("folded", 1, _folded, deterministic=True)
             self._prepare(database)
         except BaseException:
             database.close()
@@ -275,68 +305,23 @@ class Journal:
                 f"The journal {self.path} is in format {found}, from a later Advisee.", "Upgrade Advisee."
             )
         if found == 0:
-            with _atomic(database):
+            with atomic(database):
                 if not database.execute("SELECT 1 FROM sqlite_master").fetchone():
                     for statement in _SCHEMA:
                         database.execute(statement)
         if database.execute("PRAGMA application_id").fetchone() != (_APPLICATION_ID,):
             raise sqlite3.DatabaseError("it is another program's database")
-        if self.path and _is_cut(database, self.path):
+        if self.path and is_cut(database, self.path):
             raise sqlite3.DatabaseError("its end is missing")
 
 
-def _create(path: Path) -> None:
-    """The journal holds the policy's text, and changes with it. So it is for the same people, no more and no fewer."""
-    policy = path.with_suffix("")
-    if not policy.exists():
-        path.touch(exist_ok=False)
-        return
-    path.touch(0o600, exist_ok=False)
-    share_like(policy, path)
-    path.chmod(path.stat().st_mode & 0o666 | 0o600)
+def _written(time: datetime) -> str:
+    return time.astimezone().isoformat(timespec="seconds")
 
 
-def _hide(path: Path, table: Path) -> None:
-    """The copy of a table is no more public than the table. Who cannot read that cannot open the base anyway."""
-    for suffix in ("", "-wal", "-journal"):
-        with suppress(OSError):
-            hide_like(table, Path(f"{path}{suffix}"))
-
-
-def _is_cut(database: sqlite3.Connection, path: Path) -> bool:
-    """SQLite would read the missing part of a last page as zeros."""
-    database.execute("BEGIN")  # No other process may write between the count and the measurement.
-    try:
-        (pages,), (size,) = (database.execute(f"PRAGMA {name}").fetchone() for name in ("page_count", "page_size"))
-        log = Path(f"{path}-wal")
-        return path.stat().st_size < pages * size and not (log.exists() and log.stat().st_size)
-    finally:
-        database.rollback()
-
-
-def _try_mode(database: sqlite3.Connection, mode: str) -> bool:
-    """Switch SQLite's way of logging, if that is possible without waiting."""
-    with suppress(sqlite3.Error):
-        try:
-            database.execute("PRAGMA busy_timeout = 0")
-            return database.execute(f"PRAGMA journal_mode = {mode}").fetchone() == (mode,)
-        finally:
-            database.execute(f"PRAGMA busy_timeout = {1000 * _LOCK_SECONDS}")
-    return False
-
-
-@contextmanager
-def _atomic(database: sqlite3.Connection) -> Iterator[None]:
-    database.execute("BEGIN IMMEDIATE")
-    try:
-        yield
-        database.commit()
-    finally:
-        database.rollback()
-
-
-def _now() -> str:
-    return datetime.now().astimezone().isoformat(timespec="seconds")
+def _folded(text: str) -> str:
+    """For searching: in small letters, and with the letters that JSON writes as escapes."""
+    return (_ESCAPE.sub(lambda found: chr(int(found[1], 16)), text) if "\\u" in text else text).casefold()
 
 
 def _shared_start(one: str, other: str) -> int:

@@ -73,6 +73,8 @@ class Dialogue(ABC):
     """Whether the last turn asked something, so that "Why?" can follow."""
     asked_value = False
     """Whether that was for a value, such as a fee or a class."""
+    public_words = ""
+    """The sentences of the turn that changed the rules. The history is for everyone, so it gets no others."""
 
     def say(self, text: str) -> Reply:
         """Take one or more sentences. If one is refused, nothing changes."""
@@ -149,6 +151,10 @@ class Dialogue(ABC):
             self.refuse_typo(words)
             raise
 
+    def rules_text(self) -> str:
+        """The rules as the turn under way has left them."""
+        return ""
+
     def take_reading(self, reading: Any) -> Reply:
         """Act on the reading that the user chose."""
         return self.respond(reading)
@@ -174,10 +180,12 @@ class Dialogue(ABC):
             raise Slip("This looks like a request with a typo.", f'Did you mean "{shown}"?', words, meant) from None
 
     def _play(self, text: str, said: list[str], chosen: Mapping[int, Any]) -> Reply:
-        replies = []
+        replies, changing = [], []
         for place, each in enumerate(said):
             try:
+                before = self.rules_text()
                 replies.append(self.take_reading(chosen[place]) if place in chosen else self.hear(each))
+                changing += [each] * (self.rules_text() != before)
             except AdviseeError as error:
                 if isinstance(error, Ungrouped) or (isinstance(error, Ambiguous) and not request_in(each)):
                     self.waiting = Query(text, place, error.readings, chosen)
@@ -190,6 +198,7 @@ class Dialogue(ABC):
                 if len(said) > 1:
                     error.remedy = f"{error.remedy}\nI have not acted on any of these sentences.".strip()
                 raise
+        self.public_words = " ".join(changing) if 0 < len(changing) < len(said) else text
         return combined(replies)
 
     def _mended(self, words: str) -> Iterator[str]:

@@ -7,6 +7,7 @@ from threading import Lock
 from typing import Any, TypeVar
 
 from ..kb.errors import AdviseeError, LimitExceeded
+from .privacy import private_to
 from .reply import Reply
 from .serving.clients import Client, Coached
 from .serving.deadline import Interrupted, within
@@ -62,7 +63,8 @@ class Service:
         if not client.busy.acquire(timeout=self.seconds):
             raise LimitExceeded("I am still busy with your earlier requests.", "Wait for their replies.")
         try:
-            return within(self.seconds, work, *arguments)
+            with private_to(client.person):
+                return within(self.seconds, work, *arguments)
         finally:
             client.busy.release()
 
@@ -92,7 +94,8 @@ class Service:
         if not isinstance(client, Coached):
             return Status(client.id, title, False, client.example)
         store = client.store
-        latest = [each.id for each in store.journal.decisions(1)]
+        with private_to(client.person):
+            latest = [each.id for each in store.journal.decisions(1)]
         saved = store.journal.path is not None
         now = store.current()
         version = version_name(now.text, now.content)

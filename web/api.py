@@ -7,6 +7,8 @@ from typing import Annotated, TypeVar
 from fastapi import APIRouter, Cookie, Depends, HTTPException, Query, Request, Response
 from pydantic import Field
 
+from ..dialogue.journal import LATEST
+from ..dialogue.privacy import person_behind
 from ..dialogue.reply import Reply
 from ..dialogue.service import Service
 from ..dialogue.serving import clients, decisions, shown
@@ -44,13 +46,20 @@ async def _caller(
     client: Annotated[
         str | None, Query(max_length=100, description="Any name for your dialogue. Without one, a cookie is used.")
     ] = None,
+    person: Annotated[
+        str | None,
+        Query(max_length=300, description="A secret. Dialogues that give the same one share their decisions."),
+    ] = None,
     cookie: Annotated[str | None, Cookie(alias=COOKIE, max_length=100, include_in_schema=False)] = None,
 ) -> Caller:
     service: Service = request.app.state.service
     if name := client or cookie:
-        return Caller(service, name, service.client(name))
-    response.set_cookie(COOKIE, name := service.welcome(), httponly=True, samesite="strict")
-    return Caller(service, name, service.client(name, returning=False))
+        found = service.client(name)
+    else:
+        response.set_cookie(COOKIE, name := service.welcome(), httponly=True, samesite="strict")
+        found = service.client(name, returning=False)
+    found.person = person_behind(person or name)
+    return Caller(service, name, found)
 
 
 Calling = Annotated[Caller, Depends(_caller)]
@@ -66,7 +75,7 @@ def say(said: Said, caller: Calling, who: Who = None) -> Reply:
 
 @api.get("/decisions", tags=["programs"])
 def past_decisions(
-    caller: Calling, limit: Limit = 10, up_to: Annotated[int, Query(ge=0, lt=2**63)] = 2**63 - 1
+    caller: Calling, limit: Limit = 10, up_to: Annotated[int, Query(ge=0, le=LATEST)] = LATEST
 ) -> list[shown.PastDecision]:
     """The decisions numbered `up_to` or lower, latest first."""
     return caller.run(decisions.latest, caller.client.store, limit, up_to)
@@ -76,7 +85,7 @@ def past_decisions(
 def explain(number: int, caller: Calling) -> shown.ShownExplanation:
     """Why a decision was made, by the rules as they were then."""
     store = caller.client.store
-    if not 0 < number <= caller.service.status(caller.client).last_decision:
+    if not 0 < number <= LATEST or [each.id for each in caller.run(store.journal.decisions, 1, number)] != [number]:
         raise HTTPException(404, f"There is no decision {number}. /api/decisions lists the latest.")
     return caller.run(decisions.explain, store, number)
 

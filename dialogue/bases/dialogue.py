@@ -96,6 +96,14 @@ class BaseDialogue(StoredDialogue[Base]):
         return self._memory.case
 
     @property
+    def draft(self) -> Version[Base]:
+        return self._version
+
+    @property
+    def trail(self) -> Trail[Formula]:
+        return self._memory
+
+    @property
     def _version(self) -> Version[Base]:
         return self._turn.version if self._turn else self.store.current()
 
@@ -131,7 +139,8 @@ class BaseDialogue(StoredDialogue[Base]):
         try:
             reply = attempt(before := self.store.current())
             if self._version.text != before.text:
-                with self.store.advisers, self.store.editing(words, self._working.by or self.who) as draft:
+                public = " ".join(self.public_words.split())
+                with self.store.advisers, self.store.editing(public, self._working.by or self.signature) as draft:
                     if draft.before.text != before.text:  # Someone was quicker: say it again to their version.
                         reply = attempt(before := draft.before)
                     turn = self._working
@@ -158,7 +167,7 @@ class BaseDialogue(StoredDialogue[Base]):
                 facts = json.dumps(
                     {"facts": [sentence(words.formula(each)) for each in conjuncts(case)]}, ensure_ascii=False
                 )
-                self.store.record(current if current.text == version.text else version, [facts], self.who)
+                self.store.record(current if current.text == version.text else version, [facts], self.signature)
         except FileProblem as error:
             return replace(reply, text=f"{reply.text}\nI could not keep this decision. {error}")
         return reply

@@ -83,11 +83,19 @@ class PolicyDialogue(StoredDialogue[Document]):
         self._has_noted = False
         self._supposing = False
 
+    @property
+    def draft(self) -> Version[Document]:
+        return Version(self._turn.document.text, self._turn.document)
+
+    @property
+    def trail(self) -> Memory:
+        return self._turn.memory
+
     def whole(self, text: str, play: Callable[[], Reply]) -> Reply:
         version = self.store.current()
         turn, reply = self._attempt(version, play)
         if turn.document.text != version.text:
-            turn, reply = self._save(version, text, play, turn, reply)
+            turn, reply = self._save(version, play, turn, reply)
         self.asked = bool(reply.answer) or (turn.memory.last is not None and turn.memory.last is not self.memory.last)
         self.asked_value = self.asked and turn.memory.last is not None and turn.memory.last.quantity is not None
         self.memory = turn.memory
@@ -101,7 +109,7 @@ class PolicyDialogue(StoredDialogue[Document]):
                 self.store.record(
                     current if current.content is document else Version(document.text, document, tables),
                     [past.stored(situation)],
-                    self.who,
+                    self.signature,
                 )
         except FileProblem as error:
             return replace(reply, text=f"{reply.text}\nI could not keep this decision. {error}")
@@ -146,14 +154,14 @@ class PolicyDialogue(StoredDialogue[Document]):
         return Turn(self.store, self.store.current().content, copy(self.memory))
 
     def _save(
-        self, version: Version[Document], text: str, play: Callable[[], Reply], turn: Turn, reply: Reply
+        self, version: Version[Document], play: Callable[[], Reply], turn: Turn, reply: Reply
     ) -> tuple[Turn, Reply]:
         """If someone was quicker, say it again to their version, while the journal stays free for others."""
         with self.store.advisers:
             for races in count():
                 if (latest := self.store.current()).text != version.text:
                     version, (turn, reply) = latest, self._attempt(latest, play)
-                with self.store.editing(tidy(text), self.who) as draft:
+                with self.store.editing(tidy(self.public_words), self.signature) as draft:
                     if draft.before.text != version.text:
                         if races < _MAX_RACES:
                             continue

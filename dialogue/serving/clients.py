@@ -15,6 +15,7 @@ from ...kb.errors import AdviseeError
 from ...kb.logic.context import Context
 from ..assistant import Assistant
 from ..policy import asking
+from ..privacy import person_behind
 from ..replies.inquiry import Inquiry
 from ..reply import Reply
 from ..store import Store
@@ -38,6 +39,8 @@ class Client:
 
     def __init__(self) -> None:
         self.id, self.busy = token_hex(8), Lock()
+        self.person = person_behind(self.id)
+        """Whose the decisions of this dialogue are."""
 
     @property
     def store(self) -> Store[Any]:
@@ -73,9 +76,9 @@ class Coached(Client):
     @no_working_folder()
     def say(self, text: str, who: str | None) -> Reply:
         policies, before = self._assistant.policies, self.store.current()
-        last, policies.who = policies.memory.last, who
+        last, policies.who, policies.person = policies.memory.last, who, self.person
         if not isinstance(before.content, Document):
-            self._bases.who = who or self._bases.who
+            self._bases.who, self._bases.person = who or self._bases.who, self.person
         reply = self._assistant.say(text)
         self._answered = not reply.refused and policies.memory.last is not last
         after = self.store.current().text
@@ -86,7 +89,8 @@ class Coached(Client):
     def made_last_change(self, text: str) -> bool:
         """Whether the latest change of the file came from these words, and is no undoing."""
         latest = self.store.journal.changes(1)
-        return bool(latest) and latest[0].undoes is None and _letters(latest[0].words) in _letters(text)
+        said = iter(_letters(text))  # The history leaves out the sentences that changed no rule.
+        return bool(latest) and latest[0].undoes is None and all(each in said for each in _letters(latest[0].words))
 
     def view(self) -> View:
         version = self.store.current()
@@ -124,7 +128,9 @@ class Coached(Client):
     def _bases(self) -> "ServedBaseDialogue":
         from .base_views import ServedBaseDialogue
 
-        return ServedBaseDialogue(self.store)
+        bases = ServedBaseDialogue(self.store, self._assistant.policies.who)
+        bases.person = self.person
+        return bases
 
 
 class Inquirer(Client):
