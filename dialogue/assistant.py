@@ -14,10 +14,12 @@ from ..grammar.lexicon.tokens import sentences
 from ..grammar.prudens import is_prudens
 from ..kb.errors import AdviseeError, FileProblem
 from ..kb.files import StrPath
-from .loop import Dialogue
+from .loop import pieces
 from .policy.policy_dialogue import PolicyDialogue
 from .reply import Reply
-from .store import Store
+from .reviewing.previews import Preview, ReadSentence
+from .reviewing.reviewed import ReviewedDialogue
+from .store import Store, version_name
 
 if TYPE_CHECKING:
     from .bases import BaseDialogue
@@ -76,7 +78,7 @@ class Assistant:
         """What was said before any advice, which may turn out to be the declarations of a base."""
 
     @property
-    def dialogue(self) -> Dialogue:
+    def dialogue(self) -> ReviewedDialogue[Any]:
         """The dialogue for what the file is now."""
         return self.policies if isinstance(self.store.current().content, Document) else self._bases
 
@@ -98,6 +100,18 @@ class Assistant:
             return self._say_to_blank(text, content) if is_blank else self.dialogue.say(text)
         except AdviseeError as error:
             return Reply(str(error), refused=True)
+
+    def preview(self, text: str) -> Preview:
+        """What saying the text would do. Nothing changes."""
+        now = self.store.current()
+        if isinstance(now.content, Document) and not now.content.pieces and any(map(is_base, pieces(text))):
+            # Whether a blank file becomes a base depends on the whole text.
+            other = Assistant(self.store.scratch(now), who=self.who)
+            other._make_bases, other._said = lambda: type(self._bases)(other.store, self.who), self._said.copy()
+            reply = other.say(text)
+            if not isinstance(other.store.current().content, Document):
+                return Preview([ReadSentence(text, "rules", reply.text)], version=version_name(now.text, now.content))
+        return self.dialogue.preview(text)
 
     def completions(self, typed: str) -> list[tuple[str, int]]:
         """Known phrases that continue the text, each with how many typed characters it replaces."""

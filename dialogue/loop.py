@@ -75,12 +75,16 @@ class Dialogue(ABC):
     """Whether that was for a value, such as a fee or a class."""
     public_words = ""
     """The sentences of the turn that changed the rules. The history is for everyone, so it gets no others."""
+    has_changed_rules = False
+    heard: Sequence[str] = ()
+    """The sentences of the last turn, if it went well."""
 
     def say(self, text: str) -> Reply:
         """Take one or more sentences. If one is refused, nothing changes."""
         text = text.encode(errors="replace").decode()  # Half of a surrogate pair cannot be saved.
         waiting, self.waiting, self.consent, chosen = self.waiting, None, None, {}
-        self.asked = self.asked_value = False
+        self.asked = self.asked_value = self.has_changed_rules = False
+        self.heard = ()
         try:
             if isinstance(waiting, Offer) and _NO.fullmatch(tidy(text)):
                 return Reply("Then nothing changes.")
@@ -91,15 +95,19 @@ class Dialogue(ABC):
                     self.waiting = waiting
                     raise NotUnderstood(f"There were {len(waiting.readings)} readings.", "Give the number of one.")
                 text, chosen = waiting.text, {**waiting.chosen, waiting.place: waiting.readings[number - 1]}
-            said = self.split(text)
-            if not said:
-                raise NotUnderstood("You said nothing.", 'Say "Help." to see what I understand.')
-            if len(said) > MAX_SENTENCES:
-                cause = f"I take {MAX_SENTENCES:,} sentences at a time at most."
-                raise LimitExceeded(cause, "Put them in a file or a script.")
+            said = self.sentences_of(text)
             return self.whole(text, lambda: self._play(text, said, chosen))
         except AdviseeError as error:
             return Reply(str(error), refused=True)
+
+    def sentences_of(self, text: str) -> list[str]:
+        said = self.split(text)
+        if not said:
+            raise NotUnderstood("You said nothing.", 'Say "Help." to see what I understand.')
+        if len(said) > MAX_SENTENCES:
+            cause = f"I take {MAX_SENTENCES:,} sentences at a time at most."
+            raise LimitExceeded(cause, "Put them in a file or a script.")
+        return said
 
     def awaits(self, text: str) -> bool:
         """Whether the text answers a question that the last reply asked."""
@@ -151,6 +159,9 @@ class Dialogue(ABC):
             self.refuse_typo(words)
             raise
 
+    def begin_turn(self) -> None:  # noqa: B027
+        """Called each time that a turn is played."""
+
     def rules_text(self) -> str:
         """The rules as the turn under way has left them."""
         return ""
@@ -181,6 +192,7 @@ class Dialogue(ABC):
 
     def _play(self, text: str, said: list[str], chosen: Mapping[int, Any]) -> Reply:
         replies, changing = [], []
+        self.begin_turn()
         for place, each in enumerate(said):
             try:
                 before = self.rules_text()
@@ -199,6 +211,7 @@ class Dialogue(ABC):
                     error.remedy = f"{error.remedy}\nI have not acted on any of these sentences.".strip()
                 raise
         self.public_words = " ".join(changing) if 0 < len(changing) < len(said) else text
+        self.heard, self.has_changed_rules = said, bool(changing)
         return combined(replies)
 
     def _mended(self, words: str) -> Iterator[str]:

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from decimal import Decimal
 from typing import NamedTuple
 
 from ..grammar.files.blocks import paragraphs, without_comment
 from ..grammar.files.columns import amount
 from ..grammar.files.statements import refuse_long_line
-from ..grammar.lexicon.amounts import unit_named
+from ..grammar.lexicon.amounts import unit_named, write_amount
 from ..grammar.lexicon.tokens import sentences, tidy
 from ..kb.errors import AdviseeError, NotUnderstood, Place, on_line
-from ..kb.logic.values import value_of
+from ..kb.logic.values import as_json, value_of
 from .loop import Partner
 from .reply import Reply
 
@@ -69,7 +71,11 @@ def play(lines: Iterable[str], assistant: Partner, file: str | None = None) -> I
                 if expectation["what"].lower() not in (*_OUTCOMES, "refusal")
                 else expectation["what"].lower().replace("refusal", "refused")
             )
-            if not is_about_value and expected not in _OUTCOMES and not expected.startswith('"'):
+            if (
+                not (is_about_value or last.reply.refused)
+                and expected not in _OUTCOMES
+                and not expected.startswith('"')
+            ):
                 raise NotUnderstood("I cannot read this expectation.", _REMEDY, where)
             met = (
                 _has_value(last.reply, expected)
@@ -80,6 +86,36 @@ def play(lines: Iterable[str], assistant: Partner, file: str | None = None) -> I
             yield Expectation(number, expected, last, met, "" if why in last.reply.text else why)
     if last is None:
         raise NotUnderstood(f"{file or 'The script'} has no sentences.", "Write one on each line.")
+
+
+def outcome_words(reply: Reply) -> str:
+    """The answer or the value, as an expectation would give it."""
+    value, unit = reply.value, reply.unit or ""
+    if reply.refused or reply.answer or value is None:
+        return "a refusal" if reply.refused else reply.answer or "unknown"
+    if not isinstance(value, int | Decimal):
+        return str(as_json(value))
+    figure = f"{Decimal(value):f}"
+    with suppress(AdviseeError):
+        if unit and _has_value(reply, written := write_amount(amount(f"{figure} {unit}"))):
+            return written
+    return figure
+
+
+def expectation_of(reply: Reply) -> str:
+    """What to write after "Expect" so that this reply meets it."""
+    words = outcome_words(reply)
+    found = _EXPECTATION.fullmatch(f"Expect {words}.")
+    is_misread = not found or _POSTULATE.fullmatch(words) or without_comment(words) != words
+    return "refused" if reply.refused else f'"{words}"' if is_misread else words
+
+
+def reexpected(line: str, reply: Reply) -> str:
+    """The line of an expectation, changed to what the reply gives."""
+    whole = tidy(line)
+    found = _EXPECTATION.search(without_comment(whole))
+    assert found
+    return whole[: found.start("what")] + expectation_of(reply) + whole[found.end("what") :]
 
 
 def _judged(postulate: re.Match[str], line: int, assistant: Partner) -> Expectation:

@@ -12,8 +12,8 @@ from .reply import Reply
 from .serving.clients import Client, Coached
 from .serving.deadline import Interrupted, within
 from .serving.decisions import Decided, Order, decide
-from .serving.shown import Status, version_name
-from .store import Store
+from .serving.shown import Status
+from .store import Store, version_name
 
 Result = TypeVar("Result")
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import lru_cache
+from hashlib import sha256
 from pathlib import Path
 from threading import RLock
 from typing import Generic, NamedTuple, TypeVar
@@ -48,6 +49,12 @@ def current_user() -> str:
     with suppress(OSError, KeyError):
         return getpass.getuser()
     return "unknown"
+
+
+@lru_cache(maxsize=16)
+def version_name(text: str, content: object = None) -> str:
+    """The start of the SHA-256 of the file's text, followed by each decision table that the content names."""
+    return sha256(b"".join([text.encode(), *getattr(content, "tables", {}).values()])).hexdigest()[:16]
 
 
 @dataclass(frozen=True)
@@ -191,6 +198,12 @@ class Store(Generic[Content]):
             found = [self.journal.add_decision(who or current_user(), number, each) for each in situations]
         self._numbered = version, number
         return found
+
+    def scratch(self, version: Version[Content]) -> "Store[Content]":
+        """A store that starts from the version and keeps every change in memory."""
+        store = Store(None, self._read, reopen=self.reopen)
+        store.path, store._state = self.path, ((None, None), version)
+        return store
 
     def decision(self, number: int) -> Decision:
         found = self.journal.decisions(1, up_to=number) if 0 < number < 2**63 else []

@@ -6,10 +6,10 @@ from typing import Any, Generic
 from .loop import Dialogue
 from .privacy import UNNAMED, private_to
 from .reply import Reply
+from .reviewing.records import history_text
 from .steps import Trail
 from .store import OUTSIDE_EDIT, Content, Store, Version, current_user
 
-_SHOWN = 20
 _RECALLED = 200
 
 
@@ -50,13 +50,7 @@ class StoredDialogue(Dialogue, Generic[Content]):
         return self.draft.text
 
     def history(self) -> str:
-        changes = self.store.journal.changes(_SHOWN)
-        undone = {each.undoes for each in changes}
-        lines = (
-            f"{each.time.astimezone():%Y-%m-%d %H:%M}  {each.who}: {each.words}{'  (undone)' * (each.id in undone)}"
-            for each in reversed(changes)
-        )
-        return "\n".join(lines) or "Nothing has changed yet."
+        return history_text(self.store.journal)
 
     def earlier(self) -> list[str]:
         return [each.words for each in reversed(self.store.journal.changes(_RECALLED)) if each.words != OUTSIDE_EDIT]

@@ -10,6 +10,7 @@ from pydantic import Field
 from ..dialogue.journal import LATEST
 from ..dialogue.privacy import person_behind
 from ..dialogue.reply import Reply
+from ..dialogue.reviewing import records
 from ..dialogue.service import Service
 from ..dialogue.serving import clients, decisions, shown
 from ..dialogue.serving.clients import Client
@@ -97,9 +98,9 @@ def rules(caller: Calling) -> shown.Rules:
 
 
 @api.get("/history", tags=["programs"])
-def history(caller: Calling, limit: Limit = 100) -> list[shown.ShownChange]:
+def history(caller: Calling, limit: Limit = 100) -> list[records.ChangeRecord]:
     """The changes to the rules, latest first."""
-    return shown.history(caller.client.store.journal, limit)
+    return records.find_changes(caller.client.store.journal, limit)
 
 
 @api.get("/ping", tags=["programs"], status_code=204)

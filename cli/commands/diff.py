@@ -79,7 +79,8 @@ def diff(
 
 def _bases(old: Path, new: Path, json: bool) -> int:
     from ...grammar.bases import load_base
-    from ...grammar.bases.decided_rows import change_json, change_words
+    from ...grammar.bases.decided_rows import change_json
+    from ...grammar.bases.reports import change_words
     from ...kb.revision.comparing import class_changes
 
     before = load_base(old)

@@ -40,10 +40,11 @@ from ...kb.revision.settings import setting_named
 from ...kb.revision.verdicts import postulate_named
 from ..journal import Decision
 from ..reply import Reply
+from ..reviewing.reviewed import Questioned, ReviewedDialogue
 from ..steps import Trail, Undoable, change_undone, stored_step
 from ..store import Revised, Store, Version
-from ..stored import StoredDialogue
 from . import listings
+from .base_review import class_effect, questioned_case
 from .beginning import news
 from .revisions import last_stored, noted
 from .saved_cases import case_of
@@ -70,7 +71,7 @@ class _BaseTurn:
     revised: Revised | None = None
 
 
-class BaseDialogue(StoredDialogue[Base]):
+class BaseDialogue(ReviewedDialogue[Base]):
     keywords = KEYWORDS
 
     def __init__(self, store: Store[Base], user: str | None = None) -> None:
@@ -174,6 +175,12 @@ class BaseDialogue(StoredDialogue[Base]):
 
     def help(self) -> str:
         return listings.HELP
+
+    def questioned(self) -> Questioned:
+        return questioned_case(self.base, self.case)
+
+    def effect(self, before: Base, after: Base) -> list[str]:
+        return class_effect(before, after)
 
     def check(self) -> Reply:
         return listings.consistency(self.base)

@@ -26,6 +26,7 @@ Ask:       What is the class? | Why? | Why not keep? | Is it sell? | What if the
 Correct:   If the colour is red then the class is sell. | It should be keep. | Ann says: keep if the age is over 60.
 Trust:     Use setting s2. | With s3: sell if red. | Protect rule 3. | I am Ann. | List the settings.
 Review:    Check the postulates. | Does success hold? | Is the base consistent? | What is the drift?
+Examples:  Keep this as an example. | Run the examples. | Preview: forget rule 3.
 Manage:    List the rules / decisions / history. | Show rule 3. | Forget rule 3. | Consolidate. | Undo. | Redo."""
 
 

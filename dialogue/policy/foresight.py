@@ -35,6 +35,8 @@ _SHOWN = 3
 
 def effects(turn: Turn, after: Document, name: str, beaten: Sequence[str]) -> list[str]:
     """One situation in which new advice overrides earlier rules, and the past decisions that it would change."""
+    if turn.is_rehearsal:
+        return []
     lines = []
     with suppress(LimitExceeded):
         proof = overriding(turn.document.policy, after.policy, beaten, _EXAMPLE_SECONDS) if beaten else None
@@ -60,6 +62,8 @@ def effects(turn: Turn, after: Document, name: str, beaten: Sequence[str]) -> li
 
 def effects_of_change(turn: Turn, after: Document, name: str) -> list[str]:
     """A situation that a changed rule decides differently, or the proof that there is none."""
+    if turn.is_rehearsal:
+        return []
     lines = []
     with suppress(LimitExceeded):
         found = diff(turn.document.policy, after.policy, seconds=_CHANGE_SECONDS)
@@ -68,6 +72,22 @@ def effects_of_change(turn: Turn, after: Document, name: str) -> list[str]:
         turn, after, [rule for each in (turn.document, after) for rule in each.policy.rules if rule.name == name]
     )
     return [*lines, 'Say "Undo." if that is not what you meant.']
+
+
+def whole_effect(turn: Turn, after: Document) -> list[str]:
+    """For a preview: the conclusions that change, each with a situation, or the proof that none does."""
+    old, new = turn.document.policy, after.policy
+    try:
+        found, reporter = diff(old, new, seconds=_CHANGE_SECONDS), Reporter(old, new)
+        lines = [line for each in found.differences[:_SHOWN] for line in reporter.difference(each)]
+        if lines:
+            count = f"{'at least ' * (not (found.complete and found.scope and found.scope.exact))}"
+            count += counted(len(found.differences), "conclusion")
+            lines.insert(0, f"This changes {count}{', such as' * (len(found.differences) > _SHOWN)}:")
+        lines = lines or reporter.change(found)
+    except LimitExceeded as error:
+        lines = [f"I could not work out what this changes. {error.cause}"]
+    return [*lines, *_review(turn, after, [rule for rule in (*old.rules, *new.rules) if rule.name])]
 
 
 def _review(turn: Turn, after: Document, rules: list[Rule]) -> Iterator[str]:

@@ -9,7 +9,7 @@ from ...grammar.write.phrasing import sentence
 from ...grammar.write.writer import write_facts
 from .turn import Turn
 
-HELP = """\
+_HELP = """\
 Give advice  Ring if my boss calls.  Never ring after 10 pm.  The fee is 2% of the price.
 State facts  My boss is calling.  It is 11 pm.  Actually, it is 9 pm.  New situation.
 Ask          Should you ring?  What is the fee?  What should you do?  What if it were noon?
@@ -19,8 +19,15 @@ Check        Check the policy.  Check that you never ring when I am asleep.  Kee
 Change       Change rule 2 to 11 pm.  Rule 1 does not apply on Sundays.  Forget rule 2.
 Set order    Rule 1 beats rule 2.  Lock rule 1.  Never both ring and vibrate.
 Manage       List the rules / facts / decisions / history.  Show rule 2.  Undo.  Redo.
-Keep         Remember that I am a doctor.  Save this as "monday.txt".\
+Try first    Preview: forget rule 2.  Preview: never ring on Sundays.
+Examples     Keep this as an example.  Run the examples.  Open / update / forget example 1.
+Look back    Search the history for boss.  Show change 1.  Explain decision 1.
+Keep         Remember that I am a doctor.  Save this as {}.\
 """
+
+
+def help_text(writes_files: bool) -> str:
+    return _HELP.format('"monday.txt"' if writes_files else "a script")
 
 
 def rule_lines(document: Document) -> list[str]:

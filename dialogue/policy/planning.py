@@ -32,7 +32,7 @@ from ..replies.figures import Figures
 from ..replies.findings import MAY_BE_MORE, NO_PROOF, Reporter
 from ..replies.inquiry import Inquiry, is_obvious
 from ..reply import Reply
-from . import asking, notices, valuing
+from . import asking, notices, scripting, valuing
 from .foresight import PROOF_SECONDS
 from .references import rule_names
 from .turn import Interview, Turn
@@ -266,16 +266,7 @@ def _when(inquiry: Inquiry, rule: Rule, goal: Literal) -> str:
 
 def save(turn: Turn, request: Request, words: str) -> str:
     """The situation and its answers as a script."""
-    inquiry = Inquiry(turn.document, turn.situation)
-    speaker, lines = Speaker(inquiry.speaker.usage), ["New situation.", *turn.situation.sentences()]
-    speaker.long_forms = inquiry.speaker.long_forms
-    last = turn.memory.last.yes if turn.memory.last and not turn.memory.last.question.supposed else []
-    asked = [branch[0] for branch in last if len(branch) == 1 and not variables(branch[0].arguments)]
-    for literal in dict.fromkeys(each if each.test else each.atom for each in (*inquiry.conclusions, *asked)):
-        text = sentence(speaker.question(literal), "?")
-        verdict = Inquiry(turn.document, turn.situation, asking.read_question(turn, text)).verdict[0]
-        lines += [text, f"Expect {'unknown' if verdict is None else 'yes' if verdict else 'no'}."]
-    script = "\n".join(lines)
+    script = "\n".join(scripting.questioned(turn, everything=True).lines())
     if "file" not in request.parts:
         return script
     path = Path(request.parts["file"].strip('"'))

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from itertools import count
 
 from ...grammar.files.blocks import table_file
 from ...grammar.files.document import Document
-from ...grammar.files.statements import Piece, read_paragraph, refuse_slip
+from ...grammar.files.statements import Piece, read_advice, read_paragraph, refuse_slip
 from ...grammar.lexicon.tokens import tidy
 from ...grammar.meaning.meanings import Advice, Facts, Meaning, OneOf, Question
 from ...grammar.meaning.openings import without_label, without_opening
@@ -16,15 +17,15 @@ from ...grammar.meaning.reader import Ambiguous, read_sentence
 from ...grammar.meaning.requests import Request
 from ...grammar.meaning.scope import Use
 from ...grammar.write.writer import paraphrase
-from ...kb.errors import FileProblem, NotUnderstood, Place
+from ...kb.errors import AdviseeError, FileProblem, NotUnderstood, Place
 from ...kb.logic.predicates import ME
 from ...kb.logic.rules import Literal
 from ..base_tables import copy_table
-from ..loop import Offer, request_in
+from ..loop import Offer, pieces, request_in
 from ..reply import Reply
+from ..reviewing.reviewed import Questioned, ReviewedDialogue
 from ..store import Store, Version
-from ..stored import StoredDialogue
-from . import advising, asking, changing, foresight, listing, past, planning, slips, stating
+from . import advising, asking, changing, foresight, listing, past, planning, scripting, slips, stating
 from .completion import completions
 from .turn import Memory, Turn
 
@@ -73,7 +74,7 @@ _HANDLERS: dict[str, Callable[[Turn, Request, str], str | Reply]] = {
 }
 
 
-class PolicyDialogue(StoredDialogue[Document]):
+class PolicyDialogue(ReviewedDialogue[Document]):
     _turn: Turn
     """The one under way."""
 
@@ -134,8 +135,24 @@ class PolicyDialogue(StoredDialogue[Document]):
         self._supposing = False
         return _act(self._turn, reading, paraphrase(reading))
 
+    def split(self, text: str) -> list[str]:
+        """As in a file, all the advice on a line that opens with "Rule 3:" is that one rule."""
+        line = tidy(text)
+        advice, label = without_label(line)
+        if label is not None and line[0] in "Rr" and "\n" not in text.strip() and len(pieces(line)) > 1:
+            with suppress(AdviseeError):
+                read_advice(advice)
+                return [line]
+        return pieces(text)
+
+    def questioned(self) -> Questioned:
+        return scripting.questioned(self._turn)
+
+    def effect(self, before: Document, after: Document) -> list[str]:
+        return foresight.whole_effect(Turn(self.store, before, Memory()), after)
+
     def help(self) -> str:
-        return listing.HELP
+        return listing.help_text(self.writes_files)
 
     def check(self) -> Reply:
         return Reply(foresight.check(self._turn))
@@ -171,9 +188,8 @@ class PolicyDialogue(StoredDialogue[Document]):
         return turn, reply
 
     def _attempt(self, version: Version[Document], play: Callable[[], Reply]) -> tuple[Turn, Reply]:
-        self._turn = turn = Turn(
-            self.store, version.content, copy(self.memory), self.writes_files, owner=self.owner, consent=self.consent
-        )
+        self._turn = turn = Turn(self.store, version.content, copy(self.memory), owner=self.owner, consent=self.consent)
+        turn.is_rehearsal, turn.writes_files = self.is_rehearsing, self.writes_files and not self.is_rehearsing
         reply = play()
         if not self._supposing:
             turn.memory.supposed = None
@@ -191,6 +207,8 @@ def _understand(turn: Turn, words: str) -> Reply:
         (piece,) = read_paragraph(text)
         assert type(piece) is Piece
         meaning = piece.advice
+    elif label is not None and len(pieces(text)) > 1:
+        meaning = read_advice(text)
     else:
         try:
             hints = turn.hints._replace(use=Use.CONCLUSION) if label is not None else turn.hints

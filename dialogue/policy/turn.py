@@ -50,6 +50,8 @@ class Turn:
     owner: str | None = None
     consent: int | None = None
     """Whose changes in the journal may be undone, and one more that the user has agreed to."""
+    is_rehearsal = False
+    """Nothing will be kept, and the effect of the whole turn is found afterwards."""
 
     @property
     def situation(self) -> Situation:

@@ -19,7 +19,7 @@ from ...kb.revision.classifying import PRECEDENCE, judge
 from ...kb.revision.features import Feature
 from ...kb.revision.formulas import TRUE, Formula, conjuncts, nodes, thresholds
 from ..bases import BaseDialogue
-from ..store import Version
+from ..store import Version, version_name
 from .shown import (
     Argument,
     Choice,
@@ -33,7 +33,6 @@ from .shown import (
     ShownRevision,
     ShownRule,
     Switch,
-    version_name,
 )
 from .views import continuations
 

@@ -24,10 +24,10 @@ from ..journal import Decision
 from ..policy import asking, past
 from ..policy.turn import Memory, Turn
 from ..replies.inquiry import Inquiry
-from ..store import Store, current_user
+from ..store import Store, current_user, version_name
 from . import views
 from .deadline import within
-from .shown import PastDecision, ShownExplanation, version_name
+from .shown import PastDecision, ShownExplanation
 
 Conclusions = Mapping[str, Any]
 

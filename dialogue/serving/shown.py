@@ -2,11 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import lru_cache
-from hashlib import sha256
 from typing import Literal
-
-from ..journal import Journal
 
 Mark = Literal["fired", "lost", "open"]
 
@@ -156,15 +152,6 @@ class Hint:
 
 
 @dataclass(frozen=True)
-class ShownChange:
-    number: int
-    time: datetime
-    who: str
-    words: str
-    undone: bool
-
-
-@dataclass(frozen=True)
 class PastDecision:
     number: int
     time: datetime
@@ -179,15 +166,3 @@ class ShownExplanation(PastDecision):
     """A decision, explained by the rules as they were then."""
 
     argument: Argument
-
-
-@lru_cache(maxsize=16)
-def version_name(text: str, content: object = None) -> str:
-    """The start of the SHA-256 of the file's text, followed by each decision table that the content names."""
-    return sha256(b"".join([text.encode(), *getattr(content, "tables", {}).values()])).hexdigest()[:16]
-
-
-def history(journal: Journal, limit: int) -> list[ShownChange]:
-    changes = journal.changes(limit)
-    undone = {change.undoes for change in changes}
-    return [ShownChange(each.id, each.time, each.who, each.words, each.id in undone) for each in changes]

@@ -30,7 +30,8 @@ from ..policy.listing import rule_lines
 from ..policy.turn import Turn
 from ..replies.argument_graph import Graph
 from ..replies.inquiry import Inquiry, is_obvious
-from .shown import Argument, Choice, Mark, Rules, ShownEdge, ShownNode, ShownRule, Switch, version_name
+from ..store import version_name
+from .shown import Argument, Choice, Mark, Rules, ShownEdge, ShownNode, ShownRule, Switch
 
 MAX_CONDITIONS = 40
 """How many of the conditions that the rules wait for are offered as switches."""

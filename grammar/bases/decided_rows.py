@@ -15,7 +15,7 @@ from ...kb.tables import row_number
 from ...kb.tables.table import series_of
 from ..write.phrasing import counted
 from .answers import class_words, reasons
-from .reports import row_names, rule_line
+from .reports import rule_line
 from .words import Words
 
 
@@ -93,15 +93,6 @@ def _why_odd(base: Base, row: Any) -> list[str]:
         f"The base does not declare this row's value of {odd[0]}, so only feedback applies.",
         *(rule_line(rule, words) for rule in applying),
     ]
-
-
-def change_words(change: ClassChange, old: Base) -> str:
-    words = Words(old.vocabulary)
-    was, now = ("open" if name is None else words.head([name]) for name in (change.old, change.new))
-    rows = f" in {row_names(old, change.rows)} of the table" if change.rows else ""
-    if old.table and not change.rows:
-        rows = ", though in no row of the table"
-    return f"The class goes from {was} to {now}{rows}.\n  For example, where {words.point(change.example)}."
 
 
 def change_json(change: ClassChange, old: Base) -> dict[str, object]:

@@ -5,6 +5,7 @@ from itertools import accumulate
 
 from ...kb.revision.base import Base
 from ...kb.revision.class_rules import ClassRule
+from ...kb.revision.comparing import ClassChange
 from ...kb.revision.display import english, english_records
 from ...kb.revision.measures import Share, Split
 from ...kb.revision.outcome import Portion, Revision, RuleChange
@@ -286,3 +287,12 @@ def first_few(rules: list[ClassRule]) -> list[ClassRule]:
     """As many of the rules as a reply has room to spell out, and at least one."""
     sizes = accumulate(rule.body.size for rule in rules[: LISTED - 1 if len(rules) > LISTED else LISTED])
     return rules[: max(1, sum(size <= ROOM for size in sizes))]
+
+
+def change_words(change: ClassChange, old: Base) -> str:
+    words = Words(old.vocabulary)
+    was, now = ("open" if name is None else words.head([name]) for name in (change.old, change.new))
+    rows = f" in {row_names(old, change.rows)} of the table" if change.rows else ""
+    if old.table and not change.rows:
+        rows = ", though in no row of the table"
+    return f"The class goes from {was} to {now}{rows}.\n  For example, where {words.point(change.example)}."

@@ -205,6 +205,12 @@ def is_plain_figure(meaning: Meaning) -> bool:
     )
 
 
+# In a file these are commands like any other.
+_ALSO_ADVICE = {"show_rule", "preview", "show_change", "find_changes", "find_decisions", "run_examples"} | {
+    f"{verb}_example" for verb in ("keep", "open", "update", "forget")
+}
+
+
 def read_statement(said: str) -> Statement:
     text = without_opening(said)[0]
     if plain := read_plain_rule(text):
@@ -212,7 +218,8 @@ def read_statement(said: str) -> Statement:
     request = read_request(text)
     if request is not None and (found := declared(request)):
         return found
-    meaning = None if request and request.name != "show_rule" else read_by_shape(text, None) or read_sentence(text)
+    is_request = request and request.name not in _ALSO_ADVICE
+    meaning = None if is_request else read_by_shape(text, None) or read_sentence(text)
     if meaning:
         refuse_slip(text, meaning)
     if isinstance(meaning, Advice):

@@ -81,7 +81,7 @@ def _is_meant(name: str, parts: dict[str, str], sentence: str) -> bool:
     keys = re.findall(r"\w+|,", " ".join(parts.values()).lower())
     if name == "conditions":  # "When do you ring" asks; "When can lids are loose, …" advises.
         return sentence.endswith("?") or ("," not in keys and (keys[0] in ("does", "is", "are") or keys[1] == "you"))
-    if name in ("conflict", "rename"):
+    if name in ("conflict", "rename", "find_changes", "find_decisions"):
         return not any(can_be(each, "CONNECTIVE") for each in keys) or '"' in sentence
     return not (
         re.match(r"(?i)(can|could|will|would) you ", sentence) and name in ("forget_fact", "remember", "check", "save")

@@ -10,7 +10,7 @@ import pytest
 from advisee.dialogue import open_store
 from advisee.dialogue.policy import policy_dialogue
 from advisee.dialogue.serving.decisions import GivenCase, Order, decide
-from advisee.dialogue.serving.shown import version_name
+from advisee.dialogue.store import version_name
 from advisee.grammar.files.document import Document
 from advisee.kb.deciding.together import decide_together
 from advisee.kb.errors import AdviseeError
