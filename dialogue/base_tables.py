@@ -53,7 +53,7 @@ def read_with_copy(text: str, path: Path | None, copy: TableCopy) -> Any:
     """The base or policy in the text, with the copy's rows. None if a base does not name the table that was copied."""
     from ..grammar.bases.base_reader import Line, reopened_base
     from ..grammar.bases.detect import is_base
-    from ..grammar.bases.scanning import quote
+    from ..grammar.declared.scanning import quote
 
     if not is_base(text):
         content = BytesIO(copy.content)
@@ -79,7 +79,7 @@ def read_with_copy(text: str, path: Path | None, copy: TableCopy) -> Any:
 def _data_line(lines: list[str]) -> tuple[int, str, Any] | None:
     """The place, the comment and the statement of the line that names the table."""
     from ..grammar.bases.declarations import read_statement
-    from ..grammar.bases.scanning import LineCursor
+    from ..grammar.declared.scanning import LineCursor
 
     for at, line in enumerate(lines):
         if not line.startswith(("If ", "Rule ")) and (sentence := LineCursor(line)).keys:

@@ -1,13 +1,14 @@
 """Amounts for a declared vocabulary, whose numbers are the floats of a table's column or of a model's input."""
 
 import re
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import Literal
 
 from ..kb.errors import NotUnderstood
 from ..kb.logic.ranges import BELOW, LOWEST, Range
-from ..kb.logic.units import Number
+from ..kb.logic.units import Number, conversion
 from .lexicon.amounts import SHARE, TIMES, Amount, Comparison, read_amount, unit_named, write_number, write_unit
 from .lexicon.tokens import lowered
 
@@ -64,6 +65,14 @@ def in_unit_of(name: str, allowed: Range) -> Range:
             "Use its own unit, or none.",
         )
     return converted
+
+
+def common_factors(units: Sequence[str]) -> list[Fraction] | None:
+    """What turns each unit into the first that is given. None if a factor cannot."""
+    common = next(filter(None, units), "")
+    found = [conversion(each, common) for each in units]
+    factors = [Fraction(each[0]) for each in found if each and not each[1]]
+    return factors if len(factors) == len(units) else None
 
 
 def unknown_unit(name: str, unit: str) -> NotUnderstood:

@@ -42,7 +42,7 @@ def revise(
     """
     from ...dialogue.bases.editing import base_store, revise_stored
     from ...dialogue.store import OthersChange
-    from ...grammar.bases import load_base, parse_feedback, save_base
+    from ...grammar.bases import load_base, parse_rules, save_base
     from ...grammar.bases.reports import revision_json, revision_text
     from ...grammar.bases.verdict_words import report_json, report_text
     from ...grammar.bases.witnesses import witness_words
@@ -65,7 +65,7 @@ def revise(
         )
 
     def apply(before: Base) -> Revision:
-        feedback = [parse_feedback(rule, before) for rule in rules or ()]
+        feedback = [each for rule in rules or () for each in parse_rules(rule, before)]
         return before.revise(feedback, setting, by=by, tau=tau, protected=protect)
 
     if output and output.exists() and output.samefile(base):

@@ -7,7 +7,7 @@ from ...grammar.bases.base_reader import HEADER
 from ...grammar.bases.base_writer import declaration
 from ...grammar.bases.declarations import BaseStatement, read_statement
 from ...grammar.bases.rule_reader import sentence_of
-from ...grammar.bases.scanning import Names
+from ...grammar.declared.scanning import Names
 from ...grammar.write.phrasing import by_name
 from ...kb.errors import AdviseeError
 from ...kb.revision.base import Base

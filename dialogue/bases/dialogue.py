@@ -18,22 +18,23 @@ from ...grammar.bases.base_requests import (
     without_speaker,
 )
 from ...grammar.bases.base_writer import declaring, written
-from ...grammar.bases.conditions import lexicon_of
 from ...grammar.bases.declarations import BaseStatement, read_statement
 from ...grammar.bases.detect import asks_for_base
 from ...grammar.bases.reports import revision_text
-from ...grammar.bases.rule_reader import concludes, parse_feedback, parse_formula, sentence_of
+from ...grammar.bases.rule_reader import concludes, parse_formula, parse_rules, sentence_of
+from ...grammar.bases.spellings import lexicon_of
 from ...grammar.bases.verdict_words import report_text, title
 from ...grammar.bases.witnesses import witness_words
 from ...grammar.bases.words import Words
 from ...grammar.files.blocks import on_one_line, paragraphs
 from ...grammar.lexicon.tokens import sentences
+from ...grammar.parse.grouping import Ungrouped
 from ...grammar.write.phrasing import sentence
 from ...kb.errors import AdviseeError, Contradiction, FileProblem, NotUnderstood
 from ...kb.revision.base import Base
 from ...kb.revision.classifying import Classification, judge
 from ...kb.revision.features import UnknownName
-from ...kb.revision.formulas import TRUE, Formula, all_of, conjuncts, nodes, thresholds
+from ...kb.revision.formulas import TRUE, Formula, all_of, conjuncts, features_in
 from ...kb.revision.outcome import Revision
 from ...kb.revision.sat import satisfiable
 from ...kb.revision.settings import setting_named
@@ -50,6 +51,7 @@ from .revisions import last_stored, noted
 from .saved_cases import case_of
 
 _BY_NUMBER = ("rule", "protect", "unprotect", "forget")
+_EVERYWHERE = frozenset(("always", "never", "every", "all", "everyone", "everything", "anyone", "if"))
 _DESCRIBE = 'Describe one ("The colour is red.") or pick one from the table ("Take row 2.").'
 
 
@@ -217,7 +219,7 @@ class BaseDialogue(ReviewedDialogue[Base]):
             raise NotUnderstood("You said nothing.", 'Say "Help." to see what I understand.')
         if asks_for_base(typed):
             return Reply(news(self.base))
-        if not set(self.base.vocabulary.features).issuperset(thresholds(nodes([self.case]))):
+        if not set(self.base.vocabulary.features).issuperset(features_in(self.case)):
             self._memory.case = TRUE  # One of its features has been declared anew.
         if (request := read_base_request(typed)) and (request.name != "i_am" or self._is_name(request.rest)):
             if request.name in _BY_NUMBER and request.number is None:
@@ -297,16 +299,21 @@ class BaseDialogue(ReviewedDialogue[Base]):
 
     def _feedback(self, text: str, typed: str, speaker: str | None, setting: str | None, row: int | None) -> Reply:
         def revise(base: Base) -> Revision:
-            rule = parse_feedback(text, base)
+            try:
+                rules = parse_rules(text, base)
+            except Ungrouped as query:  # Each reading keeps its speaker and its setting.
+                opening = typed[: len(typed) - len(without_setting(without_speaker(typed)[0])[0])] * bool(
+                    speaker or setting
+                )
+                raise Ungrouped([opening + each for each in query.readings], query.place) from None  # pyright: ignore[reportArgumentType]
             if row is not None:
                 self._memory.case = self._row(row)
-                rule = replace(rule, body=rule.body & self.case) if rule.body is TRUE else rule
-            elif rule.body is TRUE and not {"always", "never", "every", "all"} & set(sentence_of(text).keys):
+            if rules[0].body is TRUE and (row is not None or _EVERYWHERE.isdisjoint(sentence_of(text).keys)):
                 if self.case is TRUE:
                     remedy = 'Add a condition with "if", describe a case first, or say "always".'
                     raise NotUnderstood("In which cases is that so?", remedy)
-                rule = replace(rule, body=self.case)
-            return base.revise(rule, setting, by=speaker)
+                rules[0] = replace(rules[0], body=self.case)
+            return base.revise(rules, setting, by=speaker)
 
         return self._revised(typed, speaker, revise)
 
@@ -400,8 +407,8 @@ class BaseDialogue(ReviewedDialogue[Base]):
         facts = parse_formula(text, self.base)
         if not satisfiable(facts):
             raise Contradiction("No case can be like that.", "Give each feature one value.")
-        changed = thresholds(nodes([facts])).keys()
-        return all_of([*(part for part in conjuncts(self.case) if not changed & thresholds(nodes([part]))), facts])
+        changed = features_in(facts)
+        return all_of([*(part for part in conjuncts(self.case) if not changed & features_in(part)), facts])
 
     def _row(self, number: int) -> Formula:
         table = self.base.table

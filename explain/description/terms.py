@@ -132,7 +132,7 @@ class Terms:
     @property
     def reader(self) -> Reader:
         named = [name for name in chain(*self.categories.values(), self.model.classes) if not _is_number(name)]
-        return Reader(self.variables, [*LEVELS, *named, *filter(None, [self.picks]), *self._own])
+        return Reader(self.variables, [*LEVELS, *named, *filter(None, [self.picks])], self._own)
 
     def define(self, name: str, condition: Condition) -> None:
         """Add a predicate, or change one. Predicates that were made from it keep their meaning."""

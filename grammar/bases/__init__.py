@@ -12,11 +12,12 @@ if TYPE_CHECKING:
     from .base_writer import save_base as save_base
     from .rule_reader import parse_feedback as parse_feedback
     from .rule_reader import parse_formula as parse_formula
+    from .rule_reader import parse_rules as parse_rules
     from .words import Words as Words
 
 _HOMES = {
     **dict.fromkeys(("load_base", "parse_base"), ".base_reader"),
-    **dict.fromkeys(("parse_feedback", "parse_formula"), ".rule_reader"),
+    **dict.fromkeys(("parse_feedback", "parse_formula", "parse_rules"), ".rule_reader"),
     "Words": ".words",
     **dict.fromkeys(("base_text", "save_base"), ".base_writer"),
 }

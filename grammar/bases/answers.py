@@ -5,26 +5,27 @@ from collections.abc import Iterator
 from ...kb.revision.base import Base
 from ...kb.revision.class_rules import ClassRule
 from ...kb.revision.classifying import Classification
-from ...kb.revision.formulas import Formula, nodes, thresholds
+from ...kb.revision.formulas import Formula, features_in
+from ..declared.class_phrases import class_name
 from ..write.phrasing import listed, percent, sentence
-from .conditions import ConditionReader, lexicon_of
 from .reports import LISTED, first_few, row_names, rule_line, rule_names
 from .rule_reader import sentence_of
+from .spellings import lexicon_of
 from .words import Words
 
 
 def class_mentioned(text: str, base: Base) -> tuple[str | None, bool]:
     """The class that a question ends on, as in "was it not sold", and whether it is denied."""
     words = sentence_of(text)
-    reader = ConditionReader(words, lexicon_of(base.vocabulary), None, {})
+    classes = lexicon_of(base.vocabulary).declared.classes
     denials = [at for at, key in enumerate(words.keys) if key in ("not", "never")]
     for start in range(len(words.keys)):
         words.at = start
-        name = words.name(reader.lexicon.values[reader.lexicon.label])
+        name = words.name(classes)
         if name and words.keys[words.at :] in ([], ["it"]):
             return name, any(at < start for at in denials)
     words.at = len(words.keys) - 1
-    return reader.inflected_class() if len(words.keys) > 1 else None, bool(denials)
+    return class_name(words, classes) if len(words.keys) > 1 else None, bool(denials)
 
 
 def class_words(judgement: Classification, case: Formula, base: Base) -> str:
@@ -37,7 +38,7 @@ def class_words(judgement: Classification, case: Formula, base: Base) -> str:
         )
     if not judgement.applying and not judgement.touching:
         return "I don't know: no rule covers this case."
-    mentioned = thresholds(nodes(rule.body for rule in judgement.touching))
+    mentioned = features_in(*(rule.body for rule in judgement.touching))
     rows = any(rule.body.tables for rule in judgement.touching)
     open_features = [
         f"the {each.name}"

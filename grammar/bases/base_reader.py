@@ -12,15 +12,14 @@ from typing import NamedTuple
 from ...kb.errors import AdviseeError, FileProblem, NotUnderstood, on_line
 from ...kb.files import StrPath, read_text
 from ...kb.revision.base import Base, Options, Withdrawal
-from ...kb.revision.class_rules import ClassRule
 from ...kb.revision.features import Vocabulary, unknown
 from ...kb.revision.formulas import Formula
 from ...kb.revision.points import LabelledPoints
 from ...kb.revision.settings import setting_named
-from .conditions import Lexicon, lexicon_of
+from ..declared.scanning import Names, Phrases, without_comment
 from .declarations import BaseStatement, read_share, read_statement
-from .rule_reader import read_formula, read_rule, sentence_of
-from .scanning import LineCursor, Names, Phrases
+from .rule_reader import RuleReader, sentence_of
+from .spellings import Lexicon, lexicon_of
 
 FORMAT = 2
 HEADER = f"# Advisee base, format {FORMAT}"
@@ -28,7 +27,16 @@ FORMAT_LINE = re.compile(r"# Advisee base, format (\d{1,9})")
 OPTIONS = ("setting", "tau", "retrain_at")
 
 _NOTES = Phrases({key: key for key in ("data", "explanation", "feedback", "protected", "precision", "backed by")})
-_WITHDRAWN = Phrases({"rows labelled": True})
+_QUOTED = r'"(?:[^"\\]|\\.)*"'
+_OPENING = re.compile(
+    rf"""\s*(?:
+        (?:rule\s+0*(?P<rule>[1-9]\d{{0,8}})\b(?![.,]\d)|proposal(?=\s*[(:]))
+        (?:(?P<dropped>\s+was\s+dropped[.!;\s]*$)|\s*(?P<notes>\((?:{_QUOTED}|[^")])*\)?)?\s*[:.]?)
+      | group\s+0*(?P<group>[1-9]\d{{0,8}})\b(?![.,]\d)(?:\s+is\s+where\b)?
+      | rows\s+labelled\s+(?P<labels>(?:{_QUOTED}|[^"])+?)\s+no\s+longer\s+count\s+where\b
+    )""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _NO_LONGER = Phrases({"no longer count where": True})
 
 
@@ -201,34 +209,35 @@ def _plain_ruling(text: str, lexicon: Lexicon, table: LabelledPoints | None, ear
 def _ruling(
     text: str, lexicon: Lexicon, table: LabelledPoints | None, groups: Mapping[int, Formula], earlier: bool
 ) -> Line:
-    sentence = sentence_of(text, earlier)
-    opening, number = sentence.keys[0], None
-    if opening in ("rule", "group") and re.fullmatch(r"0*[1-9]\d{0,8}", "".join(sentence.keys[1:2])):
-        sentence.at, number = 2, int(sentence.keys[1])
-    if number and opening == "group":
-        sentence.at += 2 * (sentence.keys[2:4] == ["is", "where"])
-        statement = BaseStatement("group", number, read_formula(sentence, lexicon, table, groups))
-    elif number and sentence.keys[2:] == ["was", "dropped"]:
+    reader, (line, comment) = RuleReader(lexicon, table, groups, earlier), without_comment(text)
+    opening = _OPENING.match(line)
+    start, number = opening.end() if opening else 0, (opening and int(opening["rule"] or opening["group"] or 0)) or None
+    if opening and opening["group"]:
+        statement = BaseStatement("group", number, reader.formula(line, start))
+    elif opening and opening["dropped"]:
         statement = BaseStatement("dropped", number, None)
-    elif sentence.take(_WITHDRAWN):
-        classes = set()
-        while name := sentence.name(lexicon.values[lexicon.label]):
-            classes.add(name)
-            sentence.skip(",", "or")
-        if not sentence.take(_NO_LONGER):
-            raise sentence.placed(unknown(sentence.peek(), "a class", lexicon.vocabulary.classes))
-        withdrawal = Withdrawal(read_formula(sentence, lexicon, table, groups), frozenset(classes))
+    elif opening and opening["labels"]:
+        withdrawal = Withdrawal(reader.formula(line, start), _labels(line[:start], lexicon))
         statement = BaseStatement("withdrawn", withdrawal, withdrawal)
     else:
-        proposal = not number and sentence.keys[:1] == ["proposal"] and sentence.keys[1:2] in (["("], [":"])
-        sentence.at += proposal
-        notes = _notes(sentence) if number or proposal else {}
-        body, head = read_rule(sentence, lexicon, table, groups)
-        rule = ClassRule(body, head, **{"kind": usual_kind(body, head, lexicon.vocabulary), **notes}, number=number)  # pyright: ignore[reportArgumentType]
+        notes = _notes(line[: opening.end("notes")]) if opening and opening["notes"] else {}
+        said = reader.rule(line, start)
+        rule = replace(said, **{"kind": usual_kind(said.body, said.head, lexicon.vocabulary), **notes}, number=number)
         statement = BaseStatement("rule", number, rule)
-        if proposal:
-            statement = BaseStatement("proposal", (body, head), replace(rule, kind="feedback"))
-    return Line(text, sentence.comment, statement, number is not None)
+        if opening and not number:
+            statement = BaseStatement("proposal", (rule.body, rule.head), replace(rule, kind="feedback"))
+    return Line(text, comment, statement, number is not None)
+
+
+def _labels(opening: str, lexicon: Lexicon) -> frozenset[str]:
+    sentence, classes = sentence_of(opening), set()
+    sentence.at = 2
+    while name := sentence.name(lexicon.values[lexicon.label]):
+        classes.add(name)
+        sentence.skip(",", "or")
+    if not sentence.take(_NO_LONGER):
+        raise sentence.placed(unknown(sentence.peek(), "a class", lexicon.vocabulary.classes))
+    return frozenset(classes)
 
 
 def usual_kind(body: Formula, head: frozenset[str], vocabulary: Vocabulary) -> str:
@@ -237,11 +246,12 @@ def usual_kind(body: Formula, head: frozenset[str], vocabulary: Vocabulary) -> s
     return "data" if is_instance else "explanation"
 
 
-def _notes(sentence: LineCursor) -> dict[str, object]:
+def _notes(opening: str) -> dict[str, object]:
     """What stands between "Rule 3" and the colon: (feedback, backed by Ann and Bob, protected, precision 0.9)."""
     notes: dict[str, object] = {}
-    noted = sentence.skip("(")
-    while noted and not sentence.skip(")"):
+    sentence = sentence_of(opening)
+    sentence.at = sentence.keys.index("(") + 1
+    while not sentence.skip(")"):
         note = sentence.take(_NOTES)
         if note is None:
             raise sentence.placed(unknown(sentence.peek(), "a note on a rule", _NOTES))
@@ -258,7 +268,6 @@ def _notes(sentence: LineCursor) -> dict[str, object]:
         else:
             notes["kind"] = note
         sentence.skip(",")
-    sentence.skip(":", ".")
     return notes
 
 

@@ -13,10 +13,10 @@ from ...kb.revision.class_rules import ClassRule
 from ...kb.revision.cuts import LOWEST, MISSING
 from ...kb.revision.features import Feature, Vocabulary
 from ...kb.revision.formulas import And, Complement, FeatureTest, Formula, all_of, nodes
+from ..declared.scanning import LineCursor, quote, spell
 from ..declared_amounts import write_float
 from .base_reader import FORMAT_LINE, HEADER, OPTIONS, Line, next_number, outdated, usual_kind
 from .declarations import BaseStatement, read_statement
-from .scanning import LineCursor, quote, spell
 from .words import Words
 
 LINE_SIZE = 16
@@ -265,6 +265,8 @@ def _domain(feature: Feature) -> str:
     if not feature.numeric:
         return f"one of {', '.join(map(spell, feature.values))}"
     low, high = feature.domain
+    if feature.dated:
+        return "a date" + " or missing" * (low == MISSING)
     text = "a whole number" if feature.whole else "a number"
     text += f" from {write_float(low)}" if low > LOWEST else ""
     if high < math.inf:

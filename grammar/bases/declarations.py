@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ...kb.errors import NotUnderstood
 from ...kb.revision.features import Feature
-from .scanning import LineCursor, Phrases
+from ..declared.scanning import LineCursor, Phrases
 
 _OPENINGS = Phrases(
     {
@@ -20,10 +20,11 @@ _DECLARING = Phrases(
         "is one of|are one of|can be one of|is one of :": "values",
         "is a number|is numeric|are a number": "number",
         "is a whole number|is an integer|are a whole number": "whole",
+        "is a date|are a date": "date",
         "is sensitive|are sensitive|is a sensitive feature": "sensitive",
     }
 )
-_RULE_WORDS = frozenset(("if", "when", "whenever", "then", "unless"))
+_RULE_WORDS = frozenset(("if", "when", "whenever", "then", "unless", "because", "whose"))
 
 
 class BaseStatement(NamedTuple):
@@ -66,6 +67,11 @@ def _declaration(sentence: LineCursor, kind: str, name: str) -> BaseStatement:
     if kind == "sensitive":
         _finish(sentence, "The sex is sensitive.")
         return BaseStatement("sensitive", name, True)
+    if kind == "date":
+        sentence.skip(",")
+        missing = sentence.skip("or") and sentence.skip("missing")
+        _finish(sentence, "The start is a date.")
+        return BaseStatement("feature", name, Feature.date(name, missing=missing))
     low = sentence.number() if sentence.skip("from", "between") else None
     sentence.skip("up")
     high = sentence.number() if sentence.skip("to", "and") else None

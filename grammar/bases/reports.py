@@ -1,15 +1,19 @@
 """What a revision kept, narrowed, dropped or refused, and why: as English and as JSON."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import accumulate
 
 from ...kb.revision.base import Base
 from ...kb.revision.class_rules import ClassRule
 from ...kb.revision.comparing import ClassChange
 from ...kb.revision.display import english, english_records
+from ...kb.revision.formulas import any_of
 from ...kb.revision.measures import Share, Split
 from ...kb.revision.outcome import Portion, Revision, RuleChange
 from ...kb.revision.points import places
+from ...kb.revision.sat import satisfiable
+from ...kb.revision.simplify import simplify
 from ...kb.revision.verdicts import Report
 from ...kb.revision.weights import Scales
 from ..write.phrasing import by_name, counted, listed, percent, sentence
@@ -181,6 +185,8 @@ class _Report:
             yield f"I took all of {name} {setting}.{rows}"
         if part.rule:
             yield rule_line(part.rule, self.words)
+            if part.feedback.protected:
+                yield f'It is firm, so no later feedback changes it until you say "Unprotect rule {part.rule.number}."'
         yield from self._reasons(part)
 
     def _share(self, share: Share) -> str:
@@ -217,6 +223,10 @@ class _Report:
             yield sentence(f"{rule_names(rules)} {says} otherwise and {why}", ":")
             for rule in first_few(rules):
                 yield rule_line(rule, self.words) + (f" ({self._weight(rule, scales)})" * (weighed and kind == "other"))
+        if self.revision.barred and groups["protected"] == written and not rows:
+            rest = simplify(feedback.body & ~any_of(rule.body for rule in written))
+            if satisfiable(rest) and rest.size <= ROOM:
+                yield f"This part would fit: {self.words.rule(replace(feedback, body=rest))}"
         if weighed and groups["other"]:
             waits = " It waits for more users to back it." * part.waiting
             yield f"The feedback has {self._weight(feedback, scales)}.{waits}"

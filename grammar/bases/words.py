@@ -3,13 +3,16 @@
 import math
 from collections.abc import Iterable, Mapping
 
+from ...kb.logic.units import DATE
 from ...kb.revision.class_rules import ClassRule
 from ...kb.revision.cuts import LOWEST, MISSING, Cuts, meet, minus, spans
 from ...kb.revision.features import Feature, Point, Vocabulary
 from ...kb.revision.formulas import FALSE, TRUE, And, Complement, FeatureTest, Formula, Listed, all_of, conjuncts
 from ..declared_amounts import write_float
+from ..lexicon.times import write_moment
 from ..write.phrasing import counted, listed
-from .conditions import lexicon_of
+from .spellings import lexicon_of
+from .sum_words import comparison
 
 SHOWN = 16
 """How many conditions a reply spells out."""
@@ -80,6 +83,8 @@ class Words:
         return f"({text})" if inside else text
 
     def _condition(self, feature: Feature, cuts: Cuts, nested: bool) -> str:
+        if feature.terms:
+            return self._sum(feature, cuts, nested)
         subject = f"the {self.lexicon.features.spelled[feature.name]} is"
         others = minus(feature.domain, cuts)
         if not feature.numeric:
@@ -97,9 +102,19 @@ class Words:
         stretches = [_stretch(feature, *span) for span in spans(meet(cuts, (LOWEST, math.inf)))]
         stretches += ["missing"] * (cuts[0] == MISSING)
         text = f"{subject} {' or '.join(stretches)}"
-        if len(stretches) > 1 and any(" and " in stretch for stretch in stretches):
+        if len(stretches) > 1 and (feature.dated or any(" and " in stretch for stretch in stretches)):
             text = " or ".join(f"({subject} {stretch})" for stretch in stretches)
         return f"({text})" if nested and len(stretches) > 1 else text
+
+    def _sum(self, total: Feature, cuts: Cuts, nested: bool) -> str:
+        """One comparison to a clause. What holds where a term is missing is written as a denial."""
+        if cuts[0] == MISSING:
+            return f"not ({self._sum(total, minus(total.domain, cuts), False)})"
+        names, options = [f"the {self.lexicon.features.spelled[each.name]}" for each in total.inputs], []
+        for low, high in spans((LOWEST, 0, 0, math.inf) if cuts == (LOWEST, math.inf) else cuts):
+            bounds = [comparison(total, names, each) for each in _stretch(total, low, high).split(" and ")]
+            options.append(f"({' and '.join(bounds)})" if bounds[1:] and (nested or cuts[2:]) else " and ".join(bounds))
+        return f"({' or '.join(options)})" if nested and options[1:] else " or ".join(options)
 
 
 def _negativity(part: Formula) -> int:
@@ -115,6 +130,8 @@ def _negativity(part: Formula) -> int:
 def _stretch(feature: Feature, low: float, high: float) -> str:
     if low == MISSING:
         return "missing"
+    if feature.dated:
+        return _days(feature, low, high)
     if (low, high) == feature.single(low):
         return write_float(low)
     bounds = []
@@ -123,6 +140,15 @@ def _stretch(feature: Feature, low: float, high: float) -> str:
     if high < feature.domain[1] or not bounds:
         bounds.append(_bound(feature, high, "under", "at most"))
     return " and ".join(bounds)
+
+
+def _days(feature: Feature, low: float, high: float) -> str:
+    if high == low + 1:
+        return write_moment(int(low), DATE)
+    first, last = (write_moment(int(max(1, each)), DATE) for each in (low - 1, min(high, feature.domain[1] - 1)))
+    if low > 1 and high < feature.domain[1]:
+        return f"after {first} and before {last}"
+    return f"after {first}" if low > 1 else f"before {last}"
 
 
 def _bound(feature: Feature, cut: float, at: str, before: str) -> str:

@@ -61,7 +61,8 @@ def _clause(variable: str | None, parts: list[Condition], joiner: str) -> str:
             joiner == " and " and low <= high
         ):
             return f"{subject} is between {write_float(low)} and {write_float(high)}"
-    return f"{subject} is {joiner.join(map(_quality, parts))}"
+    # A "not" that came first could cover all that follows it.
+    return f"{subject} is {joiner.join(map(_quality, sorted(parts, key=lambda each: isinstance(each, Denied))))}"
 
 
 def _is_symbol(variable: str) -> bool:

@@ -6,6 +6,7 @@ Equal formulas are one object, so they compare and hash at once and share their 
 
 import math
 from collections.abc import Callable, Container, Iterable, Mapping
+from datetime import date
 from itertools import count
 from operator import attrgetter
 from typing import Any, Protocol
@@ -164,6 +165,10 @@ class Feature:
     whole: bool
     size: float
     """How many values it has."""
+    dated: bool
+    """Its numbers are days, counted as by `date.toordinal`."""
+    terms: tuple[tuple["Feature", int], ...]
+    """If it is a weighted sum of other features, and so not declared: those, with their weights."""
 
     @staticmethod
     def of(name: str, values: Iterable[object]) -> "Feature":
@@ -187,8 +192,20 @@ class Feature:
             raise AdviseeError(f"No {name} lies from {low} to {high}.", "Put the lower bound first.")
         return _feature(name, (), (start, end), whole)
 
+    @staticmethod
+    def date(name: str, *, missing: bool = False) -> "Feature":
+        return _feature(name, (), (MISSING if missing else 1.0, date.max.toordinal() + 1.0), True, True)
+
+    @staticmethod
+    def sum_of(weights: Mapping["Feature", int]) -> "Feature":
+        """What a condition on several numbers is about: the debt minus the income. It is missing if any of them is."""
+        terms = tuple(sorted(weights.items(), key=lambda term: term[0].name))
+        domain = MISSING if any(each.domain[0] == MISSING for each in weights) else LOWEST, math.inf
+        name = " ".join(f"{weight:+} {each.name}" for each, weight in terms)
+        return _feature(name, (), domain, all(each.whole for each in weights), False, terms)
+
     def __reduce__(self) -> Any:
-        return _feature, (self.name, self.values, self.domain, self.whole)
+        return _feature, (self.name, self.values, self.domain, self.whole, self.dated, self.terms)
 
     def __repr__(self) -> str:
         return f"Feature({self.name!r})"
@@ -196,6 +213,11 @@ class Feature:
     @property
     def numeric(self) -> bool:
         return not self.values
+
+    @property
+    def inputs(self) -> list["Feature"]:
+        """The declared features that settle its value."""
+        return [each for each, _ in self.terms] or [self]
 
     def is_(self, *values: Any) -> Formula:
         """The feature takes one of the values. None is the missing value."""
@@ -218,6 +240,8 @@ class Feature:
 
     def value(self, code: float) -> str | float | None:
         """What stands at a place of the domain, as users know it."""
+        if self.dated and code != MISSING:
+            return date.fromordinal(max(1, int(code))).isoformat()
         if self.numeric:
             return None if code == MISSING else int(code) if self.whole else code
         return sorted(self.values)[int(code)]
@@ -237,6 +261,8 @@ class Feature:
         low, high = cuts[-2:] if self.numeric else cuts[:2]
         if not self.numeric or high == LOWEST:
             return low
+        if self.dated:
+            return high - 1 if low <= 1 else low
         if low <= LOWEST:
             return 0 if high > 0 else min(math.ceil(high) - 1.0, math.nextafter(high, LOWEST) // 1)
         middle = low + min(1, (high - low) / 2)
@@ -254,6 +280,7 @@ class Feature:
             if name not in self.codes:
                 raise unknown(name, f"a value of the {self.name}", self.values)
             return self.codes[name], self.codes[name] + 1
+        value = _day(self.name, value) if self.dated and isinstance(value, str | date) else value
         pair = (MISSING, LOWEST) if value is None else (_at(value, self.whole), _after(value, self.whole))
         if not (cuts := meet(self.domain, pair)):
             shown = MISSING_VALUE if value is None else f"{value:g}"
@@ -261,14 +288,29 @@ class Feature:
         return cuts
 
 
-def _feature(name: str, values: tuple[str, ...], domain: Cuts, whole: bool) -> Feature:
+def _day(name: str, value: str | date) -> int:
+    try:
+        return (date.fromisoformat(value) if isinstance(value, str) else value).toordinal()
+    except ValueError:
+        raise NotUnderstood(f"The {name} is a date.", "Write it like 2024-01-31.") from None
+
+
+def _feature(
+    name: str,
+    values: tuple[str, ...],
+    domain: Cuts,
+    whole: bool,
+    dated: bool = False,
+    terms: tuple[tuple[Feature, int], ...] = (),
+) -> Feature:
     # Codes do not depend on the order of declaration, so two tools' files can be compared.
     ordered = tuple(sorted(values))
     feature = Feature()
     feature.name, feature.values, feature.domain, feature.whole = name, values, domain, whole
+    feature.dated, feature.terms = dated, terms
     feature.codes = {value: code for code, value in enumerate(ordered)}
     feature.size = feature.count(domain)
-    return _features.setdefault((name, ordered, domain, whole), feature)
+    return _features.setdefault((name, ordered, domain, whole, dated, terms), feature)
 
 
 def _at(number: float, whole: bool) -> float:
@@ -375,6 +417,15 @@ def substitute(formula: Formula, leaf: Callable[[Any], Formula]) -> Formula:
         else:
             new[node] = ~new[node.parts[0]] if node.parts else leaf(node)
     return new[formula]
+
+
+def features_in(*formulas: Formula) -> set[Feature]:
+    """The declared features that the formulas mention."""
+    return {each for node in nodes(formulas) if type(node) is FeatureTest for each in node.feature.inputs}
+
+
+def sums_in(*formulas: Formula) -> list[Feature]:
+    return list({node.feature: None for node in nodes(formulas) if type(node) is FeatureTest and node.feature.terms})
 
 
 def thresholds(leaves: Iterable[Formula]) -> dict["Feature", list[float]]:

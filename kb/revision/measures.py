@@ -11,7 +11,7 @@ from ..bit_sets import as_flags
 from .contents import BaseContents
 from .cuts import holds, meet, of_spans, spans
 from .features import Feature
-from .formulas import FALSE, TRUE, FeatureTest, Formula, any_of, condition, nodes, substitute, thresholds
+from .formulas import FALSE, TRUE, FeatureTest, Formula, any_of, condition, nodes, substitute, sums_in, thresholds
 from .points import Points
 from .sat import satisfiable
 
@@ -43,6 +43,8 @@ def share_of(body: Formula, taken: Formula, base: BaseContents) -> Share:
     if taken is FALSE or taken is body:
         return Share(float(taken is not FALSE), True, *rows)
     cuts = thresholds(nodes([body, taken]))
+    if any(each.terms for each in cuts):  # A line across two features cuts them into no stretches to count.
+        return Share(None, False, *rows)
     axes = {}
     for feature in base.vocabulary.features if taken.tables | body.tables else cuts:
         codes = range(*map(int, feature.domain)) if _countable(feature) else cuts.get(feature, feature.domain)[:-1]
@@ -72,8 +74,9 @@ def splits_of(body: Formula, taken: Formula, base: BaseContents) -> Iterator[Spl
 
 def sensitive_in(body: Formula, base: BaseContents) -> Iterator[Feature]:
     """The sensitive features in which alone two cases can differ, so that the body covers one and not the other."""
+    summed = {each for total in sums_in(body) for each in total.inputs}
     for feature in base.vocabulary.features:
-        if feature.name in base.vocabulary.sensitive and _by_rules(TRUE, body, feature):
+        if feature.name in base.vocabulary.sensitive and (feature in summed or _by_rules(TRUE, body, feature)):
             yield feature
 
 

@@ -53,7 +53,10 @@ class _Reader:
     def _column(self, feature: Feature) -> tuple[Points, Points, int]:
         """The nearest declared values on either side of each cell, and the cells that have none."""
         if feature not in self._columns:
-            points, unknown = read_points(self._frame, [feature], strict=False)
+            points, unknown = read_points(self._frame, feature.inputs, strict=False)
+            if feature.terms:
+                gaps = [points.columns[each] == MISSING for each in feature.inputs if each.domain[0] != MISSING]
+                return points, points, as_bits(unknown & np.any(gaps, axis=0))
             below = above = points.columns[feature]
             if feature.numeric:
                 unknown = unknown & (below == MISSING)

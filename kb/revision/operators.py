@@ -232,7 +232,8 @@ class _Reviser:
             if part.taken is not FALSE or (changes and not part.holders):
                 twin = self._twin(rule, rules.values())
                 if twin:
-                    rule = replace(twin, backers=tuple(dict.fromkeys((*twin.backers, *rule.backers))))
+                    backers = tuple(dict.fromkeys((*twin.backers, *rule.backers)))
+                    rule = replace(twin, backers=backers, protected=twin.protected or rule.protected)
                     if base.table and rule.kind == "explanation" and not rule.backers:
                         # With no name to show for it, only its kind says that it now overrides the model.
                         rule = replace(rule, kind="feedback")

@@ -1,12 +1,13 @@
 """From Polars frames to points and back."""
 
 from collections.abc import Iterable
+from datetime import date
 from typing import Any
 
 import numpy as np
 
 from ..errors import AdviseeError, extra
-from ..tables import as_polars, cell_error, find_column, numbers, texts
+from ..tables import as_polars, cell_error, dates, find_column, numbers, texts
 from ..tables.numeric import GAP
 from ..tables.table import origin_of
 from .cuts import MISSING
@@ -19,6 +20,7 @@ with extra("tables"):
 
 GAPS = frozenset(("NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None"))
 """What pandas reads as empty. Among named values it is `missing`, unless it is declared as a value of its own."""
+_EPOCH = date(1970, 1, 1).toordinal()
 
 
 def features_of(frame: Any) -> list[Feature]:
@@ -71,6 +73,8 @@ def as_frame(table: LabelledPoints) -> pl.DataFrame:
             cells = pl.Series(np.where(column == MISSING, np.nan, column)).fill_nan(None)
             fits = feature.whole and not (cells.abs() > 2**62).any()
             columns[feature.name] = cells.cast(pl.Int64) if fits else cells
+            if feature.dated:
+                columns[feature.name] = (columns[feature.name] - _EPOCH).cast(pl.Date)
         else:
             columns[feature.name] = pl.Series(sorted(feature.values)).gather(column)
     return pl.DataFrame({**columns, "class": pl.Series(table.classes).gather(table.labels)})
@@ -98,7 +102,10 @@ def numbers_or_gaps(frame: pl.DataFrame, name: str) -> pl.Series:
 
 
 def _numbers(frame: pl.DataFrame, name: str, feature: Feature) -> tuple[np.ndarray, np.ndarray]:
-    cells = numbers_or_gaps(frame, name) if feature.domain[0] == MISSING else numbers(frame, name).values
+    if feature.dated:
+        cells = dates(frame, name).cast(pl.Float64) + _EPOCH
+    else:
+        cells = numbers_or_gaps(frame, name) if feature.domain[0] == MISSING else numbers(frame, name).values
     values = cells.fill_null(MISSING).to_numpy() + 0.0
     bad = (values < feature.domain[0]) | (values >= feature.domain[1])
     return values, bad | (values != np.floor(values)) if feature.whole else bad

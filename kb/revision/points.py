@@ -13,6 +13,7 @@ from ..bit_sets import as_bits, as_flags
 from .cuts import spans
 from .features import Feature, Point
 from .formulas import FeatureTest, Formula, LabelledTable, Listed, evaluate
+from .sums import sum_column
 
 CACHED_BITS = 2_400_000_000
 
@@ -51,6 +52,8 @@ class Points:
         return bits
 
     def _leaf(self, leaf: FeatureTest | Listed) -> int:
+        if isinstance(leaf, FeatureTest) and ~leaf in self._covers:  # A tree's rules have both sides of each split.
+            return self._covers.setdefault(leaf, self.full ^ self._covers[~leaf])
         if isinstance(leaf, Listed):
             flags = np.any([leaf.table.listed[name] for name in leaf.classes], axis=0)
             if leaf.table is not self:
@@ -58,7 +61,8 @@ class Points:
                     self._rows_in[leaf.table] = leaf.table.find(self)
                 flags = np.append(flags, False)[self._rows_in[leaf.table]]
         else:
-            column, (start, end) = self.columns[leaf.feature], leaf.feature.domain
+            feature, (start, end) = leaf.feature, leaf.feature.domain
+            column = sum_column(feature, self.columns, leaf.cuts) if feature.terms else self.columns[feature]
             if not leaf.feature.numeric and len(leaf.cuts) > 4:
                 return as_bits((np.searchsorted(leaf.cuts, np.arange(end), "right") % 2 == 1)[column.astype(int)])
             flags = np.zeros(self.size, bool)

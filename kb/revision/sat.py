@@ -16,8 +16,9 @@ import numpy as np
 from ..bit_sets import as_flags
 from .cuts import Cuts, meet, minus, of_spans
 from .features import Feature, Point, Vocabulary
-from .formulas import FALSE, And, Box, Complement, FeatureTest, Formula, conjuncts, nodes, of_box
+from .formulas import FALSE, And, Box, Complement, FeatureTest, Formula, conjuncts, nodes, of_box, sums_in
 from .points import LabelledPoints, Points, lowest
+from .sums import realise
 
 GREEDY_SIZE = 300
 GREEDY_DEPTH = 30
@@ -141,7 +142,9 @@ def _boxes(formulas: Sequence[Formula]) -> Iterator[Box]:
         if any(truth(formula, box) is False for formula in rest):
             return
         if all(_fit(formula, box) for formula in rest):
-            yield box
+            sums = [each for each in box if each.terms]
+            if (point := realise(box, sums).point if sums else {}) is not None:
+                yield _pinned(box, point)
     from .tseitin import Tseitin
 
     asked = list(formulas)
@@ -154,6 +157,13 @@ def _boxes(formulas: Sequence[Formula]) -> Iterator[Box]:
         clauses = Tseitin()
     try:
         while (found := clauses.find(asked)) is not None:
+            if any(each.terms for each in found):
+                sums = sums_in(*formulas)
+                point, clash = realise(found, sums) if sums else ({}, {})
+                if point is None:
+                    asked.append(~of_box(clash))
+                    continue
+                found = _pinned(found, point)
             for table in _tables(formulas):  # The kept solver also knows the features of other bases.
                 found = {feature: cuts for feature, cuts in found.items() if feature in table.columns}
             yield found
@@ -161,6 +171,11 @@ def _boxes(formulas: Sequence[Formula]) -> Iterator[Box]:
     except KeyboardInterrupt:
         _kept.clauses = None
         raise
+
+
+def _pinned(box: Box, point: Box) -> Box:
+    """No box lies wholly where one feature exceeds another, so those features get one value each."""
+    return {feature: cuts for feature, cuts in box.items() if not feature.terms} | dict(point)
 
 
 def _volume(box: Box, table: LabelledPoints) -> float:

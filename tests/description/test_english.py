@@ -16,7 +16,7 @@ READER = Reader(
         ("when does the TORQUE exceed -1e-3", "when", False, "the torque is above -0.001"),
         ("When is the torque usually high and the value low?", "when", True, "the torque is high and the value is low"),
         ("When is torque >= 1,000.5?", "when", False, "the torque is at least 1000.5"),
-        ("When is the torque not above the value?", "when", False, "the torque is not above the value"),
+        ("When is the torque not above the value?", "when", False, "the torque is at most the value"),
         ("What does it do when the cart-speed is negative?", "what", False, "the cart speed is below 0"),
         ("What do you usually do when leaning left?", "what", True, "it is leaning left"),
         ("If x is between −1 and 2, what happens?", "what", False, "x is between -1 and 2"),
@@ -75,7 +75,7 @@ def test_requests(sentence, meaning):
         ("When is the torque above 1e999?", "too large"),
         ("When is the torque", "stops too early"),
         ("", "stops too early"),
-        ("When is " + "(" * 500, "at most"),
+        ("When is " + "(" * 500 + "x low" + ")" * 500, "at most"),
     ],
 )
 def test_mistakes(sentence, message):

@@ -64,7 +64,6 @@ def test_readings(typed, body, head):
         ("If the colour is red and green then sell", "one value at a time"),
         ("If (red then sell", "brackets"),
         ("If red", "does not say what the class is"),
-        ("Sell only if red", '"only"'),
         ("If red then sell. If green then keep.", "one sentence"),
         ("", "does not say what the class is"),
     ],
@@ -76,4 +75,4 @@ def test_refusals(typed, message):
 
 
 def test_thousands_of_brackets_are_read():
-    assert parse_feedback(f"if {'not (' * 4000}red{')' * 4000} then sell", BASE).body is RED
+    assert parse_feedback(f"If {'not (' * 4000}the colour is red{')' * 4000} then the class is sell.", BASE).body is RED

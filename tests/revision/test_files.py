@@ -8,7 +8,16 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from advisee.grammar.bases import base_text, is_base, load_base, parse_base, parse_feedback, save_base
+from advisee.grammar.bases import (
+    Words,
+    base_text,
+    is_base,
+    load_base,
+    parse_base,
+    parse_feedback,
+    parse_formula,
+    save_base,
+)
 from advisee.kb.errors import AdviseeError
 from advisee.kb.revision import Base, ClassRule, Feature, Vocabulary, all_of, any_of, features_of
 from advisee.kb.revision.sat import equivalent
@@ -166,3 +175,36 @@ def test_cells_as_people_type_them_and_values_that_the_base_lacks():
 
 def test_a_policy_is_not_a_base():
     assert not is_base("If the class is cancelled then stay home.\n# The class is one of a, b.\n")
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_stored_line_means_what_the_reader_of_policies_makes_of_it(seed):
+    rng = random.Random(seed)
+    names = rng.sample(ODD, 4)
+    features = [Feature.of(name, rng.sample(ODD, rng.randint(2, 5))) for name in names[:2]]
+    features += [Feature.number(names[2]), Feature.number(names[3], missing=True)]
+    base = Base(Vocabulary(features, ["keep", "sell", "scrap"]))
+    for _ in range(5):
+        rule = ClassRule(random_formula(rng, features, 2), rng.sample(base.vocabulary.classes, rng.randint(1, 2)))
+        line = Words(base.vocabulary).rule(rule)
+        read = parse_feedback(f"When {line[3:]}" if line.startswith("If") else line, base)
+        assert equivalent(read.body, rule.body) and read.head == rule.head, line
+
+
+@pytest.mark.parametrize(
+    ("line", "meaning"),
+    [
+        ("sell if red and age over 3 or green", "the colour is green or (the colour is red and the age is over 3)"),
+        ("sell if age < 1 or red, and age > 3", "the age is under 1 or (the colour is red and the age is over 3)"),
+        ("never keep if age is not over 3", "the age is at most 3 or missing"),
+        ("if age != 3 => sell", "the age is not 3"),
+        ("sell it because age is over 3 kg and under 5 g", "the age is over 3 and under 5"),
+        ("if it isn't red or age does not exceed 3 class = sell", "the colour is not red or the age is at most 3"),
+    ],
+)
+def test_a_loose_line_of_format_1_keeps_its_meaning(line, meaning):
+    head = "The colour is one of red, green, blue.\nThe age is a number or missing.\nThe class is one of keep, sell.\n"
+    base = parse_base(f"# Advisee base, format 1\n{head}{line}\n")
+    for (rule,) in (base.rules, parse_base(base_text(base)).rules):
+        assert equivalent(rule.body, parse_formula(meaning, base))
+        assert (rule.head, rule.protected) == ({"sell"}, False)

@@ -1,8 +1,8 @@
-"""A line of a base, and its declared names: finding them as people type them, and spelling them so they read back."""
+"""A line and the declared names in it: finding them as people type them, and spelling them so they read back."""
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
@@ -63,6 +63,12 @@ def _key(phrase: str) -> str:
     return " ".join(word[0] for piece in words for word in piece)
 
 
+def without_comment(line: str) -> tuple[str, str]:
+    """The line up to its comment, and that comment."""
+    found = next((each for each in _PIECE.finditer(line) if each.lastgroup == "comment"), None) if "#" in line else None
+    return (line[: found.start()], found[0]) if found else (line, "")
+
+
 def _unquote(text: str) -> str:
     try:
         return json.loads(text, strict=False)
@@ -117,6 +123,8 @@ class Names(Phrases[list[str]]):
         odd = Phrases({self.key(name): name for name in self.names if not is_plain(name)})
         # A name that opens an odd one needs quotes too, or the words after it might complete the odd one.
         self.spelled = {name: quote(name) if self.key(name) in odd.prefixes else spell(name) for name in self.names}
+        self.are_numbers = all(re.fullmatch(r"-?\d+(\.\d+)?", name) for name in self.names)
+        self.by_spelling = {form: name for name, own in self.spelled.items() for form in (own, quote(name))}
 
     @staticmethod
     def key(name: str) -> str:
@@ -145,6 +153,11 @@ class LineCursor:
                     self.tokens.append(Token(key, at + start, at + end))
         while self.tokens and self.tokens[-1].key in (".", "!", ";"):
             self.tokens.pop()
+        self.keys = [token.key for token in self.tokens]
+
+    def keep(self, is_kept: Callable[[Token], bool]) -> None:
+        """Leave out the other words, which keep their place in the text for a caret."""
+        self.tokens = list(filter(is_kept, self.tokens))
         self.keys = [token.key for token in self.tokens]
 
     @property
