@@ -26,21 +26,21 @@ _SIGNS = {
 _ALLOWED = 'Numbers may be added, subtracted and multiplied by a figure, as in "the debt is over 40% of the income".'
 
 
-class Linear(NamedTuple):
+class WeightedSum(NamedTuple):
     weights: dict[Subject, Fraction]
     constant: Fraction = Fraction(0)
 
-    def plus(self, other: "Linear", sign: Fraction | int = 1) -> "Linear":
+    def plus(self, other: "WeightedSum", sign: Fraction | int = 1) -> "WeightedSum":
         weights = {
             each: self.weights.get(each, 0) + sign * other.weights.get(each, 0) for each in self.weights | other.weights
         }
-        return Linear(
+        return WeightedSum(
             {each: Fraction(weight) for each, weight in weights.items() if weight},
             self.constant + sign * other.constant,
         )
 
-    def times(self, factor: Fraction | int) -> "Linear":
-        return Linear({}).plus(self, factor)
+    def times(self, factor: Fraction | int) -> "WeightedSum":
+        return WeightedSum({}).plus(self, factor)
 
 
 class Sums:
@@ -57,12 +57,12 @@ class Sums:
             raise NotUnderstood(f"I cannot bring {names} to one unit.", "Compare each with a figure.")
         self._factors = dict(zip(subjects, factors, strict=True))
 
-    def of(self, term: Term) -> Linear:
+    def of(self, term: Term) -> WeightedSum:
         operator = operator_of(term)
         if type(term) is Range:
-            return Linear({}, Fraction(self.in_unit(term).cuts[0][0]))
+            return WeightedSum({}, Fraction(self.in_unit(term).cuts[0][0]))
         if operator is None or type(term) is not Compound:
-            return Linear({(subject := self._subject_of(term)): self._factors[subject]})
+            return WeightedSum({(subject := self._subject_of(term)): self._factors[subject]})
         if operator in _SIGNS and all(getattr(each, "unit", "") == "day" for each in term.arguments[2:]):
             left, right = (
                 self.of(each).times(sign) for each, sign in zip(term.arguments, _SIGNS[operator], strict=False)
