@@ -46,7 +46,7 @@ class ServedBaseDialogue(BaseDialogue):
     is_remote = True
 
     def _table_path(self, typed: Path) -> Path:
-        raise AdviseeError("I open no files from here.", "Name the table in the base's file, or in: advisee chat")
+        raise AdviseeError("I open no files from here.", "Name it in the base's file, or in: advisee chat")
 
     def present(self) -> Argument | None:
         return None if self.case is TRUE else argument(self.base, self.case)
@@ -74,9 +74,13 @@ class ServedBaseDialogue(BaseDialogue):
                     title(name),
                     verdict.holds,
                     None if verdict.witness is None else witness_words(verdict.witness, revision.before, revision.base),
+                    name in revision.postulates.promised,
                 )
-                for name, verdict in revision.postulates.items()
+                for name, verdict in sorted(
+                    revision.postulates.items(), key=lambda each: each[0] not in revision.postulates.promised
+                )
             ],
+            revision.postulates.setting,
         )
 
 

@@ -78,6 +78,8 @@ class Postulate:
     name: str
     holds: bool | None
     witness: str | None
+    promised: bool = False
+    """The revision's setting is meant to meet it. If it is not, a failure is no fault."""
 
 
 @dataclass(frozen=True)
@@ -93,6 +95,8 @@ class Rewrite:
 class ShownRevision:
     rewrites: list[Rewrite]
     postulates: list[Postulate]
+    """The promised ones first."""
+    setting: str = ""
 
 
 @dataclass(frozen=True)
