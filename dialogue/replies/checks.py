@@ -23,6 +23,7 @@ from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Literal, measure, variables
 from ...kb.logic.units import TEXT
 from ...kb.policy import Policy
+from .circles import CIRCLE
 from .findings import MISSPELLING, NO_PROOF, Reporter, misspelt, scope_words
 from .prohibitions import Prohibitions
 
@@ -166,6 +167,9 @@ def full_check(
                 reporter.finding(each),
             )
         )
+    # A conflict of three rules or more is found once for each pair of their conclusions.
+    firsts = {each.lines[0]: each for each in reversed(entries) if each.lines[0].startswith(CIRCLE)}
+    entries = [each for each in entries if firsts.get(each.lines[0], each) is each]
     entries += [CheckEntry(kind, rule, None, [text]) for kind, rule, text in prohibitions.misfits()]
     entries += [CheckEntry(MISSPELLING, None, None, [line]) for line in misspelt(policy)]
     return CheckReport(entries, proved, complete and result.complete, result.scope, unproved)

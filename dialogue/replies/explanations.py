@@ -288,7 +288,7 @@ class Explainer:
             case Fate.OVERRULED:
                 return f"you told me that {self.say(outcome.literals[0])}, and a fact beats any rule"
             case Fate.DEFEATED if rival and rival.name:
-                return f"rule {rival.name} beats it: {self._priority(rival, outcome.rule)}"
+                return f"rule {rival.name} beats it: {self.priority(rival, outcome.rule)}"
             case Fate.DEFEATED:
                 return self.say(outcome.literals[0])
             case Fate.UNRESOLVED if rival and self.policy.priorities.prefers(rival, outcome.rule):
@@ -306,7 +306,7 @@ class Explainer:
             met = rule.body[0]
         return (rule and self.premises(rule.body)) or "an earlier case applies"
 
-    def _priority(self, winner: Rule, loser: Rule) -> str:
+    def priority(self, winner: Rule, loser: Rule) -> str:
         if self.policy.priorities.is_stated(winner.name, loser.name):
             return 'it says "even if"' if ", even if " in self.wording.quote(winner.name) else "you ranked it higher"
         if not self.policy.priorities.prefers(winner, loser):

@@ -21,6 +21,7 @@ from ...kb.logic.ranges import Range
 from ...kb.logic.rules import MEASURE, Literal, Term, measure, subterms, variables
 from ...kb.logic.values import value_of
 from ...kb.policy import Policy
+from .circles import circle_lines
 from .explanations import Explainer, explainer_for
 from .figures import Figures
 from .inquiry import is_obvious
@@ -197,6 +198,8 @@ class Reporter:
             heading = f"{cited} loses to {tell.cite(finding.case)} only because that comes later."
             ranking = f"Rule {finding.case.name} beats rule {finding.rule}."
             more = [f'If that is meant, add "{ranking}" If not, word the prohibition with "never".']
+        elif finding.kind == UNRESOLVED and (circle := circle_lines(tell, finding.about[0])):
+            heading, *more = circle
         elif finding.kind == UNRESOLVED and valued(finding.about[0]) is not None:
             heading = f"Nothing resolves the conflict over {self.name(finding.about[0].arguments[0])}."
         elif finding.kind == UNRESOLVED:
