@@ -13,10 +13,11 @@ from lark.lexer import PatternRE, TerminalDef
 from ...kb.errors import LimitExceeded, NotUnderstood, Place
 from ..declared.readings import read_condition
 from ..declared.scanning import LineCursor
+from ..lexicon.entries import entry
 from ..write.phrasing import listed
 from .condition_target import ConditionTarget
 from .condition_words import phrase
-from .questions import Ban, Command, Condition, Definition, ModelQuestion, ModelSentence
+from .questions import Ban, Command, Condition, Definition, ModelQuestion, ModelSentence, ModelWord
 
 MAX_LENGTH = 2000
 
@@ -38,6 +39,8 @@ class Reader:
         variables, words, predicates = list(variables), list(words), list(predicates)
         self._variables = {name_key(name): name for name in variables}
         self._words = {name_key(word): word for word in (*words, *predicates)}
+        verbs = {entry(key).verb: name for key, name in self._variables.items() if key.endswith("ing")}
+        self._deeds = {verb: name for verb, name in verbs.items() if verb and verb not in self._words | self._variables}
         self._target = ConditionTarget(variables, words, predicates)
 
     def sentence(self, text: str) -> ModelSentence:
@@ -50,8 +53,8 @@ class Reader:
             return self._condition(text, token.start_pos or 0, (token.start_pos or 0) + len(token), usually)
 
         try:
-            return _Meaning(self._variables, self._words, bool(usually), condition).transform(
-                _parser(variables, words).parse(text)
+            return _Meaning(self._variables | self._deeds, self._words, bool(usually), condition).transform(
+                _parser(variables, words, _any_of(self._deeds) if self._deeds else "").parse(text)
             )
         except UnexpectedInput as error:
             raise self._puzzled(text, error) from None
@@ -105,9 +108,9 @@ def _any_of(keys: Iterable[str]) -> str:
 
 
 @lru_cache(maxsize=32)
-def _parser(variables: str, words: str) -> Lark:
+def _parser(variables: str, words: str, deeds: str) -> Lark:
     def fill(terminal: TerminalDef) -> None:
-        if pattern := {"VARIABLE": variables, "WORD": words}.get(terminal.name):
+        if pattern := {"VARIABLE": variables, "WORD": words, "DEED": deeds}.get(terminal.name):
             terminal.pattern = PatternRE(pattern, "i")
 
     # Earley reads each word in its context, so a variable may be called "high" or "value".
@@ -134,6 +137,10 @@ class _Meaning(Transformer):
 
     def when(self, condition: Condition) -> ModelQuestion:
         return ModelQuestion("when", condition, self._usually)
+
+    def doing(self, denied: Token | None, verb: Token) -> ModelQuestion:
+        """The answer opens with this reading, so the user sees what was taken for doing it."""
+        return self.when(ModelWord(_named(self._variables, verb), f"in the {'lower' if denied else 'upper'} half"))
 
     def circumstances(self, condition: Condition) -> ModelQuestion:
         return ModelQuestion("circumstances", condition, self._usually)
