@@ -144,7 +144,10 @@ def explain(turn: Turn, inquiry: Inquiry) -> list[str]:
         quantity = valuing.quantity_asked(inquiry, figures)
         return list(dict.fromkeys([*valuing.answer(inquiry, figures).text.split("\n"), *figures.why(quantity)]))
     if question.asked is not None or not inquiry.yes:
-        lines = tell.why([each for each in goals_of(inquiry) if inquiry.debate.holds(each)][:MAX_LISTED])
+        held = [each for each in goals_of(inquiry) if inquiry.debate.holds(each)][:MAX_LISTED]
+        figured = [each for each in held if each.test and each.arguments[0] in inquiry.debate.workings]
+        lines = [line for each in figured for line in figures.why(each.arguments[0])]
+        lines += tell.why([each for each in held if each not in figured])
         stopped = [] if inquiry.yes else _contested(inquiry, _UNSETTLED if lines else _STOPPED)
         lines += [line for each in stopped[:MAX_RULES] for line in tell.why_not(each, 2)]
         return list(dict.fromkeys(lines)) or ["No rule applies here."]

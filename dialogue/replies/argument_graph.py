@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...kb.engine.debate import Fate
-from ...kb.logic.rules import Literal, Rule
+from ...kb.engine.valuation import Working
+from ...kb.logic.expressions import ADJUSTMENT, VALUE, leaves, operator_of
+from ...kb.logic.rules import Literal, Rule, measure
 from .explanations import Explainer
 from .inquiry import is_obvious
 
@@ -58,13 +60,43 @@ class Graph:
             beaten = any(map(debate.holds, debate.instance.opponents(literal)))
             kind = "fact" if holds and debate.reached.get(literal) is None else "conclusion"
             label = self.explainer.reason(literal) if holds else self.explainer.say(literal)
+            if holds and self._worked_out(literal):
+                kind, label = "conclusion", self.explainer.say(literal)
             self._nodes[literal] = Vertex(
                 f"n{len(self._nodes)}", label, kind, "in" if holds else "out" if beaten else "open"
             )
             self._todo.append(literal)
         return self._nodes[literal].id
 
-    def _rule(self, rule: Rule, fate: Fate) -> str:
+    def _worked_out(self, literal: Literal) -> list[Working]:
+        """The workings of the values that the literal gives or compares, unless those are facts."""
+        workings = (self.debate.workings.get(leaf) for each in literal.quantities for leaf in leaves(each))
+        return [each for each in workings if each and each.value and each.changes]
+
+    def _expand_value(self, literal: Literal) -> None:
+        """A value rests on the rules that set and adjust it, and a comparison rests on the values."""
+        node = self._nodes[literal].id
+        for leaf in (leaf for each in literal.quantities for leaf in leaves(each) if not operator_of(leaf)):
+            working = self.debate.workings.get(leaf)
+            known = (working and working.value) or next(iter(self.explainer.values.known.get(leaf, ())), None)
+            if known and (value := measure(leaf, known)) != literal and self.debate.holds(value):
+                self._link(self._literal(value), node, "support")
+        for working in self._worked_out(literal):
+            if not working.value or measure(working.quantity, working.value) != literal:
+                continue
+            for change in working.changes:
+                rule = self.debate.reached.get(change.literal)
+                if not (rule and rule.name and change.certain):
+                    continue
+                own = self._rule(rule, Fate.ACCEPTED, literal)
+                for leaf in leaves(change.literal.arguments[1]):
+                    if (read := working.read.get(leaf)) and not operator_of(leaf):
+                        self._link(self._literal(measure(leaf, read)), own, "support")
+                for counter in self.debate.counters(change.literal):
+                    if counter.fate is Fate.DEFEATED:
+                        self._link(own, self._rule(counter.rule, counter.fate), "attack")
+
+    def _rule(self, rule: Rule, fate: Fate, gives: Literal | None = None) -> str:
         if rule not in self._nodes:
             status = {Fate.ACCEPTED: "in", Fate.UNMET: "open", Fate.UNRESOLVED: "open", Fate.DOUBTED: "open"}.get(
                 fate, "out"
@@ -72,7 +104,7 @@ class Graph:
             node = self._nodes[rule] = Vertex(
                 f"n{len(self._nodes)}", f"rule {rule.name}" if rule.name else "by definition", "rule", status, rule.name
             )
-            self._link(node.id, self._literal(rule.head), "support")
+            self._link(node.id, self._literal(gives or rule.head), "support")
             for premise in rule.body:
                 if not is_obvious(premise):
                     self._link(self._literal(premise), node.id, "support")
@@ -84,6 +116,10 @@ class Graph:
     def _expand(self, literal: Literal, goals: Sequence[Literal]) -> None:
         debate = self.debate
         crown = debate.reached.get(literal)
+        if crown is None and debate.holds(literal) and self._worked_out(literal):
+            return self._expand_value(literal)
+        if literal.predicate in (VALUE, ADJUSTMENT) and literal not in goals:  # A beaten rule's figure.
+            return None
         if crown is not None:
             own = [(crown, Fate.ACCEPTED)]
         elif literal in goals and not debate.holds(literal):
@@ -97,6 +133,8 @@ class Graph:
         for rule, fate in own:
             self._rule(rule, fate)
         for counter in debate.counters(literal):
+            if crown and counter.fate is Fate.EXCEPTED and counter.rule.name == crown.name:
+                continue  # The "otherwise" of the rule that fired.
             attacker = self._rule(counter.rule, counter.fate)
             for rule, _ in own:
                 if not debate.instance.priorities.prefers(rule, counter.rule):
@@ -106,6 +144,7 @@ class Graph:
         for opponent in debate.instance.opponents(literal):
             for rule, _ in own if debate.context.decides(opponent) else ():
                 self._link(self._literal(opponent), self._nodes[rule].id, "attack")
+        return None
 
     def _link(self, source: str, target: str, kind: str) -> None:
         self._edges[Edge(source, target, kind)] = None
