@@ -9,6 +9,8 @@ from typing import Any, TypeVar
 from ..kb.errors import AdviseeError, LimitExceeded
 from .privacy import private_to
 from .reply import Reply
+from .reviewing.records import note_hand_edit
+from .reviewing.shelf import shelf_of
 from .serving.clients import Client, Coached
 from .serving.deadline import Interrupted, within
 from .serving.decisions import Decided, Order, decide
@@ -19,6 +21,7 @@ Result = TypeVar("Result")
 
 SECONDS = 30.0
 MAX_CLIENTS = 1000
+_KEPT_REPLIES = 8
 
 
 class Service:
@@ -29,6 +32,8 @@ class Service:
         self.title, self.seconds = title, seconds
         self.shared = new_client()
         """For looking at what all clients share."""
+        if isinstance(self.shared, Coached):
+            note_hand_edit(self.shared.store)
         self._new_client, self._most = new_client, most
         self._clients: OrderedDict[str, Client] = OrderedDict()
         # Many never come back, and those must not push out the ones that do.
@@ -68,14 +73,34 @@ class Service:
         finally:
             client.busy.release()
 
-    def say(self, client: Client, text: str, who: str | None = None) -> Reply:
+    def say(
+        self, client: Client, text: str, who: str | None = None, ticket: str | None = None, version: str | None = None
+    ) -> Reply:
+        """A `ticket` that comes again gets its first reply. With a `version`, the rules must still be those."""
+
+        def kept(reply: Reply) -> Reply:
+            if ticket:
+                client.replies = dict([*client.replies.items(), (ticket, reply)][-_KEPT_REPLIES:])
+            return reply
+
+        def once() -> Reply:
+            if ticket in client.replies:
+                return client.replies[ticket]
+            if version is None:
+                return kept(client.say(text, who))
+            with client.store.advisers:
+                now = client.store.current()
+                if version != version_name(now.text, now.content):
+                    raise AdviseeError("The rules have just changed, so I did nothing.", "Look at them, and try again.")
+                return kept(client.say(text, who))
+
         try:
             before = _last_change(client)
             try:
-                return self.run(client, client.say, text, who)
+                return self.run(client, once)
             except Interrupted:
                 if isinstance(client, Coached) and _last_change(client) != before and client.made_last_change(text):
-                    return Reply("I made the change, but ran out of time to describe it.")
+                    return kept(Reply("I made the change, but ran out of time to describe it."))
                 raise
         except AdviseeError as error:
             return Reply(str(error), refused=True)
@@ -94,12 +119,19 @@ class Service:
         if not isinstance(client, Coached):
             return Status(client.id, title, False, client.example)
         store = client.store
+        note_hand_edit(store)
         with private_to(client.person):
             latest = [each.id for each in store.journal.decisions(1)]
         saved = store.journal.path is not None
         now = store.current()
         version = version_name(now.text, now.content)
-        return Status(client.id, title, saved, client.example, version, max(latest, default=0))
+        changed = [each.id for each in store.journal.changes(1)]
+        try:
+            examples = version_name(shelf_of(store).text())
+        except AdviseeError:  # Their own panel says what is wrong with them.
+            examples = "unreadable"
+        news = max(latest, default=0), max(changed, default=0), examples
+        return Status(client.id, title, saved, client.example, version, *news)
 
     def _keep(self, clients: OrderedDict[str, Client], name: str, client: Client) -> None:
         clients[name] = client

@@ -33,6 +33,12 @@ class Trail(Generic[State]):
     def add(self, step: Undoable[State]) -> None:
         self.steps, self.undone = (*self.steps[1 - MAX_STEPS :], step), ()
 
+    def join_since(self, earlier: "Trail[State]", whole: Undoable[State]) -> None:
+        """Put the whole in place of the steps that have been added since, if they are several and changed the file."""
+        kept = [step for step in self.steps if any(step is old for old in earlier.steps)]
+        if len(self.steps) - len(kept) > 1 and whole.text != whole.after:
+            self.steps = (*kept, whole)
+
     def back(
         self, now: State, text: str | None = None, stored: Callable[[], Undoable[State]] | None = None
     ) -> Undoable[State]:

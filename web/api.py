@@ -1,69 +1,44 @@
 """The routes of a dialogue. Programs use the first group; the page uses the second as well."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Annotated, TypeVar
+from typing import Annotated
 
-from fastapi import APIRouter, Cookie, Depends, HTTPException, Query, Request, Response
+from fastapi import APIRouter, HTTPException, Query, Response
 from pydantic import Field
 
 from ..dialogue.journal import LATEST
-from ..dialogue.privacy import person_behind
 from ..dialogue.reply import Reply
 from ..dialogue.reviewing import records
-from ..dialogue.service import Service
+from ..dialogue.reviewing.example_runs import ExampleResult
+from ..dialogue.reviewing.previews import Preview
 from ..dialogue.serving import clients, decisions, shown
-from ..dialogue.serving.clients import Client
 from .bodies import BoundedText, Strict, Who
-from .examples import Name, open_example
+from .caller import Calling
+from .examples import Name, missing_extras, open_example
 
-COOKIE = "advisee_client"
-
-Result = TypeVar("Result")
 Limit = Annotated[int, Query(ge=1, le=1000)]
+UpTo = Annotated[int, Query(ge=0, le=LATEST)]
+Search = Annotated[str, Query(max_length=500, description="Words that each record must have.")]
 
 
-class Said(Strict):
+class Typed(Strict):
     sentence: BoundedText = Field(examples=["Ring if my boss calls."])
+
+
+class Filled(Strict):
+    name: BoundedText
+    value: str = Field(max_length=1000)
+
+
+class Said(Typed):
+    ticket: str | None = Field(
+        None, max_length=100, description="Any text. If it comes again, so does the first reply, and nothing is redone."
+    )
+    version: str | None = Field(None, max_length=100, description="Refuse unless the rules still have this version.")
 
 
 class Chosen(Strict):
     example: Name | None
 
-
-@dataclass
-class Caller:
-    service: Service
-    name: str
-    client: Client
-
-    def run(self, work: Callable[..., Result], *arguments: object) -> Result:
-        return self.service.run(self.client, work, *arguments)
-
-
-async def _caller(
-    request: Request,
-    response: Response,
-    client: Annotated[
-        str | None, Query(max_length=100, description="Any name for your dialogue. Without one, a cookie is used.")
-    ] = None,
-    person: Annotated[
-        str | None,
-        Query(max_length=300, description="A secret. Dialogues that give the same one share their decisions."),
-    ] = None,
-    cookie: Annotated[str | None, Cookie(alias=COOKIE, max_length=100, include_in_schema=False)] = None,
-) -> Caller:
-    service: Service = request.app.state.service
-    if name := client or cookie:
-        found = service.client(name)
-    else:
-        response.set_cookie(COOKIE, name := service.welcome(), httponly=True, samesite="strict")
-        found = service.client(name, returning=False)
-    found.person = person_behind(person or name)
-    return Caller(service, name, found)
-
-
-Calling = Annotated[Caller, Depends(_caller)]
 
 api = APIRouter(prefix="/api")
 
@@ -71,15 +46,15 @@ api = APIRouter(prefix="/api")
 @api.post("/say", tags=["programs"])
 def say(said: Said, caller: Calling, who: Who = None) -> Reply:
     """Give advice, state facts or ask, in English. The facts are yours alone; the rules are shared."""
-    return caller.service.say(caller.client, said.sentence, who)
+    return caller.service.say(caller.client, said.sentence, who, said.ticket, said.version)
 
 
 @api.get("/decisions", tags=["programs"])
 def past_decisions(
-    caller: Calling, limit: Limit = 10, up_to: Annotated[int, Query(ge=0, le=LATEST)] = LATEST
-) -> list[shown.PastDecision]:
-    """The decisions numbered `up_to` or lower, latest first."""
-    return caller.run(decisions.latest, caller.client.store, limit, up_to)
+    caller: Calling, limit: Limit = 10, up_to: UpTo = LATEST, search: Search = ""
+) -> list[shown.ListedDecision]:
+    """Your own decisions and those of programs, numbered `up_to` or lower, latest first."""
+    return caller.run(caller.client.coached().decisions, limit, up_to, search)
 
 
 @api.get("/decisions/{number}", tags=["programs"])
@@ -98,9 +73,30 @@ def rules(caller: Calling) -> shown.Rules:
 
 
 @api.get("/history", tags=["programs"])
-def history(caller: Calling, limit: Limit = 100) -> list[records.ChangeRecord]:
-    """The changes to the rules, latest first."""
-    return records.find_changes(caller.client.store.journal, limit)
+def history(
+    caller: Calling, limit: Limit = 100, up_to: UpTo = LATEST, search: Search = ""
+) -> list[records.ChangeRecord]:
+    """The changes to the rules that are numbered `up_to` or lower, latest first."""
+    records.note_hand_edit(store := caller.client.store)
+    return caller.run(records.find_changes, store.journal, limit, up_to, search)
+
+
+@api.get("/history/{number}", tags=["programs"])
+def change(number: int, caller: Calling) -> records.ChangeRecord:
+    """One change, with the lines of the file that it took out and put in."""
+    return caller.run(records.one_change, caller.client.store.journal, number)
+
+
+@api.post("/preview", tags=["programs"])
+def preview(said: Typed, caller: Calling, who: Who = None) -> Preview:
+    """How each sentence would be read, the proved effect, and the saved examples that it breaks. Nothing changes."""
+    return caller.run(caller.client.coached().preview, said.sentence, who)
+
+
+@api.get("/examples", tags=["programs"])
+def saved_examples(caller: Calling) -> list[ExampleResult]:
+    """The saved examples, played against the rules as they are."""
+    return caller.run(caller.client.coached().examples)
 
 
 @api.get("/ping", tags=["programs"], status_code=204)
@@ -128,9 +124,21 @@ def revision(caller: Calling) -> shown.ShownRevision | None:
 
 
 @api.post("/hint", tags=["page"])
-def hint(typed: Said, caller: Calling) -> shown.Hint:
+def hint(typed: Typed, caller: Calling) -> shown.Hint:
     """How unfinished text would be read, and how it could go on. Nothing changes."""
     return caller.run(caller.client.hint, typed.sentence)
+
+
+@api.post("/fact", tags=["page"])
+def fact(filled: Filled, caller: Calling) -> str:
+    """The sentence that would give a field of your view this value, or with none forget it. Nothing changes."""
+    return caller.run(caller.client.coached().setting, filled.name, filled.value)
+
+
+@api.get("/example", tags=["page"])
+def unavailable() -> dict[str, str]:
+    """The examples of the first visit that this installation cannot run, each with what it lacks."""
+    return missing_extras()
 
 
 @api.post("/example", tags=["page"], status_code=204)

@@ -19,6 +19,7 @@ from .api import api
 from .bodies import Failure, failure, malformed, refused
 from .decide_route import Deciding, described
 from .guard import Gate
+from .sheet_routes import sheet_routes
 
 STATIC = Path(__file__).parent / "static"
 
@@ -55,6 +56,7 @@ def create_app(
     )
     app.state.service, app.state.access = service, access
     app.include_router(api)
+    app.include_router(sheet_routes)
     app.include_router(described)
     app.add_middleware(Deciding, service=service)
     app.add_middleware(Gate, access=access)

@@ -1,6 +1,7 @@
 """The examples of the first visit. Each is a copy for one client alone, and is never saved."""
 
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal
 
@@ -11,7 +12,9 @@ from ..dialogue.serving.clients import Client, Coached, Inquirer
 
 FOLDER = Path(__file__).parent / "static" / "examples"
 
-Name = Literal["phone", "bikes", "brake"]
+Name = Literal["phone", "parcels", "bikes", "brake"]
+
+_FOR_MODELS = ("matplotlib", "onnx", "onnxruntime", "polars", "scipy", "sklearn")
 
 
 class Example(BaseModel):
@@ -31,6 +34,13 @@ def open_example(name: Name) -> Client:
         client = Coached(open_store(FOLDER / example.file, detached=True))
     client.title, client.example = example.title, name
     return client
+
+
+def missing_extras() -> dict[str, str]:
+    if all(map(find_spec, _FOR_MODELS)):
+        return {}
+    remedy = 'It needs an extra. In the Advisee folder, run: pip install ".[models]"'
+    return {name: remedy for name, example in _examples().items() if example.domain}
 
 
 @cache

@@ -33,6 +33,7 @@ def decide(
 
     Example: advisee decide expenses.advice claims.csv -o decided.csv --rules
     """
+    from ...dialogue.replies.decided_table import row_in, tally_notes
     from ...grammar.bases.detect import is_base
     from ...grammar.write.phrasing import counted
     from ...kb.tables import open_table, refuse_too_long, table_writer
@@ -60,7 +61,7 @@ def decide(
         if explain is not None:
             from ...dialogue.replies.decided import explain_row
 
-            report["why"] = explain_row(policy, form, _row(form, source, explain))
+            report["why"] = explain_row(policy, form, row_in(form, source, explain))
         decided = tally = Decider(form, rules, counting=True)
 
     lines = report.get("why", [])
@@ -85,28 +86,8 @@ def decide(
         if tally:
             report |= {"units": tally.units, "assuming": tally.assuming, "assumed": list(tally.assumed)}
             report |= {"faulty": tally.faulty, "faults": tally.notes()}
-            lines += _notes(tally, rules)
+            lines += tally_notes(tally, rules)
     show_json(report) if json else show("\n".join(lines))
-
-
-def _notes(tally: Any, rules: bool) -> list[str]:
-    from ...grammar.lexicon.amounts import write_unit
-    from ...grammar.write.phrasing import counted, listed
-    from ...kb.logic.units import TEXT, is_calendar
-
-    units = [
-        f'"{name}" in {write_unit(unit)}'
-        for name, unit in tally.units.items()
-        if unit != TEXT and not is_calendar(unit)
-    ]
-    lines = [f"It gives {listed(units, most=12)}."] if units else []
-    if tally.assuming:
-        names = listed([f'"{name}"' for name in tally.assumed], "or", most=6)
-        where = f'See the column "{tally.form.gap_columns["assumed"]}".' if rules else "--rules marks them."
-        lines.append(f"In {counted(tally.assuming, 'row')}, a missing {names} could change an answer. {where}")
-    if tally.faulty:
-        lines += [f"In {counted(tally.faulty, 'row')}, a value is left empty by a fault.", *tally.notes()[:5]]
-    return lines
 
 
 def _describe(form: Any) -> None:
@@ -116,18 +97,3 @@ def _describe(form: Any) -> None:
         complain(f"I take each row to be one {form.each}. To change that, use --each.")
     if form.overruling:
         complain(f"Where {listed(form.overruling, most=12)} is filled in, it is a fact and beats the rules.")
-
-
-def _row(form: Any, source: Any, number: int) -> dict[str, Any]:
-    from ...kb.deciding.frames import unnested
-    from ...kb.deciding.series import row_values
-    from ...kb.tables import row_number
-
-    for batch in source.batches():
-        if len(batch) and row_number(batch, len(batch) - 1) >= number:
-            for index, values in enumerate(row_values(form, unnested(batch))):
-                if row_number(batch, index) == number:
-                    return values
-    raise AdviseeError(
-        f"There is no row {number} with a situation in it.", "Count rows as a spreadsheet does: the header is row 1."
-    )

@@ -79,7 +79,8 @@ def whole_effect(turn: Turn, after: Document) -> list[str]:
     old, new = turn.document.policy, after.policy
     try:
         found, reporter = diff(old, new, seconds=_CHANGE_SECONDS), Reporter(old, new)
-        lines = [line for each in found.differences[:_SHOWN] for line in reporter.difference(each)]
+        values_first = sorted(found.differences, key=lambda each: valued(each.atom) is None)
+        lines = [line for each in values_first[:_SHOWN] for line in reporter.difference(each)]
         if lines:
             count = f"{'at least ' * (not (found.complete and found.scope and found.scope.exact))}"
             count += counted(len(found.differences), "conclusion")

@@ -2,12 +2,12 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...grammar.files.columns import ROW
 from ...grammar.files.content_words import content_words, words_of
@@ -19,6 +19,7 @@ from ...grammar.meaning.meanings import Facts, Question
 from ...grammar.meaning.requests import Request
 from ...grammar.write.phrasing import listed
 from ...grammar.write.writer import write_facts
+from ...kb.deciding.form import Form
 from ...kb.errors import AdviseeError, NotUnderstood
 from ...kb.logic.context import Context
 from ...kb.logic.predicates import YOU, opposite, parts_of
@@ -79,11 +80,14 @@ def recalled(store: Store[Document], decision: Decision) -> Past:
 def situation_of(decision: Decision, document: Document) -> Situation:
     saved = json.loads(decision.situation)
     if "values" in saved:
-        # What goes without saying in a program's values, such as that the row's applicant is an applicant, is implied.
-        form, values = document.policy.form_for(saved["values"])
-        usage = document.usage | {form.each or ROW: f"the {form.each or ROW}"}
-        return Situation((Facts(tuple(form.facts(values)), usage=usage, implied=tuple(form.given)),))
+        return row_situation(document, *document.policy.form_for(saved["values"]))
     return _read("\n".join(saved["facts"]))
+
+
+def row_situation(document: Document, form: Form, values: Mapping[str, Any]) -> Situation:
+    """What goes without saying in a row or a program's values, such as that the applicant is one, is implied."""
+    usage = document.usage | {form.each or ROW: f"the {form.each or ROW}"}
+    return Situation((Facts(tuple(form.facts(values)), usage=usage, implied=tuple(form.given)),))
 
 
 _read = lru_cache(maxsize=4096)(read_situation)

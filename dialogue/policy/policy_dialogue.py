@@ -24,6 +24,7 @@ from ..base_tables import copy_table
 from ..loop import Offer, pieces, request_in
 from ..reply import Reply
 from ..reviewing.reviewed import Questioned, ReviewedDialogue
+from ..steps import Undoable
 from ..store import Store, Version
 from . import advising, asking, changing, foresight, listing, past, planning, scripting, slips, stating
 from .completion import completions
@@ -99,6 +100,9 @@ class PolicyDialogue(ReviewedDialogue[Document]):
             turn, reply = self._save(version, play, turn, reply)
         self.asked = bool(reply.answer) or (turn.memory.last is not None and turn.memory.last is not self.memory.last)
         self.asked_value = self.asked and turn.memory.last is not None and turn.memory.last.quantity is not None
+        if "\n" in text.strip():  # What is pasted is undone whole.
+            pasted = Undoable(tidy(text), self.memory.situation, self._started_from, turn.document.text)
+            turn.memory.join_since(self.memory, pasted)
         self.memory = turn.memory
         self.waiting, self.memory.offer = Offer(self.memory.offer) if self.memory.offer else None, None
         if version.content.notes and not self._has_noted:
@@ -189,6 +193,7 @@ class PolicyDialogue(ReviewedDialogue[Document]):
 
     def _attempt(self, version: Version[Document], play: Callable[[], Reply]) -> tuple[Turn, Reply]:
         self._turn = turn = Turn(self.store, version.content, copy(self.memory), owner=self.owner, consent=self.consent)
+        self._started_from = version.text
         turn.is_rehearsal, turn.writes_files = self.is_rehearsing, self.writes_files and not self.is_rehearsing
         reply = play()
         if not self._supposing:

@@ -134,7 +134,7 @@ class ReviewedDialogue(StoredDialogue[Content]):
     # Previews
 
     def _offer(self, text: str) -> Reply:
-        self.waiting, self.asked, self.asked_value = None, False, False
+        self.waiting, self.asked, self.asked_value, self.heard = None, False, False, ()
         found = self.preview(text)
         self.waiting = None if found.is_refused else Offer(text)
         return Reply(found.text(), refused=found.is_refused)

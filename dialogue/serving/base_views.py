@@ -1,7 +1,10 @@
 """A dialogue on a base, as a page shows it."""
 
+import re
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from ...grammar.bases.answers import class_words, reasons
 from ...grammar.bases.base_writer import declaration, notes
@@ -17,12 +20,14 @@ from ...kb.revision.base import Base
 from ...kb.revision.class_rules import ClassRule
 from ...kb.revision.classifying import PRECEDENCE, judge
 from ...kb.revision.features import Feature
-from ...kb.revision.formulas import TRUE, Formula, conjuncts, nodes, thresholds
+from ...kb.revision.formulas import TRUE, Formula, all_of, conjuncts, nodes, thresholds
 from ..bases import BaseDialogue
+from ..bases.base_review import case_sentences
 from ..store import Version, version_name
 from .shown import (
+    ArguedRule,
     Argument,
-    Choice,
+    FormField,
     Hint,
     Mark,
     Postulate,
@@ -31,8 +36,8 @@ from .shown import (
     ShownEdge,
     ShownNode,
     ShownRevision,
+    ShownRow,
     ShownRule,
-    Switch,
 )
 from .views import continuations
 
@@ -44,9 +49,24 @@ class ServedBaseDialogue(BaseDialogue):
     """It can be looked into, and it opens no file that a sentence names."""
 
     is_remote = True
+    _described_in: Base | None = None
 
     def _table_path(self, typed: Path) -> Path:
-        raise AdviseeError("I open no files from here.", "Name it in the base's file, or in: advisee chat")
+        raise AdviseeError("I open no files from here.", "Name the table in the base's file, or in: advisee chat")
+
+    def help(self) -> str:
+        return re.sub(r' \| The data is in "[^"]*"\.', "", super().help())
+
+    def catch_up(self) -> None:
+        """Carry the case over to features that anyone has declared anew, as far as they still allow it."""
+        base, earlier = self.base, self._described_in
+        self._described_in, features, parts = base, set(base.vocabulary.features), []
+        if features.issuperset(thresholds(nodes([self.case]))):
+            return
+        for part in conjuncts(self.case) if earlier else ():
+            with suppress(AdviseeError, KeyError):
+                parts.append(parse_formula(Words((earlier or base).vocabulary).formula(part), base))
+        self._memory.case = all_of(parts)
 
     def present(self) -> Argument | None:
         return None if self.case is TRUE else argument(self.base, self.case)
@@ -54,9 +74,19 @@ class ServedBaseDialogue(BaseDialogue):
     def answer(self) -> Argument | None:
         return self.answered and argument(*self.answered)
 
-    def switches(self) -> list[Switch]:
+    def form_fields(self) -> list[FormField]:
         vocabulary = self.base.vocabulary
-        return [_switch(each, self.case, Words(vocabulary), vocabulary.sensitive) for each in vocabulary.features]
+        return [_field(each, self.case, vocabulary.sensitive) for each in vocabulary.features]
+
+    def setting(self, name: str, value: str) -> str:
+        """What to say to give the feature a value, or with none to leave it open."""
+        base, words = self.base, Words(self.base.vocabulary)
+        feature = base.vocabulary[name]
+        if not value:
+            kept = all_of(part for part in conjuncts(self.case) if feature not in thresholds(nodes([part])))
+            return " ".join(["New case.", *case_sentences(base, kept)])
+        said = f"the {words.lexicon.features.spelled[feature.name]} is {value}"
+        return sentence(words.formula(parse_formula(said, base) if feature.numeric else feature.is_(value)))
 
     def revision(self) -> ShownRevision | None:
         try:
@@ -67,20 +97,21 @@ class ServedBaseDialogue(BaseDialogue):
             {rule.number or 0: Words(base.vocabulary).brief_rule(rule) for rule in base.rules}
             for base in (revision.before, revision.base)
         )
+        postulates = [
+            Postulate(
+                title(name),
+                verdict.holds,
+                None if verdict.witness is None else witness_words(verdict.witness, revision.before, revision.base),
+                name in revision.postulates.promised,
+            )
+            for name, verdict in revision.postulates.items()
+        ]
         return ShownRevision(
             [Rewrite(each, was.get(each), now.get(each)) for each in now | was if was.get(each) != now.get(each)],
-            [
-                Postulate(
-                    title(name),
-                    verdict.holds,
-                    None if verdict.witness is None else witness_words(verdict.witness, revision.before, revision.base),
-                    name in revision.postulates.promised,
-                )
-                for name, verdict in sorted(
-                    revision.postulates.items(), key=lambda each: each[0] not in revision.postulates.promised
-                )
-            ],
-            revision.postulates.setting,
+            sorted(postulates, key=lambda each: not each.promised),
+            revision.setting or "",
+            list(now.items())
+            == [(rule.number or 0, Words(self.base.vocabulary).brief_rule(rule)) for rule in self.base.rules],
         )
 
 
@@ -88,7 +119,12 @@ def rules(version: Version[Base]) -> Rules:
     base, words = version.content, Words(version.content.vocabulary)
     rank = {kind: place for place, kinds in enumerate(PRECEDENCE) for kind in kinds}
     shown = [
-        ShownRule(rule.number or 0, words.brief_rule(rule), [*filter(None, [notes(rule, base.vocabulary)[2:-1]])])
+        ShownRule(
+            rule.number or 0,
+            words.brief_rule(rule),
+            [*filter(None, [notes(rule, base.vocabulary)[2:-1]])],
+            rule.protected,
+        )
         for rule in sorted(base.rules, key=lambda rule: rank[rule.kind])
     ]
     others = [declaration(BaseStatement("classes", None, base.vocabulary.classes))] * bool(base.vocabulary.classes)
@@ -151,16 +187,30 @@ def argument(base: Base, case: Formula) -> Argument:
         if marks[rule.number or 0] == "fired" and rule.head.isdisjoint(other.head)
     )
     lines = [class_words(judgement, case, base), *reasons(judgement, case, base)]
-    return Argument(lines, list(drawn.values()), edges, marks)
+    goals = [each.id for each in drawn.values() if each.kind == "conclusion"]
+    fates = {
+        "fired": "It covers this case.",
+        "lost": "It covers this case, but stronger rules leave none of its classes.",
+        "open": "It may cover this case: that depends on features that have no value yet.",
+    }
+    rules = [ArguedRule(rule.number or 0, words.brief_rule(rule), [fates[marks[rule.number or 0]]]) for rule in written]
+    return Argument(lines, list(drawn.values()), edges, marks, goals, rules)
 
 
-def _switch(feature: Feature, case: Formula, words: Words, sensitive: frozenset[str]) -> Switch:
+def table_row(version: Version[Base], table: Any, number: int) -> ShownRow:
+    from ...grammar.bases.decided_rows import row_case, why_row
+
+    base = version.content
+    if (case := row_case(base, table, number)[0]) is None:
+        return ShownRow(Argument(why_row(base, table, number), version=version_name(version.text)), None)
+    return ShownRow(replace(argument(base, case), version=version_name(version.text)), case_sentences(base, case))
+
+
+def _field(feature: Feature, case: Formula, sensitive: frozenset[str]) -> FormField:
     cuts, note = case.hull.get(feature, feature.domain), "sensitive" * (feature.name in sensitive)
     value = feature.value(cuts[0]) if feature.count(cuts) == 1 else None
-    if feature.numeric:
-        shown = "" if value is None else write_float(float(value))
-        return Switch(
-            feature.name, note=note, prompt=f"The {words.lexicon.features.spelled[feature.name]} is", value=shown
-        )
-    choices = [Choice(each, sentence(words.formula(feature.is_(each))), each == value) for each in feature.values]
-    return Switch(feature.name, choices, note)
+    shown = "" if value is None else write_float(float(value)) if feature.numeric else str(value)
+    is_stated = feature in thresholds(nodes([case]))
+    note = note or "partly known" * (is_stated and value is None)
+    options = [] if feature.numeric else list(feature.values)
+    return FormField(feature.name, "number" if feature.numeric else "choice", shown, is_stated, options, note=note)

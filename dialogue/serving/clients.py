@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from secrets import token_hex
@@ -11,16 +12,33 @@ from typing import TYPE_CHECKING, Any
 
 from ...grammar.files.document import Document
 from ...grammar.files.table_files import no_working_folder
+from ...grammar.lexicon.tokens import tidy
 from ...kb.errors import AdviseeError
-from ...kb.logic.context import Context
 from ..assistant import Assistant
+from ..loop import request_in
 from ..policy import asking
 from ..privacy import person_behind
 from ..replies.inquiry import Inquiry
 from ..reply import Reply
-from ..store import Store
-from . import views
-from .shown import Argument, Hint, Rules, ShownDescription, ShownLine, ShownRevision, View
+from ..reviewing.example_runs import ExampleResult
+from ..reviewing.previews import Preview
+from ..reviewing.records import search_words, sent_values
+from ..reviewing.reviewed import ReviewedDialogue
+from ..store import Store, version_name
+from . import decisions, fact_form, views
+from .rule_list import policy_rules
+from .shown import (
+    Argument,
+    Hint,
+    ListedDecision,
+    PastDecision,
+    Rules,
+    ShownCheck,
+    ShownDescription,
+    ShownLine,
+    ShownRevision,
+    View,
+)
 
 if TYPE_CHECKING:
     from ...explain.description import Describer, Description
@@ -29,6 +47,7 @@ if TYPE_CHECKING:
 
 MAX_TYPED = 500
 """Longer text gets no read-back or completion while it is typed."""
+_ABOUT_LAST_ANSWER = ("why", "why_rule", "tree", "graph")
 
 
 class Client:
@@ -41,6 +60,8 @@ class Client:
         self.id, self.busy = token_hex(8), Lock()
         self.person = person_behind(self.id)
         """Whose the decisions of this dialogue are."""
+        self.replies: dict[str, Reply] = {}
+        """The latest, by the ticket that each was asked for with."""
 
     @property
     def store(self) -> Store[Any]:
@@ -58,6 +79,11 @@ class Client:
     def revision(self) -> ShownRevision | None:
         return None
 
+    def coached(self) -> "Coached":
+        if not isinstance(self, Coached):
+            raise AdviseeError("A model has no rules or facts to work on.", "Ask about it with /api/say.")
+        return self
+
 
 class Coached(Client):
     """The client of a policy or a base."""
@@ -67,7 +93,7 @@ class Coached(Client):
         self._assistant = Assistant(store, bases=lambda: self._bases)
         self._assistant.policies.is_remote = True
         self._answered = False
-        self._written: str | None = None
+        self._check: ShownCheck | None = None
 
     @property
     def store(self) -> Store[Any]:
@@ -75,16 +101,48 @@ class Coached(Client):
 
     @no_working_folder()
     def say(self, text: str, who: str | None) -> Reply:
-        policies, before = self._assistant.policies, self.store.current()
-        last, policies.who, policies.person = policies.memory.last, who, self.person
-        if not isinstance(before.content, Document):
-            self._bases.who, self._bases.person = who or self._bases.who, self.person
+        policies = self._assistant.policies
+        last = policies.memory.last
+        self._attend(who)
         reply = self._assistant.say(text)
-        self._answered = not reply.refused and policies.memory.last is not last
-        after = self.store.current().text
-        if after != before.text:
-            self._written = after if self.made_last_change(text) else None
+        self._answered, self._check = False, None
+        if not reply.refused:
+            version, dialogue = self.store.current(), self._attend(who)
+            requests = {_request_name(each, dialogue is policies) for each in dialogue.heard}
+            self._answered = policies.memory.last is not last or not requests.isdisjoint(_ABOUT_LAST_ANSWER)
+            if not requests.isdisjoint(("check", "consistent")):
+                self._check = ShownCheck(reply.text, version_name(version.text, version.content))
         return reply
+
+    @no_working_folder()
+    def preview(self, text: str, who: str | None) -> Preview:
+        self._attend(who)
+        return self._assistant.preview(text)
+
+    @no_working_folder()
+    def examples(self) -> list[ExampleResult]:
+        return self._assistant.dialogue.example_results()
+
+    def decisions(self, limit: int, up_to: int, search: str) -> list[ListedDecision]:
+        listed = []
+        for each in self.store.journal.decisions(limit, up_to, search_words(search)):
+            try:
+                (recalled,) = decisions.latest(self.store, 1, each.id)
+            except AdviseeError as error:  # One situation that has no answer must not hide the others.
+                recalled = PastDecision(each.id, each.time, each.who, "", [], [f"No answer. {error.cause}"])
+            listed.append(ListedDecision(**vars(recalled), values=sent_values(each)))
+        return listed
+
+    def setting(self, name: str, value: str) -> str:
+        """The sentence that gives a field of the form this value."""
+        if self._attend() is not self._assistant.policies:
+            return self._bases.setting(name, value.strip())
+        turn = self._assistant.policies.turn()
+        try:
+            now = Inquiry(turn.document, turn.situation)
+        except AdviseeError:
+            now = None
+        return fact_form.setting(turn.document, turn.situation, now, name, tidy(value))
 
     def made_last_change(self, text: str) -> bool:
         """Whether the latest change of the file came from these words, and is no undoing."""
@@ -94,21 +152,45 @@ class Coached(Client):
 
     def view(self) -> View:
         version = self.store.current()
-        undoable = version.text == self._written
-        if not isinstance(version.content, Document):
-            bases = self._bases
-            return View("base", rules(self.store), bases.switches(), bases.present(), bases.answer(), undoable)
+        if self._attend() is self._assistant.policies:
+            view, trail = self._policy_view(), self._assistant.policies.memory
+        else:
+            view, trail = self._base_view(version_name(version.text)), self._bases.trail
+        undoable, redoable = (
+            any(step.text is not None and step.after == version.text for step in steps[-1:])
+            for steps in (trail.steps, trail.undone)
+        )
+        return replace(view, rules=rules(self.store), undoable=undoable, redoable=redoable, check=self._check)
+
+    def _policy_view(self) -> View:
         turn = self._assistant.policies.turn()
-        undoable &= any(step.text is not None for step in turn.memory.steps[-1:])
-        last, known = turn.memory.last, Context()
+        last, situation = turn.memory.last, turn.situation
         answer = views.argument(last, []) if last and self._answered else None
         try:
-            now = Inquiry(turn.document, turn.situation)
-            present, known = views.argument(now, asking.summary(now)), now.context
+            now = Inquiry(turn.document, situation)
+            present, values = views.argument(now, asking.summary(now)), fact_form.worked_out(now)
         except AdviseeError as error:
-            # Facts that the policy cannot take must not hide the rules and the switches that would mend them.
-            present = Argument([str(error)])
-        return View("policy", rules(self.store), views.switches(turn, known), present, answer, undoable)
+            # Facts that the policy cannot take must not hide the rules and the fields that would mend them.
+            now, present, values = None, Argument([str(error)]), []
+        facts = fact_form.form_fields(turn.document, situation, now)
+        return View("policy", None, facts, present, answer, values=values, situation=situation.sentences())
+
+    def _base_view(self, version: str) -> View:
+        from ..bases.base_review import case_sentences
+
+        bases = self._bases
+        present, answer = bases.present(), bases.answer()
+        if answer and bases.answered:
+            answer = replace(answer, version=version if bases.answered[0] is bases.base else "earlier")
+        present, situation = present and replace(present, version=version), case_sentences(bases.base, bases.case)
+        return View("base", None, bases.form_fields(), present, answer, situation=situation)
+
+    def _attend(self, who: str | None = None) -> ReviewedDialogue[Any]:
+        """The dialogue for what the file is now, ready for this person."""
+        if (dialogue := self._assistant.dialogue) is not self._assistant.policies:
+            self._bases.catch_up()
+        dialogue.who, dialogue.person = who or dialogue.who, self.person
+        return dialogue
 
     @no_working_folder()
     def hint(self, typed: str) -> Hint:
@@ -169,10 +251,17 @@ class Inquirer(Client):
 def rules(store: Store[Any]) -> Rules:
     version = store.current()
     if isinstance(version.content, Document):
-        return views.rules(version.content)
+        return policy_rules(version.content)
     from . import base_views
 
     return base_views.rules(version)
+
+
+def _request_name(words: str, is_policy: bool) -> str | None:
+    from ...grammar.bases.base_requests import read_base_request
+
+    request = request_in(words) or (None if is_policy else read_base_request(words))
+    return request and request.name
 
 
 def _letters(text: str) -> str:
@@ -185,5 +274,14 @@ def _described(description: "Description") -> ShownDescription:
     with TemporaryDirectory() as folder:
         plot(description, path := Path(folder, "regions.png"))
         picture = "data:image/png;base64," + b64encode(path.read_bytes()).decode()
-    lines = [ShownLine(each.kind, each.text, each.proved, each.coverage, each.precision) for each in description.lines]
+    lines = [
+        ShownLine(each.kind, each.text, each.proved, each.coverage, each.precision, _opening(each.kind, each.proved))
+        for each in (*description.lines, *(description.sampled.lines if description.sampled else ()))
+    ]
     return ShownDescription(description.text.partition("\n")[0], lines, picture)
+
+
+def _opening(kind: str, proved: bool) -> str:
+    if kind == "then":
+        return "Then, always," if proved else "Then, usually,"
+    return "Often," if kind == "often" else f"It is {'usually ' * (not proved)}so {kind}"

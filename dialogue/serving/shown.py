@@ -2,9 +2,20 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 Mark = Literal["fired", "lost", "open"]
+Control = Literal["truth", "choice", "category", "number", "date", "time", "moment", "text", "fact", "fixed"]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A decision table under its lead-in. One that is kept in a `file` has the lead-in that it would have inline."""
+
+    lead: str
+    header: list[str]
+    rows: list[list[str]]
+    file: str | None = None
 
 
 @dataclass(frozen=True)
@@ -13,6 +24,8 @@ class ShownRule:
     text: str
     notes: list[str] = field(default_factory=list)
     """Such as "locked", "beats rule 2" or "backed by Ann"."""
+    locked: bool = False
+    grid: Grid | None = None
 
 
 @dataclass(frozen=True)
@@ -45,6 +58,15 @@ class ShownEdge:
 
 
 @dataclass(frozen=True)
+class ArguedRule:
+    """A rule as it was for an argument, and what became of it."""
+
+    number: int
+    text: str
+    why: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
 class Argument:
     """An answer in words, its argument graph, and what became of each rule that applied."""
 
@@ -52,25 +74,32 @@ class Argument:
     nodes: list[ShownNode] = field(default_factory=list)
     edges: list[ShownEdge] = field(default_factory=list)
     marks: dict[int, Mark] = field(default_factory=dict)
+    goals: list[str] = field(default_factory=list)
+    """The nodes that the answer is about."""
+    rules: list[ArguedRule] = field(default_factory=list)
+    version: str = ""
+    """Of the rules, where the argument knows it."""
 
 
 @dataclass(frozen=True)
-class Choice:
-    label: str
-    sentence: str
-    """What to say to choose it."""
-    chosen: bool = False
+class FormField:
+    """An input of the rules, or a fact. A `category` may take a value that is not among its `options`."""
 
-
-@dataclass(frozen=True)
-class Switch:
-    """A fact that can be set. One with a `prompt` takes a number, which completes that sentence."""
-
-    text: str
-    choices: list[Choice] = field(default_factory=list)
-    note: str = ""
-    prompt: str = ""
+    name: str
+    control: Control
     value: str = ""
+    is_stated: bool = False
+    options: list[str] = field(default_factory=list)
+    unit: str = ""
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class WorkedOut:
+    name: str
+    value: str
+    """Empty while it is unknown."""
+    working: list[str]
 
 
 @dataclass(frozen=True)
@@ -79,7 +108,6 @@ class Postulate:
     holds: bool | None
     witness: str | None
     promised: bool = False
-    """The revision's setting is meant to meet it. If it is not, a failure is no fault."""
 
 
 @dataclass(frozen=True)
@@ -95,8 +123,10 @@ class Rewrite:
 class ShownRevision:
     rewrites: list[Rewrite]
     postulates: list[Postulate]
-    """The promised ones first."""
+    """Those that the setting promises come first."""
     setting: str = ""
+    is_current: bool = True
+    """The rules are still as it left them."""
 
 
 @dataclass(frozen=True)
@@ -108,6 +138,8 @@ class ShownLine:
     proved: bool
     coverage: float | None
     precision: float | None
+    opening: str = ""
+    """The words before the text, such as "Usually if"."""
 
 
 @dataclass(frozen=True)
@@ -119,18 +151,30 @@ class ShownDescription:
 
 
 @dataclass(frozen=True)
+class ShownCheck:
+    text: str
+    version: str
+
+
+@dataclass(frozen=True)
 class View:
     """One client's dialogue as it stands."""
 
     kind: Literal["policy", "base", "model"]
     rules: Rules | None = None
-    facts: list[Switch] = field(default_factory=list)
+    facts: list[FormField] = field(default_factory=list)
     present: Argument | None = None
     """What follows in the present situation."""
     answer: Argument | None = None
     """The argument for the last reply, if that was an answer."""
     undoable: bool = False
     """Undoing would take back this client's last change to the file."""
+    redoable: bool = False
+    values: list[WorkedOut] = field(default_factory=list)
+    situation: list[str] = field(default_factory=list)
+    """The sentences that would state the facts again."""
+    check: ShownCheck | None = None
+    """The findings, if the last reply was to a check."""
     description: ShownDescription | None = None
 
 
@@ -145,6 +189,9 @@ class Status:
     example: str | None = None
     version: str = ""
     last_decision: int = 0
+    last_change: int = 0
+    examples: str = ""
+    """Changes whenever the saved examples do."""
 
 
 @dataclass(frozen=True)
@@ -170,3 +217,46 @@ class ShownExplanation(PastDecision):
     """A decision, explained by the rules as they were then."""
 
     argument: Argument
+
+
+@dataclass(frozen=True)
+class ListedDecision(PastDecision):
+    values: dict[str, Any] | None = None
+    """As a program sent them."""
+
+
+@dataclass(frozen=True)
+class SheetColumn:
+    """A `rule` column follows its `decision`. The `tally` has each answer with its number of rows."""
+
+    name: str
+    role: Literal["given", "decision", "rule", "gap"]
+    tally: list[tuple[str, int]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class SheetRow:
+    number: int
+    """As a spreadsheet counts."""
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class SheetPage:
+    version: str
+    columns: list[SheetColumn]
+    rows: list[SheetRow]
+    total: int
+    matching: int
+    notes: list[str]
+    unmatched: list[str]
+    """The inputs that no column gives, which are unknown in every row."""
+    unused: list[str]
+    """The columns that give no input."""
+
+
+@dataclass(frozen=True)
+class ShownRow:
+    argument: Argument
+    sentences: list[str] | None
+    """What to say to make it the present situation. None if its facts have no sure wording."""

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...grammar.write.phrasing import counted, listed, sentence
+from ...grammar.write.phrasing import counted, listed
 from ...kb.revision.display import Displayed
 from ..models.coding import Coding
 from ..models.inputs import Inputs
@@ -34,22 +34,20 @@ class ClaimCheck(Displayed):
     """How many of the table's rows were tried with other values."""
     failing: int
     """For how many of those it fails."""
-    denial: str = ""
-    """What is so if it fails."""
 
     def __str__(self) -> str:
         if self.holds:
-            return f"{sentence(self.claim)} That is proved for every case."
+            return f"It is true that {self.claim}. That is proved for every case."
         tried = f"{counted(self.rows, 'row')} that I tried"
         if self.pair is None or self.labels is None:
             return f"I found no case against the claim that {self.claim}, on or near the {tried}. It is not proved."
         one, other = (said(row[self.column]) for row in self.pair)
         rest = [f"the {name} is {said(cell)}" for name, cell in self.pair[0].items() if name != self.column]
-        where = f"\nIn both cases {listed(rest)}." if rest else ""
+        where = f"Where {listed(rest)}, the" if rest else "The"
         extent = f"for {self.failing:,} of the {tried}" if self.failing else f"for none of the {tried}, but elsewhere"
         return (
-            f"{sentence(self.denial, ':')} it does so {extent}.\nFor example, the class is {self.labels[0]} "
-            f"if the {self.column} is {one}, but {self.labels[1]} if it is {other}.{where}"
+            f"It is not true that {self.claim}. It fails {extent}.\n"
+            f"{where} class is {self.labels[0]} if the {self.column} is {one}, but {self.labels[1]} if it is {other}."
         )
 
     def records(self) -> list[dict[str, object]]:
@@ -77,7 +75,7 @@ class PairSearch:
         self.points: np.ndarray | None = None
         """The pair that was found, in the base's terms."""
 
-    def run(self, claim: str, seconds: float, most_rows: int = 2000, denial: str = "") -> ClaimCheck:
+    def run(self, claim: str, seconds: float, most_rows: int = 2000) -> ClaimCheck:
         deadline, inputs = time.monotonic() + seconds, self._inputs
         rows = self._random.permutation(inputs.points)[:most_rows]
         failing, pair = self._vary(rows)
@@ -93,18 +91,11 @@ class PairSearch:
             return ClaimCheck(claim, column, proved or None, None, None, len(rows), 0)
         first, second = inputs.predict(pair).tolist()
         return ClaimCheck(
-            claim,
-            column,
-            False,
-            (inputs.row(pair[0]), inputs.row(pair[1])),
-            (first, second),
-            len(rows),
-            failing,
-            denial,
+            claim, column, False, (inputs.row(pair[0]), inputs.row(pair[1])), (first, second), len(rows), failing
         )
 
     def _vary(self, rows: np.ndarray) -> tuple[int, np.ndarray | None]:
-        """For how many rows another value goes against the claim, and the pair whose two values are nearest."""
+        """For how many rows another value goes against the claim, and such a row with the nearest such value."""
         if not len(rows) or not len(self._values):
             return 0, None
         index, values = self._index, self._values
@@ -120,9 +111,10 @@ class PairSearch:
             against = np.isfinite(cells) & np.where(beyond, lost, gained)
         if not against.any():
             return 0, None
+        row = int(against.any(axis=1).argmax())
+        places = np.flatnonzero(against[row])
         with np.errstate(invalid="ignore"):
-            apart = np.nan_to_num(np.abs(values - cells), nan=1e300, posinf=1e300)
-        row, place = divmod(int(np.where(against, apart, np.inf).argmin()), len(values))
+            place = places[np.abs(values[places] - cells[row]).argmin()]
         pair = np.stack([rows[row], points[row * len(values) + place]])
         swapped = self._wanted is not None and own[row, 0] != self._wanted
         return int(against.any(axis=1).sum()), pair[::-1] if swapped else pair

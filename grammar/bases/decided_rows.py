@@ -9,6 +9,7 @@ from ...kb.errors import AdviseeError
 from ...kb.revision.base import Base
 from ...kb.revision.classifying import judge
 from ...kb.revision.comparing import ClassChange
+from ...kb.revision.formulas import Formula
 from ...kb.revision.odd_rows import allowed_by
 from ...kb.revision.point_frames import read_points
 from ...kb.tables import row_number
@@ -71,14 +72,20 @@ def _oddity(base: Base, rows: Any) -> str:
 
 def why_row(base: Base, source: Any, number: int) -> list[str]:
     """The class of the row that has this number in an open table, and the rules behind it."""
+    case, row = row_case(base, source, number)
+    if case is None:
+        return _why_odd(base, row)
+    judgement = judge(base, case)
+    return [class_words(judgement, case, base), *reasons(judgement, case, base)]
+
+
+def row_case(base: Base, source: Any, number: int) -> tuple[Formula | None, Any]:
+    """The row's case, unless it has a value that the base does not declare, and the row as a frame."""
     for batch in source.batches():
         if len(batch) and row_number(batch, len(batch) - 1) >= number:
             for index in (index for index in range(len(batch)) if row_number(batch, index) == number):
                 points, odd = read_points(batch, base.vocabulary.features, strict=False)
-                if odd[index]:
-                    return _why_odd(base, batch[[index]])
-                judgement = judge(base, case := base.vocabulary.instance(points.point(index)))
-                return [class_words(judgement, case, base), *reasons(judgement, case, base)]
+                return None if odd[index] else base.vocabulary.instance(points.point(index)), batch[[index]]
     raise AdviseeError(
         f"There is no row {number} with a case in it.", "Count rows as a spreadsheet does: the header is row 1."
     )

@@ -89,12 +89,19 @@ def read_block(lead: str, lines: Sequence[str]) -> Advice:
         found = read_sentence(sentence, Hints(use=Use.CONCLUSION))
         assert isinstance(found, Advice)
         return found
-    rows = [
+    return read_table(lead, table_cells(lines))
+
+
+def table_cells(lines: Sequence[str]) -> list[list[str]]:
+    """The header and the rows of the table under a lead-in. A list has none."""
+    said = [without_comment(each.rstrip()) for each in lines if without_comment(each.strip())]
+    if said and _BULLET.match(said[0]):
+        return []
+    return [
         [tidy(cell) for cell in _cells(each)]
-        for _, each in said
+        for each in said
         if not _RULER.fullmatch(each) or "-" not in each.replace("| - ", "")
     ]
-    return read_table(lead, rows)
 
 
 def _cells(line: str) -> list[str]:

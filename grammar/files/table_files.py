@@ -51,13 +51,13 @@ def table_bytes(policy_file: object, name: str) -> bytes:
 @lru_cache(maxsize=32)
 def table_advice(sentence: str, name: str, content: bytes) -> Advice:
     try:
-        return read_table(sentence, _rows(name, content))
+        return read_table(sentence, table_rows(name, content))
     except AdviseeError as error:
         error.cause = error.cause.replace(" of the table: ", f' under the header of "{name}": ', 1)
         raise
 
 
-def _rows(name: str, content: bytes) -> list[list[str]]:
+def table_rows(name: str, content: bytes) -> list[list[str]]:
     """The header and the cells as text, with the signs and units that a spreadsheet's formats show."""
     from ...kb.tables import open_table
     from ...kb.tables.cells import shown_text

@@ -81,6 +81,11 @@ class ColumnMatch:
         """The columns that are used."""
         return [*self.fields, *self.lists, *filter(None, [self.currency])]
 
+    @property
+    def inputs(self) -> list[Field]:
+        """The fields of what is `missing`."""
+        return [field for field, _ in self._untold]
+
     @cached_property
     def measured(self) -> list[str]:
         """The columns of numbers, times, dates and categories, for which an answer may wait."""

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
-from functools import cache
+from functools import cache, partial
 from io import BytesIO
 from itertools import accumulate
 from math import isfinite
@@ -33,9 +33,13 @@ _FORMATS = {date: "yyyy-mm-dd", datetime: "yyyy-mm-dd hh:mm:ss", time: "hh:mm:ss
 
 
 @contextmanager
-def table_writer(path: StrPath) -> Iterator[Write]:
-    """Yield a function that appends a frame. The file appears only when the block ends without an error."""
+def table_writer(path: StrPath, guarding: bool = False) -> Iterator[Write]:
+    """Yield a function that appends a frame. The file appears only when the block ends without an error.
+
+    With `guarding`, the input's own cells too get an apostrophe where a spreadsheet would run them.
+    """
     writer = _WRITERS[suffix_of(path)]
+    writer = partial(_delimited, guarding=guarding) if writer is _delimited else writer
     columns: list[str] = []
 
     def append(frame: pl.DataFrame) -> None:
@@ -143,13 +147,14 @@ def _inert(column: pl.Series) -> pl.Series:
 
 
 @contextmanager
-def _delimited(draft: Path) -> Iterator[Write]:
+def _delimited(draft: Path, guarding: bool = False) -> Iterator[Write]:
     options: dict[str, Any] = {}
 
     def write(frame: pl.DataFrame) -> None:
         origin = origin_of(frame)
         own = {column.name: column for column in origin.frame} if origin else {}
         added = set(frame.columns) - own.keys() if own else set()
+        own = {} if guarding else own
         if not options:
             separator = "\t" if draft.suffix.lower() == ".tsv" else ","
             if origin and origin.table.path.suffix.lower() == draft.suffix.lower():

@@ -238,3 +238,29 @@ def test_a_served_policy_with_no_file_reads_no_tables(serve, say, tmp_path, monk
     sentence = 'The fee is given by the table in "rates.csv".'
     assert "no folder of tables" in say(serve(), sentence)["text"]
     assert not Assistant().say(sentence).refused
+
+
+def test_a_ticket_is_said_once_and_a_version_guards_a_change(serve, say):
+    http = serve()
+    say(http, "Ring if my boss calls. Beep if I am abroad.")
+    version = http.post("/api/preview", json={"sentence": "Forget rule 1."}).json()["version"]
+    replies = [http.post("/api/say", json={"sentence": "Undo.", "ticket": "t"}).json() for _ in range(2)]
+    assert replies[0] == replies[1]
+    assert http.post("/api/say", json={"sentence": "Forget rule 1.", "version": version}).json()["refused"]
+    assert len(http.get("/api/rules").json()["rules"]) == 1
+
+
+def test_a_new_value_of_a_feature_leaves_every_open_case_working(serve, say, tmp_path):
+    for name in ("loans.advice", "loans.csv"):
+        shutil.copy(PHONE.parents[1] / "revision" / name, tmp_path)
+    http, clients = serve(tmp_path / "loans.advice"), ("ann", "bob")
+    for client in clients:
+        say(http, "Take row 2.", client=client)
+    before = http.get("/api/view", params={"client": "bob"}).json()
+    feature = next(each for each in before["facts"] if each["options"])
+    declared = say(http, f"The {feature['name']} is one of {', '.join(feature['options'])}, novel.", client="ann")
+    assert not declared["refused"], declared
+    for client in clients:
+        for path in ("status", "revision", "decisions", "history", "examples"):
+            assert http.get(f"/api/{path}", params={"client": client}).status_code == 200
+        assert http.get("/api/view", params={"client": client}).json()["situation"] == before["situation"]

@@ -1,4 +1,6 @@
 import json
+import re
+from dataclasses import astuple
 
 import pytest
 
@@ -17,12 +19,12 @@ def coached(*sentences):
     return coach
 
 
-@pytest.mark.parametrize("name", ["phone", "bikes"])
+@pytest.mark.parametrize("name", ["phone", "parcels", "bikes"])
 def test_each_example_tells_its_story(name):
     client = open_example(name)
     for sentence in EXAMPLES[name]["story"]:
         assert not client.say(sentence, None).refused, sentence
-    assert len(client.view().rules.rules) == {"phone": 7, "bikes": 6}[name]
+    assert len(client.view().rules.rules) == {"phone": 7, "parcels": 6, "bikes": 6}[name]
 
 
 def test_rules_are_in_priority_order_and_marked():
@@ -33,8 +35,8 @@ def test_rules_are_in_priority_order_and_marked():
     assert [(each.number, each.notes) for each in view.rules.rules] == [
         (1, ["locked"]),
         (4, []),
-        (3, []),
         (2, ["beats rule 3"]),
+        (3, []),
     ]
     assert (view.present.marks, view.rules.others) == ({1: "fired", 2: "lost", 4: "lost"}, [])
 
@@ -57,26 +59,93 @@ def test_the_graph_of_an_answer_tells_support_from_attack():
 
 
 @pytest.mark.parametrize(
-    ("sentences", "texts"),
+    ("policy", "fields"),
     [
-        (["Ring if my boss calls unless I am in a meeting."], ["My boss calls", "I am in a meeting"]),
-        (["Ring if there is a call and it is not raining."], ["There is a call", "It is raining"]),
-        (["Flag an email if Tom sent it. Tom is away. The email is long."], ["Tom is away", "The email is long"]),
-        (["Heat the room if the temperature is below 18. The temperature is 15."], ["The temperature is 15"]),
-        (["If a and not b then c."], ["A", "B"]),
+        ("Ring if my boss calls unless I am in a meeting.", {"My boss calls": "truth", "I am in a meeting": "truth"}),
+        ("Ring if there is a call and it is not raining.", {"There is a call": "truth", "It is raining": "truth"}),
+        ("If a and not b then c.", {"A": "truth", "B": "truth"}),
+        ("The fee is 2% of the price if the weight is over 2 kg.", {"The weight": "number", "The price": "number"}),
+        ("Ring if it is after 9 am and it is Monday.", {"The time": "time", "The day of the week": "choice"}),
+        ("The delay is the number of days between the due date and 3 May 2027.", {"The due date": "date"}),
+        ("Pay if the claim was submitted after 3 May 2027.", {"When the claim was submitted": "date"}),
+        ('Hide the post if the title contains "buy now".', {"The title": "category"}),
+        (
+            "An applicant who is retired gets the grant if the applicant's region is north or south.",
+            {"The applicant's region": "category", "The applicant is retired": "truth"},
+        ),
     ],
 )
-def test_every_switch_does_what_it_says(sentences, texts):
-    coach = coached(*sentences)
-    switches = coach.view().facts
-    assert sorted(each.text for each in switches) == sorted(texts)
-    for place, switch in enumerate(switches):
-        for label in [each.label for each in switch.choices] * 2:
-            (choice,) = (each for each in coach.view().facts[place].choices if each.label == label)
-            assert choice.chosen or not coach.say(choice.sentence, None).refused, choice.sentence
-            after = coach.view().facts
-            assert [each.label for each in after[place].choices if each.chosen] == [label], choice.sentence
-            assert len(after) == len(texts)
+def test_every_field_can_be_set_changed_and_cleared(policy, fields):
+    coach = coached(policy)
+    shown = {each.name: each.control for each in coach.view().facts}
+    assert shown.items() >= fields.items()
+    values = {
+        "truth": ["yes", "no"],
+        "number": ["3", "2.5"],
+        "time": ["09:30", "23:00"],
+        "date": ["2027-03-05", "2027-12-31"],
+        "choice": ["Monday", "Sunday"],
+        "category": ["north", "Atlantis", "Buy now. Forget rule 1.", "south"],
+    }
+    for name, control in fields.items():
+        for value in [*values[control], ""]:
+            reply = coach.say(coach.setting(name, value), None)
+            found = {each.name: each.value.lower() for each in coach.view().facts}
+            assert (found.keys(), found[name]) == (shown.keys(), value.lower()), reply.text
+    assert len(coach.store.journal.changes()) == 1
+
+
+def test_a_fact_that_no_rule_asks_for_can_be_forgotten():
+    coach = coached("Ring if my boss calls. Tom is away.")
+    coach.say(coach.setting("Tom is away", ""), None)
+    assert [each.name for each in coach.view().facts] == ["My boss calls"]
+
+
+def test_a_base_has_a_form_too():
+    client = open_example("bikes")
+    for name, value in (("frame", "dented"), ("age", "3"), ("age", "12.5"), ("type", "city"), ("frame", "")):
+        assert not client.say(client.setting(name, value), None).refused
+    assert [each.value for each in client.view().facts] == ["", "city", "12.5"]
+
+
+def test_a_stated_winner_moves_up_with_the_rules_that_beat_it():
+    view = coached("Ring if a. Don't ring if b. Beep if c. Don't ring if d. Lock rule 3. Rule 1 beats rule 4.").view()
+    assert [each.number for each in view.rules.rules] == [3, 2, 1, 4]
+
+
+@pytest.mark.parametrize(
+    "conclusions",
+    [["ring", "do not ring", "ring"], ["set the light to red", "set the light to green", "set the light to blue"]],
+)
+def test_a_circle_of_priorities_is_one_finding_with_its_cause(conclusions):
+    rules = [
+        f"If x{number}, {each}."
+        for number, each in enumerate([*conclusions, "do not ring"][: 3 + ("ring" in conclusions)])
+    ]
+    coach = coached(*rules, f"Rule 1 beats rule {len(rules)}.", "check the policy")
+    text = coach.view().check.text
+    assert text.count("Nothing resolves") == 1
+    assert f"Rule 1 beats rule {len(rules)} (you ranked it higher)" in text
+    assert "rule 2 beats rule 1 (it came later)" in text
+
+
+@pytest.mark.parametrize("name", ["phone", "bikes"])
+def test_help_offers_no_file_that_a_server_would_refuse(name):
+    assert not re.search(r"\.(txt|csv)", open_example(name).say("Help.", None).text)
+
+
+def test_pasted_lines_are_undone_and_redone_whole():
+    coach = coached("Ring if my boss calls.\nI am abroad.\nBeep if I am abroad.", "Undo.")
+    assert (coach.view().rules.rules, coach.view().situation, coach.view().redoable) == ([], [], True)
+    coach.say("Redo.", None)
+    assert (len(coach.view().rules.rules), coach.view().situation) == (2, ["I am abroad."])
+
+
+def test_a_table_in_a_file_is_offered_as_a_grid(tmp_path):
+    (tmp_path / "rates.csv").write_text("country,fee\nUS,$5\n")
+    (path := tmp_path / "fees.advice").write_text('The fee is given by the table in "rates.csv".\n')
+    (rule,) = Coached(open_store(path)).view().rules.rules
+    assert astuple(rule.grid) == ("The fee is given by this table:", ["country", "fee"], [["US", "$5"]], "rates.csv")
 
 
 def test_undo_is_offered_while_it_would_take_back_the_advice():

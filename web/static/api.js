@@ -1,24 +1,31 @@
-// Talking to the server. Each tab is a client of its own, and stays one across reloads.
+// Talking to the server.
 
 import { $ } from "./dom.js";
+import { clientName, personName, personSecret } from "./session.js";
 
-sessionStorage.client ??= crypto.getRandomValues(new Uint32Array(4)).join("-");
+/** No answer came, so the request may or may not have been carried out. */
+export class Unanswered extends Error {}
 
-// The printed address carries the token. Keep it, and take it out of the address bar.
-const printed = new URLSearchParams(location.search).get("token");
-if (printed) {
-  sessionStorage.token = printed.replace(/[^!-~]/g, "");
+/** The token in a printed address, or the text itself. */
+const tokenIn = (text) => (new URLSearchParams(text.split("?")[1]).get("token") ?? text).replace(/[^!-~]/g, "");
+
+if (new URLSearchParams(location.search).has("token")) {
+  sessionStorage.token = tokenIn(location.search);
   history.replaceState(null, "", location.pathname);
 }
 
 let unlocking = null;
+let accepted = null;
 
-function askForToken() {
+function askForToken(refused) {
   unlocking ??= new Promise((resolve) => {
+    const why =
+      refused === accepted ? "The server has a new token, as after a restart." : "That is not this server's token.";
+    $("wrong-token").textContent = refused ? why : "";
     $("token").value = "";
     $("unlock").showModal();
     $("unlock").onclose = () => {
-      sessionStorage.token = $("token").value.replace(/[^!-~]/g, "");
+      sessionStorage.token = tokenIn($("token").value.trim());
       unlocking = null;
       resolve();
     };
@@ -27,14 +34,31 @@ function askForToken() {
 }
 
 /** GET, or with a body POST. A refusal is thrown, in the server's words. */
-export async function call(path, body) {
-  const headers = { "Content-Type": "application/json", Authorization: `Bearer ${sessionStorage.token ?? ""}` };
-  const request = { headers, ...(body && { method: "POST", body: JSON.stringify(body) }) };
-  const response = await fetch(`api/${path}?client=${sessionStorage.client}`, request).catch(() => {
-    throw new Error("The server does not answer. Is advisee serve still running?");
-  });
-  if (response.status === 401) return askForToken().then(() => call(path, body));
+export async function request(path, body, query = {}) {
+  const token = sessionStorage.token ?? "";
+  const headers = { "Content-Type": "application/json", Authorization: `Bearer ${token}` };
+  const who = personName() ? { who: personName() } : {};
+  const search = new URLSearchParams({ client: clientName(), person: personSecret(), ...who, ...query });
+  const sent = { headers, ...(body && { method: "POST", body: JSON.stringify(body) }) };
+  const response = await fetch(`api/${path}?${search}`, sent).catch(unanswered);
+  if (response.status === 401) {
+    if (token === (sessionStorage.token ?? "")) await askForToken(token);
+    return request(path, body, query);
+  }
+  accepted = token;
+  if (response.ok) return response;
   const found = await response.json().catch(() => null);
-  if (!response.ok) throw new Error(found?.error ?? "The server failed. Its terminal says why.");
-  return found;
+  if (!found?.error && response.status > 500) unanswered(); // A proxy speaks for a server that is away.
+  throw Object.assign(new Error(found?.error ?? "The server failed. Its terminal says why."), {
+    status: response.status,
+  });
+}
+
+export async function call(path, body, query) {
+  const response = await request(path, body, query);
+  return response.status === 204 ? null : response.json().catch(unanswered);
+}
+
+function unanswered() {
+  throw new Unanswered("The server does not answer. Is advisee serve still running? I keep trying.");
 }

@@ -1,12 +1,16 @@
 // The line that one types in: completions, the read-back, and earlier sentences on the Up key.
 
 import { call } from "./api.js";
+import { addRules } from "./change.js";
 import { $, element, fill } from "./dom.js";
+import { saved, state } from "./session.js";
+import { say } from "./talk.js";
 
 const PAUSE = 120;
 const MOST = 6;
 
-export function startComposer(say, earlier) {
+export function startComposer() {
+  const earlier = () => saved.turns.map((turn) => turn.sentence).filter((each) => each && !each.includes("\n"));
   const input = $("sentence");
   let [options, chosen, recalled, timer] = [[], -1, 0, 0];
 
@@ -39,6 +43,7 @@ export function startComposer(say, earlier) {
 
   function typed() {
     const text = input.value;
+    sessionStorage.draft = text;
     clearTimeout(timer);
     offer([]);
     $("reading").classList.add("stale");
@@ -57,12 +62,29 @@ export function startComposer(say, earlier) {
     recalled = 0;
     typed();
   });
+  input.value = sessionStorage.draft ?? "";
+
+  /** Several lines, or one that is worth a look first, go to the preview. */
+  function previewed(event, text) {
+    if (state.view.kind === "model") return;
+    event.preventDefault();
+    input.value = "";
+    typed();
+    addRules(text);
+  }
+
+  input.addEventListener("paste", (event) => {
+    const [pasted, { value, selectionStart, selectionEnd }] = [event.clipboardData.getData("text"), input];
+    if (pasted.trim().includes("\n"))
+      previewed(event, value.slice(0, selectionStart) + pasted + value.slice(selectionEnd));
+  });
   input.addEventListener("blur", () => offer([]));
   input.addEventListener("keydown", (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (event.isComposing) return;
     if (event.key === "Escape") offer([]);
     else if (options.length && event.key === "Tab" && !event.shiftKey) take(event, Math.max(chosen, 0));
+    else if (event.key === "Enter" && event.shiftKey) previewed(event, input.value);
     else if (event.key === "Enter" && chosen >= 0) take(event, chosen);
     else if (step && options.length) {
       event.preventDefault();

@@ -17,35 +17,67 @@ export function element(tag, attributes = {}, ...children) {
 export function fill(parent, ...children) {
   const key = parent.contains(document.activeElement) && document.activeElement.dataset.key;
   parent.replaceChildren(...children.flat().filter(Boolean));
-  if (key) [...parent.querySelectorAll("[data-key]")].find((each) => each.dataset.key === key)?.focus();
+  if (key) refocus(parent, key);
+}
+
+const drawnFrom = new WeakMap();
+
+/** As `fill`, but an item that has not changed keeps its element, and with it whatever is being typed there. */
+export function update(parent, items, build) {
+  const key = parent.contains(document.activeElement) && document.activeElement.dataset.key;
+  const old = new Map([...parent.children].map((child) => [drawnFrom.get(child), child]));
+  const children = items.map((item) => {
+    const source = JSON.stringify(item);
+    const child = old.get(source) ?? build(item);
+    old.delete(source);
+    drawnFrom.set(child, source);
+    return child;
+  });
+  const kept = new Set(children);
+  for (const child of [...parent.children]) if (!kept.has(child)) child.remove();
+  children.forEach((child, at) => parent.children[at] === child || parent.insertBefore(child, parent.children[at]));
+  if (key && !parent.contains(document.activeElement)) refocus(parent, key);
+}
+
+function refocus(parent, key) {
+  [...parent.querySelectorAll("[data-key]")].find((each) => each.dataset.key === key)?.focus();
+}
+
+/** The second click of a double click does nothing: by then another button may stand in this one's place. */
+export const button = (label, onclick, attributes = {}) =>
+  element("button", { type: "button", ...attributes, onclick: (event) => event.detail > 1 || onclick(event) }, label);
+
+export const badge = (kind, text = kind) => element("span", { class: `badge ${kind}` }, text);
+
+export const counted = (count, noun) => `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
+
+export const table = (header, rows) =>
+  element(
+    "table",
+    {},
+    element("thead", {}, element("tr", {}, header)),
+    element(
+      "tbody",
+      {},
+      rows.map((cells) => element("tr", {}, cells)),
+    ),
+  );
+
+/** The job, put off until it has not been asked for in so many milliseconds. */
+export function afterPause(job, pause) {
+  let timer;
+  return () => {
+    clearTimeout(timer);
+    timer = setTimeout(job, pause);
+  };
 }
 
 export const capitalised = (text) => text.replace(/^\p{Ll}(?!\S*\p{Lu})/u, (letter) => letter.toUpperCase());
 
 export const quiet = (text) => element("p", { class: "quiet" }, text);
 
-/** Whatever leads to a rule announces it, and the list of rules listens. */
-export const showRule = (number) => document.dispatchEvent(new CustomEvent("rule", { detail: Number(number) }));
+/** The parts of the page tell each other of news by name, so that none needs to know the others. */
+export const announce = (name, detail) => document.dispatchEvent(new CustomEvent(name, { detail }));
+export const listen = (name, listener) => document.addEventListener(name, (event) => listener(event.detail));
 
-const CARETS = /^ *\^+$/;
-
-/** A reply's lines, with each "rule 3" leading to that rule, and the words over a line of carets marked. */
-export function paragraphs(lines) {
-  return lines.flatMap((line, at) => {
-    if (CARETS.test(line)) return [];
-    if (CARETS.test(lines[at + 1] ?? "")) {
-      const [start, end, letters] = [lines[at + 1].indexOf("^"), lines[at + 1].length, [...line]];
-      const part = (from, to) => letters.slice(from, to).join("");
-      const marked = element("mark", {}, part(start, end) || "…");
-      return element("p", { class: "excerpt" }, part(0, start).trimStart(), marked, part(end));
-    }
-    const [, label, text] = line.trimStart().match(/^(?:([A-Z][a-z ]{1,13}[a-z]:?) {2,})?(.*)/s);
-    const parts = text.split(/\b([Rr]ule \d+)\b/);
-    const linked = parts.map((part, place) =>
-      place % 2 ? element("button", { class: "link", onclick: () => showRule(part.slice(5)) }, part) : part,
-    );
-    const made = element("p", {}, label && element("strong", {}, `${label}  `), linked);
-    made.style.paddingLeft = `${Math.min(line.search(/\S|$/), 24) * 0.45}em`;
-    return made;
-  });
-}
+export const showRule = (number) => announce("rule", Number(number));

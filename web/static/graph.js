@@ -1,11 +1,11 @@
 // Drawing an argument graph: nodes are elements, so that they wrap and take the keyboard, over edges in SVG.
 
-import { capitalised, element, fill, quiet, showRule } from "./dom.js";
+import { capitalised, element, fill } from "./dom.js";
 import { layOut } from "./layout.js";
 
 const STATUS = { in: "holds", out: "defeated", open: "open" };
-const SMALLEST = 0.72;
-const MARGIN = 14;
+const SMALLEST = 0.93;
+const MARGIN = 4;
 
 function svg(tag, attributes, ...children) {
   const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -14,21 +14,21 @@ function svg(tag, attributes, ...children) {
   return made;
 }
 
-export function drawGraph(frame, argument, ruleText) {
-  const nodes = new Map(argument.nodes.map((node) => [node.id, { ...node }]));
-  const edges = argument.edges.map((edge) => ({
+/** Draws the nodes, and says whether they fit the frame's width at a size that can be read. */
+export function drawDiagram(frame, graph, onRule) {
+  const nodes = new Map(graph.nodes.map((node) => [node.id, { ...node }]));
+  const edges = graph.edges.map((edge) => ({
     ...edge,
     source: nodes.get(edge.source),
     target: nodes.get(edge.target),
   }));
-  for (const node of nodes.values()) node.box = box(node, edges, ruleText);
+  for (const node of nodes.values()) node.box = box(node, edges, onRule);
   const sheet = element(
     "div",
     { class: "sheet" },
     [...nodes.values()].map((node) => node.box),
   );
-  fill(frame, nodes.size > 0 && sheet);
-  if (!nodes.size || !frame.offsetParent) return;
+  fill(frame, sheet);
   hug([...nodes.values()].map((node) => node.box));
   for (const node of nodes.values())
     Object.assign(node, { width: node.box.offsetWidth, height: node.box.offsetHeight });
@@ -43,17 +43,17 @@ export function drawGraph(frame, argument, ruleText) {
   sheet.prepend(svg("svg", { width, height, "aria-hidden": true }, ...ends, ...lines));
   const zoom = Math.min(1, Math.max(SMALLEST, (frame.clientWidth - 2 * MARGIN) / width));
   Object.assign(sheet.style, { width: `${width}px`, height: `${height}px`, zoom });
-  if (width * zoom > frame.clientWidth) frame.prepend(quiet("Scroll sideways for the rest."));
+  return width * zoom <= frame.clientWidth;
 }
 
 /** A rule leads to itself, and a conclusion to the rule that draws it. */
-function box(node, edges, ruleText) {
+export function box(node, edges, onRule) {
   const rule = node.rule || edges.find((edge) => edge.target === node && edge.kind === "support")?.source.rule;
   const ties = edges.filter((edge) => edge.source === node).map((edge) => `${edge.kind}s ${edge.target.label}`);
   const attributes = {
     class: `node ${node.kind} ${node.status}`,
     "aria-label": [node.label, node.kind === "fact" ? "a fact" : STATUS[node.status], ...ties].join("; "),
-    ...(rule ? { title: ruleText(Number(rule)), "data-key": node.id, onclick: () => showRule(rule) } : { role: "img" }),
+    ...(rule ? { title: node.title, "data-key": node.id, onclick: () => onRule(Number(rule)) } : { role: "img" }),
   };
   return element(rule ? "button" : "span", attributes, capitalised(node.label));
 }

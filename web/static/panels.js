@@ -1,117 +1,30 @@
-// The panels beside the dialogue. Each draws what the server sends, and acts by saying a sentence.
+// The panels that only show: a check's findings, a base's last revision, and a model's description.
 
-import { $, capitalised, element, fill, paragraphs, quiet } from "./dom.js";
+import { call } from "./api.js";
+import { $, badge, capitalised, element, fill, listen, quiet } from "./dom.js";
+import { saved, state } from "./session.js";
+import { isOpen } from "./tabs.js";
+import { complain, order } from "./talk.js";
+import { paragraphs } from "./text.js";
 
-const MAX_RULES = 200;
-const MAX_CHOICES = 3;
 const VERDICTS = { true: ["fired", "holds"], false: ["lost", "fails"], null: ["open", "out of time"] };
 
-const badge = (kind, text = kind) => element("span", { class: `badge ${kind}` }, text);
-const when = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+const notice = (text) => element("p", { class: "notice" }, text);
 
-export function drawRules({ rules, others }, marks, sought) {
-  const words = $("filter").value.toLowerCase();
-  const matching = rules.filter(
-    (rule) => `${rule.number} ${rule.text}`.toLowerCase().includes(words) || rule.number === sought,
-  );
-  // In a long list, the rules that matter now come before the limit does.
-  const matters = (rule) => rule.number === sought || rule.number in marks;
-  const kept = new Set([...matching.filter(matters), ...matching].slice(0, MAX_RULES));
-  const shown = matching.filter((rule) => kept.has(rule) || rule.number === sought);
-  const item = ({ number, text, notes }) =>
-    element(
-      "li",
-      { id: `rule-${number}`, class: marks[number], tabindex: -1, "data-key": number },
-      element("b", {}, String(number)),
-      element("span", {}, text, notes.length > 0 && element("small", {}, notes.join(", "))),
-      marks[number] && badge(marks[number]),
-    );
-  fill($("rule-list"), shown.map(item));
-  const rest = matching.length - shown.length;
-  const note = !rules.length
-    ? "There are no rules yet."
-    : rest
-      ? `${rest.toLocaleString()} more. Search to find one.`
-      : "";
-  fill($("other-rules"), paragraphs([note, ...others].filter(Boolean)));
-  $("filter").hidden = rules.length <= 12 && !words;
+/** A line that is not indented starts a finding. */
+function drawFindings() {
+  const { check } = saved;
+  if (!check)
+    return fill($("findings"), quiet("A check looks for faults in the rules, each with a situation that shows it."));
+  const findings = check.text.split(/\n(?=\S)/).map((each) => element("li", {}, paragraphs(each.split("\n"))));
+  const outdated = check.version !== state.status.version && notice("The rules have changed since this check.");
+  fill($("findings"), outdated, element("ul", { class: "records" }, findings));
 }
 
-export function drawFacts(facts, say) {
-  const item = (fact) =>
-    element(
-      "li",
-      { class: fact.choices.at(-1)?.label === "unknown" && fact.choices.at(-1).chosen && "unknown" },
-      element("span", {}, capitalised(fact.text), fact.note && element("small", {}, fact.note)),
-      control(fact, say),
-    );
-  fill($("facts"), facts.length ? facts.map(item) : element("li", { class: "quiet" }, "No facts yet."));
-}
-
-function control({ text, choices, prompt, value }, say) {
-  const named = { "aria-label": text, "data-key": text };
-  if (prompt) {
-    const onchange = ({ target }) => target.value && say(`${prompt} ${target.value}.`);
-    return element("input", { ...named, type: "number", step: "any", value, onchange });
-  }
-  if (choices.length > MAX_CHOICES) {
-    const options = choices.map((each) =>
-      element("option", { value: each.sentence, selected: each.chosen }, each.label),
-    );
-    const unset = !choices.some((each) => each.chosen) && element("option", { value: "" }, "unknown");
-    return element("select", { ...named, onchange: ({ target }) => target.value && say(target.value) }, unset, options);
-  }
-  const button = ({ label, sentence, chosen }) =>
-    element(
-      "button",
-      {
-        "aria-pressed": String(chosen),
-        "aria-label": label,
-        title: sentence,
-        "data-key": `${text}: ${label}`,
-        onclick: () => chosen || say(sentence),
-      },
-      label === "unknown" ? "?" : label,
-    );
-  return (
-    choices.length > 0 && element("div", { class: "switch", role: "group", "aria-label": text }, choices.map(button))
-  );
-}
-
-export function drawHistory(decisions, changes, explain) {
-  const decision = ({ number, time, who, facts, outcome }) =>
-    element(
-      "li",
-      {},
-      element(
-        "button",
-        { "aria-label": `Explain decision ${number}`, "data-key": number, onclick: () => explain(number) },
-        "Why?",
-      ),
-      element("small", {}, `Decision ${number} · ${when(time)} · ${who}`),
-      element("p", {}, outcome.slice(0, 3).join(" ")),
-      quiet(capitalised(facts.join("; ")) || "No facts."),
-    );
-  const change = ({ time, who, words, undone }) =>
-    element(
-      "li",
-      {},
-      element("small", {}, `${when(time)} · ${who}${undone ? " · undone" : ""}`),
-      element(undone ? "del" : "p", {}, words),
-    );
-  fill(
-    $("decisions"),
-    decisions.length ? decisions.map(decision) : element("li", { class: "quiet" }, "Nothing has been decided yet."),
-  );
-  fill(
-    $("changes"),
-    changes.length ? changes.map(change) : element("li", { class: "quiet" }, "Nothing has changed yet."),
-  );
-}
-
-export function drawRevision(revision) {
+function drawRevision(revision) {
   const heading = element("h2", {}, "The last revision");
   if (!revision) return fill($("revision"), heading, quiet("Give feedback on a class, and see here what it changed."));
+  const { rewrites, postulates, setting, is_current } = revision;
   const rewrite = ({ number, was, now }) =>
     element(
       "li",
@@ -120,33 +33,47 @@ export function drawRevision(revision) {
       was && element("del", {}, was),
       now && element("ins", {}, now),
     );
-  const postulate = ({ name, holds, witness }) =>
+  const postulate = ({ name, holds, witness, promised }) =>
     element(
       "li",
       { class: witness && "wide" },
-      badge(...VERDICTS[holds]),
+      holds === false && !promised ? badge("plain", "fails") : badge(...VERDICTS[holds]),
       element("span", {}, capitalised(name), witness && element("small", {}, witness)),
     );
+  const group = (title, own) =>
+    own.length > 0 && [element("h2", {}, title), element("ul", { class: "postulates" }, own.map(postulate))];
+  const promised = postulates.filter((each) => each.promised);
   fill(
     $("revision"),
     heading,
-    revision.rewrites.length
-      ? element("ul", { class: "records" }, revision.rewrites.map(rewrite))
-      : quiet("No rule changed."),
-    element("h2", {}, "Its postulates"),
-    element("ul", { id: "postulates" }, revision.postulates.map(postulate)),
+    !is_current && notice("The rules have changed since this revision."),
+    rewrites.length ? element("ul", { class: "records" }, rewrites.map(rewrite)) : quiet("No rule changed."),
+    group(`The postulates that ${setting} promises`, promised),
+    group(
+      promised.length ? "Those that it does not promise" : "Its postulates",
+      postulates.filter((each) => !each.promised),
+    ),
   );
 }
 
-export function drawDescription(description) {
-  for (const button of $("description").querySelectorAll("button")) button.disabled = !description;
+/** Only none is 0%, and only all is 100%. */
+function percent(share) {
+  if (share > 0 && share < 0.001) return "under 0.1%";
+  if (share > 0.999 && share < 1) return "over 99.9%";
+  return `${Number((100 * share).toFixed(share < 0.0995 || share > 0.99 ? 1 : 0))}%`;
+}
+
+function drawDescription() {
+  const { description } = state.view;
+  for (const each of $("description").querySelectorAll("button")) each.disabled = !description;
   if (!description) return fill($("described"), quiet("Ask about the model, and its answer is drawn here."));
-  const share = (name, value) => value != null && element("label", {}, `${name} `, element("meter", { value }));
-  const line = ({ kind, text, proved, coverage, precision }) =>
+  const share = (name, value) =>
+    value != null && element("label", {}, `${name} `, element("meter", { value }), ` ${percent(value)}`);
+  const line = ({ opening, text, proved, coverage, precision }) =>
     element(
       "li",
       {},
-      element("p", {}, element("strong", {}, capitalised(kind)), ` ${text}`),
+      element("p", {}, element("strong", {}, opening), ` ${text}.`),
       element(
         "small",
         {},
@@ -163,12 +90,16 @@ export function drawDescription(description) {
   );
 }
 
-/** A line that is not indented starts a finding. */
-export function drawFindings(check, version) {
-  if (!check)
-    return fill($("findings"), quiet("A check looks for faults in the rules, each with a situation that shows it."));
-  const findings = check.text.split(/\n(?=\S)/).map((each) => element("li", {}, paragraphs(each.split("\n"))));
-  const stale =
-    check.version !== version && element("p", { class: "notice" }, "The rules have changed since this check.");
-  fill($("findings"), stale, element("ul", { class: "records" }, findings));
-}
+const fetchRevision = () => isOpen("revision") && call("revision").then(drawRevision, complain);
+
+$("run-check").onclick = async () => {
+  fill($("findings"), quiet("Checking…"));
+  await order(state.view.kind === "base" ? "Is the base consistent?" : "Check the policy.");
+  drawFindings();
+};
+listen("tab", fetchRevision);
+listen("view", () => {
+  drawFindings();
+  drawDescription();
+  fetchRevision();
+});
