@@ -10,17 +10,21 @@ from ..kb.files import read_text
 from .coaching import check_place
 
 if TYPE_CHECKING:
+    from ..dialogue.bases import BaseDialogue
     from ..dialogue.loop import Partner
 
 ModelArgument = Annotated[
     str, typer.Argument(metavar="MODEL", help="A file of ONNX, skops, XGBoost or LightGBM, or an import path.")
 ]
 AllowPickle = Annotated[
-    bool, typer.Option("--allow-pickle", help="Load a pickled model. This runs any code that is in the file.")
+    bool, typer.Option("--allow-pickle", help="Load a pickled model, or code that a base names. This runs it.")
 ]
 ModelOption = Annotated[str | None, typer.Option(help="Describe this trained model, instead of a file's rules.")]
 DomainOption = Annotated[Path | None, typer.Option(help="A TOML file with the model's ranges and outputs.")]
 TableOption = Annotated[Path | None, typer.Option(help="Rows of the model's inputs.")]
+NotesOption = Annotated[
+    Path | None, typer.Option(help="Keep your words and bans for the model in this file, and the history beside it.")
+]
 ForceOutput = Annotated[bool, typer.Option("--force", help="Replace a file that holds feedback or other work.")]
 
 
@@ -31,24 +35,34 @@ def partner_for(
     table: Path | None,
     *,
     allow_pickle: bool,
+    notes: Path | None = None,
     dry_run: bool = False,
     learn: bool = False,
 ) -> "Partner":
     """The dialogue on a policy, a base or a model. With `learn`, what requests teach is kept for the user."""
     if model and file:
         raise AdviseeError("A dialogue is about either a file or a model.", "Name one of them.")
-    if not model and (domain or table):
-        raise AdviseeError("--domain and --table describe a model.", "Name it with --model.")
+    if not model and (domain or table or notes):
+        raise AdviseeError("--domain, --table and --notes are for a model.", "Name it with --model.")
     if not model:
         from ..dialogue.assistant import Assistant, open_store
 
-        return Assistant(open_store(file, detached=dry_run), writes_files=True)
+        store = open_store(file, detached=dry_run)
+        return Assistant(store, writes_files=True, bases=lambda: _base_dialogue(store, allow_pickle))
     from ..dialogue.descriptions import ModelDialogue
+    from ..dialogue.model_notes import ModelNotes
     from ..explain.description import Describer
     from ..explain.selection import user_memory
 
     describer = Describer(model, domain, table=table, allow_pickle=allow_pickle)
-    return ModelDialogue(describer, memory=user_memory() if learn else None, files=True)
+    kept = ModelNotes(notes, None, detached=dry_run) if notes else None
+    return ModelDialogue(describer, memory=user_memory() if learn else None, files=True, notes=kept)
+
+
+def _base_dialogue(store: Any, allow_pickle: bool) -> "BaseDialogue":
+    from ..dialogue.bases import BaseDialogue
+
+    return BaseDialogue(store, allow_pickle=allow_pickle)
 
 
 def row_position(frame: Any, number: int) -> int:
@@ -82,6 +96,8 @@ def refuse_to_overwrite(output: Path, table: Path | None, *, force: bool) -> Non
         old is None
         or old.withdrawn
         or old.proposals
+        or old.link.claims
+        or old.link.fixed
         or any(rule.kind != "explanation" or rule.backers for rule in old.rules)
     ):
         raise FileProblem(f"{output} holds feedback or other work.", "Choose another name, or pass --force.")

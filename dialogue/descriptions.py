@@ -20,12 +20,14 @@ from ..explain.selection import (
     load_learner,
 )
 from ..grammar.descriptions import Ban, Command, Definition, ModelQuestion, ModelSentence, ModelWord, name_key, phrase
+from ..grammar.meaning.requests import rule_number
 from ..grammar.write.phrasing import counted, listed
-from ..kb.errors import AdviseeError, NotUnderstood
+from ..kb.errors import AdviseeError, NotUnderstood, on_line
 from ..kb.files import StrPath
-from .loop import Dialogue
+from .loop import Dialogue, request_in
+from .model_notes import ModelNotes, sentences_in, with_sentences
 from .reply import Reply
-from .steps import Trail, Undoable
+from .steps import Trail, Undoable, change_undone, stored_step
 
 _KEPT_STEPS = 10
 """Each may hold the boxes of an answer."""
@@ -37,7 +39,8 @@ Ask, with "usually" for a sampled answer:
 - In which circumstances is the {output} {value} and the {input} low?
 Then say "more abstract", "less abstract", "keep going", "go back" or "done".
 Words: "show words", "ban low", "allow low", or define one: "small" means the {input} is low.
-Also: "undo", "redo", "show history", "go to answer 2", "show boxes", "show operators", "use operator 3"."""
+Also: "undo", "redo", "show history", "go to answer 2", "show boxes", "show operators", "use operator 3",
+"list the decisions", "explain decision 2"."""
 
 
 class _Standpoint(NamedTuple):
@@ -47,6 +50,7 @@ class _Standpoint(NamedTuple):
     place: int
     settings: Settings
     restore_words: Callable[[], None]
+    notes: str
 
 
 class ModelDialogue(Dialogue):
@@ -61,10 +65,12 @@ class ModelDialogue(Dialogue):
         weights: StrPath | None = None,
         memory: StrPath | None = None,
         files: bool = False,
+        notes: ModelNotes | StrPath | None = None,
     ) -> None:
         """What the user's requests teach is kept in `memory`, such as `user_memory()`; without it, nothing is stored.
 
         With `files`, "plot to FILE" and "save to FILE" write files, so leave it off for people who may not.
+        `notes` is a file for the user's words and bans, with a journal of changes and answers beside it.
         """
         self._describer, self._vocabulary = describer, describer.vocabulary
         self._settings = settings or Settings()
@@ -72,6 +78,12 @@ class ModelDialogue(Dialogue):
         self._weights, self._memory, self._files = weights, memory, files
         self._conversation: Conversation | None = None
         self._trail: Trail[_Standpoint] = Trail()
+        self._notes = notes if isinstance(notes, ModelNotes) else ModelNotes(notes, None)
+        self._plain_words, self._plain_bans = self._vocabulary.checkpoint(), self._settings.banned
+        self._text, self._undoes, self._answers = "", None, list[tuple[str, str]]()
+        self._bans: dict[frozenset[ModelWord], tuple[str, ...]] = {self._plain_bans: ()}
+        """The sentences that lead to each set of banned words."""
+        self._load(self._notes.store.current().text)
 
     @property
     def description(self) -> Description | None:
@@ -86,8 +98,14 @@ class ModelDialogue(Dialogue):
 
     def whole(self, text: str, play: Callable[[], Reply]) -> Reply:
         before, trail = self._standpoint(), copy(self._trail)
+        self._undoes, self._answers = None, []
         try:
-            return play()
+            if (stored := self._notes.store.current().text) != self._text:  # Someone has edited the notes.
+                self._load(stored)
+                self._trail = Trail()
+            reply = play()
+            self._notes.save(" ".join(self.public_words.split()), stored, self._text, self._undoes, self._answers)
+            return reply
         except BaseException:
             self._return_to(before)
             self._trail = trail
@@ -95,7 +113,23 @@ class ModelDialogue(Dialogue):
 
     def hear(self, words: str) -> Reply:
         """ "Thanks" and "go back" are about the answer here, and tell the learner how it did."""
-        return self.respond(words) if self.is_request(words) else super().hear(words)
+        if self.is_request(words):
+            return self.respond(words)
+        request = request_in(words)
+        if request and request.name == "decisions":
+            return Reply("\n".join(self._notes.questions()) or "Nothing has been asked yet.")
+        if request and request.name == "why_decision":
+            return Reply(self._notes.answer(rule_number(request.parts.get("number", "")) or 0))
+        return super().hear(words)
+
+    def rules_text(self) -> str:
+        return self._text
+
+    def earlier(self) -> list[str]:
+        return self._notes.earlier()
+
+    def close(self) -> None:
+        self._notes.store.journal.close()
 
     def is_request(self, words: str) -> bool:
         try:
@@ -106,8 +140,11 @@ class ModelDialogue(Dialogue):
     def respond(self, words: str) -> Reply:
         sentence, before = self._vocabulary.reader.sentence(words), self._standpoint()
         text = self._respond(sentence)
-        if not isinstance(sentence, Command) or self._standpoint()[:2] != before[:2]:
-            self._trail.add(Undoable(words, before))
+        self._note(sentence, words, before.settings.banned)
+        is_new = self._standpoint()[:2] != before[:2]
+        self._answers += [(words, text)] * is_new
+        if is_new or not isinstance(sentence, Command):
+            self._trail.add(Undoable(words, before, None if before.notes == self._text else before.notes, self._text))
             self._trail.steps = self._trail.steps[-_KEPT_STEPS:]
         return Reply(text)
 
@@ -124,7 +161,11 @@ class ModelDialogue(Dialogue):
             f"{place + 1}. {answer.operator}" + " (this one)" * (place == self._current.place)
             for place, answer in enumerate(answers)
         )
-        return "\n".join(lines) or "Nothing has been asked yet."
+        earlier = self._notes.history() if self._notes.store.path else []
+        return (
+            "\n".join([*earlier, *["Answers to this question:"] * bool(earlier and answers), *lines])
+            or "Nothing has been asked yet."
+        )
 
     def check(self) -> Reply:
         if self.description is None:
@@ -134,24 +175,57 @@ class ModelDialogue(Dialogue):
         return Reply(f"A model has no rules to check. In this answer, {proved} came with a proof.")
 
     def undo(self) -> str:
-        step = self._trail.back(self._standpoint())
+        now, store = self._standpoint(), self._notes.store
+        step = self._trail.back(now, self._text, lambda: stored_step(store, now, self._notes.who, self.consent))
+        self._undoes = change_undone(store, step)
         self._return_to(step.situation)
+        if step.text not in (None, self._text):  # It was said in an earlier dialogue.
+            self._load(step.text or "")
         return step.words
 
     def redo(self) -> str:
-        step = self._trail.forward(self._standpoint())
+        step = self._trail.forward(self._standpoint(), self._text)
         self._return_to(step.situation)
         return step.words
 
     def _standpoint(self) -> _Standpoint:
         place = self._conversation.place if self._conversation else 0
-        return _Standpoint(self._conversation, place, self._settings, self._vocabulary.checkpoint())
+        return _Standpoint(self._conversation, place, self._settings, self._vocabulary.checkpoint(), self._text)
 
     def _return_to(self, standpoint: _Standpoint) -> None:
-        self._conversation, place, self._settings, restore_words = standpoint
+        self._conversation, place, self._settings, restore_words, self._text = standpoint
         restore_words()
         if self._conversation and self._conversation.place != place:
             self._conversation.travel(place)
+
+    def _load(self, text: str) -> None:
+        """Take the words and the bans from the notes."""
+        self._plain_words()
+        self._conversation, self._settings = None, replace(self._settings, banned=self._plain_bans)
+        for number, line in sentences_in(text):
+            with on_line(line, number, str(self._notes.store.path)):
+                sentence, banned = self._vocabulary.reader.sentence(line), self._settings.banned
+                if not isinstance(sentence, Definition | Ban):
+                    raise NotUnderstood("Notes hold only definitions and bans.", "Ask this in the dialogue.")
+                self._respond(sentence)
+                self._bans[self._settings.banned] = (*self._bans[banned], *[line] * isinstance(sentence, Ban))
+        self._text = text
+
+    def _note(self, sentence: ModelSentence, words: str, banned: frozenset[ModelWord]) -> None:
+        """Write down what the sentence did. Going back to an earlier answer brings back its bans."""
+        if isinstance(sentence, Definition):
+            self._text = with_sentences(self._text, (), [words])
+        elif isinstance(sentence, Ban):
+            self._text, self._bans[self._settings.banned] = (
+                with_sentences(self._text, (), [words]),
+                (*self._bans[banned], words),
+            )
+        elif self._settings.banned != banned:
+            self._text = with_sentences(self._text, self._written_bans(), self._bans[self._settings.banned])
+
+    def _written_bans(self) -> list[str]:
+        lines = (line for _, line in sentences_in(self._text))
+        return [line for line in lines if isinstance(self._vocabulary.reader.sentence(line), Ban)]
 
     @cached_property
     def _learner(self) -> OperatorLearner:

@@ -15,6 +15,7 @@ _HOMES = {
     "describe": ".description",
     "extract": ".extraction.extractor",
     "extract_rule": ".extraction.extractor",
+    "extractor_for": ".extraction.named_model",
     "influence": ".relevant.relevance",
     "load_model": ".models.model_files",
     "practise": ".selection",

@@ -24,7 +24,8 @@ def audit(
 ) -> None:
     """Check what you expect of a classifier, and measure a base and its feedback on new rows.
 
-    With --base, the checks are of the model as that feedback corrects it. Exit status 1: a check has a counterexample.
+    With --base, the base's own claims are checked too, and all checks are of the model as its feedback corrects it.
+    Exit status 1: a check has a counterexample.
 
     Example: advisee audit loans.skops new.csv --ignores sex --higher income --to approved
     """
@@ -36,9 +37,10 @@ def audit(
         raise AdviseeError("There is nothing to check.", "Give --base, --ignores, --higher or --lower.")
     extractor = Extractor(load_model(model, allow_pickle=allow_pickle), table)
     report: dict[str, Any] = {"caveats": extractor.caveats}
-    lines = []
+    lines, claims = [], ()
     if base:
         loaded = load_base(base)
+        claims = loaded.link.claims
         coverage, effect = extractor.coverage(loaded), extractor.effect(loaded)
         report |= {"coverage": coverage.records(), "effect": effect and effect.as_json()}
         lines += f"On {coverage.rows:,} rows, by the class that the model gives:", str(coverage)
@@ -47,7 +49,8 @@ def audit(
         else:
             lines.append(str(effect or "For the accuracy before and after the feedback, add the true labels as class."))
             extractor = extractor.corrected(loaded)
-    checks = [extractor.should_not_matter(name, seconds=seconds) for name in ignores or ()]
+    checks = [extractor.check(each, seconds=seconds) for each in claims]
+    checks += (extractor.should_not_matter(name, seconds=seconds) for name in ignores or ())
     for names, rising in ((higher, True), (lower, False)):
         checks += (extractor.should_never_hurt(name, to, higher=rising, seconds=seconds) for name in names or ())
     if json:

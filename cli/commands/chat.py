@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from ..model_options import AllowPickle, DomainOption, ModelOption, TableOption, partner_for
+from ..model_options import AllowPickle, DomainOption, ModelOption, NotesOption, TableOption, partner_for
 from ..output import show
 
 
@@ -12,6 +12,7 @@ def chat(
     model: ModelOption = None,
     domain: DomainOption = None,
     table: TableOption = None,
+    notes: NotesOption = None,
     allow_pickle: AllowPickle = False,
 ) -> None:
     """Coach an assistant: state facts, give advice, ask.
@@ -23,9 +24,12 @@ def chat(
     from ..coaching import said_lines
     from ..transcript import show_reply
 
-    assistant = partner_for(file, model, domain, table, allow_pickle=allow_pickle, learn=True)
+    assistant = partner_for(file, model, domain, table, allow_pickle=allow_pickle, notes=notes, learn=True)
     kept = "Nothing is saved; name a file to keep your advice." if file is None else f"Advice is saved in {file}."
-    kept = f"Ask about {model}." if model else kept
+    if model:
+        kept = f"Ask about {model}. " + (
+            f"Your words are saved in {notes}." if notes else "To keep your words and the history, add --notes FILE."
+        )
     show(f'{kept} Say "help" for examples, "quit" to leave.')
     try:
         for line in said_lines(assistant, echo=True):

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from ...kb.errors import AdviseeError
-from ..model_options import AllowPickle, ModelArgument
+from ..model_options import AllowPickle, ModelArgument, NotesOption
 from ..output import BAD_INPUT, Json, Seconds, Seed, complain, progress, show, show_json
 
 Sentences = Annotated[
@@ -32,6 +32,7 @@ def describe(
     ] = "bandit",
     weights: Annotated[Path | None, typer.Option(help="Weights from practise, instead of the shipped ones.")] = None,
     learn: Annotated[bool, typer.Option(help="Keep what your requests teach, in your data folder.")] = True,
+    notes: NotesOption = None,
     allow_pickle: AllowPickle = False,
     seed: Seed = 0,
     json: Json = False,
@@ -61,6 +62,7 @@ def describe(
         weights=weights,
         memory=user_memory() if learn else None,
         files=True,
+        notes=notes,
     )
     talking, refused = not sentences and sys.stdin.isatty(), False
     if talking:
@@ -75,6 +77,7 @@ def describe(
             show_json((dialogue.description.as_json() if dialogue.description else {}) | reply.as_json())
         else:
             (complain if reply.refused else show)(reply.text + "\n" * (len(sentences or ()) != 1))
+    dialogue.close()
     if boxes or plot or save:
         if dialogue.description is None:
             raise AdviseeError("There is no answer to write.", "Ask a question.")

@@ -32,6 +32,7 @@ def extract(
     """
     from ...explain.extraction.extractor import Extractor
     from ...explain.models import load_model
+    from ...explain.models.model_files import named_from
     from ...grammar.bases import save_base
     from ..model_options import refuse_to_overwrite
 
@@ -51,7 +52,7 @@ def extract(
     elif output:
         with progress("Covering rows") as advance:
             result = extractor.cover(seconds=seconds, max_rules=max_rules, verify=verify, progress=advance)
-        data = save_base(result.base, output).table_path
+        data = save_base(result.base.with_model(named_from(model, output.parent)), output).table_path
         if json:
             files = {"base": str(output), "data": str(data), "rows": len(extractor.labels)}
             measures = {"unexplained": result.unexplained, "held_out": result.held_out.records()}

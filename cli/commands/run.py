@@ -7,7 +7,7 @@ import typer
 
 from ...kb.errors import FileProblem
 from ...kb.files import read_text
-from ..model_options import AllowPickle, DomainOption, ModelOption, TableOption, partner_for
+from ..model_options import AllowPickle, DomainOption, ModelOption, NotesOption, TableOption, partner_for
 from ..output import BAD_INPUT, FAILED, Json, complain, show_json
 
 
@@ -18,6 +18,7 @@ def run(
     model: ModelOption = None,
     domain: DomainOption = None,
     table: TableOption = None,
+    notes: NotesOption = None,
     allow_pickle: AllowPickle = False,
     json: Json = False,
 ) -> None:
@@ -35,7 +36,7 @@ def run(
 
     name = "<stdin>" if script == "-" else script
     lines = _standard_input() if script == "-" else read_text(script).split("\n")
-    assistant = partner_for(policy, model, domain, table, allow_pickle=allow_pickle, dry_run=dry_run)
+    assistant = partner_for(policy, model, domain, table, allow_pickle=allow_pickle, notes=notes, dry_run=dry_run)
     refused, met, failed = set(), 0, 0
     try:
         for event in play(lines, assistant, name):

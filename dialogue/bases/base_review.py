@@ -1,5 +1,6 @@
 """A base's part in previews and saved examples."""
 
+from collections.abc import Callable
 from itertools import islice
 
 from ...grammar.bases.reports import change_words
@@ -7,7 +8,6 @@ from ...grammar.bases.words import Words
 from ...grammar.write.phrasing import sentence
 from ...kb.errors import AdviseeError
 from ...kb.revision.base import Base
-from ...kb.revision.classifying import judge
 from ...kb.revision.comparing import class_changes
 from ...kb.revision.formulas import TRUE, Formula, conjuncts
 from ..reply import Reply
@@ -21,8 +21,8 @@ def case_sentences(base: Base, case: Formula) -> list[str]:
     return [] if case is TRUE else [sentence(words.formula(each)) for each in conjuncts(case)]
 
 
-def questioned_case(base: Base, case: Formula) -> Questioned:
-    answers = [] if case is TRUE else [("What is the class?", Reply("", value=judge(base, case).decided))]
+def questioned_case(base: Base, case: Formula, decided: Callable[[], str | None]) -> Questioned:
+    answers = [] if case is TRUE else [("What is the class?", Reply("", value=decided()))]
     return Questioned(case_sentences(base, case), answers)
 
 

@@ -4,11 +4,12 @@ import json
 import re
 from collections.abc import Callable
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+from textwrap import indent
+from typing import Self
 
-from ...grammar.bases.answers import class_mentioned, class_words, reasons
-from ...grammar.bases.base_reader import declared_name, parse_base, refuse_policy
+from ...grammar.bases.base_reader import parse_base, refuse_policy
 from ...grammar.bases.base_requests import (
     KEYWORDS,
     BaseRequest,
@@ -18,7 +19,8 @@ from ...grammar.bases.base_requests import (
     without_speaker,
 )
 from ...grammar.bases.base_writer import declaring, written
-from ...grammar.bases.declarations import BaseStatement, read_statement
+from ...grammar.bases.claim_sentences import claim_sentence
+from ...grammar.bases.declarations import FILES, BaseStatement, read_statement, with_declared_names
 from ...grammar.bases.detect import asks_for_base
 from ...grammar.bases.reports import revision_text
 from ...grammar.bases.rule_reader import concludes, parse_formula, parse_rules, sentence_of
@@ -30,90 +32,40 @@ from ...grammar.files.blocks import on_one_line, paragraphs
 from ...grammar.lexicon.tokens import sentences
 from ...grammar.parse.grouping import Ungrouped
 from ...grammar.write.phrasing import sentence
-from ...kb.errors import AdviseeError, Contradiction, FileProblem, NotUnderstood
+from ...kb.errors import AdviseeError, FileProblem, NotUnderstood
 from ...kb.revision.base import Base
-from ...kb.revision.classifying import Classification, judge
 from ...kb.revision.features import UnknownName
-from ...kb.revision.formulas import TRUE, Formula, all_of, conjuncts, features_in
+from ...kb.revision.formulas import TRUE, Formula, conjuncts, features_in
 from ...kb.revision.outcome import Revision
-from ...kb.revision.sat import satisfiable
 from ...kb.revision.settings import setting_named
 from ...kb.revision.verdicts import postulate_named
-from ..journal import Decision
 from ..reply import Reply
-from ..reviewing.reviewed import Questioned, ReviewedDialogue
-from ..steps import Trail, Undoable, change_undone, stored_step
-from ..store import Revised, Store, Version
+from ..reviewing.reviewed import Questioned
+from ..steps import Undoable, change_undone, stored_step
+from ..store import Store, Version
 from . import listings
 from .base_review import class_effect, questioned_case
 from .beginning import news
+from .case_dialogue import BaseTurn, CaseDialogue
 from .revisions import last_stored, noted
-from .saved_cases import case_of
 
 _BY_NUMBER = ("rule", "protect", "unprotect", "forget")
+_ONLY_CHECKED = 'This changes no decision. I check it again when feedback bears on it, and on "Check the policy."'
 _EVERYWHERE = frozenset(("always", "never", "every", "all", "everyone", "everything", "anyone", "if"))
-_DESCRIBE = 'Describe one ("The colour is red.") or pick one from the table ("Take row 2.").'
 
 
-@dataclass
-class _BaseMemory(Trail[Formula]):
-    case: Formula = TRUE
-    recorded: tuple[str, Formula] | None = None
-
-
-@dataclass
-class _BaseTurn:
-    """A working copy of the base, and what the journal is to keep if the turn goes well."""
-
-    version: Version[Base]
-    decisions: list[tuple[Version[Base], Formula]]
-    by: str | None = None
-    undoes: int | None = None
-    revision: Revision | None = None
-    revised: Revised | None = None
-
-
-class BaseDialogue(ReviewedDialogue[Base]):
+class BaseDialogue(CaseDialogue):
     keywords = KEYWORDS
 
-    def __init__(self, store: Store[Base], user: str | None = None) -> None:
-        """`user` backs the feedback, unless a sentence names someone else."""
-        self.store, self.who = store, user
-        self.answered: tuple[Base, Formula] | None = None
-        """The base and the case that the last turn asked about."""
-        self._memory = _BaseMemory()
-        self._turn: _BaseTurn | None = None
+    def __init__(self, store: Store[Base], user: str | None = None, *, allow_pickle: bool = False) -> None:
+        """`user` backs the feedback, unless a sentence names someone else.
+
+        With `allow_pickle`, the model that the base names is loaded even if that runs code.
+        """
+        super().__init__(store, user, allow_pickle)
         self._latest: tuple[str, Revision] | None = None
         """This dialogue's last revision, which may have changed nothing, and the text that it left."""
         self._start: Callable[[str], str] | None = None
-
-    @property
-    def base(self) -> Base:
-        base = self._version.content
-        if not isinstance(base, Base):
-            raise AdviseeError("The file is a policy again.", 'Say "Undo." on its own.')
-        return base
-
-    @property
-    def case(self) -> Formula:
-        return self._memory.case
-
-    @property
-    def draft(self) -> Version[Base]:
-        return self._version
-
-    @property
-    def trail(self) -> Trail[Formula]:
-        return self._memory
-
-    @property
-    def _version(self) -> Version[Base]:
-        return self._turn.version if self._turn else self.store.current()
-
-    @property
-    def _working(self) -> _BaseTurn:
-        assert self._turn
-        return self._turn
 
     def begin(self, text: str, start: Callable[[str], str]) -> Reply:
         """As `say`, for a file that is not yet a base. `start` turns its text into that of one."""
@@ -134,7 +86,7 @@ class BaseDialogue(ReviewedDialogue[Base]):
 
         def attempt(version: Version[Base]) -> Reply:
             self._memory, self.who, self.answered = copy(memory), who, None
-            self._turn = _BaseTurn(version, [])
+            self._turn = BaseTurn(version, [])
             if self._start:
                 self._write(self._start(version.text), words)
             return play()
@@ -160,13 +112,12 @@ class BaseDialogue(ReviewedDialogue[Base]):
         self.asked = self.answered is not None
         return self._recorded(turn, reply)
 
-    def _recorded(self, turn: _BaseTurn, reply: Reply) -> Reply:
+    def _recorded(self, turn: BaseTurn, reply: Reply) -> Reply:
         try:
-            for version, case in turn.decisions:
+            for version, found in turn.decisions:
                 current, words = self.store.current(), Words(version.content.vocabulary)
-                facts = json.dumps(
-                    {"facts": [sentence(words.formula(each)) for each in conjuncts(case)]}, ensure_ascii=False
-                )
+                saved = {"facts": [sentence(words.formula(each)) for each in conjuncts(found.case)]}
+                facts = json.dumps(saved | ({"model": found.label} if found.label else {}), ensure_ascii=False)
                 self.store.record(current if current.text == version.text else version, [facts], self.signature)
         except FileProblem as error:
             return replace(reply, text=f"{reply.text}\nI could not keep this decision. {error}")
@@ -176,13 +127,23 @@ class BaseDialogue(ReviewedDialogue[Base]):
         return listings.HELP
 
     def questioned(self) -> Questioned:
-        return questioned_case(self.base, self.case)
+        return questioned_case(self.base, self.case, lambda: self._model.classed(self.case).decided)
+
+    def _understudy(self, store: Store[Base]) -> Self:
+        dialogue = super()._understudy(store)
+        dialogue.allow_pickle = self.allow_pickle
+        return dialogue
 
     def effect(self, before: Base, after: Base) -> list[str]:
         return class_effect(before, after)
 
     def check(self) -> Reply:
-        return listings.consistency(self.base)
+        reply = listings.consistency(self.base)
+        checks = [(claim, *self._model.check(claim)) for claim in self.base.link.claims]
+        lines = [reply.text, *(f"{claim_sentence(claim)}\n{indent(text, '  ')}" for claim, _, text in checks)]
+        if any(holds is False for _, holds, _ in checks):
+            return Reply("\n".join([lines[0].replace("Yes: no", "No"), *lines[1:]]), "no")
+        return replace(reply, text="\n".join(lines))
 
     def undo(self) -> str:
         case, turn = self.case, self._working
@@ -200,7 +161,7 @@ class BaseDialogue(ReviewedDialogue[Base]):
         """Taking back feedback leaves the case at hand, so that it can be asked about again."""
         turn = self._working
         if step.text is None:
-            self._memory.case = step.situation
+            self._memory.case, self._memory.supposed = step.situation, None
         else:
             turn.version = Version(step.text, self.store.reopen(step.text, self.store.path), turn.version.table)
             turn.revision = turn.revised = None
@@ -278,19 +239,21 @@ class BaseDialogue(ReviewedDialogue[Base]):
         before = self.base
         if statement.topic == "setting":
             statement = statement._replace(value=setting_named(statement.value))
-        elif statement.topic == "sensitive":
-            statement = statement._replace(name=declared_name(statement.name, lexicon_of(before.vocabulary).features))
-        elif statement.topic == "data":
+        elif statement.topic in FILES:
             statement = statement._replace(value=self._table_path(statement.value))
+        statement = with_declared_names(statement, before.vocabulary)
         self._write(declaring(before, statement, self.store.path), typed)
-        return Reply(listings.declared(statement, before, self.base))
+        lines = [listings.declared(statement, before, self.base)]
+        if statement.topic == "claim":
+            lines += self._model.check(statement.value)[1], _ONLY_CHECKED
+        return Reply("\n".join(lines))
 
     def _table_path(self, typed: Path) -> Path:
         """Whoever can talk to the base, over the web too, must not be able to read other files through it."""
         folder = (self.store.path or Path("base")).absolute().parent
         if not (folder / typed).resolve().is_relative_to(folder.resolve()):
             raise AdviseeError(
-                "The table must be in the base's folder, or below it.", "Move it, or edit the base's file."
+                "The file must be in the base's folder, or below it.", "Move it, or edit the base's file."
             )
         return folder / typed
 
@@ -299,10 +262,9 @@ class BaseDialogue(ReviewedDialogue[Base]):
             try:
                 rules = parse_rules(text, base)
             except Ungrouped as query:  # Each reading keeps its speaker and its setting.
-                opening = typed[: len(typed) - len(without_setting(without_speaker(typed)[0])[0])] * bool(
-                    speaker or setting
-                )
-                raise Ungrouped([opening + each for each in query.readings], query.place) from None  # pyright: ignore[reportArgumentType]
+                opening = typed.removesuffix(text) if typed.endswith(text) else ""
+                query.readings = [opening + each for each in query.readings]
+                raise
             if row is not None:
                 self._memory.case = self._row(row)
             if rules[0].body is TRUE and (row is not None or _EVERYWHERE.isdisjoint(sentence_of(text).keys)):
@@ -321,8 +283,13 @@ class BaseDialogue(ReviewedDialogue[Base]):
             self._latest = before, revision
             raise AdviseeError(revision_text(revision))
         self._put(revision.base, typed)
+        self._memory.supposed = None
         turn.revision, turn.revised, turn.by = revision, noted(revision, before, turn.version.text), who
-        return Reply(revision_text(revision))
+        lines, touched = [revision_text(revision)], features_in(*(part.feedback.body for part in revision.parts))
+        for claim in () if self.is_rehearsing else self.base.link.claims:
+            if self.base.vocabulary[claim.feature] in touched and (found := self._model.check(claim, 2))[0] is False:
+                lines.append(f'Warning: the base says "{claim_sentence(claim)}" {found[1]}')
+        return Reply("\n".join(lines))
 
     def _on_consolidate(self, request: BaseRequest, typed: str) -> Reply:
         return self._revised(typed, self.who, Base.consolidate)
@@ -384,117 +351,3 @@ class BaseDialogue(ReviewedDialogue[Base]):
         if revision := last_stored(self.store, self._turn and self._turn.undoes):
             return revision
         raise AdviseeError("There is no revision to judge.", "Give some feedback first.")
-
-    # Cases
-
-    def _describe(self, case: Formula, typed: str) -> None:
-        self._memory.add(Undoable(typed, self.case))
-        self._memory.case = case
-
-    def _judged(self, case: Formula) -> Classification:
-        """Decide a case. The one at hand is kept in the journal, unless it is there already."""
-        self.answered, version = (self.base, case), self._version
-        if case is self.case and case is not TRUE and self._memory.recorded != (version.text, case):
-            self._memory.recorded = version.text, case
-            self._working.decisions.append((version, case))
-        return judge(self.base, case)
-
-    def _updated(self, text: str) -> Formula:
-        """The case with some facts added. They replace whatever was said about the same features."""
-        facts = parse_formula(text, self.base)
-        if not satisfiable(facts):
-            raise Contradiction("No case can be like that.", "Give each feature one value.")
-        changed = features_in(facts)
-        return all_of([*(part for part in conjuncts(self.case) if not changed & features_in(part)), facts])
-
-    def _row(self, number: int) -> Formula:
-        table = self.base.table
-        if table is None or not table.size:
-            raise AdviseeError("The base has no rows.", 'Name its table: The data is in "cases.csv".')
-        at = int(table.numbers.searchsorted(number))
-        if at == table.size or table.numbers[at] != number:
-            remedy = f"Its cases are in rows {table.numbers[0]} to {table.numbers[-1]}, as a spreadsheet counts them."
-            raise AdviseeError(f"The table has no case in row {number}.", remedy)
-        return self.base.vocabulary.instance(table.point(at))
-
-    def _asked_about(self, row: int | None) -> Formula:
-        refuse_policy(self.base, self.store.path)
-        if row is not None:
-            self._memory.case = self._row(row)
-        if self.case is TRUE:
-            raise NotUnderstood("There is no case yet.", _DESCRIBE)
-        return self.case
-
-    def _on_new_case(self, request: BaseRequest, typed: str) -> Reply:
-        self._describe(TRUE, typed)
-        return Reply(f"This is a new case. {_DESCRIBE}")
-
-    def _on_case(self, request: BaseRequest, typed: str) -> Reply:
-        return Reply(f"In this case {Words(self.base.vocabulary).formula(self._asked_about(None))}.")
-
-    def _on_row(self, request: BaseRequest, typed: str) -> Reply:
-        case, base = self._asked_about(request.number), self.base
-        facts = Words(base.vocabulary).formula(case)
-        return Reply(f"In row {request.number} {facts}.\n{class_words(self._judged(case), case, base)}")
-
-    def _on_class(self, request: BaseRequest, typed: str) -> Reply:
-        case = self._asked_about(request.number)
-        judgement, self.asked_value = self._judged(case), True
-        return Reply(class_words(judgement, case, self.base), value=judgement.decided)
-
-    def _on_what_if(self, request: BaseRequest, typed: str) -> Reply:
-        refuse_policy(self.base, self.store.path)
-        case, base = self._updated(request.rest), self.base
-        judgement = self._judged(case)
-        return Reply("\n".join([class_words(judgement, case, base), *reasons(judgement, case, base)]))
-
-    def _on_whether(self, request: BaseRequest, typed: str) -> Reply:
-        text, row = without_row(request.rest)
-        text, _, supposed = text.partition(" if ")
-        name, denied = class_mentioned(text, self.base)
-        if name is None:
-            known = ", ".join(self.base.vocabulary.classes[:12])
-            raise NotUnderstood("I can only say whether the case has a class.", f"The classes are {known}.")
-        case = self.case if supposed and row is None else self._asked_about(row)
-        case = self._updated(supposed) if supposed else case
-        judgement = self._judged(case)
-        if not judgement.possible or (name in judgement.possible and not judgement.decided):
-            return Reply(class_words(judgement, case, self.base), "unknown")
-        answer = "yes" if (name == judgement.decided) != denied else "no"
-        return Reply(f"{answer.title()}. The class is {Words(self.base.vocabulary).head(judgement.possible)}.", answer)
-
-    def _on_decisions(self, request: BaseRequest, typed: str) -> Reply:
-        lines = []
-        for decision in reversed(self.store.journal.decisions(10)):
-            try:
-                base, case = self._decided(decision)
-                outcome = f"{Words(base.vocabulary).brief(case)}. {class_words(judge(base, case), case, base)}"
-            except AdviseeError as error:  # One case that cannot be read must not hide the others.
-                outcome = f"no answer. {error.cause}"
-            lines.append(f"{decision.id}. {decision.time.astimezone():%Y-%m-%d %H:%M}: {outcome}")
-        return Reply("\n".join(lines) or "I have made no decisions yet.")
-
-    def _on_decision(self, request: BaseRequest, typed: str) -> Reply:
-        decision = self.store.decision(request.number or 0)
-        base, case = self.answered = self._decided(decision)
-        judgement, self._memory.case = judge(base, case), case
-        lines = [f"In decision {decision.id} {Words(base.vocabulary).formula(case)}."]
-        lines += ["The base has changed since; this is how it stood then."] * (base is not self.base)
-        return Reply("\n".join([*lines, class_words(judgement, case, base), *reasons(judgement, case, base)]))
-
-    def _decided(self, decision: Decision) -> tuple[Base, Formula]:
-        base = self.store.at(decision.version)
-        if not isinstance(base, Base):
-            raise AdviseeError(f"Decision {decision.id} was made before the file became a base.")
-        return base, case_of(json.loads(decision.situation), base)
-
-    def _on_why(self, request: BaseRequest, typed: str) -> Reply:
-        text, row = without_row(request.rest)
-        case, base = self._asked_about(row), self.base
-        name, denied = class_mentioned(text, base)
-        judgement = self._judged(case)
-        lines = [class_words(judgement, case, base)]
-        if name and judgement.decided and (name == judgement.decided) == denied:
-            lines[0] = f"In fact the class is {Words(base.vocabulary).head([judgement.decided])}."
-        against = name if name and name not in judgement.possible else None
-        return Reply("\n".join([*lines, *reasons(judgement, case, base, against)]))

@@ -23,7 +23,10 @@ Declare:   The colour is one of red, green. | The age is a number. | The age is 
            The class is one of keep, sell. | The data is in "cases.csv".
 A case:    The colour is red. | Take row 2. | New case.
 Ask:       What is the class? | Why? | Why not keep? | Is it sell? | What if the age is 40?
-Correct:   If the colour is red then the class is sell. | It should be keep. | Ann says: keep if the age is over 60.
+The model: The model is in "m.skops". | What would it take for row 7 to be keep, without changing the age?
+           The age cannot change. | The colour should not matter. | A higher age should never cost the class keep.
+Correct:   Keep only if the age is over 25. | Sell if the debt is more than the income.
+           If the colour is red then the class is sell. | It should be keep. | Ann says: keep if the age is over 60.
 Trust:     Use setting s2. | With s3: sell if red. | Protect rule 3. | I am Ann. | List the settings.
 Review:    Check the postulates. | Does success hold? | Is the base consistent? | What is the drift?
 Examples:  Keep this as an example. | Run the examples. | Preview: forget rule 3.
@@ -36,6 +39,8 @@ def declared(statement: BaseStatement, before: Base, after: Base) -> str:
         return f"From now on I use {value} ({SETTINGS[value].summary})."
     if topic == "data" and after.table:
         return f"The base now has the data of {counted(after.table.size, 'row')}."
+    if topic == "model":
+        return "Noted. I will load the model when a question needs it."
     text = f"Noted: {declaration(statement)}" if topic != "data" else "Noted."
     old = next((each for each in before.vocabulary.features if each.name == name and each is not value), None)
     if topic == "feature" and old and (fresh := [each for each in value.values if each not in old.values]):
@@ -80,6 +85,8 @@ def _features(base: Base, request: BaseRequest) -> Reply:
     statements = [BaseStatement("feature", each.name, each) for each in vocabulary.features]
     statements += [BaseStatement("classes", None, vocabulary.classes)] * bool(vocabulary.classes)
     statements += (BaseStatement("sensitive", name, True) for name in sorted(vocabulary.sensitive))
+    statements += (BaseStatement("fixed", *each) for each in base.link.fixed)
+    statements += (BaseStatement("claim", each, each) for each in base.link.claims)
     return Reply("\n".join(map(declaration, statements)) or "Nothing is declared yet.")
 
 

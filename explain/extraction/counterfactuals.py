@@ -15,7 +15,7 @@ import numpy as np
 from pysat.card import ITotalizer
 from pysat.solvers import Solver
 
-from ...grammar.write.phrasing import counted, listed
+from ...grammar.write.phrasing import by_name, counted, listed
 from ...kb.revision.display import Displayed
 from ..models.coding import codes_of
 from ..models.inputs import Inputs
@@ -41,6 +41,8 @@ class Counterfactual(Displayed):
     at_least: float
     """How many columns must change, by proof: infinite if no changes will do."""
     fixed: tuple[str, ...] = ()
+    forbidding: tuple[int, ...] = ()
+    """The numbers of the feedback that rules the class out, whatever changes."""
 
     @property
     def fewest(self) -> bool:
@@ -50,6 +52,9 @@ class Counterfactual(Displayed):
     def __str__(self) -> str:
         keeping = f" without changing {listed([f'the {name}' for name in self.fixed])}" if self.fixed else ""
         if self.changes is None:
+            if self.forbidding:
+                rules = by_name("rule", list(map(str, self.forbidding)))
+                return f"Nothing makes the class {self.to}{keeping}: the feedback in {rules} rules that out."
             if math.isinf(self.at_least):
                 return f"No values within the table's ranges make the class {self.to}{keeping}. That is proved."
             return f"I found no changes that make the class {self.to}{keeping}, but I cannot rule them out."
@@ -147,7 +152,7 @@ class ChangeSearch:
             if len(good := points[self._works(points)]):
                 return min(good[:: 1 + len(good) // 500], key=self._distance)
             if complete:
-                self.at_least = size + 1
+                self.at_least = max(self.at_least, size + 1)
         if complete:
             self.at_least = math.inf
         return None

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...grammar.write.phrasing import counted, listed
+from ...grammar.write.phrasing import counted, listed, sentence
 from ...kb.revision.display import Displayed
 from ..models.coding import Coding
 from ..models.inputs import Inputs
@@ -34,20 +34,22 @@ class ClaimCheck(Displayed):
     """How many of the table's rows were tried with other values."""
     failing: int
     """For how many of those it fails."""
+    denial: str = ""
+    """What is so if it fails."""
 
     def __str__(self) -> str:
         if self.holds:
-            return f"It is true that {self.claim}. That is proved for every case."
+            return f"{sentence(self.claim)} That is proved for every case."
         tried = f"{counted(self.rows, 'row')} that I tried"
         if self.pair is None or self.labels is None:
             return f"I found no case against the claim that {self.claim}, on or near the {tried}. It is not proved."
         one, other = (said(row[self.column]) for row in self.pair)
         rest = [f"the {name} is {said(cell)}" for name, cell in self.pair[0].items() if name != self.column]
-        where = f"Where {listed(rest)}, the" if rest else "The"
+        where = f"\nIn both cases {listed(rest)}." if rest else ""
         extent = f"for {self.failing:,} of the {tried}" if self.failing else f"for none of the {tried}, but elsewhere"
         return (
-            f"It is not true that {self.claim}. It fails {extent}.\n"
-            f"{where} class is {self.labels[0]} if the {self.column} is {one}, but {self.labels[1]} if it is {other}."
+            f"{sentence(self.denial, ':')} it does so {extent}.\nFor example, the class is {self.labels[0]} "
+            f"if the {self.column} is {one}, but {self.labels[1]} if it is {other}.{where}"
         )
 
     def records(self) -> list[dict[str, object]]:
@@ -75,7 +77,7 @@ class PairSearch:
         self.points: np.ndarray | None = None
         """The pair that was found, in the base's terms."""
 
-    def run(self, claim: str, seconds: float, most_rows: int = 2000) -> ClaimCheck:
+    def run(self, claim: str, seconds: float, most_rows: int = 2000, denial: str = "") -> ClaimCheck:
         deadline, inputs = time.monotonic() + seconds, self._inputs
         rows = self._random.permutation(inputs.points)[:most_rows]
         failing, pair = self._vary(rows)
@@ -91,7 +93,14 @@ class PairSearch:
             return ClaimCheck(claim, column, proved or None, None, None, len(rows), 0)
         first, second = inputs.predict(pair).tolist()
         return ClaimCheck(
-            claim, column, False, (inputs.row(pair[0]), inputs.row(pair[1])), (first, second), len(rows), failing
+            claim,
+            column,
+            False,
+            (inputs.row(pair[0]), inputs.row(pair[1])),
+            (first, second),
+            len(rows),
+            failing,
+            denial,
         )
 
     def _vary(self, rows: np.ndarray) -> tuple[int, np.ndarray | None]:

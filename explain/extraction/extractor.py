@@ -13,6 +13,7 @@ from ...kb.bit_sets import as_flags
 from ...kb.errors import AdviseeError, LimitExceeded, extra
 from ...kb.revision import Base, ClassRule, Vocabulary, all_of
 from ...kb.revision.features import unknown
+from ...kb.revision.model_link import ModelClaim
 from ...kb.revision.point_frames import read_points
 from ...kb.revision.points import Points
 from ...kb.tables import texts
@@ -28,6 +29,7 @@ from .counterfactuals import ChangeSearch, Counterfactual
 from .exact import Duels, proved_region
 from .expectations import ClaimCheck, PairSearch
 from .extracted import Coverage, Explanation, Extraction
+from .feedback_bounds import forbidding, granting
 from .forest import Forest, Region
 from .sampled import Sampler
 from .transparent import see_through
@@ -67,6 +69,7 @@ class Extractor:
             raise AdviseeError(f"The precision cannot be {precision:g}.", "Give a share from 0 to 1, such as 0.95.")
         self.inputs, self.precision, self.seed, self._sampled = Inputs(model, table), precision, seed, sampled
         self._table = table
+        self._uncorrected: tuple[Extractor, Base] | None = None
         self.labels = self.inputs.predict(self.inputs.points)
         self._classes = _classes(self.inputs.model.classes, self.labels)
         marked = frozenset(self.inputs.features[self.inputs.index(name)].name for name in _names(sensitive))
@@ -219,8 +222,10 @@ class Extractor:
         return model.correction.effect(model.decisions(self.inputs.columns(points)), truth.drop_nulls().to_list())
 
     def corrected(self, base: Base) -> "Extractor":
-        """The same questions, of the model as a base's feedback corrects it. No answer about that is proved."""
-        return Extractor(self._under(base), self._table, precision=self.precision, seed=self.seed)
+        """The same questions, of the model as a base's feedback corrects it. No rule or claim about that is proved."""
+        found = Extractor(self._under(base), self._table, precision=self.precision, seed=self.seed)
+        found._uncorrected = self, base
+        return found
 
     def _under(self, base: Base) -> CorrectedModel:
         return CorrectedModel(self.inputs, base, np.array(list(self._classes.values())))
@@ -241,8 +246,27 @@ class Extractor:
         if label == target:
             return Counterfactual({}, {}, label, target, 0, names)
         free = [index for index in range(len(point)) if index not in kept]
-        search = ChangeSearch(inputs, self.readable, point, target, free, time.monotonic() + seconds)
-        best = search.run(inputs.points[self._order[self.labels[self._order] == target][:2000]])
+        deadline, examples = time.monotonic() + seconds, inputs.points[self._order[self.labels[self._order] == target]]
+        search = ChangeSearch(inputs, self.readable, point, target, free, deadline)
+        if self._uncorrected and set(self._uncorrected[1].vocabulary.features) == set(inputs.features):
+            (model, base), cells = self._uncorrected, dict(zip(inputs.features, point.tolist(), strict=True))
+            still = [inputs.features[index].name for index in kept]
+            if rules := forbidding(base, cells, still, str(target)):
+                return Counterfactual(
+                    None, {}, label, target, math.inf, names, tuple(rule.number or 0 for rule in rules)
+                )
+            # Either feedback gives the class, or the model itself must.
+            own = (
+                model.counterfactual(row, target, names, seconds=seconds / 2)
+                if target in model._classes.values()
+                else None
+            )
+            fewest, leads = granting(base, cells, still, str(target))
+            search.at_least = max(1, min(fewest, own.at_least if own else math.inf))
+            seeds = [list(each.values()) for each in leads]
+            seeds += [self._point(inputs.row(point) | own.changes)[0]] if own and own.changes else []
+            examples = np.vstack([*seeds, examples])
+        best = search.run(examples[:2000])
         if best is None or inputs.predict(best[None])[0] != target:
             return Counterfactual(None, {}, label, target, search.at_least, names)
         changed = [inputs.spelled[index] for index in np.flatnonzero(best != point).tolist()]
@@ -260,8 +284,8 @@ class Extractor:
     def should_not_matter(self, column: str, *, seconds: float = 10) -> ClaimCheck:
         """Whether two cases that differ in this column alone always get the same class."""
         index = self.inputs.index(column)
-        claim = f"the {self.inputs.spelled[index]} does not matter"
-        return PairSearch(self.inputs, self.readable, index).run(claim, seconds)
+        name, search = self.inputs.spelled[index], PairSearch(self.inputs, self.readable, index)
+        return search.run(f"the {name} does not matter", seconds, denial=f"the {name} alone can change the class")
 
     def should_never_hurt(self, column: str, to: Any, *, higher: bool = True, seconds: float = 10) -> ClaimCheck:
         """Whether a case that gets the class `to` keeps it when this number alone is higher, or lower."""
@@ -269,8 +293,17 @@ class Extractor:
         name = self.inputs.spelled[index]
         if not self.inputs.features[index].numeric:
             raise AdviseeError(f"The {name} is not a number, so no value is higher.", "Check that it does not matter.")
-        claim = f"a {'higher' if higher else 'lower'} {name} never costs the class {target}"
-        return PairSearch(self.inputs, self.readable, index, target, rising=higher).run(claim, seconds)
+        change = f"a {'higher' if higher else 'lower'} {name}"
+        search = PairSearch(self.inputs, self.readable, index, target, rising=higher)
+        return search.run(
+            f"{change} never costs the class {target}", seconds, denial=f"{change} can cost the class {target}"
+        )
+
+    def check(self, claim: ModelClaim, *, seconds: float = 10) -> ClaimCheck:
+        """One of the claims that a base holds."""
+        if not claim.direction:
+            return self.should_not_matter(claim.feature, seconds=seconds)
+        return self.should_never_hurt(claim.feature, claim.wanted, higher=claim.direction > 0, seconds=seconds)
 
     def _class(self, wanted: Any) -> Any:
         if wanted is None:

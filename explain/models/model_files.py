@@ -76,6 +76,17 @@ def load_model(source: StrPath, *, allow_pickle: bool = False) -> Any:
     raise FileProblem(f"{path} is no kind of model that I know.", _KINDS)
 
 
+def import_path(path: Path) -> str | None:
+    """What `load_model` would import for a name that was joined to a folder. None if it names a file."""
+    named = None if path.exists() else _IMPORT_PATH.fullmatch(path.name)
+    return named and (str(path) if named["module"].endswith(".py") else path.name)
+
+
+def named_from(source: str, folder: Path) -> Path:
+    """The model's name for a base in the folder: a module's name stays as it is."""
+    return folder / source if import_path(Path(source)) == source and ".py:" not in source else Path(source)
+
+
 def _imported(module: str, name: str) -> Any:
     file = Path(module)
     folder, module = (file.parent, file.stem) if module.endswith(".py") else (Path.cwd(), module)

@@ -14,10 +14,11 @@ from ...kb.files import StrPath, read_text
 from ...kb.revision.base import Base, Options, Withdrawal
 from ...kb.revision.features import Vocabulary, unknown
 from ...kb.revision.formulas import Formula
+from ...kb.revision.model_link import ModelLink
 from ...kb.revision.points import LabelledPoints
 from ...kb.revision.settings import setting_named
-from ..declared.scanning import Names, Phrases, without_comment
-from .declarations import BaseStatement, read_share, read_statement
+from ..declared.scanning import Phrases, without_comment
+from .declarations import FILES, BaseStatement, read_share, read_statement, with_declared_names
 from .rule_reader import RuleReader, sentence_of
 from .spellings import Lexicon, lexicon_of
 
@@ -81,12 +82,12 @@ def parse_base(text: str, path: StrPath | None = None, assumed: int = FORMAT) ->
             lines.append(_declaring(line))
             declared.add(lines[-1].statement, number)
     vocabulary, options = declared.vocabulary(lines, file), declared.options(lines, file)
-    table = table_path = None
-    if found := declared.get(("data", None)):
-        table_path = Path(path or "base").absolute().parent / found[0].value
-        lines[found[1] - 1] = lines[found[1] - 1]._replace(statement=BaseStatement("data", None, table_path))
-        if vocabulary.classes:
-            table = _load_table(table_path, vocabulary)
+    paths: dict[str, Path] = {}
+    for topic in FILES:
+        if found := declared.get((topic, None)):
+            paths[topic] = Path(path or "base").absolute().parent / found[0].value
+            lines[found[1] - 1] = lines[found[1] - 1]._replace(statement=BaseStatement(topic, None, paths[topic]))
+    table = _load_table(paths["data"], vocabulary) if "data" in paths and vocabulary.classes else None
 
     lexicon, groups, earlier = lexicon_of(vocabulary), {}, (stated_format(lines) or assumed) < FORMAT
     waiting = [(at, line) for at, line in enumerate(lines) if line.statement and line.statement.topic == "later"]
@@ -104,11 +105,15 @@ def parse_base(text: str, path: StrPath | None = None, assumed: int = FORMAT) ->
                 declared.add(statement._replace(topic="rule") if statement.topic == "dropped" else statement, at + 1)
 
     last = _number(lines, {name for topic, name in declared if topic == "rule"})
-    said = [line.statement for line in lines if line.statement]
-    rules, withdrawn, proposals = (
-        tuple(each.value for each in said if each.topic == topic) for topic in ("rule", "withdrawn", "proposal")
+    rules, withdrawn, proposals, claims = (
+        tuple(each.value for each in _said(lines, topic)) for topic in ("rule", "withdrawn", "proposal", "claim")
     )
-    return Base(vocabulary, rules, table, table_path, withdrawn, proposals, options, last, tuple(lines))
+    link = ModelLink(paths.get("model"), tuple(each[1:] for each in _said(lines, "fixed")), claims)
+    return Base(vocabulary, rules, table, paths.get("data"), withdrawn, proposals, options, last, tuple(lines), link)
+
+
+def _said(lines: Iterable[Line], topic: str) -> list[BaseStatement]:
+    return [line.statement for line in lines if line.statement and line.statement.topic == topic]
 
 
 def reopened_base(text: str, path: StrPath | None = None) -> Base:
@@ -157,13 +162,11 @@ class _Declared(dict[tuple[str, object], tuple[BaseStatement, int]]):
             tuple(statement.value for statement, _ in self.values() if statement.topic == "feature"),
             classes[0].value if classes else (),
         )
-        names, sensitive = Names(feature.name for feature in vocabulary.features), set()
         for at, line in enumerate(lines):
-            if line.statement and line.statement.topic == "sensitive":
+            if line.statement and line.statement.topic in ("sensitive", "fixed", "claim"):
                 with on_line(line.text, at + 1, file):
-                    sensitive.add(name := declared_name(line.statement.name, names))
-                lines[at] = line._replace(statement=BaseStatement("sensitive", name, True))
-        return replace(vocabulary, sensitive=frozenset(sensitive))
+                    lines[at] = line._replace(statement=with_declared_names(line.statement, vocabulary))
+        return replace(vocabulary, sensitive=frozenset(each.name for each in _said(lines, "sensitive")))
 
     def options(self, lines: list[Line], file: str | None) -> Options:
         options = Options()
@@ -172,13 +175,6 @@ class _Declared(dict[tuple[str, object], tuple[BaseStatement, int]]):
                 with on_line(lines[found[1] - 1].text, found[1], file):
                     options = replace(options, **{topic: found[0].value})
         return options
-
-
-def declared_name(typed: str, features: Names) -> str:
-    found = [typed] if typed in features.names else features.get(Names.key(typed))
-    if not found:
-        raise unknown(typed, "a feature", features.names)
-    return found[0]
 
 
 @lru_cache(maxsize=65_536)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ..lexicon.tokens import tidy
 from ..meaning.openings import without_opening
 from ..meaning.requests import read_request, rule_number
+from .claim_sentences import read_claim_sentence
 
 _LONGEST = 2000
 _ROW = r"(?:the )?(?:row|case|applicant|customer|record)(?: number| no\.?)? #?(?P<number>\d{1,12})"
@@ -29,6 +30,8 @@ _PATTERNS = {
     "new_case": r"(?:a )?(?:new|next|another) applicant|(?:forget|clear) the case",
     "case": rf"{_SHOW}case",
     "row": rf"(?:(?:take|pick|use|look at|consider|show|open|load|what about)(?: me)? )?{_ROW}",
+    "counterfactual": r"(?:what (?:would|does|will) it take"
+    r"|what (?:would|must|should|needs? to|has to)(?: have to| need to)? change|how (?:could|can))\b(?P<rest>.*)",
     "what_if": rf"(?:what if|what about|what(?: is|'s| would be) the {_CLASS} (?:if|when|where)) (?P<rest>.+)",
     "class": rf"(?:what|which)(?: is|'s)?(?: the| its)? {_CLASS}(?: now| is it| is this)?(?: (?:of|for|in|is) {_ROW}"
     r"| (?:of|for|is) (?:this|the) \w+)?|classify(?: it| this)?|what do you (?:decide|predict|say)",
@@ -63,6 +66,13 @@ KEYWORDS = (
 )
 _REQUESTS = {name: re.compile(pattern, re.IGNORECASE) for name, pattern in _PATTERNS.items()}
 _ROW_MENTION = re.compile(rf"\b{_ROW}\b", re.IGNORECASE)
+_KEPT = re.compile(
+    r",? ?\b(?:(?:without changing|keeping|apart from|other than) (?P<names>.+?)"
+    r"(?: fixed| the same| as it is| as they are)?"
+    r"|(?:if|when) (?P<staying>.+?) (?:stays?|remains?|cannot change|can't change|(?:may|must|does|do) not change)"
+    r"(?: the same| fixed)?)$",
+    re.IGNORECASE,
+)
 _SPEAKER = re.compile(
     r"(?P<name>[^:,]{1,60}?) (?:says|said|thinks|objects)(?: that |[:,]? )|(?P<label>[^\s:,]{1,40}): "
 )
@@ -87,6 +97,8 @@ def read_base_request(text: str) -> BaseRequest | None:
     if shared and shared.name in _SHARED:
         reference = shared.parts.get("rule") or shared.parts.get("number") or shared.parts.get("several", "")
         return BaseRequest(_SHARED[shared.name], rule_number(reference), reference)
+    if read_claim_sentence(words, asking=True):
+        return BaseRequest("claim", None, words)
     if own is None:
         return None
     number, rest = map(own[1].groupdict().get, ("number", "rest"))
@@ -97,6 +109,14 @@ def without_row(text: str) -> tuple[str, int | None]:
     """The text with "it" for a row that it mentions, and that row's number."""
     match = _ROW_MENTION.search(text)
     return (text[: match.start()] + "it" + text[match.end() :], int(match["number"])) if match else (text, None)
+
+
+def without_kept(text: str) -> tuple[str, list[str]]:
+    """The text without an ending such as "without changing the age or the sex", and the names in it."""
+    found = _KEPT.search(text)
+    names = re.findall(r'(?:"[^"]*"|(?!,| or | and ).)+', found["names"] or found["staying"]) if found else []
+    names = [re.sub(r"(?i)^(?:(?:or|and|the|its|my|his|her|their) )+", "", each.strip()) for each in names]
+    return text[: found.start()] if found else text, [each for each in names if each]
 
 
 def without_speaker(text: str) -> tuple[str, str | None]:

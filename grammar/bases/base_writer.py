@@ -16,13 +16,14 @@ from ...kb.revision.formulas import And, Complement, FeatureTest, Formula, all_o
 from ..declared.scanning import LineCursor, quote, spell
 from ..declared_amounts import write_float
 from .base_reader import FORMAT_LINE, HEADER, OPTIONS, Line, next_number, outdated, usual_kind
-from .declarations import BaseStatement, read_statement
+from .claim_sentences import claim_sentence
+from .declarations import FILES, BaseStatement, read_statement
 from .words import Words
 
 LINE_SIZE = 16
 """A line holds about this many conditions. Further exceptions go into named groups."""
 
-_DECLARATIONS = ("feature", "classes", "sensitive", "data", *OPTIONS)
+_DECLARATIONS = ("feature", "classes", "sensitive", *FILES, "fixed", "claim", *OPTIONS)
 _GROUP = re.compile(r"\bin\s+group\s+(\d{1,9})", re.IGNORECASE)
 
 
@@ -58,7 +59,10 @@ def base_text(base: Base, path: StrPath | None = None) -> str:
 
 def declaring(base: Base, statement: BaseStatement, path: StrPath | None = None) -> str:
     """The text of the base with a declaration added, or put in place of the earlier one. It has yet to be read."""
-    return written(base, path, statement)[0]
+    # Feedback that turns on a feature which should not matter deserves the warning too.
+    ignored = statement.topic == "claim" and not statement.value.direction
+    marks = [BaseStatement("sensitive", statement.value.feature, True)] if ignored else []
+    return written(base, path, *marks, statement)[0]
 
 
 def written(base: Base, path: StrPath | None = None, *declarations: BaseStatement) -> tuple[str, Base]:
@@ -76,7 +80,7 @@ def written(base: Base, path: StrPath | None = None, *declarations: BaseStatemen
             lines += [Line(line.comment)] if line.comment else []
         else:
             seen.add(old[:2])
-            same = new == old and (old.topic != "data" or writer.still_leads_to(line.text, old.value))
+            same = new == old and (old.topic not in FILES or writer.still_leads_to(line.text, old.value))
             lines.append(line if same and line.text not in stale else writer.line(new, line.comment))
             declared = len(lines) if old.topic in _DECLARATIONS else declared
     usual = {(topic, None, getattr(Options(), topic)) for topic in OPTIONS}
@@ -100,6 +104,10 @@ def _statements(base: Base) -> Iterator[BaseStatement]:
     yield from (BaseStatement("sensitive", name, True) for name in sorted(vocabulary.sensitive))
     if base.table_path:
         yield BaseStatement("data", None, base.table_path)
+    if base.link.path:
+        yield BaseStatement("model", None, base.link.path)
+    yield from (BaseStatement("fixed", *each) for each in base.link.fixed)
+    yield from (BaseStatement("claim", each, each) for each in base.link.claims)
     yield from (BaseStatement(topic, None, getattr(base.options, topic)) for topic in OPTIONS)
     yield from (BaseStatement("rule", rule.number, rule) for rule in base.rules)
     yield from (BaseStatement("withdrawn", each, each) for each in base.withdrawn)
@@ -152,12 +160,12 @@ class _Writer:
 
     def _text(self, topic: str, name: object, value: object) -> str:
         match topic, value:
-            case "data", Path():
+            case "data" | "model", Path():
                 near = value.anchor == self.folder.anchor
                 path = (
                     Path(os.path.relpath(value.parent.resolve() / value.name, self.folder.resolve())) if near else value
                 )
-                return f"The data is in {quote(path.as_posix())}."
+                return f"The {topic} is in {quote(path.as_posix())}."
             case "withdrawn", (Formula() as region, frozenset() as classes):
                 spelled = self.words.lexicon.values[self.words.lexicon.label].spelled
                 labels = " or ".join(spelled[each] for each in self.base.vocabulary.ordered(classes))
@@ -247,6 +255,10 @@ def declaration(statement: BaseStatement) -> str:
         return f"The class is one of {', '.join(map(spell, value))}."
     if topic == "sensitive":
         return f"The {spell(name)} is sensitive."
+    if topic == "fixed":
+        return f"The {spell(name)} {'cannot' if value else 'can'} change."
+    if topic == "claim":
+        return claim_sentence(value)
     if topic == "setting":
         return f"Use setting {value}."
     return f"{'Allow a coherence of' if topic == 'tau' else 'Retrain past a drift of'} {write_float(value)}."

@@ -4,12 +4,18 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...kb.errors import NotUnderstood
-from ...kb.revision.features import Feature
+from ...kb.revision.features import Feature, Vocabulary
 from ..declared.scanning import LineCursor, Phrases
+from .claim_sentences import read_claim_sentence, read_fixing, settled_claim
+from .spellings import feature_named
+
+FILES = ("data", "model")
+"""The topics whose value is a path."""
 
 _OPENINGS = Phrases(
     {
         "the data is in|the data are in|data is in|the table is in": "data",
+        "the model is in": "model",
         "use|use the|use setting|use the setting|use operator|use the operator|switch to|switch to setting": "setting",
         "allow a coherence of|allow rules with a coherence of|tau is|τ is|use tau|use τ|set tau to|set τ to": "tau",
         "retrain past a drift of|retrain at a drift of|retrain at|retrain when the drift passes": "retrain_at",
@@ -39,6 +45,11 @@ def read_statement(sentence: LineCursor) -> BaseStatement | None:
     """The declaration or option in the sentence. None if it is neither, and then nothing has been passed over."""
     keys = sentence.keys
     if _RULE_WORDS.isdisjoint(keys) and keys[0] not in ("proposal", "rows") and not _is_numbered(keys):
+        text = sentence.text[sentence.tokens[0].start : sentence.tokens[-1].end]
+        if claim := read_claim_sentence(text):
+            return BaseStatement("claim", claim, claim)
+        if fixing := read_fixing(text):
+            return BaseStatement("fixed", *fixing)
         for at in range(1, len(keys)):
             sentence.at = at
             kind = "values" if keys[at - 1 : at + 1] == ["classes", "are"] else sentence.take(_DECLARING)
@@ -46,10 +57,20 @@ def read_statement(sentence: LineCursor) -> BaseStatement | None:
                 sentence.at = max(sentence.at, at + 1)
                 return _declaration(sentence, kind, sentence.words(int(keys[0] == "the" and at > 1), at))
         sentence.at = 0
-        if topic := sentence.take(_OPENINGS):
+        topic = sentence.take(_OPENINGS)
+        if topic and (topic != "model" or keys[sentence.at :] == ['""']):  # A feature may be called "model".
             return BaseStatement(topic, None, _option(sentence, topic))
     sentence.at = 0
     return None
+
+
+def with_declared_names(statement: BaseStatement, vocabulary: Vocabulary) -> BaseStatement:
+    """For a statement about a feature, which was read before the features were known."""
+    if statement.topic == "claim":
+        return BaseStatement("claim", claim := settled_claim(statement.value, vocabulary), claim)
+    if statement.topic in ("sensitive", "fixed"):
+        return statement._replace(name=feature_named(statement.name, vocabulary))
+    return statement
 
 
 def _is_numbered(keys: list[str]) -> bool:
@@ -96,10 +117,10 @@ def _values(sentence: LineCursor) -> list[str]:
 
 def _option(sentence: LineCursor, topic: str) -> Path | str | float:
     end = len(sentence.keys)
-    if topic == "data":
+    if topic in FILES:
         typed = sentence.words(sentence.at, end)
         if not typed or "\0" in typed:
-            raise sentence.placed(NotUnderstood("The table's name is missing.", 'Write: The data is in "cases.csv".'))
+            raise sentence.placed(NotUnderstood("The file's name is missing.", 'Write: The data is in "cases.csv".'))
         return Path(typed)
     if topic == "setting":
         return sentence.words(sentence.at, end - (sentence.keys[-1] in ("setting", "operator")))

@@ -11,6 +11,7 @@ from ...kb.revision.formulas import FeatureTest, Formula
 from ...kb.revision.points import LabelledPoints
 from ..declared.scanning import LineCursor
 from ..write.phrasing import sentence as as_sentence
+from .claim_sentences import read_claim_sentence
 from .spellings import Lexicon, lexicon_of
 from .stored_lines import StoredLines
 from .words import Words
@@ -99,7 +100,10 @@ def _reader(base: Base) -> RuleReader:
     return RuleReader(lexicon_of(base.vocabulary), base.table, {})
 
 
-def _feedback_reader(base: Base) -> RuleReader:
+def _feedback_reader(base: Base, text: str) -> RuleReader:
+    if len(text) < 300 and read_claim_sentence(text.strip().rstrip(".!")):
+        remedy = "To have it checked, say it in advisee chat, or use advisee audit."
+        raise NotUnderstood("This is about two cases at once, so it is no rule.", remedy)
     if not base.vocabulary.classes:
         raise NotUnderstood("The base has no classes yet.", "Declare them first: The class is one of keep, sell.")
     return _reader(base)
@@ -107,12 +111,12 @@ def _feedback_reader(base: Base) -> RuleReader:
 
 def parse_feedback(text: str, base: Base) -> ClassRule:
     """A rule as a user types it. A feature, value or class that the base lacks is refused with the nearest one."""
-    return _feedback_reader(base).rule(text.replace("\n", " "))
+    return _feedback_reader(base, text).rule(text.replace("\n", " "))
 
 
 def parse_rules(text: str, base: Base) -> list[ClassRule]:
     """As `parse_feedback`, for a sentence that may make several rules, as one with "otherwise" does."""
-    return _feedback_reader(base).rules(text.replace("\n", " "))
+    return _feedback_reader(base, text).rules(text.replace("\n", " "))
 
 
 def parse_formula(text: str, base: Base) -> Formula:

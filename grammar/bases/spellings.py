@@ -3,8 +3,8 @@
 from functools import cached_property, lru_cache
 
 from ...kb.logic.spelling import TRUTHS
-from ...kb.revision.features import MISSING_VALUE, Feature, Vocabulary
-from ..declared.scanning import Names
+from ...kb.revision.features import MISSING_VALUE, Feature, Vocabulary, unknown
+from ..declared.scanning import LineCursor, Names
 from ..declared.subjects import DeclaredNames, Subject
 
 _NO_NUMBER = Names((MISSING_VALUE, "empty", "unknown"))
@@ -31,6 +31,15 @@ class Lexicon:
 
 
 lexicon_of = lru_cache(maxsize=16)(Lexicon)
+
+
+def feature_named(typed: str, vocabulary: Vocabulary) -> str:
+    """The declared name for one that may be in quotes, or spelled loosely."""
+    features, sentence = lexicon_of(vocabulary).features, LineCursor(typed)
+    name = typed if typed in features.names else sentence.name(features)
+    if not name or not (sentence.done or name == typed):
+        raise unknown(typed, "a feature", features.names)
+    return name
 
 
 def _yes(feature: Feature) -> str | None:

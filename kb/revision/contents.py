@@ -15,6 +15,7 @@ from .class_rules import ClassRule, RuleSet
 from .display import Displayed
 from .features import Vocabulary
 from .formulas import FALSE, Formula, all_of, any_of, listed
+from .model_link import ModelLink
 from .points import LabelledPoints, Points
 from .precedence import allowed_where
 from .sat import equivalent
@@ -59,6 +60,7 @@ class BaseContents(Displayed):
     last_number: int = 0
     source: Any = field(default=None, repr=False)
     """What the loader needs to write the base back into the user's own lines."""
+    link: ModelLink = ModelLink()  # noqa: RUF009
 
     def __post_init__(self) -> None:
         rules = tuple(self.rules)
@@ -70,7 +72,7 @@ class BaseContents(Displayed):
         object.__setattr__(self, "last_number", last)
 
     def __reduce__(self) -> Any:
-        kept = self.withdrawn, self.proposals, self.options, self.last_number
+        kept = self.withdrawn, self.proposals, self.options, self.last_number, None, self.link
         return type(self), (self.vocabulary, self.rules, self.table, self.table_path, *kept)
 
     def __repr__(self) -> str:
@@ -97,6 +99,10 @@ class BaseContents(Displayed):
         return replace(
             self, table=read_data(frame, self.vocabulary), table_path=Path(path).absolute() if path else None
         )
+
+    def with_model(self, path: Path | str) -> Self:
+        """The base with the name of its model's file, so that a dialogue can ask the model."""
+        return replace(self, link=self.link._replace(path=Path(path).absolute()))
 
     def rule(self, number: int) -> ClassRule:
         for rule in self.rules:

@@ -52,7 +52,10 @@ def revise(
     names = (by,) if isinstance(by, str) else tuple(by or ())
     firm = {base.rule(number).number for number in protected or ()}
     reviser = _Reviser(base, setting, tau, firm, credible)
-    return replace(reviser.revise(given, names), plain=tau == 1 and not reviser.firm)
+    revision = reviser.revise(given, names)
+    # Where rules are only narrowed, a protected one that the feedback does not meet makes no difference.
+    holders = {rule.number for part in revision.parts for rule in part.holders}
+    return replace(revision, plain=tau == 1 and not (reviser.firm & holders if setting in _NARROWING else reviser.firm))
 
 
 def _refuse_contradictions(feedback: list[ClassRule], base: BaseContents) -> None:

@@ -1,4 +1,6 @@
 import re
+import shutil
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -169,3 +171,43 @@ def test_inputs_in_another_order_than_in_training_are_refused():
 def test_a_verb_asks_about_the_variable_that_is_named_after_it(question, half):
     found = Reader(["speed", "braking"], ["high"]).sentence(question)
     assert found.condition == ModelWord("braking", f"in the {half} half")
+
+
+def test_words_bans_and_answers_survive_a_restart(brake, tmp_path):
+    def restarted():
+        restore()
+        return ModelDialogue(brake, notes=path)
+
+    path, restore = tmp_path / "brake.notes", brake.vocabulary.checkpoint()
+    first = restarted()
+    first.say('"racing" means the speed is over 100. Ban the wetness.')
+    answer = first.say("What does it do when racing?").text
+    first.say("Ban low.")
+    first.say("Go back.")
+    first.close()
+    assert path.read_text().splitlines()[1:] == ['"racing" means the speed is over 100.', "Ban the wetness."]
+
+    second = restarted()
+    assert second.say("Explain decision 1.").text.endswith(answer)
+    assert all(words in second.say("Show history.").text for words in ("Ban the wetness.", "when racing?"))
+    assert "wetness is" not in second.say(QUESTION).text and not second.say("What does it do when racing?").refused
+
+    third = restarted()
+    assert [third.say("Undo.").text for _ in range(3)][-1].endswith('Ban the wetness."')
+    assert third.say("What does it do when racing?").refused and not path.read_text()
+    third.say("Redo.")
+    assert not restarted().say("What does it do when racing?").refused
+    restore()
+
+
+def test_notes_keep_a_hand_edit_and_replace_no_other_file(brake, tmp_path):
+    restore = brake.vocabulary.checkpoint()
+    shutil.copy(Path(__file__).parents[1] / "formats" / "model-1.notes", path := tmp_path / "brake.notes")
+    dialogue = ModelDialogue(brake, notes=path)
+    path.write_text(path.read_text() + '# Mine.\n"crawling" means the speed is below 10.\n')
+    assert "speed is below 10" in dialogue.say('"odd" means it is crawling or racing. Show words.').text
+    assert "# Mine." in path.read_text()
+    restore()
+    path.write_text("Ring if my boss calls.\n")
+    with pytest.raises(AdviseeError, match="holds no notes"):
+        ModelDialogue(brake, notes=path)

@@ -127,7 +127,7 @@ def test_counterfactuals_and_audits_from_the_command_line(advisee, model):
     assert str(model.predict(row.assign(**found["changes"]))[0]) == found["to"] != str(model.predict(row)[0])
     assert advisee("counterfactual", "model.skops", "table.csv", "--row", 2, "--to", "2").status == 2
     result = advisee("audit", "model.skops", "train.csv", "--ignores", "member")
-    assert (result.status, result.out.startswith("It is not true that the member does not matter.")) == (1, True)
+    assert (result.status, result.out.startswith("The member alone can change the class:")) == (1, True)
 
     rows = pd.read_csv("train.csv", dtype={"doors": str})
     rows.assign(**{"class": model.predict(rows)}).to_csv("test.csv", index=False)

@@ -208,3 +208,16 @@ def test_a_loose_line_of_format_1_keeps_its_meaning(line, meaning):
     for (rule,) in (base.rules, parse_base(base_text(base)).rules):
         assert equivalent(rule.body, parse_formula(meaning, base))
         assert (rule.head, rule.protected) == ({"sell"}, False)
+
+
+def test_a_file_with_a_model_dates_and_sums_keeps_its_meaning():
+    path = Path(__file__).parents[1] / "formats" / "base-2-model.advice"
+    base = load_base(path)
+    assert base_text(replace(base, source=None), path) == path.read_text()
+    assert base.link == (
+        path.with_name("loans.skops"),
+        (("start", True),),
+        (("sex", 0, None), ("income", 1, "approved")),
+    )
+    rows = {"debt": [5, 4, 5], "income": [10, 10, None], "start": ["2024-03-02", "1 March 2024", "2024-03-02"]}
+    assert base.decide(pl.DataFrame(rows | {"sex": ["male"] * 3})).to_list() == ["rejected", None, "approved"]
