@@ -78,13 +78,21 @@ class ModelAnswers:
         return found._replace(label=label, note=" ".join([note, *self._caveats()]))
 
     def fresh_rule(self, found: Classed) -> list[str]:
-        """The reason for a class that only the model gave."""
-        if found.label is None or found.label == found.judgement.decided:
+        """The reason for a class that no written rule gives."""
+        rules = found.judgement.applying or found.judgement.touching
+        is_explained = found.decided == found.judgement.decided and any(each.number for each in rules)
+        if is_explained or found.decided is None or self._base.link.path is None or self._unstated(found.case):
             return []
-        explanation = self._extractor().rule(self._row(found.case), seconds=SECONDS / 2)
-        if found.label not in explanation.rule.head:
-            return [f"The model itself says {self._words.head(explanation.rule.head)}, which the feedback rules out."]
-        return ["Its reason, which is not in the base:", *(f"  {line}" for line in str(explanation).split("\n"))]
+        try:
+            explanation = self._extractor().rule(self._row(found.case), seconds=SECONDS / 2)
+        except AdviseeError as error:
+            return [f"I could not ask the model for its reason. {error}"]
+        if found.decided not in explanation.rule.head:
+            return [f"The model itself says {self._words.head(explanation.rule.head)}, which the base overrules."]
+        return [
+            "The model's reason, which is not in the base:",
+            *(f"  {line}" for line in str(explanation).split("\n")),
+        ]
 
     def counterfactual(self, case: Formula, wanted: str | None, kept: Sequence[str]) -> str:
         base = self._base

@@ -104,7 +104,7 @@ class PairSearch:
         )
 
     def _vary(self, rows: np.ndarray) -> tuple[int, np.ndarray | None]:
-        """For how many rows another value goes against the claim, and such a row with the nearest such value."""
+        """For how many rows another value goes against the claim, and the pair whose two values are nearest."""
         if not len(rows) or not len(self._values):
             return 0, None
         index, values = self._index, self._values
@@ -120,10 +120,9 @@ class PairSearch:
             against = np.isfinite(cells) & np.where(beyond, lost, gained)
         if not against.any():
             return 0, None
-        row = int(against.any(axis=1).argmax())
-        places = np.flatnonzero(against[row])
         with np.errstate(invalid="ignore"):
-            place = places[np.abs(values[places] - cells[row]).argmin()]
+            apart = np.nan_to_num(np.abs(values - cells), nan=1e300, posinf=1e300)
+        row, place = divmod(int(np.where(against, apart, np.inf).argmin()), len(values))
         pair = np.stack([rows[row], points[row * len(values) + place]])
         swapped = self._wanted is not None and own[row, 0] != self._wanted
         return int(against.any(axis=1).sum()), pair[::-1] if swapped else pair
