@@ -19,6 +19,7 @@ CONFIDENCE = 0.95
 USUAL = 0.9
 """A sampled line must hold this often on the points that it was chosen on."""
 MAX_TARGETS = 4096
+MAX_EXAMPLES = 32
 
 
 class DraftLine(NamedTuple):
@@ -79,7 +80,7 @@ class Writer:
             self._settings,
             tuple(self._measured(drafts, risk)),
             min(max(frequency, shares.yes), 1 - shares.no) if self._proved else min(frequency, 1.0),
-            self._example(self._all, cases),
+            self._example(self._all, cases, self._formula),
             None if self._proved else self._sampling(cases, risk),
             self._partition,
             self._vocabulary,
@@ -97,10 +98,23 @@ class Writer:
         needed = _clauses(excluded.conjunctions)
         enough = self._cover(YES, lambda found: len(found) <= max(1, room - len(needed)))
         drafts = [
-            DraftLine("if", joined(Both, [*self._given.parts, *(term.condition for term in terms)]), tuple(terms))
+            DraftLine("if", self._with_given([term.condition for term in terms]), tuple(terms))
             for terms in enough.conjunctions
         ]
         return (drafts + needed)[:room]
+
+    def _with_given(self, conditions: list[Condition]) -> Condition:
+        """What the question gives and the line adds about one category is said once: the values that are left."""
+        vocabulary, parts = self._vocabulary, [*self._given.parts, *conditions]
+        for name, values in vocabulary.categories.items():
+            column = vocabulary.names.index(name)
+            own = [each for each in parts if columns_of(vocabulary.formula(each)) == {column}]
+            if own[1:] and own[0] in self._given.parts:
+                points = np.tile(np.arange(len(values)) + 0.5, (column + 1, 1))
+                left = np.flatnonzero(holds(vocabulary.formula(Both(tuple(own))), points))
+                merged = joined(Either, [ModelWord(name, values[each]) for each in left])
+                parts = [merged, *(each for each in parts if each not in own)]
+        return joined(Both, parts)
 
     def _cover(self, verdict: int, fits: Callable[[list[TermConjunction]], bool]) -> Cover:
         cover, old = self._search(verdict, fits) if self._searching else Cover([], 0.0), self._earlier.get(verdict, [])
@@ -260,16 +274,22 @@ class Writer:
                 proved,
                 1.0 if proved and kind != "if" else judge.share(met, cases),
                 1.0 if proved and kind == "if" else judge.share(cases, met),
-                self._example(judge, chosen),
+                self._example(judge, chosen, Junction(True, (self._formula, formulas[place]))),
                 floor,
                 judge.share(reached[place], whole) or 0.0,
                 judge.share(reached[place] & ~np.any(kin, axis=0), whole) or 0.0,
             )
 
-    def _example(self, samples: Samples, chosen: np.ndarray) -> dict[str, float | str] | None:
+    def _example(self, samples: Samples, chosen: np.ndarray, shows: ThresholdFormula) -> dict[str, float | str] | None:
+        """Where the table has only whole numbers, so does the example, if one still shows the same."""
         if not chosen.any():
             return None
         vocabulary, point = self._vocabulary, samples.points[:, chosen.argmax()]
+        if (point[vocabulary.whole] % 1).any():
+            inputs = samples.points[: vocabulary.inputs, np.flatnonzero(chosen)[:MAX_EXAMPLES]]
+            inputs[vocabulary.whole] = inputs[vocabulary.whole].round()
+            points = np.vstack([inputs, vocabulary.model.run(inputs)])
+            point = next(iter(points[:, holds(shows, points)].T), point)
         example: dict[str, float | str] = dict(zip(vocabulary.names, point.tolist(), strict=False))
         example |= {name: values[int(example[name])] for name, values in vocabulary.categories.items()}
         if vocabulary.label:

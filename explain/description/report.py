@@ -130,7 +130,7 @@ def _example(example: dict[str, float | str], description: Outline, line: Descri
         crosses = any(a.column == column and (short <= a.cut) != (value <= a.cut) for a in atoms)
         results.append(f"{vocabulary.names[column]} {number(value if crosses else short)}")
     if MAX_NAMED < len(names) <= MAX_LISTED:
-        point = f"[{', '.join(_cell(example[name]) for name in names)}]"
+        point = f"[{', '.join(_cell(example[name], grouping=False) for name in names)}]"
     else:
         spoken = [names[column] for column in sorted({atom.column for atom in atoms if atom.column < len(names)})]
         shown = names if len(names) <= MAX_NAMED else spoken or names[:MAX_NAMED]
@@ -138,8 +138,9 @@ def _example(example: dict[str, float | str], description: Outline, line: Descri
     return f"{point} → {', '.join(results)}" if results else point
 
 
-def _cell(value: float | str) -> str:
-    return value if isinstance(value, str) else number(value)
+def _cell(value: float | str, grouping: bool = True) -> str:
+    """In a bare list, a comma inside a number would look like two."""
+    return value if isinstance(value, str) else number(value).replace(",", "," * grouping)
 
 
 def _admission(description: Outline, *, sampled: bool = False) -> str:

@@ -93,6 +93,9 @@ class Terms:
         self.model = model = model.within(domain)
         self.inputs = len(domain.inputs)
         self.low, self.high = np.array(list(domain.inputs.values()), dtype=float).T
+        is_whole = np.zeros(self.inputs, bool) if self.rows is None else (self.rows % 1 == 0).all(axis=1)
+        self.whole = [at for at, name in enumerate(domain.inputs) if is_whole[at] and name not in self.categories]
+        """The numbers that are whole in every row of the table."""
         survey = self._survey()
         self._probes = survey[:, :8]
         outputs = model.run(survey)

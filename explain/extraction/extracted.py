@@ -48,6 +48,9 @@ class Explanation(Displayed):
             notes.append("The search stopped early, so it may have a condition to spare.")
         return f"{self.text}\n{' '.join(notes)}"
 
+    def records(self) -> list[dict[str, object]]:
+        return [self.as_json()]
+
     def as_json(self) -> dict[str, object]:
         return {
             "rule": self.text,

@@ -1,6 +1,7 @@
 """Asking a classifier for rules, for the changes that would turn a decision, and whether it meets an expectation."""
 
 import math
+import os
 import time
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
@@ -20,6 +21,7 @@ from ...kb.tables import texts
 from ..models.coding import Coding
 from ..models.failures import Unreadable
 from ..models.inputs import Inputs, frame_of
+from ..models.model_files import load_model
 from ..models.order import assumed_order
 from .additive import Additive, AdditiveGrowth
 from .certificate import certified
@@ -50,6 +52,7 @@ Row = int | Mapping[str, Any] | Sequence[Any] | Any
 class Extractor:
     """Reads the model and the table once, and then answers any number of questions.
 
+    `model` may be a name for `load_model`.
     `table` is a file, a frame or a matrix. It sets the features' domains, and its column `class` gives no labels: those
     are the model's own. `precision` is the τ that a sampled rule aims for, and `sampled` asks for such rules even where
     exact ones are possible. `sensitive` names features of the base.
@@ -67,6 +70,7 @@ class Extractor:
     ) -> None:
         if not 0 < precision <= 1:
             raise AdviseeError(f"The precision cannot be {precision:g}.", "Give a share from 0 to 1, such as 0.95.")
+        model = load_model(model) if isinstance(model, str | os.PathLike) else model
         self.inputs, self.precision, self.seed, self._sampled = Inputs(model, table), precision, seed, sampled
         self._table = table
         self._uncorrected: tuple[Extractor, Base] | None = None

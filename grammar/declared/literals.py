@@ -209,9 +209,12 @@ class Conditions(Generic[Built]):
         stand_in = self._said.stand_ins.get(word)
         if stand_in and stand_in.made is not None and subject is None:
             return stand_in.made
-        if stand_in and stand_in.values and (subject in (None, stand_in.subject) or stand_in.subject is None):
+        # In "the city and the birthplace are Rome" a value is said of both.
+        is_shared = subject and stand_in and all(each in subject.values.names for each in stand_in.values)
+        if stand_in and stand_in.values and (subject is None or is_shared or stand_in.subject is None):
             try:
-                return self._target.any([self._target.word(stand_in.subject, each) for each in stand_in.values])
+                owner = subject if is_shared else stand_in.subject
+                return self._target.any([self._target.word(owner, each) for each in stand_in.values])
             except AdviseeError as error:
                 raise self._said.sentence.placed(error, stand_in.start, stand_in.end) from None
         raise self._no_value(subject, word) if subject else self._unknown(word)

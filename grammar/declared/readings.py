@@ -33,9 +33,11 @@ class Ruling(NamedTuple, Generic[Built]):
     firm: bool
 
 
-def read_condition(sentence: LineCursor, target: Target[Built], write: Callable[[Built], str]) -> Built:
+def read_condition(
+    sentence: LineCursor, target: Target[Built], write: Callable[[Built], str], moved: str = ""
+) -> Built:
     """The rest of the sentence. `write` gives the sentence that says one of several readings."""
-    said = reworded(sentence, target, concluding=False)
+    said = reworded(sentence, target, concluding=False, moved=moved)
     if not said.text:
         raise sentence.placed(NotUnderstood("A condition is missing here.", target.example))
 

@@ -5,8 +5,6 @@ be only one thing: a noun for a subject, an adjective for a value, and a plain v
 unsaid is filled in: "red and age over 30" becomes "the colour is red and the age is over 30". Logic is left as it is.
 """
 
-from collections.abc import Callable
-from typing import TypeVar
 
 from ...kb.errors import NotUnderstood
 from ...kb.logic.ranges import Range
@@ -18,30 +16,24 @@ from ..parse.roles import is_closed
 from . import shorthand as words
 from .amount_spans import amount_end, amount_here, without_unit
 from .class_phrases import class_list, class_statement
+from .name_finding import NameFinder
 from .scanning import LineCursor
 from .stand_ins import Reworded, StandIn
 from .subjects import Built, Subject, Target
 
-Found = TypeVar("Found")
 
-_OPENERS = words.LINKS | words.CONNECTIVES | {"", "(", ":", "then", "that", "as"}
+def reworded(sentence: LineCursor, target: Target[Built], *, concluding: bool, moved: str = "") -> Reworded[Built]:
+    """The rest of the sentence, which opens with a conclusion, or else with a condition.
+
+    `moved` is the verb that a question has put in front of it, such as "is" or "does not".
+    """
+    return _Rewording(sentence, target, concluding, moved)
 
 
-def reworded(sentence: LineCursor, target: Target[Built], *, concluding: bool) -> Reworded[Built]:
-    """The rest of the sentence, which opens with a conclusion, or else with a condition."""
-    return _Rewording(sentence, target, concluding)
-
-
-class _Rewording(Reworded[Built]):
-    def __init__(self, sentence: LineCursor, target: Target[Built], concluding: bool) -> None:
-        super().__init__(sentence, target)
-        self._concluding, self._conditional = concluding, not concluding
-        self._about: StandIn[Built] | None = None
-        """The subject that a value would now be said of."""
-        self._has_subject = False
-        """The clause at hand is about the case, as in "the applicant is …"."""
-        self._said = [""]
-        """The words so far, as reworded. "#" is an amount."""
+class _Rewording(NameFinder[Built]):
+    def __init__(self, sentence: LineCursor, target: Target[Built], concluding: bool, moved: str) -> None:
+        super().__init__(sentence, target, concluding)
+        self._conditional, self._moved = not concluding, moved
         self._first = sentence.at
         steps = (self._own_clause, self._name, self._pronoun, self._amount, self._shorthand, self._plain)
         while not sentence.done:
@@ -50,6 +42,8 @@ class _Rewording(Reworded[Built]):
                 if step(start):
                     break
                 sentence.at = start
+        if self._moved.endswith(" not"):
+            raise NotUnderstood('I cannot tell what the "not" covers.', "Put it after the name that it is about.")
         self._finish()
 
     def _put(self, start: int, text: str) -> bool:
@@ -69,21 +63,6 @@ class _Rewording(Reworded[Built]):
             elif key in words.CASES or entry(key).singular in words.CASES:
                 self._about = None
             self._said.append(key)
-
-    def _ahead(self, read: Callable[[], Found]) -> tuple[Found | None, int]:
-        """What could be read here, and where it would end."""
-        start = self.sentence.at
-        found, end = read(), self.sentence.at
-        self.sentence.at = start
-        return (found, end) if found else (None, start)
-
-    def _key(self, at: int) -> str:
-        return "".join(self.sentence.keys[at : at + 1])
-
-    @property
-    def _last(self) -> str:
-        """The last word that is no adverb."""
-        return next(key for key in reversed(self._said) if key not in words.ADVERBS)
 
     def _lead(self) -> str:
         """A "not" that opens a clause goes inside it: "not red" is "the colour is not red"."""
@@ -116,46 +95,13 @@ class _Rewording(Reworded[Built]):
             return True
         return other > start and self._values(start, owner)
 
-    def _subject(self) -> Subject | None:
-        """With its determiner. A name that is also a word of the grammar counts only where it can be nothing else."""
-        sentence, start, amount = self.sentence, self.sentence.at, amount_end(self.sentence)
-        for at in (start + 1, start) if sentence.peek() in words.DETERMINERS else (start,):
-            sentence.at = at
-            if (name := sentence.name(self._names.names) or self._singular()) and sentence.at >= amount:
-                is_small = sentence.at == at + 1 and (is_closed(self._key(at)) or not self._key(at)[:1].isalpha())
-                is_sure = sentence.tokens[at].quoted or self._key(at - 1) == "the"
-                if not is_small or is_sure or (self._last in _OPENERS and self._ahead(self._verb)[0]):
-                    return self._names.subjects[name]
-        return None
-
-    def _singular(self) -> str | None:
-        """ "1 child" where the name is children, and "3 doors" where it is door."""
-        key = self.sentence.peek()
-        if entry(key).singular in words.CASES or not entry(key).is_noun or is_closed(key):
-            return None
-        found = [name for name in self._names.subjects if entry(name.casefold()).singular == entry(key).singular]
-        is_value = any(key in each.values for each in self._names.subjects.values())
-        self.sentence.at += len(found) == 1 and not is_value
-        return found[0] if len(found) == 1 and not is_value else None
-
-    def _verb(self) -> str | None:
-        return self.sentence.take(words.VERBS)
-
-    def _starts_clause(self) -> bool:
-        return bool(self._ahead(lambda: self._subject() and (self._verb() or amount_end(self.sentence)))[0])
-
     def _said_of(self, start: int, subject: Subject) -> bool:
-        sentence, opens, last = self.sentence, self._last in _OPENERS, self._last
+        sentence, last = self.sentence, self._last
         self._subject()
-        end, stand_in = sentence.at, StandIn(start, sentence.at, subject)
-        sentence.skip("of") if last == "with" else None
-        is_bare = bool(self._ahead(lambda: self._value_of(subject) or amount_end(self.sentence))[0])
-        if is_bare and self._key(sentence.at) != "not" and self._ahead(self._verb)[0]:  # "= 3", or a value "has car".
-            is_bare = not self._ahead(lambda: self._verb() and self._value_of(subject))[0]
-        verb = None if is_bare else self._verb()
-        if verb and not self._ahead(lambda: self._value_of(subject))[0]:
-            verb = verb if self._key(end) in ("not", ":", "==", "isnt") else None
-            sentence.at = end + bool(verb)
+        end, opens = sentence.at, last in words.OPENERS
+        if last == "with":
+            sentence.skip("of")
+        verb, is_bare = self._verb_after(subject)
         if subject.yes and not (verb or is_bare or self._key(end) in words.BE):
             sentence.at = end
             article = "a " * (self._key(start) in ("a", "an") and not opens)
@@ -163,61 +109,47 @@ class _Rewording(Reworded[Built]):
         if sentence.done and not last and not verb:
             error = NotUnderstood("That sentence stops too early.", f"Say something of the {subject.name}.")
             raise sentence.placed(error)
+        stand_in = StandIn[Built](start, end, subject)
         if self._about and not self._about.stated and last in words.LINKS:  # "The debt and the income are over 5."
             stand_in.stated = self._about.stated
-        noun, determiner = f"{self._new(stand_in)} {subject.kind}", self._key(start)
-        is_denied = opens and self._lead() != "is"
-        if last == "with" and is_bare:
+        opening = "it is not true that " * (opens and self._lead() != "is")
+        if last == "with" and is_bare:  # "With an income below 20k"
             self._change_last("whose")
-            opens, determiner = True, ""
-        elif last in ("has", "have", "with", "without") or (self._said[-1] == "#" and determiner not in ("the", "its")):
-            determiner = "an" if self._said[-1] != "#" and self._said[-1] != "no" else ""
+            self._said[-1] = last = "whose"
+        if self._moved and opens and sentence.peek() not in words.LINKS:
+            verb, self._moved = _with_moved(self._moved, verb, is_bare), ""
+        verb = verb or "is" * (is_bare and (opens or last == "whose"))
+        is_counted = self._said[-1] == "#" and self._key(start) not in ("the", "its")
+        if is_counted or self._said[-1] in ("whose", "'s", "'", "no"):
+            determiner = ""
         else:
-            determiner = "" if self._said[-1] in ("whose", "'s", "'", "no") else "the"
-        verb = verb and verb.replace("must not be", "is not")
-        verb = verb or ("is" if is_bare and (opens or last == "whose") else "")
-        opening = "it is not true that " * is_denied
-        self._put(start, f"{opening}{determiner} {noun} {verb}")
+            determiner = "an" if last in ("has", "have", "with", "without") else "the"
+        self._put(start, f"{opening}{determiner} {self._new(stand_in)} {subject.kind} {verb}")
         self._about, self._has_subject = stand_in, False
         return True
 
-    def _value_of(self, subject: Subject) -> str | None:
-        """A value gives way to a longer amount, as "3" does in "3 or more"."""
+    def _verb_after(self, subject: Subject) -> tuple[str, bool]:
+        """Pass over a verb that a policy might not read, and give the one that it does. Or say that there is none."""
         sentence, start = self.sentence, self.sentence.at
-        amount = amount_end(self.sentence) if subject.values.are_numbers or subject.kind != "status" else 0
-        name = sentence.name(subject.values) or (sentence.skip("a", "an", "the") and sentence.name(subject.values))
-        is_list = amount and self._ahead(lambda: sentence.skip("or") and sentence.name(subject.values))[0]
-        is_logic = self._key(start) == "not" and sentence.at == start + 1 and sentence.peek() not in words.STOPS
-        if not name or is_logic or (amount > sentence.at and not is_list):
-            sentence.at = start
-            return None
-        return name
 
-    def _owner(self) -> tuple[Subject | None, int]:
-        """The one subject that has the value which comes next without it, and where that value ends."""
-        sentence, start, names = self.sentence, self.sentence.at, self._names
-        ends = {each: self._ahead(lambda each=each: sentence.name(each.values))[1] for each in names.categories}
-        end = max([*ends.values(), self._ahead(lambda: sentence.name(names.free))[1]])
-        if end == start:
-            return None, start
-        key, owners = self._key(start), [each for each in ends if ends[each] == end]
-        stands_alone = self._key(end) in words.STOPS and self._last in _OPENERS | words.BE
-        is_about_number = self._about and self._about.subject and self._about.subject.kind != "status"
-        if sentence.tokens[start].quoted is None:
-            amount, is_small = amount_end(self.sentence), end == start + 1 and (is_closed(key) or key in words.BE)
-            if amount > end or ((amount == end or is_small) and not stands_alone):
-                return None, start
-            if amount == end and (self._last in words.BE or (is_about_number and not key.isalpha())):
-                return None, start
-        sentence.at = end
-        named = self._ahead(lambda: sentence.name(names.names))[0]
+        def is_value() -> bool:
+            return bool(self._ahead(lambda: self._value_of(subject))[0])
+
+        def is_said() -> bool:
+            return is_value() or amount_end(sentence) > 0 or sentence.peek() in words.COMPARING
+
+        if (verb := self._verb()) and (is_value() or self._key(start) in (":", "==", "isnt")):
+            return verb.replace("must not be", "is not"), False
         sentence.at = start
-        owners = [each for each in owners if each.name == named] or owners
-        if len(owners) > 1 and not (self._concluding and key in names.classes):
-            typed, subjects = sentence.words(start, end), " or the ".join(each.name for each in owners[:4])
-            remedy = f'Say which, as in "the {owners[0].name} is {typed}".'
-            raise sentence.placed(NotUnderstood(f'"{typed}" could be the {subjects}.', remedy))
-        return (owners[0] if owners else None), end
+        if is_value():
+            return "", True
+        if (verb := sentence.take(words.LINKING)) and is_said():
+            return verb, False
+        sentence.at = start
+        if sentence.skip("not") and is_said():
+            return "is not", False
+        sentence.at = start
+        return "", is_said()
 
     def _values(self, start: int, subject: Subject | None) -> bool:
         """One stand-in serves a whole list: "red, green or blue"."""
@@ -255,14 +187,19 @@ class _Rewording(Reworded[Built]):
             is_named = self._about and self._about.end > self._about.start
             goes_on = is_named and self._said[-1] == "not" and "," not in self._said[-3:]
         is_alone = (
-            self._conditional and self._last in _OPENERS and not (goes_on or (self._has_subject and not self._about))
+            self._conditional
+            and self._last in words.OPENERS
+            and not (goes_on or (self._has_subject and not self._about))
         )
         is_noun_next = entry(self._key(self.sentence.at)).singular in words.CASES
         if not is_alone or is_noun_next:
             if self.sentence.earlier and self._conditional and not self._about:  # There "not" covered one feature.
                 self._about = StandIn(start, start, stand_in.subject)
+            if self._moved and self._last not in words.BE | words.OPENERS:  # "Is the applicant rejected?"
+                article, self._moved = f"{_with_moved(self._moved, '', True)} {article}", ""
             return self._put(start, article + self._new(stand_in))
-        self._put(start, f"the case {self._lead()} {self._new(stand_in)}")
+        verb, self._moved = _with_moved(self._moved, self._lead(), True), ""
+        self._put(start, f"the case {verb} {self._new(stand_in)}")
         self._about, self._has_subject = StandIn(start, start, stand_in.subject), False
         return True
 
@@ -292,7 +229,7 @@ class _Rewording(Reworded[Built]):
         if is_odd and self._key(sentence.at) not in words.STOPS:
             return False
         passive = self._last in words.BE
-        if self._said[-1] in ("not", "never") and (comma or self._last in _OPENERS):
+        if self._said[-1] in ("not", "never") and (comma or self._last in words.OPENERS):
             self._change_last(comma + self._said[-1].replace("not", "do not"))
             comma = ""
         is_pronoun = not passive and sentence.peek() in ("it", "them", "this", "him", "her")
@@ -307,22 +244,27 @@ class _Rewording(Reworded[Built]):
         sentence = self.sentence
         if not sentence.take(words.SPEAKING):
             return False
-        end = sentence.at
+        is_short = sentence.peek() in ("am", "'s", "are")
         is_verbless = sentence.take(words.PREDICTS) or sentence.peek() not in words.BE | words.MODALS
         verb_end = sentence.at
         while sentence.peek() in words.BE | words.MODALS | words.ADVERBS and self._owner()[1] <= sentence.at + 1:
             sentence.at += 1
-        about, self._about, self._said = self._about, None, [*self._said, "is"]
-        subject = self._ahead(self._subject)[0]
-        fits = self._ahead(lambda: class_list(sentence, self._names.classes))[0] or self._owner()[1] > sentence.at
-        is_own = about and about.subject and self._ahead(lambda: self._value_of(about.subject))[0]  # pyright: ignore[reportArgumentType]
-        self._said.pop()
-        if not (fits or (subject and subject.yes)) or (is_own and about and about.subject.kind != "status"):  # pyright: ignore[reportOptionalMemberAccess]
-            self._about = about
+        if not self._is_said_of_case():
             return False
-        is_short = self._key(end) in ("am", "'s", "are")
         sentence.at = verb_end + is_short
-        return self._put(start, "the case" + " is" * bool(is_verbless or is_short))
+        verb, self._moved = _with_moved(self._moved, "", True), ""
+        return self._put(start, "the case" + f" {verb}" * bool(is_verbless or is_short))
+
+    def _is_said_of_case(self) -> bool:
+        """Whether a class or a value comes next, as it would after "the case is"."""
+        sentence, about = self.sentence, self._about
+        self._about, self._said = None, [*self._said, "is"]
+        subject, is_value = self._ahead(self._subject)[0], self._owner()[1] > sentence.at
+        self._about, self._said = about, self._said[:-1]
+        number = about and about.subject and about.subject.kind != "status" and about.subject
+        if number and not self._names.free.names and self._ahead(lambda: self._value_of(number))[0]:
+            return False  # "The income is over 5 or it is missing."
+        return bool(is_value or (subject and subject.yes) or class_list(sentence, self._names.classes))
 
     def _amount(self, start: int) -> bool:
         sentence, about = self.sentence, self._about
@@ -333,6 +275,9 @@ class _Rewording(Reworded[Built]):
         allowed, end = amount_here(sentence)
         if end <= start:
             return False
+        if self._moved and self._last in words.CASES:  # "Is the applicant under 25?"
+            self._put(start, _with_moved(self._moved, "", True))
+            self._moved = ""
         if allowed is not None:
             if self._said[-1] in ("exceeds", "exceed") and allowed.point is not None:
                 allowed = Range.of("<=" if self._said[-2] == "not" else ">", allowed.point, allowed.unit)
@@ -385,7 +330,7 @@ class _Rewording(Reworded[Built]):
             subject = self._about.subject
             raise sentence.placed(unknown(token.quoted, f"a value of the {subject.name}", subject.values.names), start)
         if self._said[-1] == "the" and not is_closed(key) and entry(key).singular not in words.CASES:
-            self.strangers += [start] * (self._conditional and self._said[-2] in _OPENERS)
+            self.strangers += [start] * (self._conditional and self._said[-2] in words.OPENERS)
         is_shared = any(
             each.start == token.start for each in sentence.tokens[max(0, start - 1) : start + 2] if each is not token
         )
@@ -393,3 +338,10 @@ class _Rewording(Reworded[Built]):
             return self._put(start, key)
         self._note([key])
         return True
+
+
+def _with_moved(moved: str, verb: str, is_bare: bool) -> str:
+    """The verb of a question's first clause, when the one that stood in front is back in its place."""
+    if not verb and not is_bare:
+        return moved
+    return "is not" if moved.endswith(" not") != (verb == "is not") else "is"

@@ -28,18 +28,27 @@ SHORTHAND = Phrases(
 )
 CLASS_WORDS = Phrases({"class|label|prediction|decision|outcome|answer|result": True})
 CLASSIFY = Phrases({"classify it as|classify as|label it as|label it|label as|predict|call it|say": True})
-SPEAKING = Phrases({"it|they|i|he|she": True})
+SPEAKING = Phrases({"it|they|i|he|she|the model|the network|the controller": True})
 PREDICTS = Phrases({"predict|predicts|say|says|output|outputs|choose|chooses": True})
-EXCEEDS = Phrases({"exceeds": True})
+_LINKING = ("stay", "remain", "get", "become", "go", "lie", "fall", "equal", "be")
+LINKING = Phrases(
+    {
+        "|".join(f"{verb}|{verb}s|{verb}es" for verb in _LINKING): "is",
+        "|".join(f"not {verb}|does not {verb}" for verb in _LINKING): "is not",
+    }
+)
+"""Before a value or an amount, these say no more than "is"."""
 
 DETERMINERS = frozenset(("the", "its", "their", "his", "her", "a", "an", "my", "your"))
 BE = frozenset(("is", "are", "am", "'s", "was", "were", "be", "been", "get", "gets"))
 MODALS = frozenset(("should", "must", "can", "will", "may", "ought", "to", "have", "shall"))
+COMPARING = frozenset(("more", "less", "over", "under", "above", "below", "at"))
 ADVERBS = frozenset(("not", "never", "always", "only", "also", "either", "both", "neither"))
 CONNECTIVES = frozenset(("if", "when", "whenever", "unless", "while", "provided", "long", "except", "once", "until"))
 LINKS = frozenset(("and", "or", "nor", "but", ","))
 RELATIVES = frozenset(("who", "whose", "that", "which", "with"))
 TURNS = frozenset(("then", "otherwise", "else"))
+OPENERS = LINKS | CONNECTIVES | {"", "(", ":", "then", "that", "as"}
 STOPS = LINKS | CONNECTIVES | TURNS | {")", ";", ".", "?", "", "only", "because", "since", "where", "=>", "->"}
 
 CASES = frozenset(

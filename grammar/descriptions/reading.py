@@ -22,7 +22,7 @@ from .questions import Ban, Command, Condition, Definition, ModelQuestion, Model
 MAX_LENGTH = 2000
 
 _GRAMMAR = Path(__file__).with_name("sentences.lark")
-_MOVED_VERB = re.compile(r"(?:is|are|does|do|will|can|would) ", re.IGNORECASE)
+_MOVED_VERB = re.compile(r"(?:(?P<be>is|are)|does|do|will|can|would)(?P<not>n['’]t)? ", re.IGNORECASE)
 _USUALLY = re.compile(r"\b(usual|usually|typically|mostly)\b", re.IGNORECASE)
 
 
@@ -65,15 +65,20 @@ class Reader:
         return self._condition(text := _bounded(text), 0, len(text), [])
 
     def _condition(self, text: str, start: int, end: int, skipped: list[tuple[int, int]]) -> Condition:
-        """A question moves its first verb to the front. The rewording for policies puts a verb back after each name."""
+        """A question moves its first verb to the front."""
         opening = text[:start].removesuffix("the ").removesuffix("The ")
         start = len(opening)
+        moved = ""
         if verb := _MOVED_VERB.match(text, start):
             opening, start = f"{opening}is it so that ", verb.end()
+            moved = ("is" if verb["be"] else "does") + " not" * bool(verb["not"])
+            moved = "" if text[start:].lower().startswith("it so that ") else moved
         sentence = LineCursor(text)
         sentence.keep(lambda token: start <= token.start < end and (token.start, token.end) not in skipped)
         usually = "usually " * any(start <= at < end for at, _ in skipped)
-        return read_condition(sentence, self._target, lambda each: f"{opening}{usually}{phrase(each)}{text[end:]}")
+        return read_condition(
+            sentence, self._target, lambda each: f"{opening}{usually}{phrase(each)}{text[end:]}", moved
+        )
 
     def _puzzled(self, text: str, error: UnexpectedInput) -> NotUnderstood:
         start = error.pos_in_stream

@@ -44,6 +44,9 @@ def test_a_pipeline_with_categories(tmp_path):
         describer.ask("What does it usually do when the area is above 1?")
     proved = describer.ask("When is it rejected?")
     assert (proved.lines[0].text, proved.lines[0].proved) == ("the area is rural", True)
+    assert proved.case["income"] % 1 == proved.case["age"] % 1 == 0
+    among = describer.ask("When is it approved and the area is one of rural, coast?")
+    assert among.lines[0].text == "the area is coast"
     assert proved.shares == pytest.approx((1 / 3, 2 / 3, 0))
 
 

@@ -127,6 +127,7 @@ def test_naming_a_model_runs_no_code_without_the_flag(model, path, advisee, monk
 
 
 def test_extract_names_the_model_from_the_folder_of_the_base(made, tmp_path, advisee):
+    assert Extractor(made / "m.skops", ROWS).rule(0).to_frame()["class"].to_list() == ["rejected"]
     ROWS.write_csv(tmp_path / "rows.csv")
     shutil.copy(made / "m.skops", tmp_path)
     (tmp_path / "out").mkdir()
