@@ -23,7 +23,7 @@ Declare:   The colour is one of red, green. | The age is a number. | The age is 
            The class is one of keep, sell. | The data is in "cases.csv".
 A case:    The colour is red. | Take row 2. | New case.
 Ask:       What is the class? | Why? | Why not keep? | Is it sell? | What if the age is 40?
-The model: The model is in "m.skops". | What would it take for row 7 to be keep, without changing the age?
+The model: What would it take for row 7 to be keep, without changing the age? | The model is in "m.skops".
            The age cannot change. | The colour should not matter. | A higher age should never cost the class keep.
 Correct:   Keep only if the age is over 25. | Sell if the debt is more than the income.
            If the colour is red then the class is sell. | It should be keep. | Ann says: keep if the age is over 60.

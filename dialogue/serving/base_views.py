@@ -52,10 +52,10 @@ class ServedBaseDialogue(BaseDialogue):
     _described_in: Base | None = None
 
     def _table_path(self, typed: Path) -> Path:
-        raise AdviseeError("I open no files from here.", "Name the table in the base's file, or in: advisee chat")
+        raise AdviseeError("I open no files from here.", "Name it in the base's file, or in: advisee chat")
 
     def help(self) -> str:
-        return re.sub(r' \| The data is in "[^"]*"\.', "", super().help())
+        return re.sub(r' \| The (?:data|model) is in "[^"]*"\.', "", super().help())
 
     def catch_up(self) -> None:
         """Carry the case over to features that anyone has declared anew, as far as they still allow it."""

@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import Generic, cast
 
 from ...kb.errors import AdviseeError, LimitExceeded, NotUnderstood
-from ...kb.logic.expressions import MEMBER, Operator, leaves, operator_of
+from ...kb.logic.expressions import INTERNAL, MEMBER, Operator, leaves, operator_of
 from ...kb.logic.predicates import ANYTHING, GAP, is_now, kind_named, noun_of, owned_noun, parts_of
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import DIFFERENCE, Compound, Conjunction, Literal, Rule, Term, Variable, show
@@ -68,7 +68,9 @@ class Conditions(Generic[Built]):
         """What the literal says or denies, and what it takes for granted."""
         name, terms = parts_of(literal.predicate), literal.arguments
         if name is None and not terms:
-            return self._target.all([self._value(each, None) for each in literal.predicate.split()]), []
+            return self._target.all([self._value(each, None) for each in literal.predicate.split("_")]), []
+        if literal.predicate in INTERNAL:
+            raise NotUnderstood("This would give a number a value, and I can only compare it.", self._target.example)
         if name is None:
             raise self._unknown(literal.predicate)
         if name.verb in self._said.verbs:
@@ -103,6 +105,8 @@ class Conditions(Generic[Built]):
         subject, given = self._subject_if_any(terms[0])
         if subject is None:
             raise self._unknown(noun_of(terms[0]), f"a {self._target.noun}")
+        if self._stand_in(allowed.unit.removesuffix("s")) and allowed.unit != TEXT:
+            raise NotUnderstood("A name stands where a unit would.", 'Put "and" or "or" between the conditions.')
         if allowed.unit == TEXT:
             named = self._target.any([self._value(each, subject) for each in allowed.thresholds])
             return [*given, named if allowed.has(allowed.thresholds[0]) else self._target.denied(named)]

@@ -5,7 +5,6 @@ be only one thing: a noun for a subject, an adjective for a value, and a plain v
 unsaid is filled in: "red and age over 30" becomes "the colour is red and the age is over 30". Logic is left as it is.
 """
 
-
 from ...kb.errors import NotUnderstood
 from ...kb.logic.ranges import Range
 from ...kb.revision.naming import unknown

@@ -62,6 +62,8 @@ class Reworded(Generic[Built]):
                 return self.sentence.words(each.start, each.end)
             return listed(list(map(spell, each.values)), "or") or spell(each.subject.name if each.subject else "")
 
+        if self._prefix in text or any(verb in text for verb in self.verbs):
+            text = text.replace("_", " ")  # The reader joins the words of a phrase that has no verb.
         for verb, classes in self.verbs.items():
             names = listed([spell(each) for each in self._names.classes.names if each in classes], "or")
             text = re.sub(rf"(?i)\b{verb.removesuffix('e')}(?:e|ed|ing)?\b", lambda _, names=names: names, text)
