@@ -16,6 +16,11 @@ def tell(page, sentence):
     return turn.locator(".reply")
 
 
+def come_back(page):
+    """The page looks for news when its window gets the focus, which spares a wait for the next poll."""
+    page.evaluate("dispatchEvent(new Event('focus'))")
+
+
 def press(place, name):
     place.get_by_role("button", name=name, exact=True).click()
 

@@ -1,7 +1,7 @@
 """A policy's inputs as a form. Each field is set by a sentence, which is written here."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime, time
 from functools import lru_cache
 from typing import NamedTuple
@@ -85,16 +85,20 @@ def setting(document: Document, situation: Situation, now: Inquiry | None, name:
     if field is None or not value:
         return " ".join(forgetting)
     literal = _literal(field, value, document)
-    usage = inputs.usage | _spelling(literal, value)
+    usage = inputs.usage | _spelling(value, inputs.usage)
     _refuse_unless_fact(said := _said(literal, usage), name)
     if stated and all(each.test for each in stated) == bool(literal.test):
         return f"Actually, {_inside(literal, usage)}"
     return " ".join([*forgetting, said])
 
 
-def sentences_for(literals: Sequence[Literal], document: Document, each: str | None) -> list[str]:
+def sentences_for(
+    literals: Sequence[Literal], document: Document, each: str | None, cells: Iterable[object]
+) -> list[str]:
     """The facts of a table's row, in which `each` is what the row is."""
     usage = _with_articles(document.usage, literals, each)
+    for cell in (cell for cell in cells if isinstance(cell, str) and cell):
+        usage |= _spelling(cell, usage)
     events = {timed_event(literal.arguments[0]) for literal in literals if literal.test}
     return [_said(literal, usage) for literal in literals if literal not in events]
 
@@ -222,9 +226,10 @@ def _literal(field: Field, value: str, document: Document) -> Literal:
     return measure(term, amount if amount.unit else amount._replace(unit=_unit(field)))
 
 
-def _spelling(literal: Literal, typed: str) -> Usage:
-    is_text = literal.test and literal.range.unit == TEXT
-    return {f"value {literal.range.point}": f'"{typed}"'} if is_text and not typed.isalpha() else {}
+def _spelling(typed: str, usage: Usage) -> Usage:
+    """A value that the rules do not name keeps its capitals, and unless it is one plain word goes in quotes."""
+    key = f"value {spellings(typed)[0]}"
+    return {} if key in usage or '"' in typed else {key: typed if typed.isalpha() else f'"{typed}"'}
 
 
 def _said(literal: Literal, usage: Usage) -> str:

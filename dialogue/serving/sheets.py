@@ -91,7 +91,8 @@ def sheet_row(version: Version[Any], upload: Upload, number: int) -> ShownRow:
         values = row_in(form, table, number)
     inquiry = Inquiry(content, past.row_situation(content, form, values))
     argument = views.argument(inquiry, asking.summary(inquiry))
-    return ShownRow(argument, _as_sentences(inquiry, form, argument))
+    said = fact_form.sentences_for(inquiry.situation.literals, content, form.each, values.values())
+    return ShownRow(argument, _if_faithful(said, inquiry, argument))
 
 
 def sheet_file(version: Version[Any], upload: Upload, suffix: str) -> bytes:
@@ -193,9 +194,8 @@ def _tally(column: pl.Series) -> list[tuple[str, int]]:
     return counts if len(counts) <= _TALLIED else [each for each in counts if not each[0]]
 
 
-def _as_sentences(row: Inquiry, form: Form, argument: Argument) -> list[str] | None:
-    """The row's facts in English, if that reads back with the same conclusions."""
-    said = fact_form.sentences_for(row.situation.literals, row.document, form.each)
+def _if_faithful(said: list[str], row: Inquiry, argument: Argument) -> list[str] | None:
+    """The sentences, if they read back with the row's conclusions."""
     try:
         again = Inquiry(row.document, read_situation("\n".join(said)))
         return (

@@ -117,9 +117,10 @@ def test_rules_are_changed_in_place_after_a_preview(visit, serve, parcels, say):
     start(4, "Edit")
     change.get_by_role("textbox").fill("Ship the order if the total is at most €600.")
     expect(page.locator("#keep-change")).to_be_enabled()
-    say(http, "Ring if my boss calls.", who="Bob")
+    say(http, "Ring if my boss calls. Change rule 4 to €550.", who="Bob")
     press(change, "Keep")
     expect(change).to_contain_text("The rules have just changed")
+    expect(change.locator(".notice")).to_contain_text("€550")
     press(change, "Keep")
     expect(page.locator("#rule-4")).to_contain_text("€600")
 

@@ -2,7 +2,7 @@
 
 import re
 
-from browsing import assert_accessible, open_tab, press, tell
+from browsing import assert_accessible, come_back, open_tab, press, tell
 from playwright.sync_api import expect
 
 
@@ -48,6 +48,7 @@ def test_a_past_decision_is_shown_with_the_rules_as_they_were(visit, serve, tmp_
     tell(page, "My boss calls. I am asleep. Should you ring?")
     expect(page.locator("#rule-list .badge")).to_have_text(["fired", "lost"])
     path.write_text("Beep if I am abroad.\n" + path.read_text())
+    come_back(page)
     expect(page.locator("#outdated")).to_be_visible()
     open_tab(page, "history").get_by_label("Explain decision 1").click()
     expect(page.locator("#argument-title")).to_have_text("Decision 1")
@@ -79,6 +80,7 @@ def test_nothing_is_lost_when_the_network_or_the_server_goes(visit, serve, tmp_p
     page.keyboard.press("Enter")
     expect(page.locator(".reply").last).to_contain_text("Not sent yet")
     serve(path, port=http.base_url.port, token=http.server.token)
+    come_back(page)
     expect(page.locator(".reply").last).to_have_class("reply yes")
     expect(page.locator(".note")).to_have_text("The server started afresh. I have stated your facts again.")
     expect(page.locator(".said")).to_have_count(4)

@@ -66,6 +66,15 @@ def test_columns_with_other_names_can_be_matched(serve, say):
     assert post(http, b"id,dB\n1,9\n", columns={"dB": "volume"}).json()["rows"][0]["cells"][2:4] == ["yes", "1"]
 
 
+def test_a_row_is_stated_as_it_is_spelled(serve, tmp_path):
+    http = serve(shutil.copy(FOLDER / "parcels.advice", tmp_path))
+    content = b"country,weight\nSpain,2\nNew Zealand,\n"
+    assert [post(http, content, f"/rows/{row}").json()["sentences"] for row in (2, 3)] == [
+        ["The country is Spain.", "The weight is 2 kg."],
+        ['The country is "New Zealand".'],
+    ]
+
+
 def test_a_base_decides_rows_and_opens_them(serve, say, tmp_path):
     http, content = (
         serve(shutil.copy(FOLDER / "bikes.advice", tmp_path)),

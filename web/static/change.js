@@ -4,7 +4,8 @@ import { call } from "./api.js";
 import { $, afterPause, badge, counted, element, fill, quiet } from "./dom.js";
 import { exampleCard } from "./examples.js";
 import { gridEditor } from "./grid.js";
-import { say } from "./talk.js";
+import { state } from "./session.js";
+import { lookForNews, say } from "./talk.js";
 import { paragraphs } from "./text.js";
 
 const PAUSE = 500;
@@ -15,7 +16,7 @@ const READ_AS = {
   refused: ["lost", "not read"],
 };
 
-let editing = null; // `text` gives what would be said, and `onKept` hears what was left unsaid.
+let editing = null; // `text` gives what would be said of the `rule`, and `onKept` hears what was left unsaid.
 let previewed = null;
 let isAsking = false;
 let unkept = "";
@@ -28,23 +29,25 @@ export function addRules(text = "") {
   if (text) unkept = area.value;
 }
 
-export function editRule({ number, text, grid }, isPolicy) {
+export function editRule(rule, isPolicy) {
+  const { number, text, grid } = rule;
   const area = textArea(`Rule ${number}`, text, Math.max(3, text.split("\n").length + 1));
   const editor = grid ? gridEditor(grid, edited) : { parts: [area], text: () => area.value.trim() };
   const start = editor.text();
   // A base has no order in which a rule could keep its place: the new wording comes in as feedback.
   const opening = isPolicy ? `Rule ${number}: ` : `Forget rule ${number}.\n`;
   const said = () => (editor.text() && editor.text() !== start ? opening + editor.text() : "");
-  open(`Edit rule ${number}`, editor.parts, { text: said, isOneRule: isPolicy });
+  open(`Edit rule ${number}`, editor.parts, { text: said, rule, isOneRule: isPolicy });
 }
 
-export function rankRule({ number, text }, rules) {
+export function rankRule(rule, rules) {
+  const { number, text } = rule;
   const way = element(
     "select",
     { "aria-label": "Its rank", onchange: edited },
     ["beats", "yields to"].map((each) => element("option", {}, each)),
   );
-  const others = rules.filter((rule) => rule.number !== number).toSorted((one, other) => one.number - other.number);
+  const others = rules.filter((each) => each.number !== number).toSorted((one, other) => one.number - other.number);
   const options = others.map((rule) =>
     element("option", { value: rule.number }, `Rule ${rule.number}: ${rule.text.split("\n")[0]}`),
   );
@@ -58,11 +61,11 @@ export function rankRule({ number, text }, rules) {
     const [winner, loser] = way.value === "beats" ? [number, other.value] : [other.value, number];
     return other.value && `Actually, rule ${winner} beats rule ${loser}.`;
   };
-  open(`Rank rule ${number}`, [quoted(text), element("div", { class: "toolbar" }, way, other)], { text: said });
+  open(`Rank rule ${number}`, [quoted(text), element("div", { class: "toolbar" }, way, other)], { text: said, rule });
 }
 
-export function changeBy(command, { text }) {
-  open(command, [quoted(text)], { text: () => `${command}.`, label: command.split(" ")[0] });
+export function changeBy(command, rule) {
+  open(command, [quoted(rule.text)], { text: () => `${command}.`, rule, label: command.split(" ")[0] });
 }
 
 const quoted = (text) => element("blockquote", { class: "lines" }, paragraphs(text.split("\n"), null));
@@ -103,6 +106,7 @@ async function preview() {
   if (!sentence.trim()) return fill($("preview"), quiet("What it would change appears here, before you keep it."));
   isAsking = true;
   const found = await call("preview", { sentence }).catch((error) => ({ error }));
+  if (found.version !== state.status.version) await lookForNews();
   isAsking = false;
   if (asked !== editing || sentence !== editing.text()) return preview();
   $("preview").ariaBusy = "false";
@@ -136,6 +140,7 @@ function draw({ readings, effect, examples }) {
   const refused = readings.filter((each) => each.changes === "refused");
   fill(
     $("preview"),
+    overtaken(),
     readings.length > 1 &&
       refused.length > 0 &&
       section("What I cannot read", element("ul", { class: "readings records" }, refused.map(reading))),
@@ -162,6 +167,17 @@ function draw({ readings, effect, examples }) {
   if (refused.length && kept && editing.onKept) $("keep-change").textContent = `Keep the other ${kept}`;
 }
 
+/** Someone else may have changed the very rule that is open here. */
+function overtaken() {
+  if (!editing.rule) return null;
+  const { number, text } = editing.rule;
+  const now = state.view.rules.rules.find((each) => each.number === number)?.text;
+  const news = now
+    ? `Rule ${number} has changed since you opened it. It is now: ${now}`
+    : `Rule ${number} has been forgotten since you opened it.`;
+  return now !== text && element("div", { class: "notice lines" }, paragraphs(news.split("\n"), null));
+}
+
 async function keep() {
   const { sentence, readings, version } = previewed;
   const rest = readings.filter((each) => each.changes === "refused").map((each) => each.sentence);
@@ -181,6 +197,7 @@ async function keep() {
   editing.onKept?.(rest.join("\n"));
   $("change").close();
   if (rest.length) addRules();
+  else if (editing.rule) ($(`rule-${editing.rule.number}`) ?? $("add-rules")).focus();
 }
 
 $("keep-change").onclick = keep;

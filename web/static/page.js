@@ -22,10 +22,11 @@ const OPENINGS = {
 };
 
 const page = document.body.dataset;
-const demos = await (await fetch("static/examples/examples.json")).json();
+let demos = {};
 
 function drawHeader() {
   const { title, saved: isSaved } = state.status;
+  if (!title) return;
   document.title = `${title} · Advisee`;
   $("title").textContent = title;
   $("saved").textContent = state.demo
@@ -117,8 +118,11 @@ startComposer();
 drawPerson(personName() === null);
 drawTranscript();
 offerTab("argument");
+demos = await (await fetch("static/examples/examples.json")).json();
 await lookForNews();
+drawHeader();
 await drawDemos();
 $("welcome").hidden = saved.turns.length > 0 || Boolean(state.demo);
 if (!narrow.matches && document.activeElement === document.body) $("sentence").focus();
+for (const event of ["focus", "online"]) addEventListener(event, lookForNews);
 setInterval(() => document.hidden || lookForNews(), POLL);

@@ -118,17 +118,18 @@ async function deliver(turn) {
 }
 
 /** The server has a new dialogue for this tab, as after a restart. The transcript stays, and the facts are said again. */
-async function resume({ dialogue, title }) {
+async function resume({ dialogue, title, saved: isSaved, version }) {
   if (saved.dialogue && saved.turns.length) {
     for (const turn of saved.turns) if (!turn.reply && turn.sentTo) settle(turn, { text: UNSURE, unsure: true });
     const facts = saved.situation.join(" ");
     const restored = facts && title === saved.title && (await restore(facts));
     const news = [
       state.demo ? "The server started afresh, and so did this demo." : "The server started afresh.",
+      !state.demo && version && !isSaved && "It has no file, so the rules went with it.",
       restored ? "I have stated your facts again." : facts && `These facts no longer hold: ${facts}`,
     ];
     const at = saved.turns.findIndex((turn) => !turn.reply);
-    add({ reply: { text: news.join(" ").trim() } }, at < 0 ? undefined : at);
+    add({ reply: { text: news.filter(Boolean).join(" ") } }, at < 0 ? undefined : at);
   }
   Object.assign(saved, { dialogue, title });
   save();

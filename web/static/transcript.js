@@ -39,27 +39,27 @@ function drawActions(turn) {
   const { sentence, reply, answer } = turn;
   const isLast = turn === saved.turns.at(-1);
   const isLastChange = turn === saved.turns.findLast((each) => each.changed) && saved.turns.at(-1).reply;
-  const answering = (label, words, version) =>
+  const answering = (label, words, isGuarded) =>
     button(label, () => {
       $("scroller").focus({ preventScroll: true });
-      say(words, version);
+      say(words, isGuarded ? state.status.version : undefined);
     });
   const { undoable, redoable } = state.view;
   const readings = isLast && reply?.refused ? [...reply.text.matchAll(/^ +\((\d)\) /gm)] : [];
   const isAsking = isLast && /Say "Yes\."|Did you mean "/.test(reply?.text);
   const dropped = { text: "You took this back before it was sent.", refused: true };
-  fill(
-    articles.get(turn).lastChild,
+  const actions = element(
+    "footer",
+    {},
     answer && button("Argument", () => showArgument(answer)),
-    isLastChange &&
-      (redoable
-        ? answering("Redo", "Redo.", state.status.version)
-        : undoable && answering("Undo", "Undo.", state.status.version)),
+    isLastChange && (redoable ? answering("Redo", "Redo.", true) : undoable && answering("Undo", "Undo.", true)),
     isAsking && answering("Yes", "Yes."),
     readings.map(([, number]) => answering(`Reading ${number}`, number)),
     reply?.unsure && answering("Say it again", sentence),
     !reply && !turn.sentTo && !$("trouble").hidden && button("Don't send", () => turn.sentTo || settle(turn, dropped)),
   );
+  const footer = articles.get(turn).lastChild;
+  if (footer.textContent !== actions.textContent) footer.replaceWith(actions);
 }
 
 /** The start of the last turn comes to the top, so that a long reply is read from its beginning. */
