@@ -13,7 +13,7 @@ from ...grammar.meaning.requests import Request
 from ...grammar.write.phrasing import counted, listed
 from ...grammar.write.writer import write_facts
 from ...kb.analysis.advice import overriding
-from ...kb.analysis.diff import diff
+from ...kb.analysis.diff import Difference, diff
 from ...kb.errors import AdviseeError, Contradiction, LimitExceeded, NotUnderstood
 from ...kb.logic.context import Context
 from ...kb.logic.expressions import valued
@@ -80,7 +80,7 @@ def whole_effect(turn: Turn, after: Document) -> list[str]:
     try:
         found, reporter = diff(old, new, seconds=_CHANGE_SECONDS), Reporter(old, new)
         values_first = sorted(found.differences, key=lambda each: valued(each.atom) is None)
-        lines = [line for each in values_first[:_SHOWN] for line in reporter.difference(each)]
+        lines = [line for each in values_first[:_SHOWN] for line in _with_answers(reporter, each)]
         if lines:
             count = f"{'at least ' * (not (found.complete and found.scope and found.scope.exact))}"
             count += counted(len(found.differences), "conclusion")
@@ -89,6 +89,15 @@ def whole_effect(turn: Turn, after: Document) -> list[str]:
     except LimitExceeded as error:
         lines = [f"I could not work out what this changes. {error.cause}"]
     return [*lines, *_review(turn, after, [rule for rule in (*old.rules, *new.rules) if rule.name])]
+
+
+def _with_answers(reporter: Reporter, difference: Difference) -> list[str]:
+    """A value's heading has its two figures already."""
+    heading, *rest = reporter.difference(difference)
+    if valued(difference.atom) is None:
+        old, new = (reporter.answer(each, difference.situation, difference.atom) for each in reporter.policies)
+        heading = f"{reporter.question(difference.atom)} The answer was {old}, and is now {new}:"
+    return [heading, *rest]
 
 
 def _review(turn: Turn, after: Document, rules: list[Rule]) -> Iterator[str]:

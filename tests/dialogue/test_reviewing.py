@@ -42,7 +42,7 @@ def test_a_preview_shows_the_effect_and_the_broken_examples_and_keeps_nothing(pa
 @pytest.mark.parametrize(
     ("sentence", "words"),
     [
-        ("Forget rule 3.", "This changes 1 conclusion"),
+        ("Forget rule 3.", "Should you refund the fee? The answer was yes, and is now unknown:"),
         ("Lock rule 3.", "Proved: it changes no conclusion."),
         ("Rule 1 beats rule 2.", "and is now $5"),
     ],

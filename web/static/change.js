@@ -21,12 +21,15 @@ let previewed = null;
 let isAsking = false;
 let unkept = "";
 
-export function addRules(text = "") {
-  const area = textArea("Rules, one on each line", [unkept, text].filter(Boolean).join("\n"), 7);
+/** Without a text, what was typed here before and not kept is still there. */
+export function addRules(text = "", whenKept = () => {}) {
+  const area = textArea("Rules, one on each line", text || unkept, 6);
   area.placeholder = "Type or paste rules, one on each line. A list or a table may follow a line that ends in a colon.";
-  // What was typed here and not kept is still there the next time.
-  open("Add rules", [area], { text: () => (unkept = area.value), onKept: (rest) => (unkept = rest) });
-  if (text) unkept = area.value;
+  const onKept = (rest) => {
+    unkept = rest;
+    whenKept();
+  };
+  open("Add rules", [area], { text: () => (unkept = area.value), onKept });
 }
 
 export function editRule(rule, isPolicy) {

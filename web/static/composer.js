@@ -68,9 +68,10 @@ export function startComposer() {
   function previewed(event, text) {
     if (state.view.kind === "model") return;
     event.preventDefault();
-    input.value = "";
-    typed();
-    addRules(text);
+    addRules(text, () => {
+      input.value = "";
+      typed();
+    });
   }
 
   input.addEventListener("paste", (event) => {

@@ -25,16 +25,17 @@ export function exampleCard({ number, name, passes, facts, answers, fault }, too
       !met && tools && element("details", { class: "lines" }, element("summary", {}, "Why"), paragraphs(reasons)),
     );
   const stated = facts.join(" ");
+  const isNamed = !stated.startsWith(name.replace(/ …$/, ""));
   return element(
     "li",
     {},
     element(
       "div",
       { class: "heading" },
-      element("h3", {}, `${number}. ${name}`),
+      element("h3", {}, isNamed ? `${number}. ${name}` : `Example ${number}`),
       passes ? badge("fired", "passes") : badge("lost", "fails"),
     ),
-    stated !== `${name}.` && quiet(stated || "No facts."),
+    quiet(stated || "No facts."),
     answers.map(answer),
     fault && element("p", { class: "error" }, fault),
     tools,

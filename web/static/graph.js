@@ -51,7 +51,7 @@ export function box(node, edges, onRule) {
   const rule = node.rule || edges.find((edge) => edge.target === node && edge.kind === "support")?.source.rule;
   const ties = edges.filter((edge) => edge.source === node).map((edge) => `${edge.kind}s ${edge.target.label}`);
   const attributes = {
-    class: `node ${node.kind} ${node.status}`,
+    class: `node ${node.kind} ${node.status}${node.label.length > 60 ? " wordy" : ""}`,
     "aria-label": [node.label, node.kind === "fact" ? "a fact" : STATUS[node.status], ...ties].join("; "),
     ...(rule ? { title: node.title, "data-key": node.id, onclick: () => onRule(Number(rule)) } : { role: "img" }),
   };

@@ -13,7 +13,7 @@ export function paragraphs(lines, onRule = showRule) {
   let fold = null;
   lines.forEach((line, at) => {
     if (CARETS.test(line)) return;
-    if (line.startsWith("  Old: "))
+    if (line.startsWith("  Old: ") && lines[at - 2]?.includes(", and is now "))
       made.push((fold = element("details", { class: "fold" }, element("summary", {}, "Why, before and after"))));
     else if (!line.startsWith("  ")) fold = null;
     const paragraph = CARETS.test(lines[at + 1] ?? "")
