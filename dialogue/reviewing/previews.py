@@ -30,7 +30,7 @@ class Preview:
         return any(each.changes == "refused" for each in self.readings)
 
     def text(self) -> str:
-        lines = []
+        lines = [] if self.is_refused else ["This is only a preview."]
         for each in self.readings:
             lines += [each.reply] if len(self.readings) == 1 else [each.sentence, *_indented(each.reply)]
         closing = "Nothing has changed." if self.is_refused else 'Nothing has changed yet. Say "Yes." to go ahead.'

@@ -170,3 +170,12 @@ def test_a_damaged_record_is_named(sample, damage):
     with closing(sqlite3.connect(f"{sample}.journal")) as database, database:
         database.execute(f"UPDATE {damage}")
     assert "a record in it is damaged" in Assistant(sample).say("Explain decision 1.").text
+
+
+def test_private_decisions_stay_private_and_saved_examples_pass(tmp_path):
+    for path in Path(__file__).parent.glob("private.*"):
+        shutil.copy(path, tmp_path)
+    owner, other = (Assistant(tmp_path / "private.advice", who=name) for name in ("first", "second"))
+    assert ["$200" in each.say("List the decisions.").text for each in (owner, other)] == [True, False]
+    assert "the fee is" in other.say("Explain decision 2.").text.lower()
+    assert other.say("Run the examples.").text == "Example 1 passes: A member\nThe example passes."
