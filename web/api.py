@@ -10,7 +10,7 @@ from ..dialogue.reply import Reply
 from ..dialogue.reviewing import records
 from ..dialogue.reviewing.example_runs import ExampleResult
 from ..dialogue.reviewing.previews import Preview
-from ..dialogue.serving import clients, decisions, shown
+from ..dialogue.serving import clients, shown
 from .bodies import BoundedText, Strict, Who
 from .caller import Calling
 from .examples import Name, missing_extras, open_example
@@ -63,7 +63,7 @@ def explain(number: int, caller: Calling) -> shown.ShownExplanation:
     store = caller.client.store
     if not 0 < number <= LATEST or [each.id for each in caller.run(store.journal.decisions, 1, number)] != [number]:
         raise HTTPException(404, f"There is no decision {number}. /api/decisions lists the latest.")
-    return caller.run(decisions.explain, store, number)
+    return caller.run(caller.client.coached().explain, number)
 
 
 @api.get("/rules", tags=["programs"])

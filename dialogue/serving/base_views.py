@@ -1,5 +1,6 @@
 """A dialogue on a base, as a page shows it."""
 
+import json
 import re
 from contextlib import suppress
 from dataclasses import replace
@@ -20,9 +21,11 @@ from ...kb.revision.base import Base
 from ...kb.revision.class_rules import ClassRule
 from ...kb.revision.classifying import PRECEDENCE, judge
 from ...kb.revision.features import Feature
-from ...kb.revision.formulas import TRUE, Formula, all_of, conjuncts, nodes, thresholds
+from ...kb.revision.formulas import TRUE, Formula, all_of, conjuncts, features_in, nodes, thresholds
 from ..bases import BaseDialogue
 from ..bases.base_review import case_sentences
+from ..bases.model_answers import Classed
+from ..journal import Decision
 from ..store import Version, version_name
 from .shown import (
     ArguedRule,
@@ -50,6 +53,7 @@ class ServedBaseDialogue(BaseDialogue):
 
     is_remote = True
     _described_in: Base | None = None
+    _last_classed: Classed | None = None
 
     def _table_path(self, typed: Path) -> Path:
         raise AdviseeError("I open no files from here.", "Name it in the base's file, or in: advisee chat")
@@ -61,7 +65,7 @@ class ServedBaseDialogue(BaseDialogue):
         """Carry the case over to features that anyone has declared anew, as far as they still allow it."""
         base, earlier = self.base, self._described_in
         self._described_in, features, parts = base, set(base.vocabulary.features), []
-        if features.issuperset(thresholds(nodes([self.case]))):
+        if features.issuperset(features_in(self.case)):
             return
         for part in conjuncts(self.case) if earlier else ():
             with suppress(AdviseeError, KeyError):
@@ -69,10 +73,22 @@ class ServedBaseDialogue(BaseDialogue):
         self._memory.case = all_of(parts)
 
     def present(self) -> Argument | None:
-        return None if self.case is TRUE else argument(self.base, self.case)
+        return None if self.case is TRUE else _classed_argument(self._model.classed(self.case))
 
     def answer(self) -> Argument | None:
-        return self.answered and argument(*self.answered)
+        return self.answered and self._last_classed and _classed_argument(self._last_classed)
+
+    def by_model(self, decision: Decision) -> Argument | None:
+        """The argument of a past decision, if it was the model that gave the class."""
+        return _classed_argument(super()._decided(decision)) if "model" in json.loads(decision.situation) else None
+
+    def _decided(self, decision: Decision) -> Classed:
+        self._last_classed = super()._decided(decision)
+        return self._last_classed
+
+    def _judged(self, case: Formula) -> Classed:
+        self._last_classed = super()._judged(case)
+        return self._last_classed
 
     def form_fields(self) -> list[FormField]:
         vocabulary = self.base.vocabulary
@@ -83,7 +99,7 @@ class ServedBaseDialogue(BaseDialogue):
         base, words = self.base, Words(self.base.vocabulary)
         feature = base.vocabulary[name]
         if not value:
-            kept = all_of(part for part in conjuncts(self.case) if feature not in thresholds(nodes([part])))
+            kept = all_of(part for part in conjuncts(self.case) if feature not in features_in(part))
             return " ".join(["New case.", *case_sentences(base, kept)])
         said = f"the {words.lexicon.features.spelled[feature.name]} is {value}"
         return sentence(words.formula(parse_formula(said, base) if feature.numeric else feature.is_(value)))
@@ -109,7 +125,7 @@ class ServedBaseDialogue(BaseDialogue):
         return ShownRevision(
             [Rewrite(each, was.get(each), now.get(each)) for each in now | was if was.get(each) != now.get(each)],
             sorted(postulates, key=lambda each: not each.promised),
-            revision.setting or "",
+            revision.postulates.setting,
             list(now.items())
             == [(rule.number or 0, Words(self.base.vocabulary).brief_rule(rule)) for rule in self.base.rules],
         )
@@ -197,6 +213,13 @@ def argument(base: Base, case: Formula) -> Argument:
     return Argument(lines, list(drawn.values()), edges, marks, goals, rules)
 
 
+def _classed_argument(found: Classed) -> Argument:
+    """Where the model gave the class, the words are its answer, and rules that say otherwise are not drawn."""
+    lines = [*found.words.split("\n"), *found.reasons()]
+    is_overruled = found.label is not None and found.label not in found.judgement.possible
+    return Argument(lines) if is_overruled else replace(argument(found.base, found.case), lines=lines)
+
+
 def table_row(version: Version[Base], table: Any, number: int) -> ShownRow:
     from ...grammar.bases.decided_rows import row_case, why_row
 
@@ -210,7 +233,7 @@ def _field(feature: Feature, case: Formula, sensitive: frozenset[str]) -> FormFi
     cuts, note = case.hull.get(feature, feature.domain), "sensitive" * (feature.name in sensitive)
     value = feature.value(cuts[0]) if feature.count(cuts) == 1 else None
     shown = "" if value is None else write_float(float(value)) if feature.numeric else str(value)
-    is_stated = feature in thresholds(nodes([case]))
+    is_stated = feature in features_in(case)
     note = note or "partly known" * (is_stated and value is None)
     options = [] if feature.numeric else list(feature.values)
     return FormField(feature.name, "number" if feature.numeric else "choice", shown, is_stated, options, note=note)

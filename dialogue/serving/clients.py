@@ -15,6 +15,7 @@ from ...grammar.files.table_files import no_working_folder
 from ...grammar.lexicon.tokens import tidy
 from ...kb.errors import AdviseeError
 from ..assistant import Assistant
+from ..journal import Decision
 from ..loop import request_in
 from ..policy import asking
 from ..privacy import person_behind
@@ -35,6 +36,7 @@ from .shown import (
     Rules,
     ShownCheck,
     ShownDescription,
+    ShownExplanation,
     ShownLine,
     ShownRevision,
     View,
@@ -128,10 +130,19 @@ class Coached(Client):
         for each in self.store.journal.decisions(limit, up_to, search_words(search)):
             try:
                 (recalled,) = decisions.latest(self.store, 1, each.id)
+                if by_model := self._by_model(each):
+                    recalled = replace(recalled, outcome=by_model.lines[:1])
             except AdviseeError as error:  # One situation that has no answer must not hide the others.
                 recalled = PastDecision(each.id, each.time, each.who, "", [], [f"No answer. {error.cause}"])
             listed.append(ListedDecision(**vars(recalled), values=sent_values(each)))
         return listed
+
+    def explain(self, number: int) -> ShownExplanation:
+        found, by_model = decisions.explain(self.store, number), self._by_model(self.store.decision(number))
+        return replace(found, outcome=by_model.lines[:1], argument=by_model) if by_model else found
+
+    def _by_model(self, decision: Decision) -> Argument | None:
+        return None if isinstance(self.store.at(decision.version), Document) else self._bases.by_model(decision)
 
     def setting(self, name: str, value: str) -> str:
         """The sentence that gives a field of the form this value."""

@@ -13,8 +13,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 from sklearn.tree import DecisionTreeClassifier
 
-from advisee.dialogue import Assistant
+from advisee.dialogue import Assistant, open_store
 from advisee.dialogue.bases import BaseDialogue, base_store
+from advisee.dialogue.serving.clients import Coached
 from advisee.explain import CoachedClassifier, Extractor
 from advisee.grammar import load_base, parse_feedback
 from advisee.grammar.bases import save_base
@@ -63,6 +64,14 @@ def test_the_model_answers_where_no_rule_does_and_the_journal_keeps_that(path):
     path.with_name("m.skops").unlink()
     assert "The class is approved. I asked the model." in said(Assistant(path), "Explain decision 2.").text
     assert "I could not ask the model" in said(assistant, "What is the class?").text
+
+
+def test_the_page_shows_the_class_that_the_model_gave(path):
+    client = Coached(open_store(path))
+    assert client.say("Forget rule 1. Take row 2. The age is 46 and the income is 44. What is the class?", None).value
+    view, past = client.view(), client.explain(2)
+    for lines in (view.present.lines, view.answer.lines, past.argument.lines, client.decisions(1, 2, "")[0].outcome):
+        assert lines[0].startswith("The class is approved.")
 
 
 def test_a_counterfactual_leaves_alone_what_may_not_change(path):

@@ -131,7 +131,7 @@ def test_a_circle_of_priorities_is_one_finding_with_its_cause(conclusions):
 
 @pytest.mark.parametrize("name", ["phone", "bikes"])
 def test_help_offers_no_file_that_a_server_would_refuse(name):
-    assert not re.search(r"\.(txt|csv)", open_example(name).say("Help.", None).text)
+    assert not re.search(r"\.(txt|csv|skops)", open_example(name).say("Help.", None).text)
 
 
 def test_pasted_lines_are_undone_and_redone_whole():
