@@ -49,10 +49,9 @@ class Policy(Theory):
             return decided(lambda names, lists: self.form(names, each, columns, lists), data, rules, unknown)
         form, values = self.form_for(data, each, columns)
         form.refuse_unmatched()
-        once, self.is_draft = self.is_draft, False
-        if not (once or rules) and form.compiled:
+        if not rules and form.direct:
             return form.decide(values)
-        judged = form.judge(values, rules=rules, gaps=rules, once=once)
+        judged = form.judge(values, rules=rules, gaps=rules)
         if rules:
             return form.report(judged)
         for fault in judged.gaps.faults:

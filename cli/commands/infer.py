@@ -32,7 +32,7 @@ def infer(
     loaded = load_policy(policy, bindings(bind))
     is_file = os.path.isfile(context) or context.endswith((".ctx", ".txt"))
     facts = parse_context(read_text(context), context) if is_file else parse_context(context)
-    model = loaded.solve(facts)
+    model = loaded.infer(facts)
     conclusions = [each for each in model.conclusions if each not in model.context.literals]
     worked_out = {each: working for each, working in model.workings.items() if not operator_of(each)}
     conclusions = [each for each in conclusions if each.predicate not in INTERNAL]

@@ -17,12 +17,7 @@ _WORDS_IN_A_ROW = re.compile(r"[\w'’][ \t]+[\w$€£]|[^\W\d]\s*[.!](\s|$)|\w-
 @collection_paused()
 def load_policy(path: StrPath, bind: prudens.Bindings | None = None) -> Policy:
     """Open an English policy (.advice) or a Prudens one. `bind` gives a meaning to each Prudens `?predicate`."""
-    policy = _read_policy(read_text(path), path, bind)
-    policy.is_draft = False  # A program's first call pays for compiling, and all later ones take the same time.
-    return policy
-
-
-def _read_policy(text: str, path: StrPath, bind: prudens.Bindings | None) -> Policy:
+    text = read_text(path)
     if Path(path).suffix.lower() == ".prudens" or prudens.is_prudens(text):
         return prudens.read_policy(text, str(path), bind)
     from ..bases.detect import is_base
@@ -35,7 +30,7 @@ def _read_policy(text: str, path: StrPath, bind: prudens.Bindings | None) -> Pol
 
     document = Document(text, path)
     if document.notes:
-        warnings.warn("\n".join(document.notice), stacklevel=4)
+        warnings.warn("\n".join(document.notice), stacklevel=3)
     return document.policy
 
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import islice, pairwise, product
 from random import Random
 
-from ..engine.comparisons import Comparisons, value_conflicts
+from ..engine.comparisons import Comparisons, bicliques, value_conflicts
 from ..engine.conflicts import declared_conflicts
 from ..engine.inference_graph import InferenceGraph
 from ..engine.theory import Theory
@@ -57,7 +57,7 @@ class World:
         self._tests = dict(enumerate(dict.fromkeys(literal.atom for literal in words if literal.test), 1))
         self._comparisons = Comparisons({atom: number for number, atom in self._tests.items()})
         self._opponents: dict[Literal, list[Literal]] = defaultdict(list)
-        for left, right in (*declared_conflicts(self.conflicts, self.literals), *value_conflicts(ground)):
+        for left, right in bicliques((*declared_conflicts(self.conflicts, self.literals), *value_conflicts(ground))):
             for side, other in ((left, right), (right, left)):
                 for literal in side:
                     self._opponents[literal] += other

@@ -18,7 +18,7 @@ from ..logic.values import value_of
 from .answer_sheet import AnswerSheet
 from .bit_gaps import BitGaps
 from .column_match import Header, is_measure, listed_noun, mentions
-from .compiled_form import CompiledForm
+from .direct_form import DirectForm
 from .gaps import Gaps, gaps_in
 from .needs import (
     Needs,
@@ -88,13 +88,13 @@ class Form(AnswerSheet):
         return _reopened, (self._needs.general, self.wording, self.header)
 
     def decide(self, values: Mapping[str, Any]) -> dict[str, Any]:
-        found = self.compiled and self.compiled.decide(values)
+        found = self.direct and self.direct.decide(values)
         return self.judge(values, gaps=False).answers if found is None else found
 
-    def judge(self, values: Mapping[str, Any], *, rules: bool = False, gaps: bool = True, once: bool = False) -> Judged:
-        """Without `gaps`, only the faults are found. `once` spares the compilation that makes later calls fast."""
+    def judge(self, values: Mapping[str, Any], *, rules: bool = False, gaps: bool = True) -> Judged:
+        """Without `gaps`, only the faults are found."""
         policy, context = self.situation(values)
-        model = policy.model_in(context, compiling=not once)
+        model = policy.model_in(context)
         answers, units, verdicts = self.answers_in(model), {}, []
         for outcome in self.outcomes:
             own = self._for_each_record(outcome, values)
@@ -105,17 +105,15 @@ class Form(AnswerSheet):
                 units[outcome.name] = known.unit
             for each, answer in zip(own, found, strict=True) if own is not None else [(outcome, answers[outcome.name])]:
                 verdicts.append((each, answer is not None))
-        found = self.gaps_of(model, policy, verdicts if gaps and self._lacks(values) else None, compiling=not once)
+        found = self.gaps_of(model, policy, verdicts if gaps and self._lacks(values) else None)
         return Judged(answers, found, self._deciding_rules(model, answers) if rules else {}, units)
 
-    def gaps_of(
-        self, model: Model, policy: Theory, verdicts: Sequence[tuple[ResultColumn, bool]] | None, compiling: bool = True
-    ) -> Gaps:
+    def gaps_of(self, model: Model, policy: Theory, verdicts: Sequence[tuple[ResultColumn, bool]] | None) -> Gaps:
         """`verdicts` says of each outcome whether it has an answer. Without it, only the faults are found."""
         faults = tuple(dict.fromkeys(each.fault for each in model.workings.values() if each.fault))
         if verdicts is None or not self.gap_columns:
             return Gaps(faults=faults)
-        if compiling and policy.rules is self.policy.rules and self.compiled:
+        if policy.rules is self.policy.rules and self._has_bit_gaps():
             search = self.bit_gaps(dict.fromkeys(self.policy.instance.facts(model.context), 1), 1)
             return Gaps(tuple(self.by_name(search.awaited())), tuple(self.by_name(search.assumed())))
         return Gaps(*gaps_in(policy.debate_of(model), policy, verdicts, self.name_of), faults)
@@ -135,20 +133,24 @@ class Form(AnswerSheet):
         taken = set(map(column_key, [*self.columns, *self._blank]))
         return {gap: f"{gap} (decided)" if gap in taken else gap for gap in gaps}
 
-    def gaps(self, rows: Sequence[Mapping[str, Any]]) -> list[Gaps]:
-        """Of rows that the compiled program decides."""
-        assert self.compiled
-        found, facts = [Gaps()] * len(rows), defaultdict(int)
-        if not (places := [place for place, values in enumerate(rows) if self._lacks(values)]):
-            return found
-        for bit, place in enumerate(places):
-            for fact in self.compiled.facts(rows[place]):
+    def with_gaps(self, rows: Sequence[Mapping[str, Any]]) -> list[tuple[dict[str, Any], Gaps]]:
+        """The answers for each of a few rows. Their gaps are found in one run of the compiled program."""
+        lacking = [place for place, values in enumerate(rows) if self._lacks(values)] if self.direct else None
+        if lacking is None or (lacking and not self._has_bit_gaps(len(lacking))):
+            return [(judged.answers, judged.gaps) for judged in map(self.judge, rows)]
+        answers, found, facts = list(map(self.decide, rows)), [Gaps()] * len(rows), defaultdict(int)
+        for bit, place in enumerate(lacking):
+            for fact in self.policy.instance.facts(self.context(rows[place])):
                 facts[fact] |= 1 << bit
-        search = self.bit_gaps(facts, (1 << len(places)) - 1)
-        named = [self.by_name(each).items() for each in (search.awaited(), search.assumed())]
-        for bit, place in enumerate(places):
-            found[place] = Gaps(*(tuple(name for name, where in own if where >> bit & 1) for own in named))
-        return found
+        if lacking:
+            search = self.bit_gaps(facts, (1 << len(lacking)) - 1)
+            named = [self.by_name(each).items() for each in (search.awaited(), search.assumed())]
+            for bit, place in enumerate(lacking):
+                found[place] = Gaps(*(tuple(name for name, where in own if where >> bit & 1) for own in named))
+        return list(zip(answers, found, strict=True))
+
+    def _has_bit_gaps(self, rows: int = 1) -> bool:
+        return self.direct is not None and self.policy.is_worth_compiling(rows)
 
     def bit_gaps(self, facts: Mapping[int, int], everywhere: int, known: Mapping[Term, int] | None = None) -> BitGaps:
         return BitGaps(self._needs.gap_index, facts, everywhere, known)
@@ -160,11 +162,12 @@ class Form(AnswerSheet):
         return dict(sorted(found.items()))
 
     @cached_property
-    def compiled(self) -> CompiledForm | None:
-        """Where each value bears on the compiled program by itself."""
-        policy = self.policy
-        fits = self.is_separable and policy.is_ground and policy.is_compact
-        return CompiledForm(self) if fits and not policy.instance.comparisons.differences else None
+    def direct(self) -> DirectForm | None:
+        """Where each value bears on the decision list by itself."""
+        if not (self.is_separable and self.policy.is_ground) or self.policy.decision_list.comparisons.differences:
+            return None
+        found = DirectForm(self)
+        return found if found.fits else None
 
     def answers_in(self, model: Model) -> dict[str, Any]:
         """A fact answers too: a row that says "do not ring" gets no."""

@@ -8,23 +8,24 @@ from itertools import combinations
 
 from ..errors import LimitExceeded
 from ..logic.context import Context
-from ..logic.ranges import Range
+from ..logic.ranges import ABOVE, BELOW, LOWEST, Cut, Range
 from ..logic.rules import DIFFERENCE, MEASURE, Force, Literal, Rule, Term, definition, measure
 from ..logic.units import TEXT, Number
 
 MAX_BRIDGES = 1_000_000
 
-Biclique = tuple[Sequence[Literal], Sequence[Literal]]
-"""Each literal on one side conflicts with each on the other."""
+Sides = Sequence[Sequence[Literal]]
+"""Each literal on one side conflicts with each on every other."""
 
 
-def clique(literals: Sequence[Literal]) -> Iterator[Biclique]:
-    """Literals that all conflict, in n log n space: two different positions differ in some bit."""
-    for bit in range((len(literals) - 1).bit_length() if literals else 0):
-        sides: tuple[list[Literal], list[Literal]] = [], []
-        for position, literal in enumerate(literals):
-            sides[position >> bit & 1].append(literal)
-        yield sides
+def bicliques(conflicts: Iterable[Sides]) -> Iterator[tuple[list[Literal], list[Literal]]]:
+    """The same conflicts with two sides each, in n log n space: two different positions differ in some bit."""
+    for sides in conflicts:
+        for bit in range((len(sides) - 1).bit_length() if sides else 0):
+            halves: tuple[list[Literal], list[Literal]] = [], []
+            for position, side in enumerate(sides):
+                halves[position >> bit & 1].extend(side)
+            yield halves
 
 
 def _by_quantity(literals: Iterable[Literal]) -> dict[Term, list[Literal]]:
@@ -34,11 +35,11 @@ def _by_quantity(literals: Iterable[Literal]) -> dict[Term, list[Literal]]:
     return found
 
 
-def value_conflicts(rules: Sequence[Rule]) -> Iterator[Biclique]:
+def value_conflicts(rules: Sequence[Rule]) -> Iterator[Sides]:
     """Conclusions that give a quantity values that it cannot have at once."""
     for heads in _by_quantity(rule.head for rule in rules).values():
         if len({head.range.unit for head in heads}) == 1 and all(head.range.point is not None for head in heads):
-            yield from clique(heads)
+            yield [[head] for head in heads]
         else:
             pairs = combinations(heads, 2)
             yield from (([one], [other]) for one, other in pairs if one.range.decides(other.range) is False)
@@ -49,7 +50,13 @@ def bridges(rules: Sequence[Rule]) -> list[Rule]:
     concluded = _by_quantity(rule.head for rule in rules)
     if not concluded:
         return []
-    conditions = {lit: None for rule in rules for part in (rule.body, *rule.exceptions) for lit in part if lit.test}
+    conditions = {
+        literal: None
+        for rule in rules
+        for part in (rule.body, *rule.exceptions)
+        for literal in part
+        if literal.test and (literal.arguments[0] in concluded or literal.predicate == DIFFERENCE)
+    }
     if any(rule.force is Force.WAITING for rule in rules):  # Such a rule waits until a comparison is known to fail.
         conditions |= {-lit: None for lit in conditions}
     found = [rule for lit in conditions if lit.predicate == DIFFERENCE for rule in _difference_bridges(lit, concluded)]
@@ -102,7 +109,7 @@ class Comparisons:
 
     def settled_by(self, quantity: Term, known: Range) -> list[int]:
         scale = self.scale(quantity, known.unit)
-        return scale.settled_by(known) if known.point is None or known.unit == TEXT else scale.settled_at(known.point)
+        return scale.settled_by(known) if known.point is None else scale.settled_at(known.point)
 
     def scale(self, quantity: Term, unit: str) -> "Scale":
         if (quantity, unit) not in self._scales:
@@ -113,27 +120,54 @@ class Comparisons:
         return self._scales[quantity, unit]
 
 
+class Cells:
+    """A scale, cut at the thresholds of some tests. Each threshold is a cell, and so is each stretch beside one."""
+
+    def __init__(self, tests: Iterable[Range], unit: str) -> None:
+        self._thresholds = sorted({value for test in tests for value in test.thresholds})
+        self._on = {value: 2 * place + 1 for place, value in enumerate(self._thresholds)}
+        self._rounded = [float(each) for each in self._thresholds if unit != TEXT]
+        self.count = 2 * len(self._thresholds) + 1
+
+    def of(self, value: Number | float | str) -> int:
+        """A float stands for the decimal that it prints as."""
+        if isinstance(value, float | Fraction):
+            # Rounding keeps order, so exact arithmetic is needed only on a tie.
+            place = bisect_left(self._rounded, rounded := float(value))
+            if self._rounded[place : place + 1] != [rounded]:
+                return 2 * place
+            value = Fraction(str(value))
+        return self._on.get(value) or 2 * bisect_left(self._thresholds, value)
+
+    def after(self, cut: Cut) -> int:
+        cell = 0 if cut == LOWEST else self.of(cut[0])
+        return cell + 1 if cell % 2 and cut[1] == ABOVE else cell
+
+    def before(self, cut: Cut) -> int:
+        cell = self.of(cut[0])
+        return cell - 1 if cell % 2 and cut[1] == BELOW else cell
+
+    def spanned(self, known: Range) -> list[tuple[int, int]]:
+        """The first and the last cell of each stretch of the values."""
+        if (value := known.point) is not None:
+            return [(cell := self.of(value), cell)]
+        ends = [*map(self.before, known.cuts[1::2]), self.count - 1]
+        return list(zip(map(self.after, known.cuts[::2]), ends, strict=False))
+
+
 class Scale:
-    """The tests of one quantity, in one unit. All values between two neighbouring thresholds settle them alike."""
+    """The tests of one quantity, in one unit. All the values of one cell settle them alike."""
 
     def __init__(self, tests: list[tuple[Range, int]], unit: str) -> None:
         self.tests, self.unit = tests, unit
-        self.thresholds = sorted({value for test, _ in tests for value in test.thresholds})
-        self._rounded = [float(each) for each in self.thresholds if unit != TEXT]
-        self._cells: dict[int, list[int]] = {}
+        self._cells = Cells((test for test, _ in tests), unit)
+        self._settled: dict[int, list[int]] = {}
 
-    def settled_at(self, value: Number | float) -> list[int]:
-        """A float stands for the decimal that it prints as."""
-        # Rounding keeps order, so exact arithmetic is needed only on a tie.
-        place = bisect_left(self._rounded, rounded := float(value))
-        cell = 2 * place
-        if self._rounded[place : place + 1] == [rounded]:
-            value = Fraction(str(value))
-            place = bisect_left(self.thresholds, value)
-            cell = 2 * place + (self.thresholds[place : place + 1] == [value])
-        if cell not in self._cells:
-            self._cells[cell] = self.settled_by(Range.of("=", Fraction(str(value)), self.unit))
-        return self._cells[cell]
+    def settled_at(self, value: Number | float | str) -> list[int]:
+        if (found := self._settled.get(cell := self._cells.of(value))) is None:
+            exactly = Fraction(str(value)) if isinstance(value, float) else value
+            found = self._settled[cell] = self.settled_by(Range.of("=", exactly, self.unit))
+        return found
 
     def settled_by(self, known: Range) -> list[int]:
         verdicts = ((known.decides(test), number) for test, number in self.tests)

@@ -5,11 +5,13 @@ from itertools import compress
 from threading import Lock
 from typing import Any, NamedTuple
 
-from ..logic.rules import Literal, Rule
+from ..logic.context import Context
+from ..logic.rules import Rule
 from ..support.collector import collection_paused
 from .evaluator import BOOLEANS, Evaluator, Logic, evaluator
 from .ground_program import FALSE, Program
 from .instance import Instance
+from .standing import Verdicts
 
 
 class Routine(NamedTuple):
@@ -38,10 +40,17 @@ class Compiled:
                 self._routines[key] = self._routines.get(key) or self._build(*key)
         return self._routines[key]
 
-    def conclusions(self, facts: Sequence[int], predicate: str = "holds") -> list[Literal] | None:
-        """The conclusions that hold, or that are `possible`. None if the facts clash."""
-        values = self._run(facts, predicate)
-        return None if values[-1] else list(compress(self.instance.conclusions, values))
+    def verdicts(self, context: Context) -> Verdicts | None:
+        """None if the facts clash."""
+        facts, conclusions = self.instance.facts(context), self.instance.conclusions
+        holds = self._run(facts, "holds")
+        if holds[-1]:
+            return None
+        return Verdicts(
+            list(compress(conclusions, holds)),
+            lambda: list(compress(conclusions, self._run(facts, "possible"))),
+            lambda: self.accepted(facts),
+        )
 
     def accepted(self, facts: Sequence[int]) -> list[Rule]:
         return list(compress(self.instance.rules, self._run(facts, "accepted")))

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ..logic.matching import match, signature
 from ..logic.rules import Conflict, Literal, variables
-from .comparisons import Biclique, clique
+from .comparisons import Sides
 
 
-def declared_conflicts(conflicts: Sequence[Conflict], literals: Iterable[Literal]) -> Iterator[Biclique]:
+def declared_conflicts(conflicts: Sequence[Conflict], literals: Iterable[Literal]) -> Iterator[Sides]:
     """The conflicts that are declared among the given ground literals."""
     if not conflicts:
         return
@@ -29,4 +29,4 @@ def declared_conflicts(conflicts: Sequence[Conflict], literals: Iterable[Literal
             common = [literal for literal in left if literal in both]
             only_left, only_right = ([each for each in side if each not in both] for side in (left, right))
             yield from (pair for pair in ((only_left, right), (common, only_right)) if all(pair))
-            yield from clique(common)
+            yield from [[[each] for each in common]] if common[1:] else ()

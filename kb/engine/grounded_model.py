@@ -1,28 +1,23 @@
 """The grounded model of a policy in one context."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from functools import cached_property
 
 from ..logic.context import Context
 from ..logic.expressions import INTERNAL, operator_of
 from ..logic.rules import Literal, Rule, Term
 from .arguments import crowns
+from .standing import Verdicts
 from .valuation import Working
 
 
 class Model:
-    def __init__(
-        self,
-        context: Context,
-        conclusions: Sequence[Literal],
-        accepted: Callable[[], Iterable[Rule]],
-        workings: Mapping[Term, Working],
-    ) -> None:
+    def __init__(self, context: Context, verdicts: Verdicts, workings: Mapping[Term, Working]) -> None:
         self.context = context
         self.workings = workings
-        self.conclusions = conclusions
+        self.conclusions = verdicts.holds
         """The supported literals that are the head of some rule."""
-        self._accepted = accepted
+        self._accepted = verdicts.accepted
 
     @property
     def literals(self) -> set[Literal]:

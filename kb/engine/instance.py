@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from typing import NamedTuple
 
 import clingo
 
@@ -13,9 +12,11 @@ from ..logic.context import Context
 from ..logic.rules import Conflict, Force, Literal, Rule
 from ..solver import control
 from ..support.graphs import components
-from .comparisons import Comparisons, bridges, value_conflicts
+from .comparisons import bicliques, bridges, value_conflicts
 from .conflicts import declared_conflicts
+from .numbering import Numbering
 from .priorities import Priorities, RuleSets, Team
+from .standing import Standing, Verdicts
 
 MAX_CYCLE_SIZE = 3_000_000
 """Summed over the cycles: the contested literals on a cycle times its rules."""
@@ -24,16 +25,7 @@ MAX_CYCLE_SIZE = 3_000_000
 _MINIMAL = ("--heuristic=Domain", "--dom-mod=5,16")
 
 
-class Standing(NamedTuple):
-    """Where each literal and each rule stands in the grounded model."""
-
-    holds: set[Literal]
-    possible: set[Literal]
-    live: set[Rule]
-    accepted: set[Rule]
-
-
-class Instance:
+class Instance(Numbering):
     def __init__(
         self,
         rules: Sequence[Rule],
@@ -42,12 +34,10 @@ class Instance:
         facts: Iterable[Literal] = (),
     ) -> None:
         """`facts` are literals outside the rules that may be stated against them through a declared conflict."""
+        super().__init__()
         self.conclusions = list(dict.fromkeys(rule.head for rule in rules))
         self.rules = [*rules, *bridges(rules)]
         self.priorities = priorities
-        self.atoms: list[Literal] = []
-        self.numbers: dict[Literal, int] = {}
-        """An atom's position from 1, negated for its negation."""
         self._lines: list[str] = []
         self._conjunctions: dict[tuple[int, int], int] = {}
         self._bodies = [[self.number(literal) for literal in rule.body] for rule in self.rules]
@@ -65,23 +55,12 @@ class Instance:
         among = [*self.numbers, *facts] if conflicts else []
         self.sides = [
             (tuple(map(self.number, left)), tuple(map(self.number, right)))
-            for left, right in (*declared_conflicts(conflicts, among), *value_conflicts(rules))
+            for left, right in bicliques((*declared_conflicts(conflicts, among), *value_conflicts(rules)))
         ]
         self._add_conflicts()
         self.has_circular_rules = False
         """Whether some advice has a condition that may rest on its own conclusion."""
         self.cycle_size = self._add_cycles()
-
-    def number(self, literal: Literal) -> int:
-        found = self.numbers.get(literal)
-        if found is None:
-            self.atoms.append(atom := literal.atom)
-            self.numbers[atom], self.numbers[-atom] = len(self.atoms), -len(self.atoms)
-            found = self.numbers[literal]
-        return found
-
-    def literal(self, number: int) -> Literal:
-        return self.atoms[number - 1] if number > 0 else -self.atoms[-number - 1]
 
     def opponents(self, literal: Literal) -> list[Literal]:
         """The literals that conflict with this one."""
@@ -90,14 +69,6 @@ class Instance:
 
     def concluding(self, literal: Literal) -> list[Rule]:
         return [self.rules[index] for index in self.rules_for.get(self.numbers.get(literal, 0), ())]
-
-    @cached_property
-    def comparisons(self) -> Comparisons:
-        return Comparisons(self.numbers)
-
-    def facts(self, context: Context) -> list[int]:
-        """The literals of the program that the context states or settles."""
-        return [*filter(None, map(self.numbers.get, context.literals)), *self.comparisons.settled(context)]
 
     def solver(self, extra: str, options: Sequence[str] = ()) -> clingo.Control:
         if self.cycle_size > MAX_CYCLE_SIZE:
@@ -109,13 +80,13 @@ class Instance:
         solver.add("".join(self._lines) + extra)
         return solver
 
-    def solve(self, context: Context) -> list[Literal]:
-        """The conclusions that hold."""
-        if not self.rules:
-            return []
-        with self._solved(context) as (_, model):
-            holding = {symbol.arguments[0].number for symbol in model.symbols(shown=True)}
-        return [literal for literal in self.conclusions if self.numbers[literal] in holding]
+    def verdicts(self, context: Context) -> Verdicts:
+        holds, possible, _, accepted = self.status(context)
+        return Verdicts(
+            [each for each in self.conclusions if each in holds],
+            lambda: [each for each in self.conclusions if each in possible],
+            lambda: [rule for rule in self.rules if rule in accepted],
+        )
 
     def status(self, context: Context) -> Standing:
         with self._solved(context) as (solver, model):

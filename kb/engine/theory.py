@@ -1,7 +1,7 @@
 """A theory: prioritised rules and declared conflicts, and their grounded model in a context (Machine Coaching, 4)."""
 
-from collections.abc import Collection, Iterable
-from functools import cached_property, partial
+from collections.abc import Callable, Collection, Iterable
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ..errors import Contradiction
@@ -9,20 +9,21 @@ from ..logic.context import Context
 from ..logic.rules import Conflict, Literal, Rule, variables
 from ..support.collector import collection_paused
 from .conflicts import declared_conflicts
+from .decision_list import DecisionList
 from .grounded_model import Model
 from .inference_graph import InferenceGraph
 from .instance import MAX_CYCLE_SIZE, Instance
+from .numbering import Numbering
 from .priorities import Priorities
-from .valuation import Valuation, Valued, Verdicts, computes
+from .standing import Verdicts
+from .valuation import Valuation, Valued, computes
 
 if TYPE_CHECKING:
     from .compiled import Compiled
     from .debate import Debate
 
-# Past these sizes one compilation costs as much as many runs of the solver, so `infer` waits for repeated use.
-_EAGER_RULES = 20_000
-_EAGER_CYCLE_SIZE = 100_000
-_PATIENCE = 10
+_PATIENCE = 3
+"""How often the solver runs before the rules are compiled, which costs about as much."""
 
 
 class Theory:
@@ -33,31 +34,26 @@ class Theory:
         self.rules = tuple(rules)
         self.priorities = Priorities(priorities)
         self.conflicts = tuple(conflicts)
-        self.is_draft = True
-        """A version that may be asked only once, as when advice has just been given, and so is not yet compiled."""
-        self._situations = 0
+        self._solver_runs = 0
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Theory, (self.rules, self.priorities.stated, self.conflicts)
 
     def infer(self, context: Context | Iterable[Literal] = ()) -> Model:
-        """The grounded model. Rules without variables are compiled on use, so that later calls are fast."""
+        """The grounded model. What is prepared for it is kept, so that later calls are fast."""
         theory, context = self._prepare(context)
-        if self.is_draft:
-            self.is_draft = False
-            return theory._model(context, compiling=False)
-        theory._situations += 1
-        return theory._model(context, compiling=True)
+        return theory.model_in(context)
 
     def solve(self, context: Context | Iterable[Literal] = ()) -> Model:
-        """The same model as `infer`, from the solver and with no preparation."""
+        """The same model as `infer`, from the solver alone."""
         theory, context = self._prepare(context)
-        return theory._model(context, compiling=False)
+        context, workings = theory._valued(context, theory._solved)
+        return Model(context, theory._solved(context), workings)
 
-    def model_in(self, prepared: Context, compiling: bool = True) -> Model:
+    def model_in(self, prepared: Context) -> Model:
         """The same, for a context that the wording has already prepared."""
-        self._situations += 1
-        return self._model(prepared, compiling)
+        context, workings = self.valued(prepared)
+        return Model(context, self._verdicts(context), workings)
 
     def debate(self, context: Context | Iterable[Literal] = ()) -> "Debate":
         """The arguments behind the grounded model."""
@@ -79,11 +75,9 @@ class Theory:
         instance = self.instance if self.is_ground and self.is_compact else self._instance_in(model.context)
         return Debate(instance, model.context, model.workings)
 
-    def valued(self, prepared: Context, compiling: bool = False) -> Valued:
+    def valued(self, prepared: Context) -> Valued:
         """The context with the values that the rules work out in it."""
-        if self.valuation is None:
-            return Valued(prepared, {})
-        return self.valuation.work_out(prepared, partial(self._verdicts, compiling=compiling), self.implied)
+        return self._valued(prepared, self._verdicts)
 
     def implied(self, fact: Literal) -> Collection[Literal]:
         """What a fact says by its wording alone."""
@@ -133,56 +127,49 @@ class Theory:
         return Compiled(self.instance)
 
     @cached_property
-    def _compiles_at_once(self) -> bool:
-        return self.is_ground and len(self.rules) <= _EAGER_RULES and self.instance.cycle_size <= _EAGER_CYCLE_SIZE
+    @collection_paused()
+    def decision_list(self) -> DecisionList:
+        return DecisionList(self.rules, self.priorities, self.conflicts)
+
+    def is_worth_compiling(self, situations: int = 1) -> bool:
+        """Asked whenever some situations take an argument."""
+        self._solver_runs += situations
+        return self._solver_runs > _PATIENCE and self.is_ground and self.is_compact
 
     @cached_property
-    def _has_general_conflicts(self) -> bool:
-        return any(variables(each.left.arguments) and each.left.predicate[0] != "#" for each in self.conflicts) or any(
-            variables(each.right.arguments) and each.right.predicate[0] != "#" for each in self.conflicts
-        )
+    def _generally_conflicting(self) -> set[str]:
+        """The predicates through which a fact that no rule mentions can be in a conflict."""
+        sides = (each for pair in self.conflicts for each in pair)
+        return {each.predicate for each in sides if variables(each.arguments) and each.predicate[0] != "#"}
 
     def _prepare(self, context: Context | Iterable[Literal]) -> tuple["Theory", Context]:
         return self, context if type(context) is Context else Context(context)
 
-    def _compiled_for(self, context: Context) -> "Compiled | None":
-        if not (self._compiles_at_once or (self.is_ground and self._situations > _PATIENCE and self.is_compact)):
-            return None
-        # A conflict with variables can reach a fact that no rule mentions, and so no compiled input.
-        if self._has_general_conflicts and not all(each.test or each in self.instance.numbers for each in context):
-            return None
-        return self.compiled
+    def _valued(self, prepared: Context, verdicts: Callable[[Context], Verdicts]) -> Valued:
+        return self.valuation.work_out(prepared, verdicts, self.implied) if self.valuation else Valued(prepared, {})
 
-    def _model(self, prepared: Context, compiling: bool) -> Model:
-        context, workings = self.valued(prepared, compiling)
-        if compiled := compiling and self._compiled_for(context):
-            conclusions = compiled.conclusions(facts := compiled.instance.facts(context))
-            if conclusions is not None:
-                return Model(context, conclusions, partial(compiled.accepted, facts), workings)
-        return self._solved(context, workings)
+    def _verdicts(self, context: Context) -> Verdicts:
+        """By the quickest way that can tell."""
+        if self.is_ground and self._is_foreseen(context, self.decision_list):
+            if found := self.decision_list.verdicts(context):
+                return found
+            compiled = self.is_worth_compiling() and self._is_foreseen(context, self.instance) and self.compiled
+            return (compiled and compiled.verdicts(context)) or self._solved(context)
+        with collection_paused():
+            self.check(context)
+            rules = self.graph.instances(context)
+            listed = DecisionList(rules, self.priorities, self.conflicts, context)
+            return listed.verdicts(context) or Instance(rules, self.priorities, self.conflicts, context).verdicts(
+                context
+            )
 
-    def _verdicts(self, context: Context, compiling: bool) -> Verdicts:
-        if compiled := compiling and self._compiled_for(context):
-            facts = compiled.instance.facts(context)
-            if (holds := compiled.conclusions(facts)) is not None:
-                return Verdicts(holds, compiled.conclusions(facts, "possible") or ())
-        instance = self._instance_in(context)
-        standing = instance.status(context)
-        return Verdicts(*([each for each in instance.conclusions if each in found] for found in standing[:2]))
+    def _is_foreseen(self, context: Context, prepared: Numbering) -> bool:
+        conflicting = self._generally_conflicting
+        return not conflicting or all(each in prepared.numbers for each in context if each.predicate in conflicting)
 
     @collection_paused()
-    def _solved(self, context: Context, workings: Any) -> Model:
-        self.check(context)
-        rules, facts = self.graph.instances(context), context.literals
-        # A condition that is a fact has no bearing on what holds, and in a large context most conditions are.
-        reduced = [Rule(each.name, tuple([lit for lit in each.body if lit not in facts]), *each[2:]) for each in rules]
-
-        def accepted() -> list[Rule]:
-            found = Instance(rules, self.priorities, self.conflicts, context).status(context).accepted
-            return [rule for rule in rules if rule in found]
-
-        conclusions = Instance(reduced, self.priorities, self.conflicts, context).solve(context)
-        return Model(context, conclusions, accepted, workings)
+    def _solved(self, context: Context) -> Verdicts:
+        return self._instance_in(context).verdicts(context)
 
     def _instance_in(self, context: Context) -> Instance:
         self.check(context)

@@ -22,13 +22,7 @@ from ..logic.rules import MEASURE, Compound, Conflict, Literal, Rule, Term, meas
 from ..logic.units import MOMENT, RATIO, TEXT, conversion, is_calendar, joined_unit, unit_factors
 from .arithmetic import UNKNOWN, Interval, Unworkable, apply, exactly, hull, interval_of, range_of, total
 from .dependencies import Levels
-
-
-class Verdicts(NamedTuple):
-    """Of the rules' conclusions, in one context."""
-
-    holds: Collection[Literal]
-    possible: Collection[Literal]
+from .standing import Verdicts
 
 
 class ValueStep(NamedTuple):
@@ -155,7 +149,7 @@ class _Sheet:
         self.adjustments: dict[Term, list[Literal]] = defaultdict(list)
         self.members: dict[Term, list[Literal]] = defaultdict(list)
         tables = {VALUE: self.values, ADJUSTMENT: self.adjustments, MEMBER: self.members}
-        for literal in verdicts.possible:
+        for literal in verdicts.possible():
             if literal.predicate in tables:
                 tables[literal.predicate][literal.arguments[0]].append(literal)
         self.quantities = list(self.values)

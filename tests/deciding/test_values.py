@@ -253,7 +253,7 @@ def test_a_form_pickles_after_use():
     form = Document(FIGURES).policy.form(CHOICES)
     frame = pl.DataFrame({name: each[:3] for name, each in CHOICES.items()}, strict=False)
     expected = Decider(form)(frame)
-    assert form.compiled
+    assert form.direct
     assert Decider(pickle.loads(pickle.dumps(form)))(frame).equals(expected)
 
 
@@ -285,7 +285,7 @@ def test_infer_gives_the_values(advisee, tmp_path):
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_the_compiled_program_finds_the_gaps_that_a_debate_does(seed):
+def test_the_compiled_program_finds_the_gaps_that_a_debate_does(monkeypatch, seed):
     rng, quantities = random.Random(seed), ["weight", "price", "speed", "height"]
 
     def condition():
@@ -300,8 +300,10 @@ def test_the_compiled_program_finds_the_gaps_that_a_debate_does(seed):
         {name: rng.choice([1, 5, 9, None]) for name in quantities} | {"raining": rng.random() < 0.7} for _ in range(40)
     ]
     form = policy.form(rows[0])
-    expected = [form.judge(row, once=True).gaps for row in rows]
+    with monkeypatch.context() as patch:
+        patch.setattr(form.policy, "is_compact", False)
+        expected = [form.judge(row).gaps for row in rows]
     assert any(map(any, expected))
-    assert form.gaps(rows) == expected, text
+    assert [gaps for _, gaps in form.with_gaps(rows)] == expected, text
     found = policy.decide(pl.DataFrame(rows), rules=True, unknown=True).select("missing", "assumed").rows()
     assert found == [tuple("; ".join(names) or None for names in each[:2]) for each in expected]

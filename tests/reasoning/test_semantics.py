@@ -35,7 +35,7 @@ def test_every_path_agrees_with_listing_the_arguments(seed, shape):
         for _ in range(3):
             context = random_context(rng, **shape)
             expected = grounded_model(policy, context.literals)
-            for path in (policy.infer, policy.infer, policy.solve):  # Only the second call is sure to be compiled.
+            for path in (policy.infer, policy.infer, policy.solve):
                 if expected is None:
                     with pytest.raises(Contradiction):
                         path(context)

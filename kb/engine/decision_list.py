@@ -1,0 +1,290 @@
+"""Ground rules as a decision list: the situations in which nothing is in doubt need no argument.
+
+Put each rule after the rules for its conditions and after its stronger rivals, and go down the list. By induction, all
+that came before is either in or out. So a rule that applies is out if a conflicting literal holds already, and
+otherwise it is in, provided that it has priority over each later rival that applies too. Where that fails, or a rule
+might apply but need not, the list gives no answer and semantics.lp has to decide.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, compress
+from math import inf
+from operator import neg
+from typing import NamedTuple
+
+from ..logic.context import Context
+from ..logic.expressions import MET
+from ..logic.rules import DIFFERENCE, MEASURE, Conflict, Force, Literal, Rule, variables
+from ..support.graphs import components
+from .comparisons import bridges, value_conflicts
+from .conflicts import declared_conflicts
+from .numbering import Numbering
+from .priorities import Priorities
+from .rule_index import RuleIndex, Sifted, Subject, rule_set
+from .standing import Verdicts
+
+_FEWEST_USES = 4
+_MOST_SUBJECTS = 256
+"""An input is indexed if it is among the most used. Each costs a look-up whether or not a situation states it."""
+_FLAGS = bytes.maketrans(b"01", b"\0\1")
+
+Numbers = frozenset[int]
+
+
+class Entry(NamedTuple):
+    """A rule in the list, without the conditions that the index looks after."""
+
+    needs: Numbers
+    head: int
+    exceptions: tuple[Numbers, ...]
+    is_plain: bool
+    """It cannot be in doubt, and ranks alone settle its conflicts, which are with its head's complement."""
+    place: int
+
+
+class Pass(NamedTuple):
+    """What one pass down the list found."""
+
+    held: set[int]
+    winners: dict[int, int]
+    """The place of the rule that gave each literal which is not a fact."""
+    sifted: Sifted
+
+
+class DecisionList(Numbering):
+    def __init__(
+        self,
+        rules: Sequence[Rule],
+        priorities: Priorities,
+        conflicts: Sequence[Conflict],
+        facts: Iterable[Literal] | None = None,
+    ) -> None:
+        """With `facts`, the list is for that one situation, and gets no index."""
+        super().__init__()
+        self._priorities = priorities
+        self._heads = {self.number(rule.head): rule.head for rule in rules}
+        self._shown = {number for number, head in self._heads.items() if head.predicate != MET}
+        self._sides: dict[int, list[tuple[int, int]]] = defaultdict(list)
+        """For each literal, the conflicts that it is in, each with its side."""
+        self._note_conflicts(rules, conflicts, facts or ())
+        rules = [*rules, *bridges(rules)]
+        heads = [self.number(rule.head) for rule in rules]
+        indexed = {} if facts is not None else self._worth_indexing(rules)
+        self._later_cases: dict[int, tuple[list[int], int]] = {}
+        """For a case of a chain, the whole chain and its place there. Once it is met, so are the cases after it."""
+        drafts = [self._drafted(*each, indexed) for each in zip(rules, heads, strict=True)]
+        drafts = self._without_links(self._ordered(drafts))
+        self.rules = [each.rule for each in drafts]
+        self._unsettled = self._unsettled_conditions(drafts)
+        """For a rule that stands before some rule for its conditions or exceptions, those literals."""
+        self._awaited = _awaited(drafts)
+        self._tests = frozenset(number for literal, number in self.numbers.items() if literal.test)
+        tied = self._tied(drafts)
+        self._entries = [
+            Entry(
+                needs,
+                head,
+                exceptions,
+                not (abs(head) in tied or place in self._awaited or place in self._unsettled or rule.force),
+                place,
+            )
+            for place, (rule, head, needs, exceptions, _) in enumerate(drafts)
+        ]
+        uses = defaultdict(list)
+        for place, draft in enumerate(drafts):
+            for literal in draft.indexed:
+                uses[literal].append(place)
+        self.index = RuleIndex(uses, len(drafts))
+        self._every, self._waiting = (1 << len(drafts)) - 1, rule_set(self._awaited, len(drafts))
+
+    def verdicts(self, context: Context) -> Verdicts | None:
+        if (found := self.run(self.facts(context), self.index.sift(context, self.index.subjects))) is None:
+            return None
+        holds = [self._heads[number] for number in sorted(self._shown & found.held, key=abs)]
+        return Verdicts(holds, lambda: holds, lambda: self._accepted(found))
+
+    def run(self, facts: Iterable[int], sifted: Sifted) -> Pass | None:
+        """None if the list cannot tell, or if the facts conflict."""
+        held, winners, taken = set(facts), {}, {}
+        found = Pass(held, winners, sifted)
+        if not held.isdisjoint(map(neg, held)):
+            return None
+        for number in self._sides.keys() & held:
+            for conflict, side in self._sides[number]:
+                if taken.setdefault(conflict, (side, []))[0] != side:
+                    return None
+        for entry in self._among(self._every & ~(sifted.failed | sifted.undecided & ~self._waiting)):
+            needs, head, exceptions, is_plain, place = entry
+            if head in held:
+                continue
+            if not is_plain:
+                if not self._weigh(entry, found, taken):
+                    return None
+            elif needs <= held and -head not in held and not (exceptions and any(map(held.issuperset, exceptions))):
+                held.add(head)
+                winners[head] = place
+        return found
+
+    def _accepted(self, found: Pass) -> list[Rule]:
+        """As accepted/1 in semantics.lp."""
+        held = found.held
+        return [
+            self.rules[place]
+            for needs, head, exceptions, _, place in self._among(
+                self._every & ~(found.sifted.failed | found.sifted.undecided)
+            )
+            if head in held and needs <= held and not any(map(held.issuperset, exceptions))
+            if self.rules[place].force is not Force.DOUBTING
+        ]
+
+    def _among(self, rules: int) -> Iterator[Entry]:
+        return compress(self._entries, format(rules, "b")[::-1].encode().translate(_FLAGS))
+
+    def _weigh(self, entry: Entry, found: Pass, taken: dict[int, tuple[int, list[int]]]) -> bool:
+        """Whether the rule is in or out. `taken` has the side that holds in each conflict, with its winners."""
+        needs, head, exceptions, _, place = entry
+        held, winners, sifted = found
+        unmet = needs - held - self._unsettled.get(place, frozenset())
+        if place in self._awaited:
+            if not (unmet <= self._tests and held.isdisjoint(map(neg, unmet))):
+                return True
+        elif unmet:
+            return True
+        if any(map(held.issuperset, exceptions)):
+            return True
+        rule, sides = self.rules[place], self._sides.get(head, ())
+        against = [taken[conflict][1] for conflict, side in sides if conflict in taken and taken[conflict][0] != side]
+        if against or -head in held:
+            stronger = chain(*against, [winners[-head]] if -head in winners else [])
+            return all(self._priorities.prefers(self.rules[each], rule) for each in stronger)
+        if unmet or place in self._unsettled or sifted.undecided >> place & 1 or rule.force is Force.DOUBTING:
+            return False
+        held.add(head)
+        winners[head] = place
+        for conflict, side in sides:
+            taken.setdefault(conflict, (side, []))[1].append(place)
+        if head in self._later_cases:
+            cases, start = self._later_cases[head]
+            held.update(cases[start:])
+        return True
+
+    def _note_conflicts(self, rules: Sequence[Rule], conflicts: Sequence[Conflict], facts: Iterable[Literal]) -> None:
+        named = {literal.predicate for conflict in conflicts for literal in conflict}
+        atoms = (
+            {each.atom: None for rule in rules for each in rule.literals() if each.predicate in named} if named else {}
+        )
+        stated = (
+            each for each in chain(facts, *conflicts) if each.predicate in named and not variables(each.arguments)
+        )
+        declared = declared_conflicts(conflicts, [*atoms, *map(neg, atoms), *stated])
+        for conflict, sides in enumerate(chain(declared, value_conflicts(rules))):
+            for side, literals in enumerate(sides):
+                for literal in literals:
+                    self._sides[self.number(literal)].append((conflict, side))
+
+    def _worth_indexing(self, rules: Sequence[Rule]) -> dict[Literal, Subject]:
+        """Conditions with their subjects. So far, just the heads and the literals in conflicts have numbers."""
+        contested = set(map(_subject, self.atoms))
+        subjects, uses = {}, Counter[Subject]()
+        for literal, count in Counter(chain.from_iterable(rule.body for rule in rules)).items():
+            if literal.predicate != DIFFERENCE and (subject := _subject(literal)) not in contested:
+                subjects[literal] = subject
+                uses[subject] += count
+        chosen = {subject for subject, count in uses.most_common(_MOST_SUBJECTS) if count >= _FEWEST_USES}
+        return {literal: subject for literal, subject in subjects.items() if subject in chosen}
+
+    def _drafted(self, rule: Rule, head: int, indexed: dict[Literal, Subject]) -> "_Draft":
+        own, needs = {}, []
+        for literal in rule.body:
+            subject = indexed.get(literal) if indexed else None
+            if subject is None or own.setdefault(subject, literal) is not literal:
+                needs.append(self.number(literal))
+        exceptions = tuple([frozenset(map(self.number, each)) for each in rule.exceptions])
+        return _Draft(rule, head, frozenset(needs), exceptions, own.values())
+
+    def _ordered(self, drafts: list["_Draft"]) -> list["_Draft"]:
+        """Atoms that conflict, or that rest on each other, share a stretch of the list, strongest rule first."""
+        concluding, links = defaultdict(list), defaultdict(list)
+        for draft in drafts:
+            concluding[abs(draft.head)].append(draft)
+        for atom, own in concluding.items():
+            links[atom] = list({abs(each) for draft in own for each in draft.conditions() if abs(each) in concluding})
+        for number in (each for each in self._sides if abs(each) in concluding):
+            for conflict, _ in self._sides[number]:
+                links[abs(number)].append(~conflict)
+                links[~conflict].append(abs(number))
+        stretches = (
+            [d for atom in atoms for d in concluding.get(atom, ())]
+            for atoms in components(concluding, links.__getitem__)
+        )
+        return [draft for each in stretches for draft in (sorted(each, key=_weakness) if each[1:] else each)]
+
+    def _without_links(self, drafts: list["_Draft"]) -> list["_Draft"]:
+        """A table has a rule from each row's MET to the next one's, and to go through them all would take too long."""
+        links = [each for each in drafts if each.rule.head.predicate == MET and each.is_link()]
+        following = {min(each.needs): each.head for each in links}
+        if len(set(following.values())) < len(links):
+            return drafts
+        for first in following.keys() - following.values():
+            cases = [first]
+            while cases[-1] in following:
+                cases.append(following[cases[-1]])
+            self._later_cases |= {case: (cases, place) for place, case in enumerate(cases)}
+        dropped = set(map(id, links))
+        return [each for each in drafts if id(each) not in dropped]
+
+    def _unsettled_conditions(self, drafts: Sequence["_Draft"]) -> dict[int, Numbers]:
+        last = {abs(each.head): place for place, each in enumerate(drafts)}
+        for cases in (cases for cases, place in self._later_cases.values() if place == 0):
+            for earlier, case in zip(cases, cases[1:], strict=False):
+                last[case] = max(last.get(case, -1), last.get(earlier, -1))
+        found = {}
+        for place, draft in enumerate(drafts):
+            if later := [each for each in draft.conditions() if last.get(abs(each), -1) >= place]:
+                found[place] = frozenset(later)
+        return found
+
+    def _tied(self, drafts: Sequence["_Draft"]) -> set[int]:
+        """The atoms whose conflicts take more than the order of the list to settle."""
+        found, signs = set(map(abs, chain(self._sides, self._later_cases))), {}
+        stated = set(chain.from_iterable(self._priorities.stated))
+        for rule, head, *_ in drafts:
+            if rule.rank is None or rule.name in stated or signs.setdefault((abs(head), rule.rank), head) != head:
+                found.add(abs(head))
+        return found
+
+
+class _Draft(NamedTuple):
+    rule: Rule
+    head: int
+    needs: Numbers
+    exceptions: tuple[Numbers, ...]
+    indexed: Iterable[Literal]
+
+    def conditions(self) -> Numbers:
+        return self.needs.union(*self.exceptions) if self.exceptions else self.needs
+
+    def is_link(self) -> bool:
+        return len(self.rule.body) == 1 and self.rule.body[0].predicate == MET and not self.exceptions
+
+
+def _subject(literal: Literal) -> Subject:
+    return literal.arguments[0] if literal.predicate == MEASURE else literal.atom
+
+
+def _weakness(draft: _Draft) -> tuple[float, bool]:
+    rule = draft.rule
+    return inf if rule.rank is None else -rule.rank, rule.force is Force.DOUBTING
+
+
+def _awaited(drafts: Sequence[_Draft]) -> set[int]:
+    """The places of the rules that wait, and of those that their conditions rest on."""
+    todo = [place for place, each in enumerate(drafts) if each.rule.force is Force.WAITING]
+    concluding = defaultdict(list)
+    for place, draft in enumerate(drafts) if todo else ():
+        concluding[draft.head].append(place)
+    for place in todo:
+        for number in drafts[place].needs:
+            todo += concluding.pop(number, ())
+    return set(todo)

@@ -1,0 +1,106 @@
+"""The decision list answers as the solver does, or not at all."""
+
+import random
+from fractions import Fraction
+
+import pytest
+from oracle import grounded_model, random_context, random_policy
+
+from advisee.grammar import parse_context
+from advisee.grammar.files.document import Document
+from advisee.kb.engine import decision_list, rule_index
+from advisee.kb.logic.context import Context
+from advisee.kb.logic.ranges import Range
+from advisee.kb.logic.rules import measure
+
+
+@pytest.fixture(autouse=True)
+def small_policies_are_indexed(monkeypatch):
+    monkeypatch.setattr(decision_list, "_FEWEST_USES", 2)
+    monkeypatch.setattr(rule_index, "_RULES_PER_STEP", 4)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_it_agrees_with_listing_the_arguments(seed):
+    rng, told = random.Random(seed), 0
+    for _ in range(150):
+        policy = random_policy(rng, atoms="pqrstuv")
+        for context in (random_context(rng, atoms="pqrstuv") for _ in range(4)):
+            if found := policy.decision_list.verdicts(context):
+                assert {*context, *found.holds} == grounded_model(policy, context.literals)[0], (policy.rules, context)
+                told += 1
+    assert told > 300
+
+
+def random_advice(rng):
+    def condition():
+        low, name = rng.randrange(1, 8), rng.choice(["weight", "height"])
+        return rng.choice(
+            [
+                f"the {name} is {rng.choice(['above', 'at most', 'not'])} {low}",
+                f"the {name} is between {low} and {low + 2.5}",
+                f"the colour is {rng.choice(['', 'not '])}{rng.choice(['red', 'blue'])}",
+                f"it is {rng.choice(['', 'not '])}raining",
+                f"it is {rng.choice(['Monday', 'the weekend'])}",
+            ]
+        )
+
+    def row():
+        cells = rng.choice(["any", "red", "not blue"]), rng.choice(["under 3", "over 3", "2-5"]), rng.choice(["1", "2", "3"])
+        return f"| {' | '.join(cells)} |"
+
+    forms = [
+        "Approve the claim if {}.",
+        "Reject the claim if {} and {}.",
+        "Never approve the claim if {}.",
+        "Approve the claim only if {}.",
+        "You may ring if {}, unless {}.",
+        "Do not ring if {} and the fee is over 1.",
+        "The fee is 1 if {}, 4 if {}, and 2 otherwise.",
+        "The fee is 3 if {}.",
+        "The tax is 10% of the weight if {}.",
+        "Buzz if the tax is over 0.4 or the door is open.",
+        "The door is open if {}.",
+        "\n".join(["The fee is given by this table:", "| colour | height | fee |", row(), row(), row(), ""]),
+    ]
+    while True:
+        text = "\n".join(rng.choice(forms).format(condition(), condition()) for _ in range(7))
+        if all(line.count(each) < 2 for line in text.split("\n") for each in ("weight", "height", "colour", "it is")):
+            return text
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_it_agrees_with_the_solver_on_comparisons_and_missing_values(seed):
+    rng, told = random.Random(seed), 0
+    said = [
+        ["The weight is 3.", "The weight is 5.5.", "The weight is over 4.", "The weight is 9."],
+        ["The height is 2.", "The height is 4.", "The height is between 1 and 3.", "The height is not 3."],
+        ["The colour is red.", "The colour is blue.", "The colour is not red."],
+        ["It is raining.", "It is not raining."],
+        ["It is Monday.", "It is 2 January 2027."],
+    ]
+    for _ in range(10):
+        policy = Document(random_advice(rng)).policy
+        for _ in range(12):
+            context = parse_context(" ".join(rng.choice(each) for each in said if rng.random() < 0.85) or "It is noon.")
+            quick, solved = policy.infer(context), policy.solve(context)
+            assert (quick.literals, set(quick.rules)) == (solved.literals, set(solved.rules)), policy.wording.text
+            theory, prepared = policy.wording.prepare(policy, context)
+            told += bool(theory.decision_list.verdicts(theory.valued(prepared).context))
+    assert told > 40
+
+
+def test_the_index_sifts_as_each_comparison_would():
+    rng = random.Random(0)
+
+    def values():
+        ends = [Range.of(rng.choice(["<", "<=", "=", ">", ">="]), Fraction(rng.randrange(12), 2)) for _ in range(2)]
+        found = rng.choice([Range.union, Range.intersection])(*ends)
+        return found if found.cuts and found.complement().cuts else values()
+
+    tests = list(dict.fromkeys(measure("x", values()) for _ in range(60)))
+    index = rule_index.RuleIndex({each: [place] for place, each in enumerate(tests)}, len(tests))
+    for context in (Context([measure("x", values())]) for _ in range(200)):
+        failed, undecided = index.sift(context, ["x"])
+        found = [None if undecided >> place & 1 else not failed >> place & 1 for place in range(len(tests))]
+        assert found == list(map(context.decides, tests))
