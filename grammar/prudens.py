@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
 
-from ..kb.engine.inference_graph import unbound_variable
+from ..kb.engine.safety import unbound_variable
 from ..kb.errors import AdviseeError, Contradiction, LimitExceeded, NotUnderstood, Place
 from ..kb.logic.context import Context
 from ..kb.logic.matching import replaced
@@ -29,6 +29,7 @@ Bindings = Mapping[str, Callable[..., object] | str]
 _HEADER = re.compile(r"^[ \t]*@(Policy|KnowledgeBase|Knowledge)\b", re.MULTILINE)
 _CODE = re.compile(r"(?:^|(?<=;))[ \t]*@(Code|Procedures)\b", re.MULTILINE)
 COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+_PLAIN_FACT = re.compile(r"(-?)(\w+)(?:\(([^)]*)\))?")
 _TRUE = Literal("true")
 _EXPECTED = {
     "NAME": "a rule's name",
@@ -63,6 +64,15 @@ class _Builder(Transformer):
 
     def policy(self, *parts: Any) -> tuple[Any, Any]:
         return parts[:-1], parts[-1]
+
+    def context(self, *parts: Literal | list[Literal]) -> list[Literal]:
+        return [each for part in parts for each in (part if isinstance(part, list) else [part])]
+
+    def plain_facts(self, token: Token) -> list[Literal]:
+        return [
+            Literal(name, tuple(terms.replace(" ", "").split(",")) if terms else (), not minus)
+            for minus, name, terms in _PLAIN_FACT.findall(token)
+        ]
 
     def plain_rule(self, token: Token) -> _Statement:
         name, rest = token.split("::")
@@ -105,7 +115,7 @@ class _Builder(Transformer):
     def arguments(self, *parts: Any) -> tuple[Any, ...]:
         return parts
 
-    body = pair = priorities = context = arguments
+    body = pair = priorities = arguments
 
 
 @cache

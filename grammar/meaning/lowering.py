@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
-from ...kb.engine.inference_graph import unbound_variable
+from ...kb.engine.safety import unbound_variable
 from ...kb.errors import Contradiction, LimitExceeded
 from ...kb.logic.context import Context
 from ...kb.logic.expressions import ADJUSTMENT, MEMBER, VALUE, Operator, operator_of

@@ -8,7 +8,7 @@ might apply but need not, the list gives no answer and semantics.lp has to decid
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, compress
+from itertools import chain, compress, pairwise
 from math import inf
 from operator import neg
 from typing import NamedTuple
@@ -237,7 +237,7 @@ class DecisionList(Numbering):
     def _unsettled_conditions(self, drafts: Sequence["_Draft"]) -> dict[int, Numbers]:
         last = {abs(each.head): place for place, each in enumerate(drafts)}
         for cases in (cases for cases, place in self._later_cases.values() if place == 0):
-            for earlier, case in zip(cases, cases[1:], strict=False):
+            for earlier, case in pairwise(cases):
                 last[case] = max(last.get(case, -1), last.get(earlier, -1))
         found = {}
         for place, draft in enumerate(drafts):

@@ -22,7 +22,8 @@ class Model:
     @property
     def literals(self) -> set[Literal]:
         """Every supported literal, the facts included."""
-        found = {*self.context.literals, *(each for each in self.conclusions if each.predicate not in INTERNAL)}
+        found = {each for each in self.conclusions if each.predicate not in INTERNAL}
+        found.update(self.context.literals)
         return (
             {each for each in found if not (each.test and operator_of(each.arguments[0]))} if self.workings else found
         )

@@ -110,7 +110,7 @@ class Theory:
     @cached_property
     @collection_paused()
     def graph(self) -> InferenceGraph:
-        return InferenceGraph(self.rules)
+        return InferenceGraph(self.rules, self.conflicts)
 
     @cached_property
     @collection_paused()
@@ -155,13 +155,25 @@ class Theory:
                 return found
             compiled = self.is_worth_compiling() and self._is_foreseen(context, self.instance) and self.compiled
             return (compiled and compiled.verdicts(context)) or self._solved(context)
-        with collection_paused():
-            self.check(context)
-            rules = self.graph.instances(context)
-            listed = DecisionList(rules, self.priorities, self.conflicts, context)
-            return listed.verdicts(context) or Instance(rules, self.priorities, self.conflicts, context).verdicts(
-                context
-            )
+        return self._verdicts_on_instances(context)
+
+    @collection_paused()
+    def _verdicts_on_instances(self, context: Context) -> Verdicts:
+        self.check(context)
+        (rules, settled), read = self.graph.shortened(context.literals)
+        found = self._verdicts_on(rules, Context([*context, *read]) if read else context)
+        if not settled:
+            return found
+        return Verdicts(
+            [*settled, *found.holds],
+            lambda: [*settled, *found.possible()],
+            lambda: self._verdicts_on(self.graph.instances(context), context).accepted(),
+        )
+
+    @collection_paused()
+    def _verdicts_on(self, rules: list[Rule], context: Context) -> Verdicts:
+        parts = rules, self.priorities, self.conflicts, context
+        return DecisionList(*parts).verdicts(context) or Instance(*parts).verdicts(context)
 
     def _is_foreseen(self, context: Context, prepared: Numbering) -> bool:
         conflicting = self._generally_conflicting

@@ -10,6 +10,7 @@ from .rules import ARITHMETIC, Compound, Literal, Term, Variable
 from .units import exact
 
 Binding = dict[Term, Term]
+Signature = tuple[str, int, bool]
 Substitution = Mapping[Any, Term]
 """From terms of any one kind: the key type of a Mapping is invariant, so `Term` would refuse variables alone."""
 
@@ -75,7 +76,7 @@ def may_unify(left: Iterable[Term], right: Iterable[Term]) -> bool:
     return True
 
 
-def signature(literal: Literal) -> tuple[str, int, bool]:
+def signature(literal: Literal) -> Signature:
     return literal.predicate, len(literal.arguments), literal.positive
 
 

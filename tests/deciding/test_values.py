@@ -301,7 +301,7 @@ def test_the_compiled_program_finds_the_gaps_that_a_debate_does(monkeypatch, see
     ]
     form = policy.form(rows[0])
     with monkeypatch.context() as patch:
-        patch.setattr(form.policy, "is_compact", False)
+        patch.setattr(form.policy, "is_worth_compiling", lambda *_: False)
         expected = [form.judge(row).gaps for row in rows]
     assert any(map(any, expected))
     assert [gaps for _, gaps in form.with_gaps(rows)] == expected, text

@@ -46,7 +46,11 @@ def random_advice(rng):
         )
 
     def row():
-        cells = rng.choice(["any", "red", "not blue"]), rng.choice(["under 3", "over 3", "2-5"]), rng.choice(["1", "2", "3"])
+        cells = (
+            rng.choice(["any", "red", "not blue"]),
+            rng.choice(["under 3", "over 3", "2-5"]),
+            rng.choice(["1", "2", "3"]),
+        )
         return f"| {' | '.join(cells)} |"
 
     forms = [

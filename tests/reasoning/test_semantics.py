@@ -78,7 +78,7 @@ def test_a_rule_that_never_stops_is_refused(head):
 
 
 def test_a_huge_join_is_refused(monkeypatch):
-    monkeypatch.setattr("advisee.kb.engine.inference_graph.MAX_MATCHES", 1000)
+    monkeypatch.setattr("advisee.kb.engine.joins.MAX_MATCHES", 1000)
     with pytest.raises(LimitExceeded, match="share no variable"):
         supported("r :: n(X), n(Y), n(Z) implies t(X, Y, Z);", ";".join(f"n({i})" for i in range(100)))
 
