@@ -20,7 +20,7 @@ from .logic.predicates import (
     parts_of,
 )
 from .logic.ranges import Range
-from .logic.rules import Conflict, Literal, Rule, Variable, definition
+from .logic.rules import Conflict, Literal, Rule, Variable, conditions_of, definition
 
 Opposites = Mapping[tuple[str, ...], Sequence[tuple[str, ...]]]
 """For a verb, or a verb and its particle, those that conflict with it."""
@@ -137,14 +137,8 @@ def with_one_action(rules: Sequence[Rule], opposites: Opposites) -> list[Rule]:
         for each in heads
     ]
     # "If you ring" is met by the advice to ring.
-    done = (
-        each
-        for rule in rules
-        for part in (rule.body, *rule.exceptions)
-        for each in part
-        if each.arguments[:1] in ((YOU,), (US,))
-    )
-    advised = ((each, as_action(each)) for each in dict.fromkeys(done)) if commanded else ()
+    done = (each for each in conditions_of(rules) if each.arguments[:1] in ((YOU,), (US,))) if commanded else ()
+    advised = ((each, as_action(each)) for each in done)
     return found + [definition((action,), each) for each, action in advised if action and action.predicate in commanded]
 
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ...grammar.files.blocks import table_file
 from ...grammar.files.content_words import content_words, renamed
+from ...grammar.files.decision_tables import table_file
 from ...grammar.files.document import Document
 from ...grammar.files.situation import read_situation
 from ...grammar.files.statements import Conflicts, Lock, Ranking, Unlock, canonical, declared
@@ -18,6 +18,7 @@ from ...kb.engine.rivalry import rivals
 from ...kb.errors import AdviseeError, Contradiction, NotUnderstood, Place
 from ...kb.logic.expressions import MET
 from ...kb.logic.rules import Literal
+from ...kb.support.collector import collection_paused
 from . import foresight, notices
 from .references import find_rule, rule_names
 from .turn import Turn
@@ -26,6 +27,7 @@ _HIGHEST_LABEL = 10**8
 """Leaves room for later advice below the nine digits that a rule's number may have."""
 
 
+@collection_paused()
 def advise(turn: Turn, advice: Advice, typed: str, label: int | None = None) -> str:
     before = turn.document
     is_block = "\n" in typed or table_file(typed)
@@ -74,12 +76,7 @@ def read_back(turn: Turn, after: Document, number: int) -> list[str]:
 
 
 def _is_same(one: Advice, other: Advice) -> bool:
-    if len(one.rules) != len(other.rules) or not one.rules:
-        return False
-    if one.rules[0].is_ground and all(each.head != one.rules[0].head for each in other.rules):
-        return False
-    alike = {each.head.predicate for each in one.rules} == {each.head.predicate for each in other.rules}
-    return alike and signature(one) == signature(other)
+    return bool(one.rules) and one.outline == other.outline and signature(one) == signature(other)
 
 
 def _opposed(document: Document, number: int) -> tuple[list[str], list[str]]:

@@ -15,9 +15,8 @@ from ...grammar.write.writer import write_facts
 from ...kb.analysis.advice import overriding
 from ...kb.analysis.diff import Difference, diff
 from ...kb.errors import AdviseeError, Contradiction, LimitExceeded, NotUnderstood
-from ...kb.logic.context import Context
 from ...kb.logic.expressions import valued
-from ...kb.logic.rules import Rule
+from ...kb.logic.rules import Literal, Rule
 from ..replies.checks import claim_of, full_check, prove_invariant
 from ..replies.findings import Reporter, worth_stating
 from ..replies.inquiry import Inquiry
@@ -45,7 +44,7 @@ def effects(turn: Turn, after: Document, name: str, beaten: Sequence[str]) -> li
             facts = listed(write_facts(worth_stating(proof.situation), reporter.usage, replying=True))
             where = f"if {facts}" if facts else "with no facts"
             lost = proof.about[0]
-            reversal = not lost.positive and -lost in after.policy.solve(proof.situation).literals
+            reversal = not lost.positive and after.policy.holding(proof.situation, [-lost])
             if (quantity := valued(lost)) is not None:
                 old, new = (reporter.figure(each, proof.situation, quantity) for each in reporter.policies)
                 outcome = f"{reporter.name(quantity)} was {old}, and is now {new}"
@@ -103,7 +102,7 @@ def _with_answers(reporter: Reporter, difference: Difference) -> list[str]:
 def _review(turn: Turn, after: Document, rules: list[Rule]) -> Iterator[str]:
     deadline, seen, changed, looked = time.monotonic() + _REVIEW_SECONDS, set(), [], 0
     decisions = turn.store.journal.decisions(_REVIEWED + 1)
-    concluded = {rule.head.predicate for rule in after.policy.rules} if decisions else set()
+    heads = list(dict.fromkeys(rule.head for rule in rules))
     for decision in decisions[:_REVIEWED]:
         if time.monotonic() > deadline:
             break
@@ -112,7 +111,7 @@ def _review(turn: Turn, after: Document, rules: list[Rule]) -> Iterator[str]:
             seen.add(decision.situation)
             with suppress(AdviseeError):
                 situation = situation_of(decision, turn.document)
-                if _may_apply(after, rules, situation, concluded) and (
+                if _may_differ(turn.document, after, situation, heads) and (
                     words := _change(turn.document, after, situation)
                 ):
                     changed.append(f"Decision {decision.id} would now come out differently: {words}.")
@@ -123,14 +122,16 @@ def _review(turn: Turn, after: Document, rules: list[Rule]) -> Iterator[str]:
         yield f"I went over only the latest {counted(looked, 'decision')}."
 
 
-def _may_apply(document: Document, rules: list[Rule], situation: Situation, concluded: set[str]) -> bool:
-    if not all(rule.is_ground for rule in rules):
+def _may_differ(before: Document, after: Document, situation: Situation, heads: list[Literal]) -> bool:
+    """All else follows from how the changed rules' conclusions and their rivals fare, and those are quick to try."""
+    if before.policy.valuation or after.policy.valuation:
         return True
-    context: Context = document.wording.stage(document.policy, situation.literals, situation.implied).context
-    same_names = not any(each.predicate == "_ be _" for each in context)
-    return not same_names or any(
-        all(each.predicate in concluded or context.decides(each) for each in rule.body) for rule in rules
-    )
+    found = []
+    for document in (before, after):
+        policy, context, rewrite = document.wording.stage(document.policy, situation.literals, situation.implied)
+        verdicts = policy.part(map(rewrite, heads)).verdicts_in(context)
+        found.append((set(verdicts.holds), set(verdicts.possible())))
+    return found[0] != found[1]
 
 
 def _change(before: Document, after: Document, situation: Situation) -> str:

@@ -7,7 +7,7 @@ from copy import copy
 from dataclasses import replace
 from itertools import count
 
-from ...grammar.files.blocks import table_file
+from ...grammar.files.decision_tables import table_file
 from ...grammar.files.document import Document
 from ...grammar.files.statements import Piece, read_advice, read_paragraph, refuse_slip
 from ...grammar.lexicon.tokens import tidy

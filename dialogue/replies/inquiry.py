@@ -1,7 +1,7 @@
 """Answering a question from the grounded model."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from ...grammar.files.document import Document
 from ...grammar.files.english_wording import opposites
@@ -12,6 +12,7 @@ from ...grammar.meaning.meanings import Facts, Question
 from ...kb.common_sense import contraries, generalisations, is_wildcard
 from ...kb.engine.debate import Debate
 from ...kb.engine.inference_graph import InferenceGraph
+from ...kb.engine.topics import Topic, TopicIndex, topics
 from ...kb.logic.context import Context
 from ...kb.logic.expressions import ADJUSTMENT, INTERNAL, operator_of, valued
 from ...kb.logic.matching import substituted
@@ -43,6 +44,7 @@ from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Conjunction, Literal, Rule, Term, Variable, measure, subterms, variables
 
 NOTHING_ASKED = Question((), ())
+_FEW_RULES = 200
 
 
 class Inquiry:
@@ -95,7 +97,24 @@ class Inquiry:
 
     @cached_property
     def debate(self) -> Debate:
-        return self.policy.debate_in(self.context)
+        """Of a large policy, only the part that bears on a yes-or-no question."""
+        policy = self.policy.part(self._roots()) if self._is_partial else self.policy
+        return policy.debate_in(self.context)
+
+    @property
+    def _is_partial(self) -> bool:
+        return bool(self.yes) and self.quantity is None and len(self.policy.rules) > _FEW_RULES
+
+    def _roots(self) -> Iterator[Literal]:
+        """The literals that `verdict` looks for, and the conclusions that count as one of them."""
+        asked = [each for branch in (*self.yes, *self.no) for each in branch]
+        asked += [part for each in asked for part in implications.components(each.atom) or ()]
+        asked += [wider for each in asked if mode_of(each) for wider in generalisations(each, words("particles"))]
+        wanted = TopicIndex((topic, True) for each in asked for topic in _loose_topics(each))
+        yield from asked
+        yield from (
+            head for head in self.policy.bearing.heads if any(any(wanted.find(each)) for each in _told_by(head))
+        )
 
     @property
     def is_about_advice(self) -> bool:
@@ -104,6 +123,8 @@ class Inquiry:
     @cached_property
     def conclusions(self) -> list[Literal]:
         """What advice concludes, the facts and mere definitions aside."""
+        if self._is_partial:
+            return Inquiry(self.document, self.situation).conclusions
         heads = dict.fromkeys(rule.head for rule in self.debate.instance.rules if rule.name)
         found = [head for head in heads if self.debate.reached.get(head) is not None and head.predicate not in INTERNAL]
         worked_out = {valued(head) for head in heads}
@@ -307,6 +328,19 @@ class Inquiry:
             now = Context(each for each in self.actual.literals if each.test)
             if any(now.decides(each) is not None for each in asked) or not all(map(now.decides, stamps)):
                 self.yes, self.no = [(*self.yes[0], *asked)], [*self.no, *((-each,) for each in asked)]
+
+
+def _loose_topics(literal: Literal) -> tuple[Topic, ...]:
+    """Whatever the mode, and whatever the amounts, which an expression may yet come to."""
+    amounts = {term: Variable("") for term in literal.arguments if type(term) is Range or operator_of(term)}
+    literal = substituted(literal, amounts) if amounts and literal.predicate[:1] != "#" else literal
+    return topics(in_mode(literal, SHOULD) if mode_of(literal) else literal)
+
+
+@lru_cache(maxsize=100_000)
+def _told_by(head: Literal) -> frozenset[Topic]:
+    forms = (head, *implications.implied(head), *contraries(head, opposites()))
+    return frozenset(topic for each in forms for topic in _loose_topics(each))
 
 
 def _plain(literal: Literal) -> str:

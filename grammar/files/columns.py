@@ -37,7 +37,7 @@ from ...kb.logic.predicates import (
     timed_event,
 )
 from ...kb.logic.ranges import Range
-from ...kb.logic.rules import MEASURE, Compound, Literal, Rule, Term, Variable, subterms, variables
+from ...kb.logic.rules import MEASURE, Compound, Literal, Rule, Term, Variable, forms_of, subterms, variables
 from ...kb.logic.spelling import column_key
 from ...kb.logic.units import CLOCK, CURRENCIES, DATE, is_calendar
 from ...kb.logic.values import Value, value_of
@@ -103,7 +103,7 @@ def shown_value(speaker: Speaker, known: Range) -> Value | None:
 def counted_nouns(rules: Sequence[Rule], listed: Collection[str]) -> set[str]:
     kinds = (kind_named(each) for rule in rules if listed for each in rule.body if variables(each.arguments))
     found = set(map(_head_noun, kinds)).intersection(listed)
-    for literal in (each for rule in rules for each in rule.literals()):
+    for literal in forms_of(rules):
         if literal.predicate == KNOWN and type(variable := literal.arguments[0]) is Variable:
             found.add(_head_noun(variable.name))
         for term in (

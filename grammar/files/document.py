@@ -17,7 +17,8 @@ from ..meaning.meanings import Facts
 from ..meaning.scope import Usage
 from .blocks import paragraphs, without_comment
 from .english_wording import EnglishWording, Glossary
-from .statements import Conflicts, Forgotten, Invariant, Lock, Means, Piece, Ranking, Statement, Unlock, read_paragraph
+from .readings import remembering, statements_in
+from .statements import Conflicts, Forgotten, Invariant, Lock, Means, Piece, Ranking, Statement, Unlock
 from .table_files import table_advice, table_bytes
 from .upgrading import upgraded
 
@@ -51,11 +52,12 @@ class Document:
         self.statements: list[tuple[int, Statement]] = []
         """Each with the index of its first line."""
         self._lengths: dict[int, int] = {}
-        index = 0
+        found, index = [(each.start, len(each.lines), each.text) for each in paragraphs(self.lines)], 0
         try:
-            for paragraph in paragraphs(self.lines):
-                index, self._lengths[paragraph.start] = paragraph.start, len(paragraph.lines)
-                self.statements += [(index, self._with_table(each)) for each in read_paragraph(paragraph.text)]
+            with remembering(self.file, [text for _, _, text in found]):
+                for index, length, paragraph in found:
+                    self._lengths[index] = length
+                    self.statements += [(index, self._with_table(each)) for each in statements_in(paragraph)]
         except AdviseeError as error:
             raise self._located(error, index) from None
         self._by_sort: dict[type, list[Any]] = {}

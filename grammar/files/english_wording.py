@@ -14,7 +14,7 @@ from ...kb.engine.value_rules import ONE_VALUE, family, with_values
 from ...kb.engine.wording import ResultColumn, RowPolicy, Wording
 from ...kb.errors import Contradiction
 from ...kb.logic.context import Context
-from ...kb.logic.expressions import INTERNAL, leaves, operator_of, valued
+from ...kb.logic.expressions import INTERNAL, MET, leaves, operator_of, valued
 from ...kb.logic.matching import substituted
 from ...kb.logic.predicates import (
     AMBIENT,
@@ -51,7 +51,10 @@ from ...kb.logic.rules import (
     Rule,
     Term,
     Variable,
+    all_rewritten,
+    conditions_of,
     definition,
+    forms_of,
     measure,
     subterms,
     variables,
@@ -153,26 +156,28 @@ class EnglishWording(Wording):
         self.categories |= self._usual_values(rules)
         self._category_nouns = {noun for noun, _ in self.categories}
         if self.propositions or self._objectless or self.categories or self._aliases:
-            rules = [rule.rewritten(self.shortened) for rule in rules]
+            rules = all_rewritten(rules, self.shortened, not self._aliases)
             conflicts = [Conflict(*map(self.shortened, each)) for each in conflicts]
         self.synonyms = Synonyms(self._stated_synonyms, list(dict.fromkeys(rule.head for rule in rules)))
-        rules = common_sense.with_one_action([self._in_one_form(rule) for rule in rules], opposites())
+        rules = common_sense.with_one_action(list(map(self._in_one_form, rules)), opposites())
         self._wildcards = [rule for rule in rules if common_sense.is_wildcard(rule.head)]
         is_ours = any(rule.head.arguments[0] == YOU for rule in self._wildcards)
         rules += self._for_actions(rule.head for rule in rules if is_ours or rule.head.arguments[:1] != (YOU,))
         rules = with_values(self._with_one_name(rules))
         heads = dict.fromkeys(rule.head for rule in rules if rule.head.predicate not in INTERNAL)
-        conditions = dict.fromkeys(each for rule in rules for part in (rule.body, *rule.exceptions) for each in part)
+        conditions = conditions_of(rules)
         self.predicates |= {each.predicate for each in (*heads, *conditions)}
         made_up = [rule for each in sorted(self.predicates) for rule in implications.definitions(each)]
         made_up += [rule for each in conditions for rule in implications.orderings(each)]
         self.predicates |= {literal.predicate for rule in made_up for literal in rule.body}
         self._note_quantities([*rules, *made_up])
+        unnamed = {each.predicate for each in (*heads, *conditions) if SOMEONE in each.arguments}
         carried = [
             definition((head,), each)
             for head in heads
             for each in implications.implied(head)
             if (family(each.arguments[0]) in self.units if each.test else each.predicate in self.predicates)
+            if each.test or SOMEONE not in each.arguments or each.predicate in unnamed
         ]
         denials, rivals = common_sense.opposed(heads, opposites())
         rivals += [*common_sense.mode_conflicts(heads), *common_sense.amount_conflicts(heads)]
@@ -270,11 +275,12 @@ class EnglishWording(Wording):
 
     def _usual_values(self, rules: Sequence[Rule]) -> set[tuple[str, str]]:
         """After "the ink is usually black", "the ink is silver" gives it another value."""
+        heads = {(rule.head, (rule.rank or 0) < 0) for rule in rules if len(rule.head.arguments) == 1}
         named = [
-            (noun_of(rule.head.arguments[0]), value, (rule.rank or 0) < 0)
-            for rule in rules
-            if rule.head.positive and (value := kind_named(rule.head)) and noun_of(rule.head.arguments[0])
-            if not self.is_kind(rule.head) and (entry(value).is_noun or not entry(value).known or value.endswith("ing"))
+            (noun_of(head.arguments[0]), value, is_default)
+            for head, is_default in heads
+            if head.positive and (value := kind_named(head)) and noun_of(head.arguments[0])
+            if not self.is_kind(head) and (entry(value).is_noun or not entry(value).known or value.endswith("ing"))
         ]
         usual = {noun for noun, _, is_default in named if is_default} | {noun for noun, _ in self.categories}
         return {(noun, value) for noun, value, _ in named if noun in usual}
@@ -288,6 +294,8 @@ class EnglishWording(Wording):
         return not self.usage.get(str(term), "").startswith(("the ", "a ", "an ")) and term not in (ME, YOU)
 
     def _in_one_form(self, rule: Rule) -> Rule:
+        if not (self._stated_synonyms or mode_of(rule.head)):
+            return rule
         head = self.synonyms.meant(rule.head, rule.body)
         if head != rule.head:  # "A refund" ranged over refunds, which the other phrase does not mention.
             unused = set(variables(rule.head.arguments)) - set(variables(head.arguments))
@@ -313,7 +321,7 @@ class EnglishWording(Wording):
 
     def _note_quantities(self, rules: Sequence[Rule]) -> None:
         read: dict[Term, None] = {}
-        for literal in (each for rule in rules for each in rule.literals() if each.predicate[:1] == "#"):
+        for literal in (each for each in forms_of(rules) if each.predicate[:1] == "#" and each.predicate != MET):
             for leaf in (leaf for term in literal.quantities or literal.arguments[1:] for leaf in leaves(term)):
                 read[leaf] = None
                 self.units[family(leaf)] = self.units.get(family(leaf)) or (literal.range.unit if literal.test else "")

@@ -6,12 +6,14 @@ cannot change the reading are treated so: those in a name ("sensor 12", "x12") a
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import fields
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
+from operator import lt
 from typing import Any
 
 from ...kb.errors import AdviseeError
-from ...kb.logic.ranges import Range
+from ...kb.logic.ranges import Cut, Range
 from ...kb.logic.rules import Rule
 from ...kb.logic.units import TEXT, is_calendar
 from ..lexicon.amounts import read_number
@@ -39,21 +41,26 @@ _STAND_IN = re.compile(r"7770(\d\d)777")
 Filler = Callable[[Sequence[str]], Any]
 
 
+def stand_in(place: int) -> str:
+    """They rise with their places."""
+    return f"7770{place:02}777"
+
+
 def read_by_shape(text: str, use: Use | None) -> Advice | None:
     """The advice, or None if it is something else or should be read the long way."""
     numbers: dict[str, int] = {}
 
-    def stand_in(found: re.Match[str]) -> str:
+    def replacement(found: re.Match[str]) -> str:
         number = found["amount"] or found["label"] or found["code"]
         place = numbers.setdefault(number, len(numbers))
-        return f"{found['compared'] or found['noun'] or found['start']}7770{place:02}777"
+        return f"{found['compared'] or found['noun'] or found['start']}{stand_in(place)}"
 
     if "7770" in text or '"' in text or "`" in text:
         return None
-    fill = _filler(_NUMBER.sub(stand_in, text), use)
+    fill = _filler(_NUMBER.sub(replacement, text), use)
     try:
         advice = fill and fill(list(numbers))
-    except AdviseeError:
+    except (AdviseeError, ValueError):
         return None
     return None if not advice or any(_is_doubtful(rule) for rule in advice.rules) else advice
 
@@ -69,9 +76,9 @@ def _filler(shape: str, use: Use | None) -> Filler | None:
         advice = read_sentence(shape, Hints(use=use))
         if not isinstance(advice, Advice) or advice.members or advice.aliases:
             return None
-        cases = tuple(tuple(vars(each).values()) for each in advice.cases)
+        cases = tuple(tuple(getattr(each, field.name) for field in fields(each)) for each in advice.cases)
         parts = (cases, tuple(advice.usage.items()), advice.implied, tuple(advice.categories))
-        fill = _template(parts) or (lambda _: parts)
+        fill = template(parts) or (lambda _: parts)
     except (AdviseeError, ValueError):
         return None
 
@@ -83,17 +90,17 @@ def _filler(shape: str, use: Use | None) -> Filler | None:
     return filled
 
 
-def _template(value: Any) -> Filler | None:
+def template(value: Any) -> Filler | None:
     """A function that rebuilds the value with real numbers; None if it has no stand-in."""
     if type(value) is str:
         pattern = _STAND_IN.sub(lambda found: f"{{{int(found[1])}}}", value.replace("{", "{{").replace("}", "}}"))
         return (lambda numbers: pattern.format(*numbers)) if _STAND_IN.search(value) else None
     if isinstance(value, str) and _STAND_IN.search(value):  # A predicate or a functor, which is made from its parts.
         make, arguments = value.__reduce__()[:2]
-        fill = _template(arguments)
+        fill = template(arguments)
         return lambda numbers: make(*fill(numbers))  # pyright: ignore[reportCallIssue, reportOptionalCall]
     if type(value) is Range and value.unit == TEXT:
-        cuts = _template(value.cuts)
+        cuts = template(value.cuts)
         if cuts and len(value.thresholds) > 1:
             raise ValueError("The numbers settle the order of the texts.")
         return cuts and (lambda numbers: Range(cuts(numbers), TEXT))
@@ -101,15 +108,16 @@ def _template(value: Any) -> Filler | None:
         places = [_STAND_IN.fullmatch(str(each)) for each, _ in value.cuts]
         if not any(places) and (is_calendar(value.unit) or all(abs(each) < 10**6 for each in value.thresholds)):
             return None
-        if len(value.thresholds) != 1 or places[-1] is None:
+        if is_calendar(value.unit) or sum(map(bool, places)) < len(value.thresholds):
             raise ValueError("The number was computed with.")
-        start, place, side, unit = value.cuts[:-1], int(places[-1][1]), value.cuts[-1][1], value.unit
-        return lambda numbers: Range((*start, (read_number(numbers[place]), side)), unit)
+        start = value.cuts[: -len(value.thresholds)]
+        ends = [(int(found[1]), side) for found, (_, side) in zip(places, value.cuts, strict=True) if found]
+        return partial(_filled_range, start, ends, value.unit)
     if isinstance(value, int | Fraction) and abs(value.numerator) > 10**6:
         raise ValueError("The number was computed with.")
     if not isinstance(value, tuple):
         return None
-    changing = [(place, fill) for place, each in enumerate(value) if (fill := _template(each))]
+    changing = [(place, fill) for place, each in enumerate(value) if (fill := template(each))]
     kind = type(value)
 
     def rebuilt(numbers: Sequence[str]) -> Any:
@@ -119,3 +127,13 @@ def _template(value: Any) -> Filler | None:
         return tuple.__new__(kind, parts)
 
     return rebuilt if changing else None
+
+
+def _filled_range(start: tuple[Cut, ...], ends: Sequence[tuple[int, int]], unit: str, numbers: Sequence[str]) -> Range:
+    cuts = [(_number(numbers[place]), side) for place, side in ends]
+    if not all(map(lt, cuts, cuts[1:])):
+        raise ValueError("The numbers are in another order.")
+    return Range((*start, *cuts), unit)
+
+
+_number = lru_cache(maxsize=100_000)(read_number)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
@@ -24,7 +24,8 @@ from ..meaning.synonyms import Synonym
 from ..prudens import read_condition
 from ..write.phrasing import sentence
 from ..write.writer import paraphrase, signature, write_advice
-from .blocks import read_block, table_file, without_comment
+from .blocks import read_block, without_comment
+from .decision_tables import table_file
 from .plain_rules import read_plain_rule
 from .shapes import read_by_shape
 
@@ -127,7 +128,6 @@ def line_parts(line: str) -> tuple[str, int | None]:
     return without_label(without_comment(tidy(line)).removeprefix("- ").removeprefix("* "))
 
 
-@lru_cache(maxsize=300_000)
 def read_paragraph(paragraph: str) -> tuple[Statement, ...]:
     """A numbered line is one piece of advice, however many sentences it has. So is a block."""
     line, *rest = paragraph.split("\n")

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from ...kb.errors import AdviseeError, FileProblem, LimitExceeded
 from ..lexicon.tokens import tidy
 from ..meaning.meanings import Advice
-from .blocks import MAX_ROWS, read_table
+from .decision_tables import MAX_ROWS, read_table
 
 MAX_BYTES = 20_000_000
 _has_working_folder = ContextVar("has_working_folder", default=True)

@@ -3,47 +3,16 @@
 from collections.abc import Iterator, Sequence
 
 from ...kb.logic.expressions import ADJUSTMENT, MET
-from ...kb.logic.matching import may_unify, substituted
-from ...kb.logic.predicates import AMOUNT, ANYTHING, EXISTS, GAP, MAY, ME, mode_of, opposite, predicate, timed_event
-from ...kb.logic.ranges import Range
-from ...kb.logic.rules import DEFINITION_RANK, Conjunction, Force, Literal, Rule, Variable, measure
+from ...kb.logic.matching import may_unify
+from ...kb.logic.predicates import ANYTHING, EXISTS, GAP, ME, opposite, predicate
+from ...kb.logic.rules import DEFINITION_RANK, Conjunction, Force, Literal, Rule, Variable
 from .lowering import variables_in
 from .meanings import Case
+from .spelling_out import spelled_out
 
 LOCKED_RANK = 2**30
 DEFAULT_RANK = -(2**29)
 _INSIDE = predicate("be", ["in", GAP])
-
-
-def spelled_out(rule: Rule) -> list[Rule]:
-    """With what one rule's wording leaves to common sense."""
-    head, body = rule.head, rule.body
-    # "You may spend up to $50" and "never spend over $50" are about each amount in the range.
-    if head.arguments and (mode_of(head) == MAY or not head.positive):
-        for term in [each for each in head.arguments if type(each) is Range and each.point is None]:
-            amount = Variable(f"amount{len(body)}")
-            head = substituted(head, {term: amount})
-            body = (*body, Literal(AMOUNT, (amount,)), measure(amount, term))
-    found = [rule if body is rule.body else rule._replace(head=head, body=body)]
-    # "If I travel on Sunday" holds if I am said to travel on Sunday, or if I travel and it is Sunday.
-    for stamp, now in _stamps(body).items():
-        found += [
-            each._replace(
-                body=tuple(now if lit == stamp else lit for lit in each.body), exceptions=(*each.exceptions, (-stamp,))
-            )
-            for each in found
-        ]
-    for exception in rule.exceptions:
-        if stamps := _stamps(exception):
-            present = tuple(stamps.get(each, each) for each in exception)
-            found = [each._replace(exceptions=(*each.exceptions, present)) for each in found]
-    return found
-
-
-def _stamps(literals: Conjunction) -> dict[Literal, Literal]:
-    return {
-        each: measure(each.range.unit, each.range) for each in literals if each.test and timed_event(each.arguments[0])
-    }
 
 
 def _waiting(rule: Rule) -> Rule:
@@ -73,38 +42,40 @@ class Chains:
 
     def rules(self, name: str, case: Case, locked: bool, unlocked: bool) -> list[Rule]:
         self._order += 1
-        support = list(self._meeting()) if case.otherwise else []
+        found = list(self._meeting()) if case.otherwise else []
         self._chain, self._met = [(name, case)], self._met if case.otherwise else []
-        earlier = tuple((each,) for each in self._met)
+        own = self._ranked(name, case.spelled_out, case, locked, case.firm and not unlocked)
+        if case.requirements:
+            required = [rule for each in case.requirements for rule in each.denials]
+            required += [
+                Rule("", each.scope, opposite(each.head), None, (*each.met, *each.exceptions), force=Force.DOUBTING)
+                for each in case.requirements
+            ]
+            spelled = [each for rule in required for each in spelled_out(rule)]
+            own += self._ranked(name, spelled, case, locked, not (case.default or unlocked))
+        return own + found
 
-        def ranked(rules: Sequence[Rule], firm: bool) -> Iterator[Rule]:
-            # Later advice wins, but nothing later wins over a locked rule.
-            rank = DEFAULT_RANK + self._order if case.default else self._order
-            rank = LOCKED_RANK - self._order if locked or (firm and not unlocked) else rank
-            for rule in (each for said in rules for each in spelled_out(said)):
-                rule = Rule(name, rule.body, rule.head, rank, (*rule.exceptions, *earlier), rule.guards, rule.force)
-                waits = (firm and not unlocked) or rule.head.predicate == ADJUSTMENT
-                yield _waiting(rule) if waits and not rule.force else rule
-
-        required = [rule for each in case.requirements for rule in each.denials]
-        doubts = [
-            Rule("", each.scope, opposite(each.head), None, (*each.met, *each.exceptions), force=Force.DOUBTING)
-            for each in case.requirements
-        ]
-        return [*ranked(case.rules, case.firm), *ranked([*required, *doubts], not case.default), *support]
+    def _ranked(self, name: str, rules: Sequence[Rule], case: Case, locked: bool, firm: bool) -> list[Rule]:
+        """Later advice wins, but nothing later wins over a locked rule."""
+        rank = DEFAULT_RANK + self._order if case.default else self._order
+        rank = LOCKED_RANK - self._order if locked or firm else rank
+        earlier, found = tuple([(each,) for each in self._met]), []
+        for _, body, head, _, exceptions, guards, force in rules:
+            rule = Rule(name, body, head, rank, exceptions + earlier, guards, force)
+            found.append(_waiting(rule) if (firm or head.predicate == ADJUSTMENT) and not force else rule)
+        return found
 
     def _meeting(self) -> Iterator[Rule]:
-        """The rules that say that the case before is met. Without variables, one literal stands for the whole chain."""
+        """The rules that say that the case before is met. With like variables, one literal covers the chain."""
         for name, case in self._chain:
-            said = [
-                *case.rules,
-                *(Rule("", (*each.scope, *met), each.head) for each in case.requirements for met in each.met),
-            ]
-            shared = [v for v in variables_in(said[0].body) if all(v in variables_in(each.body) for each in said)]
+            required = [Rule("", (*each.scope, *met), each.head) for each in case.requirements for met in each.met]
+            said = [variables_in(each.body) for each in (*case.rules, *required)]
+            shared = tuple(variable for variable in said[0] if all(variable in each for each in said))
             met = Literal(MET, (name, self._order, *shared))
-            for rule in dict.fromkeys(each._replace(head=met) for one in said for each in spelled_out(one)):
-                yield _waiting(rule._replace(rank=DEFINITION_RANK))
-            if not shared and self._met and not self._met[-1].arguments[2:]:
+            rules = (*case.spelled_out, *(each for rule in required for each in spelled_out(rule)))
+            own = [Rule(r.name, r.body, met, DEFINITION_RANK, r.exceptions, r.guards, Force.WAITING) for r in rules]
+            yield from map(_waiting, dict.fromkeys(own)) if any(said) or own[1:] else own
+            if self._met and self._met[-1].arguments[2:] == shared:
                 yield Rule("", (self._met.pop(),), met, DEFINITION_RANK, force=Force.WAITING)
             self._met.append(met)
 

@@ -98,14 +98,19 @@ def _as_multiple(term: Term) -> tuple[Number, Term]:
 def crossed(choices: Iterable[Sequence[Conjunction]]) -> list[Conjunction]:
     found: list[Conjunction] = [()]
     for each in choices:
+        if len(each) == len(found) == 1:
+            found = [found[0] + each[0]]
+            continue
         if len(found) * len(each) > MAX_BRANCHES:
             cause = f'The "or"s of this sentence make more than {MAX_BRANCHES:,} cases.'
             raise LimitExceeded(cause, "Give part of the condition a name in a rule of its own.")
-        found = [tuple(dict.fromkeys(left + right)) for left, right in product(found, each)]
-    return found
+        found = [left + right for left, right in product(found, each)]
+    return [tuple(dict.fromkeys(each)) for each in found]
 
 
 def is_impossible(body: Conjunction) -> bool:
+    if len({each[:2] for each in body}) == len(body) and not any(map(mode_of, body)):  # No two share a subject.
+        return False
     try:
         Context(body)
     except Contradiction:

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from ...kb.engine.topics import topics
 from ...kb.logic.predicates import ANYTHING, OTHER, kind_named, opposite
 from ...kb.logic.rules import Conjunction, Literal, Rule, Term, Variable
 from .scope import Mention, Usage, Use
+from .spelling_out import spelled_out
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,10 @@ class Case:
     despite: tuple[Conjunction, ...] = ()
     """What follows "even if"."""
 
+    @cached_property
+    def spelled_out(self) -> list[Rule]:
+        return [each for rule in self.rules for each in spelled_out(rule)]
+
 
 @dataclass(frozen=True)
 class Advice(Meaning):
@@ -61,6 +67,11 @@ class Advice(Meaning):
         denials = (rule for case in self.cases for each in case.requirements for rule in each.denials)
         return (*(rule for case in self.cases for rule in case.rules), *denials)
 
+    @cached_property
+    def outline(self) -> frozenset[object]:
+        """Advice that says the same has the same."""
+        return frozenset([len(self.rules), *(topics(each.head) for each in self.rules)])
+
     @property
     def is_unconditional(self) -> bool:
         """Its conditions, if any, only say what kind of thing it is about."""
@@ -68,7 +79,7 @@ class Advice(Meaning):
         is_plain = not self.cases[1:] and not any(rule.exceptions for rule in self.rules)
         return is_plain and all(map(is_range, bodies))
 
-    @property
+    @cached_property
     def is_firm(self) -> bool:
         return any(case.firm or case.requirements for case in self.cases)
 

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Collection, Iterator, Sequence
 from copy import copy
-from functools import partial
+from functools import cache, partial
 
 from ..engine.debate import Debate
 from ..logic.expressions import MET, valued
@@ -16,7 +16,7 @@ from .invariants import Proof, unrefuted
 from .quantities import value_atom
 from .smt import OutOfTime
 from .universe import INDIVIDUALS, Universe
-from .worlds import SECONDS, Search, Witness, cone
+from .worlds import SECONDS, Search, Witness
 
 _SMALL = 150
 """Up to this many rules are searched at once."""
@@ -31,7 +31,7 @@ def overriding(before: Policy, after: Policy, beaten: Collection[str], seconds: 
     policies bear it out.
     """
     deadline, proof = time.monotonic() + seconds, Proof("proved")
-    lost = [rule.head for rule in before.rules if rule.name in beaten]
+    lost = list(dict.fromkeys(rule.head for rule in before.rules if rule.name in beaten))
     for parts in _parts(before, after, lost, beaten):
         proof = _overriding((before, after), Universe(parts, individuals=1), beaten, deadline - time.monotonic())
         if proof.about or proof.result == "out of time":
@@ -44,40 +44,34 @@ def _parts(before: Policy, after: Policy, lost: list[Literal], beaten: Collectio
     if before.valuation or after.valuation:
         yield [before, after]
         return
-    if not (before.is_ground and after.is_ground):
-        # Rules with variables multiply, so try the advice against a few of its rivals alone.
-        others = {rule.name for rule in before.rules}
-        for name in list(beaten)[-_FEW:] if len(before.rules) > _FEW else ():
-            yield [
-                _part(
-                    each,
-                    [
-                        rule
-                        for rule in each.rules
-                        if rule.name == name or rule.name not in others or rule.head.predicate == MET
-                    ],
-                )
-                for each in (before, after)
-            ]
-        yield [before, after]
-        return
-    opponents = {head: after.instance.opponents(head) for head in after.instance.conclusions} if after.conflicts else {}
+    if len(after.rules) > (_SMALL if after.is_ground else _FEW):
+        contested = {rule.head for head in lost for rule in after.bearing.meeting(head)}
+        for steps in (1, 2):
+            yield [_part(each, _short(each, contested, lost, steps)) for each in (before, after)]
+    yield [_part(each, each.bearing.cone(lost)) for each in (before, after)]
 
-    def part(policy: Policy, rules: Sequence[Rule]) -> Policy:
-        return _part(policy, cone(rules, opponents, lost))
 
-    whole = [part(each, each.rules) for each in (before, after)]
-    if len(whole[1].rules) > _SMALL:
-        concluded = {rule.head.atom for rule in whole[1].rules}
-        contested = {each.atom for head in lost for each in (head, *opponents.get(head, ()))}
-        direct = {rule.head for rule in whole[0].rules if concluded.isdisjoint(each.atom for each in rule.body)}
+def _short(policy: Policy, contested: set[Literal], lost: list[Literal], steps: int) -> list[Rule]:
+    """The rules of the arguments about what is contested that take no more than so many pieces of advice."""
 
-        def is_short(rule: Rule) -> bool:
-            derived = {each for each in rule.body if each.atom in concluded}
-            return not derived or (rule.head.atom in contested and derived <= direct)
+    @cache
+    def advice_for(literal: Literal) -> list[Rule]:
+        return [
+            each for each in policy.bearing.meeting(literal) if each.name and each.head.positive == literal.positive
+        ]
 
-        yield [part(each, list(filter(is_short, each.rules))) for each in whole]
-    yield whole
+    @cache
+    def is_stated(literal: Literal) -> bool:
+        return policy.wording.is_kind(literal) or not (advice_for(literal) or advice_for(-literal))
+
+    def is_direct(rule: Rule) -> bool:
+        return all(map(is_stated, rule.body))
+
+    def is_short(rule: Rule) -> bool:
+        derived = (each for each in rule.body if not is_stated(each))
+        return steps > 1 and rule.head in contested and all(any(map(is_direct, advice_for(each))) for each in derived)
+
+    return policy.bearing.cone(lost, lambda rule: not rule.name or is_direct(rule) or is_short(rule))
 
 
 def _part(policy: Policy, rules: Sequence[Rule]) -> Policy:
@@ -106,7 +100,7 @@ def _overriding(policies: Sequence[Policy], universe: Universe, beaten: Collecti
                 taken = [each for each in lost if differ_on(each, old, new)]
                 taken = [each for each in taken if valued(each) is not None or old.holds(each)]
             else:
-                before, after = (each.solve(situation).literals for each in policies)
+                before, after = (each.holding(situation, lost) for each in policies)
                 taken = [each for each in lost if each in before and each not in after]
             found.extend(Proof("refuted", None, situation, [each]) for each in taken)
             if found:

@@ -25,6 +25,7 @@ from ..logic.rules import (
     Rule,
     Term,
     Variable,
+    forms_of,
     measure,
     subterms,
     variables,
@@ -95,8 +96,13 @@ class Universe:
         ]
         self.sources = [policy for policy, _ in self.versions]
         """Each version with its variables."""
+        self.has_twin = False
+        """Whether each individual is decided by itself, so that one stands for all."""
         if general:
             facts = [*outputs, *self._samples, *(fact for _, given in staged for fact in given)]
+            self.has_twin = self._has_twin(staged)
+            if self.has_twin:
+                individuals = 0 if self._is_example_typical(rules) else min(individuals, 1)
             self._instantiate(facts, individuals, [*situation, *fixed, *outputs])
         granted = {*fixed, *self.wording.prepare(policies[-1], Context([*fixed, *self.examples]))[1]}
         changing = Context(each for each in staged[-1][1] if each not in granted)
@@ -195,6 +201,36 @@ class Universe:
         """The same for "X flies", "Y flies" and "the bird flies"."""
         return substituted(
             literal, dict.fromkeys([*(self.individuals or ()), *(each.arguments[0] for each in self._samples)], "")
+        )
+
+    def _has_twin(self, staged: Sequence[tuple[Theory, Context]]) -> bool:
+        def named(literals: Iterable[Literal]) -> set[Variable]:
+            return set(variables(term for each in literals for term in each.arguments))
+
+        pairs = {pair for each, _ in staged for pair in each.conflicts if pair.left.predicate not in INTERNAL}
+        return (
+            all(len(named(rule.literals())) < 2 for rule in self._probes)
+            and all(named([left]) == named([right]) for left, right in pairs)
+            and all(
+                len(own := named(rule.literals())) < 2 and own == named([rule.head]) and not rule.guards
+                for each, _ in staged
+                for rule in each.rules
+            )
+        )
+
+    def _is_example_typical(self, rules: Sequence[Rule]) -> bool:
+        """Whether all the rules are about one kind, and none is about its example in particular."""
+        if len(self.examples) != 1 or any(
+            fact.predicate == self.examples[0].predicate for fact in self.wording.standing
+        ):
+            return False
+        (example,), name = self.examples[0].arguments, self.examples[0].predicate
+        terms = (term for each in (*forms_of(rules), *self.wording.standing) for term in each.arguments)
+        return example not in subterms(terms) and all(
+            rule.is_ground
+            or not rule.name
+            or any(each.predicate == name and each.positive and variables(each.arguments) for each in rule.body)
+            for rule in rules
         )
 
     def _instantiate(self, facts: list[Literal], count: int, stated: list[Literal]) -> None:

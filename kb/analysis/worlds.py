@@ -269,7 +269,7 @@ class Search:
             self._exact = not self.is_possible([self.circuit.gate([each] for each in doubts)])
         doubts.clear()
         inputs = {key for atom in universe.inputs if not self.quantities.is_involved(atom) for key in keys(atom)}
-        individuals = None if universe.individuals is None else len(universe.individuals)
+        individuals = None if universe.individuals is None or universe.has_twin else len(universe.individuals)
         return Reach(len(inputs.union(self.stated)), individuals, self._exact, self._left_out)
 
     def is_exact_for(self, roots: Sequence[Literal]) -> bool:

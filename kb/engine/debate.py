@@ -9,6 +9,7 @@ from ..logic.context import Context
 from ..logic.rules import Conjunction, Force, Literal, Rule, Term
 from .arguments import Support, steps, support
 from .instance import Instance
+from .standing import Standing
 from .valuation import Working
 
 
@@ -38,9 +39,11 @@ class Outcome:
 
 
 class Debate:
-    def __init__(self, instance: Instance, context: Context, workings: Mapping[Term, Working]) -> None:
+    def __init__(
+        self, instance: Instance, status: Standing, context: Context, workings: Mapping[Term, Working]
+    ) -> None:
         self.instance, self.context, self.workings = instance, context, workings
-        self.status = instance.status(context)
+        self.status = status
         self._live_rivals: dict[Literal, list[Rule]] = {}
         accepted = sorted((rule for rule in instance.rules if rule in self.status.accepted), key=_weakness)
         # A rule that its rival outranks is in only thanks to another rule, which is the better reason to give.

@@ -22,7 +22,7 @@ from .conflicts import declared_conflicts
 from .numbering import Numbering
 from .priorities import Priorities
 from .rule_index import RuleIndex, Sifted, Subject, rule_set
-from .standing import Verdicts
+from .standing import Standing, Verdicts
 
 _FEWEST_USES = 4
 _MOST_SUBJECTS = 256
@@ -74,7 +74,8 @@ class DecisionList(Numbering):
         self._later_cases: dict[int, tuple[list[int], int]] = {}
         """For a case of a chain, the whole chain and its place there. Once it is met, so are the cases after it."""
         drafts = [self._drafted(*each, indexed) for each in zip(rules, heads, strict=True)]
-        drafts = self._without_links(self._ordered(drafts))
+        drafts = [each for each in drafts if each.head not in each.needs]  # Arguments are minimal.
+        drafts = self._ordered(drafts) if facts is not None else self._without_links(self._ordered(drafts))
         self.rules = [each.rule for each in drafts]
         self._unsettled = self._unsettled_conditions(drafts)
         """For a rule that stands before some rule for its conditions or exceptions, those literals."""
@@ -103,6 +104,16 @@ class DecisionList(Numbering):
             return None
         holds = [self._heads[number] for number in sorted(self._shown & found.held, key=abs)]
         return Verdicts(holds, lambda: holds, lambda: self._accepted(found))
+
+    def standing(self, context: Context) -> Standing | None:
+        """For a list without an index."""
+        if (found := self.run(self.facts(context), Sifted())) is None:
+            return None
+        holds, accepted = {*context.literals, *map(self.literal, found.held)}, set(self._accepted(found))
+        argued = (each for each in self._entries if each.head in found.held or each.head not in self._sides)
+        applying = (each for each in argued if each.needs <= found.held)
+        live = {self.rules[each.place] for each in applying if not any(map(found.held.issuperset, each.exceptions))}
+        return Standing(holds, holds, live, accepted)
 
     def run(self, facts: Iterable[int], sifted: Sifted) -> Pass | None:
         """None if the list cannot tell, or if the facts conflict."""

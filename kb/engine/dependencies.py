@@ -1,7 +1,8 @@
 """The order in which quantities can be worked out: each after all that it, or a rule for it, depends on."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import cache
 
 from ..errors import Circular
 from ..logic.expressions import INTERNAL, MEMBER, MET, TOTALS, Operator, leaves, operator_of, valued
@@ -42,9 +43,13 @@ def _needing(subject: Literal | Term) -> _Node:
     return (_ONE, subject) if _is_ground(subject) else (_EVERY, _family(subject))
 
 
-def _needs(rule: Rule) -> Iterator[_Node]:
-    for literal in (each for part in (rule.body, *rule.exceptions) for each in part):
-        yield from map(_needing, literal.quantities or [literal.atom])
+def _needs(rule: Rule, needing: Callable[[Literal | Term], _Node]) -> Iterator[_Node]:
+    yield from {
+        needing(each)
+        for part in (rule.body, *rule.exceptions)
+        for literal in part
+        for each in literal.quantities or [literal.atom]
+    }
     if valued(rule.head) is not None:
         yield from _read_by(rule.head.arguments[1])
     elif rule.head.predicate == MEMBER:
@@ -65,9 +70,10 @@ class Levels:
     def __init__(self, rules: Sequence[Rule], conflicts: Iterable[Conflict]) -> None:
         self._edges: dict[_Node, set[_Node]] = defaultdict(set)
         self._computed: dict[_Node, Rule] = {}
+        needing = cache(_needing)
         for rule in rules:
             subject = _subject(rule.head)
-            self._edges[node := _giving(subject)].update(_needs(rule))
+            self._edges[node := _giving(subject)].update(_needs(rule, needing))
             self._edges[_EVERY, _family(subject)].add(node)
             if valued(rule.head) is not None:
                 self._computed[node] = rule if rule.name else self._computed.get(node, rule)

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import clingo
 
+from ..deadline import check_time
 from ..errors import LimitExceeded
 from ..logic.context import Context
 from ..logic.rules import Conflict, Force, Literal, Rule
@@ -38,29 +39,31 @@ class Instance(Numbering):
         self.conclusions = list(dict.fromkeys(rule.head for rule in rules))
         self.rules = [*rules, *bridges(rules)]
         self.priorities = priorities
-        self._lines: list[str] = []
-        self._conjunctions: dict[tuple[int, int], int] = {}
         self._bodies = [[self.number(literal) for literal in rule.body] for rule in self.rules]
         self._heads = [self.number(rule.head) for rule in self.rules]
+        self._exceptions = [[[*map(self.number, each)] for each in rule.exceptions] for rule in self.rules]
         self.rules_for: dict[int, list[int]] = defaultdict(list)
-        for index, rule in enumerate(self.rules):
-            self.rules_for[self._heads[index]].append(index)
-            self._lines.append(f"rule({index},{self._conjunction(self._bodies[index])},{self._heads[index]}).")
-            for exception in rule.exceptions:
-                self._lines.append(f"exception({index},{self._conjunction(map(self.number, exception))}).")
-            if rule.force:
-                self._lines.append(f"{'waits' if rule.force is Force.WAITING else 'doubts'}({index}).")
-        if any(rule.force is Force.WAITING for rule in rules):
-            self._lines += [f"comparison({number})." for literal, number in self.numbers.items() if literal.test]
+        for index, head in enumerate(self._heads):
+            self.rules_for[head].append(index)
         among = [*self.numbers, *facts] if conflicts else []
         self.sides = [
             (tuple(map(self.number, left)), tuple(map(self.number, right)))
             for left, right in bicliques((*declared_conflicts(conflicts, among), *value_conflicts(rules)))
         ]
-        self._add_conflicts()
-        self.has_circular_rules = False
+
+    @cached_property
+    def has_circular_rules(self) -> bool:
         """Whether some advice has a condition that may rest on its own conclusion."""
-        self.cycle_size = self._add_cycles()
+        return any(
+            self.rules[i].name and not heads.isdisjoint(self._bodies[i]) for heads, own in self._cycles for i in own
+        )
+
+    @cached_property
+    def cycle_size(self) -> int:
+        def is_contested(head: int) -> bool:
+            return -head in self.rules_for or head in self._facing
+
+        return sum(len(rules) * sum(map(is_contested, heads)) for heads, rules in self._cycles)
 
     def opponents(self, literal: Literal) -> list[Literal]:
         """The literals that conflict with this one."""
@@ -76,8 +79,9 @@ class Instance(Numbering):
                 "Too many conflicting rules depend on each other in one circle.",
                 f"Break it up: its contested conclusions times its rules may be at most {MAX_CYCLE_SIZE:,}.",
             )
+        check_time()
         solver = control("semantics", options=options)
-        solver.add("".join(self._lines) + extra)
+        solver.add(self._program + extra)
         return solver
 
     def verdicts(self, context: Context) -> Verdicts:
@@ -120,20 +124,47 @@ class Instance(Numbering):
         for left, right in self.sides:
             yield from ((left, right), (right, left))
 
-    def _conjunction(self, numbers: Iterable[int]) -> int:
-        # Bodies that begin alike share their beginning, as a rule and its exceptions do.
-        rest = 0
-        for number in numbers:
-            whole = self._conjunctions.get((number, rest))
-            if whole is None:
-                whole = self._conjunctions[number, rest] = len(self._conjunctions) + 1
-                self._lines.append(f"conjunct({whole},{number},{rest}).")
-            rest = whole
-        return rest
+    @cached_property
+    def _cycles(self) -> list[tuple[set[int], list[int]]]:
+        """The heads on each, and their rules."""
 
-    def _add_conflicts(self) -> None:
+        def premises(head: int) -> set[int]:
+            return {number for i in self.rules_for[head] for number in self._bodies[i] if number in self.rules_for}
+
+        found = (
+            each for each in components(list(self.rules_for), premises) if each[1:] or each[0] in premises(each[0])
+        )
+        return [(set(heads), [i for head in heads for i in self.rules_for[head]]) for heads in found]
+
+    @cached_property
+    def _program(self) -> str:
+        conjunctions: dict[tuple[int, int], int] = {}
+
+        def conjunction(numbers: Iterable[int]) -> int:
+            # Bodies that begin alike share their beginning, as a rule and its exceptions do.
+            rest = 0
+            for number in numbers:
+                rest = conjunctions.setdefault((number, rest), len(conjunctions) + 1)
+            return rest
+
+        lines = list(self._conflict_facts())
+        for index, rule in enumerate(self.rules):
+            lines.append(f"rule({index},{conjunction(self._bodies[index])},{self._heads[index]}).")
+            lines += [f"exception({index},{conjunction(each)})." for each in self._exceptions[index]]
+            if rule.force:
+                lines.append(f"{'waits' if rule.force is Force.WAITING else 'doubts'}({index}).")
+        if any(rule.force is Force.WAITING for rule in self.rules):
+            lines += [f"comparison({number})." for literal, number in self.numbers.items() if literal.test]
+        for index, (heads, rules) in enumerate(self._cycles):
+            lines += [f"cycle({head},{index})." for head in heads]
+            lines += [f"loop({i},{conjunction(each for each in self._bodies[i] if each in heads)})." for i in rules]
+        lines += [f"conjunct({whole},{number},{rest})." for (number, rest), whole in conjunctions.items()]
+        return "".join(lines)
+
+    def _conflict_facts(self) -> Iterator[str]:
         for index, (side, _) in enumerate(self._directed_sides()):
-            self._lines += [f"opposes({index},{index ^ 1}).", *(f"side({number},{index})." for number in side)]
+            yield f"opposes({index},{index ^ 1})."
+            yield from (f"side({number},{index})." for number in side)
         sets = RuleSets(len(self.rules))
         teams: dict[tuple[int, ...], Team] = {}
         complements = [((head,), (-head,)) for head in self.rules_for if -head in self.rules_for]
@@ -141,24 +172,6 @@ class Instance(Numbering):
             if other not in teams:
                 teams[other] = Team((i for head in other for i in self.rules_for.get(head, ())), self.rules, sets)
             rivals = teams[other].rivals
-            for head in side:
-                for i in self.rules_for.get(head, ()):
-                    self._lines += [f"rival({i},{rival})." for rival in rivals(self.rules[i], self.priorities)]
-        self._lines += [f"member({whole},{part})." for whole, part in sets.members]
-
-    def _add_cycles(self) -> int:
-        def premises(head: int) -> set[int]:
-            return {number for i in self.rules_for[head] for number in self._bodies[i] if number in self.rules_for}
-
-        size = 0
-        for index, cycle in enumerate(components(list(self.rules_for), premises)):
-            if len(cycle) == 1 and cycle[0] not in premises(cycle[0]):
-                continue
-            members = set(cycle)
-            rules = [i for head in cycle for i in self.rules_for[head]]
-            self._lines += [f"cycle({head},{index})." for head in cycle]
-            for i in rules:
-                self._lines.append(f"loop({i},{self._conjunction(n for n in self._bodies[i] if n in members)}).")
-            self.has_circular_rules |= any(self.rules[i].name and members.intersection(self._bodies[i]) for i in rules)
-            size += len(rules) * sum(-head in self.rules_for or head in self._facing for head in cycle)
-        return size
+            for i in (i for head in side for i in self.rules_for.get(head, ())):
+                yield from (f"rival({i},{rival})." for rival in rivals(self.rules[i], self.priorities))
+        yield from (f"member({whole},{part})." for whole, part in sets.members)

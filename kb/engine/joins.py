@@ -90,7 +90,7 @@ class Joins:
                 matches[name] += rows
             else:
                 parts = zip(repeat(name[0]), rows if name[1] else [()], repeat(name[2]), repeat(None))
-                literals += map(Literal._make, parts)
+                literals += map(tuple.__new__, repeat(Literal), parts)  # pyright: ignore[reportAssignmentType]
         if sum(map(len, matches.values())) > callbacks.most:
             raise too_many()
         return Joined([rule for place in range(len(self._rules)) for rule in self._instances(place, matches)], literals)

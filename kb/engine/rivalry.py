@@ -1,6 +1,5 @@
 """Which rules of a policy can meet in a conflict, judged from their form alone."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from ..logic.matching import may_unify, signature
@@ -10,9 +9,6 @@ from .theory import Theory
 
 def conflicting_pairs(policy: Theory, rules: Sequence[Rule] | None = None) -> Iterator[tuple[Rule, Rule]]:
     """Each of `rules`, or of the policy's, with each other piece of advice whose head can conflict with its own."""
-    by_predicate = defaultdict(list)
-    for rule in policy.rules:
-        by_predicate[rule.head.predicate].append(rule)
     for rule in policy.rules if rules is None else rules:
         declared = [
             Conflict(one, other)
@@ -20,10 +16,9 @@ def conflicting_pairs(policy: Theory, rules: Sequence[Rule] | None = None) -> It
             for one, other in (pair, pair[::-1])
             if _fits(one, rule.head)
         ]
-        for predicate in dict.fromkeys([rule.head.predicate, *(other.predicate for _, other in declared)]):
-            for other in by_predicate[predicate]:
-                if other.name not in ("", rule.name) and _conflict(rule.head, other.head, declared):
-                    yield rule, other
+        for other in policy.bearing.meeting(rule.head):
+            if other.name not in ("", rule.name) and _conflict(rule.head, other.head, declared):
+                yield rule, other
 
 
 def rivals(policy: Theory, rules: Sequence[Rule]) -> Iterator[Rule]:

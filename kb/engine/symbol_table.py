@@ -31,7 +31,7 @@ class SymbolTable:
         return f"p{self.index(name)}_({','.join([self.written(each, variables) for each in arguments]) or 0})"
 
     def written(self, term: Term, variables: Mapping[Variable, str] = {}) -> str:
-        if type(term) is Variable:
+        if type(term) is Variable and term in variables:
             return variables[term]
         if type(term) is Compound and term.arguments:
             self._is_flat = False

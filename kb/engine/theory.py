@@ -1,12 +1,13 @@
 """A theory: prioritised rules and declared conflicts, and their grounded model in a context (Machine Coaching, 4)."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ..errors import Contradiction
 from ..logic.context import Context
-from ..logic.rules import Conflict, Literal, Rule, variables
+from ..logic.expressions import valued
+from ..logic.rules import Conflict, Literal, Rule, Term, variables
 from ..support.collector import collection_paused
 from .conflicts import declared_conflicts
 from .decision_list import DecisionList
@@ -16,7 +17,8 @@ from .instance import MAX_CYCLE_SIZE, Instance
 from .numbering import Numbering
 from .priorities import Priorities
 from .standing import Verdicts
-from .valuation import Valuation, Valued, computes
+from .topics import Bearing
+from .valuation import Valuation, Valued, Working, computes
 
 if TYPE_CHECKING:
     from .compiled import Compiled
@@ -44,6 +46,11 @@ class Theory:
         theory, context = self._prepare(context)
         return theory.model_in(context)
 
+    def holding(self, context: Iterable[Literal], literals: Collection[Literal]) -> set[Literal]:
+        """Those of the literals that are supported. It takes only the rules that bear on them."""
+        theory, context = self._prepare(context)
+        return theory.part(literals).model_in(context).literals.intersection(literals)
+
     def solve(self, context: Context | Iterable[Literal] = ()) -> Model:
         """The same model as `infer`, from the solver alone."""
         theory, context = self._prepare(context)
@@ -53,7 +60,7 @@ class Theory:
     def model_in(self, prepared: Context) -> Model:
         """The same, for a context that the wording has already prepared."""
         context, workings = self.valued(prepared)
-        return Model(context, self._verdicts(context), workings)
+        return Model(context, self.verdicts_in(context), workings)
 
     def debate(self, context: Context | Iterable[Literal] = ()) -> "Debate":
         """The arguments behind the grounded model."""
@@ -63,21 +70,25 @@ class Theory:
     @collection_paused()
     def debate_in(self, prepared: Context) -> "Debate":
         """The same, for a context that the wording has already prepared."""
-        from .debate import Debate
-
         context, workings = self.valued(prepared)
-        return Debate(self._instance_in(context), context, workings)
+        self.check(context)
+        return self._debate(self.graph.instances(context), context, workings)
 
+    @collection_paused()
     def debate_of(self, model: Model) -> "Debate":
         """The same, for a model whose values are worked out already. Of rules without variables it leaves none out."""
-        from .debate import Debate
+        rules = self.rules if self.is_ground and self.is_compact else self.graph.instances(model.context)
+        return self._debate(rules, model.context, model.workings)
 
-        instance = self.instance if self.is_ground and self.is_compact else self._instance_in(model.context)
-        return Debate(instance, model.context, model.workings)
+    def part(self, roots: Iterable[Literal]) -> "Theory":
+        """With just the rules that can bear on these literals, for prepared contexts."""
+        # A value that is worked out also reaches conditions that call its quantity by another name.
+        computed = (each for each in self.bearing.heads if valued(each) is not None)
+        return _Part(self, self.bearing.cone([*roots, *computed]))
 
     def valued(self, prepared: Context) -> Valued:
         """The context with the values that the rules work out in it."""
-        return self._valued(prepared, self._verdicts)
+        return self._valued(prepared, self.verdicts_in)
 
     def implied(self, fact: Literal) -> Collection[Literal]:
         """What a fact says by its wording alone."""
@@ -104,8 +115,7 @@ class Theory:
 
     @cached_property
     def is_ground(self) -> bool:
-        terms = {term for rule in self.rules for each in rule.literals() for term in each.arguments}
-        return not variables(terms) and not any(rule.guards for rule in self.rules)
+        return all(rule.is_ground for rule in self.rules)
 
     @cached_property
     @collection_paused()
@@ -142,14 +152,25 @@ class Theory:
         sides = (each for pair in self.conflicts for each in pair)
         return {each.predicate for each in sides if variables(each.arguments) and each.predicate[0] != "#"}
 
+    @cached_property
+    def bearing(self) -> Bearing:
+        return Bearing(self.rules, self.conflicts)
+
+    def _debate(self, rules: Sequence[Rule], context: Context, workings: Mapping[Term, Working]) -> "Debate":
+        from .debate import Debate
+
+        parts = rules, self.priorities, self.conflicts, context
+        instance = self.instance if rules is self.rules else Instance(*parts)
+        return Debate(instance, DecisionList(*parts).standing(context) or instance.status(context), context, workings)
+
     def _prepare(self, context: Context | Iterable[Literal]) -> tuple["Theory", Context]:
         return self, context if type(context) is Context else Context(context)
 
     def _valued(self, prepared: Context, verdicts: Callable[[Context], Verdicts]) -> Valued:
         return self.valuation.work_out(prepared, verdicts, self.implied) if self.valuation else Valued(prepared, {})
 
-    def _verdicts(self, context: Context) -> Verdicts:
-        """By the quickest way that can tell."""
+    def verdicts_in(self, context: Context) -> Verdicts:
+        """In a context whose values are worked out, by the quickest way that can tell."""
         if self.is_ground and self._is_foreseen(context, self.decision_list):
             if found := self.decision_list.verdicts(context):
                 return found
@@ -186,3 +207,15 @@ class Theory:
     def _instance_in(self, context: Context) -> Instance:
         self.check(context)
         return Instance(self.graph.instances(context), self.priorities, self.conflicts, context)
+
+
+class _Part(Theory):
+    def __init__(self, whole: Theory, rules: Iterable[Rule]) -> None:
+        super().__init__(rules, whole.priorities.stated, whole.conflicts)
+        self._whole = whole
+
+    def implied(self, fact: Literal) -> Collection[Literal]:
+        return self._whole.implied(fact)
+
+    def phrase(self, literal: Literal) -> str:
+        return self._whole.phrase(literal)

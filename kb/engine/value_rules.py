@@ -18,6 +18,7 @@ from ..logic.rules import (
     Term,
     Variable,
     definition,
+    forms_of,
     variables,
 )
 from ..logic.units import PERCENT, TEXT, is_calendar, is_money
@@ -34,9 +35,8 @@ def with_values(rules: Sequence[Rule]) -> list[Rule]:
     """A quantity that is only ever given a figure needs no working out, and its rules stay as they are."""
     rules = _with_copies(rules)
     computed = {family(quantity) for rule in rules if (quantity := valued(rule.head)) is not None}
-    compared = {
-        family(q) for rule in rules for each in rule.literals() if each.predicate == DIFFERENCE for q in each.quantities
-    }
+    forms = forms_of(rules)
+    compared = {family(quantity) for each in forms if each.predicate == DIFFERENCE for quantity in each.quantities}
     computed |= {
         family(rule.head.arguments[0])
         for rule in rules
@@ -45,7 +45,8 @@ def with_values(rules: Sequence[Rule]) -> list[Rule]:
     if computed:
         rules = [_computing(rule) if family(_subject(rule.head)) in computed else rule for rule in rules]
         rules = _adjusted_in_order(rules)
-    return [*rules, *dict.fromkeys(each for rule in rules for each in _for_comparisons(rule))]
+    compares = computed or any(operator_of(term) for each in forms for term in each.arguments)
+    return [*rules, *dict.fromkeys(each for rule in rules if compares for each in _for_comparisons(rule))]
 
 
 def _subject(head: Literal) -> Term:
@@ -56,7 +57,7 @@ def _with_copies(rules: Sequence[Rule]) -> Sequence[Rule]:
     """ "The share is the allotment" gives a value if either is a quantity elsewhere."""
     if not any(rule.head.predicate == IS for rule in rules):
         return rules
-    terms = (term for rule in rules for each in rule.literals() if each.predicate[:1] == "#" for term in each.arguments)
+    terms = (term for each in forms_of(rules) if each.predicate[:1] == "#" for term in each.arguments)
     quantities = {family(leaf) for term in terms for leaf in leaves(term) if type(leaf) is not Variable}
 
     def gives_value(head: Literal) -> bool:
@@ -91,7 +92,7 @@ def _adjusted_in_order(rules: Sequence[Rule]) -> list[Rule]:
             found[index] = rule._replace(head=Literal(ADJUSTMENT, (*rule.head.arguments, place)))
     for indices in by_family.values():
         adjusting = [index for index in indices if found[index].head.predicate == ADJUSTMENT]
-        giving = [index for index in indices if index not in set(adjusting)]
+        giving = [index for index in indices if found[index].head.predicate != ADJUSTMENT]
         if not giving and _starts_at_zero(found[adjusting[0]].head.arguments[1]):
             first = found[adjusting[0]]  # A score with no other rule starts at 0.
             giving.append(len(found))
@@ -145,5 +146,7 @@ def _for_comparisons(rule: Rule) -> Iterator[Rule]:
     """An expression that a rule compares, or acts with, is a quantity with one rule."""
     head = () if rule.head.predicate in INTERNAL else (rule.head,)
     for part in ((*rule.body, *head), *rule.exceptions):
-        for term in (term for literal in part for term in literal.arguments if operator_of(term)):
+        for term in [
+            term for literal in part for term in literal.arguments if type(term) is Compound and operator_of(term)
+        ]:
             yield _defined(term, term, tuple(each for each in (*rule.body, *part) if each not in head))

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
 from fractions import Fraction
+from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from .ranges import BELOW, Range
@@ -114,11 +116,8 @@ class Rule(NamedTuple):
     guards: tuple[Guard, ...] = ()
     force: Force = Force.ORDINARY
 
-    def literals(self) -> Iterator[Literal]:
-        yield from self.body
-        yield self.head
-        for exception in self.exceptions:
-            yield from exception
+    def literals(self) -> Conjunction:
+        return (*self.body, self.head, *chain(*self.exceptions)) if self.exceptions else (*self.body, self.head)
 
     def without_tests(self) -> Conjunction:
         """The body without its comparisons, but for those that bind a variable."""
@@ -132,8 +131,40 @@ class Rule(NamedTuple):
 
     @property
     def is_ground(self) -> bool:
-        terms = [term for literal in self.literals() for term in literal.arguments if type(term) is not str]
-        return not (self.guards or (terms and variables(terms)))
+        for literal in self.literals():
+            for term in literal.arguments:
+                if type(term) is Variable or (type(term) is Compound and variables(term.arguments)):
+                    return False
+        return not self.guards
+
+
+def conditions_of(rules: Iterable[Rule]) -> list[Literal]:
+    """Those of their bodies and their exceptions, each once."""
+    return list(dict.fromkeys(chain.from_iterable([part for rule in rules for part in (rule.body, *rule.exceptions)])))
+
+
+def forms_of(rules: Iterable[Rule]) -> list[Literal]:
+    """Their literals, with just one of the comparisons that differ only in their figures. A table has thousands."""
+    found: dict[object, Literal] = {}
+    for each in chain.from_iterable(map(Rule.literals, rules)):
+        found.setdefault((each.arguments, each.test.unit) if each.test else each, each)
+    return list(found.values())
+
+
+def all_rewritten(rules: Iterable[Rule], change: Callable[[Literal], Literal], but_tests: bool = False) -> list[Rule]:
+    """Each literal is changed once, and a rule with none that changes is the very same rule."""
+    changed = cache(change)
+    found = []
+    for rule in rules:
+        old = rule.literals()
+        if old != (new := tuple([each if but_tests and each.test else changed(each) for each in old])):
+            rule = (
+                rule.rewritten(dict(zip(old, new, strict=True)).__getitem__)
+                if rule.exceptions
+                else Rule(rule.name, new[:-1], new[-1], *rule[3:])
+            )
+        found.append(rule)
+    return found
 
 
 DEFINITION_RANK = -(2**30)
@@ -159,7 +190,13 @@ def subterms(terms: Iterable[Term]) -> Iterator[Term]:
 
 
 def variables(terms: Iterable[Term]) -> list[Variable]:
-    return [term for term in subterms(terms) if type(term) is Variable]
+    found = []
+    for term in terms:
+        if type(term) is Variable:
+            found.append(term)
+        elif type(term) is Compound:
+            found += variables(term.arguments)
+    return found
 
 
 def show(term: Term) -> str:

@@ -10,7 +10,7 @@ from oracle import grounded_model, random_context, random_policy
 from advisee.grammar import parse_context
 from advisee.grammar.prudens import read_policy
 from advisee.kb.errors import Contradiction, LimitExceeded
-from advisee.kb.logic.rules import Force, Literal, Rule
+from advisee.kb.logic.rules import Force, Literal, Rule, Variable
 from advisee.kb.policy import Policy
 
 CASES = Path(__file__).parent.parent / "cases" / "grounded.jsonl"
@@ -102,3 +102,35 @@ def test_a_doubting_rule_attacks_and_never_concludes(seed):
         if expected := grounded_model(policy, context.literals):
             for path in (policy.infer, policy.infer, policy.solve):
                 assert path(context).literals == expected[0], (rules, context)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_joins_agree_with_trying_every_value(seed):
+    """Over two-place predicates, of which some are contested and the rest plain Datalog."""
+    rng, terms = random.Random(seed), [Variable("X"), Variable("Y"), Variable("Z"), "a"]
+
+    def literal(terms, names="pqr"):
+        return Literal(rng.choice(names), (rng.choice(terms), rng.choice(terms)), rng.random() < 0.9)
+
+    for _ in range(40):
+        bodies = [tuple(literal(terms) for _ in range(rng.randint(1, 2))) for _ in range(2)]
+        rules = [
+            Rule(
+                f"r{i}",
+                body,
+                literal([t for each in body for t in each.arguments]),
+                i,
+                ((literal(terms),),) * (rng.random() < 0.2),
+            )
+            for i, body in enumerate(bodies)
+        ]
+        facts = list({each.atom: each for each in (literal("ab") for _ in range(4))}.values())
+        model = Policy(rules).infer(facts)
+        assert (model.literals, set(model.rules)) == grounded_model(Policy(rules), facts), (rules, facts)
+
+
+def test_a_join_that_explodes_inside_a_recursion_is_refused():
+    with pytest.raises(LimitExceeded, match="share no variable"):
+        supported(
+            "r :: t(X, A, B), n(Y), n(Z) implies t(Y, Z, X);", "t(a, a, a);" + ";".join(f"n(x{i})" for i in range(9000))
+        )
