@@ -91,7 +91,7 @@ class _Column:
         self.texts: list[str] = []
         """The cells that went through the grammar, as they were read and as they were written."""
         self._cells: dict[str, _Cell | None] = {}
-        self._shapes: dict[tuple[str, ...], Callable[[Sequence[str]], _Cell] | None] = {}
+        self._shapes: dict[object, Callable[[Sequence[str]], _Cell] | None] = {}
 
     def cell(self, text: str) -> _Cell | None:
         """None if it says nothing."""
@@ -102,15 +102,16 @@ class _Column:
     def _by_shape(self, text: str) -> _Cell:
         parts = _FIGURE.split(text)
         shape, figures = tuple(parts[::2]), parts[1::2]
-        if fill := self._shapes.get(shape):
+        key = shape, tuple([("." in each, len(each) == 4) for each in figures])  # Some could be part of a date.
+        if fill := self._shapes.get(key):
             with suppress(ValueError):
                 return fill(figures)
         check_time()
         found = self._read(text)
         self.said.append(found.advice)
         self.texts.append(text)
-        if figures and len(self.texts) > _FEW_CELLS and shape not in self._shapes:
-            self._shapes[shape] = self._filler(shape, figures, found)
+        if figures and len(self.texts) > _FEW_CELLS and key not in self._shapes:
+            self._shapes[key] = self._filler(shape, figures, found)
         return found
 
     def _filler(

@@ -76,13 +76,12 @@ class Form(AnswerSheet):
         concluded = concluded - {None} | {each.atom for each in self.heads}
         self.overruling = [name for name, field in self.fields.items() if subject_of(field) in concluded]
         """The columns that state as facts what rules also conclude."""
-        self.is_separable = not (
-            self._derives
-            or self._is_general
-            or self.policy.valuation
-            or any(type(self.fields[name]) is not Truth for name in self.overruling)
+        self.is_columnwise = not (
+            self._derives or self._is_general or any(type(self.fields[name]) is not Truth for name in self.overruling)
         )
-        """Whether each value bears on the rules by itself, and each answer is a figure that stands in a rule."""
+        """Whether each value bears on the rules by itself."""
+        self.is_separable = self.is_columnwise and not self.policy.valuation
+        """Whether each answer is also a figure that stands in a rule."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _reopened, (self._needs.general, self.wording, self.header)

@@ -1,8 +1,8 @@
-"""Deciding every row of a frame. A row is one bit of an integer, so the ground program runs once for a whole batch."""
+"""Deciding every row of a frame: column by column where the policy allows it, and else each different row once."""
 
 import warnings
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from datetime import date
 from fractions import Fraction
 from functools import reduce
 from operator import or_
@@ -10,40 +10,35 @@ from typing import Any
 
 import numpy as np
 
-from ..bit_sets import as_bits
-from ..engine.evaluator import BITS
+from ..bit_sets import as_flags
 from ..engine.wording import ResultColumn
-from ..errors import AdviseeError, Contradiction, extra
-from ..logic.context import Context
-from ..logic.ranges import BELOW, Range
-from ..logic.rules import DIFFERENCE, Literal, Term, measure
+from ..errors import AdviseeError, extra
+from ..logic.ranges import Range
+from ..logic.rules import Literal
 from ..logic.units import DATE, MOMENT, TEXT, conversion, is_calendar
 from ..logic.values import value_of
 from ..tables import (
     Settled,
     as_batch,
     as_polars,
-    cell_error,
-    clock_times,
-    dates,
     map_alike,
-    numbers,
     row_number,
     rows_of,
-    truths,
 )
 from ..tables.table import Batch, InMemory, filled_rows, origin_of
-from .bit_gaps import BitGaps
+from .bit_frame import AmountColumn, BitFrame
+from .column_values import ColumnValues
 from .form import Form, Judged
 from .gaps import Gaps
-from .needs import Quantity, Truth
-from .series import NUMBERS, cells_of, enumerated, gathered, row_values, sort_of, type_of, typed_series
+from .needs import Quantity
+from .rationals import NotColumnwise
+from .series import WORDS, enumerated, figures_of, gathered, row_values, sort_of, type_of, typed_series
 
 with extra("tables"):
     import polars as pl
 
 BATCH = 65_536
-_WORDS = ("no", "yes")
+_EPOCH = date(1970, 1, 1).toordinal()
 _REMEMBERED_ROWS = 50_000
 
 
@@ -154,12 +149,17 @@ class Decider:
             for name, field in form.fields.items()
             if type(field) is Quantity and not field.is_timestamp
         )
-        fits = form.is_separable and policy.is_ground and policy.is_compact and MOMENT not in sorts
-        if not fits or (self._rules and policy.instance.has_circular_rules):
+        fits = form.is_columnwise and policy.is_ground and policy.is_compact and MOMENT not in sorts
+        if not fits or (self._rules and (policy.valuation or policy.instance.has_circular_rules)):
             return list(self._row_by_row(batch))
-        bits = _Bits(form, batch)
+        try:
+            bits = BitFrame(form, batch)
+            if policy.valuation:
+                return self._with_values(bits)
+        except NotColumnwise:
+            return list(self._row_by_row(batch))
         added = list(bits.columns(self._rules))
-        if form.gap_columns and (self._rules or self._counting):
+        if form.gap_columns and (self._rules or (self._counting and bits.lacking)):
             search = bits.gaps()
             assumed = form.by_name(search.assumed())
             self.assuming += reduce(or_, assumed.values(), 0).bit_count()
@@ -168,6 +168,38 @@ class Decider:
                 found = (form.by_name(search.awaited()), assumed)
                 added += [bits.listing(*each) for each in zip(form.gap_columns.values(), found, strict=True)]
         return added
+
+    def _with_values(self, bits: BitFrame) -> list[pl.Series]:
+        values = ColumnValues(bits)
+        holds, added = bits.holding(), []
+        for outcome in self.form.outcomes:
+            if outcome.quantity is not None and values.is_computed(outcome.quantity):
+                added.append(self._computed(outcome, values.found.get(outcome.quantity), bits.size))
+            else:
+                column = bits.column(outcome, holds)
+                added.append(column.cast(pl.String) if outcome.values and column.dtype == pl.Enum else column)
+        left = np.flatnonzero(values.left | as_flags(bits.lacking if self._counting else 0, bits.size))
+        if len(left) in (0, bits.size):
+            return list(self._row_by_row(bits.batch)) if len(left) else added
+        order = np.arange(bits.size)
+        order[left] = bits.size + np.arange(len(left))
+        rest = pl.DataFrame(list(self._row_by_row(rows_of(bits.batch, pl.Series(left)))))
+        return pl.concat([pl.DataFrame(added), rest], how="vertical_relaxed")[order].get_columns()
+
+    def _computed(self, outcome: ResultColumn, amounts: AmountColumn | None, size: int) -> pl.Series:
+        if amounts is None:
+            return pl.Series(outcome.name, [None], self._types.get(outcome.name, pl.Null)).new_from_index(0, size)
+        wanted = self.units.get(outcome.name, amounts.unit) if amounts.unit and amounts.unit != DATE else amounts.unit
+        if (scale := conversion(amounts.unit, wanted)) is None or outcome.values:
+            raise NotColumnwise
+        floats = (amounts.values() * scale[0] + scale[1]).floats()
+        column = pl.Series(outcome.name, np.where(as_flags(amounts.known, size), floats, np.nan), nan_to_null=True)
+        if wanted == DATE:
+            column = (column - _EPOCH).cast(pl.Int32, strict=False).cast(pl.Date)
+        elif wanted:
+            self.units[outcome.name] = wanted
+        self._types[outcome.name] = column.dtype
+        return column
 
     def notes(self) -> list[str]:
         return [f"Row {row}: {fault}" for fault, row in self.faults.items()]
@@ -240,9 +272,9 @@ class Decider:
             flat = iter(cells[1:])
             return pl.Series([None, *([next(flat) for _ in own] for own in answers)], dtype=pl.List(cells.dtype))
         if outcome.yes:
-            return gathered("", enumerated(_WORDS), np.array([-1, *(-1 if each is None else each for each in answers)]))
+            return gathered("", enumerated(WORDS), np.array([-1, *(-1 if each is None else each for each in answers)]))
         if outcome.values and not (self.form.overruling or self.form.policy.valuation):
-            return typed_series([None, *answers], _figures(outcome).dtype)
+            return typed_series([None, *answers], figures_of(outcome).dtype)
         dtype = type_of([*answers, *(value for _, value in outcome.values)])
         # A value that is worked out may be whole in one batch and not in the next.
         is_whole = outcome.values and not self.form.overruling
@@ -254,209 +286,3 @@ class Decider:
         for gap, name in self.form.gap_columns.items():
             cells = ["; ".join(getattr(each, gap)) or None for each in found]
             yield gathered(name, pl.Series([None, *cells], dtype=pl.String), codes)
-
-
-def _figures(outcome: ResultColumn) -> pl.Series:
-    """Null and then each value that a rule gives as it stands."""
-    values = [value for _, value in outcome.values]
-    if (dtype := type_of(values)) == pl.String:
-        return enumerated(tuple(map(str, values)))
-    return typed_series([None, *values], dtype)
-
-
-class _Bits:
-    def __init__(self, form: Form, batch: pl.DataFrame) -> None:
-        self.form, self.batch, self.size = form, batch, len(batch)
-        self.compiled = form.policy.compiled
-        self.instance = self.compiled.instance
-        self.everywhere = (1 << self.size) - 1
-        self.facts: dict[int, int] = defaultdict(int)
-        self.amounts: dict[Term, tuple[np.ndarray, list[Range]]] = {}
-        """For each quantity, a code for each row and the amount of each code."""
-        given = Context(form.given)
-        self._settle(self.instance.facts(given), self.everywhere)
-        if form.currency:
-            self._check_currency(form.currency)
-        for name, field in form.fields.items():
-            if type(field) is Truth:
-                cells = truths(batch, name)
-                yes, unknown = as_bits(cells.fill_null(False).to_numpy()), as_bits(cells.is_null().to_numpy())
-                for value, rows in ((True, yes), (False, self.everywhere ^ yes ^ unknown), (None, unknown)):
-                    self._state(form.completed(form.stated(name, value)), rows)
-            elif type(field) is Quantity and sort_of(field, batch, name) == NUMBERS and not self._is_compared(field):
-                self._read_numbers(name, field)
-            elif type(field) is Quantity and field.is_timestamp:  # Far fewer days and times differ than moments do.
-                self._read_distinct(name, dates(batch, name))
-                self._read_distinct(name, clock_times(batch, name))
-            else:
-                self._read_distinct(name, cells_of(form, batch, name))
-        self._compare(given)
-        self.holds = dict(zip(self.instance.conclusions, self._run("holds"), strict=False))
-
-    def columns(self, rules: bool) -> Iterator[pl.Series]:
-        accepted = self._run("accepted") if rules else ()
-        for outcome in self.form.outcomes:
-            name, groups = outcome.name, [[literal] for literal, _ in outcome.values] or [outcome.no, outcome.yes]
-            choices = _figures(outcome) if outcome.values else enumerated(_WORDS)
-            yield gathered(name, choices, self._codes([self._any(group) for group in groups]))
-            if rules:
-                concluding = (
-                    self.instance.rules_for.get(self.instance.numbers.get(each, 0), ())
-                    for group in groups
-                    for each in group
-                )
-                order = sorted(
-                    (i for found in concluding for i in found if self.instance.rules[i].name),
-                    key=lambda i: self.instance.rules[i].rank or 0,
-                )
-                by_name: dict[str, int] = defaultdict(int)
-                for index in order:
-                    by_name[self.instance.rules[index].name] |= accepted[index]
-                yield gathered(f"{name} rule", enumerated(tuple(by_name)), self._codes(list(by_name.values())))
-
-    def gaps(self) -> BitGaps:
-        known = dict.fromkeys(Context(self.form.given).known, self.everywhere)
-        known |= {quantity: as_bits(codes >= 0) for quantity, (codes, _) in self.amounts.items()}
-        return self.form.bit_gaps(self.facts, self.everywhere, known)
-
-    def listing(self, column: str, names: Mapping[str, int]) -> pl.Series:
-        """For each row, the names that have it."""
-        none = pl.Series([None], dtype=pl.String).new_from_index(0, self.size)
-        parts = (gathered("", pl.Series([None, name]), self._codes([rows])) for name, rows in names.items())
-        joined = pl.select(pl.concat_str(none, *parts, separator="; ", ignore_nulls=True)).to_series()
-        return joined.set(joined == "", None).alias(column)
-
-    def _check_currency(self, name: str) -> None:
-        cells = cells_of(self.form, self.batch, name)
-        for value in cells.drop_nulls().unique(maintain_order=True):
-            try:
-                self.form.check_currency(value)
-            except AdviseeError as error:
-                raise self._bad_cell(name, cells.index_of(value) or 0, error) from None
-
-    def _bad_cell(self, name: str, index: int, error: AdviseeError) -> AdviseeError:
-        return cell_error(self.batch, name, index, error.cause.partition(f'"{name}" ')[2].rstrip("."), error.remedy)
-
-    def _run(self, predicate: str) -> tuple[int, ...]:
-        slots, run = self.compiled.routine(self.facts, BITS, predicate)
-        found = run([self.facts.get(literal, 0) for literal in slots], self.everywhere)
-        clash = found[-1]
-        for literal, rows in self.facts.items():
-            clash |= rows & self.facts.get(-literal, 0)
-        if clash:
-            row = row_number(self.batch, (clash & -clash).bit_length() - 1)
-            raise Contradiction(f"Row {row} has facts that conflict with each other.", "Correct one of them.")
-        return found
-
-    def _state(self, literals: Sequence[Literal], rows: int) -> None:
-        self._settle(filter(None, map(self.instance.numbers.get, literals)), rows)
-
-    def _settle(self, numbers: Iterable[int], rows: int) -> None:
-        for number in numbers if rows else ():
-            self.facts[number] |= rows
-
-    def _is_compared(self, field: Quantity) -> bool:
-        return any(field.term in atom.quantities for atom in self.instance.comparisons.differences)
-
-    def _read_numbers(self, name: str, field: Quantity) -> None:
-        """Each comparison once for the column, however many different numbers it has."""
-        found = numbers(self.batch, name)
-        known = found.values.is_not_null()
-        if not known.any():
-            return
-        try:
-            unit = self.form.checked(field, self.form.wording.amount(f"1 {found.unit or ''}".strip())).unit
-        except AdviseeError as error:
-            fault = error.cause.rstrip(".") if error.cause[0].islower() else "has a unit that I do not know"
-            raise cell_error(self.batch, name, known.arg_max() or 0, fault, error.remedy) from None
-        present, past = as_bits(known.to_numpy()), {}
-        for each in self.form.completed([measure(field.term, Range.of("=", 1, unit))]):
-            if each.test is None:  # Who has 2 dogs has a dog.
-                self._state([each], as_bits(found.compare(">", 0).fill_null(False).to_numpy()))
-                continue
-            for allowed, number in self.instance.comparisons.scale(each.arguments[0], unit).tests:
-                inside = 0
-                for cut in allowed.cuts:
-                    if cut not in past:
-                        beyond = found.compare(">=" if cut[1] == BELOW else ">", Fraction(cut[0]))
-                        past[cut] = as_bits(beyond.fill_null(False).to_numpy())
-                    inside ^= past[cut]
-                self._settle([number], inside)
-                self._settle([-number], present ^ inside)
-
-    def _read_distinct(self, name: str, cells: pl.Series) -> None:
-        """Each different cell once, by the same code that reads a program's values."""
-        distinct = cells.drop_nulls().unique(maintain_order=True)
-        codes = (
-            cells.replace_strict(distinct, pl.int_range(len(distinct), eager=True), default=-1).to_numpy()
-            if len(distinct)
-            else np.full(self.size, -1)
-        )
-        self._state(self.form.completed(self.form.stated(name, None)), as_bits(codes < 0))
-        where: dict[int, list[int]] = defaultdict(list)
-        for code, value in enumerate(distinct):
-            try:
-                stated = self.form.completed(self.form.stated(name, value))
-            except AdviseeError as error:
-                raise self._bad_cell(name, int(np.argmax(codes == code)), error) from None
-            for fact in stated:
-                if fact.test:
-                    self.amounts.setdefault(fact.arguments[0], (codes, []))[1].append(fact.range)
-            for number in self.instance.facts(Context(stated)):
-                where[number].append(code)
-        for number, found in where.items():
-            table = np.zeros(len(distinct) + 1, bool)
-            table[found] = True
-            self._settle([number], as_bits(table[codes]))
-
-    def _compare(self, given: Context) -> None:
-        """One quantity against another: by floats where they are far apart, and exactly where they are close."""
-        for atom in self.instance.comparisons.differences:
-            assert atom.predicate == DIFFERENCE
-            sides = [self.amounts.get(q) or (np.zeros(self.size, int), given.known.get(q, [])) for q in atom.quantities]
-            if not all(amounts for _, amounts in sides):
-                continue
-            unit = sides[0][1][0].unit or sides[1][1][0].unit
-            left, right = (
-                np.array([*(_float(each, unit) for each in amounts), np.nan])[codes] for codes, amounts in sides
-            )
-            right = right * float(atom.arguments[2])  # pyright: ignore[reportArgumentType]
-            apart = np.abs(left - right) > 1e-9 * (np.abs(left) + np.abs(right))
-            verdicts = np.where(apart, np.where(left > right, atom.range.has(1), atom.range.has(-1)), -1)
-            close = np.flatnonzero(~apart & (sides[0][0] >= 0) & (sides[1][0] >= 0))
-            pairs, places = np.unique(np.stack([codes[close] for codes, _ in sides], 1), axis=0, return_inverse=True)
-            contexts = (
-                Context(
-                    measure(q, amounts[code])
-                    for q, (_, amounts), code in zip(atom.quantities, sides, pair, strict=True)
-                )
-                for pair in pairs
-            )
-            exactly = [-1 if (found := each.decides(atom)) is None else found for each in contexts]
-            verdicts[close] = np.array(exactly, int)[places.ravel()]
-            self._state([atom], as_bits(verdicts == 1))
-            self._state([-atom], as_bits(verdicts == 0))
-
-    def _any(self, literals: Sequence[Literal]) -> int:
-        rows = 0
-        for literal in literals:
-            rows |= self.holds.get(literal) or self.facts.get(self.instance.numbers.get(literal, 0), 0)
-        return rows
-
-    def _codes(self, groups: list[int]) -> np.ndarray:
-        """For each row the last group that has it."""
-        codes = np.full(self.size, -1, np.int8 if len(groups) < 128 else np.int32)
-        for code, rows in enumerate(groups):
-            if rows:
-                np.maximum(codes, self.unpacked(rows).astype(codes.dtype, copy=False) * (code + 1) - 1, out=codes)
-        return codes
-
-    def unpacked(self, rows: int) -> np.ndarray:
-        packed = np.frombuffer(rows.to_bytes(self.size // 8 + 1, "little"), np.uint8)
-        return np.unpackbits(packed, count=self.size, bitorder="little")
-
-
-def _float(amount: Range, unit: str) -> float:
-    converted = amount.to(unit)
-    single = converted is not None and unit != TEXT and (converted.point is not None or unit == DATE)
-    return float(converted.cuts[0][0]) if converted and single else np.nan

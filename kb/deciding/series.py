@@ -4,24 +4,30 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time
 from decimal import Decimal
+from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
+from ..engine.wording import ResultColumn
 from ..errors import extra
 from ..logic.units import CLOCK, DATE, MOMENT, is_calendar
 from ..tables import cell_error, clock_times, dates, named_values, numbers, texts, truths
 from ..tables.cells import known_text, trimmed
+from ..tables.numeric import NumberColumn
 from ..tables.table import settle
 from .form import Form
 from .needs import Quantity, Truth, may_be_moment
 from .nesting import flattened
+from .rationals import Rationals
 
 with extra("tables"):
     import polars as pl
 
 NUMBERS, TEXTS = "numbers", "texts"
+WORDS = ("no", "yes")
+_FLOAT_DIGITS = 15
 SORT = "sort"
 _DATE = re.compile(
     r"\d{4}[-/.]\d\d?[-/.]\d|\d[-/.]\d\d?[-/.]\d{2}|(?i:\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)).*\d{4}"
@@ -112,3 +118,28 @@ def type_of(values: Sequence[Any]) -> Any:
 def typed_series(values: Sequence[Any], dtype: Any) -> pl.Series:
     write = float if dtype == pl.Float64 else str if dtype == pl.String else None
     return pl.Series([each if each is None or write is None else write(each) for each in values], dtype=dtype)
+
+
+def figures_of(outcome: ResultColumn) -> pl.Series:
+    """Null and then each value that a rule gives as it stands."""
+    values = [value for _, value in outcome.values]
+    if (dtype := type_of(values)) == pl.String:
+        return enumerated(tuple(map(str, values)))
+    return typed_series([None, *values], dtype)
+
+
+def exact_numbers(column: NumberColumn) -> Rationals:
+    """With 0 for a gap."""
+    floats, exact = column.values.fill_null(0).to_numpy(), column.exact
+    # A float tells apart all decimals of up to 15 digits.
+    if exact.dtype != pl.String or (exact.str.len_bytes().max() or 0) <= _FLOAT_DIGITS:  # pyright: ignore[reportOperatorIssue]
+        for places in range(_FLOAT_DIGITS):
+            scaled = np.rint(floats * 10**places)
+            if np.abs(scaled).max(initial=0) >= 10**_FLOAT_DIGITS:
+                break
+            if (scaled / 10**places == floats).all():
+                return Rationals(scaled.astype(np.int64), 10**places)
+    texts = exact.cast(pl.String).zip_with(column.values.is_not_null(), pl.Series(["0"]))
+    distinct = texts.unique()
+    codes = texts.replace_strict(distinct, pl.int_range(len(distinct), eager=True)).to_numpy()
+    return Rationals.of([Fraction(Decimal(each)) for each in distinct]).take(codes)

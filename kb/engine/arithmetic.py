@@ -67,6 +67,8 @@ def interval_of(allowed: Range) -> Interval:
         return UNKNOWN if allowed.point is None else exactly(allowed.point, TEXT)
     if allowed.unit == RATIO:
         return interval_of(allowed._replace(unit=""))._replace(written=True)
+    if (point := allowed.point) is not None and not is_calendar(allowed.unit):
+        return Interval(point, point, allowed.unit)
     low, high = allowed.cuts[0][0], inf if len(allowed.cuts) % 2 else allowed.cuts[-1][0]
     whole_days = is_calendar(allowed.unit) and allowed.unit not in (CLOCK, MOMENT)
     return Interval(low, high - 1 if whole_days else high, allowed.unit)
@@ -144,6 +146,8 @@ def _coarser(value: Interval, scale: str) -> Interval:
 
 
 def _scaled(value: Interval, factor: Any) -> Interval:
+    if factor == 1:
+        return value
     low, high = sorted((value.low * factor, value.high * factor))
     return value._replace(low=low, high=high)
 
@@ -238,6 +242,9 @@ def _times(*factors: Interval) -> Interval:
         raise Unworkable(f"{_name(dated.unit)} cannot be multiplied or divided")
     low = high = 1
     for each in factors:
+        if low is high and each.low is each.high and not isinstance(each.low, float):
+            low = high = low * each.low
+            continue
         ends = [_product(one, other) for one in (low, high) for other in (each.low, each.high)]
         low, high = min(ends), max(ends)
     if any(each.is_unknown for each in factors):
@@ -281,7 +288,7 @@ def _divided(dividend: Interval, divisor: Interval) -> Interval:
         raise Unworkable("it divides by zero")
     if divisor.low <= 0 <= divisor.high:
         return UNKNOWN
-    low, high = (0 if abs(end) == inf else 1 / Fraction(end) for end in (divisor.high, divisor.low))
+    low, high = (0 if abs(end) == inf else Fraction(1) / end for end in (divisor.high, divisor.low))
     above, below = unit_factors(divisor.unit)
     if divisor.unit == PERCENT != dividend.unit:
         return _times(dividend, _scaled(Interval(low, high, written=True), 100))
@@ -327,7 +334,7 @@ def _rounding(whole: Callable[[Fraction], int]) -> Callable[..., Interval]:
         size = _to(step, value.unit).low
         if size <= 0:
             raise Unworkable("it rounds to a step that is not above zero")
-        low, high = (end if abs(end) == inf else whole(Fraction(end) / size) * size for end in (value.low, value.high))
+        low, high = (end if abs(end) == inf else whole(end / Fraction(size)) * size for end in (value.low, value.high))
         return Interval(low, high, value.unit or step.unit)
 
     return rounded

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import cached_property
 from itertools import combinations
 
 from ..errors import LimitExceeded
@@ -126,15 +127,15 @@ class Cells:
     def __init__(self, tests: Iterable[Range], unit: str) -> None:
         self._thresholds = sorted({value for test in tests for value in test.thresholds})
         self._on = {value: 2 * place + 1 for place, value in enumerate(self._thresholds)}
-        self._rounded = [float(each) for each in self._thresholds if unit != TEXT]
+        self.rounded = [float(each) for each in self._thresholds if unit != TEXT]
         self.count = 2 * len(self._thresholds) + 1
 
     def of(self, value: Number | float | str) -> int:
         """A float stands for the decimal that it prints as."""
         if isinstance(value, float | Fraction):
             # Rounding keeps order, so exact arithmetic is needed only on a tie.
-            place = bisect_left(self._rounded, rounded := float(value))
-            if self._rounded[place : place + 1] != [rounded]:
+            place = bisect_left(self.rounded, nearest := float(value))
+            if self.rounded[place : place + 1] != [nearest]:
                 return 2 * place
             value = Fraction(str(value))
         return self._on.get(value) or 2 * bisect_left(self._thresholds, value)
@@ -160,11 +161,16 @@ class Scale:
 
     def __init__(self, tests: list[tuple[Range, int]], unit: str) -> None:
         self.tests, self.unit = tests, unit
-        self._cells = Cells((test for test, _ in tests), unit)
+        self.cells = Cells((test for test, _ in tests), unit)
         self._settled: dict[int, list[int]] = {}
 
+    @cached_property
+    def switches(self) -> list[tuple[list[int], int]]:
+        """Each test by its number, with the cells at which its verdict changes."""
+        return [(list(map(self.cells.after, test.cuts)), number) for test, number in self.tests]
+
     def settled_at(self, value: Number | float | str) -> list[int]:
-        if (found := self._settled.get(cell := self._cells.of(value))) is None:
+        if (found := self._settled.get(cell := self.cells.of(value))) is None:
             exactly = Fraction(str(value)) if isinstance(value, float) else value
             found = self._settled[cell] = self.settled_by(Range.of("=", exactly, self.unit))
         return found

@@ -21,6 +21,7 @@ class InferenceGraph:
         awaited = _awaited(rules)
         self._needed = [Needed(rule, _required(rule, awaited)) for rule in rules]
         self._templates = list(map(template_of, self._needed))
+        self.has_joins = not all(self._templates)
         self._conflicts = conflicts
         self._prepared: dict[frozenset[Signature], tuple[Joins | None, Templates, set[Signature]]] = {}
 
@@ -32,7 +33,7 @@ class InferenceGraph:
 
         Also those of the literals that the remaining rules read.
         """
-        if all(self._templates):
+        if not self.has_joins:
             return self._reached(facts, frozenset())
         denied = {(each.predicate, len(each.arguments), not each.positive) for each in facts}
         return self._reached(facts, self._uncontested(denied & self._concluding.keys()))
@@ -49,7 +50,7 @@ class InferenceGraph:
         return joined._replace(instances=[*found, *joined.instances]), known
 
     def _prepare(self, settled: frozenset[Signature]) -> tuple[Joins | None, Templates, set[Signature]]:
-        if all(self._templates):
+        if not self.has_joins:
             return None, Templates(list(filter(None, self._templates))), set()
         pairs = list(zip(self._needed, self._templates, strict=True))
         feeding = self._leading_to(each.rule for each, template in pairs if not template)

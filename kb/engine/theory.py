@@ -183,7 +183,7 @@ class Theory:
         self.check(context)
         (rules, settled), read = self.graph.shortened(context.literals)
         found = self._verdicts_on(rules, Context([*context, *read]) if read else context)
-        if not settled:
+        if not self.graph.has_joins:
             return found
         return Verdicts(
             [*settled, *found.holds],

@@ -156,25 +156,15 @@ class _Sheet:
         self.read: dict[Term, Range | None] = {}
 
     def value(self, expression: Term, so_far: Interval = UNKNOWN) -> Interval:
-        if type(expression) is Range:
-            return interval_of(expression)._replace(written=True)
-        operator = operator_of(expression)
-        if operator is None or type(expression) is not Compound:
-            return self._noted(expression, self._quantity(expression))
-        if operator is Operator.SO_FAR:
-            return so_far._replace(written=False)
-        if operator in TOTALS:
-            return self._noted(expression, self._total(operator, self.members[expression.arguments[0]]))
-        operands = [self.value(each, so_far) for each in expression.arguments]
+        return evaluated(expression, self._leaf, so_far)
+
+    def _leaf(self, term: Term) -> Interval:
+        operator = operator_of(term)
+        if operator is None or type(term) is not Compound:
+            return self._noted(term, self._quantity(term))
         if operator is Operator.ONLY:
-            return self._noted(expression, self._only(operands[0].unit))
-        if operator is Operator.PER:
-            return operands[0]
-        if operator is Operator.TIMES:
-            operands = [
-                as_rate(term, each, operands) for term, each in zip(expression.arguments, operands, strict=True)
-            ]
-        return apply(operator, operands)
+            return self._noted(term, self._only(self.value(term.arguments[0]).unit))
+        return self._noted(term, self._total(operator, self.members[term.arguments[0]]))
 
     def _noted(self, term: Term, value: Interval) -> Interval:
         self.read[term] = range_of(value)
@@ -208,6 +198,23 @@ class _Sheet:
             return UNKNOWN
         over = {Operator.AVERAGE: Operator.MEAN, Operator.HIGHEST: Operator.GREATER, Operator.LOWEST: Operator.LESSER}
         return apply(over[operator], values)
+
+
+def evaluated(expression: Term, leaf: Callable[[Term], Interval], so_far: Interval) -> Interval:
+    """`leaf` gives what is known of a quantity, of a total, or of the only quantity in some unit."""
+    if type(expression) is Range:
+        return interval_of(expression)._replace(written=True)
+    operator = operator_of(expression)
+    if operator is None or operator in TOTALS or operator is Operator.ONLY or type(expression) is not Compound:
+        return leaf(expression)
+    if operator is Operator.SO_FAR:
+        return so_far._replace(written=False)
+    operands = [evaluated(each, leaf, so_far) for each in expression.arguments]
+    if operator is Operator.PER:
+        return operands[0]
+    if operator is Operator.TIMES:
+        operands = [as_rate(term, each, operands) for term, each in zip(expression.arguments, operands, strict=True)]
+    return apply(operator, operands)
 
 
 def is_quotient(expression: Term) -> bool:

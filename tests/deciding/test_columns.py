@@ -1,0 +1,81 @@
+"""Values that are worked out for a whole column are those of each row by itself."""
+
+import random
+from datetime import date, timedelta
+from fractions import Fraction
+from math import ceil, floor
+
+import polars as pl
+import pytest
+
+from advisee.grammar.files.document import Document
+from advisee.kb.deciding import frames
+from advisee.kb.deciding.rationals import Rationals
+
+SENTENCES = [
+    "The fee is 3% of the price plus $2, rounded to the nearest cent.",
+    "The fee is the price divided by the count if the count is over 2.",
+    "The fee is $0.67 per kg of the weight, capped at $5, if the zone is north.",
+    "The fee is 2% of the first $20 of the price plus 10% of the rest if the order is urgent.",
+    "The fee is $4 if the weight is under 3 kg.",
+    "The fee is reduced by 10% if the order is urgent.",
+    "Add $1 to the fee if the weight is over 6 kg.",
+    "The rate is 5% if the zone is north, and 7.5% otherwise.",
+    "The tax is the rate times the fee, rounded up to the nearest $0.05.",
+    "The share is the fee divided by the price.",
+    "The due date is 30 days after the order date.",
+    "The end date is 2 months after the order date.",
+    "Chase the order if the due date is before the paid date.",
+    "Review the order if the fee is at least $4.",
+    "Never review the order if the fee is more than half the price.",
+    "Hold the order if the price times the count is over $100.",
+]
+
+
+def random_row(rng, gaps):
+    day = date(2027, 1, 31) + timedelta(rng.randrange(40))
+    row = {
+        "price ($)": rng.choice([0, 8, 20, rng.randrange(9000) / 100, rng.random() * 50, -3.5]),
+        "count": rng.randrange(5),
+        "weight (kg)": rng.choice([3, 6, rng.randrange(100) / 10]),
+        "zone": rng.choice(["north", "south"]),
+        "order is urgent": rng.random() < 0.5,
+        "order date": day,
+        "paid date": day + timedelta(rng.randrange(28, 33)),
+    }
+    return {name: None if rng.random() < gaps else value for name, value in row.items()}
+
+
+@pytest.mark.filterwarnings("ignore:Row")
+@pytest.mark.parametrize("seed", range(12))
+def test_a_frame_gives_what_its_rows_do(seed, monkeypatch):
+    rng = random.Random(seed)
+    policy = Document("\n".join([SENTENCES[0], SENTENCES[10], *(s for s in SENTENCES if rng.random() < 0.6)])).policy
+    frame = pl.DataFrame([random_row(rng, gaps=0.05 * (seed % 2)) for _ in range(80)], infer_schema_length=None)
+    judged, judge = [], frames.Decider._judge
+    monkeypatch.setattr(frames.Decider, "_judge", lambda *given: judged.append(1) or judge(*given))
+    together = policy.decide(frame, unknown=True)
+    assert len(judged) < 60 or "end date" in together.columns
+    one_by_one = policy.decide(frame, unknown=True, rules=True).select(together.columns)
+    assert together.schema == one_by_one.schema
+    assert together.rows() == one_by_one.rows(), policy.wording.text
+
+
+def test_columns_of_fractions_stay_exact_past_64_bits():
+    rng = random.Random(0)
+    for size in (10, 10**9, 10**30):
+        ours, theirs = (
+            [Fraction(rng.randint(-size, size) or 1, rng.choice([1, 4, 100])) for _ in range(9)] for _ in "ab"
+        )
+        for work in (lambda a, b: (a * b + 7) * a - b, lambda a, b: floor(a / b) + ceil(Fraction(1, 3) / a * 10**9)):
+            found = work(Rationals.of(ours), Rationals.of(theirs))
+            assert found.fractions() == list(map(work, ours, theirs))
+            assert found.floats().tolist() == [float(each) for each in found.fractions()]
+
+
+def test_long_decimals_meet_a_threshold_exactly():
+    cells = ["0.1", "0.10000000000000000001", "0.09999999999999999999", "9007199254740993", None]
+    policy = Document("Ring if the size is over 0.1.\nBuzz if twice the size is at least 0.2.").policy
+    found = policy.decide(pl.DataFrame({"size": cells}))
+    assert found["ring"].to_list() == [None, "yes", None, "yes", None]
+    assert found["buzz"].to_list() == ["yes", "yes", None, "yes", None]
