@@ -12,8 +12,8 @@ from .reply import Reply
 from .reviewing.records import note_hand_edit
 from .reviewing.shelf import shelf_of
 from .serving.clients import Client, Coached
-from .serving.deadline import Interrupted, within
 from .serving.decisions import Decided, Order, decide
+from .serving.limits import Interrupted, within
 from .serving.shown import Status
 from .store import Store, version_name
 

@@ -24,6 +24,10 @@ class Deadline:
         """From any thread."""
         self.end = -inf
 
+    @property
+    def is_cancelled(self) -> bool:
+        return self.end == -inf
+
 
 _current: ContextVar[Deadline | None] = ContextVar("deadline", default=None)
 

@@ -76,6 +76,11 @@ class Policy(Theory):
         lists = () if flat is values else tuple(name for name, value in flat.items() if type(value) is Records)
         return self.form(flat, each, columns, lists), flat
 
+    def prepare_as(self, earlier: "Policy") -> None:
+        """Get ready for the decisions that an earlier version has been making, so that none waits after a change."""
+        if "_forms" in vars(earlier):
+            self._forms.prepare_as(earlier._forms)
+
     def implied(self, fact: Literal) -> Collection[Literal]:
         return tuple(self.wording.implied(fact))
 

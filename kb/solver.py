@@ -6,6 +6,8 @@ from pathlib import Path
 
 import clingo
 
+from .deadline import check_time
+
 ENCODINGS = Path(__file__).parent.parent / "encodings"
 
 
@@ -15,7 +17,14 @@ def encoding(name: str) -> str:
 
 
 def control(*names: str, options: Sequence[str] = ()) -> clingo.Control:
+    check_time()
     solver = clingo.Control(["--warn=none", *options])
     for name in names:
         solver.add(encoding(name))
     return solver
+
+
+def wait_for(handle: clingo.SolveHandle) -> None:
+    """In slices, so that Ctrl-C and the time limit are noticed. To leave the handle cancels its search."""
+    while not handle.wait(0.05):
+        check_time()

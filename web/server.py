@@ -9,7 +9,7 @@ import uvicorn
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from ..dialogue.service import Service
-from ..dialogue.serving.deadline import stop_all
+from ..dialogue.serving.limits import stop_all
 from ..kb.errors import AdviseeError
 from . import guard
 from .access import Access, is_loopback

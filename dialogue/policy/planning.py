@@ -16,8 +16,8 @@ from ...kb.analysis.changes import FactChange, OpenInputs, changes_for, open_inp
 from ...kb.analysis.diff import decided_by
 from ...kb.analysis.invariants import spells_out
 from ...kb.analysis.quantities import value_atom
-from ...kb.analysis.smt import OutOfTime
 from ...kb.analysis.universe import INDIVIDUALS
+from ...kb.deadline import OutOfTime
 from ...kb.engine.rivalry import rivals
 from ...kb.engine.value_rules import family
 from ...kb.errors import AdviseeError, FileProblem, LimitExceeded, NotUnderstood

@@ -182,6 +182,7 @@ class PolicyDialogue(ReviewedDialogue[Document]):
             for races in count():
                 if (latest := self.store.current()).text != version.text:
                     version, (turn, reply) = latest, self._attempt(latest, play)
+                turn.document.policy.prepare_as(version.content.policy)
                 with self.store.editing(tidy(self.public_words), self.signature) as draft:
                     if draft.before.text != version.text:
                         if races < _MAX_RACES:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from ...grammar.files.content_words import content_words, words_of
@@ -13,9 +14,9 @@ from ...grammar.write.phrasing import counted, listed
 from ...kb.analysis.check import OPEN, Finding, check, gap, open_decision
 from ...kb.analysis.diff import decided_by
 from ...kb.analysis.invariants import Proof, prove
-from ...kb.analysis.smt import OutOfTime
 from ...kb.analysis.universe import INDIVIDUALS
 from ...kb.analysis.worlds import SECONDS, Reach
+from ...kb.deadline import Deadline, OutOfTime, time_limit
 from ...kb.errors import NotUnderstood
 from ...kb.logic.expressions import valued
 from ...kb.logic.predicates import MAY, SHOULD, in_mode, mode_of, opposite, parts_of
@@ -110,14 +111,14 @@ def full_check(
     individuals: int = INDIVIDUALS,
     any_facts: bool = False,
 ) -> CheckReport:
-    deadline, reporter = time.monotonic() + seconds, Reporter(policy)
+    deadline, reporter = Deadline(time.monotonic() + seconds), Reporter(policy)
     wording = policy.wording
     document = Document(wording.text, wording.file) if isinstance(wording, EnglishWording) else Document("", None)
     kept, prohibitions = document.every(Invariant), Prohibitions(document, policy)
     entries, proved, unproved, complete = [], [], [], True
     for invariant in (*kept, *invariants):
         reporter.usage = invariant.usage | reporter.usage
-        proof = prove_invariant(policy, invariant, deadline - time.monotonic(), individuals, any_facts)
+        proof = prove_invariant(policy, invariant, deadline.seconds_left(), individuals, any_facts)
         complete &= proof.result != "out of time"
         if proof.result == "refuted":
             entries.append(
@@ -133,11 +134,10 @@ def full_check(
             if proof.result == "proved" and proof.scope and proof.scope.individuals is not None:
                 proved[-1] += f" That is with the things that the rules name and up to {counted(individuals, 'other')}."
     findings = []
-    try:
+    is_done = False
+    with suppress(OutOfTime), time_limit(deadline.seconds_left()):
         for name in decisions:
-            proof = open_decision(
-                policy, _answers(policy, name), seconds=deadline - time.monotonic(), individuals=individuals
-            )
+            proof = open_decision(policy, _answers(policy, name), individuals=individuals)
             if proof.result == "refuted":
                 findings.append(Finding(OPEN, None, proof.about, proof.situation))
             elif proof.result == "proved":
@@ -147,13 +147,12 @@ def full_check(
         for number in (
             number for number, piece in document.pieces.items() if piece.table or "|" in piece.text.partition("\n")[2]
         ):
-            found = gap(policy, str(number), _declared(document), seconds=deadline - time.monotonic())
+            found = gap(policy, str(number), _declared(document))
             findings += [found] if found else []
-    except OutOfTime:
-        complete = False
+        is_done = True
     result = check(
         policy,
-        seconds=deadline - time.monotonic(),
+        seconds=deadline.seconds_left(),
         individuals=individuals,
         any_facts=any_facts,
         overriders=prohibitions.overriders(),
@@ -172,7 +171,7 @@ def full_check(
     entries = [each for each in entries if firsts.get(each.lines[0], each) is each]
     entries += [CheckEntry(kind, rule, None, [text]) for kind, rule, text in prohibitions.misfits()]
     entries += [CheckEntry(MISSPELLING, None, None, [line]) for line in misspelt(policy)]
-    return CheckReport(entries, proved, complete and result.complete, result.scope, unproved)
+    return CheckReport(entries, proved, complete and is_done and result.complete, result.scope, unproved)
 
 
 def _declared(document: Document) -> list[Literal]:

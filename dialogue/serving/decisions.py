@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
 from itertools import groupby, islice
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -24,15 +23,15 @@ from ..journal import Decision
 from ..policy import asking, past
 from ..policy.turn import Memory, Turn
 from ..replies.inquiry import Inquiry
-from ..store import Store, current_user, version_name
+from ..store import Store, version_name
 from . import views
-from .deadline import within
+from .limits import within
 from .shown import PastDecision, ShownExplanation
 
 Conclusions = Mapping[str, Any]
 
 _TOO_LARGE = 10**MAX_DIGITS
-_user = cache(current_user)
+A_PROGRAM = "a program"
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
@@ -64,7 +63,7 @@ def decide(store: Store[Any], orders: Sequence[Order], seconds: float) -> list[D
         situations, found = within(seconds, _decide_list, version.content, cases)
     except Exception as error:
         return [each for order in orders for each in decide(store, [order], seconds)] if len(orders) > 1 else [error]
-    whose = [order.who or _user() for order in orders for _ in order.cases]
+    whose = [order.who or A_PROGRAM for order in orders for _ in order.cases]
     runs = groupby(zip(whose, situations, strict=True), key=itemgetter(0))
     numbers = iter([each for who, run in runs for each in store.record(version, [text for _, text in run], who)])
     name, results = version_name(version.text, version.content), iter(found)

@@ -8,7 +8,6 @@ from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
-from ...kb.deadline import check_time
 from ...kb.errors import AdviseeError, LimitExceeded, NotUnderstood, Place
 from ...kb.logic.rules import Rule
 from ..meaning.lowering import crossed, is_impossible, variables_in
@@ -106,7 +105,6 @@ class _Column:
         if fill := self._shapes.get(key):
             with suppress(ValueError):
                 return fill(figures)
-        check_time()
         found = self._read(text)
         self.said.append(found.advice)
         self.texts.append(text)

@@ -17,7 +17,6 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any
 
-from ...kb.deadline import check_time
 from ...kb.logic import expressions, predicates, ranges, rules
 from ..cache import cache_file
 from ..meaning import meanings, scope, synonyms
@@ -46,7 +45,6 @@ _recalled: set[Path] = set()
 
 def statements_in(paragraph: str) -> tuple[Statement, ...]:
     if (found := _read.get(paragraph)) is None:
-        check_time()
         if len(_read) > _MOST_PARAGRAPHS:
             _read.clear()
         found = _read[paragraph] = read_paragraph(paragraph)

@@ -10,6 +10,7 @@ from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
+from ...kb.deadline import check_time
 from ...kb.errors import AdviseeError, LimitExceeded, NotUnderstood, Place
 from ...kb.logic.predicates import is_now
 from ...kb.logic.rules import Literal, subterms
@@ -69,6 +70,7 @@ def _parser() -> Parser:
 
 def read_sentence(sentence: str, hints: Hints | None = None) -> Meaning:
     """The meaning of one tidy sentence."""
+    check_time()
     hints, text = hints or Hints(), sentence.rstrip(".!? ")
     if bare := _BARE_QUESTION.fullmatch(text):
         text, hints = bare[1] or bare[2] or bare[3], hints._replace(use=Use.QUESTION, literal=True)

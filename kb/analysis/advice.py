@@ -1,10 +1,11 @@
 """What a piece of advice does to a policy: where it overrides a rule, and whether it keeps the postulates."""
 
-import time
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from copy import copy
 from functools import cache, partial
 
+from ..deadline import OutOfTime, time_limit
 from ..engine.debate import Debate
 from ..logic.expressions import MET, valued
 from ..logic.rules import Force, Literal, Rule, Term, subterms
@@ -14,7 +15,6 @@ from .diff import decided_by, differ_on
 from .goals import Way, add_goals, head_at, probe, probed
 from .invariants import Proof, unrefuted
 from .quantities import value_atom
-from .smt import OutOfTime
 from .universe import INDIVIDUALS, Universe
 from .worlds import SECONDS, Search, Witness
 
@@ -30,16 +30,16 @@ def overriding(before: Policy, after: Policy, beaten: Collection[str], seconds: 
     One that needs only short arguments is usually there, and far quicker to find. It counts once the whole of both
     policies bear it out.
     """
-    deadline, proof = time.monotonic() + seconds, Proof("proved")
-    lost = list(dict.fromkeys(rule.head for rule in before.rules if rule.name in beaten))
-    for parts in _parts(before, after, lost, beaten):
-        proof = _overriding((before, after), Universe(parts, individuals=1), beaten, deadline - time.monotonic())
-        if proof.about or proof.result == "out of time":
-            break
-    return proof
+    lost, proof = list(dict.fromkeys(rule.head for rule in before.rules if rule.name in beaten)), Proof("proved")
+    with suppress(OutOfTime), time_limit(seconds):
+        for parts in _parts(before, after, lost):
+            if (proof := _overriding((before, after), Universe(parts, individuals=1), beaten)).about:
+                break
+        return proof
+    return Proof("out of time")
 
 
-def _parts(before: Policy, after: Policy, lost: list[Literal], beaten: Collection[str]) -> Iterator[list[Policy]]:
+def _parts(before: Policy, after: Policy, lost: list[Literal]) -> Iterator[list[Policy]]:
     """Of a large policy, the arguments of up to two steps; then all that bears on the conclusions."""
     if before.valuation or after.valuation:
         yield [before, after]
@@ -79,7 +79,7 @@ def _part(policy: Policy, rules: Sequence[Rule]) -> Policy:
     return Policy(rules, policy.priorities.stated, policy.conflicts, copy(policy.wording))
 
 
-def _overriding(policies: Sequence[Policy], universe: Universe, beaten: Collection[str], seconds: float) -> Proof:
+def _overriding(policies: Sequence[Policy], universe: Universe, beaten: Collection[str]) -> Proof:
     rules = universe.versions[1].policy.rules
     lost = list(dict.fromkeys(rule.head for rule in rules if rule.name in beaten))
     lost = [each if valued(each) is None else value_atom(each.arguments[0]) for each in lost]
@@ -107,17 +107,14 @@ def _overriding(policies: Sequence[Policy], universe: Universe, beaten: Collecti
                 break
         return bool(found)
 
-    try:
-        search = Search(universe, seconds, lost, asked=asked)
-        add_goals(search, {"0": [Way([(0, each)], [(1, each)]) for each in lost if valued(each) is None]})
-        for key, exactly in enumerate((True, False) if asked else (), 1):
-            search.show_unequal(key, _revalued(search, asked, exactly))
-            search.ground("search_diff", [f"appraise(step,{key},1)."])
-        if any(search.witness(key, is_borne_out) is not None for key in "102"):
-            return found[0]._replace(scope=search.scope())
-        return unrefuted(search)
-    except OutOfTime:
-        return Proof("out of time")
+    search = Search(universe, lost, asked=asked)
+    add_goals(search, {"0": [Way([(0, each)], [(1, each)]) for each in lost if valued(each) is None]})
+    for key, exactly in enumerate((True, False) if asked else (), 1):
+        search.show_unequal(key, _revalued(search, asked, exactly))
+        search.ground("search_diff", [f"appraise(step,{key},1)."])
+    if any(search.witness(key, is_borne_out) is not None for key in "102"):
+        return found[0]._replace(scope=search.scope())
+    return unrefuted(search)
 
 
 def _revalued(search: Search, quantities: Sequence[Term], exactly: bool = False) -> int:
@@ -139,20 +136,20 @@ def advice_postulates(
         for i, rule in enumerate(advice)
         if rule.force or support
     ]
-    universe = Universe([before, after], [*probes, *support], individuals=individuals)
-    advised = [
-        (each, head_at(rule, each))
-        for i, rule in enumerate(advice)
-        if rule.force is not Force.DOUBTING
-        for each in probed(universe, str(i))
-    ]
-    in_play = [each for i in range(len(advice)) for each in probed(universe, f"in play {i}")]
-    rules = [rule for policy, _ in universe.versions for rule in policy.rules if rule.name]
-    heads, decided = list(dict.fromkeys(rule.head for rule in rules)), decided_by(rules)
-    asked = [each for each in map(valued, decided) if each is not None]
     found: dict[str, Proof] = dict.fromkeys(names, Proof("out of time"))
-    try:
-        search = Search(universe, seconds, asked=asked)
+    with suppress(OutOfTime), time_limit(seconds):
+        universe = Universe([before, after], [*probes, *support], individuals=individuals)
+        advised = [
+            (each, head_at(rule, each))
+            for i, rule in enumerate(advice)
+            if rule.force is not Force.DOUBTING
+            for each in probed(universe, str(i))
+        ]
+        in_play = [each for i in range(len(advice)) for each in probed(universe, f"in play {i}")]
+        rules = [rule for policy, _ in universe.versions for rule in policy.rules if rule.name]
+        heads, decided = list(dict.fromkeys(rule.head for rule in rules)), decided_by(rules)
+        asked = [each for each in map(valued, decided) if each is not None]
+        search = Search(universe, asked=asked)
         search.show_unequal(0, _revalued(search, asked))
         search.show("possible", 1, in_play)
         number = search.number
@@ -187,8 +184,6 @@ def advice_postulates(
                 found[name] = unrefuted(search)
             else:
                 found[name] = Proof("refuted", search.scope(), situation, at_fault(*universe.replayed(situation)))
-    except OutOfTime:
-        pass
     return found
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial, reduce
 from typing import NamedTuple
 
+from ..deadline import time_limit
 from ..logic.expressions import valued
 from ..logic.matching import match
 from ..logic.ranges import Range
@@ -49,25 +50,28 @@ def changes_for(
     any_facts: bool = False,
 ) -> Ways:
     """The smallest sets of changes after which one of the conjunctions holds."""
-    outputs = [literal for body in goal for literal in body]
-    universe = Universe(
-        [policy],
-        [Rule("", body, _GOAL) for body in goal],
-        situation,
-        individuals=individuals,
-        any_facts=any_facts,
-        outputs=outputs,
-        fixed=fixed,
-    )
-    search = Search(universe, seconds, [_GOAL])
-    add_goals(search, {"0": [Way([(0, _GOAL)])]})
-    present, found = search.present, []
-    while len(found) < MAX_WAYS and (witness := search.witness("0", partial(_reaches, search, situation))) is not None:
-        changed = [variable for variable in search.variables if witness.get(variable) != present.get(variable)]
-        found.append(list(_widened(search, witness, changed)))
-        # The next way has to leave at least one of these as it is.
-        search.forbid(search.circuit.gate([[-search.chosen(each, present.get(each)) for each in changed]]))
-    return Ways(found, search.scope().exact)
+    with time_limit(seconds):
+        outputs = [literal for body in goal for literal in body]
+        universe = Universe(
+            [policy],
+            [Rule("", body, _GOAL) for body in goal],
+            situation,
+            individuals=individuals,
+            any_facts=any_facts,
+            outputs=outputs,
+            fixed=fixed,
+        )
+        search = Search(universe, [_GOAL])
+        add_goals(search, {"0": [Way([(0, _GOAL)])]})
+        present, found = search.present, []
+        while (
+            len(found) < MAX_WAYS and (witness := search.witness("0", partial(_reaches, search, situation))) is not None
+        ):
+            changed = [variable for variable in search.variables if witness.get(variable) != present.get(variable)]
+            found.append(list(_widened(search, witness, changed)))
+            # The next way has to leave at least one of these as it is.
+            search.forbid(search.circuit.gate([[-search.chosen(each, present.get(each)) for each in changed]]))
+        return Ways(found, search.scope().exact)
 
 
 def _reaches(search: Search, situation: Sequence[Literal], witness: Witness) -> bool:
@@ -87,53 +91,56 @@ def open_inputs(
 
     An answer that is just a `value_atom` is the value of that quantity.
     """
-    values = [answer[0][0] for answer in answers if answer and answer[0] and valued(answer[0][0]) is not None]
-    answers = [answer for answer in answers if not any(answer[:1] == [(each,)] for each in values)]
-    goals = [Literal(f"?goal {index}") for index in range(len(answers))]
-    probes = [Rule("", body, goal) for goal, answer in zip(goals, answers, strict=True) for body in answer]
-    outputs = [*values, *(each for answer in answers for body in answer for each in body)]
-    universe = Universe([policy], probes, individuals=0, outputs=outputs, fixed=[*situation, *fixed])
-    for each in [each for each in values if variables(each.arguments)]:
-        decided = decided_by(universe.versions[0].policy.rules)
-        values += (ground for ground in decided if match(each, ground) is not None)
-    asked = [each.arguments[0] for each in values if not variables(each.arguments)]
-    search = Search(universe, seconds, [*goals, *values], asked=asked)
-    world, space, exports, facts = search.worlds[0], search.space, [], []
-    settling: dict[Literal, list[tuple[int, int]]] = {}
-    for v, options in enumerate(space.variables.values()):
-        for o, option in enumerate(options):
-            for literal in space.settled(option.fact):
-                settling.setdefault(literal, []).append((v, o))
-    for v, (variable, options) in enumerate(space.variables.items()):
-        # A second world, in which only this variable may have another value.
-        choice = search.free_choice(len(options), variable in space.pinned)
-        picks = search.picks | {(v, o): atom for o, atom in enumerate(choice)}
-        inputs = {
-            each: search.circuit.gate([picks[pick]] for pick in ways)
-            for each, ways in settling.items()
-            if any(pick[0] == v for pick in ways)
-        }
-        for atom in (each for each in space.differences if variable in each.quantities):
-            left, right = map(search.variables.index, atom.quantities)
-            for literal in (atom, -atom):
-                inputs[literal] = search.circuit.gate(
-                    (picks[left, i], picks[right, j])
-                    for i, j, truth in space.compared(atom)
-                    if truth == literal.positive
-                )
-        stated = {q: search.amounts(q, choice) for q in search.stated if q == variable}
-        varied, appraisal = world.varied(inputs, goals, stated)
-        changed = (differing(search.calculator, world.appraisal.value(each), appraisal.value(each)) for each in asked)
-        exports += [("unequal", (v,), _any(search, changed))]
-        facts.append(f"appraise(step,{v},{v + 1}).")
-        exports += [("holds", (v + 1, search.number(goal)), world.value("holds", goal, varied)) for goal in goals]
-        exports += [("clash", (v + 1,), world.copy.value(world.program.clash, varied))]
-        facts += [f"compare(step,{v},0,{v + 1},{search.number(goal)})." for goal in goals]
-    search.show("holds", 0, goals)
-    search.export(exports)
-    search.ground("search_diff", facts)
-    found = search.reachable(map(str, range(len(search.variables))))
-    return OpenInputs([each for v, each in enumerate(search.variables) if str(v) in found], search.scope().exact)
+    with time_limit(seconds):
+        values = [answer[0][0] for answer in answers if answer and answer[0] and valued(answer[0][0]) is not None]
+        answers = [answer for answer in answers if not any(answer[:1] == [(each,)] for each in values)]
+        goals = [Literal(f"?goal {index}") for index in range(len(answers))]
+        probes = [Rule("", body, goal) for goal, answer in zip(goals, answers, strict=True) for body in answer]
+        outputs = [*values, *(each for answer in answers for body in answer for each in body)]
+        universe = Universe([policy], probes, individuals=0, outputs=outputs, fixed=[*situation, *fixed])
+        for each in [each for each in values if variables(each.arguments)]:
+            decided = decided_by(universe.versions[0].policy.rules)
+            values += (ground for ground in decided if match(each, ground) is not None)
+        asked = [each.arguments[0] for each in values if not variables(each.arguments)]
+        search = Search(universe, [*goals, *values], asked=asked)
+        world, space, exports, facts = search.worlds[0], search.space, [], []
+        settling: dict[Literal, list[tuple[int, int]]] = {}
+        for v, options in enumerate(space.variables.values()):
+            for o, option in enumerate(options):
+                for literal in space.settled(option.fact):
+                    settling.setdefault(literal, []).append((v, o))
+        for v, (variable, options) in enumerate(space.variables.items()):
+            # A second world, in which only this variable may have another value.
+            choice = search.free_choice(len(options), variable in space.pinned)
+            picks = search.picks | {(v, o): atom for o, atom in enumerate(choice)}
+            inputs = {
+                each: search.circuit.gate([picks[pick]] for pick in ways)
+                for each, ways in settling.items()
+                if any(pick[0] == v for pick in ways)
+            }
+            for atom in (each for each in space.differences if variable in each.quantities):
+                left, right = map(search.variables.index, atom.quantities)
+                for literal in (atom, -atom):
+                    inputs[literal] = search.circuit.gate(
+                        (picks[left, i], picks[right, j])
+                        for i, j, truth in space.compared(atom)
+                        if truth == literal.positive
+                    )
+            stated = {q: search.amounts(q, choice) for q in search.stated if q == variable}
+            varied, appraisal = world.varied(inputs, goals, stated)
+            changed = (
+                differing(search.calculator, world.appraisal.value(each), appraisal.value(each)) for each in asked
+            )
+            exports += [("unequal", (v,), _any(search, changed))]
+            facts.append(f"appraise(step,{v},{v + 1}).")
+            exports += [("holds", (v + 1, search.number(goal)), world.value("holds", goal, varied)) for goal in goals]
+            exports += [("clash", (v + 1,), world.copy.value(world.program.clash, varied))]
+            facts += [f"compare(step,{v},0,{v + 1},{search.number(goal)})." for goal in goals]
+        search.show("holds", 0, goals)
+        search.export(exports)
+        search.ground("search_diff", facts)
+        found = search.reachable(map(str, range(len(search.variables))))
+        return OpenInputs([each for v, each in enumerate(search.variables) if str(v) in found], search.scope().exact)
 
 
 def _widened(search: Search, witness: Witness, changed: list[Literal | Term]) -> Iterator[FactChange]:

@@ -1,6 +1,5 @@
 """Faults in one policy: rules that never apply, never win or change nothing, and conflicts that nothing resolves."""
 
-import time
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -8,6 +7,7 @@ from functools import partial
 from itertools import product
 from typing import NamedTuple
 
+from ..deadline import OutOfTime, time_limit
 from ..engine.arithmetic import interval_of
 from ..engine.debate import Debate
 from ..engine.ground_program import TRUE
@@ -21,7 +21,6 @@ from .diff import decided_by
 from .goals import Way, add_goals, probe, probed
 from .invariants import Proof, unrefuted
 from .quantities import value_atom
-from .smt import OutOfTime
 from .trials import shown_to_matter
 from .universe import INDIVIDUALS, Grounding, Universe
 from .worlds import SECONDS, Reach, Search, value_in
@@ -67,15 +66,15 @@ def check(
 ) -> Check:
     """`overriders` has, for some prohibitions, the rules that they are not meant to lose to."""
     findings, scope, complete = [], None, False
-    with suppress(OutOfTime):
-        checker = _Checker(policy, Universe([policy], individuals=individuals, any_facts=any_facts), seconds)
+    with suppress(OutOfTime), time_limit(seconds):
+        checker = _Checker(policy, Universe([policy], individuals=individuals, any_facts=any_facts))
         scope = checker.search.scope()
         findings.extend(filter(checker.is_sure, checker.findings(overriders)))
         scope, complete = checker.search.scope(), True
     return Check(findings, complete, scope)
 
 
-def gap(policy: Policy, name: str, assuming: Sequence[Literal] = (), *, seconds: float = SECONDS) -> Finding | None:
+def gap(policy: Policy, name: str, assuming: Sequence[Literal] = ()) -> Finding | None:
     """A situation in which every input of a table is known, and neither a row nor another rule gives its result.
 
     `assuming` are comparisons that the situation has to meet, where they are about the table's inputs.
@@ -104,7 +103,7 @@ def gap(policy: Policy, name: str, assuming: Sequence[Literal] = (), *, seconds:
     universe = Universe([policy], probes, individuals=0)
     for row in probed(universe, "row"):
         met = row._replace(predicate="?met")
-        search = Search(universe, seconds, [row, met])
+        search = Search(universe, [row, met])
         add_goals(search, {"gap": [Way([(0, row)], [(0, met)], complete=True)]})
         situation = search.example(
             "gap", [row], lambda debate, row=row, met=met: debate.holds(row) and not debate.holds(met)
@@ -114,11 +113,9 @@ def gap(policy: Policy, name: str, assuming: Sequence[Literal] = (), *, seconds:
     return None
 
 
-def open_decision(
-    policy: Policy, answers: Sequence[Literal], *, seconds: float = SECONDS, individuals: int = INDIVIDUALS
-) -> Proof:
+def open_decision(policy: Policy, answers: Sequence[Literal], *, individuals: int = INDIVIDUALS) -> Proof:
     """That one of the `answers` of a decision holds wherever every input that bears on it is known."""
-    deadline, proof = time.monotonic() + seconds, Proof("no proof")
+    proof = Proof("no proof")
     scopes = []
     # A complete situation speaks of every individual, so try first without the unnamed ones.
     for count in [0] if policy.is_ground else dict.fromkeys([0, individuals]):
@@ -128,7 +125,7 @@ def open_decision(
                 each for one in own if one.positive for each in universe.versions[0].policy.instance.opponents(one)
             ]
             asked = [each for each in map(valued, own) if each is not None]
-            search = Search(universe, deadline - time.monotonic(), [*own, *rivals], asked=asked)
+            search = Search(universe, [*own, *rivals], asked=asked)
             for quantity in asked:
                 values = search.worlds[0].appraisal.value(quantity).items()
                 known = search.circuit.gate([when] for each, when in values if each and each.low == each.high)
@@ -191,7 +188,7 @@ def _overridden(pairs: Sequence[tuple[Rule, Rule]], debate: Debate) -> list[tupl
 
 
 class _Checker:
-    def __init__(self, policy: Policy, universe: Universe, seconds: float) -> None:
+    def __init__(self, policy: Policy, universe: Universe) -> None:
         # An exception that no situation states lets the search take out one rule at a time.
         self.switches = {rule.name: Literal(f"?without {rule.name}") for rule in policy.rules if rule.name}
         ground, given = universe.versions[0]
@@ -210,7 +207,7 @@ class _Checker:
         self.asked = [
             each.arguments[0] for each in self.decided if valued(each) is not None and valued(each) in worked_out
         ]
-        self.search = Search(universe, seconds, switches=[self.switches[name] for name in self.heads], asked=self.asked)
+        self.search = Search(universe, switches=[self.switches[name] for name in self.heads], asked=self.asked)
         self.world = self.search.worlds[0]
         self.places = {name: place for place, name in enumerate(self.switches)}
 

@@ -12,6 +12,7 @@ from heapq import heapify, heappop, heappush
 
 import clingo
 
+from ..deadline import check_time
 from ..engine.fixpoints import alternating_feedback, positive_loops
 from ..engine.ground_program import FALSE, TRUE, Body, Cycle, Slice, folded, plain_value
 
@@ -23,10 +24,8 @@ Values = MutableMapping[int, int]
 
 
 class Circuit:
-    def __init__(
-        self, solver: clingo.Control, is_possible: Callable[[int], bool], check_time: Callable[[], None]
-    ) -> None:
-        self._solver, self._is_possible, self.check_time = solver, is_possible, check_time
+    def __init__(self, solver: clingo.Control, is_possible: Callable[[int], bool]) -> None:
+        self._solver, self._is_possible = solver, is_possible
         self._gates: dict[frozenset[Body], int] = {}
         self._bodies: list[frozenset[Body]] = []
         self._atoms: dict[int, int] = {}
@@ -93,7 +92,7 @@ class Circuit:
         """Each round can only add to the `feedback` atoms, so their number bounds the rounds."""
         values.update(dict.fromkeys(feedback, FALSE))
         for _ in range(len(feedback) + 1):
-            self.check_time()
+            check_time()
             before = [values[atom] for atom in feedback]
             one_round()
             grown = self.gate((values[atom], -old) for atom, old in zip(feedback, before, strict=True))
@@ -114,7 +113,7 @@ class Copy:
         self.values: Values = dict(inputs)
         for count, step in enumerate(program.steps):
             if count % 1000 == 0:
-                circuit.check_time()
+                check_time()
             circuit.run(step, program, self.values)
 
     def value(self, atom: int, values: Values | None = None) -> int:
@@ -126,7 +125,7 @@ class Copy:
 
     def varied(self, inputs: Mapping[int, int], wanted: Iterable[int] | None, start: Values | None = None) -> Values:
         """The values with some inputs replaced, worked out only as far as the `wanted` atoms, if any are named."""
-        self.circuit.check_time()
+        check_time()
         places, users = self._wiring
         before = self.values if start is None else start
         values = ChainMap(dict(inputs), before)

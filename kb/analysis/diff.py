@@ -2,9 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
+from ..deadline import OutOfTime, time_limit
 from ..engine.debate import Debate
 from ..logic.expressions import INTERNAL, Operator, operator_of, valued
 from ..logic.rules import MEASURE, Compound, Literal, Rule, Term
@@ -12,7 +14,6 @@ from ..logic.units import TEXT
 from ..policy import Policy
 from .appraisal import differing
 from .quantities import read_by, value_atom
-from .smt import OutOfTime
 from .universe import INDIVIDUALS, Universe
 from .worlds import SECONDS, Reach, Search, is_revalued, keys, premises
 
@@ -64,15 +65,14 @@ def differ_on(atom: Literal, old: Debate, new: Debate) -> bool:
 def diff(
     old: Policy, new: Policy, *, seconds: float = SECONDS, individuals: int = INDIVIDUALS, any_facts: bool = False
 ) -> Diff:
-    universe = Universe([old, new], individuals=individuals, any_facts=any_facts)
     found: dict[object, Difference] = {}
-    scope = None
-    try:
+    with suppress(OutOfTime), time_limit(seconds):
+        universe = Universe([old, new], individuals=individuals, any_facts=any_facts)
         affected = _affected(universe)
         atoms = decided_by(rule for policy, _ in universe.versions for rule in policy.rules)
         atoms = [atom for atom in atoms if affected is None or not affected.isdisjoint(keys(atom))]
         asked = [each for each in map(valued, atoms) if each is not None]
-        search = Search(universe, seconds, None if affected is None else atoms, asked=asked)
+        search = Search(universe, None if affected is None else atoms, asked=asked)
         worlds, facts, questions = search.worlds, [], {}
         for key, atom in enumerate(atoms):
             if (quantity := valued(atom)) is not None:
@@ -94,10 +94,8 @@ def diff(
                 difference = Difference(atom, situation)
                 known = found.setdefault(universe.shape(atom), difference)
                 found[universe.shape(atom)] = min(known, difference, key=lambda each: len(each.situation))
-        scope = search.scope()
-    except OutOfTime:
-        return Diff(list(found.values()), False, scope)
-    return Diff(list(found.values()), True, scope)
+        return Diff(list(found.values()), True, search.scope())
+    return Diff(list(found.values()), False, None)
 
 
 def _affected(universe: Universe) -> set[object] | None:

@@ -1,9 +1,11 @@
 """Invariants: what a policy must always, or must never, conclude under some conditions."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
+from ..deadline import OutOfTime, time_limit
 from ..engine.debate import Debate
 from ..logic.expressions import VALUE, Operator, operation
 from ..logic.matching import may_unify
@@ -12,7 +14,6 @@ from ..logic.rules import Literal, Rule, Term, Variable, measure, subterms
 from ..logic.units import TEXT
 from ..policy import Policy
 from .goals import Way, add_goals, head_at, probe, probed
-from .smt import OutOfTime
 from .universe import INDIVIDUALS, Universe
 from .worlds import SECONDS, Reach, Search
 
@@ -55,26 +56,28 @@ def prove(
     # No amount can be within a limit while it is missing, so such a claim is about what is known.
     limits = [i for i, rule in enumerate(rules) if not never and rule.head.test and rule.head.test.unit != TEXT]
     probes += [probe(f"else {i}", rules[i], [-rules[i].head]) for i in limits]
-    universe = Universe(
-        [policy],
-        probes,
-        individuals=individuals,
-        any_facts=any_facts,
-        outputs=[rule.head for rule in rules],
-    )
-    cases = [
-        (rule, given, given._replace(predicate=f"?then {i}"))
-        for i, rule in enumerate(rules)
-        for given in probed(universe, f"{'then' if never else 'if'} {i}")
-    ]
-    ways = {str(key): [Way([(0, given)], [] if never else [(0, then)])] for key, (_, given, then) in enumerate(cases)}
-    for key, (rule, given, then) in enumerate(cases):
-        if (place := rules.index(rule)) in limits:
-            beyond = given._replace(predicate=f"?else {place}")
-            ways[str(key)] = [Way([(0, beyond)]), Way([(0, given)], [(0, then)], complete=True)]
-    try:
+    with suppress(OutOfTime), time_limit(seconds):
+        universe = Universe(
+            [policy],
+            probes,
+            individuals=individuals,
+            any_facts=any_facts,
+            outputs=[rule.head for rule in rules],
+        )
+        cases = [
+            (rule, given, given._replace(predicate=f"?then {i}"))
+            for i, rule in enumerate(rules)
+            for given in probed(universe, f"{'then' if never else 'if'} {i}")
+        ]
+        ways = {
+            str(key): [Way([(0, given)], [] if never else [(0, then)])] for key, (_, given, then) in enumerate(cases)
+        }
+        for key, (rule, given, then) in enumerate(cases):
+            if (place := rules.index(rule)) in limits:
+                beyond = given._replace(predicate=f"?else {place}")
+                ways[str(key)] = [Way([(0, beyond)]), Way([(0, given)], [(0, then)], complete=True)]
         watched = [each for own in ways.values() for way in own for _, each in (*way.needs, *way.avoids)]
-        search = Search(universe, seconds, watched)
+        search = Search(universe, watched)
         add_goals(search, ways)
         broken = [cases[int(key)] + (key,) for key in sorted(search.reachable(map(str, range(len(cases)))), key=int)]
         broken.sort(key=lambda case: universe.strangers(case[1].arguments))
@@ -87,8 +90,7 @@ def prove(
             return unrefuted(search, never and not any(_is_concluded(rule.head, heads) for rule in rules))
         situation, head = min(found, key=lambda each: len(each[0]))
         return Proof("refuted", search.scope(), situation, [head])
-    except OutOfTime:
-        return Proof("out of time")
+    return Proof("out of time")
 
 
 def _breaks(given: Literal, then: Literal | None, debate: Debate) -> bool:

@@ -5,21 +5,18 @@ Terms are SMT-LIB text, made of numbers and generated names alone.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
 import clingo
 
+from ..deadline import OutOfTime, seconds_left
 from ..logic.ranges import ABOVE, BELOW, LOWEST, Range
 from ..logic.units import Number, exact
 
 _TRYING_SECONDS = 1.0
 """For a question whose answer only makes an example read better."""
-
-
-class OutOfTime(Exception):
-    """Nothing was proved or refuted in the time allowed."""
 
 
 def numeral(value: Number) -> str:
@@ -55,8 +52,7 @@ def _total(weighted: Iterable[tuple[int, int]]) -> str:
 
 
 class Smt(clingo.Observer):
-    def __init__(self, seconds_left: Callable[[], float]) -> None:
-        self._seconds_left = seconds_left
+    def __init__(self) -> None:
         self.is_needed = False
         """Whether any atom stands for arithmetic. Until one does, clingo can solve the program itself."""
         self._bodies: dict[int, list[tuple[bool, str]]] = defaultdict(list)
@@ -104,13 +100,13 @@ class Smt(clingo.Observer):
 
     def is_possible(self, formulas: Iterable[str]) -> bool:
         """If so, `is_true` and `number` then read a model."""
-        found = self._check(formulas, self._seconds_left())
+        found = self._check(formulas, seconds_left())
         if found is None:
             raise OutOfTime
         return found
 
     def is_easily_possible(self, formulas: Iterable[str]) -> bool:
-        return bool(self._check(formulas, min(self._seconds_left(), _TRYING_SECONDS)))
+        return bool(self._check(formulas, min(seconds_left(), _TRYING_SECONDS)))
 
     def cheapest(self, formulas: list[str]) -> list[str]:
         """From a model of the formulas to the cheapest that is easily found. Gives the formulas that keep it so."""
@@ -141,7 +137,7 @@ class Smt(clingo.Observer):
         for side, relation in ((-1, "<"), (1, ">")):
             assumed = self._assumed([*failing, f"({relation} {name} {numeral(value)})"])
             optimizer: Any = z3.Optimize(ctx=self._solver.ctx)
-            optimizer.set(timeout=_milliseconds(min(self._seconds_left(), _TRYING_SECONDS)))
+            optimizer.set(timeout=_milliseconds(min(seconds_left(), _TRYING_SECONDS)))
             optimizer.add(*self._solver.assertions(), *assumed)
             nearest = optimizer.minimize(side * z3.Real(name, self._solver.ctx))
             if (outcome := optimizer.check()) == z3.unknown:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
 from operator import or_
 
+from ..deadline import check_time
 from ..engine.ground_program import TRUE
 from ..logic.rules import Literal, Rule
 from ..logic.units import MONTH
@@ -92,7 +93,7 @@ class _Trials:
                 yield from self._picks(self.random.choice(self.concluding[literal]), depth - 1)
 
     def _values(self, facts: Mapping[Literal, int]) -> dict[int, int]:
-        self.search.check_time()
+        check_time()
         copy, values = self.world.copy, {}
         for literal in self.world.instance.numbers:
             atom = self.world.atom("fact", literal)

@@ -7,6 +7,7 @@ from itertools import pairwise, product
 from math import prod
 from typing import NamedTuple
 
+from ..deadline import check_time
 from ..engine.debate import Debate
 from ..engine.theory import Theory
 from ..engine.value_rules import with_values
@@ -243,6 +244,7 @@ class Universe:
             self._keep_kinds_apart(rules, domains, named.union(*(subterms(each.arguments) for each in stated)))
         seeds: dict[Literal, None] = dict.fromkeys(each for each in facts if not variables(each.arguments))
         for index, rule in enumerate(rules):
+            check_time()
             for literal in (each for part in (rule.body, *rule.exceptions) for each in part):
                 free = list(dict.fromkeys(variables(literal.arguments)))
                 if len(seeds) + prod(len(domains[index, each]) for each in free) > MAX_ATOMS:

@@ -1,6 +1,5 @@
 """One solver that ranges over all situations, with versions of a policy as its worlds."""
 
-import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -11,6 +10,7 @@ from typing import Any, NamedTuple
 
 import clingo
 
+from ..deadline import check_time
 from ..engine.debate import Debate
 from ..engine.ground_program import FALSE, TRUE
 from ..engine.instance import Instance
@@ -21,13 +21,13 @@ from ..logic.predicates import IS, timed_event
 from ..logic.ranges import Range
 from ..logic.rules import MEASURE, Compound, Literal, Rule, Term, measure
 from ..logic.units import BOUNDS, CLOCK, DATE, MINUTES_A_DAY, MOMENT, TEXT, is_calendar
-from ..solver import control, encoding
+from ..solver import control, encoding, wait_for
 from .appraisal import Appraisal, Appraised, Stated
 from .circuit import Circuit, Copy, Values
 from .quantities import Quantities, read_by
 from .settled import SearchedProgram
 from .situations import Option, SituationSpace, amount
-from .smt import OutOfTime, Smt, any_of, numeral, truth, within
+from .smt import Smt, any_of, numeral, truth, within
 from .spans import Calculator, Span
 from .universe import Grounding, Universe
 
@@ -197,14 +197,13 @@ class Search:
     def __init__(
         self,
         universe: Universe,
-        seconds: float = SECONDS,
         roots: Iterable[Literal] | None = None,
         switches: Sequence[Literal] = (),
         asked: Sequence[Term] = (),
     ) -> None:
         """With `roots`, only the rules that bear on those literals take part. `asked` are quantities to appraise."""
-        self.universe, self._deadline = universe, time.monotonic() + seconds
-        self.check_time()
+        self.universe = universe
+        check_time()
         roots = None if roots is None else list(roots)
         self.instances = [self._instance(version, roots) for version in universe.versions]
         used = {atom for instance in self.instances for atom in instance.atoms}.union(each.atom for each in roots or ())
@@ -236,10 +235,10 @@ class Search:
         self._parts = 0
         self._solver = control("situations", options=["--opt-strategy=usc,oll,disjoint,succinct"])
         self._solver.enable_cleanup = False
-        self._smt = Smt(lambda: self._deadline - time.monotonic())
+        self._smt = Smt()
         if quantities.involved:
             self._solver.register_observer(self._smt)
-        self.circuit = Circuit(self._solver, lambda literal: self._answer([literal]) is not None, self.check_time)
+        self.circuit = Circuit(self._solver, lambda literal: self._answer([literal]) is not None)
         self.calculator = Calculator(self._solver, self.circuit, self._smt)
         now = {*universe.present, *universe.pinned}
         self.present: Witness = {
@@ -274,7 +273,7 @@ class Search:
 
     def is_exact_for(self, roots: Sequence[Literal]) -> bool:
         """Whether whatever makes this search inexact has no bearing on these literals."""
-        return not self._misled and Search(self.universe, self._deadline - time.monotonic(), roots).scope().exact
+        return not self._misled and Search(self.universe, roots).scope().exact
 
     def amounts(self, quantity: Term, picks: Sequence[int]) -> Stated:
         """What is stated of a quantity, given an atom for each of its options."""
@@ -299,10 +298,6 @@ class Search:
 
     def fact(self, literal: Literal) -> int:
         return self._facts.get(self.number(literal), FALSE) if literal.atom in self._numbers else FALSE
-
-    def check_time(self) -> None:
-        if time.monotonic() > self._deadline:
-            raise OutOfTime
 
     def forbid(self, value: int) -> None:
         if value != FALSE:
@@ -360,7 +355,7 @@ class Search:
         if self._smt.is_needed:
             rest = list(literals.values())
             while rest and self._smt.is_possible([any_of(map(truth, rest))]):
-                self.check_time()
+                check_time()
                 rest = [each for each in rest if not self._smt.is_true(each)]
             return {key for key, literal in literals.items() if literal not in rest}
         self._solver.replace_project(list(literals.values()))
@@ -422,7 +417,7 @@ class Search:
 
     def is_possible(self, values: Iterable[int]) -> bool:
         """Whether some situation makes all these values of the circuit true."""
-        self.check_time()
+        check_time()
         if self._smt.is_needed:
             return self._smt.is_possible(list(map(truth, self._literals(values))))
         return self._answer(self._literals(values)) is not None
@@ -481,13 +476,12 @@ class Search:
 
         This is clingo alone, to which a comparison of numbers may go either way.
         """
-        self.check_time()
+        check_time()
         settings: Any = self._solver.configuration.solve
         settings.opt_mode, settings.models = "opt" if wanted == "optimal" else "ignore", int(wanted == "any")
         settings.enum_mode, settings.project = ("brave", "project") if wanted == "brave" else ("auto", "no")
         with self._solver.solve(list(assumptions), async_=True) as handle:
-            while not handle.wait(0.05):  # In slices, so that Ctrl-C is noticed.
-                self.check_time()
+            wait_for(handle)
             model = handle.last() if handle.get().satisfiable else None
             return model and set(filter(model.is_consequence if wanted == "brave" else model.is_true, read))
 
@@ -512,7 +506,7 @@ class Search:
         lines = [f"excludes({place[a]},{i},{place[b]},{j})." for a, i, b, j in space.excluded()]
         lines += [f"pinned({place[quantity]})." for quantity in space.pinned]
         for v, (variable, options) in enumerate(space.variables.items()):
-            self.check_time()
+            check_time()
             if variable in self.present:
                 lines.append(f"present({v},{options.index(self.present[variable])}).")
             lines += [f"option({v},{o})." for o in range(len(options))]
@@ -521,7 +515,7 @@ class Search:
                 lines.append(f"settles({v},{values},{self.number(literal)}).")
         for atom in space.differences:
             left, right = (place[quantity] for quantity in atom.quantities)
-            self.check_time()
+            check_time()
             lines += [
                 f"jointly({left},{i},{right},{j},{self.number(atom if truth else -atom)})."
                 for i, j, truth in space.compared(atom)

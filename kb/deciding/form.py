@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
+from math import inf
 from typing import Any, NamedTuple
 
 from ..engine.grounded_model import Model
@@ -27,6 +29,8 @@ from .needs import (
 )
 from .nesting import last_name
 from .row_reader import record_name
+
+_FORESEEN = 4
 
 
 class Judged(NamedTuple):
@@ -60,6 +64,14 @@ class Forms:
             form = Form(needs, self._wording, header)
             self._forms = {**(self._forms if len(self._forms) < 1000 else {}), header: form}
         return form
+
+    def prepare_as(self, other: "Forms") -> None:
+        """Do now what the first decisions would, if they are like those that `other` has been asked for."""
+        for header, used in list(other._forms.items())[-_FORESEEN:]:
+            with suppress(AdviseeError):
+                form = self.form(header)
+                if form.direct and "gap_index" in vars(used._needs) and form.policy.is_worth_compiling(inf):
+                    form.with_gaps([dict.fromkeys(header.columns)])
 
     def _suiting(self, has_column: Callable[[str], bool], each: str | None, listed: tuple[str, ...]) -> Needs:
         """What the forms with such columns share, so that a new set of names costs little."""

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import clingo
 
+from ..deadline import check_time
 from ..support.graphs import components
 from .instance import Instance
 
@@ -13,6 +14,7 @@ Body = tuple[int, ...]
 """A conjunction of clingo's program literals: an atom's number, negated for `not`."""
 TRUE = 2**62
 FALSE = -TRUE
+_ATOMS_PER_LOOK = 1024
 
 
 class Cycle(NamedTuple):
@@ -41,6 +43,8 @@ class _Recorder(clingo.Observer):
 
     def rule(self, choice: bool, head: Sequence[int], body: Sequence[int]) -> None:
         if not choice:
+            if head[0] % _ATOMS_PER_LOOK == 0:
+                check_time()  # This is the one way to stop the grounder.
             self.bodies[head[0]].append(body)
 
 

@@ -7,7 +7,6 @@ from functools import cached_property
 
 import clingo
 
-from ..deadline import check_time
 from ..errors import LimitExceeded
 from ..logic.context import Context
 from ..logic.rules import Conflict, Force, Literal, Rule
@@ -79,7 +78,6 @@ class Instance(Numbering):
                 "Too many conflicting rules depend on each other in one circle.",
                 f"Break it up: its contested conclusions times its rules may be at most {MAX_CYCLE_SIZE:,}.",
             )
-        check_time()
         solver = control("semantics", options=options)
         solver.add(self._program + extra)
         return solver

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from ..deadline import check_time
 from ..errors import Contradiction
 from ..logic.context import Context
 from ..logic.expressions import valued
@@ -141,7 +142,7 @@ class Theory:
     def decision_list(self) -> DecisionList:
         return DecisionList(self.rules, self.priorities, self.conflicts)
 
-    def is_worth_compiling(self, situations: int = 1) -> bool:
+    def is_worth_compiling(self, situations: float = 1) -> bool:
         """Asked whenever some situations take an argument."""
         self._solver_runs += situations
         return self._solver_runs > _PATIENCE and self.is_ground and self.is_compact
@@ -171,6 +172,7 @@ class Theory:
 
     def verdicts_in(self, context: Context) -> Verdicts:
         """In a context whose values are worked out, by the quickest way that can tell."""
+        check_time()
         if self.is_ground and self._is_foreseen(context, self.decision_list):
             if found := self.decision_list.verdicts(context):
                 return found

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import clingo
 
-from ..solver import control
+from ..solver import control, wait_for
 
 Atoms = dict[str, list[tuple]]
 
@@ -29,12 +29,11 @@ def _solve(programs: tuple[str, ...], facts: str, options: tuple[str, ...]) -> A
     solver = control(*programs, options=options)
     solver.add(facts)
     solver.ground()
-    shown = None
-    with solver.solve(yield_=True) as models:
-        for model in models:
-            shown = model.symbols(shown=True)
-    if shown is None:
-        return None
+    with solver.solve(async_=True) as handle:
+        wait_for(handle)
+        if not (handle.get().satisfiable and (model := handle.last())):
+            return None
+        shown = model.symbols(shown=True)
     atoms: Atoms = defaultdict(list)
     for symbol in sorted(shown):
         atoms[symbol.name].append(tuple(map(_value, symbol.arguments)))

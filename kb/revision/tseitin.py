@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 from pysat.solvers import Minisat22
 
+from ..deadline import check_time
 from .cuts import spans
 from .features import Feature
 from .formulas import And, Box, FeatureTest, Formula, nodes
@@ -40,6 +41,7 @@ class Tseitin:
 
     def _solve(self, assumptions: list[int]) -> bool:
         """Ctrl-C or a time limit stops it at once, and the solver is then of no further use."""
+        check_time()
         solver = self._solver
         solver.conf_budget(QUICK)
         # Expecting an interrupt, the solver leaves Python's signal handler alone and lets other threads run.
@@ -52,6 +54,7 @@ class Tseitin:
                 search = pool.submit(solver.solve_limited, assumptions, expect_interrupt=True)
                 while not search.done():
                     wait([search], _TICK)
+                    check_time()
             except BaseException:
                 solver.interrupt()
                 raise

@@ -169,7 +169,7 @@ def test_each_failed_postulate_has_a_witness(advisee, policy):
 
 
 def test_ctrl_c_stops_the_solver(policy):
-    search = Search(Universe([load_policy(policy("birds"))]), seconds=30)
+    search = Search(Universe([load_policy(policy("birds"))]))
     # Fourteen pigeons in thirteen holes keep any solver busy for far longer than that.
     pigeons = "1 {in(P,1..13)} 1 :- P = 1..14. :- in(P,H), in(Q,H), P < Q. {can(0)}."
     search.ground("search_goal", [pigeons])

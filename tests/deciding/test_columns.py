@@ -50,7 +50,9 @@ def random_row(rng, gaps):
 @pytest.mark.parametrize("seed", range(12))
 def test_a_frame_gives_what_its_rows_do(seed, monkeypatch):
     rng = random.Random(seed)
-    policy = Document("\n".join([SENTENCES[0], SENTENCES[10], *(s for s in SENTENCES if rng.random() < 0.6)])).policy
+    policy = Document(
+        "\n".join([SENTENCES[0], SENTENCES[7], SENTENCES[10], *(s for s in SENTENCES if rng.random() < 0.6)])
+    ).policy
     frame = pl.DataFrame([random_row(rng, gaps=0.05 * (seed % 2)) for _ in range(80)], infer_schema_length=None)
     judged, judge = [], frames.Decider._judge
     monkeypatch.setattr(frames.Decider, "_judge", lambda *given: judged.append(1) or judge(*given))

@@ -4,7 +4,7 @@ from itertools import combinations
 
 import pytest
 
-from advisee.dialogue.serving.deadline import Interrupted, within
+from advisee.dialogue.serving.limits import Interrupted, within
 from advisee.kb.revision import Feature, all_of, any_of
 from advisee.kb.revision.tseitin import Tseitin
 
