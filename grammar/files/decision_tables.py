@@ -118,7 +118,7 @@ class _Column:
         """It is trusted only if it gives what the grammar made of a real cell."""
         with suppress(AdviseeError, ValueError):
             model = self._read("".join(chain(*zip(shape, [*map(stand_in, range(len(figures))), ""], strict=True))))
-            fill = template(tuple(model.rules))
+            fill = template(tuple(model.rules), any_range=True)
             is_bare = not (model.advice.members or template(model.advice.implied))
             if fill and is_bare and fill(figures) == tuple(read.rules) and model.advice.usage == read.advice.usage:
                 return lambda figures: _Cell(read.advice, fill(figures))

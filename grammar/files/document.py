@@ -17,7 +17,7 @@ from ..meaning.meanings import Facts
 from ..meaning.scope import Usage
 from .blocks import paragraphs, without_comment
 from .english_wording import EnglishWording, Glossary
-from .readings import remembering, statements_in
+from .remembered import remembering, statements_in
 from .statements import Conflicts, Forgotten, Invariant, Lock, Means, Piece, Ranking, Statement, Unlock
 from .table_files import table_advice, table_bytes
 from .upgrading import upgraded

@@ -90,8 +90,11 @@ def _filler(shape: str, use: Use | None) -> Filler | None:
     return filled
 
 
-def template(value: Any) -> Filler | None:
-    """A function that rebuilds the value with real numbers; None if it has no stand-in."""
+def template(value: Any, any_range: bool = False) -> Filler | None:
+    """A function that rebuilds the value with real numbers; None if it has no stand-in.
+
+    Without `any_range`, a number may only be the one end of a comparison.
+    """
     if type(value) is str:
         pattern = _STAND_IN.sub(lambda found: f"{{{int(found[1])}}}", value.replace("{", "{{").replace("}", "}}"))
         return (lambda numbers: pattern.format(*numbers)) if _STAND_IN.search(value) else None
@@ -108,7 +111,11 @@ def template(value: Any) -> Filler | None:
         places = [_STAND_IN.fullmatch(str(each)) for each, _ in value.cuts]
         if not any(places) and (is_calendar(value.unit) or all(abs(each) < 10**6 for each in value.thresholds)):
             return None
-        if is_calendar(value.unit) or sum(map(bool, places)) < len(value.thresholds):
+        if (
+            is_calendar(value.unit)
+            or (value.thresholds[1:] and not any_range)
+            or sum(map(bool, places)) < len(value.thresholds)
+        ):
             raise ValueError("The number was computed with.")
         start = value.cuts[: -len(value.thresholds)]
         ends = [(int(found[1]), side) for found, (_, side) in zip(places, value.cuts, strict=True) if found]
@@ -117,7 +124,7 @@ def template(value: Any) -> Filler | None:
         raise ValueError("The number was computed with.")
     if not isinstance(value, tuple):
         return None
-    changing = [(place, fill) for place, each in enumerate(value) if (fill := template(each))]
+    changing = [(place, fill) for place, each in enumerate(value) if (fill := template(each, any_range))]
     kind = type(value)
 
     def rebuilt(numbers: Sequence[str]) -> Any:

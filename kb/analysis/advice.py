@@ -20,6 +20,7 @@ from .worlds import SECONDS, Search, Witness
 
 _SMALL = 150
 """Up to this many rules are searched at once."""
+_MANY_RIVALS = 40
 _FEW = 8
 """The same, for rules with variables."""
 
@@ -32,20 +33,25 @@ def overriding(before: Policy, after: Policy, beaten: Collection[str], seconds: 
     """
     lost, proof = list(dict.fromkeys(rule.head for rule in before.rules if rule.name in beaten)), Proof("proved")
     with suppress(OutOfTime), time_limit(seconds):
-        for parts in _parts(before, after, lost):
+        for parts in _parts(before, after, lost, beaten):
             if (proof := _overriding((before, after), Universe(parts, individuals=1), beaten)).about:
                 break
         return proof
     return Proof("out of time")
 
 
-def _parts(before: Policy, after: Policy, lost: list[Literal]) -> Iterator[list[Policy]]:
-    """Of a large policy, the arguments of up to two steps; then all that bears on the conclusions."""
+def _parts(before: Policy, after: Policy, lost: list[Literal], beaten: Collection[str]) -> Iterator[list[Policy]]:
+    """Of a large policy, a few rivals, then the arguments of up to two steps; at last all that bears on them."""
     if before.valuation or after.valuation:
         yield [before, after]
         return
     if len(after.rules) > (_SMALL if after.is_ground else _FEW):
         contested = {rule.head for head in lost for rule in after.bearing.meeting(head)}
+        if len(beaten) > _MANY_RIVALS:
+            aside = {rule.name for rule in before.rules if rule.name} - set(list(beaten)[-_FEW:])
+            yield [
+                _part(each, each.bearing.cone(lost, lambda rule: rule.name not in aside)) for each in (before, after)
+            ]
         for steps in (1, 2):
             yield [_part(each, _short(each, contested, lost, steps)) for each in (before, after)]
     yield [_part(each, each.bearing.cone(lost)) for each in (before, after)]

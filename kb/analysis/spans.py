@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import clingo
 
+from ..deadline import check_time
 from ..engine.arithmetic import UNKNOWN, Interval, Unworkable, apply, exactly, hull
 from ..engine.ground_program import FALSE, TRUE
 from ..logic.expressions import TEXT_TESTS, Operator
@@ -164,7 +165,7 @@ class Calculator:
         """With no operator, the hull of the operands."""
         results = []
         for chosen in product(*(each.items() for each in operands)):
-            self._circuit.check_time()
+            check_time()
             if (when := self.gate([[each for _, each in chosen]])) != FALSE:
                 for value, condition, is_rough in self._applied(operator, tuple(each for each, _ in chosen)):
                     results.append((value, self.gate([[when, condition]])))

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..bit_sets import as_bits, as_flags
 from ..engine.arithmetic import interval_of
-from ..engine.comparisons import Cells
+from ..engine.comparisons import Thresholds
 from ..engine.evaluator import BITS
 from ..engine.wording import ResultColumn
 from ..errors import AdviseeError, Contradiction, extra
@@ -137,7 +137,7 @@ class BitFrame:
     def compare(self, atoms: Iterable[Literal]) -> None:
         """Settle comparisons of one quantity with another, where both are known."""
         for atom in atoms:
-            sides = [self.amounts.get(each, ()) for each in atom.quantities]
+            sides = [self.amounts.get(each, []) for each in atom.quantities]
             if all(len(each) == 1 for each in sides):
                 self._compare_amounts(atom, sides[0][0], sides[1][0])
             elif all(each in self._distinct for each in atom.quantities):
@@ -150,7 +150,7 @@ class BitFrame:
         one, other = conversion(left.unit, unit), conversion(right.unit, unit)
         if one and other:
             gap = left.values() * one[0] + one[1] - (right.values() * other[0] + other[1]) * atom.arguments[2]
-            cells, known = Cells([atom.range], unit), left.known & right.known
+            cells, known = Thresholds([atom.range], unit), left.known & right.known
             reaching, inside = self._reaching(_cells_of(cells, gap.floats(), lambda: gap), cells.count), 0
             for cut in atom.range.cuts:
                 inside ^= reaching(cells.after(cut))
@@ -168,7 +168,7 @@ class BitFrame:
             self._state([literal], as_bits(np.array([each is truth for each in verdicts], bool)[places]))
 
     def _reaching(self, cells: np.ndarray, count: int) -> Callable[[int], int]:
-        """The rows whose cell is at least a given one. Cells that end alike share the work."""
+        """The rows whose cell is at least a given one. Thresholds that end alike share the work."""
         planes = [as_bits(cells & (1 << bit) != 0) for bit in range(count.bit_length())]
 
         @cache
@@ -284,7 +284,7 @@ def _answers(outcome: ResultColumn) -> list[Sequence[Literal]]:
     return [[literal] for literal, _ in outcome.values] or [outcome.no, outcome.yes]
 
 
-def _cells_of(cells: Cells, floats: np.ndarray, values: Callable[[], Rationals]) -> np.ndarray:
+def _cells_of(cells: Thresholds, floats: np.ndarray, values: Callable[[], Rationals]) -> np.ndarray:
     """Rounding keeps order, so only a number that rounds to a threshold needs a closer look."""
     rounded = np.array([*cells.rounded, np.nan])
     places = np.searchsorted(rounded[:-1], floats).astype(np.int32)

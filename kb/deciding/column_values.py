@@ -18,7 +18,7 @@ from ..logic.ranges import Range
 from ..logic.rules import MEASURE, Compound, Literal, Term, measure
 from ..logic.units import DATE, RATIO, TEXT, conversion, is_calendar
 from .bit_frame import AmountColumn, BitFrame, amount_columns
-from .rationals import NotColumnwise, Rationals, Split
+from .rationals import Disagreement, NotColumnwise, Rationals
 
 _LAST_DAY = 3_652_059
 
@@ -83,7 +83,7 @@ class ColumnValues:
                 if not value.is_exact or value.unit == TEXT or (is_calendar(value.unit) and value.unit != DATE):
                     raise NotColumnwise
                 yield rows, value
-            except Split as split:
+            except Disagreement as split:
                 todo += rows[split.flags], rows[~split.flags]
             except (NotColumnwise, Unworkable):
                 self.left[rows] = True
@@ -102,7 +102,7 @@ class ColumnValues:
         if (amounts := self._operand(term)) is None:
             raise NotColumnwise
         if not (known := self._flags(amounts.known)[rows]).all():
-            raise Split(known) if known.any() else NotColumnwise
+            raise Disagreement(known) if known.any() else NotColumnwise
         return self._interval(amounts, rows)
 
     def _find_operand(self, term: Term) -> AmountColumn | None:

@@ -1,7 +1,7 @@
 """A column of exact numbers that behaves as one number, so that the engine's arithmetic runs on it as it is.
 
-A comparison is true or false if all the rows agree. If they do not, it raises `Split`, and the caller works out each
-part of the rows by itself.
+A comparison is true or false if all the rows agree. If they do not, it raises `Disagreement`, and the caller
+works out each part of the rows by itself.
 """
 
 import operator
@@ -20,7 +20,7 @@ _LARGEST = 2**62
 _LARGEST_EXACT_FLOAT = 2**53
 
 
-class Split(Exception):
+class Disagreement(Exception):
     def __init__(self, flags: np.ndarray) -> None:
         self.flags = flags
 
@@ -69,7 +69,7 @@ def _comparing(test: Callable[[Any, Any], Any]) -> Callable[[Any, Any], bool]:
             return test(0, 0 if other is self else other)
         flags = np.asarray(test((self - other).above, 0), bool)
         if flags.any() != flags.all():
-            raise Split(flags)
+            raise Disagreement(flags)
         return bool(flags.all())
 
     return compared

@@ -121,7 +121,7 @@ class Comparisons:
         return self._scales[quantity, unit]
 
 
-class Cells:
+class Thresholds:
     """A scale, cut at the thresholds of some tests. Each threshold is a cell, and so is each stretch beside one."""
 
     def __init__(self, tests: Iterable[Range], unit: str) -> None:
@@ -161,7 +161,7 @@ class Scale:
 
     def __init__(self, tests: list[tuple[Range, int]], unit: str) -> None:
         self.tests, self.unit = tests, unit
-        self.cells = Cells((test for test, _ in tests), unit)
+        self.cells = Thresholds((test for test, _ in tests), unit)
         self._settled: dict[int, list[int]] = {}
 
     @cached_property

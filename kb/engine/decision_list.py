@@ -32,7 +32,7 @@ _FLAGS = bytes.maketrans(b"01", b"\0\1")
 Numbers = frozenset[int]
 
 
-class Entry(NamedTuple):
+class ListedRule(NamedTuple):
     """A rule in the list, without the conditions that the index looks after."""
 
     needs: Numbers
@@ -74,7 +74,6 @@ class DecisionList(Numbering):
         self._later_cases: dict[int, tuple[list[int], int]] = {}
         """For a case of a chain, the whole chain and its place there. Once it is met, so are the cases after it."""
         drafts = [self._drafted(*each, indexed) for each in zip(rules, heads, strict=True)]
-        drafts = [each for each in drafts if each.head not in each.needs]  # Arguments are minimal.
         drafts = self._ordered(drafts) if facts is not None else self._without_links(self._ordered(drafts))
         self.rules = [each.rule for each in drafts]
         self._unsettled = self._unsettled_conditions(drafts)
@@ -83,7 +82,7 @@ class DecisionList(Numbering):
         self._tests = frozenset(number for literal, number in self.numbers.items() if literal.test)
         tied = self._tied(drafts)
         self._entries = [
-            Entry(
+            ListedRule(
                 needs,
                 head,
                 exceptions,
@@ -149,10 +148,10 @@ class DecisionList(Numbering):
             if self.rules[place].force is not Force.DOUBTING
         ]
 
-    def _among(self, rules: int) -> Iterator[Entry]:
+    def _among(self, rules: int) -> Iterator[ListedRule]:
         return compress(self._entries, format(rules, "b")[::-1].encode().translate(_FLAGS))
 
-    def _weigh(self, entry: Entry, found: Pass, taken: dict[int, tuple[int, list[int]]]) -> bool:
+    def _weigh(self, entry: ListedRule, found: Pass, taken: dict[int, tuple[int, list[int]]]) -> bool:
         """Whether the rule is in or out. `taken` has the side that holds in each conflict, with its winners."""
         needs, head, exceptions, _, place = entry
         held, winners, sifted = found
@@ -246,12 +245,14 @@ class DecisionList(Numbering):
         return [each for each in drafts if id(each) not in dropped]
 
     def _unsettled_conditions(self, drafts: Sequence["_Draft"]) -> dict[int, Numbers]:
-        last = {abs(each.head): place for place, each in enumerate(drafts)}
+        # Arguments are minimal, so a rule that needs its own head is in none.
+        arguing = [(place, each) for place, each in enumerate(drafts) if each.head not in each.needs]
+        last = {abs(each.head): place for place, each in arguing}
         for cases in (cases for cases, place in self._later_cases.values() if place == 0):
             for earlier, case in pairwise(cases):
                 last[case] = max(last.get(case, -1), last.get(earlier, -1))
         found = {}
-        for place, draft in enumerate(drafts):
+        for place, draft in arguing:
             if later := [each for each in draft.conditions() if last.get(abs(each), -1) >= place]:
                 found[place] = frozenset(later)
         return found

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from ..logic.matching import Signature, signature
 from ..logic.rules import Conflict, Conjunction, Force, Literal, Rule
-from .joins import Joined, Joins, Needed
+from .joins import Joins, Needed, Reached
 from .safety import reached
 from .templates import Templates, template_of
 
@@ -28,7 +28,7 @@ class InferenceGraph:
     def instances(self, facts: Iterable[Literal]) -> list[Rule]:
         return self._reached(list(facts), frozenset())[0].instances
 
-    def shortened(self, facts: Collection[Literal]) -> tuple[Joined, list[Literal]]:
+    def shortened(self, facts: Collection[Literal]) -> tuple[Reached, list[Literal]]:
         """What nothing contests needs no argument, so it is given as literals, in place of its rules' instances.
 
         Also those of the literals that the remaining rules read.
@@ -38,11 +38,11 @@ class InferenceGraph:
         denied = {(each.predicate, len(each.arguments), not each.positive) for each in facts}
         return self._reached(facts, self._uncontested(denied & self._concluding.keys()))
 
-    def _reached(self, facts: Collection[Literal], settled: frozenset[Signature]) -> tuple[Joined, list[Literal]]:
+    def _reached(self, facts: Collection[Literal], settled: frozenset[Signature]) -> tuple[Reached, list[Literal]]:
         if settled not in self._prepared:
             self._prepared[settled] = self._prepare(settled)
         joins, templates, read = self._prepared[settled]
-        joined = joins.run(facts) if joins else Joined([], [])
+        joined = joins.run(facts) if joins else Reached([], [])
         if stated := {each for each in facts if signature(each) in settled}:
             joined = joined._replace(literals=[each for each in joined.literals if each not in stated])
         known = [each for each in joined.literals if signature(each) in read] if read else []

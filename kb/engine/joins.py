@@ -37,7 +37,7 @@ class Needed(NamedTuple):
     conditions: Conjunction
 
 
-class Joined(NamedTuple):
+class Reached(NamedTuple):
     instances: list[Rule]
     literals: list[Literal]
 
@@ -68,7 +68,7 @@ class Joins:
             self._lines.append(f"#show p{self._table.index(name)}_/{size or 1}.")
         self._program = "\n".join(self._lines)
 
-    def run(self, facts: Collection[Literal]) -> Joined:
+    def run(self, facts: Collection[Literal]) -> Reached:
         table, solver = SymbolTable(self._table), control()
         stated = (each for each in reached(facts) if signature(each) in self._read)
         solver.add(self._program + "".join([f"{table.applied(signature(each), each.arguments)}." for each in stated]))
@@ -93,7 +93,9 @@ class Joins:
                 literals += map(tuple.__new__, repeat(Literal), parts)  # pyright: ignore[reportAssignmentType]
         if sum(map(len, matches.values())) > callbacks.most:
             raise too_many()
-        return Joined([rule for place in range(len(self._rules)) for rule in self._instances(place, matches)], literals)
+        return Reached(
+            [rule for place in range(len(self._rules)) for rule in self._instances(place, matches)], literals
+        )
 
     def _instances(self, place: int, matches: Mapping[_Match, list[tuple[Term, ...]]]) -> Iterable[Rule]:
         rule, bound = self._rules[place], self._bound[_Match(place)]
@@ -127,9 +129,10 @@ class Joins:
             self._lines.append(
                 f"{self._table.applied(signature(each), each.arguments, names_of)} :- {', '.join(body)}."
             )
-        for index, exception in enumerate(rule.exceptions) if match else ():
-            own = join_of(exception, given=join.bound)
-            self._matching(match._replace(exception=index), own, self._body(rule, own, body))
+        if match:
+            for index, exception in enumerate(rule.exceptions):
+                own = join_of(exception, given=join.bound)
+                self._matching(match._replace(exception=index), own, self._body(rule, own, body))
 
     def _matching(self, match: _Match, join: Join, body: list[str]) -> str:
         self._bound[match], atom = join.bound, self._table.applied(match, join.bound, _names(join))

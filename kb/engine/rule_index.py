@@ -9,7 +9,7 @@ from ..logic.context import Context
 from ..logic.ranges import Range
 from ..logic.rules import Literal, Term
 from ..logic.units import Number
-from .comparisons import Cells
+from .comparisons import Thresholds
 
 Subject = Literal | Term
 """An atom, or a quantity."""
@@ -80,7 +80,7 @@ class Column:
 
     def __init__(self, tests: Sequence[tuple[Range, Sequence[int]]], unit: str, size: int) -> None:
         self.rules = rule_set(chain.from_iterable(places for _, places in tests), size)
-        self._size, self._cells = size, Cells((test for test, _ in tests), unit)
+        self._size, self._cells = size, Thresholds((test for test, _ in tests), unit)
         switched: list[list[int]] = [[] for _ in range(self._cells.count)]
         for test, places in tests:
             for cut in test.cuts:

@@ -38,10 +38,11 @@ def join_of(conditions: Conjunction, guards: Iterable[Guard] = (), given: Iterab
         patterns.append(node._replace(arguments=tuple(arguments)))
         bound |= dict.fromkeys(variables(arguments))
     assignments = []
-    while ready := next(((each, found) for each in tests if (found := _as_assignment(each, bound))), None):
-        tests.remove(ready[0])
-        assignments.append(ready[1])
-        bound |= dict.fromkeys(variables(ready[1].arguments))
+    while ready := [(test, found) for test in tests if (found := _as_assignment(test, bound))]:
+        test, assignment = ready[0]
+        tests.remove(test)
+        assignments.append(assignment)
+        bound |= dict.fromkeys(variables(assignment.arguments))
     return Join(patterns, assignments, tests, list(bound))
 
 

@@ -10,7 +10,7 @@ import pytest
 from advisee.dialogue import Assistant
 from advisee.dialogue.replies import inquiry
 from advisee.grammar import load_policy
-from advisee.grammar.files import decision_tables, readings
+from advisee.grammar.files import decision_tables, remembered
 from advisee.grammar.files.document import Document
 from advisee.kb.errors import AdviseeError
 
@@ -21,12 +21,12 @@ ROOT = Path(__file__).parents[2]
 def cache(tmp_path, monkeypatch):
     """Gives a function that forgets what this process has read."""
     (folder := tmp_path / "cache").mkdir()
-    monkeypatch.setattr(readings, "cache_file", lambda name: folder / name)
-    monkeypatch.setattr(readings, "_WORTH_KEEPING", -1)
+    monkeypatch.setattr(remembered, "cache_file", lambda name: folder / name)
+    monkeypatch.setattr(remembered, "_WORTH_KEEPING", -1)
 
     def restart():
-        monkeypatch.setattr(readings, "_read", {})
-        monkeypatch.setattr(readings, "_recalled", set())
+        monkeypatch.setattr(remembered, "_read", {})
+        monkeypatch.setattr(remembered, "_recalled", set())
         return sorted(folder.iterdir())
 
     restart()
@@ -39,12 +39,12 @@ def whole(policy):
 
 def test_a_second_opening_reads_no_sentence(cache, tmp_path, monkeypatch):
     cases = map(json.loads, (ROOT / "tests/cases/policies.jsonl").read_text().splitlines())
-    files = [tmp_path / f"{place}.advice" for place in range(readings._KEPT_FILES)]
+    files = [tmp_path / f"{place}.advice" for place in range(remembered._KEPT_FILES)]
     for file, case in zip(files, cases, strict=False):
         file.write_text("\n".join(case["policy"]) if isinstance(case["policy"], list) else case["policy"])
     first = [whole(load_policy(each)) for each in files]
     cache()
-    monkeypatch.setattr(readings, "read_paragraph", lambda text: () if text[:1] in "#" else pytest.fail(text))
+    monkeypatch.setattr(remembered, "read_paragraph", lambda text: () if text[:1] in "#" else pytest.fail(text))
     assert [whole(load_policy(each)) for each in files] == first
 
 
@@ -61,7 +61,7 @@ def test_a_damaged_cache_is_ignored(cache, tmp_path, damage):
     forms = {
         "cut": content[:99],
         "changed": content.replace(b"K\x4d", b"K\x4e"),
-        "code": readings._checksum(code) + code,
+        "code": remembered._checksum(code) + code,
     }
     assert forms[damage] != content
     kept.write_bytes(forms[damage])

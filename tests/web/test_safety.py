@@ -16,6 +16,7 @@ from advisee.dialogue.policy import policy_dialogue
 from advisee.dialogue.service import Service
 from advisee.dialogue.serving import decisions
 from advisee.dialogue.serving.decisions import GivenCase, Order
+from advisee.kb.deadline import check_time
 from advisee.web import guard
 from advisee.web.app import create_app
 from advisee.web.examples import FOLDER
@@ -230,6 +231,7 @@ def test_a_job_is_stopped_at_the_time_limit_and_changes_nothing(serve, say, monk
     def endless(*_):
         for _ in range(3000):
             time.sleep(0.01)
+            check_time()
         pytest.fail("It was not stopped.")
 
     monkeypatch.setattr(policy_dialogue.PolicyDialogue, "help", endless)
