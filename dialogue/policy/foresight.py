@@ -17,6 +17,7 @@ from ...kb.analysis.diff import Difference, diff
 from ...kb.errors import AdviseeError, Contradiction, LimitExceeded, NotUnderstood
 from ...kb.logic.expressions import valued
 from ...kb.logic.rules import Literal, Rule
+from ...kb.logic.values import value_of
 from ..replies.checks import claim_of, full_check, prove_invariant
 from ..replies.findings import Reporter, worth_stating
 from ..replies.inquiry import Inquiry
@@ -140,6 +141,7 @@ def _change(before: Document, after: Document, situation: Situation) -> str:
         new.speaker.clause(each)
         for each in new.conclusions
         if each not in old.debate.reached and each not in old.conclusions
+        if not each.test or each.arguments[0] in old.values.known or value_of(each.range) is not None
     ]
     lost = [
         old.speaker.clause(each)

@@ -31,7 +31,7 @@ from ...kb.logic.predicates import (
     parts_of,
 )
 from ...kb.logic.rules import MEASURE, Literal, Variable, variables
-from ...kb.logic.units import CLOCK, CURRENCIES, PERCENT, TEXT, conversion, is_calendar
+from ...kb.logic.units import CLOCK, CURRENCIES, PERCENT, TEXT, conversion, could_be_fraction, is_calendar
 from .turn import Turn
 
 
@@ -201,7 +201,13 @@ def refuse_other_units(turn: Turn, literals: Iterable[Literal], usage: Mapping[s
             source = "The rules give" if facts else "You gave"
             cause = f"{source} {name} in {theirs}, and I cannot convert {ours} to that."
             raise NotUnderstood(cause, f"Give it in {theirs}.")
-        fractions = [value for each in tests if not each.range.unit for value in each.range.thresholds if 0 < value < 1]
+        fractions = [
+            value
+            for each in tests
+            if not each.range.unit
+            for value in each.range.thresholds
+            if could_be_fraction(value)
+        ]
         if facts and unit == PERCENT and fractions:
             cause = f"The rules compare {name} with {write_number(fractions[0], '')}, which may be a fraction."
             raise NotUnderstood(cause, "Give it as a plain number, or put % in the rule.")

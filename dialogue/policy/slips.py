@@ -12,6 +12,7 @@ from ...grammar.write.phrasing import sentence
 from ...grammar.write.writer import write_advice
 from ...kb.errors import AdviseeError
 from ...kb.logic.predicates import ME, US, YOU, parts_of
+from ...kb.logic.rules import Variable
 from .turn import Turn
 
 _OPENERS = ("should", "would", "could", "does", "what", "why", "who", "which", "must", "when", "can", "may", "how")
@@ -54,11 +55,19 @@ def refuse_talk(turn: Turn, advice: Advice, text: str) -> None:
 
 
 def _is_about_us(advice: Advice, text: str) -> bool:
-    """ "Tell me if the rules overlap", "print what I have taught you"."""
-    if not advice.rules or advice.rules[0].head.arguments[:1] != (YOU,):
+    """ "Tell me if the rules overlap", "print what I have taught you", "sorry if I was unclear"."""
+    if not advice.rules:
         return False
     rule = advice.rules[0]
-    if ME in rule.head.arguments and not content_words(text).isdisjoint(("policy", "rule")):
+    things = {term for each in rule.body for term in each.arguments}
+    if things == {ME} and (
+        text.lower().startswith(tuple(words("sayings"))) or rule.head.predicate in words("courtesies")
+    ):
+        return True
+    if rule.head.arguments[:1] != (YOU,):
+        return False
+    is_vague = things == {Variable("something")}
+    if ME in rule.head.arguments and (is_vague or not content_words(text).isdisjoint(("policy", "rule"))):
         return True
     verbs = (name.verb for each in rule.body if (name := parts_of(each.predicate)) and {ME, YOU} <= {*each.arguments})
     return "teach" in verbs

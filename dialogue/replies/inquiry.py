@@ -258,13 +258,15 @@ class Inquiry:
             action = Literal(parts.but(mode=SHOULD, perfect=False), (YOU, *rest), literal.positive)
             if self._is_spoken(action):
                 return action
-        if parts.mode and (subject == YOU or self.question.usage.get(literal.predicate) == "can"):
+        if parts.mode and (
+            subject == YOU or parts.mode == SHOULD or self.question.usage.get(literal.predicate) == "can"
+        ):
             state = Literal(
                 parts.but(mode=""), (SOMEONE if subject == YOU and rest else subject, *rest), literal.positive
             )
             forms = {each.predicate for each in (state, *contraries(state, opposites()))}
             if any(rule.head.predicate in forms for rule in self.document.policy.rules) or (
-                subject != YOU and state in self.actual.literals and state.positive
+                subject != YOU and parts.mode != SHOULD and state in self.actual.literals and state.positive
             ):
                 return state
         if (

@@ -64,6 +64,7 @@ _DAY = re.compile(
     r"|(?P<short>mon|tues?|wed|thur?s?|fri|sat|sun)(?= ?[-–] ?[a-z])"
     rf"|(?<=[-–])(?P<last>mon|tue|wed|thu|fri|sat|sun)){_END}"
 )
+_YEAR_ALONE = re.compile(r"(?:19|20)\d\d(?=$|[,.!?)](?!\d)| (?:if|when|unless|and|or|but|then|except|is|are|gets?)\b)")
 _PERIOD = re.compile(
     r"(?!on holiday\b)(?:at|in|on|during|every|each) (?:the |a )?"
     r"(night(?:-?time)?|morning|afternoon|evening|winter|summer|spring|autumn"
@@ -173,6 +174,13 @@ def _moment(text: str, start: int) -> _Moment | None:
     return _Moment(Range.of("=", day.thresholds[0] * MINUTES_A_DAY + clock.point, MOMENT), other.end)
 
 
+def _year(text: str, start: int) -> _Moment | None:
+    """Where no noun or unit follows that the number could count."""
+    found = _YEAR_ALONE.match(text, start)
+    days = found and [date(int(found[0]) + each, 1, 1).toordinal() for each in (0, 1)]
+    return _Moment(Range.span(days[0], days[1], DATE), found.end()) if found and days else None
+
+
 def _certain(moment: _Moment, text: str, start: int) -> _Moment:
     if moment.vague:
         said = text[start : moment.end]
@@ -202,7 +210,7 @@ def read_when(text: str, start: int) -> tuple[When, int] | None:
     preposition = _PREPOSITION.match(text, start)
     word = preposition[1] if preposition else ""
     position = preposition.end() if preposition else start
-    first = _moment(text, position)
+    first = _moment(text, position) or (_year(text, position) if word == "in" else None)
     # Without a preposition "May" and "June" are more often a verb and a name.
     follows_is = re.search(
         r"\b(it|today|month|date|time)(?: is|'s| was| were|(?: is| was| were)n't) (?:not |now |still )?$"

@@ -9,7 +9,7 @@ from ..lexicon.tokens import Word
 from ..parse.builder import is_measure, is_singular
 from ..parse.syntax import Joined, Noun, Part, PartKind, Restriction, Verb, count_in, first, objects
 from .doubts import Implausible
-from .phrases import as_part, is_name, quantifier
+from .phrases import as_part, is_definite, is_name, quantifier
 from .pieces import Parts
 
 _Parts = list[Part | Joined[Part]]
@@ -132,16 +132,60 @@ def _recipient(verb: str, parts: _Parts) -> _Parts:
 def _restricted(verb: str, parts: _Parts) -> _Parts:
     """In "delete emails from strangers" and "reject claims over $500" the phrase says which ones."""
     found: _Parts = []
-    for part in parts:
+    rest = list(parts)
+    while rest:
+        part = rest.pop(0)
         nouns = objects(found[-1]) if found and first(found[-1]).kind in (PartKind.OBJECT, PartKind.PHRASE) else None
-        is_each = (
-            nouns and first(found[-1]).key == "per" and first(part).kind is PartKind.AMOUNT
-        )  # "Per bag over 23 kg"
-        if nouns and (is_each or _says_which(verb, nouns.items[-1], first(part))):
-            found[-1] = _restricting(found[-1], Restriction(Verb(None, (part,)), is_reduced=True))
+        # "Per bag over 23 kg"
+        is_each = nouns and first(found[-1]).key == "per" and first(part).kind is PartKind.AMOUNT
+        phrase = (part, rest[0]) if rest and _measures(part, first(rest[0])) else (part,)
+        if nouns and (
+            is_each or _says_which(verb, nouns.items[-1], first(part)) or _has_such(verb, nouns.items[-1], phrase)
+        ):
+            found[-1] = _restricting(found[-1], Restriction(Verb(None, phrase), is_reduced=True))
+            del rest[: len(phrase) - 1]
         else:
             found.append(part)
     return found
+
+
+def is_gauge(part: Part) -> bool:
+    """ "Over $500", "greater than the income", "of 700"."""
+    if part.key == "of" and part.kind is PartKind.PHRASE:
+        return bool(part.inner or (part.nouns and (part.nouns.items[0].number or part.nouns.items[0].calculation)))
+    return part.kind in (PartKind.AMOUNT, PartKind.COMPARISON, PartKind.BETWEEN)
+
+
+def _measures(phrase: Part | Joined[Part], gauge: Part) -> bool:
+    """Whether the gauge is about the noun just before it: "with an income below 20k", "from customers over 65"."""
+    is_list, phrase = isinstance(phrase, Joined) and phrase.links, first(phrase)
+    if is_list or phrase.kind is not PartKind.PHRASE or not phrase.nouns or not is_gauge(gauge):
+        return False
+    noun, amount = phrase.nouns.items[-1], gauge.word and gauge.word.value
+    if gauge.key.startswith("within ") or is_name(noun) or noun.restrictions or noun.role == "PRONOUN":
+        return False
+    is_age = isinstance(amount, Amount) and (not amount.range.unit or amount.dimension == "age")
+    return phrase.key == "with" or (is_age and is_person(entry(noun.head.key).singular))
+
+
+def _has_such(verb: str, noun: Noun, phrase: Parts) -> bool:
+    """ "With a score under 600" describes even a single applicant, where "with a card" might say how to pay."""
+    head = first(phrase[0])
+    if (
+        head.key != "with"
+        or not head.nouns
+        or is_name(noun)
+        or noun.role == "PRONOUN"
+        or verb in words("verbs with with")
+    ):
+        return False
+    if not phrase[1:]:
+        return all(each.restrictions and each.restrictions[0].is_gauge for each in head.nouns.items)
+    gauge = first(phrase[1])
+    gauge = first(gauge.inner) if gauge.inner else gauge
+    amount = gauge.word and gauge.word.value
+    is_range = amount.range.point is None if isinstance(amount, Amount) else gauge.kind is not PartKind.PHRASE
+    return is_range and not is_definite(head.nouns.items[-1])
 
 
 def _says_which(verb: str, noun: Noun, part: Part) -> bool:

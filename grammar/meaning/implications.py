@@ -28,7 +28,19 @@ from ...kb.logic.predicates import (
     timed_event,
 )
 from ...kb.logic.ranges import Range
-from ...kb.logic.rules import MEASURE, Compound, Literal, Rule, Term, Variable, definition, difference, measure
+from ...kb.logic.rules import (
+    MEASURE,
+    Compound,
+    Literal,
+    Rule,
+    Term,
+    Variable,
+    definition,
+    difference,
+    measure,
+    subterms,
+    variables,
+)
 from ...kb.logic.units import CLOCK, COUNT, DATE, MOMENT, TEXT, conversion, is_calendar
 from ..lexicon.entries import entry, nouns_of_verb, words
 from ..lexicon.times import implied_by
@@ -70,10 +82,17 @@ def with_implied(facts: Collection[Literal], granted: Iterable[Literal]) -> Cont
 @lru_cache(maxsize=50_000)
 def implied(literal: Literal) -> tuple[Literal, ...]:
     if literal.predicate == MEASURE:
-        direct = list(_measured(literal.arguments[0], literal.range))
+        direct = [*_measured(literal.arguments[0], literal.range), *_relatives(literal)]
         return tuple(each for one in direct for each in (one, *(() if one.test else implied(one))))
     direct = list(_direct(literal)) if literal.positive and literal.test is None else []
     return tuple(dict.fromkeys(each for one in direct for each in (one, *implied(one))))
+
+
+def _relatives(literal: Literal) -> Iterator[Literal]:
+    """If Cy's child is 3, Cy has that child."""
+    for term in subterms(literal.arguments):
+        if type(term) is Compound and owned_noun(term) in words("people") and not variables([term]):
+            yield Literal(predicate("have", [GAP]), (term.arguments[0], term))
 
 
 def components(literal: Literal) -> tuple[Literal, Literal] | None:

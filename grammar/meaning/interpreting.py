@@ -8,7 +8,7 @@ from ...kb.logic.expressions import ADJUSTMENT, SO_FAR, VALUE
 from ...kb.logic.matching import replaced
 from ...kb.logic.predicates import ANYTHING, SHOULD, kind_named, mode_of, noun_of, opposite
 from ...kb.logic.rules import MEASURE, Compound, Conjunction, Literal, Variable, variables
-from ..lexicon.entries import entry
+from ..lexicon.entries import entry, is_among
 from ..lexicon.tokens import Word
 from ..parse.syntax import (
     NOWHERE,
@@ -409,10 +409,22 @@ def _by_sign(case: Case, words: Sequence[Word]) -> list[Case]:
 def _refuse_bare_condition(opener: Branch, words: Sequence[Word]) -> None:
     """ "If the customer has a gift card" is no advice to card."""
     roles = [each.role for each in words[-2:]]
-    if opener.leads and roles == ["NOUN", "BASE"] and entry(words[-1].key).is_noun:
+    last = entry(words[-1].key)
+    if opener.leads and roles == ["NOUN", "BASE"] and last.is_noun:
         raise Unclear(
             "The conclusion is missing.", "Put a comma after the condition, then say what follows.", words[-1]
         )
+    is_verb = any(is_among(last.verb, each) for each in ("mostly verbs", "nouns or verbs"))
+    ends_a_subject = not (opener.leads or opener.tails) and any(each.role == "RELATIVE" for each in words)
+    if (
+        ends_a_subject
+        and roles[0] == "NOUN"
+        and last.verb == words[-1].key
+        and last.is_noun
+        and not is_verb
+        and roles[1].startswith("FINITE")
+    ):
+        raise Unclear("The conclusion is missing.", "Say what is so of them.", words[-1])
 
 
 def _innermost(node: Node) -> Node:

@@ -252,7 +252,12 @@ def _is_value(term: Term, other: Thing) -> bool:
     if operator_of(other.term) or operator_of(term) or type(other.term) is Range or is_now(other.term):
         return True
     names = noun_of(term), noun_of(other.term)
-    if not all(names) or term == AMBIENT or not (other.noun and is_definite(other.noun)):
+    if (
+        not all(names)
+        or term == AMBIENT
+        or is_among(names[1], "people")
+        or not (other.noun and is_definite(other.noun))
+    ):
         return False
     return any(is_among(each, "quantities") for each in names) or all(is_among(each, "attributes") for each in names)
 

@@ -8,10 +8,10 @@ from ...kb.logic.predicates import AMBIENT, EXISTS, IS, kind, kind_named, noun_o
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Literal, Variable
 from ...kb.logic.units import TEXT
-from ..lexicon.entries import entry, is_among, words
-from ..parse.syntax import NOWHERE, Joined, Noun, Part, PartKind, Places, Verb, first, objects
+from ..lexicon.entries import entry, is_among, is_person, words
+from ..parse.syntax import NOWHERE, Joined, Noun, Part, PartKind, Places, Restriction, Verb, first, main_verb, objects
 from . import totals
-from .attachment import arranged
+from .attachment import arranged, is_gauge
 from .complements import having
 from .coordination import joined, sharing_words
 from .doubts import Implausible
@@ -57,20 +57,40 @@ def state(reading: Reading, subject: Thing, parts: Parts, frame: Frame) -> Node 
 
 def attribute(reading: Reading, subject: Thing, parts: Parts, frame: Frame) -> Node | None:
     """ "Has a score of 700" and "has an income over $20,000" give the value of the subject's score or income."""
-    nouns = objects(parts[0]) if len(parts) == 2 and first(parts[0]).kind is PartKind.OBJECT else None
-    if nouns is None or nouns.links or nouns.items[0].restrictions or nouns.items[0].number or nouns.items[0].of:
-        return None
-    noun, value = nouns.items[0], first(parts[1])
-    is_figure = value.key == "of" and (
-        value.inner or (value.nouns and (value.nouns.items[0].number or value.nouns.items[0].calculation))
-    )
-    stated = (value.inner or replace(value, kind=PartKind.OBJECT)) if is_figure else parts[1]
-    if quantifier(noun) not in ("some", "", "plural") or not (
-        is_figure or value.kind in (PartKind.AMOUNT, PartKind.COMPARISON, PartKind.BETWEEN)
+    nouns = objects(parts[0]) if len(parts) in (1, 2) and first(parts[0]).kind is PartKind.OBJECT else None
+    if nouns and not parts[1:] and all(each.restrictions and each.restrictions[0].is_gauge for each in nouns.items):
+
+        def one(noun: Noun, inner: Frame) -> Node:
+            own = (as_part(replace(noun, restrictions=())), *main_verb(noun.restrictions[0].predicates).parts)
+            return attribute(reading, subject, own, inner) or reading.plain(subject, "have", [as_part(noun)], inner)
+
+        return joined(reading.scope, nouns, frame, one)
+    if (
+        not (nouns and parts[1:])
+        or nouns.links
+        or nouns.items[0].restrictions
+        or nouns.items[0].number
+        or nouns.items[0].of
     ):
         return None
-    quantity = owned(subject.term, key_of(noun))
-    reading.scope.usage.setdefault(quantity.functor, spelling(noun))
+    noun, value = nouns.items[0], first(parts[1])
+    if quantifier(noun) not in ("some", "", "plural") or not is_gauge(value):
+        return None
+    stated = (value.inner or replace(value, kind=PartKind.OBJECT)) if value.kind is PartKind.PHRASE else parts[1]
+    name = entry(noun.head.key).singular
+    if is_person(name) and value.kind is not PartKind.PHRASE:  # "Has a child under 12" is about one such child.
+        described = replace(noun, restrictions=(Restriction(Verb(None, (parts[1],)), is_reduced=True),))
+        return reading.plain(subject, "have", [as_part(described)], frame)
+    # Each of "orders with totals over $500" has one.
+    are_several = any(each.term == subject.term and each.plural for each in reading.scope.mentions)
+    is_one = (
+        are_several
+        and noun.role == "NOUNS"
+        and not is_among(noun.head.key, "quantities")
+        and is_among(name, "quantities")
+    )
+    quantity = owned(subject.term, key_of(noun, is_one))
+    reading.scope.usage.setdefault(quantity.functor, spelling(noun, is_one))
     return reading.predicate(Thing(quantity, subject.words | noun.own | value.own), Verb(None, (stated,)), frame)
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any, TypeVar
 
 from ..lexicon.amounts import Amount, is_duration
-from ..lexicon.entries import entry, words
+from ..lexicon.entries import entry, is_among, is_person, words
 from ..lexicon.tokens import Word
 from .syntax import (
     Adjunct,
@@ -72,6 +72,15 @@ COSTS = {
     "a short is in reported speech": 2,
     "a command to be in a state": 2,
     "a list of things and sums": 2.5,
+    "an only apart from the subject after it": 1,
+    "one bare amount for several subjects": 4,
+    "a command that ends a list of values": 3,
+    "a command that could go on with a relative clause": 0.6,
+    "one thing listed after described ones": 1.5,
+    "a who after a thing": 1.5,
+    "a verb that could end the noun before it": 2,
+    "a gauge of what is no quantity": 4,
+    "a quantity and its amount, taken for a verb or a state": 5,
 }
 GREATEST_DISCOUNT = 2.5
 DISCOUNTED = frozenset({"RELATIVE", "OBJECT_RELATIVE", "WHOSE", "OF_THESE"})
@@ -131,6 +140,35 @@ def _is_plural(noun: Noun) -> bool | None:
     return noun.role == "NOUNS"
 
 
+def _is_quantity(noun: Noun) -> bool:
+    return is_among(entry(noun.head.key).singular, "quantities")
+
+
+def _is_range(part: Part) -> bool:
+    amount = part.word.value if part.word and part.kind is PartKind.AMOUNT else None
+    return isinstance(amount, Amount) and amount.range.point is None
+
+
+def _has_bare_subject(branch: Branch) -> bool:
+    subjects = [each.subject.items[0] for each in _all(_listed(branch.main).items[:1], Clause) if each.subject]
+    return any(not each.determiner and each.role != "PRONOUN" for each in subjects)
+
+
+def _is_lone_command(branch: Branch) -> bool:
+    clauses = _all(_listed(branch.main).items, Clause)
+    return any(each.mood is Mood.COMMAND and not main_verb(each.predicates).parts for each in clauses)
+
+
+def _ends_in_a_relative(clause: Clause) -> bool:
+    nouns = [found for part in last_verb(clause.predicates).parts[-1:] if (found := first(part).nouns)]
+    return any(not each.is_reduced for found in nouns for each in found.items[-1].restrictions[-1:])
+
+
+def _is_how_long(phrase: Part) -> bool:
+    amount = (word := phrase.inner and first(phrase.inner).word) and word.value
+    return phrase.key == "for" and isinstance(amount, Amount) and is_duration(amount.range.unit)
+
+
 def _takes(verb: str, preposition: str) -> bool:
     frames = {"to": "a recipient", "in": "a place", "on": "a place", "into": "a place"}
     return any(verb in words(f"verbs with {each}") for each in (preposition, frames.get(preposition)))
@@ -161,6 +199,10 @@ class Builder:
 
     def sentence(self, children: Children) -> Sentence:
         opener, *later = _all(children, Branch)
+        is_only = [each.word.role for each in _all(children, Adjunct)] == ["ONLY"]
+        self._charge("an only apart from the subject after it", is_only and _has_bare_subject(opener))
+        is_list = any(each.complement for each in later[:-1])
+        self._charge("a command that ends a list of values", is_list and _is_lone_command(later[-1]))
         return Sentence((replace(opener, leads=_all(children, Adjunct)), *later))
 
     def branch(self, children: Children) -> Branch:
@@ -238,6 +280,13 @@ class Builder:
         self._charge("a list of things and sums", is_indefinite and any(each.calculation for each in nouns))
         is_mixed = {Mood.STATEMENT, Mood.COMMAND} <= {each.mood for each in _all(items, Clause)}
         self._charge("a command joined to a statement", is_mixed and not any(each.after_comma for each in links))
+        for earlier, link, later in zip(items, links, items[1:], strict=False):
+            is_command = type(earlier) is type(later) is Clause and later.mood is Mood.COMMAND and not link.after_comma
+            self._charge(
+                "a command that could go on with a relative clause", is_command and _ends_in_a_relative(earlier)
+            )
+        is_described = nouns and nouns[0].role == "NOUNS" and nouns[0].restrictions
+        self._charge("one thing listed after described ones", is_described and nouns[-1].role == "NOUN")
         return Joined(items, links, places(links))
 
     def group(self, children: Children) -> Group:
@@ -289,6 +338,13 @@ class Builder:
         word, noun = opening(predicates).word, subjects.items[0]
         is_past = word and word.role == "FINITE" and word.key.endswith("ed") and not noun.words[0].place
         self._charge("a bare plural that opens with a verb", is_past and _could_be_command(noun))
+        is_noun = (
+            word and word.role.startswith("FINITE") and entry(word.key).verb == word.key and entry(word.key).is_noun
+        )
+        self._charge(
+            "a verb that could end the noun before it", is_noun and noun.restrictions and _could_be_command(noun)
+        )
+        self._charge("one bare amount for several subjects", subjects.links and type(children[1]) is Part)
         verbs = predicates.items if type(predicates) is Joined else (predicates,)
         if plural is not None and plural in map(is_singular, verbs) and not (subjects.links and is_universal):
             self._charge("a verb that disagrees with its subject")
@@ -309,6 +365,8 @@ class Builder:
     def verb(self, children: Children) -> Verb:
         word = [each for each in _all(children, Word) if each.role not in _ADVERBS][-1]
         parts, name = _nodes(children), entry(word.key).verb
+        is_measured = parts and word.key in words("quantities that are seldom verbs") and _is_range(first(parts[0]))
+        self._charge("a quantity and its amount, taken for a verb or a state", is_measured)
         for earlier, part in zip(parts, map(first, parts[1:]), strict=False):
             nouns = objects(earlier)
             if (
@@ -317,9 +375,8 @@ class Builder:
                 and any(not each.is_reduced for each in nouns.items[-1].restrictions)
             ):
                 inner = last_verb(nouns.items[-1].restrictions[-1].predicates)
-                self._charge(
-                    "a preposition that the verb takes", _takes(name, part.key) and not _wants(inner, part.key)
-                )
+                is_taken = _takes(name, part.key) and not _wants(inner, part.key) and not _is_how_long(part)
+                self._charge("a preposition that the verb takes", is_taken)
             is_offset = first(earlier).kind is PartKind.AMOUNT and part.key in ("after", "before")
             self._charge("a duration apart from its after or before", is_offset)
             is_late = first(earlier).kind is PartKind.PHRASE and part.kind is PartKind.OBJECT
@@ -341,6 +398,9 @@ class Builder:
             determiners = [noun.determiner and noun.determiner.key for noun in each.items]
             self._charge("a definite noun listed with a quality", not determiners[0] and "the" in determiners)
         for one, other in pairwise(map(first, children)):
+            is_bare = one.kind is PartKind.OBJECT and one.nouns and not one.nouns.items[-1].determiner
+            is_measured = is_bare and one.nouns and _is_quantity(one.nouns.items[-1]) and _is_range(other)
+            self._charge("a quantity and its amount, taken for a verb or a state", is_measured)
             is_noun = one.kind is PartKind.OBJECT and other.role == "ADJECTIVE" and entry(other.key).is_noun
             self._charge("a noun taken for a quality after a noun", is_noun and not count_in(one))
         self._charge("two nouns after is", [each for each in nouns[1:] if not (each.number or each.calculation)])
@@ -431,6 +491,7 @@ class Builder:
         core, restrictions = children[0], _all(children, Restriction)
         definite = core.determiner and core.determiner.key == "the"
         for each in restrictions:
+            self._charge("a gauge of what is no quantity", each.is_gauge and not _is_quantity(core))
             if each.is_reduced and type(verb := each.predicates) is Verb:
                 is_lone = not verb.parts or (definite and verb.complement.kind is PartKind.WORD and not verb.parts[1:])
                 self._charge(
@@ -444,6 +505,8 @@ class Builder:
             ("every", "any", "some", "no", "all", "those")
         )
         self._charge("a described pronoun", restrictions and is_personal)
+        is_thing = core.role == "NOUN" and not is_person(core.head.key) and core.head.key not in words("groups")
+        self._charge("a who after a thing", is_thing and any(each.is_about_people for each in restrictions))
         if len(children) == 1:
             return core
         return replace(
@@ -502,7 +565,8 @@ class Builder:
 
     def relative(self, children: Children) -> Restriction:
         links = tuple(each for each in _all(children, Word) if each.role == "RELATIVE_OR")
-        return Restriction(Joined(tuple(_nodes(children)), links) if links else children[1], own=_own(children))
+        predicates = Joined(tuple(_nodes(children)), links) if links else children[1]
+        return Restriction(predicates, own=_own(children), is_about_people=children[0].key == "who")
 
     def either(self, children: Children) -> Restriction:
         return replace(children[0], alternative=children[2], own=children[0].own | _own(children))
@@ -520,6 +584,9 @@ class Builder:
         self._charge("a number that describes a noun", count and count.range.point is not None)
         self._charge("a phrase that describes no noun", head.key in ("as", "since"))
         return Restriction(state, is_reduced=True)
+
+    def gauge(self, children: Children) -> Restriction:
+        return Restriction(Verb(None, tuple(children)), is_reduced=True, is_gauge=True)
 
     def bracketed(self, children: Children) -> Restriction:
         inner = children[1] if type(children[1]) is Restriction else Restriction(children[1])

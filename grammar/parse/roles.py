@@ -93,7 +93,11 @@ def roles(
             costs = _with_governed(costs, word, before, after)
         if word.value is None and _is_listed_value(word, all_words) and not costs.keys() & {"NAME", "SYMBOLIC"}:
             costs = costs | {"NAME": 2}
-        if not before and _may_open_command(word, after) and (after[1:] or word.key not in things):
+        if (
+            [each.key for each in before[:2]] in ([], ["only"])
+            and _may_open_command(word, after)
+            and (after[1:] or word.key not in things)
+        ):
             unlikely = "BASE" if word.key in words("subjects without an article") else "NOUN"
             costs = costs | {unlikely: costs.get(unlikely, 9) + 4}
         if before and _is_one_noun(before[-1], word, things):
@@ -180,6 +184,12 @@ def _roles_in_context(word: Word, before: list[Word], after: list[Word], asking:
             )
         case "only" if not before and after and entry(following).plural and not _is_small(following):
             return {"DETERMINER": 0}
+        case "a" if word.text == "a" and not after and (is_closed(last) or last in words("prepositions")):
+            return {"DETERMINER": 0}  # The sentence breaks off.
+        case "away" | "inside" | "outside" | "off" if (
+            (can_be(last, "DETERMINER") or last == "for") and entry(following).is_noun and not is_closed(following)
+        ):
+            return _word_roles(word.key, False, False) | {"MODIFIER": 0.5}
         case "to" if can_be(last, "ROUNDED"):
             return {"ROUNDED_TO": 0}
         case "and" if word.after_comma and _opens_case(before, after):

@@ -79,6 +79,9 @@ class Restriction:
     own: Places = NOWHERE
     alternative: "Restriction | None" = None
     """The "or whose …" after it."""
+    is_about_people: bool = False
+    is_gauge: bool = False
+    """It gives the amount of one quantity in a list of them."""
 
 
 class PartKind(Enum):

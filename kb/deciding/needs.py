@@ -12,7 +12,7 @@ from ..logic.predicates import IS, KNOWN, is_now, owned_noun
 from ..logic.ranges import Range
 from ..logic.rules import DIFFERENCE, MEASURE, Compound, Literal, Rule, Term, subterms, variables
 from ..logic.spelling import column_key
-from ..logic.units import CLOCK, DATE, MOMENT, TEXT, is_calendar, is_money, unit_factors
+from ..logic.units import CLOCK, DATE, MOMENT, TEXT, could_be_fraction, is_calendar, is_money, unit_factors
 from .bit_gaps import GapIndex
 from .nesting import last_name
 
@@ -222,7 +222,7 @@ class _Uses:
             is_open=is_open,
             may_be_text=is_open and term not in self._numeric,
             is_operand=term in self._numeric,
-            may_be_fraction=any(0 < abs(limit) <= 1 for each in figures for limit in each.thresholds),
+            may_be_fraction=any(could_be_fraction(limit) for each in figures for limit in each.thresholds),
         )
 
     def _read(self, term: Term, unit: str) -> None:

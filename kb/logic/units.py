@@ -57,6 +57,11 @@ def is_calendar(unit: str) -> bool:
     return unit.startswith("@")
 
 
+def could_be_fraction(limit: Number) -> bool:
+    """A bare 0.25 that is compared with a percentage could be 25% or 0.25%."""
+    return 0 < abs(limit) <= 1
+
+
 def is_money(unit: str) -> bool:
     return unit in CURRENCIES or unit in _SUBUNITS
 
