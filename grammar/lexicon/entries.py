@@ -212,6 +212,11 @@ def total_named(word: str) -> str | None:
     return _totals().get(word)
 
 
+def is_inflected(word: str, *forms: str) -> bool:
+    """Whether it is one of these forms of a verb, and not that verb's base form too."""
+    return entry(word).verb != word and not entry(word).forms.isdisjoint(forms)
+
+
 def is_among(noun: str, section: str) -> bool:
     """Whether the head of a noun phrase is in one of the classes in words.txt."""
     return noun.partition(" of ")[0].partition(" per ")[0].rpartition(" ")[2] in words(section)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ..lexicon.amounts import TIMES, Amount, is_duration
 from ..lexicon.entries import entry, is_person, words
 from ..lexicon.tokens import Word
-from ..parse.builder import is_measure, is_singular
+from ..parse.costs import is_how_long, is_measure, is_singular
 from ..parse.syntax import Joined, Noun, Part, PartKind, Restriction, Verb, count_in, first, objects
 from .doubts import Implausible
 from .phrases import as_part, is_definite, is_name, quantifier
@@ -138,7 +138,7 @@ def _restricted(verb: str, parts: _Parts) -> _Parts:
         nouns = objects(found[-1]) if found and first(found[-1]).kind in (PartKind.OBJECT, PartKind.PHRASE) else None
         # "Per bag over 23 kg"
         is_each = nouns and first(found[-1]).key == "per" and first(part).kind is PartKind.AMOUNT
-        phrase = (part, rest[0]) if rest and _measures(part, first(rest[0])) else (part,)
+        phrase = (part, rest[0]) if rest and _go_together(verb, part, first(rest[0])) else (part,)
         if nouns and (
             is_each or _says_which(verb, nouns.items[-1], first(part)) or _has_such(verb, nouns.items[-1], phrase)
         ):
@@ -149,6 +149,10 @@ def _restricted(verb: str, parts: _Parts) -> _Parts:
     return found
 
 
+def is_gauged(noun: Noun) -> bool:
+    return any(each.is_gauge for each in noun.restrictions)
+
+
 def is_gauge(part: Part) -> bool:
     """ "Over $500", "greater than the income", "of 700"."""
     if part.key == "of" and part.kind is PartKind.PHRASE:
@@ -156,7 +160,15 @@ def is_gauge(part: Part) -> bool:
     return part.kind in (PartKind.AMOUNT, PartKind.COMPARISON, PartKind.BETWEEN)
 
 
-def _measures(phrase: Part | Joined[Part], gauge: Part) -> bool:
+def _go_together(verb: str, part: Part | Joined[Part], after: Part) -> bool:
+    """ "30 days overdue" and "inactive for 6 months" each describe a thing once."""
+    head, gives_result = first(part), verb in words("verbs with a result") or verb == "be"
+    if head.kind is PartKind.AMOUNT:
+        return after.role == "ADJECTIVE" and after.key in words("qualities with an amount") and not gives_result
+    return (head.role == "ADJECTIVE" and is_how_long(after) and not gives_result) or measures(part, after)
+
+
+def measures(phrase: Part | Joined[Part], gauge: Part) -> bool:
     """Whether the gauge is about the noun just before it: "with an income below 20k", "from customers over 65"."""
     is_list, phrase = isinstance(phrase, Joined) and phrase.links, first(phrase)
     if is_list or phrase.kind is not PartKind.PHRASE or not phrase.nouns or not is_gauge(gauge):
@@ -171,6 +183,8 @@ def _measures(phrase: Part | Joined[Part], gauge: Part) -> bool:
 def _has_such(verb: str, noun: Noun, phrase: Parts) -> bool:
     """ "With a score under 600" describes even a single applicant, where "with a card" might say how to pay."""
     head = first(phrase[0])
+    if head.kind is PartKind.WORD:
+        return bool(phrase[1:]) and quantifier(noun) in ("plural", "every", "any")
     if (
         head.key != "with"
         or not head.nouns
@@ -180,7 +194,7 @@ def _has_such(verb: str, noun: Noun, phrase: Parts) -> bool:
     ):
         return False
     if not phrase[1:]:
-        return all(each.restrictions and each.restrictions[0].is_gauge for each in head.nouns.items)
+        return any(map(is_gauged, head.nouns.items))
     gauge = first(phrase[1])
     gauge = first(gauge.inner) if gauge.inner else gauge
     amount = gauge.word and gauge.word.value
@@ -213,7 +227,7 @@ def _says_which(verb: str, noun: Noun, part: Part) -> bool:
         return False
     if part.key == "of" and part.nouns and (part.nouns.items[0].number or part.nouns.items[0].calculation):
         return how != "some" or verb == "be"
-    if part.inner:
+    if part.inner and first(part.inner).role != "PLACE":
         return (
             part.key in ("of", "worth")
             and _says_which(verb, noun, first(part.inner))

@@ -7,9 +7,9 @@ from dataclasses import replace
 from ...kb.logic.predicates import AMBIENT, MAY, ME, MUST, SHOULD, SOMEONE, US, YOU, noun_of, owned
 from ...kb.logic.rules import Literal, Term, Variable, subterms
 from ..lexicon.amounts import Amount
-from ..lexicon.entries import conjugated, entry, is_among, is_participle, words
+from ..lexicon.entries import conjugated, entry, is_among, words
 from ..lexicon.tokens import Word
-from ..parse.builder import is_singular
+from ..parse.costs import is_singular
 from ..parse.syntax import (
     Adjunct,
     Auxiliary,
@@ -42,7 +42,6 @@ from .doubts import Implausible, Unclear
 from .nouns import Nouns, is_anything
 from .phrases import (
     MODES,
-    POSSESSIVES,
     as_part,
     is_past,
     key_of,
@@ -60,9 +59,20 @@ from .scope import Scope, Use
 from .states import attribute, existence, state
 from .symbols import read_symbolic
 from .tree import AllOf, AnyOf, Atom, Given, Node, Not, all_of
-
-_PLACES = ("in", "on", "at", "for", "near", "inside", "outside", "to", "under", "by")
-_VOICES = {"could": "can", "can": "can", "may": "may", "must": "must", "need": "must"}
+from .verb_forms import (
+    as_name,
+    is_agent,
+    is_firm,
+    is_of_the_outer,
+    is_passive,
+    is_place,
+    keys,
+    modified,
+    names_a_role,
+    under,
+    with_parts,
+    without,
+)
 
 
 class Clauses:
@@ -111,6 +121,8 @@ class Clauses:
         if restriction.is_reduced and verb.role == "PASSIVE" and not stated:  # "Claims filed late" has no tense.
             tenses = (frame, frame._replace(voice="past"))
             return AnyOf(tuple(self.predicate(Thing(term), restriction.predicates, each) for each in tenses))
+        if restriction.is_reduced and not verb.word and len(verb.parts) == 2 and is_of_the_outer(*verb.parts):
+            return all_of(self.predicate(Thing(term), Verb(None, (each,)), frame) for each in verb.parts)
         if restriction.subject is None:
             return self.predicate(Thing(term), restriction.predicates, frame)
         if restriction.owned:
@@ -135,13 +147,13 @@ class Clauses:
             and covers_only_first(self.scope, node.rest, frame)
         ):
             lead, *others = node.rest.items
-            rest = replace(node.rest, items=(_modified(lead, [denial]), *others))
-            return self.predicate(subject, replace(node, adverbs=_without(node.adverbs, denial), rest=rest), frame)
+            rest = replace(node.rest, items=(modified(lead, [denial]), *others))
+            return self.predicate(subject, replace(node, adverbs=without(node.adverbs, denial), rest=rest), frame)
         if denial:
-            if frame.concludes and _is_firm(denial, node):
+            if frame.concludes and is_firm(denial, node):
                 self.scope.markers.append(denial._replace(key="never"))
             inner = frame._replace(negated=not frame.negated)
-            return Not(self.predicate(subject, replace(node, adverbs=_without(node.adverbs, denial)), inner))
+            return Not(self.predicate(subject, replace(node, adverbs=without(node.adverbs, denial)), inner))
         markers = [each for each in node.adverbs if each.role in ("MARKER", "ONLY")] if frame.main else []
         self.scope.markers += markers
         frame = frame.adding(node.own - places(markers))
@@ -151,7 +163,7 @@ class Clauses:
         if isinstance(node, Verb):
             late = (Part(PartKind.WORD, each._replace(role="ADVERB")) for each in adverbs)
             return self._verb(subject, replace(node, parts=(*node.parts, *late), adverbs=()), frame)
-        return self.predicate(subject, _modified(node.rest, adverbs), _under(node.word, frame))
+        return self.predicate(subject, modified(node.rest, adverbs), under(node.word, frame))
 
     def plain(self, subject: Subject, verb: str, parts: Parts, frame: Frame, start: Sequence[Constituent] = ()) -> Node:
         def finish(pieces: list[Constituent], last: Frame) -> Node:
@@ -214,7 +226,7 @@ class Clauses:
             if totals.is_counted(noun, inner):
                 return totals.how_many(self, noun, lambda term: self.predicate(Thing(term), predicates, inner))
             how = quantifier(noun)
-            if inner.concludes and noun.owner and noun.role == "NOUNS" and _names_a_role(predicates):
+            if inner.concludes and noun.owner and noun.role == "NOUNS" and names_a_role(predicates):
                 noun = singular(noun)  # "A child's brothers are their siblings."
             if noun.determiner and noun.determiner.key == "some" and inner.concludes:
                 remedy = 'Say which, as in "birds that are healthy".'
@@ -222,7 +234,7 @@ class Clauses:
             if noun.determiner and noun.determiner.key == "only":
                 scope.markers.append(noun.determiner)
             # "The window in the hall is open" is "the window is open in the hall".
-            moved = [each for each in noun.restrictions if not how and _is_place(each)]
+            moved = [each for each in noun.restrictions if not how and is_place(each)]
             noun = replace(noun, restrictions=tuple(each for each in noun.restrictions if each not in moved))
             said = with_parts(predicates, [part for each in moved for part in main_verb(each.predicates).parts])
             found = self.refer(noun, slot._replace(existential=how == "no" and inner.use is Use.CONDITION))
@@ -230,7 +242,7 @@ class Clauses:
                 raise Implausible(noun.words[0])
             if how != "no":
                 return found.around(self.predicate(Thing(found.term, found.words, noun), said, inner))
-            if inner.concludes and any(each in ("must", "shall") for each in _keys(predicates)):
+            if inner.concludes and any(each in ("must", "shall") for each in keys(predicates)):
                 scope.markers.append(noun.head._replace(key="never"))
             inner = inner._replace(negated=not inner.negated)
             return Not(found.around(self.predicate(Thing(found.term, found.words, noun), said, inner)))
@@ -323,7 +335,7 @@ class Clauses:
         takes_values = (
             term is not None and is_among(noun_of(term), "attributes with verbs as values") and not frame.mode
         )
-        if takes_values and (name := _as_name(node)):  # "The violation is drunk driving."
+        if takes_values and (name := as_name(node)):  # "The violation is drunk driving."
             node = Verb(None, (as_part(name),), own=node.own)
         if takes_values and node.word and node.role in ("ING", "PASSIVE") and not node.parts and frame.voice != "past":
             if node.word.key not in words("said of a value"):  # "The status is pending."
@@ -331,7 +343,7 @@ class Clauses:
         elif (
             node.complement.role == "ADJECTIVE"
             and node.complement.word
-            and _is_passive(node.complement.key, frame)
+            and is_passive(node.complement.key, frame)
             and (not takes_values or node.complement.key in words("said of a value"))
         ):
             frame = frame.adding(node.complement.own)
@@ -383,7 +395,7 @@ class Clauses:
         is_adjusted = (
             verb in adjustments.VERBS and type(subject) is Thing and is_among(noun_of(subject.term), "quantities")
         )
-        by = None if is_adjusted else next((first(part) for part in parts if _is_agent(part)), None)
+        by = None if is_adjusted else next((first(part) for part in parts if is_agent(part)), None)
         parts = arranged(verb, [part for part in parts if first(part) is not by], not frame.negated)
         particles = sum(first(part).role == "PARTICLE" for part in parts)
         head = first(parts[0]) if parts else Part(PartKind.NONE)
@@ -422,84 +434,3 @@ class Clauses:
             self.scope.agentless = True
         is_ours = type(subject) is not Thing or YOU not in subterms([subject.term]) or frame.mode != MAY
         return by_agent(Thing(YOU if frame.mode and is_ours and subject != Thing(YOU) else SOMEONE), frame)
-
-
-def _names_a_role(predicates: Predicates) -> bool:
-    nouns = main_verb(predicates).complement.nouns
-    return bool(nouns and (word := nouns.items[0].determiner) and word.key in POSSESSIVES)
-
-
-def _as_name(node: Verb) -> Noun | None:
-    """A participle and the bare noun after it, as one noun."""
-    if not node.word or node.role not in ("ING", "PASSIVE") or len(node.parts) != 1:
-        return None
-    part = first(node.parts[0])
-    if part.word and part.role == "ADJECTIVE" and part.key.endswith("ing"):
-        return Noun((node.word, part.word), "NOUN", part.own)
-    if part.kind is not PartKind.OBJECT or not (nouns := part.nouns) or nouns.links:
-        return None
-    noun = nouns.items[0]
-    is_bare = noun.role == "NOUN" and not (noun.determiner or noun.owner or noun.number)
-    return replace(noun, words=(node.word, *noun.words)) if is_bare else None
-
-
-def _keys(predicates: Predicates) -> list[str]:
-    node = opening(predicates)
-    return [node.word.key] if node.word else []
-
-
-def _is_firm(denial: Word, node: Verb | Auxiliary) -> bool:
-    return denial.key == "never" or (denial.key == "not" and _keys(node) in (["must"], ["shall"]))
-
-
-def _without(adverbs: Sequence[Word], word: Word) -> tuple[Word, ...]:
-    return tuple(each for each in adverbs if each is not word)
-
-
-def _modified(node: Predicates, adverbs: Sequence[Word]) -> Predicates:
-    """With adverbs that stood before it."""
-    if not adverbs:
-        return node
-    if isinstance(node, Joined):
-        return replace(node, items=(_modified(node.items[0], adverbs), *node.items[1:]))
-    return replace(node, adverbs=(*adverbs, *node.adverbs))
-
-
-def with_parts(node: Predicates, parts: Parts) -> Predicates:
-    if not parts:
-        return node
-    if isinstance(node, Joined):
-        return replace(node, items=tuple(with_parts(each, parts) for each in node.items))
-    if isinstance(node, Auxiliary):
-        return replace(node, rest=with_parts(node.rest, parts))
-    return replace(node, parts=(*node.parts, *parts))
-
-
-def _under(auxiliary: Word, frame: Frame) -> Frame:
-    if auxiliary.role.endswith("HAVE"):
-        return frame._replace(perfect=True)
-    if auxiliary.key in MODES:
-        return frame._replace(mode=MODES[auxiliary.key], voice=_VOICES.get(auxiliary.key, ""))
-    if auxiliary.key in ("was", "were", "did") and not frame.mode:
-        return frame._replace(voice="past")
-    return frame._replace(voice="will") if auxiliary.key in ("will", "would") and not frame.mode else frame
-
-
-def _is_passive(word: str, frame: Frame) -> bool:
-    """ "3 boxes left", "should be broadcast"."""
-    return is_participle(word) or bool(frame.mode and "participle" in entry(word).forms)
-
-
-def _is_place(restriction: Restriction) -> bool:
-    node = restriction.predicates
-    is_phrase = restriction.is_reduced and isinstance(node, Verb) and node.complement.kind is PartKind.PHRASE
-    return is_phrase and main_verb(node).complement.key in _PLACES
-
-
-def _is_agent(part: Part | Joined[Part]) -> bool:
-    """ "By the hotel" names who acts; "by card" says how."""
-    nouns = objects(part)
-    if not nouns or first(part).key != "by" or nouns.items[0].number or nouns.items[0].calculation:
-        return False
-    noun = nouns.items[0]
-    return noun.role != "NOUN" or bool(noun.determiner or noun.owner) or not entry(noun.head.key).known

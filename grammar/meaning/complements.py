@@ -18,7 +18,7 @@ from .ambient import EXPLETIVE
 from .attachment import arranged
 from .calculations import Calculations
 from .coordination import joined, sharing_words
-from .doubts import Implausible, Unclear
+from .doubts import Implausible, InOtherWords, Unclear
 from .nouns import Nouns
 from .phrases import as_part, is_definite, lemma_of, quantifier
 from .pieces import (
@@ -100,7 +100,11 @@ class Complements:
             return joined(scope, part, frame, lambda item, inner: self._then(inner, instead=[item]))
         if part.only and part.kind not in (PartKind.TIME, PartKind.DURING):
             word = scope.words[min(part.own)]
-            raise _stray_only(word, *([_reserved(scope, word)] if part.key == "for" and self.verb == "be" else []))
+            if part.key != "for" or self.verb != "be":
+                raise _stray_only(word)
+            if "ing" in entry(scope.words[0].key).forms and not self.done and frame.main and not frame.negated:
+                raise InOtherWords(_reserved(scope, word))
+            raise _stray_only(word, _reserved(scope, word))
         match part.kind:
             case PartKind.OBJECT if part.nouns:
                 return self._objects(part.nouns, frame.adding(part.own))

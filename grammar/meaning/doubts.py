@@ -27,3 +27,10 @@ class Fork(Exception):
 
     def __init__(self, count: int, word: Word) -> None:
         self.count, self.word = count, word
+
+
+class InOtherWords(Exception):
+    """The sentence means just what this one does."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text

@@ -5,7 +5,7 @@ from ...kb.logic.rules import Conjunction
 from ...kb.logic.units import DATE, MOMENT, is_calendar
 from ..lexicon.entries import entry, is_person, words
 from ..lexicon.times import When
-from ..parse.builder import is_singular
+from ..parse.costs import is_singular
 from ..parse.syntax import Clause, Mood, Noun, PartKind, Sentence, Verb, auxiliaries, main_verb, negation, objects
 from .doubts import Unclear
 from .meanings import Facts

@@ -8,31 +8,35 @@ from ...kb.logic.expressions import ADJUSTMENT, SO_FAR, VALUE
 from ...kb.logic.matching import replaced
 from ...kb.logic.predicates import ANYTHING, SHOULD, kind_named, mode_of, noun_of, opposite
 from ...kb.logic.rules import MEASURE, Compound, Conjunction, Literal, Variable, variables
-from ..lexicon.entries import entry, is_among
 from ..lexicon.tokens import Word
 from ..parse.syntax import (
     NOWHERE,
     Adjunct,
-    Auxiliary,
     Branch,
     Clause,
     Joined,
     Mood,
     Part,
     PartKind,
-    Predicates,
     Sentence,
     Unit,
-    Verb,
-    first,
     main_verb,
     negation,
-    objects,
     opening,
     places,
 )
 from .adjuncts import Adjuncts
-from .clauses import Clauses, with_parts
+from .branches import (
+    are_alternatives,
+    changed,
+    is_logical,
+    is_override,
+    is_spliced,
+    opens_with_pronoun,
+    refuse_bare_condition,
+    with_complement,
+)
+from .clauses import Clauses
 from .doubts import Implausible, Unclear
 from .generality import is_advice, is_general, main_clauses
 from .ledger import balance
@@ -42,6 +46,7 @@ from .phrases import is_definite
 from .pieces import Frame, Reference, Slot
 from .scope import Scope, Use
 from .tree import TRUE, AllOf, AnyOf, Atom, Exists, Given, Node, Not, walk
+from .verb_forms import with_parts
 
 _DEFAULTS = ("usually", "normally", "generally", "typically", "ordinarily", "by default")
 
@@ -102,7 +107,7 @@ class _Reading:
 
     def question(self, literal: bool) -> Question:
         opener = self.sentence.branches[0]
-        if word := next((each.word for each in (*opener.leads, *opener.tails) if _is_logical(each)), None):
+        if word := next((each.word for each in (*opener.leads, *opener.tails) if is_logical(each)), None):
             raise Unclear(f'I cannot answer a question with "{word.text}".', 'Ask it with "if".', word)
         main, adjuncts = self._single(Use.FACT, tails=False)
         denial = (
@@ -147,15 +152,15 @@ class _Reading:
     def advice(self) -> Advice:
         opener, *later = self.sentence.branches
         assert opener.main
-        _refuse_bare_condition(opener, self.scope.words)
-        if later and _is_spliced(later[-1]):
+        refuse_bare_condition(opener, self.scope.words)
+        if later and is_spliced(later[-1]):
             raise Implausible(later[-1].joint)
         is_terse = [
             any(type(c) is Clause and c.mood is Mood.TERSE for c in b.main.items) for b in (opener, *later) if b.main
         ]
         if any(is_terse) and not is_terse[0]:
             raise Implausible(later[0].joint)
-        looks_ahead = bool(opener.leads) and _opens_with_pronoun(opener.leads[0])
+        looks_ahead = bool(opener.leads) and opens_with_pronoun(opener.leads[0])
         opening_ = Adjuncts(self.clauses, Use.CONDITION)
         for each in () if looks_ahead else opener.leads:
             opening_.take(each)
@@ -172,7 +177,7 @@ class _Reading:
             is_apart = is_apart and not (branch.joint and branch.joint.role == "BUT")
             governing = (
                 opening_
-                if branch is opener or not is_apart or _is_override(branch)
+                if branch is opener or not is_apart or is_override(branch)
                 else Adjuncts(self.clauses, Use.CONDITION)
             )
             if (
@@ -189,7 +194,7 @@ class _Reading:
             cases.append(
                 self._case(branch, governing, opener.leads if looks_ahead and branch is opener else (), closings)
             )
-        if later and _is_override(later[0]):  # "21 days, or 7 days if it is reserved"
+        if later and is_override(later[0]):  # "21 days, or 7 days if it is reserved"
             cases = [replace(cases[1], otherwise=cases[0].otherwise), *cases[2:], replace(cases[0], otherwise=True)]
         return Advice(tuple(cases if later else _by_sign(cases[0], self.scope.words)), **self._finished())
 
@@ -217,7 +222,7 @@ class _Reading:
         keys = {word.key for word in scope.markers}
         self._keep([main, *governing.nodes, *own.nodes, AllOf(words=branch.own | places(scope.markers))])
         conclusions = self._closed(self.lowering.conclusions(main), own.closings or closings)
-        sufficient: list[Node] = [AnyOf(tuple(own.sufficient))] if _are_alternatives(branch) else own.sufficient
+        sufficient: list[Node] = [AnyOf(tuple(own.sufficient))] if are_alternatives(branch) else own.sufficient
         context, necessary = (
             [*governing.sufficient, *governing.settings, *own.settings],
             [*governing.necessary, *own.necessary],
@@ -261,9 +266,9 @@ class _Reading:
         assert opener
         units = branch.main or opener
         if branch.complement:
-            units = _changed(opener, lambda predicates: _with_complement(predicates, branch.complement))
+            units = changed(opener, lambda predicates: with_complement(predicates, branch.complement))
         if parts:
-            units = _changed(units, lambda predicates: with_parts(predicates, parts))
+            units = changed(units, lambda predicates: with_parts(predicates, parts))
         found = self.clauses.units(units, frame)
         if branch.complement:
             self._note_category(found)
@@ -349,7 +354,7 @@ class _Reading:
             adjuncts.sufficient or adjuncts.exceptions or adjuncts.necessary or adjuncts.despite
         ):
             raise Unclear("This has a condition, so it is not a plain fact.", "State what is so, without if or unless.")
-        return _changed(
+        return changed(
             opener.main, lambda each: with_parts(each, adjuncts.parts)
         ) if adjuncts.parts else opener.main, adjuncts
 
@@ -406,27 +411,6 @@ def _by_sign(case: Case, words: Sequence[Word]) -> list[Case]:
     ]
 
 
-def _refuse_bare_condition(opener: Branch, words: Sequence[Word]) -> None:
-    """ "If the customer has a gift card" is no advice to card."""
-    roles = [each.role for each in words[-2:]]
-    last = entry(words[-1].key)
-    if opener.leads and roles == ["NOUN", "BASE"] and last.is_noun:
-        raise Unclear(
-            "The conclusion is missing.", "Put a comma after the condition, then say what follows.", words[-1]
-        )
-    is_verb = any(is_among(last.verb, each) for each in ("mostly verbs", "nouns or verbs"))
-    ends_a_subject = not (opener.leads or opener.tails) and any(each.role == "RELATIVE" for each in words)
-    if (
-        ends_a_subject
-        and roles[0] == "NOUN"
-        and last.verb == words[-1].key
-        and last.is_noun
-        and not is_verb
-        and roles[1].startswith("FINITE")
-    ):
-        raise Unclear("The conclusion is missing.", "Say what is so of them.", words[-1])
-
-
 def _innermost(node: Node) -> Node:
     match node:
         case AllOf((only,)) | Exists(claim=only):
@@ -444,82 +428,3 @@ def _adjusts(node: Node) -> bool:
 
 def _without(conclusions: Sequence[Conclusion], givens: Sequence[Given]) -> list[Conclusion]:
     return [each._replace(givens=tuple(given for given in each.givens if given not in givens)) for each in conclusions]
-
-
-def _is_spliced(branch: Branch) -> bool:
-    """A last clause that only a comma joins on, as in "…, see the table"."""
-    is_bare = not branch.otherwise and not any(each.conditions for each in (*branch.leads, *branch.tails))
-    return bool(branch.main and is_bare and branch.joint and branch.joint.role == "COMMA")
-
-
-def _is_override(branch: Branch) -> bool:
-    return branch.joint is not None and branch.joint.role == "OR_AFTER_COMMA"
-
-
-def _is_logical(adjunct: Adjunct) -> bool:
-    return adjunct.word.key in ("unless", "except", "only if", "iff", "until", "otherwise") or bool(adjunct.closing)
-
-
-def _are_alternatives(branch: Branch) -> bool:
-    """ "When it rains, when it snows" with no word between."""
-    keys = [each.word.key for each in branch.tails if each.conditions and each.word.key in ("when", "whenever")]
-    return len(keys) > 1 and all(each.word.after_comma for each in branch.tails[1:])
-
-
-def _opens_with_pronoun(adjunct: Adjunct) -> bool:
-    """A leading "if it is late" looks ahead to the main clause."""
-    clause = adjunct.conditions.items[0].items[0] if adjunct.conditions else None
-    if type(clause) is not Clause:
-        return False
-    noun = clause.subject.items[0] if clause.subject else None
-    word = noun and (noun.determiner or noun.words[0])
-    is_trait = clause.mood is Mood.TERSE and bool(main_verb(clause.predicates).word)
-    return is_trait or bool(word and word.key in ("it", "they", "he", "she", "its", "their", "his", "her"))
-
-
-def _changed(units: Joined[Unit], change: Any) -> Joined[Unit]:
-    """With other predicates in the last clause."""
-    last = units.items[-1]
-    if type(last) is not Clause or last.mood in (Mood.TERSE, Mood.BAN):
-        raise Implausible(None)
-    return replace(units, items=(*units.items[:-1], replace(last, predicates=change(last.predicates))))
-
-
-def _with_complement(node: Predicates, complement: Verb | None) -> Predicates:
-    """ "The fee is $5" with "$10", or "set the fan to low" with "high"."""
-    assert complement
-    if isinstance(node, Joined):
-        return replace(node, items=(*node.items[:-1], _with_complement(node.items[-1], complement)))
-    if isinstance(node, Auxiliary):
-        if node.word.role in ("BE", "BASE_BE") and (complement.word or not main_verb(node).word):
-            return replace(node, rest=complement)
-        return replace(node, rest=_with_complement(node.rest, complement))
-    new = complement.complement
-    if complement.word or complement.parts[1:] or not node.parts:
-        raise Implausible(complement.word or new.word)
-
-    def is_figure(part: Part) -> bool:
-        nouns = objects(part)
-        return part.kind is PartKind.AMOUNT or bool(nouns and (nouns.items[0].number or nouns.items[0].calculation))
-
-    for place, old in reversed(list(enumerate(map(first, node.parts)))):
-        inner = first(old.inner) if old.kind is PartKind.PHRASE and old.inner else None
-        if inner and new.kind is not PartKind.PHRASE and is_figure(inner) == is_figure(new):
-            new = (
-                replace(old, inner=new)
-                if new.kind is not PartKind.OBJECT
-                else replace(old, inner=None, nouns=new.nouns)
-            )
-        elif (
-            old.kind is PartKind.PHRASE
-            and new.kind is not PartKind.PHRASE
-            and place == len(node.parts) - 1
-            and not is_figure(new)
-        ):
-            new = replace(old, inner=new, nouns=None) if new.kind is PartKind.WORD else replace(old, nouns=new.nouns)
-        elif not (is_figure(old) and is_figure(new) and old.kind is not PartKind.PHRASE) and (
-            is_figure(new) or old.kind is not new.kind
-        ):
-            continue
-        return replace(node, parts=(*node.parts[:place], new, *node.parts[place + 1 :]))
-    raise Implausible(new.word)

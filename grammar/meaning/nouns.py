@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from functools import partial
 
-from ...kb.logic.predicates import ANYTHING, IS, ME, OTHER, SHOULD, SOMEONE, US, YOU, kind, owned
+from ...kb.logic.predicates import AMBIENT, ANYTHING, IS, ME, OTHER, SHOULD, SOMEONE, US, YOU, kind, owned
 from ...kb.logic.rules import Literal, Term, Variable
 from ..lexicon.amounts import Amount
 from ..lexicon.entries import article, entry, is_person, words
@@ -154,6 +154,8 @@ class Nouns:
         how = quantifier(noun)
         singular = slot.existential and how in ("plural", "no", "any", "some")
         found, shown = key_of(noun, singular), spelling(noun)
+        if found in (ME, US, AMBIENT) and noun.head.text.isupper():  # The US is not us.
+            found = noun.head.text
         if noun.determiner and how and noun.role != "NOUNS":
             shown = f"{article(shown)} {shown}" if how == "some" else f"any {shown}"
         elif noun.determiner and not how:

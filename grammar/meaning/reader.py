@@ -17,12 +17,13 @@ from ...kb.logic.rules import Literal, subterms
 from ..lexicon.entries import entry
 from ..lexicon.tokens import Word, place, read_words
 from ..parse import builder
+from ..parse.costs import DISCOUNTED, GREATEST_DISCOUNT
 from ..parse.parser import ASIDE, Parse, Parser
 from ..parse.roles import PAIRS, roles
 from ..parse.syntax import Sentence
 from ..write.phrasing import sentence as as_sentence
 from ..write.writer import paraphrase, signature
-from .doubts import Fork, Implausible, Unclear
+from .doubts import Fork, Implausible, InOtherWords, Unclear
 from .interpreting import interpret
 from .ledger import LeftOver
 from .meanings import Advice, Facts, Hints, Meaning, Question
@@ -125,8 +126,8 @@ class SyntaxTrees:
         self.are_several = len(parses) > 1
         self._waiting, self._built = parses[::-1], list[Tree]()
         # Only after a relative clause or a list can a tree cost less than its parse.
-        is_plain = all(builder.DISCOUNTED.isdisjoint(each.steps) for each in parses)
-        self._discount = 0 if is_plain else builder.GREATEST_DISCOUNT
+        is_plain = all(DISCOUNTED.isdisjoint(each.steps) for each in parses)
+        self._discount = 0 if is_plain else GREATEST_DISCOUNT
 
     def next(self, limit: float) -> Tree | None:
         limit = min(limit, _GIBBERISH * len(self._words) + 3)
@@ -154,6 +155,9 @@ def _meaning(text: str, hints: Hints) -> Meaning:
                 familiar = _familiarity(meaning, hints) if hints.known and not fork and trees.are_several else 0
                 scored.append((tree.cost - _FAMILIAR * familiar, meaning, fork))
             limit = min(cost for cost, _, _ in scored) + _TIE + (_FAMILIAR if hints.known else 0)
+        except InOtherWords as other:
+            if not scored:
+                return _meaning(other.text, hints)
         except Unclear as failure:
             failures.append(failure)
             if not scored:  # A sentence that is unclear on its best parse is not rescued by a worse one.

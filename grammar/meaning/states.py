@@ -9,9 +9,10 @@ from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Literal, Variable
 from ...kb.logic.units import TEXT
 from ..lexicon.entries import entry, is_among, is_person, words
+from ..parse.costs import is_quantity
 from ..parse.syntax import NOWHERE, Joined, Noun, Part, PartKind, Places, Restriction, Verb, first, main_verb, objects
 from . import totals
-from .attachment import arranged, is_gauge
+from .attachment import arranged, is_gauge, is_gauged
 from .complements import having
 from .coordination import joined, sharing_words
 from .doubts import Implausible
@@ -58,11 +59,25 @@ def state(reading: Reading, subject: Thing, parts: Parts, frame: Frame) -> Node 
 def attribute(reading: Reading, subject: Thing, parts: Parts, frame: Frame) -> Node | None:
     """ "Has a score of 700" and "has an income over $20,000" give the value of the subject's score or income."""
     nouns = objects(parts[0]) if len(parts) in (1, 2) and first(parts[0]).kind is PartKind.OBJECT else None
-    if nouns and not parts[1:] and all(each.restrictions and each.restrictions[0].is_gauge for each in nouns.items):
+    if (
+        nouns
+        and nouns.links
+        and parts[1:]
+        and is_gauge(first(parts[1]))
+        and (nouns.items[-1].determiner or not all(map(is_quantity, nouns.items)))
+    ):
+        gauge = Restriction(Verb(None, (parts[1],)), is_reduced=True, is_gauge=True)  # "A job and a score above 700"
+        last = replace(nouns.items[-1], restrictions=(gauge,))
+        nouns, parts = (
+            (replace(nouns, items=(*nouns.items[:-1], last)), parts[:1]) if is_quantity(last) else (nouns, parts)
+        )
+    if nouns and not parts[1:] and any(map(is_gauged, nouns.items)):
 
         def one(noun: Noun, inner: Frame) -> Node:
-            own = (as_part(replace(noun, restrictions=())), *main_verb(noun.restrictions[0].predicates).parts)
-            return attribute(reading, subject, own, inner) or reading.plain(subject, "have", [as_part(noun)], inner)
+            gauges = main_verb(noun.restrictions[0].predicates).parts if is_gauged(noun) else ()
+            own = (as_part(replace(noun, restrictions=())), *gauges)
+            found = attribute(reading, subject, own, inner) if gauges else None
+            return found or reading.plain(subject, "have", [as_part(noun)], inner)
 
         return joined(reading.scope, nouns, frame, one)
     if (

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ...kb.logic.units import PERCENT, unit_factors
 from ..lexicon.amounts import SHARE, TIMES, Amount, Comparison, relation_in
-from ..lexicon.entries import entry, is_participle, total_named, words
+from ..lexicon.entries import entry, is_inflected, is_participle, total_named, words
 from ..lexicon.times import When
 from ..lexicon.tokens import Word
 from .open_words import open_roles
@@ -100,6 +100,8 @@ def roles(
         ):
             unlikely = "BASE" if word.key in words("subjects without an article") else "NOUN"
             costs = costs | {unlikely: costs.get(unlikely, 9) + 4}
+        if not before and _is_first_of_all_a_verb(word.key) and word.key not in things:
+            costs = costs | {role: costs[role] + 3 for role in ("MODIFIER", "NAME") if role in costs}
         if before and _is_one_noun(before[-1], word, things):
             head = "NOUNS" if entry(word.key).plural else "NOUN"
             costs = {role: cost + 1.2 for role, cost in costs.items()} | {head: 0}
@@ -107,6 +109,12 @@ def roles(
             costs = costs | {"MODIFIER": 0}
         found.append(tuple(_agreeing(_after_link(costs, before, after), before).items()))
     return found
+
+
+def _is_first_of_all_a_verb(key: str) -> bool:
+    found = entry(key)
+    is_base = found.is_verb and found.verb == key and not found.is_adjective
+    return is_base and key not in words("names") and (key in words("mostly verbs") or not found.is_noun)
 
 
 def _names_a_total(before: list[Word]) -> bool:
@@ -184,6 +192,10 @@ def _roles_in_context(word: Word, before: list[Word], after: list[Word], asking:
             )
         case "only" if not before and after and entry(following).plural and not _is_small(following):
             return {"DETERMINER": 0}
+        case "outside" | "inside" | "within" if (
+            last == "from" and after and (can_be(following, "DETERMINER") or after[0].capitalised)
+        ):
+            return {"PLACE": 0}
         case "a" if word.text == "a" and not after and (is_closed(last) or last in words("prepositions")):
             return {"DETERMINER": 0}  # The sentence breaks off.
         case "away" | "inside" | "outside" | "off" if (
@@ -364,7 +376,12 @@ def _may_open_command(word: Word, after: list[Word]) -> bool:
     return (
         object_cost <= 2
         and entry(after[0].key).is_noun
-        and bool(not after[1:] or after[1].value or after[1].key in words("prepositions"))
+        and bool(
+            not after[1:]
+            or after[1].value
+            or after[1].key in words("prepositions")
+            or is_inflected(after[1].key, "ing", "participle")
+        )
     )
 
 

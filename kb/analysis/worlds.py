@@ -81,22 +81,6 @@ def is_revalued(old: Debate, new: Debate, quantity: Term) -> bool:
     return one != (other.to(one.unit) if one and other else other)
 
 
-def cone(rules: Sequence[Rule], opponents: Mapping[Literal, Sequence[Literal]], roots: Iterable[Literal]) -> list[Rule]:
-    """The rules that can bear on the roots."""
-    concluding = defaultdict(list)
-    for rule in rules:
-        for key in keys(rule.head):
-            concluding[key].append(rule)
-    todo = list(dict.fromkeys(key for root in roots for key in keys(root)))
-    seen = set(todo)
-    for key in todo:
-        for rule in concluding.get(key, ()):
-            reached = {*premises(rule), *(key for each in opponents.get(rule.head, ()) for key in keys(each))} - seen
-            seen |= reached
-            todo += reached
-    return [rule for rule in rules if not seen.isdisjoint(keys(rule.head))]
-
-
 def _wishes(name: str, unit: str) -> Iterator[list[str]]:
     """What makes a number read naturally. Of each list, the first that can be had will do."""
     if unit in (DATE, MOMENT):
@@ -490,16 +474,11 @@ class Search:
         policy = version.policy
         if roots is None:
             return policy.instance
+        rules = policy.bearing.cone(roots)
         opponents = (
-            {head: policy.instance.opponents(head) for head in policy.instance.conclusions} if policy.conflicts else {}
+            (each for rule in rules for each in policy.instance.opponents(rule.head)) if policy.conflicts else ()
         )
-        rules = cone(policy.rules, opponents, [*roots, *(each for root in roots for each in opponents.get(root, ()))])
-        return Instance(
-            rules,
-            policy.priorities,
-            policy.conflicts,
-            [*version.given, *(each for rule in rules for each in opponents.get(rule.head, ()))],
-        )
+        return Instance(rules, policy.priorities, policy.conflicts, [*version.given, *opponents])
 
     def _ground_situations(self) -> None:
         space, place = self.space, {variable: index for index, variable in enumerate(self.variables)}

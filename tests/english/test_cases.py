@@ -15,8 +15,13 @@ QUERIED = {
 }
 """Where Advisee asks, and the label does not."""
 
-MISSED = {"dressage-301", "ranger-301", "puppetry-301", "m5-059", "m6-083", "fishmonger-301"}
-"""All are queried or refused but the last: in "sell the crab whole", "whole" is taken for part of the noun."""
+MISSED = {
+    *("dressage-301", "ranger-301", "puppetry-301", "m5-059", "m6-083", "r7-126"),  # Queried or refused.
+    "fishmonger-301",  # In "sell the crab whole", "whole" is taken for part of the noun.
+    "r7-002",  # "The deposit date" is not taken for the couple's.
+    "r7-045",  # "Forward calls to the duty vet" is taken for a statement about calls that vet.
+    "r7-192",  # A pronoun in what is to be asked stays as it was typed.
+}
 
 
 def cases(path):
@@ -70,7 +75,7 @@ def test_probes(name, tmp_path):
 
 
 def test_a_slip_adds_no_rule():
-    for case in cases(CASES / "slips.jsonl"):
+    for case in (*cases(CASES / "slips.jsonl"), *cases(CASES / "fresh/slips.jsonl")):
         assistant = Assistant()
         assistant.say("Refund the item if the customer has a receipt. Do not refund the item if the item is used.")
         assistant.say(case["say"])

@@ -1,0 +1,125 @@
+"""How the branches of one sentence stand to each other, and how a later one borrows the words of the first."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from ..lexicon.entries import entry, is_among
+from ..lexicon.tokens import Word
+from ..parse.syntax import (
+    Adjunct,
+    Auxiliary,
+    Branch,
+    Clause,
+    Joined,
+    Mood,
+    Part,
+    PartKind,
+    Predicates,
+    Unit,
+    Verb,
+    first,
+    main_verb,
+    objects,
+)
+from .doubts import Implausible, Unclear
+
+
+def refuse_bare_condition(opener: Branch, words: Sequence[Word]) -> None:
+    """ "If the customer has a gift card" is no advice to card."""
+    roles = [each.role for each in words[-2:]]
+    last = entry(words[-1].key)
+    if opener.leads and roles == ["NOUN", "BASE"] and last.is_noun:
+        raise Unclear(
+            "The conclusion is missing.", "Put a comma after the condition, then say what follows.", words[-1]
+        )
+    is_verb = any(is_among(last.verb, each) for each in ("mostly verbs", "nouns or verbs"))
+    ends_a_subject = not (opener.leads or opener.tails) and any(each.role == "RELATIVE" for each in words)
+    if (
+        ends_a_subject
+        and roles[0] == "NOUN"
+        and last.verb == words[-1].key
+        and last.is_noun
+        and not is_verb
+        and roles[1].startswith("FINITE")
+    ):
+        raise Unclear("The conclusion is missing.", "Say what is so of them.", words[-1])
+
+
+def is_spliced(branch: Branch) -> bool:
+    """A last clause that only a comma joins on, as in "…, see the table"."""
+    is_bare = not branch.otherwise and not any(each.conditions for each in (*branch.leads, *branch.tails))
+    return bool(branch.main and is_bare and branch.joint and branch.joint.role == "COMMA")
+
+
+def is_override(branch: Branch) -> bool:
+    return branch.joint is not None and branch.joint.role == "OR_AFTER_COMMA"
+
+
+def is_logical(adjunct: Adjunct) -> bool:
+    return adjunct.word.key in ("unless", "except", "only if", "iff", "until", "otherwise") or bool(adjunct.closing)
+
+
+def are_alternatives(branch: Branch) -> bool:
+    """ "When it rains, when it snows" with no word between."""
+    keys = [each.word.key for each in branch.tails if each.conditions and each.word.key in ("when", "whenever")]
+    return len(keys) > 1 and all(each.word.after_comma for each in branch.tails[1:])
+
+
+def opens_with_pronoun(adjunct: Adjunct) -> bool:
+    """A leading "if it is late" looks ahead to the main clause."""
+    clause = adjunct.conditions.items[0].items[0] if adjunct.conditions else None
+    if type(clause) is not Clause:
+        return False
+    noun = clause.subject.items[0] if clause.subject else None
+    word = noun and (noun.determiner or noun.words[0])
+    is_trait = clause.mood is Mood.TERSE and bool(main_verb(clause.predicates).word)
+    return is_trait or bool(word and word.key in ("it", "they", "he", "she", "its", "their", "his", "her"))
+
+
+def changed(units: Joined[Unit], change: Any) -> Joined[Unit]:
+    """With other predicates in the last clause."""
+    last = units.items[-1]
+    if type(last) is not Clause or last.mood in (Mood.TERSE, Mood.BAN):
+        raise Implausible(None)
+    return replace(units, items=(*units.items[:-1], replace(last, predicates=change(last.predicates))))
+
+
+def with_complement(node: Predicates, complement: Verb | None) -> Predicates:
+    """ "The fee is $5" with "$10", or "set the fan to low" with "high"."""
+    assert complement
+    if isinstance(node, Joined):
+        return replace(node, items=(*node.items[:-1], with_complement(node.items[-1], complement)))
+    if isinstance(node, Auxiliary):
+        if node.word.role in ("BE", "BASE_BE") and (complement.word or not main_verb(node).word):
+            return replace(node, rest=complement)
+        return replace(node, rest=with_complement(node.rest, complement))
+    new = complement.complement
+    if complement.word or complement.parts[1:] or not node.parts:
+        raise Implausible(complement.word or new.word)
+
+    def is_figure(part: Part) -> bool:
+        nouns = objects(part)
+        return part.kind is PartKind.AMOUNT or bool(nouns and (nouns.items[0].number or nouns.items[0].calculation))
+
+    for place, old in reversed(list(enumerate(map(first, node.parts)))):
+        inner = first(old.inner) if old.kind is PartKind.PHRASE and old.inner else None
+        if inner and new.kind is not PartKind.PHRASE and is_figure(inner) == is_figure(new):
+            new = (
+                replace(old, inner=new)
+                if new.kind is not PartKind.OBJECT
+                else replace(old, inner=None, nouns=new.nouns)
+            )
+        elif (
+            old.kind is PartKind.PHRASE
+            and new.kind is not PartKind.PHRASE
+            and place == len(node.parts) - 1
+            and not is_figure(new)
+        ):
+            new = replace(old, inner=new, nouns=None) if new.kind is PartKind.WORD else replace(old, nouns=new.nouns)
+        elif not (is_figure(old) and is_figure(new) and old.kind is not PartKind.PHRASE) and (
+            is_figure(new) or old.kind is not new.kind
+        ):
+            continue
+        return replace(node, parts=(*node.parts[:place], new, *node.parts[place + 1 :]))
+    raise Implausible(new.word)

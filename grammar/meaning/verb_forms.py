@@ -1,0 +1,126 @@
+"""Reading and changing the form of a clause's verbs: their adverbs, their auxiliaries and their voice."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ...kb.logic.units import is_money
+from ..lexicon.amounts import Amount
+from ..lexicon.entries import entry, is_participle, is_person
+from ..lexicon.tokens import Word
+from ..parse.syntax import (
+    Auxiliary,
+    Joined,
+    Noun,
+    Part,
+    PartKind,
+    Predicates,
+    Restriction,
+    Verb,
+    first,
+    main_verb,
+    objects,
+    opening,
+)
+from .attachment import measures
+from .phrases import (
+    MODES,
+    POSSESSIVES,
+)
+from .pieces import Frame, Parts
+
+_PLACES = ("in", "on", "at", "for", "near", "inside", "outside", "to", "under", "by")
+_VOICES = {"could": "can", "can": "can", "may": "may", "must": "must", "need": "must"}
+
+
+def is_of_the_outer(phrase: Part | Joined[Part], gauge: Part | Joined[Part]) -> bool:
+    """In "invoices from suppliers over $5,000" the amount is no supplier's."""
+    nouns = objects(phrase) if first(phrase).kind is PartKind.PHRASE else None
+    is_someone = nouns and is_person(entry(nouns.items[-1].head.key).singular)
+    amount = (word := first(gauge).word) and word.value
+    return (
+        bool(is_someone)
+        and isinstance(amount, Amount)
+        and is_money(amount.range.unit)
+        and not measures(phrase, first(gauge))
+    )
+
+
+def names_a_role(predicates: Predicates) -> bool:
+    nouns = main_verb(predicates).complement.nouns
+    return bool(nouns and (word := nouns.items[0].determiner) and word.key in POSSESSIVES)
+
+
+def as_name(node: Verb) -> Noun | None:
+    """A participle and the bare noun after it, as one noun."""
+    if not node.word or node.role not in ("ING", "PASSIVE") or len(node.parts) != 1:
+        return None
+    part = first(node.parts[0])
+    if part.word and part.role == "ADJECTIVE" and part.key.endswith("ing"):
+        return Noun((node.word, part.word), "NOUN", part.own)
+    if part.kind is not PartKind.OBJECT or not (nouns := part.nouns) or nouns.links:
+        return None
+    noun = nouns.items[0]
+    is_bare = noun.role == "NOUN" and not (noun.determiner or noun.owner or noun.number)
+    return replace(noun, words=(node.word, *noun.words)) if is_bare else None
+
+
+def keys(predicates: Predicates) -> list[str]:
+    node = opening(predicates)
+    return [node.word.key] if node.word else []
+
+
+def is_firm(denial: Word, node: Verb | Auxiliary) -> bool:
+    return denial.key == "never" or (denial.key == "not" and keys(node) in (["must"], ["shall"]))
+
+
+def without(adverbs: Sequence[Word], word: Word) -> tuple[Word, ...]:
+    return tuple(each for each in adverbs if each is not word)
+
+
+def modified(node: Predicates, adverbs: Sequence[Word]) -> Predicates:
+    """With adverbs that stood before it."""
+    if not adverbs:
+        return node
+    if isinstance(node, Joined):
+        return replace(node, items=(modified(node.items[0], adverbs), *node.items[1:]))
+    return replace(node, adverbs=(*adverbs, *node.adverbs))
+
+
+def with_parts(node: Predicates, parts: Parts) -> Predicates:
+    if not parts:
+        return node
+    if isinstance(node, Joined):
+        return replace(node, items=tuple(with_parts(each, parts) for each in node.items))
+    if isinstance(node, Auxiliary):
+        return replace(node, rest=with_parts(node.rest, parts))
+    return replace(node, parts=(*node.parts, *parts))
+
+
+def under(auxiliary: Word, frame: Frame) -> Frame:
+    if auxiliary.role.endswith("HAVE"):
+        return frame._replace(perfect=True)
+    if auxiliary.key in MODES:
+        return frame._replace(mode=MODES[auxiliary.key], voice=_VOICES.get(auxiliary.key, ""))
+    if auxiliary.key in ("was", "were", "did") and not frame.mode:
+        return frame._replace(voice="past")
+    return frame._replace(voice="will") if auxiliary.key in ("will", "would") and not frame.mode else frame
+
+
+def is_passive(word: str, frame: Frame) -> bool:
+    """ "3 boxes left", "should be broadcast"."""
+    return is_participle(word) or bool(frame.mode and "participle" in entry(word).forms)
+
+
+def is_place(restriction: Restriction) -> bool:
+    node = restriction.predicates
+    is_phrase = restriction.is_reduced and isinstance(node, Verb) and node.complement.kind is PartKind.PHRASE
+    return is_phrase and main_verb(node).complement.key in _PLACES
+
+
+def is_agent(part: Part | Joined[Part]) -> bool:
+    """ "By the hotel" names who acts; "by card" says how."""
+    nouns = objects(part)
+    if not nouns or first(part).key != "by" or nouns.items[0].number or nouns.items[0].calculation:
+        return False
+    noun = nouns.items[0]
+    return noun.role != "NOUN" or bool(noun.determiner or noun.owner) or not entry(noun.head.key).known

@@ -1,0 +1,141 @@
+"""What makes one syntax tree less likely than another, beyond its words and rules."""
+
+from ..lexicon.amounts import Amount, is_duration
+from ..lexicon.entries import entry, is_among, words
+from .children import as_list, children_of
+from .syntax import (
+    Branch,
+    Clause,
+    Mood,
+    Noun,
+    Part,
+    PartKind,
+    Predicates,
+    Verb,
+    first,
+    last_verb,
+    main_verb,
+    opening,
+)
+
+COSTS = {
+    "a verb that disagrees with its subject": 1.5,
+    "a relative clause that disagrees with its noun": 2.5,
+    "a plural after a or an": 6,
+    "a lone participle after a singular noun": 6,
+    "a participle that describes a definite object": 2.2,
+    "a number that describes a noun": 6,
+    "a phrase that describes no noun": 6,
+    "a described pronoun": 6,
+    "a counted noun after of": 3,
+    "two conditions with nothing between them": 1.5,
+    "a list that does not end in and or or": 2.5,
+    "a word without a subject beside a full clause": 1,
+    "two objects for a verb that takes one": 3.5,
+    "a preposition that the verb takes": -1.2,
+    "an offset that is no duration": 1.5,
+    "a share that is no fraction": 3,
+    "a duration apart from its after or before": 1.5,
+    "two nouns after is": 5,
+    "a personal pronoun after is": 3,
+    "a command joined to a statement": 1.2,
+    "a participle straight after a relative clause": 1,
+    "a product that reaches over a comma": 3,
+    "one of a bare noun": 2,
+    "a clause after a verb that takes none": 9,
+    "a bare conclusion after or": 2,
+    "an object after a phrase": 2.5,
+    "a bare plural that opens with a verb": 1,
+    "a definite noun listed with a quality": 4,
+    "a noun taken for a quality after a noun": 2.5,
+    "a duty as a condition": 2.5,
+    "a conclusion in the past": 2,
+    "a short is in reported speech": 2,
+    "a command to be in a state": 2,
+    "a list of things and sums": 2.5,
+    "an only apart from the subject after it": 1,
+    "one bare amount for several subjects": 4,
+    "a command that ends a list of values": 3,
+    "a command that could go on with a relative clause": 0.6,
+    "one thing listed after described ones": 1.5,
+    "a who after a thing": 1.5,
+    "a verb that could end the noun before it": 2,
+    "a command taken for a report": 3,
+    "a participle with its own words, taken for a quality": 2.2,
+    "a command after or": 3,
+    "a counted participle": 4,
+    "a gauge of what is no quantity": 4,
+    "a quantity and its amount, taken for a verb or a state": 5,
+}
+GREATEST_DISCOUNT = 2.5
+DISCOUNTED = frozenset({"RELATIVE", "OBJECT_RELATIVE", "WHOSE", "OF_THESE"})
+"""The roles without which no tree gets a discount."""
+
+
+def is_singular(predicates: Predicates) -> bool | None:
+    """None if the verb does not show its number."""
+    word = opening(predicates).word
+    if word and (word.key in ("is", "has", "does", "was") or word.role == "FINITE.S"):
+        return True
+    return False if word and (word.key in ("are", "have", "do") or word.role == "FINITE.BASE") else None
+
+
+def is_measure(noun: Noun) -> bool:
+    """Whether it says how much or when, as "3 times" and "every year" do."""
+    is_period = is_duration(entry(noun.head.key).singular) or noun.head.key in ("time", "night", "today", "tonight")
+    return bool(noun.number or noun.calculation) or is_period
+
+
+def is_plural(noun: Noun) -> bool | None:
+    if noun.role == "PRONOUN" and noun.head.key in ("it", "he", "she"):
+        return False
+    if noun.role == "NAME" and noun.head.key in words("names"):
+        return False
+    if noun.number or noun.how_many or noun.role not in ("NOUN", "NOUNS") or noun.head.key in words("groups"):
+        return None
+    return noun.role == "NOUNS"
+
+
+def is_quantity(noun: Noun) -> bool:
+    return is_among(entry(noun.head.key).singular, "quantities")
+
+
+def is_range(part: Part) -> bool:
+    amount = part.word.value if part.word and part.kind is PartKind.AMOUNT else None
+    return isinstance(amount, Amount) and amount.range.point is None
+
+
+def has_bare_subject(branch: Branch) -> bool:
+    subjects = [each.subject.items[0] for each in children_of(as_list(branch.main).items[:1], Clause) if each.subject]
+    return any(not each.determiner and each.role != "PRONOUN" for each in subjects)
+
+
+def is_lone_command(branch: Branch) -> bool:
+    clauses = children_of(as_list(branch.main).items, Clause)
+    return any(each.mood is Mood.COMMAND and not main_verb(each.predicates).parts for each in clauses)
+
+
+def ends_in_a_relative(clause: Clause) -> bool:
+    nouns = [found for part in last_verb(clause.predicates).parts[-1:] if (found := first(part).nouns)]
+    return any(not each.is_reduced for found in nouns for each in found.items[-1].restrictions[-1:])
+
+
+def is_how_long(phrase: Part) -> bool:
+    word = first(phrase.inner).word if phrase.inner and phrase.key == "for" else phrase.word
+    amount = word and word.value
+    return isinstance(amount, Amount) and is_duration(amount.range.unit)
+
+
+def takes(verb: str, preposition: str) -> bool:
+    frames = {"to": "a recipient", "in": "a place", "on": "a place", "into": "a place"}
+    return any(verb in words(f"verbs with {each}") for each in (preposition, frames.get(preposition)))
+
+
+def wants(verb: Verb, preposition: str) -> bool:
+    """Whether a phrase completes it, as in "that comes with a sauce" and "that is assigned to anyone"."""
+    name = entry(verb.word.key).verb if verb.word and not verb.parts else ""
+    return name in words("verbs that lean on a preposition") or takes(name, preposition)
+
+
+def could_be_command(noun: Noun) -> bool:
+    return noun.role == "NOUNS" and len(noun.words) > 1 and entry(noun.words[0].key).is_verb

@@ -1,0 +1,197 @@
+"""How the rules of english.lark build noun phrases and arithmetic."""
+
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+from ..lexicon.amounts import Amount, is_duration
+from ..lexicon.entries import entry, is_inflected, is_person, words
+from ..lexicon.tokens import Word
+from .children import Children, children_of, nodes_in, one_of, own_places, word_in, words_in
+from .costs import COSTS, is_plural, is_quantity, is_singular
+from .syntax import (
+    Adjunct,
+    Calculation,
+    Joined,
+    Noun,
+    PartKind,
+    Restriction,
+    Verb,
+    count_in,
+    places,
+)
+
+
+class NounBuilder:
+    def __init__(self) -> None:
+        self.cost = 0.0
+
+    def __call__(self, rule: str, children: list[Any]) -> list[Any]:
+        """A rule that has no method here passes on its children."""
+        method = None if rule[0] == "_" else getattr(self, rule, None)
+        return [method(children)] if method else children
+
+    def _charge(self, reason: str, applies: object = True) -> None:
+        if applies:
+            self.cost += COSTS[reason]
+
+    def noun(self, children: Children) -> Noun:
+        core, restrictions = children[0], children_of(children, Restriction)
+        definite = core.determiner and core.determiner.key == "the"
+        for each in restrictions:
+            self._charge("a gauge of what is no quantity", each.is_gauge and not is_quantity(core))
+            if each.is_reduced and type(verb := each.predicates) is Verb:
+                is_lone = not verb.parts or (definite and verb.complement.kind is PartKind.WORD and not verb.parts[1:])
+                self._charge(
+                    "a lone participle after a singular noun", is_lone and (core.role == "NOUN" or restrictions[1:])
+                )
+            elif each.subject is None and (plural := is_plural(core)) is not None:
+                self._charge("a relative clause that disagrees with its noun", plural == is_singular(each.predicates))
+        for earlier, later in pairwise(restrictions):
+            self._charge("a participle straight after a relative clause", later.is_reduced and not earlier.is_reduced)
+        is_personal = core.role == "PRONOUN" and not core.head.key.startswith(
+            ("every", "any", "some", "no", "all", "those")
+        )
+        self._charge("a number that describes a noun", core.head.key == "worth" and core.words[1:] and restrictions)
+        self._charge("a described pronoun", restrictions and is_personal)
+        is_thing = core.role == "NOUN" and not is_person(core.head.key) and core.head.key not in words("groups")
+        self._charge("a who after a thing", is_thing and any(each.is_about_people for each in restrictions))
+        if len(children) == 1:
+            return core
+        return replace(
+            core, restrictions=restrictions, exception=one_of(children, Adjunct), own=core.own | own_places(children)
+        )
+
+    def of(self, children: Children) -> Noun:
+        outer, word, inner = children
+        self._charge("a counted noun after of", inner.number and not inner.determiner)
+        self._charge("a described pronoun", outer.role == "PRONOUN")
+        return replace(outer, of=inner, own=outer.own | places([word]))
+
+    def pronoun(self, children: Children) -> Noun:
+        return Noun((children[0],), "PRONOUN", own_places(children), other=len(children) > 1)
+
+    def named(self, children: Children) -> Noun:
+        noun, every = children[-1], word_in(children, "ALL")
+        determiner, number = word_in(children, "DETERMINER", "ASKING_DETERMINER"), word_in(children, "COUNT")
+        is_participle = is_inflected(noun.head.key, "participle")
+        self._charge("a counted participle", number and is_participle and not entry(noun.head.key).is_noun)
+        if determiner and determiner.key in ("a", "an") and not number:
+            self._charge("a plural after a or an", noun.role == "NOUNS" and noun.head.key.endswith("s"))
+        return replace(
+            noun,
+            determiner=determiner or every,
+            number=number,
+            other=bool(word_in(children, "OTHER") or (determiner and determiner.key == "another")),
+            how_many=every if determiner else None,
+            own=noun.own | own_places(children),
+        )
+
+    def portion(self, children: Children) -> Noun:
+        noun = children[-1]
+        if noun.number:  # "2 of the last 5 years"
+            noun = replace(noun, words=(noun.determiner, *noun.words, noun.number), number=None)
+        return replace(self.named([*children[:-1], noun]), portion=True)
+
+    def partitive(self, children: Children) -> Noun:
+        is_bare = not (children[-1].determiner or children[-1].owner or children[-1].role == "PRONOUN")
+        self._charge("one of a bare noun", children[0].role == "ONE_OF" and is_bare)
+        return replace(children[-1], how_many=children[0], own=children[-1].own | own_places(children))
+
+    def stretch(self, children: Children) -> Noun:
+        return Noun((children[1],), "NOUN", own_places(children), children[0], children[2])
+
+    def possessed(self, children: Children) -> Noun:
+        return replace(children[2], owner=children[0], own=children[2].own | own_places(children))
+
+    def nominal(self, children: Children) -> Noun:
+        said = tuple(each for each in children if each.role in ("MODIFIER", "NOUN", "NOUNS", "NAME"))
+        links = tuple(each for each in children if each.role in ("LINK", "COMMA"))
+        if links and not all(
+            entry(each.key).is_adjective or "participle" in entry(each.key).forms for each in said[:2]
+        ):
+            self.cost += 2
+        label, abbreviation = word_in(children, "LABEL"), word_in(children, "ABBREVIATION")
+        return Noun(
+            said, said[-1].role, own_places(children), label=label, abbreviation=abbreviation, modifier_links=links
+        )
+
+    def relative(self, children: Children) -> Restriction:
+        links = tuple(each for each in children_of(children, Word) if each.role == "RELATIVE_OR")
+        predicates = Joined(tuple(nodes_in(children)), links) if links else children[1]
+        return Restriction(predicates, own=own_places(children), is_about_people=children[0].key == "who")
+
+    def either(self, children: Children) -> Restriction:
+        return replace(children[0], alternative=children[2], own=children[0].own | own_places(children))
+
+    def object_relative(self, children: Children) -> Restriction:
+        return Restriction(children[-1], children[-2], own=own_places(children))
+
+    def whose(self, children: Children) -> Restriction:
+        return Restriction(children[2], children[1], owned=True, own=own_places(children))
+
+    def reduced(self, children: Children) -> Restriction:
+        state = children[0] if type(children[0]) is Verb else Verb(None, tuple(children))
+        head, count = state.complement, count_in(state.complement)
+        self._charge("a number that describes a noun", head.kind is PartKind.AMOUNT and head.key.isdecimal())
+        self._charge("a number that describes a noun", count and count.range.point is not None)
+        self._charge("a phrase that describes no noun", head.key in ("as", "since"))
+        return Restriction(state, is_reduced=True)
+
+    def gauge(self, children: Children) -> Restriction:
+        return Restriction(Verb(None, tuple(children)), is_reduced=True, is_gauge=True)
+
+    def bracketed(self, children: Children) -> Restriction:
+        inner = children[1] if type(children[1]) is Restriction else Restriction(children[1])
+        return replace(inner, own=inner.own | own_places(children))
+
+    def operations(self, children: Children) -> Noun:
+        closings = tuple(each for each in children_of(children, Calculation) if each.form == "closing")
+        chain = children[: len(children) - len(closings)]
+        self._charge("a product that reaches over a comma", (word := word_in(chain, "PRODUCT")) and word.after_comma)
+        calculation = Calculation("operations", tuple(chain[::2]), tuple(chain[1::2]), closings, own_places(children))
+        return Noun((min(words_in(children), key=lambda word: word.place),), "CALCULATION", calculation=calculation)
+
+    def in_brackets(self, children: Children) -> Calculation:
+        return Calculation("operations", (children[1],), own=own_places(children))
+
+    def share(self, children: Children) -> Calculation:
+        amount = children[0].value
+        is_fraction = not amount.range.unit and 0 < amount.range.thresholds[0] < 1
+        fits = children[0].role == "SHARE" or is_fraction or children[0].key.startswith("within ")
+        self._charge("a share that is no fraction", not fits)
+        return _calculation("share", children)
+
+    def rate(self, children: Children) -> Calculation:
+        return _calculation("rate", children)
+
+    def offset(self, children: Children) -> Calculation:
+        amount, word = children[0].value, word_in(children, "OFFSET", "OFFSET_WHEN")
+        assert word and isinstance(amount, Amount)
+        is_temporal = word.role == "OFFSET_WHEN" or word.value is None
+        self._charge("an offset that is no duration", is_temporal and not is_duration(amount.range.unit))
+        self.cost += 2 if word.key == "from" else 0
+        return _calculation("offset", children)
+
+    def band(self, children: Children) -> Noun:
+        whole = Noun((children[1],), "NOUN", own_places(children), children[0], of=one_of(children, Noun))
+        return replace(whole, restrictions=(self.reduced(children[-1:]),))
+
+    def function(self, children: Children) -> Calculation:
+        return _calculation("function", children)
+
+    def closing(self, children: Children) -> Calculation:
+        if children[0].role == "AND":
+            return replace(children[1], own=children[1].own | own_places(children))
+        return _calculation("closing", children)
+
+
+def _calculation(form: str, children: Children) -> Calculation:
+    values = ("AMOUNT", "COUNT", "SHARE", "RATE", "POINT", "LIMIT", "LIMIT_SHARE", "OFFSET_WHEN")
+    operands = tuple(each for each in children if type(each) is not Word or each.role in values)
+    return Calculation(
+        form,
+        operands,
+        tuple(each for each in children_of(children, Word) if each not in operands),
+        own=own_places(children),
+    )

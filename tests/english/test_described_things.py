@@ -1,0 +1,62 @@
+"""What describes a thing means the same before the verb, after it, and as a clause of its own."""
+
+import pytest
+
+from advisee.dialogue import Assistant
+from advisee.grammar.files.statements import read_advice
+
+DESCRIPTIONS = {
+    "with an income below 20k": "their income is below 20,000",
+    "with a credit score of at least 600": "their credit score is at least 600",
+    "with a debt greater than their income": "their debt is greater than their income",
+    "with a balance between $5 and $10": "their balance is between $5 and $10",
+    "with incomes over $500": "their income is over $500",
+    "with a job and a score above 700": "they have a job and their score is above 700",
+    "with a score above 700 and a job": "they have a job and their score is above 700",
+    "with no debt and an income over $40,000": "they have no debt and their income is over $40,000",
+    "with a score above 700 or a deposit over $9": "their score is above 700 or their deposit is over $9",
+    "with a child under 12": "they have a child who is under 12",
+    "who are over 70 or have a permit": "they are over 70 or they have a permit",
+    "who come from a partner and lack a permit": "they come from a partner and they lack a permit",
+    "more than 30 days overdue": "they are more than 30 days overdue",
+    "inactive for more than 6 months": "they are inactive for more than 6 months",
+    "from outside the EU": "they are from outside the EU",
+}
+
+
+def bodies(text):
+    return {frozenset(rule.body) for rule in read_advice(text).rules}
+
+
+@pytest.mark.parametrize(
+    "frame", ["Reject applicants {}.", "Applicants {} are rejected.", "Send a letter to applicants {}."]
+)
+@pytest.mark.parametrize(("description", "condition"), DESCRIPTIONS.items())
+def test_a_description_is_a_condition(frame, description, condition):
+    assert bodies(frame.format(description)) == bodies(f"Reject an applicant if {condition}.")
+
+
+@pytest.mark.parametrize(
+    ("advice", "facts", "question", "answer"),
+    [
+        (
+            "Reject the claim if the start date is in 2024.",
+            "The start date is 31 December 2024.",
+            "Should you reject the claim?",
+            "yes",
+        ),
+        (
+            "Reject the claim if the start date is in 2024.",
+            "The start date is 1 January 2025.",
+            "Should you reject the claim?",
+            "unknown",
+        ),
+        ("Only gold members may enter.", "Al is not a gold member.", "May Al enter?", "no"),
+        ("Swimming is only for guests.", "Al is not a guest.", "May Al swim?", "no"),
+        ("Only refund orders if they are unused.", "The order is not unused.", "Should you refund the order?", "no"),
+        ("Ring if the parcel is for us.", "The parcel is for the US.", "Should you ring?", "unknown"),
+        ("Greet a parent who has a child under 5.", "Cy is a parent. Cy's child is 3.", "Should you greet Cy?", "yes"),
+    ],
+)
+def test_answers(advice, facts, question, answer):
+    assert Assistant().say(f"{advice} {facts} {question}").answer == answer
