@@ -373,16 +373,9 @@ def _may_open_command(word: Word, after: list[Word]) -> bool:
     object_cost = _word_roles(after[0].key, False, False).get("NOUNS", 9)
     if after[0].key in words("particles") and after[1:] and can_be(after[1].key, "DETERMINER"):
         return word.key not in words("subjects without an article")
-    return (
-        object_cost <= 2
-        and entry(after[0].key).is_noun
-        and bool(
-            not after[1:]
-            or after[1].value
-            or after[1].key in words("prepositions")
-            or is_inflected(after[1].key, "ing", "participle")
-        )
-    )
+    third = after[1].key if after[1:] and not after[1].value else ""
+    goes_on = third in words("prepositions") or can_be(third, "CONNECTIVE") or is_inflected(third, "ing", "participle")
+    return object_cost <= 2 and entry(after[0].key).is_noun and (not third or goes_on)
 
 
 def _after_link(costs: Costs, before: list[Word], after: list[Word]) -> Costs:
