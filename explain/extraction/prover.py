@@ -8,9 +8,10 @@ at once, discards the halves that the bound refutes, and branches where the boun
 
 import math
 import time
+from bisect import bisect_left
 from dataclasses import dataclass
-from functools import cache, cached_property
-from itertools import count
+from functools import cached_property
+from itertools import accumulate, count
 from typing import NamedTuple
 
 import numpy as np
@@ -40,26 +41,30 @@ class Allowance:
 
 
 class Halves(NamedTuple):
-    """Runs of an input's values as a balanced binary tree: the single runs first, and the root last."""
+    """Runs of an input's values as a binary tree: the single runs first, and the root last."""
 
     starts: np.ndarray
     masks: np.ndarray
+    nodes: np.ndarray
 
 
-@cache
-def _hierarchy(runs: int) -> np.ndarray:
-    """For each node: its two children (itself, for a single run), its first run and the run after its last."""
-    nodes = [(run, run, run, run + 1) for run in range(runs)]
+def _hierarchy(weights: list[float]) -> list[tuple[int, int, int, int]]:
+    """For each node: its two children (itself, for a single run), its first run and the run after its last.
+
+    Each edge between two runs has a weight. A node is cut at the edge that holds the middle of its weight.
+    """
+    nodes = [(run, run, run, run + 1) for run in range(len(weights) + 1)]
+    before = [0.0, *accumulate(weights)]
 
     def build(start: int, stop: int) -> int:
         if stop - start == 1:
             return start
-        middle = (start + stop) // 2
+        middle = bisect_left(before, (before[start] + before[stop - 1]) / 2, start + 1, stop - 1)
         nodes.append((build(start, middle), build(middle, stop), start, stop))
         return len(nodes) - 1
 
-    build(0, runs)
-    return np.array(nodes)
+    build(0, len(nodes))
+    return nodes
 
 
 class Layout:
@@ -82,6 +87,8 @@ class Layout:
         self._leads = np.full(self.words * self.bits + 1, _NO_LEAF, np.int32)
         self._leads[self._slots + 1] = leads[leaves]
         self._word_starts = (np.arange(self.words) * self.bits).astype(np.min_scalar_type(len(self._leads)))
+        self._weights = (leads[leaves] - leads[leaves].min() + 1).astype(np.float32)
+        """A cut is worth most where it parts the leaves that favour the rival."""
         self._halves: dict[tuple[int, bytes], Halves] = {}
 
     def pack(self, flags: np.ndarray) -> np.ndarray:
@@ -114,9 +121,10 @@ class Layout:
                 self._halves.clear()
             starts, takes = self.forest.axes[index].groups(codes, self.leaves, GROUPS)
             masks = list(self.pack(takes))
-            for left, right, _, _ in _hierarchy(len(starts))[len(starts) :].tolist():
+            nodes = _hierarchy(((takes[1:] != takes[:-1]) @ self._weights).tolist())
+            for left, right, _, _ in nodes[len(starts) :]:
                 masks.append(masks[left] | masks[right])
-            self._halves[key] = Halves(starts, np.array(masks))
+            self._halves[key] = Halves(starts, np.array(masks), np.array(nodes))
         return self._halves[key]
 
 
@@ -173,7 +181,7 @@ class _Search:
         sizes = np.array([len(each.masks) for each in self.open.values()])
         self.roots = np.cumsum(sizes) - 1
         self.firsts = self.roots + 1 - sizes
-        table = np.concatenate([_hierarchy(len(each.starts)) for each in self.open.values()])
+        table = np.concatenate([each.nodes for each in self.open.values()])
         table += np.repeat(self.firsts, sizes)[:, None]
         self.children, self.is_split = table[:, :2].copy(), table[:, 0] != table[:, 1]
         self.masks = np.concatenate([each.masks for each in self.open.values()])
