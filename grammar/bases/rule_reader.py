@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
 from ...kb.errors import AdviseeError, LimitExceeded, NotUnderstood, Place
@@ -28,7 +29,7 @@ class RuleReader:
     ) -> None:
         """`earlier` lines are of format 1, where nothing is firm."""
         self._lexicon, self._table, self._groups, self._earlier = lexicon, table, groups, earlier
-        self._stored = StoredLines(lexicon, table, groups, self._rare_clause)
+        self._stored = StoredLines(lexicon, table, groups, partial(_rare_clause, lexicon))
 
     def rules(self, line: str, start: int = 0) -> list[ClassRule]:
         """What the line says from a character on. A firm rule is protected."""
@@ -55,14 +56,14 @@ class RuleReader:
     def formula(self, line: str, start: int = 0) -> Formula:
         text = _bounded(line)[start:].strip()
         found = self._stored.formula(text[:1].lower() + text[1:])
-        return self._english(line, start) if found is None else found
+        return self.english(line, start) if found is None else found
 
     def target(self) -> "FormulaTarget":
         from .formula_target import FormulaTarget
 
         return FormulaTarget(self._lexicon, self._table, self._groups, self._earlier)
 
-    def _english(self, line: str, start: int) -> Formula:
+    def english(self, line: str, start: int) -> Formula:
         from ..declared.readings import read_condition
 
         words = Words(self._lexicon.vocabulary)
@@ -78,12 +79,15 @@ class RuleReader:
             raise sentence.placed(error, sentence.keys.index("."))
         return sentence
 
-    def _rare_clause(self, text: str) -> Formula | None:
-        with suppress(AdviseeError):
-            if text.startswith("the ") and type(found := self._english(text, 0)) is FeatureTest:
-                is_rare = found.feature.dated or found.feature.terms
-                return found if is_rare and Words(self._lexicon.vocabulary).formula(found) == text else None
-        return None
+
+@lru_cache(maxsize=4096)
+def _rare_clause(lexicon: Lexicon, text: str) -> Formula | None:
+    """One about a date or a sum, if it is just as it would be written."""
+    with suppress(AdviseeError):
+        if text.startswith("the ") and type(found := RuleReader(lexicon, None, {}).english(text, 0)) is FeatureTest:
+            is_rare = found.feature.dated or found.feature.terms
+            return found if is_rare and Words(lexicon.vocabulary).formula(found) == text else None
+    return None
 
 
 def _bounded(text: str) -> str:
