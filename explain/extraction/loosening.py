@@ -46,16 +46,10 @@ class Loosening:
         else:
             flags = np.array([leaves for _, _, leaves in moves])
             opened = [duel.layout.pack(flags[:, duel.layout.leaves]) for duel in self._duels]
-        waiting = np.arange(len(moves))
+        waiting, nearest = np.arange(len(moves)), 0
         while len(waiting):
-            own, excess = inputs[waiting], None
-            for duel, masks, opens in zip(self._duels, self._masks, opened, strict=True):
-                states = _all_but_each(masks)[own]
-                states &= opens[waiting]
-                over = duel.layout.bounds(states) - duel.limit
-                excess = over if excess is None else np.maximum(excess, over)
-            assert excess is not None
-            best = int(excess.argmin())
+            own = inputs[waiting]
+            best, excess, nearest = self._least_harmful(own, waiting, opened, nearest)
             if excess[best] > 0:
                 return
             move, index = waiting[best], own[best]
@@ -64,6 +58,31 @@ class Loosening:
                 masks[index] = opens[move]
             # A move that is too much now only gets worse.
             waiting = waiting[(excess <= 0) & (own != index)]
+
+    def _least_harmful(
+        self, inputs: np.ndarray, moves: np.ndarray, opened: list[np.ndarray], first: int
+    ) -> tuple[int, np.ndarray, int]:
+        """The best move, a lower bound on the harm of each, and the rival that the best brings nearest.
+
+        Most rivals are far behind. So moves are weighed against one, and against another only if it spoils the best.
+        """
+        excess, rival, unweighed = None, first, set(range(len(self._duels)))
+        while True:
+            unweighed.remove(rival)
+            states = _all_but_each(self._masks[rival])[inputs]
+            states &= opened[rival][moves]
+            over = self._duels[rival].layout.bounds(states) - self._duels[rival].limit
+            excess = over if excess is None else np.maximum(excess, over)
+            best = int(excess.argmin())
+            harms = {each: self._harm(each, inputs[best], opened[each][moves[best]]) for each in unweighed}
+            if not harms or excess[best] > 0 or max(harms.values()) <= excess[best]:
+                return best, excess, rival
+            rival = max(harms, key=harms.__getitem__)
+
+    def _harm(self, rival: int, index: int, opens: np.ndarray) -> int:
+        duel, masks = self._duels[rival], self._masks[rival]
+        state = np.bitwise_and.reduce(masks[:index]) & np.bitwise_and.reduce(masks[index + 1 :]) & opens
+        return int(duel.layout.bounds(state)) - duel.limit
 
 
 def _all_but_each(masks: np.ndarray) -> np.ndarray:

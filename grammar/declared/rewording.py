@@ -325,6 +325,9 @@ class _Rewording(NameFinder[Built]):
         sentence = self.sentence
         token, key = sentence.tokens[start], sentence.peek()
         sentence.at += 1
+        follows_condition = self._conditional and self._said[-1].startswith(("#", self._prefix))
+        if follows_condition and key in ("this", "the") and self._key(start + 2) in ("should", "must"):
+            return self._put(start, f", {key}")  # "If red this car should be sold"
         if token.quoted is not None and self._about and self._about.subject and self._last in words.BE | words.LINKS:
             subject = self._about.subject
             raise sentence.placed(unknown(token.quoted, f"a value of the {subject.name}", subject.values.names), start)
