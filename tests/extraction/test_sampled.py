@@ -88,7 +88,8 @@ def test_a_new_row_gets_a_rule_that_covers_it():
         (LinearRegression().fit([[0, 0], [1, 3]], [0.1, 0.7]), "need a classifier"),
         (LogisticRegression().fit([[0], [1]], [0, 1]), "takes 1 input"),
         (lambda row: row[9], "IndexError"),
-        ("model.skops", "not a model"),
+        ("model.skops", "no model file"),
+        (3, "not a model"),
     ],
 )
 def test_what_cannot_be_explained(model, message):
