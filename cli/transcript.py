@@ -1,10 +1,14 @@
-"""Showing a dialogue."""
+"""Reading a script, and showing a dialogue."""
 
+import io
 import sys
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 
 from ..dialogue.reply import Reply
+from ..kb.errors import FileProblem
+from ..kb.files import read_text
 from .output import printable, show
 
 FAREWELLS = ("quit", "exit", "bye", "goodbye")
@@ -34,3 +38,21 @@ def show_reply(reply: Reply, indent: str = "  ") -> None:
     show_styled(first, "magenta" if reply.refused else _STYLES.get(reply.answer or "", "cyan"))
     for line in rest:
         show(line)
+
+
+def script_name(script: str) -> str:
+    return "<stdin>" if script == "-" else script
+
+
+def script_lines(script: str) -> Iterable[str]:
+    return _standard_input() if script == "-" else read_text(script).split("\n")
+
+
+def _standard_input() -> Iterator[str]:
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="strict")
+    try:
+        while line := sys.stdin.readline():
+            yield line
+    except UnicodeDecodeError as error:
+        raise FileProblem("Standard input is not UTF-8 text.", "Save it with the encoding UTF-8.") from error

@@ -13,7 +13,7 @@ from ..grammar.lexicon.amounts import unit_named, write_amount
 from ..grammar.lexicon.tokens import sentences, tidy
 from ..kb.errors import AdviseeError, NotUnderstood, Place, on_line
 from ..kb.logic.values import as_json, value_of
-from .loop import Partner
+from .loop import Partner, request_in
 from .reply import Reply
 
 _EXPECTATION = re.compile(
@@ -44,6 +44,43 @@ class Expectation(NamedTuple):
     explanation: str = ""
 
 
+class ScriptFailure(NamedTuple):
+    line: int
+    text: str
+
+
+class ScriptScore:
+    """What has gone wrong among the events of a script."""
+
+    def __init__(self) -> None:
+        self.met = 0
+        self.unmet: list[ScriptFailure] = []
+        self._refused: dict[int, Exchange] = {}
+
+    def add(self, event: Exchange | Expectation) -> None:
+        if isinstance(event, Exchange):
+            if event.reply.refused:
+                self._refused[event.line] = event
+        elif not event.met:
+            self.unmet.append(ScriptFailure(event.line, _unmet_words(event)))
+        else:
+            self.met += 1
+            if event.expected == "refused":
+                self._refused.pop(event.exchange.line, None)
+
+    @property
+    def refusals(self) -> list[ScriptFailure]:
+        """Those that were not expected."""
+        return [
+            ScriptFailure(line, f"this sentence was refused.\n{each.reply.text}")
+            for line, each in self._refused.items()
+        ]
+
+    @property
+    def failures(self) -> list[ScriptFailure]:
+        return sorted([*self.unmet, *self.refusals])
+
+
 def play(lines: Iterable[str], assistant: Partner, file: str | None = None) -> Iterator[Exchange | Expectation]:
     """Say each line as it arrives, and judge each expectation by the reply before it."""
     last, asked, is_about_value = None, False, False
@@ -52,7 +89,7 @@ def play(lines: Iterable[str], assistant: Partner, file: str | None = None) -> I
         with on_line(line, number, file):
             refuse_long_line(line)
         text = without_comment(tidy(line))
-        expectation = _EXPECTATION.search(text)
+        expectation = expectation_in(text)
         said = text[: expectation.start()].strip() if expectation else "\n".join([text, *block]).rstrip()
         where = Place(text, 1, len(text), number, file)
         if any(map(_MISTYPED.match, sentences(said))):
@@ -77,15 +114,24 @@ def play(lines: Iterable[str], assistant: Partner, file: str | None = None) -> I
                 and not expected.startswith('"')
             ):
                 raise NotUnderstood("I cannot read this expectation.", _REMEDY, where)
-            met = (
-                _has_value(last.reply, expected)
-                if is_about_value and expected != "refused"
-                else _meets(last.reply, expected)
-            )
+            met = satisfies(last.reply, expected, is_about_value)
             why = assistant.say("Why?").text if asked and not met else ""
             yield Expectation(number, expected, last, met, "" if why in last.reply.text else why)
     if last is None:
         raise NotUnderstood(f"{file or 'The script'} has no sentences.", "Write one on each line.")
+
+
+def expectation_in(text: str) -> re.Match[str] | None:
+    """In a tidy line that has no comment."""
+    return _EXPECTATION.search(text)
+
+
+def starts_afresh(words: str) -> bool:
+    return bool((request := request_in(words)) and request.name == "new_situation")
+
+
+def satisfies(reply: Reply, expected: str, is_about_value: bool) -> bool:
+    return _has_value(reply, expected) if is_about_value and expected != "refused" else _meets(reply, expected)
 
 
 def outcome_words(reply: Reply) -> str:
@@ -116,6 +162,12 @@ def reexpected(line: str, reply: Reply) -> str:
     found = _EXPECTATION.search(without_comment(whole))
     assert found
     return whole[: found.start("what")] + expectation_of(reply) + whole[found.end("what") :]
+
+
+def _unmet_words(event: Expectation) -> str:
+    reply = event.exchange.reply
+    got = "a refusal" if reply.refused else reply.answer or f'"{reply.text}"'
+    return f"expected {event.expected}, but got {got}.\n{event.explanation}".rstrip()
 
 
 def _judged(postulate: re.Match[str], line: int, assistant: Partner) -> Expectation:

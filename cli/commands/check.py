@@ -1,20 +1,26 @@
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..output import FAILED, Json, Seconds, show, show_json
+from ...kb.errors import AdviseeError
+from ...kb.files import read_text
+from ..output import BAD_INPUT, FAILED, Json, Seconds, complain, show, show_json
 from ..policy_options import AnyFacts, Bind, Individuals, bindings
+
+if TYPE_CHECKING:
+    from ...dialogue.replies.checks import CheckReport
 
 
 def check(
-    policy: Annotated[Path, typer.Argument(help="An English (.advice) or Prudens policy.")],
+    policies: Annotated[list[Path], typer.Argument(metavar="POLICY...", help="English (.advice) or Prudens policies.")],
     decision: Annotated[
         list[str] | None, typer.Option(metavar="CONCLUSION", help="Look for a situation that leaves this open.")
     ] = None,
     that: Annotated[
         list[str] | None, typer.Option(metavar="CLAIM", help='Prove a claim with "never" or "always".')
     ] = None,
+    skip_bases: Annotated[bool, typer.Option("--skip-bases", help="Pass over files that are bases.")] = False,
     seconds: Seconds = 60,
     individuals: Individuals = 2,
     any_facts: AnyFacts = False,
@@ -28,28 +34,44 @@ def check(
     Example: advisee check clinic.advice --that "you never give aspirin when the patient is under 16"
     """
     from ...dialogue.replies.checks import full_check
+    from ...grammar.bases.detect import is_base
     from ...grammar.files.claims import read_claim
     from ...grammar.files.loading import load_policy
     from ...grammar.lexicon.tokens import tidy
 
-    loaded = load_policy(policy, bindings(bind))
-    claims = [read_claim(tidy(each).removeprefix("Check that ").rstrip("."), loaded) for each in that or ()]
-    report = full_check(loaded, decision or (), claims, seconds, individuals, any_facts)
-    if json:
-        findings = [
-            {"kind": kind, "rule": rule, "situation": situation, "text": "\n".join(lines)}
-            for kind, rule, situation, lines in report.findings
-        ]
-        show_json(
-            {
-                "findings": findings,
-                "proved": report.proved,
-                "unproved": report.unproved,
-                "exact": bool(report.scope and report.scope.exact),
-                "complete": report.complete,
-                "scope": report.scope_words,
-            }
-        )
-    else:
-        show(report.text())
-    raise typer.Exit(FAILED if not report.passes else 0)
+    bound, status = bindings(bind), 0
+    for path in policies:
+        try:
+            if skip_bases and is_base(read_text(path)):
+                continue
+            if len(policies) > 1 and not json:
+                show(f"{path}:")
+            loaded = load_policy(path, bound)
+            claims = [read_claim(tidy(each).removeprefix("Check that ").rstrip("."), loaded) for each in that or ()]
+            report = full_check(loaded, decision or (), claims, seconds, individuals, any_facts)
+        except AdviseeError as error:  # The other files are still checked.
+            complain(str(error))
+            status = BAD_INPUT
+            continue
+        if json:
+            show_json({"file": str(path), **_fields(report)})
+        else:
+            show(report.text())
+        if not report.passes:
+            status = max(status, FAILED)
+    raise typer.Exit(status)
+
+
+def _fields(report: "CheckReport") -> dict[str, object]:
+    findings = [
+        {"kind": kind, "rule": rule, "situation": situation, "text": "\n".join(lines)}
+        for kind, rule, situation, lines in report.findings
+    ]
+    return {
+        "findings": findings,
+        "proved": report.proved,
+        "unproved": report.unproved,
+        "exact": bool(report.scope and report.scope.exact),
+        "complete": report.complete,
+        "scope": report.scope_words,
+    }

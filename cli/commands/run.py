@@ -1,20 +1,40 @@
-import io
-import sys
+from contextlib import closing
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ...kb.errors import FileProblem
-from ...kb.files import read_text
+from ...kb.errors import AdviseeError
 from ..model_options import AllowPickle, DomainOption, ModelOption, NotesOption, TableOption, partner_for
-from ..output import BAD_INPUT, FAILED, Json, complain, show_json
+from ..output import BAD_INPUT, FAILED, Json, Seconds, complain, show_json
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from ...dialogue.loop import Partner
+
+_SHOWN_REFUSALS = 10
 
 
 def run(
-    script: Annotated[str, typer.Argument(help="The script, or - for standard input.")] = "-",
+    scripts: Annotated[
+        list[str] | None, typer.Argument(metavar="[SCRIPT]...", help="The scripts, or - for standard input.")
+    ] = None,
     policy: Annotated[Path | None, typer.Option(help="The policy or base to use. Advice is saved to it.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Leave the policy and its journal as they are.")] = False,
+    test: Annotated[
+        bool, typer.Option("--test", help="Play each script on a copy of its own policy, and show only what fails.")
+    ] = False,
+    coverage: Annotated[
+        bool, typer.Option("--coverage", help="As --test, and name the rules and rows that no expectation depends on.")
+    ] = False,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="With --coverage: a new script with a situation for each.")
+    ] = None,
+    fail_under: Annotated[
+        float, typer.Option(min=0, max=100, metavar="PERCENT", help="With --coverage: exit 1 if it is lower.")
+    ] = 0,
+    seconds: Seconds = 60,
     model: ModelOption = None,
     domain: DomainOption = None,
     table: TableOption = None,
@@ -22,53 +42,60 @@ def run(
     allow_pickle: AllowPickle = False,
     json: Json = False,
 ) -> None:
-    """Play a scripted dialogue, and check its expectations.
+    """Play scripted dialogues, and check their expectations.
 
     A script has a sentence on each line. After a question, "Expect yes." (or no, unknown, refused, or "some words")
     makes it a test, as does "Expect success to hold." after feedback on a base.
     Exit status 1: an expectation failed. 2: a sentence was refused and that was not expected.
 
-    Example: advisee run tests.txt --policy phone.advice --dry-run
+    \b
+    advisee run story.txt --policy phone.advice --dry-run
+    advisee run examples/loans.txt examples/shipping.txt --coverage
     """
-    from ...dialogue.script import Exchange, play
+    from ..transcript import script_lines, script_name, show_styled
+
+    scripts = scripts or ["-"]
+    if (output or fail_under) and not coverage:
+        raise AdviseeError("-o and --fail-under are for coverage.", "Add --coverage.")
+    if test or coverage:
+        from ..script_runs import CoverageWish, run_tests
+
+        if model or domain or table or notes or allow_pickle:
+            raise AdviseeError("--test and --coverage load no model.", "Leave them out, and add --dry-run.")
+        raise typer.Exit(
+            run_tests(scripts, policy, CoverageWish(seconds, output, fail_under) if coverage else None, json)
+        )
+    statuses = []
+    # Every file is read first, so that a wrong name is found before any advice is saved.
+    for name, lines in [(script_name(each), script_lines(each)) for each in scripts]:
+        if len(scripts) > 1 and not json:
+            show_styled(f"# {name}", "italic")
+        partner = partner_for(policy, model, domain, table, allow_pickle=allow_pickle, notes=notes, dry_run=dry_run)
+        with closing(partner):
+            statuses.append(_play(lines, partner, name, json, labels={"script": name} if len(scripts) > 1 else {}))
+    raise typer.Exit(FAILED if FAILED in statuses else max(statuses))
+
+
+def _play(lines: "Iterable[str]", partner: "Partner", name: str, json: bool, labels: dict[str, str]) -> int:
+    from ...dialogue.script import Exchange, ScriptScore, play
     from ...grammar.write.phrasing import counted
     from ..transcript import show_reply, show_sentence
 
-    name = "<stdin>" if script == "-" else script
-    lines = _standard_input() if script == "-" else read_text(script).split("\n")
-    assistant = partner_for(policy, model, domain, table, allow_pickle=allow_pickle, notes=notes, dry_run=dry_run)
-    refused, met, failed = set(), 0, 0
-    try:
-        for event in play(lines, assistant, name):
-            if isinstance(event, Exchange):
-                refused |= {event.line} if event.reply.refused else set()
-                if json:
-                    show_json({"line": event.line, "sentence": event.sentence, **event.reply.as_json()})
-                else:
-                    show_sentence(event.sentence)
-                    show_reply(event.reply)
-            elif event.met:
-                met += 1
-                refused.discard(event.exchange.line if event.expected == "refused" else 0)
-            else:
-                failed += 1
-                reply = event.exchange.reply
-                got = "a refusal" if reply.refused else reply.answer or f'"{reply.text}"'
-                complain(
-                    f"{name}:{event.line}: expected {event.expected}, but got {got}.\n{event.explanation}".rstrip()
-                )
-    except UnicodeDecodeError as error:
-        raise FileProblem("Standard input is not UTF-8 text.", "Save it with the encoding UTF-8.") from error
-    finally:
-        assistant.close()
-    if (met or failed) and not json:
-        complain(f"{counted(met, 'expectation')} met, {failed} failed.")
-    for line in sorted(refused)[:10]:
-        complain(f"{name}:{line}: this sentence was refused.")
-    raise typer.Exit(FAILED if failed else BAD_INPUT if refused else 0)
-
-
-def _standard_input() -> io.TextIOBase:
-    if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(encoding="utf-8-sig", errors="strict")
-    return sys.stdin  # pyright: ignore[reportReturnType]
+    score = ScriptScore()
+    for event in play(lines, partner, name):
+        score.add(event)
+        if not isinstance(event, Exchange):
+            if not event.met:
+                complain(f"{name}:{event.line}: {score.unmet[-1].text}")
+        elif json:
+            show_json({**labels, "line": event.line, "sentence": event.sentence, **event.reply.as_json()})
+        else:
+            show_sentence(event.sentence)
+            show_reply(event.reply)
+    if (score.met or score.unmet) and not json:
+        complain(f"{counted(score.met, 'expectation')} met, {len(score.unmet)} failed.")
+    for refusal in score.refusals[:_SHOWN_REFUSALS]:
+        complain(f"{name}:{refusal.line}: this sentence was refused.")
+    if score.unmet:
+        return FAILED
+    return BAD_INPUT if score.refusals else 0

@@ -8,9 +8,9 @@ from typing import Any
 
 from ...grammar.write.phrasing import counted
 from ...kb.errors import AdviseeError
-from ..loop import Dialogue, request_in
+from ..loop import Dialogue
 from ..reply import Reply
-from ..script import Exchange, Expectation, outcome_words, play
+from ..script import Exchange, Expectation, outcome_words, play, starts_afresh
 from ..store import Store, Version, version_name
 from .shelf import SavedExample
 
@@ -84,7 +84,7 @@ class Rehearser:
         judged = {each.exchange for each in expectations}
         others = [each for each in events if isinstance(each, Exchange) and each not in judged]
         fault = next((f'"{each.sentence}" is refused. {each.reply.text}' for each in others if each.reply.refused), "")
-        facts = [each.sentence for each in others if not _starts_afresh(each.sentence)]
+        facts = [each.sentence for each in others if not starts_afresh(each.sentence)]
         answers = list(map(_answered, expectations))
         passes = not fault and all(each.met for each in answers)
         return ExampleResult(example.number, example.name, passes, facts, answers, fault)
@@ -150,7 +150,3 @@ def _answered(event: Expectation) -> ExampleAnswer:
     reply = event.exchange.reply
     reasons = [] if event.met else (event.explanation or reply.text).split("\n")
     return ExampleAnswer(event.exchange.sentence, event.expected, outcome_words(reply), event.met, reasons)
-
-
-def _starts_afresh(words: str) -> bool:
-    return bool((request := request_in(words)) and request.name == "new_situation")

@@ -1,0 +1,6 @@
+- id: advisee-check
+  name: advisee check
+  description: Find dead rules, conflicts, gaps in tables and broken invariants in policies.
+  entry: advisee check --skip-bases
+  language: python
+  files: \.(advice|prudens)$
