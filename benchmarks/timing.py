@@ -1,6 +1,11 @@
 """What the benchmarks of policies share."""
 
+import json
+import os
+import subprocess
+import sys
 import time
+from pathlib import Path
 
 
 def cpu(job, repeat=5):
@@ -17,6 +22,28 @@ def wall(job):
     start = time.perf_counter()
     job()
     return time.perf_counter() - start
+
+
+def in_a_process(*command, cache=None):
+    """What it prints, its CPU seconds and its peak megabytes. `cache` is the folder for Advisee's cache."""
+    environment = os.environ | ({"XDG_CACHE_HOME": str(cache)} if cache else {})
+    with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True, env=environment) as process:
+        printed = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+    assert process.returncode in (0, 1), command
+    return printed, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+
+
+def script(code, cache=None):
+    """The same for Python code that prints JSON, with the benchmarks' modules at hand."""
+    start = f"import json, sys, time; sys.path.insert(0, {str(Path(__file__).parent)!r})\n"
+    printed, seconds, memory = in_a_process(sys.executable, "-c", start + code, cache=cache)
+    return json.loads(printed), seconds, memory
+
+
+def advisee(*arguments, cache=None):
+    return in_a_process(Path(sys.executable).with_name("advisee"), *arguments, cache=cache)
 
 
 def as_prudens(rules):

@@ -49,8 +49,8 @@ class Policy(Theory):
             return decided(lambda names, lists: self.form(names, each, columns, lists), data, rules, unknown)
         form, values = self.form_for(data, each, columns)
         form.refuse_unmatched()
-        if not rules and form.direct:
-            return form.decide(values)
+        if not rules and form.direct and (found := form.direct.decide(values)) is not None:
+            return found
         judged = form.judge(values, rules=rules, gaps=rules)
         if rules:
             return form.report(judged)

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from decimal import Decimal
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from itertools import chain
 
 from ...kb.engine.theory import Theory
@@ -158,7 +158,7 @@ def case_of(
         each = _row_noun(general, lambda noun: has_column(noun) or noun in concluded)
         each = None if each in counted else each
     row = each or ROW
-    named = (term for rule in policy.rules if rule.name for lit in rule.literals() for term in subterms(lit.arguments))
+    named = (term for each in forms_of(rule for rule in policy.rules if rule.name) for term in subterms(each.arguments))
     things = counted.union(term for term in named if type(term) is str and given.decides(kind(term, term)))
     things |= _narrowed(general) - sorts
     rules, facts = (
@@ -177,24 +177,24 @@ def case_of(
         return noun not in existing and (noun in concluded or noun in sorts or has_column(noun))
 
     def individuals(rule: Rule) -> Binding:
-        free = variables(term for literal in rule.literals() for term in literal.arguments)
+        free = dict.fromkeys(variables([term for literal in rule.literals() for term in literal.arguments]))
         return {variable: _individual(rule, variable, row, is_given, things) for variable in free}
 
+    about = cache(lambda names, literal: substituted(literal, dict(names)))
     own = [rule for rule in policy.rules if rule.name or rule.is_ground or rule.head.predicate in INTERNAL]
     for rule, names in _bound(list(map(_with_plain_chains, own)), individuals):
         facts += [kind(each, each) for each in names.values() if type(each) is str and each in things]
         amounts = {
             lit.arguments[0]: lit.range for lit in rule.body if lit.test and Literal(AMOUNT, lit.arguments) in rule.body
         }
-        ground = rule.rewritten(lambda literal, names=names | amounts: substituted(literal, names))
-        facts += [
-            lit
-            for lit in ground.literals()
-            if lit.predicate in (ANYTHING, AMOUNT)
-            or (kind_named(lit) == lit.arguments[0] != row if lit.arguments else False)
-        ]
-        rules.append(ground)
-    subjects = list(dict.fromkeys(lit.arguments[0] for rule in rules for lit in rule.literals() if kind_named(lit)))
+        rules.append(rule.rewritten(partial(about, tuple((names | amounts).items()))))
+    literals = forms_of(rules)
+    facts += [
+        each
+        for each in literals
+        if each.predicate in (ANYTHING, AMOUNT) or (each.arguments and kind_named(each) == each.arguments[0] != row)
+    ]
+    subjects = list(dict.fromkeys(each.arguments[0] for each in literals if kind_named(each)))
     heads = list(dict.fromkeys(rule.head for rule in rules))
     for rule in (rule for rule in policy.rules if not (rule.name or rule.is_ground or rule.head.predicate in INTERNAL)):
         free = set(variables(term for literal in rule.literals() for term in literal.arguments))
@@ -210,21 +210,22 @@ def case_of(
 
 def _with_plain_chains(rule: Rule) -> Rule:
     """A row has one thing of each kind, so a case of a chain is met or not for the whole row."""
+    if not (rule.exceptions or rule.head.predicate == MET):
+        return rule
     return rule.rewritten(lambda each: each._replace(arguments=each.arguments[:2]) if each.predicate == MET else each)
 
 
 def _bound(rules: list[Rule], individuals: Callable[[Rule], Binding]) -> Iterable[tuple[Rule, Binding]]:
     """A rule that serves a piece of advice, for its "otherwise" or its arithmetic, is about the same things as that."""
     served: dict[object, list[Binding]] = defaultdict(list)
-    for rule in rules:
-        if rule.name and not rule.is_ground:
-            names = individuals(rule)
+    bindings = list(map(individuals, rules))
+    for rule, names in zip(rules, bindings, strict=True):
+        if rule.name and names:
             terms = (term for each in rule.literals() for term in each.arguments if operator_of(term))
             for key in (rule.body, *terms):
                 served[key] += [names] * (names not in served[key])
-    for rule in rules:
+    for rule, own in zip(rules, bindings, strict=True):
         key = {MET: rule.body, VALUE: rule.head.arguments and rule.head.arguments[0]}.get(rule.head.predicate)
-        own = individuals(rule)
         for names in (not rule.name and served.get(key)) or [own]:
             yield rule, own | names
 

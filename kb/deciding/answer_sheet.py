@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from ..engine.wording import ResultColumn
+from ..logic.ranges import Range
 from ..logic.rules import Literal
 from ..logic.spelling import column_key
 from .row_reader import RowReader
@@ -45,3 +46,7 @@ class AnswerSheet(RowReader):
     @cached_property
     def _blank(self) -> dict[str, Any]:
         return dict.fromkeys([*(each.name for each in self.outcomes), *self.open_predicates])
+
+
+def in_unit_of(outcome: ResultColumn, known: Range) -> Range:
+    return (known.to(outcome.unit) if outcome.unit else None) or known

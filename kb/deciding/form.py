@@ -17,7 +17,8 @@ from ..logic.ranges import Range
 from ..logic.rules import Term
 from ..logic.spelling import column_key
 from ..logic.values import value_of
-from .answer_sheet import AnswerSheet
+from ..support.collector import collection_paused
+from .answer_sheet import AnswerSheet, in_unit_of
 from .bit_gaps import BitGaps
 from .column_match import Header, is_measure, listed_noun, mentions
 from .direct_form import DirectForm
@@ -73,6 +74,7 @@ class Forms:
                 if form.direct and "gap_index" in vars(used._needs) and form.policy.is_worth_compiling(inf):
                     form.with_gaps([dict.fromkeys(header.columns)])
 
+    @collection_paused()
     def _suiting(self, has_column: Callable[[str], bool], each: str | None, listed: tuple[str, ...]) -> Needs:
         """What the forms with such columns share, so that a new set of names costs little."""
         if (found := next((needs for needs in self._needs if needs.suits(has_column, each, listed)), None)) is None:
@@ -146,6 +148,12 @@ class Form(AnswerSheet):
 
     def with_gaps(self, rows: Sequence[Mapping[str, Any]]) -> list[tuple[dict[str, Any], Gaps]]:
         """The answers for each of a few rows. Their gaps are found in one run of the compiled program."""
+        if self.direct and not self.is_separable:
+            quick = [None if self._lacks(values) else self.direct.decide(values) for values in rows]
+            return [
+                self.judge(values)[:2] if each is None else (each, Gaps())
+                for values, each in zip(rows, quick, strict=True)
+            ]
         lacking = [place for place, values in enumerate(rows) if self._lacks(values)] if self.direct else None
         if lacking is None or (lacking and not self._has_bit_gaps(len(lacking))):
             return [(judged.answers, judged.gaps) for judged in map(self.judge, rows)]
@@ -161,7 +169,7 @@ class Form(AnswerSheet):
         return list(zip(answers, found, strict=True))
 
     def _has_bit_gaps(self, rows: int = 1) -> bool:
-        return self.direct is not None and self.policy.is_worth_compiling(rows)
+        return self.is_separable and self.direct is not None and self.policy.is_worth_compiling(rows)
 
     def bit_gaps(self, facts: Mapping[int, int], everywhere: int, known: Mapping[Term, int] | None = None) -> BitGaps:
         return BitGaps(self._needs.gap_index, facts, everywhere, known)
@@ -173,9 +181,10 @@ class Form(AnswerSheet):
         return dict(sorted(found.items()))
 
     @cached_property
+    @collection_paused()
     def direct(self) -> DirectForm | None:
         """Where each value bears on the decision list by itself."""
-        if not (self.is_separable and self.policy.is_ground) or self.policy.decision_list.comparisons.differences:
+        if not (self.is_columnwise and self.policy.is_ground) or self.policy.decision_list.comparisons.differences:
             return None
         found = DirectForm(self)
         return found if found.fits else None
@@ -241,7 +250,7 @@ def _known(model: Model, outcome: ResultColumn) -> Range | None:
     ranges = () if outcome.quantity is None else model.supported.known.get(outcome.quantity, ())
     single = (each for each in ranges if len(ranges) == 1 or value_of(each) is not None)
     known = next(single, ranges[0] if ranges else None)
-    return known and ((known.to(outcome.unit) if outcome.unit else None) or known)
+    return known and in_unit_of(outcome, known)
 
 
 def _tells_of(outcome: ResultColumn, noun: str) -> bool:

@@ -10,7 +10,7 @@ from ..engine.wording import Wording
 from ..logic.expressions import INTERNAL, MEMBER, TEXT_TESTS, VALUE, Operator, leaves, operator_of, valued
 from ..logic.predicates import IS, KNOWN, is_now, owned_noun
 from ..logic.ranges import Range
-from ..logic.rules import DIFFERENCE, MEASURE, Compound, Literal, Rule, Term, subterms, variables
+from ..logic.rules import DIFFERENCE, MEASURE, Compound, Literal, Rule, Term, conditions_of, subterms, variables
 from ..logic.spelling import column_key
 from ..logic.units import CLOCK, DATE, MOMENT, TEXT, could_be_fraction, is_calendar, is_money, unit_factors
 from .bit_gaps import GapIndex
@@ -115,13 +115,8 @@ class Needs:
         self.standing = {fact.atom: fact for fact in wording.standing if fact.test is None and fact in self.given}
         """The facts of the policy's file, which a row may contradict."""
         fixed = set(self.given) - self.standing.keys()
-        conditions = dict.fromkeys(
-            lit.atom
-            for rule in rules
-            for part in (rule.body, *rule.exceptions)
-            for lit in part
-            if lit.atom not in fixed and lit.predicate not in INTERNAL and lit.predicate != KNOWN
-        )
+        atoms = dict.fromkeys(each.atom for each in conditions_of(rules) if each.predicate not in (*INTERNAL, KNOWN))
+        conditions = {atom: None for atom in atoms if atom not in fixed}
         # A fact also bears on a conclusion with which it is declared to conflict.
         concluded = {rule.head.atom for rule in rules}
         rivals = [lit.atom for pair in self.policy.conflicts for lit in pair if not variables(lit.arguments)]
@@ -193,9 +188,12 @@ class _Uses:
         """For "per mile" with no quantity named: a quantity "miles", and its unit."""
         self._figures: dict[Term, list[Range]] = defaultdict(list)
         self._numeric: set[Term] = set()
+        read = set()
         for atom in comparisons:
             for quantity in atom.quantities:
-                self._read(quantity, atom.range.unit)
+                if (quantity, atom.range.unit) not in read:
+                    read.add((quantity, atom.range.unit))
+                    self._read(quantity, atom.range.unit)
                 if atom.predicate == MEASURE:
                     self._figures[quantity].append(atom.range)
                 elif atom.predicate == DIFFERENCE and atom.range.has(1) != atom.range.has(-1):

@@ -97,6 +97,16 @@ class DecisionList(Numbering):
                 uses[literal].append(place)
         self.index = RuleIndex(uses, len(drafts))
         self._every, self._waiting = (1 << len(drafts)) - 1, rule_set(self._awaited, len(drafts))
+        self._note_runs()
+
+    def _note_runs(self) -> None:
+        """A run is the plain rules on one atom, or any other rule by itself."""
+        entries, size = self._entries, len(self._entries)
+        atoms = [abs(each.head) if each.is_plain else None for each in entries]
+        starts = [place for place, atom in enumerate(atoms) if atom is None or not place or atom != atoms[place - 1]]
+        self._run_starts = rule_set(starts, size)
+        self._run_ends = rule_set([each - 1 for each in (*starts, size) if each], size)
+        self._sure = rule_set([each.place for each in entries if not (each.needs or each.exceptions)], size)
 
     def verdicts(self, context: Context) -> Verdicts | None:
         if (found := self.run(self.facts(context), self.index.sift(context, self.index.subjects))) is None:
@@ -124,12 +134,14 @@ class DecisionList(Numbering):
             for conflict, side in self._sides[number]:
                 if taken.setdefault(conflict, (side, []))[0] != side:
                     return None
-        for entry in self._among(self._every & ~(sifted.failed | sifted.undecided & ~self._waiting)):
-            needs, head, exceptions, is_plain, place = entry
+        left = self._every & ~(sifted.failed | sifted.undecided & ~self._waiting)
+        # A run on one atom ends with the first rule that is sure to apply. In each, a borrow stops at that rule.
+        stops = left & self._sure | self._run_ends
+        for needs, head, exceptions, is_plain, place in self._among(left & (stops ^ (stops - self._run_starts))):
             if head in held:
                 continue
             if not is_plain:
-                if not self._weigh(entry, found, taken):
+                if not self._weigh(self._entries[place], found, taken):
                     return None
             elif needs <= held and -head not in held and not (exceptions and any(map(held.issuperset, exceptions))):
                 held.add(head)

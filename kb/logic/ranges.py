@@ -45,9 +45,10 @@ class Range(NamedTuple):
     @property
     def point(self) -> Any:
         """The only value, or None if there is not just one."""
-        if len(self.cuts) == 2 and self.cuts[0][0] == self.cuts[1][0] and not isinstance(self.cuts[0][0], float):
-            return self.cuts[0][0]
-        return None
+        if len(self.cuts) != 2:
+            return None
+        (low, _), (high, _) = self.cuts
+        return low if (low is high or low == high) and not isinstance(low, float) else None
 
     @property
     def thresholds(self) -> list[Any]:
@@ -69,6 +70,8 @@ class Range(NamedTuple):
 
     def to(self, unit: str) -> "Range | None":
         """The same values in another unit, or None if that measures something else."""
+        if unit == self.unit:
+            return self
         found = conversion(self.unit, unit)
         return None if found is None else self.scaled(*found)._replace(unit=unit)
 

@@ -46,10 +46,11 @@ def exact(value: Number) -> Number:
 
 def decimal(value: Number) -> str:
     """The number as a decimal where that is exact, otherwise as a fraction."""
-    for places in range(value.denominator.bit_length() + 1):
-        if 10**places % value.denominator == 0:
-            digits = str(abs(value * 10**places)).rjust(places + 1, "0")
-            return "-" * (value < 0) + (f"{digits[:-places]}.{digits[-places:]}" if places else digits)
+    above, below = value.numerator, value.denominator
+    for places in range(below.bit_length() + 1):
+        if 10**places % below == 0:
+            digits = str(abs(above) * 10**places // below).rjust(places + 1, "0")
+            return "-" * (above < 0) + (f"{digits[:-places]}.{digits[-places:]}" if places else digits)
     return str(value)
 
 

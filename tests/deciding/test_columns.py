@@ -63,6 +63,19 @@ def test_a_frame_gives_what_its_rows_do(seed, monkeypatch):
     assert together.rows() == one_by_one.rows(), policy.wording.text
 
 
+@pytest.mark.filterwarnings("ignore:Rule")
+@pytest.mark.parametrize("seed", range(8))
+def test_values_that_no_rule_reads_are_worked_out_without_a_context(seed):
+    rng = random.Random(seed)
+    policy = Document(
+        "\n".join([SENTENCES[1], *(s for s in SENTENCES[:12] if rng.random() < 0.5), SENTENCES[7]])
+    ).policy
+    rows = [random_row(rng, gaps=0.05) for _ in range(40)]
+    form = policy.form(rows[0])
+    assert sum(form.direct.decide(row) is not None for row in rows) > 10
+    assert list(map(policy.decide, rows)) == [form.judge(row).answers for row in rows]
+
+
 def test_columns_of_fractions_stay_exact_past_64_bits():
     rng = random.Random(0)
     for size in (10, 10**9, 10**30):
