@@ -227,6 +227,7 @@ def _understand(turn: Turn, words: str) -> Reply:
         refuse_slip(text, meaning)
         if isinstance(meaning, Advice) and label is None:
             slips.refuse_talk(turn, meaning, text)
+            slips.refuse_doubtful(turn, meaning, text)
     if isinstance(meaning, Advice):
         is_named = label in turn.document.pieces and words.lower().startswith("rule")
         if number := label if is_named else changing.corrected(turn, meaning) if correcting else None:

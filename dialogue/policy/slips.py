@@ -1,7 +1,7 @@
 """Advice without a condition that is likelier to be talk, a request or a typo. The user is asked before it is saved."""
 
 from ...grammar.files.content_words import content_words
-from ...grammar.files.statements import Slip
+from ...grammar.files.statements import Slip, is_sure
 from ...grammar.lexicon.entries import entry, words
 from ...grammar.lexicon.tokens import read_words
 from ...grammar.meaning.meanings import Advice
@@ -95,3 +95,9 @@ def _is_talk(turn: Turn, advice: Advice, text: str) -> bool:
     return (
         is_strange or (is_about_us and name.verb in words("verbs of talk")) or name.verb in words("verbs of talk alone")
     )
+
+
+def refuse_doubtful(turn: Turn, advice: Advice, text: str) -> None:
+    if not is_sure(advice, text):
+        remedy = f'I read it as: "{write_advice(advice)}"\nIf that is right, say "Yes." If not, say it with "if".'
+        raise Slip("I am not sure that I have this right.", remedy, text, f"{turn.document.next_number}. {text}")

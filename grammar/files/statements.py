@@ -10,17 +10,19 @@ from typing import NamedTuple
 from ...kb.errors import AdviseeError, LimitExceeded, NotUnderstood, Place
 from ...kb.logic.expressions import INTERNAL
 from ...kb.logic.matching import substituted
-from ...kb.logic.predicates import AMOUNT, SHOULD, in_mode, is_now, kind_named, mode_of, noun_of
+from ...kb.logic.predicates import AMOUNT, EXISTS, OTHER, SHOULD, in_mode, is_now, kind_named, mode_of, noun_of
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import MEASURE, Conflict, Literal, Rule, Variable, subterms, variables
 from ...kb.logic.units import TEXT
-from ..lexicon.tokens import sentences, tidy
+from ..lexicon.entries import words
+from ..lexicon.tokens import read_words, sentences, tidy
 from ..meaning.meanings import Advice, Facts, Hints, Meaning, OneOf, advice_of, joined_advice
 from ..meaning.openings import without_label, without_opening
 from ..meaning.reader import literals_of, read_sentence
 from ..meaning.requests import Request, corrected_requests, read_request, rule_number
 from ..meaning.scope import Usage, Use
 from ..meaning.synonyms import Synonym
+from ..parse.roles import can_be
 from ..prudens import read_condition
 from ..write.phrasing import sentence
 from ..write.writer import paraphrase, signature, write_advice
@@ -180,17 +182,34 @@ def refuse_slip(text: str, meaning: Meaning) -> None:
 
 def canonical(advice: Advice, typed: str = "") -> str:
     """The text to save: the first wording that reads back as the very same rules."""
-    wanted = signature(advice)
     for text in (write_advice(advice), typed, write_advice(advice, careful=True)):
-        try:
-            if text and without_comment(text) == text and signature(read_advice(text)) == wanted:
-                return sentence(text.rstrip(".!"))
-        except AdviseeError:
-            continue
+        if _reads_back(text, advice):
+            return sentence(text.rstrip(".!"))
     raise NotUnderstood(
         f'I read this as "{paraphrase(advice)}", but cannot save it so that it is sure to read back the same.',
         "Say it in a shorter sentence, with names in place of pronouns.",
     )
+
+
+def is_sure(advice: Advice, typed: str) -> bool:
+    """Advice without an "if" gets its conditions from how its phrases attach.
+
+    If it then cannot be put into Advisee's own words and read back, some phrase is usually attached wrongly.
+    """
+    # The writer has no exact words for "another" and "during".
+    if any(each.predicate in (OTHER, EXISTS) for rule in advice.rules for each in rule.literals()):
+        return True
+    keys = [word.key for word in read_words(typed.rstrip(".!"))]
+    if any(can_be(key, "CONNECTIVE") for key in keys) or words("prepositions").isdisjoint(keys):
+        return True
+    return any(_reads_back(write_advice(advice, careful=each), advice) for each in (False, True))
+
+
+def _reads_back(text: str, advice: Advice) -> bool:
+    try:
+        return bool(text) and without_comment(text) == text and signature(read_advice(text)) == signature(advice)
+    except AdviseeError:
+        return False
 
 
 def is_plain_figure(meaning: Meaning) -> bool:

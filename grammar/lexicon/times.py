@@ -66,7 +66,7 @@ _DAY = re.compile(
 )
 _YEAR_ALONE = re.compile(r"(?:19|20)\d\d(?=$|[,.!?)](?!\d)| (?:if|when|unless|and|or|but|then|except|is|are|gets?)\b)")
 _PERIOD = re.compile(
-    r"(?!on holiday\b)(?:at|in|on|during|every|each) (?:the |a )?"
+    r"(?!on holiday\b)(?:(?:at|in|on|during|every|each) (?:the |a )?|(?<=day )(?=morning|afternoon|evening|night))"
     r"(night(?:-?time)?|morning|afternoon|evening|winter|summer|spring|autumn"
     r"|(?:public |bank |school )?holiday|dusk|dawn|sunset|sunrise|bedtime|lunchtime|daytime|(?<=during the )day)s?"
     r"(?=$|[^\w ]| (?:the|my|a|an|you|we|do|don't|never|always|is|if|when"

@@ -149,6 +149,11 @@ def _restricted(verb: str, parts: _Parts) -> _Parts:
     return found
 
 
+def is_consent(phrase: Part) -> bool:
+    """ "With the teacher's permission" is about whoever acts."""
+    return bool(phrase.nouns) and any(each.head.key in words("consents") for each in phrase.nouns.items if phrase.nouns)
+
+
 def is_gauged(noun: Noun) -> bool:
     return any(each.is_gauge for each in noun.restrictions)
 
@@ -213,6 +218,7 @@ def _says_which(verb: str, noun: Noun, part: Part) -> bool:
         or is_name(noun)
         or part.word is None
         or part.only
+        or (is_consent(part) and not is_person(entry(noun.head.key).singular))
     ):
         return False
     value = part.word.value

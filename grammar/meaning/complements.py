@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from ...kb.logic.expressions import Operator, operation
-from ...kb.logic.predicates import AMBIENT, EXISTS, GAP, MAY, ME, YOU, noun_of, predicate
+from ...kb.logic.predicates import AMBIENT, EXISTS, GAP, MAY, ME, SHOULD, YOU, noun_of, predicate
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Literal, Term
 from ...kb.logic.units import PERCENT
@@ -15,12 +15,12 @@ from ..lexicon.tokens import Word
 from ..parse.syntax import Auxiliary, Calculation, Joined, Noun, Part, PartKind, Verb, first, opening
 from . import adjustments, totals
 from .ambient import EXPLETIVE
-from .attachment import arranged
+from .attachment import arranged, is_consent
 from .calculations import Calculations
 from .coordination import joined, sharing_words
 from .doubts import Implausible, InOtherWords, Unclear
 from .nouns import Nouns
-from .phrases import as_part, is_definite, lemma_of, quantifier
+from .phrases import as_part, is_definite, key_of, lemma_of, quantifier
 from .pieces import (
     Compared,
     Constituent,
@@ -145,6 +145,17 @@ class Complements:
             return self._then(frame, Text("within"), Measured(limit, "", word, part.own))
         if isinstance(value, Amount):
             return self._then(frame, Measured(value, "", word, part.own))
+        if (
+            isinstance(value, When)
+            and part.key.startswith("by ")
+            and frame.mode == SHOULD
+            and not frame.negated
+            and self.verb != "be"
+        ):
+            self.reading.scope.usage.setdefault(
+                part.key, word.text
+            )  # A deadline says what to do, and not when it applies.
+            return self._then(frame, Text(part.key, part.own))
         if isinstance(value, When):
             if value.range and not frame.mode and frame.negated and part.key.startswith("by "):
                 # "Has not come by noon" cannot be known until noon has passed.
@@ -177,6 +188,19 @@ class Complements:
             described = arranged("be", [replace(part, kind=PartKind.OBJECT), *self.parts[1:]], restrict=True)
             rest = replace(self, parts=described)
             return Given(about(self.reading, first(described[0])), rest._then(frame), True)
+        noun = part.nouns.items[0]
+        if (
+            part.key in ("on", "in", "during")
+            and frame.concludes
+            and noun.role == "NOUNS"
+            and not noun.determiner
+            and not part.nouns.links
+            and entry(noun.head.key).singular in words("times of the day")
+        ):
+            period = When(None, key_of(noun, singular=True))  # "On school nights"
+            return Given(now(scope, period, part.own | noun.own), self._then(frame), True)
+        if part.key == "with" and frame.concludes and frame.mode == MAY and not frame.negated and is_consent(part):
+            return Given(self.reading.predicate(self.subject, having(part), Frame(Use.CONDITION)), self._then(frame))
         if part.key != "without" or not (frame.main and frame.mode and (frame.negated or frame.mode == MAY)):
             return self._then(frame, preposition, instead=[Part(PartKind.OBJECT, nouns=part.nouns)])
         # "Nobody may enter without a badge" is about those who have no badge.

@@ -24,7 +24,7 @@ from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Compound, Literal, Term, Variable
 from ...kb.logic.units import COUNT, DATE, DELTA, MOMENT, PERCENT, TEXT, is_calendar, is_money, unit_factors
 from ..lexicon.amounts import TIME, TIMES, Comparison, compared, dimension_of, is_duration
-from ..lexicon.entries import is_among, words
+from ..lexicon.entries import entry, is_among, words
 from ..lexicon.times import When
 from ..parse.syntax import NOWHERE, Places
 from .adjustments import adjustment
@@ -150,6 +150,15 @@ def _without_setting(
     if frame.use is Use.QUESTION and not frame.mode and (frame.voice or frame.perfect or verb == "be"):
         return pieces, []
     inner = Frame(Use.CONDITION if frame.concludes else Use.FACT)
+    for word, later in pairwise(pieces) if frame.concludes and frame.mode else ():
+        if (
+            type(word) is type(later) is Text
+            and word.key == "after"
+            and entry(later.key.partition(" ")[0]).forms & {"ing"}
+        ):
+            raise Unclear(
+                "I have no memory of what was done before.", 'Say it with "if".', scope.words[min(word.words)]
+            )
     match pieces:
         case [*rest, Text("after" | "before") as word, Measured(amount)] if is_duration(amount.range.unit):
             last = pieces[-1]
@@ -160,6 +169,9 @@ def _without_setting(
                 relation = "more" if word.key == "after" else "less"
                 rewording = f"{start}if the time passed is {relation} than {scope.text[last.word.start :]}"
                 raise Unclear(cause, "Name the starting point, or compare a quantity.", last.word, rewording)
+        case [*_, Text("after"), Measured(_, str(noun)) as count] if noun and frame.concludes and frame.mode:
+            remedy = 'Make the number a condition, as in "if the number of attempts is at least 5".'
+            raise Unclear("I keep no count of what has happened.", remedy, count.word)
         case [*rest, Text("after" | "before") as word, Thing() as moment] if type(moment.term) is not Variable:
             if verb not in ("look", "name"):
                 return rest, [predication(scope, Thing(AMBIENT), "be", [word, moment], inner)]
@@ -192,6 +204,8 @@ def _value(scope: Scope, subject: Thing, verb: str, pieces: Sequence[Constituent
     match pieces:
         case [Thing(other), Text("by"), Measured(amount, "")] if _LIMITS.get(verb) == ">" and not frame.mode:
             return _excess(term, other, amount.range, said)
+        case [Text("from"), Thing(other), Text("by"), Measured(amount, "")] if verb == "differ" and not frame.mode:
+            return _excess(term, other, amount.range, said, Operator.APART)
     reading = _reading(term, verb, pieces)
     if reading is None or (verb in ("get", "read", "grow", "measure") and scope.is_person(term)):
         return None
@@ -225,10 +239,10 @@ def _value(scope: Scope, subject: Thing, verb: str, pieces: Sequence[Constituent
     return _measured(scope, term, verb, relation, gauge, dimension, frame, said)
 
 
-def _excess(term: Term, other: Term, allowed: Range, said: Places) -> Node:
+def _excess(term: Term, other: Term, allowed: Range, said: Places, way: Operator = Operator.MINUS) -> Node:
     """ "Exceeds the budget by more than $50", or "by 10%"."""
     allowed = allowed if allowed.point is None else Range.of(">=", allowed.point, allowed.unit)
-    excess = operation(Operator.MINUS, term, other)
+    excess = operation(way, term, other)
     if allowed.unit == PERCENT:
         excess, allowed = operation(Operator.DIVIDED, excess, other), allowed.scaled(Fraction(1, 100))._replace(unit="")
     return Compare(excess, allowed.intersection(Range.of(">", 0)), words=said)
@@ -441,6 +455,9 @@ def _relation(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Consti
         case [*_, Measured(), Text("after" | "before" as order, said)]:
             raise Unclear(f'I cannot tell what "{order}" is counted from.', "Name it.", scope.words[min(said)])
     is_sum = any(type(each) is Thing and operator_of(each.term) for each in pieces)
+    if verb == "be" and any(type(each) is Thing and noun_of(each.term).startswith("same ") for each in pieces[-1:]):
+        remedy = 'Say it like "the requester is the same as the approver".'
+        raise Unclear('I cannot tell what it is "the same" as.', remedy, scope.words[min(pieces[-1].words)])
     if verb == "be" and (not rest or (is_sum and pieces[1:] and not frame.mode)):
         raise Implausible(None)
     said = frame.words | subject.words | words_of(pieces)
@@ -458,6 +475,9 @@ def _relation(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Consti
     is_length = type(gauge) is Measured and is_duration(gauge.amount.range.unit)
     # "Has not logged in for 30 days" says how long it has not.
     is_absence = is_length and frame.negated and frame.perfect and spare in ("for", "in")
+    is_absence = is_absence and not (
+        before == "for" and type(gauge) is Measured and gauge.word.key.startswith("within ")
+    )
     is_absence = is_absence and (
         verb != "be" or bool(type(subject) is Thing and subject.noun and quantifier(subject.noun) == "no")
     )

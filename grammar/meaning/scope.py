@@ -135,7 +135,11 @@ class Scope:
         if (earlier := self._pronouns.get(person)) and earlier.term != apart_from and not self._is_valued(earlier):
             return earlier
         others = [each for each in self.mentions if each.term != apart_from]
+        owned = self.key_at(pronoun.place + 1) if pronoun.key == "their" else ""
+        of_person = any(owned in words(each) for each in ("people", "what only people have"))
         fitting = [each for each in others if _fits(person, each)]
+        if of_person:
+            fitting = [each for each in fitting if each.person is not False] or fitting
         # Whether a noun names a person is only a guess.
         fitting = fitting or [each for each in others if each.noun not in words("people")]
         fitting = fitting or [each for each in others if each.noun and not self.recent]

@@ -95,7 +95,7 @@ def total(reading: Reading, noun: Noun) -> Reference | None:
 def is_counted(noun: Noun, frame: Frame) -> bool:
     """Whether a condition says "all of the bags", "none of the bags" or "at least two of the bags"."""
     if frame.use is not Use.CONDITION or noun.role == "PRONOUN":
-        return False
+        return frame.use is Use.CONDITION and not frame.describing and noun.head.key.startswith("every")
     if noun.how_many and isinstance(noun.how_many.value, Amount):
         return noun.how_many.value.range != Range.of(">=", 1)
     return (quantifier(noun) == "every" and bool(noun.determiner or noun.how_many)) or (

@@ -233,9 +233,8 @@ class Builder(NounBuilder):
         parts, name = nodes_in(children), entry(word.key).verb
         for earlier, part, _ in zip(parts, map(first, parts[1:]), parts[2:], strict=False):
             is_participle = part.role == "ADJECTIVE" and "participle" in entry(part.key).forms
-            is_result = name in words("verbs with a result") or first(earlier).kind not in (
-                PartKind.OBJECT,
-                PartKind.AMOUNT,
+            is_result = name in words("verbs with a result") or not (
+                first(earlier).nouns or first(earlier).kind is PartKind.AMOUNT
             )
             self._charge("a participle with its own words, taken for a quality", is_participle and not is_result)
         is_measured = parts and word.key in words("quantities that are seldom verbs") and is_range(first(parts[0]))

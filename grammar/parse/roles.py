@@ -100,6 +100,8 @@ def roles(
         ):
             unlikely = "BASE" if word.key in words("subjects without an article") else "NOUN"
             costs = costs | {unlikely: costs.get(unlikely, 9) + 4}
+        if _ends_a_quantity(word, before, after):
+            costs = costs | {"LABEL": 0}
         if not before and _is_first_of_all_a_verb(word.key) and word.key not in things:
             costs = costs | {role: costs[role] + 3 for role in ("MODIFIER", "NAME") if role in costs}
         if before and _is_one_noun(before[-1], word, things):
@@ -109,6 +111,15 @@ def roles(
             costs = costs | {"MODIFIER": 0}
         found.append(tuple(_agreeing(_after_link(costs, before, after), before).items()))
     return found
+
+
+def _ends_a_quantity(word: Word, before: list[Word], after: list[Word]) -> bool:
+    """As "paid" does in "the price paid", where no words of its own follow."""
+    if not (before[1:] and before[-2].key == "the" and before[-1].key in words("quantities")):
+        return False
+    is_last = not after or after[0].after_comma or after[0].key in (",", "is", "does", "exceeds", "minus", "plus")
+    is_object = len(before) > 2 and not can_be(before[-3].key, "CONNECTIVE")
+    return is_inflected(word.key, "participle") and is_last and (is_object or (bool(after) and after[0].key != ","))
 
 
 def _is_first_of_all_a_verb(key: str) -> bool:

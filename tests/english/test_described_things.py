@@ -60,3 +60,44 @@ def test_a_description_is_a_condition(frame, description, condition):
 )
 def test_answers(advice, facts, question, answer):
     assert Assistant().say(f"{advice} {facts} {question}").answer == answer
+
+
+@pytest.mark.parametrize(
+    ("advice", "facts", "question", "answer"),
+    [
+        ("Lock up if everyone has left.", "Al has left. Bo has not left.", "Should you lock up?", "unknown"),
+        ("Lock up if everyone has left.", "Al has left. Bo has left.", "Should you lock up?", "yes"),
+        ("Ring on Tuesday evenings.", "It is Tuesday. It is morning.", "Should you ring?", "unknown"),
+        ("Ring on Tuesday evenings.", "It is Tuesday. It is evening.", "Should you ring?", "yes"),
+        ("Guards must leave by 9 pm.", "Al is a guard. It is 10 am.", "Should Al leave?", "unknown"),
+        ("Pupils may leave with permission.", "Al is a pupil.", "May Al leave?", "unknown"),
+        ("Pupils may leave with permission.", "Al is a pupil. Al has permission.", "May Al leave?", "yes"),
+        (
+            "Ring if the bill differs from the quote by more than 10%.",
+            "The bill is 80. The quote is 100.",
+            "Should you ring?",
+            "yes",
+        ),
+        (
+            "Ring if the price is lower than the price paid.",
+            "The price is 8. The price paid is 9.",
+            "Should you ring?",
+            "yes",
+        ),
+        (
+            "Cancel orders that have not been paid for within 48 hours.",
+            "The order has not been paid for 2 hours.",
+            "Should you cancel the order?",
+            "unknown",
+        ),
+    ],
+)
+def test_words_that_carry_a_condition(advice, facts, question, answer):
+    assert Assistant().say(f"{advice} {facts} {question}").answer == answer
+
+
+def test_a_reading_that_does_not_read_back_is_saved_only_on_consent():
+    assistant = Assistant()
+    reply = assistant.say("Teachers should send parents a report at the end of each term.")
+    assert reply.refused and "the parent is at a term's end" in reply.text
+    assert assistant.say("Yes.").text.startswith("Rule 1: Teachers")
