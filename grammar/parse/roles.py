@@ -207,7 +207,7 @@ def _roles_in_context(word: Word, before: list[Word], after: list[Word], asking:
             last == "from" and after and (can_be(following, "DETERMINER") or after[0].capitalised)
         ):
             return {"PLACE": 0}
-        case "a" if word.text == "a" and not after and (is_closed(last) or last in words("prepositions")):
+        case "a" if word.text == "a" and not after and (entry(last).verb == "have" or last in words("prepositions")):
             return {"DETERMINER": 0}  # The sentence breaks off.
         case "away" | "inside" | "outside" | "off" if (
             (can_be(last, "DETERMINER") or last == "for") and entry(following).is_noun and not is_closed(following)
