@@ -1,91 +1,68 @@
 """`advisee decide` on a million rows and 1,000 rules, beside the time that Polars takes to read and write the tables.
 
-python benchmarks/tables.py [ROWS]
+python benchmarks/tables.py
 """
 
-import os
-import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
 import polars as pl
-from timing import as_prudens, cpu, wall
-from workloads import layered_policy
+from timing import advisee, script, wall
+from workloads import AMOUNTS, CATEGORIES, STATES, applicants_policy
 
-from advisee.grammar import load_policy
-
-
-def command(*arguments):
-    """Wall time and peak memory."""
-    start = time.perf_counter()
-    process = subprocess.Popen([Path(sys.executable).with_name("advisee"), *arguments], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
-
-
-def random_table(inputs, rows):
-    rng, cells = np.random.default_rng(0), pl.Series(["yes", "no", None])
-    return pl.DataFrame({name: cells.gather(rng.choice(3, rows, p=[0.45, 0.45, 0.1])) for name in inputs})
-
-
-def polars_alone(folder, kind):
-    read = getattr(pl, f"read_{kind}")
-    write = getattr(read(folder / f"out.{kind}"), f"write_{kind}")
-    return wall(lambda: read(folder / f"in.{kind}")) + wall(lambda: write(folder / "copy"))
-
-
-def beside(seconds, floor):
-    return f"{seconds:.2f} | {floor:.2f} | {seconds / floor:.1f}"
-
-
-def main(folder, rows):
-    rules, _ = layered_policy(1000, seed=11)
-    (policy := folder / "p.prudens").write_text(as_prudens(rules))
-    # A child's peak memory starts from its parent's, so the tables are made in a process of their own.
-    subprocess.run([sys.executable, __file__, str(rows), folder], check=True)
-    ours = {
-        kind: command("decide", policy, folder / f"in.{kind}", "-o", folder / f"out.{kind}")
-        for kind in ("csv", "parquet")
-    }
-    print(f"| {rows:,} rows | Advisee, s | Polars read + write, s | ratio | peak MB |")
-    floors = {kind: polars_alone(folder, kind) for kind in ours}
-    for kind, (seconds, memory) in ours.items():
-        print(f"| advisee decide, {kind} | {beside(seconds, floors[kind])} | {memory:.0f} |")
-    frame = pl.read_parquet(folder / "in.parquet")
-    seconds = wall(lambda: load_policy(policy).decide(frame))
-    print(f"| policy.decide(frame), with loading | {beside(seconds, floors['parquet'])} | |")
-    priced(folder)
-
-
-PAY = """\
-The overtime is the shift length minus 8 hours, but at least 0 hours.
-The pay is the hourly wage times (the shift length + 0.5 * the overtime), rounded to the nearest cent.
-Review the shift if the pay is over $600.
+ROWS = 1_000_000
+KINDS = ("csv", "parquet")
+COMPUTED = """\
+An applicant's burden is the applicant's debt divided by the applicant's income, rounded to the nearest 0.01.
+An applicant's allowance is 3% of the applicant's income plus half the applicant's rent, capped at 4000.
+An applicant's allowance is reduced by 10% if the applicant is retired.
+An applicant does not get the dental grant if the applicant's burden is over 0.6.
 """
 
 
-def priced(folder, rows=20_000):
-    """Arithmetic is done once for each different row."""
-    (file := folder / "pay.advice").write_text(PAY)
+def write_applicants(folder):
     rng = np.random.default_rng(0)
-    for label, wages in (("nearly all different", 100_000), ("20 wages", 20)):
-        frame = pl.DataFrame(
-            {"hourly wage ($)": 15 + rng.integers(wages, size=rows) / 100, "shift length": rng.integers(4, 14, rows)}
-        )
-        seconds = cpu(lambda frame=frame: load_policy(file).decide(frame), 2)
-        print(f"{rows:,} rows of pay, {label}: {rows / seconds:,.0f} rows a second")
+    table = pl.DataFrame(
+        {name: pl.Series(["no", "yes"]).gather((rng.random(ROWS) < 0.4).astype(int)) for name in STATES}
+        | {name: pl.Series(values).gather(rng.integers(len(values), size=ROWS)) for name, values in CATEGORIES.items()}
+        | {name.replace(" ", "_"): rng.integers(*ends, size=ROWS) for name, ends in AMOUNTS.items()}
+    )
+    for kind in KINDS:
+        getattr(table, f"write_{kind}")(f"{folder}/in.{kind}")
+
+
+def polars_alone(source, result):
+    kind = Path(source).suffix[1:]
+    read = getattr(pl, f"read_{kind}")
+    write = getattr(read(result), f"write_{kind}")
+    return wall(lambda: read(source)) + wall(lambda: write(f"{result}.copy"))
+
+
+def elsewhere(call):
+    """A child's peak memory starts from its parent's, so tables are held in processes of their own."""
+    return script(f"import tables; print(json.dumps(tables.{call}))")[0]
+
+
+def main(folder):
+    elsewhere(f"write_applicants({str(folder)!r})")
+    rules = "".join(f"{each[0]}\n" for each in applicants_policy(1000, seed=11)[0])
+    (small := folder / "small.advice").write_text(COMPUTED)
+    advisee("infer", small, "It is noon.", cache=folder)  # The parser's own tables are built once for each user.
+    print(f"| {ROWS:,} rows | Advisee, s | Polars alone, s | peak MB |")
+    for name, text in (("conditions only", rules), ("with two computed columns", rules + COMPUTED)):
+        (policy := folder / "p.advice").write_text(text)
+        for kind in KINDS:
+            source, result = str(folder / f"in.{kind}"), str(folder / f"out.{kind}")
+            Path(result).unlink(missing_ok=True)
+            start = time.perf_counter()
+            _, _, memory = advisee("decide", policy, source, "-o", result, cache=folder)
+            seconds = time.perf_counter() - start
+            floor = elsewhere(f"polars_alone({source!r}, {result!r})")
+            print(f"| {name}, {kind} | {seconds:.1f} | {floor:.1f} | {memory:.0f} |")
 
 
 if __name__ == "__main__":
-    count = int(sys.argv[1]) if sys.argv[1:] else 1_000_000
-    if sys.argv[2:]:
-        table = random_table(layered_policy(1000, seed=11)[1], count)
-        table.write_csv(Path(sys.argv[2], "in.csv"))
-        table.write_parquet(Path(sys.argv[2], "in.parquet"))
-    else:
-        with tempfile.TemporaryDirectory() as name:
-            main(Path(name), count)
+    with tempfile.TemporaryDirectory() as name:
+        main(Path(name))

@@ -62,6 +62,20 @@ async def rate(server, port, requests, clients):
     return count / (time.perf_counter() - start), count / (sum(server.cpu_times()[:2]) - used)
 
 
+async def beside_advisers(port, decisions):
+    """Sixteen clients ask for decisions while four give five pieces of advice each."""
+
+    def advice(coach, number):
+        sentence = f"Valve y1_{5 * coach + number} is open if sensor {number} is active and sensor 7{coach} is active."
+        return request(f"say?client=coach{coach}", {"sentence": sentence})
+
+    advising = asyncio.gather(*(client(port, [advice(c, n) for n in range(5)], lambda: True) for c in range(4)))
+    deciding = await asyncio.gather(*(client(port, cycle(decisions), lambda: not advising.done()) for _ in range(16)))
+    for name, delays in (("16 deciding", deciding), ("beside 4 advising", advising.result())):
+        found = [1000 * each for some in delays for each in some]
+        print(f"{name}: {len(found):,} requests, median {statistics.median(found):.0f} ms, slowest {max(found):.0f} ms")
+
+
 async def measure(server, port, situations):
     values = [{"values": {in_english(each.lstrip("-")): each[0] != "-" for each in facts}} for facts in situations]
     names = {name: None for each in values for name in each["values"]}
@@ -90,6 +104,7 @@ async def measure(server, port, situations):
     )
     facts = [" ".join(f"{in_english(each).capitalize()}." for each in some) for some in situations[:10]]
     await client(port, [say(facts[0])], lambda: True)
+    await beside_advisers(port, decisions)
     for name, requests in {
         "a decision on facts in English": [request("decide", {"facts": each}) for each in facts],
         "a question": [say(f"Is valve y2_{number} open?") for number in range(10)],

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from ...kb.logic.expressions import Operator, operation
 from ...kb.logic.predicates import AMBIENT, EXISTS, GAP, MAY, ME, SHOULD, YOU, noun_of, predicate
 from ...kb.logic.ranges import Range
-from ...kb.logic.rules import Literal, Term
+from ...kb.logic.rules import Literal, Term, Variable
 from ...kb.logic.units import PERCENT
 from ..lexicon.amounts import RELATION_WORDS, Amount, Comparison
 from ..lexicon.entries import entry, is_among, words
@@ -174,6 +174,8 @@ class Complements:
             raise Unclear("This range has only one end.", 'Give both, as in "between 10 and 20".', part.word)
         if part.inner:
             return self._then(frame, preposition, instead=[part.inner])
+        if part.key == "between" and part.nouns and part.nouns.links:  # It is not said of each end.
+            raise Implausible(part.word)
         assert part.nouns and part.word
         if part.key == "per" and part.word.text.lower().startswith("for "):  # "For each bag", and not in a rate.
             each = tuple(replace(noun, determiner=part.word._replace(key="each")) for noun in part.nouns.items)
@@ -258,8 +260,15 @@ class Complements:
         low, high = (
             self.reading.refer(each, self._slot(frame._replace(main=False), "than")) for each in part.nouns.items
         )
+        names = [noun_of(each.term) for each in (low, high)]
+        if frame.concludes and frame.mode and all(is_among(end, "weather") or is_among(end, "moments") for end in names):
+            first_end, last_end = names
+            remedy = f'Say "if it is after {first_end} and it is before {last_end}", or use "or" if that is overnight.'
+            raise Unclear("I cannot tell whether this runs past midnight.", remedy, part.word)
         said = part.own | low.words | high.words
-        if frame.mode or self.verb not in words("verbs of change") or self.done:
+        is_spatial = type(self.subject) is Thing and type(self.subject.term) is Variable
+        is_spatial = is_spatial and not any(is_among(end, "quantities") for end in names)
+        if frame.mode or self.verb not in words("verbs of change") or self.done or is_spatial:
             claim = self._then(frame, Text("between", said), Thing(low.term), Text("and"), Thing(high.term))
         else:
             ends = ((">=", low.term), ("<=", high.term))
