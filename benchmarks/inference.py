@@ -35,7 +35,7 @@ def beside(name, file, text, engines, situation, key=str):
         assert all(known(decide(each), key) == known(engine(each)) for each in checked), f"{name}: the engines disagree"
     ours, *others = (each_ms(each, batches) for each in (decide, *engines))
     cells = [f"{each:.2f}" for each in others] + [""] * (2 - len(others))
-    print(f"| {name} | {ours:.3f} | {' | '.join(cells)} | {min(others) / ours:.0f}x |")
+    print(f"| {name} | {ours:.3f} | {' | '.join(cells)} | {min(others) / ours:.1f}x |")
 
 
 def one_situation(folder):

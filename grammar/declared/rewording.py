@@ -162,6 +162,9 @@ class _Rewording(NameFinder[Built]):
             return value() if (comma or either) and not self._starts_clause() else None
 
         values = [value() or ""]
+        if sentence.earlier and self._conditional and subject and subject.kind == "status":
+            is_denied = self._said[-1] == "neither" or (self._said[-1] == "not" and self._said[-2] in words.BE)
+            values = self._earlier_values(subject, values[0], is_denied)
         while subject and self._ahead(further)[0]:
             values.append(further() or "")
         if subject and subject.kind == "status":
@@ -177,6 +180,30 @@ class _Rewording(NameFinder[Built]):
             self._change_last("not")
             self._said[-1] = "not"
         return self._say_value(start, StandIn(start, sentence.at, subject, tuple(values)))
+
+    def _earlier_values(self, subject: Subject, first: str, is_denied: bool) -> list[str]:
+        """In format 1 a run of one category's values is one condition, whatever its links.
+
+        A "not" after the verb reaches to the first "and". The result is the values that this "not" must still deny.
+        """
+        sentence, every = self.sentence, set(subject.values.names)
+        before, last, is_positive = set[str](), {first}, not is_denied
+        while True:
+            end, comma, both = sentence.at, sentence.skip(","), sentence.skip("and", "but")
+            is_linked = both or sentence.skip("or", "nor") or comma
+            negated = sentence.skip("not")
+            value = is_linked and not self._starts_clause() and self._value_of(subject)
+            if not value or (negated and not both and not is_positive):
+                sentence.at = end
+                break
+            if both and not is_positive:
+                before, last, is_positive = set[str](), every - before - last - {value}, True
+            elif both and negated:
+                last -= {value}
+            else:
+                before, last = before | last, every - {value} if negated else {value}
+        chosen = every - before - last if is_denied and is_positive else before | last
+        return [name for name in subject.values.names if name in chosen]
 
     def _say_value(self, start: int, stand_in: StandIn[Built], article: str = "") -> bool:
         """A value that makes a clause by itself gets a subject."""
