@@ -339,13 +339,20 @@ class _Rewording(NameFinder[Built]):
         sentence = self.sentence
         if sentence.skip("either", "both"):
             return ""
-        sentence.skip(",")
-        if sentence.skip("and", "but"):
+        is_listed = sentence.skip(",") and self._conditional and self._ahead(self._starts_condition)[0]
+        if (is_listed and "or" not in sentence.keys[sentence.at :]) or sentence.skip("and", "but"):
             return "and"
         is_mixed = not {"and", "but", "&"}.isdisjoint(sentence.keys[self._first :])
         if not (sentence.skip("or") and is_mixed):
             return None
         return "or" if self._about and amount_end(self.sentence) and self._said[-3:-1] == ["is", "not"] else ", or"
+
+    def _starts_condition(self) -> bool:
+        sentence = self.sentence
+        if sentence.take(words.SPEAKING):
+            self._verb()
+        is_class = self._ahead(lambda: class_list(sentence, self._names.classes))[0]
+        return self._starts_clause() or (not is_class and self._owner()[1] > sentence.at)
 
     def _plain(self, start: int) -> bool:
         """A capital marks no name here, since the names are known."""
