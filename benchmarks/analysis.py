@@ -92,15 +92,15 @@ def advice_times(path, rules, write, rng):
     return times
 
 
-def row(workload, job, target, times):
-    print(f"{workload:31}{job:16}{median(times):8.2f}{max(times):8.2f}{target:8}", flush=True)
+def row(workload, job, times):
+    print(f"{workload:31}{job:16}{median(times):8.2f}{max(times):8.2f}", flush=True)
 
 
 def main(folder):
     # An installed package has its bytecode, whatever this shell says.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     os.environ["PYTHONPYCACHEPREFIX"] = str(folder)
-    print(f"{'':47}{'median':>8}{'worst':>8}{'target':>8}")
+    print(f"{'':47}{'median':>8}{'worst':>8}")
     for seed, (workload, make, write, suffix) in enumerate(WORKLOADS):
         rng, old = random.Random(seed), folder / f"old{suffix}"
         rules = make(rng)
@@ -111,12 +111,12 @@ def main(folder):
             name, body, head = rules[place]
             path.write_text(write([*rules[:place], (name, body, negated(head)), *rules[place + 1 :]]))
         command("diff", old, old)
-        row(workload, "diff, search", 1, [searched(diff, old, each) for each in versions])
-        row(workload, "diff, command", 1, [command("diff", old, each) for each in versions])
-        row(workload, "check, search", 10, [searched(check, old)])
-        row(workload, "check, command", 10, [command("check", old)])
+        row(workload, "diff, search", [searched(diff, old, each) for each in versions])
+        row(workload, "diff, command", [command("diff", old, each) for each in versions])
+        row(workload, "check, search", [searched(check, old)])
+        row(workload, "check, command", [command("check", old)])
         if suffix == ".advice":
-            row(workload, "advice", 0.2, advice_times(old, rules, write, rng))
+            row(workload, "advice", advice_times(old, rules, write, rng))
 
 
 if __name__ == "__main__":
