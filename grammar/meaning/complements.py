@@ -261,7 +261,11 @@ class Complements:
             self.reading.refer(each, self._slot(frame._replace(main=False), "than")) for each in part.nouns.items
         )
         names = [noun_of(each.term) for each in (low, high)]
-        if frame.concludes and frame.mode and all(is_among(end, "weather") or is_among(end, "moments") for end in names):
+        if (
+            frame.concludes
+            and frame.mode
+            and all(is_among(end, "weather") or is_among(end, "moments") for end in names)
+        ):
             first_end, last_end = names
             remedy = f'Say "if it is after {first_end} and it is before {last_end}", or use "or" if that is overnight.'
             raise Unclear("I cannot tell whether this runs past midnight.", remedy, part.word)
