@@ -81,6 +81,16 @@ def _is_range(ends: Any) -> bool:
     return numeric and -MAX_BOUND <= ends[0] <= ends[1] <= MAX_BOUND and not math.isnan(ends[0])
 
 
+def _ranges(inputs: Any) -> Any:
+    """A range may also be written with `low` and `high`. Its `thresholds` serve only the search for relevant inputs."""
+
+    def ends(entry: Any) -> Any:
+        is_range = isinstance(entry, dict) and entry.keys() - {"thresholds"} == {"low", "high"}
+        return [entry["low"], entry["high"]] if is_range else entry
+
+    return {name: ends(entry) for name, entry in inputs.items()} if isinstance(inputs, dict) else inputs
+
+
 def load_domain(path: StrPath) -> Domain:
     try:
         parts = tomllib.loads(read_text(path))
@@ -98,7 +108,7 @@ def load_domain(path: StrPath) -> Domain:
         if any(isinstance(part, dict) and part.get("picks") in ("lowest", "highest") for part in parts.values()):
             raise AdviseeError("The line with picks is inside a section.", "Move it to the top of the file.")
         return Domain(
-            parts.get("inputs", {}),
+            _ranges(parts.get("inputs", {})),
             parts.get("outputs", ()),
             parts.get("predicates", {}),
             parts.get("scaling", {}),

@@ -18,7 +18,7 @@ _EXAMPLE = (
 
 
 def read_domains(path: StrPath) -> dict[str, InputDomain]:
-    """The table `[inputs]`. Two numbers other than [0, 1] are a range, as they are for `advisee describe`."""
+    """The table `[inputs]`. Two numbers are a range, as they are for `advisee describe`."""
     try:
         inputs = tomllib.loads(read_text(path)).get("inputs")
     except tomllib.TOMLDecodeError as error:
@@ -29,7 +29,7 @@ def read_domains(path: StrPath) -> dict[str, InputDomain]:
 
 
 def _domain(place: str, entry: Any) -> InputDomain:
-    if isinstance(entry, list) and len(entry) == 2 and _numbers(entry) and repr(entry) != "[0, 1]":
+    if isinstance(entry, list) and len(entry) == 2 and _numbers(entry):
         entry = {"low": entry[0], "high": entry[1]}
     match entry:
         case [_, *_]:
