@@ -6,27 +6,44 @@ import os
 import sys
 import threading
 from importlib import import_module
-from pathlib import Path
+from typing import Annotated
 
 import typer
 
 from ..kb.errors import AdviseeError
-from .output import BAD_INPUT, complain
+from .output import BAD_INPUT, complain, show
+from .overview import SUMMARIES, GroupedByJob
 
-COMMANDS = sorted(module.stem for module in Path(__file__).with_name("commands").glob("[a-z]*.py"))
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        show(f"advisee {version('advisee')}")
+        raise typer.Exit
 
 
 def application(arguments: list[str]) -> typer.Typer:
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app = typer.Typer(
+        cls=GroupedByJob,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        epilog="New here? Try: advisee demo. For a command's options: advisee COMMAND --help",
+    )
 
     @app.callback()
-    def advisee() -> None:
+    def advisee(
+        version: Annotated[
+            bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
+        ] = False,
+    ) -> None:
         """Teach a program in plain English. It decides, says why, and proves what a correction changes."""
 
     # A context such as "-a; b" is not an option.
     # Import only the command that runs: start-up time is most of a small job.
-    for name in [name for name in COMMANDS if name in arguments[:1]] or COMMANDS:
-        app.command(name, context_settings={"ignore_unknown_options": name == "infer"})(
+    for name in [name for name in SUMMARIES if name in arguments[:1]] or SUMMARIES:
+        app.command(name, short_help=SUMMARIES[name], context_settings={"ignore_unknown_options": name == "infer"})(
             getattr(import_module(f".commands.{name}", __package__), name)
         )
     return app

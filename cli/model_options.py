@@ -20,7 +20,9 @@ AllowPickle = Annotated[
     bool, typer.Option("--allow-pickle", help="Load a pickled model, or code that a base names. This runs it.")
 ]
 ModelOption = Annotated[str | None, typer.Option(help="Describe this trained model, instead of a file's rules.")]
-DomainOption = Annotated[Path | None, typer.Option(help="A TOML file with the model's ranges and outputs.")]
+DomainOption = Annotated[
+    Path | None, typer.Option(help="A TOML file with the model's inputs, their ranges, and its outputs.")
+]
 TableOption = Annotated[Path | None, typer.Option(help="Rows of the model's inputs.")]
 NotesOption = Annotated[
     Path | None, typer.Option(help="Keep your words and bans for the model in this file, and the history beside it.")

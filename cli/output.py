@@ -1,16 +1,18 @@
 """What every command shares: flags, exit statuses and printing."""
 
 import json
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Annotated
+from contextlib import contextmanager, suppress
+from typing import Annotated, TextIO
 
 import typer
 
 FAILED = 1
 BAD_INPUT = 2
+_USUAL_WIDTH = 80
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON for programs instead of English.")]
 
@@ -25,8 +27,23 @@ def printable(text: str) -> str:
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
+def columns(stream: TextIO) -> int:
+    with suppress(OSError):
+        return os.get_terminal_size(stream.fileno()).columns or _USUAL_WIDTH
+    return _USUAL_WIDTH
+
+
+def fitted(text: str, stream: TextIO) -> str:
+    """Printable, and for a terminal wrapped between words."""
+    if not stream.isatty():
+        return printable(text)
+    from .wrapping import wrapped
+
+    return wrapped(printable(text), columns(stream))
+
+
 def show(text: str) -> None:
-    print(printable(text), flush=True)
+    print(fitted(text, sys.stdout), flush=True)
 
 
 def show_json(value: object) -> None:
@@ -34,7 +51,7 @@ def show_json(value: object) -> None:
 
 
 def complain(text: str) -> None:
-    print(printable(text), file=sys.stderr, flush=True)
+    print(fitted(text, sys.stderr), file=sys.stderr, flush=True)
 
 
 @contextmanager
@@ -47,7 +64,7 @@ def progress(task: str) -> Iterator[Callable[[float, float | None], None]]:
     from rich.markup import escape
     from rich.progress import MofNCompleteColumn, Progress
 
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+    parts = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*parts, console=Console(stderr=True), transient=True) as bar:
         row = bar.add_task(escape(printable(task)), total=None)
         yield lambda done, total: bar.update(row, completed=done, total=total)

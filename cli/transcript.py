@@ -3,41 +3,32 @@
 import io
 import sys
 from collections.abc import Iterable, Iterator
-from functools import cache
-from typing import Any
 
+from ..dialogue.loop import request_in
 from ..dialogue.reply import Reply
 from ..kb.errors import FileProblem
 from ..kb.files import read_text
-from .output import printable, show
+from .terminal import show_help, show_rules, show_styled
 
 FAREWELLS = ("quit", "exit", "bye", "goodbye")
+_INDENT = 2
 _STYLES = {"yes": "green", "no": "red", "unknown": "yellow"}
-
-
-@cache
-def _console() -> Any:
-    from rich.console import Console
-
-    return Console(markup=False, highlight=False, emoji=False)
-
-
-def show_styled(text: str, style: str) -> None:
-    if sys.stdout.isatty():
-        _console().print(printable(text), style=style, soft_wrap=True)
-    else:
-        show(text)
 
 
 def show_sentence(sentence: str) -> None:
     show_styled(f"> {sentence}", "bold")
 
 
-def show_reply(reply: Reply, indent: str = "  ") -> None:
-    first, *rest = (indent + line for line in reply.text.split("\n"))
-    show_styled(first, "magenta" if reply.refused else _STYLES.get(reply.answer or "", "cyan"))
-    for line in rest:
-        show(line)
+def show_reply(reply: Reply, sentence: str = "") -> None:
+    """A terminal gets the reply to some sentences as a table."""
+    request = request_in(sentence) if sentence and sys.stdout.isatty() and not reply.refused else None
+    if request and request.name == "help":
+        show_help(reply.text, _INDENT)
+    elif request and request.name == "rules":
+        show_rules(reply.text, _INDENT)
+    else:
+        text = "\n".join(" " * _INDENT + line for line in reply.text.split("\n"))
+        show_styled(text, "magenta" if reply.refused else _STYLES.get(reply.answer or "", "cyan"), rest="")
 
 
 def script_name(script: str) -> str:

@@ -34,7 +34,7 @@ def chat(
     try:
         for line in said_lines(assistant, echo=True):
             try:
-                show_reply(assistant.say(line))
+                show_reply(assistant.say(line), line)
             except KeyboardInterrupt:
                 show("  Stopped.")
     finally:

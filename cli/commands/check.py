@@ -7,6 +7,7 @@ from ...kb.errors import AdviseeError
 from ...kb.files import read_text
 from ..output import BAD_INPUT, FAILED, Json, Seconds, complain, show, show_json
 from ..policy_options import AnyFacts, Bind, Individuals, bindings
+from ..terminal import show_verdict
 
 if TYPE_CHECKING:
     from ...dialogue.replies.checks import CheckReport
@@ -14,8 +15,8 @@ if TYPE_CHECKING:
 
 def check(
     policies: Annotated[list[Path], typer.Argument(metavar="POLICY...", help="English (.advice) or Prudens policies.")],
-    decision: Annotated[
-        list[str] | None, typer.Option(metavar="CONCLUSION", help="Look for a situation that leaves this open.")
+    conclusion: Annotated[
+        list[str] | None, typer.Option(help="Look for a situation that leaves this conclusion open.")
     ] = None,
     that: Annotated[
         list[str] | None, typer.Option(metavar="CLAIM", help='Prove a claim with "never" or "always".')
@@ -48,7 +49,7 @@ def check(
                 show(f"{path}:")
             loaded = load_policy(path, bound)
             claims = [read_claim(tidy(each).removeprefix("Check that ").rstrip("."), loaded) for each in that or ()]
-            report = full_check(loaded, decision or (), claims, seconds, individuals, any_facts)
+            report = full_check(loaded, conclusion or (), claims, seconds, individuals, any_facts)
         except AdviseeError as error:  # The other files are still checked.
             complain(str(error))
             status = BAD_INPUT
@@ -56,7 +57,7 @@ def check(
         if json:
             show_json({"file": str(path), **_fields(report)})
         else:
-            show(report.text())
+            show_verdict(report.text(), report.passes)
         if not report.passes:
             status = max(status, FAILED)
     raise typer.Exit(status)

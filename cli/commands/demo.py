@@ -8,7 +8,8 @@ _STORY = Path(__file__).parent.parent / "demo.txt"
 def demo() -> None:
     """Play the call-handling story of the Machine Coaching paper through the real engine."""
     from ...dialogue.assistant import Assistant
-    from ..transcript import show_reply, show_sentence, show_styled
+    from ..terminal import show_styled
+    from ..transcript import show_reply, show_sentence
 
     assistant = Assistant()
     for line in _STORY.read_text(encoding="utf-8").splitlines():

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from ...kb.errors import AdviseeError
-from ..model_options import AllowPickle, ModelArgument, NotesOption
+from ..model_options import AllowPickle, DomainOption, ModelArgument, NotesOption
 from ..output import BAD_INPUT, Json, Seconds, Seed, complain, progress, show, show_json
 
 Sentences = Annotated[
@@ -20,7 +20,7 @@ Sentences = Annotated[
 def describe(
     model: ModelArgument,
     sentences: Sentences = None,
-    domain: Annotated[Path | None, typer.Option(help="A TOML file with the inputs' ranges and the outputs.")] = None,
+    domain: DomainOption = None,
     table: Annotated[Path | None, typer.Option(help='Rows of inputs, for the ranges, words and "usually".')] = None,
     seconds: Seconds = 5.0,
     epsilon: Annotated[float, typer.Option(help="Stop cutting a side at this share of its range.")] = 1 / 256,

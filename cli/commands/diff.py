@@ -9,6 +9,7 @@ from ..output import FAILED, Json, Seconds, show, show_json
 from ..policy_options import AnyFacts, Bind, Individuals, bindings
 from ..row_diff import diff_rows
 from ..table_options import ColumnOption, Each, Unknown
+from ..terminal import show_styled
 
 
 def diff(
@@ -67,13 +68,13 @@ def diff(
         show_json({"result": found.result, "complete": found.complete, "scope": scope, "differences": differences})
     else:
         for difference in found.differences:
-            show("\n".join(reporter.difference(difference)) + "\n")
+            show_styled("\n".join(reporter.difference(difference)) + "\n", "bold", rest="")
         verdicts = {
             "proved": "The two policies decide alike. ",
             "no proof": "I found no difference. ",
             "refuted": f"They differ on {counted(len(found.differences), 'conclusion')}. ",
         }
-        show(verdicts.get(found.result, "") + scope)
+        show_styled(verdicts.get(found.result, "") + scope, "green" if found.result == "proved" else "red")
     raise typer.Exit(0 if found.result == "proved" else FAILED)
 
 

@@ -20,7 +20,9 @@ _BAR = 30
 def learn(
     target: Annotated[Path, typer.Argument(help="The policy that the simulated coach holds.")],
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Where to write the learned policy.")] = None,
-    epsilon: Annotated[float, typer.Option(help="ε: the share of situations that may still need advice.")] = 0.01,
+    epsilon: Annotated[
+        float, typer.Option("--max-error", help="ε: the share of situations that may still need advice.")
+    ] = 0.01,
     delta: Annotated[float, typer.Option(help="δ: the chance that the result misses that aim.")] = 0.01,
     situations: Annotated[Path | None, typer.Option(help="A table to draw from, instead of at random.")] = None,
     start: Annotated[Path | None, typer.Option(help="The policy that the learner begins with.")] = None,

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ...kb.errors import AdviseeError
-from ..output import FAILED, Json, progress, show, show_json
+from ..output import FAILED, Json, progress, show_json
+from ..terminal import show_matrix, show_postulates
 
 if TYPE_CHECKING:
     from ...kb.revision.search import RevisionOperator
@@ -17,7 +18,7 @@ def operators(
     ] = None,
     cases: Annotated[int, typer.Option("--cases", help="The most data points to search with.")] = 3,
     classes: Annotated[int, typer.Option("--classes", help="The most classes.")] = 2,
-    rules: Annotated[int, typer.Option("--rules", help="The most rules in a base.")] = 3,
+    rules: Annotated[int, typer.Option("--max-rules", help="The most rules in a base.")] = 3,
     require: Annotated[
         str | None, typer.Option("--require", help="Exit 1 if any of these postulates fails. Commas between.")
     ] = None,
@@ -27,7 +28,6 @@ def operators(
 
     Example: advisee operators s1
     """
-    from ...grammar.bases.matrix import matrix_text
     from ...grammar.bases.verdict_words import report_json, report_text
     from ...grammar.bases.witnesses import counterexample_words
     from ...kb.revision.search import OPERATOR_POSTULATES, TABLE_1, Bound, check_operator
@@ -43,8 +43,10 @@ def operators(
     if json:
         computed = {name: report_json(report, counterexample_words) for name, report in reports.items()}
         show_json({"operators": computed, "table_1": TABLE_1})
+    elif operator:
+        show_postulates(report_text(reports[operator], counterexample_words))
     else:
-        show(report_text(reports[operator], counterexample_words) if operator else matrix_text(reports))
+        show_matrix(reports)
     if any(not report[name].holds for report in reports.values() for name in required):
         raise typer.Exit(FAILED)
 

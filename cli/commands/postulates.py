@@ -7,6 +7,7 @@ from ...kb.errors import AdviseeError
 from ...kb.files import read_text
 from ..output import FAILED, Json, Seconds, show, show_json
 from ..policy_options import Bind, Individuals, bindings
+from ..terminal import show_postulates
 
 if TYPE_CHECKING:
     from ...grammar.bases.verdict_words import Explain
@@ -50,7 +51,7 @@ def postulates(
     if json:
         show_json(report_json(report, explain))
     else:
-        show(report_text(report, explain))
+        show_postulates(report_text(report, explain))
     if report.promised and report.keeps_promises and not (setting or report.holds or json):
         show(f"The exit status is 1 all the same. To count only the promises, pass --setting {report.setting}.")
     if not (report.keeps_promises if setting and report.promised else report.holds):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ...kb.errors import AdviseeError, LimitExceeded
-from ..model_options import AllowPickle, ForceOutput, refuse_to_overwrite, row_position
+from ..model_options import AllowPickle, DomainOption, ForceOutput, refuse_to_overwrite, row_position
 from ..output import Json, Seed, progress, show, show_json
 from ..policy_options import Bind, bindings
 
@@ -21,11 +21,9 @@ def relevant(
     box: Annotated[str, typer.Argument(help=_BOX)],
     table: Annotated[Path | None, typer.Argument(help="A table whose columns are the inputs.")] = None,
     bits: Annotated[int | None, typer.Option(min=1, max=10**6, help="The inputs are this many 0s and 1s.")] = None,
-    domain: Annotated[Path | None, typer.Option(help="A TOML file that lists the inputs.")] = None,
+    domain: DomainOption = None,
     command: Annotated[bool, typer.Option("--command", help="BOX is a program that answers in JSON Lines.")] = False,
-    conclusion: Annotated[
-        str | None, typer.Option("--conclusion", "--decision", help="BOX is a policy; ask about this conclusion.")
-    ] = None,
+    conclusion: Annotated[str | None, typer.Option(help="BOX is a policy; ask about this conclusion.")] = None,
     part: Annotated[str | None, typer.Option(help="Look only at this position or key of the output.")] = None,
     equals: Annotated[str | None, typer.Option(help="Ask only whether the output is this.")] = None,
     above: Annotated[float | None, typer.Option(help="Ask only whether the output is above this.")] = None,

@@ -10,6 +10,7 @@ from ...kb.errors import AdviseeError, FileProblem
 from ...kb.files import read_text
 from ..model_options import ForceOutput
 from ..output import Json, show, show_json
+from ..terminal import show_postulates
 
 OPERATORS = (
     "s1 (credulous), s2 (balanced), s3 (sceptical), partial-meet, kernel, screened, credibility-limited, selective, "
@@ -91,7 +92,7 @@ def revise(
         return show_json(revision_json(revision) | judged)
     show(revision_text(revision))
     if postulates:
-        show("\n" + report_text(revision.postulates, explain))
+        show_postulates("\n" + report_text(revision.postulates, explain))
     if dry_run:
         return show("This was a dry run: nothing was written.")
     return show(f"Wrote {output}.") if output else None

@@ -52,7 +52,8 @@ def run(
     advisee run story.txt --policy phone.advice --dry-run
     advisee run examples/loans.txt examples/shipping.txt --coverage
     """
-    from ..transcript import script_lines, script_name, show_styled
+    from ..terminal import show_styled
+    from ..transcript import script_lines, script_name
 
     scripts = scripts or ["-"]
     if (output or fail_under) and not coverage:
@@ -91,7 +92,7 @@ def _play(lines: "Iterable[str]", partner: "Partner", name: str, json: bool, lab
             show_json({**labels, "line": event.line, "sentence": event.sentence, **event.reply.as_json()})
         else:
             show_sentence(event.sentence)
-            show_reply(event.reply)
+            show_reply(event.reply, event.sentence)
     if (score.met or score.unmet) and not json:
         complain(f"{counted(score.met, 'expectation')} met, {len(score.unmet)} failed.")
     for refusal in score.refusals[:_SHOWN_REFUSALS]:

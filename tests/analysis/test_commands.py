@@ -117,17 +117,17 @@ def test_an_unresolved_conflict(advisee, policy):
 
 
 def test_a_decision_that_stays_open(advisee, policy):
-    (found,) = findings(advisee, policy("loans"), "--decision", "eligible")
+    (found,) = findings(advisee, policy("loans"), "--conclusion", "eligible")
     assert found["kind"] == "open decision"
     assert "The applicant's credit score is" in found["situation"]
-    assert advisee("check", policy("loans"), "--decision", "rich").status == 2
+    assert advisee("check", policy("loans"), "--conclusion", "rich").status == 2
 
 
 def test_any_value_of_a_setting_decides_it(advisee, policy):
     rules = ["The fan is one of off, low, high.", "If the temperature is below 20 degrees then the fan is off."]
-    assert len(findings(advisee, policy(*rules), "--decision", "the fan")) == 1
+    assert len(findings(advisee, policy(*rules), "--conclusion", "the fan")) == 1
     covered = policy(*rules, "If the temperature is at least 20 degrees then the fan is high.")
-    assert findings(advisee, covered, "--decision", "the fan") == []
+    assert findings(advisee, covered, "--conclusion", "the fan") == []
 
 
 @pytest.mark.parametrize("action", ["give aspirin", "give the patient aspirin", "give aspirin to the patient"])

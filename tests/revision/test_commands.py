@@ -41,14 +41,14 @@ def test_a_dry_run_an_output_and_bad_input_leave_the_base_alone(advisee, loans):
 
 
 def test_the_matrix_stands_beside_table_1(advisee):
-    out = advisee("operators", "--cases", 2, "--rules", 2).out
+    out = advisee("operators", "--cases", 2, "--max-rules", 2).out
     (relevance,) = (line.split() for line in out.splitlines() if line.startswith("relevance"))
     assert relevance[1:5] + relevance[-4:] == ["-", "-", "yes", "yes", "|", "yes", "yes", "yes"]
     assert "no counterexample up to this size" in out
 
 
 def test_an_operator_of_ones_own(advisee, loans):
-    arguments = "operators", f"{loans.with_name('newest_wins.py')}:revise", "--cases", 2, "--rules", 1
+    arguments = "operators", f"{loans.with_name('newest_wins.py')}:revise", "--cases", 2, "--max-rules", 1
     assert advisee(*arguments, "--require", "success").status == 0
     outcome = advisee(*arguments, "--require", "relevance")
     assert outcome.status == 1
