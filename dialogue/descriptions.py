@@ -142,7 +142,8 @@ class ModelDialogue(Dialogue):
         text = self._respond(sentence)
         self._note(sentence, words, before.settings.banned)
         is_new = self._standpoint()[:2] != before[:2]
-        self._answers += [(words, text)] * is_new
+        if is_new:
+            self._answers.append((words, text))
         if is_new or not isinstance(sentence, Command):
             self._trail.add(Undoable(words, before, None if before.notes == self._text else before.notes, self._text))
             self._trail.steps = self._trail.steps[-_KEPT_STEPS:]
@@ -153,17 +154,17 @@ class ModelDialogue(Dialogue):
         value = vocabulary.model.classes[0] if vocabulary.label else "high"
         number = next((name for name in vocabulary.names if name not in vocabulary.categories), vocabulary.names[0])
         text = HELP.format(output=vocabulary.variables[-1], value=value, input=number)
-        return text + '\nFiles: "plot to regions.png", "save to rules.advice".' * self._files
+        return text + ('\nFiles: "plot to regions.png", "save to rules.advice".' if self._files else "")
 
     def history(self) -> str:
         answers = self._conversation.answers if self._conversation else ()
         lines = (
-            f"{place + 1}. {answer.operator}" + " (this one)" * (place == self._current.place)
+            f"{place + 1}. {answer.operator}" + (" (this one)" if place == self._current.place else "")
             for place, answer in enumerate(answers)
         )
         earlier = self._notes.history() if self._notes.store.path else []
         return (
-            "\n".join([*earlier, *["Answers to this question:"] * bool(earlier and answers), *lines])
+            "\n".join([*earlier, *(["Answers to this question:"] if earlier and answers else []), *lines])
             or "Nothing has been asked yet."
         )
 
@@ -208,7 +209,10 @@ class ModelDialogue(Dialogue):
                 if not isinstance(sentence, Definition | Ban):
                     raise NotUnderstood("Notes hold only definitions and bans.", "Ask this in the dialogue.")
                 self._respond(sentence)
-                self._bans[self._settings.banned] = (*self._bans[banned], *[line] * isinstance(sentence, Ban))
+                self._bans[self._settings.banned] = (
+                    *self._bans[banned],
+                    *([line] if isinstance(sentence, Ban) else []),
+                )
         self._text = text
 
     def _note(self, sentence: ModelSentence, words: str, banned: frozenset[ModelWord]) -> None:
@@ -344,7 +348,7 @@ class ModelDialogue(Dialogue):
             return "\n".join(f"{number}. {operator.name}" for number, operator in enumerate((START, *OPERATORS)))
         entries = [f"{entry[0].upper()}{entry[1:]}." for entry in glossary(vocabulary, list(vocabulary.meanings))]
         entries += (f"The {name} is {listed(own, 'or', 12)}." for name, own in vocabulary.categories.items())
-        classes = [f"The {vocabulary.label} is {listed(vocabulary.model.classes, 'or')}."] * bool(vocabulary.label)
+        classes = [f"The {vocabulary.label} is {listed(vocabulary.model.classes, 'or')}."] if vocabulary.label else []
         return "\n".join(entries + classes)
 
 

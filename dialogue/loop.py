@@ -197,7 +197,8 @@ class Dialogue(ABC):
             try:
                 before = self.rules_text()
                 replies.append(self.take_reading(chosen[place]) if place in chosen else self.hear(each))
-                changing += [each] * (self.rules_text() != before)
+                if self.rules_text() != before:
+                    changing.append(each)
             except AdviseeError as error:
                 if isinstance(error, Ungrouped) or (isinstance(error, Ambiguous) and not request_in(each)):
                     self.waiting = Query(text, place, error.readings, chosen)

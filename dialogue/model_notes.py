@@ -38,7 +38,7 @@ class ModelNotes:
     def history(self) -> list[str]:
         changes = ["Words and bans:", history_text(self.store.journal)] if self.store.journal.changes(1) else []
         asked = self.questions()
-        return [*changes, *["Asked so far:"] * bool(asked), *asked]
+        return [*changes, *(["Asked so far:"] if asked else []), *asked]
 
     def questions(self) -> list[str]:
         found = self._decisions(PAGE)

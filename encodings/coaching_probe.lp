@@ -1,6 +1,7 @@
 % Active coaching: the situation that settles most of what a learner is unsure of. Load it with the learner's rules:
 %
 %   clingo semantics.lp knowledge.lp coaching_probe.lp instances/coaching_probe.lp
+%   => pick(call,yes) pick(busy,yes) pick(boss,yes) pick(night,yes) holds(call) holds(busy) holds(boss) holds(night) holds(ring)
 %
 % Input, beside that of semantics.lp
 %   option(C,O)      O is one of the things that a situation may say about the input C ...

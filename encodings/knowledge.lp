@@ -1,6 +1,7 @@
 % The input of semantics.lp, from a knowledge base as people state it. This is the front of a stand-alone program:
 %
 %   clingo semantics.lp knowledge.lp instances/phone.lp --heuristic=Domain --dom-mod=5,16
+%   => holds(at_work) holds(in_a_meeting) holds(call) holds(number_s) holds(may_interrupt)
 %
 % It costs a ground rule for each pair of conflicting rules. kb/instance.py builds the same input in linear size.
 %

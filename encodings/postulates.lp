@@ -1,6 +1,7 @@
 % The twelve postulates on one revision K * r (section 5 of the belief change paper).
 %
 %   clingo postulates.lp instances/postulates.lp
+%   => witness(t,inclusion,foreign,3,3) witness(t,weak_inclusion,foreign,3,3) witness(t,inclusion_s3,beyond_feedback,3,3) witness(t,relevance,replaced,1,3)
 %
 % In:   before(T,R), after(T,R), feedback(T,R)
 %                         the rules of revision T. Rules with the same interpretation have the same name.

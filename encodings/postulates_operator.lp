@@ -1,6 +1,7 @@
 % The postulates that speak of several revisions, on the table of an operator's results for small bases.
 %
 %   clingo postulates.lp postulates_operator.lp instances/postulates_operator.lp
+%   => least(success,k,1,1) least(weak_success,k,1,1) least(proxy_success,k,1,1) least(weak_proxy_success,k,1,1)
 %
 % In:   covers(R,X), allows(R,C)   the interpretation of rule R
 %       input(R)                   R was given as feedback

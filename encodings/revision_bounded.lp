@@ -2,6 +2,7 @@
 % The measure is the number of conflicting pairs of rules.
 %
 %   clingo revision_bounded.lp instances/revision_bounded.lp
+%   => dropped(1)
 %
 % In:   rival(R,Size)     R conflicts with the feedback, and stands for Size rules (rows of the table come in blocks)
 %       new(R,N)          keeping R adds N conflicts with the feedback

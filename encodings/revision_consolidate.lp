@@ -2,6 +2,7 @@
 % its conflict graph, and its remainders are the maximal independent sets.
 %
 %   clingo revision_consolidate.lp instances/revision_consolidate.lp
+%   => dropped(2)
 %
 % In:   method(M)         remainder or incision
 %       conflict(A,B)     with A <= B. Rules are numbered from the most entrenched down.

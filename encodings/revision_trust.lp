@@ -1,6 +1,7 @@
 % Who gives way where feedback conflicts with a rule of the base (sections 4 and 6 of the belief change paper).
 %
 %   clingo revision_trust.lp instances/revision_trust.lp
+%   => yields(f,row) yields(f,heavy) wins(f,light)
 %
 % In:   setting(S)        s1, s2, s3, or another operator
 %       conflict(F,R)     feedback F and rule R leave some point no class

@@ -1,6 +1,7 @@
 % Situations in which a piece of advice breaks a postulate. World 0 is the policy before it, and world 1 after.
 %
 %   clingo situations.lp search_advice.lp instances/search.lp
+%   => can(success)
 %
 % Input
 %   advised(P,H)       the literal P holds where the advice's conditions for the conclusion H do

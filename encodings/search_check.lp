@@ -1,6 +1,7 @@
 % What the rules of a policy can do. A rule that does it in no answer set is at fault.
 %
 %   clingo situations.lp search_check.lp instances/search.lp --enum-mode=brave --opt-mode=ignore
+%   => can(apply(r1)) can(win(r1))
 %
 % Input, of world 0
 %   named(R,N)         R is a branch or an instance of the rule N

@@ -1,6 +1,7 @@
 % Situations that two worlds decide differently. With situations.lp:
 %
 %   clingo situations.lp search_diff.lp instances/search.lp
+%   => can(ring)
 %
 % Input. `step` numbers the times that this program is added to one solver.
 %   compare(step,K,A,B,L)   the question K is whether worlds A and B can differ on the literal L

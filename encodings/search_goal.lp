@@ -1,6 +1,7 @@
 % Situations in which some literals hold and others do not: what it would take, an invariant broken, a rule overridden.
 %
 %   clingo situations.lp search_goal.lp instances/search.lp
+%   => can(silent)
 %
 % Input
 %   way(K,G)           G is one way to reach the goal K

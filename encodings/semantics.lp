@@ -2,6 +2,7 @@
 % It is the answer set that is minimal in holds/1:
 %
 %   clingo semantics.lp knowledge.lp instances/phone.lp --heuristic=Domain --dom-mod=5,16
+%   => holds(at_work) holds(in_a_meeting) holds(call) holds(number_s) holds(may_interrupt)
 %
 % Input. A literal L has the complement -L. knowledge.lp derives all this from rules and priorities as people state them.
 %   fact(L)             L is in the context

@@ -1,6 +1,7 @@
 % Every situation over some inputs, the smallest first. Each search_*.lp adds what to look for among them.
 %
 %   clingo situations.lp search_diff.lp instances/search.lp
+%   => can(ring)
 %
 % Input
 %   option(V,O)      the variable V can be given the value O: true or false, or a stretch between two thresholds

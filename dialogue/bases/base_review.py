@@ -32,4 +32,4 @@ def class_effect(before: Base, after: Base) -> list[str]:
     except AdviseeError:
         return ["The features or the classes change, so I cannot compare the decisions."]
     lines = [line for each in changes[:_SHOWN] for line in change_words(each, before).split("\n")]
-    return lines + ["There are more."] * (len(changes) > _SHOWN) or ["Proved: no case changes its class."]
+    return lines + (["There are more."] if len(changes) > _SHOWN else []) or ["Proved: no case changes its class."]

@@ -211,7 +211,8 @@ class CaseDialogue(ReviewedDialogue[Base]):
         base, case = self.answered = found.base, found.case
         self._memory.case = case
         lines = [f"In decision {decision.id} {Words(base.vocabulary).formula(case)}."]
-        lines += ["The base has changed since; this is how it stood then."] * (base is not self.base)
+        if base is not self.base:
+            lines.append("The base has changed since; this is how it stood then.")
         return Reply("\n".join([*lines, found.words, *found.reasons()]))
 
     def _decided(self, decision: Decision) -> Classed:
@@ -219,7 +220,9 @@ class CaseDialogue(ReviewedDialogue[Base]):
         if not isinstance(base, Base):
             raise AdviseeError(f"Decision {decision.id} was made before the file became a base.")
         case = case_of(saved := json.loads(decision.situation), base)
-        return Classed(base, case, judge(base, case), saved.get("model"), "I asked the model." * ("model" in saved))
+        return Classed(
+            base, case, judge(base, case), saved.get("model"), "I asked the model." if "model" in saved else ""
+        )
 
     def _on_why(self, request: BaseRequest, typed: str) -> Reply:
         text, row = without_row(request.rest)

@@ -66,7 +66,9 @@ def _rules(base: Base, request: BaseRequest) -> Reply:
     )
     if base.table:
         standing = sum(map(base.rows_of, base.rows)).bit_count()
-        aside = f", of which feedback has set {base.table.size - standing:,} aside" * (standing < base.table.size)
+        aside = (
+            f", of which feedback has set {base.table.size - standing:,} aside" if standing < base.table.size else ""
+        )
         lines.append(f"The table has {counted(base.table.size, 'row')}{aside}.")
     return Reply("\n".join(lines))
 
@@ -83,7 +85,8 @@ def _rule(base: Base, request: BaseRequest) -> Reply:
 def _features(base: Base, request: BaseRequest) -> Reply:
     vocabulary = base.vocabulary
     statements = [BaseStatement("feature", each.name, each) for each in vocabulary.features]
-    statements += [BaseStatement("classes", None, vocabulary.classes)] * bool(vocabulary.classes)
+    if vocabulary.classes:
+        statements.append(BaseStatement("classes", None, vocabulary.classes))
     statements += (BaseStatement("sensitive", name, True) for name in sorted(vocabulary.sensitive))
     statements += (BaseStatement("fixed", *each) for each in base.link.fixed)
     statements += (BaseStatement("claim", each, each) for each in base.link.claims)

@@ -143,7 +143,7 @@ class ModelAnswers:
 
         changed = changed_labels(self._extractor(), self._base.table) if self._base.table else 0
         stale = f"The model no longer gives the base's label in {counted(changed, 'row')}, so extract the base again."
-        return [stale] * bool(changed)
+        return [stale] if changed else []
 
     def _unstated(self, case: Formula) -> str:
         features = self._base.vocabulary.features

@@ -58,7 +58,7 @@ class Cases:
 
     def cells(self, row: int) -> str:
         filled = [(name, cell) for name, cell in self.decisions.inputs.row(row, named=True).items() if cell is not None]
-        shown = [f"{name} = {cell}" for name, cell in filled[:MAX_CELLS]] + ["…"] * (len(filled) > MAX_CELLS)
+        shown = [f"{name} = {cell}" for name, cell in filled[:MAX_CELLS]] + (["…"] if len(filled) > MAX_CELLS else [])
         return ", ".join(shown) or "nothing is known"
 
     def situation(self, row: int) -> Situation:

@@ -112,7 +112,7 @@ class _Clauses:
         unless = f", unless {exceptions}" if exceptions else ""
         if conditions:
             return f"If {conditions}, then {conclusion}{unless}."
-        return sentence("always " * conclusion.startswith("`") + conclusion + unless)
+        return sentence(("always " if conclusion.startswith("`") else "") + conclusion + unless)
 
     @cached_property
     def _are_numbers(self) -> bool:
@@ -130,7 +130,7 @@ class _Clauses:
         if not isinstance(value, str):
             candidates = [f"the {noun} is {_RELATIONS[relation]}{show(value)}" for noun in nouns]
         else:
-            plain = [value] * bool(re.fullmatch(r"[^\W\d_][^\W_]*", value))
+            plain = [value] if re.fullmatch(r"[^\W\d_][^\W_]*", value) else []
             plain *= column != self.decision or _keeps_its_spelling(value)
             candidates = [f"the {noun} is {each}" for noun in nouns for each in (*plain, f'"{value}"')]
             candidates.append(f"`{symbol}({'_'.join(value.lower().split())})`")
@@ -152,7 +152,7 @@ def _as_clauses(name: str) -> list[tuple[str, str]]:
     verb, _, rest = name.lower().partition(" ")
     if rest and (denied := {"is": "is not", "has": "does not have"}.get(verb)):
         return [(f"the case {denied} {rest}", f"the case {verb} {rest}")]
-    return [(f"you should not {verb} {rest}", f"you should {verb} {rest}")] * rest.startswith("the ")
+    return [(f"you should not {verb} {rest}", f"you should {verb} {rest}")] if rest.startswith("the ") else []
 
 
 def _is_a_category(clause: str) -> bool:

@@ -67,7 +67,7 @@ class Tally(NamedTuple):
         if self.labelled:
             share = 1000 * self.right // self.labelled / 10  # Rounded down, so that 100% means all.
             parts.insert(0, f"{self.right:,} of {self.labelled:,} decided correctly ({share:g}%)")
-        return "; ".join([*parts, *[f"{self.broken:,} broken"] * bool(self.broken)])
+        return "; ".join([*parts, *([f"{self.broken:,} broken"] if self.broken else [])])
 
 
 class _Progress(NamedTuple):

@@ -184,8 +184,8 @@ def rank(turn: Turn, request: Request, words: str) -> str:
     after = document if Ranking(winner, loser) in document.rankings else document.numbered().adding(line)
     change_policy(turn, words, after)
     meet = str(loser) in _rivals_of(after, winner)
-    return f"Rule {winner} now beats rule {loser}." + " They never conflict, so this changes nothing for now." * (
-        not meet
+    return f"Rule {winner} now beats rule {loser}." + (
+        " They never conflict, so this changes nothing for now." if not meet else ""
     )
 
 
@@ -206,8 +206,9 @@ def lock(turn: Turn, request: Request, words: str) -> str:
         if order.index(name) > order.index(str(number)) and name not in ranked
     ]
     lines = [f"Rule {number} is locked: later advice cannot override it."]
-    lines += [f"It now beats {rule_names(later)}."] * bool(later)
-    return " ".join(lines + [f"You ranked {rule_names(ranked)} over it, and that stands."] * bool(ranked))
+    if later:
+        lines.append(f"It now beats {rule_names(later)}.")
+    return " ".join(lines + ([f"You ranked {rule_names(ranked)} over it, and that stands."] if ranked else []))
 
 
 def unlock(turn: Turn, request: Request, words: str) -> str:
@@ -267,12 +268,12 @@ def rename(turn: Turn, request: Request, words: str) -> str:
     ]
     lines = [
         f'I renamed "{old}" to "{new}" in {counted(len(changed), "rule")}'
-        + " and in the facts" * (new_facts != facts)
+        + (" and in the facts" if new_facts != facts else "")
         + "."
     ]
     lines += [f"Rule {number}: {after.pieces[number].text}" for number in changed[:5]]
     return "\n".join(
-        lines + [f'"{new}" was already in {rule_names(merged)}, so the two now mean the same.'] * bool(merged)
+        lines + ([f'"{new}" was already in {rule_names(merged)}, so the two now mean the same.'] if merged else [])
     )
 
 

@@ -85,7 +85,8 @@ def summary(inquiry: Inquiry) -> list[str]:
     actions = [each for each in found if each.arguments[:1] == (YOU,) and mode_of(each)]
     actions.sort(key=lambda each: (not each.positive, mode_of(each) == MAY))
     lines = [sentence(say(each) + _source(inquiry, (each,))) for each in actions[:MAX_LISTED]]
-    lines += [f"There are {len(actions) - MAX_LISTED:,} more."] * (len(actions) > MAX_LISTED)
+    if len(actions) > MAX_LISTED:
+        lines.append(f"There are {len(actions) - MAX_LISTED:,} more.")
     if others := [say(each) for each in found if each not in actions]:
         lines.append(f"I {'also ' * bool(actions)}conclude that {listed(others, most=MAX_LISTED)}.")
     if unsettled := [say(each) for each in _contested(inquiry, _UNSETTLED)]:
@@ -107,7 +108,8 @@ def what_if(turn: Turn, request: Request, words: str) -> Reply:
     revalued = {each.arguments for each in gained if each.test}
     lost = [each for each in _worth_saying(now) if each not in then.conclusions and each.arguments not in revalued]
     lines = [sentence(say(each) + _source(then, (each,))) for each in gained[:MAX_LISTED]]
-    lines += [f"I would no longer conclude that {listed([say(each) for each in lost], most=MAX_LISTED)}."] * bool(lost)
+    if lost:
+        lines.append(f"I would no longer conclude that {listed([say(each) for each in lost], most=MAX_LISTED)}.")
     opening = f"Supposing that {listed(write_facts(facts.literals, facts.usage, replying=True))}"
     notes = notices.near_misses(turn, facts.literals, then.speaker)
     return Reply(

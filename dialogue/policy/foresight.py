@@ -57,7 +57,7 @@ def effects(turn: Turn, after: Document, name: str, beaten: Sequence[str]) -> li
         elif proof and proof.result == "out of time":
             lines.append("I ran out of time looking for an example. To find one, run advisee diff.")
     lines += _review(turn, after, [rule for rule in after.policy.rules if rule.name == name])
-    return lines + ['Say "Undo." if that is not what you meant.'] * bool(lines)
+    return lines + (['Say "Undo." if that is not what you meant.'] if lines else [])
 
 
 def effects_of_change(turn: Turn, after: Document, name: str) -> list[str]:
@@ -152,8 +152,8 @@ def _change(before: Document, after: Document, situation: Situation) -> str:
     ]
     return "; ".join(
         [
-            *[listed(gained, most=3)] * bool(gained),
-            *[f"I would no longer conclude that {listed(lost, most=3)}"] * bool(lost),
+            *([listed(gained, most=3)] if gained else []),
+            *([f"I would no longer conclude that {listed(lost, most=3)}"] if lost else []),
         ]
     )
 
@@ -199,7 +199,11 @@ def invariant(turn: Turn, request: Request, words: str) -> str:
     if request.name != "keep_invariant":
         return "\n".join(
             lines
-            + ['Say "Keep that check." to have me refuse advice that would break it.'] * (proof.result == "proved")
+            + (
+                ['Say "Keep that check." to have me refuse advice that would break it.']
+                if proof.result == "proved"
+                else []
+            )
         )
     if proof.result == "no proof":
         raise LimitExceeded("I can only keep a check that I can prove.", lines[0])

@@ -173,7 +173,7 @@ def _why_then(turn: Turn, what: str) -> str:
     _, past, turn.memory.last = best
     return "\n".join(
         [
-            *[_which(turn, past)] * bool(past.decision or cued or best[2].question is not exact),
+            *([_which(turn, past)] if past.decision or cued or best[2].question is not exact else []),
             *asking.explain(turn, best[2]),
         ]
     )
@@ -253,7 +253,7 @@ def _which(turn: Turn, past: Past) -> str:
     if past.decision is None:
         return f"You mean the present situation, in which {_facts(past.situation)}."
     is_changed = (past.document.text, past.document.tables) != (turn.document.text, turn.document.tables)
-    changed = " The policy has changed since; this is how it stood then." * is_changed
+    changed = " The policy has changed since; this is how it stood then." if is_changed else ""
     found = f"I found decision {past.decision.id}, made {_when(past.decision.time)}"
     return f"{found} on these facts: {_facts(past.situation)}.{changed}"
 

@@ -76,7 +76,7 @@ def what_it_takes(turn: Turn, request: Request, words: str) -> str:
                 )
             )
     if not ways:
-        bound = f", about these things and up to {counted(others, 'other')}," * bool(others)
+        bound = f", about these things and up to {counted(others, 'other')}," if others else ""
         notes = notices.near_misses(turn, [each for branch in goal for each in branch], inquiry.speaker)
         if not exact:
             return "\n".join(
@@ -110,14 +110,14 @@ def needs(turn: Turn, request: Request, words: str) -> str:
         return "\n".join(
             ["Nothing more: no further fact can change the answer." if exact else _NONE_FOUND, *_outcome(inquiry)]
         )
-    caveat = [MAY_BE_MORE] * (not exact)
+    caveat = [MAY_BE_MORE] if not exact else []
     speaker = _speaker(turn, inquiry)
     names = [
         f"whether {speaker.clause(each)}" if isinstance(each, Literal) else speaker.quantity(each) for each in unknown
     ]
     if len(names) < 3:
         return " ".join([f"I need to know {listed(names)}.", *caveat])
-    rest = [f"- {len(names) - MAX_LISTED:,} more things."] * (len(names) > MAX_LISTED)
+    rest = [f"- {len(names) - MAX_LISTED:,} more things."] if len(names) > MAX_LISTED else []
     return "\n".join(
         [
             "These could still change the answer:",
@@ -220,14 +220,14 @@ def conditions(turn: Turn, request: Request, words: str) -> str:
     def lines(rules: list[Rule]) -> Iterator[str]:
         for rule in rules[:MAX_LISTED]:
             beats = list(against[rule.name][1]) if rule.name in against else names
-            partly = f"; it stops only {rule_names(list(beats))}" * (len(beats) < len(names))
+            partly = f"; it stops only {rule_names(list(beats))}" if len(beats) < len(names) else ""
             yield f"- {_when(inquiry, rule, goals[-1])} (rule {rule.name}{partly})"
         if len(rules) > MAX_LISTED:
             yield f"- by {counted(len(rules) - MAX_LISTED, 'more rule')}"
 
     stopping = [rule for rule, _ in against.values()]
     return "\n".join(
-        [sentence(wanted, ":"), *lines(list(names.values())), *["But not:"] * bool(stopping), *lines(stopping)]
+        [sentence(wanted, ":"), *lines(list(names.values())), *(["But not:"] if stopping else []), *lines(stopping)]
     )
 
 

@@ -50,7 +50,7 @@ def state(turn: Turn, facts: Facts, words: str, correcting: bool = False) -> str
     dropped += [clause for each in standing for clause in write_facts(each.literals, each.usage, replying=True)]
     usage = ChainMap(names, facts.usage, before.usage)
     noted = f"Noted: {listed(write_facts(facts.literals, usage, replying=True))}."
-    return "\n".join([noted + f" That replaces: {listed(dropped)}." * bool(dropped), *notes])
+    return "\n".join([noted + (f" That replaces: {listed(dropped)}." if dropped else ""), *notes])
 
 
 def keep(turn: Turn, facts: Facts, words: str, correcting: bool = False) -> str:
@@ -96,8 +96,8 @@ def forget_all(turn: Turn, request: Request, words: str) -> str:
     if request.name != "forget_rules":
         after = after.removing(each for _, each in after.statements if isinstance(each, Facts | Conflicts | Invariant))
     turn.change(words, after, None if request.name == "forget_rules" else Situation())
-    forgotten = counted(len(document.pieces), "rule") + f" and {counted(facts, 'fact')}" * (
-        request.name != "forget_rules"
+    forgotten = counted(len(document.pieces), "rule") + (
+        f" and {counted(facts, 'fact')}" if request.name != "forget_rules" else ""
     )
     return f'I have forgotten {forgotten}. Say "Undo." to get them back.'
 

@@ -89,7 +89,9 @@ class Explainer:
         ]
         counters = {each.rule.name: each for literal in contested for each in self.debate.counters(literal)}
         lines += [self.beaten(each) for each in list(counters.values())[: most // 2]]
-        return lines + [f"{counted(len(counters) - most // 2, 'more rule')} lost too."] * (len(counters) > most // 2)
+        return lines + (
+            [f"{counted(len(counters) - most // 2, 'more rule')} lost too."] if len(counters) > most // 2 else []
+        )
 
     def why_not(self, goal: Literal, depth: int = 0) -> list[str]:
         """What became of each rule that could have concluded the literal, the closest first."""

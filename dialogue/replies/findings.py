@@ -288,8 +288,8 @@ def scope_words(scope: Reach | None, found: bool = False) -> str:
         if scope.individuals is None
         else f", with the things that the rules name and up to {counted(scope.individuals, 'other')}"
     )
-    stating = " A situation states no fact that a rule concludes." * scope.inputs_only
-    beyond = " It is no proof for more things than those." * (scope.individuals is not None)
+    stating = " A situation states no fact that a rule concludes." if scope.inputs_only else ""
+    beyond = " It is no proof for more things than those." if scope.individuals is not None else ""
     return f"The search covered every situation over {counted(scope.inputs, 'input')}{things}.{beyond}{stating}"
 
 

@@ -106,7 +106,8 @@ def fallout(before: Rehearser, after: Rehearser, examples: Sequence[SavedExample
 
 def fallout_lines(found: Fallout) -> list[str]:
     lines = [f"This breaks {_named(each)}: {_failure(each)}" for each in found.broken[:_SHOWN]]
-    lines += [f"It breaks {counted(len(found.broken) - _SHOWN, 'more example')}."] * (len(found.broken) > _SHOWN)
+    if len(found.broken) > _SHOWN:
+        lines.append(f"It breaks {counted(len(found.broken) - _SHOWN, 'more example')}.")
     lines += [f"This mends {_named(each)}." for each in found.mended[:_SHOWN]]
     if found.unplayed:
         return [*lines, f'I had no time for {counted(found.unplayed, "example")}. Say "Run the examples."']

@@ -103,7 +103,7 @@ def history_text(journal: Journal, up_to: int = LATEST, search: str = "") -> str
 def change_lines(record: ChangeRecord, most: int = MAX_DIFFERENCE + 1) -> list[str]:
     said = record.words if record.by_hand else f"{record.who}: {record.words}"
     heading = f"{record.number}. {record.time.astimezone():%Y-%m-%d %H:%M}  {said}{'  (undone)' * record.undone}"
-    rest = [f'  Say "Show change {record.number}." for the rest.'] * (len(record.difference) > most)
+    rest = [f'  Say "Show change {record.number}." for the rest.'] if len(record.difference) > most else []
     return [heading, *(f"  {line}" for line in record.difference[:most]), *rest]
 
 
@@ -127,7 +127,7 @@ def _given(decision: Decision) -> str:
 def _earlier(listing: str, noun: str, numbers: list[int], search: str) -> list[str]:
     if len(numbers) <= PAGE:
         return []
-    about = f" about {search}" * bool(search)
+    about = f" about {search}" if search else ""
     return [f'For earlier ones, say "List the {listing}{about} before {noun} {numbers[PAGE - 1]}."']
 
 

@@ -75,7 +75,7 @@ def examples_in(text: str) -> list[SavedExample]:
     ]
     opening = tuple(lines[: starts[0]])
     has_sentences = any(without_comment(line.strip()) for line in opening)
-    return [SavedExample(0, "The start of the script", 0, opening)] * has_sentences + examples
+    return ([SavedExample(0, "The start of the script", 0, opening)] if has_sentences else []) + examples
 
 
 def example_numbered(text: str, number: int) -> SavedExample:

@@ -143,7 +143,7 @@ def rules(version: Version[Base]) -> Rules:
         )
         for rule in sorted(base.rules, key=lambda rule: rank[rule.kind])
     ]
-    others = [declaration(BaseStatement("classes", None, base.vocabulary.classes))] * bool(base.vocabulary.classes)
+    others = [declaration(BaseStatement("classes", None, base.vocabulary.classes))] if base.vocabulary.classes else []
     return Rules(version_name(version.text), shown, others)
 
 
@@ -230,10 +230,10 @@ def table_row(version: Version[Base], table: Any, number: int) -> ShownRow:
 
 
 def _field(feature: Feature, case: Formula, sensitive: frozenset[str]) -> FormField:
-    cuts, note = case.hull.get(feature, feature.domain), "sensitive" * (feature.name in sensitive)
+    cuts, note = case.hull.get(feature, feature.domain), "sensitive" if feature.name in sensitive else ""
     value = feature.value(cuts[0]) if feature.count(cuts) == 1 else None
     shown = "" if value is None else write_float(float(value)) if feature.numeric else str(value)
     is_stated = feature in features_in(case)
-    note = note or "partly known" * (is_stated and value is None)
+    note = note or ("partly known" if is_stated and value is None else "")
     options = [] if feature.numeric else list(feature.values)
     return FormField(feature.name, "number" if feature.numeric else "choice", shown, is_stated, options, note=note)

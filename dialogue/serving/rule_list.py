@@ -24,7 +24,11 @@ def policy_rules(document: Document) -> Rules:
         beaten = sorted(map(int, document.policy.priorities.losers.get(str(number), ())))
         strength = "locked" if is_locked else "firm" if document.is_firm(number) else ""
         is_default = bool(piece.advice.cases) and all(each.default for each in piece.advice.cases)
-        notes = [strength] * bool(strength) + ["default"] * is_default + [f"beats {rule_names(beaten)}"] * bool(beaten)
+        notes = (
+            ([strength] if strength else [])
+            + (["default"] if is_default else [])
+            + ([f"beats {rule_names(beaten)}"] if beaten else [])
+        )
         shown.append(ShownRule(number, piece.text, notes, bool(strength), _grid(piece, document)))
     ranked = {document.lines[index].strip() for index, each in document.statements if isinstance(each, Ranking)}
     others = [line for line in rule_lines(document)[len(shown) :] if line not in ranked]

@@ -1,4 +1,3 @@
 % A chain of conflicts. The remainder keeps rule 3, which the incision would cut too.
-% Expect: dropped(2)
 method(remainder).
 conflict(1,2). conflict(2,3).

@@ -1,5 +1,4 @@
 % Balanced feedback meets a data rule, a heavier explanation and a lighter one.
-% Expect: yields(f,row) yields(f,heavy) wins(f,light)
 setting(s2).
 conflict(f,(row; heavy; light)).
 data(row).

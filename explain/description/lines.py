@@ -313,7 +313,7 @@ def _all_of(kind: LineKind, terms: list[DomainTerm]) -> DraftLine:
 
 def _clauses(excluded: list[TermConjunction]) -> list[DraftLine]:
     singles = sorted((terms[0] for terms in excluded if len(terms) == 1), key=lambda t: min(t.columns))
-    groups = [(Both, singles)] * bool(singles) + [(Either, terms) for terms in excluded if len(terms) > 1]
+    groups = ([(Both, singles)] if singles else []) + [(Either, terms) for terms in excluded if len(terms) > 1]
     denials = [(kind, tuple(map(_denied, terms))) for kind, terms in groups]
     return [DraftLine("only if", joined(kind, [term.condition for term in terms]), terms) for kind, terms in denials]
 

@@ -67,7 +67,9 @@ def plot(description: Description, path: StrPath) -> None:
         axes.set_ylabel(vocabulary.names[shown[1]], parse_math=False)
     else:
         axes.set_yticks([])
-    averaged = "\n(averaged over the other inputs)" * (vocabulary.inputs > 2 and not description.question.usually)
+    averaged = (
+        "\n(averaged over the other inputs)" if vocabulary.inputs > 2 and not description.question.usually else ""
+    )
     axes.set_title(f"Where {phrase(description.question.condition)}{averaged}", parse_math=False, wrap=True)
     patches = [Patch(color=COLOURS[verdict], label=label) for verdict, label in legend.items()]
     figure.legend(handles=patches, loc="outside lower center", ncols=3, frameon=False)

@@ -134,13 +134,13 @@ def _example(example: dict[str, float | str], description: Outline, line: Descri
     else:
         spoken = [names[column] for column in sorted({atom.column for atom in atoms if atom.column < len(names)})]
         shown = names if len(names) <= MAX_NAMED else spoken or names[:MAX_NAMED]
-        point = ", ".join(f"{name} {_cell(example[name])}" for name in shown) + ", …" * (shown != names)
+        point = ", ".join(f"{name} {_cell(example[name])}" for name in shown) + (", …" if shown != names else "")
     return f"{point} → {', '.join(results)}" if results else point
 
 
 def _cell(value: float | str, grouping: bool = True) -> str:
     """In a bare list, a comma inside a number would look like two."""
-    return value if isinstance(value, str) else number(value).replace(",", "," * grouping)
+    return value if isinstance(value, str) else number(value).replace(",", "," if grouping else "")
 
 
 def _admission(description: Outline, *, sampled: bool = False) -> str:

@@ -146,7 +146,8 @@ class Terms:
             )
         formula = self.formula(condition)
         name = next((own for own in self._own if name_key(own) == name_key(name)), name)
-        self._own += [name] * (name not in self._own)
+        if name not in self._own:
+            self._own.append(name)
         self.meanings[ModelWord(None, name)], self._formulas[ModelWord(None, name)] = (
             self.spelled_out(condition),
             formula,

@@ -80,9 +80,9 @@ class Relevance(Displayed):
         where = f" within {counted(space.radius, 'change')} of the given one" if isinstance(space, Ball) else ""
         found = f"{count:,} of the {counted(space.width, 'input')} matter{'s' * (count == 1)}{where}"
         found = f"{found}: {listed(self.names)}." if count else f"No relevant input was found{where}."
-        other = "other " * bool(count)
+        other = "other " if count else ""
         rest = {
-            "exhaustive": f"No {other}input matters: every case was tried." * (count < space.width),
+            "exhaustive": (f"No {other}input matters: every case was tried." if count < space.width else ""),
             "bound": f"That is all, given that at most {count} do{'es' * (count == 1)}.",
             "confident": f"No {other}input matters, {sure}, given that at most {search.bound} can.",
             "tolerance": f"The {other}inputs change the answer in under {100 * search.tolerance:g}% of cases, {sure}.",

@@ -218,7 +218,7 @@ class _Writer:
         """One part for several: "not in group N", where the group is what they exclude."""
         bundle = all_of(run)
         if bundle not in self.groups and ~bundle not in self.groups:
-            self._name(~bundle, " or ".join(self.words.formula(~part, "or" * (len(run) > 1)) for part in run))
+            self._name(~bundle, " or ".join(self.words.formula(~part, "or" if len(run) > 1 else "") for part in run))
         return bundle
 
     def _name(self, formula: Formula, text: str = "") -> None:
@@ -278,10 +278,10 @@ def _domain(feature: Feature) -> str:
         return f"one of {', '.join(map(spell, feature.values))}"
     low, high = feature.domain
     if feature.dated:
-        return "a date" + " or missing" * (low == MISSING)
+        return "a date" + (" or missing" if low == MISSING else "")
     text = "a whole number" if feature.whole else "a number"
     text += f" from {write_float(low)}" if low > LOWEST else ""
     if high < math.inf:
         top = high - 1 if feature.whole else math.nextafter(high, LOWEST)
         text += f" {'' if low > LOWEST else 'up '}to {write_float(top)}"
-    return text + " or missing" * (low == MISSING)
+    return text + (" or missing" if low == MISSING else "")

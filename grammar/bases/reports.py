@@ -159,7 +159,7 @@ class _Report:
         if not revision.changes and not any(part.rule for part in revision.parts):
             return
         if revision.kept:
-            others = "other " * bool(revision.narrowed or revision.dropped or not revision.parts)
+            others = "other " if revision.narrowed or revision.dropped or not revision.parts else ""
             yield f"I kept {counted(revision.kept, f'{others}rule')} unchanged."
         yield from self.warnings()
         if revision.drift is not None:
@@ -181,7 +181,7 @@ class _Report:
         elif part.holders:
             yield f"I took part of {name} {setting}: {self._share(share)}."
         else:
-            rows = f" It covers {counted(share.covered_rows, 'row')}." * (self.before.table is not None)
+            rows = f" It covers {counted(share.covered_rows, 'row')}." if self.before.table is not None else ""
             yield f"I took all of {name} {setting}.{rows}"
         if part.rule:
             yield rule_line(part.rule, self.words)
@@ -222,13 +222,15 @@ class _Report:
             why = f"{is_} protected" if kind == "other" and setting not in ("s2", "s3", "semi-revision") else why
             yield sentence(f"{rule_names(rules)} {says} otherwise and {why}", ":")
             for rule in first_few(rules):
-                yield rule_line(rule, self.words) + (f" ({self._weight(rule, scales)})" * (weighed and kind == "other"))
+                yield rule_line(rule, self.words) + (
+                    f" ({self._weight(rule, scales)})" if weighed and kind == "other" else ""
+                )
         if self.revision.barred and groups["protected"] == written and not rows:
             rest = simplify(feedback.body & ~any_of(rule.body for rule in written))
             if satisfiable(rest) and rest.size <= ROOM:
                 yield f"This part would fit: {self.words.rule(replace(feedback, body=rest))}"
         if weighed and groups["other"]:
-            waits = " It waits for more users to back it." * part.waiting
+            waits = " It waits for more users to back it." if part.waiting else ""
             yield f"The feedback has {self._weight(feedback, scales)}.{waits}"
 
     def _rows_against(self, feedback: ClassRule, rules: Sequence[ClassRule]) -> int:
@@ -246,12 +248,12 @@ class _Report:
     def _changes(self) -> Iterator[str]:
         revision = self.revision
         if narrowed := revision.narrowed:
-            lighter = ", which weighs more" * (revision.setting == "s2")
+            lighter = ", which weighs more" if revision.setting == "s2" else ""
             yield f"I narrowed {rule_names(each.old for each in narrowed)} to make room for the feedback{lighter}:"
             yield from (rule_line(rule, self.words) for rule in first_few([each.new for each in narrowed if each.new]))
         if dropped := revision.dropped:
             causes = listed(list(dict.fromkeys(map(_cause, dropped))), "or", most=LISTED)
-            throughout = " throughout" * (revision.setting in _SETTINGS)
+            throughout = " throughout" if revision.setting in _SETTINGS else ""
             yield f"I dropped {rule_names(each.old for each in dropped)}, in conflict with {causes}{throughout}:"
             yield from (rule_line(rule, self.words) for rule in first_few([each.old for each in dropped]))
         if rows := revision.withdrawn_rows:

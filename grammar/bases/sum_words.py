@@ -35,5 +35,5 @@ def comparison(total: Feature, names: Sequence[str], bound: str) -> str:
 
 
 def _term(name: str, weight: Fraction) -> str:
-    times = f" times {weight.numerator}" * (weight.numerator != 1)
-    return name + times + f" divided by {weight.denominator}" * (weight.denominator != 1)
+    times = f" times {weight.numerator}" if weight.numerator != 1 else ""
+    return name + times + (f" divided by {weight.denominator}" if weight.denominator != 1 else "")

@@ -72,7 +72,7 @@ def counterexample_words(example: Counterexample) -> str:
     words, vocabulary = Words(example.before.vocabulary), example.before.vocabulary
 
     def rules(base: Base) -> str:
-        return " ".join(words.rule(rule) + " [data]" * rule.is_data for rule in base.rules) or "No rules."
+        return " ".join(words.rule(rule) + (" [data]" if rule.is_data else "") for rule in base.rules) or "No rules."
 
     lines = [f"Colours:  {listed(vocabulary.features[0].values)}.", f"Base:     {rules(example.before)}"]
     for feedback, result in example.steps:

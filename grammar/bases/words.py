@@ -100,7 +100,8 @@ class Words:
         if feature.count(others) == 1 < feature.count(cuts):
             return f"{subject} not {_stretch(feature, *others)}"
         stretches = [_stretch(feature, *span) for span in spans(meet(cuts, (LOWEST, math.inf)))]
-        stretches += ["missing"] * (cuts[0] == MISSING)
+        if cuts[0] == MISSING:
+            stretches.append("missing")
         text = f"{subject} {' or '.join(stretches)}"
         if len(stretches) > 1 and (feature.dated or any(" and " in stretch for stretch in stretches)):
             text = " or ".join(f"({subject} {stretch})" for stretch in stretches)

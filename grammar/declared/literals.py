@@ -166,7 +166,8 @@ class Conditions(Generic[Built]):
         turns = [count for count in range(len(parts) + 2) if fits[count] != fits[count + 1]]
         runs = zip(turns[::2], turns[1::2], strict=True)
         bounds = (
-            [at_least(low)] * (low > 0) + [target.denied(at_least(high))] * (high <= len(parts)) for low, high in runs
+            ([at_least(low)] if low > 0 else []) + ([target.denied(at_least(high))] if high <= len(parts) else [])
+            for low, high in runs
         )
         return target.any([target.all(each) for each in bounds])
 
@@ -246,7 +247,7 @@ class Conditions(Generic[Built]):
         if stand_in and stand_in.subject and not stand_in.values and (subject := self._named(name)):
             error = NotUnderstood(f"The {subject.name} needs a value.", f'Write "the {subject.name} is …".')
             return self._said.sentence.placed(error, stand_in.start, stand_in.end)
-        known = [*names.subjects] if what else [*names.everything, *["class"] * bool(names.classes)]
+        known = [*names.subjects] if what else [*names.everything, *(["class"] if names.classes else [])]
         typed = self._as_typed(self._said.typed(name))
         return self._pointing(self._target.unknown(typed, what, known), typed)
 

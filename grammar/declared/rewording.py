@@ -103,7 +103,7 @@ class _Rewording(NameFinder[Built]):
         verb, is_bare = self._verb_after(subject)
         if subject.yes and not (verb or is_bare or self._key(end) in words.BE):
             sentence.at = end
-            article = "a " * (self._key(start) in ("a", "an") and not opens)
+            article = "a " if self._key(start) in ("a", "an") and not opens else ""
             return self._say_value(start, StandIn(start, end, subject, (subject.yes,)), article)
         if sentence.done and not last and not verb:
             error = NotUnderstood("That sentence stops too early.", f"Say something of the {subject.name}.")
@@ -111,13 +111,13 @@ class _Rewording(NameFinder[Built]):
         stand_in = StandIn[Built](start, end, subject)
         if self._about and not self._about.stated and last in words.LINKS:  # "The debt and the income are over 5."
             stand_in.stated = self._about.stated
-        opening = "it is not true that " * (opens and self._lead() != "is")
+        opening = "it is not true that " if opens and self._lead() != "is" else ""
         if last == "with" and is_bare:  # "With an income below 20k"
             self._change_last("whose")
             self._said[-1] = last = "whose"
         if self._moved and opens and sentence.peek() not in words.LINKS:
             verb, self._moved = _with_moved(self._moved, verb, is_bare), ""
-        verb = verb or "is" * (is_bare and (opens or last == "whose"))
+        verb = verb or ("is" if is_bare and (opens or last == "whose") else "")
         is_counted = self._said[-1] == "#" and self._key(start) not in ("the", "its")
         if is_counted or self._said[-1] in ("whose", "'s", "'", "no"):
             determiner = ""
@@ -238,7 +238,7 @@ class _Rewording(NameFinder[Built]):
         if is_feature or not classes.names:
             return False
         # Without a comma, the conclusion could be taken for more of the condition.
-        comma = ", " * (self._conditional and self._last.startswith(("#", self._prefix)))
+        comma = ", " if self._conditional and self._last.startswith(("#", self._prefix)) else ""
         if stated := class_statement(sentence, classes):
             self._about, self._conditional, self.names_the_class = None, False, True
             return self._put(start, f"{comma}the case {stated[1]} {self._verb_for(stated[0], passive=True)}")
@@ -261,7 +261,7 @@ class _Rewording(NameFinder[Built]):
         is_pronoun = not passive and sentence.peek() in ("it", "them", "this", "him", "her")
         is_pronoun = is_pronoun and self._key(sentence.at + 1) in words.STOPS
         sentence.at += is_pronoun
-        self._put(start, comma + self._verb_for(named, passive) + " the case" * is_pronoun)
+        self._put(start, comma + self._verb_for(named, passive) + (" the case" if is_pronoun else ""))
         self._about, self._conditional = None, False
         return True
 
@@ -279,7 +279,7 @@ class _Rewording(NameFinder[Built]):
             return False
         sentence.at = verb_end + is_short
         verb, self._moved = _with_moved(self._moved, "", True), ""
-        return self._put(start, "the case" + f" {verb}" * bool(is_verbless or is_short))
+        return self._put(start, "the case" + (f" {verb}" if is_verbless or is_short else ""))
 
     def _is_said_of_case(self) -> bool:
         """Whether a class or a value comes next, as it would after "the case is"."""
@@ -365,8 +365,9 @@ class _Rewording(NameFinder[Built]):
         if token.quoted is not None and self._about and self._about.subject and self._last in words.BE | words.LINKS:
             subject = self._about.subject
             raise sentence.placed(unknown(token.quoted, f"a value of the {subject.name}", subject.values.names), start)
-        if self._said[-1] == "the" and not is_closed(key) and entry(key).singular not in words.CASES:
-            self.strangers += [start] * (self._conditional and self._said[-2] in words.OPENERS)
+        opens_condition = self._conditional and self._said[-1] == "the" and self._said[-2] in words.OPENERS
+        if opens_condition and not is_closed(key) and entry(key).singular not in words.CASES:
+            self.strangers.append(start)
         is_shared = any(
             each.start == token.start for each in sentence.tokens[max(0, start - 1) : start + 2] if each is not token
         )

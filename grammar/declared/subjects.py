@@ -83,7 +83,8 @@ class Target(ABC, Generic[Built]):
         error = unknown(name, what or f"a {self.noun}, value or class", known)
         if known and not get_close_matches(name.casefold(), [each.casefold() for each in known], 1, 0.65):
             error.remedy = f"The {self.noun}s are {listed([*self.names.subjects], most=12)}."
-            error.remedy += ' If it is only a word for any case, say "case".' * (not what and entry(name).is_noun)
+            if not what and entry(name).is_noun:
+                error.remedy += ' If it is only a word for any case, say "case".'
         return error
 
     def no_number(self, subject: Subject, word: str) -> AdviseeError:

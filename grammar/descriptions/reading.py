@@ -71,11 +71,11 @@ class Reader:
         moved = ""
         if verb := _MOVED_VERB.match(text, start):
             opening, start = f"{opening}is it so that ", verb.end()
-            moved = ("is" if verb["be"] else "does") + " not" * bool(verb["not"])
+            moved = ("is" if verb["be"] else "does") + (" not" if verb["not"] else "")
             moved = "" if text[start:].lower().startswith("it so that ") else moved
         sentence = LineCursor(text)
         sentence.keep(lambda token: start <= token.start < end and (token.start, token.end) not in skipped)
-        usually = "usually " * any(start <= at < end for at, _ in skipped)
+        usually = "usually " if any(start <= at < end for at, _ in skipped) else ""
         return read_condition(
             sentence, self._target, lambda each: f"{opening}{usually}{phrase(each)}{text[end:]}", moved
         )

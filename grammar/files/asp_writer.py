@@ -162,7 +162,7 @@ def _literal(literal: Literal, names: dict[Term, str] | None = None) -> str:
         name, terms = "within", [*terms, _name(show(literal.test))]
     elif (name := _name(literal.predicate)).startswith('"') or name in ("atom", "within"):
         name, terms = "atom", [str(clingo.String(literal.predicate)), *terms]
-    return "-" * (not literal.positive) + name + f"({','.join(terms)})" * bool(terms)
+    return ("-" if not literal.positive else "") + name + (f"({','.join(terms)})" if terms else "")
 
 
 def _guard(guard: Guard, names: dict[Term, str]) -> str:

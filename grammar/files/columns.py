@@ -223,7 +223,8 @@ def _bound(rules: list[Rule], individuals: Callable[[Rule], Binding]) -> Iterabl
         if rule.name and names:
             terms = (term for each in rule.literals() for term in each.arguments if operator_of(term))
             for key in (rule.body, *terms):
-                served[key] += [names] * (names not in served[key])
+                if names not in served[key]:
+                    served[key].append(names)
     for rule, own in zip(rules, bindings, strict=True):
         key = {MET: rule.body, VALUE: rule.head.arguments and rule.head.arguments[0]}.get(rule.head.predicate)
         for names in (not rule.name and served.get(key)) or [own]:
@@ -369,7 +370,7 @@ def names(usage: Mapping[str, str], subject: Literal | Term, each: str | None) -
     if type(subject) is Compound and (parts := parts_of(subject.functor)):
         words = [
             *parts.subject[1:],
-            *[parts.verb] * (parts.verb not in ("be", "have", "exist")),
+            *([parts.verb] if parts.verb not in ("be", "have", "exist") else []),
             *(word for word in parts.rest if word not in ("#", "_")),
         ]
         things = [speaker.thing(term) for term in subject.arguments if term not in (row, SOMEONE, ME, AMBIENT)]

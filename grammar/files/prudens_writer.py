@@ -90,7 +90,7 @@ class _Spelling:
 
     def literal(self, literal: Literal | Guard) -> str:
         word = f"?{literal.name}" if isinstance(literal, Guard) else self.predicates[literal.predicate]
-        return "-" * (not literal.positive) + word + self.arguments(literal.arguments)
+        return ("-" if not literal.positive else "") + word + self.arguments(literal.arguments)
 
     def rule(self, rule: Rule, *, core: bool) -> str:
         # prudens-js misreads a proposition that follows a literal with arguments.

@@ -319,7 +319,7 @@ def write_moment(value: Number, unit: str) -> str:
         ending = "th" if value in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(int(value) % 10, "th")
         return f"the {value}{ending} of the month"
     day = _dated(value, unit)
-    return f"{day.day} {MONTHS[day.month - 1].title()}" + f" {day.year}" * (unit == DATE)
+    return f"{day.day} {MONTHS[day.month - 1].title()}" + (f" {day.year}" if unit == DATE else "")
 
 
 def write_when(allowed: Range, marked: bool = False) -> str:
@@ -354,7 +354,7 @@ def write_when(allowed: Range, marked: bool = False) -> str:
             spans.append(f"after {name(start[0], 1)}")
         else:
             spans.append(f"from {name(start[0])} to {name(stop[0], 1)}")
-    return " or ".join([*spans, *[at + listed(single, "or")] * bool(single)]) if spans or single else "never"
+    return " or ".join([*spans, *([at + listed(single, "or")] if single else [])]) if spans or single else "never"
 
 
 def _days(start: int, stop: int, unit: str) -> list[int]:

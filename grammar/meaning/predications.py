@@ -152,7 +152,8 @@ def _without_setting(
     inner = Frame(Use.CONDITION if frame.concludes else Use.FACT)
     for word, later in pairwise(pieces) if frame.concludes and frame.mode else ():
         if (
-            type(word) is type(later) is Text
+            type(word) is Text
+            and type(later) is Text
             and word.key == "after"
             and entry(later.key.partition(" ")[0]).forms & {"ing"}
         ):

@@ -112,10 +112,10 @@ class Speaker:
         parts = parts_of(literal.predicate)
         if parts is None:
             if literal.arguments or not re.fullmatch(r"\w+", literal.predicate):
-                return f"`{literal}`" + " holds" * self.replying
+                return f"`{literal}`" + (" holds" if self.replying else "")
             shown = self.usage.get(f"bare {literal.predicate}")
             if not self.replying:
-                return "not " * (not literal.positive) + (shown or literal.predicate)
+                return ("not " if not literal.positive else "") + (shown or literal.predicate)
             if longer := self.long_forms.get(literal.predicate):
                 return self.clause(longer if literal.positive else -longer)
             return (
@@ -208,7 +208,7 @@ class Speaker:
             event = timed_event(quantity)
             if event and (since := parts_of(event.predicate)) and since.rest[-1:] == ("since",):
                 return f"{self.clause(event)} {write_when(allowed)}"
-            start = self.clause(event if positive else -event) if event else "it is" + " not" * (not positive)
+            start = self.clause(event if positive else -event) if event else "it is" + (" not" if not positive else "")
             return f"{start} {write_when(allowed, marked=bool(event))}"
 
         other, factor = literal.arguments[1:] or (None, 1)
@@ -405,8 +405,11 @@ def _verb_group(parts: Predicate, voice: str, passive: bool, positive: bool, per
         chain = [(voice if voice in ("can", "may", "must") and not positive else usual, "base")]
     else:
         chain = [("will", "base")] if voice == "will" else []
-    chain += [("have", "participle")] * parts.perfect + [("be", "ing")] * (voice == "ing" and verb != "be")
-    chain += [("be", "participle")] * passive
+    chain += ([("have", "participle")] if parts.perfect else []) + (
+        [("be", "ing")] if voice == "ing" and verb != "be" else []
+    )
+    if passive:
+        chain.append(("be", "participle"))
     if (asking or not positive) and (parts.mode == MUST or (not chain and verb != "be")):
         chain.insert(0, ("do", "base"))
     found, form = [], "finite"

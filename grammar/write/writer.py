@@ -214,7 +214,9 @@ class _Writer:
                 v: each for v, each in _kinds([branch], self.speaker.usage).items() if v not in self.speaker.introduced
             }
             rest = [each for each in branch if each not in kinds.values()]
-            mentioned = variables(term for each in (*rest, *[head] * bool(head)) if each for term in each.arguments)
+            mentioned = variables(
+                term for each in (*rest, *([head] if head else [])) if each for term in each.arguments
+            )
             for variable, literal in kinds.items():
                 noun = re.sub("^an? ", "", self.speaker.usage.get(literal.predicate, ""))
                 if variable not in mentioned or (noun and self.speaker.kinds.setdefault(variable, noun) != noun):

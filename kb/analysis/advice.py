@@ -177,7 +177,8 @@ def advice_postulates(
         facts = [
             f"advised({number(probe)},{number(head)})." for probe, head in advised if given.decides(head) is not False
         ]
-        facts += ["waits."] * any(rule.force for policy, _ in universe.versions for rule in policy.rules)
+        if any(rule.force for policy, _ in universe.versions for rule in policy.rules):
+            facts.append("waits.")
         facts += [f"waiting({number(each)})." for each in in_play]
         facts += [f"conclusion({number(each)})." for each in changing]
         search.ground(

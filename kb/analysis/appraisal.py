@@ -70,7 +70,7 @@ class Appraisal:
             for literal, bodies in found.items():
                 verdict = self._decided(literal, values)
                 bodies.append([*whens, FALSE if verdict is None else verdict])
-                self._calculator.doubts.update([self._gate([whens])] * (verdict is None))
+                self._calculator.doubts.update([self._gate([whens])] if verdict is None else [])
         return {literal: self._gate(bodies) for literal, bodies in found.items()}
 
     def value(self, quantity: Term) -> Prospects:
@@ -233,7 +233,7 @@ class Appraisal:
             constant += weight * offset
             if isinstance(value, Range) and any(side != place % 2 for place, (_, side) in enumerate(value.cuts[1:], 1)):
                 self._calculator.doubts.update(
-                    [TRUE] * (not is_calendar(value.unit))
+                    [TRUE] if not is_calendar(value.unit) else []
                 )  # An open end is taken as closed.
         return self._calculator.inside(self._calculator.combined(terms, constant, unit), literal.range)
 

@@ -229,7 +229,8 @@ class _Checker:
             f"opposed({key},{search.number(one)},{search.number(other)})." for key, (one, other) in enumerate(pairs)
         ]
         # A rule that waits for a missing value is in no conflict that a priority could resolve.
-        facts += ["waits."] * any(rule.force for rule in instance.rules)
+        if any(rule.force for rule in instance.rules):
+            facts.append("waits.")
         cases = self.cases()
         for place, (_, indices) in enumerate(cases.items(), len(self.places)):
             bodies = ([world.value("holds", each) for each in instance.rules[index].body] for index in indices)

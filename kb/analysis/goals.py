@@ -46,6 +46,6 @@ def add_goals(search: Search, goals: Mapping[str, Sequence[Way]]) -> None:
 
 def _facts(search: Search, ways: Iterable[tuple[str, Way]]) -> Iterator[str]:
     for index, (key, way) in enumerate(ways):
-        yield f"way({key},{index})." + f"complete({index})." * way.complete
+        yield f"way({key},{index})." + (f"complete({index})." if way.complete else "")
         for predicate, literals in (("needs", way.needs), ("avoids", way.avoids)):
             yield from (f"{predicate}({index},{world},{search.number(literal)})." for world, literal in literals)

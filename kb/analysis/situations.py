@@ -77,7 +77,8 @@ class SituationSpace:
             if atom.test is None:
                 self.variables[atom] = [Option(atom), Option(-atom)]
             for quantity in atom.quantities:
-                self._tests[quantity] += [atom] * (atom.predicate != DIFFERENCE)
+                if atom.predicate != DIFFERENCE:
+                    self._tests[quantity].append(atom)
                 self.variables[quantity] = []
         self._present = {
             fact.arguments[0]: fact for fact in (*present, *pinned) if fact.test and len(fact.arguments) == 1
@@ -173,7 +174,8 @@ class SituationSpace:
             tests = [each for each in tests if each[1].unit != TEXT]
         units: list[str] = []
         for unit in sorted(dict.fromkeys(test.unit for _, test in tests), key=lambda unit: not unit):
-            units += [unit] * (not any(conversion(unit, known) for known in units))
+            if not any(conversion(unit, known) for known in units):
+                units.append(unit)
         self.exact &= len(units) < 2
         for unit in units or ([] if texts else [""]):
             ranges = [(quantity, converted) for quantity, test in tests if (converted := test.to(unit))]

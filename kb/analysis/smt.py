@@ -82,7 +82,8 @@ class Smt(clingo.Observer):
         """A new number."""
         name = self._names[f"new {len(self._names)}"] = f"n{len(self._names)}"
         self._declarations.append(f"(declare-const {name} Real)")
-        self._assertions += [f"(is_int {name})"] * whole
+        if whole:
+            self._assertions.append(f"(is_int {name})")
         self.is_needed = True
         return name
 

@@ -169,7 +169,7 @@ class Calculator:
             if (when := self.gate([[each for _, each in chosen]])) != FALSE:
                 for value, condition, is_rough in self._applied(operator, tuple(each for each, _ in chosen)):
                     results.append((value, self.gate([[when, condition]])))
-                    self.doubts.update([results[-1][1]] * is_rough)
+                    self.doubts.update([results[-1][1]] if is_rough else [])
         return self.gathered(results, thrifty=True)
 
     def combined(self, terms: Iterable[tuple[Number, Span]], constant: Number, unit: str) -> Span:

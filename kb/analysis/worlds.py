@@ -122,7 +122,7 @@ class VersionWorld:
         ]
         self.copy = Copy(
             search.circuit,
-            self.program.slice([*wanted, *[self.program.clash] * (self.program.clash != FALSE)], inputs),
+            self.program.slice([*wanted, *([self.program.clash] if self.program.clash != FALSE else [])], inputs),
             inputs,
         )
         source = search.universe.sources[place]
@@ -156,7 +156,8 @@ class VersionWorld:
     ) -> Variation:
         """With other facts, other `stated` amounts, or `without` a rule. It may be worked out only for `literals`."""
         wanted = [self.atom(predicate, each) for each in literals for predicate in ("holds", "possible")]
-        wanted += [self.program.clash] * (len(facts) > 1)
+        if len(facts) > 1:
+            wanted.append(self.program.clash)
         values = self.copy.varied(self._inputs(facts), None if self.search.quantities.involved else wanted)
         giving = [rule for rule in self._appraised.giving if rule.name != without]
         return self._with_values(values, {**self.search.stated, **stated}, self._appraised._replace(giving=giving))

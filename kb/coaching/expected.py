@@ -98,7 +98,8 @@ class ExpectedDecisions:
         met = []
         for outcome, answer in given:
             if value := self._values[outcome.name]:
-                met += [column_key(value.strip('"')) == column_key(expected)] * (answer == "yes")
+                if answer == "yes":
+                    met.append(column_key(value.strip('"')) == column_key(expected))
             elif not outcome.yes:
                 met.append(self._same_value(expected, outcome, answer))
             else:

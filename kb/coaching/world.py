@@ -130,7 +130,7 @@ def _observed_choices(situations: Sequence[Context]) -> list[Alternatives]:
             said[fact.atom if fact.test is None else fact.arguments].append(fact)
         for subject, facts in said.items():
             options[subject][tuple(facts)] += 1
-    return [[*each, *[()] * (sum(each.values()) < len(situations))] for each in options.values()]
+    return [[*each, *([()] if sum(each.values()) < len(situations) else [])] for each in options.values()]
 
 
 def _uniform_choices(policy: Theory, standing: Context) -> list[Alternatives]:

@@ -93,7 +93,8 @@ class BitGaps:
             for each in index.strongest_first(head) if left else ():
                 if rows := accepted[each] & left:
                     left ^= rows
-                    own += [(each, rows)] * bool(rules[each].name)
+                    if rules[each].name:
+                        own.append((each, rows))
             return own
 
         for rule, (body, *exceptions) in self._hinging.items():

@@ -142,7 +142,7 @@ class Form(AnswerSheet):
     def gap_columns(self) -> dict[str, str]:
         """A name for each field of `Gaps` that the policy can fill."""
         is_measured = any(is_measure(field) for field, _ in self._needs.wanted)
-        gaps = ["missing", "assumed"] * is_measured + ["faults"] * bool(self.policy.valuation)
+        gaps = (["missing", "assumed"] if is_measured else []) + (["faults"] if self.policy.valuation else [])
         taken = set(map(column_key, [*self.columns, *self._blank]))
         return {gap: f"{gap} (decided)" if gap in taken else gap for gap in gaps}
 

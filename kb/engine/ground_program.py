@@ -52,7 +52,7 @@ class Program:
     def __init__(self, instance: Instance, searching: bool = False) -> None:
         self.instance = instance
         count = len(instance.atoms)
-        self._solver = instance.solver(f"{{fact(1..{count}; -{count}..-1)}}." + "searching." * searching)
+        self._solver = instance.solver(f"{{fact(1..{count}; -{count}..-1)}}." + ("searching." if searching else ""))
         recorder = _Recorder()
         self._solver.register_observer(recorder, replace=True)
         self._solver.ground()

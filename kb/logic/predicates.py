@@ -59,7 +59,9 @@ def predicate(
 def _predicate(
     verb: str, rest: tuple[str, ...], mode: str, perfect: bool, subject: tuple[str, ...], past: bool
 ) -> Predicate:
-    found = Predicate(" ".join(filter(None, ["+".join(subject), mode, "did" * past, "has" * perfect, verb, *rest])))
+    found = Predicate(
+        " ".join(filter(None, ["+".join(subject), mode, "did" if past else "", "has" if perfect else "", verb, *rest]))
+    )
     found.verb, found.rest, found.mode, found.perfect, found.subject = verb, rest, mode, perfect, subject
     found.past = past
     return found

@@ -50,7 +50,7 @@ def decimal(value: Number) -> str:
     for places in range(below.bit_length() + 1):
         if 10**places % below == 0:
             digits = str(abs(above) * 10**places // below).rjust(places + 1, "0")
-            return "-" * (above < 0) + (f"{digits[:-places]}.{digits[-places:]}" if places else digits)
+            return ("-" if above < 0 else "") + (f"{digits[:-places]}.{digits[-places:]}" if places else digits)
     return str(value)
 
 

@@ -31,7 +31,8 @@ def pair_against(base: BaseContents, claim: ModelClaim) -> tuple[RulePair | None
     bodies = [rule.body for rule in base.rules]
     cuts = thresholds(nodes(bodies)).get(feature, feature.domain) if feature.numeric else range(len(feature.values) + 1)
     values = [feature.pick(each) for each in pairwise(cuts)]
-    values += [MISSING] * (cuts[0] == MISSING and MISSING not in values)
+    if cuts[0] == MISSING and MISSING not in values:
+        values.append(MISSING)
     values = sorted(each for each in values if not (claim.direction and each == MISSING))[:: claim.direction or 1]
     wanted = [claim.wanted] if claim.wanted else list(classes)
     if base.table and base.table.size:

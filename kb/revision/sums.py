@@ -99,7 +99,7 @@ def _real(feature: Feature, at: int) -> str:
 
 
 def _within(feature: Feature, at: int, cuts: Cuts) -> str:
-    number, options = _real(feature, at), [f"m{at}"] * (cuts[0] == MISSING)
+    number, options = _real(feature, at), [f"m{at}"] if cuts[0] == MISSING else []
     for low, high in spans(cuts):
         if high > LOWEST:
             options.append(f"(and (not m{at}) {_reaches(number, low)} (not {_reaches(number, high)}))")

@@ -1,5 +1,6 @@
-"""Each program in encodings/ runs with plain clingo, by the command in its own first lines."""
+"""Each program in encodings/ runs with plain clingo by the command in its first lines, and gives the answer there."""
 
+import json
 import re
 import subprocess
 import sys
@@ -8,26 +9,26 @@ import pytest
 
 from advisee.kb.solver import ENCODINGS
 
-COMMANDS = {file.name: re.findall(r"(?m)^% +clingo (.*)", file.read_text()) for file in sorted(ENCODINGS.glob("*.lp"))}
+EXAMPLES = {
+    file.name: re.findall(r"(?m)^% +clingo (.*)\n% +=> (.*)", file.read_text())
+    for file in sorted(ENCODINGS.glob("*.lp"))
+}
 
 
-def clingo(command):
-    run = subprocess.run(
-        [sys.executable, "-m", "clingo", *command.split()], cwd=ENCODINGS, capture_output=True, text=True
-    )
-    return run.stdout, run.stderr
+def last_answer(arguments):
+    run = subprocess.run([sys.executable, "-m", "clingo", "--outf=2", *arguments], cwd=ENCODINGS, capture_output=True)
+    witnesses = json.loads(run.stdout)["Call"][0].get("Witnesses")
+    return witnesses and set(witnesses[-1]["Value"])
 
 
-@pytest.mark.parametrize("name", COMMANDS)
-def test_an_encoding_runs_on_its_instance(name):
-    assert COMMANDS[name]
-    for command in COMMANDS[name]:
-        assert name in command.split()
-        out, err = clingo(command)
-        assert re.search(r"(?m)^(SATISFIABLE|OPTIMUM FOUND)", out)
-        assert "error" not in err.lower()
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_an_encoding_gives_its_answer_and_is_needed_for_it(name):
+    assert EXAMPLES[name]
+    for command, answer in EXAMPLES[name]:
+        assert last_answer(command.split()) == set(answer.split())
+        assert last_answer([each for each in command.split() if each != name]) != set(answer.split())
 
 
 def test_every_instance_is_used():
-    used = {word for commands in COMMANDS.values() for command in commands for word in command.split()}
+    used = {word for examples in EXAMPLES.values() for command, _ in examples for word in command.split()}
     assert {f"instances/{file.name}" for file in ENCODINGS.glob("instances/*.lp")} <= used

@@ -1,9 +1,7 @@
 """The search for counterexamples to an operator's postulates, and the encodings on their own."""
 
-import re
 from dataclasses import replace
 
-import clingo
 import pytest
 
 from advisee.grammar.bases.witnesses import counterexample_words
@@ -11,7 +9,6 @@ from advisee.kb.errors import AdviseeError, LimitExceeded
 from advisee.kb.revision import check_operator
 from advisee.kb.revision.search import Bound, meets_column
 from advisee.kb.revision.settings import REVISING, SETTINGS
-from advisee.kb.solver import ENCODINGS
 
 SMALL = Bound(cases=2, classes=2, rules=2)
 
@@ -71,16 +68,3 @@ def test_a_bad_operator_or_bound_is_refused():
         check_operator(lambda base, rule: None, SMALL)
     with pytest.raises(LimitExceeded):
         check_operator("s1", Bound(5, 4, 4))
-
-
-@pytest.mark.parametrize(
-    "name", ["revision_trust", "revision_consolidate", "revision_bounded", "postulates", "postulates_operator"]
-)
-def test_each_encoding_runs_as_its_heading_says(name):
-    files = re.search(r"%   clingo (.*)", (ENCODINGS / f"{name}.lp").read_text())[1].split()
-    solver, answers = clingo.Control(logger=lambda code, message: pytest.fail(message)), []
-    for file in files:
-        solver.load(str(ENCODINGS / file))
-    solver.ground()
-    solver.solve(on_model=lambda model: answers.append(set(map(str, model.symbols(shown=True)))))
-    assert answers[-1] == set(re.search(r"% Expect: (.*)", (ENCODINGS / files[-1]).read_text())[1].split())
