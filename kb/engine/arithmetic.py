@@ -14,6 +14,7 @@ from ..logic.ranges import Range
 from ..logic.units import (
     CLOCK,
     COUNT,
+    CURRENCIES,
     DATE,
     DELTA,
     MINUTES_A_DAY,
@@ -135,6 +136,8 @@ def _alike(values: Sequence[Interval]) -> list[Interval]:
         return _alike([_coarser(each, DATE if DATE in units else CLOCK) for each in values])
     if units[0] == PERCENT:
         values = [_scaled(each, 100) if not each.unit and each.written else each for each in values]
+    if units[0] in ("cent", "penny"):  # Nobody wants $135 as 13,500 cents.
+        units.sort(key=lambda each: each not in CURRENCIES)
     return [_to(each, units[0]) for each in values]
 
 

@@ -160,3 +160,11 @@ def test_a_script_compares_the_value_itself(advisee, tmp_path, expected, status)
         f"The fee is half of the price.\nThe price is $300.\nWhat is the fee?\nExpect {expected}.\n"
     )
     assert advisee("run", path).status == status
+
+
+@pytest.mark.parametrize(
+    ("working", "expected"), [(", capped at $200", "$135"), (" plus $2", "$137"), ("", "13,500 cents")]
+)
+def test_cents_beside_dollars_give_dollars(working, expected):
+    assistant = told(f"The refund is 45 cents per mile of the distance{working}.", "The distance is 300 miles.")
+    assert f"The refund is {expected} " in assistant.say("What is the refund?").text
