@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ...grammar.files.document import Document
 from ...kb.analysis.diff import Difference, decided_by, diff
 from ...kb.deadline import OutOfTime, check_time, seconds_left, time_limit
-from ...kb.errors import AdviseeError
+from ...kb.errors import AdviseeError, LimitExceeded
 from ..assistant import Assistant
 from ..loop import pieces
 from ..policy.policy_dialogue import PolicyDialogue
@@ -19,6 +19,8 @@ from ..reviewing.reviewed import Questioned
 from ..script import Exchange, Expectation, expectation_of, satisfies, starts_afresh
 from ..store import Store, Version
 from .parts import PolicyPart, part_words, parts_at_work, parts_in, without_part
+
+_LEAST_SECONDS = 5.0
 
 
 class _Check(NamedTuple):
@@ -96,8 +98,10 @@ class CoverageMeter:
                     waiting.pop()
             untested.sort(key={part: place for place, part in enumerate(parts)}.__getitem__)
             found = [Untested(each, part_words(self.document, each)) for each in untested]
-            if write:
-                found = list(map(self._with_script, found))
+            for place, each in enumerate(found) if write else ():
+                # One hard search must not take the time of all the others.
+                with time_limit(max(seconds_left() / (len(found) - place), _LEAST_SECONDS)):
+                    found[place] = self._with_script(each)
         return CoverageReport(len(parts), found, len(waiting))
 
     def _is_covered(self, part: PolicyPart) -> bool:
@@ -116,7 +120,10 @@ class CoverageMeter:
             lacking = without_part(self.document, untested.part)
             result = ""
             for any_facts in (False, True):  # A test that states only inputs is the better one.
-                found = diff(self.document.policy, lacking.policy, seconds=seconds_left(), any_facts=any_facts)
+                try:
+                    found = diff(self.document.policy, lacking.policy, seconds=seconds_left(), any_facts=any_facts)
+                except LimitExceeded as error:
+                    return untested._replace(note=str(error))
                 result = found.result
                 if script := self._telling(untested.part, found.differences, lacking):
                     return untested._replace(script=script)

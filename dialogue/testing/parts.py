@@ -58,11 +58,12 @@ def without_part(document: Document, part: PolicyPart) -> Document:
         heir, index = (part.rule, index) if index < len(cases[part.rule]) else (document.continuing(part.rule), 0)
         if heir is not None:
             cases[heir][index] = replace(cases[heir][index], otherwise=False)
-    other.pieces = {}
-    for number, piece in document.pieces.items():
-        advice = replace(piece.advice, cases=tuple(cases[number]))
-        if advice.cases or advice.members or number != part.rule:
-            other.pieces[number] = replace(piece, advice=advice)
+    other.pieces = {
+        number: replace(piece, advice=replace(piece.advice, cases=tuple(cases[number])))
+        for number, piece in document.pieces.items()
+    }
+    if not cases[part.rule]:  # It may still define a group, but must not stand in the middle of a chain.
+        other.pieces[part.rule] = other.pieces.pop(part.rule)
     return other
 
 
