@@ -6,9 +6,10 @@ from copy import copy
 from typing import Any, NamedTuple
 
 from ...grammar.files.document import Document
-from ...kb.analysis.diff import Difference, decided_by, diff
+from ...kb.analysis.diff import Diff, Difference, decided_by, diff
 from ...kb.deadline import OutOfTime, check_time, seconds_left, time_limit
 from ...kb.errors import AdviseeError, LimitExceeded
+from ...kb.policy import Policy
 from ..assistant import Assistant
 from ..loop import pieces
 from ..policy.policy_dialogue import PolicyDialogue
@@ -115,23 +116,23 @@ class CoverageMeter:
         return False
 
     def _with_script(self, untested: Untested) -> Untested:
-        with suppress(OutOfTime):
+        result = "out of time"
+        try:
             check_time()
             lacking = without_part(self.document, untested.part)
-            result = ""
-            for any_facts in (False, True):  # A test that states only inputs is the better one.
-                try:
-                    found = diff(self.document.policy, lacking.policy, seconds=seconds_left(), any_facts=any_facts)
-                except LimitExceeded as error:
-                    return untested._replace(note=str(error))
+            for found, is_whole in _searches(self.document.policy, lacking.policy, untested.part):
                 result = found.result
                 if script := self._telling(untested.part, found.differences, lacking):
                     return untested._replace(script=script)
-                if result == "proved":
+                if is_whole and result == "proved":
                     return untested._replace(note="No situation depends on it, so it is redundant or never wins.")
-            if result != "out of time":
-                return untested._replace(note="I could not write a situation that depends on it.")
-        return untested._replace(note="Time ran out. Allow more with --seconds.")
+        except OutOfTime:
+            result = "out of time"
+        except LimitExceeded as error:
+            return untested._replace(note=str(error))
+        if result == "out of time":
+            return untested._replace(note="Time ran out. Allow more with --seconds.")
+        return untested._replace(note="I could not write a situation that depends on it.")
 
     def _telling(self, part: PolicyPart, differences: list[Difference], lacking: Document) -> list[str]:
         """A script that has been seen to pass with the part and to fail without it.
@@ -161,6 +162,19 @@ class CoverageMeter:
         with closing(PolicyDialogue(self._store.scratch(Version(document.text, document)))) as dialogue:
             dialogue.memory = copy(memory)
             return list(map(dialogue.say, said)), dialogue.asked_value
+
+
+def _searches(whole: Policy, lacking: Policy, part: PolicyPart) -> Iterator[tuple[Diff, bool]]:
+    """Each with whether it took in every rule. The quickest comes first, and facts that rules conclude come last."""
+    own = [each for each in whole.rules if each.name == str(part.rule)]
+    roots = [*(each.head for each in own), *decided_by(own)]
+    near = (
+        Policy(each.bearing.cone(roots), each.priorities.stated, each.conflicts, each.wording)
+        for each in (whole, lacking)
+    )
+    yield diff(*near, seconds=seconds_left(), individuals=0), False
+    for any_facts in (False, True):
+        yield diff(whole, lacking, seconds=seconds_left(), any_facts=any_facts), True
 
 
 def _document(store: Store[Any]) -> Document:
