@@ -10,7 +10,7 @@ from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Compound, Term
 from ...kb.logic.units import COUNT, DATE, PERCENT, joined_unit, unit_factors
 from ..lexicon.amounts import Amount, Comparison, is_duration, relation_in, unit_named
-from ..lexicon.entries import pairs, pluralised, total_named
+from ..lexicon.entries import entry, is_among, pairs, pluralised, total_named
 from ..lexicon.times import When, read_when
 from ..lexicon.tokens import Word, lowered
 from ..parse.syntax import NOWHERE, Calculation, Noun, Part, PartKind, Verb, main_verb
@@ -65,6 +65,11 @@ def _as_rate(factor: Term) -> Term:
     name = noun_of(factor).split()
     unit = next((unit for word, unit in pairs("words of rates") if word in name[:-1]), None)
     return operation(Operator.PER, factor, one(unit)) if unit else factor
+
+
+def _is_rate(term: Term | None) -> bool:
+    name = noun_of(term) if term is not None else ""
+    return is_among(name, "rates") or " per " in name or (term is not None and _as_rate(term) != term)
 
 
 def step_named(name: str) -> Range | None:
@@ -236,7 +241,7 @@ class Calculations:
             raise Implausible(name)
         if operator is Operator.PLUS:
             return _summed(values, [operator] * (len(values) - 1))
-        return product(*values) if operator is Operator.TIMES else operation(operator, *values)
+        return product(*values) if operator is Operator.TIMES else operation(operator, *self._alike(values))
 
     def _over(self, node: Calculation, name: Word) -> Term:
         expression, things = node.operands
@@ -267,7 +272,14 @@ class Calculations:
         relation, self._relation = {"capped at": "<=", "floored at": ">="}.get(word.key, compared), hoisted
         if relation not in ("<=", ">="):
             raise Implausible(word)
-        return operation(Operator.LESSER if relation == "<=" else Operator.GREATER, value, limit)
+        return operation(Operator.LESSER if relation == "<=" else Operator.GREATER, *self._alike([value, limit]))
+
+    def _alike(self, values: list[Term]) -> list[Term]:
+        """Beside a whole cost, "$150 per night" is for all the nights. Beside another rate, it is a rate."""
+        is_counted = [type(each) is Range and f"/{COUNT}" in each.unit for each in values]
+        if all(is_counted) or any(map(_is_rate, [*values, self._slot.subject])):
+            return values
+        return [self._applied(each) if counted else each for each, counted in zip(values, is_counted, strict=True)]
 
     def _step(self, node: Calculation) -> Range:
         if not node.operands:
@@ -287,12 +299,15 @@ class Calculations:
     def _quantity(self, noun: Noun) -> Term:
         if band := self._in_band(noun):
             return band
-        if noun.role == "PRONOUN" and quantifier(noun):
+        is_participle = (
+            len(noun.words) == 1 and "participle" in (found := entry(noun.head.key)).forms and not found.is_noun
+        )
+        if is_participle or (noun.role == "PRONOUN" and quantifier(noun)):
             raise Implausible(noun.head)
         if self._item is not None and not (noun.owner or noun.of or noun.restrictions):
-            found = owned(self._item, key_of(noun, singular=True))
-            self.scope.usage.setdefault(found.functor, spelling(noun, singular=True))
-            return self._taken(Reference(found, noun.own))
+            own = owned(self._item, key_of(noun, singular=True))
+            self.scope.usage.setdefault(own.functor, spelling(noun, singular=True))
+            return self._taken(Reference(own, noun.own))
         if quantifier(noun) in ("plural", "some") and not noun.restrictions:  # "Earnings minus costs"
             noun = replace(noun, determiner=noun.head._replace(key="the"))
         return self._taken(self.reading.refer(noun, self._slot))

@@ -102,8 +102,9 @@ def is_general(sentence: Sentence, facts: Facts | None, scope: Scope) -> bool:
         and lemma_of(verb) not in words("verbs of perceiving")
     ):
         return True
-    if _is_mass(noun) and not passing and (verb.role == "PASSIVE" or verb.complement.key.endswith(("able", "ible"))):
-        return True  # "Water damage is covered."
+    is_ruling = verb.role == "PASSIVE" and lemma_of(verb) not in words("verbs of supplying")
+    if _is_mass(noun) and not passing and (is_ruling or verb.complement.key.endswith(("able", "ible"))):
+        return True  # "Water damage is covered", but not "breakfast is included".
     is_ours = noun.head.key in ("we", "i") and verb.word and lemma_of(verb) not in words("verbs of having")
     is_denied, is_wide = negation(clause.predicates), _has_object(verb, ("every", "plural", "any"))
     if is_ours and ((is_denied or is_wide) if noun.head.key == "we" else (is_denied and is_wide)):

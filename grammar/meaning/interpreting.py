@@ -290,6 +290,8 @@ class _Reading:
             found = self.clauses.closed(Reference(SO_FAR, NOWHERE), closing)
             self._keep([found.around(AllOf(words=found.words))])
             for place, (head, _) in enumerate(conclusions):
+                if not head.arguments:
+                    raise Implausible(closing.words[0])
                 quantity, value = head.arguments[0], head.range if head.test else head.arguments[-1]
                 if head.predicate == ADJUSTMENT and type(value) is Compound and value.arguments[0] == SO_FAR:
                     value = value._replace(arguments=(SO_FAR, replaced(found.term, {SO_FAR: value.arguments[1]})))

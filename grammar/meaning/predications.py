@@ -143,6 +143,11 @@ def _without_setting(
     scope: Scope, subject: Subject, verb: str, pieces: list[Constituent], frame: Frame
 ) -> tuple[list[Constituent], list[Node]]:
     """In "dim the lights after sunset" the last words say when the advice applies."""
+    for count, word in pairwise(pieces) if verb == "be" and frame.main else ():
+        is_offset = type(word) is Text and word.key in ("after", "before")
+        if is_offset and type(count) is Measured and (count.noun or "").endswith(" day"):
+            cause = f"I count calendar days, and do not know which are {count.noun}s."
+            raise Unclear(cause, "Give the date or the number of days as a fact.", count.word)
     if (not frame.main or frame.use is Use.FACT or (verb == "be" and len(pieces) < 3 and not frame.mode)) and not (
         frame.concludes and verb == "be" and len(pieces) == 2 and type(pieces[0]) is Text and type(pieces[1]) is Offset
     ):
@@ -310,6 +315,10 @@ def _measured(
     quantity = term if not dimension or operator_of(term) or _is_named(term, dimension) else owned(term, dimension)
     if frame.concludes and not frame.negated and allowed.point is not None:
         return _assigned(scope, quantity, allowed, said)
+    is_cap = frame.main and scope.key_at(gauge.word.place - 1) == "but" and not is_among(noun_of(term), "rates")
+    if is_cap and f"/{COUNT}" in allowed.unit:
+        cause = "I cannot tell whether this limits the whole amount or each one."
+        raise Unclear(cause, 'For the whole amount, say "capped at" or "floored at".', gauge.word)
     return Compare(quantity, allowed, words=said)
 
 

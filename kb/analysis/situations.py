@@ -77,8 +77,9 @@ class SituationSpace:
             if atom.test is None:
                 self.variables[atom] = [Option(atom), Option(-atom)]
             for quantity in atom.quantities:
+                tests = self._tests.setdefault(quantity, [])
                 if atom.predicate != DIFFERENCE:
-                    self._tests[quantity].append(atom)
+                    tests.append(atom)
                 self.variables[quantity] = []
         self._present = {
             fact.arguments[0]: fact for fact in (*present, *pinned) if fact.test and len(fact.arguments) == 1

@@ -227,7 +227,10 @@ class ColumnMatch:
                     )
         for column, atoms in found.items():
             own = self.fields.get(column)
-            self.fields[column] = own._replace(atoms=atoms) if type(own) is Category else Category(atoms)
+            concluded = self._needs.concluded.intersection(atoms.values())
+            self.fields[column] = (
+                own._replace(atoms=atoms) if type(own) is Category else Category(atoms, concluded=concluded)
+            )
 
     def _missing(self, covered: set[object]) -> list[tuple[Field, Sequence[str]]]:
         if any(map(is_dated, covered)):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..engine.theory import Theory
 from ..engine.wording import Wording
 from ..logic.expressions import INTERNAL, MEMBER, TEXT_TESTS, VALUE, Operator, leaves, operator_of, valued
-from ..logic.predicates import IS, KNOWN, is_now, owned_noun
+from ..logic.predicates import IS, KNOWN, is_now, noun_of, owned_noun
 from ..logic.ranges import Range
 from ..logic.rules import DIFFERENCE, MEASURE, Compound, Literal, Rule, Term, conditions_of, subterms, variables
 from ..logic.spelling import column_key
@@ -50,6 +50,8 @@ class Category(NamedTuple):
     term: Term | None = None
     named: frozenset[str] = frozenset()
     """The values that rules compare the term with."""
+    concluded: frozenset[Literal] = frozenset()
+    """The atoms that rules decide, which only a rival among them denies: "A1" for the claim does not make it not late."""
 
 
 class ArgumentColumn(NamedTuple):
@@ -118,7 +120,7 @@ class Needs:
         atoms = dict.fromkeys(each.atom for each in conditions_of(rules) if each.predicate not in (*INTERNAL, KNOWN))
         conditions = {atom: None for atom in atoms if atom not in fixed}
         # A fact also bears on a conclusion with which it is declared to conflict.
-        concluded = {rule.head.atom for rule in rules}
+        self.concluded = concluded = frozenset(rule.head.atom for rule in rules)
         rivals = [lit.atom for pair in self.policy.conflicts for lit in pair if not variables(lit.arguments)]
         rivals = [atom for atom in rivals if atom not in conditions and atom not in concluded and atom not in fixed]
         conditions |= dict.fromkeys(rivals)
@@ -238,7 +240,8 @@ class _Uses:
             for leaf in leaves(term):
                 if operator_of(leaf) is None:
                     self._numeric.add(leaf)
-                    yield from self._quantities(leaf, "")
+                    # A spreadsheet's serial number for a date must not be reckoned with as a number.
+                    yield from self._quantities(leaf, DATE if noun_of(leaf).endswith(" date") else "")
                 elif type(leaf) is Compound and type(one := leaf.arguments[0]) is Range:
                     self.only[name := f"{one.unit}s"] = one.unit
                     yield name, one.unit

@@ -154,7 +154,11 @@ class RowReader(ColumnMatch):
                 example = next(iter(field.atoms))
                 raise NotUnderstood(f'is yes or no, where the policy has words such as "{example}".', "Give the word.")
             key = "on" if _STATES[key.lower()] else "off"
-        atoms = [atom if atom == field.atoms.get(key) else -atom for atom in dict.fromkeys(field.atoms.values())]
+        chosen = field.atoms.get(key)
+        spared = () if chosen in field.concluded or key in ("on", "off") else field.concluded
+        atoms = [
+            each if each == chosen else -each for each in dict.fromkeys(field.atoms.values()) if each not in spared
+        ]
         return atoms if field.term is None else [measure(field.term, Range.of("=", key, TEXT)), *atoms]
 
     def _measures(self, field: Quantity, value: Any) -> list[Literal]:

@@ -22,6 +22,8 @@ MISSED = {
     "r7-045",  # "Forward calls to the duty vet" is taken for a statement about calls that vet.
     "r7-192",  # A pronoun in what is to be asked stays as it was typed.
 }
+PARTS = 8
+"""So that the workers can share a large file."""
 
 
 def cases(path):
@@ -67,10 +69,11 @@ def first_fault(case, folder):
     return None
 
 
+@pytest.mark.parametrize("part", range(PARTS))
 @pytest.mark.parametrize("name", ["meanings", "policies", "fresh/meanings", "fresh/policies"])
-def test_probes(name, tmp_path):
-    faults = {case["id"]: first_fault(case, tmp_path) for case in cases(CASES / f"{name}.jsonl")}
-    assert len(faults) > 20
+def test_probes(name, part, tmp_path):
+    faults = {case["id"]: first_fault(case, tmp_path) for case in cases(CASES / f"{name}.jsonl")[part::PARTS]}
+    assert faults
     assert {name: fault for name, fault in faults.items() if fault and name not in MISSED} == {}
 
 

@@ -168,3 +168,37 @@ def test_a_script_compares_the_value_itself(advisee, tmp_path, expected, status)
 def test_cents_beside_dollars_give_dollars(working, expected):
     assistant = told(f"The refund is 45 cents per mile of the distance{working}.", "The distance is 300 miles.")
     assert f"The refund is {expected} " in assistant.say("What is the refund?").text
+
+
+@pytest.mark.parametrize(
+    ("advice", "value"),
+    [
+        ("The refund is the hotel cost, capped at $150 per night.", 450),
+        ("The refund is the lesser of the hotel cost and $150 per night.", 450),
+        ("The refund is the greater of $200 per night and the hotel cost.", 600),
+        ("The refund is the nightly rate, capped at $150 per night.", 150),
+    ],
+)
+def test_a_rate_that_limits_a_whole_cost_is_multiplied(advice, value):
+    assistant = told(advice, "The hotel cost is $500. The nightly rate is $170. The number of nights is 3.")
+    assert assistant.say("What is the refund?").value == value
+
+
+@pytest.mark.parametrize(
+    "advice",
+    [
+        "Refund, capped at $60.",
+        "Meals are reimbursed, capped at $60.",
+        "The refund is the room cost, but at most $100 per night.",
+        "The deadline is 10 business days after the end date.",
+        "The deadline is 10 business days after the end date if the country is US.",
+    ],
+)
+def test_a_working_that_has_no_sure_value_is_refused(advice):
+    assert told().say(advice).refused
+
+
+def test_what_is_supplied_is_a_fact_of_the_situation():
+    assistant = told("1. The allowance is $50.", "The allowance is reduced by 20% if breakfast is included.")
+    assert assistant.say("Breakfast is included. What is the allowance?").value == 40
+    assert assistant.say("New situation. What is the allowance?").value == 50

@@ -1,0 +1,28 @@
+"""Columns that look as if they said something, and do not."""
+
+import polars as pl
+import pytest
+
+from advisee.grammar import load_policy
+from advisee.kb.errors import AdviseeError
+
+
+def policy_of(folder, text):
+    (path := folder / "p.advice").write_text(text)
+    return load_policy(path)
+
+
+def test_a_name_for_the_row_denies_no_conclusion(tmp_path):
+    policy = policy_of(
+        tmp_path,
+        "The claim is late if the delay is over 30.\nApprove the claim.\nNever approve the claim if the claim is late.",
+    )
+    assert policy.decide({"claim": "A1", "delay": 45})["approve the claim"] is False
+    decided = policy.decide(pl.DataFrame({"Claim": ["A1", "A2", "late"], "Delay": [45, 3, 3]}))
+    assert decided["approve the claim"].to_list() == ["no", "yes", "no"]
+
+
+def test_a_serial_number_is_no_date(tmp_path):
+    policy = policy_of(tmp_path, "The deadline is 1 month after the end date.")
+    with pytest.raises(AdviseeError, match="is not a date"):
+        policy.decide({"end date": 46740})
