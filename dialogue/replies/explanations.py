@@ -258,7 +258,9 @@ class Explainer:
         if outcome.fate is Fate.UNMET:
             failures = listed([self.failure(each) for each in outcome.literals])
             return sentence(f"{self.cite(outcome.rule)} would say otherwise, but {failures}")
-        start = f"{self.cite(outcome.rule)} applies{f' because {premises}' * bool(premises)}"
+        if outcome.fate is Fate.EXCEPTED and outcome.rule.force is Force.DOUBTING:
+            return sentence(f"{self.cite(outcome.rule)} is no obstacle, since {self.premises(outcome.literals)}")
+        start = f"{self.cite(outcome.rule)} applies" + (f" because {premises}" if premises else "")
         if outcome.fate in (Fate.EXCEPTED, Fate.DOUBTED):
             start = f"{self.cite(outcome.rule)} would apply"
         return sentence(f"{start}, but {self._fate(outcome)}")

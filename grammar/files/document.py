@@ -146,7 +146,9 @@ class Document:
         try:
             policy.valuation  # noqa: B018
         except Circular as error:
-            raise self._located(error, self._line_of[int(error.rules[-1])]) if error.rules else error from None
+            raise (
+                self._located(error, max(self._line_of[int(each)] for each in error.rules)) if error.rules else error
+            ) from None
         return policy
 
     def _overriding(self) -> Iterator[Ranking]:

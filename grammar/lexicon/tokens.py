@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ...kb.errors import AdviseeError, LimitExceeded, NotUnderstood, Place
 from .amounts import MILLION, Amount, Comparison, compared, one_of, read_amount, read_or_more, with_case_kept
-from .entries import words
+from .entries import entry, words
 from .times import When, read_when
 
 MAX_CHARACTERS = 4000
@@ -36,6 +36,8 @@ _TOKEN = re.compile(
     r"|(?P<clitic>'(?:s|m|re|ve|ll|d)\b|(?<=s)')|(?P<mark>[(),;:&/]|[-–—]+(?= )|—)"
 )
 _MARKS = {"(": "(", ")": ")", "&": "and", "/": "divided by", "-": "-"}
+_BOUND_AFTER_BUT = re.compile(r"but not (?:less|more|lower|higher|greater) than ")
+_STATE_IN_A_CONDITION = re.compile(r"\b(?:if|when|whenever|unless)\b[^,]* (?:is|are|am|was|were) [^,]*(, | )$")
 _BEFORE_A_LIST = re.compile(r" ?[:(]|$| (?:holds?|appl(?:y|ies)|(?:is|are) (?:true|met))\b")
 _MAY_START_VALUE = re.compile(
     r"[-−$€£¥₹<>=!≥≤≠.\d]|[a-z]+er than"
@@ -174,9 +176,25 @@ def _group(text: str, lower: str, start: int) -> _Found | None:
         return (lower[start : value[1]],), "value", value[0], value[1]
     if idiom and re.compile(r"one of th(?:ese|e following)\b").match(lower, start):
         return ("any",), "word", None, start + len("one")
+    if idiom and idiom[0] == "but not" and _denies_what_follows(lower, start):
+        return None
     if idiom and keys[idiom[0]] == "of these" and not _BEFORE_A_LIST.match(lower, idiom.end()):
         return None
     return idiom and ((keys[idiom[0]],), "word", None, idiom.end())
+
+
+def _denies_what_follows(lower: str, start: int) -> bool:
+    """ "If the door is open but not locked" says more of the door. "But not on Sundays" is an exception."""
+    if _BOUND_AFTER_BUT.match(lower, start):
+        return True
+    if not (state := _STATE_IN_A_CONDITION.search(lower, 0, start)):
+        return False
+    after = start + len("but not ")
+    word = lower[after:].partition(" ")[0]
+    if read_when(lower, after) or read_amount(lower, after):
+        return not read_when(lower, after)
+    is_quality = entry(word).is_adjective or word.endswith(("ed", "ing"))
+    return is_quality or (word in ("a", "an") and state[1] == " ")
 
 
 def _is_code(typed: str, value: object) -> bool:

@@ -51,7 +51,7 @@ class Category(NamedTuple):
     named: frozenset[str] = frozenset()
     """The values that rules compare the term with."""
     concluded: frozenset[Literal] = frozenset()
-    """The atoms that rules decide, which only a rival among them denies: "A1" for the claim does not make it not late."""
+    """The atoms that rules decide. Only another of them denies one: the claim "A1" may still be late."""
 
 
 class ArgumentColumn(NamedTuple):

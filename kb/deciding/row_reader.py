@@ -95,6 +95,8 @@ class RowReader(ColumnMatch):
             and not any(conversion(amount.unit, unit) for unit in stated)
             and not (amount.unit == DATE and is_calendar(stated[0]))
         ):
+            if stated[0] == DATE:
+                raise NotUnderstood("is not a date.", "Write it like 2024-01-31.")
             raise NotUnderstood(
                 f"cannot be compared with {stated[0].lstrip('@')}, which the policy uses.", "Convert it."
             )

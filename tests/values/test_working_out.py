@@ -202,3 +202,9 @@ def test_what_is_supplied_is_a_fact_of_the_situation():
     assistant = told("1. The allowance is $50.", "The allowance is reduced by 20% if breakfast is included.")
     assert assistant.say("Breakfast is included. What is the allowance?").value == 40
     assert assistant.say("New situation. What is the allowance?").value == 50
+
+
+@pytest.mark.parametrize(("bound", "value"), [("not less than $0", 0), ("not more than $5", -20)])
+def test_but_not_less_than_is_a_bound(bound, value):
+    assistant = told(f"The refund is the cost minus the advance, but {bound}.", "The cost is $30. The advance is $50.")
+    assert assistant.say("What is the refund?").value == value
