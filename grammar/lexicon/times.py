@@ -65,13 +65,22 @@ _DAY = re.compile(
     rf"|(?<=[-–])(?P<last>mon|tue|wed|thu|fri|sat|sun)){_END}"
 )
 _YEAR_ALONE = re.compile(r"(?:19|20)\d\d(?=$|[,.!?)](?!\d)| (?:if|when|unless|and|or|but|then|except|is|are|gets?)\b)")
-_PERIOD = re.compile(
-    r"(?!on holiday\b)(?:(?:at|in|on|during|every|each) (?:the |a )?|(?<=day )(?=morning|afternoon|evening|night))"
+_PERIOD_NAME = (
     r"(night(?:-?time)?|morning|afternoon|evening|winter|summer|spring|autumn"
     r"|(?:public |bank |school )?holiday|dusk|dawn|sunset|sunrise|bedtime|lunchtime|daytime|(?<=during the )day)s?"
     r"(?=$|[^\w ]| (?:the|my|a|an|you|we|do|don't|never|always|is|if|when"
     r"|whenever|while|unless|except|and|or|then|on|in|at|only|but|after|before|are|to)\b)"
 )
+_PERIOD = re.compile(
+    r"(?!on holiday\b)(?:(?:at|in|on|during|every|each) (?:the |a )?|(?<=day )(?=morning|afternoon|evening|night))"
+    + _PERIOD_NAME
+)
+_LISTED_PERIOD = re.compile(_PERIOD_NAME)
+_TIME_BEFORE = re.compile(
+    r"\b(?:at|in|on|during) (?:the )?(?:\w+ )?(?:\w+day|weekend|morning|afternoon|evening|night|winter|summer|spring)s?"
+    r"(?:, \w+)*,? (?:or|and) $"
+)
+"""In "on weekends or public holidays", one preposition serves both."""
 _RELATIONS = {
     "=": "at|on|in|during|every|each",
     ">": "after|past|later than",
@@ -205,7 +214,10 @@ def _stretch(first: _Moment, last: _Moment) -> Range | None:
 
 def read_when(text: str, start: int) -> tuple[When, int] | None:
     """The time expression at `start` of lower-case text, and where it ends."""
-    if period := _PERIOD.match(text, start):
+    listed_period = _LISTED_PERIOD.match(text, start)
+    if period := _PERIOD.match(text, start) or (
+        listed_period and _TIME_BEFORE.search(text, 0, start) and listed_period
+    ):
         return When(None, {"day": "daytime"}.get(period[1], re.sub(r"(?<=night)-?time", "", period[1]))), period.end()
     preposition = _PREPOSITION.match(text, start)
     word = preposition[1] if preposition else ""

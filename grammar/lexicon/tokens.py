@@ -36,13 +36,15 @@ _TOKEN = re.compile(
     r"|(?P<clitic>'(?:s|m|re|ve|ll|d)\b|(?<=s)')|(?P<mark>[(),;:&/]|[-–—]+(?= )|—)"
 )
 _MARKS = {"(": "(", ")": ")", "&": "and", "/": "divided by", "-": "-"}
+_CAP = re.compile(r"up to [$€£¥₹]")
+_AFTER_A_VALUE = re.compile(r"(?:(?!\b(?:if|when|unless|for)\b)[^,])* is (?:(?!\b(?:if|when|unless|for)\b)[^,])*, ")
 _BOUND_AFTER_BUT = re.compile(r"but not (?:less|more|lower|higher|greater) than ")
 _STATE_IN_A_CONDITION = re.compile(r"\b(?:if|when|whenever|unless)\b[^,]* (?:is|are|am|was|were) [^,]*(, | )$")
 _BEFORE_A_LIST = re.compile(r" ?[:(]|$| (?:holds?|appl(?:y|ies)|(?:is|are) (?:true|met))\b")
 _MAY_START_VALUE = re.compile(
     r"[-−$€£¥₹<>=!≥≤≠.\d]|[a-z]+er than"
     r"|(?:a[tf]|a |an |a[bgpu]|b[ey]|d[eou]|e[ailqvx]|f[eior]|gbp|half|i?n[ io]|j[au]|l[ae]|m[aio]"
-    r"|n[io]|o[cnuv]|p[ar]|quar|s[aeitu]|t[ehiouw]|u[nps]|w[ei]|zero|eur|chf)"
+    r"|n[io]|o[cnuv]|p[ar]|quar|s[aeitu]|t[ehiouw]|u[nps]|w[ei]|zero|eur|chf|publ|holi|bank|sch|spr|mor|dus|daw)"
 )
 
 
@@ -165,6 +167,8 @@ def _group(text: str, lower: str, start: int) -> _Found | None:
         r"(^|n't |\b(not|never|to|you|always|,) )$", lower[:start]
     ):
         return (verb[0].replace(" ", "-"),), "word", None, verb.end()
+    if _CAP.match(lower, start) and _AFTER_A_VALUE.fullmatch(lower, 0, start):
+        return ("capped at",), "word", None, start + len("up to")
     idiom = pattern.match(lower, start)
     value = _MAY_START_VALUE.match(lower, start) and (read_when(lower, start) or read_amount(lower, start))
     if (

@@ -1,6 +1,6 @@
 """What stands before or after a main clause: conditions, exceptions, settings, and words such as "usually"."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ...kb.logic.predicates import AMBIENT, ME
 from ...kb.logic.rules import Term, Variable
@@ -105,6 +105,8 @@ class Adjuncts:
         is_plain = named and named not in _STAND_INS
         thing = self.clauses.scope.excepted(is_person(entry(named).singular) if is_plain else None)
         term = term or (thing.term if thing else ME)
+        if head.kind is PartKind.PHRASE and head.nouns:
+            state = self._excepted_phrase(state, head, adjunct)
         if head.kind is not PartKind.OBJECT or head.nouns is None:
             return self.clauses.predicate(Thing(term), state, frame._replace(describing=True))
         is_apart = adjunct.word.text.lower() == "but not" and thing and thing.plural and thing.noun
@@ -132,6 +134,19 @@ class Adjuncts:
                 "I cannot tell what this is an exception among.", 'Use "unless" and a full clause.', adjunct.word
             )
         return AnyOf(tuple(self._is_a(term, each, rest) for each in nouns.items), words=nouns.own)
+
+    def _excepted_phrase(self, state: Verb, head: Part, adjunct: Adjunct) -> Verb:
+        """ "Except to Alaska and Hawaii" excepts each. "To students but not to staff" is no exception at all."""
+        assert head.nouns
+        earlier = self.clauses.scope.words[: adjunct.word.place]
+        if adjunct.word.text.lower() == "but not" and any(each.key == head.key for each in earlier):
+            remedy = "Forbid these in a sentence of their own."
+            raise Unclear('I cannot tell whether "but not" makes an exception or forbids.', remedy, adjunct.word)
+        is_one_of_several = isinstance(state.parts[0], Joined) and state.parts[0].links
+        if is_one_of_several or head.key == "between":
+            return state
+        links = tuple(each._replace(key="or") if each.key == "and" else each for each in head.nouns.links)
+        return replace(state, parts=(replace(head, nouns=replace(head.nouns, links=links)), *state.parts[1:]))
 
     def _is_a(self, term: Term, noun: Noun, rest: list[Part | Joined[Part]]) -> Node:
         if noun.head.key not in _STAND_INS:

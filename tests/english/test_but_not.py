@@ -18,3 +18,11 @@ from advisee.dialogue import Assistant
 )
 def test_in_a_condition(typed, meant):
     assert Assistant().say(f"Ring if {typed}.").text.startswith(f"Rule 1: Ring if {meant}.")
+
+
+def test_each_thing_after_except_is_an_exception():
+    assert "to Alaska or the order is to Hawaii" in Assistant().say("Ship orders except to Alaska and Hawaii.").text
+
+
+def test_a_phrase_that_answers_an_earlier_one_is_no_exception():
+    assert Assistant().say("Give a discount to students but not to staff.").refused

@@ -208,3 +208,8 @@ def test_what_is_supplied_is_a_fact_of_the_situation():
 def test_but_not_less_than_is_a_bound(bound, value):
     assistant = told(f"The refund is the cost minus the advance, but {bound}.", "The cost is $30. The advance is $50.")
     assert assistant.say("What is the refund?").value == value
+
+
+def test_up_to_after_a_value_is_a_cap():
+    assistant = told("The refund is half the cost, up to $50.", "The cost is $300.")
+    assert assistant.say("What is the refund?").value == 50
