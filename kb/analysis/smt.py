@@ -4,6 +4,7 @@ clingo grounds, and z3 solves. A search's program has no cycles, so its answer s
 Terms are SMT-LIB text, made of numbers and generated names alone.
 """
 
+import time
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
@@ -17,6 +18,8 @@ from ..logic.units import Number, exact
 
 _TRYING_SECONDS = 1.0
 """For a question whose answer only makes an example read better."""
+_PATIENCE_SECONDS = 1.0
+"""After many questions z3 can lose its way on one that a new solver, which simplifies first, answers at once."""
 
 
 def numeral(value: Number) -> str:
@@ -64,6 +67,7 @@ class Smt(clingo.Observer):
         self._costs: dict[int, list[tuple[int, int]]] = defaultdict(list)
         self._solver: Any = None
         self._model: Any = None
+        self._is_lost = False
 
     def rule(self, choice: bool, head: Sequence[int], body: Sequence[int]) -> None:
         self._mentioned.update(map(abs, (*head, *body)))
@@ -178,12 +182,20 @@ class Smt(clingo.Observer):
     def _check(self, formulas: Iterable[str], seconds: float) -> bool | None:
         import z3
 
-        assumed = self._assumed(formulas)
-        self._solver.set(timeout=_milliseconds(seconds))
-        outcome = self._solver.check(*assumed)
+        assumed, solver = self._assumed(formulas), self._solver
+        is_patient = seconds > _PATIENCE_SECONDS
+        outcome, end = z3.unknown, time.monotonic() + seconds
+        if not (self._is_lost and is_patient):
+            solver.set(timeout=_milliseconds(min(seconds, _PATIENCE_SECONDS)))
+            outcome = solver.check(*assumed)
+        if outcome == z3.unknown and is_patient and "keyboard" not in solver.reason_unknown():
+            self._is_lost, solver = True, z3.Solver(ctx=solver.ctx)
+            solver.set(timeout=_milliseconds(end - time.monotonic()))
+            solver.add(*self._solver.assertions(), *assumed)
+            outcome = solver.check()
         if outcome == z3.sat:
-            self._model = self._solver.model()
-        elif outcome == z3.unknown and "keyboard" in self._solver.reason_unknown():
+            self._model = solver.model()
+        elif outcome == z3.unknown and "keyboard" in solver.reason_unknown():
             raise KeyboardInterrupt
         return None if outcome == z3.unknown else outcome == z3.sat
 
