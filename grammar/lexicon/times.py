@@ -212,12 +212,14 @@ def _stretch(first: _Moment, last: _Moment) -> Range | None:
     return Range((stop, start), unit).complement() if unit in BOUNDS else None
 
 
+def _listed_period(text: str, start: int) -> re.Match[str] | None:
+    found = _LISTED_PERIOD.match(text, start)
+    return found if found and _TIME_BEFORE.search(text, 0, start) else None
+
+
 def read_when(text: str, start: int) -> tuple[When, int] | None:
     """The time expression at `start` of lower-case text, and where it ends."""
-    listed_period = _LISTED_PERIOD.match(text, start)
-    if period := _PERIOD.match(text, start) or (
-        listed_period and _TIME_BEFORE.search(text, 0, start) and listed_period
-    ):
+    if period := _PERIOD.match(text, start) or _listed_period(text, start):
         return When(None, {"day": "daytime"}.get(period[1], re.sub(r"(?<=night)-?time", "", period[1]))), period.end()
     preposition = _PREPOSITION.match(text, start)
     word = preposition[1] if preposition else ""

@@ -44,7 +44,7 @@ _BEFORE_A_LIST = re.compile(r" ?[:(]|$| (?:holds?|appl(?:y|ies)|(?:is|are) (?:tr
 _MAY_START_VALUE = re.compile(
     r"[-−$€£¥₹<>=!≥≤≠.\d]|[a-z]+er than"
     r"|(?:a[tf]|a |an |a[bgpu]|b[ey]|d[eou]|e[ailqvx]|f[eior]|gbp|half|i?n[ io]|j[au]|l[ae]|m[aio]"
-    r"|n[io]|o[cnuv]|p[ar]|quar|s[aeitu]|t[ehiouw]|u[nps]|w[ei]|zero|eur|chf|publ|holi|bank|sch|spr|mor|dus|daw)"
+    r"|n[io]|o[cnuv]|p[ar]|quar|s[aeitu]|t[ehiouw]|u[nps]|w[ei]|zero|eur|chf|publ|holi|bank|sch|spr|daw)"
 )
 
 
@@ -195,8 +195,10 @@ def _denies_what_follows(lower: str, start: int) -> bool:
         return False
     after = start + len("but not ")
     word = lower[after:].partition(" ")[0]
-    if read_when(lower, after) or read_amount(lower, after):
-        return not read_when(lower, after)
+    if read_when(lower, after):
+        return False
+    if read_amount(lower, after):
+        return True
     is_quality = entry(word).is_adjective or word.endswith(("ed", "ing"))
     return is_quality or (word in ("a", "an") and state[1] == " ")
 

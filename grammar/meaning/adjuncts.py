@@ -17,6 +17,7 @@ from .scope import Use
 from .tree import AllOf, AnyOf, Node, all_of
 
 _SUFFICIENT = ("if", "when", "whenever", "while", "where", "wherever", "once", "provided", "providing", "after")
+_EXCEPTS_OR_FORBIDS = 'I cannot tell whether "but not" makes an exception or forbids.'
 _STAND_INS = ("those", "ones", "one", "anyone", "anything")
 
 
@@ -112,7 +113,7 @@ class Adjuncts:
         is_apart = adjunct.word.text.lower() == "but not" and thing and thing.plural and thing.noun
         if is_apart and all(quantifier(each) == "plural" and not each.words[1:] for each in head.nouns.items):
             remedy = 'Say "except" for some of the same kind, or forbid these in a sentence of their own.'
-            raise Unclear('I cannot tell whether "but not" makes an exception or forbids.', remedy, adjunct.word)
+            raise Unclear(_EXCEPTS_OR_FORBIDS, remedy, adjunct.word)
         if head.nouns.items[0].number:
             return self.clauses.predicate(Thing(term), state, frame)
         described, *rest = arranged("be", state.parts, restrict=True)
@@ -141,7 +142,7 @@ class Adjuncts:
         earlier = self.clauses.scope.words[: adjunct.word.place]
         if adjunct.word.text.lower() == "but not" and any(each.key == head.key for each in earlier):
             remedy = "Forbid these in a sentence of their own."
-            raise Unclear('I cannot tell whether "but not" makes an exception or forbids.', remedy, adjunct.word)
+            raise Unclear(_EXCEPTS_OR_FORBIDS, remedy, adjunct.word)
         is_one_of_several = isinstance(state.parts[0], Joined) and state.parts[0].links
         if is_one_of_several or head.key == "between":
             return state

@@ -8,7 +8,7 @@ from ...kb.logic.expressions import Operator, operation, operator_of
 from ...kb.logic.predicates import noun_of, owned
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Compound, Term
-from ...kb.logic.units import COUNT, DATE, PERCENT, joined_unit, unit_factors
+from ...kb.logic.units import COUNT, DATE, PERCENT, is_per_count, joined_unit, unit_factors
 from ..lexicon.amounts import Amount, Comparison, is_duration, relation_in, unit_named
 from ..lexicon.entries import entry, is_among, pairs, pluralised, total_named
 from ..lexicon.times import When, read_when
@@ -276,7 +276,7 @@ class Calculations:
 
     def _alike(self, values: list[Term]) -> list[Term]:
         """Beside a whole cost, "$150 per night" is for all the nights. Beside another rate, it is a rate."""
-        is_counted = [type(each) is Range and f"/{COUNT}" in each.unit for each in values]
+        is_counted = [type(each) is Range and is_per_count(each.unit) for each in values]
         if all(is_counted) or any(map(_is_rate, [*values, self._slot.subject])):
             return values
         return [self._applied(each) if counted else each for each, counted in zip(values, is_counted, strict=True)]

@@ -22,7 +22,18 @@ from ...kb.logic.predicates import (
 )
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Compound, Literal, Term, Variable
-from ...kb.logic.units import COUNT, DATE, DELTA, MOMENT, PERCENT, TEXT, is_calendar, is_money, unit_factors
+from ...kb.logic.units import (
+    COUNT,
+    DATE,
+    DELTA,
+    MOMENT,
+    PERCENT,
+    TEXT,
+    is_calendar,
+    is_money,
+    is_per_count,
+    unit_factors,
+)
 from ..lexicon.amounts import TIME, TIMES, Comparison, compared, dimension_of, is_duration
 from ..lexicon.entries import entry, is_among, words
 from ..lexicon.times import When
@@ -316,7 +327,7 @@ def _measured(
     if frame.concludes and not frame.negated and allowed.point is not None:
         return _assigned(scope, quantity, allowed, said)
     is_cap = frame.main and scope.key_at(gauge.word.place - 1) == "but" and not is_among(noun_of(term), "rates")
-    if is_cap and f"/{COUNT}" in allowed.unit:
+    if is_cap and is_per_count(allowed.unit):
         cause = "I cannot tell whether this limits the whole amount or each one."
         raise Unclear(cause, 'For the whole amount, say "capped at" or "floored at".', gauge.word)
     return Compare(quantity, allowed, words=said)

@@ -32,12 +32,6 @@ class Ungrouped(NotUnderstood):
         return Ungrouped, (self.readings, self.place)
 
 
-def mixed_for(name: str) -> NotUnderstood:
-    """For a mix among the values of one quantity, where brackets cannot stand."""
-    remedy = f"Name the {name} in each part, and put brackets round those that go together."
-    return NotUnderstood('"And" and "or" can be grouped in two ways here.', remedy)
-
-
 def looser(links: Iterable[Link]) -> str | None:
     """The link that binds less tightly, if the sentence says which."""
     marked = {link.name for link in links if link.is_marked}

@@ -63,6 +63,11 @@ def could_be_fraction(limit: Number) -> bool:
     return 0 < abs(limit) <= 1
 
 
+def is_per_count(unit: str) -> bool:
+    """As in "$80 per night"."""
+    return f"/{COUNT}" in unit
+
+
 def is_money(unit: str) -> bool:
     return unit in CURRENCIES or unit in _SUBUNITS
 
@@ -96,7 +101,7 @@ def conversion(source: str, target: str) -> tuple[Number, Number] | None:
         return Fraction(1, 100), 0
     if source in _SUBUNITS.get(target, ()):
         return 100, 0
-    if f"/{COUNT}" in source + target and (f"/{COUNT}" in source) != (f"/{COUNT}" in target):  # $80 per night is $80.
+    if is_per_count(source) != is_per_count(target):  # $80 per night is $80.
         return conversion(source.partition(f"/{COUNT}")[0], target.partition(f"/{COUNT}")[0])
     if "/" in source and "/" in target and (rate := _between_rates(source, target)):
         return rate, 0

@@ -140,21 +140,6 @@ def test_a_base_keeps_its_meaning_and_is_saved_in_format_2(tmp_path, name):
     assert "# A note." in path.read_text() and "keep if green and small" in path.read_text()
 
 
-@pytest.mark.parametrize(
-    ("typed", "meant"),
-    [
-        ("colour = red or not green and the term is 2", "the colour is not green and the term is 2"),
-        ("the colour is not red and not green or red", "the colour is red or blue"),
-        ("it isn't red but red or green", "the colour is not red"),
-        ("the term is 2, it isn't red and not green", "the term is 2 and the colour is blue"),
-    ],
-)
-def test_in_format_1_a_run_of_values_is_one_condition(typed, meant):
-    declared = "The colour is one of red, green, blue.\nThe term is a number.\nThe class is one of keep, sell.\n"
-    base = parse_base(f"# Advisee base, format 1\n{declared}sell if {typed}\nkeep if {meant}\n")
-    assert base.rules[0].body == base.rules[1].body
-
-
 def test_a_base_without_a_format_line_is_of_the_newest_but_its_past_is_not(tmp_path):
     text = Path(__file__).with_name("grouping-1.advice").read_text().partition("\n")[2]
     with pytest.raises(NotUnderstood, match="more than one way"):

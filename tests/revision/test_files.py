@@ -200,6 +200,10 @@ def test_a_stored_line_means_what_the_reader_of_policies_makes_of_it(seed):
         ("if age != 3 => sell", "the age is not 3"),
         ("sell it because age is over 3 kg and under 5 g", "the age is over 3 and under 5"),
         ("if it isn't red or age does not exceed 3 class = sell", "the colour is not red or the age is at most 3"),
+        ("sell if colour = red or not green and the age is 2", "the colour is not green and the age is 2"),
+        ("sell if the colour is not red and not green or red", "the colour is red or blue"),
+        ("sell if it isn't red but red or green", "the colour is not red"),
+        ("sell if the age is 2, it isn't red and not green", "the age is 2 and the colour is blue"),
     ],
 )
 def test_a_loose_line_of_format_1_keeps_its_meaning(line, meaning):
