@@ -27,6 +27,10 @@ TableOption = Annotated[Path | None, typer.Option(help="Rows of the model's inpu
 NotesOption = Annotated[
     Path | None, typer.Option(help="Keep your words and bans for the model in this file, and the history beside it.")
 ]
+ClassNames = Annotated[
+    str | None,
+    typer.Option(metavar="NAMES", help="Names for the model's classes 0, 1 and so on, such as rejected,approved."),
+]
 ForceOutput = Annotated[bool, typer.Option("--force", help="Replace a file that holds feedback or other work.")]
 
 
@@ -65,6 +69,10 @@ def _base_dialogue(store: Any, allow_pickle: bool) -> "BaseDialogue":
     from ..dialogue.bases import BaseDialogue
 
     return BaseDialogue(store, allow_pickle=allow_pickle)
+
+
+def names_in(typed: str | None) -> list[str]:
+    return [each.strip() for each in typed.split(",")] if typed else []
 
 
 def row_position(frame: Any, number: int) -> int:

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 import typer
 
 from ...kb.errors import AdviseeError
-from ..model_options import AllowPickle, ModelArgument
+from ..model_options import AllowPickle, ClassNames, ModelArgument, names_in
 from ..output import FAILED, Json, Seconds, show, show_json
 
 Checked = list[str] | None
@@ -18,6 +18,7 @@ def audit(
     higher: Annotated[Checked, typer.Option(help="Check that more of this never costs the class --to.")] = None,
     lower: Annotated[Checked, typer.Option(help="Check that less of this never costs the class --to.")] = None,
     to: Annotated[str | None, typer.Option(help="The favourable class, for --higher and --lower.")] = None,
+    class_names: ClassNames = None,
     seconds: Seconds = 10,
     allow_pickle: AllowPickle = False,
     json: Json = False,
@@ -31,15 +32,18 @@ def audit(
     """
     from ...explain.extraction.extractor import Extractor
     from ...explain.models import load_model
+    from ...explain.models.wrappers import in_terms_of
     from ...grammar.bases import load_base
 
     if not (base or ignores or higher or lower):
         raise AdviseeError("There is nothing to check.", "Give --base, --ignores, --higher or --lower.")
-    extractor = Extractor(load_model(model, allow_pickle=allow_pickle), table)
+    classifier, loaded = load_model(model, allow_pickle=allow_pickle), load_base(base) if base else None
+    if loaded and not class_names:
+        classifier = in_terms_of(classifier, loaded.vocabulary.classes)
+    extractor = Extractor(classifier, table, class_names=names_in(class_names))
     report: dict[str, Any] = {"caveats": extractor.caveats}
     lines, claims = [], ()
-    if base:
-        loaded = load_base(base)
+    if loaded:
         claims = loaded.link.claims
         coverage, effect = extractor.coverage(loaded), extractor.effect(loaded)
         report |= {"coverage": coverage.records(), "effect": effect and effect.as_json()}

@@ -4,7 +4,15 @@ from typing import Annotated
 import typer
 
 from ...kb.errors import AdviseeError
-from ..model_options import AllowPickle, ForceOutput, ModelArgument, row_position
+from ..model_options import (
+    AllowPickle,
+    ClassNames,
+    ForceOutput,
+    ModelArgument,
+    names_in,
+    refuse_to_overwrite,
+    row_position,
+)
 from ..output import Json, Seconds, Seed, progress, show, show_json
 
 
@@ -19,6 +27,7 @@ def extract(
     precision: Annotated[float, typer.Option(help="The τ that a sampled rule aims for.")] = 0.95,
     sensitive: Annotated[list[str] | None, typer.Option(help="Mark a column as sensitive in the base.")] = None,
     verify: Annotated[bool, typer.Option("--verify", help="Have a SAT solver prove each exact rule again.")] = False,
+    class_names: ClassNames = None,
     force: ForceOutput = False,
     seed: Seed = 0,
     allow_pickle: AllowPickle = False,
@@ -34,14 +43,20 @@ def extract(
     from ...explain.models import load_model
     from ...explain.models.model_files import named_from
     from ...grammar.bases import save_base
-    from ..model_options import refuse_to_overwrite
 
     if (output is None) == (row is None):
         raise AdviseeError("Say what to extract.", "Give either -o BASE for the whole table, or --row N for one row.")
     if output:
         refuse_to_overwrite(output, table, force=force)
-    loaded = load_model(model, allow_pickle=allow_pickle)
-    extractor = Extractor(loaded, table, precision=precision, sampled=sampled, sensitive=sensitive or (), seed=seed)
+    extractor = Extractor(
+        load_model(model, allow_pickle=allow_pickle),
+        table,
+        precision=precision,
+        sampled=sampled,
+        sensitive=sensitive or (),
+        class_names=names_in(class_names),
+        seed=seed,
+    )
     if row is not None:
         found = extractor.rule(row_position(extractor.inputs.frame, row), seconds=seconds, widen=True, verify=verify)
         why = [f"It is sampled because {extractor.obstacle}."] if extractor.obstacle else []

@@ -16,7 +16,7 @@ from ...kb.revision.odd_rows import allowed_by
 from ..models.ensemble import Ensemble, Weights
 from ..models.failures import Unreadable
 from ..models.inputs import Inputs, frame_of
-from ..models.trained import Columns, TrainedModel
+from ..models.trained import Columns, TrainedModel, class_key, stand_for
 
 
 class Decisions(NamedTuple):
@@ -74,19 +74,24 @@ class Correction:
     def __init__(self, base: Base, own: np.ndarray) -> None:
         """`own` holds the model's classes, in the order of its probabilities."""
         self._base, self._own = base, own
-        if set(base.vocabulary.classes).isdisjoint(map(str, own)):
-            raise AdviseeError("The base and the model have no class in common.", "Extract the base from this model.")
         self.classes = own
         """With any that only the base has, as values of the model's type."""
+        self._names = list(base.vocabulary.classes)
+        """What the base calls each of `classes`."""
+        if stand_for(self._names, own):
+            return
+        if set(base.vocabulary.classes).isdisjoint(map(str, own)):
+            raise AdviseeError("The base and the model have no class in common.", "Extract the base from this model.")
         if new := sorted(set(base.vocabulary.classes) - set(map(str, own))):
             try:
                 self.classes = np.union1d(own, np.array(new).astype(own.dtype if own.dtype.kind in "iufO" else str))
             except ValueError as error:
                 raise unknown(new[0], "a class of the model", map(str, own)) from error
+        self._names = list(map(str, self.classes))
 
     def allowed(self, frame: Any) -> np.ndarray:
         """For each row and each of `classes`. Where the feedback leaves no class, the model is free."""
-        names, vocabulary = list(map(str, self.classes)), self._base.vocabulary
+        names, vocabulary = self._names, self._base.vocabulary
         by_base = allowed_by(self._base.feedback, frame, vocabulary)
         silent = by_base.all(axis=1) | ~by_base.any(axis=1)
         allowed = np.zeros((len(by_base), len(names)), bool)
@@ -117,11 +122,12 @@ class Correction:
         labels = np.ravel(truth)
         if len(labels) != count:
             raise AdviseeError(f"There are {len(labels):,} labels for {count:,} rows.", "Give one for each row.")
-        known = {_key(each): place for place, each in enumerate(self.classes.tolist())}
+        spellings = (*enumerate(self._names), *enumerate(self.classes.tolist()))
+        known = {class_key(each): place for place, each in spellings}
         for label in labels.tolist():
-            if _key(label) not in known:
+            if class_key(label) not in known:
                 raise unknown(str(label), "a class of the model", map(str, self.classes))
-        return np.array([known[_key(each)] for each in labels.tolist()], int)
+        return np.array([known[class_key(each)] for each in labels.tolist()], int)
 
     def effect(self, decisions: Decisions, truth: Any) -> CorrectionEffect:
         truth = self.classes[self.true_places(truth, len(decisions.labels))]
@@ -130,12 +136,6 @@ class Correction:
     def _places(self, labels: np.ndarray) -> np.ndarray:
         order = self.classes.argsort()
         return order[self.classes.searchsorted(labels, sorter=order)]
-
-
-def _key(label: Any) -> str:
-    """A label from a file is text, where the model's may be a number or a truth value."""
-    text = str(label).strip().removesuffix(".0")
-    return {"false": "0", "true": "1"}.get(text.lower(), text)
 
 
 class CorrectedModel(TrainedModel):

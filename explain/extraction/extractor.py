@@ -23,6 +23,8 @@ from ..models.failures import Unreadable
 from ..models.inputs import Inputs, frame_of
 from ..models.model_files import load_model
 from ..models.order import assumed_order
+from ..models.trained import NamedClasses
+from ..models.wrappers import trained
 from .additive import Additive, AdditiveGrowth
 from .certificate import certified
 from .choosing import most_telling, without_spares
@@ -55,7 +57,8 @@ class Extractor:
     `model` may be a name for `load_model`.
     `table` is a file, a frame or a matrix. It sets the features' domains, and its column `class` gives no labels: those
     are the model's own. `precision` is the τ that a sampled rule aims for, and `sampled` asks for such rules even where
-    exact ones are possible. `sensitive` names features of the base.
+    exact ones are possible. `sensitive` names features of the base. `class_names` stand for the model's classes 0,
+    1 and so on.
     """
 
     def __init__(
@@ -66,18 +69,23 @@ class Extractor:
         precision: float = 0.95,
         sampled: bool = False,
         sensitive: Sequence[str] = (),
+        class_names: Sequence[str] = (),
         seed: int = 0,
     ) -> None:
         if not 0 < precision <= 1:
             raise AdviseeError(f"The precision cannot be {precision:g}.", "Give a share from 0 to 1, such as 0.95.")
         model = load_model(model) if isinstance(model, str | os.PathLike) else model
+        if class_names:
+            model = NamedClasses(trained(model), class_names)
         self.inputs, self.precision, self.seed, self._sampled = Inputs(model, table), precision, seed, sampled
         self._table = table
         self._uncorrected: tuple[Extractor, Base] | None = None
         self.labels = self.inputs.predict(self.inputs.points)
         self._classes = _classes(self.inputs.model.classes, self.labels)
         marked = frozenset(self.inputs.features[self.inputs.index(name)].name for name in _names(sensitive))
-        self.vocabulary = Vocabulary(tuple(self.inputs.features), tuple(sorted(self._classes)), marked)
+        # The order of the names is how a base remembers which of the model's classes each one stands for.
+        names = list(self._classes) if isinstance(model, NamedClasses) else sorted(self._classes)
+        self.vocabulary = Vocabulary(tuple(self.inputs.features), tuple(names), marked)
         self._points = self._as_points(self.inputs.points)
         # In random order, the rules that cover many rows tend to come first.
         self._order = np.random.default_rng(seed).permutation(len(self.labels))
@@ -223,7 +231,8 @@ class Extractor:
         points = self.inputs.points[truth.is_not_null().to_numpy()]
         if not len(points):
             return None
-        return model.correction.effect(model.decisions(self.inputs.columns(points)), truth.drop_nulls().to_list())
+        labels = [self.inputs.model.spelled(each) for each in truth.drop_nulls()]
+        return model.correction.effect(model.decisions(self.inputs.columns(points)), labels)
 
     def corrected(self, base: Base) -> "Extractor":
         """The same questions, of the model as a base's feedback corrects it. No rule or claim about that is proved."""

@@ -9,6 +9,7 @@ from ...kb.revision.features import MISSING_VALUE
 from ...kb.revision.point_frames import as_frame
 from ...kb.revision.points import LabelledPoints
 from ..models.model_files import import_path, load_model
+from ..models.wrappers import in_terms_of
 from .extractor import Extractor
 
 with extra("tables"):
@@ -28,7 +29,7 @@ def extractor_for(base: Base, *, allow_pickle: bool = False) -> Extractor:
             f"The base names the model {path.name}, and importing that runs its code.",
             "If you trust its author, pass --allow-pickle (in Python: allow_pickle=True).",
         )
-    return _loaded(source, _written(path), base.table, allow_pickle)
+    return _loaded(source, _written(path), base.table, base.vocabulary.classes, allow_pickle)
 
 
 def changed_labels(extractor: Extractor, table: LabelledPoints) -> int:
@@ -41,9 +42,11 @@ def _written(path: Path) -> int | None:
 
 
 @lru_cache(maxsize=2)
-def _loaded(source: str, written: int | None, table: LabelledPoints, allow_pickle: bool) -> Extractor:
+def _loaded(
+    source: str, written: int | None, table: LabelledPoints, classes: tuple[str, ...], allow_pickle: bool
+) -> Extractor:
     """A base spells a gap "missing", which the model may know as a gap or as a word. Its labels tell which."""
-    model, frame = load_model(source, allow_pickle=allow_pickle), as_frame(table)
+    model, frame = in_terms_of(load_model(source, allow_pickle=allow_pickle), classes), as_frame(table)
     named = [each.name for each in table.columns if MISSING_VALUE in each.codes]
     if not named:
         return Extractor(model, frame)

@@ -82,8 +82,8 @@ class Inputs:
         if not self.model.inputs or not self.label_column:
             return False
         sample, names = spread(frame.height), [feature.name for feature in self.features]
-        columns, labels = self.columns(self.points[sample]), texts(frame, self.label_column).gather(sample)
-        fit = refuse_wrong_order(self.model.predict, names, columns, labels.to_list())
+        labels = [each and self.model.spelled(each) for each in texts(frame, self.label_column).gather(sample)]
+        fit = refuse_wrong_order(self.model.predict, names, self.columns(self.points[sample]), labels)
         return fit is not None and fit < POOR_FIT
 
     def _feature(self, index: int, name: str) -> Feature:

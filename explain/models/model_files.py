@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator
+from contextlib import nullcontext
 from functools import reduce
 from importlib import import_module
 from pathlib import Path
@@ -32,6 +33,18 @@ _PLAIN_DATA = [
     "sklearn.compose._column_transformer.make_column_selector",
     "sklearn.neural_network._stochastic_optimizers.AdamOptimizer",
     "sklearn.neural_network._stochastic_optimizers.SGDOptimizer",
+]
+# A booster's state goes to the same parser of its library as a model file of that library does.
+_BOOSTERS = [
+    "collections.OrderedDict",
+    "lightgbm.basic.Booster",
+    "lightgbm.sklearn.LGBMClassifier",
+    "lightgbm.sklearn.LGBMRegressor",
+    "xgboost.core.Booster",
+    "xgboost.sklearn.XGBClassifier",
+    "xgboost.sklearn.XGBRegressor",
+    "xgboost.sklearn.XGBRFClassifier",
+    "xgboost.sklearn.XGBRFRegressor",
 ]
 # Searches, selectors and calibration keep how they scored and split in training. These compute, and do nothing else.
 _TRAINING_AIDS = re.compile(
@@ -150,10 +163,11 @@ def _skops(path: Path, trusting: bool) -> Any:
         import skops.io
 
     types = skops.io.get_untrusted_types(file=path)
-    doubtful = sorted(name for name in types if name not in _PLAIN_DATA and not _is_training_aid(name))
+    doubtful = sorted(name for name in types if name not in (*_PLAIN_DATA, *_BOOSTERS) and not _is_training_aid(name))
     if doubtful and not trusting:
         raise FileProblem(f"Loading {path} could run code, because it holds {', '.join(doubtful)}.", _PERMISSION)
-    model = skops.io.load(path, trusted=types)
+    with extra("boosters") if set(types) & set(_BOOSTERS) else nullcontext():
+        model = skops.io.load(path, trusted=types)
     if not all(_sound_trees(model, 0, set())):
         raise FileProblem(f"{path} is damaged: a tree points outside itself.", "Save the model again.")
     return model

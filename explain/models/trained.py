@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from ...grammar.write.phrasing import listed
+from ...kb.errors import AdviseeError
 from .ensemble import Ensemble, Weights
 from .failures import Unreadable, guarded
 
@@ -57,6 +59,10 @@ class TrainedModel(ABC):
             raise Unreadable(self.preparation.obstacle)
         return scorer
 
+    def spelled(self, label: str) -> str:
+        """What `predict` calls a class that a table's label column names."""
+        return label
+
     def prepared(self, columns: Columns) -> Any:
         """The dense or sparse matrix that the last step sees, by the model's own code."""
         raise Unreadable("Python code")
@@ -69,3 +75,56 @@ class TrainedModel(ABC):
 
     def _scorer(self) -> Ensemble | Weights:
         raise Unreadable("Python code, which I can run but not read")
+
+
+class NamedClasses(TrainedModel):
+    """A classifier whose classes go by other names, as "rejected" and "approved" for a booster's 0 and 1."""
+
+    def __init__(self, model: TrainedModel, names: Sequence[str]) -> None:
+        super().__init__(model.raw)
+        if model.classes is None or not _are_numbered(model.classes):
+            raise AdviseeError(
+                "The model does not number its classes, so they cannot be named.", "Leave the names out."
+            )
+        self._model, self._own = model, model.classes
+        if not stand_for(names, self._own) or len(set(names)) != len(names) or not all(names):
+            raise AdviseeError(
+                f"The model has {len(self._own):,} classes: {listed(list(map(str, self._own)), most=12)}.",
+                "Give each a name of its own, in that order.",
+            )
+        self.classes = self._names = np.array(names)
+        self.inputs, self.input_names = model.inputs, model.input_names
+        self.preparation, self.has_trees = model.preparation, model.has_trees
+
+    def spelled(self, label: str) -> str:
+        names = {class_key(own): name for own, name in zip(self._own.tolist(), self._names.tolist(), strict=True)}
+        return names.get(class_key(label), label)
+
+    def prepared(self, columns: Columns) -> Any:
+        return self._model.prepared(columns)
+
+    def _predict(self, columns: Columns) -> np.ndarray:
+        return self._names[(self._model.predict(columns)[:, None] == self._own).argmax(axis=1)]
+
+    def _numbers(self, columns: Columns) -> np.ndarray:
+        return self._model.numbers(columns)
+
+    def _scorer(self) -> Ensemble | Weights:
+        return self._model.scorer()
+
+
+def class_key(label: Any) -> str:
+    """A label from a file is text, where the model's may be a number or a truth value."""
+    text = str(label).strip().removesuffix(".0")
+    return {"false": "0", "true": "1"}.get(text.lower(), text)
+
+
+def stand_for(names: Sequence[str], own: np.ndarray | None) -> bool:
+    """Whether a base's classes are names for a model's numbered ones, in their order."""
+    if own is None or not _are_numbered(own) or len(names) != len(own):
+        return False
+    return set(map(class_key, names)).isdisjoint(map(class_key, own))
+
+
+def _are_numbered(classes: np.ndarray) -> bool:
+    return classes.dtype.kind in "iufb"

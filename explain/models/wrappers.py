@@ -1,7 +1,7 @@
 """Estimators, boosters and plain functions as trained models."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 from typing import Any
 
@@ -13,7 +13,7 @@ from .ensemble import Ensemble, Weights
 from .failures import guarded
 from .pipelines import Tracing, stages
 from .scikit import TREES, family_of, kind_of, read_estimator
-from .trained import Columns, TrainedModel
+from .trained import Columns, NamedClasses, TrainedModel, stand_for
 
 
 def trained(model: Any) -> TrainedModel:
@@ -33,6 +33,12 @@ def trained(model: Any) -> TrainedModel:
         f"A {type(model).__name__} is not a model.",
         "Give a scikit-learn estimator, an XGBoost, LightGBM or ONNX model, or a function that takes one row.",
     )
+
+
+def in_terms_of(model: Any, classes: Sequence[str]) -> TrainedModel:
+    """The model, with a base's names for its classes if it only numbers them."""
+    found = trained(model)
+    return NamedClasses(found, classes) if stand_for(classes, found.classes) else found
 
 
 class _Function(TrainedModel):

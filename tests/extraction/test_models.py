@@ -1,15 +1,18 @@
 import pickle
 
+import polars as pl
 import pytest
 import skops.io
+from lightgbm import LGBMClassifier
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.feature_selection import SelectKBest, chi2
 from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer
+from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
+from xgboost import XGBClassifier
 
-from advisee.explain import load_model
+from advisee.explain import Extractor, load_model
 from advisee.kb import AdviseeError
 
 
@@ -64,3 +67,11 @@ def test_searches_and_selectors_need_no_permission(tmp_path):
         )
         skops.io.dump(search, tmp_path / "search.skops")
         assert (load_model(tmp_path / "search.skops").predict(rows) == search.predict(rows)).all()
+
+
+@pytest.mark.parametrize("booster", [XGBClassifier(n_estimators=2), LGBMClassifier(n_estimators=2, verbose=-1)])
+def test_a_skops_pipeline_with_a_booster_needs_no_permission(tmp_path, booster):
+    rows = [[number] for number in range(60)]
+    model = make_pipeline(StandardScaler(), booster).fit(rows, [int(row[0] >= 30) for row in rows])
+    skops.io.dump(model, tmp_path / "boosted.skops")
+    assert Extractor(load_model(tmp_path / "boosted.skops"), pl.DataFrame({"size": [0, 59]})).labels.tolist() == [0, 1]

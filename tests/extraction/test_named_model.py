@@ -12,6 +12,7 @@ from sklearn.compose import make_column_transformer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 from sklearn.tree import DecisionTreeClassifier
+from xgboost import XGBClassifier
 
 from advisee.dialogue import Assistant, open_store
 from advisee.dialogue.bases import BaseDialogue, base_store
@@ -142,3 +143,24 @@ def test_extract_names_the_model_from_the_folder_of_the_base(made, tmp_path, adv
     (tmp_path / "out").mkdir()
     advisee("extract", tmp_path / "m.skops", tmp_path / "rows.csv", "-o", tmp_path / "out" / "b.advice")
     assert 'The model is in "../m.skops".' in (tmp_path / "out" / "b.advice").read_text()
+
+
+def test_numbered_classes_take_names_that_the_base_keeps(advisee, tmp_path):
+    rows, file, table, path = (
+        ROWS.select("age", "income"),
+        tmp_path / "m.json",
+        tmp_path / "t.csv",
+        tmp_path / "b.advice",
+    )
+    labels = (rows["income"] >= 30).cast(int)
+    (model := XGBClassifier(n_estimators=3).fit(rows.to_pandas(), labels)).save_model(file)
+    rows.with_columns(labels.alias("class")).write_csv(table)
+    assert "2 classes: 0 and 1" in advisee("extract", file, table, "-o", path, "--class-names", "rejected").err
+    assert advisee("extract", file, table, "-o", path, "--class-names", "rejected, approved").status == 0
+    dialogue = BaseDialogue(base_store(path))
+    assert dialogue.say("The age is 20 and the income is 10. What is the class?").value == "rejected"
+    assert "income" in dialogue.say("What would it take to be approved?").text
+    assert not dialogue.say("Reject if the age is under 30.").refused
+    assert "spoils 12" in advisee("audit", file, table, "--base", path).out
+    applicants = pl.DataFrame({"age": [20, 40], "income": [50, 50]})
+    assert CoachedClassifier(model, load_base(path)).predict(applicants.to_pandas()).tolist() == [0, 1]
