@@ -16,7 +16,7 @@ from ...kb.analysis.advice import overriding
 from ...kb.analysis.diff import Difference, diff
 from ...kb.errors import AdviseeError, Contradiction, LimitExceeded, NotUnderstood
 from ...kb.logic.expressions import valued
-from ...kb.logic.rules import Literal, Rule
+from ...kb.logic.rules import Literal, Rule, subterms
 from ...kb.logic.values import value_of
 from ..replies.checks import claim_of, full_check, prove_invariant
 from ..replies.findings import Reporter, worth_stating
@@ -139,13 +139,13 @@ def _change(before: Document, after: Document, situation: Situation) -> str:
     old, new = Inquiry(before, situation), Inquiry(after, situation)
     gained = [
         new.speaker.clause(each)
-        for each in new.conclusions
+        for each in _particular(new)
         if each not in old.debate.reached and each not in old.conclusions
         if not each.test or each.arguments[0] in old.values.known or value_of(each.range) is not None
     ]
     lost = [
         old.speaker.clause(each)
-        for each in old.conclusions
+        for each in _particular(old)
         if each not in new.debate.reached
         and -each not in new.conclusions
         and not (each.test and each.arguments[0] in new.values.known)
@@ -156,6 +156,14 @@ def _change(before: Document, after: Document, situation: Situation) -> str:
             *([f"I would no longer conclude that {listed(lost, most=3)}"] if lost else []),
         ]
     )
+
+
+def _particular(inquiry: Inquiry) -> list[Literal]:
+    """The conclusions, less those about "any email", which restate a rule and are no part of this decision."""
+    named = set(subterms(term for each in inquiry.situation.literals for term in each.arguments))
+    examples = {each.arguments[0] for each in inquiry.document.wording.given} - named
+    generic = {term for term in examples if inquiry.speaker.usage.get(str(term), "").startswith("any ")}
+    return [each for each in inquiry.conclusions if generic.isdisjoint(each.arguments)]
 
 
 def refuse_broken_invariants(before: Document, after: Document) -> None:

@@ -15,7 +15,7 @@ from ..errors import LimitExceeded
 from ..logic.context import Context
 from ..logic.expressions import INTERNAL, MEMBER, Operator, valued
 from ..logic.matching import match, may_unify, signature, substituted
-from ..logic.predicates import AMOUNT, KNOWN, OTHER, Owned, Predicate, Timed
+from ..logic.predicates import AMOUNT, KNOWN, OTHER, Owned, Predicate, Timed, kind_named
 from ..logic.ranges import Range
 from ..logic.rules import (
     ARITHMETIC,
@@ -122,6 +122,7 @@ class Universe:
         """The quantities that a situation may state."""
         for (original, _), (policy, given) in zip(staged, self.versions, strict=True):
             concluded = _Heads([*(_defining(original.rules) if general else original.rules), *probes])
+            made_up = _made_up([*original.rules, *probes]) if general else set()
             compared = (
                 q
                 for rule in policy.rules
@@ -150,7 +151,8 @@ class Universe:
                 each.atom for rule in policy.rules for part in (rule.body, *rule.exceptions) for each in part
             ):
                 is_open = given.decides(atom) is None or changing.decides(atom) is not None
-                statable = any_facts or atom not in concluded or (general and self.wording.is_kind(atom))
+                is_plain = atom not in concluded or (general and self.wording.is_kind(atom))
+                statable = any_facts or (is_plain and atom.predicate not in made_up)
                 is_own = atom.predicate in INTERNAL or any(map(_is_worked_out, atom.quantities))
                 if is_open and not is_own and atom not in asked and not self.wording.is_fixed(atom):
                     if statable or changing.decides(atom) is not None:
@@ -340,6 +342,14 @@ def _is_threshold(guard: Guard) -> bool:
     """Whether one value on each side of each constant is enough to try."""
     plain = guard.function is None and not any(type(term) is Compound for term in guard.arguments)
     return plain and (guard.name == "=" or len(variables(guard.arguments)) < 2)
+
+
+def _made_up(rules: Sequence[Rule]) -> set[str]:
+    """Kinds such as "old email", which a situation states through their parts, so that it cannot go against those."""
+    definitions = (rule for rule in rules if not rule.name and rule.head.positive and len(rule.body) > 1)
+    defined = {rule.head.predicate for rule in definitions if kind_named(rule.head)}
+    conditions = (each for rule in rules for part in (rule.body, *rule.exceptions) for each in part)
+    return defined - {each.predicate for each in conditions if not each.positive}
 
 
 def _defining(rules: Sequence[Rule]) -> Iterator[Rule]:

@@ -164,3 +164,10 @@ def test_advice_that_sounds_like_these_requests_stays_advice(path):
     path.write_text("Show the examples.\n")
     told(path, "Run the tests.", "Search the history for matches if the user is new.")
     assert len(open_store(path).current().content.pieces) == 3
+
+
+def test_rewording_a_rule_about_a_kind_changes_nothing():
+    assistant = told(None, "Archive emails that are old.", "The email is old. What should you do?")
+    proof, _scope = assistant.preview("Rule 1: Archive old emails.").effect
+    assert proof == "Proved: it changes no conclusion."
+    assert "Decision 1 would" in assistant.preview("Rule 1: Archive large emails.").effect[-1]
