@@ -13,7 +13,7 @@ from ..grammar.meaning.reader import Ambiguous
 from ..grammar.meaning.requests import ORDINALS, Request, corrected_requests, is_slip, read_request
 from ..grammar.parse.grouping import Ungrouped
 from ..grammar.write.phrasing import sentence
-from ..kb.errors import AdviseeError, Contradiction, LimitExceeded, NotUnderstood, Place
+from ..kb.errors import AdviseeError, Circular, Contradiction, LimitExceeded, NotUnderstood, Place
 from .reply import Reply, combined
 from .store import OthersChange
 
@@ -206,7 +206,9 @@ class Dialogue(ABC):
                     self.waiting = Offer("\n".join([*said[:place], error.meant, *said[place + 1 :]]))
                 elif isinstance(error, OthersChange):
                     self.waiting, error.remedy = Offer(text, error.change.id), 'Say "Yes." to take it back anyway.'
-                if len(said) > 1 or isinstance(error, NotUnderstood | Contradiction):
+                if isinstance(error, Circular):  # Its line is one of a draft, which is in no file.
+                    error.place = None
+                if len(said) > 1 or isinstance(error, NotUnderstood | Contradiction | Circular):
                     error.place = _within(each.partition("\n")[0], error.place)
                 if len(said) > 1:
                     error.remedy = f"{error.remedy}\nI have not acted on any of these sentences.".strip()

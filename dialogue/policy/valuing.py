@@ -6,11 +6,11 @@ from ...grammar.lexicon.amounts import write_unit
 from ...grammar.meaning.implications import other_names
 from ...grammar.meaning.requests import Request
 from ...grammar.write.phrasing import listed, sentence
-from ...kb.logic.predicates import IS, kind_named
+from ...kb.logic.predicates import kind_named
 from ...kb.logic.rules import Term, measure
 from ...kb.logic.units import TEXT, is_calendar
 from ..replies.figures import Figures
-from ..replies.inquiry import Inquiry, is_obvious
+from ..replies.inquiry import Inquiry
 from ..reply import Reply
 
 _WORDINGS = {
@@ -56,24 +56,15 @@ def answer(inquiry: Inquiry, figures: Figures) -> Reply:
     known = figures.known(quantity)
     if known and (value := shown_value(speaker, known)) is not None:
         winner = figures.winner(quantity)
-        rule = figures.rule_for(winner)
-        said = sentence(
-            speaker.clause(measure(quantity, known)) + (f" ({figures.tell.source(rule)})" if rule and rule.name else "")
-        )
+        said = sentence(speaker.clause(measure(quantity, known)) + figures.credit(winner))
         unit = "" if known.unit == TEXT or is_calendar(known.unit) else write_unit(known.unit)
         return Reply(
             "\n".join([said, *figures.tell.assumptions([winner] if winner else [])]), value=value, unit=unit or None
         )
-    about = [
-        each
-        for each in inquiry.debate.reached
-        if each.positive
-        and not is_obvious(each)
-        and (quantity in each.arguments if each.predicate == IS else kind_named(each) and each.arguments[0] == quantity)
-    ]
-    if about and not known:
+    if about := figures.categories(quantity):
         only = about[0] if len(about) == 1 else None
         name = only and (kind_named(only) or speaker.thing(only.arguments[only.arguments[0] == quantity]))
-        return Reply(sentence(listed([speaker.clause(each) for each in about], most=12)), value=name)
+        said = sentence(listed([speaker.clause(each) + figures.credit(each) for each in about], most=12))
+        return Reply("\n".join([said, *figures.tell.assumptions(about)]), value=name)
     bounds = f", only that it is {speaker.values(known)}" if known else ""
     return Reply("\n".join([f"I don't know {speaker.quantity(quantity)}{bounds}.", *figures.why_unknown(quantity)]))

@@ -236,15 +236,47 @@ class Explainer:
 
     def grounds(self, rule: Rule) -> str:
         """Its conditions, and for an "otherwise" why the cases before it are not met."""
+        met, failed = list(rule.body), []
+        for failure in reversed(self._unmet_before(rule)):
+            passed = next((each for each in met if each.test and each.arguments == failure.arguments), None)
+            if passed and (band := self._band(passed, failure)):
+                met.remove(passed)
+                failed.append(band)
+            else:
+                failed.append(self.failure(failure))
+        return listed([*filter(None, [self.premises(met)]), *failed])
+
+    def conditions_behind(self, goals: Sequence[Literal]) -> list[Literal]:
+        """Those that the argument meets, and those that it fails on the way to an "otherwise"."""
+        rules = [rule for _, rule in self.debate.argument(*goals) if rule]
+        return [each for rule in rules for each in (*rule.body, *self._unmet_before(rule))]
+
+    def _band(self, passed: Literal, failed: Literal) -> str:
+        """ "The amount is $500, which is above $100 but not above $1,000"."""
+        quantity, known = passed.arguments[0], self.values.known.get(passed.arguments[0])
+        if (
+            not known
+            or operator_of(quantity)
+            or len(passed.quantities) > 1
+            or not (passed.positive and failed.positive)
+        ):
+            return ""
+        if self.values.decides(failed) is not False or (value := _fullest(known)) == passed.range:
+            return ""
+        within, beyond = (self.speaker.values(each.range) for each in (passed, failed))
+        return f"{self.say(measure(quantity, value))}, which is {within} but not {beyond}"
+
+    def _unmet_before(self, rule: Rule) -> list[Literal]:
+        """For an "otherwise", a condition that fails in each case before it, the nearest first."""
         todo, failures = [each for part in rule.exceptions for each in part if each.predicate == MET], {}
         while todo and len(failures) < MAX_RULES:
             for case in (each for each in self.policy.rules if each.head == todo[0]):
                 todo += [each for each in case.body if each.predicate == MET]
                 unmet = [each for each in case.body if each.predicate != MET and not self.debate.holds(each)]
                 for each in self._telling(unmet)[:1]:  # Of several bands of one quantity, the nearest says enough.
-                    failures.setdefault(each.arguments if each.test else each, self.failure(each))
+                    failures.setdefault(each.arguments if each.test else each, each)
             del todo[0]
-        return listed([*filter(None, [self.premises(rule.body)]), *reversed(failures.values())])
+        return list(failures.values())
 
     def _step(self, literal: Literal, rule: Rule) -> str:
         if (quantity := valued(literal)) is not None and not rule.body and quantity in self.values.known:

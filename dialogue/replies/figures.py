@@ -1,16 +1,18 @@
 """A quantity's value, and its working with the actual figures."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ...grammar.write.phrasing import listed, sentence
 from ...grammar.write.workings import Workings
 from ...kb.engine.valuation import ValueStep, Working
 from ...kb.logic.expressions import ADJUSTMENT, SO_FAR, Operator, leaves, operator_of
+from ...kb.logic.predicates import IS, kind_named
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import MEASURE, Literal, Rule, Term, measure
 from ...kb.logic.units import TEXT
 from ...kb.logic.values import value_of
 from .explanations import Explainer
+from .inquiry import is_obvious
 
 _MAX_LINES = 24
 
@@ -36,6 +38,23 @@ class Figures:
 
     def rule_for(self, literal: Literal | None) -> Rule | None:
         return self.debate.reached.get(literal) if literal else None
+
+    def credit(self, literal: Literal | None) -> str:
+        """The rule behind a conclusion, in brackets. Nothing for a fact."""
+        rule = self.rule_for(literal)
+        return f" ({self.tell.source(rule)})" if rule and rule.name else ""
+
+    def categories(self, quantity: Term) -> list[Literal]:
+        """What it is said to be, such as "high", if it has no figure."""
+
+        def describes(literal: Literal) -> bool:
+            if literal.predicate == IS:
+                return quantity in literal.arguments
+            return bool(kind_named(literal)) and literal.arguments[0] == quantity
+
+        if self.known(quantity):
+            return []
+        return [each for each in self.debate.reached if each.positive and not is_obvious(each) and describes(each)]
 
     def why(self, quantity: Term) -> list[str]:
         """The value, after those that it is worked out from."""
@@ -74,6 +93,9 @@ class Figures:
                 yield from self.tell.why([winner])
             elif is_asked and (known := self.known(quantity)):
                 yield from self.tell.why([measure(quantity, known)])
+            elif is_asked and (categories := self.categories(quantity)):
+                yield from self._compared(self.tell.conditions_behind(categories), seen)
+                yield from self.tell.why(categories)
             return
         for each in working.read:
             yield from self._steps(each, seen)
@@ -84,13 +106,18 @@ class Figures:
         if winner:
             yield from map(self.tell.beaten, self.debate.counters(winner)[:3])
 
+    def _compared(self, conditions: Iterable[Literal], seen: set[Term]) -> Iterator[str]:
+        """The working of the values that the conditions compare."""
+        for quantity in (each for condition in conditions for each in condition.quantities):
+            for leaf in leaves(quantity):
+                yield from self._steps(leaf, seen)
+
     def _change(self, working: Working, change: ValueStep, so_far: Range | None, seen: set[Term]) -> Iterator[str]:
         rule, (quantity, expression, *_) = self.rule_for(change.literal), change.literal.arguments
         if not change.certain or change.after is None or operator_of(quantity):
             return
-        for condition in rule.body if rule else ():
-            for leaf in (leaf for each in condition.quantities for leaf in leaves(each)):
-                yield from self._steps(leaf, seen)
+        if rule:
+            yield from self._compared(rule.body, seen)
 
         def named(term: Term) -> str:
             value = so_far if term == SO_FAR else working.read.get(term)
@@ -101,13 +128,12 @@ class Figures:
             )
 
         name, result = self.speaker.quantity(quantity), self.speaker.values(change.after)
-        verb = (
-            "becomes"
-            if change.literal.predicate == ADJUSTMENT
-            else "is"
-            if (rule and rule.name) or type(expression) is not Range
-            else "starts at"
-        )
+        if change.literal.predicate == ADJUSTMENT:
+            verb = "becomes"
+        elif (rule and rule.name) or type(expression) is not Range:
+            verb = "is"
+        else:
+            verb = "starts at"
         said = f"{name} {verb} {result}"
         if type(expression) is not Range and not (change.after.unit == TEXT and not operator_of(expression)):
             said += f": {Workings(named).expression(expression)}"

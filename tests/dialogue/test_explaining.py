@@ -156,3 +156,12 @@ def test_a_situation_without_an_answer_does_not_hide_other_decisions(phone):
     phone.say("The light is one of red, green. New situation.")
     first, second = phone.say("List the decisions.").text.split("\n")
     assert first.endswith("I should not ring (rule 2).") and "conflicts with another of the facts" in second
+
+
+def test_a_category_has_its_rule_and_its_reason(told):
+    bands = "The risk is high if the cost is over $90. Otherwise the risk is medium if the cost is over $10."
+    assistant = told("The cost is twice the price.", bands, "The price is $25.")
+    assert assistant.say("What is the risk?").text == "The risk is medium (rule 3)."
+    _, working, reason = assistant.say("Why?").text.split("\n")
+    assert working.startswith("The cost is $50:")
+    assert reason.startswith("The cost is $50, which is above $10 but not above $90, so the risk is medium, by rule 3")

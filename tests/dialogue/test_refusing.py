@@ -58,3 +58,9 @@ def test_another_unit_is_not_compared_as_a_bare_number(told):
 def test_quoted_text_stays_text(told, text):
     told(f'Say "{text}" if I am asleep.')
     assert told("I am asleep.").say("What should you do?").text == f'I should say "{text}" (rule 1).'
+
+
+def test_a_circular_definition_is_shown_as_it_was_said(told):
+    reply = told("The total is the tax plus $3.").say("The tax is 10% of the total.")
+    assert reply.refused
+    assert reply.text.startswith("Rules 2 and 1 make a value depend on itself.\n  The tax is 10% of the total.\n")
