@@ -5,6 +5,7 @@ import typer
 
 from ...kb.errors import AdviseeError
 from ...kb.files import read_text
+from ..base_check import check_base
 from ..output import BAD_INPUT, FAILED, Json, Seconds, complain, show, show_json
 from ..policy_options import AnyFacts, Bind, Individuals, bindings
 from ..terminal import show_verdict
@@ -30,6 +31,7 @@ def check(
 ) -> None:
     """Find rules that never apply, never win or change nothing, and other faults in tables, prohibitions and checks.
 
+    In a base, find rules that conflict and claims that fail.
     Exit status 1: something was found, a claim is not proved, or time ran out.
 
     Example: advisee check clinic.advice --that "you never give aspirin when the patient is under 16"
@@ -43,10 +45,14 @@ def check(
     bound, status = bindings(bind), 0
     for path in policies:
         try:
-            if skip_bases and is_base(read_text(path)):
+            holds_base = is_base(read_text(path))
+            if holds_base and skip_bases:
                 continue
             if len(policies) > 1 and not json:
                 show(f"{path}:")
+            if holds_base and not (conclusion or that):
+                status = max(status, check_base(path, json))
+                continue
             loaded = load_policy(path, bound)
             claims = [read_claim(tidy(each).removeprefix("Check that ").rstrip("."), loaded) for each in that or ()]
             report = full_check(loaded, conclusion or (), claims, seconds, individuals, any_facts)

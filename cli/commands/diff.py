@@ -17,6 +17,9 @@ def diff(
     new: Annotated[Path, typer.Argument(help="The policy or base to compare it with.")],
     on: Annotated[Path | None, typer.Option(metavar="TABLE", help="Compare the policies on this table's rows.")] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="With --on: the rows that change.")] = None,
+    beside: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Look beside this file for the tables that OLD and NEW name.")
+    ] = None,
     each: Each = None,
     column: ColumnOption = None,
     unknown: Unknown = None,
@@ -38,13 +41,15 @@ def diff(
     from ...grammar.write.phrasing import counted
     from ...kb.analysis.diff import diff
 
+    if on and beside:
+        raise AdviseeError("--beside does not go with --on.", "Put each policy beside its own tables.")
     if on:
         raise typer.Exit(diff_rows((old, new), on, output, each, column, unknown, bind, json))
     if output or each or column or unknown:
         raise AdviseeError("-o, --each, --column and --unknown are for a table.", "Name it with --on TABLE.")
     if is_base(read_text(old)):
-        raise typer.Exit(_bases(old, new, json))
-    policies = [load_policy(path, bindings(bind)) for path in (old, new)]
+        raise typer.Exit(_bases(old, new, beside, json))
+    policies = [load_policy(path, bindings(bind), beside) for path in (old, new)]
     found, reporter = (
         diff(*policies, seconds=seconds, individuals=individuals, any_facts=any_facts),
         Reporter(*policies),
@@ -78,14 +83,15 @@ def diff(
     raise typer.Exit(0 if found.result == "proved" else FAILED)
 
 
-def _bases(old: Path, new: Path, json: bool) -> int:
-    from ...grammar.bases import load_base
+def _bases(old: Path, new: Path, beside: Path | None, json: bool) -> int:
+    from ...grammar.bases.base_reader import parse_base, refuse_policy
     from ...grammar.bases.decided_rows import change_json
     from ...grammar.bases.reports import change_words
     from ...kb.revision.comparing import class_changes
 
-    before = load_base(old)
-    changes = list(class_changes(before, load_base(new)))
+    before, after = (parse_base(read_text(path), beside or path) for path in (old, new))
+    refuse_policy(after, new)
+    changes = list(class_changes(before, after))
     if json:
         differences = [change_json(each, before) for each in changes]
         show_json({"result": "refuted" if changes else "proved", "complete": True, "differences": differences})

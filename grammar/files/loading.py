@@ -15,8 +15,11 @@ _WORDS_IN_A_ROW = re.compile(r"[\w'’][ \t]+[\w$€£]|[^\W\d]\s*[.!](\s|$)|\w-
 
 
 @collection_paused()
-def load_policy(path: StrPath, bind: prudens.Bindings | None = None) -> Policy:
-    """Open an English policy (.advice) or a Prudens one. `bind` gives a meaning to each Prudens `?predicate`."""
+def load_policy(path: StrPath, bind: prudens.Bindings | None = None, beside: StrPath | None = None) -> Policy:
+    """Open an English policy (.advice) or a Prudens one. `bind` gives a meaning to each Prudens `?predicate`.
+
+    A copy of a policy is read as if it were the file `beside`, whose folder has the tables that it names.
+    """
     text = read_text(path)
     if Path(path).suffix.lower() == ".prudens" or prudens.is_prudens(text):
         return prudens.read_policy(text, str(path), bind)
@@ -28,7 +31,7 @@ def load_policy(path: StrPath, bind: prudens.Bindings | None = None) -> Policy:
             f"{path} is a base of rules about classes, not a policy.", "Use it with decide, revise, postulates or chat."
         )
 
-    document = Document(text, path)
+    document = Document(text, beside or path)
     if document.notes:
         warnings.warn("\n".join(document.notice), stacklevel=3)
     return document.policy

@@ -159,3 +159,12 @@ def test_pytest_leaves_other_projects_alone(monkeypatch):
     write({"other/test_it.py": test, "other/requirements.txt": "expecttest\n", "other/notes.txt": "Expect rain.\n"})
     out = run_pytest(monkeypatch, "other")
     assert "plugins: advisee" in out and "collected 1 item\n" in out and "1 passed" in out
+
+
+def test_a_copy_from_git_is_compared_with_the_tables_of_the_original(advisee):
+    policy = 'The fee is given by the table in "rates.csv".\n'
+    write({"rates.csv": "zone,fee\nnorth,$5\n", "p.advice": policy + "Ring if the fee is over $1.\n"})
+    write({"copy/p.advice": policy})
+    assert advisee("diff", "copy/p.advice", "p.advice").status == 2
+    outcome = advisee("diff", "copy/p.advice", "p.advice", "--beside", "p.advice")
+    assert outcome.status == 1 and "The zone is north" in outcome.out

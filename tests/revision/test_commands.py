@@ -62,3 +62,10 @@ def test_the_output_does_not_replace_other_work(advisee, loans):
     assert policy.read_text() == "Ring if it rains.\n"
     assert advisee("revise", loans, rule, "-o", policy, "--force").status == 0
     assert advisee("revise", loans, rule, "-o", policy).status == 0
+
+
+def test_check_finds_a_conflict_in_a_base(advisee, loans):
+    assert advisee("check", loans)[:2] == (0, "No two rules conflict.\n")
+    loans.write_text(loans.read_text() + "If the history is good then the class is reject.\n")
+    outcome = advisee("check", loans)
+    assert outcome.status == 1 and "rule 4" in outcome.out.lower()
