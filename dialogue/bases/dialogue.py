@@ -34,6 +34,7 @@ from ...grammar.parse.grouping import Ungrouped
 from ...grammar.write.phrasing import sentence
 from ...kb.errors import AdviseeError, FileProblem, NotUnderstood
 from ...kb.revision.base import Base
+from ...kb.revision.class_rules import ClassRule
 from ...kb.revision.features import UnknownName
 from ...kb.revision.formulas import TRUE, Formula, conjuncts, features_in
 from ...kb.revision.outcome import Revision
@@ -50,6 +51,7 @@ from .case_dialogue import BaseTurn, CaseDialogue
 from .revisions import last_stored, noted
 
 _BY_NUMBER = ("rule", "protect", "unprotect", "forget")
+_CHANGE = re.compile(r"(?is)(?:rule (?P<label>\d{1,9}):|change rule (?P<number>\d{1,9}) to:?) +(?P<rule>.+)")
 _ONLY_CHECKED = 'This changes no decision. I check it again when feedback bears on it, and on "Check the policy."'
 _EVERYWHERE = frozenset(("always", "never", "every", "all", "everyone", "everything", "anyone", "if"))
 
@@ -179,6 +181,8 @@ class BaseDialogue(CaseDialogue):
             return Reply(news(self.base))
         if not set(self.base.vocabulary.features).issuperset(features_in(self.case)):
             self._memory.case = TRUE  # One of its features has been declared anew.
+        if change := _CHANGE.fullmatch(typed):
+            return self._change(int(change["label"] or change["number"]), change["rule"], typed)
         if (request := read_base_request(typed)) and (request.name != "i_am" or self._is_name(request.rest)):
             if request.name in _BY_NUMBER and request.number is None:
                 raise NotUnderstood("In a base, I need the number of one rule.", 'Say "List the rules." to find it.')
@@ -282,6 +286,8 @@ class BaseDialogue(CaseDialogue):
         if revision.parts and not any(part.rule for part in revision.parts) and revision.base is revision.before:
             self._latest = before, revision
             raise AdviseeError(revision_text(revision))
+        if revision.before is not self.base:  # A rule is being replaced, and the postulates judge from without it.
+            before = written(revision.before, self.store.path)[0]
         self._put(revision.base, typed)
         self._memory.supposed = None
         turn.revision, turn.revised, turn.by = revision, noted(revision, before, turn.version.text), who
@@ -304,12 +310,23 @@ class BaseDialogue(CaseDialogue):
     _on_unprotect = _on_protect
 
     def _on_forget(self, request: BaseRequest, typed: str) -> Reply:
-        base = self.base
-        rule = base.rule(request.number or 0)
+        rule = self.base.rule(request.number or 0)
+        self._put(self._without(rule), typed)
+        return Reply(f"I dropped rule {rule.number}: {Words(self.base.vocabulary).brief_rule(rule)}")
+
+    def _change(self, number: int, text: str, typed: str) -> Reply:
+        """The new wording is feedback like any other, to the base without the old rule. It keeps the number."""
+        old, rules = self.base.rule(number), parse_rules(text, self.base)
+        revision = self._without(old).revise(rules, by=self.who, number=number)
+        if not any(part.rule for part in revision.parts):
+            raise AdviseeError(revision_text(revision), f"Rule {number} stays as it is.")
+        reply = self._revised(typed, self.who, lambda _: revision)
+        return Reply(f'{reply.text}\nRule {number} was: "{Words(self.base.vocabulary).brief_rule(old)}"')
+
+    def _without(self, rule: ClassRule) -> Base:
         if rule.protected:
             raise AdviseeError(f"Rule {rule.number} is protected.", f'Say "Unprotect rule {rule.number}." first.')
-        self._put(replace(base, rules=tuple(each for each in base.rules if each is not rule)), typed)
-        return Reply(f"I dropped rule {rule.number}: {Words(base.vocabulary).brief_rule(rule)}")
+        return replace(self.base, rules=tuple(each for each in self.base.rules if each is not rule))
 
     def _on_undo(self, request: BaseRequest, typed: str) -> Reply:
         return Reply(f'I have taken back: "{self.undo()}"')

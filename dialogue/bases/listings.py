@@ -30,7 +30,8 @@ Correct:   Keep only if the age is over 25. | Sell if the debt is more than the 
 Trust:     Use setting s2. | With s3: sell if red. | Protect rule 3. | I am Ann. | List the settings.
 Review:    Check the postulates. | Does success hold? | Is the base consistent? | What is the drift?
 Examples:  Keep this as an example. | Run the examples. | Preview: forget rule 3.
-Manage:    List the rules / decisions / history. | Show rule 3. | Forget rule 3. | Consolidate. | Undo. | Redo."""
+Manage:    List the rules / decisions / history. | Show rule 3. | Rule 3: sell if red. | Forget rule 3.
+           Consolidate. | Undo. | Redo."""
 
 
 def declared(statement: BaseStatement, before: Base, after: Base) -> str:

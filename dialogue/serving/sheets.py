@@ -28,6 +28,7 @@ MAX_ROWS = 100_000
 MAX_CELLS = 5_000_000
 PAGE = 50
 _TALLIED = 6
+_NO_INPUTS = "No column has the name of an input of the rules.", "Say which is which."
 
 
 class Upload(NamedTuple):
@@ -60,6 +61,8 @@ class _Decided(NamedTuple):
     notes: list[str]
     unmatched: list[str]
     unused: list[str]
+    batches: tuple[pl.DataFrame, ...] = ()
+    """With their own types, kept so that a download need not decide them again."""
 
 
 def sheet_page(
@@ -97,11 +100,13 @@ def sheet_row(version: Version[Any], upload: Upload, number: int) -> ShownRow:
 
 def sheet_file(version: Version[Any], upload: Upload, suffix: str) -> bytes:
     """The table with its decisions. Its cells come from strangers, so no spreadsheet may run them either."""
-    with _opened(upload) as table:
-        decide, output = _decider(version.content, table, upload)[0], table.path.with_name(f"decided{suffix}")
-        with table_writer(output, guarding=True) as write:
-            for batch in _batches(table):
-                write(decide(batch))
+    found = _decided(_Rules(version), upload)
+    if not found.batches:
+        raise AdviseeError(*_NO_INPUTS)
+    with TemporaryDirectory() as folder:
+        with table_writer(output := Path(folder, f"decided{suffix}"), guarding=True) as write:
+            for batch in found.batches:
+                write(batch)
         return output.read_bytes()
 
 
@@ -163,11 +168,12 @@ def _decided(rules: _Rules, upload: Upload) -> _Decided:
             (form.missing, [each for each in table.columns if each not in form.read]) if form else ([], [])
         )
         if form and unmatched and not form.read:
-            note = "No column has the name of an input of the rules. Say which is which."
-            return _Decided(pl.DataFrame(), pl.Series([]), [], [note], unmatched, unused)
-        (decide, notes), parts, numbers = _decider(rules.content, table, upload), [], []
+            return _Decided(pl.DataFrame(), pl.Series([]), [], [" ".join(_NO_INPUTS)], unmatched, unused)
+        decide, notes = _decider(rules.content, table, upload)
+        results, parts, numbers = [], [], []
         for batch in _batches(table):
             result, own = decide(batch), batch.width
+            results.append(result)
             given = [
                 shown_text(batch, name).alias(new) for name, new in zip(batch.columns, result.columns, strict=False)
             ]
@@ -180,7 +186,7 @@ def _decided(rules: _Rules, upload: Upload) -> _Decided:
         is_rule = columns[-1].role == "decision" and name in (f"{columns[-1].name} rule", f"{columns[-1].name} (rule)")
         role = "rule" if is_rule else "gap" if name in gaps else "decision"
         columns.append(SheetColumn(name, role, _tally(cells[name]) if role == "decision" else []))
-    return _Decided(cells, pl.Series(numbers), columns, notes, unmatched, unused)
+    return _Decided(cells, pl.Series(numbers), columns, notes, unmatched, unused, tuple(results))
 
 
 def _as_text(column: pl.Series) -> pl.Series:

@@ -10,8 +10,10 @@ from ...grammar.meaning.openings import without_label, without_opening
 from ...grammar.meaning.reader import read_sentence
 from ...grammar.meaning.requests import read_request
 from ...grammar.write.writer import paraphrase
-from ...kb.engine.debate import Fate
+from ...kb.engine.debate import Debate, Fate
 from ...kb.errors import AdviseeError
+from ...kb.logic.expressions import valued
+from ...kb.logic.rules import Rule
 from ...kb.support.graphs import components
 from ..policy import asking, valuing
 from ..policy.turn import Turn
@@ -60,10 +62,20 @@ def marks_of(inquiry: Inquiry) -> dict[int, Mark]:
     marks: dict[int, Mark] = {}
     for rule in inquiry.debate.instance.rules:
         mark = _MARKS.get(inquiry.debate.outcome(rule).fate) if rule.name else None
+        if mark == "fired" and _lacks_value(inquiry.debate, rule):
+            mark = "open"
         # Advice with several branches or instances fired if any of them did.
         if mark and _STRENGTH.index(mark) >= _STRENGTH.index(marks.get(int(rule.name), mark)):
             marks[int(rule.name)] = mark
     return marks
+
+
+def _lacks_value(debate: Debate, rule: Rule) -> bool:
+    """Whether the rule gives a formula, or a change to a value, that cannot be worked out yet."""
+    working = debate.workings.get(quantity) if (quantity := valued(rule.head)) is not None else None
+    if working is None:
+        return False
+    return all(each.after is None for each in working.changes if each.literal == rule.head) and working.value is None
 
 
 def reading(turn: Turn, typed: str) -> str:

@@ -37,11 +37,13 @@ def revise(
     tau: float | None = None,
     protected: Iterable[int] | None = None,
     credible: Callable[[ClassRule], bool] | None = None,
+    number: int | None = None,
 ) -> Revision[AnyBase]:
     """K * r. Several rules are revised by at once, and must agree with each other.
 
     `by` names the users who back the feedback. `protected` gives the numbers of rules to protect this once, besides
-    those that are marked. `credible` replaces the test of the operator credibility-limited.
+    those that are marked. `credible` replaces the test of the operator credibility-limited. `number` is for the first
+    new rule, where the feedback takes the place of one that has been dropped.
     """
     setting = setting_named(setting or base.options.setting)
     tau = base.options.tau if tau is None else replace(base.options, tau=tau).tau
@@ -51,7 +53,9 @@ def revise(
     _refuse_contradictions(given, base)
     names = (by,) if isinstance(by, str) else tuple(by or ())
     firm = {base.rule(number).number for number in protected or ()}
-    reviser = _Reviser(base, setting, tau, firm, credible)
+    if number and any(rule.number == number for rule in base.rules):
+        raise AdviseeError(f"The base has a rule {number} already.", "Drop it first.")
+    reviser = _Reviser(base, setting, tau, firm, credible, number)
     revision = reviser.revise(given, names)
     # Where rules are only narrowed, a protected one that the feedback does not meet makes no difference.
     holders = {rule.number for part in revision.parts for rule in part.holders}
@@ -79,8 +83,9 @@ class _Reviser:
         tau: float,
         firm: set[int | None],
         credible: Callable[[ClassRule], bool] | None,
+        number: int | None,
     ) -> None:
-        self.base, self.setting, self.tau = base, setting, tau
+        self.base, self.setting, self.tau, self.number = base, setting, tau, number
         self.firm = firm | {rule.number for rule in base.rules if rule.protected}
         self.scales = Scales(base)
         self.credible = credible or (lambda rule: self.scales.agreement(rule) >= CREDIBLE)
@@ -240,6 +245,8 @@ class _Reviser:
                     if base.table and rule.kind == "explanation" and not rule.backers:
                         # With no name to show for it, only its kind says that it now overrides the model.
                         rule = replace(rule, kind="feedback")
+                elif self.number and self.number not in rules:
+                    rule = replace(rule, number=self.number)
                 else:
                     rule = replace(rule, number=(last := last + 1))
                 rules[rule.number] = rule

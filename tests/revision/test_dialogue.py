@@ -213,3 +213,17 @@ def test_columns_may_be_called_as_people_say_them():
     talk(dialogue, "The LoanAmount is a number.", 'The "rate (%)" is a number.', "The Married is one of No, Yes.")
     reply = talk(dialogue, "The class is one of keep, sell.", "Sell if married and the loan amount > 5 and rate < 2%")
     assert all(words in reply.text for words in ("Married is Yes", "LoanAmount is over 5", '"rate (%)" is under 2'))
+
+
+def test_a_changed_rule_keeps_its_number_and_its_place(loans):
+    before = loans.read_text()
+    talk(BaseDialogue(base_store(loans)), "Rule 1: Accept if the history is good and the income is over 50000.")
+    changed = [
+        pair for pair in zip(before.split("\n"), loans.read_text().split("\n"), strict=True) if len(set(pair)) > 1
+    ]
+    assert len(changed) == 1 and changed[0][1].startswith("Rule 1") and "50,000" in changed[0][1]
+    restarted = BaseDialogue(base_store(loans))
+    assert talk(restarted, "Does inclusion hold?").answer == "yes"
+    talk(restarted, "Undo.", "Protect rule 2.")
+    reply = restarted.say("Change rule 1 to accept if the history is poor and the job is unemployed.")
+    assert reply.refused and "Rule 1 stays as it is." in reply.text

@@ -140,6 +140,20 @@ def test_rules_are_changed_in_place_after_a_preview(visit, serve, parcels, say):
     expect(page.locator("#introduce")).to_be_hidden()
 
 
+def test_a_table_file_moves_into_the_policy_only_on_request(visit, serve, tmp_path):
+    (tmp_path / "rates.csv").write_text("zone,fee\nnorth,$5\n")
+    (policy := tmp_path / "p.advice").write_text('The fee is given by the table in "rates.csv".\n')
+    page = visit(serve(policy))
+    page.click("#rule-1 .rule")
+    press(page.locator("#rule-1"), "Edit")
+    expect(change := page.locator("#change")).to_contain_text("To change the rows, edit rates.csv")
+    press(change, "Cancel")
+    press(page.locator("#rule-1"), "Move the table here")
+    press(change, "Keep")
+    expect(change).to_be_hidden()
+    assert "| north | $5  |" in policy.read_text()
+
+
 def test_a_pasted_policy_is_filled_in_as_a_form_and_kept_as_an_example(visit, serve, tmp_path, advisee):
     page = visit(serve(path := tmp_path / "loans.advice"))
     expect(page.locator("#sentence")).to_be_focused()

@@ -8,6 +8,7 @@ from pathlib import Path
 import polars as pl
 import pytest
 
+from advisee.kb.deciding.frames import Decider
 from advisee.web.examples import FOLDER
 
 CLAIMS = Path(__file__).parents[2] / "examples" / "coaching"
@@ -86,3 +87,12 @@ def test_a_base_decides_rows_and_opens_them(serve, say, tmp_path):
     say(http, " ".join(post(http, content, "/rows/2").json()["sentences"]))
     assert say(http, "What is the class?")["value"] == "scrap"
     assert post(http, content, "/rows/3").json()["sentences"] is None
+
+
+def test_a_download_does_not_decide_the_rows_again(serve, say, monkeypatch):
+    say(http := serve(), "Ring if the volume is over 7.")
+    assert post(http, content := b"volume\n9\n").json()["total"] == 1
+    monkeypatch.delattr(Decider, "__call__")
+    assert (
+        pl.read_excel(io.BytesIO(post(http, content, "/decided.xlsx").content), engine="openpyxl")["ring"][0] == "yes"
+    )

@@ -172,3 +172,10 @@ def test_a_hypothetical_answer_about_a_base_has_its_own_graph():
     client.say("What if the age is 20?", None)
     view = client.view()
     assert (view.present.marks, view.answer.marks) == ({3: "fired"}, {2: "fired"})
+
+
+def test_a_formula_has_not_fired_until_it_has_a_value():
+    coach = coached("The fee is 2% of the price.", "The fee is reduced by $1 if it is raining.", "It is raining.")
+    assert coach.view().present.marks == {1: "open", 2: "open"}
+    coach.say("The price is $100.", None)
+    assert coach.view().present.marks == {1: "fired", 2: "fired"}

@@ -32,15 +32,16 @@ export function addRules(text = "", whenKept = () => {}) {
   open("Add rules", [area], { text: () => (unkept = area.value), onKept });
 }
 
-export function editRule(rule, isPolicy) {
-  const { number, text, grid } = rule;
+/** The server writes no table file, so its rows are edited here only if `isMoving` them into the policy. */
+export function editRule(rule, isMoving = false) {
+  const { number, text } = rule;
+  const grid = rule.grid?.file && !isMoving ? null : rule.grid;
   const area = textArea(`Rule ${number}`, text, Math.max(3, text.split("\n").length + 1));
   const editor = grid ? gridEditor(grid, edited) : { parts: [area], text: () => area.value.trim() };
-  const start = editor.text();
-  // A base has no order in which a rule could keep its place: the new wording comes in as feedback.
-  const opening = isPolicy ? `Rule ${number}: ` : `Forget rule ${number}.\n`;
-  const said = () => (editor.text() && editor.text() !== start ? opening + editor.text() : "");
-  open(`Edit rule ${number}`, editor.parts, { text: said, rule, isOneRule: isPolicy });
+  const start = isMoving ? text : editor.text();
+  const said = () => (editor.text() && editor.text() !== start ? `Rule ${number}: ${editor.text()}` : "");
+  const note = !grid && rule.grid && quiet(`To change the rows, edit ${rule.grid.file}. The rules follow it at once.`);
+  open(`Edit rule ${number}`, [...editor.parts, note], { text: said, rule, isOneRule: true });
 }
 
 export function rankRule(rule, rules) {

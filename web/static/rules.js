@@ -101,7 +101,8 @@ function actions(rule) {
   return element(
     "div",
     { class: "toolbar" },
-    action("Edit", () => editRule(rule, isPolicy)),
+    action("Edit", () => editRule(rule)),
+    rule.grid?.file && action("Move the table here", () => editRule(rule, true)),
     isPolicy && action("Rank", () => rankRule(rule, state.view.rules.rules)),
     action(lock, () => changeBy(`${lock} rule ${number}`, rule)),
     action("Forget", () => changeBy(`Forget rule ${number}`, rule)),
