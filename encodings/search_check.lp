@@ -5,25 +5,21 @@
 %
 % Input, of world 0
 %   named(R,N)         R is a branch or an instance of the rule N
-%   opposed(K,L,M)     K numbers the pair of conflicting conclusions L and M
 %   case(R,N)          R is also part of the row of a table, or the case of a chain, N
 %   matches(N)         the conditions of that row hold, whatever the rows before it
 %   against(R,S,N)     R, of the rule N, is not meant to lose to S
-%   waits              some rule waits, so a conflict counts only once every input is known
 % Output
 %   can(match(N))      the conditions of the row N hold
 %   can(apply(N))      the conditions of N hold, and no exception does
 %   can(win(N))        N is in the grounded model
 %   can(lose(N))       N applies, and loses to such a rule
-%   can(conflict(K))   there are arguments for both L and M, and neither is defeated
 
 can(apply(N)) :- named(R,N), applies(0,R).
 can(apply(N)) :- case(R,N), applies(0,R).
 can(match(N)) :- matches(N).
 can(win(N)) :- named(R,N), accepted(0,R).
 can(lose(N)) :- against(R,S,N), applies(0,R), accepted(0,S).
-can(conflict(K)) :- opposed(K,L,M), possible(0,L), possible(0,M), not incomplete : waits.
 
 #show can/1.
-#defined named/2. #defined opposed/3. #defined applies/2. #defined accepted/2. #defined possible/2.
-#defined against/3. #defined case/2. #defined matches/1. #defined waits/0.
+#defined named/2. #defined applies/2. #defined accepted/2.
+#defined against/3. #defined case/2. #defined matches/1.

@@ -14,6 +14,8 @@
 %   comparison(L)       L compares a number, time, date or category, so it is either true or false, if perhaps not known
 %   side(L,S)           declared conflicts: each literal of side S conflicts with each literal ...
 %   opposes(S,T)        ... of side T
+%   exclusive(H)        optional: no rule concludes -H, and the others that conflict with H conflict with each other too.
+%                       It changes nothing but live/1, and spares the ground program a cycle.
 %   rival(R,T)          T is a rule, or a set of rules, that conflicts with R and over which R has no priority
 %   member(T,U)         U, a rule or a set, is part of the set T; sets keep a total order linear in size
 %   loop(R,B)           the head of R lies on a cycle of rules, and B is the part of its body on that cycle
@@ -76,7 +78,9 @@ attacker(R) :- rival(_,R).
 attacker(R) :- member(_,R).
 
 % A third literal can defeat an attacker only through a declared conflict. Asking only there keeps acyclic policies stratified.
-withdrawn(H) :- side(H,_), contradicted(H).
+withdrawn(H) :- side(H,_), contradicted(H), not exclusive(H).
+% Among the values of one quantity, a third that holds has defeated the attacked rule as well, so only a denial counts.
+withdrawn(H) :- exclusive(H), holds(-H).
 
 % Arguments are minimal, so a rule attacks only if its body is possible without its own head.
 circular(R) :- loop(R,B), B != 0.
@@ -94,5 +98,5 @@ applies(R) :- rule(R,B,_), all_hold(B), not excepted(R), searching.
 
 #show holds/1.
 #defined fact/1. #defined rule/3. #defined conjunct/3. #defined exception/2. #defined side/2. #defined opposes/2.
-#defined waits/1. #defined doubts/1. #defined comparison/1.
+#defined waits/1. #defined doubts/1. #defined comparison/1. #defined exclusive/1.
 #defined searching/0. #defined rival/2. #defined member/2. #defined loop/2. #defined cycle/2.

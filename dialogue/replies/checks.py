@@ -11,9 +11,11 @@ from ...grammar.files.english_wording import EnglishWording
 from ...grammar.files.statements import Conflicts, Invariant
 from ...grammar.meaning.chains import spelled_out
 from ...grammar.write.phrasing import counted, listed
-from ...kb.analysis.check import OPEN, Finding, check, gap, open_decision
+from ...kb.analysis.check import check
 from ...kb.analysis.diff import decided_by
+from ...kb.analysis.faults import OPEN, Finding
 from ...kb.analysis.invariants import Proof, prove
+from ...kb.analysis.undecided import gap, open_decision
 from ...kb.analysis.universe import INDIVIDUALS
 from ...kb.analysis.worlds import SECONDS, Reach
 from ...kb.deadline import Deadline, OutOfTime, time_limit
@@ -206,6 +208,5 @@ def _answers(policy: Policy, name: str) -> list[Literal]:
         )
     if found[0].test and len(found) > 1:  # That the fan is not off does not say what it is.
         return list(dict.fromkeys(rule.head for rule in policy.rules if rule.name and rule.head.atom in found))
-    return list(
-        dict.fromkeys(literal for each in found for literal in (each, opposite(each))[: 2 - (valued(each) is not None)])
-    )
+    denials = {each: [opposite(each)] if valued(each) is None else [] for each in found}
+    return list(dict.fromkeys(literal for each in found for literal in (each, *denials[each])))

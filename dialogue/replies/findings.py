@@ -10,10 +10,21 @@ from ...grammar.lexicon.entries import entry
 from ...grammar.write.phrasing import by_name, counted, sentence
 from ...grammar.write.speaker import Speaker
 from ...grammar.write.writer import write_facts
-from ...kb.analysis.check import GAP, NEVER_APPLIES, NEVER_WINS, OVERRIDDEN, REDUNDANT, SHADOWED, UNRESOLVED, Finding
 from ...kb.analysis.diff import Diff, Difference
+from ...kb.analysis.faults import (
+    GAP,
+    NEVER_APPLIES,
+    NEVER_WINS,
+    OVERRIDDEN,
+    REDUNDANT,
+    SHADOWED,
+    UNRESOLVED,
+    UNWORKABLE,
+    Finding,
+)
 from ...kb.analysis.invariants import Proof
-from ...kb.analysis.worlds import Reach, value_in
+from ...kb.analysis.quantities import value_in
+from ...kb.analysis.worlds import Reach
 from ...kb.logic.context import Context
 from ...kb.logic.expressions import VALUE, leaves, operator_of, valued
 from ...kb.logic.predicates import EXISTS, kind_named, opposite
@@ -174,6 +185,8 @@ class Reporter:
                 if "," in source
                 else f'The case "{tell.say(_as_said(finding.case.head))}" of {source}'
             )
+        if finding.kind == UNWORKABLE:
+            return [f"{cited} cannot be worked out: {finding.cause}."]
         if finding.kind == NEVER_APPLIES:
             stating = f", short of stating outright that {tell.say(finding.about[0])}" if finding.about else ""
             return [f"{cited} can never apply: no situation meets its conditions{stating}."]

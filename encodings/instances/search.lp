@@ -16,4 +16,9 @@ way(silent,g). needs(g,1,call). avoids(g,1,ring).
 named(r1,r1).
 advised(call,ring). conclusion(ring).
 
+% In world 0, nothing ranks "beep for a call" and "do not beep when busy".
+possible(0,beep) :- fact(call).
+possible(0,-beep) :- fact(busy).
+among(step,beep,(beep; -beep)). opposed(step,beep,beep,-beep).
+
 :- not can(_).

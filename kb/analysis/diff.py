@@ -1,6 +1,6 @@
 """Whether two policies decide alike, and where they do not."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
@@ -13,9 +13,10 @@ from ..logic.rules import MEASURE, Compound, Literal, Rule, Term
 from ..logic.units import TEXT
 from ..policy import Policy
 from .appraisal import differing
-from .quantities import read_by, value_atom
+from .quantities import is_revalued, read_by, value_atom
+from .turning_on import influenced, keys
 from .universe import INDIVIDUALS, Universe
-from .worlds import SECONDS, Reach, Search, is_revalued, keys, premises
+from .worlds import SECONDS, Reach, Search
 
 
 class Difference(NamedTuple):
@@ -106,7 +107,7 @@ def _affected(universe: Universe) -> set[object] | None:
     named = {name for pair in old.priorities.stated for name in pair}
 
     def content(rule: Rule) -> Rule:
-        return rule._replace(name=rule.name * (rule.name in named), rank=None)
+        return rule._replace(name=rule.name if rule.name in named else "", rank=None)
 
     counts = [Counter(map(content, policy.rules)) for policy in (old, new)]
     changed = {rule for one, other in (counts, counts[::-1]) for rule in one - other}
@@ -117,18 +118,7 @@ def _affected(universe: Universe) -> set[object] | None:
         orders.append([(rule, None if rank is None else places[rank]) for rule, rank in kept])
     if orders[0] != orders[1]:
         return None
-    reaching: dict[object, set[object]] = defaultdict(set)
-    for policy in (old, new):
-        for rule in policy.rules:
-            opponents = policy.instance.opponents(rule.head) if policy.conflicts else ()
-            for key in (*premises(rule), *(key for each in opponents for key in keys(each))):
-                reaching[key].update(keys(rule.head))
-            for leaf in read_by(rule.head):
-                if operator_of(leaf) is Operator.ONLY:
-                    return None
-    todo = list(found := {key for rule in changed for key in keys(rule.head)})
-    for key in todo:
-        reached = reaching.pop(key, set()) - found
-        found |= reached
-        todo += reached
-    return found
+    leaves = (leaf for policy in (old, new) for rule in policy.rules for leaf in read_by(rule.head))
+    if Operator.ONLY in map(operator_of, leaves):
+        return None
+    return influenced([old, new], (rule.head for rule in changed))

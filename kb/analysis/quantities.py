@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from ..engine.debate import Debate
 from ..engine.instance import Instance
+from ..logic.context import Context
 from ..logic.expressions import MEMBER, TEXT_TESTS, TOTALS, VALUE, Operator, leaves, operator_of, valued
 from ..logic.predicates import Timed, is_now, noun_of
 from ..logic.ranges import Range
@@ -32,25 +34,52 @@ def read_by(head: Literal) -> Iterator[Term]:
     return leaves(expression) if expression is not None else iter(())
 
 
+def value_in(debate: Debate, quantity: Term) -> Range | None:
+    """What the engine knows of a quantity."""
+    held = (each for each in debate.instance.conclusions if each.predicate == MEASURE and debate.holds(each))
+    known = debate.context.known.get(quantity) or Context(held).known.get(quantity)
+    return known[0] if known else None
+
+
+def is_revalued(old: Debate, new: Debate, quantity: Term) -> bool:
+    return is_other_value(value_in(old, quantity), value_in(new, quantity))
+
+
+def is_other_value(one: Range | None, other: Range | None) -> bool:
+    return one != (other.to(one.unit) if one and other else other)
+
+
 class Quantities:
-    def __init__(self, instances: Sequence[Instance], asked: Iterable[Term], facts: Iterable[Literal]) -> None:
+    def __init__(
+        self, instances: Sequence[Instance], asked: Sequence[Term], facts: Iterable[Literal], computing: bool = True
+    ) -> None:
         """`asked` are quantities whose values are wanted, and `facts` are those of the present situation."""
         self._heads = list(dict.fromkeys(head for each in instances for head in each.conclusions))
         self._tests = list(dict.fromkeys(atom for each in instances for atom in each.atoms if atom.test))
         self._differences = [each.quantities for each in self._tests if each.predicate == DIFFERENCE]
         read = (each for head in self._heads for each in (valued(head), *read_by(head)) if each is not None)
-        self.involved = dict.fromkeys([*asked, *read])
+        self.arithmetic = dict.fromkeys([*asked, *read])
+        """Those that are worked out or worked with, and those that are compared with them."""
+        self._figures = {head.arguments[0] for head in self._heads if head.predicate == MEASURE}
+        self._worked_out = {valued(head) for head in self._heads}
+        count = -1
+        while count < len(self.arithmetic):
+            count = len(self.arithmetic)
+            for pair in self._differences:
+                if any(each in self._figures or each in self.arithmetic for each in pair):
+                    self.arithmetic.update(dict.fromkeys(pair))
+        is_needed = computing and (asked or any(map(self.takes_arithmetic, self._tests)))
+        self.involved = self.arithmetic if is_needed else {}
         """Comparisons of these are decided from their values, and not by cutting them at thresholds."""
-        figures = {head.arguments[0] for head in self._heads if head.predicate == MEASURE}
-        pairs, count = self._differences, -1
-        while count < len(self.involved):
-            count = len(self.involved)
-            for pair in pairs:
-                if any(each in figures or each in self.involved for each in pair):
-                    self.involved.update(dict.fromkeys(pair))
         self.units: dict[Term, str] = {}
-        if self.involved:
+        if self.arithmetic:
             self._find_units(facts)
+
+    def takes_arithmetic(self, atom: Literal) -> bool:
+        """Whether it is a comparison that thresholds on the inputs cannot settle."""
+        if atom.predicate == DIFFERENCE:
+            return any(each in self.arithmetic for each in atom.quantities)
+        return any(each in self._worked_out for each in atom.quantities)
 
     def is_involved(self, atom: Literal) -> bool:
         return any(each in self.involved for each in atom.quantities)
@@ -63,7 +92,7 @@ class Quantities:
         return (measure(quantity, Range.of("=", each, TEXT)).atom for each in texts)
 
     def _find_units(self, facts: Iterable[Literal]) -> None:
-        for quantity in self.involved:
+        for quantity in self.arithmetic:
             if type(quantity) is Compound and type(quantity.functor) is Timed:
                 self.units[quantity] = quantity.functor.scale
             elif is_now(quantity):

@@ -22,6 +22,7 @@ from ..logic.units import (
     MOMENT,
     MONTH,
     TEXT,
+    WEEKDAY,
     Number,
     conversion,
     exact,
@@ -32,9 +33,8 @@ from ..support.graphs import components
 _DAYS_IN_MONTH = (31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
 _CALENDAR_CYCLE = 10_227
 """Days after which weekdays and dates line up again."""
-
-
 _ANOTHER = "miscellaneous"
+LIKELY_DAYS = date(2025, 1, 1).toordinal(), date(2030, 1, 1).toordinal()
 
 
 class Option(NamedTuple):
@@ -51,6 +51,17 @@ def amount(value: Number, unit: str) -> Range:
     """One number, time or day."""
     is_day = is_calendar(unit) and unit not in (CLOCK, MOMENT)
     return Range.span(value, value + 1, unit) if is_day else Range.of("=", value, unit)
+
+
+def samples(unit: str) -> list[Range]:
+    """A few amounts, small and large, for a quantity that no rule compares with a figure."""
+    if unit in BOUNDS:
+        first, last = BOUNDS[unit]
+        return [amount(first + (last - first) * quarter // 4, unit) for quarter in range(4)]
+    if unit in (DATE, MOMENT):
+        size = MINUTES_A_DAY if unit == MOMENT else 1
+        return [amount((LIKELY_DAYS[0] + days) * size, unit) for days in (0, 3, 20, 400)]
+    return [amount(each, unit) for each in (1, 7, 40, 300, 5000, 100_000)]
 
 
 class SituationSpace:
@@ -205,10 +216,11 @@ class SituationSpace:
 
     def _days(self, quantity: Term, thresholds: list[Number], unit: str) -> Iterator[tuple[Range, Range]]:
         """One day for each way in which the tests, on this scale and on those that it implies, can come out."""
-        coarser = unit in (DATE, DAY_OF_YEAR) and any(
-            each.arguments[0] in self._tests for each in self.implied(measure(quantity, Range.span(1, 2, unit)))
-        )
-        margin = _CALENDAR_CYCLE if coarser else 1
+        one_day = measure(quantity, Range.span(1, 2, unit))
+        implied = (each for each in self.implied(one_day) if each.test and each != one_day)
+        tested = (each.range.unit for each in implied if any(self._settled_directly(each)))
+        coarser = set(tested) if unit in (DATE, DAY_OF_YEAR) else set()
+        margin = 1 if not coarser else 7 if coarser == {WEEKDAY} else _CALENDAR_CYCLE
         ends = BOUNDS.get(unit) or (max(1, thresholds[0] - margin), min(date.max.toordinal(), thresholds[-1] + margin))
         seen = set()
         for start, stop in pairwise(sorted({*ends, *thresholds})):

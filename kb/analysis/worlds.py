@@ -6,29 +6,26 @@ from contextlib import suppress
 from datetime import date
 from itertools import islice, product
 from math import inf
-from typing import Any, NamedTuple
-
-import clingo
+from typing import NamedTuple
 
 from ..deadline import check_time
-from ..engine.debate import Debate
 from ..engine.ground_program import FALSE, TRUE
 from ..engine.instance import Instance
 from ..errors import Contradiction
-from ..logic.context import Context
-from ..logic.expressions import MEMBER, TOTALS, VALUE, operator_of, valued
+from ..logic.expressions import VALUE
 from ..logic.predicates import IS, timed_event
 from ..logic.ranges import Range
-from ..logic.rules import MEASURE, Compound, Literal, Rule, Term, measure
+from ..logic.rules import MEASURE, Literal, Term, measure
 from ..logic.units import BOUNDS, CLOCK, DATE, MINUTES_A_DAY, MOMENT, TEXT, is_calendar
-from ..solver import control, encoding, wait_for
 from .appraisal import Appraisal, Appraised, Stated
-from .circuit import Circuit, Copy, Values
-from .quantities import Quantities, read_by
+from .circuit import Copy, Values
+from .quantities import Quantities
 from .settled import SearchedProgram
-from .situations import Option, SituationSpace, amount
-from .smt import Smt, any_of, numeral, truth, within
-from .spans import Calculator, Span
+from .situations import LIKELY_DAYS, Option, SituationSpace, amount
+from .smt import numeral, truth, within
+from .solvers import Solvers
+from .spans import Span
+from .turning_on import keys
 from .universe import Grounding, Universe
 
 SECONDS = 60.0
@@ -36,7 +33,6 @@ _ATTEMPTS = 5
 """Situations to put to the engine before giving up on an example."""
 _DAYS = 1, date.max.toordinal() + 1
 _ENDS = {**BOUNDS, DATE: _DAYS, MOMENT: (_DAYS[0] * MINUTES_A_DAY, _DAYS[1] * MINUTES_A_DAY)}
-_LIKELY_DAYS = date(2025, 1, 1).toordinal(), date(2030, 1, 1).toordinal()
 
 
 class Reach(NamedTuple):
@@ -55,36 +51,10 @@ Witness = dict[Literal | Term, Option]
 """The value of each variable that is known."""
 
 
-def keys(literal: Literal) -> Iterable[object]:
-    """What a literal shares with every other that can bear on it directly."""
-    if valued(literal) is not None or literal.predicate == MEMBER:
-        return literal.arguments[:1]
-    return [literal.atom] if literal.test is None else literal.quantities
-
-
-def premises(rule: Rule) -> Iterator[object]:
-    """The keys of all that a rule mentions or works out its value from."""
-    yield from (key for each in rule.literals() for key in keys(each))
-    for leaf in read_by(rule.head):
-        yield leaf.arguments[0] if type(leaf) is Compound and operator_of(leaf) in TOTALS else leaf
-
-
-def value_in(debate: Debate, quantity: Term) -> Range | None:
-    """What the engine knows of a quantity."""
-    held = (each for each in debate.instance.conclusions if each.predicate == MEASURE and debate.holds(each))
-    known = debate.context.known.get(quantity) or Context(held).known.get(quantity)
-    return known[0] if known else None
-
-
-def is_revalued(old: Debate, new: Debate, quantity: Term) -> bool:
-    one, other = value_in(old, quantity), value_in(new, quantity)
-    return one != (other.to(one.unit) if one and other else other)
-
-
 def _wishes(name: str, unit: str) -> Iterator[list[str]]:
     """What makes a number read naturally. Of each list, the first that can be had will do."""
     if unit in (DATE, MOMENT):
-        first, last = (numeral(each * (MINUTES_A_DAY if unit == MOMENT else 1)) for each in _LIKELY_DAYS)
+        first, last = (numeral(each * (MINUTES_A_DAY if unit == MOMENT else 1)) for each in LIKELY_DAYS)
         yield [f"(<= {first} {name} {last})"]
     elif unit == CLOCK or not is_calendar(unit):
         yield [f"(> {name} 0.0)", f"(>= {name} 0.0)"]
@@ -178,27 +148,34 @@ class VersionWorld:
         return Variation(values, appraisal)
 
 
-class Search:
+class Search(Solvers):
     def __init__(
         self,
         universe: Universe,
         roots: Iterable[Literal] | None = None,
         switches: Sequence[Literal] = (),
         asked: Sequence[Term] = (),
+        computing: bool = True,
     ) -> None:
-        """With `roots`, only the rules that bear on those literals take part. `asked` are quantities to appraise."""
+        """With `roots`, only the rules that bear on those literals take part. `asked` are quantities to appraise.
+
+        Without `computing`, a comparison that takes arithmetic stays unknown. Such a search needs no z3, and is right
+        about whatever no such comparison bears on.
+        """
         self.universe = universe
         check_time()
         roots = None if roots is None else list(roots)
         self.instances = [self._instance(version, roots) for version in universe.versions]
         used = {atom for instance in self.instances for atom in instance.atoms}.union(each.atom for each in roots or ())
-        quantities = self.quantities = Quantities(self.instances, asked, [*universe.present, *universe.pinned])
+        known = [*universe.present, *universe.pinned]
+        quantities = self.quantities = Quantities(self.instances, asked, known, computing)
         units = {each: quantities.units.get(each, "") for each in quantities.involved if each in universe.quantities}
         texts = [each for each, unit in units.items() if unit == TEXT]
         inputs = [
             atom
             for atom in universe.inputs
-            if atom in used and atom not in switches and not quantities.is_involved(atom)
+            if atom in used and atom not in switches
+            if not quantities.is_involved(atom) and not quantities.takes_arithmetic(atom)
         ]
         self.space = SituationSpace(
             [*inputs, *(atom for each in texts for atom in quantities.texts(each))],
@@ -213,19 +190,13 @@ class Search:
         self._misled = False
         """Whether the engine disagreed with an example although the search seemed exact."""
         self._left_out = any(atom in used and atom not in universe.inputs for atom in universe.derived) or any(
-            Literal(MEASURE, (each,)) in universe.derived for each in quantities.involved if each not in units
+            Literal(MEASURE, (each,)) in universe.derived
+            for each in quantities.arithmetic
+            if each not in universe.quantities
         )
         self._numbers: dict[Literal, int] = {}
-        self._exported: set[tuple[str, tuple[int, ...]]] = set()
-        self._parts = 0
-        self._solver = control("situations", options=["--opt-strategy=usc,oll,disjoint,succinct"])
-        self._solver.enable_cleanup = False
-        self._smt = Smt()
-        if quantities.involved:
-            self._solver.register_observer(self._smt)
-        self.circuit = Circuit(self._solver, lambda literal: self._answer([literal]) is not None)
-        self.calculator = Calculator(self._solver, self.circuit, self._smt)
-        now = {*universe.present, *universe.pinned}
+        super().__init__(has_arithmetic=bool(quantities.involved))
+        now = set(known)
         self.present: Witness = {
             variable: option
             for variable, options in self.space.variables.items()
@@ -252,9 +223,11 @@ class Search:
         if self._exact and doubts - {FALSE}:
             self._exact = not self.is_possible([self.circuit.gate([each] for each in doubts)])
         doubts.clear()
-        inputs = {key for atom in universe.inputs if not self.quantities.is_involved(atom) for key in keys(atom)}
+        arithmetic = self.quantities.arithmetic
+        inputs = {key for atom in universe.inputs for key in keys(atom) if key not in arithmetic}
+        inputs.update(each for each in arithmetic if each in universe.quantities)
         individuals = None if universe.individuals is None or universe.has_twin else len(universe.individuals)
-        return Reach(len(inputs.union(self.stated)), individuals, self._exact, self._left_out)
+        return Reach(len(inputs), individuals, self._exact, self._left_out)
 
     def is_exact_for(self, roots: Sequence[Literal]) -> bool:
         """Whether whatever makes this search inexact has no bearing on these literals."""
@@ -284,68 +257,10 @@ class Search:
     def fact(self, literal: Literal) -> int:
         return self._facts.get(self.number(literal), FALSE) if literal.atom in self._numbers else FALSE
 
-    def forbid(self, value: int) -> None:
-        if value != FALSE:
-            with self._solver.backend() as backend:
-                backend.add_rule([], [self.circuit.literal(value, backend)])
-
-    def free_choice(self, count: int, required: bool) -> list[int]:
-        """New atoms of which at most one is true, or exactly one."""
-        with self._solver.backend() as backend:
-            atoms = [backend.add_atom() for _ in range(count)]
-            backend.add_rule(atoms, choice=True)
-            backend.add_weight_rule([], 2, [(atom, 1) for atom in atoms])
-            if required:
-                backend.add_rule([], [-atom for atom in atoms])
-        return atoms
-
-    def export(self, atoms: Iterable[tuple[str, tuple[int, ...], int]]) -> None:
-        """Name values for the search programs: a predicate, its arguments and the value."""
-        new = {
-            (name, arguments): value
-            for name, arguments, value in atoms
-            if value != FALSE and (name, arguments) not in self._exported
-        }
-        self._exported.update(new)
-        # The grounder's indexes miss atoms that are named through the backend, so it declares them itself.
-        self._add("".join(f"{{{name}({','.join(map(str, arguments))})}}." for name, arguments in new))
-        named = [
-            self._solver.symbolic_atoms[clingo.Function(name, [*map(clingo.Number, arguments)])]
-            for name, arguments in new
-        ]
-        pairs = [(atom.literal, value) for atom, value in zip(named, new.values(), strict=True) if atom]
-        with self._solver.backend() as backend:
-            for atom, value in pairs:
-                literal = self.circuit.literal(value, backend)
-                backend.add_rule([], [atom, -literal])
-                backend.add_rule([], [-atom, literal])
-
     def show(self, predicate: str, world: int, literals: Iterable[Literal]) -> None:
         self.export(
             [(predicate, (world, self.number(each)), self.worlds[world].value(predicate, each)) for each in literals]
         )
-
-    def show_unequal(self, key: int, differing: int) -> None:
-        self.export([("unequal", (key,), differing)])
-
-    def ground(self, program: str, facts: Iterable[str]) -> None:
-        """Add one of the search programs. The atoms that it reads have to be exported first."""
-        self._add(encoding(program) + "".join(facts))
-
-    def reachable(self, keys: Iterable[str]) -> set[str]:
-        """The K for which can(K) is true in some situation: the brave consequences."""
-        literals = {key: literal for key in keys if (literal := self._can(key))}
-        if not literals:
-            return set()
-        if self._smt.is_needed:
-            rest = list(literals.values())
-            while rest and self._smt.is_possible([any_of(map(truth, rest))]):
-                check_time()
-                rest = [each for each in rest if not self._smt.is_true(each)]
-            return {key for key, literal in literals.items() if literal not in rest}
-        self._solver.replace_project(list(literals.values()))
-        true = self._answer([], list(literals.values()), "brave") or ()
-        return {key for key, literal in literals.items() if literal in true}
 
     def witness(self, key: str, is_borne_out: Callable[[Witness], bool]) -> Witness | None:
         """A smallest situation in which can(key) is true. If there is none, `scope` says whether that is proved."""
@@ -354,7 +269,7 @@ class Search:
             with suppress(Contradiction):
                 if is_borne_out(found):
                     return found
-            self._misled |= self.scope().exact
+            self._misled = self.scope().exact or self._misled
             self._exact = False
             failed.append(-self.circuit.gate([[self.chosen(each, found.get(each)) for each in self.variables]]))
         return None
@@ -395,24 +310,6 @@ class Search:
             return Range(days, known.unit).intersection(Range.everything(known.unit))
         return found and found._replace(unit=known.unit).intersection(Range.everything(known.unit))
 
-    def is_certain(self, key: str, values: Sequence[int]) -> bool:
-        """Whether the values can hold together, and can(key) is true wherever they do."""
-        literal = self._can(key)
-        return bool(literal) and not self.is_possible([-literal, *values]) and self.is_possible(values)
-
-    def is_possible(self, values: Iterable[int]) -> bool:
-        """Whether some situation makes all these values of the circuit true."""
-        check_time()
-        if self._smt.is_needed:
-            return self._smt.is_possible(list(map(truth, self._literals(values))))
-        return self._answer(self._literals(values)) is not None
-
-    def _literals(self, values: Iterable[int]) -> list[int]:
-        if not (values := list(values)):
-            return []
-        with self._solver.backend() as backend:
-            return [self.circuit.literal(value, backend) for value in values]
-
     def _smallest(self, key: str, assuming: Sequence[int]) -> Witness | None:
         if not (literal := self._can(key)):
             return None
@@ -438,7 +335,9 @@ class Search:
         if not smt.is_possible(formulas):
             return None
         positive = [f"(> {each.low} 0.0)" for each in self._unknowns.values() if not is_calendar(each.unit)]
-        formulas = smt.cheapest([*formulas, *positive * smt.is_easily_possible([*formulas, *positive])])
+        if smt.is_easily_possible([*formulas, *positive]):
+            formulas += positive
+        formulas = smt.cheapest(formulas)
         true = {atom for atom in self.picks.values() if smt.is_true(atom)}
         formulas += [truth(atom if atom in true else -atom) for atom in self.picks.values()]
         for quantity, (name, _, unit) in self._unknowns.items():
@@ -446,29 +345,6 @@ class Search:
                 for choices in _wishes(str(name), unit):
                     formulas += islice((each for each in choices if smt.is_easily_possible([*formulas, each])), 1)
         return true
-
-    def _add(self, text: str) -> None:
-        self._parts += 1
-        self._solver.add(f"part{self._parts}", ["step"], text)
-        self._solver.ground([(f"part{self._parts}", [clingo.Number(self._parts)])])
-
-    def _can(self, key: str) -> int:
-        atom = self._solver.symbolic_atoms[clingo.parse_term(f"can({key})")]
-        return atom.literal if atom else 0
-
-    def _answer(self, assumptions: Sequence[int], read: Sequence[int] = (), wanted: str = "any") -> set[int] | None:
-        """Which of `read` are true in any answer, in an optimal one, or bravely; None if there is no answer.
-
-        This is clingo alone, to which a comparison of numbers may go either way.
-        """
-        check_time()
-        settings: Any = self._solver.configuration.solve
-        settings.opt_mode, settings.models = "opt" if wanted == "optimal" else "ignore", int(wanted == "any")
-        settings.enum_mode, settings.project = ("brave", "project") if wanted == "brave" else ("auto", "no")
-        with self._solver.solve(list(assumptions), async_=True) as handle:
-            wait_for(handle)
-            model = handle.last() if handle.get().satisfiable else None
-            return model and set(filter(model.is_consequence if wanted == "brave" else model.is_true, read))
 
     @staticmethod
     def _instance(version: Grounding, roots: list[Literal] | None) -> Instance:

@@ -52,7 +52,10 @@ class Program:
     def __init__(self, instance: Instance, searching: bool = False) -> None:
         self.instance = instance
         count = len(instance.atoms)
-        self._solver = instance.solver(f"{{fact(1..{count}; -{count}..-1)}}." + ("searching." if searching else ""))
+        lines = [f"{{fact(1..{count}; -{count}..-1)}}.", *(f"exclusive({each})." for each in instance.exclusive)]
+        if searching:
+            lines.append("searching.")
+        self._solver = instance.solver("".join(lines))
         recorder = _Recorder()
         self._solver.register_observer(recorder, replace=True)
         self._solver.ground()

@@ -1,6 +1,6 @@
 """Ground rules as the input of semantics.lp. Only numbers reach clingo, never a user's text."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -45,10 +45,19 @@ class Instance(Numbering):
         for index, head in enumerate(self._heads):
             self.rules_for[head].append(index)
         among = [*self.numbers, *facts] if conflicts else []
+        self._conflicts = [*declared_conflicts(conflicts, among), *value_conflicts(rules)]
         self.sides = [
             (tuple(map(self.number, left)), tuple(map(self.number, right)))
-            for left, right in bicliques((*declared_conflicts(conflicts, among), *value_conflicts(rules)))
+            for left, right in bicliques(self._conflicts)
         ]
+
+    @cached_property
+    def exclusive(self) -> list[int]:
+        """As exclusive/1 in semantics.lp."""
+        counts = Counter(literal for sides in self._conflicts for side in sides for literal in side)
+        cliques = (sides for sides in self._conflicts if all(len(side) == 1 for side in sides))
+        numbers = (self.number(literal) for sides in cliques for (literal,) in sides if counts[literal] == 1)
+        return [each for each in numbers if each in self.rules_for and -each not in self.rules_for]
 
     @cached_property
     def has_circular_rules(self) -> bool:

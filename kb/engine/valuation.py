@@ -3,6 +3,7 @@ back as a fact for the rules that compare it."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
+from copy import copy
 from typing import NamedTuple
 
 from ..logic.context import Context
@@ -73,6 +74,13 @@ class Valuation:
         self.levels = Levels(rules, conflicts)
         self._rules = rules
         self._giving = [rule for rule in rules if rule.head.predicate == VALUE]
+        self._last_resorts = {rule.head for rule in self._giving if rule.exceptions and not rule.body}
+
+    def without(self, name: str) -> "Valuation":
+        """For verdicts in which that advice is switched off."""
+        found = copy(self)
+        found._giving = [rule for rule in self._giving if rule.name != name]
+        return found
 
     def work_out(
         self,
@@ -121,6 +129,8 @@ class Valuation:
 
     def _cases(self, candidates: list[Literal], sheet: "_Sheet") -> list[Literal]:
         """Every value that the quantity may yet get, if one is a last "otherwise", which holds if no other does."""
+        if self._last_resorts.isdisjoint(candidates):
+            return []
         own = [rule for rule in self._giving if may_unify(rule.head.arguments[:1], candidates[0].arguments[:1])]
         if not any(rule.head in candidates for rule in last_cases(own)):
             return []

@@ -65,11 +65,33 @@ def test_shortcuts_leave_the_findings_as_the_solver_gives_them(policy, monkeypat
     lines = [f"{rng.choice(heads)} if {condition()} and the {rng.choice(KINDS[3:6])} is wet." for _ in range(14)]
     others = "Ring if the lamp is lit, unless the gate is open.", "Wave if the pump is hot.", "Nod if the door is hot."
     loaded = load_policy(policy(*lines, *others, *["Never both wave and nod."] * (seed % 2)))
-    trials = checking.shown_to_matter
-    monkeypatch.setattr(checking, "shown_to_matter", lambda *given: spared.update(trials(*given)) or spared)
-    monkeypatch.setattr(checking, "_FEW", 0)
+    trials = checking.shown_by_trials
+
+    def watched(*given):
+        spared.update((shown := trials(*given)).needed)
+        return shown
+
+    monkeypatch.setattr(checking, "shown_by_trials", watched)
     quick = check(loaded).findings
     monkeypatch.setattr(checking, "_FEW", 100)
     monkeypatch.setattr(checking, "_is_decisive", lambda _: False)
-    assert spared or seed % 2  # A declared conflict makes a cycle, which is left to the solver.
+    assert spared
     assert [each[:3] for each in quick] == [each[:3] for each in check(loaded).findings]
+
+
+def test_many_prices_for_one_formula_leave_the_solver_only_the_twins(policy, monkeypatch):
+    prices = [f'The daily price is ${20 + number} if the model is "M{number}".' for number in range(30)]
+    late = 'The daily price is $99 if the model is "M3" and the pickup date is after 4 June 2027.'
+    formulas = "The period is the number of days from the pickup date to the return date."
+    loaded = load_policy(policy(formulas, "The charge is the daily price times the period.", prices[7], *prices, late))
+    monkeypatch.setattr(checking.Redundancy, "among", lambda _, heads, __: list(heads))
+    found = check(loaded)
+    assert found.scope.exact
+    assert [(each.kind, each.rule) for each in found.findings] == [("redundant", "3"), ("redundant", "11")]
+
+
+def test_dates_take_a_day_for_each_stretch_unless_a_weekday_is_tested(policy):
+    rule = "Ring if the pickup date is after 4 June 2027."
+    assert [len(each) for each in space_of(policy(rule)).variables.values()] == [2]
+    space = space_of(policy(rule, "Nod if the pickup date is a Monday."))
+    assert [len(each) for each in space.variables.values()] >= [4]

@@ -7,11 +7,14 @@ from fractions import Fraction
 import pytest
 from oracle import conflict_test
 
+from advisee.kb.analysis import check as checking
 from advisee.kb.analysis.advice import advice_postulates, overriding
 from advisee.kb.analysis.changes import changes_for, open_inputs
-from advisee.kb.analysis.check import NEVER_APPLIES, NEVER_WINS, REDUNDANT, UNRESOLVED, check, open_decision
+from advisee.kb.analysis.check import check
 from advisee.kb.analysis.diff import diff
+from advisee.kb.analysis.faults import NEVER_APPLIES, NEVER_WINS, REDUNDANT, UNRESOLVED
 from advisee.kb.analysis.invariants import prove
+from advisee.kb.analysis.undecided import open_decision
 from advisee.kb.errors import Contradiction
 from advisee.kb.logic.context import Context
 from advisee.kb.logic.ranges import Range
@@ -77,7 +80,9 @@ def test_diff_finds_a_smallest_witness_for_each_conclusion(seed, numeric):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_check_finds_exactly_the_faults(seed):
+@pytest.mark.parametrize("few", [0, 100], ids=["after trials", "solver alone"])
+def test_check_finds_exactly_the_faults(seed, few, monkeypatch):
+    monkeypatch.setattr(checking, "_FEW", few)
     rng = random.Random(seed)
     for _ in range(10):
         policy = random_policy(rng)

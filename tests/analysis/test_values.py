@@ -8,9 +8,11 @@ import pytest
 
 from advisee.grammar.files.claims import read_claim
 from advisee.grammar.files.document import Document
+from advisee.kb.analysis import check as checking
 from advisee.kb.analysis.changes import changes_for, open_inputs
-from advisee.kb.analysis.check import NEVER_APPLIES, NEVER_WINS, REDUNDANT, check
+from advisee.kb.analysis.check import check
 from advisee.kb.analysis.diff import diff
+from advisee.kb.analysis.faults import NEVER_APPLIES, NEVER_WINS, REDUNDANT, UNWORKABLE
 from advisee.kb.analysis.invariants import prove
 from advisee.kb.analysis.quantities import value_atom
 from advisee.kb.analysis.universe import Universe
@@ -159,6 +161,37 @@ def test_claims_and_faults(seed):
             elif kind == REDUNDANT:
                 without = policy_of([each for number, each in enumerate(lines, 1) if str(number) != name])
                 assert all(outcome(policy, each) == outcome(without, each) for each in GRID), (lines, name)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_trials_and_the_plain_search_leave_the_findings_as_z3_gives_them(seed, monkeypatch):
+    rng = random.Random(seed)
+    for _ in range(2):
+        lines = random_lines(rng)
+        lines.insert(rng.randrange(6), rng.choice([*lines, filled(rng, FEES[:1])]))
+        policy, results = policy_of(lines), []
+        for few in (0, 1000):
+            monkeypatch.setattr(checking, "_FEW", few)
+            found = check(policy)
+            results.append(([(each.kind, each.rule, each.case) for each in found.findings], found.scope))
+        assert results[0] == results[1], lines
+
+
+@pytest.mark.parametrize(
+    ("lines", "faulty"),
+    [
+        (["The fee is $5 plus 3 kg."], ["1"]),
+        (["The fee is $5 plus the weight.", "Ship if the weight is under 3 kg."], ["1"]),
+        (["The load is the weight plus 2 kg.", "The fee is $5 plus the load.", "Ship if the weight is 3 kg."], ["2"]),
+        (["The fee is 2 kg.", "Add $4 to the fee if the parcel is fragile."], ["2"]),
+        (["Ship if the weight plus $5 is over $9.", "Wrap if the weight is under 3 kg."], ["1"]),
+        (["The fee is $5 plus the surcharge."], []),
+        (["The fee is $5 per kg of the weight.", "Ship if the weight is under 3 lb."], []),
+        (["The share is the price divided by the difference between the price and the cost."], []),
+    ],
+)
+def test_a_formula_that_can_have_no_value_is_named(lines, faulty):
+    assert [each.rule for each in check(policy_of(lines)).findings if each.kind == UNWORKABLE] == faulty
 
 
 @pytest.mark.parametrize("seed", range(3))
