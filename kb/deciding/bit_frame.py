@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, cached_property, reduce
+from itertools import groupby
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
@@ -84,17 +86,29 @@ class BitFrame:
         choices = figures_of(outcome) if outcome.values else enumerated(WORDS)
         return gathered(outcome.name, choices, self.codes(list(map(rows_with, _answers(outcome)))))
 
+    def rule_column(self, name: str, heads: Sequence[Sequence[Literal]], dtype: pl.Enum | None = None) -> pl.Series:
+        """The strongest advice that stands for one of the heads. A later group of heads goes before an earlier."""
+        instance, rules, runs = self.instance, self.instance.rules, []
+        for group in heads:
+            concluding = (i for head in group for i in instance.rules_for.get(instance.numbers.get(head, 0), ()))
+            advice = sorted((i for i in concluding if rules[i].name), key=lambda i: rules[i].rank or 0)
+            for label, own in groupby(advice, lambda i: rules[i].name):
+                runs.append((label, reduce(or_, map(self._accepted.__getitem__, own))))
+        labels = tuple(label for label, _ in runs)
+        choices = enumerated(labels) if dtype is None else pl.Series([None, *labels], dtype=dtype)
+        return gathered(f"{name} rule", choices, self.codes([rows for _, rows in runs]))
+
     def columns(self, rules: bool) -> Iterator[pl.Series]:
-        holds, accepted, instance = self.holding(), self._run("accepted") if rules else (), self.instance
+        holds = self.holding()
         for outcome in self.form.outcomes:
             yield self.column(outcome, holds)
             if rules:
-                heads = (instance.numbers.get(each, 0) for group in _answers(outcome) for each in group)
-                concluding = (i for head in heads for i in instance.rules_for.get(head, ()) if instance.rules[i].name)
-                by_name: dict[str, int] = defaultdict(int)
-                for index in sorted(concluding, key=lambda i: instance.rules[i].rank or 0):
-                    by_name[instance.rules[index].name] |= accepted[index]
-                yield gathered(f"{outcome.name} rule", enumerated(tuple(by_name)), self.codes(list(by_name.values())))
+                yield self.rule_column(outcome.name, [outcome.literals])
+
+    @cached_property
+    def _accepted(self) -> tuple[int, ...]:
+        """For each rule. It is first asked for once all values are stated."""
+        return self._run("accepted")
 
     def gaps(self) -> BitGaps:
         known = {quantity: as_bits(codes >= 0) for quantity, (codes, _) in self._distinct.items()}

@@ -37,10 +37,7 @@ class GapIndex:
         concluded = set(self.conclusions)
         self.bridges = [index for index in reversed(range(len(rules))) if self.heads[index] not in concluded]
         """The rules that carry a concluded value to a comparison, whose heads the program does not give."""
-        self.goals = [
-            (each.quantity, [numbers[one] for one in (*each.yes, *each.no, *dict(each.values)) if one in numbers])
-            for each in outcomes
-        ]
+        self.goals = [(each.quantity, [numbers[one] for one in each.literals if one in numbers]) for each in outcomes]
         self.opponents, self.strongest_first = cache(self._opponents), cache(self._strongest_first)
         self.bearing_on = cache(self._bearing_on)
 
@@ -101,7 +98,8 @@ class BitGaps:
             threatened = 0
             for other in index.opponents(index.heads[rule]) if body else ():
                 for each, rows in reasons(other):
-                    threatened |= rows * index.instance.priorities.prefers(rules[rule], rules[each])
+                    if index.instance.priorities.prefers(rules[rule], rules[each]):
+                        threatened |= rows
             threats = [(index.bodies[rule], threatened and body & threatened & ~self._excepted(rule))]
             own = dict(reasons(index.heads[rule])).get(rule, 0) if any(exceptions) else 0
             threats += [(part, rows & own) for part, rows in zip(index.exceptions[rule], exceptions, strict=True)]

@@ -49,6 +49,12 @@ class ColumnValues:
     def is_computed(self, quantity: Term) -> bool:
         return quantity in self._giving
 
+    def steps(self, quantity: Term) -> list[list[Literal]]:
+        """The values that rules give it, and then each adjustment in its turn."""
+        heads = self._giving[quantity]
+        adjustments = sorted((each for each in heads if each.predicate == ADJUSTMENT), key=lambda e: e.arguments[2])
+        return [[each for each in heads if each.predicate != ADJUSTMENT], *([each] for each in adjustments)]
+
     def _worked_out(self, quantity: Term) -> AmountColumn | None:
         heads, parts, known, ratios = self._giving[quantity], [], 0, 0
         if quantity in self._figures or quantity in self._bits.amounts:
@@ -60,9 +66,7 @@ class ColumnValues:
                 ratios |= rows if is_quotient(head.arguments[1]) else 0
                 parts += self._pieces(head.arguments[1], self._places(rows), None)
         amounts = self._merged(parts, known)
-        for head in sorted(
-            (each for each in heads if each.predicate == ADJUSTMENT), key=lambda each: each.arguments[2]
-        ):
+        for (head,) in self.steps(quantity)[1:]:
             if amounts and (rows := self._holds[head] & known):
                 kept = self._places(known ^ rows)
                 parts = [(kept, self._interval(amounts, kept))] if len(kept) else []

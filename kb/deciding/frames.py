@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from fractions import Fraction
-from functools import reduce
+from functools import cached_property, reduce
 from operator import or_
 from typing import Any
 
@@ -150,7 +150,7 @@ class Decider:
             if type(field) is Quantity and not field.is_timestamp
         )
         fits = form.is_columnwise and policy.is_ground and policy.is_compact and MOMENT not in sorts
-        if not fits or (self._rules and (policy.valuation or policy.instance.has_circular_rules)):
+        if not fits or (self._rules and policy.instance.has_circular_rules):
             return list(self._row_by_row(batch))
         try:
             bits = BitFrame(form, batch)
@@ -174,11 +174,16 @@ class Decider:
         holds, added = bits.holding(), []
         for outcome in self.form.outcomes:
             if outcome.quantity is not None and values.is_computed(outcome.quantity):
-                added.append(self._computed(outcome, values.found.get(outcome.quantity), bits.size))
+                column = self._computed(outcome, values.found.get(outcome.quantity), bits.size)
+                heads = values.steps(outcome.quantity)[::-1]
             else:
-                column = bits.column(outcome, holds)
-                added.append(column.cast(pl.String) if outcome.values and column.dtype == pl.Enum else column)
-        left = np.flatnonzero(values.left | as_flags(bits.lacking if self._counting else 0, bits.size))
+                column, heads = bits.column(outcome, holds), [outcome.literals]
+            added.append(column.cast(pl.String) if outcome.values and column.dtype == pl.Enum else column)
+            if self._rules:
+                added.append(bits.rule_column(outcome.name, heads, self._rule_names).set(column.is_null(), None))
+        # A row with a gap or a fault is left, so the others have none.
+        added += self._gap_columns([], np.full(bits.size, -1)) if self._rules else ()
+        left = np.flatnonzero(values.left | as_flags(bits.lacking if self._counting or self._rules else 0, bits.size))
         if len(left) in (0, bits.size):
             return list(self._row_by_row(bits.batch)) if len(left) else added
         order = np.arange(bits.size)
@@ -223,16 +228,21 @@ class Decider:
             rows.append(places[key])
         codes = np.array(rows, np.int32)
         for judged, count in zip(results, np.bincount(codes).tolist(), strict=True):
-            self.assuming += count * bool(judged.gaps.assumed)
-            self.faulty += count * bool(judged.gaps.faults)
+            if judged.gaps.assumed:
+                self.assuming += count
+            if judged.gaps.faults:
+                self.faulty += count
         outcomes = {each.name: each for each in self.form.outcomes}
-        names = enumerated(tuple(dict.fromkeys(rule.name for rule in self.form.policy.rules if rule.name))).dtype
         for name in self.form.answers([]):
             yield gathered(name, self._column(outcomes.get(name), [each.answers[name] for each in results]), codes)
             if self._rules:
-                deciding = pl.Series([None, *(each.rules.get(name) for each in results)], dtype=names)
+                deciding = pl.Series([None, *(each.rules.get(name) for each in results)], dtype=self._rule_names)
                 yield gathered(f"{name} rule", deciding, codes)
         yield from self._gap_columns([each.gaps for each in results], codes) if self._rules else ()
+
+    @cached_property
+    def _rule_names(self) -> pl.Enum:
+        return pl.Enum(list(dict.fromkeys(rule.name for rule in self.form.policy.rules if rule.name)))
 
     def _judge(self, values: Mapping[str, Any], row: int) -> Judged:
         try:

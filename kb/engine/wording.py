@@ -26,6 +26,11 @@ class ResultColumn(NamedTuple):
     unit: str = ""
     """That of the first figure, in which all the column's values are given."""
 
+    @property
+    def literals(self) -> list[Literal]:
+        """Those that answer it as they stand."""
+        return [*self.no, *self.yes, *(literal for literal, _ in self.values)]
+
 
 class RowPolicy(NamedTuple):
     """A policy as it applies to one row."""

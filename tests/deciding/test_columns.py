@@ -29,6 +29,9 @@ SENTENCES = [
     "Review the order if the fee is at least $4.",
     "Never review the order if the fee is more than half the price.",
     "Hold the order if the price times the count is over $100.",
+    "The score is increased by 5 if the count is over 1.",
+    "The score is increased by 2 if the order is urgent.",
+    "The fee is doubled if the fee is under $3.",
 ]
 
 
@@ -56,11 +59,14 @@ def test_a_frame_gives_what_its_rows_do(seed, monkeypatch):
     frame = pl.DataFrame([random_row(rng, gaps=0.05 * (seed % 2)) for _ in range(80)], infer_schema_length=None)
     judged, judge = [], frames.Decider._judge
     monkeypatch.setattr(frames.Decider, "_judge", lambda *given: judged.append(1) or judge(*given))
-    together = policy.decide(frame, unknown=True)
-    assert len(judged) < 60 or "end date" in together.columns
-    one_by_one = policy.decide(frame, unknown=True, rules=True).select(together.columns)
-    assert together.schema == one_by_one.schema
-    assert together.rows() == one_by_one.rows(), policy.wording.text
+    together = [policy.decide(frame, unknown=True, rules=rules) for rules in (False, True)]
+    assert len(judged) < 120 or "end date" in together[0].columns
+    monkeypatch.setattr(frames.Decider, "_added", lambda decider, batch: list(decider._row_by_row(batch)))
+    one_by_one = policy.decide(frame, unknown=True, rules=True)
+    for found in together:
+        assert found.schema == one_by_one.select(found.columns).schema
+        assert found.rows() == one_by_one.select(found.columns).rows(), policy.wording.text
+    assert together[1].columns == one_by_one.columns
 
 
 @pytest.mark.filterwarnings("ignore:Rule")
