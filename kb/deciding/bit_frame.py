@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..bit_sets import as_bits, as_flags
-from ..engine.arithmetic import interval_of
+from ..engine.arithmetic import Interval, interval_of
 from ..engine.comparisons import Thresholds
 from ..engine.evaluator import BITS
 from ..engine.wording import ResultColumn
@@ -19,7 +19,7 @@ from ..errors import AdviseeError, Contradiction, extra
 from ..logic.context import Context
 from ..logic.ranges import Range
 from ..logic.rules import Literal, Term, measure
-from ..logic.units import TEXT, conversion
+from ..logic.units import TEXT, conversion, is_calendar
 from ..tables import cell_error, clock_times, dates, numbers, row_number, truths
 from .bit_gaps import BitGaps
 from .form import Form
@@ -74,7 +74,7 @@ class BitFrame:
 
     def holding(self, predicate: str = "holds") -> dict[Literal, int]:
         """The rows in which each conclusion holds, or is `possible`."""
-        return dict(zip(self.instance.conclusions, self._run(predicate), strict=False))
+        return dict(zip(self.instance.heads, self._run(predicate), strict=False))
 
     def column(self, outcome: ResultColumn, holds: Mapping[Literal, int]) -> pl.Series:
         def rows_with(literals: Sequence[Literal]) -> int:
@@ -110,10 +110,10 @@ class BitFrame:
         """For each rule. It is first asked for once all values are stated."""
         return self._run("accepted")
 
-    def gaps(self) -> BitGaps:
+    def gaps(self, rows: int) -> BitGaps:
         known = {quantity: as_bits(codes >= 0) for quantity, (codes, _) in self._distinct.items()}
-        known |= {quantity: own[0].known for quantity, own in self.amounts.items() if quantity not in known}
-        return self.form.bit_gaps(self.facts, self.everywhere, known)
+        known |= {quantity: own[0].known for quantity, own in self.amounts.items() if own and quantity not in known}
+        return self.form.bit_gaps({number: own & rows for number, own in self.facts.items()}, rows, known)
 
     def listing(self, column: str, names: Mapping[str, int]) -> pl.Series:
         """For each row, the names that have it."""
@@ -148,6 +148,23 @@ class BitFrame:
             self.facts[number] |= inside & amounts.known
             self.facts[-number] |= amounts.known & ~inside
 
+    def bound(self, quantity: Term, bounds: Interval, rows: int) -> None:
+        """State that in these rows the quantity is between two ends, each infinite or with a number for each row."""
+        scale = self.instance.comparisons.scale(quantity, bounds.unit)
+        low, high = (
+            self._reaching(_cells_of(scale.cells, end.floats(), lambda end=end: end), scale.cells.count)
+            if isinstance(end, Rationals)
+            else self._reaching(np.full(self.size, outermost), scale.cells.count)
+            for end, outermost in ((bounds.low, 0), (bounds.high, scale.cells.count - 1))
+        )
+        for cells, number in scale.switches:
+            inside, settled = 0, rows
+            for cell in cells:
+                inside ^= low(cell)
+                settled &= low(cell) | ~high(cell)
+            self.facts[number] |= settled & inside
+            self.facts[-number] |= settled & ~inside
+
     def compare(self, atoms: Iterable[Literal]) -> None:
         """Settle comparisons of one quantity with another, where both are known."""
         for atom in atoms:
@@ -170,6 +187,8 @@ class BitFrame:
                 inside ^= reaching(cells.after(cut))
             self._state([atom], known & inside)
             self._state([-atom], known & ~inside)
+        elif is_calendar(left.unit) and is_calendar(right.unit):  # They may still share a weekday.
+            raise NotColumnwise
 
     def _compare_distinct(self, atom: Literal) -> None:
         (left, ours), (right, theirs) = (self._distinct[each] for each in atom.quantities)

@@ -3,24 +3,32 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
+from typing import NamedTuple
 
 from ..engine.compiled import Compiled
 from ..engine.evaluator import BITS
 from ..engine.wording import ResultColumn
+from ..logic.expressions import ADJUSTMENT, leaves, valued
 from ..logic.rules import Force, Term
 
 RowBits = dict[Term, int]
 """For each missing value, the rows in which it matters."""
 
 
+class Formula(NamedTuple):
+    head: int
+    is_adjustment: bool
+    read: list[Term]
+
+
 class GapIndex:
-    """The rules of a policy without variables or arithmetic, by the numbers of their literals."""
+    """The rules of a policy without variables, by the numbers of their literals."""
 
     def __init__(self, compiled: Compiled, outcomes: Iterable[ResultColumn]) -> None:
         self.compiled = compiled
         self.instance = instance = compiled.instance
         numbers, rules = instance.numbers, instance.rules
-        self.conclusions = [numbers[each] for each in instance.conclusions]
+        self.derived = [numbers[each] for each in instance.heads]
         self.heads = [numbers[rule.head] for rule in rules]
         self.bodies = [[numbers[each] for each in rule.body] for rule in rules]
         self.exceptions = [[[numbers[each] for each in part] for part in rule.exceptions] for rule in rules]
@@ -29,14 +37,15 @@ class GapIndex:
         self.testing: dict[int, list[int]] = defaultdict(list)
         """For each comparison, the rules that have it as a condition or in an exception."""
         for index, rule in enumerate(rules):
-            if rule.name and rule.head.test:
+            if (rule.name and rule.head.test) or valued(rule.head) is not None:
                 self.giving[rule.head.arguments[0]].append(index)
             parts = (self.bodies[index], *self.exceptions[index])
             for number in {abs(each) for part in parts for each in part if each in self.tests}:
                 self.testing[number].append(index)
-        concluded = set(self.conclusions)
-        self.bridges = [index for index in reversed(range(len(rules))) if self.heads[index] not in concluded]
-        """The rules that carry a concluded value to a comparison, whose heads the program does not give."""
+        self.formulas: dict[Term, list[Formula]] = defaultdict(list)
+        for head in (each for each in instance.conclusions if valued(each) is not None):
+            read = list(leaves(head.arguments[1]))
+            self.formulas[head.arguments[0]].append(Formula(numbers[head], head.predicate == ADJUSTMENT, read))
         self.goals = [(each.quantity, [numbers[one] for one in each.literals if one in numbers]) for each in outcomes]
         self.opponents, self.strongest_first = cache(self._opponents), cache(self._strongest_first)
         self.bearing_on = cache(self._bearing_on)
@@ -60,15 +69,11 @@ class BitGaps:
     def __init__(
         self, index: GapIndex, facts: Mapping[int, int], everywhere: int, known: Mapping[Term, int] | None = None
     ) -> None:
-        """`known` has the rows that give each quantity which is compared with another."""
+        """`known` has the rows that give each quantity which is compared with another, or takes part in arithmetic."""
         self._index, self._facts, self._everywhere, self._known = index, facts, everywhere, known or {}
         self._holds = defaultdict(int, facts)
-        if any(everywhere & ~(facts.get(each, 0) | facts.get(-each, 0)) for each in index.testing):
-            self._holds.update(
-                (each, rows) for each, rows in zip(index.conclusions, self._run("holds"), strict=False) if rows
-            )
-            for rule in index.bridges:
-                self._holds[index.heads[rule]] |= _all(self._holds, index.bodies[rule], everywhere)
+        if index.formulas or any(everywhere & ~(facts.get(each, 0) | facts.get(-each, 0)) for each in index.testing):
+            self._holds.update(zip(index.derived, self._run("holds"), strict=False))
         self._open: dict[int, int] = {}
         """The rows in which each comparison is undecided."""
         self._seen: dict[object, int] = defaultdict(int)
@@ -112,8 +117,10 @@ class BitGaps:
         """The values without which some answer stays unknown."""
         found: RowBits = defaultdict(int)
         self._seen.clear()
-        for quantity, goals in self._index.goals if self._hinging else ():
+        for quantity, goals in self._index.goals if self._hinging or self._index.formulas else ():
             rows = self._everywhere
+            if quantity is not None and quantity in self._index.formulas:
+                rows &= ~self._known.get(quantity, 0)
             for each in goals:
                 rows &= ~self._holds[each]
             if rows and quantity is not None:
@@ -159,6 +166,9 @@ class BitGaps:
             self._in_rules(self._index.bearing_on(number), rows, found)
 
     def _inputs(self, quantity: Term, rows: int, found: RowBits) -> None:
+        if quantity in self._index.formulas:
+            self._in_formulas(quantity, self._fresh(("value", quantity), rows), found)
+            return
         own = self._index.giving.get(quantity, ())
         for each in own:
             rows &= ~self._holds[self._index.heads[each]]
@@ -166,6 +176,18 @@ class BitGaps:
             self._in_rules(own, rows, found)
             if not own:
                 found[quantity] |= rows
+
+    def _in_formulas(self, quantity: Term, rows: int, found: RowBits) -> None:
+        index, won = self._index, 0
+        for rule in index.giving[quantity] if rows else ():
+            self._in_rules([rule], rows & ~self._holds[index.heads[rule]], found)
+        for head, is_adjustment, read in sorted(index.formulas[quantity], key=lambda each: each.is_adjustment):
+            if is_adjustment:
+                used = won & self._possibly()[head]
+            else:
+                won |= (used := rows & self._holds[head])
+            for each in read if used else ():
+                self._inputs(each, used & ~self._known.get(each, 0), found)
 
     def _in_rules(self, rules: Iterable[int], rows: int, found: RowBits) -> None:
         index = self._index
@@ -194,7 +216,7 @@ class BitGaps:
     def _possibly(self) -> Mapping[int, int]:
         if self._possible is None:
             self._possible = defaultdict(int, self._holds)
-            self._possible.update(zip(self._index.conclusions, self._run("possible"), strict=False))
+            self._possible.update(zip(self._index.derived, self._run("possible"), strict=False))
         return self._possible
 
     def _run(self, predicate: str) -> tuple[int, ...]:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ..bit_sets import as_flags
+from ..bit_sets import as_bits, as_flags
 from ..engine.wording import ResultColumn
 from ..errors import AdviseeError, extra
 from ..logic.ranges import Range
@@ -158,16 +158,19 @@ class Decider:
                 return self._with_values(bits)
         except NotColumnwise:
             return list(self._row_by_row(batch))
-        added = list(bits.columns(self._rules))
-        if form.gap_columns and (self._rules or (self._counting and bits.lacking)):
-            search = bits.gaps()
-            assumed = form.by_name(search.assumed())
+        return [*bits.columns(self._rules), *self._gaps(bits, bits.everywhere)]
+
+    def _gaps(self, bits: BitFrame, rows: int) -> list[pl.Series]:
+        """Count what these rows assume, and give the columns of gaps if they are wanted. No row has a fault."""
+        form, found = self.form, {}
+        if "assumed" in form.gap_columns and (self._rules or self._counting) and bits.lacking & rows:
+            search = bits.gaps(bits.lacking & rows)
+            found["assumed"] = assumed = form.by_name(search.assumed())
             self.assuming += reduce(or_, assumed.values(), 0).bit_count()
             self.assumed |= dict.fromkeys(assumed)
             if self._rules:
-                found = (form.by_name(search.awaited()), assumed)
-                added += [bits.listing(*each) for each in zip(form.gap_columns.values(), found, strict=True)]
-        return added
+                found["missing"] = form.by_name(search.awaited())
+        return [bits.listing(name, found.get(gap, {})) for gap, name in form.gap_columns.items() if self._rules]
 
     def _with_values(self, bits: BitFrame) -> list[pl.Series]:
         values = ColumnValues(bits)
@@ -181,9 +184,8 @@ class Decider:
             added.append(column.cast(pl.String) if outcome.values and column.dtype == pl.Enum else column)
             if self._rules:
                 added.append(bits.rule_column(outcome.name, heads, self._rule_names).set(column.is_null(), None))
-        # A row with a gap or a fault is left, so the others have none.
-        added += self._gap_columns([], np.full(bits.size, -1)) if self._rules else ()
-        left = np.flatnonzero(values.left | as_flags(bits.lacking if self._counting or self._rules else 0, bits.size))
+        added += self._gaps(bits, as_bits(~values.left))
+        left = np.flatnonzero(values.left)
         if len(left) in (0, bits.size):
             return list(self._row_by_row(bits.batch)) if len(left) else added
         order = np.arange(bits.size)

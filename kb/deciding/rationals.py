@@ -49,14 +49,17 @@ def _plus(one: Whole, other: Whole) -> Whole:
     return one + other if _size(one) + _size(other) < _LARGEST else _unbounded(one) + _unbounded(other)
 
 
+def _is_infinite(value: Any) -> bool:
+    """The ends of a missing value are."""
+    return isinstance(value, float) and isinf(value)
+
+
 def _once(method: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
     """The arithmetic works on both ends of an interval, and here those are the same."""
 
     def remembered(self: "Rationals", other: Any) -> Any:
         key = method, id(other) if isinstance(other, Rationals) else other
         if key not in self.results:
-            if isinstance(other, float):
-                raise NotColumnwise
             self.results[key] = other, method(self, other)
         return self.results[key][1]
 
@@ -65,7 +68,7 @@ def _once(method: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
 
 def _comparing(test: Callable[[Any, Any], Any]) -> Callable[[Any, Any], bool]:
     def compared(self: "Rationals", other: Any) -> bool:
-        if other is self or (isinstance(other, float) and isinf(other)):
+        if other is self or _is_infinite(other):
             return test(0, 0 if other is self else other)
         flags = np.asarray(test((self - other).above, 0), bool)
         if flags.any() != flags.all():
@@ -120,7 +123,9 @@ class Rationals:
         return list(map(Fraction, self.above.tolist(), below))
 
     @_once
-    def __add__(self, other: Any) -> "Rationals":
+    def __add__(self, other: Any) -> Any:
+        if _is_infinite(other):
+            return other
         above, below = _parts(other)
         if isinstance(below, int) and isinstance(self.below, int):
             shared = lcm(below, self.below)
@@ -128,7 +133,9 @@ class Rationals:
         return Rationals(_plus(_times(self.above, below), _times(above, self.below)), _times(self.below, below))
 
     @_once
-    def __mul__(self, other: Any) -> "Rationals":
+    def __mul__(self, other: Any) -> Any:
+        if _is_infinite(other) and self != 0:
+            return other if self > 0 else -other
         above, below = _parts(other)
         return Rationals(_times(self.above, above), _times(self.below, below))
 
@@ -183,4 +190,6 @@ class Rationals:
 
 
 def _parts(value: "Rationals | Number") -> tuple[Whole, Whole]:
+    if isinstance(value, float):
+        raise NotColumnwise
     return (value.above, value.below) if isinstance(value, Rationals) else (value.numerator, value.denominator)

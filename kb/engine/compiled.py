@@ -11,14 +11,14 @@ from ..support.collector import collection_paused
 from .evaluator import BOOLEANS, Evaluator, Logic, evaluator
 from .ground_program import FALSE, Program
 from .instance import Instance
-from .standing import Verdicts
+from .standing import Standing, Verdicts
 
 
 class Routine(NamedTuple):
     slots: dict[int, int]
     """The place among the inputs of each literal that may be a fact, by its number."""
     run: Evaluator
-    """Gives a value for each conclusion, or for each rule, and last whether the facts clash."""
+    """Gives a value for each head, or for each rule, and last whether the facts clash."""
 
 
 class Compiled:
@@ -32,7 +32,7 @@ class Compiled:
         self._lock = Lock()
 
     def routine(self, facts: Iterable[int], logic: Logic, predicate: str = "holds") -> Routine:
-        """A function for situations that state literals like these, giving `holds`, `possible` or `accepted`."""
+        """A function for situations that state literals like these, giving one of the fields of `Standing`."""
         # Few situations state what rules conclude, and leaving those facts out halves the work.
         key = self._concluded.isdisjoint(facts), logic, predicate
         if key not in self._routines:
@@ -55,6 +55,17 @@ class Compiled:
     def accepted(self, facts: Sequence[int]) -> list[Rule]:
         return list(compress(self.instance.rules, self._run(facts, "accepted")))
 
+    def standing(self, context: Context) -> Standing:
+        """For facts that do not clash."""
+        instance, facts = self.instance, self.instance.facts(context)
+        stated = {*context.literals, *map(instance.literal, facts)}
+        return Standing(
+            stated.union(compress(instance.heads, self._run(facts, "holds"))),
+            stated.union(compress(instance.heads, self._run(facts, "possible"))),
+            set(compress(instance.rules, self._run(facts, "live"))),
+            set(self.accepted(facts)),
+        )
+
     def _run(self, facts: Sequence[int], predicate: str) -> tuple[Any, ...]:
         slots, run = self.routine(facts, BOOLEANS, predicate)
         inputs = [False] * len(slots)
@@ -67,6 +78,7 @@ class Compiled:
         instance, program = self.instance, self._program
         facts = [number for number in instance.numbers.values() if not (inputs_only and number in self._concluded)]
         inputs = [program.atoms("fact")[number] for number in facts]
-        wanted = range(len(instance.rules)) if predicate == "accepted" else map(instance.number, instance.conclusions)
+        is_of_rules = predicate in ("live", "accepted")
+        wanted = range(len(instance.rules)) if is_of_rules else map(instance.number, instance.heads)
         outputs = [*(program.atoms(predicate).get(number, FALSE) for number in wanted), program.clash]
         return Routine({each: slot for slot, each in enumerate(facts)}, evaluator(program, inputs, outputs, logic))

@@ -37,6 +37,8 @@ class Instance(Numbering):
         super().__init__()
         self.conclusions = list(dict.fromkeys(rule.head for rule in rules))
         self.rules = [*rules, *bridges(rules)]
+        self.heads = list(dict.fromkeys(rule.head for rule in self.rules))
+        """The conclusions, and then the comparisons that they settle."""
         self.priorities = priorities
         self._bodies = [[self.number(literal) for literal in rule.body] for rule in self.rules]
         self._heads = [self.number(rule.head) for rule in self.rules]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from ..logic.expressions import MEMBER, TOTALS, VALUE, operator_of, valued
 from ..logic.matching import Binding, extend, substituted
 from ..logic.rules import MEASURE, Compound, Force, Literal, Rule, Term, variables
+from .arithmetic import interval_of
 from .debate import Debate
 from .rivalry import conflicting_pairs
 from .theory import Theory
@@ -107,7 +108,7 @@ class Missing:
         own = [rule for rule in rules if self._gives(rule.head, quantity) or valued(rule.head) == quantity]
         found = list(self._in_rules(each for each in own if not self.debate.holds(each.head)))
         for read, value in working.read.items() if working else ():
-            found += self._inputs(read) if value is None or value.point is None else ()
+            found += self._inputs(read) if value is None or not interval_of(value).is_exact else ()
         is_concluded = any(rule.name and rule.head.predicate in (MEASURE, VALUE) for rule in own)
         yield from found or ([] if working or is_concluded else [quantity])
 

@@ -11,6 +11,7 @@ from ..logic.expressions import valued
 from ..logic.rules import Conflict, Literal, Rule, Term, variables
 from ..support.collector import collection_paused
 from .conflicts import declared_conflicts
+from .debate import Debate
 from .decision_list import DecisionList
 from .grounded_model import Model
 from .inference_graph import InferenceGraph
@@ -23,7 +24,6 @@ from .valuation import Valuation, Valued, Working, computes
 
 if TYPE_CHECKING:
     from .compiled import Compiled
-    from .debate import Debate
 
 _PATIENCE = 3
 """How often the solver runs before the rules are compiled, which costs about as much."""
@@ -63,23 +63,26 @@ class Theory:
         context, workings = self.valued(prepared)
         return Model(context, self.verdicts_in(context), workings)
 
-    def debate(self, context: Context | Iterable[Literal] = ()) -> "Debate":
+    def debate(self, context: Context | Iterable[Literal] = ()) -> Debate:
         """The arguments behind the grounded model."""
         theory, context = self._prepare(context)
         return theory.debate_in(context)
 
     @collection_paused()
-    def debate_in(self, prepared: Context) -> "Debate":
+    def debate_in(self, prepared: Context) -> Debate:
         """The same, for a context that the wording has already prepared."""
         context, workings = self.valued(prepared)
         self.check(context)
         return self._debate(self.graph.instances(context), context, workings)
 
     @collection_paused()
-    def debate_of(self, model: Model) -> "Debate":
+    def debate_of(self, model: Model) -> Debate:
         """The same, for a model whose values are worked out already. Of rules without variables it leaves none out."""
-        rules = self.rules if self.is_ground and self.is_compact else self.graph.instances(model.context)
-        return self._debate(rules, model.context, model.workings)
+        context = model.context
+        if self.is_worth_compiling() and self._is_foreseen(context, self.instance):
+            return Debate(self.instance, self.compiled.standing(context), context, model.workings)
+        rules = self.rules if self.is_ground and self.is_compact else self.graph.instances(context)
+        return self._debate(rules, context, model.workings)
 
     def part(self, roots: Iterable[Literal]) -> "Theory":
         """With just the rules that can bear on these literals, for prepared contexts."""
@@ -157,9 +160,7 @@ class Theory:
     def bearing(self) -> Bearing:
         return Bearing(self.rules, self.conflicts)
 
-    def _debate(self, rules: Sequence[Rule], context: Context, workings: Mapping[Term, Working]) -> "Debate":
-        from .debate import Debate
-
+    def _debate(self, rules: Sequence[Rule], context: Context, workings: Mapping[Term, Working]) -> Debate:
         parts = rules, self.priorities, self.conflicts, context
         instance = self.instance if rules is self.rules else Instance(*parts)
         return Debate(instance, DecisionList(*parts).standing(context) or instance.status(context), context, workings)

@@ -74,7 +74,8 @@ class Valuation:
         self.levels = Levels(rules, conflicts)
         self._rules = rules
         self._giving = [rule for rule in rules if rule.head.predicate == VALUE]
-        self._last_resorts = {rule.head for rule in self._giving if rule.exceptions and not rule.body}
+        self.last_resorts = {rule.head for rule in self._giving if rule.exceptions and not rule.body}
+        """Only where one of these is possible can a quantity that no rule wins still have bounds."""
 
     def without(self, name: str) -> "Valuation":
         """For verdicts in which that advice is switched off."""
@@ -129,7 +130,7 @@ class Valuation:
 
     def _cases(self, candidates: list[Literal], sheet: "_Sheet") -> list[Literal]:
         """Every value that the quantity may yet get, if one is a last "otherwise", which holds if no other does."""
-        if self._last_resorts.isdisjoint(candidates):
+        if self.last_resorts.isdisjoint(candidates):
             return []
         own = [rule for rule in self._giving if may_unify(rule.head.arguments[:1], candidates[0].arguments[:1])]
         if not any(rule.head in candidates for rule in last_cases(own)):

@@ -32,6 +32,12 @@ SENTENCES = [
     "The score is increased by 5 if the count is over 1.",
     "The score is increased by 2 if the order is urgent.",
     "The fee is doubled if the fee is under $3.",
+    "The fee is $9 if the count is over 3, unless the weight is under 2 kg.",
+    "The wait is the number of days from the order date to the paid date.",
+    "The loss is the price minus $2 times the wait.",
+    "Warn if the loss is under $30 or the score is between 1 and 6.",
+    "Do not hold the order if the weight is over 5 kg.",
+    "The cost is $3 if the weight is under 3 kg, otherwise 10% of the price.",
 ]
 
 
@@ -56,11 +62,11 @@ def test_a_frame_gives_what_its_rows_do(seed, monkeypatch):
     policy = Document(
         "\n".join([SENTENCES[0], SENTENCES[7], SENTENCES[10], *(s for s in SENTENCES if rng.random() < 0.6)])
     ).policy
-    frame = pl.DataFrame([random_row(rng, gaps=0.05 * (seed % 2)) for _ in range(80)], infer_schema_length=None)
+    frame = pl.DataFrame([random_row(rng, gaps=0.1 * (seed % 2)) for _ in range(50)], infer_schema_length=None)
     judged, judge = [], frames.Decider._judge
     monkeypatch.setattr(frames.Decider, "_judge", lambda *given: judged.append(1) or judge(*given))
     together = [policy.decide(frame, unknown=True, rules=rules) for rules in (False, True)]
-    assert len(judged) < 120 or "end date" in together[0].columns
+    assert len(judged) < 70 or "end date" in together[0].columns
     monkeypatch.setattr(frames.Decider, "_added", lambda decider, batch: list(decider._row_by_row(batch)))
     one_by_one = policy.decide(frame, unknown=True, rules=True)
     for found in together:
