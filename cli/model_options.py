@@ -41,6 +41,7 @@ def partner_for(
     table: Path | None,
     *,
     allow_pickle: bool,
+    class_names: str | None = None,
     notes: Path | None = None,
     dry_run: bool = False,
     learn: bool = False,
@@ -48,8 +49,8 @@ def partner_for(
     """The dialogue on a policy, a base or a model. With `learn`, what requests teach is kept for the user."""
     if model and file:
         raise AdviseeError("A dialogue is about either a file or a model.", "Name one of them.")
-    if not model and (domain or table or notes):
-        raise AdviseeError("--domain, --table and --notes are for a model.", "Name it with --model.")
+    if not model and (domain or table or class_names or notes):
+        raise AdviseeError("--domain, --table, --class-names and --notes are for a model.", "Name it with --model.")
     if not model:
         from ..dialogue.assistant import Assistant, open_store
 
@@ -60,7 +61,7 @@ def partner_for(
     from ..explain.description import Describer
     from ..explain.selection import user_memory
 
-    describer = Describer(model, domain, table=table, allow_pickle=allow_pickle)
+    describer = Describer(model, domain, table=table, allow_pickle=allow_pickle, class_names=names_in(class_names))
     kept = ModelNotes(notes, None, detached=dry_run) if notes else None
     return ModelDialogue(describer, memory=user_memory() if learn else None, files=True, notes=kept)
 

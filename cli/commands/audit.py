@@ -51,7 +51,8 @@ def audit(
         if not loaded.feedback:
             lines.append("The base has no feedback, so the model decides every row.")
         else:
-            lines.append(str(effect or "For the accuracy before and after the feedback, add the true labels as class."))
+            hint = 'For the accuracy before and after the feedback, put the true labels in a column named "class".'
+            lines.append(str(effect or hint))
             extractor = extractor.corrected(loaded)
     checks = [extractor.check(each, seconds=seconds) for each in claims]
     checks += (extractor.should_not_matter(name, seconds=seconds) for name in ignores or ())

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from ..model_options import AllowPickle, DomainOption, ModelOption, NotesOption, TableOption, partner_for
+from ..model_options import AllowPickle, ClassNames, DomainOption, ModelOption, NotesOption, TableOption, partner_for
 from ..output import show
 
 
@@ -13,6 +13,7 @@ def chat(
     domain: DomainOption = None,
     table: TableOption = None,
     notes: NotesOption = None,
+    class_names: ClassNames = None,
     allow_pickle: AllowPickle = False,
 ) -> None:
     """Coach an assistant: state facts, give advice, ask.
@@ -24,7 +25,9 @@ def chat(
     from ..coaching import said_lines
     from ..transcript import show_reply
 
-    assistant = partner_for(file, model, domain, table, allow_pickle=allow_pickle, notes=notes, learn=True)
+    assistant = partner_for(
+        file, model, domain, table, allow_pickle=allow_pickle, class_names=class_names, notes=notes, learn=True
+    )
     kept = "Nothing is saved; name a file to keep your advice." if file is None else f"Advice is saved in {file}."
     if model:
         kept = f"Ask about {model}. " + (

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from ...kb.errors import AdviseeError
-from ..model_options import AllowPickle, DomainOption, ModelArgument, NotesOption
+from ..model_options import AllowPickle, ClassNames, DomainOption, ModelArgument, NotesOption, names_in
 from ..output import BAD_INPUT, Json, Seconds, Seed, complain, progress, show, show_json
 
 Sentences = Annotated[
@@ -33,6 +33,7 @@ def describe(
     weights: Annotated[Path | None, typer.Option(help="Weights from practise, instead of the shipped ones.")] = None,
     learn: Annotated[bool, typer.Option(help="Keep what your requests teach, in your data folder.")] = True,
     notes: NotesOption = None,
+    class_names: ClassNames = None,
     allow_pickle: AllowPickle = False,
     seed: Seed = 0,
     json: Json = False,
@@ -53,7 +54,13 @@ def describe(
     if boxes and table and boxes.resolve() == table.resolve():
         raise AdviseeError(f"The boxes would overwrite the table {table}.", "Give --boxes another name.")
     describer = descriptions.Describer(
-        model, domain, table=table, seconds=seconds, seed=seed, allow_pickle=allow_pickle
+        model,
+        domain,
+        table=table,
+        seconds=seconds,
+        seed=seed,
+        allow_pickle=allow_pickle,
+        class_names=names_in(class_names),
     )
     dialogue = ModelDialogue(
         describer,
@@ -76,7 +83,8 @@ def describe(
         if json:
             show_json((dialogue.description.as_json() if dialogue.description else {}) | reply.as_json())
         else:
-            (complain if reply.refused else show)(reply.text + "\n" * (len(sentences or ()) != 1))
+            is_only_reply = len(sentences or ()) == 1
+            (complain if reply.refused else show)(reply.text if is_only_reply else f"{reply.text}\n")
     dialogue.close()
     if boxes or plot or save:
         if dialogue.description is None:

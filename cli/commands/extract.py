@@ -76,3 +76,5 @@ def extract(
         else:
             beside = output.with_name(data.name if data else "")
             show(f"{result}\nWrote {output}, and the rows with the model's labels to {beside}.")
+            if all(map(str.isdecimal, extractor.vocabulary.classes)):
+                show("The classes are numbers. To write rules about them in words, extract again with --class-names.")

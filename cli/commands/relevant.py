@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ...kb.errors import AdviseeError, LimitExceeded
-from ..model_options import AllowPickle, DomainOption, ForceOutput, refuse_to_overwrite, row_position
+from ..model_options import (
+    AllowPickle,
+    ClassNames,
+    DomainOption,
+    ForceOutput,
+    names_in,
+    refuse_to_overwrite,
+    row_position,
+)
 from ..output import Json, Seed, progress, show, show_json
 from ..policy_options import Bind, bindings
 
@@ -38,6 +46,7 @@ def relevant(
     force: ForceOutput = False,
     seed: Seed = 0,
     bind: Bind = None,
+    class_names: ClassNames = None,
     allow_pickle: AllowPickle = False,
     json: Json = False,
 ) -> None:
@@ -65,9 +74,10 @@ def relevant(
         domains, centre, limit, caveats = black_box.domains, _json(near), None, []
     else:
         from ...explain.models import load_model
+        from ...explain.models.wrappers import with_names
         from ...explain.relevant.boxes import CommandBox, ModelBox
 
-        model: Any = None if command else load_model(box, allow_pickle=allow_pickle)
+        model: Any = None if command else with_names(load_model(box, allow_pickle=allow_pickle), names_in(class_names))
         domains, centre, caveats = _inputs(model, table, bits, domain, near)
         if command:
             black_box, limit = CommandBox(box, [] if bits else list(domains), limit), None
@@ -154,15 +164,12 @@ def _report(
             fields |= _formula(found, output, say)
     finally:
         if json:
-            rows = {name: [list(map(_plain, row)) for row in each] for name, each in witnesses.items() if each}
-            show_json(
-                {
-                    **fields,
-                    "witnesses": {
-                        name: dict(zip(("one", "other", "answers"), each, strict=True)) for name, each in rows.items()
-                    },
-                }
-            )
+            fields["witnesses"] = {name: _witness_fields(*each) for name, each in witnesses.items() if each}
+            show_json(fields)
+
+
+def _witness_fields(one: Any, other: Any, answers: Any) -> dict[str, list[Any]]:
+    return {"one": list(map(_plain, one)), "other": list(map(_plain, other)), "answers": list(map(_plain, answers))}
 
 
 def _formula(found: "Relevance", output: Path | None, say: Any) -> dict[str, Any]:
@@ -189,4 +196,6 @@ def _formula(found: "Relevance", output: Path | None, say: Any) -> dict[str, Any
 
 def _plain(value: Any) -> Any:
     """As JSON can hold it."""
-    return None if value != value else value if isinstance(value, str | int | float | None) else str(value)
+    if value != value:  # NaN
+        return None
+    return value if isinstance(value, str | int | float | None) else str(value)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ...kb.errors import AdviseeError
-from ..model_options import AllowPickle, DomainOption, ModelOption, NotesOption, TableOption, partner_for
+from ..model_options import AllowPickle, ClassNames, DomainOption, ModelOption, NotesOption, TableOption, partner_for
 from ..output import BAD_INPUT, FAILED, Json, Seconds, complain, show_json
 
 if TYPE_CHECKING:
@@ -39,6 +39,7 @@ def run(
     domain: DomainOption = None,
     table: TableOption = None,
     notes: NotesOption = None,
+    class_names: ClassNames = None,
     allow_pickle: AllowPickle = False,
     json: Json = False,
 ) -> None:
@@ -61,7 +62,7 @@ def run(
     if test or coverage:
         from ..script_runs import CoverageWish, run_tests
 
-        if model or domain or table or notes or allow_pickle:
+        if model or domain or table or notes or class_names or allow_pickle:
             raise AdviseeError("--test and --coverage load no model.", "Leave them out, and add --dry-run.")
         raise typer.Exit(
             run_tests(scripts, policy, CoverageWish(seconds, output, fail_under) if coverage else None, json)
@@ -71,10 +72,29 @@ def run(
     for name, lines in [(script_name(each), script_lines(each)) for each in scripts]:
         if len(scripts) > 1 and not json:
             show_styled(f"# {name}", "italic")
-        partner = partner_for(policy, model, domain, table, allow_pickle=allow_pickle, notes=notes, dry_run=dry_run)
+        partner = partner_for(
+            policy,
+            model,
+            domain,
+            table,
+            allow_pickle=allow_pickle,
+            class_names=class_names,
+            notes=notes,
+            dry_run=dry_run,
+        )
         with closing(partner):
             statuses.append(_play(lines, partner, name, json, labels={"script": name} if len(scripts) > 1 else {}))
+    if FAILED in statuses and not (policy or model):
+        _suggest_own_policy(scripts)
     raise typer.Exit(FAILED if FAILED in statuses else max(statuses))
+
+
+def _suggest_own_policy(scripts: list[str]) -> None:
+    from ...dialogue.testing.discovery import policy_of
+
+    for script in scripts:
+        if script != "-" and (own := policy_of(Path(script))):
+            complain(f"{script} was played on an empty policy. To test {own} with it, add --test.")
 
 
 def _play(lines: "Iterable[str]", partner: "Partner", name: str, json: bool, labels: dict[str, str]) -> int:

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from ...kb.errors import AdviseeError, extra
-from ..model_options import AllowPickle, DomainOption, ModelOption, TableOption
+from ..model_options import AllowPickle, ClassNames, DomainOption, ModelOption, TableOption, names_in
 from ..output import Json, show, show_json
 
 MAX_MODEL_CLIENTS = 32
@@ -29,6 +29,7 @@ def serve(
     model: ModelOption = None,
     domain: DomainOption = None,
     table: TableOption = None,
+    class_names: ClassNames = None,
     allow_pickle: AllowPickle = False,
     as_json: Json = False,
 ) -> None:
@@ -47,15 +48,17 @@ def serve(
 
     if model and file:
         raise AdviseeError("A server has either a file or a model.", "Start another one on another --port.")
-    if not model and (domain or table):
-        raise AdviseeError("--domain and --table describe a model.", "Name it with --model.")
+    if not model and (domain or table or class_names):
+        raise AdviseeError("--domain, --table and --class-names describe a model.", "Name it with --model.")
     if model:
         from ...explain.description import Describer
         from ...explain.description.describer import SECONDS
         from ...explain.models import load_model
 
         loaded = load_model(model, allow_pickle=allow_pickle)
-        describer = partial(Describer, loaded, domain, table=table, seconds=min(SECONDS, seconds / 6))
+        describer = partial(
+            Describer, loaded, domain, table=table, seconds=min(SECONDS, seconds / 6), class_names=names_in(class_names)
+        )
         describer()  # A faulty domain or table is reported now.
         service = Service(lambda: Inquirer(describer), Path(model).name, seconds, MAX_MODEL_CLIENTS)
         kept = ""

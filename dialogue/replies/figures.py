@@ -90,6 +90,7 @@ class Figures:
         working, winner = self.debate.workings.get(quantity), self.winner(quantity)
         if working is None:
             if winner:
+                yield from self._compared(self.tell.conditions_behind([winner]), seen)
                 yield from self.tell.why([winner])
             elif is_asked and (known := self.known(quantity)):
                 yield from self.tell.why([measure(quantity, known)])

@@ -14,7 +14,7 @@ from ...kb.errors import AdviseeError, LimitExceeded
 from ..models.ensemble import Ensemble
 from ..models.failures import Unreadable, guarded
 from ..models.inputs import Inputs
-from ..models.trained import Columns, TrainedModel
+from ..models.trained import Columns, NamedClasses, TrainedModel
 from ..models.translation import translate
 from ..models.wrappers import EstimatorModel, trained
 from .bounds import Bounder, Leads, Linear, Network, Unsupported, bound_estimator, gives_probabilities, rivals
@@ -27,13 +27,16 @@ MAX_CLASSES = 40
 
 
 class BoundedModel:
-    def __init__(self, model: TrainedModel, table: Inputs | None = None) -> None:
-        """With a `table`, a named value stands as its place among the input's values, plus any fraction."""
+    def __init__(self, model: TrainedModel, table: Inputs | None = None, names: Sequence[str] = ()) -> None:
+        """With a `table`, a named value stands as its place among the input's values, plus any fraction.
+
+        `names` are for the classes, in place of the model's own labels.
+        """
         self.model, self._table = model, table
         self.inputs, self.input_names = model.inputs, model.input_names
         self._onnx: Any = model if hasattr(model, "last_node") else None
         self._labels = self._onnx_labels() if self._onnx else model.classes
-        self.classes = [] if self._labels is None else [_label(label) for label in self._labels]
+        self.classes = [] if self._labels is None else list(names or map(_label, self._labels))
         if len(self.classes) == 1 or len(self.classes) > MAX_CLASSES:
             raise LimitExceeded(
                 f"A classifier may have 2 to {MAX_CLASSES} classes, and this one has {len(self.classes)}.",
@@ -46,6 +49,8 @@ class BoundedModel:
 
     @staticmethod
     def of(model: Any) -> "BoundedModel":
+        if isinstance(model, NamedClasses):
+            return BoundedModel(model.numbered, names=model.names.tolist())
         return BoundedModel(trained(model))
 
     def within(self, domain: Domain) -> "BoundedModel":
@@ -86,7 +91,7 @@ class BoundedModel:
         if not self.input_names or not self.model.preparation.categories:
             return None
         table = Inputs(self.model, frame, real=True)
-        return BoundedModel(self.model, table), table
+        return BoundedModel(self.model, table, self.classes), table
 
     def bounder(self, points: np.ndarray) -> Bounder:
         """The bounds, once they agree with the model's own code at some points: we read a model, and may misread it."""

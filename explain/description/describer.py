@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
@@ -14,6 +14,7 @@ from ...grammar.descriptions import ModelQuestion
 from ...kb.errors import AdviseeError, NotUnderstood, extra
 from ...kb.files import StrPath
 from ..models import load_model
+from ..models.wrappers import with_names
 from .bounded_model import BoundedModel
 from .description import Description
 from .domain import Domain, load_domain
@@ -44,10 +45,12 @@ class Describer:
         seconds: float = SECONDS,
         seed: int = 0,
         allow_pickle: bool = False,
+        class_names: Sequence[str] = (),
     ) -> None:
         """`model` is a model or anything that `load_model` takes; `table` is a file or a data frame.
 
         The table gives the ranges if there is no domain. It also says what is low and high, and what is usual.
+        `class_names` stand for a model's classes 0, 1 and so on.
         """
         if not seconds >= 0:
             raise AdviseeError(f"The time budget is {seconds} seconds.", "Give a number that is 0 or more.")
@@ -56,7 +59,7 @@ class Describer:
         if isinstance(model, str | os.PathLike):
             model = load_model(model, allow_pickle=allow_pickle)
         with one_thread():
-            self.vocabulary = Terms(BoundedModel.of(model), domain, table)
+            self.vocabulary = Terms(BoundedModel.of(with_names(model, class_names)), domain, table)
         self.seconds, self.seed = seconds, seed
         self.boxes: float = np.inf
         """A budget of boxes, for results that do not depend on the machine."""

@@ -24,7 +24,7 @@ from ..models.inputs import Inputs, frame_of
 from ..models.model_files import load_model
 from ..models.order import assumed_order
 from ..models.trained import NamedClasses
-from ..models.wrappers import trained
+from ..models.wrappers import with_names
 from .additive import Additive, AdditiveGrowth
 from .certificate import certified
 from .choosing import most_telling, without_spares
@@ -75,8 +75,7 @@ class Extractor:
         if not 0 < precision <= 1:
             raise AdviseeError(f"The precision cannot be {precision:g}.", "Give a share from 0 to 1, such as 0.95.")
         model = load_model(model) if isinstance(model, str | os.PathLike) else model
-        if class_names:
-            model = NamedClasses(trained(model), class_names)
+        model = with_names(model, class_names)
         self.inputs, self.precision, self.seed, self._sampled = Inputs(model, table), precision, seed, sampled
         self._table = table
         self._uncorrected: tuple[Extractor, Base] | None = None
@@ -326,7 +325,10 @@ class Extractor:
             if label == wanted:
                 return label
         if (key := str(wanted).casefold().removesuffix(".0")) not in spelled:
-            raise unknown(str(wanted), "a class of the model", self._classes)
+            error = unknown(str(wanted), "a class of the model", self._classes)
+            if all(map(str.isdecimal, self._classes)):
+                error.remedy += " To name them, pass --class-names (in Python: class_names)."
+            raise error
         return spelled[key]
 
     def _point(self, row: Row) -> tuple[np.ndarray, int | None]:

@@ -86,31 +86,31 @@ class NamedClasses(TrainedModel):
             raise AdviseeError(
                 "The model does not number its classes, so they cannot be named.", "Leave the names out."
             )
-        self._model, self._own = model, model.classes
+        self.numbered, self._own = model, model.classes
         if not stand_for(names, self._own) or len(set(names)) != len(names) or not all(names):
             raise AdviseeError(
                 f"The model has {len(self._own):,} classes: {listed(list(map(str, self._own)), most=12)}.",
                 "Give each a name of its own, in that order.",
             )
-        self.classes = self._names = np.array(names)
+        self.classes = self.names = np.array(names)
         self.inputs, self.input_names = model.inputs, model.input_names
         self.preparation, self.has_trees = model.preparation, model.has_trees
 
     def spelled(self, label: str) -> str:
-        names = {class_key(own): name for own, name in zip(self._own.tolist(), self._names.tolist(), strict=True)}
+        names = {class_key(own): name for own, name in zip(self._own.tolist(), self.names.tolist(), strict=True)}
         return names.get(class_key(label), label)
 
     def prepared(self, columns: Columns) -> Any:
-        return self._model.prepared(columns)
+        return self.numbered.prepared(columns)
 
     def _predict(self, columns: Columns) -> np.ndarray:
-        return self._names[(self._model.predict(columns)[:, None] == self._own).argmax(axis=1)]
+        return self.names[(self.numbered.predict(columns)[:, None] == self._own).argmax(axis=1)]
 
     def _numbers(self, columns: Columns) -> np.ndarray:
-        return self._model.numbers(columns)
+        return self.numbered.numbers(columns)
 
     def _scorer(self) -> Ensemble | Weights:
-        return self._model.scorer()
+        return self.numbered.scorer()
 
 
 def class_key(label: Any) -> str:

@@ -35,6 +35,11 @@ def trained(model: Any) -> TrainedModel:
     )
 
 
+def with_names(model: Any, names: Sequence[str]) -> Any:
+    """The model with these names for its classes 0, 1 and so on. With none, the model itself."""
+    return NamedClasses(trained(model), names) if names else model
+
+
 def in_terms_of(model: Any, classes: Sequence[str]) -> TrainedModel:
     """The model, with a base's names for its classes if it only numbers them."""
     found = trained(model)

@@ -178,7 +178,8 @@ def _values(cell: str) -> list[str]:
 
 def _read(text: str, use: Use) -> Advice:
     found = read_sentence(text, Hints(use=use))
-    assert isinstance(found, Advice)
+    if not isinstance(found, Advice):
+        raise NotUnderstood(f'"{text}" is no condition or value.', "Reword the cell, or the heading of its column.")
     return found
 
 

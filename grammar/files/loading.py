@@ -28,7 +28,8 @@ def load_policy(path: StrPath, bind: prudens.Bindings | None = None, beside: Str
 
     if is_base(text):
         raise FileProblem(
-            f"{path} is a base of rules about classes, not a policy.", "Use it with decide, revise, postulates or chat."
+            f"{path} is a base of rules about classes, not a policy.",
+            "Use it with chat, check, decide, revise or postulates, or diff it with another base.",
         )
 
     document = Document(text, beside or path)

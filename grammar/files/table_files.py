@@ -60,7 +60,7 @@ def table_advice(sentence: str, name: str, content: bytes) -> Advice:
 def table_rows(name: str, content: bytes) -> list[list[str]]:
     """The header and the cells as text, with the signs and units that a spreadsheet's formats show."""
     from ...kb.tables import open_table
-    from ...kb.tables.cells import shown_text
+    from ...kb.tables.prose import english_cells
 
     with TemporaryDirectory() as folder:
         (copy := Path(folder, Path(name).name)).write_bytes(content)
@@ -69,10 +69,10 @@ def table_rows(name: str, content: bytes) -> list[list[str]]:
             if (table.rows or 0) > MAX_ROWS:
                 raise LimitExceeded(f"A table may have {MAX_ROWS:,} rows at most.", "Split it by one of its columns.")
             frame = table.read(skip_empty_rows=True, has_cases=False)
-            columns = [shown_text(frame, column) for column in frame.columns]
+            columns = english_cells(frame)
         except AdviseeError as error:
             error.cause = error.cause.replace(str(copy), name)
             raise
     if not len(frame):
         raise FileProblem(f"{name} has no rows under its header.", "Give it at least one.")
-    return [[tidy(cell or "") for cell in row] for row in (frame.columns, *zip(*columns, strict=True))]
+    return [[tidy(cell) for cell in row] for row in (frame.columns, *zip(*columns, strict=True))]

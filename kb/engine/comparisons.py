@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import combinations
+from math import inf
 
 from ..errors import LimitExceeded
 from ..logic.context import Context
@@ -121,20 +122,27 @@ class Comparisons:
         return self._scales[quantity, unit]
 
 
+def _nearest(value: Number | float) -> float:
+    try:
+        return float(value)
+    except OverflowError:
+        return inf if value > 0 else -inf
+
+
 class Thresholds:
     """A scale, cut at the thresholds of some tests. Each threshold is a cell, and so is each stretch beside one."""
 
     def __init__(self, tests: Iterable[Range], unit: str) -> None:
         self._thresholds = sorted({value for test in tests for value in test.thresholds})
         self._on = {value: 2 * place + 1 for place, value in enumerate(self._thresholds)}
-        self.rounded = [float(each) for each in self._thresholds if unit != TEXT]
+        self.rounded = [_nearest(each) for each in self._thresholds if unit != TEXT]
         self.count = 2 * len(self._thresholds) + 1
 
     def of(self, value: Number | float | str) -> int:
         """A float stands for the decimal that it prints as."""
         if isinstance(value, float | Fraction):
             # Rounding keeps order, so exact arithmetic is needed only on a tie.
-            place = bisect_left(self.rounded, nearest := float(value))
+            place = bisect_left(self.rounded, nearest := _nearest(value))
             if self.rounded[place : place + 1] != [nearest]:
                 return 2 * place
             value = Fraction(str(value))

@@ -27,6 +27,31 @@ def test_from_a_file(policy):
     assert fees == [5, Decimal("2.4"), Decimal("7.5"), 20, None]
 
 
+@pytest.mark.parametrize(
+    ("light", "heavy", "fees"),
+    [("5,50", "1.250", ["5.5", "1250"]), ("5.50", "1,250", ["5.5", "1250"]), ("5", "1,250", ["5", "1.25"])],
+)
+def test_a_file_with_semicolons_may_have_decimal_commas(policy, light, heavy, fees):
+    policy.with_name("rates.csv").write_text(f"weight (kg);fee\nup to 2;{light}\nover 2;{heavy}\n")
+    policy.write_text(SENTENCE)
+    assert [load_policy(policy).decide({"weight": each})["fee"] for each in (1, 3)] == list(map(Decimal, fees))
+
+
+@pytest.mark.parametrize(
+    ("table", "words"),
+    [
+        ("zone;fee\nnorth;1.250\n", "thousands separator"),
+        ("zone,fee\nnorth,#DIV/0!\n", "spreadsheet's error"),
+        ("is it raining or not,fee\nyes,$5\n", "Row 1"),
+    ],
+)
+def test_a_cell_that_could_mislead_is_refused(policy, table, words):
+    policy.with_name("rates.csv").write_text(table)
+    policy.write_text(SENTENCE)
+    with pytest.raises(AdviseeError, match=words):
+        load_policy(policy)
+
+
 def test_a_workbook_keeps_its_percentages_and_currencies(policy):
     book = openpyxl.Workbook()
     for row in [("tier", "discount", "cap"), ("gold", 0.5, 1200), ("silver", 0.125, 30.5)]:

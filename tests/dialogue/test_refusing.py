@@ -64,3 +64,7 @@ def test_a_circular_definition_is_shown_as_it_was_said(told):
     reply = told("The total is the tax plus $3.").say("The tax is 10% of the total.")
     assert reply.refused
     assert reply.text.startswith("Rules 2 and 1 make a value depend on itself.\n  The tax is 10% of the total.\n")
+
+
+def test_a_threshold_past_the_largest_float_is_compared_exactly(told):
+    assert told("Ring if the volume is under 1e400.", "The volume is 1e399.").say("Should you ring?").answer == "yes"

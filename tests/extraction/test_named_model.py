@@ -157,6 +157,9 @@ def test_numbered_classes_take_names_that_the_base_keeps(advisee, tmp_path):
     rows.with_columns(labels.alias("class")).write_csv(table)
     assert "2 classes: 0 and 1" in advisee("extract", file, table, "-o", path, "--class-names", "rejected").err
     assert advisee("extract", file, table, "-o", path, "--class-names", "rejected, approved").status == 0
+    named = file, "--class-names", "rejected,approved"
+    assert "the income is" in advisee("describe", *named, "--table", table, "When is it rejected?", "--no-learn").out
+    assert "the answer is approved" in advisee("relevant", *named, table).out
     dialogue = BaseDialogue(base_store(path))
     assert dialogue.say("The age is 20 and the income is 10. What is the class?").value == "rejected"
     assert "income" in dialogue.say("What would it take to be approved?").text

@@ -168,3 +168,7 @@ def test_a_copy_from_git_is_compared_with_the_tables_of_the_original(advisee):
     assert advisee("diff", "copy/p.advice", "p.advice").status == 2
     outcome = advisee("diff", "copy/p.advice", "p.advice", "--beside", "p.advice")
     assert outcome.status == 1 and "The zone is north" in outcome.out
+
+
+def test_a_script_that_fails_without_its_policy_says_so(advisee):
+    assert "To test fees.advice with it, add --test." in advisee("run", "fees.txt").err
