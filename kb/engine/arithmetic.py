@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from datetime import date
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from math import ceil, floor, inf
 from typing import Any, NamedTuple
 
@@ -31,6 +31,7 @@ from ..logic.units import (
 )
 
 _TOO_LARGE = 10**MAX_DIGITS
+_HUNDREDTH = Fraction(1, 100)
 _MONTHS_IN = {"month": 1, "year": 12}
 
 
@@ -49,11 +50,12 @@ class Interval(NamedTuple):
 
     @property
     def is_exact(self) -> bool:
-        return self.low == self.high
+        return self.low is self.high or self.low == self.high
 
     @property
     def is_unknown(self) -> bool:
-        return self.low == -inf and self.high == inf
+        # A fraction is slow to compare with a float.
+        return type(self.low) is float and self.low == -inf and self.high == inf
 
 
 UNKNOWN = Interval(-inf, inf)
@@ -84,9 +86,10 @@ def range_of(value: Interval) -> Range | None:
         return Range.of("=", low, unit)
     if unit == CLOCK:
         return Range.of("=", exact(low % MINUTES_A_DAY), unit)
-    if any(abs(end.numerator) > _TOO_LARGE * end.denominator for end in (low, high) if abs(end) != inf):
-        raise Unworkable(f"its value has more than {MAX_DIGITS} digits")
-    if low == high and not is_calendar(unit):
+    for end in (low, high):
+        if type(end) is not float and abs(end.numerator) > _TOO_LARGE * end.denominator:
+            raise Unworkable(f"its value has more than {MAX_DIGITS} digits")
+    if value.is_exact and not is_calendar(unit):
         return Range.of("=", exact(low), unit)
     found = Range.everything(unit)
     if low != -inf:
@@ -105,10 +108,13 @@ def hull(values: Sequence[Interval]) -> Interval:
 
 
 def apply(operator: Operator, operands: Sequence[Interval]) -> Interval:
-    if operator not in _ON_TEXT and any(each.unit == TEXT for each in operands):
-        raise Unworkable(f'"{next(each.low for each in operands if each.unit == TEXT)}" is not a number')
+    is_written = True
+    for each in operands:
+        if each.unit == TEXT and operator not in _ON_TEXT:
+            raise Unworkable(f'"{each.low}" is not a number')
+        is_written = is_written and each.written
     found = (_ON_TEXT.get(operator) or _ON_NUMBERS[operator])(*operands)
-    return UNKNOWN if found.is_unknown else found._replace(written=all(each.written for each in operands))
+    return UNKNOWN if found.is_unknown else Interval(found.low, found.high, found.unit, is_written)
 
 
 def _name(unit: str) -> str:
@@ -124,7 +130,9 @@ def _to(value: Interval, unit: str) -> Interval:
     if found is None and not value.is_unknown:
         raise Unworkable(f"{_name(value.unit)} cannot be converted to {_name(unit)}")
     factor, offset = found or (1, 0)
-    return value._replace(low=value.low * factor + offset, high=value.high * factor + offset, unit=unit)
+    if factor == 1 and not offset:
+        return Interval(value.low, value.high, unit, value.written)
+    return Interval(value.low * factor + offset, value.high * factor + offset, unit, value.written)
 
 
 def _alike(values: Sequence[Interval]) -> list[Interval]:
@@ -151,8 +159,10 @@ def _coarser(value: Interval, scale: str) -> Interval:
 def _scaled(value: Interval, factor: Any) -> Interval:
     if factor == 1:
         return value
-    low, high = sorted((value.low * factor, value.high * factor))
-    return value._replace(low=low, high=high)
+    low = high = value.low * factor
+    if value.high is not value.low:
+        low, high = sorted((low, value.high * factor))
+    return Interval(low, high, value.unit, value.written)
 
 
 def _plus(left: Interval, right: Interval) -> Interval:
@@ -164,6 +174,8 @@ def _plus(left: Interval, right: Interval) -> Interval:
     if left.unit.startswith("deg") and right.unit.startswith("deg"):  # A rise of temperature has no offset.
         right = _scaled(right, (conversion(right.unit, left.unit) or (1, 0))[0])._replace(unit=left.unit)
     left, right = _alike([left, right])
+    if left.low is left.high and right.low is right.high:
+        return exactly(left.low + right.low, left.unit)
     return Interval(left.low + right.low, left.high + right.high, left.unit)
 
 
@@ -241,22 +253,23 @@ def _product(one: Any, other: Any) -> Any:
 
 
 def _times(*factors: Interval) -> Interval:
-    if dated := next((each for each in factors if is_calendar(each.unit)), None):
-        raise Unworkable(f"{_name(dated.unit)} cannot be multiplied or divided")
     low = high = 1
     for each in factors:
+        if is_calendar(each.unit):
+            raise Unworkable(f"{_name(each.unit)} cannot be multiplied or divided")
         if low is high and each.low is each.high and not isinstance(each.low, float):
-            low = high = low * each.low
+            low = high = each.low * low
             continue
         ends = [_product(one, other) for one in (low, high) for other in (each.low, each.high)]
         low, high = min(ends), max(ends)
     if any(each.is_unknown for each in factors):
         return Interval(low, high)
-    scale, unit = _unit_of_product(factors)
+    scale, unit = _unit_of_product(tuple([Interval(1, 1, each.unit, each.written) for each in factors]))
     return _scaled(Interval(low, high, unit), scale)
 
 
-def _unit_of_product(factors: Sequence[Interval]) -> tuple[Any, str]:
+@lru_cache(maxsize=1000)
+def _unit_of_product(factors: tuple[Interval, ...]) -> tuple[Any, str]:
     """The unit once miles have cancelled "per mile" or "per km", and the scale that this brings."""
     above = [name for each in factors for name in unit_factors(each.unit)[0]]
     below, scale = [], Fraction(1)
@@ -266,10 +279,8 @@ def _unit_of_product(factors: Sequence[Interval]) -> tuple[Any, str]:
             if twin := next((other for other in above if conversion(other, name)), None):
                 above.remove(twin)
                 scale *= (conversion(twin, name) or (1, 0))[0]
-            elif bare and (
-                each.written or name.startswith(COUNT)
-            ):  # A bare number takes the unit that it is wanted in.
-                bare -= 1
+            elif bare and (each.written or name.startswith(COUNT)):
+                bare -= 1  # A bare number takes the unit that it is wanted in.
             else:
                 below.append(name)
     counts = [name for name in above if name.startswith(COUNT)]
@@ -283,7 +294,7 @@ def _unit_of_product(factors: Sequence[Interval]) -> tuple[Any, str]:
         raise Unworkable(f"{money} cannot be multiplied by {other}; give a rate, such as 5 {money} per {other}")
     if len(above) == 2 and (found := conversion(above[1], above[0])):
         above, scale = [above[0], above[0]], scale * found[0]
-    return scale, joined_unit(above, below)
+    return exact(scale), joined_unit(above, below)
 
 
 def _divided(dividend: Interval, divisor: Interval) -> Interval:
@@ -307,7 +318,7 @@ def _divided(dividend: Interval, divisor: Interval) -> Interval:
 def _share(part: Interval, whole: Interval) -> Interval:
     if part.unit != PERCENT:
         return _times(part, whole)
-    return _times(_scaled(part, Fraction(1, 100))._replace(unit="", written=True), whole)
+    return _scaled(_times(Interval(part.low, part.high, "", written=True), whole), _HUNDREDTH)
 
 
 def _chosen(choose: Callable[..., Any]) -> Callable[..., Interval]:

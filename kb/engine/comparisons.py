@@ -140,7 +140,7 @@ class Thresholds:
 
     def of(self, value: Number | float | str) -> int:
         """A float stands for the decimal that it prints as."""
-        if isinstance(value, float | Fraction):
+        if type(value) is not int and isinstance(value, float | Fraction):
             # Rounding keeps order, so exact arithmetic is needed only on a tie.
             place = bisect_left(self.rounded, nearest := _nearest(value))
             if self.rounded[place : place + 1] != [nearest]:

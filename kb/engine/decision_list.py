@@ -27,20 +27,15 @@ from .standing import Standing, Verdicts
 _FEWEST_USES = 4
 _MOST_SUBJECTS = 256
 """An input is indexed if it is among the most used. Each costs a look-up whether or not a situation states it."""
+_SPARSE = 30
+"""With fewer rules than one in this many, it is quicker to pick them out than to pass over the rest."""
 _FLAGS = bytes.maketrans(b"01", b"\0\1")
 
 Numbers = frozenset[int]
-
-
-class ListedRule(NamedTuple):
-    """A rule in the list, without the conditions that the index looks after."""
-
-    needs: Numbers
-    head: int
-    exceptions: tuple[Numbers, ...]
-    is_plain: bool
-    """It cannot be in doubt, and ranks alone settle its conflicts, which are with its head's complement."""
-    place: int
+_Entry = tuple[Numbers, int, tuple[Numbers, ...], bool, int]
+"""A rule in the list: the conditions that the index does not look after, its head, its exceptions, whether it is plain,
+and its place. A plain rule cannot be in doubt, and ranks alone settle its conflicts, which are with its head's
+complement. Python unpacks a bare tuple twice as fast as a named one."""
 
 
 class Pass(NamedTuple):
@@ -81,14 +76,9 @@ class DecisionList(Numbering):
         self._awaited = _awaited(drafts)
         self._tests = frozenset(number for literal, number in self.numbers.items() if literal.test)
         tied = self._tied(drafts)
-        self._entries = [
-            ListedRule(
-                needs,
-                head,
-                exceptions,
-                not (abs(head) in tied or place in self._awaited or place in self._unsettled or rule.force),
-                place,
-            )
+        doubtful = self._awaited.union(self._unsettled)
+        self._entries: list[_Entry] = [
+            (needs, head, exceptions, not (abs(head) in tied or place in doubtful or rule.force), place)
             for place, (rule, head, needs, exceptions, _) in enumerate(drafts)
         ]
         uses = defaultdict(list)
@@ -102,11 +92,11 @@ class DecisionList(Numbering):
     def _note_runs(self) -> None:
         """A run is the plain rules on one atom, or any other rule by itself."""
         entries, size = self._entries, len(self._entries)
-        atoms = [abs(each.head) if each.is_plain else None for each in entries]
+        atoms = [abs(head) if is_plain else None for _, head, _, is_plain, _ in entries]
         starts = [place for place, atom in enumerate(atoms) if atom is None or not place or atom != atoms[place - 1]]
         self._run_starts = rule_set(starts, size)
         self._run_ends = rule_set([each - 1 for each in (*starts, size) if each], size)
-        self._sure = rule_set([each.place for each in entries if not (each.needs or each.exceptions)], size)
+        self._sure = rule_set([place for needs, _, exceptions, _, place in entries if not (needs or exceptions)], size)
 
     def verdicts(self, context: Context) -> Verdicts | None:
         if (found := self.run(self.facts(context), self.index.sift(context, self.index.subjects))) is None:
@@ -119,9 +109,12 @@ class DecisionList(Numbering):
         if (found := self.run(self.facts(context), Sifted())) is None:
             return None
         holds, accepted = {*context.literals, *map(self.literal, found.held)}, set(self._accepted(found))
-        argued = (each for each in self._entries if each.head in found.held or each.head not in self._sides)
-        applying = (each for each in argued if each.needs <= found.held)
-        live = {self.rules[each.place] for each in applying if not any(map(found.held.issuperset, each.exceptions))}
+        live = {
+            self.rules[place]
+            for needs, head, exceptions, _, place in self._entries
+            if head in found.held or head not in self._sides
+            if needs <= found.held and not any(map(found.held.issuperset, exceptions))
+        }
         return Standing(holds, holds, live, accepted)
 
     def run(self, facts: Iterable[int], sifted: Sifted) -> Pass | None:
@@ -137,33 +130,33 @@ class DecisionList(Numbering):
         left = self._every & ~(sifted.failed | sifted.undecided & ~self._waiting)
         # A run on one atom ends with the first rule that is sure to apply. In each, a borrow stops at that rule.
         stops = left & self._sure | self._run_ends
-        for needs, head, exceptions, is_plain, place in self._among(left & (stops ^ (stops - self._run_starts))):
+        reached = left & (stops ^ (stops - self._run_starts))
+        for needs, head, exceptions, is_plain, place in _among(self._entries, reached):
             if head in held:
                 continue
             if not is_plain:
                 if not self._weigh(self._entries[place], found, taken):
                     return None
-            elif needs <= held and -head not in held and not (exceptions and any(map(held.issuperset, exceptions))):
-                held.add(head)
-                winners[head] = place
+            elif needs <= held and -head not in held:
+                for each in exceptions:
+                    if each <= held:
+                        break
+                else:
+                    held.add(head)
+                    winners[head] = place
         return found
 
     def _accepted(self, found: Pass) -> list[Rule]:
         """As accepted/1 in semantics.lp."""
-        held = found.held
+        held, applying = found.held, self._every & ~(found.sifted.failed | found.sifted.undecided)
         return [
             self.rules[place]
-            for needs, head, exceptions, _, place in self._among(
-                self._every & ~(found.sifted.failed | found.sifted.undecided)
-            )
+            for needs, head, exceptions, _, place in _among(self._entries, applying)
             if head in held and needs <= held and not any(map(held.issuperset, exceptions))
             if self.rules[place].force is not Force.DOUBTING
         ]
 
-    def _among(self, rules: int) -> Iterator[ListedRule]:
-        return compress(self._entries, format(rules, "b")[::-1].encode().translate(_FLAGS))
-
-    def _weigh(self, entry: ListedRule, found: Pass, taken: dict[int, tuple[int, list[int]]]) -> bool:
+    def _weigh(self, entry: _Entry, found: Pass, taken: dict[int, tuple[int, list[int]]]) -> bool:
         """Whether the rule is in or out. `taken` has the side that holds in each conflict, with its winners."""
         needs, head, exceptions, _, place = entry
         held, winners, sifted = found
@@ -277,6 +270,16 @@ class DecisionList(Numbering):
             if rule.rank is None or rule.name in stated or signs.setdefault((abs(head), rule.rank), head) != head:
                 found.add(abs(head))
         return found
+
+
+def _among(entries: Sequence[_Entry], rules: int) -> Iterator[_Entry]:
+    if rules.bit_count() * _SPARSE > rules.bit_length():
+        return compress(entries, format(rules, "b")[::-1].encode().translate(_FLAGS))
+    found = []
+    while rules:
+        found.append(entries[place := rules.bit_length() - 1])
+        rules ^= 1 << place
+    return reversed(found)
 
 
 class _Draft(NamedTuple):

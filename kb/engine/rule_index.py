@@ -15,6 +15,7 @@ Subject = Literal | Term
 """An atom, or a quantity."""
 
 _RULES_PER_STEP = 1024
+_FEW_RULES = 4096
 
 
 class Sifted(NamedTuple):
@@ -88,7 +89,7 @@ class Column:
         self._switches = list(chain.from_iterable(switched))
         self._switched_by = list(accumulate(map(len, switched)))
         # To keep the rules of every cell would take space for each pair of rules.
-        self._step = size // _RULES_PER_STEP + 1
+        self._step = 1 if size <= _FEW_RULES else size // _RULES_PER_STEP + 1
         self._kept, packed = [], bytearray(size // 8 + 1)
         for start in range(0, len(self._switches) + 1, self._step):
             self._kept.append(int.from_bytes(packed, "little"))
@@ -110,6 +111,8 @@ class Column:
 
     def _met(self, cell: int) -> int:
         count = self._switched_by[cell]
+        if self._step == 1:
+            return self._kept[count]
         found = self._kept[count // self._step]
         for place in self._switches[count - count % self._step : count]:
             found ^= 1 << place

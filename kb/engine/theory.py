@@ -119,7 +119,8 @@ class Theory:
 
     @cached_property
     def is_ground(self) -> bool:
-        return all(rule.is_ground for rule in self.rules)
+        arguments = {literal.arguments for rule in self.rules for literal in rule.literals()}
+        return not any(rule.guards for rule in self.rules) and not any(map(variables, arguments))
 
     @cached_property
     @collection_paused()

@@ -120,9 +120,7 @@ class Valuation:
                 adjusted = sheet.value(literal.arguments[1], value)
                 value = adjusted if literal in sheet.holds else hull([value, adjusted])
                 changes.append(ValueStep(literal, literal in sheet.holds, range_of(value)))
-            if not value.unit and any(map(is_quotient, (each.arguments[1] for each in chosen))):
-                value = value._replace(unit=RATIO)
-            return Working(quantity, range_of(value), tuple(changes), sheet.read)
+            return Working(quantity, range_of(_as_ratio(value, chosen)), tuple(changes), sheet.read)
         except Unworkable as error:
             rule = self._source(literal) if literal else ""
             cause = f"{f'Rule {rule}' if rule else 'A rule'} cannot be worked out: {error.cause}."
@@ -172,7 +170,7 @@ class _Sheet:
     def _leaf(self, term: Term) -> Interval:
         operator = operator_of(term)
         if operator is None or type(term) is not Compound:
-            return self._noted(term, self._quantity(term))
+            return self._noted(term, most_exact(self.known.get(term, ())))
         if operator is Operator.ONLY:
             return self._noted(term, self._only(self.value(term.arguments[0]).unit))
         return self._noted(term, self._total(operator, self.members[term.arguments[0]]))
@@ -180,13 +178,6 @@ class _Sheet:
     def _noted(self, term: Term, value: Interval) -> Interval:
         self.read[term] = range_of(value)
         return value
-
-    def _quantity(self, term: Term) -> Interval:
-        """The most exact of what is known: a date with its time of day, before the date alone or its weekday."""
-        values = [interval_of(each) for each in self.known.get(term, ())]
-        return min(
-            values, key=lambda each: (not each.is_exact, each.unit != MOMENT, each.unit == TEXT), default=UNKNOWN
-        )
 
     def _only(self, unit: str) -> Interval:
         amounts = (each for ranges in self.known.values() for each in ranges if not is_calendar(each.unit))
@@ -214,7 +205,8 @@ class _Sheet:
 def evaluated(expression: Term, leaf: Callable[[Term], Interval], so_far: Interval) -> Interval:
     """`leaf` gives what is known of a quantity, of a total, or of the only quantity in some unit."""
     if type(expression) is Range:
-        return interval_of(expression)._replace(written=True)
+        low, high, unit, _ = interval_of(expression)
+        return Interval(low, high, unit, written=True)
     operator = operator_of(expression)
     if operator is None or operator in TOTALS or operator is Operator.ONLY or type(expression) is not Compound:
         return leaf(expression)
@@ -226,6 +218,29 @@ def evaluated(expression: Term, leaf: Callable[[Term], Interval], so_far: Interv
     if operator is Operator.TIMES:
         operands = [as_rate(term, each, operands) for term, each in zip(expression.arguments, operands, strict=True)]
     return apply(operator, operands)
+
+
+def exact_value(heads: Sequence[Literal], leaf: Callable[[Term], Interval]) -> Range | None:
+    """Of a winning VALUE and the adjustments that hold, with no record of the steps. None if it is not one value."""
+    value, (winner, *adjustments) = UNKNOWN, sorted(heads, key=lambda each: each.arguments[2:])
+    if winner.predicate != VALUE:
+        return None
+    for head in (winner, *adjustments):
+        value = evaluated(head.arguments[1], leaf, value)
+    return range_of(_as_ratio(value, [winner])) if value.is_exact else None
+
+
+def _as_ratio(value: Interval, chosen: Sequence[Literal]) -> Interval:
+    is_ratio = not value.unit and any(is_quotient(each.arguments[1]) for each in chosen)
+    return value._replace(unit=RATIO) if is_ratio else value
+
+
+def most_exact(ranges: Sequence[Range]) -> Interval:
+    """Of what is known of a quantity: a date with its time of day, before the date alone or its weekday."""
+    if len(ranges) == 1:
+        return interval_of(ranges[0])
+    values = map(interval_of, ranges)
+    return min(values, key=lambda each: (not each.is_exact, each.unit != MOMENT, each.unit == TEXT), default=UNKNOWN)
 
 
 def is_quotient(expression: Term) -> bool:
