@@ -8,7 +8,7 @@ from ...kb.deciding.form import Form
 from ...kb.deciding.frames import Decider, unnested
 from ...kb.deciding.series import row_values
 from ...kb.errors import AdviseeError
-from ...kb.logic.units import TEXT, is_calendar
+from ...kb.logic.units import RATIO, TEXT, is_calendar
 from ...kb.tables import Table, row_number
 
 
@@ -16,7 +16,7 @@ def tally_notes(tally: Decider, rules: bool) -> list[str]:
     units = [
         f'"{name}" in {write_unit(unit)}'
         for name, unit in tally.units.items()
-        if unit != TEXT and not is_calendar(unit)
+        if unit not in (TEXT, RATIO) and not is_calendar(unit)
     ]
     lines = [f"It gives {listed(units, most=12)}."] if units else []
     if tally.assuming:

@@ -31,6 +31,7 @@ from .shown import PastDecision, ShownExplanation
 Conclusions = Mapping[str, Any]
 
 _TOO_LARGE = 10**MAX_DIGITS
+_FIGURELESS = frozenset([bool, str, type(None)])
 A_PROGRAM = "a program"
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
@@ -147,7 +148,7 @@ def _stored(case: GivenCase) -> str:
 
 
 def _figures(values: Mapping[str, Any]) -> Iterator[tuple[str, int | float]]:
-    for name, value in values.items():
+    for name, value in () if _FIGURELESS.issuperset(map(type, values.values())) else values.items():
         if type(value) in (int, float):
             yield name, value
         elif type(value) in (dict, list):

@@ -6,7 +6,6 @@ from functools import cached_property
 
 from ..engine.arguments import crowns
 from ..engine.compiled import Compiled
-from ..engine.evaluator import BITS
 from ..engine.instance import Instance
 from ..logic.context import Context
 from ..logic.rules import Literal, Rule
@@ -62,6 +61,4 @@ class Dual:
         """Where each conclusion holds, given where each fact is stated, with a bit for each situation."""
         numbers = self.instance.numbers
         stated = {numbers[literal]: bits for literal, bits in facts.items() if literal in numbers}
-        slots, run = self.compiled.routine(stated, BITS)
-        values = run([stated.get(number, 0) for number in slots], everywhere)
-        return dict(zip(self.instance.conclusions, values, strict=False))
+        return dict(zip(self.instance.conclusions, self.compiled.for_rows(stated, everywhere), strict=False))

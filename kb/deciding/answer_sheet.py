@@ -29,9 +29,10 @@ class AnswerSheet(RowReader):
     def meanings(self) -> dict[Literal, list[tuple[str, Any]]]:
         """The outcomes that each literal answers, each by name and with the answer."""
         found = defaultdict(list)
-        for name, yes, no, values, *_ in self.outcomes:
-            for literal, answer in (*((each, True) for each in yes), *((each, False) for each in no), *values):
-                found[literal].append((name, answer))
+        for outcome in self.outcomes:
+            for answer, literals in outcome.answers:
+                for literal in literals:
+                    found[literal].append((outcome.name, answer))
         return dict(found)
 
     def answers(self, conclusions: Iterable[Literal]) -> dict[str, Any]:

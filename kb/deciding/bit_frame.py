@@ -13,7 +13,7 @@ import numpy as np
 from ..bit_sets import as_bits, as_flags
 from ..engine.arithmetic import Interval, interval_of
 from ..engine.comparisons import Thresholds
-from ..engine.evaluator import BITS
+from ..engine.compiled import clashing
 from ..engine.wording import ResultColumn
 from ..errors import AdviseeError, Contradiction, extra
 from ..logic.context import Context
@@ -84,7 +84,7 @@ class BitFrame:
             return rows
 
         choices = figures_of(outcome) if outcome.values else enumerated(WORDS)
-        return gathered(outcome.name, choices, self.codes(list(map(rows_with, _answers(outcome)))))
+        return gathered(outcome.name, choices, self.codes([rows_with(literals) for _, literals in outcome.answers]))
 
     def rule_column(self, name: str, heads: Sequence[Sequence[Literal]], dtype: pl.Enum | None = None) -> pl.Series:
         """The strongest advice that stands for one of the heads. A later group of heads goes before an earlier."""
@@ -225,13 +225,8 @@ class BitFrame:
         return cell_error(self.batch, name, index, error.cause.partition(f'"{name}" ')[2].rstrip("."), error.remedy)
 
     def _run(self, predicate: str) -> tuple[int, ...]:
-        stated = [number for number, rows in self.facts.items() if rows]
-        slots, run = self.compiled.routine(stated, BITS, predicate)
-        found = run([self.facts.get(literal, 0) for literal in slots], self.everywhere)
-        clash = found[-1]
-        for literal in (each for each in stated if each > 0):
-            clash |= self.facts[literal] & self.facts.get(-literal, 0)
-        if clash:
+        found = self.compiled.for_rows(self.facts, self.everywhere, predicate)
+        if clash := found[-1] | clashing(self.facts):
             row = row_number(self.batch, (clash & -clash).bit_length() - 1)
             raise Contradiction(f"Row {row} has facts that conflict with each other.", "Correct one of them.")
         return found
@@ -310,11 +305,6 @@ def amount_columns(codes: np.ndarray, ranges: Sequence[Range | None]) -> list[Am
     return [
         AmountColumn(unit, known, cache(lambda: Rationals.of([*(e.low if e else 0 for e in values), 0]).take(codes)))
     ]
-
-
-def _answers(outcome: ResultColumn) -> list[Sequence[Literal]]:
-    """The literals that give each."""
-    return [[literal] for literal, _ in outcome.values] or [outcome.no, outcome.yes]
 
 
 def _cells_of(cells: Thresholds, floats: np.ndarray, values: Callable[[], Rationals]) -> np.ndarray:

@@ -6,7 +6,6 @@ from functools import cache
 from typing import NamedTuple
 
 from ..engine.compiled import Compiled
-from ..engine.evaluator import BITS
 from ..engine.wording import ResultColumn
 from ..logic.expressions import ADJUSTMENT, leaves, valued
 from ..logic.rules import Force, Term
@@ -220,8 +219,7 @@ class BitGaps:
         return self._possible
 
     def _run(self, predicate: str) -> tuple[int, ...]:
-        slots, run = self._index.compiled.routine(self._facts, BITS, predicate)
-        return run([self._facts.get(each, 0) for each in slots], self._everywhere)
+        return self._index.compiled.for_rows(self._facts, self._everywhere, predicate)
 
 
 def _all(truths: Mapping[int, int], conditions: Sequence[int], rows: int) -> int:

@@ -20,14 +20,11 @@ from ..logic.values import value_of
 from ..support.collector import collection_paused
 from .answer_sheet import AnswerSheet, in_unit_of
 from .bit_gaps import BitGaps
+from .byte_rows import answers_at_once
 from .column_match import Header, is_measure, listed_noun, mentions
 from .direct_form import DirectForm
 from .gaps import Gaps, gaps_in
-from .needs import (
-    Needs,
-    Truth,
-    subject_of,
-)
+from .needs import Needs, Truth, subject_of
 from .nesting import last_name
 from .row_reader import record_name
 
@@ -157,7 +154,8 @@ class Form(AnswerSheet):
         lacking = [place for place, values in enumerate(rows) if self._lacks(values)] if self.direct else None
         if lacking is None or (lacking and not self._has_bit_gaps(len(lacking))):
             return [(judged.answers, judged.gaps) for judged in map(self.judge, rows)]
-        answers, found, facts = list(map(self.decide, rows)), [Gaps()] * len(rows), defaultdict(int)
+        answers = answers_at_once(self, rows) or list(map(self.decide, rows))
+        found, facts = [Gaps()] * len(rows), defaultdict(int)
         for bit, place in enumerate(lacking):
             for fact in self.policy.instance.facts(self.context(rows[place])):
                 facts[fact] |= 1 << bit
@@ -199,8 +197,8 @@ class Form(AnswerSheet):
         if outcome.quantity is not None:
             known = _known(model, outcome)
             return known and self.wording.value(known)
-        meanings = (*((each, True) for each in outcome.yes), *((each, False) for each in outcome.no), *outcome.values)
-        return next((answer for literal, answer in meanings if literal in model.supported.literals), None)
+        holds = model.supported.literals
+        return next((answer for answer, literals in outcome.answers[::-1] if not holds.isdisjoint(literals)), None)
 
     def _deciding_rules(self, model: Model, answers: Mapping[str, Any]) -> dict[str, str]:
         """The highest-ranking rule that stands for each answer. For a value, that is before any adjustment."""

@@ -1,14 +1,16 @@
 """Ground once, answer many times: the fast path for a policy without variables."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import reduce
 from itertools import compress
+from operator import or_
 from threading import Lock
 from typing import Any, NamedTuple
 
 from ..logic.context import Context
 from ..logic.rules import Rule
 from ..support.collector import collection_paused
-from .evaluator import BOOLEANS, Evaluator, Logic, evaluator
+from .evaluator import BITS, BOOLEANS, Evaluator, Logic, evaluator
 from .ground_program import FALSE, Program
 from .instance import Instance
 from .standing import Standing, Verdicts
@@ -19,6 +21,11 @@ class Routine(NamedTuple):
     """The place among the inputs of each literal that may be a fact, by its number."""
     run: Evaluator
     """Gives a value for each head, or for each rule, and last whether the facts clash."""
+
+
+def clashing(facts: Mapping[int, int]) -> int:
+    """The situations that state both a literal and its negation."""
+    return reduce(or_, (rows & facts.get(-number, 0) for number, rows in facts.items() if number > 0), 0)
 
 
 class Compiled:
@@ -39,6 +46,11 @@ class Compiled:
             with self._lock:
                 self._routines[key] = self._routines.get(key) or self._build(*key)
         return self._routines[key]
+
+    def for_rows(self, facts: Mapping[int, int], everywhere: int, predicate: str = "holds") -> tuple[int, ...]:
+        """The same for many situations. A set of them is an integer, and `facts` has the set for each literal."""
+        slots, run = self.routine([number for number, rows in facts.items() if rows], BITS, predicate)
+        return run([facts.get(number, 0) for number in slots], everywhere)
 
     def verdicts(self, context: Context) -> Verdicts | None:
         """None if the facts clash."""

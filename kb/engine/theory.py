@@ -119,8 +119,7 @@ class Theory:
 
     @cached_property
     def is_ground(self) -> bool:
-        arguments = {literal.arguments for rule in self.rules for literal in rule.literals()}
-        return not any(rule.guards for rule in self.rules) and not any(map(variables, arguments))
+        return all(rule.is_ground for rule in self.rules)
 
     @cached_property
     @collection_paused()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..errors import NotUnderstood
 from ..logic.context import Context
@@ -27,9 +27,13 @@ class ResultColumn(NamedTuple):
     """That of the first figure, in which all the column's values are given."""
 
     @property
+    def answers(self) -> list[tuple[Any, Sequence[Literal]]]:
+        """Each figure, or else no and then yes, with the literals that give it as they stand."""
+        return [(value, [literal]) for literal, value in self.values] or [(False, self.no), (True, self.yes)]
+
+    @property
     def literals(self) -> list[Literal]:
-        """Those that answer it as they stand."""
-        return [*self.no, *self.yes, *(literal for literal, _ in self.values)]
+        return [literal for _, own in self.answers for literal in own]
 
 
 class RowPolicy(NamedTuple):

@@ -12,6 +12,7 @@ from oracle import grounded_model, random_policy
 
 from advisee.grammar import load_policy
 from advisee.grammar.files.document import Document
+from advisee.kb.deciding.byte_rows import answers_at_once
 from advisee.kb.deciding.together import decide_together
 from advisee.kb.errors import AdviseeError
 from advisee.kb.logic.rules import Literal
@@ -157,3 +158,15 @@ def test_values_that_break_a_declared_conflict_are_refused(tmp_path):
     ):
         with pytest.raises(AdviseeError, match=message):
             load_policy(file).decide(data)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_long_list_of_dicts_gets_the_answers_of_each(seed):
+    rng = random.Random(seed)
+    conditions = ['the zone is "north"', "the size is over 2", "the size is 1", "the box is wet", "the box is not wet"]
+    heads = ["Ring", "Never ring", "Do not ring", "The fee is $3", "The fee is $4.50", "The box is late"]
+    lines = [f"{rng.choice(heads)} if {' and '.join(rng.sample(conditions[:4], 2))}." for _ in range(8)]
+    policy = Document("\n".join([*(f"Wave if {each}." for each in conditions), *lines])).policy
+    cells = {"zone": ["north", "South", "", None], "size": [1, 1.0, 2.5, "3", None], "box is wet": [True, 0, None]}
+    rows = [{name: rng.choice(values) for name, values in cells.items()} for _ in range(40)]
+    assert answers_at_once(policy.form(cells), rows) == list(map(policy.decide, rows))
