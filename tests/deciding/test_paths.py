@@ -165,7 +165,7 @@ def test_a_long_list_of_dicts_gets_the_answers_of_each(seed):
     rng = random.Random(seed)
     conditions = ['the zone is "north"', "the size is over 2", "the size is 1", "the box is wet", "the box is not wet"]
     heads = ["Ring", "Never ring", "Do not ring", "The fee is $3", "The fee is $4.50", "The box is late"]
-    lines = [f"{rng.choice(heads)} if {' and '.join(rng.sample(conditions[:4], 2))}." for _ in range(8)]
+    lines = [f"{rng.choice(heads)} if {rng.choice(conditions[:3])} and {rng.choice(conditions[3:])}." for _ in range(8)]
     policy = Document("\n".join([*(f"Wave if {each}." for each in conditions), *lines])).policy
     cells = {"zone": ["north", "South", "", None], "size": [1, 1.0, 2.5, "3", None], "box is wet": [True, 0, None]}
     rows = [{name: rng.choice(values) for name, values in cells.items()} for _ in range(40)]
