@@ -20,10 +20,10 @@ from ..logic.context import Context
 from ..logic.ranges import Range
 from ..logic.rules import Literal, Term, measure
 from ..logic.units import TEXT, conversion, is_calendar
-from ..tables import cell_error, clock_times, dates, numbers, row_number, truths
+from ..tables import cell_error, clock_times, dates, numbers, row_number, rows_of, truths
 from .bit_gaps import BitGaps
 from .form import Form
-from .needs import Quantity, Truth
+from .needs import Category, Quantity, Truth
 from .rationals import NotColumnwise, Rationals
 from .series import NUMBERS, WORDS, cells_of, enumerated, exact_numbers, figures_of, gathered, sort_of
 
@@ -65,6 +65,8 @@ class BitFrame:
                     self._state(form.completed(form.stated(name, value)), as_bits(cells == code))
             elif type(field) is Quantity and sort_of(field, batch, name) == NUMBERS:
                 self._read_numbers(name, field)
+            elif type(field) is Category and batch.get_column(name).dtype == pl.String and self.size:
+                self._read_category(name)
             elif type(field) is Quantity and field.is_timestamp:  # Far fewer days and times differ than moments do.
                 self._read_distinct(name, dates(batch, name))
                 self._read_distinct(name, clock_times(batch, name))
@@ -131,7 +133,7 @@ class BitFrame:
                 planes = [each | rows if code >> bit & 1 else each for bit, each in enumerate(planes)]
         codes = np.full(self.size, -1, np.int8 if len(groups) < 128 else np.int32)
         for bit, rows in enumerate(planes):
-            codes += as_flags(rows, self.size).astype(codes.dtype) * (1 << bit)
+            codes += as_flags(rows, self.size).view(np.int8) * codes.dtype.type(1 << bit)
         return codes
 
     def measure(self, quantity: Term, amounts: AmountColumn, floats: np.ndarray) -> None:
@@ -202,6 +204,7 @@ class BitFrame:
 
     def _reaching(self, cells: np.ndarray, count: int) -> Callable[[int], int]:
         """The rows whose cell is at least a given one. Thresholds that end alike share the work."""
+        cells = cells.astype(np.min_scalar_type(count))
         planes = [as_bits(cells & (1 << bit) != 0) for bit in range(count.bit_length())]
 
         @cache
@@ -258,14 +261,18 @@ class BitFrame:
             else:
                 self.measure(each.arguments[0], amounts._replace(unit=each.range.unit), floats)
 
+    def _read_category(self, name: str) -> None:
+        """Tidying a text costs more than finding those that differ."""
+        cells = self.batch.get_column(name).alias("")
+        firsts = cells.arg_unique()
+        distinct, codes = _coded(cells_of(self.form, rows_of(self.batch, firsts), name))
+        self._read_coded(name, distinct, codes[_codes_among(cells, cells[firsts])])
+
     def _read_distinct(self, name: str, cells: pl.Series) -> None:
+        self._read_coded(name, *_coded(cells))
+
+    def _read_coded(self, name: str, distinct: pl.Series, codes: np.ndarray) -> None:
         """Each different cell once, by the same code that reads a program's values."""
-        distinct = cells.drop_nulls().unique(maintain_order=True)
-        codes = (
-            cells.replace_strict(distinct, pl.int_range(len(distinct), eager=True), default=-1).to_numpy()
-            if len(distinct)
-            else np.full(self.size, -1)
-        )
         self._state(self.form.completed(self.form.stated(name, None)), as_bits(codes < 0))
         where: dict[int, list[int]] = defaultdict(list)
         amounts: dict[Term, list[Range | None]] = defaultdict(lambda: [None] * len(distinct))
@@ -292,6 +299,16 @@ class BitFrame:
         self.amounts[quantity] += amount_columns(codes, ranges)
 
 
+def _coded(cells: pl.Series) -> tuple[pl.Series, np.ndarray]:
+    """The different cells, and the place of each row's among them, or -1 for null."""
+    distinct = cells.drop_nulls().unique(maintain_order=True)
+    return distinct, _codes_among(cells, distinct) if len(distinct) else np.full(len(cells), -1)
+
+
+def _codes_among(cells: pl.Series, distinct: pl.Series) -> np.ndarray:
+    return cells.replace_strict(distinct, pl.int_range(len(distinct), eager=True), default=-1).to_numpy()
+
+
 def amount_columns(codes: np.ndarray, ranges: Sequence[Range | None]) -> list[AmountColumn]:
     """One, if the amounts are exact and in one unit."""
     values = [each and interval_of(each) for each in ranges]
@@ -314,7 +331,9 @@ def _cells_of(cells: Thresholds, floats: np.ndarray, values: Callable[[], Ration
     found, ties = 2 * places, np.flatnonzero(rounded[places] == floats)
     if len(ties):
         tied = values().take(ties)
-        if isinstance(tied.below, int):
+        if isinstance(tied.below, int) and tied.below == 1 and cells.are_floats and abs(floats[ties]).max() < 2**53:
+            found[ties] += 1
+        elif isinstance(tied.below, int):
             distinct, order = np.unique(tied.above, return_inverse=True)
             found[ties] = np.array([cells.of(Fraction(each, tied.below)) for each in distinct.tolist()])[order]
         else:

@@ -96,7 +96,7 @@ def _shown_sort(cells: pl.Series) -> str | None:
 
 def gathered(name: str, choices: pl.Series, codes: np.ndarray) -> pl.Series:
     """A column from null and the values that it can have, and a code for each row, where -1 is null."""
-    return choices.gather(pl.Series(np.add(codes, 1, dtype=np.uint32, casting="unsafe"))).alias(name)
+    return choices[pl.Series(np.add(codes, 1, dtype=np.uint32, casting="unsafe"))].alias(name)
 
 
 @lru_cache(maxsize=1024)

@@ -138,6 +138,11 @@ class Thresholds:
         self.rounded = [_nearest(each) for each in self._thresholds if unit != TEXT]
         self.count = 2 * len(self._thresholds) + 1
 
+    @cached_property
+    def are_floats(self) -> bool:
+        """Whether rounding changes none of them."""
+        return self.rounded == self._thresholds
+
     def of(self, value: Number | float | str) -> int:
         """A float stands for the decimal that it prints as."""
         if type(value) is not int and isinstance(value, float | Fraction):
