@@ -10,8 +10,7 @@ def check_base(path: Path, json: bool) -> int:
     from ..dialogue.assistant import open_store
     from ..dialogue.bases import BaseDialogue
 
-    reply = BaseDialogue(open_store(path, detached=True)).check()
-    passes, text = reply.answer == "yes", reply.text.removeprefix("No. ").replace("Yes: no", "No", 1)
+    passes, text = BaseDialogue(open_store(path, detached=True)).findings()
     if json:
         show_json({"file": str(path), "findings": [] if passes else [{"kind": "base", "text": text}]})
     else:

@@ -79,7 +79,7 @@ def _lines(found: "RowChanges", output: Path | None) -> Iterator[str]:
         if column.totals and column.rows > column.moves.total():
             (old, new), unit = column.totals, found.unit(name)
             step = f"{'up' if new > old else 'down'} {_words(abs(new - old), unit)}" if new != old else "no change"
-            scope = " of the rows that have both values" * bool(column.moves)
+            scope = " of the rows that have both values" if column.moves else ""
             parts.append(f"the total{scope} goes {_move((old, new), unit)}, {step}")
         yield f"  {name}, in {counted(column.rows, 'row')}: {'; '.join(parts)}."
 

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from rich.table import Table
     from rich.text import Text
 
+    from ..grammar.bases.matrix import MatrixRow
     from ..kb.revision.verdicts import Report
 
 _GAP = 2
@@ -98,40 +99,29 @@ def show_rules(text: str, indent: int) -> None:
 
 def show_matrix(reports: Mapping[str, "Report"]) -> None:
     """The operators against the postulates."""
-    from ..grammar.bases.matrix import matrix_text
+    from ..grammar.bases.matrix import matrix_notes, matrix_rows, matrix_text
 
-    text = matrix_text(reports)
-    if not sys.stdout.isatty():
-        return show(text)
-    grid, _, notes = text.partition("\n\n")
-    _, headings, *rows = grid.split("\n")
-    starts = [0, *(each.start() for each in re.finditer(r"\w+", headings))]
-    spans = list(zip(starts, [*starts[1:], None], strict=True))
-    table = _matrix_table([headings[start:stop].strip(" |") for start, stop in spans], len(reports))
-    for row in rows:
-        table.add_row(*_matrix_cells([row[start:stop].strip(" |") for start, stop in spans], len(reports)))
-    _console().print(table)
-    return show(f"\n{notes}")
+    if sys.stdout.isatty():
+        _console().print(_matrix_table(*matrix_rows(reports)))
+        show("\n".join(["", *matrix_notes(reports)]))
+    else:
+        show(matrix_text(reports))
 
 
-def _matrix_table(headings: Sequence[str], computed: int) -> "Table":
+def _matrix_table(headings: "MatrixRow", *rows: "MatrixRow") -> "Table":
     from rich import box
     from rich.table import Table
+    from rich.text import Text
 
     table = Table(box=box.SIMPLE_HEAD, padding=0, show_edge=False, title="Computed, and Table 1 (S1 to S3)")
     table.add_column("postulate", overflow="fold")
-    for place, heading in enumerate(headings[1:]):
-        style = "bold" if place < computed else "bold cyan"
-        table.add_column(heading, justify="center", header_style=style, no_wrap=True)
+    for names, style in ((headings.computed, "bold"), (headings.paper, "bold cyan")):
+        for name in names:
+            table.add_column(name, justify="center", header_style=style, no_wrap=True)
+    for name, computed, paper in rows:
+        verdicts = (Text(each, "green" if each == "yes" else "bold red") for each in computed)
+        table.add_row(Text(name), *verdicts, *(Text(each, "cyan") for each in paper))
     return table
-
-
-def _matrix_cells(cells: Sequence[str], computed: int) -> Iterable["Text"]:
-    from rich.text import Text
-
-    yield Text(cells[0])
-    yield from (Text(each, "green" if each == "yes" else "bold red") for each in cells[1 : computed + 1])
-    yield from (Text(each, "cyan") for each in cells[computed + 1 :])
 
 
 def _decision_table(cells: Sequence[Sequence[str]]) -> "Table":

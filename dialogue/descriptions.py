@@ -312,7 +312,8 @@ class ModelDialogue(Dialogue):
         banned = self._settings.banned | words if ban.banned else self._settings.banned - words
         what = "every word" if not ban.variable else f"the {ban.variable}"
         if ban.word:
-            what = ("numbers" if ban.word == NUMBERS else f'"{ban.word}"') + bool(ban.variable) * f" for {what}"
+            word = "numbers" if ban.word == NUMBERS else f'"{ban.word}"'
+            what = f"{word} for {what}" if ban.variable else word
         text = f"I will not use {what}." if ban.banned else f"I may use {what} again."
         if self._conversation:
             old = self._conversation.description.settings

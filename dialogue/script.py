@@ -24,7 +24,7 @@ _EXPECTATION = re.compile(
 _MISTYPED = re.compile(r"=>|expect(?:ed)?:|expect(?:ed|s)?\b(?!.*\b(?:if|when|whenever|while|unless)\b)", re.IGNORECASE)
 _POSTULATE = re.compile(r'(?:that )?(?P<name>[^"]+?) (?:to )?(?P<verb>hold|fail)s?', re.IGNORECASE)
 
-_OUTCOMES = ("yes", "no", "unknown", "refused")
+_OUTCOMES = {"yes": "yes", "no": "no", "unknown": "unknown", "refused": "refused", "refusal": "refused"}
 _REMEDY = (
     'Write Expect yes, no, unknown, refused or "some words"; or, after "What is …?", the value; or "success to hold".'
 )
@@ -103,16 +103,9 @@ def play(lines: Iterable[str], assistant: Partner, file: str | None = None) -> I
             if postulate := _POSTULATE.fullmatch(expectation["what"]):
                 yield _judged(postulate, number, assistant)
                 continue
-            expected = (
-                expectation["what"]
-                if expectation["what"].lower() not in (*_OUTCOMES, "refusal")
-                else expectation["what"].lower().replace("refusal", "refused")
-            )
-            if (
-                not (is_about_value or last.reply.refused)
-                and expected not in _OUTCOMES
-                and not expected.startswith('"')
-            ):
+            expected = _OUTCOMES.get(expectation["what"].lower(), expectation["what"])
+            is_value = expected not in _OUTCOMES and not expected.startswith('"')
+            if is_value and not (is_about_value or last.reply.refused):
                 raise NotUnderstood("I cannot read this expectation.", _REMEDY, where)
             met = satisfies(last.reply, expected, is_about_value)
             why = assistant.say("Why?").text if asked and not met else ""
@@ -137,8 +130,10 @@ def satisfies(reply: Reply, expected: str, is_about_value: bool) -> bool:
 def outcome_words(reply: Reply) -> str:
     """The answer or the value, as an expectation would give it."""
     value, unit = reply.value, reply.unit or ""
-    if reply.refused or reply.answer or value is None:
-        return "a refusal" if reply.refused else reply.answer or "unknown"
+    if reply.refused:
+        return "a refusal"
+    if reply.answer or value is None:
+        return reply.answer or "unknown"
     if not isinstance(value, int | Decimal):
         return str(as_json(value))
     figure = f"{Decimal(value):f}"
@@ -150,10 +145,12 @@ def outcome_words(reply: Reply) -> str:
 
 def expectation_of(reply: Reply) -> str:
     """What to write after "Expect" so that this reply meets it."""
+    if reply.refused:
+        return "refused"
     words = outcome_words(reply)
     found = _EXPECTATION.fullmatch(f"Expect {words}.")
     is_misread = not found or _POSTULATE.fullmatch(words) or without_comment(words) != words
-    return "refused" if reply.refused else f'"{words}"' if is_misread else words
+    return f'"{words}"' if is_misread else words
 
 
 def reexpected(line: str, reply: Reply) -> str:
@@ -167,7 +164,8 @@ def reexpected(line: str, reply: Reply) -> str:
 def _unmet_words(event: Expectation) -> str:
     reply = event.exchange.reply
     got = "a refusal" if reply.refused else reply.answer or f'"{reply.text}"'
-    return f"expected {event.expected}, but got {got}.\n{event.explanation}".rstrip()
+    stop = "" if got.endswith('."') else "."
+    return f"expected {event.expected}, but got {got}{stop}\n{event.explanation}".rstrip()
 
 
 def _judged(postulate: re.Match[str], line: int, assistant: Partner) -> Expectation:
@@ -191,20 +189,12 @@ def _has_value(reply: Reply, expected: str) -> bool:
         return not reply.refused and (is_text or (expected.startswith('"') and _meets(reply, expected)))
     if expected.startswith('"'):
         return _meets(reply, expected)
+    unit = reply.unit or ""
+    is_measure = bool(unit and (unit_named(unit) or " per " in unit or "/" in unit))
+    if unit.isalpha() and not is_measure and expected.endswith((unit, unit[:-1])):  # A count, as in "3 points".
+        expected = re.sub(r" (?:points?|[a-z]+s)$", "", expected)
     try:
-        wanted = amount(
-            re.sub(r" (?:points?|[a-z]+s)$", "", expected)
-            if reply.unit
-            and not unit_named(reply.unit)
-            and expected.endswith((reply.unit, reply.unit[:-1]))
-            and reply.unit.isalpha()
-            else expected
-        )
-        given = (
-            amount(f"1 {reply.unit}").unit
-            if reply.unit and (unit_named(reply.unit) or " per " in reply.unit or "/" in reply.unit)
-            else ""
-        )
+        wanted, given = amount(expected), amount(f"1 {unit}").unit if is_measure else ""
     except AdviseeError:
         return False
     converted = wanted.to(given) if given else wanted

@@ -142,7 +142,10 @@ class _Source(NamedTuple):
         depth = operations = 0
         for mark in re.finditer(r"[-+*/()]", COMMENT.sub(_blank, text)) if "(" in text else ():
             depth = max(0, depth + {"(": 1, ")": -1}.get(mark[0], 0))
-            operations = operations + (mark[0] not in "()") if depth else 0
+            if not depth:
+                operations = 0
+            elif mark[0] not in "()":
+                operations += 1
             if depth > MAX_NESTING or operations > MAX_OPERATIONS:
                 cause = f"A term may have {MAX_NESTING} levels of brackets and {MAX_OPERATIONS} operations at most."
                 raise LimitExceeded(cause, "Compute it in several steps.", self.place(mark.start()))

@@ -47,7 +47,8 @@ def practise(
         show(f"Success on {tests:,} requests about unseen models, after {steps:,} in training:")
         for key, name in RULES.items():
             each = ", ".join(f"{rate:.0%}" for rate in result["by_seed"][key])
-            show(f"  {name:<31}{result['success'][key]:7.1%}" + f"   (by seed: {each})" * (seeds > 1))
+            by_seed = f"   (by seed: {each})" if seeds > 1 else ""
+            show(f"  {name:<31}{result['success'][key]:7.1%}{by_seed}")
         if (ratio := result["failures_against_baseline"]) is not None:
             show(f"The bandit fails {ratio:.2f} times as often as the better of fixed and random.")
     if output:

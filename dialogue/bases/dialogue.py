@@ -140,12 +140,20 @@ class BaseDialogue(CaseDialogue):
         return class_effect(before, after)
 
     def check(self) -> Reply:
-        reply = listings.consistency(self.base)
-        checks = [(claim, *self._model.check(claim)) for claim in self.base.link.claims]
-        lines = [reply.text, *(f"{claim_sentence(claim)}\n{indent(text, '  ')}" for claim, _, text in checks)]
-        if any(holds is False for _, holds, _ in checks):
-            return Reply("\n".join([lines[0].replace("Yes: no", "No"), *lines[1:]]), "no")
-        return replace(reply, text="\n".join(lines))
+        passes, text = self.findings()
+        if passes or not self.base.is_consistent():
+            return listings.verdict_reply(passes, text)
+        return Reply(text, "no")
+
+    def findings(self) -> tuple[bool, str]:
+        """Whether no rules conflict and no claim fails, and what was found of each."""
+        passes, conflicts = listings.consistency_words(self.base)
+        lines = [conflicts]
+        for claim in self.base.link.claims:
+            holds, text = self._model.check(claim)
+            passes = passes and holds is not False
+            lines += claim_sentence(claim), indent(text, "  ")
+        return passes, "\n".join(lines)
 
     def undo(self) -> str:
         case, turn = self.case, self._working

@@ -100,14 +100,22 @@ def _settings(base: Base, request: BaseRequest) -> Reply:
 
 
 def consistency(base: Base) -> Reply:
+    return verdict_reply(*consistency_words(base))
+
+
+def verdict_reply(holds: bool, words: str) -> Reply:
+    return Reply(f"Yes: {words[0].lower()}{words[1:]}", "yes") if holds else Reply(f"No. {words}", "no")
+
+
+def consistency_words(base: Base) -> tuple[bool, str]:
     if conflict := base.knowledge.conflict:
         witness = Violation("conflict", *conflict, example(conflict[0].body & conflict[1].body, base.vocabulary))
-        return Reply(f'No. {witness_words(witness, base)} Say "Consolidate." to drop the weaker rules.', "no")
+        return False, f'{witness_words(witness, base)} Say "Consolidate." to drop the weaker rules.'
     point = example(base.classless(), base.vocabulary) if base.vocabulary.classes else None
     if point is None:
-        return Reply("Yes: no two rules conflict.", "yes")
+        return True, "No two rules conflict."
     where = f"where {Words(base.vocabulary).point(point)}" if point else "in any case"
-    return Reply(f"Yes: no two rules conflict. But together the rules leave no class {where}.", "yes")
+    return True, f"No two rules conflict. But together the rules leave no class {where}."
 
 
 def _drift(base: Base, request: BaseRequest) -> Reply:

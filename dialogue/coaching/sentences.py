@@ -130,9 +130,10 @@ class _Clauses:
         if not isinstance(value, str):
             candidates = [f"the {noun} is {_RELATIONS[relation]}{show(value)}" for noun in nouns]
         else:
-            plain = [value] if re.fullmatch(r"[^\W\d_][^\W_]*", value) else []
-            plain *= column != self.decision or _keeps_its_spelling(value)
-            candidates = [f"the {noun} is {each}" for noun in nouns for each in (*plain, f'"{value}"')]
+            spellings = [f'"{value}"']
+            if re.fullmatch(r"[^\W\d_][^\W_]*", value) and (column != self.decision or _keeps_its_spelling(value)):
+                spellings.insert(0, value)
+            candidates = [f"the {noun} is {each}" for noun in nouns for each in spellings]
             candidates.append(f"`{symbol}({'_'.join(value.lower().split())})`")
             if self._is_yes_or_no(column):
                 for no, yes in (*_as_clauses(nouns[0]), (f"`-{symbol}`", f"`{symbol}`")):

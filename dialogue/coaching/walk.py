@@ -285,7 +285,8 @@ class Walk(Dialogue):
         row, cases = self._at_hand(), self.cases
         title, facts, answers = cases.title(row), cases.facts(row), cases.answers(row)
         failed = dict(self._replay(AcceptedCase.of(title, facts, answers)))
-        notes = [f"Accepted {title}{', although the table expects otherwise' * (cases.decisions.right[row] is False)}."]
+        although = ", although the table expects otherwise" if cases.decisions.right[row] is False else ""
+        notes = [f"Accepted {title}{although}."]
         # A table leaves a conclusion open where a dialogue, knowing its rival, says no.
         answers = {asked: answer for asked, answer in answers.items() if answer != "unknown" or asked not in failed}
         if not answers:

@@ -37,12 +37,11 @@ def judge_advice(before: Policy, advice: str, after: Policy, seconds: float, ind
             if name != "success":
                 lines += labelled("Before", reporter.decision(before, proof.situation, literal))
             lines += labelled("After", reporter.decision(after, proof.situation, literal))
-        is_bounded = proof.scope and proof.scope.individuals is not None
-        bound = (
-            "typical values"
-            if proof.result == "no proof"
-            else counted(individuals, "unnamed individual") * bool(is_bounded)
-        )
+        bound = ""
+        if proof.result == "no proof":
+            bound = "typical values"
+        elif proof.scope and proof.scope.individuals is not None:
+            bound = counted(individuals, "unnamed individual")
         verdicts[name] = Verdict(
             {"proved": True, "refuted": False}.get(proof.result),
             "\n".join(lines) if proof.result == "refuted" else None,
@@ -71,7 +70,8 @@ def _as_computed(rule: Rule, after: Policy) -> Rule:
 
 def _read(advice: str, after: Policy) -> tuple[Sequence[Rule], Mapping[str, str]]:
     if " implies " in advice:
-        return read_policy(f"@KnowledgeBase {'advice :: ' * ('::' not in advice)}{advice.rstrip('; ')};").rules, {}
+        named = advice if "::" in advice else f"advice :: {advice}"
+        return read_policy(f"@KnowledgeBase {named.rstrip('; ')};").rules, {}
     said = read_advice(tidy(advice))
     chains = Chains()
     rules = [rule for case in said.cases for rule in chains.rules("advice", case, locked=False, unlocked=False)]

@@ -11,6 +11,7 @@ from .explanations import Explainer
 from .inquiry import is_obvious
 
 MAX_NODES = 400
+_STATUS = {Fate.ACCEPTED: "in", Fate.UNMET: "open", Fate.UNRESOLVED: "open", Fate.DOUBTED: "open"}
 
 
 class Vertex(NamedTuple):
@@ -49,8 +50,8 @@ class Graph:
         for node in self.nodes:
             label = node.label.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
             lines.append(f'  {node.id} [label="{label}", shape={shapes[node.kind]}, color={colours[node.status]}];')
-        attack = " [color=firebrick, style=dashed, arrowhead=tee]"
-        lines += [f"  {edge.source} -> {edge.target}{attack * (edge.kind == 'attack')};" for edge in self.edges]
+        styles = {"attack": " [color=firebrick, style=dashed, arrowhead=tee]", "support": ""}
+        lines += [f"  {edge.source} -> {edge.target}{styles[edge.kind]};" for edge in self.edges]
         return "\n".join([*lines, "}"])
 
     def _literal(self, literal: Literal) -> str:
@@ -98,12 +99,8 @@ class Graph:
 
     def _rule(self, rule: Rule, fate: Fate, gives: Literal | None = None) -> str:
         if rule not in self._nodes:
-            status = {Fate.ACCEPTED: "in", Fate.UNMET: "open", Fate.UNRESOLVED: "open", Fate.DOUBTED: "open"}.get(
-                fate, "out"
-            )
-            node = self._nodes[rule] = Vertex(
-                f"n{len(self._nodes)}", f"rule {rule.name}" if rule.name else "by definition", "rule", status, rule.name
-            )
+            label, status = f"rule {rule.name}" if rule.name else "by definition", _STATUS.get(fate, "out")
+            node = self._nodes[rule] = Vertex(f"n{len(self._nodes)}", label, "rule", status, rule.name)
             self._link(node.id, self._literal(gives or rule.head), "support")
             for premise in rule.body:
                 if not is_obvious(premise):
@@ -124,12 +121,10 @@ class Graph:
             own = [(crown, Fate.ACCEPTED)]
         elif literal in goals and not debate.holds(literal):
             own = [(each.rule._replace(head=literal), each.fate) for each in self.explainer.attempts(literal)]
+        elif debate.holds(literal):
+            own = []
         else:
-            own = (
-                []
-                if debate.holds(literal)
-                else [(each, debate.outcome(each).fate) for each in debate.instance.concluding(literal) if each.name]
-            )
+            own = [(each, debate.outcome(each).fate) for each in debate.instance.concluding(literal) if each.name]
         for rule, fate in own:
             self._rule(rule, fate)
         for counter in debate.counters(literal):

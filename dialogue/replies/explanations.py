@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from ...grammar.files.english_wording import EnglishWording
-from ...grammar.meaning.chains import DEFAULT_RANK
+from ...grammar.meaning.chains import DEFAULT_RANK, LOCKED_RANK
 from ...grammar.write.phrasing import counted, listed, sentence
 from ...grammar.write.speaker import Speaker
 from ...grammar.write.writer import write_rules
@@ -14,18 +14,20 @@ from ...kb.engine.theory import Theory
 from ...kb.engine.wording import Wording
 from ...kb.logic.context import Context
 from ...kb.logic.expressions import MET, leaves, operator_of, valued
-from ...kb.logic.matching import Binding, match, substituted
-from ...kb.logic.predicates import MAY, SHOULD, in_mode, is_now, kind_named, mode_of, opposite, timed_event
+from ...kb.logic.matching import match
+from ...kb.logic.predicates import is_now, opposite, timed_event
 from ...kb.logic.ranges import Range
-from ...kb.logic.rules import DIFFERENCE, Compound, Force, Literal, Rule, Term, Variable, measure, variables
+from ...kb.logic.rules import DIFFERENCE, Force, Literal, Rule, Term, measure, variables
 from ...kb.logic.units import DATE, MOMENT, conversion
 from ...kb.policy import Policy
+from .attempts import outcomes_for, outcomes_of
 from .inquiry import is_obvious
 
 MAX_STEPS = 8
 MAX_RULES = 4
 _MAX_DEPTH = 2
-_LOCKED = 2**29
+_LOCKED = LOCKED_RANK // 2
+"""Locked rules count down from their rank and others count up from 0, so this lies between them."""
 
 
 class Explainer:
@@ -42,16 +44,17 @@ class Explainer:
         text = self.wording.quote(rule.name) or write_rules(
             [each for each in self.policy.rules if each.name == rule.name], {}
         )
-        return f'{self.source(rule)} ("{text.partition(chr(10))[0].rstrip(".:").replace("`", "")}")'
+        opening = text.partition("\n")[0].rstrip(".:").replace("`", "")
+        return f'{self.source(rule)} ("{opening}")'
 
     def source(self, rule: Rule) -> str:
         """ "Rule 3", or "rule 3, row 2" for a table."""
         if not re.search(r"\btable( below)?:\n|table in \"", self.wording.quote(rule.name)):
             return f"rule {rule.name}"
-        ranks = sorted(
-            {abs(each.rank or 0) for each in self.policy.rules if each.name == rule.name and each.head.predicate != MET}
-        )
-        first = ranks[-1] if ranks[-1] > _LOCKED else ranks[0]
+        # Each row has the next rank: upwards, or in a locked table downwards.
+        rows = (each for each in self.policy.rules if each.name == rule.name and each.head.predicate != MET)
+        ranks = [abs(each.rank or 0) for each in rows]
+        first = max(ranks) if max(ranks) > _LOCKED else min(ranks)
         return f"rule {rule.name}, row {abs(abs(rule.rank or 0) - first) + 1}"
 
     def assumptions(self, goals: Sequence[Literal]) -> list[str]:
@@ -89,24 +92,24 @@ class Explainer:
         ]
         counters = {each.rule.name: each for literal in contested for each in self.debate.counters(literal)}
         lines += [self.beaten(each) for each in list(counters.values())[: most // 2]]
-        return lines + (
-            [f"{counted(len(counters) - most // 2, 'more rule')} lost too."] if len(counters) > most // 2 else []
-        )
+        if len(counters) > most // 2:
+            lines.append(f"{counted(len(counters) - most // 2, 'more rule')} lost too.")
+        return lines
 
     def why_not(self, goal: Literal, depth: int = 0) -> list[str]:
         """What became of each rule that could have concluded the literal, the closest first."""
         outcomes: dict[str, list[Outcome]] = {}
-        for outcome in sorted(self.attempts(goal), key=lambda each: len(each.literals) * (each.fate is Fate.UNMET)):
+        for outcome in sorted(
+            self.attempts(goal), key=lambda each: len(each.literals) if each.fate is Fate.UNMET else 0
+        ):
             outcomes.setdefault(outcome.rule.name, []).append(outcome)
         lines, deeper = [], []
         for branches in list(outcomes.values())[: MAX_RULES - depth]:
             if branches[0].fate is not Fate.UNMET:
                 lines.append(self.beaten(branches[0]))
                 continue
-            unmet = [literal for each in branches[:MAX_RULES] for literal in self._telling(each.literals)]
-            reasons = listed(list(dict.fromkeys(map(self.failure, unmet))))
-            reasons = reasons or "one of its comparisons fails"
-            lines.append(sentence(f"{self.cite(branches[0].rule)} does not apply: {reasons}"))
+            unmet = self._unmet_in(branches)
+            lines.append(self._not_applying(branches[0].rule, unmet))
             deeper += [
                 each for each in unmet if not self.debate.holds(opposite(each)) and not variables(each.arguments)
             ]
@@ -118,56 +121,25 @@ class Explainer:
 
     def fate_of(self, name: str) -> list[str]:
         """Whether one piece of advice won, and if not why not."""
-        own = [
-            rule
-            for rule in self.policy.rules
-            if rule.name == name and rule.head.predicate != MET and rule.force is not Force.DOUBTING
-        ]
-        outcomes = [
-            self.debate.outcome(rule)
-            for rule in self.debate.instance.rules
-            if rule.name == name and rule.head.predicate != MET and rule.force is not Force.DOUBTING
-        ]
-        outcomes = sorted(
-            outcomes or [self._unreached(rule, {}) for rule in own],
-            key=lambda each: (each.fate is not Fate.ACCEPTED, each.fate is Fate.UNMET),
-        )
+        outcomes = outcomes_of(name, self.policy, self.debate)
         if not outcomes:
             return [f"Rule {name} decides nothing."]
         if outcomes[0].fate is Fate.ACCEPTED:
             return [f"Rule {name} applies, and wins.", *self.why([outcomes[0].rule.head])]
         if outcomes[0].fate is not Fate.UNMET:
             return [self.beaten(outcomes[0])]
-        reasons = listed(
-            list(
-                dict.fromkeys(
-                    self.failure(each) for one in outcomes[:MAX_RULES] for each in self._telling(one.literals)
-                )
-            )
-        )
-        return [sentence(f"{self.cite(outcomes[0].rule)} does not apply: {reasons}")]
+        return [self._not_applying(outcomes[0].rule, self._unmet_in(outcomes))]
+
+    def _unmet_in(self, branches: Sequence[Outcome]) -> list[Literal]:
+        return [literal for each in branches[:MAX_RULES] for literal in self._telling(each.literals)]
+
+    def _not_applying(self, rule: Rule, unmet: Sequence[Literal]) -> str:
+        reasons = listed(list(dict.fromkeys(map(self.failure, unmet)))) or "one of its comparisons fails"
+        return sentence(f"{self.cite(rule)} does not apply: {reasons}")
 
     def attempts(self, goal: Literal) -> Iterator[Outcome]:
         """The fate of every piece of advice whose conclusion fits the goal."""
-        goals = [goal, in_mode(goal, SHOULD)] if mode_of(goal) == MAY else [goal]
-        for rule in (rule for rule in self.policy.rules if rule.name and rule.force is not Force.DOUBTING):
-            for each in goals:
-                binding = (
-                    match(rule.head._replace(test=None, positive=True), each._replace(test=None, positive=True))
-                    if each.test
-                    else match(rule.head, each)
-                )
-                if binding is None or (each.test and not rule.head.range.decides(each.range)):
-                    continue
-                instances = [
-                    one
-                    for one in self.debate.instance.concluding(substituted(rule.head, binding))
-                    if one.name == rule.name
-                ]
-                outcomes = [
-                    self.debate.outcome(one) for one in instances if one.body == rule.body or not rule.is_ground
-                ]
-                yield from outcomes or [self._unreached(rule, binding)]
+        return outcomes_for(goal, self.policy, self.debate)
 
     def reason(self, literal: Literal) -> str:
         """A condition that holds, with the value that makes it hold."""
@@ -210,15 +182,12 @@ class Explainer:
         while todo:
             literal, depth = todo.pop()
             rule, indent = self.debate.reached.get(literal), "  " * min(depth, 30)
-            source = (
-                "see above"
-                if rule and literal in seen
-                else "a fact"
-                if not rule
-                else f"rule {rule.name}"
-                if rule.name
-                else "by definition"
-            )
+            if rule is None:
+                source = "a fact"
+            elif literal in seen:
+                source = "see above"
+            else:
+                source = f"rule {rule.name}" if rule.name else "by definition"
             lines.append(f"{indent}{self.reason(literal)}  [{source}]")
             if literal not in seen:
                 seen.add(literal)
@@ -268,7 +237,7 @@ class Explainer:
 
     def _unmet_before(self, rule: Rule) -> list[Literal]:
         """For an "otherwise", a condition that fails in each case before it, the nearest first."""
-        todo, failures = [each for part in rule.exceptions for each in part if each.predicate == MET], {}
+        todo, failures = _cases_before(rule), {}
         while todo and len(failures) < MAX_RULES:
             for case in (each for each in self.policy.rules if each.head == todo[0]):
                 todo += [each for each in case.body if each.predicate == MET]
@@ -310,11 +279,7 @@ class Explainer:
                 needed = self.debate.outcome(rival).literals
                 unmet = listed([self.failure(each) for each in needed if not self.debate.holds(each)])
                 return f"{self.cite(rival)} has to be met{f', and {unmet}' if unmet else ''}"
-            case Fate.UNRESOLVED if rival and (
-                missing := self.missing.awaited(
-                    [*rival.body, *(each for part in rival.exceptions for each in part if each.predicate == MET)]
-                )
-            ):
+            case Fate.UNRESOLVED if rival and (missing := self.missing.awaited([*rival.body, *_cases_before(rival)])):
                 return f"{self.cite(rival)} would beat it if it applied, and I don't know {self.names(missing)}"
             case Fate.EXCEPTED:
                 return f"its exception holds: {self.premises(outcome.literals)}"
@@ -351,11 +316,9 @@ class Explainer:
             return "it has the higher priority"
         if (winner.rank or 0) > _LOCKED:
             return "it is firm" if winner.force else "it is locked"
-        return (
-            f"rule {loser.name} is only a default"
-            if DEFAULT_RANK < (loser.rank or 0) < 0 <= (winner.rank or 0)
-            else "it came later"
-        )
+        if DEFAULT_RANK < (loser.rank or 0) < 0 <= (winner.rank or 0):
+            return f"rule {loser.name} is only a default"
+        return "it came later"
 
     def _with_values(self, holding: Literal, condition: Literal) -> str:
         """ "The temperature is 24, which is not above 26"."""
@@ -390,35 +353,6 @@ class Explainer:
         ]
         return false or list(unmet)
 
-    def _unreached(self, rule: Rule, binding: Binding) -> Outcome:
-        """A rule that modus ponens never got to: bind its variables as far as what holds allows."""
-        kinds = [
-            each
-            for each in rule.body
-            if kind_named(each) and type(each.arguments[0]) is Variable and each.arguments[0] not in binding
-        ]
-        for literal in (*(each for each in rule.body if each not in kinds), *kinds):
-            pattern = substituted(literal, binding)
-            if variables(pattern.arguments) and not pattern.test:
-                for held in (*self.debate.context, *self.debate.reached):
-                    found = match(pattern, held if held.positive == pattern.positive else -held)
-                    if found and all(self._fits(substituted(each, binding | found)) for each in kinds):
-                        binding = binding | found
-                        break
-        body = [substituted(each, binding) for each in rule.body]
-        unmet = [each for each in body if not self.debate.holds(each) and not is_obvious(each)]
-        said_by_noun = [
-            each
-            for each in unmet
-            if each in kinds and any(each.arguments[0] in _inside(other) for other in unmet if other != each)
-        ]
-        return Outcome(
-            rule._replace(body=tuple(body)), Fate.UNMET, tuple(each for each in unmet if each not in said_by_noun)
-        )
-
-    def _fits(self, kind: Literal) -> bool:
-        return bool(variables(kind.arguments)) or self.debate.holds(kind)
-
 
 def explainer_for(policy: Policy, context: Iterable[Literal]) -> Explainer:
     """For an English or a Prudens policy, outside a dialogue."""
@@ -429,13 +363,11 @@ def explainer_for(policy: Policy, context: Iterable[Literal]) -> Explainer:
     return Explainer(staged, staged.debate_in(prepared), wording.speaker(), wording)
 
 
+def _cases_before(rule: Rule) -> list[Literal]:
+    """For an "otherwise", the literals that say that an earlier case is met."""
+    return [each for part in rule.exceptions for each in part if each.predicate == MET]
+
+
 def _fullest(ranges: Sequence[Range]) -> Range:
     """The date, and not the weekday or the month that it implies."""
     return min(ranges, key=lambda each: (each.unit != MOMENT or each.point is None, each.unit != DATE))
-
-
-def _inside(literal: Literal) -> list[Term]:
-    return [
-        *literal.arguments,
-        *(inner for term in literal.arguments if type(term) is Compound for inner in term.arguments),
-    ]

@@ -9,7 +9,7 @@ from ...grammar.files.situation import Situation
 from ...grammar.lexicon.entries import entry, lemma, words
 from ...grammar.meaning import implications
 from ...grammar.meaning.meanings import Facts, Question
-from ...kb.common_sense import contraries, generalisations, is_wildcard
+from ...kb.common_sense import contraries, generalisations
 from ...kb.engine.debate import Debate
 from ...kb.engine.inference_graph import InferenceGraph
 from ...kb.engine.topics import Topic, TopicIndex, topics
@@ -19,29 +19,22 @@ from ...kb.logic.matching import substituted
 from ...kb.logic.predicates import (
     AMOUNT,
     ANYTHING,
-    GAP,
     KNOWN,
     MAY,
-    ME,
     MUST,
     OTHER,
     SHOULD,
-    SOMEONE,
-    US,
-    YOU,
     in_mode,
-    in_present,
     is_now,
     kind_named,
     mode_of,
     noun_of,
     opposite,
-    parts_of,
-    predicate,
     timed,
 )
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Conjunction, Literal, Rule, Term, Variable, measure, subterms, variables
+from .asked_forms import AskedForms
 
 NOTHING_ASKED = Question((), ())
 _FEW_RULES = 200
@@ -53,16 +46,14 @@ class Inquiry:
     def __init__(self, document: Document, situation: Situation, question: Question = NOTHING_ASKED) -> None:
         self.document, self.question, self.actual = document, question, situation
         self.speaker = document.wording.speaker(situation.usage, question.usage)
-        self._spoken = {*document.wording.predicates, *(each.predicate for each in situation.literals)}
-        self._supposed = list(map(document.wording.supposed, question.supposed))
+        forms = self._forms = AskedForms(document, situation, question)
         yes, no = (
-            [tuple(map(self._nearest, branch)) for branch in branches] for branches in (question.yes, question.no)
+            [tuple(map(forms.nearest, branch)) for branch in branches] for branches in (question.yes, question.no)
         )
-        self.situation = (
-            situation.adding(Facts(tuple(dict.fromkeys(self._supposed)), usage=question.usage), True)
-            if self._supposed
-            else situation
-        )
+        self.situation = situation
+        if forms.supposed:
+            supposed = Facts(tuple(dict.fromkeys(forms.supposed)), usage=question.usage)
+            self.situation = situation.adding(supposed, replacing=True)
         terms = subterms(term for branch in yes for literal in branch for term in literal.arguments)
         mentioned = [
             Literal(AMOUNT if type(term) is Range else ANYTHING, (term,)) for term in terms if not variables([term])
@@ -118,7 +109,7 @@ class Inquiry:
 
     @property
     def is_about_advice(self) -> bool:
-        return all(self._is_spoken(each) for branch in self.yes for each in branch)
+        return all(self._forms.is_spoken(each) for branch in self.yes for each in branch)
 
     @cached_property
     def conclusions(self) -> list[Literal]:
@@ -185,29 +176,9 @@ class Inquiry:
         """The ways in which one of the branches is known, each with the thing that was asked for."""
         asked = self.question.asked
         for branch in branches:
-            options = [
-                branch,
-                *[
-                    parts
-                    for parts in [
-                        tuple(
-                            p
-                            for each in branch
-                            for p in (implications.components(each) if each.positive else None) or (each,)
-                        )
-                    ]
-                    if parts != branch
-                ],
-            ]
-            for body in options:
-                rule = Rule(
-                    "",
-                    body,
-                    Literal(
-                        "answer",
-                        (asked,) if asked in variables(t for each in body for t in each.arguments) and asked else (),
-                    ),
-                )
+            for body in dict.fromkeys([branch, _in_parts(branch)]):
+                is_named = asked and asked in variables(term for each in body for term in each.arguments)
+                rule = Rule("", body, Literal("answer", (asked,) if asked and is_named else ()))
                 for each in [rule] if rule.is_ground else InferenceGraph([rule]).instances(self.sources):
                     if all(map(self.knows, each.body)):
                         yield each.body, next(iter(each.head.arguments), None)
@@ -235,93 +206,6 @@ class Inquiry:
         if mode_of(literal) == SHOULD:
             yield in_mode(literal, MAY) if literal.positive else in_mode(literal, MUST, False)
 
-    def _nearest(self, literal: Literal) -> Literal:
-        """The literal in the form that the policy or the facts use: "Is the claim paid?" after "Pay the claim"."""
-        literal = self._with_known_amounts(literal)
-        parts = parts_of(literal.predicate)
-        if parts is None or literal.test:
-            return literal
-        if parts.mode and literal.arguments[0] in (ME, US) and not self._is_said_of(literal):  # "Should I refund it?"
-            literal = literal._replace(arguments=(YOU, *literal.arguments[1:]))
-        if parts.mode and self.question.agentless:
-            agents = {
-                rule.head.arguments[0] for rule in self.document.policy.rules if _plain(rule.head) == _plain(literal)
-            }
-            if agents and YOU not in agents and SOMEONE not in agents:
-                return literal._replace(arguments=(Variable("someone"), *literal.arguments[1:]))
-        if self._is_spoken(literal):
-            return literal
-        if parts.past and any(rule.head.predicate == parts.but(past=False) for rule in self.document.policy.rules):
-            return in_present(literal)  # "Was the claim approved?"
-        subject, rest = literal.arguments[0], literal.arguments[1:]
-        if not parts.mode and subject in (SOMEONE, YOU) and parts.verb != "be":
-            action = Literal(parts.but(mode=SHOULD, perfect=False), (YOU, *rest), literal.positive)
-            if self._is_spoken(action):
-                return action
-        if parts.mode and (
-            subject == YOU or parts.mode == SHOULD or self.question.usage.get(literal.predicate) == "can"
-        ):
-            state = Literal(
-                parts.but(mode=""), (SOMEONE if subject == YOU and rest else subject, *rest), literal.positive
-            )
-            forms = {each.predicate for each in (state, *contraries(state, opposites()))}
-            if any(rule.head.predicate in forms for rule in self.document.policy.rules) or (
-                subject != YOU and parts.mode != SHOULD and state in self.actual.literals and state.positive
-            ):
-                return state
-        if (
-            parts.mode
-            and subject == YOU
-            and not parts.rest
-            and self._is_spoken(longer := Literal(parts.but(rest=[GAP]), (YOU, ME), literal.positive))
-        ):
-            return longer
-        if (
-            parts.mode
-            and rest == (ME,)
-            and self._is_spoken(shorter := Literal(parts.but(rest=parts.rest[:-1]), (subject,), literal.positive))
-        ):
-            return shorter
-        # "Should you greet Ann at the door?" after "Greet guests at the door", read as the guests at the door.
-        if len(rest) > 1 and parts.rest[-3::2] == ("_", "_") and f"_ be {parts.rest[-2]} _" in self._spoken:
-            shorter = Literal(parts.but(rest=parts.rest[:-2]), literal.arguments[:-1], literal.positive)
-            if self._is_spoken(shorter):
-                self._supposed.append(Literal(predicate("be", [parts.rest[-2], GAP]), rest[-2:]))
-                return shorter
-        return literal
-
-    def _is_said_of(self, literal: Literal) -> bool:
-        """Whether some advice for this action could be about the one who asks."""
-        heads = (
-            rule.head
-            for rule in self.document.policy.rules
-            if _plain(rule.head) == _plain(literal) or is_wildcard(rule.head)
-        )
-        subjects = {each.arguments[0] for each in heads}
-        return (YOU not in subjects and bool(subjects)) or literal.arguments[0] in subjects
-
-    def _is_spoken(self, literal: Literal) -> bool:
-        if not mode_of(literal):
-            return literal.predicate in self._spoken or any(
-                literal.atom in implications.implied(each) for each in self.actual.literals
-            )
-        forms = (literal, *contraries(literal, opposites()))
-        return any(in_mode(each, mode).predicate in self._spoken for each in forms for mode in (SHOULD, MAY, MUST))
-
-    def _with_known_amounts(self, literal: Literal) -> Literal:
-        """ "Set it to 20" and "set it to 20 degrees" name one amount."""
-        asked = [term for term in literal.arguments if type(term) is Range]
-        known = [each.arguments[0] for each in self.document.wording.given if each.predicate == AMOUNT] if asked else []
-        return substituted(
-            literal,
-            {
-                one: other
-                for one in asked
-                for other in known
-                if type(other) is Range and one not in known and one.to(other.unit) == other
-            },
-        )
-
     def _add_event_times(self) -> None:
         """Of a stated event, "Does it leave at noon?" asks when it leaves, and supposes nothing about the clock."""
         stamps = [each for each in self.question.inline if each.test and is_now(each.arguments[0])]
@@ -330,6 +214,15 @@ class Inquiry:
             now = Context(each for each in self.actual.literals if each.test)
             if any(now.decides(each) is not None for each in asked) or not all(map(now.decides, stamps)):
                 self.yes, self.no = [(*self.yes[0], *asked)], [*self.no, *((-each,) for each in asked)]
+
+
+def _in_parts(branch: Conjunction) -> Conjunction:
+    """With "is angry" and "is a cat" for "is an angry cat"."""
+    found: list[Literal] = []
+    for literal in branch:
+        parts = implications.components(literal) if literal.positive else None
+        found += parts or [literal]
+    return tuple(found)
 
 
 def _loose_topics(literal: Literal) -> tuple[Topic, ...]:
@@ -343,11 +236,6 @@ def _loose_topics(literal: Literal) -> tuple[Topic, ...]:
 def _told_by(head: Literal) -> frozenset[Topic]:
     forms = (head, *implications.implied(head), *contraries(head, opposites()))
     return frozenset(topic for each in forms for topic in _loose_topics(each))
-
-
-def _plain(literal: Literal) -> str:
-    parts = parts_of(literal.predicate)
-    return parts.but(mode="") if parts and parts.mode else ""
 
 
 def is_obvious(literal: Literal) -> bool:

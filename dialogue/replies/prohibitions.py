@@ -31,8 +31,8 @@ class Prohibitions:
     def __init__(self, document: Document, policy: Policy) -> None:
         self._document, self._policy = document, policy
         advice = [rule for rule in policy.rules if rule.name and mode_of(rule.head)] if document.pieces else []
-        # A default is there to be overridden.
-        self._rules = [r for r in advice if not r.head.positive and mode_of(r.head) != MUST and (r.rank or 0) > 0]
+        forbidding = (rule for rule in advice if not rule.head.positive and mode_of(rule.head) != MUST)
+        self._rules = [rule for rule in forbidding if (rule.rank or 0) > 0]  # A default is there to be overridden.
         self._actions = {rule.head: rule.name for rule in advice if rule.head.positive}
         self._rivals: dict[Literal, list[Rule]] = defaultdict(list)
         heads = dict.fromkeys(rule.head for rule in self._rules)

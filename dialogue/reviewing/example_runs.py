@@ -96,11 +96,11 @@ def fallout(before: Rehearser, after: Rehearser, examples: Sequence[SavedExample
         if time.monotonic() < deadline:
             pairs.append((before.result(example), after.result(example)))
     return Fallout(
-        len(examples),
-        [new for old, new in pairs if old.passes and not new.passes],
-        [new for old, new in pairs if new.passes and not old.passes],
-        sum(not new.passes for _, new in pairs),
-        len(examples) - len(pairs),
+        count=len(examples),
+        broken=[new for old, new in pairs if old.passes and not new.passes],
+        mended=[new for old, new in pairs if new.passes and not old.passes],
+        failing=sum(not new.passes for _, new in pairs),
+        unplayed=len(examples) - len(pairs),
     )
 
 
@@ -129,11 +129,9 @@ def results_reply(results: Sequence[ExampleResult]) -> Reply:
 def tally(count: int, failing: int) -> str:
     if count == 1:
         return f"The example {'fails' if failing else 'passes'}."
-    return (
-        f"{failing} of the {count:,} examples fail{'s' * (failing == 1)}."
-        if failing
-        else f"All {count:,} examples pass."
-    )
+    if not failing:
+        return f"All {count:,} examples pass."
+    return f"{failing} of the {count:,} examples {'fails' if failing == 1 else 'fail'}."
 
 
 def _named(result: ExampleResult) -> str:

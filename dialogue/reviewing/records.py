@@ -102,7 +102,9 @@ def history_text(journal: Journal, up_to: int = LATEST, search: str = "") -> str
 
 def change_lines(record: ChangeRecord, most: int = MAX_DIFFERENCE + 1) -> list[str]:
     said = record.words if record.by_hand else f"{record.who}: {record.words}"
-    heading = f"{record.number}. {record.time.astimezone():%Y-%m-%d %H:%M}  {said}{'  (undone)' * record.undone}"
+    heading = f"{record.number}. {record.time.astimezone():%Y-%m-%d %H:%M}  {said}"
+    if record.undone:
+        heading += "  (undone)"
     rest = [f'  Say "Show change {record.number}." for the rest.'] if len(record.difference) > most else []
     return [heading, *(f"  {line}" for line in record.difference[:most]), *rest]
 

@@ -109,10 +109,7 @@ class ServedBaseDialogue(BaseDialogue):
             revision = self.last_revision()
         except AdviseeError:
             return None
-        was, now = (
-            {rule.number or 0: Words(base.vocabulary).brief_rule(rule) for rule in base.rules}
-            for base in (revision.before, revision.base)
-        )
+        was, now = _rule_texts(revision.before), _rule_texts(revision.base)
         postulates = [
             Postulate(
                 title(name),
@@ -126,9 +123,13 @@ class ServedBaseDialogue(BaseDialogue):
             [Rewrite(each, was.get(each), now.get(each)) for each in now | was if was.get(each) != now.get(each)],
             sorted(postulates, key=lambda each: not each.promised),
             revision.postulates.setting,
-            list(now.items())
-            == [(rule.number or 0, Words(self.base.vocabulary).brief_rule(rule)) for rule in self.base.rules],
+            now == _rule_texts(self.base),
         )
+
+
+def _rule_texts(base: Base) -> dict[int, str]:
+    words = Words(base.vocabulary)
+    return {rule.number or 0: words.brief_rule(rule) for rule in base.rules}
 
 
 def rules(version: Version[Base]) -> Rules:
@@ -177,10 +178,12 @@ def argument(base: Base, case: Formula) -> Argument:
     judgement, words = judge(base, case), Words(base.vocabulary)
     possible = set(judgement.possible)
     written = [rule for rule in judgement.applying or judgement.touching if rule.number]
-    marks: dict[int, Mark] = {
-        rule.number or 0: "open" if not judgement.applying else "fired" if rule.head & possible else "lost"
-        for rule in written
-    }
+    marks: dict[int, Mark] = {}
+    for rule in written:
+        if not judgement.applying:
+            marks[rule.number or 0] = "open"
+        else:
+            marks[rule.number or 0] = "fired" if rule.head & possible else "lost"
     drawn: dict[object, ShownNode] = {}
     edges = []
 

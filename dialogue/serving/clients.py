@@ -295,4 +295,6 @@ def _described(description: "Description") -> ShownDescription:
 def _opening(kind: str, proved: bool) -> str:
     if kind == "then":
         return "Then, always," if proved else "Then, usually,"
-    return "Often," if kind == "often" else f"It is {'usually ' * (not proved)}so {kind}"
+    if kind == "often":
+        return "Often,"
+    return f"It is so {kind}" if proved else f"It is usually so {kind}"

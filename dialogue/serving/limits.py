@@ -24,7 +24,7 @@ def within(seconds: float, work: Callable[..., Result], *arguments: object) -> R
             if deadline.is_cancelled:
                 raise Interrupted("I stopped, because the server is stopping.") from None
             raise Interrupted(
-                f"I stopped after {seconds:g} second{'s' * (seconds != 1)}.",
+                f"I stopped after {seconds:g} {'second' if seconds == 1 else 'seconds'}.",
                 "Ask for less at a time, or start the server with a higher --seconds.",
             ) from None
         finally:

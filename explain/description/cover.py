@@ -73,7 +73,7 @@ class CoverSearch:
             least = max(
                 LEAST_SUPPORT if self._tolerance else 1.0,
                 LEAST_GAIN * (total - _count(left)),
-                0.02 * total * bool(found),
+                0.02 * total if found else 0.0,
             )
             chosen = self._best(held, touched, left, length, least)
             if chosen is None:

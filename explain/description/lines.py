@@ -272,12 +272,12 @@ class Writer:
                 formulas[place],
                 terms,
                 proved,
-                1.0 if proved and kind != "if" else judge.share(met, cases),
-                1.0 if proved and kind == "if" else judge.share(cases, met),
-                self._example(judge, chosen, Junction(True, (self._formula, formulas[place]))),
-                floor,
-                judge.share(reached[place], whole) or 0.0,
-                judge.share(reached[place] & ~np.any(kin, axis=0), whole) or 0.0,
+                coverage=1.0 if proved and kind != "if" else judge.share(met, cases),
+                precision=1.0 if proved and kind == "if" else judge.share(cases, met),
+                example=self._example(judge, chosen, Junction(True, (self._formula, formulas[place]))),
+                at_least=floor,
+                reach=judge.share(reached[place], whole) or 0.0,
+                own_reach=judge.share(reached[place] & ~np.any(kin, axis=0), whole) or 0.0,
             )
 
     def _example(self, samples: Samples, chosen: np.ndarray, shows: ThresholdFormula) -> dict[str, float | str] | None:

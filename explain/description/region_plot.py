@@ -46,7 +46,8 @@ def plot(description: Description, path: StrPath) -> None:
 
     vocabulary, axes = description.vocabulary, figure.add_subplot()
     shown = _telling_inputs(description)
-    ranges = [(vocabulary.low[c], vocabulary.high[c] + (not vocabulary.spans[c])) for c in shown]
+    # An input that has a single value still needs some width.
+    ranges = [(vocabulary.low[c], vocabulary.high[c] if vocabulary.spans[c] else vocabulary.high[c] + 1) for c in shown]
     if description.question.usually:
         points, cases = _sampled(description)
         heights = points[shown[1]] if len(shown) > 1 else np.linspace(0, 1, len(cases))

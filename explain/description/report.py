@@ -76,7 +76,7 @@ def _heading(description: Outline) -> str:
     if not description.case:
         return f"I found no case where {clause}, but I cannot rule one out ({proof})."
     share = percent(min(description.frequency, 1 - 1e-9))
-    about = "about " * (partition.has(UNDECIDED) and share[0].isdigit())
+    about = "about " if partition.has(UNDECIDED) and share[0].isdigit() else ""
     return f"{opening} in {about}{share} of the input space ({proof})."
 
 
@@ -219,9 +219,8 @@ def raw_boxes(description: Outline, most: int = 10) -> str:
     largest = (-partition.volume).argsort(kind="stable")[:most]
     lines = [f"The {len(largest)} largest of {partition.count:,} boxes:" if partition.count > most else "The boxes:"]
     for box, low, high in zip(largest, *(corner.T for corner in partition.corners(largest)), strict=True):
-        sides = [
-            f"{name} {a:.6g} to {b:.6g}" for name, a, b in zip(names, low * (abs(low) > 1e-300), high, strict=False)
-        ]
+        starts = [each if abs(each) > 1e-300 else 0.0 for each in low]  # The float just above a cut at 0.
+        sides = [f"{name} {a:.6g} to {b:.6g}" for name, a, b in zip(names, starts, high, strict=False)]
         lines.append(
             f"- {VERDICTS[partition.verdict[box]]} ({percent(float(partition.volume[box]))}): {', '.join(sides)}"
         )

@@ -67,7 +67,8 @@ def _first(frame: Any, model: BoundedModel, called: object) -> list[str]:
     label = tables.match_column(frame.columns, "class") if frame.width != count else None
     names = [column for column in frame.columns if column != label]
     # One column more is the label; with any more than that, the inputs could be any of them.
-    if count is not None and len(names) not in (count, count + (label is None)):
+    ends_with_label = label is None and len(names) - 1 == count
+    if count is not None and len(names) != count and not ends_with_label:
         raise AdviseeError(
             f"{called} has the columns {listed(frame.columns, most=8)}, but the model takes {count}.",
             "Keep only the inputs, in the model's order, and then the label. Or name the inputs in a domain file.",

@@ -87,7 +87,9 @@ class Counterfactual(Displayed):
 
 
 def said(cell: Any) -> str:
-    return "missing" if cell is None else str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+    if cell is None:
+        return "missing"
+    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
 
 
 class ChangeSearch:

@@ -150,10 +150,9 @@ class OnnxModel(TrainedModel):
             )
         ends = session.run(names, feeds)
         labels = [] if self.classes is None else self.classes.tolist()
-        # ZipMap makes a dictionary of each row's probabilities.
-        ends = [
-            [[row[each] for each in labels or row] for row in end] if isinstance(end, list) else end for end in ends
-        ]
+        for place, end in enumerate(ends):
+            if isinstance(end, list):  # ZipMap makes a dictionary of each row's probabilities.
+                ends[place] = [[row[each] for each in labels or row] for row in end]
         return np.hstack([np.reshape(end, (count, -1)) for end in ends])
 
     def _predict(self, columns: Columns) -> np.ndarray:

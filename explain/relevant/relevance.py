@@ -78,12 +78,13 @@ class Relevance(Displayed):
         search, count = self._search, len(self.inputs)
         space, sure = search.space, f"with confidence {100 * search.confidence:g}%"
         where = f" within {counted(space.radius, 'change')} of the given one" if isinstance(space, Ball) else ""
-        found = f"{count:,} of the {counted(space.width, 'input')} matter{'s' * (count == 1)}{where}"
+        matter, do = ("matters", "does") if count == 1 else ("matter", "do")
+        found = f"{count:,} of the {counted(space.width, 'input')} {matter}{where}"
         found = f"{found}: {listed(self.names)}." if count else f"No relevant input was found{where}."
         other = "other " if count else ""
         rest = {
             "exhaustive": (f"No {other}input matters: every case was tried." if count < space.width else ""),
-            "bound": f"That is all, given that at most {count} do{'es' * (count == 1)}.",
+            "bound": f"That is all, given that at most {count} {do}.",
             "confident": f"No {other}input matters, {sure}, given that at most {search.bound} can.",
             "tolerance": f"The {other}inputs change the answer in under {100 * search.tolerance:g}% of cases, {sure}.",
             "more": "At least one more matters, so raise the bound on their number.",

@@ -48,7 +48,9 @@ class Numbers:
         if band > len(self.thresholds):
             return math.nan
         bottom, top = [self.low, *self.thresholds, self.high][band : band + 2]
-        first, last = math.floor(bottom) + bool(band), math.floor(top)
+        first, last = math.floor(bottom), math.floor(top)
+        if band:  # A threshold belongs to the band below it.
+            first += 1
         if isinstance(self.low, int) and isinstance(self.high, int) and first <= last:
             return last - int(share * (last - first + 1))
         value = float(top - share * (top - bottom))

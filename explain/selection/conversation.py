@@ -22,12 +22,16 @@ class Response(NamedTuple):
 
 
 def _obliges(before: Description, after: Description, request: Wish) -> bool:
-    """Whether a description is new, and not plainly a step the wrong way. Numbers are more detail than any words."""
-    old, new = (
-        (any(term.numeric for line in each.lines for term in line.terms), sum(len(line.terms) for line in each.lines))
-        for each in (before, after)
-    )
-    return bool(after.lines) and content(after) != content(before) and (new <= old if request == "m" else new >= old)
+    """Whether a description is new, and not plainly a step the wrong way."""
+    if not after.lines or content(after) == content(before):
+        return False
+    return _detail(after) <= _detail(before) if request == "m" else _detail(after) >= _detail(before)
+
+
+def _detail(description: Description) -> tuple[bool, int]:
+    """Numbers are more detail than any count of words."""
+    terms = [term for line in description.lines for term in line.terms]
+    return any(term.numeric for term in terms), len(terms)
 
 
 class Conversation:

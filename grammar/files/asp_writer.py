@@ -12,7 +12,7 @@ from ...kb.errors import AdviseeError
 from ...kb.extensions import Extension, extensions
 from ...kb.logic.context import Context
 from ...kb.logic.predicates import OTHER
-from ...kb.logic.ranges import BELOW, Range
+from ...kb.logic.ranges import ABOVE, BELOW, Range
 from ...kb.logic.rules import (
     ARITHMETIC,
     MEASURE,
@@ -37,6 +37,9 @@ _HEADER = """\
 % Monday as 0, and clingo's arithmetic wraps round past 32 bits.
 """
 _KEEP = "Keep the policy in English or in Prudens."
+
+_FROM = {BELOW: ">=", ABOVE: ">"}
+_UP_TO = {BELOW: "<", ABOVE: "<="}
 
 
 def write_asp(policy: Policy) -> str:
@@ -101,7 +104,8 @@ def _rule(index: int, rule: Rule) -> Iterator[str]:
         *(f"derivable({_literal(each, names)})" for each in needed),
         *(_guard(each, names) for each in rule.guards),
     ]
-    yield f"head({own},{_literal(rule.head, names)}){' :- ' * bool(reached)}{', '.join(reached)}."
+    head = f"head({own},{_literal(rule.head, names)})"
+    yield f"{head} :- {', '.join(reached)}." if reached else f"{head}."
     yield f"name({own},{_name(rule.name)}) :- head({own},_)."
     if rule.force:
         yield f"{'waits' if rule.force is Force.WAITING else 'doubts'}({own}) :- head({own},_)."
@@ -142,12 +146,11 @@ def _comparison(literal: Literal, names: dict[Term, str]) -> Iterator[str]:
         measured, scale = f"({factor.denominator}*N0-{factor.numerator}*N1)", factor.denominator
     cuts = literal.range.cuts
     for start in range(0, len(cuts), 2):
-        bounds = [
-            f"{_integer(value.denominator)}*{measured} {relation}{'=' * ((side == BELOW) == (relation == '>'))} "
-            + _integer(value.numerator * scale)
-            for (value, side), relation in zip(cuts[start : start + 2], "><", strict=False)
-            if not isinstance(value, float)
-        ]
+        bounds = []
+        for (value, side), relations in zip(cuts[start : start + 2], (_FROM, _UP_TO), strict=False):
+            if not isinstance(value, float):  # Only an infinite end is a float.
+                left, right = f"{_integer(value.denominator)}*{measured}", _integer(value.numerator * scale)
+                bounds.append(f"{left} {relations[side]} {right}")
         yield f"fact({_literal(literal, names)}) :- {', '.join([*values, *bounds])}."
 
 

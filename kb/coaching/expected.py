@@ -56,7 +56,8 @@ class ExpectedDecisions:
             found += [RowVerdict(literal, _is_same(value, answer) or None) for literal, value in outcome.values]
             found += [RowVerdict(literal, None if answer is None else answer == "yes") for literal in outcome.yes[:1]]
         # Once the decision has a value, its other values go without saying.
-        return [each for each in found if each.holds is not None] or found if self.decision else found
+        settled = [each for each in found if each.holds is not None]
+        return settled if self.decision and settled else found
 
     @cached_property
     def expected(self) -> list[str | None]:

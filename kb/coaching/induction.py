@@ -180,8 +180,12 @@ def _tightest(conditions: Sequence[ColumnTest]) -> tuple[ColumnTest, ...]:
     return tuple(
         condition
         for place, condition in enumerate(conditions)
-        if not any(
-            later.column == condition.column and (later.relation == "=" or later.relation == condition.relation != "!=")
-            for later in conditions[place + 1 :]
-        )
+        if not any(_implies(later, condition) for later in conditions[place + 1 :])
     )
+
+
+def _implies(later: ColumnTest, earlier: ColumnTest) -> bool:
+    """A later bound is the tighter one, since it was chosen among the rows that passed the earlier."""
+    if later.column != earlier.column:
+        return False
+    return later.relation == "=" or (later.relation == earlier.relation and later.relation != "!=")

@@ -109,7 +109,8 @@ def _by_family(records: Sequence[Record], proved: int) -> tuple[list[int], bool]
         for family in lineages[index]:
             del family.left[index]
             family.begun = True
-        inversions += len(home.left) > len(home.own)
+        if len(home.left) > len(home.own):
+            inversions += 1
 
     order = _ordered(records, proved, lambda _, unexplained: root.likeliest_first(unexplained), place)
     return order, inversions > 2 + defaults / 3

@@ -142,10 +142,12 @@ def _uniform_choices(policy: Theory, standing: Context) -> list[Alternatives]:
         for quantity in literal.quantities:
             tests[quantity].append(literal.range)
     settled = {*standing.known, *(rule.head.arguments[0] for rule in policy.rules if rule.name and rule.head.test)}
-    return [
-        *([(atom,), (-atom,)] for atom in inputs if atom.test is None and standing.decides(atom) is None),
-        *([(measure(each, value),) for value in _values(tests[each])] for each in tests if each not in settled),
-    ]
+    open_atoms = [atom for atom in inputs if atom.test is None and standing.decides(atom) is None]
+    choices: list[Alternatives] = [[(atom,), (-atom,)] for atom in open_atoms]
+    for quantity, ranges in tests.items():
+        if quantity not in settled:
+            choices.append([(measure(quantity, value),) for value in _values(ranges)])
+    return choices
 
 
 def _inputs(policy: Theory, standing: Context) -> Iterator[Literal]:

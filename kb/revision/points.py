@@ -69,9 +69,12 @@ class Points:
             for low, high in spans(leaf.cuts):
                 if not leaf.feature.numeric:
                     low, high = int(low), int(high)
-                flags |= column < high if low == start else column >= low if high == end else (
-                    (column >= low) & (column < high)
-                )  # fmt: skip
+                if low == start:
+                    flags |= column < high
+                elif high == end:
+                    flags |= column >= low
+                else:
+                    flags |= (column >= low) & (column < high)
         bits = self._covers[leaf] = as_bits(flags)
         return bits
 

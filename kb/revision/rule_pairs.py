@@ -33,7 +33,9 @@ def pair_against(base: BaseContents, claim: ModelClaim) -> tuple[RulePair | None
     values = [feature.pick(each) for each in pairwise(cuts)]
     if cuts[0] == MISSING and MISSING not in values:
         values.append(MISSING)
-    values = sorted(each for each in values if not (claim.direction and each == MISSING))[:: claim.direction or 1]
+    if claim.direction:  # A gap is neither higher nor lower.
+        values = [each for each in values if each != MISSING]
+    values.sort(reverse=claim.direction < 0)
     wanted = [claim.wanted] if claim.wanted else list(classes)
     if base.table and base.table.size:
         rows = {each: column[:MOST_ROWS] for each, column in base.table.columns.items()}

@@ -151,7 +151,9 @@ def _clock_time(text: str) -> time:
         hour, minute, second, fraction, half = found.groups("")
         # A bare 9 or 9.30 may be a number of hours.
         if 1 <= int(hour) <= 12 if half else ":" in text:
-            hours = int(hour) % 12 + 12 * (half == "p") if half else int(hour)
+            hours = int(hour) % 12 if half else int(hour)
+            if half == "p":
+                hours += 12
             with suppress(ValueError):
                 return time(hours, int(minute or 0), int(second or 0), int(fraction.ljust(6, "0")[:6]))
     raise ValueError(

@@ -123,7 +123,7 @@ class Delimited(Table):
 
     def _ragged(self, row: int, count: int) -> FileProblem:
         return FileProblem(
-            f"{self.path}, row {row} has {count} cell{'s' * (count != 1)}, "
+            f"{self.path}, row {row} has {count} {'cell' if count == 1 else 'cells'}, "
             f"but the header in row {self._header_row} has {self._width}.",
             f"Put a cell that contains {self.separator!r} in quotation marks, or delete what is not part of the table."
             if count > self._width

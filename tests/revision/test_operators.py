@@ -64,7 +64,7 @@ def test_every_operator_meets_the_postulates_that_it_claims(setting):
             verdicts = oracle.postulates(knowledge(base), {meaning(rule)}, knowledge(revision.base))
             assert {name: verdict.holds for name, verdict in revision.postulates.items()} == verdicts
             verdicts |= further_verdicts(base, rule, revision, setting, rng)
-            assert [name for name in SETTINGS[setting].claims.split() if not verdicts[name]] == [], turn
+            assert [name for name in SETTINGS[setting].claims if not verdicts[name]] == [], turn
             base = revision.base
 
 

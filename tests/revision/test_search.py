@@ -16,7 +16,7 @@ SMALL = Bound(cases=2, classes=2, rules=2)
 @pytest.mark.parametrize("setting", REVISING)
 def test_no_claim_has_a_small_counterexample(setting):
     report = check_operator(setting, Bound(3, 2, 2))
-    assert not set(report.failed) & set(SETTINGS[setting].claims.split())
+    assert not set(report.failed) & SETTINGS[setting].claims
     assert all(counterexample_words(report[name].witness).endswith(".") for name in report.failed)
 
 

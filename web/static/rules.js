@@ -92,7 +92,8 @@ function smallTable({ header, rows }, number) {
 function actions(rule) {
   const { number, locked, kind, why } = rule;
   const isPolicy = kind === "policy";
-  const lock = (isPolicy ? ["Lock", "Unlock"] : ["Protect", "Unprotect"])[Number(locked)];
+  const [hold, release] = isPolicy ? ["Lock", "Unlock"] : ["Protect", "Unprotect"];
+  const lock = locked ? release : hold;
   const action = (label, onclick) => button(label, onclick, { "data-key": `${label} ${number}` });
   const ask = () => {
     if (narrow.matches) openTab("dialogue");
