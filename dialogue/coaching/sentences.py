@@ -14,6 +14,7 @@ from ...grammar.files.statements import Conflicts, canonical
 from ...grammar.meaning.meanings import Facts, advice_of
 from ...grammar.write.phrasing import sentence
 from ...kb.errors import AdviseeError, NotUnderstood
+from ...kb.logic.matching import match
 from ...kb.logic.rules import show
 from ...kb.logic.spelling import TRUTHS
 from ...kb.logic.units import TEXT, Number
@@ -178,10 +179,13 @@ def _tests_the_cell(clause: str, column: str, value: str | Number) -> bool:
         if clause.isprintable():
             policy = Document(f"If {clause}, then the probe succeeds.").policy
             form, advised = policy.form([column]), [rule for rule in policy.rules if rule.name]
-            tested = [literal for rule in advised for literal in rule.body if literal not in form.given]
+            conditions = (literal for rule in advised for literal in rule.body)
+            tested = [each for each in conditions if all(match(each, given) is None for given in form.given)]
             if len(advised) == len(tested) == 1 and column in form.fields:
                 literal, stated = tested[0], form.stated(column, value)
                 if isinstance(value, str):
-                    return stated == [literal] and (not literal.test or literal.range.unit == TEXT)
+                    # In "the case has a receipt", the receipt is a variable that the cell binds.
+                    is_stated = len(stated) == 1 and match(literal, stated[0]) is not None
+                    return is_stated and (not literal.test or literal.range.unit == TEXT)
                 return bool(literal.test and not literal.range.unit and literal.range.thresholds[-1] == value)
     return False

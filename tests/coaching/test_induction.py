@@ -79,3 +79,9 @@ def test_the_command_reports_beside_a_tree_and_spares_a_coached_policy(advisee, 
     assert advisee("run", tmp_path / "advice.txt", "--policy", policy).status == 0
     assert "has been coached" in advisee("induce", table, "-o", policy).err
     assert "above 100" in policy.read_text()
+
+
+def test_a_column_of_having_something_is_put_into_words():
+    rows = pl.DataFrame({"has a ticket": ["yes", "no"] * 20, "class": ["seated", "standing"] * 20})
+    policy, _ = induce_policy(rows)
+    assert "a ticket" in policy.wording.text and "`" not in policy.wording.text
