@@ -14,6 +14,19 @@ from ..kb.errors import AdviseeError
 from .output import BAD_INPUT, complain, show
 from .overview import SUMMARIES, GroupedByJob
 
+_FORMER_OPTIONS = {
+    ("check", "--decision"): "--conclusion",
+    ("relevant", "--decision"): "--conclusion",
+    ("operators", "--rules"): "--max-rules",
+    ("learn", "--epsilon"): "--max-error",
+}
+"""Scripts that were written for the first version still run. The help has only today's names."""
+
+
+def _with_present_names(arguments: list[str]) -> list[str]:
+    options = (each.partition("=") for each in arguments)
+    return [_FORMER_OPTIONS.get((arguments[0], name), name) + sign + value for name, sign, value in options]
+
 
 def _show_version(wanted: bool) -> None:
     if wanted:
@@ -58,7 +71,7 @@ def repeat_lost_interrupt(lost: "sys.UnraisableHookArgs") -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    arguments = sys.argv[1:] if arguments is None else arguments
+    arguments = _with_present_names(sys.argv[1:] if arguments is None else arguments)
     sys.unraisablehook = repeat_lost_interrupt
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -122,3 +122,9 @@ def test_a_users_words_stay_text_in_a_table(on_terminal, tmp_path):
     (script := tmp_path / "s.txt").write_text(f'Ring if the tag is "[red]b".\n{table}List the rules.\n')
     listing = on_terminal(80, "run", script).partition("List the rules.")[2]
     assert "[red]b" in listing and "[blink]a" in listing
+
+
+def test_an_option_is_still_taken_under_its_former_name(advisee, tmp_path):
+    (policy := tmp_path / "p.advice").write_text("Ring if my boss calls.\n")
+    assert advisee("check", policy, "--decision=ring") == advisee("check", policy, "--conclusion", "ring")
+    assert advisee("check", policy, "--decision", "ring").status == 1
