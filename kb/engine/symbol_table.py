@@ -10,7 +10,7 @@ import clingo
 
 from ..logic.rules import Compound, Term, Variable
 
-_CHUNK = 20_000
+_CHUNK = 2000
 
 
 class SymbolTable:
