@@ -82,9 +82,12 @@ def whole_effect(turn: Turn, after: Document) -> list[str]:
         values_first = sorted(found.differences, key=lambda each: valued(each.atom) is None)
         lines = [line for each in values_first[:_SHOWN] for line in _with_answers(reporter, each)]
         if lines:
-            count = f"{'at least ' * (not (found.complete and found.scope and found.scope.exact))}"
-            count += counted(len(found.differences), "conclusion")
-            lines.insert(0, f"This changes {count}{', such as' * (len(found.differences) > _SHOWN)}:")
+            count = counted(len(found.differences), "conclusion")
+            if not (found.complete and found.scope and found.scope.exact):
+                count = f"at least {count}"
+            if len(found.differences) > _SHOWN:
+                count += ", such as"
+            lines.insert(0, f"This changes {count}:")
         lines = lines or reporter.change(found)
     except LimitExceeded as error:
         lines = [f"I could not work out what this changes. {error.cause}"]

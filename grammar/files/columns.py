@@ -100,6 +100,12 @@ def shown_value(speaker: Speaker, known: Range) -> Value | None:
     return speaker.values(known).strip('"') if is_named or isinstance(found, str) else found
 
 
+def is_date(operand: Term, is_counted_from: bool) -> bool:
+    """Years can also be counted from "the birth year", which is a number."""
+    noun = noun_of(operand)
+    return noun.endswith(" date") or (is_counted_from and _head_noun(noun) not in ("year", "month", "week", "day"))
+
+
 def counted_nouns(rules: Sequence[Rule], listed: Collection[str]) -> set[str]:
     kinds = (kind_named(each) for rule in rules if listed for each in rule.body if variables(each.arguments))
     found = set(map(_head_noun, kinds)).intersection(listed)

@@ -203,7 +203,8 @@ def _condition(name: str, cell: str) -> _Cell:
     else:
         said = name.rstrip("?").replace("_", " ")
         found = _read(said[0].lower() + said[1:], Use.CONDITION)
-    bodies = [rule.body for rule in found.cases[truth is False].rules]
+    rules = found.cases[1 if truth is False else 0].rules
+    bodies = [rule.body for rule in rules]
     if any(variables_in([literal]) and len(body) == 1 for body in bodies for literal in body):
         raise NotUnderstood(f'I cannot tell which thing "{name}" is about.', 'Name it with "the".')
-    return _Cell(found, found.cases[truth is False].rules)
+    return _Cell(found, rules)

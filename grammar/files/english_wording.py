@@ -419,6 +419,9 @@ class EnglishWording(Wording):
     def unit_in(self, column: str) -> str:
         return columns.heading(column)[1]
 
+    def is_date(self, operand: Term, is_counted_from: bool) -> bool:
+        return columns.is_date(operand, is_counted_from)
+
     def names(self, subject: Literal | Term, each: str | None) -> Sequence[str]:
         longer = self.long_forms.get(subject.predicate) if isinstance(subject, Literal) else None
         return [*columns.names(self.usage, subject, each), *(columns.names(self.usage, longer, each) if longer else ())]

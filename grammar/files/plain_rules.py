@@ -68,7 +68,7 @@ def read_plain_rule(text: str) -> Advice | None:
 def _clause(text: str, use: Use) -> _Clause | None:
     """None if the clause does not stand alone."""
     tells_time = re.match(r"it is (?:\d+ [ap]m|after |before |[A-Z])", text) and use is Use.CONDITION
-    advice = None if _LEANS_ON_OTHERS.search(text, 2 * bool(tells_time)) else read_by_shape(text, use)
+    advice = None if _LEANS_ON_OTHERS.search(text, 2 if tells_time else 0) else read_by_shape(text, use)
     if advice is None or len(advice.cases) != 1 + (use is Use.CONDITION) or len(advice.cases[0].rules) != 1:
         return None
     (rule,) = advice.cases[0].rules

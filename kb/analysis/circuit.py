@@ -13,7 +13,7 @@ from heapq import heapify, heappop, heappush
 import clingo
 
 from ..deadline import check_time
-from ..engine.fixpoints import alternating_feedback, positive_loops
+from ..engine.fixpoints import Repeat, plan_of
 from ..engine.ground_program import FALSE, TRUE, Body, Cycle, Slice, folded, plain_value
 
 _FIRST_GATE = 2**40
@@ -68,33 +68,28 @@ class Circuit:
                     backend.add_rule([atom], [self._known(each) for each in body])
         return self._known(value)
 
-    def run(self, step: int | Cycle, program: Slice, values: Values) -> None:
+    def run(self, step: int | Cycle | Repeat, program: Slice, values: Values) -> None:
         if isinstance(step, int):
             values[step] = self.gate(folded(program.bodies[step], values))
-        elif not step.upper:
-            self._least_model(step.lower, program, values)
+        elif isinstance(step, Repeat):
+            self._unroll(step, program, values)
         else:
-            self._until_stable(
-                alternating_feedback(step, program.bodies),
-                values,
-                lambda: [self._least_model(side, program, values) for side in step[::-1]],
-            )
+            for each in plan_of(step, program.bodies):
+                self.run(each, program, values)
 
     def _known(self, value: int) -> int:
         atom = self._atoms.get(abs(value), abs(value))
         return atom if value > 0 else -atom
 
-    def _least_model(self, atoms: list[int], program: Slice, values: Values) -> None:
-        for loop, feedback in positive_loops(atoms, program.bodies):
-            self._until_stable(feedback, values, lambda loop=loop: [self.run(atom, program, values) for atom in loop])
-
-    def _until_stable(self, feedback: list[int], values: Values, one_round: Callable[[], object]) -> None:
-        """Each round can only add to the `feedback` atoms, so their number bounds the rounds."""
+    def _unroll(self, repeat: Repeat, program: Slice, values: Values) -> None:
+        """Each round can only add to the feedback, so its size bounds the rounds."""
+        feedback = repeat.feedback
         values.update(dict.fromkeys(feedback, FALSE))
         for _ in range(len(feedback) + 1):
             check_time()
             before = [values[atom] for atom in feedback]
-            one_round()
+            for step in repeat.steps:
+                self.run(step, program, values)
             grown = self.gate((values[atom], -old) for atom, old in zip(feedback, before, strict=True))
             if grown == FALSE:
                 return
@@ -159,4 +154,4 @@ class Copy:
 
 
 def _atoms_of(step: int | Cycle) -> list[int]:
-    return [step] if isinstance(step, int) else [*step.lower, *step.upper]
+    return [step] if isinstance(step, int) else step.atoms

@@ -128,9 +128,10 @@ class Calculator:
                 ways[UNKNOWN if value and value[:2] == (None, None) else value].append([when])
         numbers = [each for each in ways if isinstance(each, Interval) and each.unit != TEXT and not each.is_unknown]
         figures, bounds = ([each for each in numbers if each.is_exact == wanted] for wanted in (True, False))
-        many = {*figures * (len(figures) > _FEW_FIGURES), *bounds * (len(bounds) > _FEW_BOUNDS)} if thrifty else ()
-        if thrifty and any(isinstance(each, Span) for each in ways):
-            many = {*numbers}
+        many, has_span = set(), any(isinstance(each, Span) for each in ways)
+        for constants, few in ((figures, _FEW_FIGURES), (bounds, _FEW_BOUNDS)):
+            if thrifty and (has_span or len(constants) > few):
+                many.update(constants)
         found: Prospects = {}
         shapes: dict[object, list[tuple[Span, int]]] = defaultdict(list)
         for value, bodies in ways.items():
@@ -318,7 +319,7 @@ class Calculator:
         base = at(origin)
         if base.is_unknown:
             return UNKNOWN
-        moved = ([each + step * (i == place) for i, each in enumerate(origin)] for place, step in enumerate(steps))
+        moved = ([*origin[:place], origin[place] + step, *origin[place + 1 :]] for place, step in enumerate(steps))
         slopes = [Fraction(at(point).low - base.low) / step for point, step in zip(moved, steps, strict=True)]
         far = at([each + 2 * step for each, step in zip(origin, steps, strict=True)])
         if not scales and far.low - base.low != sum(2 * a * b for a, b in zip(slopes, steps, strict=True)):

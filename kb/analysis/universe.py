@@ -33,6 +33,7 @@ from ..logic.rules import (
 )
 from ..logic.units import CLOCK, exact, is_calendar
 from ..policy import Policy
+from ..support.collector import collection_paused
 from ..support.graphs import components
 from .quantities import read_by
 
@@ -56,6 +57,7 @@ class Grounding(NamedTuple):
 
 
 class Universe:
+    @collection_paused()
     def __init__(
         self,
         policies: Sequence[Policy],

@@ -17,6 +17,7 @@ from ..logic.predicates import IS, timed_event
 from ..logic.ranges import Range
 from ..logic.rules import MEASURE, Literal, Term, measure
 from ..logic.units import BOUNDS, CLOCK, DATE, MINUTES_A_DAY, MOMENT, TEXT, is_calendar
+from ..support.collector import collection_paused
 from .appraisal import Appraisal, Appraised, Stated
 from .circuit import Copy, Values
 from .quantities import Quantities
@@ -149,6 +150,7 @@ class VersionWorld:
 
 
 class Search(Solvers):
+    @collection_paused()
     def __init__(
         self,
         universe: Universe,

@@ -14,7 +14,7 @@ RowBits = dict[Term, int]
 """For each missing value, the rows in which it matters."""
 
 
-class Formula(NamedTuple):
+class _Formula(NamedTuple):
     head: int
     is_adjustment: bool
     read: list[Term]
@@ -41,10 +41,10 @@ class GapIndex:
             parts = (self.bodies[index], *self.exceptions[index])
             for number in {abs(each) for part in parts for each in part if each in self.tests}:
                 self.testing[number].append(index)
-        self.formulas: dict[Term, list[Formula]] = defaultdict(list)
+        self.formulas: dict[Term, list[_Formula]] = defaultdict(list)
         for head in (each for each in instance.conclusions if valued(each) is not None):
             read = list(leaves(head.arguments[1]))
-            self.formulas[head.arguments[0]].append(Formula(numbers[head], head.predicate == ADJUSTMENT, read))
+            self.formulas[head.arguments[0]].append(_Formula(numbers[head], head.predicate == ADJUSTMENT, read))
         self.goals = [(each.quantity, [numbers[one] for one in each.literals if one in numbers]) for each in outcomes]
         self.opponents, self.strongest_first = cache(self._opponents), cache(self._strongest_first)
         self.bearing_on = cache(self._bearing_on)

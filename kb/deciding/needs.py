@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..engine.theory import Theory
 from ..engine.wording import Wording
 from ..logic.expressions import INTERNAL, MEMBER, TEXT_TESTS, VALUE, Operator, leaves, operator_of, valued
-from ..logic.predicates import IS, KNOWN, is_now, noun_of, owned_noun
+from ..logic.predicates import IS, KNOWN, is_now, owned_noun
 from ..logic.ranges import Range
 from ..logic.rules import DIFFERENCE, MEASURE, Compound, Literal, Rule, Term, conditions_of, subterms, variables
 from ..logic.spelling import column_key
@@ -65,6 +65,8 @@ Field = Truth | Quantity | Category | ArgumentColumn
 Closeness = tuple[int, int]
 """Of a match, the lower the better: which of a field's names it is, and how strictly it matches."""
 _NESTED = 1000
+_COUNTING_TIME = (Operator.LATER, Operator.EARLIER, Operator.APART, Operator.AFTER, Operator.BEFORE, Operator.WITHIN)
+_WHOLE_DAYS = ("day", "week", "month", "year")
 
 
 class ColumnNames:
@@ -124,7 +126,7 @@ class Needs:
         rivals = [lit.atom for pair in self.policy.conflicts for lit in pair if not variables(lit.arguments)]
         rivals = [atom for atom in rivals if atom not in conditions and atom not in concluded and atom not in fixed]
         conditions |= dict.fromkeys(rivals)
-        uses = _Uses(rules, [atom for atom in conditions if atom.test is not None])
+        uses = _Uses(rules, [atom for atom in conditions if atom.test is not None], wording)
         units = uses.units
         self.only = uses.only
         self.currencies = uses.currencies
@@ -184,7 +186,8 @@ class Needs:
 class _Uses:
     """How rules use each quantity: by comparing it, or in arithmetic."""
 
-    def __init__(self, rules: Sequence[Rule], comparisons: Sequence[Literal]) -> None:
+    def __init__(self, rules: Sequence[Rule], comparisons: Sequence[Literal], wording: Wording) -> None:
+        self._wording = wording
         self.units: dict[Term, dict[str, None]] = defaultdict(dict)
         self.only: dict[Term, str] = {}
         """For "per mile" with no quantity named: a quantity "miles", and its unit."""
@@ -237,14 +240,22 @@ class _Uses:
         elif operator in TEXT_TESTS:
             yield from (each for operand in term.arguments for each in self._quantities(operand, TEXT))
         else:
+            dates = set(_dates_in(term))
             for leaf in leaves(term):
                 if operator_of(leaf) is None:
                     self._numeric.add(leaf)
                     # A spreadsheet's serial number for a date must not be reckoned with as a number.
-                    yield from self._quantities(leaf, DATE if noun_of(leaf).endswith(" date") else "")
+                    yield from self._quantities(leaf, DATE if self._wording.is_date(leaf, leaf in dates) else "")
                 elif type(leaf) is Compound and type(one := leaf.arguments[0]) is Range:
                     self.only[name := f"{one.unit}s"] = one.unit
                     yield name, one.unit
+
+
+def _dates_in(expression: Term) -> Iterator[Term]:
+    """The operands from which days, weeks, months or years are counted."""
+    for term in (each for each in subterms([expression]) if type(each) is Compound):
+        if term.functor in _COUNTING_TIME and type(step := term.arguments[-1]) is Range and step.unit in _WHOLE_DAYS:
+            yield from term.arguments[:-1]
 
 
 def _with_units(names: Sequence[str], units: Iterable[str]) -> list[str]:

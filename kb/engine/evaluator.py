@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from .fixpoints import alternating_feedback, positive_loops
+from .fixpoints import Repeat, plan_of
 from .ground_program import FALSE, TRUE, Body, Cycle, Program
 
 # Python's compiler recurses on nested and on long expressions.
@@ -46,7 +46,7 @@ class _Source:
         # An output is not put off until the end, which would keep all that it reads alive.
         self.uses = Counter(map(abs, self.outputs * 2))
         for step in reversed(self.steps):
-            atoms = [step] if isinstance(step, int) else [*step.lower, *step.upper]
+            atoms = [step] if isinstance(step, int) else step.atoms
             if any(self.uses[atom] for atom in atoms):
                 premises = [abs(literal) for atom in atoms for body in self.bodies[atom] for literal in body]
                 # What a loop reads is computed once, before it.
@@ -56,7 +56,8 @@ class _Source:
         blocks = []
         for step in self.steps:
             if isinstance(step, Cycle):
-                lines = self.cycle(step) if any(self.uses[atom] for side in step for atom in side) else ()
+                is_used = any(self.uses[atom] for atom in step.atoms)
+                lines = self.planned(plan_of(step, self.bodies)) if is_used else ()
             else:
                 lines = self.assignment(step, inline=self.uses[step] == 1) if self.uses[step] else ()
             if block := "\n".join(_indented(lines)):
@@ -94,15 +95,16 @@ class _Source:
         else:
             yield f"a{atom} = {self.logic.disjunction.join(texts)}"
 
-    def cycle(self, cycle: Cycle) -> Iterator[str]:
-        if not cycle.upper:
-            return self.least_model(cycle.lower)
-        feedback = alternating_feedback(cycle, self.bodies)
-        return _until_stable(feedback, [*self.least_model(cycle.upper), *self.least_model(cycle.lower)])
-
-    def least_model(self, atoms: list[int]) -> Iterator[str]:
-        for loop, feedback in positive_loops(atoms, self.bodies):
-            yield from _until_stable(feedback, [line for atom in loop for line in self.assignment(atom)])
+    def planned(self, steps: Iterable[int | Repeat]) -> Iterator[str]:
+        for step in steps:
+            if isinstance(step, int):
+                yield from self.assignment(step)
+                continue
+            names, lines = [f"a{atom}" for atom in step.feedback], list(self.planned(step.steps))
+            state, before = f"({','.join(names)},)", f"before{step.feedback[0]}_{len(lines)}"
+            yield from (f"{name} = False" for name in names)
+            yield "while True:"
+            yield from _indented([f"{before} = {state}", *lines, f"if {before} == {state}: break"])
 
 
 def _with_registers(blocks: list[str], kept: set[str]) -> tuple[list[str], list[str]]:
@@ -125,18 +127,6 @@ def _with_registers(blocks: list[str], kept: set[str]) -> tuple[list[str], list[
         each[1::2] = map(places.__getitem__, each[1::2])
         free += [places[name] for name in names if last[name] == index and name not in kept]
     return registers[:_FAST_REGISTERS], list(map("".join, parts))
-
-
-def _until_stable(feedback: list[int], lines: list[str]) -> Iterator[str]:
-    """Run `lines`, from all `feedback` atoms false, until those stop changing."""
-    if not feedback:
-        yield from lines
-        return
-    names = [f"a{atom}" for atom in feedback]
-    state, before = f"({','.join(names)},)", f"before{feedback[0]}_{len(lines)}"
-    yield from (f"{name} = False" for name in names)
-    yield "while True:"
-    yield from _indented([f"{before} = {state}", *lines, f"if {before} == {state}: break"])
 
 
 def _indented(lines: Iterable[str]) -> Iterator[str]:

@@ -27,6 +27,10 @@ class Cycle(NamedTuple):
     lower: list[int]
     upper: list[int]
 
+    @property
+    def atoms(self) -> list[int]:
+        return [*self.lower, *self.upper]
+
 
 class Slice(NamedTuple):
     """The part of a program that some atoms depend on, with constants, copies and twins folded away."""

@@ -118,6 +118,10 @@ class Wording:
         """The unit that a column's name gives its bare numbers."""
         return ""
 
+    def is_date(self, operand: Term, is_counted_from: bool) -> bool:
+        """`is_counted_from` says that a formula counts days, weeks, months or years from it."""
+        return is_counted_from
+
     def names(self, subject: Literal | Term, each: str | None) -> Sequence[str]:
         """What the column of an atom or a quantity may be called, the best name first."""
         return [str(subject).removeprefix("!") if isinstance(subject, Literal) else show(subject)]

@@ -85,15 +85,17 @@ class Range(NamedTuple):
     def reflected(self) -> "Range":
         """Each value negated."""
         finite = [(-value, 1 - side) for value, side in reversed(self.cuts) if not isinstance(value, float)]
-        return Range((*[LOWEST] * (len(self.cuts) % 2), *finite), self.unit)
+        return Range((LOWEST, *finite) if len(self.cuts) % 2 else tuple(finite), self.unit)
 
     def minus(self, other: "Range") -> "Range":
         """A range that holds every difference of a value here and a value there. Dates differ by whole days."""
         (low, high), (other_low, other_high) = self._ends(), other._ends()
-        start: Cut = LOWEST if other_high is None else (low[0] - other_high[0], int(low[1] or not other_high[1]))
+        start = LOWEST
+        if other_high is not None:
+            start = low[0] - other_high[0], BELOW if (low[1], other_high[1]) == (BELOW, ABOVE) else ABOVE
         if high is None or other_low == LOWEST:
             return Range((start,))
-        return Range((start, (high[0] - other_low[0], int(high[1] and not other_low[1]))))
+        return Range((start, (high[0] - other_low[0], ABOVE if (high[1], other_low[1]) == (ABOVE, BELOW) else BELOW)))
 
     def _ends(self) -> tuple[Cut, Cut | None]:
         if len(self.cuts) % 2:

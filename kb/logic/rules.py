@@ -50,7 +50,8 @@ class Literal(NamedTuple):
             if self.predicate == DIFFERENCE:
                 subject += f" - {show(self.arguments[2])}*{show(self.arguments[1])}"
             return f"{subject} in {_show_range(self.range)}"
-        return f"{'-' * (not self.positive)}{self.predicate}({', '.join(map(show, self.arguments))})"
+        atom = f"{self.predicate}({', '.join(map(show, self.arguments))})"
+        return atom if self.positive else "-" + atom
 
     @property
     def atom(self) -> "Literal":
@@ -224,5 +225,8 @@ def _show_range(allowed: Range) -> str:
     for index, (value, side) in enumerate(allowed.cuts):
         number = "-inf" if isinstance(value, float) else decimal(value)
         closed = (side == BELOW) == (index % 2 == 0) and not isinstance(value, float)
-        marks.append(f"{'(['[closed]}{number}," if index % 2 == 0 else f"{number}{')]'[closed]}")
-    return " ".join([*marks, *["inf)"] * (len(marks) % 2), allowed.unit.lstrip("@")]).rstrip()
+        opening, closing = "[]" if closed else "()"
+        marks.append(f"{opening}{number}," if index % 2 == 0 else f"{number}{closing}")
+    if len(marks) % 2:
+        marks.append("inf)")
+    return " ".join([*marks, allowed.unit.lstrip("@")]).rstrip()

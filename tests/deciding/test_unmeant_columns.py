@@ -22,7 +22,20 @@ def test_a_name_for_the_row_denies_no_conclusion(tmp_path):
     assert decided["approve the claim"].to_list() == ["no", "yes", "no"]
 
 
-def test_a_serial_number_is_no_date(tmp_path):
-    policy = policy_of(tmp_path, "The deadline is 1 month after the end date.")
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("The deadline is 1 month after the end date.", "end date"),
+        ("The deadline is the end date plus the grace period.", "end date"),
+        ("The deadline is 30 days after the start.", "start"),
+        ("The stay is the number of days from the start to the end.", "start"),
+    ],
+)
+def test_a_serial_number_is_no_date(tmp_path, text, name):
     with pytest.raises(AdviseeError, match="is not a date"):
-        policy.decide({"end date": 46740})
+        policy_of(tmp_path, text).decide({name: 46740})
+
+
+def test_years_are_counted_between_numbers_that_are_named_as_years(tmp_path):
+    policy = policy_of(tmp_path, "The term is the number of years between the first year and the last year.")
+    assert policy.decide({"first year": 2020, "last year": 2024}) == {"term": 4}
