@@ -90,7 +90,7 @@ class Explainer:
             *(goal for goal in goals if self.debate.reached.get(goal) is None),
             *(literal for literal, _ in steps),
         ]
-        counters = {each.rule.name: each for literal in contested for each in self.debate.counters(literal)}
+        counters = {each.rule.name: each for literal in contested for each in self.counters(literal)}
         lines += [self.beaten(each) for each in list(counters.values())[: most // 2]]
         if len(counters) > most // 2:
             lines.append(f"{counted(len(counters) - most // 2, 'more rule')} lost too.")
@@ -199,21 +199,37 @@ class Explainer:
         return lines
 
     def premises(self, literals: Iterable[Literal]) -> str:
-        literals = list(literals)
+        return listed(self._reasons(list(literals)))
+
+    def _reasons(self, literals: Sequence[Literal]) -> list[str]:
         said = {timed_event(each.arguments[0]) for each in literals if each.test}
-        return listed([self.reason(each) for each in literals if not is_obvious(each) and each not in said])
+        return [self.reason(each) for each in literals if not is_obvious(each) and each not in said]
 
     def grounds(self, rule: Rule) -> str:
-        """Its conditions, and for an "otherwise" why the cases before it are not met."""
+        """Its conditions, and for an "otherwise" why the cases before it are not met. Each fact is said once."""
         met, failed = list(rule.body), []
         for failure in reversed(self._unmet_before(rule)):
             passed = next((each for each in met if each.test and each.arguments == failure.arguments), None)
+            if passed and failure.test and Context([passed]).decides(failure) is False:
+                continue  # What is above 2 kg is plainly not at most 2 kg.
             if passed and (band := self._band(passed, failure)):
                 met.remove(passed)
                 failed.append(band)
             else:
                 failed.append(self.failure(failure))
-        return listed([*filter(None, [self.premises(met)]), *failed])
+        return listed(list(dict.fromkeys([*self._reasons(met), *failed])))
+
+    def counters(self, literal: Literal) -> list[Outcome]:
+        """The rules against a conclusion, less the "otherwise" of its own rule, whose fate only repeats the reason."""
+        winner = self.debate.reached.get(literal)
+
+        def follows_winner(outcome: Outcome) -> bool:
+            if not winner or outcome.fate is not Fate.EXCEPTED or outcome.literals[0].predicate != MET:
+                return False
+            case = self._earlier_case(outcome.literals[0])
+            return case is not None and case.body == winner.body
+
+        return [each for each in self.debate.counters(literal) if not follows_winner(each)]
 
     def conditions_behind(self, goals: Sequence[Literal]) -> list[Literal]:
         """Those that the argument meets, and those that it fails on the way to an "otherwise"."""
@@ -270,7 +286,10 @@ class Explainer:
         rival = outcome.rival
         match outcome.fate:
             case Fate.EXCEPTED if outcome.literals[0].predicate == MET:
-                return f"it only holds otherwise, and {self._earlier_case(outcome.literals[0])}"
+                case = self._earlier_case(outcome.literals[0])
+                return (
+                    f"it only holds otherwise, and {(case and self.premises(case.body)) or 'an earlier case applies'}"
+                )
             case Fate.DOUBTED if outcome.rule.force is Force.DOUBTING:
                 return f"I don't know whether {self.premises(outcome.literals)}"
             case Fate.DOUBTED if missing := self.missing.awaited(outcome.literals):
@@ -302,10 +321,10 @@ class Explainer:
                 return "its conditions do not hold"
         return "it is not settled"
 
-    def _earlier_case(self, met: Literal) -> str:
+    def _earlier_case(self, met: Literal) -> Rule | None:
         while (rule := self.debate.reached.get(met)) and rule.body and rule.body[0].predicate == MET:
             met = rule.body[0]
-        return (rule and self.premises(rule.body)) or "an earlier case applies"
+        return rule
 
     def priority(self, winner: Rule, loser: Rule) -> str:
         if self.policy.priorities.is_stated(winner.name, loser.name):

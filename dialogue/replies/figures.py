@@ -105,7 +105,7 @@ class Figures:
             yield from self._change(working, change, so_far, seen)
             so_far = change.after
         if winner:
-            yield from map(self.tell.beaten, self.debate.counters(winner)[:3])
+            yield from map(self.tell.beaten, self.tell.counters(winner)[:3])
 
     def _compared(self, conditions: Iterable[Literal], seen: set[Term]) -> Iterator[str]:
         """The working of the values that the conditions compare."""

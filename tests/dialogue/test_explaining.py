@@ -165,3 +165,23 @@ def test_a_category_has_its_rule_and_its_reason(told):
     _, working, reason = assistant.say("Why?").text.split("\n")
     assert working.startswith("The cost is $50:")
     assert reason.startswith("The cost is $50, which is above $10 but not above $90, so the risk is medium, by rule 3")
+
+
+@pytest.mark.parametrize(
+    ("facts", "reason"),
+    [
+        ("The zone is north. The weight is 3 kg.", "The zone is north and the weight is 3 kg (above 2 kg), so"),
+        ("The zone is south. The weight is 1 kg.", "The zone is south, so"),
+    ],
+)
+def test_a_later_row_gives_each_fact_once(told, facts, reason):
+    rows = (
+        "| zone | weight | fee |",
+        "| north | up to 2 kg | $5 |",
+        "| north | over 2 kg | $8 |",
+        "| south | any | $9 |",
+    )
+    assistant = told("\n".join(["The fee is given by this table:", *rows, "| any | any | $20 |"]), facts)
+    assistant.say("What is the fee?")
+    _, explanation = assistant.say("Why?").text.split("\n")
+    assert explanation.startswith(reason)
