@@ -1,22 +1,30 @@
 """Whether two policies decide alike, and where they do not."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
 from ..deadline import OutOfTime, time_limit
 from ..engine.debate import Debate
+from ..errors import Contradiction
 from ..logic.expressions import INTERNAL, Operator, operator_of, valued
 from ..logic.rules import MEASURE, Compound, Literal, Rule, Term
 from ..logic.units import TEXT
 from ..policy import Policy
 from .appraisal import differing
+from .likely import LikelySituations
 from .quantities import is_revalued, read_by, value_atom
+from .stumbling import stumbled_on
 from .turning_on import influenced, keys
 from .universe import INDIVIDUALS, Universe
-from .worlds import SECONDS, Reach, Search
+from .worlds import SECONDS, Reach, Search, with_events
+
+_FEW_FORMULAS = 30
+"""Up to this many, z3 is quick to find the smallest example."""
+_ATTEMPTS = 200
+"""Shared among the conclusions that may differ."""
 
 
 class Difference(NamedTuple):
@@ -72,6 +80,18 @@ def diff(
         affected = _affected(universe)
         atoms = decided_by(rule for policy, _ in universe.versions for rule in policy.rules)
         atoms = [atom for atom in atoms if affected is None or not affected.isdisjoint(keys(atom))]
+
+        def note(atom: Literal, situation: list[Literal]) -> None:
+            difference, shape = Difference(atom, situation), universe.shape(atom)
+            found[shape] = min(found.get(shape, difference), difference, key=lambda each: len(each.situation))
+
+        if sum(valued(rule.head) is not None for rule in universe.versions[0].policy.rules) > _FEW_FORMULAS:
+            plain = Search(universe, None if affected is None else atoms, computing=False)
+            for atom, situation in _stumbled_on(plain, atoms):
+                note(atom, situation)
+            atoms = [each for each in atoms if universe.shape(each) not in found]
+            if not atoms:
+                return Diff(list(found.values()), True, plain.scope())
         asked = [each for each in map(valued, atoms) if each is not None]
         search = Search(universe, None if affected is None else atoms, asked=asked)
         worlds, facts, questions = search.worlds, [], {}
@@ -92,11 +112,19 @@ def diff(
         for atom in sorted(questions, key=lambda each: universe.strangers(each.arguments)):
             examples = (search.example(str(key), [atom], partial(differ_on, atom)) for key in questions[atom])
             if (situation := next((each for each in examples if each is not None), None)) is not None:
-                difference = Difference(atom, situation)
-                known = found.setdefault(universe.shape(atom), difference)
-                found[universe.shape(atom)] = min(known, difference, key=lambda each: len(each.situation))
+                note(atom, situation)
         return Diff(list(found.values()), True, search.scope())
     return Diff(list(found.values()), False, None)
+
+
+def _stumbled_on(plain: Search, atoms: list[Literal]) -> Iterator[tuple[Literal, list[Literal]]]:
+    universe, situations = plain.universe, LikelySituations(plain)
+    for atom in sorted(atoms, key=lambda each: universe.strangers(each.arguments)):
+        if (facts := stumbled_on(plain, situations, atom, max(2, _ATTEMPTS // len(atoms)))) is not None:
+            situation = universe.situation(with_events(facts), [atom])
+            with suppress(Contradiction):
+                if differ_on(atom, *universe.replayed(situation)):
+                    yield atom, situation
 
 
 def _affected(universe: Universe) -> set[object] | None:

@@ -52,6 +52,12 @@ Witness = dict[Literal | Term, Option]
 """The value of each variable that is known."""
 
 
+def with_events(facts: Sequence[Literal]) -> list[Literal]:
+    """Who arrives at noon arrives."""
+    events = (timed_event(fact.arguments[0]) for fact in facts if fact.test)
+    return list(dict.fromkeys([*filter(None, events), *facts]))
+
+
 def _wishes(name: str, unit: str) -> Iterator[list[str]]:
     """What makes a number read naturally. Of each list, the first that can be had will do."""
     if unit in (DATE, MOMENT):
@@ -388,6 +394,4 @@ class Search(Solvers):
         }
 
     def facts_of(self, witness: Witness) -> list[Literal]:
-        facts = [option.fact for option in witness.values() if option.fact not in self.universe.pinned]
-        events = (timed_event(fact.arguments[0]) for fact in facts if fact.test)  # Who arrives at noon arrives.
-        return list(dict.fromkeys([*filter(None, events), *facts]))
+        return with_events([option.fact for option in witness.values() if option.fact not in self.universe.pinned])

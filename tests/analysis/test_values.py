@@ -9,12 +9,14 @@ import pytest
 from advisee.grammar.files.claims import read_claim
 from advisee.grammar.files.document import Document
 from advisee.kb.analysis import check as checking
+from advisee.kb.analysis import diff as comparing
 from advisee.kb.analysis.changes import changes_for, open_inputs
 from advisee.kb.analysis.check import check
 from advisee.kb.analysis.diff import diff
 from advisee.kb.analysis.faults import NEVER_APPLIES, NEVER_WINS, REDUNDANT, UNWORKABLE
 from advisee.kb.analysis.invariants import prove
 from advisee.kb.analysis.quantities import value_atom
+from advisee.kb.analysis.smt import Smt
 from advisee.kb.analysis.universe import Universe
 from advisee.kb.analysis.worlds import Search
 from advisee.kb.engine.arithmetic import UNKNOWN, interval_of
@@ -128,7 +130,9 @@ def test_the_search_works_out_what_the_engine_does(seed):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_diff_misses_no_difference_and_invents_none(seed):
+@pytest.mark.parametrize("few", [0, 100], ids=["after trials", "solver alone"])
+def test_diff_misses_no_difference_and_invents_none(seed, few, monkeypatch):
+    monkeypatch.setattr(comparing, "_FEW_FORMULAS", few)
     rng = random.Random(seed)
     for _ in range(3):
         lines = random_lines(rng)
@@ -143,6 +147,19 @@ def test_diff_misses_no_difference_and_invents_none(seed):
             assert any(outcome(old, each)[part] != outcome(new, each)[part] for each in tried) == (atom in witnesses), (
                 lines
             )
+
+
+def test_a_small_change_among_many_formulas_is_found_where_the_answer_turns(monkeypatch):
+    raised = [f'The fee is increased by {number + 1}% if the zone is "Z{number}".' for number in range(40)]
+    old, new = (
+        policy_of([f"The fee is 3% of the price plus ${base}.", *raised, "Ship if the fee is under $900."])
+        for base in (120, 121)
+    )
+    monkeypatch.setattr(Smt, "_check", lambda *_: pytest.fail("z3 was asked"))
+    witnesses = dict(diff(old, new).differences)
+    for part, atom in enumerate([value_atom("fee"), SHIP]):
+        assert outcome(old, witnesses[atom])[part] != outcome(new, witnesses[atom])[part]
+        assert len(witnesses[atom]) <= 2
 
 
 @pytest.mark.parametrize("seed", range(3))
