@@ -6,8 +6,9 @@ from functools import cache
 from typing import NamedTuple
 
 from ..engine.compiled import Compiled
+from ..engine.grounded_model import Model
 from ..engine.wording import ResultColumn
-from ..logic.expressions import ADJUSTMENT, leaves, valued
+from ..logic.expressions import ADJUSTMENT, VALUE, leaves, operator_of, valued
 from ..logic.rules import Force, Term
 
 RowBits = dict[Term, int]
@@ -49,6 +50,14 @@ class GapIndex:
         self.opponents, self.strongest_first = cache(self._opponents), cache(self._strongest_first)
         self.bearing_on = cache(self._bearing_on)
 
+    def covers(self, model: Model) -> bool:
+        """Not a fault, a total, the bounds of an open chain, or a fact in the place of a value that is worked out."""
+        for working in model.workings.values():
+            is_open = any(step.literal.predicate == VALUE and not step.certain for step in working.changes)
+            if working.fault or is_open or any(map(operator_of, working.read)):
+                return False
+        return all(each in model.workings for each in self.formulas.keys() & model.context.known.keys())
+
     def _opponents(self, number: int) -> list[int]:
         atom = self.instance.atoms[abs(number) - 1]
         found = map(self.instance.numbers.get, self.instance.opponents(atom if number > 0 else -atom))
@@ -65,11 +74,9 @@ class GapIndex:
 
 
 class BitGaps:
-    def __init__(
-        self, index: GapIndex, facts: Mapping[int, int], everywhere: int, known: Mapping[Term, int] | None = None
-    ) -> None:
+    def __init__(self, index: GapIndex, facts: Mapping[int, int], everywhere: int, known: Mapping[Term, int]) -> None:
         """`known` has the rows that give each quantity which is compared with another, or takes part in arithmetic."""
-        self._index, self._facts, self._everywhere, self._known = index, facts, everywhere, known or {}
+        self._index, self._facts, self._everywhere, self._known = index, facts, everywhere, known
         self._holds = defaultdict(int, facts)
         if index.formulas or any(everywhere & ~(facts.get(each, 0) | facts.get(-each, 0)) for each in index.testing):
             self._holds.update(zip(index.derived, self._run("holds"), strict=False))

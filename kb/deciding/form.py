@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from ..engine.grounded_model import Model
 from ..engine.theory import Theory
+from ..engine.valuation import Valued, most_exact
 from ..engine.wording import ResultColumn, Wording
 from ..errors import AdviseeError
 from ..logic.expressions import valued
@@ -123,9 +124,8 @@ class Form(AnswerSheet):
         faults = tuple(dict.fromkeys(each.fault for each in model.workings.values() if each.fault))
         if verdicts is None or not self.gap_columns:
             return Gaps(faults=faults)
-        if policy.rules is self.policy.rules and self._has_bit_gaps():
-            search = self.bit_gaps(dict.fromkeys(self.policy.instance.facts(model.context), 1), 1)
-            return Gaps(tuple(self.by_name(search.awaited())), tuple(self.by_name(search.assumed())))
+        if policy.rules is self.policy.rules and self._has_bit_gaps() and self._needs.gap_index.covers(model):
+            return self._gaps_together([Valued(model.context, model.workings)])[0]
         return Gaps(*gaps_in(policy.debate_of(model), policy, verdicts, self.name_of), faults)
 
     def report(self, judged: Judged) -> dict[str, Any]:
@@ -145,31 +145,56 @@ class Form(AnswerSheet):
 
     def with_gaps(self, rows: Sequence[Mapping[str, Any]]) -> list[tuple[dict[str, Any], Gaps]]:
         """The answers for each of a few rows. Their gaps are found in one run of the compiled program."""
-        if self.direct and not self.is_separable:
-            quick = [None if self._lacks(values) else self.direct.decide(values) for values in rows]
-            return [
-                self.judge(values)[:2] if each is None else (each, Gaps())
-                for values, each in zip(rows, quick, strict=True)
-            ]
-        lacking = [place for place, values in enumerate(rows) if self._lacks(values)] if self.direct else None
-        if lacking is None or (lacking and not self._has_bit_gaps(len(lacking))):
-            return [(judged.answers, judged.gaps) for judged in map(self.judge, rows)]
-        answers = answers_at_once(self, rows) or list(map(self.decide, rows))
-        found, facts = [Gaps()] * len(rows), defaultdict(int)
-        for bit, place in enumerate(lacking):
-            for fact in self.policy.instance.facts(self.context(rows[place])):
-                facts[fact] |= 1 << bit
-        if lacking:
-            search = self.bit_gaps(facts, (1 << len(lacking)) - 1)
-            named = [self.by_name(each).items() for each in (search.awaited(), search.assumed())]
-            for bit, place in enumerate(lacking):
-                found[place] = Gaps(*(tuple(name for name, where in own if where >> bit & 1) for own in named))
-        return list(zip(answers, found, strict=True))
+        lacking = [place for place, values in enumerate(rows) if self._lacks(values)]
+        if lacking and not self._has_bit_gaps(len(lacking)):
+            return [self.judge(values)[:2] for values in rows]
+        if self.direct and self.is_separable:
+            answers = answers_at_once(self, rows) or list(map(self.decide, rows))
+            found = [(each, Gaps()) for each in answers]
+            waiting = {place: Valued(self.context(rows[place]), {}) for place in lacking}
+        else:
+            found, waiting = self._one_by_one(rows, set(lacking))
+        for place, gaps in zip(waiting, self._gaps_together(list(waiting.values())), strict=True):
+            found[place] = found[place][0], gaps
+        return found
+
+    def _one_by_one(
+        self, rows: Sequence[Mapping[str, Any]], lacking: set[int]
+    ) -> tuple[list[tuple[dict[str, Any], Gaps]], dict[int, Valued]]:
+        """Also the rows whose gaps are still to be found, by their places."""
+        found, waiting = [], {}
+        for place, values in enumerate(rows):
+            if place in lacking and self._needs.gap_index.covers(model := self.policy.model_in(self.context(values))):
+                found.append((self.answers_in(model), Gaps()))
+                waiting[place] = Valued(model.context, model.workings)
+            elif place not in lacking and self.direct and (answers := self.direct.decide(values)) is not None:
+                found.append((answers, Gaps()))
+            else:
+                found.append(self.judge(values)[:2])
+        return found, waiting
+
+    def _gaps_together(self, rows: Sequence[Valued]) -> list[Gaps]:
+        if not rows:
+            return []
+        facts, known = defaultdict(int), defaultdict(int)
+        for place, (context, workings) in enumerate(rows):
+            bit = 1 << place
+            for fact in self.policy.instance.facts(context):
+                facts[fact] |= bit
+            for quantity, ranges in context.known.items():
+                if quantity not in workings or most_exact(ranges).is_exact:
+                    known[quantity] |= bit
+        search = self.bit_gaps(facts, (1 << len(rows)) - 1, known)
+        named = [self.by_name(each).items() for each in (search.awaited(), search.assumed())]
+        return [
+            Gaps(*(tuple(name for name, where in own if where >> place & 1) for own in named))
+            for place in range(len(rows))
+        ]
 
     def _has_bit_gaps(self, rows: int = 1) -> bool:
-        return self.is_separable and self.direct is not None and self.policy.is_worth_compiling(rows)
+        return self.is_columnwise and self.policy.is_worth_compiling(rows)
 
-    def bit_gaps(self, facts: Mapping[int, int], everywhere: int, known: Mapping[Term, int] | None = None) -> BitGaps:
+    def bit_gaps(self, facts: Mapping[int, int], everywhere: int, known: Mapping[Term, int]) -> BitGaps:
         return BitGaps(self._needs.gap_index, facts, everywhere, known)
 
     def by_name(self, rows: Mapping[Term, int]) -> dict[str, int]:

@@ -1,6 +1,6 @@
 """How literals about one quantity bear on each other: a value settles comparisons, and two values conflict."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
@@ -189,5 +189,11 @@ class Scale:
         return found
 
     def settled_by(self, known: Range) -> list[int]:
-        verdicts = ((known.decides(test), number) for test, number in self.tests)
-        return [number if verdict else -number for verdict, number in verdicts if verdict is not None]
+        found, spans = [], self.cells.spanned(known)
+        for switches, number in self.switches:
+            # An odd number of switches up to a cell means that the test holds there.
+            ends = [(bisect_right(switches, first), bisect_right(switches, last)) for first, last in spans]
+            verdicts = {before % 2 if before == after else None for before, after in ends}
+            if verdicts in ({0}, {1}):
+                found.append(number if 1 in verdicts else -number)
+        return found

@@ -49,7 +49,7 @@ class Working(NamedTuple):
 class Valued(NamedTuple):
     context: Context
     """With a fact for each value."""
-    workings: dict[Term, Working]
+    workings: Mapping[Term, Working]
 
 
 def computes(rules: Sequence[Rule]) -> bool:

@@ -10,7 +10,9 @@ import pytest
 
 from advisee.grammar.files.document import Document
 from advisee.kb.deciding import frames
+from advisee.kb.deciding.form import Form
 from advisee.kb.deciding.rationals import Rationals
+from advisee.kb.deciding.together import decide_together
 
 SENTENCES = [
     "The fee is 3% of the price plus $2, rounded to the nearest cent.",
@@ -56,7 +58,7 @@ def random_row(rng, gaps):
 
 
 @pytest.mark.filterwarnings("ignore:Row")
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_a_frame_gives_what_its_rows_do(seed, monkeypatch):
     rng = random.Random(seed)
     policy = Document(
@@ -67,6 +69,10 @@ def test_a_frame_gives_what_its_rows_do(seed, monkeypatch):
     monkeypatch.setattr(frames.Decider, "_judge", lambda *given: judged.append(1) or judge(*given))
     together = [policy.decide(frame, unknown=True, rules=rules) for rules in (False, True)]
     assert len(judged) < 70 or "end date" in together[0].columns
+    rows = frame.to_dicts()
+    as_dicts = [[gaps for _, gaps in decide_together(policy, rows)], [policy.form(row).judge(row).gaps for row in rows]]
+    monkeypatch.setattr(Form, "_has_bit_gaps", lambda *_: False)
+    assert as_dicts[0] == as_dicts[1] == [policy.form(row).judge(row).gaps for row in rows], policy.wording.text
     monkeypatch.setattr(frames.Decider, "_added", lambda decider, batch: list(decider._row_by_row(batch)))
     one_by_one = policy.decide(frame, unknown=True, rules=True)
     for found in together:

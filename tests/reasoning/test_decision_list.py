@@ -9,6 +9,7 @@ from oracle import grounded_model, random_context, random_policy
 from advisee.grammar import parse_context
 from advisee.grammar.files.document import Document
 from advisee.kb.engine import decision_list, rule_index
+from advisee.kb.engine.comparisons import Scale
 from advisee.kb.logic.context import Context
 from advisee.kb.logic.ranges import Range
 from advisee.kb.logic.rules import measure
@@ -108,3 +109,18 @@ def test_the_index_sifts_as_each_comparison_would():
         failed, undecided = index.sift(context, ["x"])
         found = [None if undecided >> place & 1 else not failed >> place & 1 for place in range(len(tests))]
         assert found == list(map(context.decides, tests))
+
+
+def test_a_scale_settles_what_the_ranges_decide():
+    rng = random.Random(0)
+
+    def some_range():
+        one, other = (Range.of(rng.choice(["<", "<=", "=", ">=", ">"]), rng.randrange(6)) for _ in "ab")
+        return rng.choice([one, one.union(other), one.intersection(other), one.complement()])
+
+    for _ in range(40):
+        tests = [(some_range(), number) for number in range(1, 6)]
+        for known in (each for each in (some_range() for _ in range(10)) if each.cuts):
+            verdicts = [(known.decides(test), number) for test, number in tests]
+            wanted = [number if verdict else -number for verdict, number in verdicts if verdict is not None]
+            assert Scale(tests, "").settled_by(known) == wanted
