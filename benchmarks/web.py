@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from itertools import cycle
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -91,7 +92,8 @@ async def measure(server, port, situations):
         print(f"{clients:7} {empty:10,.0f} {decided:13,.0f} {decided / empty:6.2f} {decided_cpu / empty_cpu:12.2f}")
 
     many = request("decide", [{"values": names | each["values"]} for each in values])
-    print(f"\nin lists of {len(values):,}: {len(values) * (await rate(server, port, [many], 1))[0]:,.0f} decisions /s")
+    by_clock, by_cpu = (len(values) * each for each in await rate(server, port, [many], 1))
+    print(f"\nin lists of {len(values):,}: {by_clock:,.0f} decisions /s, {by_cpu:,.0f} by the server's CPU time")
 
     def say(sentence):
         return request("say?client=coach", {"sentence": sentence})
@@ -114,17 +116,23 @@ async def measure(server, port, situations):
         print(f"{name:32}{1000 * statistics.median(await client(port, requests, lambda: True)):7.0f} ms")
 
 
+@contextmanager
+def serving(path):
+    """The server's process and its port."""
+    command = [Path(sys.executable).with_name("advisee"), "serve", path, "--port", "0", "--json", "--token", TOKEN]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
+        try:
+            yield psutil.Process(server.pid), urlsplit(json.loads(server.stdout.readline())["url"]).port
+        finally:
+            server.terminate()
+
+
 def main():
     rules, inputs = layered_policy(RULES, seed=1)
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "valves.advice")).write_text(as_english(rules))
-        command = [Path(sys.executable).with_name("advisee"), "serve", path, "--port", "0", "--json", "--token", TOKEN]
-        with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
-            try:
-                port = urlsplit(json.loads(server.stdout.readline())["url"]).port
-                asyncio.run(measure(psutil.Process(server.pid), port, contexts(inputs, 1000, seed=2)))
-            finally:
-                server.terminate()
+        with serving(path) as (server, port):
+            asyncio.run(measure(server, port, contexts(inputs, 1000, seed=2)))
 
 
 if __name__ == "__main__":

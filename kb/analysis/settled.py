@@ -36,7 +36,7 @@ def settled_atoms(instance: Instance, priorities: Priorities) -> Iterator[Litera
     }
     settled: set[Literal] = set()
     for atom, *_ in components(list(rules), lambda atom: list(premises[atom])):
-        plain = all(instance.opponents(each) == [-each] for each in (atom, -atom))
+        plain = not (instance.has_other_opponents(atom) or instance.has_other_opponents(-atom))
         if (
             plain
             and not any(rule.force for rule in rules[atom])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import cycle, islice
 
 from ..errors import Contradiction
 from ..logic.expressions import valued
@@ -18,13 +19,18 @@ _WITH_THE_OTHERS = 2
 
 def stumbled_on(search: Search, situations: LikelySituations, atom: Literal, attempts: int) -> list[Literal] | None:
     """Facts on which two versions differ about the atom, of which none can be left out."""
-    rules = [rule for rule in search.instances[0].rules if _is_about(rule.head, atom)]
+    old, new = ([rule for rule in each.rules if _is_about(rule.head, atom)] for each in search.instances)
+    changed = {(rule.body, rule.head) for rule in old} ^ {(rule.body, rule.head) for rule in new}
+    rules = [*old, *new]
+    # One rule for a conclusion gets as many attempts as a hundred against it.
+    sides = [[rule for rule in rules if rule.head.positive == sign] for sign in (True, False)]
+    suspects = [rule for rule in rules if (rule.body, rule.head) in changed]
     if not rules or not can_be_tried(search):
         return None
     stumbler = _Stumbler(search.universe, situations, atom)
-    for _ in range(attempts):
+    for aimed_at in islice(cycle(filter(None, [suspects, *sides])), attempts):
         with suppress(Contradiction):
-            facts = situations.meeting(rules, _WITH_THE_OTHERS)
+            facts = situations.meeting(aimed_at, _WITH_THE_OTHERS)
             for each in stumbler.around(facts):
                 if stumbler.differ(each):
                     return stumbler.fewest(each)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
+from heapq import heappop, heappush
 from typing import NamedTuple
 
 from ..engine.compiled import Compiled
@@ -83,6 +84,9 @@ class BitGaps:
         self._open: dict[int, int] = {}
         """The rows in which each comparison is undecided."""
         self._seen: dict[object, int] = defaultdict(int)
+        self._asked: dict[int, int] = defaultdict(int)
+        """The literals that are still to be gone back from, each with its rows."""
+        self._queue: list[tuple[int, int]] = []
         self._possible: dict[int, int] | None = None
         self._settle_comparisons()
 
@@ -116,8 +120,8 @@ class BitGaps:
             threats += [(part, rows & own) for part, rows in zip(index.exceptions[rule], exceptions, strict=True)]
             for part, rows in threats:
                 for each in part if rows else ():
-                    self._behind(each, rows, found)
-        return found
+                    self._behind(each, rows)
+        return self._followed(found)
 
     def awaited(self) -> RowBits:
         """The values without which some answer stays unknown."""
@@ -132,8 +136,8 @@ class BitGaps:
             if rows and quantity is not None:
                 self._inputs(quantity, rows, found)
             for each in goals if rows and quantity is None else ():
-                self._behind(each, rows, found)
-        return found
+                self._behind(each, rows)
+        return self._followed(found)
 
     def _settle_comparisons(self) -> None:
         index, holds = self._index, self._holds
@@ -165,11 +169,21 @@ class BitGaps:
         self._seen[key] |= rows
         return rows
 
-    def _behind(self, number: int, rows: int, found: RowBits) -> None:
-        if rows := self._fresh(number, rows & ~(self._holds[number] | self._holds[-number])):
-            for quantity in self._index.tests.get(number, ()):
-                self._inputs(quantity, rows, found)
-            self._in_rules(self._index.bearing_on(number), rows, found)
+    def _behind(self, number: int, rows: int) -> None:
+        if rows:
+            if number not in self._asked:
+                heappush(self._queue, (-abs(number), number))
+            self._asked[number] |= rows
+
+    def _followed(self, found: RowBits) -> RowBits:
+        """Go back from the literals that were asked about. Later ones first, so that a table is gone through once."""
+        while self._queue:
+            _, number = heappop(self._queue)
+            if rows := self._fresh(number, self._asked.pop(number) & ~(self._holds[number] | self._holds[-number])):
+                for quantity in self._index.tests.get(number, ()):
+                    self._inputs(quantity, rows, found)
+                self._in_rules(self._index.bearing_on(number), rows)
+        return found
 
     def _inputs(self, quantity: Term, rows: int, found: RowBits) -> None:
         if quantity in self._index.formulas:
@@ -179,14 +193,14 @@ class BitGaps:
         for each in own:
             rows &= ~self._holds[self._index.heads[each]]
         if rows := self._fresh(("value", quantity), rows & ~self._known.get(quantity, 0)):
-            self._in_rules(own, rows, found)
+            self._in_rules(own, rows)
             if not own:
                 found[quantity] |= rows
 
     def _in_formulas(self, quantity: Term, rows: int, found: RowBits) -> None:
         index, won = self._index, 0
         for rule in index.giving[quantity] if rows else ():
-            self._in_rules([rule], rows & ~self._holds[index.heads[rule]], found)
+            self._in_rules([rule], rows & ~self._holds[index.heads[rule]])
         for head, is_adjustment, read in sorted(index.formulas[quantity], key=lambda each: each.is_adjustment):
             if is_adjustment:
                 used = won & self._possibly()[head]
@@ -195,7 +209,7 @@ class BitGaps:
             for each in read if used else ():
                 self._inputs(each, used & ~self._known.get(each, 0), found)
 
-    def _in_rules(self, rules: Iterable[int], rows: int, found: RowBits) -> None:
+    def _in_rules(self, rules: Iterable[int], rows: int) -> None:
         index = self._index
         for rule in rules:
             own = rows
@@ -204,10 +218,10 @@ class BitGaps:
                     break
             if own := own and own & ~self._excepted(rule):
                 for each in index.bodies[rule]:
-                    self._behind(each, own, found)
+                    self._behind(each, own)
                 for part in index.exceptions[rule]:
                     for each in part:
-                        self._behind(each, _all(self._possibly(), part, own), found)
+                        self._behind(each, _all(self._possibly(), part, own))
 
     def _may_hold(self, number: int) -> int:
         index = self._index

@@ -80,6 +80,10 @@ class Instance(Numbering):
         sides = self._facing.get(self.numbers.get(literal, 0), ())
         return list(dict.fromkeys([-literal, *(self.literal(number) for side in sides for number in side)]))
 
+    def has_other_opponents(self, literal: Literal) -> bool:
+        """Whether it is in a declared conflict, or in one between values."""
+        return self.numbers.get(literal, 0) in self._facing
+
     def concluding(self, literal: Literal) -> list[Rule]:
         return [self.rules[index] for index in self.rules_for.get(self.numbers.get(literal, 0), ())]
 

@@ -58,27 +58,31 @@ class Missing:
     def _is_undecided(self, literal: Literal) -> bool:
         return literal.test is not None and not self.debate.holds(literal) and not self.debate.holds(-literal)
 
-    def _behind(self, literal: Literal) -> Iterator[Term]:
-        if literal in self._seen or self.debate.holds(literal) or self.debate.holds(-literal):
-            return
-        self._seen.add(literal)
-        for quantity in literal.quantities:
-            yield from self._inputs(quantity)
-        instance = self.debate.instance
-        rivals = (rule for other in instance.opponents(literal) for rule in instance.concluding(other))
-        yield from self._in_rules(
-            [*instance.concluding(literal), *(each for each in rivals if each.force is Force.WAITING)]
-        )
+    def _behind(self, goal: Literal) -> Iterator[Term]:
+        """Depth first, with a stack of its own: each row of a table rests on the row before."""
+        instance, stack = self.debate.instance, [iter([goal])]
+        while stack:
+            if (literal := next(stack[-1], None)) is None:
+                stack.pop()
+            elif not (literal in self._seen or self.debate.holds(literal) or self.debate.holds(-literal)):
+                self._seen.add(literal)
+                for quantity in literal.quantities:
+                    yield from self._inputs(quantity)
+                rivals = (rule for other in instance.opponents(literal) for rule in instance.concluding(other))
+                waiting = (each for each in rivals if each.force is Force.WAITING)
+                stack.append(self._open_conditions([*instance.concluding(literal), *waiting]))
 
     def _in_rules(self, rules: Iterable[Rule]) -> Iterator[Term]:
+        return (each for condition in self._open_conditions(rules) for each in self._behind(condition))
+
+    def _open_conditions(self, rules: Iterable[Rule]) -> Iterator[Literal]:
         status = self.debate.status
         for rule in rules:
             is_out = any(all(map(self.debate.holds, part)) for part in rule.exceptions)
             is_open = all(self.debate.holds(each) or self._may_hold(each) for each in rule.body)
             if is_open and not is_out:
                 doubts = (each for part in rule.exceptions if status.possible.issuperset(part) for each in part)
-                for condition in (*rule.body, *doubts):
-                    yield from self._behind(condition)
+                yield from (*rule.body, *doubts)
 
     def _may_hold(self, literal: Literal) -> bool:
         if literal.test is not None:
