@@ -15,9 +15,10 @@ from ...kb.analysis.check import check
 from ...kb.analysis.diff import decided_by
 from ...kb.analysis.faults import OPEN, Finding
 from ...kb.analysis.invariants import Proof, prove
+from ...kb.analysis.terrain import Reach
 from ...kb.analysis.undecided import gap, open_decision
 from ...kb.analysis.universe import INDIVIDUALS
-from ...kb.analysis.worlds import SECONDS, Reach
+from ...kb.analysis.worlds import SECONDS
 from ...kb.deadline import Deadline, OutOfTime, time_limit
 from ...kb.errors import NotUnderstood
 from ...kb.logic.expressions import valued

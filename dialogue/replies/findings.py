@@ -24,7 +24,7 @@ from ...kb.analysis.faults import (
 )
 from ...kb.analysis.invariants import Proof
 from ...kb.analysis.quantities import value_in
-from ...kb.analysis.worlds import Reach
+from ...kb.analysis.terrain import Reach
 from ...kb.logic.context import Context
 from ...kb.logic.expressions import VALUE, leaves, operator_of, valued
 from ...kb.logic.predicates import EXISTS, kind_named, opposite

@@ -16,11 +16,12 @@ from ..support.graphs import components
 from .diff import decided_by
 from .faults import NEVER_APPLIES, NEVER_WINS, OVERRIDDEN, REDUNDANT, SHADOWED, UNRESOLVED, Finding
 from .redundancy import Redundancy
+from .terrain import Reach
 from .trials import CaseKey, Shown, shown_by_trials
 from .turning_on import influenced, keys
 from .universe import INDIVIDUALS, Grounding, Universe
 from .unworkable import unworkable_formulas
-from .worlds import SECONDS, Reach, Search
+from .worlds import SECONDS, Search
 
 Subject = TypeVar("Subject", str, CaseKey)
 Pair = tuple[Literal, Literal]
@@ -189,7 +190,7 @@ class _Checker:
 
     def _share_out(self) -> None:
         plain = self._search(computing=False)
-        self.shown = shown_by_trials(plain, self.switches, self.conclusions, self.asked)
+        self.shown = shown_by_trials(plain.terrain, self.switches, self.conclusions, self.asked)
         if not plain.quantities.arithmetic:
             self._searches = {True: plain}
         elif plain.scope().exact:

@@ -17,9 +17,10 @@ from .appraisal import differing
 from .likely import LikelySituations
 from .quantities import is_revalued, read_by, value_atom
 from .stumbling import stumbled_on
+from .terrain import Reach, Terrain
 from .turning_on import influenced, keys
 from .universe import INDIVIDUALS, Universe
-from .worlds import SECONDS, Reach, Search, with_events
+from .worlds import SECONDS, Search, with_events
 
 _FEW_FORMULAS = 30
 """Up to this many, z3 is quick to find the smallest example."""
@@ -86,7 +87,7 @@ def diff(
             found[shape] = min(found.get(shape, difference), difference, key=lambda each: len(each.situation))
 
         if sum(valued(rule.head) is not None for rule in universe.versions[0].policy.rules) > _FEW_FORMULAS:
-            plain = Search(universe, None if affected is None else atoms, computing=False)
+            plain = Terrain(universe, None if affected is None else atoms, computing=False)
             for atom, situation in _stumbled_on(plain, atoms):
                 note(atom, situation)
             atoms = [each for each in atoms if universe.shape(each) not in found]
@@ -117,7 +118,7 @@ def diff(
     return Diff(list(found.values()), False, None)
 
 
-def _stumbled_on(plain: Search, atoms: list[Literal]) -> Iterator[tuple[Literal, list[Literal]]]:
+def _stumbled_on(plain: Terrain, atoms: list[Literal]) -> Iterator[tuple[Literal, list[Literal]]]:
     universe, situations = plain.universe, LikelySituations(plain)
     for atom in sorted(atoms, key=lambda each: universe.strangers(each.arguments)):
         if (facts := stumbled_on(plain, situations, atom, max(2, _ATTEMPTS // len(atoms)))) is not None:

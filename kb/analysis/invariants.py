@@ -14,8 +14,9 @@ from ..logic.rules import Literal, Rule, Term, Variable, measure, subterms
 from ..logic.units import TEXT
 from ..policy import Policy
 from .goals import Way, add_goals, head_at, probe, probed
+from .terrain import Reach
 from .universe import INDIVIDUALS, Universe
-from .worlds import SECONDS, Reach, Search
+from .worlds import SECONDS, Search
 
 _WITNESSES = 8
 """Of this many ways to break a claim, the smallest is shown."""

@@ -12,8 +12,8 @@ from ..logic.ranges import Range
 from ..logic.rules import Literal, Rule, Term, measure
 from ..logic.units import MONTH, TEXT
 from .situations import samples
+from .terrain import Terrain
 from .universe import Universe
-from .worlds import Search
 
 _DEPTH = 3
 _MOST_OTHERS = 64
@@ -43,17 +43,17 @@ def tried(universe: Universe, place: int, facts: Sequence[Literal], without: str
     return Tried(policy.verdicts_in(context), workings)
 
 
-def can_be_tried(search: Search) -> bool:
-    return not search.space.pinned and all(policy.is_compact for policy, _ in search.universe.versions)
+def can_be_tried(terrain: Terrain) -> bool:
+    return not terrain.space.pinned and all(policy.is_compact for policy, _ in terrain.universe.versions)
 
 
 class LikelySituations:
-    def __init__(self, search: Search) -> None:
-        """Over the inputs of a search that is not `computing`, so that each is cut at its thresholds."""
-        self._random, self._instance = random.Random(0), search.instances[0]
-        space, quantities = search.space, search.quantities
+    def __init__(self, terrain: Terrain) -> None:
+        """For a terrain that is not `computing`, so that each input is cut at its thresholds."""
+        self._random, self._instance = random.Random(0), terrain.instances[0]
+        space, quantities = terrain.space, terrain.quantities
         self.facts = {each: [option.fact for option in options] for each, options in space.variables.items()}
-        self.operands = [each for each in quantities.arithmetic if each in search.universe.quantities]
+        self.operands = [each for each in quantities.arithmetic if each in terrain.universe.quantities]
         for quantity in self.operands:
             unit = quantities.units.get(quantity, "")
             if quantity not in self.facts and unit != TEXT:

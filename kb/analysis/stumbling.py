@@ -10,24 +10,24 @@ from ..logic.rules import Literal, Term, measure
 from .likely import LikelySituations, Tried, can_be_tried, tried
 from .quantities import is_other_value
 from .situations import amount
+from .terrain import Terrain
 from .universe import Universe
-from .worlds import Search
 
 _WITH_THE_OTHERS = 2
 """The kind of attempt that states every input."""
 
 
-def stumbled_on(search: Search, situations: LikelySituations, atom: Literal, attempts: int) -> list[Literal] | None:
+def stumbled_on(terrain: Terrain, situations: LikelySituations, atom: Literal, attempts: int) -> list[Literal] | None:
     """Facts on which two versions differ about the atom, of which none can be left out."""
-    old, new = ([rule for rule in each.rules if _is_about(rule.head, atom)] for each in search.instances)
+    old, new = ([rule for rule in each.rules if _is_about(rule.head, atom)] for each in terrain.instances)
     changed = {(rule.body, rule.head) for rule in old} ^ {(rule.body, rule.head) for rule in new}
     rules = [*old, *new]
     # One rule for a conclusion gets as many attempts as a hundred against it.
     sides = [[rule for rule in rules if rule.head.positive == sign] for sign in (True, False)]
     suspects = [rule for rule in rules if (rule.body, rule.head) in changed]
-    if not rules or not can_be_tried(search):
+    if not rules or not can_be_tried(terrain):
         return None
-    stumbler = _Stumbler(search.universe, situations, atom)
+    stumbler = _Stumbler(terrain.universe, situations, atom)
     for aimed_at in islice(cycle(filter(None, [suspects, *sides])), attempts):
         with suppress(Contradiction):
             facts = situations.meeting(aimed_at, _WITH_THE_OTHERS)

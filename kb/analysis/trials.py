@@ -12,7 +12,7 @@ from ..errors import Contradiction
 from ..logic.rules import Literal, Rule, Term
 from .likely import LikelySituations, Tried, can_be_tried, tried
 from .quantities import is_other_value
-from .worlds import Search
+from .terrain import Terrain
 
 _ATTEMPTS = 24
 _ATTEMPTS_TO_SPARE_Z3 = 150
@@ -28,11 +28,11 @@ class Shown(NamedTuple):
 
 
 def shown_by_trials(
-    search: Search, switches: Mapping[str, Literal], conclusions: Collection[Literal], asked: Sequence[Term]
+    terrain: Terrain, switches: Mapping[str, Literal], conclusions: Collection[Literal], asked: Sequence[Term]
 ) -> Shown:
     """`switches` has the fact that takes out each rule. `conclusions` and the values of `asked` are compared."""
-    shown, universe, compared = Shown(set(), set()), search.universe, set(conclusions)
-    if not can_be_tried(search):
+    shown, universe, compared = Shown(set(), set()), terrain.universe, set(conclusions)
+    if not can_be_tried(terrain):
         return shown
 
     def differ(one: Tried, other: Tried) -> bool:
@@ -47,10 +47,10 @@ def shown_by_trials(
         if is_open and differ(before, tried(universe, 0, [*facts, switches[name]], without=name)):
             shown.needed.add(name)
 
-    situations, cases = LikelySituations(search), defaultdict[CaseKey, list[Rule]](list)
-    for rule in (each for each in search.instances[0].rules if each.name):
+    situations, cases = LikelySituations(terrain), defaultdict[CaseKey, list[Rule]](list)
+    for rule in (each for each in terrain.instances[0].rules if each.name):
         cases[rule.name, rule.rank].append(rule)
-    for attempt in range(_ATTEMPTS_TO_SPARE_Z3 if search.quantities.arithmetic else _ATTEMPTS):
+    for attempt in range(_ATTEMPTS_TO_SPARE_Z3 if terrain.quantities.arithmetic else _ATTEMPTS):
         for (name, rank), rules in cases.items():
             if (name, rank) not in shown.winning or name not in shown.needed:
                 with suppress(Contradiction):

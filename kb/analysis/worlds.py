@@ -10,42 +10,28 @@ from typing import NamedTuple
 
 from ..deadline import check_time
 from ..engine.ground_program import FALSE, TRUE
-from ..engine.instance import Instance
 from ..errors import Contradiction
 from ..logic.expressions import VALUE
-from ..logic.predicates import IS, timed_event
+from ..logic.predicates import timed_event
 from ..logic.ranges import Range
-from ..logic.rules import MEASURE, Literal, Term, measure
-from ..logic.units import BOUNDS, CLOCK, DATE, MINUTES_A_DAY, MOMENT, TEXT, is_calendar
+from ..logic.rules import Literal, Term, measure
+from ..logic.units import BOUNDS, CLOCK, DATE, MINUTES_A_DAY, MOMENT, is_calendar
 from ..support.collector import collection_paused
 from .appraisal import Appraisal, Appraised, Stated
 from .circuit import Copy, Values
-from .quantities import Quantities
 from .settled import SearchedProgram
-from .situations import LIKELY_DAYS, Option, SituationSpace, amount
+from .situations import LIKELY_DAYS, Option, amount
 from .smt import numeral, truth, within
 from .solvers import Solvers
 from .spans import Span
-from .turning_on import keys
-from .universe import Grounding, Universe
+from .terrain import Reach, Terrain
+from .universe import Universe
 
 SECONDS = 60.0
 _ATTEMPTS = 5
 """Situations to put to the engine before giving up on an example."""
 _DAYS = 1, date.max.toordinal() + 1
 _ENDS = {**BOUNDS, DATE: _DAYS, MOMENT: (_DAYS[0] * MINUTES_A_DAY, _DAYS[1] * MINUTES_A_DAY)}
-
-
-class Reach(NamedTuple):
-    """What "every situation" meant in a proof."""
-
-    inputs: int
-    individuals: int | None
-    """How many unnamed individuals were tried, if the rules have variables."""
-    exact: bool
-    """False if only some situations were tried, so that to find none proves nothing."""
-    inputs_only: bool
-    """Whether some condition was never stated as a fact, because rules conclude it."""
 
 
 Witness = dict[Literal | Term, Option]
@@ -165,46 +151,17 @@ class Search(Solvers):
         asked: Sequence[Term] = (),
         computing: bool = True,
     ) -> None:
-        """With `roots`, only the rules that bear on those literals take part. `asked` are quantities to appraise.
-
-        Without `computing`, a comparison that takes arithmetic stays unknown. Such a search needs no z3, and is right
-        about whatever no such comparison bears on.
-        """
-        self.universe = universe
-        check_time()
-        roots = None if roots is None else list(roots)
-        self.instances = [self._instance(version, roots) for version in universe.versions]
-        used = {atom for instance in self.instances for atom in instance.atoms}.union(each.atom for each in roots or ())
-        known = [*universe.present, *universe.pinned]
-        quantities = self.quantities = Quantities(self.instances, asked, known, computing)
-        units = {each: quantities.units.get(each, "") for each in quantities.involved if each in universe.quantities}
-        texts = [each for each, unit in units.items() if unit == TEXT]
-        inputs = [
-            atom
-            for atom in universe.inputs
-            if atom in used and atom not in switches
-            if not quantities.is_involved(atom) and not quantities.takes_arithmetic(atom)
-        ]
-        self.space = SituationSpace(
-            [*inputs, *(atom for each in texts for atom in quantities.texts(each))],
-            universe.wording.implied,
-            universe.present,
-            universe.pinned,
-            {each: unit for each, unit in units.items() if unit != TEXT},
-        )
+        """The arguments are those of its `Terrain`."""
+        self.terrain = terrain = Terrain(universe, roots, switches, asked, computing)
+        self.universe, self.instances, self.space = universe, terrain.instances, terrain.space
+        self.quantities = quantities = terrain.quantities
         self.variables = list(self.space.variables)
-        # To say who holds a role rewrites the rules about that role.
-        self._exact = self.space.exact and universe.exact and not texts and all(each.predicate != IS for each in inputs)
+        self._exact = terrain.is_exact
         self._misled = False
         """Whether the engine disagreed with an example although the search seemed exact."""
-        self._left_out = any(atom in used and atom not in universe.inputs for atom in universe.derived) or any(
-            Literal(MEASURE, (each,)) in universe.derived
-            for each in quantities.arithmetic
-            if each not in universe.quantities
-        )
         self._numbers: dict[Literal, int] = {}
         super().__init__(has_arithmetic=bool(quantities.involved))
-        now = set(known)
+        now = {*universe.present, *universe.pinned}
         self.present: Witness = {
             variable: option
             for variable, options in self.space.variables.items()
@@ -216,7 +173,7 @@ class Search(Solvers):
         self.stated = {
             quantity: self.amounts(quantity, [self.picks[v, o] for o in range(len(self.space.variables[quantity]))])
             for v, quantity in enumerate(self.variables)
-            if not isinstance(quantity, Literal) and quantity in units
+            if not isinstance(quantity, Literal) and quantity in quantities.involved
         }
         self._unknowns = {
             quantity: each for quantity, known in self.stated.items() for each in known if isinstance(each, Span)
@@ -227,15 +184,11 @@ class Search(Solvers):
 
     def scope(self) -> Reach:
         """How far the search has gone. An example that the engine does not bear out makes it inexact."""
-        universe, doubts = self.universe, self.calculator.doubts
+        doubts = self.calculator.doubts
         if self._exact and doubts - {FALSE}:
             self._exact = not self.is_possible([self.circuit.gate([each] for each in doubts)])
         doubts.clear()
-        arithmetic = self.quantities.arithmetic
-        inputs = {key for atom in universe.inputs for key in keys(atom) if key not in arithmetic}
-        inputs.update(each for each in arithmetic if each in universe.quantities)
-        individuals = None if universe.individuals is None or universe.has_twin else len(universe.individuals)
-        return Reach(len(inputs), individuals, self._exact, self._left_out)
+        return self.terrain.scope()._replace(exact=self._exact)
 
     def is_exact_for(self, roots: Sequence[Literal]) -> bool:
         """Whether whatever makes this search inexact has no bearing on these literals."""
@@ -353,17 +306,6 @@ class Search(Solvers):
                 for choices in _wishes(str(name), unit):
                     formulas += islice((each for each in choices if smt.is_easily_possible([*formulas, each])), 1)
         return true
-
-    @staticmethod
-    def _instance(version: Grounding, roots: list[Literal] | None) -> Instance:
-        policy = version.policy
-        if roots is None:
-            return policy.instance
-        rules = policy.bearing.cone(roots)
-        opponents = (
-            (each for rule in rules for each in policy.instance.opponents(rule.head)) if policy.conflicts else ()
-        )
-        return Instance(rules, policy.priorities, policy.conflicts, [*version.given, *opponents])
 
     def _ground_situations(self) -> None:
         space, place = self.space, {variable: index for index, variable in enumerate(self.variables)}

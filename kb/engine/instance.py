@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import chain
 
 import clingo
 
@@ -77,8 +78,12 @@ class Instance(Numbering):
 
     def opponents(self, literal: Literal) -> list[Literal]:
         """The literals that conflict with this one."""
-        sides = self._facing.get(self.numbers.get(literal, 0), ())
-        return list(dict.fromkeys([-literal, *(self.literal(number) for side in sides for number in side)]))
+        return list(dict.fromkeys([-literal, *self.other_opponents([literal])]))
+
+    def other_opponents(self, literals: Iterable[Literal]) -> list[Literal]:
+        """Those that a declared conflict, or one between values, sets against any of the literals."""
+        sides = {id(side): side for each in literals for side in self._facing.get(self.numbers.get(each, 0), ())}
+        return list(map(self.literal, dict.fromkeys(chain.from_iterable(sides.values()))))
 
     def has_other_opponents(self, literal: Literal) -> bool:
         """Whether it is in a declared conflict, or in one between values."""
