@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -25,6 +26,8 @@ from .spellings import Lexicon, lexicon_of
 FORMAT = 2
 HEADER = f"# Advisee base, format {FORMAT}"
 FORMAT_LINE = re.compile(r"# Advisee base, format (\d{1,9})")
+SET_ASIDE = "# Set aside: "
+"""Opens the comment that keeps a rule of format 1 which has no reading now."""
 OPTIONS = ("setting", "tau", "retrain_at")
 
 _NOTES = Phrases({key: key for key in ("data", "explanation", "feedback", "protected", "precision", "backed by")})
@@ -99,6 +102,9 @@ def parse_base(text: str, path: StrPath | None = None, assumed: int = FORMAT) ->
                 lines[at] = _ruling(line.text, lexicon, table, groups, earlier)
             else:
                 lines[at] = _plain_ruling(line.text, lexicon, table, earlier)
+            if lines[at].comment.startswith(SET_ASIDE):
+                where = f"Line {at + 1} of {file or 'the base'}"
+                warnings.warn(f"{where} is set aside and decides nothing. Reword it: {line.text}", stacklevel=2)
             if (statement := lines[at].statement) and statement.topic == "group":
                 groups[statement.name] = statement.value
             if statement and lines[at].numbered:
@@ -217,7 +223,12 @@ def _ruling(
         statement = BaseStatement("withdrawn", withdrawal, withdrawal)
     else:
         notes = _notes(line[: opening.end("notes")]) if opening and opening["notes"] else {}
-        said = reader.rule(line, start)
+        try:
+            said = reader.rule(line, start)
+        except NotUnderstood as error:
+            if not earlier or reader.is_mistyped(line, start, error):
+                raise
+            return Line(text, SET_ASIDE + text, BaseStatement("dropped", number, None), number is not None)
         rule = replace(said, **{"kind": usual_kind(said.body, said.head, lexicon.vocabulary), **notes}, number=number)
         statement = BaseStatement("rule", number, rule)
         if opening and not number:
@@ -282,8 +293,8 @@ def _number(lines: list[Line], taken: set) -> int:
         if line.statement and line.statement.topic in ("rule", "dropped"):
             previous = line.statement.name or next_number(previous, taken)
             if not line.numbered:
-                rule = replace(line.statement.value, number=previous)
-                lines[at] = line._replace(statement=BaseStatement("rule", previous, rule))
+                rule = line.statement.value and replace(line.statement.value, number=previous)
+                lines[at] = line._replace(statement=line.statement._replace(name=previous, value=rule))
     return max(taken, default=0)
 
 

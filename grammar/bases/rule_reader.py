@@ -9,6 +9,7 @@ from ...kb.errors import AdviseeError, LimitExceeded, NotUnderstood, Place
 from ...kb.revision.base import Base
 from ...kb.revision.class_rules import ClassRule, RuleSet
 from ...kb.revision.formulas import FeatureTest, Formula
+from ...kb.revision.naming import UnknownName
 from ...kb.revision.points import LabelledPoints
 from ..declared.scanning import LineCursor
 from ..write.phrasing import sentence as as_sentence
@@ -52,6 +53,19 @@ class RuleReader:
             place = Place(line, start + 1, len(line) - start)
             raise NotUnderstood(f"This makes {len(rules)} rules.", f"Give each on its own:\n{apart}", place)
         return first
+
+    def is_mistyped(self, line: str, start: int, error: NotUnderstood) -> bool:
+        """Whether format 1 refused the line too. It only joined conditions more loosely."""
+        from ..declared.rewording import reworded
+
+        sentence = self._cursor(line, start)
+        if {",", "and", "or", "but", "&"}.isdisjoint(sentence.keys):
+            return True
+        features = tuple(f'"{name}"' for name in self._lexicon.features.names)
+        if isinstance(error, UnknownName) and not error.cause.startswith(features):
+            return True
+        said = reworded(sentence, self.target(), concluding=True)
+        return bool(said.strangers) or not said.verbs
 
     def formula(self, line: str, start: int = 0) -> Formula:
         text = _bounded(line)[start:].strip()

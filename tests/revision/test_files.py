@@ -225,3 +225,16 @@ def test_a_file_with_a_model_dates_and_sums_keeps_its_meaning():
     )
     rows = {"debt": [5, 4, 5], "income": [10, 10, None], "start": ["2024-03-02", "1 March 2024", "2024-03-02"]}
     assert base.decide(pl.DataFrame(rows | {"sex": ["male"] * 3})).to_list() == ["rejected", None, "approved"]
+
+
+def test_a_rule_of_format_1_with_no_reading_is_set_aside_and_a_typo_is_still_an_error():
+    head = "# Advisee base, format 1\nThe size is one of small, large.\nThe married is one of yes, no.\n"
+    head += "The class is one of keep, sell.\n"
+    loose = "if married, it is large or not large this car should not be kept"
+    with pytest.warns(UserWarning, match="Line 5 of the base is set aside"):
+        base = parse_base(f"{head}{loose}\nkeep if small\n")
+    assert f"# Set aside: {loose}\n" in base_text(base)
+    assert [rule.number for rule in base.rules] == [rule.number for rule in parse_base(base_text(base)).rules] == [2]
+    for typo in ("sell if married and the size is lrage", "sell if married and the szie is large", "sell if"):
+        with pytest.raises(AdviseeError):
+            parse_base(head + typo)
