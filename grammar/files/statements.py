@@ -35,7 +35,8 @@ LONGEST_LINE = 2_000_000
 SET_ASIDE = "Set aside: "
 """Opens a line from an earlier format that has no reading now. It keeps its number, and decides nothing."""
 
-
+_LONG = 18
+"""Up to this many words, an "if" leaves little doubt where a phrase belongs."""
 _RULE_NUMBER = re.compile(r"(?i)\brules? (\d+|one|two|three)\b")
 
 
@@ -192,15 +193,15 @@ def canonical(advice: Advice, typed: str = "") -> str:
 
 
 def is_sure(advice: Advice, typed: str) -> bool:
-    """Advice without an "if" gets its conditions from how its phrases attach.
-
-    If it then cannot be put into Advisee's own words and read back, some phrase is usually attached wrongly.
-    """
+    """Advice that cannot be put into Advisee's own words and read back usually has a phrase attached wrongly."""
+    if advice.is_guess:
+        return False
     # The writer has no exact words for "another" and "during".
     if any(each.predicate in (OTHER, EXISTS) for rule in advice.rules for each in rule.literals()):
         return True
     keys = [word.key for word in read_words(typed.rstrip(".!"))]
-    if any(can_be(key, "CONNECTIVE") for key in keys) or words("prepositions").isdisjoint(keys):
+    is_plain = any(can_be(key, "CONNECTIVE") for key in keys) and len(keys) <= _LONG
+    if is_plain or words("prepositions").isdisjoint(keys):
         return True
     return any(_reads_back(write_advice(advice, careful=each), advice) for each in (False, True))
 

@@ -44,7 +44,7 @@ _UNITS = {
     "microgram": "mcg|mcg|µg|microgram|micrograms",
     "lb": "lb|lb|lbs",
     "oz": "oz|oz|ounce|ounces",
-    "tonne": "tonne|tonnes",
+    "tonne": "tonne|tonnes|t",
     "km": "km|km|kms|kilometre|kilometres|kilometer|kilometers",
     "m": "m|m|metre|metres|meter|meters",
     "cm": "cm|cm|centimetre|centimetres|centimeter|centimeters",
@@ -136,10 +136,10 @@ SHARE, TIMES, TIME = "share", "times", "time"
 """The dimensions of "half", of "twice" and of "later than"."""
 
 _RELATIONS = {
-    ">": "more than|greater than|higher than|over|above|in excess of|exceeding|beyond|>",
-    "<": "less than|fewer than|lower than|under|below|<",
-    ">=": "at least|a minimum of|at or above|at or over|>=|≥",
-    "<=": "at most|up to|up to and including|a maximum of|within|at or below|at or under|<=|≤",
+    ">": "more than|more then|greater than|higher than|over|above|in excess of|exceeding|beyond|>",
+    "<": "less than|less then|fewer than|lower than|under|below|short of|shy of|<",
+    ">=": "at least|a minimum of|at or above|at or over|on or above|as high as|as much as|upwards of|>=|≥",
+    "<=": "at most|up to|up to and including|a maximum of|within|at or below|at or under|on or below|as low as|as little as|<=|≤",
     "=": "exactly|equal to|the same as|==|=",
     "!=": "!=|≠",
 }
@@ -200,11 +200,11 @@ _ONE_UNIT = re.compile(
     rf"(?P<unit>second|minute|hour|day|week|month|year|mile|kilo|litre|metre){_END}"
 )
 _COMPARISON = re.compile(
-    rf"(?P<no>no )?(?:(?P<words>{one_of(_RELATION_OF | _IN_TIME)})|(?P<adjective>[a-z]+er) than)"
+    rf"(?P<no>no )?(?:(?P<words>{one_of(_RELATION_OF | _IN_TIME)})|(?P<adjective>[a-z]+er) th[ae]n)"
     r"(?P<equal> or equal to)?(?:(?<=[<>=≥≤≠]) ?| )"
 )
 _OR_MORE = re.compile(
-    r" (?:or|and) (?:(?P<up>more|over|above|up|greater|higher)|(?P<down>less|fewer|under|below|lower)"
+    r" (?:or|and) (?:(?P<up>more|over|above|up|greater|higher|better)|(?P<down>less|fewer|under|below|lower)"
     r"|(?P<adjective>[a-z]+er))"
     r"\b(?! than| [-−.$€£\d]| (?:the|a|an|my|your|their|its)\b)"
 )
@@ -214,6 +214,7 @@ _FRACTION = re.compile(
     r"(?= (?:of|the|my|your|their|its|his|her|\w+'s) ))"
 )
 _BEFORE_A_SIGN = re.compile(r"(^|\b(is|are|was|be|to|at|of|by|and|or|reaches) )$")
+_BEFORE_PAST = re.compile(r"\b(is|are|\w+s|\w+ed|go|gone|went) $")
 _DOUBLING = re.compile(r"(^|(\b(you|we|i|not|never|always|then|should|must|may)|n't|,) )(double|triple)$")
 _OUTSIDE = re.compile(r"(?:(?P<outside>outside(?: of)?|out of)|(?:with)?in(?:side)?) (?:the range (?:of )?)?")
 
@@ -330,6 +331,11 @@ def read_amount(text: str, start: int) -> tuple[Amount | Comparison, int] | None
     """The amount or comparison at `start` of lower-case text, and where it ends."""
     if text.startswith("minus ", start) and not _BEFORE_A_SIGN.search(text[:start]):
         return None
+    if text.startswith("up to ", start) and re.search(r"\b(add(s|ed|ing)?|go(es)?|went) $", text[:start]):
+        return None
+    if text.startswith("past ", start) and _BEFORE_PAST.search(text[:start]):
+        found = _quantity(text, start + len("past "), True)
+        return found and (Amount(Range.of(">", *found[:2])), found[3])
     region = _OUTSIDE.match(text, start)
     if region and (region["outside"] or "range" in region[0]) and (between := _between(text, region.end(), True)):
         amount, end = between
@@ -352,7 +358,7 @@ def read_amount(text: str, start: int) -> tuple[Amount | Comparison, int] | None
     if times := re.compile(r"(once|twice)\b").match(text, after):
         counted = compared(relation, 2 if times[1] == "twice" else 1)
         return (Amount(counted, TIMES), times.end()) if comparison or times[1] == "twice" else None
-    quantity = _quantity(text, after, bool(comparison) or bool(re.search(r"\b(for|lasts|takes) $", text[:after])))
+    quantity = _quantity(text, after, bool(comparison) or _is_measured(text, after))
     if quantity is None or (comparison and comparison.dimension == TIME):
         return (comparison, len(text[:after].rstrip())) if comparison else None
     value, unit, match, end = quantity
@@ -363,6 +369,13 @@ def read_amount(text: str, start: int) -> tuple[Amount | Comparison, int] | None
         if not unit and (late := _LATE_UNIT.match(text, end)):  # "30 or more years"
             unit, end, is_aged = _SPELLINGS[late["unit"]], late.end(), is_aged or late["old"]
     return Amount(compared(relation, value, unit), "age" if is_aged else dimension), end
+
+
+def _is_measured(text: str, start: int) -> bool:
+    """Whether "a year" is an amount here, as it is in "for a year" and "a year or more before"."""
+    one = _ONE_UNIT.match(text, start)
+    goes_on = one and (read_or_more(text, one.end()) or text.startswith((" after ", " before "), one.end()))
+    return bool(goes_on or re.search(r"\b(for|lasts|takes) $", text[:start]))
 
 
 def read_or_more(text: str, start: int) -> tuple[Comparison, int] | None:
@@ -399,6 +412,8 @@ def _between(text: str, start: int, opened: bool = False) -> tuple[Amount, int] 
     factor = conversion(low[1], unit)
     if factor is None:
         raise NotUnderstood("The two ends of this range have units that I cannot compare.", "Use one unit for both.")
+    if not unit and low[0] > high[0] and middle[0] == "-" and not opening[0]:  # "Form 64-8"
+        return None
     if not unit and low[0] > high[0]:
         raise NotUnderstood("This range ends below its start.", 'If these are times, add "am" and "pm".')
     lowest, highest = sorted([exact(low[0] * factor[0] + factor[1]), high[0]])
@@ -442,6 +457,14 @@ def write_number(value: Number, unit: str) -> str:
     return digits + name if name[:1] in ("", "%", "°") else f"{digits} {name}"
 
 
+def _in_whole_units(value: Number, unit: str) -> str:
+    """ "20 minutes" for a third of an hour."""
+    for smaller in ("month", "week", "day", "hour", "minute", "second"):
+        if (factor := conversion(unit, smaller)) and type(whole := exact(value * factor[0])) is int:
+            return write_number(whole, smaller)
+    return write_number(value, unit)
+
+
 def write_amount(allowed: Range, words: dict[str, str] = RELATION_WORDS) -> str:
     """A range of numbers as it follows "is"."""
     if allowed.point is not None:
@@ -450,6 +473,8 @@ def write_amount(allowed: Range, words: dict[str, str] = RELATION_WORDS) -> str:
     for start, stop in zip(allowed.cuts[::2], (*allowed.cuts[1::2], None), strict=False):
         ends = [(cut, relation) for cut, relation in ((start, ">"), (stop, "<")) if cut and cut != LOWEST]
         values = [write_number(cut[0], allowed.unit) for cut, _ in ends]
+        if len(ends) == 2 and "/" in decimal(start[0]) and is_duration(allowed.unit):
+            values[0] = _in_whole_units(start[0], allowed.unit)
         relations = [f"{relation}=" if (cut[1] == BELOW) == (relation == ">") else relation for cut, relation in ends]
         if relations == [">=", "<="]:
             spans.append(f"between {values[0]} and {values[1]}" if values[0] != values[1] else values[0])

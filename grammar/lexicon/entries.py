@@ -125,7 +125,9 @@ def _singular(word: str, lemmas: dict[str, tuple[str, ...]]) -> str:
 def _verb(word: str, lemmas: dict[str, tuple[str, ...]]) -> str:
     if "VERB" not in lemmas:
         return _regular(word)
-    return word if word in lemmas["VERB"] and word in words("mostly verbs") else lemmas["VERB"][0]
+    if word in lemmas["VERB"] and word in words("mostly verbs"):
+        return word
+    return next((each for each in lemmas["VERB"] if each in words("often verbs")), lemmas["VERB"][0])
 
 
 @lru_cache(maxsize=100_000)

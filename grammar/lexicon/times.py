@@ -92,6 +92,9 @@ _RELATIONS = {
 _RELATION_OF = {words: relation for relation, all_words in _RELATIONS.items() for words in all_words.split("|")}
 _PREPOSITION = re.compile(rf"(between|{'|'.join(sorted(_RELATION_OF, key=len, reverse=True))}) ")
 _MIDDLE = re.compile(r" (and before|but before|and|to|until|till|through|thru) | ?[-–] ?")
+_OPEN_END = re.compile(
+    r" (?:or|and) (?:(?P<earlier>earlier|sooner|before)|later|after|onwards?)(?=$|[,.!?)]| (?:and|or|if|unless|then)\b)"
+)
 _DATE_AND_TIME = re.compile(r",? (?:at |on )?|t")
 _LIST = re.compile(r"(?:,? (?:and|or)|,) (?:(?:on|in|at) )?")
 
@@ -263,6 +266,8 @@ def read_when(text: str, start: int) -> tuple[When, int] | None:
     if word == "between":
         raise NotUnderstood("This range has only one end.", 'Give both, as in "between 7 am and 9 am".')
     allowed, end = _certain(first, text, position).range, first.end
+    if relation == "=" and (open_end := _OPEN_END.match(text, end)):
+        return When(_related("<=" if open_end["earlier"] else ">=", allowed), marked=bool(word)), open_end.end()
     while relation in ("=", "!=") and (comma := _LIST.match(text, end)) and (more := _moment(text, comma.end())):
         if (
             more.range.unit != allowed.unit

@@ -23,10 +23,26 @@ _ABBREVIATION = "".join(
 _BOUNDARY = re.compile(
     rf'"[^"]*"|`[^`]*`|\([^()]*\)|(?P<stop>(?:[?!]|{_ABBREVIATION}(?<!\betc)\.|(?<=\b[ap]\.m)\.(?= [A-Z]))[.?!]*'
     r"|;(?! (?i:otherwise|if not|else|or|and|but|unless|except)\b))(?= |$)"
+    r"|(?P<unspaced>(?<=[a-z]{3})\.(?=(?:If|When|The|This|It|You|A) ))"
 )
 _IRREGULAR = {"can't": "can", "cannot": "can", "won't": "will", "shan't": "shall", "cant": "can", "wont": "will"}
 _NEGATION = re.compile(r"(do|does|did|is|are|was|were|has|have|had|must|should|could|would|need|may|ought)n'?t")
-_FUSED = {"im": ("i", "am"), "whoever": ("anyone", "who"), "theres": ("there", "is")}
+_FUSED = {"im": ("i", "am"), "whoever": ("anyone", "who"), "theres": ("there", "is")} | {
+    "someones": ("someone", "is"),
+    "thats": ("that", "is"),
+    "youre": ("you", "are"),
+    "theyre": ("they", "are"),
+    "ive": ("i", "have"),
+}
+_ITS = re.compile(
+    r"its (?:(?P<small>an?|the|not|too|been|over|under|above|below|on|off|in|at|after|before)|(\w+))\b(?!-)"
+)
+_AFTER_A_STATE = re.compile(r"$|,| (?:up|down|out|outside|on|off|in|or|and|then)\b")
+_PERIODS = "(?:second|minute|hour|day|week|month|year)"
+_FREQUENCY = re.compile(
+    rf"(?:every (?:\w+ {_PERIODS}s|(?:second|third|fourth) {_PERIODS}|hour|week|month|year)|twice (?:an?|per) {_PERIODS})"
+    r"\b(?! of|')"
+)
 _CLITICS = {"m": "am", "re": "are", "ve": "have", "ll": "will", "d": "would", "s": "'s"}
 _LETTER = r"[\w\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e\u0591-\u05c7\u064b-\u065f]"
 _TOKEN = re.compile(
@@ -42,9 +58,9 @@ _BOUND_AFTER_BUT = re.compile(r"but not (?:less|more|lower|higher|greater) than 
 _STATE_IN_A_CONDITION = re.compile(r"\b(?:if|when|whenever|unless)\b[^,]* (?:is|are|am|was|were) [^,]*(, | )$")
 _BEFORE_A_LIST = re.compile(r" ?[:(]|$| (?:holds?|appl(?:y|ies)|(?:is|are) (?:true|met))\b")
 _MAY_START_VALUE = re.compile(
-    r"[-−$€£¥₹<>=!≥≤≠.\d]|[a-z]+er than"
+    r"[-−$€£¥₹<>=!≥≤≠.\d]|[a-z]+er th[ae]n"
     r"|(?:a[tf]|a |an |a[bgpu]|b[ey]|d[eou]|e[ailqvx]|f[eior]|gbp|half|i?n[ io]|j[au]|l[ae]|m[aio]"
-    r"|n[io]|o[cnuv]|p[ar]|quar|s[aeitu]|t[ehiouw]|u[nps]|w[ei]|zero|eur|chf|publ|holi|bank|sch|spr|daw)"
+    r"|n[io]|o[cnuv]|p[ar]|quar|s[aeitu]|t[ehiouw]|u[nps]|w[ei]|sh[oy]|as |zero|eur|chf|publ|holi|bank|sch|spr|daw)"
 )
 
 
@@ -96,7 +112,7 @@ def sentences(text: str) -> Iterator[str]:
     """The sentences of a tidy line, each with its final stop. A semicolon ends one, unless the next goes on from it."""
     start = 0
     for found in _BOUNDARY.finditer(text):
-        if found["stop"] and not text[start : found.start()].strip().isdigit():
+        if (found["stop"] or found["unspaced"]) and not text[start : found.start()].strip().isdigit():
             if said := text[start : found.end()].strip().removesuffix(";"):
                 yield said
             start = found.end()
@@ -169,7 +185,11 @@ def _group(text: str, lower: str, start: int) -> _Found | None:
         return (verb[0].replace(" ", "-"),), "word", None, verb.end()
     if _CAP.match(lower, start) and _AFTER_A_VALUE.fullmatch(lower, 0, start):
         return ("capped at",), "word", None, start + len("up to")
-    idiom = pattern.match(lower, start)
+    if frequency := _FREQUENCY.match(lower, start):
+        return (frequency[0],), "word", None, frequency.end()
+    if _is_it_is(lower, start):
+        return ("it", "is"), "word", None, start + len("its")
+    idiom = pattern.match(f"{lower}.", start)
     value = _MAY_START_VALUE.match(lower, start) and (read_when(lower, start) or read_amount(lower, start))
     if (
         value
@@ -185,6 +205,17 @@ def _group(text: str, lower: str, start: int) -> _Found | None:
     if idiom and keys[idiom[0]] == "of these" and not _BEFORE_A_LIST.match(lower, idiom.end()):
         return None
     return idiom and ((keys[idiom[0]],), "word", None, idiom.end())
+
+
+def _is_it_is(lower: str, start: int) -> bool:
+    """ "Its dark outside" and "its a holiday" lack only an apostrophe."""
+    found = _ITS.match(lower, start)
+    if found is None or found["small"]:
+        return bool(found)
+    word = entry(found[2])
+    is_state = (word.is_adjective and found[2] not in words("mostly nouns")) or found[2].endswith(("ed", "ing"))
+    is_subject = re.search(r"\b(if|when|whenever|while|unless|until|once) $", lower[:start])
+    return bool(is_state and is_subject and _AFTER_A_STATE.match(lower, found.end()))
 
 
 def _denies_what_follows(lower: str, start: int) -> bool:

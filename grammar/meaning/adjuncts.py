@@ -37,6 +37,8 @@ class Adjuncts:
     """Phrases that belong to the main verb, as in "In the kitchen, dim the lights"."""
     asides: list[Node] = field(default_factory=list)
     """They account for words that change no rule: markers, and a purpose such as "To save energy"."""
+    keeps_purpose: bool = False
+    """ "To qualify, you must …" does not say that you must in any case."""
 
     @property
     def nodes(self) -> list[Node]:
@@ -82,6 +84,10 @@ class Adjuncts:
                 f'I cannot tell what "{noun.determiner.text}" refers to.', "Leave these words out.", head.word
             )
         is_purpose = head.key == "for" and noun and noun.role == "NOUN" and noun.head.key in words("purposes")
+        if head.kind is PartKind.INFINITIVE and self.keeps_purpose:
+            self.parts.append(setting)
+            self.asides.append(AllOf(words=adjunct.own))
+            return
         if head.kind is PartKind.INFINITIVE or is_purpose:
             self.asides.append(AllOf(words=frozenset(range(adjunct.word.place, max(adjunct.own, default=0) + 1))))
             return

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from ..lexicon.amounts import TIMES, Amount, is_duration
 from ..lexicon.entries import entry, is_person, words
@@ -28,8 +29,13 @@ def arranged(verb: str, parts: Parts, restrict: bool) -> _Parts:
     if verb == "be":
         return found
 
+    # The "off" of "with the lid off" is the lid's.
+    fixed = [part for earlier, part in pairwise(found) if first(earlier).key == "with"]
+
     def order(part: Part | Joined[Part]) -> int:
         head = first(part)
+        if part in fixed and head.role == "PARTICLE":
+            return 1
         is_particle = head.role == "PARTICLE" or (isinstance(part, Joined) and head.key in words("particles"))
         if head.kind is PartKind.WORD and is_particle and (verb, head.key) not in (("get", "off"), ("have", "off")):
             return 0
@@ -229,6 +235,8 @@ def _says_which(verb: str, noun: Noun, part: Part) -> bool:
         return is_range and not (verb == "have" and how == "some")
     if part.kind is not PartKind.PHRASE or (verb != "be" and verb in words(_TAKEN_BY.get(part.key, "verbs with none"))):
         return False
+    if part.key == "at" and part.nouns and part.nouns.items[0].head.key in words("moments"):
+        return False
     if part.key == "for" and part.nouns and part.nouns.items[0].head.key in ("me", "you", "us"):
         return False
     if part.key == "of" and part.nouns and (part.nouns.items[0].number or part.nouns.items[0].calculation):
@@ -241,4 +249,6 @@ def _says_which(verb: str, noun: Noun, part: Part) -> bool:
         )
     if verb == "be" and part.key in ("with", "in"):
         return True
+    if how == "some" and verb in words("verbs of holding"):  # "Need a note from a doctor" is not about every note.
+        return False
     return part.key in ("from", "without") or (how != "some" and part.key in _TAKEN_BY)

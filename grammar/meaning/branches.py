@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..lexicon.entries import entry, is_among
+from ..lexicon.amounts import Amount, is_duration
+from ..lexicon.entries import entry, is_among, words
 from ..lexicon.tokens import Word
 from ..parse.syntax import (
     Adjunct,
@@ -16,34 +17,92 @@ from ..parse.syntax import (
     Part,
     PartKind,
     Predicates,
+    Sentence,
     Unit,
     Verb,
     first,
+    last_verb,
     main_verb,
+    negation,
     objects,
+    opening,
 )
 from .doubts import Implausible, Unclear
+from .phrases import MODES, is_past, lemma_of, mode_in
 
 
-def refuse_bare_condition(opener: Branch, words: Sequence[Word]) -> None:
+def refuse_bare_condition(opener: Branch, said: Sequence[Word]) -> None:
     """ "If the customer has a gift card" is no advice to card."""
-    roles = [each.role for each in words[-2:]]
-    last = entry(words[-1].key)
+    roles = [each.role for each in said[-2:]]
+    last = entry(said[-1].key)
     if opener.leads and roles == ["NOUN", "BASE"] and last.is_noun:
-        raise Unclear(
-            "The conclusion is missing.", "Put a comma after the condition, then say what follows.", words[-1]
-        )
+        raise Unclear("The conclusion is missing.", "Put a comma after the condition, then say what follows.", said[-1])
     is_verb = any(is_among(last.verb, each) for each in ("mostly verbs", "nouns or verbs"))
-    ends_a_subject = not (opener.leads or opener.tails) and any(each.role == "RELATIVE" for each in words)
+    ends_a_subject = not (opener.leads or opener.tails) and any(each.role == "RELATIVE" for each in said)
     if (
         ends_a_subject
         and roles[0] == "NOUN"
-        and last.verb == words[-1].key
+        and last.verb == said[-1].key
         and last.is_noun
         and not is_verb
         and roles[1].startswith("FINITE")
     ):
-        raise Unclear("The conclusion is missing.", "Say what is so of them.", words[-1])
+        raise Unclear("The conclusion is missing.", "Say what is so of them.", said[-1])
+
+
+def _main_clauses(sentence: Sentence) -> list[Clause]:
+    return [each for branch in sentence.branches if branch.main for each in branch.main.items if type(each) is Clause]
+
+
+def refuse_gapped(sentence: Sentence) -> None:
+    """In "the gate shall be shut and the guard called" nobody calls."""
+    clauses = _main_clauses(sentence)
+    if clauses and mode_in(clauses[0].predicates):
+        for verb in (opening(each.predicates) for each in clauses[1:] if each.subject):
+            if type(verb) is Verb and is_past(verb):
+                raise Implausible(verb.word)
+
+
+def with_shared_subject(sentence: Sentence) -> Sentence:
+    """In "the fan should start if A and stop if B" it is the fan that stops."""
+    opener, *later = sentence.branches
+    clause = opener.main.items[-1] if opener.main else None
+    if type(clause) is not Clause or not clause.subject or clause.subject.items[0].head.key in ("you", "we"):
+        return sentence
+    modal, verb = opening(clause.predicates), main_verb(clause.predicates)
+    if type(modal) is not Auxiliary or modal.word.key not in MODES or verb.role != "BASE" or negation(modal):
+        return sentence
+
+    def shared(unit: Unit) -> Unit:
+        command = unit.predicates if type(unit) is Clause and unit.mood is Mood.COMMAND else None
+        if type(command) is not Auxiliary or command.word.text:  # "Do not …" is a command in any case.
+            return unit
+        return Clause(clause.subject, replace(command, word=modal.word))
+
+    later = [
+        replace(each, main=replace(each.main, items=tuple(map(shared, each.main.items))))
+        if each.main and each.joint and each.joint.key in ("and", "but")
+        else each
+        for each in later
+    ]
+    return Sentence((opener, *later))
+
+
+def delay(branch: Branch, said: Sequence[Word]) -> list[Part]:
+    """ "Lock it 5 minutes after I leave" is "lock it 5 minutes later if I leave"."""
+    word = next((each.word for each in branch.tails if each.conditions and each.word.key == "after"), None)
+    amount = word and said[word.place - 1].value
+    if not word or not isinstance(amount, Amount) or not is_duration(amount.range.unit):
+        return []
+    is_length = entry(said[word.place - 2].key).verb in ("for", "wait", "last", "run", "on")
+    return [] if is_length else [Part(PartKind.WORD, word._replace(key="later", text="later", role="ADVERB"))]
+
+
+def goes_on(branch: Branch) -> bool:
+    """What is kept so until something happens is so unless it has happened."""
+    clauses = [each for each in (branch.main.items if branch.main else ()) if type(each) is Clause]
+    verbs = [last_verb(each.predicates) for each in clauses]
+    return bool(verbs) and all(lemma_of(each) in words("verbs of keeping") for each in verbs)
 
 
 def is_spliced(branch: Branch) -> bool:

@@ -308,7 +308,12 @@ class Calculations:
             own = owned(self._item, key_of(noun, singular=True))
             self.scope.usage.setdefault(own.functor, spelling(noun, singular=True))
             return self._taken(Reference(own, noun.own))
-        if quantifier(noun) in ("plural", "some") and not noun.restrictions:  # "Earnings minus costs"
+        if (
+            quantifier(noun) in ("plural", "some", "any")
+            and noun.role != "PRONOUN"
+            and not noun.how_many
+            and not noun.restrictions
+        ):  # "Earnings minus costs"
             noun = replace(noun, determiner=noun.head._replace(key="the"))
         return self._taken(self.reading.refer(noun, self._slot))
 

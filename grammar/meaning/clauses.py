@@ -31,15 +31,17 @@ from ..parse.syntax import (
     objects,
     opening,
     places,
+    with_parts,
 )
 from . import adjustments, totals
 from .ambient import EXPLETIVE, empty_subject, fits_a_container
 from .attachment import arranged
 from .calculations import Calculations
 from .complements import Complements, about, occasion
-from .coordination import covers_only_first, grouped, joined, sharing_parts, sharing_words, spoken
+from .coordination import covers_only_first, grouped, joined, said_together, sharing_parts, sharing_words, spoken
 from .doubts import Implausible, Unclear
-from .nouns import Nouns, is_anything
+from .linking import as_copula
+from .nouns import Nouns, is_anything, refuse_one_of_a_kind
 from .phrases import (
     MODES,
     as_part,
@@ -55,12 +57,13 @@ from .phrases import (
 )
 from .pieces import Constituent, Frame, Parts, Reference, Slot, Subject, Text, Thing
 from .predications import predication
-from .scope import Scope, Use
+from .scope import STATED, Scope, Use
 from .states import attribute, existence, state
 from .symbols import read_symbolic
 from .tree import AllOf, AnyOf, Atom, Given, Node, Not, all_of
 from .verb_forms import (
     as_name,
+    gapped_subject,
     is_agent,
     is_firm,
     is_of_the_outer,
@@ -70,7 +73,6 @@ from .verb_forms import (
     modified,
     names_a_role,
     under,
-    with_parts,
     without,
 )
 
@@ -137,6 +139,8 @@ class Clauses:
     def predicate(self, subject: Subject, node: Predicates, frame: Frame) -> Node:
         if isinstance(node, Joined):
             node = sharing_parts(node)
+            if frame.mode and (word := gapped_subject(node)):
+                raise Implausible(word)
             return joined(self.scope, node, frame, lambda item, inner: self.predicate(subject, item, inner))
         denial = negation(node)
         if (
@@ -247,10 +251,20 @@ class Clauses:
             inner = inner._replace(negated=not inner.negated)
             return Not(found.around(self.predicate(Thing(found.term, found.words, noun), said, inner)))
 
+        if nouns.links and frame.concludes and (together := said_together(scope)):
+            remedy = 'Give one a condition, as in "Never run the heater if the fan is running."'
+            raise Unclear("I cannot conclude something of two things together.", remedy, together)
         if nouns.links and frame.concludes and all(self.nouns.is_general(each, slot) for each in nouns.items):
             denied = nouns.links[-1].key == "nor" or quantifier(nouns.items[0]) == "no"
             if (word := nouns.items[0].determiner) and word.key == "only":
                 scope.markers.append(word)
+            # "A parent or a guardian must sign" may ask it of either, or of each.
+            is_either = (
+                nouns.links[-1].key == "or" and quantifier(nouns.items[0]) == "some" and outer.mode in (SHOULD, MUST)
+            )
+            scope.guessed = scope.guessed or (
+                is_either and not nouns.items[-1].restrictions and not negation(predicates)
+            )
             found = self.nouns.variable(nouns, slot)
             claim = found.around(self.predicate(Thing(found.term), predicates, frame._replace(negated=denied)))
             return Not(claim) if denied else claim
@@ -321,6 +335,12 @@ class Clauses:
         if node.parts[0 if node.word else 1 :] or any(each.role == "PREVERB" for each in node.adverbs):
             raise Implausible(head.word)
         noun = head.nouns.items[0] if head.nouns else Noun((head.word,) if head.word else (), "NOUN", head.own)
+        # Bare names belong to terse rules. Beside full clauses, one is likelier to be a clause that was misread.
+        self.scope.guessed = (
+            self.scope.guessed
+            or (len(self.scope.words) > 12
+            and any(each.role in ("AUXILIARY", "DETERMINER") for each in self.scope.words))
+        )
         if key_of(noun) in ("yes", "any"):
             raise Unclear(f'I cannot tell what "{noun.head.text}" answers.', "Say it in a full sentence.", noun.head)
         shown, typed = spelling(noun), noun.words[0]
@@ -348,14 +368,20 @@ class Clauses:
         ):
             frame = frame.adding(node.complement.own)
             node = replace(node, word=node.complement.word._replace(role="PASSIVE"), parts=node.parts[1:])
+        if type(subject) is Thing and not frame.gap and (copula := as_copula(subject, node)):
+            subject, node = copula
+            term, frame = subject.term, frame.adding(node.own)
         verb = lemma_of(node)
         if verb == "have" and not node.parts and frame.gap is None and node.role != "PERFECT":
             raise Implausible(node.word)
         if frame.perfect and node.word and node.word.key == "got" and node.parts:  # "Has got" is "has".
             node = replace(node, word=node.word._replace(key="have", role="BASE"))
             return self._verb(subject, node, frame._replace(perfect=False))
-        if (modal := semi_modal(node)) and (not frame.mode or modal.mode == frame.mode):
-            inner = frame._replace(mode=modal.mode, voice="must" if modal.mode == MUST else "").adding(modal.words)
+        is_aim = term is not None and is_among(noun_of(term), "nouns that name an aim") and not node.word
+        if not is_aim and (modal := semi_modal(node)) and (not frame.mode or modal.mode == frame.mode):
+            inner = frame._replace(
+                mode=modal.mode, voice={MUST: "must", MAY: "can" if modal.is_ability else ""}.get(modal.mode, "")
+            ).adding(modal.words)
             if modal.denies:
                 return Not(self.predicate(subject, modal.infinitive, inner._replace(negated=not frame.negated)))
             return self.predicate(subject, modal.infinitive, inner)
@@ -375,7 +401,8 @@ class Clauses:
             term == YOU or frame.voice != "past"
         ):  # What the assistant does is what it should do, and so is what we do.
             subject = replace(subject, term=YOU)
-            frame = frame._replace(mode=SHOULD, voice="") if is_action else frame
+            voice = ("will" if frame.voice == "will" else STATED) if term == YOU else ""
+            frame = frame._replace(mode=SHOULD, voice=voice) if is_action else frame
         special = state if verb == "be" else attribute if verb == "have" and not frame.mode else None
         if special and type(subject) is Thing and (found := special(self, subject, node.parts, frame)) is not None:
             return found
@@ -386,7 +413,7 @@ class Clauses:
         form = {"ING": "ing", "PASSIVE": "participle", "PERFECT": "participle"}.get(node.role)
         if form and node.word and (not entry(verb).is_verb or node.word.key != conjugated(verb, form)):
             self.scope.usage.setdefault(f"{form}: {verb}", node.word.key)
-        if form == "ing" and not frame.mode:
+        if form == "ing" and not frame.mode and frame.voice != "past":
             return frame._replace(voice="ing")
         return frame._replace(voice=frame.voice or ("past" if is_past(node) else ""))
 
@@ -422,6 +449,8 @@ class Clauses:
 
         def by_noun(noun: Noun, outer: Frame) -> Node:
             denied = quantifier(noun) == "no"
+            if outer.concludes and outer.mode == SHOULD and not outer.negated:
+                refuse_one_of_a_kind(noun)
             agent = self.refer(noun, Slot(outer, "by"))
             claim = agent.around(
                 by_agent(Thing(agent.term, agent.words), outer._replace(negated=outer.negated != denied))
@@ -433,4 +462,6 @@ class Clauses:
         if frame.mode and frame.main:
             self.scope.agentless = True
         is_ours = type(subject) is not Thing or YOU not in subterms([subject.term]) or frame.mode != MAY
-        return by_agent(Thing(YOU if frame.mode and is_ours and subject != Thing(YOU) else SOMEONE), frame)
+        agent = YOU if frame.mode and is_ours and subject != Thing(YOU) else SOMEONE
+        is_one = type(subject) is Thing and subject.noun and quantifier(subject.noun) == "some"
+        return by_agent(Thing(agent), frame._replace(stays_passive=frame.mode == MAY or bool(is_one) or not frame.main))

@@ -12,14 +12,26 @@ from ..lexicon.amounts import RELATION_WORDS, Amount, Comparison
 from ..lexicon.entries import entry, is_among, words
 from ..lexicon.times import When
 from ..lexicon.tokens import Word
-from ..parse.syntax import Auxiliary, Calculation, Joined, Noun, Part, PartKind, Verb, first, opening
+from ..parse.syntax import (
+    Auxiliary,
+    Calculation,
+    Joined,
+    Noun,
+    Part,
+    PartKind,
+    Predicates,
+    Verb,
+    first,
+    main_verb,
+    opening,
+)
 from . import adjustments, totals
 from .ambient import EXPLETIVE
 from .attachment import arranged, is_consent
 from .calculations import Calculations
 from .coordination import joined, sharing_words
 from .doubts import Implausible, InOtherWords, Unclear
-from .nouns import Nouns
+from .nouns import Nouns, refuse_one_of_a_kind
 from .phrases import as_part, is_definite, key_of, lemma_of, quantifier
 from .pieces import (
     Compared,
@@ -140,6 +152,9 @@ class Complements:
 
     def _word(self, part: Part, word: Word, frame: Frame) -> Node:
         value = word.value if part.kind is not PartKind.WORD else None
+        is_price = type(self.subject) is Thing and is_among(noun_of(self.subject.term), "prices")
+        if part.key == "free" and is_price and self.verb == "be" and not self.done:
+            value = Amount(Range.of("=", 0))
         if isinstance(value, Amount) and frame.mode and part.key.startswith("within "):
             limit = value._replace(range=Range.of("=", value.range.thresholds[-1], value.range.unit))
             return self._then(frame, Text("within"), Measured(limit, "", word, part.own))
@@ -150,7 +165,7 @@ class Complements:
             and part.key.startswith("by ")
             and frame.mode == SHOULD
             and not frame.negated
-            and self.verb != "be"
+            and (self.verb != "be" or self.done)
         ):
             self.reading.scope.usage.setdefault(
                 part.key, word.text
@@ -203,6 +218,16 @@ class Complements:
             return Given(now(scope, period, part.own | noun.own), self._then(frame), True)
         if part.key == "with" and frame.concludes and frame.mode == MAY and not frame.negated and is_consent(part):
             return Given(self.reading.predicate(self.subject, having(part), Frame(Use.CONDITION)), self._then(frame))
+        if (
+            frame.concludes
+            and frame.mode
+            and (frame.negated or frame.mode == MAY)
+            and (state := self._with_state(part))
+        ):
+            clause, taken = state  # "Never run with the door open."
+            thing = self.reading.refer(replace(noun, restrictions=()), Slot(Frame(Use.CONDITION), "subject"))
+            holds = self.reading.predicate(Thing(thing.term, thing.words), clause, Frame(Use.CONDITION, words=part.own))
+            return Given(thing.around(holds), replace(self, parts=self.parts[taken:])._then(frame), True)
         if part.key != "without" or not (frame.main and frame.mode and (frame.negated or frame.mode == MAY)):
             return self._then(frame, preposition, instead=[Part(PartKind.OBJECT, nouns=part.nouns)])
         # "Nobody may enter without a badge" is about those who have no badge.
@@ -216,8 +241,24 @@ class Complements:
         inner = Frame(Use.FACT if frame.use is Use.QUESTION else Use.CONDITION, negated=True)
         return Given(Not(self.reading.predicate(holder, verb, inner)), self._then(frame))
 
-    def _nonfinite(self, part: Part, node: Verb | Auxiliary, frame: Frame) -> Node:
+    def _with_state(self, part: Part) -> tuple[Predicates, int] | None:
+        """The "open" of "with the door open", and how many more parts it takes up."""
+        noun = part.nouns.items[0] if part.key == "with" and part.nouns and not part.nouns.links else None
+        if noun is None or not is_definite(noun):
+            return None
+        if noun.restrictions:
+            (restriction, *others), verb = noun.restrictions, main_verb(noun.restrictions[0].predicates)
+            is_lone = restriction.is_reduced and verb.word and not verb.parts and not others
+            return (restriction.predicates, 0) if is_lone else None
+        after = self.parts[1] if self.parts[1:] else None
+        is_state = isinstance(after, Part) and after.kind is PartKind.WORD and after.key in words("passing states")
+        return (Verb(None, (after,)), 1) if is_state and after else None
+
+    def _nonfinite(self, part: Part, node: Predicates, frame: Frame) -> Node:
         """An infinitive or a gerund becomes words of the predicate, with gaps for its things."""
+        if isinstance(node, Joined) and node.links:
+            raise Implausible(node.links[0])
+        node = opening(node)
         keys, said, adverbs = [part.key] if part.kind is PartKind.INFINITIVE else [], part.own, []
         while True:
             said, adverbs = said | node.own, [*adverbs, *(each.key for each in node.adverbs)]
@@ -246,7 +287,9 @@ class Complements:
         assert part.word and isinstance(part.word.value, Comparison)
         is_quantity = is_among(noun.head.key, "quantities") or noun.head.key == "today" or noun.calculation
         is_quantity = is_quantity or (is_definite(noun) and part.key not in ("within", "beyond"))
-        if part.key in words("prepositions") and not is_quantity:  # "Under review" compares nothing.
+        if (
+            part.key in words("prepositions") or part.key == "short of"
+        ) and not is_quantity:  # "Under review" compares nothing.
             return self._then(frame, Text(part.key, part.own), instead=[as_part(noun)])
         if noun.number and noun.number.role == "COUNT":
             raise Implausible(noun.number)
@@ -306,6 +349,9 @@ class Complements:
                 raise _stray_only(noun.determiner)
             if totals.is_counted(noun, inner):
                 return totals.how_many(self.reading, noun, lambda term: self._then(inner, Thing(term)))
+            is_held = self.verb in words("verbs of holding") and not self.done
+            if is_held and inner.concludes and inner.mode == SHOULD and not inner.negated:
+                refuse_one_of_a_kind(noun)
             denied = quantifier(noun) == "no"
             inner = inner._replace(negated=inner.negated != denied)
             found = self.reading.refer(noun, self._slot(inner, position, existential))
@@ -318,7 +364,9 @@ class Complements:
         subject = self.subject.term if type(self.subject) is Thing else None
         assert noun.calculation
         for word in (each.words[0] for each in noun.calculation.closings[:1]):
-            if not frame.main and (word.after_comma or word.role == "BUT"):  # It closes the sentence's own value.
+            if not frame.main and (
+                word.after_comma or word.text.startswith("but")
+            ):  # It closes the sentence's own value.
                 raise Implausible(word)
         if offset := Calculations(self.reading, subject).offset(noun):
             return offset[1].around(self._then(frame, offset[0]))

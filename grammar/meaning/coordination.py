@@ -24,7 +24,8 @@ def joined(scope: Scope, node: Joined[Item], frame: Frame, read: Callable[[Item,
     if not node.links:
         return read(node.items[0], frame)
     names = spoken(node.links)
-    if isinstance(node.items[0], Noun) and (but := next((each for each in node.links if each.key == "but"), None)):
+    is_uncounted = any(isinstance(each, Noun) and not each.number for each in node.items)
+    if is_uncounted and (but := next((each for each in node.links if each.key == "but"), None)):
         raise Implausible(but)
     if "nor" in names:
         found = AnyOf(tuple(read(item, frame._replace(negated=True)) for item in node.items), words=node.own)
@@ -35,6 +36,12 @@ def joined(scope: Scope, node: Joined[Item], frame: Frame, read: Callable[[Item,
             raise _unclear_reach(scope, node.links[0])
         return AnyOf(tuple(parts), words=node.own)  # "Don't feed cats and dogs" forbids each.
     return grouped(scope, parts, node.links, node.own)
+
+
+def said_together(scope: Scope) -> Word | None:
+    """The "at the same time" of a denial, which then denies nothing of each thing alone."""
+    is_denial = any(word.role in ("NOT", "NEVER") for word in scope.words)
+    return next((word for word in scope.words if word.key in _TOGETHER and is_denial), None)
 
 
 def spoken(links: Sequence[Word]) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from ...kb.logic.expressions import ADJUSTMENT, SO_FAR, VALUE
 from ...kb.logic.matching import replaced
-from ...kb.logic.predicates import ANYTHING, SHOULD, kind_named, mode_of, noun_of, opposite
+from ...kb.logic.predicates import ANYTHING, MUST, SHOULD, kind_named, mode_of, noun_of, opposite
 from ...kb.logic.rules import MEASURE, Compound, Conjunction, Literal, Variable, variables
 from ..lexicon.tokens import Word
 from ..parse.syntax import (
@@ -20,21 +20,27 @@ from ..parse.syntax import (
     PartKind,
     Sentence,
     Unit,
+    auxiliaries,
     main_verb,
     negation,
     opening,
     places,
+    with_parts,
 )
 from .adjuncts import Adjuncts
 from .branches import (
     are_alternatives,
     changed,
+    delay,
+    goes_on,
     is_logical,
     is_override,
     is_spliced,
     opens_with_pronoun,
     refuse_bare_condition,
+    refuse_gapped,
     with_complement,
+    with_shared_subject,
 )
 from .clauses import Clauses
 from .doubts import Implausible, Unclear
@@ -42,11 +48,11 @@ from .generality import is_advice, is_general, main_clauses
 from .ledger import balance
 from .lowering import Conclusion, Lowering, negated, variables_in
 from .meanings import Advice, Case, Facts, Hints, Meaning, OneOf, Question, Requirement
-from .phrases import is_definite
+from .phrases import is_definite, mode_in
 from .pieces import Frame, Reference, Slot
 from .scope import Scope, Use
 from .tree import TRUE, AllOf, AnyOf, Atom, Exists, Given, Node, Not, walk
-from .verb_forms import with_parts
+from .wishes import with_wishes_as_advice
 
 _DEFAULTS = ("usually", "normally", "generally", "typically", "ordinarily", "by default")
 
@@ -60,6 +66,7 @@ def interpret(sentence: Sentence, all_words: list[Word], text: str, hints: Hints
         return start(Use.QUESTION).question(hints.literal)
     if hints.use is Use.CONDITION:
         return start(Use.CONDITION).condition()
+    sentence = sentence if hints.use is Use.FACT else with_shared_subject(with_wishes_as_advice(sentence))
     if hints.use is Use.CONCLUSION or (hints.use is None and is_advice(sentence, {each.role for each in all_words})):
         return start(Use.CONCLUSION).advice()
     reading = start(Use.FACT)
@@ -153,6 +160,7 @@ class _Reading:
         opener, *later = self.sentence.branches
         assert opener.main
         refuse_bare_condition(opener, self.scope.words)
+        refuse_gapped(self.sentence)
         if later and is_spliced(later[-1]):
             raise Implausible(later[-1].joint)
         is_terse = [
@@ -162,6 +170,10 @@ class _Reading:
             raise Implausible(later[0].joint)
         looks_ahead = bool(opener.leads) and opens_with_pronoun(opener.leads[0])
         opening_ = Adjuncts(self.clauses, Use.CONDITION)
+        opening_.keeps_purpose = any(
+            "must" in auxiliaries(each.predicates) or mode_in(each.predicates) == MUST
+            for each in main_clauses(self.sentence)
+        )
         for each in () if looks_ahead else opener.leads:
             opening_.take(each)
         markers = list(self.scope.markers)
@@ -203,7 +215,7 @@ class _Reading:
         own = Adjuncts(self.clauses, Use.CONDITION)
         for each in () if is_first else branch.leads:
             own.take(each)
-        main = self._main(branch, [*governing.parts, *own.parts])
+        main = self._main(branch, [*governing.parts, *own.parts, *delay(branch, scope.words)])
         for each in late:
             governing.take(each)
         for term, each in self.clauses.exceptions:
@@ -211,7 +223,7 @@ class _Reading:
         self.clauses.exceptions = []
         for each in branch.tails:
             own.take(each)
-            if each.word.key == "until" and not any(type(node) is Not for node in walk(main)):
+            if each.word.key == "until" and not goes_on(branch) and not any(type(node) is Not for node in walk(main)):
                 rewording = scope.text.replace(each.word.text, "unless", 1)
                 raise Unclear(
                     'I have no memory of when something began, so "until" is unclear.',
@@ -394,6 +406,7 @@ class _Reading:
             "topics": tuple(each for each in scope.mentions if not variables([each.term])),
             "categories": frozenset(each for each in scope.categories if each[0]),
             "aliases": scope.aliases,
+            "is_guess": scope.guessed,
             "members": tuple(self.lowering.members),
         }
 

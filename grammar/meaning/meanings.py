@@ -23,6 +23,8 @@ class Meaning:
     """The full name for each abbreviation."""
     members: tuple[Rule, ...] = field(default=(), compare=False, kw_only=True)
     """The rules that say what its counts and sums range over."""
+    is_guess: bool = field(default=False, compare=False, kw_only=True)
+    """It rests on a kind of choice that is often wrong, so a dialogue has it confirmed."""
 
 
 class Requirement(NamedTuple):

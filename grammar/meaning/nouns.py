@@ -7,7 +7,7 @@ from functools import partial
 
 from ...kb.logic.predicates import AMBIENT, ANYTHING, IS, ME, OTHER, SHOULD, SOMEONE, US, YOU, kind, owned
 from ...kb.logic.rules import Literal, Term, Variable
-from ..lexicon.amounts import Amount
+from ..lexicon.amounts import Amount, is_duration
 from ..lexicon.entries import article, entry, is_person, words
 from ..lexicon.tokens import Word
 from ..parse.syntax import NOWHERE, Joined, Noun, Part, PartKind, Restriction, Verb
@@ -20,6 +20,8 @@ from .tree import TRUE, AnyOf, Atom, Exists, Given, Node, all_of
 
 _PEOPLE = {"i": ME, "me": ME, "myself": ME, "you": YOU, "yourself": YOU, "we": US, "us": US, "ourselves": US}
 _ANAPHORS = ("it", "he", "him", "she", "her", "they", "them", "this", "that", "these", "those")
+_NOT_NOW = ("per", "on", "in", "at", "for", "during")
+"""After these, "the day" and "the time" are not the present ones."""
 _MAIN = ("subject", "object")
 _LETTER = re.compile(r"\b[B-HJ-Z]\b")
 SOMETHING = "something"
@@ -39,6 +41,13 @@ def is_anything(noun: Noun) -> bool:
     return is_plain and entry(noun.head.key).singular in words("anything")
 
 
+def refuse_one_of_a_kind(noun: Noun) -> None:
+    """ "Must hold a licence that is valid" asks for one such thing, and a rule would ask it of every one."""
+    if quantifier(noun) == "some" and any(not each.is_reduced for each in noun.restrictions):
+        remedy = 'Say it with "only if", as in "A driver may drive only if they hold a licence that is valid."'
+        raise Unclear("I cannot require just one of the things that fit a description.", remedy, noun.head)
+
+
 class Nouns:
     def __init__(self, reading: Reading) -> None:
         self.reading, self.scope = reading, reading.scope
@@ -50,6 +59,9 @@ class Nouns:
             return how == "ask"
         if frame.use is Use.QUESTION:  # A bare plural is any member.
             return not (frame.mode or how == "every" or (how == "plural" and not slot.existential))
+        is_period = noun.head.key == "time" or is_duration(noun.head.key)
+        if how == "some" and is_period and slot.position in ("at", "in") and not noun.restrictions:
+            return False  # "One at a time", "five in a day"
         if frame.use is Use.CONDITION:
             return True
         if noun.role != "PRONOUN" or noun.restrictions:
@@ -73,7 +85,7 @@ class Nouns:
 
     def refer(self, noun: Noun, slot: Slot) -> Reference:
         scope = self.scope
-        if slot.position != "per" and (scale := present_scale(noun)):
+        if slot.position not in _NOT_NOW and (scale := present_scale(noun)):
             return Reference(scale, own_words(noun).union(*(each.own for each in (noun.owner, noun.of) if each)))
         if noun.number:  # "The past 18 months"
             return self._described(noun, self._stretch(noun), slot)
@@ -157,7 +169,8 @@ class Nouns:
         if found in (ME, US, AMBIENT) and noun.head.text.isupper():  # The US is not us.
             found = noun.head.text
         if noun.determiner and how and noun.role != "NOUNS":
-            shown = f"{article(shown)} {shown}" if how == "some" else f"any {shown}"
+            is_plain = how == "some" and noun.determiner.key != "some"
+            shown = f"{article(shown) if is_plain else 'some' if how == 'some' else 'any'} {shown}"
         elif noun.determiner and not how:
             shown = f"{noun.determiner.key if noun.determiner.key in ('both', 'such') else 'the'} {shown}"
             shown = shown.replace("the ", "the other ", 1) if noun.other else shown

@@ -7,12 +7,14 @@ from ..lexicon.amounts import one_of
 from ..lexicon.entries import words
 
 _LABEL = re.compile(r"(?:(?:r_?|rule )(\d{1,9}) ?:|(\d{1,9})[.):])(?: |$)", re.IGNORECASE)
+_HEADING = r"\w+:(?= (?:if|when) )|(?:[a-z]+[-_.])+\d[\w.-]*:|(?:note|requirement|req) \d[\w.]*:"
+"""A word before a condition, or the code of a requirement."""
 
 
 @cache
 def _opening() -> re.Pattern[str]:
     correction = rf"{one_of(words('corrections'))}[,:]?|{one_of(words('corrections with a comma'))}(?:[,:]| -+| —)"
-    aside = rf"{one_of(words('openings'))}[,:]?(?! if\b(?!.*,))|{one_of(words('headings'))}[,:]|\w+:(?= (?:if|when) )"
+    aside = rf"{one_of(words('openings'))}[,:]?(?! if\b(?!.*,))|{one_of(words('headings'))}[,:]|{_HEADING}"
     return re.compile(rf"(?:(?P<correction>{correction}) |(?:{aside}) )+", re.IGNORECASE)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ...kb.logic.predicates import MAY, MUST, SHOULD
 from ..lexicon.entries import entry, words
 from ..lexicon.tokens import Word
-from ..parse.syntax import Auxiliary, Joined, Noun, Part, PartKind, Predicates, Verb, auxiliaries, first, main_verb
+from ..parse.syntax import Joined, Noun, Part, PartKind, Predicates, Verb, auxiliaries, first, main_verb, with_parts
 
 POSSESSIVES = {"my": "me", "your": "you", "our": "us", "his": "him", "her": "her", "its": "it", "their": "them"}
 MODES = {"may": MAY, "can": MAY, "could": MAY, "must": SHOULD, "should": SHOULD, "shall": SHOULD, "need": MUST}
@@ -21,6 +21,7 @@ _PASSIVE_MODALS = {
     **dict.fromkeys(("forbid", "unable"), MAY),
     **dict.fromkeys(("require", "oblige"), MUST),
     "suppose": SHOULD,
+    "be to": SHOULD,
 }
 
 
@@ -125,8 +126,9 @@ class SemiModal(NamedTuple):
 
     mode: str
     denies: bool
-    infinitive: Verb | Auxiliary
+    infinitive: Predicates
     words: frozenset[int]
+    is_ability: bool
 
 
 def lemma_of(verb: Verb) -> str:
@@ -146,9 +148,14 @@ def semi_modal(verb: Verb) -> SemiModal | None:
     name, parts, said = lemma_of(verb), [first(part) for part in verb.parts], verb.own
     if verb.word is None and parts[0].kind is PartKind.WORD:
         name, parts, said = parts[0].key, parts[1:], said | parts[0].own
+    if verb.word is None and name == "be" and parts[0].kind is PartKind.INFINITIVE:  # "Is to be returned"
+        name = "be to"
     table = _ACTIVE_MODALS if verb.word and verb.role != "PASSIVE" else _PASSIVE_MODALS
-    if name in table and len(parts) == 1 and parts[0].kind is PartKind.INFINITIVE and parts[0].verb:
-        return SemiModal(table[name], name in ("forbid", "unable"), parts[0].verb, said | parts[0].own)
+    if name in table and parts and parts[0].kind is PartKind.INFINITIVE and parts[0].verb:
+        infinitive = with_parts(parts[0].verb, verb.parts[len(verb.parts) - len(parts) + 1 :])
+        return SemiModal(
+            table[name], name in ("forbid", "unable"), infinitive, said | parts[0].own, name.endswith("able")
+        )
     return None
 
 

@@ -26,6 +26,8 @@ class Frame(NamedTuple):
     mode: str = ""
     perfect: bool = False
     voice: str = ""
+    stays_passive: bool = False
+    """The active would read oddly: "someone may fine you", "raise any fault"."""
     describing: bool = False
     """It is a relative clause."""
     gap: "Thing | None" = None

@@ -51,6 +51,8 @@ NEGATED, SINCE = "not", "since"
 
 _MEASURING = {"cost": "cost", "weigh": "weight", "last": "length"}
 _LIMITS = {"exceed": ">", "top": ">", "surpass": ">", "reach": ">=", "hit": ">=", "equal": "=", "total": "="}
+_AGAINST_A_QUANTITY = {"meet": ">=", "cover": ">=", "beat": ">", "pass": ">", "match": "="}
+"""They compare only where the subject is a quantity too."""
 _DOWNWARD = ("drop", "fall", "sink", "dip", "decrease")
 _TEXT_TESTS = {
     ("contain",): Operator.CONTAINS,
@@ -186,6 +188,11 @@ def _without_setting(
                 relation = "more" if word.key == "after" else "less"
                 rewording = f"{start}if the time passed is {relation} than {scope.text[last.word.start :]}"
                 raise Unclear(cause, "Name the starting point, or compare a quantity.", last.word, rewording)
+        case [*_, Measured(amount) as gap, Text("later" | "earlier")] if frame.concludes and not scope.conditional:
+            if is_duration(amount.range.unit):
+                raise Unclear(
+                    f'I cannot tell what "{gap.word.text}" is counted from.', "Name the starting point.", gap.word
+                )
         case [*_, Text("after"), Measured(_, str(noun)) as count] if noun and frame.concludes and frame.mode:
             remedy = 'Make the number a condition, as in "if the number of attempts is at least 5".'
             raise Unclear("I keep no count of what has happened.", remedy, count.word)
@@ -193,7 +200,8 @@ def _without_setting(
             if verb not in ("look", "name"):
                 return rest, [predication(scope, Thing(AMBIENT), "be", [word, moment], inner)]
         case [*rest, Offset() as offset] if rest or verb != "be":
-            is_deadline = offset.operator is not Operator.AFTER and frame.mode == SHOULD and not frame.negated
+            is_due = frame.mode == SHOULD or frame.voice == "will"
+            is_deadline = offset.operator is not Operator.AFTER and is_due and not frame.negated
             if not is_deadline:
                 return rest, [predication(scope, Thing(AMBIENT), "be", [offset], inner)]
     return pieces, []
@@ -223,6 +231,8 @@ def _value(scope: Scope, subject: Thing, verb: str, pieces: Sequence[Constituent
             return _excess(term, other, amount.range, said)
         case [Text("from"), Thing(other), Text("by"), Measured(amount, "")] if verb == "differ" and not frame.mode:
             return _excess(term, other, amount.range, said, Operator.APART)
+        case [Measured(amount, "") as age] if verb == "turn" and scope.is_person(term) and not amount.range.unit:
+            return _measured(scope, term, verb, ">=", age, "age", frame, said)
     reading = _reading(term, verb, pieces)
     if reading is None or (verb in ("get", "read", "grow", "measure") and scope.is_person(term)):
         return None
@@ -306,7 +316,7 @@ def _measured(
         if allowed.unit:
             return None
         allowed = allowed._replace(unit=COUNT + gauge.noun)
-    if allowed.point is not None and (frame.use is not Use.FACT or relation == ">"):
+    if allowed.point is not None and (relation == ">" or not (frame.use is Use.FACT or frame.concludes)):
         allowed = Range.of(relation, allowed.point, allowed.unit)
     if (
         not dimension
@@ -315,6 +325,9 @@ def _measured(
         and not frame.concludes
     ):
         dimension = "age"
+    is_reached = frame.use is Use.CONDITION and scope.key_at(min(said) - 1) == "once"
+    if dimension == "age" and is_reached and allowed.point is not None:  # "Once you are 18"
+        allowed = Range.of(">=", allowed.point, allowed.unit)
     if dimension == "length" and verb == "be" and scope.is_person(term):
         dimension = "height"  # "Shorter than 1.2 m"
     if term == AMBIENT:
@@ -390,7 +403,7 @@ def _event_offset(
     scope: Scope, subject: Subject, verb: str, pieces: Sequence[Constituent], frame: Frame
 ) -> Node | None:
     """ "Was submitted more than 90 days after the purchase date" compares the time of the event."""
-    if not pieces or type(offset := pieces[-1]) is not Offset or frame.mode:
+    if not pieces or type(offset := pieces[-1]) is not Offset or frame.mode or frame.voice == "will":
         return None
     found = _relation(scope, subject, verb, pieces[:-1], frame)
     if type(found) is not Atom:
@@ -401,7 +414,12 @@ def _event_offset(
 
 def _reading(term: Term, verb: str, pieces: Sequence[Constituent]) -> tuple[str, Sequence[Constituent]] | None:
     """How a verb such as "is", "exceeds" or "drops to" relates its subject to the pieces that then remain."""
+    compares = verb in _AGAINST_A_QUANTITY and is_among(noun_of(term), "quantities")
     match pieces:
+        case [Thing(limit, said)] if compares and is_among(noun_of(limit), "quantities"):
+            return "=", [Compared(Comparison(_AGAINST_A_QUANTITY[verb]), limit, verb, said)]
+        case [Measured(amount, "")] if compares and amount.range.point is not None:
+            return _AGAINST_A_QUANTITY[verb], pieces
         case [Thing(limit, said), *rest] if _LIMITS.get(verb) == ">" or (
             verb in _LIMITS and is_among(noun_of(limit), "quantities")
         ):
@@ -414,6 +432,8 @@ def _reading(term: Term, verb: str, pieces: Sequence[Constituent]) -> tuple[str,
             return "=", [Text("different from"), *rest]
         case [Text("up"), Text("to"), *rest] if verb == "add":
             return "=", rest
+        case [Text("up" | "down" as way), Text("to"), *rest] if verb in words("verbs of change"):
+            return ">=" if way == "up" else "<=", rest
         case [Text("at" | "from"), Measured() as amount] if verb in ("start", "begin") and is_among(
             noun_of(term), "quantities"
         ):
@@ -445,7 +465,7 @@ def _relation(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Consti
             case Thing(term):
                 arguments.append(term)
                 return [GAP]
-            case Measured(amount, noun) if frame.mode or gauges:
+            case Measured(amount, noun) if frame.mode or gauges or _gives_way(piece, pieces):
                 hours = not noun and re.fullmatch(r"(between|from) 1?\d (and|to) 1?\d", piece.word.key)
                 if hours and verb not in ("keep", "set", "be", "stay", "score"):
                     raise Unclear(
@@ -479,6 +499,9 @@ def _relation(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Consti
     if verb == "be" and any(type(each) is Thing and noun_of(each.term).startswith("same ") for each in pieces[-1:]):
         remedy = 'Say it like "the requester is the same as the approver".'
         raise Unclear('I cannot tell what it is "the same" as.', remedy, scope.words[min(pieces[-1].words)])
+    if frame.main and not frame.mode and _is_unfinished_sum(subject, pieces):
+        remedy = 'Use "plus", "minus", "times", "divided by", "% of" or "capped at".'
+        raise Unclear("I cannot work this value out.", remedy, scope.words[min(pieces[-1].words or frame.words)])
     if verb == "be" and (not rest or (is_sum and pieces[1:] and not frame.mode)):
         raise Implausible(None)
     said = frame.words | subject.words | words_of(pieces)
@@ -492,10 +515,10 @@ def _relation(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Consti
     is_spare = before in ("for", "at") or (before == "in" and rest[-1] == AMOUNT_GAP and verb != "be")
     spare = rest.pop(rest.index(AMOUNT_GAP) - 1) if is_spare else ""
     if type(gauge) is Measured and gauge.word.key.startswith("within ") and verb != "be":
-        spare = "in"
+        spare = "within"
     is_length = type(gauge) is Measured and is_duration(gauge.amount.range.unit)
     # "Has not logged in for 30 days" says how long it has not.
-    is_absence = is_length and frame.negated and frame.perfect and spare in ("for", "in")
+    is_absence = is_length and frame.negated and frame.perfect and spare in ("for", "in", "within")
     is_absence = is_absence and not (
         before == "for" and type(gauge) is Measured and gauge.word.key.startswith("within ")
     )
@@ -523,6 +546,23 @@ def _relation(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Consti
     return Not(found) if is_absence else found
 
 
+def _is_unfinished_sum(subject: Subject, pieces: Sequence[Constituent]) -> bool:
+    """ "The fee is $10 on top of the base rate" gives a value by others, in words that are no arithmetic."""
+    if type(subject) is not Thing or not is_among(noun_of(subject.term), "quantities"):
+        return False
+    things = [each.term for each in pieces if type(each) is Thing]
+    values = [each for each in things if operator_of(each) or is_among(noun_of(each), "quantities")]
+    count = len(values) + sum(type(each) in (Measured, Compared) for each in pieces)
+    return any(map(operator_of, values)) or (bool(values) and count > 1)
+
+
+def _gives_way(count: Measured, pieces: Sequence[Constituent]) -> bool:
+    """In "has lain on one side for two hours" it is the hours that are compared."""
+    later = [each for word, each in pairwise(pieces) if type(word) is Text and word.key == "for" and each is not count]
+    is_timed = any(type(each) is Measured and is_duration(each.amount.range.unit) for each in later)
+    return is_timed and bool(count.noun) and count.amount.range == Range.of("=", 1)
+
+
 def _is_past(verb: str, frame: Frame) -> bool:
     """Nobody is born twice, so there the tense tells nothing."""
     return frame.voice == "past" and verb != "bear"
@@ -535,5 +575,7 @@ def _counted(piece: Measured | Compared) -> list[str]:
 
 
 def _note_voice(scope: Scope, name: str, frame: Frame) -> None:
+    if frame.stays_passive and frame.mode:
+        scope.usage.setdefault(f"passive {name}", "yes")
     if frame.voice and not (type(name) is Predicate and name.past):
         scope.usage.setdefault(name, frame.voice)

@@ -38,6 +38,10 @@ _GIBBERISH = 2.0
 """The mean cost of a word above which a parse is an accident."""
 _SECOND_BEST = 3.6
 """A parse that costs this much more than one that made no sense is a guess, and is not tried."""
+_STRAINED = 8
+_FORCED = 1.25
+"""How much more a parse may cost than the best one, which made no sense."""
+_SHORT = 10
 _MAX_READINGS = 8
 _MAX_REWORDINGS = 6
 _BARE_QUESTION = re.compile(r'(?i)is "([^"]+)" true|does (`[^`]+`) hold|is it (?:true|the case) that (.+)')
@@ -60,6 +64,8 @@ class Tree(NamedTuple):
     sentence: Sentence
     words: list[Word]
     """Each with its role."""
+    is_loose: bool
+    """A phrase is cut off from what it describes."""
 
 
 @cache
@@ -140,7 +146,7 @@ class SyntaxTrees:
         chosen, build = (each for each in parse.steps if type(each) is str), builder.Builder()
         cast = [word._replace(role=role) for word, role in zip(self._words, chosen, strict=True)]
         tree = _parser().tree(parse, (word for word in cast if word.role != ASIDE), build)
-        return Tree(parse.cost + build.cost, tree, cast)
+        return Tree(parse.cost + build.cost, tree, cast, build.is_loose)
 
 
 def _meaning(text: str, hints: Hints) -> Meaning:
@@ -149,11 +155,14 @@ def _meaning(text: str, hints: Hints) -> Meaning:
     trees, limit = SyntaxTrees(text, hints), inf
     scored: list[tuple[float, Meaning, Word | None]] = []
     failures: list[Unclear] = []
+    first_cost = inf
     while tree := trees.next(limit):
+        first_cost = min(first_cost, tree.cost)
         try:
             for meaning, fork in list(_readings(tree, text, hints, ())):
                 familiar = _familiarity(meaning, hints) if hints.known and not fork and trees.are_several else 0
-                scored.append((tree.cost - _FAMILIAR * familiar, meaning, fork))
+                is_guess = meaning.is_guess or _is_strained(tree, first_cost)
+                scored.append((tree.cost - _FAMILIAR * familiar, replace(meaning, is_guess=is_guess), fork))
             limit = min(cost for cost, _, _ in scored) + _TIE + (_FAMILIAR if hints.known else 0)
         except InOtherWords as other:
             if not scored:
@@ -176,6 +185,12 @@ def _meaning(text: str, hints: Hints) -> Meaning:
         fork = next((fork for _, fork in tied if fork), None)
         raise Ambiguous([meaning for meaning, _ in tied], place(text, fork) if fork else Place(text, 1, len(text)))
     return near[0][1]
+
+
+def _is_strained(tree: Tree, first_cost: float) -> bool:
+    """In prose, about half of such parses are wrong. A short sentence leaves too little room for that."""
+    is_costly = tree.cost > max(_STRAINED, len(tree.words) / 2)
+    return len(tree.words) > _SHORT and (tree.cost > first_cost + _FORCED or is_costly or tree.is_loose)
 
 
 def _is_nonsense(word: Word) -> bool:

@@ -10,24 +10,12 @@ from ..lexicon.entries import entry, words
 from ..lexicon.times import When
 from ..lexicon.tokens import Word, lowered
 from ..parse.parser import ASIDE
-from ..parse.roles import can_be
+from ..parse.roles import can_be, is_closed
 from .doubts import Unclear
 
 EXAMPLES = 'Try a form like "Ring if my boss calls.", "My boss is calling." or "Should you ring?"'
-_KEYWORDS = (
-    "unless",
-    "when",
-    "whenever",
-    "while",
-    "except",
-    "should",
-    "never",
-    "always",
-    "between",
-    "only",
-    "otherwise",
-)
 _LOGIC = re.compile(r"(?i)\b(if|when|whenever|while|unless|except|until|only|not|no|never|but|and|or|otherwise)\b|n't")
+_BEFORE_MOST = ("the", "its", "their", "my", "your", "our", "'s")
 _VAGUE = "does not say exactly when or how much."
 
 
@@ -60,7 +48,7 @@ def refuse_vague_words(text: str, all_words: Sequence[Word], asides: set[int]) -
         if word.kind != "word" or word.place in asides:
             continue
         value, shorter = after and after.value, _without(text, word.start, word.end)
-        is_superlative = word.key == "most" and word.place and all_words[word.place - 1].key == "the"
+        is_superlative = word.key == "most" and word.place and all_words[word.place - 1].key in _BEFORE_MOST
         if word.key in words("vague") and not is_superlative:
             raise Unclear(f'"{word.text}" {_VAGUE}', "Give a condition or a number instead.", word, shorter)
         if word.key in ("around", "about", "circa", "near", "close to") and isinstance(value, Amount | When):
@@ -72,7 +60,14 @@ def refuse_vague_words(text: str, all_words: Sequence[Word], asides: set[int]) -
             raise Unclear(f'"{word.text}" {_VAGUE}', "Give a condition or a number instead.", word)
         if word.key == "same" and (after is None or value or after.key in (*words("prepositions"), "if", "when")):
             raise Unclear('I cannot tell what "the same" refers to.', "Say it in full.", word)
-        if word.key in words("unsupported"):
+        if word.key == "same" and after and after.key in ("applies", "goes", "holds", "happens"):
+            raise Unclear('I cannot tell what "the same" refers to.', "Say it in full.", word)
+        if word.text.lower() == "in case" and word.place and not word.after_comma:
+            cause = '"In case" may mean "if", or name a precaution.'
+            raise Unclear(cause, "", word, f"{text[: word.start]}if{text[word.end :]}")
+        if not word.capitalised and (mended := _mended(text, word, 0.85)):
+            raise Unclear(f'I do not know the word "{word.text}".', "", word, mended)
+        if word.key in words("unsupported") or (word.key in ("so", "so that") and not _is_purpose(word, all_words)):
             rewordings = [text[: word.start].rstrip(", ")] if word.place > 2 else []
             raise Unclear(
                 f'I cannot use "{word.text}" in a rule.',
@@ -84,6 +79,23 @@ def refuse_vague_words(text: str, all_words: Sequence[Word], asides: set[int]) -
             either = f"{text[: word.start].rstrip(', ')} or{text[word.end :]}"
             cause = "I cannot tell whether the second exception adds to the first or undoes it."
             raise Unclear(cause, 'Join them with "or", or give the second a rule of its own.', word, either)
+
+
+def _is_purpose(so: Word, all_words: Sequence[Word]) -> bool:
+    """ "So that I can see" says what for, unless a condition could belong to it or it to a condition."""
+    last_break = max((each.place for each in all_words[: so.place] if each.key in (",", "then")), default=0)
+    rest = [each.key for each in all_words[so.place + 1 :]]
+    has_condition = any(can_be(each.key, "CONNECTIVE") for each in all_words[last_break:])
+    is_clause = so.key == "so that" or not {"can", "not", "will"}.isdisjoint(rest[:5])
+    return is_clause and so.place > 1 and not so.after_comma and not has_condition
+
+
+def _mended(text: str, word: Word, likeness: float) -> str | None:
+    """The sentence with the word of logic that an unknown word is a slip for."""
+    if word.kind != "word" or entry(word.key).known or is_closed(word.key) or word.key in words("prepositions"):
+        return None
+    close = get_close_matches(word.key, words("words of logic"), 1, likeness)
+    return text[: word.start] + close[0] + text[word.end :] if close else None
 
 
 def _follows_unless(before: Sequence[Word]) -> bool:
@@ -108,12 +120,7 @@ def no_parse(text: str, all_words: Sequence[Word], position: int) -> Unclear:
         return Unclear("This sentence seems to stop short.", "", end)
     word = all_words[position]
     for earlier in all_words[: position + 1]:
-        if (
-            not entry(earlier.key).known
-            and earlier.key not in _KEYWORDS
-            and (close := get_close_matches(earlier.key, _KEYWORDS, 1, 0.8))
-        ):
-            mended = text[: earlier.start] + close[0] + text[earlier.end :]
+        if mended := _mended(text, earlier, 0.8):
             return Unclear(f'I cannot fit "{earlier.text}" into the sentence.', "", earlier, mended)
     remedy = ""
     if "only" in (word.key, all_words[position - 1].key):

@@ -15,6 +15,8 @@ from .doubts import Fork, Unclear
 Usage = dict[str, str]
 """What a literal leaves out, such as articles, capitals and "-ing": for a thing, a value or a kind's predicate, the
 user's spelling, and for another predicate its voice."""
+STATED = "stated"
+"""The voice of "you pay tax", which is advice without being a command."""
 
 
 class Use(Enum):
@@ -63,6 +65,8 @@ class Scope:
     """It says what should be done, and not by whom."""
     defines: bool = False
     """It gives a value by means of others."""
+    guessed: bool = False
+    """Something was settled for want of anything better."""
     repeating: bool = False
     """A later main clause is being read, which speaks of the same things as the first."""
     _variables: list[Variable] = field(default_factory=list)
@@ -140,6 +144,7 @@ class Scope:
         fitting = [each for each in others if _fits(person, each)]
         if of_person:
             fitting = [each for each in fitting if each.person is not False] or fitting
+        self.guessed = self.guessed or (not fitting and not self.recent and _is_a_stretch(person, others))
         # Whether a noun names a person is only a guess.
         fitting = fitting or [each for each in others if each.noun not in words("people")]
         fitting = fitting or [each for each in others if each.noun and not self.recent]
@@ -155,6 +160,8 @@ class Scope:
             fitting = others[-1:] if len(others) < len(fitting) else fitting
         if self.key_at(pronoun.place - 2) == "(":  # "The society (if it is registered)"
             fitting = fitting[-1:]
+        if len(fitting) > 1 and self._is_beside(fitting[-1], pronoun):
+            fitting = fitting[:-1]
         pool = sorted(fitting, key=lambda each: _salience(person, each))
         best = [each for each in pool if _salience(person, each) == _salience(person, pool[0])]
         if person == "they" and best[0].person is False:  # "Questions from your doctor, when they …"
@@ -164,6 +171,12 @@ class Scope:
             best += [m for m in pool if m.main and m.position in places and m.person is False and m not in best]
         self._pronouns[person] = best[self.choose(len(best), pronoun) if len(best) > 1 else 0]
         return self._pronouns[person]
+
+    def _is_beside(self, mention: Mention, pronoun: Word) -> bool:
+        """In "get a loan for it" and "put a lid on it" the pronoun is not the verb's own object."""
+        follows = self.key_at(pronoun.place - 1) in words("prepositions") and pronoun.role == "PRONOUN"
+        is_adjacent = entry(self.key_at(pronoun.place - 2)).singular == mention.noun
+        return follows and is_adjacent and mention.position in ("object", "made", "had")
 
     def _is_valued(self, mention: Mention) -> bool:
         """Whether it is the quantity that the sentence gives a value, which a condition would hardly compare."""
@@ -191,6 +204,13 @@ def _fits(person: str, mention: Mention) -> bool:
     if person == "they":
         return mention.person is not False or mention.plural or (general and not mention.indefinite)
     return mention.person is not False and (general or not mention.plural)
+
+
+def _is_a_stretch(person: str, mentions: Sequence[Mention]) -> bool:
+    """ "It" for several things, or "they" for one stuff."""
+    if person == "it":
+        return all(each.plural for each in mentions)
+    return any(each.indefinite and type(each.term) is not Variable and each.position != "had" for each in mentions)
 
 
 def _salience(person: str, mention: Mention) -> tuple[int, ...]:

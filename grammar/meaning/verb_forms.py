@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from ...kb.logic.units import is_money
 from ..lexicon.amounts import Amount
-from ..lexicon.entries import entry, is_participle, is_person
+from ..lexicon.entries import entry, is_participle, is_person, words
 from ..lexicon.tokens import Word
 from ..parse.syntax import (
     Auxiliary,
@@ -26,7 +27,7 @@ from .phrases import (
     MODES,
     POSSESSIVES,
 )
-from .pieces import Frame, Parts
+from .pieces import Frame
 
 _PLACES = ("in", "on", "at", "for", "near", "inside", "outside", "to", "under", "by")
 _VOICES = {"could": "can", "can": "can", "may": "may", "must": "must", "need": "must"}
@@ -43,6 +44,14 @@ def is_of_the_outer(phrase: Part | Joined[Part], gauge: Part | Joined[Part]) -> 
         and is_money(amount.range.unit)
         and not measures(phrase, first(gauge))
     )
+
+
+def gapped_subject(states: Joined[Any]) -> Word | None:
+    """In "shall be locked and a note added", the note is no state of what is locked."""
+    lead, *later = states.items
+    nouns = [found.items[0] for each in later if type(each) is Verb and (found := each.complement.nouns)]
+    described = (each.words[0] for each in nouns if each.determiner and each.restrictions)
+    return next(described, None) if type(lead) is Verb and lead.role == "PASSIVE" else None
 
 
 def names_a_role(predicates: Predicates) -> bool:
@@ -86,16 +95,6 @@ def modified(node: Predicates, adverbs: Sequence[Word]) -> Predicates:
     return replace(node, adverbs=(*adverbs, *node.adverbs))
 
 
-def with_parts(node: Predicates, parts: Parts) -> Predicates:
-    if not parts:
-        return node
-    if isinstance(node, Joined):
-        return replace(node, items=tuple(with_parts(each, parts) for each in node.items))
-    if isinstance(node, Auxiliary):
-        return replace(node, rest=with_parts(node.rest, parts))
-    return replace(node, parts=(*node.parts, *parts))
-
-
 def under(auxiliary: Word, frame: Frame) -> Frame:
     if auxiliary.role.endswith("HAVE"):
         return frame._replace(perfect=True)
@@ -123,4 +122,6 @@ def is_agent(part: Part | Joined[Part]) -> bool:
     if not nouns or first(part).key != "by" or nouns.items[0].number or nouns.items[0].calculation:
         return False
     noun = nouns.items[0]
+    if noun.head.key in words("ways and deadlines"):
+        return False
     return noun.role != "NOUN" or bool(noun.determiner or noun.owner) or not entry(noun.head.key).known

@@ -21,6 +21,7 @@ from .children import (
 from .costs import (
     COSTS,
     could_be_command,
+    could_go_on,
     ends_in_a_relative,
     has_bare_subject,
     is_how_long,
@@ -151,6 +152,13 @@ class Builder(NounBuilder):
                 "a command that could go on with a relative clause", is_command and ends_in_a_relative(earlier)
             )
             self._charge("a command after or", is_command and link.key == "or" and ends_in_a_relative(earlier))
+        for earlier, later in pairwise(nouns):
+            self._charge("a subject that could go on with a relative clause", could_go_on(earlier, later))
+        for earlier, later in pairwise(items):
+            is_passive = (
+                type(earlier) is Auxiliary and earlier.word.role == "BEEN" and main_verb(earlier).role == "PASSIVE"
+            )
+            self._charge("an active participle straight after a passive one", is_passive and type(later) is Verb)
         is_described = nouns and nouns[0].role == "NOUNS" and nouns[0].restrictions
         self._charge("one thing listed after described ones", is_described and nouns[-1].role == "NOUN")
         return Joined(items, links, places(links))
@@ -169,7 +177,7 @@ class Builder(NounBuilder):
 
     def ensuring(self, children: Children) -> Group | Clause:
         part: Any = children[-1]
-        if isinstance(part, Part) and part.verb:
+        if isinstance(part, Part) and isinstance(part.verb, Verb | Auxiliary):
             verb = replace(part.verb, own=part.verb.own | part.own | own_places(children))
             return Clause(None, replace(verb, adverbs=(*filter(None, [part.word]), *verb.adverbs)), Mood.COMMAND)
         return Group(children[-1], word_in(children, "ENSURE"), own_places(children))
@@ -258,6 +266,8 @@ class Builder(NounBuilder):
                 has_two = any(name in words(each) for each in frames) or count_in(part)
                 has_two = has_two or (part.nouns and is_measure(part.nouns.items[0]))
                 self._charge("two objects for a verb that takes one", not has_two)
+        particles = [place for place, each in enumerate(parts) if first(each).role == "PARTICLE"]
+        self._charge("a second particle, after the object", particles[1:] and particles[-1] - particles[0] > 1)
         if any(first(each).kind is PartKind.CONTENT and first(each).key == "that" for each in parts):
             self._charge("a clause after a verb that takes none", name not in words("verbs with a clause"))
         return Verb(word, tuple(parts), adverbs_in(children), own_places(children))
@@ -275,6 +285,10 @@ class Builder(NounBuilder):
             self._charge("a quantity and its amount, taken for a verb or a state", is_measured)
             is_noun = one.kind is PartKind.OBJECT and other.role == "ADJECTIVE" and entry(other.key).is_noun
             self._charge("a noun taken for a quality after a noun", is_noun and not count_in(one))
+        for one, other in pairwise(children):
+            prepositions = {each.key for each in as_list(other).items if each.kind is PartKind.PHRASE}
+            is_completed = first(one).kind is PartKind.WORD and first(other).key in ("from", "of", "to", "with", "for")
+            self._charge("a phrase joined to one that completes an adjective", is_completed and len(prepositions) > 1)
         self._charge("two nouns after is", [each for each in nouns[1:] if not (each.number or each.calculation)])
         self._charge("a personal pronoun after is", nouns and nouns[0].head.key in ("it", "they", "he", "she", "we"))
         return Verb(None, tuple(children))
@@ -329,7 +343,10 @@ class Builder(NounBuilder):
     def infinitive(self, children: Children) -> Part:
         verb = self.modified([*filter(None, [word_in(children, "PREVERB")]), children[-1]])
         return Part(
-            PartKind.INFINITIVE, word_in(children, "TO"), verb=self._denied(verb, children), own=own_places(children)
+            PartKind.INFINITIVE,
+            word_in(children, "TO", "TO_EACH"),
+            verb=self._denied(verb, children),
+            own=own_places(children),
         )
 
     def _denied(self, verb: Any, children: Children) -> Any:
@@ -340,6 +357,10 @@ class Builder(NounBuilder):
 
     def content(self, children: Children) -> Part:
         said = list(words_in(children))
+        is_timing = type(children[0]) is Word and children[0].key in ("before", "since", "as")
+        self._charge(
+            "a conclusion taken for a time", is_timing and {"will", "shall", "should", "must"} & {w.key for w in said}
+        )
         self._charge("a short is in reported speech", any(each.key == "'s" and each.role == "BE" for each in said))
         return Part(PartKind.CONTENT, min(said, key=lambda word: word.place), own=places(said))
 
@@ -359,4 +380,5 @@ class Builder(NounBuilder):
         return replace(part, only=True, own=part.own | places([only]))
 
     def detached(self, children: Children) -> Part:
+        self.is_loose = self.is_loose or children[0].is_reduced
         return Part(PartKind.RELATIVE, restriction=children[0])

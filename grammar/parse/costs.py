@@ -66,6 +66,14 @@ COSTS = {
     "a counted participle": 4,
     "a gauge of what is no quantity": 4,
     "a quantity and its amount, taken for a verb or a state": 5,
+    "a phrase joined to one that completes an adjective": 1.5,
+    "a subject that could go on with a relative clause": 1.5,
+    "an active participle straight after a passive one": 1,
+    "a bare number as the last argument, then a product": 1.5,
+    "a singular after a number": 2,
+    "a participle between two nouns that could be one": 1.2,
+    "a second particle, after the object": 2.5,
+    "a conclusion taken for a time": 4,
 }
 GREATEST_DISCOUNT = 2.5
 DISCOUNTED = frozenset({"RELATIVE", "OBJECT_RELATIVE", "WHOSE", "OF_THESE"})
@@ -75,9 +83,9 @@ DISCOUNTED = frozenset({"RELATIVE", "OBJECT_RELATIVE", "WHOSE", "OF_THESE"})
 def is_singular(predicates: Predicates) -> bool | None:
     """None if the verb does not show its number."""
     word = opening(predicates).word
-    if word and (word.key in ("is", "has", "does", "was") or word.role == "FINITE.S"):
+    if word and (word.key in ("is", "has", "does", "was") or word.role.startswith("FINITE.S")):
         return True
-    return False if word and (word.key in ("are", "have", "do") or word.role == "FINITE.BASE") else None
+    return False if word and (word.key in ("are", "have", "do") or word.role.startswith("FINITE.BASE")) else None
 
 
 def is_measure(noun: Noun) -> bool:
@@ -139,3 +147,28 @@ def wants(verb: Verb, preposition: str) -> bool:
 
 def could_be_command(noun: Noun) -> bool:
     return noun.role == "NOUNS" and len(noun.words) > 1 and entry(noun.words[0].key).is_verb
+
+
+def could_go_on(earlier: Noun, later: Noun) -> bool:
+    """ "An infection" is likelier to go with "a cold" than with "no diver who has a cold"."""
+    verbs = [last_verb(each.predicates) for each in earlier.restrictions[-1:]]
+    inner = [found.items[-1] for verb in verbs for part in verb.parts[-1:] if (found := first(part).nouns)]
+    return any(_article(each) == _article(later) != _article(earlier) for each in inner)
+
+
+def _article(noun: Noun) -> str:
+    key = noun.determiner.key if noun.determiner else ""
+    return "a" if key == "an" else key
+
+
+def could_be_compound(predicates: Predicates) -> bool:
+    """As the last two words of "lane keeping assistance" could."""
+    verb = main_verb(predicates)
+    nouns = first(verb.parts[0]).nouns if verb.role == "ING" and len(verb.parts) == 1 else None
+    is_object = nouns and first(verb.parts[0]).kind is PartKind.OBJECT
+    return bool(
+        is_object
+        and nouns
+        and nouns.items[0].role != "PRONOUN"
+        and not (_article(nouns.items[0]) or nouns.items[0].number)
+    )

@@ -8,7 +8,7 @@ from ..lexicon.amounts import Amount, is_duration
 from ..lexicon.entries import entry, is_inflected, is_person, words
 from ..lexicon.tokens import Word
 from .children import Children, children_of, nodes_in, one_of, own_places, word_in, words_in
-from .costs import COSTS, is_plural, is_quantity, is_singular
+from .costs import COSTS, could_be_compound, is_plural, is_quantity, is_singular
 from .syntax import (
     Adjunct,
     Calculation,
@@ -24,7 +24,7 @@ from .syntax import (
 
 class NounBuilder:
     def __init__(self) -> None:
-        self.cost = 0.0
+        self.cost, self.is_loose = 0.0, False
 
     def __call__(self, rule: str, children: list[Any]) -> list[Any]:
         """A rule that has no method here passes on its children."""
@@ -38,8 +38,9 @@ class NounBuilder:
     def noun(self, children: Children) -> Noun:
         core, restrictions = children[0], children_of(children, Restriction)
         definite = core.determiner and core.determiner.key == "the"
+        has_amount = restrictions and (is_quantity(core) or is_person(entry(core.head.key).singular))
         for each in restrictions:
-            self._charge("a gauge of what is no quantity", each.is_gauge and not is_quantity(core))
+            self._charge("a gauge of what is no quantity", each.is_gauge and not has_amount)
             if each.is_reduced and type(verb := each.predicates) is Verb:
                 is_lone = not verb.parts or (definite and verb.complement.kind is PartKind.WORD and not verb.parts[1:])
                 self._charge(
@@ -47,6 +48,8 @@ class NounBuilder:
                 )
             elif each.subject is None and (plural := is_plural(core)) is not None:
                 self._charge("a relative clause that disagrees with its noun", plural == is_singular(each.predicates))
+            is_compound = each.is_reduced and core.role == "NOUN" and could_be_compound(each.predicates)
+            self._charge("a participle between two nouns that could be one", is_compound)
         for earlier, later in pairwise(restrictions):
             self._charge("a participle straight after a relative clause", later.is_reduced and not earlier.is_reduced)
         is_personal = core.role == "PRONOUN" and not core.head.key.startswith(
@@ -76,6 +79,9 @@ class NounBuilder:
         determiner, number = word_in(children, "DETERMINER", "ASKING_DETERMINER"), word_in(children, "COUNT")
         is_participle = is_inflected(noun.head.key, "participle")
         self._charge("a counted participle", number and is_participle and not entry(noun.head.key).is_noun)
+        is_several = number and number.key.isdecimal() and number.key != "1"
+        is_one = noun.role == "NOUN" and entry(noun.head.key).is_noun and not noun.words[1:] and not determiner
+        self._charge("a singular after a number", is_several and is_one)
         if determiner and determiner.key in ("a", "an") and not number:
             self._charge("a plural after a or an", noun.role == "NOUNS" and noun.head.key.endswith("s"))
         return replace(
@@ -149,6 +155,10 @@ class NounBuilder:
         closings = tuple(each for each in children_of(children, Calculation) if each.form == "closing")
         chain = children[: len(children) - len(closings)]
         self._charge("a product that reaches over a comma", (word := word_in(chain, "PRODUCT")) and word.after_comma)
+        for left, sign in zip(chain[::2], chain[1::2], strict=False):
+            last = left.operands[-1] if type(left) is Calculation and left.form == "function" else None
+            is_bare = type(last) is Word and isinstance(last.value, Amount) and not last.value.range.unit
+            self._charge("a bare number as the last argument, then a product", is_bare and sign.key == "times")
         calculation = Calculation("operations", tuple(chain[::2]), tuple(chain[1::2]), closings, own_places(children))
         return Noun((min(words_in(children), key=lambda word: word.place),), "CALCULATION", calculation=calculation)
 
@@ -179,6 +189,13 @@ class NounBuilder:
 
     def function(self, children: Children) -> Calculation:
         return _calculation("function", children)
+
+    def whichever(self, children: Children) -> Noun:
+        """ "A or B, whichever is greater" is the greater of A and B."""
+        left, link, right, word = children
+        name = word._replace(key=word.key.removeprefix("the "))
+        function = Calculation("function", (left, right), (word, name, word, link), own=own_places(children))
+        return self.operations([function])
 
     def closing(self, children: Children) -> Calculation:
         if children[0].role == "AND":

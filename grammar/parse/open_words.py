@@ -71,12 +71,15 @@ def _as_quality(key: str, word: Entry, inflected: bool) -> dict[str, float]:
 def _as_verb(key: str, word: Entry, inflected: bool, capitalised: bool) -> dict[str, float]:
     if word.is_verb:
         listed = word.verb in words("mostly verbs") or word.verb in words("nouns or verbs")
-        cost = 0 if listed or inflected or not (word.is_noun or word.is_adjective) else 1.5
+        is_plain = listed or inflected or not (word.is_noun or word.is_adjective)
+        cost = 0 if is_plain else 0.7 if word.verb in words("often verbs") else 1.5
     else:
         cost = 3.5 if word.known or re.match(r".{3}-|.{5,}-", key) else 0.3 if inflected else 1.6
         cost += capitalised and not (word.known or inflected or re.search("^(re|un|de|auto)|(i[sz]e|ify|ate)$", key))
     # "Ground" and "found" are first of all forms of other verbs.
     rarer = {"BASE": 1, "FINITE.BASE": 4} if word.verb != key else {}
+    if word.verb in words("seldom verbs"):
+        rarer = {"FINITE.BASE": 1.3, "FINITE.S": 1} | rarer
     found = {role: cost + rarer.get(role, 0) for form, role in _FINITE_FORMS if form in word.forms}
     is_participle = "participle" in word.forms or ("past" in word.forms and key.endswith("ed"))
     return found | dict.fromkeys(("PASSIVE", "PERFECT") if is_participle else (), cost * (not inflected))

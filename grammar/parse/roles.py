@@ -20,6 +20,8 @@ _OPEN = "+"
 _NEVER_STRANDED = ("between", "as", "per", "via", "since", "among", "without")
 _RELATIVES = ("who", "that", "which", "whose")
 _LINKS = ("and", "or", "nor", "but")
+_OPEN_ASIDES = ("except", "even", "or", "and", "inclusive")
+_JOINTS = ("EXCEPT", "OPERATOR", "BOUND", "ROUNDED", "UNTIL", "OTHERWISE", "WHICHEVER")
 _NOUN_STARTS = ("PRONOUN", "DETERMINER", "MODIFIER", "NOUN", "NOUNS", "NAME", "COUNT", "ALL")
 _NOMINAL = ("NOUN", "NOUNS", "MODIFIER", "NAME")
 
@@ -146,7 +148,10 @@ def _is_listed_value(word: Word, all_words: list[Word]) -> bool:
 
 
 def _bracket_roles(all_words: list[Word]) -> dict[int, str]:
-    """By place: an abbreviation is a second name, examples are asides, and so are the brackets round a condition."""
+    """By place: an abbreviation is a second name, examples are asides, and so are the brackets round a condition.
+
+    What follows "regardless of" is no condition, which is all that it says.
+    """
     found: dict[int, str] = {}
     opened = []
     for word in all_words:
@@ -159,8 +164,12 @@ def _bracket_roles(all_words: list[Word]) -> dict[int, str]:
                 found |= dict.fromkeys(range(start, word.place + 1), ASIDE)
             elif start and len(inside) == 1 and (inside[0].kind == "quoted" or _is_abbreviation(inside[0], all_words)):
                 found |= {start: ASIDE, start + 1: "ABBREVIATION", word.place: ASIDE}
-            elif inside and (can_be(inside[0].key, "CONNECTIVE") or inside[0].key in ("except", "even", "or", "and")):
+            elif inside and (can_be(inside[0].key, "CONNECTIVE") or inside[0].key in _OPEN_ASIDES):
                 found |= {start: ASIDE, word.place: ASIDE}
+        elif word.key == "regardless of" and word.place:
+            rest = list(takewhile(lambda each: each.key != ",", all_words[word.place :]))
+            if not any(can_be(each.key, "CONNECTIVE") for each in rest):
+                found |= dict.fromkeys(range(word.place - word.after_comma, rest[-1].place + 1), ASIDE)
         elif word.key == "such as" and not opened and word.place:
             listed = list(takewhile(_may_be_example, all_words[word.place + 1 :]))
             last_link = max((each.place for each in listed if each.key in ("and", "or")), default=word.place)
@@ -213,6 +222,10 @@ def _roles_in_context(word: Word, before: list[Word], after: list[Word], asking:
             (can_be(last, "DETERMINER") or last == "for") and entry(following).is_noun and not is_closed(following)
         ):
             return _word_roles(word.key, False, False) | {"MODIFIER": 0.5}
+        case "inclusive" | "inclusively" | "exclusive" if any(_is_span(each) for each in before[-2:]):
+            return {"STRAY" if word.key == "exclusive" else ASIDE: 0}
+        case "less" if before and (can_be(following, "DETERMINER") or (word.after_comma and after and after[0].value)):
+            return {"OPERATOR": 0}
         case "to" if can_be(last, "ROUNDED"):
             return {"ROUNDED_TO": 0}
         case "and" if word.after_comma and _opens_case(before, after):
@@ -263,6 +276,10 @@ def _roles_in_context(word: Word, before: list[Word], after: list[Word], asking:
             return {"DETERMINER": 0}
         case "do" if following == "not" and not asking and not before:
             return {"IMPERATIVE_DO": -0.5, "ASKING_AUXILIARY": 2}
+        case "that" if before and entry(last).plural and not is_closed(last) and entry(following).is_verb:
+            return _closed()["that"] | {"DETERMINER": 2}
+        case frequency if frequency.startswith("every "):
+            return {"ADVERB": 0}
         case "evening" | "morning":
             return {"NOUN": 0, "MODIFIER": 0.5}
         case "per" if last in words("quantities") and not any(each.value for each in before[-3:]):
@@ -275,8 +292,15 @@ def _roles_in_context(word: Word, before: list[Word], after: list[Word], asking:
             is_verb = following in ("be", "have", "do") or (
                 entry(following).is_verb and "base" in entry(following).forms
             )
-            return {"TO": 0} if is_verb else None
+            return {"TO": 0, "TO_EACH": 0.3} if is_verb else None
+    if not before and word.text.isupper() and word.key.endswith("s") and not entry(word.key).known:  # "GPS"
+        return {"NAME": 0, "MODIFIER": 0.5}
     return {"NOUNS": 0} if re.fullmatch("[A-Z]{2,}s", word.text) else None
+
+
+def _is_span(word: Word) -> bool:
+    allowed = word.value.range if isinstance(word.value, Amount | When) else None
+    return bool(allowed) and allowed.point is None and len(allowed.thresholds) > 1
 
 
 def _is_small(key: str) -> bool:
@@ -311,6 +335,12 @@ def _with_governed(costs: Costs, word: Word, before: list[Word], after: list[Wor
         and (before[-1].key != "out" or (before[1:] and follows("verbs with a clause", 2)))
     ):
         return {"THAT": 0, "CONNECTIVE": 1.5}
+    if word.key == "as" and after and can_be(after[0].key, "PERSONAL") and not word.after_comma and before:
+        return costs | {"THAT": 0}
+    if word.key == "since" and any(can_be(each.key, "HAVE") for each in before[-8:]):  # Else it gives a reason.
+        return costs | ({} if word.after_comma else {"THAT": 1})
+    if word.key == "to" and after and any(each.key in ("want", "like") for each in before[1:4]):
+        return costs | {"TO_EACH": 0.3, "PREPOSITION": 1.5 if entry(after[0].key).is_verb else 0}
     if word.key == "to" and follows("verbs with an infinitive", 3) and after and entry(after[0].key).is_verb:
         return costs | {"PREPOSITION": 2}
     if len(before) == 1 and before[0].key in ("always", "never") and "BASE" in costs:
@@ -342,12 +372,14 @@ def _comma_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
         last, following = (key * (len(key) != 2 or key == "if") for key in (last, following))
     if last in ("never", "one of") or last in _LINKS or (last in ("otherwise", "else") and len(before) > 1):
         return {ASIDE: 0}
+    if word.text == ":" and entry(last).verb in ("say", "read", "state") and len(before) > 1:
+        return {"THAT": 0}
     if word.text == ":" and any(each.key == "of these" for each in before[-3:]):
         return {"COLON": 0}
     if can_be(following, "CONNECTIVE") or can_be(following, "MARKER"):
         return {ASIDE: 0, "THEN": 0.2, "COMMA": 1}
-    is_joint = any(can_be(following, role) for role in ("EXCEPT", "OPERATOR", "BOUND", "ROUNDED", "UNTIL", "OTHERWISE"))
-    if is_joint or following in (*_LINKS, "then", "who", "whose", "which", "please", "provided"):
+    is_joint = any(can_be(following, role) for role in _JOINTS)
+    if is_joint or following in (*_LINKS, "then", "who", "whose", "which", "please", "provided", "inclusive"):
         return {ASIDE: 0}
     if _opens_case(before, after):
         return {"TURN": 0, "COMMA": 3, "THEN": 1}
@@ -395,7 +427,8 @@ def _after_link(costs: Costs, before: list[Word], after: list[Word]) -> Costs:
         return costs
     keys = [word.key for word in after[:2]]
     following = keys[1:] if keys and keys[0] in words("particles") else keys[:1]
-    if following not in (["the"], ["my"], ["it"]):
+    is_likely = min(costs.get("BASE", 9), costs.get("FINITE.S", 9)) < 1
+    if following not in (["the"], ["my"], ["it"]) and not (is_likely and following in (["a"], ["an"])):
         return costs
     return {role: cost + 3 if role in ("NOUN", "NOUNS", "MODIFIER") else cost for role, cost in costs.items()}
 
@@ -411,8 +444,8 @@ def _agreeing(costs: Costs, before: list[Word]) -> Costs:
     ):
         return costs
     plural = any(word.kind == "word" and not is_closed(word.key) and entry(word.key).plural for word in clause[-2:])
-    agreeing = costs.get("FINITE.BASE" if plural else "FINITE.S")
-    return costs if agreeing is None else {"FINITE": agreeing + 0.6} | costs
+    near = "FINITE.BASE" if plural else "FINITE.S"
+    return {f"{near}.FAR": costs[near] + 0.6} | costs if near in costs else costs
 
 
 def _value_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
@@ -433,12 +466,16 @@ def _value_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
     is_share = dimension in (SHARE, TIMES) or (allowed.unit == PERCENT and following == "of")
     if is_share:
         found = {"SHARE": 0, "AMOUNT": 0.5, "COUNT": 0} if dimension != SHARE else {"SHARE": 0, "SO_MANY": 3}
+    if word.key.startswith("within ") and following == "of" and not is_share:
+        found["COUNT"] = 3
     if unit_factors(allowed.unit)[1]:
         found["RATE"] = 0
     if before and before[-1].key == "but" and (relation_in(allowed) or ("=",))[0] != "=":
         found["LIMIT_SHARE" if is_share else "LIMIT"] = 0
     if not allowed.unit and not is_share and following == "of":
         found["SO_MANY"] = 0
+    if allowed.unit and allowed.point is not None and before and before[-1].key in ("the", "my", "our", "your"):
+        return {role: cost + 1 for role, cost in found.items()} | {"MODIFIER": 0}  # "The 12 V battery"
     if not word.key.isdecimal() and word.key != "one":
         return found
     counts = bool(after) and after[0].kind == "word" and entry(following).plural

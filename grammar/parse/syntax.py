@@ -1,7 +1,7 @@
 """The syntax tree of a sentence. Each node has `own`, the places of the words that belong to it and to no child."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Generic, TypeVar
 
@@ -114,7 +114,7 @@ class Part:
     nouns: Joined[Noun] | None = None
     inner: "Part | Joined[Part] | None" = None
     """What follows a preposition or "one of", if that is not nouns."""
-    verb: "Verb | Auxiliary | None" = None
+    verb: "Predicates | None" = None
     restriction: Restriction | None = None
     closing: Calculation | None = None
     only: bool = False
@@ -259,3 +259,13 @@ def auxiliaries(predicates: Predicates) -> list[str]:
 
 def negation(predicates: Predicates) -> Word | None:
     return next((each for each in opening(predicates).adverbs if each.key in _NEGATIONS), None)
+
+
+def with_parts(node: Predicates, parts: Sequence[Part | Joined[Part]]) -> Predicates:
+    if not parts:
+        return node
+    if isinstance(node, Joined):
+        return replace(node, items=tuple(with_parts(each, parts) for each in node.items))
+    if isinstance(node, Auxiliary):
+        return replace(node, rest=with_parts(node.rest, parts))
+    return replace(node, parts=(*node.parts, *parts))

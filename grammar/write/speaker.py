@@ -28,7 +28,8 @@ from ...kb.logic.rules import DIFFERENCE, Compound, Literal, Term, Variable, sho
 from ...kb.logic.units import MOMENT, TEXT, is_calendar
 from ..lexicon.amounts import RELATION_WORDS, write_amount, write_number
 from ..lexicon.entries import article, conjugated, entry, is_among, is_person, pluralised, words
-from ..lexicon.times import write_when
+from ..lexicon.times import MONTHS, write_when
+from ..meaning.scope import STATED
 from .phrasing import listed
 from .workings import Workings
 
@@ -51,6 +52,10 @@ class Speaker:
         self.kinds: dict[Variable, str] = {}
         """The noun of each variable that has one."""
         self.introduced: set[Variable] = set()
+        self.others: set[Variable] = set()
+        """Each is "another" of its kind."""
+        self.permits = False
+        """A permission is being concluded, in which "a permit" is any permit."""
         self._asking = False
         self.never = False
         """A denial is firm."""
@@ -123,7 +128,10 @@ class Speaker:
                 if shown and not re.fullmatch(r"\w*[\d_]\w*|.", shown)
                 else f"`{literal}` holds"
             )
-        if command and parts.mode == SHOULD and literal.arguments[0] == YOU:
+        is_ours = command and parts.mode == SHOULD and literal.arguments[0] == YOU
+        if is_ours and self.usage.get(parts) in ("will", STATED) and not self.replying:
+            return self._filled(parts.but(mode=""), literal.arguments, literal.positive, parts)
+        if is_ours and self._is_command(parts, literal.positive):
             rest = self._rest(parts, list(literal.arguments[1:]))
             if self.usage.get(parts) == "ban" and not (literal.positive or self.never or parts.rest[1:]):
                 return re.sub("^(an?|any|the) ", "no ", rest[0])
@@ -132,6 +140,15 @@ class Speaker:
         if literal.predicate == EXISTS:
             return self._existence(literal)
         return self._filled(parts, literal.arguments, literal.positive, literal.predicate)
+
+    def _is_command(self, parts: Predicate, positive: bool) -> bool:
+        """Where the user said "you cannot" or "a fault must be raised", so does the read-back."""
+        is_unable = not positive and not self.never and self.usage.get(parts.but(mode=MAY)) == "can"
+        return self.replying or not (is_unable or parts.verb == "be" or self._stays_passive(parts, positive))
+
+    def _stays_passive(self, parts: Predicate, positive: bool) -> bool:
+        modes = [parts.mode] if positive or parts.mode != SHOULD else [SHOULD, MAY]
+        return not self.replying and any(f"passive {parts.but(mode=each)}" in self.usage for each in modes)
 
     def question(self, literal: Literal) -> str:
         """The yes/no question that asks for a literal, without its question mark."""
@@ -165,9 +182,21 @@ class Speaker:
             noun = variable.name.rstrip("'")
             noun = re.sub("^an? ", "", self.usage.get(f"_ be {noun}", noun))
         if variable in self.introduced:
-            return f"the {noun}" if noun else "it" if not person else "them" if case == OBJECT else "they"
+            return (
+                f"the {'other ' if variable in self.others else ''}{noun}"
+                if noun
+                else "it"
+                if not person
+                else "them"
+                if case == OBJECT
+                else "they"
+            )
         self.introduced.add(variable)
         determiner = self.determiners[case == OBJECT]
+        if noun and variable in self.others:
+            return f"another {noun}"
+        if noun and self.permits and determiner == "any" and self.usage.get(noun, "").startswith(("a ", "an ")):
+            determiner = "a"
         if noun:
             return f"{article(noun) if determiner == 'a' else determiner} {noun}"
         start = {"a": "some" if self.determiners[1] == "a" else "any"}.get(determiner, determiner)
@@ -237,8 +266,9 @@ class Speaker:
             and (parts := parts_of(quantity.functor))
             and (parts.subject[0] == "#" or other is not None or parts.verb != "be" or parts.rest[1:])
         ):
+            relations = RELATION_WORDS if parts.verb != "be" and _is_a_level(parts) else _AFTER_VERBS
             return self._filled(
-                parts, quantity.arguments, positive, quantity.functor, amount(_AFTER_VERBS), allowed.point == 1
+                parts, quantity.arguments, positive, quantity.functor, amount(relations), allowed.point == 1
             )
         verb = _MEASURING.get(owned_noun(quantity)) if other is None else None
         if verb and type(quantity) is Compound:
@@ -279,7 +309,10 @@ class Speaker:
         one: bool = False,
     ) -> str:
         terms, voice = list(arguments), self.usage.get(predicate, "")
-        if spare := self.usage.get(f"before {predicate}"):
+        spare = self.usage.get(f"before {predicate}")
+        if spare == "within":
+            spare, amount, positive = _within(amount, positive, parts)
+        if spare:
             parts = parts.but(rest=[f"{spare} {word}" if word == "#" else word for word in parts.rest])
         if parts.rest[:1] == ("not",) and parts.perfect:  # How long something has not been so.
             if not positive:
@@ -300,11 +333,14 @@ class Speaker:
         passive = (
             parts.subject == ("_",) and terms[0] == SOMEONE and parts.verb not in ("be", "have") and not parts.mode
         )
+        passive = passive or (
+            parts.subject == ("_",) and self._stays_passive(parts, positive) and terms[0] in (YOU, SOMEONE)
+        )
         passive = passive and (gap == 0 or (gap == 1 and parts.rest[0] in words("particles")))
         if passive:
             del terms[0]
             parts = parts.but(rest=parts.rest[:gap] + parts.rest[gap + 1 :])
-        if parts.mode == SHOULD and not positive and terms[:1] != [YOU]:
+        if parts.mode == SHOULD and not positive and (terms[:1] != [YOU] or not self.replying):
             voice = voice or self.usage.get(parts.but(mode=MAY), "")
         if parts.mode == SHOULD and not positive and voice == "must" and not self.never:
             voice = ""  # "Must not" would read back as firm.
@@ -336,7 +372,7 @@ class Speaker:
                 and verbs[-1] == conjugated(parts.verb, form)
             ):
                 verbs[-1] = own
-        rest = self._rest(parts, terms, amount, one)
+        rest = self._rest(parts, terms, amount, one, None if passive or parts.verb == "be" else (*arguments, None)[0])
         if parts.verb == "be" and (not amount or parts.perfect):
             rest = self._with_article(parts, rest, plural and subject not in ("you", "they"))
         return " ".join([verbs[0], subject, *verbs[1:], *rest] if self._asking else [subject, *verbs, *rest])
@@ -349,15 +385,20 @@ class Speaker:
                 return [pluralised(shown[countable.end() :]) if plural and countable else shown, *rest[size:]]
         return rest
 
-    def _rest(self, parts: Predicate, terms: list[Term], amount: str = "", one: bool = False) -> list[str]:
+    def _rest(
+        self, parts: Predicate, terms: list[Term], amount: str = "", one: bool = False, subject: Term | None = None
+    ) -> list[str]:
         found, rest = [], list(parts.rest)
         while rest:
             word = rest.pop(0)
             if word not in ("_", "#"):
-                found.append(word)
+                found.append(word.title() if word in MONTHS and "by" in found[-2:] else word)
                 continue
             term = terms.pop(0) if word == "_" else None
-            shown = amount if term is None else self.thing(term)
+            is_reflexive = term is not None and term == subject and not self.replying and term not in _PERSONS
+            shown = amount if term is None else self._reflexive(term) if is_reflexive else self.thing(term)
+            if type(term) is Range and not found and _is_a_level(parts):
+                shown = self.values(term)
             if term is None or type(term) is Range:
                 size = next(
                     (
@@ -369,7 +410,7 @@ class Speaker:
                 )
                 shown = self._counted(shown, " ".join(rest[:size]), one if term is None else term.point == 1)
                 del rest[:size]
-            splits = shown in ("me", "you", "us", "it", "them") and found in (
+            splits = shown in ("me", "you", "us", "it", "them", "itself", "themselves") and found in (
                 ["up"],
                 ["down"],
                 ["out"],
@@ -378,6 +419,12 @@ class Speaker:
             )
             found.insert(0 if splits else len(found), shown)  # "Wake me up."
         return found
+
+    def _reflexive(self, term: Term) -> str:
+        noun = term.name.rstrip("'") if type(term) is Variable else noun_of(term)
+        if not noun or noun in _NOBODY or is_person(noun.split()[-1]) or self.usage.get(noun, "").istitle():
+            return self.thing(term)
+        return "themselves" if self._is_plural(term) else "itself"
 
     def _counted(self, amount: str, noun: str, one: bool) -> str:
         if not noun:
@@ -393,6 +440,19 @@ class Speaker:
         ):
             shown = noun if one else pluralised(noun)
         return " ".join(filter(None, [article(amount) if determiner in ("a", "an") else determiner, amount, of, shown]))
+
+
+def _is_a_level(parts: Predicate) -> bool:
+    """Things "go below" 70, and do not "go less than" 70."""
+    return parts.verb in ("go", "get", "stay", "remain", "keep") and len(parts.rest) == 1
+
+
+def _within(amount: str, positive: bool, parts: Predicate) -> tuple[str, str, bool]:
+    """The preposition, the amount and the sign for a time limit that is met, or is not."""
+    relation, _, limit = amount.partition(" than " if amount.startswith("more") else " most ")
+    if relation not in ("at", "more") or " and " in limit or parts.rest[:1] == ("not",):
+        return "in", amount, positive
+    return "within", limit, positive == (relation == "at")
 
 
 def _verb_group(parts: Predicate, voice: str, passive: bool, positive: bool, person: str, asking: bool) -> list[str]:

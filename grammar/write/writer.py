@@ -14,6 +14,7 @@ from ...kb.logic.predicates import (
     MAY,
     ME,
     MUST,
+    OTHER,
     SHOULD,
     in_mode,
     kind_named,
@@ -166,7 +167,7 @@ class _Writer:
         conditional = branches != [()]
         speaker.never = case.firm
         conclusion = " and ".join(self._conclusion(each, conditional, case) for each in heads)
-        speaker.never, speaker.determiners = False, ("a", "a")
+        speaker.never, speaker.permits, speaker.determiners = False, False, ("a", "a")
         condition = self.condition(branches) if conditional else ""
         tail = f"{', ' if conditional else ' '}unless {self.condition(exceptions)}" if exceptions else ""
         tail += f", even if {self.condition(despite)}" if despite else ""
@@ -202,6 +203,7 @@ class _Writer:
         )
         is_plain = conditional or not head.positive or case.otherwise or not parts_of(head.predicate)
         speaker.determiners = ("no" if denied_of_all else "a" if is_plain else "every", "any")
+        speaker.permits = head.positive and mode_of(head) == MAY
         if not denied_of_all:
             return self.clause(head, command=True)
         return self.clause(in_mode(head, MAY) if mode_of(head) == SHOULD else -head, command=True)
@@ -214,6 +216,12 @@ class _Writer:
                 v: each for v, each in _kinds([branch], self.speaker.usage).items() if v not in self.speaker.introduced
             }
             rest = [each for each in branch if each not in kinds.values()]
+            for other in [each for each in rest if each.predicate == OTHER and each.positive]:
+                later, earlier = other.arguments
+                is_named = earlier in self.speaker.introduced or (head and earlier in subterms(head.arguments))
+                if type(later) is Variable and later in kinds and is_named and not self.speaker.replying:
+                    self.speaker.others.add(later)
+                    rest.remove(other)
             mentioned = variables(
                 term for each in (*rest, *([head] if head else [])) if each for term in each.arguments
             )

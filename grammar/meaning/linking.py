@@ -1,0 +1,65 @@
+"""Verbs that only say "is": the total stands at $5, a house is priced over £1M, a claim counts as urgent."""
+
+from dataclasses import replace
+
+from ...kb.logic.predicates import noun_of, owned
+from ..lexicon.amounts import Amount, is_duration
+from ..lexicon.entries import is_among, pairs, words
+from ..parse.costs import is_range
+from ..parse.syntax import NOWHERE, Joined, Part, PartKind, Verb, first
+from .phrases import lemma_of
+from .pieces import Thing
+
+_Parts = tuple[Part | Joined[Part], ...]
+
+
+def as_copula(subject: Thing, node: Verb) -> tuple[Thing, Verb] | None:
+    """The subject and the state that the clause would have with "is"."""
+    if node.word is None:
+        return None
+    name, is_passive = lemma_of(node), node.role == "PASSIVE"
+    phrase, parts, said = name, node.parts, node.own
+    while parts:
+        state = Verb(None, parts, own=said)
+        if phrase in words("passives that classify" if is_passive else "verbs that classify"):
+            return subject, state
+        if phrase in words("passives that give a value" if is_passive else "verbs that give a value"):
+            if _is_value(subject, first(parts[0]), is_named=phrase != name):
+                return subject, state
+        if (measure := dict(pairs("passives that measure")).get(phrase)) and is_passive and _is_gauge(first(parts[0])):
+            return replace(subject, term=owned(subject.term, measure), noun=None), state
+        if (step := _first_word(parts)) is None:
+            return None
+        phrase, said, parts = f"{phrase} {first(parts[0]).key}", said | first(parts[0]).own, step
+    return None
+
+
+def _first_word(parts: _Parts) -> _Parts | None:
+    """What is left without the particle or the preposition that they open with."""
+    head = first(parts[0])
+    if isinstance(parts[0], Joined) and parts[0].links:
+        return None
+    if head.kind is PartKind.WORD:
+        return parts[1:]
+    if head.kind is not PartKind.PHRASE or head.only:
+        return None
+    return (head.inner or Part(PartKind.OBJECT, nouns=head.nouns, own=NOWHERE), *parts[1:])
+
+
+def _is_gauge(part: Part) -> bool:
+    is_sum = part.kind is PartKind.OBJECT and part.nouns and part.nouns.items[0].calculation
+    return bool(is_sum) or part.kind in (PartKind.AMOUNT, PartKind.COMPARISON, PartKind.BETWEEN)
+
+
+def _is_value(subject: Thing, part: Part, is_named: bool) -> bool:
+    """A price that "falls 5%" is not 5%, and a patient who "sits over 2 hours" is no duration."""
+    name, amount = noun_of(subject.term), part.word and part.word.value
+    if is_among(name, "moments") and (part.kind is PartKind.TIME or part.key in ("after", "before")):
+        return True
+    is_quantity = any(is_among(name, each) for each in ("quantities", "settings", "moments"))
+    if part.kind is not PartKind.AMOUNT or not isinstance(amount, Amount):
+        is_other = part.kind is PartKind.OBJECT and part.nouns and is_among(part.nouns.items[0].head.key, "quantities")
+        return is_quantity and (_is_gauge(part) or (is_named and bool(is_other)))
+    if not is_quantity and (is_duration(amount.range.unit) or not name or is_among(name, "people")):
+        return False
+    return is_named or (is_range(part) and not part.key.startswith(("more than", "less than", "at ")))

@@ -1,0 +1,70 @@
+"""A wish is advice: "I want the light to come on" says that the light should come on."""
+
+from dataclasses import replace
+
+from ..parse.syntax import (
+    Auxiliary,
+    Clause,
+    Joined,
+    Mood,
+    PartKind,
+    Restriction,
+    Sentence,
+    Unit,
+    Verb,
+    auxiliaries,
+    first,
+    main_verb,
+    objects,
+    opening,
+    with_parts,
+)
+from .doubts import Unclear
+from .phrases import lemma_of
+
+
+def with_wishes_as_advice(sentence: Sentence) -> Sentence:
+    branches = (
+        replace(each, main=replace(each.main, items=tuple(map(_as_advice, each.main.items)))) if each.main else each
+        for each in sentence.branches
+    )
+    return Sentence(tuple(branches))
+
+
+def _as_advice(unit: Unit) -> Unit:
+    if type(unit) is not Clause or unit.mood is not Mood.STATEMENT or not _is_a_wish(unit):
+        return unit
+    assert unit.subject
+    node, verb = opening(unit.predicates), main_verb(unit.predicates)
+    assert verb.word
+    place = next((at for at, each in enumerate(verb.parts) if first(each).kind is PartKind.INFINITIVE), None)
+    nouns = objects(verb.parts[0]) if first(verb.parts[0]).kind is PartKind.OBJECT else None
+    if place is None:
+        if nouns and any(main_verb(each.predicates).role == "ING" for each in nouns.items[-1].restrictions):
+            raise Unclear("I cannot tell what should happen.", 'Say it with "should" or "should not".', verb.word)
+        return unit
+    infinitive = first(verb.parts[place])
+    assert infinitive.verb
+    said = node.own | verb.own | infinitive.own | unit.subject.items[0].own
+    if nouns is None:  # "I want to be woken", but not "I want to leave".
+        if place or main_verb(infinitive.verb).role != "PASSIVE":
+            return unit
+        nouns = unit.subject
+    elif place > 1:  # "The light in the hall"
+        where = Restriction(Verb(None, verb.parts[1:place]), is_reduced=True)
+        last = replace(nouns.items[-1], restrictions=(*nouns.items[-1].restrictions, where))
+        nouns = replace(nouns, items=(*nouns.items[:-1], last))
+    should = verb.word._replace(key="should", role="AUXILIARY")
+    adverbs = tuple(dict.fromkeys((*node.adverbs, *verb.adverbs)))
+    return Clause(nouns, Auxiliary(should, with_parts(infinitive.verb, verb.parts[place + 1 :]), adverbs, said))
+
+
+def _is_a_wish(clause: Clause) -> bool:
+    node, verb, helpers = opening(clause.predicates), main_verb(clause.predicates), auxiliaries(clause.predicates)
+    rest = node.rest if type(node) is Auxiliary else clause.predicates
+    is_single = not any(isinstance(each, Joined) and each.links for each in (clause.subject, clause.predicates, rest))
+    if not (is_single and clause.subject and clause.subject.items[0].head.key in ("i", "we") and verb.parts):
+        return False
+    if helpers == ["would"]:
+        return lemma_of(verb) in ("want", "like", "love", "prefer")
+    return helpers in ([], ["do"]) and verb.word is not None and verb.word.key == "want"
