@@ -10,7 +10,7 @@ from ...grammar.files.situation import read_situation
 from ...grammar.files.statements import Conflicts, Lock, Ranking, Unlock, canonical, declared
 from ...grammar.meaning.meanings import Advice
 from ...grammar.meaning.requests import Request
-from ...grammar.meaning.scope import Usage
+from ...grammar.meaning.usage import Usage
 from ...grammar.write.phrasing import counted, sentence
 from ...grammar.write.speaker import Speaker
 from ...grammar.write.writer import signature, write_advice

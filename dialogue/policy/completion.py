@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from ...grammar.files.document import Document
-from ...grammar.meaning.scope import Usage
+from ...grammar.meaning.usage import Usage
 from ...grammar.write.speaker import Speaker
 from ...kb.logic.predicates import ANYTHING, is_now, kind_named
 from ...kb.logic.rules import Rule, Variable, variables

@@ -16,6 +16,7 @@ from ...grammar.meaning.openings import without_label, without_opening
 from ...grammar.meaning.reader import Ambiguous, read_sentence
 from ...grammar.meaning.requests import Request
 from ...grammar.meaning.scope import Use
+from ...grammar.meaning.usage import Note
 from ...grammar.write.writer import paraphrase
 from ...kb.errors import AdviseeError, FileProblem, NotUnderstood, Place
 from ...kb.logic.predicates import ME
@@ -245,7 +246,7 @@ def _bare_facts(turn: Turn, text: str) -> Facts | None:
         if name not in document.wording.propositions and not (shown.lower().startswith("number ") and name.isalnum()):
             return None
         literals.append(Literal(name, (), shown == phrase))
-        usage[f"bare {name}"] = shown
+        usage[Note.BARE.of(name)] = shown
     concluded = {rule.head.predicate for rule in document.policy.rules} if literals else ()
     commands = any(
         each.predicate in concluded and f"_ should {each.predicate}" in document.wording.predicates for each in literals

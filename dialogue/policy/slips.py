@@ -99,5 +99,6 @@ def _is_talk(turn: Turn, advice: Advice, text: str) -> bool:
 
 def refuse_doubtful(turn: Turn, advice: Advice, text: str) -> None:
     if not is_sure(advice, text):
-        remedy = f'I read it as: "{write_advice(advice)}"\nIf that is right, say "Yes." If not, say it in a shorter sentence, with "if" and no pronouns.'
+        choice = 'If that is right, say "Yes." If not, say it more plainly, with "if" and no pronouns.'
+        remedy = f'I read it as: "{write_advice(advice)}"\n{choice}'
         raise Slip("I am not sure that I have this right.", remedy, text, f"{turn.document.next_number}. {text}")

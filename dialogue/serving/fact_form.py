@@ -12,7 +12,7 @@ from ...grammar.files.situation import Situation, saved_form
 from ...grammar.lexicon.amounts import write_unit
 from ...grammar.meaning.meanings import Facts
 from ...grammar.meaning.reader import read_sentence
-from ...grammar.meaning.scope import Usage
+from ...grammar.meaning.usage import Note, Usage
 from ...grammar.write.phrasing import sentence
 from ...grammar.write.speaker import Speaker
 from ...grammar.write.writer import write_facts
@@ -118,7 +118,7 @@ def _inputs(document: Document) -> _Inputs:
 def _with_articles(usage: Usage, literals: Sequence[Literal], each: str | None) -> Usage:
     """A rule about items in general is here about "the item"."""
     things = subterms(term for literal in literals for term in literal.arguments)
-    general = (thing for thing in things if type(thing) is str and thing not in usage and f"_ be {thing}" in usage)
+    general = (thing for thing in things if type(thing) is str and thing not in usage and Note.KIND.of(thing) in usage)
     return {**usage, **{noun: f"the {noun}" for noun in (*general, each or ROW)}}
 
 

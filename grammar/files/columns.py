@@ -46,6 +46,7 @@ from ..lexicon.entries import entry, lemma
 from ..lexicon.times import read_when
 from ..lexicon.tokens import lowered, tidy
 from ..meaning.implications import closure, event_names
+from ..meaning.usage import Note
 from ..write.speaker import Speaker
 
 ROW = "case"
@@ -360,7 +361,7 @@ def names(usage: Mapping[str, str], subject: Literal | Term, each: str | None) -
     speaker, row = _speaker(usage, each), each or ROW
     if isinstance(subject, Literal):
         if not subject.arguments or not parts_of(subject.predicate):
-            return [str(subject), usage.get(f"bare {subject.predicate}", str(subject))]
+            return [str(subject), usage.get(Note.BARE.of(subject.predicate), str(subject))]
         full, short = speaker.clause(subject), _without_subject(speaker, subject)
         found = [short, full] if row in subject.arguments[:2] and row == ROW else [full, short]
         return [*found, re.sub(r"^(has|have|my|your) (been )?", "", short), re.sub(r"^(my|your|I) ", "", full)]

@@ -14,7 +14,7 @@ from ...kb.policy import Policy
 from ..lexicon.tokens import sentences, tidy
 from ..meaning.chains import Chains, overrides
 from ..meaning.meanings import Facts
-from ..meaning.scope import Usage
+from ..meaning.usage import Usage
 from .blocks import paragraphs, without_comment
 from .english_wording import EnglishWording, Glossary
 from .remembered import remembering, statements_in

@@ -13,7 +13,8 @@ from ..lexicon.tokens import sentences, tidy
 from ..meaning.implications import comparable, implied
 from ..meaning.meanings import Facts, Hints
 from ..meaning.reader import read_sentence
-from ..meaning.scope import Usage, Use
+from ..meaning.scope import Use
+from ..meaning.usage import Usage
 from ..write.phrasing import sentence
 from ..write.speaker import Speaker
 from ..write.writer import write_facts

@@ -20,8 +20,9 @@ from ..meaning.meanings import Advice, Facts, Hints, Meaning, OneOf, advice_of, 
 from ..meaning.openings import without_label, without_opening
 from ..meaning.reader import literals_of, read_sentence
 from ..meaning.requests import Request, corrected_requests, read_request, rule_number
-from ..meaning.scope import Usage, Use
+from ..meaning.scope import Use
 from ..meaning.synonyms import Synonym
+from ..meaning.usage import Usage
 from ..parse.roles import can_be
 from ..prudens import read_condition
 from ..write.phrasing import sentence

@@ -139,7 +139,8 @@ _RELATIONS = {
     ">": "more than|more then|greater than|higher than|over|above|in excess of|exceeding|beyond|>",
     "<": "less than|less then|fewer than|lower than|under|below|short of|shy of|<",
     ">=": "at least|a minimum of|at or above|at or over|on or above|as high as|as much as|upwards of|>=|≥",
-    "<=": "at most|up to|up to and including|a maximum of|within|at or below|at or under|on or below|as low as|as little as|<=|≤",
+    "<=": "at most|up to|up to and including|a maximum of|within|"
+    "at or below|at or under|on or below|as low as|as little as|<=|≤",
     "=": "exactly|equal to|the same as|==|=",
     "!=": "!=|≠",
 }
@@ -331,7 +332,7 @@ def read_amount(text: str, start: int) -> tuple[Amount | Comparison, int] | None
     """The amount or comparison at `start` of lower-case text, and where it ends."""
     if text.startswith("minus ", start) and not _BEFORE_A_SIGN.search(text[:start]):
         return None
-    if text.startswith("up to ", start) and re.search(r"\b(add(s|ed|ing)?|go(es)?|went) $", text[:start]):
+    if text.startswith("up to ", start) and re.search(r"\b(add(s|ed|ing)?|go(es)?|went|gets?|wakes?) $", text[:start]):
         return None
     if text.startswith("past ", start) and _BEFORE_PAST.search(text[:start]):
         found = _quantity(text, start + len("past "), True)

@@ -56,6 +56,7 @@ _DATES = [
         rf"{_MONTH} (?P<year>\d{{4}})",
         r"the (?P<day>\d\d?)(?:st|nd|rd|th)(?: (?:day )?of (?:the|each|every) month"
         r"|(?! (?!and|or|to|if|unless|then)[a-z]))",
+        r"the (?P<opening>first) (?:day )?of (?:the|each|every) month",
         _MONTH,
     )
 ]
@@ -85,7 +86,7 @@ _RELATIONS = {
     "=": "at|on|in|during|every|each",
     ">": "after|past|later than",
     "<": "before|earlier than|prior to",
-    ">=": "from|since|at or after|on or after|in or after|no earlier than|starting",
+    ">=": "from|since|at or after|on or after|in or after|no earlier than|starting|as of|as from|effective",
     "<=": "by|until|till|up to|up until|at or before|on or before|in or before|no later than",
     "!=": "outside|outside of",
 }
@@ -95,6 +96,8 @@ _MIDDLE = re.compile(r" (and before|but before|and|to|until|till|through|thru) |
 _OPEN_END = re.compile(
     r" (?:or|and) (?:(?P<earlier>earlier|sooner|before)|later|after|onwards?)(?=$|[,.!?)]| (?:and|or|if|unless|then)\b)"
 )
+_LATE = re.compile(r"\b(?:nights?|evenings?|afternoons?|tonight|bedtime)\b")
+"""With these in the sentence, "8:30" is not on the 24-hour clock."""
 _DATE_AND_TIME = re.compile(r",? (?:at |on )?|t")
 _LIST = re.compile(r"(?:,? (?:and|or)|,) (?:(?:on|in|at) )?")
 
@@ -137,6 +140,8 @@ def _clock(text: str, start: int) -> _Moment | None:
         {"h": 30, "q": 15, "a": 15}[found["part"][0]] * (1 if found["way"] == "past" else -1) if found["part"] else 0
     )
     vague = not (half or found["named"] or found["minute"]) and hour <= 12
+    is_short = found["minute"] and not half and 0 < hour < 12 and not found["hour"].startswith("0")
+    vague = vague or bool(is_short and _LATE.search(text))
     return _Moment(Range.of("=", (hour * 60 + minute + shift) % 1440, CLOCK), found.end(), vague, bare)
 
 
@@ -160,7 +165,7 @@ def _date(text: str, start: int) -> _Moment | None:
         if small != large <= 12:
             raise NotUnderstood(f'In "{found[0]}" either number could be the month.', 'Write it like "5 March 2027".')
         parts |= {"month": str(small), "day": str(large)}
-    year, name, day = parts.get("year"), parts.get("month"), parts.get("day")
+    year, name, day = parts.get("year"), parts.get("month"), parts.get("day") or (parts.get("opening") and "1")
     month = name and (int(name) if name.isdigit() else [each[:3] for each in MONTHS].index(name[:3]) + 1)
     try:
         first = date(int(year or _LEAP_YEAR), 1 if name is None else int(month or 0), int(day or 1))

@@ -40,7 +40,8 @@ _ITS = re.compile(
 _AFTER_A_STATE = re.compile(r"$|,| (?:up|down|out|outside|on|off|in|or|and|then)\b")
 _PERIODS = "(?:second|minute|hour|day|week|month|year)"
 _FREQUENCY = re.compile(
-    rf"(?:every (?:\w+ {_PERIODS}s|(?:second|third|fourth) {_PERIODS}|hour|week|month|year)|twice (?:an?|per) {_PERIODS})"
+    rf"(?:every (?:\w+ {_PERIODS}s|(?:second|third|fourth) {_PERIODS}|hour|week|month|year)"
+    rf"|twice (?:an?|per) {_PERIODS})"
     r"\b(?! of|')"
 )
 _CLITICS = {"m": "am", "re": "are", "ve": "have", "ll": "will", "d": "would", "s": "'s"}
@@ -59,7 +60,7 @@ _STATE_IN_A_CONDITION = re.compile(r"\b(?:if|when|whenever|unless)\b[^,]* (?:is|
 _BEFORE_A_LIST = re.compile(r" ?[:(]|$| (?:holds?|appl(?:y|ies)|(?:is|are) (?:true|met))\b")
 _MAY_START_VALUE = re.compile(
     r"[-−$€£¥₹<>=!≥≤≠.\d]|[a-z]+er th[ae]n"
-    r"|(?:a[tf]|a |an |a[bgpu]|b[ey]|d[eou]|e[ailqvx]|f[eior]|gbp|half|i?n[ io]|j[au]|l[ae]|m[aio]"
+    r"|(?:a[tf]|a |an |a[bgpu]|b[ey]|d[eou]|e[afilqvx]|f[eior]|gbp|half|i?n[ io]|j[au]|l[ae]|m[aio]"
     r"|n[io]|o[cnuv]|p[ar]|quar|s[aeitu]|t[ehiouw]|u[nps]|w[ei]|sh[oy]|as |zero|eur|chf|publ|holi|bank|sch|spr|daw)"
 )
 

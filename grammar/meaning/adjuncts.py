@@ -91,7 +91,7 @@ class Adjuncts:
         if head.kind is PartKind.INFINITIVE or is_purpose:
             self.asides.append(AllOf(words=frozenset(range(adjunct.word.place, max(adjunct.own, default=0) + 1))))
             return
-        if head.kind is not PartKind.PHRASE or _is_event(head):
+        if head.kind is not PartKind.PHRASE or _is_event(head) or _is_lack(head):
             found = occasion(self.clauses, setting, frame)
         elif head.key in ("after", "before"):
             found = self.clauses.predicate(Thing(AMBIENT), Verb(None, (head,)), frame)
@@ -162,6 +162,11 @@ class Adjuncts:
         states = [*map(as_state, noun.words[:-1]), *([Verb(None, tuple(rest))] if rest else [])]
         described = [*noun.restrictions, *map(Restriction, states)]
         return all_of((self.clauses.describe(term, each) for each in described), noun.own)
+
+
+def _is_lack(part: Part) -> bool:
+    """An opening "without a receipt" is a condition, and "without delay" is not."""
+    return part.key == "without" and part.nouns is not None and quantifier(part.nouns.items[0]) == "some"
 
 
 def _is_event(part: Part) -> bool:

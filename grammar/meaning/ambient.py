@@ -8,7 +8,8 @@ from ...kb.logic.units import CLOCK, DATE, MOMENT
 from ..lexicon.entries import words
 from ..lexicon.tokens import Word
 from ..parse.syntax import Noun, PartKind, Predicates, Verb, first, main_verb
-from .phrases import key_of, lemma_of, quantifier, semi_modal
+from .modals import semi_modal
+from .phrases import key_of, lemma_of, quantifier
 from .scope import Scope, Use
 
 EXPLETIVE = "there"

@@ -22,6 +22,10 @@ _TAKEN_BY = {
 }
 
 
+def may_say_which(verb: str, preposition: str) -> bool:
+    return preposition in _TAKEN_BY and verb not in words(_TAKEN_BY[preposition])
+
+
 def arranged(verb: str, parts: Parts, restrict: bool) -> _Parts:
     """Particles first, then the object, then the recipient as "to …", and adverbs last."""
     found = list(parts) if verb == "be" else _recipient(verb, _compounded(verb, list(parts)))
@@ -216,7 +220,8 @@ def _has_such(verb: str, noun: Noun, phrase: Parts) -> bool:
 def _says_which(verb: str, noun: Noun, part: Part) -> bool:
     how = quantifier(noun)
     if count := count_in(part):
-        return how in ("plural", "every", "any") and count.range.point is None
+        is_deadline = part.nouns and is_duration(entry(part.nouns.items[0].head.key).singular)
+        return how in ("plural", "every", "any") and count.range.point is None and not is_deadline
     if (
         not how
         or how == "ask"
@@ -245,7 +250,7 @@ def _says_which(verb: str, noun: Noun, part: Part) -> bool:
         return (
             part.key in ("of", "worth")
             and _says_which(verb, noun, first(part.inner))
-            and (how != "some" or verb == "be")
+            and (how != "some" or verb == "be" or part.key == "worth")
         )
     if verb == "be" and part.key in ("with", "in"):
         return True

@@ -28,7 +28,8 @@ from ..parse.syntax import (
     opening,
 )
 from .doubts import Implausible, Unclear
-from .phrases import MODES, is_past, lemma_of, mode_in
+from .modals import MODES, mode_in
+from .phrases import is_past, lemma_of
 
 
 def refuse_bare_condition(opener: Branch, said: Sequence[Word]) -> None:
@@ -103,6 +104,15 @@ def goes_on(branch: Branch) -> bool:
     clauses = [each for each in (branch.main.items if branch.main else ()) if type(each) is Clause]
     verbs = [last_verb(each.predicates) for each in clauses]
     return bool(verbs) and all(lemma_of(each) in words("verbs of keeping") for each in verbs)
+
+
+def may_share_a_condition(opener: Branch, later: Branch) -> bool:
+    """In "freeze the card if it is lost, and offer a new one" the second half may hold then, or always."""
+    if later.leads or later.tails or later.otherwise or not later.main or opener.leads:
+        return False
+    clauses = [each for each in later.main.items if type(each) is Clause]
+    stands_alone = any(opening(each.predicates).adverbs for each in clauses)
+    return any(each.conditions for each in opener.tails) and not stands_alone
 
 
 def is_spliced(branch: Branch) -> bool:

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
-from ...kb.logic.predicates import AMBIENT, MAY, ME, MUST, SHOULD, SOMEONE, US, YOU, noun_of, owned
+from ...kb.logic.predicates import AMBIENT, MAY, ME, MUST, OTHER, SHOULD, SOMEONE, US, YOU, noun_of, owned
 from ...kb.logic.rules import Literal, Term, Variable, subterms
 from ..lexicon.amounts import Amount
 from ..lexicon.entries import conjugated, entry, is_among, words
@@ -41,26 +42,16 @@ from .complements import Complements, about, occasion
 from .coordination import covers_only_first, grouped, joined, said_together, sharing_parts, sharing_words, spoken
 from .doubts import Implausible, Unclear
 from .linking import as_copula
+from .modals import MODES, mode_in, semi_modal
 from .nouns import Nouns, is_anything, refuse_one_of_a_kind
-from .phrases import (
-    MODES,
-    as_part,
-    is_past,
-    key_of,
-    lemma_of,
-    mode_in,
-    own_words,
-    quantifier,
-    semi_modal,
-    singular,
-    spelling,
-)
+from .phrases import as_part, is_past, key_of, lemma_of, own_words, quantifier, singular, spelling
 from .pieces import Constituent, Frame, Parts, Reference, Slot, Subject, Text, Thing
 from .predications import predication
-from .scope import STATED, Scope, Use
+from .scope import Scope, Use
 from .states import attribute, existence, state
 from .symbols import read_symbolic
 from .tree import AllOf, AnyOf, Atom, Given, Node, Not, all_of
+from .usage import STATED, Note
 from .verb_forms import (
     as_name,
     gapped_subject,
@@ -92,7 +83,9 @@ class Clauses:
         if Mood.TERSE in moods and len(moods) > 1:
             raise Implausible(node.links[0])
         if node.links and node.links[-1].role == "COMMA" and frame.use is not Use.CONDITION:
-            if moods - {Mood.COMMAND}:
+            lead = main_verb(node.items[0].predicates).word if type(node.items[0]) is Clause else None
+            is_adjective = lead and entry(lead.key).is_adjective and lead.key not in words("mostly verbs")
+            if moods - {Mood.COMMAND} or is_adjective:  # "Subject to approval, …"
                 raise Implausible(node.links[-1])
             return all_of((self._unit(each, frame) for each in node.items), node.own)
         parts = [self._unit(each, frame) for each in node.items]
@@ -104,9 +97,20 @@ class Clauses:
         if noun.calculation:
             return Calculations(self, slot.subject).read(noun)
         found = totals.total(self, noun) or self.nouns.refer(noun, slot)
+        if noun.exception and slot.frame.use is Use.CONDITION and type(found.term) is Variable:
+            return self._other_than(found, noun.exception)
         if noun.exception:
             self.exceptions.append((found.term, noun.exception))
         return found
+
+    def _other_than(self, found: Reference, exception: Adjunct) -> Reference:
+        """ "If anyone other than my boss calls"."""
+        nouns = exception.state.complement.nouns if exception.state and not exception.state.parts[1:] else None
+        if not nouns or any(map(quantifier, nouns.items)):
+            return found
+        others = [self.refer(each, Slot(Frame(Use.CONDITION), "than")) for each in nouns.items]
+        apart = (each.around(Atom(Literal(OTHER, (found.term, each.term)), words=each.words)) for each in others)
+        return found._replace(binders=(*found.binders, partial(Given, all_of(apart, exception.own | nouns.own))))
 
     def closed(self, value: Reference, closing: Calculation) -> Reference:
         return Calculations(self).closed(value, closing)
@@ -241,6 +245,8 @@ class Clauses:
             moved = [each for each in noun.restrictions if not how and is_place(each)]
             noun = replace(noun, restrictions=tuple(each for each in noun.restrictions if each not in moved))
             said = with_parts(predicates, [part for each in moved for part in main_verb(each.predicates).parts])
+            if len(moved) == 1 and len(main_verb(moved[0].predicates).parts) == 1:
+                inner = inner._replace(placed=main_verb(moved[0].predicates).complement.key)
             found = self.refer(noun, slot._replace(existential=how == "no" and inner.use is Use.CONDITION))
             if found.relation != "=":
                 raise Implausible(noun.words[0])
@@ -256,8 +262,7 @@ class Clauses:
             raise Unclear("I cannot conclude something of two things together.", remedy, together)
         if nouns.links and frame.concludes and all(self.nouns.is_general(each, slot) for each in nouns.items):
             denied = nouns.links[-1].key == "nor" or quantifier(nouns.items[0]) == "no"
-            if (word := nouns.items[0].determiner) and word.key == "only":
-                scope.markers.append(word)
+            scope.markers += [word for each in nouns.items if (word := each.determiner) and word.key == "only"]
             # "A parent or a guardian must sign" may ask it of either, or of each.
             is_either = (
                 nouns.links[-1].key == "or" and quantifier(nouns.items[0]) == "some" and outer.mode in (SHOULD, MUST)
@@ -305,7 +310,8 @@ class Clauses:
                 found = Given(self.predicate(Thing(AMBIENT), Verb(None, (part,)), Frame(Use.CONDITION)), found, True)
             elif first(part).key == "without" and nouns:
                 there = Verb(None, (replace(first(part), kind=PartKind.OBJECT),))
-                found = Given(Not(existence(self, there, Frame(Use.CONDITION, negated=True))), found)
+                absent = existence(self, there, Frame(Use.CONDITION, negated=True, words=first(part).own))
+                found = Given(Not(absent), found)
             elif first(part).key in ("on", "for", "to") and nouns and all(map(quantifier, nouns.items)):
                 found = Given(about(self, first(part)), found)
             else:
@@ -336,10 +342,8 @@ class Clauses:
             raise Implausible(head.word)
         noun = head.nouns.items[0] if head.nouns else Noun((head.word,) if head.word else (), "NOUN", head.own)
         # Bare names belong to terse rules. Beside full clauses, one is likelier to be a clause that was misread.
-        self.scope.guessed = (
-            self.scope.guessed
-            or (len(self.scope.words) > 12
-            and any(each.role in ("AUXILIARY", "DETERMINER") for each in self.scope.words))
+        self.scope.guessed = self.scope.guessed or (
+            len(self.scope.words) > 12 and any(each.role in ("AUXILIARY", "DETERMINER") for each in self.scope.words)
         )
         if key_of(noun) in ("yes", "any"):
             raise Unclear(f'I cannot tell what "{noun.head.text}" answers.', "Say it in a full sentence.", noun.head)
@@ -347,7 +351,7 @@ class Clauses:
         if not typed.start and not typed.text.isupper():
             shown = shown[0].lower() + shown[1:]
         name = shown if re.fullmatch(r"[a-z]\w*", shown) else re.sub("[ -]", "_", key_of(noun))
-        self.scope.usage.setdefault(f"bare {name}", shown)
+        self.scope.usage.setdefault(Note.BARE.of(name), shown)
         return Atom(Literal(name, (), bool(negation(node)) == bool(noun.determiner)), words=node.own | noun.own)
 
     def _verb(self, subject: Subject, node: Verb, frame: Frame) -> Node:
@@ -374,14 +378,14 @@ class Clauses:
         verb = lemma_of(node)
         if verb == "have" and not node.parts and frame.gap is None and node.role != "PERFECT":
             raise Implausible(node.word)
+        if is_past(node) and not node.parts and frame.gap is None and verb in words("verbs that make a rule"):
+            raise Implausible(node.word)  # "No dogs allowed" does not say what dogs did.
         if frame.perfect and node.word and node.word.key == "got" and node.parts:  # "Has got" is "has".
             node = replace(node, word=node.word._replace(key="have", role="BASE"))
             return self._verb(subject, node, frame._replace(perfect=False))
         is_aim = term is not None and is_among(noun_of(term), "nouns that name an aim") and not node.word
-        if not is_aim and (modal := semi_modal(node)) and (not frame.mode or modal.mode == frame.mode):
-            inner = frame._replace(
-                mode=modal.mode, voice={MUST: "must", MAY: "can" if modal.is_ability else ""}.get(modal.mode, "")
-            ).adding(modal.words)
+        if not is_aim and (modal := semi_modal(node, frame.mode)):
+            inner = frame._replace(mode=modal.mode, voice=modal.voice).adding(modal.words)
             if modal.denies:
                 return Not(self.predicate(subject, modal.infinitive, inner._replace(negated=not frame.negated)))
             return self.predicate(subject, modal.infinitive, inner)
@@ -412,7 +416,7 @@ class Clauses:
         """Note the form that the user chose, so that replies can use it."""
         form = {"ING": "ing", "PASSIVE": "participle", "PERFECT": "participle"}.get(node.role)
         if form and node.word and (not entry(verb).is_verb or node.word.key != conjugated(verb, form)):
-            self.scope.usage.setdefault(f"{form}: {verb}", node.word.key)
+            self.scope.usage.setdefault(Note[form.upper()].of(verb), node.word.key)
         if form == "ing" and not frame.mode and frame.voice != "past":
             return frame._replace(voice="ing")
         return frame._replace(voice=frame.voice or ("past" if is_past(node) else ""))

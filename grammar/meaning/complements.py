@@ -65,6 +65,10 @@ def occasion(reading: Reading, part: Part | Joined[Part], frame: Frame) -> Node:
     assert part.nouns
     use = Use.FACT if frame.use in (Use.FACT, Use.QUESTION) else Use.CONDITION
 
+    if part.key in ("in the absence of", "without"):
+        there = Verb(None, (Part(PartKind.OBJECT, nouns=part.nouns),), own=part.own)
+        return Not(reading.predicate(Thing(EXPLETIVE), there, Frame(use, negated=True)))
+
     def event(noun: Noun, _: Frame) -> Node:
         if noun.number:
             raise Unclear("I keep no record of what happened in a period.", "Compare two dates instead.", noun.number)
@@ -155,11 +159,8 @@ class Complements:
         is_price = type(self.subject) is Thing and is_among(noun_of(self.subject.term), "prices")
         if part.key == "free" and is_price and self.verb == "be" and not self.done:
             value = Amount(Range.of("=", 0))
-        if isinstance(value, Amount) and frame.mode and part.key.startswith("within "):
-            limit = value._replace(range=Range.of("=", value.range.thresholds[-1], value.range.unit))
-            return self._then(frame, Text("within"), Measured(limit, "", word, part.own))
         if isinstance(value, Amount):
-            return self._then(frame, Measured(value, "", word, part.own))
+            return self._measure(Measured(value, "", word, part.own), frame)
         if (
             isinstance(value, When)
             and part.key.startswith("by ")
@@ -179,6 +180,15 @@ class Complements:
         if word.text != part.key and word.start and self.verb == "be" and not self.done:
             self.reading.scope.usage.setdefault(predicate("be", [part.key]), word.text)
         return self._then(frame, Text(part.key, part.own))
+
+    def _measure(self, piece: Measured, frame: Frame) -> Node:
+        """A time limit that is not compared keeps its "within"."""
+        is_compared = not frame.mode and not any(type(each) is Measured for each in self.done)
+        if is_compared or not piece.word.key.startswith("within "):
+            return self._then(frame, piece)
+        allowed = piece.amount.range
+        limit = piece.amount._replace(range=Range.of("=", allowed.thresholds[-1], allowed.unit))
+        return self._then(frame, Text("within"), replace(piece, amount=limit))
 
     def _phrase(self, part: Part, frame: Frame) -> Node:
         scope, preposition = self.reading.scope, Text(part.key, part.own)
@@ -228,7 +238,10 @@ class Complements:
             thing = self.reading.refer(replace(noun, restrictions=()), Slot(Frame(Use.CONDITION), "subject"))
             holds = self.reading.predicate(Thing(thing.term, thing.words), clause, Frame(Use.CONDITION, words=part.own))
             return Given(thing.around(holds), replace(self, parts=self.parts[taken:])._then(frame), True)
-        if part.key != "without" or not (frame.main and frame.mode and (frame.negated or frame.mode == MAY)):
+        is_allowed = frame.mode == MAY and entry(noun.head.key).singular not in words("things that are spared")
+        if part.key != "without" or not (
+            frame.main and (frame.mode or frame.voice == "will") and (frame.negated or is_allowed)
+        ):
             return self._then(frame, preposition, instead=[Part(PartKind.OBJECT, nouns=part.nouns)])
         # "Nobody may enter without a badge" is about those who have no badge.
         is_placed = any(each.is_reduced for each in part.nouns.items[-1].restrictions)
@@ -286,9 +299,9 @@ class Complements:
     def _comparison(self, part: Part, noun: Noun, frame: Frame) -> Node:
         assert part.word and isinstance(part.word.value, Comparison)
         is_quantity = is_among(noun.head.key, "quantities") or noun.head.key == "today" or noun.calculation
-        is_quantity = is_quantity or (is_definite(noun) and part.key not in ("within", "beyond"))
+        is_quantity = is_quantity or (is_definite(noun) and part.key not in ("within", "beyond", "up to"))
         if (
-            part.key in words("prepositions") or part.key == "short of"
+            part.key in words("prepositions") or part.key in ("short of", "up to")
         ) and not is_quantity:  # "Under review" compares nothing.
             return self._then(frame, Text(part.key, part.own), instead=[as_part(noun)])
         if noun.number and noun.number.role == "COUNT":
@@ -342,7 +355,7 @@ class Complements:
 
         def one(noun: Noun, inner: Frame) -> Node:
             if counted := known.counted(noun):
-                return self._then(inner, counted)
+                return self._measure(counted, inner)
             if noun.calculation:
                 return self._calculated(noun, inner)
             if noun.determiner and noun.determiner.key == "only":

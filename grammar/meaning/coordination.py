@@ -16,6 +16,7 @@ from .scope import Scope, Use
 from .tree import AllOf, AnyOf, Node, Not, all_of
 
 Item = TypeVar("Item")
+_CONTRASTS = {"but": "and", "yet": "and"}
 _TOGETHER = ("at the same time", "together", "simultaneously", "both")
 
 
@@ -48,7 +49,7 @@ def spoken(links: Sequence[Word]) -> list[str]:
     """Each link as "and", "or" or "nor". A comma is whatever ends its list."""
     found, ending = [], ""
     for link in reversed(links):
-        ending = ending if link.kind == "mark" and link.key != "and" else {"but": "and"}.get(link.key, link.key)
+        ending = ending if link.kind == "mark" and link.key != "and" else _CONTRASTS.get(link.key, link.key)
         if not ending:
             raise Unclear("I cannot tell whether this list means all or any.", 'End it with "and" or "or".', link)
         found.append(ending)

@@ -36,6 +36,7 @@ from .branches import (
     is_logical,
     is_override,
     is_spliced,
+    may_share_a_condition,
     opens_with_pronoun,
     refuse_bare_condition,
     refuse_gapped,
@@ -48,7 +49,8 @@ from .generality import is_advice, is_general, main_clauses
 from .ledger import balance
 from .lowering import Conclusion, Lowering, negated, variables_in
 from .meanings import Advice, Case, Facts, Hints, Meaning, OneOf, Question, Requirement
-from .phrases import is_definite, mode_in
+from .modals import mode_in
+from .phrases import is_definite
 from .pieces import Frame, Reference, Slot
 from .scope import Scope, Use
 from .tree import TRUE, AllOf, AnyOf, Atom, Exists, Given, Node, Not, walk
@@ -161,6 +163,7 @@ class _Reading:
         assert opener.main
         refuse_bare_condition(opener, self.scope.words)
         refuse_gapped(self.sentence)
+        self.scope.guessed = any(may_share_a_condition(opener, each) for each in later)
         if later and is_spliced(later[-1]):
             raise Implausible(later[-1].joint)
         is_terse = [

@@ -23,9 +23,9 @@ def as_copula(subject: Thing, node: Verb) -> tuple[Thing, Verb] | None:
         state = Verb(None, parts, own=said)
         if phrase in words("passives that classify" if is_passive else "verbs that classify"):
             return subject, state
-        if phrase in words("passives that give a value" if is_passive else "verbs that give a value"):
-            if _is_value(subject, first(parts[0]), is_named=phrase != name):
-                return subject, state
+        gives_value = phrase in words("passives that give a value" if is_passive else "verbs that give a value")
+        if gives_value and _is_value(subject, first(parts[0]), is_named=phrase != name):
+            return subject, state
         if (measure := dict(pairs("passives that measure")).get(phrase)) and is_passive and _is_gauge(first(parts[0])):
             return replace(subject, term=owned(subject.term, measure), noun=None), state
         if (step := _first_word(parts)) is None:

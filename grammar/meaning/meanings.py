@@ -8,8 +8,9 @@ from typing import NamedTuple
 from ...kb.engine.topics import topics
 from ...kb.logic.predicates import ANYTHING, OTHER, kind_named, opposite
 from ...kb.logic.rules import Conjunction, Literal, Rule, Term, Variable
-from .scope import Mention, Usage, Use
+from .scope import Mention, Use
 from .spelling_out import spelled_out
+from .usage import Usage
 
 
 @dataclass(frozen=True)

@@ -17,10 +17,11 @@ from .phrases import POSSESSIVES, is_name, is_part_of_name, key_of, own_words, q
 from .pieces import Frame, Measured, Reading, Reference, Slot
 from .scope import Mention, Use
 from .tree import TRUE, AnyOf, Atom, Exists, Given, Node, all_of
+from .usage import Note
 
 _PEOPLE = {"i": ME, "me": ME, "myself": ME, "you": YOU, "yourself": YOU, "we": US, "us": US, "ourselves": US}
 _ANAPHORS = ("it", "he", "him", "she", "her", "they", "them", "this", "that", "these", "those")
-_NOT_NOW = ("per", "on", "in", "at", "for", "during")
+_NOT_NOW = ("per", "on", "in", "at", "for", "of", "during")
 """After these, "the day" and "the time" are not the present ones."""
 _MAIN = ("subject", "object")
 _LETTER = re.compile(r"\b[B-HJ-Z]\b")
@@ -80,7 +81,9 @@ class Nouns:
             raise Implausible(noun.number)
         key, is_stretch = key_of(noun, singular=True), noun.words[0] is noun.determiner or noun.head.value is not None
         determiner = noun.determiner.key if noun.determiner and not is_stretch else ""
-        self.scope.usage.setdefault(f"# {key}", "|".join([determiner, "of" if noun.portion else "", spelling(noun)]))
+        self.scope.usage.setdefault(Note.COUNTED.of(key), spelling(noun))
+        self.scope.usage.setdefault(Note.BEFORE_COUNT.of(key), determiner)
+        self.scope.usage.setdefault(Note.AFTER_COUNT.of(key), "of" if noun.portion else "")
         return Measured(noun.number.value, key, noun.number, own_words(noun))
 
     def refer(self, noun: Noun, slot: Slot) -> Reference:
@@ -103,6 +106,7 @@ class Nouns:
         elif owner := self._owner(noun, slot):
             found = owner._replace(term=owned(owner.term, key_of(noun)), words=owner.words | own_words(noun))
             scope.usage.setdefault(owned(owner.term, key_of(noun)).functor, spelling(noun))
+            self._note_owner(noun, owned(owner.term, key_of(noun)).functor)
             if type(owner.term) is not Variable:
                 scope.implied[self.kind(noun, found.term)] = None
             self._mention(noun, found.term, slot)
@@ -160,6 +164,7 @@ class Nouns:
             return None
         role = owned(owner.term, key_of(noun, singular=True))
         self.scope.usage.setdefault(role.functor, spelling(noun, singular=True))
+        self._note_owner(noun, role.functor)
         return owner._replace(term=role, words=owner.words | own_words(noun))
 
     def constant(self, noun: Noun, slot: Slot, imply: bool = True) -> str:
@@ -188,6 +193,11 @@ class Nouns:
         self._mention(noun, found, slot)
         return found
 
+    def _note_owner(self, noun: Noun, functor: str) -> None:
+        if noun.of and not noun.owner and not is_part_of_name(noun):
+            shown = article(spelling(noun)) if quantifier(noun) else "the" if noun.determiner else ""
+            self.scope.usage.setdefault(Note.OWNED.of(functor), shown)
+
     def _described(self, noun: Noun, found: Reference, slot: Slot) -> Reference:
         if slot.frame.use is Use.FACT and slot.position in ("to", "for") and quantifier(noun) == "plural":
             self.scope.defines = self.scope.defines or bool(noun.restrictions)  # "It applies to orders over $50."
@@ -205,7 +215,7 @@ class Nouns:
         name = key_of(noun, singular=True)
         if noun.other and len(found := self.scope.variables_of(name)) > 1:
             return found[-1]
-        earlier = self.scope.recalled(name)
+        earlier = None if noun.other else self.scope.recalled(name)
         return earlier.term if earlier else None
 
     def _apposition(self, noun: Noun, slot: Slot) -> Reference | None:
@@ -244,7 +254,7 @@ class Nouns:
             is_bound = restrictions or not slot.frame.concludes
             own: Node = all_of([] if is_bound else [Atom(Literal(ANYTHING, (variable,)))], noun.own)
             if noun.role != "PRONOUN":
-                self.scope.usage.setdefault(f"noun {variable.name}", entry(noun.head.key).singular)
+                self.scope.usage.setdefault(Note.NOUN.of(variable.name), entry(noun.head.key).singular)
         elif role := self.role(noun, slot):
             own = role.around(Atom(Literal(IS, (variable, role.term)), words=role.words))
         else:

@@ -7,7 +7,9 @@ from ..lexicon.amounts import one_of
 from ..lexicon.entries import words
 
 _LABEL = re.compile(r"(?:(?:r_?|rule )(\d{1,9}) ?:|(\d{1,9})[.):])(?: |$)", re.IGNORECASE)
-_HEADING = r"\w+:(?= (?:if|when) )|(?:[a-z]+[-_.])+\d[\w.-]*:|(?:note|requirement|req) \d[\w.]*:"
+_HEADING = (
+    r"\w+:(?= (?:if|when) )|(?:[a-z]+[-_.])+\d[\w.-]*(?::|(?= (?:if|when|the) ))|(?:note|requirement|req) \d[\w.]*:"
+)
 """A word before a condition, or the code of a requirement."""
 
 

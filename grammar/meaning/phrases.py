@@ -1,28 +1,17 @@
 """What can be read off a noun phrase or a verb group without knowing the rest of the sentence."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
-from ...kb.logic.predicates import MAY, MUST, SHOULD
 from ..lexicon.entries import entry, words
 from ..lexicon.tokens import Word
-from ..parse.syntax import Joined, Noun, Part, PartKind, Predicates, Verb, auxiliaries, first, main_verb, with_parts
+from ..parse.syntax import Joined, Noun, Part, PartKind, Verb
 
 POSSESSIVES = {"my": "me", "your": "you", "our": "us", "his": "him", "her": "her", "its": "it", "their": "them"}
-MODES = {"may": MAY, "can": MAY, "could": MAY, "must": SHOULD, "should": SHOULD, "shall": SHOULD, "need": MUST}
 _UNIVERSAL = ("every", "each", "all", "any", "no", "only")
 _INDEFINITE = ("a", "an", "some", "another")
 _ASKING = ("who", "whom", "what", "which")
 _TITLES = ("mr", "mrs", "ms", "dr", "miss", "prof", "sir")
 _IRREGULAR = {"has": "have", "had": "have", "does": "do", "did": "do"}
-_ACTIVE_MODALS = {"have": MUST, "need": MUST, "ought": SHOULD, "get": MAY}
-_PASSIVE_MODALS = {
-    **dict.fromkeys(("allow", "permit", "able", "authorise", "authorize", "free", "ok", "okay", "fine"), MAY),
-    **dict.fromkeys(("forbid", "unable"), MAY),
-    **dict.fromkeys(("require", "oblige"), MUST),
-    "suppose": SHOULD,
-    "be to": SHOULD,
-}
 
 
 def is_name(noun: Noun) -> bool:
@@ -121,42 +110,12 @@ def _is_plain(word: Word, noun: Noun) -> bool:
     return not is_name(noun) or (noun.role == "NOUN" and len(noun.words) == 1 and word.key in words("plural without s"))
 
 
-class SemiModal(NamedTuple):
-    """ "Has to …", "is allowed to …"."""
-
-    mode: str
-    denies: bool
-    infinitive: Predicates
-    words: frozenset[int]
-    is_ability: bool
-
-
 def lemma_of(verb: Verb) -> str:
     if verb.word is None:
         return "be"
     return _IRREGULAR.get(verb.word.key) or (
         verb.word.key if verb.role in ("BASE", "CAUSED") else entry(verb.word.key).verb
     )
-
-
-def mode_in(predicates: Predicates) -> str:
-    modal = semi_modal(main_verb(predicates))
-    return next((MODES[each] for each in auxiliaries(predicates) if each in MODES), modal.mode if modal else "")
-
-
-def semi_modal(verb: Verb) -> SemiModal | None:
-    name, parts, said = lemma_of(verb), [first(part) for part in verb.parts], verb.own
-    if verb.word is None and parts[0].kind is PartKind.WORD:
-        name, parts, said = parts[0].key, parts[1:], said | parts[0].own
-    if verb.word is None and name == "be" and parts[0].kind is PartKind.INFINITIVE:  # "Is to be returned"
-        name = "be to"
-    table = _ACTIVE_MODALS if verb.word and verb.role != "PASSIVE" else _PASSIVE_MODALS
-    if name in table and parts and parts[0].kind is PartKind.INFINITIVE and parts[0].verb:
-        infinitive = with_parts(parts[0].verb, verb.parts[len(verb.parts) - len(parts) + 1 :])
-        return SemiModal(
-            table[name], name in ("forbid", "unable"), infinitive, said | parts[0].own, name.endswith("able")
-        )
-    return None
 
 
 def is_past(verb: Verb) -> bool:

@@ -28,6 +28,8 @@ class Frame(NamedTuple):
     voice: str = ""
     stays_passive: bool = False
     """The active would read oddly: "someone may fine you", "raise any fault"."""
+    placed: str = ""
+    """The preposition of the phrase after the subject, which is read as the verb's last."""
     describing: bool = False
     """It is a relative clause."""
     gap: "Thing | None" = None

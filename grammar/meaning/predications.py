@@ -45,6 +45,7 @@ from .phrases import is_definite, quantifier
 from .pieces import Compared, Constituent, Frame, Measured, Offset, Subject, Text, Thing, Timing, words_of
 from .scope import Scope, Use
 from .tree import AllOf, Assign, Atom, Compare, Given, Node, Not, all_of
+from .usage import Note
 
 NEGATED, SINCE = "not", "since"
 """Words in the predicate of a quantity: how long something has not been so, and from when it has been."""
@@ -216,7 +217,7 @@ def _text_test(scope: Scope, subject: Thing, verb: str, pieces: Sequence[Constit
         return None
     value = text.noun.head
     scope.categories.add((noun_of(subject.term), ""))
-    scope.usage.setdefault(f"value {value.key}", f'"{value.text[1:-1]}"')
+    scope.usage.setdefault(Note.VALUE.of(value.key), f'"{value.text[1:-1]}"')
     tested = operation(operator, subject.term, Range.of("=", value.key, TEXT))
     return Compare(tested, Range.of(">", 0), words=frame.words | subject.words | words_of(pieces))
 
@@ -517,18 +518,16 @@ def _relation(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Consti
     if type(gauge) is Measured and gauge.word.key.startswith("within ") and verb != "be":
         spare = "within"
     is_length = type(gauge) is Measured and is_duration(gauge.amount.range.unit)
-    # "Has not logged in for 30 days" says how long it has not.
-    is_absence = is_length and frame.negated and frame.perfect and spare in ("for", "in", "within")
-    is_absence = is_absence and not (
-        before == "for" and type(gauge) is Measured and gauge.word.key.startswith("within ")
-    )
-    is_absence = is_absence and (
-        verb != "be" or bool(type(subject) is Thing and subject.noun and quantifier(subject.noun) == "no")
-    )
-    name = predicate(verb, [NEGATED, *rest] if is_absence else rest, "", frame.perfect, start)
+    is_absence = type(gauge) is Measured and is_length and _is_absence(subject, verb, before, gauge, frame)
+    if is_length and before == "in" and frame.negated and not is_absence:
+        spare = "within"
+    if is_absence and before == "after":
+        del rest[rest.index(AMOUNT_GAP) - 1]
+        spare = "for"
+    name = predicate(verb, [NEGATED, *rest] if is_absence else rest, "", frame.perfect or is_absence, start)
     _note_voice(scope, name, frame)
     if spare:
-        scope.usage.setdefault(f"before {name}", spare)
+        scope.usage.setdefault(Note.BEFORE.of(name), spare)
     quantity = Compound(name, tuple(arguments))
     if type(gauge) is Compared:
         return comparison(quantity, gauge.comparison.relation, gauge.other, said)
@@ -541,9 +540,24 @@ def _relation(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Consti
         and not gauge.word.key.startswith("exactly")
     ):
         at_least = spare == "for" or is_absence
-        allowed = Range.of(">=" if at_least else ">" if before == "after" else "=", allowed.point, allowed.unit)
+        relation = ">=" if at_least else {"after": ">", "in": "<=" if frame.negated else "="}.get(before, "=")
+        allowed = Range.of(relation, allowed.point, allowed.unit)
     found = Compare(quantity, allowed, words=said)
     return Not(found) if is_absence else found
+
+
+def _is_absence(subject: Subject, verb: str, preposition: str, length: Measured, frame: Frame) -> bool:
+    """ "Has not logged in for 30 days" says how long it has not. "Has not stayed for 30 days" does not."""
+    if not frame.negated or frame.voice == "past":
+        return False
+    if length.word.key.startswith("within "):
+        return frame.perfect and preposition != "for"
+    if verb == "be":
+        is_none = type(subject) is Thing and subject.noun and quantifier(subject.noun) == "no"
+        return frame.perfect and bool(is_none) and preposition == "for"
+    if frame.perfect:
+        return preposition in ("for", "in", "after")
+    return preposition == "for" and verb not in words("verbs that take time")
 
 
 def _is_unfinished_sum(subject: Subject, pieces: Sequence[Constituent]) -> bool:
@@ -575,7 +589,9 @@ def _counted(piece: Measured | Compared) -> list[str]:
 
 
 def _note_voice(scope: Scope, name: str, frame: Frame) -> None:
+    if frame.placed:
+        scope.usage.setdefault(Note.PLACED.of(name), frame.placed)
     if frame.stays_passive and frame.mode:
-        scope.usage.setdefault(f"passive {name}", "yes")
+        scope.usage.setdefault(Note.PASSIVE.of(name), "yes")
     if frame.voice and not (type(name) is Predicate and name.past):
         scope.usage.setdefault(name, frame.voice)

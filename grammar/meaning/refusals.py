@@ -51,7 +51,8 @@ def refuse_vague_words(text: str, all_words: Sequence[Word], asides: set[int]) -
         is_superlative = word.key == "most" and word.place and all_words[word.place - 1].key in _BEFORE_MOST
         if word.key in words("vague") and not is_superlative:
             raise Unclear(f'"{word.text}" {_VAGUE}', "Give a condition or a number instead.", word, shorter)
-        if word.key in ("around", "about", "circa", "near", "close to") and isinstance(value, Amount | When):
+        is_figure = isinstance(value, Amount) or (isinstance(value, When) and not value.marked)
+        if word.key in ("around", "about", "circa", "near", "close to") and is_figure:
             raise Unclear(
                 f'"{word.text}" does not say how close is close enough.', 'Give both ends: "between … and …".', word
             )
@@ -60,6 +61,9 @@ def refuse_vague_words(text: str, all_words: Sequence[Word], asides: set[int]) -
             raise Unclear(f'"{word.text}" {_VAGUE}', "Give a condition or a number instead.", word)
         if word.key == "same" and (after is None or value or after.key in (*words("prepositions"), "if", "when")):
             raise Unclear('I cannot tell what "the same" refers to.', "Say it in full.", word)
+        if word.key == "alone" and 0 < word.place < 3 and after and after.key in ("may", "can"):
+            only = f"Only {text[0].lower()}{text[1 : word.start]}{text[after.start :]}"
+            raise Unclear('"Alone" may mean "only", or "on their own".', "", word, only)
         if word.key == "same" and after and after.key in ("applies", "goes", "holds", "happens"):
             raise Unclear('I cannot tell what "the same" refers to.', "Say it in full.", word)
         if word.text.lower() == "in case" and word.place and not word.after_comma:

@@ -11,12 +11,7 @@ from ..lexicon.entries import entry, is_among, words
 from ..lexicon.tokens import Word
 from ..parse.syntax import Places
 from .doubts import Fork, Unclear
-
-Usage = dict[str, str]
-"""What a literal leaves out, such as articles, capitals and "-ing": for a thing, a value or a kind's predicate, the
-user's spelling, and for another predicate its voice."""
-STATED = "stated"
-"""The voice of "you pay tax", which is advice without being a command."""
+from .usage import Usage
 
 
 class Use(Enum):
@@ -207,9 +202,9 @@ def _fits(person: str, mention: Mention) -> bool:
 
 
 def _is_a_stretch(person: str, mentions: Sequence[Mention]) -> bool:
-    """ "It" for several things, or "they" for one stuff."""
-    if person == "it":
-        return all(each.plural for each in mentions)
+    """ "It" for several things, "he" for a thing, or "they" for one stuff."""
+    if person != "they":
+        return person != "it" or all(each.plural for each in mentions)
     return any(each.indefinite and type(each.term) is not Variable and each.position != "had" for each in mentions)
 
 

@@ -15,12 +15,13 @@ from . import totals
 from .attachment import arranged, is_gauge, is_gauged
 from .complements import having
 from .coordination import joined, sharing_words
-from .doubts import Implausible
+from .doubts import Implausible, Unclear
 from .nouns import Nouns, as_state, is_anything
 from .phrases import POSSESSIVES, as_part, is_definite, is_name, key_of, own_words, quantifier, spelling
 from .pieces import Frame, Parts, Reading, Reference, Slot, Text, Thing
 from .scope import Scope, Use
 from .tree import AllOf, Assign, Atom, Compare, Node, Not, all_of
+from .usage import Note
 
 
 def state(reading: Reading, subject: Thing, parts: Parts, frame: Frame) -> Node | None:
@@ -40,6 +41,9 @@ def state(reading: Reading, subject: Thing, parts: Parts, frame: Frame) -> Node 
             frame.adding(head.own),
             lambda each, inner: reading.predicate(subject, Verb(None, (each, *rest)), inner),
         )
+    if is_single and not rest and head.key in words("ends of a scale") and scope.key_at(min(head.own) - 1) == "or":
+        remedy = "List the values that count."
+        raise Unclear(f'I do not know which values are "{head.key}".', remedy, head.word)
     if is_single and not rest and head.kind is PartKind.WORD and head.word:
         return _category(scope, subject, head.key, head.word.text, frame, head.own)
     if head.kind is PartKind.WORD and head.key in words("places") and rest and first(rest[0]).key in ("on", "at", "in"):
@@ -128,7 +132,7 @@ def existence(reading: Reading, verb: Verb, frame: Frame) -> Node:
         found = (
             Reference("", NOWHERE) if counted else reading.refer(bare, Slot(inner._replace(use=use), "subject", True))
         )
-        subject = counted or Thing(found.term, found.words)
+        subject = counted or Thing(found.term, found.words, noun)
         if counted and any(each.subject for each in noun.restrictions):
             raise Implausible(noun.head)
         about = [
@@ -156,7 +160,7 @@ def _category(scope: Scope, subject: Thing, value: str, shown: str, frame: Frame
         return None
     if value in words("said of a value") and not shown.startswith('"'):
         return None
-    scope.usage.setdefault(f"value {value}", shown)
+    scope.usage.setdefault(Note.VALUE.of(value), shown)
     if frame.concludes:
         scope.note_value_of(subject.term)
     return Compare(subject.term, Range.of("=", value, TEXT), words=frame.words | subject.words | said)

@@ -18,6 +18,7 @@ from .phrases import key_of, own_words, quantifier, spelling
 from .pieces import Frame, Reading, Reference, Slot
 from .scope import Scope, Use
 from .tree import AllOf, Atom, Compare, Counting, Exists, Member, Node, all_of, free_variables, walk
+from .usage import Note
 
 _ONE = Range.of("=", 1)
 OPERATORS = {"sum": Operator.SUM, "average": Operator.AVERAGE, "highest": Operator.HIGHEST, "lowest": Operator.LOWEST}
@@ -116,8 +117,8 @@ def how_many(reading: Reading, noun: Noun, claim: Callable[[Term], Node]) -> Nod
     else:  # The number that fit, or that do not, is below 1 and below the number known.
         rest = count if quantifier(noun) == "no" else operation(Operator.MINUS, size, count)
         compared = Compare(operation(Operator.GAP, operation(Operator.LESSER, size, _ONE), rest), Range.of(">", 0))
-    scope.usage[f"clause {group.functor}"] = scope.said(_words(fitting))
-    scope.usage[f"range {group.functor}"] = repr(compared.allowed)
+    scope.usage[Note.CLAUSE.of(group.functor)] = scope.said(_words(fitting))
+    scope.usage[Note.RANGE.of(group.functor)] = repr(compared.allowed)
     return Counting(known, (everyone,), Counting(group, (fitting,), compared))
 
 
@@ -127,5 +128,5 @@ def tally(scope: Scope, word: Word, parts: Sequence[Node], said: Places) -> Node
     members = tuple(Member(place, part, _ONE) for place, part in enumerate(parts))
     group = _group(members, Operator.COUNT)
     listed = " ".join(f"({scope.said(_words(part)).removeprefix('(').removesuffix(')')})" for part in parts)
-    scope.usage[f"list {group.functor}"] = listed
+    scope.usage[Note.LIST.of(group.functor)] = listed
     return Counting(group, members, Compare(operation(Operator.COUNT, group), word.value.range, words=said))

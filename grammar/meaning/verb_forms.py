@@ -23,10 +23,8 @@ from ..parse.syntax import (
     opening,
 )
 from .attachment import measures
-from .phrases import (
-    MODES,
-    POSSESSIVES,
-)
+from .modals import MODES
+from .phrases import POSSESSIVES
 from .pieces import Frame
 
 _PLACES = ("in", "on", "at", "for", "near", "inside", "outside", "to", "under", "by")

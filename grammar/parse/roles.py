@@ -252,6 +252,22 @@ def _roles_in_context(word: Word, before: list[Word], after: list[Word], asking:
             return {ASIDE: 0}
         case "both" if following == "the" or (entry(following).plural and "and" not in [w.key for w in after[:3]]):
             return {"DETERMINER": 0, ASIDE: 0.5 if following == "the" else 3}
+        case "yet" if entry(last).is_adjective and after and not is_closed(following) and not is_closed(last):
+            return {"LINK": 0, ASIDE: 3}
+        case "onwards" | "onward" if before and isinstance(before[-1].value, When):
+            return {ASIDE: 0}
+        case "to" if last == "make sure":
+            return {"TO": 0}
+        case "neither" if following not in ("of", "of these") and not any(each.key == "nor" for each in after):
+            return {"STRAY": 0}
+        case "even" if before and is_inflected(following, "s", "past") and entry(following).is_verb:
+            return {ASIDE: 0}
+        case "worth" if (
+            after and isinstance(after[0].value, Amount) and not can_be(last, "DETERMINER") and last != "net"
+        ):
+            return {"PREPOSITION": 0}
+        case "a" | "an" | "further" | "extra" | "additional" if _adds_more(word, before, after):
+            return {ASIDE: 0}
         case "either" | "neither" | "both" if following not in ("of", "of these"):
             return {ASIDE: 0}
         case "is" | "are" if following in ("true", "met") and any(each.key == "of these" for each in before[-1:]):
@@ -296,6 +312,18 @@ def _roles_in_context(word: Word, before: list[Word], after: list[Word], asking:
     if not before and word.text.isupper() and word.key.endswith("s") and not entry(word.key).known:  # "GPS"
         return {"NAME": 0, "MODIFIER": 0.5}
     return {"NOUNS": 0} if re.fullmatch("[A-Z]{2,}s", word.text) else None
+
+
+def _adds_more(word: Word, before: list[Word], after: list[Word]) -> bool:
+    """In "add an extra $5" and "extend it by a further day" the verb says as much."""
+    start = word.place - (1 if word.key in ("a", "an") else 2)
+    said = [*before, word, *after][max(start, 0) : start + 4]
+    return (
+        len(said) == 4
+        and said[0].key in ("add", "by", "plus")
+        and said[2].key in ("further", "extra", "additional")
+        and isinstance(said[3].value, Amount)
+    )
 
 
 def _is_span(word: Word) -> bool:

@@ -29,7 +29,8 @@ from ...kb.logic.units import MOMENT, TEXT, is_calendar
 from ..lexicon.amounts import RELATION_WORDS, write_amount, write_number
 from ..lexicon.entries import article, conjugated, entry, is_among, is_person, pluralised, words
 from ..lexicon.times import MONTHS, write_when
-from ..meaning.scope import STATED
+from ..meaning.attachment import may_say_which
+from ..meaning.usage import STATED, Note
 from .phrasing import listed
 from .workings import Workings
 
@@ -54,6 +55,9 @@ class Speaker:
         self.introduced: set[Variable] = set()
         self.others: set[Variable] = set()
         """Each is "another" of its kind."""
+        self.conditioned: set[Variable] = set()
+        """The conditions speak of these, so "a" says as much as "any"."""
+        self._plain: set[Variable] = set()
         self.permits = False
         """A permission is being concluded, in which "a permit" is any permit."""
         self._asking = False
@@ -69,7 +73,7 @@ class Speaker:
         if type(term) is Variable:
             shown = self._variable(term, case)
         elif type(term) is Compound and (noun := owned_noun(term)):
-            shown = f"{self.thing(term.arguments[0], OWNER)} {self.usage.get(term.functor, noun)}"
+            shown = self._owned(term, self.usage.get(term.functor, noun), case)
         elif is_now(term):
             shown = self.quantity(term)
         elif type(term) is Compound and term.functor is Operator.UNADJUSTED:
@@ -86,6 +90,18 @@ class Speaker:
         return {"they": "their", "it": "its"}.get(shown) or shown + (
             "'" if self._is_plural(term) and shown.endswith("s") else "'s"
         )
+
+    def _owned(self, term: Compound, noun: str, case: int) -> str:
+        """ "The room's temperature", or as the user said it, "the middle of the night"."""
+        (owner,), determiners = term.arguments, self.determiners
+        self.determiners = (determiners[case == OBJECT], determiners[case == OBJECT])
+        opening = None if self.replying or case == OWNER else self.usage.get(Note.OWNED.of(term.functor))
+        if opening is None or owner in _PERSONS:
+            shown = f"{self.thing(owner, OWNER)} {noun}"
+        else:
+            shown = f"{opening} {noun} of {self.thing(owner)}".lstrip()
+        self.determiners = determiners
+        return shown
 
     def quantity(self, term: Term) -> str:
         """What is measured, as a noun phrase."""
@@ -118,7 +134,7 @@ class Speaker:
         if parts is None:
             if literal.arguments or not re.fullmatch(r"\w+", literal.predicate):
                 return f"`{literal}`" + (" holds" if self.replying else "")
-            shown = self.usage.get(f"bare {literal.predicate}")
+            shown = self.usage.get(Note.BARE.of(literal.predicate))
             if not self.replying:
                 return ("not " if not literal.positive else "") + (shown or literal.predicate)
             if longer := self.long_forms.get(literal.predicate):
@@ -148,13 +164,13 @@ class Speaker:
 
     def _stays_passive(self, parts: Predicate, positive: bool) -> bool:
         modes = [parts.mode] if positive or parts.mode != SHOULD else [SHOULD, MAY]
-        return not self.replying and any(f"passive {parts.but(mode=each)}" in self.usage for each in modes)
+        return not self.replying and any(Note.PASSIVE.of(parts.but(mode=each)) in self.usage for each in modes)
 
     def question(self, literal: Literal) -> str:
         """The yes/no question that asks for a literal, without its question mark."""
         if not literal.arguments:
             longer = self.long_forms.get(literal.predicate)
-            shown = self.usage.get(f"bare {literal.predicate}")
+            shown = self.usage.get(Note.BARE.of(literal.predicate))
             return self.question(longer) if longer else f'is "{shown}" true' if shown else f"does `{literal.atom}` hold"
         if literal.test is None and parts_of(literal.predicate) is None:
             return f"does `{literal.atom}` hold"
@@ -166,21 +182,22 @@ class Speaker:
     def values(self, allowed: Range, relations: dict[str, str] = RELATION_WORDS) -> str:
         if allowed.unit == TEXT:
             names = [
-                self.usage.get(f"value {each}", self.usage.get(f"_ be {each}", each)) for each in allowed.thresholds
+                self.usage.get(Note.VALUE.of(each), self.usage.get(Note.KIND.of(each), each))
+                for each in allowed.thresholds
             ]
             return f"not {listed(names, 'or')}" if len(allowed.cuts) % 2 else listed(names, "or")
         return write_when(allowed) if is_calendar(allowed.unit) else write_amount(allowed, relations)
 
     def _variable(self, variable: Variable, case: int) -> str:
         noun, person = (
-            self.kinds.get(variable) or self.usage.get(f"noun {variable.name}"),
+            self.kinds.get(variable) or self.usage.get(Note.NOUN.of(variable.name)),
             variable.name.startswith("someone")
             or len(variable.name) == 1
             or is_person(variable.name.rstrip("'").split()[-1]),
         )
         if noun is None and self.replying and not variable.name.startswith(("someone", "something")):
             noun = variable.name.rstrip("'")
-            noun = re.sub("^an? ", "", self.usage.get(f"_ be {noun}", noun))
+            noun = re.sub("^an? ", "", self.usage.get(Note.KIND.of(noun), noun))
         if variable in self.introduced:
             return (
                 f"the {'other ' if variable in self.others else ''}{noun}"
@@ -195,8 +212,11 @@ class Speaker:
         determiner = self.determiners[case == OBJECT]
         if noun and variable in self.others:
             return f"another {noun}"
-        if noun and self.permits and determiner == "any" and self.usage.get(noun, "").startswith(("a ", "an ")):
+        was_plain = noun and self.permits and self.usage.get(noun, "").startswith(("a ", "an "))
+        if determiner == "any" and (was_plain or variable in self._plain):
             determiner = "a"
+        if noun and is_among(noun, "mass nouns") and determiner != "no":
+            return f"any {noun}"
         if noun:
             return f"{article(noun) if determiner == 'a' else determiner} {noun}"
         start = {"a": "some" if self.determiners[1] == "a" else "any"}.get(determiner, determiner)
@@ -292,10 +312,10 @@ class Speaker:
                 return f"{start} {gap} {self.workings.expression(operands[1], 3)}"
             return self._filled(_IS, operands[:1], positive, "", f"{gap} {self.workings.expression(operands[1], 3)}")
         for group in (each.functor for each in subterms(operands) if type(each) is Compound):
-            if listed_ := self.usage.get(f"list {group}"):
+            if listed_ := self.usage.get(Note.LIST.of(group)):
                 return f"{write_amount(allowed, _AFTER_VERBS)} of these hold: {listed_}"
-            if clause := self.usage.get(f"clause {group}"):
-                stated = self.usage.get(f"range {group}") == repr(allowed)
+            if clause := self.usage.get(Note.CLAUSE.of(group)):
+                stated = self.usage.get(Note.RANGE.of(group)) == repr(allowed)
                 return clause if stated else f"it is not the case that ({clause})"
         return None
 
@@ -309,11 +329,12 @@ class Speaker:
         one: bool = False,
     ) -> str:
         terms, voice = list(arguments), self.usage.get(predicate, "")
-        spare = self.usage.get(f"before {predicate}")
+        spare = self.usage.get(Note.BEFORE.of(predicate))
         if spare == "within":
             spare, amount, positive = _within(amount, positive, parts)
         if spare:
             parts = parts.but(rest=[f"{spare} {word}" if word == "#" else word for word in parts.rest])
+        is_none = parts.rest[:1] == ("not",) and parts.perfect and parts.verb == "be" and terms[0] not in _NOBODY
         if parts.rest[:1] == ("not",) and parts.perfect:  # How long something has not been so.
             if not positive:
                 return f"it is not the case that ({self._filled(parts, arguments, True, predicate, amount, one)})"
@@ -337,14 +358,15 @@ class Speaker:
             parts.subject == ("_",) and self._stays_passive(parts, positive) and terms[0] in (YOU, SOMEONE)
         )
         passive = passive and (gap == 0 or (gap == 1 and parts.rest[0] in words("particles")))
+        if parts.mode == SHOULD and not positive and (terms[:1] != [YOU] or not self.replying):
+            voice = voice or self.usage.get(parts.but(mode=MAY), "")
+        placed = self.usage.get(Note.PLACED.of(predicate)) or self.usage.get(Note.PLACED.of(parts.but(mode=MAY)))
         if passive:
             del terms[0]
             parts = parts.but(rest=parts.rest[:gap] + parts.rest[gap + 1 :])
-        if parts.mode == SHOULD and not positive and (terms[:1] != [YOU] or not self.replying):
-            voice = voice or self.usage.get(parts.but(mode=MAY), "")
         if parts.mode == SHOULD and not positive and voice == "must" and not self.never:
             voice = ""  # "Must not" would read back as firm.
-        if parts.subject == ("_",) and terms[0] in _NOBODY and not passive and not positive and not parts.mode:
+        if parts.subject == ("_",) and terms[0] in _NOBODY and not positive and not parts.mode:
             subject, plural, positive = _NOBODY[terms.pop(0)], False, True
         elif parts.subject[0] == "#":
             subject, plural = self._counted(amount, " ".join(parts.subject[1:]), one), not one
@@ -354,7 +376,11 @@ class Speaker:
             term = terms.pop(0)
             subject = "it" if term == AMBIENT else self.thing(term, SUBJECT)
             plural = subject in ("you", "we", "they") or self._is_plural(term)
+            if is_none:
+                subject, positive = "no " + re.sub("^(an?|any|the) ", "", subject), True
             subject = self._counted(subject, " ".join(parts.subject[1:]), type(term) is Range and term.point == 1)
+            if parts.rest[-2:] == (placed, "_") and not self.replying:  # "The link to the office is down."
+                subject, parts = f"{subject} {placed} {self.thing(terms.pop())}", parts.but(rest=parts.rest[:-2])
         verbs = _verb_group(
             parts, voice, passive, positive, "I" if subject == "I" else "they" if plural else "it", self._asking
         )
@@ -367,7 +393,7 @@ class Speaker:
             verbs[:1] = ["can", "never"]
         for form in ("ing", "participle"):  # The user's "travelling" or "swollen", where there are two.
             if (
-                (own := self.usage.get(f"{form}: {parts.verb}"))
+                (own := self.usage.get(Note[form.upper()].of(parts.verb)))
                 and len(verbs) > 1
                 and verbs[-1] == conjugated(parts.verb, form)
             ):
@@ -379,7 +405,7 @@ class Speaker:
 
     def _with_article(self, parts: Predicate, rest: list[str], plural: bool) -> list[str]:
         for size in range(len(parts.rest), 0, -1):
-            shown = self.usage.get("_ be " + " ".join(parts.rest[:size]), "")
+            shown = self.usage.get(Note.KIND.of(" ".join(parts.rest[:size])), "")
             if "_" not in parts.rest[:size] and shown not in ("", "ing", "past", "will"):
                 countable = re.match("an? ", shown)
                 return [pluralised(shown[countable.end() :]) if plural and countable else shown, *rest[size:]]
@@ -395,6 +421,8 @@ class Speaker:
                 found.append(word.title() if word in MONTHS and "by" in found[-2:] else word)
                 continue
             term = terms.pop(0) if word == "_" else None
+            if type(term) is Variable and term in self.conditioned and rest and may_say_which(parts.verb, rest[0]):
+                self._plain.add(term)  # In "any knife on the counter" the phrase would say which knife.
             is_reflexive = term is not None and term == subject and not self.replying and term not in _PERSONS
             shown = amount if term is None else self._reflexive(term) if is_reflexive else self.thing(term)
             if type(term) is Range and not found and _is_a_level(parts):
@@ -404,7 +432,7 @@ class Speaker:
                     (
                         n
                         for n in range(len(rest), 0, -1)
-                        if f"# {' '.join(rest[:n])}" in self.usage or rest[:n] == ["time"]
+                        if Note.COUNTED.of(" ".join(rest[:n])) in self.usage or rest[:n] == ["time"]
                     ),
                     0,
                 )
@@ -417,6 +445,7 @@ class Speaker:
                 ["back"],
                 ["away"],
             )
+            splits = splits or (found in (["away"], ["back"]) and rest[:1] in (["from"], ["to"]))
             found.insert(0 if splits else len(found), shown)  # "Wake me up."
         return found
 
@@ -430,7 +459,8 @@ class Speaker:
         if not noun:
             return amount
         one = one or amount.endswith(("than 1", "most 1", "least 1"))
-        determiner, of, shown = self.usage.get(f"# {noun}", f"||{noun}s").split("|")
+        determiner, of = (self.usage.get(each.of(noun), "") for each in (Note.BEFORE_COUNT, Note.AFTER_COUNT))
+        shown = self.usage.get(Note.COUNTED.of(noun), f"{noun}s")
         if (
             not determiner
             and not of

@@ -166,6 +166,7 @@ class _Writer:
         exceptions, despite = self.absorb(rules[0].exceptions), self.absorb(case.despite)
         conditional = branches != [()]
         speaker.never = case.firm
+        speaker.conditioned = set(variables(term for branch in branches for each in branch for term in each.arguments))
         conclusion = " and ".join(self._conclusion(each, conditional, case) for each in heads)
         speaker.never, speaker.permits, speaker.determiners = False, False, ("a", "a")
         condition = self.condition(branches) if conditional else ""
