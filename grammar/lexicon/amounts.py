@@ -138,8 +138,9 @@ SHARE, TIMES, TIME = "share", "times", "time"
 _RELATIONS = {
     ">": "more than|more then|greater than|higher than|over|above|in excess of|exceeding|beyond|>",
     "<": "less than|less then|fewer than|lower than|under|below|short of|shy of|<",
-    ">=": "at least|a minimum of|at or above|at or over|on or above|as high as|as much as|upwards of|>=|≥",
-    "<=": "at most|up to|up to and including|a maximum of|within|"
+    ">=": "at least|at the very least|a minimum of|"
+    "at or above|at or over|on or above|as high as|as much as|upwards of|>=|≥",
+    "<=": "at most|at the most|up to|up to and including|a maximum of|within|"
     "at or below|at or under|on or below|as low as|as little as|<=|≤",
     "=": "exactly|equal to|the same as|==|=",
     "!=": "!=|≠",
@@ -198,7 +199,7 @@ _QUANTITY = re.compile(
 _PARTS = {"half ": Fraction(1, 2), "a quarter of ": Fraction(1, 4), "three quarters of ": Fraction(3, 4)}
 _ONE_UNIT = re.compile(
     rf"(?P<half>{'|'.join(_PARTS)})?an? "
-    rf"(?P<unit>second|minute|hour|day|week|month|year|mile|kilo|litre|metre){_END}"
+    rf"(?P<unit>second|minute|hour|day|week|month|year|mile|kilo|litre|metre)(?P<more> and a half)?{_END}"
 )
 _COMPARISON = re.compile(
     rf"(?P<no>no )?(?:(?P<words>{one_of(_RELATION_OF | _IN_TIME)})|(?P<adjective>[a-z]+er) th[ae]n)"
@@ -208,6 +209,8 @@ _OR_MORE = re.compile(
     r" (?:or|and) (?:(?P<up>more|over|above|up|greater|higher|better)|(?P<down>less|fewer|under|below|lower)"
     r"|(?P<adjective>[a-z]+er))"
     r"\b(?! than| [-−.$€£\d]| (?:the|a|an|my|your|their|its)\b)"
+    r"| (?:(?P<least>at (?:the )?(?:very )?least|minimum)|at (?:the )?(?:very )?most|max|maximum|tops)"
+    r"(?=$|[,)]| (?:and|or|if|unless|then)\b)"
 )
 _FRACTION = re.compile(
     rf"(?:(?P<count>an?|one|two|three|four)[ -](?P<part>{one_of(_DENOMINATORS)})s?(?= of )"
@@ -283,7 +286,12 @@ def read_number(text: str) -> Number:
 def _quantity(text: str, start: int, compared: bool) -> tuple[Number, str, re.Match[str], int] | None:
     """A value, its unit, the match and where it ends."""
     if (found := _ONE_UNIT.match(text, start)) and (compared or found["half"]):
-        return _PARTS.get(found["half"], 1), _SPELLINGS[found["unit"]], found, found.end()
+        return (
+            Fraction(3, 2) if found["more"] else _PARTS.get(found["half"], 1),
+            _SPELLINGS[found["unit"]],
+            found,
+            found.end(),
+        )
     if found := _QUANTITY.match(text, start):
         value = (read_number(found["number"]) + Fraction(bool(found["half"]), 2)) * _MULTIPLES.get(found["multiple"], 1)
         units = [unit_named(found[part]) or "" for part in ("sign", "code", "unit", "late_sign") if found[part]]
@@ -385,13 +393,15 @@ def read_or_more(text: str, start: int) -> tuple[Comparison, int] | None:
     if found is None or (found["adjective"] and base_adjective(found["adjective"]) not in _ADJECTIVES):
         return None
     dimension, relation = (
-        _ADJECTIVES[base_adjective(found["adjective"])] if found["adjective"] else ("", "><"[not found["up"]])
+        _ADJECTIVES[base_adjective(found["adjective"])]
+        if found["adjective"]
+        else ("", ">" if found["up"] or found["least"] else "<")
     )
     return Comparison(relation + "=", dimension), found.end()
 
 
 _LATE_UNIT = re.compile(rf" (?P<unit>{_UNIT})(?P<old> old| of age)?{_END}")
-_RANGE_START = re.compile(r"(aged )?(between (?:the ages of )?|from )?")
+_RANGE_START = re.compile(r"(aged )?(?:(?:any|some)where )?((?:strictly )?between (?:the ages of )?|from )?")
 _RANGE_MIDDLE = re.compile(r" (and|to|through) | ?[-–] ?")
 _PLAIN_START = re.compile(rf"[$€£¥₹]?(?:{_NUMBER})(?=[-–])")
 
@@ -402,7 +412,7 @@ def _between(text: str, start: int, opened: bool = False) -> tuple[Amount, int] 
     hyphenated = _PLAIN_START.match(text, opening.end())
     low = _quantity(text[: hyphenated.end()] if hyphenated else text, opening.end(), False)
     middle = low and _RANGE_MIDDLE.match(text, low[3])
-    if not low or not middle or (middle[1] == "and") != (opening[2] or "").startswith("between"):
+    if not low or not middle or (middle[1] == "and") != ("between" in (opening[2] or "")):
         return None
     high = _quantity(text, middle.end(), False)
     if high is None or (middle[1] == "to" and not (opening[0] or low[0] < high[0])):
@@ -418,7 +428,8 @@ def _between(text: str, start: int, opened: bool = False) -> tuple[Amount, int] 
     if not unit and low[0] > high[0]:
         raise NotUnderstood("This range ends below its start.", 'If these are times, add "am" and "pm".')
     lowest, highest = sorted([exact(low[0] * factor[0] + factor[1]), high[0]])
-    allowed = Range.of(">=", lowest, unit).intersection(Range.of("<=", highest, unit))
+    ends = (">", "<") if "strictly" in opening[0] else (">=", "<=")
+    allowed = Range.of(ends[0], lowest, unit).intersection(Range.of(ends[1], highest, unit))
     aged = "age" in opening[0] or high[2].groupdict().get("old")
     return (
         (Amount(allowed, "age" if aged else ""), high[3])

@@ -61,7 +61,8 @@ _BEFORE_A_LIST = re.compile(r" ?[:(]|$| (?:holds?|appl(?:y|ies)|(?:is|are) (?:tr
 _MAY_START_VALUE = re.compile(
     r"[-−$€£¥₹<>=!≥≤≠.\d]|[a-z]+er th[ae]n"
     r"|(?:a[tf]|a |an |a[bgpu]|b[ey]|d[eou]|e[afilqvx]|f[eior]|gbp|half|i?n[ io]|j[au]|l[ae]|m[aio]"
-    r"|n[io]|o[cnuv]|p[ar]|quar|s[aeitu]|t[ehiouw]|u[nps]|w[ei]|sh[oy]|as |zero|eur|chf|publ|holi|bank|sch|spr|daw)"
+    r"|n[io]|o[cnuv]|p[ar]|quar|s[aeitu]|t[ehiouw]|u[nps]|w[ei]|sh[oy]|str|som|any|as "
+    r"|zero|eur|chf|publ|holi|bank|sch|spr|daw)"
 )
 
 
@@ -94,7 +95,10 @@ def _idioms() -> tuple[re.Pattern[str], dict[str, str]]:
     lines = Path(__file__).with_name("idioms.txt").read_text(encoding="utf-8").splitlines()
     entries = (line.split(" = ") for line in lines if not line.startswith("#"))
     keys = {phrase: key for key, phrases in entries for phrase in phrases.split(" | ")}
-    return re.compile(one_of(keys) + r"(?:(?<!\w)|(?![\w'-]| than ))"), keys
+    anywhere = one_of(each for each in keys if not each.startswith("… "))
+    after_is = one_of(each.removeprefix("… ") for each in keys if each.startswith("… "))
+    pattern = rf"(?:(?:(?<= is )|(?<= are ))(?P<after_is>{after_is})|{anywhere})(?:(?<!\w)|(?![\w'-]| than ))"
+    return re.compile(pattern), keys
 
 
 @cache
@@ -191,21 +195,22 @@ def _group(text: str, lower: str, start: int) -> _Found | None:
     if _is_it_is(lower, start):
         return ("it", "is"), "word", None, start + len("its")
     idiom = pattern.match(f"{lower}.", start)
+    key = idiom and keys[f"… {idiom[0]}" if idiom["after_is"] else idiom[0]]
     value = _MAY_START_VALUE.match(lower, start) and (read_when(lower, start) or read_amount(lower, start))
     if (
         value
         and not _is_code(text[start : value[1]], value[0])
         and not (idiom and idiom.end() >= value[1] - 1)
-        and not (idiom and keys[idiom[0]] == "capped at")
+        and key != "capped at"
     ):
         return (lower[start : value[1]],), "value", value[0], value[1]
     if idiom and re.compile(r"one of th(?:ese|e following)\b").match(lower, start):
         return ("any",), "word", None, start + len("one")
     if idiom and idiom[0] == "but not" and _denies_what_follows(lower, start):
         return None
-    if idiom and keys[idiom[0]] == "of these" and not _BEFORE_A_LIST.match(lower, idiom.end()):
+    if idiom and key == "of these" and not _BEFORE_A_LIST.match(lower, idiom.end()):
         return None
-    return idiom and ((keys[idiom[0]],), "word", None, idiom.end())
+    return ((key,), "word", None, idiom.end()) if idiom and key else None
 
 
 def _is_it_is(lower: str, start: int) -> bool:

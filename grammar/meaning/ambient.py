@@ -62,7 +62,8 @@ def _is_ambient(scope: Scope, it: Word, verb: Verb) -> bool:
         and not scope.usage.get(str(each.term), "").startswith('"')
     ]
     general = any(type(each.term) is Variable and each.position == "subject" for each in things)
-    if complement.kind is PartKind.DURING:
+    is_since = complement.kind is PartKind.AMOUNT and any(first(each).key == "since" for each in verb.parts[1:2])
+    if complement.kind is PartKind.DURING or is_since:
         return True
     if complement.kind is PartKind.TIME:  # "It is Monday", but "book it if it is on Monday".
         return not (things and re.match(r"(on|at|in) (?!night|the )", complement.key))

@@ -178,6 +178,8 @@ def is_gauge(part: Part) -> bool:
 def _go_together(verb: str, part: Part | Joined[Part], after: Part) -> bool:
     """ "30 days overdue" and "inactive for 6 months" each describe a thing once."""
     head, gives_result = first(part), verb in words("verbs with a result") or verb == "be"
+    if head.key == "with" and head.nouns and after.role == "ADJECTIVE":  # "With status pending"
+        return not head.nouns.items[0].determiner and head.nouns.items[0].head.key in words("attributes")
     if head.kind is PartKind.AMOUNT:
         return after.role == "ADJECTIVE" and after.key in words("qualities with an amount") and not gives_result
     return (head.role == "ADJECTIVE" and is_how_long(after) and not gives_result) or measures(part, after)
@@ -240,7 +242,11 @@ def _says_which(verb: str, noun: Noun, part: Part) -> bool:
         return is_range and not (verb == "have" and how == "some")
     if part.kind is not PartKind.PHRASE or (verb != "be" and verb in words(_TAKEN_BY.get(part.key, "verbs with none"))):
         return False
-    if part.key == "at" and part.nouns and part.nouns.items[0].head.key in words("moments"):
+    if (
+        part.key == "at"
+        and part.nouns
+        and part.nouns.items[0].head.key in (*words("moments"), "end", "start", "beginning")
+    ):
         return False
     if part.key == "for" and part.nouns and part.nouns.items[0].head.key in ("me", "you", "us"):
         return False

@@ -242,7 +242,7 @@ class Clauses:
             if noun.determiner and noun.determiner.key == "only":
                 scope.markers.append(noun.determiner)
             # "The window in the hall is open" is "the window is open in the hall".
-            moved = [each for each in noun.restrictions if not how and is_place(each)]
+            moved = [each for each in noun.restrictions if not how and is_place(each, noun)]
             noun = replace(noun, restrictions=tuple(each for each in noun.restrictions if each not in moved))
             said = with_parts(predicates, [part for each in moved for part in main_verb(each.predicates).parts])
             if len(moved) == 1 and len(main_verb(moved[0].predicates).parts) == 1:
@@ -279,6 +279,8 @@ class Clauses:
         """The subject, checked against its verb."""
         assert clause.subject
         nouns = sharing_words(self.scope, clause.subject)
+        if lemma_of(main_verb(clause.predicates)) in ("add", "total", "sum") and (total := totals.sum_of(nouns)):
+            return Joined((total,))
         lead, how = nouns.items[0], quantifier(nouns.items[0])
         if how == "plural" and not nouns.links and not lead.restrictions and is_singular(clause.predicates):
             return Joined((replace(lead, role="NAME" if lead.head.capitalised else "NOUN"),))  # "Ines is", "darts is"
@@ -372,7 +374,7 @@ class Clauses:
         ):
             frame = frame.adding(node.complement.own)
             node = replace(node, word=node.complement.word._replace(role="PASSIVE"), parts=node.parts[1:])
-        if type(subject) is Thing and not frame.gap and (copula := as_copula(subject, node)):
+        if type(subject) is Thing and not frame.gap and (copula := as_copula(subject, node, frame.mode)):
             subject, node = copula
             term, frame = subject.term, frame.adding(node.own)
         verb = lemma_of(node)
@@ -389,6 +391,9 @@ class Clauses:
             if modal.denies:
                 return Not(self.predicate(subject, modal.infinitive, inner._replace(negated=not frame.negated)))
             return self.predicate(subject, modal.infinitive, inner)
+        if verb == "fail" and len(node.parts) == 1 and (omitted := first(node.parts[0]).verb):
+            inner = self._voiced(node, verb, frame)._replace(negated=not frame.negated).adding(first(node.parts[0]).own)
+            return Not(self.predicate(subject, omitted, inner))
         if term == EXPLETIVE:
             return existence(self, node, frame.adding(subject.words))
         frame = self._voiced(node, verb, frame)

@@ -8,7 +8,7 @@ from ...kb.logic.predicates import AMBIENT, EXISTS, GAP, MAY, ME, SHOULD, YOU, n
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Literal, Term, Variable
 from ...kb.logic.units import PERCENT
-from ..lexicon.amounts import RELATION_WORDS, Amount, Comparison
+from ..lexicon.amounts import RELATION_WORDS, Amount, Comparison, compared
 from ..lexicon.entries import entry, is_among, words
 from ..lexicon.times import When
 from ..lexicon.tokens import Word
@@ -52,6 +52,10 @@ from .predications import now
 from .scope import Scope, Use
 from .tree import TRUE, AllOf, AnyOf, Atom, Given, Node, Not, all_of
 
+_AMOUNTS = {"free": ("prices", "="), "negative": ("quantities", "<"), "positive": ("quantities", ">")} | {
+    "non-zero": ("quantities", "!=")
+}
+"""Said of these nouns, each word compares with zero."""
 _Finish = Callable[[list[Constituent], Frame], Node]
 
 
@@ -156,9 +160,9 @@ class Complements:
 
     def _word(self, part: Part, word: Word, frame: Frame) -> Node:
         value = word.value if part.kind is not PartKind.WORD else None
-        is_price = type(self.subject) is Thing and is_among(noun_of(self.subject.term), "prices")
-        if part.key == "free" and is_price and self.verb == "be" and not self.done:
-            value = Amount(Range.of("=", 0))
+        if part.key in _AMOUNTS and self.verb == "be" and not self.done and type(self.subject) is Thing:
+            nouns, relation = _AMOUNTS[part.key]
+            value = Amount(compared(relation, 0)) if is_among(noun_of(self.subject.term), nouns) else value
         if isinstance(value, Amount):
             return self._measure(Measured(value, "", word, part.own), frame)
         if (
@@ -386,16 +390,16 @@ class Complements:
         if near := self._near(noun, subject):
             found, limit = near
             distance = Thing(operation(Operator.APART, subject or "", found.term), self.subject.words)
-            compared = Compared(Comparison("<="), limit, "", found.words)
-            return found.around(self.reading.plain(distance, "be", self.parts[1:], frame, [compared]))
+            gauge = Compared(Comparison("<="), limit, "", found.words)
+            return found.around(self.reading.plain(distance, "be", self.parts[1:], frame, [gauge]))
         found = Calculations(self.reading, subject).read(noun)
         if type(found.term) is Range:  # "More than $150 per night"
             amount = Amount(Range.of(found.relation, found.term.point, found.term.unit))
             return self._then(frame, Measured(amount, "", noun.words[0], found.words))
         if found.relation == "=":
             return found.around(self._then(frame, Thing(found.term, found.words, noun)))
-        compared = Compared(Comparison(found.relation), found.term, RELATION_WORDS[found.relation], found.words)
-        return found.around(self._then(frame, compared))
+        gauge = Compared(Comparison(found.relation), found.term, RELATION_WORDS[found.relation], found.words)
+        return found.around(self._then(frame, gauge))
 
     def _near(self, noun: Noun, subject: Term | None) -> tuple[Reference, Term] | None:
         """What "within 5% of the target" is near, and how near."""

@@ -42,9 +42,10 @@ from ...kb.logic.rules import (
     variables,
 )
 from ...kb.logic.units import CLOCK, COUNT, DATE, MOMENT, TEXT, conversion, is_calendar
-from ..lexicon.entries import entry, nouns_of_verb, words
+from ..lexicon.entries import entry, is_among, nouns_of_verb, words
 from ..lexicon.times import implied_by
 
+_HAS_PASSED = predicate("pass", perfect=True)
 _PLACES = ("in", "at", "inside", "near", "outside")
 # What "it is 3 kg" or "it is $5" is the value of. Units other than these need the converter, so they are not tried.
 _DIMENSIONS = {
@@ -128,6 +129,9 @@ def definitions(name: str) -> Iterator[Rule]:
 def orderings(literal: Literal) -> Iterator[Rule]:
     """ "It is after sunset" may be stated as it stands, or follow from the two times."""
     name = parts_of(literal.predicate)
+    if name == _HAS_PASSED and is_among(noun_of(literal.arguments[0]), "moments"):
+        test = difference(MOMENT, literal.arguments[0], 1, Range.of(">", 0))
+        yield from (definition((test,), literal.atom), definition((-test,), -literal.atom))
     if name is None or name.mode or name.rest[-2:] not in (("after", GAP), ("before", GAP)):
         return
     *things, other = literal.arguments

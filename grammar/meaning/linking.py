@@ -13,7 +13,7 @@ from .pieces import Thing
 _Parts = tuple[Part | Joined[Part], ...]
 
 
-def as_copula(subject: Thing, node: Verb) -> tuple[Thing, Verb] | None:
+def as_copula(subject: Thing, node: Verb, mode: str) -> tuple[Thing, Verb] | None:
     """The subject and the state that the clause would have with "is"."""
     if node.word is None:
         return None
@@ -22,6 +22,9 @@ def as_copula(subject: Thing, node: Verb) -> tuple[Thing, Verb] | None:
     while parts:
         state = Verb(None, parts, own=said)
         if phrase in words("passives that classify" if is_passive else "verbs that classify"):
+            return subject, state
+        gives_category = phrase in words(f"{'passives' if is_passive else 'verbs'} that give a category")
+        if gives_category and not mode and is_among(noun_of(subject.term), "attributes") and _is_a_word(parts):
             return subject, state
         gives_value = phrase in words("passives that give a value" if is_passive else "verbs that give a value")
         if gives_value and _is_value(subject, first(parts[0]), is_named=phrase != name):
@@ -44,6 +47,13 @@ def _first_word(parts: _Parts) -> _Parts | None:
     if head.kind is not PartKind.PHRASE or head.only:
         return None
     return (head.inner or Part(PartKind.OBJECT, nouns=head.nouns, own=NOWHERE), *parts[1:])
+
+
+def _is_a_word(parts: _Parts) -> bool:
+    head = first(parts[0])
+    nouns = head.nouns.items if head.kind is PartKind.OBJECT and head.nouns else ()
+    is_bare = bool(nouns) and not any(each.determiner or each.number or each.calculation for each in nouns)
+    return not parts[1:] and (is_bare or head.role == "ADJECTIVE")
 
 
 def _is_gauge(part: Part) -> bool:

@@ -58,6 +58,7 @@ _DOWNWARD = ("drop", "fall", "sink", "dip", "decrease")
 _TEXT_TESTS = {
     ("contain",): Operator.CONTAINS,
     ("include",): Operator.CONTAINS,
+    ("mention",): Operator.CONTAINS,
     ("start", "with"): Operator.STARTS,
     ("begin", "with"): Operator.STARTS,
     ("end", "with"): Operator.ENDS,
@@ -230,6 +231,10 @@ def _value(scope: Scope, subject: Thing, verb: str, pieces: Sequence[Constituent
     match pieces:
         case [Thing(other), Text("by"), Measured(amount, "")] if _LIMITS.get(verb) == ">" and not frame.mode:
             return _excess(term, other, amount.range, said)
+        case [Compared(Comparison(">" | "<" as way, ""), other), Text("by"), Measured(amount, "")] if verb == "be":
+            return _excess(*((term, other) if way == ">" else (other, term)), amount.range, said)
+        case [Measured(amount, ""), Text("since"), Thing(other)] if term == AMBIENT and is_duration(amount.range.unit):
+            return _offset(scope, MOMENT, Offset(Operator.AFTER, amount.range, other, NOWHERE), frame, said)
         case [Text("from"), Thing(other), Text("by"), Measured(amount, "")] if verb == "differ" and not frame.mode:
             return _excess(term, other, amount.range, said, Operator.APART)
         case [Measured(amount, "") as age] if verb == "turn" and scope.is_person(term) and not amount.range.unit:
@@ -417,6 +422,8 @@ def _reading(term: Term, verb: str, pieces: Sequence[Constituent]) -> tuple[str,
     """How a verb such as "is", "exceeds" or "drops to" relates its subject to the pieces that then remain."""
     compares = verb in _AGAINST_A_QUANTITY and is_among(noun_of(term), "quantities")
     match pieces:
+        case [Thing(other, said)] if verb in ("precede", "follow") and _is_moment(term) and _is_moment(other):
+            return "=", [Compared(Comparison("<" if verb == "precede" else ">", TIME), other, verb, said)]
         case [Thing(limit, said)] if compares and is_among(noun_of(limit), "quantities"):
             return "=", [Compared(Comparison(_AGAINST_A_QUANTITY[verb]), limit, verb, said)]
         case [Measured(amount, "")] if compares and amount.range.point is not None:
@@ -551,7 +558,7 @@ def _is_absence(subject: Subject, verb: str, preposition: str, length: Measured,
     if not frame.negated or frame.voice == "past":
         return False
     if length.word.key.startswith("within "):
-        return frame.perfect and preposition != "for"
+        return frame.perfect
     if verb == "be":
         is_none = type(subject) is Thing and subject.noun and quantifier(subject.noun) == "no"
         return frame.perfect and bool(is_none) and preposition == "for"

@@ -38,7 +38,6 @@ _GIBBERISH = 2.0
 """The mean cost of a word above which a parse is an accident."""
 _SECOND_BEST = 3.6
 """A parse that costs this much more than one that made no sense is a guess, and is not tried."""
-_STRAINED = 8
 _FORCED = 1.25
 """How much more a parse may cost than the best one, which made no sense."""
 _SHORT = 10
@@ -189,8 +188,7 @@ def _meaning(text: str, hints: Hints) -> Meaning:
 
 def _is_strained(tree: Tree, first_cost: float) -> bool:
     """In prose, about half of such parses are wrong. A short sentence leaves too little room for that."""
-    is_costly = tree.cost > max(_STRAINED, len(tree.words) / 2)
-    return len(tree.words) > _SHORT and (tree.cost > first_cost + _FORCED or is_costly or tree.is_loose)
+    return len(tree.words) > _SHORT and (tree.cost > first_cost + _FORCED or tree.is_loose)
 
 
 def _is_nonsense(word: Word) -> bool:

@@ -63,6 +63,8 @@ def state(reading: Reading, subject: Thing, parts: Parts, frame: Frame) -> Node 
 def attribute(reading: Reading, subject: Thing, parts: Parts, frame: Frame) -> Node | None:
     """ "Has a score of 700" and "has an income over $20,000" give the value of the subject's score or income."""
     nouns = objects(parts[0]) if len(parts) in (1, 2) and first(parts[0]).kind is PartKind.OBJECT else None
+    if nouns and not nouns.links and (found := _categorised(reading, subject, nouns.items[0], parts[1:], frame)):
+        return found
     if (
         nouns
         and nouns.links
@@ -111,6 +113,22 @@ def attribute(reading: Reading, subject: Thing, parts: Parts, frame: Frame) -> N
     quantity = owned(subject.term, key_of(noun, is_one))
     reading.scope.usage.setdefault(quantity.functor, spelling(noun, is_one))
     return reading.predicate(Thing(quantity, subject.words | noun.own | value.own), Verb(None, (stated,)), frame)
+
+
+def _categorised(reading: Reading, subject: Thing, noun: Noun, rest: Parts, frame: Frame) -> Node | None:
+    """ "Has a status of pending" and "has status pending" give the value of the subject's status."""
+    name = replace(noun, of=None)
+    if not is_among(key_of(name), "attributes") or noun.restrictions or quantifier(noun) not in ("some", ""):
+        return None
+    if noun.of and not rest and noun.head.key in ("status", "priority", "category", "severity", "rating", "grade"):
+        value = as_part(noun.of)
+    elif not noun.of and rest and first(rest[0]).role == "ADJECTIVE" and not noun.determiner:
+        value = rest[0]
+    else:
+        return None
+    term = owned(subject.term, key_of(name))
+    reading.scope.usage.setdefault(term.functor, spelling(name))
+    return reading.predicate(Thing(term, subject.words | noun.own), Verb(None, (value,)), frame)
 
 
 def existence(reading: Reading, verb: Verb, frame: Frame) -> Node:

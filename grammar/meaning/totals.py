@@ -12,9 +12,9 @@ from ...kb.logic.rules import Compound, Literal, Term, Variable
 from ..lexicon.amounts import Amount
 from ..lexicon.entries import total_named
 from ..lexicon.tokens import Word
-from ..parse.syntax import NOWHERE, Noun, Places
+from ..parse.syntax import NOWHERE, Calculation, Joined, Noun, Places
 from .doubts import Implausible
-from .phrases import key_of, own_words, quantifier, spelling
+from .phrases import is_definite, key_of, own_words, quantifier, spelling
 from .pieces import Frame, Reading, Reference, Slot
 from .scope import Scope, Use
 from .tree import AllOf, Atom, Compare, Counting, Exists, Member, Node, all_of, free_variables, walk
@@ -55,6 +55,15 @@ def over(
     reading.scope.forget(variable)
     reading.scope.usage[group.functor] = reading.scope.said(said | _words(member))
     return Reference(operation(operator, group), said, (partial(Counting, group, (member,)),))
+
+
+def sum_of(nouns: Joined[Noun]) -> Noun | None:
+    """The subject of "the price and the tax add up to $50"."""
+    if not nouns.links or nouns.links[-1].key != "and" or not all(map(is_definite, nouns.items)):
+        return None
+    signs = tuple(each._replace(key="plus", after_comma=False) for each in nouns.links)
+    calculation = Calculation("operations", nouns.items, signs, own=nouns.own)
+    return Noun(nouns.items[0].words[:1], "CALCULATION", calculation=calculation)
 
 
 def _is_count(noun: Noun) -> bool:

@@ -8,6 +8,7 @@ from ...kb.logic.units import is_money
 from ..lexicon.amounts import Amount
 from ..lexicon.entries import entry, is_participle, is_person, words
 from ..lexicon.tokens import Word
+from ..parse.costs import is_quantity
 from ..parse.syntax import (
     Auxiliary,
     Joined,
@@ -108,10 +109,11 @@ def is_passive(word: str, frame: Frame) -> bool:
     return is_participle(word) or bool(frame.mode and "participle" in entry(word).forms)
 
 
-def is_place(restriction: Restriction) -> bool:
+def is_place(restriction: Restriction, noun: Noun) -> bool:
     node = restriction.predicates
     is_phrase = restriction.is_reduced and isinstance(node, Verb) and node.complement.kind is PartKind.PHRASE
-    return is_phrase and main_verb(node).complement.key in _PLACES
+    key = main_verb(node).complement.key
+    return is_phrase and (key in _PLACES or (key in ("before", "after") and is_quantity(noun)))  # "Before tax"
 
 
 def is_agent(part: Part | Joined[Part]) -> bool:

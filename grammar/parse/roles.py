@@ -373,6 +373,12 @@ def _with_governed(costs: Costs, word: Word, before: list[Word], after: list[Wor
         return costs | {"PREPOSITION": 2}
     if len(before) == 1 and before[0].key in ("always", "never") and "BASE" in costs:
         return {role: cost + 2 * (role not in ("BASE", "PREVERB")) for role, cost in costs.items()}
+    if (
+        "PASSIVE" in costs
+        and after
+        and f"{entry(word.key).verb} {after[0].key}" in words("passives that give a category")
+    ):
+        return costs | {"ADJECTIVE": 3}
     if "ING" in costs and follows("verbs with a gerund", 3):
         costs = costs | {"GERUND": costs["ING"] + (0.3 if after else 1.5)}
     between = takewhile(lambda each: entry(each.key).verb not in words("verbs of letting"), reversed(before))

@@ -189,6 +189,8 @@ class Speaker:
         return write_when(allowed) if is_calendar(allowed.unit) else write_amount(allowed, relations)
 
     def _variable(self, variable: Variable, case: int) -> str:
+        if variable.name.isupper() and len(variable.name) == 1 and variable not in self.kinds and not self.replying:
+            return variable.name
         noun, person = (
             self.kinds.get(variable) or self.usage.get(Note.NOUN.of(variable.name)),
             variable.name.startswith("someone")

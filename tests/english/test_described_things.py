@@ -98,9 +98,9 @@ def test_words_that_carry_a_condition(advice, facts, question, answer):
 
 def test_a_reading_that_does_not_read_back_is_saved_only_on_consent():
     assistant = Assistant()
-    reply = assistant.say("Teachers should send parents a report at the end of each term.")
-    assert reply.refused and "the parent is at a term's end" in reply.text
-    assert assistant.say("Yes.").text.startswith("Rule 1: Teachers")
+    reply = assistant.say("Apprentices must be paid for the time they spend in training.")
+    assert reply.refused and "if the apprentice spends the time" in reply.text
+    assert assistant.say("Yes.").text.startswith("Rule 1: Apprentices")
 
 
 @pytest.mark.parametrize("link", ["or", "and"])
