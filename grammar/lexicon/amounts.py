@@ -202,7 +202,7 @@ _ONE_UNIT = re.compile(
     rf"(?P<unit>second|minute|hour|day|week|month|year|mile|kilo|litre|metre)(?P<more> and a half)?{_END}"
 )
 _COMPARISON = re.compile(
-    rf"(?P<no>no )?(?:(?P<words>{one_of(_RELATION_OF | _IN_TIME)})|(?P<adjective>[a-z]+er) th[ae]n)"
+    rf"(?P<no>no |(?<=but )not (?=\w+ than))?(?:(?P<words>{one_of(_RELATION_OF | _IN_TIME)})|(?P<adjective>[a-z]+er) th[ae]n)"
     r"(?P<equal> or equal to)?(?:(?<=[<>=≥≤≠]) ?| )"
 )
 _OR_MORE = re.compile(
@@ -467,6 +467,14 @@ def write_number(value: Number, unit: str) -> str:
         return " per ".join([digits, *(write_unit(each, False) for each in below)])
     name = write_unit(unit, value != 1)
     return digits + name if name[:1] in ("", "%", "°") else f"{digits} {name}"
+
+
+def write_roughly(allowed: Range) -> str | None:
+    """For a value whose exact form is a fraction that nobody could read."""
+    value = allowed.point
+    if not isinstance(value, Fraction) or value.denominator <= 12 or "/" not in decimal(value):
+        return None
+    return f"about {write_number(exact(round(value, 2 if abs(value) >= 1 else 6)), allowed.unit)}"
 
 
 def _in_whole_units(value: Number, unit: str) -> str:

@@ -53,10 +53,6 @@ _TOKEN = re.compile(
     r"|(?P<clitic>'(?:s|m|re|ve|ll|d)\b|(?<=s)')|(?P<mark>[(),;:&/]|[-–—]+(?= )|—)"
 )
 _MARKS = {"(": "(", ")": ")", "&": "and", "/": "divided by", "-": "-"}
-_CAP = re.compile(r"up to [$€£¥₹]")
-_AFTER_A_VALUE = re.compile(r"(?:(?!\b(?:if|when|unless|for)\b)[^,])* is (?:(?!\b(?:if|when|unless|for)\b)[^,])*, ")
-_BOUND_AFTER_BUT = re.compile(r"but not (?:less|more|lower|higher|greater) than ")
-_STATE_IN_A_CONDITION = re.compile(r"\b(?:if|when|whenever|unless)\b[^,]* (?:is|are|am|was|were) [^,]*(, | )$")
 _BEFORE_A_LIST = re.compile(r" ?[:(]|$| (?:holds?|appl(?:y|ies)|(?:is|are) (?:true|met))\b")
 _MAY_START_VALUE = re.compile(
     r"[-−$€£¥₹<>=!≥≤≠.\d]|[a-z]+er th[ae]n"
@@ -95,10 +91,19 @@ def _idioms() -> tuple[re.Pattern[str], dict[str, str]]:
     lines = Path(__file__).with_name("idioms.txt").read_text(encoding="utf-8").splitlines()
     entries = (line.split(" = ") for line in lines if not line.startswith("#"))
     keys = {phrase: key for key, phrases in entries for phrase in phrases.split(" | ")}
-    anywhere = one_of(each for each in keys if not each.startswith("… "))
-    after_is = one_of(each.removeprefix("… ") for each in keys if each.startswith("… "))
-    pattern = rf"(?:(?:(?<= is )|(?<= are ))(?P<after_is>{after_is})|{anywhere})(?:(?<!\w)|(?![\w'-]| than ))"
+    anywhere = one_of(each for each in keys if "…" not in each)
+    after_is = one_of(each.removeprefix("… ") for each in keys if each.startswith("…"))
+    opening = one_of(each.removesuffix(" …") for each in keys if each.endswith("…"))
+    pattern = (
+        rf"(?:(?:(?<= is )|(?<= are ))(?P<after_is>{after_is})"
+        rf"|(?<! of )(?<! is )(?P<opening>{opening})(?= (?:i|you|we|it|they|he|she|someone|the|my|your|an?) )"
+        rf"|{anywhere})(?:(?<!\w)|(?![\w'-]| than ))"
+    )
     return re.compile(pattern), keys
+
+
+def _key_of(idiom: re.Match[str]) -> str:
+    return _idioms()[1][{"after_is": "… {}", "opening": "{} …"}.get(idiom.lastgroup or "", "{}").format(idiom[0])]
 
 
 @cache
@@ -183,19 +188,17 @@ _Found = tuple[tuple[str, ...], str, Amount | Comparison | When | None, int]
 
 
 def _group(text: str, lower: str, start: int) -> _Found | None:
-    pattern, keys = _idioms()
+    pattern, _ = _idioms()
     if (verb := _double_verbs().match(lower, start)) and re.search(
         r"(^|n't |\b(not|never|to|you|always|,) )$", lower[:start]
     ):
         return (verb[0].replace(" ", "-"),), "word", None, verb.end()
-    if _CAP.match(lower, start) and _AFTER_A_VALUE.fullmatch(lower, 0, start):
-        return ("capped at",), "word", None, start + len("up to")
     if frequency := _FREQUENCY.match(lower, start):
         return (frequency[0],), "word", None, frequency.end()
     if _is_it_is(lower, start):
         return ("it", "is"), "word", None, start + len("its")
     idiom = pattern.match(f"{lower}.", start)
-    key = idiom and keys[f"… {idiom[0]}" if idiom["after_is"] else idiom[0]]
+    key = idiom and _key_of(idiom)
     value = _MAY_START_VALUE.match(lower, start) and (read_when(lower, start) or read_amount(lower, start))
     if (
         value
@@ -206,8 +209,6 @@ def _group(text: str, lower: str, start: int) -> _Found | None:
         return (lower[start : value[1]],), "value", value[0], value[1]
     if idiom and re.compile(r"one of th(?:ese|e following)\b").match(lower, start):
         return ("any",), "word", None, start + len("one")
-    if idiom and idiom[0] == "but not" and _denies_what_follows(lower, start):
-        return None
     if idiom and key == "of these" and not _BEFORE_A_LIST.match(lower, idiom.end()):
         return None
     return ((key,), "word", None, idiom.end()) if idiom and key else None
@@ -222,22 +223,6 @@ def _is_it_is(lower: str, start: int) -> bool:
     is_state = (word.is_adjective and found[2] not in words("mostly nouns")) or found[2].endswith(("ed", "ing"))
     is_subject = re.search(r"\b(if|when|whenever|while|unless|until|once) $", lower[:start])
     return bool(is_state and is_subject and _AFTER_A_STATE.match(lower, found.end()))
-
-
-def _denies_what_follows(lower: str, start: int) -> bool:
-    """ "If the door is open but not locked" says more of the door. "But not on Sundays" is an exception."""
-    if _BOUND_AFTER_BUT.match(lower, start):
-        return True
-    if not (state := _STATE_IN_A_CONDITION.search(lower, 0, start)):
-        return False
-    after = start + len("but not ")
-    word = lower[after:].partition(" ")[0]
-    if read_when(lower, after):
-        return False
-    if read_amount(lower, after):
-        return True
-    is_quality = entry(word).is_adjective or word.endswith(("ed", "ing"))
-    return is_quality or (word in ("a", "an") and state[1] == " ")
 
 
 def _is_code(typed: str, value: object) -> bool:

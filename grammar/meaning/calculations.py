@@ -67,7 +67,7 @@ def _as_rate(factor: Term) -> Term:
     return operation(Operator.PER, factor, one(unit)) if unit else factor
 
 
-def _is_rate(term: Term | None) -> bool:
+def is_rate(term: Term | None) -> bool:
     name = noun_of(term) if term is not None else ""
     return is_among(name, "rates") or " per " in name or (term is not None and _as_rate(term) != term)
 
@@ -277,7 +277,7 @@ class Calculations:
     def _alike(self, values: list[Term]) -> list[Term]:
         """Beside a whole cost, "$150 per night" is for all the nights. Beside another rate, it is a rate."""
         is_counted = [type(each) is Range and is_per_count(each.unit) for each in values]
-        if all(is_counted) or any(map(_is_rate, [*values, self._slot.subject])):
+        if all(is_counted) or any(map(is_rate, [*values, self._slot.subject])):
             return values
         return [self._applied(each) if counted else each for each, counted in zip(values, is_counted, strict=True)]
 

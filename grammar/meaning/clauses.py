@@ -8,7 +8,7 @@ from functools import partial
 from ...kb.logic.predicates import AMBIENT, MAY, ME, MUST, OTHER, SHOULD, SOMEONE, US, YOU, noun_of, owned
 from ...kb.logic.rules import Literal, Term, Variable, subterms
 from ..lexicon.amounts import Amount
-from ..lexicon.entries import conjugated, entry, is_among, words
+from ..lexicon.entries import conjugated, entry, is_among, is_participle, words
 from ..lexicon.tokens import Word
 from ..parse.costs import is_singular
 from ..parse.syntax import (
@@ -44,7 +44,7 @@ from .doubts import Implausible, Unclear
 from .linking import as_copula
 from .modals import MODES, mode_in, semi_modal
 from .nouns import Nouns, is_anything, refuse_one_of_a_kind
-from .phrases import as_part, is_past, key_of, lemma_of, own_words, quantifier, singular, spelling
+from .phrases import as_any, as_part, is_past, key_of, lemma_of, own_words, quantifier, singular, spelling
 from .pieces import Constituent, Frame, Parts, Reference, Slot, Subject, Text, Thing
 from .predications import predication
 from .scope import Scope, Use
@@ -234,6 +234,15 @@ class Clauses:
             if totals.is_counted(noun, inner):
                 return totals.how_many(self, noun, lambda term: self.predicate(Thing(term), predicates, inner))
             how = quantifier(noun)
+            if noun.owner and quantifier(noun.owner) == "no":  # "No clerk's pay may …" denies it of any clerk's.
+                how, noun = "no", replace(noun, owner=as_any(noun.owner))
+            if (
+                not noun.determiner
+                and not noun.words[1:]
+                and is_participle(noun.head.key)
+                and noun.head.key.endswith("ed")
+            ):
+                raise Implausible(noun.head)
             if inner.concludes and noun.owner and noun.role == "NOUNS" and names_a_role(predicates):
                 noun = singular(noun)  # "A child's brothers are their siblings."
             if noun.determiner and noun.determiner.key == "some" and inner.concludes:
@@ -347,6 +356,8 @@ class Clauses:
         self.scope.guessed = self.scope.guessed or (
             len(self.scope.words) > 12 and any(each.role in ("AUXILIARY", "DETERMINER") for each in self.scope.words)
         )
+        if key_of(noun).startswith("#"):
+            raise Implausible(noun.head)
         if key_of(noun) in ("yes", "any"):
             raise Unclear(f'I cannot tell what "{noun.head.text}" answers.', "Say it in a full sentence.", noun.head)
         shown, typed = spelling(noun), noun.words[0]

@@ -209,6 +209,10 @@ class _Reading:
             cases.append(
                 self._case(branch, governing, opener.leads if looks_ahead and branch is opener else (), closings)
             )
+        is_duty = opening_.keeps_purpose and not (opener.leads or opener.tails)
+        if is_duty and later and later[0].otherwise:  # "Pallets must be treated, otherwise they are refused."
+            remedy = 'Say what follows in a sentence of its own, with "if".'
+            raise Unclear('There is no condition for "otherwise" to deny.', remedy, later[0].joint)
         if later and is_override(later[0]):  # "21 days, or 7 days if it is reserved"
             cases = [replace(cases[1], otherwise=cases[0].otherwise), *cases[2:], replace(cases[0], otherwise=True)]
         return Advice(tuple(cases if later else _by_sign(cases[0], self.scope.words)), **self._finished())

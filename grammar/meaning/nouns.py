@@ -21,7 +21,7 @@ from .usage import Note
 
 _PEOPLE = {"i": ME, "me": ME, "myself": ME, "you": YOU, "yourself": YOU, "we": US, "us": US, "ourselves": US}
 _ANAPHORS = ("it", "he", "him", "she", "her", "they", "them", "this", "that", "these", "those")
-_NOT_NOW = ("per", "on", "in", "at", "for", "of", "during")
+_NOT_NOW = ("per", "on", "in", "at", "for", "of", "out of", "during")
 """After these, "the day" and "the time" are not the present ones."""
 _MAIN = ("subject", "object")
 _LETTER = re.compile(r"\b[B-HJ-Z]\b")
@@ -61,7 +61,8 @@ class Nouns:
         if frame.use is Use.QUESTION:  # A bare plural is any member.
             return not (frame.mode or how == "every" or (how == "plural" and not slot.existential))
         is_period = noun.head.key == "time" or is_duration(noun.head.key)
-        if how == "some" and is_period and slot.position in ("at", "in") and not noun.restrictions:
+        is_rate = is_duration(noun.head.key) and slot.position == "object" and not slot.existential
+        if ((how == "some" and is_period and slot.position in ("at", "in")) or is_rate) and not noun.restrictions:
             return False  # "One at a time", "five in a day"
         if frame.use is Use.CONDITION:
             return True
@@ -175,7 +176,8 @@ class Nouns:
             found = noun.head.text
         if noun.determiner and how and noun.role != "NOUNS":
             is_plain = how == "some" and noun.determiner.key != "some"
-            shown = f"{article(shown) if is_plain else 'some' if how == 'some' else 'any'} {shown}"
+            opening = "each" if how == "every" and is_duration(noun.head.key) else "some" if how == "some" else "any"
+            shown = f"{article(shown) if is_plain else opening} {shown}"
         elif noun.determiner and not how:
             shown = f"{noun.determiner.key if noun.determiner.key in ('both', 'such') else 'the'} {shown}"
             shown = shown.replace("the ", "the other ", 1) if noun.other else shown
@@ -271,6 +273,9 @@ class Nouns:
         owner = noun.owner or (None if is_part_of_name(noun) else noun.of)
         if noun.owner and noun.of and not is_part_of_name(noun):  # "The trip's share of the cost"
             raise Implausible(noun.of.words[0])
+        if owner and quantifier(owner) == "no":
+            remedy = 'Put the "not" with the verb.'
+            raise Unclear('I cannot tell how far "no" reaches here.', remedy, owner.determiner or owner.head)
         if owner:
             position = "subject" if slot.position == "subject" else "of"
             return self.reading.refer(owner, slot._replace(position=position, existential=False))

@@ -80,6 +80,13 @@ def key_of(noun: Noun, singular: bool = False) -> str:
     return " ".join(keys)
 
 
+def as_any(noun: Noun) -> Noun:
+    """ "Any clerk" for "no clerk", and "anybody" for "nobody"."""
+    if noun.determiner:
+        return replace(noun, determiner=noun.determiner._replace(key="any"))
+    return replace(noun, words=(noun.head._replace(key=noun.head.key.replace("no", "any", 1)),))
+
+
 def singular(noun: Noun) -> Noun:
     name = entry(noun.head.key).singular
     return replace(noun, words=(*noun.words[:-1], noun.head._replace(key=name, text=name)), role="NOUN")

@@ -12,6 +12,7 @@ from ...kb.logic.predicates import (
     EXISTS,
     GAP,
     SHOULD,
+    YOU,
     Predicate,
     is_now,
     kind,
@@ -39,7 +40,7 @@ from ..lexicon.entries import entry, is_among, words
 from ..lexicon.times import When
 from ..parse.syntax import NOWHERE, Places
 from .adjustments import adjustment
-from .calculations import applied_rate, one
+from .calculations import applied_rate, is_rate, one
 from .doubts import Implausible, Unclear
 from .phrases import is_definite, quantifier
 from .pieces import Compared, Constituent, Frame, Measured, Offset, Subject, Text, Thing, Timing, words_of
@@ -185,7 +186,8 @@ def _without_setting(
             last = pieces[-1]
             assert type(last) is Measured
             cause = f'I cannot tell what "{word.key} {last.word.text}" is counted from.'
-            if frame.concludes:
+            is_delay = frame.mode and not frame.negated and subject.words and getattr(subject, "term", YOU) != YOU
+            if frame.concludes and not is_delay:  # "The fan should stop after 5 minutes" says what the fan does.
                 start = scope.text[: scope.words[min(word.words)].start]
                 relation = "more" if word.key == "after" else "less"
                 rewording = f"{start}if the time passed is {relation} than {scope.text[last.word.start :]}"
@@ -199,7 +201,8 @@ def _without_setting(
             remedy = 'Make the number a condition, as in "if the number of attempts is at least 5".'
             raise Unclear("I keep no count of what has happened.", remedy, count.word)
         case [*rest, Text("after" | "before") as word, Thing() as moment] if type(moment.term) is not Variable:
-            if verb not in ("look", "name"):
+            is_activity = noun_of(moment.term).endswith("ing") and not is_among(noun_of(moment.term), "weather")
+            if verb not in ("look", "name") and not is_activity:
                 return rest, [predication(scope, Thing(AMBIENT), "be", [word, moment], inner)]
         case [*rest, Offset() as offset] if rest or verb != "be":
             is_due = frame.mode == SHOULD or frame.voice == "will"
@@ -345,7 +348,7 @@ def _measured(
     quantity = term if not dimension or operator_of(term) or _is_named(term, dimension) else owned(term, dimension)
     if frame.concludes and not frame.negated and allowed.point is not None:
         return _assigned(scope, quantity, allowed, said)
-    is_cap = frame.main and scope.key_at(gauge.word.place - 1) == "but" and not is_among(noun_of(term), "rates")
+    is_cap = frame.main and scope.key_at(gauge.word.place - 1) == "but" and not is_rate(term)
     if is_cap and is_per_count(allowed.unit):
         cause = "I cannot tell whether this limits the whole amount or each one."
         raise Unclear(cause, 'For the whole amount, say "capped at" or "floored at".', gauge.word)
@@ -364,8 +367,7 @@ def _is_named(term: Term, dimension: str) -> bool:
 
 def _assigned(scope: Scope, quantity: Term, value: Term, said: Places) -> Node:
     scope.note_value_of(quantity)
-    is_rate = is_among(noun_of(quantity), "rates")
-    if type(value) is Range and unit_factors(value.unit)[1] and not is_rate:
+    if type(value) is Range and unit_factors(value.unit)[1] and not is_rate(quantity):
         above = unit_factors(value.unit)[0]
         if all(map(is_money, above)) or above == (PERCENT,) or COUNT in value.unit:
             value = applied_rate(scope.usage, value)
@@ -515,12 +517,13 @@ def _relation(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Consti
     said = frame.words | subject.words | words_of(pieces)
     if not gauges:
         name = predicate(verb, rest, frame.mode, frame.perfect, start, _is_past(verb, frame))
-        _note_voice(scope, name, frame)
+        _note_voice(scope, name, frame, pieces)
         return Atom(Literal(name, tuple(arguments)), words=said)
     gauge = gauges[0]
     before = rest[rest.index(AMOUNT_GAP) - 1] if AMOUNT_GAP in rest[1:] else ""
     # "Waits 5 minutes" and "waits for 5 minutes" are one fact.
     is_spare = before in ("for", "at") or (before == "in" and rest[-1] == AMOUNT_GAP and verb != "be")
+    is_spare = is_spare and not (before == "in" and type(gauge) is Measured and gauge.word.key.startswith("within "))
     spare = rest.pop(rest.index(AMOUNT_GAP) - 1) if is_spare else ""
     if type(gauge) is Measured and gauge.word.key.startswith("within ") and verb != "be":
         spare = "within"
@@ -530,9 +533,9 @@ def _relation(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Consti
         spare = "within"
     if is_absence and before == "after":
         del rest[rest.index(AMOUNT_GAP) - 1]
-        spare = "for"
+    spare = "for" if is_absence and spare != "in" else spare
     name = predicate(verb, [NEGATED, *rest] if is_absence else rest, "", frame.perfect or is_absence, start)
-    _note_voice(scope, name, frame)
+    _note_voice(scope, name, frame, pieces)
     if spare:
         scope.usage.setdefault(Note.BEFORE.of(name), spare)
     quantity = Compound(name, tuple(arguments))
@@ -549,6 +552,8 @@ def _relation(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Consti
         at_least = spare == "for" or is_absence
         relation = ">=" if at_least else {"after": ">", "in": "<=" if frame.negated else "="}.get(before, "=")
         allowed = Range.of(relation, allowed.point, allowed.unit)
+    if is_absence and gauge.word.key.startswith("within "):
+        allowed = allowed.complement()
     found = Compare(quantity, allowed, words=said)
     return Not(found) if is_absence else found
 
@@ -595,10 +600,15 @@ def _counted(piece: Measured | Compared) -> list[str]:
     return ["time"] if piece.amount.dimension == TIMES and not piece.noun else piece.noun.split()
 
 
-def _note_voice(scope: Scope, name: str, frame: Frame) -> None:
+def _note_voice(scope: Scope, name: Predicate, frame: Frame, pieces: Sequence[Constituent]) -> None:
+    is_moving = name.verb != "be" and name.verb in words("verbs of change")
+    levels = ("above ", "below ", "over ", "under ") if is_moving else ("above ", "below ")
+    amounts = (each for each in pieces if type(each) is Measured and not is_duration(each.amount.range.unit))
+    if any(each.word.key.startswith(levels) for each in amounts):
+        scope.usage.setdefault(Note.LEVEL.of(name), "yes")
     if frame.placed:
         scope.usage.setdefault(Note.PLACED.of(name), frame.placed)
     if frame.stays_passive and frame.mode:
         scope.usage.setdefault(Note.PASSIVE.of(name), "yes")
-    if frame.voice and not (type(name) is Predicate and name.past):
+    if frame.voice and not name.past:
         scope.usage.setdefault(name, frame.voice)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from math import inf
 from pathlib import Path
 from typing import NamedTuple
@@ -188,6 +188,11 @@ def _meaning(text: str, hints: Hints) -> Meaning:
 
 def _is_strained(tree: Tree, first_cost: float) -> bool:
     """In prose, about half of such parses are wrong. A short sentence leaves too little room for that."""
+    # In "after dark and whenever it rains" the "and" may as well be an "or".
+    if any(
+        one.role == ASIDE and one.key in ("and", "or") and two.role == "CONNECTIVE" for one, two in pairwise(tree.words)
+    ):
+        return True
     return len(tree.words) > _SHORT and (tree.cost > first_cost + _FORCED or tree.is_loose)
 
 

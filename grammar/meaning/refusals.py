@@ -10,7 +10,7 @@ from ..lexicon.entries import entry, words
 from ..lexicon.times import When
 from ..lexicon.tokens import Word, lowered
 from ..parse.parser import ASIDE
-from ..parse.roles import can_be, is_closed
+from ..parse.roles import can_be, is_closed, opens_a_purpose
 from .doubts import Unclear
 
 EXAMPLES = 'Try a form like "Ring if my boss calls.", "My boss is calling." or "Should you ring?"'
@@ -57,7 +57,10 @@ def refuse_vague_words(text: str, all_words: Sequence[Word], asides: set[int]) -
                 f'"{word.text}" does not say how close is close enough.', 'Give both ends: "between … and …".', word
             )
         is_unmeasured = word.key in ("much", "far") and after and after.key.endswith("er") and not value
-        if is_unmeasured or (word.key == "certain" and after and not after.key.startswith(("that", "to"))):
+        # "Certain items" does not say which. "A certain level" is one thing, whatever it is.
+        is_unnamed = word.key == "certain" and after and not after.key.startswith(("that", "to"))
+        is_unnamed = is_unnamed and not (word.place and all_words[word.place - 1].key == "a")
+        if is_unmeasured or is_unnamed:
             raise Unclear(f'"{word.text}" {_VAGUE}', "Give a condition or a number instead.", word)
         if word.key == "same" and (after is None or value or after.key in (*words("prepositions"), "if", "when")):
             raise Unclear('I cannot tell what "the same" refers to.', "Say it in full.", word)
@@ -71,7 +74,7 @@ def refuse_vague_words(text: str, all_words: Sequence[Word], asides: set[int]) -
             raise Unclear(cause, "", word, f"{text[: word.start]}if{text[word.end :]}")
         if not word.capitalised and (mended := _mended(text, word, 0.85)):
             raise Unclear(f'I do not know the word "{word.text}".', "", word, mended)
-        if word.key in words("unsupported") or (word.key in ("so", "so that") and not _is_purpose(word, all_words)):
+        if word.key in words("unsupported") or (word.key in ("so", "so that") and not opens_a_purpose(word, all_words)):
             rewordings = [text[: word.start].rstrip(", ")] if word.place > 2 else []
             raise Unclear(
                 f'I cannot use "{word.text}" in a rule.',
@@ -83,15 +86,6 @@ def refuse_vague_words(text: str, all_words: Sequence[Word], asides: set[int]) -
             either = f"{text[: word.start].rstrip(', ')} or{text[word.end :]}"
             cause = "I cannot tell whether the second exception adds to the first or undoes it."
             raise Unclear(cause, 'Join them with "or", or give the second a rule of its own.', word, either)
-
-
-def _is_purpose(so: Word, all_words: Sequence[Word]) -> bool:
-    """ "So that I can see" says what for, unless a condition could belong to it or it to a condition."""
-    last_break = max((each.place for each in all_words[: so.place] if each.key in (",", "then")), default=0)
-    rest = [each.key for each in all_words[so.place + 1 :]]
-    has_condition = any(can_be(each.key, "CONNECTIVE") for each in all_words[last_break:])
-    is_clause = so.key == "so that" or not {"can", "not", "will"}.isdisjoint(rest[:5])
-    return is_clause and so.place > 1 and not so.after_comma and not has_condition
 
 
 def _mended(text: str, word: Word, likeness: float) -> str | None:

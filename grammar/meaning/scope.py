@@ -161,6 +161,7 @@ class Scope:
         best = [each for each in pool if _salience(person, each) == _salience(person, pool[0])]
         if person == "they" and best[0].person is False:  # "Questions from your doctor, when they …"
             best += [each for each in pool if each.position == "from" and not each.plural]
+        self.guessed = self.guessed or (person == "it" and best[0].plural and not best[0].main)
         if of_container:
             places = ("in", "into", "on", "onto", "out of", "to")
             best += [m for m in pool if m.main and m.position in places and m.person is False and m not in best]
@@ -171,7 +172,7 @@ class Scope:
         """In "get a loan for it" and "put a lid on it" the pronoun is not the verb's own object."""
         follows = self.key_at(pronoun.place - 1) in words("prepositions") and pronoun.role == "PRONOUN"
         is_adjacent = entry(self.key_at(pronoun.place - 2)).singular == mention.noun
-        return follows and is_adjacent and mention.position in ("object", "made", "had")
+        return follows and is_adjacent and mention.position in ("object", "made", "had", "with")
 
     def _is_valued(self, mention: Mention) -> bool:
         """Whether it is the quantity that the sentence gives a value, which a condition would hardly compare."""

@@ -32,6 +32,8 @@ class Note(StrEnum):
     """The user's form of a verb that has two."""
     PASSIVE = "passive"
     """It is set for a predicate that stays in the passive."""
+    LEVEL = "level"
+    """It is set for a predicate whose amount is "above" or "below", and not "more" or "less"."""
     PLACED = "placed"
     """The preposition of a predicate's last phrase, if that stood after the subject."""
     OWNED = "of"

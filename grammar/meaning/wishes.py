@@ -39,13 +39,20 @@ def _as_advice(unit: Unit) -> Unit:
     assert verb.word
     place = next((at for at, each in enumerate(verb.parts) if first(each).kind is PartKind.INFINITIVE), None)
     nouns = objects(verb.parts[0]) if first(verb.parts[0]).kind is PartKind.OBJECT else None
+    should = verb.word._replace(key="should", role="AUXILIARY")
+    adverbs, said = (
+        tuple(dict.fromkeys((*node.adverbs, *verb.adverbs))),
+        node.own | verb.own | unit.subject.items[0].own,
+    )
+    if place is None and nouns and verb.parts[1:] and first(verb.parts[1]).role in ("PARTICLE", "ADJECTIVE"):
+        state = Auxiliary(should._replace(key="be", role="BASE_BE"), Verb(None, verb.parts[1:]))  # "The heater on"
+        return Clause(nouns, Auxiliary(should, state, adverbs, said))
     if place is None:
         if nouns and any(main_verb(each.predicates).role == "ING" for each in nouns.items[-1].restrictions):
             raise Unclear("I cannot tell what should happen.", 'Say it with "should" or "should not".', verb.word)
         return unit
     infinitive = first(verb.parts[place])
     assert infinitive.verb
-    said = node.own | verb.own | infinitive.own | unit.subject.items[0].own
     if nouns is None:  # "I want to be woken", but not "I want to leave".
         if place or main_verb(infinitive.verb).role != "PASSIVE":
             return unit
@@ -54,9 +61,9 @@ def _as_advice(unit: Unit) -> Unit:
         where = Restriction(Verb(None, verb.parts[1:place]), is_reduced=True)
         last = replace(nouns.items[-1], restrictions=(*nouns.items[-1].restrictions, where))
         nouns = replace(nouns, items=(*nouns.items[:-1], last))
-    should = verb.word._replace(key="should", role="AUXILIARY")
-    adverbs = tuple(dict.fromkeys((*node.adverbs, *verb.adverbs)))
-    return Clause(nouns, Auxiliary(should, with_parts(infinitive.verb, verb.parts[place + 1 :]), adverbs, said))
+    return Clause(
+        nouns, Auxiliary(should, with_parts(infinitive.verb, verb.parts[place + 1 :]), adverbs, said | infinitive.own)
+    )
 
 
 def _is_a_wish(clause: Clause) -> bool:

@@ -24,6 +24,7 @@ from .costs import (
     could_go_on,
     ends_in_a_relative,
     has_bare_subject,
+    is_a_setting,
     is_how_long,
     is_lone_command,
     is_measure,
@@ -125,7 +126,11 @@ class Builder(NounBuilder):
         return Adjunct(children[0], own=own_places(children))
 
     def exception(self, children: Children) -> Adjunct:
-        return Adjunct(children[0], state=children[1], own=own_places(children))
+        word, *_, state = children
+        if word.role == "BUT_NOT":
+            self._charge("a quality after but not, taken for an exception", not is_a_setting(state))
+            word = word._replace(key="except", text=f"{word.text} not")
+        return Adjunct(word, state=state, own=own_places(children))
 
     def link(self, children: Children) -> Word:
         return children[0]
@@ -152,6 +157,9 @@ class Builder(NounBuilder):
                 "a command that could go on with a relative clause", is_command and ends_in_a_relative(earlier)
             )
             self._charge("a command after or", is_command and link.key == "or" and ends_in_a_relative(earlier))
+        for link, later in zip(links, items[1:], strict=True):
+            is_denied = link.key == "but" and type(later) is Verb and later.adverbs
+            self._charge("a time or a phrase after but not, taken for a state", is_denied and is_a_setting(later))
         for earlier, later in pairwise(nouns):
             self._charge("a subject that could go on with a relative clause", could_go_on(earlier, later))
         for earlier, later in pairwise(items):
@@ -224,6 +232,12 @@ class Builder(NounBuilder):
             self._charge("a verb that disagrees with its subject")
             self.cost += 2.5 * bool(subjects.links)
         return Clause(subjects, predicates)
+
+    def elapsed(self, children: Children) -> Clause:
+        """ "30 days have passed since X" is "today is 30 days since X"."""
+        length, word, nouns = children
+        since = Part(PartKind.PHRASE, word._replace(key="since"), as_list(nouns), own=places([word]))
+        return Clause(Joined((Noun((word._replace(key="today"),), "PRONOUN"),)), Verb(None, (length, since)))
 
     def inverted(self, children: Children) -> Clause:
         subjects, rest = nodes_in(children)

@@ -73,6 +73,8 @@ COSTS = {
     "a singular after a number": 2,
     "a participle between two nouns that could be one": 1.2,
     "a second particle, after the object": 2.5,
+    "a quality after but not, taken for an exception": 3,
+    "a time or a phrase after but not, taken for a state": 3,
     "a conclusion taken for a time": 4,
 }
 GREATEST_DISCOUNT = 2.5
@@ -172,3 +174,10 @@ def could_be_compound(predicates: Predicates) -> bool:
         and nouns.items[0].role != "PRONOUN"
         and not (_article(nouns.items[0]) or nouns.items[0].number)
     )
+
+
+def is_a_setting(state: Verb) -> bool:
+    """ "But not on Sundays" and "but not guests" make an exception. "But not locked" says more of the thing."""
+    head = state.complement
+    is_kind = head.kind is PartKind.OBJECT and head.nouns and _article(head.nouns.items[0]) != "a"
+    return bool(is_kind) or head.kind in (PartKind.TIME, PartKind.DURING, PartKind.PHRASE)

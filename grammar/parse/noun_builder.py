@@ -139,7 +139,14 @@ class NounBuilder:
     def reduced(self, children: Children) -> Restriction:
         state = children[0] if type(children[0]) is Verb else Verb(None, tuple(children))
         head, count = state.complement, count_in(state.complement)
-        self._charge("a number that describes a noun", head.kind is PartKind.AMOUNT and head.key.isdecimal())
+        amount = head.word.value if head.word and head.kind is PartKind.AMOUNT else None
+        is_bare = (
+            isinstance(amount, Amount)
+            and amount.range.point is not None
+            and not (amount.range.unit or amount.dimension)
+        )
+        self.is_loose = self.is_loose or is_bare
+        self._charge("a number that describes a noun", is_bare)
         self._charge("a number that describes a noun", count and count.range.point is not None)
         self._charge("a phrase that describes no noun", head.key in ("as", "since"))
         return Restriction(state, is_reduced=True)
@@ -200,6 +207,8 @@ class NounBuilder:
     def closing(self, children: Children) -> Calculation:
         if children[0].role == "AND":
             return replace(children[1], own=children[1].own | own_places(children))
+        if children[0].role == "CAP":  # ", up to $50" is "but at most $50".
+            return _calculation("closing", [children[0]._replace(role="BUT"), children[0]._replace(role="LIMIT")])
         return _calculation("closing", children)
 
 

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from itertools import takewhile
 from pathlib import Path
 
-from ...kb.logic.units import PERCENT, unit_factors
+from ...kb.logic.units import PERCENT, is_money, unit_factors
 from ..lexicon.amounts import SHARE, TIMES, Amount, Comparison, relation_in
 from ..lexicon.entries import entry, is_inflected, is_participle, total_named, words
 from ..lexicon.times import When
@@ -20,7 +20,7 @@ _OPEN = "+"
 _NEVER_STRANDED = ("between", "as", "per", "via", "since", "among", "without")
 _RELATIVES = ("who", "that", "which", "whose")
 _LINKS = ("and", "or", "nor", "but")
-_OPEN_ASIDES = ("except", "even", "or", "and", "inclusive")
+_OPEN_ASIDES = ("except", "even", "or", "and", "but", "inclusive")
 _JOINTS = ("EXCEPT", "OPERATOR", "BOUND", "ROUNDED", "UNTIL", "OTHERWISE", "WHICHEVER")
 _NOUN_STARTS = ("PRONOUN", "DETERMINER", "MODIFIER", "NOUN", "NOUNS", "NAME", "COUNT", "ALL")
 _NOMINAL = ("NOUN", "NOUNS", "MODIFIER", "NAME")
@@ -166,6 +166,8 @@ def _bracket_roles(all_words: list[Word]) -> dict[int, str]:
                 found |= {start: ASIDE, start + 1: "ABBREVIATION", word.place: ASIDE}
             elif inside and (can_be(inside[0].key, "CONNECTIVE") or inside[0].key in _OPEN_ASIDES):
                 found |= {start: ASIDE, word.place: ASIDE}
+        elif word.key in ("so", "so that") and _is_purpose_of_a_rule(word, all_words):
+            found |= dict.fromkeys(range(word.place - word.after_comma, len(all_words)), ASIDE)
         elif word.key == "regardless of" and word.place:
             rest = list(takewhile(lambda each: each.key != ",", all_words[word.place :]))
             if not any(can_be(each.key, "CONNECTIVE") for each in rest):
@@ -179,6 +181,20 @@ def _bracket_roles(all_words: list[Word]) -> dict[int, str]:
             ):
                 found |= dict.fromkeys(range(word.place - word.after_comma, (end or listed[-1].place) + 1), ASIDE)
     return found
+
+
+def opens_a_purpose(so: Word, all_words: Sequence[Word]) -> bool:
+    """ "So that I can see" says what for. A comma before a bare "so" brings in a result."""
+    rest = all_words[so.place + 1 :]
+    has_subject = rest[1:] and any(can_be(rest[0].key, each) for each in ("PRONOUN", "DETERMINER"))
+    is_plain = so.place > 1 and not any(can_be(each.key, "CONNECTIVE") or each.key == "," for each in rest)
+    return bool(is_plain and (so.key == "so that" or (has_subject and not so.after_comma)))
+
+
+def _is_purpose_of_a_rule(so: Word, all_words: Sequence[Word]) -> bool:
+    """After a condition, a purpose is no part of what is to be done."""
+    has_condition = any(can_be(each.key, "CONNECTIVE") for each in all_words[1 : so.place])
+    return (has_condition or so.after_comma) and opens_a_purpose(so, all_words)
 
 
 def _may_be_example(word: Word) -> bool:
@@ -234,6 +250,8 @@ def _roles_in_context(word: Word, before: list[Word], after: list[Word], asking:
             return {"REPEATING": 0, "LINK": 0.3, ASIDE: 3}
         case "but" if re.fullmatch(r"(every|any|no)(one|body|thing)|all|none", last) and not word.after_comma:
             return {"EXCEPT": 0}
+        case "but" if following == "not":
+            return _closed()["but"] | {"BUT_NOT": 0}
         case "but" if can_be(following, "CONNECTIVE"):
             return {ASIDE: 0.5, "LINK": 0}
         case "and" | "but" | "or" if following in _RELATIVES and any(each.key in _RELATIVES for each in before):
@@ -254,6 +272,10 @@ def _roles_in_context(word: Word, before: list[Word], after: list[Word], asking:
             return {"DETERMINER": 0, ASIDE: 0.5 if following == "the" else 3}
         case "yet" if entry(last).is_adjective and after and not is_closed(following) and not is_closed(last):
             return {"LINK": 0, ASIDE: 3}
+        case "all" | "each" if (
+            (can_be(last, "AUXILIARY") or can_be(last, "HAVE")) and before[1:] and _is_only_a_verb(following)
+        ):
+            return {ASIDE: 0}
         case "onwards" | "onward" if before and isinstance(before[-1].value, When):
             return {ASIDE: 0}
         case "to" if last == "make sure":
@@ -324,6 +346,18 @@ def _adds_more(word: Word, before: list[Word], after: list[Word]) -> bool:
         and said[2].key in ("further", "extra", "additional")
         and isinstance(said[3].value, Amount)
     )
+
+
+def _is_only_a_verb(key: str) -> bool:
+    found = entry(key)
+    return key in ("be", "have") or (found.is_verb and not found.plural and found.verb in words("mostly verbs"))
+
+
+def _is_a_cap(word: Word, before: list[Word], after: list[Word]) -> bool:
+    """As in "the refund is half of the price, up to $50"."""
+    is_limit = isinstance(word.value, Amount) and word.key.startswith("up to ") and is_money(word.value.range.unit)
+    is_subject = bool(after) and any(can_be(after[0].key, each) for each in ("AUXILIARY", "BE"))
+    return is_limit and word.after_comma and not is_subject and any(each.key == "is" for each in before)
 
 
 def _is_span(word: Word) -> bool:
@@ -412,7 +446,7 @@ def _comma_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
         return {"COLON": 0}
     if can_be(following, "CONNECTIVE") or can_be(following, "MARKER"):
         return {ASIDE: 0, "THEN": 0.2, "COMMA": 1}
-    is_joint = any(can_be(following, role) for role in _JOINTS)
+    is_joint = any(can_be(following, role) for role in _JOINTS) or (bool(after) and _is_a_cap(after[0], before, after[1:]))
     if is_joint or following in (*_LINKS, "then", "who", "whose", "which", "please", "provided", "inclusive"):
         return {ASIDE: 0}
     if _opens_case(before, after):
@@ -500,6 +534,8 @@ def _value_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
     is_share = dimension in (SHARE, TIMES) or (allowed.unit == PERCENT and following == "of")
     if is_share:
         found = {"SHARE": 0, "AMOUNT": 0.5, "COUNT": 0} if dimension != SHARE else {"SHARE": 0, "SO_MANY": 3}
+    if _is_a_cap(word, before, after):
+        return {"CAP": 0, "AMOUNT": 2.5}
     if word.key.startswith("within ") and following == "of" and not is_share:
         found["COUNT"] = 3
     if unit_factors(allowed.unit)[1]:

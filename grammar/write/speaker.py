@@ -26,7 +26,7 @@ from ...kb.logic.predicates import predicate as predicate_of
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import DIFFERENCE, Compound, Literal, Term, Variable, show, subterms
 from ...kb.logic.units import MOMENT, TEXT, is_calendar
-from ..lexicon.amounts import RELATION_WORDS, write_amount, write_number
+from ..lexicon.amounts import RELATION_WORDS, write_amount, write_number, write_roughly
 from ..lexicon.entries import article, conjugated, entry, is_among, is_person, pluralised, words
 from ..lexicon.times import MONTHS, write_when
 from ..meaning.attachment import may_say_which
@@ -268,7 +268,7 @@ class Speaker:
 
         def amount(relations: dict[str, str]) -> str:
             if other is None:
-                return write_amount(allowed, relations)
+                return (self.replying and write_roughly(allowed)) or write_amount(allowed, relations)
             assert isinstance(factor, int | Fraction)
             times = (
                 ""
@@ -288,7 +288,7 @@ class Speaker:
             and (parts := parts_of(quantity.functor))
             and (parts.subject[0] == "#" or other is not None or parts.verb != "be" or parts.rest[1:])
         ):
-            relations = RELATION_WORDS if parts.verb != "be" and _is_a_level(parts) else _AFTER_VERBS
+            relations = RELATION_WORDS if Note.LEVEL.of(parts) in self.usage else _AFTER_VERBS
             return self._filled(
                 parts, quantity.arguments, positive, quantity.functor, amount(relations), allowed.point == 1
             )
@@ -417,6 +417,7 @@ class Speaker:
         self, parts: Predicate, terms: list[Term], amount: str = "", one: bool = False, subject: Term | None = None
     ) -> list[str]:
         found, rest = [], list(parts.rest)
+        is_level = any(Note.LEVEL.of(each) in self.usage for each in (parts, parts.but(mode=MAY)))
         while rest:
             word = rest.pop(0)
             if word not in ("_", "#"):
@@ -427,8 +428,10 @@ class Speaker:
                 self._plain.add(term)  # In "any knife on the counter" the phrase would say which knife.
             is_reflexive = term is not None and term == subject and not self.replying and term not in _PERSONS
             shown = amount if term is None else self._reflexive(term) if is_reflexive else self.thing(term)
-            if type(term) is Range and not found and _is_a_level(parts):
+            if type(term) is Range and is_level:
                 shown = self.values(term)
+            if found[-1:] == ["at"] and shown.startswith("at "):
+                shown = shown.replace("at least", "no less than").replace("at most", "no more than")
             if term is None or type(term) is Range:
                 size = next(
                     (
@@ -472,11 +475,6 @@ class Speaker:
         ):
             shown = noun if one else pluralised(noun)
         return " ".join(filter(None, [article(amount) if determiner in ("a", "an") else determiner, amount, of, shown]))
-
-
-def _is_a_level(parts: Predicate) -> bool:
-    """Things "go below" 70, and do not "go less than" 70."""
-    return parts.verb in ("go", "get", "stay", "remain", "keep") and len(parts.rest) == 1
 
 
 def _within(amount: str, positive: bool, parts: Predicate) -> tuple[str, str, bool]:

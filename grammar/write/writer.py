@@ -23,7 +23,7 @@ from ...kb.logic.predicates import (
     predicate,
     timed_event,
 )
-from ...kb.logic.rules import Conjunction, Literal, Rule, Variable, subterms, variables
+from ...kb.logic.rules import Compound, Conjunction, Literal, Rule, Variable, subterms, variables
 from ..meaning.meanings import Advice, Case, Facts, Meaning, OneOf, Question, Requirement
 from ..meaning.symbols import guard_as_literal
 from .phrasing import listed, sentence
@@ -204,6 +204,8 @@ class _Writer:
         )
         is_plain = conditional or not head.positive or case.otherwise or not parts_of(head.predicate)
         speaker.determiners = ("no" if denied_of_all else "a" if is_plain else "every", "any")
+        if type(subject) is Compound and not head.positive and not conditional:  # Not "someone's bag may not".
+            speaker.determiners = ("any", "any")
         speaker.permits = head.positive and mode_of(head) == MAY
         if not denied_of_all:
             return self.clause(head, command=True)
