@@ -88,7 +88,7 @@ def summary(inquiry: Inquiry) -> list[str]:
     if len(actions) > MAX_LISTED:
         lines.append(f"There are {len(actions) - MAX_LISTED:,} more.")
     if others := [say(each) for each in found if each not in actions]:
-        lines.append(f"I {'also ' * bool(actions)}conclude that {listed(others, most=MAX_LISTED)}.")
+        lines.append(f"I {'also ' if actions else ''}conclude that {listed(others, most=MAX_LISTED)}.")
     if unsettled := [say(each) for each in _contested(inquiry, _UNSETTLED)]:
         lines.append(f"I cannot settle whether {listed(unsettled, 'or', most=MAX_LISTED)}.")
     return lines or ["None of my rules tells me to do anything here."]

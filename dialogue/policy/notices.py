@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from ...grammar.files.content_words import is_near_twin, misspellings, words_of
 from ...grammar.files.document import Document
+from ...grammar.files.granted import told_events
 from ...grammar.files.statements import Piece
 from ...grammar.lexicon.amounts import write_number, write_unit
 from ...grammar.lexicon.entries import is_among
@@ -251,7 +252,11 @@ def _literals(document: Document) -> list[Literal]:
 def _is_used(document: Document, literal: Literal) -> bool:
     forms = [
         document.wording.shortened(each)
-        for each in (literal, *implied(literal.atom), *document.wording.events([literal]))
+        for each in (
+            literal,
+            *implied(literal.atom),
+            *told_events([literal], document.wording.predicates, document.wording.propositions),
+        )
     ]
     if any(each.test and family(each.arguments[0]) in document.wording.units for each in forms):
         return True

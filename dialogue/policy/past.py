@@ -221,7 +221,7 @@ def _period(cue: re.Match[str]) -> tuple[datetime, datetime] | None:
     if words == "last night":
         return midnight - timedelta(hours=6), midnight + timedelta(hours=6)
     if cue["week"]:
-        monday = midnight - timedelta(midnight.weekday() + 7 * (words == "last week"))
+        monday = midnight - timedelta(midnight.weekday() + (7 if words == "last week" else 0))
         return monday, monday + timedelta(7)
     ago = int(cue["count"]) if cue["count"] else _DAYS_AGO.get(words)
     return None if ago is None else (midnight - timedelta(ago), midnight - timedelta(ago - 1))

@@ -7,7 +7,7 @@ from ...grammar.lexicon.tokens import read_words
 from ...grammar.meaning.meanings import Advice
 from ...grammar.meaning.reader import read_sentence
 from ...grammar.meaning.requests import corrected_requests, is_slip
-from ...grammar.parse.roles import is_closed
+from ...grammar.parse.role_table import is_closed
 from ...grammar.write.phrasing import sentence
 from ...grammar.write.writer import write_advice
 from ...kb.errors import AdviseeError

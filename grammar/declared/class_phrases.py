@@ -3,7 +3,7 @@
 from ...kb.errors import NotUnderstood
 from ...kb.revision.naming import unknown
 from ..lexicon.entries import entry
-from ..parse.roles import is_closed
+from ..parse.role_table import is_closed
 from .scanning import LineCursor, Names
 from .shorthand import CLASS_WORDS, DETERMINERS, STOPS, VERBS
 

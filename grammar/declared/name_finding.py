@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from ...kb.errors import NotUnderstood
 from ..lexicon.entries import entry
-from ..parse.roles import is_closed
+from ..parse.role_table import is_closed
 from . import shorthand as words
 from .amount_spans import amount_end
 from .scanning import LineCursor

@@ -11,7 +11,7 @@ from ...kb.revision.naming import unknown
 from ..declared_amounts import unit_in, unknown_unit
 from ..lexicon.amounts import unit_named
 from ..lexicon.entries import entry
-from ..parse.roles import is_closed
+from ..parse.role_table import is_closed
 from . import shorthand as words
 from .amount_spans import amount_end, amount_here, without_unit
 from .class_phrases import class_list, class_statement

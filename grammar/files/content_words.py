@@ -91,8 +91,9 @@ def renamed(text: str, old: str, new: str) -> str:
         else {}
     )
     forms |= {pluralised(last): pluralised(new_last), last: new_last}
+    opening = f"{start} " if start else ""
     pattern = re.compile(
-        rf"(\ban? )?(?<![\w-]){re.escape(start + ' ' * bool(start))}({'|'.join(map(re.escape, forms))})(?![\w-])",
+        rf"(\ban? )?(?<![\w-]){re.escape(opening)}({'|'.join(map(re.escape, forms))})(?![\w-])",
         re.IGNORECASE,
     )
 

@@ -17,10 +17,8 @@ from ...kb.logic.context import Context
 from ...kb.logic.expressions import INTERNAL, MET, leaves, operator_of, valued
 from ...kb.logic.matching import substituted
 from ...kb.logic.predicates import (
-    AMBIENT,
     AMOUNT,
     ANYTHING,
-    EXISTS,
     GAP,
     IS,
     KNOWN,
@@ -33,7 +31,6 @@ from ...kb.logic.predicates import (
     Predicate,
     in_mode,
     in_present,
-    is_now,
     kind,
     kind_named,
     mode_of,
@@ -56,17 +53,17 @@ from ...kb.logic.rules import (
     definition,
     forms_of,
     measure,
-    subterms,
     variables,
 )
 from ...kb.logic.units import TEXT, is_calendar
 from ...kb.policy import Policy
-from ..lexicon.entries import conjugated, entry, pairs, words
+from ..lexicon.entries import entry, pairs, words
 from ..meaning import implications
 from ..meaning.occasions import together
 from ..meaning.synonyms import Synonym, Synonyms
 from ..write.speaker import Speaker
 from . import columns
+from .granted import about_terms, short_form, told_events
 from .variants import counting_rules, for_holders, renamed_in
 
 
@@ -77,20 +74,6 @@ def opposites() -> Opposites:
         for one, other in (pair, pair[::-1]):
             found[tuple(one.split())].append(tuple(other.split()))
     return dict(found)
-
-
-def short_form(literal: Literal) -> Iterator[str]:
-    """The bare phrases that would say the same: "abroad" for "I am abroad", "call" for "there is a call"."""
-    parts = parts_of(literal.predicate)
-    if parts is None or len(literal.arguments) != 1 or parts.perfect or parts.past:
-        return
-    (subject,) = literal.arguments
-    if literal.predicate == EXISTS and type(subject) is str:
-        yield re.sub("[ -]", "_", subject)
-    elif subject in (ME, AMBIENT) and not parts.mode:
-        yield re.sub("[ -]", "_", " ".join(parts.rest)) if parts.verb == "be" else conjugated(parts.verb, "ing")
-    elif subject == YOU and parts.mode == SHOULD and not parts.rest:
-        yield parts.verb
 
 
 class Stage(NamedTuple):
@@ -209,7 +192,12 @@ class EnglishWording(Wording):
             return self.synonyms.meant(self.shortened(renamed_in(literal, same) if same else literal))
 
         facts = dict.fromkeys(map(rewrite, stated))
-        granted = [*self.given, *also, *self.events(list(facts)), *self._values_among(facts)]
+        granted = [
+            *self.given,
+            *also,
+            *told_events(list(facts), self.predicates, self.propositions),
+            *self._values_among(facts),
+        ]
         granted += implications.closure([*facts, *map(rewrite, granted)])
         if more := list(together([*facts, *granted], self.units, self._events)):
             granted = [*more, *implications.closure(more), *granted]
@@ -227,7 +215,7 @@ class EnglishWording(Wording):
         )
         if any(operator_of(term) for each in asked for term in each.arguments):
             wanted |= {KNOWN}
-        granted += self._about_terms(list(facts), granted, wanted)
+        granted += about_terms(list(facts), granted, wanted)
         measured = {
             (each.arguments[0], is_calendar(each.range.unit) and each.range.unit) for each in facts if each.test
         }
@@ -443,48 +431,6 @@ class EnglishWording(Wording):
         found = (predicate(verb, mode=mode) for verb in verbs for mode in (SHOULD, MAY))
         return {each: each.but(rest=[GAP]) for each in found if each in self.predicates}
 
-    def events(self, facts: list[Literal]) -> Iterator[Literal]:
-        """ "S calls", "there is a call from S", and the bare "call" and "number S" all tell of one event."""
-        bare = [each.predicate for each in facts if each.positive and not each.arguments]
-        events = [name for name in bare if predicate(name) in self.predicates]
-        for name in bare if not self.is_symbolic else ():
-            thing = name.replace("_", " ")
-            yield from (Literal(EXISTS, (thing,)), kind(thing, thing))
-            if len(events) == 1 and name != events[0] and (len(name) == 1 or not entry(name).known) and "_" not in name:
-                yield Literal(predicate(events[0]), (thing,))
-        for fact in facts:
-            parts = parts_of(fact.predicate)
-            if not parts or not fact.positive or parts.mode or parts.perfect or parts.past:
-                continue
-            event = fact.arguments[0]
-            if fact.predicate == "_ be from _" and type(event) is str and event in ("call", "text", "visit", "email"):
-                if Literal(EXISTS, (event,)) in facts or Literal(event) in facts:
-                    yield from (Literal(predicate(event), fact.arguments[1:]), *_bare(fact.arguments[1]))
-            elif parts.rest in ((), ("_",)) and fact.arguments[1:] in ((), (ME,)) and event not in (ME, AMBIENT):
-                if parts.verb in self.propositions:
-                    yield from (Literal(parts.verb), *_bare(event))
-                if parts.verb == "call":
-                    yield from (Literal(EXISTS, ("call",)), kind("call", "call"))
-
-    def _about_terms(self, facts: list[Literal], granted: list[Literal], wanted: Collection[str]) -> Iterator[Literal]:
-        if all(each not in wanted for each in (ANYTHING, AMOUNT, KNOWN, OTHER)):
-            return
-        stated = set(subterms(term for each in facts for term in each.arguments))
-        quantities = (each for each in granted if not each.test or type(each.arguments[0]) is str)
-        things = []
-        for term in dict.fromkeys(subterms(term for each in (*facts, *quantities) for term in each.arguments)):
-            if type(term) is Range:
-                yield from (Literal(AMOUNT, (term,)), measure(term, term))
-            elif term not in (AMBIENT, YOU) and not is_now(term) and noun_of(term):
-                things.append(term)
-        yield from (Literal(ANYTHING, (each,)) for each in (*things, SOMEONE))
-        yield from (Literal(KNOWN, (each,)) for each in things if each in stated)
-        if OTHER in wanted:
-            named = [each for each in things if each in stated or type(each) is str]
-            yield from (
-                Literal(OTHER, (one, other)) for one in named for other in named if one != other and one in stated
-            )
-
     def _variant(self, policy: Theory, holders: Mapping[Term, list[Term]], extra: tuple[Rule, ...]) -> Theory:
         """The policy as it applies to who holds each role, with what only this situation or question calls for."""
         key = policy, tuple((role, tuple(found)) for role, found in holders.items()), extra
@@ -516,7 +462,3 @@ class _Prepared(Theory):
 def _is_count(quantity: Term) -> bool:
     name = parts_of(quantity.functor) if type(quantity) is Compound else None
     return not variables([quantity]) and (noun_of(quantity).startswith("number of ") or bool(name and name.subject[1:]))
-
-
-def _bare(term: Term) -> list[Literal]:
-    return [Literal(term.replace(" ", "_"))] if type(term) is str else []

@@ -23,7 +23,7 @@ from ..meaning.requests import Request, corrected_requests, read_request, rule_n
 from ..meaning.scope import Use
 from ..meaning.synonyms import Synonym
 from ..meaning.usage import Usage
-from ..parse.roles import can_be
+from ..parse.role_table import can_be
 from ..prudens import read_condition
 from ..write.phrasing import sentence
 from ..write.writer import paraphrase, signature, write_advice

@@ -19,108 +19,7 @@ from ...kb.logic.units import (
     unit_factors,
 )
 from .entries import base_adjective, pluralised
-
-# Each unit by its name in kb.units: how it is written for one and for many, then its other spellings.
-_UNITS = {
-    "USD": "dollar|dollars|usd|bucks|us dollars",
-    "EUR": "euro|euros|eur",
-    "GBP": "gbp|gbp|quid|pounds sterling",
-    "JPY": "yen|yen|jpy",
-    "INR": "rupee|rupees|inr",
-    "CHF": "CHF|CHF|francs|franc",
-    "CAD": "CAD|CAD",
-    "AUD": "AUD|AUD",
-    "CNY": "yuan|yuan|cny",
-    "cent": "cent|cents",
-    "penny": "penny|pence|p",
-    "pound": "pound|pounds",
-    "percent": "%|%|percent|per cent|pct",
-    "degree": "degree|degrees|°|deg",
-    "degC": "°C|°C|c|celsius|centigrade|degrees celsius|degrees c|degree celsius|degrees centigrade|° c|ºc|℃",
-    "degF": "°F|°F|f|fahrenheit|degrees fahrenheit|degrees f|degree fahrenheit|° f|ºf|℉",
-    "kg": "kg|kg|kgs|kilo|kilos|kilogram|kilograms|kilogramme|kilogrammes",
-    "g": "g|g|gram|grams|gramme|grammes",
-    "mg": "mg|mg|milligram|milligrams",
-    "microgram": "mcg|mcg|µg|microgram|micrograms",
-    "lb": "lb|lb|lbs",
-    "oz": "oz|oz|ounce|ounces",
-    "tonne": "tonne|tonnes|t",
-    "km": "km|km|kms|kilometre|kilometres|kilometer|kilometers",
-    "m": "m|m|metre|metres|meter|meters",
-    "cm": "cm|cm|centimetre|centimetres|centimeter|centimeters",
-    "mm": "mm|mm|millimetre|millimetres|millimeter|millimeters",
-    "mile": "mile|miles|mi",
-    "yard": "yard|yards|yd",
-    "foot": "foot|feet|ft",
-    "inch": "inch|inches",
-    "m**2": "square metre|square metres|square meter|square meters|m2|m²|sqm",
-    "ft**2": "square foot|square feet|sq ft",
-    "hectare": "hectare|hectares|ha",
-    "acre": "acre|acres",
-    "liter": "litre|litres|l|liter|liters",
-    "ml": "ml|ml|millilitre|millilitres|milliliter|milliliters",
-    "dl": "dL|dL",
-    "mmol": "mmol|mmol",
-    "umol": "µmol|µmol|umol",
-    "m**3": "cubic metre|cubic metres|cubic meter|cubic meters|m3|m³",
-    "gallon": "gallon|gallons",
-    "ms": "ms|ms|millisecond|milliseconds",
-    "second": "second|seconds|s|sec|secs",
-    "minute": "minute|minutes|min|mins",
-    "hour": "hour|hours|h|hr|hrs",
-    "day": "day|days",
-    "week": "week|weeks",
-    "month": "month|months",
-    "year": "year|years|yr|yrs",
-    "km/h": "km/h|km/h|kph|kmh|km per hour|km an hour|kilometres per hour|kilometers per hour|kilometres an hour",
-    "mph": "mph|mph|miles per hour|miles an hour",
-    "m/s": "m/s|m/s|metres per second|meters per second",
-    "knot": "knot|knots|kt",
-    "byte": "byte|bytes",
-    "kB": "kB|kB|kilobyte|kilobytes",
-    "MB": "MB|MB|megabyte|megabytes",
-    "GB": "GB|GB|gigabyte|gigabytes",
-    "TB": "TB|TB|terabyte|terabytes",
-    "KiB": "KiB|KiB",
-    "MiB": "MiB|MiB",
-    "GiB": "GiB|GiB",
-    "Mbit": "Mb|Mb|megabit|megabits|mbit",
-    "Gbit": "Gb|Gb|gigabit|gigabits|gbit",
-    "MB/s": "MBps|MBps",
-    "MW": "MW|MW|megawatt|megawatts",
-    "mW": "mW|mW|milliwatt|milliwatts",
-    "MWh": "MWh|MWh",
-    "Mbit/s": "Mbps|Mbps",
-    "Gbit/s": "Gbps|Gbps",
-    "W": "W|W|watt|watts",
-    "kW": "kW|kW|kilowatt|kilowatts",
-    "Wh": "Wh|Wh",
-    "kWh": "kWh|kWh",
-    "V": "V|V|volt|volts",
-    "ampere": "amp|amps",
-    "kcal": "kcal|kcal|calorie|calories",
-    "bar": "bar|bar",
-    "psi": "psi|psi",
-    "kPa": "kPa|kPa",
-    "hPa": "hPa|hPa",
-    "mmHg": "mmHg|mmHg",
-    "Hz": "Hz|Hz|hertz",
-    "rpm": "rpm|rpm",
-    "ppm": "ppm|ppm",
-    "beats": "bpm|bpm|beats per minute",
-    "decibels": "dB|dB|decibel|decibels",
-    "lux": "lux|lux",
-}
-_CASED = {"Mb": "mƀ", "Gb": "gƀ", "MBps": "mʙps", "MW": "ᴍw", "MWh": "ᴍwh"}
-"""Symbols that only their case tells from another unit, each with a lower-case form of its own."""
-_CASED_UNIT = re.compile(rf"(\d ?)({'|'.join(_CASED)})\b")
-_SPELLINGS = {
-    _CASED.get(spelling, spelling.lower()): unit
-    for unit, spellings in _UNITS.items()
-    for spelling in spellings.split("|")
-}
-_SIGNS = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY", "₹": "INR"}
-_SIGN_OF = {unit: sign for sign, unit in _SIGNS.items()}
+from .unit_names import CASED, CASED_UNIT, SIGN_OF, SIGNS, SPELLINGS, UNITS
 
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 _NUMERALS = {word: value for value, word in enumerate(f"{_SMALL} seventeen eighteen nineteen".split())} | {
@@ -187,7 +86,7 @@ _NUMBER = (
     r"\d+/[1-9]\d?(?!\d)|\d+(?:[.,]\d+|[ \u00a0\u202f]\d{3}(?![\d:]))*|\.\d+"
     rf"|(?:{_NUMERAL}|a(?= {_MULTIPLE}))(?:[ -](?:{_NUMERAL}|{_MULTIPLE}(?: and(?= {_NUMERAL}))?)\b)*\b"
 )
-_UNIT = one_of(_SPELLINGS)
+_UNIT = one_of(SPELLINGS)
 _QUANTITY = re.compile(
     r"(?P<minus>[-−]|minus )?(?:(?P<sign>[$€£¥₹]) ?|(?P<code>usd|eur|gbp|chf) ?)?(?P<late_minus>[-−])?"
     rf"(?P<number>{_NUMBER})"
@@ -202,7 +101,8 @@ _ONE_UNIT = re.compile(
     rf"(?P<unit>second|minute|hour|day|week|month|year|mile|kilo|litre|metre)(?P<more> and a half)?{_END}"
 )
 _COMPARISON = re.compile(
-    rf"(?P<no>no |(?<=but )not (?=\w+ than))?(?:(?P<words>{one_of(_RELATION_OF | _IN_TIME)})|(?P<adjective>[a-z]+er) th[ae]n)"
+    rf"(?P<no>no |(?<=but )not (?=\w+ than))?"
+    rf"(?:(?P<words>{one_of(_RELATION_OF | _IN_TIME)})|(?P<adjective>[a-z]+er) th[ae]n)"
     r"(?P<equal> or equal to)?(?:(?<=[<>=≥≤≠]) ?| )"
 )
 _OR_MORE = re.compile(
@@ -251,7 +151,7 @@ def with_case_kept(text: str) -> str:
     """So that 2M, 2 Mb and 2 MW stay apart from 2m, 2 MB and 2 mW in lower case."""
     if "M" not in text and "G" not in text:
         return text
-    return _CASED_UNIT.sub(lambda found: found[1] + _CASED[found[2]], re.sub(r"(?<=\d)M\b", MILLION, text))
+    return CASED_UNIT.sub(lambda found: found[1] + CASED[found[2]], re.sub(r"(?<=\d)M\b", MILLION, text))
 
 
 def is_duration(unit: str) -> bool:
@@ -259,7 +159,7 @@ def is_duration(unit: str) -> bool:
 
 
 def unit_named(spelling: str) -> str | None:
-    return _SIGNS.get(spelling) or _SPELLINGS.get(_CASED.get(spelling, spelling.lower()))
+    return SIGNS.get(spelling) or SPELLINGS.get(CASED.get(spelling, spelling.lower()))
 
 
 def dimension_of(adjective: str) -> str:
@@ -288,18 +188,20 @@ def _quantity(text: str, start: int, compared: bool) -> tuple[Number, str, re.Ma
     if (found := _ONE_UNIT.match(text, start)) and (compared or found["half"]):
         return (
             Fraction(3, 2) if found["more"] else _PARTS.get(found["half"], 1),
-            _SPELLINGS[found["unit"]],
+            SPELLINGS[found["unit"]],
             found,
             found.end(),
         )
     if found := _QUANTITY.match(text, start):
-        value = (read_number(found["number"]) + Fraction(bool(found["half"]), 2)) * _MULTIPLES.get(found["multiple"], 1)
+        value = (read_number(found["number"]) + Fraction(1 if found["half"] else 0, 2)) * _MULTIPLES.get(
+            found["multiple"], 1
+        )
         units = [unit_named(found[part]) or "" for part in ("sign", "code", "unit", "late_sign") if found[part]]
         if len(units) > 1 and units[1] == "m":
             value, units = value * 10**6, units[:1]
         unit, end = units[-1] if units else "", found.end()
         if found["joint"] and (is_money(unit) or (unit and " a" not in found["joint"])):
-            unit = joined_unit([unit], [_SPELLINGS[found["per"]]])
+            unit = joined_unit([unit], [SPELLINGS[found["per"]]])
         elif found["joint"]:  # In "3 per day" and "2 hours a day" the period is a phrase of its own.
             end = found.start("joint")
         # "1 hour 30 minutes", "5 feet 2 inches"
@@ -376,7 +278,7 @@ def read_amount(text: str, start: int) -> tuple[Amount | Comparison, int] | None
     if not comparison and (open_end := read_or_more(text, end)):
         (relation, dimension), end = open_end
         if not unit and (late := _LATE_UNIT.match(text, end)):  # "30 or more years"
-            unit, end, is_aged = _SPELLINGS[late["unit"]], late.end(), is_aged or late["old"]
+            unit, end, is_aged = SPELLINGS[late["unit"]], late.end(), is_aged or late["old"]
     return Amount(compared(relation, value, unit), "age" if is_aged else dimension), end
 
 
@@ -443,8 +345,8 @@ def write_unit(unit: str, plural: bool = True) -> str:
     if unit == RATIO:
         return ""
     unit = unit.removeprefix(DELTA)
-    if unit in _UNITS and unit not in _SIGN_OF:
-        return _UNITS[unit].split("|")[plural]
+    if unit in UNITS and unit not in SIGN_OF:
+        return UNITS[unit].split("|")[1 if plural else 0]
     above, below = unit_factors(unit)
     if not below and len(above) < 2:
         noun = unit.removeprefix(COUNT)
@@ -458,7 +360,7 @@ def write_unit(unit: str, plural: bool = True) -> str:
 
 def write_number(value: Number, unit: str) -> str:
     above, below = unit_factors(unit)
-    sign = _SIGN_OF.get(above[0], "") if len(above) == 1 else ""
+    sign = SIGN_OF.get(above[0], "") if len(above) == 1 else ""
     whole, point, rest = decimal(abs(value)).partition(".")
     if whole.isdigit() and len(whole) > (3 if sign else 4):
         whole = f"{int(whole):,}"

@@ -88,7 +88,7 @@ def _stems(word: str) -> list[str]:
         return (
             [stem[:-2] + "y", stem]
             if stem.endswith("ie")
-            else [stem[:-1], stem][not re.search("(ss|sh|ch|x|zz|tz)e$", stem) :]
+            else ([stem[:-1], stem] if re.search("(ss|sh|ch|x|zz|tz)e$", stem) else [stem])
         )
     if ending == "ed" and stem.endswith("i"):
         return [stem[:-1] + "y"]

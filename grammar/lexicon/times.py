@@ -123,19 +123,20 @@ def _clock(text: str, start: int) -> _Moment | None:
     found = _CLOCK.match(text, start)
     if found is None:
         return None
-    half = found["half"] or (found["period"] and "ap"["morning" not in found["period"]])
+    half = found["half"] or (found["period"] and ("a" if "morning" in found["period"] else "p"))
     minute = int(found["minute"] or 0)
     if found["named"]:
-        hour = 12 * (found["named"] != "midnight")
+        hour = 0 if found["named"] == "midnight" else 12
     else:
         hour = int(found["hour"]) if found["hour"].isdigit() else _HOURS.index(found["hour"])
     bare = not (half or found["named"] or found["minute"] or found["oclock"] or found["part"])
-    if minute > 59 or hour > (12 if half else 24 - bool(minute)):
+    if minute > 59 or hour > (12 if half else 23 if minute else 24):
         if bare:
             return None
         raise NotUnderstood(f'"{found[0]}" is not a clock time.', 'Write it like "7:30 am" or "19:30".')
     if half:
-        hour = hour % 12 + 12 * (half == "p" and not (found["period"] == "at night" and hour % 12 < 5))
+        is_late = half == "p" and not (found["period"] == "at night" and hour % 12 < 5)
+        hour = hour % 12 + (12 if is_late else 0)
     shift = (
         {"h": 30, "q": 15, "a": 15}[found["part"][0]] * (1 if found["way"] == "past" else -1) if found["part"] else 0
     )
@@ -336,7 +337,8 @@ def write_moment(value: Number, unit: str) -> str:
     if unit == CLOCK:
         hour, minute = divmod(int(value) % 1440, 60)
         named = {0: "midnight", 720: "noon"}.get(int(value) % 1440)
-        return named or f"{hour % 12 or 12}{f':{minute:02}' * bool(minute)} {'ap'[hour >= 12]}m"
+        minutes = f":{minute:02}" if minute else ""
+        return named or f"{hour % 12 or 12}{minutes} {'pm' if hour >= 12 else 'am'}"
     if unit in (WEEKDAY, MONTH):
         return (DAYS[int(value)] if unit == WEEKDAY else MONTHS[int(value) - 1]).title()
     if unit == DAY_OF_MONTH:
@@ -349,7 +351,7 @@ def write_moment(value: Number, unit: str) -> str:
 def write_when(allowed: Range, marked: bool = False) -> str:
     """A range of times as it follows "it is", or with `marked` as it follows a verb."""
     unit, cuts = allowed.unit, list(allowed.cuts)
-    at = {CLOCK: "at ", MOMENT: "at ", MONTH: "in "}.get(unit, "on ") * marked
+    at = {CLOCK: "at ", MOMENT: "at ", MONTH: "in "}.get(unit, "on ") if marked else ""
     if unit == WEEKDAY and allowed.thresholds in ([0, 5], [5, 7]):
         return at + ("a weekday" if allowed.has(0) else "the weekend")
     lowest, highest = (*Range.everything(unit).cuts, None)[:2]

@@ -160,7 +160,7 @@ def read_words(text: str, grouping: bool = True) -> list[Word]:
         except AdviseeError as error:
             error.place = Place(text, position + 1)
             raise
-        depth += (lower[position] == "(") - (lower[position] == ")")
+        depth += {"(": 1, ")": -1}.get(lower[position], 0)
         if depth > MAX_NESTING:
             cause = f"Brackets may be nested {MAX_NESTING} deep at most."
             raise LimitExceeded(cause, "Give the inner part a name in a rule of its own.", Place(text, position + 1))

@@ -430,13 +430,14 @@ class Complements:
             if self.verb == "be" and pieces and not (stranded or infinitive) and frame.describing:
                 raise Implausible(None)
             is_phrasal = bool(keys) and keys[0] in words("particles")
+            place = 1 if is_phrasal else 0
             if (
                 not (stranded or infinitive)
-                and type(pieces[is_phrasal:][:1] and pieces[is_phrasal]) is Thing
+                and any(type(each) is Thing for each in pieces[place : place + 1])
                 and not any(self.verb in words(each) for each in ("verbs with a recipient", "verbs with two objects"))
             ):
                 raise Implausible(None)  # The verb has its object already.
-            pieces.insert(len(pieces) if stranded or infinitive else int(is_phrasal), frame.gap)
+            pieces.insert(len(pieces) if stranded or infinitive else place, frame.gap)
         return pieces
 
 

@@ -9,7 +9,7 @@ from ...kb.logic.ranges import Range
 from ...kb.logic.rules import MEASURE, Compound, Literal, Term, Variable, measure, variables
 from ...kb.logic.units import CLOCK, DATE, MINUTES_A_DAY, MOMENT
 from .implications import event_names, shorter_events
-from .predications import SINCE
+from .relations import SINCE
 
 _BIRTHS = ("date of birth", "birth date", "birthdate", "dob")
 _Known = Mapping[tuple[Term, str], Range]

@@ -9,8 +9,9 @@ from ..lexicon.amounts import Amount, one_of
 from ..lexicon.entries import entry, words
 from ..lexicon.times import When
 from ..lexicon.tokens import Word, lowered
+from ..parse.asides import opens_a_purpose
 from ..parse.parser import ASIDE
-from ..parse.roles import can_be, is_closed, opens_a_purpose
+from ..parse.role_table import can_be, is_closed
 from .doubts import Unclear
 
 EXAMPLES = 'Try a form like "Ring if my boss calls.", "My boss is calling." or "Should you ring?"'

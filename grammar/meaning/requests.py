@@ -12,7 +12,7 @@ from ..lexicon.entries import entry
 from ..lexicon.tokens import Word, read_words
 from ..parse import parser
 from ..parse.parser import Parser, Roles
-from ..parse.roles import can_be, is_closed
+from ..parse.role_table import can_be, is_closed
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 NUMERALS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")

@@ -230,7 +230,7 @@ class Builder(NounBuilder):
         verbs = predicates.items if type(predicates) is Joined else (predicates,)
         if plural is not None and plural in map(is_singular, verbs) and not (subjects.links and is_universal):
             self._charge("a verb that disagrees with its subject")
-            self.cost += 2.5 * bool(subjects.links)
+            self.cost += 2.5 if subjects.links else 0
         return Clause(subjects, predicates)
 
     def elapsed(self, children: Children) -> Clause:

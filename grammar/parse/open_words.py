@@ -37,7 +37,7 @@ def _as_noun(key: str, word: Entry, inflected: bool, first: bool) -> dict[str, f
     else:
         cost = 0 if not word.known and not inflected else 1.2 if "ing" in word.forms else 1.9 if word.plural else 3.5
     if first and "base" in word.forms:  # A sentence that opens with a verb is usually a command.
-        cost += 0.7 * either + 1.2 * mostly_verb
+        cost += 1.2 if mostly_verb else 0.7 if either else 0
     if inflected and (word.is_verb or key.endswith("ed")):
         cost = max(cost, 2.5 if key.endswith("ed") else 0.8)
     if word.is_adjective and word.is_noun and not word.plural and key not in words("mostly nouns"):
@@ -46,8 +46,9 @@ def _as_noun(key: str, word: Entry, inflected: bool, first: bool) -> dict[str, f
         0.3 if word.is_adjective else 0.8 if inflected else cost + 3 if word.singular != key else min(cost + 1, 2.2)
     )
     modifier = 0.8 if key in words("plurals that describe") else modifier
-    found = {"MODIFIER": max(modifier, key in words("mostly nouns"))}
-    found["NOUNS" if word.plural else "NOUN"] = cost + 0.7 * (key in words("names") or key in words("places"))
+    found = {"MODIFIER": max(modifier, 1) if key in words("mostly nouns") else modifier}
+    is_proper = key in words("names") or key in words("places")
+    found["NOUNS" if word.plural else "NOUN"] = cost + 0.7 if is_proper else cost
     return found | {"NOUNS": 0.6} if key in words("same in the plural") else found
 
 
@@ -57,7 +58,7 @@ def _as_quality(key: str, word: Entry, inflected: bool) -> dict[str, float]:
     if word.plural and word.is_noun and key.endswith("s"):  # "Crackers" and "nuts" are hardly ever adjectives.
         return found
     if word.is_adjective or (word.known and neither and not key.endswith("ly")):
-        found["ADJECTIVE"] = 0.1 + 0.7 * inflected + 0.9 * (key in words("mostly nouns"))
+        found["ADJECTIVE"] = (0.8 if inflected else 0.1) + (0.9 if key in words("mostly nouns") else 0)
     elif inflected and not word.known and key.startswith("un"):
         found["ADJECTIVE"] = 0.2
     elif "participle" in word.forms or not word.known:
@@ -75,11 +76,12 @@ def _as_verb(key: str, word: Entry, inflected: bool, capitalised: bool) -> dict[
         cost = 0 if is_plain else 0.7 if word.verb in words("often verbs") else 1.5
     else:
         cost = 3.5 if word.known or re.match(r".{3}-|.{5,}-", key) else 0.3 if inflected else 1.6
-        cost += capitalised and not (word.known or inflected or re.search("^(re|un|de|auto)|(i[sz]e|ify|ate)$", key))
+        if capitalised and not (word.known or inflected or re.search("^(re|un|de|auto)|(i[sz]e|ify|ate)$", key)):
+            cost += 1
     # "Ground" and "found" are first of all forms of other verbs.
     rarer = {"BASE": 1, "FINITE.BASE": 4} if word.verb != key else {}
     if word.verb in words("seldom verbs"):
         rarer = {"FINITE.BASE": 1.3, "FINITE.S": 1} | rarer
     found = {role: cost + rarer.get(role, 0) for form, role in _FINITE_FORMS if form in word.forms}
     is_participle = "participle" in word.forms or ("past" in word.forms and key.endswith("ed"))
-    return found | dict.fromkeys(("PASSIVE", "PERFECT") if is_participle else (), cost * (not inflected))
+    return found | dict.fromkeys(("PASSIVE", "PERFECT") if is_participle else (), 0 if inflected else cost)

@@ -10,7 +10,6 @@ from ...kb.logic.predicates import (
     EXISTS,
     MAY,
     ME,
-    MUST,
     SHOULD,
     SOMEONE,
     US,
@@ -32,6 +31,7 @@ from ..lexicon.times import MONTHS, write_when
 from ..meaning.attachment import may_say_which
 from ..meaning.usage import STATED, Note
 from .phrasing import listed
+from .verb_groups import verb_group
 from .workings import Workings
 
 _PERSONS = {ME: ("I", "me", "my"), YOU: ("you", "you", "your"), US: ("we", "us", "our")}
@@ -94,7 +94,8 @@ class Speaker:
     def _owned(self, term: Compound, noun: str, case: int) -> str:
         """ "The room's temperature", or as the user said it, "the middle of the night"."""
         (owner,), determiners = term.arguments, self.determiners
-        self.determiners = (determiners[case == OBJECT], determiners[case == OBJECT])
+        own = determiners[1 if case == OBJECT else 0]
+        self.determiners = (own, own)
         opening = None if self.replying or case == OWNER else self.usage.get(Note.OWNED.of(term.functor))
         if opening is None or owner in _PERSONS:
             shown = f"{self.thing(owner, OWNER)} {noun}"
@@ -211,7 +212,7 @@ class Speaker:
                 else "they"
             )
         self.introduced.add(variable)
-        determiner = self.determiners[case == OBJECT]
+        determiner = self.determiners[1 if case == OBJECT else 0]
         if noun and variable in self.others:
             return f"another {noun}"
         was_plain = noun and self.permits and self.usage.get(noun, "").startswith(("a ", "an "))
@@ -373,7 +374,7 @@ class Speaker:
         elif parts.subject[0] == "#":
             subject, plural = self._counted(amount, " ".join(parts.subject[1:]), one), not one
             if parts.verb == "exist":
-                return f"there {'are' if plural else 'is'} {'not ' * (not positive)}{subject}"
+                return f"there {'are' if plural else 'is'} {'' if positive else 'not '}{subject}"
         else:
             term = terms.pop(0)
             subject = "it" if term == AMBIENT else self.thing(term, SUBJECT)
@@ -383,11 +384,11 @@ class Speaker:
             subject = self._counted(subject, " ".join(parts.subject[1:]), type(term) is Range and term.point == 1)
             if parts.rest[-2:] == (placed, "_") and not self.replying:  # "The link to the office is down."
                 subject, parts = f"{subject} {placed} {self.thing(terms.pop())}", parts.but(rest=parts.rest[:-2])
-        verbs = _verb_group(
+        verbs = verb_group(
             parts, voice, passive, positive, "I" if subject == "I" else "they" if plural else "it", self._asking
         )
         if self.never and "not" in verbs:
-            plain = _verb_group(
+            plain = verb_group(
                 parts, voice, passive, True, "I" if subject == "I" else "they" if plural else "it", False
             )
             verbs = ["never", *plain] if verbs[0] in ("do", "does", "did") else [verbs[0], "never", *verbs[2:]]
@@ -483,39 +484,3 @@ def _within(amount: str, positive: bool, parts: Predicate) -> tuple[str, str, bo
     if relation not in ("at", "more") or " and " in limit or parts.rest[:1] == ("not",):
         return "in", amount, positive
     return "within", limit, positive == (relation == "at")
-
-
-def _verb_group(parts: Predicate, voice: str, passive: bool, positive: bool, person: str, asking: bool) -> list[str]:
-    """The auxiliaries and the verb, with "not" after the first."""
-    verb, past = parts.verb, parts.past or voice == "past"
-    if parts.mode == MUST:
-        chain = [("have", "base"), ("to", "")]
-    elif parts.mode:
-        usual = voice if voice == ("can" if parts.mode == MAY else "must") else parts.mode
-        chain = [(voice if voice in ("can", "may", "must") and not positive else usual, "base")]
-    else:
-        chain = [("will", "base")] if voice == "will" else []
-    chain += ([("have", "participle")] if parts.perfect else []) + (
-        [("be", "ing")] if voice == "ing" and verb != "be" else []
-    )
-    if passive:
-        chain.append(("be", "participle"))
-    if (asking or not positive) and (parts.mode == MUST or (not chain and verb != "be")):
-        chain.insert(0, ("do", "base"))
-    found, form = [], "finite"
-    for word, following in [*chain, (verb, "")]:
-        found.append(
-            word if word in ("may", "can", "must", "should", "will", "to") else _inflected(word, form, person, past)
-        )
-        form = following or "base"
-    if not positive:
-        found[:1] = ["cannot"] if found[0] == "can" else [found[0], "not"]
-    return found
-
-
-def _inflected(verb: str, form: str, person: str, past: bool) -> str:
-    if form != "finite":
-        return conjugated(verb, form)
-    if verb == "be":
-        return ("were" if person == "they" else "was") if past else {"I": "am", "they": "are", "it": "is"}[person]
-    return conjugated(verb, "past" if past else "s" if person == "it" else "base")

@@ -1,0 +1,202 @@
+"""Clauses that relate things, and those in which an amount makes a quantity: "waits for 5 minutes"."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from ...kb.logic.expressions import Operator, operator_of
+from ...kb.logic.predicates import (
+    AMOUNT_GAP,
+    GAP,
+    Predicate,
+    noun_of,
+    parts_of,
+    predicate,
+    timed,
+)
+from ...kb.logic.ranges import Range
+from ...kb.logic.rules import Compound, Literal, Term
+from ...kb.logic.units import (
+    MOMENT,
+)
+from ..lexicon.amounts import TIMES, Comparison, is_duration
+from ..lexicon.entries import is_among, words
+from .doubts import Implausible, Unclear
+from .gauges import as_change, comparison, time_offset
+from .phrases import quantifier
+from .pieces import Compared, Constituent, Frame, Measured, Offset, Subject, Text, Thing, words_of
+from .scope import Scope, Use
+from .tree import AllOf, Atom, Compare, Node, Not
+from .usage import Note
+
+NEGATED, SINCE = "not", "since"
+"""Words in the predicate of a quantity: how long something has not been so, and from when it has been."""
+
+
+def event_offset(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Constituent], frame: Frame) -> Node | None:
+    """ "Was submitted more than 90 days after the purchase date" compares the time of the event."""
+    if not pieces or type(offset := pieces[-1]) is not Offset or frame.mode or frame.voice == "will":
+        return None
+    found = any_relation(scope, subject, verb, pieces[:-1], frame)
+    if type(found) is not Atom:
+        raise Implausible(scope.words[min(offset.words)])
+    gap = time_offset(scope, timed(found.literal, MOMENT), offset, frame, offset.words)
+    return AllOf((found, gap))
+
+
+def any_relation(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Constituent], frame: Frame) -> Node:
+    """Any other clause. Its first amount makes it a quantity, unless it is what should or may be done."""
+    arguments: list[Term] = []
+    gauges: list[Measured | Compared] = []
+
+    def slot(piece: Constituent) -> list[str]:
+        match piece:
+            case Text(key):
+                return key.split()
+            case Thing(term) if operator_of(term) and not frame.mode and not gauges:
+                return slot(Compared(Comparison("="), term, "", piece.words))
+            case Thing(term):
+                arguments.append(term)
+                return [GAP]
+            case Measured(amount, noun) if frame.mode or gauges or _gives_way(piece, pieces):
+                hours = not noun and re.fullmatch(r"(between|from) 1?\d (and|to) 1?\d", piece.word.key)
+                if hours and verb not in ("keep", "set", "be", "stay", "score"):
+                    raise Unclear(
+                        "These hours could be in the morning or in the evening.", 'Add "am" or "pm".', piece.word
+                    )
+                return [*slot(Thing(amount.range)), *_counted(piece)]
+            case Compared(_, other, key) if frame.mode or gauges:
+                return [*key.split(), *slot(Thing(other))]
+            case Measured() | Compared():
+                gauges.append(piece)
+                return [AMOUNT_GAP, *_counted(piece)]
+            case Offset(operator, allowed, other):
+                if operator is Operator.WITHIN:
+                    return [
+                        "within",
+                        *slot(Thing(Range.of("=", allowed.thresholds[-1], allowed.unit))),
+                        "of",
+                        *slot(Thing(other)),
+                    ]
+                return [*slot(Thing(allowed)), operator.name.lower(), *slot(Thing(other))]
+        raise Implausible(scope.words[min(piece.words)])
+
+    start, rest = slot(subject), [word for piece in pieces for word in slot(piece)]
+    followed = (one for one, other in pairwise(pieces) if type(other) is Measured)
+    if any(type(each) is Measured and "/" in each.amount.range.unit for each in followed):
+        raise Implausible(None)  # "$20 for each bag over 23 kg" is no rate.
+    match pieces:
+        case [*_, Measured(), Text("after" | "before" as order, said)]:
+            raise Unclear(f'I cannot tell what "{order}" is counted from.', "Name it.", scope.words[min(said)])
+    is_sum = any(type(each) is Thing and operator_of(each.term) for each in pieces)
+    if verb == "be" and any(type(each) is Thing and noun_of(each.term).startswith("same ") for each in pieces[-1:]):
+        remedy = 'Say it like "the requester is the same as the approver".'
+        raise Unclear('I cannot tell what it is "the same" as.', remedy, scope.words[min(pieces[-1].words)])
+    if frame.main and not frame.mode and _is_unfinished_sum(subject, pieces):
+        remedy = 'Use "plus", "minus", "times", "divided by", "% of" or "capped at".'
+        raise Unclear("I cannot work this value out.", remedy, scope.words[min(pieces[-1].words or frame.words)])
+    if verb == "be" and (not rest or (is_sum and pieces[1:] and not frame.mode)):
+        raise Implausible(None)
+    said = frame.words | subject.words | words_of(pieces)
+    if not gauges:
+        name = predicate(verb, rest, frame.mode, frame.perfect, start, _is_past(verb, frame))
+        _note_voice(scope, name, frame, pieces)
+        return Atom(Literal(name, tuple(arguments)), words=said)
+    clause = predicate(verb, rest, "", frame.perfect, start)
+    return _quantity(scope, subject, Literal(clause, tuple(arguments)), gauges[0], pieces, frame.adding(said))
+
+
+def _quantity(
+    scope: Scope,
+    subject: Subject,
+    clause: Literal,
+    gauge: Measured | Compared,
+    pieces: Sequence[Constituent],
+    frame: Frame,
+) -> Node:
+    """The clause has a gap for its amount, and the gauge compares that."""
+    name = parts_of(clause.predicate)
+    assert name
+    rest, place = list(name.rest), name.rest.index(AMOUNT_GAP) if AMOUNT_GAP in name.rest else 0
+    before, said = rest[place - 1] if place else "", gauge.word.key if type(gauge) is Measured else ""
+    is_limit = said.startswith("within ")
+    is_length = type(gauge) is Measured and is_duration(gauge.amount.range.unit)
+    is_absence = is_length and _is_absence(subject, name.verb, before, is_limit, frame)
+    # "Waits 5 minutes" and "waits for 5 minutes" are one fact.
+    is_last = before == "in" and place == len(rest) - 1 and name.verb != "be" and not is_limit
+    spare = rest.pop(place - 1) if before in ("for", "at") or is_last or (is_absence and before == "after") else ""
+    if is_absence:
+        name, spare = name.but(rest=[NEGATED, *rest], perfect=True), "in" if spare == "in" else "for"
+    else:
+        is_due = (is_limit and name.verb != "be") or (is_length and before == "in" and frame.negated)
+        name, spare = name.but(rest=rest), "within" if is_due else spare
+    _note_voice(scope, name, frame, pieces)
+    if spare:
+        scope.usage.setdefault(Note.BEFORE.of(name), spare)
+    quantity = Compound(name, clause.arguments)
+    if type(gauge) is Compared:
+        return comparison(quantity, gauge.comparison.relation, gauge.other, frame.words)
+    assert type(gauge) is Measured
+    allowed = as_change(gauge.amount.range) if before == "by" else gauge.amount.range
+    if is_length and allowed.point is not None and frame.use is not Use.FACT and not said.startswith("exactly"):
+        relation = ">=" if is_absence else {"for": ">=", "within": "<="}.get(spare, ">" if before == "after" else "=")
+        allowed = Range.of(relation, allowed.point, allowed.unit)
+    if is_absence:  # It has the "not" in its name, which takes back the one above it.
+        return Not(Compare(quantity, allowed.complement() if is_limit else allowed, words=frame.words))
+    return Compare(quantity, allowed, words=frame.words)
+
+
+def _is_absence(subject: Subject, verb: str, preposition: str, is_limit: bool, frame: Frame) -> bool:
+    """ "Has not logged in for 30 days" says how long it has not. "Has not stayed for 30 days" does not."""
+    if not frame.negated or frame.voice == "past":
+        return False
+    if is_limit:
+        return frame.perfect
+    if verb == "be":
+        is_none = type(subject) is Thing and subject.noun and quantifier(subject.noun) == "no"
+        return frame.perfect and bool(is_none) and preposition == "for"
+    if frame.perfect:
+        return preposition in ("for", "in", "after")
+    return preposition == "for" and verb not in words("verbs that take time")
+
+
+def _is_unfinished_sum(subject: Subject, pieces: Sequence[Constituent]) -> bool:
+    """ "The fee is $10 on top of the base rate" gives a value by others, in words that are no arithmetic."""
+    if type(subject) is not Thing or not is_among(noun_of(subject.term), "quantities"):
+        return False
+    things = [each.term for each in pieces if type(each) is Thing]
+    values = [each for each in things if operator_of(each) or is_among(noun_of(each), "quantities")]
+    count = len(values) + sum(type(each) in (Measured, Compared) for each in pieces)
+    return any(map(operator_of, values)) or (bool(values) and count > 1)
+
+
+def _gives_way(count: Measured, pieces: Sequence[Constituent]) -> bool:
+    """In "has lain on one side for two hours" it is the hours that are compared."""
+    later = [each for word, each in pairwise(pieces) if type(word) is Text and word.key == "for" and each is not count]
+    is_timed = any(type(each) is Measured and is_duration(each.amount.range.unit) for each in later)
+    return is_timed and bool(count.noun) and count.amount.range == Range.of("=", 1)
+
+
+def _is_past(verb: str, frame: Frame) -> bool:
+    """Nobody is born twice, so there the tense tells nothing."""
+    return frame.voice == "past" and verb != "bear"
+
+
+def _counted(piece: Measured | Compared) -> list[str]:
+    if type(piece) is not Measured:
+        return []
+    return ["time"] if piece.amount.dimension == TIMES and not piece.noun else piece.noun.split()
+
+
+def _note_voice(scope: Scope, name: Predicate, frame: Frame, pieces: Sequence[Constituent]) -> None:
+    is_moving = name.verb != "be" and name.verb in words("verbs of change")
+    levels = ("above ", "below ", "over ", "under ") if is_moving else ("above ", "below ")
+    amounts = (each for each in pieces if type(each) is Measured and not is_duration(each.amount.range.unit))
+    if any(each.word.key.startswith(levels) for each in amounts):
+        scope.usage.setdefault(Note.LEVEL.of(name), "yes")
+    if frame.placed:
+        scope.usage.setdefault(Note.PLACED.of(name), frame.placed)
+    if frame.stays_passive and frame.mode:
+        scope.usage.setdefault(Note.PASSIVE.of(name), "yes")
+    if frame.voice and not name.past:
+        scope.usage.setdefault(name, frame.voice)

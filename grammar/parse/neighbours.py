@@ -1,0 +1,238 @@
+"""The roles that its neighbours give a word, or take from it."""
+
+import re
+from itertools import takewhile
+
+from ..lexicon.amounts import Amount
+from ..lexicon.entries import entry, is_inflected, is_participle, total_named, words
+from ..lexicon.times import When
+from ..lexicon.tokens import Word
+from .parser import ASIDE
+from .role_table import LINKS, RELATIVES, Costs, can_be, is_closed, is_small, small_words, word_roles
+
+
+def _names_a_total(before: list[Word]) -> bool:
+    """In "the number of" and "the total weight of", what follows is what is counted or summed."""
+    match [each.key for each in before[-3:]]:
+        case [*_, "the", last] if last in ("number", "count") or total_named(last):
+            return True
+        case ["the", first, last] if total_named(first):  # But not "the total is of" or "the total consists of".
+            return not is_closed(last) and (entry(last).is_noun or not entry(last).is_verb)
+    return False
+
+
+def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: bool) -> Costs | None:
+    """Where the neighbours leave a small word other roles."""
+    last, following = before[-1].key if before else "", after[0].key if after else ""
+    match word.key:
+        case _ if word.text.isupper() and 1 < len(word.text) < 4 and before and _may_be_code(word.key):
+            return dict.fromkeys(word_roles(word.key, False, False), 1.5) | {"NAME": 0, "MODIFIER": 0.5}
+        case _ if before and after and _is_title(word) and _is_title(after[0]):  # "Income Tax"
+            return {"MODIFIER": 0.2, "NAME": 3}
+        case _ if before and _is_title(word) and before[-1].place and _is_title(before[-1]) and following != "'s":
+            return {"NAME": 0, "MODIFIER": 0.9, "LABEL": 0.9} | (
+                {"NOUNS": 2.2} if entry(word.key).plural else {"NOUN": 0.1}
+            )
+        case "only" if not before and after and entry(following).plural and not is_small(following):
+            return {"DETERMINER": 0}
+        case "outside" | "inside" | "within" if (
+            last == "from" and after and (can_be(following, "DETERMINER") or after[0].capitalised)
+        ):
+            return {"PLACE": 0}
+        case "a" if word.text == "a" and not after and (entry(last).verb == "have" or last in words("prepositions")):
+            return {"DETERMINER": 0}  # The sentence breaks off.
+        case "away" | "inside" | "outside" | "off" if (
+            (can_be(last, "DETERMINER") or last == "for") and entry(following).is_noun and not is_closed(following)
+        ):
+            return word_roles(word.key, False, False) | {"MODIFIER": 0.5}
+        case "inclusive" | "inclusively" | "exclusive" if any(_is_span(each) for each in before[-2:]):
+            return {"STRAY" if word.key == "exclusive" else ASIDE: 0}
+        case "less" if before and (can_be(following, "DETERMINER") or (word.after_comma and after and after[0].value)):
+            return {"OPERATOR": 0}
+        case "to" if can_be(last, "ROUNDED"):
+            return {"ROUNDED_TO": 0}
+        case "and" if word.after_comma and opens_case(before, after):
+            return {"TURN": 0, "LINK": 3}
+        case "and" | "or" if can_be(following, "CONNECTIVE"):
+            return {"REPEATING": 0, "LINK": 0.3, ASIDE: 3}
+        case "but" if re.fullmatch(r"(every|any|no)(one|body|thing)|all|none", last) and not word.after_comma:
+            return {"EXCEPT": 0}
+        case "but" if following == "not":
+            return small_words()["but"] | {"BUT_NOT": 0}
+        case "but" if can_be(following, "CONNECTIVE"):
+            return {ASIDE: 0.5, "LINK": 0}
+        case "and" | "but" | "or" if following in RELATIVES and any(each.key in RELATIVES for each in before):
+            return {"RELATIVE_OR" if word.key == "or" else "RELATIVE_LINK": 0, "LINK": 1}
+        case "and" | "or" if len(before) > 1 and any(
+            entry(each.key).verb in words("linking verbs") for each in before[-4:-1]
+        ):
+            return small_words()[word.key] | {"QUALITY_LINK": 0}  # "Feels faint or dizzy"
+        case "or" if last in words("particles") and following in words("particles"):
+            return {"LINK": 0, "QUALITY_LINK": 0}
+        case "or" if word.after_comma:
+            return {"LINK": 0, "OR_AFTER_COMMA": -1}
+        case "and" if word.after_comma and can_be(following, "OPERATOR"):
+            return {ASIDE: 0}
+        case "then" if last == "and" or can_be(following, "OPERATOR") or can_be(following, "ROUNDED"):
+            return {ASIDE: 0}
+        case "both" if following == "the" or (entry(following).plural and "and" not in [w.key for w in after[:3]]):
+            return {"DETERMINER": 0, ASIDE: 0.5 if following == "the" else 3}
+        case "yet" if entry(last).is_adjective and after and not is_closed(following) and not is_closed(last):
+            return {"LINK": 0, ASIDE: 3}
+        case "all" | "each" if (
+            (can_be(last, "AUXILIARY") or can_be(last, "HAVE")) and before[1:] and _is_only_a_verb(following)
+        ):
+            return {ASIDE: 0}
+        case "onwards" | "onward" if before and isinstance(before[-1].value, When):
+            return {ASIDE: 0}
+        case "to" if last == "make sure":
+            return {"TO": 0}
+        case "neither" if following not in ("of", "of these") and not any(each.key == "nor" for each in after):
+            return {"STRAY": 0}
+        case "even" if before and is_inflected(following, "s", "past") and entry(following).is_verb:
+            return {ASIDE: 0}
+        case "worth" if (
+            after and isinstance(after[0].value, Amount) and not can_be(last, "DETERMINER") and last != "net"
+        ):
+            return {"PREPOSITION": 0}
+        case "a" | "an" | "further" | "extra" | "additional" if _adds_more(word, before, after):
+            return {ASIDE: 0}
+        case "either" | "neither" | "both" if following not in ("of", "of these"):
+            return {ASIDE: 0}
+        case "is" | "are" if following in ("true", "met") and any(each.key == "of these" for each in before[-1:]):
+            return {ASIDE: 0}
+        case "true" | "met" if len(before) > 1 and before[-2].key == "of these":
+            return {"HOLD": 0}
+        case "mr" | "mrs" | "ms" | "dr" | "prof" if after and after[0].kind == "word" and not is_closed(following):
+            return {"MODIFIER": 0}
+        case _ if not before and following == "are" and not is_closed(word.key) and not entry(word.key).plural:
+            return {"NOUNS": 0}
+        case "too" if not after or following == "," or can_be(following, "CONNECTIVE"):
+            return {ASIDE: 0}
+        case "of" if before and after and isinstance(after[0].value, Amount):
+            return {"PREPOSITION": 0, "FUNCTION_OF": 0, "OF_WHOLE": 0, "OF": 1}
+        case "of" if _names_a_total(before):
+            return {role: cost for role, cost in word_roles("of", False, False).items() if role != "PREPOSITION"}
+        case "have" if not before and not asking and following not in ("i", "you", "we", "they"):
+            return {"BASE": 0.2, "BASE_HAVE": 0, "ASKING_HAVE": 4}
+        case "'s" if last in ("it", "he", "she", "there", "that", "who", "what"):
+            return {"BE": 1.5 if following in words("participles after has") else 0, "HAVE": 0.9}
+        case "a" if word.text == "a" and after and not is_closed(following) and following not in words("prepositions"):
+            return {"DETERMINER": 0}
+        case "do" if following == "not" and not asking and not before:
+            return {"IMPERATIVE_DO": -0.5, "ASKING_AUXILIARY": 2}
+        case "that" if before and entry(last).plural and not is_closed(last) and entry(following).is_verb:
+            return small_words()["that"] | {"DETERMINER": 2}
+        case frequency if frequency.startswith("every "):
+            return {"ADVERB": 0}
+        case "evening" | "morning":
+            return {"NOUN": 0, "MODIFIER": 0.5}
+        case "per" if last in words("quantities") and not any(each.value for each in before[-3:]):
+            return {"MODIFIER": 0, "PREPOSITION": 2.5}  # "The cost per night"
+        case "need" if following == "not":
+            return {"AUXILIARY": 0}
+        case "should" if not before and not asking and any(each.key == "," for each in after):
+            return {"SUPPOSING": 0, "ASKING_AUXILIARY": 0.5}
+        case "to" if can_be(last, "HAVE") or not words("words before a verb").isdisjoint([last, entry(last).verb]):
+            is_verb = following in ("be", "have", "do") or (
+                entry(following).is_verb and "base" in entry(following).forms
+            )
+            return {"TO": 0, "TO_EACH": 0.3} if is_verb else None
+    if not before and word.text.isupper() and word.key.endswith("s") and not entry(word.key).known:  # "GPS"
+        return {"NAME": 0, "MODIFIER": 0.5}
+    return {"NOUNS": 0} if re.fullmatch("[A-Z]{2,}s", word.text) else None
+
+
+def _adds_more(word: Word, before: list[Word], after: list[Word]) -> bool:
+    """In "add an extra $5" and "extend it by a further day" the verb says as much."""
+    start = word.place - (1 if word.key in ("a", "an") else 2)
+    said = [*before, word, *after][max(start, 0) : start + 4]
+    return (
+        len(said) == 4
+        and said[0].key in ("add", "by", "plus")
+        and said[2].key in ("further", "extra", "additional")
+        and isinstance(said[3].value, Amount)
+    )
+
+
+def _is_only_a_verb(key: str) -> bool:
+    found = entry(key)
+    return key in ("be", "have") or (found.is_verb and not found.plural and found.verb in words("mostly verbs"))
+
+
+def _is_span(word: Word) -> bool:
+    allowed = word.value.range if isinstance(word.value, Amount | When) else None
+    return bool(allowed) and allowed.point is None and len(allowed.thresholds) > 1
+
+
+def _may_be_code(key: str) -> bool:
+    """In capitals, IN and OR may be states, but NOT is only stressed."""
+    return is_small(key) and key not in ("not", "and", "if", "all", "any", "the", "but")
+
+
+def _is_title(word: Word) -> bool:
+    return word.kind == "word" and word.capitalised and not is_small(word.key)
+
+
+def with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word]) -> Costs:
+    """The roles that only certain verbs before a word give it."""
+
+    def follows(section: str, reach: int) -> bool:
+        return any(entry(each.key).verb in words(section) or each.key in words(section) for each in before[-reach:])
+
+    is_described = len(before) > 1 and can_be(before[-2].key, "DETERMINER") and entry(before[-1].key).is_noun
+    reports = follows("verbs with a clause", 4) and not (is_described and follows("verbs with a clause", 1))
+    if word.key == "do" and before and before[-1].after_comma and before[-1].key in LINKS:
+        return costs | {"AUXILIARY": 1.5}
+    if word.key == "that" and (reports or (before and before[-1].key == "make sure")):
+        return costs | {"THAT": 0.2 if follows("verbs with a clause", 1) else 0.5}
+    if (
+        word.key == "if"
+        and follows("verbs of asking", 1)
+        and _is_plainly_a_verb(before[:-1] if before[1:] and before[-1].key == "out" else before)
+        and (before[-1].key != "out" or (before[1:] and follows("verbs with a clause", 2)))
+    ):
+        return {"THAT": 0, "CONNECTIVE": 1.5}
+    if word.key == "as" and after and can_be(after[0].key, "PERSONAL") and not word.after_comma and before:
+        return costs | {"THAT": 0}
+    if word.key == "since" and any(can_be(each.key, "HAVE") for each in before[-8:]):  # Else it gives a reason.
+        return costs | ({} if word.after_comma else {"THAT": 1})
+    if word.key == "to" and after and any(each.key in ("want", "like") for each in before[1:4]):
+        return costs | {"TO_EACH": 0.3, "PREPOSITION": 1.5 if entry(after[0].key).is_verb else 0}
+    if word.key == "to" and follows("verbs with an infinitive", 3) and after and entry(after[0].key).is_verb:
+        return costs | {"PREPOSITION": 2}
+    if len(before) == 1 and before[0].key in ("always", "never") and "BASE" in costs:
+        return {role: cost if role in ("BASE", "PREVERB") else cost + 2 for role, cost in costs.items()}
+    if (
+        "PASSIVE" in costs
+        and after
+        and f"{entry(word.key).verb} {after[0].key}" in words("passives that give a category")
+    ):
+        return costs | {"ADJECTIVE": 3}
+    if "ING" in costs and follows("verbs with a gerund", 3):
+        costs = costs | {"GERUND": costs["ING"] + (0.3 if after else 1.5)}
+    between = takewhile(lambda each: entry(each.key).verb not in words("verbs of letting"), reversed(before))
+    has_object = not any(each.key in words("prepositions") for each in between)
+    if "BASE" in costs and has_object and follows("verbs of letting", 4) and not follows("verbs of letting", 1):
+        costs = costs | {"CAUSED": costs["BASE"] + 1}
+    if entry(word.key).verb in words("verbs with a bare clause") and not entry(word.key).forms <= {"ing"}:
+        costs = costs | {"REPORTING": 0.3}
+    if word.key in words("particles") and any(each.key == "or" for each in (*before[-1:], *after[:1])):
+        neighbours = [*before[-2:-1], *after[1:2]]
+        costs = costs | ({"ADJECTIVE": 0} if any(each.key in words("particles") for each in neighbours) else {})
+    return costs
+
+
+def _is_plainly_a_verb(so_far: list[Word]) -> bool:
+    """The "test" of "test if it works", and not of "an eye test if …" or "must be tested if …"."""
+    *earlier, word = so_far
+    opens = not earlier or earlier[-1].key in (",", "to", "and", "then", "always", "you", "i", "we")
+    return (opens or can_be(earlier[-1].key, "AUXILIARY")) and not is_participle(word.key)
+
+
+def opens_case(before: list[Word], after: list[Word]) -> bool:
+    """Whether the next word is the "$30" of "$20 if …, $30 if …"."""
+    is_guarded = len(after) > 1 and (can_be(after[1].key, "CONNECTIVE") or after[1].key == "otherwise")
+    starts = [each.place for each in before if can_be(each.key, "CONNECTIVE")] if is_guarded else []
+    follows_value = any(place > 1 and before[place - 2].key == "is" for place in starts)
+    return bool(starts) and (bool(after[0].value) or follows_value)
