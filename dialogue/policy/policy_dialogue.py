@@ -255,6 +255,8 @@ def _bare_facts(turn: Turn, text: str) -> Facts | None:
 
 
 def _act(turn: Turn, meaning: Meaning, words: str, correcting: bool = False, label: int | None = None) -> Reply:
+    objects = (each for each in meaning.topics if each.main and each.position == "object" and not each.indefinite)
+    turn.memory.advised = tuple(objects)[:1] if isinstance(meaning, Advice) else ()
     if isinstance(meaning, Advice):
         return Reply(advising.advise(turn, meaning, words, label))
     if isinstance(meaning, OneOf):

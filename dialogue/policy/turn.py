@@ -28,6 +28,7 @@ class Memory(Trail[Situation]):
 
     situation: Situation = field(default_factory=Situation)
     topics: tuple[Mention, ...] = ()
+    advised: tuple[Mention, ...] = ()
     last: Inquiry | None = None
     """The last question answered, for "Why?"."""
     offer: str | None = None
@@ -67,6 +68,7 @@ class Turn:
             self.memory.topics,
             known,
             self.situation.names,
+            advised=self.memory.advised,
         )
 
     def change(

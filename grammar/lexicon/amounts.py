@@ -119,7 +119,6 @@ _FRACTION = re.compile(
 )
 _BEFORE_A_SIGN = re.compile(r"(^|\b(is|are|was|be|to|at|of|by|and|or|reaches) )$")
 _BEFORE_PAST = re.compile(r"\b(is|are|\w+s|\w+ed|go|gone|went) $")
-_DOUBLING = re.compile(r"(^|(\b(you|we|i|not|never|always|then|should|must|may)|n't|,) )(double|triple)$")
 _OUTSIDE = re.compile(r"(?:(?P<outside>outside(?: of)?|out of)|(?:with)?in(?:side)?) (?:the range (?:of )?)?")
 
 
@@ -148,9 +147,10 @@ def relation_in(allowed: Range) -> tuple[str, Range] | None:
 
 
 def with_case_kept(text: str) -> str:
-    """So that 2M, 2 Mb and 2 MW stay apart from 2m, 2 MB and 2 mW in lower case."""
-    if "M" not in text and "G" not in text:
+    """So that 2M, 2 Mb, 2 MW and 2 K stay apart from 2m, 2 MB, 2 mW and 2k in lower case."""
+    if "M" not in text and "G" not in text and " K" not in text:
         return text
+    text = re.sub(r"(?<![$€£\d,.])([\d.]+ )K\b", r"\1ᴋ", text)
     return CASED_UNIT.sub(lambda found: found[1] + CASED[found[2]], re.sub(r"(?<=\d)M\b", MILLION, text))
 
 
@@ -251,6 +251,10 @@ def read_amount(text: str, start: int) -> tuple[Amount | Comparison, int] | None
     if region and (region["outside"] or "range" in region[0]) and (between := _between(text, region.end(), True)):
         amount, end = between
         return amount._replace(range=amount.range.complement()) if region["outside"] else amount, end
+    framed = region and text.startswith("the ", region.end()) and _between(text, region.end() + len("the "), True)
+    if region and framed and (noun := re.compile(r" (?:range|band|bracket)\b").match(text, framed[1])):
+        amount = framed[0]
+        return amount._replace(range=amount.range.complement()) if region["outside"] else amount, noun.end()
     if between := _between(text, start):
         return between
     position = start + len("aged ") if text.startswith("aged ", start) else start
@@ -258,7 +262,7 @@ def read_amount(text: str, start: int) -> tuple[Amount | Comparison, int] | None
     comparison = found and _relation(found)
     after = found.end() if found and comparison else position
     relation = comparison.relation if comparison else "="
-    if (fraction := _FRACTION.match(text, after)) and not _DOUBLING.search(text[: fraction.end()]):
+    if fraction := _FRACTION.match(text, after):
         value = {"half": Fraction(1, 2), "double": 2, "triple": 3}.get(fraction["whole"]) or Fraction(
             _NUMERALS.get(fraction["count"], 1), _DENOMINATORS[fraction["part"]]
         )

@@ -67,10 +67,10 @@ _DAY = re.compile(
 )
 _YEAR_ALONE = re.compile(r"(?:19|20)\d\d(?=$|[,.!?)](?!\d)| (?:if|when|unless|and|or|but|then|except|is|are|gets?)\b)")
 _PERIOD_NAME = (
-    r"(night(?:-?time)?|morning|afternoon|evening|winter|summer|spring|autumn"
+    r"(night(?:-?time)?|weeknight|morning|afternoon|evening|winter|summer|spring|autumn"
     r"|(?:public |bank |school )?holiday|dusk|dawn|sunset|sunrise|bedtime|lunchtime|daytime|(?<=during the )day)s?"
     r"(?=$|[^\w ]| (?:the|my|a|an|you|we|do|don't|never|always|is|if|when"
-    r"|whenever|while|unless|except|and|or|then|on|in|at|only|but|after|before|are|to)\b)"
+    r"|whenever|while|unless|except|and|or|then|on|in|at|only|but|after|before|are|to|every|everyday|each|daily)\b)"
 )
 _PERIOD = re.compile(
     r"(?!on holiday\b)(?:(?:at|in|on|during|every|each) (?:the |a )?|(?<=day )(?=morning|afternoon|evening|night))"
@@ -96,7 +96,7 @@ _MIDDLE = re.compile(r" (and before|but before|and|to|until|till|through|thru) |
 _OPEN_END = re.compile(
     r" (?:or|and) (?:(?P<earlier>earlier|sooner|before)|later|after|onwards?)(?=$|[,.!?)]| (?:and|or|if|unless|then)\b)"
 )
-_LATE = re.compile(r"\b(?:nights?|evenings?|afternoons?|tonight|bedtime)\b")
+_LATE = re.compile(r"\b(?:(?:on|at|in the|every|each) (?:\w+ )?(?:night|evening|afternoon)s?|tonight|bedtime)\b")
 """With these in the sentence, "8:30" is not on the 24-hour clock."""
 _DATE_AND_TIME = re.compile(r",? (?:at |on )?|t")
 _LIST = re.compile(r"(?:,? (?:and|or)|,) (?:(?:on|in|at) )?")

@@ -211,7 +211,7 @@ def _group(text: str, lower: str, start: int) -> _Found | None:
         return ("any",), "word", None, start + len("one")
     if idiom and key == "of these" and not _BEFORE_A_LIST.match(lower, idiom.end()):
         return None
-    return ((key,), "word", None, idiom.end()) if idiom and key else None
+    return (tuple(key.split(", ")), "word", None, idiom.end()) if idiom and key else None
 
 
 def _is_it_is(lower: str, start: int) -> bool:

@@ -20,6 +20,7 @@ UNITS = {
     "degree": "degree|degrees|°|deg",
     "degC": "°C|°C|c|celsius|centigrade|degrees celsius|degrees c|degree celsius|degrees centigrade|° c|ºc|℃",
     "degF": "°F|°F|f|fahrenheit|degrees fahrenheit|degrees f|degree fahrenheit|° f|ºf|℉",
+    "kelvin": "kelvin|kelvin|ᴋ",
     "kg": "kg|kg|kgs|kilo|kilos|kilogram|kilograms|kilogramme|kilogrammes",
     "g": "g|g|gram|grams|gramme|grammes",
     "mg": "mg|mg|milligram|milligrams",

@@ -10,7 +10,7 @@ from ...kb.logic.rules import Term, Variable
 from ...kb.logic.units import COUNT, PERCENT, is_money
 from ..lexicon.entries import is_among
 from .calculations import applied_rate, product, step_named
-from .phrases import is_definite
+from .phrases import is_definite, quantifier
 from .pieces import Constituent, Frame, Measured, Text, Thing, words_of
 from .scope import Scope, Use
 from .tree import Assign, Compare, Node
@@ -84,7 +84,7 @@ def _amount(scope: Scope, piece: Constituent) -> Term | None:
             return None  # "2 litres of water"
         counted = allowed._replace(unit=COUNT + piece.noun) if piece.noun and not allowed.unit else allowed
         return applied_rate(scope.usage, counted)
-    if type(piece) is Thing and type(piece.term) is not Variable:
+    if type(piece) is Thing and type(piece.term) is not Variable and not (piece.noun and quantifier(piece.noun)):
         is_value = type(piece.term) is Range or operator_of(piece.term) or is_among(noun_of(piece.term), "quantities")
         return applied_rate(scope.usage, piece.term) if is_value else None
     return None

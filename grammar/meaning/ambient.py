@@ -75,7 +75,9 @@ def _is_ambient(scope: Scope, it: Word, verb: Verb) -> bool:
         r"(?i)it\S* (is )?(not )?([\w ]+ (minutes?|hours?) )?(after|before|past) (?!the |its |their )[a-z]", said
     ):
         return True
-    if topic in words("weather or things") and re.match(r"(?i)it\S* (\w+ ){1,4}(outside|outdoors|out)\b", said):
+    if topic in (*words("weather or things"), "nice") and re.match(
+        r"(?i)it\S* (\w+ ){1,4}(outside|outdoors|out)\b", said
+    ):
         return True
     in_degrees = complement.kind is PartKind.AMOUNT and re.match(r"(?i)[^,]{,30}?\d ?(°|deg)", said)
     if (in_degrees and things and not general) or (topic in _TEMPERATURES and scope.has_container()):

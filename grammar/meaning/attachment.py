@@ -85,6 +85,9 @@ def _compounded(verb: str, parts: _Parts) -> _Parts:
         nouns, after = objects(part), parts[index + 1]
         if nouns and isinstance(after, Part) and after.role == "ADJECTIVE" and verb not in words("verbs with a result"):
             noun = nouns.items[-1]
+            if noun.role == "PRONOUN" and quantifier(noun):  # "Carry something wet"
+                described = _restricting(part, Restriction(Verb(None, (after,)), is_reduced=True))
+                return [*parts[:index], described, *parts[index + 2 :]]
             is_plain = noun.role == "NOUN" and noun.determiner and not (noun.of or noun.restrictions or noun.label)
             if is_plain and after.word and entry(after.key).is_noun:
                 longer = replace(noun, words=(*noun.words, after.word), own=noun.own | after.own)
@@ -116,6 +119,7 @@ def _recipient(verb: str, parts: _Parts) -> _Parts:
         amount = following.word.value if following.word else count_in(following)
         is_count = re.match(r"within ", following.key) or (second and second.head.key == "times")
         is_count = is_count or (parts[2:] and first(parts[2]).key in ("later", "earlier", "early", "late"))
+        is_count = is_count or (second and second.determiner and is_duration(second.head.key))  # "Each year"
         if not is_count and not (isinstance(amount, Amount) and amount.dimension == TIMES):
             is_bare = not (noun.determiner or noun.owner or noun.label or is_name(noun))
             if second and second.number and second.role != "NOUNS" and is_name(noun) and second.number.key == "1":

@@ -1,8 +1,7 @@
 """How the branches of one sentence stand to each other, and how a later one borrows the words of the first."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
 
 from ..lexicon.amounts import Amount, is_duration
 from ..lexicon.entries import entry, is_among, words
@@ -20,6 +19,7 @@ from ..parse.syntax import (
     Sentence,
     Unit,
     Verb,
+    auxiliaries,
     first,
     last_verb,
     main_verb,
@@ -55,13 +55,39 @@ def _main_clauses(sentence: Sentence) -> list[Clause]:
     return [each for branch in sentence.branches if branch.main for each in branch.main.items if type(each) is Clause]
 
 
-def refuse_gapped(sentence: Sentence) -> None:
-    """In "the gate shall be shut and the guard called" nobody calls."""
+def with_gaps_filled(sentence: Sentence) -> Sentence:
+    """ "The gate shall be shut and the guard called": the guard shall be called."""
     clauses = _main_clauses(sentence)
-    if clauses and mode_in(clauses[0].predicates):
-        for verb in (opening(each.predicates) for each in clauses[1:] if each.subject):
-            if type(verb) is Verb and is_past(verb):
-                raise Implausible(verb.word)
+    if not clauses[1:]:
+        return sentence
+    model = clauses[0].predicates
+    if not mode_in(model) and "will" not in auxiliaries(model):
+        return sentence
+
+    def filled(unit: Unit) -> Unit:
+        verb = opening(unit.predicates) if type(unit) is Clause and unit.subject else None
+        if type(unit) is not Clause or type(verb) is not Verb or not verb.word or not is_past(verb):
+            return unit
+        has_object = verb.parts and first(verb.parts[0]).kind is PartKind.OBJECT
+        if negation(model) or has_object or main_verb(model).role != "PASSIVE":
+            raise Implausible(verb.word)
+        return replace(unit, predicates=_with_verb(model, replace(verb, word=verb.word._replace(role="PASSIVE"))))
+
+    return with_each_unit(sentence, filled)
+
+
+def _with_verb(node: Predicates, verb: Verb) -> Predicates:
+    """The same auxiliaries before another verb."""
+    node = opening(node)
+    return replace(node, rest=_with_verb(node.rest, verb), adverbs=()) if type(node) is Auxiliary else verb
+
+
+def with_each_unit(sentence: Sentence, change: Callable[[Unit], Unit]) -> Sentence:
+    branches = (
+        replace(each, main=replace(each.main, items=tuple(map(change, each.main.items)))) if each.main else each
+        for each in sentence.branches
+    )
+    return Sentence(tuple(branches))
 
 
 def with_shared_subject(sentence: Sentence) -> Sentence:
@@ -146,7 +172,7 @@ def opens_with_pronoun(adjunct: Adjunct) -> bool:
     return is_trait or bool(word and word.key in ("it", "they", "he", "she", "its", "their", "his", "her"))
 
 
-def changed(units: Joined[Unit], change: Any) -> Joined[Unit]:
+def changed(units: Joined[Unit], change: Callable[[Predicates], Predicates]) -> Joined[Unit]:
     """With other predicates in the last clause."""
     last = units.items[-1]
     if type(last) is not Clause or last.mood in (Mood.TERSE, Mood.BAN):

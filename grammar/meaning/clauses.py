@@ -8,7 +8,7 @@ from functools import partial
 from ...kb.logic.predicates import AMBIENT, MAY, ME, MUST, OTHER, SHOULD, SOMEONE, US, YOU, noun_of, owned
 from ...kb.logic.rules import Literal, Term, Variable, subterms
 from ..lexicon.amounts import Amount
-from ..lexicon.entries import conjugated, entry, is_among, is_participle, words
+from ..lexicon.entries import conjugated, entry, is_among, words
 from ..lexicon.tokens import Word
 from ..parse.costs import is_singular
 from ..parse.syntax import (
@@ -39,9 +39,18 @@ from .ambient import EXPLETIVE, empty_subject, fits_a_container
 from .attachment import arranged
 from .calculations import Calculations
 from .complements import Complements, about, occasion
-from .coordination import covers_only_first, grouped, joined, said_together, sharing_parts, sharing_words, spoken
+from .coordination import (
+    covers_only_first,
+    grouped,
+    joined,
+    may_be_pooled,
+    said_together,
+    sharing_parts,
+    sharing_words,
+    spoken,
+)
 from .doubts import Implausible, Unclear
-from .linking import as_copula
+from .linking import as_copula, as_passive
 from .modals import MODES, mode_in, semi_modal
 from .nouns import Nouns, is_anything, refuse_one_of_a_kind
 from .phrases import as_any, as_part, is_past, key_of, lemma_of, own_words, quantifier, singular, spelling
@@ -219,6 +228,7 @@ class Clauses:
             fronted = self.refer(clause.fronted, Slot(frame, "object"))
             inner = frame._replace(gap=Thing(fronted.term, fronted.words))
             return fronted.around(self._clause(replace(clause, fronted=None), inner))
+        clause = totals.as_distance(clause)
         scope, predicates = self.scope, clause.predicates
         nouns = self._agreeing(clause, frame)
         voice = "passive" if main_verb(predicates).role == "PASSIVE" else ""
@@ -236,12 +246,8 @@ class Clauses:
             how = quantifier(noun)
             if noun.owner and quantifier(noun.owner) == "no":  # "No clerk's pay may …" denies it of any clerk's.
                 how, noun = "no", replace(noun, owner=as_any(noun.owner))
-            if (
-                not noun.determiner
-                and not noun.words[1:]
-                and is_participle(noun.head.key)
-                and noun.head.key.endswith("ed")
-            ):
+            is_verb = noun.head.key.endswith("ed") and entry(noun.head.key).is_verb and not noun.head.capitalised
+            if is_verb and not noun.determiner and not noun.words[1:]:
                 raise Implausible(noun.head)
             if inner.concludes and noun.owner and noun.role == "NOUNS" and names_a_role(predicates):
                 noun = singular(noun)  # "A child's brothers are their siblings."
@@ -266,6 +272,7 @@ class Clauses:
             inner = inner._replace(negated=not inner.negated)
             return Not(found.around(self.predicate(Thing(found.term, found.words, noun), said, inner)))
 
+        scope.guessed = scope.guessed or (frame.use is Use.CONDITION and may_be_pooled(scope, nouns, predicates))
         if nouns.links and frame.concludes and (together := said_together(scope)):
             remedy = 'Give one a condition, as in "Never run the heater if the fan is running."'
             raise Unclear("I cannot conclude something of two things together.", remedy, together)
@@ -385,6 +392,8 @@ class Clauses:
         ):
             frame = frame.adding(node.complement.own)
             node = replace(node, word=node.complement.word._replace(role="PASSIVE"), parts=node.parts[1:])
+        if (passive := as_passive(node)) is not node:
+            node, frame = passive, self._voiced(node, "get", frame).adding(passive.own)
         if type(subject) is Thing and not frame.gap and (copula := as_copula(subject, node, frame.mode)):
             subject, node = copula
             term, frame = subject.term, frame.adding(node.own)

@@ -163,6 +163,8 @@ class Complements:
         if part.key in _AMOUNTS and self.verb == "be" and not self.done and type(self.subject) is Thing:
             nouns, relation = _AMOUNTS[part.key]
             value = Amount(compared(relation, 0)) if is_among(noun_of(self.subject.term), nouns) else value
+        if part.key == "one" and self.verb != "be" and not self.done and not self.parts[1:]:
+            raise Unclear('I cannot tell what "one" refers to.', "Name the thing.", word)
         if isinstance(value, Amount):
             return self._measure(Measured(value, "", word, part.own), frame)
         if (
@@ -203,7 +205,9 @@ class Complements:
             raise Unclear("This range has only one end.", 'Give both, as in "between 10 and 20".', part.word)
         if part.inner:
             return self._then(frame, preposition, instead=[part.inner])
-        if part.key == "between" and part.nouns and part.nouns.links:  # It is not said of each end.
+        if (
+            part.key == "between" and part.nouns and (part.nouns.links or part.nouns.items[0].modifier_links)
+        ):  # It is not said of each end.
             raise Implausible(part.word)
         assert part.nouns and part.word
         if part.key == "per" and part.word.text.lower().startswith("for "):  # "For each bag", and not in a rate.
@@ -249,7 +253,7 @@ class Complements:
             return self._then(frame, preposition, instead=[Part(PartKind.OBJECT, nouns=part.nouns)])
         # "Nobody may enter without a badge" is about those who have no badge.
         is_placed = any(each.is_reduced for each in part.nouns.items[-1].restrictions)
-        if is_placed or (self.parts[1:] and first(self.parts[1]).kind is PartKind.PHRASE):
+        if is_placed or (self.parts[1:] and first(self.parts[1]).kind in (PartKind.PHRASE, PartKind.COMPARISON)):
             raise Unclear('I cannot tell how far "without" reaches.', 'Say it with "if" or "unless".', part.word)
         things = (piece for piece in self.done if type(piece) is Thing)
         is_assistant = type(self.subject) is Thing and self.subject.term == YOU

@@ -8,7 +8,20 @@ from typing import Any, TypeVar
 from ..lexicon.entries import entry, words
 from ..lexicon.tokens import Word
 from ..parse.grouping import OPENERS, Link, looser, runs
-from ..parse.syntax import NOWHERE, Joined, Noun, PartKind, Places, Verb, first, negation, objects
+from ..parse.syntax import (
+    NOWHERE,
+    Joined,
+    Noun,
+    PartKind,
+    Places,
+    Predicates,
+    Verb,
+    count_in,
+    first,
+    main_verb,
+    negation,
+    objects,
+)
 from .doubts import Implausible, Unclear
 from .phrases import as_part, is_name, lemma_of, quantifier, spelling
 from .pieces import Frame
@@ -37,6 +50,14 @@ def joined(scope: Scope, node: Joined[Item], frame: Frame, read: Callable[[Item,
             raise _unclear_reach(scope, node.links[0])
         return AnyOf(tuple(parts), words=node.own)  # "Don't feed cats and dogs" forbids each.
     return grouped(scope, parts, node.links, node.own)
+
+
+def may_be_pooled(scope: Scope, subjects: Joined[Noun], predicates: Predicates) -> bool:
+    """ "If you and your partner have over $500" may be said of each, or of the two together."""
+    verb = main_verb(predicates)
+    has_amount = any(first(each).kind is PartKind.AMOUNT or count_in(first(each)) for each in verb.parts[:1])
+    is_each = any(word.key in ("both", "each") for word in scope.words)
+    return bool(verb.word and has_amount and not is_each and subjects.links and subjects.links[-1].key == "and")
 
 
 def said_together(scope: Scope) -> Word | None:
@@ -102,7 +123,9 @@ def sharing_parts(node: Joined[Any]) -> Joined[Any]:
         if type(item) is not Verb or (item.parts and item.word):
             continue
         if item.word and type(last) is Verb and item.role == last.role and _has_object(last):
-            if item.role != "PASSIVE" and lemma_of(item) in words("verbs that need an object"):
+            thing = (first(last.parts[0]).nouns or Joined(())).items[0]
+            is_its_own = thing.determiner and thing.determiner.key in ("its", "their")  # "Stops or opens its doors"
+            if item.role != "PASSIVE" and not is_its_own and lemma_of(item) in words("verbs that need an object"):
                 items[place] = replace(item, parts=last.parts)
         elif not item.word and type(lead) is Verb and lead.word and _is_calculation(lead) and _is_calculation(item):
             items[place] = replace(item, word=lead.word)

@@ -208,6 +208,8 @@ def as_change(allowed: Range) -> Range:
 
 def _is_named(term: Term, dimension: str) -> bool:
     """ "Their age is under 3 years old" is not about the age of the age."""
+    if dimension == "length" and is_among(noun_of(term), "lengths of time"):
+        return True
     return noun_of(term).rpartition(" ")[2] == dimension or dimension in (TIMES, "share")
 
 

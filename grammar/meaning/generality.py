@@ -118,7 +118,8 @@ def _recurs(sentence: Sentence, literals: Conjunction, scope: Scope) -> bool:
     times = [word for word in scope.words if isinstance(word.value, When)]
     if any(each.setting for each in sentence.branches[0].leads):
         return True
-    if any(word.key in ("no longer", "anymore") for word in scope.words):
+    is_once = any(word.key.startswith("on a ") for word in times)
+    if is_once or any(word.key in ("no longer", "anymore") for word in scope.words):
         return False
     about_now = [each.arguments == (AMBIENT,) or bool(each.test and is_now(each.arguments[0])) for each in literals]
     if any(about_now) and not all(about_now) and len(main_clauses(sentence)) == 1:

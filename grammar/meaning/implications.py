@@ -183,6 +183,9 @@ def _direct(literal: Literal) -> Iterator[Literal]:
         return
     if not parts.mode and "_" in parts.rest and arguments[0] != SOMEONE:
         yield Literal(literal.predicate, (SOMEONE, *arguments[1:]))
+    # "By lightning" has no article, so it may name who acts as well as how.
+    if not parts.mode and parts.rest == ("_",) and type(arguments[0]) is str and arguments[0] != SOMEONE:
+        yield Literal(parts.but(rest=("_", "by", "_")), (SOMEONE, arguments[1], arguments[0]))
     last = parts.rest[-1]
     if (last.endswith("ly") or last in ("outside", "here", "again", "today", "tonight")) and parts.mode != "may":
         yield Literal(parts.but(rest=parts.rest[:-1]), arguments)
@@ -201,8 +204,8 @@ def _measured(quantity: Term, allowed: Range) -> Iterator[Literal]:
     if type(quantity) is Compound and (parts := parts_of(quantity.functor)):
         if "#" in parts.rest and allowed.decides(Range.of(">", 0)):
             yield from _without_amount(parts, quantity.arguments)
-        if parts.verb == "have" and parts.rest == ("#", "person") and not allowed.unit:  # It is a group of so many.
-            yield measure(quantity.arguments[0], allowed._replace(unit=f"{COUNT}person"))
+        if parts.verb == "have" and len(parts.rest) == 2 and parts.rest[0] == "#" and not allowed.unit:
+            yield measure(quantity.arguments[0], allowed._replace(unit=COUNT + parts.rest[1]))  # A group of so many.
         return
     yield from (measure(each, allowed) for each in other_names(quantity))
     if allowed.unit == TEXT:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import combinations
 from typing import Any
 
-from ...kb.logic.expressions import ADJUSTMENT, SO_FAR, VALUE
+from ...kb.logic.expressions import ADJUSTMENT, SO_FAR, VALUE, valued
 from ...kb.logic.matching import replaced
 from ...kb.logic.predicates import ANYTHING, MUST, SHOULD, kind_named, mode_of, noun_of, opposite
-from ...kb.logic.rules import MEASURE, Compound, Conjunction, Literal, Variable, variables
+from ...kb.logic.rules import MEASURE, Compound, Conjunction, Literal, Rule, Variable, variables
 from ..lexicon.tokens import Word
 from ..parse.syntax import (
     NOWHERE,
@@ -39,8 +40,8 @@ from .branches import (
     may_share_a_condition,
     opens_with_pronoun,
     refuse_bare_condition,
-    refuse_gapped,
     with_complement,
+    with_gaps_filled,
     with_shared_subject,
 )
 from .clauses import Clauses
@@ -62,13 +63,15 @@ _DEFAULTS = ("usually", "normally", "generally", "typically", "ordinarily", "by 
 def interpret(sentence: Sentence, all_words: list[Word], text: str, hints: Hints, choices: Sequence[int]) -> Meaning:
     def start(use: Use) -> _Reading:
         conditional = any(each.conditions for branch in sentence.branches for each in (*branch.leads, *branch.tails))
-        return _Reading(sentence, Scope(text, all_words, use, hints.recent, choices, conditional))
+        advised = hints.advised if use is Use.CONCLUSION else ()
+        return _Reading(sentence, Scope(text, all_words, use, hints.recent, choices, conditional, advised))
 
     if hints.use is Use.QUESTION or any(each.mood is Mood.QUESTION for each in main_clauses(sentence)):
         return start(Use.QUESTION).question(hints.literal)
     if hints.use is Use.CONDITION:
         return start(Use.CONDITION).condition()
-    sentence = sentence if hints.use is Use.FACT else with_shared_subject(with_wishes_as_advice(sentence))
+    if hints.use is not Use.FACT:
+        sentence = with_gaps_filled(with_shared_subject(with_wishes_as_advice(sentence)))
     if hints.use is Use.CONCLUSION or (hints.use is None and is_advice(sentence, {each.role for each in all_words})):
         return start(Use.CONCLUSION).advice()
     reading = start(Use.FACT)
@@ -162,7 +165,6 @@ class _Reading:
         opener, *later = self.sentence.branches
         assert opener.main
         refuse_bare_condition(opener, self.scope.words)
-        refuse_gapped(self.sentence)
         self.scope.guessed = any(may_share_a_condition(opener, each) for each in later)
         if later and is_spliced(later[-1]):
             raise Implausible(later[-1].joint)
@@ -264,12 +266,7 @@ class _Reading:
             raise Unclear(
                 "These conditions can never hold together.", 'Perhaps one "and" should be "or".', None, rewording
             )
-        if any(
-            opposite(each.head) == other.head and each.body == other.body
-            for each in rules
-            for other in rules
-            if len(rules) < 50
-        ):
+        if len(rules) < 50 and any(_contradict(*pair) for pair in combinations(rules, 2)):
             raise Unclear("This sentence contradicts itself.", "Say one thing, or give each its own condition.")
         despite = self.lowering.conditions(
             AnyOf((*governing.despite, *own.despite)), variables_in(each.head for each in rules)
@@ -327,6 +324,9 @@ class _Reading:
     ) -> tuple[list[Node], list[Node], list[Node], list[Conclusion]]:
         """What an "only" that stands by itself makes necessary."""
         word = next(each for each in self.scope.markers if each.key == "only")
+        is_count = any(each.role in ("COUNT", "ONE_OF", "SO_MANY") for each in self.scope.words[word.place + 1 :][:1])
+        if word.role == "ONLY" and is_count:
+            raise Unclear('I cannot tell what "only" rules out here.', 'Say it with "at most" or "only if".', word)
         if word.role == "DETERMINER":  # "Only members may enter"
             variable = next(
                 (each.term for each in self.scope.mentions if each.main and type(each.term) is Variable), None
@@ -416,6 +416,14 @@ class _Reading:
             "is_guess": scope.guessed,
             "members": tuple(self.lowering.members),
         }
+
+
+def _contradict(one: Rule, other: Rule) -> bool:
+    """Whether they deny each other, or give one quantity two values, on the same conditions."""
+    quantity = valued(one.head)
+    are_rivals = quantity is not None and quantity == valued(other.head) and one.head != other.head
+    are_rivals = are_rivals and ADJUSTMENT not in (one.head.predicate, other.head.predicate)
+    return one.body == other.body and (are_rivals or opposite(one.head) == other.head)
 
 
 def _by_sign(case: Case, words: Sequence[Word]) -> list[Case]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ...kb.logic.predicates import noun_of, owned
 from ..lexicon.amounts import Amount, is_duration
-from ..lexicon.entries import is_among, pairs, words
+from ..lexicon.entries import is_among, is_participle, pairs, words
 from ..parse.costs import is_range
 from ..parse.syntax import NOWHERE, Joined, Part, PartKind, Verb, first
 from .phrases import lemma_of
@@ -35,6 +35,16 @@ def as_copula(subject: Thing, node: Verb, mode: str) -> tuple[Thing, Verb] | Non
             return None
         phrase, said, parts = f"{phrase} {first(parts[0]).key}", said | first(parts[0]).own, step
     return None
+
+
+def as_passive(node: Verb) -> Verb:
+    """ "Gets delivered" is "is delivered"."""
+    head = (
+        first(node.parts[0]) if node.parts and not (isinstance(node.parts[0], Joined) and node.parts[0].links) else None
+    )
+    if lemma_of(node) != "get" or not head or not head.word or head.role != "ADJECTIVE" or not is_participle(head.key):
+        return node
+    return Verb(head.word._replace(role="PASSIVE"), node.parts[1:], own=node.own | head.own)
 
 
 def _first_word(parts: _Parts) -> _Parts | None:

@@ -158,3 +158,5 @@ class Hints(NamedTuple):
     """What the sentence has to be, if that is settled."""
     literal: bool = False
     """A question is a statement to be judged, so "not" in it counts."""
+    advised: Sequence[Mention] = ()
+    """What the advice just before was about, for "don't collect it if …"."""

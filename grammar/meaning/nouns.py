@@ -13,6 +13,7 @@ from ..lexicon.tokens import Word
 from ..parse.syntax import NOWHERE, Joined, Noun, Part, PartKind, Restriction, Verb
 from .ambient import present_scale
 from .doubts import Implausible, Unclear
+from .implications import is_quality
 from .phrases import POSSESSIVES, is_name, is_part_of_name, key_of, own_words, quantifier, spelling
 from .pieces import Frame, Measured, Reading, Reference, Slot
 from .scope import Mention, Use
@@ -49,6 +50,14 @@ def refuse_one_of_a_kind(noun: Noun) -> None:
         raise Unclear("I cannot require just one of the things that fit a description.", remedy, noun.head)
 
 
+def _is_a_sort_of_stuff(noun: Noun) -> bool:
+    """ "Raw chicken" is any chicken that is raw, as "red cars" are any cars that are red."""
+    is_stuff = any(noun.head.key in words(each) for each in ("mass nouns", "stuffs and things"))
+    is_bare = not (noun.determiner or noun.owner or noun.number or noun.of or noun.label)
+    is_amount = noun.words[0].key in ("more", "less", "extra", "enough", "additional")
+    return is_stuff and is_bare and bool(noun.words[1:]) and is_quality(noun.words[0].key) and not is_amount
+
+
 class Nouns:
     def __init__(self, reading: Reading) -> None:
         self.reading, self.scope = reading, reading.scope
@@ -56,12 +65,14 @@ class Nouns:
     def is_general(self, noun: Noun, slot: Slot) -> bool:
         """Whether the phrase brings in a variable."""
         how, frame, subject = quantifier(noun), slot.frame, slot.position == "subject"
+        if frame.concludes and _is_a_sort_of_stuff(noun) and not slot.existential and slot.position in _MAIN:
+            return True
         if how in ("", "ask") or frame.use is Use.FACT:
             return how == "ask"
         if frame.use is Use.QUESTION:  # A bare plural is any member.
             return not (frame.mode or how == "every" or (how == "plural" and not slot.existential))
         is_period = noun.head.key == "time" or is_duration(noun.head.key)
-        is_rate = is_duration(noun.head.key) and slot.position == "object" and not slot.existential
+        is_rate = is_duration(noun.head.key) and slot.position in ("object", "made") and not slot.existential
         if ((how == "some" and is_period and slot.position in ("at", "in")) or is_rate) and not noun.restrictions:
             return False  # "One at a time", "five in a day"
         if frame.use is Use.CONDITION:
@@ -69,7 +80,7 @@ class Nouns:
         if noun.role != "PRONOUN" or noun.restrictions:
             return not (how == "some" and noun.of and not subject) and not (slot.existential and how != "some")
         if not subject or how not in ("some", "no") or noun.other:
-            return how != "some"
+            return how != "some" or (frame.negated and not subject)
         # "Nobody may enter" and "someone can vote if they …" are about everyone; "someone must stay" is not.
         referred_to = self.scope.conditional and any(w.key in ("they", "their", "them", "it") for w in self.scope.words)
         return bool(referred_to or (frame.mode and (how == "no" or frame.mode != SHOULD)))
@@ -89,10 +100,13 @@ class Nouns:
 
     def refer(self, noun: Noun, slot: Slot) -> Reference:
         scope = self.scope
-        if slot.position not in _NOT_NOW and (scale := present_scale(noun)):
+        is_some_day = slot.position in _NOT_NOW or (slot.position == "object" and noun.head.key == "day")
+        if not is_some_day and (scale := present_scale(noun)):
             return Reference(scale, own_words(noun).union(*(each.own for each in (noun.owner, noun.of) if each)))
         if noun.number:  # "The past 18 months"
             return self._described(noun, self._stretch(noun), slot)
+        if noun.how_many and noun.head.key in ("you", "us", "it"):  # "Both of you" are nobody that is known.
+            raise Implausible(noun.how_many)
         if noun.role == "PRONOUN" and not quantifier(noun):
             return self._described(noun, Reference(self._pronoun(noun.head, slot), noun.own), slot)
         if letter := self._letter(noun):
@@ -125,6 +139,9 @@ class Nouns:
         earlier = [*scope.variables_of(name), *(m.term for m in scope.mentions if m.noun == name and not m.indefinite)]
         variable = scope.variable(name, frame.main)
         is_other = first.other and not frame.concludes
+        # "If you don't return a book that you borrowed" may be about one book, or about there being none.
+        is_described = how == "some" and any(not each.is_reduced for each in first.restrictions)
+        scope.guessed = scope.guessed or (is_described and frame.negated and not (frame.main or slot.existential))
         self._mention(first, variable, slot._replace(position="other") if is_other and earlier else slot)
         if how == "ask" and scope.use is not Use.QUESTION:
             raise Implausible(first.head)
@@ -201,7 +218,8 @@ class Nouns:
             self.scope.usage.setdefault(Note.OWNED.of(functor), shown)
 
     def _described(self, noun: Noun, found: Reference, slot: Slot) -> Reference:
-        if slot.frame.use is Use.FACT and slot.position in ("to", "for") and quantifier(noun) == "plural":
+        is_ruled = slot.position in ("to", "for") or (slot.frame.negated and slot.position == "object")
+        if slot.frame.use is Use.FACT and is_ruled and quantifier(noun) == "plural":
             self.scope.defines = self.scope.defines or bool(noun.restrictions)  # "It applies to orders over $50."
         about = [partial(Given, self.reading.describe(found.term, each)) for each in noun.restrictions]
         return found._replace(binders=(*found.binders, *about))
@@ -295,9 +313,8 @@ class Nouns:
             return slot.subject
         if word.key not in _ANAPHORS:
             raise Implausible(word)
-        if (
-            word.key in ("this", "that") and self.scope.conditional and slot.frame.main
-        ):  # It may stand for a whole clause.
+        if word.key in ("this", "that") and self.scope.conditional and (slot.frame.main or slot.position == "subject"):
+            # It may stand for a whole clause.
             raise Unclear(f'I cannot tell what "{word.text}" refers to.', "Name the thing.", word)
         valued = [each for each in self.scope.mentions if each.position == "valued"]
         if valued and word.key == "it" and slot.position == "subject" and slot.frame.concludes:

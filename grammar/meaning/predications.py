@@ -166,7 +166,10 @@ def _without_setting(
                 return rest, [predication(scope, Thing(AMBIENT), "be", [word, moment], inner)]
         case [*rest, Offset() as offset] if rest or verb != "be":
             is_due = frame.mode == SHOULD or frame.voice == "will"
-            is_deadline = offset.operator is not Operator.AFTER and is_due and not frame.negated
+            is_limited = offset.operator is not Operator.AFTER or (
+                offset.allowed.has(0) and offset.allowed.point is None
+            )
+            is_deadline = is_limited and is_due and not frame.negated
             if not is_deadline:
                 return rest, [predication(scope, Thing(AMBIENT), "be", [offset], inner)]
     return pieces, []

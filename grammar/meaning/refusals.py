@@ -36,8 +36,11 @@ def _without(text: str, start: int, end: int) -> str:
 def refuse_vague_words(text: str, all_words: Sequence[Word], asides: set[int]) -> None:
     """Words that carry logic which Advisee cannot use. None of them may vanish into a name."""
     for found in _phrases().finditer(lowered(text)):
-        if found.lastgroup and not (
-            found["day"] and found["day"].endswith((" birthday", " holiday", "payday", "workday"))
+        is_code = text[found.start() : found.end()].endswith(" SO")
+        if (
+            found.lastgroup
+            and not is_code
+            and not (found["day"] and found["day"].endswith((" birthday", " holiday", "payday", "workday")))
         ):
             word = Word(text[found.start() : found.end()], found[0], found.start())
             if found["day"]:
@@ -46,7 +49,7 @@ def refuse_vague_words(text: str, all_words: Sequence[Word], asides: set[int]) -
                 )
             raise Unclear(f'"{word.text}" {_VAGUE}', "Give a condition or a number instead.", word)
     for word, after in zip(all_words, (*all_words[1:], None), strict=True):
-        if word.kind != "word" or word.place in asides:
+        if word.kind != "word" or word.place in asides or (word.text.isupper() and len(word.text) == 2):
             continue
         value, shorter = after and after.value, _without(text, word.start, word.end)
         is_superlative = word.key == "most" and word.place and all_words[word.place - 1].key in _BEFORE_MOST
@@ -65,6 +68,9 @@ def refuse_vague_words(text: str, all_words: Sequence[Word], asides: set[int]) -
             raise Unclear(f'"{word.text}" {_VAGUE}', "Give a condition or a number instead.", word)
         if word.key == "same" and (after is None or value or after.key in (*words("prepositions"), "if", "when")):
             raise Unclear('I cannot tell what "the same" refers to.', "Say it in full.", word)
+        if word.key in ("thereafter", "afterwards") and word.place and all_words[word.place - 1].value:
+            rest = f"{text[: word.start]}for the rest{text[word.end :]}"
+            raise Unclear(f'I cannot tell where "{word.text}" starts.', "", word, rest)
         if word.key == "alone" and 0 < word.place < 3 and after and after.key in ("may", "can"):
             only = f"Only {text[0].lower()}{text[1 : word.start]}{text[after.start :]}"
             raise Unclear('"Alone" may mean "only", or "on their own".', "", word, only)

@@ -18,6 +18,7 @@ from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Compound, Literal, Term
 from ...kb.logic.units import (
     MOMENT,
+    is_money,
 )
 from ..lexicon.amounts import TIMES, Comparison, is_duration
 from ..lexicon.entries import is_among, words
@@ -167,7 +168,8 @@ def _is_unfinished_sum(subject: Subject, pieces: Sequence[Constituent]) -> bool:
     things = [each.term for each in pieces if type(each) is Thing]
     values = [each for each in things if operator_of(each) or is_among(noun_of(each), "quantities")]
     count = len(values) + sum(type(each) in (Measured, Compared) for each in pieces)
-    return any(map(operator_of, values)) or (bool(values) and count > 1)
+    sums = [each for each in pieces if type(each) is Measured and is_money(each.amount.range.unit.partition("/")[0])]
+    return len(sums) > 1 or any(map(operator_of, values)) or (bool(values) and count > 1)
 
 
 def _gives_way(count: Measured, pieces: Sequence[Constituent]) -> bool:

@@ -46,6 +46,7 @@ class Scope:
     choices: Sequence[int] = ()
     conditional: bool = False
     """The sentence has an "if" or the like."""
+    advised: Sequence[Mention] = ()
     mentions: list[Mention] = field(default_factory=list)
     implied: dict[Literal, None] = field(default_factory=dict)
     """What the wording takes for granted, such as that the email is an email."""
@@ -139,13 +140,16 @@ class Scope:
         fitting = [each for each in others if _fits(person, each)]
         if of_person:
             fitting = [each for each in fitting if each.person is not False] or fitting
-        self.guessed = self.guessed or (not fitting and not self.recent and _is_a_stretch(person, others))
+        self.guessed = self.guessed or (
+            not fitting and not self.recent and bool(others) and _is_a_stretch(person, others)
+        )
         # Whether a noun names a person is only a guess.
         fitting = fitting or [each for each in others if each.noun not in words("people")]
         fitting = fitting or [each for each in others if each.noun and not self.recent]
         fitting = list({each.term: each for each in reversed(fitting)}.values())[::-1]
         if not fitting:
-            earlier = next((each for each in self.recent if _fits(person, each)), next(iter(self.recent), None))
+            fits = (each for each in (*self.advised, *self.recent) if _fits(person, each))
+            earlier = next(fits, next(iter(self.recent), None))
             if earlier is None:
                 raise Unclear(
                     f'I cannot tell what "{pronoun.text}" refers to.', "Name the thing or the person.", pronoun

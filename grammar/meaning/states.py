@@ -28,6 +28,7 @@ def state(reading: Reading, subject: Thing, parts: Parts, frame: Frame) -> Node 
     """What follows "is", where that is more than a run of parts."""
     scope, head, rest = reading.scope, first(parts[0]), tuple(parts[1:])
     is_single = not (isinstance(parts[0], Joined) and parts[0].links)
+    is_open_end = head.word and head.key in words("ends of a scale") and scope.key_at(head.word.place - 1) == "or"
     if head.closing and frame.main:  # "The fee is capped at $50."
         scope.defines = True
         found = reading.closed(Reference(SO_FAR, frame.words | subject.words), head.closing)
@@ -41,7 +42,7 @@ def state(reading: Reading, subject: Thing, parts: Parts, frame: Frame) -> Node 
             frame.adding(head.own),
             lambda each, inner: reading.predicate(subject, Verb(None, (each, *rest)), inner),
         )
-    if is_single and not rest and head.key in words("ends of a scale") and scope.key_at(min(head.own) - 1) == "or":
+    if is_single and not rest and is_open_end:
         remedy = "List the values that count."
         raise Unclear(f'I do not know which values are "{head.key}".', remedy, head.word)
     if is_single and not rest and head.kind is PartKind.WORD and head.word:
@@ -57,6 +58,8 @@ def state(reading: Reading, subject: Thing, parts: Parts, frame: Frame) -> Node 
         return Not(reading.predicate(subject, verb, frame._replace(negated=not frame.negated)))
     if head.kind is not PartKind.OBJECT or not head.nouns or any(noun.number for noun in head.nouns.items):
         return None
+    if totals.are_bands(head.nouns) and (total := totals.sum_of(head.nouns)):
+        return _nominal(reading, subject, total, rest, frame)
     return joined(scope, sharing_words(scope, head.nouns), frame, lambda n, f: _nominal(reading, subject, n, rest, f))
 
 
@@ -138,7 +141,8 @@ def existence(reading: Reading, verb: Verb, frame: Frame) -> Node:
         raise Implausible(verb.word or verb.complement.word)
     rest = verb.parts[1:]
     is_plain = all(
-        first(part).kind is PartKind.TIME or (first(part).key == "for" and first(part).inner) for part in rest
+        first(part).kind in (PartKind.TIME, PartKind.INFINITIVE) or (first(part).key == "for" and first(part).inner)
+        for part in rest
     )
 
     def one(noun: Noun, inner: Frame) -> Node:

@@ -12,7 +12,8 @@ from ...kb.logic.rules import Compound, Literal, Term, Variable
 from ..lexicon.amounts import Amount
 from ..lexicon.entries import total_named
 from ..lexicon.tokens import Word
-from ..parse.syntax import NOWHERE, Calculation, Joined, Noun, Places
+from ..parse.children import words_in
+from ..parse.syntax import NOWHERE, Auxiliary, Calculation, Clause, Joined, Noun, Places, first, main_verb, opening
 from .doubts import Implausible
 from .phrases import is_definite, key_of, own_words, quantifier, spelling
 from .pieces import Frame, Reading, Reference, Slot
@@ -57,13 +58,36 @@ def over(
     return Reference(operation(operator, group), said, (partial(Counting, group, (member,)),))
 
 
+def are_bands(nouns: Joined[Noun]) -> bool:
+    """ "10% of the first $1,000 and 20% of the rest" is one sum."""
+    return all(each.calculation for each in nouns.items) and any(
+        word.key in ("rest", "remainder", "next", "part") for word in words_in(nouns.items[1:])
+    )
+
+
 def sum_of(nouns: Joined[Noun]) -> Noun | None:
-    """The subject of "the price and the tax add up to $50"."""
+    """What is added up, as in "the price and the tax add up to $50"."""
     if not nouns.links or nouns.links[-1].key != "and" or not all(map(is_definite, nouns.items)):
         return None
     signs = tuple(each._replace(key="plus", after_comma=False) for each in nouns.links)
     calculation = Calculation("operations", nouns.items, signs, own=nouns.own)
     return Noun(nouns.items[0].words[:1], "CALCULATION", calculation=calculation)
+
+
+def as_distance(clause: Clause) -> Clause:
+    """ "A and B are 5 days apart" is about the difference between A and B."""
+    nouns, node, verb = clause.subject, opening(clause.predicates), main_verb(clause.predicates)
+    if not nouns or [each.key for each in nouns.links] != ["and"] or type(node) is not Auxiliary or verb.word:
+        return clause
+    word = first(verb.parts[-1]).word
+    if len(verb.parts) != 2 or not word or word.key != "apart":
+        return clause
+    name = word._replace(key="difference")
+    function = Calculation("function", nouns.items, (name, name, name, *nouns.links), own=nouns.own | {word.place})
+    subject = Noun(nouns.items[0].words[:1], "CALCULATION", calculation=function)
+    return replace(
+        clause, subject=Joined((subject,)), predicates=replace(node, rest=replace(verb, parts=verb.parts[:1]))
+    )
 
 
 def _is_count(noun: Noun) -> bool:

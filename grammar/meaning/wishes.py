@@ -19,16 +19,13 @@ from ..parse.syntax import (
     opening,
     with_parts,
 )
+from .branches import with_each_unit
 from .doubts import Unclear
 from .phrases import lemma_of
 
 
 def with_wishes_as_advice(sentence: Sentence) -> Sentence:
-    branches = (
-        replace(each, main=replace(each.main, items=tuple(map(_as_advice, each.main.items)))) if each.main else each
-        for each in sentence.branches
-    )
-    return Sentence(tuple(branches))
+    return with_each_unit(sentence, _as_advice)
 
 
 def _as_advice(unit: Unit) -> Unit:

@@ -29,7 +29,10 @@ def bracket_roles(all_words: list[Word]) -> dict[int, str]:
             elif start and len(inside) == 1 and (inside[0].kind == "quoted" or _is_abbreviation(inside[0], all_words)):
                 found |= {start: ASIDE, start + 1: "ABBREVIATION", word.place: ASIDE}
             elif inside and (can_be(inside[0].key, "CONNECTIVE") or inside[0].key in _OPEN_ASIDES):
-                found |= {start: ASIDE, word.place: ASIDE}
+                is_interruption = any(each.key in words("prepositions") for each in all_words[word.place + 1 :][:1])
+                found |= (
+                    {} if is_interruption and can_be(inside[0].key, "CONNECTIVE") else {start: ASIDE, word.place: ASIDE}
+                )
         elif word.key in ("so", "so that") and _is_purpose_of_a_rule(word, all_words):
             found |= dict.fromkeys(range(word.place - word.after_comma, len(all_words)), ASIDE)
         elif word.key == "regardless of" and word.place:

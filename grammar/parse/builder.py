@@ -20,6 +20,7 @@ from .children import (
 )
 from .costs import (
     COSTS,
+    could_be_a_verb,
     could_be_command,
     could_go_on,
     ends_in_a_relative,
@@ -58,6 +59,7 @@ from .syntax import (
     objects,
     opening,
     places,
+    with_parts,
 )
 
 
@@ -68,7 +70,11 @@ class Builder(NounBuilder):
         self._charge("an only apart from the subject after it", is_only and has_bare_subject(opener))
         is_list = any(each.complement for each in later[:-1])
         self._charge("a command that ends a list of values", is_list and is_lone_command(later[-1]))
-        return Sentence((replace(opener, leads=children_of(children, Adjunct)), *later))
+        # An opening "except for …" is about what follows it, as a closing one is about what went before.
+        commas = own_places(children)
+        excepted = tuple(replace(each, own=each.own | commas) for each in children_of(children, Adjunct) if each.state)
+        leads = tuple(each for each in children_of(children, Adjunct) if not each.state)
+        return Sentence((replace(opener, leads=leads, tails=(*opener.tails, *excepted)), *later))
 
     def branch(self, children: Children) -> Branch:
         core = next(each for each in children if type(each) not in (Word, Adjunct))
@@ -92,6 +98,15 @@ class Builder(NounBuilder):
             bool(word_in(children, "OTHERWISE", "LAST_OTHERWISE")),
             own_places(children) | (core if type(core) is frozenset else frozenset()),
         )
+
+    def interrupted(self, children: Children) -> Branch:
+        """ "Give a discount (if it is Monday) on books" is "give a discount on books if it is Monday"."""
+        main, *phrases = children_of(children, Joined)
+        if type(last := main.items[-1]) is Clause:
+            main = replace(
+                main, items=(*main.items[:-1], replace(last, predicates=with_parts(last.predicates, phrases)))
+            )
+        return self.branch([main, *(each for each in children if type(each) is not Joined)])
 
     def _closing_tail(self, closing: Calculation) -> Adjunct:
         self.cost += 0.6
@@ -144,6 +159,8 @@ class Builder(NounBuilder):
         self._charge("a word without a subject beside a full clause", len(moods) > 1)
         states = [each.complement for each in children_of(items, Verb)]
         if states and states[0].kind is not PartKind.OBJECT:
+            verbs = [each.nouns.items[0] for each in states[1:] if each.kind is PartKind.OBJECT and each.nouns]
+            self._charge("a verb after a quality, taken for a plural", any(map(could_be_a_verb, verbs)))
             named = (each.nouns.items[0].determiner for each in states if each.kind is PartKind.OBJECT and each.nouns)
             self._charge("a definite noun listed with a quality", any(w and w.key == "the" for w in named))
         nouns = children_of(items, Noun)
@@ -263,6 +280,9 @@ class Builder(NounBuilder):
         self._charge("a quantity and its amount, taken for a verb or a state", is_measured)
         for earlier, part in zip(parts, map(first, parts[1:]), strict=False):
             nouns = objects(earlier)
+            if (cut_off := first(earlier).restriction) and part.kind is PartKind.PHRASE:
+                is_taken = takes(name, part.key) and not wants(last_verb(cut_off.predicates), part.key)
+                self._charge("a preposition that the verb takes", is_taken)
             if (
                 nouns
                 and part.kind is PartKind.PHRASE
@@ -271,6 +291,14 @@ class Builder(NounBuilder):
                 inner = last_verb(nouns.items[-1].restrictions[-1].predicates)
                 is_taken = takes(name, part.key) and not wants(inner, part.key) and not is_how_long(part)
                 self._charge("a preposition that the verb takes", is_taken)
+            if nouns and part.kind is PartKind.INFINITIVE and nouns.items[-1].restrictions:
+                inner = last_verb(nouns.items[-1].restrictions[-1].predicates)
+                is_taken = name in words("verbs with an infinitive") and bool(inner.parts or not inner.word)
+                self._charge("a preposition that the verb takes", is_taken)
+            if nouns and part.role == "PARTICLE" and nouns.items[-1].restrictions:
+                inner = last_verb(nouns.items[-1].restrictions[-1].predicates)
+                is_own = not inner.parts or (inner.word and entry(inner.word.key).verb in words("phrasal verbs"))
+                self._charge("a preposition that the verb takes", name in words("phrasal verbs") and not is_own)
             is_offset = first(earlier).kind is PartKind.AMOUNT and part.key in ("after", "before")
             self._charge("a duration apart from its after or before", is_offset)
             is_late = first(earlier).kind is PartKind.PHRASE and part.kind is PartKind.OBJECT

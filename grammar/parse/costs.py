@@ -58,7 +58,7 @@ COSTS = {
     "a command that ends a list of values": 3,
     "a command that could go on with a relative clause": 0.6,
     "one thing listed after described ones": 1.5,
-    "a who after a thing": 1.5,
+    "a who after a thing": 2,
     "a verb that could end the noun before it": 2,
     "a command taken for a report": 3,
     "a participle with its own words, taken for a quality": 2.2,
@@ -75,6 +75,8 @@ COSTS = {
     "a second particle, after the object": 2.5,
     "a quality after but not, taken for an exception": 3,
     "a time or a phrase after but not, taken for a state": 3,
+    "a phrase after the amount of a relative clause": 1.5,
+    "a verb after a quality, taken for a plural": 2,
     "a conclusion taken for a time": 4,
 }
 GREATEST_DISCOUNT = 2.5
@@ -87,7 +89,8 @@ def is_singular(predicates: Predicates) -> bool | None:
     word = opening(predicates).word
     if word and (word.key in ("is", "has", "does", "was") or word.role.startswith("FINITE.S")):
         return True
-    return False if word and (word.key in ("are", "have", "do") or word.role.startswith("FINITE.BASE")) else None
+    is_plural = word and (word.key in ("are", "were", "have", "do") or word.role.startswith("FINITE.BASE"))
+    return False if is_plural else None
 
 
 def is_measure(noun: Noun) -> bool:
@@ -145,6 +148,10 @@ def wants(verb: Verb, preposition: str) -> bool:
     """Whether a phrase completes it, as in "that comes with a sauce" and "that is assigned to anyone"."""
     name = entry(verb.word.key).verb if verb.word and not verb.parts else ""
     return name in words("verbs that lean on a preposition") or takes(name, preposition)
+
+
+def could_be_a_verb(noun: Noun) -> bool:
+    return noun.role == "NOUNS" and not (noun.determiner or noun.words[1:]) and entry(noun.head.key).is_verb
 
 
 def could_be_command(noun: Noun) -> bool:

@@ -57,6 +57,10 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"REPEATING": 0, "LINK": 0.3, ASIDE: 3}
         case "but" if re.fullmatch(r"(every|any|no)(one|body|thing)|all|none", last) and not word.after_comma:
             return {"EXCEPT": 0}
+        case "but" if word.after_comma and after and _is_a_figure(after[0]):
+            return small_words()["but"] | {"OR_AFTER_COMMA": -1}
+        case "still" if (last == "not" or can_be(last, "BE")) and (not after or following in (",", *LINKS)):
+            return {"ADJECTIVE": 0}
         case "but" if following == "not":
             return small_words()["but"] | {"BUT_NOT": 0}
         case "but" if can_be(following, "CONNECTIVE"):
@@ -160,6 +164,10 @@ def _is_only_a_verb(key: str) -> bool:
     return key in ("be", "have") or (found.is_verb and not found.plural and found.verb in words("mostly verbs"))
 
 
+def _is_a_figure(word: Word) -> bool:
+    return isinstance(word.value, Amount) and word.value.range.point is not None
+
+
 def _is_span(word: Word) -> bool:
     allowed = word.value.range if isinstance(word.value, Amount | When) else None
     return bool(allowed) and allowed.point is None and len(allowed.thresholds) > 1
@@ -185,7 +193,8 @@ def with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word
     if word.key == "do" and before and before[-1].after_comma and before[-1].key in LINKS:
         return costs | {"AUXILIARY": 1.5}
     if word.key == "that" and (reports or (before and before[-1].key == "make sure")):
-        return costs | {"THAT": 0.2 if follows("verbs with a clause", 1) else 0.5}
+        is_told = follows("verbs of telling", 4) or not entry(before[-1].key).is_noun
+        return costs | {"THAT": 0.2 if follows("verbs with a clause", 1) else 0.5 if is_told else 2}
     if (
         word.key == "if"
         and follows("verbs of asking", 1)

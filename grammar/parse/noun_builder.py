@@ -18,6 +18,8 @@ from .syntax import (
     Restriction,
     Verb,
     count_in,
+    first,
+    last_verb,
     places,
 )
 
@@ -48,6 +50,10 @@ class NounBuilder:
                 )
             elif each.subject is None and (plural := is_plural(core)) is not None:
                 self._charge("a relative clause that disagrees with its noun", plural == is_singular(each.predicates))
+            last = last_verb(each.predicates)
+            ending = [first(part).kind for part in last.parts[-2:]]
+            is_trailing = not each.is_reduced and not last.word and ending == [PartKind.AMOUNT, PartKind.PHRASE]
+            self._charge("a phrase after the amount of a relative clause", is_trailing)
             is_compound = each.is_reduced and core.role == "NOUN" and could_be_compound(each.predicates)
             self._charge("a participle between two nouns that could be one", is_compound)
         for earlier, later in pairwise(restrictions):
@@ -57,7 +63,8 @@ class NounBuilder:
         )
         self._charge("a number that describes a noun", core.head.key == "worth" and core.words[1:] and restrictions)
         self._charge("a described pronoun", restrictions and is_personal)
-        is_thing = core.role == "NOUN" and not is_person(core.head.key) and core.head.key not in words("groups")
+        head = entry(core.head.key).singular
+        is_thing = core.role in ("NOUN", "NOUNS") and not is_person(head) and head not in words("groups")
         self._charge("a who after a thing", is_thing and any(each.is_about_people for each in restrictions))
         if len(children) == 1:
             return core
@@ -73,6 +80,11 @@ class NounBuilder:
 
     def pronoun(self, children: Children) -> Noun:
         return Noun((children[0],), "PRONOUN", own_places(children), other=len(children) > 1)
+
+    def qualified(self, children: Children) -> Noun:
+        """ "Anything sharp"."""
+        quality = Restriction(Verb(None, (children[1],)))
+        return replace(self.pronoun(children[:1]), restrictions=(quality,))
 
     def named(self, children: Children) -> Noun:
         noun, every = children[-1], word_in(children, "ALL")
@@ -92,6 +104,10 @@ class NounBuilder:
             how_many=every if determiner else None,
             own=noun.own | own_places(children),
         )
+
+    def counts(self, children: Children) -> Joined[Noun]:
+        one, link, other, noun = children
+        return Joined((self.named([one, noun]), self.named([other, noun])), (link,), places([link]))
 
     def portion(self, children: Children) -> Noun:
         noun = children[-1]

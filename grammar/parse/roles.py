@@ -56,7 +56,8 @@ def roles(
         elif word.value is not None:
             costs = _value_roles(word, before, after)
         elif word.key in (",", "-"):
-            costs = _comma_roles(word, before, after) | small_words().get(word.key, {})
+            is_dash = word.key == "-" and after and can_be(after[0].key, "PRONOUN")
+            costs = _comma_roles(word, before, after) | ({} if is_dash else small_words().get(word.key, {}))
         elif word.key in names and not is_closed(word.key):
             costs = {role: cost + 2 for role, cost in word_roles(word.key, False, False).items()} | {"NAME": 0}
         else:
@@ -75,6 +76,8 @@ def roles(
             costs = costs | {"LABEL": 0}
         if not before and _is_first_of_all_a_verb(word.key) and word.key not in things:
             costs = costs | {role: costs[role] + 3 for role in ("MODIFIER", "NAME") if role in costs}
+        if len(before) == 1 and word.key in words("particles") and entry(before[0].key).verb in words("phrasal verbs"):
+            costs = {role: cost if role in ("PARTICLE", "PREPOSITION") else cost + 1 for role, cost in costs.items()}
         if before and _is_one_noun(before[-1], word, things):
             head = "NOUNS" if entry(word.key).plural else "NOUN"
             costs = {role: cost + 1.2 for role, cost in costs.items()} | {head: 0}
@@ -95,7 +98,8 @@ def _ends_a_quantity(word: Word, before: list[Word], after: list[Word]) -> bool:
 
 def _is_first_of_all_a_verb(key: str) -> bool:
     found = entry(key)
-    is_base = found.is_verb and found.verb == key and not found.is_adjective
+    is_state = found.is_adjective and (key not in words("mostly verbs") or key in words("states of containers"))
+    is_base = found.is_verb and found.verb == key and not is_state
     return is_base and key not in words("names") and (key in words("mostly verbs") or not found.is_noun)
 
 
@@ -207,6 +211,10 @@ def _value_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
     is_share = dimension in (SHARE, TIMES) or (allowed.unit == PERCENT and following == "of")
     if is_share:
         found = {"SHARE": 0, "AMOUNT": 0.5, "COUNT": 0} if dimension != SHARE else {"SHARE": 0, "SO_MANY": 3}
+    if word.key in ("double", "triple"):
+        return found | {"BASE": 0, "FINITE.BASE": 1}
+    if word.key.startswith("aged "):
+        return {"AMOUNT": 0}
     if _is_a_cap(word, before, after):
         return {"CAP": 0, "AMOUNT": 2.5}
     if word.key.startswith("within ") and following == "of" and not is_share:

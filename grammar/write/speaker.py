@@ -444,14 +444,7 @@ class Speaker:
                 )
                 shown = self._counted(shown, " ".join(rest[:size]), one if term is None else term.point == 1)
                 del rest[:size]
-            splits = shown in ("me", "you", "us", "it", "them", "itself", "themselves") and found in (
-                ["up"],
-                ["down"],
-                ["out"],
-                ["back"],
-                ["away"],
-            )
-            splits = splits or (found in (["away"], ["back"]) and rest[:1] in (["from"], ["to"]))
+            splits = len(found) == 1 and _splits(parts.verb, found[0], shown, rest[0] if rest else "")
             found.insert(0 if splits else len(found), shown)  # "Wake me up."
         return found
 
@@ -474,8 +467,18 @@ class Speaker:
             and re.search(r"\d$", amount)
             and (one or entry(shown.rpartition(" ")[2].lower()).plural or shown == noun)
         ):
-            shown = noun if one else pluralised(noun)
+            is_word = entry(noun.rpartition(" ")[2]).known or shown != noun
+            shown = noun if one else pluralised(noun) if is_word else shown
         return " ".join(filter(None, [article(amount) if determiner in ("a", "an") else determiner, amount, of, shown]))
+
+
+def _splits(verb: str, particle: str, thing: str, following: str) -> bool:
+    """Whether the object goes before the particle: "wake me up", "move the car away from the gate"."""
+    if thing in ("itself", "themselves") or (thing in ("me", "you", "us", "it", "them") and verb == "let"):
+        return particle in words("particles")
+    if thing in ("me", "you", "us", "it", "them"):
+        return particle in ("up", "down", "out", "back", "away")
+    return particle in ("away", "back") and following in ("from", "to")
 
 
 def _within(amount: str, positive: bool, parts: Predicate) -> tuple[str, str, bool]:

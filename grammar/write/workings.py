@@ -61,6 +61,10 @@ class Workings:
         opening = "capped at" if operator is Operator.LESSER else "subject to a minimum of"
         return f"{opening} {self.expression(limit, _FACTOR)}"
 
+    def _is_unnamed_band(self, term: Term) -> bool:
+        """As in "for the first 100 miles", which does not say of what."""
+        return type(term) is Compound and term.functor is Operator.PART and not self.expression(term.arguments[0])
+
     def _written(self, term: Term) -> tuple[str, int]:
         operator = operator_of(term)
         if operator is None or type(term) is not Compound or operator in (*TOTALS, Operator.ONLY, Operator.SO_FAR):
@@ -71,6 +75,8 @@ class Workings:
                 f"{self.expression(operands[0], _SUM)} {_INFIX[operator]} {self.expression(operands[1], _PRODUCT)}",
                 _SUM,
             )
+        if operator is Operator.TIMES and len(operands) == 2 and self._is_unnamed_band(operands[1]):
+            return f"{self.expression(operands[0], _FACTOR)} for {self.expression(operands[1])}", _PRODUCT
         if operator in _INFIX:
             factors = [
                 self.expression(operands[0], _PRODUCT),
@@ -82,16 +88,17 @@ class Workings:
             closing = self._closing(term).replace("subject to a minimum of", "but at least", 1)
             return f"{self.expression(operands[0])}, {closing}", _WHOLE
         parts = [self.expression(each, _FACTOR) for each in operands]
+        part = f"the part of {parts[0]}" if parts[0] else "the part"
         match operator, operands:
             case Operator.PER, _:
                 return self._written(operands[0])
             case Operator.SHARE, (Range() as part, _):
                 return f"{(not part.unit and _SHARES.get(part.point)) or f'{parts[0]} of'} {parts[1]}", _FACTOR
             case Operator.PART, (_, Range(point=0), _):
-                return f"the part of {parts[0]} up to {parts[2]}", _PRODUCT
+                return f"{part} up to {parts[2]}", _PRODUCT
             case Operator.PART, _:
                 ends = f"between {parts[1]} and {parts[2]}" if parts[2:] else f"above {parts[1]}"
-                return f"the part of {parts[0]} {ends}", _PRODUCT
+                return f"{part} {ends}", _PRODUCT
             case Operator.LATER | Operator.EARLIER, _:
                 return f"{parts[1]} {'after' if operator is Operator.LATER else 'before'} {parts[0]}", _WHOLE
             case Operator.APART, (_, _, Range() as step):

@@ -1,6 +1,7 @@
 """What `check`, `diff`, `postulates` and a dialogue say of values, tables and prohibitions, and when it is no proof."""
 
 import json
+from fractions import Fraction
 
 import pytest
 
@@ -86,7 +87,10 @@ def test_rewordings_are_proved_alike_and_near_misses_are_not(advisee, policy, ol
     for difference in found["differences"]:
         for text, answer in zip((old, other), difference["answers"], strict=True):
             reply = Assistant(policy(text)).say(f"{difference['situation']} {difference['question']}")
-            assert reply.answer == answer or answer in reply.text or (answer == "unknown" and reply.value is None)
+            if "about $" in reply.text:
+                assert float(Fraction(answer.removeprefix("$"))) == pytest.approx(float(reply.value))
+            else:
+                assert reply.answer == answer or answer in reply.text or (answer == "unknown" and reply.value is None)
 
 
 @pytest.mark.parametrize(

@@ -16,10 +16,10 @@ QUERIED = {
 """Where Advisee asks, and the label does not."""
 
 MISSED = {
-    *("dressage-301", "ranger-301", "puppetry-301", "m5-059", "m6-083", "r7-126"),  # Queried or refused.
+    *("dressage-301", "ranger-301", "puppetry-301", "m6-083"),  # Queried or refused.
     "fishmonger-301",  # In "sell the crab whole", "whole" is taken for part of the noun.
     "r7-002",  # "The deposit date" is not taken for the couple's.
-    "r7-045",  # "Forward calls to the duty vet" is taken for a statement about calls that vet.
+    "r7-126",  # In "put applicants who request a ramp in the annex", the ramp is taken to be in the annex.
     "r7-192",  # A pronoun in what is to be asked stays as it was typed.
 }
 PARTS = 8
