@@ -97,8 +97,8 @@ _QUANTITY = re.compile(
 )
 _PARTS = {"half ": Fraction(1, 2), "a quarter of ": Fraction(1, 4), "three quarters of ": Fraction(3, 4)}
 _ONE_UNIT = re.compile(
-    rf"(?P<half>{'|'.join(_PARTS)})?an? "
-    rf"(?P<unit>second|minute|hour|day|week|month|year|mile|kilo|litre|metre)(?P<more> and a half)?{_END}"
+    rf"(?P<half>{'|'.join(_PARTS)})?(?:an?|the(?= \w+ (?:after|before) )) "
+    rf"(?P<unit>second|minute|hour|day|week|fortnight|month|year|mile|kilo|litre|metre)(?P<more> and a half)?{_END}"
 )
 _COMPARISON = re.compile(
     rf"(?P<no>no |(?<=but )not (?=\w+ than))?"
@@ -118,6 +118,8 @@ _FRACTION = re.compile(
     r"(?= (?:of|the|my|your|their|its|his|her|\w+'s) ))"
 )
 _BEFORE_A_SIGN = re.compile(r"(^|\b(is|are|was|be|to|at|of|by|and|or|reaches) )$")
+_IN_A_DIMENSION = re.compile(r" in (age|depth|diameter|height|length|size|thickness|value|weight|width)\b(?! of)")
+_HALF_OF_MANY = re.compile(rf"half a {_MULTIPLE}\b")
 _BEFORE_PAST = re.compile(r"\b(is|are|\w+s|\w+ed|go|gone|went) $")
 _OUTSIDE = re.compile(r"(?:(?P<outside>outside(?: of)?|out of)|(?:with)?in(?:side)?) (?:the range (?:of )?)?")
 
@@ -186,12 +188,11 @@ def read_number(text: str) -> Number:
 def _quantity(text: str, start: int, compared: bool) -> tuple[Number, str, re.Match[str], int] | None:
     """A value, its unit, the match and where it ends."""
     if (found := _ONE_UNIT.match(text, start)) and (compared or found["half"]):
-        return (
-            Fraction(3, 2) if found["more"] else _PARTS.get(found["half"], 1),
-            SPELLINGS[found["unit"]],
-            found,
-            found.end(),
-        )
+        count = Fraction(3, 2) if found["more"] else _PARTS.get(found["half"], 1)
+        value, unit = (2 * count, "week") if found["unit"] == "fortnight" else (count, SPELLINGS[found["unit"]])
+        return exact(value), unit, found, found.end()
+    if _HALF_OF_MANY.match(text, start) and (whole := _quantity(text, start + len("half "), compared)):
+        return exact(Fraction(whole[0], 2)), *whole[1:]
     if found := _QUANTITY.match(text, start):
         value = (read_number(found["number"]) + Fraction(1 if found["half"] else 0, 2)) * _MULTIPLES.get(
             found["multiple"], 1
@@ -220,6 +221,8 @@ def _quantity(text: str, start: int, compared: bool) -> tuple[Number, str, re.Ma
                 smaller or "",
                 more.end(),
             )
+        if text.startswith(" below zero", end):
+            value, end = -value, end + len(" below zero")
         return exact(-value if found["minus"] or found["late_minus"] else value), unit, found, end
     return None
 
@@ -262,7 +265,7 @@ def read_amount(text: str, start: int) -> tuple[Amount | Comparison, int] | None
     comparison = found and _relation(found)
     after = found.end() if found and comparison else position
     relation = comparison.relation if comparison else "="
-    if fraction := _FRACTION.match(text, after):
+    if (fraction := _FRACTION.match(text, after)) and not _HALF_OF_MANY.match(text, after):
         value = {"half": Fraction(1, 2), "double": 2, "triple": 3}.get(fraction["whole"]) or Fraction(
             _NUMERALS.get(fraction["count"], 1), _DENOMINATORS[fraction["part"]]
         )
@@ -283,13 +286,15 @@ def read_amount(text: str, start: int) -> tuple[Amount | Comparison, int] | None
         (relation, dimension), end = open_end
         if not unit and (late := _LATE_UNIT.match(text, end)):  # "30 or more years"
             unit, end, is_aged = SPELLINGS[late["unit"]], late.end(), is_aged or late["old"]
+    if unit and (named := _IN_A_DIMENSION.match(text, end)):
+        dimension, end = named[1], named.end()
     return Amount(compared(relation, value, unit), "age" if is_aged else dimension), end
 
 
 def _is_measured(text: str, start: int) -> bool:
     """Whether "a year" is an amount here, as it is in "for a year" and "a year or more before"."""
     one = _ONE_UNIT.match(text, start)
-    goes_on = one and (read_or_more(text, one.end()) or text.startswith((" after ", " before "), one.end()))
+    goes_on = one and (read_or_more(text, one.end()) or text.startswith((" after ", " before ", " from "), one.end()))
     return bool(goes_on or re.search(r"\b(for|lasts|takes) $", text[:start]))
 
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
+from ...kb.logic.units import is_money
 from ..lexicon.amounts import TIMES, Amount, is_duration
 from ..lexicon.entries import entry, is_person, words
 from ..lexicon.tokens import Word
@@ -168,6 +169,11 @@ def is_consent(phrase: Part) -> bool:
     return bool(phrase.nouns) and any(each.head.key in words("consents") for each in phrase.nouns.items if phrase.nouns)
 
 
+def _is_money(part: Part) -> bool:
+    amount = part.word and part.word.value
+    return isinstance(amount, Amount) and is_money(amount.range.unit)
+
+
 def is_gauged(noun: Noun) -> bool:
     return any(each.is_gauge for each in noun.restrictions)
 
@@ -242,6 +248,8 @@ def _says_which(verb: str, noun: Noun, part: Part) -> bool:
     if part.kind in (PartKind.AMOUNT, PartKind.COMPARISON, PartKind.BETWEEN):
         if part.key.startswith("within ") and verb != "be" and isinstance(value, Amount):
             return not is_duration(value.range.unit)
+        if isinstance(value, Amount) and value.range.unit.startswith("deg") and verb in ("keep", "serve", "store"):
+            return False
         is_range = not isinstance(value, Amount) or value.range.point is None or value.dimension == "age"
         return is_range and not (verb == "have" and how == "some")
     if part.kind is not PartKind.PHRASE or (verb != "be" and verb in words(_TAKEN_BY.get(part.key, "verbs with none"))):
@@ -258,7 +266,7 @@ def _says_which(verb: str, noun: Noun, part: Part) -> bool:
         return how != "some" or verb == "be"
     if part.inner and first(part.inner).role != "PLACE":
         return (
-            part.key in ("of", "worth")
+            (part.key in ("of", "worth") or (part.key == "for" and _is_money(first(part.inner))))
             and _says_which(verb, noun, first(part.inner))
             and (how != "some" or verb == "be" or part.key == "worth")
         )

@@ -8,7 +8,7 @@ from ...kb.logic.expressions import Operator, operation, operator_of
 from ...kb.logic.predicates import noun_of, owned
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Compound, Term
-from ...kb.logic.units import COUNT, DATE, PERCENT, is_per_count, joined_unit, unit_factors
+from ...kb.logic.units import COUNT, DATE, PERCENT, is_money, is_per_count, joined_unit, unit_factors
 from ..lexicon.amounts import Amount, Comparison, is_duration, relation_in, unit_named
 from ..lexicon.entries import entry, is_among, pairs, pluralised, total_named
 from ..lexicon.times import When, read_when
@@ -28,7 +28,7 @@ _FUNCTIONS = {
     **dict.fromkeys(("sum", "total"), Operator.PLUS),
     **dict.fromkeys(("average", "mean"), Operator.MEAN),
     "product": Operator.TIMES,
-    "difference": Operator.APART,
+    **dict.fromkeys(("difference", "gap", "interval", "time"), Operator.APART),
     **dict.fromkeys(("lesser", "smaller", "lower", "least", "smallest", "lowest", "minimum"), Operator.LESSER),
     **dict.fromkeys(("earlier", "earliest", "shorter"), Operator.LESSER),
 }
@@ -205,7 +205,7 @@ class Calculations:
         word = next((each for each in node.words if each.role == "OFFSET"), node.operands[-1])
         assert type(word) is Word
         if not isinstance(word.value, Comparison):
-            return Operator.EARLIER if word.key.startswith("before") else Operator.LATER
+            return Operator.EARLIER if word.key.startswith(("before", "ahead")) else Operator.LATER
         if word.value.relation not in "<>":
             raise Implausible(word)
         if word.value.dimension == "time":
@@ -234,7 +234,9 @@ class Calculations:
             return operation(Operator.APART, *map(self._value, node.operands), one(unit))
         if any(word.role == "OVER" for word in node.words):
             return self._over(node, name)
-        if node.words[-1].role == "COMMA" or (node.words[2].key == "between" and name.key != "difference"):
+        is_between = node.words[2].key == "between"
+        is_distance = _FUNCTIONS.get(name.key) is Operator.APART
+        if node.words[-1].role == "COMMA" or (is_between != is_distance and name.key != "difference"):
             raise Implausible(node.words[-1])
         operator, values = _FUNCTIONS.get(name.key, Operator.GREATER), [self._value(each) for each in node.operands]
         if operator is Operator.APART and len(values) > 2:
@@ -299,6 +301,14 @@ class Calculations:
     def _quantity(self, noun: Noun) -> Term:
         if band := self._in_band(noun):
             return band
+        if noun.label and noun.label.key in ("squared", "cubed"):
+            return product(*[self._quantity(replace(noun, label=None))] * (2 if noun.label.key == "squared" else 3))
+        amount = noun.number.value if noun.number and noun.number.role == "COUNT" else None
+        if noun.number and isinstance(amount, Amount) and (is_money(amount.range.unit) or amount.range.unit == PERCENT):
+            if noun.restrictions or noun.of:
+                raise Implausible(noun.number)
+            self._words |= noun.own  # "Plus a $5 booking fee" only says what the amount is for.
+            return self._amount(noun.number)
         is_participle = (
             len(noun.words) == 1 and "participle" in (found := entry(noun.head.key)).forms and not found.is_noun
         )

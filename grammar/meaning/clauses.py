@@ -8,7 +8,7 @@ from functools import partial
 from ...kb.logic.predicates import AMBIENT, MAY, ME, MUST, OTHER, SHOULD, SOMEONE, US, YOU, noun_of, owned
 from ...kb.logic.rules import Literal, Term, Variable, subterms
 from ..lexicon.amounts import Amount
-from ..lexicon.entries import conjugated, entry, is_among, words
+from ..lexicon.entries import conjugated, entry, is_among, is_participle, words
 from ..lexicon.tokens import Word
 from ..parse.costs import is_singular
 from ..parse.syntax import (
@@ -246,8 +246,8 @@ class Clauses:
             how = quantifier(noun)
             if noun.owner and quantifier(noun.owner) == "no":  # "No clerk's pay may …" denies it of any clerk's.
                 how, noun = "no", replace(noun, owner=as_any(noun.owner))
-            is_verb = noun.head.key.endswith("ed") and entry(noun.head.key).is_verb and not noun.head.capitalised
-            if is_verb and not noun.determiner and not noun.words[1:]:
+            is_verb = is_participle(noun.head.key) and noun.head.key.endswith("ed") and not noun.head.capitalised
+            if is_verb and not (noun.determiner or noun.owner or noun.words[1:]):
                 raise Implausible(noun.head)
             if inner.concludes and noun.owner and noun.role == "NOUNS" and names_a_role(predicates):
                 noun = singular(noun)  # "A child's brothers are their siblings."
@@ -400,7 +400,8 @@ class Clauses:
         verb = lemma_of(node)
         if verb == "have" and not node.parts and frame.gap is None and node.role != "PERFECT":
             raise Implausible(node.word)
-        if is_past(node) and not node.parts and frame.gap is None and verb in words("verbs that make a rule"):
+        is_objectless = frame.gap is None and all(first(each).kind is PartKind.WORD for each in node.parts)
+        if is_past(node) and is_objectless and verb in (*words("verbs that make a rule"), "add"):
             raise Implausible(node.word)  # "No dogs allowed" does not say what dogs did.
         if frame.perfect and node.word and node.word.key == "got" and node.parts:  # "Has got" is "has".
             node = replace(node, word=node.word._replace(key="have", role="BASE"))
@@ -411,6 +412,9 @@ class Clauses:
             if modal.denies:
                 return Not(self.predicate(subject, modal.infinitive, inner._replace(negated=not frame.negated)))
             return self.predicate(subject, modal.infinitive, inner)
+        if verb == "lack" and node.word and node.parts and first(node.parts[0]).kind is PartKind.OBJECT:
+            having = replace(node, word=node.word._replace(key="have", role="BASE"))
+            return Not(self._verb(subject, having, self._voiced(node, verb, frame)._replace(negated=not frame.negated)))
         if verb == "fail" and len(node.parts) == 1 and (omitted := first(node.parts[0]).verb):
             inner = self._voiced(node, verb, frame)._replace(negated=not frame.negated).adding(first(node.parts[0]).own)
             return Not(self.predicate(subject, omitted, inner))

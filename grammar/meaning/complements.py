@@ -163,6 +163,8 @@ class Complements:
         if part.key in _AMOUNTS and self.verb == "be" and not self.done and type(self.subject) is Thing:
             nouns, relation = _AMOUNTS[part.key]
             value = Amount(compared(relation, 0)) if is_among(noun_of(self.subject.term), nouns) else value
+        if isinstance(value, Amount) and part.key.endswith("olds"):
+            raise Unclear(f'I cannot use "{word.text}" as a noun.', 'Say it like "anyone who is 5 years old".', word)
         if part.key == "one" and self.verb != "be" and not self.done and not self.parts[1:]:
             raise Unclear('I cannot tell what "one" refers to.', "Name the thing.", word)
         if isinstance(value, Amount):

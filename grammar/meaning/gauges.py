@@ -24,9 +24,10 @@ from ...kb.logic.units import (
     is_per_count,
     unit_factors,
 )
-from ..lexicon.amounts import TIME, TIMES, Comparison, compared, dimension_of, is_duration
+from ..lexicon.amounts import TIME, TIMES, Amount, Comparison, compared, dimension_of, is_duration
 from ..lexicon.entries import is_among, words
-from ..parse.syntax import NOWHERE, Places
+from ..lexicon.tokens import Word
+from ..parse.syntax import NOWHERE, Noun, Places
 from .calculations import applied_rate, is_rate, one
 from .doubts import Unclear
 from .phrases import is_definite
@@ -84,6 +85,15 @@ def stated_value(scope: Scope, subject: Thing, verb: str, pieces: Sequence[Const
             return _excess(*((term, other) if way == ">" else (other, term)), amount.range, said)
         case [Measured(amount, ""), Text("since"), Thing(other)] if term == AMBIENT and is_duration(amount.range.unit):
             return time_offset(scope, MOMENT, Offset(Operator.AFTER, amount.range, other, NOWHERE), frame, said)
+        case [Measured(amount, ""), Text("ago" | "away" as way)] if _is_dated(term, amount, frame):
+            operator = Operator.BEFORE if way == "ago" else Operator.AFTER
+            return time_offset(scope, term, Offset(operator, amount.range, MOMENT, NOWHERE), frame, said)
+        case [Text("within" | "in"), Thing(noun=Noun(number=Word(value=Amount() as amount)) as stretch)] if _is_dated(
+            term, amount, frame
+        ) and stretch.head.key in ("next", "last", "past"):
+            operator = Operator.AFTER if stretch.head.key == "next" else Operator.BEFORE
+            allowed = Range.of("<=", amount.range.point, amount.range.unit).intersection(Range.of(">=", 0))
+            return time_offset(scope, term, Offset(operator, allowed, MOMENT, NOWHERE), frame, said)
         case [Text("from"), Thing(other), Text("by"), Measured(amount, "")] if verb == "differ" and not frame.mode:
             return _excess(term, other, amount.range, said, Operator.APART)
         case [Measured(amount, "") as age] if verb == "turn" and scope.is_person(term) and not amount.range.unit:
@@ -141,6 +151,11 @@ def _is_figure(term: Term, pieces: Sequence[Constituent]) -> bool:
 
 def _is_moment(term: Term) -> bool:
     return is_now(term) or is_among(noun_of(term), "moments")
+
+
+def _is_dated(term: Term, length: Amount, frame: Frame) -> bool:
+    """Whether a condition says how far a date is from today."""
+    return frame.use is Use.CONDITION and is_among(noun_of(term), "moments") and is_duration(length.range.unit)
 
 
 def _is_value(term: Term, other: Thing) -> bool:

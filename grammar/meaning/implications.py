@@ -1,5 +1,6 @@
 """What a literal implies by its wording alone: an angry cat is a cat, and what the hotel provides is provided."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 
@@ -9,6 +10,7 @@ from ...kb.logic.context import Context
 from ...kb.logic.expressions import operator_of
 from ...kb.logic.predicates import (
     AMBIENT,
+    AMOUNT_GAP,
     GAP,
     IS,
     ME,
@@ -42,14 +44,16 @@ from ...kb.logic.rules import (
     variables,
 )
 from ...kb.logic.units import CLOCK, COUNT, DATE, MOMENT, TEXT, conversion, is_calendar
-from ..lexicon.entries import entry, is_among, nouns_of_verb, words
+from ..lexicon.entries import entry, is_among, nouns_of_verb, pluralised, words
 from ..lexicon.times import implied_by
 
 _HAS_PASSED = predicate("pass", perfect=True)
+_SCORES = predicate("score", [AMOUNT_GAP])
 _PLACES = ("in", "at", "inside", "near", "outside")
 # What "it is 3 kg" or "it is $5" is the value of. Units other than these need the converter, so they are not tried.
+_MONEY = ("USD", "EUR", "GBP", "JPY", "INR", "CHF", "CAD", "AUD", "CNY", "cent", "penny", "pound")
 _DIMENSIONS = {
-    "cost": ("USD", "EUR", "GBP", "JPY", "INR", "CHF", "CAD", "AUD", "CNY", "cent", "penny", "pound"),
+    **dict.fromkeys(("cost", "price", "value", "amount"), _MONEY),
     "weight": ("kg", "g", "mg", "lb", "oz", "tonne", "pound"),
     "size": ("byte", "kB", "MB", "GB", "TB", "KiB", "MiB", "GiB"),
     "length": ("km", "m", "cm", "mm", "mile", "yard", "foot", "inch", "second", "minute", "hour", "day", "week"),
@@ -115,11 +119,23 @@ def components(literal: Literal) -> tuple[Literal, Literal] | None:
     return quality, kind(" ".join(name[1:]), term)
 
 
+def _denied_by(literal: Literal) -> Literal | None:
+    """ "Refundable", for "non-refundable" and "unrefundable"."""
+    found = re.fullmatch(r"non-([a-z]+)|un([a-z]{2,}[ai]ble)", kind_named(literal))
+    return found and kind(found[1] or found[2], literal.arguments[0])
+
+
 def definitions(name: str) -> Iterator[Rule]:
     """For a kind such as "angry cat", the rules that make it up from its words."""
     whole = Literal(name, (Variable("something"),))
+    if plain := _denied_by(whole):
+        yield from (definition((-plain,), whole), definition((plain,), -whole))
     if parts := components(whole):
         yield definition(parts, whole)
+        if parts[0].arguments[0] == SOMEONE and (verb := parts_of(parts[0].predicate)):  # "Opened", "expired"
+            done = Literal(verb.but(perfect=True), parts[0].arguments)
+            for each in (done, Literal(verb.but(perfect=True, rest=()), whole.arguments)):
+                yield definition((each, parts[1]), whole)
         yield definition((-parts[1],), -whole)
         if is_quality(kind_named(whole).split()[0]):
             yield definition((-parts[0],), -whole)
@@ -132,13 +148,15 @@ def orderings(literal: Literal) -> Iterator[Rule]:
     if name == _HAS_PASSED and is_among(noun_of(literal.arguments[0]), "moments"):
         test = difference(MOMENT, literal.arguments[0], 1, Range.of(">", 0))
         yield from (definition((test,), literal.atom), definition((-test,), -literal.atom))
-    if name is None or name.mode or name.rest[-2:] not in (("after", GAP), ("before", GAP)):
+    if name is None or name.mode or name.rest[-2:] not in (("after", GAP), ("before", GAP), ("by", GAP)):
+        return
+    if name.rest[-2] == "by" and not is_among(noun_of(literal.arguments[-1]), "moments"):
         return
     *things, other = literal.arguments
     event = Literal(name.but(rest=name.rest[:-2]), tuple(things))
     is_moment = name.verb == "be" and len(name.rest) == 2
     moment = timed(event, MOMENT) if not is_moment else MOMENT if things == [AMBIENT] else things[0]
-    test = difference(moment, other, 1, Range.of(">" if name.rest[-2] == "after" else "<", 0))
+    test = difference(moment, other, 1, Range.of({"after": ">", "before": "<", "by": "<="}[name.rest[-2]], 0))
     yield from (definition((test,), literal.atom), definition((-test,), -literal.atom))
 
 
@@ -164,6 +182,8 @@ def _direct(literal: Literal) -> Iterator[Literal]:
     parts, arguments = parts_of(literal.predicate), literal.arguments
     if parts is None or parts.subject != ("_",):
         return
+    if plain := _denied_by(literal):
+        yield -plain
     if literal.predicate == IS:
         if type(role := owned_noun(arguments[1]) or arguments[1]) is str:
             yield kind(role, arguments[0])
@@ -202,12 +222,13 @@ def _measured(quantity: Term, allowed: Range) -> Iterator[Literal]:
         yield from _dated(quantity, allowed)
         return
     if type(quantity) is Compound and (parts := parts_of(quantity.functor)):
+        yield from (measure(each, allowed) for each in _nouns_for(parts, quantity.arguments))
         if "#" in parts.rest and allowed.decides(Range.of(">", 0)):
             yield from _without_amount(parts, quantity.arguments)
         if parts.verb == "have" and len(parts.rest) == 2 and parts.rest[0] == "#" and not allowed.unit:
             yield measure(quantity.arguments[0], allowed._replace(unit=COUNT + parts.rest[1]))  # A group of so many.
         return
-    yield from (measure(each, allowed) for each in other_names(quantity))
+    yield from (measure(each, allowed) for each in (*other_names(quantity), *_clauses_for(quantity)))
     if allowed.unit == TEXT:
         yield from [kind(allowed.point, quantity)] if allowed.point is not None else ()
         return
@@ -217,9 +238,8 @@ def _measured(quantity: Term, allowed: Range) -> Iterator[Literal]:
     ):
         yield measure(quantity.arguments[0], allowed._replace(unit=allowed.unit or "year"))
     elif not is_calendar(str(quantity)):
-        yield from (
-            measure(owned(quantity, name), allowed) for name, units in _DIMENSIONS.items() if allowed.unit in units
-        )
+        parts = [owned(quantity, name) for name, units in _DIMENSIONS.items() if allowed.unit in units]
+        yield from (measure(each, allowed) for part in parts for each in (part, *other_names(part)))
 
 
 def other_names(quantity: Term) -> list[Term]:
@@ -227,7 +247,29 @@ def other_names(quantity: Term) -> list[Term]:
     if type(quantity) is Compound and owned_noun(quantity) and type(quantity.arguments[0]) is str:
         return [f"{quantity.arguments[0]} {owned_noun(quantity)}"]
     if type(quantity) is str and " " in quantity and " of " not in quantity and not is_now(quantity):
-        return [owned(*quantity.split(" ", 1))]
+        owner, name = quantity.split(" ", 1)
+        return [owned(owner, name), *([f"{name} of {owner}"] if name in words("quantities") else [])]
+    name, _, owner = quantity.partition(" of ") if type(quantity) is str else ("", "", "")
+    return [f"{owner} {name}"] if name in words("quantities") and name != "number" and owner.isalpha() else []
+
+
+def _nouns_for(clause: Predicate, arguments: tuple[Term, ...]) -> list[Term]:
+    """ "There are 6 guests" gives the number of guests, and "Tom scores 80" his score."""
+    if clause.verb == "exist" and clause.subject[1:] and not clause.rest:
+        return [f"number of {pluralised(' '.join(clause.subject[1:]))}"]
+    return [owned(arguments[0], "score")] if clause == _SCORES else []
+
+
+def _clauses_for(quantity: Term) -> list[Term]:
+    """The other way round. What a thing costs is its price, too."""
+    name = owned_noun(quantity)
+    if type(quantity) is Compound and name in ("cost", "price"):
+        return [owned(quantity.arguments[0], "price" if name == "cost" else "cost")]
+    if type(quantity) is Compound and name == "score":
+        return [Compound(_SCORES, quantity.arguments)]
+    if type(quantity) is str and quantity.startswith("number of "):
+        *modifiers, noun = quantity.split()[2:]
+        return [Compound(predicate("exist", subject=(AMOUNT_GAP, *modifiers, entry(noun).singular)), ())]
     return []
 
 

@@ -63,7 +63,7 @@ _DEFAULTS = ("usually", "normally", "generally", "typically", "ordinarily", "by 
 def interpret(sentence: Sentence, all_words: list[Word], text: str, hints: Hints, choices: Sequence[int]) -> Meaning:
     def start(use: Use) -> _Reading:
         conditional = any(each.conditions for branch in sentence.branches for each in (*branch.leads, *branch.tails))
-        advised = hints.advised if use is Use.CONCLUSION else ()
+        advised = hints.advised if use is Use.CONCLUSION and conditional else ()
         return _Reading(sentence, Scope(text, all_words, use, hints.recent, choices, conditional, advised))
 
     if hints.use is Use.QUESTION or any(each.mood is Mood.QUESTION for each in main_clauses(sentence)):

@@ -10,6 +10,7 @@ from ...kb.logic.rules import Literal, Term, Variable
 from ..lexicon.amounts import Amount, is_duration
 from ..lexicon.entries import article, entry, is_person, words
 from ..lexicon.tokens import Word
+from ..parse.costs import is_quantity
 from ..parse.syntax import NOWHERE, Joined, Noun, Part, PartKind, Restriction, Verb
 from .ambient import present_scale
 from .doubts import Implausible, Unclear
@@ -52,10 +53,11 @@ def refuse_one_of_a_kind(noun: Noun) -> None:
 
 def _is_a_sort_of_stuff(noun: Noun) -> bool:
     """ "Raw chicken" is any chicken that is raw, as "red cars" are any cars that are red."""
-    is_stuff = any(noun.head.key in words(each) for each in ("mass nouns", "stuffs and things"))
-    is_bare = not (noun.determiner or noun.owner or noun.number or noun.of or noun.label)
-    is_amount = noun.words[0].key in ("more", "less", "extra", "enough", "additional")
-    return is_stuff and is_bare and bool(noun.words[1:]) and is_quality(noun.words[0].key) and not is_amount
+    opening = noun.words[0]
+    is_bare = noun.role == "NOUN" and not (noun.determiner or noun.owner or noun.number or noun.of or noun.label)
+    is_described = bool(noun.words[1:]) and entry(opening.key).known and is_quality(opening.key)
+    is_amount = opening.key in ("more", "less", "extra", "enough", "additional") or is_quantity(noun)
+    return is_bare and is_described and not is_amount and not noun.head.capitalised and not is_person(noun.head.key)
 
 
 class Nouns:
@@ -65,12 +67,15 @@ class Nouns:
     def is_general(self, noun: Noun, slot: Slot) -> bool:
         """Whether the phrase brings in a variable."""
         how, frame, subject = quantifier(noun), slot.frame, slot.position == "subject"
-        if frame.concludes and _is_a_sort_of_stuff(noun) and not slot.existential and slot.position in _MAIN:
+        is_acted_on = slot.position == "object" or (subject and frame.voice == "passive")
+        if frame.concludes and _is_a_sort_of_stuff(noun) and not slot.existential and is_acted_on:
             return True
         if how in ("", "ask") or frame.use is Use.FACT:
             return how == "ask"
         if frame.use is Use.QUESTION:  # A bare plural is any member.
             return not (frame.mode or how == "every" or (how == "plural" and not slot.existential))
+        if how == "plural" and noun.head.key in words("quantities") and subject and not frame.concludes:
+            return False  # "If sales top $5"
         is_period = noun.head.key == "time" or is_duration(noun.head.key)
         is_rate = is_duration(noun.head.key) and slot.position in ("object", "made") and not slot.existential
         if ((how == "some" and is_period and slot.position in ("at", "in")) or is_rate) and not noun.restrictions:

@@ -79,6 +79,8 @@ def _build(rule: str, children: list[Any]) -> list[Any]:
 def _is_meant(name: str, parts: dict[str, str], sentence: str) -> bool:
     """A few requests share their form with advice."""
     keys = re.findall(r"\w+|,", " ".join(parts.values()).lower())
+    if sentence.lower().startswith("when is ") and (name == "value") != (keys[-1] in ("date", "deadline", "time")):
+        return False  # "When is the deadline?" asks for a value, and "When is the door open?" for conditions.
     if name == "conditions":  # "When do you ring" asks; "When can lids are loose, …" advises.
         return sentence.endswith("?") or ("," not in keys and (keys[0] in ("does", "is", "are") or keys[1] == "you"))
     if name in ("conflict", "rename", "find_changes", "find_decisions"):

@@ -51,6 +51,7 @@ def state(reading: Reading, subject: Thing, parts: Parts, frame: Frame) -> Node 
         apart = (reading.predicate(subject, Verb(None, each), frame) for each in ((head,), rest))
         return None if frame.negated or frame.mode or frame.gap else all_of(apart)  # "Abroad on a trip" is two facts.
     describes = frame.describing or (type(subject.term) is Variable and not frame.main)
+    describes = describes or (head.key == "without" and not frame.mode)
     if head.key in ("with", "without") and objects(parts[0]) and describes and (not rest or head.key == "with"):
         verb = replace(having(head), parts=(*having(head).parts, *rest))
         if head.key == "with":

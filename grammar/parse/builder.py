@@ -25,6 +25,7 @@ from .costs import (
     could_go_on,
     ends_in_a_relative,
     has_bare_subject,
+    is_a_lone_verb,
     is_a_setting,
     is_how_long,
     is_lone_command,
@@ -236,7 +237,7 @@ class Builder(NounBuilder):
         is_universal = subjects.items[0].determiner and subjects.items[0].determiner.key in ("every", "each")
         word, noun = opening(predicates).word, subjects.items[0]
         is_past = word and word.role == "FINITE" and is_inflected(word.key, "participle") and not noun.words[0].place
-        self._charge("a command taken for a report", is_past and could_be_command(noun))
+        self._charge("a command taken for a report", is_past and (could_be_command(noun) or is_a_lone_verb(noun)))
         is_noun = (
             word and word.role.startswith("FINITE") and entry(word.key).verb == word.key and entry(word.key).is_noun
         )

@@ -45,7 +45,7 @@ COSTS = {
     "a clause after a verb that takes none": 9,
     "a bare conclusion after or": 2,
     "an object after a phrase": 2.5,
-    "a bare plural that opens with a verb": 1,
+    "a bare plural that opens with a verb": 2.5,
     "a definite noun listed with a quality": 4,
     "a noun taken for a quality after a noun": 2.5,
     "a duty as a condition": 2.5,
@@ -152,6 +152,14 @@ def wants(verb: Verb, preposition: str) -> bool:
 
 def could_be_a_verb(noun: Noun) -> bool:
     return noun.role == "NOUNS" and not (noun.determiner or noun.words[1:]) and entry(noun.head.key).is_verb
+
+
+def is_a_lone_verb(noun: Noun) -> bool:
+    """ "Refund", in "Refund damaged goods". A subject would have its article."""
+    key = noun.head.key
+    is_bare = noun.role != "PRONOUN" and not (noun.determiner or noun.owner or noun.words[1:] or noun.label)
+    is_subject = key in words("names") or key in words("subjects without an article")
+    return is_bare and entry(key).is_verb and entry(key).verb == key and not is_subject
 
 
 def could_be_command(noun: Noun) -> bool:

@@ -49,6 +49,10 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"STRAY" if word.key == "exclusive" else ASIDE: 0}
         case "less" if before and (can_be(following, "DETERMINER") or (word.after_comma and after and after[0].value)):
             return {"OPERATOR": 0}
+        case "less" if last in words("quantities") and entry(following).singular in words("quantities"):
+            return {"OPERATOR": 0}
+        case "squared" | "cubed" if last in words("quantities"):
+            return {"LABEL": 0}
         case "to" if can_be(last, "ROUNDED"):
             return {"ROUNDED_TO": 0}
         case "and" if word.after_comma and opens_case(before, after):

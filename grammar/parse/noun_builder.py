@@ -203,7 +203,8 @@ class NounBuilder:
         assert word and isinstance(amount, Amount)
         is_temporal = word.role == "OFFSET_WHEN" or word.value is None
         self._charge("an offset that is no duration", is_temporal and not is_duration(amount.range.unit))
-        self.cost += 2 if word.key == "from" else 0
+        is_dated = type(children[-1]) is Noun and children[-1].head.key in words("moments")
+        self.cost += 2 if word.key == "from" and not is_dated else 0
         return _calculation("offset", children)
 
     def band(self, children: Children) -> Noun:

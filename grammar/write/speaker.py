@@ -218,6 +218,8 @@ class Speaker:
         was_plain = noun and self.permits and self.usage.get(noun, "").startswith(("a ", "an "))
         if determiner == "any" and (was_plain or variable in self._plain):
             determiner = "a"
+        if noun and " " in noun and self.usage.get(Note.KIND.of(noun)) == noun and determiner == "any":
+            return noun  # "Raw chicken"
         if noun and is_among(noun, "mass nouns") and determiner != "no":
             return f"any {noun}"
         if noun:

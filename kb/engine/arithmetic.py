@@ -276,7 +276,9 @@ def _unit_of_product(factors: tuple[Interval, ...]) -> tuple[Any, str]:
     bare = sum(not each.unit and not each.written for each in factors)
     for each in factors:
         for name in unit_factors(each.unit)[1]:
-            if twin := next((other for other in above if conversion(other, name)), None):
+            # In "15 mg per kg times 20 kg" it is the other factor's kilograms that cancel.
+            others = sorted(above, key=lambda other: other in unit_factors(each.unit)[0])
+            if twin := next((other for other in others if conversion(other, name)), None):
                 above.remove(twin)
                 scale *= (conversion(twin, name) or (1, 0))[0]
             elif bare and (each.written or name.startswith(COUNT)):

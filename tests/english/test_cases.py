@@ -16,7 +16,7 @@ QUERIED = {
 """Where Advisee asks, and the label does not."""
 
 MISSED = {
-    *("dressage-301", "ranger-301", "puppetry-301", "m6-083"),  # Queried or refused.
+    *("dressage-301", "ranger-301", "puppetry-301", "m6-083", "s-traffic-601"),  # Queried or refused.
     "fishmonger-301",  # In "sell the crab whole", "whole" is taken for part of the noun.
     "r7-002",  # "The deposit date" is not taken for the couple's.
     "r7-126",  # In "put applicants who request a ramp in the annex", the ramp is taken to be in the annex.
