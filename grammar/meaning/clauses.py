@@ -70,6 +70,7 @@ from .verb_forms import (
     is_passive,
     is_place,
     keys,
+    lone_noun_as_verb,
     modified,
     names_a_role,
     under,
@@ -298,6 +299,8 @@ class Clauses:
         if lemma_of(main_verb(clause.predicates)) in ("add", "total", "sum") and (total := totals.sum_of(nouns)):
             return Joined((total,))
         lead, how = nouns.items[0], quantifier(nouns.items[0])
+        if not nouns.links and lead.role == "NOUN" and (word := lone_noun_as_verb(clause.predicates)):
+            raise Implausible(word)
         if how == "plural" and not nouns.links and not lead.restrictions and is_singular(clause.predicates):
             return Joined((replace(lead, role="NAME" if lead.head.capitalised else "NOUN"),))  # "Ines is", "darts is"
         denial = negation(clause.predicates)

@@ -53,6 +53,15 @@ def gapped_subject(states: Joined[Any]) -> Word | None:
     return next(described, None) if type(lead) is Verb and lead.role == "PASSIVE" else None
 
 
+def lone_noun_as_verb(predicates: Predicates) -> Word | None:
+    """After a singular noun, the "date" of "the consent date" ends that noun."""
+    node = opening(predicates)
+    word = node.word if type(node) is Verb and not node.parts else None
+    if not word or word.role != "FINITE.BASE" or not entry(word.key).is_noun:
+        return None
+    return None if any(word.key in words(each) for each in ("mostly verbs", "nouns or verbs")) else word
+
+
 def names_a_role(predicates: Predicates) -> bool:
     nouns = main_verb(predicates).complement.nouns
     return bool(nouns and (word := nouns.items[0].determiner) and word.key in POSSESSIVES)
