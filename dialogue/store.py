@@ -13,6 +13,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from ..kb.errors import AdviseeError, FileProblem
 from ..kb.files import Displaced, StrPath, read_text, replace_unless_edited
+from ..kb.support.collector import collected_once
 from .base_tables import copy_table, has_decision_tables, is_as_copied, read_with_copy, table_paths_of
 from .journal import Change, Decision, Journal, TableCopy
 
@@ -112,6 +113,7 @@ class Store(Generic[Content]):
         self._writing = RLock()
         self._state: tuple[_Stamps, Version[Content]] | None = None
         self._numbered: tuple[Version[Content], int] | None = None
+        self._last_written: tuple[Version[Content], int] | None = None
         self._displaced: Displaced | None = None
         if detached and self.path:
             self._state = (None, None), self._version(read_text(self.path))
@@ -147,14 +149,20 @@ class Store(Generic[Content]):
                             self.journal.add_revision((old, new), (ends[0], ends[1]), revised.note)
                         self._write(after, before.text)
                         written = draft
+                        self._last_written = after, new
             except BaseException:
-                self._numbered = None
+                self._numbered = self._last_written = None
                 if written:  # The journal failed last, so the change is not acknowledged: take it back.
                     with suppress(AdviseeError):
                         self._write(written.before, written.text)
                 raise
             finally:
                 self._keep_late_edit()
+
+    def is_kept_as(self, version: Version[Content], number: int) -> bool:
+        """Whether the journal has this text under that number."""
+        last = self._last_written
+        return bool(last and last[0] is version and last[1] == number) or self.journal.text(number) == version.text
 
     def undo(self, who: str | None = None, force: bool = False) -> Change:
         """Take back the latest change that still stands, and return it. Someone else's needs `force`."""
@@ -220,6 +228,7 @@ class Store(Generic[Content]):
         past = read_with_copy(text, self.path, self.journal.table(digest)) if digest else None
         return self.reopen(text, self.path) if past is None else past
 
+    @collected_once()
     def _version(self, text: str) -> Version[Content]:
         content = self._read(text, self.path)
         return Version(text, content, copy_table(content, self.path))

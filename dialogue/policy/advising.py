@@ -33,9 +33,9 @@ def advise(turn: Turn, advice: Advice, typed: str, label: int | None = None) -> 
     is_block = "\n" in typed or table_file(typed)
     text = typed if is_block else canonical(advice, typed)
     number = label if label and before.next_number <= label <= _HIGHEST_LABEL else before.next_number
-    twin = next(
-        (each for each, piece in before.pieces.items() if piece.text == text or _is_same(advice, piece.advice)), None
-    )
+    outline = advice.outline
+    alike = (each for each in before.pieces.items() if each[1].advice.outline == outline or each[1].text == text)
+    twin = next((each for each, piece in alike if piece.text == text or _is_same(advice, piece.advice)), None)
     if twin is not None and not any(case.otherwise for case in advice.cases[:1]):
         return _repeated(turn, twin, typed)
     after = before.adding(f"{number}. {text}")
@@ -76,7 +76,7 @@ def read_back(turn: Turn, after: Document, number: int) -> list[str]:
 
 
 def _is_same(one: Advice, other: Advice) -> bool:
-    return bool(one.rules) and one.outline == other.outline and signature(one) == signature(other)
+    return bool(one.rules) and signature(one) == signature(other)
 
 
 def _opposed(document: Document, number: int) -> tuple[list[str], list[str]]:

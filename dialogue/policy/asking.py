@@ -15,6 +15,7 @@ from ...kb.engine.debate import Fate
 from ...kb.logic.expressions import INTERNAL, MET, leaves
 from ...kb.logic.predicates import MAY, SOMEONE, YOU, mode_of, opposite
 from ...kb.logic.rules import Force, Literal, Rule, Variable, subterms, variables
+from ...kb.support.collector import collection_paused
 from ..replies.argument_graph import Graph
 from ..replies.explanations import MAX_RULES, Explainer
 from ..replies.figures import Figures
@@ -39,6 +40,7 @@ def read_question(turn: Turn, text: str) -> Question:
     return found
 
 
+@collection_paused()
 def ask(turn: Turn, question: Question) -> Reply:
     hypothetical = bool(question.supposed or turn.memory.supposed)
     inquiry = turn.memory.last = turn.inquire(question)

@@ -133,13 +133,15 @@ def _may_differ(before: Document, after: Document, situation: Situation, heads: 
     found = []
     for document in (before, after):
         policy, context, rewrite = document.wording.stage(document.policy, situation.literals, situation.implied)
-        verdicts = policy.part(map(rewrite, heads)).verdicts_in(context)
+        verdicts = policy.part(map(rewrite, heads), context).verdicts_in(context)
         found.append((set(verdicts.holds), set(verdicts.possible())))
     return found[0] != found[1]
 
 
 def _change(before: Document, after: Document, situation: Situation) -> str:
     old, new = Inquiry(before, situation), Inquiry(after, situation)
+    old.leave_out_what_cannot_apply()
+    new.leave_out_what_cannot_apply()
     gained = [
         new.speaker.clause(each)
         for each in _particular(new)

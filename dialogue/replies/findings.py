@@ -58,13 +58,8 @@ class Reporter:
             if (noun := key.removeprefix("_ be ")) != key and shown.startswith(("a ", "an "))
         }
         # What a rule concludes something of is "the patient" throughout; what it merely asks for stays "a fever".
-        subjects = {
-            each.name
-            for policy in policies
-            if english
-            for rule in policy.rules
-            for each in variables(rule.head.arguments)
-        }
+        heads = (head for policy in policies if english for head in policy.bearing.heads)
+        subjects = {each.name for head in heads for each in variables(head.arguments)}
         self.usage = (
             {letter: letter.upper() for letter in "xyzuvw"}
             | known

@@ -86,6 +86,11 @@ class Inquiry:
     def _about_quantity(self) -> Conjunction:
         return () if self.question.quantity is None else (measure(self.question.quantity, Range.of(">", 0)),)
 
+    def leave_out_what_cannot_apply(self) -> None:
+        """For a large policy, when only its conclusions are wanted."""
+        if len(self.policy.rules) > _FEW_RULES:
+            self.policy = self.policy.part(None, self.context)
+
     @cached_property
     def debate(self) -> Debate:
         """Of a large policy, only the part that bears on a yes-or-no question."""

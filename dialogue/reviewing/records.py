@@ -49,7 +49,7 @@ def note_hand_edit(store: Store[Any]) -> None:
 
     with suppress(FileProblem, OSError):  # The next change says what is wrong with the journal.
         known = last_known()
-        if (journal.text(known) if known else (seen or now).text) == now.text:
+        if store.is_kept_as(now, known) if known else (seen or now).text == now.text:
             return
         with store.editing(OUTSIDE_EDIT) as draft:  # Now no other writer is between the file and the journal.
             before = last_known() or journal.add_version((seen or now).text, (seen or now).table)

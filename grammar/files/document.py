@@ -1,22 +1,25 @@
 """A policy file: its lines, what they state, and edits that leave every other line alone."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from operator import itemgetter
 from typing import Any, TypeVar
 
 from ...kb.errors import AdviseeError, Circular, Contradiction, FileProblem, NotUnderstood, Place, on_line
 from ...kb.logic.context import Context
 from ...kb.policy import Policy
 from ..lexicon.tokens import sentences, tidy
-from ..meaning.chains import Chains, overrides
+from ..meaning.chains import overrides
 from ..meaning.meanings import Facts
 from ..meaning.usage import Usage
 from .blocks import paragraphs, without_comment
 from .english_wording import EnglishWording, Glossary
+from .gathered import Gathered
 from .remembered import remembering, statements_in
 from .statements import Conflicts, Forgotten, Invariant, Lock, Means, Piece, Ranking, Statement, Unlock
 from .table_files import table_advice, table_bytes
@@ -31,9 +34,17 @@ Sort = TypeVar("Sort")
 
 class Document:
     def __init__(
-        self, text: str = "", file: object = None, assumed: int = FORMAT, tables: Mapping[str, bytes] | None = None
+        self,
+        text: str = "",
+        file: object = None,
+        assumed: int = FORMAT,
+        tables: Mapping[str, bytes] | None = None,
+        earlier: "Document | None" = None,
     ) -> None:
-        """`assumed` is the format of a text that does not state one. `tables` stand in for files of those names."""
+        """`assumed` is the format of a text that does not state one. `tables` stand in for files of those names.
+
+        If the text only adds to an `earlier` document, what was worked out for that is not worked out again.
+        """
         self._kept = tables or {}
         self.tables: dict[str, bytes] = {}
         """Each table file that the text names, as it was read."""
@@ -52,14 +63,11 @@ class Document:
         self.statements: list[tuple[int, Statement]] = []
         """Each with the index of its first line."""
         self._lengths: dict[int, int] = {}
-        found, index = [(each.start, len(each.lines), each.text) for each in paragraphs(self.lines)], 0
-        try:
-            with remembering(self.file, [text for _, _, text in found]):
-                for index, length, paragraph in found:
-                    self._lengths[index] = length
-                    self.statements += [(index, self._with_table(each)) for each in statements_in(paragraph)]
-        except AdviseeError as error:
-            raise self._located(error, index) from None
+        self._paragraphs: list[str] = []
+        self._usage_so_far: tuple[Usage, int] = {}, 0
+        """That of so many statements."""
+        self._gathered: Gathered | None = earlier and earlier._gathered
+        self._read_from(self._taken_over(earlier) if earlier else 0)
         self._by_sort: dict[type, list[Any]] = {}
         for _, statement in self.statements:
             self._by_sort.setdefault(type(statement), []).append(statement)
@@ -78,7 +86,7 @@ class Document:
     @property
     def saved(self) -> str:
         """The text in today's format."""
-        return "".join(line + "\n" for line in self.lines)
+        return "\n".join([*self.lines, ""])
 
     @property
     def notice(self) -> list[str]:
@@ -92,19 +100,18 @@ class Document:
 
     @cached_property
     def usage(self) -> Usage:
-        found: Usage = {}
-        for _, statement in reversed(self.statements):
+        found, (known, count) = {}, self._usage_so_far
+        for _, statement in reversed(self.statements[count:]):
             found.update(statement.advice.usage if type(statement) is Piece else getattr(statement, "usage", ()))
-        return found
+        return found | known
 
     @cached_property
     def wording(self) -> EnglishWording:
-        pieces, facts = self.pieces.values(), self.every(Facts)
-        meanings = [*(each.advice for each in pieces), *facts]
+        advice, facts = self._advice, self.every(Facts)
         glossary = Glossary(
             self.usage,
-            frozenset().union(*(each.categories for each in (*meanings, *self.every(Conflicts)))),
-            {short: full for each in meanings for short, full in each.aliases.items()},
+            frozenset(advice.categories).union(*(each.categories for each in (*facts, *self.every(Conflicts)))),
+            advice.aliases | {short: full for each in facts for short, full in each.aliases.items()},
             [each.synonym for each in self.every(Means)],
         )
         conflicting = (literal.predicate for each in self.every(Conflicts) for pair in each.pairs for literal in pair)
@@ -112,37 +119,27 @@ class Document:
             literal.predicate for each in self.every(Invariant) for rule in each.rules for literal in rule.literals()
         )
         return EnglishWording(
-            {*conflicting, *checked}.union(*(piece.predicates for piece in pieces)),
+            advice.predicates.union(conflicting, checked),
             [literal for each in facts for literal in each.literals],
-            list(
-                dict.fromkeys(
-                    [*(lit for piece in pieces for lit in piece.given), *(lit for f in facts for lit in f.implied)]
-                )
-            ),
+            list(advice.given | dict.fromkeys(literal for each in facts for literal in each.implied)),
             glossary,
-            {str(number): piece.text for number, piece in self.pieces.items()},
+            advice.sentences,
             self.saved,
             self.file,
         )
 
     @cached_property
     def policy(self) -> Policy:
-        chains, rules, members = Chains(), [], {}
-        for number, piece in self.pieces.items():
-            for case in piece.advice.cases:
-                if case.otherwise and not chains.has_condition:
-                    error = NotUnderstood(
-                        '"Otherwise" has no condition before it to go against.',
-                        'Put it straight after a rule with "if", or say "By default".',
-                    )
-                    raise self._located(error, self._line_of[number])
-                rules += chains.rules(str(number), case, number in self.locked, number in self.unlocked)
-            if not piece.advice.cases:
-                chains.skip()
-            members.update(dict.fromkeys(piece.advice.members))
+        advice = self._advice
+        if advice.stray is not None:
+            error = NotUnderstood(
+                '"Otherwise" has no condition before it to go against.',
+                'Put it straight after a rule with "if", or say "By default".',
+            )
+            raise self._located(error, self._line_of[advice.stray])
         conflicts = [pair for each in self.every(Conflicts) for pair in each.pairs]
         priorities = [(str(winner), str(loser)) for winner, loser in (*self.rankings, *self._overriding())]
-        policy = self.wording.policy([*rules, *members], priorities, conflicts)
+        policy = self.wording.policy([*advice.rules, *advice.members], priorities, conflicts)
         try:
             policy.valuation  # noqa: B018
         except Circular as error:
@@ -151,10 +148,18 @@ class Document:
             ) from None
         return policy
 
+    @cached_property
+    def _advice(self) -> Gathered:
+        start = self._gathered
+        if start is None or not start.leads_to(self.pieces, self.locked, self.unlocked):
+            start = Gathered(self.locked, self.unlocked)
+        self._gathered = found = start.continued(self.pieces)
+        return found
+
     def _overriding(self) -> Iterator[Ranking]:
         """Later advice beats a firm rule if "even if" names that rule's condition."""
         firm = []
-        for number, piece in self.pieces.items():
+        for number, piece in self.pieces.items() if self._advice.says_even_if else ():
             for case in (each for each in piece.advice.cases if each.despite):
                 for other in (each for each in firm if Ranking(each, number) not in self.rankings):
                     if all(
@@ -237,8 +242,30 @@ class Document:
         return self._with(lines)
 
     def _with(self, lines: list[str]) -> "Document":
-        text = "".join(line + "\n" for line in lines)
-        return self if text == self.text or lines == self.lines else Document(text, self.file)
+        text = "\n".join([*lines, ""])
+        return self if text == self.text or lines == self.lines else Document(text, self.file, earlier=self)
+
+    def _taken_over(self, earlier: "Document") -> int:
+        """The line from which to read. The last paragraph is read again, since a block may go on."""
+        if earlier.tables or not earlier.lines or self.lines[: len(earlier.lines)] != earlier.lines:
+            return 0
+        self._lengths, self._paragraphs = earlier._lengths.copy(), earlier._paragraphs[:-1]
+        start, _ = self._lengths.popitem()
+        self.statements = earlier.statements[: bisect_left(earlier.statements, start, key=itemgetter(0))]
+        if "usage" in vars(earlier) and next(paragraphs(self.lines[start:])).text == earlier._paragraphs[-1]:
+            self._usage_so_far = earlier.usage, len(earlier.statements)
+        return start
+
+    def _read_from(self, start: int) -> None:
+        found, index = [(start + each.start, len(each.lines), each.text) for each in paragraphs(self.lines[start:])], 0
+        self._paragraphs += [text for _, _, text in found]
+        try:
+            with remembering(self.file, self._paragraphs):
+                for index, length, paragraph in found:
+                    self._lengths[index] = length
+                    self.statements += [(index, self._with_table(each)) for each in statements_in(paragraph)]
+        except AdviseeError as error:
+            raise self._located(error, index) from None
 
     def _upgrade(self) -> None:
         lines = []

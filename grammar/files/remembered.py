@@ -11,8 +11,9 @@ import pickle
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any
@@ -47,8 +48,24 @@ def statements_in(paragraph: str) -> tuple[Statement, ...]:
     if (found := _read.get(paragraph)) is None:
         if len(_read) > _MOST_PARAGRAPHS:
             _read.clear()
-        found = _read[paragraph] = read_paragraph(paragraph)
+        found = _read[paragraph] = tuple(map(_sharing_literals, read_paragraph(paragraph)))
     return found
+
+
+def _sharing_literals(statement: Statement) -> Statement:
+    """Equal literals are then one object, which halves a large policy's memory and the time to look them up."""
+    if type(statement) is not statements.Piece or len(statement.advice.cases) != 1:
+        return statement  # The rows of a table share theirs already.
+    (case,) = statement.advice.cases
+    if all(_shared(literal) is literal for rule in case.rules for literal in rule.literals()):
+        return statement
+    case = replace(case, rules=tuple([rule.rewritten(_shared) for rule in case.rules]))
+    return replace(statement, advice=replace(statement.advice, cases=(case,)))
+
+
+@lru_cache(maxsize=200_000)
+def _shared(literal: rules.Literal) -> rules.Literal:
+    return literal
 
 
 @contextmanager

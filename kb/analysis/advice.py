@@ -1,6 +1,6 @@
 """What a piece of advice does to a policy: where it overrides a rule, and whether it keeps the postulates."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence, Set
 from contextlib import suppress
 from copy import copy
 from functools import cache, partial
@@ -23,6 +23,7 @@ _SMALL = 150
 _MANY_RIVALS = 40
 _FEW = 8
 """The same, for rules with variables."""
+_RETRIES = 3
 
 
 def overriding(before: Policy, after: Policy, beaten: Collection[str], seconds: float) -> Proof:
@@ -32,16 +33,34 @@ def overriding(before: Policy, after: Policy, beaten: Collection[str], seconds: 
     policies bear it out.
     """
     lost, proof = list(dict.fromkeys(rule.head for rule in before.rules if rule.name in beaten)), Proof("proved")
+    missed: set[str] = set()
     with suppress(OutOfTime), time_limit(seconds):
-        for parts in _parts(before, after, lost, beaten):
-            if (proof := _overriding((before, after), Universe(parts, individuals=1), beaten)).about:
+        for parts in _parts(before, after, lost, beaten, missed):
+            if (proof := _overriding((before, after), Universe(parts, individuals=1), beaten, missed)).about:
                 break
         return proof
     return Proof("out of time")
 
 
-def _parts(before: Policy, after: Policy, lost: list[Literal], beaten: Collection[str]) -> Iterator[list[Policy]]:
-    """Of a large policy, a few rivals, then the arguments of up to two steps; at last all that bears on them."""
+def _parts(
+    before: Policy, after: Policy, lost: list[Literal], beaten: Collection[str], missed: Set[str]
+) -> Iterator[list[Policy]]:
+    """Of a large policy, a few rivals, then the arguments of up to two steps; at last all that bears on them.
+
+    `missed` grows by the advice that spoilt an example, and a part that lacked some is tried again with it.
+    """
+
+    def parts(tests: Sequence[Callable[[Rule], bool]]) -> Iterator[list[Policy]]:
+        for _ in range(_RETRIES):
+            cones = [
+                each.bearing.cone(lost, lambda rule, test=test: rule.name in missed or test(rule))
+                for each, test in zip((before, after), tests, strict=True)
+            ]
+            known = {*missed, *(rule.name for cone in cones for rule in cone)}
+            yield [_part(before, cones[0]), _part(after, cones[1])]
+            if missed <= known:
+                break
+
     if before.valuation or after.valuation:
         yield [before, after]
         return
@@ -49,16 +68,14 @@ def _parts(before: Policy, after: Policy, lost: list[Literal], beaten: Collectio
         contested = {rule.head for head in lost for rule in after.bearing.meeting(head)}
         if len(beaten) > _MANY_RIVALS:
             aside = {rule.name for rule in before.rules if rule.name} - set(list(beaten)[-_FEW:])
-            yield [
-                _part(each, each.bearing.cone(lost, lambda rule: rule.name not in aside)) for each in (before, after)
-            ]
+            yield from parts([lambda rule: rule.name not in aside] * 2)
         for steps in (1, 2):
-            yield [_part(each, _short(each, contested, lost, steps)) for each in (before, after)]
+            yield from parts([_short(each, contested, steps) for each in (before, after)])
     yield [_part(each, each.bearing.cone(lost)) for each in (before, after)]
 
 
-def _short(policy: Policy, contested: set[Literal], lost: list[Literal], steps: int) -> list[Rule]:
-    """The rules of the arguments about what is contested that take no more than so many pieces of advice."""
+def _short(policy: Policy, contested: set[Literal], steps: int) -> Callable[[Rule], bool]:
+    """Whether a rule is in an argument about what is contested that takes no more than so many pieces of advice."""
 
     @cache
     def advice_for(literal: Literal) -> list[Rule]:
@@ -77,7 +94,7 @@ def _short(policy: Policy, contested: set[Literal], lost: list[Literal], steps: 
         derived = (each for each in rule.body if not is_stated(each))
         return steps > 1 and rule.head in contested and all(any(map(is_direct, advice_for(each))) for each in derived)
 
-    return policy.bearing.cone(lost, lambda rule: not rule.name or is_direct(rule) or is_short(rule))
+    return lambda rule: not rule.name or is_direct(rule) or is_short(rule)
 
 
 def _part(policy: Policy, rules: Sequence[Rule]) -> Policy:
@@ -85,7 +102,7 @@ def _part(policy: Policy, rules: Sequence[Rule]) -> Policy:
     return Policy(rules, policy.priorities.stated, policy.conflicts, copy(policy.wording))
 
 
-def _overriding(policies: Sequence[Policy], universe: Universe, beaten: Collection[str]) -> Proof:
+def _overriding(policies: Sequence[Policy], universe: Universe, beaten: Collection[str], missed: set[str]) -> Proof:
     rules = universe.versions[1].policy.rules
     lost = list(dict.fromkeys(rule.head for rule in rules if rule.name in beaten))
     lost = [each if valued(each) is None else value_atom(each.arguments[0]) for each in lost]
@@ -106,8 +123,10 @@ def _overriding(policies: Sequence[Policy], universe: Universe, beaten: Collecti
                 taken = [each for each in lost if differ_on(each, old, new)]
                 taken = [each for each in taken if valued(each) is not None or old.holds(each)]
             else:
-                before, after = (each.holding(situation, lost) for each in policies)
-                taken = [each for each in lost if each in before and each not in after]
+                before, after = models = [each.model_of(situation, lost) for each in policies]
+                held = before.literals - after.literals
+                if not (taken := [each for each in lost if each in held]):
+                    missed.update(*(each.rules for each in models))
             found.extend(Proof("refuted", None, situation, [each]) for each in taken)
             if found:
                 break

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import cache
 from itertools import pairwise, product
 from math import prod
 from typing import NamedTuple
@@ -90,8 +91,8 @@ class Universe:
         self._samples = [fact for fact in dict.fromkeys(examples) if fact.predicate not in met]
         self.examples = [] if _turns_on_being(rules, self._samples) else self._samples
         """That the applicant is an applicant, and the like: things that make a witness read naturally."""
-        bare = [policy.wording.prepare(policy, Context())[1] for policy in policies] if self.examples else []
-        self._unsaid = [fact for fact in self.examples if all(fact in each.literals for each in bare)]
+        bare = cache(lambda policy: policy.wording.prepare(policy, Context())[1].literals)
+        self._unsaid = [fact for fact in self.examples if all(fact in bare(policy) for policy in policies)]
         staged = [policy.wording.prepare(policy, Context([*situation, *fixed, *self.examples])) for policy in policies]
         self.versions = [
             Grounding(Policy([*each.rules, *probes], each.priorities.stated, each.conflicts), given)
@@ -107,7 +108,8 @@ class Universe:
             if self.has_twin:
                 individuals = 0 if self._is_example_typical(rules) else min(individuals, 1)
             self._instantiate(facts, individuals, [*situation, *fixed, *outputs])
-        granted = {*fixed, *self.wording.prepare(policies[-1], Context([*fixed, *self.examples]))[1]}
+        unsituated = self.wording.prepare(policies[-1], Context([*fixed, *self.examples])) if situation else staged[-1]
+        granted = {*fixed, *unsituated[1]}
         changing = Context(each for each in staged[-1][1] if each not in granted)
         # A search may not reach its goal by stating it, but a quantity that no rule gives can only be stated.
         wanted = [

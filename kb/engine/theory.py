@@ -8,7 +8,7 @@ from ..deadline import check_time
 from ..errors import Contradiction
 from ..logic.context import Context
 from ..logic.expressions import valued
-from ..logic.rules import Conflict, Literal, Rule, Term, variables
+from ..logic.rules import Conflict, Force, Literal, Rule, Term, are_ground, variables
 from ..support.collector import collection_paused
 from .conflicts import declared_conflicts
 from .debate import Debate
@@ -18,6 +18,7 @@ from .inference_graph import InferenceGraph
 from .instance import MAX_CYCLE_SIZE, Instance
 from .numbering import Numbering
 from .priorities import Priorities
+from .prospects import Prospects
 from .standing import Verdicts
 from .topics import Bearing
 from .valuation import Valuation, Valued, Working, computes
@@ -48,9 +49,13 @@ class Theory:
         return theory.model_in(context)
 
     def holding(self, context: Iterable[Literal], literals: Collection[Literal]) -> set[Literal]:
-        """Those of the literals that are supported. It takes only the rules that bear on them."""
+        """Those of the literals that are supported."""
+        return self.model_of(context, literals).literals.intersection(literals)
+
+    def model_of(self, context: Iterable[Literal], literals: Iterable[Literal]) -> Model:
+        """As much of the model as bears on the literals."""
         theory, context = self._prepare(context)
-        return theory.part(literals).model_in(context).literals.intersection(literals)
+        return theory.part(literals, context).model_in(context)
 
     def solve(self, context: Context | Iterable[Literal] = ()) -> Model:
         """The same model as `infer`, from the solver alone."""
@@ -84,11 +89,19 @@ class Theory:
         rules = self.rules if self.is_ground and self.is_compact else self.graph.instances(context)
         return self._debate(rules, context, model.workings)
 
-    def part(self, roots: Iterable[Literal]) -> "Theory":
-        """With just the rules that can bear on these literals, for prepared contexts."""
+    def part(self, roots: Iterable[Literal] | None, prepared: Context | None = None) -> "Theory":
+        """With just the rules that can bear on these literals, or on any, for prepared contexts.
+
+        For one such context, it also leaves out rules that cannot apply there, so it cannot say why they do not.
+        """
+        counts: Callable[[Rule], bool] = bool
+        if prepared is not None and not self.valuation:
+            counts = Prospects(self.bearing, prepared, self._has_waiting_rules).may_apply
+        if roots is None:
+            return _Part(self, filter(counts, self.rules))
         # A value that is worked out also reaches conditions that call its quantity by another name.
-        computed = (each for each in self.bearing.heads if valued(each) is not None)
-        return _Part(self, self.bearing.cone([*roots, *computed]))
+        computed = (each for each in self.bearing.heads if valued(each) is not None) if self.valuation else ()
+        return _Part(self, self.bearing.cone([*roots, *computed], counts))
 
     def valued(self, prepared: Context) -> Valued:
         """The context with the values that the rules work out in it."""
@@ -119,7 +132,7 @@ class Theory:
 
     @cached_property
     def is_ground(self) -> bool:
-        return all(rule.is_ground for rule in self.rules)
+        return are_ground(self.rules)
 
     @cached_property
     @collection_paused()
@@ -149,6 +162,10 @@ class Theory:
         """Asked whenever some situations take an argument."""
         self._solver_runs += situations
         return self._solver_runs > _PATIENCE and self.is_ground and self.is_compact
+
+    @cached_property
+    def _has_waiting_rules(self) -> bool:
+        return any(rule.force is Force.WAITING for rule in self.rules)
 
     @cached_property
     def _generally_conflicting(self) -> set[str]:

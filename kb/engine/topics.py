@@ -101,6 +101,10 @@ class Bearing:
                 todo += _read_by(head) if valued(head) is not None or head.predicate == MEMBER else ()
         return [self._rules[place] for place in sorted(found)]
 
+    def is_concluded(self, literal: Literal) -> bool:
+        """Whether some rule may conclude it, its complement, or a value that it compares."""
+        return any(any(self._heads.find(topic)) for topic in topics(literal))
+
     def _opposed(self, literal: Literal) -> Iterator[Topic]:
         for own, other in (pair for topic in topics(literal) for pair in self._conflicts.find(topic)):
             pairs = zip(own.arguments, literal.arguments, strict=False)
