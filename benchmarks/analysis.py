@@ -7,7 +7,6 @@ putting each finding into words. A diff follows the reversal of one rule, taken 
 """
 
 import json
-import os
 import random
 import resource
 import subprocess
@@ -97,9 +96,6 @@ def row(workload, job, times):
 
 
 def main(folder):
-    # An installed package has its bytecode, whatever this shell says.
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    os.environ["PYTHONPYCACHEPREFIX"] = str(folder)
     print(f"{'':47}{'median':>8}{'worst':>8}")
     for seed, (workload, make, write, suffix) in enumerate(WORKLOADS):
         rng, old = random.Random(seed), folder / f"old{suffix}"

@@ -1,11 +1,17 @@
 """What the benchmarks of policies share."""
 
+import compileall
 import json
 import os
 import subprocess
 import sys
 import time
+from importlib.util import find_spec
 from pathlib import Path
+
+# An installed package has its bytecode, whatever this shell says.
+for _name in ("cli", "web", "dialogue", "grammar", "kb"):
+    compileall.compile_dir(find_spec(f"advisee.{_name}").submodule_search_locations[0], quiet=1)
 
 
 def cpu(job, repeat=5):

@@ -1,6 +1,8 @@
 """The entry point."""
 
 import _thread
+import atexit
+import gc
 import io
 import os
 import sys
@@ -71,6 +73,8 @@ def repeat_lost_interrupt(lost: "sys.UnraisableHookArgs") -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if arguments is None:
+        atexit.register(gc.freeze)  # Python would walk a large policy several times more, only to free it.
     arguments = _with_present_names(sys.argv[1:] if arguments is None else arguments)
     sys.unraisablehook = repeat_lost_interrupt
     for stream in (sys.stdout, sys.stderr):
