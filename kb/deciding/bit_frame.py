@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from fractions import Fraction
 from functools import cache, cached_property, reduce
 from itertools import groupby
 from operator import or_
@@ -13,22 +12,24 @@ import numpy as np
 from ..bit_sets import as_bits, as_flags
 from ..engine.arithmetic import Interval, interval_of
 from ..engine.comparisons import Thresholds
-from ..engine.compiled import clashing
 from ..engine.wording import ResultColumn
 from ..errors import AdviseeError, Contradiction, extra
 from ..logic.context import Context
 from ..logic.ranges import Range
 from ..logic.rules import Literal, Term, measure
 from ..logic.units import TEXT, conversion, is_calendar
-from ..tables import cell_error, clock_times, dates, numbers, row_number, rows_of, truths
+from ..tables import cell_error, clock_times, dates, numbers, row_number, rows_of, truths, yes_no
 from .bit_gaps import BitGaps
 from .form import Form
 from .needs import Category, Quantity, Truth
 from .rationals import NotColumnwise, Rationals
-from .series import NUMBERS, WORDS, cells_of, enumerated, exact_numbers, figures_of, gathered, sort_of
+from .scale_cells import scale_cells
+from .series import NUMBERS, cells_of, enumerated, exact_numbers, figures_of, gathered, sort_of
 
 with extra("tables"):
     import polars as pl
+
+_NO_ANSWER = pl.Series([None], dtype=pl.Boolean)
 
 
 class AmountColumn(NamedTuple):
@@ -46,6 +47,8 @@ class BitFrame:
         self.instance = self.compiled.instance
         self.everywhere = (1 << self.size) - 1
         self.facts: dict[int, int] = defaultdict(int)
+        self._clashing = 0
+        """The rows that state both a literal and its negation."""
         self.lacking = self.everywhere if form.lacks_a_measure else 0
         """The rows without some number, time, date or category."""
         self.amounts: dict[Term, list[AmountColumn]] = defaultdict(list)
@@ -85,8 +88,12 @@ class BitFrame:
                 rows |= holds.get(literal) or self.facts.get(self.instance.numbers.get(literal, 0), 0)
             return rows
 
-        choices = figures_of(outcome) if outcome.values else enumerated(WORDS)
-        return gathered(outcome.name, choices, self.codes([rows_with(literals) for _, literals in outcome.answers]))
+        groups = [rows_with(literals) for _, literals in outcome.answers]
+        if outcome.values:
+            return gathered(outcome.name, figures_of(outcome), self.codes(groups))
+        no, yes = groups
+        answers, known = (pl.Series(outcome.name, as_flags(rows, self.size)) for rows in (yes, yes | no))
+        return yes_no(answers.zip_with(known, _NO_ANSWER))
 
     def rule_column(self, name: str, heads: Sequence[Sequence[Literal]], dtype: pl.Enum | None = None) -> pl.Series:
         """The strongest advice that stands for one of the heads. A later group of heads goes before an earlier."""
@@ -142,19 +149,18 @@ class BitFrame:
         if quantity not in self.instance.comparisons.tests:
             return
         scale = self.instance.comparisons.scale(quantity, amounts.unit)
-        reaching = self._reaching(_cells_of(scale.cells, floats, amounts.values), scale.cells.count)
+        reaching = self._reaching(scale_cells(scale.cells, floats, amounts.values), scale.cells.count)
         for cells, number in scale.switches:
             inside = 0
             for cell in cells:
                 inside ^= reaching(cell)
-            self.facts[number] |= inside & amounts.known
-            self.facts[-number] |= amounts.known & ~inside
+            self._split(number, amounts.known, inside)
 
     def bound(self, quantity: Term, bounds: Interval, rows: int) -> None:
         """State that in these rows the quantity is between two ends, each infinite or with a number for each row."""
         scale = self.instance.comparisons.scale(quantity, bounds.unit)
         low, high = (
-            self._reaching(_cells_of(scale.cells, end.floats(), lambda end=end: end), scale.cells.count)
+            self._reaching(scale_cells(scale.cells, end.floats(), lambda end=end: end), scale.cells.count)
             if isinstance(end, Rationals)
             else self._reaching(np.full(self.size, outermost), scale.cells.count)
             for end, outermost in ((bounds.low, 0), (bounds.high, scale.cells.count - 1))
@@ -164,8 +170,7 @@ class BitFrame:
             for cell in cells:
                 inside ^= low(cell)
                 settled &= low(cell) | ~high(cell)
-            self.facts[number] |= settled & inside
-            self.facts[-number] |= settled & ~inside
+            self._split(number, settled, inside)
 
     def compare(self, atoms: Iterable[Literal]) -> None:
         """Settle comparisons of one quantity with another, where both are known."""
@@ -184,7 +189,7 @@ class BitFrame:
         if one and other:
             gap = left.values() * one[0] + one[1] - (right.values() * other[0] + other[1]) * atom.arguments[2]
             cells, known = Thresholds([atom.range], unit), left.known & right.known
-            reaching, inside = self._reaching(_cells_of(cells, gap.floats(), lambda: gap), cells.count), 0
+            reaching, inside = self._reaching(scale_cells(cells, gap.floats(), lambda: gap), cells.count), 0
             for cut in atom.range.cuts:
                 inside ^= reaching(cells.after(cut))
             self._state([atom], known & inside)
@@ -229,7 +234,7 @@ class BitFrame:
 
     def _run(self, predicate: str) -> tuple[int, ...]:
         found = self.compiled.for_rows(self.facts, self.everywhere, predicate)
-        if clash := found[-1] | clashing(self.facts):
+        if clash := found[-1] | self._clashing:
             row = row_number(self.batch, (clash & -clash).bit_length() - 1)
             raise Contradiction(f"Row {row} has facts that conflict with each other.", "Correct one of them.")
         return found
@@ -239,7 +244,17 @@ class BitFrame:
 
     def _settle(self, numbers: Iterable[int], rows: int) -> None:
         for number in numbers if rows else ():
+            self._clashing |= rows & self.facts.get(-number, 0)
             self.facts[number] |= rows
+
+    def _split(self, number: int, rows: int, true: int) -> None:
+        """Settle a comparison in these rows."""
+        true &= rows
+        if number in self.facts or -number in self.facts:
+            self._settle([number], true)
+            self._settle([-number], rows ^ true)
+        else:
+            self.facts[number], self.facts[-number] = true, rows ^ true
 
     def _read_numbers(self, name: str, field: Quantity) -> None:
         """Each comparison once for the column, however many different numbers it has."""
@@ -322,20 +337,3 @@ def amount_columns(codes: np.ndarray, ranges: Sequence[Range | None]) -> list[Am
     return [
         AmountColumn(unit, known, cache(lambda: Rationals.of([*(e.low if e else 0 for e in values), 0]).take(codes)))
     ]
-
-
-def _cells_of(cells: Thresholds, floats: np.ndarray, values: Callable[[], Rationals]) -> np.ndarray:
-    """Rounding keeps order, so only a number that rounds to a threshold needs a closer look."""
-    rounded = np.array([*cells.rounded, np.nan])
-    places = np.searchsorted(rounded[:-1], floats).astype(np.int32)
-    found, ties = 2 * places, np.flatnonzero(rounded[places] == floats)
-    if len(ties):
-        tied = values().take(ties)
-        if isinstance(tied.below, int) and tied.below == 1 and cells.are_floats and abs(floats[ties]).max() < 2**53:
-            found[ties] += 1
-        elif isinstance(tied.below, int):
-            distinct, order = np.unique(tied.above, return_inverse=True)
-            found[ties] = np.array([cells.of(Fraction(each, tied.below)) for each in distinct.tolist()])[order]
-        else:
-            found[ties] = list(map(cells.of, tied.fractions()))
-    return found

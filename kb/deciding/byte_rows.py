@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..engine.compiled import clashing
 from ..logic.context import Context
 from .answer_sheet import AnswerSheet
 from .cell_values import PLAIN
@@ -31,7 +30,7 @@ def answers_at_once(form: AnswerSheet, rows: Sequence[Mapping[str, Any]]) -> lis
         for fact in instance.facts(Context(form.completed(form.stated(name, value)))):
             facts[fact] |= where
     *found, clash = form.policy.compiled.for_rows(facts, everywhere)
-    if clash or clashing(facts):
+    if clash or any(rows & facts.get(-number, 0) for number, rows in facts.items() if number > 0):
         return None
     holds, columns = dict(zip(instance.heads, found, strict=True)), []
     for outcome in form.outcomes:

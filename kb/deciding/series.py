@@ -130,7 +130,8 @@ def figures_of(outcome: ResultColumn) -> pl.Series:
 
 def exact_numbers(column: NumberColumn) -> Rationals:
     """With 0 for a gap."""
-    floats, exact = column.values.fill_null(0).to_numpy(), column.exact
+    floats, exact = column.values.to_numpy(), column.exact
+    floats = np.where(np.isnan(floats), 0, floats) if column.values.has_nulls() else floats
     # A float tells apart all decimals of up to 15 digits.
     if exact.dtype != pl.String or (exact.str.len_bytes().max() or 0) <= _FLOAT_DIGITS:  # pyright: ignore[reportOperatorIssue]
         for places in range(_FLOAT_DIGITS):

@@ -1,9 +1,7 @@
 """Ground once, answer many times: the fast path for a policy without variables."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import reduce
 from itertools import compress
-from operator import or_
 from threading import Lock
 from typing import Any, NamedTuple
 
@@ -21,11 +19,6 @@ class Routine(NamedTuple):
     """The place among the inputs of each literal that may be a fact, by its number."""
     run: Evaluator
     """Gives a value for each head, or for each rule, and last whether the facts clash."""
-
-
-def clashing(facts: Mapping[int, int]) -> int:
-    """The situations that state both a literal and its negation."""
-    return reduce(or_, (rows & facts.get(-number, 0) for number, rows in facts.items() if number > 0), 0)
 
 
 class Compiled:

@@ -14,7 +14,7 @@ from .table import cell_error, origin_of, settle
 
 DATE_ORDER = "date order"
 
-_YES_NO = pl.Series(["no", "yes"], dtype=pl.Enum(["no", "yes"]))
+_NO, _YES, _NEITHER = (pl.Series([each], dtype=pl.Enum(["no", "yes"])) for each in ("no", "yes", None))
 _PADDING = " \t\r\n\u00a0\u2007\u2009\u202f\u3000\u200b\ufeff"
 _CLOCK = re.compile(r"(\d\d?)(?:[:.](\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?)?\s*(?:([ap])\.?m\.?)?")
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
@@ -98,7 +98,7 @@ def truths(frame: pl.DataFrame, column: str) -> pl.Series:
 
 def yes_no(answers: pl.Series) -> pl.Series:
     """Booleans as a column of yes, no and empty, in the form that is quickest to make and to write."""
-    return _YES_NO.gather(answers.cast(pl.UInt32)).alias(answers.name)
+    return _YES.zip_with(answers, _NO).zip_with(answers.alias("").is_not_null(), _NEITHER).alias(answers.name)
 
 
 def clock_times(frame: pl.DataFrame, column: str) -> pl.Series:

@@ -89,7 +89,9 @@ def numbers(frame: pl.DataFrame, column: str) -> NumberColumn:
 
 def _stored(frame: pl.DataFrame, column: str) -> NumberColumn:
     cells = frame.get_column(column).alias("")
-    if not cells.dtype.is_integer() and cells.dtype != pl.Float64:
+    if cells.dtype.is_integer():
+        return NumberColumn(cells.cast(pl.Float64).alias(column), None, cells)
+    if cells.dtype != pl.Float64:
         cells = text_of(frame, column)  # Through text, a 32-bit 0.1 stays 0.1.
     return NumberColumn(cells.cast(pl.Float64).fill_nan(None).alias(column), None, cells)
 

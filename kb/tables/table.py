@@ -148,6 +148,8 @@ def rows_of(frame: pl.DataFrame, rows: slice | pl.Series) -> Batch:
 
 def filled_rows(frame: pl.DataFrame) -> pl.Series:
     """Whether each row has a cell that is not empty."""
+    if (full := next((each for each in frame if not each.has_nulls()), None)) is not None:
+        return full.alias("").is_not_null()
     return frame.select(pl.any_horizontal(pl.all().is_not_null())).to_series()
 
 
