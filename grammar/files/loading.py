@@ -11,7 +11,10 @@ from ...kb.policy import Policy
 from ...kb.support.collector import collection_paused
 from .. import prudens
 
-_WORDS_IN_A_ROW = re.compile(r"[\w'’][ \t]+[\w$€£]|[^\W\d]\s*[.!](\s|$)|\w-[a-z]\w*\s*(;|$)")
+# Each starts at a rare character, so that many literals are passed over quickly.
+_WORDS_IN_A_ROW = re.compile(r"[ \t](?<=[\w'’].)[ \t]*[\w$€£]")
+_HYPHENATED = re.compile(r"-(?<=\w-)[a-z]\w*\s*(;|$)")
+_FULL_STOP = re.compile(r"[^\W\d]\s*[.!](\s|$)")
 
 
 @collection_paused()
@@ -41,8 +44,13 @@ def load_policy(path: StrPath, bind: prudens.Bindings | None = None, beside: Str
 @collection_paused()
 def parse_context(text: str, file: str | None = None) -> Context:
     """Read facts, as literals (`call; -busy`) or in English ("My boss is calling. It is 3 pm.")."""
-    if not _WORDS_IN_A_ROW.search(prudens.COMMENT.sub("", text)):
+    if not _is_english(prudens.COMMENT.sub("", text)):
         return prudens.read_context(text, file)
     from .situation import read_context
 
     return read_context(text, file)
+
+
+def _is_english(text: str) -> bool:
+    has_stop = "." in text or "!" in text
+    return bool(_WORDS_IN_A_ROW.search(text) or _HYPHENATED.search(text) or (has_stop and _FULL_STOP.search(text)))

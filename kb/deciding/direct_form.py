@@ -70,6 +70,12 @@ class DirectForm:
         self._own_columns = {
             subject: name for name in self._operands if (subject := subject_of(form.fields[name])) not in given.known
         }
+        self._bare = {
+            subject: name
+            for subject, name in self._own_columns.items()
+            if name in numeric and form.fields[name].units == ("",)  # pyright: ignore[reportAttributeAccessIssue]
+        }
+        """The operands whose whole numbers are read as they stand."""
         self._outcomes = {each.quantity: each for each in form.outcomes}
         self.fits &= not self._values or self._values_come_last(given)
 
@@ -123,6 +129,8 @@ class DirectForm:
         def read(quantity: Term) -> Interval:
             if quantity in known:
                 ranges = [known[quantity]]
+            elif quantity in self._bare and type(number := values[self._bare[quantity]]) is int:
+                return Interval(number, number)
             elif name := self._own_columns.get(quantity):
                 ranges = [each.range for each in form.stated(name, values[name]) if each.quantities == (quantity,)]
             else:

@@ -79,13 +79,15 @@ class DecisionList(Numbering):
         doubtful = self._awaited.union(self._unsettled)
         self._entries: list[_Entry] = [
             (needs, head, exceptions, not (abs(head) in tied or place in doubtful or rule.force), place)
-            for place, (rule, head, needs, exceptions, _) in enumerate(drafts)
+            for place, (rule, head, needs, exceptions, _, _) in enumerate(drafts)
         ]
-        uses = defaultdict(list)
+        uses, excepting = defaultdict(list), defaultdict(list)
         for place, draft in enumerate(drafts):
             for literal in draft.indexed:
                 uses[literal].append(place)
-        self.index = RuleIndex(uses, len(drafts))
+            for literal in draft.indexed_exceptions:
+                excepting[literal].append(place)
+        self.index = RuleIndex(uses, len(drafts), excepting)
         self._every, self._waiting = (1 << len(drafts)) - 1, rule_set(self._awaited, len(drafts))
         self._note_runs()
 
@@ -137,13 +139,13 @@ class DecisionList(Numbering):
             if not is_plain:
                 if not self._weigh(self._entries[place], found, taken):
                     return None
-            elif needs <= held and -head not in held:
-                for each in exceptions:
-                    if each <= held:
-                        break
-                else:
-                    held.add(head)
-                    winners[head] = place
+            elif (
+                (not needs or needs <= held)
+                and -head not in held
+                and not (exceptions and any(map(held.issuperset, exceptions)))
+            ):
+                held.add(head)
+                winners[head] = place
         return found
 
     def _accepted(self, found: Pass) -> list[Rule]:
@@ -202,7 +204,9 @@ class DecisionList(Numbering):
         """Conditions with their subjects. So far, just the heads and the literals in conflicts have numbers."""
         contested = set(map(_subject, self.atoms))
         subjects, uses = {}, Counter[Subject]()
-        for literal, count in Counter(chain.from_iterable(rule.body for rule in rules)).items():
+        counts = Counter(chain.from_iterable(rule.body for rule in rules))
+        counts.update(each[0] for rule in rules for each in rule.exceptions if len(each) == 1 and each[0].test is None)
+        for literal, count in counts.items():
             if literal.predicate != DIFFERENCE and (subject := _subject(literal)) not in contested:
                 subjects[literal] = subject
                 uses[subject] += count
@@ -215,8 +219,13 @@ class DecisionList(Numbering):
             subject = indexed.get(literal) if indexed else None
             if subject is None or own.setdefault(subject, literal) is not literal:
                 needs.append(self.number(literal))
-        exceptions = tuple([frozenset(map(self.number, each)) for each in rule.exceptions])
-        return _Draft(rule, head, frozenset(needs), exceptions, own.values())
+        exceptions, switches = [], []
+        for each in rule.exceptions:
+            if len(each) == 1 and each[0].test is None and each[0] in indexed:
+                switches.append(each[0])
+            else:
+                exceptions.append(frozenset(map(self.number, each)))
+        return _Draft(rule, head, frozenset(needs), tuple(exceptions), own.values(), switches)
 
     def _ordered(self, drafts: list["_Draft"]) -> list["_Draft"]:
         """Atoms that conflict, or that rest on each other, share a stretch of the list, strongest rule first."""
@@ -288,12 +297,13 @@ class _Draft(NamedTuple):
     needs: Numbers
     exceptions: tuple[Numbers, ...]
     indexed: Iterable[Literal]
+    indexed_exceptions: Iterable[Literal]
 
     def conditions(self) -> Numbers:
         return self.needs.union(*self.exceptions) if self.exceptions else self.needs
 
     def is_link(self) -> bool:
-        return len(self.rule.body) == 1 and self.rule.body[0].predicate == MET and not self.exceptions
+        return len(self.rule.body) == 1 and self.rule.body[0].predicate == MET and not self.rule.exceptions
 
 
 def _subject(literal: Literal) -> Subject:

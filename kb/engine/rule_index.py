@@ -20,7 +20,7 @@ _FEW_RULES = 4096
 
 class Sifted(NamedTuple):
     failed: int = 0
-    """The rules with a condition that is false, or with a yes-or-no condition that is not stated."""
+    """The rules with a false condition, a yes-or-no condition that is not stated, or an exception that holds."""
     undecided: int = 0
     """The rules with a comparison that lacks its value."""
 
@@ -33,16 +33,25 @@ def rule_set(places: Iterable[int], size: int) -> int:
 
 
 class RuleIndex:
-    def __init__(self, uses: Mapping[Literal, Sequence[int]], size: int) -> None:
-        """`uses` has the places of the rules with each condition. No rule has two on one quantity."""
+    def __init__(
+        self, uses: Mapping[Literal, Sequence[int]], size: int, exceptions: Mapping[Literal, Sequence[int]] = {}
+    ) -> None:
+        """`uses` has the places of the rules with each condition. No rule has two on one quantity.
+
+        `exceptions` has those of the rules that a yes-or-no literal switches off.
+        """
         self._size = size
-        self._atoms: dict[Subject, dict[bool, int]] = defaultdict(lambda: {True: 0, False: 0})
+        self._atoms: dict[Subject, dict[bool | None, int]] = defaultdict(lambda: {True: 0, False: 0, None: 0})
+        """The rules that fail if an atom is true, false or not stated."""
         self._tests: dict[Subject, list[tuple[Range, Sequence[int]]]] = defaultdict(list)
         for literal, places in uses.items():
             if literal.test is None:
-                self._atoms[literal.atom][literal.positive] = rule_set(places, size)
+                for truth in (not literal.positive, None):
+                    self._atoms[literal.atom][truth] |= rule_set(places, size)
             else:
                 self._tests[literal.arguments[0]].append((literal.range, places))
+        for literal, places in exceptions.items():
+            self._atoms[literal.atom][literal.positive] |= rule_set(places, size)
         self._testing = {
             quantity: rule_set(chain.from_iterable(places for _, places in tests), size)
             for quantity, tests in self._tests.items()
@@ -55,11 +64,8 @@ class RuleIndex:
         failed = undecided = 0
         for subject in subjects:
             if isinstance(subject, Literal):
-                needing = self._atoms[subject]
-                if subject in context.literals:
-                    failed |= needing[False]
-                else:
-                    failed |= needing[True] if -subject in context.literals else needing[True] | needing[False]
+                truth = True if subject in context.literals else False if -subject in context.literals else None
+                failed |= self._atoms[subject][truth]
                 continue
             left = self._testing[subject]
             for known in context.known.get(subject, ()):
