@@ -8,7 +8,7 @@ from ..deadline import check_time
 from ..errors import Contradiction
 from ..logic.context import Context
 from ..logic.expressions import valued
-from ..logic.rules import Conflict, Force, Literal, Rule, Term, are_ground, variables
+from ..logic.rules import Conflict, Force, Literal, Rule, Term, variables
 from ..support.collector import collection_paused
 from .conflicts import declared_conflicts
 from .debate import Debate
@@ -132,7 +132,7 @@ class Theory:
 
     @cached_property
     def is_ground(self) -> bool:
-        return are_ground(self.rules)
+        return all(rule.is_ground for rule in self.rules)
 
     @cached_property
     @collection_paused()

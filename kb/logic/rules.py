@@ -1,6 +1,6 @@
 """Literals, rules and conflicts (Machine Coaching, section 4), with variables, quantities and exceptions."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
 from fractions import Fraction
 from functools import cache
@@ -144,27 +144,10 @@ def conditions_of(rules: Iterable[Rule]) -> list[Literal]:
     return list(dict.fromkeys(chain.from_iterable([part for rule in rules for part in (rule.body, *rule.exceptions)])))
 
 
-def literals_in(rules: Iterable[Rule]) -> list[Literal]:
-    """Each once, in their order."""
-    found: list[Literal] = []
-    for _, body, head, _, exceptions, _, _ in rules:
-        found += body
-        found.append(head)
-        for each in exceptions:
-            found += each
-    return list(dict.fromkeys(found))
-
-
-def are_ground(rules: Sequence[Rule]) -> bool:
-    if not all(rule.is_ground for rule in rules[:1]) or any(rule.guards for rule in rules):
-        return False
-    return not variables(chain.from_iterable({each.arguments for each in literals_in(rules)}))
-
-
 def forms_of(rules: Iterable[Rule]) -> list[Literal]:
     """Their literals, with just one of the comparisons that differ only in their figures. A table has thousands."""
     found: dict[object, Literal] = {}
-    for each in literals_in(rules):
+    for each in chain.from_iterable(map(Rule.literals, rules)):
         found.setdefault((each.arguments, each.test.unit) if each.test else each, each)
     return list(found.values())
 
