@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from ..deadline import OutOfTime, time_limit
+from ..deadline import OutOfTime, check_time, time_limit
 from ..engine.debate import Debate
 from ..errors import Contradiction
 from ..logic.expressions import INTERNAL, Operator, operator_of, valued
@@ -136,6 +136,7 @@ def _affected(universe: Universe) -> set[object] | None:
     named = {name for pair in old.priorities.stated for name in pair}
 
     def content(rule: Rule) -> Rule:
+        check_time()
         return rule._replace(name=rule.name if rule.name in named else "", rank=None)
 
     counts = [Counter(map(content, policy.rules)) for policy in (old, new)]

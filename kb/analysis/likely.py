@@ -60,6 +60,8 @@ class LikelySituations:
                 self.facts[quantity] = [measure(quantity, each) for each in samples(unit)]
         self.facts.pop(MONTH, None)  # Not every month has every day.
         self._variables = [each for each, facts in self.facts.items() if facts]
+        self._variable_of = {fact: variable for variable, facts in self.facts.items() for fact in facts}
+        self._telling: dict[Literal, list[list[Literal]]] = defaultdict(list)
         self._ways: dict[Literal, list[tuple[Literal | Term, int, int]]] = defaultdict(list)
         for variable in (each for each in self._variables if each in space.variables):
             for first, last, literal in space.stretches(variable):
@@ -74,11 +76,18 @@ class LikelySituations:
             others += self._random.sample(self._variables, min(len(self._variables), _MOST_OTHERS))
         chosen = {each: self._random.choice(self.facts[each]) for each in others if each in self.facts}
         rule = self._random.choice(rules)
+        # What let one rule decide, such as meeting an "only if", is likely to let the others for its conclusion.
+        if attempt > 2 and attempt % 3 != 2 and (telling := self._telling.get(rule.head)):
+            chosen.update((self._variable_of[each], each) for each in self._random.choice(telling))
         # A rule that repeats another's conclusion may matter just because it also beats a rival.
         if attempt and (rivals := self._instance.concluding(-rule.head)) and self._random.random() < 0.7:
             chosen.update(self._picks(self._random.choice(rivals), _DEPTH))
         chosen.update(self._picks(rule, _DEPTH))
         return list(chosen.values())
+
+    def note_telling(self, head: Literal, facts: list[Literal]) -> None:
+        """In these facts, which `meeting` gave, some rule for the head made a difference."""
+        self._telling[head].append(facts)
 
     def _picks(self, rule: Rule, depth: int) -> Iterator[tuple[Literal | Term, Literal]]:
         for literal in rule.body:

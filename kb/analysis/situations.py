@@ -127,8 +127,8 @@ class SituationSpace:
         """
         rising: dict[tuple[Term, str], list[list[tuple[int, Range]]]] = defaultdict(list)
         for place, option in enumerate(self.variables[variable]):
-            for each in (option.fact, *self.implied(option.fact)):
-                if each.test is None or each.range.point is None or each.range.unit == TEXT:
+            for each in dict.fromkeys((option.fact, *self.implied(option.fact))):
+                if each.test is None or each.range.point is None:
                     yield from ((place, place, literal) for literal in self._settled_directly(each))
                     continue
                 runs = rising[each.arguments[0], each.range.unit]

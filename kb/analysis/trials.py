@@ -39,13 +39,14 @@ def shown_by_trials(
         changed = {*one.verdicts.holds} ^ {*other.verdicts.holds}
         return not compared.isdisjoint(changed) or any(is_other_value(one.value(q), other.value(q)) for q in asked)
 
-    def run(facts: list[Literal], name: str) -> None:
+    def run(facts: list[Literal], name: str, head: Literal) -> None:
         before = tried(universe, 0, facts)
         winning = {(rule.name, rule.rank) for rule in before.verdicts.accepted()}
         shown.winning.update(winning)
         is_open = name not in shown.needed and any(each == name for each, _ in winning)
         if is_open and differ(before, tried(universe, 0, [*facts, switches[name]], without=name)):
             shown.needed.add(name)
+            situations.note_telling(head, facts)
 
     situations, cases = LikelySituations(terrain), defaultdict[CaseKey, list[Rule]](list)
     for rule in (each for each in terrain.instances[0].rules if each.name):
@@ -54,5 +55,5 @@ def shown_by_trials(
         for (name, rank), rules in cases.items():
             if (name, rank) not in shown.winning or name not in shown.needed:
                 with suppress(Contradiction):
-                    run(situations.meeting(rules, attempt), name)
+                    run(situations.meeting(rules, attempt), name, rules[0].head)
     return shown

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from ..deadline import check_time
 from ..logic.expressions import MEMBER, TOTALS, operator_of, valued
 from ..logic.rules import Compound, Literal, Rule
 from ..policy import Policy
@@ -28,6 +29,7 @@ def influenced(policies: Iterable[Policy], heads: Iterable[Literal]) -> set[obje
     reaching: dict[object, set[object]] = defaultdict(set)
     for policy in policies:
         for rule in policy.rules:
+            check_time()
             for key in premises(rule):
                 reaching[key].update(keys(rule.head))
         for left, right in policy.instance.sides if policy.conflicts else ():

@@ -16,7 +16,7 @@ from ..errors import LimitExceeded
 from ..logic.context import Context
 from ..logic.expressions import INTERNAL, MEMBER, Operator, valued
 from ..logic.matching import match, may_unify, signature, substituted
-from ..logic.predicates import AMOUNT, KNOWN, OTHER, Owned, Predicate, Timed, kind_named
+from ..logic.predicates import AMOUNT, IS, KNOWN, OTHER, Owned, Predicate, Timed, kind_named
 from ..logic.ranges import Range
 from ..logic.rules import (
     ARITHMETIC,
@@ -42,6 +42,7 @@ INDIVIDUALS = 2
 MAX_ATOMS = 50_000
 _FEW_MATCHES = 5_000
 """Past this many ways to match the rules, a variable of one kind is not tried as the examples of the others."""
+_FEW_RECURSIVE_MATCHES = 1_000
 
 _NAMING = Owned, Predicate, Timed, Operator
 """The functors that name a quantity or a thing through another. Others compute, or build terms without end."""
@@ -248,11 +249,15 @@ class Universe:
         domains = _domains(rules, facts, self.individuals or [])
         if _matches(domains) > _FEW_MATCHES * len(self.versions):
             self._keep_kinds_apart(rules, domains, named.union(*(subterms(each.arguments) for each in stated)))
+        closed = self._closed_relations(rules, _matches(domains) // len(self.versions))
+        self.exact &= not closed
         seeds: dict[Literal, None] = dict.fromkeys(each for each in facts if not variables(each.arguments))
         for index, rule in enumerate(rules):
             check_time()
             for literal in (each for part in (rule.body, *rule.exceptions) for each in part):
                 free = list(dict.fromkeys(variables(literal.arguments)))
+                if len(free) > 1 and literal.predicate in closed:
+                    continue
                 if len(seeds) + prod(len(domains[index, each]) for each in free) > MAX_ATOMS:
                     raise LimitExceeded(
                         f"These rules speak of over {MAX_ATOMS:,} possible facts.", "Search with fewer individuals."
@@ -268,6 +273,15 @@ class Universe:
         known = (each for each in seeds if each.predicate in (KNOWN, OTHER) and each.positive)
         always = [*self._always, *(each for each in known if len({*each.arguments}) == len(each.arguments))]
         self.versions = [Grounding(policy, Context([*given, *always])) for policy, given in self.versions]
+
+    def _closed_relations(self, rules: list[Rule], matches: int) -> set[str]:
+        """Where the file relates too many things to try every pair, only its own pairs are, and what follows."""
+        conditions = [(each, rule) for rule in rules for each in rule.body if len({*variables(each.arguments)}) > 1]
+        recorded = {each.predicate for each, _ in conditions} & {each.predicate for each in self.wording.standing}
+        is_recursive = any(each.predicate == rule.head.predicate for each, rule in conditions)
+        if not recorded - {IS} or matches <= (_FEW_RECURSIVE_MATCHES if is_recursive else MAX_ATOMS):
+            return set()
+        return (recorded | {rule.head.predicate for rule in rules if rule.name}) - {IS}
 
     def _keep_kinds_apart(self, rules: list[Rule], domains: _Domains, named: set[Term]) -> None:
         """Every pair of kinds in every rule is too many. An unnamed individual can still be of several kinds."""

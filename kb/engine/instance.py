@@ -8,6 +8,7 @@ from itertools import chain
 
 import clingo
 
+from ..deadline import check_time
 from ..errors import LimitExceeded
 from ..logic.context import Context
 from ..logic.rules import Conflict, Force, Literal, Rule
@@ -21,6 +22,7 @@ from .standing import Standing, Verdicts
 
 MAX_CYCLE_SIZE = 3_000_000
 """Summed over the cycles: the contested literals on a cycle times its rules."""
+_LINES_PER_LOOK = 10_000
 
 # The first answer set is then minimal in the shown atoms.
 _MINIMAL = ("--heuristic=Domain", "--dom-mod=5,16")
@@ -42,6 +44,7 @@ class Instance(Numbering):
         """The conclusions, and then the comparisons that they settle."""
         self.priorities = priorities
         self._bodies = [[self.number(literal) for literal in rule.body] for rule in self.rules]
+        check_time()
         self._heads = [self.number(rule.head) for rule in self.rules]
         self._exceptions = [[[*map(self.number, each)] for each in rule.exceptions] for rule in self.rules]
         self.rules_for: dict[int, list[int]] = defaultdict(list)
@@ -99,7 +102,11 @@ class Instance(Numbering):
                 f"Break it up: its contested conclusions times its rules may be at most {MAX_CYCLE_SIZE:,}.",
             )
         solver = control("semantics", options=options)
-        solver.add(self._program + extra)
+        lines = self._program
+        for start in range(0, len(lines), _LINES_PER_LOOK):
+            check_time()
+            solver.add("".join(lines[start : start + _LINES_PER_LOOK]))
+        solver.add(extra)
         return solver
 
     def verdicts(self, context: Context) -> Verdicts:
@@ -155,7 +162,7 @@ class Instance(Numbering):
         return [(set(heads), [i for head in heads for i in self.rules_for[head]]) for heads in found]
 
     @cached_property
-    def _program(self) -> str:
+    def _program(self) -> list[str]:
         conjunctions: dict[tuple[int, int], int] = {}
 
         def conjunction(numbers: Iterable[int]) -> int:
@@ -167,6 +174,8 @@ class Instance(Numbering):
 
         lines = list(self._conflict_facts())
         for index, rule in enumerate(self.rules):
+            if index % _LINES_PER_LOOK == 0:
+                check_time()
             lines.append(f"rule({index},{conjunction(self._bodies[index])},{self._heads[index]}).")
             lines += [f"exception({index},{conjunction(each)})." for each in self._exceptions[index]]
             if rule.force:
@@ -177,7 +186,7 @@ class Instance(Numbering):
             lines += [f"cycle({head},{index})." for head in heads]
             lines += [f"loop({i},{conjunction(each for each in self._bodies[i] if each in heads)})." for i in rules]
         lines += [f"conjunct({whole},{number},{rest})." for (number, rest), whole in conjunctions.items()]
-        return "".join(lines)
+        return lines
 
     def _conflict_facts(self) -> Iterator[str]:
         for index, (side, _) in enumerate(self._directed_sides()):

@@ -9,18 +9,21 @@ from .units import CLOCK, DATE, MOMENT, TEXT
 
 
 class Context:
-    __slots__ = ("known", "literals")
+    __slots__ = ("_differences", "known", "literals")
 
     def __init__(self, literals: Iterable[Literal] = ()) -> None:
         self.literals = dict.fromkeys(literals).keys()
         """The facts, as a set that keeps their order."""
         self.known: dict[Term, list[Range]] = {}
         """What the facts together say of each quantity: one range for each dimension."""
+        self._differences: list[Literal] = []
         for literal in self.literals:
             if not literal.positive and -literal in self.literals:
                 raise _contradiction(f"The facts {-literal} and {literal} contradict each other.", literal)
             if literal.predicate == MEASURE:
                 self._narrow(literal)
+            elif literal.predicate == DIFFERENCE:
+                self._differences.append(literal)
 
     def __iter__(self) -> Iterator[Literal]:
         return iter(self.literals)
@@ -55,8 +58,8 @@ class Context:
         for one, other in pairs:
             if scale in (None, one.unit):
                 yield _compared(literal, one, other)
-        for fact in self.literals:
-            if fact.predicate == DIFFERENCE and fact.arguments == literal.arguments:
+        for fact in self._differences:
+            if fact.arguments == literal.arguments:
                 yield fact.range.decides(literal.range)
 
     def _narrow(self, literal: Literal) -> None:
