@@ -13,8 +13,8 @@ from ...grammar.write.phrasing import listed, sentence
 from ...grammar.write.writer import write_condition, write_facts
 from ...kb.engine.debate import Fate
 from ...kb.logic.expressions import INTERNAL, MET, leaves
-from ...kb.logic.predicates import MAY, SOMEONE, YOU, mode_of, opposite
-from ...kb.logic.rules import Force, Literal, Rule, Variable, subterms, variables
+from ...kb.logic.predicates import IS, MAY, SOMEONE, YOU, mode_of, opposite
+from ...kb.logic.rules import Force, Literal, Rule, Term, Variable, subterms, variables
 from ...kb.support.collector import collection_paused
 from ..replies.argument_graph import Graph
 from ..replies.explanations import MAX_RULES, Explainer
@@ -48,6 +48,8 @@ def ask(turn: Turn, question: Question) -> Reply:
     if question.quantity is not None:
         found = valuing.answer(inquiry, Figures(explainer(inquiry)))
         text, answer = found.text, None
+    elif role := _role_with_one_holder(turn, question):
+        return ask(turn, replace(question, yes=(), no=(), asked=None, quantity=role))
     elif question.asked is not None:
         text, answer = _which(inquiry), None
     else:
@@ -66,6 +68,14 @@ def ask(turn: Turn, question: Question) -> Reply:
     else:
         turn.decided()
     return replace(found, text=text, answer=answer)
+
+
+def _role_with_one_holder(turn: Turn, question: Question) -> Term | None:
+    """ "Who is the reviewer?" asks for a value where the rules choose among names."""
+    match question.yes:
+        case ((Literal(name, (holder, role)),),) if name == IS and holder == question.asked:
+            return role if any(noun == role for noun, _ in turn.document.wording.categories) else None
+    return None
 
 
 def answer_words(inquiry: Inquiry) -> str:

@@ -83,7 +83,9 @@ def _is_talk(turn: Turn, advice: Advice, text: str) -> bool:
     topics = content_words(text) - {name.verb}
     if not topics.isdisjoint(words("words about the dialogue")) and head.arguments[0] in (YOU, ME, US):
         return True
-    if text.lower().startswith(tuple(words("sayings"))) or (said[-1].key != "you" and YOU in head.arguments[1:]):
+    if text.lower().startswith(tuple(words("sayings"))) or (
+        said[-1].key != "you" and YOU in head.arguments[1:] and head.arguments[0] in (ME, US, YOU)
+    ):
         return True
     if head.arguments[0] != YOU or any(
         each.key in ("always", "you", "we", "should", "must", "may") for each in said[:2]

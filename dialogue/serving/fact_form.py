@@ -228,7 +228,7 @@ def _literal(field: Field, value: str, document: Document) -> Literal:
 
 def _spelling(typed: str, usage: Usage) -> Usage:
     """A value that the rules do not name keeps its capitals, and unless it is one plain word goes in quotes."""
-    key = f"value {spellings(typed)[0]}"
+    key = Note.VALUE.of(spellings(typed)[0])
     return {} if key in usage or '"' in typed else {key: typed if typed.isalpha() else f'"{typed}"'}
 
 

@@ -264,13 +264,15 @@ class EnglishWording(Wording):
     def _usual_values(self, rules: Sequence[Rule]) -> set[tuple[str, str]]:
         """After "the ink is usually black", "the ink is silver" gives it another value."""
         heads = {(rule.head, (rule.rank or 0) < 0) for rule in rules if len(rule.head.arguments) == 1}
+        nouns = {noun for noun, _ in self.categories}
         named = [
             (noun_of(head.arguments[0]), value, is_default)
             for head, is_default in heads
             if head.positive and (value := kind_named(head)) and noun_of(head.arguments[0])
-            if not self.is_kind(head) and (entry(value).is_noun or not entry(value).known or value.endswith("ing"))
+            if not self.is_kind(head) and value not in words("said of a value")
+            if _names_a_value(value) or noun_of(head.arguments[0]) in nouns
         ]
-        usual = {noun for noun, _, is_default in named if is_default} | {noun for noun, _ in self.categories}
+        usual = {noun for noun, _, is_default in named if is_default} | nouns
         return {(noun, value) for noun, value, _ in named if noun in usual}
 
     def supposed(self, literal: Literal) -> Literal:
@@ -457,6 +459,10 @@ class _Prepared(Theory):
 
     def implied(self, fact: Literal) -> Collection[Literal]:
         return tuple(self._wording.implied(fact))
+
+
+def _names_a_value(word: str) -> bool:
+    return entry(word).is_noun or not entry(word).known or word.endswith("ing")
 
 
 def _is_count(quantity: Term) -> bool:

@@ -18,12 +18,13 @@ from ..lexicon.entries import words
 from ..lexicon.tokens import read_words, sentences, tidy
 from ..meaning.meanings import Advice, Facts, Hints, Meaning, OneOf, advice_of, joined_advice
 from ..meaning.openings import without_label, without_opening
-from ..meaning.reader import literals_of, read_sentence
+from ..meaning.reader import Ambiguous, literals_of, read_sentence
 from ..meaning.requests import Request, corrected_requests, read_request, rule_number
 from ..meaning.scope import Use
 from ..meaning.synonyms import Synonym
 from ..meaning.usage import Usage
 from ..parse.role_table import can_be
+from ..parse.strain import SHORT
 from ..prudens import read_condition
 from ..write.phrasing import sentence
 from ..write.writer import paraphrase, signature, write_advice
@@ -203,8 +204,17 @@ def is_sure(advice: Advice, typed: str) -> bool:
     keys = [word.key for word in read_words(typed.rstrip(".!"))]
     is_plain = any(can_be(key, "CONNECTIVE") for key in keys) and len(keys) <= _LONG
     if is_plain or words("prepositions").isdisjoint(keys):
-        return True
+        return len(keys) <= SHORT or _is_english(write_advice(advice))
     return any(_reads_back(write_advice(advice, careful=each), advice) for each in (False, True))
+
+
+def _is_english(text: str) -> bool:
+    try:
+        return not read_advice(text).is_guess
+    except Ambiguous:
+        return True
+    except AdviseeError:
+        return False
 
 
 def _reads_back(text: str, advice: Advice) -> bool:

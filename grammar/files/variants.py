@@ -44,6 +44,10 @@ def for_holders(rule: Rule, holders: Mapping[Term, list[Term]]) -> Iterator[Rule
     general = [each for each in terms if owned_noun(each) and owned_noun(each) in held and variables([each])]
     for chosen in product(*choices):
         named = rule.rewritten(partial(renamed_in, names=dict(zip(roles, chosen, strict=True)))) if roles else rule
+        reached = {term for each in named.literals() for term in subterms(each.arguments)} if roles else set()
+        if any(each in holders and each not in terms for each in reached):  # The winner's coach is now Ivo's coach.
+            yield from for_holders(named, {role: found for role, found in holders.items() if role not in roles})
+            continue
         yield named
         for size in range(1, len(general) + 1):
             holding: dict[Term, Term] = {

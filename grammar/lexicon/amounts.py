@@ -18,7 +18,7 @@ from ...kb.logic.units import (
     joined_unit,
     unit_factors,
 )
-from .entries import base_adjective, pluralised
+from .entries import base_adjective, entry, pluralised
 from .unit_names import CASED, CASED_UNIT, SIGN_OF, SIGNS, SPELLINGS, UNITS
 
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
@@ -34,13 +34,14 @@ _DENOMINATORS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
 SHARE, TIMES, TIME = "share", "times", "time"
 """The dimensions of "half", of "twice" and of "later than"."""
 
+_LONGEST_SYMBOL = 3
+"""An unknown unit as short as "dBA" has no plural."""
 _RELATIONS = {
     ">": "more than|more then|greater than|higher than|over|above|in excess of|exceeding|beyond|>",
     "<": "less than|less then|fewer than|lower than|under|below|short of|shy of|<",
-    ">=": "at least|at the very least|a minimum of|"
-    "at or above|at or over|on or above|as high as|as much as|upwards of|>=|≥",
+    ">=": "at least|at the very least|a minimum of|at or above|at or over|on or above|as high as|upwards of|>=|≥",
     "<=": "at most|at the most|up to|up to and including|a maximum of|within|"
-    "at or below|at or under|on or below|as low as|as little as|<=|≤",
+    "at or below|at or under|on or below|as low as|<=|≤",
     "=": "exactly|equal to|the same as|==|=",
     "!=": "!=|≠",
 }
@@ -359,7 +360,8 @@ def write_unit(unit: str, plural: bool = True) -> str:
     above, below = unit_factors(unit)
     if not below and len(above) < 2:
         noun = unit.removeprefix(COUNT)
-        return pluralised(noun) if plural and unit.startswith(COUNT) else noun
+        is_word = entry(noun.rpartition(" ")[2]).known or len(noun) > _LONGEST_SYMBOL
+        return pluralised(noun) if plural and unit.startswith(COUNT) and is_word else noun
     names = [" ".join(write_unit(each, plural) for each in above), *(write_unit(each, False) for each in below)]
     is_symbol = all(write_unit(each) == write_unit(each, False) for each in above) and above[:1] != ("percent",)
     if is_symbol and above and below == ("liter",):
@@ -408,6 +410,7 @@ def write_amount(allowed: Range, words: dict[str, str] = RELATION_WORDS) -> str:
             values[0] = _in_whole_units(start[0], allowed.unit)
         relations = [f"{relation}=" if (cut[1] == BELOW) == (relation == ">") else relation for cut, relation in ends]
         if relations == [">=", "<="]:
+            values[0] = write_number(start[0], "") if allowed.unit.startswith(COUNT) else values[0]
             spans.append(f"between {values[0]} and {values[1]}" if values[0] != values[1] else values[0])
         else:
             spans.append(

@@ -10,7 +10,7 @@ from . import dictionary
 _SECTION = re.compile(r"^\[(.+)\]$([^[]*)", re.MULTILINE)
 _PERSON_ENDING = re.compile(r"(er|or|ant|(?<!m)ent|ee|ist|ian|man|woman|person)$")
 _PREFIXED = re.compile(r"(re|un|de|pre|mis|dis|over|under|auto)([a-z]{4,})")
-_IRREGULAR_PLURALS = {"people": "person"}
+_IRREGULAR_PLURALS = {"people": "person", "leaves": "leaf"}
 
 
 @cache
@@ -42,7 +42,7 @@ class Entry(NamedTuple):
 @lru_cache(maxsize=100_000)
 def entry(word: str) -> Entry:
     """Look up a word in lower case."""
-    if not re.fullmatch(r"[a-z]{2,}(-[a-z]+)*", word) and not (word.isalpha() and len(word) > 1):
+    if not re.fullmatch(r"([a-z]{2,}|[ex](?=-))(-[a-z]+)*", word) and not (word.isalpha() and len(word) > 1):
         return Entry(False, False, False, False, False, word, False, word, frozenset())
     prefix, hyphen, last = word.rpartition("-")
     lemmas = _lemmas(word)
@@ -219,6 +219,11 @@ def is_inflected(word: str, *forms: str) -> bool:
     return entry(word).verb != word and not entry(word).forms.isdisjoint(forms)
 
 
+def is_happening(word: str) -> bool:
+    """ "Barking" is a form of its verb, and "freestanding" only an adjective."""
+    return is_inflected(word, "ing") and (entry(word).is_verb or not entry(word).is_adjective)
+
+
 def is_among(noun: str, section: str) -> bool:
     """Whether the head of a noun phrase is in one of the classes in words.txt."""
     return noun.partition(" of ")[0].partition(" per ")[0].rpartition(" ")[2] in words(section)
@@ -232,6 +237,7 @@ def is_person(noun: str) -> bool:
 
 
 def article(phrase: str) -> str:
+    phrase = phrase.lstrip("'\"")
     vowel_sound = (
         r"(?!uni(?![nmd])|us[eu]|eu|one\b|ut[ei]|ur[ia])[aeiou]|hour|honest|hono|heir|8|1[18]\b|[fhlmnrsx](-|\b)"
     )

@@ -70,11 +70,12 @@ _PERIOD_NAME = (
     r"(night(?:-?time)?|weeknight|morning|afternoon|evening|winter|summer|spring|autumn"
     r"|(?:public |bank |school )?holiday|dusk|dawn|sunset|sunrise|bedtime|lunchtime|daytime|(?<=during the )day)s?"
     r"(?=$|[^\w ]| (?:the|my|a|an|you|we|do|don't|never|always|is|if|when"
-    r"|whenever|while|unless|except|and|or|then|on|in|at|only|but|after|before|are|to|every|everyday|each|daily)\b)"
+    r"|whenever|while|unless|except|and|or|then|on|in|at|only|but|after|before|are|to|every|everyday|each|daily)\b"
+    r"| \w+ (?:the|my|an?|all|every) )"
 )
 _PERIOD = re.compile(
-    r"(?!on holiday\b)(?:(?:at|in|on|during|every|each) (?:the |a )?|(?<=day )(?=morning|afternoon|evening|night))"
-    + _PERIOD_NAME
+    r"(?!on holiday\b)(?:(?:at|in|on|during|every|each) (?:the |a )?|every(?=night)"
+    r"|(?<=day )(?=morning|afternoon|evening|night))" + _PERIOD_NAME
 )
 _LISTED_PERIOD = re.compile(_PERIOD_NAME)
 _TIME_BEFORE = re.compile(

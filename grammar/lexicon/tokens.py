@@ -35,7 +35,7 @@ _FUSED = {"im": ("i", "am"), "whoever": ("anyone", "who"), "theres": ("there", "
     "ive": ("i", "have"),
 }
 _ITS = re.compile(
-    r"its (?:(?P<small>an?|the|not|too|been|over|under|above|below|on|off|in|at|after|before)|(\w+))\b(?!-)"
+    r"its (?:(?P<small>an?|the|not|too|been|over|under|above|below|on|off|out|in|at|after|before)|(\w+))\b(?!-)"
 )
 _AFTER_A_STATE = re.compile(r"$|,| (?:up|down|out|outside|on|off|in|or|and|then)\b")
 _PERIODS = "(?:second|minute|hour|day|week|month|year)"
@@ -48,14 +48,14 @@ _CLITICS = {"m": "am", "re": "are", "ve": "have", "ll": "will", "d": "would", "s
 _LETTER = r"[\w\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e\u0591-\u05c7\u064b-\u065f]"
 _TOKEN = re.compile(
     r'(?P<quoted>"[^"]+"|(?<!\w)\'[^\']+\'(?!\w))|(?P<symbolic>`[^`]+`)'
-    rf"|(?P<word>(?:mr|mrs|ms|dr|st|prof|etc|u\.[sk])\.|(?!non-)[a-z]{{1,3}}(?:[+#]+|-)(?=$|[ ,;)])"
+    rf"|(?P<word><[a-z][\w-]*>|(?:mr|mrs|ms|dr|st|prof|etc|u\.[sk])\.|(?!non-)[a-z]{{1,3}}(?:[+#]+|-)(?=$|[ ,;)])"
     rf"|#?{_LETTER}+(?:(?:[-./@&+:]|- (?!and |or |to )(?=[a-z])|'(?!(?:s|m|re|ve|ll|d)\b)){_LETTER}+)*(?:\(s\))?)"
     r"|(?P<clitic>'(?:s|m|re|ve|ll|d)\b|(?<=s)')|(?P<mark>[(),;:&/]|[-–—]+(?= )|—)"
 )
 _MARKS = {"(": "(", ")": ")", "&": "and", "/": "divided by", "-": "-"}
 _BEFORE_A_LIST = re.compile(r" ?[:(]|$| (?:holds?|appl(?:y|ies)|(?:is|are) (?:true|met))\b")
 _MAY_START_VALUE = re.compile(
-    r"[-−$€£¥₹<>=!≥≤≠.\d]|[a-z]+er th[ae]n"
+    r"(?!<[a-z][\w-]*>)[-−$€£¥₹<>=!≥≤≠.\d]|[a-z]+er th[ae]n"
     r"|(?:a[tf]|a |an |a[bgpu]|b[ey]|d[eou]|e[afilqvx]|f[eior]|gbp|half|i?n[ io]|j[au]|l[ae]|m[aio]"
     r"|n[io]|o[cnuv]|p[ar]|quar|s[aeitu]|t[ehiouw]|u[nps]|w[ei]|sh[oy]|str|som|any|as "
     r"|zero|eur|chf|publ|holi|bank|sch|spr|daw)"
@@ -91,19 +91,22 @@ def _idioms() -> tuple[re.Pattern[str], dict[str, str]]:
     lines = Path(__file__).with_name("idioms.txt").read_text(encoding="utf-8").splitlines()
     entries = (line.split(" = ") for line in lines if not line.startswith("#"))
     keys = {phrase: key for key, phrases in entries for phrase in phrases.split(" | ")}
-    anywhere = one_of(each for each in keys if "…" not in each)
+    anywhere = one_of(each for each in keys if "…" not in each and "_" not in each)
+    ending = one_of(each.removesuffix(" _") for each in keys if each.endswith("_"))
+    following = one_of(("and", "or", "if", "when", "unless", "while", "only", *words("prepositions")))
     after_is = one_of(each.removeprefix("… ") for each in keys if each.startswith("…"))
     opening = one_of(each.removesuffix(" …") for each in keys if each.endswith("…"))
     pattern = (
         rf"(?:(?:(?<= is )|(?<= are ))(?P<after_is>{after_is})"
         rf"|(?<! of )(?<! is )(?P<opening>{opening})(?= (?:i|you|we|it|they|he|she|someone|the|my|your|an?) )"
-        rf"|{anywhere})(?:(?<!\w)|(?![\w'-]| than ))"
+        rf"|(?P<ending>{ending})(?=[.,)]| {following}\b)|{anywhere})(?:(?<!\w)|(?![\w'-]| than ))"
     )
     return re.compile(pattern), keys
 
 
 def _key_of(idiom: re.Match[str]) -> str:
-    return _idioms()[1][{"after_is": "… {}", "opening": "{} …"}.get(idiom.lastgroup or "", "{}").format(idiom[0])]
+    forms = {"after_is": "… {}", "opening": "{} …", "ending": "{} _"}
+    return _idioms()[1][forms.get(idiom.lastgroup or "", "{}").format(idiom[0])]
 
 
 @cache

@@ -10,7 +10,7 @@ from .attachment import arranged
 from .clauses import Clauses
 from .complements import about, occasion
 from .doubts import Unclear
-from .nouns import as_state
+from .nouns import as_state, is_a_kind
 from .phrases import quantifier
 from .pieces import Frame, Thing
 from .scope import Use
@@ -95,7 +95,7 @@ class Adjuncts:
             found = occasion(self.clauses, setting, frame)
         elif head.key in ("after", "before"):
             found = self.clauses.predicate(Thing(AMBIENT), Verb(None, (head,)), frame)
-        elif head.key == "for" and head.nouns and all(map(quantifier, head.nouns.items)):
+        elif head.key == "for" and head.nouns and all(map(is_a_kind, head.nouns.items)):
             found = about(self.clauses, head)
         else:
             self.parts.append(setting)
@@ -109,8 +109,15 @@ class Adjuncts:
         if head.kind is PartKind.TIME:
             return self.clauses.predicate(Thing(AMBIENT), state, frame)
         named = head.nouns.items[0].head.key if head.kind is PartKind.OBJECT and head.nouns else ""
-        is_plain = named and named not in _STAND_INS
-        thing = self.clauses.scope.excepted(is_person(entry(named).singular) if is_plain else None)
+        scope = self.clauses.scope
+        persons = [_is_of_people(each) for each in head.nouns.items] if named and head.nouns else [None]
+        person = any(persons) or persons[0]
+        thing = None if term else scope.excepted(person, bool(named))
+        # In "… if you use it for trips, except short trips" the exception is among what the condition names.
+        is_nearer = (
+            any(m.plural and not m.main and m.position != "had" for m in scope.mentions[-1:]) and entry(named).plural
+        )
+        scope.guessed = scope.guessed or (is_nearer and bool(thing) and not thing.plural)
         term = term or (thing.term if thing else ME)
         if head.kind is PartKind.PHRASE and head.nouns:
             state = self._excepted_phrase(state, head, adjunct)
@@ -173,3 +180,11 @@ def _is_event(part: Part) -> bool:
     """ "In an emergency" is during one."""
     nouns = part.nouns.items if part.kind is PartKind.PHRASE and part.key == "in" and part.nouns else ()
     return bool(nouns) and all(is_among(entry(each.head.key).singular, "events") for each in nouns)
+
+
+def _is_of_people(noun: Noun) -> bool | None:
+    """ "Those who" are people, and "those that" are things."""
+    if noun.head.key not in _STAND_INS:
+        return is_person(entry(noun.head.key).singular)
+    clauses = [each for each in noun.restrictions if not (each.is_reduced or each.owned)]
+    return {"anyone": True, "anything": False}.get(noun.head.key, clauses[0].is_about_people if clauses else None)

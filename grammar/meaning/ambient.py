@@ -1,13 +1,15 @@
 """Words that name no thing: the "it" of "it is raining", "today", "the time" and "there"."""
 
 import re
+from collections.abc import Sequence
 
 from ...kb.logic.predicates import AMBIENT, SOMEONE, YOU
 from ...kb.logic.rules import Variable
 from ...kb.logic.units import CLOCK, DATE, MOMENT
 from ..lexicon.entries import words
 from ..lexicon.tokens import Word
-from ..parse.syntax import Noun, PartKind, Predicates, Verb, first, main_verb
+from ..parse.syntax import Auxiliary, Joined, Noun, PartKind, Predicates, Verb, first, main_verb, opening
+from .doubts import Unclear
 from .modals import semi_modal
 from .phrases import key_of, lemma_of, quantifier
 from .scope import Scope, Use
@@ -42,7 +44,10 @@ def empty_subject(scope: Scope, noun: Noun, predicates: Predicates) -> str | Non
         return None
     if semi_modal(verb) and (verb.word is None or verb.role == "PASSIVE") and not scope.mentions:
         return YOU  # "It is OK to ring."
-    return AMBIENT if _is_ambient(scope, word, verb) else None
+    node = opening(predicates)
+    states = node.rest.items[1:] if type(node) is Auxiliary and isinstance(node.rest, Joined) else ()
+    others = [each.key for each in (main_verb(state).complement for state in states) if each.role == "ADJECTIVE"]
+    return AMBIENT if _is_ambient(scope, word, verb, [each.split()[-1] for each in others]) else None
 
 
 def fits_a_container(predicates: Predicates) -> bool:
@@ -51,7 +56,8 @@ def fits_a_container(predicates: Predicates) -> bool:
     return (verb.word.key if verb.word else _topic(verb)) in (*words("states of containers"), *_TEMPERATURES)
 
 
-def _is_ambient(scope: Scope, it: Word, verb: Verb) -> bool:
+def _is_ambient(scope: Scope, it: Word, verb: Verb, others: Sequence[str]) -> bool:
+    """`others` are the qualities that are listed after the first."""
     topic, said, complement = _topic(verb), scope.text[it.start :], verb.complement
     things = [
         each
@@ -61,28 +67,38 @@ def _is_ambient(scope: Scope, it: Word, verb: Verb) -> bool:
         and each.position in ("subject", "object", "valued", "made", "for")
         and not scope.usage.get(str(each.term), "").startswith('"')
     ]
-    general = any(type(each.term) is Variable and each.position == "subject" for each in things)
+    general = any(type(each.term) is Variable and each.position == "subject" and not each.acts for each in things)
+    if topic in _TEMPERATURES and scope.is_meant_by_it() and not verb.parts[1:]:
+        return False
     is_since = complement.kind is PartKind.AMOUNT and any(first(each).key == "since" for each in verb.parts[1:2])
-    if complement.kind is PartKind.DURING or is_since:
+    if any(first(each).kind is PartKind.CONTENT and first(each).key == "that" for each in verb.parts[:2]):
+        rest = scope.text[scope.words[min(first(verb.parts[-1]).own)].end + 1 :]
+        raise Unclear('I cannot use "it is … that".', "", it, scope.text[: it.start] + rest)
+    if complement.kind is PartKind.DURING or is_since or (topic in words("events") and not general):
         return True
     if complement.kind is PartKind.TIME:  # "It is Monday", but "book it if it is on Monday".
         return not (things and re.match(r"(on|at|in) (?!night|the )", complement.key))
-    if complement.key in words("words of possibility") and (not things or verb.parts[1:]):
+    is_judged = complement.key in words("words of judging") and any(first(each).verb for each in verb.parts[1:])
+    if is_judged or (complement.key in words("words of possibility") and (not things or verb.parts[1:])):
         return True
-    if re.match(r"(?i)it\S* (\w+ ){0,3}((rain|snow|hail)(ing|ed|s)?\b|(above|below) freezing)", said):
+    if re.match(r"(?i)it\S* (\w+ ){0,3}((rain|snow|hail|drizzle|sprinkle)(ing|ed|s)?\b|(above|below) freezing)", said):
         return True
     if re.match(
         r"(?i)it\S* (is )?(not )?([\w ]+ (minutes?|hours?) )?(after|before|past) (?!the |its |their )[a-z]", said
     ):
         return True
-    if topic in (*words("weather or things"), "nice") and re.match(
+    if topic in (*words("weather or things"), *words("weather"), "nice") and re.match(
         r"(?i)it\S* (\w+ ){1,4}(outside|outdoors|out)\b", said
     ):
         return True
     in_degrees = complement.kind is PartKind.AMOUNT and re.match(r"(?i)[^,]{,30}?\d ?(°|deg)", said)
     if (in_degrees and things and not general) or (topic in _TEMPERATURES and scope.has_container()):
         return scope.choose(2, it) == 0
-    if topic in words("weather") and not (general and topic in _TEMPERATURES):
+    is_quality = complement.role == "ADJECTIVE" or topic in _TEMPERATURES
+    of_weather = words("weather") | words("weather or things")
+    if things and is_quality and not of_weather.issuperset(others):  # "It is warm and waterproof."
+        return False
+    if topic in words("weather") and not (general and is_quality):
         return topic not in ("off", "outside", "fall") or not (things or scope.recent)
     if things:
         return False

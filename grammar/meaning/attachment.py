@@ -8,7 +8,7 @@ from ...kb.logic.units import is_money
 from ..lexicon.amounts import TIMES, Amount, is_duration
 from ..lexicon.entries import entry, is_person, words
 from ..lexicon.tokens import Word
-from ..parse.costs import is_how_long, is_measure, is_singular
+from ..parse.costs import is_how_long, is_measure, is_quantity, is_singular
 from ..parse.syntax import Joined, Noun, Part, PartKind, Restriction, Verb, count_in, first, objects
 from .doubts import Implausible
 from .phrases import as_part, is_definite, is_name, quantifier
@@ -35,7 +35,13 @@ def arranged(verb: str, parts: Parts, restrict: bool) -> _Parts:
         return found
 
     # The "off" of "with the lid off" is the lid's.
-    fixed = [part for earlier, part in pairwise(found) if first(earlier).key == "with"]
+    fixed = [part for earlier, part in pairwise(found) if first(earlier).key in ("with", "without")]
+    fixed += [part for earlier, part in pairwise(found) if first(earlier).inner and first(part).key == "away"]
+    for earlier, part in pairwise(map(first, found)):
+        if part.role == "PARTICLE" and part.key not in words("particles"):  # It is a preposition that lacks its noun.
+            if part is not first(found[-1]) or (earlier.role == "ADJECTIVE" and verb not in words("linking verbs")):
+                raise Implausible(part.word)
+            fixed.append(found[-1])
 
     def order(part: Part | Joined[Part]) -> int:
         head = first(part)
@@ -154,8 +160,11 @@ def _restricted(verb: str, parts: _Parts) -> _Parts:
         # "Per bag over 23 kg"
         is_each = nouns and first(found[-1]).key == "per" and first(part).kind is PartKind.AMOUNT
         phrase = (part, rest[0]) if rest and _go_together(verb, part, first(rest[0])) else (part,)
+        is_offered = bool(found) and first(found[0]).key in words("verbs of getting")  # "Eligible for a grant from …"
         if nouns and (
-            is_each or _says_which(verb, nouns.items[-1], first(part)) or _has_such(verb, nouns.items[-1], phrase)
+            is_each
+            or _says_which(verb, nouns.items[-1], first(part), is_offered)
+            or _has_such(verb, nouns.items[-1], phrase)
         ):
             found[-1] = _restricting(found[-1], Restriction(Verb(None, phrase), is_reduced=True))
             del rest[: len(phrase) - 1]
@@ -229,7 +238,7 @@ def _has_such(verb: str, noun: Noun, phrase: Parts) -> bool:
     return is_range and not is_definite(head.nouns.items[-1])
 
 
-def _says_which(verb: str, noun: Noun, part: Part) -> bool:
+def _says_which(verb: str, noun: Noun, part: Part, is_offered: bool = False) -> bool:
     how = quantifier(noun)
     if count := count_in(part):
         is_deadline = part.nouns and is_duration(entry(part.nouns.items[0].head.key).singular)
@@ -245,6 +254,8 @@ def _says_which(verb: str, noun: Noun, part: Part) -> bool:
     ):
         return False
     value = part.word.value
+    if part.key == "up to" and part.nouns and not is_quantity(part.nouns.items[0]):
+        return False
     if part.kind in (PartKind.AMOUNT, PartKind.COMPARISON, PartKind.BETWEEN):
         if part.key.startswith("within ") and verb != "be" and isinstance(value, Amount):
             return not is_duration(value.range.unit)
@@ -272,6 +283,10 @@ def _says_which(verb: str, noun: Noun, part: Part) -> bool:
         )
     if verb == "be" and part.key in ("with", "in"):
         return True
-    if how == "some" and verb in words("verbs of holding"):  # "Need a note from a doctor" is not about every note.
+    if verb == "be" and how == "some" and is_offered:
+        return False
+    if verb == "have" and part.nouns and part.nouns.items[0].head.key in ("it", "them"):  # "Has a lid on it"
+        return False
+    if how == "some" and verb in (*words("verbs of holding"), *words("verbs of getting")):  # "Get a note from a doctor"
         return False
     return part.key in ("from", "without") or (how != "some" and part.key in _TAKEN_BY)

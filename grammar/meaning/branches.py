@@ -141,10 +141,24 @@ def may_share_a_condition(opener: Branch, later: Branch) -> bool:
     return any(each.conditions for each in opener.tails) and not stands_alone
 
 
+def may_cover_only_the_last(branch: Branch) -> bool:
+    """In "leave is 20 days but may be extended if …" the first half may hold then, or always."""
+    clauses = [each for each in (branch.main.items if branch.main else ()) if type(each) is Clause]
+    lists = [each.predicates for each in clauses if isinstance(each.predicates, Joined)]
+    is_turned = any(
+        link.key == "but" and {"may", "can"} & {*auxiliaries(later)} and not negation(later)
+        for each in lists
+        for link, later in zip(each.links, each.items[1:], strict=True)
+    )
+    return is_turned and any(each.conditions for each in branch.tails)
+
+
 def is_spliced(branch: Branch) -> bool:
     """A last clause that only a comma joins on, as in "…, see the table"."""
     is_bare = not branch.otherwise and not any(each.conditions for each in (*branch.leads, *branch.tails))
-    return bool(branch.main and is_bare and branch.joint and branch.joint.role == "COMMA")
+    return bool(
+        branch.main and is_bare and branch.joint and (branch.joint.role == "COMMA" or branch.joint.key == "nor")
+    )
 
 
 def is_override(branch: Branch) -> bool:
@@ -168,7 +182,8 @@ def opens_with_pronoun(adjunct: Adjunct) -> bool:
         return False
     noun = clause.subject.items[0] if clause.subject else None
     word = noun and (noun.determiner or noun.words[0])
-    is_trait = clause.mood is Mood.TERSE and bool(main_verb(clause.predicates).word)
+    verb = main_verb(clause.predicates)
+    is_trait = clause.mood is Mood.TERSE and bool(verb.word or verb.complement.key == "in")
     return is_trait or bool(word and word.key in ("it", "they", "he", "she", "its", "their", "his", "her"))
 
 

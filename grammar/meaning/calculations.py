@@ -358,6 +358,9 @@ class Calculations:
     def _ends(self, bound: Part) -> tuple[Term, Term | None]:
         assert bound.word
         self._words |= bound.own
+        if bound.nouns and bound.nouns.items[0].head.key in ("that", "this") and self._band:  # "Anything above that"
+            self._words |= bound.nouns.items[0].own
+            return self._band[1], None
         if bound.nouns:
             ends = [self._value(each) for each in bound.nouns.items]
             value = bound.word.value

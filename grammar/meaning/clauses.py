@@ -26,7 +26,9 @@ from ..parse.syntax import (
     Restriction,
     Unit,
     Verb,
+    auxiliaries,
     first,
+    last_verb,
     main_verb,
     negation,
     objects,
@@ -50,7 +52,7 @@ from .coordination import (
     spoken,
 )
 from .doubts import Implausible, Unclear
-from .linking import as_copula, as_passive
+from .linking import as_copula, as_formula, as_passive
 from .modals import MODES, mode_in, semi_modal
 from .nouns import Nouns, is_anything, refuse_one_of_a_kind
 from .phrases import as_any, as_part, is_past, key_of, lemma_of, own_words, quantifier, singular, spelling
@@ -71,11 +73,15 @@ from .verb_forms import (
     is_place,
     keys,
     lone_noun_as_verb,
+    may_be_value,
     modified,
     names_a_role,
     under,
     without,
 )
+
+_TERSE = 12
+"""The most words in a rule of bare phrases."""
 
 
 class Clauses:
@@ -98,6 +104,12 @@ class Clauses:
             if moods - {Mood.COMMAND} or is_adjective:  # "Subject to approval, …"
                 raise Implausible(node.links[-1])
             return all_of((self._unit(each, frame) for each in node.items), node.own)
+        for link, later in zip(node.links, node.items[1:], strict=True):  # "… if you retire, but it may be less."
+            is_modal = type(later) is Clause and {"may", "can", "will"} & {*auxiliaries(later.predicates)}
+            is_trailing = frame.use is Use.CONDITION and any(each.main for each in self.scope.mentions)
+            self.scope.guessed = self.scope.guessed or bool(
+                link.key == "but" and link.after_comma and is_modal and is_trailing
+            )
         parts = [self._unit(each, frame) for each in node.items]
         if "nor" in spoken(node.links):
             return Not(AnyOf(tuple(parts), words=node.own))
@@ -207,6 +219,9 @@ class Clauses:
             return self._clause(unit, frame)
         if not frame.main:
             raise Implausible(main_verb(unit.predicates).word)
+        is_plain = not negation(unit.predicates) and last_verb(unit.predicates) is main_verb(unit.predicates)
+        if is_plain and (formula := as_formula(main_verb(unit.predicates))):
+            return self._clause(Clause(*formula), frame)
         return self.predicate(Thing(YOU), unit.predicates, frame._replace(mode=SHOULD))
 
     def _group(self, group: Group, frame: Frame) -> Node:
@@ -234,7 +249,7 @@ class Clauses:
         nouns = self._agreeing(clause, frame)
         voice = "passive" if main_verb(predicates).role == "PASSIVE" else ""
         outer = frame._replace(mode=mode_in(predicates) or frame.mode, voice=voice, gap=None)
-        slot = Slot(outer, "subject", of_container=fits_a_container(predicates))
+        slot = Slot(outer, "subject", False, None, fits_a_container(predicates), frame.gap.term if frame.gap else None)
 
         def one(noun: Noun, inner: Frame) -> Node:
             if counted := self.nouns.counted(noun):
@@ -245,6 +260,9 @@ class Clauses:
             if totals.is_counted(noun, inner):
                 return totals.how_many(self, noun, lambda term: self.predicate(Thing(term), predicates, inner))
             how = quantifier(noun)
+            is_stuff = noun.role == "NOUN" and not noun.determiner and inner.use is Use.CONDITION
+            if is_stuff and all(is_place(each, noun) for each in noun.restrictions):  # "If light in the cab fails"
+                how = quantifier(replace(noun, restrictions=()))
             if noun.owner and quantifier(noun.owner) == "no":  # "No clerk's pay may …" denies it of any clerk's.
                 how, noun = "no", replace(noun, owner=as_any(noun.owner))
             is_verb = is_participle(noun.head.key) and noun.head.key.endswith("ed") and not noun.head.capitalised
@@ -333,7 +351,7 @@ class Clauses:
                 there = Verb(None, (replace(first(part), kind=PartKind.OBJECT),))
                 absent = existence(self, there, Frame(Use.CONDITION, negated=True, words=first(part).own))
                 found = Given(Not(absent), found)
-            elif first(part).key in ("on", "for", "to") and nouns and all(map(quantifier, nouns.items)):
+            elif first(part).key in ("on", "for", "to", "of") and nouns and all(map(quantifier, nouns.items)):
                 found = Given(about(self, first(part)), found)
             else:
                 raise Implausible(first(part).word)
@@ -353,18 +371,37 @@ class Clauses:
             and not node.parts[1:]
         ):
             return self.predicate(Thing(AMBIENT), node, frame)
-        is_trait = head.kind is PartKind.WORD or head.key in ("from", "out of")
+        is_state = head.key == "in" and head.nouns and key_of(head.nouns.items[0]) in words("states of things")
+        is_trait = head.kind is PartKind.WORD or head.key in ("from", "out of") or is_state
         thing = self.scope.main_thing(object_first=True) if not frame.main and is_trait else None
+        subjects = [each for each in self.scope.mentions if each.main and each.position == "subject"]
+        is_acted_on = thing and thing.position == "object" and node.role != "ING" and not node.parts
+        if node.word and not frame.main and subjects and not is_acted_on:  # "Seals must not crack when exposed to oil."
+            cannot_act = node.role == "ING" and not (subjects[-1].acts or subjects[-1].person)
+            if cannot_act and self.scope.agentless and node.parts and first(node.parts[0]).kind is PartKind.OBJECT:
+                return self.predicate(Thing(SOMEONE), node, frame)  # "Gloves must be worn when handling acid."
+            # In "the weight of the unit, when packed" it may be either.
+            is_dangling = cannot_act and any(each.role == "BASE_BE" for each in self.scope.words)
+            is_dangling = is_dangling or (node.role == "PASSIVE" and lemma_of(node) == "request" and subjects[-1].acts)
+            self.scope.guessed = self.scope.guessed or is_dangling or len({each.term for each in subjects}) > 1
+            return self.predicate(Thing(subjects[-1].term), node, frame)
         if thing and (type(thing.term) is Variable or not thing.indefinite):  # "Escalate the ticket if urgent."
             return self.predicate(Thing(thing.term), node, frame)
         if head.kind in (PartKind.PHRASE, PartKind.TIME):
-            return self.predicate(Thing(ME if head.kind is PartKind.PHRASE else AMBIENT), node, frame)
+            if frame.concludes and len(self.scope.words) > _TERSE:
+                raise Implausible(head.word)
+            is_yours = any(each.key == "you" for each in self.scope.words[: min(head.own)]) and not frame.main
+            person = YOU if is_yours and self.scope.key_at(min(head.own) - 1) == "while" else ME
+            person = next((each.term for each in subjects if each.person and not frame.main), person)
+            return self.predicate(Thing(person if head.kind is PartKind.PHRASE else AMBIENT), node, frame)
         if node.parts[0 if node.word else 1 :] or any(each.role == "PREVERB" for each in node.adverbs):
             raise Implausible(head.word)
         noun = head.nouns.items[0] if head.nouns else Noun((head.word,) if head.word else (), "NOUN", head.own)
         # Bare names belong to terse rules. Beside full clauses, one is likelier to be a clause that was misread.
         self.scope.guessed = self.scope.guessed or (
-            len(self.scope.words) > 12 and any(each.role in ("AUXILIARY", "DETERMINER") for each in self.scope.words)
+            len(self.scope.words) > _TERSE
+            and any(each.role in ("AUXILIARY", "DETERMINER") for each in self.scope.words)
+            and noun.words[0].key != "otherwise"
         )
         if key_of(noun).startswith("#"):
             raise Implausible(noun.head)
@@ -379,9 +416,7 @@ class Clauses:
 
     def _verb(self, subject: Subject, node: Verb, frame: Frame) -> Node:
         term = subject.term if type(subject) is Thing else None
-        takes_values = (
-            term is not None and is_among(noun_of(term), "attributes with verbs as values") and not frame.mode
-        )
+        takes_values = term is not None and not frame.mode and may_be_value(noun_of(term), node, frame.concludes)
         if takes_values and (name := as_name(node)):  # "The violation is drunk driving."
             node = Verb(None, (as_part(name),), own=node.own)
         if takes_values and node.word and node.role in ("ING", "PASSIVE") and not node.parts and frame.voice != "past":
@@ -401,7 +436,7 @@ class Clauses:
             subject, node = copula
             term, frame = subject.term, frame.adding(node.own)
         verb = lemma_of(node)
-        if verb == "have" and not node.parts and frame.gap is None and node.role != "PERFECT":
+        if verb in ("have", "do") and not node.parts and frame.gap is None and node.role not in ("PERFECT", "PASSIVE"):
             raise Implausible(node.word)
         is_objectless = frame.gap is None and all(first(each).kind is PartKind.WORD for each in node.parts)
         if is_past(node) and is_objectless and verb in (*words("verbs that make a rule"), "add"):
@@ -427,8 +462,9 @@ class Clauses:
         if node.role == "PASSIVE":
             return self._passive(subject, verb, node.parts, frame)
         is_action = not (frame.mode or frame.perfect or verb == "be" or verb in words("verbs of perceiving"))
+        is_addressing = any(each.key in ("you", "your") for each in self.scope.words)  # "We will write to you."
         if (
-            term in (YOU, US)
+            (term == YOU or (term == US and not is_addressing))
             and frame.main
             and frame.use is not Use.FACT
             and (is_action or frame.mode)
@@ -498,6 +534,10 @@ class Clauses:
         if frame.mode and frame.main:
             self.scope.agentless = True
         is_ours = type(subject) is not Thing or YOU not in subterms([subject.term]) or frame.mode != MAY
-        agent = YOU if frame.mode and is_ours and subject != Thing(YOU) else SOMEONE
+        is_us = type(subject) is Thing and subject.term == YOU
+        agent = YOU if frame.mode and is_ours and not is_us else SOMEONE
         is_one = type(subject) is Thing and subject.noun and quantifier(subject.noun) == "some"
-        return by_agent(Thing(agent), frame._replace(stays_passive=frame.mode == MAY or bool(is_one) or not frame.main))
+        return by_agent(
+            Thing(agent),
+            frame._replace(stays_passive=frame.mode == MAY or is_us or bool(is_one or frame.placed) or not frame.main),
+        )

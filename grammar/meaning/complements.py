@@ -31,7 +31,7 @@ from .attachment import arranged, is_consent
 from .calculations import Calculations
 from .coordination import joined, sharing_words
 from .doubts import Implausible, InOtherWords, Unclear
-from .nouns import Nouns, refuse_one_of_a_kind
+from .nouns import Nouns, is_a_kind, refuse_one_of_a_kind
 from .phrases import as_part, is_definite, key_of, lemma_of, quantifier
 from .pieces import (
     Compared,
@@ -76,6 +76,8 @@ def occasion(reading: Reading, part: Part | Joined[Part], frame: Frame) -> Node:
     def event(noun: Noun, _: Frame) -> Node:
         if noun.number:
             raise Unclear("I keep no record of what happened in a period.", "Compare two dates instead.", noun.number)
+        is_place = part.word and part.word.text == "throughout" and not is_among(noun.head.key, "periods")
+        scope.guessed = scope.guessed or bool(is_place)
         found = reading.refer(noun, Slot(Frame(use), "during", existential=True))
         happens = Atom(Literal(EXISTS, (found.term,)), words=found.words | part.own)
         attended = Atom(Literal(predicate("be", ["in", GAP]), (ME, found.term)))
@@ -117,6 +119,9 @@ class Complements:
                 and (self.done or self.verb != "be")
             ):
                 return Given(occasion(self.reading, part, frame), self._then(frame), True, first(part).only)
+            # "During the day and at night" is not both at once.
+            are_times = first(part).kind is PartKind.TIME and any(each.key == "and" for each in part.links)
+            scope.guessed = scope.guessed or (are_times and frame.use is Use.CONDITION and self.verb != "be")
             return joined(scope, part, frame, lambda item, inner: self._then(inner, instead=[item]))
         if part.only and part.kind not in (PartKind.TIME, PartKind.DURING):
             word = scope.words[min(part.own)]
@@ -165,7 +170,8 @@ class Complements:
             value = Amount(compared(relation, 0)) if is_among(noun_of(self.subject.term), nouns) else value
         if isinstance(value, Amount) and part.key.endswith("olds"):
             raise Unclear(f'I cannot use "{word.text}" as a noun.', 'Say it like "anyone who is 5 years old".', word)
-        if part.key == "one" and self.verb != "be" and not self.done and not self.parts[1:]:
+        is_object = not self.done or (type(self.done[-1]) is Text and self.done[-1].key.startswith("to "))
+        if part.key == "one" and self.verb != "be" and is_object and not self.parts[1:]:
             raise Unclear('I cannot tell what "one" refers to.', "Name the thing.", word)
         if isinstance(value, Amount):
             return self._measure(Measured(value, "", word, part.own), frame)
@@ -220,12 +226,15 @@ class Complements:
         has_value = has_value or (self.done and type(self.done[-1]) is Offset)
         is_quantity = type(self.subject) is Thing and is_among(noun_of(self.subject.term), "quantities")
         has_value = has_value or (is_quantity and frame.main and self.verb in adjustments.VERBS)
-        if part.key == "for" and has_value and all(map(quantifier, part.nouns.items)):  # "€250 for short flights"
+        if part.key == "for" and has_value and all(map(is_a_kind, part.nouns.items)):  # "€250 for short flights"
             scope.defines = scope.defines or frame.main
             described = arranged("be", [replace(part, kind=PartKind.OBJECT), *self.parts[1:]], restrict=True)
             rest = replace(self, parts=described)
             return Given(about(self.reading, first(described[0])), rest._then(frame), True)
         noun = part.nouns.items[0]
+        if part.key == "with" and frame.concludes and frame.mode and noun.determiner and noun.determiner.key == "no":
+            lacked = replace(part.nouns, items=(replace(noun, determiner=None), *part.nouns.items[1:]))
+            return self._then(frame, instead=[replace(part, word=part.word._replace(key="without"), nouns=lacked)])
         if (
             part.key in ("on", "in", "during")
             and frame.concludes
@@ -247,6 +256,7 @@ class Complements:
             clause, taken = state  # "Never run with the door open."
             thing = self.reading.refer(replace(noun, restrictions=()), Slot(Frame(Use.CONDITION), "subject"))
             holds = self.reading.predicate(Thing(thing.term, thing.words), clause, Frame(Use.CONDITION, words=part.own))
+            holds = holds if part.key == "with" else Not(holds)
             return Given(thing.around(holds), replace(self, parts=self.parts[taken:])._then(frame), True)
         is_allowed = frame.mode == MAY and entry(noun.head.key).singular not in words("things that are spared")
         if part.key != "without" or not (
@@ -255,18 +265,21 @@ class Complements:
             return self._then(frame, preposition, instead=[Part(PartKind.OBJECT, nouns=part.nouns)])
         # "Nobody may enter without a badge" is about those who have no badge.
         is_placed = any(each.is_reduced for each in part.nouns.items[-1].restrictions)
-        if is_placed or (self.parts[1:] and first(self.parts[1]).kind in (PartKind.PHRASE, PartKind.COMPARISON)):
+        following = first(self.parts[1]) if self.parts[1:] else Part(PartKind.NONE)
+        if is_placed or following.kind in (PartKind.PHRASE, PartKind.COMPARISON) or following.role == "PARTICLE":
             raise Unclear('I cannot tell how far "without" reaches.', 'Say it with "if" or "unless".', part.word)
         things = (piece for piece in self.done if type(piece) is Thing)
         is_assistant = type(self.subject) is Thing and self.subject.term == YOU
-        holder = next(things, Thing(EXPLETIVE)) if is_assistant else self.subject
+        holder = next(things, Thing(EXPLETIVE)) if is_assistant and not is_consent(part) else self.subject
+        # In "must not be changed by guests without a code" it is the guests who lack one.
+        scope.guessed = scope.guessed or any(each.position == "by" for each in scope.mentions)
         verb = replace(having(part), word=None) if holder == Thing(EXPLETIVE) else having(part)
         inner = Frame(Use.FACT if frame.use is Use.QUESTION else Use.CONDITION, negated=True)
         return Given(Not(self.reading.predicate(holder, verb, inner)), self._then(frame))
 
     def _with_state(self, part: Part) -> tuple[Predicates, int] | None:
         """The "open" of "with the door open", and how many more parts it takes up."""
-        noun = part.nouns.items[0] if part.key == "with" and part.nouns and not part.nouns.links else None
+        noun = part.nouns.items[0] if part.key in ("with", "without") and part.nouns and not part.nouns.links else None
         if noun is None or not is_definite(noun):
             return None
         if noun.restrictions:
@@ -294,9 +307,11 @@ class Complements:
             node = opening(node.rest)
         name = lemma_of(node)
         if (
-            keys == ["to"] and not node.parts and not adverbs and entry(name).is_noun
+            keys == ["to"] and not (node.parts or adverbs or frame.gap) and entry(name).is_noun
         ):  # "To work" is the same either way.
             return self._then(frame, Text("to", said), Thing(name))
+        if node.word and not (keys or node.parts or adverbs or frame.gap) and part.key != "being":  # "Stop trading"
+            return self._then(frame, Thing(node.word.key, said))
         keys += ["being"] if part.key == "being" else []
         keys += [node.word.key] if node.word else []
         negations = [each for each in adverbs if each == "not"]
@@ -309,7 +324,9 @@ class Complements:
     def _comparison(self, part: Part, noun: Noun, frame: Frame) -> Node:
         assert part.word and isinstance(part.word.value, Comparison)
         is_quantity = is_among(noun.head.key, "quantities") or noun.head.key == "today" or noun.calculation
-        is_quantity = is_quantity or (is_definite(noun) and part.key not in ("within", "beyond", "up to"))
+        is_named = is_definite(noun) and not self.reading.scope.recalled(key_of(noun, singular=True))
+        is_named = is_named and self.verb not in words("verbs of placing")
+        is_quantity = is_quantity or (is_named and part.key not in ("within", "beyond", "up to"))
         if (
             part.key in words("prepositions") or part.key in ("short of", "up to")
         ) and not is_quantity:  # "Under review" compares nothing.
@@ -460,7 +477,9 @@ def _as_compound(scope: Scope, noun: Noun) -> Noun:
     if not (owner and owner.determiner and owner.determiner.key in ("a", "an")) or owner.owner or owner.of:
         return noun
     keys = [each.key for each in scope.words if each.place > noun.head.place]
-    if owner.head.key in keys or not {"they", "their", "he", "she", "his", "her"}.isdisjoint(keys):
+    is_only_person = not any(each.person for each in scope.mentions)
+    has_pronoun = not {"they", "their", "he", "she", "his", "her"}.isdisjoint(keys)
+    if owner.head.key in keys or (has_pronoun and is_only_person):
         return noun
     whose = owner.head._replace(key=f"{owner.head.key}'s", text=f"{owner.head.text}'s")
     words = (*owner.words[:-1], whose, *noun.words)

@@ -23,7 +23,7 @@ from ..parse.syntax import (
     objects,
 )
 from .doubts import Implausible, Unclear
-from .phrases import as_part, is_name, lemma_of, quantifier, spelling
+from .phrases import as_part, is_name, is_part_of_name, lemma_of, quantifier, spelling
 from .pieces import Frame
 from .scope import Scope, Use
 from .tree import AllOf, AnyOf, Node, Not, all_of
@@ -167,6 +167,9 @@ def sharing_words(scope: Scope, nouns: Joined[Noun]) -> Joined[Noun]:
             remedy = f'Say it in one sentence for "{one}" and in another for "{other}".'
             raise Unclear(f'The words after "{other}" may or may not cover "{one}" too.', remedy, last.head)
 
+    # In "a change of owner or address" the last may be what changes.
+    is_bare = not (last.determiner or last.owner or last.of or last.number or is_name(last))
+    scope.guessed = scope.guessed or bool(lead.determiner and is_part_of_name(lead) and is_bare)
     owner = lead.owner
     if owner and owner.determiner and quantifier(owner):  # "A child's mother and father" have the same child.
         owner = replace(owner, determiner=owner.determiner._replace(key="the"))

@@ -241,7 +241,8 @@ def _compared(scope: Scope, term: Term, gauge: Compared, dimension: str, frame: 
     relation, named = gauge.comparison
     named = "" if named == TIME else named
     term = MOMENT if term == AMBIENT else term
-    left = owned(term, dimension or named) if (dimension or named) and not _is_named(term, dimension or named) else term
+    is_own = (dimension or named) and not (operator_of(term) or _is_named(term, dimension or named))
+    left = owned(term, dimension or named) if is_own else term
     is_plain = named and not operator_of(gauge.other) and not is_among(noun_of(gauge.other), "quantities")
     right = owned(gauge.other, named) if is_plain else gauge.other
     if gauge.key in ("the same as", "different from"):

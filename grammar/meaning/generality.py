@@ -1,7 +1,7 @@
 """Whether a statement is advice or a fact. Only its own words decide, so a file and a dialogue agree."""
 
-from ...kb.logic.predicates import AMBIENT, YOU, is_now, mode_of, timed_event
-from ...kb.logic.rules import Conjunction
+from ...kb.logic.predicates import AMBIENT, MAY, YOU, in_mode, is_now, mode_of, parts_of, timed_event
+from ...kb.logic.rules import Conjunction, Literal
 from ...kb.logic.units import DATE, MOMENT, is_calendar
 from ..lexicon.entries import entry, is_person, words
 from ..lexicon.times import When
@@ -76,9 +76,7 @@ def _is_passing(clause: Clause) -> bool:
 def is_general(sentence: Sentence, facts: Facts | None, scope: Scope) -> bool:
     """Whether a plain statement is a rule, as "Birds fly" is, or a fact, as "A dog is barking" is."""
     literals = facts.literals if facts else ()
-    if facts and any(
-        mode_of(each) and (each.arguments[0] == YOU or facts.usage.get(each.predicate) != "can") for each in literals
-    ):
+    if facts and any(mode_of(each) and (each.arguments[0] == YOU or not _is_ability(each, facts)) for each in literals):
         return True
     clause = next(iter(main_clauses(sentence)), None)
     noun = clause and _subject(clause)
@@ -111,6 +109,13 @@ def is_general(sentence: Sentence, facts: Facts | None, scope: Scope) -> bool:
         return True  # "We don't refund gift cards."
     is_ruled = verb.word and lemma_of(verb) not in words("verbs of having") and _has_object(verb, ("every",))
     return bool(is_ruled) or _recurs(sentence, literals, scope)
+
+
+def _is_ability(literal: Literal, facts: Facts) -> bool:
+    """ "The guest cannot enter" is a ruling, and "the skier cannot stand" a fact."""
+    name = parts_of(literal.predicate)
+    is_bodily = name is not None and name.verb in words("abilities") and not name.rest
+    return facts.usage.get(in_mode(literal, MAY).predicate if is_bodily else literal.predicate) == "can"
 
 
 def _recurs(sentence: Sentence, literals: Conjunction, scope: Scope) -> bool:

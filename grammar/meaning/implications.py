@@ -44,7 +44,7 @@ from ...kb.logic.rules import (
     variables,
 )
 from ...kb.logic.units import CLOCK, COUNT, DATE, MOMENT, TEXT, conversion, is_calendar
-from ..lexicon.entries import entry, is_among, nouns_of_verb, pluralised, words
+from ..lexicon.entries import entry, is_among, is_happening, nouns_of_verb, pluralised, words
 from ..lexicon.times import implied_by
 
 _HAS_PASSED = predicate("pass", perfect=True)
@@ -115,7 +115,7 @@ def components(literal: Literal) -> tuple[Literal, Literal] | None:
     if "participle" in modifier.forms and "base" not in modifier.forms:
         quality = Literal(predicate(modifier.verb, [GAP]), (SOMEONE, term))
     else:
-        quality = Literal(predicate(modifier.verb), (term,)) if "ing" in modifier.forms else kind(name[0], term)
+        quality = Literal(predicate(modifier.verb), (term,)) if is_happening(name[0]) else kind(name[0], term)
     return quality, kind(" ".join(name[1:]), term)
 
 

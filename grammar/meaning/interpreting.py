@@ -37,6 +37,7 @@ from .branches import (
     is_logical,
     is_override,
     is_spliced,
+    may_cover_only_the_last,
     may_share_a_condition,
     opens_with_pronoun,
     refuse_bare_condition,
@@ -63,7 +64,8 @@ _DEFAULTS = ("usually", "normally", "generally", "typically", "ordinarily", "by 
 def interpret(sentence: Sentence, all_words: list[Word], text: str, hints: Hints, choices: Sequence[int]) -> Meaning:
     def start(use: Use) -> _Reading:
         conditional = any(each.conditions for branch in sentence.branches for each in (*branch.leads, *branch.tails))
-        advised = hints.advised if use is Use.CONCLUSION and conditional else ()
+        has_cases = conditional or any(each.role == "OTHERWISE" for each in all_words)
+        advised = hints.advised if use is Use.CONCLUSION and has_cases else ()
         return _Reading(sentence, Scope(text, all_words, use, hints.recent, choices, conditional, advised))
 
     if hints.use is Use.QUESTION or any(each.mood is Mood.QUESTION for each in main_clauses(sentence)):
@@ -166,6 +168,7 @@ class _Reading:
         assert opener.main
         refuse_bare_condition(opener, self.scope.words)
         self.scope.guessed = any(may_share_a_condition(opener, each) for each in later)
+        self.scope.guessed = self.scope.guessed or may_cover_only_the_last(opener)
         if later and is_spliced(later[-1]):
             raise Implausible(later[-1].joint)
         is_terse = [
@@ -286,7 +289,7 @@ class _Reading:
         if parts:
             units = changed(units, lambda predicates: with_parts(predicates, parts))
         found = self.clauses.units(units, frame)
-        if branch.complement:
+        if branch.complement or any("other" in each.text for each in self.scope.markers if each.key == "by default"):
             self._note_category(found)
         return found if branch.main or branch.complement else Not(found)
 

@@ -6,7 +6,7 @@ from ...kb.logic.predicates import noun_of, owned
 from ..lexicon.amounts import Amount, is_duration
 from ..lexicon.entries import is_among, is_participle, pairs, words
 from ..parse.costs import is_range
-from ..parse.syntax import NOWHERE, Joined, Part, PartKind, Verb, first
+from ..parse.syntax import NOWHERE, Joined, Noun, Part, PartKind, Verb, first
 from .phrases import lemma_of
 from .pieces import Thing
 
@@ -37,12 +37,30 @@ def as_copula(subject: Thing, node: Verb, mode: str) -> tuple[Thing, Verb] | Non
     return None
 
 
+def as_formula(verb: Verb) -> tuple[Joined[Noun], Verb] | None:
+    """ "Calculate the fee as 2% of the price" is "the fee is 2% of the price"."""
+    thing, value = (first(each) for each in verb.parts) if len(verb.parts) == 2 else (None, None)
+    if not (thing and value and thing.kind is PartKind.OBJECT and thing.nouns):
+        return None
+    parts = _first_word(verb.parts[1:])
+    if f"{lemma_of(verb)} {value.key}" not in words("commands that give a value") or not parts:
+        return None
+    return thing.nouns, Verb(None, parts, own=verb.own | thing.own | value.own)
+
+
 def as_passive(node: Verb) -> Verb:
     """ "Gets delivered" is "is delivered"."""
     head = (
         first(node.parts[0]) if node.parts and not (isinstance(node.parts[0], Joined) and node.parts[0].links) else None
     )
-    if lemma_of(node) != "get" or not head or not head.word or head.role != "ADJECTIVE" or not is_participle(head.key):
+    if (
+        lemma_of(node) != "get"
+        or node.role == "ING"
+        or not head
+        or not head.word
+        or head.role != "ADJECTIVE"
+        or not is_participle(head.key)
+    ):
         return node
     return Verb(head.word._replace(role="PASSIVE"), node.parts[1:], own=node.own | head.own)
 

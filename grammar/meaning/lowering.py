@@ -213,6 +213,7 @@ class Lowering:
             for body in self.bound(branch, [head]):
                 if len(body) < 2 or not is_impossible(body):
                     unless = self.conditions(exception, variables_in([*body, head]))
+                    unless = tuple(tuple(lit for lit in each if lit not in body) or each for each in unless)
                     guards = tuple(filter(None, map(literal_as_guard, body)))
                     literals = tuple(each for each in body if not literal_as_guard(each))
                     yield safe(Rule("", literals, head, None, unless, guards))

@@ -59,7 +59,7 @@ def semi_modal(verb: Verb, mode: str = "") -> SemiModal | None:
             if found is None or not (is_advised or mode in ("", found[0])):
                 return None
             own_mode, denies = found
-            voice = "must" if own_mode == MUST else "can" if name.endswith("able to") else ""
+            voice = "must" if own_mode == MUST else "can" if name.endswith("able to") else "may" if denies else ""
             return SemiModal(own_mode, denies, with_parts(infinitive, verb.parts[place + 1 :]), said, voice)
         noun = part.nouns.items[0] if part.kind is PartKind.OBJECT and part.nouns else None
         if noun and quantifier(noun) != "no":

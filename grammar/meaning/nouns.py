@@ -8,10 +8,10 @@ from functools import partial
 from ...kb.logic.predicates import AMBIENT, ANYTHING, IS, ME, OTHER, SHOULD, SOMEONE, US, YOU, kind, owned
 from ...kb.logic.rules import Literal, Term, Variable
 from ..lexicon.amounts import Amount, is_duration
-from ..lexicon.entries import article, entry, is_person, words
+from ..lexicon.entries import article, entry, is_happening, is_inflected, is_person, words
 from ..lexicon.tokens import Word
-from ..parse.costs import is_quantity
-from ..parse.syntax import NOWHERE, Joined, Noun, Part, PartKind, Restriction, Verb
+from ..parse.costs import is_quantity, is_singular
+from ..parse.syntax import NOWHERE, Joined, Noun, Part, PartKind, Restriction, Verb, main_verb
 from .ambient import present_scale
 from .doubts import Implausible, Unclear
 from .implications import is_quality
@@ -33,7 +33,7 @@ SOMETHING = "something"
 def as_state(modifier: Word) -> Verb:
     """The "sick" of "the sick ones", as in "is sick"."""
     found = entry(modifier.key)
-    if found.verb != modifier.key and found.forms & {"participle", "ing"}:
+    if is_inflected(modifier.key, "participle") or is_happening(modifier.key):
         return Verb(modifier._replace(role="ING" if "ing" in found.forms else "PASSIVE"), ())
     return Verb(None, (Part(PartKind.WORD, modifier._replace(role="ADJECTIVE")),))
 
@@ -55,9 +55,28 @@ def _is_a_sort_of_stuff(noun: Noun) -> bool:
     """ "Raw chicken" is any chicken that is raw, as "red cars" are any cars that are red."""
     opening = noun.words[0]
     is_bare = noun.role == "NOUN" and not (noun.determiner or noun.owner or noun.number or noun.of or noun.label)
-    is_described = bool(noun.words[1:]) and entry(opening.key).known and is_quality(opening.key)
+    is_word = entry(opening.key).known or is_inflected(opening.key, "participle")
+    is_described = bool(noun.words[1:]) and is_word and is_quality(opening.key)
     is_amount = opening.key in ("more", "less", "extra", "enough", "additional") or is_quantity(noun)
     return is_bare and is_described and not is_amount and not noun.head.capitalised and not is_person(noun.head.key)
+
+
+def is_a_kind(noun: Noun) -> bool:
+    return bool(quantifier(noun)) or _is_a_sort_of_stuff(noun)
+
+
+def with_nearest_described(noun: Noun) -> Noun:
+    """In "the owner of a dog that barks" it is the dog that barks."""
+    inner = noun.of
+    if not (inner and inner.determiner and quantifier(inner) and noun.restrictions) or inner.restrictions:
+        return noun
+    clause, is_someone = noun.restrictions[0], is_person(entry(inner.head.key).singular)
+    agrees = clause.subject or is_singular(clause.predicates) != (inner.role == "NOUNS")
+    if (clause.is_reduced and not main_verb(clause.predicates).word) or not agrees:
+        return noun
+    if clause.is_about_people and not is_someone:
+        return noun
+    return replace(noun, of=replace(inner, restrictions=noun.restrictions), restrictions=())
 
 
 class Nouns:
@@ -80,8 +99,13 @@ class Nouns:
         is_rate = is_duration(noun.head.key) and slot.position in ("object", "made") and not slot.existential
         if ((how == "some" and is_period and slot.position in ("at", "in")) or is_rate) and not noun.restrictions:
             return False  # "One at a time", "five in a day"
+        is_several = how == "plural" and noun.words[0].key in words("modifiers of several") and not subject
+        if ((how == "some" and slot.position == "as") or is_several) and not noun.restrictions:
+            return False
         if frame.use is Use.CONDITION:
             return True
+        if noun.other and how == "some" and noun.role != "PRONOUN" and not (subject or noun.restrictions):
+            return False  # "Choose another picture."
         if noun.role != "PRONOUN" or noun.restrictions:
             return not (how == "some" and noun.of and not subject) and not (slot.existential and how != "some")
         if not subject or how not in ("some", "no") or noun.other:
@@ -104,7 +128,7 @@ class Nouns:
         return Measured(noun.number.value, key, noun.number, own_words(noun))
 
     def refer(self, noun: Noun, slot: Slot) -> Reference:
-        scope = self.scope
+        scope, noun = self.scope, with_nearest_described(noun)
         is_some_day = slot.position in _NOT_NOW or (slot.position == "object" and noun.head.key == "day")
         if not is_some_day and (scale := present_scale(noun)):
             return Reference(scale, own_words(noun).union(*(each.own for each in (noun.owner, noun.of) if each)))
@@ -129,6 +153,8 @@ class Nouns:
             self._note_owner(noun, owned(owner.term, key_of(noun)).functor)
             if type(owner.term) is not Variable:
                 scope.implied[self.kind(noun, found.term)] = None
+                if quantifier(noun) == "some":  # What needs "a vote of the owners" needs one of their votes.
+                    scope.implied[Literal(IS, (found.term, found.term))] = None
             self._mention(noun, found.term, slot)
         elif noun.determiner and not quantifier(noun) and (earlier := self._recalled(noun)):
             found = Reference(earlier, own_words(noun))
@@ -144,6 +170,13 @@ class Nouns:
         earlier = [*scope.variables_of(name), *(m.term for m in scope.mentions if m.noun == name and not m.indefinite)]
         variable = scope.variable(name, frame.main)
         is_other = first.other and not frame.concludes
+        if is_other and not earlier and name == SOMETHING:
+            earlier = [each.term for each in scope.mentions if each.position == "object" and not each.person][-1:]
+        if is_other and not earlier and name == SOMEONE:  # "Someone else" than those who are spoken of.
+            speakers = [_PEOPLE[each.key] for each in scope.words if each.key in ("i", "you")]
+            earlier = [*speakers, *(each.term for each in scope.mentions if each.person)][:1]
+        if first.other and how in ("some", "plural") and not (is_other and earlier):
+            scope.usage[Note.OTHER.of(variable.name)] = "yes"
         # "If you don't return a book that you borrowed" may be about one book, or about there being none.
         is_described = how == "some" and any(not each.is_reduced for each in first.restrictions)
         scope.guessed = scope.guessed or (is_described and frame.negated and not (frame.main or slot.existential))
@@ -196,14 +229,16 @@ class Nouns:
         found, shown = key_of(noun, singular), spelling(noun)
         if found in (ME, US, AMBIENT) and noun.head.text.isupper():  # The US is not us.
             found = noun.head.text
-        if noun.determiner and how and noun.role != "NOUNS":
+        if noun.determiner and how and (noun.role != "NOUNS" or noun.determiner.key in ("a", "an", "no", "any")):
             is_plain = how == "some" and noun.determiner.key != "some"
             opening = "each" if how == "every" and is_duration(noun.head.key) else "some" if how == "some" else "any"
             shown = f"{article(shown) if is_plain else opening} {shown}"
         elif noun.determiner and not how:
             shown = f"{noun.determiner.key if noun.determiner.key in ('both', 'such') else 'the'} {shown}"
             shown = shown.replace("the ", "the other ", 1) if noun.other else shown
-        if noun.other and not how:
+        if noun.other and how == "some" and imply:
+            shown = f"another {spelling(noun)}"
+        if noun.other and (not how or (how == "some" and imply)):
             found = f"other {found}"
         # A capital that only starts the sentence does not make "dinner" a name.
         common = is_name(noun) and not noun.words[0].start and entry(found).is_noun and found not in words("names")
@@ -240,7 +275,7 @@ class Nouns:
         name = key_of(noun, singular=True)
         if noun.other and len(found := self.scope.variables_of(name)) > 1:
             return found[-1]
-        earlier = None if noun.other else self.scope.recalled(name)
+        earlier = None if noun.other else self.scope.recalled(name, noun.role == "NOUNS")
         return earlier.term if earlier else None
 
     def _apposition(self, noun: Noun, slot: Slot) -> Reference | None:
@@ -274,6 +309,10 @@ class Nouns:
         if noun.number:
             raise Implausible(noun.number)
         restrictions = noun.restrictions
+        # In "rise each year in line with prices" the phrases say how, and not which year.
+        is_aside = slot.position not in (*_MAIN, "made", "for", "to", "by") or is_duration(noun.head.key)
+        is_phrase = any(each.is_reduced and main_verb(each.predicates).complement.nouns for each in restrictions)
+        self.scope.guessed = self.scope.guessed or (slot.frame.concludes and is_aside and is_phrase)
         if self._pronoun_noun(noun):
             restrictions = (*(Restriction(as_state(word)) for word in noun.words[:-1]), *restrictions)
             is_bound = restrictions or not slot.frame.concludes
@@ -304,9 +343,10 @@ class Nouns:
             return self.reading.refer(owner, slot._replace(position=position, existential=False))
         if noun.determiner and noun.determiner.key in POSSESSIVES:
             person = POSSESSIVES[noun.determiner.key]
-            return Reference(
-                person if person in (ME, YOU, US) else self.scope.antecedent(noun.determiner).term, NOWHERE
-            )
+            if person in (ME, YOU, US):
+                return Reference(person, NOWHERE)
+            subject = slot.subject if slot.frame.concludes or slot.frame.describing else None
+            return Reference(self.scope.owner(noun.determiner, subject), NOWHERE)
         return None
 
     def _pronoun(self, word: Word, slot: Slot) -> Term:
@@ -318,18 +358,23 @@ class Nouns:
             return slot.subject
         if word.key not in _ANAPHORS:
             raise Implausible(word)
-        if word.key in ("this", "that") and self.scope.conditional and (slot.frame.main or slot.position == "subject"):
+        is_loose = word.key == "this" or (word.key == "that" and (slot.frame.main or slot.position == "subject"))
+        if is_loose and self.scope.conditional:
             # It may stand for a whole clause.
             raise Unclear(f'I cannot tell what "{word.text}" refers to.', "Name the thing.", word)
         valued = [each for each in self.scope.mentions if each.position == "valued"]
         if valued and word.key == "it" and slot.position == "subject" and slot.frame.concludes:
             return valued[-1].term  # "… if not, it is $0"
-        found = self.scope.antecedent(word, slot.subject, slot.of_container)
+        if slot.position == "subject" and (parallel := self.scope.earlier_subject(word, _acts(slot))):
+            return parallel.term
+        found = self.scope.antecedent(word, (slot.subject, slot.described), slot.of_container)
         given = (
             found.main and found.position == "object" and found.person is False and [found] == self.scope.mentions[-1:]
         )
         if given and word.key in ("him", "her") and slot.position == "to":  # "Give him the key."
             raise Unclear(f'I cannot tell who "{word.text}" is.', "Name the person.", word)
+        if word.key in ("he", "she") or (word.key == "they" and found.indefinite and not found.plural):
+            found = found._replace(person=True)
         self.scope.mentions.append(found._replace(position=slot.position, main=slot.frame.main))
         return found.term
 
@@ -347,8 +392,15 @@ class Nouns:
         vague = quantifier(noun) == "some" or is_bare
         position = "had" if slot.existential and slot.position == "object" else slot.position
         position = "object" if position == "made" and (not vague or noun.restrictions) else position
-        self.scope.mentions.append(Mention(term, head, person, noun.role == "NOUNS", position, slot.frame.main, vague))
+        is_plural = noun.role == "NOUNS"
+        self.scope.mentions.append(
+            Mention(term, head, person, is_plural, position, slot.frame.main, vague, _acts(slot))
+        )
 
 
 def _inner_use(frame: Frame) -> Use:
     return Use.CONDITION if frame.use is Use.CONCLUSION else frame.use
+
+
+def _acts(slot: Slot) -> bool:
+    return slot.position == "subject" and slot.frame.mode == SHOULD and slot.frame.voice != "passive"

@@ -54,6 +54,8 @@ class Slot(NamedTuple):
     """The verb only says that there is such a thing, as "have" does."""
     subject: Term | None = None
     of_container: bool = False
+    described: Term | None = None
+    """The noun whose relative clause this is the subject of."""
 
 
 @dataclass(frozen=True)

@@ -119,9 +119,11 @@ def _without_setting(
     scope: Scope, subject: Subject, verb: str, pieces: list[Constituent], frame: Frame
 ) -> tuple[list[Constituent], list[Node]]:
     """In "dim the lights after sunset" the last words say when the advice applies."""
-    for count, word in pairwise(pieces) if verb == "be" and frame.main else ():
+    for count, word in pairwise(pieces) if frame.main and (verb == "be" or frame.mode) else ():
         is_offset = type(word) is Text and word.key in ("after", "before")
         if is_offset and type(count) is Measured and (count.noun or "").endswith(" day"):
+            if frame.mode == SHOULD and not frame.negated and verb != "be":
+                return pieces, []  # A deadline says what to do, and not when it applies.
             cause = f"I count calendar days, and do not know which are {count.noun}s."
             raise Unclear(cause, "Give the date or the number of days as a fact.", count.word)
     if (not frame.main or frame.use is Use.FACT or (verb == "be" and len(pieces) < 3 and not frame.mode)) and not (
@@ -162,7 +164,8 @@ def _without_setting(
             raise Unclear("I keep no count of what has happened.", remedy, count.word)
         case [*rest, Text("after" | "before") as word, Thing() as moment] if type(moment.term) is not Variable:
             is_activity = noun_of(moment.term).endswith("ing") and not is_among(noun_of(moment.term), "weather")
-            if verb not in ("look", "name") and not is_activity:
+            is_timed = any(type(each) is Thing and is_among(noun_of(each.term), "weather") for each in rest[-1:])
+            if verb not in ("look", "name") and not is_activity and not is_timed:  # Not in "the night before".
                 return rest, [predication(scope, Thing(AMBIENT), "be", [word, moment], inner)]
         case [*rest, Offset() as offset] if rest or verb != "be":
             is_due = frame.mode == SHOULD or frame.voice == "will"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
-from itertools import chain, islice, pairwise
+from itertools import chain, islice
 from math import inf
 from pathlib import Path
 from typing import NamedTuple
@@ -20,6 +20,7 @@ from ..parse import builder
 from ..parse.costs import DISCOUNTED, GREATEST_DISCOUNT
 from ..parse.parser import ASIDE, Parse, Parser
 from ..parse.roles import PAIRS, roles
+from ..parse.strain import SHORT, is_strained
 from ..parse.syntax import Sentence
 from ..write.phrasing import sentence as as_sentence
 from ..write.writer import paraphrase, signature
@@ -40,7 +41,6 @@ _SECOND_BEST = 3.6
 """A parse that costs this much more than one that made no sense is a guess, and is not tried."""
 _FORCED = 1.25
 """How much more a parse may cost than the best one, which made no sense."""
-_SHORT = 10
 _MAX_READINGS = 8
 _MAX_REWORDINGS = 6
 _BARE_QUESTION = re.compile(r'(?i)is "([^"]+)" true|does (`[^`]+`) hold|is it (?:true|the case) that (.+)')
@@ -63,8 +63,7 @@ class Tree(NamedTuple):
     sentence: Sentence
     words: list[Word]
     """Each with its role."""
-    is_loose: bool
-    """A phrase is cut off from what it describes."""
+    is_strained: bool
 
 
 @cache
@@ -104,7 +103,8 @@ def _rewording(text: str, doubt: Unclear, hints: Hints) -> str | None:
     for each in islice(candidates, _MAX_REWORDINGS):
         with suppress(AdviseeError):
             meaning = _meaning(each, hints)
-            if not isinstance(meaning, Facts) or all(literal.arguments for literal in meaning.literals):
+            is_bare = isinstance(meaning, Facts) and not all(literal.arguments for literal in meaning.literals)
+            if not is_bare and not meaning.is_guess:
                 return as_sentence(each, "?" if isinstance(meaning, Question) else ".")
     return None
 
@@ -145,7 +145,7 @@ class SyntaxTrees:
         chosen, build = (each for each in parse.steps if type(each) is str), builder.Builder()
         cast = [word._replace(role=role) for word, role in zip(self._words, chosen, strict=True)]
         tree = _parser().tree(parse, (word for word in cast if word.role != ASIDE), build)
-        return Tree(parse.cost + build.cost, tree, cast, build.is_loose)
+        return Tree(parse.cost + build.cost, tree, cast, is_strained(cast, build.rules, build.is_loose))
 
 
 def _meaning(text: str, hints: Hints) -> Meaning:
@@ -160,7 +160,8 @@ def _meaning(text: str, hints: Hints) -> Meaning:
         try:
             for meaning, fork in list(_readings(tree, text, hints, ())):
                 familiar = _familiarity(meaning, hints) if hints.known and not fork and trees.are_several else 0
-                is_guess = meaning.is_guess or _is_strained(tree, first_cost)
+                is_forced = len(tree.words) > SHORT and tree.cost > first_cost + _FORCED
+                is_guess = meaning.is_guess or tree.is_strained or is_forced
                 scored.append((tree.cost - _FAMILIAR * familiar, replace(meaning, is_guess=is_guess), fork))
             limit = min(cost for cost, _, _ in scored) + _TIE + (_FAMILIAR if hints.known else 0)
         except InOtherWords as other:
@@ -184,16 +185,6 @@ def _meaning(text: str, hints: Hints) -> Meaning:
         fork = next((fork for _, fork in tied if fork), None)
         raise Ambiguous([meaning for meaning, _ in tied], place(text, fork) if fork else Place(text, 1, len(text)))
     return near[0][1]
-
-
-def _is_strained(tree: Tree, first_cost: float) -> bool:
-    """In prose, about half of such parses are wrong. A short sentence leaves too little room for that."""
-    # In "after dark and whenever it rains" the "and" may as well be an "or".
-    if any(
-        one.role == ASIDE and one.key in ("and", "or") and two.role == "CONNECTIVE" for one, two in pairwise(tree.words)
-    ):
-        return True
-    return len(tree.words) > _SHORT and (tree.cost > first_cost + _FORCED or tree.is_loose)
 
 
 def _is_nonsense(word: Word) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from functools import cache
 
-from ..lexicon.amounts import Amount, one_of
+from ..lexicon.amounts import Amount, is_duration, one_of
 from ..lexicon.entries import entry, words
 from ..lexicon.times import When
 from ..lexicon.tokens import Word, lowered
@@ -16,7 +16,7 @@ from .doubts import Unclear
 
 EXAMPLES = 'Try a form like "Ring if my boss calls.", "My boss is calling." or "Should you ring?"'
 _LOGIC = re.compile(r"(?i)\b(if|when|whenever|while|unless|except|until|only|not|no|never|but|and|or|otherwise)\b|n't")
-_BEFORE_MOST = ("the", "its", "their", "my", "your", "our", "'s")
+_BEFORE_MOST = ("the", "its", "their", "my", "your", "our", "his", "her", "'s")
 _VAGUE = "does not say exactly when or how much."
 
 
@@ -53,7 +53,8 @@ def refuse_vague_words(text: str, all_words: Sequence[Word], asides: set[int]) -
             continue
         value, shorter = after and after.value, _without(text, word.start, word.end)
         is_superlative = word.key == "most" and word.place and all_words[word.place - 1].key in _BEFORE_MOST
-        if word.key in words("vague") and not is_superlative:
+        is_state = word.key.endswith("likely") and (after is None or after.key in (",", ")", "and", "or"))
+        if word.key in words("vague") and not (is_superlative or is_state):
             raise Unclear(f'"{word.text}" {_VAGUE}', "Give a condition or a number instead.", word, shorter)
         is_figure = isinstance(value, Amount) or (isinstance(value, When) and not value.marked)
         if word.key in ("around", "about", "circa", "near", "close to") and is_figure:
@@ -74,9 +75,22 @@ def refuse_vague_words(text: str, all_words: Sequence[Word], asides: set[int]) -
         if word.key == "alone" and 0 < word.place < 3 and after and after.key in ("may", "can"):
             only = f"Only {text[0].lower()}{text[1 : word.start]}{text[after.start :]}"
             raise Unclear('"Alone" may mean "only", or "on their own".', "", word, only)
-        if word.key == "same" and after and after.key in ("applies", "goes", "holds", "happens"):
+        if word.key == "same" and after and after.key in ("applies", "goes", "holds", "happens", "is"):
             raise Unclear('I cannot tell what "the same" refers to.', "Say it in full.", word)
-        if word.text.lower() == "in case" and word.place and not word.after_comma:
+        if (
+            word.key == "be"
+            and after
+            and _is_a_bare_verb(after.key, all_words[min(after.place + 1, len(all_words) - 1)].key)
+        ):
+            raise Unclear(f'I cannot fit "be" and "{after.text}" together.', "", word, shorter)
+        before = entry(all_words[word.place - 1].key).singular if word.place and not word.after_comma else ""
+        if word.key == "where" and before in words("sites"):
+            remedy = 'Use "if", as in "Never enter a room if the dog is in the room."'
+            raise Unclear(f'"Where" may mean "if", or say which {before}.', remedy, word)
+        is_period = word.place > 1 and all_words[word.place - 2].key == "the" and is_duration(before)
+        if word.key == "after" and is_period and after and can_be(after.key, "PERSONAL"):
+            raise Unclear("I have no memory of when things happen.", "Name the date, and count from that.", word)
+        if word.text.lower() == "in case" and word.place > 1:
             cause = '"In case" may mean "if", or name a precaution.'
             raise Unclear(cause, "", word, f"{text[: word.start]}if{text[word.end :]}")
         if not word.capitalised and (mended := _mended(text, word, 0.85)):
@@ -93,6 +107,13 @@ def refuse_vague_words(text: str, all_words: Sequence[Word], asides: set[int]) -
             either = f"{text[: word.start].rstrip(', ')} or{text[word.end :]}"
             cause = "I cannot tell whether the second exception adds to the first or undoes it."
             raise Unclear(cause, 'Join them with "or", or give the second a rule of its own.', word, either)
+
+
+def _is_a_bare_verb(key: str, following: str) -> bool:
+    found = entry(key)
+    is_verb = found.is_verb and (key in words("mostly verbs") or not (found.is_noun or found.forms - {"base"}))
+    is_verb = is_verb or (found.is_verb and found.verb == key and following in ("the", "my"))
+    return is_verb and not found.is_adjective and "participle" not in found.forms
 
 
 def _mended(text: str, word: Word, likeness: float) -> str | None:

@@ -139,7 +139,8 @@ def _quantity(
         return comparison(quantity, gauge.comparison.relation, gauge.other, frame.words)
     assert type(gauge) is Measured
     allowed = as_change(gauge.amount.range) if before == "by" else gauge.amount.range
-    if is_length and allowed.point is not None and frame.use is not Use.FACT and not said.startswith("exactly"):
+    is_tested = frame.use is not Use.FACT and (is_absence or not frame.concludes)
+    if is_length and allowed.point is not None and is_tested and not said.startswith("exactly"):
         relation = ">=" if is_absence else {"for": ">=", "within": "<="}.get(spare, ">" if before == "after" else "=")
         allowed = Range.of(relation, allowed.point, allowed.unit)
     if is_absence:  # It has the "not" in its name, which takes back the one above it.
@@ -158,7 +159,7 @@ def _is_absence(subject: Subject, verb: str, preposition: str, is_limit: bool, f
         return frame.perfect and bool(is_none) and preposition == "for"
     if frame.perfect:
         return preposition in ("for", "in", "after")
-    return preposition == "for" and verb not in words("verbs that take time")
+    return preposition == "after" or (preposition == "for" and verb not in words("verbs that take time"))
 
 
 def _is_unfinished_sum(subject: Subject, pieces: Sequence[Constituent]) -> bool:
@@ -191,8 +192,8 @@ def _counted(piece: Measured | Compared) -> list[str]:
 
 
 def _note_voice(scope: Scope, name: Predicate, frame: Frame, pieces: Sequence[Constituent]) -> None:
-    is_moving = name.verb != "be" and name.verb in words("verbs of change")
-    levels = ("above ", "below ", "over ", "under ") if is_moving else ("above ", "below ")
+    is_level = name.verb in ("keep", *words("verbs of change"))
+    levels = ("above ", "below ", *(("over ", "under ", "colder", "cooler", "hotter", "warmer") if is_level else ()))
     amounts = (each for each in pieces if type(each) is Measured and not is_duration(each.amount.range.unit))
     if any(each.word.key.startswith(levels) for each in amounts):
         scope.usage.setdefault(Note.LEVEL.of(name), "yes")

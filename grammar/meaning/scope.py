@@ -1,12 +1,13 @@
 """What one sentence has mentioned so far, and what its pronouns point to."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
 from ...kb.logic.predicates import ME, YOU, noun_of
 from ...kb.logic.rules import Literal, Term, Variable, variables
+from ..lexicon.amounts import is_duration
 from ..lexicon.entries import entry, is_among, words
 from ..lexicon.tokens import Word
 from ..parse.syntax import Places
@@ -34,6 +35,8 @@ class Mention(NamedTuple):
     """subject, object, or the preposition before it; "had" after "have", and "made" after "give" and the like."""
     main: bool = False
     indefinite: bool = False
+    acts: bool = False
+    """It is told to do something."""
 
 
 @dataclass
@@ -104,9 +107,11 @@ class Scope:
     def variables_of(self, noun: str) -> list[Variable]:
         return [each for each in self._variables if each.name.rstrip("'") == noun]
 
-    def recalled(self, noun: str) -> Mention | None:
+    def recalled(self, noun: str, plural: bool = False) -> Mention | None:
         """The variable that "the patient" means after "a patient", and "the other patient" after "another"."""
         found = [m for m in self.mentions if type(m.term) is Variable and noun in (m.noun, m.term.name.rstrip("'"))]
+        # "The polls" are not "an exit poll", and "the belt" is not "a new belt".
+        found = [each for each in found if not (each.indefinite and (plural or _is_a_new_one(each, noun)))]
         return next((each for each in reversed(found) if each.position != "other"), None)
 
     def main_thing(self, object_first: bool = False) -> Mention | None:
@@ -117,11 +122,13 @@ class Scope:
         definite = [each for each in objects if object_first and not each.indefinite]
         return next(iter(definite or general or objects or main), None)
 
-    def excepted(self, person: bool | None) -> Mention | None:
+    def excepted(self, person: bool | None, is_named: bool) -> Mention | None:
         """What "except students" or "except atlases" is an exception among: the nearest kind of the same sort."""
         general = [m for m in self.mentions if m.main and type(m.term) is Variable and m.position != "made"]
         fitting = [m for m in general if person is not None and bool(m.person) == person and not m.indefinite]
         fitting = [each for each in fitting if each.position not in ("had", "of")]
+        kinds = {each.term for each in general if not each.indefinite and each.position in ("subject", "object")}
+        self.guessed = self.guessed or (person is None and is_named and len(kinds) > 1)
         return fitting[-1] if fitting else self.main_thing()
 
     def has_container(self) -> bool:
@@ -129,14 +136,17 @@ class Scope:
         places = [each.position for each in self.mentions if each.main and each.person is False and not each.indefinite]
         return "object" in places and not {"in", "into", "out of"}.isdisjoint(places)
 
-    def antecedent(self, pronoun: Word, apart_from: Term | None = None, of_container: bool = False) -> Mention:
+    def antecedent(self, pronoun: Word, apart_from: Container[Term] = (), of_container: bool = False) -> Mention:
         """The one indefinite that could be meant, and else the main verb's object, or its subject if it has none."""
         person = _PERSONS.get(pronoun.key, pronoun.key)
-        if (earlier := self._pronouns.get(person)) and earlier.term != apart_from and not self._is_valued(earlier):
+        if (earlier := self._pronouns.get(person)) and earlier.term not in apart_from and not self._is_valued(earlier):
             return earlier
-        others = [each for each in self.mentions if each.term != apart_from]
+        others = [each for each in self.mentions if each.term not in apart_from and each.position != "as"]
+        others = [each for each in others if not _is_a_time(each)] or others
+        if self.mentions[1:] and self._is_beside(self.mentions[-1], pronoun):  # "The box has a lid on it."
+            others = [each for each in others if each is not self.mentions[-1]] or self.mentions[:-1]
         owned = self.key_at(pronoun.place + 1) if pronoun.key == "their" else ""
-        of_person = any(owned in words(each) for each in ("people", "what only people have"))
+        of_person = any(owned in words(each) for each in ("people", "what only people have", "consents"))
         fitting = [each for each in others if _fits(person, each)]
         if of_person:
             fitting = [each for each in fitting if each.person is not False] or fitting
@@ -159,18 +169,70 @@ class Scope:
             fitting = others[-1:] if len(others) < len(fitting) else fitting
         if self.key_at(pronoun.place - 2) == "(":  # "The society (if it is registered)"
             fitting = fitting[-1:]
-        if len(fitting) > 1 and self._is_beside(fitting[-1], pronoun):
-            fitting = fitting[:-1]
         pool = sorted(fitting, key=lambda each: _salience(person, each))
-        best = [each for each in pool if _salience(person, each) == _salience(person, pool[0])]
+        if pronoun.key == "them":
+            pool.sort(key=lambda each: not each.plural)
+        best = [each for each in pool if each.plural == pool[0].plural or pronoun.key != "them"]
+        best = [each for each in best if _salience(person, each) == _salience(person, pool[0])]
         if person == "they" and best[0].person is False:  # "Questions from your doctor, when they …"
             best += [each for each in pool if each.position == "from" and not each.plural]
-        self.guessed = self.guessed or (person == "it" and best[0].plural and not best[0].main)
+        self.guessed = self.guessed or self._is_doubtful(pronoun, best[0], pool)
         if of_container:
             places = ("in", "into", "on", "onto", "out of", "to")
             best += [m for m in pool if m.main and m.position in places and m.person is False and m not in best]
         self._pronouns[person] = best[self.choose(len(best), pronoun) if len(best) > 1 else 0]
         return self._pronouns[person]
+
+    def _is_doubtful(self, pronoun: Word, chosen: Mention, pool: Sequence[Mention]) -> bool:
+        if pronoun.place == 1 and chosen.main and self.recent and chosen.term not in (m.term for m in self.recent):
+            return True  # "If they agree, …" may go back to the last sentence.
+        if pronoun.place == 1 and pronoun.key == "they" and chosen.position == "to" and not chosen.plural:
+            return True
+        if any(each.role in ("REPORTING", "ASKED") for each in self.words[: pronoun.place]):
+            return not chosen.main  # What was reported may have named a likelier one.
+        if pronoun.key == "them" and not chosen.plural and chosen.person is False and chosen.indefinite:
+            return True
+        if pronoun.key == "their" and not chosen.plural and type(chosen.term) is not Variable:
+            return any(each.plural and each.main for each in pool)
+        if pronoun.key == "it" and chosen.position == "due to" and not chosen.main:
+            return True
+        if pronoun.key == "them" and chosen.plural and type(chosen.term) is not Variable:
+            return any(type(each.term) is Variable and each.person for each in pool)
+        if pronoun.key == "they" and chosen.person is False and chosen.position != "subject":
+            return any(each.person and each.position == "subject" and not each.plural for each in pool)
+        return _PERSONS.get(pronoun.key, pronoun.key) == "it" and chosen.plural and not chosen.main
+
+    def earlier_subject(self, pronoun: Word, acts: bool) -> Mention | None:
+        """The subject of an earlier condition, where a pronoun as subject goes on about it."""
+        person = _PERSONS.get(pronoun.key, pronoun.key)
+        found = next((each for each in self.mentions if each.position == "subject" and not each.main), None)
+        if found is None or not _fits(person, found):
+            return None
+        # "Start the pump if the level is low, and stop it if it is high."
+        is_level = any(is_among(found.noun, each) for each in ("quantities", "settings"))
+        if self.repeating and person == "it" and self.key_at(pronoun.place - 1) in ("if", "when"):
+            has_object = any(each.main and each.position == "object" for each in self.mentions)
+            return found if is_level or not has_object else None
+        if not acts or any(each.main for each in self.mentions):
+            return None
+        rivals = [each for each in self.mentions if each.term != found.term and each.indefinite and _fits(person, each)]
+        if person == "it" and rivals and type(found.term) is not Variable:  # "If the craft gets a command, it must …"
+            return found if self.choose(2, pronoun) == 0 else None
+        return found if person == "they" and found.person and not any(each.person for each in rivals) else None
+
+    def is_meant_by_it(self) -> bool:
+        """Whether an earlier "it" or "its" of the sentence named something."""
+        return "it" in self._pronouns
+
+    def owner(self, pronoun: Word, subject: Term | None) -> Term:
+        """In a conclusion or a relative clause, "its" is first of all the subject's."""
+        person = _PERSONS.get(pronoun.key, pronoun.key)
+        own = [each for each in self.mentions if each.term == subject and each.noun not in words("people")]
+        if not own or person != "it":
+            return self.antecedent(pronoun).term
+        rivals = [each for each in self.mentions[-1:] if each.term != subject and each.position == "object"]
+        self.guessed = self.guessed or any(_fits(person, each) for each in rivals)
+        return own[0].term
 
     def _is_beside(self, mention: Mention, pronoun: Word) -> bool:
         """In "get a loan for it" and "put a lid on it" the pronoun is not the verb's own object."""
@@ -206,6 +268,15 @@ def _fits(person: str, mention: Mention) -> bool:
     return mention.person is not False and (general or not mention.plural)
 
 
+def _is_a_new_one(mention: Mention, noun: str) -> bool:
+    name = mention.term.name.rstrip("'") if type(mention.term) is Variable else noun
+    return mention.position != "subject" and mention.main and name != noun and name.split()[0] in words("replacements")
+
+
+def _is_a_time(mention: Mention) -> bool:
+    return mention.position != "subject" and (mention.noun in words("times of the day") or is_duration(mention.noun))
+
+
 def _is_a_stretch(person: str, mentions: Sequence[Mention]) -> bool:
     """ "It" for several things, "he" for a thing, or "they" for one stuff."""
     if person != "they":
@@ -230,10 +301,10 @@ def _salience(person: str, mention: Mention) -> tuple[int, ...]:
                 position != "object",
             )
         return 1, later, position != "object", position != "subject"
-    if mention.plural and later:
-        return (6,)
+    if mention.plural:
+        return 6, later, position != "subject", position != "object"
     if general and (position in ("subject", "object", "for") or mention.main):
-        return 0, mention.plural, later, position != "subject", position != "object"
+        return 0, later, position != "subject", position != "object"
     if position == "object":
         return (1 if mention.main and not mention.indefinite else 3), later, not mention.noun
     if position == "subject":

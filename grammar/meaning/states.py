@@ -16,7 +16,7 @@ from .attachment import arranged, is_gauge, is_gauged
 from .complements import having
 from .coordination import joined, sharing_words
 from .doubts import Implausible, Unclear
-from .nouns import Nouns, as_state, is_anything
+from .nouns import Nouns, as_state, is_anything, with_nearest_described
 from .phrases import POSSESSIVES, as_part, is_definite, is_name, key_of, own_words, quantifier, spelling
 from .pieces import Frame, Parts, Reading, Reference, Slot, Text, Thing
 from .scope import Scope, Use
@@ -191,7 +191,7 @@ def _category(scope: Scope, subject: Thing, value: str, shown: str, frame: Frame
 
 def _nominal(reading: Reading, subject: Thing, noun: Noun, rest: Parts, frame: Frame) -> Node:
     """ "Is a student", "is my boss", "is Sam"."""
-    scope, nouns = reading.scope, Nouns(reading)
+    scope, nouns, noun = reading.scope, Nouns(reading), with_nearest_described(noun)
     if noun.calculation or (is_definite(noun) and (is_among(key_of(noun), "quantities") or totals.is_total(noun))):
         return reading.plain(subject, "be", [as_part(noun), *rest], frame)
     if quantifier(noun) == "no":

@@ -6,7 +6,7 @@ from typing import Any
 
 from ...kb.logic.units import is_money
 from ..lexicon.amounts import Amount
-from ..lexicon.entries import entry, is_participle, is_person, words
+from ..lexicon.entries import entry, is_among, is_participle, is_person, words
 from ..lexicon.tokens import Word
 from ..parse.costs import is_quantity
 from ..parse.syntax import (
@@ -25,7 +25,7 @@ from ..parse.syntax import (
 )
 from .attachment import measures
 from .modals import MODES
-from .phrases import POSSESSIVES
+from .phrases import POSSESSIVES, lemma_of
 from .pieces import Frame
 
 _PLACES = ("in", "on", "at", "for", "near", "inside", "outside", "to", "under", "by")
@@ -65,6 +65,15 @@ def lone_noun_as_verb(predicates: Predicates) -> Word | None:
 def names_a_role(predicates: Predicates) -> bool:
     nouns = main_verb(predicates).complement.nouns
     return bool(nouns and (word := nouns.items[0].determiner) and word.key in POSSESSIVES)
+
+
+def may_be_value(noun: str, node: Verb, is_concluded: bool) -> bool:
+    """Whether a participle may name a category, as in "the status is pending" and "the grade is fencing"."""
+    if is_among(noun, "attributes with verbs as values"):
+        return True
+    key = node.word.key if node.word and not node.parts else node.complement.key
+    is_named = is_concluded and node.role == "ING" and lemma_of(node) not in words("verbs of change")
+    return is_among(noun, "attributes") and bool(key) and (is_named or key in words("participles that grade"))
 
 
 def as_name(node: Verb) -> Noun | None:

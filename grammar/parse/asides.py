@@ -1,5 +1,6 @@
 """Stretches that change no rule: examples, purposes, and the brackets round a condition."""
 
+import re
 from collections.abc import Sequence
 from itertools import takewhile
 
@@ -24,22 +25,33 @@ def bracket_roles(all_words: list[Word]) -> dict[int, str]:
         elif word.key == ")" and opened:
             start = opened.pop()
             inside = all_words[start + 1 : word.place]
-            if start and inside and _are_examples(inside, all_words[start - 1]):
+            if start and inside and (_are_examples(inside, all_words[start - 1]) or _is_a_label(inside)):
                 found |= dict.fromkeys(range(start, word.place + 1), ASIDE)
             elif start and len(inside) == 1 and (inside[0].kind == "quoted" or _is_abbreviation(inside[0], all_words)):
                 found |= {start: ASIDE, start + 1: "ABBREVIATION", word.place: ASIDE}
+                if links := _links_of_a_name(inside[0], all_words[:start]):
+                    found |= dict.fromkeys(links, "MODIFIER") | {start - 1: "NAME"}
             elif inside and (can_be(inside[0].key, "CONNECTIVE") or inside[0].key in _OPEN_ASIDES):
                 is_interruption = any(each.key in words("prepositions") for each in all_words[word.place + 1 :][:1])
                 found |= (
                     {} if is_interruption and can_be(inside[0].key, "CONNECTIVE") else {start: ASIDE, word.place: ASIDE}
                 )
+        elif (word.key in ("especially", "particularly") and word.after_comma and _ends_plainly(word, all_words)) or (
+            word.key == "see" and word.after_comma and _is_a_reference(all_words[word.place + 1 :])
+        ):
+            found |= dict.fromkeys(range(word.place - 1, len(all_words)), ASIDE)
+        elif _opens_a_question(word, all_words):
+            asked = takewhile(
+                lambda each: each.key != "," and not can_be(each.key, "CONNECTIVE"), all_words[word.place + 1 :]
+            )
+            found |= dict.fromkeys((word.place, *(each.place for each in asked)), "ASKED")
         elif word.key in ("so", "so that") and _is_purpose_of_a_rule(word, all_words):
             found |= dict.fromkeys(range(word.place - word.after_comma, len(all_words)), ASIDE)
         elif word.key == "regardless of" and word.place:
             rest = list(takewhile(lambda each: each.key != ",", all_words[word.place :]))
             if not any(can_be(each.key, "CONNECTIVE") for each in rest):
                 found |= dict.fromkeys(range(word.place - word.after_comma, rest[-1].place + 1), ASIDE)
-        elif word.key == "such as" and not opened and word.place:
+        elif (word.key == "such as" or (word.key == "like" and word.after_comma)) and not opened and word.place:
             listed = list(takewhile(_may_be_example, all_words[word.place + 1 :]))
             last_link = max((each.place for each in listed if each.key in ("and", "or")), default=word.place)
             end = next((each.place for each in listed if each.key == "," and each.place > last_link), None)
@@ -64,6 +76,36 @@ def _is_purpose_of_a_rule(so: Word, all_words: Sequence[Word]) -> bool:
     return (has_condition or so.after_comma) and opens_a_purpose(so, all_words)
 
 
+def _is_a_label(inside: Sequence[Word]) -> bool:
+    """The "(2)" of a list, a draft's "(TBC)", a link's "(PDF, 2 pages)", or "(known as a levy)"."""
+    said = " ".join(each.key for each in inside)
+    return bool(re.fullmatch(r"[1-9]|[b-f]|ii+|iv|tb[cdr]|pdf\b.*|(also )?(known as|called) .+", said))
+
+
+def _ends_plainly(word: Word, all_words: Sequence[Word]) -> bool:
+    return not any(each.key == "," or can_be(each.key, "CONNECTIVE") for each in all_words[word.place :])
+
+
+def _is_a_reference(rest: Sequence[Word]) -> bool:
+    return len(rest) == 2 and rest[0].key in words("parts of a document")
+
+
+def _opens_a_question(word: Word, all_words: Sequence[Word]) -> bool:
+    """In "tell me which door is open" the question is what is to be told."""
+    before = [each for each in all_words[: word.place] if not can_be(each.key, "DETERMINER")]
+    if word.key == "when" and before:
+        return before[-1].key in words("verbs that ask when") and before[-1].place == word.place - 1
+    if (
+        word.key not in ("which", "who", "what", "how", "why", "where")
+        or word.after_comma
+        or not all_words[word.place + 2 :]
+    ):
+        return False
+    is_told = before[1:] and (before[-1].key in ("me", "us", "you", "them") or word.key in ("what", "how", "why"))
+    verbs = [each for each in before[-2 if is_told else -1 :] if entry(each.key).verb in words("verbs with a question")]
+    return any(not (each.place and can_be(all_words[each.place - 1].key, "DETERMINER")) for each in verbs)
+
+
 def _may_be_example(word: Word) -> bool:
     return word.key in (",", "and", "or", "a", "an", "the", "etc") or not (is_closed(word.key) or word.value)
 
@@ -73,6 +115,20 @@ def _are_examples(inside: Sequence[Word], before: Word) -> bool:
         return not any(can_be(each.key, "CONNECTIVE") for each in inside)
     is_list = any(each.key == "," for each in inside) and all(map(_may_be_example, inside))
     return is_list and not is_closed(before.key) and entry(inside[-1].key).plural
+
+
+def _links_of_a_name(short: Word, before: Sequence[Word]) -> list[int]:
+    """The initials in "Health and Safety Executive (HSE)" show that it is one name."""
+    letters, links = short.text, list[int]()
+    for word in reversed(before):
+        initials = word.text if word.text.isupper() else word.text[0]
+        if letters and word.capitalised and letters.endswith(initials):
+            letters = letters.removesuffix(initials)
+        elif letters and word.key in ("and", "for", "of"):
+            links.append(word.place)
+        else:
+            break
+    return [] if letters or "and" not in (before[each].key for each in links) else links
 
 
 def _is_abbreviation(word: Word, all_words: Sequence[Word]) -> bool:

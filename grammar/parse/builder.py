@@ -20,11 +20,13 @@ from .children import (
 )
 from .costs import (
     COSTS,
+    could_be_a_clause,
     could_be_a_verb,
     could_be_command,
     could_go_on,
     ends_in_a_relative,
     has_bare_subject,
+    is_a_lone_participle,
     is_a_lone_verb,
     is_a_setting,
     is_how_long,
@@ -69,6 +71,12 @@ class Builder(NounBuilder):
         opener, *later = children_of(children, Branch)
         is_only = [each.word.role for each in children_of(children, Adjunct)] == ["ONLY"]
         self._charge("an only apart from the subject after it", is_only and has_bare_subject(opener))
+        for each in later[:1]:
+            moods = [
+                clause.mood for one in (opener, each) if one.main for clause in children_of(one.main.items, Clause)
+            ]
+            is_joined = each.joint and not (each.joint.after_comma or each.leads or each.tails or each.otherwise)
+            self._charge("a command joined to a statement", is_joined and moods == [Mood.STATEMENT, Mood.COMMAND])
         is_list = any(each.complement for each in later[:-1])
         self._charge("a command that ends a list of values", is_list and is_lone_command(later[-1]))
         # An opening "except for …" is about what follows it, as a closing one is about what went before.
@@ -119,7 +127,7 @@ class Builder(NounBuilder):
     def adjunct(self, children: Children) -> Adjunct:
         for condition in children[1].items:
             for link, unit in zip(condition.links, condition.items[1:], strict=True):
-                modals = {"shall", "must", "will"} if link.key == "but" else {"shall", "must"}
+                modals = {"shall", "must", "will", "should"} if link.key == "but" else {"shall", "must"}
                 self._charge("a duty as a condition", type(unit) is Clause and modals & {*auxiliaries(unit.predicates)})
         return Adjunct(children[0], children[1], own=own_places(children))
 
@@ -159,11 +167,13 @@ class Builder(NounBuilder):
         moods = {each.mood is Mood.TERSE for each in children_of(items, Clause)}
         self._charge("a word without a subject beside a full clause", len(moods) > 1)
         states = [each.complement for each in children_of(items, Verb)]
-        if states and states[0].kind is not PartKind.OBJECT:
+        is_quality = states and (states[0].kind is not PartKind.OBJECT or is_a_lone_participle(states[0]))
+        if is_quality:
             verbs = [each.nouns.items[0] for each in states[1:] if each.kind is PartKind.OBJECT and each.nouns]
             self._charge("a verb after a quality, taken for a plural", any(map(could_be_a_verb, verbs)))
             named = (each.nouns.items[0].determiner for each in states if each.kind is PartKind.OBJECT and each.nouns)
             self._charge("a definite noun listed with a quality", any(w and w.key == "the" for w in named))
+            self._charge("a clause after a quality, taken for a plural", any(map(could_be_a_clause, verbs)))
         nouns = children_of(items, Noun)
         is_indefinite = any(each.determiner and each.determiner.key in ("a", "an") for each in nouns)
         self._charge("a list of things and sums", is_indefinite and any(each.calculation for each in nouns))
@@ -176,9 +186,14 @@ class Builder(NounBuilder):
             )
             self._charge("a command after or", is_command and link.key == "or" and ends_in_a_relative(earlier))
         for link, later in zip(links, items[1:], strict=True):
-            is_denied = link.key == "but" and type(later) is Verb and later.adverbs
-            self._charge("a time or a phrase after but not, taken for a state", is_denied and is_a_setting(later))
+            if type(later) is Verb:
+                self._charge_later_verb(link, later)
+            elif type(later) is Clause and later.mood is Mood.COMMAND and not link.after_comma:
+                verb = main_verb(later.predicates).word
+                self._charge("a command to have, in a list", verb and verb.key == "have")
         for earlier, later in pairwise(nouns):
+            is_cut = earlier.determiner and not earlier.words[1:] and entry(earlier.head.key).is_adjective
+            self._charge("an adjective taken for a noun in a list", is_cut and later.words[1:] and not later.determiner)
             self._charge("a subject that could go on with a relative clause", could_go_on(earlier, later))
         for earlier, later in pairwise(items):
             is_passive = (
@@ -188,6 +203,15 @@ class Builder(NounBuilder):
         is_described = nouns and nouns[0].role == "NOUNS" and nouns[0].restrictions
         self._charge("one thing listed after described ones", is_described and nouns[-1].role == "NOUN")
         return Joined(items, links, places(links))
+
+    def _charge_later_verb(self, link: Word, verb: Verb) -> None:
+        key, role = (verb.word.key, verb.word.role) if verb.word else ("", "")
+        is_state = role == "BASE" and key in ("need", "have", "want")
+        self._charge("a verb of state after but, under an auxiliary", link.key == "but" and is_state)
+        is_order = link.after_comma and any(each.key in ("never", "always") for each in verb.adverbs)
+        self._charge("a command taken for a habit", is_order and role == "FINITE.BASE")
+        is_denied = link.key == "but" and verb.adverbs
+        self._charge("a time or a phrase after but not, taken for a state", is_denied and is_a_setting(verb))
 
     def group(self, children: Children) -> Group:
         return Group(children_of(children, Joined)[0], word_in(children, "NOT", "NOT_SO"), own_places(children))
@@ -244,6 +268,8 @@ class Builder(NounBuilder):
         self._charge(
             "a verb that could end the noun before it", is_noun and noun.restrictions and could_be_command(noun)
         )
+        is_mixed = subjects.links and subjects.links[-1].key == "or" and subjects.items[-1].role == "NOUN"
+        self._charge("a clause taken for a subject", is_mixed and any(map(could_be_a_clause, subjects.items[:-1])))
         self._charge("one bare amount for several subjects", subjects.links and type(children[1]) is Part)
         verbs = predicates.items if type(predicates) is Joined else (predicates,)
         if plural is not None and plural in map(is_singular, verbs) and not (subjects.links and is_universal):
@@ -290,8 +316,10 @@ class Builder(NounBuilder):
                 and any(not each.is_reduced for each in nouns.items[-1].restrictions)
             ):
                 inner = last_verb(nouns.items[-1].restrictions[-1].predicates)
-                is_taken = takes(name, part.key) and not wants(inner, part.key) and not is_how_long(part)
+                is_led = part.key in ("into", "onto") and not inner.word  # Nothing "is magnetic into" a room.
+                is_taken = (takes(name, part.key) or is_led) and not wants(inner, part.key) and not is_how_long(part)
                 self._charge("a preposition that the verb takes", is_taken)
+                self._charge("a phrase that the verb before it lacks", wants(inner, part.key))
             if nouns and part.kind is PartKind.INFINITIVE and nouns.items[-1].restrictions:
                 inner = last_verb(nouns.items[-1].restrictions[-1].predicates)
                 is_taken = name in words("verbs with an infinitive") and bool(inner.parts or not inner.word)
@@ -309,6 +337,10 @@ class Builder(NounBuilder):
                 has_two = any(name in words(each) for each in frames) or count_in(part)
                 has_two = has_two or (part.nouns and is_measure(part.nouns.items[0]))
                 self._charge("two objects for a verb that takes one", not has_two)
+        for earlier, part, later in zip(map(first, parts), map(first, parts[1:]), map(first, parts[2:]), strict=False):
+            is_loose = part.role == "PARTICLE" and part.key in words("prepositions") and earlier.nouns
+            is_followed = later.kind is PartKind.OBJECT or later.role == "ADJECTIVE"
+            self._charge("a particle that could be a preposition", is_loose and is_followed)
         particles = [place for place, each in enumerate(parts) if first(each).role == "PARTICLE"]
         self._charge("a second particle, after the object", particles[1:] and particles[-1] - particles[0] > 1)
         if any(first(each).kind is PartKind.CONTENT and first(each).key == "that" for each in parts):
@@ -357,6 +389,12 @@ class Builder(NounBuilder):
         if type(content) is Noun or (type(content) is Joined and type(content.items[0]) is Noun):
             return Part(PartKind.PHRASE, preposition, self._after_verb(as_list(content)), own=own_places(children))
         return Part(PartKind.PHRASE, preposition, inner=content, own=own_places(children))
+
+    def two_phrases(self, children: Children) -> Joined[Part]:
+        """ "To or from the airport"."""
+        preposition, link, phrase = children
+        other = replace(phrase, word=preposition, own=places([preposition]))
+        return Joined((other, phrase), (link,), places([link]))
 
     def figure(self, children: Children) -> Part:
         return Part(PartKind.AMOUNT, children[0], own=own_places(children))

@@ -33,7 +33,7 @@ COSTS = {
     "a word without a subject beside a full clause": 1,
     "two objects for a verb that takes one": 3.5,
     "a preposition that the verb takes": -1.2,
-    "an offset that is no duration": 1.5,
+    "an offset that is no duration": 2.2,
     "a share that is no fraction": 3,
     "a duration apart from its after or before": 1.5,
     "two nouns after is": 5,
@@ -78,6 +78,15 @@ COSTS = {
     "a phrase after the amount of a relative clause": 1.5,
     "a verb after a quality, taken for a plural": 2,
     "a conclusion taken for a time": 4,
+    "a clause after a quality, taken for a plural": 2,
+    "a verb of state after but, under an auxiliary": 2,
+    "a command to have, in a list": 1,
+    "a phrase that the verb before it lacks": 0.6,
+    "a particle that could be a preposition": 2,
+    "a clause taken for a subject": 3,
+    "a command taken for a habit": 1.5,
+    "a command taken for a name": 4,
+    "an adjective taken for a noun in a list": 2,
 }
 GREATEST_DISCOUNT = 2.5
 DISCOUNTED = frozenset({"RELATIVE", "OBJECT_RELATIVE", "WHOSE", "OF_THESE"})
@@ -154,6 +163,16 @@ def could_be_a_verb(noun: Noun) -> bool:
     return noun.role == "NOUNS" and not (noun.determiner or noun.words[1:]) and entry(noun.head.key).is_verb
 
 
+def could_be_a_clause(noun: Noun) -> bool:
+    """As "the tutor objects" could."""
+    return noun.role == "NOUNS" and bool(noun.determiner and noun.words[1:]) and entry(noun.head.key).is_verb
+
+
+def is_a_lone_participle(part: Part) -> bool:
+    noun = part.nouns.items[0] if part.nouns else None
+    return bool(noun and not (noun.determiner or noun.words[1:]) and noun.head.key.endswith("ing"))
+
+
 def is_a_lone_verb(noun: Noun) -> bool:
     """ "Refund", in "Refund damaged goods". A subject would have its article."""
     key = noun.head.key
@@ -170,6 +189,9 @@ def could_go_on(earlier: Noun, later: Noun) -> bool:
     """ "An infection" is likelier to go with "a cold" than with "no diver who has a cold"."""
     verbs = [last_verb(each.predicates) for each in earlier.restrictions[-1:]]
     inner = [found.items[-1] for verb in verbs for part in verb.parts[-1:] if (found := first(part).nouns)]
+    if verbs and could_be_a_verb(later):
+        return True
+    inner += [earlier.of] if earlier.of and earlier.of.determiner and not verbs else []
     return any(_article(each) == _article(later) != _article(earlier) for each in inner)
 
 

@@ -3,12 +3,14 @@
 import re
 from itertools import takewhile
 
-from ..lexicon.amounts import Amount
+from ..lexicon.amounts import Amount, is_duration
 from ..lexicon.entries import entry, is_inflected, is_participle, total_named, words
 from ..lexicon.times import When
 from ..lexicon.tokens import Word
 from .parser import ASIDE
 from .role_table import LINKS, RELATIVES, Costs, can_be, is_closed, is_small, small_words, word_roles
+
+_NOUN_STARTS = ("DETERMINER", "PRONOUN")
 
 
 def _names_a_total(before: list[Word]) -> bool:
@@ -33,13 +35,15 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"NAME": 0, "MODIFIER": 0.9, "LABEL": 0.9} | (
                 {"NOUNS": 2.2} if entry(word.key).plural else {"NOUN": 0.1}
             )
+        case _ if len(before) == 1 and _is_title(word) and entry(word.key).plural and can_be(following, "AUXILIARY"):
+            return {"NOUNS": 0}  # "Smart Ovens should …"
         case "only" if not before and after and entry(following).plural and not is_small(following):
             return {"DETERMINER": 0}
         case "outside" | "inside" | "within" if (
             last == "from" and after and (can_be(following, "DETERMINER") or after[0].capitalised)
         ):
             return {"PLACE": 0}
-        case "a" if word.text == "a" and not after and (entry(last).verb == "have" or last in words("prepositions")):
+        case "a" if word.text == "a" and not after and (entry(last).is_verb or last in words("prepositions")):
             return {"DETERMINER": 0}  # The sentence breaks off.
         case "away" | "inside" | "outside" | "off" if (
             (can_be(last, "DETERMINER") or last == "for") and entry(following).is_noun and not is_closed(following)
@@ -75,6 +79,8 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             entry(each.key).verb in words("linking verbs") for each in before[-4:-1]
         ):
             return small_words()[word.key] | {"QUALITY_LINK": 0}  # "Feels faint or dizzy"
+        case "or" | "and" if _joins_prepositions(last, following) and after[1:] and not after[1].value:
+            return {"PREPOSITION_LINK": 0, "LINK": 2}
         case "or" if last in words("particles") and following in words("particles"):
             return {"LINK": 0, "QUALITY_LINK": 0}
         case "or" if word.after_comma:
@@ -91,6 +97,39 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             (can_be(last, "AUXILIARY") or can_be(last, "HAVE")) and before[1:] and _is_only_a_verb(following)
         ):
             return {ASIDE: 0}
+        case "'" if is_duration(entry(last).singular) and any(each.value for each in before[-4:-1]):
+            return {ASIDE: 0}  # "3 working days' notice"
+        case _ if following == "'" and is_duration(entry(word.key).singular):
+            return {"MODIFIER": 0, "NOUNS": 1}
+        case "of" if last.startswith("within ") and is_inflected(following, "ing") and after[1:]:
+            return {"PREPOSITION": 0, "OF_WHOLE": 1.5}
+        case "only" if following == "," and before:
+            return {"STRAY": 0}
+        case "to" if following in ("", ",") and any(each.key in RELATIVES for each in before):
+            return {"PARTICLE": 0}
+        case "otherwise" if last == "unless" and is_participle(following):
+            return {"MODIFIER": 0}
+        case _ if last == "otherwise" and before[1:] and before[-2].key == "unless" and is_participle(word.key):
+            return {"NOUN": 0}
+        case "otherwise" if last == "or" and not before[-1].after_comma and is_participle(following):
+            return {"PREVERB": 0}  # "Laminated or otherwise contained"
+        case "then" if can_be(last, "AUXILIARY"):
+            return {ASIDE: 0}
+        case _ if following in ("which", "whom") and word.key in words("prepositions"):
+            return {"FRONTED": 0, "PREPOSITION": 0}
+        case "out" if last in words("weather") and not can_be(following, "OF"):
+            return {ASIDE: 0} if entry(last).is_adjective else None
+        case "else" if can_be(last, "PRONOUN") or last in ("who", "what"):
+            return {"ELSE": 0}
+        case "myself" | "yourself" | "himself" | "herself" | "ourselves" if not (
+            last in words("prepositions")
+            or (entry(last).is_verb and not can_be(before[-2].key if before[1:] else "", "DETERMINER"))
+        ):
+            return {"ADVERB": 0}  # "I press the button myself."
+        case _ if following == "ones" and not is_closed(word.key) and not is_small(word.key):
+            return {"MODIFIER": 0}
+        case "where" if last in ("from", "to", "near", "of") and not word.after_comma:
+            return {"STRAY": 0}
         case "onwards" | "onward" if before and isinstance(before[-1].value, When):
             return {ASIDE: 0}
         case "to" if last == "make sure":
@@ -149,6 +188,11 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
     if not before and word.text.isupper() and word.key.endswith("s") and not entry(word.key).known:  # "GPS"
         return {"NAME": 0, "MODIFIER": 0.5}
     return {"NOUNS": 0} if re.fullmatch("[A-Z]{2,}s", word.text) else None
+
+
+def _joins_prepositions(one: str, other: str) -> bool:
+    are_both = all(each in words("prepositions") or each == "out of" for each in (one, other))
+    return are_both and not words("particles").issuperset([one, other])
 
 
 def _adds_more(word: Word, before: list[Word], after: list[Word]) -> bool:
@@ -230,6 +274,8 @@ def with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word
         costs = costs | {"CAUSED": costs["BASE"] + 1}
     if entry(word.key).verb in words("verbs with a bare clause") and not entry(word.key).forms <= {"ing"}:
         costs = costs | {"REPORTING": 0.3}
+    if word.key not in words("particles") and after and any(can_be(after[0].key, each) for each in _NOUN_STARTS):
+        costs = {role: cost for role, cost in costs.items() if role != "PARTICLE"}
     if word.key in words("particles") and any(each.key == "or" for each in (*before[-1:], *after[:1])):
         neighbours = [*before[-2:-1], *after[1:2]]
         costs = costs | ({"ADJECTIVE": 0} if any(each.key in words("particles") for each in neighbours) else {})

@@ -14,6 +14,7 @@ from .syntax import (
     Calculation,
     Joined,
     Noun,
+    Part,
     PartKind,
     Restriction,
     Verb,
@@ -21,15 +22,18 @@ from .syntax import (
     first,
     last_verb,
     places,
+    with_parts,
 )
 
 
 class NounBuilder:
     def __init__(self) -> None:
         self.cost, self.is_loose = 0.0, False
+        self.rules: set[str] = set()
 
     def __call__(self, rule: str, children: list[Any]) -> list[Any]:
         """A rule that has no method here passes on its children."""
+        self.rules.add(rule)
         method = None if rule[0] == "_" else getattr(self, rule, None)
         return [method(children)] if method else children
 
@@ -63,6 +67,11 @@ class NounBuilder:
         )
         self._charge("a number that describes a noun", core.head.key == "worth" and core.words[1:] and restrictions)
         self._charge("a described pronoun", restrictions and is_personal)
+        is_order = (
+            not core.words[0].place and not core.words[1:] and not core.determiner and entry(core.head.key).is_verb
+        )
+        is_placed = restrictions and restrictions[0].is_reduced and core.head.key in words("names")
+        self._charge("a command taken for a name", is_order and is_placed)
         head = entry(core.head.key).singular
         is_thing = core.role in ("NOUN", "NOUNS") and not is_person(head) and head not in words("groups")
         self._charge("a who after a thing", is_thing and any(each.is_about_people for each in restrictions))
@@ -148,6 +157,11 @@ class NounBuilder:
 
     def object_relative(self, children: Children) -> Restriction:
         return Restriction(children[-1], children[-2], own=own_places(children))
+
+    def fronted_relative(self, children: Children) -> Restriction:
+        """ "The room in which I sleep" is the room that I sleep in."""
+        stranded = Part(PartKind.WORD, children[0]._replace(role="PARTICLE"))
+        return self.object_relative([*children[:-1], with_parts(children[-1], [stranded])])
 
     def whose(self, children: Children) -> Restriction:
         return Restriction(children[2], children[1], owned=True, own=own_places(children))

@@ -58,7 +58,8 @@ def _as_quality(key: str, word: Entry, inflected: bool) -> dict[str, float]:
     if word.plural and word.is_noun and key.endswith("s"):  # "Crackers" and "nuts" are hardly ever adjectives.
         return found
     if word.is_adjective or (word.known and neither and not key.endswith("ly")):
-        found["ADJECTIVE"] = (0.8 if inflected else 0.1) + (0.9 if key in words("mostly nouns") else 0)
+        usual = 2.5 if key in words("adjectives only before a noun") else 0.8 if inflected else 0.1
+        found["ADJECTIVE"] = usual + (0.9 if key in words("mostly nouns") else 0)
     elif inflected and not word.known and key.startswith("un"):
         found["ADJECTIVE"] = 0.2
     elif "participle" in word.forms or not word.known:

@@ -56,7 +56,9 @@ def roles(
         elif word.value is not None:
             costs = _value_roles(word, before, after)
         elif word.key in (",", "-"):
-            is_dash = word.key == "-" and after and can_be(after[0].key, "PRONOUN")
+            following = entry(after[0].key) if after else None
+            is_verb = following and following.is_verb and not following.is_noun and following.verb == after[0].key
+            is_dash = word.key == "-" and after and (can_be(after[0].key, "PRONOUN") or is_verb)
             costs = _comma_roles(word, before, after) | ({} if is_dash else small_words().get(word.key, {}))
         elif word.key in names and not is_closed(word.key):
             costs = {role: cost + 2 for role, cost in word_roles(word.key, False, False).items()} | {"NAME": 0}
@@ -89,7 +91,11 @@ def roles(
 
 def _ends_a_quantity(word: Word, before: list[Word], after: list[Word]) -> bool:
     """As "paid" does in "the price paid", where no words of its own follow."""
-    if not (before[1:] and before[-2].key == "the" and before[-1].key in words("quantities")):
+    is_spent = word.key in words("words after a measure")
+    is_compared = after[1:] and after[0].key == "is" and isinstance(after[1].value, Amount | Comparison)
+    if not (
+        before[1:] and before[-2].key == "the" and (before[-1].key in words("quantities") or (is_compared and is_spent))
+    ):
         return False
     is_last = not after or after[0].after_comma or after[0].key in (",", "is", "does", "exceeds", "minus", "plus")
     is_object = len(before) > 2 and not can_be(before[-3].key, "CONNECTIVE")
@@ -170,12 +176,26 @@ def _after_link(costs: Costs, before: list[Word], after: list[Word]) -> Costs:
     """In "… and wipe down the bench" the article shows that "wipe" is a verb."""
     if not before or before[-1].key not in LINKS or min(costs.get("BASE", 9), costs.get("FINITE.S", 9)) >= 3:
         return costs
+    if costs.get("MODIFIER", 0) >= 3:  # "… or raids bins"
+        costs = costs | {"MODIFIER": costs["MODIFIER"] + 1}
+    openers = [before[each.place + 1] for each in before[:-1] if each.key in ("neither", "either")]
+    if openers and _follows_its_subject(openers[-1], before) and "FINITE.S" in costs and before[-1].key != "and":
+        return {role: cost + 3 if role in _NOMINAL else cost for role, cost in costs.items()}
     keys = [word.key for word in after[:2]]
     following = keys[1:] if keys and keys[0] in words("particles") else keys[:1]
     is_likely = min(costs.get("BASE", 9), costs.get("FINITE.S", 9)) < 1
     if following not in (["the"], ["my"], ["it"]) and not (is_likely and following in (["a"], ["an"])):
         return costs
     return {role: cost + 3 if role in ("NOUN", "NOUNS", "MODIFIER") else cost for role, cost in costs.items()}
+
+
+def _follows_its_subject(word: Word, before: list[Word]) -> bool:
+    """The "pays" of "the guest neither pays nor leaves", and not the "cats" of "has neither cats nor dogs"."""
+    subject = before[word.place - 2].key if word.place > 1 else ""
+    is_subject = (entry(subject).is_noun and not entry(subject).plural and not is_closed(subject)) or can_be(
+        subject, "PERSONAL"
+    )
+    return is_inflected(word.key, "s") and entry(word.key).is_verb and is_subject
 
 
 def _agreeing(costs: Costs, before: list[Word]) -> Costs:
@@ -200,6 +220,8 @@ def _value_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
             return {"WHEN": 0, "OFFSET_WHEN": 0} if word.key.startswith(("after ", "before ")) else {"WHEN": 0}
         case When():
             return {"WHEN": 0, "POINT": 0, "MODIFIER": 0.5, "NAME": 2.5}
+        case Comparison() if word.key == "prior to" and after and is_inflected(after[0].key, "ing"):
+            return {"PREPOSITION": 0}
         case Comparison():
             found: Costs = {"COMPARISON": 0.0, "OFFSET": 0.6} | ({"SYMBOL_COMPARISON": 0.0} if is_symbol else {})
             found |= {"PARTICLE": 0.3, "OVER": 0} if word.key in words("particles") else {}
@@ -227,7 +249,16 @@ def _value_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
         found["SO_MANY"] = 0
     if allowed.unit and allowed.point is not None and before and before[-1].key in ("the", "my", "our", "your"):
         return {role: cost + 1 for role, cost in found.items()} | {"MODIFIER": 0}  # "The 12 V battery"
+    is_ordered = before[1:] and before[-2].key == "the" and before[-1].key in ("next", "last")
+    if (
+        is_ordered
+        and not allowed.unit
+        and entry(following).plural
+        and not any(each.key == "of" for each in before[-3:])
+    ):
+        return found | {"MODIFIER": 0, "AMOUNT": 2}  # "The next 5 buses"
     if not word.key.isdecimal() and word.key != "one":
         return found
     counts = bool(after) and after[0].kind == "word" and entry(following).plural
+    counts = counts or any(each.key in ("days", "hours", "weeks") for each in after[:3])
     return found | {"AMOUNT": 0.7, "LABEL": 1.4 if counts else 0, "MODIFIER": 3}

@@ -16,6 +16,7 @@ from ...kb.logic.predicates import (
     YOU,
     Predicate,
     is_now,
+    kind_named,
     noun_of,
     owned_noun,
     parts_of,
@@ -25,7 +26,7 @@ from ...kb.logic.predicates import predicate as predicate_of
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import DIFFERENCE, Compound, Literal, Term, Variable, show, subterms
 from ...kb.logic.units import MOMENT, TEXT, is_calendar
-from ..lexicon.amounts import RELATION_WORDS, write_amount, write_number, write_roughly
+from ..lexicon.amounts import RELATION_WORDS, is_duration, unit_named, write_amount, write_number, write_roughly
 from ..lexicon.entries import article, conjugated, entry, is_among, is_person, pluralised, words
 from ..lexicon.times import MONTHS, write_when
 from ..meaning.attachment import may_say_which
@@ -37,6 +38,7 @@ from .workings import Workings
 _PERSONS = {ME: ("I", "me", "my"), YOU: ("you", "you", "your"), US: ("we", "us", "our")}
 _AFTER_VERBS = RELATION_WORDS | {">": "more than", "<": "less than"}
 _NOBODY: dict[Term, str] = {SOMEONE: "nobody", "something": "nothing"}
+_ANY = {"someone": "anyone", "something": "anything"}
 _MEASURING = {"cost": "cost", "weight": "weigh"}
 _IN_TIME = {">": "after", "<": "before", ">=": "no earlier than", "<=": "no later than"}
 _IS = predicate_of("be", "#")
@@ -53,6 +55,8 @@ class Speaker:
         self.kinds: dict[Variable, str] = {}
         """The noun of each variable that has one."""
         self.introduced: set[Variable] = set()
+        self.roles: dict[Variable, Compound] = {}
+        """Each is "a port of the ship", or "any of my devices"."""
         self.others: set[Variable] = set()
         """Each is "another" of its kind."""
         self.conditioned: set[Variable] = set()
@@ -61,6 +65,7 @@ class Speaker:
         self.permits = False
         """A permission is being concluded, in which "a permit" is any permit."""
         self._asking = False
+        self.in_rule = False
         self.never = False
         """A denial is firm."""
         self.workings = Workings(self.operand)
@@ -88,7 +93,7 @@ class Speaker:
         if case != OWNER:
             return shown
         return {"they": "their", "it": "its"}.get(shown) or shown + (
-            "'" if self._is_plural(term) and shown.endswith("s") else "'s"
+            "'" if shown.endswith("s") and (self._is_plural(term) or entry(shown.lower()).plural) else "'s"
         )
 
     def _owned(self, term: Compound, noun: str, case: int) -> str:
@@ -156,12 +161,21 @@ class Speaker:
             return " ".join([*denial, parts.verb, *rest])
         if literal.predicate == EXISTS:
             return self._existence(literal)
+        is_terse = (
+            literal.arguments == (AMBIENT,) and literal.positive and not (self.replying or self._asking or command)
+        )
+        if is_terse and self.in_rule and kind_named(literal) in words("words of possibility"):
+            return kind_named(literal)  # In "if it is possible" the "it" might be a thing.
         return self._filled(parts, literal.arguments, literal.positive, literal.predicate)
 
     def _is_command(self, parts: Predicate, positive: bool) -> bool:
         """Where the user said "you cannot" or "a fault must be raised", so does the read-back."""
-        is_unable = not positive and not self.never and self.usage.get(parts.but(mode=MAY)) == "can"
-        return self.replying or not (is_unable or parts.verb == "be" or self._stays_passive(parts, positive))
+        is_unable = not positive and not self.never and self.usage.get(parts.but(mode=MAY)) in ("can", "may")
+        is_state = parts.perfect or parts.verb in ("be", "need") or (parts.verb == "have" and parts.rest[:1] == ("to",))
+        return self.replying or not (is_unable or is_state or self._stays_passive(parts, positive))
+
+    def _is_level(self, parts: Predicate) -> bool:
+        return any(Note.LEVEL.of(each) in self.usage for each in (parts, parts.but(mode=MAY)))
 
     def _stays_passive(self, parts: Predicate, positive: bool) -> bool:
         modes = [parts.mode] if positive or parts.mode != SHOULD else [SHOULD, MAY]
@@ -183,15 +197,20 @@ class Speaker:
     def values(self, allowed: Range, relations: dict[str, str] = RELATION_WORDS) -> str:
         if allowed.unit == TEXT:
             names = [
-                self.usage.get(Note.VALUE.of(each), self.usage.get(Note.KIND.of(each), each))
+                self.usage.get(Note.VALUE.of(each), self.usage.get(Note.KIND.of(each), self._name(each)))
                 for each in allowed.thresholds
             ]
             return f"not {listed(names, 'or')}" if len(allowed.cuts) % 2 else listed(names, "or")
         return write_when(allowed) if is_calendar(allowed.unit) else write_amount(allowed, relations)
 
+    def _name(self, key: str) -> str:
+        return shown if (shown := self.usage.get(key, key)).lower() == key else key
+
     def _variable(self, variable: Variable, case: int) -> str:
         if variable.name.isupper() and len(variable.name) == 1 and variable not in self.kinds and not self.replying:
             return variable.name
+        if variable in self.roles:
+            return self._one_of(variable, case)
         noun, person = (
             self.kinds.get(variable) or self.usage.get(Note.NOUN.of(variable.name)),
             variable.name.startswith("someone")
@@ -213,28 +232,52 @@ class Speaker:
             )
         self.introduced.add(variable)
         determiner = self.determiners[1 if case == OBJECT else 0]
-        if noun and variable in self.others:
-            return f"another {noun}"
+        if variable in self.others or (Note.OTHER.of(variable.name) in self.usage and self.in_rule):
+            if determiner == "any" and noun:
+                return f"any other {noun}"
+            return f"another {noun}" if noun else "someone else" if person else "something else"
         was_plain = noun and self.permits and self.usage.get(noun, "").startswith(("a ", "an "))
         if determiner == "any" and (was_plain or variable in self._plain):
             determiner = "a"
         if noun and " " in noun and self.usage.get(Note.KIND.of(noun)) == noun and determiner == "any":
             return noun  # "Raw chicken"
-        if noun and is_among(noun, "mass nouns") and determiner != "no":
+        is_mass = noun and (is_among(noun, "mass nouns") or self.usage.get(Note.KIND.of(noun)) == noun)
+        if noun and (is_mass or is_among(noun, "plural without s")) and determiner != "no":
             return f"any {noun}"
         if noun:
             return f"{article(noun) if determiner == 'a' else determiner} {noun}"
         start = {"a": "some" if self.determiners[1] == "a" else "any"}.get(determiner, determiner)
         return start + ("thing" if not person else "body" if start == "no" else "one")
 
+    def _one_of(self, variable: Variable, case: int) -> str:
+        role = self.roles[variable]
+        noun, (owner,) = self.usage.get(role.functor, owned_noun(role)), role.arguments
+        if variable in self.introduced:
+            return f"the {noun}"
+        self.introduced.add(variable)
+        determiner = self.determiners[1 if case == OBJECT else 0]
+        if Note.OTHER.of(variable.name) in self.usage:
+            return f"another {noun} of {self.thing(owner)}"
+        if owner in _PERSONS:
+            one = "one" if self.determiners[1] == "a" else "any"
+            opening = {"a": one, "every": "each", "no": "none"}.get(determiner, determiner)
+            return f"{opening} of {self.thing(owner, OWNER)} {pluralised(noun)}"
+        return f"{article(noun) if determiner == 'a' else determiner} {noun} of {self.thing(owner)}"
+
     def _is_plural(self, term: Term) -> bool:
+        if type(term) is Variable:
+            return is_among(term.name.rstrip("'"), "plural without s")
         key = owned_noun(term) or term
         if type(key) is not str or (
             type(term) is str and self.usage.get(term, "")[:1].isupper() and term not in words("plural without s")
         ):
             return False
-        noun = key.partition(" of ")[0].rpartition(" ")[2]
+        said = self.usage.get(key, key) if self._is_any(term) else key  # "No claims" is about any claim.
+        noun = said.partition(" of ")[0].rpartition(" ")[2]
         return entry(noun).plural or noun.endswith("ings")
+
+    def _is_any(self, term: Term) -> bool:
+        return type(term) is str and self.usage.get(term, "").startswith("any ") and not self.replying
 
     def _existence(self, literal: Literal) -> str:
         (term,) = literal.arguments
@@ -243,7 +286,8 @@ class Speaker:
             shown = "no " + re.sub("^(an?|any|the) ", "", shown)
         elif shown.startswith(("any ", "the ")) and type(term) is str and not self._is_plural(term):
             shown = f"{article(shown[4:])} {shown[4:]}"
-        return f"there {'are' if self._is_plural(term) else 'is'} {shown}"
+        is_plural = self._is_plural(term) or (type(term) is str and entry(shown.rpartition(" ")[2]).plural)
+        return f"there {'are' if is_plural else 'is'} {shown}"
 
     def _comparison(self, literal: Literal) -> str:
         quantity, allowed, positive = literal.arguments[0], literal.range, True
@@ -334,6 +378,7 @@ class Speaker:
         one: bool = False,
     ) -> str:
         terms, voice = list(arguments), self.usage.get(predicate, "")
+        is_level = self._is_level(parts)
         spare = self.usage.get(Note.BEFORE.of(predicate))
         if spare == "within":
             spare, amount, positive = _within(amount, positive, parts)
@@ -362,7 +407,8 @@ class Speaker:
         passive = passive or (
             parts.subject == ("_",) and self._stays_passive(parts, positive) and terms[0] in (YOU, SOMEONE)
         )
-        passive = passive and (gap == 0 or (gap == 1 and parts.rest[0] in words("particles")))
+        is_stranded = gap == 1 and not parts.rest[2:] and parts.rest[0] in words("prepositions")  # "Is paid for"
+        passive = passive and (gap == 0 or is_stranded or (gap == 1 and parts.rest[0] in words("particles")))
         if parts.mode == SHOULD and not positive and (terms[:1] != [YOU] or not self.replying):
             voice = voice or self.usage.get(parts.but(mode=MAY), "")
         placed = self.usage.get(Note.PLACED.of(predicate)) or self.usage.get(Note.PLACED.of(parts.but(mode=MAY)))
@@ -374,13 +420,17 @@ class Speaker:
         if parts.subject == ("_",) and terms[0] in _NOBODY and not positive and not parts.mode:
             subject, plural, positive = _NOBODY[terms.pop(0)], False, True
         elif parts.subject[0] == "#":
-            subject, plural = self._counted(amount, " ".join(parts.subject[1:]), one), not one
+            subject, plural = (
+                self._counted(amount, " ".join(parts.subject[1:]), one),
+                not (one or amount.endswith(" 1")),
+            )
             if parts.verb == "exist":
                 return f"there {'are' if plural else 'is'} {'' if positive else 'not '}{subject}"
         else:
             term = terms.pop(0)
-            subject = "it" if term == AMBIENT else self.thing(term, SUBJECT)
+            subject = _ambient(parts) if term == AMBIENT else self.thing(term, SUBJECT)
             plural = subject in ("you", "we", "they") or self._is_plural(term)
+            is_none = is_none or (not (positive or parts.mode or self._asking) and self._is_any(term))
             if is_none:
                 subject, positive = "no " + re.sub("^(an?|any|the) ", "", subject), True
             subject = self._counted(subject, " ".join(parts.subject[1:]), type(term) is Range and term.point == 1)
@@ -403,7 +453,10 @@ class Speaker:
                 and verbs[-1] == conjugated(parts.verb, form)
             ):
                 verbs[-1] = own
-        rest = self._rest(parts, terms, amount, one, None if passive or parts.verb == "be" else (*arguments, None)[0])
+        rest = self._rest(
+            parts, terms, amount, one, None if passive or parts.verb == "be" else (*arguments, None)[0], is_level
+        )
+        rest = rest if positive else [_ANY.get(each, each) for each in rest]
         if parts.verb == "be" and (not amount or parts.perfect):
             rest = self._with_article(parts, rest, plural and subject not in ("you", "they"))
         return " ".join([verbs[0], subject, *verbs[1:], *rest] if self._asking else [subject, *verbs, *rest])
@@ -417,10 +470,15 @@ class Speaker:
         return rest
 
     def _rest(
-        self, parts: Predicate, terms: list[Term], amount: str = "", one: bool = False, subject: Term | None = None
+        self,
+        parts: Predicate,
+        terms: list[Term],
+        amount: str = "",
+        one: bool = False,
+        subject: Term | None = None,
+        is_level: bool = False,
     ) -> list[str]:
         found, rest = [], list(parts.rest)
-        is_level = any(Note.LEVEL.of(each) in self.usage for each in (parts, parts.but(mode=MAY)))
         while rest:
             word = rest.pop(0)
             if word not in ("_", "#"):
@@ -430,8 +488,9 @@ class Speaker:
             if type(term) is Variable and term in self.conditioned and rest and may_say_which(parts.verb, rest[0]):
                 self._plain.add(term)  # In "any knife on the counter" the phrase would say which knife.
             is_reflexive = term is not None and term == subject and not self.replying and term not in _PERSONS
+            is_reflexive = is_reflexive and found[-1:] not in (["in"], ["on"], ["under"], ["inside"], ["near"])
             shown = amount if term is None else self._reflexive(term) if is_reflexive else self.thing(term)
-            if type(term) is Range and is_level:
+            if type(term) is Range and (is_level or self._is_level(parts)):
                 shown = self.values(term)
             if found[-1:] == ["at"] and shown.startswith("at "):
                 shown = shown.replace("at least", "no less than").replace("at most", "no more than")
@@ -469,8 +528,11 @@ class Speaker:
             and re.search(r"\d$", amount)
             and (one or entry(shown.rpartition(" ")[2].lower()).plural or shown == noun)
         ):
-            is_word = entry(noun.rpartition(" ")[2]).known or shown != noun
+            *modifiers, head = noun.split()
+            is_word = (entry(head).known or shown.lower() != noun) and not any(entry(each).plural for each in modifiers)
             shown = noun if one else pluralised(noun) if is_word else shown
+        if determiner in ("a", "an") and not of and is_duration(unit_named(amount.rpartition(" ")[2]) or ""):
+            amount = amount.replace(" ", "-").removesuffix("s") if amount.count(" ") == 1 else amount  # "A 3-day pass"
         return " ".join(filter(None, [article(amount) if determiner in ("a", "an") else determiner, amount, of, shown]))
 
 
@@ -489,3 +551,9 @@ def _within(amount: str, positive: bool, parts: Predicate) -> tuple[str, str, bo
     if relation not in ("at", "more") or " and " in limit or parts.rest[:1] == ("not",):
         return "in", amount, positive
     return "within", limit, positive == (relation == "at")
+
+
+def _ambient(parts: Predicate) -> str:
+    """In "if it is wet" the "it" might be a thing."""
+    is_weather = parts.verb == "be" and " ".join(parts.rest) in words("said of the weather and of things")
+    return "the weather" if is_weather else "it"

@@ -11,6 +11,7 @@ from ...kb.logic.predicates import (
     ANYTHING,
     EXISTS,
     GAP,
+    IS,
     MAY,
     ME,
     MUST,
@@ -19,6 +20,7 @@ from ...kb.logic.predicates import (
     in_mode,
     kind_named,
     mode_of,
+    owned_noun,
     parts_of,
     predicate,
     timed_event,
@@ -165,7 +167,7 @@ class _Writer:
         branches = self.absorb([(*rule.body, *map(guard_as_literal, rule.guards)) for rule in rules], head)
         exceptions, despite = self.absorb(rules[0].exceptions), self.absorb(case.despite)
         conditional = branches != [()]
-        speaker.never = case.firm
+        speaker.never, speaker.in_rule = case.firm, True
         speaker.conditioned = set(variables(term for branch in branches for each in branch for term in each.arguments))
         conclusion = " and ".join(self._conclusion(each, conditional, case) for each in heads)
         speaker.never, speaker.permits, speaker.determiners = False, False, ("a", "a")
@@ -209,7 +211,8 @@ class _Writer:
         speaker.permits = head.positive and mode_of(head) == MAY
         if not denied_of_all:
             return self.clause(head, command=True)
-        return self.clause(in_mode(head, MAY) if mode_of(head) == SHOULD else -head, command=True)
+        is_leave = mode_of(head) == SHOULD and in_mode(head, MAY).predicate in speaker.usage
+        return self.clause(in_mode(head, MAY) if is_leave else -head, command=True)
 
     def absorb(self, branches: Sequence[Conjunction], head: Literal | None = None) -> list[Conjunction]:
         """Leave out each variable's kind, which its noun will say."""
@@ -222,9 +225,24 @@ class _Writer:
             for other in [each for each in rest if each.predicate == OTHER and each.positive]:
                 later, earlier = other.arguments
                 is_named = earlier in self.speaker.introduced or (head and earlier in subterms(head.arguments))
-                if type(later) is Variable and later in kinds and is_named and not self.speaker.replying:
+                is_named = is_named or (not variables([earlier]) and later not in kinds)
+                if type(later) is Variable and is_named and not self.speaker.replying:
                     self.speaker.others.add(later)
                     rest.remove(other)
+            for literal in [each for each in rest if each.predicate == IS and each.positive]:
+                holder, role = literal.arguments
+                is_new = type(holder) is Variable and holder not in kinds and holder not in self.speaker.introduced
+                others = [*(each for each in rest if each is not literal), *([head] if head else [])]
+                is_used = any(holder in subterms(each.arguments) for each in others)
+                is_said_once = is_new and is_used and not (branches[1:] or self.speaker.replying)
+                if (
+                    type(holder) is Variable
+                    and type(role) is Compound
+                    and is_said_once
+                    and owned_noun(role) == holder.name
+                ):
+                    self.speaker.roles[holder] = role
+                    rest.remove(literal)
             mentioned = variables(
                 term for each in (*rest, *([head] if head else [])) if each for term in each.arguments
             )
@@ -234,7 +252,7 @@ class _Writer:
                     rest.insert(0, literal)
             # A variable is introduced by a positive condition; after "not" it would read as "any".
             if any(variables(each.arguments) for each in rest):
-                rest.sort(key=lambda each: not each.positive and not each.test and len(variables(each.arguments)) > 1)
+                rest.sort(key=lambda each: not each.positive and not each.test and bool(variables(each.arguments[1:])))
             # After a full clause, a bare word could be taken to continue it.
             rest.sort(key=lambda each: bool(each.arguments))
             found.append(tuple(_without_timed_events(tuple(rest))))

@@ -268,10 +268,19 @@ def _times(*factors: Interval) -> Interval:
     return _scaled(Interval(low, high, unit), scale)
 
 
+def _with_extent(names: list[str], factors: tuple[Interval, ...]) -> list[str]:
+    """With the lengths as one area or volume, where a rate is per such a thing."""
+    rates = [name for each in factors for name in unit_factors(each.unit)[1]]
+    lengths = [name for name in names if rates and names[2:] and not is_money(name) and conversion(name, "m")]
+    extent = joined_unit(lengths, [])
+    is_wanted = lengths[1:] and any(conversion(extent, name) for name in rates)
+    return [*(name for name in names if name not in lengths), extent] if is_wanted else names
+
+
 @lru_cache(maxsize=1000)
 def _unit_of_product(factors: tuple[Interval, ...]) -> tuple[Any, str]:
     """The unit once miles have cancelled "per mile" or "per km", and the scale that this brings."""
-    above = [name for each in factors for name in unit_factors(each.unit)[0]]
+    above = _with_extent([name for each in factors for name in unit_factors(each.unit)[0]], factors)
     below, scale = [], Fraction(1)
     bare = sum(not each.unit and not each.written for each in factors)
     for each in factors:

@@ -36,7 +36,8 @@ _VAGUE = {"degree": ("degC", "degF", "delta_degC", "delta_degF"), "pound": ("GBP
 _SUBUNITS = {"cent": ("USD", "EUR", "CAD", "AUD"), "penny": ("GBP", "pound")}
 
 
-_COMPOUND = {"mph": "mile/hour", "km/h": "km/hour", "m/s": "m/second", "m**2": "m*m", "ft**2": "foot*foot"}
+_COMPOUND = {"mph": "mile/hour", "km/h": "km/hour", "m/s": "m/second"}
+_COMPOUND |= {"m**2": "m*m", "ft**2": "foot*foot", "m**3": "m*m*m"}
 
 
 def exact(value: Number) -> Number:

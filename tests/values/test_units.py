@@ -38,3 +38,17 @@ def test_what_does_not_convert_is_refused(limit, value):
 
 def test_phrases_nested_too_deep_are_refused():
     assert "inside each other" in Assistant().say(f"Ring if the key is {'in the box ' * 90}.").text
+
+
+@pytest.mark.parametrize(
+    ("rate", "extent", "fee"),
+    [
+        ("square metre", "10 square metres", 50),
+        ("square metre", "2 hectares", 100_000),
+        ("cubic metre", "3000 litres", 15),
+    ],
+)
+def test_a_price_for_each_unit_of_area_or_volume(rate, extent, fee):
+    assistant = Assistant()
+    assistant.say(f"The fee is $5 per {rate} of the size. The size is {extent}.")
+    assert assistant.say("What is the fee?").value == fee

@@ -1,0 +1,46 @@
+"""Parses that are the best to be had, and yet wrong about half of the time in prose. A dialogue asks about them."""
+
+from collections.abc import Sequence, Set
+from itertools import pairwise
+
+from ..lexicon.entries import entry, is_inflected
+from ..lexicon.entries import words as listed
+from ..lexicon.tokens import Word
+from .parser import ASIDE
+
+SHORT = 10
+"""Up to this many words, a sentence leaves little room for a wrong attachment."""
+_LONG = 16
+_ALWAYS = {"_unsaid_that"}
+_IN_A_LONG_SENTENCE = {"_reduced", "_described"}
+"""Rules of english.lark by which words describe a noun with no "that" or "who" to show it."""
+
+
+def is_strained(words: Sequence[Word], rules: Set[str], is_loose: bool) -> bool:
+    """`rules` are those that the parse used. `is_loose` says that a phrase is cut off from what it describes."""
+    if any(_is_odd(*pair) for pair in pairwise(words)) or _is_a_sequence(words):
+        return True
+    doubtful = _ALWAYS | _IN_A_LONG_SENTENCE if len(words) > _LONG else _ALWAYS
+    return len(words) > SHORT and (is_loose or bool(rules & doubtful) or any(map(_is_forced, words)))
+
+
+def _is_forced(word: Word) -> bool:
+    """A word that the lexicon has, but not as a verb."""
+    found = entry(word.key)
+    is_verb = found.is_verb or found.verb in listed("nouns or verbs")
+    return word.role.startswith("FINITE") and found.known and not is_verb
+
+
+def _is_a_sequence(words: Sequence[Word]) -> bool:
+    """Rules keep no order, so "run for 5 minutes and then stop" would be to do both at once."""
+    said = " ".join("#" if each.value else each.key for each in words if each.key != ",")
+    return "for # and then" in said
+
+
+def _is_odd(one: Word, two: Word) -> bool:
+    """In "after dark and whenever it rains" the "and" may as well be an "or". "The dogs food" lacks an apostrophe."""
+    if one.role == ASIDE and one.key in ("and", "or"):
+        return two.role == "CONNECTIVE"
+    if one.role == "BASE" and not one.place and not entry(one.key).is_verb:  # "Oven preheating by itself"
+        return is_inflected(two.key, "ing")
+    return (one.role, two.role) == ("NOUNS", "NOUN")
