@@ -51,6 +51,7 @@ def without_part(document: Document, part: PolicyPart) -> Document:
     for made in ("wording", "policy"):
         vars(other).pop(made, None)
     other.wording  # noqa: B018
+    vars(other).pop("_advice")
     cases = {number: list(piece.advice.cases) for number, piece in document.pieces.items()}
     index = max(part.place - 1, 0)
     gone = cases[part.rule].pop(index)
