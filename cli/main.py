@@ -1,8 +1,6 @@
 """The entry point."""
 
 import _thread
-import atexit
-import gc
 import io
 import os
 import sys
@@ -13,6 +11,7 @@ from typing import Annotated
 import typer
 
 from ..kb.errors import AdviseeError
+from ..kb.support.collector import own_the_process
 from .output import BAD_INPUT, complain, show
 from .overview import SUMMARIES, GroupedByJob
 
@@ -74,7 +73,7 @@ def repeat_lost_interrupt(lost: "sys.UnraisableHookArgs") -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     if arguments is None:
-        atexit.register(gc.freeze)  # Python would walk a large policy several times more, only to free it.
+        own_the_process()
     arguments = _with_present_names(sys.argv[1:] if arguments is None else arguments)
     sys.unraisablehook = repeat_lost_interrupt
     for stream in (sys.stdout, sys.stderr):

@@ -1,10 +1,19 @@
 """Building large structures in linear time."""
 
+import atexit
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 _MANY_OBJECTS = 50_000
+_owns_process = False
+
+
+def own_the_process() -> None:
+    """For a command. A library must not put its caller's objects out of the collector's reach, but a command may."""
+    global _owns_process
+    _owns_process = True
+    atexit.register(gc.freeze)  # Python would walk a large policy several times more, only to free it.
 
 
 @contextmanager
@@ -27,4 +36,13 @@ def collected_once() -> Iterator[None]:
         before = gc.get_count()[0]
         yield
         if gc.get_count()[0] - before > _MANY_OBJECTS:
-            gc.collect()
+            _collect()
+
+
+def _collect() -> None:
+    if not _owns_process:
+        gc.collect()
+        return
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()
