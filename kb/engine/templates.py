@@ -10,11 +10,14 @@ from typing import NamedTuple
 
 from ..deadline import check_time
 from ..logic.matching import Binding, extend, signature, substituted
+from ..logic.ranges import Range
 from ..logic.rules import ARITHMETIC, Compound, Conjunction, Literal, Rule, Term, Variable, subterms, variables
 from . import joins
 from .joins import Needed
 from .safety import reached
 from .topics import TopicIndex, topics
+
+_ANY_FIGURE = Range.everything("")
 
 Nodes = frozenset[Literal]
 Things = tuple[Term, ...]
@@ -41,6 +44,8 @@ class Template(NamedTuple):
 
 @lru_cache(maxsize=200_000)
 def _part(literal: Literal) -> _Part:
+    if literal.test and literal.test != _ANY_FIGURE:  # Comparisons that differ only in their figures share one.
+        return _part(Literal(literal.predicate, literal.arguments, test=_ANY_FIGURE))
     named = frozenset(variables(literal.arguments))
     computes = any(type(each) is Compound and each.functor in ARITHMETIC for each in subterms(literal.arguments))
     nodes = [(node, set(variables(node.arguments))) for node in reached([literal])]

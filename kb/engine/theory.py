@@ -1,7 +1,7 @@
 """A theory: prioritised rules and declared conflicts, and their grounded model in a context (Machine Coaching, 4)."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from ..deadline import check_time
@@ -65,8 +65,10 @@ class Theory:
 
     def model_in(self, prepared: Context) -> Model:
         """The same, for a context that the wording has already prepared."""
-        context, workings = self.valued(prepared)
-        return Model(context, self.verdicts_in(context), workings)
+        # Where nothing could be worked out, the last verdicts still stand.
+        verdicts = lru_cache(maxsize=1)(self.verdicts_in) if self.valuation else self.verdicts_in
+        context, workings = self._valued(prepared, verdicts)
+        return Model(context, verdicts(context), workings)
 
     def debate(self, context: Context | Iterable[Literal] = ()) -> Debate:
         """The arguments behind the grounded model."""

@@ -24,6 +24,7 @@ def _fixed(term: Term) -> Term | None:
     return None if variables([term]) or (type(term) is Compound and term.functor in ARITHMETIC) else term
 
 
+@lru_cache(maxsize=100_000)
 def _of_quantity(quantity: Term) -> Topic:
     if operator_of(quantity) is Operator.ONLY:
         return Topic(MEASURE, (None, None))
