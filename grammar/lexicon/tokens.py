@@ -35,7 +35,8 @@ _FUSED = {"im": ("i", "am"), "whoever": ("anyone", "who"), "theres": ("there", "
     "ive": ("i", "have"),
 }
 _ITS = re.compile(
-    r"its (?:(?P<small>an?|the|not|too|been|over|under|above|below|on|off|out|in|at|after|before)|(\w+))\b(?!-)"
+    r"its (?:(?P<small>\d[\d:]* ?[ap]m|an?|the|not|too|been|over|under|above|below|on|off|out|in|at|after|before)"
+    r"|(\w+))\b(?!-)"
 )
 _AFTER_A_STATE = re.compile(r"$|,| (?:up|down|out|outside|on|off|in|or|and|then)\b")
 _PERIODS = "(?:second|minute|hour|day|week|month|year)"

@@ -7,8 +7,8 @@ from ...kb.logic.rules import Term, Variable
 from ..lexicon.entries import entry, is_among, is_person, words
 from ..parse.syntax import Adjunct, Calculation, Joined, Noun, Part, PartKind, Restriction, Verb, first
 from .attachment import arranged
+from .circumstances import about, occasion
 from .clauses import Clauses
-from .complements import about, occasion
 from .doubts import Unclear
 from .nouns import as_state, is_a_kind
 from .phrases import quantifier
@@ -117,7 +117,7 @@ class Adjuncts:
         is_nearer = (
             any(m.plural and not m.main and m.position != "had" for m in scope.mentions[-1:]) and entry(named).plural
         )
-        scope.guessed = scope.guessed or (is_nearer and bool(thing) and not thing.plural)
+        scope.doubt(is_nearer and bool(thing) and (not thing.plural))
         term = term or (thing.term if thing else ME)
         if head.kind is PartKind.PHRASE and head.nouns:
             state = self._excepted_phrase(state, head, adjunct)

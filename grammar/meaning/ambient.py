@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from ...kb.logic.predicates import AMBIENT, SOMEONE, YOU
 from ...kb.logic.rules import Variable
 from ...kb.logic.units import CLOCK, DATE, MOMENT
+from ..lexicon.amounts import Amount
 from ..lexicon.entries import words
 from ..lexicon.tokens import Word
 from ..parse.syntax import Auxiliary, Joined, Noun, PartKind, Predicates, Verb, first, main_verb, opening
@@ -92,6 +93,9 @@ def _is_ambient(scope: Scope, it: Word, verb: Verb, others: Sequence[str]) -> bo
     ):
         return True
     in_degrees = complement.kind is PartKind.AMOUNT and re.match(r"(?i)[^,]{,30}?\d ?(°|deg)", said)
+    is_placed = complement.kind is PartKind.AMOUNT and [first(each).key for each in verb.parts[1:]] == ["in"]
+    if is_placed and isinstance(amount := complement.word and complement.word.value, Amount) and not amount.range.unit:
+        return True  # "It is over 77 in the room."
     if (in_degrees and things and not general) or (topic in _TEMPERATURES and scope.has_container()):
         return scope.choose(2, it) == 0
     is_quality = complement.role == "ADJECTIVE" or topic in _TEMPERATURES

@@ -150,7 +150,9 @@ def may_cover_only_the_last(branch: Branch) -> bool:
         for each in lists
         for link, later in zip(each.links, each.items[1:], strict=True)
     )
-    return is_turned and any(each.conditions for each in branch.tails)
+    halves = [each.links for each in (branch.main, *lists) if each and len(each.links) == 1]
+    is_parted = any(link.after_comma and link.key == "and" for (link,) in halves)
+    return (is_turned or is_parted) and any(each.conditions for each in branch.tails)
 
 
 def is_spliced(branch: Branch) -> bool:

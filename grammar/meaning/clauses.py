@@ -1,11 +1,10 @@
 """Clauses as nodes: their subjects, auxiliaries and voices."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from ...kb.logic.predicates import AMBIENT, MAY, ME, MUST, OTHER, SHOULD, SOMEONE, US, YOU, noun_of, owned
+from ...kb.logic.predicates import MAY, MUST, OTHER, SHOULD, SOMEONE, US, YOU, noun_of, owned
 from ...kb.logic.rules import Literal, Term, Variable, subterms
 from ..lexicon.amounts import Amount
 from ..lexicon.entries import conjugated, entry, is_among, is_participle, words
@@ -31,7 +30,6 @@ from ..parse.syntax import (
     last_verb,
     main_verb,
     negation,
-    objects,
     opening,
     places,
     with_parts,
@@ -40,7 +38,7 @@ from . import adjustments, totals
 from .ambient import EXPLETIVE, empty_subject, fits_a_container
 from .attachment import arranged
 from .calculations import Calculations
-from .complements import Complements, about, occasion
+from .complements import Complements
 from .coordination import (
     covers_only_first,
     grouped,
@@ -52,10 +50,11 @@ from .coordination import (
     spoken,
 )
 from .doubts import Implausible, Unclear
+from .fragments import ban, terse
 from .linking import as_copula, as_formula, as_passive
-from .modals import MODES, mode_in, semi_modal
+from .modals import mode_in, semi_modal
 from .nouns import Nouns, is_anything, refuse_one_of_a_kind
-from .phrases import as_any, as_part, is_past, key_of, lemma_of, own_words, quantifier, singular, spelling
+from .phrases import as_any, as_part, is_definite, is_past, key_of, lemma_of, own_words, quantifier, singular, spelling
 from .pieces import Constituent, Frame, Parts, Reference, Slot, Subject, Text, Thing
 from .predications import predication
 from .scope import Scope, Use
@@ -80,9 +79,6 @@ from .verb_forms import (
     without,
 )
 
-_TERSE = 12
-"""The most words in a rule of bare phrases."""
-
 
 class Clauses:
     """The `Reading` that the readers of nouns, calculations and complements work for."""
@@ -106,10 +102,8 @@ class Clauses:
             return all_of((self._unit(each, frame) for each in node.items), node.own)
         for link, later in zip(node.links, node.items[1:], strict=True):  # "… if you retire, but it may be less."
             is_modal = type(later) is Clause and {"may", "can", "will"} & {*auxiliaries(later.predicates)}
-            is_trailing = frame.use is Use.CONDITION and any(each.main for each in self.scope.mentions)
-            self.scope.guessed = self.scope.guessed or bool(
-                link.key == "but" and link.after_comma and is_modal and is_trailing
-            )
+            is_trailing = frame.use is Use.CONDITION and self.scope.words[0].role != "CONNECTIVE"
+            self.scope.doubt(link.key == "but" and link.after_comma and is_modal and is_trailing)
         parts = [self._unit(each, frame) for each in node.items]
         if "nor" in spoken(node.links):
             return Not(AnyOf(tuple(parts), words=node.own))
@@ -212,9 +206,9 @@ class Clauses:
         if isinstance(unit, Group):
             return self._group(unit, frame)
         if unit.mood is Mood.TERSE:
-            return self._terse(opening(unit.predicates), frame)
+            return terse(self, opening(unit.predicates), frame)
         if unit.mood is Mood.BAN:
-            return self._ban(main_verb(unit.predicates), frame)
+            return ban(self, main_verb(unit.predicates), frame)
         if unit.subject:
             return self._clause(unit, frame)
         if not frame.main:
@@ -266,7 +260,7 @@ class Clauses:
             if noun.owner and quantifier(noun.owner) == "no":  # "No clerk's pay may …" denies it of any clerk's.
                 how, noun = "no", replace(noun, owner=as_any(noun.owner))
             is_verb = is_participle(noun.head.key) and noun.head.key.endswith("ed") and not noun.head.capitalised
-            if is_verb and not (noun.determiner or noun.owner or noun.words[1:]):
+            if is_verb and not (is_definite(noun) or noun.words[1:]):
                 raise Implausible(noun.head)
             if inner.concludes and noun.owner and noun.role == "NOUNS" and names_a_role(predicates):
                 noun = singular(noun)  # "A child's brothers are their siblings."
@@ -291,7 +285,7 @@ class Clauses:
             inner = inner._replace(negated=not inner.negated)
             return Not(found.around(self.predicate(Thing(found.term, found.words, noun), said, inner)))
 
-        scope.guessed = scope.guessed or (frame.use is Use.CONDITION and may_be_pooled(scope, nouns, predicates))
+        scope.doubt(frame.use is Use.CONDITION and may_be_pooled(scope, nouns, predicates))
         if nouns.links and frame.concludes and (together := said_together(scope)):
             remedy = 'Give one a condition, as in "Never run the heater if the fan is running."'
             raise Unclear("I cannot conclude something of two things together.", remedy, together)
@@ -302,9 +296,7 @@ class Clauses:
             is_either = (
                 nouns.links[-1].key == "or" and quantifier(nouns.items[0]) == "some" and outer.mode in (SHOULD, MUST)
             )
-            scope.guessed = scope.guessed or (
-                is_either and not nouns.items[-1].restrictions and not negation(predicates)
-            )
+            scope.doubt(is_either and (not nouns.items[-1].restrictions) and (not negation(predicates)))
             found = self.nouns.variable(nouns, slot)
             claim = found.around(self.predicate(Thing(found.term), predicates, frame._replace(negated=denied)))
             return Not(claim) if denied else claim
@@ -332,88 +324,6 @@ class Clauses:
             raise Unclear('This may mean "none" or "not all".', 'For none, begin with "No".', denial, none)
         return nouns
 
-    def _ban(self, node: Verb, frame: Frame) -> Node:
-        """ "No refunds on sale items" forbids giving one."""
-        if not frame.concludes:
-            raise Implausible(node.complement.word)
-        noun = (node.complement.nouns or Joined(())).items[0]
-        head = noun.head
-        one = replace(singular(noun), determiner=head._replace(key="a"))
-        verb = Verb(head._replace(key="give", role="BASE"), (as_part(one),), own=node.own)
-        found = Not(self.predicate(Thing(YOU), verb, frame._replace(mode=SHOULD, negated=True, voice="ban")))
-        for part in arranged("be", node.parts[1:], restrict=True):
-            nouns = objects(part)
-            if first(part).kind in (PartKind.TIME, PartKind.DURING):
-                found = Given(occasion(self, part, frame), found, is_setting=True)
-            elif first(part).key in ("after", "before") and nouns:
-                found = Given(self.predicate(Thing(AMBIENT), Verb(None, (part,)), Frame(Use.CONDITION)), found, True)
-            elif first(part).key == "without" and nouns:
-                there = Verb(None, (replace(first(part), kind=PartKind.OBJECT),))
-                absent = existence(self, there, Frame(Use.CONDITION, negated=True, words=first(part).own))
-                found = Given(Not(absent), found)
-            elif first(part).key in ("on", "for", "to", "of") and nouns and all(map(quantifier, nouns.items)):
-                found = Given(about(self, first(part)), found)
-            else:
-                raise Implausible(first(part).word)
-        return found
-
-    def _terse(self, node: Verb | Auxiliary, frame: Frame) -> Node:
-        """A phrase without a subject, as in the paper's "if at work and not day-off"."""
-        if isinstance(node, Auxiliary):
-            if node.word.key not in MODES:
-                raise Implausible(node.word)
-            return self.predicate(Thing(YOU), node, frame)
-        head = Part(PartKind.WORD, node.word) if node.word else node.complement
-        if (
-            head.key in words("words of possibility")
-            and head.kind is PartKind.WORD
-            and not node.word
-            and not node.parts[1:]
-        ):
-            return self.predicate(Thing(AMBIENT), node, frame)
-        is_state = head.key == "in" and head.nouns and key_of(head.nouns.items[0]) in words("states of things")
-        is_trait = head.kind is PartKind.WORD or head.key in ("from", "out of") or is_state
-        thing = self.scope.main_thing(object_first=True) if not frame.main and is_trait else None
-        subjects = [each for each in self.scope.mentions if each.main and each.position == "subject"]
-        is_acted_on = thing and thing.position == "object" and node.role != "ING" and not node.parts
-        if node.word and not frame.main and subjects and not is_acted_on:  # "Seals must not crack when exposed to oil."
-            cannot_act = node.role == "ING" and not (subjects[-1].acts or subjects[-1].person)
-            if cannot_act and self.scope.agentless and node.parts and first(node.parts[0]).kind is PartKind.OBJECT:
-                return self.predicate(Thing(SOMEONE), node, frame)  # "Gloves must be worn when handling acid."
-            # In "the weight of the unit, when packed" it may be either.
-            is_dangling = cannot_act and any(each.role == "BASE_BE" for each in self.scope.words)
-            is_dangling = is_dangling or (node.role == "PASSIVE" and lemma_of(node) == "request" and subjects[-1].acts)
-            self.scope.guessed = self.scope.guessed or is_dangling or len({each.term for each in subjects}) > 1
-            return self.predicate(Thing(subjects[-1].term), node, frame)
-        if thing and (type(thing.term) is Variable or not thing.indefinite):  # "Escalate the ticket if urgent."
-            return self.predicate(Thing(thing.term), node, frame)
-        if head.kind in (PartKind.PHRASE, PartKind.TIME):
-            if frame.concludes and len(self.scope.words) > _TERSE:
-                raise Implausible(head.word)
-            is_yours = any(each.key == "you" for each in self.scope.words[: min(head.own)]) and not frame.main
-            person = YOU if is_yours and self.scope.key_at(min(head.own) - 1) == "while" else ME
-            person = next((each.term for each in subjects if each.person and not frame.main), person)
-            return self.predicate(Thing(person if head.kind is PartKind.PHRASE else AMBIENT), node, frame)
-        if node.parts[0 if node.word else 1 :] or any(each.role == "PREVERB" for each in node.adverbs):
-            raise Implausible(head.word)
-        noun = head.nouns.items[0] if head.nouns else Noun((head.word,) if head.word else (), "NOUN", head.own)
-        # Bare names belong to terse rules. Beside full clauses, one is likelier to be a clause that was misread.
-        self.scope.guessed = self.scope.guessed or (
-            len(self.scope.words) > _TERSE
-            and any(each.role in ("AUXILIARY", "DETERMINER") for each in self.scope.words)
-            and noun.words[0].key != "otherwise"
-        )
-        if key_of(noun).startswith("#"):
-            raise Implausible(noun.head)
-        if key_of(noun) in ("yes", "any"):
-            raise Unclear(f'I cannot tell what "{noun.head.text}" answers.', "Say it in a full sentence.", noun.head)
-        shown, typed = spelling(noun), noun.words[0]
-        if not typed.start and not typed.text.isupper():
-            shown = shown[0].lower() + shown[1:]
-        name = shown if re.fullmatch(r"[a-z]\w*", shown) else re.sub("[ -]", "_", key_of(noun))
-        self.scope.usage.setdefault(Note.BARE.of(name), shown)
-        return Atom(Literal(name, (), bool(negation(node)) == bool(noun.determiner)), words=node.own | noun.own)
-
     def _verb(self, subject: Subject, node: Verb, frame: Frame) -> Node:
         term = subject.term if type(subject) is Thing else None
         takes_values = term is not None and not frame.mode and may_be_value(noun_of(term), node, frame.concludes)
@@ -431,7 +341,7 @@ class Clauses:
             frame = frame.adding(node.complement.own)
             node = replace(node, word=node.complement.word._replace(role="PASSIVE"), parts=node.parts[1:])
         if (passive := as_passive(node)) is not node:
-            node, frame = passive, self._voiced(node, "get", frame).adding(passive.own)
+            node, frame = passive, self._voiced(node, "get", frame).adding(passive.own)._replace(stays_passive=True)
         if type(subject) is Thing and not frame.gap and (copula := as_copula(subject, node, frame.mode)):
             subject, node = copula
             term, frame = subject.term, frame.adding(node.own)
@@ -537,7 +447,5 @@ class Clauses:
         is_us = type(subject) is Thing and subject.term == YOU
         agent = YOU if frame.mode and is_ours and not is_us else SOMEONE
         is_one = type(subject) is Thing and subject.noun and quantifier(subject.noun) == "some"
-        return by_agent(
-            Thing(agent),
-            frame._replace(stays_passive=frame.mode == MAY or is_us or bool(is_one or frame.placed) or not frame.main),
-        )
+        stays = frame.stays_passive or frame.mode == MAY or is_us or bool(is_one or frame.placed) or not frame.main
+        return by_agent(Thing(agent), frame._replace(stays_passive=stays))

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from ...kb.logic.expressions import Operator, operation
-from ...kb.logic.predicates import AMBIENT, EXISTS, GAP, MAY, ME, SHOULD, YOU, noun_of, predicate
+from ...kb.logic.predicates import AMBIENT, MAY, SHOULD, YOU, noun_of, predicate
 from ...kb.logic.ranges import Range
-from ...kb.logic.rules import Literal, Term, Variable
+from ...kb.logic.rules import Term, Variable
 from ...kb.logic.units import PERCENT
 from ..lexicon.amounts import RELATION_WORDS, Amount, Comparison, compared
 from ..lexicon.entries import entry, is_among, words
@@ -29,6 +29,7 @@ from . import adjustments, totals
 from .ambient import EXPLETIVE
 from .attachment import arranged, is_consent
 from .calculations import Calculations
+from .circumstances import about, having, occasion
 from .coordination import joined, sharing_words
 from .doubts import Implausible, InOtherWords, Unclear
 from .nouns import Nouns, is_a_kind, refuse_one_of_a_kind
@@ -50,51 +51,13 @@ from .pieces import (
 )
 from .predications import now
 from .scope import Scope, Use
-from .tree import TRUE, AllOf, AnyOf, Atom, Given, Node, Not, all_of
+from .tree import Given, Node, Not, all_of
 
 _AMOUNTS = {"free": ("prices", "="), "negative": ("quantities", "<"), "positive": ("quantities", ">")} | {
     "non-zero": ("quantities", "!=")
 }
 """Said of these nouns, each word compares with zero."""
 _Finish = Callable[[list[Constituent], Frame], Node]
-
-
-def occasion(reading: Reading, part: Part | Joined[Part], frame: Frame) -> Node:
-    """The condition in "on Sundays" or "during a storm"."""
-    scope = reading.scope
-    if isinstance(part, Joined):
-        return AnyOf(tuple(occasion(reading, each, frame) for each in part.items), words=part.own)
-    if part.word and isinstance(part.word.value, When):
-        return now(scope, part.word.value, part.own)
-    assert part.nouns
-    use = Use.FACT if frame.use in (Use.FACT, Use.QUESTION) else Use.CONDITION
-
-    if part.key in ("in the absence of", "without"):
-        there = Verb(None, (Part(PartKind.OBJECT, nouns=part.nouns),), own=part.own)
-        return Not(reading.predicate(Thing(EXPLETIVE), there, Frame(use, negated=True)))
-
-    def event(noun: Noun, _: Frame) -> Node:
-        if noun.number:
-            raise Unclear("I keep no record of what happened in a period.", "Compare two dates instead.", noun.number)
-        is_place = part.word and part.word.text == "throughout" and not is_among(noun.head.key, "periods")
-        scope.guessed = scope.guessed or bool(is_place)
-        found = reading.refer(noun, Slot(Frame(use), "during", existential=True))
-        happens = Atom(Literal(EXISTS, (found.term,)), words=found.words | part.own)
-        attended = Atom(Literal(predicate("be", ["in", GAP]), (ME, found.term)))
-        return found.around(AnyOf((happens, attended)) if use is Use.CONDITION else happens)
-
-    nouns = sharing_words(scope, part.nouns)
-    if all(quantifier(each) == "plural" for each in nouns.items):  # "During storms and floods" is during either.
-        nouns = replace(nouns, links=tuple(link._replace(key="or", kind="word") for link in nouns.links))
-    return joined(scope, nouns, Frame(use), event)
-
-
-def having(phrase: Part) -> Verb:
-    """ "With a badge" as "has a badge"."""
-    assert phrase.word
-    return Verb(
-        phrase.word._replace(key="have", role="BASE"), (Part(PartKind.OBJECT, nouns=phrase.nouns),), own=phrase.own
-    )
 
 
 @dataclass(frozen=True)
@@ -121,7 +84,7 @@ class Complements:
                 return Given(occasion(self.reading, part, frame), self._then(frame), True, first(part).only)
             # "During the day and at night" is not both at once.
             are_times = first(part).kind is PartKind.TIME and any(each.key == "and" for each in part.links)
-            scope.guessed = scope.guessed or (are_times and frame.use is Use.CONDITION and self.verb != "be")
+            scope.doubt(are_times and frame.use is Use.CONDITION and (self.verb != "be"))
             return joined(scope, part, frame, lambda item, inner: self._then(inner, instead=[item]))
         if part.only and part.kind not in (PartKind.TIME, PartKind.DURING):
             word = scope.words[min(part.own)]
@@ -272,7 +235,7 @@ class Complements:
         is_assistant = type(self.subject) is Thing and self.subject.term == YOU
         holder = next(things, Thing(EXPLETIVE)) if is_assistant and not is_consent(part) else self.subject
         # In "must not be changed by guests without a code" it is the guests who lack one.
-        scope.guessed = scope.guessed or any(each.position == "by" for each in scope.mentions)
+        scope.doubt(any(each.position == "by" for each in scope.mentions))
         verb = replace(having(part), word=None) if holder == Thing(EXPLETIVE) else having(part)
         inner = Frame(Use.FACT if frame.use is Use.QUESTION else Use.CONDITION, negated=True)
         return Given(Not(self.reading.predicate(holder, verb, inner)), self._then(frame))
@@ -462,13 +425,6 @@ class Complements:
                 raise Implausible(None)  # The verb has its object already.
             pieces.insert(len(pieces) if stranded or infinitive else place, frame.gap)
         return pieces
-
-
-def about(reading: Reading, part: Part) -> Node:
-    """The condition in "for domestic flights": the case at hand is one."""
-    assert part.nouns
-    slot, nouns = Slot(Frame(Use.CONDITION), "for"), sharing_words(reading.scope, part.nouns)
-    return AllOf((Nouns(reading).variable(nouns, slot).around(TRUE),), words=part.own)
 
 
 def _as_compound(scope: Scope, noun: Noun) -> Noun:

@@ -169,7 +169,11 @@ def sharing_words(scope: Scope, nouns: Joined[Noun]) -> Joined[Noun]:
 
     # In "a change of owner or address" the last may be what changes.
     is_bare = not (last.determiner or last.owner or last.of or last.number or is_name(last))
-    scope.guessed = scope.guessed or bool(lead.determiner and is_part_of_name(lead) and is_bare)
+    scope.doubt(lead.determiner and is_part_of_name(lead) and is_bare)
+    # And in "heating and phone costs" the first may be a kind of cost.
+    is_compound = is_bare and last.role == "NOUNS" and last.words[1:] and not entry(last.words[0].key).is_adjective
+    is_lone = lead.role == "NOUN" and not lead.words[1:] and not quantifier(lead) and not is_name(lead)
+    scope.doubt(is_compound and is_lone and (not nouns.links[1:]))
     owner = lead.owner
     if owner and owner.determiner and quantifier(owner):  # "A child's mother and father" have the same child.
         owner = replace(owner, determiner=owner.determiner._replace(key="the"))

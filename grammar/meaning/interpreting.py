@@ -167,8 +167,8 @@ class _Reading:
         opener, *later = self.sentence.branches
         assert opener.main
         refuse_bare_condition(opener, self.scope.words)
-        self.scope.guessed = any(may_share_a_condition(opener, each) for each in later)
-        self.scope.guessed = self.scope.guessed or may_cover_only_the_last(opener)
+        self.scope.doubt(any(may_share_a_condition(opener, each) for each in later))
+        self.scope.doubt(may_cover_only_the_last(opener))
         if later and is_spliced(later[-1]):
             raise Implausible(later[-1].joint)
         is_terse = [

@@ -167,20 +167,14 @@ class Nouns:
         """One variable for "veterans and widows": it is a veteran or a widow."""
         first, scope, frame = nouns.items[0], self.scope, slot.frame
         how, name = quantifier(first), self._pronoun_noun(first) or key_of(first, singular=True)
-        earlier = [*scope.variables_of(name), *(m.term for m in scope.mentions if m.noun == name and not m.indefinite)]
+        earlier = self._other_than(name) if first.other and not frame.concludes else []
         variable = scope.variable(name, frame.main)
-        is_other = first.other and not frame.concludes
-        if is_other and not earlier and name == SOMETHING:
-            earlier = [each.term for each in scope.mentions if each.position == "object" and not each.person][-1:]
-        if is_other and not earlier and name == SOMEONE:  # "Someone else" than those who are spoken of.
-            speakers = [_PEOPLE[each.key] for each in scope.words if each.key in ("i", "you")]
-            earlier = [*speakers, *(each.term for each in scope.mentions if each.person)][:1]
-        if first.other and how in ("some", "plural") and not (is_other and earlier):
+        if first.other and how in ("some", "plural") and not earlier:
             scope.usage[Note.OTHER.of(variable.name)] = "yes"
         # "If you don't return a book that you borrowed" may be about one book, or about there being none.
         is_described = how == "some" and any(not each.is_reduced for each in first.restrictions)
-        scope.guessed = scope.guessed or (is_described and frame.negated and not (frame.main or slot.existential))
-        self._mention(first, variable, slot._replace(position="other") if is_other and earlier else slot)
+        scope.doubt(is_described and frame.negated and (not (frame.main or slot.existential)))
+        self._mention(first, variable, slot._replace(position="other") if earlier else slot)
         if how == "ask" and scope.use is not Use.QUESTION:
             raise Implausible(first.head)
         if how == "ask":
@@ -188,11 +182,13 @@ class Nouns:
         if first.other and frame.concludes and (how == "no" or (how != "some" and slot.position in _MAIN)):
             scope.markers.append(first.head._replace(key="by default"))
         kinds, restrictions = zip(*(self._range(noun, variable, slot) for noun in nouns.items), strict=True)
-        others = [Atom(Literal(OTHER, (variable, each))) for each in dict.fromkeys(earlier) if is_other]
+        others = [Atom(Literal(OTHER, (variable, each))) for each in dict.fromkeys(earlier)]
         if nouns.links:
             either = AnyOf(tuple(map(all_of, zip(kinds, restrictions, strict=True))), words=nouns.own)
             kinds, restrictions = (TRUE,), (either,)
         is_plain = first.role != "PRONOUN" and not nouns.links
+        if is_plain and how == "plural" and not first.other:
+            self._note_plural(first, variable, slot)
         example = (
             self.constant(first, slot._replace(position=""), imply=False) if is_plain else self._pronoun_noun(first)
         )
@@ -236,9 +232,9 @@ class Nouns:
         elif noun.determiner and not how:
             shown = f"{noun.determiner.key if noun.determiner.key in ('both', 'such') else 'the'} {shown}"
             shown = shown.replace("the ", "the other ", 1) if noun.other else shown
-        if noun.other and how == "some" and imply:
-            shown = f"another {spelling(noun)}"
-        if noun.other and (not how or (how == "some" and imply)):
+        if noun.other and how == "some" and imply:  # To order another copy is to order a copy.
+            self.scope.usage[found] = f"another {spelling(noun)}"
+        if noun.other and not how:
             found = f"other {found}"
         # A capital that only starts the sentence does not make "dinner" a name.
         common = is_name(noun) and not noun.words[0].start and entry(found).is_noun and found not in words("names")
@@ -251,6 +247,24 @@ class Nouns:
             self.scope.implied[self.kind(one, found)] = None
         self._mention(noun, found, slot)
         return found
+
+    def _other_than(self, name: str) -> list[Term]:
+        """What "another guest" or "someone else" is not."""
+        scope = self.scope
+        found = [*scope.variables_of(name), *(m.term for m in scope.mentions if m.noun == name and not m.indefinite)]
+        if not found and name == SOMETHING:
+            return [each.term for each in scope.mentions if each.position == "object" and not each.person][-1:]
+        if not found and name == SOMEONE:
+            speakers = [_PEOPLE[each.key] for each in scope.words if each.key in ("i", "you")]
+            return [*speakers, *(each.term for each in scope.mentions if each.person)][:1]
+        return found
+
+    def _note_plural(self, noun: Noun, variable: Variable, slot: Slot) -> None:
+        """A conclusion keeps its "every" and "any" where they show a condition: "archive any old email"."""
+        is_subject, is_described = slot.position == "subject", noun.words[1:] and is_quality(noun.words[0].key)
+        if not (slot.frame.main and (is_subject or (slot.position == "object" and is_described))):
+            note = Note.PLURAL_SUBJECT if is_subject else Note.PLURAL
+            self.scope.usage.setdefault(note.of(variable.name), spelling(noun))
 
     def _note_owner(self, noun: Noun, functor: str) -> None:
         if noun.of and not noun.owner and not is_part_of_name(noun):
@@ -312,7 +326,11 @@ class Nouns:
         # In "rise each year in line with prices" the phrases say how, and not which year.
         is_aside = slot.position not in (*_MAIN, "made", "for", "to", "by") or is_duration(noun.head.key)
         is_phrase = any(each.is_reduced and main_verb(each.predicates).complement.nouns for each in restrictions)
-        self.scope.guessed = self.scope.guessed or (slot.frame.concludes and is_aside and is_phrase)
+        # "Fit it with a brake that works" asks for one such thing, and a rule would ask it of every one.
+        is_one = quantifier(noun) == "some" and slot.position in ("with", "by") and slot.frame.mode == SHOULD
+        is_one = is_one and not is_person(noun.head.key)
+        is_doubtful = (is_aside and is_phrase) or (is_one and bool(restrictions) and not slot.frame.negated)
+        self.scope.doubt(slot.frame.concludes and is_doubtful)
         if self._pronoun_noun(noun):
             restrictions = (*(Restriction(as_state(word)) for word in noun.words[:-1]), *restrictions)
             is_bound = restrictions or not slot.frame.concludes
@@ -403,4 +421,4 @@ def _inner_use(frame: Frame) -> Use:
 
 
 def _acts(slot: Slot) -> bool:
-    return slot.position == "subject" and slot.frame.mode == SHOULD and slot.frame.voice != "passive"
+    return slot.position == "subject" and bool(slot.frame.mode) and slot.frame.voice != "passive"

@@ -36,7 +36,7 @@ class Mention(NamedTuple):
     main: bool = False
     indefinite: bool = False
     acts: bool = False
-    """It is told to do something."""
+    """It is told or allowed to do something."""
 
 
 @dataclass
@@ -71,6 +71,9 @@ class Scope:
     _variables: list[Variable] = field(default_factory=list)
     _pronouns: dict[str, Mention] = field(default_factory=dict)
     _chosen: int = 0
+
+    def doubt(self, is_doubtful: object) -> None:
+        self.guessed = self.guessed or bool(is_doubtful)
 
     def choose(self, count: int, word: Word) -> int:
         if self._chosen == len(self.choices):
@@ -128,7 +131,7 @@ class Scope:
         fitting = [m for m in general if person is not None and bool(m.person) == person and not m.indefinite]
         fitting = [each for each in fitting if each.position not in ("had", "of")]
         kinds = {each.term for each in general if not each.indefinite and each.position in ("subject", "object")}
-        self.guessed = self.guessed or (person is None and is_named and len(kinds) > 1)
+        self.doubt(person is None and is_named and (len(kinds) > 1))
         return fitting[-1] if fitting else self.main_thing()
 
     def has_container(self) -> bool:
@@ -150,9 +153,7 @@ class Scope:
         fitting = [each for each in others if _fits(person, each)]
         if of_person:
             fitting = [each for each in fitting if each.person is not False] or fitting
-        self.guessed = self.guessed or (
-            not fitting and not self.recent and bool(others) and _is_a_stretch(person, others)
-        )
+        self.doubt(not fitting and (not self.recent) and bool(others) and _is_a_stretch(person, others))
         # Whether a noun names a person is only a guess.
         fitting = fitting or [each for each in others if each.noun not in words("people")]
         fitting = fitting or [each for each in others if each.noun and not self.recent]
@@ -176,7 +177,7 @@ class Scope:
         best = [each for each in best if _salience(person, each) == _salience(person, pool[0])]
         if person == "they" and best[0].person is False:  # "Questions from your doctor, when they …"
             best += [each for each in pool if each.position == "from" and not each.plural]
-        self.guessed = self.guessed or self._is_doubtful(pronoun, best[0], pool)
+        self.doubt(self._is_doubtful(pronoun, best[0], pool))
         if of_container:
             places = ("in", "into", "on", "onto", "out of", "to")
             best += [m for m in pool if m.main and m.position in places and m.person is False and m not in best]
@@ -231,7 +232,7 @@ class Scope:
         if not own or person != "it":
             return self.antecedent(pronoun).term
         rivals = [each for each in self.mentions[-1:] if each.term != subject and each.position == "object"]
-        self.guessed = self.guessed or any(_fits(person, each) for each in rivals)
+        self.doubt(any(_fits(person, each) for each in rivals))
         return own[0].term
 
     def _is_beside(self, mention: Mention, pronoun: Word) -> bool:
@@ -306,7 +307,8 @@ def _salience(person: str, mention: Mention) -> tuple[int, ...]:
     if general and (position in ("subject", "object", "for") or mention.main):
         return 0, later, position != "subject", position != "object"
     if position == "object":
-        return (1 if mention.main and not mention.indefinite else 3), later, not mention.noun
+        is_stuff = mention.indefinite and type(mention.term) is str
+        return (1 if mention.main and not is_stuff else 3), later, not mention.noun
     if position == "subject":
         return (2 if mention.noun else 4), later, not mention.noun
     return (3 if position in ("had", "made") else 5), later, True

@@ -13,7 +13,7 @@ from ..parse.costs import is_quantity
 from ..parse.syntax import NOWHERE, Joined, Noun, Part, PartKind, Places, Restriction, Verb, first, main_verb, objects
 from . import totals
 from .attachment import arranged, is_gauge, is_gauged
-from .complements import having
+from .circumstances import having
 from .coordination import joined, sharing_words
 from .doubts import Implausible, Unclear
 from .nouns import Nouns, as_state, is_anything, with_nearest_described

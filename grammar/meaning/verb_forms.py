@@ -28,7 +28,7 @@ from .modals import MODES
 from .phrases import POSSESSIVES, lemma_of
 from .pieces import Frame
 
-_PLACES = ("in", "on", "at", "for", "near", "inside", "outside", "to", "under", "by")
+_PLACES = ("in", "on", "at", "for", "near", "inside", "outside", "to", "under", "by", "between", "against", "across")
 _VOICES = {"could": "can", "can": "can", "may": "may", "must": "must", "need": "must"}
 
 

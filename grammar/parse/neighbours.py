@@ -166,6 +166,8 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"BE": 1.5 if following in words("participles after has") else 0, "HAVE": 0.9}
         case "a" if word.text == "a" and after and not is_closed(following) and following not in words("prepositions"):
             return {"DETERMINER": 0}
+        case "a" if not before and after and (after[0].value or is_participle(following)):
+            return {"DETERMINER": 0}
         case "do" if following == "not" and not asking and not before:
             return {"IMPERATIVE_DO": -0.5, "ASKING_AUXILIARY": 2}
         case "that" if before and entry(last).plural and not is_closed(last) and entry(following).is_verb:

@@ -1,18 +1,15 @@
-"""Terms and literals in words, from the user's side or from the assistant's."""
+"""Literals in words, from the user's side or from the assistant's."""
 
 import re
-from collections.abc import Mapping
 from fractions import Fraction
 
-from ...kb.logic.expressions import ADJUSTMENT, MET, TEXT_TESTS, TOTALS, VALUE, Operator, operator_of
+from ...kb.logic.expressions import ADJUSTMENT, MET, TEXT_TESTS, VALUE, Operator, operator_of
 from ...kb.logic.predicates import (
     AMBIENT,
     EXISTS,
     MAY,
-    ME,
     SHOULD,
     SOMEONE,
-    US,
     YOU,
     Predicate,
     is_now,
@@ -24,93 +21,25 @@ from ...kb.logic.predicates import (
 )
 from ...kb.logic.predicates import predicate as predicate_of
 from ...kb.logic.ranges import Range
-from ...kb.logic.rules import DIFFERENCE, Compound, Literal, Term, Variable, show, subterms
+from ...kb.logic.rules import DIFFERENCE, Compound, Literal, Term, Variable, subterms
 from ...kb.logic.units import MOMENT, TEXT, is_calendar
-from ..lexicon.amounts import RELATION_WORDS, is_duration, unit_named, write_amount, write_number, write_roughly
-from ..lexicon.entries import article, conjugated, entry, is_among, is_person, pluralised, words
+from ..lexicon.amounts import RELATION_WORDS, write_amount, write_number, write_roughly
+from ..lexicon.entries import article, conjugated, entry, is_among, pluralised, words
 from ..lexicon.times import MONTHS, write_when
 from ..meaning.attachment import may_say_which
 from ..meaning.usage import STATED, Note
-from .phrasing import listed
+from .noun_phrases import AFTER_VERBS, NOBODY, PERSONS, SUBJECT, NounPhrases
 from .verb_groups import verb_group
-from .workings import Workings
 
-_PERSONS = {ME: ("I", "me", "my"), YOU: ("you", "you", "your"), US: ("we", "us", "our")}
-_AFTER_VERBS = RELATION_WORDS | {">": "more than", "<": "less than"}
-_NOBODY: dict[Term, str] = {SOMEONE: "nobody", "something": "nothing"}
 _ANY = {"someone": "anyone", "something": "anything"}
 _MEASURING = {"cost": "cost", "weight": "weigh"}
 _IN_TIME = {">": "after", "<": "before", ">=": "no earlier than", "<=": "no later than"}
 _IS = predicate_of("be", "#")
 _TESTS = {Operator.CONTAINS: ("contain",), Operator.STARTS: ("start", "with"), Operator.ENDS: ("end", "with")}
-SUBJECT, OBJECT, OWNER = range(3)
 
 
-class Speaker:
-    def __init__(self, usage: Mapping[str, str], replying: bool = False) -> None:
-        """When `replying`, the user is "you" and the assistant is "I"."""
-        self.usage, self.replying = usage, replying
-        self.long_forms: Mapping[str, Literal] = {}
-        """The full clause that a bare phrase stands for, where one has been used."""
-        self.kinds: dict[Variable, str] = {}
-        """The noun of each variable that has one."""
-        self.introduced: set[Variable] = set()
-        self.roles: dict[Variable, Compound] = {}
-        """Each is "a port of the ship", or "any of my devices"."""
-        self.others: set[Variable] = set()
-        """Each is "another" of its kind."""
-        self.conditioned: set[Variable] = set()
-        """The conditions speak of these, so "a" says as much as "any"."""
-        self._plain: set[Variable] = set()
-        self.permits = False
-        """A permission is being concluded, in which "a permit" is any permit."""
-        self._asking = False
-        self.in_rule = False
-        self.never = False
-        """A denial is firm."""
-        self.workings = Workings(self.operand)
-        self.determiners: tuple[str, str] = ("a", "a")
-        """What introduces a variable as a subject, and elsewhere."""
-
-    def thing(self, term: Term, case: int = OBJECT) -> str:
-        if type(term) is str and term in _PERSONS:
-            return _PERSONS[{ME: YOU, YOU: ME}.get(term, term) if self.replying else term][case]
-        if type(term) is Variable:
-            shown = self._variable(term, case)
-        elif type(term) is Compound and (noun := owned_noun(term)):
-            shown = self._owned(term, self.usage.get(term.functor, noun), case)
-        elif is_now(term):
-            shown = self.quantity(term)
-        elif type(term) is Compound and term.functor is Operator.UNADJUSTED:
-            shown = f"{self.thing(term.arguments[0], SUBJECT)} so far"
-        elif operator_of(term):
-            shown = self.workings.expression(term)
-        elif type(term) is str:
-            shown = self.usage.get(term, term)
-            shown = re.sub("^(an?|any) ", "the ", shown) if case != OBJECT else shown
-        else:
-            shown = self.values(term, _AFTER_VERBS) if type(term) is Range else show(term)
-        if case != OWNER:
-            return shown
-        return {"they": "their", "it": "its"}.get(shown) or shown + (
-            "'" if shown.endswith("s") and (self._is_plural(term) or entry(shown.lower()).plural) else "'s"
-        )
-
-    def _owned(self, term: Compound, noun: str, case: int) -> str:
-        """ "The room's temperature", or as the user said it, "the middle of the night"."""
-        (owner,), determiners = term.arguments, self.determiners
-        own = determiners[1 if case == OBJECT else 0]
-        self.determiners = (own, own)
-        opening = None if self.replying or case == OWNER else self.usage.get(Note.OWNED.of(term.functor))
-        if opening is None or owner in _PERSONS:
-            shown = f"{self.thing(owner, OWNER)} {noun}"
-        else:
-            shown = f"{opening} {noun} of {self.thing(owner)}".lstrip()
-        self.determiners = determiners
-        return shown
-
+class Speaker(NounPhrases):
     def quantity(self, term: Term) -> str:
-        """What is measured, as a noun phrase."""
         if is_now(term):
             return {"@clock": "the time", "@weekday": "the day of the week", MOMENT: "today"}.get(
                 str(term), f"the {str(term)[1:]}"
@@ -120,11 +49,6 @@ class Speaker:
         if type(term) is Compound and "#" in term.functor and (parts := parts_of(term.functor)):
             return f'the number in "{self._filled(parts, term.arguments, True, term.functor, "…")}"'
         return self.thing(term, SUBJECT)
-
-    def operand(self, term: Term) -> str:
-        if operator_of(term) in TOTALS and type(term) is Compound and type(group := term.arguments[0]) is Compound:
-            return self.usage.get(group.functor, "the count")
-        return "" if operator_of(term) else self.quantity(term)
 
     def clause(self, literal: Literal, command: bool = False) -> str:
         """With `command`, what the assistant should do is put as an imperative."""
@@ -194,91 +118,6 @@ class Speaker:
         self._asking = False
         return re.sub(r"^(it|there) (is|are)\b", r"\2 \1", said)
 
-    def values(self, allowed: Range, relations: dict[str, str] = RELATION_WORDS) -> str:
-        if allowed.unit == TEXT:
-            names = [
-                self.usage.get(Note.VALUE.of(each), self.usage.get(Note.KIND.of(each), self._name(each)))
-                for each in allowed.thresholds
-            ]
-            return f"not {listed(names, 'or')}" if len(allowed.cuts) % 2 else listed(names, "or")
-        return write_when(allowed) if is_calendar(allowed.unit) else write_amount(allowed, relations)
-
-    def _name(self, key: str) -> str:
-        return shown if (shown := self.usage.get(key, key)).lower() == key else key
-
-    def _variable(self, variable: Variable, case: int) -> str:
-        if variable.name.isupper() and len(variable.name) == 1 and variable not in self.kinds and not self.replying:
-            return variable.name
-        if variable in self.roles:
-            return self._one_of(variable, case)
-        noun, person = (
-            self.kinds.get(variable) or self.usage.get(Note.NOUN.of(variable.name)),
-            variable.name.startswith("someone")
-            or len(variable.name) == 1
-            or is_person(variable.name.rstrip("'").split()[-1]),
-        )
-        if noun is None and self.replying and not variable.name.startswith(("someone", "something")):
-            noun = variable.name.rstrip("'")
-            noun = re.sub("^an? ", "", self.usage.get(Note.KIND.of(noun), noun))
-        if variable in self.introduced:
-            return (
-                f"the {'other ' if variable in self.others else ''}{noun}"
-                if noun
-                else "it"
-                if not person
-                else "them"
-                if case == OBJECT
-                else "they"
-            )
-        self.introduced.add(variable)
-        determiner = self.determiners[1 if case == OBJECT else 0]
-        if variable in self.others or (Note.OTHER.of(variable.name) in self.usage and self.in_rule):
-            if determiner == "any" and noun:
-                return f"any other {noun}"
-            return f"another {noun}" if noun else "someone else" if person else "something else"
-        was_plain = noun and self.permits and self.usage.get(noun, "").startswith(("a ", "an "))
-        if determiner == "any" and (was_plain or variable in self._plain):
-            determiner = "a"
-        if noun and " " in noun and self.usage.get(Note.KIND.of(noun)) == noun and determiner == "any":
-            return noun  # "Raw chicken"
-        is_mass = noun and (is_among(noun, "mass nouns") or self.usage.get(Note.KIND.of(noun)) == noun)
-        if noun and (is_mass or is_among(noun, "plural without s")) and determiner != "no":
-            return f"any {noun}"
-        if noun:
-            return f"{article(noun) if determiner == 'a' else determiner} {noun}"
-        start = {"a": "some" if self.determiners[1] == "a" else "any"}.get(determiner, determiner)
-        return start + ("thing" if not person else "body" if start == "no" else "one")
-
-    def _one_of(self, variable: Variable, case: int) -> str:
-        role = self.roles[variable]
-        noun, (owner,) = self.usage.get(role.functor, owned_noun(role)), role.arguments
-        if variable in self.introduced:
-            return f"the {noun}"
-        self.introduced.add(variable)
-        determiner = self.determiners[1 if case == OBJECT else 0]
-        if Note.OTHER.of(variable.name) in self.usage:
-            return f"another {noun} of {self.thing(owner)}"
-        if owner in _PERSONS:
-            one = "one" if self.determiners[1] == "a" else "any"
-            opening = {"a": one, "every": "each", "no": "none"}.get(determiner, determiner)
-            return f"{opening} of {self.thing(owner, OWNER)} {pluralised(noun)}"
-        return f"{article(noun) if determiner == 'a' else determiner} {noun} of {self.thing(owner)}"
-
-    def _is_plural(self, term: Term) -> bool:
-        if type(term) is Variable:
-            return is_among(term.name.rstrip("'"), "plural without s")
-        key = owned_noun(term) or term
-        if type(key) is not str or (
-            type(term) is str and self.usage.get(term, "")[:1].isupper() and term not in words("plural without s")
-        ):
-            return False
-        said = self.usage.get(key, key) if self._is_any(term) else key  # "No claims" is about any claim.
-        noun = said.partition(" of ")[0].rpartition(" ")[2]
-        return entry(noun).plural or noun.endswith("ings")
-
-    def _is_any(self, term: Term) -> bool:
-        return type(term) is str and self.usage.get(term, "").startswith("any ") and not self.replying
-
     def _existence(self, literal: Literal) -> str:
         (term,) = literal.arguments
         shown = self.thing(term)
@@ -335,13 +174,13 @@ class Speaker:
             and (parts := parts_of(quantity.functor))
             and (parts.subject[0] == "#" or other is not None or parts.verb != "be" or parts.rest[1:])
         ):
-            relations = RELATION_WORDS if Note.LEVEL.of(parts) in self.usage else _AFTER_VERBS
+            relations = RELATION_WORDS if Note.LEVEL.of(parts) in self.usage else AFTER_VERBS
             return self._filled(
                 parts, quantity.arguments, positive, quantity.functor, amount(relations), allowed.point == 1
             )
         verb = _MEASURING.get(owned_noun(quantity)) if other is None else None
         if verb and type(quantity) is Compound:
-            return self._filled(predicate_of(verb, "#"), quantity.arguments, positive, "", amount(_AFTER_VERBS))
+            return self._filled(predicate_of(verb, "#"), quantity.arguments, positive, "", amount(AFTER_VERBS))
         return self._filled(_IS, (quantity,), positive, "", amount(RELATION_WORDS))
 
     def _test(self, test: Compound, allowed: Range) -> str | None:
@@ -351,7 +190,7 @@ class Speaker:
             verb, *rest = _TESTS[Operator(test.functor)]
             return self._filled(predicate_of(verb, [*rest, "_"]), operands, allowed.has(1), "")
         if operator in (Operator.AFTER, Operator.BEFORE, Operator.WITHIN):
-            gap, event = f"{write_amount(allowed, _AFTER_VERBS)} {test.functor[1:]}", timed_event(operands[0])
+            gap, event = f"{write_amount(allowed, AFTER_VERBS)} {test.functor[1:]}", timed_event(operands[0])
             positive = operator is not Operator.WITHIN or allowed.has(0)
             if operator is Operator.WITHIN:
                 gap = f"within {write_number(allowed.thresholds[-1], allowed.unit)} of"
@@ -362,7 +201,7 @@ class Speaker:
             return self._filled(_IS, operands[:1], positive, "", f"{gap} {self.workings.expression(operands[1], 3)}")
         for group in (each.functor for each in subterms(operands) if type(each) is Compound):
             if listed_ := self.usage.get(Note.LIST.of(group)):
-                return f"{write_amount(allowed, _AFTER_VERBS)} of these hold: {listed_}"
+                return f"{write_amount(allowed, AFTER_VERBS)} of these hold: {listed_}"
             if clause := self.usage.get(Note.CLAUSE.of(group)):
                 stated = self.usage.get(Note.RANGE.of(group)) == repr(allowed)
                 return clause if stated else f"it is not the case that ({clause})"
@@ -384,7 +223,7 @@ class Speaker:
             spare, amount, positive = _within(amount, positive, parts)
         if spare:
             parts = parts.but(rest=[f"{spare} {word}" if word == "#" else word for word in parts.rest])
-        is_none = parts.rest[:1] == ("not",) and parts.perfect and parts.verb == "be" and terms[0] not in _NOBODY
+        is_none = parts.rest[:1] == ("not",) and parts.perfect and parts.verb == "be" and terms[0] not in NOBODY
         if parts.rest[:1] == ("not",) and parts.perfect:  # How long something has not been so.
             if not positive:
                 return f"it is not the case that ({self._filled(parts, arguments, True, predicate, amount, one)})"
@@ -417,8 +256,8 @@ class Speaker:
             parts = parts.but(rest=parts.rest[:gap] + parts.rest[gap + 1 :])
         if parts.mode == SHOULD and not positive and voice == "must" and not self.never:
             voice = ""  # "Must not" would read back as firm.
-        if parts.subject == ("_",) and terms[0] in _NOBODY and not positive and not parts.mode:
-            subject, plural, positive = _NOBODY[terms.pop(0)], False, True
+        if parts.subject == ("_",) and terms[0] in NOBODY and not positive and not parts.mode:
+            subject, plural, positive = NOBODY[terms.pop(0)], False, True
         elif parts.subject[0] == "#":
             subject, plural = (
                 self._counted(amount, " ".join(parts.subject[1:]), one),
@@ -487,7 +326,7 @@ class Speaker:
             term = terms.pop(0) if word == "_" else None
             if type(term) is Variable and term in self.conditioned and rest and may_say_which(parts.verb, rest[0]):
                 self._plain.add(term)  # In "any knife on the counter" the phrase would say which knife.
-            is_reflexive = term is not None and term == subject and not self.replying and term not in _PERSONS
+            is_reflexive = term is not None and term == subject and not self.replying and term not in PERSONS
             is_reflexive = is_reflexive and found[-1:] not in (["in"], ["on"], ["under"], ["inside"], ["near"])
             shown = amount if term is None else self._reflexive(term) if is_reflexive else self.thing(term)
             if type(term) is Range and (is_level or self._is_level(parts)):
@@ -509,36 +348,12 @@ class Speaker:
             found.insert(0 if splits else len(found), shown)  # "Wake me up."
         return found
 
-    def _reflexive(self, term: Term) -> str:
-        noun = term.name.rstrip("'") if type(term) is Variable else noun_of(term)
-        if not noun or noun in _NOBODY or is_person(noun.split()[-1]) or self.usage.get(noun, "").istitle():
-            return self.thing(term)
-        return "themselves" if self._is_plural(term) else "itself"
-
-    def _counted(self, amount: str, noun: str, one: bool) -> str:
-        if not noun:
-            return amount
-        one = one or amount.endswith(("than 1", "most 1", "least 1"))
-        determiner, of = (self.usage.get(each.of(noun), "") for each in (Note.BEFORE_COUNT, Note.AFTER_COUNT))
-        shown = self.usage.get(Note.COUNTED.of(noun), f"{noun}s")
-        if (
-            not determiner
-            and not of
-            and noun[-1].isalpha()
-            and re.search(r"\d$", amount)
-            and (one or entry(shown.rpartition(" ")[2].lower()).plural or shown == noun)
-        ):
-            *modifiers, head = noun.split()
-            is_word = (entry(head).known or shown.lower() != noun) and not any(entry(each).plural for each in modifiers)
-            shown = noun if one else pluralised(noun) if is_word else shown
-        if determiner in ("a", "an") and not of and is_duration(unit_named(amount.rpartition(" ")[2]) or ""):
-            amount = amount.replace(" ", "-").removesuffix("s") if amount.count(" ") == 1 else amount  # "A 3-day pass"
-        return " ".join(filter(None, [article(amount) if determiner in ("a", "an") else determiner, amount, of, shown]))
-
 
 def _splits(verb: str, particle: str, thing: str, following: str) -> bool:
     """Whether the object goes before the particle: "wake me up", "move the car away from the gate"."""
-    if thing in ("itself", "themselves") or (thing in ("me", "you", "us", "it", "them") and verb == "let"):
+    if thing in ("itself", "themselves") or (
+        thing in ("me", "you", "us", "it", "them") and verb in ("let", "keep", "sign", "log")
+    ):
         return particle in words("particles")
     if thing in ("me", "you", "us", "it", "them"):
         return particle in ("up", "down", "out", "back", "away")

@@ -138,6 +138,18 @@ def _kinds(branches: Sequence[Conjunction], usage: Mapping[str, str]) -> dict[Va
     return found
 
 
+def _lone(*choices: Sequence[Sequence[Literal]]) -> set[Variable]:
+    """The variables that stand just once, whichever branch of each choice is taken, and own nothing."""
+    counts = Counter[Variable]()
+    for branches in choices:
+        most = Counter[Variable]()
+        for branch in branches:
+            terms = [term for each in branch for term in each.arguments]
+            most |= Counter([*variables(terms), *variables(each for each in terms if type(each) is Compound)])
+        counts += most
+    return {variable for variable, count in counts.items() if count == 1}
+
+
 def _during(branches: Sequence[Conjunction]) -> list[Conjunction]:
     """ "During a storm" was spelled out as two branches: there is a storm, or I am in one."""
     inside, during = (predicate("be", [each, GAP]) for each in ("in", "during"))
@@ -169,6 +181,7 @@ class _Writer:
         conditional = branches != [()]
         speaker.never, speaker.in_rule = case.firm, True
         speaker.conditioned = set(variables(term for branch in branches for each in branch for term in each.arguments))
+        speaker.lone = _lone([heads], branches, exceptions, despite)
         conclusion = " and ".join(self._conclusion(each, conditional, case) for each in heads)
         speaker.never, speaker.permits, speaker.determiners = False, False, ("a", "a")
         condition = self.condition(branches) if conditional else ""

@@ -11,7 +11,6 @@ CASES = Path(__file__).parents[1] / "cases"
 QUERIED = {
     "canteen-2582",  # "It's below 63 degrees" may be the weather or the soup.
     "general-1106",  # In "If Jack trusts Jill, he is calm", only the names suggest who "he" is.
-    "email-1102",  # "From mailing lists" may be from sending them.
 }
 """Where Advisee asks, and the label does not."""
 

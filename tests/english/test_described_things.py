@@ -106,4 +106,4 @@ def test_a_reading_that_does_not_read_back_is_saved_only_on_consent():
 @pytest.mark.parametrize("link", ["or", "and"])
 def test_one_preposition_serves_a_list_of_times(link):
     reply = Assistant().say(f"Don't charge fees on weekends {link} public holidays.")
-    assert reply.text.startswith("Rule 1: Do not charge any fee if it is the weekend or it is a public holiday.")
+    assert reply.text.startswith("Rule 1: Do not charge fees if it is the weekend or it is a public holiday.")

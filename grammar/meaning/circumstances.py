@@ -1,0 +1,74 @@
+"""Phrases that stand for a condition: "on Sundays", "during a storm", "for domestic flights", "with a badge"."""
+
+from dataclasses import replace
+
+from ...kb.logic.predicates import EXISTS, GAP, ME, predicate
+from ...kb.logic.rules import Literal
+from ..lexicon.entries import is_among
+from ..lexicon.times import When
+from ..parse.syntax import (
+    Joined,
+    Noun,
+    Part,
+    PartKind,
+    Verb,
+)
+from .ambient import EXPLETIVE
+from .coordination import joined, sharing_words
+from .doubts import Unclear
+from .nouns import Nouns
+from .phrases import quantifier
+from .pieces import (
+    Frame,
+    Reading,
+    Slot,
+    Thing,
+)
+from .predications import now
+from .scope import Use
+from .tree import TRUE, AllOf, AnyOf, Atom, Node, Not
+
+
+def occasion(reading: Reading, part: Part | Joined[Part], frame: Frame) -> Node:
+    """The condition in "on Sundays" or "during a storm"."""
+    scope = reading.scope
+    if isinstance(part, Joined):
+        return AnyOf(tuple(occasion(reading, each, frame) for each in part.items), words=part.own)
+    if part.word and isinstance(part.word.value, When):
+        return now(scope, part.word.value, part.own)
+    assert part.nouns
+    use = Use.FACT if frame.use in (Use.FACT, Use.QUESTION) else Use.CONDITION
+
+    if part.key in ("in the absence of", "without"):
+        there = Verb(None, (Part(PartKind.OBJECT, nouns=part.nouns),), own=part.own)
+        return Not(reading.predicate(Thing(EXPLETIVE), there, Frame(use, negated=True)))
+
+    def event(noun: Noun, _: Frame) -> Node:
+        if noun.number:
+            raise Unclear("I keep no record of what happened in a period.", "Compare two dates instead.", noun.number)
+        is_place = part.word and part.word.text == "throughout" and not is_among(noun.head.key, "periods")
+        scope.doubt(is_place)
+        found = reading.refer(noun, Slot(Frame(use), "during", existential=True))
+        happens = Atom(Literal(EXISTS, (found.term,)), words=found.words | part.own)
+        attended = Atom(Literal(predicate("be", ["in", GAP]), (ME, found.term)))
+        return found.around(AnyOf((happens, attended)) if use is Use.CONDITION else happens)
+
+    nouns = sharing_words(scope, part.nouns)
+    if all(quantifier(each) == "plural" for each in nouns.items):  # "During storms and floods" is during either.
+        nouns = replace(nouns, links=tuple(link._replace(key="or", kind="word") for link in nouns.links))
+    return joined(scope, nouns, Frame(use), event)
+
+
+def having(phrase: Part) -> Verb:
+    """ "With a badge" as "has a badge"."""
+    assert phrase.word
+    return Verb(
+        phrase.word._replace(key="have", role="BASE"), (Part(PartKind.OBJECT, nouns=phrase.nouns),), own=phrase.own
+    )
+
+
+def about(reading: Reading, part: Part) -> Node:
+    """The condition in "for domestic flights": the case at hand is one."""
+    assert part.nouns
+    slot, nouns = Slot(Frame(Use.CONDITION), "for"), sharing_words(reading.scope, part.nouns)
+    return AllOf((Nouns(reading).variable(nouns, slot).around(TRUE),), words=part.own)
