@@ -118,7 +118,8 @@ def _by_facts(document: Document, facts: str) -> tuple[Conclusions, Gaps]:
     concluded = [each for each in model.conclusions if each.predicate not in INTERNAL and not each.test]
     # Facts can name things of their own, as in "Tom is eligible".
     general = {rule.head.predicate for rule in policy.rules if rule.name and variables(rule.head.arguments)}
-    particular = [each for each in concluded if each.predicate in general and each not in form.heads]
+    heads = set(form.heads)
+    particular = [each for each in concluded if each.predicate in general and each not in heads]
     asked = {each.quantity for each in form.outcomes}
     families = {family(rule.head.arguments[0]) for rule in policy.rules if rule.name and rule.head.predicate[:1] == "#"}
     own = [

@@ -7,6 +7,7 @@ from functools import cache, partial
 
 from ..deadline import OutOfTime, time_limit
 from ..engine.debate import Debate
+from ..engine.rivalry import are_exclusive
 from ..logic.expressions import MET, valued
 from ..logic.rules import Force, Literal, Rule, Term, subterms
 from ..policy import Policy
@@ -47,13 +48,20 @@ def _parts(
 ) -> Iterator[list[Policy]]:
     """Of a large policy, a few rivals, then the arguments of up to two steps; at last all that bears on them.
 
+    All but the last leave out the rules that cannot apply where the advice does.
     `missed` grows by the advice that spoilt an example, and a part that lacked some is tried again with it.
     """
+
+    earlier = {rule.name for rule in before.rules}
+    advice = [rule for rule in after.rules if rule.name not in earlier]
+
+    def meets(rule: Rule) -> bool:
+        return not 0 < len(advice) <= _FEW or not all(are_exclusive(each, rule) for each in advice)
 
     def parts(tests: Sequence[Callable[[Rule], bool]]) -> Iterator[list[Policy]]:
         for _ in range(_RETRIES):
             cones = [
-                each.bearing.cone(lost, lambda rule, test=test: rule.name in missed or test(rule))
+                each.bearing.cone(lost, lambda rule, test=test: rule.name in missed or (test(rule) and meets(rule)))
                 for each, test in zip((before, after), tests, strict=True)
             ]
             known = {*missed, *(rule.name for cone in cones for rule in cone)}

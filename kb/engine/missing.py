@@ -1,6 +1,8 @@
 """Which missing values an answer waits for, and which it went ahead without."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from ..logic.expressions import MEMBER, TOTALS, VALUE, operator_of, valued
 from ..logic.matching import Binding, extend, substituted
@@ -41,7 +43,7 @@ class Missing:
         return list(found.values())
 
     def _threats(self, literal: Literal, rule: Rule) -> Iterator[tuple[Rule, Iterable[Literal]]]:
-        for source in (each for each in self.policy.rules if (each.name, each.rank) == (rule.name, rule.rank)):
+        for source in self._with_exceptions.get((rule.name, rule.rank), ()):
             binding: Binding = {}
             if source.head.predicate == literal.predicate and extend(binding, source.head.arguments, literal.arguments):
                 yield from ((source, [substituted(each, binding) for each in part]) for part in source.exceptions)
@@ -54,6 +56,14 @@ class Missing:
                 all(self.debate.holds(substituted(each, binding)) for each in part) for part in rival.exceptions
             ):
                 yield rival, [substituted(each, binding) for each in rival.body]
+
+    @cached_property
+    def _with_exceptions(self) -> dict[tuple[str, int | None], list[Rule]]:
+        found = defaultdict(list)
+        for rule in self.policy.rules:
+            if rule.exceptions:
+                found[rule.name, rule.rank].append(rule)
+        return found
 
     def _is_undecided(self, literal: Literal) -> bool:
         return literal.test is not None and not self.debate.holds(literal) and not self.debate.holds(-literal)

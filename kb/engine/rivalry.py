@@ -23,7 +23,7 @@ def conflicting_pairs(policy: Theory, rules: Sequence[Rule] | None = None) -> It
 
 def rivals(policy: Theory, rules: Sequence[Rule]) -> Iterator[Rule]:
     """The other advice that conflicts with one of these rules, unless their conditions plainly exclude each other."""
-    return (other for rule, other in conflicting_pairs(policy, rules) if not _exclusive(rule, other))
+    return (other for rule, other in conflicting_pairs(policy, rules) if not are_exclusive(rule, other))
 
 
 def _fits(one: Literal, other: Literal) -> bool:
@@ -46,7 +46,8 @@ def _conflict(one: Literal, other: Literal, declared: list[Conflict]) -> bool:
     return _fits(-one, other)
 
 
-def _exclusive(one: Rule, other: Rule) -> bool:
+def are_exclusive(one: Rule, other: Rule) -> bool:
+    """Whether their conditions plainly cannot hold together."""
     comparable = [
         each for each in one.body if not variables(each.arguments) or one.head.arguments == other.head.arguments
     ]
