@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from ...grammar.meaning.implications import implied
 from ...grammar.write.phrasing import listed, sentence
 from ...grammar.write.workings import Workings
 from ...kb.engine.valuation import ValueStep, Working
@@ -54,7 +55,9 @@ class Figures:
 
         if self.known(quantity):
             return []
-        return [each for each in self.debate.reached if each.positive and not is_obvious(each) and describes(each)]
+        found = [each for each in self.debate.reached if each.positive and not is_obvious(each) and describes(each)]
+        weaker = {part for each in found for part in implied(each)}  # "A final warning" says "a warning" too.
+        return [each for each in found if each not in weaker]
 
     def why(self, quantity: Term) -> list[str]:
         """The value, after those that it is worked out from."""

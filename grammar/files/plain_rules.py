@@ -77,7 +77,7 @@ def _clause(text: str, use: Use) -> _Clause | None:
     literals = rule.body if use is Use.CONDITION else (rule.head,)
     bare = literals[0].predicate[:1] != "#" and not parts_of(literals[0].predicate)
     if use is Use.CONCLUSION:
-        asks = text.rpartition(" ")[2].lower() in words("verbs of asking")  # "Check if …"
+        asks = text.rpartition(" ")[2].lower() in words("verbs of asking") | words("verbs that ask when")  # "Check if"
         return None if rule.body or asks or _is_request(re.sub(r"\d+", "1", text)) else _Clause(advice, literals, bare)
     return _Clause(advice, literals, bare) if bare or tells_time or _HAS_SUBJECT.match(text) else None
 

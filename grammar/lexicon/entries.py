@@ -189,7 +189,7 @@ def nouns_of_verb(verb: str) -> tuple[str, ...]:
     )
     return (
         *(noun for each, noun in pairs("nouns of verbs") if each == verb),
-        *(each for each in regular if entry(each).is_noun),
+        *(each for each in regular if each == verb or entry(each).is_noun),
     )
 
 

@@ -41,6 +41,8 @@ def adjustment(scope: Scope, subject: Thing, verb: str, pieces: Sequence[Constit
             operator = Operator.PLUS
         case "subtract" | "deduct" | "take" | "remove", [amount, Text("from" | "off"), Thing() as target]:
             operator = Operator.MINUS
+        case "take", [Text("away" | "off"), amount, Text("from"), Thing() as target]:
+            operator = Operator.MINUS
         case "take" | "knock", [Text("off"), amount, Thing() as target]:
             operator = Operator.MINUS
         case _, [Thing() as target, Text("by"), amount] if verb in _BY:

@@ -69,13 +69,14 @@ def _is_ambient(scope: Scope, it: Word, verb: Verb, others: Sequence[str]) -> bo
         and not scope.usage.get(str(each.term), "").startswith('"')
     ]
     general = any(type(each.term) is Variable and each.position == "subject" and not each.acts for each in things)
-    if topic in _TEMPERATURES and scope.is_meant_by_it() and not verb.parts[1:]:
+    is_food = any(each.noun in words("food and drink") and not each.indefinite for each in things)
+    if topic in (*_TEMPERATURES, "cloudy") and (is_food or scope.is_meant_by_it()) and not verb.parts[1:]:
         return False
     is_since = complement.kind is PartKind.AMOUNT and any(first(each).key == "since" for each in verb.parts[1:2])
     if any(first(each).kind is PartKind.CONTENT and first(each).key == "that" for each in verb.parts[:2]):
         rest = scope.text[scope.words[min(first(verb.parts[-1]).own)].end + 1 :]
         raise Unclear('I cannot use "it is … that".', "", it, scope.text[: it.start] + rest)
-    if complement.kind is PartKind.DURING or is_since or (topic in words("events") and not general):
+    if complement.kind is PartKind.DURING or is_since or (_is_an_occasion(topic) and not general):
         return True
     if complement.kind is PartKind.TIME:  # "It is Monday", but "book it if it is on Monday".
         return not (things and re.match(r"(on|at|in) (?!night|the )", complement.key))
@@ -122,3 +123,7 @@ def _topic(verb: Verb) -> str:
     if head.kind is PartKind.OBJECT and head.nouns:
         return head.nouns.items[0].head.key
     return head.key.split()[-1] if head.kind is PartKind.WORD else ""
+
+
+def _is_an_occasion(noun: str) -> bool:
+    return noun in words("events") or noun in ("week", "month", "birthday", "anniversary")

@@ -287,6 +287,8 @@ def _says_which(verb: str, noun: Noun, part: Part, is_offered: bool = False) -> 
         return False
     if verb == "have" and part.nouns and part.nouns.items[0].head.key in ("it", "them"):  # "Has a lid on it"
         return False
+    if how == "plural" and verb in ("get", "receive") and part.key in ("in", "at", "on"):
+        return False
     if how == "some" and verb in (*words("verbs of holding"), *words("verbs of getting")):  # "Get a note from a doctor"
         return False
     return part.key in ("from", "without") or (how != "some" and part.key in _TAKEN_BY)

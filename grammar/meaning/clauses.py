@@ -138,6 +138,10 @@ class Clauses:
         stated = type(term) is not Variable and self.scope.use in (Use.FACT, Use.QUESTION)
         frame = Frame(Use.FACT if stated else Use.CONDITION, describing=True, words=restriction.own)
         verb = main_verb(restriction.predicates)
+        opener = self.scope.words[min(restriction.own)] if restriction.own else None
+        self.scope.doubt(opener and opener.key == "which" and opener.after_comma and self.scope.conditional)
+        inner = verb.complement.inner if verb.complement.key == "of" else None
+        self.scope.doubt(inner and first(inner).kind is PartKind.GERUND)  # "A way of paying" is no condition.
         if restriction.is_reduced and verb.complement.key in ("since", "as"):
             raise Implausible(verb.complement.word)
         if restriction.is_reduced and verb.role == "PASSIVE" and not stated:  # "Claims filed late" has no tense.
@@ -293,9 +297,9 @@ class Clauses:
             denied = nouns.links[-1].key == "nor" or quantifier(nouns.items[0]) == "no"
             scope.markers += [word for each in nouns.items if (word := each.determiner) and word.key == "only"]
             # "A parent or a guardian must sign" may ask it of either, or of each.
-            is_either = (
-                nouns.links[-1].key == "or" and quantifier(nouns.items[0]) == "some" and outer.mode in (SHOULD, MUST)
-            )
+            is_made = voice == "passive" and lemma_of(main_verb(predicates)) in ("use", *words("verbs of making"))
+            is_one = is_made or quantifier(nouns.items[0]) == "some"
+            is_either = nouns.links[-1].key == "or" and is_one and outer.mode in (SHOULD, MUST)
             scope.doubt(is_either and (not nouns.items[-1].restrictions) and (not negation(predicates)))
             found = self.nouns.variable(nouns, slot)
             claim = found.around(self.predicate(Thing(found.term), predicates, frame._replace(negated=denied)))
@@ -393,6 +397,7 @@ class Clauses:
     def _voiced(self, node: Verb, verb: str, frame: Frame) -> Frame:
         """Note the form that the user chose, so that replies can use it."""
         form = {"ING": "ing", "PASSIVE": "participle", "PERFECT": "participle"}.get(node.role)
+        form = "past" if is_past(node) else form
         if form and node.word and (not entry(verb).is_verb or node.word.key != conjugated(verb, form)):
             self.scope.usage.setdefault(Note[form.upper()].of(verb), node.word.key)
         if form == "ing" and not frame.mode and frame.voice != "past":

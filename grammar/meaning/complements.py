@@ -90,7 +90,9 @@ class Complements:
             word = scope.words[min(part.own)]
             if part.key != "for" or self.verb != "be":
                 raise _stray_only(word)
-            if "ing" in entry(scope.words[0].key).forms and not self.done and frame.main and not frame.negated:
+            is_a_site = type(self.subject) is Thing and is_among(noun_of(self.subject.term), "sites")
+            is_used = is_a_site or "ing" in entry(scope.words[0].key).forms
+            if is_used and not self.done and frame.main and not frame.negated:
                 raise InOtherWords(_reserved(scope, word))
             raise _stray_only(word, _reserved(scope, word))
         match part.kind:
@@ -134,8 +136,13 @@ class Complements:
         if isinstance(value, Amount) and part.key.endswith("olds"):
             raise Unclear(f'I cannot use "{word.text}" as a noun.', 'Say it like "anyone who is 5 years old".', word)
         is_object = not self.done or (type(self.done[-1]) is Text and self.done[-1].key.startswith("to "))
+        if part.key == "one" and self.verb != "be" and is_object and frame.concludes and self.parts[1:]:
+            return self._then(frame, Text("one", part.own))  # "Pick one for me."
         if part.key == "one" and self.verb != "be" and is_object and not self.parts[1:]:
-            raise Unclear('I cannot tell what "one" refers to.', "Name the thing.", word)
+            meant = {each.term for each in self.reading.scope.mentions if each.indefinite and each.person is False}
+            if len(meant) != 1 or frame.main or frame.negated:
+                raise Unclear('I cannot tell what "one" refers to.', "Name the thing.", word)
+            return self._then(frame, Thing(meant.pop(), part.own))  # "Charge for a bag if the shopper takes one."
         if isinstance(value, Amount):
             return self._measure(Measured(value, "", word, part.own), frame)
         if (
@@ -236,6 +243,7 @@ class Complements:
         holder = next(things, Thing(EXPLETIVE)) if is_assistant and not is_consent(part) else self.subject
         # In "must not be changed by guests without a code" it is the guests who lack one.
         scope.doubt(any(each.position == "by" for each in scope.mentions))
+        holder = Thing(EXPLETIVE) if entry(noun.head.key).singular in ("warning", "notice") else holder
         verb = replace(having(part), word=None) if holder == Thing(EXPLETIVE) else having(part)
         inner = Frame(Use.FACT if frame.use is Use.QUESTION else Use.CONDITION, negated=True)
         return Given(Not(self.reading.predicate(holder, verb, inner)), self._then(frame))
@@ -274,7 +282,7 @@ class Complements:
         ):  # "To work" is the same either way.
             return self._then(frame, Text("to", said), Thing(name))
         if node.word and not (keys or node.parts or adverbs or frame.gap) and part.key != "being":  # "Stop trading"
-            return self._then(frame, Thing(node.word.key, said))
+            return self._then(frame, instead=[as_part(Noun((node.word,), "NOUN", said))])
         keys += ["being"] if part.key == "being" else []
         keys += [node.word.key] if node.word else []
         negations = [each for each in adverbs if each == "not"]

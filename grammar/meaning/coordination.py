@@ -172,8 +172,8 @@ def sharing_words(scope: Scope, nouns: Joined[Noun]) -> Joined[Noun]:
     scope.doubt(lead.determiner and is_part_of_name(lead) and is_bare)
     # And in "heating and phone costs" the first may be a kind of cost.
     is_compound = is_bare and last.role == "NOUNS" and last.words[1:] and not entry(last.words[0].key).is_adjective
-    is_lone = lead.role == "NOUN" and not lead.words[1:] and not quantifier(lead) and not is_name(lead)
-    scope.doubt(is_compound and is_lone and (not nouns.links[1:]))
+    are_lone = all(each.role == "NOUN" and not (each.words[1:] or quantifier(each)) for each in nouns.items[:-1])
+    scope.doubt(is_compound and are_lone and not is_name(lead))
     owner = lead.owner
     if owner and owner.determiner and quantifier(owner):  # "A child's mother and father" have the same child.
         owner = replace(owner, determiner=owner.determiner._replace(key="the"))

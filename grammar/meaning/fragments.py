@@ -22,7 +22,8 @@ from .attachment import arranged
 from .circumstances import about, occasion
 from .doubts import Implausible, Unclear
 from .modals import MODES
-from .phrases import as_part, key_of, lemma_of, quantifier, singular, spelling
+from .nouns import is_a_kind
+from .phrases import as_part, key_of, lemma_of, singular, spelling
 from .pieces import Frame, Reading, Thing
 from .scope import Mention, Scope, Use
 from .states import existence
@@ -52,7 +53,7 @@ def ban(reading: Reading, node: Verb, frame: Frame) -> Node:
             there = Verb(None, (replace(first(part), kind=PartKind.OBJECT),))
             absent = existence(reading, there, Frame(Use.CONDITION, negated=True, words=first(part).own))
             found = Given(Not(absent), found)
-        elif first(part).key in ("on", "for", "to", "of") and nouns and all(map(quantifier, nouns.items)):
+        elif first(part).key in ("on", "for", "to", "of") and nouns and all(map(is_a_kind, nouns.items)):
             found = Given(about(reading, first(part)), found)
         else:
             raise Implausible(first(part).word)
@@ -83,10 +84,14 @@ def _bearer(scope: Scope, node: Verb, head: Part) -> Term | None:
     is_trait = head.kind is PartKind.WORD or head.key in ("from", "out of") or is_state
     thing = scope.main_thing(object_first=True) if is_trait else None
     subjects = [each for each in scope.mentions if each.main and each.position == "subject"]
-    is_acted_on = thing and thing.position == "object" and node.role != "ING" and not node.parts
+    # "Change the bag if leaking", but "wear the vest when patrolling".
+    is_meanwhile = node.role == "ING" and any(each.key in ("when", "while") for each in scope.words)
+    is_acted_on = thing and thing.position == "object" and not (is_meanwhile or node.parts)
     if node.word and subjects and not is_acted_on:
         scope.doubt(len({each.term for each in subjects}) > 1)  # "The weight of the unit, when packed"
         return _doer(scope, node, subjects[-1])
+    if node.role == "ING" and scope.key_at(0) == "you":
+        return YOU
     if thing and (type(thing.term) is Variable or not thing.indefinite):
         return thing.term
     if head.kind is not PartKind.PHRASE:
@@ -103,6 +108,7 @@ def _doer(scope: Scope, participle: Verb, subject: Mention) -> Term:
         return SOMEONE
     scope.doubt(cannot_act and any(each.role == "BASE_BE" for each in scope.words))
     scope.doubt(participle.role == "PASSIVE" and lemma_of(participle) == "request" and subject.acts)
+    scope.doubt(lemma_of(participle) in ("need", "require") and not (subject.indefinite or participle.parts))
     return subject.term
 
 

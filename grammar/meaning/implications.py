@@ -44,7 +44,7 @@ from ...kb.logic.rules import (
     variables,
 )
 from ...kb.logic.units import CLOCK, COUNT, DATE, MOMENT, TEXT, conversion, is_calendar
-from ..lexicon.entries import entry, is_among, is_happening, nouns_of_verb, pluralised, words
+from ..lexicon.entries import conjugated, entry, is_among, is_happening, nouns_of_verb, pluralised, words
 from ..lexicon.times import implied_by
 
 _HAS_PASSED = predicate("pass", perfect=True)
@@ -199,6 +199,8 @@ def _direct(literal: Literal) -> Iterator[Literal]:
         yield -Literal(
             parts.but(rest=(*parts.rest[:-2], "after" if "before" in parts.rest[-2:] else "before", GAP)), arguments
         )
+    if not (parts.rest or parts.mode or parts.perfect or parts.past) and parts.verb in words("pastimes"):
+        yield kind(conjugated(parts.verb, "ing"), arguments[0])  # "The lesson is swimming."
     if parts.verb in ("be", "have") or not parts.rest:
         return
     if not parts.mode and "_" in parts.rest and arguments[0] != SOMEONE:

@@ -8,7 +8,7 @@ from functools import partial
 from ...kb.logic.predicates import AMBIENT, ANYTHING, IS, ME, OTHER, SHOULD, SOMEONE, US, YOU, kind, owned
 from ...kb.logic.rules import Literal, Term, Variable
 from ..lexicon.amounts import Amount, is_duration
-from ..lexicon.entries import article, entry, is_happening, is_inflected, is_person, words
+from ..lexicon.entries import article, entry, is_happening, is_inflected, is_participle, is_person, words
 from ..lexicon.tokens import Word
 from ..parse.costs import is_quantity, is_singular
 from ..parse.syntax import NOWHERE, Joined, Noun, Part, PartKind, Restriction, Verb, main_verb
@@ -136,6 +136,9 @@ class Nouns:
             return self._described(noun, self._stretch(noun), slot)
         if noun.how_many and noun.head.key in ("you", "us", "it"):  # "Both of you" are nobody that is known.
             raise Implausible(noun.how_many)
+        is_left_out = noun.determiner and noun.determiner.key in ("that", "those") and not noun.words[1:]
+        if noun.determiner and is_left_out and is_participle(noun.head.key) and not entry(noun.head.key).is_noun:
+            raise Unclear(f'I cannot tell what "{noun.determiner.text}" refers to.', "Name the thing.", noun.determiner)
         if noun.role == "PRONOUN" and not quantifier(noun):
             return self._described(noun, Reference(self._pronoun(noun.head, slot), noun.own), slot)
         if letter := self._letter(noun):
@@ -262,6 +265,7 @@ class Nouns:
     def _note_plural(self, noun: Noun, variable: Variable, slot: Slot) -> None:
         """A conclusion keeps its "every" and "any" where they show a condition: "archive any old email"."""
         is_subject, is_described = slot.position == "subject", noun.words[1:] and is_quality(noun.words[0].key)
+        is_described = is_described and self.scope.key_at(noun.words[0].place - 1) != "have"
         if not (slot.frame.main and (is_subject or (slot.position == "object" and is_described))):
             note = Note.PLURAL_SUBJECT if is_subject else Note.PLURAL
             self.scope.usage.setdefault(note.of(variable.name), spelling(noun))
@@ -384,6 +388,8 @@ class Nouns:
         if valued and word.key == "it" and slot.position == "subject" and slot.frame.concludes:
             return valued[-1].term  # "… if not, it is $0"
         if slot.position == "subject" and (parallel := self.scope.earlier_subject(word, _acts(slot))):
+            return parallel.term
+        if slot.position == "object" and slot.frame.main and (parallel := self.scope.earlier_object(word)):
             return parallel.term
         found = self.scope.antecedent(word, (slot.subject, slot.described), slot.of_container)
         given = (

@@ -17,7 +17,9 @@ _HEADING = (
 @cache
 def _opening() -> re.Pattern[str]:
     correction = rf"{one_of(words('corrections'))}[,:]?|{one_of(words('corrections with a comma'))}(?:[,:]| -+| —)"
-    aside = rf"{one_of(words('openings'))}[,:]?(?! if\b(?!.*,))|{one_of(words('headings'))}[,:]|{_HEADING}"
+    aside = (
+        rf"{one_of(words('openings'))}(?<!so(?= that ))[,:]?(?! if\b(?!.*,))|{one_of(words('headings'))}[,:]|{_HEADING}"
+    )
     return re.compile(rf"(?:(?P<correction>{correction}) |(?:{aside}) )+", re.IGNORECASE)
 
 

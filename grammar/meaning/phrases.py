@@ -7,7 +7,7 @@ from ..lexicon.tokens import Word
 from ..parse.syntax import Joined, Noun, Part, PartKind, Verb
 
 POSSESSIVES = {"my": "me", "your": "you", "our": "us", "his": "him", "her": "her", "its": "it", "their": "them"}
-_UNIVERSAL = ("every", "each", "all", "any", "no", "only")
+_UNIVERSAL = ("every", "each", "all", "any", "no", "only", "either")
 _INDEFINITE = ("a", "an", "some", "another")
 _ASKING = ("who", "whom", "what", "which")
 _TITLES = ("mr", "mrs", "ms", "dr", "miss", "prof", "sir")
@@ -40,7 +40,7 @@ def quantifier(noun: Noun) -> str:
         return general or ("ask" if word in _ASKING else "every" if noun.restrictions and word == "those" else "")
     determiner = noun.determiner.key if noun.determiner else ""
     if determiner in _UNIVERSAL:
-        return determiner if determiner in ("no", "any") else "every"
+        return {"no": "no", "any": "any", "either": "any"}.get(determiner, "every")
     if determiner in _INDEFINITE or determiner in _ASKING:
         return "some" if determiner in _INDEFINITE else "ask"
     if determiner or noun.number or noun.label:

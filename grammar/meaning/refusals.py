@@ -95,7 +95,7 @@ def refuse_vague_words(text: str, all_words: Sequence[Word], asides: set[int]) -
             raise Unclear(cause, "", word, f"{text[: word.start]}if{text[word.end :]}")
         if not word.capitalised and (mended := _mended(text, word, 0.85)):
             raise Unclear(f'I do not know the word "{word.text}".', "", word, mended)
-        if word.key in words("unsupported") or (word.key in ("so", "so that") and not opens_a_purpose(word, all_words)):
+        if word.key in words("unsupported") or (word.key in ("so", "so that") and not _is_usable(word, all_words)):
             rewordings = [text[: word.start].rstrip(", ")] if word.place > 2 else []
             raise Unclear(
                 f'I cannot use "{word.text}" in a rule.',
@@ -107,6 +107,12 @@ def refuse_vague_words(text: str, all_words: Sequence[Word], asides: set[int]) -
             either = f"{text[: word.start].rstrip(', ')} or{text[word.end :]}"
             cause = "I cannot tell whether the second exception adds to the first or undoes it."
             raise Unclear(cause, 'Join them with "or", or give the second a rule of its own.', word, either)
+
+
+def _is_usable(so: Word, all_words: Sequence[Word]) -> bool:
+    """In "so that I can see" and "unless the boss says so"."""
+    is_object = so.place and entry(all_words[so.place - 1].key).verb == "say" and so is all_words[-1]
+    return bool(is_object) or opens_a_purpose(so, all_words)
 
 
 def _is_a_bare_verb(key: str, following: str) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
-from ...kb.logic.predicates import ME, YOU, noun_of
+from ...kb.logic.predicates import ME, YOU, noun_of, owned_noun
 from ...kb.logic.rules import Literal, Term, Variable, variables
 from ..lexicon.amounts import is_duration
 from ..lexicon.entries import entry, is_among, words
@@ -149,8 +149,14 @@ class Scope:
         if self.mentions[1:] and self._is_beside(self.mentions[-1], pronoun):  # "The box has a lid on it."
             others = [each for each in others if each is not self.mentions[-1]] or self.mentions[:-1]
         owned = self.key_at(pronoun.place + 1) if pronoun.key == "their" else ""
+        if pronoun.key == "its":  # "The rug's length" has no weight.
+            others = [m for m in others if not (owned_noun(m.term) and is_among(m.noun, "quantities"))] or others
         of_person = any(owned in words(each) for each in ("people", "what only people have", "consents"))
         fitting = [each for each in others if _fits(person, each)]
+        if person in ("he", "she"):
+            same, other = ("men", "women") if person == "he" else ("women", "men")
+            named = [each for each in fitting if each.noun in words(same) and type(each.term) is not Variable]
+            fitting = named or [each for each in fitting if each.noun not in words(other)] or fitting
         if of_person:
             fitting = [each for each in fitting if each.person is not False] or fitting
         self.doubt(not fitting and (not self.recent) and bool(others) and _is_a_stretch(person, others))
@@ -178,6 +184,8 @@ class Scope:
         if person == "they" and best[0].person is False:  # "Questions from your doctor, when they …"
             best += [each for each in pool if each.position == "from" and not each.plural]
         self.doubt(self._is_doubtful(pronoun, best[0], pool))
+        if best[0].indefinite and type(best[0].term) is str and best[0].main:  # "Tax on the interest, if it is …"
+            best += [m for m in pool if m.main and m.position in ("on", "in") and not m.indefinite and m not in best]
         if of_container:
             places = ("in", "into", "on", "onto", "out of", "to")
             best += [m for m in pool if m.main and m.position in places and m.person is False and m not in best]
@@ -221,6 +229,15 @@ class Scope:
             return found if self.choose(2, pronoun) == 0 else None
         return found if person == "they" and found.person and not any(each.person for each in rivals) else None
 
+    def earlier_object(self, pronoun: Word) -> Mention | None:
+        """In "enable logging if …, but disable it if …" the two halves are about one thing."""
+        found = (each for each in self.mentions if each.main and each.position == "object" and each.indefinite)
+        return (
+            next((each for each in found if _fits("it", each)), None)
+            if self.repeating and pronoun.key == "it"
+            else None
+        )
+
     def is_meant_by_it(self) -> bool:
         """Whether an earlier "it" or "its" of the sentence named something."""
         return "it" in self._pronouns
@@ -230,7 +247,10 @@ class Scope:
         person = _PERSONS.get(pronoun.key, pronoun.key)
         own = [each for each in self.mentions if each.term == subject and each.noun not in words("people")]
         if not own or person != "it":
-            return self.antecedent(pronoun).term
+            found = self.antecedent(pronoun)
+            is_other = own and own[0].person and own[0].main and found.person and found.term != subject
+            self.doubt(is_other and not found.main)  # "If a guest leaves, the host gets it on their phone."
+            return found.term
         rivals = [each for each in self.mentions[-1:] if each.term != subject and each.position == "object"]
         self.doubt(any(_fits(person, each) for each in rivals))
         return own[0].term
@@ -281,7 +301,7 @@ def _is_a_time(mention: Mention) -> bool:
 def _is_a_stretch(person: str, mentions: Sequence[Mention]) -> bool:
     """ "It" for several things, "he" for a thing, or "they" for one stuff."""
     if person != "they":
-        return person != "it" or all(each.plural for each in mentions)
+        return person != "it" or all(each.plural or (each.person and not each.noun) for each in mentions)
     return any(each.indefinite and type(each.term) is not Variable and each.position != "had" for each in mentions)
 
 

@@ -142,7 +142,8 @@ def existence(reading: Reading, verb: Verb, frame: Frame) -> Node:
         raise Implausible(verb.word or verb.complement.word)
     rest = verb.parts[1:]
     is_plain = all(
-        first(part).kind in (PartKind.TIME, PartKind.INFINITIVE) or (first(part).key == "for" and first(part).inner)
+        first(part).kind in (PartKind.TIME, PartKind.INFINITIVE, PartKind.CONTENT)
+        or (first(part).key == "for" and first(part).inner)
         for part in rest
     )
 

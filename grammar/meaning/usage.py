@@ -35,6 +35,7 @@ class Note(StrEnum):
     BEFORE = "before:"
     """The preposition before a predicate's amount."""
     ING = "ing:"
+    PAST = "past:"
     PARTICIPLE = "participle:"
     """The user's form of a verb that has two."""
     PASSIVE = "passive:"

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
+from ...kb.logic.units import conversion
+from ..lexicon.amounts import Amount
 from ..lexicon.entries import entry, words
 from ..lexicon.tokens import Word
 from .parser import ASIDE
@@ -25,7 +27,7 @@ def bracket_roles(all_words: list[Word]) -> dict[int, str]:
         elif word.key == ")" and opened:
             start = opened.pop()
             inside = all_words[start + 1 : word.place]
-            if start and inside and (_are_examples(inside, all_words[start - 1]) or _is_a_label(inside)):
+            if start and inside and _adds_nothing(inside, all_words[start - 1]):
                 found |= dict.fromkeys(range(start, word.place + 1), ASIDE)
             elif start and len(inside) == 1 and (inside[0].kind == "quoted" or _is_abbreviation(inside[0], all_words)):
                 found |= {start: ASIDE, start + 1: "ABBREVIATION", word.place: ASIDE}
@@ -45,6 +47,8 @@ def bracket_roles(all_words: list[Word]) -> dict[int, str]:
                 lambda each: each.key != "," and not can_be(each.key, "CONNECTIVE"), all_words[word.place + 1 :]
             )
             found |= dict.fromkeys((word.place, *(each.place for each in asked)), "ASKED")
+        elif word.key == "so that" and not word.place and (commas := [w.place for w in all_words if w.key == ","]):
+            found |= dict.fromkeys(range(commas[0] + 1), ASIDE)
         elif word.key in ("so", "so that") and _is_purpose_of_a_rule(word, all_words):
             found |= dict.fromkeys(range(word.place - word.after_comma, len(all_words)), ASIDE)
         elif word.key == "regardless of" and word.place:
@@ -74,6 +78,19 @@ def _is_purpose_of_a_rule(so: Word, all_words: Sequence[Word]) -> bool:
     """After a condition, a purpose is no part of what is to be done."""
     has_condition = any(can_be(each.key, "CONNECTIVE") for each in all_words[1 : so.place])
     return (has_condition or so.after_comma) and opens_a_purpose(so, all_words)
+
+
+def _adds_nothing(inside: Sequence[Word], before: Word) -> bool:
+    return _are_examples(inside, before) or _is_a_label(inside) or (not inside[1:] and _is_converted(before, inside[0]))
+
+
+def _is_converted(amount: Word, again: Word) -> bool:
+    """ "20 kg (44 lb)"."""
+    if not (isinstance(amount.value, Amount) and isinstance(again.value, Amount)):
+        return False
+    one, other = amount.value.range, again.value.range
+    way = conversion(other.unit, one.unit) if one.unit and other.unit and other.point is not None else None
+    return bool(way) and abs(other.point * way[0] + way[1] - one.thresholds[0]) <= abs(one.thresholds[0]) / 20
 
 
 def _is_a_label(inside: Sequence[Word]) -> bool:
@@ -134,4 +151,7 @@ def _links_of_a_name(short: Word, before: Sequence[Word]) -> list[int]:
 def _is_abbreviation(word: Word, all_words: Sequence[Word]) -> bool:
     initials = "".join(each.key[0] for each in all_words[: word.place - 1])
     letters = word.text.removesuffix("s")
-    return len(letters) > 1 and letters.isupper() and letters[0].lower() in initials[-len(letters) - 3 :]
+    is_of_a_name = word.place > 2 and len(letters) > 2 and all_words[word.place - 2].text.istitle()
+    return (
+        len(letters) > 1 and letters.isupper() and (is_of_a_name or letters[0].lower() in initials[-len(letters) - 3 :])
+    )

@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
-from ..lexicon.entries import entry, is_inflected, words
+from ..lexicon.entries import entry, is_inflected, is_person, words
 from ..lexicon.tokens import Word
 from .children import (
     ADVERBS,
@@ -22,12 +22,14 @@ from .costs import (
     COSTS,
     could_be_a_clause,
     could_be_a_verb,
+    could_be_an_order,
     could_be_command,
     could_go_on,
     ends_in_a_relative,
     has_bare_subject,
     is_a_lone_participle,
     is_a_lone_verb,
+    is_a_plain_statement,
     is_a_setting,
     is_how_long,
     is_lone_command,
@@ -178,7 +180,9 @@ class Builder(NounBuilder):
         is_indefinite = any(each.determiner and each.determiner.key in ("a", "an") for each in nouns)
         self._charge("a list of things and sums", is_indefinite and any(each.calculation for each in nouns))
         is_mixed = {Mood.STATEMENT, Mood.COMMAND} <= {each.mood for each in children_of(items, Clause)}
-        self._charge("a command joined to a statement", is_mixed and not any(each.after_comma for each in links))
+        is_mixed = is_mixed and not any(each.after_comma for each in links)
+        self._charge("a command joined to a statement", is_mixed)
+        self.is_loose = self.is_loose or (is_mixed and is_a_plain_statement(items[-1]))
         for earlier, link, later in zip(items, links, items[1:], strict=False):
             is_command = type(earlier) is type(later) is Clause and later.mood is Mood.COMMAND and not link.after_comma
             self._charge(
@@ -191,7 +195,10 @@ class Builder(NounBuilder):
             elif type(later) is Clause and later.mood is Mood.COMMAND and not link.after_comma:
                 verb = main_verb(later.predicates).word
                 self._charge("a command to have, in a list", verb and verb.key == "have")
-        for earlier, later in pairwise(nouns):
+        for earlier, link, later in zip(nouns, links, nouns[1:], strict=False):
+            is_apart = not later.determiner or (is_person(earlier.head.key) and not is_person(later.head.key))
+            is_open = link.key == "or" and earlier.restrictions and is_apart and not later.restrictions
+            self._charge("an unlike subject after a relative clause and or", is_open)
             is_cut = earlier.determiner and not earlier.words[1:] and entry(earlier.head.key).is_adjective
             self._charge("an adjective taken for a noun in a list", is_cut and later.words[1:] and not later.determiner)
             self._charge("a subject that could go on with a relative clause", could_go_on(earlier, later))
@@ -268,6 +275,7 @@ class Builder(NounBuilder):
         self._charge(
             "a verb that could end the noun before it", is_noun and noun.restrictions and could_be_command(noun)
         )
+        self._charge("a command taken for a report", could_be_an_order(noun, predicates))
         is_mixed = subjects.links and subjects.links[-1].key == "or" and subjects.items[-1].role == "NOUN"
         self._charge("a clause taken for a subject", is_mixed and any(map(could_be_a_clause, subjects.items[:-1])))
         self._charge("one bare amount for several subjects", subjects.links and type(children[1]) is Part)
@@ -275,6 +283,7 @@ class Builder(NounBuilder):
         if plural is not None and plural in map(is_singular, verbs) and not (subjects.links and is_universal):
             self._charge("a verb that disagrees with its subject")
             self.cost += 2.5 if subjects.links else 0
+            self.is_loose = self.is_loose or bool(word and word.key in words("seldom verbs"))
         return Clause(subjects, predicates)
 
     def elapsed(self, children: Children) -> Clause:
@@ -343,8 +352,10 @@ class Builder(NounBuilder):
             self._charge("a particle that could be a preposition", is_loose and is_followed)
         particles = [place for place, each in enumerate(parts) if first(each).role == "PARTICLE"]
         self._charge("a second particle, after the object", particles[1:] and particles[-1] - particles[0] > 1)
-        if any(first(each).kind is PartKind.CONTENT and first(each).key == "that" for each in parts):
-            self._charge("a clause after a verb that takes none", name not in words("verbs with a clause"))
+        for earlier, part in pairwise([None, *map(first, parts)]):
+            is_its = earlier and earlier.nouns and earlier.nouns.items[-1].head.key in words("nouns with a clause")
+            if part and part.kind is PartKind.CONTENT and part.key == "that" and not is_its:
+                self._charge("a clause after a verb that takes none", name not in words("verbs with a clause"))
         return Verb(word, tuple(parts), adverbs_in(children), own_places(children))
 
     def verbless(self, children: Children) -> Verb:
@@ -443,7 +454,8 @@ class Builder(NounBuilder):
             "a conclusion taken for a time", is_timing and {"will", "shall", "should", "must"} & {w.key for w in said}
         )
         self._charge("a short is in reported speech", any(each.key == "'s" and each.role == "BE" for each in said))
-        return Part(PartKind.CONTENT, min(said, key=lambda word: word.place), own=places(said))
+        span = range(min(places(said)), max(places(said)) + 1)
+        return Part(PartKind.CONTENT, min(said, key=lambda word: word.place), own=frozenset(span))
 
     def choice(self, children: Children) -> Part:
         values = [each if type(each) is Part else self.object([each]) for each in children[1::2]]

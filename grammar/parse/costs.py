@@ -2,6 +2,7 @@
 
 from ..lexicon.amounts import Amount, is_duration
 from ..lexicon.entries import entry, is_among, words
+from ..lexicon.tokens import Word
 from .children import as_list, children_of
 from .syntax import (
     Branch,
@@ -12,6 +13,7 @@ from .syntax import (
     PartKind,
     Predicates,
     Verb,
+    auxiliaries,
     first,
     last_verb,
     main_verb,
@@ -87,6 +89,7 @@ COSTS = {
     "a command taken for a habit": 1.5,
     "a command taken for a name": 4,
     "an adjective taken for a noun in a list": 2,
+    "an unlike subject after a relative clause and or": 1,
 }
 GREATEST_DISCOUNT = 2.5
 DISCOUNTED = frozenset({"RELATIVE", "OBJECT_RELATIVE", "WHOSE", "OF_THESE"})
@@ -120,6 +123,11 @@ def is_plural(noun: Noun) -> bool | None:
 
 def is_quantity(noun: Noun) -> bool:
     return is_among(entry(noun.head.key).singular, "quantities")
+
+
+def describes(word: Word) -> bool:
+    """As "red", "broken" and "full-time" do."""
+    return entry(word.key).is_adjective or "participle" in entry(word.key).forms or "-" in word.key
 
 
 def is_range(part: Part) -> bool:
@@ -185,6 +193,14 @@ def could_be_command(noun: Noun) -> bool:
     return noun.role == "NOUNS" and len(noun.words) > 1 and entry(noun.words[0].key).is_verb
 
 
+def could_be_an_order(subject: Noun, predicates: Predicates) -> bool:
+    """As "levy delay damages" could."""
+    verb, lead = opening(predicates), subject.words[0]
+    ends_in_a_plural = type(verb) is Verb and verb.word and not verb.parts and entry(verb.word.key).plural
+    is_open = not (lead.place or subject.determiner or lead.key in words("subjects without an article"))
+    return bool(ends_in_a_plural and is_open and subject.words[1:]) and entry(lead.key).is_verb
+
+
 def could_go_on(earlier: Noun, later: Noun) -> bool:
     """ "An infection" is likelier to go with "a cold" than with "no diver who has a cold"."""
     verbs = [last_verb(each.predicates) for each in earlier.restrictions[-1:]]
@@ -205,11 +221,18 @@ def could_be_compound(predicates: Predicates) -> bool:
     verb = main_verb(predicates)
     nouns = first(verb.parts[0]).nouns if verb.role == "ING" and len(verb.parts) == 1 else None
     is_object = nouns and first(verb.parts[0]).kind is PartKind.OBJECT
+    is_object = is_object and verb.word and entry(verb.word.key).verb not in words("verbs of having")
     return bool(
         is_object
         and nouns
         and nouns.items[0].role != "PRONOUN"
         and not (_article(nouns.items[0]) or nouns.items[0].number)
+    )
+
+
+def is_a_plain_statement(unit: object) -> bool:
+    return (
+        type(unit) is Clause and unit.mood is Mood.STATEMENT and auxiliaries(unit.predicates)[:1] in (["is"], ["are"])
     )
 
 

@@ -128,7 +128,7 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"ADVERB": 0}  # "I press the button myself."
         case _ if following == "ones" and not is_closed(word.key) and not is_small(word.key):
             return {"MODIFIER": 0}
-        case "where" if last in ("from", "to", "near", "of") and not word.after_comma:
+        case "where" if last in ("from", "to", "near", "of", "up", "back") and not word.after_comma:
             return {"STRAY": 0}
         case "onwards" | "onward" if before and isinstance(before[-1].value, When):
             return {ASIDE: 0}
@@ -144,6 +144,8 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"PREPOSITION": 0}
         case "a" | "an" | "further" | "extra" | "additional" if _adds_more(word, before, after):
             return {ASIDE: 0}
+        case "either" if entry(following).is_noun and not is_small(following) and all(w.key != "or" for w in after):
+            return {"DETERMINER": 0}
         case "either" | "neither" | "both" if following not in ("of", "of these"):
             return {ASIDE: 0}
         case "is" | "are" if following in ("true", "met") and any(each.key == "of these" for each in before[-1:]):
@@ -168,6 +170,10 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"DETERMINER": 0}
         case "a" if not before and after and (after[0].value or is_participle(following)):
             return {"DETERMINER": 0}
+        case "do" if not before and not asking and following in ("a", "an"):
+            return {"BASE": 0}
+        case "so" if entry(last).verb == "say" and not after:
+            return {"ADVERB": 0}
         case "do" if following == "not" and not asking and not before:
             return {"IMPERATIVE_DO": -0.5, "ASKING_AUXILIARY": 2}
         case "that" if before and entry(last).plural and not is_closed(last) and entry(following).is_verb:
@@ -242,6 +248,8 @@ def with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word
     reports = follows("verbs with a clause", 4) and not (is_described and follows("verbs with a clause", 1))
     if word.key == "do" and before and before[-1].after_comma and before[-1].key in LINKS:
         return costs | {"AUXILIARY": 1.5}
+    if word.key == "that" and before and before[-1].key in words("nouns with a clause"):
+        return costs | {"THAT": 0, "OBJECT_RELATIVE": 2}
     if word.key == "that" and (reports or (before and before[-1].key == "make sure")):
         is_told = follows("verbs of telling", 4) or not entry(before[-1].key).is_noun
         return costs | {"THAT": 0.2 if follows("verbs with a clause", 1) else 0.5 if is_told else 2}
@@ -278,6 +286,9 @@ def with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word
         costs = costs | {"REPORTING": 0.3}
     if word.key not in words("particles") and after and any(can_be(after[0].key, each) for each in _NOUN_STARTS):
         costs = {role: cost for role, cost in costs.items() if role != "PARTICLE"}
+    is_linking = entry(word.key).verb in words("linking verbs") and "FINITE.S" in costs and "NOUNS" in costs
+    if is_linking and before[1:] and len(after) == 1 and is_participle(after[0].key):  # "The soup tastes burnt."
+        costs = costs | {"NOUNS": costs["NOUNS"] + 2}
     if word.key in words("particles") and any(each.key == "or" for each in (*before[-1:], *after[:1])):
         neighbours = [*before[-2:-1], *after[1:2]]
         costs = costs | ({"ADJECTIVE": 0} if any(each.key in words("particles") for each in neighbours) else {})

@@ -8,7 +8,7 @@ from ..lexicon.amounts import Amount, is_duration
 from ..lexicon.entries import entry, is_inflected, is_person, words
 from ..lexicon.tokens import Word
 from .children import Children, children_of, nodes_in, one_of, own_places, word_in, words_in
-from .costs import COSTS, could_be_compound, is_plural, is_quantity, is_singular
+from .costs import COSTS, could_be_compound, describes, is_plural, is_quantity, is_singular
 from .syntax import (
     Adjunct,
     Calculation,
@@ -138,9 +138,7 @@ class NounBuilder:
     def nominal(self, children: Children) -> Noun:
         said = tuple(each for each in children if each.role in ("MODIFIER", "NOUN", "NOUNS", "NAME"))
         links = tuple(each for each in children if each.role in ("LINK", "COMMA"))
-        if links and not all(
-            entry(each.key).is_adjective or "participle" in entry(each.key).forms for each in said[:2]
-        ):
+        if links and not all(map(describes, said[:2])):
             self.cost += 2
         label, abbreviation = word_in(children, "LABEL"), word_in(children, "ABBREVIATION")
         return Noun(

@@ -18,7 +18,7 @@ _IN_A_LONG_SENTENCE = {"_reduced", "_described"}
 
 def is_strained(words: Sequence[Word], rules: Set[str], is_loose: bool) -> bool:
     """`rules` are those that the parse used. `is_loose` says that a phrase is cut off from what it describes."""
-    if any(_is_odd(*pair) for pair in pairwise(words)) or _is_a_sequence(words):
+    if any(_is_odd(*pair) for pair in pairwise(words)) or _is_a_sequence(words) or _lacks_a_comma(words):
         return True
     doubtful = _ALWAYS | _IN_A_LONG_SENTENCE if len(words) > _LONG else _ALWAYS
     return len(words) > SHORT and (is_loose or bool(rules & doubtful) or any(map(_is_forced, words)))
@@ -37,10 +37,22 @@ def _is_a_sequence(words: Sequence[Word]) -> bool:
     return "for # and then" in said
 
 
+def _is_rather_a_noun(word: Word) -> bool:
+    kinds = ("mostly verbs", "nouns or verbs", "verbs with a gerund")
+    return entry(word.key).is_noun and not any(word.key in listed(each) for each in kinds)
+
+
+def _lacks_a_comma(words: Sequence[Word]) -> bool:
+    """In "if the goods need temperature control the limit must be given" nobody is told to control."""
+    verbs = [two for one, two in pairwise(words) if (one.role, two.role) == ("NOUN", "BASE") and _is_rather_a_noun(two)]
+    return bool(verbs) and any(each.role == "AUXILIARY" for each in words[verbs[0].place :])
+
+
 def _is_odd(one: Word, two: Word) -> bool:
     """In "after dark and whenever it rains" the "and" may as well be an "or". "The dogs food" lacks an apostrophe."""
     if one.role == ASIDE and one.key in ("and", "or"):
         return two.role == "CONNECTIVE"
-    if one.role == "BASE" and not one.place and not entry(one.key).is_verb:  # "Oven preheating by itself"
-        return is_inflected(two.key, "ing")
+    if one.role == "BASE" and not one.place and two.role != "PRONOUN" and is_inflected(two.key, "ing"):
+        # "Oven preheating by itself" is no command.
+        return not entry(one.key).is_verb or (_is_rather_a_noun(one) and two.role != "MODIFIER")
     return (one.role, two.role) == ("NOUNS", "NOUN")

@@ -52,6 +52,7 @@ class NounPhrases(ABC):
         """A permission is being concluded, in which "a permit" is any permit."""
         self._asking = False
         self.in_rule = False
+        self.in_condition = False
         self.never = False
         """A denial is firm."""
         self.workings = Workings(self.operand)
@@ -194,7 +195,8 @@ class NounPhrases(ABC):
         return entry(noun).plural or noun.endswith("ings")
 
     def _is_any(self, term: Term) -> bool:
-        return type(term) is str and self.usage.get(term, "").startswith("any ") and not self.replying
+        openings = ("any ", "a ", "an ") if self.in_condition else ("any ",)
+        return type(term) is str and self.usage.get(term, "").startswith(openings) and not self.replying
 
     def _reflexive(self, term: Term) -> str:
         noun = term.name.rstrip("'") if type(term) is Variable else noun_of(term)

@@ -269,7 +269,9 @@ class Speaker(NounPhrases):
             term = terms.pop(0)
             subject = _ambient(parts) if term == AMBIENT else self.thing(term, SUBJECT)
             plural = subject in ("you", "we", "they") or self._is_plural(term)
-            is_none = is_none or (not (positive or parts.mode or self._asking) and self._is_any(term))
+            is_unable = parts.mode == SHOULD and voice == "can"
+            if not (positive or self._asking) and (is_unable or not parts.mode) and self._is_any(term):
+                is_none, parts = True, parts.but(mode=MAY) if is_unable else parts
             if is_none:
                 subject, positive = "no " + re.sub("^(an?|any|the) ", "", subject), True
             subject = self._counted(subject, " ".join(parts.subject[1:]), type(term) is Range and term.point == 1)
@@ -285,12 +287,9 @@ class Speaker(NounPhrases):
             verbs = ["never", *plain] if verbs[0] in ("do", "does", "did") else [verbs[0], "never", *verbs[2:]]
         elif self.never and verbs[0] == "cannot":
             verbs[:1] = ["can", "never"]
-        for form in ("ing", "participle"):  # The user's "travelling" or "swollen", where there are two.
-            if (
-                (own := self.usage.get(Note[form.upper()].of(parts.verb)))
-                and len(verbs) > 1
-                and verbs[-1] == conjugated(parts.verb, form)
-            ):
+        # The user's "travelling" or "swollen", where there are two.
+        for form in ("ing", "participle") if verbs[1:] else ("past",):
+            if (own := self.usage.get(Note[form.upper()].of(parts.verb))) and verbs[-1] == conjugated(parts.verb, form):
                 verbs[-1] = own
         rest = self._rest(
             parts, terms, amount, one, None if passive or parts.verb == "be" else (*arguments, None)[0], is_level

@@ -183,7 +183,7 @@ class _Writer:
         speaker.conditioned = set(variables(term for branch in branches for each in branch for term in each.arguments))
         speaker.lone = _lone([heads], branches, exceptions, despite)
         conclusion = " and ".join(self._conclusion(each, conditional, case) for each in heads)
-        speaker.never, speaker.permits, speaker.determiners = False, False, ("a", "a")
+        speaker.never, speaker.permits, speaker.determiners, speaker.in_condition = False, False, ("a", "a"), True
         condition = self.condition(branches) if conditional else ""
         tail = f"{', ' if conditional else ' '}unless {self.condition(exceptions)}" if exceptions else ""
         tail += f", even if {self.condition(despite)}" if despite else ""
@@ -204,6 +204,7 @@ class _Writer:
     def requirement(self, requirement: Requirement) -> str:
         (scope,), speaker = self.absorb([requirement.scope], requirement.head), self.speaker
         met, exceptions = self.absorb(requirement.met), self.absorb(requirement.exceptions)
+        speaker.lone = _lone([[requirement.head]], [scope], met, exceptions)
         opening = f"if {self.condition([scope])}, " if scope else ""
         conclusion = self.clause(requirement.head, command=True)
         speaker.determiners = ("a", "a")

@@ -21,7 +21,7 @@ from ..logic.rules import (
     forms_of,
     variables,
 )
-from ..logic.units import PERCENT, TEXT, is_calendar, is_money
+from ..logic.units import COUNT, PERCENT, TEXT, is_calendar, is_money
 
 ONE_VALUE = Conflict(*(Literal(VALUE, (Variable("quantity"), Variable(each))) for each in ("one", "other")))
 
@@ -93,7 +93,7 @@ def _adjusted_in_order(rules: Sequence[Rule]) -> list[Rule]:
     for indices in by_family.values():
         adjusting = [index for index in indices if found[index].head.predicate == ADJUSTMENT]
         giving = [index for index in indices if found[index].head.predicate != ADJUSTMENT]
-        if not giving and _starts_at_zero(found[adjusting[0]].head.arguments[1]):
+        if not giving and _starts_at_zero([found[index].head.arguments[1] for index in adjusting]):
             first = found[adjusting[0]]  # A score with no other rule starts at 0.
             giving.append(len(found))
             found.append(_defined(first.head.arguments[0], Range.of("=", 0), first.body))
@@ -122,12 +122,13 @@ def _adjusted_in_order(rules: Sequence[Rule]) -> list[Rule]:
     return found
 
 
-def _starts_at_zero(change: Term) -> bool:
-    """A score does, but a price that is cut or halved has to be given first."""
-    amount = change.arguments[-1] if type(change) is Compound else None
-    unit = amount.unit if type(amount) is Range else ""
-    adds = operator_of(change) is Operator.PLUS or (operator_of(change) is Operator.MINUS and not is_money(unit))
-    return adds and unit != PERCENT
+def _starts_at_zero(changes: list[Term]) -> bool:
+    """A score does, but a price or an allowance that is cut or halved has to be given first."""
+    amount = changes[0].arguments[-1] if type(changes[0]) is Compound else None
+    unit, (first, *later) = amount.unit if type(amount) is Range else "", map(operator_of, changes)
+    is_score = not unit or unit.startswith(COUNT)
+    adds = first is Operator.PLUS or (first is Operator.MINUS and not is_money(unit))
+    return adds and unit != PERCENT and (is_score or Operator.SHARE not in later)
 
 
 def _defined(quantity: Term, expression: Term, conditions: Conjunction) -> Rule:
