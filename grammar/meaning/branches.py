@@ -227,6 +227,7 @@ def with_complement(node: Predicates, complement: Verb | None) -> Predicates:
             and new.kind is not PartKind.PHRASE
             and place == len(node.parts) - 1
             and not is_figure(new)
+            and (new.kind is PartKind.WORD or new.nouns)
         ):
             new = replace(old, inner=new, nouns=None) if new.kind is PartKind.WORD else replace(old, nouns=new.nouns)
         elif not (is_figure(old) and is_figure(new) and old.kind is not PartKind.PHRASE) and (
