@@ -76,7 +76,7 @@ def _is_about_us(advice: Advice, text: str) -> bool:
 def _is_talk(turn: Turn, advice: Advice, text: str) -> bool:
     head, said = advice.rules[0].head, read_words(text.rstrip(".!"), grouping=False)
     name = parts_of(head.predicate)
-    if head.predicate in turn.document.wording.predicates or head.predicate[:1] == "#":
+    if head.predicate in turn.document.wording.predicates or head.predicate[:1] == "#" or said[0].key == "otherwise":
         return False
     if name is None:
         return "`" not in text and not turn.document.wording.propositions

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from ..lexicon.tokens import tidy
@@ -48,7 +49,7 @@ def paragraphs(lines: Iterable[str]) -> Iterator[Paragraph]:
 
 
 def _continues(block: Paragraph, line: str) -> bool:
-    opener = next((each for each in block.lines[1:] if without_comment(each.strip())), "")
+    opener = next((each for each in islice(block.lines, 1, None) if without_comment(each.strip())), "")
     if not opener:  # A blank line may stand before the list or the table.
         return not line.strip() or "|" in line or bool(_BULLET.match(line))
     if line.lstrip().startswith("# "):

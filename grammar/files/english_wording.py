@@ -122,6 +122,8 @@ class EnglishWording(Wording):
         self._uncounted: list[Term] = []
         self._concluded: set[Hashable] = set()
         self._wildcards: list[Rule] = []
+        self._joined: set[str] = set()
+        """The predicates whose subject some rule matches with that of another condition."""
         self._variants: dict[object, Theory] = {}
         self._cases: dict[object, Theory] = {}
         self._bare: Theory | None = None
@@ -147,6 +149,8 @@ class EnglishWording(Wording):
         is_ours = any(rule.head.arguments[0] == YOU for rule in self._wildcards)
         rules += self._for_actions(rule.head for rule in rules if is_ours or rule.head.arguments[:1] != (YOU,))
         rules = with_values(self._with_one_name(rules))
+        if joined := {each for rule in rules for each in _joining(rule.body)}:
+            rules = [_by_anyone(rule, joined) for rule in rules]
         heads = dict.fromkeys(rule.head for rule in rules if rule.head.predicate not in INTERNAL)
         conditions = conditions_of(rules)
         self.predicates |= {each.predicate for each in (*heads, *conditions)}
@@ -155,6 +159,7 @@ class EnglishWording(Wording):
         self.predicates |= {literal.predicate for rule in made_up for literal in rule.body}
         self._note_quantities([*rules, *made_up])
         unnamed = {each.predicate for each in (*heads, *conditions) if SOMEONE in each.arguments}
+        self._joined = joined - unnamed
         carried = [
             definition((head,), each)
             for head in heads
@@ -198,7 +203,9 @@ class EnglishWording(Wording):
             *told_events(list(facts), self.predicates, self.propositions),
             *self._values_among(facts),
         ]
-        granted += implications.closure([*facts, *map(rewrite, granted)])
+        # "Ann manages Bob" and "Eve signed" do not say that one and the same someone did both.
+        implied = implications.closure([*facts, *map(rewrite, granted)])
+        granted += [each for each in implied if each.arguments[:1] != (SOMEONE,) or each.predicate not in self._joined]
         if more := list(together([*facts, *granted], self.units, self._events)):
             granted = [*more, *implications.closure(more), *granted]
         uncounted = [
@@ -463,6 +470,22 @@ class _Prepared(Theory):
 
 def _names_a_value(word: str) -> bool:
     return entry(word).is_noun or not entry(word).known or word.endswith("ing")
+
+
+def _joining(body: Sequence[Literal]) -> list[str]:
+    acts = [each for each in body if each.arguments[1:] and type(each.arguments[0]) is Variable and not each.test]
+    return [one.predicate for one in acts if any(one.arguments[0] in each.arguments for each in acts if each != one)]
+
+
+def _by_anyone(rule: Rule, predicates: set[str]) -> Rule:
+    """The rule with a variable for who acts in each passive condition, so that no implied "someone" is needed."""
+    body = tuple(
+        each._replace(arguments=(Variable(f"{SOMEONE} {index}"), *each.arguments[1:]))
+        if each.positive and each.predicate in predicates and each.arguments[0] == SOMEONE
+        else each
+        for index, each in enumerate(rule.body)
+    )
+    return rule._replace(body=body)
 
 
 def _is_count(quantity: Term) -> bool:

@@ -18,6 +18,7 @@ from .tree import AllOf, AnyOf, Node, all_of
 
 _SUFFICIENT = ("if", "when", "whenever", "while", "where", "wherever", "once", "provided", "providing", "after")
 _EXCEPTS_OR_FORBIDS = 'I cannot tell whether "but not" makes an exception or forbids.'
+_SAKES = ("in interest", "in interests", "for sake", "for reasons")
 _STAND_INS = ("those", "ones", "one", "anyone", "anything")
 
 
@@ -84,6 +85,7 @@ class Adjuncts:
                 f'I cannot tell what "{noun.determiner.text}" refers to.', "Leave these words out.", head.word
             )
         is_purpose = head.key == "for" and noun and noun.role == "NOUN" and noun.head.key in words("purposes")
+        is_purpose = is_purpose or (noun and noun.of and f"{head.key} {noun.head.key}" in _SAKES)
         if head.kind is PartKind.INFINITIVE and self.keeps_purpose:
             self.parts.append(setting)
             self.asides.append(AllOf(words=adjunct.own))

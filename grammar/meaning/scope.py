@@ -195,10 +195,16 @@ class Scope:
     def _is_doubtful(self, pronoun: Word, chosen: Mention, pool: Sequence[Mention]) -> bool:
         if pronoun.place == 1 and chosen.main and self.recent and chosen.term not in (m.term for m in self.recent):
             return True  # "If they agree, …" may go back to the last sentence.
+        if pronoun.place == 1 and pronoun.key == "it" and self._is_valued(chosen):
+            return True  # A value hardly depends on itself.
         if pronoun.place == 1 and pronoun.key == "they" and chosen.position == "to" and not chosen.plural:
             return True
         if any(each.role in ("REPORTING", "ASKED") for each in self.words[: pronoun.place]):
             return not chosen.main  # What was reported may have named a likelier one.
+        if pronoun.key == "it" and self.advised and not chosen.main and self._is_acted_on(pronoun):
+            is_measured = is_among(chosen.noun, "quantities") and not is_among(chosen.noun, "settings")
+            if (is_measured or chosen.noun in words("surroundings")) and chosen.term != self.advised[0].term:
+                return True  # "Accept the essay. If the word count is over 300, do not accept it."
         if pronoun.key == "them" and not chosen.plural and chosen.person is False and chosen.indefinite:
             return True
         if pronoun.key == "their" and not chosen.plural and type(chosen.term) is not Variable:
@@ -210,6 +216,11 @@ class Scope:
         if pronoun.key == "they" and chosen.person is False and chosen.position != "subject":
             return any(each.person and each.position == "subject" and not each.plural for each in pool)
         return _PERSONS.get(pronoun.key, pronoun.key) == "it" and chosen.plural and not chosen.main
+
+    def _is_acted_on(self, pronoun: Word) -> bool:
+        """Whether the verb before the pronoun is one that decides or switches, as verbs with an opposite do."""
+        verb = self.key_at(pronoun.place - 1)
+        return any(verb in pair.split("/") for pair in words("opposites"))
 
     def earlier_subject(self, pronoun: Word, acts: bool) -> Mention | None:
         """The subject of an earlier condition, where a pronoun as subject goes on about it."""
@@ -243,7 +254,7 @@ class Scope:
         return "it" in self._pronouns
 
     def owner(self, pronoun: Word, subject: Term | None) -> Term:
-        """In a conclusion or a relative clause, "its" is first of all the subject's."""
+        """In a conclusion, a relative clause or an object, "its" is first of all the subject's."""
         person = _PERSONS.get(pronoun.key, pronoun.key)
         own = [each for each in self.mentions if each.term == subject and each.noun not in words("people")]
         if not own or person != "it":

@@ -42,6 +42,9 @@ def bracket_roles(all_words: list[Word]) -> dict[int, str]:
             word.key == "see" and word.after_comma and _is_a_reference(all_words[word.place + 1 :])
         ):
             found |= dict.fromkeys(range(word.place - 1, len(all_words)), ASIDE)
+        elif _opens_an_opinion(word, all_words):
+            has_that = all_words[word.place + 2].key == "that"
+            found |= dict.fromkeys(range(word.place, word.place + 2 + has_that), ASIDE)
         elif _opens_a_question(word, all_words):
             asked = takewhile(
                 lambda each: each.key != "," and not can_be(each.key, "CONNECTIVE"), all_words[word.place + 1 :]
@@ -64,6 +67,15 @@ def bracket_roles(all_words: list[Word]) -> dict[int, str]:
             ):
                 found |= dict.fromkeys(range(word.place - word.after_comma, (end or listed[-1].place) + 1), ASIDE)
     return found
+
+
+def _opens_an_opinion(word: Word, all_words: Sequence[Word]) -> bool:
+    """The "I think" of "If it rains, I think you should close the window"."""
+    if word.key != "i" or not word.after_comma or not can_be(all_words[0].key, "CONNECTIVE"):
+        return False
+    rest = [each.key for each in all_words[word.place + 1 :]]
+    is_last_part = "," not in rest and not {"should", "must", "may"}.isdisjoint(rest)
+    return is_last_part and f"i {rest[0]}" in words("openings")
 
 
 def opens_a_purpose(so: Word, all_words: Sequence[Word]) -> bool:

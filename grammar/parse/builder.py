@@ -356,6 +356,11 @@ class Builder(NounBuilder):
             is_its = earlier and earlier.nouns and earlier.nouns.items[-1].head.key in words("nouns with a clause")
             if part and part.kind is PartKind.CONTENT and part.key == "that" and not is_its:
                 self._charge("a clause after a verb that takes none", name not in words("verbs with a clause"))
+                told = earlier.nouns.items[-1] if earlier and earlier.nouns else None
+                is_thing = (
+                    told and told.determiner and told.determiner.key in ("a", "an") and not is_person(told.head.key)
+                )
+                self._charge("a clause told to some thing", is_thing)
         return Verb(word, tuple(parts), adverbs_in(children), own_places(children))
 
     def verbless(self, children: Children) -> Verb:

@@ -45,6 +45,7 @@ COSTS = {
     "a product that reaches over a comma": 3,
     "one of a bare noun": 2,
     "a clause after a verb that takes none": 9,
+    "a clause told to some thing": 2,
     "a bare conclusion after or": 2,
     "an object after a phrase": 2.5,
     "a bare plural that opens with a verb": 2.5,

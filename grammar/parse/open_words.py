@@ -84,6 +84,8 @@ def _as_verb(key: str, word: Entry, inflected: bool, capitalised: bool) -> dict[
     rarer = {"BASE": 1, "FINITE.BASE": 4} if word.verb != key else {}
     if word.verb in words("seldom verbs"):
         rarer = {"FINITE.BASE": 1.3, "FINITE.S": 1} | rarer
+    if key in words("nouns in ing"):  # "An approval rating below 90%"
+        rarer["ING"] = 3
     found = {role: cost + rarer.get(role, 0) for form, role in _FINITE_FORMS if form in word.forms}
     is_participle = "participle" in word.forms or ("past" in word.forms and key.endswith("ed"))
     return found | dict.fromkeys(("PASSIVE", "PERFECT") if is_participle else (), 0 if inflected else cost)

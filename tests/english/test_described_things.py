@@ -107,3 +107,14 @@ def test_a_reading_that_does_not_read_back_is_saved_only_on_consent():
 def test_one_preposition_serves_a_list_of_times(link):
     reply = Assistant().say(f"Don't charge fees on weekends {link} public holidays.")
     assert reply.text.startswith("Rule 1: Do not charge fees if it is the weekend or it is a public holiday.")
+
+
+@pytest.mark.parametrize("passives", ["", "Archive the claim if the claim was signed and the claim was approved."])
+@pytest.mark.parametrize(("signer", "is_paid"), [("Ann", True), ("Eve", False)])
+def test_two_acts_of_one_person_are_not_met_by_two_people(passives, signer, is_paid):
+    assistant = Assistant()
+    assistant.say(f"Pay the claim if X approved the claim and X signed the claim. {passives}")
+    assistant.say(f"Ann approved the claim. {signer} signed the claim.")
+    assert assistant.say("Should you pay the claim?").text.startswith("Yes") == is_paid
+    assert assistant.say("Was the claim signed?").text.startswith("Yes")
+    assert assistant.say("Should you archive the claim?").text.startswith("Yes") == bool(passives)
