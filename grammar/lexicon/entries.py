@@ -229,6 +229,11 @@ def is_among(noun: str, section: str) -> bool:
     return noun.partition(" of ")[0].partition(" per ")[0].rpartition(" ")[2] in words(section)
 
 
+def is_having(verb: str) -> bool:
+    """Such a participle is seldom part of a compound: "a box containing glass", "a skier wearing headphones"."""
+    return verb in words("verbs of having") or verb in words("verbs of bearing")
+
+
 def is_person(noun: str) -> bool:
     """Whether a singular noun is likely to name a person."""
     if noun in words("people"):

@@ -11,6 +11,7 @@ from ...kb.logic.expressions import operator_of
 from ...kb.logic.predicates import (
     AMBIENT,
     AMOUNT_GAP,
+    EXISTS,
     GAP,
     IS,
     ME,
@@ -195,6 +196,8 @@ def _direct(literal: Literal) -> Iterator[Literal]:
         yield kind(parts.rest[1], arguments[0])
     elif parts.verb == "be" and arguments == (AMBIENT,) and parts.rest[1:] == ("outside",):
         yield kind(parts.rest[0], AMBIENT)
+    if arguments == (AMBIENT,) and (period := kind_named(literal)) and is_among(period, "periods"):
+        yield Literal(EXISTS, (period,))  # "It is the holiday season" meets "during the holiday season".
     if parts.rest[-2:] in (("after", GAP), ("before", GAP)) and not parts.mode:
         yield -Literal(
             parts.but(rest=(*parts.rest[:-2], "after" if "before" in parts.rest[-2:] else "before", GAP)), arguments

@@ -188,7 +188,7 @@ class _Reading:
         cases = []
         for branch in self.sentence.branches:
             self.scope.markers[:] = markers if branch is opener else [w for w in markers if w.role != "OTHERWISE"]
-            self.scope.repeating = branch is not opener
+            self.scope.repeating, self.scope.repeated = branch is not opener, len(self.scope.mentions)
             # Where the opening is the only condition, "otherwise" negates it, and another "if" replaces it.
             is_apart = not any(each.conditions for each in opener.tails) and not (opener.tails and branch.complement)
             is_apart = is_apart or (

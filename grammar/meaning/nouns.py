@@ -367,8 +367,9 @@ class Nouns:
             person = POSSESSIVES[noun.determiner.key]
             if person in (ME, YOU, US):
                 return Reference(person, NOWHERE)
-            is_thing = any(each.term == slot.subject and each.person is False for each in self.scope.mentions)
-            is_own = slot.frame.concludes or slot.frame.describing or (slot.position == "object" and is_thing)
+            things = (each.term for each in self.scope.mentions if each.person is False and not each.indefinite)
+            is_thing = type(slot.subject) is str and slot.subject in things  # "If the cab has passed its test"
+            is_own = slot.frame.concludes or slot.frame.describing or (slot.position != "subject" and is_thing)
             subject = slot.subject if is_own else None
             return Reference(self.scope.owner(noun.determiner, subject), NOWHERE)
         return None

@@ -68,6 +68,8 @@ class Scope:
     """Something was settled for want of anything better."""
     repeating: bool = False
     """A later main clause is being read, which speaks of the same things as the first."""
+    repeated: int = 0
+    """How many mentions came before that clause and its conditions."""
     _variables: list[Variable] = field(default_factory=list)
     _pronouns: dict[str, Mention] = field(default_factory=dict)
     _chosen: int = 0
@@ -231,7 +233,9 @@ class Scope:
         # "Start the pump if the level is low, and stop it if it is high."
         is_level = any(is_among(found.noun, each) for each in ("quantities", "settings"))
         if self.repeating and person == "it" and self.key_at(pronoun.place - 1) in ("if", "when"):
-            has_object = any(each.main and each.position == "object" for each in self.mentions)
+            objects = [each for each in self.mentions if each.main and each.position == "object"]
+            is_instead = any(each.role == "OTHERWISE" for each in self.words[: pronoun.place])
+            has_object = any(not (each.indefinite and is_instead) for each in objects)
             return found if is_level or not has_object else None
         if not acts or any(each.main for each in self.mentions):
             return None
@@ -242,7 +246,9 @@ class Scope:
 
     def earlier_object(self, pronoun: Word) -> Mention | None:
         """In "enable logging if …, but disable it if …" the two halves are about one thing."""
-        found = (each for each in self.mentions if each.main and each.position == "object" and each.indefinite)
+        found = [each for each in self.mentions if each.main and each.position == "object"]
+        if self.mentions[self.repeated :]:  # Its own half has named something that it may be.
+            found = [each for each in found if each.indefinite]
         return (
             next((each for each in found if _fits("it", each)), None)
             if self.repeating and pronoun.key == "it"

@@ -1,7 +1,7 @@
 """What makes one syntax tree less likely than another, beyond its words and rules."""
 
 from ..lexicon.amounts import Amount, is_duration
-from ..lexicon.entries import entry, is_among, words
+from ..lexicon.entries import entry, is_among, is_having, words
 from ..lexicon.tokens import Word
 from .children import as_list, children_of
 from .syntax import (
@@ -222,7 +222,7 @@ def could_be_compound(predicates: Predicates) -> bool:
     verb = main_verb(predicates)
     nouns = first(verb.parts[0]).nouns if verb.role == "ING" and len(verb.parts) == 1 else None
     is_object = nouns and first(verb.parts[0]).kind is PartKind.OBJECT
-    is_object = is_object and verb.word and entry(verb.word.key).verb not in words("verbs of having")
+    is_object = is_object and verb.word and not is_having(entry(verb.word.key).verb)
     return bool(
         is_object
         and nouns

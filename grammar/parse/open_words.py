@@ -5,7 +5,7 @@ A cost of 0 is a word's usual role, about 1.5 one that it has now and then, and 
 
 import re
 
-from ..lexicon.entries import Entry, entry, words
+from ..lexicon.entries import Entry, entry, is_having, words
 
 _FINITE_FORMS = (("base", "BASE"), ("base", "FINITE.BASE"), ("s", "FINITE.S"), ("past", "FINITE"), ("ing", "ING"))
 
@@ -46,7 +46,7 @@ def _as_noun(key: str, word: Entry, inflected: bool, first: bool) -> dict[str, f
         0.3 if word.is_adjective else 0.8 if inflected else cost + 3 if word.singular != key else min(cost + 1, 2.2)
     )
     modifier = 0.8 if key in words("plurals that describe") else modifier
-    modifier = 3 if "ing" in word.forms and word.verb in words("verbs of having") else modifier
+    modifier = 3 if "ing" in word.forms and is_having(word.verb) else modifier
     found = {"MODIFIER": max(modifier, 1) if key in words("mostly nouns") else modifier}
     is_proper = key in words("names") or key in words("places")
     found["NOUNS" if word.plural else "NOUN"] = cost + 0.7 if is_proper else cost

@@ -18,7 +18,6 @@ MISSED = {
     *("dressage-301", "ranger-301", "puppetry-301", "m6-083", "s-traffic-601"),  # Queried or refused.
     "fishmonger-301",  # In "sell the crab whole", "whole" is taken for part of the noun.
     "r7-002",  # "The deposit date" is not taken for the couple's.
-    "r7-126",  # In "put applicants who request a ramp in the annex", the ramp is taken to be in the annex.
     "r7-192",  # A pronoun in what is to be asked stays as it was typed.
 }
 PARTS = 8
