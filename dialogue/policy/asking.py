@@ -192,8 +192,8 @@ def explain(turn: Turn, inquiry: Inquiry) -> list[str]:
             reasons.append("Nothing says otherwise either, so it is left open.")
         return [opening, *reasons, *against[:2]]
     opening = sentence(("in fact " if verdict == question.negative else "") + _stated(inquiry, literals))
-    lines = tell.why([inquiry.sources.get(each, each) for each in literals])
-    steps = inquiry.debate.argument(*(inquiry.sources.get(each, each) for each in literals))
+    lines = tell.why([inquiry.source_of(each) for each in literals])
+    steps = inquiry.debate.argument(*(inquiry.source_of(each) for each in literals))
     worked_out = (
         leaf
         for literal in (*(literal for literal, _ in steps), *_earlier_conditions(inquiry, steps))
@@ -245,7 +245,7 @@ def goals_of(inquiry: Inquiry) -> list[Literal]:
         found = inquiry.verdict[1] or [
             each for branch in inquiry.yes for each in branch if not variables(each.arguments)
         ]
-    return list(dict.fromkeys(inquiry.sources.get(each, each) for each in found if not is_obvious(each)))
+    return list(dict.fromkeys(inquiry.source_of(each) for each in found if not is_obvious(each)))
 
 
 def _contested(inquiry: Inquiry, fates: tuple[Fate, ...]) -> list[Literal]:
@@ -289,7 +289,7 @@ def _asked(inquiry: Inquiry) -> str:
 
 
 def _source(inquiry: Inquiry, literals: tuple[Literal, ...]) -> str:
-    goals = [inquiry.sources.get(each, each) for each in literals]
+    goals = [inquiry.source_of(each) for each in literals]
     figures = Figures(explainer(inquiry)) if inquiry.debate.workings else None
     winners = ((figures and each.test and figures.winner(each.arguments[0])) or each for each in goals)
     steps = [rule for _, rule in inquiry.debate.argument(*winners) if rule and rule.name]
@@ -297,7 +297,7 @@ def _source(inquiry: Inquiry, literals: tuple[Literal, ...]) -> str:
 
 
 def _assumptions(inquiry: Inquiry) -> list[str]:
-    return explainer(inquiry).assumptions([inquiry.sources.get(each, each) for each in inquiry.verdict[1]])
+    return explainer(inquiry).assumptions([inquiry.source_of(each) for each in inquiry.verdict[1]])
 
 
 def _doubts(turn: Turn, inquiry: Inquiry) -> list[str]:

@@ -10,6 +10,7 @@ from ...kb.logic.matching import substituted
 from ...kb.logic.predicates import (
     AMOUNT,
     GAP,
+    IS,
     MAY,
     ME,
     MUST,
@@ -40,6 +41,8 @@ class AskedForms:
         parts = parts_of(literal.predicate)
         if parts is None or literal.test:
             return literal
+        if literal.predicate == IS and type(literal.arguments[0]) is Variable:
+            return self._either_way(literal)
         if parts.mode and literal.arguments[0] in (ME, US) and not self._is_said_of(literal):  # "Should I refund it?"
             literal = literal._replace(arguments=(YOU, *literal.arguments[1:]))
         if parts.mode and self._question.agentless:
@@ -83,6 +86,13 @@ class AskedForms:
                 self.supposed.append(Literal(predicate("be", [parts.rest[-2], GAP]), rest[-2:]))
                 return shorter
         return literal
+
+    def _either_way(self, asked: Literal) -> Literal:
+        """ "Who is the reviewer?" after "the reviewer is the director"."""
+        said = (*(rule.head for rule in self._document.policy.rules), *self._situation.literals)
+        pairs, role = [each.arguments for each in said if each.predicate == IS], asked.arguments[1]
+        is_turned = any(each[0] == role for each in pairs) and all(each[1] != role for each in pairs)
+        return asked._replace(arguments=asked.arguments[::-1]) if is_turned else asked
 
     def _is_said_of(self, literal: Literal) -> bool:
         """Whether some advice for this action could be about the one who asks."""

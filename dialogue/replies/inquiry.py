@@ -34,6 +34,7 @@ from ...kb.logic.predicates import (
 )
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Conjunction, Literal, Rule, Term, Variable, measure, subterms, variables
+from ...kb.logic.units import TEXT
 from .asked_forms import AskedForms
 
 NOTHING_ASKED = Question((), ())
@@ -152,6 +153,13 @@ class Inquiry:
                 if -each not in found:
                     found.setdefault(each, literal)
         return found
+
+    def source_of(self, literal: Literal) -> Literal:
+        """What makes it known: that the ink is not black may be because a rule makes it red."""
+        if literal in self.sources or not literal.test or literal.range.unit != TEXT:
+            return self.sources.get(literal, literal)
+        concluded = (each for each, rule in self.debate.reached.items() if rule and each.test and each.positive)
+        return next((each for each in concluded if each.arguments == literal.arguments), literal)
 
     @cached_property
     def verdict(self) -> tuple[bool | None, Conjunction]:

@@ -57,7 +57,7 @@ from ...kb.logic.rules import (
 )
 from ...kb.logic.units import TEXT, is_calendar
 from ...kb.policy import Policy
-from ..lexicon.entries import entry, pairs, words
+from ..lexicon.entries import entry, is_among, pairs, words
 from ..meaning import implications
 from ..meaning.occasions import together
 from ..meaning.synonyms import Synonym, Synonyms
@@ -138,7 +138,7 @@ class EnglishWording(Wording):
         # A role that advice fills with one name or another has one holder.
         filled = {(rule.head.arguments[1], rule.head.arguments[0]) for rule in rules if rule.head.predicate == IS}
         self.categories |= {each for each in filled if type(each[0]) is type(each[1]) is str and self._is_name(each[1])}
-        self.categories |= self._usual_values(rules)
+        self.categories |= self._usual_values(rules) | self._usual_holders(rules)
         self._category_nouns = {noun for noun, _ in self.categories}
         if self.propositions or self._objectless or self.categories or self._aliases:
             rules = all_rewritten(rules, self.shortened, not self._aliases)
@@ -263,6 +263,8 @@ class EnglishWording(Wording):
         if literal.predicate in self._objectless and literal.arguments == (YOU,):
             return Literal(self._objectless[literal.predicate], (YOU, ME), literal.positive)
         value, *subject = literal.arguments if literal.predicate == IS else (kind_named(literal), *literal.arguments)
+        if literal.predicate == IS and literal.arguments in self.categories:
+            value, subject = literal.arguments[1], [literal.arguments[0]]
         if self.categories and value and subject and (noun_of(subject[0]), value) in self.categories:
             found = measure(subject[0], Range.of("=", str(value), TEXT))
             return found if literal.positive else -found
@@ -281,6 +283,17 @@ class EnglishWording(Wording):
         ]
         usual = {noun for noun, _, is_default in named if is_default} | nouns
         return {(noun, value) for noun, value, _ in named if noun in usual}
+
+    def _usual_holders(self, rules: Sequence[Rule]) -> set[tuple[str, str]]:
+        """After "by default the reviewer is the manager", "the reviewer is the director" takes the manager's place."""
+        holders, single = defaultdict(set), set()
+        for rule in (each for each in rules if each.head.predicate == IS and each.head.positive):
+            role, holder = rule.head.arguments
+            if type(role) is str and type(holder) is str and not self._is_name(role) and role not in (ME, YOU):
+                holders[role].add(holder)
+                if (rule.rank or 0) < 0 or rule.guards or rule.exceptions or is_among(role, "attributes"):
+                    single.add(role)
+        return {(role, holder) for role in single if len(holders[role]) > 1 for holder in holders[role]}
 
     def supposed(self, literal: Literal) -> Literal:
         """ "What if it rained?" is about the present, unless the rules speak of the past."""

@@ -101,6 +101,7 @@ _ONE_UNIT = re.compile(
     rf"(?P<half>{'|'.join(_PARTS)})?(?:an?|the(?= \w+ (?:after|before) )) "
     rf"(?P<unit>second|minute|hour|day|week|fortnight|month|year|mile|kilo|litre|metre)(?P<more> and a half)?{_END}"
 )
+_AFTER_A_SECOND = re.compile(r"$|\W\W| (?:after|and|at|before|from|if|in|on|or|unless|until|when|whenever|while)\b")
 _COMPARISON = re.compile(
     rf"(?P<no>no |(?<=but )not (?=\w+ than))?"
     rf"(?:(?P<words>{one_of(_RELATION_OF | _IN_TIME)})|(?P<adjective>[a-z]+er) th[ae]n)"
@@ -295,6 +296,8 @@ def read_amount(text: str, start: int) -> tuple[Amount | Comparison, int] | None
 def _is_measured(text: str, start: int) -> bool:
     """Whether "a year" is an amount here, as it is in "for a year" and "a year or more before"."""
     one = _ONE_UNIT.match(text, start)
+    if one and one["unit"] == "second" and not _AFTER_A_SECOND.match(text, one.end()):  # "A second opinion"
+        return False
     goes_on = one and (read_or_more(text, one.end()) or text.startswith((" after ", " before ", " from "), one.end()))
     return bool(goes_on or re.search(r"\b(for|lasts|takes) $", text[:start]))
 

@@ -89,9 +89,8 @@ def _is_ambient(scope: Scope, it: Word, verb: Verb, others: Sequence[str]) -> bo
         r"(?i)it\S* (is )?(not )?([\w ]+ (minutes?|hours?) )?(after|before|past) (?!the |its |their )[a-z]", said
     ):
         return True
-    if topic in (*words("weather or things"), *words("weather"), "nice") and re.match(
-        r"(?i)it\S* (\w+ ){1,4}(outside|outdoors|out)\b", said
-    ):
+    is_weather = topic in (*words("weather or things"), *words("weather"), "nice") or complement.kind is PartKind.AMOUNT
+    if is_weather and re.match(r"(?i)it\S* (\S+ ){1,4}(outside|outdoors|out)\b", said):
         return True
     in_degrees = complement.kind is PartKind.AMOUNT and re.match(r"(?i)[^,]{,30}?\d ?(°|deg)", said)
     is_placed = complement.kind is PartKind.AMOUNT and [first(each).key for each in verb.parts[1:]] == ["in"]

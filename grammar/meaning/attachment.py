@@ -144,6 +144,8 @@ def _recipient(verb: str, parts: _Parts) -> _Parts:
         and verb in ("give", "offer", "prescribe", "serve", "grant")
         and not quantifier(noun)
     ):
+        if all(each.capitalised for each in noun.words):  # "Give your Customer Reference Number"
+            return parts
         person = Noun(noun.words[:1], "NOUN", determiner=noun.determiner)
         thing = replace(noun, words=noun.words[1:], determiner=None)
         return [as_part(thing), _to(Joined((person,)), person.head), *parts[1:]]

@@ -30,6 +30,7 @@ from ..parse.syntax import (
     last_verb,
     main_verb,
     negation,
+    objects,
     opening,
     places,
     with_parts,
@@ -67,6 +68,7 @@ from .verb_forms import (
     gapped_subject,
     is_agent,
     is_firm,
+    is_levied,
     is_of_the_outer,
     is_passive,
     is_place,
@@ -257,6 +259,8 @@ class Clauses:
                 return self.predicate(Thing(empty, said), predicates, inner)
             if totals.is_counted(noun, inner):
                 return totals.how_many(self, noun, lambda term: self.predicate(Thing(term), predicates, inner))
+            if inner.concludes and noun.determiner and is_levied(noun, predicates) and not negation(predicates):
+                return self._levy(noun, noun.determiner, predicates, slot, inner)
             how = quantifier(noun)
             is_stuff = noun.role == "NOUN" and not noun.determiner and inner.use is Use.CONDITION
             if is_stuff and all(is_place(each, noun) for each in noun.restrictions):  # "If light in the cab fails"
@@ -305,6 +309,17 @@ class Clauses:
             claim = found.around(self.predicate(Thing(found.term), predicates, frame._replace(negated=denied)))
             return Not(claim) if denied else claim
         return joined(scope, nouns, frame, one)
+
+    def _levy(self, noun: Noun, article: Word, predicates: Predicates, slot: Slot, frame: Frame) -> Node:
+        """ "A fee of $5 applies" says that the fee is $5, and that it applies."""
+        targets = (each for part in main_verb(predicates).parts if (nouns := objects(part)) for each in nouns.items)
+        if any(quantifier(each) for each in targets):
+            remedy = f'Give the amount by itself, as in "The {spelling(noun)} is $5 if the order is late."'
+            raise Unclear(f'I cannot tell whose "{spelling(noun)}" has this amount.', remedy, noun.head)
+        (size,) = noun.restrictions
+        levy = self.refer(replace(noun, determiner=article._replace(key="the"), restrictions=()), slot)
+        thing = Thing(levy.term, levy.words | size.own)
+        return levy.around(all_of(self.predicate(thing, each, frame) for each in (size.predicates, predicates)))
 
     def _agreeing(self, clause: Clause, frame: Frame) -> Joined[Noun]:
         """The subject, checked against its verb."""

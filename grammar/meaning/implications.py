@@ -216,6 +216,8 @@ def _direct(literal: Literal) -> Iterator[Literal]:
         yield Literal(parts.but(rest=parts.rest[:-1]), arguments)
     elif not parts.mode and last == "_" and parts.rest[-2:-1] and parts.rest[-2] in _PLACES:
         yield Literal(parts.but(rest=parts.rest[:-2]), arguments[:-1])
+    elif parts.rest[-3:] == (GAP, "of", GAP) and type(arguments[-1]) is Range and parts.mode != "may":
+        yield Literal(parts.but(rest=parts.rest[:-2]), arguments[:-1])  # To charge a fee of $5 is to charge a fee.
     elif parts.rest == ("_",) and arguments[1] == ME and arguments[0] != YOU:
         yield Literal(parts.but(rest=()), arguments[:1])
 

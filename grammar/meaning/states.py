@@ -247,6 +247,8 @@ def _complement(nouns: Nouns, subject: Thing, noun: Noun, slot: Slot) -> tuple[R
         role = nouns.reading.refer(noun, slot)
         if type(role.term) is not Variable and frame.use is Use.CONDITION:
             implied[Literal(IS, (role.term, role.term))] = None
+        if type(role.term) is str and frame.concludes and noun.determiner and noun.determiner.key == "the":
+            nouns.scope.usage.setdefault(Note.VALUE.of(role.term), f"the {spelling(noun)}")
         return role, Thing(role.term, role.words, noun)
     if how == "some" and frame.use is Use.FACT and not frame.negated:
         implied[Literal(EXISTS, (subject.term,))] = None

@@ -1,0 +1,61 @@
+"""Sentences whose conclusion gives a value although no "is" stands before it, or names a thing as the value."""
+
+import pytest
+
+from advisee.dialogue import Assistant
+
+
+def reply_to(*sentences):
+    assistant = Assistant()
+    for sentence in sentences:
+        reply = assistant.say(sentence)
+        assert not reply.refused, reply.text
+    return reply.text
+
+
+@pytest.mark.parametrize("verb", ["applies", "is charged", "is payable", "will be added to the bill", "must be paid"])
+def test_the_amount_of_a_levy_is_concluded(verb):
+    advice = f"A fee of $5 {verb} if the form is late."
+    assert reply_to(advice, "The form is late.", "What is the fee?").startswith("The fee is $5")
+    assert reply_to(advice, "What is the fee?").startswith("I don't know")
+
+
+def test_the_amount_of_what_is_judged_is_a_condition():
+    advice = "A discount of 50% requires approval."
+    assert reply_to(advice, "The discount is 50%.", "Does the discount require approval?").startswith("Yes")
+    assert not reply_to(advice, "The discount is 5%.", "Does the discount require approval?").startswith("Yes")
+
+
+def test_a_levy_on_a_kind_is_not_taken_for_everyone_s():
+    assert Assistant().say("A fee of $5 applies to late orders.").refused
+
+
+def test_to_charge_a_fee_of_some_amount_is_to_charge_a_fee():
+    assert reply_to("Charge a fee of $5 if it rains.", "It is raining.", "Should you charge a fee?").startswith("Yes")
+
+
+@pytest.mark.parametrize(
+    "advice",
+    [
+        "By default the reviewer is the manager. If the claim is large, the reviewer is the director.",
+        "If the claim is large, the reviewer is the director; otherwise the reviewer is the manager.",
+        "If the claim is large, the reviewer is the director.",
+    ],
+)
+def test_a_role_has_the_one_holder_that_advice_gives_it(advice):
+    answer = reply_to(advice, "The claim is large.", "Who is the reviewer?")
+    assert answer.startswith("The reviewer is the director")
+    assert "manager" not in answer
+
+
+def test_one_thing_may_hold_two_roles():
+    advice = "If the claim is large, the manager is the reviewer. If the claim is late, the manager is the signatory."
+    for role in ("reviewer", "signatory"):
+        assert "manager" in reply_to(advice, "The claim is large. The claim is late.", f"Who is the {role}?")
+
+
+def test_a_value_that_is_ruled_out_cites_the_rule_that_gives_another():
+    advice = "By default the ink is black. If the bill is late, the ink is red."
+    why = reply_to(advice, "The bill is late.", "Is the ink black?", "Why?")
+    assert "so the ink is red, by rule 2" in why
+    assert "You told me that the ink" not in why
