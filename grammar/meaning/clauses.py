@@ -30,7 +30,6 @@ from ..parse.syntax import (
     last_verb,
     main_verb,
     negation,
-    objects,
     opening,
     places,
     with_parts,
@@ -52,6 +51,7 @@ from .coordination import (
 )
 from .doubts import Implausible, Unclear
 from .fragments import ban, terse
+from .levies import as_levy
 from .linking import as_copula, as_formula, as_passive
 from .modals import mode_in, semi_modal
 from .nouns import Nouns, is_anything, refuse_one_of_a_kind
@@ -68,7 +68,6 @@ from .verb_forms import (
     gapped_subject,
     is_agent,
     is_firm,
-    is_levied,
     is_of_the_outer,
     is_passive,
     is_place,
@@ -252,6 +251,10 @@ class Clauses:
         slot = Slot(outer, "subject", False, None, fits_a_container(predicates), frame.gap.term if frame.gap else None)
 
         def one(noun: Noun, inner: Frame) -> Node:
+            if levy := as_levy(noun, predicates, inner.concludes):
+                found = self.refer(levy[0], slot)
+                thing = Thing(found.term, found.words)
+                return found.around(all_of(self.predicate(thing, each, inner) for each in (levy[1], predicates)))
             if counted := self.nouns.counted(noun):
                 return self.predicate(counted, predicates, inner)
             if empty := empty_subject(scope, noun, predicates):
@@ -259,8 +262,6 @@ class Clauses:
                 return self.predicate(Thing(empty, said), predicates, inner)
             if totals.is_counted(noun, inner):
                 return totals.how_many(self, noun, lambda term: self.predicate(Thing(term), predicates, inner))
-            if inner.concludes and noun.determiner and is_levied(noun, predicates) and not negation(predicates):
-                return self._levy(noun, noun.determiner, predicates, slot, inner)
             how = quantifier(noun)
             is_stuff = noun.role == "NOUN" and not noun.determiner and inner.use is Use.CONDITION
             if is_stuff and all(is_place(each, noun) for each in noun.restrictions):  # "If light in the cab fails"
@@ -309,17 +310,6 @@ class Clauses:
             claim = found.around(self.predicate(Thing(found.term), predicates, frame._replace(negated=denied)))
             return Not(claim) if denied else claim
         return joined(scope, nouns, frame, one)
-
-    def _levy(self, noun: Noun, article: Word, predicates: Predicates, slot: Slot, frame: Frame) -> Node:
-        """ "A fee of $5 applies" says that the fee is $5, and that it applies."""
-        targets = (each for part in main_verb(predicates).parts if (nouns := objects(part)) for each in nouns.items)
-        if any(quantifier(each) for each in targets):
-            remedy = f'Give the amount by itself, as in "The {spelling(noun)} is $5 if the order is late."'
-            raise Unclear(f'I cannot tell whose "{spelling(noun)}" has this amount.', remedy, noun.head)
-        (size,) = noun.restrictions
-        levy = self.refer(replace(noun, determiner=article._replace(key="the"), restrictions=()), slot)
-        thing = Thing(levy.term, levy.words | size.own)
-        return levy.around(all_of(self.predicate(thing, each, frame) for each in (size.predicates, predicates)))
 
     def _agreeing(self, clause: Clause, frame: Frame) -> Joined[Noun]:
         """The subject, checked against its verb."""

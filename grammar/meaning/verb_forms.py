@@ -134,20 +134,6 @@ def is_place(restriction: Restriction, noun: Noun) -> bool:
     return is_phrase and (key in _PLACES or (key in ("before", "after") and is_quantity(noun)))  # "Before tax"
 
 
-def is_levied(noun: Noun, predicates: Predicates) -> bool:
-    """In "a fee of $5 applies" the amount is part of the conclusion; in "a claim of $5 is paid" it is a condition."""
-    if len(noun.restrictions) != 1 or not noun.determiner or noun.determiner.key not in ("a", "an"):
-        return False
-    size, verb = main_verb(noun.restrictions[0].predicates), main_verb(predicates)
-    inner = size.complement.inner if size.complement.key == "of" and not size.parts[1:] else None
-    amount = inner and (word := first(inner).word) and word.value
-    if not (isinstance(amount, Amount) and amount.range.point is not None and is_among(noun.head.key, "levies")):
-        return False
-    has_object = any(first(each).kind is PartKind.OBJECT for each in verb.parts)
-    said = lemma_of(verb) if verb.word else verb.complement.key
-    return said in words("words of levying") and not has_object
-
-
 def is_agent(part: Part | Joined[Part]) -> bool:
     """ "By the hotel" names who acts; "by card" says how."""
     nouns = objects(part)

@@ -50,9 +50,10 @@ def test_two_wordings_of_one_action_meet(told, first, second, question):
 
 def test_a_rewording_is_taken_on_yes(told):
     assistant = told()
-    assert 'Did you mean "Only members may use the lounge."?' in assistant.say("The lounge is only for members.").text
+    meant = "Don't refund the item if the time passed is more than 30 days."
+    assert f'Did you mean "{meant}"?' in assistant.say("Don't refund the item after 30 days.").text
     assistant.say("Yes.")
-    assert assistant.say("Tom is not a member. May Tom use the lounge?").answer == "no"
+    assert assistant.say("The time passed is 31 days. Should you refund the item?").answer == "no"
 
 
 def test_a_typo_is_carried_out_only_on_yes(phone):

@@ -20,6 +20,14 @@ def test_the_amount_of_a_levy_is_concluded(verb):
     assert reply_to(advice, "What is the fee?").startswith("I don't know")
 
 
+@pytest.mark.parametrize(
+    ("levy", "fee"), [("A $5 fee", "$5"), ("A fee of 2% of the price", "$2"), ("A fee of $5 per night", "$15")]
+)
+def test_a_levy_may_be_worked_out(levy, fee):
+    facts = "The form is late. The price is $100. The number of nights is 3."
+    assert reply_to(f"{levy} applies if the form is late.", facts, "What is the fee?").startswith(f"The fee is {fee} ")
+
+
 def test_the_amount_of_what_is_judged_is_a_condition():
     advice = "A discount of 50% requires approval."
     assert reply_to(advice, "The discount is 50%.", "Does the discount require approval?").startswith("Yes")
