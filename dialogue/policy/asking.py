@@ -137,6 +137,8 @@ def what_if(turn: Turn, request: Request, words: str) -> Reply:
 
 
 def value(turn: Turn, request: Request, words: str) -> Reply:
+    if "having" in request.parts:
+        return ask(turn, valuing.for_its_quantity(read_question(turn, valuing.as_comparison(request))))
     return ask(turn, read_question(turn, valuing.as_question(request)))
 
 

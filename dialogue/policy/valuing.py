@@ -1,11 +1,15 @@
 """Questions that ask for a value: "What is the fee?", "How old is Tom?"."""
 
+from dataclasses import replace
+
 from ...grammar.files.columns import shown_value
 from ...grammar.files.content_words import content_words
 from ...grammar.lexicon.amounts import write_unit
 from ...grammar.meaning.implications import other_names
+from ...grammar.meaning.meanings import Question
 from ...grammar.meaning.requests import Request
 from ...grammar.write.phrasing import listed, sentence
+from ...kb.errors import NotUnderstood
 from ...kb.logic.predicates import kind_named
 from ...kb.logic.rules import Term, measure
 from ...kb.logic.units import TEXT, is_calendar
@@ -31,6 +35,20 @@ def as_question(request: Request) -> str:
         + {"I's age": "my age", "you's age": "your age"}.get(found := _WORDINGS[name].format(said), found)
         + "?"
     )
+
+
+def as_comparison(request: Request) -> str:
+    """ "How many days does Tom get?" asks for the quantity that "Does Tom get at least 0 days?" compares."""
+    parts = request.parts
+    amount = f"0 {parts['many']}" if "many" in parts else f"$0 of {parts['much']}" if "much" in parts else "$0"
+    return f"Does {parts['having']} at least {amount}?"
+
+
+def for_its_quantity(comparison: Question) -> Question:
+    compared = [each for branch in comparison.yes for each in branch]
+    if len(compared) != 1 or not compared[0].test:
+        raise NotUnderstood("I cannot tell which amount you ask for.", 'Name it, as in "What is the fee?"')
+    return replace(comparison, yes=(), no=(), quantity=compared[0].arguments[0])
 
 
 def quantity_asked(inquiry: Inquiry, figures: Figures) -> Term:

@@ -18,7 +18,7 @@ from ...kb.logic.matching import match
 from ...kb.logic.predicates import is_now, opposite, timed_event
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import DIFFERENCE, Force, Literal, Rule, Term, measure, variables
-from ...kb.logic.units import DATE, MOMENT, conversion
+from ...kb.logic.units import DATE, MOMENT, TEXT, conversion
 from ...kb.policy import Policy
 from .attempts import outcomes_for, outcomes_of
 from .inquiry import is_obvious
@@ -361,6 +361,8 @@ class Explainer:
         wanted = self.speaker.values(condition.range)
         if stated[0].range.point is not None and condition.range.point is not None:
             return values
+        if condition.range.unit != TEXT and (excluded := condition.range.complement()).point is not None:
+            return f"{values} (not {self.speaker.values(excluded)})" if holding == condition else values
         return f"{values} ({wanted})" if holding == condition else f"{values}, which is not {wanted}"
 
     def _telling(self, unmet: Sequence[Literal]) -> list[Literal]:

@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from ...grammar.files.document import Document
 from ...grammar.files.english_wording import opposites
 from ...grammar.files.situation import Situation
+from ...grammar.files.variants import unnamed_members
 from ...grammar.lexicon.entries import entry, lemma, words
 from ...grammar.meaning import implications
 from ...grammar.meaning.meanings import Facts, Question
@@ -67,9 +68,10 @@ class Inquiry:
             [each for branch in (*yes, self._about_quantity()) for each in branch],
         )
         if question.members or any(map(operator_of, self._asked_terms(yes))):
+            members = [*question.members, *unnamed_members(question.members, self.context.literals)]
             self.policy = document.wording.asking(
                 self.policy,
-                [*question.members, *(Rule("", each, Literal("")) for each in (*yes, self._about_quantity()))],
+                [*members, *(Rule("", each, Literal("")) for each in (*yes, self._about_quantity()))],
             )
         self.quantity = None if question.quantity is None else rewrite(Literal("", (question.quantity,))).arguments[0]
         self.facts = [*map(rewrite, self.situation.literals)]

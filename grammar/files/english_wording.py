@@ -14,7 +14,7 @@ from ...kb.engine.value_rules import ONE_VALUE, family, with_values
 from ...kb.engine.wording import ResultColumn, RowPolicy, Wording
 from ...kb.errors import Contradiction
 from ...kb.logic.context import Context
-from ...kb.logic.expressions import INTERNAL, MET, leaves, operator_of, valued
+from ...kb.logic.expressions import INTERNAL, MEMBER, MET, leaves, operator_of, valued
 from ...kb.logic.matching import substituted
 from ...kb.logic.predicates import (
     AMOUNT,
@@ -64,7 +64,7 @@ from ..meaning.synonyms import Synonym, Synonyms
 from ..write.speaker import Speaker
 from . import columns
 from .granted import about_terms, short_form, told_events
-from .variants import counting_rules, for_holders, renamed_in
+from .variants import counting_rules, for_holders, renamed_in, unnamed_members
 
 
 @cache
@@ -122,6 +122,7 @@ class EnglishWording(Wording):
         self._uncounted: list[Term] = []
         self._concluded: set[Hashable] = set()
         self._wildcards: list[Rule] = []
+        self._members: list[Rule] = []
         self._joined: set[str] = set()
         """The predicates whose subject some rule matches with that of another condition."""
         self._variants: dict[object, Theory] = {}
@@ -151,6 +152,7 @@ class EnglishWording(Wording):
         rules = with_values(self._with_one_name(rules))
         if joined := {each for rule in rules for each in _joining(rule.body)}:
             rules = [_by_anyone(rule, joined) for rule in rules]
+        self._members = [rule for rule in rules if rule.head.predicate == MEMBER]
         heads = dict.fromkeys(rule.head for rule in rules if rule.head.predicate not in INTERNAL)
         conditions = conditions_of(rules)
         self.predicates |= {each.predicate for each in (*heads, *conditions)}
@@ -217,6 +219,7 @@ class EnglishWording(Wording):
             ),
         ]
         counts = counting_rules(dict.fromkeys(uncounted), facts, granted, policy.rules) if uncounted else []
+        counts += unnamed_members(self._members, facts) if self._members else []
         wanted = self.predicates.union(
             [IS] if holders else [], (literal.predicate for rule in counts for literal in rule.body)
         )

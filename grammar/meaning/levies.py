@@ -19,7 +19,7 @@ def as_levy(noun: Noun, predicates: Predicates, concludes: bool) -> tuple[Noun, 
     if not (is_levy and is_new and said in words("words of levying")) or negation(predicates):
         return None
     # "A $5 fee is charged" has to stay what "charge a $5 fee" is, and elsewhere "of $5" describes well enough.
-    size = _size(noun) if (verb.role != "PASSIVE" if noun.number else concludes) else None
+    size = size_of(noun) if (verb.role != "PASSIVE" if noun.number else concludes) else None
     if size is None or any(first(each).kind is PartKind.OBJECT for each in verb.parts):
         return None
     if concludes and any(quantifier(each) for part in verb.parts if (nouns := objects(part)) for each in nouns.items):
@@ -29,7 +29,8 @@ def as_levy(noun: Noun, predicates: Predicates, concludes: bool) -> tuple[Noun, 
     return replace(noun, determiner=the, number=None, restrictions=()), size
 
 
-def _size(noun: Noun) -> Verb | None:
+def size_of(noun: Noun) -> Verb | None:
+    """What "a $5 fee" and "a fee of $5" say of the fee."""
     if noun.number and not noun.restrictions:  # "A $5 fee", "a 10% discount"
         value = noun.number.value
         is_size = isinstance(value, Amount) and (is_money(value.range.unit) or value.range.unit == PERCENT)

@@ -16,6 +16,7 @@ from .attachment import arranged, is_gauge, is_gauged
 from .circumstances import having
 from .coordination import joined, sharing_words
 from .doubts import Implausible, Unclear
+from .levies import size_of
 from .nouns import Nouns, as_state, is_anything, with_nearest_described
 from .phrases import POSSESSIVES, as_part, is_definite, is_name, key_of, own_words, quantifier, spelling
 from .pieces import Frame, Parts, Reading, Reference, Slot, Text, Thing
@@ -151,6 +152,8 @@ def existence(reading: Reading, verb: Verb, frame: Frame) -> Node:
         denied = quantifier(noun) == "no"
         inner = inner._replace(negated=inner.negated != denied)
         use = Use.FACT if inner.use is Use.CONCLUSION else inner.use
+        if noun.number and is_among(noun.head.key, "levies") and (size := size_of(noun)):  # "There is a $5 fee."
+            noun = replace(noun, number=None, restrictions=(Restriction(size),))
         bare = replace(noun, restrictions=())
         counted = Nouns(reading).counted(bare)
         found = (

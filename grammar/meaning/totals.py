@@ -9,12 +9,12 @@ from ...kb.logic.expressions import Operator, operation
 from ...kb.logic.predicates import KNOWN, owned
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Compound, Literal, Term, Variable
-from ..lexicon.amounts import Amount
+from ..lexicon.amounts import Amount, unit_named
 from ..lexicon.entries import total_named
 from ..lexicon.tokens import Word
 from ..parse.children import words_in
 from ..parse.syntax import NOWHERE, Auxiliary, Calculation, Clause, Joined, Noun, Places, first, main_verb, opening
-from .doubts import Implausible
+from .doubts import Implausible, Unclear
 from .phrases import is_definite, key_of, own_words, quantifier, spelling
 from .pieces import Frame, Reading, Reference, Slot
 from .scope import Scope, Use
@@ -105,6 +105,9 @@ def total(reading: Reading, noun: Noun) -> Reference | None:
         return None
     if noun.of and _is_count(noun):
         things = replace(noun.of, restrictions=noun.restrictions)
+        if unit_named(things.head.key) and any(each.subject and not each.owned for each in things.restrictions):
+            remedy = f'Give the quantity a name, as in "the number of {things.head.text}", and state it by that name.'
+            raise Unclear(f"I cannot count {things.head.text} one by one.", remedy, things.head)
         is_plain = not (things.restrictions or things.determiner or things.owner or things.how_many)
         if things.role != "NOUNS" or is_plain:
             return None

@@ -101,8 +101,10 @@ def _is_converted(amount: Word, again: Word) -> bool:
     if not (isinstance(amount.value, Amount) and isinstance(again.value, Amount)):
         return False
     one, other = amount.value.range, again.value.range
-    way = conversion(other.unit, one.unit) if one.unit and other.unit and other.point is not None else None
-    return bool(way) and abs(other.point * way[0] + way[1] - one.thresholds[0]) <= abs(one.thresholds[0]) / 20
+    point, way = other.point, conversion(other.unit, one.unit) if one.unit and other.unit else None
+    if point is None or way is None:
+        return False
+    return abs(point * way[0] + way[1] - one.thresholds[0]) <= abs(one.thresholds[0]) / 20
 
 
 def _is_a_label(inside: Sequence[Word]) -> bool:

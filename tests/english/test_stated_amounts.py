@@ -1,4 +1,4 @@
-"""Sentences whose conclusion gives a value although no "is" stands before it, or names a thing as the value."""
+"""Values that are given without a plain "is": levies, the holders of roles, and counts that name nobody."""
 
 import pytest
 
@@ -67,3 +67,27 @@ def test_a_value_that_is_ruled_out_cites_the_rule_that_gives_another():
     why = reply_to(advice, "The bill is late.", "Is the ink black?", "Why?")
     assert "so the ink is red, by rule 2" in why
     assert "You told me that the ink" not in why
+
+
+@pytest.mark.parametrize(
+    ("counted", "facts"),
+    [
+        ("parcels that Tom delivers", "Tom delivers 3 parcels."),
+        ("parcels that Tom delivers", "Tom delivers 3 parcels. P1 is a parcel. Tom delivers P1."),
+        ("parcels that are late", "3 parcels are late."),
+        ("parcels that are late", "The number of parcels that are late is 3."),
+        ("parcels that are late", "The number of parcels that are late is 3. P1 is a parcel. P1 is late."),
+    ],
+)
+def test_a_count_includes_those_without_a_name(counted, facts):
+    assert "$30" in reply_to(f"The pay is $10 times the number of {counted}.", facts, "What is the pay?")
+    assert reply_to(facts, f"What is the number of {counted}?").endswith(" is 3.")
+
+
+def test_hours_are_not_counted_like_things():
+    assert Assistant().say("The pay is $10 times the number of hours that Tom works.").refused
+
+
+@pytest.mark.parametrize("question", ["How many days of leave does Tom get?", "How much leave does Tom get?"])
+def test_how_many_asks_for_the_amount_in_a_clause(question):
+    assert reply_to("Employees get 25 days of leave.", "Tom is an employee.", question).startswith("Tom gets 25 days")
