@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from ...grammar.files.document import Document
 from ...grammar.files.english_wording import opposites
 from ...grammar.files.situation import Situation
-from ...grammar.files.variants import unnamed_members
+from ...grammar.files.unnamed import unnamed_members
 from ...grammar.lexicon.entries import entry, lemma, words
 from ...grammar.meaning import implications
 from ...grammar.meaning.meanings import Facts, Question

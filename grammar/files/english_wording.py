@@ -64,7 +64,8 @@ from ..meaning.synonyms import Synonym, Synonyms
 from ..write.speaker import Speaker
 from . import columns
 from .granted import about_terms, short_form, told_events
-from .variants import counting_rules, for_holders, renamed_in, unnamed_members
+from .unnamed import unnamed_members
+from .variants import counting_rules, for_holders, renamed_in
 
 
 @cache

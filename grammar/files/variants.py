@@ -1,20 +1,18 @@
 """Rules that only some situations call for: about whoever holds a role, and to count the individuals that are known."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import product
 
-from ...kb.errors import LimitExceeded
 from ...kb.logic.expressions import MEMBER, VALUE, Operator, operation
-from ...kb.logic.matching import match, replaced, substituted
-from ...kb.logic.predicates import AMOUNT_GAP, GAP, IS, KNOWN, kind, kind_named, noun_of, owned_noun, parts_of
+from ...kb.logic.matching import replaced, substituted
+from ...kb.logic.predicates import GAP, IS, KNOWN, kind, kind_named, noun_of, owned_noun, parts_of
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Compound, Force, Literal, Rule, Term, Variable, definition, subterms, variables
-from ..lexicon.entries import entry, pluralised
+from ..lexicon.entries import entry
 from ..meaning import implications
 
 _COUNTED = Variable("counted")
-MAX_UNNAMED = 10_000
 
 
 def renamed_in(literal: Literal, names: Mapping[Term, Term]) -> Literal:
@@ -90,36 +88,3 @@ def counting_rules(
         found += [definition((), Literal(VALUE, (quantity, operation(Operator.COUNT, group))))]
         found += implications.definitions(counted.predicate)
     return found
-
-
-def unnamed_members(rules: Iterable[Rule], facts: Collection[Literal]) -> Iterator[Rule]:
-    """After "Tom has 3 dogs", the number of dogs that Tom has counts those that have no name too."""
-    totals = [each for each in facts if each.test and each.positive and type(each.arguments[0]) is Compound]
-    for rule in (each for each in rules if each.head.predicate == MEMBER) if totals else ():
-        group, counted, weight = rule.head.arguments
-        about = [each for each in rule.body if counted in each.arguments and each.predicate != KNOWN]
-        if weight != Range.of("=", 1) or len(about) != 2 or not all(each.positive for each in about):
-            continue
-        noun = kind_named(about[0])
-        forms = [operation(Operator.COUNT, group), *_as_one_quantity(noun, about[1], counted)]
-        for stated, total in product(forms, totals) if noun else ():
-            binding = match(Literal("", (stated,)), Literal("", total.arguments))
-            if binding is None or total.range.unit or (number := total.range.point) is None:
-                continue
-            if number > MAX_UNNAMED:
-                remedy = f'Compare it directly, as in "if they have more than 2 {pluralised(noun)}".'
-                raise LimitExceeded(f"I count up to {MAX_UNNAMED:,} {pluralised(noun)} that have no names.", remedy)
-            had = substituted(about[1], binding)
-            named = sum(match(had, each) is not None and kind(noun, each.arguments[-1]) in facts for each in facts)
-            for index in range(named, int(number)):
-                member = Literal(MEMBER, (group, f"{noun} {index + 1}", weight))
-                yield definition((), substituted(member, binding), Force.WAITING)
-
-
-def _as_one_quantity(noun: str, act: Literal, counted: Term) -> Iterator[Compound]:
-    """What "Tom has 3 dogs" or "3 parcels are late" gives a value."""
-    name = parts_of(act.predicate)
-    if name and name.rest[-1:] == (GAP,) and act.arguments[-1] == counted:
-        yield Compound(name.but(rest=(*name.rest[:-1], AMOUNT_GAP, *noun.split())), act.arguments[:-1])
-    elif name and act.arguments[0] == counted:
-        yield Compound(name.but(subject=(AMOUNT_GAP, *noun.split())), act.arguments[1:])

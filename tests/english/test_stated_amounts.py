@@ -84,6 +84,13 @@ def test_a_count_includes_those_without_a_name(counted, facts):
     assert reply_to(facts, f"What is the number of {counted}?").endswith(" is 3.")
 
 
+def test_those_without_a_name_may_count_or_not():
+    advice, facts = "Ring if all of the bags are heavy.", "There are 2 bags. B1 is a bag. B1 is heavy."
+    assert reply_to(advice, facts, "Should you ring?").startswith("I don't know")
+    assert reply_to(advice, facts, "B2 is a bag. B2 is heavy.", "Should you ring?").startswith("Yes")
+    assert "between 1 and 2" in reply_to(facts, "What is the number of bags that are heavy?")
+
+
 def test_hours_are_not_counted_like_things():
     assert Assistant().say("The pay is $10 times the number of hours that Tom works.").refused
 
