@@ -220,7 +220,8 @@ class EnglishWording(Wording):
             ),
         ]
         counts = counting_rules(dict.fromkeys(uncounted), facts, granted, policy.rules) if uncounted else []
-        counts += unnamed_members(self._members, facts) if self._members else []
+        if self._members:
+            counts += unnamed_members(self._members, facts | {each: None for each in granted if each.test})
         wanted = self.predicates.union(
             [IS] if holders else [], (literal.predicate for rule in counts for literal in rule.body)
         )

@@ -20,6 +20,7 @@ from ..write.speaker import Speaker
 from ..write.writer import write_facts
 from .blocks import without_comment
 from .content_words import words_of
+from .unnamed import in_other_words
 
 _Index = dict[tuple[Term, ...], tuple[Literal, ...]]
 """Facts by the arguments that they have, or that something which they imply has."""
@@ -35,7 +36,11 @@ class Situation:
 
     @cached_property
     def implied(self) -> list[Literal]:
-        return [literal for each in self.statements for literal in each.implied]
+        return [
+            literal
+            for each in self.statements
+            for literal in (*each.implied, *in_other_words(each.members, each.literals))
+        ]
 
     @cached_property
     def usage(self) -> Usage:

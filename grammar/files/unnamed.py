@@ -1,85 +1,114 @@
-"""Individuals that a fact only counts, as in "Tom has 3 dogs". A count over individuals must not leave them out."""
+"""Individuals that a fact only counts, as in "Tom has 3 dogs". A total over individuals must not leave them out."""
 
 from collections.abc import Collection, Iterable, Iterator
-from itertools import chain
+from math import ceil, floor, inf
 
-from ...kb.errors import LimitExceeded
 from ...kb.logic.expressions import MEMBER, Operator, operation
-from ...kb.logic.matching import match, substituted
-from ...kb.logic.predicates import AMOUNT_GAP, GAP, KNOWN, kind, kind_named, noun_of, parts_of, predicate
+from ...kb.logic.matching import Binding, match, substituted
+from ...kb.logic.predicates import (
+    AMOUNT_GAP,
+    GAP,
+    IS,
+    KNOWN,
+    kind,
+    kind_named,
+    noun_of,
+    owned,
+    owned_noun,
+    parts_of,
+    predicate,
+)
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Compound, Force, Literal, Rule, Term, definition, measure, variables
 from ..lexicon.entries import pluralised
 
-MAX_UNNAMED = 10_000
 _ONE = Range.of("=", 1)
 
 
+class _Group:
+    """What a rule for the members of a group says of them."""
+
+    def __init__(self, rule: Rule) -> None:
+        self.group, self.member, self.weight = rule.head.arguments
+        self.about = [each for each in rule.body if self.member in each.arguments and each.predicate != KNOWN]
+        self.said = [each for each in rule.body if self.member in variables(each.arguments) and each.predicate != KNOWN]
+        first = self.about[0] if self.about else Literal("")
+        self.role = first.arguments[1] if first.predicate == IS else None
+        self.noun = (owned_noun(self.role) if self.role else kind_named(first)) or ""
+
+    def quantities(self) -> Iterator[Term]:
+        """Those of "Tom has 3 dogs", "3 bags are heavy" and "there are 3 heavy bags", if they count just this group."""
+        rest, counted = self.said[1:], (AMOUNT_GAP, *self.noun.split())
+        if self.weight == _ONE:
+            yield operation(Operator.COUNT, self.group)
+        if type(self.role) is Compound:
+            if not rest:
+                yield Compound(predicate("have", counted), self.role.arguments)
+                yield owned(self.role.arguments[0], f"number of {pluralised(self.noun)}")
+            return
+        name = parts_of(rest[0].predicate) if len(rest) == 1 and rest[0].positive and not rest[0].test else None
+        if not rest or (name and kind_named(rest[0])):
+            described = " ".join([*map(kind_named, rest), self.noun])
+            yield f"number of {pluralised(described)}"
+            yield Compound(predicate("exist", subject=(AMOUNT_GAP, *described.split())), ())
+        for form in dict.fromkeys([name, name.but(past=False)]) if name else ():
+            if rest[0].arguments[0] == self.member:
+                yield Compound(form.but(subject=counted), rest[0].arguments[1:])
+            elif form.rest[-1:] == (GAP,) and rest[0].arguments[-1] == self.member:
+                yield Compound(form.but(rest=(*form.rest[:-1], *counted)), rest[0].arguments[:-1])
+
+    def named(self, binding: Binding, facts: Collection[Literal]) -> int:
+        things = {each.arguments[0] for each in facts if each.predicate == self.about[0].predicate}
+        return sum(
+            all(substituted(each, {**binding, self.member: one}) in facts for each in self.said) for one in things
+        )
+
+    def adding(self, binding: Binding, low: float, high: float) -> Iterator[Rule]:
+        """One member that stands for all those without a name, of which there are from `low` to `high`."""
+        unknown = f"the {pluralised(self.noun)} that have no names"
+        weight = operation(Operator.GREATER, unknown, Range.of("=", max(int(low), 0)))
+        weight = weight if high == inf else operation(Operator.LESSER, weight, Range.of("=", int(high)))
+        weight = unknown if self.weight != _ONE else Range.of("=", int(high)) if low == high else weight
+        if high > 0 and not variables([group := substituted(Literal("", (self.group,)), binding).arguments[0]]):
+            yield definition((), Literal(MEMBER, (group, unknown, weight)), Force.WAITING)
+
+
 def unnamed_members(rules: Iterable[Rule], facts: Collection[Literal]) -> Iterator[Rule]:
-    """Members for the groups that the rules count."""
-    numbers = {
-        each.arguments[0]: int(each.range.point)
-        for each in facts
-        if each.test and each.positive and not each.range.unit and each.range.point is not None
-    }
-    for rule in rules if numbers else ():
-        if rule.head.predicate != MEMBER or rule.head.arguments[2] != _ONE:
-            continue
-        counted = rule.head.arguments[1]
-        about = [each for each in rule.body if counted in variables(each.arguments) and each.predicate != KNOWN]
-        if about and (noun := kind_named(about[0])):
-            certain = list(_certain(rule.head, noun, about, numbers, facts))
-            yield from chain(*certain) if certain else _possible(rule.head, noun, numbers, facts)
+    """Members for the groups that the rules count or sum over."""
+    measures = (each for each in facts if each.test and each.positive and each.range.cuts)
+    numbers = {each.arguments[0]: _ends(each.range) for each in measures if not each.range.unit}
+    for group in _groups(rules) if numbers else ():
+        is_told = False
+        for form in group.quantities():
+            for quantity, number in numbers.items():
+                if (binding := match(Literal("", (form,)), Literal("", (quantity,)))) is not None:
+                    is_told, named = True, group.named(binding, facts)
+                    yield from group.adding(binding, number[0] - named, number[1] - named)
+        if not is_told and (others := [each[1] for quantity, each in numbers.items() if _counts(quantity, group.noun)]):
+            named = sum(each == kind(group.noun, each.arguments[0]) for each in facts if each.arguments)
+            yield from group.adding({}, 0, max(others) - named)
 
 
-def _certain(
-    head: Literal, noun: str, about: list[Literal], numbers: dict[Term, int], facts: Collection[Literal]
-) -> Iterator[list[Rule]]:
-    """For each fact that counts just what the group does."""
-    group, counted, _ = head.arguments
-    for form in (operation(Operator.COUNT, group), *_wordings(noun, about[1:], counted)):
-        for quantity, number in numbers.items():
-            if (binding := match(Literal("", (form,)), Literal("", (quantity,)))) is not None:
-                named = sum(
-                    all(substituted(each, {**binding, counted: one}) in facts for each in about)
-                    for one in _named(noun, facts)
-                )
-                members = (Literal(MEMBER, (group, name, _ONE)) for name in _names(noun, named, number))
-                yield [definition((), substituted(each, binding), Force.WAITING) for each in members]
+def in_other_words(members: Iterable[Rule], facts: Iterable[Literal]) -> Iterator[Literal]:
+    """ "The number of claims that Tom filed is 3" says that Tom filed 3 claims."""
+    stated = {each.arguments[0]: each.range for each in facts if each.test and each.positive}
+    for group in _groups(members):
+        if allowed := stated.get(operation(Operator.COUNT, group.group)):
+            yield measure([*group.quantities()][-1], allowed)
 
 
-def _possible(head: Literal, noun: str, numbers: dict[Term, int], facts: Collection[Literal]) -> Iterator[Rule]:
-    """After "there are 3 bags", those without a name may be heavy or not."""
-    number = max((each for quantity, each in numbers.items() if _counts(quantity, noun)), default=0)
-    unknown = measure(f"the {pluralised(noun)} that have no names", Range.of(">", 0))
-    for name in _names(noun, len(_named(noun, facts)), number) if number and not variables(head.arguments[:1]) else ():
-        yield definition((unknown,), Literal(MEMBER, (head.arguments[0], name, _ONE)), Force.WAITING)
-
-
-def _wordings(noun: str, said: list[Literal], counted: Term) -> Iterator[Term]:
-    """The quantities of "Tom has 3 dogs", "3 bags are heavy" and "there are 3 heavy bags"."""
-    name = parts_of(said[0].predicate) if len(said) == 1 and said[0].positive and not said[0].test else None
-    if not said or (name and kind_named(said[0])):
-        described = " ".join([*map(kind_named, said), noun])
-        yield f"number of {pluralised(described)}"
-        yield Compound(predicate("exist", subject=(AMOUNT_GAP, *described.split())), ())
-    if name and said[0].arguments[0] == counted:
-        yield Compound(name.but(subject=(AMOUNT_GAP, *noun.split())), said[0].arguments[1:])
-    elif name and name.rest[-1:] == (GAP,) and said[0].arguments[-1] == counted:
-        yield Compound(name.but(rest=(*name.rest[:-1], AMOUNT_GAP, *noun.split())), said[0].arguments[:-1])
+def _groups(rules: Iterable[Rule]) -> Iterator[_Group]:
+    return (group for rule in rules if rule.head.predicate == MEMBER and (group := _Group(rule)).noun)
 
 
 def _counts(quantity: Term, noun: str) -> bool:
+    """Whether it is the number of some such things, as in "there are 3 bags", of which any may be in a group."""
     name = parts_of(quantity.functor) if type(quantity) is Compound else None
     return name.subject[1:][-1:] == (noun,) if name else noun_of(quantity) == f"number of {pluralised(noun)}"
 
 
-def _named(noun: str, facts: Collection[Literal]) -> list[Term]:
-    return [each.arguments[0] for each in facts if each.arguments and each == kind(noun, each.arguments[0])]
-
-
-def _names(noun: str, named: int, number: int) -> list[str]:
-    if number - named > MAX_UNNAMED:
-        remedy = f'Compare the number directly, as in "if more than 2 {pluralised(noun)} are late".'
-        raise LimitExceeded(f"I count up to {MAX_UNNAMED:,} {pluralised(noun)} that have no names.", remedy)
-    return [f"{noun} {index + 1}" for index in range(named, number)]
+def _ends(allowed: Range) -> tuple[float, float]:
+    """The least and the greatest whole number in it."""
+    (start, is_after), (end, is_included) = allowed.cuts[0], allowed.cuts[-1]
+    low = 0 if start < 0 else floor(start) + 1 if is_after else ceil(start)
+    return low, inf if len(allowed.cuts) % 2 else floor(end) if is_included else ceil(end) - 1

@@ -188,10 +188,7 @@ class Appraisal:
     def _total(self, operator: Operator, members: Sequence[Literal]) -> Prospects:
         calculator, nothing = self._calculator, exactly(0)
         sure, possible = ([self._status(name, each) for each in members] for name in ("holds", "possible"))
-        values: list[Prospects] = [
-            {exactly(1): TRUE} if operator is Operator.COUNT else self._expression(each.arguments[2])
-            for each in members
-        ]
+        values: list[Prospects] = [self._expression(each.arguments[2]) for each in members]
         if operator in (Operator.COUNT, Operator.SUM):
             parts = [
                 calculator.gathered(

@@ -25,6 +25,8 @@ from .arithmetic import UNKNOWN, Interval, Unworkable, apply, exactly, hull, int
 from .dependencies import Levels
 from .standing import Verdicts
 
+_ONE = Range.of("=", 1)
+
 
 class ValueStep(NamedTuple):
     """One step on the way to a value."""
@@ -189,10 +191,10 @@ class _Sheet:
 
     def _total(self, operator: Operator, members: list[Literal]) -> Interval:
         certain = [each in self.holds for each in members]
-        if operator is Operator.COUNT:
+        if operator is Operator.COUNT and all(each.arguments[2] == _ONE for each in members):
             return Interval(sum(certain), len(members))
         values = [self.value(each.arguments[2]) for each in members]
-        if operator is Operator.SUM:
+        if operator in (Operator.SUM, Operator.COUNT):  # One member may stand for several that have no names.
             return total(
                 [each if sure else hull([each, exactly(0)]) for each, sure in zip(values, certain, strict=True)]
             )

@@ -91,6 +91,21 @@ def test_those_without_a_name_may_count_or_not():
     assert "between 1 and 2" in reply_to(facts, "What is the number of bags that are heavy?")
 
 
+@pytest.mark.parametrize("counted", ["claims that the customer filed", "the customer's claims"])
+@pytest.mark.parametrize(("number", "is_warned"), [("1", True), ("3", False), ("more than 1", False), ("50,000", False)])
+def test_a_count_for_each_individual_includes_those_without_a_name(counted, number, is_warned):
+    advice = f"Warn a customer if the number of {counted} is below 2."
+    for fact in (f"Tom filed {number} claims. Tom has {number} claims.", f"The number of {counted} is {number}."):
+        facts = "Tom is a customer. " + fact.replace("the customer", "Tom")
+        assert reply_to(advice, facts, "Should you warn Tom?").startswith("Yes") == is_warned
+
+
+def test_a_sum_waits_for_those_without_a_name():
+    advice, facts = "The total is the sum of the prices of all items.", "A1 is an item. A1's price is $5."
+    assert reply_to(advice, facts, "There are 3 items.", "What is the total?").startswith("I don't know")
+    assert reply_to(advice, facts, "There is 1 item.", "What is the total?").startswith("The total is $5")
+
+
 def test_hours_are_not_counted_like_things():
     assert Assistant().say("The pay is $10 times the number of hours that Tom works.").refused
 
