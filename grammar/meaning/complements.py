@@ -189,6 +189,10 @@ class Complements:
             raise Implausible(part.word)
         assert part.nouns and part.word
         if part.key == "per" and part.word.text.lower().startswith("for "):  # "For each bag", and not in a rate.
+            is_described = part.nouns.items[0].restrictions or self.parts[1:]
+            if is_described and self.verb == "be" and frame.main and self.done and _gives_value(self.done[-1]):
+                remedy = 'Say what to count, as in "$5 times the number of bags that are heavy".'
+                raise Unclear(f'I cannot tell how many "{part.word.text}" stands for.', remedy, part.word)
             each = tuple(replace(noun, determiner=part.word._replace(key="each")) for noun in part.nouns.items)
             phrase = replace(part, word=part.word._replace(key="for"), nouns=replace(part.nouns, items=each))
             return self._then(frame, instead=[phrase])

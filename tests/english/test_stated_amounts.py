@@ -106,8 +106,9 @@ def test_a_sum_waits_for_those_without_a_name():
     assert reply_to(advice, facts, "There is 1 item.", "What is the total?").startswith("The total is $5")
 
 
-def test_hours_are_not_counted_like_things():
-    assert Assistant().say("The pay is $10 times the number of hours that Tom works.").refused
+@pytest.mark.parametrize("value", ["$10 times the number of hours that Tom works", "$5 for each bag that is heavy"])
+def test_what_cannot_be_counted_is_refused(value):
+    assert Assistant().say(f"The pay is {value}.").refused
 
 
 @pytest.mark.parametrize("question", ["How many days of leave does Tom get?", "How much leave does Tom get?"])
