@@ -12,6 +12,7 @@ from ...grammar.meaning.scope import Use
 from ...grammar.write.phrasing import listed, sentence
 from ...grammar.write.writer import write_condition, write_facts
 from ...kb.engine.debate import Fate
+from ...kb.errors import NotUnderstood
 from ...kb.logic.expressions import INTERNAL, MET, leaves
 from ...kb.logic.predicates import IS, MAY, SOMEONE, YOU, mode_of, opposite
 from ...kb.logic.rules import Force, Literal, Rule, Term, Variable, subterms, variables
@@ -138,7 +139,11 @@ def what_if(turn: Turn, request: Request, words: str) -> Reply:
 
 def value(turn: Turn, request: Request, words: str) -> Reply:
     if "having" in request.parts:
-        return ask(turn, valuing.for_its_quantity(read_question(turn, valuing.as_comparison(request))))
+        try:
+            comparison = read_question(turn, valuing.as_comparison(request))
+        except NotUnderstood as error:  # Its caret would point at words that the user did not type.
+            raise NotUnderstood(error.cause, 'Name the amount, as in "What is the fee?"') from None
+        return ask(turn, valuing.for_its_quantity(comparison))
     return ask(turn, read_question(turn, valuing.as_question(request)))
 
 

@@ -92,7 +92,9 @@ def test_those_without_a_name_may_count_or_not():
 
 
 @pytest.mark.parametrize("counted", ["claims that the customer filed", "the customer's claims"])
-@pytest.mark.parametrize(("number", "is_warned"), [("1", True), ("3", False), ("more than 1", False), ("50,000", False)])
+@pytest.mark.parametrize(
+    ("number", "is_warned"), [("1", True), ("3", False), ("more than 1", False), ("50,000", False)]
+)
 def test_a_count_for_each_individual_includes_those_without_a_name(counted, number, is_warned):
     advice = f"Warn a customer if the number of {counted} is below 2."
     for fact in (f"Tom filed {number} claims. Tom has {number} claims.", f"The number of {counted} is {number}."):
