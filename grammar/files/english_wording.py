@@ -64,6 +64,7 @@ from ..meaning.synonyms import Synonym, Synonyms
 from ..write.speaker import Speaker
 from . import columns
 from .granted import about_terms, short_form, told_events
+from .someone import by_anyone, joining
 from .unnamed import unnamed_members
 from .variants import counting_rules, for_holders, renamed_in
 
@@ -151,8 +152,8 @@ class EnglishWording(Wording):
         is_ours = any(rule.head.arguments[0] == YOU for rule in self._wildcards)
         rules += self._for_actions(rule.head for rule in rules if is_ours or rule.head.arguments[:1] != (YOU,))
         rules = with_values(self._with_one_name(rules))
-        if joined := {each for rule in rules for each in _joining(rule.body)}:
-            rules = [_by_anyone(rule, joined) for rule in rules]
+        if joined := {each for rule in rules for each in joining(rule.body)}:
+            rules = [by_anyone(rule, joined) for rule in rules]
         self._members = [rule for rule in rules if rule.head.predicate == MEMBER]
         heads = dict.fromkeys(rule.head for rule in rules if rule.head.predicate not in INTERNAL)
         conditions = conditions_of(rules)
@@ -488,22 +489,6 @@ class _Prepared(Theory):
 
 def _names_a_value(word: str) -> bool:
     return entry(word).is_noun or not entry(word).known or word.endswith("ing")
-
-
-def _joining(body: Sequence[Literal]) -> list[str]:
-    acts = [each for each in body if each.arguments[1:] and type(each.arguments[0]) is Variable and not each.test]
-    return [one.predicate for one in acts if any(one.arguments[0] in each.arguments for each in acts if each != one)]
-
-
-def _by_anyone(rule: Rule, predicates: set[str]) -> Rule:
-    """The rule with a variable for who acts in each passive condition, so that no implied "someone" is needed."""
-    body = tuple(
-        each._replace(arguments=(Variable(f"{SOMEONE} {index}"), *each.arguments[1:]))
-        if each.positive and each.predicate in predicates and each.arguments[0] == SOMEONE
-        else each
-        for index, each in enumerate(rule.body)
-    )
-    return rule._replace(body=body)
 
 
 def _is_count(quantity: Term) -> bool:
