@@ -199,8 +199,8 @@ def explain(turn: Turn, inquiry: Inquiry) -> list[str]:
             reasons.append("Nothing says otherwise either, so it is left open.")
         return [opening, *reasons, *against[:2]]
     opening = sentence(("in fact " if verdict == question.negative else "") + _stated(inquiry, literals))
-    lines = tell.why([inquiry.source_of(each) for each in literals])
-    steps = inquiry.debate.argument(*(inquiry.source_of(each) for each in literals))
+    sources = [inquiry.source_of(each) for each in literals]
+    lines, steps = tell.why(sources), inquiry.debate.argument(*sources)
     worked_out = (
         leaf
         for literal in (*(literal for literal, _ in steps), *_earlier_conditions(inquiry, steps))

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable, Iterator
 from math import ceil, floor, inf
 
-from ...kb.logic.expressions import MEMBER, Operator, operation
-from ...kb.logic.matching import Binding, match, substituted
+from ...kb.logic.expressions import MEMBER, ONE, Operator, operation
+from ...kb.logic.matching import Binding, extend, replaced, substituted
 from ...kb.logic.predicates import (
     AMOUNT_GAP,
     GAP,
@@ -22,8 +22,6 @@ from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Compound, Force, Literal, Rule, Term, definition, measure, variables
 from ..lexicon.entries import pluralised
 
-_ONE = Range.of("=", 1)
-
 
 class _Group:
     """What a rule for the members of a group says of them."""
@@ -39,7 +37,7 @@ class _Group:
     def quantities(self) -> Iterator[Term]:
         """Those of "Tom has 3 dogs", "3 bags are heavy" and "there are 3 heavy bags", if they count just this group."""
         rest, counted = self.said[1:], (AMOUNT_GAP, *self.noun.split())
-        if self.weight == _ONE:
+        if self.weight == ONE:
             yield operation(Operator.COUNT, self.group)
         if type(self.role) is Compound:
             if not rest:
@@ -65,12 +63,18 @@ class _Group:
 
     def adding(self, binding: Binding, low: float, high: float) -> Iterator[Rule]:
         """One member that stands for all those without a name, of which there are from `low` to `high`."""
+        group = replaced(self.group, binding)
+        if high <= 0 or variables([group]):
+            return
         unknown = f"the {pluralised(self.noun)} that have no names"
-        weight = operation(Operator.GREATER, unknown, Range.of("=", max(int(low), 0)))
-        weight = weight if high == inf else operation(Operator.LESSER, weight, Range.of("=", int(high)))
-        weight = unknown if self.weight != _ONE else Range.of("=", int(high)) if low == high else weight
-        if high > 0 and not variables([group := substituted(Literal("", (self.group,)), binding).arguments[0]]):
-            yield definition((), Literal(MEMBER, (group, unknown, weight)), Force.WAITING)
+        if self.weight != ONE:
+            weight = unknown
+        elif low == high:
+            weight = Range.of("=", int(high))
+        else:
+            weight = operation(Operator.GREATER, unknown, Range.of("=", max(int(low), 0)))
+            weight = weight if high == inf else operation(Operator.LESSER, weight, Range.of("=", int(high)))
+        yield definition((), Literal(MEMBER, (group, unknown, weight)), Force.WAITING)
 
 
 def unnamed_members(rules: Iterable[Rule], facts: Collection[Literal]) -> Iterator[Rule]:
@@ -80,10 +84,11 @@ def unnamed_members(rules: Iterable[Rule], facts: Collection[Literal]) -> Iterat
     for group in _groups(rules) if numbers else ():
         is_told = False
         for form in group.quantities():
-            for quantity, number in numbers.items():
-                if (binding := match(Literal("", (form,)), Literal("", (quantity,)))) is not None:
+            for quantity, (low, high) in numbers.items():
+                binding: Binding = {}
+                if extend(binding, [form], [quantity]):
                     is_told, named = True, group.named(binding, facts)
-                    yield from group.adding(binding, number[0] - named, number[1] - named)
+                    yield from group.adding(binding, low - named, high - named)
         if not is_told and (others := [each[1] for quantity, each in numbers.items() if _counts(quantity, group.noun)]):
             named = sum(each == kind(group.noun, each.arguments[0]) for each in facts if each.arguments)
             yield from group.adding({}, 0, max(others) - named)

@@ -4,10 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import product
 
-from ...kb.logic.expressions import MEMBER, VALUE, Operator, operation
+from ...kb.logic.expressions import MEMBER, ONE, VALUE, Operator, operation
 from ...kb.logic.matching import replaced, substituted
 from ...kb.logic.predicates import GAP, IS, KNOWN, kind, kind_named, noun_of, owned_noun, parts_of
-from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Compound, Force, Literal, Rule, Term, Variable, definition, subterms, variables
 from ..lexicon.entries import entry
 from ..meaning import implications
@@ -84,7 +83,7 @@ def counting_rules(
         if name and name.verb != "exist" and type(quantity) is Compound:
             body.append(Literal(name.but(subject=[GAP]), (_COUNTED, *quantity.arguments)))
         group = Compound(f"group of {quantity}", ())
-        found.append(definition(tuple(body), Literal(MEMBER, (group, _COUNTED, Range.of("=", 1))), Force.WAITING))
+        found.append(definition(tuple(body), Literal(MEMBER, (group, _COUNTED, ONE)), Force.WAITING))
         found += [definition((), Literal(VALUE, (quantity, operation(Operator.COUNT, group))))]
         found += implications.definitions(counted.predicate)
     return found

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...kb.logic.predicates import ME, YOU, noun_of, owned_noun
 from ...kb.logic.rules import Literal, Term, Variable, variables
 from ..lexicon.amounts import is_duration
-from ..lexicon.entries import entry, is_among, words
+from ..lexicon.entries import entry, is_among, pairs, words
 from ..lexicon.tokens import Word
 from ..parse.syntax import Places
 from .doubts import Fork, Unclear
@@ -222,7 +222,7 @@ class Scope:
     def _is_acted_on(self, pronoun: Word) -> bool:
         """Whether the verb before the pronoun is one that decides or switches, as verbs with an opposite do."""
         verb = self.key_at(pronoun.place - 1)
-        return any(verb in pair.split("/") for pair in words("opposites"))
+        return any(verb in pair for pair in pairs("opposites"))
 
     def earlier_subject(self, pronoun: Word, acts: bool) -> Mention | None:
         """The subject of an earlier condition, where a pronoun as subject goes on about it."""

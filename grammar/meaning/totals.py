@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from hashlib import sha256
 
-from ...kb.logic.expressions import Operator, operation
+from ...kb.logic.expressions import ONE, Operator, operation
 from ...kb.logic.predicates import KNOWN, owned
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Compound, Literal, Term, Variable
@@ -21,7 +21,6 @@ from .scope import Scope, Use
 from .tree import AllOf, Atom, Compare, Counting, Exists, Member, Node, all_of, free_variables, walk
 from .usage import Note
 
-_ONE = Range.of("=", 1)
 OPERATORS = {"sum": Operator.SUM, "average": Operator.AVERAGE, "highest": Operator.HIGHEST, "lowest": Operator.LOWEST}
 
 
@@ -111,7 +110,7 @@ def total(reading: Reading, noun: Noun) -> Reference | None:
         is_plain = not (things.restrictions or things.determiner or things.owner or things.how_many)
         if things.role != "NOUNS" or is_plain:
             return None
-        return over(reading, Operator.COUNT, things, lambda _: Reference(_ONE, NOWHERE), noun.own)
+        return over(reading, Operator.COUNT, things, lambda _: Reference(ONE, NOWHERE), noun.own)
     name = total_named(noun.words[0].key)
     measured = replace(noun, words=noun.words[1:]) if noun.words[1:] else noun.of
     things = measured and (measured.owner or measured.of)
@@ -144,7 +143,7 @@ def how_many(reading: Reading, noun: Noun, claim: Callable[[Term], Node]) -> Nod
     """ "All" and "none" need someone to be known, lest they hold before anything has been said."""
     scope = reading.scope
     variable, condition = _individuals(reading, noun)
-    everyone, fitting = Member(variable, condition, _ONE), Member(variable, all_of([condition, claim(variable)]), _ONE)
+    everyone, fitting = Member(variable, condition, ONE), Member(variable, all_of([condition, claim(variable)]), ONE)
     scope.forget(variable)
     known, group = _group([everyone], Operator.COUNT), _group([fitting], Operator.COUNT)
     count, size = operation(Operator.COUNT, group), operation(Operator.COUNT, known)
@@ -152,7 +151,7 @@ def how_many(reading: Reading, noun: Noun, claim: Callable[[Term], Node]) -> Nod
         compared = Compare(count, noun.how_many.value.range)
     else:  # The number that fit, or that do not, is below 1 and below the number known.
         rest = count if quantifier(noun) == "no" else operation(Operator.MINUS, size, count)
-        compared = Compare(operation(Operator.GAP, operation(Operator.LESSER, size, _ONE), rest), Range.of(">", 0))
+        compared = Compare(operation(Operator.GAP, operation(Operator.LESSER, size, ONE), rest), Range.of(">", 0))
     scope.usage[Note.CLAUSE.of(group.functor)] = scope.said(_words(fitting))
     scope.usage[Note.RANGE.of(group.functor)] = repr(compared.allowed)
     return Counting(known, (everyone,), Counting(group, (fitting,), compared))
@@ -161,7 +160,7 @@ def how_many(reading: Reading, noun: Noun, claim: Callable[[Term], Node]) -> Nod
 def tally(scope: Scope, word: Word, parts: Sequence[Node], said: Places) -> Node:
     """ "At least two of these"."""
     assert isinstance(word.value, Amount)
-    members = tuple(Member(place, part, _ONE) for place, part in enumerate(parts))
+    members = tuple(Member(place, part, ONE) for place, part in enumerate(parts))
     group = _group(members, Operator.COUNT)
     listed = " ".join(f"({scope.said(_words(part)).removeprefix('(').removesuffix(')')})" for part in parts)
     scope.usage[Note.LIST.of(group.functor)] = listed

@@ -10,6 +10,7 @@ from ..logic.context import Context
 from ..logic.expressions import valued
 from ..logic.rules import Conflict, Force, Literal, Rule, Term, variables
 from ..support.collector import collection_paused
+from .applicability import Applicability
 from .conflicts import declared_conflicts
 from .debate import Debate
 from .decision_list import DecisionList
@@ -18,7 +19,6 @@ from .inference_graph import InferenceGraph
 from .instance import MAX_CYCLE_SIZE, Instance
 from .numbering import Numbering
 from .priorities import Priorities
-from .prospects import Prospects
 from .standing import Verdicts
 from .topics import Bearing
 from .valuation import Valuation, Valued, Working, computes
@@ -98,7 +98,7 @@ class Theory:
         """
         counts: Callable[[Rule], bool] = bool
         if prepared is not None and not self.valuation:
-            counts = Prospects(self.bearing, prepared, self._has_waiting_rules).may_apply
+            counts = Applicability(self.bearing, prepared, self._has_waiting_rules).may_apply
         if roots is None:
             return _Part(self, filter(counts, self.rules))
         # A value that is worked out also reaches conditions that call its quantity by another name.

@@ -11,6 +11,7 @@ from ..logic.expressions import (
     ADJUSTMENT,
     MEMBER,
     MET,
+    ONE,
     TOTALS,
     VALUE,
     Operator,
@@ -24,8 +25,6 @@ from ..logic.units import MOMENT, RATIO, TEXT, conversion, is_calendar, joined_u
 from .arithmetic import UNKNOWN, Interval, Unworkable, apply, exactly, hull, interval_of, range_of, total
 from .dependencies import Levels
 from .standing import Verdicts
-
-_ONE = Range.of("=", 1)
 
 
 class ValueStep(NamedTuple):
@@ -191,7 +190,7 @@ class _Sheet:
 
     def _total(self, operator: Operator, members: list[Literal]) -> Interval:
         certain = [each in self.holds for each in members]
-        if operator is Operator.COUNT and all(each.arguments[2] == _ONE for each in members):
+        if operator is Operator.COUNT and all(each.arguments[2] == ONE for each in members):
             return Interval(sum(certain), len(members))
         values = [self.value(each.arguments[2]) for each in members]
         if operator in (Operator.SUM, Operator.COUNT):  # One member may stand for several that have no names.

@@ -16,6 +16,8 @@ ADJUSTMENT = "#adjustment"
 """Over (quantity, expression with SO_FAR, place in the order of adjustments)."""
 MEMBER = "#member"
 """Over (group, individual, expression): what a count or a sum ranges over."""
+ONE = Range.of("=", 1)
+"""What a member adds to a count."""
 MET = "#met"
 """Over a chain's name, a place in it and its variables: the conditions of that case or of an earlier one are met."""
 INTERNAL = frozenset({VALUE, ADJUSTMENT, MEMBER, MET})

@@ -7,7 +7,7 @@ from ..logic.rules import MEASURE, Literal, Rule
 from .topics import Bearing, TopicIndex, topics
 
 
-class Prospects:
+class Applicability:
     def __init__(self, bearing: Bearing, context: Context, is_awaited: bool) -> None:
         """For rules that work out no value. `is_awaited` says that a missing value may keep some rule standing."""
         self._bearing, self._context, self._is_awaited = bearing, context, is_awaited
