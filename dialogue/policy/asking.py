@@ -163,7 +163,8 @@ def explain(turn: Turn, inquiry: Inquiry) -> list[str]:
     figures = Figures(tell)
     if question.quantity is not None:
         quantity = valuing.quantity_asked(inquiry, figures)
-        return list(dict.fromkeys([*valuing.answer(inquiry, figures).text.split("\n"), *figures.why(quantity)]))
+        reasons = figures.why(quantity) or tell.why(list(map(inquiry.source_of, valuing.levies(inquiry, quantity))))
+        return list(dict.fromkeys([*valuing.answer(inquiry, figures).text.split("\n"), *reasons]))
     if question.asked is not None or not inquiry.yes:
         held = [each for each in goals_of(inquiry) if inquiry.debate.holds(each)][:MAX_LISTED]
         figured = [each for each in held if each.test and each.arguments[0] in inquiry.debate.workings]

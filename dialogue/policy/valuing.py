@@ -1,5 +1,6 @@
 """Questions that ask for a value: "What is the fee?", "How old is Tom?"."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ...grammar.files.columns import shown_value
@@ -7,11 +8,13 @@ from ...grammar.files.content_words import content_words
 from ...grammar.lexicon.amounts import write_unit
 from ...grammar.meaning.implications import other_names
 from ...grammar.meaning.meanings import Question
+from ...grammar.meaning.named_amounts import levy_in, noun_measured
 from ...grammar.meaning.requests import Request
 from ...grammar.write.phrasing import listed, sentence
 from ...kb.errors import NotUnderstood
-from ...kb.logic.predicates import kind_named
-from ...kb.logic.rules import Term, measure
+from ...kb.logic.predicates import kind_named, noun_of
+from ...kb.logic.ranges import Range
+from ...kb.logic.rules import Compound, Literal, Term, measure
 from ...kb.logic.units import TEXT, is_calendar
 from ..replies.figures import Figures
 from ..replies.inquiry import Inquiry
@@ -66,19 +69,58 @@ def quantity_asked(inquiry: Inquiry, figures: Figures) -> Term:
         for each in figures.tell.values.known
         if wanted and content_words(inquiry.speaker.quantity(each)) - {"week"} == wanted
     )
-    return next(alike, asked)
+    # "The fee is $5 for students" gives Mia's fee, if she is the student.
+    rule = figures.rule_for(figures.winner(noun_of(asked)))
+    if type(asked) is Compound and rule and any(asked.arguments[0] in each.arguments for each in rule.body):
+        return noun_of(asked)
+    measured = [
+        each
+        for each in {**figures.tell.values.known, **figures.debate.workings}
+        if type(each) is Compound and figures.known(each) and _is_asked(asked, noun_measured(each), each.arguments)
+    ]
+    return next(alike, measured[0] if len(measured) == 1 else asked)
+
+
+def _is_asked(asked: Term, noun: str, things: Sequence[Term]) -> bool:
+    """ "What is Mia's discount?" asks for one that a clause gives to Mia."""
+    return bool(noun) and noun == noun_of(asked) and (type(asked) is not Compound or asked.arguments[0] in things)
+
+
+def levies(inquiry: Inquiry, asked: Term) -> dict[Literal, Range]:
+    """What the advice is to charge or to give, as in "charge a fee of $5"."""
+    return {
+        each: levy.amount
+        for each in map(inquiry.with_figures, inquiry.debate.reached)
+        if each.positive and (levy := levy_in(each)) and _is_asked(asked, levy.noun, each.arguments)
+        if type(levy.amount) is Range
+    }
+
+
+def _levied(inquiry: Inquiry, figures: Figures, asked: Term) -> Reply | None:
+    """Two such fees are no one value."""
+    found = levies(inquiry, asked)
+    if not found:
+        return None
+    sources = list(map(inquiry.source_of, found))
+    said = listed([inquiry.speaker.clause(each) + figures.credit(inquiry.source_of(each)) for each in found], most=12)
+    text, (amount, *others) = "\n".join([sentence(said), *figures.tell.assumptions(sources)]), found.values()
+    return Reply(text) if others else _valued(inquiry, text, amount)
+
+
+def _valued(inquiry: Inquiry, text: str, known: Range) -> Reply:
+    unit = "" if known.unit == TEXT or is_calendar(known.unit) else write_unit(known.unit)
+    return Reply(text, value=shown_value(inquiry.speaker, known), unit=unit or None)
 
 
 def answer(inquiry: Inquiry, figures: Figures) -> Reply:
     quantity, speaker = quantity_asked(inquiry, figures), inquiry.speaker
     known = figures.known(quantity)
-    if known and (value := shown_value(speaker, known)) is not None:
+    if known and shown_value(speaker, known) is not None:
         winner = figures.winner(quantity)
         said = sentence(speaker.clause(measure(quantity, known)) + figures.credit(winner))
-        unit = "" if known.unit == TEXT or is_calendar(known.unit) else write_unit(known.unit)
-        return Reply(
-            "\n".join([said, *figures.tell.assumptions([winner] if winner else [])]), value=value, unit=unit or None
-        )
+        return _valued(inquiry, "\n".join([said, *figures.tell.assumptions([winner] if winner else [])]), known)
+    if not known and (levied := _levied(inquiry, figures, quantity)):
+        return levied
     if about := figures.categories(quantity):
         only = about[0] if len(about) == 1 else None
         name = only and (kind_named(only) or speaker.thing(only.arguments[only.arguments[0] == quantity]))

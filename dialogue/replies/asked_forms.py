@@ -20,6 +20,7 @@ from ...kb.logic.predicates import (
     YOU,
     in_mode,
     in_present,
+    kind_named,
     mode_of,
     parts_of,
     predicate,
@@ -85,7 +86,24 @@ class AskedForms:
             if self.is_spoken(shorter):
                 self.supposed.append(Literal(predicate("be", [parts.rest[-2], GAP]), rest[-2:]))
                 return shorter
-        return literal
+        return self._for_the_one_in_hand(literal) or literal
+
+    def _for_the_one_in_hand(self, literal: Literal) -> Literal | None:
+        """ "Is a receipt required?" after "A receipt is required for expenses over $25", if there is one expense."""
+        parts = parts_of(literal.predicate)
+        longer = {parts.but(rest=(*parts.rest, each, GAP)) for each in ("for", "on")} if parts and parts.rest else ()
+        if self._spoken.isdisjoint(longer):
+            return None
+        stated = [*self._situation.literals, *self._situation.implied]
+        kinds = [each for each in (*stated, *implications.closure(stated)) if each.positive and kind_named(each)]
+        found = set()
+        for head in (rule.head for rule in self._document.policy.rules if rule.head.predicate in longer):
+            things = [head.arguments[-1]]
+            if type(things[0]) is Variable:
+                noun = things[0].name.rstrip("'").rpartition(" ")[2]
+                things = [each.arguments[0] for each in kinds if kind_named(each) == noun] or [noun]
+            found |= {Literal(head.predicate, (*literal.arguments, each), literal.positive) for each in things}
+        return found.pop() if len(found) == 1 else None
 
     def _either_way(self, asked: Literal) -> Literal:
         """ "Who is the reviewer?" after "the reviewer is the director"."""

@@ -76,7 +76,8 @@ class Figures:
             names = [self.speaker.quantity(each) for each in missing if each != quantity]
             return [f"It depends on {listed(names, most=6)}, which I don't know."] if names else []
         heads = (rule.head for rule in self.tell.policy.rules if rule.name and rule.head.arguments[:1] == (quantity,))
-        return [line for head in list(dict.fromkeys(heads))[:3] for line in self.tell.why_not(head, 2)]
+        lines = (line for head in list(dict.fromkeys(heads))[:3] for line in self.tell.why_not(head, 2))
+        return list(dict.fromkeys(lines))
 
     def _involved(self, quantity: Term, seen: set[Term]) -> Iterator[Working]:
         if quantity not in seen and (working := self.debate.workings.get(quantity)):

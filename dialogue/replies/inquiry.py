@@ -132,9 +132,9 @@ class Inquiry:
             for each in self.debate.workings.values()
             if each.quantity in worked_out and each.value and noun_of(each.quantity)
         )
-        return [*map(self._with_figures, found), *(measure(each.quantity, each.value) for each in values if each.value)]
+        return [*map(self.with_figures, found), *(measure(each.quantity, each.value) for each in values if each.value)]
 
-    def _with_figures(self, literal: Literal) -> Literal:
+    def with_figures(self, literal: Literal) -> Literal:
         """ "Charge $4", where the advice is to charge 2% of the amount."""
         workings = self.debate.workings
         figures = {term: workings[term].value for term in literal.arguments if term in workings and not literal.test}
@@ -150,7 +150,7 @@ class Inquiry:
                 literal,
                 *implications.implied(literal),
                 *self._entailed(literal),
-                self._with_figures(literal),
+                self.with_figures(literal),
             ):
                 if -each not in found:
                     found.setdefault(each, literal)

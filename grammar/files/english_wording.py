@@ -63,6 +63,7 @@ from ..meaning.occasions import together
 from ..meaning.synonyms import Synonym, Synonyms
 from ..write.speaker import Speaker
 from . import columns
+from .generic_things import without_false_witnesses
 from .granted import about_terms, short_form, told_events
 from .someone import by_anyone, joining
 from .unnamed import unnamed_members
@@ -154,6 +155,7 @@ class EnglishWording(Wording):
         rules = with_values(self._with_one_name(rules))
         if joined := {each for rule in rules for each in joining(rule.body)}:
             rules = [by_anyone(rule, joined) for rule in rules]
+        self.given = without_false_witnesses(self.given, rules, self.usage)
         self._members = [rule for rule in rules if rule.head.predicate == MEMBER]
         heads = dict.fromkeys(rule.head for rule in rules if rule.head.predicate not in INTERNAL)
         conditions = conditions_of(rules)

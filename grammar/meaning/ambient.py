@@ -68,7 +68,9 @@ def _is_ambient(scope: Scope, it: Word, verb: Verb, others: Sequence[str]) -> bo
         and each.position in ("subject", "object", "valued", "made", "for")
         and not scope.usage.get(str(each.term), "").startswith('"')
     ]
-    general = any(type(each.term) is Variable and each.position == "subject" and not each.acts for each in things)
+    general = topic not in words("only weather") and any(
+        type(each.term) is Variable and each.position == "subject" and not (each.acts or each.person) for each in things
+    )
     is_food = any(each.noun in words("food and drink") and not each.indefinite for each in things)
     if topic in (*_TEMPERATURES, "cloudy") and (is_food or scope.is_meant_by_it()) and not verb.parts[1:]:
         return False

@@ -13,6 +13,7 @@ from ..parse.syntax import (
     Clause,
     Joined,
     Mood,
+    Noun,
     Part,
     PartKind,
     Predicates,
@@ -113,6 +114,43 @@ def with_shared_subject(sentence: Sentence) -> Sentence:
         for each in later
     ]
     return Sentence((opener, *later))
+
+
+def with_cases_completed(sentence: Sentence) -> Sentence:
+    """In a list of values, "those" are of the kind before, and "all others" are whoever no earlier case covers."""
+    branches, kind = [], None
+    for branch in sentence.branches:
+        noun = _case_of(branch)
+        if noun and noun.head.key == "those" and kind:
+            branch = _for(branch, replace(kind, restrictions=noun.restrictions, own=noun.own))
+        elif noun and (noun.other or noun.head.key == "others"):
+            if noun.restrictions or not (noun.role == "PRONOUN" or noun.head.key == "others"):
+                branch = replace(_for(branch, replace(noun, other=False)), otherwise=True)
+            else:
+                said = branch.own | noun.own | {branch.tails[0].word.place}
+                branch = replace(branch, tails=branch.tails[1:], otherwise=True, own=said)
+        elif noun:
+            kind = noun
+        branches.append(branch)
+    return Sentence(tuple(branches))
+
+
+def _case_of(branch: Branch) -> Noun | None:
+    """The members, in "$5 for members"."""
+    setting = branch.tails[0].setting if branch.tails and branch.tails[0].word.role == "FOR_CASE" else None
+    nouns = objects(setting) if setting else None
+    return nouns.items[0] if nouns and not nouns.links else None
+
+
+def _for(branch: Branch, noun: Noun) -> Branch:
+    case, *others = branch.tails
+    assert case.setting
+    return replace(branch, tails=(replace(case, setting=replace(first(case.setting), nouns=Joined((noun,)))), *others))
+
+
+def is_a_chain(sentence: Sentence) -> bool:
+    """Whether the first case that is met wins. In "$9 for adults and $5 for pensioners" the later one does."""
+    return any(each.otherwise or not each.tails or each.tails[0].word.role != "FOR_CASE" for each in sentence.branches)
 
 
 def delay(branch: Branch, said: Sequence[Word]) -> list[Part]:

@@ -8,7 +8,7 @@ from ...kb.logic.expressions import Operator, operation, operator_of
 from ...kb.logic.predicates import noun_of, owned
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Compound, Term
-from ...kb.logic.units import COUNT, DATE, PERCENT, is_money, is_per_count, joined_unit, unit_factors
+from ...kb.logic.units import COUNT, DATE, PERCENT, conversion, is_money, is_per_count, joined_unit, unit_factors
 from ..lexicon.amounts import Amount, Comparison, is_duration, relation_in, unit_named
 from ..lexicon.entries import entry, is_among, pairs, pluralised, total_named
 from ..lexicon.times import When, read_when
@@ -201,6 +201,27 @@ class Calculations:
             return product(rate, self._value(replace(noun, determiner=noun.head._replace(key="the"))))
         return product(rate, self._value(noun))
 
+    def _described_rate(self, node: Calculation) -> Term:
+        word, noun = node.operands
+        assert type(word) is Word and type(noun) is Noun
+        bare, (described,) = replace(noun, restrictions=()), noun.restrictions
+        rate = self._rate(replace(node, operands=(word,) if word.role == "RATE" else (word, bare)))
+        assert type(rate) is Range
+        unit, bound = unit_factors(rate.unit)[1][0], main_verb(described.predicates).complement
+        amount = bound.word.value if bound.word and described.is_reduced else None
+        is_own_unit = isinstance(amount, Amount) and (
+            not amount.range.unit or conversion(amount.range.unit, unit) is not None
+        )
+        if is_own_unit or (described.is_reduced and not unit.startswith(COUNT)):
+            _, whole = product(self._applied(rate)).arguments
+            start, stop = self._ends(bound)
+            return product(rate, operation(Operator.PART, whole, start, *([stop] if stop else [])))
+        if not unit.startswith(COUNT):
+            remedy = f'Give the quantity a name, as in "{word.text} times the number of {pluralised(unit)} late".'
+            raise Unclear(f"I cannot count {pluralised(unit)} one by one.", remedy, noun.head)
+        count = totals.count_of_each(self.reading, noun)
+        return product(rate._replace(unit=unit_factors(rate.unit)[0][0]), self._taken(count))
+
     def _direction(self, node: Calculation) -> Operator:
         word = next((each for each in node.words if each.role == "OFFSET"), node.operands[-1])
         assert type(word) is Word
@@ -334,6 +355,8 @@ class Calculations:
             (main_verb(each.predicates).complement for each in noun.restrictions if _is_bound(each.predicates)), None
         )
         is_stretch = noun.number is not None and noun.number.role == "AMOUNT" and name in ("first", "next")
+        if bound and totals.counts_things(noun, bound):
+            return None
         if not (bound or is_stretch or (name in ("rest", "remainder") and self._band)):
             return None
         self._relation = self._relation or "="

@@ -50,8 +50,9 @@ from .coordination import (
     spoken,
 )
 from .doubts import Implausible, Unclear
+from .focus import focused
 from .fragments import ban, terse
-from .levies import as_levy
+from .levies import as_levy, with_size
 from .linking import as_copula, as_formula, as_passive
 from .modals import mode_in, semi_modal
 from .nouns import Nouns, is_anything, refuse_one_of_a_kind
@@ -252,9 +253,10 @@ class Clauses:
 
         def one(noun: Noun, inner: Frame) -> Node:
             if levy := as_levy(noun, predicates, inner.concludes):
-                found = self.refer(levy[0], slot)
+                found, size = self.refer(levy[0], slot), levy[1]
                 thing = Thing(found.term, found.words)
-                return found.around(all_of(self.predicate(thing, each, inner) for each in (levy[1], predicates)))
+                amount, levied = size and self.predicate(thing, size, inner), self.predicate(thing, predicates, inner)
+                return found.around(with_size(amount, levied) if amount else levied)
             if counted := self.nouns.counted(noun):
                 return self.predicate(counted, predicates, inner)
             if empty := empty_subject(scope, noun, predicates):
@@ -449,6 +451,7 @@ class Clauses:
             )
             return Not(claim) if denied else claim
 
+        by = focused(self.scope, subject, False, by, frame) if by and by.only else by
         if by and by.nouns:
             return joined(self.scope, sharing_words(self.scope, by.nouns), frame.adding(by.own), by_noun)
         if frame.mode and frame.main:

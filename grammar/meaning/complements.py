@@ -31,9 +31,10 @@ from .attachment import arranged, is_consent
 from .calculations import Calculations
 from .circumstances import about, having, occasion
 from .coordination import joined, sharing_words
-from .doubts import Implausible, InOtherWords, Unclear
+from .doubts import Implausible, Unclear
+from .focus import focused, note_focus, stray_only
 from .nouns import Nouns, is_a_kind, refuse_one_of_a_kind
-from .phrases import as_part, is_definite, key_of, lemma_of, quantifier
+from .phrases import as_any, as_part, is_definite, key_of, lemma_of, quantifier
 from .pieces import (
     Compared,
     Constituent,
@@ -87,14 +88,8 @@ class Complements:
             scope.doubt(are_times and frame.use is Use.CONDITION and (self.verb != "be"))
             return joined(scope, part, frame, lambda item, inner: self._then(inner, instead=[item]))
         if part.only and part.kind not in (PartKind.TIME, PartKind.DURING):
-            word = scope.words[min(part.own)]
-            if part.key != "for" or self.verb != "be":
-                raise _stray_only(word)
-            is_a_site = type(self.subject) is Thing and is_among(noun_of(self.subject.term), "sites")
-            is_used = is_a_site or "ing" in entry(scope.words[0].key).forms
-            if is_used and not self.done and frame.main and not frame.negated:
-                raise InOtherWords(_reserved(scope, word))
-            raise _stray_only(word, _reserved(scope, word))
+            follows_is = self.verb == "be" and not self.done
+            return self._then(frame, instead=[focused(scope, self.subject, follows_is, part, frame)])
         match part.kind:
             case PartKind.OBJECT if part.nouns:
                 return self._objects(part.nouns, frame.adding(part.own))
@@ -143,8 +138,9 @@ class Complements:
             if len(meant) != 1 or frame.main or frame.negated:
                 raise Unclear('I cannot tell what "one" refers to.', "Name the thing.", word)
             return self._then(frame, Thing(meant.pop(), part.own))  # "Charge for a bag if the shopper takes one."
-        if isinstance(value, Amount):
-            return self._measure(Measured(value, "", word, part.own), frame)
+        if isinstance(value, Amount):  # "Gold members get 6 passes and silver members get 2."
+            noun = self.reading.scope.counted.get(self.verb, "") if not (self.done or value.range.unit) else ""
+            return self._measure(Measured(value, noun, word, part.own), frame)
         if (
             isinstance(value, When)
             and part.key.startswith("by ")
@@ -215,7 +211,7 @@ class Complements:
             and noun.role == "NOUNS"
             and not noun.determiner
             and not part.nouns.links
-            and entry(noun.head.key).singular in words("times of the day")
+            and (entry(noun.head.key).singular in words("times of the day") or key_of(noun).endswith(" days"))
         ):
             period = When(None, key_of(noun, singular=True))  # "On school nights"
             return Given(now(scope, period, part.own | noun.own), self._then(frame), True)
@@ -340,6 +336,10 @@ class Complements:
     def _objects(self, nouns: Joined[Noun], frame: Frame) -> Node:
         scope, before = self.reading.scope, self.done[-1].key if self.done and type(self.done[-1]) is Text else ""
         nouns = replace(nouns, items=tuple(_as_compound(scope, each) for each in nouns.items))
+        only = nouns.items[0].determiner
+        if only and only.key == "only" and not nouns.links:  # "Accept only sealed parcels."
+            nouns = Joined((replace(nouns.items[0], determiner=None),))
+            note_focus(scope, only, nouns.items, frame)
         nouns, known = sharing_words(scope, nouns), Nouns(self.reading)
         particle = len(self.done) == 1 and before in words("particles")
         phrasal = particle and (before not in ("on", "in") or self.verb in words("phrasal verbs"))
@@ -357,11 +357,16 @@ class Complements:
 
         def one(noun: Noun, inner: Frame) -> Node:
             if counted := known.counted(noun):
+                if not (self.done or counted.amount.range.unit or self.verb == "be"):
+                    scope.counted[self.verb] = counted.noun
                 return self._measure(counted, inner)
             if noun.calculation:
                 return self._calculated(noun, inner)
             if noun.determiner and noun.determiner.key == "only":
-                raise _stray_only(noun.determiner)
+                raise stray_only(noun.determiner)
+            is_judged = self.verb in words("verbs of deciding") and position == "object" and inner.concludes
+            if is_judged and noun.determiner and noun.determiner.key in ("a", "an"):  # "Must accept a guide dog"
+                noun = as_any(noun)
             if totals.is_counted(noun, inner):
                 return totals.how_many(self.reading, noun, lambda term: self._then(inner, Thing(term)))
             is_held = self.verb in words("verbs of holding") and not self.done
@@ -456,16 +461,3 @@ def _as_compound(scope: Scope, noun: Noun) -> Noun:
 
 def _gives_value(piece: Constituent) -> bool:
     return type(piece) is not Thing or not noun_of(piece.term) or is_among(noun_of(piece.term), "quantities")
-
-
-def _reserved(scope: Scope, only: Word) -> str:
-    """ "The pool is only for members", or "swimming is …", with the verb that it leaves out."""
-    first_word, verb = scope.words[0], scope.words[only.place - 1]
-    subject, whom = scope.text[first_word.end : verb.start].rstrip(), scope.text[scope.words[only.place + 1].end :]
-    found = entry(first_word.key)
-    return f"Only{whom} may {found.verb if 'ing' in found.forms else f'use {first_word.key}'}{subject}"
-
-
-def _stray_only(word: Word, *rewordings: str) -> Unclear:
-    remedy = 'Say it with "only if", as in "You may refund an order only if it is unused."'
-    return Unclear('I cannot tell what "only" rules out here.', remedy, word, *rewordings)

@@ -80,6 +80,8 @@ def spoken(links: Sequence[Word]) -> list[str]:
 def grouped(scope: Scope, parts: Sequence[Node], links: Sequence[Word], words: Places = NOWHERE) -> Node:
     """Only a comma, "either" or "both" settles a mix of "and" and "or"."""
     names = spoken(links)
+    if set(names) == {"and"} and links[-1].key in _CONTRASTS:
+        return AllOf(tuple(parts), contrasts=True, words=words)
     if len(set(names)) < 2:
         return AnyOf(tuple(parts), words=words) if names[:1] == ["or"] else all_of(parts, words)
     marks = (

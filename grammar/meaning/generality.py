@@ -3,7 +3,7 @@
 from ...kb.logic.predicates import AMBIENT, MAY, YOU, in_mode, is_now, mode_of, parts_of, timed_event
 from ...kb.logic.rules import Conjunction, Literal
 from ...kb.logic.units import DATE, MOMENT, is_calendar
-from ..lexicon.entries import entry, is_person, words
+from ..lexicon.entries import entry, is_among, is_person, words
 from ..lexicon.times import When
 from ..parse.costs import is_singular
 from ..parse.syntax import Clause, Mood, Noun, PartKind, Sentence, Verb, auxiliaries, main_verb, negation, objects
@@ -31,7 +31,7 @@ def _subject(clause: Clause) -> Noun | None:
 def is_advice(sentence: Sentence, roles: set[str]) -> bool:
     """Whether the form alone makes it advice."""
     opener = sentence.branches[0]
-    if sentence.branches[1:] or not roles.isdisjoint(("MARKER", "ONLY", "ENSURE", "EXCEPT", "OTHERWISE")):
+    if sentence.branches[1:] or not roles.isdisjoint(("MARKER", "ONLY", "LAST_ONLY", "ENSURE", "EXCEPT", "OTHERWISE")):
         return True
     if opener.tails or any(each.setting is None or each.word.key in ("for", "to", "from") for each in opener.leads):
         return True
@@ -87,9 +87,13 @@ def is_general(sentence: Sentence, facts: Facts | None, scope: Scope) -> bool:
         raise Unclear(
             '"Some" does not say which ones.', 'Say which, as in "birds that are healthy fly".', noun.determiner
         )
-    is_name = how == "plural" and is_singular(clause.predicates)
+    is_figure = is_among(noun.head.key, "quantities") and verb.complement.kind is PartKind.AMOUNT  # "Net sales are $5."
+    is_name = how == "plural" and (is_singular(clause.predicates) or (is_figure and not noun.restrictions))
     if how in ("some", "plural") and noun.role != "PRONOUN" and not is_name:
         described = [main_verb(each.predicates).complement for each in noun.restrictions]
+        is_sorted = any(main_verb(each.predicates).role == "PASSIVE" for each in noun.restrictions)
+        if is_sorted and not verb.word and "is" in auxiliaries(clause.predicates):  # "An appeal lodged late is void."
+            return True
         return not passing or (how == "plural" and any(each.key not in ("in", "at", "on") for each in described))
     happening = is_past(verb) or verb.role in ("PERFECT", "ING") or "was" in auxiliaries(clause.predicates)
     if happening:

@@ -47,6 +47,7 @@ from ...kb.logic.rules import (
 from ...kb.logic.units import CLOCK, COUNT, DATE, MOMENT, TEXT, conversion, is_calendar
 from ..lexicon.entries import conjugated, entry, is_among, is_happening, nouns_of_verb, pluralised, words
 from ..lexicon.times import implied_by
+from .named_amounts import levy_in
 
 _HAS_PASSED = predicate("pass", perfect=True)
 _SCORES = predicate("score", [AMOUNT_GAP])
@@ -211,13 +212,14 @@ def _direct(literal: Literal) -> Iterator[Literal]:
     # "By lightning" has no article, so it may name who acts as well as how.
     if not parts.mode and parts.rest == ("_",) and type(arguments[0]) is str and arguments[0] != SOMEONE:
         yield Literal(parts.but(rest=("_", "by", "_")), (SOMEONE, arguments[1], arguments[0]))
+    if levy := levy_in(literal):  # To charge a $5 fee is to charge a fee of $5, and so to charge a fee.
+        yield from [levy.plain] if parts.mode != "may" else ()
+        yield from [levy.with_of] if levy.with_of != literal else ()
     last = parts.rest[-1]
     if (last.endswith("ly") or last in ("outside", "here", "again", "today", "tonight")) and parts.mode != "may":
         yield Literal(parts.but(rest=parts.rest[:-1]), arguments)
     elif not parts.mode and last == "_" and parts.rest[-2:-1] and parts.rest[-2] in _PLACES:
         yield Literal(parts.but(rest=parts.rest[:-2]), arguments[:-1])
-    elif parts.rest[-3:] == (GAP, "of", GAP) and type(arguments[-1]) is Range and parts.mode != "may":
-        yield Literal(parts.but(rest=parts.rest[:-2]), arguments[:-1])  # To charge a fee of $5 is to charge a fee.
     elif parts.rest == ("_",) and arguments[1] == ME and arguments[0] != YOU:
         yield Literal(parts.but(rest=()), arguments[:1])
 
@@ -305,7 +307,9 @@ def _without_amount(parts: Predicate, arguments: tuple[Term, ...]) -> Iterator[L
     if before[:1] == ("not",):
         yield -Literal(parts.but(rest=before[1:]), arguments)
         return
-    if after in ((), ("time",)) and (before or parts.verb not in ("be", "have")):
+    if before[-2:] == (GAP, "of"):  # Who pays a fine of $5 pays a fine.
+        yield Literal(parts.but(rest=(*before[:-1], *after)), arguments)
+    elif after in ((), ("time",)) and (before or parts.verb not in ("be", "have")):
         yield Literal(parts.but(rest=before), arguments)
     elif parts.verb == "be":
         yield from [kind(after[0], arguments[0])] if after in (("late",), ("early",), ("overdue",)) else ()

@@ -9,6 +9,7 @@ from ...kb.logic.expressions import ADJUSTMENT, SO_FAR, VALUE, valued
 from ...kb.logic.matching import replaced
 from ...kb.logic.predicates import ANYTHING, MUST, SHOULD, kind_named, mode_of, noun_of, opposite
 from ...kb.logic.rules import MEASURE, Compound, Conjunction, Literal, Rule, Variable, variables
+from ..lexicon.entries import is_among
 from ..lexicon.tokens import Word
 from ..parse.syntax import (
     NOWHERE,
@@ -34,6 +35,7 @@ from .branches import (
     changed,
     delay,
     goes_on,
+    is_a_chain,
     is_logical,
     is_override,
     is_spliced,
@@ -41,12 +43,14 @@ from .branches import (
     may_share_a_condition,
     opens_with_pronoun,
     refuse_bare_condition,
+    with_cases_completed,
     with_complement,
     with_gaps_filled,
     with_shared_subject,
 )
 from .clauses import Clauses
 from .doubts import Implausible, Unclear
+from .focus import stray_only
 from .generality import is_advice, is_general, main_clauses
 from .ledger import balance
 from .lowering import Conclusion, Lowering, negated, variables_in
@@ -73,7 +77,7 @@ def interpret(sentence: Sentence, all_words: list[Word], text: str, hints: Hints
     if hints.use is Use.CONDITION:
         return start(Use.CONDITION).condition()
     if hints.use is not Use.FACT:
-        sentence = with_gaps_filled(with_shared_subject(with_wishes_as_advice(sentence)))
+        sentence = with_cases_completed(with_gaps_filled(with_shared_subject(with_wishes_as_advice(sentence))))
     if hints.use is Use.CONCLUSION or (hints.use is None and is_advice(sentence, {each.role for each in all_words})):
         return start(Use.CONCLUSION).advice()
     reading = start(Use.FACT)
@@ -277,7 +281,8 @@ class _Reading:
         is_default = not keys.isdisjoint(_DEFAULTS)
         is_denial = all(not each.head.positive for each in rules)
         is_firm = not is_default and ("never" in keys or ("regardless" in keys and is_denial))
-        otherwise = branch.otherwise or bool(branch.complement) or not keys.isdisjoint(("otherwise", "else"))
+        is_link = bool(branch.complement) and is_a_chain(self.sentence)
+        otherwise = branch.otherwise or is_link or not keys.isdisjoint(("otherwise", "else"))
         return Case(tuple(dict.fromkeys(rules)), tuple(requirements), is_firm, is_default, otherwise, despite)
 
     def _main(self, branch: Branch, parts: Sequence[Part | Joined[Part]]) -> Node:
@@ -331,7 +336,7 @@ class _Reading:
         if word.role == "ONLY" and is_count:
             raise Unclear('I cannot tell what "only" rules out here.', 'Say it with "at most" or "only if".', word)
         if word.role == "DETERMINER":  # "Only members may enter"
-            variable = next(
+            variable = self.scope.focus or next(
                 (each.term for each in self.scope.mentions if each.main and type(each.term) is Variable), None
             )
             if type(variable) is not Variable or sufficient:
@@ -352,8 +357,7 @@ class _Reading:
             )
         if context:
             return [], [], [*necessary, *context], conclusions
-        remedy = 'Say it with "only if", as in "You may refund an order only if it is unused."'
-        raise Unclear('I cannot tell what "only" rules out here.', remedy, word)
+        raise stray_only(word)
 
     def _requirements(self, head: Literal, outer: Node, necessary: Node, exception: Node) -> list[Requirement]:
         if head.predicate in (VALUE, ADJUSTMENT) or (not head.positive and mode_of(head) == SHOULD):
@@ -389,7 +393,10 @@ class _Reading:
             return None
         node, verb = opening(clause.predicates), main_verb(clause.predicates)
         nouns = verb.complement.nouns if verb.complement.kind is PartKind.OBJECT and not verb.parts[1:] else None
-        if not nouns or nouns.links or not is_definite(nouns.items[0]):
+        if not nouns or nouns.links:
+            return None
+        is_bare = not nouns.items[0].determiner and is_among(nouns.items[0].head.key, "quantities")  # "Sick pay"
+        if not (is_bare or is_definite(nouns.items[0])):
             return None
         found = self.clauses.refer(nouns.items[0], Slot(Frame(Use.QUESTION), "subject"))
         return found._replace(words=found.words | node.own | clause.subject.items[0].own)

@@ -6,12 +6,12 @@ from ...kb.logic.units import PERCENT, is_money
 from ..lexicon.amounts import Amount
 from ..lexicon.entries import is_among, is_person, words
 from ..parse.syntax import Noun, Part, PartKind, Predicates, Verb, first, main_verb, negation, objects
-from .doubts import Unclear
-from .phrases import lemma_of, quantifier, spelling
+from .phrases import lemma_of, quantifier
+from .tree import TRUE, AllOf, Exists, Given, Node, walk
 
 
-def as_levy(noun: Noun, predicates: Predicates, concludes: bool) -> tuple[Noun, Verb] | None:
-    """The subject as "the fee", and what is said of its amount."""
+def as_levy(noun: Noun, predicates: Predicates, concludes: bool) -> tuple[Noun, Verb | None] | None:
+    """The subject as "the fee", and what is said of its amount, if anything."""
     verb = main_verb(predicates)
     said = lemma_of(verb) if verb.word else verb.complement.key
     is_levy = is_among(noun.head.key, "levies") or (said == "apply" and not is_person(noun.head.key))
@@ -20,13 +20,19 @@ def as_levy(noun: Noun, predicates: Predicates, concludes: bool) -> tuple[Noun, 
         return None
     # "A $5 fee is charged" has to stay what "charge a $5 fee" is, and elsewhere "of $5" describes well enough.
     size = size_of(noun) if (verb.role != "PASSIVE" if noun.number else concludes) else None
-    if size is None or any(first(each).kind is PartKind.OBJECT for each in verb.parts):
+    is_on_a_kind = any(quantifier(each) for part in verb.parts if (nouns := objects(part)) for each in nouns.items)
+    is_bare = concludes and is_on_a_kind and not (noun.number or noun.restrictions or noun.of)
+    if not (size or is_bare) or any(first(each).kind is PartKind.OBJECT for each in verb.parts):
         return None
-    if concludes and any(quantifier(each) for part in verb.parts if (nouns := objects(part)) for each in nouns.items):
-        remedy = f'Give the amount by itself, as in "The {spelling(noun)} is $5 if the order is late."'
-        raise Unclear(f'I cannot tell whose "{spelling(noun)}" has this amount.', remedy, noun.head)
     the = (noun.determiner or noun.head)._replace(key="the", role="DETERMINER")
     return replace(noun, determiner=the, number=None, restrictions=()), size
+
+
+def with_size(size: Node, levied: Node) -> Node:
+    """The amount holds for just those things on which it is levied, and at the same times."""
+    kinds = [replace(each, claim=TRUE) for each in walk(levied) if type(each) is Exists and not each.is_made]
+    settings = [each.condition for each in walk(levied) if type(each) is Given and each.is_setting]
+    return AllOf((Given(AllOf((*kinds, *settings)), size) if kinds or settings else size, levied), contrasts=True)
 
 
 def size_of(noun: Noun) -> Verb | None:

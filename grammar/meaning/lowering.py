@@ -192,6 +192,8 @@ class Lowering:
                     raise Unclear(
                         "This does not say which of the two to conclude.", "Give each its own rule and condition."
                     )
+                if isinstance(node, AllOf) and node.contrasts:
+                    return [each for part in found for each in part]
                 return _sharing_a_setting(found)
         return [Conclusion(_head(negated(node)), ())]
 

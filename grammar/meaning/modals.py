@@ -13,7 +13,7 @@ MODES = {"may": MAY, "can": MAY, "could": MAY, "must": SHOULD, "should": SHOULD,
 # Each phrase ends in the word that leads to the verb. It has a mode, and may deny.
 _ACTIVE = {
     **dict.fromkeys(("have to", "need to"), (MUST, False)),
-    **dict.fromkeys(("get to", "have permission to", "have right to"), (MAY, False)),
+    **dict.fromkeys(("get to", "have permission to", "have right to", "reserve right to"), (MAY, False)),
     "ought to": (SHOULD, False),
 }
 _PASSIVE = {

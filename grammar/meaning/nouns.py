@@ -108,8 +108,10 @@ class Nouns:
             return False  # "Choose another picture."
         if noun.role != "PRONOUN" or noun.restrictions:
             return not (how == "some" and noun.of and not subject) and not (slot.existential and how != "some")
+        later = {each.key for each in self.scope.words[noun.head.place :] if self.scope.conditional}
         if not subject or how not in ("some", "no") or noun.other:
-            return how != "some" or (frame.negated and not subject)
+            is_taken_up = noun.head.key != "something" and not later.isdisjoint(("they", "their"))
+            return how != "some" or ((frame.negated or is_taken_up) and not subject)
         # "Nobody may enter" and "someone can vote if they …" are about everyone; "someone must stay" is not.
         referred_to = self.scope.conditional and any(w.key in ("they", "their", "them", "it") for w in self.scope.words)
         return bool(referred_to or (frame.mode and (how == "no" or frame.mode != SHOULD)))
@@ -171,7 +173,9 @@ class Nouns:
         first, scope, frame = nouns.items[0], self.scope, slot.frame
         how, name = quantifier(first), self._pronoun_noun(first) or key_of(first, singular=True)
         earlier = self._other_than(name) if first.other and not frame.concludes else []
-        variable = scope.variable(name, frame.main)
+        variable = scope.variable(name, frame.main or slot.position == "for")
+        if first.head == scope.focus:
+            scope.focus = variable
         if first.other and how in ("some", "plural") and not earlier:
             scope.usage[Note.OTHER.of(variable.name)] = "yes"
         # "If you don't return a book that you borrowed" may be about one book, or about there being none.

@@ -21,14 +21,14 @@ from ...kb.logic.units import (
     DATE,
     MOMENT,
 )
-from ..lexicon.amounts import is_duration
+from ..lexicon.amounts import TIME, Comparison, is_duration
 from ..lexicon.entries import entry, is_among
 from ..lexicon.times import When
 from ..parse.syntax import NOWHERE, Places
 from .adjustments import adjustment
 from .doubts import Unclear
 from .gauges import stated_value, text_test
-from .pieces import Constituent, Frame, Measured, Offset, Subject, Text, Thing, Timing
+from .pieces import Compared, Constituent, Frame, Measured, Offset, Subject, Text, Thing, Timing
 from .relations import NEGATED, SINCE, any_relation, event_offset
 from .scope import Scope, Use
 from .tree import AllOf, Atom, Compare, Given, Node, all_of
@@ -167,6 +167,10 @@ def _without_setting(
             is_timed = any(type(each) is Thing and is_among(noun_of(each.term), "weather") for each in rest[-1:])
             if verb not in ("look", "name") and not is_activity and not is_timed:  # Not in "the night before".
                 return rest, [predication(scope, Thing(AMBIENT), "be", [word, moment], inner)]
+        case [*rest, Compared(Comparison(way, dimension)) as moment] if dimension == TIME and frame.mode:
+            is_deadline = "<" in way and frame.mode == SHOULD and not frame.negated
+            if not is_deadline and (rest or verb != "be"):  # "May leave on or after the break date"
+                return rest, [predication(scope, Thing(AMBIENT), "be", [moment], inner)]
         case [*rest, Offset() as offset] if rest or verb != "be":
             is_due = frame.mode == SHOULD or frame.voice == "will"
             is_limited = offset.operator is not Operator.AFTER or (

@@ -20,14 +20,14 @@ from ...kb.logic.units import (
     MOMENT,
     is_money,
 )
-from ..lexicon.amounts import TIMES, Comparison, is_duration
+from ..lexicon.amounts import TIME, TIMES, Comparison, is_duration
 from ..lexicon.entries import is_among, words
 from .doubts import Implausible, Unclear
 from .gauges import as_change, comparison, time_offset
 from .phrases import quantifier
 from .pieces import Compared, Constituent, Frame, Measured, Offset, Subject, Text, Thing, words_of
 from .scope import Scope, Use
-from .tree import AllOf, Atom, Compare, Node, Not
+from .tree import AllOf, Assign, Atom, Compare, Node, Not
 from .usage import Note
 
 NEGATED, SINCE = "not", "since"
@@ -36,13 +36,18 @@ NEGATED, SINCE = "not", "since"
 
 def event_offset(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Constituent], frame: Frame) -> Node | None:
     """ "Was submitted more than 90 days after the purchase date" compares the time of the event."""
-    if not pieces or type(offset := pieces[-1]) is not Offset or frame.mode or frame.voice == "will":
+    last = pieces[-1] if pieces else None
+    is_dated = type(last) is Compared and last.comparison.dimension == TIME and verb != "be" and not frame.concludes
+    if not (type(last) is Offset or is_dated) or frame.mode or frame.voice == "will":
         return None
+    assert isinstance(last, Offset | Compared)
     found = any_relation(scope, subject, verb, pieces[:-1], frame)
     if type(found) is not Atom:
-        raise Implausible(scope.words[min(offset.words)])
-    gap = time_offset(scope, timed(found.literal, MOMENT), offset, frame, offset.words)
-    return AllOf((found, gap))
+        raise Implausible(scope.words[min(last.words)])
+    moment = timed(found.literal, MOMENT)
+    if isinstance(last, Compared):  # "Was sent no later than the deadline"
+        return AllOf((found, comparison(moment, last.comparison.relation, last.other, last.words)))
+    return AllOf((found, time_offset(scope, moment, last, frame, last.words)))
 
 
 def any_relation(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Constituent], frame: Frame) -> Node:
@@ -135,6 +140,10 @@ def _quantity(
     if spare:
         scope.usage.setdefault(Note.BEFORE.of(name), spare)
     quantity = Compound(name, clause.arguments)
+    if type(gauge) is Compared and gauge.comparison.relation == "=" and frame.main and not frame.negated:
+        scope.defines = scope.defines or (bool(operator_of(gauge.other)) and frame.voice != "past")
+        if frame.concludes:
+            return Assign(quantity, gauge.other, words=frame.words)
     if type(gauge) is Compared:
         return comparison(quantity, gauge.comparison.relation, gauge.other, frame.words)
     assert type(gauge) is Measured

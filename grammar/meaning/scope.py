@@ -59,6 +59,10 @@ class Scope:
     aliases: dict[Term, Term] = field(default_factory=dict)
     markers: list[Word] = field(default_factory=list)
     """Words such as "usually", "never" and "only" in the main clause, which say what sort of advice it is."""
+    counted: dict[str, str] = field(default_factory=dict)
+    """What each verb last counted, which a later number may leave out."""
+    focus: Word | Variable | None = None
+    """The noun that "only" stands with, and its variable once that is read."""
     asked: Variable | None = None
     agentless: bool = False
     """It says what should be done, and not by whom."""
@@ -98,8 +102,8 @@ class Scope:
             each.term == term and (each.person or (each.person is None and named)) for each in self.mentions
         )
 
-    def variable(self, noun: str, main: bool) -> Variable:
-        if main and self.repeating and (earlier := self.variables_of(noun)):
+    def variable(self, noun: str, may_repeat: bool) -> Variable:
+        if may_repeat and self.repeating and (earlier := self.variables_of(noun)):
             return earlier[0]
         self._variables.append(Variable(noun + "'" * len(self.variables_of(noun))))
         return self._variables[-1]

@@ -1,19 +1,32 @@
 """Counts and sums: over the individuals that are known, or over a list of conditions."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from hashlib import sha256
 
-from ...kb.logic.expressions import ONE, Operator, operation
+from ...kb.logic.expressions import ONE, Operator, operation, operator_of
 from ...kb.logic.predicates import KNOWN, owned
 from ...kb.logic.ranges import Range
-from ...kb.logic.rules import Compound, Literal, Term, Variable
+from ...kb.logic.rules import Compound, Literal, Term, Variable, subterms
 from ..lexicon.amounts import Amount, unit_named
-from ..lexicon.entries import total_named
+from ..lexicon.entries import entry, is_inflected, pluralised, total_named
 from ..lexicon.tokens import Word
 from ..parse.children import words_in
-from ..parse.syntax import NOWHERE, Auxiliary, Calculation, Clause, Joined, Noun, Places, first, main_verb, opening
+from ..parse.syntax import (
+    NOWHERE,
+    Auxiliary,
+    Calculation,
+    Clause,
+    Joined,
+    Noun,
+    Part,
+    Places,
+    first,
+    main_verb,
+    opening,
+)
 from .doubts import Implausible, Unclear
 from .phrases import is_definite, key_of, own_words, quantifier, spelling
 from .pieces import Frame, Reading, Reference, Slot
@@ -57,6 +70,22 @@ def over(
     return Reference(operation(operator, group), said, (partial(Counting, group, (member,)),))
 
 
+def count_of_each(reading: Reading, noun: Noun) -> Reference:
+    """How many "each bag that is heavy" stands for."""
+    found = over(reading, Operator.COUNT, noun, lambda _: Reference(ONE, NOWHERE), noun.own)
+    group = next(each for each in subterms([found.term]) if type(each) is Compound and not operator_of(each))
+    name = spelling(noun)
+    described = reading.scope.usage[group.functor].removeprefix(name)
+    described = re.sub(r"^( \w+) (\w+)", lambda verb: f"{verb[1]} {_with_a_plural(verb[2])}", described)
+    reading.scope.usage[group.functor] = f"the number of {pluralised(name)}{described}"
+    return found
+
+
+def _with_a_plural(verb: str) -> str:
+    irregular = {"is": "are", "was": "were", "has": "have", "does": "do"}
+    return irregular.get(verb) or (entry(verb).verb if is_inflected(verb, "s") else verb)
+
+
 def are_bands(nouns: Joined[Noun]) -> bool:
     """ "10% of the first $1,000 and 20% of the rest" is one sum."""
     return all(each.calculation for each in nouns.items) and any(
@@ -91,6 +120,13 @@ def as_distance(clause: Clause) -> Clause:
 
 def _is_count(noun: Noun) -> bool:
     return key_of(replace(noun, of=None)) in ("number", "count", "total number") and bool(noun.of) and not noun.owner
+
+
+def counts_things(noun: Noun, bound: Part) -> bool:
+    """In "the number of bags over 23 kg" the bound says which bags."""
+    amount = bound.word and bound.word.value
+    is_measure = isinstance(amount, Amount) and bool(amount.range.unit)
+    return _is_count(noun) and is_measure and not (noun.of and unit_named(noun.of.head.key))
 
 
 def is_total(noun: Noun) -> bool:

@@ -38,6 +38,8 @@ class Assign(Node):
 @dataclass(frozen=True)
 class AllOf(Node):
     parts: tuple[Node, ...] = ()
+    contrasts: bool = field(default=False, compare=False, repr=False)
+    """It says "but", so the time or the case of one part is not the others'."""
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ from .children import (
 from .costs import (
     COSTS,
     could_be_a_clause,
+    could_be_a_quality,
     could_be_a_verb,
     could_be_an_order,
     could_be_command,
@@ -91,11 +92,9 @@ class Builder(NounBuilder):
         core = next(each for each in children if type(each) not in (Word, Adjunct))
         before, after = children[: children.index(core)], children[children.index(core) + 1 :]
         tails = tuple(each if type(each) is Adjunct else self._closing_tail(each) for each in nodes_in(after))
-        conditions = [each for each in tails if each.word.key in ("if", "when")]
-        self._charge("two conditions with nothing between them", len(conditions) > 1)
-        verbs = (
-            [opening(each.predicates).word for each in children_of(as_list(core).items, Clause)] if conditions else []
-        )
+        keys = [each.word.key for each in tails if each.word.key in ("if", "when", "after")]
+        self._charge("two conditions with nothing between them", len(keys) - keys.count("after") > 1)
+        verbs = [opening(each.predicates).word for each in children_of(as_list(core).items, Clause)] if keys else []
         self._charge("a conclusion in the past", any(w and w.role == "FINITE" and w.key.endswith("ed") for w in verbs))
         joint = word_in(children, "LINK")
         is_bare = joint and not (joint.after_comma or children_of(children, Adjunct) or word_in(children, "OTHERWISE"))
@@ -147,6 +146,9 @@ class Builder(NounBuilder):
         word = first(children[0]).word
         assert word
         return Adjunct(word, setting=children[0], own=own_places(children))
+
+    def for_case(self, children: Children) -> Adjunct:
+        return Adjunct(children[0], setting=self.phrase(children))
 
     def marker(self, children: Children) -> Adjunct:
         return Adjunct(children[0], own=own_places(children))
@@ -294,6 +296,9 @@ class Builder(NounBuilder):
 
     def inverted(self, children: Children) -> Clause:
         subjects, rest = nodes_in(children)
+        noun = subjects.items[-1]
+        is_cut = children[0].role == "ASKING_BE" and noun.words[1:] and could_be_a_quality(noun.head)
+        self._charge("a quality that is asked about, taken for a noun", is_cut)
         return Clause(subjects, Auxiliary(children[0], rest, adverbs_in(children), own_places(children)), Mood.QUESTION)
 
     def fronted(self, children: Children) -> Clause:
@@ -316,6 +321,9 @@ class Builder(NounBuilder):
         self._charge("a quantity and its amount, taken for a verb or a state", is_measured)
         for earlier, part in zip(parts, map(first, parts[1:]), strict=False):
             nouns = objects(earlier)
+            is_stray = nouns and nouns.items[-1].restrictions and part.role == "ADJECTIVE"
+            is_stray = is_stray and (first(earlier).kind is PartKind.PHRASE or name not in words("verbs with a result"))
+            self._charge("a quality of a relative clause, taken for the outer verb's", is_stray)
             if (cut_off := first(earlier).restriction) and part.kind is PartKind.PHRASE:
                 is_taken = takes(name, part.key) and not wants(last_verb(cut_off.predicates), part.key)
                 self._charge("a preposition that the verb takes", is_taken)
@@ -470,7 +478,7 @@ class Builder(NounBuilder):
         )
 
     def focused(self, children: Children) -> Part | Joined[Part]:
-        only, part = children
+        only, part = children if type(children[0]) is Word else children[::-1]
         if type(part) is Joined:
             return replace(
                 part, items=tuple(replace(each, only=True, own=each.own | places([only])) for each in part.items)

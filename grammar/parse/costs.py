@@ -90,6 +90,8 @@ COSTS = {
     "a command taken for a habit": 1.5,
     "a command taken for a name": 4,
     "an adjective taken for a noun in a list": 2,
+    "a quality of a relative clause, taken for the outer verb's": 2.5,
+    "a quality that is asked about, taken for a noun": 2,
     "an unlike subject after a relative clause and or": 1,
 }
 GREATEST_DISCOUNT = 2.5
@@ -170,6 +172,12 @@ def wants(verb: Verb, preposition: str) -> bool:
 
 def could_be_a_verb(noun: Noun) -> bool:
     return noun.role == "NOUNS" and not (noun.determiner or noun.words[1:]) and entry(noun.head.key).is_verb
+
+
+def could_be_a_quality(word: Word) -> bool:
+    found = entry(word.key)
+    is_adjective = found.is_adjective or (not found.is_noun and word.key.endswith(("able", "ible")))
+    return is_adjective and word.key not in words("mostly nouns")
 
 
 def could_be_a_clause(noun: Noun) -> bool:

@@ -3,11 +3,13 @@
 import re
 from itertools import takewhile
 
+from ...kb.logic.units import is_money
 from ..lexicon.amounts import Amount, is_duration
 from ..lexicon.entries import entry, is_inflected, is_participle, total_named, words
 from ..lexicon.times import When
 from ..lexicon.tokens import Word
 from .parser import ASIDE
+from .price_lists import is_figure
 from .role_table import LINKS, RELATIVES, Costs, can_be, is_closed, is_small, small_words, word_roles
 
 _NOUN_STARTS = ("DETERMINER", "PRONOUN")
@@ -49,6 +51,12 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             (can_be(last, "DETERMINER") or last == "for") and entry(following).is_noun and not is_closed(following)
         ):
             return word_roles(word.key, False, False) | {"MODIFIER": 0.5}
+        case "by" | "from" | "at" if following in words("places"):
+            return {"PREPOSITION": 0}
+        case "a" | "an" if before and _is_a_price(before[-1]) and entry(following).is_noun:
+            return {"PER": 0, "DETERMINER": 0.6}  # "$2 a bag"
+        case "plus" | "minus" if word.capitalised and (can_be(last, "DETERMINER") or can_be(last, "BE")):
+            return {"MODIFIER": 0, "NAME": 0.5}
         case "inclusive" | "inclusively" | "exclusive" if any(_is_span(each) for each in before[-2:]):
             return {"STRAY" if word.key == "exclusive" else ASIDE: 0}
         case "less" if before and (can_be(following, "DETERMINER") or (word.after_comma and after and after[0].value)):
@@ -65,7 +73,7 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"REPEATING": 0, "LINK": 0.3, ASIDE: 3}
         case "but" if re.fullmatch(r"(every|any|no)(one|body|thing)|all|none", last) and not word.after_comma:
             return {"EXCEPT": 0}
-        case "but" if word.after_comma and after and _is_a_figure(after[0]):
+        case "but" if word.after_comma and after and is_figure(after[0]):
             return small_words()["but"] | {"OR_AFTER_COMMA": -1}
         case "still" if (last == "not" or can_be(last, "BE")) and (not after or following in (",", *LINKS)):
             return {"ADJECTIVE": 0}
@@ -103,6 +111,8 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"MODIFIER": 0, "NOUNS": 1}
         case "of" if last.startswith("within ") and is_inflected(following, "ing") and after[1:]:
             return {"PREPOSITION": 0, "OF_WHOLE": 1.5}
+        case "only" if before[1:] and not after:
+            return {"LAST_ONLY": 0}
         case "only" if following == "," and before:
             return {"STRAY": 0}
         case "to" if following in ("", ",") and any(each.key in RELATIVES for each in before):
@@ -160,6 +170,8 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {ASIDE: 0}
         case "of" if before and after and isinstance(after[0].value, Amount):
             return {"PREPOSITION": 0, "FUNCTION_OF": 0, "OF_WHOLE": 0, "OF": 1}
+        case "on" if before and before[-1].key.endswith("%") and _opens_a_band(after):
+            return {"OF_WHOLE": 0}
         case "of" if _names_a_total(before):
             return {role: cost for role, cost in word_roles("of", False, False).items() if role != "PREPOSITION"}
         case "have" if not before and not asking and following not in ("i", "you", "we", "they"):
@@ -220,8 +232,15 @@ def _is_only_a_verb(key: str) -> bool:
     return key in ("be", "have") or (found.is_verb and not found.plural and found.verb in words("mostly verbs"))
 
 
-def _is_a_figure(word: Word) -> bool:
-    return isinstance(word.value, Amount) and word.value.range.point is not None
+def _opens_a_band(after: list[Word]) -> bool:
+    match [each.key for each in after[:2]]:
+        case ["the", "first" | "next" | "rest" | "remainder" | "part" | "portion"] | ["anything", _]:
+            return True
+    return False
+
+
+def _is_a_price(word: Word) -> bool:
+    return isinstance(word.value, Amount) and is_money(word.value.range.unit)
 
 
 def _is_span(word: Word) -> bool:

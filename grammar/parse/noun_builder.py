@@ -210,6 +210,12 @@ class NounBuilder:
     def rate(self, children: Children) -> Calculation:
         return _calculation("rate", children)
 
+    def described_rate(self, children: Children) -> Calculation:
+        """ "$5 for each bag that is heavy", "$1 per mile over 500 miles"."""
+        *rate, restriction = children
+        noun = one_of(rate, Noun) or Noun((rate[0],), "NOUN")
+        return _calculation("described_rate", [*rate[:2], replace(noun, restrictions=(restriction,))])
+
     def offset(self, children: Children) -> Calculation:
         amount, word = children[0].value, word_in(children, "OFFSET", "OFFSET_WHEN")
         assert word and isinstance(amount, Amount)

@@ -11,6 +11,7 @@ from ..lexicon.tokens import Word
 from .asides import bracket_roles
 from .neighbours import opens_case, roles_in_context, with_governed
 from .parser import ASIDE, Roles
+from .price_lists import list_roles
 from .role_table import LINKS, RELATIVES, Costs, can_be, is_closed, small_words, word_roles
 
 _JOINTS = ("EXCEPT", "OPERATOR", "BOUND", "ROUNDED", "UNTIL", "OTHERWISE", "WHICHEVER")
@@ -45,11 +46,11 @@ def roles(
 ) -> list[Roles]:
     """`names` and `things` are what the dialogue has already spoken of."""
     found = []
-    bracketed = bracket_roles(all_words)
+    settled = list_roles(all_words) | bracket_roles(all_words)
     for word in all_words:
         before, after = all_words[: word.place], all_words[word.place + 1 :]
-        if word.place in bracketed:
-            found.append(((bracketed[word.place], 0.0),))
+        if word.place in settled:
+            found.append(((settled[word.place], 0.0),))
             continue
         if word.kind in ("quoted", "symbolic"):
             costs: Costs = {"SYMBOLIC": 0} if word.kind == "symbolic" else {"NAME": 0, "MODIFIER": 0.5, "LABEL": 0.3}
@@ -67,8 +68,9 @@ def roles(
             costs = with_governed(costs, word, before, after)
         if word.value is None and _is_listed_value(word, all_words) and not costs.keys() & {"NAME", "SYMBOLIC"}:
             costs = costs | {"NAME": 2}
+        is_after_opening = word.after_comma and before[0].key in words("prepositions") and not before[-1].after_comma
         if (
-            [each.key for each in before[:2]] in ([], ["only"])
+            ([each.key for each in before[:2]] in ([], ["only"]) or (is_after_opening and _is_phrasal(word, after)))
             and _may_open_command(word, after)
             and (after[1:] or word.key not in things)
         ):
@@ -170,6 +172,10 @@ def _may_open_command(word: Word, after: list[Word]) -> bool:
     third = after[1].key if after[1:] and not after[1].value else ""
     goes_on = third in words("prepositions") or can_be(third, "CONNECTIVE") or is_inflected(third, "ing", "participle")
     return object_cost <= 2 and entry(after[0].key).is_noun and (not third or goes_on)
+
+
+def _is_phrasal(word: Word, after: list[Word]) -> bool:
+    return word.key in words("phrasal verbs") and bool(after) and after[0].key in words("particles")
 
 
 def _after_link(costs: Costs, before: list[Word], after: list[Word]) -> Costs:

@@ -55,7 +55,10 @@ class Speaker(NounPhrases):
         if literal.test is not None:
             return self._comparison(literal)
         if literal.predicate == VALUE:
-            return f"{self.quantity(literal.arguments[0])} is {self.workings.expression(literal.arguments[1])}"
+            quantity, value = literal.arguments[0], self.workings.expression(literal.arguments[1])
+            if type(quantity) is Compound and (parts := parts_of(quantity.functor)) and "#" in parts.rest:
+                return self._filled(parts, quantity.arguments, True, quantity.functor, value)
+            return f"{self.quantity(quantity)} is {value}"
         if literal.predicate == ADJUSTMENT:
             return self.workings.adjustment(self.thing(literal.arguments[0], SUBJECT), literal.arguments[1])
         if literal.predicate == MET:
@@ -169,6 +172,8 @@ class Speaker(NounPhrases):
                 relation = "the same as " if is_among(noun_of(other), "attributes") else "equal to "
             return relation + times + self.workings.expression(other, 1)
 
+        if other is not None and (event := timed_event(quantity)):
+            return f"{self.clause(event)} {amount(_IN_TIME)}"
         if (
             type(quantity) is Compound
             and (parts := parts_of(quantity.functor))

@@ -35,7 +35,9 @@ def test_the_amount_of_what_is_judged_is_a_condition():
 
 
 def test_a_levy_on_a_kind_is_not_taken_for_everyone_s():
-    assert Assistant().say("A fee of $5 applies to late orders.").refused
+    advice = "A fee of $5 applies to late orders."
+    assert reply_to(advice, "The order is late.", "What is the fee?").startswith("The fee is $5")
+    assert reply_to(advice, "The order is early.", "What is the fee?").startswith("I don't know")
 
 
 def test_to_charge_a_fee_of_some_amount_is_to_charge_a_fee():
@@ -108,7 +110,7 @@ def test_a_sum_waits_for_those_without_a_name():
     assert reply_to(advice, facts, "There is 1 item.", "What is the total?").startswith("The total is $5")
 
 
-@pytest.mark.parametrize("value", ["$10 times the number of hours that Tom works", "$5 for each bag that is heavy"])
+@pytest.mark.parametrize("value", ["$10 times the number of hours that Tom works", "$5 for each day that Tom is late"])
 def test_what_cannot_be_counted_is_refused(value):
     assert Assistant().say(f"The pay is {value}.").refused
 

@@ -1,0 +1,53 @@
+"""Things that only the wording of a policy names. "Reject damaged parcels" does not say that a parcel is damaged."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from ...kb.logic.matching import substituted
+from ...kb.logic.predicates import ANYTHING, kind_named, mode_of
+from ...kb.logic.rules import Conjunction, Literal, Rule, Term, Variable, variables
+from ..meaning.implications import closure, is_quality
+
+_SOME = Variable("")
+
+
+def without_false_witnesses(given: Sequence[Literal], rules: Sequence[Rule], usage: Mapping[str, str]) -> list[Literal]:
+    """What the wording takes for granted, but not of a thing that would then meet "if a parcel is damaged" by itself.
+
+    A fact or a question that names the thing grants the same again.
+    """
+    about: dict[Term, list[Literal]] = defaultdict(list)
+    for literal in given:
+        if kind_named(literal) and _is_generic(literal.arguments[0], usage):
+            about[literal.arguments[0]].append(literal)
+    general = [rule for rule in rules if not rule.is_ground] if about else []
+    concluded = {rule.head.predicate for rule in general if rule.head.positive and not mode_of(rule.head)}
+    sought: dict[str, set[Conjunction]] = defaultdict(set)
+    for wanted in (each for rule in general for each in _sought(rule)):
+        stated = tuple(each for each in wanted if each.predicate not in concluded) or wanted
+        sought[stated[0].predicate].add(stated)
+
+    def is_witness(term: Term) -> bool:
+        granted = {substituted(each, {term: _SOME}) for each in (*about[term], *closure(about[term]))}
+        return any(granted.issuperset(wanted) for each in granted for wanted in sought.get(each.predicate, ()))
+
+    witnesses = set(filter(is_witness, about)) if sought else set()
+    return [each for each in given if not (kind_named(each) and each.arguments[0] in witnesses)]
+
+
+def _is_generic(term: Term, usage: Mapping[str, str]) -> bool:
+    """ "The claim" is the one in hand, but "claims", "a refund" and "the late claim" may not be there at all."""
+    if type(term) is not str:
+        return False
+    return not usage.get(term, "").startswith("the ") or (" " in term and is_quality(term.split()[0]))
+
+
+def _sought(rule: Rule) -> Iterator[Conjunction]:
+    """What it asks of each thing that only has to exist, as the conclusion is not about it."""
+    bound = set(variables(rule.head.arguments))
+    in_body = set(variables(term for each in rule.body for term in each.arguments))
+    for conditions, outer in ((rule.body, bound), *((each, bound | in_body) for each in rule.exceptions)):
+        for variable in set(variables(term for each in conditions for term in each.arguments)) - outer:
+            wanted = (each for each in conditions if variable in variables(each.arguments))
+            if found := tuple(substituted(each, {variable: _SOME}) for each in wanted if each.predicate != ANYTHING):
+                yield found

@@ -1,0 +1,48 @@
+"""What "only" rules out when it stands with a phrase: "sell alcohol only to adults", "the pool is for members only"."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ...kb.logic.predicates import noun_of
+from ..lexicon.entries import entry, is_among
+from ..lexicon.tokens import Word
+from ..parse.syntax import Noun, Part
+from .doubts import InOtherWords, Unclear
+from .phrases import quantifier
+from .pieces import Frame, Subject, Thing
+from .scope import Scope
+
+
+def focused(scope: Scope, subject: Subject, follows_is: bool, part: Part, frame: Frame) -> Part:
+    """The part without its "only", once the scope has noted which things that is about."""
+    only = next(scope.words[place] for place in part.own if scope.key_at(place) == "only")
+    if follows_is and part.key == "for":
+        is_a_site = type(subject) is Thing and is_among(noun_of(subject.term), "sites")
+        is_used = is_a_site or "ing" in entry(scope.words[0].key).forms
+        if is_used and frame.main and not frame.negated:
+            raise InOtherWords(_reserved(scope, part, only))
+        raise stray_only(only, _reserved(scope, part, only))
+    note_focus(scope, only, part.nouns.items if part.nouns else (), frame)
+    return replace(part, only=False)
+
+
+def note_focus(scope: Scope, only: Word, nouns: Sequence[Noun], frame: Frame) -> None:
+    if not (nouns and frame.concludes) or frame.negated or any(quantifier(each) != "plural" for each in nouns):
+        raise stray_only(only)
+    scope.markers.append(only._replace(role="DETERMINER"))
+    scope.focus = nouns[0].head
+
+
+def _reserved(scope: Scope, phrase: Part, only: Word) -> str:
+    """ "The pool is only for members", or "swimming is …", with the verb that it leaves out."""
+    assert phrase.word
+    first_word, verb = scope.words[0], scope.words[min(phrase.own) - 1]
+    subject = scope.text[first_word.end : verb.start].rstrip()
+    whom = scope.text[phrase.word.end : only.start if only.role == "LAST_ONLY" else None].rstrip()
+    found = entry(first_word.key)
+    return f"Only{whom} may {found.verb if 'ing' in found.forms else f'use {first_word.key}'}{subject}"
+
+
+def stray_only(word: Word, *rewordings: str) -> Unclear:
+    remedy = 'Say it with "only if", as in "You may refund an order only if it is unused."'
+    return Unclear('I cannot tell what "only" rules out here.', remedy, word, *rewordings)
