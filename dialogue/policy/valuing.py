@@ -1,7 +1,9 @@
 """Questions that ask for a value: "What is the fee?", "How old is Tom?"."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 from ...grammar.files.columns import shown_value
 from ...grammar.files.content_words import content_words
@@ -20,6 +22,7 @@ from ..replies.figures import Figures
 from ..replies.inquiry import Inquiry
 from ..reply import Reply
 
+_Said = TypeVar("_Said", Literal, Compound)
 _WORDINGS = {
     "what": "{}",
     "aged": "{}'s age",
@@ -33,6 +36,7 @@ _WORDINGS = {
 def as_question(request: Request) -> str:
     """ "How old is Tom?" is "What is Tom's age?"."""
     ((name, said),) = (each for each in request.parts.items() if each[0] in _WORDINGS)
+    said = re.sub("^an? ", "the ", said)
     return (
         "What is "
         + {"I's age": "my age", "you's age": "your age"}.get(found := _WORDINGS[name].format(said), found)
@@ -44,7 +48,7 @@ def as_comparison(request: Request) -> str:
     """ "How many days does Tom get?" asks for the quantity that "Does Tom get at least 0 days?" compares."""
     parts = request.parts
     amount = f"0 {parts['many']}" if "many" in parts else f"$0 of {parts['much']}" if "much" in parts else "$0"
-    return f"Does {parts['having']} at least {amount}?"
+    return f"{parts.get('helper', 'does').capitalize()} {parts['having']} at least {amount}?"
 
 
 def for_its_quantity(comparison: Question) -> Question:
@@ -78,22 +82,31 @@ def quantity_asked(inquiry: Inquiry, figures: Figures) -> Term:
         for each in {**figures.tell.values.known, **figures.debate.workings}
         if type(each) is Compound and figures.known(each) and _is_asked(asked, noun_measured(each), each.arguments)
     ]
+    measured = _in_hand(inquiry, measured)
     return next(alike, measured[0] if len(measured) == 1 else asked)
+
+
+def _in_hand(inquiry: Inquiry, found: Sequence[_Said]) -> list[_Said]:
+    """Those about things that the facts name, if any are: what Gil is paid, and not what referees are."""
+    named = {term for each in inquiry.facts for term in each.arguments}
+    return [each for each in found if not named.isdisjoint(each.arguments)] or list(found)
 
 
 def _is_asked(asked: Term, noun: str, things: Sequence[Term]) -> bool:
     """ "What is Mia's discount?" asks for one that a clause gives to Mia."""
-    return bool(noun) and noun == noun_of(asked) and (type(asked) is not Compound or asked.arguments[0] in things)
+    is_named = bool(noun) and f" {noun}".endswith(f" {noun_of(asked)}")
+    return is_named and (type(asked) is not Compound or asked.arguments[0] in things)
 
 
 def levies(inquiry: Inquiry, asked: Term) -> dict[Literal, Range]:
     """What the advice is to charge or to give, as in "charge a fee of $5"."""
-    return {
+    found = {
         each: levy.amount
         for each in map(inquiry.with_figures, inquiry.debate.reached)
         if each.positive and (levy := levy_in(each)) and _is_asked(asked, levy.noun, each.arguments)
         if type(levy.amount) is Range
     }
+    return {each: found[each] for each in _in_hand(inquiry, list(found))}
 
 
 def _levied(inquiry: Inquiry, figures: Figures, asked: Term) -> Reply | None:
@@ -104,7 +117,7 @@ def _levied(inquiry: Inquiry, figures: Figures, asked: Term) -> Reply | None:
     sources = list(map(inquiry.source_of, found))
     said = listed([inquiry.speaker.clause(each) + figures.credit(inquiry.source_of(each)) for each in found], most=12)
     text, (amount, *others) = "\n".join([sentence(said), *figures.tell.assumptions(sources)]), found.values()
-    return Reply(text) if others else _valued(inquiry, text, amount)
+    return Reply(text) if set(others) - {amount} else _valued(inquiry, text, amount)
 
 
 def _valued(inquiry: Inquiry, text: str, known: Range) -> Reply:

@@ -135,7 +135,8 @@ def _recipient(verb: str, parts: _Parts) -> _Parts:
                 raise Implausible(noun.words[0])  # "Pay UK tax"
             if is_plural and is_bare and noun.role == "NOUN" and entry(noun.head.key).known:
                 raise Implausible(noun.words[0])  # So is a bare singular.
-            return [parts[1], _to(nouns, noun.words[0]), *parts[2:]]
+            size = 3 if parts[2:] and first(parts[2]).key == "of" and is_gauge(first(parts[2])) else 2  # "A fee of $5"
+            return [*parts[1:size], _to(nouns, noun.words[0]), *parts[size:]]
     has_recipient = any(first(part).key == "to" for part in parts)
     splits = len(nouns.items) == 1 and len(noun.words) > 1 and noun.determiner and is_person(noun.words[0].key)
     if (

@@ -10,9 +10,10 @@ from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Compound, Term
 from ...kb.logic.units import COUNT, DATE, PERCENT, conversion, is_money, is_per_count, joined_unit, unit_factors
 from ..lexicon.amounts import Amount, Comparison, is_duration, relation_in, unit_named
-from ..lexicon.entries import entry, is_among, pairs, pluralised, total_named
+from ..lexicon.entries import entry, is_among, pairs, pluralised, total_named, words
 from ..lexicon.times import When, read_when
 from ..lexicon.tokens import Word, lowered
+from ..parse.costs import could_be_a_quality
 from ..parse.syntax import NOWHERE, Calculation, Noun, Part, PartKind, Verb, main_verb
 from . import totals
 from .doubts import Implausible, Unclear
@@ -33,6 +34,7 @@ _FUNCTIONS = {
     **dict.fromkeys(("earlier", "earliest", "shorter"), Operator.LESSER),
 }
 _ROUNDINGS = {"rounded": Operator.ROUNDED, "rounded up": Operator.ROUNDED_UP, "rounded down": Operator.ROUNDED_DOWN}
+_BOUNDS = dict.fromkeys(("capped at", "maximum", "max"), "<=") | dict.fromkeys(("floored at", "minimum", "min"), ">=")
 _STEPS = {
     "whole number": 1,
     "integer": 1,
@@ -213,14 +215,31 @@ class Calculations:
             not amount.range.unit or conversion(amount.range.unit, unit) is not None
         )
         if is_own_unit or (described.is_reduced and not unit.startswith(COUNT)):
-            _, whole = product(self._applied(rate)).arguments
-            start, stop = self._ends(bound)
-            return product(rate, operation(Operator.PART, whole, start, *([stop] if stop else [])))
+            return self._over_a_part(rate, *self._ends(bound))
         if not unit.startswith(COUNT):
             remedy = f'Give the quantity a name, as in "{word.text} times the number of {pluralised(unit)} late".'
             raise Unclear(f"I cannot count {pluralised(unit)} one by one.", remedy, noun.head)
         count = totals.count_of_each(self.reading, noun)
         return product(rate._replace(unit=unit_factors(rate.unit)[0][0]), self._taken(count))
+
+    def _stepped(self, node: Calculation) -> Term:
+        flat, size, *_, later = node.operands
+        assert type(flat) is Word and type(later) is Calculation
+        word, *counted = later.operands
+        is_further = [type(each) is Noun and each.words[0].key in words("further ones") for each in counted]
+        if node.words[2].key != "first" or not (any(is_further) or "THEREAFTER" in (w.role for w in later.words)):
+            raise Implausible(node.words[2])
+        plain = [replace(each, words=each.words[1:]) for each in counted if type(each) is Noun and any(is_further)]
+        start, rate = self._amount(flat), self._value(replace(later, operands=(word, *(plain or counted))))
+        assert type(rate) is Range
+        unit = unit_factors(rate.unit)[1][0]
+        self._words |= NOWHERE.union(*(each.own for each in node.operands if type(each) is Noun))
+        first = self._amount(size) if type(size) is Word else one("" if unit.startswith(COUNT) else unit)
+        return operation(Operator.PLUS, start, self._over_a_part(rate, first, None))
+
+    def _over_a_part(self, rate: Range, start: Term, stop: Term | None) -> Term:
+        _, whole = product(self._applied(rate)).arguments
+        return product(rate, operation(Operator.PART, whole, start, *([stop] if stop else [])))
 
     def _direction(self, node: Calculation) -> Operator:
         word = next((each for each in node.words if each.role == "OFFSET"), node.operands[-1])
@@ -292,7 +311,7 @@ class Calculations:
         compared = next(
             (each.value.relation for each in node.words if isinstance(each.value, Comparison)), self._relation
         )
-        relation, self._relation = {"capped at": "<=", "floored at": ">="}.get(word.key, compared), hoisted
+        relation, self._relation = _BOUNDS.get(word.key, compared), hoisted
         if relation not in ("<=", ">="):
             raise Implausible(word)
         return operation(Operator.LESSER if relation == "<=" else Operator.GREATER, *self._alike([value, limit]))
@@ -330,10 +349,7 @@ class Calculations:
                 raise Implausible(noun.number)
             self._words |= noun.own  # "Plus a $5 booking fee" only says what the amount is for.
             return self._amount(noun.number)
-        is_participle = (
-            len(noun.words) == 1 and "participle" in (found := entry(noun.head.key)).forms and not found.is_noun
-        )
-        if is_participle or (noun.role == "PRONOUN" and quantifier(noun)):
+        if _only_describes(noun) or (noun.role == "PRONOUN" and quantifier(noun)):
             raise Implausible(noun.head)
         if self._item is not None and not (noun.owner or noun.of or noun.restrictions):
             own = owned(self._item, key_of(noun, singular=True))
@@ -420,6 +436,13 @@ def _added(start: Term, size: Range) -> Term:
     if type(start) is Range and (converted := start.to(size.unit)):
         return Range.of("=", converted.point + size.point, size.unit)
     return operation(Operator.PLUS, start, size)
+
+
+def _only_describes(noun: Noun) -> bool:
+    """ "Paid" and "heavy" are no quantities."""
+    found = entry(noun.head.key)
+    is_quality = could_be_a_quality(noun.head) and not (noun.determiner or is_among(noun.head.key, "quantities"))
+    return len(noun.words) == 1 and (is_quality or ("participle" in found.forms and not found.is_noun))
 
 
 def _is_bound(node: object) -> bool:

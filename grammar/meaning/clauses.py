@@ -49,7 +49,7 @@ from .coordination import (
     sharing_words,
     spoken,
 )
-from .doubts import Implausible, Unclear
+from .doubts import Implausible, InOtherWords, Unclear
 from .focus import focused
 from .fragments import ban, terse
 from .levies import as_levy, with_size
@@ -61,6 +61,7 @@ from .pieces import Constituent, Frame, Parts, Reference, Slot, Subject, Text, T
 from .predications import predication
 from .scope import Scope, Use
 from .states import attribute, existence, state
+from .surcharges import as_limited
 from .symbols import read_symbolic
 from .tree import AllOf, AnyOf, Atom, Given, Node, Not, all_of
 from .usage import STATED, Note
@@ -244,6 +245,8 @@ class Clauses:
             fronted = self.refer(clause.fronted, Slot(frame, "object"))
             inner = frame._replace(gap=Thing(fronted.term, fronted.words))
             return fronted.around(self._clause(replace(clause, fronted=None), inner))
+        if frame.main and (limited := as_limited(self.scope, clause.predicates)):
+            raise InOtherWords(limited)
         clause = totals.as_distance(clause)
         scope, predicates = self.scope, clause.predicates
         nouns = self._agreeing(clause, frame)
@@ -417,7 +420,7 @@ class Clauses:
             verb in adjustments.VERBS and type(subject) is Thing and is_among(noun_of(subject.term), "quantities")
         )
         by = None if is_adjusted else next((first(part) for part in parts if is_agent(part)), None)
-        parts = arranged(verb, [part for part in parts if first(part) is not by], not frame.negated)
+        parts = arranged(verb, [part for part in parts if first(part) is not by], not frame.negated or frame.main)
         particles = sum(first(part).role == "PARTICLE" for part in parts)
         head = first(parts[0]) if parts else Part(PartKind.NONE)
         is_timing = head.nouns and head.nouns.items[0].calculation
@@ -433,7 +436,8 @@ class Clauses:
 
         def by_agent(agent: Thing, outer: Frame) -> Node:
             def finish(pieces: list[Constituent], last: Frame) -> Node:
-                place = 1 if receives else particles
+                is_sized = any(type(each) is Text and each.key == "of" for each in pieces[1:2])  # "A fee of $5"
+                place = particles if not receives else 3 if is_sized else 1
                 pieces[place:place] = [Text("to"), subject] if receives else [subject]
                 return predication(self.scope, agent, verb, pieces, last)
 

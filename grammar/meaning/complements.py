@@ -196,6 +196,8 @@ class Complements:
         has_value = has_value or (self.done and type(self.done[-1]) is Offset)
         is_quantity = type(self.subject) is Thing and is_among(noun_of(self.subject.term), "quantities")
         has_value = has_value or (is_quantity and frame.main and self.verb in adjustments.VERBS)
+        is_summed = self.verb in ("add", "subtract", "deduct", "take") and frame.concludes and len(self.done) == 3
+        has_value = has_value or (is_summed and type(self.done[0]) is Measured and _gives_value(self.done[2]))
         if part.key == "for" and has_value and all(map(is_a_kind, part.nouns.items)):  # "€250 for short flights"
             scope.defines = scope.defines or frame.main
             described = arranged("be", [replace(part, kind=PartKind.OBJECT), *self.parts[1:]], restrict=True)

@@ -88,9 +88,10 @@ def _bearer(scope: Scope, node: Verb, head: Part) -> Term | None:
     is_meanwhile = node.role == "ING" and any(each.key in ("when", "while") for each in scope.words)
     is_acted_on = thing and thing.position == "object" and not (is_meanwhile or node.parts)
     objects_ = [each for each in scope.mentions if each.main and each.position == "object" and not each.person]
-    is_done_to_it = node.role == "PASSIVE" and lemma_of(node) not in words("done to people")
-    if is_done_to_it and objects_ and subjects and subjects[-1].person:  # "Guides must retire a rope when frayed."
-        return objects_[-1].term
+    if node.role == "PASSIVE" and objects_ and subjects and subjects[-1].person and not is_acted_on:
+        if lemma_of(node) in words("done to things"):  # "Guides must retire a rope when frayed."
+            return objects_[-1].term
+        scope.doubt(lemma_of(node) not in words("done to people"))
     if node.word and subjects and not is_acted_on:
         scope.doubt(len({each.term for each in subjects}) > 1)  # "The weight of the unit, when packed"
         return _doer(scope, node, subjects[-1])

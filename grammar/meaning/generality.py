@@ -5,7 +5,7 @@ from ...kb.logic.rules import Conjunction, Literal
 from ...kb.logic.units import DATE, MOMENT, is_calendar
 from ..lexicon.entries import entry, is_among, is_person, words
 from ..lexicon.times import When
-from ..parse.costs import is_singular
+from ..parse.costs import describes, is_singular
 from ..parse.syntax import Clause, Mood, Noun, PartKind, Sentence, Verb, auxiliaries, main_verb, negation, objects
 from .doubts import Unclear
 from .meanings import Facts
@@ -111,6 +111,8 @@ def is_general(sentence: Sentence, facts: Facts | None, scope: Scope) -> bool:
     is_denied, is_wide = negation(clause.predicates), _has_object(verb, ("every", "plural", "any"))
     if is_ours and ((is_denied or is_wide) if noun.head.key == "we" else (is_denied and is_wide)):
         return True  # "We don't refund gift cards."
+    if lemma_of(verb) in words("verbs that make a rule") and verb.role != "PASSIVE" and _has_a_sort_of_object(verb):
+        return True  # "The policy covers stolen bicycles."
     is_ruled = verb.word and lemma_of(verb) not in words("verbs of having") and _has_object(verb, ("every",))
     return bool(is_ruled) or _recurs(sentence, literals, scope)
 
@@ -151,3 +153,9 @@ def _is_mass(noun: Noun) -> bool:
 
 def _has_object(verb: Verb, hows: tuple[str, ...]) -> bool:
     return any(quantifier(noun) in hows for part in verb.parts if (nouns := objects(part)) for noun in nouns.items)
+
+
+def _has_a_sort_of_object(verb: Verb) -> bool:
+    nouns = [noun for part in verb.parts[:1] if (found := objects(part)) for noun in found.items]
+    described = (each for each in nouns if each.restrictions or (each.words[1:] and describes(each.words[0])))
+    return any(quantifier(each) == "plural" for each in described)

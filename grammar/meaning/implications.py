@@ -51,6 +51,7 @@ from .named_amounts import levy_in
 
 _HAS_PASSED = predicate("pass", perfect=True)
 _SCORES = predicate("score", [AMOUNT_GAP])
+_MEASURED_IN_TIME = (("service",), ("experience",), ("membership",))
 _PLACES = ("in", "at", "inside", "near", "outside")
 # What "it is 3 kg" or "it is $5" is the value of. Units other than these need the converter, so they are not tried.
 _MONEY = ("USD", "EUR", "GBP", "JPY", "INR", "CHF", "CAD", "AUD", "CNY", "cent", "penny", "pound")
@@ -266,6 +267,8 @@ def _nouns_for(clause: Predicate, arguments: tuple[Term, ...]) -> list[Term]:
     """ "There are 6 guests" gives the number of guests, and "Tom scores 80" his score."""
     if clause.verb == "exist" and clause.subject[1:] and not clause.rest:
         return [f"number of {pluralised(' '.join(clause.subject[1:]))}"]
+    if clause.verb == "have" and clause.rest[:1] == (AMOUNT_GAP,) and clause.rest[1:] in _MEASURED_IN_TIME:
+        return [" ".join(clause.rest[1:]), owned(arguments[0], " ".join(clause.rest[1:]))]  # "6 years of service"
     return [owned(arguments[0], "score")] if clause == _SCORES else []
 
 

@@ -53,12 +53,13 @@ from .doubts import Implausible, Unclear
 from .focus import stray_only
 from .generality import is_advice, is_general, main_clauses
 from .ledger import balance
-from .lowering import Conclusion, Lowering, negated, variables_in
+from .lowering import Conclusion, Lowering, is_base, negated, variables_in
 from .meanings import Advice, Case, Facts, Hints, Meaning, OneOf, Question, Requirement
 from .modals import mode_in
 from .phrases import is_definite
 from .pieces import Frame, Reference, Slot
 from .scope import Scope, Use
+from .surcharges import with_last_term_apart, with_later_terms_as_changes
 from .tree import TRUE, AllOf, AnyOf, Atom, Exists, Given, Node, Not, walk
 from .wishes import with_wishes_as_advice
 
@@ -77,7 +78,8 @@ def interpret(sentence: Sentence, all_words: list[Word], text: str, hints: Hints
     if hints.use is Use.CONDITION:
         return start(Use.CONDITION).condition()
     if hints.use is not Use.FACT:
-        sentence = with_cases_completed(with_gaps_filled(with_shared_subject(with_wishes_as_advice(sentence))))
+        sentence = with_gaps_filled(with_shared_subject(with_wishes_as_advice(sentence)))
+        sentence = with_later_terms_as_changes(with_cases_completed(sentence))
     if hints.use is Use.CONCLUSION or (hints.use is None and is_advice(sentence, {each.role for each in all_words})):
         return start(Use.CONCLUSION).advice()
     reading = start(Use.FACT)
@@ -250,6 +252,9 @@ class _Reading:
         keys = {word.key for word in scope.markers}
         self._keep([main, *governing.nodes, *own.nodes, AllOf(words=branch.own | places(scope.markers))])
         conclusions = self._closed(self.lowering.conclusions(main), own.closings or closings)
+        are_added = all(each.joint and each.joint.role == "ADDING" for each in self.sentence.branches[1:])
+        if own.sufficient and is_first and are_added:
+            conclusions = with_last_term_apart(conclusions, scope.words)
         sufficient: list[Node] = [AnyOf(tuple(own.sufficient))] if are_alternatives(branch) else own.sufficient
         context, necessary = (
             [*governing.sufficient, *governing.settings, *own.settings],
@@ -263,8 +268,10 @@ class _Reading:
         rules, requirements = [], []
         if sufficient or not necessary or any(each in necessary for each in context):
             for head, givens in self.lowering.made(conclusions, [*context, *sufficient, *necessary, exception]):
-                condition = AllOf((*context, *sufficient, *necessary, *(each.condition for each in givens)))
-                rules += self.lowering.rules(head, condition, exception)
+                is_apart = is_base(head, conclusions)
+                tails, unless = ((), AnyOf(tuple(governing.exceptions))) if is_apart else (sufficient, exception)
+                condition = AllOf((*context, *tails, *necessary, *(each.condition for each in givens)))
+                rules += self.lowering.rules(head, condition, unless)
         for head, givens in conclusions if necessary else ():
             outer = [each for each in (*context, *(given.condition for given in givens)) if each not in necessary]
             requirements += self._requirements(head, AllOf(tuple(outer)), AllOf(tuple(necessary)), exception)

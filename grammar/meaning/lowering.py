@@ -14,6 +14,7 @@ from ...kb.logic.matching import substituted
 from ...kb.logic.predicates import ANYTHING, MAY, MUST, SHOULD, in_mode, mode_of, opposite, parts_of
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import (
+    MEASURE,
     Compound,
     Conjunction,
     Force,
@@ -267,11 +268,19 @@ def _head(node: Node) -> Literal:
     return found
 
 
+def is_base(head: Literal, conclusions: Sequence[Conclusion]) -> bool:
+    """Whether it gives the value that another of the conclusions adjusts."""
+    adjusted = {each.head.arguments[0] for each in conclusions if each.head.predicate == ADJUSTMENT}
+    return head.predicate in (VALUE, MEASURE) and head.arguments[0] in adjusted
+
+
 def _sharing_a_setting(parts: Sequence[list[Conclusion]]) -> list[Conclusion]:
     """In "dim the lights and lock the door after 10 pm" the time covers both."""
     earlier = [each for part in parts[:-1] for each in part]
     last = parts[-1] if parts else []
     if last and not any(given.is_setting for each in earlier for given in each.givens):
         settings = tuple(given for given in last[0].givens if given.is_setting)
-        earlier = [each._replace(givens=(*each.givens, *settings)) for each in earlier]
+        earlier = [
+            each if is_base(each.head, last) else each._replace(givens=(*each.givens, *settings)) for each in earlier
+        ]
     return [*earlier, *last]

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from functools import partial
 
-from ...kb.logic.predicates import AMBIENT, ANYTHING, IS, ME, OTHER, SHOULD, SOMEONE, US, YOU, kind, owned
+from ...kb.logic.predicates import AMBIENT, ANYTHING, IS, ME, OTHER, SHOULD, SOMEONE, US, YOU, kind, owned, owned_noun
 from ...kb.logic.rules import Literal, Term, Variable
 from ..lexicon.amounts import Amount, is_duration
 from ..lexicon.entries import article, entry, is_happening, is_inflected, is_participle, is_person, words
@@ -295,6 +295,9 @@ class Nouns:
 
     def _recalled(self, noun: Noun) -> Term | None:
         name = key_of(noun, singular=True)
+        owned_ones = [each.term for each in self.scope.mentions if owned_noun(each.term) == name]
+        if owned_ones and noun.determiner and noun.determiner.key in ("that", "this"):  # "5% of that value"
+            return owned_ones[-1]
         if noun.other and len(found := self.scope.variables_of(name)) > 1:
             return found[-1]
         earlier = None if noun.other else self.scope.recalled(name, noun.role == "NOUNS")

@@ -69,7 +69,7 @@ def refuse_vague_words(text: str, all_words: Sequence[Word], asides: set[int]) -
             raise Unclear(f'"{word.text}" {_VAGUE}', "Give a condition or a number instead.", word)
         if word.key == "same" and (after is None or value or after.key in (*words("prepositions"), "if", "when")):
             raise Unclear('I cannot tell what "the same" refers to.', "Say it in full.", word)
-        if word.key in ("thereafter", "afterwards") and word.place and all_words[word.place - 1].value:
+        if word.key in ("thereafter", "afterwards") and word.place and _is_a_share(all_words[word.place - 1]):
             rest = f"{text[: word.start]}for the rest{text[word.end :]}"
             raise Unclear(f'I cannot tell where "{word.text}" starts.', "", word, rest)
         if word.key == "alone" and 0 < word.place < 3 and after and after.key in ("may", "can"):
@@ -107,6 +107,10 @@ def refuse_vague_words(text: str, all_words: Sequence[Word], asides: set[int]) -
             either = f"{text[: word.start].rstrip(', ')} or{text[word.end :]}"
             cause = "I cannot tell whether the second exception adds to the first or undoes it."
             raise Unclear(cause, 'Join them with "or", or give the second a rule of its own.', word, either)
+
+
+def _is_a_share(word: Word) -> bool:
+    return isinstance(word.value, Amount) and "/" not in word.value.range.unit
 
 
 def _is_usable(so: Word, all_words: Sequence[Word]) -> bool:

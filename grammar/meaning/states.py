@@ -11,7 +11,7 @@ from ...kb.logic.units import TEXT
 from ..lexicon.entries import entry, is_among, is_person, words
 from ..parse.costs import is_quantity
 from ..parse.syntax import NOWHERE, Joined, Noun, Part, PartKind, Places, Restriction, Verb, first, main_verb, objects
-from . import totals
+from . import circumstances, totals
 from .attachment import arranged, is_gauge, is_gauged
 from .circumstances import having
 from .coordination import joined, sharing_words
@@ -21,7 +21,7 @@ from .nouns import Nouns, as_state, is_anything, with_nearest_described
 from .phrases import POSSESSIVES, as_part, is_definite, is_name, key_of, own_words, quantifier, spelling
 from .pieces import Frame, Parts, Reading, Reference, Slot, Text, Thing
 from .scope import Scope, Use
-from .tree import AllOf, Assign, Atom, Compare, Node, Not, all_of
+from .tree import AllOf, Assign, Atom, Compare, Given, Node, Not, all_of
 from .usage import Note
 
 
@@ -142,6 +142,10 @@ def existence(reading: Reading, verb: Verb, frame: Frame) -> Node:
     if verb.complement.kind is not PartKind.OBJECT or nouns is None:
         raise Implausible(verb.word or verb.complement.word)
     rest = verb.parts[1:]
+    if frame.main and frame.use is not Use.QUESTION and _is_levied_on_a_kind(nouns, rest):
+        reading.scope.defines = True
+        if frame.concludes:
+            return _levied(reading, nouns.items[0], arranged("be", rest, restrict=True), frame)
     is_plain = all(
         first(part).kind in (PartKind.TIME, PartKind.INFINITIVE, PartKind.CONTENT)
         or (first(part).key == "for" and first(part).inner)
@@ -175,6 +179,22 @@ def existence(reading: Reading, verb: Verb, frame: Frame) -> Node:
         return Not(claim) if denied else claim
 
     return joined(reading.scope, sharing_words(reading.scope, nouns), frame, one)
+
+
+def _is_levied_on_a_kind(nouns: Joined[Noun], rest: Parts) -> bool:
+    phrase = next((first(each) for each in rest if first(each).key in ("for", "on")), None)
+    is_levy = not nouns.links and is_among(entry(nouns.items[0].head.key).singular, "levies")
+    return is_levy and bool(phrase and phrase.nouns and all(quantifier(n) == "plural" for n in phrase.nouns.items))
+
+
+def _levied(reading: Reading, levy: Noun, rest: Parts, frame: Frame) -> Node:
+    """ "There is no fee for members" is about each member, and makes the fee 0."""
+    place = next(at for at, each in enumerate(rest) if first(each).key in ("for", "on"))
+    there = Verb(None, (as_part(levy), *rest[:place], *rest[place + 1 :]))
+    found = existence(reading, there, frame)
+    if quantifier(levy) == "no" and not frame.negated and is_among(levy.head.key, "prices"):
+        found = AllOf((found, Assign(key_of(levy), Range.of("=", 0))))
+    return Given(circumstances.about(reading, first(rest[place])), found)
 
 
 def _value_of(part: Part) -> str:

@@ -104,7 +104,7 @@ class Builder(NounBuilder):
             children_of(before, Adjunct),
             tails,
             core if type(core) is Verb else None,
-            word_in(children, "LINK", "COMMA", "TURN", "BUT", "OR_AFTER_COMMA"),
+            word_in(children, "LINK", "COMMA", "TURN", "BUT", "OR_AFTER_COMMA", "ADDING"),
             bool(word_in(children, "OTHERWISE", "LAST_OTHERWISE")),
             own_places(children) | (core if type(core) is frozenset else frozenset()),
         )
@@ -148,7 +148,9 @@ class Builder(NounBuilder):
         return Adjunct(word, setting=children[0], own=own_places(children))
 
     def for_case(self, children: Children) -> Adjunct:
-        return Adjunct(children[0], setting=self.phrase(children))
+        word, *nouns = children
+        case = self.phrase([word._replace(key="for"), *nouns]) if nouns else self.time(children)
+        return Adjunct(word._replace(role="FOR_CASE"), setting=case)
 
     def marker(self, children: Children) -> Adjunct:
         return Adjunct(children[0], own=own_places(children))

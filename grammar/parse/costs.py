@@ -92,6 +92,7 @@ COSTS = {
     "an adjective taken for a noun in a list": 2,
     "a quality of a relative clause, taken for the outer verb's": 2.5,
     "a quality that is asked about, taken for a noun": 2,
+    "a clause without that, after another clause": 1,
     "an unlike subject after a relative clause and or": 1,
 }
 GREATEST_DISCOUNT = 2.5

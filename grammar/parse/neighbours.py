@@ -55,13 +55,25 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"PREPOSITION": 0}
         case "a" | "an" if before and _is_a_price(before[-1]) and entry(following).is_noun:
             return {"PER": 0, "DETERMINER": 0.6}  # "$2 a bag"
+        case "maximum" | "max" | "minimum" | "min" if last in ("(", ",") and after and is_figure(after[0]):
+            return {"BOUND": 0}
+        case "of" if is_participle(last) and entry(last).verb == "dispose" and not can_be(following, "DETERMINER"):
+            return {"PARTICLE": 0}
         case "plus" | "minus" if word.capitalised and (can_be(last, "DETERMINER") or can_be(last, "BE")):
             return {"MODIFIER": 0, "NAME": 0.5}
         case "inclusive" | "inclusively" | "exclusive" if any(_is_span(each) for each in before[-2:]):
             return {"STRAY" if word.key == "exclusive" else ASIDE: 0}
+        case "plus" | "minus" | "less" if word.after_comma and all(map(_has_a_condition, (before, after))):
+            return {"ADDING": 0, "OPERATOR": 2.5}
+        case "subject" if following == "to" and (can_be(last, "BE") or last in ("be", "not")):
+            return {"ADJECTIVE": 0}
         case "less" if before and (can_be(following, "DETERMINER") or (word.after_comma and after and after[0].value)):
             return {"OPERATOR": 0}
-        case "less" if last in words("quantities") and entry(following).singular in words("quantities"):
+        case "less" if (
+            last in words("quantities")
+            and after
+            and (entry(following).singular in words("quantities") or is_figure(after[0]))
+        ):
             return {"OPERATOR": 0}
         case "squared" | "cubed" if last in words("quantities"):
             return {"LABEL": 0}
@@ -230,6 +242,10 @@ def _adds_more(word: Word, before: list[Word], after: list[Word]) -> bool:
 def _is_only_a_verb(key: str) -> bool:
     found = entry(key)
     return key in ("be", "have") or (found.is_verb and not found.plural and found.verb in words("mostly verbs"))
+
+
+def _has_a_condition(said: list[Word]) -> bool:
+    return any(can_be(each.key, "CONNECTIVE") for each in said)
 
 
 def _opens_a_band(after: list[Word]) -> bool:

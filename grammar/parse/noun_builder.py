@@ -62,6 +62,7 @@ class NounBuilder:
             self._charge("a participle between two nouns that could be one", is_compound)
         for earlier, later in pairwise(restrictions):
             self._charge("a participle straight after a relative clause", later.is_reduced and not earlier.is_reduced)
+            self._charge("a clause without that, after another clause", later.subject and not later.own)
         is_personal = core.role == "PRONOUN" and not core.head.key.startswith(
             ("every", "any", "some", "no", "all", "those")
         )
@@ -210,6 +211,13 @@ class NounBuilder:
     def rate(self, children: Children) -> Calculation:
         return _calculation("rate", children)
 
+    def stepped(self, children: Children) -> Calculation:
+        """ "$9 for the first hour and $5 for each hour thereafter"."""
+        return _calculation("stepped", children)
+
+    def later_rate(self, children: Children) -> Calculation:
+        return _calculation("rate", children)
+
     def described_rate(self, children: Children) -> Calculation:
         """ "$5 for each bag that is heavy", "$1 per mile over 500 miles"."""
         *rate, restriction = children
@@ -240,7 +248,7 @@ class NounBuilder:
         return self.operations([function])
 
     def closing(self, children: Children) -> Calculation:
-        if children[0].role == "AND":
+        if children[0].role in ("AND", "OPEN"):
             return replace(children[1], own=children[1].own | own_places(children))
         if children[0].role == "CAP":  # ", up to $50" is "but at most $50".
             return _calculation("closing", [children[0]._replace(role="BUT"), children[0]._replace(role="LIMIT")])

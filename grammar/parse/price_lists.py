@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from ..lexicon.amounts import Amount
 from ..lexicon.entries import words
+from ..lexicon.times import When
 from ..lexicon.tokens import Word
 from .parser import ASIDE
 from .role_table import can_be
@@ -26,7 +27,8 @@ def list_roles(all_words: Sequence[Word]) -> dict[int, str]:
     starts = [start, *(each[-1].place + 1 for each in joints)]
     stops = [*(each[0].place for each in joints), len(all_words)]
     openers = [_opener(all_words[begin:end]) for begin, end in zip(starts, stops, strict=True)]
-    found = {each.place: "FOR_CASE" for each in openers if each and each.key == "for"}
+    found = {each.place: "FOR_CASE" for each in openers if each and each.key in ("for", "on")}
+    found |= {each.place: "CASE_TIME" for each in openers if each and each.value}
     has_step = any(each[-1].key == "to" for each in joints)
     if not joints or not all(openers[1:]) or not (found or has_step):
         return {}
@@ -59,6 +61,8 @@ def _opener(case: Sequence[Word]) -> Word | None:
     for word, after in zip(case, (*case[1:], None), strict=True):
         if can_be(word.key, "CONNECTIVE") or word.key == "otherwise":
             return word
-        if word.key == "for":
-            return word if after and after.key != "the" and not after.value else None
+        if isinstance(word.value, When) and word.value.marked and after is None:
+            return word
+        if word.key in ("for", "on"):
+            return word if after and after.key not in ("the", "anything") and not after.value else None
     return None

@@ -122,7 +122,8 @@ def _is_a_cap(word: Word, before: list[Word], after: list[Word]) -> bool:
     """As in "the refund is half of the price, up to $50"."""
     is_limit = isinstance(word.value, Amount) and word.key.startswith("up to ") and is_money(word.value.range.unit)
     is_subject = bool(after) and any(can_be(after[0].key, each) for each in ("AUXILIARY", "BE"))
-    return is_limit and word.after_comma and not is_subject and any(each.key == "is" for each in before)
+    is_apart = word.after_comma or (bool(before) and before[-1].key == "(")
+    return is_limit and is_apart and not is_subject and any(each.key == "is" for each in before)
 
 
 def _comma_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:

@@ -256,7 +256,10 @@ class Speaker(NounPhrases):
         if parts.mode == SHOULD and not positive and (terms[:1] != [YOU] or not self.replying):
             voice = voice or self.usage.get(parts.but(mode=MAY), "")
         placed = self.usage.get(Note.PLACED.of(predicate)) or self.usage.get(Note.PLACED.of(parts.but(mode=MAY)))
-        if passive:
+        if passive and parts.rest[1:2] == ("of",) and parts.rest[3:5] == ("to", "_"):  # "Ann is paid a fee of $5."
+            terms = [terms.pop(parts.rest[:5].count("_")), *terms[1:]]
+            parts = parts.but(rest=parts.rest[:3] + parts.rest[5:])
+        elif passive:
             del terms[0]
             parts = parts.but(rest=parts.rest[:gap] + parts.rest[gap + 1 :])
         if parts.mode == SHOULD and not positive and voice == "must" and not self.never:

@@ -118,3 +118,34 @@ def test_what_cannot_be_counted_is_refused(value):
 @pytest.mark.parametrize("question", ["How many days of leave does Tom get?", "How much leave does Tom get?"])
 def test_how_many_asks_for_the_amount_in_a_clause(question):
     assert reply_to("Employees get 25 days of leave.", "Tom is an employee.", question).startswith("Tom gets 25 days")
+
+
+@pytest.mark.parametrize(
+    ("advice", "question", "amount"),
+    [
+        ("Charge a $5 fee if Mia is a student.", "What is the fee?", 5),
+        ("Charge Mia a late fee of 2% of the price.", "How much is the fee?", 2),
+        ("Students receive a 15% discount.", "What is Mia's discount?", 15),
+        ("Students are entitled to a rebate of 10% of the price.", "How much rebate is Mia entitled to?", 10),
+        ("Pay students a bonus of $7.", "What is the bonus?", 7),
+        ("The fee is $9 for adults and $4 for students.", "What is Mia's fee?", 4),
+        ("Students receive a 15% discount.", "What is Bob's discount?", None),
+        ("The fee is $9 for adults and $4 for students.", "What is Bob's fee?", None),
+    ],
+)
+def test_an_amount_that_advice_names_can_be_asked_for(advice, question, amount):
+    assistant = Assistant()
+    assistant.say(f"{advice} Mia is a student. The price is $100.")
+    reply = assistant.say(question)
+    assert (reply.refused, reply.value) == (False, amount)
+
+
+@pytest.mark.parametrize("question", ["Should you charge a fee?", "Should you charge a fee of $5?"])
+def test_a_five_dollar_fee_is_a_fee_of_five_dollars(question):
+    assert reply_to("Charge a $5 fee if it rains.", "It is raining.", question).startswith("Yes")
+
+
+def test_a_question_may_leave_out_the_one_thing_in_hand():
+    advice, facts = "A receipt is required for expenses over $25.", "E1 is an expense. E1 is $30."
+    assert reply_to(advice, facts, "Is a receipt required?").startswith("Yes")
+    assert reply_to(advice, facts, "E2 is an expense.", "Is a receipt required?").startswith("I don't know")
