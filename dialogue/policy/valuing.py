@@ -16,7 +16,7 @@ from ...grammar.write.phrasing import listed, sentence
 from ...kb.errors import NotUnderstood
 from ...kb.logic.predicates import kind_named, noun_of
 from ...kb.logic.ranges import Range
-from ...kb.logic.rules import Compound, Literal, Term, measure
+from ...kb.logic.rules import Compound, Literal, Term, measure, subterms
 from ...kb.logic.units import TEXT, is_calendar
 from ..replies.figures import Figures
 from ..replies.inquiry import Inquiry
@@ -75,7 +75,7 @@ def quantity_asked(inquiry: Inquiry, figures: Figures) -> Term:
     )
     # "The fee is $5 for students" gives Mia's fee, if she is the student.
     rule = figures.rule_for(figures.winner(noun_of(asked)))
-    if type(asked) is Compound and rule and any(asked.arguments[0] in each.arguments for each in rule.body):
+    if type(asked) is Compound and rule and any(asked.arguments[0] in subterms(each.arguments) for each in rule.body):
         return noun_of(asked)
     measured = [
         each

@@ -68,6 +68,7 @@ def entry(word: str) -> Entry:
 
 def _lemmas(word: str) -> dict[str, tuple[str, ...]]:
     found = dictionary.lemmas(word.lower())
+    found = {"ADJ": (word,)} if word in words("adjectives that the lexicon lacks") else found
     noun = word.removesuffix("s")
     return {"NOUN": (noun,)} | found if noun in words("nouns that the lexicon lacks") else found
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from ..lexicon.amounts import Amount, is_duration
 from ..lexicon.entries import entry, is_among, words
 from ..lexicon.tokens import Word
+from ..parse.parser import ASIDE
 from ..parse.syntax import (
     Adjunct,
     Auxiliary,
@@ -148,8 +149,10 @@ def _for(branch: Branch, noun: Noun) -> Branch:
     return replace(branch, tails=(replace(case, setting=replace(first(case.setting), nouns=Joined((noun,)))), *others))
 
 
-def is_a_chain(sentence: Sentence) -> bool:
-    """Whether the first case that is met wins. In "$9 for adults and $5 for pensioners" the later one does."""
+def is_a_chain(sentence: Sentence, said: Sequence[Word]) -> bool:
+    """Whether only the first case that is met holds. In "$9 for adults and $5 for pensioners" the later one wins."""
+    if any(each.role == ASIDE and each.key in words("further ones") for each in said):  # "… and by a further $5 if …"
+        return False
     return any(each.otherwise or not each.tails or each.tails[0].word.role != "FOR_CASE" for each in sentence.branches)
 
 

@@ -235,6 +235,8 @@ class Calculations:
         unit = unit_factors(rate.unit)[1][0]
         self._words |= NOWHERE.union(*(each.own for each in node.operands if type(each) is Noun))
         first = self._amount(size) if type(size) is Word else one("" if unit.startswith(COUNT) else unit)
+        if unit_factors(start.unit)[1]:  # "$2 per mile for the first 100 miles"
+            start = self._over_a_part(start, _ZERO, first)
         return operation(Operator.PLUS, start, self._over_a_part(rate, first, None))
 
     def _over_a_part(self, rate: Range, start: Term, stop: Term | None) -> Term:

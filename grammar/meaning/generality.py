@@ -113,6 +113,8 @@ def is_general(sentence: Sentence, facts: Facts | None, scope: Scope) -> bool:
         return True  # "We don't refund gift cards."
     if lemma_of(verb) in words("verbs that make a rule") and verb.role != "PASSIVE" and _has_a_sort_of_object(verb):
         return True  # "The policy covers stolen bicycles."
+    if verb.complement.role == "ADJECTIVE" and not is_denied and _has_object(verb, ("every", "any")):
+        return not passing  # "The tenant is liable for any damage."
     is_ruled = verb.word and lemma_of(verb) not in words("verbs of having") and _has_object(verb, ("every",))
     return bool(is_ruled) or _recurs(sentence, literals, scope)
 

@@ -190,6 +190,8 @@ def _direct(literal: Literal) -> Iterator[Literal]:
     if literal.predicate == IS:
         if type(role := owned_noun(arguments[1]) or arguments[1]) is str:
             yield kind(role, arguments[0])
+    elif parts.rest[:2] == ("member", "of") and parts.rest[-1] in words("plural without s"):
+        yield kind(" ".join(parts.rest[2:]), arguments[0])  # A member of staff is among the staff.
     elif both := components(literal):
         yield both[1]
         if is_quality(parts.rest[0]):
@@ -239,6 +241,8 @@ def _measured(quantity: Term, allowed: Range) -> Iterator[Literal]:
             yield measure(quantity.arguments[0], allowed._replace(unit=COUNT + parts.rest[1]))  # A group of so many.
         return
     yield from (measure(each, allowed) for each in (*other_names(quantity), *_clauses_for(quantity)))
+    if allowed.unit.startswith(COUNT) and is_among(noun_of(quantity), "things with a size"):  # "The stay is 3 nights."
+        yield measure(f"number of {pluralised(allowed.unit.removeprefix(COUNT))}", allowed._replace(unit=""))
     if allowed.unit == TEXT:
         yield from [kind(allowed.point, quantity)] if allowed.point is not None else ()
         return

@@ -9,8 +9,8 @@ from ...kb.logic.expressions import ADJUSTMENT, SO_FAR, VALUE, valued
 from ...kb.logic.matching import replaced
 from ...kb.logic.predicates import ANYTHING, MUST, SHOULD, kind_named, mode_of, noun_of, opposite
 from ...kb.logic.rules import MEASURE, Compound, Conjunction, Literal, Rule, Variable, variables
-from ..lexicon.entries import is_among
 from ..lexicon.tokens import Word
+from ..parse.costs import is_quantity
 from ..parse.syntax import (
     NOWHERE,
     Adjunct,
@@ -58,6 +58,7 @@ from .meanings import Advice, Case, Facts, Hints, Meaning, OneOf, Question, Requ
 from .modals import mode_in
 from .phrases import is_definite
 from .pieces import Frame, Reference, Slot
+from .prerequisites import with_prerequisite_as_condition
 from .scope import Scope, Use
 from .surcharges import with_last_term_apart, with_later_terms_as_changes
 from .tree import TRUE, AllOf, AnyOf, Atom, Exists, Given, Node, Not, walk
@@ -79,7 +80,7 @@ def interpret(sentence: Sentence, all_words: list[Word], text: str, hints: Hints
         return start(Use.CONDITION).condition()
     if hints.use is not Use.FACT:
         sentence = with_gaps_filled(with_shared_subject(with_wishes_as_advice(sentence)))
-        sentence = with_later_terms_as_changes(with_cases_completed(sentence))
+        sentence = with_prerequisite_as_condition(with_later_terms_as_changes(with_cases_completed(sentence)))
     if hints.use is Use.CONCLUSION or (hints.use is None and is_advice(sentence, {each.role for each in all_words})):
         return start(Use.CONCLUSION).advice()
     reading = start(Use.FACT)
@@ -288,7 +289,7 @@ class _Reading:
         is_default = not keys.isdisjoint(_DEFAULTS)
         is_denial = all(not each.head.positive for each in rules)
         is_firm = not is_default and ("never" in keys or ("regardless" in keys and is_denial))
-        is_link = bool(branch.complement) and is_a_chain(self.sentence)
+        is_link = bool(branch.complement) and is_a_chain(self.sentence, scope.words)
         otherwise = branch.otherwise or is_link or not keys.isdisjoint(("otherwise", "else"))
         return Case(tuple(dict.fromkeys(rules)), tuple(requirements), is_firm, is_default, otherwise, despite)
 
@@ -402,7 +403,7 @@ class _Reading:
         nouns = verb.complement.nouns if verb.complement.kind is PartKind.OBJECT and not verb.parts[1:] else None
         if not nouns or nouns.links:
             return None
-        is_bare = not nouns.items[0].determiner and is_among(nouns.items[0].head.key, "quantities")  # "Sick pay"
+        is_bare = not nouns.items[0].determiner and (nouns.items[0].role == "NOUN" or is_quantity(nouns.items[0]))
         if not (is_bare or is_definite(nouns.items[0])):
             return None
         found = self.clauses.refer(nouns.items[0], Slot(Frame(Use.QUESTION), "subject"))

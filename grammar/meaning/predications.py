@@ -1,6 +1,7 @@
 """One subject and one verb with its pieces, as a node."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from ...kb.logic.expressions import Operator
@@ -22,7 +23,7 @@ from ...kb.logic.units import (
     MOMENT,
 )
 from ..lexicon.amounts import TIME, Comparison, is_duration
-from ..lexicon.entries import entry, is_among
+from ..lexicon.entries import entry, is_among, words
 from ..lexicon.times import When
 from ..parse.syntax import NOWHERE, Places
 from .adjustments import adjustment
@@ -41,7 +42,7 @@ def predication(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Cons
         frame = frame.adding(rest.pop().words)
     if verb == "be" and not rest and type(subject) is Thing and times:  # "It is Monday", "the meeting is on Monday"
         return _dated(scope, subject, times, frame)
-    rest, settings = _without_setting(scope, subject, verb, rest, frame)
+    rest, settings = _without_setting(scope, subject, verb, _with_a_term(scope, verb, rest, frame), frame)
     found = None
     if type(subject) is Thing:
         found = adjustment(scope, subject, verb, rest, frame) or text_test(scope, subject, verb, rest, frame)
@@ -113,6 +114,20 @@ def _since(scope: Scope, found: Node, event: Literal, allowed: Range, timing: Ti
     scope.usage.setdefault(name, frame.voice)
     stamp = Compare(timed(event._replace(predicate=name), allowed.unit), moment, words=timing.words)
     return Given(stamp, found)
+
+
+def _with_a_term(scope: Scope, verb: str, pieces: list[Constituent], frame: Frame) -> list[Constituent]:
+    """ "Is due 14 days after …" and "is valid for 2 years from …" are advice, and say on which days it holds."""
+    match pieces:
+        case [Text(quality), *between, Offset(Operator.AFTER, length) as term] if (
+            verb == "be" and frame.main and frame.voice != "past" and quality in words("qualities with a term")
+        ):
+            scope.defines = True
+            is_lasting = [type(each) is Text and each.key for each in between] == ["for"]
+            if frame.concludes and is_lasting and length.point is not None:
+                days = Range.of("<=", length.point, length.unit).intersection(Range.of(">=", 0))
+                return [pieces[0], replace(term, allowed=days, words=term.words | between[0].words)]
+    return pieces
 
 
 def _without_setting(

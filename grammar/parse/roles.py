@@ -3,7 +3,7 @@
 from collections.abc import Container
 from itertools import takewhile
 
-from ...kb.logic.units import PERCENT, is_money, unit_factors
+from ...kb.logic.units import CLOCK, PERCENT, is_money, unit_factors
 from ..lexicon.amounts import SHARE, TIMES, Amount, Comparison, relation_in
 from ..lexicon.entries import entry, is_inflected, is_participle, words
 from ..lexicon.times import When
@@ -132,6 +132,9 @@ def _comma_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
         last, following = (key if len(key) != 2 or key == "if" else "" for key in (last, following))
     if last in ("never", "one of") or last in LINKS or (last in ("otherwise", "else") and len(before) > 1):
         return {ASIDE: 0}
+    is_listed = any(each.key in (",", *LINKS) for each in (*before[-2:-1], *after[1:2]))
+    if before and after and not is_listed and _are_a_day_and_an_hour(before[-1], after[0]):
+        return {ASIDE: 0}
     if word.text == ":" and entry(last).verb in ("say", "read", "state") and len(before) > 1:
         return {"THAT": 0}
     if word.text == ":" and any(each.key == "of these" for each in before[-3:]):
@@ -155,6 +158,12 @@ def _comma_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
     if any(each.after_comma and each.key in ("who", "which", "whose", "except") for each in before):
         return found | {ASIDE: 0.5}
     return found | {ASIDE: 1.2 if following in words("prepositions") or following == "only" else 4}
+
+
+def _are_a_day_and_an_hour(*said: Word) -> bool:
+    """ "Between 5 pm and 7 pm, Monday to Thursday" is one time, and no list of two."""
+    ranges = [each.value.range for each in said if isinstance(each.value, When) and each.value.range]
+    return len(ranges) == 2 and sum(each.unit == CLOCK for each in ranges) == 1
 
 
 def _is_one_noun(first: Word, second: Word, things: Container[object]) -> bool:
