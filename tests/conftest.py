@@ -1,3 +1,4 @@
+import gc
 from typing import NamedTuple
 
 import pytest
@@ -9,6 +10,12 @@ class Outcome(NamedTuple):
     status: int
     out: str
     err: str
+
+
+def pytest_collection_finish():
+    """With every library imported, each full collection would walk millions of objects that never go away."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture
