@@ -21,10 +21,12 @@ def without_false_witnesses(given: Sequence[Literal], rules: Sequence[Rule], usa
         if kind_named(literal) and _is_generic(literal.arguments[0], usage):
             about[literal.arguments[0]].append(literal)
     general = [rule for rule in rules if not rule.is_ground] if about else []
-    concluded = {rule.head.predicate for rule in general if rule.head.positive and not mode_of(rule.head)}
+    # What a rule may conclude of any one thing, it may conclude of this one.
+    heads = (rule.head for rule in general if rule.head.positive and not mode_of(rule.head))
+    concluded = {substituted(head, {each: _SOME}) for head in heads for each in variables(head.arguments[-1:])}
     sought: dict[str, set[Conjunction]] = defaultdict(set)
     for wanted in (each for rule in general for each in _sought(rule)):
-        stated = tuple(each for each in wanted if each.predicate not in concluded) or wanted
+        stated = tuple(each for each in wanted if each not in concluded or variables(each.arguments[:-1])) or wanted
         sought[stated[0].predicate].add(stated)
 
     def is_witness(term: Term) -> bool:

@@ -113,7 +113,9 @@ class Adjuncts:
         named = head.nouns.items[0].head.key if head.kind is PartKind.OBJECT and head.nouns else ""
         scope = self.clauses.scope
         persons = [_is_of_people(each) for each in head.nouns.items] if named and head.nouns else [None]
-        person = any(persons) or persons[0]
+        # An ending only suggests a person: in "lathes and welders" the welders are machines too.
+        is_surely = head.nouns and any(entry(each.head.key).singular in words("people") for each in head.nouns.items)
+        person = bool(is_surely) or (False if False in persons else persons[0])
         thing = None if term else scope.excepted(person, bool(named))
         # In "… if you use it for trips, except short trips" the exception is among what the condition names.
         is_nearer = (

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from ...kb.logic.expressions import ADJUSTMENT, MET
 from ...kb.logic.matching import may_unify
-from ...kb.logic.predicates import ANYTHING, EXISTS, GAP, ME, opposite, predicate
+from ...kb.logic.predicates import ANYTHING, EXISTS, GAP, ME, kind_named, opposite, predicate
 from ...kb.logic.rules import DEFINITION_RANK, Conjunction, Force, Literal, Rule, Variable
+from .implications import closure
 from .lowering import variables_in
 from .meanings import Case
 from .spelling_out import spelled_out
@@ -87,6 +88,8 @@ def overrides(later: Case, firm: Case) -> bool:
 
 
 def _implies(body: Conjunction, wanted: Conjunction) -> bool:
+    body = (*body, *closure(each for each in body if kind_named(each)))  # A hazardous ship is hazardous.
+
     def fits(one: Literal, other: Literal) -> bool:
         if other.predicate == EXISTS and one.predicate == _INSIDE and one.arguments[0] == ME:  # "During a freeze"
             one = Literal(EXISTS, one.arguments[1:], one.positive)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from ...kb.logic.predicates import MAY, MUST, OTHER, SHOULD, SOMEONE, US, YOU, noun_of, owned
+from ...kb.logic.predicates import MAY, MUST, OTHER, SHOULD, SOMEONE, US, YOU, kind_named, noun_of, owned
 from ...kb.logic.rules import Literal, Term, Variable, subterms
 from ..lexicon.amounts import Amount
 from ..lexicon.entries import conjugated, entry, is_among, is_participle, words
@@ -77,6 +77,7 @@ from .verb_forms import (
     lone_noun_as_verb,
     may_be_value,
     modified,
+    names_a_kind,
     names_a_role,
     under,
     without,
@@ -403,6 +404,10 @@ class Clauses:
             subject = replace(subject, term=YOU)
             voice = ("will" if frame.voice == "will" else STATED) if term == YOU else ""
             frame = frame._replace(mode=SHOULD, voice=voice) if is_action else frame
+        nouns = node.complement.nouns if node.complement.kind is PartKind.OBJECT else None
+        if type(subject) is not Thing and nouns and not nouns.links and names_a_kind(nouns.items[0]):
+            kind = Text(kind_named(self.nouns.kind(nouns.items[0], "")), own_words(nouns.items[0]))
+            return self.plain(subject, verb, node.parts[1:], frame, [kind])  # "3 guests are members."
         special = state if verb == "be" else attribute if verb == "have" and not frame.mode else None
         if special and type(subject) is Thing and (found := special(self, subject, node.parts, frame)) is not None:
             return found

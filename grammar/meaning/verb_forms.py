@@ -143,3 +143,8 @@ def is_agent(part: Part | Joined[Part]) -> bool:
     if noun.head.key in words("ways and deadlines"):
         return False
     return noun.role != "NOUN" or bool(noun.determiner or noun.owner) or not entry(noun.head.key).known
+
+
+def names_a_kind(noun: Noun) -> bool:
+    is_bare = not (noun.owner or noun.number or noun.calculation or noun.restrictions or noun.of)
+    return is_bare and noun.role != "PRONOUN" and (not noun.determiner or noun.determiner.key in ("a", "an"))
