@@ -42,7 +42,6 @@ from ...kb.logic.predicates import (
 )
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import (
-    Compound,
     Conflict,
     Literal,
     Rule,
@@ -65,9 +64,10 @@ from ..write.speaker import Speaker
 from . import columns
 from .generic_things import without_false_witnesses
 from .granted import about_terms, short_form, told_events
+from .known_counts import counting_rules, is_count
 from .someone import by_anyone, joining
 from .unnamed import unnamed_members
-from .variants import counting_rules, for_holders, renamed_in
+from .variants import for_holders, renamed_in
 
 
 @cache
@@ -219,7 +219,7 @@ class EnglishWording(Wording):
             *(
                 each.arguments[0]
                 for each in asked
-                if each.test and _is_count(each.arguments[0]) and family(each.arguments[0]) not in self._concluded
+                if each.test and is_count(each.arguments[0]) and family(each.arguments[0]) not in self._concluded
             ),
         ]
         counts = counting_rules(dict.fromkeys(uncounted), facts, granted, policy.rules) if uncounted else []
@@ -345,7 +345,7 @@ class EnglishWording(Wording):
                 self.units[family(leaf)] = self.units.get(family(leaf)) or (literal.range.unit if literal.test else "")
         self._events = list(dict.fromkeys(filter(None, map(timed_event, read))))
         self._concluded = {family(rule.head.arguments[0]) for rule in rules if rule.head.predicate[:1] == "#"}
-        self._uncounted = [each for each in read if _is_count(each) and family(each) not in self._concluded]
+        self._uncounted = [each for each in read if is_count(each) and family(each) not in self._concluded]
 
     def _values_among(self, facts: Iterable[Literal]) -> Iterator[Literal]:
         """Where the rules know the cabins "first" and "economy", "the cabin is business" is neither."""
@@ -491,8 +491,3 @@ class _Prepared(Theory):
 
 def _names_a_value(word: str) -> bool:
     return entry(word).is_noun or not entry(word).known or word.endswith("ing")
-
-
-def _is_count(quantity: Term) -> bool:
-    name = parts_of(quantity.functor) if type(quantity) is Compound else None
-    return not variables([quantity]) and (noun_of(quantity).startswith("number of ") or bool(name and name.subject[1:]))

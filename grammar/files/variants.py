@@ -1,17 +1,12 @@
-"""Rules that only some situations call for: about whoever holds a role, and to count the individuals that are known."""
+"""Rules that only some situations call for, about whoever holds a role."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from functools import partial
 from itertools import product
 
-from ...kb.logic.expressions import MEMBER, ONE, VALUE, Operator, operation
 from ...kb.logic.matching import replaced, substituted
-from ...kb.logic.predicates import GAP, IS, KNOWN, kind, kind_named, noun_of, owned_noun, parts_of
-from ...kb.logic.rules import Compound, Force, Literal, Rule, Term, Variable, definition, subterms, variables
-from ..lexicon.entries import entry
-from ..meaning import implications
-
-_COUNTED = Variable("counted")
+from ...kb.logic.predicates import IS, owned_noun
+from ...kb.logic.rules import Compound, Literal, Rule, Term, Variable, subterms, variables
 
 
 def renamed_in(literal: Literal, names: Mapping[Term, Term]) -> Literal:
@@ -56,34 +51,3 @@ def for_holders(rule: Rule, holders: Mapping[Term, list[Term]]) -> Iterator[Rule
             links = tuple(renamed_in(Literal(IS, (holder, role)), holding) for role, holder in holding.items())
             if other != named:
                 yield other._replace(body=(*other.body, *links))
-
-
-def counting_rules(
-    quantities: Iterable[Term], facts: Iterable[Literal], granted: Iterable[Literal], rules: Sequence[Rule]
-) -> list[Rule]:
-    """Unless it is stated, "the number of bags" counts the known bags, and "3 customers are waiting" those who are."""
-    facts, found = list(facts), []
-    stated = {term for each in facts for term in subterms(each.arguments)}
-    kinds = {
-        kind_named(each)
-        for each in (*facts, *granted)
-        if each.positive and each.arguments[:1] and each.arguments[0] in stated
-    }
-    for quantity in (each for each in quantities if each not in stated):
-        name = parts_of(quantity.functor) if type(quantity) is Compound else None
-        *modifiers, noun = name.subject[1:] if name else noun_of(quantity).removeprefix("number of ").split()
-        counted = kind(" ".join([*modifiers, entry(noun).singular]), _COUNTED)
-        is_concluded = any(rule.head.predicate == counted.predicate for rule in rules)
-        is_described = modifiers and implications.is_quality(modifiers[0])
-        if owned_noun(quantity) or not (
-            kind_named(counted) in kinds or ((is_described or is_concluded) and entry(noun).singular in kinds)
-        ):
-            continue
-        body = [counted, Literal(KNOWN, (_COUNTED,))]
-        if name and name.verb != "exist" and type(quantity) is Compound:
-            body.append(Literal(name.but(subject=[GAP]), (_COUNTED, *quantity.arguments)))
-        group = Compound(f"group of {quantity}", ())
-        found.append(definition(tuple(body), Literal(MEMBER, (group, _COUNTED, ONE)), Force.WAITING))
-        found += [definition((), Literal(VALUE, (quantity, operation(Operator.COUNT, group))))]
-        found += implications.definitions(counted.predicate)
-    return found

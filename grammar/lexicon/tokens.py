@@ -207,6 +207,7 @@ def _group(text: str, lower: str, start: int) -> _Found | None:
     if (
         value
         and not _is_code(text[start : value[1]], value[0])
+        and not _ends_in_the_verb_may(text, value[1])
         and not (idiom and idiom.end() >= value[1] - 1)
         and key != "capped at"
     ):
@@ -227,6 +228,12 @@ def _is_it_is(lower: str, start: int) -> bool:
     is_state = (word.is_adjective and found[2] not in words("mostly nouns")) or found[2].endswith(("ed", "ing"))
     is_subject = re.search(r"\b(if|when|whenever|while|unless|until|once) $", lower[:start])
     return bool(is_state and is_subject and _AFTER_A_STATE.match(lower, found.end()))
+
+
+def _ends_in_the_verb_may(text: str, end: int) -> bool:
+    """As "outside may" does in "guests who wait outside may smoke"."""
+    following = text[end:].strip().partition(" ")[0] if text.endswith(" may", 0, end) else ""
+    return following in ("be", "not", "only") or (entry(following).is_verb and entry(following).verb == following)
 
 
 def _is_code(typed: str, value: object) -> bool:

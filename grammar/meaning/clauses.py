@@ -265,6 +265,8 @@ class Clauses:
                 thing = Thing(found.term, found.words)
                 amount, levied = size and self.predicate(thing, size, inner), self.predicate(thing, predicates, inner)
                 return found.around(with_size(amount, levied) if amount else levied)
+            if not noun.restrictions and (compared := totals.counted_clause(self, noun, predicates, inner)):
+                return compared
             if counted := self.nouns.counted(noun):
                 return self.predicate(counted, predicates, inner)
             if empty := empty_subject(scope, noun, predicates):

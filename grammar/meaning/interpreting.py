@@ -102,6 +102,8 @@ class _Reading:
         self.sentence, self.scope, self.clauses, self.lowering = sentence, scope, Clauses(scope), Lowering()
         self._nodes: list[Node] = []
         """All that the meaning was made from, for the ledger."""
+        self._conditions: list[Node] = []
+        """Those of the cases so far. What one of them speaks of, a later case speaks of too."""
 
     def facts(self) -> Facts | OneOf:
         main, adjuncts = self._single(Use.FACT)
@@ -268,7 +270,8 @@ class _Reading:
         exception = AnyOf((*governing.exceptions, *own.exceptions))
         rules, requirements = [], []
         if sufficient or not necessary or any(each in necessary for each in context):
-            for head, givens in self.lowering.made(conclusions, [*context, *sufficient, *necessary, exception]):
+            self._conditions += [*context, *sufficient, *necessary, exception]
+            for head, givens in self.lowering.made(conclusions, self._conditions):
                 is_apart = is_base(head, conclusions)
                 tails, unless = ((), AnyOf(tuple(governing.exceptions))) if is_apart else (sufficient, exception)
                 condition = AllOf((*context, *tails, *necessary, *(each.condition for each in givens)))

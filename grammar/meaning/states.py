@@ -159,6 +159,11 @@ def existence(reading: Reading, verb: Verb, frame: Frame) -> Node:
         if noun.number and is_among(noun.head.key, "levies") and (size := size_of(noun)):  # "There is a $5 fee."
             noun = replace(noun, number=None, restrictions=(Restriction(size),))
         bare = replace(noun, restrictions=())
+        clauses = [each for each in noun.restrictions if not each.subject]
+        if len(clauses) == 1 and not (rest or noun.restrictions[1:] or clauses[0].is_reduced):
+            compared = totals.counted_clause(reading, bare, clauses[0].predicates, inner.adding(clauses[0].own))
+            if compared:
+                return compared
         counted = Nouns(reading).counted(bare)
         found = (
             Reference("", NOWHERE) if counted else reading.refer(bare, Slot(inner._replace(use=use), "subject", True))

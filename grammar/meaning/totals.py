@@ -7,7 +7,7 @@ from functools import partial
 from hashlib import sha256
 
 from ...kb.logic.expressions import ONE, Operator, operation, operator_of
-from ...kb.logic.predicates import KNOWN, owned
+from ...kb.logic.predicates import KNOWN, SHOULD, owned
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Compound, Literal, Term, Variable, subterms
 from ..lexicon.amounts import Amount, unit_named
@@ -22,13 +22,19 @@ from ..parse.syntax import (
     Joined,
     Noun,
     Part,
+    PartKind,
     Places,
+    Predicates,
+    Restriction,
     first,
     main_verb,
+    negation,
     opening,
+    places,
 )
 from .doubts import Implausible, Unclear
-from .phrases import is_definite, key_of, own_words, quantifier, spelling
+from .modals import mode_in
+from .phrases import is_definite, is_past, key_of, own_words, quantifier, spelling
 from .pieces import Frame, Reading, Reference, Slot
 from .scope import Scope, Use
 from .tree import AllOf, Atom, Compare, Counting, Exists, Member, Node, all_of, free_variables, walk
@@ -70,15 +76,47 @@ def over(
     return Reference(operation(operator, group), said, (partial(Counting, group, (member,)),))
 
 
-def count_of_each(reading: Reading, noun: Noun) -> Reference:
-    """How many "each bag that is heavy" stands for."""
+def count_of_each(reading: Reading, noun: Noun, opener: str = "") -> Reference:
+    """How many "each bag that is heavy" stands for. `opener` is the "that" which its words lack."""
     found = over(reading, Operator.COUNT, noun, lambda _: Reference(ONE, NOWHERE), noun.own)
     group = next(each for each in subterms([found.term]) if type(each) is Compound and not operator_of(each))
-    name = spelling(noun)
-    described = reading.scope.usage[group.functor].removeprefix(name)
-    described = re.sub(r"^( \w+) (\w+)", lambda verb: f"{verb[1]} {_with_a_plural(verb[2])}", described)
-    reading.scope.usage[group.functor] = f"the number of {pluralised(name)}{described}"
+    (restriction,) = noun.restrictions
+    described = opener + reading.scope.said(restriction.own | places(words_in([restriction.predicates])))
+    described = re.sub(r"^(\w+) (\w+)", lambda verb: f"{verb[1]} {_with_a_plural(verb[2])}", described)
+    name = spelling(noun) if noun.role == "NOUNS" else pluralised(spelling(noun))
+    reading.scope.usage[group.functor] = f"the number of {name} {described}"
     return found
+
+
+def counted_clause(reading: Reading, noun: Noun, predicates: Predicates, frame: Frame) -> Node | None:
+    """ "2 guests have not paid" and "2 guests are over 18" compare the number of guests who fit.
+
+    The simpler "2 guests are waiting" stays a quantity of its own, which a table's column can give.
+    """
+    amount = noun.number.value if noun.number and noun.number.role == "COUNT" else None
+    if not isinstance(amount, Amount) or amount.range.unit or noun.of or noun.owner or noun.determiner:
+        return None
+    is_inverted = min(places(words_in([predicates]))) < noun.head.place
+    if frame.concludes or is_inverted or mode_in(predicates) == SHOULD or not _says_much_of_each(predicates):
+        return None
+    things = replace(noun, number=None, restrictions=(Restriction(predicates),))
+    found = count_of_each(reading, things, "that ")
+    return found.around(Compare(found.term, amount.range, words=found.words | frame.words))
+
+
+def _says_much_of_each(predicates: Predicates) -> bool:
+    """Whether there is a "not", a "may", an amount, a date or an indefinite thing in it."""
+    verb = main_verb(predicates)
+    is_dated = is_past(verb) and any(first(each).kind is PartKind.TIME for each in verb.parts)
+    if negation(predicates) or mode_in(predicates) or is_dated:
+        return True
+    for place, part in enumerate(map(first, verb.parts)):
+        nouns = part.nouns.items if part.nouns else ()
+        is_kind = not (verb.word or place) and part.kind is PartKind.OBJECT and not any(each.of for each in nouns)
+        is_open = any(each.number or (each.owner if is_kind else quantifier(each)) for each in nouns)
+        if is_open or (first(part.inner) if part.inner else part).kind in (PartKind.AMOUNT, PartKind.COMPARISON):
+            return True
+    return False
 
 
 def _with_a_plural(verb: str) -> str:

@@ -173,10 +173,13 @@ def _without_timed_events(literals: Conjunction) -> list[Literal]:
 class _Writer:
     def __init__(self, usage: Mapping[str, str], careful: bool, replying: bool = False) -> None:
         self.speaker, self.careful = Speaker(usage, replying), careful
+        self._ranged: set[Variable] = set()
+        """What the rule is about. A kind in an exception or after "only if" does not say what these range over."""
 
     def rule(self, rules: Sequence[Rule], heads: Sequence[Literal], case: Case) -> str:
         head, speaker = heads[0], self.speaker
         branches = self.absorb([(*rule.body, *map(guard_as_literal, rule.guards)) for rule in rules], head)
+        self._ranged = set(variables(head.arguments))
         exceptions, despite = self.absorb(rules[0].exceptions), self.absorb(case.despite)
         conditional = branches != [()]
         speaker.never, speaker.in_rule = case.firm, True
@@ -203,6 +206,7 @@ class _Writer:
 
     def requirement(self, requirement: Requirement) -> str:
         (scope,), speaker = self.absorb([requirement.scope], requirement.head), self.speaker
+        self._ranged = set(variables(requirement.head.arguments))
         met, exceptions = self.absorb(requirement.met), self.absorb(requirement.exceptions)
         speaker.lone = _lone([[requirement.head]], [scope], met, exceptions)
         opening = f"if {self.condition([scope])}, " if scope else ""
@@ -232,9 +236,8 @@ class _Writer:
         """Leave out each variable's kind, which its noun will say."""
         found = []
         for branch in _during(branches):
-            kinds = {
-                v: each for v, each in _kinds([branch], self.speaker.usage).items() if v not in self.speaker.introduced
-            }
+            said = self.speaker.introduced | (self._ranged - self.speaker.kinds.keys())
+            kinds = {v: each for v, each in _kinds([branch], self.speaker.usage).items() if v not in said}
             rest = [each for each in branch if each not in kinds.values()]
             for other in [each for each in rest if each.predicate == OTHER and each.positive]:
                 later, earlier = other.arguments

@@ -1,0 +1,57 @@
+"""What is said of a guest means the same in a count, a relative clause, an exception and a conclusion."""
+
+import pytest
+
+from advisee.dialogue import Assistant
+
+# Of one guest, of several, its denial for one, and its denial for several.
+SAID = [
+    ("is present", "are present", "is not present", "are not present"),
+    ("is a member", "are members", "is not a member", "are not members"),
+    ("has a ticket", "have a ticket", "has no ticket", "have no ticket"),
+    ("paid the fee", "paid the fee", "did not pay the fee", "did not pay the fee"),
+    ("is invited", "are invited", "is not invited", "are not invited"),
+    ("is from Spain", "are from Spain", "is not from Spain", "are not from Spain"),
+    ("is 30 years old", "are over 18", "is 12 years old", "are not over 18"),
+]
+GUESTS = "Al is a guest. Bea is a guest."
+
+
+def answers(advice, *situations):
+    assistant = Assistant()
+    assert not (reply := assistant.say(advice)).refused, reply.text
+    return [assistant.say(f"New situation. {each}").answer for each in situations]
+
+
+@pytest.mark.parametrize(("one", "several", "not_one", "not_several"), SAID)
+def test_counts(one, several, not_one, not_several):
+    both, mixed, neither = (
+        f"{GUESTS} Al {al}. Bea {bea}. Should you ring?" for al, bea in ((one, one), (one, not_one), (not_one, not_one))
+    )
+    stated = f"3 guests {several}. Should you ring?"
+    assert answers(f"Ring if at least 2 guests {several}.", both, mixed, stated) == ["yes", "unknown", "yes"]
+    assert answers(f"Ring if fewer than 2 guests {several}.", both, mixed) == ["unknown", "yes"]
+    assert answers(f"Ring if at least 2 guests {not_several}.", neither, mixed) == ["yes", "unknown"]
+
+
+@pytest.mark.parametrize(("one", "several", "not_one", "_"), SAID)
+def test_each_guest(one, several, not_one, _):
+    def ask(question):
+        return [f"{GUESTS} Al {one}. Bea {not_one}. {question.format(each)}" for each in ("Al", "Bea")]
+
+    assert answers(f"Only guests who {several} may dance. Guests may dance.", *ask("May {} dance?")) == ["yes", "no"]
+    otherwise = f"Greet a guest if they {several}; otherwise ignore them."
+    assert answers(otherwise, *ask("Should you ignore {}?")) == ["unknown", "yes"]
+    chain = f"A guest {one} if they wave. Greet guests unless they {several}."
+    assert answers(chain, f"{GUESTS} Al waves. Should you greet Al?") == ["unknown"]
+
+
+def test_even_if_may_name_the_adjective_of_a_firm_rule():
+    advice = "Hazardous ships must not dock. A ship that is sinking may dock even if it is hazardous."
+    assert answers(advice, "Aura is a hazardous ship. Aura is sinking. May Aura dock?") == ["yes"]
+
+
+def test_named_things_are_counted_but_an_indefinite_one_is_not():
+    question = "Does Tom have at least 2 dogs?"
+    named = f"Rex is a dog. Fido is a dog. Tom has Rex. Tom has Fido. {question}"
+    assert answers("Ring if it rains.", named, f"Tom has a dog. {question}") == ["yes", "unknown"]
