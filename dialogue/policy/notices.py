@@ -38,7 +38,7 @@ from .turn import Turn
 
 def on_advice(turn: Turn, advice: Advice) -> Iterator[str]:
     literals = dict.fromkeys(literal for rule in advice.rules for literal in rule.literals())
-    for allowed in (each.range for each in literals if each.test and each.test.unit == CLOCK):
+    for allowed in dict.fromkeys(each.range for each in literals if each.test and each.test.unit == CLOCK):
         if (
             len(allowed.cuts) == 2
             and (allowed.cuts[0][0] == 0) != (allowed.cuts[1][0] == 1440)
@@ -255,6 +255,7 @@ def _is_used(document: Document, literal: Literal) -> bool:
         for each in (
             literal,
             *implied(literal.atom),
+            *document.wording.together([literal, *implied(literal.atom)]),
             *told_events([literal], document.wording.predicates, document.wording.propositions),
         )
     ]

@@ -8,7 +8,7 @@ from ...kb.logic.units import is_money
 from ..lexicon.amounts import TIMES, Amount, is_duration
 from ..lexicon.entries import entry, is_person, words
 from ..lexicon.tokens import Word
-from ..parse.costs import is_how_long, is_measure, is_quantity, is_singular
+from ..parse.costs import is_a_distance, is_how_long, is_measure, is_quantity, is_singular
 from ..parse.syntax import Joined, Noun, Part, PartKind, Restriction, Verb, count_in, first, objects
 from .doubts import Implausible
 from .phrases import as_part, is_definite, is_name, quantifier
@@ -163,6 +163,9 @@ def _restricted(verb: str, parts: _Parts) -> _Parts:
         # "Per bag over 23 kg"
         is_each = nouns and first(found[-1]).key == "per" and first(part).kind is PartKind.AMOUNT
         phrase = (part, rest[0]) if rest and _go_together(verb, part, first(rest[0])) else (part,)
+        if phrase[1:] and is_a_distance(*map(first, phrase)) and verb != "be" and not may_say_which(verb, "near"):
+            found += [part, rest.pop(0)]  # "Keep dogs at least 3 m from the pool" says where to keep them.
+            continue
         is_offered = bool(found) and first(found[0]).key in words("verbs of getting")  # "Eligible for a grant from …"
         if nouns and (
             is_each
@@ -202,6 +205,8 @@ def _go_together(verb: str, part: Part | Joined[Part], after: Part) -> bool:
     head, gives_result = first(part), verb in words("verbs with a result") or verb == "be"
     if head.key == "with" and head.nouns and after.role == "ADJECTIVE":  # "With status pending"
         return not head.nouns.items[0].determiner and head.nouns.items[0].head.key in words("attributes")
+    if is_a_distance(head, after):
+        return True
     if head.kind is PartKind.AMOUNT:
         return after.role == "ADJECTIVE" and after.key in words("qualities with an amount") and not gives_result
     return (head.role == "ADJECTIVE" and is_how_long(after) and not gives_result) or measures(part, after)

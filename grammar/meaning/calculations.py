@@ -34,7 +34,7 @@ _FUNCTIONS = {
     **dict.fromkeys(("earlier", "earliest", "shorter"), Operator.LESSER),
 }
 _ROUNDINGS = {"rounded": Operator.ROUNDED, "rounded up": Operator.ROUNDED_UP, "rounded down": Operator.ROUNDED_DOWN}
-_BOUNDS = dict.fromkeys(("capped at", "maximum", "max"), "<=") | dict.fromkeys(("floored at", "minimum", "min"), ">=")
+_BOUNDS = {"capped at": "<=", "maximum": "<=", "max": "<=", "floored at": ">=", "minimum": ">=", "min": ">="}
 _STEPS = {
     "whole number": 1,
     "integer": 1,

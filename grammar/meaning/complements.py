@@ -12,6 +12,7 @@ from ..lexicon.amounts import RELATION_WORDS, Amount, Comparison, compared
 from ..lexicon.entries import entry, is_among, words
 from ..lexicon.times import When
 from ..lexicon.tokens import Word
+from ..parse.costs import is_length
 from ..parse.syntax import (
     Auxiliary,
     Calculation,
@@ -153,9 +154,6 @@ class Complements:
             )  # A deadline says what to do, and not when it applies.
             return self._then(frame, Text(part.key, part.own))
         if isinstance(value, When):
-            if value.range and not frame.mode and frame.negated and part.key.startswith("by "):
-                # "Has not come by noon" cannot be known until noon has passed.
-                value = value._replace(range=value.range.complement())
             return self._then(frame, Timing(value, word, part.own, part.only))
         if word.text != part.key and word.start and self.verb == "be" and not self.done:
             self.reading.scope.usage.setdefault(predicate("be", [part.key]), word.text)
@@ -172,6 +170,9 @@ class Complements:
 
     def _phrase(self, part: Part, frame: Frame) -> Node:
         scope, preposition = self.reading.scope, Text(part.key, part.own)
+        last = self.done[-1] if self.done and part.key == "of" and not frame.mode else None
+        if type(last) is Measured and last.word.key.startswith("within ") and is_length(last.word):
+            preposition = Text("from", part.own)  # What is 3 miles from the shop is within 5 miles of it.
         if isinstance(part.inner, Part) and part.inner.kind is PartKind.WORD and part.inner.word:  # "as read", "to low"
             scope.usage.setdefault(part.inner.key, part.inner.word.text)
             return self._then(frame, preposition, Thing(part.inner.key, part.inner.own))

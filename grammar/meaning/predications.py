@@ -9,10 +9,12 @@ from ...kb.logic.predicates import (
     AMBIENT,
     EXISTS,
     SHOULD,
+    SOMEONE,
     YOU,
     is_now,
     kind,
     noun_of,
+    parts_of,
     predicate,
     timed,
 )
@@ -32,7 +34,7 @@ from .gauges import stated_value, text_test
 from .pieces import Compared, Constituent, Frame, Measured, Offset, Subject, Text, Thing, Timing
 from .relations import NEGATED, SINCE, any_relation, event_offset
 from .scope import Scope, Use
-from .tree import AllOf, Atom, Compare, Given, Node, all_of
+from .tree import AllOf, Atom, Compare, Given, Node, Not, all_of
 
 
 def predication(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Constituent], frame: Frame) -> Node:
@@ -87,10 +89,18 @@ def _timed(scope: Scope, found: Node, subject: Subject, times: Sequence[Timing],
     for timing in times:
         present, allowed = now(scope, timing.when, timing.words), timing.when.range
         event = found.literal if type(found) is Atom else None
+        if allowed and frame.negated and not frame.mode and _is_a_deadline(timing, event, frame):
+            # "Has not come by noon" cannot be known until noon has passed.
+            present = now(scope, timing.when._replace(range=allowed.complement()), timing.words)
         if frame.main and frame.use is not Use.FACT:
             found = Given(present, found, is_setting=True, only=timing.only)
         elif event and allowed and frame.perfect and frame.use is Use.FACT and timing.word.key.startswith("since "):
             found = _since(scope, found, event, allowed, timing, frame)
+        elif frame.negated and event and allowed and frame.use is Use.CONDITION and _happens_once(event, frame):
+            # It is denied as well by its having happened at another time.
+            at_another = Compare(timed(event, allowed.unit), allowed.complement(), words=timing.words)
+            is_over = frame.voice == "past" and not timing.word.key.startswith("by ")
+            found = AllOf((found if is_over else Given(present, found, is_setting=True), Not(at_another)))
         elif frame.negated:
             found = Given(present, found, is_setting=True)
         elif event is None and (frame.voice == "past" or timing.word.key.startswith("by ")):
@@ -105,6 +115,19 @@ def _timed(scope: Scope, found: Node, subject: Subject, times: Sequence[Timing],
                       else now(scope, each.when, each.words) for each in times]  # fmt: skip
             return all_of([found, *stamps, *(now(scope, each.when, NOWHERE) for each in times if happening)])
     return found
+
+
+def _happens_once(event: Literal, frame: Frame) -> bool:
+    """As "was sent" and "arrives" do, and "is at home" does not."""
+    name = parts_of(event.predicate)
+    verb = name.verb if name and not name.mode and frame.voice != "ing" else "be"
+    is_done = frame.voice == "past" or frame.perfect or event.arguments[0] == SOMEONE
+    return verb not in ("be", "have", "exist") and (verb in words("passing events") or is_done)
+
+
+def _is_a_deadline(timing: Timing, event: Literal | None, frame: Frame) -> bool:
+    is_before = timing.word.key.startswith("before ") and frame.use is Use.CONDITION
+    return timing.word.key.startswith("by ") or bool(is_before and event and _happens_once(event, frame))
 
 
 def _since(scope: Scope, found: Node, event: Literal, allowed: Range, timing: Timing, frame: Frame) -> Node:

@@ -31,6 +31,5 @@ def spelled_out(rule: Rule) -> list[Rule]:
 
 
 def _stamps(literals: Conjunction) -> dict[Literal, Literal]:
-    return {
-        each: measure(each.range.unit, each.range) for each in literals if each.test and timed_event(each.arguments[0])
-    }
+    stamps = (each for each in literals if each.test and timed_event(each.arguments[0]) in literals)
+    return {each: measure(each.range.unit, each.range) for each in stamps}

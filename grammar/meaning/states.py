@@ -125,9 +125,10 @@ def _categorised(reading: Reading, subject: Thing, noun: Noun, rest: Parts, fram
     name = replace(noun, of=None)
     if not is_among(key_of(name), "attributes") or noun.restrictions or quantifier(noun) not in ("some", ""):
         return None
-    if noun.of and not rest and noun.head.key in ("status", "priority", "category", "severity", "rating", "grade"):
+    is_named = noun.head.key in ("status", "priority", "category", "severity", "rating", "grade")
+    if noun.of and not rest and is_named:
         value = as_part(noun.of)
-    elif not noun.of and rest and first(rest[0]).role == "ADJECTIVE" and not noun.determiner:
+    elif not noun.of and rest and first(rest[0]).role == "ADJECTIVE" and (not noun.determiner or is_named):
         value = rest[0]
     else:
         return None

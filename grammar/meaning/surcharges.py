@@ -37,7 +37,7 @@ def with_last_term_apart(conclusions: list[Conclusion], said: Sequence[Word]) ->
     match conclusions:
         case [Conclusion(Literal(name, (quantity, Compound() as total)), givens)] if name == VALUE:
             operator = operator_of(total)
-            if signs and signs[-1].after_comma and operator in (Operator.PLUS, Operator.MINUS):
+            if signs and signs[-1].after_comma and operator and operator in (Operator.PLUS, Operator.MINUS):
                 base, extra = total.arguments
                 start = measure(quantity, base) if type(base) is Range else Literal(VALUE, (quantity, base))
                 change = Literal(ADJUSTMENT, (quantity, operation(operator, SO_FAR, extra)))

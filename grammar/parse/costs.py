@@ -1,5 +1,6 @@
 """What makes one syntax tree less likely than another, beyond its words and rules."""
 
+from ...kb.logic.units import conversion
 from ..lexicon.amounts import Amount, is_duration
 from ..lexicon.entries import entry, is_among, is_having, words
 from ..lexicon.tokens import Word
@@ -152,6 +153,18 @@ def is_lone_command(branch: Branch) -> bool:
 def ends_in_a_relative(clause: Clause) -> bool:
     nouns = [found for part in last_verb(clause.predicates).parts[-1:] if (found := first(part).nouns)]
     return any(not each.is_reduced for found in nouns for each in found.items[-1].restrictions[-1:])
+
+
+def is_length(word: Word | None) -> bool:
+    amount = word and word.value
+    return isinstance(amount, Amount) and bool(amount.range.unit and conversion(amount.range.unit, "m"))
+
+
+def is_a_distance(amount: Part, phrase: Part) -> bool:
+    """ "3 miles from the shop" and "within 3 miles of it" each say one thing."""
+    return is_length(amount.word) and (
+        phrase.key == "from" or (phrase.key == "of" and amount.key.startswith("within "))
+    )
 
 
 def is_how_long(phrase: Part) -> bool:

@@ -5,9 +5,10 @@ from itertools import takewhile
 
 from ...kb.logic.units import is_money
 from ..lexicon.amounts import Amount, is_duration
-from ..lexicon.entries import entry, is_inflected, is_participle, total_named, words
+from ..lexicon.entries import entry, is_among, is_inflected, is_participle, total_named, words
 from ..lexicon.times import When
 from ..lexicon.tokens import Word
+from .costs import is_length
 from .parser import ASIDE
 from .price_lists import is_figure
 from .role_table import LINKS, RELATIVES, Costs, can_be, is_closed, is_small, small_words, word_roles
@@ -23,6 +24,10 @@ def _names_a_total(before: list[Word]) -> bool:
         case ["the", first, last] if total_named(first):  # But not "the total is of" or "the total consists of".
             return not is_closed(last) and (entry(last).is_noun or not entry(last).is_verb)
     return False
+
+
+def _is_a_place(after: list[Word]) -> bool:
+    return not any(each.value or is_among(each.key, "quantities") for each in after[:3])
 
 
 def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: bool) -> Costs | None:
@@ -123,6 +128,8 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"MODIFIER": 0, "NOUNS": 1}
         case "of" if last.startswith("within ") and is_inflected(following, "ing") and after[1:]:
             return {"PREPOSITION": 0, "OF_WHOLE": 1.5}
+        case "of" if last.startswith("within ") and is_length(before[-1]) and _is_a_place(after):
+            return {"PREPOSITION": 0}  # "Within 5 miles of the shop" is a distance, and the shop is no length.
         case "only" if before[1:] and not after:
             return {"LAST_ONLY": 0}
         case "only" if following == "," and before:

@@ -8,7 +8,7 @@ from ..lexicon.amounts import Amount, is_duration
 from ..lexicon.entries import entry, is_inflected, is_person, words
 from ..lexicon.tokens import Word
 from .children import Children, children_of, nodes_in, one_of, own_places, word_in, words_in
-from .costs import COSTS, could_be_compound, describes, is_plural, is_quantity, is_singular
+from .costs import COSTS, could_be_compound, describes, is_a_distance, is_plural, is_quantity, is_singular
 from .syntax import (
     Adjunct,
     Calculation,
@@ -57,6 +57,7 @@ class NounBuilder:
             last = last_verb(each.predicates)
             ending = [first(part).kind for part in last.parts[-2:]]
             is_trailing = not each.is_reduced and not last.word and ending == [PartKind.AMOUNT, PartKind.PHRASE]
+            is_trailing = is_trailing and not is_a_distance(*map(first, last.parts[-2:]))
             self._charge("a phrase after the amount of a relative clause", is_trailing)
             is_compound = each.is_reduced and core.role == "NOUN" and could_be_compound(each.predicates)
             self._charge("a participle between two nouns that could be one", is_compound)

@@ -249,6 +249,8 @@ def _value_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
     is_share = dimension in (SHARE, TIMES) or (allowed.unit == PERCENT and following == "of")
     if is_share:
         found = {"SHARE": 0, "AMOUNT": 0.5, "COUNT": 0} if dimension != SHARE else {"SHARE": 0, "SO_MANY": 3}
+    if word.key == "one" and before and can_be(before[-1].key, "EXCEPT") and following in (*RELATIVES, "with"):
+        return {"NOUN": 0}
     if word.key in ("double", "triple"):
         return found | {"BASE": 0, "FINITE.BASE": 1}
     if word.key.startswith("aged "):

@@ -226,6 +226,8 @@ class Speaker(NounPhrases):
         spare = self.usage.get(Note.BEFORE.of(predicate))
         if spare == "within":
             spare, amount, positive = _within(amount, positive, parts)
+        if spare == "within" and parts.rest[:2] == ("#", "from"):
+            parts = parts.but(rest=["#", "of", *parts.rest[2:]])
         if spare:
             parts = parts.but(rest=[f"{spare} {word}" if word == "#" else word for word in parts.rest])
         is_none = parts.rest[:1] == ("not",) and parts.perfect and parts.verb == "be" and terms[0] not in NOBODY

@@ -55,3 +55,14 @@ def test_named_things_are_counted_but_an_indefinite_one_is_not():
     question = "Does Tom have at least 2 dogs?"
     named = f"Rex is a dog. Fido is a dog. Tom has Rex. Tom has Fido. {question}"
     assert answers("Ring if it rains.", named, f"Tom has a dog. {question}") == ["yes", "unknown"]
+
+
+def test_an_event_is_denied_by_its_having_happened_at_another_time():
+    late, in_time = (f"The form was sent at {each} pm. Should you charge a fee?" for each in (6, 4))
+    assert answers("Charge a fee if the form was not sent before 5 pm.", late, in_time) == ["yes", "unknown"]
+
+
+def test_one_customer_meets_a_requirement_whatever_is_so_of_another():
+    advice = "Waive the fee. Waive the fee only if the order is for a customer who is over 65."
+    two = "Al is a customer. Al is 70. Bea is a customer. Bea is 30. The order is for Al. Should you waive the fee?"
+    assert answers(advice, two) == ["yes"]
