@@ -8,6 +8,7 @@ from ...kb.errors import AdviseeError
 from ...kb.logic.expressions import INTERNAL, operator_of
 from ...kb.logic.predicates import parts_of
 from ..lexicon.tokens import sentences
+from ..meaning.implications import verdict_in
 from ..meaning.meanings import Advice
 from ..meaning.openings import without_opening
 from ..meaning.reader import Ambiguous, read_sentence
@@ -55,6 +56,8 @@ def _changes(advice: Advice, text: str) -> Iterator[str]:
         yield "is now a default: all other advice overrides it"
     if any((name := parts_of(each.predicate)) and name.past for each in literals):
         yield "is about the past, which a fact in the present no longer meets"
+    if any(verdict_in(rule.head) for rule in advice.rules):
+        yield "now also concludes that the thing is what it is deemed to be"
     if any(each.predicate in INTERNAL or any(map(operator_of, each.arguments)) for each in literals):
         yield "is now worked out as arithmetic"
     elif re.search(r"\b(one of|outside|another|today|tonight|(after|before) (?!\d|noon|midnight))", text):

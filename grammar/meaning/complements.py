@@ -7,7 +7,7 @@ from ...kb.logic.expressions import Operator, operation
 from ...kb.logic.predicates import AMBIENT, MAY, SHOULD, YOU, noun_of, predicate
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Term, Variable
-from ...kb.logic.units import PERCENT
+from ...kb.logic.units import PERCENT, is_money
 from ..lexicon.amounts import RELATION_WORDS, Amount, Comparison, compared
 from ..lexicon.entries import entry, is_among, words
 from ..lexicon.times import When
@@ -196,7 +196,9 @@ class Complements:
         has_value = self.verb == "be" and self.done and type(self.done[-1]) is not Text and _gives_value(self.done[-1])
         has_value = has_value or (self.done and type(self.done[-1]) is Offset)
         is_quantity = type(self.subject) is Thing and is_among(noun_of(self.subject.term), "quantities")
-        has_value = has_value or (is_quantity and frame.main and self.verb in adjustments.VERBS)
+        unit = self.done[-1].amount.range.unit if self.done and type(self.done[-1]) is Measured else ""
+        is_changed = unit == PERCENT or is_money(unit)  # Whatever is reduced by $5 is a quantity.
+        has_value = has_value or ((is_quantity or is_changed) and frame.main and self.verb in adjustments.VERBS)
         is_summed = self.verb in ("add", "subtract", "deduct", "take") and frame.concludes and len(self.done) == 3
         has_value = has_value or (is_summed and type(self.done[0]) is Measured and _gives_value(self.done[2]))
         if part.key == "for" and has_value and all(map(is_a_kind, part.nouns.items)):  # "€250 for short flights"

@@ -6,7 +6,19 @@ from ...kb.logic.units import DATE, MOMENT, is_calendar
 from ..lexicon.entries import entry, is_among, is_person, words
 from ..lexicon.times import When
 from ..parse.costs import describes, is_singular
-from ..parse.syntax import Clause, Mood, Noun, PartKind, Sentence, Verb, auxiliaries, main_verb, negation, objects
+from ..parse.syntax import (
+    Clause,
+    Mood,
+    Noun,
+    PartKind,
+    Sentence,
+    Verb,
+    auxiliaries,
+    first,
+    main_verb,
+    negation,
+    objects,
+)
 from .doubts import Unclear
 from .meanings import Facts
 from .phrases import is_past, lemma_of, quantifier
@@ -113,10 +125,20 @@ def is_general(sentence: Sentence, facts: Facts | None, scope: Scope) -> bool:
         return True  # "We don't refund gift cards."
     if lemma_of(verb) in words("verbs that make a rule") and verb.role != "PASSIVE" and _has_a_sort_of_object(verb):
         return True  # "The policy covers stolen bicycles."
+    if _is_a_ruling_for_a_kind(verb):
+        return True
     if verb.complement.role == "ADJECTIVE" and not is_denied and _has_object(verb, ("every", "any")):
         return not passing  # "The tenant is liable for any damage."
     is_ruled = verb.word and lemma_of(verb) not in words("verbs of having") and _has_object(verb, ("every",))
     return bool(is_ruled) or _recurs(sentence, literals, scope)
+
+
+def _is_a_ruling_for_a_kind(verb: Verb) -> bool:
+    """ "Entry is free for members" is, and "the film is suitable for children" is not."""
+    word = verb.word or verb.complement.word
+    nouns = (found for part in verb.parts if first(part).key == "for" and (found := first(part).nouns))
+    is_for_a_kind = any(quantifier(each) == "plural" for found in nouns for each in found.items)
+    return bool(word and word.key in words("rulings")) and is_for_a_kind
 
 
 def _is_ability(literal: Literal, facts: Facts) -> bool:

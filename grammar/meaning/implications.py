@@ -181,6 +181,20 @@ def is_quality(word: str) -> bool:
     return found.is_adjective or not found.is_noun or ("participle" in found.forms and "base" not in found.forms)
 
 
+def verdict_in(literal: Literal) -> Literal | None:
+    """What is deemed late, or classed as late, is late. What is only treated as late need not be."""
+    parts = parts_of(literal.predicate)
+    if not parts or parts.mode == "may" or parts.rest[:1] != (GAP,) or parts.past or not literal.positive:
+        return None
+    _, thing, *named = literal.arguments
+    phrase = re.fullmatch(r"(as |to be )?(\S+)", " ".join(parts.rest[1:]))
+    if not phrase or f"{parts.verb} {phrase[1] or ''}".strip() not in words("verbs that judge"):
+        return None
+    value = named[0] if named else phrase[2]
+    is_quality = named or (entry(phrase[2]).is_adjective and value not in ("first", "last", "next"))
+    return kind(value, thing) if type(value) is str and is_quality else None
+
+
 def _direct(literal: Literal) -> Iterator[Literal]:
     parts, arguments = parts_of(literal.predicate), literal.arguments
     if parts is None or parts.subject != ("_",):
@@ -210,6 +224,7 @@ def _direct(literal: Literal) -> Iterator[Literal]:
         yield kind(conjugated(parts.verb, "ing"), arguments[0])  # "The lesson is swimming."
     if parts.verb in ("be", "have") or not parts.rest:
         return
+    yield from filter(None, [verdict_in(literal)])
     if not parts.mode and "_" in parts.rest and arguments[0] != SOMEONE:
         yield Literal(literal.predicate, (SOMEONE, *arguments[1:]))
     # "By lightning" has no article, so it may name who acts as well as how.

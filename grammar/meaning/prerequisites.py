@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ..lexicon.entries import entry, is_among, is_person
+from ..lexicon.entries import entry, is_among, is_person, words
 from ..lexicon.tokens import Word
 from ..parse.syntax import (
     Adjunct,
@@ -32,26 +32,30 @@ def with_prerequisite_as_condition(sentence: Sentence) -> Sentence:
     noun, found = clause.subject.items[0], _required(clause.predicates)
     if found is None or quantifier(noun) == "no":
         return sentence
-    must, state = found
+    must, states = found
     if branch.leads:
         purpose = first(branch.leads[0].setting) if branch.leads[0].setting else Part(PartKind.NONE)
+    elif not states.items[-1].parts:
+        return sentence
     else:
-        purpose, state = first(state.parts[-1]), replace(state, parts=state.parts[:-1])
+        *earlier, last = states.items
+        purpose = first(last.parts[-1])
+        states = replace(states, items=(*earlier, replace(last, parts=last.parts[:-1])))
     purpose = _as_infinitive(purpose)
-    if purpose.kind is not PartKind.INFINITIVE or not purpose.verb or not state.parts:
+    if purpose.kind is not PartKind.INFINITIVE or not purpose.verb or not all(map(_says_something, states.items)):
         return sentence
     is_status = lemma_of(main_verb(purpose.verb)) == "qualify" or main_verb(purpose.verb).complement.key == "eligible"
-    if not ((is_status and branch.leads) or (_is_someone(noun) and _is_a_credential(state))):
+    if not (is_status or (_is_someone(noun) and any(map(_is_a_credential, states.items)))):
         return sentence
     said = purpose.own.union(*(each.own for each in branch.leads))
     aim = Auxiliary(must._replace(key="do" if is_status else "may"), purpose.verb, own=said)
-    condition = Joined((Joined((Clause(Joined((_again(noun),)), state),)),))
+    condition = Joined((Joined((Clause(Joined((_again(noun),)), states),)),))
     only_if = Adjunct(must._replace(key="only if"), condition)
     return Sentence((Branch(Joined((Clause(clause.subject, aim),)), tails=(only_if,), own=branch.own),))
 
 
-def _required(predicates: Predicates) -> tuple[Word, Verb] | None:
-    """The "must" or "has to", and the verb after it, which then accounts for the words between them."""
+def _required(predicates: Predicates) -> tuple[Word, Joined[Verb]] | None:
+    """The "must" or "has to", and the verbs after it, which then account for the words between them."""
     if isinstance(predicates, Joined) and predicates.links:
         return None
     node = opening(predicates)
@@ -62,13 +66,26 @@ def _required(predicates: Predicates) -> tuple[Word, Verb] | None:
         rest, said = node.rest, node.own
     else:
         return None
-    must = node.word if not node.adverbs else None
-    while must and not (isinstance(rest, Joined) and rest.links) and not (node := opening(rest)).adverbs:
-        if type(node) is Verb:
-            return (must, replace(node, own=node.own | said)) if node.parts and node.role in ("", "BASE") else None
-        assert type(node) is Auxiliary
-        rest, said = node.rest, said | node.own
-    return None
+    states = _states(rest, said)
+    return (node.word, states) if node.word and not node.adverbs and states else None
+
+
+def _states(node: Predicates, said: frozenset[int]) -> Joined[Verb] | None:
+    """ "Be 21 and hold a licence" as one list, without its auxiliaries. None where that would lose something."""
+    if isinstance(node, Joined):
+        parts = [found for each in node.items if (found := _states(each, said))]
+        if len(parts) < len(node.items) or (node.links and any(each.links for each in parts)):
+            return None
+        if not node.links:
+            return replace(parts[0], own=parts[0].own | node.own)
+        return Joined(tuple(each.items[0] for each in parts), node.links, node.own.union(*(each.own for each in parts)))
+    if node.adverbs:
+        return None
+    if type(node) is Auxiliary:
+        return _states(node.rest, said | node.own)
+    assert type(node) is Verb
+    is_plain = node.role == "PASSIVE" or (node.parts and node.role in ("", "BASE"))
+    return Joined((replace(node, own=node.own | said),)) if is_plain else None
 
 
 def _as_infinitive(part: Part) -> Part:
@@ -84,9 +101,15 @@ def _is_someone(noun: Noun) -> bool:
     return noun.role == "PRONOUN" or is_name(noun) or is_person(entry(noun.head.key).singular)
 
 
+def _says_something(state: Verb) -> bool:
+    return bool(state.parts) or state.role == "PASSIVE"
+
+
 def _is_a_credential(state: Verb) -> bool:
     """An age, a standing or a licence. "Must have a radio to call for help" only says what the radio is for."""
-    head = first(state.parts[0])
+    head = first(state.parts[0]) if state.parts else Part(PartKind.NONE)
+    if (state.word.key if state.word else head.key) in words("standings"):
+        return True
     nouns = head.nouns.items if head.kind is PartKind.OBJECT and head.nouns else ()
     if state.word is None:
         return head.kind is PartKind.AMOUNT or (bool(nouns) and all(quantifier(each) == "some" for each in nouns))

@@ -58,6 +58,8 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return word_roles(word.key, False, False) | {"MODIFIER": 0.5}
         case "by" | "from" | "at" if following in words("places"):
             return {"PREPOSITION": 0}
+        case "a" | "flat" if _is_a_flat_amount(word, before, after):
+            return {ASIDE: 0}
         case "a" | "an" if before and _is_a_price(before[-1]) and entry(following).is_noun:
             return {"PER": 0, "DETERMINER": 0.6}  # "$2 a bag"
         case "maximum" | "max" | "minimum" | "min" if last in ("(", ",") and after and is_figure(after[0]):
@@ -130,6 +132,8 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"PREPOSITION": 0, "OF_WHOLE": 1.5}
         case "of" if last.startswith("within ") and is_length(before[-1]) and _is_a_place(after):
             return {"PREPOSITION": 0}  # "Within 5 miles of the shop" is a distance, and the shop is no length.
+        case "by default" if "other" in word.text and not after:
+            return {"MARKER": 0, "LAST_DEFAULT": 0}  # "$5 if …, and $9 in all other cases"
         case "only" if before[1:] and not after:
             return {"LAST_ONLY": 0}
         case "only" if following == "," and before:
@@ -244,6 +248,14 @@ def _adds_more(word: Word, before: list[Word], after: list[Word]) -> bool:
         and said[2].key in ("further", "extra", "additional")
         and isinstance(said[3].value, Amount)
     )
+
+
+def _is_a_flat_amount(word: Word, before: list[Word], after: list[Word]) -> bool:
+    """ "A flat $5" is $5, but "a flat $5 fee" is a fee."""
+    said = [*before, word, *after][max(word.place - (word.key == "flat"), 0) :][:4]
+    if [each.key for each in said[:2]] != ["a", "flat"] or not said[2:] or not is_figure(said[2]):
+        return False
+    return not said[3:] or is_closed(said[3].key) or is_small(said[3].key)
 
 
 def _is_only_a_verb(key: str) -> bool:

@@ -214,7 +214,7 @@ class NounPhrases(ABC):
             not determiner
             and not of
             and noun[-1].isalpha()
-            and re.search(r"\d$", amount)
+            and re.search(r"(^| )[-\d.,]+$", amount)
             and (one or entry(shown.rpartition(" ")[2].lower()).plural or shown == noun)
         ):
             *modifiers, head = noun.split()

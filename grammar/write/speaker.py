@@ -105,6 +105,9 @@ class Speaker(NounPhrases):
         return any(Note.LEVEL.of(each) in self.usage for each in (parts, parts.but(mode=MAY)))
 
     def _stays_passive(self, parts: Predicate, positive: bool) -> bool:
+        said = entry(self.usage.get(Note.PARTICIPLE.of(parts.verb), ""))
+        if parts.mode and said.is_adjective and not said.is_verb:  # "Must be unused" has no active form.
+            return True
         modes = [parts.mode] if positive or parts.mode != SHOULD else [SHOULD, MAY]
         return not self.replying and any(Note.PASSIVE.of(parts.but(mode=each)) in self.usage for each in modes)
 

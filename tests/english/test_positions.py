@@ -66,3 +66,9 @@ def test_one_customer_meets_a_requirement_whatever_is_so_of_another():
     advice = "Waive the fee. Waive the fee only if the order is for a customer who is over 65."
     two = "Al is a customer. Al is 70. Bea is a customer. Bea is 30. The order is for Al. Should you waive the fee?"
     assert answers(advice, two) == ["yes"]
+
+
+@pytest.mark.parametrize("said", ["is deemed", "is considered", "is considered to be", "is classed as"])
+def test_what_is_deemed_so_is_so(said):
+    advice = f"A payment {said} late if it rains. Charge a fee for late payments."
+    assert answers(advice, "It rains. P1 is a payment. Should you charge a fee for P1?") == ["yes"]
