@@ -5,6 +5,7 @@ import io
 import os
 import sys
 import threading
+import warnings
 from importlib import import_module
 from typing import Annotated
 
@@ -76,6 +77,7 @@ def main(arguments: list[str] | None = None) -> None:
         own_the_process()
     arguments = _with_present_names(sys.argv[1:] if arguments is None else arguments)
     sys.unraisablehook = repeat_lost_interrupt
+    warnings.formatwarning = lambda message, *_: f"{message}\n"  # Its place in our code means nothing to a user.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # A terminal may lack a user's letters.

@@ -1,6 +1,7 @@
 """What a whole sentence means: advice, facts or a question."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations
 from typing import Any
@@ -58,7 +59,7 @@ from .meanings import Advice, Case, Facts, Hints, Meaning, OneOf, Question, Requ
 from .modals import mode_in
 from .phrases import is_definite
 from .pieces import Frame, Reference, Slot
-from .prerequisites import with_prerequisite_as_condition
+from .prerequisites import as_supposed_lack, with_prerequisite_as_condition
 from .scope import Scope, Use
 from .surcharges import with_last_term_apart, with_later_terms_as_changes
 from .tree import TRUE, AllOf, AnyOf, Atom, Exists, Given, Node, Not, walk
@@ -75,7 +76,12 @@ def interpret(sentence: Sentence, all_words: list[Word], text: str, hints: Hints
         return _Reading(sentence, Scope(text, all_words, use, hints.recent, choices, conditional, advised))
 
     if hints.use is Use.QUESTION or any(each.mood is Mood.QUESTION for each in main_clauses(sentence)):
-        return start(Use.QUESTION).question(hints.literal)
+        asked = start(Use.QUESTION).question(hints.literal)
+        if hints.known and not _is_known(asked, hints) and (lack := as_supposed_lack(sentence)):
+            sentence = lack
+            with suppress(Unclear):
+                return found if _is_known(found := start(Use.QUESTION).question(literal=True), hints) else asked
+        return asked
     if hints.use is Use.CONDITION:
         return start(Use.CONDITION).condition()
     if hints.use is not Use.FACT:
@@ -95,6 +101,10 @@ def interpret(sentence: Sentence, all_words: list[Word], text: str, hints: Hints
     return (
         start(Use.CONCLUSION).advice() if reading.scope.defines or is_general(sentence, facts, reading.scope) else facts
     )
+
+
+def _is_known(question: Question, hints: Hints) -> bool:
+    return any(each.predicate in hints.known for branch in (*question.yes, *question.no) for each in branch)
 
 
 class _Reading:

@@ -1,6 +1,7 @@
 """What it takes to do something: "drivers must be 21 to hire a car" is "may hire a car only if they are 21"."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from ..lexicon.entries import entry, is_among, is_person, words
 from ..lexicon.tokens import Word
@@ -13,6 +14,7 @@ from ..parse.syntax import (
     Noun,
     Part,
     PartKind,
+    Places,
     Predicates,
     Sentence,
     Verb,
@@ -24,34 +26,61 @@ from .modals import semi_modal
 from .phrases import is_name, lemma_of, quantifier, singular
 
 
+class _Prerequisite(NamedTuple):
+    clause: Clause
+    aim: Auxiliary
+    states: Joined[Verb]
+    own: Places
+
+    def sentence(self, aim: Auxiliary, connective: str, condition: Predicates) -> Sentence:
+        assert self.clause.subject
+        said = Clause(Joined((_again(self.clause.subject.items[0]),)), condition)
+        tail = Adjunct(aim.word._replace(key=connective), Joined((Joined((said,)),)))
+        return Sentence((Branch(Joined((replace(self.clause, predicates=aim),)), tails=(tail,), own=self.own),))
+
+
 def with_prerequisite_as_condition(sentence: Sentence) -> Sentence:
+    found = _prerequisite(sentence)
+    return found.sentence(found.aim, "only if", found.states) if found else sentence
+
+
+def as_supposed_lack(question: Sentence) -> Sentence | None:
+    """ "Must Al have a badge to enter?" is "Is it true that Al may not enter if Al has no badge?"."""
+    found = _prerequisite(question)
+    if found is None or found.states.links:
+        return None
+    word, (state,) = found.aim.word, found.states.items
+    denial = (word._replace(key="not", role="NOT"),)
+    helper = word._replace(key="do") if state.role == "BASE" else word._replace(key="is", role="BE")
+    return found.sentence(replace(found.aim, adverbs=denial), "if", Auxiliary(helper, state, denial))
+
+
+def _prerequisite(sentence: Sentence) -> _Prerequisite | None:
     (branch, *later), main = sentence.branches, sentence.branches[0].main
     clause = main.items[0] if main and not main.links and not later and not branch.tails else None
     if type(clause) is not Clause or not clause.subject or clause.subject.links or branch.leads[1:]:
-        return sentence
+        return None
     noun, found = clause.subject.items[0], _required(clause.predicates)
     if found is None or quantifier(noun) == "no":
-        return sentence
+        return None
     must, states = found
     if branch.leads:
         purpose = first(branch.leads[0].setting) if branch.leads[0].setting else Part(PartKind.NONE)
     elif not states.items[-1].parts:
-        return sentence
+        return None
     else:
         *earlier, last = states.items
         purpose = first(last.parts[-1])
         states = replace(states, items=(*earlier, replace(last, parts=last.parts[:-1])))
     purpose = _as_infinitive(purpose)
     if purpose.kind is not PartKind.INFINITIVE or not purpose.verb or not all(map(_says_something, states.items)):
-        return sentence
+        return None
     is_status = lemma_of(main_verb(purpose.verb)) == "qualify" or main_verb(purpose.verb).complement.key == "eligible"
     if not (is_status or (_is_someone(noun) and any(map(_is_a_credential, states.items)))):
-        return sentence
+        return None
     said = purpose.own.union(*(each.own for each in branch.leads))
     aim = Auxiliary(must._replace(key="do" if is_status else "may"), purpose.verb, own=said)
-    condition = Joined((Joined((Clause(Joined((_again(noun),)), states),)),))
-    only_if = Adjunct(must._replace(key="only if"), condition)
-    return Sentence((Branch(Joined((Clause(clause.subject, aim),)), tails=(only_if,), own=branch.own),))
+    return _Prerequisite(clause, aim, states, branch.own)
 
 
 def _required(predicates: Predicates) -> tuple[Word, Joined[Verb]] | None:
