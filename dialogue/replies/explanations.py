@@ -291,7 +291,7 @@ class Explainer:
                     f"it only holds otherwise, and {(case and self.premises(case.body)) or 'an earlier case applies'}"
                 )
             case Fate.DOUBTED if outcome.rule.force is Force.DOUBTING:
-                return f"I don't know whether {self.premises(outcome.literals)}"
+                return f"I don't know whether {self.premises(outcome.literals) or 'what it requires is so'}"
             case Fate.DOUBTED if missing := self.missing.awaited(outcome.literals):
                 return f"an earlier case may apply, and I don't know {self.names(missing)}"
             case Fate.UNRESOLVED if rival and rival.force is Force.DOUBTING:

@@ -20,7 +20,7 @@ from ..write.speaker import Speaker
 from ..write.writer import write_facts
 from .blocks import without_comment
 from .content_words import words_of
-from .unnamed import in_other_words
+from .unnamed import in_other_words, of_each
 
 _Index = dict[tuple[Term, ...], tuple[Literal, ...]]
 """Facts by the arguments that they have, or that something which they imply has."""
@@ -36,11 +36,15 @@ class Situation:
 
     @cached_property
     def implied(self) -> list[Literal]:
-        return [
-            literal
-            for each in self.statements
-            for literal in (*each.implied, *in_other_words(each.members, each.literals))
-        ]
+        own = (each for one in self.statements for each in (*one.implied, *in_other_words(one.members, one.literals)))
+        return [*own, *self._instances]
+
+    @cached_property
+    def _instances(self) -> dict[Literal, Literal]:
+        """What a fact about everyone says of each, with that fact."""
+        counted = [each for each in self.statements if each.members]
+        known = {*self.literals, *(lit for each in self.statements for lit in each.implied)} if counted else ()
+        return {each: fact for one in counted for fact in one.literals for each in of_each(one.members, fact, known)}
 
     @cached_property
     def usage(self) -> Usage:
@@ -78,6 +82,8 @@ class Situation:
             if any(contradicts(one, other) for other in facts.literals):
                 raise Contradiction("This sentence contradicts itself.", "Keep one of the two facts.")
         old = [each for literal in facts.literals for each in self.contradicted_by(literal)]
+        if any(each.members for each in (*self.statements, facts)):
+            old += self._at_odds_with_everyone(facts)
         if old and not replacing:
             said = Speaker(self.usage, replying=True).clause(old[0])
             raise Contradiction(
@@ -87,6 +93,13 @@ class Situation:
         old += [each for new in facts.literals for each in self._near(new) if replacing and _same_quantity(each, new)]
         old += [each for each in facts.literals if each in self]
         return self.without(old)._extended(facts)
+
+    def _at_odds_with_everyone(self, facts: Facts) -> Iterator[Literal]:
+        """The older of "everyone is asleep" and "Al is not asleep"."""
+        after = Situation((*self.statements, facts))
+        for instance, general in after._instances.items():
+            for denial in after.contradicted_by(instance):
+                yield denial if general in facts.literals else general
 
     def _extended(self, facts: Facts) -> "Situation":
         """With facts that are all new. What is known is carried over, not worked out again."""

@@ -1,15 +1,20 @@
-"""Individuals that a fact only counts, as in "Tom has 3 dogs". A total over individuals must not leave them out."""
+"""Individuals that a fact does not name, as in "Tom has 3 dogs" and "everyone is asleep"."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from math import ceil, floor, inf
 
-from ...kb.logic.expressions import MEMBER, ONE, Operator, operation
+from ...kb.logic.expressions import MEMBER, ONE, Operator, operation, operator_of
 from ...kb.logic.matching import Binding, extend, replaced, substituted
 from ...kb.logic.predicates import (
+    AMBIENT,
     AMOUNT_GAP,
     GAP,
     IS,
     KNOWN,
+    ME,
+    SOMEONE,
+    YOU,
+    is_now,
     kind,
     kind_named,
     noun_of,
@@ -19,8 +24,8 @@ from ...kb.logic.predicates import (
     predicate,
 )
 from ...kb.logic.ranges import Range
-from ...kb.logic.rules import Compound, Force, Literal, Rule, Term, definition, measure, variables
-from ..lexicon.entries import pluralised
+from ...kb.logic.rules import Compound, Force, Literal, Rule, Term, definition, measure, subterms, variables
+from ..lexicon.entries import entry, is_person, pluralised, words
 
 
 class _Group:
@@ -100,6 +105,26 @@ def in_other_words(members: Iterable[Rule], facts: Iterable[Literal]) -> Iterato
     for group in _groups(members):
         if allowed := stated.get(operation(Operator.COUNT, group.group)):
             yield measure([*group.quantities()][-1], allowed)
+
+
+def of_each(members: Sequence[Rule], fact: Literal, known: Collection[Literal]) -> Iterator[Literal]:
+    """What "everyone is asleep" says of each one whom the `known` facts name."""
+    if len(members) != 2 or not fact.test or operator_of(fact.arguments[0]) is not Operator.GAP:
+        return
+    whole, part = map(_Group, members)
+    if not any(operator_of(each) is Operator.MINUS for each in subterms(fact.arguments)):
+        return
+    things = dict.fromkeys(term for each in known for term in each.arguments if noun_of(term) and not is_now(term))
+    for thing in things if whole.noun else filter(_is_someone, things):
+        if all(substituted(each, {whole.member: thing}) in known for each in whole.said):
+            said = [substituted(each, {part.member: thing}) for each in part.said if each not in whole.said]
+            yield from (each for each in said if not variables(each.arguments))
+
+
+def _is_someone(term: Term) -> bool:
+    noun = noun_of(term).rpartition(" ")[2]
+    is_name = noun in words("names") or not entry(noun).known
+    return term not in (AMBIENT, YOU, SOMEONE) and (term == ME or is_name or is_person(entry(noun).singular))
 
 
 def _groups(rules: Iterable[Rule]) -> Iterator[_Group]:

@@ -51,7 +51,7 @@ def _sentence(text: str, label: int | None) -> tuple[str, list[str]]:
 def _changes(advice: Advice, text: str) -> Iterator[str]:
     literals: Sequence = [each for rule in advice.rules for each in rule.literals()]
     if any(each.requirements for each in advice.cases) and not re.search(r"\bonly\b", text, re.IGNORECASE):
-        yield f'now means "{canonical(advice)}"'
+        yield f'now means "{canonical(advice).removesuffix(".")}"'
     if advice.is_firm:
         yield "is now firm: later advice overrides it only by saying so, and it waits for a missing value"
     if any(each.default for each in advice.cases):

@@ -52,6 +52,7 @@ from .coordination import (
 from .doubts import Implausible, InOtherWords, Unclear
 from .focus import focused
 from .fragments import ban, terse
+from .generality import is_a_head_count
 from .levies import as_levy, with_size
 from .linking import as_copula, as_formula, as_passive
 from .modals import mode_in, semi_modal
@@ -272,8 +273,11 @@ class Clauses:
             if empty := empty_subject(scope, noun, predicates):
                 said = own_words(noun).union(*(each.own for each in (noun.owner, noun.of) if each))
                 return self.predicate(Thing(empty, said), predicates, inner)
-            if totals.is_counted(noun, inner):
-                return totals.how_many(self, noun, lambda term: self.predicate(Thing(term), predicates, inner))
+            is_of_all = inner.use is Use.FACT and quantifier(noun) == "every" and not (inner.describing or inner.mode)
+            is_of_all = is_of_all and bool(noun.determiner or noun.how_many or noun.role == "PRONOUN")
+            if is_of_all or totals.is_counted(noun, inner) or (inner.use is Use.QUESTION and is_a_head_count(clause)):
+                tested = inner._replace(use=Use.CONDITION, main=False)  # A fact is then the condition that it meets.
+                return totals.how_many(self, noun, lambda term: self.predicate(Thing(term), predicates, tested))
             how = quantifier(noun)
             is_stuff = noun.role == "NOUN" and not noun.determiner and inner.use is Use.CONDITION
             if is_stuff and all(is_place(each, noun) for each in noun.restrictions):  # "If light in the cab fails"

@@ -43,6 +43,14 @@ def _reserved(scope: Scope, phrase: Part, only: Word) -> str:
     return f"Only{whom} may {found.verb if 'ing' in found.forms else f'use {first_word.key}'}{subject}"
 
 
+def misplaced_only(scope: Scope, only: Word) -> InOtherWords | Unclear:
+    """ "Is only open to members" is "is open only to members"."""
+    if scope.key_at(only.place - 1) in ("is", "are") and scope.key_at(only.place + 2) in ("to", "for"):
+        quality = scope.words[only.place + 1]
+        return InOtherWords(f"{scope.text[: only.start]}{quality.text} only{scope.text[quality.end :]}")
+    return stray_only(only)
+
+
 def stray_only(word: Word, *rewordings: str) -> Unclear:
     remedy = 'Say it with "only if", as in "You may refund an order only if it is unused."'
     return Unclear('I cannot tell what "only" rules out here.', remedy, word, *rewordings)

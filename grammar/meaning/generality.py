@@ -3,7 +3,7 @@
 from ...kb.logic.predicates import AMBIENT, MAY, YOU, in_mode, is_now, mode_of, parts_of, timed_event
 from ...kb.logic.rules import Conjunction, Literal
 from ...kb.logic.units import DATE, MOMENT, is_calendar
-from ..lexicon.entries import entry, is_among, is_person, words
+from ..lexicon.entries import entry, is_among, is_having, is_person, words
 from ..lexicon.times import When
 from ..parse.costs import describes, is_singular
 from ..parse.syntax import (
@@ -52,6 +52,8 @@ def is_advice(sentence: Sentence, roles: set[str]) -> bool:
         if noun is None or not {"may", "must", "should", "shall"}.isdisjoint(helpers):
             return True
         how, relative = quantifier(noun), any(not each.is_reduced for each in noun.restrictions)
+        if is_a_head_count(clause) and not opener.leads:
+            continue
         if how in ("every", "any") or (how and relative) or (noun.other and how == "no"):
             return True
         if how == "no" and (
@@ -61,6 +63,19 @@ def is_advice(sentence: Sentence, roles: set[str]) -> bool:
         if "will" in helpers and (denial := negation(clause.predicates)) and denial.key == "never":
             return True
     return False
+
+
+def is_a_head_count(clause: Clause) -> bool:
+    """ "Everyone has left" and "all the windows are shut" tell of those here and now, and not of a kind."""
+    noun, verb = _subject(clause), main_verb(clause.predicates)
+    if noun is None or quantifier(noun) != "every" or noun.restrictions or negation(clause.predicates):
+        return False
+    is_here = noun.head.key in ("everyone", "everybody") or (noun.how_many is not None and noun.role == "NOUNS")
+    is_habit = lemma_of(verb) == "have" or (verb.role.startswith(("FINITE", "BASE")) and not is_past(verb))
+    is_timed = any(first(each).kind in (PartKind.TIME, PartKind.DURING) for each in verb.parts)
+    is_done = verb.role == "PASSIVE" and not verb.parts and lemma_of(verb) not in words("verbs that make a rule")
+    is_state = is_done or verb.complement.kind is PartKind.AMOUNT or _is_passing(clause)
+    return is_here and is_state and not (is_habit or is_timed)
 
 
 def _is_passing(clause: Clause) -> bool:
@@ -110,11 +125,8 @@ def is_general(sentence: Sentence, facts: Facts | None, scope: Scope) -> bool:
     happening = is_past(verb) or verb.role in ("PERFECT", "ING") or "was" in auxiliaries(clause.predicates)
     if happening:
         return False
-    if (
-        noun.head.key == "you"
-        and lemma_of(verb) not in ("be", "have")
-        and lemma_of(verb) not in words("verbs of perceiving")
-    ):
+    is_ours = noun.head.key == "you" and lemma_of(verb) not in ("be", "have", *words("verbs of perceiving"))
+    if is_ours and not (is_having(lemma_of(verb)) or lemma_of(verb) in words("verbs of circumstance")):
         return True
     is_ruling = verb.role == "PASSIVE" and lemma_of(verb) not in words("verbs of supplying")
     if _is_mass(noun) and not passing and (is_ruling or verb.complement.key.endswith(("able", "ible"))):

@@ -51,8 +51,8 @@ from .branches import (
 )
 from .clauses import Clauses
 from .doubts import Implausible, Unclear
-from .focus import stray_only
-from .generality import is_advice, is_general, main_clauses
+from .focus import misplaced_only
+from .generality import is_a_head_count, is_advice, is_general, main_clauses
 from .ledger import balance
 from .lowering import Conclusion, Lowering, is_base, negated, variables_in
 from .meanings import Advice, Case, Facts, Hints, Meaning, OneOf, Question, Requirement
@@ -62,6 +62,7 @@ from .pieces import Frame, Reference, Slot
 from .prerequisites import as_supposed_lack, with_prerequisite_as_condition
 from .scope import Scope, Use
 from .surcharges import with_last_term_apart, with_later_terms_as_changes
+from .totals import counterexamples
 from .tree import TRUE, AllOf, AnyOf, Atom, Exists, Given, Node, Not, walk
 from .wishes import with_wishes_as_advice
 
@@ -170,6 +171,8 @@ class _Reading:
             )
 
         yes, no = asked(found), () if _adjusts(found) else asked(Not(found))
+        if any(map(is_a_head_count, main_clauses(self.sentence))):
+            no = counterexamples(list(self.lowering.members))
         return Question(
             () if quantity else yes,
             () if quantity else no,
@@ -378,7 +381,7 @@ class _Reading:
             )
         if context:
             return [], [], [*necessary, *context], conclusions
-        raise stray_only(word)
+        raise misplaced_only(self.scope, word)
 
     def _requirements(self, head: Literal, outer: Node, necessary: Node, exception: Node) -> list[Requirement]:
         if head.predicate in (VALUE, ADJUSTMENT) or (not head.positive and mode_of(head) == SHOULD):

@@ -281,7 +281,7 @@ class Nouns:
 
     def _described(self, noun: Noun, found: Reference, slot: Slot) -> Reference:
         is_ruled = slot.position in ("to", "for", "on") or (slot.frame.negated and slot.position == "object")
-        if slot.frame.use is Use.FACT and is_ruled and quantifier(noun) == "plural":
+        if slot.frame.use is Use.FACT and is_ruled and quantifier(noun) in ("plural", "any"):
             self.scope.defines = self.scope.defines or bool(noun.restrictions)  # "It applies to orders over $50."
         about = [partial(Given, self.reading.describe(found.term, each)) for each in noun.restrictions]
         return found._replace(binders=(*found.binders, *about))

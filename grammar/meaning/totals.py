@@ -9,7 +9,7 @@ from hashlib import sha256
 from ...kb.logic.expressions import ONE, Operator, operation, operator_of
 from ...kb.logic.predicates import KNOWN, SHOULD, owned
 from ...kb.logic.ranges import Range
-from ...kb.logic.rules import Compound, Literal, Term, Variable, subterms
+from ...kb.logic.rules import Compound, Conjunction, Literal, Rule, Term, Variable, subterms
 from ..lexicon.amounts import Amount, unit_named
 from ..lexicon.entries import entry, is_inflected, pluralised, total_named
 from ..lexicon.tokens import Word
@@ -33,6 +33,7 @@ from ..parse.syntax import (
     places,
 )
 from .doubts import Implausible, Unclear
+from .lowering import variables_in
 from .modals import mode_in
 from .phrases import is_definite, is_past, key_of, own_words, quantifier, spelling
 from .pieces import Frame, Reading, Reference, Slot
@@ -226,9 +227,25 @@ def how_many(reading: Reading, noun: Noun, claim: Callable[[Term], Node]) -> Nod
     else:  # The number that fit, or that do not, is below 1 and below the number known.
         rest = count if quantifier(noun) == "no" else operation(Operator.MINUS, size, count)
         compared = Compare(operation(Operator.GAP, operation(Operator.LESSER, size, ONE), rest), Range.of(">", 0))
-    scope.usage[Note.CLAUSE.of(group.functor)] = scope.said(_words(fitting))
+    scope.usage[Note.CLAUSE.of(group.functor)] = _as_stated(scope, _words(fitting), _words(everyone))
     scope.usage[Note.RANGE.of(group.functor)] = repr(compared.allowed)
     return Counting(known, (everyone,), Counting(group, (fitting,), compared))
+
+
+def counterexamples(members: Sequence[Rule]) -> tuple[Conjunction, ...]:
+    """What answers "Is everyone asleep?" with no. Someone of whom it is only not known does not."""
+    if len(members) != 2:
+        return ()
+    whole, part = (each.body for each in members)
+    return tuple((*whole, -each) for each in part if each not in whole and variables_in([each]) == variables_in(whole))
+
+
+def _as_stated(scope: Scope, clause: Places, subject: Places) -> str:
+    """ "Everyone is asleep", also where it was asked."""
+    start, end = min(clause), max(subject)
+    if start >= min(subject) or max(clause) == end:
+        return scope.said(clause)
+    return f"{scope.said(subject)} {scope.key_at(start)} {scope.said(frozenset({end + 1, max(clause)}))}"
 
 
 def tally(scope: Scope, word: Word, parts: Sequence[Node], said: Places) -> Node:

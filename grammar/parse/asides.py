@@ -166,6 +166,5 @@ def _is_abbreviation(word: Word, all_words: Sequence[Word]) -> bool:
     initials = "".join(each.key[0] for each in all_words[: word.place - 1])
     letters = word.text.removesuffix("s")
     is_of_a_name = word.place > 2 and len(letters) > 2 and all_words[word.place - 2].text.istitle()
-    return (
-        len(letters) > 1 and letters.isupper() and (is_of_a_name or letters[0].lower() in initials[-len(letters) - 3 :])
-    )
+    is_spelled = letters[0].lower() in initials[-len(letters) - 3 :] or (letters[0].isdigit() and letters[2:].isalpha())
+    return len(letters) > 1 and letters.isupper() and (is_of_a_name or is_spelled)

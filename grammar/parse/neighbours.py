@@ -335,7 +335,9 @@ def with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word
     between = takewhile(lambda each: entry(each.key).verb not in words("verbs of letting"), reversed(before))
     has_object = not any(each.key in words("prepositions") for each in between)
     if "BASE" in costs and has_object and follows("verbs of letting", 4) and not follows("verbs of letting", 1):
-        costs = costs | {"CAUSED": costs["BASE"] + 1}
+        is_last = not after or can_be(after[0].key, "CONNECTIVE")
+        is_let = is_last and any(each.key == "let" for each in before[-4:])  # "Let the cow graze" has no other verb.
+        costs = costs | {"CAUSED": min(costs["BASE"], 0.3) if is_let else costs["BASE"] + 1}
     if entry(word.key).verb in words("verbs with a bare clause") and not entry(word.key).forms <= {"ing"}:
         costs = costs | {"REPORTING": 0.3}
     if word.key not in words("particles") and after and any(can_be(after[0].key, each) for each in _NOUN_STARTS):

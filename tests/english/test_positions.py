@@ -72,3 +72,28 @@ def test_one_customer_meets_a_requirement_whatever_is_so_of_another():
 def test_what_is_deemed_so_is_so(said):
     advice = f"A payment {said} late if it rains. Charge a fee for late payments."
     assert answers(advice, "It rains. P1 is a payment. Should you charge a fee for P1?") == ["yes"]
+
+
+@pytest.mark.parametrize(
+    ("stated", "asked", "one", "not_one"),
+    [
+        ("everyone is asleep", "Is everyone asleep?", "Is Al asleep?", "Al is not asleep."),
+        ("all the guests have left", "Have all the guests left?", "Has Al left?", "Al has not left."),
+        ("all of the guests are seated", "Are all the guests seated?", "Is Al seated?", "Al is not seated."),
+    ],
+)
+def test_what_is_so_of_everyone_is_a_fact_of_the_situation(stated, asked, one, not_one):
+    rule, fact, al = f"Ring if {stated}.", f"{stated.capitalize()}.", "Al is a guest."
+    ring = "Should you ring?"
+    assert answers(rule, f"{fact} {ring}", ring, f"Should you ring if {stated}?") == ["yes", "unknown", "yes"]
+    assert answers(rule, f"{fact} {asked}", f"{al} {asked}", f"{al} {not_one} {asked}") == ["yes", "unknown", "no"]
+    assert answers(rule, f"{fact} {al} {one}", f"{al} {fact} Actually, {not_one} {ring}") == ["yes", "unknown"]
+
+
+def test_a_question_may_ask_what_it_takes():
+    asked = (f"Al is a visitor. Must Al have a {each} to enter the lab?" for each in ("badge", "ticket"))
+    assert answers("Visitors must have a badge to enter the lab.", *asked) == ["yes", "unknown"]
+
+
+def test_a_levy_that_applies_needs_no_name():
+    assert answers("A cleaning charge applies if it rains.", "It rains. Does a cleaning charge apply?") == ["yes"]
