@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 from ...kb.errors import AdviseeError, Circular, Contradiction, FileProblem, NotUnderstood, Place, on_line
 from ...kb.logic.context import Context
+from ...kb.logic.rules import Rule
 from ...kb.policy import Policy
 from ..lexicon.tokens import sentences, tidy
 from ..meaning.chains import overrides
@@ -23,6 +24,7 @@ from .gathered import Gathered
 from .remembered import remembering, statements_in
 from .statements import Conflicts, Forgotten, Invariant, Lock, Means, Piece, Ranking, Statement, Unlock
 from .table_files import table_advice, table_bytes
+from .unnamed import for_each
 from .upgrading import upgraded
 
 FORMAT = 2
@@ -119,7 +121,7 @@ class Document:
             literal.predicate for each in self.every(Invariant) for rule in each.rules for literal in rule.literals()
         )
         return EnglishWording(
-            advice.predicates.union(conflicting, checked),
+            advice.predicates.union(conflicting, checked, (rule.head.predicate for rule in self._about_everyone)),
             [literal for each in facts for literal in each.literals],
             list(advice.given | dict.fromkeys(literal for each in facts for literal in each.implied)),
             glossary,
@@ -139,7 +141,7 @@ class Document:
             raise self._located(error, self._line_of[advice.stray])
         conflicts = [pair for each in self.every(Conflicts) for pair in each.pairs]
         priorities = [(str(winner), str(loser)) for winner, loser in (*self.rankings, *self._overriding())]
-        policy = self.wording.policy([*advice.rules, *advice.members], priorities, conflicts)
+        policy = self.wording.policy([*advice.rules, *advice.members, *self._about_everyone], priorities, conflicts)
         try:
             policy.valuation  # noqa: B018
         except Circular as error:
@@ -147,6 +149,10 @@ class Document:
                 self._located(error, max(self._line_of[int(each)] for each in error.rules)) if error.rules else error
             ) from None
         return policy
+
+    @cached_property
+    def _about_everyone(self) -> list[Rule]:
+        return [rule for each in self.every(Facts) for fact in each.literals for rule in for_each(each.members, fact)]
 
     @cached_property
     def _advice(self) -> Gathered:

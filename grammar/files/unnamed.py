@@ -107,18 +107,24 @@ def in_other_words(members: Iterable[Rule], facts: Iterable[Literal]) -> Iterato
             yield measure([*group.quantities()][-1], allowed)
 
 
+def for_each(members: Sequence[Rule], fact: Literal) -> list[Rule]:
+    """ "Everyone is asleep" as rules about each one who is known."""
+    operators = set(map(operator_of, subterms(fact.arguments)))
+    if len(members) != 2 or not {Operator.GAP, Operator.MINUS} <= operators:
+        return []
+    whole, part = members
+    said = (each for each in part.body if each not in whole.body)
+    return [definition(whole.body, each) for each in said if variables(each.arguments) == [whole.head.arguments[1]]]
+
+
 def of_each(members: Sequence[Rule], fact: Literal, known: Collection[Literal]) -> Iterator[Literal]:
     """What "everyone is asleep" says of each one whom the `known` facts name."""
-    if len(members) != 2 or not fact.test or operator_of(fact.arguments[0]) is not Operator.GAP:
-        return
-    whole, part = map(_Group, members)
-    if not any(operator_of(each) is Operator.MINUS for each in subterms(fact.arguments)):
-        return
     things = dict.fromkeys(term for each in known for term in each.arguments if noun_of(term) and not is_now(term))
-    for thing in things if whole.noun else filter(_is_someone, things):
-        if all(substituted(each, {whole.member: thing}) in known for each in whole.said):
-            said = [substituted(each, {part.member: thing}) for each in part.said if each not in whole.said]
-            yield from (each for each in said if not variables(each.arguments))
+    for rule in for_each(members, fact):
+        whole = _Group(members[0])
+        for thing in things if whole.noun else filter(_is_someone, things):
+            if all(substituted(each, {whole.member: thing}) in known for each in whole.said):
+                yield substituted(rule.head, {whole.member: thing})
 
 
 def _is_someone(term: Term) -> bool:

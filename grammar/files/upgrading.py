@@ -6,15 +6,18 @@ from contextlib import suppress
 
 from ...kb.errors import AdviseeError
 from ...kb.logic.expressions import INTERNAL, operator_of
-from ...kb.logic.predicates import parts_of
+from ...kb.logic.predicates import YOU, parts_of
+from ..lexicon.amounts import one_of
+from ..lexicon.entries import words
 from ..lexicon.tokens import sentences
 from ..meaning.implications import verdict_in
-from ..meaning.meanings import Advice
+from ..meaning.meanings import Advice, Facts
 from ..meaning.openings import without_opening
 from ..meaning.reader import Ambiguous, read_sentence
 from ..meaning.requests import read_request
 from .blocks import without_comment
-from .statements import SET_ASIDE, Piece, canonical, is_plain_figure, line_parts, read_paragraph
+from .statements import SET_ASIDE, Piece, Statement, canonical, is_plain_figure, line_parts, read_paragraph
+from .unnamed import for_each
 
 
 def upgraded(line: str) -> tuple[str, list[str]]:
@@ -43,9 +46,29 @@ def _sentence(text: str, label: int | None) -> tuple[str, list[str]]:
                 return written, [f'can be read in more than one way, and I take it as "{written}"']
         return SET_ASIDE + text, [f"is set aside and decides nothing. {error.cause}"]
     pieces = [each for each in statements if type(each) is Piece]
-    if label is None and pieces and not read_request(text) and is_plain_figure(read_sentence(without_opening(text)[0])):
+    if label is None and not read_request(text) and any(map(_was_a_rule, statements)):
+        return f"Always, {text[0].lower()}{text[1:]}", []
+    if label is None and pieces and not read_request(text) and _was_a_fact(text):
         return f"Remember that {re.sub('^(The|My|Your|Our) ', lambda found: found[0].lower(), text)}", []
     return text, list(dict.fromkeys(note for each in pieces for note in _changes(each.advice, text)))
+
+
+def _was_a_fact(text: str) -> bool:
+    """A plain figure is a default today, and "entry is free for members" is a rule."""
+    subject = r"(?!(An?|Any|Each|Every|No) )(?!.* (if|when|unless) )(\w+ ){1,4}"
+    ruling = rf"{subject}is {one_of(words('rulings'))} (for|on)( [\w-]+){{1,2}}\."
+    return bool(re.fullmatch(ruling, text)) or is_plain_figure(read_sentence(without_opening(text)[0]))
+
+
+def _was_a_rule(statement: Statement) -> bool:
+    """ "Everyone is asleep" and "you live abroad" are facts today."""
+    if type(statement) is not Facts:
+        return False
+    verbs = (
+        name.verb for each in statement.literals if each.arguments[:1] == (YOU,) and (name := parts_of(each.predicate))
+    )
+    is_general = any(for_each(statement.members, each) for each in statement.literals)
+    return is_general or any(verb in words("verbs of circumstance") for verb in verbs)
 
 
 def _changes(advice: Advice, text: str) -> Iterator[str]:

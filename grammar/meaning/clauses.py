@@ -397,6 +397,7 @@ class Clauses:
         if node.role == "PASSIVE":
             return self._passive(subject, verb, node.parts, frame)
         is_action = not (frame.mode or frame.perfect or verb == "be" or verb in words("verbs of perceiving"))
+        is_action = is_action and not (frame.use is Use.QUESTION and verb in words("verbs of circumstance"))
         is_addressing = any(each.key in ("you", "your") for each in self.scope.words)  # "We will write to you."
         if (
             (term == YOU or (term == US and not is_addressing))

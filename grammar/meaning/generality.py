@@ -3,7 +3,7 @@
 from ...kb.logic.predicates import AMBIENT, MAY, YOU, in_mode, is_now, mode_of, parts_of, timed_event
 from ...kb.logic.rules import Conjunction, Literal
 from ...kb.logic.units import DATE, MOMENT, is_calendar
-from ..lexicon.entries import entry, is_among, is_having, is_person, words
+from ..lexicon.entries import entry, is_among, is_person, words
 from ..lexicon.times import When
 from ..parse.costs import describes, is_singular
 from ..parse.syntax import (
@@ -126,7 +126,7 @@ def is_general(sentence: Sentence, facts: Facts | None, scope: Scope) -> bool:
     if happening:
         return False
     is_ours = noun.head.key == "you" and lemma_of(verb) not in ("be", "have", *words("verbs of perceiving"))
-    if is_ours and not (is_having(lemma_of(verb)) or lemma_of(verb) in words("verbs of circumstance")):
+    if is_ours and lemma_of(verb) not in words("verbs of circumstance"):
         return True
     is_ruling = verb.role == "PASSIVE" and lemma_of(verb) not in words("verbs of supplying")
     if _is_mass(noun) and not passing and (is_ruling or verb.complement.key.endswith(("able", "ible"))):

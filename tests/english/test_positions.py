@@ -97,3 +97,14 @@ def test_a_question_may_ask_what_it_takes():
 
 def test_a_levy_that_applies_needs_no_name():
     assert answers("A cleaning charge applies if it rains.", "It rains. Does a cleaning charge apply?") == ["yes"]
+
+
+def test_a_standing_fact_about_everyone_holds_of_each():
+    advice = "Remember that all the guests are seated. Ring if all the guests are seated."
+    assert answers(advice, "Should you ring?", "Al is a guest. Is Al seated?") == ["yes", "yes"]
+    assert answers("Remember that everyone is asleep.", "Al is a guest. Is Al asleep?") == ["yes"]
+
+
+def test_where_you_live_is_a_fact():
+    said = ("You live abroad. Can you vote?", "Can you vote?", "You live abroad. Do you live abroad?")
+    assert answers("You can vote if you live abroad.", *said) == ["yes", "unknown", "yes"]

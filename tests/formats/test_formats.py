@@ -179,3 +179,12 @@ def test_private_decisions_stay_private_and_saved_examples_pass(tmp_path):
     assert ["$200" in each.say("List the decisions.").text for each in (owner, other)] == [True, False]
     assert "the fee is" in other.say("Explain decision 2.").text.lower()
     assert other.say("Run the examples.").text == "Example 1 passes: A member\nThe example passes."
+
+
+def test_unnumbered_lines_of_format_1_stay_rules_or_facts(tmp_path):
+    lines = ["Entry is free for members.", "Everyone is asleep.", "You live abroad.", "Ring if it rains."]
+    (path := tmp_path / "home.advice").write_text("\n".join(["# Advisee policy, format 1", *lines, ""]))
+    assistant = Assistant(path)
+    assert assistant.say("Is entry free for members?").answer == "yes"
+    assert assistant.say("Is Al asleep?").text == "Yes, Al is asleep (rule 1)."
+    assert assistant.say("It rains. Should you ring?").text.endswith("(rule 3).")

@@ -231,6 +231,20 @@ def test_the_history_is_searched_and_paged_and_keeps_secrets(visit, serve, say, 
     expect(history.locator("#changes .words")).to_have_text(["Offer a seat if my age is 7."])
 
 
+def test_a_late_reply_leaves_the_panel_that_was_picked_meanwhile(visit, serve):
+    page, held = visit(serve()), []
+    tell(page, "Ring if I am abroad.")
+    page.route("**/api/say*", lambda route: held.append(route))
+    page.fill("#sentence", "I am abroad. Should you ring?")
+    with page.expect_request("**/api/say*"):
+        page.press("#sentence", "Enter")
+    history = open_tab(page, "history")
+    held[0].continue_()
+    expect(history.locator("#decisions")).to_contain_text("abroad")
+    expect(page.locator("#facts")).to_contain_text("1 of 1")
+    expect(history).to_be_visible()
+
+
 def test_the_demos_at_phone_width_behind_a_token(visit, serve):
     page = visit(serve(token="a-long-enough-secret"), 360)
     page.fill("#token", "not-the-right-one")

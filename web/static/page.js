@@ -9,7 +9,7 @@ import "./panels.js";
 import "./rules.js";
 import { personName, rename, saved, state } from "./session.js";
 import "./table.js";
-import { narrow, offerTab, openTab } from "./tabs.js";
+import { choice, narrow, offerTab, openTab } from "./tabs.js";
 import { lookForNews, order, say, switchTo } from "./talk.js";
 import { drawTranscript } from "./transcript.js";
 
@@ -52,7 +52,7 @@ function follow(turn) {
     page.kind = kind;
     offerTab(kind === "model" ? "description" : "argument");
   }
-  if (!turn || turn.reply.refused) return;
+  if (!turn || turn.reply.refused || choice.isRecent) return;
   if (check) offerTab("check");
   else if (kind === "base" && turn.changed && undoable && !redoable && page.centre === "argument") offerTab("revision");
   else if (answer) offerTab("argument");

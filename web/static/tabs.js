@@ -7,6 +7,9 @@ const BESIDE = ["dialogue", "facts", "rules"];
 const page = document.body.dataset;
 export const narrow = matchMedia("(max-width: 760px)");
 
+/** Whether the user has picked a panel since their last sentence. A late reply then leaves it on view. */
+export const choice = { isRecent: false };
+
 export const isOpen = (tab) => Boolean($(tab).offsetParent);
 
 export function openTab(tab) {
@@ -28,5 +31,9 @@ function mark() {
   announce("tab");
 }
 
-for (const each of document.querySelectorAll("nav button")) each.onclick = () => openTab(each.dataset.tab);
+for (const each of document.querySelectorAll("nav button"))
+  each.onclick = () => {
+    choice.isRecent = true;
+    openTab(each.dataset.tab);
+  };
 narrow.onchange = mark;

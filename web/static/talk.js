@@ -3,6 +3,7 @@
 import { Unanswered, call } from "./api.js";
 import { $, announce, fill } from "./dom.js";
 import { enter, random, save, saved, state } from "./session.js";
+import { choice } from "./tabs.js";
 import { paragraphs } from "./text.js";
 
 const UNSURE = "I cannot tell whether this took effect. Look at the rules or the history before you say it again.";
@@ -46,6 +47,7 @@ export const enterFact = (name, value) => take({ sentence: `${name}: ${value || 
 
 async function take(turn) {
   turn.ticket = random();
+  choice.isRecent = false;
   add(turn);
   await inTurn(catchUp);
   return turn.reply;
