@@ -138,6 +138,8 @@ def what_if(turn: Turn, request: Request, words: str) -> Reply:
 
 
 def value(turn: Turn, request: Request, words: str) -> Reply:
+    if count := valuing.as_count(request):
+        return ask(turn, read_question(turn, count))
     if "having" in request.parts:
         try:
             comparison = read_question(turn, valuing.as_comparison(request))

@@ -8,10 +8,12 @@ from typing import TypeVar
 from ...grammar.files.columns import shown_value
 from ...grammar.files.content_words import content_words
 from ...grammar.lexicon.amounts import write_unit
+from ...grammar.lexicon.entries import entry
 from ...grammar.meaning.implications import other_names
 from ...grammar.meaning.meanings import Question
 from ...grammar.meaning.named_amounts import levy_in, noun_measured
 from ...grammar.meaning.requests import Request
+from ...grammar.parse.role_table import can_be
 from ...grammar.write.phrasing import listed, sentence
 from ...kb.errors import NotUnderstood
 from ...kb.logic.predicates import kind_named, noun_of
@@ -42,6 +44,16 @@ def as_question(request: Request) -> str:
         + {"I's age": "my age", "you's age": "your age"}.get(found := _WORDINGS[name].format(said), found)
         + "?"
     )
+
+
+def as_count(request: Request) -> str | None:
+    """ "How many guests are waiting?" counts the guests. "How many days are guests given?" has a subject of its own."""
+    parts = request.parts
+    if "many" not in parts or parts.get("helper") != "are":
+        return None
+    word = parts["having"].split()[0]
+    is_subject = not word.islower() or entry(word).plural or can_be(word, "DETERMINER") or can_be(word, "PRONOUN")
+    return None if is_subject else f"What is the number of {parts['many']} that are {parts['having']}?"
 
 
 def as_comparison(request: Request) -> str:

@@ -115,6 +115,12 @@ def test_what_cannot_be_counted_is_refused(value):
     assert Assistant().say(f"The pay is {value}.").refused
 
 
+@pytest.mark.parametrize("state", ["waiting", "seated", "at home"])
+def test_how_many_counts_those_in_a_state(state):
+    facts = f"Al is a guest. Bea is a guest. Al is {state}."
+    assert reply_to(facts, f"How many guests are {state}?") == f"The number of guests that are {state} is 1."
+
+
 @pytest.mark.parametrize("question", ["How many days of leave does Tom get?", "How much leave does Tom get?"])
 def test_how_many_asks_for_the_amount_in_a_clause(question):
     assert reply_to("Employees get 25 days of leave.", "Tom is an employee.", question).startswith("Tom gets 25 days")
