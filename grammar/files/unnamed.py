@@ -120,11 +120,14 @@ def for_each(members: Sequence[Rule], fact: Literal) -> list[Rule]:
 def of_each(members: Sequence[Rule], fact: Literal, known: Collection[Literal]) -> Iterator[Literal]:
     """What "everyone is asleep" says of each one whom the `known` facts name."""
     things = dict.fromkeys(term for each in known for term in each.arguments if noun_of(term) and not is_now(term))
-    for rule in for_each(members, fact):
-        whole = _Group(members[0])
-        for thing in things if whole.noun else filter(_is_someone, things):
-            if all(substituted(each, {whole.member: thing}) in known for each in whole.said):
-                yield substituted(rule.head, {whole.member: thing})
+    if not (rules := for_each(members, fact)):
+        return
+    whole = _Group(members[0])
+    bindings = ({whole.member: each} for each in things if whole.noun or _is_someone(each))
+    named = [one for one in bindings if all(substituted(each, one) in known for each in whole.said)]
+    yield from (substituted(rule.head, one) for rule in rules for one in named)
+    if whole.noun and not named:  # There are some, so a count of them is not 0.
+        yield measure(f"number of {pluralised(whole.noun)}", Range.of(">=", 1))
 
 
 def _is_someone(term: Term) -> bool:

@@ -115,6 +115,10 @@ def test_what_cannot_be_counted_is_refused(value):
     assert Assistant().say(f"The pay is {value}.").refused
 
 
+def test_all_of_some_unnamed_things_are_not_none():
+    assert reply_to("All the windows are closed.", "How many windows are closed?").startswith("I don't know")
+
+
 @pytest.mark.parametrize("state", ["waiting", "seated", "at home"])
 def test_how_many_counts_those_in_a_state(state):
     facts = f"Al is a guest. Bea is a guest. Al is {state}."
