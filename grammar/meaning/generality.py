@@ -148,7 +148,7 @@ def is_general(sentence: Sentence, facts: Facts | None, scope: Scope) -> bool:
 def _is_a_ruling_for_a_kind(verb: Verb) -> bool:
     """ "Entry is free for members" is, and "the film is suitable for children" is not."""
     word = verb.word or verb.complement.word
-    nouns = (found for part in verb.parts if first(part).key == "for" and (found := first(part).nouns))
+    nouns = (found for part in verb.parts if first(part).key in ("for", "on") and (found := first(part).nouns))
     is_for_a_kind = any(quantifier(each) == "plural" for found in nouns for each in found.items)
     return bool(word and word.key in words("rulings")) and is_for_a_kind
 

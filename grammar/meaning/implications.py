@@ -224,7 +224,8 @@ def _direct(literal: Literal) -> Iterator[Literal]:
         yield kind(conjugated(parts.verb, "ing"), arguments[0])  # "The lesson is swimming."
     if parts.verb in ("be", "have") or not parts.rest:
         return
-    yield from filter(None, [verdict_in(literal)])
+    if verdict := verdict_in(literal):
+        yield verdict
     if not parts.mode and "_" in parts.rest and arguments[0] != SOMEONE:
         yield Literal(literal.predicate, (SOMEONE, *arguments[1:]))
     # "By lightning" has no article, so it may name who acts as well as how.

@@ -70,18 +70,19 @@ _DEFAULTS = ("usually", "normally", "generally", "typically", "ordinarily", "by 
 
 
 def interpret(sentence: Sentence, all_words: list[Word], text: str, hints: Hints, choices: Sequence[int]) -> Meaning:
-    def start(use: Use) -> _Reading:
-        conditional = any(each.conditions for branch in sentence.branches for each in (*branch.leads, *branch.tails))
+    def start(use: Use, instead: Sentence | None = None) -> _Reading:
+        read = instead or sentence
+        conditional = any(each.conditions for branch in read.branches for each in (*branch.leads, *branch.tails))
         has_cases = conditional or any(each.role == "OTHERWISE" for each in all_words)
         advised = hints.advised if use is Use.CONCLUSION and has_cases else ()
-        return _Reading(sentence, Scope(text, all_words, use, hints.recent, choices, conditional, advised))
+        return _Reading(read, Scope(text, all_words, use, hints.recent, choices, conditional, advised))
 
     if hints.use is Use.QUESTION or any(each.mood is Mood.QUESTION for each in main_clauses(sentence)):
         asked = start(Use.QUESTION).question(hints.literal)
         if hints.known and not _is_known(asked, hints) and (lack := as_supposed_lack(sentence)):
-            sentence = lack
             with suppress(Unclear):
-                return found if _is_known(found := start(Use.QUESTION).question(literal=True), hints) else asked
+                supposing = start(Use.QUESTION, lack).question(literal=True)
+                return supposing if _is_known(supposing, hints) else asked
         return asked
     if hints.use is Use.CONDITION:
         return start(Use.CONDITION).condition()

@@ -280,7 +280,8 @@ class Nouns:
             self.scope.usage.setdefault(Note.OWNED.of(functor), shown)
 
     def _described(self, noun: Noun, found: Reference, slot: Slot) -> Reference:
-        is_ruled = slot.position in ("to", "for", "on") or (slot.frame.negated and slot.position == "object")
+        is_ruled = slot.position in ("to", "for") or (slot.frame.negated and slot.position == "object")
+        is_ruled = is_ruled or (slot.position == "on" and any(each.is_gauge for each in noun.restrictions))
         if slot.frame.use is Use.FACT and is_ruled and quantifier(noun) in ("plural", "any"):
             self.scope.defines = self.scope.defines or bool(noun.restrictions)  # "It applies to orders over $50."
         about = [partial(Given, self.reading.describe(found.term, each)) for each in noun.restrictions]
