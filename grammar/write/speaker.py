@@ -267,6 +267,8 @@ class Speaker(NounPhrases):
         elif passive:
             del terms[0]
             parts = parts.but(rest=parts.rest[:gap] + parts.rest[gap + 1 :])
+        elif self._counts_its_objects(parts, terms) and amount and not spare:  # "3 windows are closed."
+            passive, parts = True, parts.but(subject=parts.rest, rest=())
         if parts.mode == SHOULD and not positive and voice == "must" and not self.never:
             voice = ""  # "Must not" would read back as firm.
         if parts.subject == ("_",) and terms[0] in NOBODY and not positive and not parts.mode:
@@ -311,6 +313,10 @@ class Speaker(NounPhrases):
         if parts.verb == "be" and (not amount or parts.perfect):
             rest = self._with_article(parts, rest, plural and subject not in ("you", "they"))
         return " ".join([verbs[0], subject, *verbs[1:], *rest] if self._asking else [subject, *verbs, *rest])
+
+    def _counts_its_objects(self, parts: Predicate, terms: list[Term]) -> bool:
+        is_agentless = terms == [SOMEONE] and parts.verb not in ("be", "have") and not parts.mode
+        return is_agentless and parts.rest[:1] == ("#",) and Note.COUNTED.of(" ".join(parts.rest[1:])) in self.usage
 
     def _with_article(self, parts: Predicate, rest: list[str], plural: bool) -> list[str]:
         for size in range(len(parts.rest), 0, -1):
