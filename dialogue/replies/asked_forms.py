@@ -5,6 +5,7 @@ from ...grammar.files.english_wording import opposites
 from ...grammar.files.situation import Situation
 from ...grammar.meaning import implications
 from ...grammar.meaning.meanings import Question
+from ...grammar.meaning.usage import STATED
 from ...kb.common_sense import contraries, is_wildcard
 from ...kb.logic.matching import substituted
 from ...kb.logic.predicates import (
@@ -67,11 +68,21 @@ class AskedForms:
             state = Literal(
                 parts.but(mode=""), (SOMEONE if subject == YOU and rest else subject, *rest), literal.positive
             )
+            told, is_plain = (
+                literal._replace(predicate=parts.but(mode="")),
+                self._question.usage.get(literal.predicate) == STATED,
+            )
+            if is_plain and (told in self._situation or -told in self._situation):
+                return told  # "Do you drive a lorry?"
             forms = {each.predicate for each in (state, *contraries(state, opposites()))}
             if any(rule.head.predicate in forms for rule in self._document.policy.rules) or (
                 subject != YOU and parts.mode != SHOULD and state in self._situation.literals and state.positive
             ):
                 return state
+        if parts.mode == MAY:  # "Can Al edit it?" after "Users should be able to edit it".
+            able = parts.but(mode=SHOULD, verb="be", rest=("able", "to", parts.verb, *parts.rest))
+            if able in self._spoken:
+                return literal._replace(predicate=able)
         if parts.mode and subject == YOU and not parts.rest:  # "Should you call?" after "Call me".
             longer = Literal(parts.but(rest=[GAP]), (YOU, ME), literal.positive)
             if self.is_spoken(longer):

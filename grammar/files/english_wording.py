@@ -58,7 +58,7 @@ from ...kb.logic.units import TEXT, is_calendar
 from ...kb.policy import Policy
 from ..lexicon.entries import entry, is_among, pairs, words
 from ..meaning import implications
-from ..meaning.occasions import together
+from ..meaning.occasions import in_years, together
 from ..meaning.synonyms import Synonym, Synonyms
 from ..write.speaker import Speaker
 from . import columns
@@ -202,7 +202,7 @@ class EnglishWording(Wording):
         def rewrite(literal: Literal) -> Literal:
             return self.synonyms.meant(self.shortened(renamed_in(literal, same) if same else literal))
 
-        facts = dict.fromkeys(map(rewrite, stated))
+        facts = dict.fromkeys(rewrite(in_years(each, self.units)) for each in stated)
         granted = [
             *self.given,
             *also,

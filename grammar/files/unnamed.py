@@ -6,14 +6,10 @@ from math import ceil, floor, inf
 from ...kb.logic.expressions import MEMBER, ONE, Operator, operation, operator_of
 from ...kb.logic.matching import Binding, extend, replaced, substituted
 from ...kb.logic.predicates import (
-    AMBIENT,
     AMOUNT_GAP,
     GAP,
     IS,
     KNOWN,
-    ME,
-    SOMEONE,
-    YOU,
     is_now,
     kind,
     kind_named,
@@ -25,7 +21,8 @@ from ...kb.logic.predicates import (
 )
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Compound, Force, Literal, Rule, Term, definition, measure, subterms, variables
-from ..lexicon.entries import entry, is_person, pluralised, words
+from ..lexicon.entries import pluralised
+from ..meaning.occasions import is_someone
 
 
 class _Group:
@@ -123,17 +120,11 @@ def of_each(members: Sequence[Rule], fact: Literal, known: Collection[Literal]) 
     if not (rules := for_each(members, fact)):
         return
     whole = _Group(members[0])
-    bindings = ({whole.member: each} for each in things if whole.noun or _is_someone(each))
+    bindings = ({whole.member: each} for each in things if whole.noun or is_someone(each))
     named = [one for one in bindings if all(substituted(each, one) in known for each in whole.said)]
     yield from (substituted(rule.head, one) for rule in rules for one in named)
     if whole.noun and not named:  # There are some, so a count of them is not 0.
         yield measure(f"number of {pluralised(whole.noun)}", Range.of(">=", 1))
-
-
-def _is_someone(term: Term) -> bool:
-    noun = noun_of(term).rpartition(" ")[2]
-    is_name = noun in words("names") or not entry(noun).known
-    return term not in (AMBIENT, YOU, SOMEONE) and (term == ME or is_name or is_person(entry(noun).singular))
 
 
 def _groups(rules: Iterable[Rule]) -> Iterator[_Group]:

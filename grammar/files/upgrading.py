@@ -10,6 +10,7 @@ from ...kb.logic.predicates import YOU, parts_of
 from ..lexicon.amounts import one_of
 from ..lexicon.entries import words
 from ..lexicon.tokens import sentences
+from ..meaning.generality import is_an_action
 from ..meaning.implications import verdict_in
 from ..meaning.meanings import Advice, Facts
 from ..meaning.openings import without_opening
@@ -68,7 +69,7 @@ def _was_a_rule(statement: Statement) -> bool:
         name.verb for each in statement.literals if each.arguments[:1] == (YOU,) and (name := parts_of(each.predicate))
     )
     is_general = any(for_each(statement.members, each) for each in statement.literals)
-    return is_general or any(verb in words("verbs of circumstance") for verb in verbs)
+    return is_general or any(map(is_an_action, verbs))
 
 
 def _changes(advice: Advice, text: str) -> Iterator[str]:

@@ -94,7 +94,8 @@ def _is_ambient(scope: Scope, it: Word, verb: Verb, others: Sequence[str]) -> bo
     is_weather = topic in (*words("weather or things"), *words("weather"), "nice") or complement.kind is PartKind.AMOUNT
     if is_weather and re.match(r"(?i)it\S* (\S+ ){1,4}(outside|outdoors|out)\b", said):
         return True
-    in_degrees = complement.kind is PartKind.AMOUNT and re.match(r"(?i)[^,]{,30}?\d ?(°|deg)", said)
+    is_level = verb.parts and first(verb.parts[0]).kind is PartKind.AMOUNT and lemma_of(verb) in ("be", "get")
+    in_degrees = is_level and re.match(r"(?i)[^,]{,30}?\d ?(°|deg)", said)
     is_placed = complement.kind is PartKind.AMOUNT and [first(each).key for each in verb.parts[1:]] == ["in"]
     if is_placed and isinstance(amount := complement.word and complement.word.value, Amount) and not amount.range.unit:
         return True  # "It is over 77 in the room."

@@ -62,7 +62,7 @@ from .pieces import Constituent, Frame, Parts, Reference, Slot, Subject, Text, T
 from .predications import predication
 from .scope import Scope, Use
 from .states import attribute, existence, state
-from .surcharges import as_limited
+from .surcharges import as_default, as_limited
 from .symbols import read_symbolic
 from .tree import AllOf, AnyOf, Atom, Given, Node, Not, all_of
 from .usage import STATED, Note
@@ -251,8 +251,10 @@ class Clauses:
             fronted = self.refer(clause.fronted, Slot(frame, "object"))
             inner = frame._replace(gap=Thing(fronted.term, fronted.words))
             return fronted.around(self._clause(replace(clause, fronted=None), inner))
-        if frame.main and (limited := as_limited(self.scope, clause.predicates)):
-            raise InOtherWords(limited)
+        if frame.main and (
+            text := as_limited(self.scope, clause.predicates) or as_default(self.scope, clause.predicates)
+        ):
+            raise InOtherWords(text)
         clause = totals.as_distance(clause)
         scope, predicates = self.scope, clause.predicates
         nouns = self._agreeing(clause, frame)
@@ -397,7 +399,6 @@ class Clauses:
         if node.role == "PASSIVE":
             return self._passive(subject, verb, node.parts, frame)
         is_action = not (frame.mode or frame.perfect or verb == "be" or verb in words("verbs of perceiving"))
-        is_action = is_action and not (frame.use is Use.QUESTION and verb in words("verbs of circumstance"))
         is_addressing = any(each.key in ("you", "your") for each in self.scope.words)  # "We will write to you."
         if (
             (term == YOU or (term == US and not is_addressing))

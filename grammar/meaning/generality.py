@@ -125,9 +125,8 @@ def is_general(sentence: Sentence, facts: Facts | None, scope: Scope) -> bool:
     happening = is_past(verb) or verb.role in ("PERFECT", "ING") or "was" in auxiliaries(clause.predicates)
     if happening:
         return False
-    is_ours = noun.head.key == "you" and lemma_of(verb) not in ("be", "have", *words("verbs of perceiving"))
-    if is_ours and lemma_of(verb) not in words("verbs of circumstance"):
-        return True
+    if noun.head.key == "you" and is_an_action(lemma_of(verb)):
+        return not verb.parts or _has_object(verb, ("every", "plural", "any"))  # But "you drive a lorry" is a fact.
     is_ruling = verb.role == "PASSIVE" and lemma_of(verb) not in words("verbs of supplying")
     if _is_mass(noun) and not passing and (is_ruling or verb.complement.key.endswith(("able", "ible"))):
         return True  # "Water damage is covered", but not "breakfast is included".
@@ -143,6 +142,10 @@ def is_general(sentence: Sentence, facts: Facts | None, scope: Scope) -> bool:
         return not passing  # "The tenant is liable for any damage."
     is_ruled = verb.word and lemma_of(verb) not in words("verbs of having") and _has_object(verb, ("every",))
     return bool(is_ruled) or _recurs(sentence, literals, scope)
+
+
+def is_an_action(verb: str) -> bool:
+    return verb not in ("be", "have") and verb not in words("verbs of perceiving")
 
 
 def _is_a_ruling_for_a_kind(verb: Verb) -> bool:

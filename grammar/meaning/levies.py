@@ -22,7 +22,8 @@ def as_levy(noun: Noun, predicates: Predicates, concludes: bool) -> tuple[Noun, 
     size = size_of(noun) if (verb.role != "PASSIVE" if noun.number else concludes) else None
     is_on_a_kind = any(quantifier(each) for part in verb.parts if (nouns := objects(part)) for each in nouns.items)
     is_bare = concludes and is_on_a_kind and not (noun.number or noun.restrictions or noun.of)
-    is_alone = said == "apply" and is_among(noun.head.key, "levies") and not verb.parts  # "A fee applies."
+    others = verb.parts if verb.word else verb.parts[1:]
+    is_alone = said in ("apply", "payable") and is_among(noun.head.key, "levies") and not others
     is_bare = is_bare or (is_alone and not (noun.number or noun.restrictions or noun.of))
     if not (size or is_bare) or any(first(each).kind is PartKind.OBJECT for each in verb.parts):
         return None

@@ -4,10 +4,11 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 
 from ...kb.engine.arithmetic import Interval, apply, exactly, interval_of, range_of
 from ...kb.logic.expressions import Operator
-from ...kb.logic.predicates import SOMEONE, noun_of, on_scale, owned, parts_of, timed, timed_event
+from ...kb.logic.predicates import AMBIENT, ME, SOMEONE, YOU, noun_of, on_scale, owned, parts_of, timed, timed_event
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import MEASURE, Compound, Literal, Term, Variable, measure, variables
 from ...kb.logic.units import CLOCK, DATE, MINUTES_A_DAY, MOMENT
+from ..lexicon.entries import entry, is_person, words
 from .implications import event_names, shorter_events
 from .relations import SINCE
 
@@ -24,6 +25,21 @@ def together(facts: Sequence[Literal], units: Mapping[Hashable, str], events: Se
             yield from _age(term, value, known, units)
             yield from _duration(term, value, known, units)
             yield from _stamps(term, value, facts, events)
+
+
+def is_someone(term: Term) -> bool:
+    noun = noun_of(term).rpartition(" ")[2]
+    is_name = noun in words("names") or not entry(noun).known
+    return term not in (AMBIENT, YOU, SOMEONE) and (term == ME or is_name or is_person(entry(noun).singular))
+
+
+def in_years(fact: Literal, units: Mapping[Hashable, str]) -> Literal:
+    """Where the policy says "a child under 4", a child of 18 months is 1.5 and not 18."""
+    term = fact.arguments[0] if fact.predicate == MEASURE else ""
+    if type(term) is not Compound or noun_of(term) != "age" or not is_someone(term.arguments[0]):
+        return fact
+    years = units.get(term.functor) == "" and fact.range.unit in ("month", "week", "day") and fact.range.to("year")
+    return measure(term, years) if years else fact
 
 
 def _moment(term: Term, scale: str, day: Range, known: _Known) -> Iterator[Literal]:

@@ -22,6 +22,7 @@ from ..parse.syntax import (
     first,
     main_verb,
     negation,
+    opening,
 )
 from .doubts import Implausible
 from .lowering import Conclusion
@@ -62,6 +63,20 @@ def with_later_terms_as_changes(sentence: Sentence) -> Sentence:
         return replace(branch, main=Joined((Clause(clause.subject, verb),)), complement=None)
 
     return Sentence((opener, *map(changed, later)))
+
+
+def as_default(scope: Scope, predicates: Predicates) -> str | None:
+    """ "The size defaults to 20" in the words "the size is by default 20"."""
+    verb = opening(predicates)
+    if (
+        type(verb) is not Verb
+        or not verb.word
+        or lemma_of(verb) != "default"
+        or scope.key_at(verb.word.place + 1) != "to"
+    ):
+        return None
+    be, to = "is" if verb.word.key == "defaults" else "are", scope.words[verb.word.place + 1]
+    return f"{scope.text[: verb.word.start]}{be} by default{scope.text[to.end :]}"
 
 
 def as_limited(scope: Scope, predicates: Predicates) -> str | None:

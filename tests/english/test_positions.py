@@ -108,3 +108,17 @@ def test_a_standing_fact_about_everyone_holds_of_each():
 def test_where_you_live_is_a_fact():
     said = ("You live abroad. Can you vote?", "Can you vote?", "You live abroad. Do you live abroad?")
     assert answers("You can vote if you live abroad.", *said) == ["yes", "unknown", "yes"]
+
+
+@pytest.mark.parametrize(
+    ("advice", "said", "answer"),
+    [
+        ("Children under 4 travel free.", "The child is 18 months old. Does the child travel free?", "yes"),
+        ("Review any loan whose age is over 6.", "The loan's age is 8 months. Should you review the loan?", "yes"),
+        ("Guests shall not be able to export reports.", "Eli is a guest. Can Eli export the report?", "no"),
+        ("A corkage fee is payable if it rains.", "It rains. Is a corkage fee payable?", "yes"),
+        ("Ring if you drive a lorry.", "You don't drive a lorry. Do you drive a lorry?", "no"),
+    ],
+)
+def test_plain_words_meet_the_advice(advice, said, answer):
+    assert answers(advice, said) == [answer]
