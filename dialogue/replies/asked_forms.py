@@ -79,7 +79,7 @@ class AskedForms:
                 subject != YOU and parts.mode != SHOULD and state in self._situation.literals and state.positive
             ):
                 return state
-        if parts.mode == MAY:  # "Can Al edit it?" after "Users should be able to edit it".
+        if parts.mode == (MAY if literal.positive else SHOULD):  # "Can Al edit it?" after "… should be able to".
             able = parts.but(mode=SHOULD, verb="be", rest=("able", "to", parts.verb, *parts.rest))
             if able in self._spoken:
                 return literal._replace(predicate=able)
