@@ -82,6 +82,8 @@ def _changes(advice: Advice, text: str) -> Iterator[str]:
         yield "is now a default: all other advice overrides it"
     if any((name := parts_of(each.predicate)) and name.past for each in literals):
         yield "is about the past, which a fact in the present no longer meets"
+    if re.match(r"An? .* (applies|is payable)\b", text) and all(rule.is_ground for rule in advice.rules):
+        yield 'is now about one thing. For each thing of that kind, say "every"'
     if any(verdict_in(rule.head) for rule in advice.rules):
         yield "now also concludes that the thing is what it is deemed to be"
     if any(each.predicate in INTERNAL or any(map(operator_of, each.arguments)) for each in literals):

@@ -9,6 +9,7 @@ import pytest
 
 from advisee.dialogue import Assistant, open_store
 from advisee.dialogue.serving.decisions import GivenCase, Order, decide, explain
+from advisee.grammar import load_policy
 from advisee.grammar.bases import load_base, parse_base
 from advisee.kb.errors import NotUnderstood
 
@@ -188,3 +189,9 @@ def test_unnumbered_lines_of_format_1_stay_rules_or_facts(tmp_path):
     assert assistant.say("Is entry free for members?").answer == "yes"
     assert assistant.say("Is Al asleep?").text == "Yes, Al is asleep (rule 1)."
     assert assistant.say("It rains. Should you ring?").text.endswith("(rule 3).")
+
+
+def test_a_levy_of_format_1_is_named(tmp_path):
+    (path := tmp_path / "fees.advice").write_text("# Advisee policy, format 1\n1. A fee applies if it rains.\n")
+    with pytest.warns(UserWarning, match="is now about one thing"):
+        load_policy(path)
