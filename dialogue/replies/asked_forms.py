@@ -1,5 +1,6 @@
 """Fitting the words of a question to those that the policy and the facts use for the same thing."""
 
+from ...grammar.files.columns import head_noun
 from ...grammar.files.document import Document
 from ...grammar.files.english_wording import opposites
 from ...grammar.files.situation import Situation
@@ -68,10 +69,8 @@ class AskedForms:
             state = Literal(
                 parts.but(mode=""), (SOMEONE if subject == YOU and rest else subject, *rest), literal.positive
             )
-            told, is_plain = (
-                literal._replace(predicate=parts.but(mode="")),
-                self._question.usage.get(literal.predicate) == STATED,
-            )
+            told = literal._replace(predicate=parts.but(mode=""))
+            is_plain = self._question.usage.get(literal.predicate) == STATED
             if is_plain and (told in self._situation or -told in self._situation):
                 return told  # "Do you drive a lorry?"
             forms = {each.predicate for each in (state, *contraries(state, opposites()))}
@@ -111,7 +110,7 @@ class AskedForms:
         for head in (rule.head for rule in self._document.policy.rules if rule.head.predicate in longer):
             things = [head.arguments[-1]]
             if type(things[0]) is Variable:
-                noun = things[0].name.rstrip("'").rpartition(" ")[2]
+                noun = head_noun(things[0].name)
                 things = [each.arguments[0] for each in kinds if kind_named(each) == noun] or [noun]
             found |= {Literal(head.predicate, (*literal.arguments, each), literal.positive) for each in things}
         return found.pop() if len(found) == 1 else None

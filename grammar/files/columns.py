@@ -104,24 +104,24 @@ def shown_value(speaker: Speaker, known: Range) -> Value | None:
 def is_date(operand: Term, is_counted_from: bool) -> bool:
     """Years can also be counted from "the birth year", which is a number."""
     noun = noun_of(operand)
-    return noun.endswith(" date") or (is_counted_from and _head_noun(noun) not in ("year", "month", "week", "day"))
+    return noun.endswith(" date") or (is_counted_from and head_noun(noun) not in ("year", "month", "week", "day"))
 
 
 def counted_nouns(rules: Sequence[Rule], listed: Collection[str]) -> set[str]:
     kinds = (kind_named(each) for rule in rules if listed for each in rule.body if variables(each.arguments))
-    found = set(map(_head_noun, kinds)).intersection(listed)
+    found = set(map(head_noun, kinds)).intersection(listed)
     for literal in forms_of(rules):
         if literal.predicate == KNOWN and type(variable := literal.arguments[0]) is Variable:
-            found.add(_head_noun(variable.name))
+            found.add(head_noun(variable.name))
         for term in (
             (leaf for each in literal.arguments for leaf in leaves(each)) if literal.predicate[:1] == "#" else ()
         ):
             if type(term) is str and term.startswith("number of "):
-                found.add(entry(_head_noun(term)).singular)
+                found.add(entry(head_noun(term)).singular)
     return found
 
 
-def _head_noun(noun: str) -> str:
+def head_noun(noun: str) -> str:
     return noun.rstrip("'").rpartition(" ")[2]
 
 
@@ -290,7 +290,7 @@ def _narrowed(rules: list[Rule]) -> set[str]:
     """ "Expense", where one action is advised for expenses and for work-related ones, which have to meet."""
     acted_on = (rule for rule in rules if not variables(rule.head.arguments[:1]))
     nouns = {(rule.head.predicate, _noun(rule, variables(rule.head.arguments)[0])) for rule in acted_on}
-    return {_head_noun(noun) for action, noun in nouns if " " in noun and (action, _head_noun(noun)) in nouns}
+    return {head_noun(noun) for action, noun in nouns if " " in noun and (action, head_noun(noun)) in nouns}
 
 
 def _row_noun(rules: list[Rule], is_given: Callable[[str], bool]) -> str | None:
@@ -321,12 +321,12 @@ def _individual(
 ) -> Term:
     noun, in_head = _noun(rule, variable), variables(rule.head.arguments)
     if rule.head.predicate == MEMBER and rule.head.arguments[1] == variable:
-        return _head_noun(variable.name)
-    if _head_noun(noun) in things:  # "A flight" and "the flight" are one thing.
-        return _head_noun(noun)
+        return head_noun(variable.name)
+    if head_noun(noun) in things:  # "A flight" and "the flight" are one thing.
+        return head_noun(noun)
     # In "for premium customers", being of the kind is the whole condition, so it cannot go without saying.
     if noun and sum(variable in variables(each.arguments) for each in rule.literals()) == 1:
-        return _head_noun(noun) if " " in noun else row
+        return head_noun(noun) if " " in noun else row
     if in_head[:1] == [variable] and (
         variable in variables(rule.head.arguments[:1]) or not noun or noun.endswith(row) or is_given(noun)
     ):

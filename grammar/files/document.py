@@ -17,6 +17,7 @@ from ...kb.policy import Policy
 from ..lexicon.tokens import sentences, tidy
 from ..meaning.chains import overrides
 from ..meaning.meanings import Facts
+from ..meaning.totals import for_each
 from ..meaning.usage import Usage
 from .blocks import paragraphs, without_comment
 from .english_wording import EnglishWording, Glossary
@@ -24,7 +25,6 @@ from .gathered import Gathered
 from .remembered import remembering, statements_in
 from .statements import Conflicts, Forgotten, Invariant, Lock, Means, Piece, Ranking, Statement, Unlock
 from .table_files import table_advice, table_bytes
-from .unnamed import for_each
 from .upgrading import upgraded
 
 FORMAT = 2

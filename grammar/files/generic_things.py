@@ -7,6 +7,7 @@ from ...kb.logic.matching import substituted
 from ...kb.logic.predicates import ANYTHING, kind_named, mode_of
 from ...kb.logic.rules import Conjunction, Literal, Rule, Term, Variable, variables
 from ..meaning.implications import closure, is_quality
+from ..meaning.lowering import variables_in
 
 _SOME = Variable("")
 
@@ -47,9 +48,9 @@ def _is_generic(term: Term, usage: Mapping[str, str]) -> bool:
 def _sought(rule: Rule) -> Iterator[Conjunction]:
     """What it asks of each thing that only has to exist, as the conclusion is not about it."""
     bound = set(variables(rule.head.arguments))
-    in_body = set(variables(term for each in rule.body for term in each.arguments))
+    in_body = set(variables_in(rule.body))
     for conditions, outer in ((rule.body, bound), *((each, bound | in_body) for each in rule.exceptions)):
-        for variable in set(variables(term for each in conditions for term in each.arguments)) - outer:
+        for variable in set(variables_in(conditions)) - outer:
             wanted = (each for each in conditions if variable in variables(each.arguments))
             if found := tuple(substituted(each, {variable: _SOME}) for each in wanted if each.predicate != ANYTHING):
                 yield found

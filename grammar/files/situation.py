@@ -43,7 +43,9 @@ class Situation:
     def _instances(self) -> dict[Literal, Literal]:
         """What a fact about everyone says of each, with that fact."""
         counted = [each for each in self.statements if each.members]
-        known = dict.fromkeys(lit for each in self.statements if counted for lit in (*each.literals, *each.implied))
+        if not counted:
+            return {}
+        known = dict.fromkeys(lit for each in self.statements for lit in (*each.literals, *each.implied))
         return {each: fact for one in counted for fact in one.literals for each in of_each(one.members, fact, known)}
 
     @cached_property

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from math import ceil, floor, inf
 
-from ...kb.logic.expressions import MEMBER, ONE, Operator, operation, operator_of
+from ...kb.logic.expressions import MEMBER, ONE, Operator, operation
 from ...kb.logic.matching import Binding, extend, replaced, substituted
 from ...kb.logic.predicates import (
     AMOUNT_GAP,
@@ -20,9 +20,10 @@ from ...kb.logic.predicates import (
     predicate,
 )
 from ...kb.logic.ranges import Range
-from ...kb.logic.rules import Compound, Force, Literal, Rule, Term, definition, measure, subterms, variables
+from ...kb.logic.rules import Compound, Force, Literal, Rule, Term, definition, measure, variables
 from ..lexicon.entries import pluralised
 from ..meaning.occasions import is_someone
+from ..meaning.totals import for_each
 
 
 class _Group:
@@ -104,22 +105,12 @@ def in_other_words(members: Iterable[Rule], facts: Iterable[Literal]) -> Iterato
             yield measure([*group.quantities()][-1], allowed)
 
 
-def for_each(members: Sequence[Rule], fact: Literal) -> list[Rule]:
-    """ "Everyone is asleep" as rules about each one who is known."""
-    operators = set(map(operator_of, subterms(fact.arguments)))
-    if len(members) != 2 or not {Operator.GAP, Operator.MINUS} <= operators:
-        return []
-    whole, part = members
-    said = (each for each in part.body if each not in whole.body)
-    return [definition(whole.body, each) for each in said if variables(each.arguments) == [whole.head.arguments[1]]]
-
-
 def of_each(members: Sequence[Rule], fact: Literal, known: Collection[Literal]) -> Iterator[Literal]:
     """What "everyone is asleep" says of each one whom the `known` facts name."""
-    things = dict.fromkeys(term for each in known for term in each.arguments if noun_of(term) and not is_now(term))
     if not (rules := for_each(members, fact)):
         return
     whole = _Group(members[0])
+    things = dict.fromkeys(term for each in known for term in each.arguments if noun_of(term) and not is_now(term))
     bindings = ({whole.member: each} for each in things if whole.noun or is_someone(each))
     named = [one for one in bindings if all(substituted(each, one) in known for each in whole.said)]
     yield from (substituted(rule.head, one) for rule in rules for one in named)

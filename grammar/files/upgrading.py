@@ -16,9 +16,9 @@ from ..meaning.meanings import Advice, Facts
 from ..meaning.openings import without_opening
 from ..meaning.reader import Ambiguous, read_sentence
 from ..meaning.requests import read_request
+from ..meaning.totals import for_each
 from .blocks import without_comment
 from .statements import SET_ASIDE, Piece, Statement, canonical, is_plain_figure, line_parts, read_paragraph
-from .unnamed import for_each
 
 
 def upgraded(line: str) -> tuple[str, list[str]]:
@@ -47,9 +47,10 @@ def _sentence(text: str, label: int | None) -> tuple[str, list[str]]:
                 return written, [f'can be read in more than one way, and I take it as "{written}"']
         return SET_ASIDE + text, [f"is set aside and decides nothing. {error.cause}"]
     pieces = [each for each in statements if type(each) is Piece]
-    if label is None and not read_request(text) and any(map(_was_a_rule, statements)):
+    is_unnumbered = label is None and not read_request(text)
+    if is_unnumbered and any(map(_was_a_rule, statements)):
         return f"Always, {text[0].lower()}{text[1:]}", []
-    if label is None and pieces and not read_request(text) and _was_a_fact(text):
+    if is_unnumbered and pieces and _was_a_fact(text):
         return f"Remember that {re.sub('^(The|My|Your|Our) ', lambda found: found[0].lower(), text)}", []
     return text, list(dict.fromkeys(note for each in pieces for note in _changes(each.advice, text)))
 

@@ -4,11 +4,10 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
-from ...kb.logic.units import is_money
 from ..lexicon.amounts import TIMES, Amount, is_duration
 from ..lexicon.entries import entry, is_person, words
 from ..lexicon.tokens import Word
-from ..parse.costs import is_a_distance, is_how_long, is_measure, is_quantity, is_singular
+from ..parse.costs import is_a_distance, is_a_price, is_how_long, is_measure, is_quantity, is_singular
 from ..parse.syntax import Joined, Noun, Part, PartKind, Restriction, Verb, count_in, first, objects
 from .doubts import Implausible
 from .phrases import as_part, is_definite, is_name, quantifier
@@ -184,11 +183,6 @@ def is_consent(phrase: Part) -> bool:
     return bool(phrase.nouns) and any(each.head.key in words("consents") for each in phrase.nouns.items if phrase.nouns)
 
 
-def _is_money(part: Part) -> bool:
-    amount = part.word and part.word.value
-    return isinstance(amount, Amount) and is_money(amount.range.unit)
-
-
 def is_gauged(noun: Noun) -> bool:
     return any(each.is_gauge for each in noun.restrictions)
 
@@ -285,7 +279,7 @@ def _says_which(verb: str, noun: Noun, part: Part, is_offered: bool = False) -> 
         return how != "some" or verb == "be"
     if part.inner and first(part.inner).role != "PLACE":
         return (
-            (part.key in ("of", "worth") or (part.key == "for" and _is_money(first(part.inner))))
+            (part.key in ("of", "worth") or (part.key == "for" and is_a_price(first(part.inner).word)))
             and _says_which(verb, noun, first(part.inner))
             and (how != "some" or verb == "be" or part.key == "worth")
         )

@@ -8,7 +8,16 @@ from ...kb.logic.expressions import Operator, operation, operator_of
 from ...kb.logic.predicates import noun_of, owned
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Compound, Term
-from ...kb.logic.units import COUNT, DATE, PERCENT, conversion, is_money, is_per_count, joined_unit, unit_factors
+from ...kb.logic.units import (
+    COUNT,
+    DATE,
+    PERCENT,
+    conversion,
+    is_money_or_percent,
+    is_per_count,
+    joined_unit,
+    unit_factors,
+)
 from ..lexicon.amounts import Amount, Comparison, is_duration, relation_in, unit_named
 from ..lexicon.entries import entry, is_among, pairs, pluralised, total_named, words
 from ..lexicon.times import When, read_when
@@ -346,7 +355,7 @@ class Calculations:
         if noun.label and noun.label.key in ("squared", "cubed"):
             return product(*[self._quantity(replace(noun, label=None))] * (2 if noun.label.key == "squared" else 3))
         amount = noun.number.value if noun.number and noun.number.role == "COUNT" else None
-        if noun.number and isinstance(amount, Amount) and (is_money(amount.range.unit) or amount.range.unit == PERCENT):
+        if noun.number and isinstance(amount, Amount) and is_money_or_percent(amount.range.unit):
             if noun.restrictions or noun.of:
                 raise Implausible(noun.number)
             self._words |= noun.own  # "Plus a $5 booking fee" only says what the amount is for.

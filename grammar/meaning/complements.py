@@ -7,12 +7,12 @@ from ...kb.logic.expressions import Operator, operation
 from ...kb.logic.predicates import AMBIENT, MAY, SHOULD, YOU, noun_of, predicate
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Term, Variable
-from ...kb.logic.units import PERCENT, is_money
+from ...kb.logic.units import PERCENT, is_money_or_percent
 from ..lexicon.amounts import RELATION_WORDS, Amount, Comparison, compared
 from ..lexicon.entries import entry, is_among, words
 from ..lexicon.times import When
 from ..lexicon.tokens import Word
-from ..parse.costs import is_length
+from ..parse.costs import is_a_radius
 from ..parse.syntax import (
     Auxiliary,
     Calculation,
@@ -171,7 +171,7 @@ class Complements:
     def _phrase(self, part: Part, frame: Frame) -> Node:
         scope, preposition = self.reading.scope, Text(part.key, part.own)
         last = self.done[-1] if self.done and part.key == "of" and not frame.mode else None
-        if type(last) is Measured and last.word.key.startswith("within ") and is_length(last.word):
+        if type(last) is Measured and is_a_radius(last.word):
             preposition = Text("from", part.own)  # What is 3 miles from the shop is within 5 miles of it.
         if isinstance(part.inner, Part) and part.inner.kind is PartKind.WORD and part.inner.word:  # "as read", "to low"
             scope.usage.setdefault(part.inner.key, part.inner.word.text)
@@ -197,7 +197,7 @@ class Complements:
         has_value = has_value or (self.done and type(self.done[-1]) is Offset)
         is_quantity = type(self.subject) is Thing and is_among(noun_of(self.subject.term), "quantities")
         unit = self.done[-1].amount.range.unit if self.done and type(self.done[-1]) is Measured else ""
-        is_changed = unit == PERCENT or is_money(unit)  # Whatever is reduced by $5 is a quantity.
+        is_changed = is_money_or_percent(unit)  # Whatever is reduced by $5 is a quantity.
         has_value = has_value or ((is_quantity or is_changed) and frame.main and self.verb in adjustments.VERBS)
         is_summed = self.verb in ("add", "subtract", "deduct", "take") and frame.concludes and len(self.done) == 3
         has_value = has_value or (is_summed and type(self.done[0]) is Measured and _gives_value(self.done[2]))

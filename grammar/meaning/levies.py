@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ...kb.logic.units import PERCENT, is_money
+from ...kb.logic.units import is_money_or_percent
 from ..lexicon.amounts import Amount
 from ..lexicon.entries import is_among, is_person, words
 from ..parse.syntax import Noun, Part, PartKind, Predicates, Verb, first, main_verb, negation, objects
@@ -21,10 +21,9 @@ def as_levy(noun: Noun, predicates: Predicates, concludes: bool) -> tuple[Noun, 
     # "A $5 fee is charged" has to stay what "charge a $5 fee" is, and elsewhere "of $5" describes well enough.
     size = size_of(noun) if (verb.role != "PASSIVE" if noun.number else concludes) else None
     is_on_a_kind = any(quantifier(each) for part in verb.parts if (nouns := objects(part)) for each in nouns.items)
-    is_bare = concludes and is_on_a_kind and not (noun.number or noun.restrictions or noun.of)
     others = verb.parts if verb.word else verb.parts[1:]
     is_alone = said in ("apply", "payable") and is_among(noun.head.key, "levies") and not others
-    is_bare = is_bare or (is_alone and not (noun.number or noun.restrictions or noun.of))
+    is_bare = ((concludes and is_on_a_kind) or is_alone) and not (noun.number or noun.restrictions or noun.of)
     if not (size or is_bare) or any(first(each).kind is PartKind.OBJECT for each in verb.parts):
         return None
     the = (noun.determiner or noun.head)._replace(key="the", role="DETERMINER")
@@ -42,7 +41,7 @@ def size_of(noun: Noun) -> Verb | None:
     """What "a $5 fee" and "a fee of $5" say of the fee."""
     if noun.number and not noun.restrictions:  # "A $5 fee", "a 10% discount"
         value = noun.number.value
-        is_size = isinstance(value, Amount) and (is_money(value.range.unit) or value.range.unit == PERCENT)
+        is_size = isinstance(value, Amount) and is_money_or_percent(value.range.unit)
         own = frozenset({noun.number.place})
         return Verb(None, (Part(PartKind.AMOUNT, noun.number, own=own),)) if is_size else None
     if noun.number or len(noun.restrictions) != 1:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from ...kb.engine.topics import topics
 from ...kb.logic.predicates import ANYTHING, OTHER, kind_named, opposite
-from ...kb.logic.rules import Conjunction, Literal, Rule, Term, Variable, variables
+from ...kb.logic.rules import Conjunction, Literal, Rule, Term, Variable
+from .lowering import variables_in
 from .scope import Mention, Use
 from .spelling_out import spelled_out
 from .usage import Usage
@@ -41,10 +42,8 @@ class Requirement(NamedTuple):
     @property
     def denials(self) -> list[Rule]:
         # "Only if it is for a customer over 65" is met by one customer, whatever is so of another.
-        known = set(variables(term for each in (self.head, *self.scope) for term in each.arguments))
-        by_any = (
-            each for each in self.met if not known.issuperset(variables(t for lit in each for t in lit.arguments))
-        )
+        known = set(variables_in((self.head, *self.scope)))
+        by_any = (each for each in self.met if not known.issuperset(variables_in(each)))
         exceptions = (*self.exceptions, *by_any)
         return [Rule("", each, opposite(self.head), None, exceptions) for each in self.failed]
 

@@ -7,7 +7,7 @@ from ...kb.logic.expressions import operator_of
 from ...kb.logic.predicates import AMOUNT_GAP, GAP, noun_of, parts_of
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Compound, Literal, Term
-from ...kb.logic.units import PERCENT, is_money
+from ...kb.logic.units import is_money_or_percent
 from ..lexicon.entries import is_among, words
 
 
@@ -37,7 +37,7 @@ def levy_in(literal: Literal) -> Levy | None:
         else:
             name = tuple(takewhile(_is_part_of_a_noun, rest[place + 1 :]))
             noun, before, after, earlier = " ".join(name), rest[:place], rest[place + 1 + len(name) :], terms[:index]
-            is_counted = type(amount) is Range and not (is_money(amount.unit) or amount.unit == PERCENT)
+            is_counted = type(amount) is Range and not is_money_or_percent(amount.unit)
             if is_counted or not is_among(noun, "quantities"):
                 return None
         plain = Literal(parts.but(rest=(*before, GAP, *after)), (*earlier, noun, *later))

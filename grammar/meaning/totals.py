@@ -9,7 +9,7 @@ from hashlib import sha256
 from ...kb.logic.expressions import ONE, Operator, operation, operator_of
 from ...kb.logic.predicates import KNOWN, SHOULD, owned
 from ...kb.logic.ranges import Range
-from ...kb.logic.rules import Compound, Conjunction, Literal, Rule, Term, Variable, subterms
+from ...kb.logic.rules import Compound, Conjunction, Literal, Rule, Term, Variable, definition, subterms, variables
 from ..lexicon.amounts import Amount, unit_named
 from ..lexicon.entries import entry, is_inflected, pluralised, total_named
 from ..lexicon.tokens import Word
@@ -232,12 +232,26 @@ def how_many(reading: Reading, noun: Noun, claim: Callable[[Term], Node]) -> Nod
     return Counting(known, (everyone,), Counting(group, (fitting,), compared))
 
 
+def _range_and_claims(members: Sequence[Rule]) -> tuple[Conjunction, list[Literal]]:
+    """From the two groups of `how_many`: who is meant, and what is said of each."""
+    if len(members) != 2:
+        return (), []
+    whole, part = (each.body for each in members)
+    return whole, [each for each in part if each not in whole]
+
+
+def for_each(members: Sequence[Rule], fact: Literal) -> list[Rule]:
+    """ "Everyone is asleep" as rules about each one who is known."""
+    whole, claims = _range_and_claims(members)
+    if not claims or not {Operator.GAP, Operator.MINUS} <= set(map(operator_of, subterms(fact.arguments))):
+        return []
+    return [definition(whole, each) for each in claims if variables(each.arguments) == [members[0].head.arguments[1]]]
+
+
 def counterexamples(members: Sequence[Rule]) -> tuple[Conjunction, ...]:
     """What answers "Is everyone asleep?" with no. Someone of whom it is only not known does not."""
-    if len(members) != 2:
-        return ()
-    whole, part = (each.body for each in members)
-    return tuple((*whole, -each) for each in part if each not in whole and variables_in([each]) == variables_in(whole))
+    whole, claims = _range_and_claims(members)
+    return tuple((*whole, -each) for each in claims if variables_in([each]) == variables_in(whole))
 
 
 def _as_stated(scope: Scope, clause: Places, subject: Places) -> str:

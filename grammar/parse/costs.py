@@ -1,6 +1,6 @@
 """What makes one syntax tree less likely than another, beyond its words and rules."""
 
-from ...kb.logic.units import conversion
+from ...kb.logic.units import conversion, is_money
 from ..lexicon.amounts import Amount, is_duration
 from ..lexicon.entries import entry, is_among, is_having, words
 from ..lexicon.tokens import Word
@@ -155,16 +155,24 @@ def ends_in_a_relative(clause: Clause) -> bool:
     return any(not each.is_reduced for found in nouns for each in found.items[-1].restrictions[-1:])
 
 
-def is_length(word: Word | None) -> bool:
+def is_a_price(word: Word | None) -> bool:
+    amount = word and word.value
+    return isinstance(amount, Amount) and is_money(amount.range.unit)
+
+
+def _is_length(word: Word | None) -> bool:
     amount = word and word.value
     return isinstance(amount, Amount) and bool(amount.range.unit and conversion(amount.range.unit, "m"))
 
 
+def is_a_radius(word: Word | None) -> bool:
+    """ "Within 3 miles"."""
+    return word is not None and word.key.startswith("within ") and _is_length(word)
+
+
 def is_a_distance(amount: Part, phrase: Part) -> bool:
     """ "3 miles from the shop" and "within 3 miles of it" each say one thing."""
-    return is_length(amount.word) and (
-        phrase.key == "from" or (phrase.key == "of" and amount.key.startswith("within "))
-    )
+    return (phrase.key == "from" and _is_length(amount.word)) or (phrase.key == "of" and is_a_radius(amount.word))
 
 
 def is_how_long(phrase: Part) -> bool:

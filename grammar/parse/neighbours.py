@@ -3,12 +3,11 @@
 import re
 from itertools import takewhile
 
-from ...kb.logic.units import is_money
 from ..lexicon.amounts import Amount, is_duration
 from ..lexicon.entries import entry, is_among, is_inflected, is_participle, total_named, words
 from ..lexicon.times import When
 from ..lexicon.tokens import Word
-from .costs import is_length
+from .costs import is_a_price, is_a_radius
 from .parser import ASIDE
 from .price_lists import is_figure
 from .role_table import LINKS, RELATIVES, Costs, can_be, is_closed, is_small, small_words, word_roles
@@ -60,7 +59,7 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"PREPOSITION": 0}
         case "a" | "flat" if _is_a_flat_amount(word, before, after):
             return {ASIDE: 0}
-        case "a" | "an" if before and _is_a_price(before[-1]) and entry(following).is_noun:
+        case "a" | "an" if before and is_a_price(before[-1]) and entry(following).is_noun:
             return {"PER": 0, "DETERMINER": 0.6}  # "$2 a bag"
         case "maximum" | "max" | "minimum" | "min" if last in ("(", ",") and after and is_figure(after[0]):
             return {"BOUND": 0}
@@ -130,7 +129,7 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"MODIFIER": 0, "NOUNS": 1}
         case "of" if last.startswith("within ") and is_inflected(following, "ing") and after[1:]:
             return {"PREPOSITION": 0, "OF_WHOLE": 1.5}
-        case "of" if last.startswith("within ") and is_length(before[-1]) and _is_a_place(after):
+        case "of" if before and is_a_radius(before[-1]) and _is_a_place(after):
             return {"PREPOSITION": 0}  # "Within 5 miles of the shop" is a distance, and the shop is no length.
         case "by default" if "other" in word.text and not after:
             return {"MARKER": 0, "LAST_DEFAULT": 0}  # "$5 if …, and $9 in all other cases"
@@ -272,10 +271,6 @@ def _opens_a_band(after: list[Word]) -> bool:
         case ["the", "first" | "next" | "rest" | "remainder" | "part" | "portion"] | ["anything", _]:
             return True
     return False
-
-
-def _is_a_price(word: Word) -> bool:
-    return isinstance(word.value, Amount) and is_money(word.value.range.unit)
 
 
 def _is_span(word: Word) -> bool:

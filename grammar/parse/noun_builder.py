@@ -216,9 +216,6 @@ class NounBuilder:
         """ "$9 for the first hour and $5 for each hour thereafter"."""
         return _calculation("stepped", children)
 
-    def later_rate(self, children: Children) -> Calculation:
-        return _calculation("rate", children)
-
     def described_rate(self, children: Children) -> Calculation:
         """ "$5 for each bag that is heavy", "$1 per mile over 500 miles"."""
         *rate, restriction = children

@@ -73,6 +73,11 @@ def is_money(unit: str) -> bool:
     return unit in CURRENCIES or unit in _SUBUNITS
 
 
+def is_money_or_percent(unit: str) -> bool:
+    """As the size of a fee or a discount is."""
+    return is_money(unit) or unit == PERCENT
+
+
 @cache
 def unit_factors(unit: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The plain units above and below the line of one such as "USD/mile"."""
