@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..engine.theory import Theory
 from ..engine.wording import Wording
-from ..logic.expressions import INTERNAL, MEMBER, TEXT_TESTS, VALUE, Operator, leaves, operator_of, valued
+from ..logic.expressions import INTERNAL, MEMBER, MET, TEXT_TESTS, VALUE, Operator, leaves, operator_of, valued
 from ..logic.predicates import IS, KNOWN, is_now, owned_noun
 from ..logic.ranges import Range
 from ..logic.rules import DIFFERENCE, MEASURE, Compound, Literal, Rule, Term, conditions_of, subterms, variables
@@ -119,8 +119,10 @@ class Needs:
         self.standing = {fact.atom: fact for fact in wording.standing if fact.test is None and fact in self.given}
         """The facts of the policy's file, which a row may contradict."""
         fixed = set(self.given) - self.standing.keys()
-        atoms = dict.fromkeys(each.atom for each in conditions_of(rules) if each.predicate not in (*INTERNAL, KNOWN))
-        conditions = {atom: None for atom in atoms if atom not in fixed}
+        unasked = {*INTERNAL, KNOWN}
+        conditions = dict.fromkeys(each.atom for each in conditions_of(rules) if each.predicate not in unasked)
+        for atom in fixed:
+            conditions.pop(atom, None)
         # A fact also bears on a conclusion with which it is declared to conflict.
         self.concluded = concluded = frozenset(rule.head.atom for rule in rules)
         rivals = [lit.atom for pair in self.policy.conflicts for lit in pair if not variables(lit.arguments)]
@@ -168,7 +170,7 @@ class Needs:
         choices = [(atom, choice) for atom in ground if (choice := wording.choice(atom, each))]
         self.choices = [(atom, value) for atom, (_, value) in choices]
         self.choice_names = ColumnNames(wording.keys, [names for _, (names, _) in choices])
-        for head in (rule.head for rule in rules):
+        for head in (rule.head for rule in rules if rule.head.predicate != MET):
             told.update([head.atom, head.predicate if head.arguments else None, *head.quantities, valued(head)])
         self.untold = [(field, names) for field, names in self.wanted if subject_of(field) not in told]
         """What no rule or standing fact gives."""
@@ -195,21 +197,22 @@ class _Uses:
         self._numeric: set[Term] = set()
         read = set()
         for atom in comparisons:
+            test = atom.range
             for quantity in atom.quantities:
-                if (quantity, atom.range.unit) not in read:
-                    read.add((quantity, atom.range.unit))
-                    self._read(quantity, atom.range.unit)
+                if (quantity, test.unit) not in read:
+                    read.add((quantity, test.unit))
+                    self._read(quantity, test.unit)
                 if atom.predicate == MEASURE:
-                    self._figures[quantity].append(atom.range)
-                elif atom.predicate == DIFFERENCE and atom.range.has(1) != atom.range.has(-1):
+                    self._figures[quantity].append(test)
+                elif atom.predicate == DIFFERENCE and test.has(1) != test.has(-1):
                     self._numeric.add(quantity)
-        heads = [rule.head for rule in rules]
+        heads = [rule.head for rule in rules if rule.head.predicate != MET]
         for head in (each for each in heads if valued(each) is not None or each.predicate == MEMBER):
             self._read(head.arguments[2 if head.predicate == MEMBER else 1], "")
             self._numeric.update(head.arguments[2:] if head.predicate != VALUE else ())
-        figures = [each.range for each in (*comparisons, *heads) if each.test]
-        figures += [each for head in heads for each in subterms(head.arguments) if type(each) is Range]
-        self.currencies = {unit for each in figures for unit in unit_factors(each.unit)[0] if is_money(unit)}
+        units = {unit for _, unit in read} | {head.test.unit for head in heads if head.test}
+        units |= {each.unit for head in heads for each in subterms(head.arguments) if type(each) is Range}
+        self.currencies = {unit for each in units for unit in unit_factors(each)[0] if is_money(unit)}
 
     def field(self, term: Term) -> Quantity | Category:
         units, figures = self.units[term], self._figures.get(term, ())

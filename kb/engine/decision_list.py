@@ -58,13 +58,14 @@ class DecisionList(Numbering):
         """With `facts`, the list is for that one situation, and gets no index."""
         super().__init__()
         self._priorities = priorities
-        self._heads = {self.number(rule.head): rule.head for rule in rules}
+        heads = [self.number(rule.head) for rule in rules]
+        self._heads = {number: rule.head for number, rule in zip(heads, rules, strict=True)}
         self._shown = {number for number, head in self._heads.items() if head.predicate != MET}
         self._sides: dict[int, list[tuple[int, int]]] = defaultdict(list)
         """For each literal, the conflicts that it is in, each with its side."""
         self._note_conflicts(rules, conflicts, facts or ())
         rules = [*rules, *bridges(rules)]
-        heads = [self.number(rule.head) for rule in rules]
+        heads += [self.number(rule.head) for rule in rules[len(heads) :]]
         indexed = {} if facts is not None else self._worth_indexing(rules)
         self._later_cases: dict[int, tuple[list[int], int]] = {}
         """For a case of a chain, the whole chain and its place there. Once it is met, so are the cases after it."""

@@ -16,9 +16,9 @@ class Numbering:
     def number(self, literal: Literal) -> int:
         found = self.numbers.get(literal)
         if found is None:
-            self.atoms.append(literal.atom)
+            self.atoms.append(atom := literal.atom)
             found = len(self.atoms) if literal.positive else -len(self.atoms)
-            self.numbers[literal.atom], self.numbers[-literal.atom] = abs(found), -abs(found)
+            self.numbers[atom], self.numbers[-atom] = abs(found), -abs(found)
         return found
 
     def literal(self, number: int) -> Literal:

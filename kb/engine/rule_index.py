@@ -1,6 +1,6 @@
 """Which of many rules a situation rules out, found with one look-up for each input. A set of rules is an integer."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, chain
 from typing import NamedTuple
@@ -30,6 +30,11 @@ def rule_set(places: Iterable[int], size: int) -> int:
     for place in places:
         packed[place >> 3] |= 1 << (place & 7)
     return int.from_bytes(packed, "little")
+
+
+def _switched(places: Iterable[int], size: int) -> int:
+    """The rules that are named an odd number of times."""
+    return rule_set((place for place, count in Counter(places).items() if count % 2), size)
 
 
 class RuleIndex:
@@ -96,11 +101,8 @@ class Column:
         self._switched_by = list(accumulate(map(len, switched)))
         # To keep the rules of every cell would take space for each pair of rules.
         self._step = 1 if size <= _FEW_RULES else size // _RULES_PER_STEP + 1
-        self._kept, packed = [], bytearray(size // 8 + 1)
-        for start in range(0, len(self._switches) + 1, self._step):
-            self._kept.append(int.from_bytes(packed, "little"))
-            for place in self._switches[start : start + self._step]:
-                packed[place >> 3] ^= 1 << (place & 7)
+        self._kept: list[int | None] = [0, *[None] * (len(self._switches) // self._step)]
+        """The rules that are on after each step, once a value has fallen there."""
 
     def failed_at(self, value: Number | float) -> int:
         return self.rules ^ self._met(self._cells.of(value))
@@ -117,9 +119,14 @@ class Column:
 
     def _met(self, cell: int) -> int:
         count = self._switched_by[cell]
-        if self._step == 1:
-            return self._kept[count]
-        found = self._kept[count // self._step]
-        for place in self._switches[count - count % self._step : count]:
+        if (found := self._kept[count // self._step]) is None:
+            found = self._keep(count // self._step)
+        for place in self._switches[count - count % self._step : count] if self._step > 1 else ():
             found ^= 1 << place
+        return found
+
+    def _keep(self, steps: int) -> int:
+        start, found = next((each, kept) for each in range(steps, -1, -1) if (kept := self._kept[each]) is not None)
+        found ^= _switched(self._switches[start * self._step : steps * self._step], self._size)
+        self._kept[steps] = found
         return found
