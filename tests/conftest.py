@@ -4,6 +4,7 @@ from typing import NamedTuple
 import pytest
 
 from advisee.cli.main import main
+from advisee.kb.engine import effort
 
 
 class Outcome(NamedTuple):
@@ -16,6 +17,12 @@ def pytest_collection_finish():
     """With every library imported, each full collection would walk millions of objects that never go away."""
     gc.freeze()
     gc.set_threshold(50_000)
+
+
+@pytest.fixture(autouse=True)
+def compiled_soon(monkeypatch):
+    """So that a test of a few situations reaches both the solver and the compiled program."""
+    monkeypatch.setattr(effort, "_COMPILING", 2)
 
 
 @pytest.fixture

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property, reduce
 from heapq import heappop, heappush
+from operator import or_
 from typing import NamedTuple
 
 from ..engine.compiled import Compiled
@@ -11,6 +12,7 @@ from ..engine.grounded_model import Model
 from ..engine.wording import ResultColumn
 from ..logic.expressions import ADJUSTMENT, VALUE, leaves, operator_of, valued
 from ..logic.rules import Force, Term
+from ..support.graphs import components
 
 RowBits = dict[Term, int]
 """For each missing value, the rows in which it matters."""
@@ -58,6 +60,16 @@ class GapIndex:
             if working.fault or is_open or any(map(operator_of, working.read)):
                 return False
         return all(each in model.workings for each in self.formulas.keys() & model.context.known.keys())
+
+    @cached_property
+    def stages(self) -> list[list[int]]:
+        """The yes-or-no conditions that rules conclude, each after those that it rests on, or with them in a cycle."""
+        concluding = self.instance.rules_for
+
+        def concluded(rules: Iterable[int]) -> set[int]:
+            return {n for rule in rules for n in self.bodies[rule] if n in concluding and n not in self.tests}
+
+        return components(concluded(range(len(self.bodies))), lambda head: concluded(concluding[head]))
 
     def _opponents(self, number: int) -> list[int]:
         atom = self.instance.atoms[abs(number) - 1]
@@ -224,14 +236,26 @@ class BitGaps:
                         self._behind(each, _all(self._possibly(), part, own))
 
     def _may_hold(self, number: int) -> int:
-        index = self._index
-        if number in index.tests or number not in index.instance.rules_for:
+        if number in self._index.tests or number not in self._index.instance.rules_for:
             return self._open.get(number, 0)
-        if ("may", number) not in self._seen:
-            self._seen["may", number] = self._possibly()[number]
-            for each in (each for rule in index.instance.rules_for[number] for each in index.bodies[rule]):
-                self._seen["may", number] |= self._open.get(each, 0)
-        return self._seen["may", number]
+        return self._arguable[number]
+
+    @cached_property
+    def _arguable(self) -> Mapping[int, int]:
+        """As `Missing._open`, with what is granted."""
+        index, found = self._index, defaultdict(int, self._possibly())
+        found.update({each: self._holds[each] | self._open.get(each, 0) for each in index.tests})
+        for stage in index.stages:
+            before = None
+            while before != (before := [found[each] for each in stage]):
+                for head in stage:
+                    rows = self._everywhere & ~reduce(or_, (self._holds[each] for each in index.opponents(head)), 0)
+                    for rule in index.instance.rules_for[head]:
+                        if own := _all(found, index.bodies[rule], rows):
+                            found[head] |= own & ~self._excepted(rule)
+                if not stage[1:]:
+                    break
+        return found
 
     def _possibly(self) -> Mapping[int, int]:
         if self._possible is None:

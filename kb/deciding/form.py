@@ -70,7 +70,7 @@ class Forms:
             with suppress(AdviseeError):
                 form = self.form(header)
                 if form.direct and "gap_index" in vars(used._needs) and form.policy.is_worth_compiling(inf):
-                    form.with_gaps([dict.fromkeys(header.columns)])
+                    form._gaps_together([Valued(form.context(dict.fromkeys(header.columns)), {})])
 
     @collection_paused()
     def _suiting(self, has_column: Callable[[str], bool], each: str | None, listed: tuple[str, ...]) -> Needs:
@@ -126,7 +126,8 @@ class Form(AnswerSheet):
             return Gaps(faults=faults)
         if policy.rules is self.policy.rules and self._has_bit_gaps() and self._needs.gap_index.covers(model):
             return self._gaps_together([Valued(model.context, model.workings)])[0]
-        return Gaps(*gaps_in(policy.debate_of(model), policy, verdicts, self.name_of), faults)
+        part = policy.narrowed(model.context)
+        return Gaps(*gaps_in(part.debate_of(model), part, verdicts, self.name_of), faults)
 
     def report(self, judged: Judged) -> dict[str, Any]:
         """The answers, each followed by its rule, and then the gaps."""

@@ -40,6 +40,8 @@ with extra("tables"):
 BATCH = 65_536
 _EPOCH = date(1970, 1, 1).toordinal()
 _REMEMBERED_ROWS = 50_000
+_FEW_RULES = 500
+"""These compile in a moment, so even a short frame is decided column by column."""
 
 
 FormMaker = Callable[[Iterable[str], tuple[str, ...]], Form]
@@ -149,7 +151,8 @@ class Decider:
             for name, field in form.fields.items()
             if type(field) is Quantity and not field.is_timestamp
         )
-        fits = form.is_columnwise and policy.is_ground and policy.is_compact and MOMENT not in sorts
+        fits = form.is_columnwise and policy.is_ground and MOMENT not in sorts
+        fits = fits and (policy.is_compact if len(policy.rules) < _FEW_RULES else policy.is_worth_compiling(len(batch)))
         if not fits or (self._rules and policy.instance.has_circular_rules):
             return list(self._row_by_row(batch))
         try:

@@ -8,6 +8,7 @@ might apply but need not, the list gives no answer and semantics.lp has to decid
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import chain, compress, pairwise
 from math import inf
 from operator import neg
@@ -15,7 +16,7 @@ from typing import NamedTuple
 
 from ..logic.context import Context
 from ..logic.expressions import MET
-from ..logic.rules import DIFFERENCE, MEASURE, Conflict, Force, Literal, Rule, variables
+from ..logic.rules import DEFINITION_RANK, DIFFERENCE, MEASURE, Conflict, Force, Literal, Rule, variables
 from ..support.graphs import components
 from .comparisons import bridges, value_conflicts
 from .conflicts import declared_conflicts
@@ -57,7 +58,7 @@ class DecisionList(Numbering):
     ) -> None:
         """With `facts`, the list is for that one situation, and gets no index."""
         super().__init__()
-        self._priorities = priorities
+        self._given, self._priorities = rules, priorities
         heads = [self.number(rule.head) for rule in rules]
         self._heads = {number: rule.head for number, rule in zip(heads, rules, strict=True)}
         self._shown = {number for number, head in self._heads.items() if head.predicate != MET}
@@ -106,6 +107,27 @@ class DecisionList(Numbering):
             return None
         holds = [self._heads[number] for number in sorted(self._shown & found.held, key=abs)]
         return Verdicts(holds, lambda: holds, lambda: self._accepted(found))
+
+    def remaining(self, context: Context) -> list[Rule]:
+        """The rules that the index does not rule out, in their first order. The others are in no argument there."""
+        left, places = self._every & ~self.index.sift(context, self.index.subjects).failed, self._places
+        entries = [each for each in _among(self._entries, left) if each[-1] in places]
+        rules = [self._given[place] for place in sorted(places[each[-1]] for each in entries)]
+        named = {number for needs, head, exceptions, *_ in entries for number in needs.union([head], *exceptions)}
+        return [*rules, *self._links(named)]
+
+    def _links(self, named: set[int]) -> Iterator[Rule]:
+        """One rule from each of these cases of a chain to the next of them, for all the links in between."""
+        cases = ((*self._later_cases[each], each) for each in named if each in self._later_cases)
+        for (first, _, earlier), (other, _, later) in pairwise(sorted((own[0], *rest) for own, *rest in cases)):
+            if first == other:
+                yield Rule("", (self.literal(earlier),), self.literal(later), DEFINITION_RANK, force=Force.WAITING)
+
+    @cached_property
+    def _places(self) -> dict[int, int]:
+        """Where each rule of the list stood among the given ones. A bridge is not among them."""
+        places = {id(rule): place for place, rule in enumerate(self._given)}
+        return {own: places[id(rule)] for own, rule in enumerate(self.rules) if id(rule) in places}
 
     def standing(self, context: Context) -> Standing | None:
         """For a list without an index."""

@@ -4,13 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from ..logic.expressions import MEMBER, TOTALS, VALUE, operator_of, valued
+from ..logic.context import Context
+from ..logic.expressions import MEMBER, TOTALS, operator_of, valued
 from ..logic.matching import Binding, extend, substituted
-from ..logic.rules import MEASURE, Compound, Force, Literal, Rule, Term, variables
+from ..logic.rules import Compound, Force, Literal, Rule, Term, variables
+from .arguments import Support, support
 from .arithmetic import interval_of
 from .debate import Debate
 from .rivalry import conflicting_pairs
 from .theory import Theory
+from .valuation import given_by
 
 
 class Missing:
@@ -88,18 +91,34 @@ class Missing:
     def _open_conditions(self, rules: Iterable[Rule]) -> Iterator[Literal]:
         status = self.debate.status
         for rule in rules:
-            is_out = any(all(map(self.debate.holds, part)) for part in rule.exceptions)
-            is_open = all(self.debate.holds(each) or self._may_hold(each) for each in rule.body)
-            if is_open and not is_out:
+            if all(map(self._may_hold, rule.body)) and not self._is_excepted(rule):
                 doubts = (each for part in rule.exceptions if status.possible.issuperset(part) for each in part)
                 yield from (*rule.body, *doubts)
 
     def _may_hold(self, literal: Literal) -> bool:
-        if literal.test is not None:
-            return self._is_undecided(literal)
-        return literal in self.debate.status.possible or any(
-            any(map(self._is_undecided, rule.body)) for rule in self.debate.instance.concluding(literal)
-        )
+        return self._is_granted(literal) or (bool(self.debate.instance.concluding(literal)) and literal in self._open)
+
+    def _is_granted(self, literal: Literal) -> bool:
+        if literal.test is None:
+            return literal in self.debate.status.possible
+        return self.debate.holds(literal) or not self.debate.holds(-literal)
+
+    @cached_property
+    def _open(self) -> Support:
+        """The conditions that some missing value could give an argument, as open/1 in semantics.lp."""
+        instance, holds = self.debate.instance, self.debate.holds
+        read = {each for rule in instance.rules for each in rule.body if not each.test}
+        rules = [
+            Rule("", tuple(each for each in rule.body if not self._is_granted(each)), head)
+            for head in read
+            if not any(map(holds, instance.opponents(head)))
+            for rule in instance.concluding(head)
+            if not self._is_excepted(rule)
+        ]
+        return support(rules, Context())
+
+    def _is_excepted(self, rule: Rule) -> bool:
+        return any(all(map(self.debate.holds, part)) for part in rule.exceptions)
 
     def _inputs(self, quantity: Term) -> Iterator[Term]:
         if quantity in self._seen:
@@ -108,7 +127,7 @@ class Missing:
         working, rules = self.debate.workings.get(quantity), self.debate.instance.rules
         if working is None and (
             quantity in self.debate.context.known
-            or any(self._gives(each, quantity) for each in self.debate.status.holds)
+            or any(each.test and given_by(each) == quantity for each in self.debate.status.holds)
         ):
             return
         if operator_of(quantity) in TOTALS and type(quantity) is Compound:
@@ -119,17 +138,11 @@ class Missing:
             ]
             yield from self._in_rules(members)
             return
-        own = [rule for rule in rules if self._gives(rule.head, quantity) or valued(rule.head) == quantity]
+        own = [rule for rule in rules if quantity in (given_by(rule.head), valued(rule.head))]
         found = list(self._in_rules(each for each in own if not self.debate.holds(each.head)))
         for read, value in working.read.items() if working else ():
             found += self._inputs(read) if value is None or not interval_of(value).is_exact else ()
-        is_concluded = any(rule.name and rule.head.predicate in (MEASURE, VALUE) for rule in own)
-        yield from found or ([] if working or is_concluded else [quantity])
-
-    @staticmethod
-    def _gives(head: Literal, quantity: Term) -> bool:
-        return (
-            head.predicate == MEASURE
-            and head.arguments[0] == quantity
-            and (head.range.point is not None or (head.positive and len(head.range.cuts) == 2))
+        is_concluded = quantity in self.policy.concluded_quantities or any(
+            rule.name and given_by(rule.head) is not None for rule in own
         )
+        yield from found or ([] if working or is_concluded else [quantity])

@@ -14,6 +14,7 @@ from .applicability import Applicability
 from .conflicts import declared_conflicts
 from .debate import Debate
 from .decision_list import DecisionList
+from .effort import Effort
 from .grounded_model import Model
 from .inference_graph import InferenceGraph
 from .instance import MAX_CYCLE_SIZE, Instance
@@ -21,13 +22,10 @@ from .numbering import Numbering
 from .priorities import Priorities
 from .standing import Verdicts
 from .topics import Bearing
-from .valuation import Valuation, Valued, Working, computes
+from .valuation import Valuation, Valued, Working, computes, given_by
 
 if TYPE_CHECKING:
     from .compiled import Compiled
-
-_PATIENCE = 3
-"""How often the solver runs before the rules are compiled, which costs about as much."""
 
 
 class Theory:
@@ -38,7 +36,7 @@ class Theory:
         self.rules = tuple(rules)
         self.priorities = Priorities(priorities)
         self.conflicts = tuple(conflicts)
-        self._solver_runs = 0
+        self._effort = Effort(len(self.rules))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Theory, (self.rules, self.priorities.stated, self.conflicts)
@@ -84,12 +82,20 @@ class Theory:
 
     @collection_paused()
     def debate_of(self, model: Model) -> Debate:
-        """The same, for a model whose values are worked out already. Of rules without variables it leaves none out."""
+        """The same, for a model whose values are worked out already."""
         context = model.context
         if self.is_worth_compiling() and self._is_foreseen(context, self.instance):
             return Debate(self.instance, self.compiled.standing(context), context, model.workings)
         rules = self.rules if self.is_ground and self.is_compact else self.graph.instances(context)
         return self._debate(rules, context, model.workings)
+
+    def narrowed(self, prepared: Context) -> "Theory":
+        """Without the rules that a look-up rules out in this one context, unless the compiled program is quicker."""
+        if not self.is_ground:
+            return self
+        rules = self.decision_list.remaining(prepared)
+        self._effort.note(len(rules))
+        return self if self.is_worth_compiling() else _Part(self, rules)
 
     def part(self, roots: Iterable[Literal] | None, prepared: Context | None = None) -> "Theory":
         """With just the rules that can bear on these literals, or on any, for prepared contexts.
@@ -128,6 +134,11 @@ class Theory:
         return Valuation(self.rules, self.conflicts) if computes(self.rules) else None
 
     @cached_property
+    def concluded_quantities(self) -> Collection[Term]:
+        """Those that some advice gives a value, so that they are no inputs."""
+        return {quantity for rule in self.rules if rule.name and (quantity := given_by(rule.head)) is not None}
+
+    @cached_property
     def is_compact(self) -> bool:
         """Whether rules without variables are few enough to ground for all situations at once."""
         return self.instance.cycle_size <= MAX_CYCLE_SIZE
@@ -162,8 +173,7 @@ class Theory:
 
     def is_worth_compiling(self, situations: float = 1) -> bool:
         """Asked whenever some situations take an argument."""
-        self._solver_runs += situations
-        return self._solver_runs > _PATIENCE and self.is_ground and self.is_compact
+        return self._effort.favours_compiling(situations) and self.is_ground and self.is_compact
 
     @cached_property
     def _has_waiting_rules(self) -> bool:
@@ -196,8 +206,9 @@ class Theory:
         if self.is_ground and self._is_foreseen(context, self.decision_list):
             if found := self.decision_list.verdicts(context):
                 return found
-            compiled = self.is_worth_compiling() and self._is_foreseen(context, self.instance) and self.compiled
-            return (compiled and compiled.verdicts(context)) or self._solved(context)
+            part = self.narrowed(context)
+            compiled = part is self and self._is_foreseen(context, self.instance) and self.compiled
+            return (compiled and compiled.verdicts(context)) or part._solved(context)
         return self._verdicts_on_instances(context)
 
     @collection_paused()
@@ -224,11 +235,8 @@ class Theory:
 
     @collection_paused()
     def _solved(self, context: Context) -> Verdicts:
-        return self._instance_in(context).verdicts(context)
-
-    def _instance_in(self, context: Context) -> Instance:
         self.check(context)
-        return Instance(self.graph.instances(context), self.priorities, self.conflicts, context)
+        return Instance(self.graph.instances(context), self.priorities, self.conflicts, context).verdicts(context)
 
 
 class _Part(Theory):
@@ -238,6 +246,10 @@ class _Part(Theory):
 
     def implied(self, fact: Literal) -> Collection[Literal]:
         return self._whole.implied(fact)
+
+    @cached_property
+    def concluded_quantities(self) -> Collection[Term]:
+        return self._whole.concluded_quantities
 
     def phrase(self, literal: Literal) -> str:
         return self._whole.phrase(literal)

@@ -57,6 +57,14 @@ def computes(rules: Sequence[Rule]) -> bool:
     return any(valued(rule.head) is not None for rule in rules)
 
 
+def given_by(head: Literal) -> Term | None:
+    """The quantity to which it gives a value, and not just a bound or a change."""
+    is_figure = head.predicate == MEASURE and (
+        head.range.point is not None or (head.positive and len(head.range.cuts) == 2)
+    )
+    return head.arguments[0] if is_figure or head.predicate == VALUE else None
+
+
 def last_cases(giving: Sequence[Rule]) -> list[Rule]:
     """Of the rules that give one quantity a value, each "otherwise" that holds if no other case does."""
     is_ground = all(rule.is_ground for rule in giving)

@@ -15,6 +15,7 @@ from advisee.dialogue import Assistant
 from advisee.grammar.files.document import Document
 from advisee.kb.deciding import frames
 from advisee.kb.deciding.frames import Decider
+from advisee.kb.engine import decision_list
 from advisee.kb.errors import AdviseeError
 
 FIGURES = """\
@@ -284,18 +285,35 @@ def test_infer_gives_the_values(advisee, tmp_path):
     assert json.loads(advisee("infer", file, facts, "--json").out)["values"] == {"total": 15.5}
 
 
+@pytest.mark.parametrize("as_frame", [False, True])
+def test_a_missing_value_is_traced_through_any_number_of_definitions(as_frame):
+    policy = Document(
+        "The client is adult if the age is at least 18 and the client is registered.\n"
+        "The client is eligible if the client is adult.\n"
+        "Approve the loan if the client is eligible and the income is over 100."
+    ).policy
+    rows = [{"age": None, "income": None, "registered": each} for each in (True, False)]
+    if as_frame:
+        found = policy.decide(pl.DataFrame(rows), rules=True)["missing"].to_list()
+    else:
+        found = ["; ".join(policy.decide(row, rules=True)["missing"]) or None for row in rows]
+    assert found == ["age; income", None]
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_the_compiled_program_finds_the_gaps_that_a_debate_does(monkeypatch, seed):
+    monkeypatch.setattr(decision_list, "_FEWEST_USES", 2)
     rng, quantities = random.Random(seed), ["weight", "price", "speed", "height"]
 
     def condition():
         compared = f"the {rng.choice(quantities)} is {rng.choice(['above', 'below'])} {rng.randrange(2, 9)}"
-        return rng.choice([compared, compared, compared, "it is raining", "the door is open"])
+        return rng.choice([compared, compared, compared, "it is raining", "the door is open", "the house is cold"])
 
     forms = ["Ring if {}.", "Do not ring if {} and {}.", "Never ring if {}.", "Buzz if {}, unless {}.", "Buzz."]
     forms += ["The fee is $1 if {}, and $2 otherwise.", "The fee is $3 if {}.", "Wait if the fee is over $1 and {}."]
     text = "\n".join(rng.choice(forms).format(condition(), condition()) for _ in range(8))
-    policy = Document(f"{text}\nThe door is open if the height is above 5 and it is raining.").policy
+    text += "\nThe door is open if the height is above 5 and it is raining.\nThe house is cold if the door is open."
+    policy = Document(text).policy
     rows = [
         {name: rng.choice([1, 5, 9, None]) for name in quantities} | {"raining": rng.random() < 0.7} for _ in range(40)
     ]
@@ -304,6 +322,7 @@ def test_the_compiled_program_finds_the_gaps_that_a_debate_does(monkeypatch, see
         patch.setattr(form.policy, "is_worth_compiling", lambda *_: False)
         expected = [form.judge(row).gaps for row in rows]
     assert any(map(any, expected))
+    monkeypatch.setattr(form.policy, "is_worth_compiling", lambda *_: True)
     assert [gaps for _, gaps in form.with_gaps(rows)] == expected, text
     found = policy.decide(pl.DataFrame(rows), rules=True, unknown=True).select("missing", "assumed").rows()
     assert found == [tuple("; ".join(names) or None for names in each[:2]) for each in expected]

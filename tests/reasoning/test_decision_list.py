@@ -10,6 +10,7 @@ from advisee.grammar import parse_context
 from advisee.grammar.files.document import Document
 from advisee.kb.engine import decision_list, rule_index
 from advisee.kb.engine.comparisons import Scale
+from advisee.kb.engine.effort import Effort
 from advisee.kb.logic.context import Context
 from advisee.kb.logic.ranges import Range
 from advisee.kb.logic.rules import measure
@@ -66,6 +67,7 @@ def random_advice(rng):
         "The tax is 10% of the weight if {}.",
         "Buzz if the tax is over 0.4 or the door is open.",
         "The door is open if {}.",
+        "The fee is 5 if {}, 1 if it is noon, 6 if it is cold, and 3 if {}.",
         "\n".join(["The fee is given by this table:", "| colour | height | fee |", row(), row(), row(), ""]),
     ]
     while True:
@@ -75,7 +77,9 @@ def random_advice(rng):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_it_agrees_with_the_solver_on_comparisons_and_missing_values(seed):
+@pytest.mark.parametrize("compiled", [False, True])
+def test_it_agrees_with_the_solver_on_comparisons_and_missing_values(seed, compiled, monkeypatch):
+    monkeypatch.setattr(Effort, "favours_compiling", lambda *_: compiled)
     rng, told = random.Random(seed), 0
     said = [
         ["The weight is 3.", "The weight is 5.5.", "The weight is over 4.", "The weight is 9."],
@@ -93,6 +97,21 @@ def test_it_agrees_with_the_solver_on_comparisons_and_missing_values(seed):
             theory, prepared = policy.wording.prepare(policy, context)
             told += bool(theory.decision_list.verdicts(theory.valued(prepared).context))
     assert told > 40
+
+
+def test_a_missing_value_leaves_only_the_open_rows_of_a_table_to_the_solver():
+    rows = [f"| Z{each % 50} | between {each} and {each + 60} | {each + 1} |" for each in range(300)]
+    policy = Document("\n".join(["The fee is given by this table:", "| zone | weight | fee |", *rows])).policy
+    for _ in range(10):
+        report = policy.decide({"zone": "Z7", "weight": None}, rules=True)
+        assert (report["fee"], report["missing"]) == (None, ["weight"])
+    form = policy.form({"zone": "Z7", "weight": None})
+    assert (
+        len(form.policy.narrowed(form.context({"zone": "Z7", "weight": None})).rules)
+        <= 4 * 6
+        < len(form.policy.rules) / 30
+    )
+    assert "compiled" not in vars(form.policy)
 
 
 def test_the_index_sifts_as_each_comparison_would():
