@@ -117,7 +117,7 @@ def measure(folder, shape, size):
 
 if __name__ == "__main__":
     print(f"| policy, size | `check` | `diff` | `decide --rules`, {ROWS:,} rows | a dict, ms | HTTP, a second |")
-    for shape, sizes in ((car_rental, (30, 300)), (insurance, (40, 400)), (rates, (100, 1000))):
+    for shape, sizes in ((car_rental, (30, 300)), (insurance, (40, 400)), (rates, (100, 1000, 10_000))):
         for size in sizes:
             with tempfile.TemporaryDirectory() as name:
                 measure(Path(name), shape, size)

@@ -11,7 +11,7 @@ from math import inf
 from ..errors import LimitExceeded
 from ..logic.context import Context
 from ..logic.ranges import ABOVE, BELOW, LOWEST, Cut, Range
-from ..logic.rules import DIFFERENCE, MEASURE, Force, Literal, Rule, Term, definition, measure
+from ..logic.rules import DIFFERENCE, MEASURE, Literal, Rule, Term, definition, measure
 from ..logic.units import TEXT, Number
 
 MAX_BRIDGES = 1_000_000
@@ -59,8 +59,8 @@ def bridges(rules: Sequence[Rule]) -> list[Rule]:
         for literal in part
         if literal.test and (literal.arguments[0] in concluded or literal.predicate == DIFFERENCE)
     }
-    if any(rule.force is Force.WAITING for rule in rules):  # Such a rule waits until a comparison is known to fail.
-        conditions |= {-lit: None for lit in conditions}
+    # Until a comparison is known to fail, a firm rule waits for it, and its inputs count as missing.
+    conditions |= {-lit: None for lit in conditions}
     found = [rule for lit in conditions if lit.predicate == DIFFERENCE for rule in _difference_bridges(lit, concluded)]
     for quantity, tests in _by_quantity([*conditions, *(rule.body[1] for rule in found)]).items():
         heads = concluded.get(quantity, ())

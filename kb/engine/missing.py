@@ -42,7 +42,7 @@ class Missing:
                     and all(map(self._is_undecided, unmet))
                     and not variables(t for each in unmet for t in each.arguments)
                 ) and (inputs := list(dict.fromkeys(each for one in unmet for each in self._behind(one)))):
-                    found.setdefault(other.name, (other, inputs))
+                    found.setdefault(other.name, (other, []))[1].extend(inputs)
         return list(found.values())
 
     def _threats(self, literal: Literal, rule: Rule) -> Iterator[tuple[Rule, Iterable[Literal]]]:

@@ -300,6 +300,11 @@ def test_a_missing_value_is_traced_through_any_number_of_definitions(as_frame):
     assert found == ["age; income", None]
 
 
+def test_nothing_is_missing_for_a_rule_that_a_concluded_value_rules_out():
+    policy = Document("The fee is 1 if it is raining.\nRing if the fee is over 1 and the weight is over 4.").policy
+    assert policy.decide({"raining": True, "weight": None}, rules=True)["missing"] == []
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_the_compiled_program_finds_the_gaps_that_a_debate_does(monkeypatch, seed):
     monkeypatch.setattr(decision_list, "_FEWEST_USES", 2)
