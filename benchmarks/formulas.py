@@ -87,11 +87,14 @@ def searched(folder, *arguments):
 
 
 def over_http(policy, rows):
-    """Decisions for each second of the server's CPU time, in lists."""
+    """Decisions for each second of the server's CPU time: after one list, and after ten or more."""
     lists = [web.request("decide", [{"values": each} for each in rows])]
     with web.serving(policy) as (server, port):
         asyncio.run(web.client(port, lists, lambda: True))
-        return len(rows) * asyncio.run(web.rate(server, port, lists, 1))[1]
+        second = asyncio.run(web.rate(server, port, lists, 1))[1]
+        for _ in range(8):
+            asyncio.run(web.client(port, lists, lambda: True))
+        return [len(rows) * each for each in (second, asyncio.run(web.rate(server, port, lists, 1))[1])]
 
 
 def measure(folder, shape, size):
@@ -111,7 +114,8 @@ def measure(folder, shape, size):
     list(map(decide, rows[-DICTS:]))
     each_ms = 1000 * cpu(lambda: list(map(decide, rows[:DICTS])), 1) / DICTS
     searches = searched(folder, "check", old), searched(folder, "diff", old, new)
-    figures = [*searches, f"{deciding:.1f}", f"{each_ms:.2f}", f"{over_http(old, rows[:DICTS]):,.0f}"]
+    served = [f"{each:,.0f}" for each in over_http(old, rows[:DICTS])]
+    figures = [*searches, f"{deciding:.1f}", f"{each_ms:.2f}", " / ".join(served)]
     print(f"| {shape.__name__.replace('_', ' ')}, {size:,} | {' | '.join(figures)} |", flush=True)
 
 

@@ -99,6 +99,8 @@ class BitGaps:
         self._asked: dict[int, int] = defaultdict(int)
         """The literals that are still to be gone back from, each with its rows."""
         self._queue: list[tuple[int, int]] = []
+        self._taken: dict[int, int] = {}
+        """The rows in which some literal of each side holds."""
         self._possible: dict[int, int] | None = None
         self._settle_comparisons()
 
@@ -122,12 +124,12 @@ class BitGaps:
             return own
 
         for rule, (body, *exceptions) in self._hinging.items():
-            threatened = 0
+            threatened, body = 0, body and body & self._contradicted(index.heads[rule]) & ~self._excepted(rule)
             for other in index.opponents(index.heads[rule]) if body else ():
                 for each, rows in reasons(other):
                     if index.instance.priorities.prefers(rules[rule], rules[each]):
                         threatened |= rows
-            threats = [(index.bodies[rule], threatened and body & threatened & ~self._excepted(rule))]
+            threats = [(index.bodies[rule], body & threatened)]
             own = dict(reasons(index.heads[rule])).get(rule, 0) if any(exceptions) else 0
             threats += [(part, rows & own) for part, rows in zip(index.exceptions[rule], exceptions, strict=True)]
             for part, rows in threats:
@@ -174,6 +176,15 @@ class BitGaps:
         found = 0
         for part in self._index.exceptions[rule]:
             found |= _all(self._holds, part, self._everywhere)
+        return found
+
+    def _contradicted(self, number: int) -> int:
+        """A table's values share their sides, so that this is not a step for each pair of rows."""
+        found = self._holds[-number]
+        for side in self._index.instance.facing.get(number, ()):
+            if id(side) not in self._taken:
+                self._taken[id(side)] = reduce(or_, map(self._holds.__getitem__, side), 0)
+            found |= self._taken[id(side)]
         return found
 
     def _fresh(self, key: object, rows: int) -> int:
@@ -249,7 +260,7 @@ class BitGaps:
             before = None
             while before != (before := [found[each] for each in stage]):
                 for head in stage:
-                    rows = self._everywhere & ~reduce(or_, (self._holds[each] for each in index.opponents(head)), 0)
+                    rows = self._everywhere & ~self._contradicted(head)
                     for rule in index.instance.rules_for[head]:
                         if own := _all(found, index.bodies[rule], rows):
                             found[head] |= own & ~self._excepted(rule)

@@ -30,6 +30,8 @@ from .nesting import last_name
 from .row_reader import record_name
 
 _FORESEEN = 4
+_ARGUMENTS = 3
+"""About how often a row that lacks a value is argued: for its values, its answers and its gaps."""
 
 
 class Judged(NamedTuple):
@@ -193,7 +195,7 @@ class Form(AnswerSheet):
         ]
 
     def _has_bit_gaps(self, rows: int = 1) -> bool:
-        return self.is_columnwise and self.policy.is_worth_compiling(rows)
+        return self.is_columnwise and self.policy.is_worth_compiling(_ARGUMENTS * rows)
 
     def bit_gaps(self, facts: Mapping[int, int], everywhere: int, known: Mapping[Term, int]) -> BitGaps:
         return BitGaps(self._needs.gap_index, facts, everywhere, known)

@@ -7,7 +7,7 @@ _STARTING = 25
 """What any run of the solver costs."""
 _COMPILING = 12
 """In runs of the solver on all the rules."""
-_COMPILED_RULE = 1 / 60
+_COMPILED_RULE = 1 / 150
 """What a rule costs the compiled program, whether or not it can apply."""
 
 

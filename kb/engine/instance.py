@@ -75,7 +75,7 @@ class Instance(Numbering):
     @cached_property
     def cycle_size(self) -> int:
         def is_contested(head: int) -> bool:
-            return -head in self.rules_for or head in self._facing
+            return -head in self.rules_for or head in self.facing
 
         return sum(len(rules) * sum(map(is_contested, heads)) for heads, rules in self._cycles)
 
@@ -85,12 +85,12 @@ class Instance(Numbering):
 
     def other_opponents(self, literals: Iterable[Literal]) -> list[Literal]:
         """Those that a declared conflict, or one between values, sets against any of the literals."""
-        sides = {id(side): side for each in literals for side in self._facing.get(self.numbers.get(each, 0), ())}
+        sides = {id(side): side for each in literals for side in self.facing.get(self.numbers.get(each, 0), ())}
         return list(map(self.literal, dict.fromkeys(chain.from_iterable(sides.values()))))
 
     def has_other_opponents(self, literal: Literal) -> bool:
         """Whether it is in a declared conflict, or in one between values."""
-        return self.numbers.get(literal, 0) in self._facing
+        return self.numbers.get(literal, 0) in self.facing
 
     def concluding(self, literal: Literal) -> list[Rule]:
         return [self.rules[index] for index in self.rules_for.get(self.numbers.get(literal, 0), ())]
@@ -138,7 +138,8 @@ class Instance(Numbering):
             yield solver, next(iter(handle))
 
     @cached_property
-    def _facing(self) -> dict[int, list[tuple[int, ...]]]:
+    def facing(self) -> dict[int, list[tuple[int, ...]]]:
+        """For each literal, the sides that conflict with it."""
         facing = defaultdict(list)
         for side, other in self._directed_sides():
             for number in side:
