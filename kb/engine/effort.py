@@ -9,6 +9,8 @@ _COMPILING = 12
 """In runs of the solver on all the rules."""
 _COMPILED_RULE = 1 / 150
 """What a rule costs the compiled program, whether or not it can apply."""
+_MOST_RULES = 6000
+"""More take many seconds to compile, which no small request should wait for on behalf of later ones."""
 
 
 class Effort:
@@ -22,5 +24,5 @@ class Effort:
     def favours_compiling(self, situations: float) -> bool:
         """Asked whenever some situations take an argument. The compiled program takes them all in one run."""
         saving = max(0, situations * (_STARTING + self._latest) - self._size * _COMPILED_RULE)
-        self._forgone += saving
+        self._forgone = self._forgone + saving if self._size <= _MOST_RULES else max(self._forgone, saving)
         return saving > 0 and self._forgone > _COMPILING * (_STARTING + self._size)

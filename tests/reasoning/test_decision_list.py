@@ -114,6 +114,12 @@ def test_a_missing_value_leaves_only_the_open_rows_of_a_table_to_the_solver():
     assert "compiled" not in vars(form.policy)
 
 
+def test_only_a_batch_that_pays_for_it_has_a_large_policy_compiled():
+    small, large = Effort(3000), Effort(30_000)
+    assert [any(each.favours_compiling(500) for _ in range(100)) for each in (small, large)] == [True, False]
+    assert large.favours_compiling(50_000) and large.favours_compiling(500)
+
+
 def test_the_index_sifts_as_each_comparison_would():
     rng = random.Random(0)
 
