@@ -99,7 +99,8 @@ def test_it_agrees_with_the_solver_on_comparisons_and_missing_values(seed, compi
     assert told > 40
 
 
-def test_a_missing_value_leaves_only_the_open_rows_of_a_table_to_the_solver():
+def test_a_missing_value_leaves_only_the_open_rows_of_a_table_to_the_solver(monkeypatch):
+    monkeypatch.undo()
     rows = [f"| Z{each % 50} | between {each} and {each + 60} | {each + 1} |" for each in range(300)]
     policy = Document("\n".join(["The fee is given by this table:", "| zone | weight | fee |", *rows])).policy
     for _ in range(10):
