@@ -41,6 +41,7 @@ def advise(turn: Turn, advice: Advice, typed: str, label: int | None = None) -> 
     after = before.adding(f"{number}. {text}")
     advice = after.pieces[number].advice
     notices.refuse_other_units(turn, [each for rule in advice.rules for each in rule.literals()], advice.usage)
+    refuse_unusable(after)
     beaten, stronger = _opposed(after, number)
     lines = [f"Rule {number}: {text}", *read_back(turn, after, number), *notices.on_advice(turn, advice)]
     if beaten:
@@ -156,8 +157,17 @@ def show_rule(turn: Turn, request: Request, words: str) -> str:
     return "\n".join(lines)
 
 
+def refuse_unusable(after: Document) -> None:
+    """A circular value or a stray "otherwise" is refused before anything is saved."""
+    try:
+        after.policy  # noqa: B018
+    except AdviseeError as error:
+        error.place = None  # It is a line of a file that will not be written.
+        raise
+
+
 def change_policy(turn: Turn, words: str, after: Document, advice: int | None = None) -> None:
-    after.policy  # noqa: B018  A circular value or a stray "otherwise" is refused before anything is saved.
+    refuse_unusable(after)
     foresight.refuse_broken_invariants(turn.document, after)
     turn.change(words, after, advice=advice)
 

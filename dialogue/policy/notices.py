@@ -97,11 +97,13 @@ def new_inputs(turn: Turn, after: Document, advice: Advice) -> list[str]:
             ):
                 speaker.introduced = set(variables([quantity]))
                 found.setdefault(speaker.quantity(quantity), _sort_of(unit))
-        for atom in (each.atom for each in conditions if not each.test and not is_range(each)):
+        for condition in (each for each in conditions if not each.test and not is_range(each)):
+            atom = condition.atom
             is_during = atom.arguments[:1] == (ME,) and Literal(EXISTS, atom.arguments[1:]) in events
             if atom not in concluded and not is_during and not _is_used(turn.document, atom):
                 speaker.introduced = set(variables(atom.arguments)).intersection(variables(rule.head.arguments))
-                found.setdefault(f"whether {speaker.clause(atom)}", "")
+                # "Cannot" denies "should", but is no question of what should be done.
+                found.setdefault(f"whether {speaker.clause(condition if mode_of(atom) == SHOULD else atom)}", "")
     names = [f"{name} ({sort})" if sort else name for name, sort in found.items()]
     return [f"New {'inputs' if names[1:] else 'input'}: {listed(names, most=6)}."] if names else []
 

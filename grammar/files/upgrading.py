@@ -6,7 +6,8 @@ from contextlib import suppress
 
 from ...kb.errors import AdviseeError
 from ...kb.logic.expressions import INTERNAL, operator_of
-from ...kb.logic.predicates import YOU, parts_of
+from ...kb.logic.predicates import SOMEONE, YOU, parts_of
+from ...kb.logic.rules import Literal
 from ..lexicon.amounts import one_of
 from ..lexicon.entries import words
 from ..lexicon.tokens import sentences
@@ -56,10 +57,11 @@ def _sentence(text: str, label: int | None) -> tuple[str, list[str]]:
 
 
 def _was_a_fact(text: str) -> bool:
-    """A plain figure is a default today, and "entry is free for members" is a rule."""
+    """A plain figure is a default today, and "entry is free for members" and "it would be warm" are rules."""
     subject = r"(?!(An?|Any|Each|Every|No) )(?!.* (if|when|unless) )(\w+ ){1,4}"
     ruling = rf"{subject}is {one_of(words('rulings'))} (for|on)( [\w-]+){{1,2}}\."
-    return bool(re.fullmatch(ruling, text)) or is_plain_figure(read_sentence(without_opening(text)[0]))
+    wish = rf"(?=(The|My|Your|Our) ){subject}would (?!.* (if|when|unless|always|never) ).*"
+    return bool(re.fullmatch(f"{ruling}|{wish}", text)) or is_plain_figure(read_sentence(without_opening(text)[0]))
 
 
 def _was_a_rule(statement: Statement) -> bool:
@@ -71,6 +73,11 @@ def _was_a_rule(statement: Statement) -> bool:
     )
     is_general = any(for_each(statement.members, each) for each in statement.literals)
     return is_general or any(map(is_an_action, verbs))
+
+
+def _is_about_feasibility(literal: Literal) -> bool:
+    name = parts_of(literal.predicate)
+    return bool(name and name.mode and name.verb in words("verbs of managing")) and literal.arguments[0] == SOMEONE
 
 
 def _changes(advice: Advice, text: str) -> Iterator[str]:
@@ -87,6 +94,8 @@ def _changes(advice: Advice, text: str) -> Iterator[str]:
         yield 'is now about one thing. For each thing of that kind, say "every"'
     if any(verdict_in(rule.head) for rule in advice.rules):
         yield "now also concludes that the thing is what it is deemed to be"
+    if re.search(r"\bcan(not|'t)? be ", text) and any(map(_is_about_feasibility, literals)):
+        yield "now says what can be done, and no longer what you may do"
     if any(each.predicate in INTERNAL or any(map(operator_of, each.arguments)) for each in literals):
         yield "is now worked out as arithmetic"
     elif re.search(r"\b(one of|outside|another|today|tonight|(after|before) (?!\d|noon|midnight))", text):

@@ -69,8 +69,10 @@ _ADJECTIVES = {
     "thick": ("thickness", ">"),
     "thin": ("thickness", "<"),
     "cheap": ("cost", "<"),
-    **dict.fromkeys(["large", "big", "high", "great", "fast", "hot", "warm", "far", "loud", "strong"], ("", ">")),
-    **dict.fromkeys(["small", "low", "slow", "cold", "cool", "close", "quiet", "few"], ("", "<")),
+    **dict.fromkeys(
+        ["large", "big", "high", "great", "fast", "hot", "warm", "far", "loud", "strong", "bright"], ("", ">")
+    ),
+    **dict.fromkeys(["small", "low", "slow", "cold", "cool", "close", "quiet", "few", "dim"], ("", "<")),
 }
 
 
@@ -103,7 +105,7 @@ _ONE_UNIT = re.compile(
 )
 _AFTER_A_SECOND = re.compile(r"$|\W\W| (?:after|and|at|before|from|if|in|on|or|unless|until|when|whenever|while)\b")
 _COMPARISON = re.compile(
-    rf"(?P<no>no |(?<=but )not (?=\w+ than))?"
+    rf"(?P<no>no |(?:(?<=but )|(?<=for )|(?<= of )|(?<= by )|(?<= at ))not (?=\w+ than))?"
     rf"(?:(?P<words>{one_of(_RELATION_OF | _IN_TIME)})|(?P<adjective>[a-z]+er) th[ae]n)"
     r"(?P<equal> or equal to)?(?:(?<=[<>=≥≤≠]) ?| )"
 )
@@ -327,7 +329,7 @@ def _between(text: str, start: int, opened: bool = False) -> tuple[Amount, int] 
     hyphenated = _PLAIN_START.match(text, opening.end())
     low = _quantity(text[: hyphenated.end()] if hyphenated else text, opening.end(), False)
     middle = low and _RANGE_MIDDLE.match(text, low[3])
-    if not low or not middle or (middle[1] == "and") != ("between" in (opening[2] or "")):
+    if not low or not middle or (middle[1] and (middle[1] == "and") != ("between" in (opening[2] or ""))):
         return None
     high = _quantity(text, middle.end(), False)
     if high is None or (middle[1] == "to" and not (opening[0] or low[0] < high[0])):

@@ -38,13 +38,19 @@ _ITS = re.compile(
     r"its (?:(?P<small>\d[\d:]* ?[ap]m|an?|the|not|too|been|over|under|above|below|on|off|out|in|at|after|before)"
     r"|(\w+))\b(?!-)"
 )
-_AFTER_A_STATE = re.compile(r"$|,| (?:up|down|out|outside|on|off|in|or|and|then)\b")
+_AFTER_A_STATE = re.compile(r"$|,| (?:up|down|out|outside|on|off|in|or|and|then|open|running)\b")
 _PERIODS = "(?:second|minute|hour|day|week|month|year)"
 _FREQUENCY = re.compile(
     rf"(?:every (?:\w+ {_PERIODS}s|(?:second|third|fourth) {_PERIODS}|hour|week|month|year)"
     rf"|twice (?:an?|per) {_PERIODS})"
     r"\b(?! of|')"
 )
+_AFTER_AN_ARTICLE = re.compile(r"\b(an?|the|any|each|every|no|my|your|our|their|its) $")
+_NUMBERING = re.compile(r"(?<= )\d+(?:\.\d+){2,}\b")
+_PLAINER = re.compile(
+    r"(?P<no>neither)(?! of\b|.*\bnor\b)(?= [a-z]+ [a-z])|(?P<may>might)(?= be (?:able|eligible|entitled)\b| qualify)"
+)
+"""Each group is named for the word that it means there."""
 _CLITICS = {"m": "am", "re": "are", "ve": "have", "ll": "will", "d": "would", "s": "'s"}
 _LETTER = r"[\w\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e\u0591-\u05c7\u064b-\u065f]"
 _TOKEN = re.compile(
@@ -114,6 +120,13 @@ def _key_of(idiom: re.Match[str]) -> str:
 def _double_verbs() -> re.Pattern[str]:
     """ "Dry clean", "gift wrap"."""
     return re.compile(rf"{one_of(words('first halves of verbs'))} {one_of(words('second halves of verbs'))}\b")
+
+
+@cache
+def _double_nouns() -> re.Pattern[str]:
+    """ "A follow up call", but not "turn the top up" or "the cut off the bone"."""
+    small = one_of(("the", "a", "an", "my", "your", "if", "when", "unless", "and", "or", *words("prepositions")))
+    return re.compile(rf"{one_of(words('nouns of two words'))}(?= (?!{small}\b)[a-z])")
 
 
 def tidy(text: str) -> str:
@@ -197,6 +210,12 @@ def _group(text: str, lower: str, start: int) -> _Found | None:
         r"(^|n't |\b(not|never|to|you|always|,) )$", lower[:start]
     ):
         return (verb[0].replace(" ", "-"),), "word", None, verb.end()
+    if (noun := _double_nouns().match(lower, start)) and _AFTER_AN_ARTICLE.search(lower, 0, start):
+        return (noun[0].replace(" ", "-"),), "word", None, noun.end()
+    if (label := _NUMBERING.match(lower, start)) and lower[:start].split()[-1].lstrip("(") in words("numbered things"):
+        return (label[0],), "word", None, label.end()
+    if plainer := _PLAINER.match(lower, start):
+        return (plainer.lastgroup or "",), "word", None, plainer.end()
     if frequency := _FREQUENCY.match(lower, start):
         return (frequency[0],), "word", None, frequency.end()
     if _is_it_is(lower, start):
@@ -225,7 +244,7 @@ def _is_it_is(lower: str, start: int) -> bool:
     if found is None or found["small"]:
         return bool(found)
     word = entry(found[2])
-    is_state = (word.is_adjective and found[2] not in words("mostly nouns")) or found[2].endswith(("ed", "ing"))
+    is_state = (word.is_adjective and found[2] not in words("mostly nouns")) or found[2].endswith(("ed", "ing", "left"))
     is_subject = re.search(r"\b(if|when|whenever|while|unless|until|once) $", lower[:start])
     return bool(is_state and is_subject and _AFTER_A_STATE.match(lower, found.end()))
 

@@ -8,6 +8,7 @@ from ..lexicon.amounts import TIMES, Amount, is_duration
 from ..lexicon.entries import entry, is_person, words
 from ..lexicon.tokens import Word
 from ..parse.costs import is_a_distance, is_a_price, is_how_long, is_measure, is_quantity, is_singular
+from ..parse.role_table import can_be
 from ..parse.syntax import Joined, Noun, Part, PartKind, Restriction, Verb, count_in, first, objects
 from .doubts import Implausible
 from .phrases import as_part, is_definite, is_name, quantifier
@@ -95,7 +96,7 @@ def _compounded(verb: str, parts: _Parts) -> _Parts:
                 described = _restricting(part, Restriction(Verb(None, (after,)), is_reduced=True))
                 return [*parts[:index], described, *parts[index + 2 :]]
             is_plain = noun.role == "NOUN" and noun.determiner and not (noun.of or noun.restrictions or noun.label)
-            if is_plain and after.word and entry(after.key).is_noun:
+            if is_plain and after.word and entry(after.key).is_noun and not can_be(after.key, "ORDER"):
                 longer = replace(noun, words=(*noun.words, after.word), own=noun.own | after.own)
                 merged = replace(first(part), nouns=replace(nouns, items=(*nouns.items[:-1], longer)))
                 return [*parts[:index], merged, *parts[index + 2 :]]

@@ -171,7 +171,7 @@ class Clauses:
 
     def predicate(self, subject: Subject, node: Predicates, frame: Frame) -> Node:
         if isinstance(node, Joined):
-            node = sharing_parts(node)
+            node = sharing_parts(self.scope, node)
             if frame.mode and (word := gapped_subject(node)):
                 raise Implausible(word)
             return joined(self.scope, node, frame, lambda item, inner: self.predicate(subject, item, inner))
@@ -479,7 +479,8 @@ class Clauses:
             self.scope.agentless = True
         is_ours = type(subject) is not Thing or YOU not in subterms([subject.term]) or frame.mode != MAY
         is_us = type(subject) is Thing and subject.term == YOU
-        agent = YOU if frame.mode and is_ours and not is_us else SOMEONE
+        is_feasible = frame.voice == "can" and verb in words("verbs of managing")  # "It cannot be found" bans nothing.
+        agent = YOU if frame.mode and is_ours and not (is_us or is_feasible) else SOMEONE
         is_one = type(subject) is Thing and subject.noun and quantifier(subject.noun) == "some"
         stays = frame.stays_passive or frame.mode == MAY or is_us or bool(is_one or frame.placed) or not frame.main
         return by_agent(Thing(agent), frame._replace(stays_passive=stays))

@@ -350,7 +350,8 @@ class Complements:
         phrasal = particle and (before not in ("on", "in") or self.verb in words("phrasal verbs"))
         existential = self.verb in words("verbs of having") and not self.done and not frame.mode
         position = before if before and not phrasal else "object"
-        if position == "object" and self.verb in words("verbs of making") and frame.concludes:
+        is_marking = self.verb in words("verbs of placing") and nouns.items[0].head.key in words("marks")
+        if position == "object" and frame.concludes and (is_marking or self.verb in words("verbs of making")):
             position = "made"
         general = all(quantifier(noun) in ("plural", "every", "any") for noun in nouns.items) and not existential
         if nouns.links and general and frame.concludes and nouns.links[-1].key != "but":

@@ -45,7 +45,11 @@ def joined(scope: Scope, node: Joined[Item], frame: Frame, read: Callable[[Item,
         found = AnyOf(tuple(read(item, frame._replace(negated=True)) for item in node.items), words=node.own)
         return found if frame.negated else Not(found)
     parts = [read(item, frame) for item in node.items]
-    if frame.negated and names[0] == "and" and isinstance(node.items[0], Noun):
+    lead = node.items[0]
+    is_cause = isinstance(lead, Noun) and scope.key_at(min(lead.own, default=0) - 1) == "due to"
+    if is_cause and frame.negated and frame.use is Use.CONDITION and set(names) == {"or"}:
+        return all_of(parts, node.own)  # Who cannot work due to illness or injury needs just one of them.
+    if frame.negated and names[0] == "and" and isinstance(lead, Noun):
         if frame.use is not Use.CONCLUSION or any(word.key in _TOGETHER for word in scope.words):
             raise _unclear_reach(scope, node.links[0])
         return AnyOf(tuple(parts), words=node.own)  # "Don't feed cats and dogs" forbids each.
@@ -117,7 +121,7 @@ def _unclear_reach(scope: Scope, link: Word) -> Unclear:
     return Unclear('I cannot tell whether "not" covers one part, each, or the two together.', remedy, link, each)
 
 
-def sharing_parts(node: Joined[Any]) -> Joined[Any]:
+def sharing_parts(scope: Scope, node: Joined[Any]) -> Joined[Any]:
     """ "Read and update records" has one object, and "made 2 days before A, or 5 days before B" one verb."""
     node = _flattened(node)
     items, lead, last = list(node.items), node.items[0], node.items[-1]
@@ -127,8 +131,12 @@ def sharing_parts(node: Joined[Any]) -> Joined[Any]:
         if item.word and type(last) is Verb and item.role == last.role and _has_object(last):
             thing = (first(last.parts[0]).nouns or Joined(())).items[0]
             is_its_own = thing.determiner and thing.determiner.key in ("its", "their")  # "Stops or opens its doors"
-            if item.role != "PASSIVE" and not is_its_own and lemma_of(item) in words("verbs that need an object"):
+            if item.role == "PASSIVE" or is_its_own or lemma_of(item) in words("verbs that need no object"):
+                continue
+            if lemma_of(item) in words("verbs that need an object"):
                 items[place] = replace(item, parts=last.parts)
+            else:
+                scope.doubt(scope.use is Use.CONCLUSION)
         elif not item.word and type(lead) is Verb and lead.word and _is_calculation(lead) and _is_calculation(item):
             items[place] = replace(item, word=lead.word)
     return replace(node, items=tuple(items))
@@ -156,7 +164,10 @@ def _is_calculation(verb: Verb) -> bool:
 def sharing_words(scope: Scope, nouns: Joined[Noun]) -> Joined[Noun]:
     """ "The doors and windows" are the doors and the windows, and "red or blue cars" are red cars or blue cars."""
     if len(nouns.items) == 1:
-        return _by_modifier(nouns.items[0]) or nouns
+        found = _by_modifier(nouns.items[0]) or nouns
+        # In "a long-term physical or mental condition" the first word may cover both.
+        scope.doubt(len(found.items[0].words) > len(found.items[-1].words))
+        return found
     lead, last = nouns.items[0], nouns.items[-1]
     if lead.role == last.role == "NOUNS" and not last.determiner and not last.of and not lead.of:
         one, other, modifier = spelling(lead), spelling(last), lead.words[0]
@@ -168,6 +179,10 @@ def sharing_words(scope: Scope, nouns: Joined[Noun]) -> Joined[Noun]:
         if last.restrictions and not lead.restrictions:
             remedy = f'Say it in one sentence for "{one}" and in another for "{other}".'
             raise Unclear(f'The words after "{other}" may or may not cover "{one}" too.', remedy, last.head)
+
+    if lead.of and nouns.links[-1].key == "or" and all(_shares_its_a(lead.of, each) for each in nouns.items[1:]):
+        others = (replace(each, determiner=lead.of.determiner) for each in nouns.items[1:])
+        return replace(nouns, items=(lead, *(replace(lead, of=each) for each in others)))
 
     # In "a change of owner or address" the last may be what changes.
     is_bare = not (last.determiner or last.owner or last.of or last.number or is_name(last))
@@ -185,6 +200,13 @@ def sharing_words(scope: Scope, nouns: Joined[Noun]) -> Joined[Noun]:
         return replace(noun, determiner=lead.determiner, owner=owner) if bare else noun
 
     return replace(nouns, items=tuple(map(completed, nouns.items)))
+
+
+def _shares_its_a(earlier: Noun, later: Noun) -> bool:
+    """As in "the address of a hostel or shelter"."""
+    is_bare = later.role == "NOUN" and not (later.determiner or later.owner or later.of or later.number)
+    is_counted = later.head.key not in words("mass nouns")
+    return bool(earlier.determiner and earlier.determiner.key in ("a", "an")) and is_bare and is_counted
 
 
 def _by_modifier(noun: Noun) -> Joined[Noun] | None:

@@ -12,6 +12,8 @@ from .phrases import quantifier
 from .pieces import Frame, Subject, Thing
 from .scope import Scope
 
+_NOUN_STARTS = ("DETERMINER", "MODIFIER", "NAME", "NOUN", "NOUNS", "PRONOUN")
+
 
 def focused(scope: Scope, subject: Subject, follows_is: bool, part: Part, frame: Frame) -> Part:
     """The part without its "only", once the scope has noted which things that is about."""
@@ -48,7 +50,18 @@ def misplaced_only(scope: Scope, only: Word) -> InOtherWords | Unclear:
     if scope.key_at(only.place - 1) in ("is", "are") and scope.key_at(only.place + 2) in ("to", "for"):
         quality = scope.words[only.place + 1]
         return InOtherWords(f"{scope.text[: only.start]}{quality.text} only{scope.text[quality.end :]}")
-    return stray_only(only)
+    phrase = next((each for each in scope.words[only.place :] if each.role == "PREPOSITION"), None)
+    if phrase is None:
+        return stray_only(only)
+    rest = f"{scope.text[only.end : phrase.end]} anything except{scope.text[phrase.end :]}"
+    return stray_only(only, f"{scope.text[: only.start]}never{rest}")
+
+
+def refuse_only_before_a_subject(scope: Scope, only: Word) -> None:
+    """In "if it is large, only the manager may sign" it is not the condition that is needed."""
+    if scope.words[only.place + 1 :][:1] and scope.words[only.place + 1].role in _NOUN_STARTS:
+        nobody = "nobody except" if only.place else "Nobody except"
+        raise stray_only(only, f"{scope.text[: only.start]}{nobody}{scope.text[only.end :]}")
 
 
 def stray_only(word: Word, *rewordings: str) -> Unclear:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...kb.logic.predicates import AMBIENT, ME, SHOULD, SOMEONE, YOU
 from ...kb.logic.rules import Literal, Term, Variable
-from ..lexicon.entries import words
+from ..lexicon.entries import entry, words
 from ..parse.syntax import (
     Auxiliary,
     Joined,
@@ -87,11 +87,19 @@ def _bearer(scope: Scope, node: Verb, head: Part) -> Term | None:
     # "Change the bag if leaking", but "wear the vest when patrolling".
     is_meanwhile = node.role == "ING" and any(each.key in ("when", "while") for each in scope.words)
     is_acted_on = thing and thing.position == "object" and not (is_meanwhile or node.parts)
-    objects_ = [each for each in scope.mentions if each.main and each.position == "object" and not each.person]
+    objects_ = [each for each in scope.mentions if each.main and each.position == "object"]
+    # An ending only suggests a person, and "carabiner" has one.
+    objects_ = [each for each in objects_ if not each.person or (each.noun and each.noun not in words("people"))]
     if node.role == "PASSIVE" and objects_ and subjects and subjects[-1].person and not is_acted_on:
         if lemma_of(node) in words("done to things"):  # "Guides must retire a rope when frayed."
             return objects_[-1].term
         scope.doubt(lemma_of(node) not in words("done to people"))
+    if head.role == "ADJECTIVE" and objects_ and subjects and subjects[-1].person and not node.parts[1:]:
+        verb = entry(head.key).verb
+        is_theirs = head.key in words("said of people") or verb in words("done to people")
+        is_its = head.key in words("said of things") or verb in words("done to things")
+        scope.doubt(objects_[-1].indefinite and not (is_theirs or is_its))
+        return (subjects if is_theirs else objects_)[-1].term  # "Staff must replace a rope when rusty."
     if node.word and subjects and not is_acted_on:
         scope.doubt(len({each.term for each in subjects}) > 1)  # "The weight of the unit, when packed"
         return _doer(scope, node, subjects[-1])

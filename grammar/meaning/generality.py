@@ -49,7 +49,7 @@ def is_advice(sentence: Sentence, roles: set[str]) -> bool:
         return True
     for clause in (each for each in main_clauses(sentence) if each.mood is not Mood.TERSE):
         noun, helpers = _subject(clause), auxiliaries(clause.predicates)
-        if noun is None or not {"may", "must", "should", "shall"}.isdisjoint(helpers):
+        if noun is None or not {"may", "must", "should", "shall", "would"}.isdisjoint(helpers):
             return True
         how, relative = quantifier(noun), any(not each.is_reduced for each in noun.restrictions)
         if is_a_head_count(clause) and not opener.leads:
@@ -160,7 +160,8 @@ def _is_ability(literal: Literal, facts: Facts) -> bool:
     """ "The guest cannot enter" is a ruling, and "the skier cannot stand" a fact."""
     name = parts_of(literal.predicate)
     is_bodily = name is not None and name.verb in words("abilities") and not name.rest
-    return facts.usage.get(in_mode(literal, MAY).predicate if is_bodily else literal.predicate) == "can"
+    is_skill = is_bodily or (name is not None and name.verb in words("verbs of managing"))
+    return facts.usage.get(in_mode(literal, MAY).predicate if is_skill else literal.predicate) == "can"
 
 
 def _recurs(sentence: Sentence, literals: Conjunction, scope: Scope) -> bool:

@@ -51,7 +51,7 @@ from .branches import (
 )
 from .clauses import Clauses
 from .doubts import Implausible, Unclear
-from .focus import misplaced_only
+from .focus import misplaced_only, refuse_only_before_a_subject
 from .generality import is_a_head_count, is_advice, is_general, main_clauses
 from .ledger import balance
 from .lowering import Conclusion, Lowering, is_base, negated, variables_in
@@ -371,6 +371,7 @@ class _Reading:
                 binder, kind=Atom(Literal(ANYTHING, (variable,))), restriction=TRUE
             )
             return context, [], [*necessary, binder.kind, binder.restriction], conclusions
+        refuse_only_before_a_subject(self.scope, word)
         if sufficient:
             return context, [], [*necessary, *sufficient], conclusions
         if settings := [given for each in conclusions for given in each.givens if given.is_setting]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from ...kb.logic.predicates import AMBIENT, ANYTHING, IS, ME, OTHER, SHOULD, SOMEONE, US, YOU, kind, owned, owned_noun
-from ...kb.logic.rules import Literal, Term, Variable
+from ...kb.logic.rules import Literal, Term, Variable, subterms
 from ..lexicon.amounts import Amount, is_duration
 from ..lexicon.entries import article, entry, is_happening, is_inflected, is_participle, is_person, words
 from ..lexicon.tokens import Word
@@ -376,7 +376,7 @@ class Nouns:
             if person in (ME, YOU, US):
                 return Reference(person, NOWHERE)
             things = (each.term for each in self.scope.mentions if each.person is False and not each.indefinite)
-            is_thing = type(slot.subject) is str and slot.subject in things  # "If the cab has passed its test"
+            is_thing = any(each == slot.subject for each in things if _is_whole(each))  # "If the cab passed its test"
             is_own = slot.frame.concludes or slot.frame.describing or (slot.position != "subject" and is_thing)
             subject = slot.subject if is_own else None
             return Reference(self.scope.owner(noun.determiner, subject), NOWHERE)
@@ -427,7 +427,9 @@ class Nouns:
         vague = quantifier(noun) == "some" or is_bare
         position = "had" if slot.existential and slot.position == "object" else slot.position
         position = "object" if position == "made" and (not vague or noun.restrictions) else position
-        is_plural = noun.role == "NOUNS"
+        is_plural = (
+            noun.role == "NOUNS" or (is_bare and head in words("same in the plural")) or head in words("only plural")
+        )
         self.scope.mentions.append(
             Mention(term, head, person, is_plural, position, slot.frame.main, vague, _acts(slot))
         )
@@ -439,3 +441,8 @@ def _inner_use(frame: Frame) -> Use:
 
 def _acts(slot: Slot) -> bool:
     return slot.position == "subject" and bool(slot.frame.mode) and slot.frame.voice != "passive"
+
+
+def _is_whole(term: Term) -> bool:
+    """ "The cab" and "my cab" are things by themselves, and "the cab's fare" is not."""
+    return type(term) is str or not {ME, YOU, US}.isdisjoint(subterms([term]))

@@ -147,7 +147,8 @@ def no_parse(text: str, all_words: Sequence[Word], position: int) -> Unclear:
             return Unclear("A bracket is not closed.", 'Add the ")".', end, f"{text})")
         if can_be(last.key, "CONNECTIVE"):
             return Unclear("The condition is missing.", f'Say when, as in "{text} it is raining."', last)
-        if can_be(all_words[0].key, "CONNECTIVE"):
+        is_cut = last.key in (",", "then") or not any(each.key in (",", "then") for each in all_words)
+        if can_be(all_words[0].key, "CONNECTIVE") and is_cut:
             return Unclear(
                 "The conclusion is missing.", f'Say what follows: "{text.removesuffix(", then")}, then …"', end
             )

@@ -154,9 +154,11 @@ class Scope:
         others = [each for each in others if not _is_a_time(each)] or others
         if self.mentions[1:] and self._is_beside(self.mentions[-1], pronoun):  # "The box has a lid on it."
             others = [each for each in others if each is not self.mentions[-1]] or self.mentions[:-1]
+        if self.key_at(pronoun.place - 2) == "to":  # "A chance to decline it"
+            others = [each for each in others if each.noun not in words("nouns with an infinitive")] or others
         owned = self.key_at(pronoun.place + 1) if pronoun.key == "their" else ""
         if pronoun.key == "its":  # "The rug's length" has no weight.
-            others = [m for m in others if not (owned_noun(m.term) and is_among(m.noun, "quantities"))] or others
+            others = [each for each in others if not _owns_nothing(each)] or others
         of_person = any(owned in words(each) for each in ("people", "what only people have", "consents"))
         fitting = [each for each in others if _fits(person, each)]
         if person in ("he", "she"):
@@ -203,10 +205,18 @@ class Scope:
             return True  # "If they agree, …" may go back to the last sentence.
         if pronoun.place == 1 and pronoun.key == "it" and self._is_valued(chosen):
             return True  # A value hardly depends on itself.
-        if pronoun.place == 1 and pronoun.key == "they" and chosen.position == "to" and not chosen.plural:
-            return True
+        if pronoun.place == 1 and pronoun.key == "they" and not chosen.plural:
+            is_one_thing = chosen.person is False and type(chosen.term) is not Variable
+            if is_one_thing or chosen.position == "to":
+                return True
         if any(each.role in ("REPORTING", "ASKED") for each in self.words[: pronoun.place]):
             return not chosen.main  # What was reported may have named a likelier one.
+        if pronoun.key in ("it", "its") and len(self.words) > _FAR and chosen.position != "subject":
+            subjects = (each for each in pool if each.position == "subject" and each.person is False and each.noun)
+            if any(not (each.plural or is_among(each.noun, "quantities")) for each in subjects):
+                return True  # "The alarm should call the fire station if it goes off and nobody answers."
+        if pronoun.key in ("it", "its") and len(self.words) > _FAR and chosen.main and self._has_a_nearer(pool):
+            return True  # "Start the fan if the room is warm or more than 3 people are in it."
         if pronoun.key == "it" and self.advised and not chosen.main and self._is_acted_on(pronoun):
             is_measured = is_among(chosen.noun, "quantities") and not is_among(chosen.noun, "settings")
             if (is_measured or chosen.noun in words("surroundings")) and chosen.term != self.advised[0].term:
@@ -223,6 +233,13 @@ class Scope:
             return any(each.person and each.position == "subject" and not each.plural for each in pool)
         return _PERSONS.get(pronoun.key, pronoun.key) == "it" and chosen.plural and not chosen.main
 
+    def _has_a_nearer(self, pool: Sequence[Mention]) -> bool:
+        """Whether a condition has named a particular thing that could be meant."""
+        things = (each for each in pool if not (each.main or each.indefinite or each.plural) and each.noun)
+        return any(
+            each.position in ("subject", "object", "with") and not is_among(each.noun, "quantities") for each in things
+        )
+
     def _is_acted_on(self, pronoun: Word) -> bool:
         """Whether the verb before the pronoun is one that decides or switches, as verbs with an opposite do."""
         verb = self.key_at(pronoun.place - 1)
@@ -231,6 +248,9 @@ class Scope:
     def earlier_subject(self, pronoun: Word, acts: bool) -> Mention | None:
         """The subject of an earlier condition, where a pronoun as subject goes on about it."""
         person = _PERSONS.get(pronoun.key, pronoun.key)
+        doers = (each for each in self.mentions[: self.repeated] if each.acts and each.main and _fits(person, each))
+        if acts and (doer := next(doers, None)):  # "The till shall show A; otherwise it shall show B."
+            return doer
         found = next((each for each in self.mentions if each.position == "subject" and not each.main), None)
         if found is None or not _fits(person, found):
             return None
@@ -267,7 +287,7 @@ class Scope:
         """In a conclusion, a relative clause or an object, "its" is first of all the subject's."""
         person = _PERSONS.get(pronoun.key, pronoun.key)
         own = [each for each in self.mentions if each.term == subject and each.noun not in words("people")]
-        if not own or person != "it":
+        if not own or person != "it" or _owns_nothing(own[0]):
             found = self.antecedent(pronoun)
             is_other = own and own[0].person and own[0].main and found.person and found.term != subject
             self.doubt(is_other and not found.main)  # "If a guest leaves, the host gets it on their phone."
@@ -293,6 +313,8 @@ class Scope:
         ]
 
 
+_FAR = 16
+"""In a sentence of more words, a subject is as likely to be meant as an object."""
 _PERSONS = {
     **dict.fromkeys(("its", "this", "that"), "it"),
     **dict.fromkeys(("them", "their", "these", "those"), "they"),
@@ -313,6 +335,10 @@ def _fits(person: str, mention: Mention) -> bool:
 def _is_a_new_one(mention: Mention, noun: str) -> bool:
     name = mention.term.name.rstrip("'") if type(mention.term) is Variable else noun
     return mention.position != "subject" and mention.main and name != noun and name.split()[0] in words("replacements")
+
+
+def _owns_nothing(mention: Mention) -> bool:
+    return mention.noun in ("date", "time") or (bool(owned_noun(mention.term)) and is_among(mention.noun, "quantities"))
 
 
 def _is_a_time(mention: Mention) -> bool:
@@ -343,7 +369,7 @@ def _salience(person: str, mention: Mention) -> tuple[int, ...]:
                 position != "object",
             )
         return 1, later, position != "object", position != "subject"
-    if mention.plural:
+    if mention.plural or (position == "made" and mention.noun in words("marks")):
         return 6, later, position != "subject", position != "object"
     if general and (position in ("subject", "object", "for") or mention.main):
         return 0, later, position != "subject", position != "object"

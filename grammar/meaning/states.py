@@ -8,6 +8,7 @@ from ...kb.logic.predicates import AMBIENT, EXISTS, IS, kind, kind_named, noun_o
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Literal, Variable
 from ...kb.logic.units import TEXT
+from ..lexicon.amounts import is_duration
 from ..lexicon.entries import entry, is_among, is_person, words
 from ..parse.costs import is_quantity
 from ..parse.syntax import NOWHERE, Joined, Noun, Part, PartKind, Places, Restriction, Verb, first, main_verb, objects
@@ -48,7 +49,7 @@ def state(reading: Reading, subject: Thing, parts: Parts, frame: Frame) -> Node 
         raise Unclear(f'I do not know which values are "{head.key}".', remedy, head.word)
     if is_single and not rest and head.kind is PartKind.WORD and head.word:
         return _category(scope, subject, head.key, head.word.text, frame, head.own)
-    if head.kind is PartKind.WORD and head.key in words("places") and rest and first(rest[0]).key in ("on", "at", "in"):
+    if head.kind is PartKind.WORD and head.key in words("places") and rest and _says_where(first(rest[0])):
         apart = (reading.predicate(subject, Verb(None, each), frame) for each in ((head,), rest))
         return None if frame.negated or frame.mode or frame.gap else all_of(apart)  # "Abroad on a trip" is two facts.
     describes = frame.describing or (type(subject.term) is Variable and not frame.main)
@@ -67,11 +68,20 @@ def state(reading: Reading, subject: Thing, parts: Parts, frame: Frame) -> Node 
     return joined(scope, sharing_words(scope, head.nouns), frame, lambda n, f: _nominal(reading, subject, n, rest, f))
 
 
+def _says_where(part: Part) -> bool:
+    return part.key in ("on", "at", "in") and not (part.nouns and is_duration(part.nouns.items[0].head.key))
+
+
 def attribute(reading: Reading, subject: Thing, parts: Parts, frame: Frame) -> Node | None:
     """ "Has a score of 700" and "has an income over $20,000" give the value of the subject's score or income."""
     nouns = objects(parts[0]) if len(parts) in (1, 2) and first(parts[0]).kind is PartKind.OBJECT else None
     if nouns and not nouns.links and (found := _categorised(reading, subject, nouns.items[0], parts[1:], frame)):
         return found
+    if nouns and not (nouns.links or parts[1:]) and (clause := _measuring_clause(nouns.items[0])):
+        noun = nouns.items[0]
+        quantity = owned(subject.term, key_of(noun))
+        reading.scope.usage.setdefault(quantity.functor, spelling(noun))
+        return reading.predicate(Thing(quantity, subject.words | noun.own | clause.own), clause.predicates, frame)
     if (
         nouns
         and nouns.links
@@ -120,6 +130,15 @@ def attribute(reading: Reading, subject: Thing, parts: Parts, frame: Frame) -> N
     quantity = owned(subject.term, key_of(noun, is_one))
     reading.scope.usage.setdefault(quantity.functor, spelling(noun, is_one))
     return reading.predicate(Thing(quantity, subject.words | noun.own | value.own), Verb(None, (stated,)), frame)
+
+
+def _measuring_clause(noun: Noun) -> Restriction | None:
+    """That of "a width that is over 40 mm"."""
+    clause = noun.restrictions[0] if len(noun.restrictions) == 1 and not (noun.of or noun.number) else None
+    if not clause or clause.subject or clause.is_reduced or quantifier(noun) != "some" or not is_quantity(noun):
+        return None
+    is_one_each = noun.head.key in words("measures of a thing")  # One may have several payments that are over $5.
+    return clause if is_one_each and is_gauge(main_verb(clause.predicates).complement) else None
 
 
 def _categorised(reading: Reading, subject: Thing, noun: Noun, rest: Parts, frame: Frame) -> Node | None:

@@ -124,7 +124,9 @@ def under(auxiliary: Word, frame: Frame) -> Frame:
 
 def is_passive(word: str, frame: Frame) -> bool:
     """ "3 boxes left", "should be broadcast"."""
-    return is_participle(word) or bool(frame.mode and "participle" in entry(word).forms)
+    return is_participle(word) or (
+        "participle" in entry(word).forms and bool(frame.mode or not entry(word).is_adjective)
+    )
 
 
 def is_place(restriction: Restriction, noun: Noun) -> bool:

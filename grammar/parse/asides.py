@@ -38,9 +38,7 @@ def bracket_roles(all_words: list[Word]) -> dict[int, str]:
                 found |= (
                     {} if is_interruption and can_be(inside[0].key, "CONNECTIVE") else {start: ASIDE, word.place: ASIDE}
                 )
-        elif (word.key in ("especially", "particularly") and word.after_comma and _ends_plainly(word, all_words)) or (
-            word.key == "see" and word.after_comma and _is_a_reference(all_words[word.place + 1 :])
-        ):
+        elif word.after_comma and _opens_an_afterthought(word, all_words):
             found |= dict.fromkeys(range(word.place - 1, len(all_words)), ASIDE)
         elif _opens_an_opinion(word, all_words):
             has_that = all_words[word.place + 2].key == "that"
@@ -54,6 +52,8 @@ def bracket_roles(all_words: list[Word]) -> dict[int, str]:
             found |= dict.fromkeys(range(commas[0] + 1), ASIDE)
         elif word.key in ("so", "so that") and _is_purpose_of_a_rule(word, all_words):
             found |= dict.fromkeys(range(word.place - word.after_comma, len(all_words)), ASIDE)
+        elif word.key == "or" and _ends_in_both(word, all_words):
+            found |= dict.fromkeys(range(word.place - word.after_comma, word.place + 2), ASIDE)
         elif word.key == "regardless of" and word.place:
             rest = list(takewhile(lambda each: each.key != ",", all_words[word.place :]))
             if not any(can_be(each.key, "CONNECTIVE") for each in rest):
@@ -92,7 +92,41 @@ def _is_purpose_of_a_rule(so: Word, all_words: Sequence[Word]) -> bool:
     return (has_condition or so.after_comma) and opens_a_purpose(so, all_words)
 
 
+def names_a_purpose(word: Word) -> bool:
+    return word.text.lower() in ("in order to", "so as to")
+
+
+def _opens_an_afterthought(word: Word, all_words: Sequence[Word]) -> bool:
+    match word.key:
+        case "especially" | "particularly":
+            return _ends_plainly(word, all_words)
+        case "see":
+            return _is_a_reference(all_words[word.place + 1 :])
+        case "including":
+            return _names_what_is_covered(word, all_words)
+    has_condition = any(can_be(each.key, "CONNECTIVE") for each in all_words[1 : word.place])
+    return names_a_purpose(word) and has_condition and _ends_plainly(word, all_words)
+
+
+def _names_what_is_covered(including: Word, all_words: Sequence[Word]) -> bool:
+    """ "…, including from a van" adds no case. "$5, including tax" says what the figure is."""
+    rest = all_words[including.place + 1 :]
+    is_a_case = rest[1:] and (rest[0].key in words("prepositions") or rest[0].key == "those")
+    return bool(is_a_case) and not any(can_be(each.key, "CONNECTIVE") or can_be(each.key, "AUXILIARY") for each in rest)
+
+
+def _ends_in_both(link: Word, all_words: Sequence[Word]) -> bool:
+    """ "A or B or both" is "A or B"."""
+    following = [each.key for each in all_words[link.place + 1 :][:2]]
+    is_last = following in (["both"], ["both", ","]) or (
+        following[:1] == ["both"] and can_be(following[1], "CONNECTIVE")
+    )
+    return is_last and any(each.key == "or" for each in all_words[: link.place])
+
+
 def _adds_nothing(inside: Sequence[Word], before: Word) -> bool:
+    if inside[0].key == "see" and _is_a_reference(inside[1:]):
+        return True
     return _are_examples(inside, before) or _is_a_label(inside) or (not inside[1:] and _is_converted(before, inside[0]))
 
 

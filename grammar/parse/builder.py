@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
-from ..lexicon.entries import entry, is_inflected, is_person, words
+from ..lexicon.entries import entry, is_person, words
 from ..lexicon.tokens import Word
 from .children import (
     ADVERBS,
@@ -21,6 +21,7 @@ from .children import (
 from .costs import (
     COSTS,
     could_be_a_clause,
+    could_be_a_deed,
     could_be_a_quality,
     could_be_a_verb,
     could_be_an_order,
@@ -32,6 +33,7 @@ from .costs import (
     is_a_lone_verb,
     is_a_plain_statement,
     is_a_setting,
+    is_cut_off,
     is_how_long,
     is_lone_command,
     is_measure,
@@ -43,6 +45,7 @@ from .costs import (
     wants,
 )
 from .noun_builder import NounBuilder
+from .role_table import word_roles
 from .syntax import (
     Adjunct,
     Auxiliary,
@@ -72,7 +75,7 @@ from .syntax import (
 class Builder(NounBuilder):
     def sentence(self, children: Children) -> Sentence:
         opener, *later = children_of(children, Branch)
-        is_only = [each.word.role for each in children_of(children, Adjunct)] == ["ONLY"]
+        is_only = [each.word.role for each in children_of(children, Adjunct)[-1:]] == ["ONLY"]
         self._charge("an only apart from the subject after it", is_only and has_bare_subject(opener))
         for each in later[:1]:
             moods = [
@@ -117,6 +120,15 @@ class Builder(NounBuilder):
                 main, items=(*main.items[:-1], replace(last, predicates=with_parts(last.predicates, phrases)))
             )
         return self.branch([main, *(each for each in children if type(each) is not Joined)])
+
+    def parenthetic(self, children: Children) -> Branch:
+        """ "Tools, when not in use, must be stored" is "tools must be stored when not in use"."""
+        (subjects, predicates), condition = children_of(children, Joined), children_of(children, Adjunct)[0]
+        if helper := word_in(children, "AUXILIARY"):
+            predicates = self.auxiliary([helper, predicates])
+        self._charge("a condition inside a clause, without its comma", not condition.word.after_comma)
+        rest = (each for each in children if type(each) is not Joined and each is not helper)
+        return self.branch([Joined((self.clause([subjects, predicates]),)), *rest])
 
     def _closing_tail(self, closing: Calculation) -> Adjunct:
         self.cost += 0.6
@@ -177,6 +189,7 @@ class Builder(NounBuilder):
         if is_quality:
             verbs = [each.nouns.items[0] for each in states[1:] if each.kind is PartKind.OBJECT and each.nouns]
             self._charge("a verb after a quality, taken for a plural", any(map(could_be_a_verb, verbs)))
+            self._charge("a verb after a quality, taken for a noun", any(map(could_be_a_deed, items[1:])))
             named = (each.nouns.items[0].determiner for each in states if each.kind is PartKind.OBJECT and each.nouns)
             self._charge("a definite noun listed with a quality", any(w and w.key == "the" for w in named))
             self._charge("a clause after a quality, taken for a plural", any(map(could_be_a_clause, verbs)))
@@ -271,7 +284,10 @@ class Builder(NounBuilder):
         plural = subjects.links[-1].key == "and" or None if subjects.links else is_plural(subjects.items[0])
         is_universal = subjects.items[0].determiner and subjects.items[0].determiner.key in ("every", "each")
         word, noun = opening(predicates).word, subjects.items[0]
-        is_past = word and word.role == "FINITE" and is_inflected(word.key, "participle") and not noun.words[0].place
+        is_past = word and word.role == "FINITE" and "PASSIVE" in word_roles(word.key, False, False)
+        is_described = noun.restrictions and not main_verb(noun.restrictions[-1].predicates).parts
+        self._charge("a verb and a quality, taken for a quality and a verb", is_past and is_described)
+        is_past = is_past and not noun.words[0].place
         self._charge("a command taken for a report", is_past and (could_be_command(noun) or is_a_lone_verb(noun)))
         is_noun = (
             word and word.role.startswith("FINITE") and entry(word.key).verb == word.key and entry(word.key).is_noun
@@ -320,7 +336,9 @@ class Builder(NounBuilder):
             )
             self._charge("a participle with its own words, taken for a quality", is_participle and not is_result)
         is_measured = parts and word.key in words("quantities that are seldom verbs") and is_range(first(parts[0]))
+        is_measured = is_measured or (parts and first(parts[0]).key == "=" and word.key in words("quantities"))
         self._charge("a quantity and its amount, taken for a verb or a state", is_measured)
+        self._charge("an object that a comma cuts off", parts and is_cut_off(first(parts[0])))
         for earlier, part in zip(parts, map(first, parts[1:]), strict=False):
             nouns = objects(earlier)
             is_stray = nouns and nouns.items[-1].restrictions and part.role == "ADJECTIVE"

@@ -94,6 +94,10 @@ COSTS = {
     "a quality of a relative clause, taken for the outer verb's": 2.5,
     "a quality that is asked about, taken for a noun": 2,
     "a clause without that, after another clause": 1,
+    "a verb and a quality, taken for a quality and a verb": 1,
+    "a verb after a quality, taken for a noun": 3,
+    "a condition inside a clause, without its comma": 9,
+    "an object that a comma cuts off": 3,
     "an unlike subject after a relative clause and or": 1,
 }
 GREATEST_DISCOUNT = 2.5
@@ -155,6 +159,12 @@ def ends_in_a_relative(clause: Clause) -> bool:
     return any(not each.is_reduced for found in nouns for each in found.items[-1].restrictions[-1:])
 
 
+def is_cut_off(part: Part) -> bool:
+    """As "scrap" is in "sell, scrap or export it"."""
+    noun = part.nouns.items[0] if part.nouns and part.kind is PartKind.OBJECT else None
+    return bool(noun and not noun.determiner and noun.words[0].after_comma)
+
+
 def is_a_price(word: Word | None) -> bool:
     amount = word and word.value
     return isinstance(amount, Amount) and is_money(amount.range.unit)
@@ -194,6 +204,13 @@ def wants(verb: Verb, preposition: str) -> bool:
 
 def could_be_a_verb(noun: Noun) -> bool:
     return noun.role == "NOUNS" and not (noun.determiner or noun.words[1:]) and entry(noun.head.key).is_verb
+
+
+def could_be_a_deed(state: object) -> bool:
+    """As "fish" could in "are 13 or over and fish for trout"."""
+    nouns = state.complement.nouns if type(state) is Verb and state.parts[1:] else None
+    noun = nouns.items[0] if nouns and type(state) is Verb and state.complement.kind is PartKind.OBJECT else None
+    return noun is not None and noun.role == "NOUN" and is_a_lone_verb(noun)
 
 
 def could_be_a_quality(word: Word) -> bool:

@@ -166,6 +166,10 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {ASIDE: 0}
         case "to" if last == "make sure":
             return {"TO": 0}
+        case "not" if re.fullmatch("all|every(one|body|thing)?", following) and _opens_a_clause(last):
+            return {"NOT_SO": 0, "NOT": 1}
+        case _ if is_inflected(word.key, "ing") and _names_a_sort(before, following):
+            return word_roles(word.key, False, False) | {"MODIFIER": 0, "ING": 2}
         case "neither" if following not in ("of", "of these") and not any(each.key == "nor" for each in after):
             return {"STRAY": 0}
         case "even" if before and is_inflected(following, "s", "past") and entry(following).is_verb:
@@ -230,6 +234,18 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
     if not before and word.text.isupper() and word.key.endswith("s") and not entry(word.key).known:  # "GPS"
         return {"NAME": 0, "MODIFIER": 0.5}
     return {"NOUNS": 0} if re.fullmatch("[A-Z]{2,}s", word.text) else None
+
+
+def _opens_a_clause(last: str) -> bool:
+    return can_be(last, "CONNECTIVE") or last in LINKS
+
+
+def _names_a_sort(before: list[Word], noun: str) -> bool:
+    """ "On polling day", and "dogs that are working dogs"."""
+    last = before[-1].key if before else ""
+    if last in ("on", "during", "outside", "in"):
+        return is_duration(entry(noun).singular) or noun in ("time", "season", "period")
+    return last == "are" and entry(noun).plural and any(each.key == noun for each in before)
 
 
 def _joins_prepositions(one: str, other: str) -> bool:
@@ -325,7 +341,8 @@ def with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word
         and f"{entry(word.key).verb} {after[0].key}" in words("passives that give a category")
     ):
         return costs | {"ADJECTIVE": 3}
-    if "ING" in costs and follows("verbs with a gerund", 3):
+    is_picked = any(each.key in ("any", "every", "all") for each in before[-2:-1])  # "Stop any van carrying acid."
+    if "ING" in costs and follows("verbs with a gerund", 3) and not (is_picked and after):
         costs = costs | {"GERUND": costs["ING"] + (0.3 if after else 1.5)}
     between = takewhile(lambda each: entry(each.key).verb not in words("verbs of letting"), reversed(before))
     has_object = not any(each.key in words("prepositions") for each in between)
@@ -333,6 +350,8 @@ def with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word
         is_last = not after or can_be(after[0].key, "CONNECTIVE")
         is_let = is_last and any(each.key == "let" for each in before[-4:])  # "Let the cow graze" has no other verb.
         costs = costs | {"CAUSED": min(costs["BASE"], 0.3) if is_let else costs["BASE"] + 1}
+    if "BASE" in costs and before and before[-1].key == "help" and after and can_be(after[0].key, "DETERMINER"):
+        costs = costs | {"CAUSED": costs["BASE"]}  # "Help pay the bill"
     if entry(word.key).verb in words("verbs with a bare clause") and not entry(word.key).forms <= {"ing"}:
         costs = costs | {"REPORTING": 0.3}
     if word.key not in words("particles") and after and any(can_be(after[0].key, each) for each in _NOUN_STARTS):

@@ -54,6 +54,8 @@ class NounBuilder:
                 )
             elif each.subject is None and (plural := is_plural(core)) is not None:
                 self._charge("a relative clause that disagrees with its noun", plural == is_singular(each.predicates))
+            elif each.subject is None and core.role == "NAME" and entry(core.head.key).plural:
+                self._charge("a relative clause that disagrees with its noun", is_singular(each.predicates) is False)
             last = last_verb(each.predicates)
             ending = [first(part).kind for part in last.parts[-2:]]
             is_trailing = not each.is_reduced and not last.word and ending == [PartKind.AMOUNT, PartKind.PHRASE]

@@ -153,7 +153,7 @@ def _comma_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
     opens_with_condition = bool(before) and can_be(before[0].key, "CONNECTIVE")
     is_only_comma = not any(each.key in (",", "then") for each in (*before, *after))
     if word.text != "," or (opens_with_condition and is_only_comma):
-        return {"THEN": 0}
+        return {"THEN": 0, "COMMA": 2} if in_list and word.text == "," else {"THEN": 0}
     found: Costs = {"THEN": 0, "COMMA": 0.3 if in_list else 0.9}
     if any(each.after_comma and each.key in ("who", "which", "whose", "except") for each in before):
         return found | {ASIDE: 0.5}

@@ -6,6 +6,7 @@ from itertools import pairwise
 from ..lexicon.entries import entry, is_inflected
 from ..lexicon.entries import words as listed
 from ..lexicon.tokens import Word
+from .asides import names_a_purpose
 from .parser import ASIDE
 
 SHORT = 10
@@ -18,7 +19,12 @@ _IN_A_LONG_SENTENCE = {"_reduced", "_described"}
 
 def is_strained(words: Sequence[Word], rules: Set[str], is_loose: bool) -> bool:
     """`rules` are those that the parse used. `is_loose` says that a phrase is cut off from what it describes."""
-    if any(_is_odd(*pair) for pair in pairwise(words)) or _is_a_sequence(words) or _lacks_a_comma(words):
+    if (
+        any(_is_odd(*pair) for pair in pairwise(words))
+        or _is_a_sequence(words)
+        or _lacks_a_comma(words)
+        or _is_a_contrast(words)
+    ):
         return True
     doubtful = _ALWAYS | _IN_A_LONG_SENTENCE if len(words) > _LONG else _ALWAYS
     return len(words) > SHORT and (is_loose or bool(rules & doubtful) or any(map(_is_forced, words)))
@@ -37,6 +43,12 @@ def _is_a_sequence(words: Sequence[Word]) -> bool:
     return "for # and then" in said
 
 
+def _is_a_contrast(words: Sequence[Word]) -> bool:
+    """In "logs will be deleted, while reports will be kept" the second half is no condition."""
+    start = next((each.place for each in words if each.key == "while" and each.after_comma), len(words))
+    return any(each.key in ("will", "shall", "must", "should") for each in words[start:])
+
+
 def _is_rather_a_noun(word: Word) -> bool:
     kinds = ("mostly verbs", "nouns or verbs", "verbs with a gerund")
     return entry(word.key).is_noun and not any(word.key in listed(each) for each in kinds)
@@ -52,6 +64,8 @@ def _is_odd(one: Word, two: Word) -> bool:
     """In "after dark and whenever it rains" the "and" may as well be an "or". "The dogs food" lacks an apostrophe."""
     if one.role == ASIDE and one.key in ("and", "or"):
         return two.role == "CONNECTIVE"
+    if two.after_comma and names_a_purpose(two):  # It may belong to the conclusion, or to the condition.
+        return two.role != ASIDE
     if one.role == "BASE" and not one.place and two.role != "PRONOUN" and is_inflected(two.key, "ing"):
         # "Oven preheating by itself" is no command.
         return not entry(one.key).is_verb or (_is_rather_a_noun(one) and two.role != "MODIFIER")

@@ -122,3 +122,17 @@ def test_where_you_live_is_a_fact():
 )
 def test_plain_words_meet_the_advice(advice, said, answer):
     assert answers(advice, said) == [answer]
+
+
+def test_what_cannot_be_managed_is_a_fact_of_the_situation():
+    assistant = Assistant()
+    assistant.say("Retry if the server cannot be reached.")
+    assert assistant.say("The server cannot be reached. Should you retry?").answer == "yes"
+    assert assistant.say("New situation. Should you retry?").answer == "unknown"
+
+
+def test_not_everyone_needs_one_who_is_not():
+    assistant = Assistant()
+    assistant.say("Ring if not everyone is asleep.")
+    assert assistant.say("Tom is asleep. Should you ring?").answer == "unknown"
+    assert assistant.say("Ann is not asleep. Should you ring?").answer == "yes"

@@ -183,7 +183,13 @@ def test_private_decisions_stay_private_and_saved_examples_pass(tmp_path):
 
 
 def test_unnumbered_lines_of_format_1_stay_rules_or_facts(tmp_path):
-    lines = ["Entry is free for members.", "Everyone is asleep.", "You live abroad.", "Ring if it rains."]
+    lines = [
+        "Entry is free for members.",
+        "Everyone is asleep.",
+        "You live abroad.",
+        "The tub would be warm.",
+        "Ring if it rains.",
+    ]
     (path := tmp_path / "home.advice").write_text("\n".join(["# Advisee policy, format 1", *lines, ""]))
     assistant = Assistant(path)
     assert assistant.say("Is entry free for members?").answer == "yes"
@@ -191,7 +197,14 @@ def test_unnumbered_lines_of_format_1_stay_rules_or_facts(tmp_path):
     assert assistant.say("It rains. Should you ring?").text.endswith("(rule 3).")
 
 
-def test_a_levy_of_format_1_is_named(tmp_path):
-    (path := tmp_path / "fees.advice").write_text("# Advisee policy, format 1\n1. A fee applies if it rains.\n")
-    with pytest.warns(UserWarning, match="is now about one thing"):
+@pytest.mark.parametrize(
+    ("line", "note"),
+    [
+        ("A fee applies if it rains.", "is now about one thing"),
+        ("Ring if the key cannot be found.", "what can be done"),
+    ],
+)
+def test_a_line_of_format_1_with_another_meaning_is_named(tmp_path, line, note):
+    (path := tmp_path / "old.advice").write_text(f"# Advisee policy, format 1\n1. {line}\n")
+    with pytest.warns(UserWarning, match=note):
         load_policy(path)
