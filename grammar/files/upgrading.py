@@ -96,6 +96,15 @@ def _changes(advice: Advice, text: str) -> Iterator[str]:
         yield "now also concludes that the thing is what it is deemed to be"
     if re.search(r"\bcan(not|'t)? be ", text) and any(map(_is_about_feasibility, literals)):
         yield "now says what can be done, and no longer what you may do"
+    related = one_of(["together", "each other", *(each.split()[0] for each in words("reciprocals"))])
+    if re.search(rf"\band\b.* ({related}([.,]| if )|have the same )", text):
+        yield "now relates the two things to each other"
+    if re.search(
+        r"\b(if|when|unless) .*\b(no|free of|free from) [\w-]+(, [\w-]+)*,? or (?!(an?|the|no|is|has) )", text
+    ):
+        yield 'now needs all the things in its list with "or" to be absent'
+    if re.search(r"(not|n't) yet [$£€]?\d", text):
+        yield "now holds only below that figure, or before that time"
     if any(each.predicate in INTERNAL or any(map(operator_of, each.arguments)) for each in literals):
         yield "is now worked out as arithmetic"
     elif re.search(r"\b(one of|outside|another|today|tonight|(after|before) (?!\d|noon|midnight))", text):

@@ -105,7 +105,7 @@ _ONE_UNIT = re.compile(
 )
 _AFTER_A_SECOND = re.compile(r"$|\W\W| (?:after|and|at|before|from|if|in|on|or|unless|until|when|whenever|while)\b")
 _COMPARISON = re.compile(
-    rf"(?P<no>no |(?:(?<=but )|(?<=for )|(?<= of )|(?<= by )|(?<= at ))not (?=\w+ than))?"
+    rf"(?P<no>no |(?:(?<=but )|(?<=for )|(?<= of )|(?<= by )|(?<= at )|(?<=if )|(?<=when ))not (?=\w+ than))?"
     rf"(?:(?P<words>{one_of(_RELATION_OF | _IN_TIME)})|(?P<adjective>[a-z]+er) th[ae]n)"
     r"(?P<equal> or equal to)?(?:(?<=[<>=≥≤≠]) ?| )"
 )

@@ -46,6 +46,7 @@ _FREQUENCY = re.compile(
     r"\b(?! of|')"
 )
 _AFTER_AN_ARTICLE = re.compile(r"\b(an?|the|any|each|every|no|my|your|our|their|its) $")
+_NOT_YET = re.compile(r"(?:(?<=not )|(?<=n't ))yet ")
 _NUMBERING = re.compile(r"(?<= )\d+(?:\.\d+){2,}\b")
 _PLAINER = re.compile(
     r"(?P<no>neither)(?! of\b|.*\bnor\b)(?= [a-z]+ [a-z])|(?P<may>might)(?= be (?:able|eligible|entitled)\b| qualify)"
@@ -216,6 +217,8 @@ def _group(text: str, lower: str, start: int) -> _Found | None:
         return (label[0],), "word", None, label.end()
     if plainer := _PLAINER.match(lower, start):
         return (plainer.lastgroup or "",), "word", None, plainer.end()
+    if _NOT_YET.match(lower, start) and (reached := _reached(lower, start + len("yet "))):
+        return reached
     if frequency := _FREQUENCY.match(lower, start):
         return (frequency[0],), "word", None, frequency.end()
     if _is_it_is(lower, start):
@@ -236,6 +239,18 @@ def _group(text: str, lower: str, start: int) -> _Found | None:
     if idiom and key == "of these" and not _BEFORE_A_LIST.match(lower, idiom.end()):
         return None
     return (tuple(key.split(", ")), "word", None, idiom.end()) if idiom and key else None
+
+
+def _reached(lower: str, start: int) -> _Found | None:
+    """What is "not yet 18" is not at least 18, and "not yet 5 pm" is not 5 pm or later."""
+    if read_when(lower, start) and (when := read_when(f"before {lower[start:]}", 0)) and when[0].range:
+        end = start + when[1] - len("before ")
+        return (f"from {lower[start:end]}",), "value", when[0]._replace(range=when[0].range.complement()), end
+    amount = read_amount(lower, start)
+    if not (amount and isinstance(amount[0], Amount) and (point := amount[0].range.point) is not None):
+        return None
+    value = amount[0]._replace(range=compared(">=", point, amount[0].range.unit))
+    return (f"at least {lower[start : amount[1]]}",), "value", value, amount[1]
 
 
 def _is_it_is(lower: str, start: int) -> bool:

@@ -107,7 +107,8 @@ def _is_ambient(scope: Scope, it: Word, verb: Verb, others: Sequence[str]) -> bo
         return False
     if topic in words("weather") and not (general and is_quality):
         return topic not in ("off", "outside", "fall") or not (things or scope.recent)
-    if things:
+    is_stuff = topic in ("late", "early") and all(each.indefinite and type(each.term) is str for each in things)
+    if things and not is_stuff:  # "Serve tea if it is late."
         return False
     if all(each.person for each in scope.recent):
         is_timely = complement.key in ("after", "before")

@@ -60,6 +60,7 @@ from .nouns import Nouns, is_anything, refuse_one_of_a_kind
 from .phrases import as_any, as_part, is_definite, is_past, key_of, lemma_of, own_words, quantifier, singular, spelling
 from .pieces import Constituent, Frame, Parts, Reference, Slot, Subject, Text, Thing
 from .predications import predication
+from .reciprocals import as_relations
 from .scope import Scope, Use
 from .states import attribute, existence, state
 from .surcharges import as_default, as_limited
@@ -119,6 +120,9 @@ class Clauses:
             return Calculations(self, slot.subject).read(noun)
         found = totals.total(self, noun) or self.nouns.refer(noun, slot)
         if noun.exception and slot.frame.use is Use.CONDITION and type(found.term) is Variable:
+            if quantifier(noun) == "no":
+                remedy = 'Turn it round, as in "unless anyone other than Tom is home".'
+                raise Unclear("I cannot make an exception to a denial here.", remedy, noun.exception.word)
             return self._other_than(found, noun.exception)
         if noun.exception:
             self.exceptions.append((found.term, noun.exception))
@@ -255,6 +259,8 @@ class Clauses:
             text := as_limited(self.scope, clause.predicates) or as_default(self.scope, clause.predicates)
         ):
             raise InOtherWords(text)
+        if relations := as_relations(clause, frame.concludes):
+            return all_of(self._clause(each, frame) for each in relations)
         clause = totals.as_distance(clause)
         scope, predicates = self.scope, clause.predicates
         nouns = self._agreeing(clause, frame)
@@ -341,6 +347,8 @@ class Clauses:
         if how == "plural" and not nouns.links and not lead.restrictions and is_singular(clause.predicates):
             return Joined((replace(lead, role="NAME" if lead.head.capitalised else "NOUN"),))  # "Ines is", "darts is"
         denial = negation(clause.predicates)
+        if denial and nouns.links and frame.use is not Use.CONCLUSION and self.scope.key_at(denial.place + 1) == "both":
+            raise Unclear('I cannot use "not both" here.', 'Deny each, and join them with "or".', denial)
         every = lead.how_many or lead.determiner
         is_all = every and every.key == "all" and not lead.restrictions and not lead.other
         is_all = is_all and not (is_anything(lead) and lead.words[1:])  # "All red things" is "whatever is red".
@@ -383,13 +391,14 @@ class Clauses:
             return self._verb(subject, node, frame._replace(perfect=False))
         is_aim = term is not None and is_among(noun_of(term), "nouns that name an aim") and not node.word
         if not is_aim and (modal := semi_modal(node, frame.mode)):
+            if frame.negated and (second := negation(modal.infinitive)):
+                raise Unclear("I cannot tell what these two denials leave.", "Say it with one.", second)
             inner = frame._replace(mode=modal.mode, voice=modal.voice).adding(modal.words)
             if modal.denies:
                 return Not(self.predicate(subject, modal.infinitive, inner._replace(negated=not frame.negated)))
             return self.predicate(subject, modal.infinitive, inner)
         if verb == "lack" and node.word and node.parts and first(node.parts[0]).kind is PartKind.OBJECT:
-            having = replace(node, word=node.word._replace(key="have", role="BASE"))
-            return Not(self._verb(subject, having, self._voiced(node, verb, frame)._replace(negated=not frame.negated)))
+            return self._lacking(subject, node, node.word._replace(key="have", role="BASE"), frame)
         if verb == "fail" and len(node.parts) == 1 and (omitted := first(node.parts[0]).verb):
             inner = self._voiced(node, verb, frame)._replace(negated=not frame.negated).adding(first(node.parts[0]).own)
             return Not(self.predicate(subject, omitted, inner))
@@ -420,6 +429,18 @@ class Clauses:
         if special and type(subject) is Thing and (found := special(self, subject, node.parts, frame)) is not None:
             return found
         return self.plain(subject, verb, arranged(verb, node.parts, not frame.negated or frame.main), frame)
+
+    def _lacking(self, subject: Subject, node: Verb, have: Word, frame: Frame) -> Node:
+        """What "lacks a date or a signature" lacks either one."""
+        thing = first(node.parts[0])
+
+        def one(noun: Noun, inner: Frame) -> Node:
+            having = replace(node, word=have, parts=(replace(thing, nouns=Joined((noun,))), *node.parts[1:]))
+            return Not(
+                self._verb(subject, having, self._voiced(node, "lack", inner)._replace(negated=not inner.negated))
+            )
+
+        return joined(self.scope, sharing_words(self.scope, thing.nouns or Joined(())), frame, one)
 
     def _voiced(self, node: Verb, verb: str, frame: Frame) -> Frame:
         """Note the form that the user chose, so that replies can use it."""

@@ -309,6 +309,9 @@ class Complements:
             return self._then(frame, Text(part.key, part.own), instead=[as_part(noun)])
         if noun.number and noun.number.role == "COUNT":
             raise Implausible(noun.number)
+        if quantifier(noun) == "every" and frame.use is Use.CONDITION:
+            remedy = 'Count the exceptions, as in "if the number of guests who are older than Tom is 0".'
+            raise Unclear("I cannot compare one thing with all the others.", remedy, noun.determiner or noun.head)
         found = self.reading.refer(noun, self._slot(frame._replace(main=False), "than"))
         if found.relation != "=":
             raise Implausible(noun.words[0])
@@ -374,7 +377,7 @@ class Complements:
             if is_judged and noun.determiner and noun.determiner.key in ("a", "an"):  # "Must accept a guide dog"
                 noun = as_any(noun)
             if totals.is_counted(noun, inner):
-                return totals.how_many(self.reading, noun, lambda term: self._then(inner, Thing(term)))
+                return totals.how_many(self.reading, noun, lambda term: self._then(inner, Thing(term)), inner.negated)
             is_held = self.verb in words("verbs of holding") and not self.done
             if is_held and inner.concludes and inner.mode == SHOULD and not inner.negated:
                 refuse_one_of_a_kind(noun)

@@ -46,14 +46,20 @@ def joined(scope: Scope, node: Joined[Item], frame: Frame, read: Callable[[Item,
         return found if frame.negated else Not(found)
     parts = [read(item, frame) for item in node.items]
     lead = node.items[0]
-    is_cause = isinstance(lead, Noun) and scope.key_at(min(lead.own, default=0) - 1) == "due to"
-    if is_cause and frame.negated and frame.use is Use.CONDITION and set(names) == {"or"}:
-        return all_of(parts, node.own)  # Who cannot work due to illness or injury needs just one of them.
+    if isinstance(lead, Noun) and set(names) == {"or"} and _or_is_and(scope, min(lead.own, default=0), frame):
+        return all_of(parts, node.own)
     if frame.negated and names[0] == "and" and isinstance(lead, Noun):
         if frame.use is not Use.CONCLUSION or any(word.key in _TOGETHER for word in scope.words):
             raise _unclear_reach(scope, node.links[0])
         return AnyOf(tuple(parts), words=node.own)  # "Don't feed cats and dogs" forbids each.
     return grouped(scope, parts, node.links, node.own)
+
+
+def _or_is_and(scope: Scope, start: int, frame: Frame) -> bool:
+    """What is "free of nuts or eggs" is free of both. Who "cannot work due to illness or injury" needs just one."""
+    if scope.key_at(start - 2) == "free" and scope.key_at(start - 1) in ("of", "from"):
+        return True
+    return scope.key_at(start - 1) == "due to" and frame.negated and frame.use is Use.CONDITION
 
 
 def may_be_pooled(scope: Scope, subjects: Joined[Noun], predicates: Predicates) -> bool:
@@ -128,6 +134,9 @@ def sharing_parts(scope: Scope, node: Joined[Any]) -> Joined[Any]:
     for place, item in enumerate(items):
         if type(item) is not Verb or (item.parts and item.word):
             continue
+        if item.complement.key in words("adjectives with an infinitive") and not item.parts[1:] and type(last) is Verb:
+            infinitives = (each for each in last.parts[1:2] if first(each).kind is PartKind.INFINITIVE)
+            items[place] = replace(item, parts=(*item.parts, *(last.parts[1:] if any(infinitives) else ())))
         if item.word and type(last) is Verb and item.role == last.role and _has_object(last):
             thing = (first(last.parts[0]).nouns or Joined(())).items[0]
             is_its_own = thing.determiner and thing.determiner.key in ("its", "their")  # "Stops or opens its doors"
@@ -199,7 +208,18 @@ def sharing_words(scope: Scope, nouns: Joined[Noun]) -> Joined[Noun]:
         bare = not (noun.determiner or noun.owner or noun.number or is_name(noun)) and noun.role == lead.role
         return replace(noun, determiner=lead.determiner, owner=owner) if bare else noun
 
+    if _is_one_denial(nouns):
+        items = tuple(replace(each, determiner=lead.determiner) for each in nouns.items)
+        return Joined(items, tuple(each._replace(key="and") for each in nouns.links), nouns.own)
     return replace(nouns, items=tuple(map(completed, nouns.items)))
+
+
+def _is_one_denial(nouns: Joined[Noun]) -> bool:
+    """ "No date or signature" is no date and no signature."""
+    lead, *later = nouns.items
+    are_bare = not any(each.determiner or each.owner or each.number or each.role == "PRONOUN" for each in later)
+    is_denied = lead.determiner is not None and lead.determiner.key == "no"
+    return is_denied and are_bare and set(spoken(nouns.links)) == {"or"}
 
 
 def _shares_its_a(earlier: Noun, later: Noun) -> bool:

@@ -50,6 +50,9 @@ from ..lexicon.times import implied_by
 from .named_amounts import levy_in
 
 _HAS_PASSED = predicate("pass", perfect=True)
+_IS_IN = predicate("be", ["in", GAP])
+_SIDES_OF_NOW: dict[Term, str] = {"past": ">", "future": "<"}
+_LATENESS = ("late", "early", "overdue")
 _SCORES = predicate("score", [AMOUNT_GAP])
 _MEASURED_IN_TIME = (("service",), ("experience",), ("membership",))
 _PLACES = ("in", "at", "inside", "near", "outside")
@@ -148,8 +151,9 @@ def definitions(name: str) -> Iterator[Rule]:
 def orderings(literal: Literal) -> Iterator[Rule]:
     """ "It is after sunset" may be stated as it stands, or follow from the two times."""
     name = parts_of(literal.predicate)
-    if name == _HAS_PASSED and is_among(noun_of(literal.arguments[0]), "moments"):
-        test = difference(MOMENT, literal.arguments[0], 1, Range.of(">", 0))
+    side = ">" if name == _HAS_PASSED else name == _IS_IN and _SIDES_OF_NOW.get(literal.arguments[1])
+    if side and is_among(noun_of(literal.arguments[0]), "moments"):
+        test = difference(MOMENT, literal.arguments[0], 1, Range.of(side, 0))
         yield from (definition((test,), literal.atom), definition((-test,), -literal.atom))
     if name is None or name.mode or name.rest[-2:] not in (("after", GAP), ("before", GAP), ("by", GAP)):
         return
@@ -289,6 +293,11 @@ def _nouns_for(clause: Predicate, arguments: tuple[Term, ...]) -> list[Term]:
         return [f"number of {pluralised(' '.join(clause.subject[1:]))}"]
     if clause.verb == "have" and clause.rest[:1] == (AMOUNT_GAP,) and clause.rest[1:] in _MEASURED_IN_TIME:
         return [" ".join(clause.rest[1:]), owned(arguments[0], " ".join(clause.rest[1:]))]  # "6 years of service"
+    match clause.verb, clause.rest:
+        case "be", (str(state), "by", "#") if state in _LATENESS:  # "Late by 3 days" is "3 days late".
+            return [Compound(clause.but(rest=(AMOUNT_GAP, state)), arguments)]
+        case "be", ("#", str(state)) if state in _LATENESS:
+            return [Compound(clause.but(rest=(state, "by", AMOUNT_GAP)), arguments)]
     return [owned(arguments[0], "score")] if clause == _SCORES else []
 
 
@@ -335,7 +344,7 @@ def _without_amount(parts: Predicate, arguments: tuple[Term, ...]) -> Iterator[L
     elif after in ((), ("time",)) and (before or parts.verb not in ("be", "have")):
         yield Literal(parts.but(rest=before), arguments)
     elif parts.verb == "be":
-        yield from [kind(after[0], arguments[0])] if after in (("late",), ("early",), ("overdue",)) else ()
+        yield from [kind(after[0], arguments[0])] if len(after) == 1 and after[0] in _LATENESS else ()
     elif not before and after and "_" not in after:
         yield Literal(parts.but(rest=("_",)), (*arguments, " ".join(after)))
         yield kind(" ".join(after), " ".join(after))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...kb.logic.predicates import MAY, MUST, SHOULD
 from ..lexicon.entries import entry
-from ..parse.syntax import Part, PartKind, Predicates, Verb, auxiliaries, first, main_verb, with_parts
+from ..parse.syntax import Part, PartKind, Predicates, Verb, auxiliaries, first, main_verb, negation, with_parts
 from .phrases import key_of, lemma_of, quantifier
 
 MODES = {"may": MAY, "can": MAY, "could": MAY, "must": SHOULD, "should": SHOULD, "shall": SHOULD, "need": MUST}
@@ -59,6 +59,8 @@ def semi_modal(verb: Verb, mode: str = "") -> SemiModal | None:
             if found is None or not (is_advised or mode in ("", found[0])):
                 return None
             own_mode, denies = found
+            if negation(infinitive):  # Who is required not to pay must not, and who is allowed not to need not.
+                own_mode = MUST if own_mode == MAY else SHOULD
             voice = "must" if own_mode == MUST else "can" if name.endswith("able to") else "may" if denies else ""
             return SemiModal(own_mode, denies, with_parts(infinitive, verb.parts[place + 1 :]), said, voice)
         noun = part.nouns.items[0] if part.kind is PartKind.OBJECT and part.nouns else None

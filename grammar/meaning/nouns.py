@@ -138,6 +138,8 @@ class Nouns:
             return self._described(noun, self._stretch(noun), slot)
         if noun.how_many and noun.head.key in ("you", "us", "it"):  # "Both of you" are nobody that is known.
             raise Implausible(noun.how_many)
+        if noun.how_many and noun.head.key == "them":
+            return self._one_of_them(noun, noun.how_many, slot)
         is_left_out = noun.determiner and noun.determiner.key in ("that", "those") and not noun.words[1:]
         if noun.determiner and is_left_out and is_participle(noun.head.key) and not entry(noun.head.key).is_noun:
             raise Unclear(f'I cannot tell what "{noun.determiner.text}" refers to.', "Name the thing.", noun.determiner)
@@ -181,6 +183,9 @@ class Nouns:
         # "If you don't return a book that you borrowed" may be about one book, or about there being none.
         is_described = how == "some" and any(not each.is_reduced for each in first.restrictions)
         scope.doubt(is_described and frame.negated and (not (frame.main or slot.existential)))
+        # "Do not answer every email" may forbid each, or just all of them.
+        is_all = first.determiner and first.determiner.key in ("all", "every") and slot.position in ("object", "made")
+        scope.doubt(is_all and frame.concludes and frame.negated and frame.voice != "passive")
         self._mention(first, variable, slot._replace(position="other") if earlier else slot)
         if how == "ask" and scope.use is not Use.QUESTION:
             raise Implausible(first.head)
@@ -253,6 +258,14 @@ class Nouns:
             one = replace(noun, label=None, determiner=noun.label._replace(key="a")) if noun.label else noun
             self.scope.implied[self.kind(one, found)] = None
         self._mention(noun, found, slot)
+        return found
+
+    def _one_of_them(self, noun: Noun, how_many: Word, slot: Slot) -> Reference:
+        """In "if Tom has bags and any of them is heavy" it is the same bag."""
+        is_some = how_many.key in ("any", "one", "one of") and not (slot.frame.concludes or slot.frame.negated)
+        found = self.refer(replace(noun, how_many=None), slot) if is_some else None
+        if found is None or type(found.term) is not Variable:
+            raise Unclear('I cannot tell what "them" refers to.', 'Name them, as in "all of the bags".', noun.head)
         return found
 
     def _other_than(self, name: str) -> list[Term]:

@@ -15,7 +15,9 @@ from ..parse.role_table import can_be, is_closed
 from .doubts import Unclear
 
 EXAMPLES = 'Try a form like "Ring if my boss calls.", "My boss is calling." or "Should you ring?"'
-_LOGIC = re.compile(r"(?i)\b(if|when|whenever|while|unless|except|until|only|not|no|never|but|and|or|otherwise)\b|n't")
+_LOGIC = re.compile(
+    r"(?i)\b(if|when|whenever|while|unless|except|until|only|not|no|never|but|and|or|otherwise|given|as (is|are))\b|n't"
+)
 _BEFORE_MOST = ("the", "its", "their", "my", "your", "our", "his", "her", "'s")
 _VAGUE = "does not say exactly when or how much."
 
@@ -49,6 +51,8 @@ def refuse_vague_words(text: str, all_words: Sequence[Word], asides: set[int]) -
                 )
             raise Unclear(f'"{word.text}" {_VAGUE}', "Give a condition or a number instead.", word)
     for word, after in zip(all_words, (*all_words[1:], None), strict=True):
+        if word.key == "yet" and after and after.key == "to":
+            raise Unclear('I cannot use "yet to" in a rule.', 'Say what has not happened, as in "has not paid".', word)
         if word.kind != "word" or word.place in asides or (word.text.isupper() and len(word.text) == 2):
             continue
         value, shorter = after and after.value, _without(text, word.start, word.end)
@@ -69,6 +73,11 @@ def refuse_vague_words(text: str, all_words: Sequence[Word], asides: set[int]) -
             raise Unclear(f'"{word.text}" {_VAGUE}', "Give a condition or a number instead.", word)
         if word.key == "same" and (after is None or value or after.key in (*words("prepositions"), "if", "when")):
             raise Unclear('I cannot tell what "the same" refers to.', "Say it in full.", word)
+        is_pointing = word.key in ("former", "latter") and word.place and all_words[word.place - 1].key == "the"
+        if is_pointing and (after is None or is_closed(after.key) or after.key == ","):
+            raise Unclear(f'I cannot tell what "the {word.text}" refers to.', "Name the thing.", word)
+        if word.key == "but" and word.place and all_words[word.place - 1].key == "all" and value:
+            raise Unclear('I cannot count with "all but".', 'Say it with "minus", or with "at most".', word)
         if word.key in ("thereafter", "afterwards") and word.place and _is_a_share(all_words[word.place - 1]):
             rest = f"{text[: word.start]}for the rest{text[word.end :]}"
             raise Unclear(f'I cannot tell where "{word.text}" starts.', "", word, rest)
@@ -96,7 +105,8 @@ def refuse_vague_words(text: str, all_words: Sequence[Word], asides: set[int]) -
         if not word.capitalised and (mended := _mended(text, word, 0.85)):
             raise Unclear(f'I do not know the word "{word.text}".', "", word, mended)
         if word.key in words("unsupported") or (word.key in ("so", "so that") and not _is_usable(word, all_words)):
-            rewordings = [text[: word.start].rstrip(", ")] if word.place > 2 else []
+            is_a_remark = after and not _LOGIC.search(text, word.end)
+            rewordings = [text[: word.start].rstrip(", ")] if word.place > 2 and is_a_remark else []
             raise Unclear(
                 f'I cannot use "{word.text}" in a rule.',
                 'Say each case in a sentence of its own, with "if".',

@@ -214,8 +214,11 @@ def is_counted(noun: Noun, frame: Frame) -> bool:
     )
 
 
-def how_many(reading: Reading, noun: Noun, claim: Callable[[Term], Node]) -> Node:
-    """ "All" and "none" need someone to be known, lest they hold before anything has been said."""
+def how_many(reading: Reading, noun: Noun, claim: Callable[[Term], Node], denied: bool = False) -> Node:
+    """ "All" and "none" need someone to be known, lest they hold before anything has been said.
+
+    `denied` says that the clause has a "not" which covers the noun.
+    """
     scope = reading.scope
     variable, condition = _individuals(reading, noun)
     everyone, fitting = Member(variable, condition, ONE), Member(variable, all_of([condition, claim(variable)]), ONE)
@@ -228,7 +231,7 @@ def how_many(reading: Reading, noun: Noun, claim: Callable[[Term], Node]) -> Nod
         rest = count if quantifier(noun) == "no" else operation(Operator.MINUS, size, count)
         compared = Compare(operation(Operator.GAP, operation(Operator.LESSER, size, ONE), rest), Range.of(">", 0))
     scope.usage[Note.CLAUSE.of(group.functor)] = _as_stated(scope, _words(fitting), _words(everyone))
-    scope.usage[Note.RANGE.of(group.functor)] = repr(compared.allowed)
+    scope.usage[Note.RANGE.of(group.functor)] = repr(compared.allowed.complement() if denied else compared.allowed)
     return Counting(known, (everyone,), Counting(group, (fitting,), compared))
 
 

@@ -88,4 +88,5 @@ def _as_verb(key: str, word: Entry, inflected: bool, capitalised: bool) -> dict[
         rarer["ING"] = 3
     found = {role: cost + rarer.get(role, 0) for form, role in _FINITE_FORMS if form in word.forms}
     is_participle = "participle" in word.forms or ("past" in word.forms and key.endswith("ed"))
-    return found | dict.fromkeys(("PASSIVE", "PERFECT") if is_participle else (), 0 if inflected else cost)
+    voices = ("PERFECT",) if key in ("come", "become") else ("PASSIVE", "PERFECT")
+    return found | dict.fromkeys(voices if is_participle else (), 0 if inflected else cost)

@@ -259,6 +259,8 @@ def _value_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
         return {"CAP": 0, "AMOUNT": 2.5}
     if word.key.startswith("within ") and following == "of" and not is_share:
         found["COUNT"] = 3
+    if allowed.unit and is_inflected(following, "s") and entry(following).verb in words("mostly verbs"):
+        found["COUNT"] = 2  # "A flat that is empty for 8 weeks gets …"
     if unit_factors(allowed.unit)[1]:
         found["RATE"] = 0
     if before and before[-1].key == "but" and (relation_in(allowed) or ("=",))[0] != "=":

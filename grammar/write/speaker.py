@@ -306,9 +306,8 @@ class Speaker(NounPhrases):
         for form in ("ing", "participle") if verbs[1:] else ("past",):
             if (own := self.usage.get(Note[form.upper()].of(parts.verb))) and verbs[-1] == conjugated(parts.verb, form):
                 verbs[-1] = own
-        rest = self._rest(
-            parts, terms, amount, one, None if passive or parts.verb == "be" else (*arguments, None)[0], is_level
-        )
+        has_agent = not passive and parts.verb != "be" and parts.subject == ("_",)
+        rest = self._rest(parts, terms, amount, one, arguments[0] if has_agent else None, is_level)
         rest = rest if positive else [_ANY.get(each, each) for each in rest]
         if parts.verb == "be" and (not amount or parts.perfect):
             rest = self._with_article(parts, rest, plural and subject not in ("you", "they"))

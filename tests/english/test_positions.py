@@ -136,3 +136,18 @@ def test_not_everyone_needs_one_who_is_not():
     assistant.say("Ring if not everyone is asleep.")
     assert assistant.say("Tom is asleep. Should you ring?").answer == "unknown"
     assert assistant.say("Ann is not asleep. Should you ring?").answer == "yes"
+
+
+@pytest.mark.parametrize(
+    ("condition", "facts", "answer"),
+    [
+        ("the payment is late by more than 3 days", "The payment is 5 days late.", "yes"),
+        ("the payment is more than 3 days late", "The payment is late by 5 days.", "yes"),
+        ("the payment is more than 3 days late", "The payment is late by 2 days.", "unknown"),
+        ("the expiry date is in the past", "The expiry date is 1 May 2026. Today is 2 May 2026.", "yes"),
+        ("the expiry date is in the past", "The expiry date is 2 May 2026. Today is 2 May 2026.", "unknown"),
+        ("the start date is in the future", "The start date is 3 May 2026. Today is 2 May 2026.", "yes"),
+    ],
+)
+def test_a_time_meets_a_condition_in_other_words(condition, facts, answer):
+    assert Assistant().say(f"Ring if {condition}. {facts} Should you ring?").answer == answer

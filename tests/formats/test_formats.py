@@ -202,6 +202,9 @@ def test_unnumbered_lines_of_format_1_stay_rules_or_facts(tmp_path):
     [
         ("A fee applies if it rains.", "is now about one thing"),
         ("Ring if the key cannot be found.", "what can be done"),
+        ("Ring if the buyer and the payer differ.", "to each other"),
+        ("Ring if the form has no date or signature.", "to be absent"),
+        ("Ring if it is not yet 5 pm.", "before that time"),
     ],
 )
 def test_a_line_of_format_1_with_another_meaning_is_named(tmp_path, line, note):
