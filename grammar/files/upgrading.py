@@ -21,6 +21,11 @@ from ..meaning.totals import for_each
 from .blocks import without_comment
 from .statements import SET_ASIDE, Piece, Statement, canonical, is_plain_figure, line_parts, read_paragraph
 
+_DENIED_LIST = re.compile(
+    r"\b(if|when|unless) .*\b((no|never|no longer|free of|free from) [\w-]+(, [\w-]+)*,? or (?!(an?|the|no|is|has) )"
+    r"|(without (an? )?|outside (the )?(?=[A-Z]))[\w-]+ or )"
+)
+
 
 def upgraded(line: str) -> tuple[str, list[str]]:
     """The line as it has to be written now, and what its author should be told about it."""
@@ -99,10 +104,8 @@ def _changes(advice: Advice, text: str) -> Iterator[str]:
     related = one_of(["together", "each other", *(each.split()[0] for each in words("reciprocals"))])
     if re.search(rf"\band\b.* ({related}([.,]| if )|have the same )", text):
         yield "now relates the two things to each other"
-    if re.search(
-        r"\b(if|when|unless) .*\b(no|free of|free from) [\w-]+(, [\w-]+)*,? or (?!(an?|the|no|is|has) )", text
-    ):
-        yield 'now needs all the things in its list with "or" to be absent'
+    if _DENIED_LIST.search(text):
+        yield 'now denies all of its list with "or"'
     if re.search(r"(not|n't) yet [$£€]?\d", text):
         yield "now holds only below that figure, or before that time"
     if any(each.predicate in INTERNAL or any(map(operator_of, each.arguments)) for each in literals):

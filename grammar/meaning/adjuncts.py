@@ -9,6 +9,7 @@ from ..parse.syntax import Adjunct, Calculation, Joined, Noun, Part, PartKind, R
 from .attachment import arranged
 from .circumstances import about, occasion
 from .clauses import Clauses
+from .coordination import sharing_words
 from .doubts import Unclear
 from .nouns import as_state, is_a_kind
 from .phrases import quantifier
@@ -64,6 +65,8 @@ class Adjuncts:
 
     def except_for(self, term: Term | None, adjunct: Adjunct) -> None:
         assert adjunct.state
+        is_object = adjunct.state.complement.kind is PartKind.OBJECT and not adjunct.word.after_comma
+        self.clauses.scope.doubt(adjunct.word.key == "even" and is_object)  # "Pay even late claims."
         found = AllOf((self._exception(term, adjunct.state, adjunct),), words=adjunct.own)
         (self.despite if adjunct.word.key == "even" else self.exceptions).append(found)
 
@@ -72,7 +75,7 @@ class Adjuncts:
         assert adjunct.conditions
         parts = tuple(self.clauses.units(each, frame) for each in adjunct.conditions.items)
         links, scope = adjunct.conditions.links, self.clauses.scope
-        ways = {link.key == "or" or scope.key_at(link.place + 1) != "if" for link in links}
+        ways = {link.key == "or" or link.text == "as well as" or scope.key_at(link.place + 1) != "if" for link in links}
         if len(ways) > 1:
             raise Unclear('I cannot tell how these "if"s are grouped.', "Use one, with brackets.", links[-1])
         return (AnyOf if ways == {True} else AllOf)(parts, words=adjunct.conditions.own)
@@ -170,6 +173,8 @@ class Adjuncts:
         if noun.head.key not in _STAND_INS:
             part = Part(PartKind.OBJECT, nouns=Joined((noun,)))
             return self.clauses.predicate(Thing(term), Verb(None, (part, *rest)), Frame(self.use))
+        if (several := sharing_words(self.clauses.scope, Joined((noun,)))).links:  # "Late or unsigned ones"
+            return AnyOf(tuple(self._is_a(term, each, rest) for each in several.items))
         states = [*map(as_state, noun.words[:-1]), *([Verb(None, tuple(rest))] if rest else [])]
         described = [*noun.restrictions, *map(Restriction, states)]
         return all_of((self.clauses.describe(term, each) for each in described), noun.own)

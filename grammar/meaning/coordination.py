@@ -46,7 +46,7 @@ def joined(scope: Scope, node: Joined[Item], frame: Frame, read: Callable[[Item,
         return found if frame.negated else Not(found)
     parts = [read(item, frame) for item in node.items]
     lead = node.items[0]
-    if isinstance(lead, Noun) and set(names) == {"or"} and _or_is_and(scope, min(lead.own, default=0), frame):
+    if isinstance(lead, Noun) and set(names) == {"or"} and _or_is_and(scope, lead, frame):
         return all_of(parts, node.own)
     if frame.negated and names[0] == "and" and isinstance(lead, Noun):
         if frame.use is not Use.CONCLUSION or any(word.key in _TOGETHER for word in scope.words):
@@ -55,11 +55,19 @@ def joined(scope: Scope, node: Joined[Item], frame: Frame, read: Callable[[Item,
     return grouped(scope, parts, node.links, node.own)
 
 
-def _or_is_and(scope: Scope, start: int, frame: Frame) -> bool:
+def _or_is_and(scope: Scope, lead: Noun, frame: Frame) -> bool:
     """What is "free of nuts or eggs" is free of both. Who "cannot work due to illness or injury" needs just one."""
-    if scope.key_at(start - 2) == "free" and scope.key_at(start - 1) in ("of", "from"):
-        return True
-    return scope.key_at(start - 1) == "due to" and frame.negated and frame.use is Use.CONDITION
+    start = min(lead.own, default=0)
+    match scope.key_at(start - 2), scope.key_at(start - 1):
+        case ("free" | "exempt", "of" | "from") | (_, "different from"):
+            return True
+        case _, "outside":  # But one may wait outside the shop or the bank.
+            return lead.head.capitalised
+        case _, "without":  # Where it is read as "does not have", the denial is in the frame.
+            return not frame.negated
+        case _, "due to":
+            return frame.negated and frame.use is Use.CONDITION
+    return False
 
 
 def may_be_pooled(scope: Scope, subjects: Joined[Noun], predicates: Predicates) -> bool:
@@ -129,7 +137,7 @@ def _unclear_reach(scope: Scope, link: Word) -> Unclear:
 
 def sharing_parts(scope: Scope, node: Joined[Any]) -> Joined[Any]:
     """ "Read and update records" has one object, and "made 2 days before A, or 5 days before B" one verb."""
-    node = _flattened(node)
+    node = _sharing_never(_flattened(node))
     items, lead, last = list(node.items), node.items[0], node.items[-1]
     for place, item in enumerate(items):
         if type(item) is not Verb or (item.parts and item.word):
@@ -149,6 +157,17 @@ def sharing_parts(scope: Scope, node: Joined[Any]) -> Joined[Any]:
         elif not item.word and type(lead) is Verb and lead.word and _is_calculation(lead) and _is_calculation(item):
             items[place] = replace(item, word=lead.word)
     return replace(node, items=tuple(items))
+
+
+def _sharing_never(node: Joined[Any]) -> Joined[Any]:
+    """Who "never calls or writes" never calls and never writes."""
+    lead, *later = node.items
+    are_verbs = all(type(each) is Verb and each.role == "FINITE" for each in node.items)
+    denial = negation(lead) if are_verbs and later and not any(each.adverbs for each in later) else None
+    if not denial or node.links[-1].key != "or" or (node.links[-1].after_comma and not node.links[1:]):
+        return node
+    items = (lead, *(replace(each, adverbs=(denial,)) for each in later))
+    return Joined(items, tuple(each._replace(key="and") for each in node.links), node.own)
 
 
 def _flattened(node: Joined[Any]) -> Joined[Any]:
@@ -196,6 +215,8 @@ def sharing_words(scope: Scope, nouns: Joined[Noun]) -> Joined[Noun]:
     # In "a change of owner or address" the last may be what changes.
     is_bare = not (last.determiner or last.owner or last.of or last.number or is_name(last))
     scope.doubt(lead.determiner and is_part_of_name(lead) and is_bare)
+    # In "2 cats or dogs" the number may count both.
+    scope.doubt(lead.number and lead.role == last.role == "NOUNS" and is_bare)
     # And in "heating and phone costs" the first may be a kind of cost.
     is_compound = is_bare and last.role == "NOUNS" and last.words[1:] and not entry(last.words[0].key).is_adjective
     are_lone = all(each.role == "NOUN" and not (each.words[1:] or quantifier(each)) for each in nouns.items[:-1])

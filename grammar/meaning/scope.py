@@ -138,7 +138,11 @@ class Scope:
         fitting = [each for each in fitting if each.position not in ("had", "of")]
         kinds = {each.term for each in general if not each.indefinite and each.position in ("subject", "object")}
         self.doubt(person is None and is_named and (len(kinds) > 1))
-        return fitting[-1] if fitting else self.main_thing()
+        found = fitting[-1] if fitting else self.main_thing()
+        # In "no food or pets, except guide dogs" the exception would excuse the food too.
+        listed = {each.term for each in self.mentions if found and each.main and each.position == found.position}
+        self.doubt(is_named and found and found.position == "object" and len(listed) > 1)
+        return found
 
     def has_container(self) -> bool:
         """Whether the main clause puts one particular thing in another, or takes it out."""

@@ -91,6 +91,8 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"REPEATING": 0, "LINK": 0.3, ASIDE: 3}
         case "but" if re.fullmatch(r"(every|any|no)(one|body|thing)|all|none", last) and not word.after_comma:
             return {"EXCEPT": 0}
+        case "but" if _excepts_some(before, after) and not word.after_comma:
+            return {"EXCEPT": 0}
         case "but" if word.after_comma and after and is_figure(after[0]):
             return small_words()["but"] | {"OR_AFTER_COMMA": -1}
         case "still" if (last == "not" or can_be(last, "BE")) and (not after or following in (",", *LINKS)):
@@ -234,6 +236,12 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
     if not before and word.text.isupper() and word.key.endswith("s") and not entry(word.key).known:  # "GPS"
         return {"NAME": 0, "MODIFIER": 0.5}
     return {"NOUNS": 0} if re.fullmatch("[A-Z]{2,}s", word.text) else None
+
+
+def _excepts_some(before: list[Word], after: list[Word]) -> bool:
+    """ "All claims but the late ones"."""
+    is_general = any(each.key in ("all", "no", "every", "any") for each in before[-2:-1])
+    return is_general and any(each.key in ("ones", "those") for each in after[:3]) and after[0].key != "not"
 
 
 def _opens_a_clause(last: str) -> bool:

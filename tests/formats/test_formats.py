@@ -203,7 +203,7 @@ def test_unnumbered_lines_of_format_1_stay_rules_or_facts(tmp_path):
         ("A fee applies if it rains.", "is now about one thing"),
         ("Ring if the key cannot be found.", "what can be done"),
         ("Ring if the buyer and the payer differ.", "to each other"),
-        ("Ring if the form has no date or signature.", "to be absent"),
+        ("Ring if the form has no date or signature.", "denies all of its list"),
         ("Ring if it is not yet 5 pm.", "before that time"),
     ],
 )
