@@ -21,10 +21,15 @@ from ..meaning.totals import for_each
 from .blocks import without_comment
 from .statements import SET_ASIDE, Piece, Statement, canonical, is_plain_figure, line_parts, read_paragraph
 
-_DENIED_LIST = re.compile(
-    r"\b(if|when|unless) .*\b((no|never|no longer|free of|free from) [\w-]+(, [\w-]+)*,? or (?!(an?|the|no|is|has) )"
-    r"|(without (an? )?|outside (the )?(?=[A-Z]))[\w-]+ or )"
-)
+_RELATED = one_of(["together", "each other", *(each.split()[0] for each in words("reciprocals"))])
+_CONDITION = r"(?i:\b(if|when|unless)) .*\b"
+_NEW_READINGS = {
+    rf"\band\b.* ({_RELATED}([.,]| if )|have the same )": "now relates the two things to each other",
+    rf"{_CONDITION}((no|never|no longer|free of|free from) [\w-]+(, [\w-]+)*,? or (?!(an?|the|no|is|has) )"
+    r"|(without (an? )?|outside (the )?(?=[A-Z]))[\w-]+ or )": 'now denies all of its list with "or"',
+    r"(not|n't) yet [$£€]?\d": "now holds only below that figure, or before that time",
+}
+"""Wordings that format 1 misread, and that leave no sign of it in their rules."""
 
 
 def upgraded(line: str) -> tuple[str, list[str]]:
@@ -101,13 +106,7 @@ def _changes(advice: Advice, text: str) -> Iterator[str]:
         yield "now also concludes that the thing is what it is deemed to be"
     if re.search(r"\bcan(not|'t)? be ", text) and any(map(_is_about_feasibility, literals)):
         yield "now says what can be done, and no longer what you may do"
-    related = one_of(["together", "each other", *(each.split()[0] for each in words("reciprocals"))])
-    if re.search(rf"\band\b.* ({related}([.,]| if )|have the same )", text):
-        yield "now relates the two things to each other"
-    if _DENIED_LIST.search(text):
-        yield 'now denies all of its list with "or"'
-    if re.search(r"(not|n't) yet [$£€]?\d", text):
-        yield "now holds only below that figure, or before that time"
+    yield from (note for pattern, note in _NEW_READINGS.items() if re.search(pattern, text))
     if any(each.predicate in INTERNAL or any(map(operator_of, each.arguments)) for each in literals):
         yield "is now worked out as arithmetic"
     elif re.search(r"\b(one of|outside|another|today|tonight|(after|before) (?!\d|noon|midnight))", text):

@@ -9,6 +9,7 @@ from ...kb.logic.ranges import BELOW, LOWEST, Range
 from ...kb.logic.units import (
     COUNT,
     DELTA,
+    PERCENT,
     RATIO,
     Number,
     conversion,
@@ -120,6 +121,10 @@ _FRACTION = re.compile(
     rf"(?:(?P<count>an?|one|two|three|four)[ -](?P<part>{one_of(_DENOMINATORS)})s?(?= of )"
     r"|(?P<whole>half|double|triple)"
     r"(?= (?:of|the|my|your|their|its|his|her|\w+'s) ))"
+)
+_BY_A_FRACTION = re.compile(
+    rf"(?<=\bby )(?:(?P<count>an?|one|two|three|four)[ -])?(?P<part>{one_of(_DENOMINATORS)})s?"
+    r"(?=$|[,)]| (?:if|when|unless|for|on|and)\b)"
 )
 _BEFORE_A_SIGN = re.compile(r"(^|\b(is|are|was|be|to|at|of|by|and|or|reaches) )$")
 _IN_A_DIMENSION = re.compile(r" in (age|depth|diameter|height|length|size|thickness|value|weight|width)\b(?! of)")
@@ -269,6 +274,9 @@ def read_amount(text: str, start: int) -> tuple[Amount | Comparison, int] | None
     comparison = found and _relation(found)
     after = found.end() if found and comparison else position
     relation = comparison.relation if comparison else "="
+    if change := _BY_A_FRACTION.match(text, position):  # "Reduced by a third" is by that share of itself.
+        share = Fraction(100 * _NUMERALS.get(change["count"], 1), _DENOMINATORS[change["part"]])
+        return Amount(Range.of("=", exact(share), PERCENT)), change.end()
     if (fraction := _FRACTION.match(text, after)) and not _HALF_OF_MANY.match(text, after):
         value = {"half": Fraction(1, 2), "double": 2, "triple": 3}.get(fraction["whole"]) or Fraction(
             _NUMERALS.get(fraction["count"], 1), _DENOMINATORS[fraction["part"]]

@@ -19,12 +19,8 @@ _IN_A_LONG_SENTENCE = {"_reduced", "_described"}
 
 def is_strained(words: Sequence[Word], rules: Set[str], is_loose: bool) -> bool:
     """`rules` are those that the parse used. `is_loose` says that a phrase is cut off from what it describes."""
-    if (
-        any(_is_odd(*pair) for pair in pairwise(words))
-        or _is_a_sequence(words)
-        or _lacks_a_comma(words)
-        or _is_a_contrast(words)
-    ):
+    signs = (_is_a_sequence, _lacks_a_comma, _is_a_contrast, _has_two_rates)
+    if any(_is_odd(*pair) for pair in pairwise(words)) or any(each(words) for each in signs):
         return True
     doubtful = _ALWAYS | _IN_A_LONG_SENTENCE if len(words) > _LONG else _ALWAYS
     return len(words) > SHORT and (is_loose or bool(rules & doubtful) or any(map(_is_forced, words)))
@@ -47,6 +43,14 @@ def _is_a_contrast(words: Sequence[Word]) -> bool:
     """In "logs will be deleted, while reports will be kept" the second half is no condition."""
     start = next((each.place for each in words if each.key == "while" and each.after_comma), len(words))
     return any(each.key in ("will", "shall", "must", "should") for each in words[start:])
+
+
+def _has_two_rates(words: Sequence[Word]) -> bool:
+    """ "$5 a night for each guest" would leave the guests out of the sum."""
+    return any(
+        one.role == "PER" and (two.key, two.role) == ("per", "PREPOSITION")
+        for one, two in zip(words, words[2:], strict=False)
+    )
 
 
 def _is_rather_a_noun(word: Word) -> bool:

@@ -151,3 +151,18 @@ def test_not_everyone_needs_one_who_is_not():
 )
 def test_a_time_meets_a_condition_in_other_words(condition, facts, answer):
     assert Assistant().say(f"Ring if {condition}. {facts} Should you ring?").answer == answer
+
+
+@pytest.mark.parametrize(
+    ("change", "fee"),
+    [
+        ("Increase the fee by half", 18),
+        ("The fee falls by a third", 8),
+        ("Cut the fee by three quarters", 3),
+    ],
+)
+def test_a_change_of_a_value_is_no_mere_action(change, fee):
+    reply = Assistant().say(
+        f"The fee is 10% of the price. {change} if it rains. The price is $120. It rains. What is the fee?"
+    )
+    assert f"The fee is ${fee} " in reply.text
