@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from ...kb.logic.predicates import MAY, MUST, OTHER, SHOULD, SOMEONE, US, YOU, kind_named, noun_of, owned
-from ...kb.logic.rules import Literal, Term, Variable, subterms
+from ...kb.logic.predicates import MUST, OTHER, SHOULD, US, YOU, kind_named, noun_of, owned
+from ...kb.logic.rules import Literal, Term, Variable
 from ..lexicon.amounts import Amount
 from ..lexicon.entries import conjugated, entry, is_among, is_participle, words
 from ..lexicon.tokens import Word
@@ -34,7 +34,7 @@ from ..parse.syntax import (
     places,
     with_parts,
 )
-from . import adjustments, totals
+from . import totals
 from .ambient import EXPLETIVE, empty_subject, fits_a_container
 from .attachment import arranged
 from .calculations import Calculations
@@ -50,13 +50,13 @@ from .coordination import (
     spoken,
 )
 from .doubts import Implausible, InOtherWords, Unclear
-from .focus import focused
 from .fragments import ban, terse
 from .generality import is_a_head_count
 from .levies import as_levy, with_size
 from .linking import as_copula, as_formula, as_passive
 from .modals import mode_in, semi_modal
-from .nouns import Nouns, is_anything, refuse_one_of_a_kind
+from .nouns import Nouns, is_anything
+from .passives import passive_clause
 from .phrases import as_any, as_part, is_definite, is_past, key_of, lemma_of, own_words, quantifier, singular, spelling
 from .pieces import Constituent, Frame, Parts, Reference, Slot, Subject, Text, Thing
 from .predications import predication
@@ -70,7 +70,6 @@ from .usage import STATED, Note
 from .verb_forms import (
     as_name,
     gapped_subject,
-    is_agent,
     is_firm,
     is_of_the_outer,
     is_passive,
@@ -406,7 +405,7 @@ class Clauses:
             return existence(self, node, frame.adding(subject.words))
         frame = self._voiced(node, verb, frame)
         if node.role == "PASSIVE":
-            return self._passive(subject, verb, node.parts, frame)
+            return passive_clause(self, subject, verb, node.parts, frame)
         is_action = not (frame.mode or frame.perfect or verb == "be" or verb in words("verbs of perceiving"))
         is_addressing = any(each.key in ("you", "your") for each in self.scope.words)  # "We will write to you."
         if (
@@ -451,57 +450,3 @@ class Clauses:
         if form == "ing" and not frame.mode and frame.voice != "past":
             return frame._replace(voice="ing")
         return frame._replace(voice=frame.voice or ("past" if is_past(node) else ""))
-
-    def _passive(self, subject: Subject, verb: str, parts: Parts, frame: Frame) -> Node:
-        """The same fact as the active. What should be done, with no "by", is for the assistant to do."""
-        is_adjusted = (
-            verb in adjustments.VERBS and type(subject) is Thing and is_among(noun_of(subject.term), "quantities")
-        )
-        by = None if is_adjusted else next((first(part) for part in parts if is_agent(part)), None)
-        parts = arranged(verb, [part for part in parts if first(part) is not by], not frame.negated or frame.main)
-        particles = sum(first(part).role == "PARTICLE" for part in parts)
-        head = first(parts[0]) if parts else Part(PartKind.NONE)
-        is_timing = head.nouns and head.nouns.items[0].calculation
-        receives = (
-            verb in words("verbs with a recipient")
-            and head.kind in (PartKind.OBJECT, PartKind.AMOUNT)
-            and not is_timing
-        )
-        if head.kind is PartKind.OBJECT and head.nouns and not receives and verb not in words("verbs with two objects"):
-            noun = head.nouns.items[0]
-            if not (noun.determiner or noun.number or noun.calculation):
-                raise Implausible(noun.words[0])  # A participle before a bare noun is its modifier.
-
-        def by_agent(agent: Thing, outer: Frame) -> Node:
-            def finish(pieces: list[Constituent], last: Frame) -> Node:
-                is_sized = any(type(each) is Text and each.key == "of" for each in pieces[1:2])  # "A fee of $5"
-                place = particles if not receives else 3 if is_sized else 1
-                pieces[place:place] = [Text("to"), subject] if receives else [subject]
-                return predication(self.scope, agent, verb, pieces, last)
-
-            if agent.term == YOU and not outer.perfect and outer.main:
-                outer = outer._replace(mode=outer.mode or SHOULD)
-            return Complements(self, subject, verb, finish, parts).read(outer)
-
-        def by_noun(noun: Noun, outer: Frame) -> Node:
-            denied = quantifier(noun) == "no"
-            if outer.concludes and outer.mode == SHOULD and not outer.negated:
-                refuse_one_of_a_kind(noun)
-            agent = self.refer(noun, Slot(outer, "by"))
-            claim = agent.around(
-                by_agent(Thing(agent.term, agent.words), outer._replace(negated=outer.negated != denied))
-            )
-            return Not(claim) if denied else claim
-
-        by = focused(self.scope, subject, False, by, frame) if by and by.only else by
-        if by and by.nouns:
-            return joined(self.scope, sharing_words(self.scope, by.nouns), frame.adding(by.own), by_noun)
-        if frame.mode and frame.main:
-            self.scope.agentless = True
-        is_ours = type(subject) is not Thing or YOU not in subterms([subject.term]) or frame.mode != MAY
-        is_us = type(subject) is Thing and subject.term == YOU
-        is_feasible = frame.voice == "can" and verb in words("verbs of managing")  # "It cannot be found" bans nothing.
-        agent = YOU if frame.mode and is_ours and not (is_us or is_feasible) else SOMEONE
-        is_one = type(subject) is Thing and subject.noun and quantifier(subject.noun) == "some"
-        stays = frame.stays_passive or frame.mode == MAY or is_us or bool(is_one or frame.placed) or not frame.main
-        return by_agent(Thing(agent), frame._replace(stays_passive=stays))
