@@ -94,7 +94,7 @@ def on_rows(folder, policy, rows):
     decide = load_policy(policy).decide
     list(map(decide, rows[-DICTS:]))
     yield "a dict, ms", f"{1000 * cpu(lambda: list(map(decide, rows[:DICTS])), 1) / DICTS:.2f}"
-    yield "HTTP, dicts a second", f"{over_http(policy, rows[:DICTS]):,.0f}"
+    yield "HTTP, dicts a second", f"{over_http(policy, rows[:DICTS])[0]:,.0f}"
 
 
 def measure(folder, shape):
