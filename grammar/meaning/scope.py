@@ -215,11 +215,13 @@ class Scope:
                 return True
         if any(each.role in ("REPORTING", "ASKED") for each in self.words[: pronoun.place]):
             return not chosen.main  # What was reported may have named a likelier one.
-        if pronoun.key in ("it", "its") and len(self.words) > _FAR and chosen.position != "subject":
+        is_command = chosen.main and not any(each.main and each.position == "subject" for each in self.mentions)
+        is_far = pronoun.key in ("it", "its") and len(self.words) > _FAR and not is_command
+        if is_far and chosen.position != "subject":
             subjects = (each for each in pool if each.position == "subject" and each.person is False and each.noun)
             if any(not (each.plural or is_among(each.noun, "quantities")) for each in subjects):
                 return True  # "The alarm should call the fire station if it goes off and nobody answers."
-        if pronoun.key in ("it", "its") and len(self.words) > _FAR and chosen.main and self._has_a_nearer(pool):
+        if is_far and chosen.main and self._has_a_nearer(pool):
             return True  # "Start the fan if the room is warm or more than 3 people are in it."
         if pronoun.key == "it" and self.advised and not chosen.main and self._is_acted_on(pronoun):
             is_measured = is_among(chosen.noun, "quantities") and not is_among(chosen.noun, "settings")

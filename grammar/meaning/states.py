@@ -54,6 +54,9 @@ def state(reading: Reading, subject: Thing, parts: Parts, frame: Frame) -> Node 
         return None if frame.negated or frame.mode or frame.gap else all_of(apart)  # "Abroad on a trip" is two facts.
     describes = frame.describing or (type(subject.term) is Variable and not frame.main)
     describes = describes or (head.key == "without" and not frame.mode)
+    listed = parts[0] if isinstance(parts[0], Joined) and not is_single and not rest and describes else None
+    if listed and {each.key for each in listed.items} == {"with", "without"}:  # "With a lid but without a label"
+        return joined(scope, listed, frame, lambda each, inner: reading.predicate(subject, Verb(None, (each,)), inner))
     if head.key == "with" and not frame.describing and head.nouns and is_person(head.nouns.items[0].head.key):
         describes = False  # A child who is with an adult does not have one.
     if head.key in ("with", "without") and objects(parts[0]) and describes and (not rest or head.key == "with"):

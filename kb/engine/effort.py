@@ -3,11 +3,11 @@
 Costs are rough, and are counted in the time that the solver takes for one rule.
 """
 
-_STARTING = 25
+_STARTING = 35
 """What any run of the solver costs."""
-_COMPILING = 12
+_COMPILING = 6
 """In runs of the solver on all the rules."""
-_COMPILED_RULE = 1 / 150
+_COMPILED_RULE = 1 / 250
 """What a rule costs the compiled program, whether or not it can apply."""
 _MOST_RULES = 6000
 """More take many seconds to compile, which no small request should wait for on behalf of later ones."""
