@@ -27,6 +27,7 @@ _NEW_READINGS = {
     rf"\band\b.* ({_RELATED}([.,]| if )|have the same )": "now relates the two things to each other",
     rf"{_CONDITION}((no|never|no longer|free of|free from) [\w-]+(, [\w-]+)*,? or (?!(an?|the|no|is|has) )"
     r"|(without (an? )?|outside (the )?(?=[A-Z]))[\w-]+ or )": 'now denies all of its list with "or"',
+    r"(?i)\b(the|an?|any|every) .* if not [\w-]+(, [\w-]+)* or (?!not )": 'now denies all of its list with "or"',
     r"(not|n't) yet [$£€]?\d": "now holds only below that figure, or before that time",
 }
 """Wordings that format 1 misread, and that leave no sign of it in their rules."""

@@ -125,6 +125,8 @@ class Adjuncts:
             any(m.plural and not m.main and m.position != "had" for m in scope.mentions[-1:]) and entry(named).plural
         )
         scope.doubt(is_nearer and bool(thing) and (not thing.plural))
+        # "Approved by someone other than its author" says who, and excepts nothing.
+        scope.doubt(thing and scope.key_at(adjunct.word.place - 1) in ("someone", "somebody", "something"))
         term = term or (thing.term if thing else ME)
         if head.kind is PartKind.PHRASE and head.nouns:
             state = self._excepted_phrase(state, head, adjunct)

@@ -45,6 +45,7 @@ from .coordination import (
     joined,
     may_be_pooled,
     said_together,
+    sharing_not,
     sharing_parts,
     sharing_words,
     spoken,
@@ -109,6 +110,8 @@ class Clauses:
             is_modal = type(later) is Clause and {"may", "can", "will"} & {*auxiliaries(later.predicates)}
             is_trailing = frame.use is Use.CONDITION and self.scope.words[0].role != "CONNECTIVE"
             self.scope.doubt(link.key == "but" and link.after_comma and is_modal and is_trailing)
+        if frame.use is Use.CONDITION and self.scope.main_thing():  # Bare names each have their own "not".
+            node = sharing_not(self.scope, node)
         parts = [self._unit(each, frame) for each in node.items]
         if "nor" in spoken(node.links):
             return Not(AnyOf(tuple(parts), words=node.own))

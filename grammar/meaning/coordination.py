@@ -10,11 +10,14 @@ from ..lexicon.tokens import Word
 from ..parse.grouping import OPENERS, Link, looser, runs
 from ..parse.syntax import (
     NOWHERE,
+    Clause,
     Joined,
+    Mood,
     Noun,
     PartKind,
     Places,
     Predicates,
+    Unit,
     Verb,
     count_in,
     first,
@@ -168,6 +171,25 @@ def _sharing_never(node: Joined[Any]) -> Joined[Any]:
         return node
     items = (lead, *(replace(each, adverbs=(denial,)) for each in later))
     return Joined(items, tuple(each._replace(key="and") for each in node.links), node.own)
+
+
+def sharing_not(scope: Scope, node: Joined[Unit]) -> Joined[Unit]:
+    """ "If not signed or dated" is "if not signed and not dated". With "and" it may reach either way."""
+    states = [each for each in node.items if type(each) is Clause and each.mood is Mood.TERSE and _is_a_state(each)]
+    if len(states) < len(node.items) or not node.links or any(negation(each.predicates) for each in states[1:]):
+        return node
+    if not (denial := negation(states[0].predicates)) or (node.links[-1].after_comma and not node.links[1:]):
+        return node
+    if node.links[-1].key != "or":
+        scope.doubt(node.links[-1].key == "and")
+        return node
+    later = (replace(each, predicates=replace(main_verb(each.predicates), adverbs=(denial,))) for each in states[1:])
+    return Joined((states[0], *later), tuple(each._replace(key="and") for each in node.links), node.own)
+
+
+def _is_a_state(clause: Clause) -> bool:
+    verb = main_verb(clause.predicates)
+    return verb.role == "PASSIVE" or (verb.complement.role == "ADJECTIVE" and entry(verb.complement.key).known)
 
 
 def _flattened(node: Joined[Any]) -> Joined[Any]:

@@ -58,7 +58,7 @@ def bracket_roles(all_words: list[Word]) -> dict[int, str]:
             rest = list(takewhile(lambda each: each.key != ",", all_words[word.place :]))
             if not any(can_be(each.key, "CONNECTIVE") for each in rest):
                 found |= dict.fromkeys(range(word.place - word.after_comma, rest[-1].place + 1), ASIDE)
-        elif (word.key == "such as" or (word.key == "like" and word.after_comma)) and not opened and word.place:
+        elif _opens_examples(word, all_words) and not opened:
             listed = list(takewhile(_may_be_example, all_words[word.place + 1 :]))
             last_link = max((each.place for each in listed if each.key in ("and", "or")), default=word.place)
             end = next((each.place for each in listed if each.key == "," and each.place > last_link), None)
@@ -67,6 +67,13 @@ def bracket_roles(all_words: list[Word]) -> dict[int, str]:
             ):
                 found |= dict.fromkeys(range(word.place - word.after_comma, (end or listed[-1].place) + 1), ASIDE)
     return found
+
+
+def _opens_examples(word: Word, all_words: Sequence[Word]) -> bool:
+    """As in "all guests, including members, must pay", but not in "$5, including tax"."""
+    if word.key == "including" and word.after_comma:
+        return entry(all_words[word.place - 2].key).plural and any(each.key == "," for each in all_words[word.place :])
+    return word.place > 0 and (word.key == "such as" or (word.key == "like" and word.after_comma))
 
 
 def _opens_an_opinion(word: Word, all_words: Sequence[Word]) -> bool:
