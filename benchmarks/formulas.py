@@ -86,15 +86,15 @@ def searched(folder, *arguments):
     return "over 60" if "Time ran out" in printed else f"{seconds:.1f}"
 
 
-def over_http(policy, rows):
-    """Decisions for each second of the server's CPU time: after one list, and after ten or more."""
-    lists = [web.request("decide", [{"values": each} for each in rows])]
+def over_http(policy, rows, warm_ups=(1,)):
+    """Decisions for each second of the server's CPU time, in lists: a figure after each number of untimed ones."""
+    lists, found = [web.request("decide", [{"values": each} for each in rows])], []
     with web.serving(policy) as (server, port):
-        asyncio.run(web.client(port, lists, lambda: True))
-        second = asyncio.run(web.rate(server, port, lists, 1))[1]
-        for _ in range(8):
-            asyncio.run(web.client(port, lists, lambda: True))
-        return [len(rows) * each for each in (second, asyncio.run(web.rate(server, port, lists, 1))[1])]
+        for count in warm_ups:
+            for _ in range(count):
+                asyncio.run(web.client(port, lists, lambda: True))
+            found.append(len(rows) * asyncio.run(web.rate(server, port, lists, 1))[1])
+    return found
 
 
 def measure(folder, shape, size):
@@ -114,7 +114,7 @@ def measure(folder, shape, size):
     list(map(decide, rows[-DICTS:]))
     each_ms = 1000 * cpu(lambda: list(map(decide, rows[:DICTS])), 1) / DICTS
     searches = searched(folder, "check", old), searched(folder, "diff", old, new)
-    served = [f"{each:,.0f}" for each in over_http(old, rows[:DICTS])]
+    served = [f"{each:,.0f}" for each in over_http(old, rows[:DICTS], (1, 8))]
     figures = [*searches, f"{deciding:.1f}", f"{each_ms:.2f}", " / ".join(served)]
     print(f"| {shape.__name__.replace('_', ' ')}, {size:,} | {' | '.join(figures)} |", flush=True)
 

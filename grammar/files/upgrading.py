@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 
 from ...kb.errors import AdviseeError
 from ...kb.logic.expressions import INTERNAL, operator_of
@@ -20,17 +21,6 @@ from ..meaning.requests import read_request
 from ..meaning.totals import for_each
 from .blocks import without_comment
 from .statements import SET_ASIDE, Piece, Statement, canonical, is_plain_figure, line_parts, read_paragraph
-
-_RELATED = one_of(["together", "each other", *(each.split()[0] for each in words("reciprocals"))])
-_CONDITION = r"(?i:\b(if|when|unless)) .*\b"
-_NEW_READINGS = {
-    rf"\band\b.* ({_RELATED}([.,]| if )|have the same )": "now relates the two things to each other",
-    rf"{_CONDITION}((no|never|no longer|free of|free from) [\w-]+(, [\w-]+)*,? or (?!(an?|the|no|is|has) )"
-    r"|(without (an? )?|outside (the )?(?=[A-Z]))[\w-]+ or )": 'now denies all of its list with "or"',
-    r"(?i)\b(the|an?|any|every) .* if not [\w-]+(, [\w-]+)* or (?!not )": 'now denies all of its list with "or"',
-    r"(not|n't) yet [$£€]?\d": "now holds only below that figure, or before that time",
-}
-"""Wordings that format 1 misread, and that leave no sign of it in their rules."""
 
 
 def upgraded(line: str) -> tuple[str, list[str]]:
@@ -91,6 +81,20 @@ def _is_about_feasibility(literal: Literal) -> bool:
     return bool(name and name.mode and name.verb in words("verbs of managing")) and literal.arguments[0] == SOMEONE
 
 
+@cache
+def _new_readings() -> dict[str, str]:
+    """Wordings that format 1 misread, and that leave no sign of it in their rules."""
+    related = one_of(["together", "each other", *(each.split()[0] for each in words("reciprocals"))])
+    condition, denies_all = r"(?i:\b(if|when|unless)) .*\b", 'now denies all of its list with "or"'
+    return {
+        rf"\band\b.* ({related}([.,]| if )|have the same )": "now relates the two things to each other",
+        rf"{condition}((no|never|no longer|free of|free from) [\w-]+(, [\w-]+)*,? or (?!(an?|the|no|is|has) )"
+        r"|(without (an? )?|outside (the )?(?=[A-Z]))[\w-]+ or )": denies_all,
+        r"(?i)\b(the|an?|any|every) .* if not [\w-]+(, [\w-]+)* or (?!not )": denies_all,
+        r"(not|n't) yet [$£€]?\d": "now holds only below that figure, or before that time",
+    }
+
+
 def _changes(advice: Advice, text: str) -> Iterator[str]:
     literals: Sequence = [each for rule in advice.rules for each in rule.literals()]
     if any(each.requirements for each in advice.cases) and not re.search(r"\bonly\b", text, re.IGNORECASE):
@@ -107,7 +111,7 @@ def _changes(advice: Advice, text: str) -> Iterator[str]:
         yield "now also concludes that the thing is what it is deemed to be"
     if re.search(r"\bcan(not|'t)? be ", text) and any(map(_is_about_feasibility, literals)):
         yield "now says what can be done, and no longer what you may do"
-    yield from (note for pattern, note in _NEW_READINGS.items() if re.search(pattern, text))
+    yield from (note for pattern, note in _new_readings().items() if re.search(pattern, text))
     if any(each.predicate in INTERNAL or any(map(operator_of, each.arguments)) for each in literals):
         yield "is now worked out as arithmetic"
     elif re.search(r"\b(one of|outside|another|today|tonight|(after|before) (?!\d|noon|midnight))", text):

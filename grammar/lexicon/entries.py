@@ -247,8 +247,7 @@ def article(phrase: str) -> str:
     vowel_sound = (
         r"(?!uni(?![nmd])|us[eu]|eu|one\b|ut[ei]|ur[ia])[aeiou]|hour|honest|hono|heir|8|1[18]\b|[fhlmnrsx](-|\b)"
     )
-    if re.match(r"[A-Z]{2,4}\b|[A-Z]\.[A-Z]", phrase) and not re.match(
-        r"[A-Z][AEIOU][A-Z]{2}", phrase
-    ):  # Said letter by letter.
+    # Said letter by letter.
+    if re.match(r"[A-Z]{2,4}\b|[A-Z]\.[A-Z]", phrase) and not re.match(r"[A-Z][AEIOU][A-Z]{2}", phrase):
         return "an" if phrase[0] in "AEFHILMNORSX" else "a"
     return "an" if re.match(vowel_sound, phrase.lower()) else "a"

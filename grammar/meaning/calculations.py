@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from ...kb.logic.expressions import Operator, operation, operator_of
-from ...kb.logic.predicates import noun_of, owned
+from ...kb.logic.predicates import noun_of
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Compound, Term
 from ...kb.logic.units import (
@@ -26,6 +26,7 @@ from ..parse.costs import could_be_a_quality
 from ..parse.syntax import NOWHERE, Calculation, Noun, Part, PartKind, Verb, main_verb
 from . import totals
 from .doubts import Implausible, Unclear
+from .nouns import owned_by
 from .phrases import key_of, own_words, quantifier, spelling
 from .pieces import Frame, Offset, Reading, Reference, Slot
 from .scope import Use
@@ -363,8 +364,7 @@ class Calculations:
         if _only_describes(noun) or (noun.role == "PRONOUN" and quantifier(noun)):
             raise Implausible(noun.head)
         if self._item is not None and not (noun.owner or noun.of or noun.restrictions):
-            own = owned(self._item, key_of(noun, singular=True))
-            self.scope.usage.setdefault(own.functor, spelling(noun, singular=True))
+            own = owned_by(self.scope, self._item, noun, is_one=True)
             return self._taken(Reference(own, noun.own))
         if (
             quantifier(noun) in ("plural", "some", "any")

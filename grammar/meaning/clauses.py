@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from ...kb.logic.predicates import MUST, OTHER, SHOULD, US, YOU, kind_named, noun_of, owned
+from ...kb.logic.predicates import MUST, OTHER, SHOULD, US, YOU, kind_named, noun_of
 from ...kb.logic.rules import Literal, Term, Variable
 from ..lexicon.amounts import Amount
 from ..lexicon.entries import conjugated, entry, is_among, is_participle, words
@@ -56,9 +56,9 @@ from .generality import is_a_head_count
 from .levies import as_levy, with_size
 from .linking import as_copula, as_formula, as_passive
 from .modals import mode_in, semi_modal
-from .nouns import Nouns, is_anything
+from .nouns import Nouns, is_anything, owned_by
 from .passives import passive_clause
-from .phrases import as_any, as_part, is_definite, is_past, key_of, lemma_of, own_words, quantifier, singular, spelling
+from .phrases import as_any, as_part, is_definite, is_past, lemma_of, own_words, quantifier, singular
 from .pieces import Constituent, Frame, Parts, Reference, Slot, Subject, Text, Thing
 from .predications import predication
 from .reciprocals import as_relations
@@ -215,8 +215,7 @@ class Clauses:
         return Complements(self, subject, verb, finish, parts, start).read(frame)
 
     def _whose(self, owner: Term, noun: Noun, restriction: Restriction, frame: Frame, is_one: bool) -> Node:
-        part = owned(owner, key_of(noun, is_one))
-        self.scope.usage.setdefault(part.functor, spelling(noun, is_one))
+        part = owned_by(self.scope, owner, noun, is_one)
         return self.predicate(Thing(part, noun.own), restriction.predicates, frame)
 
     def _unit(self, unit: Unit, frame: Frame) -> Node:

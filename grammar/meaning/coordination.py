@@ -162,15 +162,25 @@ def sharing_parts(scope: Scope, node: Joined[Any]) -> Joined[Any]:
     return replace(node, items=tuple(items))
 
 
+def _each_of(node: Joined[Any], denied: Sequence[Item]) -> Joined[Item]:
+    """A list with "or", once each item has the denial that stood before the first."""
+    return Joined(tuple(denied), tuple(each._replace(key="and") for each in node.links), node.own)
+
+
+def _is_cut_in_two(node: Joined[Any]) -> bool:
+    """A comma between just two items ends the reach of a denial."""
+    return node.links[-1].after_comma and not node.links[1:]
+
+
 def _sharing_never(node: Joined[Any]) -> Joined[Any]:
     """Who "never calls or writes" never calls and never writes."""
     lead, *later = node.items
     are_verbs = all(type(each) is Verb and each.role == "FINITE" for each in node.items)
     denial = negation(lead) if are_verbs and later and not any(each.adverbs for each in later) else None
-    if not denial or node.links[-1].key != "or" or (node.links[-1].after_comma and not node.links[1:]):
+    if not denial or node.links[-1].key != "or" or _is_cut_in_two(node):
         return node
     items = (lead, *(replace(each, adverbs=(denial,)) for each in later))
-    return Joined(items, tuple(each._replace(key="and") for each in node.links), node.own)
+    return _each_of(node, items)
 
 
 def sharing_not(scope: Scope, node: Joined[Unit]) -> Joined[Unit]:
@@ -178,13 +188,13 @@ def sharing_not(scope: Scope, node: Joined[Unit]) -> Joined[Unit]:
     states = [each for each in node.items if type(each) is Clause and each.mood is Mood.TERSE and _is_a_state(each)]
     if len(states) < len(node.items) or not node.links or any(negation(each.predicates) for each in states[1:]):
         return node
-    if not (denial := negation(states[0].predicates)) or (node.links[-1].after_comma and not node.links[1:]):
+    if not (denial := negation(states[0].predicates)) or _is_cut_in_two(node):
         return node
     if node.links[-1].key != "or":
         scope.doubt(node.links[-1].key == "and")
         return node
     later = (replace(each, predicates=replace(main_verb(each.predicates), adverbs=(denial,))) for each in states[1:])
-    return Joined((states[0], *later), tuple(each._replace(key="and") for each in node.links), node.own)
+    return _each_of(node, (states[0], *later))
 
 
 def _is_a_state(clause: Clause) -> bool:
@@ -252,8 +262,7 @@ def sharing_words(scope: Scope, nouns: Joined[Noun]) -> Joined[Noun]:
         return replace(noun, determiner=lead.determiner, owner=owner) if bare else noun
 
     if _is_one_denial(nouns):
-        items = tuple(replace(each, determiner=lead.determiner) for each in nouns.items)
-        return Joined(items, tuple(each._replace(key="and") for each in nouns.links), nouns.own)
+        return _each_of(nouns, [replace(each, determiner=lead.determiner) for each in nouns.items])
     return replace(nouns, items=tuple(map(completed, nouns.items)))
 
 

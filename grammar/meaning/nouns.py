@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from ...kb.logic.predicates import AMBIENT, ANYTHING, IS, ME, OTHER, SHOULD, SOMEONE, US, YOU, kind, owned, owned_noun
-from ...kb.logic.rules import Literal, Term, Variable, subterms
+from ...kb.logic.rules import Compound, Literal, Term, Variable, subterms
 from ..lexicon.amounts import Amount, is_duration
 from ..lexicon.entries import article, entry, is_happening, is_inflected, is_participle, is_person, words
 from ..lexicon.tokens import Word
@@ -17,7 +17,7 @@ from .doubts import Implausible, Unclear
 from .implications import is_quality
 from .phrases import POSSESSIVES, is_name, is_part_of_name, key_of, own_words, quantifier, spelling
 from .pieces import Frame, Measured, Reading, Reference, Slot
-from .scope import Mention, Use
+from .scope import Mention, Scope, Use
 from .tree import TRUE, AnyOf, Atom, Exists, Given, Node, all_of
 from .usage import Note
 
@@ -59,6 +59,13 @@ def _is_a_sort_of_stuff(noun: Noun) -> bool:
     is_described = bool(noun.words[1:]) and is_word and is_quality(opening.key)
     is_amount = opening.key in ("more", "less", "extra", "enough", "additional") or is_quantity(noun)
     return is_bare and is_described and not is_amount and not noun.head.capitalised and not is_person(noun.head.key)
+
+
+def owned_by(scope: Scope, owner: Term, noun: Noun, is_one: bool = False) -> Compound:
+    """The term for "the owner's noun", with its spelling noted. `is_one` makes the noun singular."""
+    found = owned(owner, key_of(noun, is_one))
+    scope.usage.setdefault(found.functor, spelling(noun, is_one))
+    return found
 
 
 def is_a_kind(noun: Noun) -> bool:
@@ -155,9 +162,9 @@ class Nouns:
         elif apposition := self._apposition(noun, slot):
             found = apposition
         elif owner := self._owner(noun, slot):
-            found = owner._replace(term=owned(owner.term, key_of(noun)), words=owner.words | own_words(noun))
-            scope.usage.setdefault(owned(owner.term, key_of(noun)).functor, spelling(noun))
-            self._note_owner(noun, owned(owner.term, key_of(noun)).functor)
+            term = owned_by(scope, owner.term, noun)
+            found = owner._replace(term=term, words=owner.words | own_words(noun))
+            self._note_owner(noun, term.functor)
             if type(owner.term) is not Variable:
                 scope.implied[self.kind(noun, found.term)] = None
                 if quantifier(noun) == "some":  # What needs "a vote of the owners" needs one of their votes.
@@ -226,8 +233,7 @@ class Nouns:
         owner = self._owner(noun, slot._replace(position="of", frame=slot.frame._replace(use=_inner_use(slot.frame))))
         if owner is None:
             return None
-        role = owned(owner.term, key_of(noun, singular=True))
-        self.scope.usage.setdefault(role.functor, spelling(noun, singular=True))
+        role = owned_by(self.scope, owner.term, noun, is_one=True)
         self._note_owner(noun, role.functor)
         return owner._replace(term=role, words=owner.words | own_words(noun))
 

@@ -3,19 +3,11 @@
 from ...kb.logic.predicates import MAY, SHOULD, SOMEONE, YOU, noun_of
 from ...kb.logic.rules import subterms
 from ..lexicon.entries import is_among, words
-from ..parse.syntax import (
-    Noun,
-    Part,
-    PartKind,
-    first,
-)
+from ..parse.syntax import Noun, Part, PartKind, first
 from . import adjustments
 from .attachment import arranged
 from .complements import Complements
-from .coordination import (
-    joined,
-    sharing_words,
-)
+from .coordination import joined, sharing_words
 from .doubts import Implausible
 from .focus import focused
 from .nouns import refuse_one_of_a_kind
@@ -23,9 +15,7 @@ from .phrases import quantifier
 from .pieces import Constituent, Frame, Parts, Reading, Slot, Subject, Text, Thing
 from .predications import predication
 from .tree import Node, Not
-from .verb_forms import (
-    is_agent,
-)
+from .verb_forms import is_agent
 
 
 def passive_clause(reading: Reading, subject: Subject, verb: str, parts: Parts, frame: Frame) -> Node:

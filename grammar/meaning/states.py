@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from ...kb.logic.expressions import SO_FAR
-from ...kb.logic.predicates import AMBIENT, EXISTS, IS, kind, kind_named, noun_of, owned
+from ...kb.logic.predicates import AMBIENT, EXISTS, IS, kind, kind_named, noun_of
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Literal, Variable
 from ...kb.logic.units import TEXT
@@ -18,7 +18,7 @@ from .circumstances import having
 from .coordination import joined, sharing_words
 from .doubts import Implausible, Unclear
 from .levies import size_of
-from .nouns import Nouns, as_state, is_anything, with_nearest_described
+from .nouns import Nouns, as_state, is_anything, owned_by, with_nearest_described
 from .phrases import POSSESSIVES, as_part, is_definite, is_name, key_of, own_words, quantifier, spelling
 from .pieces import Frame, Parts, Reading, Reference, Slot, Text, Thing
 from .scope import Scope, Use
@@ -82,8 +82,7 @@ def attribute(reading: Reading, subject: Thing, parts: Parts, frame: Frame) -> N
         return found
     if nouns and not (nouns.links or parts[1:]) and (clause := _measuring_clause(nouns.items[0])):
         noun = nouns.items[0]
-        quantity = owned(subject.term, key_of(noun))
-        reading.scope.usage.setdefault(quantity.functor, spelling(noun))
+        quantity = owned_by(reading.scope, subject.term, noun)
         return reading.predicate(Thing(quantity, subject.words | noun.own | clause.own), clause.predicates, frame)
     if (
         nouns
@@ -130,8 +129,7 @@ def attribute(reading: Reading, subject: Thing, parts: Parts, frame: Frame) -> N
         and not is_among(noun.head.key, "quantities")
         and is_among(name, "quantities")
     )
-    quantity = owned(subject.term, key_of(noun, is_one))
-    reading.scope.usage.setdefault(quantity.functor, spelling(noun, is_one))
+    quantity = owned_by(reading.scope, subject.term, noun, is_one)
     return reading.predicate(Thing(quantity, subject.words | noun.own | value.own), Verb(None, (stated,)), frame)
 
 
@@ -156,8 +154,7 @@ def _categorised(reading: Reading, subject: Thing, noun: Noun, rest: Parts, fram
         value = rest[0]
     else:
         return None
-    term = owned(subject.term, key_of(name))
-    reading.scope.usage.setdefault(term.functor, spelling(name))
+    term = owned_by(reading.scope, subject.term, name)
     return reading.predicate(Thing(term, subject.words | noun.own), Verb(None, (value,)), frame)
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from hashlib import sha256
 
 from ...kb.logic.expressions import ONE, Operator, operation, operator_of
-from ...kb.logic.predicates import KNOWN, SHOULD, owned
+from ...kb.logic.predicates import KNOWN, SHOULD
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Compound, Conjunction, Literal, Rule, Term, Variable, definition, subterms, variables
 from ..lexicon.amounts import Amount, unit_named
@@ -35,6 +35,7 @@ from ..parse.syntax import (
 from .doubts import Implausible, Unclear
 from .lowering import variables_in
 from .modals import mode_in
+from .nouns import owned_by
 from .phrases import is_definite, is_past, key_of, own_words, quantifier, spelling
 from .pieces import Frame, Reading, Reference, Slot
 from .scope import Scope, Use
@@ -196,8 +197,7 @@ def total(reading: Reading, noun: Noun) -> Reference | None:
     bare = replace(measured, of=None, owner=None)
 
     def amount(individual: Term) -> Reference:
-        found = owned(individual, key_of(bare, singular=True))
-        reading.scope.usage.setdefault(found.functor, spelling(bare, singular=True))
+        found = owned_by(reading.scope, individual, bare, is_one=True)
         return Reference(found, own_words(bare))
 
     return over(reading, OPERATORS[name], replace(things, restrictions=noun.restrictions), amount, noun.own)

@@ -9,7 +9,7 @@ from ..lexicon.amounts import Amount
 from ..lexicon.entries import entry, words
 from ..lexicon.tokens import Word
 from .parser import ASIDE
-from .role_table import can_be, is_closed
+from .role_table import can_be, has_a_condition, is_closed
 
 _OPEN_ASIDES = ("except", "even", "or", "and", "but", "inclusive")
 
@@ -56,7 +56,7 @@ def bracket_roles(all_words: list[Word]) -> dict[int, str]:
             found |= dict.fromkeys(range(word.place - word.after_comma, word.place + 2), ASIDE)
         elif word.key == "regardless of" and word.place:
             rest = list(takewhile(lambda each: each.key != ",", all_words[word.place :]))
-            if not any(can_be(each.key, "CONNECTIVE") for each in rest):
+            if not has_a_condition(rest):
                 found |= dict.fromkeys(range(word.place - word.after_comma, rest[-1].place + 1), ASIDE)
         elif _opens_examples(word, all_words) and not opened:
             listed = list(takewhile(_may_be_example, all_words[word.place + 1 :]))
@@ -95,8 +95,7 @@ def opens_a_purpose(so: Word, all_words: Sequence[Word]) -> bool:
 
 def _is_purpose_of_a_rule(so: Word, all_words: Sequence[Word]) -> bool:
     """After a condition, a purpose is no part of what is to be done."""
-    has_condition = any(can_be(each.key, "CONNECTIVE") for each in all_words[1 : so.place])
-    return (has_condition or so.after_comma) and opens_a_purpose(so, all_words)
+    return (has_a_condition(all_words[1 : so.place]) or so.after_comma) and opens_a_purpose(so, all_words)
 
 
 def names_a_purpose(word: Word) -> bool:
@@ -111,8 +110,7 @@ def _opens_an_afterthought(word: Word, all_words: Sequence[Word]) -> bool:
             return _is_a_reference(all_words[word.place + 1 :])
         case "including":
             return _names_what_is_covered(word, all_words)
-    has_condition = any(can_be(each.key, "CONNECTIVE") for each in all_words[1 : word.place])
-    return names_a_purpose(word) and has_condition and _ends_plainly(word, all_words)
+    return names_a_purpose(word) and has_a_condition(all_words[1 : word.place]) and _ends_plainly(word, all_words)
 
 
 def _names_what_is_covered(including: Word, all_words: Sequence[Word]) -> bool:
@@ -184,7 +182,7 @@ def _may_be_example(word: Word) -> bool:
 
 def _are_examples(inside: Sequence[Word], before: Word) -> bool:
     if inside[0].key in words("examples") or inside[-1].key == "etc":
-        return not any(can_be(each.key, "CONNECTIVE") for each in inside)
+        return not has_a_condition(inside)
     is_list = any(each.key == "," for each in inside) and all(map(_may_be_example, inside))
     return is_list and not is_closed(before.key) and entry(inside[-1].key).plural
 

@@ -208,9 +208,10 @@ def could_be_a_verb(noun: Noun) -> bool:
 
 def could_be_a_deed(state: object) -> bool:
     """As "fish" could in "are 13 or over and fish for trout"."""
-    nouns = state.complement.nouns if type(state) is Verb and state.parts[1:] else None
-    noun = nouns.items[0] if nouns and type(state) is Verb and state.complement.kind is PartKind.OBJECT else None
-    return noun is not None and noun.role == "NOUN" and is_a_lone_verb(noun)
+    if type(state) is not Verb or not state.parts[1:] or state.complement.kind is not PartKind.OBJECT:
+        return False
+    nouns = state.complement.nouns
+    return nouns is not None and nouns.items[0].role == "NOUN" and is_a_lone_verb(nouns.items[0])
 
 
 def could_be_a_quality(word: Word) -> bool:

@@ -10,7 +10,7 @@ from ..lexicon.tokens import Word
 from .costs import is_a_price, is_a_radius
 from .parser import ASIDE
 from .price_lists import is_figure
-from .role_table import LINKS, RELATIVES, Costs, can_be, is_closed, is_small, small_words, word_roles
+from .role_table import LINKS, RELATIVES, Costs, can_be, has_a_condition, is_closed, is_small, small_words, word_roles
 
 _NOUN_STARTS = ("DETERMINER", "PRONOUN")
 
@@ -69,7 +69,7 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"MODIFIER": 0, "NAME": 0.5}
         case "inclusive" | "inclusively" | "exclusive" if any(_is_span(each) for each in before[-2:]):
             return {"STRAY" if word.key == "exclusive" else ASIDE: 0}
-        case "plus" | "minus" | "less" if word.after_comma and all(map(_has_a_condition, (before, after))):
+        case "plus" | "minus" | "less" if word.after_comma and all(map(has_a_condition, (before, after))):
             return {"ADDING": 0, "OPERATOR": 2.5}
         case "subject" if following == "to" and (can_be(last, "BE") or last in ("be", "not")):
             return {"ADJECTIVE": 0}
@@ -284,10 +284,6 @@ def _is_a_flat_amount(word: Word, before: list[Word], after: list[Word]) -> bool
 def _is_only_a_verb(key: str) -> bool:
     found = entry(key)
     return key in ("be", "have") or (found.is_verb and not found.plural and found.verb in words("mostly verbs"))
-
-
-def _has_a_condition(said: list[Word]) -> bool:
-    return any(can_be(each.key, "CONNECTIVE") for each in said)
 
 
 def _opens_a_band(after: list[Word]) -> bool:

@@ -1,9 +1,11 @@
 """The roles that a word has by itself: those in roles.txt, or those of an open word."""
 
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
 
 from ..lexicon.entries import words
+from ..lexicon.tokens import Word
 from .open_words import open_roles
 from .parser import ASIDE
 
@@ -33,6 +35,10 @@ def is_closed(key: str) -> bool:
 
 def can_be(key: str, role: str) -> bool:
     return small_words().get(key, {}).get(role, 9) < 1
+
+
+def has_a_condition(said: Iterable[Word]) -> bool:
+    return any(can_be(each.key, "CONNECTIVE") for each in said)
 
 
 def is_small(key: str) -> bool:

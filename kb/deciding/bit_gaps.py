@@ -257,15 +257,20 @@ class BitGaps:
         index, found = self._index, defaultdict(int, self._possibly())
         found.update({each: self._holds[each] | self._open.get(each, 0) for each in index.tests})
         for stage in index.stages:
-            before = None
-            while before != (before := [found[each] for each in stage]):
+            while True:
+                before = [found[each] for each in stage]
                 for head in stage:
-                    rows = self._everywhere & ~self._contradicted(head)
-                    for rule in index.instance.rules_for[head]:
-                        if own := _all(found, index.bodies[rule], rows):
-                            found[head] |= own & ~self._excepted(rule)
-                if not stage[1:]:
+                    found[head] |= self._argued(head, found)
+                if not stage[1:] or before == [found[each] for each in stage]:
                     break
+        return found
+
+    def _argued(self, head: int, arguable: Mapping[int, int]) -> int:
+        """The rows in which some rule for it may apply, and nothing holds against it."""
+        index, found, rows = self._index, 0, self._everywhere & ~self._contradicted(head)
+        for rule in index.instance.rules_for[head]:
+            if own := _all(arguable, index.bodies[rule], rows):
+                found |= own & ~self._excepted(rule)
         return found
 
     def _possibly(self) -> Mapping[int, int]:

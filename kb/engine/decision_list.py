@@ -118,8 +118,9 @@ class DecisionList(Numbering):
 
     def _links(self, named: set[int]) -> Iterator[Rule]:
         """One rule from each of these cases of a chain to the next of them, for all the links in between."""
-        cases = ((*self._later_cases[each], each) for each in named if each in self._later_cases)
-        for (first, _, earlier), (other, _, later) in pairwise(sorted((own[0], *rest) for own, *rest in cases)):
+        places = (self._later_cases[each] for each in named if each in self._later_cases)
+        ordered = sorted((cases[0], place, cases[place]) for cases, place in places)
+        for (first, _, earlier), (other, _, later) in pairwise(ordered):
             if first == other:
                 yield Rule("", (self.literal(earlier),), self.literal(later), DEFINITION_RANK, force=Force.WAITING)
 

@@ -125,17 +125,13 @@ def test_plain_words_meet_the_advice(advice, said, answer):
 
 
 def test_what_cannot_be_managed_is_a_fact_of_the_situation():
-    assistant = Assistant()
-    assistant.say("Retry if the server cannot be reached.")
-    assert assistant.say("The server cannot be reached. Should you retry?").answer == "yes"
-    assert assistant.say("New situation. Should you retry?").answer == "unknown"
+    situations = "The server cannot be reached. Should you retry?", "Should you retry?"
+    assert answers("Retry if the server cannot be reached.", *situations) == ["yes", "unknown"]
 
 
 def test_not_everyone_needs_one_who_is_not():
-    assistant = Assistant()
-    assistant.say("Ring if not everyone is asleep.")
-    assert assistant.say("Tom is asleep. Should you ring?").answer == "unknown"
-    assert assistant.say("Ann is not asleep. Should you ring?").answer == "yes"
+    situations = "Tom is asleep. Should you ring?", "Tom is asleep. Ann is not asleep. Should you ring?"
+    assert answers("Ring if not everyone is asleep.", *situations) == ["unknown", "yes"]
 
 
 @pytest.mark.parametrize(
@@ -150,7 +146,7 @@ def test_not_everyone_needs_one_who_is_not():
     ],
 )
 def test_a_time_meets_a_condition_in_other_words(condition, facts, answer):
-    assert Assistant().say(f"Ring if {condition}. {facts} Should you ring?").answer == answer
+    assert answers(f"Ring if {condition}.", f"{facts} Should you ring?") == [answer]
 
 
 @pytest.mark.parametrize(
