@@ -11,6 +11,7 @@ from ...kb.common_sense import contraries, is_wildcard
 from ...kb.logic.matching import substituted
 from ...kb.logic.predicates import (
     AMOUNT,
+    FUTURE,
     GAP,
     IS,
     MAY,
@@ -56,7 +57,9 @@ class AskedForms:
                 return literal._replace(arguments=(Variable("someone"), *literal.arguments[1:]))
         if self.is_spoken(literal):
             return literal
-        if parts.past and any(rule.head.predicate == parts.but(past=False) for rule in self._document.policy.rules):
+        if parts.tense == FUTURE:  # "Will the claim be approved?"
+            return self.nearest(in_present(literal))
+        if parts.tense and any(rule.head.predicate == parts.but(tense="") for rule in self._document.policy.rules):
             return in_present(literal)  # "Was the claim approved?"
         subject, rest = literal.arguments[0], literal.arguments[1:]
         if not parts.mode and subject in (SOMEONE, YOU) and parts.verb != "be":

@@ -274,9 +274,9 @@ class Document:
             raise self._located(error, index) from None
 
     def _upgrade(self) -> None:
-        lines = []
+        lines, concluded = [], set[str]()
         for number, line in enumerate(self.lines, 1):
-            written, notes = (HEADER, []) if _FORMAT.match(line) else upgraded(line)
+            written, notes = (HEADER, []) if _FORMAT.match(line) else upgraded(line, concluded)
             lines += written.split("\n")
             self.notes += [
                 f'Line {number}, "{without_comment(line.strip()).strip()}", {note.rstrip(".")}.' for note in notes

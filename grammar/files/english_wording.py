@@ -19,6 +19,7 @@ from ...kb.logic.matching import substituted
 from ...kb.logic.predicates import (
     AMOUNT,
     ANYTHING,
+    FUTURE,
     GAP,
     IS,
     KNOWN,
@@ -59,12 +60,13 @@ from ...kb.policy import Policy
 from ..lexicon.entries import entry, is_among, pairs, words
 from ..meaning import implications
 from ..meaning.occasions import in_years, together
+from ..meaning.opposite_states import excluded_by
 from ..meaning.synonyms import Synonym, Synonyms
 from ..write.speaker import Speaker
 from . import columns
 from .generic_things import without_false_witnesses
 from .granted import about_terms, short_form, told_events
-from .known_counts import counting_rules, is_count
+from .known_counts import counting_rules, counts_told, is_count
 from .someone import by_anyone, joining
 from .unnamed import unnamed_members
 from .variants import for_holders, renamed_in
@@ -169,13 +171,14 @@ class EnglishWording(Wording):
         carried = [
             definition((head,), each)
             for head in heads
-            for each in implications.implied(head)
+            for each in (*implications.implied(head), *_foretold(head))
             if (family(each.arguments[0]) in self.units if each.test else each.predicate in self.predicates)
             if each.test or SOMEONE not in each.arguments or each.predicate in unnamed
         ]
         denials, rivals = common_sense.opposed(heads, opposites())
         rivals += [*common_sense.mode_conflicts(heads), *common_sense.amount_conflicts(heads)]
         rivals += [
+            *common_sense.state_conflicts(heads, excluded_by),
             *common_sense.covering_conflicts(heads, words("particles")),
             *([ONE_VALUE] if computes(rules) else []),
         ]
@@ -223,6 +226,7 @@ class EnglishWording(Wording):
             ),
         ]
         counts = counting_rules(dict.fromkeys(uncounted), facts, granted, policy.rules) if uncounted else []
+        granted += counts_told(uncounted, dict.fromkeys((*facts, *granted)))
         if self._members:
             counts += unnamed_members(self._members, facts | {each: None for each in granted if each.test})
         wanted = self.predicates.union(
@@ -487,6 +491,12 @@ class _Prepared(Theory):
 
     def implied(self, fact: Literal) -> Collection[Literal]:
         return tuple(self._wording.implied(fact))
+
+
+def _foretold(head: Literal) -> list[Literal]:
+    """What advice concludes also meets "if it will be so"."""
+    name = parts_of(head.predicate)
+    return [head._replace(predicate=name.but(tense=FUTURE))] if name and not (name.mode or name.tense) else []
 
 
 def _names_a_value(word: str) -> bool:

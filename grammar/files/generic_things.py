@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from ...kb.logic.matching import substituted
-from ...kb.logic.predicates import ANYTHING, kind_named, mode_of
+from ...kb.logic.predicates import ANYTHING, IS, kind_named, mode_of
 from ...kb.logic.rules import Conjunction, Literal, Rule, Term, Variable, variables
 from ..meaning.implications import closure, is_quality
 from ..meaning.lowering import variables_in
@@ -18,10 +18,13 @@ def without_false_witnesses(given: Sequence[Literal], rules: Sequence[Rule], usa
     A fact or a question that names the thing grants the same again.
     """
     about: dict[Term, list[Literal]] = defaultdict(list)
+    roles = []
     for literal in given:
         if kind_named(literal) and _is_generic(literal.arguments[0], usage):
             about[literal.arguments[0]].append(literal)
-    general = [rule for rule in rules if not rule.is_ground] if about else []
+        elif literal.predicate == IS and literal.arguments[0] == literal.arguments[1]:  # The manager is the manager.
+            roles.append(literal)
+    general = [rule for rule in rules if not rule.is_ground] if about or roles else []
     # What a rule may conclude of any one thing, it may conclude of this one.
     heads = (rule.head for rule in general if rule.head.positive and not mode_of(rule.head))
     concluded = {substituted(head, {each: _SOME}) for head in heads for each in variables(head.arguments[-1:])}
@@ -35,7 +38,8 @@ def without_false_witnesses(given: Sequence[Literal], rules: Sequence[Rule], usa
         return any(granted.issuperset(wanted) for each in granted for wanted in sought.get(each.predicate, ()))
 
     witnesses = set(filter(is_witness, about)) if sought else set()
-    return [each for each in given if not (kind_named(each) and each.arguments[0] in witnesses)]
+    held = {each for each in roles if (Literal(IS, (_SOME, each.arguments[1])),) in sought[IS]}
+    return [each for each in given if each not in held and not (kind_named(each) and each.arguments[0] in witnesses)]
 
 
 def _is_generic(term: Term, usage: Mapping[str, str]) -> bool:

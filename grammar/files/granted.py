@@ -33,7 +33,7 @@ from ..lexicon.entries import conjugated, entry
 def short_form(literal: Literal) -> Iterator[str]:
     """The bare phrases that would say the same: "abroad" for "I am abroad", "call" for "there is a call"."""
     parts = parts_of(literal.predicate)
-    if parts is None or len(literal.arguments) != 1 or parts.perfect or parts.past:
+    if parts is None or len(literal.arguments) != 1 or parts.perfect or parts.tense:
         return
     (subject,) = literal.arguments
     if literal.predicate == EXISTS and type(subject) is str:
@@ -59,7 +59,7 @@ def told_events(facts: list[Literal], predicates: Collection[str], propositions:
             yield Literal(predicate(events[0]), (thing,))
     for fact in facts:
         parts = parts_of(fact.predicate)
-        if not parts or not fact.positive or parts.mode or parts.perfect or parts.past:
+        if not parts or not fact.positive or parts.mode or parts.perfect or parts.tense:
             continue
         event = fact.arguments[0]
         if fact.predicate == "_ be from _" and type(event) is str and event in ("call", "text", "visit", "email"):

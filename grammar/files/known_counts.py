@@ -1,14 +1,27 @@
 """Counts that a situation may state, and that otherwise range over the individuals which its facts name."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
 from ...kb.logic.expressions import MEMBER, ONE, VALUE, Operator, operation
-from ...kb.logic.matching import match
-from ...kb.logic.predicates import AMOUNT_GAP, GAP, KNOWN, SOMEONE, kind, kind_named, noun_of, owned_noun, parts_of
-from ...kb.logic.rules import Compound, Force, Literal, Rule, Term, Variable, definition, subterms, variables
-from ..lexicon.entries import entry, words
+from ...kb.logic.matching import match, substituted
+from ...kb.logic.predicates import (
+    AMOUNT_GAP,
+    EXISTS,
+    GAP,
+    KNOWN,
+    PAST,
+    SOMEONE,
+    kind,
+    kind_named,
+    noun_of,
+    owned_noun,
+    parts_of,
+)
+from ...kb.logic.ranges import Range
+from ...kb.logic.rules import Compound, Force, Literal, Rule, Term, Variable, definition, measure, subterms, variables
+from ..lexicon.entries import entry, pluralised, words
 from ..meaning import implications
 
 _COUNTED = Variable("counted")
@@ -32,12 +45,12 @@ def _count(quantity: Term) -> _Count | None:
         is_plain = noun_of(quantity).startswith("number of ") and not owned_noun(quantity)
         return _Count(noun_of(quantity).split()[2:], []) if is_plain else None
     if name.subject[1:]:
-        forms = [] if name.verb == "exist" else [name.but(subject=[GAP], past=past) for past in (False, True)]
+        forms = [] if name.verb == "exist" else [name.but(subject=[GAP], tense=each) for each in ("", PAST)]
         return _Count([*name.subject[1:]], [Literal(each, (_COUNTED, *quantity.arguments)) for each in forms])
     if name.rest[:1] != (AMOUNT_GAP,) or name.verb == "be":
         return None
     noun = list(takewhile(lambda word: word != GAP and word not in words("prepositions"), name.rest[1:]))
-    forms = [name.but(rest=(GAP, *name.rest[1 + len(noun) :]), past=past) for past in (False, True)]
+    forms = [name.but(rest=(GAP, *name.rest[1 + len(noun) :]), tense=each) for each in ("", PAST)]
     terms = (quantity.arguments[0], _COUNTED, *quantity.arguments[1:])
     return _Count(noun, [Literal(each, terms) for each in forms], terms[0] != SOMEONE) if noun else None
 
@@ -69,6 +82,20 @@ def counting_rules(
         found += [definition((), Literal(VALUE, (quantity, operation(Operator.COUNT, group))))]
         found += implications.definitions(counted.predicate)
     return found
+
+
+def counts_told(quantities: Iterable[Term], facts: Collection[Literal]) -> Iterator[Literal]:
+    """Who has no dog has 0 dogs, and who has a dog has at least 1."""
+    for quantity in quantities:
+        count = _count(quantity)
+        assert count
+        noun = " ".join([*count.noun[:-1], entry(count.noun[-1]).singular])
+        for thing in (noun, pluralised(noun)):
+            said = substituted(count.said[0], {_COUNTED: thing}) if count.said else Literal(EXISTS, (thing,))
+            if -said in facts:
+                yield measure(quantity, Range.of("=", 0))
+            elif said in facts and count.is_object:
+                yield measure(quantity, Range.of(">=", 1))
 
 
 def _names_them(count: _Count, facts: Sequence[Literal]) -> bool:

@@ -176,7 +176,7 @@ def contradicts(one: Literal, other: Literal) -> bool:
             if a is one or b is other
         )
     if one.positive == other.positive:
-        return False
+        return one.positive and (-other in implied(one) or -one in implied(other))
     positive, negative = (one, other) if one.positive else (other, one)
     return any(
         negative in (-each, opposite(each) if mode_of(each) == MAY else None) for each in (positive, *implied(positive))

@@ -52,7 +52,7 @@ class _Group:
             described = " ".join([*map(kind_named, rest), self.noun])
             yield f"number of {pluralised(described)}"
             yield Compound(predicate("exist", subject=(AMOUNT_GAP, *described.split())), ())
-        for form in dict.fromkeys([name, name.but(past=False)]) if name else ():
+        for form in dict.fromkeys([name, name.but(tense="")]) if name else ():
             if rest[0].arguments[0] == self.member:
                 yield Compound(form.but(subject=counted), rest[0].arguments[1:])
             elif form.rest[-1:] == (GAP,) and rest[0].arguments[-1] == self.member:

@@ -1,13 +1,13 @@
 """Reading a policy of format 1, by rewriting it as one of today's format."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 
 from ...kb.errors import AdviseeError
 from ...kb.logic.expressions import INTERNAL, operator_of
-from ...kb.logic.predicates import SOMEONE, YOU, parts_of
+from ...kb.logic.predicates import FUTURE, PAST, SOMEONE, YOU, parts_of
 from ...kb.logic.rules import Literal
 from ..lexicon.amounts import one_of
 from ..lexicon.entries import words
@@ -16,6 +16,7 @@ from ..meaning.generality import is_an_action
 from ..meaning.implications import verdict_in
 from ..meaning.meanings import Advice, Facts
 from ..meaning.openings import without_opening
+from ..meaning.opposite_states import excluded_by
 from ..meaning.reader import Ambiguous, read_sentence
 from ..meaning.requests import read_request
 from ..meaning.totals import for_each
@@ -23,14 +24,17 @@ from .blocks import without_comment
 from .statements import SET_ASIDE, Piece, Statement, canonical, is_plain_figure, line_parts, read_paragraph
 
 
-def upgraded(line: str) -> tuple[str, list[str]]:
-    """The line as it has to be written now, and what its author should be told about it."""
+def upgraded(line: str, concluded: set[str]) -> tuple[str, list[str]]:
+    """The line as it has to be written now, and what its author should be told about it.
+
+    `concluded` gathers the predicates that the lines conclude.
+    """
     text, label = line_parts(line)
     comment = line.strip()[len(without_comment(line.strip())) :]
     if not text:
         return line, []
     said = [text] if label is not None else list(sentences(text))
-    found = [_sentence(each, label) for each in said]
+    found = [_sentence(each, label, concluded) for each in said]
     notes = [note for _, more in found for note in more]
     if [each for each, _ in found] == said:
         return line, notes
@@ -38,7 +42,7 @@ def upgraded(line: str) -> tuple[str, list[str]]:
     return "\n".join(number + each for each, _ in found) + comment, notes
 
 
-def _sentence(text: str, label: int | None) -> tuple[str, list[str]]:
+def _sentence(text: str, label: int | None, concluded: set[str]) -> tuple[str, list[str]]:
     try:
         statements = read_paragraph(text if label is None else f"{label}. {text}")
     except AdviseeError as error:
@@ -54,7 +58,13 @@ def _sentence(text: str, label: int | None) -> tuple[str, list[str]]:
         return f"Always, {text[0].lower()}{text[1:]}", []
     if is_unnumbered and pieces and _was_a_fact(text):
         return f"Remember that {re.sub('^(The|My|Your|Our) ', lambda found: found[0].lower(), text)}", []
-    return text, list(dict.fromkeys(note for each in pieces for note in _changes(each.advice, text)))
+    notes = [note for each in pieces for note in _changes(each.advice, text)]
+    notes += (note for each in statements if type(each) is Facts for note in _about_another_time(each.literals))
+    heads = [rule.head for each in pieces for rule in each.advice.rules if rule.head.positive]
+    if any(each.predicate in concluded for head in heads for each in excluded_by(head)):
+        notes.append("now conflicts with an earlier line that concludes the opposite state")
+    concluded.update(each.predicate for each in heads)
+    return text, list(dict.fromkeys(notes))
 
 
 def _was_a_fact(text: str) -> bool:
@@ -95,6 +105,13 @@ def _new_readings() -> dict[str, str]:
     }
 
 
+def _about_another_time(literals: Iterable[Literal]) -> Iterator[str]:
+    tenses = {name.tense for each in literals if (name := parts_of(each.predicate))}
+    for tense, time in ((PAST, "past"), (FUTURE, "future")):
+        if tense in tenses:
+            yield f"is about the {time}, which is no longer the same as the present"
+
+
 def _changes(advice: Advice, text: str) -> Iterator[str]:
     literals: Sequence = [each for rule in advice.rules for each in rule.literals()]
     if any(each.requirements for each in advice.cases) and not re.search(r"\bonly\b", text, re.IGNORECASE):
@@ -103,8 +120,7 @@ def _changes(advice: Advice, text: str) -> Iterator[str]:
         yield "is now firm: later advice overrides it only by saying so, and it waits for a missing value"
     if any(each.default for each in advice.cases):
         yield "is now a default: all other advice overrides it"
-    if any((name := parts_of(each.predicate)) and name.past for each in literals):
-        yield "is about the past, which a fact in the present no longer meets"
+    yield from _about_another_time(literals)
     if re.match(r"An? .* (applies|is payable)\b", text) and all(rule.is_ground for rule in advice.rules):
         yield 'is now about one thing. For each thing of that kind, say "every"'
     if any(verdict_in(rule.head) for rule in advice.rules):

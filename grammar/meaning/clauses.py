@@ -204,8 +204,10 @@ class Clauses:
         if stray := next((each for each in adverbs if each.role == "ONLY"), None):
             raise Unclear('I cannot tell what "only" rules out here.', "Say it with a number, or with no.", stray)
         if isinstance(node, Verb):
-            late = (Part(PartKind.WORD, each._replace(role="ADVERB")) for each in adverbs)
-            return self._verb(subject, replace(node, parts=(*node.parts, *late), adverbs=()), frame)
+            said = tuple(Part(PartKind.WORD, each._replace(role="ADVERB")) for each in adverbs)
+            is_graded = entry(node.complement.key).is_adjective and not is_passive(node.complement.key, frame)
+            parts = (*said, *node.parts) if is_graded else (*node.parts, *said)  # "Seriously ill", "paid promptly"
+            return self._verb(subject, replace(node, parts=parts, adverbs=()), frame)
         return self.predicate(subject, modified(node.rest, adverbs), under(node.word, frame))
 
     def plain(self, subject: Subject, verb: str, parts: Parts, frame: Frame, start: Sequence[Constituent] = ()) -> Node:

@@ -45,17 +45,22 @@ from ...kb.logic.rules import (
     variables,
 )
 from ...kb.logic.units import CLOCK, COUNT, DATE, MOMENT, TEXT, conversion, is_calendar
-from ..lexicon.entries import conjugated, entry, is_among, is_happening, nouns_of_verb, pluralised, words
+from ..lexicon.entries import conjugated, entry, is_among, is_happening, is_person, nouns_of_verb, pluralised, words
 from ..lexicon.times import implied_by
 from .named_amounts import levy_in
+from .opposite_states import restated
 
 _HAS_PASSED = predicate("pass", perfect=True)
 _IS_IN = predicate("be", ["in", GAP])
 _SIDES_OF_NOW: dict[Term, str] = {"past": ">", "future": "<"}
 _LATENESS = ("late", "early", "overdue")
+_NOT_NARROWING = ("modifiers that do not narrow", "adverbs that do not affirm", "degrees")
+_PHASES = {"start": True, "begin": True, "stop": False, "quit": False}
+"""Whether it is raining, once it has so much as started or stopped."""
 _SCORES = predicate("score", [AMOUNT_GAP])
 _MEASURED_IN_TIME = (("service",), ("experience",), ("membership",))
-_PLACES = ("in", "at", "inside", "near", "outside")
+_CIRCUMSTANCES = ("in", "at", "inside", "near", "outside", "by", "with", "to", "from", "on", "via", "through")
+"""Who pays by card pays, but who calls for help does not call."""
 # What "it is 3 kg" or "it is $5" is the value of. Units other than these need the converter, so they are not tried.
 _MONEY = ("USD", "EUR", "GBP", "JPY", "INR", "CHF", "CAD", "AUD", "CNY", "cent", "penny", "pound")
 _DIMENSIONS = {
@@ -92,11 +97,17 @@ def with_implied(facts: Collection[Literal], granted: Iterable[Literal]) -> Cont
 
 @lru_cache(maxsize=50_000)
 def implied(literal: Literal) -> tuple[Literal, ...]:
+    found = _parts(literal)
+    states = (literal, *found) if kind_named(literal) else (literal,)  # "An unsigned form"
+    return (*found, *(each for one in states for each in restated(one)))
+
+
+def _parts(literal: Literal) -> tuple[Literal, ...]:
     if literal.predicate == MEASURE:
         direct = [*_measured(literal.arguments[0], literal.range), *_relatives(literal)]
-        return tuple(each for one in direct for each in (one, *(() if one.test else implied(one))))
+        return tuple(each for one in direct for each in (one, *(() if one.test else _parts(one))))
     direct = list(_direct(literal)) if literal.positive and literal.test is None else []
-    return tuple(dict.fromkeys(each for one in direct for each in (one, *implied(one))))
+    return tuple(dict.fromkeys(each for one in direct for each in (one, *_parts(one))))
 
 
 def _relatives(literal: Literal) -> Iterator[Literal]:
@@ -109,7 +120,9 @@ def _relatives(literal: Literal) -> Iterator[Literal]:
 def components(literal: Literal) -> tuple[Literal, Literal] | None:
     """The modifier and the noun of a kind such as "angry cat"."""
     name = kind_named(literal).split()
-    if len(name) < 2 or name[0] in words("modifiers that do not narrow") or name[0] in words("degrees"):
+    if name[2:] and name[0] in words("degrees"):  # A very big dog is very big, and a dog.
+        name[:2] = [" ".join(name[:2])]
+    if len(name) < 2 or any(name[0] in words(each) for each in _NOT_NARROWING):
         return None
     noun, modifier, (term,) = entry(name[-1]), entry(name[0]), literal.arguments
     if (
@@ -188,7 +201,7 @@ def is_quality(word: str) -> bool:
 def verdict_in(literal: Literal) -> Literal | None:
     """What is deemed late, or classed as late, is late. What is only treated as late need not be."""
     parts = parts_of(literal.predicate)
-    if not parts or parts.mode == "may" or parts.rest[:1] != (GAP,) or parts.past or not literal.positive:
+    if not parts or parts.mode == "may" or parts.rest[:1] != (GAP,) or parts.tense or not literal.positive:
         return None
     _, thing, *named = literal.arguments
     phrase = re.fullmatch(r"(as |to be )?(\S+)", " ".join(parts.rest[1:]))
@@ -210,12 +223,12 @@ def _direct(literal: Literal) -> Iterator[Literal]:
             yield kind(role, arguments[0])
     elif parts.rest[:2] == ("member", "of") and parts.rest[-1] in words("plural without s"):
         yield kind(" ".join(parts.rest[2:]), arguments[0])  # A member of staff is among the staff.
+    elif parts.verb == "be" and len(parts.rest) == 2 and _is_a_degree(parts.rest[0]):
+        yield Literal(parts.but(rest=parts.rest[1:]), arguments)
     elif both := components(literal):
         yield both[1]
         if is_quality(parts.rest[0]):
             yield both[0]
-    elif parts.verb == "be" and len(parts.rest) == 2 and parts.rest[0] in words("degrees"):
-        yield kind(parts.rest[1], arguments[0])
     elif parts.verb == "be" and arguments == (AMBIENT,) and parts.rest[1:] == ("outside",):
         yield kind(parts.rest[0], AMBIENT)
     if arguments == (AMBIENT,) and (period := kind_named(literal)) and is_among(period, "periods"):
@@ -224,10 +237,14 @@ def _direct(literal: Literal) -> Iterator[Literal]:
         yield -Literal(
             parts.but(rest=(*parts.rest[:-2], "after" if "before" in parts.rest[-2:] else "before", GAP)), arguments
         )
-    if not (parts.rest or parts.mode or parts.perfect or parts.past) and parts.verb in words("pastimes"):
+    if not (parts.rest or parts.mode or parts.perfect or parts.tense) and parts.verb in words("pastimes"):
         yield kind(conjugated(parts.verb, "ing"), arguments[0])  # "The lesson is swimming."
+    if parts.verb == "be" and not parts.mode and _is_a_whole_state(parts.rest):
+        yield Literal(parts.but(rest=parts.rest[:1]), arguments[:1])
     if parts.verb in ("be", "have") or not parts.rest:
         return
+    if parts.perfect and parts.verb in _PHASES and type(arguments[-1]) is str and is_happening(arguments[-1]):
+        yield Literal(predicate(entry(arguments[-1]).verb), arguments[:1], _PHASES[parts.verb])
     if verdict := verdict_in(literal):
         yield verdict
     if not parts.mode and "_" in parts.rest and arguments[0] != SOMEONE:
@@ -239,12 +256,40 @@ def _direct(literal: Literal) -> Iterator[Literal]:
         yield from [levy.plain] if parts.mode != "may" else ()
         yield from [levy.with_of] if levy.with_of != literal else ()
     last = parts.rest[-1]
-    if (last.endswith("ly") or last in ("outside", "here", "again", "today", "tonight")) and parts.mode != "may":
+    if _only_adds(last) and parts.mode != "may":
         yield Literal(parts.but(rest=parts.rest[:-1]), arguments)
-    elif not parts.mode and last == "_" and parts.rest[-2:-1] and parts.rest[-2] in _PLACES:
+    elif not parts.mode and last == "_" and _is_a_circumstance(parts):
         yield Literal(parts.but(rest=parts.rest[:-2]), arguments[:-1])
     elif parts.rest == ("_",) and arguments[1] == ME and arguments[0] != YOU:
         yield Literal(parts.but(rest=()), arguments[:1])
+
+
+def _is_a_degree(word: str) -> bool:
+    """Who is very ill, or seriously ill, is ill."""
+    return word in words("degrees") or (word.endswith("ly") and not entry(word).is_noun and _only_adds(word))
+
+
+def _only_adds(word: str) -> bool:
+    """What is paid quickly is paid. What is paid partly is not."""
+    is_adverb = word.endswith("ly") or word in ("outside", "here", "again", "today", "tonight", "late", "early")
+    return is_adverb and word not in words("adverbs that do not affirm")
+
+
+def _is_a_circumstance(name: Predicate) -> bool:
+    """Whether its last phrase only says where or how. In "turns on the tap" the "on" is the verb's."""
+    preposition = name.rest[-2] if name.rest[1:] else ""
+    is_particle = preposition == "on" and not name.rest[2:]
+    return preposition in _CIRCUMSTANCES and not is_particle
+
+
+def _is_a_whole_state(rest: tuple[str, ...]) -> bool:
+    """Who is late again, or late for work, is late, and a student at Oxford is a student."""
+    match rest:
+        case (str(state), "again" | "today"):
+            return state != GAP
+        case (str(state), "for" | "at" | "in", "_"):
+            return state in _LATENESS or (is_person(state) and rest[1] != "for")
+    return False
 
 
 def _measured(quantity: Term, allowed: Range) -> Iterator[Literal]:
@@ -257,10 +302,14 @@ def _measured(quantity: Term, allowed: Range) -> Iterator[Literal]:
         yield from (measure(each, allowed) for each in _nouns_for(parts, quantity.arguments))
         if "#" in parts.rest and allowed.decides(Range.of(">", 0)):
             yield from _without_amount(parts, quantity.arguments)
+        if not allowed.unit and (some := _with_one(parts, quantity.arguments)):
+            yield from _whether_any(some, allowed)
         if parts.verb == "have" and len(parts.rest) == 2 and parts.rest[0] == "#" and not allowed.unit:
             yield measure(quantity.arguments[0], allowed._replace(unit=COUNT + parts.rest[1]))  # A group of so many.
         return
     yield from (measure(each, allowed) for each in (*other_names(quantity), *_clauses_for(quantity)))
+    for each in _clauses_for(quantity) if type(quantity) is str and not allowed.unit else ():
+        yield from (one for one in _measured(each, allowed) if not one.test)
     if allowed.unit.startswith(COUNT) and is_among(noun_of(quantity), "things with a size"):  # "The stay is 3 nights."
         yield measure(f"number of {pluralised(allowed.unit.removeprefix(COUNT))}", allowed._replace(unit=""))
     if allowed.unit == TEXT:
@@ -348,6 +397,21 @@ def _without_amount(parts: Predicate, arguments: tuple[Term, ...]) -> Iterator[L
     elif not before and after and "_" not in after:
         yield Literal(parts.but(rest=("_",)), (*arguments, " ".join(after)))
         yield kind(" ".join(after), " ".join(after))
+
+
+def _with_one(parts: Predicate, arguments: tuple[Term, ...]) -> Literal | None:
+    """ "There is a guest" for "there are … guests", and "Tom has a dog" for "Tom has … dogs"."""
+    if parts.verb == "exist" and parts.subject[1:] and not (parts.rest or parts.perfect):
+        return Literal(EXISTS, (" ".join(parts.subject[1:]),))
+    if parts.verb == "have" and parts.rest[:1] == (AMOUNT_GAP,) and parts.rest[1:] and GAP not in parts.rest:
+        return Literal(parts.but(rest=(GAP,)), (*arguments, " ".join(parts.rest[1:])))
+    return None
+
+
+def _whether_any(some: Literal, number: Range) -> Iterator[Literal]:
+    is_any, thing = number.decides(Range.of(">", 0)), some.arguments[-1]
+    if is_any is not None:
+        yield from (some, kind(str(thing), thing)) if is_any else [-some]
 
 
 def comparable(one: Range, other: Range) -> bool:

@@ -128,7 +128,7 @@ class _Reading:
             and all(len(each) == 1 for each in branches)
         ):
             return OneOf(tuple(each for (each,) in branches), **self._finished())
-        replaces = any(word.key in ("now", "no longer", "anymore") for word in self.scope.words)
+        replaces = any(word.key in ("now", "no longer", "anymore", "stopped") for word in self.scope.words)
         return Facts(self._certain(branches), replaces, self.scope.text + ".", **self._finished())
 
     def condition(self) -> Advice:

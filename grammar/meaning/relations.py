@@ -7,7 +7,9 @@ from itertools import pairwise
 from ...kb.logic.expressions import Operator, operator_of
 from ...kb.logic.predicates import (
     AMOUNT_GAP,
+    FUTURE,
     GAP,
+    PAST,
     Predicate,
     noun_of,
     parts_of,
@@ -105,7 +107,7 @@ def any_relation(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Con
         raise Implausible(None)
     said = frame.words | subject.words | words_of(pieces)
     if not gauges:
-        name = predicate(verb, rest, frame.mode, frame.perfect, start, _is_past(verb, frame))
+        name = predicate(verb, rest, frame.mode, frame.perfect, start, _tense(verb, frame))
         _note_voice(scope, name, frame, pieces)
         return Atom(Literal(name, tuple(arguments)), words=said)
     clause = predicate(verb, rest, "", frame.perfect, start)
@@ -189,9 +191,11 @@ def _gives_way(count: Measured, pieces: Sequence[Constituent]) -> bool:
     return is_timed and bool(count.noun) and count.amount.range == Range.of("=", 1)
 
 
-def _is_past(verb: str, frame: Frame) -> bool:
-    """Nobody is born twice, so there the tense tells nothing."""
-    return frame.voice == "past" and verb != "bear"
+def _tense(verb: str, frame: Frame) -> str:
+    """Nobody is born twice, so there the tense tells nothing. Nor does the "will" of "it will be refused if …"."""
+    if frame.voice == "will":
+        return "" if frame.concludes else FUTURE
+    return PAST if frame.voice == "past" and verb != "bear" else ""
 
 
 def _counted(piece: Measured | Compared) -> list[str]:
@@ -210,5 +214,5 @@ def _note_voice(scope: Scope, name: Predicate, frame: Frame, pieces: Sequence[Co
         scope.usage.setdefault(Note.PLACED.of(name), frame.placed)
     if frame.stays_passive and frame.mode:
         scope.usage.setdefault(Note.PASSIVE.of(name), "yes")
-    if frame.voice and not name.past:
+    if frame.voice and not name.tense:
         scope.usage.setdefault(name, frame.voice)

@@ -132,6 +132,7 @@ class Speaker(NounPhrases):
         elif shown.startswith(("any ", "the ")) and type(term) is str and not self._is_plural(term):
             shown = f"{article(shown[4:])} {shown[4:]}"
         is_plural = self._is_plural(term) or (type(term) is str and entry(shown.rpartition(" ")[2]).plural)
+        is_plural = is_plural and not re.match("an? ", shown)
         return f"there {'are' if is_plural else 'is'} {shown}"
 
     def _comparison(self, literal: Literal) -> str:

@@ -1,8 +1,10 @@
 """A verb with its auxiliaries, for a person, a tense and a voice."""
 
 from ...kb.logic.predicates import (
+    FUTURE,
     MAY,
     MUST,
+    PAST,
     Predicate,
 )
 from ..lexicon.entries import conjugated
@@ -10,14 +12,14 @@ from ..lexicon.entries import conjugated
 
 def verb_group(parts: Predicate, voice: str, passive: bool, positive: bool, person: str, asking: bool) -> list[str]:
     """The auxiliaries and the verb, with "not" after the first."""
-    verb, past = parts.verb, parts.past or voice == "past"
+    verb, past = parts.verb, parts.tense == PAST or voice == "past"
     if parts.mode == MUST:
         chain = [("have", "base"), ("to", "")]
     elif parts.mode:
         usual = voice if voice == ("can" if parts.mode == MAY else "must") else parts.mode
         chain = [(voice if voice in ("can", "may", "must") and not positive else usual, "base")]
     else:
-        chain = [("will", "base")] if voice == "will" else []
+        chain = [("will", "base")] if voice == "will" or parts.tense == FUTURE else []
     chain += ([("have", "participle")] if parts.perfect else []) + (
         [("be", "ing")] if voice == "ing" and verb != "be" else []
     )

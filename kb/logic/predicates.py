@@ -21,6 +21,9 @@ AMBIENT = "it"
 SHOULD, MAY, MUST = "should", "may", "must"
 """Only the negation of MUST occurs, for "need not". The negation of MAY is that of SHOULD."""
 
+PAST, FUTURE = "did", "will"
+"""Each is a fact of its own. The present has no mark."""
+
 GAP, AMOUNT_GAP = "_", "#"
 
 
@@ -30,15 +33,15 @@ class Predicate(str):
     """The words and gaps after the verb."""
     mode: str
     perfect: bool
-    past: bool
+    tense: str
     subject: tuple[str, ...]
     """A gap, or the gap of an amount and the noun that it counts."""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _predicate, (self.verb, self.rest, self.mode, self.perfect, self.subject, self.past)
+        return _predicate, (self.verb, self.rest, self.mode, self.perfect, self.subject, self.tense)
 
     def but(self, **changes: Any) -> "Predicate":
-        parts = {name: getattr(self, name) for name in ("verb", "rest", "mode", "perfect", "subject", "past")}
+        parts = {name: getattr(self, name) for name in ("verb", "rest", "mode", "perfect", "subject", "tense")}
         return predicate(**parts | changes)
 
 
@@ -48,22 +51,19 @@ def predicate(
     mode: str = "",
     perfect: bool = False,
     subject: Iterable[str] = (GAP,),
-    past: bool = False,
+    tense: str = "",
 ) -> Predicate:
-    return _predicate(
-        verb, tuple(word for each in rest for word in each.split()), mode, perfect, tuple(subject), past and not mode
-    )
+    said = tuple(word for each in rest for word in each.split())
+    return _predicate(verb, said, mode, perfect, tuple(subject), "" if mode else tense)
 
 
 @lru_cache(maxsize=200_000)
 def _predicate(
-    verb: str, rest: tuple[str, ...], mode: str, perfect: bool, subject: tuple[str, ...], past: bool
+    verb: str, rest: tuple[str, ...], mode: str, perfect: bool, subject: tuple[str, ...], tense: str
 ) -> Predicate:
-    found = Predicate(
-        " ".join(filter(None, ["+".join(subject), mode, "did" if past else "", "has" if perfect else "", verb, *rest]))
-    )
+    found = Predicate(" ".join(filter(None, ["+".join(subject), mode, tense, "has" if perfect else "", verb, *rest])))
     found.verb, found.rest, found.mode, found.perfect, found.subject = verb, rest, mode, perfect, subject
-    found.past = past
+    found.tense = tense
     return found
 
 
@@ -127,7 +127,7 @@ def in_mode(literal: Literal, mode: str, positive: bool = True) -> Literal:
 
 def in_present(literal: Literal) -> Literal:
     name = literal.predicate
-    return literal._replace(predicate=name.but(past=False)) if type(name) is Predicate and name.past else literal
+    return literal._replace(predicate=name.but(tense="")) if type(name) is Predicate and name.tense else literal
 
 
 def opposite(literal: Literal) -> Literal:
@@ -143,7 +143,7 @@ def kind_named(literal: Literal) -> str:
     """The noun or adjective of a literal like those of `kind`, else the empty string."""
     name = literal.predicate
     if type(name) is Predicate and name.verb == "be" and len(literal.arguments) == 1:
-        return "" if name.mode or name.perfect or name.past else " ".join(name.rest)
+        return "" if name.mode or name.perfect or name.tense else " ".join(name.rest)
     return ""
 
 

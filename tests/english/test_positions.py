@@ -1,6 +1,7 @@
 """What is said of a guest means the same in a count, a relative clause, an exception and a conclusion."""
 
 import pytest
+from asking import answers
 
 from advisee.dialogue import Assistant
 
@@ -15,12 +16,6 @@ SAID = [
     ("is 30 years old", "are over 18", "is 12 years old", "are not over 18"),
 ]
 GUESTS = "Al is a guest. Bea is a guest."
-
-
-def answers(advice, *situations):
-    assistant = Assistant()
-    assert not (reply := assistant.say(advice)).refused, reply.text
-    return [assistant.say(f"New situation. {each}").answer for each in situations]
 
 
 @pytest.mark.parametrize(("one", "several", "not_one", "not_several"), SAID)

@@ -1,0 +1,63 @@
+"""What a fact says beyond its own words, and what it does not."""
+
+import pytest
+from asking import answers
+
+from advisee.dialogue import Assistant
+from advisee.grammar.lexicon.entries import pairs
+
+SIDES = [tuple(side.split(",") for side in pair) for pair in pairs("opposite states")]
+
+
+@pytest.mark.parametrize(("ones", "others"), SIDES, ids=str)
+def test_a_thing_is_in_one_of_two_opposite_states(ones, others):
+    for one, other in ((ones[0], others[-1]), (others[0], ones[-1])):
+        facts = (f"The box is {each}. Should you ring?" for each in (f"not {other}", other))
+        assert answers(f"Ring if the box is {one}.", *facts) == ["yes", "unknown"]
+
+
+@pytest.mark.parametrize(
+    ("condition", "meets", "does_not"),
+    [
+        ("the door is not open", "The door is shut", "Tom shuts the door"),
+        ("the oven is on", "The oven is switched on", "The oven is switched off"),
+        ("a form is not signed", "The W2 is an unsigned form", "The W2 is a signed form"),
+        ("the bill is paid", "The bill is fully paid", "The bill is partly paid"),
+        ("Tom is ill", "Tom is seriously ill", "Tom is allegedly ill"),
+        ("the tank is full", "The tank is completely full", "The tank is half full"),
+        ("Rex is a dog", "Rex is a very big dog", "Rex is a toy dog"),
+        ("Tom pays", "Tom pays by card", "Tom will pay"),
+        ("Tom calls", "Tom calls from home", "Tom calls for help"),
+        ("Tom is late", "Tom is late for work", "Tom was late"),
+        ("it will rain", "It will rain", "It will not rain"),
+        ("it is raining", "It has started raining", "It will rain"),
+        ("Tom does not smoke", "Tom has stopped smoking", "Tom does not smoke in the garden"),
+        ("Tom has no licence", "Tom has 0 licences", "Tom has 2 licences"),
+        ("Tom has fewer than 2 children", "Tom has no children", "Tom has a child"),
+        ("Tom has at least 1 dog", "Tom has a dog", "Tom has no dog"),
+        ("there are guests", "The number of guests is 3", "There are 0 guests"),
+        ("there are fewer than 2 guests", "There are no guests", "There are 2 guests"),
+        ("someone is Tom's friend", "Ann is Tom's friend", "Tom is here"),
+    ],
+)
+def test_a_fact_meets_what_it_entails(condition, meets, does_not):
+    situations = (f"{each}. Should you ring?" for each in (meets, does_not))
+    assert answers(f"Ring if {condition}.", *situations) == ["yes", "unknown"]
+
+
+def test_of_two_opposite_states_the_later_advice_wins():
+    advice = "The shop is open on weekdays. The shop is closed on holidays."
+    asked = (f"It is Monday. {each}" for each in ("Is the shop closed?", "It is a holiday. Is the shop open?"))
+    assert answers(advice, *asked) == ["no", "no"]
+
+
+def test_the_opposite_state_has_to_replace_the_fact():
+    assistant = Assistant()
+    assistant.say("Ring if the light is on. The light is on.")
+    assert "contradicts" in assistant.say("The light is off.").text
+    assert assistant.say("Now the light is off. Should you ring?").answer == "unknown"
+
+
+def test_what_is_concluded_meets_a_condition_about_the_future():
+    advice = "The parcel will be late if it snows. Ring if the parcel will be late."
+    assert answers(advice, "It snows. Should you ring?", "It snows. Will the parcel be late?") == ["yes", "yes"]
