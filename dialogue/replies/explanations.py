@@ -359,6 +359,8 @@ class Explainer:
         if holding == condition and is_now(holding.arguments[0]) and " or " in self.speaker.values(condition.range):
             return values
         wanted = self.speaker.values(condition.range)
+        if type(amount := holding.arguments[0]) is Range:  # One that was asked about.
+            return f"{self.speaker.values(amount)} is {'' if holding == condition else 'not '}{wanted}"
         if stated[0].range.point is not None and condition.range.point is not None:
             return values
         if condition.range.unit != TEXT and (excluded := condition.range.complement()).point is not None:

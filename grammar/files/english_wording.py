@@ -151,6 +151,7 @@ class EnglishWording(Wording):
             conflicts = [Conflict(*map(self.shortened, each)) for each in conflicts]
         self.synonyms = Synonyms(self._stated_synonyms, list(dict.fromkeys(rule.head for rule in rules)))
         rules = common_sense.with_one_action(list(map(self._in_one_form, rules)), opposites())
+        rules = common_sense.with_one_permission(rules)
         self._wildcards = [rule for rule in rules if common_sense.is_wildcard(rule.head)]
         is_ours = any(rule.head.arguments[0] == YOU for rule in self._wildcards)
         rules += self._for_actions(rule.head for rule in rules if is_ours or rule.head.arguments[:1] != (YOU,))

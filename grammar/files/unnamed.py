@@ -22,7 +22,7 @@ from ...kb.logic.predicates import (
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Compound, Force, Literal, Rule, Term, definition, measure, variables
 from ..lexicon.entries import pluralised
-from ..meaning.occasions import is_someone
+from ..meaning.implications import is_someone
 from ..meaning.totals import for_each
 
 

@@ -110,6 +110,14 @@ _COMPARISON = re.compile(
     rf"(?:(?P<words>{one_of(_RELATION_OF | _IN_TIME)})|(?P<adjective>[a-z]+er) th[ae]n)"
     r"(?P<equal> or equal to)?(?:(?<=[<>=≥≤≠]) ?| )"
 )
+_COUNTED = r"(?: (?!(?:than|as|or|and|of|the|an?|to|if|is|are|[a-z]+ly|often|likely) )[a-z]+){1,2}"
+_MORE_OF = re.compile(rf"(?P<no>no )?(?P<way>more|fewer|less)(?P<counted>{_COUNTED}) than (?![$€£\d])")
+_AS_MUCH = re.compile(
+    rf"(?:(?P<words>at least|at most|more than|less than|exactly) )?"
+    rf"(?:(?P<named>twice|half) |(?P<times>{_NUMBER}) times )?"
+    rf"as (?:(?:many|much)(?P<counted>{_COUNTED})?|(?P<adjective>{one_of(_ADJECTIVES)})) as "
+    rf"(?![-$€£\d]|{_NUMERAL}\b|\w+[ia]ble\b|necessary|\w+ed\b|(?:i|you|we|it|they|he|she) (?!(?:is|am|are|do|does)\b))"
+)
 _OR_MORE = re.compile(
     r" (?:or|and) (?:(?P<up>more|over|above|up|greater|higher|better)|(?P<down>less|fewer|under|below|lower)"
     r"|(?P<adjective>[a-z]+er))"
@@ -144,6 +152,10 @@ class Comparison(NamedTuple):
 
     relation: str
     dimension: str = ""
+    counted: str = ""
+    """The noun of "more points than …", as it was said."""
+    times: Number = 1
+    """The factor of "twice as high as …"."""
 
 
 def compared(relation: str, value: Number, unit: str = "") -> Range:
@@ -250,6 +262,24 @@ def _relation(found: re.Match[str]) -> Comparison | None:
     return Comparison(_OPPOSITE.get(relation, relation) if found["no"] else relation, dimension)
 
 
+def _split_comparison(text: str, start: int) -> tuple[Comparison, int] | None:
+    """One with words inside it: "more points than", "at least twice as heavy as"."""
+    if found := _MORE_OF.match(text, start):
+        relation, noun = ">" if found["way"] == "more" else "<", entry(found["counted"].split()[-1])
+        is_noun = noun.plural or (noun.is_noun and not noun.is_adjective)
+        comparison = Comparison(_OPPOSITE[relation] if found["no"] else relation, "", found["counted"].strip())
+        return (comparison, found.end() - 1) if is_noun else None
+    if not (found := _AS_MUCH.match(text, start)):
+        return None
+    times = read_number(found["times"]) if found["times"] else {"twice": 2, "half": Fraction(1, 2)}.get(found["named"])
+    dimension, way = _ADJECTIVES.get(found["adjective"], ("", ">"))
+    relation = _RELATION_OF[found["words"]] if found["words"] else "=" if times else ">="
+    if way == "<" and times:  # Nobody can say what is twice as cheap.
+        return None
+    relation = relation if way == ">" else relation.translate(str.maketrans("<>", "><"))
+    return Comparison(relation, dimension, (found["counted"] or "").strip(), times or 1), found.end() - 1
+
+
 def read_amount(text: str, start: int) -> tuple[Amount | Comparison, int] | None:
     """The amount or comparison at `start` of lower-case text, and where it ends."""
     if text.startswith("minus ", start) and not _BEFORE_A_SIGN.search(text[:start]):
@@ -259,6 +289,8 @@ def read_amount(text: str, start: int) -> tuple[Amount | Comparison, int] | None
     if text.startswith("past ", start) and _BEFORE_PAST.search(text[:start]):
         found = _quantity(text, start + len("past "), True)
         return found and (Amount(Range.of(">", *found[:2])), found[3])
+    if split := _split_comparison(text, start):
+        return split
     region = _OUTSIDE.match(text, start)
     if region and (region["outside"] or "range" in region[0]) and (between := _between(text, region.end(), True)):
         amount, end = between
@@ -292,10 +324,10 @@ def read_amount(text: str, start: int) -> tuple[Amount | Comparison, int] | None
     if quantity is None or (comparison and comparison.dimension == TIME):
         return (comparison, len(text[:after].rstrip())) if comparison else None
     value, unit, match, end = quantity
-    relation, dimension = comparison or Comparison(">=" if match.groupdict().get("plus") else "=")
+    relation, dimension, *_ = comparison or Comparison(">=" if match.groupdict().get("plus") else "=")
     is_aged = match.groupdict().get("old") or position > start
     if not comparison and (open_end := read_or_more(text, end)):
-        (relation, dimension), end = open_end
+        (relation, dimension, *_), end = open_end
         if not unit and (late := _LATE_UNIT.match(text, end)):  # "30 or more years"
             unit, end, is_aged = SPELLINGS[late["unit"]], late.end(), is_aged or late["old"]
     if unit and (named := _IN_A_DIMENSION.match(text, end)):

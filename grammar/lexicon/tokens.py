@@ -50,13 +50,16 @@ _NOT_YET = re.compile(r"(?:(?<=not )|(?<=n't ))yet ")
 _NUMBERING = re.compile(r"(?<= )\d+(?:\.\d+){2,}\b")
 _PLAINER = re.compile(
     r"(?P<no>neither)(?! of\b|.*\bnor\b)(?= [a-z]+ [a-z])|(?P<may>might)(?= be (?:able|eligible|entitled)\b| qualify)"
+    rf"|(?<= times )(?P<a>per|each|every)(?= {_PERIODS}\b)"
+    r"|(?<= is )(?P<not>different (?:from|to|than))(?= (?:\"|[a-z-]+(?:$|,| or )))"
 )
 """Each group is named for the word that it means there."""
 _CLITICS = {"m": "am", "re": "are", "ve": "have", "ll": "will", "d": "would", "s": "'s"}
 _LETTER = r"[\w\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e\u0591-\u05c7\u064b-\u065f]"
 _TOKEN = re.compile(
     r'(?P<quoted>"[^"]+"|(?<!\w)\'[^\']+\'(?!\w))|(?P<symbolic>`[^`]+`)'
-    rf"|(?P<word><[a-z][\w-]*>|(?:mr|mrs|ms|dr|st|prof|etc|u\.[sk])\.|(?!non-)[a-z]{{1,3}}(?:[+#]+|-)(?=$|[ ,;)])"
+    rf"|(?P<word><[a-z][\w-]*>|(?:mr|mrs|ms|dr|st|prof|etc|u\.[sk])\."
+    r"|(?:[a-z]{1,3}[+#]+|(?:[a-z]{1,2}|aaa|bbb|ccc)-)(?=$|[ ,;)])"
     rf"|#?{_LETTER}+(?:(?:[-./@&+:]|- (?!and |or |to )(?=[a-z])|'(?!(?:s|m|re|ve|ll|d)\b)){_LETTER}+)*(?:\(s\))?)"
     r"|(?P<clitic>'(?:s|m|re|ve|ll|d)\b|(?<=s)')|(?P<mark>[(),;:&/]|[-–—]+(?= )|—)"
 )
@@ -195,7 +198,7 @@ def _with_open_end(found: list[Word], lower: str, position: int) -> int | None:
     counted = next((each for each in reversed(found[-4:-1]) if each.value), None) if open_end else None
     if not open_end or not counted or not isinstance(counted.value, Amount) or counted.value.range.point is None:
         return None
-    (relation, _), allowed = open_end[0], counted.value.range
+    relation, allowed = open_end[0].relation, counted.value.range
     value = counted.value._replace(range=compared(relation, allowed.point, allowed.unit))
     found[counted.place] = counted._replace(key=counted.key + lower[position : open_end[1]], value=value)
     return open_end[1]

@@ -50,7 +50,8 @@ class Adjuncts:
         key, frame = adjunct.word.key, Frame(self.use)
         if adjunct.conditions:
             found = AllOf((self._alternatives(adjunct, frame),), words=adjunct.own)
-            lists = {"only if": [self.necessary], "iff": [self.sufficient, self.necessary], "even if": [self.despite]}
+            lists = {"only if": [self.necessary], "iff": [self.sufficient, self.necessary]}
+            lists |= {"even if": [self.despite], "whether": [self.despite]}
             for each in [self.sufficient] if key in _SUFFICIENT else lists.get(key, [self.exceptions]):
                 each.append(found)
         elif adjunct.state:

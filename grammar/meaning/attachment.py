@@ -90,7 +90,9 @@ def _compounded(verb: str, parts: _Parts) -> _Parts:
             parts[index] = as_part(Noun((part.word,), "NOUN", part.own))
     for index, part in enumerate(parts[:-1]):
         nouns, after = objects(part), parts[index + 1]
-        if nouns and isinstance(after, Part) and after.role == "ADJECTIVE" and verb not in words("verbs with a result"):
+        is_stray = first(after).role == "ADJECTIVE" and verb not in words("verbs with a result")
+        is_stray = is_stray or (first(after).key == "home" and verb in words("verbs of dealing"))
+        if nouns and isinstance(after, Part) and is_stray:
             noun = nouns.items[-1]
             if noun.role == "PRONOUN" and quantifier(noun):  # "Carry something wet"
                 described = _restricting(part, Restriction(Verb(None, (after,)), is_reduced=True))

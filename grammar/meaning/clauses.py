@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from ...kb.logic.predicates import MUST, OTHER, SHOULD, US, YOU, kind_named, noun_of
+from ...kb.logic.predicates import ANYTHING, MUST, OTHER, SHOULD, US, YOU, kind_named, noun_of
 from ...kb.logic.rules import Literal, Term, Variable
 from ..lexicon.amounts import Amount
 from ..lexicon.entries import conjugated, entry, is_among, is_participle, words
@@ -61,7 +61,7 @@ from .passives import passive_clause
 from .phrases import as_any, as_part, is_definite, is_past, lemma_of, own_words, quantifier, singular
 from .pieces import Constituent, Frame, Parts, Reference, Slot, Subject, Text, Thing
 from .predications import predication
-from .reciprocals import as_relations
+from .reciprocals import as_relations, not_at_once
 from .scope import Scope, Use
 from .states import attribute, existence, state
 from .surcharges import as_default, as_limited
@@ -76,11 +76,11 @@ from .verb_forms import (
     is_passive,
     is_place,
     keys,
-    lone_noun_as_verb,
     may_be_value,
     modified,
     names_a_kind,
     names_a_role,
+    noun_as_verb,
     under,
     without,
 )
@@ -134,8 +134,10 @@ class Clauses:
         """ "If anyone other than my boss calls"."""
         nouns = exception.state.complement.nouns if exception.state and not exception.state.parts[1:] else None
         if not nouns or any(map(quantifier, nouns.items)):
-            return found
+            remedy = 'Say it like "anything that is not a book".'
+            raise Unclear("I cannot make this exception inside a condition.", remedy, exception.word)
         others = [self.refer(each, Slot(Frame(Use.CONDITION), "than")) for each in nouns.items]
+        self.scope.implied |= {Literal(ANYTHING, (each.term,)): None for each in others if type(each.term) is str}
         apart = (each.around(Atom(Literal(OTHER, (found.term, each.term)), words=each.words)) for each in others)
         return found._replace(binders=(*found.binders, partial(Given, all_of(apart, exception.own | nouns.own))))
 
@@ -323,6 +325,8 @@ class Clauses:
 
         scope.doubt(frame.use is Use.CONDITION and may_be_pooled(scope, nouns, predicates))
         if nouns.links and frame.concludes and (together := said_together(scope)):
+            if alone := not_at_once(clause, together):
+                return self._one_at_a_time(nouns, alone, slot, frame.adding(places([together])))
             remedy = 'Give one a condition, as in "Never run the heater if the fan is running."'
             raise Unclear("I cannot conclude something of two things together.", remedy, together)
         if nouns.links and frame.concludes and all(self.nouns.is_general(each, slot) for each in nouns.items):
@@ -338,6 +342,16 @@ class Clauses:
             return Not(claim) if denied else claim
         return joined(scope, nouns, frame, one)
 
+    def _one_at_a_time(self, nouns: Joined[Noun], denial: Predicates, slot: Slot, frame: Frame) -> Node:
+        """ "A and B should never be on at the same time" denies it of each while it is so of the other."""
+        one, other = (self.refer(each, slot) for each in nouns.items)
+
+        def denied(thing: Reference, rival: Reference) -> Node:
+            holds = self.predicate(Thing(rival.term), main_verb(denial), Frame(Use.CONDITION))
+            return Given(holds, self.predicate(Thing(thing.term, thing.words), denial, frame))
+
+        return one.around(other.around(AllOf((denied(one, other), denied(other, one)), True, words=nouns.own)))
+
     def _agreeing(self, clause: Clause, frame: Frame) -> Joined[Noun]:
         """The subject, checked against its verb."""
         assert clause.subject
@@ -345,7 +359,7 @@ class Clauses:
         if lemma_of(main_verb(clause.predicates)) in ("add", "total", "sum") and (total := totals.sum_of(nouns)):
             return Joined((total,))
         lead, how = nouns.items[0], quantifier(nouns.items[0])
-        if not nouns.links and lead.role == "NOUN" and (word := lone_noun_as_verb(clause.predicates)):
+        if not nouns.links and lead.role == "NOUN" and (word := noun_as_verb(clause.predicates, lead, frame)):
             raise Implausible(word)
         if how == "plural" and not nouns.links and not lead.restrictions and is_singular(clause.predicates):
             return Joined((replace(lead, role="NAME" if lead.head.capitalised else "NOUN"),))  # "Ines is", "darts is"
@@ -384,6 +398,8 @@ class Clauses:
             subject, node = copula
             term, frame = subject.term, frame.adding(node.own)
         verb = lemma_of(node)
+        if node.word and node.role == "CUT_SHORT":
+            raise Unclear(f'I cannot tell what is left out after "{node.word.text}".', "Say it in full.", node.word)
         if verb in ("have", "do") and not node.parts and frame.gap is None and node.role not in ("PERFECT", "PASSIVE"):
             raise Implausible(node.word)
         is_objectless = frame.gap is None and all(first(each).kind is PartKind.WORD for each in node.parts)

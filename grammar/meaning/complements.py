@@ -35,7 +35,7 @@ from .coordination import joined, sharing_words
 from .doubts import Implausible, Unclear
 from .focus import focused, note_focus, stray_only
 from .nouns import Nouns, is_a_kind, refuse_one_of_a_kind
-from .phrases import as_any, as_part, is_definite, key_of, lemma_of, quantifier
+from .phrases import as_any, as_part, is_definite, is_name, key_of, lemma_of, quantifier
 from .pieces import (
     Compared,
     Constituent,
@@ -234,6 +234,7 @@ class Complements:
             holds = holds if part.key == "with" else Not(holds)
             return Given(thing.around(holds), replace(self, parts=self.parts[taken:])._then(frame), True)
         is_allowed = frame.mode == MAY and entry(noun.head.key).singular not in words("things that are spared")
+        is_allowed = is_allowed and noun.role != "PRONOUN" and not (frame.stays_passive and not is_consent(part))
         if part.key != "without" or not (
             frame.main and (frame.mode or frame.voice == "will") and (frame.negated or is_allowed)
         ):
@@ -309,6 +310,10 @@ class Complements:
             return self._then(frame, Text(part.key, part.own), instead=[as_part(noun)])
         if noun.number and noun.number.role == "COUNT":
             raise Implausible(noun.number)
+        is_alone = noun.number or not (noun.determiner or noun.owner or is_name(noun) or noun.role == "PRONOUN")
+        if part.word.value.counted and not frame.mode and (is_alone or self.verb in ("be", "exist")):
+            remedy = 'Say it like "the number of cats is above the number of dogs".'
+            raise Unclear("I cannot compare two counts in these words.", remedy, part.word)
         if quantifier(noun) == "every" and frame.use is Use.CONDITION:
             remedy = 'Count the exceptions, as in "if the number of guests who are older than Tom is 0".'
             raise Unclear("I cannot compare one thing with all the others.", remedy, noun.determiner or noun.head)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from ...kb.logic.predicates import noun_of
 from ..lexicon.entries import entry, is_among
@@ -50,11 +51,16 @@ def misplaced_only(scope: Scope, only: Word) -> InOtherWords | Unclear:
     if scope.key_at(only.place - 1) in ("is", "are") and scope.key_at(only.place + 2) in ("to", "for"):
         quality = scope.words[only.place + 1]
         return InOtherWords(f"{scope.text[: only.start]}{quality.text} only{scope.text[quality.end :]}")
-    phrase = next((each for each in scope.words[only.place :] if each.role == "PREPOSITION"), None)
-    if phrase is None:
+    text, later = scope.text, scope.words[only.place + 1 :]
+    verb = list(takewhile(lambda each: each.role in ("BASE", "PARTICLE"), later))
+    phrases, focus = [each for each in later if each.role == "PREPOSITION"], later[len(verb) :][:1]
+    is_sole = bool(verb and focus) and phrases in ([], focus)  # Nothing else follows that it could be about.
+    if is_sole and not any(each.role == "DETERMINER" for each in later[len(verb) :][:2]):
+        return InOtherWords(f"{text[: only.start]}{text[verb[0].start : verb[-1].end]} only{text[verb[-1].end :]}")
+    if not phrases:
         return stray_only(only)
-    rest = f"{scope.text[only.end : phrase.end]} anything except{scope.text[phrase.end :]}"
-    return stray_only(only, f"{scope.text[: only.start]}never{rest}")
+    never = f"{text[: only.start]}never{text[only.end : phrases[0].end]} anything except{text[phrases[0].end :]}"
+    return InOtherWords(never) if is_sole and phrases[0].key in ("for", "to") else stray_only(only, never)
 
 
 def refuse_only_before_a_subject(scope: Scope, only: Word) -> None:

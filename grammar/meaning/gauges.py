@@ -59,6 +59,10 @@ def comparison(left: Term, relation: str, right: Term, said: Places) -> Node:
     return Compare(operation(Operator.GAP, left, right), compared(relation, 0), words=said)
 
 
+def multiplied(other: Term, way: Comparison) -> Term:
+    return other if way.times == 1 else operation(Operator.SHARE, Range.of("=", way.times), other)
+
+
 def text_test(scope: Scope, subject: Thing, verb: str, pieces: Sequence[Constituent], frame: Frame) -> Node | None:
     *between, text = pieces or [None]
     operator = _TEXT_TESTS.get((verb, *(each.key if type(each) is Text else "" for each in between)))
@@ -121,6 +125,8 @@ def stated_value(scope: Scope, subject: Thing, verb: str, pieces: Sequence[Const
             gauge = Compared(Comparison("!="), other, "different from", NOWHERE)
         case [Thing(other) as thing] if _is_value(term, thing) or (relation, verb) == ("=", "equal"):
             gauge = Compared(Comparison(relation), other, "", NOWHERE)
+        case [Compared(Comparison(counted=counted))] if counted:
+            return None
         case [Measured() | Compared() as gauge]:
             pass
         case [Offset() as offset]:
@@ -240,14 +246,15 @@ def _assigned(scope: Scope, quantity: Term, value: Term, said: Places) -> Node:
 
 
 def _compared(scope: Scope, term: Term, gauge: Compared, dimension: str, frame: Frame, said: Places) -> Node:
-    relation, named = gauge.comparison
+    relation, named, *_ = gauge.comparison
     named = "" if named == TIME else named
     term = MOMENT if term == AMBIENT else term
     is_own = (dimension or named) and not (operator_of(term) or _is_named(term, dimension or named))
     left = owned(term, dimension or named) if is_own else term
     is_plain = named and not operator_of(gauge.other) and not is_among(noun_of(gauge.other), "quantities")
     right = owned(gauge.other, named) if is_plain else gauge.other
-    if gauge.key in ("the same as", "different from"):
+    right = multiplied(right, gauge.comparison)
+    if gauge.key in ("the same as", "different from", "equal to"):
         scope.categories |= {(noun_of(each), "") for each in (left, right) if not is_among(noun_of(each), "quantities")}
     if relation == "=" and frame.main and not frame.negated and type(right) is not Range and gauge.key != "the same as":
         scope.defines = True

@@ -176,6 +176,8 @@ def orderings(literal: Literal) -> Iterator[Rule]:
     event = Literal(name.but(rest=name.rest[:-2]), tuple(things))
     is_moment = name.verb == "be" and len(name.rest) == 2
     moment = timed(event, MOMENT) if not is_moment else MOMENT if things == [AMBIENT] else things[0]
+    if not is_moment and things[0] != SOMEONE and is_someone(other) and not is_among(noun_of(other), "moments"):
+        other = timed(event._replace(arguments=(other, *things[1:])), MOMENT)  # "Tom arrives before Ann."
     test = difference(moment, other, 1, Range.of({"after": ">", "before": "<", "by": "<="}[name.rest[-2]], 0))
     yield from (definition((test,), literal.atom), definition((-test,), -literal.atom))
 
@@ -190,6 +192,12 @@ def event_names(event: Literal, scale: str) -> list[str]:
     word = {DATE: "date", CLOCK: "time"}.get(scale)
     nouns = nouns_of_verb(name.verb) if name and word and name.verb not in ("be", "have") else ()
     return [each for noun in nouns for each in (f"{noun} {word}", f"{word} of {noun}")]
+
+
+def is_someone(term: Term) -> bool:
+    noun = noun_of(term).rpartition(" ")[2]
+    is_name = noun in words("names") or not entry(noun).known
+    return term not in (AMBIENT, YOU, SOMEONE) and (term == ME or is_name or is_person(entry(noun).singular))
 
 
 def is_quality(word: str) -> bool:

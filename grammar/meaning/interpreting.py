@@ -8,7 +8,7 @@ from typing import Any
 
 from ...kb.logic.expressions import ADJUSTMENT, SO_FAR, VALUE, valued
 from ...kb.logic.matching import replaced
-from ...kb.logic.predicates import ANYTHING, MUST, SHOULD, kind_named, mode_of, noun_of, opposite
+from ...kb.logic.predicates import ANYTHING, MUST, SHOULD, in_mode, kind_named, mode_of, noun_of, opposite
 from ...kb.logic.rules import MEASURE, Compound, Conjunction, Literal, Rule, Variable, variables
 from ..lexicon.tokens import Word
 from ..parse.costs import is_quantity
@@ -292,6 +292,7 @@ class _Reading:
                 rules += self.lowering.rules(head, condition, unless)
         for head, givens in conclusions if necessary else ():
             outer = [each for each in (*context, *(given.condition for given in givens)) if each not in necessary]
+            head = _as_needed(head, main)
             requirements += self._requirements(head, AllOf(tuple(outer)), AllOf(tuple(necessary)), exception)
         if not rules and not requirements:
             rewording = scope.text.replace(" and ", " or ", 1)
@@ -452,6 +453,13 @@ class _Reading:
             "is_guess": scope.guessed,
             "members": tuple(self.lowering.members),
         }
+
+
+def _as_needed(head: Literal, main: Node) -> Literal:
+    """Who "only has to pay if …" need not pay otherwise, and is not forbidden to."""
+    duties = (each.literal for each in walk(main) if type(each) is Atom and mode_of(each.literal) == MUST)
+    is_duty = any(in_mode(each, SHOULD).predicate == head.predicate for each in duties)
+    return in_mode(head, MUST) if is_duty and head.positive else head
 
 
 def _contradict(one: Rule, other: Rule) -> bool:

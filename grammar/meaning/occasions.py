@@ -4,12 +4,11 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 
 from ...kb.engine.arithmetic import Interval, apply, exactly, interval_of, range_of
 from ...kb.logic.expressions import Operator
-from ...kb.logic.predicates import AMBIENT, ME, SOMEONE, YOU, noun_of, on_scale, owned, parts_of, timed, timed_event
+from ...kb.logic.predicates import SOMEONE, noun_of, on_scale, owned, owned_noun, parts_of, timed, timed_event
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import MEASURE, Compound, Literal, Term, Variable, measure, variables
 from ...kb.logic.units import CLOCK, DATE, MINUTES_A_DAY, MOMENT
-from ..lexicon.entries import entry, is_person, words
-from .implications import event_names, shorter_events
+from .implications import event_names, is_someone, shorter_events
 from .relations import SINCE
 
 _BIRTHS = ("date of birth", "birth date", "birthdate", "dob")
@@ -19,18 +18,14 @@ _Known = Mapping[tuple[Term, str], Range]
 def together(facts: Sequence[Literal], units: Mapping[Hashable, str], events: Sequence[Literal]) -> Iterator[Literal]:
     """`units` has the unit in which the policy compares each family of quantities, and `events` those that it times."""
     known = {(each.arguments[0], each.range.unit): each.range for each in reversed(facts) if each.predicate == MEASURE}
+    owned_names = {owned_noun(term) for term, _ in known}
     for (term, scale), value in known.items():
         if scale in (DATE, CLOCK):
             yield from _moment(term, scale, value, known)
             yield from _age(term, value, known, units)
             yield from _duration(term, value, known, units)
-            yield from _stamps(term, value, facts, events)
-
-
-def is_someone(term: Term) -> bool:
-    noun = noun_of(term).rpartition(" ")[2]
-    is_name = noun in words("names") or not entry(noun).known
-    return term not in (AMBIENT, YOU, SOMEONE) and (term == ME or is_name or is_person(entry(noun).singular))
+            # Once Tom's arrival time is known, "the arrival time" is his, and not Ann's.
+            yield from _stamps(term, value, facts, () if term in owned_names else events)
 
 
 def in_years(fact: Literal, units: Mapping[Hashable, str]) -> Literal:

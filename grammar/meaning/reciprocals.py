@@ -5,7 +5,7 @@ from dataclasses import replace
 from ..lexicon.entries import words
 from ..lexicon.tokens import Word
 from ..parse.syntax import Auxiliary, Clause, Joined, Noun, Part, PartKind, Predicates, Verb, first, main_verb
-from .phrases import as_part, lemma_of, quantifier
+from .phrases import as_part, lemma_of, quantifier, singular
 
 
 def as_relations(clause: Clause, concludes: bool) -> list[Clause]:
@@ -29,6 +29,10 @@ def _related(one: Noun, other: Noun, verb: Verb, link: Word, concludes: bool) ->
             (subject, replace(verb, parts=(*verb.parts[:-1], replace(part, nouns=Joined((object_,))))))
             for subject, object_ in ((one, other), (other, one))
         ]
+    is_mutual = thing and not (verb.word or verb.parts[1:] or thing.determiner or thing.of or thing.restrictions)
+    if thing and is_mutual and last.kind is PartKind.OBJECT and thing.head.key in words("mutual roles"):
+        role = replace(singular(thing), determiner=link._replace(key="a", role="DETERMINER"))
+        return [(a, replace(verb, parts=(as_part(replace(role, of=b)),))) for a, b in ((one, other), (other, one))]
     if concludes:
         return []
     if last.key == "together" and verb.word:
@@ -45,6 +49,15 @@ def _related(one: Noun, other: Noun, verb: Verb, link: Word, concludes: bool) ->
     part = _phrase(link, preposition[0], other) if preposition else as_part(other)
     head = verb.word or word._replace(key=name, role="BASE")
     return [(one, replace(verb, word=head, parts=(part,), own=verb.own | last.own))]
+
+
+def not_at_once(clause: Clause, together: Word) -> Predicates | None:
+    """What is denied of two things, without its closing "at the same time"."""
+    nouns, verb = clause.subject, main_verb(clause.predicates)
+    is_a_pair = nouns and [each.key for each in nouns.links] == ["and"] and not any(map(quantifier, nouns.items))
+    if not (is_a_pair and verb.parts and first(verb.parts[-1]).word == together and (verb.word or verb.parts[1:])):
+        return None
+    return _with_verb(clause.predicates, replace(verb, parts=verb.parts[:-1]))
 
 
 def _phrase(link: Word, preposition: str, noun: Noun) -> Part:

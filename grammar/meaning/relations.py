@@ -9,7 +9,10 @@ from ...kb.logic.predicates import (
     AMOUNT_GAP,
     FUTURE,
     GAP,
+    ME,
     PAST,
+    SOMEONE,
+    YOU,
     Predicate,
     noun_of,
     parts_of,
@@ -17,15 +20,16 @@ from ...kb.logic.predicates import (
     timed,
 )
 from ...kb.logic.ranges import Range
-from ...kb.logic.rules import Compound, Literal, Term
+from ...kb.logic.rules import Compound, Literal, Term, Variable
 from ...kb.logic.units import (
     MOMENT,
     is_money,
 )
-from ..lexicon.amounts import TIME, TIMES, Comparison, is_duration
-from ..lexicon.entries import is_among, words
+from ..lexicon.amounts import TIME, TIMES, Comparison, is_duration, unit_named
+from ..lexicon.entries import entry, is_among, words
 from .doubts import Implausible, Unclear
-from .gauges import as_change, comparison, time_offset
+from .gauges import as_change, comparison, multiplied, time_offset
+from .implications import is_someone
 from .phrases import quantifier
 from .pieces import Compared, Constituent, Frame, Measured, Offset, Subject, Text, Thing, words_of
 from .scope import Scope, Use
@@ -43,6 +47,10 @@ def event_offset(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Con
     if not (type(last) is Offset or is_dated) or frame.mode or frame.voice == "will":
         return None
     assert isinstance(last, Offset | Compared)
+    if isinstance(last, Compared) and _is_a_rival(subject, last.other):  # "Arrives earlier than Ann"
+        if not (order := {"<": "before", ">": "after"}.get(last.comparison.relation)):
+            raise Implausible(scope.words[min(last.words)])
+        return any_relation(scope, subject, verb, [*pieces[:-1], Text(order), Thing(last.other, last.words)], frame)
     found = any_relation(scope, subject, verb, pieces[:-1], frame)
     if type(found) is not Atom:
         raise Implausible(scope.words[min(last.words)])
@@ -142,12 +150,13 @@ def _quantity(
     if spare:
         scope.usage.setdefault(Note.BEFORE.of(name), spare)
     quantity = Compound(name, clause.arguments)
+    other = _compared_with(scope, subject, quantity, gauge) if type(gauge) is Compared else quantity
     if type(gauge) is Compared and gauge.comparison.relation == "=" and frame.main and not frame.negated:
-        scope.defines = scope.defines or (bool(operator_of(gauge.other)) and frame.voice != "past")
+        scope.defines = scope.defines or (bool(operator_of(other)) and frame.voice != "past")
         if frame.concludes:
-            return Assign(quantity, gauge.other, words=frame.words)
+            return Assign(quantity, other, words=frame.words)
     if type(gauge) is Compared:
-        return comparison(quantity, gauge.comparison.relation, gauge.other, frame.words)
+        return comparison(quantity, gauge.comparison.relation, other, frame.words)
     assert type(gauge) is Measured
     allowed = as_change(gauge.amount.range) if before == "by" else gauge.amount.range
     is_tested = frame.use is not Use.FACT and (is_absence or not frame.concludes)
@@ -157,6 +166,30 @@ def _quantity(
     if is_absence:  # It has the "not" in its name, which takes back the one above it.
         return Not(Compare(quantity, allowed.complement() if is_limit else allowed, words=frame.words))
     return Compare(quantity, allowed, words=frame.words)
+
+
+def _compared_with(scope: Scope, subject: Subject, quantity: Compound, gauge: Compared) -> Term:
+    """Who earns more than Ann earns more than Ann earns."""
+    counted = gauge.comparison.counted
+    if _counted(gauge):
+        scope.usage.setdefault(Note.COUNTED.of(" ".join(_counted(gauge))), counted)
+    is_rival = type(subject) is Thing and (counted or _is_a_rival(subject, gauge.other))
+    if is_rival and quantity.arguments[0] == SOMEONE:
+        raise Implausible(scope.words[min(gauge.words)])
+    theirs = quantity._replace(arguments=(gauge.other, *quantity.arguments[1:]))
+    return multiplied(theirs if is_rival else gauge.other, gauge.comparison)
+
+
+def _is_a_rival(subject: Subject, other: Term) -> bool:
+    """Whether it is someone, or a thing like the subject, and so no amount."""
+    names = [
+        (term.name.rstrip("'") if type(term) is Variable else noun_of(term)).split()
+        for term in (subject.term if type(subject) is Thing else "", other)
+    ]
+    if not all(names) or any(is_among(" ".join(each), "quantities") for each in names):
+        return False
+    is_alike = names[0][-1] == names[1][-1] or (len(names[0]) > 1 and names[0][:-1] == names[1][:-1])
+    return is_alike or other in (ME, YOU) or is_someone(names[1][-1])
 
 
 def _is_absence(subject: Subject, verb: str, preposition: str, is_limit: bool, frame: Frame) -> bool:
@@ -199,8 +232,9 @@ def _tense(verb: str, frame: Frame) -> str:
 
 
 def _counted(piece: Measured | Compared) -> list[str]:
-    if type(piece) is not Measured:
-        return []
+    if isinstance(piece, Compared):
+        said = [] if unit_named(piece.comparison.counted) else piece.comparison.counted.split()
+        return [*said[:-1], *(entry(each).singular for each in said[-1:])]
     return ["time"] if piece.amount.dimension == TIMES and not piece.noun else piece.noun.split()
 
 

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from ...kb.logic.predicates import ME, YOU, noun_of, owned_noun
-from ...kb.logic.rules import Literal, Term, Variable, variables
+from ...kb.logic.rules import Literal, Term, Variable, subterms, variables
 from ..lexicon.amounts import is_duration
 from ..lexicon.entries import entry, is_among, pairs, words
 from ..lexicon.tokens import Word
@@ -227,6 +227,13 @@ class Scope:
             is_measured = is_among(chosen.noun, "quantities") and not is_among(chosen.noun, "settings")
             if (is_measured or chosen.noun in words("surroundings")) and chosen.term != self.advised[0].term:
                 return True  # "Accept the essay. If the word count is over 300, do not accept it."
+        if (
+            pronoun.key == "it"
+            and chosen.acts
+            and type(chosen.term) is Variable
+            and self._acts_on_a_thing_of_mine(pool)
+        ):
+            return True  # "A socket should never turn off my computer while it is in use."
         if pronoun.key == "them" and not chosen.plural and chosen.person is False and chosen.indefinite:
             return True
         if pronoun.key == "their" and not chosen.plural and type(chosen.term) is not Variable:
@@ -238,6 +245,11 @@ class Scope:
         if pronoun.key == "they" and chosen.person is False and chosen.position != "subject":
             return any(each.person and each.position == "subject" and not each.plural for each in pool)
         return _PERSONS.get(pronoun.key, pronoun.key) == "it" and chosen.plural and not chosen.main
+
+    @staticmethod
+    def _acts_on_a_thing_of_mine(pool: Sequence[Mention]) -> bool:
+        objects = (each for each in pool if each.main and each.position == "object" and not each.plural)
+        return any(ME in subterms([each.term]) for each in objects)
 
     def _has_a_nearer(self, pool: Sequence[Mention]) -> bool:
         """Whether a condition has named a particular thing that could be meant."""

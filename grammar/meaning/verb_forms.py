@@ -27,6 +27,7 @@ from .attachment import measures
 from .modals import MODES
 from .phrases import POSSESSIVES, lemma_of
 from .pieces import Frame
+from .scope import Use
 
 _PLACES = ("in", "on", "at", "for", "near", "inside", "outside", "to", "under", "by", "between", "against", "across")
 _VOICES = {"could": "can", "can": "can", "may": "may", "must": "must", "need": "must"}
@@ -53,10 +54,10 @@ def gapped_subject(states: Joined[Any]) -> Word | None:
     return next(described, None) if type(lead) is Verb and lead.role == "PASSIVE" else None
 
 
-def lone_noun_as_verb(predicates: Predicates) -> Word | None:
-    """After a singular noun, the "date" of "the consent date" ends that noun."""
-    node = opening(predicates)
-    word = node.word if type(node) is Verb and not node.parts else None
+def noun_as_verb(predicates: Predicates, subject: Noun, frame: Frame) -> Word | None:
+    """After a singular noun, the "date" of "the consent date" ends that noun, as does "fan" in "ceiling fan on"."""
+    node, is_a_heading = opening(predicates), frame.use is Use.FACT and not subject.determiner
+    word = node.word if type(node) is Verb and (is_a_heading or not node.parts) else None
     if not word or word.role != "FINITE.BASE" or not entry(word.key).is_noun:
         return None
     return None if any(word.key in words(each) for each in ("mostly verbs", "nouns or verbs")) else word

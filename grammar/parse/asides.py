@@ -54,6 +54,8 @@ def bracket_roles(all_words: list[Word]) -> dict[int, str]:
             found |= dict.fromkeys(range(word.place - word.after_comma, len(all_words)), ASIDE)
         elif word.key == "or" and _ends_in_both(word, all_words):
             found |= dict.fromkeys(range(word.place - word.after_comma, word.place + 2), ASIDE)
+        elif word.key == "whether" and (link := _or_not(word, all_words)):
+            found |= {word.place: "CONNECTIVE", link.place: ASIDE, link.place + 1: ASIDE}
         elif word.key == "regardless of" and word.place:
             rest = list(takewhile(lambda each: each.key != ",", all_words[word.place :]))
             if not has_a_condition(rest):
@@ -118,6 +120,15 @@ def _names_what_is_covered(including: Word, all_words: Sequence[Word]) -> bool:
     rest = all_words[including.place + 1 :]
     is_a_case = rest[1:] and (rest[0].key in words("prepositions") or rest[0].key == "those")
     return bool(is_a_case) and not any(can_be(each.key, "CONNECTIVE") or can_be(each.key, "AUXILIARY") for each in rest)
+
+
+def _or_not(whether: Word, all_words: Sequence[Word]) -> Word | None:
+    """The "or" of "whether it rains or not", unless that is what somebody asks or knows."""
+    clause = list(takewhile(lambda each: each.key != ",", all_words[whether.place :]))
+    earlier = (entry(each.key).verb for each in all_words[: whether.place][-3:])
+    is_asked = any(each in words("verbs with a clause") or each in words("verbs with a question") for each in earlier)
+    is_governed = whether.place and all_words[whether.place - 1].key in words("prepositions")
+    return clause[-2] if [each.key for each in clause[-2:]] == ["or", "not"] and not (is_asked or is_governed) else None
 
 
 def _ends_in_both(link: Word, all_words: Sequence[Word]) -> bool:

@@ -35,7 +35,7 @@ from .costs import (
     is_plural,
     is_singular,
 )
-from .role_table import word_roles
+from .role_table import can_be, word_roles
 from .syntax import (
     Adjunct,
     Auxiliary,
@@ -48,11 +48,13 @@ from .syntax import (
     Noun,
     Part,
     PartKind,
+    Predicates,
     Sentence,
     Verb,
     auxiliaries,
     first,
     main_verb,
+    negation,
     opening,
     places,
     with_parts,
@@ -292,7 +294,17 @@ class Builder(VerbBuilder):
             self._charge("a verb that disagrees with its subject")
             self.cost += 2.5 if subjects.links else 0
             self.is_loose = self.is_loose or bool(word and word.key in words("seldom verbs"))
+        self.said.append(predicates)
         return Clause(subjects, predicates)
+
+    def elliptical(self, children: Children) -> Clause:
+        """In "if the door is open but the window is not" the last clause borrows the rest from the one before."""
+        subjects, helper, *denial = children
+        helper = helper._replace(role=next(each for each in ("BE", "HAVE", "AUXILIARY") if can_be(helper.key, each)))
+        rest = _left_out(self.said[-1], helper, bool(denial)) if self.said else None
+        self._charge("a clause cut short, with none to go on from", rest is None)
+        rest = rest or Verb(children[1], ())
+        return Clause(subjects, Auxiliary(helper, rest, tuple(denial), own_places(children)))
 
     def elapsed(self, children: Children) -> Clause:
         """ "30 days have passed since X" is "today is 30 days since X"."""
@@ -309,3 +321,19 @@ class Builder(VerbBuilder):
 
     def fronted(self, children: Children) -> Clause:
         return replace(children[1], fronted=children[0])
+
+
+def _left_out(model: Predicates, helper: Word, is_denied: bool) -> Predicates | None:
+    """What follows the same auxiliary in a clause of the other sign."""
+    node = opening(model)
+    if (isinstance(model, Joined) and model.links) or bool(negation(node)) == is_denied or not node.word:
+        return None
+    if isinstance(node, Auxiliary):
+        is_same = node.word.role == helper.role and (helper.role != "AUXILIARY" or _alike(node.word, helper))
+        return node.rest if is_same else None
+    plain = node.word._replace(key=entry(node.word.key).verb, role="BASE")
+    return replace(node, word=plain, adverbs=()) if entry(helper.key).verb == "do" else None
+
+
+def _alike(one: Word, other: Word) -> bool:
+    return entry(one.key).verb == entry(other.key).verb

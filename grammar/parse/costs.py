@@ -98,6 +98,7 @@ COSTS = {
     "a verb after a quality, taken for a noun": 3,
     "a condition inside a clause, without its comma": 9,
     "an object that a comma cuts off": 3,
+    "a clause cut short, with none to go on from": 2,
     "an unlike subject after a relative clause and or": 1,
 }
 GREATEST_DISCOUNT = 2.5
@@ -136,7 +137,12 @@ def is_quantity(noun: Noun) -> bool:
 
 def describes(word: Word) -> bool:
     """As "red", "broken" and "full-time" do."""
-    return entry(word.key).is_adjective or "participle" in entry(word.key).forms or "-" in word.key
+    return (
+        entry(word.key).is_adjective
+        or "participle" in entry(word.key).forms
+        or "-" in word.key
+        or word.key in words("nouns that describe")
+    )
 
 
 def is_range(part: Part) -> bool:

@@ -3,11 +3,11 @@
 import re
 from itertools import takewhile
 
-from ..lexicon.amounts import Amount, is_duration
+from ..lexicon.amounts import Amount, Comparison, is_duration
 from ..lexicon.entries import entry, is_among, is_inflected, is_participle, total_named, words
 from ..lexicon.times import When
 from ..lexicon.tokens import Word
-from .costs import is_a_price, is_a_radius
+from .costs import describes, is_a_price, is_a_radius
 from .parser import ASIDE
 from .price_lists import is_figure
 from .role_table import LINKS, RELATIVES, Costs, can_be, has_a_condition, is_closed, is_small, small_words, word_roles
@@ -43,6 +43,10 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             )
         case _ if len(before) == 1 and _is_title(word) and entry(word.key).plural and can_be(following, "AUXILIARY"):
             return {"NOUNS": 0}  # "Smart Ovens should …"
+        case "do" | "does" | "did" | "am" | "is" | "are" | "has" | "have" if _ends_a_comparison(before, following):
+            return {ASIDE: 0, **{role: cost + 2 for role, cost in small_words()[word.key].items()}}
+        case "only" if after and _is_a_plain_count(after[0]) and _is_in_a_condition(before):
+            return {ASIDE: 0}  # "If only 2 seats are left"
         case "only" if not before and after and entry(following).plural and not is_small(following):
             return {"DETERMINER": 0}
         case "outside" | "inside" | "within" if (
@@ -81,6 +85,10 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             and (entry(following).singular in words("quantities") or is_figure(after[0]))
         ):
             return {"OPERATOR": 0}
+        case "times" if after[1:] and following in ("a", "an") and is_duration(after[1].key):
+            return {"NOUNS": 0}
+        case _ if word.key in words("nouns that describe") and following in ("or", "and") and after[2:]:
+            return word_roles(word.key, False, False) | ({"NOUN": 3} if describes(after[1]) else {})
         case "squared" | "cubed" if last in words("quantities"):
             return {"LABEL": 0}
         case "to" if can_be(last, "ROUNDED"):
@@ -107,6 +115,8 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             entry(each.key).verb in words("linking verbs") for each in before[-4:-1]
         ):
             return small_words()[word.key] | {"QUALITY_LINK": 0}  # "Feels faint or dizzy"
+        case "and" | "or" if _joins_results(before, after):
+            return small_words()[word.key] | {"QUALITY_LINK": -1}
         case "or" | "and" if _joins_prepositions(last, following) and after[1:] and not after[1].value:
             return {"PREPOSITION_LINK": 0, "LINK": 2}
         case "or" if last in words("particles") and following in words("particles"):
@@ -117,7 +127,7 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {ASIDE: 0}
         case "then" if last == "and" or can_be(following, "OPERATOR") or can_be(following, "ROUNDED"):
             return {ASIDE: 0}
-        case "both" if following == "the" or (entry(following).plural and "and" not in [w.key for w in after[:3]]):
+        case "both" if following == "the" or _are_two_of_a_kind(after):
             return {"DETERMINER": 0, ASIDE: 0.5 if following == "the" else 3}
         case "yet" if entry(last).is_adjective and after and not is_closed(following) and not is_closed(last):
             return {"LINK": 0, ASIDE: 3}
@@ -238,10 +248,43 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
     return {"NOUNS": 0} if re.fullmatch("[A-Z]{2,}s", word.text) else None
 
 
+def _are_two_of_a_kind(after: list[Word]) -> bool:
+    """ "Stop both duty pumps and ring", but not "both cats and dogs"."""
+    noun = next((each for each in takewhile(lambda w: not is_small(w.key), after[:3]) if entry(each.key).plural), None)
+    if noun is None:
+        return False
+    rest = [each.key for each in after if each.place > noun.place][:3]
+    joined = rest[rest.index("and") + 1 :][:1] if "and" in rest[:2] else []
+    is_listed = any(entry(each).is_noun or not entry(each).is_verb for each in joined)
+    return not is_listed and not (noun is after[0] and entry(noun.key).is_verb and rest[:1] in (["the"], ["a"]))
+
+
+def _ends_a_comparison(before: list[Word], following: str) -> bool:
+    """The "does" of "earns more than Ann does"."""
+    is_last = following in ("", ",", "then", *LINKS) or can_be(following, "CONNECTIVE")
+    said = (each.key for each in before[-4:-1] if isinstance(each.value, Comparison))
+    return is_last and any(each.endswith((" than", " as")) for each in said)
+
+
+def _is_a_plain_count(word: Word) -> bool:
+    return (
+        isinstance(word.value, Amount) and word.value.range.point is not None and not is_duration(word.value.range.unit)
+    )
+
+
+def _is_in_a_condition(before: list[Word]) -> bool:
+    clause = list(takewhile(lambda each: each.key not in (",", "then"), reversed(before)))
+    is_ruled = any(can_be(each.key, "AUXILIARY") for each in takewhile(lambda each: each.key != "if", clause))
+    return has_a_condition(clause) and not is_ruled
+
+
 def _excepts_some(before: list[Word], after: list[Word]) -> bool:
-    """ "All claims but the late ones"."""
+    """ "All claims but the late ones", "every guest but Tom"."""
     is_general = any(each.key in ("all", "no", "every", "any") for each in before[-2:-1])
-    return is_general and any(each.key in ("ones", "those") for each in after[:3]) and after[0].key != "not"
+    is_named = bool(after) and after[0].key in words("names") and len(before) == 2
+    return (
+        is_general and (is_named or any(each.key in ("ones", "those") for each in after[:3])) and after[0].key != "not"
+    )
 
 
 def _opens_a_clause(last: str) -> bool:
@@ -254,6 +297,13 @@ def _names_a_sort(before: list[Word], noun: str) -> bool:
     if last in ("on", "during", "outside", "in"):
         return is_duration(entry(noun).singular) or noun in ("time", "season", "period")
     return last == "are" and entry(noun).plural and any(each.key == noun for each in before)
+
+
+def _joins_results(before: list[Word], after: list[Word]) -> bool:
+    """ "Report it lost or stolen"."""
+    is_said = any(entry(each.key).verb in words("verbs with a result") for each in before[-5:-2])
+    are_states = bool(after) and is_said and all(is_participle(each.key) for each in (before[-1], after[0]))
+    return are_states and not any(can_be(each.key, "BE") for each in before[-4:]) and not after[1:]
 
 
 def _joins_prepositions(one: str, other: str) -> bool:
@@ -315,6 +365,13 @@ def with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word
 
     is_described = len(before) > 1 and can_be(before[-2].key, "DETERMINER") and entry(before[-1].key).is_noun
     reports = follows("verbs with a clause", 4) and not (is_described and follows("verbs with a clause", 1))
+    if before and _may_be_cut_short(word, after):
+        return costs | {"CUT_SHORT": 1}
+    is_excepting = after and after[0].text == "other than" and re.fullmatch("(any|some)(one|body|thing)", word.key)
+    if is_excepting and _is_in_a_condition(before):
+        return costs | {"EXCEPTED": -0.5}
+    if word.key == "you" and after and can_be(after[0].key, "AUXILIARY") and _awaits_its_conclusion(before):
+        return {"PRONOUN.SUBJECT": 0, "PERSONAL": 0}
     if word.key == "do" and before and before[-1].after_comma and before[-1].key in LINKS:
         return costs | {"AUXILIARY": 1.5}
     if word.key == "that" and before and before[-1].key in words("nouns with a clause"):
@@ -367,6 +424,18 @@ def with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word
         neighbours = [*before[-2:-1], *after[1:2]]
         costs = costs | ({"ADJECTIVE": 0} if any(each.key in words("particles") for each in neighbours) else {})
     return costs
+
+
+def _may_be_cut_short(word: Word, after: list[Word]) -> bool:
+    """The second "is" of "if the door is open but the window is not"."""
+    following = next((each.key for each in after[:2] if each.key != "not"), "")
+    is_helper = word.key != "'s" and any(can_be(word.key, each) for each in ("BE", "HAVE", "AUXILIARY"))
+    return is_helper and (following in ("", ",", "then", *LINKS) or can_be(following, "CONNECTIVE"))
+
+
+def _awaits_its_conclusion(before: list[Word]) -> bool:
+    is_open = len(before) > 2 and can_be(before[0].key, "CONNECTIVE")
+    return is_open and not any(each.key in (",", "then") for each in before) and before[-1].key not in LINKS
 
 
 def _is_plainly_a_verb(so_far: list[Word]) -> bool:

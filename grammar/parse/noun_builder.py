@@ -16,6 +16,7 @@ from .syntax import (
     Noun,
     Part,
     PartKind,
+    Predicates,
     Restriction,
     Verb,
     count_in,
@@ -30,6 +31,8 @@ class NounBuilder:
     def __init__(self) -> None:
         self.cost, self.is_loose = 0.0, False
         self.rules: set[str] = set()
+        self.said: list[Predicates] = []
+        """Those of the clauses so far."""
 
     def __call__(self, rule: str, children: list[Any]) -> list[Any]:
         """A rule that has no method here passes on its children."""
@@ -82,7 +85,10 @@ class NounBuilder:
         if len(children) == 1:
             return core
         return replace(
-            core, restrictions=restrictions, exception=one_of(children, Adjunct), own=core.own | own_places(children)
+            core,
+            restrictions=(*core.restrictions, *restrictions),
+            exception=one_of(children, Adjunct),
+            own=core.own | own_places(children),
         )
 
     def of(self, children: Children) -> Noun:
@@ -102,6 +108,9 @@ class NounBuilder:
     def named(self, children: Children) -> Noun:
         noun, every = children[-1], word_in(children, "ALL")
         determiner, number = word_in(children, "DETERMINER", "ASKING_DETERMINER"), word_in(children, "COUNT")
+        if number and isinstance(number.value, Amount) and number.key.endswith("-old"):  # "A 5-year-old child"
+            aged = Restriction(Verb(None, (Part(PartKind.AMOUNT, number, own=places([number])),)), is_reduced=True)
+            noun, number = replace(noun, restrictions=(aged,)), None
         is_participle = is_inflected(noun.head.key, "participle")
         self._charge("a counted participle", number and is_participle and not entry(noun.head.key).is_noun)
         is_several = number and number.key.isdecimal() and number.key != "1"
@@ -182,6 +191,11 @@ class NounBuilder:
         self._charge("a number that describes a noun", count and count.range.point is not None)
         self._charge("a phrase that describes no noun", head.key in ("as", "since"))
         return Restriction(state, is_reduced=True)
+
+    def denied_trait(self, children: Children) -> Restriction:
+        """ "Anyone not wearing a helmet"."""
+        denial, state = children
+        return Restriction(replace(state, adverbs=(denial,), own=state.own | places([denial])))
 
     def gauge(self, children: Children) -> Restriction:
         return Restriction(Verb(None, tuple(children)), is_reduced=True, is_gauge=True)

@@ -4,7 +4,7 @@ from collections.abc import Container
 from itertools import takewhile
 
 from ...kb.logic.units import CLOCK, PERCENT, is_money, unit_factors
-from ..lexicon.amounts import SHARE, TIMES, Amount, Comparison, relation_in
+from ..lexicon.amounts import SHARE, TIMES, Amount, Comparison, is_duration, relation_in
 from ..lexicon.entries import entry, is_inflected, is_participle, words
 from ..lexicon.times import When
 from ..lexicon.tokens import Word
@@ -247,6 +247,7 @@ def _value_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
     following = after[0].key if after else ""
     found = {"AMOUNT": 0.0, "COUNT": 0.0} | ({"SYMBOL_AMOUNT": 0.0} if is_symbol else {})
     is_share = dimension in (SHARE, TIMES) or (allowed.unit == PERCENT and following == "of")
+    is_share = is_share and not (after[1:] and following in ("a", "an", "per") and is_duration(after[1].key))
     if is_share:
         found = {"SHARE": 0, "AMOUNT": 0.5, "COUNT": 0} if dimension != SHARE else {"SHARE": 0, "SO_MANY": 3}
     if word.key == "one" and before and can_be(before[-1].key, "EXCEPT") and following in (*RELATIVES, "with"):

@@ -73,7 +73,7 @@ def _is_odd(one: Word, two: Word) -> bool:
     if one.role == "BASE" and not one.place and two.role != "PRONOUN" and is_inflected(two.key, "ing"):
         # "Oven preheating by itself" is no command.
         return not entry(one.key).is_verb or (_is_rather_a_noun(one) and two.role != "MODIFIER")
-    if (one.role, two.key) == ("NOUN", "based") or (one.key == "one" and is_inflected(two.key, "ing")):
+    if (one.role in ("NOUN", "NOUNS") and two.key == "based") or (one.key == "one" and is_inflected(two.key, "ing")):
         return True  # "Set the fee based on the weight" and "pick the one having seats"
     if (one.key, two.key) == ("those", "of") or (
         one.role == "ALL" and two.role == "NOUN" and entry(two.key).is_adjective

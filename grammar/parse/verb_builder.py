@@ -107,9 +107,8 @@ class VerbBuilder(NounBuilder):
             if part and part.kind is PartKind.CONTENT and part.key == "that" and not is_its:
                 self._charge("a clause after a verb that takes none", name not in words("verbs with a clause"))
                 told = earlier.nouns.items[-1] if earlier and earlier.nouns else None
-                is_thing = (
-                    told and told.determiner and told.determiner.key in ("a", "an") and not is_person(told.head.key)
-                )
+                is_some = told and (told.role == "NOUNS" or (told.determiner and told.determiner.key in ("a", "an")))
+                is_thing = told and is_some and not is_person(entry(told.head.key).singular)
                 self._charge("a clause told to some thing", is_thing)
         return Verb(word, tuple(parts), adverbs_in(children), own_places(children))
 
@@ -126,6 +125,8 @@ class VerbBuilder(NounBuilder):
             self._charge("a quantity and its amount, taken for a verb or a state", is_measured)
             is_noun = one.kind is PartKind.OBJECT and other.role == "ADJECTIVE" and entry(other.key).is_noun
             self._charge("a noun taken for a quality after a noun", is_noun and not count_in(one))
+            is_late = one.kind is PartKind.PHRASE and other.kind is PartKind.OBJECT and other.nouns
+            self._charge("an object after a phrase", is_late and other.nouns and other.nouns.items[0].role == "PRONOUN")
         for one, other in pairwise(children):
             prepositions = {each.key for each in as_list(other).items if each.kind is PartKind.PHRASE}
             is_completed = first(one).kind is PartKind.WORD and first(other).key in ("from", "of", "to", "with", "for")

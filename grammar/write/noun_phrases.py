@@ -15,7 +15,7 @@ from ...kb.logic.predicates import (
     owned_noun,
 )
 from ...kb.logic.ranges import Range
-from ...kb.logic.rules import Compound, Literal, Term, Variable, show
+from ...kb.logic.rules import Compound, Literal, Term, Variable, show, variables
 from ...kb.logic.units import TEXT, is_calendar
 from ..lexicon.amounts import RELATION_WORDS, is_duration, unit_named, write_amount
 from ..lexicon.entries import article, entry, is_among, is_person, pluralised, words
@@ -41,8 +41,8 @@ class NounPhrases(ABC):
         self.introduced: set[Variable] = set()
         self.roles: dict[Variable, Compound] = {}
         """Each is "a port of the ship", or "any of my devices"."""
-        self.others: set[Variable] = set()
-        """Each is "another" of its kind."""
+        self.others: dict[Variable, Term] = {}
+        """Each is "another" of its kind, with what it is not."""
         self.conditioned: set[Variable] = set()
         """The conditions speak of these, so "a" says as much as "any"."""
         self.lone: set[Variable] = set()
@@ -148,7 +148,10 @@ class NounPhrases(ABC):
         if variable in self.others or (Note.OTHER.of(variable.name) in self.usage and self.in_rule):
             if determiner == "any" and noun:
                 return f"any other {noun}"
-            return f"another {noun}" if noun else "someone else" if person else "something else"
+            apart = self.others.get(variable, variable)
+            is_named = self.in_condition and apart not in PERSONS and not variables([apart])
+            other = f"other than {self.thing(apart)}" if is_named else "else"
+            return f"another {noun}" if noun else f"{'someone' if person else 'something'} {other}"
         was_plain = noun and self.permits and self.usage.get(noun, "").startswith(("a ", "an "))
         if determiner == "any" and (was_plain or variable in self._plain):
             determiner = "a"

@@ -23,7 +23,7 @@ from ...kb.logic.predicates import predicate as predicate_of
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import DIFFERENCE, Compound, Literal, Term, Variable, subterms
 from ...kb.logic.units import MOMENT, TEXT, is_calendar
-from ..lexicon.amounts import RELATION_WORDS, write_amount, write_number, write_roughly
+from ..lexicon.amounts import RELATION_WORDS, relation_in, write_amount, write_number, write_roughly
 from ..lexicon.entries import article, conjugated, entry, is_among, pluralised, words
 from ..lexicon.times import MONTHS, write_when
 from ..meaning.attachment import may_say_which
@@ -130,7 +130,7 @@ class Speaker(NounPhrases):
         if not literal.positive:
             shown = "no " + re.sub("^(an?|any|the) ", "", shown)
         elif shown.startswith(("any ", "the ")) and type(term) is str and not self._is_plural(term):
-            shown = f"{article(shown[4:])} {shown[4:]}"
+            shown = shown if entry(shown.rpartition(" ")[2]).plural else f"{article(shown[4:])} {shown[4:]}"
         is_plural = self._is_plural(term) or (type(term) is str and entry(shown.rpartition(" ")[2]).plural)
         is_plural = is_plural and not re.match("an? ", shown)
         return f"there {'are' if is_plural else 'is'} {shown}"
@@ -176,6 +176,8 @@ class Speaker(NounPhrases):
                 relation = "the same as " if is_among(noun_of(other), "attributes") else "equal to "
             return relation + times + self.workings.expression(other, 1)
 
+        if type(quantity) is Compound and type(other) is Compound and _are_rivals(quantity, other):
+            return self._against(quantity, other.arguments[0], factor, allowed, positive)
         if other is not None and (event := timed_event(quantity)):
             return f"{self.clause(event)} {amount(_IN_TIME)}"
         if (
@@ -191,6 +193,19 @@ class Speaker(NounPhrases):
         if verb and type(quantity) is Compound:
             return self._filled(predicate_of(verb, "#"), quantity.arguments, positive, "", amount(AFTER_VERBS))
         return self._filled(_IS, (quantity,), positive, "", amount(RELATION_WORDS))
+
+    def _against(self, quantity: Compound, rival: Term, factor: Term, allowed: Range, positive: bool) -> str:
+        """ "Tom has more points than Ann", "Tom earns at least twice as much as Ann"."""
+        parts, (relation, _) = parts_of(quantity.functor), relation_in(allowed) or ("=", None)
+        assert parts and isinstance(factor, int | Fraction)
+        noun = self.usage.get(Note.COUNTED.of(" ".join(parts.rest[parts.rest.index("#") + 1 :])), "")
+        less, much = ("fewer", "many") if noun and entry(noun.split()[-1]).plural else ("less", "much")
+        amount, link = {">": "more", "<": less}.get(relation), "than"
+        if factor != 1 or not amount:
+            times = {1: "", 2: "twice ", Fraction(1, 2): "half "}.get(factor, f"{write_number(factor, '')} times ")
+            amount, link = f"{AFTER_VERBS[relation]} {times}as {much}", "as"
+        said = self._filled(parts, quantity.arguments, positive, quantity.functor, amount)
+        return f"{said} {link} {self.thing(rival)}"
 
     def _test(self, test: Compound, allowed: Range) -> str | None:
         """A test of a text, of the time between two moments, or of how many things fit."""
@@ -365,6 +380,14 @@ class Speaker(NounPhrases):
             splits = len(found) == 1 and _splits(parts.verb, found[0], shown, rest[0] if rest else "")
             found.insert(0 if splits else len(found), shown)  # "Wake me up."
         return found
+
+
+def _are_rivals(one: Compound, other: Compound) -> bool:
+    """Whether they are the same amount of two different subjects."""
+    parts = parts_of(one.functor)
+    return (
+        bool(parts and "#" in parts.rest) and one.functor == other.functor and one.arguments[1:] == other.arguments[1:]
+    )
 
 
 def _splits(verb: str, particle: str, thing: str, following: str) -> bool:

@@ -243,8 +243,11 @@ class _Writer:
                 later, earlier = other.arguments
                 is_named = earlier in self.speaker.introduced or (head and earlier in subterms(head.arguments))
                 is_named = is_named or (not variables([earlier]) and later not in kinds)
+                alone = [each for each in rest if earlier in each.arguments and later not in each.arguments]
+                if earlier in kinds and alone and not is_named:  # It has to be named before "another" is.
+                    rest, is_named = [*alone, *(each for each in rest if each not in alone)], True
                 if type(later) is Variable and is_named and not self.speaker.replying:
-                    self.speaker.others.add(later)
+                    self.speaker.others[later] = earlier
                     rest.remove(other)
             for literal in [each for each in rest if each.predicate == IS and each.positive]:
                 holder, role = literal.arguments
