@@ -157,7 +157,7 @@ def as_permission(literal: Literal) -> Literal | None:
         return None
     rest, (agent, subject, *things) = name.rest[1 if name.verb == "let" else 2 :], literal.arguments
     if rest[:1] == (GAP,) and type(things[0]) is str:  # "To park" was taken for a noun.
-        rest = (things.pop(0), *rest[1:])
+        rest = (str(things.pop(0)), *rest[1:])
     if agent != YOU or not rest or rest[0] == GAP or (name.verb != "let" and name.rest[1] != "to"):
         return None
     allowed = Literal(predicate(rest[0], rest[1:], MAY), (subject, *things))

@@ -143,7 +143,9 @@ def answer(inquiry: Inquiry, figures: Figures) -> Reply:
     if known and shown_value(speaker, known) is not None:
         winner = figures.winner(quantity)
         said = sentence(speaker.clause(measure(quantity, known)) + figures.credit(winner))
-        return _valued(inquiry, "\n".join([said, *figures.tell.assumptions([winner] if winner else [])]), known)
+        waivers = (sentence(speaker.clause(each) + figures.credit(each)) for each in figures.waivers(quantity))
+        lines = [said, *waivers, *figures.tell.assumptions([winner] if winner else [])]
+        return _valued(inquiry, "\n".join(lines), known)
     if not known and (levied := _levied(inquiry, figures, quantity)):
         return levied
     if about := figures.categories(quantity):

@@ -37,6 +37,11 @@ class Figures:
         )
         return next((each for each in concluded if each.arguments[0] == quantity), None)
 
+    def waivers(self, quantity: Term) -> list[Literal]:
+        """A fee that is waived keeps its amount, so the one is not told without the other."""
+        held = (each for each, rule in self.debate.reached.items() if rule and each.positive)
+        return [each for each in held if each.arguments[1:] == (quantity,) and each.predicate.endswith(" waive _")]
+
     def rule_for(self, literal: Literal | None) -> Rule | None:
         return self.debate.reached.get(literal) if literal else None
 

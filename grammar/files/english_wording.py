@@ -69,6 +69,7 @@ from .granted import about_terms, short_form, told_events
 from .known_counts import counting_rules, counts_told, is_count
 from .someone import by_anyone, joining
 from .unnamed import unnamed_members
+from .value_effects import with_effects
 from .variants import for_holders, renamed_in
 
 
@@ -155,7 +156,7 @@ class EnglishWording(Wording):
         self._wildcards = [rule for rule in rules if common_sense.is_wildcard(rule.head)]
         is_ours = any(rule.head.arguments[0] == YOU for rule in self._wildcards)
         rules += self._for_actions(rule.head for rule in rules if is_ours or rule.head.arguments[:1] != (YOU,))
-        rules = with_values(self._with_one_name(rules))
+        rules = with_values(with_effects(self._with_one_name(rules)))
         if joined := {each for rule in rules for each in joining(rule.body)}:
             rules = [by_anyone(rule, joined) for rule in rules]
         self.given = without_false_witnesses(self.given, rules, self.usage)

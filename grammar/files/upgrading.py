@@ -7,7 +7,7 @@ from functools import cache
 
 from ...kb.errors import AdviseeError
 from ...kb.logic.expressions import INTERNAL, operator_of
-from ...kb.logic.predicates import FUTURE, PAST, SOMEONE, YOU, parts_of
+from ...kb.logic.predicates import EXISTS, FUTURE, PAST, SOMEONE, YOU, parts_of
 from ...kb.logic.rules import Literal
 from ..lexicon.amounts import one_of
 from ..lexicon.entries import words
@@ -22,6 +22,7 @@ from ..meaning.requests import read_request
 from ..meaning.totals import for_each
 from .blocks import without_comment
 from .statements import SET_ASIDE, Piece, Statement, canonical, is_plain_figure, line_parts, read_paragraph
+from .value_effects import effect_of
 
 
 def upgraded(line: str, concluded: set[str]) -> tuple[str, list[str]]:
@@ -101,6 +102,9 @@ def _new_readings() -> dict[str, str]:
         rf"{condition}((no|never|no longer|free of|free from) [\w-]+(, [\w-]+)*,? or (?!(an?|the|no|is|has) )"
         r"|(without (an? )?|outside (the )?(?=[A-Z]))[\w-]+ or )": denies_all,
         r"(?i)\b(the|an?|any|every) .* if not [\w-]+(, [\w-]+)* or (?!not )": denies_all,
+        r"(not|n't|[Nn]ever) [^,]* (until|till) ([0-9A-Z]|noon)": 'now ends before the time that follows "until"',
+        rf"{condition}(has|have)\b.* since [0-9A-Z]": "now compares the time at which it began",
+        r"\b(before|after|since|until) (19|20)\d\d\b": "now compares a date with that year",
         r"(not|n't) yet [$£€]?\d": "now holds only below that figure, or before that time",
     }
 
@@ -123,6 +127,8 @@ def _changes(advice: Advice, text: str) -> Iterator[str]:
     yield from _about_another_time(literals)
     if re.match(r"An? .* (applies|is payable)\b", text) and all(rule.is_ground for rule in advice.rules):
         yield 'is now about one thing. For each thing of that kind, say "every"'
+    if any(effect_of(rule.head) and rule.head.predicate != EXISTS for rule in advice.rules):
+        yield "now also changes that value, where other advice gives it"
     if any(verdict_in(rule.head) for rule in advice.rules):
         yield "now also concludes that the thing is what it is deemed to be"
     if re.search(r"\bcan(not|'t)? be ", text) and any(map(_is_about_feasibility, literals)):

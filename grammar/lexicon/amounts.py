@@ -138,6 +138,7 @@ _BEFORE_A_SIGN = re.compile(r"(^|\b(is|are|was|be|to|at|of|by|and|or|reaches) )$
 _IN_A_DIMENSION = re.compile(r" in (age|depth|diameter|height|length|size|thickness|value|weight|width)\b(?! of)")
 _HALF_OF_MANY = re.compile(rf"half a {_MULTIPLE}\b")
 _BEFORE_PAST = re.compile(r"\b(is|are|\w+s|\w+ed|go|gone|went) $")
+_AFTER_THE_FIRST = re.compile(r"(?:after|beyond|over|above) the first ")
 _OUTSIDE = re.compile(r"(?:(?P<outside>outside(?: of)?|out of)|(?:with)?in(?:side)?) (?:the range (?:of )?)?")
 
 
@@ -301,6 +302,9 @@ def read_amount(text: str, start: int) -> tuple[Amount | Comparison, int] | None
         return amount._replace(range=amount.range.complement()) if region["outside"] else amount, noun.end()
     if between := _between(text, start):
         return between
+    if (free := _AFTER_THE_FIRST.match(text, start)) and re.search(r"\b(per|each|an?) \w+ $", text[:start]):
+        found = _quantity(text, free.end(), True)
+        return found and (Amount(Range.of(">", *found[:2])), found[3])
     position = start + len("aged ") if text.startswith("aged ", start) else start
     found = _COMPARISON.match(text, position)
     comparison = found and _relation(found)
@@ -360,12 +364,19 @@ def read_or_more(text: str, start: int) -> tuple[Comparison, int] | None:
 _LATE_UNIT = re.compile(rf" (?P<unit>{_UNIT})(?P<old> old| of age)?{_END}")
 _RANGE_START = re.compile(r"(aged )?(?:(?:any|some)where )?((?:strictly )?between (?:the ages of )?|from )?")
 _RANGE_MIDDLE = re.compile(r" (and|to|through) | ?[-–] ?")
+_CHANGES_FROM = re.compile(
+    r"\b(?:(?:in|de)creas|reduc|rais|lower|cut|drop|ris|chang)(?:e|e?s|ed|ped)? "
+    r"(?:(?:the|my|its|their) (?:\w+ ){1,2})?from $"
+)
+"""What is raised "from $10 to $12" is not raised by something between them."""
 _PLAIN_START = re.compile(rf"[$€£¥₹]?(?:{_NUMBER})(?=[-–])")
 
 
 def _between(text: str, start: int, opened: bool = False) -> tuple[Amount, int] | None:
     opening = _RANGE_START.match(text, start)
     assert opening
+    if _CHANGES_FROM.search(text, 0, opening.end()):
+        return None
     hyphenated = _PLAIN_START.match(text, opening.end())
     low = _quantity(text[: hyphenated.end()] if hyphenated else text, opening.end(), False)
     middle = low and _RANGE_MIDDLE.match(text, low[3])

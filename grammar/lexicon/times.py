@@ -66,6 +66,8 @@ _DAY = re.compile(
     rf"|(?<=[-–])(?P<last>mon|tue|wed|thu|fri|sat|sun)){_END}"
 )
 _YEAR_ALONE = re.compile(r"(?:19|20)\d\d(?=$|[,.!?)](?!\d)| (?:if|when|unless|and|or|but|then|except|is|are|gets?)\b)")
+_YEARS = re.compile(r"((?:19|20)\d\d) (?:and|to) ")
+_BEFORE_A_YEAR = ("in", "before", "after", "since", "until", "prior to", "in or before", "in or after")
 _PERIOD_NAME = (
     r"(night(?:-?time)?|weeknight|morning|afternoon|evening|winter|summer|spring|autumn"
     r"|(?:public |bank |school )?holiday|dusk|dawn|sunset|sunrise|bedtime|lunchtime|daytime|(?<=during the )day)s?"
@@ -200,6 +202,20 @@ def _year(text: str, start: int) -> _Moment | None:
     return _Moment(Range.span(days[0], days[1], DATE), found.end()) if found and days else None
 
 
+def _years(text: str, start: int) -> tuple[When, int] | None:
+    """ "Born between 1980 and 1990". After most verbs those are only numbers."""
+    found = _YEARS.match(text, start)
+    last = found and _year(text, found.end())
+    if not (found and last) or text[:start].split()[-2:-1] not in ([each] for each in words("said with a year")):
+        return None
+    opening = date(int(found[1]), 1, 1).toordinal()
+    return (
+        (When(Range.span(opening, last.range.thresholds[-1], DATE)), last.end)
+        if opening < last.range.thresholds[-1]
+        else None
+    )
+
+
 def _certain(moment: _Moment, text: str, start: int) -> _Moment:
     if moment.vague:
         said = text[start : moment.end]
@@ -234,7 +250,9 @@ def read_when(text: str, start: int) -> tuple[When, int] | None:
     preposition = _PREPOSITION.match(text, start)
     word = preposition[1] if preposition else ""
     position = preposition.end() if preposition else start
-    first = _moment(text, position) or (_year(text, position) if word == "in" else None)
+    first = _moment(text, position) or (_year(text, position) if word in _BEFORE_A_YEAR else None)
+    if word in ("between", "from") and (years := _years(text, position)):
+        return years
     # Without a preposition "May" and "June" are more often a verb and a name.
     follows_is = re.search(
         r"\b(it|today|month|date|time)(?: is|'s| was| were|(?: is| was| were)n't) (?:not |now |still )?$"
@@ -250,6 +268,8 @@ def read_when(text: str, start: int) -> tuple[When, int] | None:
     relation = _RELATION_OF.get(word, "=")
     middle = _MIDDLE.match(text, first.end)
     last = middle and _moment(text, middle.end())
+    if middle and last and "before" in middle[0] and last.range.unit != first.range.unit:
+        last = None  # "After 6 pm on weekdays and before 1 pm on Sundays"
     if middle and last and (word == "between") == (middle[1] == "and") and not (first.bare and last.bare):
         allowed = _stretch(first, last)
         if allowed is None:
@@ -279,11 +299,19 @@ def read_when(text: str, start: int) -> tuple[When, int] | None:
         if (
             more.range.unit != allowed.unit
             or more.bare
+            or more.range == allowed.complement()  # "On weekends or on weekdays after 6 pm"
             or (_MIDDLE.match(text, more.end) and text[more.end : more.end + 4] != " and")
         ):
             break
         allowed, end = allowed.union(_certain(more, text, comma.end()).range), more.end
     return When(_related(relation, allowed), marked=bool(word)), end
+
+
+def before_it(until: str) -> When | None:
+    """What is not to be done "until Friday" may be done on Friday."""
+    found = re.fullmatch(r"(?:up )?(?:until|till) (.+)", until)
+    when = found and read_when(f"before {found[1]}", 0)
+    return when[0] if when else None
 
 
 def _may_be_hour(preposition: str, before: str) -> bool:

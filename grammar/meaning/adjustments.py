@@ -15,15 +15,19 @@ from .pieces import Constituent, Frame, Measured, Text, Thing, words_of
 from .scope import Scope, Use
 from .tree import Assign, Compare, Node
 
-_BY = {
+DIRECTIONS = {
     **dict.fromkeys(("increase", "raise", "rise"), Operator.PLUS),
     **dict.fromkeys(("reduce", "decrease", "lower", "cut", "discount", "drop", "fall"), Operator.MINUS),
     "multiply": Operator.TIMES,
     "divide": Operator.DIVIDED,
 }
 _FACTORS = {"double": 2, "triple": 3, "halve": Fraction(1, 2)}
+_MULTIPLES = {"double": 2, "triple": 3, "half price": Fraction(1, 2)}
+_WAYS = dict.fromkeys(("more", "higher", "extra"), Operator.PLUS) | dict.fromkeys(
+    ("less", "lower", "off"), Operator.MINUS
+)
 _ROUNDINGS = {"": Operator.ROUNDED, "up": Operator.ROUNDED_UP, "down": Operator.ROUNDED_DOWN}
-VERBS = frozenset({*_BY, *_FACTORS})
+VERBS = frozenset({*DIRECTIONS, *_FACTORS})
 
 
 def adjustment(scope: Scope, subject: Thing, verb: str, pieces: Sequence[Constituent], frame: Frame) -> Node | None:
@@ -37,6 +41,13 @@ def adjustment(scope: Scope, subject: Thing, verb: str, pieces: Sequence[Constit
             if frame.use is Use.QUESTION and type(value) is Range:
                 return Compare(target.term, value, words=said)
             return Assign(target.term, value, words=said) if frame.concludes else None
+        case _, [Thing() as target, Text("to"), Measured() as amount] if verb in DIRECTIONS and _says_so(target, frame):
+            value = _amount(scope, amount)
+            return None if value is None else Assign(target.term, value, words=said)  # "The fee is reduced to $5."
+        case "be", [Thing() as target, Measured() as amount, Text(way)] if way in _WAYS and _says_so(target, frame):
+            operator = _WAYS[way]
+        case "be", [Thing() as target, Text(times)] if times in _MULTIPLES and _says_so(target, frame):
+            operator, amount = Operator.SHARE, Thing(Range.of("=", _MULTIPLES[times]))
         case "add", [amount, Text("to"), Thing() as target]:
             operator = Operator.PLUS
         case "subtract" | "deduct" | "take" | "remove", [amount, Text("from" | "off"), Thing() as target]:
@@ -45,8 +56,8 @@ def adjustment(scope: Scope, subject: Thing, verb: str, pieces: Sequence[Constit
             operator = Operator.MINUS
         case "take" | "knock", [Text("off"), amount, Thing() as target]:
             operator = Operator.MINUS
-        case _, [Thing() as target, Text("by"), amount] if verb in _BY:
-            operator = _BY[verb]
+        case _, [Thing() as target, Text("by"), amount] if verb in DIRECTIONS:
+            operator = DIRECTIONS[verb]
         case "go", [Thing() as target, Text("up" | "down" as way), Text("by"), amount]:
             operator = Operator.PLUS if way == "up" else Operator.MINUS
         case _, [Thing() as target] if verb in _FACTORS:
@@ -77,6 +88,16 @@ def adjustment(scope: Scope, subject: Thing, verb: str, pieces: Sequence[Constit
 def _names_a_value(target: Thing) -> bool:
     name = noun_of(target.term)
     return is_among(name, "quantities") and not is_among(name, "settings")
+
+
+def is_a_change(pieces: Sequence[Constituent]) -> bool:
+    """ "$2 less", "10% higher"."""
+    return len(pieces) == 2 and type(pieces[0]) is Measured and type(pieces[1]) is Text and pieces[1].key in _WAYS
+
+
+def _says_so(target: Thing, frame: Frame) -> bool:
+    """Whether advice states what becomes of a value, and gives no command."""
+    return frame.concludes and not frame.mode and _names_a_value(target)
 
 
 def _amount(scope: Scope, piece: Constituent) -> Term | None:

@@ -27,7 +27,7 @@ from ..parse.syntax import NOWHERE, Calculation, Noun, Part, PartKind, Verb, mai
 from . import totals
 from .doubts import Implausible, Unclear
 from .nouns import owned_by
-from .phrases import key_of, own_words, quantifier, spelling
+from .phrases import is_a_power, key_of, own_words, quantifier, spelling
 from .pieces import Frame, Offset, Reading, Reference, Slot
 from .scope import Use
 
@@ -119,7 +119,7 @@ class Calculations:
         node, *more = noun.calculation.operands if noun.calculation and not noun.calculation.closings else (None,)
         if more or not isinstance(node, Calculation) or type(node.operands[0]) is not Word:
             return None
-        amount, *_, anchor = node.operands
+        amount, anchor = node.operands[0], node.operands[-1]
         assert type(amount) is Word
         if not isinstance(amount.value, Amount) or not is_duration(amount.value.range.unit):
             return None
@@ -213,6 +213,26 @@ class Calculations:
             return product(rate, self._value(replace(noun, determiner=noun.head._replace(key="the"))))
         return product(rate, self._value(noun))
 
+    def _double_rate(self, node: Calculation) -> Term:
+        *first, counted = node.operands
+        assert type(counted) is Noun
+        if is_rate(self._slot.subject):
+            raise Implausible(counted.head)
+        self._words |= counted.own
+        name, rate = key_of(counted, singular=True), self._rate(replace(node, operands=tuple(first)))
+        if unit_named(name) or type(rate) is not Range or not is_per_count(rate.unit):
+            remedy = 'Name each factor, as in "$5 per hour times the stay times the number of guests".'
+            raise Unclear("I cannot tell what these two rates multiply.", remedy, counted.head)
+        return product(self._applied(rate), _number_of(self.scope.usage, pluralised(name)))
+
+    def _late_rate(self, node: Calculation) -> Term:
+        rate = self._rate(node)
+        assert type(rate) is Range
+        unit = unit_factors(rate.unit)[1][0]
+        if not is_duration(unit) or is_rate(self._slot.subject):
+            raise Implausible(node.words[-1])
+        return product(rate, _number_of(self.scope.usage, f"{node.words[-1].key} {pluralised(unit)}"))
+
     def _described_rate(self, node: Calculation) -> Term:
         word, noun = node.operands
         assert type(word) is Word and type(noun) is Noun
@@ -284,6 +304,8 @@ class Calculations:
         if name.role == "NUMBER":
             unit = unit_named(node.words[3].key) or "day"
             return operation(Operator.APART, *map(self._value, node.operands), one(unit))
+        if name.role == "AGAINST":
+            return self._against(node, name)
         if any(word.role == "OVER" for word in node.words):
             return self._over(node, name)
         is_between = node.words[2].key == "between"
@@ -296,6 +318,15 @@ class Calculations:
         if operator is Operator.PLUS:
             return _summed(values, [operator] * (len(values) - 1))
         return product(*values) if operator is Operator.TIMES else operation(operator, *self._alike(values))
+
+    def _against(self, node: Calculation, name: Word) -> Term:
+        """ "The ratio of A to B", "the amount by which A exceeds B"."""
+        if (name.key == "ratio") != (node.words[-1].key == "to"):
+            raise Implausible(node.words[-1])
+        values = [self._value(each) for each in node.operands]
+        if name.key == "ratio":
+            return operation(Operator.DIVIDED, *values)
+        return operation(Operator.GREATER, operation(Operator.MINUS, *values), _ZERO)
 
     def _over(self, node: Calculation, name: Word) -> Term:
         expression, things = node.operands
@@ -353,7 +384,7 @@ class Calculations:
     def _quantity(self, noun: Noun) -> Term:
         if band := self._in_band(noun):
             return band
-        if noun.label and noun.label.key in ("squared", "cubed"):
+        if noun.label and is_a_power(noun):
             return product(*[self._quantity(replace(noun, label=None))] * (2 if noun.label.key == "squared" else 3))
         amount = noun.number.value if noun.number and noun.number.role == "COUNT" else None
         if noun.number and isinstance(amount, Amount) and is_money_or_percent(amount.range.unit):
@@ -431,9 +462,13 @@ def applied_rate(usage: dict[str, str], term: Term) -> Term:
         return term
     if not below[0].startswith(COUNT):
         return product(term, operation(Operator.ONLY, one(below[0])))
-    name = f"number of {pluralised(below[0].removeprefix(COUNT))}"
+    return product(term, _number_of(usage, pluralised(below[0].removeprefix(COUNT))))
+
+
+def _number_of(usage: dict[str, str], things: str) -> str:
+    name = f"number of {things}"
     usage.setdefault(name, f"the {name}")
-    return product(term, name)
+    return name
 
 
 def _summed(terms: Sequence[Term], signs: Sequence[Operator]) -> Term:

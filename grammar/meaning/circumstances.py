@@ -34,6 +34,8 @@ def occasion(reading: Reading, part: Part | Joined[Part], frame: Frame) -> Node:
     scope = reading.scope
     if isinstance(part, Joined):
         return AnyOf(tuple(occasion(reading, each, frame) for each in part.items), words=part.own)
+    if part.kind is PartKind.TIME and isinstance(part.inner, Joined):
+        return AllOf(tuple(occasion(reading, each, frame) for each in part.inner.items))
     if part.word and isinstance(part.word.value, When):
         return now(scope, part.word.value, part.own)
     assert part.nouns

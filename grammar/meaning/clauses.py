@@ -58,7 +58,7 @@ from .linking import as_copula, as_formula, as_passive
 from .modals import mode_in, semi_modal
 from .nouns import Nouns, is_anything, owned_by
 from .passives import passive_clause
-from .phrases import as_any, as_part, is_definite, is_past, lemma_of, own_words, quantifier, singular
+from .phrases import as_any, as_part, is_a_power, is_definite, is_past, lemma_of, own_words, quantifier, singular
 from .pieces import Constituent, Frame, Parts, Reference, Slot, Subject, Text, Thing
 from .predications import predication
 from .reciprocals import as_relations, not_at_once
@@ -118,7 +118,7 @@ class Clauses:
         return grouped(self.scope, parts, node.links, node.own)
 
     def refer(self, noun: Noun, slot: Slot) -> Reference:
-        if noun.calculation:
+        if noun.calculation or is_a_power(noun):
             return Calculations(self, slot.subject).read(noun)
         found = totals.total(self, noun) or self.nouns.refer(noun, slot)
         if noun.exception and slot.frame.use is Use.CONDITION and type(found.term) is Variable:

@@ -110,6 +110,9 @@ class Complements:
                 said = scope.said(part.own)
                 scope.usage.setdefault(said.lower(), said)
                 return self._then(frame, Thing(said.lower(), part.own))
+            case PartKind.TIME if isinstance(part.inner, Joined):
+                scope.defines = scope.defines or frame.main  # "The shop is open at … on weekdays and at … on Sundays."
+                return self._then(frame, instead=part.inner.items)
             case PartKind.TIME | PartKind.AMOUNT | PartKind.WORD if part.word:
                 return self._word(part, part.word, frame)
         raise Implausible(part.word)
@@ -196,6 +199,7 @@ class Complements:
         has_value = self.verb == "be" and self.done and type(self.done[-1]) is not Text and _gives_value(self.done[-1])
         has_value = has_value or (self.done and type(self.done[-1]) is Offset)
         is_quantity = type(self.subject) is Thing and is_among(noun_of(self.subject.term), "quantities")
+        has_value = has_value or (is_quantity and self.verb == "be" and adjustments.is_a_change(self.done))
         unit = self.done[-1].amount.range.unit if self.done and type(self.done[-1]) is Measured else ""
         is_changed = is_money_or_percent(unit)  # Whatever is reduced by $5 is a quantity.
         has_value = has_value or ((is_quantity or is_changed) and frame.main and self.verb in adjustments.VERBS)

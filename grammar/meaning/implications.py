@@ -45,6 +45,7 @@ from ...kb.logic.rules import (
     variables,
 )
 from ...kb.logic.units import CLOCK, COUNT, DATE, MOMENT, TEXT, conversion, is_calendar
+from ..lexicon.amounts import Amount, is_duration, read_amount
 from ..lexicon.entries import conjugated, entry, is_among, is_happening, is_person, nouns_of_verb, pluralised, words
 from ..lexicon.times import implied_by
 from .named_amounts import levy_in
@@ -55,6 +56,7 @@ _IS_IN = predicate("be", ["in", GAP])
 _SIDES_OF_NOW: dict[Term, str] = {"past": ">", "future": "<"}
 _LATENESS = ("late", "early", "overdue")
 _NOT_NARROWING = ("modifiers that do not narrow", "adverbs that do not affirm", "degrees")
+_LATE_UNITS = ("minute", "hour", "day", "week", "month")
 _PHASES = {"start": True, "begin": True, "stop": False, "quit": False}
 """Whether it is raining, once it has so much as started or stopped."""
 _SCORES = predicate("score", [AMOUNT_GAP])
@@ -168,6 +170,7 @@ def orderings(literal: Literal) -> Iterator[Rule]:
     if side and is_among(noun_of(literal.arguments[0]), "moments"):
         test = difference(MOMENT, literal.arguments[0], 1, Range.of(side, 0))
         yield from (definition((test,), literal.atom), definition((-test,), -literal.atom))
+    yield from _lately(literal.atom)
     if name is None or name.mode or name.rest[-2:] not in (("after", GAP), ("before", GAP), ("by", GAP)):
         return
     if name.rest[-2] == "by" and not is_among(noun_of(literal.arguments[-1]), "moments"):
@@ -180,6 +183,22 @@ def orderings(literal: Literal) -> Iterator[Rule]:
         other = timed(event._replace(arguments=(other, *things[1:])), MOMENT)  # "Tom arrives before Ann."
     test = difference(moment, other, 1, Range.of({"after": ">", "before": "<", "by": "<="}[name.rest[-2]], 0))
     yield from (definition((test,), literal.atom), definition((-test,), -literal.atom))
+
+
+def _lately(literal: Literal) -> Iterator[Rule]:
+    """What was bought 10 days ago was bought in the last 30 days. Who has claimed then may have claimed since."""
+    name = parts_of(literal.predicate)
+    if name is None or name.mode or name.rest[-2:] not in (("in", GAP), ("within", GAP)):
+        return
+    stretch = re.fullmatch(r"the (?:last|past) (.+)", str(literal.arguments[-1]))
+    length = stretch and read_amount(stretch[1], 0)
+    if length and isinstance(length[0], Amount) and is_duration(length[0].range.unit) and length[0].range.point:
+        since = Compound(
+            name.but(rest=(*name.rest[:-2], AMOUNT_GAP, "ago"), perfect=False, tense=""), literal.arguments[:-1]
+        )
+        test = measure(since, Range.of("<=", length[0].range.point, length[0].range.unit))
+        yield definition((test,), literal)
+        yield from [] if name.perfect else [definition((-test,), -literal)]
 
 
 def shorter_events(event: Literal) -> list[Literal]:
@@ -308,8 +327,14 @@ def _measured(quantity: Term, allowed: Range) -> Iterator[Literal]:
         return
     if type(quantity) is Compound and (parts := parts_of(quantity.functor)):
         yield from (measure(each, allowed) for each in _nouns_for(parts, quantity.arguments))
+        if parts.verb == "be" and is_duration(allowed.unit):  # For a rate "per day late".
+            states = (each for each in parts.rest if each in _LATENESS)
+            yield from (measure(f"number of {each} {unit}s", allowed) for each in states for unit in _LATE_UNITS)
         if "#" in parts.rest and allowed.decides(Range.of(">", 0)):
             yield from _without_amount(parts, quantity.arguments)
+        if parts.perfect and parts.verb == "be" and parts.rest[1:] == (AMOUNT_GAP,) and is_duration(allowed.unit):
+            yield measure(quantity._replace(functor=parts.but(perfect=False)), allowed)  # What has been open still is.
+            yield from [kind(parts.rest[0], quantity.arguments[0])] if allowed.decides(Range.of(">", 0)) else ()
         if not allowed.unit and (some := _with_one(parts, quantity.arguments)):
             yield from _whether_any(some, allowed)
         if parts.verb == "have" and len(parts.rest) == 2 and parts.rest[0] == "#" and not allowed.unit:

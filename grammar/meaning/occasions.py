@@ -4,14 +4,29 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 
 from ...kb.engine.arithmetic import Interval, apply, exactly, interval_of, range_of
 from ...kb.logic.expressions import Operator
-from ...kb.logic.predicates import SOMEONE, noun_of, on_scale, owned, owned_noun, parts_of, timed, timed_event
+from ...kb.logic.predicates import (
+    AMOUNT_GAP,
+    PAST,
+    SOMEONE,
+    noun_of,
+    on_scale,
+    owned,
+    owned_noun,
+    parts_of,
+    predicate,
+    timed,
+    timed_event,
+)
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import MEASURE, Compound, Literal, Term, Variable, measure, variables
 from ...kb.logic.units import CLOCK, DATE, MINUTES_A_DAY, MOMENT
+from ..lexicon.entries import is_among, words
 from .implications import event_names, is_someone, shorter_events
 from .relations import SINCE
 
 _BIRTHS = ("date of birth", "birth date", "birthdate", "dob")
+_NEAR_DAYS = {"yesterday": 1, "today": 0, "tomorrow": -1}
+"""How many days have passed since each."""
 _Known = Mapping[tuple[Term, str], Range]
 
 
@@ -23,6 +38,7 @@ def together(facts: Sequence[Literal], units: Mapping[Hashable, str], events: Se
         if scale in (DATE, CLOCK):
             yield from _moment(term, scale, value, known)
             yield from _age(term, value, known, units)
+            yield from _against_today(term, value, known, units)
             yield from _duration(term, value, known, units)
             # Once Tom's arrival time is known, "the arrival time" is his, and not Ann's.
             yield from _stamps(term, value, facts, () if term in owned_names else events)
@@ -78,6 +94,27 @@ def _duration(term: Term, start: Range, known: _Known, units: Mapping[Hashable, 
         passed = _elapsed(start, known, units.get(quantity.functor, "day"))
         if passed and (allowed := range_of(passed)):
             yield measure(quantity, allowed)
+
+
+def _against_today(term: Term, day: Range, known: _Known, units: Mapping[Hashable, str]) -> Iterator[Literal]:
+    """On 4 May, what was bought on 1 May was bought 3 days ago, and what is due on 5 May is due tomorrow."""
+    is_named = is_among(noun_of(term), "moments")
+    event = timed_event(term) or (Literal(predicate("be"), (term,)) if is_named else None)
+    name, passed = event and parts_of(event.predicate), _elapsed(day, known, "day") if day.unit == DATE else None
+    if not (event and name and passed and passed.is_exact):
+        return
+    for word, days in _NEAR_DAYS.items():
+        for tense in ("", PAST):
+            yield Literal(name.but(rest=(*name.rest, word), tense=tense), event.arguments, passed.low == days)
+    is_coming = is_named or not words("said of a coming day").isdisjoint([name.verb, *name.rest])
+    ways: list[tuple[tuple[str, ...], Range, Range]]
+    ways = [((AMOUNT_GAP, "ago"), day, known[DATE, DATE])] if passed.low >= 0 else []
+    if is_coming and passed.low <= 0:
+        ways.append((("in", AMOUNT_GAP) if name.verb == "be" else (AMOUNT_GAP,), known[DATE, DATE], day))
+    for rest, start, end in ways:
+        quantity = Compound(name.but(rest=(*name.rest, *rest), tense=""), event.arguments)
+        if (unit := units.get(quantity.functor)) and (gap := _elapsed(start, {(DATE, DATE): end}, unit)):
+            yield from [measure(quantity, allowed)] if (allowed := range_of(gap)) else ()
 
 
 def _stamps(term: Term, value: Range, facts: Sequence[Literal], events: Sequence[Literal]) -> Iterator[Literal]:

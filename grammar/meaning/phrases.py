@@ -54,6 +54,10 @@ def is_definite(noun: Noun) -> bool:
     return not quantifier(noun) and bool(noun.determiner or noun.owner or noun.of or noun.calculation)
 
 
+def is_a_power(noun: Noun) -> bool:
+    return noun.label is not None and noun.label.key in ("squared", "cubed")
+
+
 def is_part_of_name(noun: Noun) -> bool:
     """Whether "of …" only completes the noun, as in "proof of address"."""
     inner = noun.of

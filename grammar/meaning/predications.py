@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date
 from itertools import pairwise
 
 from ...kb.logic.expressions import Operator
 from ...kb.logic.predicates import (
     AMBIENT,
     EXISTS,
+    GAP,
     SHOULD,
     SOMEONE,
     YOU,
@@ -21,12 +23,13 @@ from ...kb.logic.predicates import (
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Literal, Variable
 from ...kb.logic.units import (
+    CLOCK,
     DATE,
     MOMENT,
 )
 from ..lexicon.amounts import TIME, Comparison, is_duration
 from ..lexicon.entries import entry, is_among, words
-from ..lexicon.times import When
+from ..lexicon.times import When, before_it
 from ..parse.syntax import NOWHERE, Places
 from .adjustments import adjustment
 from .doubts import Unclear
@@ -44,7 +47,8 @@ def predication(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Cons
         frame = frame.adding(rest.pop().words)
     if verb == "be" and not rest and type(subject) is Thing and times:  # "It is Monday", "the meeting is on Monday"
         return _dated(scope, subject, times, frame)
-    rest, settings = _without_setting(scope, subject, verb, _with_a_term(scope, verb, rest, frame), frame)
+    rest = _from_today(subject, verb, _with_a_term(scope, verb, rest, frame), frame)
+    rest, settings = _without_setting(scope, subject, verb, rest, frame)
     found = None
     if type(subject) is Thing:
         found = adjustment(scope, subject, verb, rest, frame) or text_test(scope, subject, verb, rest, frame)
@@ -74,7 +78,7 @@ def _dated(scope: Scope, subject: Thing, times: Sequence[Timing], frame: Frame) 
     if subject.term == AMBIENT or is_now(subject.term):
         return all_of([now(scope, each.when, each.words) for each in times], said)
     parts = [
-        Compare(subject.term, each.when.range, words=each.words)
+        Compare(subject.term, _on_its_scale(subject, each.when.range), words=each.words)
         if each.when.range
         else Atom(Literal(predicate("be", [each.word.key]), (subject.term,)), words=each.words)
         for each in times
@@ -84,9 +88,38 @@ def _dated(scope: Scope, subject: Thing, times: Sequence[Timing], frame: Frame) 
     return all_of(parts, said)
 
 
+def _on_its_scale(subject: Thing, allowed: Range) -> Range:
+    """A year is stated as a number."""
+    if allowed.unit != DATE or not noun_of(subject.term).endswith("year") or len(allowed.thresholds) > 1:
+        return allowed
+    start = date.fromordinal(int(allowed.thresholds[0]))
+    later = Range.of(">=", start.year)
+    return (
+        allowed
+        if (start.month, start.day) != (1, 1)
+        else later
+        if allowed.has(start.toordinal())
+        else later.complement()
+    )
+
+
+def _from_today(subject: Subject, verb: str, pieces: list[Constituent], frame: Frame) -> list[Constituent]:
+    """What "is due within 3 days" is due in at most 3 days."""
+    match pieces:
+        case [*start, Measured(amount, "", word) as limit] if word.key.startswith("within ") and verb == "be":
+            is_dated = [type(each) is Text and each.key for each in start] == ["due"] or (
+                not start and type(subject) is Thing and is_among(noun_of(subject.term), "moments")
+            )
+            if is_dated and is_duration(amount.range.unit) and not frame.concludes:
+                return [*start, Text("in"), limit]
+    return pieces
+
+
 def _timed(scope: Scope, found: Node, subject: Subject, times: Sequence[Timing], frame: Frame) -> Node:
     """In advice a time says when it applies. Elsewhere it says when the event is."""
     for timing in times:
+        if frame.negated and frame.concludes:
+            timing = replace(timing, when=before_it(timing.word.key) or timing.when)
         present, allowed = now(scope, timing.when, timing.words), timing.when.range
         event = found.literal if type(found) is Atom else None
         if allowed and frame.negated and not frame.mode and _is_a_deadline(timing, event, frame):
@@ -94,7 +127,7 @@ def _timed(scope: Scope, found: Node, subject: Subject, times: Sequence[Timing],
             present = now(scope, timing.when._replace(range=allowed.complement()), timing.words)
         if frame.main and frame.use is not Use.FACT:
             found = Given(present, found, is_setting=True, only=timing.only)
-        elif event and allowed and frame.perfect and frame.use is Use.FACT and timing.word.key.startswith("since "):
+        elif event and allowed and frame.perfect and timing.word.key.startswith("since ") and _goes_on(event, frame):
             found = _since(scope, found, event, allowed, timing, frame)
         elif frame.negated and event and allowed and frame.use is Use.CONDITION and _happens_once(event, frame):
             # It is denied as well by its having happened at another time.
@@ -132,11 +165,26 @@ def _is_a_deadline(timing: Timing, event: Literal | None, frame: Frame) -> bool:
 
 def _since(scope: Scope, found: Node, event: Literal, allowed: Range, timing: Timing, frame: Frame) -> Node:
     start = allowed.cuts[0][0]
-    moment = Range.span(start, start + 1, DATE) if allowed.unit == DATE else Range.of("=", start, allowed.unit)
+    moment = (
+        Range.of("=", start, allowed.unit)
+        if allowed.unit in (CLOCK, MOMENT)
+        else Range.span(start, start + 1, allowed.unit)
+    )
     name = event.predicate.but(rest=(*([NEGATED] if frame.negated else []), *event.predicate.rest, SINCE))  # pyright: ignore[reportAttributeAccessIssue]
     scope.usage.setdefault(name, frame.voice)
+    if frame.use is not Use.FACT:  # What has been so since an earlier day has been so since this one.
+        moment = Range(moment.cuts[-1:], allowed.unit).intersection(Range.everything(allowed.unit)).complement()
     stamp = Compare(timed(event._replace(predicate=name), allowed.unit), moment, words=timing.words)
-    return Given(stamp, found)
+    if frame.use is Use.FACT:
+        return Given(stamp, found)
+    return AllOf((Not(stamp) if frame.negated else stamp,), words=found.words)  # Its name has the "not".
+
+
+def _goes_on(event: Literal, frame: Frame) -> bool:
+    """Whether "since" says when it began. "If Tom has claimed since May" asks for one claim at any time after."""
+    name = parts_of(event.predicate)
+    is_lasting = frame.voice == "ing" or (name is not None and name.verb in ("be", *words("verbs that take time")))
+    return frame.use is Use.FACT or (name is not None and name.subject == (GAP,) and (frame.negated or is_lasting))
 
 
 def _with_a_term(scope: Scope, verb: str, pieces: list[Constituent], frame: Frame) -> list[Constituent]:

@@ -108,6 +108,9 @@ def any_relation(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Con
     if verb == "be" and any(type(each) is Thing and noun_of(each.term).startswith("same ") for each in pieces[-1:]):
         remedy = 'Say it like "the requester is the same as the approver".'
         raise Unclear('I cannot tell what it is "the same" as.', remedy, scope.words[min(pieces[-1].words)])
+    if frame.main and not frame.mode and (step := _step_in(subject, pieces)):
+        remedy = f'Give the rate for one, or say "… times (the … divided by {step.word.text}, rounded up)".'
+        raise Unclear(f'I cannot tell what a part of "{step.word.text}" comes to.', remedy, step.word)
     if frame.main and not frame.mode and _is_unfinished_sum(subject, pieces):
         remedy = 'Use "plus", "minus", "times", "divided by", "% of" or "capped at".'
         raise Unclear("I cannot work this value out.", remedy, scope.words[min(pieces[-1].words or frame.words)])
@@ -206,6 +209,13 @@ def _is_absence(subject: Subject, verb: str, preposition: str, is_limit: bool, f
     return preposition == "after" or (preposition == "for" and verb not in words("verbs that take time"))
 
 
+def _step_in(subject: Subject, pieces: Sequence[Constituent]) -> Measured | None:
+    """The 10 kg of "the fee is $5 per 10 kg"."""
+    is_quantity = type(subject) is Thing and is_among(noun_of(subject.term), "quantities")
+    steps = (two for one, two in pairwise(pieces) if type(one) is Text and one.key == "per" and type(two) is Measured)
+    return next(steps, None) if is_quantity else None
+
+
 def _is_unfinished_sum(subject: Subject, pieces: Sequence[Constituent]) -> bool:
     """ "The fee is $10 on top of the base rate" gives a value by others, in words that are no arithmetic."""
     if type(subject) is not Thing or not is_among(noun_of(subject.term), "quantities"):
@@ -214,6 +224,9 @@ def _is_unfinished_sum(subject: Subject, pieces: Sequence[Constituent]) -> bool:
     values = [each for each in things if operator_of(each) or is_among(noun_of(each), "quantities")]
     count = len(values) + sum(type(each) in (Measured, Compared) for each in pieces)
     sums = [each for each in pieces if type(each) is Measured and is_money(each.amount.range.unit.partition("/")[0])]
+    keys = [each.key for each in pieces if type(each) is Text]
+    if values and not {"divided", "split", "shared", "multiplied"}.isdisjoint(keys):
+        return True
     return len(sums) > 1 or any(map(operator_of, values)) or (bool(values) and count > 1)
 
 

@@ -19,7 +19,7 @@ from .coordination import joined, sharing_words
 from .doubts import Implausible, Unclear
 from .levies import size_of
 from .nouns import Nouns, as_state, is_anything, owned_by, with_nearest_described
-from .phrases import POSSESSIVES, as_part, is_definite, is_name, key_of, own_words, quantifier, spelling
+from .phrases import POSSESSIVES, as_part, is_a_power, is_definite, is_name, key_of, own_words, quantifier, spelling
 from .pieces import Frame, Parts, Reading, Reference, Slot, Text, Thing
 from .scope import Scope, Use
 from .tree import AllOf, Assign, Atom, Compare, Given, Node, Not, all_of
@@ -243,7 +243,11 @@ def _category(scope: Scope, subject: Thing, value: str, shown: str, frame: Frame
 def _nominal(reading: Reading, subject: Thing, noun: Noun, rest: Parts, frame: Frame) -> Node:
     """ "Is a student", "is my boss", "is Sam"."""
     scope, nouns, noun = reading.scope, Nouns(reading), with_nearest_described(noun)
-    if noun.calculation or (is_definite(noun) and (is_among(key_of(noun), "quantities") or totals.is_total(noun))):
+    if (
+        noun.calculation
+        or is_a_power(noun)
+        or (is_definite(noun) and (is_among(key_of(noun), "quantities") or totals.is_total(noun)))
+    ):
         return reading.plain(subject, "be", [as_part(noun), *rest], frame)
     if quantifier(noun) == "no":
         if noun.role == "PRONOUN" or noun.how_many:

@@ -36,6 +36,7 @@ from .costs import (
     is_singular,
 )
 from .role_table import can_be, word_roles
+from .spells import with_opening_spells
 from .syntax import (
     Adjunct,
     Auxiliary,
@@ -78,7 +79,7 @@ class Builder(VerbBuilder):
         # An opening "except for …" is about what follows it, as a closing one is about what went before.
         commas = own_places(children)
         excepted = tuple(replace(each, own=each.own | commas) for each in children_of(children, Adjunct) if each.state)
-        leads = tuple(each for each in children_of(children, Adjunct) if not each.state)
+        leads = with_opening_spells(tuple(each for each in children_of(children, Adjunct) if not each.state))
         return Sentence((replace(opener, leads=leads, tails=(*opener.tails, *excepted)), *later))
 
     def branch(self, children: Children) -> Branch:

@@ -89,7 +89,9 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"NOUNS": 0}
         case _ if word.key in words("nouns that describe") and following in ("or", "and") and after[2:]:
             return word_roles(word.key, False, False) | ({"NOUN": 3} if describes(after[1]) else {})
-        case "squared" | "cubed" if last in words("quantities"):
+        case "extra" | "additional" | "further" if last in ("a", "an") and _names_a_levy(before, after):
+            return {"FURTHER": 0}
+        case "squared" | "cubed" if last in words("quantities") or (before[1:] and before[-2].key == "the"):
             return {"LABEL": 0}
         case "to" if can_be(last, "ROUNDED"):
             return {"ROUNDED_TO": 0}
@@ -98,6 +100,8 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
         case "and" | "or" if can_be(following, "CONNECTIVE"):
             return {"REPEATING": 0, "LINK": 0.3, ASIDE: 3}
         case "but" if re.fullmatch(r"(every|any|no)(one|body|thing)|all|none", last) and not word.after_comma:
+            return {"EXCEPT": 0}
+        case "but" if last == "always" and after and isinstance(after[0].value, When):  # "Every day but Sunday"
             return {"EXCEPT": 0}
         case "but" if _excepts_some(before, after) and not word.after_comma:
             return {"EXCEPT": 0}
@@ -321,6 +325,12 @@ def _adds_more(word: Word, before: list[Word], after: list[Word]) -> bool:
         and said[2].key in ("further", "extra", "additional")
         and isinstance(said[3].value, Amount)
     )
+
+
+def _names_a_levy(before: list[Word], after: list[Word]) -> bool:
+    """ "There is an extra $5 fee"."""
+    is_stated = bool(before[1:] and after[1:]) and can_be(before[-2].key, "BE")
+    return is_stated and is_a_price(after[0]) and any(is_among(each.key, "levies") for each in after[1:3])
 
 
 def _is_a_flat_amount(word: Word, before: list[Word], after: list[Word]) -> bool:

@@ -108,6 +108,8 @@ class NounBuilder:
     def named(self, children: Children) -> Noun:
         noun, every = children[-1], word_in(children, "ALL")
         determiner, number = word_in(children, "DETERMINER", "ASKING_DETERMINER"), word_in(children, "COUNT")
+        if further := word_in(children, "FURTHER"):  # "An extra $5 fee"
+            noun = replace(noun, words=(further, *noun.words))
         if number and isinstance(number.value, Amount) and number.key.endswith("-old"):  # "A 5-year-old child"
             aged = Restriction(Verb(None, (Part(PartKind.AMOUNT, number, own=places([number])),)), is_reduced=True)
             noun, number = replace(noun, restrictions=(aged,)), None
@@ -227,6 +229,14 @@ class NounBuilder:
 
     def rate(self, children: Children) -> Calculation:
         return _calculation("rate", children)
+
+    def double_rate(self, children: Children) -> Calculation:
+        """ "$50 per night per guest"."""
+        return _calculation("double_rate", children)
+
+    def late_rate(self, children: Children) -> Calculation:
+        """ "$5 per day late"."""
+        return _calculation("late_rate", children)
 
     def stepped(self, children: Children) -> Calculation:
         """ "$9 for the first hour and $5 for each hour thereafter"."""

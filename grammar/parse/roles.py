@@ -240,7 +240,7 @@ def _value_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
             return {"PREPOSITION": 0}
         case Comparison():
             found: Costs = {"COMPARISON": 0.0, "OFFSET": 0.6} | ({"SYMBOL_COMPARISON": 0.0} if is_symbol else {})
-            found |= {"PARTICLE": 0.3, "OVER": 0} if word.key in words("particles") else {}
+            found |= {"PARTICLE": 0.3, "OVER": 0, "AGAINST_WHAT": 0} if word.key in words("particles") else {}
             return found | ({"ADVERB": 1} if word.key in words("prepositions") else {})
     assert isinstance(word.value, Amount)
     allowed, dimension = word.value

@@ -27,6 +27,7 @@ from .costs import (
     wants,
 )
 from .noun_builder import NounBuilder
+from .spells import with_spells
 from .syntax import (
     Auxiliary,
     Joined,
@@ -110,7 +111,7 @@ class VerbBuilder(NounBuilder):
                 is_some = told and (told.role == "NOUNS" or (told.determiner and told.determiner.key in ("a", "an")))
                 is_thing = told and is_some and not is_person(entry(told.head.key).singular)
                 self._charge("a clause told to some thing", is_thing)
-        return Verb(word, tuple(parts), adverbs_in(children), own_places(children))
+        return Verb(word, with_spells(parts), adverbs_in(children), own_places(children))
 
     def verbless(self, children: Children) -> Verb:
         nouns = [
@@ -133,7 +134,7 @@ class VerbBuilder(NounBuilder):
             self._charge("a phrase joined to one that completes an adjective", is_completed and len(prepositions) > 1)
         self._charge("two nouns after is", [each for each in nouns[1:] if not (each.number or each.calculation)])
         self._charge("a personal pronoun after is", nouns and nouns[0].head.key in ("it", "they", "he", "she", "we"))
-        return Verb(None, tuple(children))
+        return Verb(None, with_spells(children))
 
     def limited(self, children: Children) -> Verb:
         return Verb(None, (Part(PartKind.CLOSING, closing=children[0]),))

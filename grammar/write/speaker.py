@@ -22,10 +22,10 @@ from ...kb.logic.predicates import (
 from ...kb.logic.predicates import predicate as predicate_of
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import DIFFERENCE, Compound, Literal, Term, Variable, subterms
-from ...kb.logic.units import MOMENT, TEXT, is_calendar
+from ...kb.logic.units import CLOCK, MOMENT, TEXT, is_calendar
 from ..lexicon.amounts import RELATION_WORDS, relation_in, write_amount, write_number, write_roughly
 from ..lexicon.entries import article, conjugated, entry, is_among, pluralised, words
-from ..lexicon.times import MONTHS, write_when
+from ..lexicon.times import MONTHS, write_moment, write_when
 from ..meaning.attachment import may_say_which
 from ..meaning.usage import STATED, Note
 from .noun_phrases import AFTER_VERBS, NOBODY, PERSONS, SUBJECT, NounPhrases
@@ -151,7 +151,7 @@ class Speaker(NounPhrases):
         if calendar and literal.predicate != DIFFERENCE:
             event = timed_event(quantity)
             if event and (since := parts_of(event.predicate)) and since.rest[-1:] == ("since",):
-                return f"{self.clause(event)} {write_when(allowed)}"
+                return self._since(event, literal.range)
             start = self.clause(event if positive else -event) if event else "it is" + (" not" if not positive else "")
             return f"{start} {write_when(allowed, marked=bool(event))}"
 
@@ -193,6 +193,16 @@ class Speaker(NounPhrases):
         if verb and type(quantity) is Compound:
             return self._filled(predicate_of(verb, "#"), quantity.arguments, positive, "", amount(AFTER_VERBS))
         return self._filled(_IS, (quantity,), positive, "", amount(RELATION_WORDS))
+
+    def _since(self, event: Literal, allowed: Range) -> str:
+        """What has been so since a day has been so since any later one, so only the last is named."""
+        is_later = allowed.cuts[0][0] > 0 and allowed.cuts[-1] in (
+            allowed.cuts[0],
+            *Range.everything(allowed.unit).cuts,
+        )
+        last = (allowed.complement() if is_later else allowed).thresholds[-1] - (allowed.unit not in (CLOCK, MOMENT))
+        said = f"{self.clause(event)} {write_moment(last, allowed.unit)}"
+        return f"it is not the case that ({said})" if is_later else said
 
     def _against(self, quantity: Compound, rival: Term, factor: Term, allowed: Range, positive: bool) -> str:
         """ "Tom has more points than Ann", "Tom earns at least twice as much as Ann"."""

@@ -102,7 +102,7 @@ def _adjusted_in_order(rules: Sequence[Rule]) -> list[Rule]:
             quantity, change, place = rule.head.arguments
             earlier = operation(Operator.UNADJUSTED, quantity, place)
             conditions = rule._replace(head=Literal("")).rewritten(
-                lambda each, q=quantity, e=earlier: substituted(each, {q: e})
+                lambda each, q=quantity, e=earlier: substituted(each, {q: e}) if each.predicate[:1] == "#" else each
             )
             reading = conditions._replace(
                 head=Literal(ADJUSTMENT, (quantity, replaced(change, {quantity: earlier}), place))

@@ -1,0 +1,53 @@
+"""What an action does to a value that the policy works out: "reduce the fee to $5" makes it $5 at most."""
+
+from collections.abc import Iterator, Sequence
+
+from ...kb.engine.value_rules import family
+from ...kb.logic.expressions import ADJUSTMENT, SO_FAR, Operator, operation, valued
+from ...kb.logic.predicates import EXISTS, SHOULD, parts_of
+from ...kb.logic.ranges import Range
+from ...kb.logic.rules import MEASURE, Literal, Rule, Term
+from ...kb.logic.units import PERCENT, is_money_or_percent
+from ..meaning.adjustments import DIRECTIONS
+
+_ALL_OF_IT = Range.of("=", 100, PERCENT)
+_LIMITS = {Operator.MINUS: Operator.LESSER, Operator.PLUS: Operator.GREATER}
+
+
+def with_effects(rules: list[Rule]) -> list[Rule]:
+    """The action stays, and its effect follows only where it wins."""
+    effects = {head: found for head in {rule.head for rule in rules} if (found := effect_of(head))}
+    given = set(map(family, _given(rules))) if effects else set()
+    found = []
+    for rule in rules:
+        found.append(rule)
+        if (effect := effects.get(rule.head)) and family(effect.arguments[0]) in given:
+            found.append(rule._replace(body=(*rule.body, rule.head), head=effect))
+    return found
+
+
+def _given(rules: Sequence[Rule]) -> Iterator[Term]:
+    for head in (rule.head for rule in rules if rule.head.predicate != ADJUSTMENT):
+        if head.predicate == MEASURE and head.range.point is not None and head.range.unit[:1] != "@":
+            yield head.arguments[0]
+        elif (quantity := valued(head)) is not None:
+            yield quantity
+
+
+def effect_of(head: Literal) -> Literal | None:
+    name = parts_of(head.predicate)
+    if name == EXISTS and not head.positive:  # "There is no fee if …"
+        return _adjusted(head.arguments[0], Operator.MINUS, _ALL_OF_IT)
+    if name is None or not head.positive or name.mode not in ("", SHOULD) or name.tense:
+        return None
+    match name.verb, " ".join(name.rest), head.arguments[1:]:
+        case verb, "_ to _" | "_ from _ to _", (quantity, *_, Range() as amount) if DIRECTIONS.get(verb) in _LIMITS:
+            return None if amount.point is None else _adjusted(quantity, _LIMITS[DIRECTIONS[verb]], amount)
+        case "apply" | "give", "_ discount to _" | "_ discount on _", (Range() as amount, quantity):
+            is_exact = amount.point is not None and is_money_or_percent(amount.unit)
+            return _adjusted(quantity, Operator.MINUS, amount) if is_exact else None
+    return None
+
+
+def _adjusted(quantity: Term, operator: Operator, amount: Range) -> Literal:
+    return Literal(ADJUSTMENT, (quantity, operation(operator, SO_FAR, amount)))
