@@ -18,7 +18,6 @@ from .logic.predicates import (
     mode_of,
     opposite,
     parts_of,
-    predicate,
 )
 from .logic.ranges import Range
 from .logic.rules import Conflict, Literal, Rule, Variable, conditions_of, definition
@@ -148,30 +147,6 @@ def with_one_action(rules: Sequence[Rule], opposites: Opposites) -> list[Rule]:
     done = (each for each in conditions_of(rules) if each.arguments[:1] in ((YOU,), (US,))) if commanded else ()
     advised = ((each, as_action(each)) for each in done)
     return found + [definition((action,), each) for each, action in advised if action and action.predicate in commanded]
-
-
-def as_permission(literal: Literal) -> Literal | None:
-    """ "Guests may enter", for "let guests enter" and "allow guests to enter"."""
-    name = parts_of(literal.predicate)
-    if not name or name.verb not in ("allow", "let", "permit") or name.mode != SHOULD or name.rest[:1] != (GAP,):
-        return None
-    rest, (agent, subject, *things) = name.rest[1 if name.verb == "let" else 2 :], literal.arguments
-    if rest[:1] == (GAP,) and type(things[0]) is str:  # "To park" was taken for a noun.
-        rest = (str(things.pop(0)), *rest[1:])
-    if agent != YOU or not rest or rest[0] == GAP or (name.verb != "let" and name.rest[1] != "to"):
-        return None
-    allowed = Literal(predicate(rest[0], rest[1:], MAY), (subject, *things))
-    return allowed if literal.positive else opposite(allowed)
-
-
-def with_one_permission(rules: list[Rule]) -> list[Rule]:
-    """To let someone do it is a permission wherever other advice words it otherwise, so that the two meet."""
-    permissions = {rule.head: found for rule in rules if (found := as_permission(rule.head))}
-    wordings = defaultdict(set)
-    for head in (rule.head for rule in rules if permissions and mode_of(rule.head)):
-        wordings[in_mode(permissions.get(head, head), MAY).predicate].add(in_mode(head, MAY).predicate)
-    mixed = {head: found for head, found in permissions.items() if len(wordings[in_mode(found, MAY).predicate]) > 1}
-    return [rule._replace(head=mixed[rule.head]) if rule.head in mixed else rule for rule in rules] if mixed else rules
 
 
 def is_wildcard(head: Literal) -> bool:

@@ -209,6 +209,8 @@ def conditions(turn: Turn, request: Request, words: str) -> str:
         if not is_obvious(each) and (each == branch[-1] or not (kind_named(each) and variables(each.arguments)))
     ]
     own = [rule for rule in policy.rules if rule.name and any(_concludes(rule.head, goal) for goal in goals)]
+    if times := [each for each in turn.situation.literals if each.test and timed_event(each.arguments[0]) in goals]:
+        return sentence(listed([*map(inquiry.speaker.clause, times)]))
     if not own:
         return "\n".join([f"No advice says when {wanted}.", *notices.near_misses(turn, goals, inquiry.speaker)])
     against: dict[str, tuple[Rule, dict[str, None]]] = {}

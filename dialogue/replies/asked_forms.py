@@ -3,11 +3,12 @@
 from ...grammar.files.columns import head_noun
 from ...grammar.files.document import Document
 from ...grammar.files.english_wording import opposites
+from ...grammar.files.permissions import as_advised
 from ...grammar.files.situation import Situation
 from ...grammar.meaning import implications
 from ...grammar.meaning.meanings import Question
 from ...grammar.meaning.usage import STATED
-from ...kb.common_sense import as_permission, contraries, is_wildcard
+from ...kb.common_sense import contraries, is_wildcard
 from ...kb.logic.matching import substituted
 from ...kb.logic.predicates import (
     AMOUNT,
@@ -55,7 +56,7 @@ class AskedForms:
             }
             if agents and YOU not in agents and SOMEONE not in agents:
                 return literal._replace(arguments=(Variable("someone"), *literal.arguments[1:]))
-        if parts.mode and (other := self._other_permission(literal)):
+        if parts.mode and (other := as_advised(literal, self._document.policy.bearing.heads)):
             return other
         if self.is_spoken(literal):
             return literal
@@ -102,21 +103,6 @@ class AskedForms:
                 self.supposed.append(Literal(predicate("be", [parts.rest[-2], GAP]), rest[-2:]))
                 return shorter
         return self._for_the_one_in_hand(literal) or literal
-
-    def _other_permission(self, literal: Literal) -> Literal | None:
-        """ "May Al enter?" after "Let guests enter", and "Should you let Al enter?" after "Guests may enter"."""
-        asked, rules = as_permission(literal), self._document.policy.rules
-        if asked and any(_plain(rule.head) == _plain(asked) for rule in rules):
-            return asked
-        if not asked and self.is_spoken(literal):
-            return None
-        wanted = asked or literal
-        for head in (rule.head for rule in rules if mode_of(wanted) == MAY or not wanted.positive):
-            if (given := as_permission(head.atom)) and _plain(given) == _plain(wanted):
-                verb = head.arguments[2 : 2 + len(head.arguments) - 1 - len(given.arguments)]
-                who, *things = wanted.arguments
-                return Literal(head.predicate, (YOU, who, *verb, *things), wanted.positive)
-        return None
 
     def _for_the_one_in_hand(self, literal: Literal) -> Literal | None:
         """ "Is a receipt required?" after "A receipt is required for expenses over $25", if there is one expense."""

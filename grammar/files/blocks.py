@@ -9,10 +9,10 @@ from ..lexicon.tokens import tidy
 from ..meaning.meanings import Advice, Hints
 from ..meaning.reader import read_sentence
 from ..meaning.scope import Use
+from .bullets import BULLET, as_sentence
 from .decision_tables import read_table
 
 _COMMENT = re.compile(r'"[^"]*"|(?P<comment>^#(?!\d+ (?:beats|is locked)).*| #(?: .*|$))')
-_BULLET = re.compile(r"(?P<indent>\s*)(?:[-*•–+]|(?<=\s)\(?[\da-z][.)]|\([\da-z]\)) +(?P<text>\S.*)")
 _RULER = re.compile(r"[\s|:+=–—-]+")
 
 
@@ -51,12 +51,12 @@ def paragraphs(lines: Iterable[str]) -> Iterator[Paragraph]:
 def _continues(block: Paragraph, line: str) -> bool:
     opener = next((each for each in islice(block.lines, 1, None) if without_comment(each.strip())), "")
     if not opener:  # A blank line may stand before the list or the table.
-        return not line.strip() or "|" in line or bool(_BULLET.match(line))
+        return not line.strip() or "|" in line or bool(BULLET.match(line))
     if line.lstrip().startswith("# "):
         return line[:1].isspace()
     return (
-        bool(_BULLET.match(line))
-        if _BULLET.match(opener)
+        bool(BULLET.match(line))
+        if BULLET.match(opener)
         else "|" in line or (bool(line.strip()) and bool(_RULER.fullmatch(line)))
     )
 
@@ -67,8 +67,8 @@ def read_block(lead: str, lines: Sequence[str]) -> Advice:
         for number, each in enumerate(lines, 1)
         if without_comment(each.strip())
     ]
-    if said and _BULLET.match(said[0][1]):
-        sentence = lead + _listed([_BULLET.fullmatch(each) for _, each in said])  # pyright: ignore[reportArgumentType]
+    if said and BULLET.match(said[0][1]):
+        sentence = as_sentence(lead, [bullet for _, each in said if (bullet := BULLET.fullmatch(each))])
         found = read_sentence(sentence, Hints(use=Use.CONCLUSION))
         assert isinstance(found, Advice)
         return found
@@ -78,7 +78,7 @@ def read_block(lead: str, lines: Sequence[str]) -> Advice:
 def table_cells(lines: Sequence[str]) -> list[list[str]]:
     """The header and the rows of the table under a lead-in. A list has none."""
     said = [without_comment(each.rstrip()) for each in lines if without_comment(each.strip())]
-    if said and _BULLET.match(said[0]):
+    if said and BULLET.match(said[0]):
         return []
     return [
         [tidy(cell) for cell in _cells(each)]
@@ -95,22 +95,5 @@ def _cells(line: str) -> list[str]:
 def on_one_line(block: Paragraph) -> str:
     """A lead-in and its list as one sentence. Anything else under it stays as it is."""
     lead, *rest = (said for each in block.lines if (said := without_comment(each.rstrip())).strip())
-    bullets = [found for each in rest if (found := _BULLET.fullmatch(each))]
-    return lead + _listed(bullets) if rest and len(bullets) == len(rest) else " ".join([lead, *rest])
-
-
-def _listed(bullets: list[re.Match[str]]) -> str:
-    """The list on one line, with each item in brackets."""
-    depths, text = [len(bullets[0]["indent"].expandtabs())], ""
-    for bullet in bullets:
-        depth = len(bullet["indent"].expandtabs())
-        if depth > depths[-1] and text.endswith(":)"):
-            text = text.removesuffix(")")
-            depths.append(depth)
-        while len(depths) > 1 and depth < depths[-1]:
-            text += ")"
-            depths.pop()
-        item = re.sub(r"[,;]? (?:and|or)$|[.,;]$", "", tidy(bullet["text"]))
-        is_plain = re.match("(The|An?|It|They|There|All|Any|At|None|My|Their|Its) ", item)
-        text += f" ({item[0].lower() + item[1:] if is_plain else item})"
-    return text + ")" * (len(depths) - 1)
+    bullets = [found for each in rest if (found := BULLET.fullmatch(each))]
+    return as_sentence(lead, bullets) if rest and len(bullets) == len(rest) else " ".join([lead, *rest])

@@ -67,6 +67,7 @@ from . import columns
 from .generic_things import without_false_witnesses
 from .granted import about_terms, short_form, told_events
 from .known_counts import counting_rules, counts_told, is_count
+from .permissions import with_one_permission
 from .someone import by_anyone, joining
 from .unnamed import unnamed_members
 from .value_effects import with_effects
@@ -152,7 +153,7 @@ class EnglishWording(Wording):
             conflicts = [Conflict(*map(self.shortened, each)) for each in conflicts]
         self.synonyms = Synonyms(self._stated_synonyms, list(dict.fromkeys(rule.head for rule in rules)))
         rules = common_sense.with_one_action(list(map(self._in_one_form, rules)), opposites())
-        rules = common_sense.with_one_permission(rules)
+        rules = with_one_permission(rules)
         self._wildcards = [rule for rule in rules if common_sense.is_wildcard(rule.head)]
         is_ours = any(rule.head.arguments[0] == YOU for rule in self._wildcards)
         rules += self._for_actions(rule.head for rule in rules if is_ours or rule.head.arguments[:1] != (YOU,))

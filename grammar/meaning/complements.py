@@ -31,7 +31,7 @@ from .ambient import EXPLETIVE
 from .attachment import arranged, is_consent
 from .calculations import Calculations
 from .circumstances import about, having, occasion
-from .coordination import joined, sharing_words
+from .coordination import each_of, joined, sharing_parts, sharing_words
 from .doubts import Implausible, Unclear
 from .focus import focused, note_focus, stray_only
 from .nouns import Nouns, is_a_kind, refuse_one_of_a_kind
@@ -274,7 +274,12 @@ class Complements:
     def _nonfinite(self, part: Part, node: Predicates, frame: Frame) -> Node:
         """An infinitive or a gerund becomes words of the predicate, with gaps for its things."""
         if isinstance(node, Joined) and node.links:
-            raise Implausible(node.links[0])
+            if frame.use is not Use.CONDITION or self.verb not in words("verbs of intending"):
+                raise Implausible(node.links[0])
+            scope, node = self.reading.scope, sharing_parts(self.reading.scope, node)
+            # Who refuses to pay or leave does neither.
+            node = each_of(node, node.items) if self.verb in ("refuse", "decline") and not frame.negated else node
+            return joined(scope, node, frame, lambda each, inner: self._nonfinite(part, each, inner))
         node = opening(node)
         keys, said, adverbs = [part.key] if part.kind is PartKind.INFINITIVE else [], part.own, []
         while True:
@@ -353,7 +358,10 @@ class Complements:
     def _objects(self, nouns: Joined[Noun], frame: Frame) -> Node:
         scope, before = self.reading.scope, self.done[-1].key if self.done and type(self.done[-1]) is Text else ""
         nouns = replace(nouns, items=tuple(_as_compound(scope, each) for each in nouns.items))
-        only = nouns.items[0].determiner
+        only, how_many = nouns.items[0].determiner, nouns.items[0].how_many
+        if how_many and how_many.value and only and only.key in ("a", "an") and nouns.links:  # "Two of a car, a van …"
+            remedy = 'Give a list, as in "if at least two of these hold: (…) (…) (…)".'
+            raise Unclear(f'I cannot tell what "{how_many.text}" counts.', remedy, how_many)
         if only and only.key == "only" and not nouns.links:  # "Accept only sealed parcels."
             nouns = Joined((replace(nouns.items[0], determiner=None),))
             note_focus(scope, only, nouns.items, frame)

@@ -162,7 +162,7 @@ def sharing_parts(scope: Scope, node: Joined[Any]) -> Joined[Any]:
     return replace(node, items=tuple(items))
 
 
-def _each_of(node: Joined[Any], denied: Sequence[Item]) -> Joined[Item]:
+def each_of(node: Joined[Any], denied: Sequence[Item]) -> Joined[Item]:
     """A list with "or", once each item has the denial that stood before the first."""
     return Joined(tuple(denied), tuple(each._replace(key="and") for each in node.links), node.own)
 
@@ -180,7 +180,7 @@ def _sharing_never(node: Joined[Any]) -> Joined[Any]:
     if not denial or node.links[-1].key != "or" or _is_cut_in_two(node):
         return node
     items = (lead, *(replace(each, adverbs=(denial,)) for each in later))
-    return _each_of(node, items)
+    return each_of(node, items)
 
 
 def sharing_not(scope: Scope, node: Joined[Unit]) -> Joined[Unit]:
@@ -194,7 +194,7 @@ def sharing_not(scope: Scope, node: Joined[Unit]) -> Joined[Unit]:
         scope.doubt(node.links[-1].key == "and")
         return node
     later = (replace(each, predicates=replace(main_verb(each.predicates), adverbs=(denial,))) for each in states[1:])
-    return _each_of(node, (states[0], *later))
+    return each_of(node, (states[0], *later))
 
 
 def _is_a_state(clause: Clause) -> bool:
@@ -262,7 +262,7 @@ def sharing_words(scope: Scope, nouns: Joined[Noun]) -> Joined[Noun]:
         return replace(noun, determiner=lead.determiner, owner=owner) if bare else noun
 
     if _is_one_denial(nouns):
-        return _each_of(nouns, [replace(each, determiner=lead.determiner) for each in nouns.items])
+        return each_of(nouns, [replace(each, determiner=lead.determiner) for each in nouns.items])
     return replace(nouns, items=tuple(map(completed, nouns.items)))
 
 

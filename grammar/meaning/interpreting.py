@@ -10,6 +10,7 @@ from ...kb.logic.expressions import ADJUSTMENT, SO_FAR, VALUE, valued
 from ...kb.logic.matching import replaced
 from ...kb.logic.predicates import ANYTHING, MUST, SHOULD, in_mode, kind_named, mode_of, noun_of, opposite
 from ...kb.logic.rules import MEASURE, Compound, Conjunction, Literal, Rule, Variable, variables
+from ..lexicon.entries import is_among
 from ..lexicon.tokens import Word
 from ..parse.costs import is_quantity
 from ..parse.syntax import (
@@ -60,6 +61,7 @@ from .modals import mode_in
 from .phrases import is_definite
 from .pieces import Frame, Reference, Slot
 from .prerequisites import as_supposed_lack, with_prerequisite_as_condition
+from .refusals import refuse_the_best
 from .scope import Scope, Use
 from .surcharges import with_last_term_apart, with_later_terms_as_changes
 from .totals import counterexamples
@@ -91,6 +93,8 @@ def interpret(sentence: Sentence, all_words: list[Word], text: str, hints: Hints
         sentence = with_prerequisite_as_condition(with_later_terms_as_changes(with_cases_completed(sentence)))
     if hints.use is Use.CONCLUSION or (hints.use is None and is_advice(sentence, {each.role for each in all_words})):
         return start(Use.CONCLUSION).advice()
+    if hints.use is None:
+        refuse_the_best(text)
     reading = start(Use.FACT)
     try:
         facts = reading.facts()
@@ -416,17 +420,23 @@ class _Reading:
     def _asked_value(self, main: Joined[Unit]) -> Reference | None:
         """The fee, in "What is the fee?"."""
         clause = main.items[0]
-        if main.links or type(clause) is not Clause or not clause.subject or clause.subject.items[0].head.key != "what":
+        asked = clause.subject.items[0] if type(clause) is Clause and clause.subject and not main.links else None
+        is_attribute = (
+            asked and asked.determiner and asked.determiner.key == "what" and is_among(asked.head.key, "attributes")
+        )
+        if type(clause) is not Clause or not asked or not (asked.head.key == "what" or is_attribute):
             return None
         node, verb = opening(clause.predicates), main_verb(clause.predicates)
         nouns = verb.complement.nouns if verb.complement.kind is PartKind.OBJECT and not verb.parts[1:] else None
         if not nouns or nouns.links:
             return None
-        is_bare = not nouns.items[0].determiner and (nouns.items[0].role == "NOUN" or is_quantity(nouns.items[0]))
+        is_bare = not nouns.items[0].determiner and (nouns.items[0].role != "NOUNS" or is_quantity(nouns.items[0]))
+        is_bare = is_bare and (nouns.items[0].role in ("NOUN", "NOUNS") or bool(is_attribute))
         if not (is_bare or is_definite(nouns.items[0])):
             return None
-        found = self.clauses.refer(nouns.items[0], Slot(Frame(Use.QUESTION), "subject"))
-        return found._replace(words=found.words | node.own | clause.subject.items[0].own)
+        noun = replace(asked, determiner=None, owner=nouns.items[0]) if is_attribute else nouns.items[0]
+        found = self.clauses.refer(noun, Slot(Frame(Use.QUESTION), "subject"))
+        return found._replace(words=found.words | node.own | asked.own)
 
     def _keep(self, nodes: Iterable[Node]) -> None:
         nodes = list(nodes)

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from functools import cache
 
 from ..lexicon.amounts import Amount, is_duration, one_of
-from ..lexicon.entries import entry, words
+from ..lexicon.entries import entry, pluralised, words
 from ..lexicon.times import When
 from ..lexicon.tokens import Word, lowered
 from ..parse.asides import opens_a_purpose
@@ -117,6 +117,16 @@ def refuse_vague_words(text: str, all_words: Sequence[Word], asides: set[int]) -
             either = f"{text[: word.start].rstrip(', ')} or{text[word.end :]}"
             cause = "I cannot tell whether the second exception adds to the first or undoes it."
             raise Unclear(cause, 'Join them with "or", or give the second a rule of its own.', word, either)
+
+
+def refuse_the_best(text: str) -> None:
+    """ "The player with the highest score wins" is no fact about one player."""
+    best = r"the (\w+) (?:with|who has|that has) the (highest|lowest) (\w+)"
+    if found := re.fullmatch(rf"(?i)(?:(the \w+) is )?{best}\b(?! was| is [A-Z])(.*)", text):
+        title, noun, way, quantity, rest = found.groups()
+        anyone = f"Any {noun} whose {quantity} is the {way} {quantity} of all {pluralised(noun)}"
+        meant = f"{anyone} is {title.lower()}{rest}" if title else anyone + rest
+        raise Unclear(f"I cannot tell which {noun} has the {way} {quantity}.", "Say among whom.", None, meant)
 
 
 def _is_a_share(word: Word) -> bool:

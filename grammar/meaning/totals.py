@@ -272,4 +272,7 @@ def tally(scope: Scope, word: Word, parts: Sequence[Node], said: Places) -> Node
     group = _group(members, Operator.COUNT)
     listed = " ".join(f"({scope.said(_words(part)).removeprefix('(').removesuffix(')')})" for part in parts)
     scope.usage[Note.LIST.of(group.functor)] = listed
-    return Counting(group, members, Compare(operation(Operator.COUNT, group), word.value.range, words=said))
+    allowed = word.value.range
+    if allowed.point and not (word.key.startswith("exactly") or scope.key_at(word.place - 1) == "only"):
+        allowed = Range.of(">=", allowed.point)  # Where three hold, two do.
+    return Counting(group, members, Compare(operation(Operator.COUNT, group), allowed, words=said))

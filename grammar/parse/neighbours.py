@@ -200,6 +200,8 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"DETERMINER": 0}
         case "either" | "neither" | "both" if following not in ("of", "of these"):
             return {ASIDE: 0}
+        case "any" if after[1:] and after[0].value and after[1].key == "of these":
+            return {ASIDE: 0}
         case "is" | "are" if following in ("true", "met") and any(each.key == "of these" for each in before[-1:]):
             return {ASIDE: 0}
         case "true" | "met" if len(before) > 1 and before[-2].key == "of these":

@@ -235,7 +235,8 @@ class Speaker(NounPhrases):
             return self._filled(_IS, operands[:1], positive, "", f"{gap} {self.workings.expression(operands[1], 3)}")
         for group in (each.functor for each in subterms(operands) if type(each) is Compound):
             if listed_ := self.usage.get(Note.LIST.of(group)):
-                return f"{write_amount(allowed, AFTER_VERBS)} of these hold: {listed_}"
+                exactly = "exactly " if allowed.point else ""
+                return f"{exactly}{write_amount(allowed, AFTER_VERBS)} of these hold: {listed_}"
             if clause := self.usage.get(Note.CLAUSE.of(group)):
                 stated = self.usage.get(Note.RANGE.of(group)) == repr(allowed)
                 return clause if stated else f"it is not the case that ({clause})"

@@ -61,3 +61,10 @@ def test_to_let_someone_is_a_permission(advice, ban):
 def test_who_only_has_to_on_a_condition_is_not_forbidden_to():
     asked = (f"Al is a guest. Al is not an adult. {each} Al pay?" for each in ("Must", "May"))
     assert answers("Guests only have to pay if they are adults.", *asked) == ["no", "unknown"]
+
+
+@pytest.mark.parametrize("ban", ["Smoking is prohibited", "Smoking is not allowed", "No smoking"])
+@pytest.mark.parametrize("earlier", ["", "Members may smoke. "])
+def test_what_is_banned_nobody_may_do(earlier, ban):
+    asked = "Al is a member. It is Sunday. May Al smoke?"
+    assert answers(f"{earlier}{ban} on Sundays.", asked) == ["no"]
