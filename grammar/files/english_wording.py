@@ -129,6 +129,8 @@ class EnglishWording(Wording):
         self._uncounted: list[Term] = []
         self._concluded: set[Hashable] = set()
         self._wildcards: list[Rule] = []
+        self._lacks: list[Rule] = []
+        """Only a situation that states such a lack calls for these, so that no table needs a column for it."""
         self._members: list[Rule] = []
         self._joined: set[str] = set()
         """The predicates whose subject some rule matches with that of another condition."""
@@ -167,6 +169,7 @@ class EnglishWording(Wording):
         self.predicates |= {each.predicate for each in (*heads, *conditions)}
         made_up = [rule for each in sorted(self.predicates) for rule in implications.definitions(each)]
         made_up += [rule for each in conditions for rule in implications.orderings(each)]
+        self._lacks = [rule for each in conditions for rule in implications.by_a_wider_lack(each)]
         self.predicates |= {literal.predicate for rule in made_up for literal in rule.body}
         self._note_quantities([*rules, *made_up])
         unnamed = {each.predicate for each in (*heads, *conditions) if SOMEONE in each.arguments}
@@ -230,6 +233,8 @@ class EnglishWording(Wording):
         ]
         counts = counting_rules(dict.fromkeys(uncounted), facts, granted, policy.rules) if uncounted else []
         granted += counts_told(uncounted, dict.fromkeys((*facts, *granted)))
+        lacked = {each.arguments[-1] for each in facts if each.arguments and not each.positive} if self._lacks else ()
+        counts += self._lacks if any(rule.body[0].arguments[-1] in lacked for rule in self._lacks) else ()
         if self._members:
             counts += unnamed_members(self._members, facts | {each: None for each in granted if each.test})
         wanted = self.predicates.union(
@@ -449,7 +454,9 @@ class EnglishWording(Wording):
 
     def names(self, subject: Literal | Term, each: str | None) -> Sequence[str]:
         longer = self.long_forms.get(subject.predicate) if isinstance(subject, Literal) else None
-        return [*columns.names(self.usage, subject, each), *(columns.names(self.usage, longer, each) if longer else ())]
+        is_future = isinstance(subject, Literal) and getattr(subject.predicate, "tense", "") == FUTURE
+        other = in_present(subject) if isinstance(subject, Literal) and is_future else longer
+        return [*columns.names(self.usage, subject, each), *(columns.names(self.usage, other, each) if other else ())]
 
     def choice(self, atom: Literal, each: str | None) -> tuple[Sequence[str], str] | None:
         return columns.choice(self.usage, atom, each) if parts_of(atom.predicate) else super().choice(atom, each)

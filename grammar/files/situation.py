@@ -20,6 +20,7 @@ from ..write.speaker import Speaker
 from ..write.writer import write_facts
 from .blocks import without_comment
 from .content_words import words_of
+from .indefinites import Told, denied_of_all, is_counterexample, kept_apart, told_after
 from .unnamed import in_other_words, of_each
 
 _Index = dict[tuple[Term, ...], tuple[Literal, ...]]
@@ -72,7 +73,19 @@ class Situation:
         return _indexed({}, self.literals)
 
     def contradicted_by(self, literal: Literal) -> Iterator[Literal]:
-        return (each for each in self._near(literal) if contradicts(literal, each))
+        yield from (each for each in self._near(literal) if contradicts(literal, each))
+        yield from (each for each, place in self._denials if is_counterexample(literal, each, place, self))
+
+    @cached_property
+    def _denials(self) -> list[tuple[Literal, int]]:
+        return [each for one in self.statements for each in denied_of_all(one)]
+
+    @cached_property
+    def _told(self) -> dict[str, Told]:
+        found: dict[str, Told] = {}
+        for each in self.statements:
+            found |= told_after(each, found)
+        return found
 
     def _near(self, literal: Literal) -> Iterable[Literal]:
         """The facts that could contradict this one or give it another value."""
@@ -80,10 +93,16 @@ class Situation:
 
     def adding(self, facts: Facts, replacing: bool = False) -> "Situation":
         """With `replacing`, new facts take the place of those that they contradict or give another value."""
+        if any(each.is_confused for each in told_after(facts, self._told).values()):
+            *earlier, _ = kept_apart((*self.statements, facts))
+            if tuple(earlier) != self.statements:
+                return Situation(tuple(earlier)).adding(facts, replacing)
         for one in facts.literals:
             if any(contradicts(one, other) for other in facts.literals):
                 raise Contradiction("This sentence contradicts itself.", "Keep one of the two facts.")
         old = [each for literal in facts.literals for each in self.contradicted_by(literal)]
+        for denial, place in denied_of_all(facts):
+            old += (each for each in self.literals if is_counterexample(each, denial, place, self))
         if any(each.members for each in (*self.statements, facts)):
             old += self._at_odds_with_everyone(facts)
         if old and not replacing:
@@ -112,6 +131,8 @@ class Situation:
             names=self.names | {key: shown for key, shown in _names(facts.usage).items() if key not in self.usage},
             predicates=self.predicates | {each.predicate for each in new},
             words=self.words.union(*map(words_of, new)),
+            _denials=[*self._denials, *denied_of_all(facts)],
+            _told=self._told | told_after(facts, self._told),
             _about=_indexed(self._about.copy(), new),
         )
         return after
@@ -212,7 +233,7 @@ def read_situation(text: str, file: str | None = None) -> Situation:
                     with on_line(line, number, file):
                         raise
                 hints = Hints(recent=statements[-1].topics)
-    return Situation(tuple(statements))
+    return Situation(kept_apart(statements))
 
 
 def read_context(text: str, file: str | None = None) -> Context:

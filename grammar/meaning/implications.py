@@ -185,6 +185,15 @@ def orderings(literal: Literal) -> Iterator[Rule]:
     yield from (definition((test,), literal.atom), definition((-test,), -literal.atom))
 
 
+def by_a_wider_lack(denial: Literal) -> Iterator[Rule]:
+    """Who has no ticket has no valid ticket."""
+    name, thing = parts_of(denial.predicate), denial.arguments[-1] if denial.arguments else None
+    is_lack = name and not denial.positive and name.verb in words("verbs of having") and name.rest == (GAP,)
+    if is_lack and type(thing) is str and (parts := components(kind(thing, thing))) and is_quality(thing.split()[0]):
+        wider = denial._replace(arguments=(*denial.arguments[:-1], kind_named(parts[1])))
+        yield from (definition((wider,), denial), *by_a_wider_lack(wider))
+
+
 def _lately(literal: Literal) -> Iterator[Rule]:
     """What was bought 10 days ago was bought in the last 30 days. Who has claimed then may have claimed since."""
     name = parts_of(literal.predicate)
@@ -306,7 +315,8 @@ def _is_a_circumstance(name: Predicate) -> bool:
     """Whether its last phrase only says where or how. In "turns on the tap" the "on" is the verb's."""
     preposition = name.rest[-2] if name.rest[1:] else ""
     is_particle = preposition == "on" and not name.rest[2:]
-    return preposition in _CIRCUMSTANCES and not is_particle
+    is_bound = f"{name.verb} {preposition}" in words("verbs bound to a preposition")
+    return preposition in _CIRCUMSTANCES and not (is_particle or is_bound)
 
 
 def _is_a_whole_state(rest: tuple[str, ...]) -> bool:

@@ -199,7 +199,7 @@ class NounPhrases(ABC):
 
     def _is_any(self, term: Term) -> bool:
         openings = ("any ", "a ", "an ") if self.in_condition else ("any ",)
-        return type(term) is str and self.usage.get(term, "").startswith(openings) and not self.replying
+        return type(term) is str and self.usage.get(term, "").startswith("any " if self.replying else openings)
 
     def _reflexive(self, term: Term) -> str:
         noun = term.name.rstrip("'") if type(term) is Variable else noun_of(term)

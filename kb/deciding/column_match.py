@@ -244,6 +244,7 @@ class ColumnMatch:
             for field, names in self._needs.untold
             if (subject := subject_of(field)) not in covered
             and not (type(field) is Truth and field.atom.predicate in covered)
+            and not covered.issuperset(self._needs.serves.get(subject, [subject]))
             and self._is_about(subject)
             and not (self.lists and self._counted_by(subject) in self.lists.values())
         ]

@@ -174,6 +174,8 @@ class Needs:
             told.update([head.atom, head.predicate if head.arguments else None, *head.quantities, valued(head)])
         self.untold = [(field, names) for field, names in self.wanted if subject_of(field) not in told]
         """What no rule or standing fact gives."""
+        self.serves = _served(rules)
+        """For an input that advice does not name: the conditions that it helps to work out."""
 
     @cached_property
     def gap_index(self) -> GapIndex:
@@ -183,6 +185,18 @@ class Needs:
         return (each, listed) == self._asked_for and all(
             has_column(name) == found for name, found in self._asked.items()
         )
+
+
+def _served(rules: Sequence[Rule]) -> dict[object, set[Literal]]:
+    found: dict[object, set[Literal]] = defaultdict(set)
+    definitions = [rule for rule in rules if not rule.name and rule.head.predicate[:1] != "#"]
+    for rule in definitions:
+        for subject in (term for each in rule.body for term in each.quantities or [each.atom]):
+            found[subject].add(rule.head.atom)
+    others = [rule for rule in rules if rule.name or rule.head.predicate[:1] == "#"] if found else []
+    read = (each for rule in others for each in rule.literals())
+    named = {term for each in read for term in (subterms(each.arguments) if each.predicate[:1] == "#" else [each.atom])}
+    return {subject: heads for subject, heads in found.items() if subject not in named}
 
 
 class _Uses:

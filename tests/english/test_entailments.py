@@ -4,6 +4,7 @@ import pytest
 from asking import answers
 
 from advisee.dialogue import Assistant
+from advisee.grammar.files.situation import read_situation
 from advisee.grammar.lexicon.entries import pairs
 
 SIDES = [tuple(side.split(",") for side in pair) for pair in pairs("opposite states")]
@@ -61,3 +62,37 @@ def test_the_opposite_state_has_to_replace_the_fact():
 def test_what_is_concluded_meets_a_condition_about_the_future():
     advice = "The parcel will be late if it snows. Ring if the parcel will be late."
     assert answers(advice, "It snows. Should you ring?", "It snows. Will the parcel be late?") == ["yes", "yes"]
+
+
+@pytest.mark.parametrize(
+    "facts",
+    [
+        "Tom drives a car. Ann drives a car that is stolen.",
+        "Ann drives a car. The car is stolen. Tom drives a car.",
+        "Tom drives a car. Ann drives a car. The car is stolen.",
+    ],
+)
+def test_two_people_who_each_have_one_do_not_share_it(facts):
+    asked = (f"{facts} Should you fine {each}?" for each in ("Ann", "Tom"))
+    assert answers("Fine anyone who drives a car that is stolen.", *asked) == ["yes", "unknown"]
+    assert len({each.arguments[1] for each in read_situation(facts).literals if "drive" in each.predicate}) == 2
+
+
+@pytest.mark.parametrize(
+    ("denial", "instance"),
+    [
+        ("Nobody is home", "Tom is home"),
+        ("No window is open", "The hall window is open"),
+        ("Al has no dog", "Al has a big dog"),
+    ],
+)
+def test_one_instance_contradicts_a_denial_of_all(denial, instance):
+    for earlier, later in ((denial, instance), (instance, denial)):
+        assistant = Assistant()
+        assistant.say(f"{earlier}.")
+        assert "contradicts" in assistant.say(f"{later}.").text
+
+
+def test_who_has_no_ticket_has_no_valid_one():
+    advice = "Guests may enter only if they have a valid ticket."
+    assert answers(advice, "Tom is a guest. Tom has no ticket. May Tom enter?") == ["no"]
