@@ -16,12 +16,14 @@ from ...kb.logic.matching import Binding, match, substituted
 from ...kb.logic.predicates import (
     AMBIENT,
     AMOUNT,
+    AMOUNT_GAP,
     ANYTHING,
     EXISTS,
     KNOWN,
     MAY,
     ME,
     MUST,
+    PAST,
     SHOULD,
     SOMEONE,
     YOU,
@@ -34,6 +36,7 @@ from ...kb.logic.predicates import (
     owned,
     owned_noun,
     parts_of,
+    timed,
     timed_event,
 )
 from ...kb.logic.ranges import Range
@@ -126,6 +129,10 @@ def head_noun(noun: str) -> str:
 
 
 def sources(usage: Mapping[str, str], quantity: Term) -> Sequence[tuple[Term, Sequence[str]]]:
+    name = parts_of(quantity.functor) if type(quantity) is Compound else None
+    if name and type(quantity) is Compound and name.rest[-2:] == (AMOUNT_GAP, "ago") and name.verb != "be":
+        day = timed(Literal(name.but(rest=name.rest[:-2], tense=PAST), quantity.arguments), DATE)
+        return [(day, names(usage, day, None))]
     if noun_of(quantity) != "age":
         return ()
     if type(quantity) is not Compound:

@@ -14,6 +14,7 @@ from ..meaning.lowering import crossed, is_impossible, variables_in
 from ..meaning.meanings import Advice, Case, Hints, joined_advice
 from ..meaning.reader import read_sentence
 from ..meaning.scope import Use
+from .cell_notation import in_words
 from .shapes import stand_in, template
 
 MAX_ROWS = 100_000
@@ -26,6 +27,7 @@ _FIGURE = re.compile(r"(?<![\w.,:/])((?:0|[1-9][0-9]{0,2}(?:,[0-9]{3})+|[1-9][0-
 _FEW_CELLS = 3
 _ANY = ("", "any", "-", "*", "anything", "–", "—", "otherwise", "else", "all", "other")
 _TRUTHS = {"yes": True, "true": True, "y": True, "no": False, "false": False, "n": False}
+_TRUTHS |= {"✓": True, "✔": True, "✗": False, "✘": False}
 
 
 def table_file(sentence: str) -> str | None:
@@ -107,7 +109,7 @@ class _Column:
                 return fill(figures)
         found = self._read(text)
         self.said.append(found.advice)
-        self.texts.append(text)
+        self.texts.append(text if self.is_result else in_words(text, False))
         if figures and len(self.texts) > _FEW_CELLS and key not in self._shapes:
             self._shapes[key] = self._filler(shape, figures, found)
         return found
@@ -159,7 +161,7 @@ def _clause(name: str, cell: str) -> str:
     if unit := re.search(r" ?\((?:in )?([^()]+)\)$", name):
         name, sign = name[: unit.start()], unit[1] in "$€£¥₹"
         cell = re.sub(
-            r"(?<![\w$€£.,])\d[\d,.]*(?![\d,.]*(?:-\d|%| ?(?!or|and|to)[a-z]))",
+            r"(?<![\w$€£.,])\d[\d,.]*(?![\d,.]*(?:-\d|%| ?(?!or|and|to|up)[a-z]))",
             lambda number: f"{unit[1]}{number[0]}" if sign else f"{number[0]} {unit[1]}",
             cell,
         )
@@ -197,6 +199,7 @@ def _result(opening: str, name: str, cell: str) -> Advice:
 def _condition(name: str, cell: str) -> _Cell:
     truth = _TRUTHS.get(cell.lower()) if cell != "NO" else None
     if truth is None:
+        cell = in_words(cell, _bare(name) in ("day", "weekday", "day of the week"))
         items = re.split(r", (?!and |or |but )", cell)
         listed = f"{', '.join(items[:-1])} or {items[-1]}" if len(items) > 1 and " or " not in cell else cell
         found = _read(_clause(name, listed), Use.CONDITION)

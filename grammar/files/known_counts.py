@@ -5,7 +5,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from ...kb.logic.expressions import MEMBER, ONE, VALUE, Operator, operation
-from ...kb.logic.matching import match, substituted
+from ...kb.logic.matching import match, replaced, substituted
 from ...kb.logic.predicates import (
     AMOUNT_GAP,
     EXISTS,
@@ -35,7 +35,7 @@ class _Count(NamedTuple):
 
 
 def is_count(quantity: Term) -> bool:
-    return not variables([quantity]) and _count(quantity) is not None
+    return _count(quantity) is not None
 
 
 def _count(quantity: Term) -> _Count | None:
@@ -66,7 +66,7 @@ def counting_rules(
         for each in (*facts, *granted)
         if each.positive and each.arguments[:1] and each.arguments[0] in stated
     }
-    for quantity in (each for each in quantities if each not in stated):
+    for quantity in (each for each in quantities if each not in stated and not variables([each])):
         count = _count(quantity)
         assert count
         *modifiers, noun = *count.noun[:-1], entry(count.noun[-1]).singular
@@ -92,10 +92,10 @@ def counts_told(quantities: Iterable[Term], facts: Collection[Literal]) -> Itera
         noun = " ".join([*count.noun[:-1], entry(count.noun[-1]).singular])
         for thing in (noun, pluralised(noun)):
             said = substituted(count.said[0], {_COUNTED: thing}) if count.said else Literal(EXISTS, (thing,))
-            if -said in facts:
-                yield measure(quantity, Range.of("=", 0))
-            elif said in facts and count.is_object:
-                yield measure(quantity, Range.of(">=", 1))
+            for fact in (each for each in facts if each.predicate == said.predicate):
+                if (binding := match(said, fact.atom)) is not None and (count.is_object or not fact.positive):
+                    number = Range.of(">=", 1) if fact.positive else Range.of("=", 0)
+                    yield measure(replaced(quantity, binding), number)
 
 
 def _names_them(count: _Count, facts: Sequence[Literal]) -> bool:

@@ -5,8 +5,9 @@ from functools import partial
 from itertools import product
 
 from ...kb.logic.matching import replaced, substituted
-from ...kb.logic.predicates import IS, owned_noun
+from ...kb.logic.predicates import IS, owned, owned_noun
 from ...kb.logic.rules import Compound, Literal, Rule, Term, Variable, subterms, variables
+from ..lexicon.entries import entry, words
 
 
 def renamed_in(literal: Literal, names: Mapping[Term, Term]) -> Literal:
@@ -36,6 +37,7 @@ def for_holders(rule: Rule, holders: Mapping[Term, list[Term]]) -> Iterator[Rule
     ]
     held = {owned_noun(role) for role in holders}
     general = [each for each in terms if owned_noun(each) and owned_noun(each) in held and variables([each])]
+    yield from _for_each_of_several(rule, held, holders)
     for chosen in product(*choices):
         named = rule.rewritten(partial(renamed_in, names=dict(zip(roles, chosen, strict=True)))) if roles else rule
         reached = {term for each in named.literals() for term in subterms(each.arguments)} if roles else set()
@@ -51,3 +53,13 @@ def for_holders(rule: Rule, holders: Mapping[Term, list[Term]]) -> Iterator[Rule
             links = tuple(renamed_in(Literal(IS, (holder, role)), holding) for role, holder in holding.items())
             if other != named:
                 yield other._replace(body=(*other.body, *links))
+
+
+def _for_each_of_several(rule: Rule, held: set[str], holders: Mapping[Term, list[Term]]) -> Iterator[Rule]:
+    """What is concluded of a member's children is concluded of each child."""
+    for several in (each for each in rule.head.arguments if type(each) is Compound and holders):
+        noun = entry(owned_noun(several))
+        if noun.plural and noun.singular in held and noun.singular in words("people"):
+            one = Variable(f"{noun.singular} 0")
+            link = Literal(IS, (one, owned(several.arguments[0], noun.singular)))
+            yield rule._replace(head=substituted(rule.head, {several: one}), body=(*rule.body, link))

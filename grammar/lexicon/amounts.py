@@ -362,8 +362,12 @@ def read_or_more(text: str, start: int) -> tuple[Comparison, int] | None:
 
 
 _LATE_UNIT = re.compile(rf" (?P<unit>{_UNIT})(?P<old> old| of age)?{_END}")
-_RANGE_START = re.compile(r"(aged )?(?:(?:any|some)where )?((?:strictly )?between (?:the ages of )?|from )?")
-_RANGE_MIDDLE = re.compile(r" (and|to|through) | ?[-–] ?")
+_RANGE_START = re.compile(
+    r"(aged )?(?:(?:any|some)where )?((?:strictly )?between (?:the ages of )?|from |(?<=is )over )?"
+)
+_RANGE_MIDDLE = re.compile(
+    r"(?: (and|through|(?:up )?to) | ?[-–] ?)(?P<short>under |below |less than |but not including |< ?(?!=))?"
+)
 _CHANGES_FROM = re.compile(
     r"\b(?:(?:in|de)creas|reduc|rais|lower|cut|drop|ris|chang)(?:e|e?s|ed|ped)? "
     r"(?:(?:the|my|its|their) (?:\w+ ){1,2})?from $"
@@ -382,8 +386,13 @@ def _between(text: str, start: int, opened: bool = False) -> tuple[Amount, int] 
     middle = low and _RANGE_MIDDLE.match(text, low[3])
     if not low or not middle or (middle[1] and (middle[1] == "and") != ("between" in (opening[2] or ""))):
         return None
+    is_open = opening[2] == "over "
+    if (middle[1] == "and" and middle["short"]) or (is_open and middle[1] not in ("to", "up to")):
+        return None
     high = _quantity(text, middle.end(), False)
-    if high is None or (middle[1] == "to" and not (opening[0] or low[0] < high[0])):
+    if high is None or (middle[1] in ("to", "up to") and not (opening[0] or low[0] < high[0])):
+        return None
+    if middle[1] == "up to" and not (opening[2] or middle["short"]):  # "Add $5 up to $20" has a cap.
         return None
     if high[2].groupdict().get("multiple") and low[0] * _MULTIPLES[high[2]["multiple"]] < high[0]:  # "2 to 3 million"
         low = (low[0] * _MULTIPLES[high[2]["multiple"]], *low[1:]) if not low[2].groupdict().get("multiple") else low
@@ -396,7 +405,8 @@ def _between(text: str, start: int, opened: bool = False) -> tuple[Amount, int] 
     if not unit and low[0] > high[0]:
         raise NotUnderstood("This range ends below its start.", 'If these are times, add "am" and "pm".')
     lowest, highest = sorted([exact(low[0] * factor[0] + factor[1]), high[0]])
-    ends = (">", "<") if "strictly" in opening[0] else (">=", "<=")
+    is_strict = "strictly" in opening[0]
+    ends = (">" if is_strict or is_open else ">=", "<" if is_strict or middle["short"] else "<=")
     allowed = Range.of(ends[0], lowest, unit).intersection(Range.of(ends[1], highest, unit))
     aged = "age" in opening[0] or high[2].groupdict().get("old")
     return (

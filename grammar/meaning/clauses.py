@@ -43,6 +43,7 @@ from .coordination import (
     covers_only_first,
     grouped,
     joined,
+    may_be_a_promise,
     may_be_pooled,
     said_together,
     sharing_not,
@@ -110,6 +111,7 @@ class Clauses:
             is_modal = type(later) is Clause and {"may", "can", "will"} & {*auxiliaries(later.predicates)}
             is_trailing = frame.use is Use.CONDITION and self.scope.words[0].role != "CONNECTIVE"
             self.scope.doubt(link.key == "but" and link.after_comma and is_modal and is_trailing)
+        self.scope.doubt(frame.concludes and may_be_a_promise(node))
         if frame.use is Use.CONDITION and self.scope.main_thing():  # Bare names each have their own "not".
             node = sharing_not(self.scope, node)
         parts = [self._unit(each, frame) for each in node.items]

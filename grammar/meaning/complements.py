@@ -9,7 +9,7 @@ from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Term, Variable
 from ...kb.logic.units import PERCENT, is_money_or_percent
 from ..lexicon.amounts import RELATION_WORDS, Amount, Comparison, compared
-from ..lexicon.entries import entry, is_among, words
+from ..lexicon.entries import entry, is_among, is_participle, words
 from ..lexicon.times import When
 from ..lexicon.tokens import Word
 from ..parse.costs import is_a_radius
@@ -319,6 +319,8 @@ class Complements:
             return self._then(frame, Text(part.key, part.own), instead=[as_part(noun)])
         if noun.number and noun.number.role == "COUNT":
             raise Implausible(noun.number)
+        if part.key in ("at least", "at most") and not noun.determiner and is_participle(noun.head.key):
+            raise Implausible(part.word)  # "Signed, or at least dated"
         is_alone = noun.number or not (noun.determiner or noun.owner or is_name(noun) or noun.role == "PRONOUN")
         if part.word.value.counted and not frame.mode and (is_alone or self.verb in ("be", "exist")):
             remedy = 'Say it like "the number of cats is above the number of dogs".'

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any, TypeVar
 
+from ...kb.logic.predicates import SHOULD
 from ..lexicon.entries import entry, words
 from ..lexicon.tokens import Word
 from ..parse.grouping import OPENERS, Link, looser, runs
@@ -26,6 +27,7 @@ from ..parse.syntax import (
     objects,
 )
 from .doubts import Implausible, Unclear
+from .modals import mode_in
 from .phrases import as_part, is_name, is_part_of_name, lemma_of, quantifier, spelling
 from .pieces import Frame
 from .scope import Scope, Use
@@ -79,6 +81,14 @@ def may_be_pooled(scope: Scope, subjects: Joined[Noun], predicates: Predicates) 
     has_amount = any(first(each).kind is PartKind.AMOUNT or count_in(first(each)) for each in verb.parts[:1])
     is_each = any(word.key in ("both", "each") for word in scope.words)
     return bool(verb.word and has_amount and not is_each and subjects.links and subjects.links[-1].key == "and")
+
+
+def may_be_a_promise(node: Joined[Unit]) -> bool:
+    """In "sign the form and you get a prize" the command is a condition."""
+    lead, last = node.items[0], node.items[-1]
+    if type(lead) is not Clause or type(last) is not Clause or lead.mood is not Mood.COMMAND or not last.subject:
+        return False
+    return last.subject.items[0].head.key in ("you", "we", "i") and mode_in(last.predicates) != SHOULD
 
 
 def said_together(scope: Scope) -> Word | None:

@@ -63,6 +63,9 @@ def is_part_of_name(noun: Noun) -> bool:
     inner = noun.of
     if inner is None or inner.determiner or inner.owner or inner.label or inner.how_many or inner.number:
         return False
+    people = (entry(each.head.key).singular in words("people") for each in (noun, inner))
+    if inner.role == "NOUNS" and inner.head.key.endswith("s") and all(people):  # "Children of members"
+        return False
     return not is_name(inner) and inner.role != "PRONOUN" and (inner.of is None or is_part_of_name(inner))
 
 

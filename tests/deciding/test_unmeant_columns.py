@@ -39,3 +39,9 @@ def test_a_serial_number_is_no_date(tmp_path, text, name):
 def test_years_are_counted_between_numbers_that_are_named_as_years(tmp_path):
     policy = policy_of(tmp_path, "The term is the number of years between the first year and the last year.")
     assert policy.decide({"first year": 2020, "last year": 2024}) == {"term": 4}
+
+
+@pytest.mark.parametrize("condition", ["it is after sunset", "Al joined in the last 30 days", "it will rain"])
+def test_a_condition_with_its_own_column_needs_none_for_what_could_work_it_out(tmp_path, condition):
+    decided = policy_of(tmp_path, f"Ring if {condition}.").decide(pl.DataFrame({condition: [True, False]}))
+    assert decided["ring"].to_list() == ["yes", None]

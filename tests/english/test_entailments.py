@@ -96,3 +96,9 @@ def test_one_instance_contradicts_a_denial_of_all(denial, instance):
 def test_who_has_no_ticket_has_no_valid_one():
     advice = "Guests may enter only if they have a valid ticket."
     assert answers(advice, "Tom is a guest. Tom has no ticket. May Tom enter?") == ["no"]
+
+
+@pytest.mark.parametrize("who", ["Children of members", "Members' children"])
+def test_what_is_said_of_the_children_is_said_of_each(who):
+    asked = (f"Tom is {each}. Al is Tom's child. May Al swim?" for each in ("a member", "a guest"))
+    assert answers(f"{who} may swim.", *asked) == ["yes", "unknown"]
