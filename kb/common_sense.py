@@ -1,7 +1,7 @@
 """What follows from the form of conclusions: may against must, opposites, one action said in two ways."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from .logic.matching import substituted
 from .logic.predicates import (
@@ -41,13 +41,6 @@ def mode_conflicts(heads: Iterable[Literal]) -> Iterator[Conflict]:
             yield Conflict(-general, in_mode(general, SHOULD))
         elif name.verb == "set" and name.rest[:3] == (GAP, "to", GAP):
             yield Conflict(general, substituted(general, {Variable("2"): Variable("other")}))
-
-
-def state_conflicts(heads: Iterable[Literal], excluded: Callable[[Literal], Iterable[Literal]]) -> Iterator[Conflict]:
-    """ "The shop is open" against "the shop is closed"."""
-    states = {each._replace(arguments=(*each.arguments[:-1], Variable("0"))) for each in heads if each.arguments}
-    found = {tuple(sorted((one, other), key=str)) for one in states for other in excluded(one) if other in states}
-    yield from (Conflict(*pair) for pair in sorted(found, key=str))
 
 
 def amount_conflicts(heads: Iterable[Literal]) -> Iterator[Conflict]:

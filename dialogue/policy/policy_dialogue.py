@@ -9,7 +9,7 @@ from itertools import count
 
 from ...grammar.files.decision_tables import table_file
 from ...grammar.files.document import Document
-from ...grammar.files.statements import Piece, read_advice, read_paragraph, refuse_slip
+from ...grammar.files.statements import Piece, Slip, read_advice, read_paragraph, refuse_slip
 from ...grammar.lexicon.tokens import tidy
 from ...grammar.meaning.meanings import Advice, Facts, Meaning, OneOf, Question
 from ...grammar.meaning.openings import without_label, without_opening
@@ -220,12 +220,13 @@ def _understand(turn: Turn, words: str) -> Reply:
         try:
             hints = turn.hints._replace(use=Use.CONCLUSION) if label is not None else turn.hints
             meaning = _bare_facts(turn, text) or read_sentence(text, hints)
-        except Ambiguous:
+            refuse_slip(text, meaning)
+        except (Ambiguous, Slip):
             raise
         except NotUnderstood:
+            slips.refuse_afterthought(turn, text)
             slips.refuse_typo(text)
             raise
-        refuse_slip(text, meaning)
         if isinstance(meaning, Advice) and label is None:
             slips.refuse_talk(turn, meaning, text)
             slips.refuse_doubtful(turn, meaning, text)

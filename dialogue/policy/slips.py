@@ -1,12 +1,15 @@
 """Advice without a condition that is likelier to be talk, a request or a typo. The user is asked before it is saved."""
 
+import re
+from itertools import takewhile
+
 from ...grammar.files.content_words import content_words
 from ...grammar.files.statements import Slip, is_sure
 from ...grammar.lexicon.entries import entry, words
 from ...grammar.lexicon.tokens import read_words
 from ...grammar.meaning.meanings import Advice
 from ...grammar.meaning.reader import read_sentence
-from ...grammar.meaning.requests import corrected_requests, is_slip
+from ...grammar.meaning.requests import corrected_requests, is_slip, read_request
 from ...grammar.parse.role_table import is_closed
 from ...grammar.write.phrasing import sentence
 from ...grammar.write.writer import write_advice
@@ -16,6 +19,10 @@ from ...kb.logic.rules import Variable
 from .turn import Turn
 
 _OPENERS = ("should", "would", "could", "does", "what", "why", "who", "which", "must", "when", "can", "may", "how")
+_AFTERTHOUGHT = re.compile(
+    r"(?:but )?(?P<opener>only|unless|except|not|(?:this|that|it) does(?: not|n't) apply) (?P<rest>[^,]+)",
+    re.IGNORECASE,
+)
 
 
 def mistyped(text: str) -> str | None:
@@ -40,6 +47,23 @@ def refuse_typo(text: str) -> None:
     if meant := mistyped(text):
         shown = meant if meant.endswith("?") else sentence(meant.rstrip(".!"))
         raise Slip("This looks like a request with a typo.", f'Did you mean "{shown}"?', text, meant)
+
+
+def refuse_afterthought(turn: Turn, text: str) -> None:
+    """ "But not at night." and "Only on Mondays." are likely to go with the rule just given."""
+    changes = takewhile(lambda each: each.text is not None, reversed(turn.memory.steps))
+    number = next((each.advice for each in changes if each.advice), None)
+    found = _AFTERTHOUGHT.fullmatch(text.rstrip(".!"))
+    if number is None or found is None:
+        return
+    opener, rest = found["opener"].lower(), found["rest"]
+    if opener == "unless":
+        rest = f"if {rest}"
+    elif opener == "except" and rest.split()[0] not in (*words("prepositions"), "if", "when", "while"):
+        rest = f"to {rest}"
+    meant = f"Rule {number} {'only applies' if opener == 'only' else 'does not apply'} {rest}."
+    if read_request(meant):
+        raise Slip("This is only part of a sentence.", f'Did you mean "{meant}"?', text, meant)
 
 
 def refuse_talk(turn: Turn, advice: Advice, text: str) -> None:

@@ -274,9 +274,9 @@ class Document:
             raise self._located(error, index) from None
 
     def _upgrade(self) -> None:
-        lines, concluded = [], set[str]()
-        for number, line in enumerate(self.lines, 1):
-            written, notes = (HEADER, []) if _FORMAT.match(line) else upgraded(line, concluded)
+        lines = []
+        bodies = [HEADER if _FORMAT.match(line) else line for line in self.lines]
+        for number, (line, (written, notes)) in enumerate(zip(self.lines, upgraded(bodies), strict=True), 1):
             lines += written.split("\n")
             self.notes += [
                 f'Line {number}, "{without_comment(line.strip()).strip()}", {note.rstrip(".")}.' for note in notes

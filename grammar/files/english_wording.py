@@ -60,7 +60,6 @@ from ...kb.policy import Policy
 from ..lexicon.entries import entry, is_among, pairs, words
 from ..meaning import implications
 from ..meaning.occasions import in_years, together
-from ..meaning.opposite_states import excluded_by
 from ..meaning.synonyms import Synonym, Synonyms
 from ..write.speaker import Speaker
 from . import columns
@@ -68,6 +67,7 @@ from .generic_things import without_false_witnesses
 from .granted import about_terms, short_form, told_events
 from .known_counts import counting_rules, counts_told, is_count
 from .permissions import with_one_permission
+from .rivalries import rivalries
 from .someone import by_anyone, joining
 from .unnamed import unnamed_members
 from .value_effects import with_effects
@@ -184,7 +184,7 @@ class EnglishWording(Wording):
         denials, rivals = common_sense.opposed(heads, opposites())
         rivals += [*common_sense.mode_conflicts(heads), *common_sense.amount_conflicts(heads)]
         rivals += [
-            *common_sense.state_conflicts(heads, excluded_by),
+            *rivalries(heads),
             *common_sense.covering_conflicts(heads, words("particles")),
             *([ONE_VALUE] if computes(rules) else []),
         ]

@@ -181,6 +181,8 @@ def refuse_slip(text: str, meaning: Meaning) -> None:
     if about_rules:
         remedy = 'Say, for one, "Change rule 2 to …", "Forget rule 2.", "Rule 1 beats rule 2." or "Help."'
         raise Slip("I cannot do that with a rule.", remedy, text)
+    if type(meaning) is Facts and text[:4].lower() == "not " and text.split()[1] in words("prepositions"):
+        raise NotUnderstood("This is only part of a sentence.", 'Say it in full, or add it with "unless".', Place(text))
 
 
 def canonical(advice: Advice, typed: str = "") -> str:

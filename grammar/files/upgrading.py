@@ -16,20 +16,28 @@ from ..meaning.generality import is_an_action
 from ..meaning.implications import verdict_in
 from ..meaning.meanings import Advice, Facts
 from ..meaning.openings import without_opening
-from ..meaning.opposite_states import excluded_by
 from ..meaning.reader import Ambiguous, read_sentence
 from ..meaning.requests import read_request
 from ..meaning.totals import for_each
 from .blocks import without_comment
+from .rivalries import rivalries
 from .statements import SET_ASIDE, Piece, Statement, canonical, is_plain_figure, line_parts, read_paragraph
 from .value_effects import effect_of
 
 
-def upgraded(line: str, concluded: set[str]) -> tuple[str, list[str]]:
-    """The line as it has to be written now, and what its author should be told about it.
+def upgraded(lines: Sequence[str]) -> list[tuple[str, list[str]]]:
+    """Each line as it has to be written now, and what its author should be told about it."""
+    heads = [set[Literal]() for _ in lines]
+    found = list(map(_line, lines, heads))
+    rivals = {each.predicate for conflict in rivalries(set[Literal]().union(*heads)) for each in conflict}
+    for (_, notes), concluded in zip(found, heads, strict=True):
+        if any(each.predicate in rivals for each in concluded):
+            notes.append("now conflicts with a line that concludes the opposite")
+    return found
 
-    `concluded` gathers the predicates that the lines conclude.
-    """
+
+def _line(line: str, concluded: set[Literal]) -> tuple[str, list[str]]:
+    """`concluded` gathers what the line concludes."""
     text, label = line_parts(line)
     comment = line.strip()[len(without_comment(line.strip())) :]
     if not text:
@@ -43,7 +51,7 @@ def upgraded(line: str, concluded: set[str]) -> tuple[str, list[str]]:
     return "\n".join(number + each for each, _ in found) + comment, notes
 
 
-def _sentence(text: str, label: int | None, concluded: set[str]) -> tuple[str, list[str]]:
+def _sentence(text: str, label: int | None, concluded: set[Literal]) -> tuple[str, list[str]]:
     try:
         statements = read_paragraph(text if label is None else f"{label}. {text}")
     except AdviseeError as error:
@@ -61,10 +69,7 @@ def _sentence(text: str, label: int | None, concluded: set[str]) -> tuple[str, l
         return f"Remember that {re.sub('^(The|My|Your|Our) ', lambda found: found[0].lower(), text)}", []
     notes = [note for each in pieces for note in _changes(each.advice, text)]
     notes += (note for each in statements if type(each) is Facts for note in _about_another_time(each.literals))
-    heads = [rule.head for each in pieces for rule in each.advice.rules if rule.head.positive]
-    if any(each.predicate in concluded for head in heads for each in excluded_by(head)):
-        notes.append("now conflicts with an earlier line that concludes the opposite state")
-    concluded.update(each.predicate for each in heads)
+    concluded.update(rule.head for each in pieces for rule in each.advice.rules)
     return text, list(dict.fromkeys(notes))
 
 
@@ -105,6 +110,7 @@ def _new_readings() -> dict[str, str]:
         r"(not|n't|[Nn]ever) [^,]* (until|till) ([0-9A-Z]|noon)": 'now ends before the time that follows "until"',
         rf"{condition}(has|have)\b.* since [0-9A-Z]": "now compares the time at which it began",
         r"\b(before|after|since|until) (19|20)\d\d\b": "now compares a date with that year",
+        r"^(?!.*\b(not|never)\b).* (instead of|rather than) ": 'now also rules out what follows "instead of"',
         r"(not|n't) yet [$£€]?\d": "now holds only below that figure, or before that time",
     }
 

@@ -40,8 +40,9 @@ _LONGEST_SYMBOL = 3
 _RELATIONS = {
     ">": "more than|more then|greater than|higher than|over|above|in excess of|exceeding|beyond|>",
     "<": "less than|less then|fewer than|lower than|under|below|short of|shy of|<",
-    ">=": "at least|at the very least|a minimum of|at or above|at or over|on or above|as high as|upwards of|>=|≥",
-    "<=": "at most|at the most|up to|up to and including|a maximum of|within|"
+    ">=": "equal to or greater than|equal to or more than|equal to or above|"
+    "at least|at the very least|a minimum of|at or above|at or over|on or above|as high as|upwards of|>=|≥",
+    "<=": "equal to or less than|equal to or below|at most|at the most|up to|up to and including|a maximum of|within|"
     "at or below|at or under|on or below|as low as|<=|≤",
     "=": "exactly|equal to|the same as|==|=",
     "!=": "!=|≠",
@@ -100,6 +101,11 @@ _QUANTITY = re.compile(
     rf"(?:(?P<old>[ -]olds?| of age)\b)?{_END}"
 )
 _PARTS = {"half ": Fraction(1, 2), "a quarter of ": Fraction(1, 4), "three quarters of ": Fraction(3, 4)}
+_SUBUNITS = {"year": ("month", 12), "day": ("hour", 24), "hour": ("minute", 60), "minute": ("second", 60)} | {
+    "foot": ("inch", 12),
+    "lb": ("oz", 16),
+}
+"""For "1 hour 30 minutes" and "5 feet 2 inches"."""
 _ONE_UNIT = re.compile(
     rf"(?P<half>{'|'.join(_PARTS)})?(?:an?|the(?= \w+ (?:after|before) )) "
     rf"(?P<unit>second|minute|hour|day|week|fortnight|month|year|mile|kilo|litre|metre)(?P<more> and a half)?{_END}"
@@ -204,6 +210,8 @@ def read_number(text: str) -> Number:
         return exact(Fraction(text))
     if not re.fullmatch(r"\d+/\d+|(\d*|[1-9]\d{0,2}([,\s]\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d+)?", text):
         raise NotUnderstood(f'I cannot tell which number "{text}" is.', "Write decimals with a point, as in 1,234.5.")
+    if (pair := re.fullmatch(r"(\d+)/(\d\d+)", text)) and int(pair[1]) > int(pair[2]) > Fraction(text).denominator:
+        raise NotUnderstood(f'"{text}" looks like two numbers.', "Give each its own name, as for a blood pressure.")
     return int(text) if text.isdecimal() else exact(Fraction(re.sub(r"[,\s]", "", text)))
 
 
@@ -227,22 +235,11 @@ def _quantity(text: str, start: int, compared: bool) -> tuple[Number, str, re.Ma
             unit = joined_unit([unit], [SPELLINGS[found["per"]]])
         elif found["joint"]:  # In "3 per day" and "2 hours a day" the period is a phrase of its own.
             end = found.start("joint")
-        # "1 hour 30 minutes", "5 feet 2 inches"
-        more = (
-            _QUANTITY.match(text, end + (5 if text.startswith(" and ", end) else 1))
-            if unit in ("hour", "minute", "foot")
-            else None
-        )
-        if (
-            more
-            and (smaller := unit_named(more["unit"] or ""))
-            == {"hour": "minute", "minute": "second", "foot": "inch"}[unit]
-        ):
-            value, unit, end = (
-                value * (12 if unit == "foot" else 60) + read_number(more["number"]),
-                smaller or "",
-                more.end(),
-            )
+        if unit in _SUBUNITS and not text.endswith("between ", 0, start):
+            more = _QUANTITY.match(text, end + (len(" and ") if text.startswith(" and ", end) else 1))
+            smaller, size = _SUBUNITS[unit]
+            if more and unit_named(more["unit"] or "") == smaller and (part := read_number(more["number"])) < size:
+                value, unit, end = value * size + part, smaller, more.end()
         if text.startswith(" below zero", end):
             value, end = -value, end + len(" below zero")
         return exact(-value if found["minus"] or found["late_minus"] else value), unit, found, end

@@ -9,7 +9,7 @@ from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Term, Variable
 from ...kb.logic.units import PERCENT, is_money_or_percent
 from ..lexicon.amounts import RELATION_WORDS, Amount, Comparison, compared
-from ..lexicon.entries import entry, is_among, is_participle, words
+from ..lexicon.entries import entry, is_among, is_happening, is_participle, words
 from ..lexicon.times import When
 from ..lexicon.tokens import Word
 from ..parse.costs import is_a_radius
@@ -53,7 +53,7 @@ from .pieces import (
 )
 from .predications import now
 from .scope import Scope, Use
-from .tree import Given, Node, Not, all_of
+from .tree import AllOf, Given, Node, Not, all_of
 
 _AMOUNTS = {"free": ("prices", "="), "negative": ("quantities", "<"), "positive": ("quantities", ">")} | {
     "non-zero": ("quantities", "!=")
@@ -176,6 +176,8 @@ class Complements:
         last = self.done[-1] if self.done and part.key == "of" and not frame.mode else None
         if type(last) is Measured and is_a_radius(last.word):
             preposition = Text("from", part.own)  # What is 3 miles from the shop is within 5 miles of it.
+        if part.key == "instead of" and (displaced := self._displaced(part, frame)):
+            return AllOf((self._then(frame), Not(displaced)), words=part.own)
         if isinstance(part.inner, Part) and part.inner.kind is PartKind.WORD and part.inner.word:  # "as read", "to low"
             scope.usage.setdefault(part.inner.key, part.inner.word.text)
             return self._then(frame, preposition, Thing(part.inner.key, part.inner.own))
@@ -257,6 +259,25 @@ class Complements:
         verb = replace(having(part), word=None) if holder == Thing(EXPLETIVE) else having(part)
         inner = Frame(Use.FACT if frame.use is Use.QUESTION else Use.CONDITION, negated=True)
         return Given(Not(self.reading.predicate(holder, verb, inner)), self._then(frame))
+
+    def _displaced(self, part: Part, frame: Frame) -> Node | None:
+        """What is not to be done, in "vibrate instead of ringing" and "send a letter instead of an email"."""
+        if not frame.main or frame.mode != SHOULD or frame.negated or frame.voice == "passive" or self.parts[1:]:
+            return None
+        denied, noun = (
+            frame._replace(negated=True),
+            part.nouns.items[0] if part.nouns and not part.nouns.links else None,
+        )
+        deed = first(part.inner).verb if part.inner else None
+        is_bare = noun and noun.own == {noun.head.place} and noun.role == "NOUN" and not noun.restrictions
+        if noun and is_bare and entry(noun.head.key).is_verb and (is_happening(noun.head.key) or not self.done):
+            deed = Verb(noun.head, (), own=noun.own)
+        if isinstance(deed, Verb) and deed.word:
+            word = deed.word._replace(key=entry(deed.word.key).verb, role="BASE")
+            return self.reading.predicate(self.subject, replace(deed, word=word), denied)
+        if not noun or not self.done or type(self.done[-1]) is not Thing:
+            return None
+        return replace(self, parts=[as_part(noun)], done=self.done[:-1]).read(denied)
 
     def _with_state(self, part: Part) -> tuple[Predicates, int] | None:
         """The "open" of "with the door open", and how many more parts it takes up."""

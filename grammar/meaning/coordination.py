@@ -6,8 +6,10 @@ from itertools import pairwise
 from typing import Any, TypeVar
 
 from ...kb.logic.predicates import SHOULD
+from ..lexicon.amounts import Amount
 from ..lexicon.entries import entry, words
 from ..lexicon.tokens import Word
+from ..parse.costs import is_range
 from ..parse.grouping import OPENERS, Link, looser, runs
 from ..parse.syntax import (
     NOWHERE,
@@ -150,7 +152,7 @@ def _unclear_reach(scope: Scope, link: Word) -> Unclear:
 
 def sharing_parts(scope: Scope, node: Joined[Any]) -> Joined[Any]:
     """ "Read and update records" has one object, and "made 2 days before A, or 5 days before B" one verb."""
-    node = _sharing_never(_flattened(node))
+    node = _sharing_never(_flattened(_with_bounds_apart(node)))
     items, lead, last = list(node.items), node.items[0], node.items[-1]
     for place, item in enumerate(items):
         if type(item) is not Verb or (item.parts and item.word):
@@ -212,6 +214,17 @@ def _is_a_state(clause: Clause) -> bool:
     return verb.role == "PASSIVE" or (verb.complement.role == "ADJECTIVE" and entry(verb.complement.key).known)
 
 
+def _with_bounds_apart(node: Joined[Any]) -> Joined[Any]:
+    """In "is under 18 or over 65 and retired" the "or" binds no more tightly than the "and"."""
+    lead = node.items[0]
+    bounds = lead.parts[0] if type(lead) is Verb and not lead.word and len(lead.parts) == 1 and node.links else None
+    if not isinstance(bounds, Joined) or not bounds.links or not all(map(is_range, bounds.items)):
+        return node
+    states = (replace(lead, parts=(each,)) for each in bounds.items)
+    is_mixed = (bounds.links[-1].key, node.links[0].key) == ("or", "and")
+    return Joined((*states, *node.items[1:]), (*bounds.links, *node.links), node.own | bounds.own) if is_mixed else node
+
+
 def _flattened(node: Joined[Any]) -> Joined[Any]:
     """In "is copper, brass or lead" a quality and nouns make one list."""
     last = node.items[-1]
@@ -259,6 +272,8 @@ def sharing_words(scope: Scope, nouns: Joined[Noun]) -> Joined[Noun]:
     scope.doubt(lead.determiner and is_part_of_name(lead) and is_bare)
     # In "2 cats or dogs" the number may count both.
     scope.doubt(lead.number and lead.role == last.role == "NOUNS" and is_bare)
+    # In "at least 2 dogs or 3 cats" the "at least" may cover both.
+    scope.doubt(_is_exact(lead) is False and _is_exact(last) and lead.head.key != last.head.key)
     # And in "heating and phone costs" the first may be a kind of cost.
     is_compound = is_bare and last.role == "NOUNS" and last.words[1:] and not entry(last.words[0].key).is_adjective
     are_lone = all(each.role == "NOUN" and not (each.words[1:] or quantifier(each)) for each in nouns.items[:-1])
@@ -274,6 +289,12 @@ def sharing_words(scope: Scope, nouns: Joined[Noun]) -> Joined[Noun]:
     if _is_one_denial(nouns):
         return each_of(nouns, [replace(each, determiner=lead.determiner) for each in nouns.items])
     return replace(nouns, items=tuple(map(completed, nouns.items)))
+
+
+def _is_exact(noun: Noun) -> bool | None:
+    """None if it has no number."""
+    amount = noun.number and noun.number.value
+    return amount.range.point is not None if isinstance(amount, Amount) else None
 
 
 def _is_one_denial(nouns: Joined[Noun]) -> bool:

@@ -44,7 +44,7 @@ from ...kb.logic.rules import (
     subterms,
     variables,
 )
-from ...kb.logic.units import CLOCK, COUNT, DATE, MOMENT, TEXT, conversion, is_calendar
+from ...kb.logic.units import CLOCK, COUNT, DATE, MOMENT, TEXT, conversion, is_calendar, joined_unit, unit_factors
 from ..lexicon.amounts import Amount, is_duration, read_amount
 from ..lexicon.entries import conjugated, entry, is_among, is_happening, is_person, nouns_of_verb, pluralised, words
 from ..lexicon.times import implied_by
@@ -345,6 +345,7 @@ def _measured(quantity: Term, allowed: Range) -> Iterator[Literal]:
         if parts.perfect and parts.verb == "be" and parts.rest[1:] == (AMOUNT_GAP,) and is_duration(allowed.unit):
             yield measure(quantity._replace(functor=parts.but(perfect=False)), allowed)  # What has been open still is.
             yield from [kind(parts.rest[0], quantity.arguments[0])] if allowed.decides(Range.of(">", 0)) else ()
+        yield from _per_period(parts, quantity.arguments, allowed)
         if not allowed.unit and (some := _with_one(parts, quantity.arguments)):
             yield from _whether_any(some, allowed)
         if parts.verb == "have" and len(parts.rest) == 2 and parts.rest[0] == "#" and not allowed.unit:
@@ -440,6 +441,17 @@ def _without_amount(parts: Predicate, arguments: tuple[Term, ...]) -> Iterator[L
     elif not before and after and "_" not in after:
         yield Literal(parts.but(rest=("_",)), (*arguments, " ".join(after)))
         yield kind(" ".join(after), " ".join(after))
+
+
+def _per_period(parts: Predicate, arguments: tuple[Term, ...], allowed: Range) -> Iterator[Literal]:
+    """ "Works 40 hours a week" is "works 40 hours per week"."""
+    above, below = unit_factors(allowed.unit)
+    if parts.rest[-2:] == (AMOUNT_GAP, GAP) and above and not below and is_duration(str(arguments[-1])):
+        rate = allowed._replace(unit=joined_unit(above, [str(arguments[-1])]))
+        yield measure(Compound(parts.but(rest=parts.rest[:-1]), arguments[:-1]), rate)
+    elif parts.rest[-1:] == (AMOUNT_GAP,) and len(above) == len(below) == 1 and is_duration(below[0]):
+        each = Compound(parts.but(rest=(*parts.rest, GAP)), (*arguments, below[0]))
+        yield measure(each, allowed._replace(unit=above[0]))
 
 
 def _with_one(parts: Predicate, arguments: tuple[Term, ...]) -> Literal | None:

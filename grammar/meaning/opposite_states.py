@@ -11,7 +11,7 @@ _Side = list[Predicate]
 """The ways to say one state."""
 
 
-def _state(said: str) -> Predicate:
+def state_named(said: str) -> Predicate:
     """A participle is read as a passive, and anything else as a quality."""
     word, *particle = said.split()
     found = entry(word)
@@ -22,7 +22,7 @@ def _state(said: str) -> Predicate:
 def _sides() -> dict[str, tuple[_Side, _Side]]:
     found = {}
     for pair in pairs("opposite states"):
-        one, other = ([_state(each) for each in side.split(",")] for side in pair)
+        one, other = ([state_named(each) for each in side.split(",")] for side in pair)
         found |= dict.fromkeys(one, (one, other)) | dict.fromkeys(other, (other, one))
     return found
 
@@ -37,6 +37,9 @@ def restated(literal: Literal) -> Iterator[Literal]:
             yield Literal(name, (*([] if name.verb == "be" else [SOMEONE]), literal.arguments[-1]), positive)
 
 
-def excluded_by(literal: Literal) -> list[Literal]:
-    """ "The door is open", for "the door is closed"."""
-    return [-each for each in restated(literal) if not each.positive] if literal.positive else []
+def side_of(state: Predicate) -> tuple[str, bool] | None:
+    """A name for its pair of states, and which of the two it is."""
+    if (sides := _sides().get(state)) is None:
+        return None
+    same, opposite = (each[0] for each in sides)
+    return min(same, opposite), same < opposite

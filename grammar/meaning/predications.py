@@ -47,6 +47,7 @@ def predication(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Cons
         frame = frame.adding(rest.pop().words)
     if verb == "be" and not rest and type(subject) is Thing and times:  # "It is Monday", "the meeting is on Monday"
         return _dated(scope, subject, times, frame)
+    rest = _with_its_preposition(verb, rest)
     rest = _from_today(subject, verb, _with_a_term(scope, verb, rest, frame), frame)
     rest, settings = _without_setting(scope, subject, verb, rest, frame)
     found = None
@@ -101,6 +102,17 @@ def _on_its_scale(subject: Thing, allowed: Range) -> Range:
         if allowed.has(start.toordinal())
         else later.complement()
     )
+
+
+def _with_its_preposition(verb: str, pieces: list[Constituent]) -> list[Constituent]:
+    """What "drops 5 degrees" drops by so much, unlike what "drops below 5 degrees". One sets a thing "to" a value."""
+    match pieces:
+        case [Thing() as target, Measured(amount, "", _) as value] if verb == "set" and amount.range.point is None:
+            return [target, Text("to"), value]
+        case [Measured(amount, "", word), *_] if verb in words("verbs of moving") and amount.range.unit:
+            is_change = amount.range.point is not None or word.key.startswith(("more than", "at least", "at most"))
+            return [Text("by"), *pieces] if is_change and not is_duration(amount.range.unit) else pieces
+    return pieces
 
 
 def _from_today(subject: Subject, verb: str, pieces: list[Constituent], frame: Frame) -> list[Constituent]:

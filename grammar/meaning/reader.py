@@ -39,6 +39,8 @@ _GIBBERISH = 2.0
 """The mean cost of a word above which a parse is an accident."""
 _SECOND_BEST = 3.6
 """A parse that costs this much more than one that made no sense is a guess, and is not tried."""
+_FAR_FETCHED = 7
+"""A tree whose shape alone costs this much is likely to stand in for a parse that was pruned."""
 _FORCED = 1.25
 """How much more a parse may cost than the best one, which made no sense."""
 _MAX_READINGS = 8
@@ -145,7 +147,8 @@ class SyntaxTrees:
         chosen, build = (each for each in parse.steps if type(each) is str), builder.Builder()
         cast = [word._replace(role=role) for word, role in zip(self._words, chosen, strict=True)]
         tree = _parser().tree(parse, (word for word in cast if word.role != ASIDE), build)
-        return Tree(parse.cost + build.cost, tree, cast, is_strained(cast, build.rules, build.is_loose))
+        is_doubtful = build.cost >= _FAR_FETCHED or is_strained(cast, build.rules, build.is_loose)
+        return Tree(parse.cost + build.cost, tree, cast, is_doubtful)
 
 
 def _meaning(text: str, hints: Hints) -> Meaning:

@@ -243,8 +243,7 @@ class Builder(VerbBuilder):
     def ensuring(self, children: Children) -> Group | Clause:
         part: Any = children[-1]
         if isinstance(part, Part) and isinstance(part.verb, Verb | Auxiliary):
-            verb = replace(part.verb, own=part.verb.own | part.own | own_places(children))
-            return Clause(None, replace(verb, adverbs=(*filter(None, [part.word]), *verb.adverbs)), Mood.COMMAND)
+            return Clause(None, replace(part.verb, own=part.verb.own | part.own | own_places(children)), Mood.COMMAND)
         return Group(children[-1], word_in(children, "ENSURE"), own_places(children))
 
     def command(self, children: Children) -> Clause:

@@ -76,6 +76,8 @@ def roles(
         ):
             unlikely = "BASE" if word.key in words("subjects without an article") else "NOUN"
             costs = costs | {unlikely: costs.get(unlikely, 9) + 4}
+        if "FINITE.S" in costs and _ends_with_a_subject(before):
+            costs = {role: cost + 4 if role in _NOMINAL else cost for role, cost in costs.items()}
         if _ends_a_quantity(word, before, after):
             costs = costs | {"LABEL": 0}
         if not before and _is_first_of_all_a_verb(word.key) and word.key not in things:
@@ -89,6 +91,11 @@ def roles(
             costs = costs | {"MODIFIER": 0}
         found.append(tuple(_agreeing(_after_link(costs, before, after), before).items()))
     return found
+
+
+def _ends_with_a_subject(before: list[Word]) -> bool:
+    """After "or it", "rains" is no noun."""
+    return len(before) > 1 and before[-1].key in ("it", "he", "she") and before[-2].key in ("and", "or", "but")
 
 
 def _ends_a_quantity(word: Word, before: list[Word], after: list[Word]) -> bool:

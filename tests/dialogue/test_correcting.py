@@ -111,3 +111,19 @@ def test_a_category_has_one_value(told):
     assistant = told("The light is one of red, green.", "The light is red.")
     assert assistant.say("The light is green.").refused
     assert assistant.say("Actually, the light is green. Is the light red?").answer == "no"
+
+
+@pytest.mark.parametrize(
+    ("afterthought", "situation"),
+    [
+        ("But not at night.", "It is night."),
+        ("Unless Tom is asleep.", "Tom is asleep."),
+        ("Only on Mondays.", "It is Friday."),
+        ("This does not apply if it snows.", "It snows."),
+    ],
+)
+def test_an_afterthought_is_offered_as_a_change_to_the_last_rule(told, afterthought, situation):
+    assistant = told("Ring if it rains.")
+    assert assistant.say(afterthought).refused
+    assert assistant.say("Yes.").text.startswith("Rule 1 is now:")
+    assert assistant.say(f"It rains. {situation} Should you ring?").answer == "unknown"

@@ -206,7 +206,7 @@ def test_unnumbered_lines_of_format_1_stay_rules_or_facts(tmp_path):
         ("Ring if the form has no date or signature.", "denies all of its list"),
         ("Ring if it is not yet 5 pm.", "before that time"),
         ("Ring if it will rain.", "about the future"),
-        ("The shop is open if it is day.\n2. The shop is closed if it rains.", "the opposite state"),
+        ("The shop is open if it is day.\n2. The shop is closed if it rains.", "the opposite"),
     ],
 )
 def test_a_line_of_format_1_with_another_meaning_is_named(tmp_path, line, note):

@@ -1,0 +1,67 @@
+"""Conclusions that cannot both be followed though their words differ: "open the door" and "keep the door shut"."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+
+from ...kb.logic.predicates import GAP, SHOULD, YOU, Predicate, kind_named, parts_of, predicate
+from ...kb.logic.rules import Conflict, Literal, Variable
+from ..lexicon.entries import entry, is_happening, words
+from ..meaning.opposite_states import side_of, state_named
+
+_THING = Variable("0")
+
+
+def rivalries(heads: Collection[Literal]) -> Iterator[Conflict]:
+    yield from _between_states(heads)
+    concluded = {each.predicate for each in heads if each.positive}
+    for head in heads:
+        if (deed := _ruled_out(head)) and deed.predicate in concluded:
+            yield Conflict(head, deed)
+
+
+def _between_states(heads: Collection[Literal]) -> Iterator[Conflict]:
+    """What is so conflicts only with what is so, and what should be with what should be."""
+    sides: dict[object, tuple[dict[Literal, None], ...]] = defaultdict(lambda: ({}, {}))
+    for head in heads:
+        name = parts_of(head.predicate)
+        state = name and (_aim(name, head) if name.mode == SHOULD else name if head.positive else None)
+        if name and state and (found := side_of(state)):
+            pair, side = found
+            sides[pair, name.mode][side == head.positive][head._replace(arguments=(*head.arguments[:-1], _THING))] = (
+                None
+            )
+    for ones, others in sides.values():
+        yield from (Conflict(one, other) for one in ones for other in others if _are_rivals(one, other))
+
+
+def _are_rivals(one: Literal, other: Literal) -> bool:
+    return one.predicate != other.predicate and (one.positive or other.positive)
+
+
+def _aim(name: Predicate, head: Literal) -> Predicate | None:
+    """The state in which it has its thing. Not to open a door is not to shut it, but "must not be open" is."""
+    said = [each for each in name.rest if each != GAP]
+    is_ours = head.arguments[0] == YOU
+    if len(head.arguments) != 1 + is_ours or not (head.positive or name.verb == "be"):
+        return None
+    if name.verb in words("verbs of staying"):
+        return state_named(" ".join(said)) if said else None
+    return predicate("be", ["open"]) if (name.verb, said) == ("open", []) else predicate(name.verb, [*said, GAP])
+
+
+def _ruled_out(head: Literal) -> Literal | None:
+    """ "Ring", for "avoid ringing" and "refuse to ring", and "refund it" for "it is not refundable"."""
+    name = parts_of(head.predicate)
+    if able := re.fullmatch(r"(non-|un)?(\w+)able", kind_named(head)):
+        verb = able[2] if entry(able[2]).is_verb else f"{able[2]}e"
+        return (
+            Literal(predicate(verb, [GAP], SHOULD), (YOU, *head.arguments)) if bool(able[1]) == head.positive else None
+        )
+    if name is None or name.mode != SHOULD or not head.positive or name.verb not in words("verbs of refraining"):
+        return None
+    subject, *things = head.arguments
+    word, *rest = name.rest[1:] if name.rest[:1] == ("to",) and name.rest[1:] else name.rest or [""]
+    word = str(things.pop(0)) if word == GAP else word
+    is_a_deed = is_happening(word) or name.rest[:1] == ("to",)
+    return Literal(predicate(entry(word).verb, rest, SHOULD), (subject, *things)) if is_a_deed else None
