@@ -34,6 +34,7 @@ from .costs import (
     is_lone_command,
     is_plural,
     is_singular,
+    stops_short,
 )
 from .role_table import can_be, word_roles
 from .spells import with_opening_spells
@@ -133,6 +134,8 @@ class Builder(VerbBuilder):
             for link, unit in zip(condition.links, condition.items[1:], strict=True):
                 modals = {"shall", "must", "will", "should"} if link.key == "but" else {"shall", "must"}
                 self._charge("a duty as a condition", type(unit) is Clause and modals & {*auxiliaries(unit.predicates)})
+        last = children[1].items[-1].items[-1]
+        self._charge("a condition that stops short", not word_in(children, "THEN") and stops_short(last))
         return Adjunct(children[0], children[1], own=own_places(children))
 
     def alternatives(self, children: Children) -> Joined[Any]:
@@ -185,6 +188,7 @@ class Builder(VerbBuilder):
             self._charge("a definite noun listed with a quality", any(w and w.key == "the" for w in named))
             self._charge("a clause after a quality, taken for a plural", any(map(could_be_a_clause, verbs)))
         nouns = children_of(items, Noun)
+        self._charge("nouns joined by then", nouns and any(each.key == "then" for each in links))
         is_indefinite = any(each.determiner and each.determiner.key in ("a", "an") for each in nouns)
         self._charge("a list of things and sums", is_indefinite and any(each.calculation for each in nouns))
         is_mixed = {Mood.STATEMENT, Mood.COMMAND} <= {each.mood for each in children_of(items, Clause)}

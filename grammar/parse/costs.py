@@ -40,6 +40,8 @@ COSTS = {
     "a share that is no fraction": 3,
     "a duration apart from its after or before": 1.5,
     "two nouns after is": 5,
+    "nouns joined by then": 7,
+    "a condition that stops short": 2.5,
     "a personal pronoun after is": 3,
     "a command joined to a statement": 1.2,
     "a participle straight after a relative clause": 1,
@@ -163,6 +165,16 @@ def is_lone_command(branch: Branch) -> bool:
 def ends_in_a_relative(clause: Clause) -> bool:
     nouns = [found for part in last_verb(clause.predicates).parts[-1:] if (found := first(part).nouns)]
     return any(not each.is_reduced for found in nouns for each in found.items[-1].restrictions[-1:])
+
+
+def stops_short(unit: object) -> bool:
+    """As "if the guest brings" and "if Bob lives in" do, when the words that they need are given to the conclusion."""
+    if type(unit) is not Clause or (verb := last_verb(unit.predicates)).role != "FINITE" or not verb.word:
+        return False
+    if not verb.parts:
+        return entry(verb.word.key).verb in words("verbs that lead up to an object")
+    end = first(verb.parts[-1])
+    return end.role == "PARTICLE" and (end.key not in words("particles") or takes(entry(verb.word.key).verb, end.key))
 
 
 def is_cut_off(part: Part) -> bool:

@@ -25,6 +25,12 @@ def _names_a_total(before: list[Word]) -> bool:
     return False
 
 
+def _is_between_commands(before: list[Word], following: str) -> bool:
+    """As "then" is in "if it rains, shut the gate, then ring"."""
+    start = next((each for each in reversed(before) if each.after_comma), before[0])
+    return all(entry(key).is_verb and entry(key).verb == key for key in (start.key, following))
+
+
 def _is_a_place(after: list[Word]) -> bool:
     return not any(each.value or is_among(each.key, "quantities") for each in after[:3])
 
@@ -85,6 +91,8 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             and (entry(following).singular in words("quantities") or is_figure(after[0]))
         ):
             return {"OPERATOR": 0}
+        case "times" if following == "out" and not (before and before[-1].value):
+            return {"FINITE.S": 0}
         case "times" if after[1:] and following in ("a", "an") and is_duration(after[1].key):
             return {"NOUNS": 0}
         case _ if word.key in words("nouns that describe") and following in ("or", "and") and after[2:]:
@@ -161,6 +169,8 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"NOUN": 0}
         case "otherwise" if last == "or" and not before[-1].after_comma and is_participle(following):
             return {"PREVERB": 0}  # "Laminated or otherwise contained"
+        case "then" if word.after_comma and _is_between_commands(before, following):
+            return {"THEN": 1, "LINK": 0}
         case "then" if can_be(last, "AUXILIARY"):
             return {ASIDE: 0}
         case _ if following in ("which", "whom") and word.key in words("prepositions"):

@@ -38,6 +38,7 @@ def _as_noun(key: str, word: Entry, inflected: bool, first: bool) -> dict[str, f
         cost = 0 if not word.known and not inflected else 1.2 if "ing" in word.forms else 1.9 if word.plural else 3.5
     if first and "base" in word.forms:  # A sentence that opens with a verb is usually a command.
         cost += 1.2 if mostly_verb else 0.7 if either else 0
+    cost = 2.5 if key in words("seldom plurals") else cost
     if inflected and (word.is_verb or key.endswith("ed")):
         cost = max(cost, 2.5 if key.endswith("ed") else 0.8)
     if word.is_adjective and word.is_noun and not word.plural and key not in words("mostly nouns"):
@@ -72,8 +73,8 @@ def _as_quality(key: str, word: Entry, inflected: bool) -> dict[str, float]:
 
 
 def _as_verb(key: str, word: Entry, inflected: bool, capitalised: bool) -> dict[str, float]:
-    if word.is_verb:
-        listed = word.verb in words("mostly verbs") or word.verb in words("nouns or verbs")
+    listed = word.verb in words("mostly verbs") or word.verb in words("nouns or verbs")
+    if word.is_verb or listed:
         is_plain = listed or inflected or not (word.is_noun or word.is_adjective)
         cost = 0 if is_plain else 0.7 if word.verb in words("often verbs") else 1.5
     else:

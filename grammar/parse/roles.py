@@ -5,14 +5,14 @@ from itertools import takewhile
 
 from ...kb.logic.units import CLOCK, PERCENT, is_money, unit_factors
 from ..lexicon.amounts import SHARE, TIMES, Amount, Comparison, is_duration, relation_in
-from ..lexicon.entries import entry, is_inflected, is_participle, words
+from ..lexicon.entries import entry, is_inflected, is_participle, is_person, words
 from ..lexicon.times import When
 from ..lexicon.tokens import Word
 from .asides import bracket_roles
 from .neighbours import opens_case, roles_in_context, with_governed
 from .parser import ASIDE, Roles
 from .price_lists import list_roles
-from .role_table import LINKS, RELATIVES, Costs, can_be, is_closed, small_words, word_roles
+from .role_table import LINKS, RELATIVES, Costs, can_be, has_a_condition, is_closed, is_small, small_words, word_roles
 
 _JOINTS = ("EXCEPT", "OPERATOR", "BOUND", "ROUNDED", "UNTIL", "OTHERWISE", "WHICHEVER")
 _NOUN_STARTS = ("PRONOUN", "DETERMINER", "MODIFIER", "NOUN", "NOUNS", "NAME", "COUNT", "ALL")
@@ -76,8 +76,23 @@ def roles(
         ):
             unlikely = "BASE" if word.key in words("subjects without an article") else "NOUN"
             costs = costs | {unlikely: costs.get(unlikely, 9) + 4}
-        if "FINITE.S" in costs and _ends_with_a_subject(before):
-            costs = {role: cost + 4 if role in _NOMINAL else cost for role, cost in costs.items()}
+        if not asking and _is_after_its_subject(costs, before):
+            costs = {role: cost + 4 if role in (*_NOMINAL, "BASE") else cost for role, cost in costs.items()}
+        if "NAME" in costs and word.capitalised and _may_open_the_conclusion(before, after):
+            costs = {role: cost if role == "NAME" else cost + 4 for role, cost in costs.items()}
+        if (
+            "MODIFIER" in costs
+            and after
+            and after[0].capitalised
+            and _may_open_the_conclusion([*before, word], after[1:])
+        ):
+            costs = costs | {"MODIFIER": costs["MODIFIER"] + 1}
+        if "FINITE.S" in costs and "NOUNS" in costs and _is_phrasal(word._replace(key=entry(word.key).verb), after):
+            costs = costs | {"FINITE.S": 0, "NOUNS": costs["NOUNS"] + 1}
+        if "NOUNS" in costs and costs.get("FINITE.S", 9) <= 2.5 and _may_end_a_short_clause(word, before):
+            costs = costs | {"FINITE.S": min(costs["FINITE.S"], 0.4)}
+        if before and not word.after_comma:
+            costs = _within_a_clause(costs, word, before, asking)
         if _ends_a_quantity(word, before, after):
             costs = costs | {"LABEL": 0}
         if not before and _is_first_of_all_a_verb(word.key) and word.key not in things:
@@ -89,13 +104,45 @@ def roles(
             costs = {role: cost + 1.2 for role, cost in costs.items()} | {head: 0}
         if after and _is_one_noun(word, after[0], things) and "MODIFIER" in costs:
             costs = costs | {"MODIFIER": 0}
-        found.append(tuple(_agreeing(_after_link(costs, before, after), before).items()))
+        found.append(tuple(_agreeing(_after_link(costs, word, before, after), before).items()))
     return found
 
 
-def _ends_with_a_subject(before: list[Word]) -> bool:
-    """After "or it", "rains" is no noun."""
-    return len(before) > 1 and before[-1].key in ("it", "he", "she") and before[-2].key in ("and", "or", "but")
+def _within_a_clause(costs: Costs, word: Word, before: list[Word], asking: bool) -> Costs:
+    """With no comma after a condition, only a "?" starts a question, and "members get" is no command to get."""
+    if "BASE" in costs and word.key in ("get", "receive") and entry(before[-1].key).plural:
+        return costs | {"BASE": costs["BASE"] + 3}
+    if "ASKING_BE" in costs and not asking and can_be(before[0].key, "CONNECTIVE"):
+        return costs | {"ASKING_BE": 4}
+    return costs
+
+
+def _may_end_a_short_clause(word: Word, before: list[Word]) -> bool:
+    """After "if Tom signs the lease and", "the judge rules" is as likely a clause as a thing that he signs."""
+    if len(before) < 3 or before[-2].key not in ("the", "my", "your", "our") or not has_a_condition(before):
+        return False
+    is_first = before[-3].key in ("and", "or") or can_be(before[-3].key, "CONNECTIVE")
+    return is_first and entry(word.key).singular not in words("heads of compounds")
+
+
+def _is_after_its_subject(costs: Costs, before: list[Word]) -> bool:
+    """After "or it", "rains" is no noun, and after "and I", "leave" is no command."""
+    subjects = ("it", "he", "she") if "FINITE.S" in costs else ("i", "we", "they") if "FINITE.BASE" in costs else ()
+    return len(before) > 1 and before[-1].key in subjects and before[-2].key in ("and", "or", "but")
+
+
+def _may_open_the_conclusion(before: list[Word], after: list[Word]) -> bool:
+    """As "Ann" does in "if Bob owns a boat Ann may enter"."""
+    if len(before) < 3 or not after or not can_be(before[0].key, "CONNECTIVE") or before[-1].capitalised:
+        return False
+    is_marked = any(each.after_comma or each.key in (",", "then") for each in (*before, *after))
+    has_a_verb = any(_may_be_finite(each) for each in before[2:-1])
+    return has_a_verb and _may_be_finite(after[0]) and not is_marked
+
+
+def _may_be_finite(word: Word) -> bool:
+    found = entry(word.key)
+    return can_be(word.key, "AUXILIARY") or can_be(word.key, "BE") or (found.is_verb and "s" in found.forms)
 
 
 def _ends_a_quantity(word: Word, before: list[Word], after: list[Word]) -> bool:
@@ -195,7 +242,7 @@ def _is_phrasal(word: Word, after: list[Word]) -> bool:
     return word.key in words("phrasal verbs") and bool(after) and after[0].key in words("particles")
 
 
-def _after_link(costs: Costs, before: list[Word], after: list[Word]) -> Costs:
+def _after_link(costs: Costs, word: Word, before: list[Word], after: list[Word]) -> Costs:
     """In "… and wipe down the bench" the article shows that "wipe" is a verb."""
     if not before or before[-1].key not in LINKS or min(costs.get("BASE", 9), costs.get("FINITE.S", 9)) >= 3:
         return costs
@@ -204,12 +251,26 @@ def _after_link(costs: Costs, before: list[Word], after: list[Word]) -> Costs:
     openers = [before[each.place + 1] for each in before[:-1] if each.key in ("neither", "either")]
     if openers and _follows_its_subject(openers[-1], before) and "FINITE.S" in costs and before[-1].key != "and":
         return {role: cost + 3 if role in _NOMINAL else cost for role, cost in costs.items()}
-    keys = [word.key for word in after[:2]]
+    keys = [each.key for each in after[:2]]
     following = keys[1:] if keys and keys[0] in words("particles") else keys[:1]
     is_likely = min(costs.get("BASE", 9), costs.get("FINITE.S", 9)) < 1
-    if following not in (["the"], ["my"], ["it"]) and not (is_likely and following in (["a"], ["an"])):
-        return costs
-    return {role: cost + 3 if role in ("NOUN", "NOUNS", "MODIFIER") else cost for role, cost in costs.items()}
+    is_no_recipient = is_likely or not is_person(entry(word.key).singular)
+    has_an_object = following in (["the"], ["my"], ["it"]) or (is_no_recipient and following in (["a"], ["an"]))
+    extra = 3 if has_an_object else _as_a_second_verb(word, before, after) if costs.get("FINITE.S", 9) < 1 else 0
+    return {role: cost + extra if role in ("NOUN", "NOUNS", "MODIFIER") else cost for role, cost in costs.items()}
+
+
+def _as_a_second_verb(word: Word, before: list[Word], after: list[Word]) -> float:
+    """How much speaks for a verb in "owns a car and claims benefits", as nothing does in "gets calls and messages"."""
+    clause = takewhile(lambda each: not can_be(each.key, "CONNECTIVE"), before[-2::-1])
+    if not any(map(_may_be_finite, list(clause)[1:])):
+        return 0
+    following = after[0].key if after and not after[0].after_comma else ""
+    is_noun = entry(following).is_noun and not is_small(following)
+    is_object = is_noun and word_roles(following, False, False).get("FINITE.S", 9) >= 1
+    if is_object or _is_phrasal(word._replace(key=entry(word.key).verb), after):
+        return 2
+    return 0 if entry(before[-2].key).plural or entry(word.key).singular in words("heads of compounds") else 1
 
 
 def _follows_its_subject(word: Word, before: list[Word]) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence, Set
 from itertools import pairwise
 
-from ..lexicon.entries import entry, is_inflected
+from ..lexicon.entries import entry, is_inflected, is_person
 from ..lexicon.entries import words as listed
 from ..lexicon.tokens import Word
 from .asides import names_a_purpose
@@ -12,6 +12,7 @@ from .parser import ASIDE
 SHORT = 10
 """Up to this many words, a sentence leaves little room for a wrong attachment."""
 _LONG = 16
+_ENDS_OF_A_CLAUSE = ("MODIFIER", "NOUN", "NOUNS", "FINITE.S", "ING", "PASSIVE", "AMOUNT", "PARTICLE")
 _ALWAYS = {"_unsaid_that"}
 _IN_A_LONG_SENTENCE = {"_reduced", "_described"}
 """Rules of english.lark by which words describe a noun with no "that" or "who" to show it."""
@@ -19,7 +20,7 @@ _IN_A_LONG_SENTENCE = {"_reduced", "_described"}
 
 def is_strained(words: Sequence[Word], rules: Set[str], is_loose: bool) -> bool:
     """`rules` are those that the parse used. `is_loose` says that a phrase is cut off from what it describes."""
-    signs = (_is_a_sequence, _lacks_a_comma, _is_a_contrast, _has_two_rates)
+    signs = (_is_a_sequence, _lacks_a_comma, _may_lose_a_subject, _is_a_contrast, _has_two_rates)
     if any(_is_odd(*pair) for pair in pairwise(words)) or any(each(words) for each in signs):
         return True
     doubtful = _ALWAYS | _IN_A_LONG_SENTENCE if len(words) > _LONG else _ALWAYS
@@ -36,7 +37,8 @@ def _is_forced(word: Word) -> bool:
 def _is_a_sequence(words: Sequence[Word]) -> bool:
     """Rules keep no order, so "run for 5 minutes and then stop" would be to do both at once."""
     said = " ".join("#" if each.value else each.key for each in words if each.key != ",")
-    return "for # and then" in said
+    is_linked = any((each.key, each.role) == ("then", "LINK") for each in words)
+    return "for # and then" in said or (is_linked and "for # then" in said)
 
 
 def _is_a_contrast(words: Sequence[Word]) -> bool:
@@ -62,6 +64,21 @@ def _lacks_a_comma(words: Sequence[Word]) -> bool:
     """In "if the goods need temperature control the limit must be given" nobody is told to control."""
     verbs = [two for one, two in pairwise(words) if (one.role, two.role) == ("NOUN", "BASE") and _is_rather_a_noun(two)]
     return bool(verbs) and any(each.role == "AUXILIARY" for each in words[verbs[0].place :])
+
+
+def _may_lose_a_subject(words: Sequence[Word]) -> bool:
+    """In "if the lift is broken members pay half" nobody is told to pay. Nor are there 5 in "below 5 Ann wins"."""
+    if words[0].role != "CONNECTIVE" or any(each.after_comma or each.role == "THEN" for each in words):
+        return False
+    return any(
+        (
+            (two.role, three.role) == ("NOUNS", "BASE")
+            and one.role in _ENDS_OF_A_CLAUSE
+            and is_person(entry(two.key).singular)
+        )
+        or ((one.role, two.role) == ("COUNT", "NAME") and three.role.startswith(("FINITE", "BE", "AUXILIARY")))
+        for one, two, three in zip(words, words[1:], words[2:], strict=False)
+    )
 
 
 def _is_odd(one: Word, two: Word) -> bool:
