@@ -122,7 +122,8 @@ demos = await (await fetch("static/examples/examples.json")).json();
 await lookForNews();
 drawHeader();
 await drawDemos();
-$("welcome").hidden = saved.turns.length > 0 || Boolean(state.demo);
+// The user may have asked for the demos while they were loading.
+if (saved.turns.length === 0 && !state.demo) $("welcome").hidden = false;
 if (!narrow.matches && document.activeElement === document.body) $("sentence").focus();
 for (const event of ["focus", "online"]) addEventListener(event, lookForNews);
 setInterval(() => document.hidden || lookForNews(), POLL);
