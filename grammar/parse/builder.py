@@ -200,6 +200,9 @@ class Builder(VerbBuilder):
             self._charge(
                 "a command that could go on with a relative clause", is_command and ends_in_a_relative(earlier)
             )
+            is_after_an_order = type(earlier) is type(later) is Clause and earlier.mood is Mood.COMMAND
+            is_bare = is_after_an_order and later.subject and is_a_lone_verb(later.subject.items[0])
+            self._charge("a command taken for a report", is_bare and type(opening(later.predicates)) is Verb)
             self._charge("a command after or", is_command and link.key == "or" and ends_in_a_relative(earlier))
         for link, later in zip(links, items[1:], strict=True):
             if type(later) is Verb:
