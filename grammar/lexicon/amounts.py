@@ -41,7 +41,7 @@ _RELATIONS = {
     ">": "more than|more then|greater than|higher than|over|above|in excess of|exceeding|beyond|>",
     "<": "less than|less then|fewer than|lower than|under|below|short of|shy of|<",
     ">=": "equal to or greater than|equal to or more than|equal to or above|"
-    "at least|at the very least|a minimum of|at or above|at or over|on or above|as high as|upwards of|>=|≥",
+    "at least|atleast|at the very least|a minimum of|at or above|at or over|on or above|as high as|upwards of|>=|≥",
     "<=": "equal to or less than|equal to or below|at most|at the most|up to|up to and including|a maximum of|within|"
     "at or below|at or under|on or below|as low as|<=|≤",
     "=": "exactly|equal to|the same as|==|=",

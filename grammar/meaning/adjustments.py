@@ -73,7 +73,8 @@ def adjustment(scope: Scope, subject: Thing, verb: str, pieces: Sequence[Constit
     is_sum = verb in ("subtract", "deduct") or (verb == "add" and is_among(noun_of(target.term), "quantities"))
     if operand is None and is_sum and type(amount) is Thing and amount.noun and is_definite(amount.noun):
         operand = amount.term  # "Subtract the advance from the payout."
-    if operand is None or not _is_adjustable(target, operand):
+    is_removal = verb in ("remove", "take") and type(operand) is not Range and not _names_a_value(target)
+    if operand is None or is_removal or not _is_adjustable(target, operand):
         return None
     if frame.use is Use.FACT:  # "The price is reduced by 10%" may just say so.
         scope.defines = scope.defines or type(operand) is not Range

@@ -221,7 +221,10 @@ class Scope:
             subjects = (each for each in pool if each.position == "subject" and each.person is False and each.noun)
             if any(not (each.plural or is_among(each.noun, "quantities")) for each in subjects):
                 return True  # "The alarm should call the fire station if it goes off and nobody answers."
-        if is_far and chosen.main and self._has_a_nearer(pool):
+        goes_on = (
+            chosen.indefinite and self.key_at(pronoun.place - 1) == "and"
+        )  # "… if you own the house and it floods"
+        if (is_far or goes_on) and chosen.main and self._has_a_nearer(pool):
             return True  # "Start the fan if the room is warm or more than 3 people are in it."
         if pronoun.key == "it" and self.advised and not chosen.main and self._is_acted_on(pronoun):
             is_measured = is_among(chosen.noun, "quantities") and not is_among(chosen.noun, "settings")
@@ -291,11 +294,9 @@ class Scope:
         found = [each for each in self.mentions if each.main and each.position == "object"]
         if self.mentions[self.repeated :]:  # Its own half has named something that it may be.
             found = [each for each in found if each.indefinite]
-        return (
-            next((each for each in found if _fits("it", each)), None)
-            if self.repeating and pronoun.key == "it"
-            else None
-        )
+        guessed = (each for each in found if each.noun and each.noun not in words("people") and not each.plural)
+        things = [*(each for each in found if _fits("it", each)), *guessed]  # A "crusher" only looks like a person.
+        return things[0] if things and self.repeating and pronoun.key == "it" else None
 
     def is_meant_by_it(self) -> bool:
         """Whether an earlier "it" or "its" of the sentence named something."""

@@ -125,9 +125,8 @@ def under(auxiliary: Word, frame: Frame) -> Frame:
 
 def is_passive(word: str, frame: Frame) -> bool:
     """ "3 boxes left", "should be broadcast"."""
-    return is_participle(word) or (
-        "participle" in entry(word).forms and bool(frame.mode or not entry(word).is_adjective)
-    )
+    is_verb = bool(frame.mode) or not entry(word).is_adjective or word in words("often verbs")
+    return is_participle(word) or ("participle" in entry(word).forms and is_verb)
 
 
 def is_place(restriction: Restriction, noun: Noun) -> bool:

@@ -112,7 +112,17 @@ def _opens_an_afterthought(word: Word, all_words: Sequence[Word]) -> bool:
             return _is_a_reference(all_words[word.place + 1 :])
         case "including":
             return _names_what_is_covered(word, all_words)
-    return names_a_purpose(word) and has_a_condition(all_words[1 : word.place]) and _ends_plainly(word, all_words)
+    return (
+        (names_a_purpose(word) or _says_what_for(word, all_words))
+        and has_a_condition(all_words[1 : word.place])
+        and _ends_plainly(word, all_words)
+    )
+
+
+def _says_what_for(to: Word, all_words: Sequence[Word]) -> bool:
+    """As ", to keep the fish alive" does, unless it goes on with an earlier "to"."""
+    verb = all_words[to.place + 1].key if to.key == "to" and all_words[to.place + 2 :] else ""
+    return verb in words("verbs of purpose") and not any(each.key == "to" for each in all_words[: to.place])
 
 
 def _names_what_is_covered(including: Word, all_words: Sequence[Word]) -> bool:

@@ -24,7 +24,7 @@ def open_roles(key: str, capitalised: bool, first: bool) -> dict[str, float]:
         found["NAME"] = 1.7 if word.plural else 1.5 if inflected else 0.6
     if len(key) == 1 or any(character.isdigit() for character in key):
         found["LABEL"] = 0
-    if capitalised and not first:
+    if capitalised and not first and not (key[1:2] == "-" and word.plural):  # "X-rays" is no name.
         others = {role: cost + 1.3 for role, cost in found.items() if role != "NOUN"}
         return others | {"NAME": 0, "MODIFIER": 0.9, "LABEL": 0.9}
     return {"NAME": 2.6} | found if capitalised and word.plural else found

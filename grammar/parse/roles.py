@@ -36,6 +36,7 @@ PAIRS: dict[tuple[str, str], float] = {
     ("PASSIVE", "DETERMINER"): 1.2,
     ("PREPOSITION", "ADJECTIVE"): 0.6,
     ("NOUN", "ADJECTIVE"): 0.6,
+    ("ADJECTIVE", "PARTICLE"): 1.5,
     ("LABEL", "ADJECTIVE"): 0.6,
 }
 """The cost of one role straight after another."""
@@ -256,6 +257,7 @@ def _after_link(costs: Costs, word: Word, before: list[Word], after: list[Word])
     is_likely = min(costs.get("BASE", 9), costs.get("FINITE.S", 9)) < 1
     is_no_recipient = is_likely or not is_person(entry(word.key).singular)
     has_an_object = following in (["the"], ["my"], ["it"]) or (is_no_recipient and following in (["a"], ["an"]))
+    has_an_object |= keys[:1] == ["to"] and entry(word.key).verb in words("verbs of intending")
     extra = 3 if has_an_object else _as_a_second_verb(word, before, after) if costs.get("FINITE.S", 9) < 1 else 0
     return {role: cost + extra if role in ("NOUN", "NOUNS", "MODIFIER") else cost for role, cost in costs.items()}
 
@@ -305,6 +307,8 @@ def _value_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
         case When():
             return {"WHEN": 0, "POINT": 0, "MODIFIER": 0.5, "NAME": 2.5}
         case Comparison() if word.key == "prior to" and after and is_inflected(after[0].key, "ing"):
+            return {"PREPOSITION": 0}
+        case Comparison() if word.key == "under" and after[1:] and after[1].key in words("things to be under"):
             return {"PREPOSITION": 0}
         case Comparison():
             found: Costs = {"COMPARISON": 0.0, "OFFSET": 0.6} | ({"SYMBOL_COMPARISON": 0.0} if is_symbol else {})

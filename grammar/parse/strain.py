@@ -1,5 +1,6 @@
 """Parses that are the best to be had, and yet wrong about half of the time in prose. A dialogue asks about them."""
 
+import re
 from collections.abc import Sequence, Set
 from itertools import pairwise
 
@@ -20,7 +21,14 @@ _IN_A_LONG_SENTENCE = {"_reduced", "_described"}
 
 def is_strained(words: Sequence[Word], rules: Set[str], is_loose: bool) -> bool:
     """`rules` are those that the parse used. `is_loose` says that a phrase is cut off from what it describes."""
-    signs = (_is_a_sequence, _lacks_a_comma, _may_lose_a_subject, _is_a_contrast, _has_two_rates)
+    signs = (
+        _is_a_sequence,
+        _lacks_a_comma,
+        _may_lose_a_subject,
+        _may_rejoin_the_conclusion,
+        _is_a_contrast,
+        _has_two_rates,
+    )
     if any(_is_odd(*pair) for pair in pairwise(words)) or any(each(words) for each in signs):
         return True
     doubtful = _ALWAYS | _IN_A_LONG_SENTENCE if len(words) > _LONG else _ALWAYS
@@ -45,6 +53,16 @@ def _is_a_contrast(words: Sequence[Word]) -> bool:
     """In "logs will be deleted, while reports will be kept" the second half is no condition."""
     start = next((each.place for each in words if each.key == "while" and each.after_comma), len(words))
     return any(each.key in ("will", "shall", "must", "should") for each in words[start:])
+
+
+def _may_rejoin_the_conclusion(words: Sequence[Word]) -> bool:
+    """In "it will wait when it is dark and will go on at dawn" the second "will" is hardly part of the condition.
+
+    Nor is it clear that "should be able to sign and send" is a duty to send.
+    """
+    said = " ".join(each.key if each.role != "BASE" else "VERB" for each in words if each.key != ",")
+    modal = "(shall|should|will|must)"
+    return bool(re.search(rf"\b{modal} (.* (if|when|unless) .* and {modal}|be able to VERB .*\b(and|or) VERB)\b", said))
 
 
 def _has_two_rates(words: Sequence[Word]) -> bool:
