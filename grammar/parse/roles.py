@@ -1,22 +1,21 @@
 """The roles that each word of a sentence can play in english.lark, and how unlikely each is."""
 
 from collections.abc import Container
-from itertools import takewhile
 
 from ...kb.logic.units import CLOCK, PERCENT, is_money, unit_factors
 from ..lexicon.amounts import SHARE, TIMES, Amount, Comparison, is_duration, relation_in
-from ..lexicon.entries import entry, is_inflected, is_participle, is_person, words
+from ..lexicon.entries import entry, is_inflected, words
 from ..lexicon.times import When
 from ..lexicon.tokens import Word
 from .asides import bracket_roles
+from .clause_bounds import NOMINAL, after_link, agreeing, at_a_clause_bound, is_phrasal
 from .neighbours import opens_case, roles_in_context, with_governed
 from .parser import ASIDE, Roles
 from .price_lists import list_roles
-from .role_table import LINKS, RELATIVES, Costs, can_be, has_a_condition, is_closed, is_small, small_words, word_roles
+from .role_table import LINKS, RELATIVES, Costs, can_be, is_closed, small_words, word_roles
 
 _JOINTS = ("EXCEPT", "OPERATOR", "BOUND", "ROUNDED", "UNTIL", "OTHERWISE", "WHICHEVER")
 _NOUN_STARTS = ("PRONOUN", "DETERMINER", "MODIFIER", "NOUN", "NOUNS", "NAME", "COUNT", "ALL")
-_NOMINAL = ("NOUN", "NOUNS", "MODIFIER", "NAME")
 
 PAIRS: dict[tuple[str, str], float] = {
     ("NOUN", "FINITE.BASE"): 2.6,
@@ -24,11 +23,11 @@ PAIRS: dict[tuple[str, str], float] = {
     ("NOUNS", "FINITE.S"): 2.5,
     ("DETERMINER", "NAME"): 1.4,
     ("MODIFIER", "NAME"): 1.4,
-    **{("NOUN", role): 2.5 for role in _NOMINAL},
-    **{(role, other): 1 for role in ("NOUNS", "NAME", "LABEL") for other in _NOMINAL},
+    **{("NOUN", role): 2.5 for role in NOMINAL},
+    **{(role, other): 1 for role in ("NOUNS", "NAME", "LABEL") for other in NOMINAL},
     **{(role, "DETERMINER"): 0.6 for role in ("NOUN", "NOUNS")},
     **{(role, "PRONOUN"): 2.5 for role in ("NOUN", "NOUNS", "NAME", "LABEL", "PRONOUN")},
-    **{(role, other): 2.5 for role in ("ADJECTIVE", "ADVERB", "AMOUNT") for other in _NOMINAL},
+    **{(role, other): 2.5 for role in ("ADJECTIVE", "ADVERB", "AMOUNT") for other in NOMINAL},
     **{("ADJECTIVE", other): 1.5 for other in ("ADJECTIVE", "DETERMINER", "PRONOUN")},
     **{("WHEN", other): 1.5 for other in ("NOUN", "NOUNS", "MODIFIER")},
     **{("PARTICLE", other): 0.7 for other in (*_NOUN_STARTS, "AMOUNT", "ADJECTIVE")},
@@ -71,29 +70,13 @@ def roles(
             costs = costs | {"NAME": 2}
         is_after_opening = word.after_comma and before[0].key in words("prepositions") and not before[-1].after_comma
         if (
-            ([each.key for each in before[:2]] in ([], ["only"]) or (is_after_opening and _is_phrasal(word, after)))
+            ([each.key for each in before[:2]] in ([], ["only"]) or (is_after_opening and is_phrasal(word.key, after)))
             and _may_open_command(word, after)
             and (after[1:] or word.key not in things)
         ):
             unlikely = "BASE" if word.key in words("subjects without an article") else "NOUN"
             costs = costs | {unlikely: costs.get(unlikely, 9) + 4}
-        if not asking and _is_after_its_subject(costs, before):
-            costs = {role: cost + 4 if role in (*_NOMINAL, "BASE") else cost for role, cost in costs.items()}
-        if "NAME" in costs and word.capitalised and _may_open_the_conclusion(before, after):
-            costs = {role: cost if role == "NAME" else cost + 4 for role, cost in costs.items()}
-        if (
-            "MODIFIER" in costs
-            and after
-            and after[0].capitalised
-            and _may_open_the_conclusion([*before, word], after[1:])
-        ):
-            costs = costs | {"MODIFIER": costs["MODIFIER"] + 1}
-        if "FINITE.S" in costs and "NOUNS" in costs and _is_phrasal(word._replace(key=entry(word.key).verb), after):
-            costs = costs | {"FINITE.S": 0, "NOUNS": costs["NOUNS"] + 1}
-        if "NOUNS" in costs and costs.get("FINITE.S", 9) <= 2.5 and _may_end_a_short_clause(word, before):
-            costs = costs | {"FINITE.S": min(costs["FINITE.S"], 0.4)}
-        if before and not word.after_comma:
-            costs = _within_a_clause(costs, word, before, asking)
+        costs = at_a_clause_bound(costs, word, before, after, asking)
         if _ends_a_quantity(word, before, after):
             costs = costs | {"LABEL": 0}
         if not before and _is_first_of_all_a_verb(word.key) and word.key not in things:
@@ -105,45 +88,8 @@ def roles(
             costs = {role: cost + 1.2 for role, cost in costs.items()} | {head: 0}
         if after and _is_one_noun(word, after[0], things) and "MODIFIER" in costs:
             costs = costs | {"MODIFIER": 0}
-        found.append(tuple(_agreeing(_after_link(costs, word, before, after), before).items()))
+        found.append(tuple(agreeing(after_link(costs, word, before, after), before).items()))
     return found
-
-
-def _within_a_clause(costs: Costs, word: Word, before: list[Word], asking: bool) -> Costs:
-    """With no comma after a condition, only a "?" starts a question, and "members get" is no command to get."""
-    if "BASE" in costs and word.key in ("get", "receive") and entry(before[-1].key).plural:
-        return costs | {"BASE": costs["BASE"] + 3}
-    if "ASKING_BE" in costs and not asking and can_be(before[0].key, "CONNECTIVE"):
-        return costs | {"ASKING_BE": 4}
-    return costs
-
-
-def _may_end_a_short_clause(word: Word, before: list[Word]) -> bool:
-    """After "if Tom signs the lease and", "the judge rules" is as likely a clause as a thing that he signs."""
-    if len(before) < 3 or before[-2].key not in ("the", "my", "your", "our") or not has_a_condition(before):
-        return False
-    is_first = before[-3].key in ("and", "or") or can_be(before[-3].key, "CONNECTIVE")
-    return is_first and entry(word.key).singular not in words("heads of compounds")
-
-
-def _is_after_its_subject(costs: Costs, before: list[Word]) -> bool:
-    """After "or it", "rains" is no noun, and after "and I", "leave" is no command."""
-    subjects = ("it", "he", "she") if "FINITE.S" in costs else ("i", "we", "they") if "FINITE.BASE" in costs else ()
-    return len(before) > 1 and before[-1].key in subjects and before[-2].key in ("and", "or", "but")
-
-
-def _may_open_the_conclusion(before: list[Word], after: list[Word]) -> bool:
-    """As "Ann" does in "if Bob owns a boat Ann may enter"."""
-    if len(before) < 3 or not after or not can_be(before[0].key, "CONNECTIVE") or before[-1].capitalised:
-        return False
-    is_marked = any(each.after_comma or each.key in (",", "then") for each in (*before, *after))
-    has_a_verb = any(_may_be_finite(each) for each in before[2:-1])
-    return has_a_verb and _may_be_finite(after[0]) and not is_marked
-
-
-def _may_be_finite(word: Word) -> bool:
-    found = entry(word.key)
-    return can_be(word.key, "AUXILIARY") or can_be(word.key, "BE") or (found.is_verb and "s" in found.forms)
 
 
 def _ends_a_quantity(word: Word, before: list[Word], after: list[Word]) -> bool:
@@ -237,66 +183,6 @@ def _may_open_command(word: Word, after: list[Word]) -> bool:
     third = after[1].key if after[1:] and not after[1].value else ""
     goes_on = third in words("prepositions") or can_be(third, "CONNECTIVE") or is_inflected(third, "ing", "participle")
     return object_cost <= 2 and entry(after[0].key).is_noun and (not third or goes_on)
-
-
-def _is_phrasal(word: Word, after: list[Word]) -> bool:
-    return word.key in words("phrasal verbs") and bool(after) and after[0].key in words("particles")
-
-
-def _after_link(costs: Costs, word: Word, before: list[Word], after: list[Word]) -> Costs:
-    """In "… and wipe down the bench" the article shows that "wipe" is a verb."""
-    if not before or before[-1].key not in LINKS or min(costs.get("BASE", 9), costs.get("FINITE.S", 9)) >= 3:
-        return costs
-    if costs.get("MODIFIER", 0) >= 3:  # "… or raids bins"
-        costs = costs | {"MODIFIER": costs["MODIFIER"] + 1}
-    openers = [before[each.place + 1] for each in before[:-1] if each.key in ("neither", "either")]
-    if openers and _follows_its_subject(openers[-1], before) and "FINITE.S" in costs and before[-1].key != "and":
-        return {role: cost + 3 if role in _NOMINAL else cost for role, cost in costs.items()}
-    keys = [each.key for each in after[:2]]
-    following = keys[1:] if keys and keys[0] in words("particles") else keys[:1]
-    is_likely = min(costs.get("BASE", 9), costs.get("FINITE.S", 9)) < 1
-    is_no_recipient = is_likely or not is_person(entry(word.key).singular)
-    has_an_object = following in (["the"], ["my"], ["it"]) or (is_no_recipient and following in (["a"], ["an"]))
-    has_an_object |= keys[:1] == ["to"] and entry(word.key).verb in words("verbs of intending")
-    extra = 3 if has_an_object else _as_a_second_verb(word, before, after) if costs.get("FINITE.S", 9) < 1 else 0
-    return {role: cost + extra if role in ("NOUN", "NOUNS", "MODIFIER") else cost for role, cost in costs.items()}
-
-
-def _as_a_second_verb(word: Word, before: list[Word], after: list[Word]) -> float:
-    """How much speaks for a verb in "owns a car and claims benefits", as nothing does in "gets calls and messages"."""
-    clause = takewhile(lambda each: not can_be(each.key, "CONNECTIVE"), before[-2::-1])
-    if not any(map(_may_be_finite, list(clause)[1:])):
-        return 0
-    following = after[0].key if after and not after[0].after_comma else ""
-    is_noun = entry(following).is_noun and not is_small(following)
-    is_object = is_noun and word_roles(following, False, False).get("FINITE.S", 9) >= 1
-    if is_object or _is_phrasal(word._replace(key=entry(word.key).verb), after):
-        return 2
-    return 0 if entry(before[-2].key).plural or entry(word.key).singular in words("heads of compounds") else 1
-
-
-def _follows_its_subject(word: Word, before: list[Word]) -> bool:
-    """The "pays" of "the guest neither pays nor leaves", and not the "cats" of "has neither cats nor dogs"."""
-    subject = before[word.place - 2].key if word.place > 1 else ""
-    is_subject = (entry(subject).is_noun and not entry(subject).plural and not is_closed(subject)) or can_be(
-        subject, "PERSONAL"
-    )
-    return is_inflected(word.key, "s") and entry(word.key).is_verb and is_subject
-
-
-def _agreeing(costs: Costs, before: list[Word]) -> Costs:
-    """In "jackets made of tweed need …" the verb agrees with an earlier noun of its clause, not with its neighbour."""
-    if "FINITE.S" not in costs and "FINITE.BASE" not in costs:
-        return costs
-    clause = list(takewhile(lambda word: word.key != "," and not can_be(word.key, "CONNECTIVE"), before[-2::-1]))
-    if not any(
-        word.value or word.key in (*RELATIVES, "and") or word.key in words("prepositions") or is_participle(word.key)
-        for word in clause
-    ):
-        return costs
-    plural = any(word.kind == "word" and not is_closed(word.key) and entry(word.key).plural for word in clause[-2:])
-    near = "FINITE.BASE" if plural else "FINITE.S"
-    return {f"{near}.FAR": costs[near] + 0.6} | costs if near in costs else costs
 
 
 def _value_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:

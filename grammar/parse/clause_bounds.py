@@ -1,0 +1,129 @@
+"""Signs that a word which could go on with a noun is a verb, or opens the next clause.
+
+They are costs of roles, since a parse that is too dear is dropped before its tree is built.
+"""
+
+from collections.abc import Container
+from itertools import takewhile
+
+from ..lexicon.entries import entry, is_inflected, is_participle, is_person, words
+from ..lexicon.tokens import Word
+from .role_table import LINKS, RELATIVES, Costs, can_be, has_a_condition, is_closed, is_small, word_roles
+
+NOMINAL = ("NOUN", "NOUNS", "MODIFIER", "NAME")
+
+
+def at_a_clause_bound(costs: Costs, word: Word, before: list[Word], after: list[Word], asking: bool) -> Costs:
+    if not asking and _is_after_its_subject(costs, before):
+        costs = _dearer(costs, (*NOMINAL, "BASE"), 4)
+    if "FINITE.S" in costs and "NOUNS" in costs:
+        if is_phrasal(entry(word.key).verb, after):
+            costs = _dearer(costs, ["NOUNS"], 1) | {"FINITE.S": 0}
+        elif costs["FINITE.S"] <= 2.5 and _may_end_a_short_clause(word, before):
+            costs = costs | {"FINITE.S": min(costs["FINITE.S"], 0.4)}
+    return _with_no_comma(costs, word, before, after, asking) if before and not word.after_comma else costs
+
+
+def _dearer(costs: Costs, roles: Container[str], extra: float) -> Costs:
+    return {role: cost + extra if role in roles else cost for role, cost in costs.items()}
+
+
+def _with_no_comma(costs: Costs, word: Word, before: list[Word], after: list[Word], asking: bool) -> Costs:
+    """After a condition, only a "?" starts a question, and "members get" is no command to get."""
+    if "NAME" in costs and word.capitalised and _may_open_the_conclusion(before, after):
+        return _dearer(costs, costs.keys() - {"NAME"}, 4)
+    if after and after[0].capitalised and _may_open_the_conclusion([*before, word], after[1:]):
+        return _dearer(costs, ["MODIFIER"], 1)
+    if word.key in ("get", "receive") and entry(before[-1].key).plural:
+        return _dearer(costs, ["BASE"], 3)
+    if "ASKING_BE" in costs and not asking and can_be(before[0].key, "CONNECTIVE"):
+        return costs | {"ASKING_BE": 4}
+    return costs
+
+
+def _may_end_a_short_clause(word: Word, before: list[Word]) -> bool:
+    """After "if Tom signs the lease and", "the judge rules" is as likely a clause as a thing that he signs."""
+    if len(before) < 3 or before[-2].key not in ("the", "my", "your", "our") or not has_a_condition(before):
+        return False
+    is_first = before[-3].key in ("and", "or") or can_be(before[-3].key, "CONNECTIVE")
+    return is_first and entry(word.key).singular not in words("heads of compounds")
+
+
+def _is_after_its_subject(costs: Costs, before: list[Word]) -> bool:
+    """After "or it", "rains" is no noun, and after "and I", "leave" is no command."""
+    subjects = ("it", "he", "she") if "FINITE.S" in costs else ("i", "we", "they") if "FINITE.BASE" in costs else ()
+    return len(before) > 1 and before[-1].key in subjects and before[-2].key in ("and", "or", "but")
+
+
+def _may_open_the_conclusion(before: list[Word], after: list[Word]) -> bool:
+    """As "Ann" does in "if Bob owns a boat Ann may enter"."""
+    if len(before) < 3 or not after or not can_be(before[0].key, "CONNECTIVE") or before[-1].capitalised:
+        return False
+    is_marked = any(each.after_comma or each.key in (",", "then") for each in (*before, *after))
+    has_a_verb = any(_may_be_finite(each) for each in before[2:-1])
+    return has_a_verb and _may_be_finite(after[0]) and not is_marked
+
+
+def _may_be_finite(word: Word) -> bool:
+    found = entry(word.key)
+    return can_be(word.key, "AUXILIARY") or can_be(word.key, "BE") or (found.is_verb and "s" in found.forms)
+
+
+def is_phrasal(verb: str, after: list[Word]) -> bool:
+    return verb in words("phrasal verbs") and bool(after) and after[0].key in words("particles")
+
+
+def after_link(costs: Costs, word: Word, before: list[Word], after: list[Word]) -> Costs:
+    """In "… and wipe down the bench" the article shows that "wipe" is a verb."""
+    if not before or before[-1].key not in LINKS or min(costs.get("BASE", 9), costs.get("FINITE.S", 9)) >= 3:
+        return costs
+    if costs.get("MODIFIER", 0) >= 3:  # "… or raids bins"
+        costs = _dearer(costs, ["MODIFIER"], 1)
+    openers = [before[each.place + 1] for each in before[:-1] if each.key in ("neither", "either")]
+    if openers and _follows_its_subject(openers[-1], before) and "FINITE.S" in costs and before[-1].key != "and":
+        return _dearer(costs, NOMINAL, 3)
+    keys = [each.key for each in after[:2]]
+    following = keys[1:] if keys and keys[0] in words("particles") else keys[:1]
+    is_likely = min(costs.get("BASE", 9), costs.get("FINITE.S", 9)) < 1
+    is_no_recipient = is_likely or not is_person(entry(word.key).singular)
+    has_an_object = following in (["the"], ["my"], ["it"]) or (is_no_recipient and following in (["a"], ["an"]))
+    has_an_object |= keys[:1] == ["to"] and entry(word.key).verb in words("verbs of intending")
+    extra = 3 if has_an_object else _as_a_second_verb(word, before, after) if costs.get("FINITE.S", 9) < 1 else 0
+    return _dearer(costs, ("NOUN", "NOUNS", "MODIFIER"), extra)
+
+
+def _as_a_second_verb(word: Word, before: list[Word], after: list[Word]) -> float:
+    """How much speaks for a verb in "owns a car and claims benefits", as nothing does in "gets calls and messages"."""
+    clause = takewhile(lambda each: not can_be(each.key, "CONNECTIVE"), before[-2::-1])
+    if not any(map(_may_be_finite, list(clause)[1:])):
+        return 0
+    following = after[0].key if after and not after[0].after_comma else ""
+    is_noun = entry(following).is_noun and not is_small(following)
+    is_object = is_noun and word_roles(following, False, False).get("FINITE.S", 9) >= 1
+    if is_object or is_phrasal(entry(word.key).verb, after):
+        return 2
+    return 0 if entry(before[-2].key).plural or entry(word.key).singular in words("heads of compounds") else 1
+
+
+def _follows_its_subject(word: Word, before: list[Word]) -> bool:
+    """The "pays" of "the guest neither pays nor leaves", and not the "cats" of "has neither cats nor dogs"."""
+    subject = before[word.place - 2].key if word.place > 1 else ""
+    is_subject = (entry(subject).is_noun and not entry(subject).plural and not is_closed(subject)) or can_be(
+        subject, "PERSONAL"
+    )
+    return is_inflected(word.key, "s") and entry(word.key).is_verb and is_subject
+
+
+def agreeing(costs: Costs, before: list[Word]) -> Costs:
+    """In "jackets made of tweed need …" the verb agrees with an earlier noun of its clause, not with its neighbour."""
+    if "FINITE.S" not in costs and "FINITE.BASE" not in costs:
+        return costs
+    clause = list(takewhile(lambda word: word.key != "," and not can_be(word.key, "CONNECTIVE"), before[-2::-1]))
+    if not any(
+        word.value or word.key in (*RELATIVES, "and") or word.key in words("prepositions") or is_participle(word.key)
+        for word in clause
+    ):
+        return costs
+    plural = any(word.kind == "word" and not is_closed(word.key) and entry(word.key).plural for word in clause[-2:])
+    near = "FINITE.BASE" if plural else "FINITE.S"
+    return {f"{near}.FAR": costs[near] + 0.6} | costs if near in costs else costs
