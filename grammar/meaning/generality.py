@@ -72,10 +72,16 @@ def is_a_head_count(clause: Clause) -> bool:
         return False
     is_here = noun.head.key in ("everyone", "everybody") or (noun.how_many is not None and noun.role == "NOUNS")
     is_habit = lemma_of(verb) == "have" or (verb.role.startswith(("FINITE", "BASE")) and not is_past(verb))
+    is_habit = is_habit and not _is_a_bare_event(verb)
     is_timed = any(first(each).kind in (PartKind.TIME, PartKind.DURING) for each in verb.parts)
     is_done = verb.role == "PASSIVE" and not verb.parts and lemma_of(verb) not in words("verbs that make a rule")
     is_state = is_done or verb.complement.kind is PartKind.AMOUNT or _is_passing(clause)
     return is_here and is_state and not (is_habit or is_timed)
+
+
+def _is_a_bare_event(verb: Verb) -> bool:
+    """ "A lorry moves" tells of one lorry, and "a lorry moves freight" of the kind."""
+    return not verb.parts and lemma_of(verb) in words("events when they stand alone")
 
 
 def _is_passing(clause: Clause) -> bool:
@@ -87,7 +93,7 @@ def _is_passing(clause: Clause) -> bool:
         return lemma_of(verb) != "miss" or not verb.parts
     if verb.word and verb.role != "PASSIVE":
         return (
-            lemma_of(verb) in words("passing events")
+            (lemma_of(verb) in words("passing events") or _is_a_bare_event(verb))
             and not (lemma_of(verb) == "go" and any(map(objects, verb.parts)))
             and quantifier(_subject(clause) or Noun((verb.word,), "")) != "plural"
         )
