@@ -94,6 +94,7 @@ class Builder(VerbBuilder):
         joint = word_in(children, "LINK")
         is_bare = joint and not (joint.after_comma or children_of(children, Adjunct) or word_in(children, "OTHERWISE"))
         self._charge("a bare conclusion after or", is_bare and joint and joint.key == "or")
+        self._charge("advice after or, with no comma", tails and joint and joint.key == "or" and not joint.after_comma)
         return Branch(
             None if type(core) in (Verb, frozenset) else as_list(core),
             children_of(before, Adjunct),

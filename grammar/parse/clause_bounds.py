@@ -77,6 +77,8 @@ def after_link(costs: Costs, word: Word, before: list[Word], after: list[Word]) 
     """In "… and wipe down the bench" the article shows that "wipe" is a verb."""
     if not before or before[-1].key not in LINKS or min(costs.get("BASE", 9), costs.get("FINITE.S", 9)) >= 3:
         return costs
+    if "BASE" in costs and _is_a_second_command(before, after):
+        return _dearer(costs, costs, 2) | {"BASE": 0}
     if costs.get("MODIFIER", 0) >= 3:  # "… or raids bins"
         costs = _dearer(costs, ["MODIFIER"], 1)
     openers = [before[each.place + 1] for each in before[:-1] if each.key in ("neither", "either")]
@@ -90,6 +92,13 @@ def after_link(costs: Costs, word: Word, before: list[Word], after: list[Word]) 
     has_an_object |= keys[:1] == ["to"] and entry(word.key).verb in words("verbs of intending")
     extra = 3 if has_an_object else _as_a_second_verb(word, before, after) if costs.get("FINITE.S", 9) < 1 else 0
     return _dearer(costs, ("NOUN", "NOUNS", "MODIFIER"), extra)
+
+
+def _is_a_second_command(before: list[Word], after: list[Word]) -> bool:
+    """As "wave" is in "nod if it is red, and wave if it is blue"."""
+    rest = before[3:] if before[1:] and before[1].key == "the" else before[1:]
+    are_guarded = after and rest and all(can_be(each.key, "CONNECTIVE") for each in (rest[0], after[0]))
+    return bool(are_guarded) and before[-1].after_comma and entry(before[0].key).is_verb
 
 
 def _as_a_second_verb(word: Word, before: list[Word], after: list[Word]) -> float:

@@ -40,6 +40,7 @@ COSTS = {
     "a share that is no fraction": 3,
     "a duration apart from its after or before": 1.5,
     "two nouns after is": 5,
+    "advice after or, with no comma": 1.5,
     "nouns joined by then": 7,
     "a condition that stops short": 2.5,
     "a personal pronoun after is": 3,
