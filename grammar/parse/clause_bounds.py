@@ -16,6 +16,8 @@ NOMINAL = ("NOUN", "NOUNS", "MODIFIER", "NAME")
 def at_a_clause_bound(costs: Costs, word: Word, before: list[Word], after: list[Word], asking: bool) -> Costs:
     if not asking and _is_after_its_subject(costs, before):
         costs = _dearer(costs, (*NOMINAL, "BASE"), 4)
+    if "PASSIVE" in costs and "BASE" in costs and before and entry(before[-1].key).verb == "be":  # "Is cast"
+        costs = _dearer(costs, ["NOUN"], 2.5)
     if "FINITE.S" in costs and "NOUNS" in costs:
         if is_phrasal(entry(word.key).verb, after):
             costs = _dearer(costs, ["NOUNS"], 1) | {"FINITE.S": 0}

@@ -407,6 +407,8 @@ def _splits(verb: str, particle: str, thing: str, following: str) -> bool:
         thing in ("me", "you", "us", "it", "them") and verb in ("let", "keep", "sign", "log")
     ):
         return particle in words("particles")
+    if verb in ("keep", "leave") and particle in ("on", "off") and not following:
+        return not is_among(thing, "things to keep off")  # "Keep the light off", but "keep off the grass".
     if thing in ("me", "you", "us", "it", "them"):
         return particle in ("up", "down", "out", "back", "away")
     return particle in ("away", "back") and following in ("from", "to")

@@ -17,6 +17,7 @@ from asking import answers
         ("Ring", "Vibrate instead of ringing", "ring"),
         ("Send an email", "Send a letter instead of an email", "send an email"),
         ("Refund the item", "The item is non-refundable", "refund the item"),
+        ("Spread the gravel", "The gravel should not be spread", "spread the gravel"),
         ("Set the oven to 90 degrees", "Never set the oven above 80 degrees", "set the oven to 90 degrees"),
     ],
 )
