@@ -16,6 +16,8 @@ NOMINAL = ("NOUN", "NOUNS", "MODIFIER", "NAME")
 def at_a_clause_bound(costs: Costs, word: Word, before: list[Word], after: list[Word], asking: bool) -> Costs:
     if not asking and _is_after_its_subject(costs, before):
         costs = _dearer(costs, (*NOMINAL, "BASE"), 4)
+    if "FINITE.BASE" in costs and _is_due_as_an_object(before):
+        costs = _dearer(costs, ["FINITE.BASE"], 2)
     if "PASSIVE" in costs and "BASE" in costs and before and entry(before[-1].key).verb == "be":  # "Is cast"
         costs = _dearer(costs, ["NOUN"], 2.5)
     if "FINITE.S" in costs and "NOUNS" in costs:
@@ -41,6 +43,12 @@ def _with_no_comma(costs: Costs, word: Word, before: list[Word], after: list[Wor
     if "ASKING_BE" in costs and not asking and can_be(before[0].key, "CONNECTIVE"):
         return costs | {"ASKING_BE": 4}
     return costs
+
+
+def _is_due_as_an_object(before: list[Word]) -> bool:
+    """As "help" is in "those who need help pay nothing"."""
+    is_open = len(before) > 1 and before[-1].key in words("verbs that lead up to an object") - {"have", "cost"}
+    return is_open and before[-2].key in ("who", *LINKS)
 
 
 def _may_end_a_short_clause(word: Word, before: list[Word]) -> bool:
@@ -92,7 +100,12 @@ def after_link(costs: Costs, word: Word, before: list[Word], after: list[Word]) 
     is_no_recipient = is_likely or not is_person(entry(word.key).singular)
     has_an_object = following in (["the"], ["my"], ["it"]) or (is_no_recipient and following in (["a"], ["an"]))
     has_an_object |= keys[:1] == ["to"] and entry(word.key).verb in words("verbs of intending")
-    extra = 3 if has_an_object else _as_a_second_verb(word, before, after) if costs.get("FINITE.S", 9) < 1 else 0
+    if has_an_object:
+        extra = 3
+    elif costs.get("FINITE.S", 9) < 1:
+        extra = _as_a_second_verb(word, before, after)
+    else:
+        extra = _as_a_second_plural_verb(word, before, after) if costs.get("FINITE.BASE", 9) < 0.5 else 0
     return _dearer(costs, ("NOUN", "NOUNS", "MODIFIER"), extra)
 
 
@@ -114,6 +127,21 @@ def _as_a_second_verb(word: Word, before: list[Word], after: list[Word]) -> floa
     if is_object or is_phrasal(entry(word.key).verb, after):
         return 2
     return 0 if entry(before[-2].key).plural or entry(word.key).singular in words("heads of compounds") else 1
+
+
+def _as_a_second_plural_verb(word: Word, before: list[Word], after: list[Word]) -> float:
+    """Likewise in "if you have a permit and work abroad", and not in "if you need help and support"."""
+    clause = takewhile(lambda each: not can_be(each.key, "CONNECTIVE"), before[-2::-1])
+    has_a_subject = any(each.key in ("i", "we", "you", "they", "who") for each in list(clause)[1:])
+    if not has_a_subject or not (has_a_condition(before) or any(each.key == "who" for each in before)):
+        return 0
+    following = after[0].key if after and not after[0].after_comma else ""
+    if is_phrasal(word.key, after) or (following in words("places") and not entry(following).is_noun):
+        return 2.5
+    if entry(following).is_noun and not is_small(following) and word.key not in words("mostly verbs"):
+        return 0  # "Work experience"
+    is_bare = entry(before[-2].key).is_noun and not entry(before[-2].key).plural and not is_small(before[-3].key)
+    return 0 if is_bare and following not in words("prepositions") else 1
 
 
 def _follows_its_subject(word: Word, before: list[Word]) -> bool:
