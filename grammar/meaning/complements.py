@@ -264,10 +264,8 @@ class Complements:
         """What is not to be done, in "vibrate instead of ringing" and "send a letter instead of an email"."""
         if not frame.main or frame.mode != SHOULD or frame.negated or frame.voice == "passive" or self.parts[1:]:
             return None
-        denied, noun = (
-            frame._replace(negated=True),
-            part.nouns.items[0] if part.nouns and not part.nouns.links else None,
-        )
+        denied = frame._replace(negated=True)
+        noun = part.nouns.items[0] if part.nouns and not part.nouns.links else None
         deed = first(part.inner).verb if part.inner else None
         is_bare = noun and noun.own == {noun.head.place} and noun.role == "NOUN" and not noun.restrictions
         if noun and is_bare and entry(noun.head.key).is_verb and (is_happening(noun.head.key) or not self.done):

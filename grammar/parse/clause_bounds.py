@@ -140,7 +140,7 @@ def _as_a_second_plural_verb(word: Word, before: list[Word], after: list[Word]) 
         return 2.5
     if entry(following).is_noun and not is_small(following) and word.key not in words("mostly verbs"):
         return 0  # "Work experience"
-    is_bare = entry(before[-2].key).is_noun and not entry(before[-2].key).plural and not is_small(before[-3].key)
+    is_bare = entry(before[-2].key).is_noun and not entry(before[-2].key).plural and entry(before[-3].key).is_verb
     return 0 if is_bare and following not in words("prepositions") else 1
 
 
