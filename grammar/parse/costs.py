@@ -2,7 +2,7 @@
 
 from ...kb.logic.units import conversion, is_money
 from ..lexicon.amounts import Amount, is_duration
-from ..lexicon.entries import entry, is_among, is_having, words
+from ..lexicon.entries import entry, is_among, is_having, is_participle, words
 from ..lexicon.tokens import Word
 from .children import as_list, children_of
 from .syntax import (
@@ -18,6 +18,7 @@ from .syntax import (
     first,
     last_verb,
     main_verb,
+    objects,
     opening,
 )
 
@@ -217,6 +218,8 @@ def takes(verb: str, preposition: str) -> bool:
 
 def wants(verb: Verb, preposition: str) -> bool:
     """Whether a phrase completes it, as in "that comes with a sauce" and "that is assigned to anyone"."""
+    if verb.parts and (nouns := objects(verb.parts[-1])) and (nested := nouns.items[-1].restrictions):
+        return wants(last_verb(nested[-1].predicates), preposition)
     name = entry(verb.word.key).verb if verb.word and not verb.parts else ""
     return name in words("verbs that lean on a preposition") or takes(name, preposition)
 
@@ -266,6 +269,8 @@ def could_be_an_order(subject: Noun, predicates: Predicates) -> bool:
     verb, lead = opening(predicates), subject.words[0]
     ends_in_a_plural = type(verb) is Verb and verb.word and not verb.parts and entry(verb.word.key).plural
     is_open = not (lead.place or subject.determiner or lead.key in words("subjects without an article"))
+    if type(verb) is Verb and verb.word and is_participle(verb.word.key) and verb.parts and subject.role == "NOUN":
+        return is_a_lone_verb(subject) and first(verb.parts[0]).kind is PartKind.OBJECT  # "Request mounted police"
     return bool(ends_in_a_plural and is_open and subject.words[1:]) and entry(lead.key).is_verb
 
 
