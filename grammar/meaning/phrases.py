@@ -51,7 +51,10 @@ def quantifier(noun: Noun) -> str:
 
 
 def is_definite(noun: Noun) -> bool:
-    return not quantifier(noun) and bool(noun.determiner or noun.owner or noun.of or noun.calculation)
+    has_its_article = noun.words[1:] and noun.words[0].key.startswith("the ")  # "The weekday" is one word, a time.
+    return not quantifier(noun) and bool(
+        noun.determiner or noun.owner or noun.of or noun.calculation or has_its_article
+    )
 
 
 def is_a_power(noun: Noun) -> bool:

@@ -30,6 +30,8 @@ def test_a_thing_is_in_one_of_two_opposite_states(ones, others):
         ("Tom pays", "Tom pays by card", "Tom will pay"),
         ("Tom calls", "Tom calls from home", "Tom calls for help"),
         ("Tom is late", "Tom is late for work", "Tom was late"),
+        ("a lorry moves", "A lorry moves", "A lorry is red"),
+        ("all tests pass", "All the tests pass", "The test is late"),
         ("it will rain", "It will rain", "It will not rain"),
         ("it is raining", "It has started raining", "It will rain"),
         ("Tom does not smoke", "Tom has stopped smoking", "Tom does not smoke in the garden"),

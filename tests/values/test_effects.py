@@ -69,3 +69,9 @@ def test_a_formula_that_cannot_be_worked_out_is_not_noted_as_a_fact(formula):
 def test_a_fee_that_is_waived_is_told_with_its_waiver():
     reply = Assistant().say("Usually the fee is $10. Waive the fee if it rains. It rains. What is the fee?")
     assert reply.text.endswith("The fee is $10 (rule 1).\nI should waive the fee (rule 2).")
+
+
+def test_a_value_that_is_named_after_a_day_is_worked_out():
+    assistant = Assistant()
+    assistant.say("The price is the weekday rate if it rains. The weekday rate is $5. It rains.")
+    assert "The price is $5" in assistant.say("What is the price?").text
