@@ -33,9 +33,9 @@ class _Connection(HttpToolsProtocol):
         super().connection_made(transport)
         self._start_waiting()
 
-    def data_received(self, data: bytes) -> None:
+    def data_received(self, data: bytes | memoryview) -> None:
         self._start_waiting()
-        super().data_received(data)
+        super().data_received(bytes(data))
 
     def on_message_begin(self) -> None:
         self._start_waiting()
