@@ -81,7 +81,7 @@ class Speaker(NounPhrases):
         if is_ours and self.usage.get(parts) in ("will", STATED) and not self.replying:
             return self._filled(parts.but(mode=""), literal.arguments, literal.positive, parts)
         if is_ours and self._is_command(parts, literal.positive):
-            rest = self._rest(parts, list(literal.arguments[1:]))
+            rest = self._rest(parts, list(literal.arguments[1:]), subject=YOU)
             if self.usage.get(parts) == "ban" and not (literal.positive or self.never or parts.rest[1:]):
                 return re.sub("^(an?|any|the) ", "no ", rest[0])
             denial = [] if literal.positive else ["never" if self.never else "do not"]
@@ -389,6 +389,7 @@ class Speaker(NounPhrases):
                 shown = self._counted(shown, " ".join(rest[:size]), one if term is None else term.point == 1)
                 del rest[:size]
             splits = len(found) == 1 and _splits(parts.verb, found[0], shown, rest[0] if rest else "")
+            splits = splits or (subject is not None and not rest and _is_kept_switched(parts.verb, found, shown))
             found.insert(0 if splits else len(found), shown)  # "Wake me up."
         return found
 
@@ -401,14 +402,18 @@ def _are_rivals(one: Compound, other: Compound) -> bool:
     )
 
 
+def _is_kept_switched(verb: str, between: list[str], thing: str) -> bool:
+    """ "Keep the light off", unlike "keep off the grass"."""
+    is_kept = verb in ("keep", "leave") and between in (["on"], ["off"])
+    return is_kept and is_among(thing.lower(), "things that are switched")
+
+
 def _splits(verb: str, particle: str, thing: str, following: str) -> bool:
     """Whether the object goes before the particle: "wake me up", "move the car away from the gate"."""
     if thing in ("itself", "themselves") or (
         thing in ("me", "you", "us", "it", "them") and verb in ("let", "keep", "sign", "log")
     ):
         return particle in words("particles")
-    if verb in ("keep", "leave") and particle in ("on", "off") and not following:
-        return not is_among(thing, "things to keep off")  # "Keep the light off", but "keep off the grass".
     if thing in ("me", "you", "us", "it", "them"):
         return particle in ("up", "down", "out", "back", "away")
     return particle in ("away", "back") and following in ("from", "to")
