@@ -63,7 +63,7 @@ def _sentence(text: str, label: int | None, concluded: set[Literal]) -> tuple[st
         return SET_ASIDE + text, [f"is set aside and decides nothing. {error.cause}"]
     pieces = [each for each in statements if type(each) is Piece]
     is_unnumbered = label is None and not read_request(text)
-    if is_unnumbered and any(map(_was_a_rule, statements)):
+    if is_unnumbered and any(_was_a_rule(each, text) for each in statements):
         return f"Always, {text[0].lower()}{text[1:]}", []
     if is_unnumbered and pieces and _was_a_fact(text):
         return f"Remember that {re.sub('^(The|My|Your|Our) ', lambda found: found[0].lower(), text)}", []
@@ -81,10 +81,14 @@ def _was_a_fact(text: str) -> bool:
     return bool(re.fullmatch(f"{ruling}|{wish}", text)) or is_plain_figure(read_sentence(without_opening(text)[0]))
 
 
-def _was_a_rule(statement: Statement) -> bool:
-    """ "Everyone is asleep" and "you live abroad" are facts today."""
+def _was_a_rule(statement: Statement, text: str) -> bool:
+    """ "Everyone is asleep", "you live abroad", "a lorry stops" and "a lorry is loaded" are facts today."""
     if type(statement) is not Facts:
         return False
+    is_present = not any(_about_another_time(statement.literals))
+    passive = rf"( not)? (?!{one_of(words('passing states'))}\.)\w+ed\.$"
+    if is_present and re.match(rf"An? (?!.*\b(has|had|is(?!{passive}))\b)", text):
+        return True
     verbs = (
         name.verb for each in statement.literals if each.arguments[:1] == (YOU,) and (name := parts_of(each.predicate))
     )

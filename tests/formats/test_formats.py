@@ -198,6 +198,14 @@ def test_unnumbered_lines_of_format_1_stay_rules_or_facts(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("line", "question"), [("A lorry stops.", "Does Bo stop?"), ("A lorry is loaded.", "Is Bo loaded?")]
+)
+def test_an_event_of_a_kind_stays_a_rule_in_format_1(tmp_path, line, question):
+    (path := tmp_path / "yard.advice").write_text(f"# Advisee policy, format 1\n{line}\n")
+    assert Assistant(path).say(f"Bo is a lorry. {question}").answer == "yes"
+
+
+@pytest.mark.parametrize(
     ("line", "note"),
     [
         ("A fee applies if it rains.", "is now about one thing"),
