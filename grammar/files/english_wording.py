@@ -232,7 +232,7 @@ class EnglishWording(Wording):
             ),
         ]
         counts = counting_rules(dict.fromkeys(uncounted), facts, granted, policy.rules) if uncounted else []
-        granted += counts_told(uncounted, dict.fromkeys((*facts, *granted)))
+        granted += counts_told(uncounted, dict.fromkeys((*facts, *granted))) if uncounted else ()
         lacked = {each.arguments[-1] for each in facts if each.arguments and not each.positive} if self._lacks else ()
         counts += self._lacks if any(rule.body[0].arguments[-1] in lacked for rule in self._lacks) else ()
         if self._members:
@@ -453,9 +453,10 @@ class EnglishWording(Wording):
         return columns.is_date(operand, is_counted_from)
 
     def names(self, subject: Literal | Term, each: str | None) -> Sequence[str]:
-        longer = self.long_forms.get(subject.predicate) if isinstance(subject, Literal) else None
-        is_future = isinstance(subject, Literal) and getattr(subject.predicate, "tense", "") == FUTURE
-        other = in_present(subject) if isinstance(subject, Literal) and is_future else longer
+        other = None
+        if isinstance(subject, Literal):
+            name = parts_of(subject.predicate)
+            other = in_present(subject) if name and name.tense == FUTURE else self.long_forms.get(subject.predicate)
         return [*columns.names(self.usage, subject, each), *(columns.names(self.usage, other, each) if other else ())]
 
     def choice(self, atom: Literal, each: str | None) -> tuple[Sequence[str], str] | None:

@@ -35,14 +35,20 @@ def told_after(facts: Facts, told: Mapping[str, Told]) -> dict[str, Told]:
     return found
 
 
+def told_by(statements: Sequence[Facts]) -> dict[str, Told]:
+    found: dict[str, Told] = {}
+    for facts in statements:
+        found |= told_after(facts, found)
+    return found
+
+
 def kept_apart(statements: Sequence[Facts]) -> tuple[Facts, ...]:
     """Once Ann drives a car too, the one that Tom drives is "Tom's car". The last is still "the car"."""
-    told, last, current, found = dict[str, Told](), dict[str, Term](), dict[str, Term](), []
-    for facts in statements:
-        told |= told_after(facts, told)
-        last |= _owners(facts)
-    for facts in statements:
-        current |= {thing: owner for thing, owner in _owners(facts).items() if told[thing].is_confused}
+    told, owners = told_by(statements), [*map(_owners, statements)]
+    last = {thing: owner for each in owners for thing, owner in each.items()}
+    current, found = dict[str, Term](), []
+    for facts, own in zip(statements, owners, strict=True):
+        current |= {thing: owner for thing, owner in own.items() if told[thing].is_confused}
         names: dict[Term, Term] = {each: owned(owner, each) for each, owner in current.items() if owner != last[each]}
         literals = tuple(each if _is_a_denial(each, facts) else substituted(each, names) for each in facts.literals)
         implied = tuple(substituted(each, names) for each in facts.implied)

@@ -28,9 +28,8 @@ def _between_states(heads: Collection[Literal]) -> Iterator[Conflict]:
         state = name and (_aim(name, head) if name.mode == SHOULD else name if head.positive else None)
         if name and state and (found := side_of(state)):
             pair, side = found
-            sides[pair, name.mode][side == head.positive][head._replace(arguments=(*head.arguments[:-1], _THING))] = (
-                None
-            )
+            general = head._replace(arguments=(*head.arguments[:-1], _THING))
+            sides[pair, name.mode][side == head.positive][general] = None
     for ones, others in sides.values():
         yield from (Conflict(one, other) for one in ones for other in others if _are_rivals(one, other))
 

@@ -20,7 +20,7 @@ from ..write.speaker import Speaker
 from ..write.writer import write_facts
 from .blocks import without_comment
 from .content_words import words_of
-from .indefinites import Told, denied_of_all, is_counterexample, kept_apart, told_after
+from .indefinites import Told, denied_of_all, is_counterexample, kept_apart, told_after, told_by
 from .unnamed import in_other_words, of_each
 
 _Index = dict[tuple[Term, ...], tuple[Literal, ...]]
@@ -82,10 +82,7 @@ class Situation:
 
     @cached_property
     def _told(self) -> dict[str, Told]:
-        found: dict[str, Told] = {}
-        for each in self.statements:
-            found |= told_after(each, found)
-        return found
+        return told_by(self.statements)
 
     def _near(self, literal: Literal) -> Iterable[Literal]:
         """The facts that could contradict this one or give it another value."""

@@ -101,7 +101,11 @@ _QUANTITY = re.compile(
     rf"(?:(?P<old>[ -]olds?| of age)\b)?{_END}"
 )
 _PARTS = {"half ": Fraction(1, 2), "a quarter of ": Fraction(1, 4), "three quarters of ": Fraction(3, 4)}
-_SUBUNITS = {"year": ("month", 12), "day": ("hour", 24), "hour": ("minute", 60), "minute": ("second", 60)} | {
+_SUBUNITS = {
+    "year": ("month", 12),
+    "day": ("hour", 24),
+    "hour": ("minute", 60),
+    "minute": ("second", 60),
     "foot": ("inch", 12),
     "lb": ("oz", 16),
 }

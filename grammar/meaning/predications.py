@@ -94,14 +94,10 @@ def _on_its_scale(subject: Thing, allowed: Range) -> Range:
     if allowed.unit != DATE or not noun_of(subject.term).endswith("year") or len(allowed.thresholds) > 1:
         return allowed
     start = date.fromordinal(int(allowed.thresholds[0]))
+    if (start.month, start.day) != (1, 1):
+        return allowed
     later = Range.of(">=", start.year)
-    return (
-        allowed
-        if (start.month, start.day) != (1, 1)
-        else later
-        if allowed.has(start.toordinal())
-        else later.complement()
-    )
+    return later if allowed.has(start.toordinal()) else later.complement()
 
 
 def _with_its_preposition(verb: str, pieces: list[Constituent]) -> list[Constituent]:

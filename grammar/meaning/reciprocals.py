@@ -10,14 +10,21 @@ from .phrases import as_part, lemma_of, quantifier, singular
 
 def as_relations(clause: Clause, concludes: bool) -> list[Clause]:
     """Clauses with one subject each that say the same. There are none unless it relates its two subjects."""
-    nouns, verb = clause.subject, main_verb(clause.predicates)
-    if not nouns or [each.key for each in nouns.links] != ["and"] or any(map(quantifier, nouns.items)):
+    nouns, verb = _pair(clause), main_verb(clause.predicates)
+    if not nouns:
         return []
     found = [
         (subject, _with_verb(clause.predicates, replace(said, own=said.own | nouns.own)))
         for subject, said in _related(nouns.items[0], nouns.items[1], verb, nouns.links[0], concludes)
     ]
     return [replace(clause, subject=Joined((subject,)), predicates=said) for subject, said in found if said]
+
+
+def _pair(clause: Clause) -> Joined[Noun] | None:
+    """Its subject, if that is two particular things."""
+    nouns = clause.subject
+    is_a_pair = nouns and [each.key for each in nouns.links] == ["and"] and not any(map(quantifier, nouns.items))
+    return nouns if is_a_pair else None
 
 
 def _related(one: Noun, other: Noun, verb: Verb, link: Word, concludes: bool) -> list[tuple[Noun, Verb]]:
@@ -53,9 +60,8 @@ def _related(one: Noun, other: Noun, verb: Verb, link: Word, concludes: bool) ->
 
 def not_at_once(clause: Clause, together: Word) -> Predicates | None:
     """What is denied of two things, without its closing "at the same time"."""
-    nouns, verb = clause.subject, main_verb(clause.predicates)
-    is_a_pair = nouns and [each.key for each in nouns.links] == ["and"] and not any(map(quantifier, nouns.items))
-    if not (is_a_pair and verb.parts and first(verb.parts[-1]).word == together and (verb.word or verb.parts[1:])):
+    verb = main_verb(clause.predicates)
+    if not (_pair(clause) and verb.parts and first(verb.parts[-1]).word == together and (verb.word or verb.parts[1:])):
         return None
     return _with_verb(clause.predicates, replace(verb, parts=verb.parts[:-1]))
 

@@ -221,9 +221,8 @@ class Scope:
             subjects = (each for each in pool if each.position == "subject" and each.person is False and each.noun)
             if any(not (each.plural or is_among(each.noun, "quantities")) for each in subjects):
                 return True  # "The alarm should call the fire station if it goes off and nobody answers."
-        goes_on = (
-            chosen.indefinite and self.key_at(pronoun.place - 1) == "and"
-        )  # "… if you own the house and it floods"
+        # "You get a grant if you own the house and it floods."
+        goes_on = chosen.indefinite and self.key_at(pronoun.place - 1) == "and"
         if (is_far or goes_on) and chosen.main and self._has_a_nearer(pool):
             return True  # "Start the fan if the room is warm or more than 3 people are in it."
         if pronoun.key == "it" and self.advised and not chosen.main and self._is_acted_on(pronoun):

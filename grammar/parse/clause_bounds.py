@@ -15,31 +15,31 @@ NOMINAL = ("NOUN", "NOUNS", "MODIFIER", "NAME")
 
 def at_a_clause_bound(costs: Costs, word: Word, before: list[Word], after: list[Word], asking: bool) -> Costs:
     if not asking and _is_after_its_subject(costs, before):
-        costs = _dearer(costs, (*NOMINAL, "BASE"), 4)
+        costs = dearer(costs, (*NOMINAL, "BASE"), 4)
     if "FINITE.BASE" in costs and _is_due_as_an_object(before):
-        costs = _dearer(costs, ["FINITE.BASE"], 2)
+        costs = dearer(costs, ["FINITE.BASE"], 2)
     if "PASSIVE" in costs and "BASE" in costs and before and entry(before[-1].key).verb == "be":  # "Is cast"
-        costs = _dearer(costs, ["NOUN"], 2.5)
+        costs = dearer(costs, ["NOUN"], 2.5)
     if "FINITE.S" in costs and "NOUNS" in costs:
         if is_phrasal(entry(word.key).verb, after):
-            costs = _dearer(costs, ["NOUNS"], 1) | {"FINITE.S": 0}
+            costs = dearer(costs, ["NOUNS"], 1) | {"FINITE.S": 0}
         elif costs["FINITE.S"] <= 2.5 and _may_end_a_short_clause(word, before):
             costs = costs | {"FINITE.S": min(costs["FINITE.S"], 0.4)}
     return _with_no_comma(costs, word, before, after, asking) if before and not word.after_comma else costs
 
 
-def _dearer(costs: Costs, roles: Container[str], extra: float) -> Costs:
+def dearer(costs: Costs, roles: Container[str], extra: float) -> Costs:
     return {role: cost + extra if role in roles else cost for role, cost in costs.items()}
 
 
 def _with_no_comma(costs: Costs, word: Word, before: list[Word], after: list[Word], asking: bool) -> Costs:
     """After a condition, only a "?" starts a question, and "members get" is no command to get."""
     if "NAME" in costs and word.capitalised and _may_open_the_conclusion(before, after):
-        return _dearer(costs, costs.keys() - {"NAME"}, 4)
+        return dearer(costs, costs.keys() - {"NAME"}, 4)
     if after and after[0].capitalised and _may_open_the_conclusion([*before, word], after[1:]):
-        return _dearer(costs, ["MODIFIER"], 1)
+        return dearer(costs, ["MODIFIER"], 1)
     if word.key in ("get", "receive") and entry(before[-1].key).plural:
-        return _dearer(costs, ["BASE"], 3)
+        return dearer(costs, ["BASE"], 3)
     if "ASKING_BE" in costs and not asking and can_be(before[0].key, "CONNECTIVE"):
         return costs | {"ASKING_BE": 4}
     return costs
@@ -88,12 +88,12 @@ def after_link(costs: Costs, word: Word, before: list[Word], after: list[Word]) 
     if not before or before[-1].key not in LINKS or min(costs.get("BASE", 9), costs.get("FINITE.S", 9)) >= 3:
         return costs
     if "BASE" in costs and _is_a_second_command(before, after):
-        return _dearer(costs, costs, 2) | {"BASE": 0}
+        return dearer(costs, costs, 2) | {"BASE": 0}
     if costs.get("MODIFIER", 0) >= 3:  # "… or raids bins"
-        costs = _dearer(costs, ["MODIFIER"], 1)
+        costs = dearer(costs, ["MODIFIER"], 1)
     openers = [before[each.place + 1] for each in before[:-1] if each.key in ("neither", "either")]
     if openers and _follows_its_subject(openers[-1], before) and "FINITE.S" in costs and before[-1].key != "and":
-        return _dearer(costs, NOMINAL, 3)
+        return dearer(costs, NOMINAL, 3)
     keys = [each.key for each in after[:2]]
     following = keys[1:] if keys and keys[0] in words("particles") else keys[:1]
     is_likely = min(costs.get("BASE", 9), costs.get("FINITE.S", 9)) < 1
@@ -106,7 +106,7 @@ def after_link(costs: Costs, word: Word, before: list[Word], after: list[Word]) 
         extra = _as_a_second_verb(word, before, after)
     else:
         extra = _as_a_second_plural_verb(word, before, after) if costs.get("FINITE.BASE", 9) < 0.5 else 0
-    return _dearer(costs, ("NOUN", "NOUNS", "MODIFIER"), extra)
+    return dearer(costs, ("NOUN", "NOUNS", "MODIFIER"), extra)
 
 
 def _is_a_second_command(before: list[Word], after: list[Word]) -> bool:
@@ -116,12 +116,20 @@ def _is_a_second_command(before: list[Word], after: list[Word]) -> bool:
     return bool(are_guarded) and before[-1].after_comma and entry(before[0].key).is_verb
 
 
+def _before_the_last_object(before: list[Word]) -> list[Word]:
+    """The words of the condition, last first, without the link and the word before it."""
+    return list(takewhile(lambda each: not can_be(each.key, "CONNECTIVE"), before[-2::-1]))[1:]
+
+
+def _next_in_phrase(after: list[Word]) -> str:
+    return after[0].key if after and not after[0].after_comma else ""
+
+
 def _as_a_second_verb(word: Word, before: list[Word], after: list[Word]) -> float:
     """How much speaks for a verb in "owns a car and claims benefits", as nothing does in "gets calls and messages"."""
-    clause = takewhile(lambda each: not can_be(each.key, "CONNECTIVE"), before[-2::-1])
-    if not any(map(_may_be_finite, list(clause)[1:])):
+    if not any(map(_may_be_finite, _before_the_last_object(before))):
         return 0
-    following = after[0].key if after and not after[0].after_comma else ""
+    following = _next_in_phrase(after)
     is_noun = entry(following).is_noun and not is_small(following)
     is_object = is_noun and word_roles(following, False, False).get("FINITE.S", 9) >= 1
     if is_object or is_phrasal(entry(word.key).verb, after):
@@ -131,11 +139,10 @@ def _as_a_second_verb(word: Word, before: list[Word], after: list[Word]) -> floa
 
 def _as_a_second_plural_verb(word: Word, before: list[Word], after: list[Word]) -> float:
     """Likewise in "if you have a permit and work abroad", and not in "if you need help and support"."""
-    clause = takewhile(lambda each: not can_be(each.key, "CONNECTIVE"), before[-2::-1])
-    has_a_subject = any(each.key in ("i", "we", "you", "they", "who") for each in list(clause)[1:])
+    has_a_subject = any(each.key in ("i", "we", "you", "they", "who") for each in _before_the_last_object(before))
     if not has_a_subject or not (has_a_condition(before) or any(each.key == "who" for each in before)):
         return 0
-    following = after[0].key if after and not after[0].after_comma else ""
+    following = _next_in_phrase(after)
     if is_phrasal(word.key, after) or (following in words("places") and not entry(following).is_noun):
         return 2.5
     if entry(following).is_noun and not is_small(following) and word.key not in words("mostly verbs"):

@@ -267,10 +267,10 @@ def could_be_command(noun: Noun) -> bool:
 def could_be_an_order(subject: Noun, predicates: Predicates) -> bool:
     """As "levy delay damages" could."""
     verb, lead = opening(predicates), subject.words[0]
-    ends_in_a_plural = type(verb) is Verb and verb.word and not verb.parts and entry(verb.word.key).plural
-    is_open = not (lead.place or subject.determiner or lead.key in words("subjects without an article"))
     if type(verb) is Verb and verb.word and is_participle(verb.word.key) and verb.parts and subject.role == "NOUN":
         return is_a_lone_verb(subject) and first(verb.parts[0]).kind is PartKind.OBJECT  # "Request mounted police"
+    ends_in_a_plural = type(verb) is Verb and verb.word and not verb.parts and entry(verb.word.key).plural
+    is_open = not (lead.place or subject.determiner or lead.key in words("subjects without an article"))
     return bool(ends_in_a_plural and is_open and subject.words[1:]) and entry(lead.key).is_verb
 
 

@@ -8,7 +8,7 @@ from ..lexicon.entries import entry, is_inflected, words
 from ..lexicon.times import When
 from ..lexicon.tokens import Word
 from .asides import bracket_roles
-from .clause_bounds import NOMINAL, after_link, agreeing, at_a_clause_bound, is_phrasal
+from .clause_bounds import NOMINAL, after_link, agreeing, at_a_clause_bound, dearer, is_phrasal
 from .neighbours import opens_case, roles_in_context, with_governed
 from .parser import ASIDE, Roles
 from .price_lists import list_roles
@@ -80,12 +80,12 @@ def roles(
         if _ends_a_quantity(word, before, after):
             costs = costs | {"LABEL": 0}
         if not before and _is_first_of_all_a_verb(word.key) and word.key not in things:
-            costs = costs | {role: costs[role] + 3 for role in ("MODIFIER", "NAME") if role in costs}
+            costs = dearer(costs, ("MODIFIER", "NAME"), 3)
         if len(before) == 1 and word.key in words("particles") and entry(before[0].key).verb in words("phrasal verbs"):
-            costs = {role: cost if role in ("PARTICLE", "PREPOSITION") else cost + 1 for role, cost in costs.items()}
+            costs = dearer(costs, costs.keys() - {"PARTICLE", "PREPOSITION"}, 1)
         if before and _is_one_noun(before[-1], word, things):
             head = "NOUNS" if entry(word.key).plural else "NOUN"
-            costs = {role: cost + 1.2 for role, cost in costs.items()} | {head: 0}
+            costs = dearer(costs, costs, 1.2) | {head: 0}
         if after and _is_one_noun(word, after[0], things) and "MODIFIER" in costs:
             costs = costs | {"MODIFIER": 0}
         found.append(tuple(agreeing(after_link(costs, word, before, after), before).items()))
