@@ -7,21 +7,19 @@ from functools import cache
 
 from ...kb.errors import AdviseeError
 from ...kb.logic.expressions import INTERNAL, operator_of
-from ...kb.logic.predicates import EXISTS, FUTURE, PAST, SOMEONE, YOU, parts_of
+from ...kb.logic.predicates import EXISTS, FUTURE, PAST, SOMEONE, parts_of, timed_event
 from ...kb.logic.rules import Literal
 from ..lexicon.amounts import one_of
 from ..lexicon.entries import words
 from ..lexicon.tokens import sentences
-from ..meaning.generality import is_an_action
 from ..meaning.implications import verdict_in
 from ..meaning.meanings import Advice, Facts
-from ..meaning.openings import without_opening
-from ..meaning.reader import Ambiguous, read_sentence
+from ..meaning.reader import Ambiguous
 from ..meaning.requests import read_request
-from ..meaning.totals import for_each
 from .blocks import without_comment
+from .former_kinds import was_a_fact, was_a_rule
 from .rivalries import rivalries
-from .statements import SET_ASIDE, Piece, Statement, canonical, is_plain_figure, line_parts, read_paragraph
+from .statements import SET_ASIDE, Piece, canonical, line_parts, read_paragraph
 from .value_effects import effect_of
 
 
@@ -63,37 +61,17 @@ def _sentence(text: str, label: int | None, concluded: set[Literal]) -> tuple[st
         return SET_ASIDE + text, [f"is set aside and decides nothing. {error.cause}"]
     pieces = [each for each in statements if type(each) is Piece]
     is_unnumbered = label is None and not read_request(text)
-    if is_unnumbered and any(_was_a_rule(each, text) for each in statements):
-        return f"Always, {text[0].lower()}{text[1:]}", []
-    if is_unnumbered and pieces and _was_a_fact(text):
-        return f"Remember that {re.sub('^(The|My|Your|Our) ', lambda found: found[0].lower(), text)}", []
-    notes = [note for each in pieces for note in _changes(each.advice, text)]
-    notes += (note for each in statements if type(each) is Facts for note in _about_another_time(each.literals))
+    facts = [each for each in statements if type(each) is Facts]
+    notes = [note for each in facts for note in _about_another_time(each.literals)]
+    if is_unnumbered and any(was_a_rule(each, text) for each in facts):
+        return f"Always, {text[0].lower()}{text[1:]}", notes
+    if is_unnumbered and pieces and was_a_fact(text):
+        return f"Remember that {re.sub('^(The|My|Your|Our|An?) ', lambda found: found[0].lower(), text)}", []
+    if is_unnumbered and any(each.test and timed_event(each.arguments[0]) for one in facts for each in one.literals):
+        notes.append("is now a fact that says when, and holds whatever the time is")
+    notes += (note for each in pieces for note in _changes(each.advice, text))
     concluded.update(rule.head for each in pieces for rule in each.advice.rules)
     return text, list(dict.fromkeys(notes))
-
-
-def _was_a_fact(text: str) -> bool:
-    """A plain figure is a default today, and "entry is free for members" and "it would be warm" are rules."""
-    subject = r"(?!(An?|Any|Each|Every|No) )(?!.* (if|when|unless) )(\w+ ){1,4}"
-    ruling = rf"{subject}is {one_of(words('rulings'))} (for|on)( [\w-]+){{1,2}}\."
-    wish = rf"(?=(The|My|Your|Our) ){subject}would (?!.* (if|when|unless|always|never) ).*"
-    return bool(re.fullmatch(f"{ruling}|{wish}", text)) or is_plain_figure(read_sentence(without_opening(text)[0]))
-
-
-def _was_a_rule(statement: Statement, text: str) -> bool:
-    """ "Everyone is asleep", "you live abroad", "a lorry stops" and "a lorry is loaded" are facts today."""
-    if type(statement) is not Facts:
-        return False
-    is_present = not any(_about_another_time(statement.literals))
-    passive = rf"( not)? (?!{one_of(words('passing states'))}\.)\w+ed\.$"
-    if is_present and re.match(rf"An? (?!.*\b(has|had|is(?!{passive}))\b)", text):
-        return True
-    verbs = (
-        name.verb for each in statement.literals if each.arguments[:1] == (YOU,) and (name := parts_of(each.predicate))
-    )
-    is_general = any(for_each(statement.members, each) for each in statement.literals)
-    return is_general or any(map(is_an_action, verbs))
 
 
 def _is_about_feasibility(literal: Literal) -> bool:
@@ -115,6 +93,8 @@ def _new_readings() -> dict[str, str]:
         rf"{condition}(has|have)\b.* since [0-9A-Z]": "now compares the time at which it began",
         r"\b(before|after|since|until) (19|20)\d\d\b": "now compares a date with that year",
         r"^(?!.*\b(not|never)\b).* (instead of|rather than) ": 'now also rules out what follows "instead of"',
+        rf"\b{one_of(words('verbs of moving'))}\w* [$£€]?\d": "now says by how much it changes",
+        r"\d ?(lbs?|pounds?|ft|feet|stone) \d+ ?(oz|ounces?|in|inches|lbs?|pounds?)\b": "now adds up its two units",
         r"(not|n't) yet [$£€]?\d": "now holds only below that figure, or before that time",
     }
 

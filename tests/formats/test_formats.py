@@ -198,16 +198,31 @@ def test_unnumbered_lines_of_format_1_stay_rules_or_facts(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("line", "question"), [("A lorry stops.", "Does Bo stop?"), ("A lorry is loaded.", "Is Bo loaded?")]
+    ("line", "question"),
+    [
+        ("A lorry stops.", "Does Bo stop?"),
+        ("A lorry is loaded.", "Is Bo loaded?"),
+        ("A lorry is parked.", "Is Bo parked?"),
+        ("Lorries are locked.", "Is Bo locked?"),
+        ("No lorry is open.", "Is it true that Bo is not open?"),
+    ],
 )
 def test_an_event_of_a_kind_stays_a_rule_in_format_1(tmp_path, line, question):
     (path := tmp_path / "yard.advice").write_text(f"# Advisee policy, format 1\n{line}\n")
     assert Assistant(path).say(f"Bo is a lorry. {question}").answer == "yes"
 
 
+@pytest.mark.parametrize("line", ["A lorry is for sale.", "The cab of a lorry is heavy."])
+def test_a_fact_about_one_of_a_kind_stays_a_fact_in_format_1(tmp_path, line):
+    (path := tmp_path / "yard.advice").write_text(f"# Advisee policy, format 1\n{line}\n")
+    assert "1. " not in Assistant(path).say("List the rules.").text
+
+
 @pytest.mark.parametrize(
     ("line", "note"),
     [
+        ("Ring if the level drops 5 cm.", "by how much"),
+        ("Ring if the weight is over 5 lb 8 oz.", "two units"),
         ("A fee applies if it rains.", "is now about one thing"),
         ("Ring if the key cannot be found.", "what can be done"),
         ("Ring if the buyer and the payer differ.", "to each other"),
