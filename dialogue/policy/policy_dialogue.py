@@ -29,6 +29,7 @@ from ..steps import Undoable
 from ..store import Store, Version
 from . import advising, asking, changing, foresight, listing, past, planning, scripting, slips, stating
 from .completion import completions
+from .displacing import refuse_bare_instead
 from .turn import Memory, Turn
 
 _MAX_RACES = 3
@@ -230,6 +231,7 @@ def _understand(turn: Turn, words: str) -> Reply:
         if isinstance(meaning, Advice) and label is None:
             slips.refuse_talk(turn, meaning, text)
             slips.refuse_doubtful(turn, meaning, text)
+            refuse_bare_instead(turn, meaning, text)
     if isinstance(meaning, Advice):
         is_named = label in turn.document.pieces and words.lower().startswith("rule")
         if number := label if is_named else changing.corrected(turn, meaning) if correcting else None:

@@ -301,7 +301,7 @@ class Explainer:
             case Fate.UNRESOLVED if rival and (missing := self.missing.awaited([*rival.body, *_cases_before(rival)])):
                 return f"{self.cite(rival)} would beat it if it applied, and I don't know {self.names(missing)}"
             case Fate.EXCEPTED:
-                return f"its exception holds: {self.premises(outcome.literals)}"
+                return "its exception holds" + (f": {said}" if (said := self.premises(outcome.literals)) else "")
             case Fate.DOUBTED:
                 doubted = listed([self.say(each) for each in outcome.literals])
                 return f"it is undecided whether {doubted}, which would be an exception"

@@ -25,6 +25,7 @@ from ...kb.logic.predicates import (
     KNOWN,
     MAY,
     ME,
+    MUST,
     OTHER,
     SHOULD,
     SOMEONE,
@@ -67,7 +68,7 @@ from .generic_things import without_false_witnesses
 from .granted import about_terms, short_form, told_events
 from .known_counts import counting_rules, counts_told, is_count
 from .permissions import with_one_permission
-from .rivalries import rivalries
+from .rivalries import exemptions, rivalries
 from .someone import by_anyone, joining
 from .unnamed import unnamed_members
 from .value_effects import with_effects
@@ -182,6 +183,7 @@ class EnglishWording(Wording):
             if each.test or SOMEONE not in each.arguments or each.predicate in unnamed
         ]
         denials, rivals = common_sense.opposed(heads, opposites())
+        denials += (definition((exempt,), -in_mode(duty, MUST)) for exempt, duty in exemptions(heads))
         rivals += [*common_sense.mode_conflicts(heads), *common_sense.amount_conflicts(heads)]
         rivals += [
             *rivalries(heads),

@@ -4,20 +4,34 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 
-from ...kb.logic.predicates import GAP, SHOULD, YOU, Predicate, kind_named, parts_of, predicate
-from ...kb.logic.rules import Conflict, Literal, Variable
+from ...kb.logic.predicates import GAP, SHOULD, YOU, Predicate, kind_named, mode_of, noun_of, parts_of, predicate
+from ...kb.logic.rules import Conflict, Literal, Term, Variable
 from ..lexicon.entries import entry, is_happening, words
 from ..meaning.opposite_states import side_of, state_named
 
 _THING = Variable("0")
+_EXEMPT = predicate("be", ["exempt", "from", GAP])
 
 
 def rivalries(heads: Collection[Literal]) -> Iterator[Conflict]:
     yield from _between_states(heads)
+    yield from (Conflict(*each) for each in exemptions(heads))
     concluded = {each.predicate for each in heads if each.positive}
     for head in heads:
         if (deed := _ruled_out(head)) and deed.predicate in concluded:
             yield Conflict(head, deed)
+
+
+def exemptions(heads: Collection[Literal]) -> Iterator[tuple[Literal, Literal]]:
+    """Each "is exempt from the fee", with a duty such as "must pay the fee" that it lifts."""
+    for head in (each for each in heads if each.predicate == _EXEMPT and each.positive):
+        duties = (each for each in heads if each.positive and mode_of(each) == SHOULD and len(each.arguments) == 2)
+        named = {each.predicate for each in duties if _name_of(each.arguments[1]) == _name_of(head.arguments[1])}
+        yield from ((head, head._replace(predicate=each)) for each in sorted(named))
+
+
+def _name_of(term: Term) -> str:
+    return entry(term.name if type(term) is Variable else noun_of(term)).singular
 
 
 def _between_states(heads: Collection[Literal]) -> Iterator[Conflict]:

@@ -7,8 +7,9 @@ from functools import cached_property
 
 from ...kb.errors import AdviseeError, Contradiction, NotUnderstood, Place, on_line
 from ...kb.logic.context import Context
-from ...kb.logic.predicates import MAY, mode_of, opposite
+from ...kb.logic.predicates import GAP, MAY, mode_of, noun_of, opposite, predicate
 from ...kb.logic.rules import MEASURE, Literal, Term
+from ..lexicon.entries import words
 from ..lexicon.tokens import sentences, tidy
 from ..meaning.implications import comparable, implied
 from ..meaning.meanings import Facts, Hints
@@ -23,6 +24,7 @@ from .content_words import words_of
 from .indefinites import Told, denied_of_all, is_counterexample, kept_apart, told_after, told_by
 from .unnamed import in_other_words, of_each
 
+_IS_AT = predicate("be", ["at", GAP])
 _Index = dict[tuple[Term, ...], tuple[Literal, ...]]
 """Facts by the arguments that they have, or that something which they imply has."""
 
@@ -109,8 +111,13 @@ class Situation:
                 'To replace it, begin with "Actually,". Or say "New situation."',
             )
         old += [each for new in facts.literals for each in self._near(new) if replacing and _same_quantity(each, new)]
+        old += [each for new in facts.literals if replacing and _is_a_whereabouts(new) for each in self._places(new)]
         old += [each for each in facts.literals if each in self]
         return self.without(old)._extended(facts)
+
+    def _places(self, fact: Literal) -> Iterator[Literal]:
+        """Where its subject was said to be: "now I am at work" ends "I am at home"."""
+        return (each for each in self.literals if each.arguments[:1] == fact.arguments[:1] and _is_a_whereabouts(each))
 
     def _at_odds_with_everyone(self, facts: Facts) -> Iterator[Literal]:
         """The older of "everyone is asleep" and "Al is not asleep"."""
@@ -199,6 +206,10 @@ def contradicts(one: Literal, other: Literal) -> bool:
     return any(
         negative in (-each, opposite(each) if mode_of(each) == MAY else None) for each in (positive, *implied(positive))
     )
+
+
+def _is_a_whereabouts(fact: Literal) -> bool:
+    return fact.positive and fact.predicate == _IS_AT and noun_of(fact.arguments[1]) in words("places to be at")
 
 
 def _same_quantity(one: Literal, other: Literal) -> bool:

@@ -95,6 +95,8 @@ def _new_readings() -> dict[str, str]:
         r"^(?!.*\b(not|never)\b).* (instead of|rather than) ": 'now also rules out what follows "instead of"',
         rf"\b{one_of(words('verbs of moving'))}\w* [$£€]?\d": "now says by how much it changes",
         r"\d ?(lbs?|pounds?|ft|feet|stone) \d+ ?(oz|ounces?|in|inches|lbs?|pounds?)\b": "now adds up its two units",
+        r"\b(has|have|had) (another|(no|any) other) ": 'now keeps its "other"',
+        r"(?i)^(if|when|on) [^,]*, .*\bonly (?!if|when)": 'now takes "only" to be about what follows it',
         r"(not|n't) yet [$£€]?\d": "now holds only below that figure, or before that time",
     }
 
@@ -118,7 +120,7 @@ def _changes(advice: Advice, text: str) -> Iterator[str]:
     if re.match(r"An? .* (applies|is payable)\b", text) and all(rule.is_ground for rule in advice.rules):
         yield 'is now about one thing. For each thing of that kind, say "every"'
     if any(effect_of(rule.head) and rule.head.predicate != EXISTS for rule in advice.rules):
-        yield "now also changes that value, where other advice gives it"
+        yield "now also changes that value"
     if any(verdict_in(rule.head) for rule in advice.rules):
         yield "now also concludes that the thing is what it is deemed to be"
     if re.search(r"\bcan(not|'t)? be ", text) and any(map(_is_about_feasibility, literals)):

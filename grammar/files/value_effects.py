@@ -1,13 +1,14 @@
 """What an action does to a value that the policy works out: "reduce the fee to $5" makes it $5 at most."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Hashable, Iterator, Sequence
 
 from ...kb.engine.value_rules import family
 from ...kb.logic.expressions import ADJUSTMENT, SO_FAR, Operator, operation, valued
-from ...kb.logic.predicates import EXISTS, SHOULD, parts_of
+from ...kb.logic.predicates import EXISTS, SHOULD, noun_of, parts_of
 from ...kb.logic.ranges import Range
-from ...kb.logic.rules import MEASURE, Literal, Rule, Term
-from ...kb.logic.units import PERCENT, is_money_or_percent
+from ...kb.logic.rules import MEASURE, Literal, Rule, Term, measure
+from ...kb.logic.units import PERCENT, TEXT, is_money_or_percent
+from ..lexicon.entries import is_among
 from ..meaning.adjustments import DIRECTIONS
 
 _ALL_OF_IT = Range.of("=", 100, PERCENT)
@@ -21,9 +22,17 @@ def with_effects(rules: list[Rule]) -> list[Rule]:
     found = []
     for rule in rules:
         found.append(rule)
-        if (effect := effects.get(rule.head)) and family(effect.arguments[0]) in given:
+        if (effect := effects.get(rule.head)) and _takes_effect(effect, rule, given):
             found.append(rule._replace(body=(*rule.body, rule.head), head=effect))
     return found
+
+
+def _takes_effect(effect: Literal, rule: Rule, given: Container[Hashable]) -> bool:
+    """An amount changes where advice gives it. A category is set, unless the rule asks what it was."""
+    quantity = effect.arguments[0]
+    if effect.predicate == MEASURE:
+        return all(quantity not in each.arguments for each in rule.literals() if each.test)
+    return family(quantity) in given
 
 
 def _given(rules: Sequence[Rule]) -> Iterator[Term]:
@@ -43,6 +52,8 @@ def effect_of(head: Literal) -> Literal | None:
     match name.verb, " ".join(name.rest), head.arguments[1:]:
         case verb, "_ to _" | "_ from _ to _", (quantity, *_, Range() as amount) if DIRECTIONS.get(verb) in _LIMITS:
             return None if amount.point is None else _adjusted(quantity, _LIMITS[DIRECTIONS[verb]], amount)
+        case "set", "_ to _", (quantity, str(value)) if is_among(noun_of(quantity), "attributes"):
+            return measure(quantity, Range.of("=", value, TEXT))
         case "apply" | "give", "_ discount to _" | "_ discount on _", (Range() as amount, quantity):
             is_exact = amount.point is not None and is_money_or_percent(amount.unit)
             return _adjusted(quantity, Operator.MINUS, amount) if is_exact else None

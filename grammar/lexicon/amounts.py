@@ -294,7 +294,11 @@ def read_amount(text: str, start: int) -> tuple[Amount | Comparison, int] | None
     if split := _split_comparison(text, start):
         return split
     region = _OUTSIDE.match(text, start)
-    if region and (region["outside"] or "range" in region[0]) and (between := _between(text, region.end(), True)):
+    if (
+        region
+        and (region["outside"] or "range" in region[0] or _is_a_band(text, region))
+        and (between := _between(text, region.end(), True))
+    ):
         amount, end = between
         return amount._replace(range=amount.range.complement()) if region["outside"] else amount, end
     framed = region and text.startswith("the ", region.end()) and _between(text, region.end() + len("the "), True)
@@ -340,13 +344,22 @@ def read_amount(text: str, start: int) -> tuple[Amount | Comparison, int] | None
     return Amount(compared(relation, value, unit), "age" if is_aged else dimension), end
 
 
+def _is_a_band(text: str, region: re.Match[str]) -> bool:
+    """ "Within 12 to 16 degrees". "Within 3 to 5 days" is a time limit."""
+    found = _between(text, region.end(), True) if region[0] == "within " else None
+    return found is not None and not is_duration(found[0].range.unit)
+
+
 def _is_measured(text: str, start: int) -> bool:
     """Whether "a year" is an amount here, as it is in "for a year" and "a year or more before"."""
     one = _ONE_UNIT.match(text, start)
     if one and one["unit"] == "second" and not _AFTER_A_SECOND.match(text, one.end()):  # "A second opinion"
         return False
     goes_on = one and (read_or_more(text, one.end()) or text.startswith((" after ", " before ", " from "), one.end()))
-    return bool(goes_on or re.search(r"\b(for|lasts|takes) $", text[:start]))
+    is_a_rate = re.search(r"\d [a-z ]*s $", text[:start]) and text.startswith(
+        "a", start
+    )  # "5 litres a day from the well"
+    return bool((goes_on and not is_a_rate) or re.search(r"\b(for|lasts|takes) $", text[:start]))
 
 
 def read_or_more(text: str, start: int) -> tuple[Comparison, int] | None:

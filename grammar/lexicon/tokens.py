@@ -23,7 +23,7 @@ _ABBREVIATION = "".join(
 _BOUNDARY = re.compile(
     rf'"[^"]*"|`[^`]*`|\([^()]*\)|(?P<stop>(?:[?!]|{_ABBREVIATION}(?<!\betc)\.|(?<=\b[ap]\.m)\.(?= [A-Z]))[.?!]*'
     r"|;(?! (?i:otherwise|if not|else|or|and|but|unless|except)\b))(?= |$)"
-    r"|(?P<unspaced>(?<=[a-z]{3})\.(?=(?:If|When|The|This|It|You|A) ))"
+    r"|(?P<unspaced>(?<=[a-z]{2})\.(?=(?:If|When|The|This|It|You|A) ))"
 )
 _IRREGULAR = {"can't": "can", "cannot": "can", "won't": "will", "shan't": "shall", "cant": "can", "wont": "will"}
 _NEGATION = re.compile(r"(do|does|did|is|are|was|were|has|have|had|must|should|could|would|need|may|ought)n'?t")

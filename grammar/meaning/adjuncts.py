@@ -128,6 +128,9 @@ class Adjuncts:
         scope.doubt(is_nearer and bool(thing) and (not thing.plural))
         # "Approved by someone other than its author" says who, and excepts nothing.
         scope.doubt(thing and scope.key_at(adjunct.word.place - 1) in ("someone", "somebody", "something"))
+        # In "if he left on terms other than good" it is the terms that are not good.
+        is_in_a_condition = bool(scope.mentions) and not scope.mentions[-1].main and not adjunct.word.after_comma
+        scope.doubt(thing and is_in_a_condition and adjunct.word.text == "other than")
         term = term or (thing.term if thing else ME)
         if head.kind is PartKind.PHRASE and head.nouns:
             state = self._excepted_phrase(state, head, adjunct)

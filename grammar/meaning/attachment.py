@@ -276,7 +276,7 @@ def _says_which(verb: str, noun: Noun, part: Part, is_offered: bool = False) -> 
         and part.nouns.items[0].head.key in (*words("moments"), "end", "start", "beginning")
     ):
         return False
-    if part.key == "for" and part.nouns and part.nouns.items[0].head.key in ("me", "you", "us"):
+    if part.key in ("for", "with") and part.nouns and part.nouns.items[0].head.key in ("me", "you", "us"):
         return False
     if part.key == "of" and part.nouns and (part.nouns.items[0].number or part.nouns.items[0].calculation):
         return how != "some" or verb == "be"

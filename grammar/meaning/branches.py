@@ -178,7 +178,9 @@ def may_share_a_condition(opener: Branch, later: Branch) -> bool:
     if later.leads or later.tails or later.otherwise or not later.main or opener.leads:
         return False
     clauses = [each for each in later.main.items if type(each) is Clause]
-    stands_alone = any(opening(each.predicates).adverbs for each in clauses)
+    stands_alone = any(
+        opening(each.predicates).adverbs and "will" not in auxiliaries(each.predicates) for each in clauses
+    )
     return any(each.conditions for each in opener.tails) and not stands_alone
 
 

@@ -49,7 +49,7 @@ def occasion(reading: Reading, part: Part | Joined[Part], frame: Frame) -> Node:
         if noun.number:
             raise Unclear("I keep no record of what happened in a period.", "Compare two dates instead.", noun.number)
         is_place = part.word and part.word.text == "throughout" and not is_among(noun.head.key, "periods")
-        scope.doubt(is_place)
+        scope.doubt(is_place or (noun.head.key == "period" and not noun.words[1:]))
         found = reading.refer(noun, Slot(Frame(use), "during", existential=True))
         happens = Atom(Literal(EXISTS, (found.term,)), words=found.words | part.own)
         attended = Atom(Literal(predicate("be", ["in", GAP]), (ME, found.term)))

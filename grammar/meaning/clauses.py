@@ -157,6 +157,15 @@ class Clauses:
         self.scope.doubt(opener and opener.key == "which" and opener.after_comma and self.scope.conditional)
         inner = verb.complement.inner if verb.complement.key == "of" else None
         self.scope.doubt(inner and first(inner).kind is PartKind.GERUND)  # "A way of paying" is no condition.
+        counted = (
+            verb.complement.nouns.items[0].number if verb.complement.key == "of" and verb.complement.nouns else None
+        )
+        has_a_size = any(is_among(noun_of(term), each) for each in ("things with a size", "groups", "quantities"))
+        self.scope.doubt(counted and type(term) is str and not has_a_size)  # "The records of 3 tests"
+        is_measured = is_among(noun_of(term), "quantities") and verb.complement.kind is PartKind.COMPARISON
+        self.scope.doubt(
+            restriction.is_reduced and is_measured and not restriction.is_gauge
+        )  # "Its height above the deck"
         if restriction.is_reduced and verb.complement.key in ("since", "as"):
             raise Implausible(verb.complement.word)
         if restriction.is_reduced and verb.role == "PASSIVE" and not stated:  # "Claims filed late" has no tense.

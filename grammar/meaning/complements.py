@@ -96,6 +96,8 @@ class Complements:
                 return self._objects(part.nouns, frame.adding(part.own))
             case PartKind.DURING if self.verb == "be" and not (self.done or self.parts[1:]) and self._is_ambient:
                 return all_of([occasion(self.reading, part, frame)], frame.words | self.subject.words)
+            case PartKind.DURING if _is_a_stretch_of_time(part) and not frame.main:  # "Falls during the year"
+                return self._phrase(replace(part, kind=PartKind.PHRASE), frame)
             case PartKind.DURING:
                 return Given(occasion(self.reading, part, frame), self._then(frame), True, part.only)
             case PartKind.PHRASE:
@@ -332,6 +334,8 @@ class Complements:
         is_named = is_definite(noun) and not self.reading.scope.recalled(key_of(noun, singular=True))
         is_named = is_named and self.verb not in words("verbs of placing")
         is_quantity = is_quantity or (is_named and part.key not in ("within", "beyond", "up to"))
+        is_dated = is_among(noun.head.key, "moments") and part.key in ("above", "below", "under", "over")
+        is_quantity = is_quantity and not (is_dated and self.verb != "be")  # "Is printed below the date"
         if (
             part.key in words("prepositions") or part.key in ("short of", "up to")
         ) and not is_quantity:  # "Under review" compares nothing.
@@ -504,6 +508,11 @@ def _as_compound(scope: Scope, noun: Noun) -> Noun:
     whose = owner.head._replace(key=f"{owner.head.key}'s", text=f"{owner.head.text}'s")
     words = (*owner.words[:-1], whose, *noun.words)
     return replace(noun, words=words, determiner=owner.determiner, owner=None, own=noun.own | owner.own)
+
+
+def _is_a_stretch_of_time(during: Part) -> bool:
+    nouns = during.nouns.items if during.nouns and during.key == "during" else ()
+    return any(each.head.key in ("year", "month") and not each.number for each in nouns)
 
 
 def _gives_value(piece: Constituent) -> bool:

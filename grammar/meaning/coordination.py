@@ -9,7 +9,7 @@ from ...kb.logic.predicates import SHOULD
 from ..lexicon.amounts import Amount
 from ..lexicon.entries import entry, words
 from ..lexicon.tokens import Word
-from ..parse.costs import is_range
+from ..parse.costs import is_how_long, is_range
 from ..parse.grouping import OPENERS, Link, looser, runs
 from ..parse.syntax import (
     NOWHERE,
@@ -160,6 +160,10 @@ def sharing_parts(scope: Scope, node: Joined[Any]) -> Joined[Any]:
         if item.complement.key in words("adjectives with an infinitive") and not item.parts[1:] and type(last) is Verb:
             infinitives = (each for each in last.parts[1:2] if first(each).kind is PartKind.INFINITIVE)
             items[place] = replace(item, parts=(*item.parts, *(last.parts[1:] if any(infinitives) else ())))
+        if item.word and type(last) is Verb and item.role == last.role and last.parts:  # "Shut or closed for a week"
+            scope.doubt(
+                scope.use is Use.CONCLUSION and first(last.parts[0]).key == "for" and is_how_long(first(last.parts[0]))
+            )
         if item.word and type(last) is Verb and item.role == last.role and _has_object(last):
             thing = (first(last.parts[0]).nouns or Joined(())).items[0]
             is_its_own = thing.determiner and thing.determiner.key in ("its", "their")  # "Stops or opens its doors"

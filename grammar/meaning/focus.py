@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from ...kb.logic.predicates import noun_of
-from ..lexicon.entries import entry, is_among
+from ..lexicon.entries import entry, is_among, is_person
 from ..lexicon.tokens import Word
 from ..parse.syntax import Noun, Part
 from .doubts import InOtherWords, Unclear
@@ -13,6 +13,7 @@ from .phrases import quantifier
 from .pieces import Frame, Subject, Thing
 from .scope import Scope
 
+_LOGIC = ("CONNECTIVE", "NOT", "NEVER", "EXCEPT", "OTHERWISE", "UNTIL")
 _NOUN_STARTS = ("DETERMINER", "MODIFIER", "NAME", "NOUN", "NOUNS", "PRONOUN")
 
 
@@ -57,7 +58,7 @@ def misplaced_only(scope: Scope, only: Word) -> InOtherWords | Unclear:
     is_sole = bool(verb and focus) and phrases in ([], focus)  # Nothing else follows that it could be about.
     if is_sole and not any(each.role == "DETERMINER" for each in later[len(verb) :][:2]):
         return InOtherWords(f"{text[: only.start]}{text[verb[0].start : verb[-1].end]} only{text[verb[-1].end :]}")
-    if not phrases:
+    if not phrases or phrases[0].key not in ("for", "to", "in", "on", "at", "with", "from"):
         return stray_only(only)
     never = f"{text[: only.start]}never{text[only.end : phrases[0].end]} anything except{text[phrases[0].end :]}"
     return InOtherWords(never) if is_sole and phrases[0].key in ("for", "to") else stray_only(only, never)
@@ -66,8 +67,24 @@ def misplaced_only(scope: Scope, only: Word) -> InOtherWords | Unclear:
 def refuse_only_before_a_subject(scope: Scope, only: Word) -> None:
     """In "if it is large, only the manager may sign" it is not the condition that is needed."""
     if scope.words[only.place + 1 :][:1] and scope.words[only.place + 1].role in _NOUN_STARTS:
+        if said := _only_one_may(scope, only):
+            raise InOtherWords(said)
         nobody = "nobody except" if only.place else "Nobody except"
         raise stray_only(only, f"{scope.text[: only.start]}{nobody}{scope.text[only.end :]}")
+
+
+def _only_one_may(scope: Scope, only: Word) -> str | None:
+    """ "Only the manager may sign" is "anyone may sign only if they are the manager"."""
+    subject = list(takewhile(lambda each: each.role != "AUXILIARY", scope.words[only.place + 1 :]))
+    modal, *rest = scope.words[subject[-1].place + 1 :] or [only]
+    if modal.key not in ("may", "can") or any(each.role in _LOGIC for each in rest):
+        return None
+    start, who = scope.text[: only.start], scope.text[subject[0].start : subject[-1].end].replace(" and ", " or ")
+    anyone = "anyone" if is_person(entry(subject[-1].key).singular) or subject[-1].capitalised else "anything"
+    deed = scope.text[modal.end :]
+    if all(each.capitalised or each.role in ("LINK", "COMMA") for each in subject):  # Another name is another person.
+        return f"{start}{anyone} must never{deed} unless they are {who}"
+    return f"{start}{anyone} {modal.key}{deed} only if they are {who}" if anyone == "anyone" else None
 
 
 def stray_only(word: Word, *rewordings: str) -> Unclear:

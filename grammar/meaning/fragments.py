@@ -23,7 +23,7 @@ from .circumstances import about, occasion
 from .doubts import Implausible, Unclear
 from .modals import MODES
 from .nouns import is_a_kind
-from .phrases import as_part, key_of, lemma_of, singular, spelling
+from .phrases import as_part, is_name, key_of, lemma_of, singular, spelling
 from .pieces import Frame, Reading, Thing
 from .scope import Mention, Scope, Use
 from .states import existence
@@ -53,11 +53,17 @@ def ban(reading: Reading, node: Verb, frame: Frame) -> Node:
             there = Verb(None, (replace(first(part), kind=PartKind.OBJECT),))
             absent = existence(reading, there, Frame(Use.CONDITION, negated=True, words=first(part).own))
             found = Given(Not(absent), found)
-        elif first(part).key in ("on", "for", "to", "of") and nouns and all(map(is_a_kind, nouns.items)):
+        elif first(part).key in ("on", "for", "to", "of") and nouns and all(map(_is_a_sort, nouns.items)):
             found = Given(about(reading, first(part)), found)
         else:
             raise Implausible(first(part).word)
     return found
+
+
+def _is_a_sort(noun: Noun) -> bool:
+    """As "sale items" and "swimwear" are."""
+    is_bare = noun.role == "NOUN" and not (noun.determiner or noun.owner or noun.number or noun.label or is_name(noun))
+    return is_bare or is_a_kind(noun)
 
 
 def terse(reading: Reading, node: Verb | Auxiliary, frame: Frame) -> Node:

@@ -51,6 +51,8 @@ def is_advice(sentence: Sentence, roles: set[str]) -> bool:
         noun, helpers = _subject(clause), auxiliaries(clause.predicates)
         if noun is None or not {"may", "must", "should", "shall", "would"}.isdisjoint(helpers):
             return True
+        if noun.head.key == "you" and "can" in helpers:
+            return True
         how, relative = quantifier(noun), any(not each.is_reduced for each in noun.restrictions)
         if is_a_head_count(clause) and not opener.leads:
             continue
@@ -60,9 +62,17 @@ def is_advice(sentence: Sentence, roles: set[str]) -> bool:
             noun.restrictions or "can" in helpers or (noun.role != "PRONOUN" and not _is_passing(clause))
         ):
             return True
+        if _lacks_its_should(clause, noun):
+            return True
         if "will" in helpers and (denial := negation(clause.predicates)) and denial.key == "never":
             return True
     return False
+
+
+def _lacks_its_should(clause: Clause, subject: Noun) -> bool:
+    """ "My alarm never wake the baby"."""
+    denial = negation(clause.predicates)
+    return bool(denial and denial.key == "never") and subject.role == "NOUN" and is_singular(clause.predicates) is False
 
 
 def is_a_head_count(clause: Clause) -> bool:

@@ -231,7 +231,12 @@ def is_someone(term: Term) -> bool:
 def is_quality(word: str) -> bool:
     """A red bus is red, but a school bus is not a school."""
     found = entry(word)
-    return found.is_adjective or not found.is_noun or ("participle" in found.forms and "base" not in found.forms)
+    return (
+        word == "other"
+        or found.is_adjective
+        or not found.is_noun
+        or ("participle" in found.forms and "base" not in found.forms)
+    )
 
 
 def verdict_in(literal: Literal) -> Literal | None:

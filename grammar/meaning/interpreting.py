@@ -9,7 +9,7 @@ from typing import Any
 from ...kb.logic.expressions import ADJUSTMENT, SO_FAR, VALUE, valued
 from ...kb.logic.matching import replaced
 from ...kb.logic.predicates import ANYTHING, MUST, SHOULD, in_mode, kind_named, mode_of, noun_of, opposite
-from ...kb.logic.rules import MEASURE, Compound, Conjunction, Literal, Rule, Variable, variables
+from ...kb.logic.rules import MEASURE, Compound, Conjunction, Literal, Rule, Variable
 from ..lexicon.entries import is_among
 from ..lexicon.tokens import Word
 from ..parse.costs import is_quantity
@@ -386,7 +386,8 @@ class _Reading:
                 [*necessary, *dict.fromkeys(each.condition for each in settings)],
                 _without(conclusions, settings),
             )
-        if context:
+        # In "if you are under 18, you can only buy juice" it is the juice that is meant.
+        if context and word.place < max(place for node in context for each in walk(node) for place in each.words):
             return [], [], [*necessary, *context], conclusions
         raise misplaced_only(self.scope, word)
 
@@ -457,7 +458,7 @@ class _Reading:
         return {
             "usage": scope.usage,
             "implied": tuple(scope.implied),
-            "topics": tuple(each for each in scope.mentions if not variables([each.term])),
+            "topics": scope.topics(),
             "categories": frozenset(each for each in scope.categories if each[0]),
             "aliases": scope.aliases,
             "is_guess": scope.guessed,

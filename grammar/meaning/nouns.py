@@ -15,7 +15,7 @@ from ..parse.syntax import NOWHERE, Joined, Noun, Part, PartKind, Restriction, V
 from .ambient import present_scale
 from .doubts import Implausible, Unclear
 from .implications import is_quality
-from .phrases import POSSESSIVES, is_name, is_part_of_name, key_of, own_words, quantifier, spelling
+from .phrases import POSSESSIVES, is_definite, is_name, is_part_of_name, key_of, own_words, quantifier, spelling
 from .pieces import Frame, Measured, Reading, Reference, Slot
 from .scope import Mention, Scope, Use
 from .tree import TRUE, AnyOf, Atom, Exists, Given, Node, all_of
@@ -41,6 +41,7 @@ def as_state(modifier: Word) -> Verb:
 def is_anything(noun: Noun) -> bool:
     """ "People" and "things" range over every individual."""
     is_plain = not (noun.label or noun.of) and noun.role in ("NOUN", "NOUNS")
+    is_plain = is_plain and all(is_quality(each.key) for each in noun.words[:-1])  # Not "a contact person".
     return is_plain and entry(noun.head.key).singular in words("anything")
 
 
@@ -86,6 +87,18 @@ def with_nearest_described(noun: Noun) -> Noun:
     return replace(noun, of=replace(inner, restrictions=noun.restrictions), restrictions=())
 
 
+def _may_describe_either(noun: Noun) -> bool:
+    """In "staff of the firm that made it" the firm may have made it, or the staff."""
+    inner, clause = noun.of, next(iter(noun.restrictions), None)
+    if (
+        not (inner and clause and is_definite(inner) and quantifier(noun))
+        or clause.is_reduced
+        or clause.is_about_people
+    ):
+        return False
+    return not clause.subject and is_singular(clause.predicates) in (None, inner.role != "NOUNS")
+
+
 class Nouns:
     def __init__(self, reading: Reading) -> None:
         self.reading, self.scope = reading, reading.scope
@@ -127,7 +140,8 @@ class Nouns:
         """ "3 dogs", "at most 2 kg of flour", "a 10% discount"."""
         if noun.number is None or not isinstance(noun.number.value, Amount) or noun.number.role != "COUNT":
             return None
-        if noun.restrictions or noun.owner or (noun.of and not is_part_of_name(noun)):
+        is_a_part = noun.how_many and noun.how_many.key not in ("all", "each", "both")  # "Four of the six wheels"
+        if is_a_part or noun.restrictions or noun.owner or (noun.of and not is_part_of_name(noun)):
             raise Implausible(noun.number)
         key, is_stretch = key_of(noun, singular=True), noun.words[0] is noun.determiner or noun.head.value is not None
         determiner = noun.determiner.key if noun.determiner and not is_stretch else ""
@@ -137,7 +151,8 @@ class Nouns:
         return Measured(noun.number.value, key, noun.number, own_words(noun))
 
     def refer(self, noun: Noun, slot: Slot) -> Reference:
-        scope, noun = self.scope, with_nearest_described(noun)
+        scope, noun = self.scope, self._as_another_sort(with_nearest_described(noun), slot)
+        scope.doubt(_may_describe_either(noun))
         is_some_day = slot.position in _NOT_NOW or (slot.position == "object" and noun.head.key == "day")
         if not is_some_day and (scale := present_scale(noun)):
             return Reference(scale, own_words(noun).union(*(each.own for each in (noun.owner, noun.of) if each)))
@@ -158,7 +173,9 @@ class Nouns:
         if self.is_general(noun, slot):
             return self.variable(Joined((noun,)), slot)
         if noun.role == "PRONOUN":
-            found = Reference(self._pronoun_noun(noun), noun.own)
+            found = Reference(
+                self._pronoun_noun(noun) + " else" * (noun.other and slot.position != "subject"), noun.own
+            )
         elif apposition := self._apposition(noun, slot):
             found = apposition
         elif owner := self._owner(noun, slot):
@@ -274,6 +291,19 @@ class Nouns:
             raise Unclear('I cannot tell what "them" refers to.', 'Name them, as in "all of the bags".', noun.head)
         return found
 
+    def _as_another_sort(self, noun: Noun, slot: Slot) -> Noun:
+        """Where nothing says which one it is not, "other" stays in the name: to have no other income is to have some."""
+        is_told = not (slot.frame.concludes or slot.frame.mode) and slot.position not in ("subject", "than", "of")
+        word = next((each for each in self.scope.words if each.place in noun.own and "other" in each.key), None)
+        if not (noun.other and word and is_told) or is_anything(noun) or quantifier(noun) in ("", "every"):
+            return noun
+        if self._other_than(key_of(noun, singular=True)):
+            return noun
+        determiner = word._replace(key="an") if word.key == "another" else noun.determiner
+        return replace(
+            noun, words=(word._replace(key="other", text="other"), *noun.words), determiner=determiner, other=False
+        )
+
     def _other_than(self, name: str) -> list[Term]:
         """What "another guest" or "someone else" is not."""
         scope = self.scope
@@ -360,6 +390,7 @@ class Nouns:
         # "Fit it with a brake that works" asks for one such thing, and a rule would ask it of every one.
         is_one = quantifier(noun) == "some" and slot.position in ("with", "by") and slot.frame.mode == SHOULD
         is_one = is_one and not is_person(noun.head.key)
+        is_phrase = is_phrase or (bool(restrictions) and slot.position == "at" and is_quantity(noun))
         is_doubtful = (is_aside and is_phrase) or (is_one and bool(restrictions) and not slot.frame.negated)
         self.scope.doubt(slot.frame.concludes and is_doubtful)
         if self._pronoun_noun(noun):
@@ -384,6 +415,8 @@ class Nouns:
         owner = noun.owner or (None if is_part_of_name(noun) else noun.of)
         if noun.owner and noun.of and not is_part_of_name(noun):  # "The trip's share of the cost"
             raise Implausible(noun.of.words[0])
+        if noun.of and noun.of.head.key in ("me", "you", "us"):  # A picture of me need not be mine.
+            raise Implausible(noun.of.head)
         if owner and quantifier(owner) == "no":
             remedy = 'Put the "not" with the verb.'
             raise Unclear('I cannot tell how far "no" reaches here.', remedy, owner.determiner or owner.head)
@@ -408,6 +441,8 @@ class Nouns:
             return _PEOPLE[word.key]
         if word.key.endswith(("self", "selves")) and slot.subject is not None:
             return slot.subject
+        if word.key in ("them", "him", "her") and slot.position == "with" and self._is_carried(slot):
+            return slot.subject or ""
         if word.key not in _ANAPHORS:
             raise Implausible(word)
         is_loose = word.key == "this" or (word.key == "that" and (slot.frame.main or slot.position == "subject"))
@@ -431,6 +466,11 @@ class Nouns:
             found = found._replace(person=True)
         self.scope.mentions.append(found._replace(position=slot.position, main=slot.frame.main))
         return found.term
+
+    def _is_carried(self, slot: Slot) -> bool:
+        """Who takes something "with them" takes it along."""
+        verbs = [entry(each.key).verb for each in self.scope.words if each.role.startswith(("BASE", "FINITE", "ING"))]
+        return slot.subject not in (None, YOU, ME) and not {"take", "bring", "carry"}.isdisjoint(verbs)
 
     def _mention(self, noun: Noun, term: Term, slot: Slot) -> None:
         if not slot.position:

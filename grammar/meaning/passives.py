@@ -22,7 +22,10 @@ def passive_clause(reading: Reading, subject: Subject, verb: str, parts: Parts, 
     """The same fact as the active. What should be done, with no "by", is for the assistant to do."""
     is_adjusted = verb in adjustments.VERBS and type(subject) is Thing and is_among(noun_of(subject.term), "quantities")
     by = None if is_adjusted else next((first(part) for part in parts if is_agent(part)), None)
-    parts = arranged(verb, [part for part in parts if first(part) is not by], not frame.negated or frame.main)
+    is_result = verb in words("verbs with a result") and parts and first(parts[0]).role == "ADJECTIVE"
+    result = parts[:1] if is_result else ()  # "Is registered blind"
+    rest = [part for part in parts[len(result) :] if first(part) is not by]
+    parts = [*result, *arranged(verb, rest, not frame.negated or frame.main)]
     particles = sum(first(part).role == "PARTICLE" for part in parts)
     head = first(parts[0]) if parts else Part(PartKind.NONE)
     is_timing = head.nouns and head.nouns.items[0].calculation

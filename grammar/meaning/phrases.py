@@ -114,7 +114,7 @@ def spelling(noun: Noun, singular: bool = False) -> str:
         shown.append(f"({noun.abbreviation.text})")
     if noun.of and is_part_of_name(noun):
         shown += ["of", spelling(noun.of)]
-    return " ".join(shown)
+    return " ".join(shown).replace(" ,", ",")
 
 
 def _is_plain(word: Word, noun: Noun) -> bool:

@@ -20,7 +20,7 @@ from ..parse import builder
 from ..parse.costs import DISCOUNTED, GREATEST_DISCOUNT
 from ..parse.parser import ASIDE, Parse, Parser
 from ..parse.roles import PAIRS, roles
-from ..parse.strain import SHORT, is_strained
+from ..parse.strain import SHORT, is_knotted, is_strained
 from ..parse.syntax import Sentence
 from ..write.phrasing import sentence as as_sentence
 from ..write.writer import paraphrase, signature
@@ -148,6 +148,7 @@ class SyntaxTrees:
         cast = [word._replace(role=role) for word, role in zip(self._words, chosen, strict=True)]
         tree = _parser().tree(parse, (word for word in cast if word.role != ASIDE), build)
         is_doubtful = build.cost >= _FAR_FETCHED or is_strained(cast, build.rules, build.is_loose)
+        is_doubtful = is_doubtful or is_knotted(cast, build.rules, parse.cost, build.cost)
         return Tree(parse.cost + build.cost, tree, cast, is_doubtful)
 
 

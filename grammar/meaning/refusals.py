@@ -190,9 +190,12 @@ def shortenings(text: str, word: Word | None) -> Iterator[str]:
     at = word.start if word else len(text)
     marks = list(re.finditer(r", | [-–—] |: ", text))
     spans = [found.span() for found in re.finditer(r" ?\([^()]*\)", text)]
-    spans += [(each.start(), len(text)) for each in reversed(marks) if each.start() <= at]
-    for start, end in [*spans, *((0, each.end()) for each in marks[:1])]:
-        if not _LOGIC.search(text[start:end]):
+    # After an opening condition, the first mark brings in the conclusion.
+    is_fronted = can_be(text.partition(" ")[0].lower(), "CONNECTIVE") and marks and marks[0][0] == ", "
+    ends = marks[1:] if is_fronted else marks
+    spans += [(each.start(), len(text)) for each in reversed(ends) if each.start() <= at]
+    for start, end in [*spans, *((0, each.end()) for each in marks[:1] if text.count(" ", 0, each.start()) < 5)]:
+        if not _LOGIC.search(text[start:end]) and not re.search(r"[-+*/=]", text[start:end].lstrip(" -")):
             yield _without(text, start, end)
 
 

@@ -1,8 +1,10 @@
 """What one sentence has mentioned so far, and what its pronouns point to."""
 
+import re
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import pairwise
 from typing import NamedTuple
 
 from ...kb.logic.predicates import ME, YOU, noun_of, owned_noun
@@ -37,6 +39,8 @@ class Mention(NamedTuple):
     indefinite: bool = False
     acts: bool = False
     """It is told or allowed to do something."""
+    shown: str = ""
+    """Its spelling, for a later sentence that only says "it"."""
 
 
 @dataclass
@@ -113,6 +117,13 @@ class Scope:
         self.mentions[:] = [each for each in self.mentions if variable not in variables([each.term])]
         self._pronouns = {key: each for key, each in self._pronouns.items() if each.term != variable}
 
+    def topics(self) -> tuple[Mention, ...]:
+        """What a pronoun in the next sentence may refer to."""
+        named = (each for each in self.mentions if not variables([each.term]))
+        return tuple(
+            each._replace(shown=self.usage.get(each.term, "")) if type(each.term) is str else each for each in named
+        )
+
     def variables_of(self, noun: str) -> list[Variable]:
         return [each for each in self._variables if each.name.rstrip("'") == noun]
 
@@ -183,6 +194,8 @@ class Scope:
                 raise Unclear(
                     f'I cannot tell what "{pronoun.text}" refers to.', "Name the thing or the person.", pronoun
                 )
+            if earlier.shown:
+                self.usage.setdefault(str(earlier.term), re.sub("^(an?|any|some) ", "the ", earlier.shown))
             return earlier
         if others := [each for each in fitting if not self._is_valued(each)]:
             fitting = others[-1:] if len(others) < len(fitting) else fitting
@@ -196,7 +209,10 @@ class Scope:
         if person == "they" and best[0].person is False:  # "Questions from your doctor, when they …"
             best += [each for each in pool if each.position == "from" and not each.plural]
         self.doubt(self._is_doubtful(pronoun, best[0], pool))
-        if best[0].indefinite and type(best[0].term) is str and best[0].main:  # "Tax on the interest, if it is …"
+        is_on_it = self.key_at(pronoun.place - 1) == "on"  # "A refund on the ticket if days are left on it"
+        if (
+            best[0].indefinite and (type(best[0].term) is str or is_on_it) and best[0].main
+        ):  # "Tax on the interest, if it is …"
             best += [m for m in pool if m.main and m.position in ("on", "in") and not m.indefinite and m not in best]
         if of_container:
             places = ("in", "into", "on", "onto", "out of", "to")
@@ -225,6 +241,16 @@ class Scope:
         goes_on = chosen.indefinite and self.key_at(pronoun.place - 1) == "and"
         if (is_far or goes_on) and chosen.main and self._has_a_nearer(pool):
             return True  # "Start the fan if the room is warm or more than 3 people are in it."
+        if pronoun.place == 1 and pronoun.key == "it" and chosen.plural:
+            return True  # "If it is a listed building, other rules apply."
+        is_in_a_phrase = chosen.position in ("in", "at", "for") and type(chosen.term) is not Variable
+        if pronoun.key == "it" and is_in_a_phrase and len(self.words) > _FAR:
+            return True  # "If you work in your home and are paid for it"
+        if chosen.main and self._goes_on_with_an_object(pronoun, pool):
+            return True  # "Repay the grant if you sell the van or take it abroad."
+        is_several = _PERSONS.get(pronoun.key, pronoun.key) == "they" and not chosen.plural
+        if is_several and type(chosen.term) is not Variable and self._has_counted_before(pronoun):
+            return True  # "The planner merges two trips if they overlap."
         if pronoun.key == "it" and self.advised and not chosen.main and self._is_acted_on(pronoun):
             is_measured = is_among(chosen.noun, "quantities") and not is_among(chosen.noun, "settings")
             if (is_measured or chosen.noun in words("surroundings")) and chosen.term != self.advised[0].term:
@@ -244,7 +270,7 @@ class Scope:
             return True
         if pronoun.key == "them" and chosen.plural and type(chosen.term) is not Variable:
             return any(type(each.term) is Variable and each.person for each in pool)
-        if pronoun.key == "they" and chosen.person is False and chosen.position != "subject":
+        if pronoun.key in ("they", "their") and not chosen.person and chosen.noun and chosen.position != "subject":
             return any(each.person and each.position == "subject" and not each.plural for each in pool)
         return _PERSONS.get(pronoun.key, pronoun.key) == "it" and chosen.plural and not chosen.main
 
@@ -259,6 +285,14 @@ class Scope:
         return any(
             each.position in ("subject", "object", "with") and not is_among(each.noun, "quantities") for each in things
         )
+
+    def _goes_on_with_an_object(self, pronoun: Word, pool: Sequence[Mention]) -> bool:
+        last = self.mentions[-1]
+        is_parallel = pronoun.role == "PRONOUN" and self.key_at(pronoun.place - 2) in ("and", "or")
+        return is_parallel and last in pool and last.position == "object" and not last.main
+
+    def _has_counted_before(self, pronoun: Word) -> bool:
+        return any((one.role, two.role) == ("COUNT", "NOUNS") for one, two in pairwise(self.words[: pronoun.place]))
 
     def _is_acted_on(self, pronoun: Word) -> bool:
         """Whether the verb before the pronoun is one that decides or switches, as verbs with an opposite do."""
@@ -310,7 +344,12 @@ class Scope:
             is_other = own and own[0].person and own[0].main and found.person and found.term != subject
             self.doubt(is_other and not found.main)  # "If a guest leaves, the host gets it on their phone."
             return found.term
-        rivals = [each for each in self.mentions[-1:] if each.term != subject and each.position == "object"]
+        rivals = [
+            each for each in self.mentions if each is self.mentions[-1] or (each.main and own[-1].main and each.noun)
+        ]
+        rivals = [
+            each for each in rivals if each.term != subject and each.position.split()[0] in ("object", "made", "to")
+        ]
         self.doubt(any(_fits(person, each) for each in rivals))
         return own[0].term
 

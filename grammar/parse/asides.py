@@ -38,6 +38,8 @@ def bracket_roles(all_words: list[Word]) -> dict[int, str]:
                 found |= (
                     {} if is_interruption and can_be(inside[0].key, "CONNECTIVE") else {start: ASIDE, word.place: ASIDE}
                 )
+        elif [each.key for each in all_words[word.place :][:4]] in ([",", "if", "any", ","], [",", "if", "any"]):
+            found |= dict.fromkeys(range(word.place, word.place + 4), ASIDE)
         elif word.after_comma and _opens_an_afterthought(word, all_words):
             found |= dict.fromkeys(range(word.place - 1, len(all_words)), ASIDE)
         elif _opens_an_opinion(word, all_words):
@@ -153,6 +155,13 @@ def _ends_in_both(link: Word, all_words: Sequence[Word]) -> bool:
 def _adds_nothing(inside: Sequence[Word], before: Word) -> bool:
     if inside[0].key == "see" and _is_a_reference(inside[1:]):
         return True
+    match inside:
+        case [Word(key="or"), Word(kind="quoted")]:  # A porch (or "lobby")
+            return True
+        case [Word(key="whether"), *_]:
+            return any(each.key == "or" for each in inside)
+        case [code] if re.fullmatch(r"[A-Z]{1,3}-?\d+", code.text):  # The manual (RD4)
+            return before.key == ")" or (before.place > 1 and before.text.istitle())
     return _are_examples(inside, before) or _is_a_label(inside) or (not inside[1:] and _is_converted(before, inside[0]))
 
 
@@ -215,7 +224,7 @@ def _links_of_a_name(short: Word, before: Sequence[Word]) -> list[int]:
         initials = word.text if word.text.isupper() else word.text[0]
         if letters and word.capitalised and letters.endswith(initials):
             letters = letters.removesuffix(initials)
-        elif letters and word.key in ("and", "for", "of"):
+        elif letters and word.key in ("and", "for", "of", ","):
             links.append(word.place)
         else:
             break

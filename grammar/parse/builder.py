@@ -22,10 +22,12 @@ from .costs import (
     could_be_a_deed,
     could_be_a_quality,
     could_be_a_verb,
+    could_be_a_way,
     could_be_an_order,
     could_be_command,
     could_go_on,
     ends_in_a_relative,
+    gives_a_verdict,
     has_bare_subject,
     is_a_lone_participle,
     is_a_lone_verb,
@@ -52,6 +54,7 @@ from .syntax import (
     PartKind,
     Predicates,
     Sentence,
+    Unit,
     Verb,
     auxiliaries,
     first,
@@ -75,8 +78,10 @@ class Builder(VerbBuilder):
             ]
             is_joined = each.joint and not (each.joint.after_comma or each.leads or each.tails or each.otherwise)
             self._charge("a command joined to a statement", is_joined and moods == [Mood.STATEMENT, Mood.COMMAND])
-        is_list = any(each.complement for each in later[:-1])
+        is_list = any(each.complement for each in later[:-1]) or (later and gives_a_verdict(opener))
         self._charge("a command that ends a list of values", is_list and is_lone_command(later[-1]))
+        if opener.main and [each.word.key for each in children_of(children, Adjunct)[:1]] in (["only"], ["only if"]):
+            opener = replace(opener, main=replace(opener.main, items=tuple(map(_as_stated, opener.main.items))))
         # An opening "except for …" is about what follows it, as a closing one is about what went before.
         commas = own_places(children)
         excepted = tuple(replace(each, own=each.own | commas) for each in children_of(children, Adjunct) if each.state)
@@ -186,7 +191,9 @@ class Builder(VerbBuilder):
             self._charge("a verb after a quality, taken for a plural", any(map(could_be_a_verb, verbs)))
             self._charge("a verb after a quality, taken for a noun", any(map(could_be_a_deed, items[1:])))
             named = (each.nouns.items[0].determiner for each in states if each.kind is PartKind.OBJECT and each.nouns)
-            self._charge("a definite noun listed with a quality", any(w and w.key == "the" for w in named))
+            is_gapped = any(w and w.key == "the" for w in named)  # "It is sold, or the offer withdrawn"
+            self._charge("a definite noun listed with a quality", is_gapped)
+            self.is_loose = self.is_loose or (is_gapped and items[0].role == "PASSIVE")
             self._charge("a clause after a quality, taken for a plural", any(map(could_be_a_clause, verbs)))
         nouns = children_of(items, Noun)
         self._charge("nouns joined by then", nouns and any(each.key == "then" for each in links))
@@ -208,6 +215,7 @@ class Builder(VerbBuilder):
         for link, later in zip(links, items[1:], strict=True):
             if type(later) is Verb:
                 self._charge_later_verb(link, later)
+                self._charge("a way of doing it, taken for a verb", could_be_a_way(items[0], later))
             elif type(later) is Clause and later.mood is Mood.COMMAND and not link.after_comma:
                 verb = main_verb(later.predicates).word
                 self._charge("a command to have, in a list", verb and verb.key == "have")
@@ -273,6 +281,8 @@ class Builder(VerbBuilder):
 
     def terse_noun(self, children: Children) -> Part:
         self._charge("a bare plural that opens with a verb", could_be_command(children[-1]))
+        is_state = not children[-1].words[1:] and children[-1].head.key in words("passing states")
+        self._charge("a state taken for a bare name", is_state)
         noun = replace(children[-1], determiner=word_in(children, "NO"), own=children[-1].own | own_places(children))
         return Part(PartKind.OBJECT, nouns=Joined((noun,)))
 
@@ -329,6 +339,11 @@ class Builder(VerbBuilder):
 
     def fronted(self, children: Children) -> Clause:
         return replace(children[1], fronted=children[0])
+
+
+def _as_stated(unit: Unit) -> Unit:
+    """ "Only on Sundays may you park" has the order of a question."""
+    return replace(unit, mood=Mood.STATEMENT) if type(unit) is Clause and unit.mood is Mood.QUESTION else unit
 
 
 def _left_out(model: Predicates, helper: Word, is_denied: bool) -> Predicates | None:

@@ -39,6 +39,8 @@ COSTS = {
     "a preposition that the verb takes": -1.2,
     "an offset that is no duration": 2.2,
     "a share that is no fraction": 3,
+    "a state taken for a bare name": 1.5,
+    "a way of doing it, taken for a verb": 2.5,
     "a duration apart from its after or before": 1.5,
     "two nouns after is": 5,
     "advice after or, with no comma": 1.5,
@@ -159,6 +161,13 @@ def has_bare_subject(branch: Branch) -> bool:
     return any(not each.determiner and each.role != "PRONOUN" for each in subjects)
 
 
+def gives_a_verdict(branch: Branch) -> bool:
+    """ "The result is pass"."""
+    clauses = children_of(as_list(branch.main).items, Clause)
+    named = (each for each in clauses if each.subject and is_among(each.subject.items[0].head.key, "attributes"))
+    return any(main_verb(each.predicates).word is None for each in named)
+
+
 def is_lone_command(branch: Branch) -> bool:
     clauses = children_of(as_list(branch.main).items, Clause)
     return any(each.mood is Mood.COMMAND and not main_verb(each.predicates).parts for each in clauses)
@@ -176,6 +185,8 @@ def stops_short(unit: object) -> bool:
     if not verb.parts:
         return entry(verb.word.key).verb in words("verbs that lead up to an object")
     end = first(verb.parts[-1])
+    if end.verb and (inner := last_verb(end.verb).parts):  # "Starts to smell like"
+        return first(inner[-1]).role == "PARTICLE" and first(inner[-1]).key not in words("particles")
     return end.role == "PARTICLE" and (end.key not in words("particles") or takes(entry(verb.word.key).verb, end.key))
 
 
@@ -234,6 +245,13 @@ def could_be_a_deed(state: object) -> bool:
         return False
     nouns = state.complement.nouns
     return nouns is not None and nouns.items[0].role == "NOUN" and is_a_lone_verb(nouns.items[0])
+
+
+def could_be_a_way(earlier: object, verb: Verb) -> bool:
+    """As "fax" could in "apply by mail or fax"."""
+    phrase = first(earlier.parts[-1]) if type(earlier) is Verb and earlier.parts else Part(PartKind.NONE)
+    is_a_way = phrase.key in ("by", "via") and phrase.nouns and not phrase.nouns.items[-1].determiner
+    return bool(is_a_way and verb.word and not verb.parts and entry(verb.word.key).is_noun)
 
 
 def could_be_a_quality(word: Word) -> bool:

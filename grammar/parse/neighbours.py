@@ -163,6 +163,8 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"STRAY": 0}
         case "to" if following in ("", ",") and any(each.key in RELATIVES for each in before):
             return {"PARTICLE": 0}
+        case "always" if last == "to":
+            return {ASIDE: 0}
         case "otherwise" if last == "unless" and is_participle(following):
             return {"MODIFIER": 0}
         case _ if last == "otherwise" and before[1:] and before[-2].key == "unless" and is_participle(word.key):
@@ -208,6 +210,8 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {ASIDE: 0}
         case "either" if entry(following).is_noun and not is_small(following) and all(w.key != "or" for w in after):
             return {"DETERMINER": 0}
+        case "both" | "either" if last in words("prepositions") and all(each.key not in LINKS for each in after):
+            return {"STRAY": 0}  # "If you apply for both"
         case "either" | "neither" | "both" if following not in ("of", "of these"):
             return {ASIDE: 0}
         case "any" if after[1:] and after[0].value and after[1].key == "of these":
@@ -425,7 +429,7 @@ def with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word
     ):
         return costs | {"ADJECTIVE": 3}
     is_picked = any(each.key in ("any", "every", "all") for each in before[-2:-1])  # "Stop any van carrying acid."
-    if "ING" in costs and follows("verbs with a gerund", 3) and not (is_picked and after):
+    if "ING" in costs and (follows("verbs with a gerund", 3) or _keeps_a_thing(before)) and not (is_picked and after):
         costs = costs | {"GERUND": costs["ING"] + (0.3 if after else 1.5)}
     between = takewhile(lambda each: entry(each.key).verb not in words("verbs of letting"), reversed(before))
     has_object = not any(each.key in words("prepositions") for each in between)
@@ -446,6 +450,12 @@ def with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word
         neighbours = [*before[-2:-1], *after[1:2]]
         costs = costs | ({"ADJECTIVE": 0} if any(each.key in words("particles") for each in neighbours) else {})
     return costs
+
+
+def _keeps_a_thing(before: list[Word]) -> bool:
+    """As "keep the basement fan" does before "running"."""
+    start = [each.key for each in before[-4:-2]]
+    return start[1:] in (["the"], ["my"]) and entry(start[0]).verb in ("keep", "leave")
 
 
 def _may_be_cut_short(word: Word, after: list[Word]) -> bool:

@@ -114,7 +114,10 @@ class NounBuilder:
             aged = Restriction(Verb(None, (Part(PartKind.AMOUNT, number, own=places([number])),)), is_reduced=True)
             noun, number = replace(noun, restrictions=(aged,)), None
         is_participle = is_inflected(noun.head.key, "participle")
-        self._charge("a counted participle", number and is_participle and not entry(noun.head.key).is_noun)
+        self._charge(
+            "a counted participle",
+            number and is_participle and (noun.head.key == "left" or not entry(noun.head.key).is_noun),
+        )
         is_several = number and number.key.isdecimal() and number.key != "1"
         is_one = noun.role == "NOUN" and entry(noun.head.key).is_noun and not noun.words[1:] and not determiner
         self._charge("a singular after a number", is_several and is_one)

@@ -20,7 +20,7 @@ def open_roles(key: str, capitalised: bool, first: bool) -> dict[str, float]:
     )
     if key in words("names"):
         found["NAME"] = 0
-    elif not word.known and (not first or word.plural or inflected):
+    elif not word.known and "-" not in key[2:] and (not first or word.plural or inflected):
         found["NAME"] = 1.7 if word.plural else 1.5 if inflected else 0.6
     if len(key) == 1 or any(character.isdigit() for character in key):
         found["LABEL"] = 0

@@ -4,7 +4,7 @@ from collections.abc import Container
 
 from ...kb.logic.units import CLOCK, PERCENT, is_money, unit_factors
 from ..lexicon.amounts import SHARE, TIMES, Amount, Comparison, is_duration, relation_in
-from ..lexicon.entries import entry, is_inflected, words
+from ..lexicon.entries import entry, is_inflected, is_person, words
 from ..lexicon.times import When
 from ..lexicon.tokens import Word
 from .asides import bracket_roles
@@ -12,7 +12,7 @@ from .clause_bounds import NOMINAL, after_link, agreeing, at_a_clause_bound, dea
 from .neighbours import opens_case, roles_in_context, with_governed
 from .parser import ASIDE, Roles
 from .price_lists import list_roles
-from .role_table import LINKS, RELATIVES, Costs, can_be, is_closed, small_words, word_roles
+from .role_table import LINKS, RELATIVES, Costs, can_be, is_closed, is_small, small_words, word_roles
 
 _JOINTS = ("EXCEPT", "OPERATOR", "BOUND", "ROUNDED", "UNTIL", "OTHERWISE", "WHICHEVER")
 _NOUN_STARTS = ("PRONOUN", "DETERMINER", "MODIFIER", "NOUN", "NOUNS", "NAME", "COUNT", "ALL")
@@ -60,6 +60,7 @@ def roles(
             following = entry(after[0].key) if after else None
             is_verb = following and following.is_verb and not following.is_noun and following.verb == after[0].key
             is_dash = word.key == "-" and after and (can_be(after[0].key, "PRONOUN") or is_verb)
+            is_dash = is_dash and not any(each.key == "=" for each in before)
             costs = _comma_roles(word, before, after) | ({} if is_dash else small_words().get(word.key, {}))
         elif word.key in names and not is_closed(word.key):
             costs = {role: cost + 2 for role, cost in word_roles(word.key, False, False).items()} | {"NAME": 0}
@@ -185,6 +186,10 @@ def _may_open_command(word: Word, after: list[Word]) -> bool:
     return object_cost <= 2 and entry(after[0].key).is_noun and (not third or goes_on)
 
 
+def _is_a_plain_noun(key: str) -> bool:
+    return not is_small(key) and word_roles(key, False, False).get("NOUN", 9) < 1
+
+
 def _value_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
     is_symbol = word.key[0] in "<>=!≥≤≠"
     match word.value:
@@ -206,6 +211,13 @@ def _value_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
     found = {"AMOUNT": 0.0, "COUNT": 0.0} | ({"SYMBOL_AMOUNT": 0.0} if is_symbol else {})
     is_share = dimension in (SHARE, TIMES) or (allowed.unit == PERCENT and following == "of")
     is_share = is_share and not (after[1:] and following in ("a", "an", "per") and is_duration(after[1].key))
+    if (
+        dimension == TIMES
+        and after[1:]
+        and is_person(after[1].key)
+        and can_be(after[2].key if after[2:] else "", "AUXILIARY")
+    ):
+        return {"AMOUNT": 0}  # "If they fail twice the employer can …"
     if is_share:
         found = {"SHARE": 0, "AMOUNT": 0.5, "COUNT": 0} if dimension != SHARE else {"SHARE": 0, "SO_MANY": 3}
     if word.key == "one" and before and can_be(before[-1].key, "EXCEPT") and following in (*RELATIVES, "with"):
@@ -238,6 +250,9 @@ def _value_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
         return found | {"MODIFIER": 0, "AMOUNT": 2}  # "The next 5 buses"
     if not word.key.isdecimal() and word.key != "one":
         return found
+    is_graded = before and (before[-1].key in words("numbered things") or before[-1].key in words("attributes"))
+    if is_graded and before[1:] and can_be(before[-2].key, "DETERMINER") and _is_a_plain_noun(following):
+        return found | {"COUNT": 2, "AMOUNT": 2, "LABEL": 1, "MODIFIER": 0}  # "A priority 1 alarm"
     counts = bool(after) and after[0].kind == "word" and entry(following).plural
     counts = counts or any(each.key in ("days", "hours", "weeks") for each in after[:3])
     return found | {"AMOUNT": 0.7, "LABEL": 1.4 if counts else 0, "MODIFIER": 3}

@@ -81,6 +81,7 @@ class NounPhrases(ABC):
             shown = re.sub("^(an?|any) ", "the ", shown) if case != OBJECT else shown
         else:
             shown = self.values(term, AFTER_VERBS) if type(term) is Range else show(term)
+        shown = f"another {shown.removeprefix('an other ')}" if shown.startswith("an other ") else shown
         if case != OWNER:
             return shown
         return {"they": "their", "it": "its"}.get(shown) or shown + (
