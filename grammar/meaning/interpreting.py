@@ -285,6 +285,8 @@ class _Reading:
             context, sufficient, necessary, conclusions = self._focused(context, sufficient, necessary, conclusions)
         elif focused := [given for each in conclusions for given in each.givens if given.only]:
             necessary, conclusions = [*necessary, focused[0].condition], _without(conclusions, focused)
+        elif branch.is_a_prerequisite:  # Its "if" says when the need arises.
+            context, sufficient = [*context, *sufficient], []
         exception = AnyOf((*governing.exceptions, *own.exceptions))
         rules, requirements = [], []
         if sufficient or not necessary or any(each in necessary for each in context):

@@ -292,7 +292,7 @@ class Nouns:
         return found
 
     def _as_another_sort(self, noun: Noun, slot: Slot) -> Noun:
-        """Where nothing says which one it is not, "other" stays in the name: to have no other income is to have some."""
+        """Where nothing says which one it is not, "other" stays in the name: "no other income" is not "no income"."""
         is_told = not (slot.frame.concludes or slot.frame.mode) and slot.position not in ("subject", "than", "of")
         word = next((each for each in self.scope.words if each.place in noun.own and "other" in each.key), None)
         if not (noun.other and word and is_told) or is_anything(noun) or quantifier(noun) in ("", "every"):

@@ -9,7 +9,8 @@ from ..lexicon.entries import words
 _LABEL = re.compile(r"(?:(?:r_?|rule )(\d{1,9}) ?:|(\d{1,9})[.):])(?: |$)", re.IGNORECASE)
 _HEADING = (
     r"\d+(?:\.\d+){2,}\.?|"
-    r"\w+(?: rule)?:(?= (?:if|when) )|(?:[a-z]+[-_.])+\d[\w.-]*(?::|(?= (?:if|when|the) ))|(?:note|requirement|req) \d[\w.]*:"
+    r"\w+(?: rule)?:(?= (?:if|when) )|"
+    r"(?:[a-z]+[-_.])+\d[\w.-]*(?::|(?= (?:if|when|the) ))|(?:note|requirement|req) \d[\w.]*:"
 )
 """A word before a condition, or the code of a requirement."""
 

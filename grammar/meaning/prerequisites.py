@@ -14,7 +14,6 @@ from ..parse.syntax import (
     Noun,
     Part,
     PartKind,
-    Places,
     Predicates,
     Sentence,
     Verb,
@@ -30,13 +29,15 @@ class _Prerequisite(NamedTuple):
     clause: Clause
     aim: Auxiliary
     states: Joined[Verb]
-    own: Places
+    rest: Branch
+    """It has the sentence's other adjuncts, such as an "unless"."""
 
     def sentence(self, aim: Auxiliary, connective: str, condition: Predicates) -> Sentence:
         assert self.clause.subject
         said = Clause(Joined((_again(self.clause.subject.items[0]),)), condition)
         tail = Adjunct(aim.word._replace(key=connective), Joined((Joined((said,)),)))
-        return Sentence((Branch(Joined((replace(self.clause, predicates=aim),)), tails=(tail,), own=self.own),))
+        main = Joined((replace(self.clause, predicates=aim),))
+        return Sentence((replace(self.rest, main=main, tails=(tail, *self.rest.tails), is_a_prerequisite=True),))
 
 
 def with_prerequisite_as_condition(sentence: Sentence) -> Sentence:
@@ -57,15 +58,21 @@ def as_supposed_lack(question: Sentence) -> Sentence | None:
 
 def _prerequisite(sentence: Sentence) -> _Prerequisite | None:
     (branch, *later), main = sentence.branches, sentence.branches[0].main
-    clause = main.items[0] if main and not main.links and not later and not branch.tails else None
-    if type(clause) is not Clause or not clause.subject or clause.subject.links or branch.leads[1:]:
+    clause = main.items[0] if main and not main.links and not later else None
+    if (
+        type(clause) is not Clause
+        or not clause.subject
+        or clause.subject.links
+        or any(each.closing for each in branch.tails)
+    ):
         return None
     noun, found = clause.subject.items[0], _required(clause.predicates)
     if found is None or quantifier(noun) == "no":
         return None
     must, states = found
-    if branch.leads:
-        purpose = first(branch.leads[0].setting) if branch.leads[0].setting else Part(PartKind.NONE)
+    aims = [each for each in branch.leads if each.setting and each.word.key == "to"][:1]
+    if aims and aims[0].setting:
+        purpose = first(aims[0].setting)
     elif not states.items[-1].parts:
         return None
     else:
@@ -78,9 +85,11 @@ def _prerequisite(sentence: Sentence) -> _Prerequisite | None:
     is_status = lemma_of(main_verb(purpose.verb)) == "qualify" or main_verb(purpose.verb).complement.key == "eligible"
     if not (is_status or (_is_someone(noun) and any(map(_is_a_credential, states.items)))):
         return None
-    said = purpose.own.union(*(each.own for each in branch.leads))
+    said = purpose.own.union(*(each.own for each in aims))
     aim = Auxiliary(must._replace(key="do" if is_status else "may"), purpose.verb, own=said)
-    return _Prerequisite(clause, aim, states, branch.own)
+    return _Prerequisite(
+        clause, aim, states, replace(branch, leads=tuple(each for each in branch.leads if each not in aims))
+    )
 
 
 def _required(predicates: Predicates) -> tuple[Word, Joined[Verb]] | None:

@@ -18,7 +18,7 @@ from ..lexicon.entries import entry
 from ..lexicon.tokens import Word, place, read_words
 from ..parse import builder
 from ..parse.costs import DISCOUNTED, GREATEST_DISCOUNT
-from ..parse.parser import ASIDE, Parse, Parser
+from ..parse.parser import ASIDE, PATHS, Parse, Parser
 from ..parse.roles import PAIRS, roles
 from ..parse.strain import SHORT, is_knotted, is_strained
 from ..parse.syntax import Sentence
@@ -119,7 +119,9 @@ def _parses(text: str, hints: Hints) -> tuple[list[Word], list[Parse]]:
         raise Unclear("I know none of these words.")
     possible = roles(words, hints.use is Use.QUESTION, hints.names, hints.known)
     refuse_vague_words(text, words, {place for place, each in enumerate(possible) if is_aside(each)})
-    parses = _parser().parses(tuple(possible))
+    # Where a relative clause attaches is judged only on the tree, so the likeliest way may be far down the list.
+    is_open = any(role in DISCOUNTED for each in possible for role, _ in each)
+    parses = _parser().parses(tuple(possible), 4 * PATHS if is_open else PATHS)
     if isinstance(parses, int):
         raise no_parse(text, words, parses)
     return words, parses

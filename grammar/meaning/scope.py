@@ -246,6 +246,9 @@ class Scope:
         is_in_a_phrase = chosen.position in ("in", "at", "for") and type(chosen.term) is not Variable
         if pronoun.key == "it" and is_in_a_phrase and len(self.words) > _FAR:
             return True  # "If you work in your home and are paid for it"
+        has_a_main = any(each.main and each.noun and not each.indefinite for each in pool)
+        if pronoun.role == "PRONOUN" and has_a_main and self._is_from_an_opening(chosen, pronoun):
+            return True  # "If the oven is off, put a note on the cake if it is raw."
         if chosen.main and self._goes_on_with_an_object(pronoun, pool):
             return True  # "Repay the grant if you sell the van or take it abroad."
         is_several = _PERSONS.get(pronoun.key, pronoun.key) == "they" and not chosen.plural
@@ -290,6 +293,11 @@ class Scope:
         last = self.mentions[-1]
         is_parallel = pronoun.role == "PRONOUN" and self.key_at(pronoun.place - 2) in ("and", "or")
         return is_parallel and last in pool and last.position == "object" and not last.main
+
+    def _is_from_an_opening(self, chosen: Mention, pronoun: Word) -> bool:
+        """Whether an "it" of a closing condition goes back past the main clause."""
+        is_earlier = not chosen.main and any(each.main for each in self.mentions[self.mentions.index(chosen) :])
+        return is_earlier and type(chosen.term) is not Variable and self.words[pronoun.place - 1].role == "CONNECTIVE"
 
     def _has_counted_before(self, pronoun: Word) -> bool:
         return any((one.role, two.role) == ("COUNT", "NOUNS") for one, two in pairwise(self.words[: pronoun.place]))

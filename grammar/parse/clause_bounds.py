@@ -20,6 +20,8 @@ def at_a_clause_bound(costs: Costs, word: Word, before: list[Word], after: list[
         costs = dearer(costs, ["FINITE.BASE"], 2)
     if "PASSIVE" in costs and "BASE" in costs and before and entry(before[-1].key).verb == "be":  # "Is cast"
         costs = dearer(costs, ["NOUN"], 2.5)
+    if "ASKING_AUXILIARY" in costs and word.key == "do" and before and not asking:  # "If it is dirty, do a wash"
+        costs = dearer(costs, ["ASKING_AUXILIARY"], 3)
     if "FINITE.S" in costs and "NOUNS" in costs:
         if is_phrasal(entry(word.key).verb, after):
             costs = dearer(costs, ["NOUNS"], 1) | {"FINITE.S": 0}

@@ -27,7 +27,8 @@ MARGIN = 3.5
 """Parses that cost this much more than the best are dropped."""
 _BEAM = 9.0
 _WIDTH = 90
-_PATHS = 6
+PATHS = 6
+"""How many ways of reaching one state are kept."""
 _FURTHER = 0.7
 """For attaching to something further back than was needed."""
 _MOST_STACKS = 400_000
@@ -98,19 +99,19 @@ class Parser:
                 stack.append([next(remaining)])
         return stack[0][0]
 
-    def _parses(self, sentence: tuple[Roles, ...]) -> list[Parse] | int:
+    def _parses(self, sentence: tuple[Roles, ...], kept: int = PATHS) -> list[Parse] | int:
         """The best parses, cheapest first; or, if there is none, the position of the word that cannot be fitted in."""
         with self._lock:
             if self._stacks > _MOST_STACKS:
                 self._root, self._stacks = _Stack(self._root.state, None), 0
             paths: dict[tuple[_Stack, str], list[tuple[float, Any]]] = {(self._root, ""): [(0.0, None)]}
             for position, roles in enumerate([*sentence, ((_END, 0.0),)]):
-                if not (paths := self._advanced(paths, roles)):
+                if not (paths := self._advanced(paths, roles, kept)):
                     return position
-        complete = _best([path for found in paths.values() for path in found], 3 * _PATHS)
+        complete = _best([path for found in paths.values() for path in found], 3 * kept)
         return [Parse(cost, tuple(_steps(history))[:0:-1]) for cost, history in complete]
 
-    def _advanced(self, paths: Mapping[tuple[_Stack, str], list[tuple[float, Any]]], roles: Roles) -> dict:
+    def _advanced(self, paths: Mapping[tuple[_Stack, str], list[tuple[float, Any]]], roles: Roles, kept: int) -> dict:
         grown: dict[tuple[_Stack, str], list[tuple[float, Any]]] = {}
         limit = float("inf")
         for (stack, last), histories in paths.items():
@@ -125,7 +126,7 @@ class Parser:
                         limit = min(limit, total + _BEAM)
                         found = grown.setdefault((reached, latest), [])
                         found += [(so_far + cost + move_cost, (past, completed, role)) for so_far, past in histories]
-        count = 3 * _PATHS if roles[0][0] == _END else _PATHS
+        count = 3 * kept if roles[0][0] == _END else kept
         ranked = sorted(((_best(found, count), key) for key, found in grown.items()), key=lambda pair: pair[0][0][0])
         return {key: found for found, key in ranked[:_WIDTH] if found[0][0] <= limit}
 

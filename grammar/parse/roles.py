@@ -125,7 +125,13 @@ def _is_a_cap(word: Word, before: list[Word], after: list[Word]) -> bool:
     is_limit = isinstance(word.value, Amount) and word.key.startswith("up to ") and is_money(word.value.range.unit)
     is_subject = bool(after) and any(can_be(after[0].key, each) for each in ("AUXILIARY", "BE"))
     is_apart = word.after_comma or (bool(before) and before[-1].key == "(")
-    return is_limit and is_apart and not is_subject and any(each.key == "is" for each in before)
+    return is_limit and is_apart and not is_subject and any(each.key == "is" for each in _main_clause(before))
+
+
+def _main_clause(before: list[Word]) -> list[Word]:
+    """The words so far, without an opening condition."""
+    ends = [each.place for each in before if each.key in (",", "then") and can_be(before[0].key, "CONNECTIVE")]
+    return before[ends[0] :] if ends[1:] else before
 
 
 def _comma_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
@@ -134,7 +140,8 @@ def _comma_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
         last, following = (key if len(key) != 2 or key == "if" else "" for key in (last, following))
     if last in ("never", "one of") or last in LINKS or (last in ("otherwise", "else") and len(before) > 1):
         return {ASIDE: 0}
-    is_listed = any(each.key in (",", *LINKS) for each in (*before[-2:-1], *after[1:2]))
+    is_last = after[2:] and can_be(after[2].key, "CONNECTIVE")
+    is_listed = any(each.key in (",", *LINKS) for each in (*before[-2:-1], *(() if is_last else after[1:2])))
     if before and after and not is_listed and _are_a_day_and_an_hour(before[-1], after[0]):
         return {ASIDE: 0}
     if word.text == ":" and entry(last).verb in ("say", "read", "state") and len(before) > 1:

@@ -215,6 +215,8 @@ class Branch:
     joint: Word | None = None
     otherwise: bool = False
     own: Places = NOWHERE
+    is_a_prerequisite: bool = False
+    """It was put as "must be 21 to hire a car"."""
 
 
 @dataclass(frozen=True)
