@@ -423,11 +423,8 @@ def _between(text: str, start: int, opened: bool = False) -> tuple[Amount, int] 
     ends = (">" if is_strict or is_open else ">=", "<" if is_strict or middle["short"] else "<=")
     allowed = Range.of(ends[0], lowest, unit).intersection(Range.of(ends[1], highest, unit))
     aged = "age" in opening[0] or high[2].groupdict().get("old")
-    return (
-        (Amount(allowed, "age" if aged else ""), high[3])
-        if not text.startswith(" or ", high[3]) or opening[0] or opened
-        else None
-    )
+    is_open_ended = read_or_more(text, high[3]) and not (opening[0] or opened)
+    return None if is_open_ended else (Amount(allowed, "age" if aged else ""), high[3])
 
 
 def write_unit(unit: str, plural: bool = True) -> str:

@@ -48,7 +48,11 @@ def arranged(verb: str, parts: Parts, restrict: bool) -> _Parts:
         if part in fixed and head.role == "PARTICLE":
             return 1
         is_particle = head.role == "PARTICLE" or (isinstance(part, Joined) and head.key in words("particles"))
-        if head.kind is PartKind.WORD and is_particle and (verb, head.key) not in (("get", "off"), ("have", "off")):
+        if (
+            head.kind is PartKind.WORD
+            and is_particle
+            and (verb, head.key) not in (("get", "off"), ("have", "off"), ("have", "over"))
+        ):
             return 0
         return 2 if head.kind is PartKind.WORD and head.role != "ADJECTIVE" and head.key.endswith("ly") else 1
 
@@ -275,6 +279,8 @@ def _says_which(verb: str, noun: Noun, part: Part, is_offered: bool = False) -> 
         and part.nouns
         and part.nouns.items[0].head.key in (*words("moments"), "end", "start", "beginning")
     ):
+        return False
+    if part.key == "from" and part.nouns and part.nouns.items[0].head.key == "home":  # "Runs a shop from home"
         return False
     if part.key in ("for", "with") and part.nouns and part.nouns.items[0].head.key in ("me", "you", "us"):
         return False

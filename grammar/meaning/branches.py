@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from ..lexicon.amounts import Amount, is_duration
 from ..lexicon.entries import entry, is_among, words
@@ -196,6 +197,16 @@ def may_cover_only_the_last(branch: Branch) -> bool:
     halves = [each.links for each in (branch.main, *lists) if each and len(each.links) == 1]
     is_parted = any(link.after_comma and link.key == "and" for (link,) in halves)
     return (is_turned or is_parted) and any(each.conditions for each in branch.tails)
+
+
+def may_nest_its_conditions(branch: Branch) -> bool:
+    """In "unless it rains while I am out" and "if A or B after C" the last clause may belong to the one before."""
+    for one, other in (*pairwise(branch.leads), *pairwise(branch.tails)):
+        if one.conditions and other.conditions and other.word.key in ("when", "while", "after"):
+            links = (link.key for each in (*one.conditions.items, *other.conditions.items) for link in each.links)
+            if not other.word.after_comma and (one.word.key == "unless" or "or" in links):
+                return True
+    return False
 
 
 def is_spliced(branch: Branch) -> bool:

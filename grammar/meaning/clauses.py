@@ -195,15 +195,7 @@ class Clauses:
                 raise Implausible(word)
             return joined(self.scope, node, frame, lambda item, inner: self.predicate(subject, item, inner))
         denial = negation(node)
-        if (
-            denial
-            and type(node) is Auxiliary
-            and isinstance(node.rest, Joined)
-            and node.rest.links
-            and covers_only_first(self.scope, node.rest, frame)
-        ):
-            lead, *others = node.rest.items
-            rest = replace(node.rest, items=(modified(lead, [denial]), *others))
+        if denial and type(node) is Auxiliary and (rest := self._with_first_denied(node.rest, denial, frame)):
             return self.predicate(subject, replace(node, adverbs=without(node.adverbs, denial), rest=rest), frame)
         if denial:
             if frame.concludes and is_firm(denial, node):
@@ -228,6 +220,22 @@ class Clauses:
             return predication(self.scope, subject, verb, pieces, last)
 
         return Complements(self, subject, verb, finish, parts, start).read(frame)
+
+    def _with_first_denied(self, node: Predicates, denial: Word, frame: Frame) -> Predicates | None:
+        """A list with the "not" moved to its first item, if it covers no more: "has not been signed or not dated"."""
+        if isinstance(node, Joined) and node.links:
+            lead, *others = node.items
+            return (
+                replace(node, items=(modified(lead, [denial]), *others))
+                if covers_only_first(self.scope, node, frame)
+                else None
+            )
+        inner = opening(node)
+        is_twice = (
+            type(inner) is Auxiliary and isinstance(inner.rest, Joined) and any(map(negation, inner.rest.items[1:2]))
+        )
+        rest = self._with_first_denied(inner.rest, denial, frame) if type(inner) is Auxiliary and is_twice else None
+        return rest and replace(inner, rest=rest)
 
     def _whose(self, owner: Term, noun: Noun, restriction: Restriction, frame: Frame, is_one: bool) -> Node:
         part = owned_by(self.scope, owner, noun, is_one)

@@ -7,6 +7,7 @@ from ...kb.logic.expressions import Operator, operation, operator_of
 from ...kb.logic.predicates import (
     AMBIENT,
     SHOULD,
+    SOMEONE,
     is_now,
     noun_of,
     owned,
@@ -80,6 +81,8 @@ def text_test(scope: Scope, subject: Thing, verb: str, pieces: Sequence[Constitu
 def stated_value(scope: Scope, subject: Thing, verb: str, pieces: Sequence[Constituent], frame: Frame) -> Node | None:
     """A clause that only gives the value of its subject, or of something that the subject has."""
     said, term = frame.words | subject.words | words_of(pieces), subject.term
+    if term == SOMEONE and verb in _LIMITS:  # "The limit is exceeded" does not say by what.
+        return None
     if frame.mode and not (frame.mode == SHOULD and verb == "be" and not frame.negated and _is_figure(term, pieces)):
         return None
     match pieces:

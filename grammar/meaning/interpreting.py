@@ -42,6 +42,7 @@ from .branches import (
     is_override,
     is_spliced,
     may_cover_only_the_last,
+    may_nest_its_conditions,
     may_share_a_condition,
     opens_with_pronoun,
     refuse_bare_condition,
@@ -195,7 +196,7 @@ class _Reading:
         assert opener.main
         refuse_bare_condition(opener, self.scope.words)
         self.scope.doubt(any(may_share_a_condition(opener, each) for each in later))
-        self.scope.doubt(may_cover_only_the_last(opener))
+        self.scope.doubt(may_cover_only_the_last(opener) or any(map(may_nest_its_conditions, (opener, *later))))
         if later and is_spliced(later[-1]):
             raise Implausible(later[-1].joint)
         is_terse = [
@@ -216,25 +217,7 @@ class _Reading:
         for branch in self.sentence.branches:
             self.scope.markers[:] = markers if branch is opener else [w for w in markers if w.role != "OTHERWISE"]
             self.scope.repeating, self.scope.repeated = branch is not opener, len(self.scope.mentions)
-            # Where the opening is the only condition, "otherwise" negates it, and another "if" replaces it.
-            is_apart = not any(each.conditions for each in opener.tails) and not (opener.tails and branch.complement)
-            is_apart = is_apart or (
-                bool(opening_.sufficient) and any(each.conditions for each in branch.leads) and not branch.otherwise
-            )
-            is_apart = is_apart and not (branch.joint and branch.joint.role == "BUT")
-            governing = (
-                opening_
-                if branch is opener or not is_apart or is_override(branch)
-                else Adjuncts(self.clauses, Use.CONDITION)
-            )
-            if (
-                branch is not opener
-                and is_apart
-                and branch.otherwise
-                and opening_.exceptions
-                and (opening_.sufficient or opening_.settings)
-            ):
-                governing = Adjuncts(self.clauses, Use.CONDITION, exceptions=opening_.exceptions)
+            governing = opening_ if branch is opener else self._governing(opening_, branch)
             closings = [
                 each.closing for each in (later[-1].tails if later and later[-1].complement else ()) if each.closing
             ]
@@ -248,6 +231,21 @@ class _Reading:
         if later and is_override(later[0]):  # "21 days, or 7 days if it is reserved"
             cases = [replace(cases[1], otherwise=cases[0].otherwise), *cases[2:], replace(cases[0], otherwise=True)]
         return Advice(tuple(cases if later else _by_sign(cases[0], self.scope.words)), **self._finished())
+
+    def _governing(self, opening_: Adjuncts, branch: Branch) -> Adjuncts:
+        """How much of the sentence's opening a later branch is under."""
+        opener = self.sentence.branches[0]
+        is_sole = not any(each.conditions for each in opener.tails) and not (opener.tails and branch.complement)
+        if is_override(branch) or (branch.joint and branch.joint.role == "BUT"):
+            return opening_
+        if branch.otherwise:  # It negates the opening, where that is the only condition.
+            kept = opening_.exceptions if opening_.sufficient or opening_.settings else []
+            return Adjuncts(self.clauses, Use.CONDITION, exceptions=kept) if is_sole else opening_
+        # Another "if" takes the place of an opening "if", and another "on Mondays" that of "on Sundays".
+        has_an_if = any(each.conditions for each in branch.leads)
+        is_replaced = has_an_if if opening_.sufficient else is_sole and any(each.setting for each in branch.leads)
+        is_parallel = is_sole and bool(branch.tails) and (bool(opening_.sufficient) or not branch.tails[0].conditions)
+        return Adjuncts(self.clauses, Use.CONDITION) if is_replaced or is_parallel else opening_
 
     def _case(self, branch: Branch, governing: Adjuncts, late: Sequence[Adjunct], closings: Sequence[Any]) -> Case:
         scope, is_first = self.scope, branch is self.sentence.branches[0]

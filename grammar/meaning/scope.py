@@ -246,7 +246,7 @@ class Scope:
         is_in_a_phrase = chosen.position in ("in", "at", "for") and type(chosen.term) is not Variable
         if pronoun.key == "it" and is_in_a_phrase and len(self.words) > _FAR:
             return True  # "If you work in your home and are paid for it"
-        has_a_main = any(each.main and each.noun and not each.indefinite for each in pool)
+        has_a_main = any(each.main and each.person is False and not each.indefinite for each in pool)
         if pronoun.role == "PRONOUN" and has_a_main and self._is_from_an_opening(chosen, pronoun):
             return True  # "If the oven is off, put a note on the cake if it is raw."
         if chosen.main and self._goes_on_with_an_object(pronoun, pool):

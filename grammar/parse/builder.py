@@ -36,6 +36,7 @@ from .costs import (
     is_lone_command,
     is_plural,
     is_singular,
+    may_lose_its_object,
     stops_short,
 )
 from .role_table import can_be, word_roles
@@ -81,6 +82,8 @@ class Builder(VerbBuilder):
             self._charge("a command joined to a statement", is_joined and moods == [Mood.STATEMENT, Mood.COMMAND])
         is_list = any(each.complement for each in later[:-1]) or (later and gives_a_verdict(opener))
         self._charge("a command that ends a list of values", is_list and is_lone_command(later[-1]))
+        unmarked = [each for each in children_of(children, Adjunct)[-1:] if each.conditions and len(each.own) == 1]
+        self.is_loose = self.is_loose or any(may_lose_its_object(each, opener) for each in unmarked)
         if opener.main and [each.word.key for each in children_of(children, Adjunct)[:1]] in (["only"], ["only if"]):
             opener = replace(opener, main=replace(opener.main, items=tuple(map(_as_stated, opener.main.items))))
         # An opening "except for …" is about what follows it, as a closing one is about what went before.

@@ -42,8 +42,8 @@ def _with_no_comma(costs: Costs, word: Word, before: list[Word], after: list[Wor
         return dearer(costs, ["MODIFIER"], 1)
     if word.key in ("get", "receive") and entry(before[-1].key).plural:
         return dearer(costs, ["BASE"], 3)
-    if "ASKING_BE" in costs and not asking and can_be(before[0].key, "CONNECTIVE"):
-        return costs | {"ASKING_BE": 4}
+    if not asking and can_be(before[0].key, "CONNECTIVE"):
+        return dearer(costs, ("ASKING_BE", "ASKING_AUXILIARY", "ASKING_HAVE"), 4)
     return costs
 
 
@@ -114,8 +114,10 @@ def after_link(costs: Costs, word: Word, before: list[Word], after: list[Word]) 
 def _is_a_second_command(before: list[Word], after: list[Word]) -> bool:
     """As "wave" is in "nod if it is red, and wave if it is blue"."""
     rest = before[3:] if before[1:] and before[1].key == "the" else before[1:]
-    are_guarded = after and rest and all(can_be(each.key, "CONNECTIVE") for each in (rest[0], after[0]))
-    return bool(are_guarded) and before[-1].after_comma and entry(before[0].key).is_verb
+    if not (after and can_be(after[0].key, "CONNECTIVE") and before[-1].after_comma):
+        return False
+    is_a_pair = before[4:] and before[-4].key == "the" and not before[-4].after_comma  # "Shut the gate, and ring if"
+    return bool(is_a_pair or (rest and can_be(rest[0].key, "CONNECTIVE") and entry(before[0].key).is_verb))
 
 
 def _before_the_last_object(before: list[Word]) -> list[Word]:

@@ -6,6 +6,7 @@ from ..lexicon.entries import entry, is_among, is_having, is_participle, words
 from ..lexicon.tokens import Word
 from .children import as_list, children_of
 from .syntax import (
+    Adjunct,
     Branch,
     Clause,
     Mood,
@@ -188,6 +189,17 @@ def stops_short(unit: object) -> bool:
     if end.verb and (inner := last_verb(end.verb).parts):  # "Starts to smell like"
         return first(inner[-1]).role == "PARTICLE" and first(inner[-1]).key not in words("particles")
     return end.role == "PARTICLE" and (end.key not in words("particles") or takes(entry(verb.word.key).verb, end.key))
+
+
+def may_lose_its_object(condition: Adjunct, conclusion: Branch) -> bool:
+    """As in "if the rider clears the wall trainees must stop", where no comma says whose the wall is."""
+    assert condition.conditions
+    last, clause = condition.conditions.items[-1].items[-1], as_list(conclusion.main).items[0]
+    if type(last) is not Clause or type(clause) is not Clause or not clause.subject:
+        return False
+    verb, noun = last_verb(last.predicates), clause.subject.items[0]
+    is_open = verb.role != "PASSIVE" and all(first(each).role == "PARTICLE" for each in verb.parts[-1:])
+    return is_open and noun.role == "NOUNS" and bool(noun.words[1:])
 
 
 def is_cut_off(part: Part) -> bool:

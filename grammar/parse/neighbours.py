@@ -208,7 +208,7 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"PREPOSITION": 0}
         case "a" | "an" | "further" | "extra" | "additional" if _adds_more(word, before, after):
             return {ASIDE: 0}
-        case "either" if entry(following).is_noun and not is_small(following) and all(w.key != "or" for w in after):
+        case "either" if entry(following).is_noun and not is_small(following) and not _has_its_or(last, after):
             return {"DETERMINER": 0}
         case "both" | "either" if last in words("prepositions") and all(each.key not in LINKS for each in after):
             return {"STRAY": 0}  # "If you apply for both"
@@ -266,6 +266,11 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
     if not before and word.text.isupper() and word.key.endswith("s") and not entry(word.key).known:  # "GPS"
         return {"NAME": 0, "MODIFIER": 0.5}
     return {"NOUNS": 0} if re.fullmatch("[A-Z]{2,}s", word.text) else None
+
+
+def _has_its_or(last: str, after: list[Word]) -> bool:
+    """Whether an "either" opens a choice, as it does not in "from either side if A or B"."""
+    return any(each.key == "or" for each in (after[:4] if last in words("prepositions") else after))
 
 
 def _are_two_of_a_kind(after: list[Word]) -> bool:

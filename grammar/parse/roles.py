@@ -32,6 +32,7 @@ PAIRS: dict[tuple[str, str], float] = {
     **{("WHEN", other): 1.5 for other in ("NOUN", "NOUNS", "MODIFIER")},
     **{("PARTICLE", other): 0.7 for other in (*_NOUN_STARTS, "AMOUNT", "ADJECTIVE")},
     ("NOUNS", "NOUN"): 1.6,
+    ("PRONOUN.SUBJECT", "IMPERATIVE_DO"): 6,
     ("PASSIVE", "DETERMINER"): 1.2,
     ("PREPOSITION", "ADJECTIVE"): 0.6,
     ("NOUN", "ADJECTIVE"): 0.6,

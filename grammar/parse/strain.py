@@ -9,6 +9,7 @@ from ..lexicon.entries import words as listed
 from ..lexicon.tokens import Word
 from .asides import names_a_purpose
 from .parser import ASIDE
+from .role_table import can_be
 
 SHORT = 10
 """Up to this many words, a sentence leaves little room for a wrong attachment."""
@@ -29,6 +30,7 @@ def is_strained(words: Sequence[Word], rules: Set[str], is_loose: bool) -> bool:
         _lacks_a_comma,
         _ends_a_condition_early,
         _trails_a_condition,
+        _runs_on_from_a_question,
         _may_lose_a_subject,
         _may_rejoin_the_conclusion,
         _is_a_contrast,
@@ -108,6 +110,17 @@ def _ends_a_condition_early(words: Sequence[Word]) -> bool:
     )
 
 
+def _runs_on_from_a_question(words: Sequence[Word]) -> bool:
+    """In "if you ask which door is open or the bell rings" the bell is not asked about."""
+    start = next((each.place for each in words if each.role == "ASKED" or each.key == "whether"), len(words))
+    return any(
+        one.key in ("and", "or")
+        and two.role != ASIDE
+        and any(can_be(two.key, each) for each in ("PERSONAL", "DETERMINER"))
+        for one, two in pairwise(words[start:])
+    )
+
+
 def _trails_a_condition(words: Sequence[Word]) -> bool:
     """In "hide it when it is sold, without deleting it" the last phrase is no part of the condition."""
     start = next((each.place for each in words[1:] if each.role == "CONNECTIVE"), len(words))
@@ -142,6 +155,8 @@ def _is_odd(one: Word, two: Word) -> bool:
         return True  # "Set the fee based on the weight" and "pick the one having seats"
     if one.role == "PARTICLE" and one.key not in listed("particles") and two.role in ("PRONOUN", "DETERMINER"):
         return True  # "If it smells like something is burning"
+    if {one.role, two.role} == {"LINK", "NOUN"} and {one.key, two.key} & listed("words of possibility"):
+        return True  # "If necessary or the form is late"
     if (one.role, two.role) == ("ING", "FINITE.BASE") and _is_rather_a_noun(two):
         return True  # "Lights changing colour"
     if (one.key, two.key) == ("those", "of") or (
