@@ -30,6 +30,7 @@ from ..store import Store, Version
 from . import advising, asking, changing, foresight, listing, past, planning, scripting, slips, stating
 from .completion import completions
 from .displacing import refuse_bare_instead
+from .one_or_all import ask_one_or_all
 from .turn import Memory, Turn
 
 _MAX_RACES = 3
@@ -230,6 +231,7 @@ def _understand(turn: Turn, words: str) -> Reply:
             raise
         if isinstance(meaning, Advice) and label is None:
             slips.refuse_talk(turn, meaning, text)
+            ask_one_or_all(turn, meaning, text)
             slips.refuse_doubtful(turn, meaning, text)
             refuse_bare_instead(turn, meaning, text)
     if isinstance(meaning, Advice):

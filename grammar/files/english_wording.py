@@ -19,6 +19,7 @@ from ...kb.logic.matching import substituted
 from ...kb.logic.predicates import (
     AMOUNT,
     ANYTHING,
+    EXISTS,
     FUTURE,
     GAP,
     IS,
@@ -65,7 +66,7 @@ from ..meaning.synonyms import Synonym, Synonyms
 from ..write.speaker import Speaker
 from . import columns
 from .generic_things import without_false_witnesses
-from .granted import about_terms, short_form, told_events
+from .granted import about_terms, short_form, sought_qualities, there_being, told_events
 from .known_counts import counting_rules, counts_told, is_count
 from .permissions import with_one_permission
 from .rivalries import exemptions, rivalries
@@ -133,6 +134,7 @@ class EnglishWording(Wording):
         self._lacks: list[Rule] = []
         """Only a situation that states such a lack calls for these, so that no table needs a column for it."""
         self._members: list[Rule] = []
+        self._qualities: set[str] = set()
         self._joined: set[str] = set()
         """The predicates whose subject some rule matches with that of another condition."""
         self._variants: dict[object, Theory] = {}
@@ -172,6 +174,7 @@ class EnglishWording(Wording):
         made_up += [rule for each in conditions for rule in implications.orderings(each)]
         self._lacks = [rule for each in conditions for rule in implications.by_a_wider_lack(each)]
         self.predicates |= {literal.predicate for rule in made_up for literal in rule.body}
+        self._qualities = sought_qualities(rules) if EXISTS in self.predicates else set()
         self._note_quantities([*rules, *made_up])
         unnamed = {each.predicate for each in (*heads, *conditions) if SOMEONE in each.arguments}
         self._joined = joined - unnamed
@@ -223,6 +226,7 @@ class EnglishWording(Wording):
         # "Ann manages Bob" and "Eve signed" do not say that one and the same someone did both.
         implied = implications.closure([*facts, *map(rewrite, granted)])
         granted += [each for each in implied if each.arguments[:1] != (SOMEONE,) or each.predicate not in self._joined]
+        granted += there_being([*facts, *implied], self._qualities) if self._qualities else ()
         if more := list(together([*facts, *granted], self.units, self._events)):
             granted = [*more, *implications.closure(more), *granted]
         uncounted = [

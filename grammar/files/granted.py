@@ -1,7 +1,7 @@
 """What the facts of a situation take for granted, and the bare names that say the same."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from ...kb.logic.predicates import (
     AMBIENT,
@@ -23,11 +23,13 @@ from ...kb.logic.predicates import (
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import (
     Literal,
+    Rule,
     Term,
     measure,
     subterms,
 )
 from ..lexicon.entries import conjugated, entry
+from ..meaning.implications import components
 
 
 def short_form(literal: Literal) -> Iterator[str]:
@@ -70,6 +72,21 @@ def told_events(facts: list[Literal], predicates: Collection[str], propositions:
                 yield from (Literal(parts.verb), *_as_bare_name(event))
             if parts.verb == "call":
                 yield from (Literal(EXISTS, ("call",)), kind("call", "call"))
+
+
+def sought_qualities(rules: Iterable[Rule]) -> set[str]:
+    """The "is open" of each "if there is an open window"."""
+    found = set()
+    for rule in (each for each in rules if not each.is_ground):
+        for body in (rule.body, *rule.exceptions):
+            there = {each.arguments for each in body if each.predicate == EXISTS and each.positive}
+            found |= {parts[0].predicate for each in body if each.arguments in there and (parts := components(each))}
+    return found
+
+
+def there_being(facts: Iterable[Literal], qualities: Collection[str]) -> Iterator[Literal]:
+    """If the window is open, there is an open window."""
+    return (Literal(EXISTS, each.arguments[-1:]) for each in facts if each.positive and each.predicate in qualities)
 
 
 def about_terms(facts: list[Literal], granted: list[Literal], wanted: Collection[str]) -> Iterator[Literal]:

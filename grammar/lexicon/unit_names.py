@@ -80,6 +80,8 @@ UNITS = {
     "Wh": "Wh|Wh",
     "kWh": "kWh|kWh",
     "V": "V|V|volt|volts",
+    "mV": "mV|mV|millivolt|millivolts",
+    "mA": "mA|mA|milliamp|milliamps",
     "ampere": "amp|amps",
     "kcal": "kcal|kcal|calorie|calories",
     "bar": "bar|bar",

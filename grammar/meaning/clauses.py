@@ -284,7 +284,9 @@ class Clauses:
         ):
             raise InOtherWords(text)
         if relations := as_relations(clause, frame.concludes):
-            return all_of(self._clause(each, frame) for each in relations)
+            defines, found = self.scope.defines, all_of([self._clause(each, frame) for each in relations])
+            self.scope.defines = defines  # That two things are equal gives neither its value.
+            return found
         clause = totals.as_distance(clause)
         scope, predicates = self.scope, clause.predicates
         nouns = self._agreeing(clause, frame)
@@ -332,7 +334,7 @@ class Clauses:
             said = with_parts(predicates, [part for each in moved for part in main_verb(each.predicates).parts])
             if len(moved) == 1 and len(main_verb(moved[0].predicates).parts) == 1:
                 inner = inner._replace(placed=main_verb(moved[0].predicates).complement.key)
-            found = self.refer(noun, slot._replace(existential=how == "no" and inner.use is Use.CONDITION))
+            found = self.refer(noun, slot._replace(existential=how == "no" and not inner.concludes))
             if found.relation != "=":
                 raise Implausible(noun.words[0])
             if how != "no":

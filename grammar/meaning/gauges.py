@@ -116,6 +116,10 @@ def stated_value(scope: Scope, subject: Thing, verb: str, pieces: Sequence[Const
         scope.markers.append(scope.words[min(frame.words)]._replace(key="by default"))
     dimension = _MEASURING.get(verb, "")
     match pieces:
+        case [Measured(amount, "") as gauge, Text("in"), Thing(place)] if (
+            term == AMBIENT and amount.range.unit[:3] == "deg"
+        ):
+            term = owned(place, "temperature")
         case [Measured(_, "") as gauge, Text("in"), Thing(place)] if type(term) is str and term != AMBIENT:
             if scope.is_person(term):
                 return None
@@ -197,7 +201,9 @@ def _measured(
         if allowed.unit:
             return None
         allowed = allowed._replace(unit=COUNT + gauge.noun)
-    if allowed.point is not None and (relation == ">" or not (frame.use is Use.FACT or frame.concludes)):
+    if allowed.point is not None and (
+        relation == ">" or frame.negated or not (frame.use is Use.FACT or frame.concludes)
+    ):
         allowed = Range.of(relation, allowed.point, allowed.unit)
     if (
         not dimension

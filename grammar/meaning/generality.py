@@ -86,6 +86,10 @@ def is_a_head_count(clause: Clause) -> bool:
     is_timed = any(first(each).kind in (PartKind.TIME, PartKind.DURING) for each in verb.parts)
     is_done = verb.role == "PASSIVE" and not verb.parts and lemma_of(verb) not in words("verbs that make a rule")
     is_state = is_done or verb.complement.kind is PartKind.AMOUNT or _is_passing(clause)
+    quality = verb.complement.key if verb.complement.kind is PartKind.WORD and not verb.parts[1:] else ""
+    is_state = is_state or (
+        bool(quality) and not quality.endswith(("able", "ible")) and quality not in words("rulings")
+    )
     return is_here and is_state and not (is_habit or is_timed)
 
 

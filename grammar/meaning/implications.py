@@ -44,12 +44,24 @@ from ...kb.logic.rules import (
     subterms,
     variables,
 )
-from ...kb.logic.units import CLOCK, COUNT, DATE, MOMENT, TEXT, conversion, is_calendar, joined_unit, unit_factors
+from ...kb.logic.units import (
+    CLOCK,
+    COUNT,
+    DATE,
+    MOMENT,
+    PERCENT,
+    TEXT,
+    conversion,
+    is_calendar,
+    joined_unit,
+    unit_factors,
+)
 from ..lexicon.amounts import Amount, is_duration, read_amount
 from ..lexicon.entries import conjugated, entry, is_among, is_happening, is_person, nouns_of_verb, pluralised, words
 from ..lexicon.times import implied_by
 from .named_amounts import levy_in
 from .opposite_states import restated
+from .paraphrases import other_counts, reworded
 
 _HAS_PASSED = predicate("pass", perfect=True)
 _IS_IN = predicate("be", ["in", GAP])
@@ -71,9 +83,13 @@ _DIMENSIONS = {
     "size": ("byte", "kB", "MB", "GB", "TB", "KiB", "MiB", "GiB"),
     "length": ("km", "m", "cm", "mm", "mile", "yard", "foot", "inch", "second", "minute", "hour", "day", "week"),
     "age": ("", "year", "month"),
+    "level": (PERCENT,),
     "temperature": ("degree", "degC", "degF"),
     "speed": ("km/h", "mph", "m/s", "knot"),
 }
+
+_ALL_OF_IT = {"total": _MONEY} | {each: _DIMENSIONS[each] for each in ("level", "weight", "temperature")}
+"""If the order total is $60, the order is $60. The insurance value need not be what the insurance is."""
 
 
 def closure(literals: Iterable[Literal]) -> list[Literal]:
@@ -101,15 +117,39 @@ def with_implied(facts: Collection[Literal], granted: Iterable[Literal]) -> Cont
 def implied(literal: Literal) -> tuple[Literal, ...]:
     found = _parts(literal)
     states = (literal, *found) if kind_named(literal) else (literal,)  # "An unsigned form"
-    return (*found, *(each for one in states for each in restated(one)))
+    return (
+        *found,
+        *(each for one in states for each in restated(one)),
+        *(each for one in (literal, *found) for each in reworded(one)),
+    )
 
 
 def _parts(literal: Literal) -> tuple[Literal, ...]:
     if literal.predicate == MEASURE:
         direct = [*_measured(literal.arguments[0], literal.range), *_relatives(literal)]
         return tuple(each for one in direct for each in (one, *(() if one.test else _parts(one))))
-    direct = list(_direct(literal)) if literal.positive and literal.test is None else []
+    if not literal.positive and literal.test is None:
+        return tuple(_none_such(literal))
+    direct = list(_direct(literal)) if literal.test is None else []
     return tuple(dict.fromkeys(each for one in direct for each in (one, *_parts(one))))
+
+
+def _none_such(denial: Literal) -> Iterator[Literal]:
+    """ "Seats are not free", "no seat is free" and "there are no free seats" deny one thing."""
+    *agent, thing = denial.arguments or [None]
+    name = parts_of(denial.predicate)
+    if type(thing) is not str or not name or name.mode or agent not in ([], [SOMEONE]):
+        return
+    *modifiers, noun = thing.split() or [""]
+    one = " ".join([*modifiers, entry(noun).singular]) if noun not in words("names") else thing
+    if denial.predicate == EXISTS:
+        parts = components(kind(one, " ".join(one.split()[1:])))
+        yield from [-parts[0]] if parts and is_quality(one.split()[0]) else ()
+        return
+    if one != thing:
+        yield denial._replace(arguments=(*agent, one))
+    if (quality := kind_named(denial)) and entry(quality).is_adjective:
+        yield -Literal(EXISTS, (f"{quality} {one}",))
 
 
 def _relatives(literal: Literal) -> Iterator[Literal]:
@@ -264,7 +304,7 @@ def _direct(literal: Literal) -> Iterator[Literal]:
             yield kind(role, arguments[0])
     elif parts.rest[:2] == ("member", "of") and parts.rest[-1] in words("plural without s"):
         yield kind(" ".join(parts.rest[2:]), arguments[0])  # A member of staff is among the staff.
-    elif parts.verb == "be" and len(parts.rest) == 2 and _is_a_degree(parts.rest[0]):
+    elif parts.verb == "be" and (len(parts.rest) == 2 or GAP in parts.rest[2:]) and _is_a_degree(parts.rest[0]):
         yield Literal(parts.but(rest=parts.rest[1:]), arguments)
     elif both := components(literal):
         yield both[1]
@@ -342,6 +382,7 @@ def _measured(quantity: Term, allowed: Range) -> Iterator[Literal]:
         return
     if type(quantity) is Compound and (parts := parts_of(quantity.functor)):
         yield from (measure(each, allowed) for each in _nouns_for(parts, quantity.arguments))
+        yield from (measure(each, allowed) for each in other_counts(parts, quantity.arguments) if not allowed.unit)
         if parts.verb == "be" and is_duration(allowed.unit):  # For a rate "per day late".
             states = (each for each in parts.rest if each in _LATENESS)
             yield from (measure(f"number of {each} {unit}s", allowed) for each in states for unit in _LATE_UNITS)
@@ -350,6 +391,8 @@ def _measured(quantity: Term, allowed: Range) -> Iterator[Literal]:
         if parts.perfect and parts.verb == "be" and parts.rest[1:] == (AMOUNT_GAP,) and is_duration(allowed.unit):
             yield measure(quantity._replace(functor=parts.but(perfect=False)), allowed)  # What has been open still is.
             yield from [kind(parts.rest[0], quantity.arguments[0])] if allowed.decides(Range.of(">", 0)) else ()
+        if parts.subject[1:] and parts.verb != "exist" and not allowed.unit:
+            yield from _of_some(parts, quantity.arguments, allowed)
         yield from _per_period(parts, quantity.arguments, allowed)
         if not allowed.unit and (some := _with_one(parts, quantity.arguments)):
             yield from _whether_any(some, allowed)
@@ -364,7 +407,11 @@ def _measured(quantity: Term, allowed: Range) -> Iterator[Literal]:
     if allowed.unit == TEXT:
         yield from [kind(allowed.point, quantity)] if allowed.point is not None else ()
         return
-    dimension = owned_noun(quantity)
+    whole, _, dimension = quantity.rpartition(" ") if type(quantity) is str else ("", "", owned_noun(quantity))
+    if allowed.unit in _ALL_OF_IT.get(dimension, ()) and (whole or type(quantity) is Compound):
+        yield measure(quantity.arguments[0] if type(quantity) is Compound else whole, allowed)
+    if type(quantity) is Compound and dimension and allowed.decides(Range.of(">", 0)):  # "Has a fever of 39 degrees"
+        yield from (Literal(predicate("have", [GAP]), (quantity.arguments[0], dimension)), kind(dimension, dimension))
     if type(quantity) is Compound and allowed.unit in _DIMENSIONS.get(
         "length" if dimension == "height" else dimension, ()
     ):
@@ -466,6 +513,16 @@ def _with_one(parts: Predicate, arguments: tuple[Term, ...]) -> Literal | None:
     if parts.verb == "have" and parts.rest[:1] == (AMOUNT_GAP,) and parts.rest[1:] and GAP not in parts.rest:
         return Literal(parts.but(rest=(GAP,)), (*arguments, " ".join(parts.rest[1:])))
     return None
+
+
+def _of_some(parts: Predicate, arguments: tuple[Term, ...], number: Range) -> Iterator[Literal]:
+    """If 2 windows are open, windows are open. If 0 are, no window is."""
+    noun, is_any = " ".join(parts.subject[1:]), number.decides(Range.of(">", 0))
+    if is_any is None or AMOUNT_GAP in parts.rest or GAP in parts.subject:
+        return
+    some = SOMEONE if noun in ("person", "people") else pluralised(noun) if is_any else noun
+    yield Literal(parts.but(subject=(GAP,)), (some, *arguments), is_any)
+    yield from [kind(noun, some)] if is_any and some != SOMEONE else ()
 
 
 def _whether_any(some: Literal, number: Range) -> Iterator[Literal]:

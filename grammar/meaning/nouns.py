@@ -45,6 +45,10 @@ def is_anything(noun: Noun) -> bool:
     return is_plain and entry(noun.head.key).singular in words("anything")
 
 
+def _is_nobody(noun: Noun) -> bool:
+    return is_anything(noun) and quantifier(noun) == "no" and not noun.words[1:]
+
+
 def refuse_one_of_a_kind(noun: Noun) -> None:
     """ "Must hold a licence that is valid" asks for one such thing, and a rule would ask it of every one."""
     if quantifier(noun) == "some" and any(not each.is_reduced for each in noun.restrictions):
@@ -172,7 +176,7 @@ class Nouns:
             return self._described(noun, Reference(letter, noun.own), slot)
         if self.is_general(noun, slot):
             return self.variable(Joined((noun,)), slot)
-        if noun.role == "PRONOUN":
+        if noun.role == "PRONOUN" or _is_nobody(noun):
             found = Reference(
                 self._pronoun_noun(noun) + " else" * (noun.other and slot.position != "subject"), noun.own
             )
@@ -222,7 +226,7 @@ class Nouns:
         if nouns.links:
             either = AnyOf(tuple(map(all_of, zip(kinds, restrictions, strict=True))), words=nouns.own)
             kinds, restrictions = (TRUE,), (either,)
-        is_plain = first.role != "PRONOUN" and not nouns.links
+        is_plain = first.role != "PRONOUN" and not nouns.links and not _is_nobody(first)
         if is_plain and how == "plural" and not first.other:
             self._note_plural(first, variable, slot)
         example = (

@@ -4,7 +4,7 @@ import re
 from itertools import takewhile
 
 from ..lexicon.amounts import Amount, Comparison, is_duration
-from ..lexicon.entries import entry, is_among, is_inflected, is_participle, total_named, words
+from ..lexicon.entries import entry, is_among, is_inflected, is_participle, is_person, total_named, words
 from ..lexicon.times import When
 from ..lexicon.tokens import Word
 from .costs import describes, is_a_price, is_a_radius
@@ -250,6 +250,8 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return small_words()["that"] | {"DETERMINER": 2}
         case frequency if frequency.startswith("every "):
             return {"ADVERB": 0}
+        case "present" if is_person(entry(last).singular) and any(each.key == "there" for each in before):
+            return {"ADJECTIVE": 0}
         case "evening" | "morning":
             return {"NOUN": 0, "MODIFIER": 0.5}
         case "per" if last in words("quantities") and not any(each.value for each in before[-3:]):

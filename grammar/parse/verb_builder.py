@@ -125,7 +125,10 @@ class VerbBuilder(NounBuilder):
             is_measured = is_bare and one.nouns and is_quantity(one.nouns.items[-1]) and is_range(other)
             self._charge("a quantity and its amount, taken for a verb or a state", is_measured)
             is_noun = one.kind is PartKind.OBJECT and other.role == "ADJECTIVE" and entry(other.key).is_noun
-            self._charge("a noun taken for a quality after a noun", is_noun and not count_in(one))
+            self._charge(
+                "a noun taken for a quality after a noun",
+                is_noun and not (count_in(one) or other.key in ("present", "missing")),
+            )
             is_late = one.kind is PartKind.PHRASE and other.kind is PartKind.OBJECT and other.nouns
             self._charge("an object after a phrase", is_late and other.nouns and other.nouns.items[0].role == "PRONOUN")
         for one, other in pairwise(children):
