@@ -43,7 +43,7 @@ def advise(turn: Turn, advice: Advice, typed: str, label: int | None = None) -> 
     notices.refuse_other_units(turn, [each for rule in advice.rules for each in rule.literals()], advice.usage)
     refuse_unusable(after)
     beaten, stronger = _opposed(after, number)
-    lines = [f"Rule {number}: {text}", *read_back(turn, after, number), *notices.on_advice(turn, advice)]
+    lines = [f"Rule {number}: {text}", *read_back(turn, after, number), *notices.on_advice(turn, advice, typed)]
     if beaten:
         lines.append(
             f"It overrides {rule_names(beaten)}"

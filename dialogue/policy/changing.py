@@ -33,7 +33,7 @@ def change(turn: Turn, number: int, advice: Advice, typed: str, words: str) -> s
         f"Rule {number} is now: {text}",
         f'It was: "{old}"',
         *read_back(turn, after, number),
-        *notices.on_advice(turn, advice),
+        *notices.on_advice(turn, advice, typed),
     ]
     if before.is_firm(number) and not after.is_firm(number):
         lines.append("It is no longer firm.")

@@ -31,12 +31,12 @@ from ...kb.logic.predicates import (
     owned_noun,
     parts_of,
 )
-from ...kb.logic.rules import MEASURE, Literal, Variable, variables
+from ...kb.logic.rules import MEASURE, Compound, Literal, Variable, variables
 from ...kb.logic.units import CLOCK, CURRENCIES, PERCENT, TEXT, conversion, could_be_fraction, is_calendar
 from .turn import Turn
 
 
-def on_advice(turn: Turn, advice: Advice) -> Iterator[str]:
+def on_advice(turn: Turn, advice: Advice, typed: str) -> Iterator[str]:
     literals = dict.fromkeys(literal for rule in advice.rules for literal in rule.literals())
     for allowed in dict.fromkeys(each.range for each in literals if each.test and each.test.unit == CLOCK):
         if (
@@ -47,6 +47,10 @@ def on_advice(turn: Turn, advice: Advice) -> Iterator[str]:
             words = Speaker({}).values(allowed)
             if not words.startswith("between"):
                 yield f'"{words.capitalize()}" {"starts" if allowed.cuts[0][0] == 0 else "ends"} at midnight.'
+    reached = next((each for rule in advice.rules for each in rule.body if _may_be_a_threshold(each)), None)
+    if reached and not advice.cases[1:] and "exactly" not in typed.lower():
+        figure = Speaker({}).values(reached.range)
+        yield f'"{figure}" is exact. If more will do, say "at least {figure}".'
     if any(map(_forbids_a_value, (rule.head for rule in advice.rules))):
         yield 'It says what is allowed, and changes no value. To limit one, say "… is capped at …".'
     speaker = Speaker(turn.situation.usage, replying=True)
@@ -60,6 +64,13 @@ def on_advice(turn: Turn, advice: Advice) -> Iterator[str]:
     known = vocabulary(turn.document)
     for word, close in misspellings({word for each in literals for word in words_of(each)}, known):
         yield f'"{word}" is new to me, but earlier advice says "{close}". If you meant that, say "Undo."'
+
+
+def _may_be_a_threshold(condition: Literal) -> bool:
+    """As in "customers who spend $100", and not in "if the floor is 3"."""
+    quantity = condition.arguments[0] if condition.predicate == MEASURE else None
+    is_a_clause = type(quantity) is Compound and parts_of(quantity.functor) is not None
+    return is_a_clause and not is_calendar(condition.range.unit) and (condition.range.point or 0) > 1
 
 
 def _forbids_a_value(head: Literal) -> bool:

@@ -97,6 +97,7 @@ def _new_readings() -> dict[str, str]:
         r"\d ?(lbs?|pounds?|ft|feet|stone) \d+ ?(oz|ounces?|in|inches|lbs?|pounds?)\b": "now adds up its two units",
         r"\b(has|have|had) (another|(no|any) other) ": 'now keeps its "other"',
         r"(?i)^(if|when|on) [^,]*, .*\bonly (?!if|when)": 'now takes "only" to be about what follows it',
+        r"\bstays? (\w+ ){0,2}\d+ (nights|days|hours|minutes|weeks)\b": "now says for how long",
         r"(not|n't) yet [$£€]?\d": "now holds only below that figure, or before that time",
     }
 

@@ -110,7 +110,7 @@ def _idioms() -> tuple[re.Pattern[str], dict[str, str]]:
     pattern = (
         rf"(?:(?:(?<= is )|(?<= are ))(?P<after_is>{after_is})"
         rf"|(?<! of )(?<! is )(?P<opening>{opening})(?= (?:i|you|we|it|they|he|she|someone|the|my|your|an?) )"
-        rf"|(?P<ending>{ending})(?=[.,)]| {following}\b)|{anywhere})(?:(?<!\w)|(?![\w'-]| than ))"
+        rf"|(?P<ending>{ending})(?=[.,)]| {following}\b)|{anywhere})(?:(?<!\w)|(?![\w-]|'(?!s\b)| than ))"
     )
     return re.compile(pattern), keys
 

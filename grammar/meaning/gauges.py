@@ -105,6 +105,8 @@ def stated_value(scope: Scope, subject: Thing, verb: str, pieces: Sequence[Const
             return _excess(term, other, amount.range, said, Operator.APART)
         case [Measured(amount, "") as age] if verb == "turn" and scope.is_person(term) and not amount.range.unit:
             return _measured(scope, term, verb, ">=", age, "age", frame, said)
+        case [Measured(amount, noun)] if verb == "stay" and (noun == "night" or is_duration(amount.range.unit)):
+            return None  # It says for how long, and not at what level.
         case [Measured(amount, noun), *_] if verb == "get" and (noun or amount.range.point is not None):
             return None  # What "gets above 30" changes, and who "gets 30" receives.
     reading = _reading(term, verb, pieces)

@@ -61,7 +61,7 @@ from ..lexicon.entries import conjugated, entry, is_among, is_happening, is_pers
 from ..lexicon.times import implied_by
 from .named_amounts import levy_in
 from .opposite_states import restated
-from .paraphrases import other_counts, reworded
+from .paraphrases import reworded, same_quantities
 
 _HAS_PASSED = predicate("pass", perfect=True)
 _IS_IN = predicate("be", ["in", GAP])
@@ -83,12 +83,13 @@ _DIMENSIONS = {
     "size": ("byte", "kB", "MB", "GB", "TB", "KiB", "MiB", "GiB"),
     "length": ("km", "m", "cm", "mm", "mile", "yard", "foot", "inch", "second", "minute", "hour", "day", "week"),
     "age": ("", "year", "month"),
+    "duration": ("second", "minute", "hour", "day", "week"),
     "level": (PERCENT,),
     "temperature": ("degree", "degC", "degF"),
     "speed": ("km/h", "mph", "m/s", "knot"),
 }
 
-_ALL_OF_IT = {"total": _MONEY} | {each: _DIMENSIONS[each] for each in ("level", "weight", "temperature")}
+_ALL_OF_IT = {"total": _MONEY} | {each: _DIMENSIONS[each] for each in ("duration", "level", "weight", "temperature")}
 """If the order total is $60, the order is $60. The insurance value need not be what the insurance is."""
 
 
@@ -380,9 +381,9 @@ def _measured(quantity: Term, allowed: Range) -> Iterator[Literal]:
     if is_calendar(allowed.unit):
         yield from _dated(quantity, allowed)
         return
+    yield from (measure(each, allowed) for each in same_quantities(quantity, allowed.unit))
     if type(quantity) is Compound and (parts := parts_of(quantity.functor)):
         yield from (measure(each, allowed) for each in _nouns_for(parts, quantity.arguments))
-        yield from (measure(each, allowed) for each in other_counts(parts, quantity.arguments) if not allowed.unit)
         if parts.verb == "be" and is_duration(allowed.unit):  # For a rate "per day late".
             states = (each for each in parts.rest if each in _LATENESS)
             yield from (measure(f"number of {each} {unit}s", allowed) for each in states for unit in _LATE_UNITS)
@@ -418,6 +419,9 @@ def _measured(quantity: Term, allowed: Range) -> Iterator[Literal]:
         yield measure(quantity.arguments[0], allowed._replace(unit=allowed.unit or "year"))
     elif not is_calendar(str(quantity)):
         parts = [owned(quantity, name) for name, units in _DIMENSIONS.items() if allowed.unit in units]
+        parts += (
+            [owned(quantity, "height")] if allowed.unit in ("m", "cm", "foot", "inch") and is_someone(quantity) else ()
+        )
         yield from (measure(each, allowed) for part in parts for each in (part, *other_names(part)))
 
 
@@ -450,7 +454,8 @@ def _clauses_for(quantity: Term) -> list[Term]:
     """The other way round. What a thing costs is its price, too."""
     name = owned_noun(quantity)
     if type(quantity) is Compound and name in ("cost", "price"):
-        return [owned(quantity.arguments[0], "price" if name == "cost" else "cost")]
+        other = owned(quantity.arguments[0], "price" if name == "cost" else "cost")
+        return [other, *other_names(other)]
     if type(quantity) is Compound and name == "score":
         return [Compound(_SCORES, quantity.arguments)]
     if type(quantity) is str and quantity.startswith("number of "):
@@ -484,7 +489,7 @@ def _without_amount(parts: Predicate, arguments: tuple[Term, ...]) -> Iterator[L
     if before[:1] == ("not",):
         yield -Literal(parts.but(rest=before[1:]), arguments)
         return
-    if before[-2:] == (GAP, "of"):  # Who pays a fine of $5 pays a fine.
+    if before[-2:] == (GAP, "of") or (before[1:] and before[-1] == "by"):  # Who pays a fine of $5 pays a fine.
         yield Literal(parts.but(rest=(*before[:-1], *after)), arguments)
     elif after in ((), ("time",)) and (before or parts.verb not in ("be", "have")):
         yield Literal(parts.but(rest=before), arguments)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from ..lexicon.amounts import Amount, compared
 from ..lexicon.entries import entry, is_among, is_person, words
 from ..lexicon.tokens import Word
 from ..parse.syntax import (
@@ -85,6 +86,7 @@ def _prerequisite(sentence: Sentence) -> _Prerequisite | None:
     is_status = lemma_of(main_verb(purpose.verb)) == "qualify" or main_verb(purpose.verb).complement.key == "eligible"
     if not (is_status or (_is_someone(noun) and any(map(_is_a_credential, states.items)))):
         return None
+    states = replace(states, items=tuple(map(_as_a_minimum, states.items)))
     said = purpose.own.union(*(each.own for each in aims))
     aim = Auxiliary(must._replace(key="do" if is_status else "may"), purpose.verb, own=said)
     return _Prerequisite(
@@ -124,6 +126,26 @@ def _states(node: Predicates, said: frozenset[int]) -> Joined[Verb] | None:
     assert type(node) is Verb
     is_plain = node.role == "PASSIVE" or (node.parts and node.role in ("", "BASE"))
     return Joined((replace(node, own=node.own | said),)) if is_plain else None
+
+
+def _as_a_minimum(state: Verb) -> Verb:
+    """Who "must be 21" may be older, and who "must have 3 years of service" may have more."""
+    if not state.parts or (isinstance(state.parts[0], Joined) and state.parts[0].links):
+        return state
+    head = first(state.parts[0])
+    if head.kind is PartKind.AMOUNT and head.word:
+        head = replace(head, word=_or_more(head.word))
+    elif head.kind is PartKind.OBJECT and head.nouns:
+        nouns = tuple(replace(each, number=each.number and _or_more(each.number)) for each in head.nouns.items)
+        head = replace(head, nouns=replace(head.nouns, items=nouns))
+    return replace(state, parts=(head, *state.parts[1:]))
+
+
+def _or_more(figure: Word) -> Word:
+    amount = figure.value
+    if not isinstance(amount, Amount) or amount.range.point is None or figure.key.startswith("exactly"):
+        return figure
+    return figure._replace(value=amount._replace(range=compared(">=", amount.range.point, amount.range.unit)))
 
 
 def _as_infinitive(part: Part) -> Part:

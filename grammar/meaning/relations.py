@@ -166,6 +166,10 @@ def _quantity(
     if is_length and allowed.point is not None and is_tested and not said.startswith("exactly"):
         relation = ">=" if is_absence else {"for": ">=", "within": "<="}.get(spare, ">" if before == "after" else "=")
         allowed = Range.of(relation, allowed.point, allowed.unit)
+    is_reached = frame.use is Use.CONDITION and scope.key_at(min(frame.words) - 1) == "once"
+    if is_reached and allowed.point is not None and allowed.point > 0 and not said.startswith("exactly"):
+        is_running_out = name.verb == "leave" or not {"left", "remaining"}.isdisjoint(each.key for each in scope.words)
+        allowed = Range.of("<=" if is_running_out else ">=", allowed.point, allowed.unit)  # "Once they have 10 stamps"
     if is_absence:  # It has the "not" in its name, which takes back the one above it.
         return Not(Compare(quantity, allowed.complement() if is_limit else allowed, words=frame.words))
     return Compare(quantity, allowed, words=frame.words)

@@ -223,7 +223,7 @@ class Builder(VerbBuilder):
             elif type(later) is Clause and later.mood is Mood.COMMAND and not link.after_comma:
                 verb = main_verb(later.predicates).word
                 self._charge("a command to have, in a list", verb and verb.key == "have")
-            if type(later) is type(items[0]) is Clause and later.mood is Mood.COMMAND:
+            if isinstance(later, Clause) and isinstance(items[0], Clause) and later.mood is Mood.COMMAND:
                 is_a_way = could_be_a_way(last_verb(items[0].predicates), main_verb(later.predicates))
                 self._charge("a way of doing it, taken for a verb", is_a_way)
         for earlier, link, later in zip(nouns, links, nouns[1:], strict=False):

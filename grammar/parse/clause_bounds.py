@@ -18,7 +18,7 @@ def at_a_clause_bound(costs: Costs, word: Word, before: list[Word], after: list[
         costs = dearer(costs, (*NOMINAL, "BASE"), 4)
     if "FINITE.BASE" in costs and _is_due_as_an_object(before):
         costs = dearer(costs, ["FINITE.BASE"], 2)
-    if "PASSIVE" in costs and "BASE" in costs and before and entry(before[-1].key).verb == "be":  # "Is cast"
+    if "PASSIVE" in costs and "BASE" in costs and _follows_be(before):  # "Is cast"
         costs = dearer(costs, ["NOUN"], 2.5)
     if "ASKING_AUXILIARY" in costs and word.key == "do" and before and not asking:  # "If it is dirty, do a wash"
         costs = dearer(costs, ["ASKING_AUXILIARY"], 3)
@@ -45,6 +45,10 @@ def _with_no_comma(costs: Costs, word: Word, before: list[Word], after: list[Wor
     if not asking and can_be(before[0].key, "CONNECTIVE"):
         return dearer(costs, ("ASKING_BE", "ASKING_AUXILIARY", "ASKING_HAVE"), 4)
     return costs
+
+
+def _follows_be(before: list[Word]) -> bool:
+    return any(entry(each.key).verb == "be" for each in [word for word in before[-2:] if word.key != "not"][-1:])
 
 
 def _is_due_as_an_object(before: list[Word]) -> bool:

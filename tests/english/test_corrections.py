@@ -1,0 +1,60 @@
+"""Advice and facts that take the place of earlier ones, or that could be taken two ways."""
+
+from asking import answers
+
+from advisee.dialogue import Assistant
+
+
+def test_a_bare_instead_is_offered_with_what_it_rules_out():
+    assistant = Assistant()
+    assistant.say("Approve small claims.")
+    assert "Do not approve" in assistant.say("Escalate late claims instead.").text
+    assistant.say("Yes.")
+    assert assistant.say("C1 is a small claim. C1 is late. Should you approve C1?").answer == "no"
+
+
+def test_instead_goes_against_the_answer_just_given():
+    assistant = Assistant()
+    assistant.say("Send a letter if the order is late. Ring if it rains. The order is late. Should you send a letter?")
+    assert "Do not send a letter" in assistant.say("No, send a text instead.").text
+
+
+def test_instead_needs_no_more_words_where_the_actions_conflict():
+    assistant = Assistant()
+    assistant.say("Approve the claim.")
+    assert assistant.say("If it is late, reject it instead.").text.startswith("Rule 2: Reject the claim if the claim")
+
+
+def test_a_pronoun_keeps_the_spelling_of_an_earlier_sentence():
+    assistant = Assistant()
+    assistant.say("Tom is late.")
+    assert assistant.say("If he is rude, fire him.").text.startswith("Rule 1: Fire Tom if Tom is rude.")
+
+
+def test_an_exemption_lifts_the_duty():
+    advice = "Visitors must pay the fee. Children are exempt from the fee."
+    asked = (f"Tom is a visitor. {each}Must Tom pay the fee?" for each in ("", "Tom is a child. "))
+    assert answers(advice, *asked) == ["yes", "no"]
+
+
+def test_a_category_that_is_set_has_that_value():
+    advice = "Set the priority to high if the server is down. Page the admin if the priority is high."
+    assert answers(advice, "The server is down. Should you page the admin?") == ["yes"]
+
+
+def test_a_new_place_ends_the_old_one():
+    assert answers("Ring if I am at home.", "I am at home. Now I am at work. Should you ring?") == ["unknown"]
+
+
+def test_a_statement_that_a_condition_waits_for_is_not_taken_for_a_rule():
+    assistant = Assistant()
+    assistant.say("Call the vet if a horse is lame.")
+    assert "(2) Every horse is lame." in assistant.say("A horse is lame.").text
+    assistant.say("1")
+    assert assistant.say("Should you call the vet?").answer == "yes"
+    assert assistant.say("A pony is a horse.").text.startswith("Rule 2")
+
+
+def test_only_one_person_may():
+    asked = (f"May {each} open the safe?" for each in ("Bob", "Tom"))
+    assert answers("Everyone may open the safe. Only Tom may open the safe.", *asked) == ["no", "yes"]
