@@ -75,7 +75,7 @@ class Adjuncts:
         """ "If A or if B" is either, and so is "when A and when B"."""
         assert adjunct.conditions
         parts = tuple(self.clauses.units(each, frame) for each in adjunct.conditions.items)
-        links, scope = adjunct.conditions.links, self.clauses.scope
+        links, scope = [each for each in adjunct.conditions.links if each.key != ","], self.clauses.scope
         ways = {link.key == "or" or link.text == "as well as" or scope.key_at(link.place + 1) != "if" for link in links}
         if len(ways) > 1:
             raise Unclear('I cannot tell how these "if"s are grouped.', "Use one, with brackets.", links[-1])
@@ -89,6 +89,7 @@ class Adjuncts:
                 f'I cannot tell what "{noun.determiner.text}" refers to.', "Leave these words out.", head.word
             )
         is_purpose = head.key == "for" and noun and noun.role == "NOUN" and noun.head.key in words("purposes")
+        is_purpose = is_purpose or (head.key == "for" and noun and noun.head.key in ("reasons", "purposes", "sake"))
         is_purpose = is_purpose or (noun and noun.of and f"{head.key} {noun.head.key}" in _SAKES)
         if head.kind is PartKind.INFINITIVE and self.keeps_purpose:
             self.parts.append(setting)

@@ -95,6 +95,10 @@ def _compounded(verb: str, parts: _Parts) -> _Parts:
     for index, part in enumerate(parts[:-1]):
         nouns, after = objects(part), parts[index + 1]
         is_stray = first(after).role == "ADJECTIVE" and verb not in words("verbs with a result")
+        is_had = verb == "have" and nouns and quantifier(nouns.items[-1]) == "some"  # "Has a leather trim"
+        is_stray = is_stray or (
+            is_had and first(after).role == "ADJECTIVE" and first(after).key not in words("passing states")
+        )
         is_stray = is_stray or (first(after).key == "home" and verb in words("verbs of dealing"))
         if nouns and isinstance(after, Part) and is_stray:
             noun = nouns.items[-1]

@@ -167,6 +167,7 @@ def _quantity(
         relation = ">=" if is_absence else {"for": ">=", "within": "<="}.get(spare, ">" if before == "after" else "=")
         allowed = Range.of(relation, allowed.point, allowed.unit)
     is_reached = frame.use is Use.CONDITION and scope.key_at(min(frame.words) - 1) == "once"
+    is_reached = is_reached and scope.key_at(min(frame.words)) != "all"
     if is_reached and allowed.point is not None and allowed.point > 0 and not said.startswith("exactly"):
         is_running_out = name.verb == "leave" or not {"left", "remaining"}.isdisjoint(each.key for each in scope.words)
         allowed = Range.of("<=" if is_running_out else ">=", allowed.point, allowed.unit)  # "Once they have 10 stamps"

@@ -42,6 +42,7 @@ COSTS = {
     "a share that is no fraction": 3,
     "a state taken for a bare name": 1.5,
     "a way of doing it, taken for a verb": 2.5,
+    "a quality after what is compared": 4,
     "a duration apart from its after or before": 1.5,
     "two nouns after is": 5,
     "advice after or, with no comma": 1.5,

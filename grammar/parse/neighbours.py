@@ -39,7 +39,7 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
     """Where the neighbours leave a small word other roles."""
     last, following = before[-1].key if before else "", after[0].key if after else ""
     match word.key:
-        case _ if word.text.isupper() and 1 < len(word.text) < 4 and before and _may_be_code(word.key):
+        case _ if word.text.isupper() and 1 < len(word.text) < 4 and before and _may_be_code(word.key, following):
             return dict.fromkeys(word_roles(word.key, False, False), 1.5) | {"NAME": 0, "MODIFIER": 0.5}
         case _ if before and after and _is_title(word) and _is_title(after[0]):  # "Income Tax"
             return {"MODIFIER": 0.2, "NAME": 3}
@@ -65,7 +65,7 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             (can_be(last, "DETERMINER") or last == "for") and entry(following).is_noun and not is_closed(following)
         ):
             return word_roles(word.key, False, False) | {"MODIFIER": 0.5}
-        case "by" | "from" | "at" if following in words("places"):
+        case "by" | "from" | "at" if following in words("places") or following in ("email", "phone", "text", "post"):
             return {"PREPOSITION": 0}
         case "a" | "flat" if _is_a_flat_amount(word, before, after):
             return {ASIDE: 0}
@@ -381,9 +381,10 @@ def _is_span(word: Word) -> bool:
     return bool(allowed) and allowed.point is None and len(allowed.thresholds) > 1
 
 
-def _may_be_code(key: str) -> bool:
-    """In capitals, IN and OR may be states, but NOT is only stressed."""
-    return is_small(key) and key not in ("not", "and", "if", "all", "any", "the", "but")
+def _may_be_code(key: str, following: str) -> bool:
+    """In capitals, IN and OR may be states. NOT and ALL are only stressed, unless they end their phrase."""
+    is_stressed = key in ("not", "and", "if", "all", "any", "the", "but") and following not in ("", ",", "or", "and")
+    return is_small(key) and not is_stressed and (key != "not" or not following)
 
 
 def _is_title(word: Word) -> bool:
@@ -405,6 +406,8 @@ def with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word
         return costs | {"EXCEPTED": -0.5}
     if word.key == "you" and after and can_be(after[0].key, "AUXILIARY") and _awaits_its_conclusion(before):
         return {"PRONOUN.SUBJECT": 0, "PERSONAL": 0}
+    if word.key == "the" and before and _opens_a_bare_relative(before[-1], after):
+        return costs | ({"DOERS_THE": 1} if _awaits_its_conclusion(before) else {"DOERS_THE": 0, "DETERMINER": 2})
     if word.key == "do" and before and before[-1].after_comma and before[-1].key in LINKS:
         return costs | {"AUXILIARY": 1.5}
     if word.key == "that" and before and before[-1].key in words("nouns with a clause"):
@@ -457,6 +460,16 @@ def with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word
         neighbours = [*before[-2:-1], *after[1:2]]
         costs = costs | ({"ADJECTIVE": 0} if any(each.key in words("particles") for each in neighbours) else {})
     return costs
+
+
+def _opens_a_bare_relative(noun: Word, after: list[Word]) -> bool:
+    """ "An ingredient the guest dislikes", "everything the suspect touched"."""
+    is_described = (entry(noun.key).is_noun and noun.place and not is_small(noun.key)) or can_be(noun.key, "INDEFINITE")
+    has_a_verb = any(is_inflected(each.key, "s", "past") and entry(each.key).is_verb for each in after[1:2])
+    is_last = (
+        not after[2:] or after[2].key in (",", "to") or any(can_be(after[2].key, each) for each in ("CONNECTIVE", "BE"))
+    )
+    return is_described and has_a_verb and is_last and is_person(after[0].key)
 
 
 def _keeps_a_thing(before: list[Word]) -> bool:

@@ -107,7 +107,10 @@ class NounBuilder:
 
     def named(self, children: Children) -> Noun:
         noun, every = children[-1], word_in(children, "ALL")
-        determiner, number = word_in(children, "DETERMINER", "ASKING_DETERMINER"), word_in(children, "COUNT")
+        determiner, number = (
+            word_in(children, "DETERMINER", "ASKING_DETERMINER", "DOERS_THE"),
+            word_in(children, "COUNT"),
+        )
         if further := word_in(children, "FURTHER"):  # "An extra $5 fee"
             noun = replace(noun, words=(further, *noun.words))
         if number and isinstance(number.value, Amount) and number.key.endswith("-old"):  # "A 5-year-old child"
@@ -183,6 +186,8 @@ class NounBuilder:
         return Restriction(children[2], children[1], owned=True, own=own_places(children))
 
     def reduced(self, children: Children) -> Restriction:
+        if type(children[0]) is Joined and type(children[0].items[0]) is Verb:  # "Made in France and restored by Al"
+            return Restriction(children[0], is_reduced=True)
         state = children[0] if type(children[0]) is Verb else Verb(None, tuple(children))
         head, count = state.complement, count_in(state.complement)
         amount = head.word.value if head.word and head.kind is PartKind.AMOUNT else None

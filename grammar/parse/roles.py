@@ -1,6 +1,7 @@
 """The roles that each word of a sentence can play in english.lark, and how unlikely each is."""
 
 from collections.abc import Container
+from itertools import pairwise
 
 from ...kb.logic.units import CLOCK, PERCENT, is_money, unit_factors
 from ..lexicon.amounts import SHARE, TIMES, Amount, Comparison, is_duration, relation_in
@@ -149,6 +150,8 @@ def _comma_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
         return {"THAT": 0}
     if word.text == ":" and any(each.key == "of these" for each in before[-3:]):
         return {"COLON": 0}
+    if _lists_conditions(before, after):
+        return {"REPEATING": 0}
     if can_be(following, "CONNECTIVE") or can_be(following, "MARKER"):
         return {ASIDE: 0, "THEN": 0.2, "COMMA": 1}
     is_joint = any(can_be(following, role) for role in _JOINTS) or (
@@ -168,6 +171,13 @@ def _comma_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
     if any(each.after_comma and each.key in ("who", "which", "whose", "except") for each in before):
         return found | {ASIDE: 0.5}
     return found | {ASIDE: 1.2 if following in words("prepositions") or following == "only" else 4}
+
+
+def _lists_conditions(before: list[Word], after: list[Word]) -> bool:
+    """As the first comma does in "if A, if B, or if C"."""
+    if not after or after[0].key not in ("if", "when") or all(each.key != after[0].key for each in before):
+        return False
+    return any(one.key in ("and", "or") and two.key == after[0].key for one, two in pairwise(after))
 
 
 def _are_a_day_and_an_hour(*said: Word) -> bool:

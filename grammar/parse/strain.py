@@ -157,6 +157,8 @@ def _is_odd(one: Word, two: Word) -> bool:
         return True  # "If it smells like something is burning"
     if {one.role, two.role} == {"LINK", "NOUN"} and {one.key, two.key} & listed("words of possibility"):
         return True  # "If necessary or the form is late"
+    if (one.role, two.role) == ("LINK", "NOUN") and two.key.endswith("ed") and not entry(two.key).is_noun:
+        return is_inflected(two.key, "participle")
     if (one.role, two.role) == ("ING", "FINITE.BASE") and _is_rather_a_noun(two):
         return True  # "Lights changing colour"
     if (one.key, two.key) == ("those", "of") or (

@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
+from ..lexicon.amounts import dimension_of
 from ..lexicon.entries import entry, is_person, words
 from ..lexicon.tokens import Word
 from .children import (
@@ -124,6 +125,9 @@ class VerbBuilder(NounBuilder):
             is_bare = one.kind is PartKind.OBJECT and one.nouns and not one.nouns.items[-1].determiner
             is_measured = is_bare and one.nouns and is_quantity(one.nouns.items[-1]) and is_range(other)
             self._charge("a quantity and its amount, taken for a verb or a state", is_measured)
+            is_compared = one.kind is PartKind.BETWEEN or (one.kind is PartKind.COMPARISON and entry(other.key).is_noun)
+            is_loose = is_compared and other.role == "ADJECTIVE" and other.key not in words("passing states")
+            self._charge("a quality after what is compared", is_loose and not dimension_of(other.key))
             is_noun = one.kind is PartKind.OBJECT and other.role == "ADJECTIVE" and entry(other.key).is_noun
             self._charge(
                 "a noun taken for a quality after a noun",
