@@ -89,7 +89,7 @@ def _move(pair: tuple[Any, Any], unit: str) -> str:
 
 
 def _words(value: Any, unit: str) -> str:
-    from ..grammar.lexicon.amounts import write_amount
+    from ..grammar.lexicon.amount_words import write_amount
     from ..kb.logic.ranges import Range
 
     if isinstance(value, float | Fraction):

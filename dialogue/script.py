@@ -9,7 +9,8 @@ from typing import NamedTuple
 from ..grammar.files.blocks import paragraphs, without_comment
 from ..grammar.files.columns import amount
 from ..grammar.files.statements import refuse_long_line
-from ..grammar.lexicon.amounts import unit_named, write_amount
+from ..grammar.lexicon.amount_words import write_amount
+from ..grammar.lexicon.amounts import unit_named
 from ..grammar.lexicon.tokens import sentences, tidy
 from ..kb.errors import AdviseeError, NotUnderstood, Place, on_line
 from ..kb.logic.values import as_json, value_of

@@ -9,7 +9,8 @@ from typing import Literal
 from ..kb.errors import NotUnderstood
 from ..kb.logic.ranges import BELOW, LOWEST, Range
 from ..kb.logic.units import Number, conversion
-from .lexicon.amounts import SHARE, TIMES, Amount, Comparison, read_amount, unit_named, write_number, write_unit
+from .lexicon.amount_words import write_number, write_unit
+from .lexicon.amounts import SHARE, TIMES, Amount, Comparison, read_amount, unit_named
 from .lexicon.tokens import lowered
 
 Relation = Literal["<", "<=", ">", ">=", "="]

@@ -7,7 +7,7 @@ from ...grammar.files.content_words import is_near_twin, misspellings, words_of
 from ...grammar.files.document import Document
 from ...grammar.files.granted import told_events
 from ...grammar.files.statements import Piece
-from ...grammar.lexicon.amounts import write_number, write_unit
+from ...grammar.lexicon.amount_words import write_number, write_unit
 from ...grammar.lexicon.entries import is_among
 from ...grammar.meaning.implications import implied
 from ...grammar.meaning.meanings import Advice, is_range

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from ...grammar.files.columns import shown_value
 from ...grammar.files.content_words import content_words
-from ...grammar.lexicon.amounts import write_unit
+from ...grammar.lexicon.amount_words import write_unit
 from ...grammar.lexicon.entries import entry
 from ...grammar.meaning.implications import other_names
 from ...grammar.meaning.meanings import Question

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...grammar.lexicon.amounts import write_unit
+from ...grammar.lexicon.amount_words import write_unit
 from ...grammar.write.phrasing import counted, listed
 from ...kb.deciding.form import Form
 from ...kb.deciding.frames import Decider, unnested

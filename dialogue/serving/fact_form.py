@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...grammar.files.columns import ROW, spellings
 from ...grammar.files.document import Document
 from ...grammar.files.situation import Situation, saved_form
-from ...grammar.lexicon.amounts import write_unit
+from ...grammar.lexicon.amount_words import write_unit
 from ...grammar.meaning.meanings import Facts
 from ...grammar.meaning.reader import read_sentence
 from ...grammar.meaning.usage import Note, Usage

@@ -60,7 +60,7 @@ from ...kb.logic.rules import (
 from ...kb.logic.units import TEXT, is_calendar
 from ...kb.policy import Policy
 from ..lexicon.entries import entry, is_among, pairs, words
-from ..meaning import implications
+from ..meaning import definitions, implications
 from ..meaning.occasions import in_years, together
 from ..meaning.synonyms import Synonym, Synonyms
 from ..write.speaker import Speaker
@@ -170,9 +170,9 @@ class EnglishWording(Wording):
         heads = dict.fromkeys(rule.head for rule in rules if rule.head.predicate not in INTERNAL)
         conditions = conditions_of(rules)
         self.predicates |= {each.predicate for each in (*heads, *conditions)}
-        made_up = [rule for each in sorted(self.predicates) for rule in implications.definitions(each)]
-        made_up += [rule for each in conditions for rule in implications.orderings(each)]
-        self._lacks = [rule for each in conditions for rule in implications.by_a_wider_lack(each)]
+        made_up = [rule for each in sorted(self.predicates) for rule in definitions.definitions(each)]
+        made_up += [rule for each in conditions for rule in definitions.orderings(each)]
+        self._lacks = [rule for each in conditions for rule in definitions.by_a_wider_lack(each)]
         self.predicates |= {literal.predicate for rule in made_up for literal in rule.body}
         self._qualities = sought_qualities(rules) if EXISTS in self.predicates else set()
         self._note_quantities([*rules, *made_up])
@@ -275,7 +275,7 @@ class EnglishWording(Wording):
         """The policy with the rules that work out the expressions of a question."""
         rules = [rule for rule in with_values(probes) if rule.head.predicate]
         rules += [
-            each for rule in probes for literal in rule.body for each in implications.definitions(literal.predicate)
+            each for rule in probes for literal in rule.body for each in definitions.definitions(literal.predicate)
         ]
         return _Prepared(self, [*policy.rules, *rules], policy.priorities.stated, policy.conflicts)
 

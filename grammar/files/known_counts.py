@@ -22,7 +22,7 @@ from ...kb.logic.predicates import (
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Compound, Force, Literal, Rule, Term, Variable, definition, measure, subterms, variables
 from ..lexicon.entries import entry, pluralised, words
-from ..meaning import implications
+from ..meaning import definitions, implications
 
 _COUNTED = Variable("counted")
 
@@ -80,7 +80,7 @@ def counting_rules(
         bodies = [(*known, each) for each in count.said] or [known]
         found += [definition(each, Literal(MEMBER, (group, _COUNTED, ONE)), Force.WAITING) for each in bodies]
         found += [definition((), Literal(VALUE, (quantity, operation(Operator.COUNT, group))))]
-        found += implications.definitions(counted.predicate)
+        found += definitions.definitions(counted.predicate)
     return found
 
 

@@ -9,9 +9,9 @@ from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Term, Variable
 from ...kb.logic.units import COUNT, PERCENT, is_money
 from ..lexicon.entries import is_among
-from .calculations import applied_rate, product, step_named
 from .phrases import is_definite, quantifier
 from .pieces import Constituent, Frame, Measured, Text, Thing, words_of
+from .rates import applied_rate, product, step_named
 from .scope import Scope, Use
 from .tree import Assign, Compare, Node
 

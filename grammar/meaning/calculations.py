@@ -4,10 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from ...kb.logic.expressions import Operator, operation, operator_of
-from ...kb.logic.predicates import noun_of
+from ...kb.logic.expressions import Operator, operation
 from ...kb.logic.ranges import Range
-from ...kb.logic.rules import Compound, Term
+from ...kb.logic.rules import Term
 from ...kb.logic.units import (
     COUNT,
     DATE,
@@ -19,7 +18,7 @@ from ...kb.logic.units import (
     unit_factors,
 )
 from ..lexicon.amounts import Amount, Comparison, is_duration, relation_in, unit_named
-from ..lexicon.entries import entry, is_among, pairs, pluralised, total_named, words
+from ..lexicon.entries import entry, is_among, pluralised, total_named, words
 from ..lexicon.times import When, read_when
 from ..lexicon.tokens import Word, lowered
 from ..parse.costs import could_be_a_quality
@@ -29,6 +28,7 @@ from .doubts import Implausible, Unclear
 from .nouns import owned_by
 from .phrases import is_a_power, key_of, own_words, quantifier, spelling
 from .pieces import Frame, Offset, Reading, Reference, Slot
+from .rates import applied_rate, is_rate, number_of, one, product, step_named
 from .scope import Use
 
 Operand = Noun | Calculation | Word
@@ -45,54 +45,7 @@ _FUNCTIONS = {
 }
 _ROUNDINGS = {"rounded": Operator.ROUNDED, "rounded up": Operator.ROUNDED_UP, "rounded down": Operator.ROUNDED_DOWN}
 _BOUNDS = {"capped at": "<=", "maximum": "<=", "max": "<=", "floored at": ">=", "minimum": ">=", "min": ">="}
-_STEPS = {
-    "whole number": 1,
-    "integer": 1,
-    "whole": 1,
-    "unit": 1,
-    "tenth": Fraction(1, 10),
-    "hundredth": Fraction(1, 100),
-}
-_LARGE_STEPS = {"ten": 10, "hundred": 100, "thousand": 1000}
 _ZERO = Range.of("=", 0)
-
-
-def one(unit: str) -> Range:
-    return Range.of("=", 1, unit)
-
-
-def product(*factors: Term) -> Compound:
-    """One flat product, so that its units cancel in any order."""
-    flat = [
-        each
-        for factor in factors
-        for each in (
-            factor.arguments if operator_of(factor) is Operator.TIMES and type(factor) is Compound else [factor]
-        )
-    ]
-    return operation(Operator.TIMES, *map(_as_rate, flat))
-
-
-def _as_rate(factor: Term) -> Term:
-    name = noun_of(factor).split()
-    unit = next((unit for word, unit in pairs("words of rates") if word in name[:-1]), None)
-    return operation(Operator.PER, factor, one(unit)) if unit else factor
-
-
-def is_rate(term: Term | None) -> bool:
-    name = noun_of(term) if term is not None else ""
-    return is_among(name, "rates") or " per " in name or (term is not None and _as_rate(term) != term)
-
-
-def step_named(name: str) -> Range | None:
-    """What "the nearest cent" or "the nearest whole number" rounds to."""
-    name = name.removeprefix("nearest ").removeprefix("next ")
-    if size := (_STEPS | _LARGE_STEPS).get(name):
-        return Range.of("=", size)
-    part, _, rest = name.partition(" ")
-    size = {"half": Fraction(1, 2), "quarter": Fraction(1, 4), "whole": 1, "full": 1}.get(part)
-    unit = unit_named(rest if size else name)
-    return Range.of("=", size or 1, unit) if unit else None
 
 
 class Calculations:
@@ -223,7 +176,7 @@ class Calculations:
         if unit_named(name) or type(rate) is not Range or not is_per_count(rate.unit):
             remedy = 'Name each factor, as in "$5 per hour times the stay times the number of guests".'
             raise Unclear("I cannot tell what these two rates multiply.", remedy, counted.head)
-        return product(self._applied(rate), _number_of(self.scope.usage, pluralised(name)))
+        return product(self._applied(rate), number_of(self.scope.usage, pluralised(name)))
 
     def _late_rate(self, node: Calculation) -> Term:
         rate = self._rate(node)
@@ -231,7 +184,7 @@ class Calculations:
         unit = unit_factors(rate.unit)[1][0]
         if not is_duration(unit) or is_rate(self._slot.subject):
             raise Implausible(node.words[-1])
-        return product(rate, _number_of(self.scope.usage, f"{node.words[-1].key} {pluralised(unit)}"))
+        return product(rate, number_of(self.scope.usage, f"{node.words[-1].key} {pluralised(unit)}"))
 
     def _described_rate(self, node: Calculation) -> Term:
         word, noun = node.operands
@@ -454,21 +407,6 @@ class Calculations:
         if relation in ("=", "!=") or (not relation and len(ends) != 2):
             raise Implausible(bound.word)
         return (ends[0], ends[1]) if not relation else (ends[0], None) if ">" in relation else (_ZERO, ends[0])
-
-
-def applied_rate(usage: dict[str, str], term: Term) -> Term:
-    """ "$5 per night" by itself multiplies the number of nights, and "$1 per mile" the only quantity in miles."""
-    if type(term) is not Range or not (below := unit_factors(term.unit)[1]) or term.unit in ("km/h", "m/s", "mph"):
-        return term
-    if not below[0].startswith(COUNT):
-        return product(term, operation(Operator.ONLY, one(below[0])))
-    return product(term, _number_of(usage, pluralised(below[0].removeprefix(COUNT))))
-
-
-def _number_of(usage: dict[str, str], things: str) -> str:
-    name = f"number of {things}"
-    usage.setdefault(name, f"the {name}")
-    return name
 
 
 def _summed(terms: Sequence[Term], signs: Sequence[Operator]) -> Term:

@@ -29,10 +29,10 @@ from ..lexicon.amounts import TIME, TIMES, Amount, Comparison, compared, dimensi
 from ..lexicon.entries import is_among, words
 from ..lexicon.tokens import Word
 from ..parse.syntax import NOWHERE, Noun, Places
-from .calculations import applied_rate, is_rate, one
 from .doubts import Unclear
 from .phrases import is_definite
 from .pieces import Compared, Constituent, Frame, Measured, Offset, Text, Thing, words_of
+from .rates import applied_rate, is_rate, one
 from .scope import Scope, Use
 from .tree import Assign, Compare, Node
 from .usage import Note

@@ -6,7 +6,8 @@ from dataclasses import replace
 from ...kb.logic.expressions import ADJUSTMENT, SO_FAR, VALUE, Operator, operation, operator_of
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Compound, Literal, measure
-from ..lexicon.amounts import Amount, relation_in, write_number
+from ..lexicon.amount_words import write_number
+from ..lexicon.amounts import Amount, relation_in
 from ..lexicon.tokens import Word
 from ..parse.syntax import (
     Auxiliary,

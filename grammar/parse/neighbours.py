@@ -12,8 +12,6 @@ from .parser import ASIDE
 from .price_lists import is_figure
 from .role_table import LINKS, RELATIVES, Costs, can_be, has_a_condition, is_closed, is_small, small_words, word_roles
 
-_NOUN_STARTS = ("DETERMINER", "PRONOUN")
-
 
 def _names_a_total(before: list[Word]) -> bool:
     """In "the number of" and "the total weight of", what follows is what is counted or summed."""
@@ -51,7 +49,7 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"NOUNS": 0}  # "Smart Ovens should …"
         case "do" | "does" | "did" | "am" | "is" | "are" | "has" | "have" if _ends_a_comparison(before, following):
             return {ASIDE: 0, **{role: cost + 2 for role, cost in small_words()[word.key].items()}}
-        case "only" if after and _is_a_plain_count(after[0]) and _is_in_a_condition(before):
+        case "only" if after and _is_a_plain_count(after[0]) and is_in_a_condition(before):
             return {ASIDE: 0}  # "If only 2 seats are left"
         case "only" if not before and after and entry(following).plural and not is_small(following):
             return {"DETERMINER": 0}
@@ -299,7 +297,7 @@ def _is_a_plain_count(word: Word) -> bool:
     )
 
 
-def _is_in_a_condition(before: list[Word]) -> bool:
+def is_in_a_condition(before: list[Word]) -> bool:
     clause = list(takewhile(lambda each: each.key not in (",", "then"), reversed(before)))
     is_ruled = any(can_be(each.key, "AUXILIARY") for each in takewhile(lambda each: each.key != "if", clause))
     return has_a_condition(clause) and not is_ruled
@@ -389,112 +387,6 @@ def _may_be_code(key: str, following: str) -> bool:
 
 def _is_title(word: Word) -> bool:
     return word.kind == "word" and word.capitalised and not is_small(word.key)
-
-
-def with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word]) -> Costs:
-    """The roles that only certain verbs before a word give it."""
-
-    def follows(section: str, reach: int) -> bool:
-        return any(entry(each.key).verb in words(section) or each.key in words(section) for each in before[-reach:])
-
-    is_described = len(before) > 1 and can_be(before[-2].key, "DETERMINER") and entry(before[-1].key).is_noun
-    reports = follows("verbs with a clause", 4) and not (is_described and follows("verbs with a clause", 1))
-    if before and _may_be_cut_short(word, after):
-        return costs | {"CUT_SHORT": 1}
-    is_excepting = after and after[0].text == "other than" and re.fullmatch("(any|some)(one|body|thing)", word.key)
-    if is_excepting and _is_in_a_condition(before):
-        return costs | {"EXCEPTED": -0.5}
-    if word.key == "you" and after and can_be(after[0].key, "AUXILIARY") and _awaits_its_conclusion(before):
-        return {"PRONOUN.SUBJECT": 0, "PERSONAL": 0}
-    if word.key == "the" and before and _opens_a_bare_relative(before[-1], after):
-        return costs | ({"DOERS_THE": 1} if _awaits_its_conclusion(before) else {"DOERS_THE": 0, "DETERMINER": 2})
-    if word.key == "do" and before and before[-1].after_comma and before[-1].key in LINKS:
-        return costs | {"AUXILIARY": 1.5}
-    if word.key == "that" and before and before[-1].key in words("nouns with a clause"):
-        return costs | {"THAT": 0, "OBJECT_RELATIVE": 2}
-    if word.key == "that" and (reports or (before and before[-1].key == "make sure")):
-        is_told = follows("verbs of telling", 4) or not entry(before[-1].key).is_noun
-        return costs | {"THAT": 0.2 if follows("verbs with a clause", 1) else 0.5 if is_told else 2}
-    if (
-        word.key == "if"
-        and follows("verbs of asking", 1)
-        and _is_plainly_a_verb(before[:-1] if before[1:] and before[-1].key == "out" else before)
-        and (before[-1].key != "out" or (before[1:] and follows("verbs with a clause", 2)))
-    ):
-        return {"THAT": 0, "CONNECTIVE": 1.5}
-    if word.key == "as" and after and can_be(after[0].key, "PERSONAL") and not word.after_comma and before:
-        return costs | {"THAT": 0}
-    if word.key == "since" and any(can_be(each.key, "HAVE") for each in before[-8:]):  # Else it gives a reason.
-        return costs | ({} if word.after_comma else {"THAT": 1})
-    if word.key == "to" and after and any(each.key in ("want", "like") for each in before[1:4]):
-        return costs | {"TO_EACH": 0.3, "PREPOSITION": 1.5 if entry(after[0].key).is_verb else 0}
-    if word.key == "to" and follows("verbs with an infinitive", 3) and after and entry(after[0].key).is_verb:
-        return costs | {"PREPOSITION": 2}
-    if len(before) == 1 and before[0].key in ("always", "never") and "BASE" in costs:
-        return {role: cost if role in ("BASE", "PREVERB") else cost + 2 for role, cost in costs.items()}
-    if (
-        "PASSIVE" in costs
-        and after
-        and f"{entry(word.key).verb} {after[0].key}" in words("passives that give a category")
-    ):
-        return costs | {"ADJECTIVE": 3}
-    is_picked = any(each.key in ("any", "every", "all") for each in before[-2:-1])  # "Stop any van carrying acid."
-    if "ING" in costs and (follows("verbs with a gerund", 3) or _keeps_a_thing(before)) and not (is_picked and after):
-        costs = costs | {"GERUND": costs["ING"] + (0.3 if after else 1.5)}
-    between = takewhile(lambda each: entry(each.key).verb not in words("verbs of letting"), reversed(before))
-    has_object = not any(each.key in words("prepositions") for each in between)
-    if "BASE" in costs and has_object and follows("verbs of letting", 4) and not follows("verbs of letting", 1):
-        is_last = not after or can_be(after[0].key, "CONNECTIVE")
-        is_let = is_last and any(each.key == "let" for each in before[-4:])  # "Let the cow graze" has no other verb.
-        costs = costs | {"CAUSED": min(costs["BASE"], 0.3) if is_let else costs["BASE"] + 1}
-    if "BASE" in costs and before and before[-1].key == "help" and after and can_be(after[0].key, "DETERMINER"):
-        costs = costs | {"CAUSED": costs["BASE"]}  # "Help pay the bill"
-    if entry(word.key).verb in words("verbs with a bare clause") and not entry(word.key).forms <= {"ing"}:
-        costs = costs | {"REPORTING": 0.3}
-    if word.key not in words("particles") and after and any(can_be(after[0].key, each) for each in _NOUN_STARTS):
-        costs = {role: cost for role, cost in costs.items() if role != "PARTICLE"}
-    is_linking = entry(word.key).verb in words("linking verbs") and "FINITE.S" in costs and "NOUNS" in costs
-    if is_linking and before[1:] and len(after) == 1 and is_participle(after[0].key):  # "The soup tastes burnt."
-        costs = costs | {"NOUNS": costs["NOUNS"] + 2}
-    if word.key in words("particles") and any(each.key == "or" for each in (*before[-1:], *after[:1])):
-        neighbours = [*before[-2:-1], *after[1:2]]
-        costs = costs | ({"ADJECTIVE": 0} if any(each.key in words("particles") for each in neighbours) else {})
-    return costs
-
-
-def _opens_a_bare_relative(noun: Word, after: list[Word]) -> bool:
-    """ "An ingredient the guest dislikes", "everything the suspect touched"."""
-    is_described = (entry(noun.key).is_noun and noun.place and not is_small(noun.key)) or can_be(noun.key, "INDEFINITE")
-    has_a_verb = any(is_inflected(each.key, "s", "past") and entry(each.key).is_verb for each in after[1:2])
-    is_last = (
-        not after[2:] or after[2].key in (",", "to") or any(can_be(after[2].key, each) for each in ("CONNECTIVE", "BE"))
-    )
-    return is_described and has_a_verb and is_last and is_person(after[0].key)
-
-
-def _keeps_a_thing(before: list[Word]) -> bool:
-    """As "keep the basement fan" does before "running"."""
-    start = [each.key for each in before[-4:-2]]
-    return start[1:] in (["the"], ["my"]) and entry(start[0]).verb in ("keep", "leave")
-
-
-def _may_be_cut_short(word: Word, after: list[Word]) -> bool:
-    """The second "is" of "if the door is open but the window is not"."""
-    following = next((each.key for each in after[:2] if each.key != "not"), "")
-    is_helper = word.key != "'s" and any(can_be(word.key, each) for each in ("BE", "HAVE", "AUXILIARY"))
-    return is_helper and (following in ("", ",", "then", *LINKS) or can_be(following, "CONNECTIVE"))
-
-
-def _awaits_its_conclusion(before: list[Word]) -> bool:
-    is_open = len(before) > 2 and can_be(before[0].key, "CONNECTIVE")
-    return is_open and not any(each.key in (",", "then") for each in before) and before[-1].key not in LINKS
-
-
-def _is_plainly_a_verb(so_far: list[Word]) -> bool:
-    """The "test" of "test if it works", and not of "an eye test if …" or "must be tested if …"."""
-    *earlier, word = so_far
-    opens = not earlier or earlier[-1].key in (",", "to", "and", "then", "always", "you", "i", "we")
-    return (opens or can_be(earlier[-1].key, "AUXILIARY")) and not is_participle(word.key)
 
 
 def opens_case(before: list[Word], after: list[Word]) -> bool:

@@ -10,7 +10,8 @@ from ..lexicon.times import When
 from ..lexicon.tokens import Word
 from .asides import bracket_roles
 from .clause_bounds import NOMINAL, after_link, agreeing, at_a_clause_bound, dearer, is_phrasal
-from .neighbours import opens_case, roles_in_context, with_governed
+from .governed import with_governed
+from .neighbours import opens_case, roles_in_context
 from .parser import ASIDE, Roles
 from .price_lists import list_roles
 from .role_table import LINKS, RELATIVES, Costs, can_be, is_closed, is_small, small_words, word_roles

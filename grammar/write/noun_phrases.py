@@ -17,7 +17,8 @@ from ...kb.logic.predicates import (
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Compound, Literal, Term, Variable, show, variables
 from ...kb.logic.units import TEXT, is_calendar
-from ..lexicon.amounts import RELATION_WORDS, is_duration, unit_named, write_amount
+from ..lexicon.amount_words import write_amount
+from ..lexicon.amounts import RELATION_WORDS, is_duration, unit_named
 from ..lexicon.entries import article, entry, is_among, is_person, pluralised, words
 from ..lexicon.times import write_when
 from ..meaning.usage import Note

@@ -23,7 +23,8 @@ from ...kb.logic.predicates import predicate as predicate_of
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import DIFFERENCE, Compound, Literal, Term, Variable, subterms
 from ...kb.logic.units import CLOCK, MOMENT, TEXT, is_calendar
-from ..lexicon.amounts import RELATION_WORDS, relation_in, write_amount, write_number, write_roughly
+from ..lexicon.amount_words import write_amount, write_number, write_roughly
+from ..lexicon.amounts import RELATION_WORDS, relation_in
 from ..lexicon.entries import article, conjugated, entry, is_among, pluralised, words
 from ..lexicon.times import MONTHS, write_moment, write_when
 from ..meaning.attachment import may_say_which

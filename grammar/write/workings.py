@@ -7,7 +7,7 @@ from ...kb.logic.expressions import SO_FAR, TOTALS, Operator, operator_of
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Compound, Term
 from ...kb.logic.units import PERCENT
-from ..lexicon.amounts import write_number, write_unit
+from ..lexicon.amount_words import write_number, write_unit
 from .phrasing import listed
 
 _INFIX = {Operator.PLUS: "plus", Operator.MINUS: "minus", Operator.TIMES: "times", Operator.DIVIDED: "divided by"}
