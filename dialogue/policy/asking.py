@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 
 from ...grammar.files.situation import read_facts
@@ -139,7 +140,13 @@ def what_if(turn: Turn, request: Request, words: str) -> Reply:
 
 def value(turn: Turn, request: Request, words: str) -> Reply:
     if count := valuing.as_count(request):
+        with suppress(NotUnderstood):  # "There are 3 people in the room" names none of them.
+            told = valuing.for_its_quantity(read_question(turn, valuing.as_stated_count(request)))
+            if told.quantity in Inquiry(turn.document, turn.situation, told).context.known:
+                return ask(turn, told)
         return ask(turn, read_question(turn, count))
+    if "happening" in request.parts:
+        return ask(turn, valuing.for_its_time(read_question(turn, f"Does {request.parts['happening']}?")))
     if "having" in request.parts:
         try:
             comparison = read_question(turn, valuing.as_comparison(request))
@@ -295,7 +302,7 @@ def _stated(inquiry: Inquiry, literals: tuple[Literal, ...]) -> str:
 
 
 def _asked(inquiry: Inquiry) -> str:
-    return write_condition(inquiry.yes, inquiry.speaker)
+    return write_condition(inquiry.yes[-1:] if inquiry.question.is_of_all else inquiry.yes, inquiry.speaker)
 
 
 def _source(inquiry: Inquiry, literals: tuple[Literal, ...]) -> str:

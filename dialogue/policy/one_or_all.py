@@ -1,9 +1,9 @@
-"""Whether "A horse is lame." tells of one horse or of all, where the policy makes the second unlikely."""
+"""Whether "A horse is thin." tells of one horse or of all, where the policy makes the second unlikely."""
 
 from contextlib import suppress
 
 from ...grammar.meaning.implications import implied
-from ...grammar.meaning.meanings import Advice, Facts
+from ...grammar.meaning.meanings import Advice, Meaning
 from ...grammar.meaning.reader import Ambiguous, read_sentence
 from ...grammar.meaning.scope import Use
 from ...kb.errors import NotUnderstood, Place
@@ -13,19 +13,23 @@ from .turn import Turn
 
 
 def ask_one_or_all(turn: Turn, advice: Advice, text: str) -> None:
-    """After "call the vet if a horse is lame", to say it of every horse would leave that condition idle."""
-    if not text.lower().startswith(("a ", "an ", "one of ")) or advice.cases[1:] or not advice.rules:
+    """After "call the vet if a horse is thin", to say it of every horse would leave that condition idle."""
+    opener = text.partition(" ")[0]
+    if opener.lower() not in ("a", "an", "all", "every", "each") or advice.cases[1:] or not advice.rules:
         return
-    rule, fact = advice.rules[0], None
+    rule, pieces = advice.rules[0], turn.document.pieces.values()
     if mode_of(rule.head) or rule.exceptions or not variables(rule.head.arguments):
         return
     said = set(map(_topic, (*rule.body, rule.head)))
-    bodies = (each.body for piece in turn.document.pieces.values() for each in piece.advice.rules)
-    if any(_asks_for(body, said) for body in bodies):
-        with suppress(NotUnderstood):
-            fact = read_sentence(text, turn.hints._replace(use=Use.FACT))
-    if isinstance(fact, Facts):
-        raise Ambiguous([fact, advice], Place(text, 1, len(text.partition(" ")[0])))
+    is_one = opener.lower() in ("a", "an")  # "All items are in stock" meets a condition that counts them.
+    bodies = (each.body for piece in pieces for each in (piece.advice.rules if is_one else piece.advice.members))
+    if any(_asks_for(body, said) for body in bodies) and (fact := _as_a_fact(turn, text)):
+        raise Ambiguous([fact, advice], Place(text, 1, len(opener)))
+
+
+def _as_a_fact(turn: Turn, text: str) -> Meaning | None:
+    with suppress(NotUnderstood):
+        return read_sentence(text, turn.hints._replace(use=Use.FACT))
 
 
 def _asks_for(body: Conjunction, said: set[str]) -> bool:

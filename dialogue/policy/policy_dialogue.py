@@ -27,7 +27,7 @@ from ..reply import Reply
 from ..reviewing.reviewed import Questioned, ReviewedDialogue
 from ..steps import Undoable
 from ..store import Store, Version
-from . import advising, asking, changing, foresight, listing, past, planning, scripting, slips, stating
+from . import advising, asking, changing, foresight, listing, past, planning, ranking, scripting, slips, stating
 from .completion import completions
 from .displacing import refuse_bare_instead
 from .one_or_all import ask_one_or_all
@@ -62,6 +62,7 @@ _HANDLERS: dict[str, Callable[[Turn, Request, str], str | Reply]] = {
     "decide": asking.decide,
     "what_if": asking.what_if,
     "value": asking.value,
+    "best": ranking.best,
     "tree": asking.tree,
     "graph": asking.graph,
     "invariant": foresight.invariant,

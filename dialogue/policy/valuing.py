@@ -16,10 +16,10 @@ from ...grammar.meaning.requests import Request
 from ...grammar.parse.role_table import can_be
 from ...grammar.write.phrasing import listed, sentence
 from ...kb.errors import NotUnderstood
-from ...kb.logic.predicates import kind_named, noun_of
+from ...kb.logic.predicates import kind_named, noun_of, timed
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Compound, Literal, Term, measure, subterms
-from ...kb.logic.units import TEXT, is_calendar
+from ...kb.logic.units import CLOCK, TEXT, is_calendar
 from ..replies.figures import Figures
 from ..replies.inquiry import Inquiry
 from ..reply import Reply
@@ -54,6 +54,18 @@ def as_count(request: Request) -> str | None:
     word = parts["having"].split()[0]
     is_subject = not word.islower() or entry(word).plural or can_be(word, "DETERMINER") or can_be(word, "PRONOUN")
     return None if is_subject else f"What is the number of {parts['many']} that are {parts['having']}?"
+
+
+def as_stated_count(request: Request) -> str:
+    return f"Is it true that at least 0 {request.parts['many']} are {request.parts['having']}?"
+
+
+def for_its_time(question: Question) -> Question:
+    """ "What time does the meeting start?" asks for the time of the event in "Does the meeting start?"."""
+    events = [each for branch in question.yes for each in branch]
+    if len(events) != 1 or events[0].test:
+        raise NotUnderstood("I cannot tell which time you ask for.", 'Name it, as in "What is the start time?"')
+    return replace(question, yes=(), no=(), quantity=timed(events[0], CLOCK))
 
 
 def as_comparison(request: Request) -> str:

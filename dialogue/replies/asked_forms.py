@@ -4,6 +4,7 @@ from ...grammar.files.columns import head_noun
 from ...grammar.files.document import Document
 from ...grammar.files.english_wording import opposites
 from ...grammar.files.permissions import as_advised
+from ...grammar.files.rivalries import bringing_about
 from ...grammar.files.situation import Situation
 from ...grammar.meaning import implications
 from ...grammar.meaning.meanings import Question
@@ -60,6 +61,8 @@ class AskedForms:
             return other
         if self.is_spoken(literal):
             return literal
+        if action := bringing_about(literal, self._document.policy.bearing.heads):
+            return action
         if parts.tense == FUTURE:  # "Will the claim be approved?"
             return self.nearest(in_present(literal))
         if parts.tense and any(rule.head.predicate == parts.but(tense="") for rule in self._document.policy.rules):

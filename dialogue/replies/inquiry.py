@@ -8,7 +8,7 @@ from ...grammar.files.english_wording import opposites
 from ...grammar.files.situation import Situation
 from ...grammar.files.unnamed import unnamed_members
 from ...grammar.lexicon.entries import entry, lemma, words
-from ...grammar.meaning import implications
+from ...grammar.meaning import definitions, implications
 from ...grammar.meaning.meanings import Facts, Question
 from ...kb.common_sense import contraries, generalisations
 from ...kb.engine.debate import Debate
@@ -31,10 +31,11 @@ from ...kb.logic.predicates import (
     mode_of,
     noun_of,
     opposite,
+    parts_of,
     timed,
 )
 from ...kb.logic.ranges import Range
-from ...kb.logic.rules import Conjunction, Literal, Rule, Term, Variable, measure, subterms, variables
+from ...kb.logic.rules import Conjunction, Literal, Rule, Term, Variable, conditions_of, measure, subterms, variables
 from ...kb.logic.units import TEXT
 from .asked_forms import AskedForms
 
@@ -61,14 +62,22 @@ class Inquiry:
             Literal(AMOUNT if type(term) is Range else ANYTHING, (term,)) for term in terms if not variables([term])
         ]
         given = [*self.situation.implied, *question.implied, *mentioned]
+        if self.situation.denies_of_all:
+            sought = (*(each for branch in yes for each in branch), *conditions_of(document.policy.rules))
+            given += self.situation.denials_of(sought)
         self.policy, self.context, rewrite = document.wording.stage(
             document.policy,
             self.situation.literals,
             given,
             [each for branch in (*yes, self._about_quantity()) for each in branch],
+            {each.predicate for rule in question.members for each in rule.body},
         )
         if question.members or any(map(operator_of, self._asked_terms(yes))):
-            members = [*question.members, *unnamed_members(question.members, self.context.literals)]
+            named = {term for each in map(rewrite, self.situation.literals) for term in subterms(each.arguments)}
+            told = dict.fromkeys(
+                each for each in self.context.literals if each.test or named.issuperset(each.arguments)
+            )
+            members = [*question.members, *unnamed_members(question.members, told)]
             self.policy = document.wording.asking(
                 self.policy,
                 [*members, *(Rule("", each, Literal("")) for each in (*yes, self._about_quantity()))],
@@ -108,7 +117,7 @@ class Inquiry:
         """The literals that `verdict` looks for, and the conclusions that count as one of them."""
         asked = [each for branch in (*self.yes, *self.no) for each in branch]
         asked += [part for each in asked for part in implications.components(each.atom) or ()]
-        asked += [wider for each in asked if mode_of(each) for wider in generalisations(each, words("particles"))]
+        asked += [wider for each in asked if mode_of(each) for wider in generalisations(each, _particles(each))]
         wanted = TopicIndex((topic, True) for each in asked for topic in _loose_topics(each))
         yield from asked
         yield from (
@@ -166,7 +175,7 @@ class Inquiry:
     @cached_property
     def verdict(self) -> tuple[bool | None, Conjunction]:
         """The answer, and the ground literals of the question that give it."""
-        for answer, branches in ((True, self.yes), (False, self.no)):
+        for answer, branches in ((True, self.yes), (False, self.no))[:: -1 if self.question.is_of_all else 1]:
             if found := next(self.matches(branches), None):
                 return answer, found[0]
         excused = [
@@ -181,7 +190,7 @@ class Inquiry:
                 rivals = [
                     each for each in self.debate.instance.opponents(literal) if each in self.sources and each.positive
                 ]
-                wider = generalisations(literal, words("particles")) if mode_of(literal) else ()
+                wider = generalisations(literal, _particles(literal)) if mode_of(literal) else ()
                 rivals += [opposite(each) for each in wider if opposite(each) in self.sources]
                 if rivals and literal.positive:
                     return False, (rivals[0],)
@@ -202,7 +211,8 @@ class Inquiry:
         if literal.test is not None:
             return bool(self.values.decides(literal))
         parts = implications.components(-literal) if not literal.positive else None
-        return literal in self.sources or bool(parts and self.knows(-parts[1]))
+        lacks = (each for rule in definitions.by_a_wider_lack(literal) for each in rule.body)
+        return literal in self.sources or bool(parts and self.knows(-parts[1])) or any(map(self.knows, lacks))
 
     @cached_property
     def values(self) -> Context:
@@ -229,6 +239,12 @@ class Inquiry:
             now = Context(each for each in self.actual.literals if each.test)
             if any(now.decides(each) is not None for each in asked) or not all(map(now.decides, stamps)):
                 self.yes, self.no = [(*self.yes[0], *asked)], [*self.no, *((-each,) for each in asked)]
+
+
+def _particles(action: Literal) -> frozenset[str]:
+    """Who smokes in the hall smokes, but who gives in does not give."""
+    name = parts_of(action.predicate)
+    return words("particles") - (set() if name and name.verb in words("phrasal verbs") else {"in", "on"})
 
 
 def _in_parts(branch: Conjunction) -> Conjunction:

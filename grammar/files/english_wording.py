@@ -61,13 +61,14 @@ from ...kb.logic.units import TEXT, is_calendar
 from ...kb.policy import Policy
 from ..lexicon.entries import entry, is_among, pairs, words
 from ..meaning import definitions, implications
-from ..meaning.occasions import in_years, together
+from ..meaning.occasions import in_years, together, without_lapsed
 from ..meaning.synonyms import Synonym, Synonyms
 from ..write.speaker import Speaker
 from . import columns
 from .generic_things import without_false_witnesses
 from .granted import about_terms, short_form, sought_qualities, there_being, told_events
 from .known_counts import counting_rules, counts_told, is_count
+from .owners import with_or_without_owner
 from .permissions import with_one_permission
 from .rivalries import exemptions, rivalries
 from .someone import by_anyone, joining
@@ -135,6 +136,8 @@ class EnglishWording(Wording):
         """Only a situation that states such a lack calls for these, so that no table needs a column for it."""
         self._members: list[Rule] = []
         self._qualities: set[str] = set()
+        self._names: dict[Term, Term] = {}
+        """The quantity of the rules for which a fact may have another name."""
         self._joined: set[str] = set()
         """The predicates whose subject some rule matches with that of another condition."""
         self._variants: dict[object, Theory] = {}
@@ -176,6 +179,7 @@ class EnglishWording(Wording):
         self.predicates |= {literal.predicate for rule in made_up for literal in rule.body}
         self._qualities = sought_qualities(rules) if EXISTS in self.predicates else set()
         self._note_quantities([*rules, *made_up])
+        self._names = with_or_without_owner(rules, self._concluded) if self.units else {}
         unnamed = {each.predicate for each in (*heads, *conditions) if SOMEONE in each.arguments}
         self._joined = joined - unnamed
         carried = [
@@ -201,9 +205,17 @@ class EnglishWording(Wording):
         return self.stage(policy, context)[:2]
 
     def stage(
-        self, policy: Theory, context: Iterable[Literal], also: Iterable[Literal] = (), asked: Sequence[Literal] = ()
+        self,
+        policy: Theory,
+        context: Iterable[Literal],
+        also: Iterable[Literal] = (),
+        asked: Sequence[Literal] = (),
+        counted: Iterable[str] = (),
     ) -> Stage:
-        """`also` is more that the wording takes for granted; unlike a fact, it gives way if contradicted."""
+        """`also` is more that the wording takes for granted; unlike a fact, it gives way if contradicted.
+
+        `counted` has the predicates by which a question picks what it counts.
+        """
         said = dict.fromkeys(context)
         stated = [*(each for each in self.standing if opposite(each) not in said), *said]
         holders: dict[Term, list[Term]] = defaultdict(list)
@@ -216,12 +228,22 @@ class EnglishWording(Wording):
         def rewrite(literal: Literal) -> Literal:
             return self.synonyms.meant(self.shortened(renamed_in(literal, same) if same else literal))
 
-        facts = dict.fromkeys(rewrite(in_years(each, self.units)) for each in stated)
+        units = (
+            {family(each.arguments[0]): each.range.unit for each in asked if each.test} | self.units
+            if asked
+            else self.units
+        )
+        facts = dict.fromkeys(rewrite(in_years(each, units)) for each in without_lapsed(stated, self._events))
         granted = [
             *self.given,
             *also,
             *told_events(list(facts), self.predicates, self.propositions),
             *self._values_among(facts),
+            *(
+                measure(self._names[each.arguments[0]], each.range)
+                for each in facts
+                if each.test and each.arguments[0] in self._names
+            ),
         ]
         # "Ann manages Bob" and "Eve signed" do not say that one and the same someone did both.
         implied = implications.closure([*facts, *map(rewrite, granted)])
@@ -244,7 +266,7 @@ class EnglishWording(Wording):
         if self._members:
             counts += unnamed_members(self._members, facts | {each: None for each in granted if each.test})
         wanted = self.predicates.union(
-            [IS] if holders else [], (literal.predicate for rule in counts for literal in rule.body)
+            [IS] if holders else [], counted, (literal.predicate for rule in counts for literal in rule.body)
         )
         if any(operator_of(term) for each in asked for term in each.arguments):
             wanted |= {KNOWN}

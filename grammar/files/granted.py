@@ -17,6 +17,7 @@ from ...kb.logic.predicates import (
     is_now,
     kind,
     noun_of,
+    owned_noun,
     parts_of,
     predicate,
 )
@@ -28,7 +29,7 @@ from ...kb.logic.rules import (
     measure,
     subterms,
 )
-from ..lexicon.entries import conjugated, entry
+from ..lexicon.entries import conjugated, entry, words
 from ..meaning.implications import components
 
 
@@ -98,10 +99,18 @@ def about_terms(facts: list[Literal], granted: list[Literal], wanted: Collection
     for term in dict.fromkeys(subterms(term for each in (*facts, *quantities) for term in each.arguments)):
         if type(term) is Range:
             yield from (Literal(AMOUNT, (term,)), measure(term, term))
-        elif term not in (AMBIENT, YOU) and not is_now(term) and noun_of(term):
+        elif term not in (AMBIENT, YOU) and not is_now(term) and noun_of(term) and not _is_a_measure(term):
             things.append(term)
     yield from (Literal(ANYTHING, (each,)) for each in (*things, SOMEONE))
+    if not any(SOMEONE in each.arguments for each in facts if not each.positive):  # Who has paid may be one of many.
+        stated.discard(SOMEONE)
     yield from (Literal(KNOWN, (each,)) for each in things if each in stated)
     if OTHER in wanted:
         named = [each for each in things if each in stated or type(each) is str]
         yield from (Literal(OTHER, (one, other)) for one in named for other in named if one != other and one in stated)
+
+
+def _is_a_measure(term: Term) -> bool:
+    """Tom's age is no individual."""
+    measures = ("age", *words("measures of a thing"))
+    return owned_noun(term) in measures or (type(term) is str and " " in term and term.rpartition(" ")[2] in measures)

@@ -10,6 +10,7 @@ from ...kb.logic.predicates import (
     AMOUNT_GAP,
     EXISTS,
     GAP,
+    IS,
     KNOWN,
     PAST,
     SOMEONE,
@@ -66,6 +67,7 @@ def counting_rules(
         for each in (*facts, *granted)
         if each.positive and each.arguments[:1] and each.arguments[0] in stated
     }
+    relatives = [one for each in facts if each.predicate == IS for one in implications.implied(each)]
     for quantity in (each for each in quantities if each not in stated and not variables([each])):
         count = _count(quantity)
         assert count
@@ -74,7 +76,7 @@ def counting_rules(
         is_concluded = any(rule.head.predicate == counted.predicate for rule in rules)
         is_described = modifiers and implications.is_quality(modifiers[0])
         is_known = kind_named(counted) in kinds or ((is_described or is_concluded) and noun in kinds)
-        if not is_known or (count.is_object and not _names_them(count, facts)):
+        if not is_known or (count.is_object and not _names_them(count, [*facts, *relatives])):
             continue
         group, known = Compound(f"group of {quantity}", ()), (counted, Literal(KNOWN, (_COUNTED,)))
         bodies = [(*known, each) for each in count.said] or [known]

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from ...kb.logic.predicates import GAP, SHOULD, YOU, Predicate, kind_named, mode_of, noun_of, parts_of, predicate
 from ...kb.logic.rules import Conflict, Literal, Term, Variable
@@ -46,6 +46,21 @@ def _between_states(heads: Collection[Literal]) -> Iterator[Conflict]:
             sides[pair, name.mode][side == head.positive][general] = None
     for ones, others in sides.values():
         yield from (Conflict(one, other) for one in ones for other in others if _are_rivals(one, other))
+
+
+def bringing_about(asked: Literal, heads: Iterable[Literal]) -> Literal | None:
+    """The advised action that settles "Should the light be on?": to turn it on, or else not to turn it off."""
+    name = parts_of(asked.predicate)
+    is_a_state = name and name.mode == SHOULD and name.verb == "be" and len(asked.arguments) == 1
+    wanted = name and is_a_state and (state := _aim(name, asked)) and side_of(state)
+    sides = {}
+    for head in (each for each in heads if each.positive and each.arguments[:1] == (YOU,)) if wanted else ():
+        action = parts_of(head.predicate)
+        if action and action.mode == SHOULD and (aim := _aim(action, head)) and (side := side_of(aim)):
+            sides[side] = Literal(action, (YOU, *asked.arguments), asked.positive)
+    if not wanted or wanted in sides:
+        return sides.get(wanted)
+    return -other if (other := sides.get((wanted[0], not wanted[1]))) else None
 
 
 def _are_rivals(one: Literal, other: Literal) -> bool:

@@ -1,16 +1,16 @@
 """The facts of one situation, as the user stated them."""
 
-from collections import defaultdict
+from collections import ChainMap, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ...kb.errors import AdviseeError, Contradiction, NotUnderstood, Place, on_line
 from ...kb.logic.context import Context
-from ...kb.logic.predicates import GAP, MAY, mode_of, noun_of, opposite, predicate
-from ...kb.logic.rules import MEASURE, Literal, Term
-from ..lexicon.entries import words
+from ...kb.logic.predicates import MAY, mode_of, opposite
+from ...kb.logic.rules import MEASURE, Literal, Term, variables
 from ..lexicon.tokens import sentences, tidy
+from ..meaning.definitions import by_a_wider_lack
 from ..meaning.implications import comparable, implied
 from ..meaning.meanings import Facts, Hints
 from ..meaning.reader import read_sentence
@@ -22,9 +22,9 @@ from ..write.writer import write_facts
 from .blocks import without_comment
 from .content_words import words_of
 from .indefinites import Told, denied_of_all, is_counterexample, kept_apart, told_after, told_by
+from .superseding import supersedes
 from .unnamed import in_other_words, of_each
 
-_IS_AT = predicate("be", ["at", GAP])
 _Index = dict[tuple[Term, ...], tuple[Literal, ...]]
 """Facts by the arguments that they have, or that something which they imply has."""
 
@@ -82,6 +82,16 @@ class Situation:
     def _denials(self) -> list[tuple[Literal, int]]:
         return [each for one in self.statements for each in denied_of_all(one)]
 
+    @property
+    def denies_of_all(self) -> bool:
+        return bool(self._denials)
+
+    def denials_of(self, sought: Iterable[Literal]) -> Iterator[Literal]:
+        """What "nobody is home" says of Tom, where a rule or a question asks about him."""
+        for literal in (each.atom for each in sought if not (each.test or variables(each.arguments))):
+            if any(is_counterexample(literal, denial, place, self) for denial, place in self._denials):
+                yield -literal
+
     @cached_property
     def _told(self) -> dict[str, Told]:
         return told_by(self.statements)
@@ -111,13 +121,10 @@ class Situation:
                 'To replace it, begin with "Actually,". Or say "New situation."',
             )
         old += [each for new in facts.literals for each in self._near(new) if replacing and _same_quantity(each, new)]
-        old += [each for new in facts.literals if replacing and _is_a_whereabouts(new) for each in self._places(new)]
+        usage = ChainMap(facts.usage, self.usage)
+        old += [each for new in facts.literals if replacing for each in self.literals if supersedes(new, each, usage)]
         old += [each for each in facts.literals if each in self]
         return self.without(old)._extended(facts)
-
-    def _places(self, fact: Literal) -> Iterator[Literal]:
-        """Where its subject was said to be: "now I am at work" ends "I am at home"."""
-        return (each for each in self.literals if each.arguments[:1] == fact.arguments[:1] and _is_a_whereabouts(each))
 
     def _at_odds_with_everyone(self, facts: Facts) -> Iterator[Literal]:
         """The older of "everyone is asleep" and "Al is not asleep"."""
@@ -163,7 +170,12 @@ def _names(usage: Usage) -> Usage:
 
 
 def _subjects(literal: Literal) -> Iterable[tuple[Term, ...]]:
-    return dict.fromkeys(each.arguments for each in (literal, *implied(literal)))
+    return dict.fromkeys(each.arguments for each in (literal, *implied(literal), *_wider_lacks(literal)))
+
+
+def _wider_lacks(literal: Literal) -> list[Literal]:
+    """Who has no licence has no valid one."""
+    return [each for rule in by_a_wider_lack(-literal) for each in rule.body]
 
 
 def _indexed(index: _Index, literals: Iterable[Literal]) -> _Index:
@@ -201,15 +213,14 @@ def contradicts(one: Literal, other: Literal) -> bool:
             if a is one or b is other
         )
     if one.positive == other.positive:
-        return one.positive and (-other in implied(one) or -one in implied(other))
+        theirs = (other, *implied(other))
+        return one.positive and any(-each in theirs for each in (one, *implied(one)) if not each.test)
     positive, negative = (one, other) if one.positive else (other, one)
+    if negative in _wider_lacks(positive):
+        return True
     return any(
         negative in (-each, opposite(each) if mode_of(each) == MAY else None) for each in (positive, *implied(positive))
     )
-
-
-def _is_a_whereabouts(fact: Literal) -> bool:
-    return fact.positive and fact.predicate == _IS_AT and noun_of(fact.arguments[1]) in words("places to be at")
 
 
 def _same_quantity(one: Literal, other: Literal) -> bool:

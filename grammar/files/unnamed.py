@@ -103,6 +103,8 @@ def in_other_words(members: Iterable[Rule], facts: Iterable[Literal]) -> Iterato
     for group in _groups(members):
         if allowed := stated.get(operation(Operator.COUNT, group.group)):
             yield measure([*group.quantities()][-1], allowed)
+            if group.role is None and group.said[1:] and (least := _ends(allowed)[0]):  # They may have no names.
+                yield measure(f"number of {pluralised(group.noun)}", Range.of(">=", int(least)))
 
 
 def of_each(members: Sequence[Rule], fact: Literal, known: Collection[Literal]) -> Iterator[Literal]:

@@ -49,7 +49,8 @@ _AFTER_AN_ARTICLE = re.compile(r"\b(an?|the|any|each|every|no|my|your|our|their|
 _NOT_YET = re.compile(r"(?:(?<=not )|(?<=n't ))yet ")
 _NUMBERING = re.compile(r"(?<= )\d+(?:\.\d+){2,}\b")
 _PLAINER = re.compile(
-    r"(?P<no>neither)(?! of\b|.*\bnor\b)(?= [a-z]+ [a-z])|(?P<may>might)(?= be (?:able|eligible|entitled)\b| qualify)"
+    r"(?P<no>neither(?! of\b|.*\bnor\b)(?= [a-z]+ [a-z])|(?:(?<=is )|(?<=are ))no more(?!.* than\b)(?= [a-z]))|"
+    r"(?P<may>might)(?= be (?:able|eligible|entitled)\b| qualify)"
     rf"|(?<= times )(?P<a>per|each|every)(?= {_PERIODS}\b)"
     r"|(?<= is )(?P<not>different (?:from|to|than))(?= (?:\"|[a-z-]+(?:$|,| or )))"
 )

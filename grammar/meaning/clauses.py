@@ -36,6 +36,7 @@ from ..parse.syntax import (
 )
 from . import totals
 from .ambient import EXPLETIVE, empty_subject, fits_a_container
+from .asked import is_about_all
 from .attachment import arranged
 from .calculations import Calculations
 from .complements import Complements
@@ -53,7 +54,6 @@ from .coordination import (
 )
 from .doubts import Implausible, InOtherWords, Unclear
 from .fragments import ban, terse
-from .generality import is_a_head_count
 from .levies import as_levy, with_size
 from .linking import as_copula, as_formula, as_passive
 from .modals import mode_in, semi_modal
@@ -99,6 +99,13 @@ class Clauses:
     def units(self, node: Joined[Unit], frame: Frame) -> Node:
         """A condition, a conclusion, a fact or a question."""
         moods = {each.mood for each in node.items if type(each) is Clause} if frame.concludes else set()
+        if (
+            frame.use is Use.FACT
+            and node.links[-1:]
+            and node.links[-1].role == "COMMA"
+            and _is_a_bare_denial(node.items[-1])
+        ):
+            raise Unclear("I cannot tell what this denies.", "Give it a sentence of its own.", node.links[-1])
         if Mood.TERSE in moods and len(moods) > 1:
             raise Implausible(node.links[0])
         if node.links and node.links[-1].role == "COMMA" and frame.use is not Use.CONDITION:
@@ -295,6 +302,7 @@ class Clauses:
         slot = Slot(outer, "subject", False, None, fits_a_container(predicates), frame.gap.term if frame.gap else None)
 
         def one(noun: Noun, inner: Frame) -> Node:
+            noun = totals.as_counted(noun) if inner.use is Use.FACT and inner.main else noun
             if levy := as_levy(noun, predicates, inner.concludes):
                 found, size = self.refer(levy[0], slot), levy[1]
                 thing = Thing(found.term, found.words)
@@ -309,7 +317,11 @@ class Clauses:
                 return self.predicate(Thing(empty, said), predicates, inner)
             is_of_all = inner.use is Use.FACT and quantifier(noun) == "every" and not (inner.describing or inner.mode)
             is_of_all = is_of_all and bool(noun.determiner or noun.how_many or noun.role == "PRONOUN")
-            if is_of_all or totals.is_counted(noun, inner) or (inner.use is Use.QUESTION and is_a_head_count(clause)):
+            if (
+                is_of_all
+                or totals.is_counted(noun, inner)
+                or (scope.counts_heads and inner.main and is_about_all(clause))
+            ):
                 tested = inner._replace(use=Use.CONDITION, main=False)  # A fact is then the condition that it meets.
                 return totals.how_many(self, noun, lambda term: self.predicate(Thing(term), predicates, tested))
             how = quantifier(noun)
@@ -491,3 +503,8 @@ class Clauses:
         if form == "ing" and not frame.mode and frame.voice != "past":
             return frame._replace(voice="ing")
         return frame._replace(voice=frame.voice or ("past" if is_past(node) else ""))
+
+
+def _is_a_bare_denial(unit: Unit) -> bool:
+    """The end of "Tom paid by cash, not card"."""
+    return type(unit) is Clause and unit.mood is Mood.TERSE and negation(unit.predicates) is not None

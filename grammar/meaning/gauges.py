@@ -226,6 +226,7 @@ def _measured(
         scope.usage.setdefault(term, "the temperature")
     allowed = as_change(allowed) if is_among(noun_of(term), "changes") else allowed
     quantity = term if not dimension or operator_of(term) or _is_named(term, dimension) else owned(term, dimension)
+    scope.defines = scope.defines or (frame.main and allowed.point is not None and _is_a_tariff(quantity, allowed.unit))
     if frame.concludes and not frame.negated and allowed.point is not None:
         return _assigned(scope, quantity, allowed, said)
     is_cap = frame.main and scope.key_at(gauge.word.place - 1) == "but" and not is_rate(term)
@@ -233,6 +234,14 @@ def _measured(
         cause = "I cannot tell whether this limits the whole amount or each one."
         raise Unclear(cause, 'For the whole amount, say "capped at" or "floored at".', gauge.word)
     return Compare(quantity, allowed, words=said)
+
+
+def _is_a_tariff(quantity: Term, unit: str) -> bool:
+    """ "The fee is $10 per bag" says how to work it out. "The fee is $10 per night" may be one hotel's figure."""
+    above, below = unit_factors(unit)
+    is_by_time = any(is_duration(each) or each.endswith("night") for each in below)
+    is_levied = type(quantity) is str and is_among(quantity, "tariffs")
+    return is_levied and bool(below) and any(map(is_money, above)) and not is_by_time
 
 
 def as_change(allowed: Range) -> Range:

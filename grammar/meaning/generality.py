@@ -54,7 +54,8 @@ def is_advice(sentence: Sentence, roles: set[str]) -> bool:
         if noun.head.key == "you" and "can" in helpers:
             return True
         how, relative = quantifier(noun), any(not each.is_reduced for each in noun.restrictions)
-        if is_a_head_count(clause) and not opener.leads:
+        is_a_few = noun.how_many and (noun.how_many.value or noun.how_many.key == "one of") and "can" not in helpers
+        if (is_a_head_count(clause) or is_a_few) and not opener.leads:
             continue
         if how in ("every", "any") or (how and relative) or (noun.other and how == "no"):
             return True
@@ -117,7 +118,8 @@ def _is_passing(clause: Clause) -> bool:
     if verb.complement.kind is PartKind.PHRASE:
         return verb.complement.key not in ("for", "of")
     word = verb.word or verb.complement.word or (verb.complement.nouns and verb.complement.nouns.items[0].words[0])
-    return bool(word) and word.key in words("passing states")
+    is_a_mood = word and word.key in words("moods") and quantifier(_subject(clause) or Noun((word,), "")) == "some"
+    return bool(word) and (word.key in words("passing states") or bool(is_a_mood))
 
 
 def is_general(sentence: Sentence, facts: Facts | None, scope: Scope) -> bool:

@@ -32,10 +32,12 @@ from ...kb.logic.predicates import (
 )
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import (
+    DIFFERENCE,
     MEASURE,
     Compound,
     Literal,
     Term,
+    difference,
     measure,
     subterms,
     variables,
@@ -57,7 +59,7 @@ from ..lexicon.entries import conjugated, entry, is_among, is_happening, is_pers
 from ..lexicon.times import implied_by
 from .named_amounts import levy_in
 from .opposite_states import restated
-from .paraphrases import reworded, same_quantities
+from .paraphrases import as_a_quality_had, reworded, same_quantities
 
 _LATENESS = ("late", "early", "overdue")
 _NOT_NARROWING = ("modifiers that do not narrow", "adverbs that do not affirm", "degrees")
@@ -122,6 +124,8 @@ def _parts(literal: Literal) -> tuple[Literal, ...]:
     if literal.predicate == MEASURE:
         direct = [*_measured(literal.arguments[0], literal.range), *_relatives(literal)]
         return tuple(each for one in direct for each in (one, *(() if one.test else _parts(one))))
+    if literal.predicate == DIFFERENCE and literal.arguments[2] == 1:  # If Tom is older than Ann, Ann is younger.
+        return (difference(literal.arguments[1], literal.arguments[0], 1, Range.of("=", 0).minus(literal.range)),)
     if not literal.positive and literal.test is None:
         return tuple(_none_such(literal))
     direct = list(_direct(literal)) if literal.test is None else []
@@ -160,11 +164,12 @@ def components(literal: Literal) -> tuple[Literal, Literal] | None:
         name[:2] = [" ".join(name[:2])]
     if len(name) < 2 or any(name[0] in words(each) for each in _NOT_NARROWING):
         return None
+    is_placed = name[0] in ("back", "outside", "inside") and name[1] not in ("home", "hours")  # "The back door"
     noun, modifier, (term,) = entry(name[-1]), entry(name[0]), literal.arguments
     if (
         not name[-1][0].isalpha()
         or (noun.known and not noun.is_noun)
-        or any(each in words("prepositions") or each in words("particles") for each in name)
+        or any(each in words("prepositions") or each in words("particles") for each in name[is_placed:])
     ):
         return None
     if "participle" in modifier.forms and "base" not in modifier.forms:
@@ -271,6 +276,13 @@ def _direct(literal: Literal) -> Iterator[Literal]:
         yield Literal(parts.but(rest=parts.rest[:-1]), arguments)
     elif not parts.mode and last == "_" and _is_a_circumstance(parts):
         yield Literal(parts.but(rest=parts.rest[:-2]), arguments[:-1])
+    elif (
+        parts.rest in ((GAP,), ("for", GAP))
+        and not parts.mode
+        and arguments[0] != SOMEONE
+        and parts.verb in words("verbs that hold without their object")
+    ):
+        yield Literal(parts.but(rest=()), arguments[:1])  # Who smokes cigars smokes.
     elif parts.rest == ("_",) and arguments[1] == ME and arguments[0] != YOU:
         yield Literal(parts.but(rest=()), arguments[:1])
 
@@ -282,7 +294,7 @@ def _is_a_degree(word: str) -> bool:
 
 def _only_adds(word: str) -> bool:
     """What is paid quickly is paid. What is paid partly is not."""
-    is_adverb = word.endswith("ly") or word in ("outside", "here", "again", "today", "tonight", "late", "early")
+    is_adverb = word.endswith("ly") or word in words("adverbs that only add")
     return is_adverb and word not in words("adverbs that do not affirm")
 
 
@@ -299,6 +311,8 @@ def _is_a_whole_state(rest: tuple[str, ...]) -> bool:
     match rest:
         case (str(state), "again" | "today"):
             return state != GAP
+        case ("sick" | "ill", "with", "_"):
+            return True
         case (str(state), "for" | "at" | "in", "_"):
             return state in _LATENESS or (is_person(state) and rest[1] != "for")
     return False
@@ -335,7 +349,8 @@ def _measured(quantity: Term, allowed: Range) -> Iterator[Literal]:
     if allowed.unit.startswith(COUNT) and is_among(noun_of(quantity), "things with a size"):  # "The stay is 3 nights."
         yield measure(f"number of {pluralised(allowed.unit.removeprefix(COUNT))}", allowed._replace(unit=""))
     if allowed.unit == TEXT:
-        yield from [kind(allowed.point, quantity)] if allowed.point is not None else ()
+        if allowed.point is not None:
+            yield from (kind(allowed.point, quantity), *as_a_quality_had(quantity, allowed.point))
         return
     whole, _, dimension = quantity.rpartition(" ") if type(quantity) is str else ("", "", owned_noun(quantity))
     if allowed.unit in _ALL_OF_IT.get(dimension, ()) and (whole or type(quantity) is Compound):
@@ -346,7 +361,7 @@ def _measured(quantity: Term, allowed: Range) -> Iterator[Literal]:
         "length" if dimension == "height" else dimension, ()
     ):
         yield measure(quantity.arguments[0], allowed._replace(unit=allowed.unit or "year"))
-    elif not is_calendar(str(quantity)):
+    elif not is_calendar(str(quantity)) and dimension not in _DIMENSIONS:
         parts = [owned(quantity, name) for name, units in _DIMENSIONS.items() if allowed.unit in units]
         parts += (
             [owned(quantity, "height")] if allowed.unit in ("m", "cm", "foot", "inch") and is_someone(quantity) else ()
@@ -374,6 +389,8 @@ def _nouns_for(clause: Predicate, arguments: tuple[Term, ...]) -> list[Term]:
     match clause.verb, clause.rest:
         case "be", (str(state), "by", "#") if state in _LATENESS:  # "Late by 3 days" is "3 days late".
             return [Compound(clause.but(rest=(AMOUNT_GAP, state)), arguments)]
+        case "be", (str(state), "#") if state in _LATENESS:
+            return [Compound(clause.but(rest=(AMOUNT_GAP, state), perfect=False), arguments)]
         case "be", ("#", str(state)) if state in _LATENESS:
             return [Compound(clause.but(rest=(state, "by", AMOUNT_GAP)), arguments)]
     return [owned(arguments[0], "score")] if clause == _SCORES else []
@@ -415,18 +432,19 @@ def _without_amount(parts: Predicate, arguments: tuple[Term, ...]) -> Iterator[L
     """Who has waited 5 minutes has waited, what is 3 days late is late, and who has 2 dogs has a dog."""
     place = parts.rest.index("#")
     before, after = parts.rest[:place], parts.rest[place + 1 :]
+    is_a_rate = after[-1:] == (GAP,) and is_duration(str(arguments[-1]))  # "10 cigarettes a day"
     if before[:1] == ("not",):
         yield -Literal(parts.but(rest=before[1:]), arguments)
         return
     if before[-2:] == (GAP, "of") or (before[1:] and before[-1] == "by"):  # Who pays a fine of $5 pays a fine.
         yield Literal(parts.but(rest=(*before[:-1], *after)), arguments)
-    elif after in ((), ("time",)) and (before or parts.verb not in ("be", "have")):
+    elif after in ((), ("time",), ("ago",)) and (before or parts.verb not in ("be", "have")):
         yield Literal(parts.but(rest=before), arguments)
     elif parts.verb == "be":
-        yield from [kind(after[0], arguments[0])] if len(after) == 1 and after[0] in _LATENESS else ()
-    elif not before and after and "_" not in after:
-        yield Literal(parts.but(rest=("_",)), (*arguments, " ".join(after)))
-        yield kind(" ".join(after), " ".join(after))
+        yield from [kind(after[0], arguments[0])] if len(after) == 1 and after[0] in (*_LATENESS, "pregnant") else ()
+    elif not before and (noun := " ".join(after[:-1] if is_a_rate else after)) and GAP not in noun:
+        yield Literal(parts.but(rest=("_",)), (arguments[0], noun))
+        yield kind(noun, noun)
 
 
 def _per_period(parts: Predicate, arguments: tuple[Term, ...], allowed: Range) -> Iterator[Literal]:
@@ -454,7 +472,7 @@ def _of_some(parts: Predicate, arguments: tuple[Term, ...], number: Range) -> It
     noun, is_any = " ".join(parts.subject[1:]), number.decides(Range.of(">", 0))
     if is_any is None or AMOUNT_GAP in parts.rest or GAP in parts.subject:
         return
-    some = SOMEONE if noun in ("person", "people") else pluralised(noun) if is_any else noun
+    some = SOMEONE if noun in ("person", "people") else f"some {pluralised(noun)}" if is_any else noun
     yield Literal(parts.but(subject=(GAP,)), (some, *arguments), is_any)
     yield from [kind(noun, some)] if is_any and some != SOMEONE else ()
 

@@ -26,12 +26,12 @@ from ..parse.syntax import (
     Unit,
     auxiliaries,
     main_verb,
-    negation,
     opening,
     places,
     with_parts,
 )
 from .adjuncts import Adjuncts
+from .asked import expected_denial, is_about_all, of_all_or_each, refuse_unasked
 from .branches import (
     are_alternatives,
     changed,
@@ -54,7 +54,7 @@ from .branches import (
 from .clauses import Clauses
 from .doubts import Implausible, Unclear
 from .focus import misplaced_only, refuse_only_before_a_subject
-from .generality import is_a_head_count, is_advice, is_general, main_clauses
+from .generality import is_advice, is_general, main_clauses
 from .ledger import balance
 from .lowering import Conclusion, Lowering, is_base, negated, variables_in
 from .meanings import Advice, Case, Facts, Hints, Meaning, OneOf, Question, Requirement
@@ -69,6 +69,7 @@ from .totals import counterexamples
 from .tree import TRUE, AllOf, AnyOf, Atom, Exists, Given, Node, Not, walk
 from .wishes import with_wishes_as_advice
 
+_CHANGES = ("now", "no longer", "no more", "anymore", "stopped")
 _DEFAULTS = ("usually", "normally", "generally", "typically", "ordinarily", "by default")
 
 
@@ -82,6 +83,11 @@ def interpret(sentence: Sentence, all_words: list[Word], text: str, hints: Hints
 
     if hints.use is Use.QUESTION or any(each.mood is Mood.QUESTION for each in main_clauses(sentence)):
         asked = start(Use.QUESTION).question(hints.literal)
+        if any(map(is_about_all, main_clauses(sentence))):
+            counting = start(Use.QUESTION)
+            counting.scope.counts_heads = True
+            with suppress(Unclear):
+                return of_all_or_each(asked, counting.question(hints.literal))
         if hints.known and not _is_known(asked, hints) and (lack := as_supposed_lack(sentence)):
             with suppress(Unclear):
                 supposing = start(Use.QUESTION, lack).question(literal=True)
@@ -133,7 +139,7 @@ class _Reading:
             and all(len(each) == 1 for each in branches)
         ):
             return OneOf(tuple(each for (each,) in branches), **self._finished())
-        replaces = any(word.key in ("now", "no longer", "anymore", "stopped") for word in self.scope.words)
+        replaces = any(word.text.lower() in _CHANGES or word.key in _CHANGES for word in self.scope.words)
         return Facts(self._certain(branches), replaces, self.scope.text + ".", **self._finished())
 
     def condition(self) -> Advice:
@@ -150,9 +156,7 @@ class _Reading:
         if word := next((each.word for each in (*opener.leads, *opener.tails) if is_logical(each)), None):
             raise Unclear(f'I cannot answer a question with "{word.text}".', 'Ask it with "if".', word)
         main, adjuncts = self._single(Use.FACT, tails=False)
-        denial = (
-            None if literal or not main_clauses(self.sentence) else negation(main_clauses(self.sentence)[0].predicates)
-        )
+        denial = None if literal else expected_denial(main_clauses(self.sentence), self.scope.words)
         if denial and type(clause := main.items[0]) is Clause:
             node = opening(clause.predicates)
             asserted = replace(node, adverbs=tuple(each for each in node.adverbs if each is not denial))
@@ -165,6 +169,7 @@ class _Reading:
         )
         for each in opener.tails:
             adjuncts.take(each)
+        refuse_unasked(self.scope.markers)
         self._keep([found, *adjuncts.nodes, AllOf(words=places(self.scope.markers))])
         givens = [each.condition for each in walk(found) if type(each) is Given and not variables_in(
             literal for branch in self.lowering.branches(each.condition) for literal in branch)]  # fmt: skip
@@ -177,7 +182,7 @@ class _Reading:
             )
 
         yes, no = asked(found), () if _adjusts(found) else asked(Not(found))
-        if any(map(is_a_head_count, main_clauses(self.sentence))):
+        if self.scope.counts_heads:
             no = counterexamples(list(self.lowering.members))
         return Question(
             () if quantity else yes,

@@ -149,6 +149,8 @@ class Question(Meaning):
     """Those of `supposed` that stood in the main clause, as "at noon" does."""
     quantity: Term | None = None
     """What "What is …?" asks the value of."""
+    is_of_all: bool = False
+    """One known exception settles it, whatever advice says of the kind. The last of `yes` is about the kind."""
 
 
 class Hints(NamedTuple):

@@ -176,7 +176,9 @@ class Nouns:
             return self._described(noun, Reference(letter, noun.own), slot)
         if self.is_general(noun, slot):
             return self.variable(Joined((noun,)), slot)
-        if noun.role == "PRONOUN" or _is_nobody(noun):
+        if noun.role == "PRONOUN" and self._is_anyone_at_all(noun, slot):
+            found = Reference(self._pronoun_noun(noun).replace("some", "every"), noun.own)
+        elif noun.role == "PRONOUN" or _is_nobody(noun):
             found = Reference(
                 self._pronoun_noun(noun) + " else" * (noun.other and slot.position != "subject"), noun.own
             )
@@ -273,6 +275,9 @@ class Nouns:
             shown = shown.replace("the ", "the other ", 1) if noun.other else shown
         if noun.other and how == "some" and imply:  # To order another copy is to order a copy.
             self.scope.usage[found] = f"another {spelling(noun)}"
+        if self._is_anyone_at_all(noun, slot):
+            found = f"every {key_of(noun, singular=True)}"
+            self.scope.usage[found] = f"every {spelling(noun, singular=True)}"
         if noun.other and not how:
             found = f"other {found}"
         # A capital that only starts the sentence does not make "dinner" a name.
@@ -286,6 +291,10 @@ class Nouns:
             self.scope.implied[self.kind(one, found)] = None
         self._mention(noun, found, slot)
         return found
+
+    def _is_anyone_at_all(self, noun: Noun, slot: Slot) -> bool:
+        """What a question asks of all, it asks of one about whom nothing else is known."""
+        return slot.frame.use is Use.QUESTION and quantifier(noun) == "every" and slot.position == "subject"
 
     def _one_of_them(self, noun: Noun, how_many: Word, slot: Slot) -> Reference:
         """In "if Tom has bags and any of them is heavy" it is the same bag."""
@@ -337,6 +346,10 @@ class Nouns:
         is_ruled = is_ruled or (slot.position == "on" and any(each.is_gauge for each in noun.restrictions))
         if slot.frame.use is Use.FACT and is_ruled and quantifier(noun) in ("plural", "any"):
             self.scope.defines = self.scope.defines or bool(noun.restrictions)  # "It applies to orders over $50."
+        is_none = slot.frame.negated or quantifier(noun) == "no"
+        if slot.frame.use is Use.FACT and is_none and noun.restrictions and quantifier(noun) and not slot.frame.mode:
+            remedy = 'Give their number, as in "The number of debts that are over $500 is 0."'
+            raise Unclear("I cannot note that there are none of a description.", remedy, noun.head)
         about = [partial(Given, self.reading.describe(found.term, each)) for each in noun.restrictions]
         return found._replace(binders=(*found.binders, *about))
 

@@ -8,6 +8,8 @@ from ...kb.logic.predicates import (
     AMOUNT_GAP,
     PAST,
     SOMEONE,
+    is_now,
+    kind_named,
     noun_of,
     on_scale,
     owned,
@@ -21,6 +23,7 @@ from ...kb.logic.ranges import Range
 from ...kb.logic.rules import MEASURE, Compound, Literal, Term, Variable, measure, variables
 from ...kb.logic.units import CLOCK, DATE, MINUTES_A_DAY, MOMENT
 from ..lexicon.entries import is_among, words
+from ..lexicon.times import implied_by
 from .implications import event_names, is_someone, shorter_events
 from .relations import SINCE
 
@@ -49,8 +52,27 @@ def in_years(fact: Literal, units: Mapping[Hashable, str]) -> Literal:
     term = fact.arguments[0] if fact.predicate == MEASURE else ""
     if type(term) is not Compound or noun_of(term) != "age" or not is_someone(term.arguments[0]):
         return fact
+    if not fact.range.unit and units.get(term.functor) in ("month", "week", "day"):  # A baby who is 1 is a year old.
+        return measure(term, fact.range._replace(unit="year"))
     years = units.get(term.functor) == "" and fact.range.unit in ("month", "week", "day") and fact.range.to("year")
     return measure(term, years) if years else fact
+
+
+def without_lapsed(facts: Sequence[Literal], events: Sequence[Literal]) -> Sequence[Literal]:
+    """What "is valid until 1 May" is not known to be valid in June. `events` are those that the policy times itself."""
+    tests = [each for each in facts if each.predicate == MEASURE]
+    states = [(state, each.range) for each in tests if (state := timed_event(each.arguments[0])) and kind_named(state)]
+    if not states:
+        return facts
+    now = [scale for each in tests if is_now(each.arguments[0]) for scale in (each.range, *implied_by(each.range))]
+    timed_ones = {each.predicate for each in events}
+    lapsed = {
+        state
+        for state, when in states
+        if state.predicate not in timed_ones
+        and any(each.unit == when.unit and each.decides(when) is False for each in now)
+    }
+    return [each for each in facts if each not in lapsed]
 
 
 def _moment(term: Term, scale: str, day: Range, known: _Known) -> Iterator[Literal]:

@@ -13,12 +13,15 @@ from ...kb.logic.predicates import (
     kind,
     kind_named,
     noun_of,
+    owned,
     owned_noun,
     parts_of,
     predicate,
 )
-from ...kb.logic.rules import Compound, Literal, Term
-from ..lexicon.entries import entry, is_among, pairs, words
+from ...kb.logic.ranges import Range
+from ...kb.logic.rules import Compound, Literal, Term, measure
+from ...kb.logic.units import TEXT
+from ..lexicon.entries import entry, is_among, is_person, pairs, pluralised, words
 
 _HAS, _MISSES = predicate("have", [GAP]), predicate("miss", [GAP])
 _IS_HOME, _IS_AT = predicate("be", ["home"]), predicate("be", ["at", GAP])
@@ -30,6 +33,7 @@ _OUTSIDE: list[Term] = [
     Compound(predicate("be", [AMOUNT_GAP, "outside"]), (AMBIENT,)),
 ]
 _BY_HOW_LONG = ((GAP, AMOUNT_GAP), (GAP, "by", AMOUNT_GAP))
+_GRADED = ("priority", "severity", "urgency", "risk", "status")
 _FALLS = ("rain", "snow", "hail")
 
 
@@ -51,15 +55,17 @@ def reworded(literal: Literal) -> Iterator[Literal]:
         )
     elif name in _MUTUAL:
         yield literal._replace(arguments=(*arguments[:-2], arguments[-1], arguments[-2]))
+    elif (name.verb, arguments[0], name.rest) == ("leave", SOMEONE, (GAP,)):
+        yield from (
+            [Literal(EXISTS, arguments[-1:], positive)] if not (name.tense or name.perfect) else ()
+        )  # "No milk is left."
+    yield from _by_its_place(literal, name)
     if not positive:
+        if name in (_HAS, EXISTS) and arguments[-1] in words("amounts that may be none"):  # "Has no income"
+            noun = str(arguments[-1])
+            yield measure(owned(arguments[0], noun) if name == _HAS else noun, Range.of("=", 0))
         return
-    if (
-        name == IS
-        and owned_noun(role := arguments[1]) in words("people")
-        and type(role) is Compound
-        and role != arguments[0]
-    ):
-        yield Literal(_HAS, (role.arguments[0], arguments[0]))  # If Cy is Ann's child, Ann has a child.
+    yield from _as_had(literal)
     if name.rest == (GAP,) and name.verb not in words("verbs of shunning") and (stuff := _stuff_in(arguments[-1])):
         yield literal._replace(arguments=(*arguments[:-1], stuff))
     if name.rest[-2:] == ("by", GAP) and type(way := arguments[-1]) is str and " " in way:
@@ -68,15 +74,64 @@ def reworded(literal: Literal) -> Iterator[Literal]:
         yield from (-kind(each, arguments[0]) for each in pair if each != kind_named(literal))
 
 
+def _as_had(literal: Literal) -> Iterator[Literal]:
+    """If Cy is Ann's child, Ann has a child. If her permit is valid, she has a valid permit."""
+    thing, quality = literal.arguments[-1], kind_named(literal)
+    if type(thing) is Compound and (noun := owned_noun(thing)):
+        (owner,) = thing.arguments
+        if literal.predicate == IS and thing != literal.arguments[0] and is_person(noun):
+            yield Literal(_HAS, (owner, literal.arguments[0]))
+            yield from [kind(f"{owner} {noun}", literal.arguments[0])] if _is_a_thing(owner) else ()  # "A club member"
+        elif entry(quality).is_adjective and quality not in ("missing", "lost", "stolen", "gone"):
+            yield Literal(_HAS, (owner, thing))
+    elif literal.predicate == _HAS and type(thing) is str and thing.count(" ") == 1:
+        value, noun = thing.split()
+        if noun in _GRADED:  # "Has high priority"
+            yield measure(owned(literal.arguments[0], noun), Range.of("=", value, TEXT))
+
+
+def as_a_quality_had(quantity: Term, value: Term) -> Iterator[Literal]:
+    if type(quantity) is Compound and (noun := owned_noun(quantity)) in _GRADED:
+        yield from (
+            Literal(_HAS, (quantity.arguments[0], f"{value} {noun}")),
+            kind(f"{value} {noun}", f"{value} {noun}"),
+        )
+
+
+def _by_its_place(literal: Literal, name: Predicate) -> Iterator[Literal]:
+    """ "The light in the kitchen is on" and "the kitchen light is on"."""
+    *_, thing = (None, *literal.arguments[:-1]) if name.rest[-2:] == ("in", GAP) else literal.arguments
+    if type(thing) is not str or len(name.rest) not in (1, 3) or name.rest[0] not in (GAP, *words("passing states")):
+        return
+    room, _, noun = thing.partition(" ")
+    if name.rest[1:] == ("in", GAP) and literal.arguments[-1] in words("rooms") and not noun and _is_a_thing(thing):
+        yield Literal(
+            name.but(rest=name.rest[:1]),
+            (*literal.arguments[:-2], f"{literal.arguments[-1]} {thing}"),
+            literal.positive,
+        )
+    elif not name.rest[1:] and room in words("rooms") and noun:
+        yield Literal(name.but(rest=(*name.rest, "in", GAP)), (*literal.arguments[:-1], noun, room), literal.positive)
+
+
 def same_quantities(quantity: Term, unit: str) -> list[Term]:
     clause = parts_of(quantity.functor) if type(quantity) is Compound else None
     if quantity in _OUTSIDE:
         return [each for each in _OUTSIDE if each != quantity]
+    if type(quantity) is Compound and (noun := owned_noun(quantity)).startswith("number of ") and not unit:
+        *modifiers, things = noun.split()[2:]
+        had = predicate("have", [AMOUNT_GAP, *modifiers, entry(things).singular])
+        return [Compound(had, quantity.arguments), *_other_counts(had, quantity.arguments)]
     if clause is None or type(quantity) is not Compound:
         return []
     if clause.verb in words("verbs of putting off") and clause.rest in _BY_HOW_LONG:
         return [quantity._replace(functor=clause.but(rest=each)) for each in _BY_HOW_LONG if each != clause.rest]
-    return [] if unit else _other_counts(clause, quantity.arguments)
+    found = [] if unit else _other_counts(clause, quantity.arguments)
+    if clause.rest[:1] == (GAP,) and clause.rest[-1] == "ago" and quantity.arguments[0] != SOMEONE:
+        found.append(quantity._replace(arguments=(SOMEONE, *quantity.arguments[1:])))  # What I bought was bought.
+    *gap, noun = clause.subject if clause.verb == "exist" else clause.rest or [""]
+    is_one = gap == [AMOUNT_GAP] and clause.verb in ("exist", "have") and noun in words("things that are one amount")
+    return [*found, noun] if unit and is_one else found  # "There is a 3-hour delay."
 
 
 def _other_counts(clause: Predicate, arguments: tuple[Term, ...]) -> list[Term]:
@@ -88,7 +143,8 @@ def _other_counts(clause: Predicate, arguments: tuple[Term, ...]) -> list[Term]:
         return []
     forms = [predicate(verb, counted) for verb in ("have", "contain", "include")]
     forms.append(predicate("be", ["in", GAP], subject=counted))
-    return [Compound(each, arguments) for each in forms if each != clause and _is_a_thing(arguments[0])]
+    found: list[Term] = [Compound(each, arguments) for each in forms if each != clause and _is_a_thing(arguments[0])]
+    return [*found, owned(arguments[0], f"number of {pluralised(' '.join(counted[1:]))}")]
 
 
 def _stuff_in(term: Term) -> str:

@@ -46,6 +46,10 @@ _FORCED = 1.25
 _MAX_READINGS = 8
 _MAX_REWORDINGS = 6
 _BARE_QUESTION = re.compile(r'(?i)is "([^"]+)" true|does (`[^`]+`) hold|is it (?:true|the case) that (.+)')
+_POLITE = "(?:do you know|(?:can|could) you (?:please )?tell me)"
+_INDIRECT_QUESTION = re.compile(
+    rf"(?i){_POLITE} (?:(?:if|whether) (?P<claim>.+)|(?:what )?(?P<value>the .+?)(?: is)?)|(?P<tagged>.+), (?:right|correct)"
+)
 
 
 class Ambiguous(NotUnderstood):
@@ -81,6 +85,9 @@ def read_sentence(sentence: str, hints: Hints | None = None) -> Meaning:
     hints, text = hints or Hints(), sentence.rstrip(".!? ")
     if bare := _BARE_QUESTION.fullmatch(text):
         text, hints = bare[1] or bare[2] or bare[3], hints._replace(use=Use.QUESTION, literal=True)
+    elif sentence.endswith("?") and (found := _INDIRECT_QUESTION.fullmatch(text)):
+        text = found["claim"] or found["tagged"] or f"What is {found['value']}"
+        hints = hints._replace(use=Use.QUESTION, literal=True)
     elif hints.use is None and sentence.endswith("?"):
         hints = hints._replace(use=Use.QUESTION)
     if sentence[: len(text) + 1].lower().endswith((" a.m.", " p.m.", " etc.")):

@@ -1,7 +1,7 @@
 """Clauses that relate things, and those in which an amount makes a quantity: "waits for 5 minutes"."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from ...kb.logic.expressions import Operator, operator_of
@@ -14,13 +14,14 @@ from ...kb.logic.predicates import (
     SOMEONE,
     YOU,
     Predicate,
+    kind_named,
     noun_of,
     parts_of,
     predicate,
     timed,
 )
 from ...kb.logic.ranges import Range
-from ...kb.logic.rules import Compound, Literal, Term, Variable
+from ...kb.logic.rules import Compound, Literal, Term, Variable, measure, subterms
 from ...kb.logic.units import (
     MOMENT,
     is_money,
@@ -29,7 +30,7 @@ from ..lexicon.amounts import TIME, TIMES, Comparison, is_duration, unit_named
 from ..lexicon.entries import entry, is_among, words
 from .doubts import Implausible, Unclear
 from .gauges import as_change, comparison, multiplied, time_offset
-from .implications import is_someone
+from .implications import implied, is_someone
 from .phrases import quantifier
 from .pieces import Compared, Constituent, Frame, Measured, Offset, Subject, Text, Thing, words_of
 from .scope import Scope, Use
@@ -173,7 +174,23 @@ def _quantity(
         allowed = Range.of("<=" if is_running_out else ">=", allowed.point, allowed.unit)  # "Once they have 10 stamps"
     if is_absence:  # It has the "not" in its name, which takes back the one above it.
         return Not(Compare(quantity, allowed.complement() if is_limit else allowed, words=frame.words))
+    if frame.use is Use.FACT and not frame.negated:
+        scope.implied |= dict.fromkeys(_told_by_an_amount(measure(quantity, allowed), spare, frame))
     return Compare(quantity, allowed, words=frame.words)
+
+
+def _told_by_an_amount(fact: Literal, preposition: str, frame: Frame) -> Iterator[Literal]:
+    """What the name of a quantity does not keep: that who "paid $20" paid, and that "a claim for $50" is $50."""
+    quantity = fact.arguments[0]
+    for each in implied(fact) if frame.voice == "past" else ():
+        if (
+            (name := parts_of(each.predicate))
+            and not each.test
+            and not (kind_named(each) and each.arguments[0] not in subterms([quantity]))
+        ):
+            yield each._replace(predicate=name.but(tense=PAST))
+    if preposition == "for" and is_money(fact.range.unit) and type(quantity) is Compound and quantity.arguments[1:]:
+        yield from [measure(thing, fact.range)] if not is_someone(thing := quantity.arguments[-1]) else ()
 
 
 def _compared_with(scope: Scope, subject: Subject, quantity: Compound, gauge: Compared) -> Term:

@@ -39,6 +39,8 @@ class Mention(NamedTuple):
     indefinite: bool = False
     acts: bool = False
     """It is told or allowed to do something."""
+    has_several: bool = False
+    """Its sentence also counts some things, as "Tom has 2 children" does."""
     shown: str = ""
     """Its spelling, for a later sentence that only says "it"."""
 
@@ -70,6 +72,8 @@ class Scope:
     asked: Variable | None = None
     agentless: bool = False
     """It says what should be done, and not by whom."""
+    counts_heads: bool = False
+    """A question about all is being read as one about each who is known."""
     defines: bool = False
     """It gives a value by means of others."""
     guessed: bool = False
@@ -119,7 +123,8 @@ class Scope:
 
     def topics(self) -> tuple[Mention, ...]:
         """What a pronoun in the next sentence may refer to."""
-        named = (each for each in self.mentions if not variables([each.term]))
+        counts = self._has_counted_before(len(self.words))
+        named = (each._replace(has_several=counts) for each in self.mentions if not variables([each.term]))
         return tuple(
             each._replace(shown=self.usage.get(each.term, "")) if type(each.term) is str else each for each in named
         )
@@ -188,8 +193,7 @@ class Scope:
         fitting = fitting or [each for each in others if each.noun and not self.recent]
         fitting = list({each.term: each for each in reversed(fitting)}.values())[::-1]
         if not fitting:
-            fits = (each for each in (*self.advised, *self.recent) if _fits(person, each))
-            earlier = next(fits, next(iter(self.recent), None))
+            earlier = self._from_before(person)
             if earlier is None:
                 raise Unclear(
                     f'I cannot tell what "{pronoun.text}" refers to.', "Name the thing or the person.", pronoun
@@ -219,6 +223,22 @@ class Scope:
             best += [m for m in pool if m.main and m.position in places and m.person is False and m not in best]
         self._pronouns[person] = best[self.choose(len(best), pronoun) if len(best) > 1 else 0]
         return self._pronouns[person]
+
+    def _from_before(self, person: str) -> Mention | None:
+        """Whom an earlier sentence named. "It" is no Tom, "she" is no husband, and "they" are not one of two."""
+        found = [each for each in (*self.advised, *self.recent) if _fits(person, each)]
+        named = {each.term for each in found if _is_named(each)}
+        if person == "it":
+            found = [each for each in found if each.term not in named] or found
+        elif person == "they":
+            if found and not found[0].plural and (len(named) > 1 or found[0].has_several):
+                return None
+        else:
+            same, other = ("men", "women") if person == "he" else ("women", "men")
+            found = [each for each in found if (each.noun or each.term) not in words(other)] or found
+            if found and found[0].term not in words(same):
+                found = [each for each in found[:2] if each.noun in words(same)] or found
+        return next(iter(found or self.recent), None)
 
     def _is_doubtful(self, pronoun: Word, chosen: Mention, pool: Sequence[Mention]) -> bool:
         if pronoun.place == 1 and chosen.main and self.recent and chosen.term not in (m.term for m in self.recent):
@@ -252,7 +272,7 @@ class Scope:
         if chosen.main and self._goes_on_with_an_object(pronoun, pool):
             return True  # "Repay the grant if you sell the van or take it abroad."
         is_several = _PERSONS.get(pronoun.key, pronoun.key) == "they" and not chosen.plural
-        if is_several and type(chosen.term) is not Variable and self._has_counted_before(pronoun):
+        if is_several and type(chosen.term) is not Variable and self._has_counted_before(pronoun.place):
             return True  # "The planner merges two trips if they overlap."
         if pronoun.key == "it" and self.advised and not chosen.main and self._is_acted_on(pronoun):
             is_measured = is_among(chosen.noun, "quantities") and not is_among(chosen.noun, "settings")
@@ -299,8 +319,8 @@ class Scope:
         is_earlier = not chosen.main and any(each.main for each in self.mentions[self.mentions.index(chosen) :])
         return is_earlier and type(chosen.term) is not Variable and self.words[pronoun.place - 1].role == "CONNECTIVE"
 
-    def _has_counted_before(self, pronoun: Word) -> bool:
-        return any((one.role, two.role) == ("COUNT", "NOUNS") for one, two in pairwise(self.words[: pronoun.place]))
+    def _has_counted_before(self, place: int) -> bool:
+        return any((one.role, two.role) == ("COUNT", "NOUNS") for one, two in pairwise(self.words[:place]))
 
     def _is_acted_on(self, pronoun: Word) -> bool:
         """Whether the verb before the pronoun is one that decides or switches, as verbs with an opposite do."""
@@ -395,6 +415,15 @@ def _fits(person: str, mention: Mention) -> bool:
     if person == "they":
         return mention.person is not False or mention.plural or (general and not mention.indefinite)
     return mention.person is not False and (general or not mention.plural)
+
+
+def _is_named(mention: Mention) -> bool:
+    return (
+        not mention.noun
+        and type(mention.term) is str
+        and mention.shown.istitle()
+        and (mention.term in words("names") or not entry(mention.term).known)
+    )
 
 
 def _is_a_new_one(mention: Mention, noun: str) -> bool:

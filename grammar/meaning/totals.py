@@ -203,6 +203,17 @@ def total(reading: Reading, noun: Noun) -> Reference | None:
     return over(reading, OPERATORS[name], replace(things, restrictions=noun.restrictions), amount, noun.own)
 
 
+def as_counted(noun: Noun) -> Noun:
+    """As a fact, "two of the guests" is "2 guests", and "some guests" is "at least 1 guest"."""
+    word = noun.how_many or noun.determiner
+    if word is None or noun.role != "NOUNS" or noun.number or noun.restrictions or noun.owner or noun.of:
+        return noun
+    amount = Amount(Range.of(">=", 1)) if word.key in ("some", "one of") else word.value
+    if not isinstance(amount, Amount) or (noun.determiner and noun.determiner.key not in ("the", "some")):
+        return noun
+    return replace(noun, number=word._replace(value=amount, role="COUNT"), how_many=None, determiner=None)
+
+
 def is_counted(noun: Noun, frame: Frame) -> bool:
     """Whether a condition says "all of the bags", "none of the bags" or "at least two of the bags"."""
     if frame.use is not Use.CONDITION or noun.role == "PRONOUN":

@@ -250,6 +250,8 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"ADVERB": 0}
         case "present" if is_person(entry(last).singular) and any(each.key == "there" for each in before):
             return {"ADJECTIVE": 0}
+        case "left" if _ends_what_there_is(before, following):
+            return {ASIDE: 0}
         case "evening" | "morning":
             return {"NOUN": 0, "MODIFIER": 0.5}
         case "per" if last in words("quantities") and not any(each.value for each in before[-3:]):
@@ -266,6 +268,13 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
     if not before and word.text.isupper() and word.key.endswith("s") and not entry(word.key).known:  # "GPS"
         return {"NAME": 0, "MODIFIER": 0.5}
     return {"NOUNS": 0} if re.fullmatch("[A-Z]{2,}s", word.text) else None
+
+
+def _ends_what_there_is(before: list[Word], following: str) -> bool:
+    """ "There is no milk left" is "there is no milk"."""
+    keys = [each.key for each in before[-4:]]
+    is_there = "there" in keys[:-2] and not any(each.value for each in before[-3:]) and not is_small(keys[-1])
+    return is_there and (following in ("", ",", *LINKS) or can_be(following, "CONNECTIVE"))
 
 
 def _has_its_or(last: str, after: list[Word]) -> bool:

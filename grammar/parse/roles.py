@@ -274,4 +274,4 @@ def _value_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
         return found | {"COUNT": 2, "AMOUNT": 2, "LABEL": 1, "MODIFIER": 0}  # "A priority 1 alarm"
     counts = bool(after) and after[0].kind == "word" and entry(following).plural
     counts = counts or any(each.key in ("days", "hours", "weeks") for each in after[:3])
-    return found | {"AMOUNT": 0.7, "LABEL": 1.4 if counts else 0, "MODIFIER": 3}
+    return found | {"AMOUNT": 0.7, "MODIFIER": 3} | ({} if word.after_comma else {"LABEL": 1.4 if counts else 0})

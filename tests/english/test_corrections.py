@@ -48,8 +48,8 @@ def test_a_new_place_ends_the_old_one():
 
 def test_a_statement_that_a_condition_waits_for_is_not_taken_for_a_rule():
     assistant = Assistant()
-    assistant.say("Call the vet if a horse is lame.")
-    assert "(2) Every horse is lame." in assistant.say("A horse is lame.").text
+    assistant.say("Call the vet if a horse is thin.")
+    assert "(2) Every horse is thin." in assistant.say("A horse is thin.").text
     assistant.say("1")
     assert assistant.say("Should you call the vet?").answer == "yes"
     assert assistant.say("A pony is a horse.").text.startswith("Rule 2")
