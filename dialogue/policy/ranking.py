@@ -10,8 +10,14 @@ from .asking import explainer
 from .turn import Turn
 
 _EXTREMES = {
-    "highest": ("", max), "oldest": ("age", max), "tallest": ("height", max), "heaviest": ("weight", max),
-    "lowest": ("", min), "youngest": ("age", min), "shortest": ("height", min), "lightest": ("weight", min),
+    "highest": ("", max),
+    "oldest": ("age", max),
+    "tallest": ("height", max),
+    "heaviest": ("weight", max),
+    "lowest": ("", min),
+    "youngest": ("age", min),
+    "shortest": ("height", min),
+    "lightest": ("weight", min),
 }
 
 

@@ -8,14 +8,15 @@ from ...grammar.files.statements import Slip, is_sure
 from ...grammar.lexicon.entries import entry, words
 from ...grammar.lexicon.tokens import read_words
 from ...grammar.meaning.meanings import Advice
-from ...grammar.meaning.reader import read_sentence
+from ...grammar.meaning.reader import literals_of, read_sentence
 from ...grammar.meaning.requests import corrected_requests, is_slip, read_request
 from ...grammar.parse.role_table import is_closed
 from ...grammar.write.phrasing import sentence
 from ...grammar.write.writer import write_advice
 from ...kb.errors import AdviseeError
 from ...kb.logic.predicates import ME, US, YOU, parts_of
-from ...kb.logic.rules import Variable
+from ...kb.logic.rules import Literal, Variable
+from ...kb.logic.units import CLOCK
 from .turn import Turn
 
 _OPENERS = ("should", "would", "could", "does", "what", "why", "who", "which", "must", "when", "can", "may", "how")
@@ -98,6 +99,8 @@ def _is_about_us(advice: Advice, text: str) -> bool:
 
 
 def _is_talk(turn: Turn, advice: Advice, text: str) -> bool:
+    if not advice.rules:
+        return False
     head, said = advice.rules[0].head, read_words(text.rstrip(".!"), grouping=False)
     name = parts_of(head.predicate)
     if head.predicate in turn.document.wording.predicates or head.predicate[:1] == "#" or said[0].key == "otherwise":
@@ -123,7 +126,14 @@ def _is_talk(turn: Turn, advice: Advice, text: str) -> bool:
     )
 
 
+def _is_any_hour(literal: Literal) -> bool:
+    return bool(literal.test) and literal.range.unit == CLOCK and all(map(literal.range.has, (1, 720, 1439)))
+
+
 def refuse_doubtful(turn: Turn, advice: Advice, text: str) -> None:
+    if re.search(r"(?i)\bafter midnight\b(?! (and|but|until))", text) and any(map(_is_any_hour, literals_of(advice))):
+        meant = re.sub("(?i)(?<=a)fter midnight", "fter midnight and before 6 am", text)
+        raise Slip('Every hour is "after midnight".', f'Say until when. Did you mean "{meant}"?', text, meant)
     if not is_sure(advice, text):
         choice = 'If that is right, say "Yes." If not, say it more plainly, with "if" and no pronouns.'
         remedy = f'I read it as: "{write_advice(advice)}"\n{choice}'

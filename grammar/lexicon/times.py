@@ -72,7 +72,8 @@ _PERIOD_NAME = (
     r"(night(?:-?time)?|weeknight|morning|afternoon|evening|winter|summer|spring|autumn"
     r"|(?:public |bank |school )?holiday|dusk|dawn|sunset|sunrise|bedtime|lunchtime|daytime|(?<=during the )day)s?"
     r"(?=$|[^\w ]| (?:the|my|a|an|you|we|do|don't|never|always|is|if|when"
-    r"|whenever|while|unless|except|and|or|then|on|in|at|only|but|after|before|are|to|every|everyday|each|daily)\b"
+    r"|whenever|while|unless|except|and|or|then|on|in|at|only|but|after|before|are|to|every|everyday|each|daily"
+    r"|whether|regardless|even|provided|once|otherwise|because|no matter|as long as)\b"
     r"| \w+ (?:the|my|an?|all|every) )"
 )
 _PERIOD = re.compile(

@@ -7,6 +7,7 @@ from itertools import pairwise
 from ..lexicon.amounts import Amount, is_duration
 from ..lexicon.entries import entry, is_among, words
 from ..lexicon.tokens import Word
+from ..parse.costs import is_quantity
 from ..parse.parser import ASIDE
 from ..parse.syntax import (
     Adjunct,
@@ -32,7 +33,7 @@ from ..parse.syntax import (
 )
 from .doubts import Implausible, Unclear
 from .modals import MODES, mode_in
-from .phrases import is_past, lemma_of
+from .phrases import is_definite, is_past, lemma_of
 
 
 def refuse_bare_condition(opener: Branch, said: Sequence[Word]) -> None:
@@ -154,7 +155,18 @@ def is_a_chain(sentence: Sentence, said: Sequence[Word]) -> bool:
     """Whether only the first case that is met holds. In "$9 for adults and $5 for pensioners" the later one wins."""
     if any(each.role == ASIDE and each.key in words("further ones") for each in said):  # "… and by a further $5 if …"
         return False
+    opener, *later = sentence.branches
+    is_a_command = opener.main and any(type(each) is Clause and each.mood is Mood.COMMAND for each in opener.main.items)
+    if is_a_command and all(map(_names_another_thing, later)):
+        return False
     return any(each.otherwise or not each.tails or each.tails[0].word.role != "FOR_CASE" for each in sentence.branches)
+
+
+def _names_another_thing(branch: Branch) -> bool:
+    """ "Close the window if it rains and the blinds if it is sunny": both may be closed."""
+    nouns = branch.complement.complement.nouns if branch.complement and not branch.otherwise else None
+    noun = nouns.items[0] if nouns and branch.joint and branch.joint.key == "and" else None
+    return bool(noun and is_definite(noun) and not noun.calculation and not is_quantity(noun) and not noun.words[1:])
 
 
 def delay(branch: Branch, said: Sequence[Word]) -> list[Part]:

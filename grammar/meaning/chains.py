@@ -87,6 +87,11 @@ def overrides(later: Case, firm: Case) -> bool:
     return bool(later.despite) and all(any(_implies(body, each) for each in later.despite) for body in bodies)
 
 
+def is_narrower(earlier: Case, later: Case) -> bool:
+    """Whether the later case would always win over the earlier, as "over $100" would over "over $200"."""
+    return all(any(each.body and _implies(rule.body, each.body) for each in later.rules) for rule in earlier.rules)
+
+
 def _implies(body: Conjunction, wanted: Conjunction) -> bool:
     body = (*body, *closure(each for each in body if kind_named(each)))  # A hazardous ship is hazardous.
 

@@ -43,6 +43,7 @@ from .complements import Complements
 from .coordination import (
     covers_only_first,
     grouped,
+    in_either_place,
     joined,
     may_be_a_promise,
     may_be_pooled,
@@ -180,6 +181,8 @@ class Clauses:
             return AnyOf(tuple(self.predicate(Thing(term), restriction.predicates, each) for each in tenses))
         if restriction.is_reduced and not verb.word and len(verb.parts) == 2 and is_of_the_outer(*verb.parts):
             return all_of(self.predicate(Thing(term), Verb(None, (each,)), frame) for each in verb.parts)
+        if restriction.is_reduced and not stated and (either := in_either_place(verb)):
+            return self.predicate(Thing(term), either, frame)
         is_gauged = restriction.is_reduced and verb.complement.kind is PartKind.AMOUNT
         if is_gauged and verb.parts[1:] and first(verb.parts[1]).key in ("with", "without"):  # "Over 18 with a job"
             halves = (verb.parts[:1], verb.parts[1:])

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from ...kb.logic.predicates import SHOULD
 from ..lexicon.amounts import Amount
-from ..lexicon.entries import entry, words
+from ..lexicon.entries import entry, is_person, words
 from ..lexicon.tokens import Word
 from ..parse.costs import is_how_long, is_range
 from ..parse.grouping import OPENERS, Link, looser, runs
@@ -77,6 +77,15 @@ def _or_is_and(scope: Scope, lead: Noun, frame: Frame) -> bool:
     return False
 
 
+def in_either_place(state: Verb) -> Verb | None:
+    """ "Customers in France and Germany" are each in one of the two."""
+    phrase, nouns = state.complement, objects(state.parts[0]) if len(state.parts) == 1 else None
+    if phrase.key not in ("in", "from") or not (nouns and nouns.links and nouns.links[-1].key == "and"):
+        return None
+    links = tuple(each._replace(key="or") if each.key == "and" else each for each in nouns.links)
+    return replace(state, parts=(replace(phrase, nouns=replace(nouns, links=links)),))
+
+
 def may_be_pooled(scope: Scope, subjects: Joined[Noun], predicates: Predicates) -> bool:
     """ "If you and your partner have over $500" may be said of each, or of the two together."""
     verb = main_verb(predicates)
@@ -88,8 +97,11 @@ def may_be_pooled(scope: Scope, subjects: Joined[Noun], predicates: Predicates) 
 def may_be_a_promise(node: Joined[Unit]) -> bool:
     """In "sign the form and you get a prize" the command is a condition."""
     lead, last = node.items[0], node.items[-1]
-    if type(lead) is not Clause or type(last) is not Clause or lead.mood is not Mood.COMMAND or not last.subject:
+    if type(lead) is not Clause or type(last) is not Clause or lead.mood is not Mood.COMMAND:
         return False
+    if not last.subject:  # "Spend $50 and get free shipping."
+        verbs = [lemma_of(main_verb(each.predicates)) for each in (lead, last)]
+        return verbs[0] in ("spend", "buy", "book", "join") and verbs[1] in ("get", "receive", "save", "earn")
     return last.subject.items[0].head.key in ("you", "we", "i") and mode_in(last.predicates) != SHOULD
 
 
@@ -133,8 +145,10 @@ def covers_only_first(scope: Scope, node: Joined[Any], frame: Frame) -> bool:
     link = node.links[0]
     if negation(node.items[1]):
         return True
-    if spoken(node.links)[0] != "and":
-        return False
+    if spoken(node.links)[0] != "and":  # "Is not employed or under 21"
+        one, other = (main_verb(each).complement for each in node.items[:2])
+        is_unlike = other.kind is PartKind.AMOUNT and one.kind is not PartKind.AMOUNT and link.key == "or"
+        return is_unlike and frame.use is Use.CONDITION and scope.choose(2, link) == 0
     if link.key == "but" or link.after_comma:
         return True
     if any(word.key == "both" for word in scope.words[: link.place]):
@@ -157,6 +171,9 @@ def sharing_parts(scope: Scope, node: Joined[Any]) -> Joined[Any]:
     for place, item in enumerate(items):
         if type(item) is not Verb or (item.parts and item.word):
             continue
+        if place and type(lead) is Verb and lead.complement.key in words("rulings") and lead.parts[1:]:
+            is_a_case = item.complement.kind is PartKind.TIME or item.complement.key in ("for", "on", "all day")
+            items[place] = replace(item, parts=(lead.parts[0], *item.parts)) if is_a_case else item
         if item.complement.key in words("adjectives with an infinitive") and not item.parts[1:] and type(last) is Verb:
             infinitives = (each for each in last.parts[1:2] if first(each).kind is PartKind.INFINITIVE)
             items[place] = replace(item, parts=(*item.parts, *(last.parts[1:] if any(infinitives) else ())))
@@ -254,6 +271,9 @@ def sharing_words(scope: Scope, nouns: Joined[Noun]) -> Joined[Noun]:
         found = _by_modifier(nouns.items[0]) or nouns
         # In "a long-term physical or mental condition" the first word may cover both.
         scope.doubt(len(found.items[0].words) > len(found.items[-1].words))
+        # "Signed and dated forms" are both, though "lost and stolen cards" are either.
+        merits = [each.words[0].key in words("merits") for each in found.items]
+        scope.doubt(found is not nouns and found.links[-1].key == "and" and all(merits))
         return found
     lead, last = nouns.items[0], nouns.items[-1]
     if lead.role == last.role == "NOUNS" and not last.determiner and not last.of and not lead.of:
@@ -281,7 +301,11 @@ def sharing_words(scope: Scope, nouns: Joined[Noun]) -> Joined[Noun]:
     # And in "heating and phone costs" the first may be a kind of cost.
     is_compound = is_bare and last.role == "NOUNS" and last.words[1:] and not entry(last.words[0].key).is_adjective
     are_lone = all(each.role == "NOUN" and not (each.words[1:] or quantifier(each)) for each in nouns.items[:-1])
-    scope.doubt(is_compound and are_lone and not is_name(lead))
+    scope.doubt(is_compound and are_lone and not is_name(lead) and not is_person(entry(last.head.key).singular))
+    if is_bare and are_lone and last.role == "NOUNS" and last.words[1:] and _are_modifiers(nouns):
+        others = (replace(last, words=(each.head, last.head), own=each.own) for each in nouns.items[:-1])
+        scope.doubt(nouns.links[-1].key == "and" and words("merits") >= {lead.head.key, last.words[0].key})
+        return replace(nouns, items=(*others, last))
     owner = lead.owner
     if owner and owner.determiner and quantifier(owner):  # "A child's mother and father" have the same child.
         owner = replace(owner, determiner=owner.determiner._replace(key="the"))
@@ -293,6 +317,23 @@ def sharing_words(scope: Scope, nouns: Joined[Noun]) -> Joined[Noun]:
     if _is_one_denial(nouns):
         return each_of(nouns, [replace(each, determiner=lead.determiner) for each in nouns.items])
     return replace(nouns, items=tuple(map(completed, nouns.items)))
+
+
+def _are_modifiers(nouns: Joined[Noun]) -> bool:
+    """As in "senior and junior managers" and "hotel and taxi expenses", but not in "water and soft drinks"."""
+    *leads, last = nouns.items
+    if (
+        last.restrictions
+        or last.of
+        or any(each.determiner or each.owner or (each.head.place and each.head.capitalised) for each in leads)
+    ):
+        return False
+    keys = [each.head.key for each in leads]
+    if any((is_person(key) and not entry(key).is_adjective) or key in words("names") for key in keys):
+        return False
+    are_counted = words("mass nouns").isdisjoint(keys) and not entry(last.words[0].key).is_adjective
+    are_qualities = all(entry(key).is_adjective and key not in words("mass nouns") for key in keys)
+    return are_counted or are_qualities or is_person(entry(last.head.key).singular)
 
 
 def _is_exact(noun: Noun) -> bool | None:

@@ -51,6 +51,7 @@ from .branches import (
     with_gaps_filled,
     with_shared_subject,
 )
+from .chains import is_narrower
 from .clauses import Clauses
 from .doubts import Implausible, Unclear
 from .focus import misplaced_only, refuse_only_before_a_subject
@@ -226,9 +227,9 @@ class _Reading:
             closings = [
                 each.closing for each in (later[-1].tails if later and later[-1].complement else ()) if each.closing
             ]
-            cases.append(
-                self._case(branch, governing, opener.leads if looks_ahead and branch is opener else (), closings)
-            )
+            case = self._case(branch, governing, opener.leads if looks_ahead and branch is opener else (), closings)
+            is_a_tier = cases and branch.complement and not is_override(branch) and is_narrower(cases[-1], case)
+            cases.append(replace(case, otherwise=True) if is_a_tier else case)
         is_duty = opening_.keeps_purpose and not (opener.leads or opener.tails)
         if is_duty and later and later[0].otherwise:  # "Pallets must be treated, otherwise they are refused."
             remedy = 'Say what follows in a sentence of its own, with "if".'
@@ -277,7 +278,7 @@ class _Reading:
         self._keep([main, *governing.nodes, *own.nodes, AllOf(words=branch.own | places(scope.markers))])
         conclusions = self._closed(self.lowering.conclusions(main), own.closings or closings)
         are_added = all(each.joint and each.joint.role == "ADDING" for each in self.sentence.branches[1:])
-        if own.sufficient and is_first and are_added:
+        if (own.sufficient or any(each.givens for each in conclusions)) and is_first and are_added:
             conclusions = with_last_term_apart(conclusions, scope.words)
         sufficient: list[Node] = [AnyOf(tuple(own.sufficient))] if are_alternatives(branch) else own.sufficient
         context, necessary = (

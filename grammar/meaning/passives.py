@@ -17,6 +17,8 @@ from .predications import predication
 from .tree import Node, Not
 from .verb_forms import is_agent
 
+_SANCTIONING = ("approve", "authorise", "authorize")
+
 
 def passive_clause(reading: Reading, subject: Subject, verb: str, parts: Parts, frame: Frame) -> Node:
     """The same fact as the active. What should be done, with no "by", is for the assistant to do."""
@@ -28,7 +30,7 @@ def passive_clause(reading: Reading, subject: Subject, verb: str, parts: Parts, 
     parts = [*result, *arranged(verb, rest, not frame.negated or frame.main)]
     particles = sum(first(part).role == "PARTICLE" for part in parts)
     head = first(parts[0]) if parts else Part(PartKind.NONE)
-    is_timing = head.nouns and head.nouns.items[0].calculation
+    is_timing = (head.nouns and head.nouns.items[0].calculation) or head.key.startswith("within ")
     receives = (
         verb in words("verbs with a recipient") and head.kind in (PartKind.OBJECT, PartKind.AMOUNT) and not is_timing
     )
@@ -61,6 +63,9 @@ def passive_clause(reading: Reading, subject: Subject, verb: str, parts: Parts, 
         return joined(reading.scope, sharing_words(reading.scope, by.nouns), frame.adding(by.own), by_noun)
     if frame.mode and frame.main:
         reading.scope.agentless = True
+        # What "must be approved" needs approval, and is not thereby to be approved.
+        is_needed = any(each.key in ("must", "need", "needs", "has", "have") for each in reading.scope.words)
+        reading.scope.doubt(verb in _SANCTIONING and is_needed and frame.concludes and not frame.negated and not parts)
     is_ours = type(subject) is not Thing or YOU not in subterms([subject.term]) or frame.mode != MAY
     is_us = type(subject) is Thing and subject.term == YOU
     is_feasible = frame.voice == "can" and verb in words("verbs of managing")  # "It cannot be found" bans nothing.

@@ -20,6 +20,7 @@ from ..parse.syntax import (
     Verb,
     first,
     main_verb,
+    objects,
     opening,
 )
 from .modals import semi_modal
@@ -84,7 +85,11 @@ def _prerequisite(sentence: Sentence) -> _Prerequisite | None:
     if purpose.kind is not PartKind.INFINITIVE or not purpose.verb or not all(map(_says_something, states.items)):
         return None
     is_status = lemma_of(main_verb(purpose.verb)) == "qualify" or main_verb(purpose.verb).complement.key == "eligible"
-    if not (is_status or (_is_someone(noun) and any(map(_is_a_credential, states.items)))):
+    is_plain = not any(each.conditions for each in (*branch.leads, *branch.tails))
+    is_status = is_status or (is_plain and _is_a_reward(main_verb(purpose.verb)))
+    is_attained = is_plain and lemma_of(main_verb(purpose.verb)) in words("verbs of attaining")
+    is_attained = is_attained and states.items[-1].role != "PASSIVE"  # "Must be trained to use it"
+    if not (is_status or (_is_someone(noun) and (is_attained or any(map(_is_a_credential, states.items))))):
         return None
     states = replace(states, items=tuple(map(_as_a_minimum, states.items)))
     said = purpose.own.union(*(each.own for each in aims))
@@ -138,7 +143,17 @@ def _as_a_minimum(state: Verb) -> Verb:
     elif head.kind is PartKind.OBJECT and head.nouns:
         nouns = tuple(replace(each, number=each.number and _or_more(each.number)) for each in head.nouns.items)
         head = replace(head, nouns=replace(head.nouns, items=nouns))
-    return replace(state, parts=(head, *state.parts[1:]))
+    return replace(state, parts=(head, *map(_of_at_least, state.parts[1:])))
+
+
+def _of_at_least(part: Part | Joined[Part]) -> Part | Joined[Part]:
+    """The "of 700" of "must have a score of 700"."""
+    inner = first(part).inner
+    is_plain = not any(isinstance(each, Joined) and each.links for each in (part, inner))
+    figure = first(inner) if inner and is_plain and first(part).key == "of" else None
+    if figure is None or figure.kind is not PartKind.AMOUNT or not figure.word:
+        return part
+    return replace(first(part), inner=replace(figure, word=_or_more(figure.word)))
 
 
 def _or_more(figure: Word) -> Word:
@@ -155,6 +170,15 @@ def _as_infinitive(part: Part) -> Part:
         return part
     verb = Verb(noun.head._replace(role="BASE"), (), own=noun.own)
     return replace(part, kind=PartKind.INFINITIVE, nouns=None, verb=verb)
+
+
+def _is_a_reward(aim: Verb) -> bool:
+    """ "To pass" and "to get a refund" are, and "to get help" is not."""
+    nouns = objects(aim.parts[0]) if aim.parts and lemma_of(aim) in ("get", "receive") else None
+    if nouns is None:
+        return lemma_of(aim) in ("pass", "graduate")
+    noun = nouns.items[0]
+    return noun.words[0].key == "free" or any(is_among(noun.head.key, each) for each in ("levies", "credentials"))
 
 
 def _is_someone(noun: Noun) -> bool:

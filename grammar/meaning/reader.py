@@ -25,6 +25,7 @@ from ..parse.syntax import Sentence
 from ..write.phrasing import sentence as as_sentence
 from ..write.writer import paraphrase, signature
 from .doubts import Fork, Implausible, InOtherWords, Unclear
+from .ellipses import in_full
 from .interpreting import interpret
 from .ledger import LeftOver
 from .meanings import Advice, Facts, Hints, Meaning, Question
@@ -48,7 +49,8 @@ _MAX_REWORDINGS = 6
 _BARE_QUESTION = re.compile(r'(?i)is "([^"]+)" true|does (`[^`]+`) hold|is it (?:true|the case) that (.+)')
 _POLITE = "(?:do you know|(?:can|could) you (?:please )?tell me)"
 _INDIRECT_QUESTION = re.compile(
-    rf"(?i){_POLITE} (?:(?:if|whether) (?P<claim>.+)|(?:what )?(?P<value>the .+?)(?: is)?)|(?P<tagged>.+), (?:right|correct)"
+    rf"(?i){_POLITE} (?:(?:if|whether) (?P<claim>.+)|(?:what )?(?P<value>the .+?)(?: is)?)"
+    r"|(?P<tagged>.+), (?:right|correct)"
 )
 
 
@@ -169,6 +171,9 @@ def _meaning(text: str, hints: Hints) -> Meaning:
     failures: list[Unclear] = []
     first_cost = inf
     while tree := trees.next(limit):
+        if first_cost == inf and (full := in_full(text, tree.words)):
+            with suppress(Unclear):
+                return _meaning(full, hints)
         first_cost = min(first_cost, tree.cost)
         try:
             for meaning, fork in list(_readings(tree, text, hints, ())):

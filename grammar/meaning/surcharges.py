@@ -30,21 +30,29 @@ from .lowering import Conclusion
 from .modals import MODES
 from .phrases import lemma_of
 from .scope import Scope
+from .tree import Node, walk
 
 
 def with_last_term_apart(conclusions: list[Conclusion], said: Sequence[Word]) -> list[Conclusion]:
     """After a comma, the last term of a sum is an adjustment, since the condition that follows is only its own."""
-    connective = next((each.place for each in said if each.role == "CONNECTIVE"), 0)
+    connective = next((each.place for each in said if each.role == "CONNECTIVE"), len(said))
     signs = [each for each in said[:connective] if each.role == "OPERATOR" and each.key in ("plus", "minus", "less")]
     match conclusions:
         case [Conclusion(Literal(name, (quantity, Compound() as total)), givens)] if name == VALUE:
             operator = operator_of(total)
-            if signs and signs[-1].after_comma and operator and operator in (Operator.PLUS, Operator.MINUS):
+            are_figures = all(type(each) is Range for each in total.arguments)  # Nobody says "$10 plus $5" for $15.
+            is_apart = signs and (signs[-1].after_comma or are_figures)
+            if is_apart and operator and operator in (Operator.PLUS, Operator.MINUS):
                 base, extra = total.arguments
                 start = measure(quantity, base) if type(base) is Range else Literal(VALUE, (quantity, base))
                 change = Literal(ADJUSTMENT, (quantity, operation(operator, SO_FAR, extra)))
-                return [Conclusion(start, givens), Conclusion(change, givens)]
+                opening_ = tuple(each for each in givens if not _follows(each.condition, signs[-1]))
+                return [Conclusion(start, opening_), Conclusion(change, givens)]
     return conclusions
+
+
+def _follows(condition: Node, sign: Word) -> bool:
+    return any(place > sign.place for each in walk(condition) for place in each.words)
 
 
 def with_later_terms_as_changes(sentence: Sentence) -> Sentence:

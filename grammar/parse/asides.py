@@ -12,6 +12,7 @@ from .parser import ASIDE
 from .role_table import can_be, has_a_condition, is_closed
 
 _OPEN_ASIDES = ("except", "even", "or", "and", "but", "inclusive")
+_CLAUSAL = ("CONNECTIVE", "AUXILIARY", "BE", "EXCEPT", "ONLY")
 
 
 def bracket_roles(all_words: list[Word]) -> dict[int, str]:
@@ -58,6 +59,9 @@ def bracket_roles(all_words: list[Word]) -> dict[int, str]:
             found |= dict.fromkeys(range(word.place - word.after_comma, word.place + 2), ASIDE)
         elif word.key == "whether" and (link := _or_not(word, all_words)):
             found |= {word.place: "CONNECTIVE", link.place: ASIDE, link.place + 1: ASIDE}
+        elif _says_either_way(word, all_words):
+            rest = list(takewhile(lambda each: not _ends_a_phrase(each), all_words[word.place + 3 :]))
+            found |= dict.fromkeys(range(word.place - word.after_comma, word.place + 3 + len(rest)), ASIDE)
         elif word.key == "regardless of" and word.place:
             rest = list(takewhile(lambda each: each.key != ",", all_words[word.place :]))
             if not has_a_condition(rest):
@@ -71,6 +75,17 @@ def bracket_roles(all_words: list[Word]) -> dict[int, str]:
             ):
                 found |= dict.fromkeys(range(word.place - word.after_comma, (end or listed[-1].place) + 1), ASIDE)
     return found
+
+
+def _says_either_way(word: Word, all_words: Sequence[Word]) -> bool:
+    """ "With or without a receipt" is no condition, and "never …, not even for guests" no exception."""
+    keys = [each.key for each in all_words[word.place :][:3]]
+    is_stressed = word.after_comma and keys[:2] == ["not", "even"] and keys[2:] and keys[2] in words("prepositions")
+    return bool(word.place) and (keys == ["with", "or", "without"] or bool(is_stressed))
+
+
+def _ends_a_phrase(word: Word) -> bool:
+    return word.key in (",", "and", "but") or bool(word.value) or any(can_be(word.key, each) for each in _CLAUSAL)
 
 
 def _opens_examples(word: Word, all_words: Sequence[Word]) -> bool:
@@ -137,10 +152,17 @@ def _names_what_is_covered(including: Word, all_words: Sequence[Word]) -> bool:
 def _or_not(whether: Word, all_words: Sequence[Word]) -> Word | None:
     """The "or" of "whether it rains or not", unless that is what somebody asks or knows."""
     clause = list(takewhile(lambda each: each.key != ",", all_words[whether.place :]))
+    return (
+        clause[-2]
+        if [each.key for each in clause[-2:]] == ["or", "not"] and not _is_asked(whether, all_words)
+        else None
+    )
+
+
+def _is_asked(whether: Word, all_words: Sequence[Word]) -> bool:
     earlier = (entry(each.key).verb for each in all_words[: whether.place][-3:])
-    is_asked = any(each in words("verbs with a clause") or each in words("verbs with a question") for each in earlier)
-    is_governed = whether.place and all_words[whether.place - 1].key in words("prepositions")
-    return clause[-2] if [each.key for each in clause[-2:]] == ["or", "not"] and not (is_asked or is_governed) else None
+    is_told = any(each in words("verbs with a clause") or each in words("verbs with a question") for each in earlier)
+    return is_told or (whether.place > 0 and all_words[whether.place - 1].key in words("prepositions"))
 
 
 def _ends_in_both(link: Word, all_words: Sequence[Word]) -> bool:

@@ -40,7 +40,7 @@ from .costs import (
     stops_short,
 )
 from .role_table import can_be, word_roles
-from .spells import with_opening_spells
+from .spells import with_opening_spells, with_spells
 from .syntax import (
     Adjunct,
     Auxiliary,
@@ -280,7 +280,7 @@ class Builder(VerbBuilder):
 
     def ban(self, children: Children) -> Clause:
         banned = Part(PartKind.OBJECT, nouns=Joined((children[1],)))
-        return Clause(None, Verb(None, (banned, *children[2:]), own=own_places(children)), Mood.BAN)
+        return Clause(None, Verb(None, (banned, *with_spells(children[2:])), own=own_places(children)), Mood.BAN)
 
     def terse(self, children: Children) -> Clause:
         node = children[-1] if type(children[-1]) is not Part else Verb(None, (children[-1],))

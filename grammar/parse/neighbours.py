@@ -51,6 +51,10 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {ASIDE: 0, **{role: cost + 2 for role, cost in small_words()[word.key].items()}}
         case "only" if after and _is_a_plain_count(after[0]) and is_in_a_condition(before):
             return {ASIDE: 0}  # "If only 2 seats are left"
+        case "only" if before and after and _means_merely(before, after):
+            return {ASIDE: 0}
+        case "even" if not before and after[1:] and any(can_be(each.key, "AUXILIARY") for each in after[1:4]):
+            return {ASIDE: 0}  # "Even managers must sign in."
         case "only" if not before and after and entry(following).plural and not is_small(following):
             return {"DETERMINER": 0}
         case "outside" | "inside" | "within" if (
@@ -115,6 +119,8 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return small_words()["but"] | {"OR_AFTER_COMMA": -1}
         case "still" if (last == "not" or can_be(last, "BE")) and (not after or following in (",", *LINKS)):
             return {"ADJECTIVE": 0}
+        case "but" if following == "not" and _goes_on_with_a_state(word, before, after):
+            return {"LINK": 0}
         case "but" if following == "not":
             return small_words()["but"] | {"BUT_NOT": 0}
         case "but" if can_be(following, "CONNECTIVE"):
@@ -300,6 +306,13 @@ def _ends_a_comparison(before: list[Word], following: str) -> bool:
     return is_last and any(each.endswith((" than", " as")) for each in said)
 
 
+def _means_merely(before: list[Word], after: list[Word]) -> bool:
+    """The "only" of "is only $5" and "only costs $5"."""
+    verb, figure = [*before[-1:], *after][:2] if after and after[0].value else [*after, *before][:2]
+    is_priced = verb.key in ("is", "are") or entry(verb.key).verb in ("cost", "pay", "charge", "refund")
+    return is_priced and is_figure(figure) and (is_a_price(figure) or figure.key.endswith("%"))
+
+
 def _is_a_plain_count(word: Word) -> bool:
     return (
         isinstance(word.value, Amount) and word.value.range.point is not None and not is_duration(word.value.range.unit)
@@ -310,6 +323,12 @@ def is_in_a_condition(before: list[Word]) -> bool:
     clause = list(takewhile(lambda each: each.key not in (",", "then"), reversed(before)))
     is_ruled = any(can_be(each.key, "AUXILIARY") for each in takewhile(lambda each: each.key != "if", clause))
     return has_a_condition(clause) and not is_ruled
+
+
+def _goes_on_with_a_state(but: Word, before: list[Word], after: list[Word]) -> bool:
+    """ "If the item is unopened but not on sale"."""
+    is_placed = after[1:] and after[1].key in ("in", "on", "at") and not but.after_comma
+    return bool(is_placed) and is_in_a_condition(before) and any(can_be(each.key, "BE") for each in before[-4:])
 
 
 def _excepts_some(before: list[Word], after: list[Word]) -> bool:

@@ -85,6 +85,8 @@ def _as_verb(key: str, word: Entry, inflected: bool, capitalised: bool) -> dict[
     rarer = {"BASE": 1, "FINITE.BASE": 4} if word.verb != key else {}
     if word.verb in words("seldom verbs"):
         rarer = {"FINITE.BASE": 1.3, "FINITE.S": 1} | rarer
+    if word.plural and word.verb == key:  # Hardly anyone means "to people".
+        rarer["BASE"] = 2
     if key in words("nouns in ing"):  # "An approval rating below 90%"
         rarer["ING"] = 3
     found = {role: cost + rarer.get(role, 0) for form, role in _FINITE_FORMS if form in word.forms}

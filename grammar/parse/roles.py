@@ -127,8 +127,16 @@ def _is_a_cap(word: Word, before: list[Word], after: list[Word]) -> bool:
     """As in "the refund is half of the price, up to $50"."""
     is_limit = isinstance(word.value, Amount) and word.key.startswith("up to ") and is_money(word.value.range.unit)
     is_subject = bool(after) and any(can_be(after[0].key, each) for each in ("AUXILIARY", "BE"))
-    is_apart = word.after_comma or (bool(before) and before[-1].key == "(")
+    is_apart = word.after_comma or (bool(before) and before[-1].key == "(") or (is_limit and _is_capped(before, after))
     return is_limit and is_apart and not is_subject and any(each.key == "is" for each in _main_clause(before))
+
+
+def _is_capped(before: list[Word], after: list[Word]) -> bool:
+    """Without a comma, "10% of the income up to $900" names a band. But days have no dollars, and refunds no bands."""
+    is_a_rate = any(isinstance(each.value, Amount) and "/" in each.value.range.unit for each in before[-1:])
+    is_a_share = any(each.key.endswith("%") for each in before) and not any(each.value for each in after)
+    is_given = any(each.key in ("discount", "refund", "rebate", "cashback") for each in before[:3])
+    return (is_a_rate and not after) or (is_a_share and is_given)
 
 
 def _main_clause(before: list[Word]) -> list[Word]:

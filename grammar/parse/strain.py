@@ -35,6 +35,10 @@ def is_strained(words: Sequence[Word], rules: Set[str], is_loose: bool) -> bool:
         _may_rejoin_the_conclusion,
         _is_a_contrast,
         _has_two_rates,
+        _may_name_a_second_case,
+        _drops_a_verb,
+        _has_a_trailing_only,
+        _may_share_a_clause,
     )
     if any(_is_odd(*pair) for pair in pairwise(words)) or any(each(words) for each in signs):
         return True
@@ -88,6 +92,43 @@ def _has_two_rates(words: Sequence[Word]) -> bool:
     return any(
         one.role == "PER" and (two.key, two.role) == ("per", "PREPOSITION")
         for one, two in zip(words, words[2:], strict=False)
+    )
+
+
+def _may_name_a_second_case(words: Sequence[Word]) -> bool:
+    """In "at 7 am, or 9 am on weekends" and "$20, with 10% off for members" the case is only the second figure's."""
+    said = " ".join(f"{each.role}:{each.text.lower()}" for each in words)
+    ends_in_a_case = words[-1].role == "WHEN" or (words[-1].role == "NOUNS" and words[-2:][0].key == "for")
+    second = re.search(
+        r"(WHEN|AMOUNT):[^A-Z]*( \S*:)?, (LINK:)?or |AMOUNT:\S+ \S*:, PREPOSITION:with .*(%|:discount|:off)", said
+    )
+    return ends_in_a_case and second is not None and second.end() < len(said) - len(words[-1].text)
+
+
+def _drops_a_verb(words: Sequence[Word]) -> bool:
+    """ "Adults pay $10, children $5", and "… $5 up to 10 kg and $9 up to 20 kg"."""
+    roles = [each.role for each in words]
+    is_gapped = roles[-4:] == ["AMOUNT", ASIDE, "NOUNS", "AMOUNT"]
+    return is_gapped or (roles[-3:] == ["LINK", "AMOUNT", "AMOUNT"] and "CONNECTIVE" not in roles)
+
+
+def _has_a_trailing_only(words: Sequence[Word]) -> bool:
+    """In "the pool is adults only after 8 pm" and "cash only after 8 pm" the "only" looks back."""
+    if [each.role for each in words[-2:]] != ["ONLY", "WHEN"] or not words[2:]:
+        return False
+    noun, before = words[-3], words[-4:-3]
+    is_whom = is_person(entry(noun.key).singular) and any(each.role == "BE" or each.key == "for" for each in before)
+    return is_whom or (not before and entry(noun.key).is_noun and noun.key not in listed("mostly verbs"))
+
+
+def _may_share_a_clause(words: Sequence[Word]) -> bool:
+    """In "if the door opens at night or while I am out" the door has to open in both cases."""
+    return (
+        any(
+            (one.role == "WHEN" or one.key == "dark") and two.role == "REPEATING" and three.key in ("when", "while")
+            for one, two, three in zip(words, words[1:], words[2:], strict=False)
+        )
+        and next(each.key for each in words if each.role == "CONNECTIVE") == "if"
     )
 
 

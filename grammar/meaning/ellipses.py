@@ -1,0 +1,159 @@
+"""Sentences that leave words out, said in full, so that the grammar needs one form for each meaning."""
+
+import re
+from collections.abc import Sequence
+
+from ...kb.logic.units import conversion
+from ..lexicon.amounts import Amount, is_duration
+from ..lexicon.entries import entry, is_among, is_person, words
+from ..lexicon.times import When, write_when
+from ..lexicon.tokens import Word
+from ..parse.costs import is_a_price
+from ..parse.parser import ASIDE
+from ..parse.price_lists import is_figure
+
+_NEGATIONS = ("NOT", "NEVER")
+
+
+def in_full(text: str, cast: Sequence[Word]) -> str | None:
+    said = [each for each in cast if each.role != ASIDE]
+    for place, word in enumerate(said):
+        spell_out = _BY_WORD.get(word.key.partition(" ")[0])
+        if spell_out and (found := spell_out(text, said[:place], word, said[place + 1 :])):
+            return found
+    return None
+
+
+def _roles(said: Sequence[Word]) -> list[str]:
+    return [each.role for each in said]
+
+
+def _other_time(text: str, before: list[Word], link: Word, after: list[Word]) -> str | None:
+    """In "if the grass is wet or on Sundays" it is not the grass that is on Sundays."""
+    if _roles(after) != ["WHEN"] or "CONNECTIVE" not in _roles(before[1:]) or before[-1].value:
+        return None
+    start = max(place for place, each in enumerate(before) if each.role == "CONNECTIVE")
+    if "BE" not in _roles(before[start:]) or "PASSIVE" in _roles(before[start:]) or "ING" in _roles(before[start:]):
+        return None
+    allowed = after[0].value.range if isinstance(after[0].value, When) else None
+    return f"{text[: link.end]} if it is {write_when(allowed) if allowed else after[0].text}"
+
+
+def _what_is_needed(text: str, before: list[Word], verb: Word, after: list[Word]) -> str | None:
+    """In "a ticket is required to enter" it is not the ticket that enters."""
+    if not before[1:] or before[-1].role != "BE" or not after[1:] or after[0].key != "to":
+        return None
+    nouns = (entry(each.key).singular for each in before if each.role in ("NOUN", "NOUNS", "NAME"))
+    noun = next(nouns, "")
+    is_held = any(is_among(noun, each) for each in ("credentials", "consents", "scores", "levies"))
+    if not is_held or before[0].key in ("the", "no") or "CONNECTIVE" in _roles(before):
+        return None
+    lead = before[0].text if before[0].text[1:].isupper() else before[0].key
+    return f"Everyone must have {lead}{text[before[0].end : before[-1].start]}{text[after[0].start :]}"
+
+
+def _whose_amount(text: str, before: list[Word], on: Word, after: list[Word]) -> str | None:
+    """In "free for members on orders over $50" it is the order that is over $50."""
+    if _roles(after) != ["NOUNS", "AMOUNT"] or _roles(before[-2:]) != ["PREPOSITION", "NOUNS"]:
+        return None
+    if not is_person(entry(before[-1].key).singular) or "CONNECTIVE" in _roles(before):
+        return None
+    return f"{text[: on.start]}if the {entry(after[0].key).singular} is {after[1].text}"
+
+
+def _not_before(text: str, before: list[Word], word: Word, after: list[Word]) -> str | None:
+    """What is not to be done before it is approved is not to be done until it is."""
+    is_denied = any(each.role in _NEGATIONS for each in before) and "CONNECTIVE" not in _roles(before)
+    is_a_state = word.role == "THAT" and _roles(after[-2:]) in (["BE", "PASSIVE"], ["BE", "ADJECTIVE"])
+    return f"{text[: word.start]}until{text[word.end :]}" if is_denied and is_a_state else None
+
+
+def _spell_without(text: str, before: list[Word], word: Word, after: list[Word]) -> str | None:
+    """ "After 10 minutes of no motion"."""
+    length = after[0].value if before and after else None
+    if not isinstance(length, Amount) or not is_duration(length.range.unit) or "CONNECTIVE" in _roles(before):
+        return None
+    found = re.fullmatch(r" (?:of no|with no|without(?: any)?) (\w+)", text[after[0].end :])
+    return found and f"{text[: word.start]}if there has been no {found[1]} for {after[0].text}"
+
+
+def _age_group(text: str, before: list[Word], group: Word, after: list[Word]) -> str | None:
+    """ "Over 65s" are people, and no length of time."""
+    if not re.fullmatch(r"(?i)\w+ \d\d?s", group.text) or {"CONNECTIVE", "RELATIVE"} & {*_roles(before)}:
+        return None
+    is_whom = not before or before[-1].key in ("to", "and", "or")
+    is_whom = is_whom or (before[1:] and before[-1].key == "for" and _is_a_ruling(before[-2]))
+    return f"{text[: group.start]}people who are {group.key[:-1]}{text[group.end :]}" if is_whom else None
+
+
+def _turned_up(text: str, before: list[Word], amount: Word, after: list[Word]) -> str | None:
+    """In "turn the heating up to 21 degrees" the "up" is the verb's."""
+    verb = next((each for each in reversed(before[:-1]) if each.role == "BASE"), None)
+    if not verb or verb.key not in ("turn", "top") or not amount.key.startswith("up to "):
+        return None
+    return f"{text[: verb.end]} up{text[verb.end : amount.start]}{text[amount.start + len('up ') :]}"
+
+
+def _so_much_extra(text: str, before: list[Word], extra: Word, after: list[Word]) -> str | None:
+    """ "The fee is an extra $5" is "the fee is $5 extra"."""
+    if not (after and is_a_price(after[0]) and _roles(before[-2:-1]) == ["BE"] and before[-1].key == "an"):
+        return None
+    if (after[1:] and after[1].role not in ("CONNECTIVE", "WHEN", "PREPOSITION")) or before[0].key == "there":
+        return None
+    return f"{text[: before[-1].start]}{after[0].text} extra{text[after[0].end :]}"
+
+
+def _for_each(text: str, before: list[Word], each: Word, after: list[Word]) -> str | None:
+    """ "Add $5 to the fee for each guest" is "add $5 per guest to the fee"."""
+    is_added = before[3:] and before[0].key in ("add", "deduct", "subtract") and is_a_price(before[1])
+    if not is_added or not each.text.startswith("for ") or not after or {*_roles(after)} - {"MODIFIER", "NOUN"}:
+        return None
+    return f"{text[: before[1].end]} per{text[each.end :]}{text[before[1].end : before[-1].end]}"
+
+
+def _shared_words(text: str, before: list[Word], link: Word, after: list[Word]) -> str | None:
+    """ "3 or 4 days old" is "3 days old or 4 days old", and "over 23 kg or 158 cm" is "… or over 158 cm"."""
+    one, other = before[-1], after[0]
+    if not (isinstance(one.value, Amount) and isinstance(other.value, Amount) and is_figure(other)):
+        return None
+    if one.key.isdecimal() and (found := re.fullmatch(r"\d+( \w+ old)", other.key)):
+        return f"{text[: one.end]}{found[1]}{text[one.end :]}"
+    bound = re.match(r"(over|under|above|below|more than|less than) ", one.key)
+    units = [each.value.range.unit for each in (one, other) if isinstance(each.value, Amount)]
+    if bound and all(units) and not conversion(*units) and other.role == "AMOUNT" and other.key[0] in "0123456789$£€":
+        return f"{text[: other.start]}{bound[0]}{text[other.start :]}"
+    return None
+
+
+def _after_or(text: str, before: list[Word], link: Word, after: list[Word]) -> str | None:
+    return (
+        (_other_time(text, before, link, after) or _shared_words(text, before, link, after))
+        if before and after
+        else None
+    )
+
+
+def _days_of_a_sort(text: str, before: list[Word], word: Word, after: list[Word]) -> str | None:
+    """ "Except on rainy days" says nothing of what is to be watered."""
+    match [each.key for each in after]:
+        case ["on" | "in", sort, "days" | "weather"] if sort in words("weather") or sort in words("weather or things"):
+            return f"{text[: word.start]}unless the weather is {sort}"
+    return None
+
+
+def _is_a_ruling(word: Word) -> bool:
+    return word.key in words("rulings") or is_a_price(word)
+
+
+_BY_WORD = {
+    "or": _after_or,
+    "except": _days_of_a_sort,
+    **dict.fromkeys(("required", "needed"), _what_is_needed),
+    "on": _whose_amount,
+    "before": _not_before,
+    "after": _spell_without,
+    **dict.fromkeys(("over", "under"), _age_group),
+    "up": _turned_up,
+    **dict.fromkeys(("extra", "additional"), _so_much_extra),
+    "per": _for_each,
+}
