@@ -23,7 +23,7 @@ _EXTREMES = {
 
 def best(turn: Turn, request: Request, words: str) -> str:
     noun, extreme = _EXTREMES[request.parts["extreme"].lower()]
-    noun = request.parts.get("measure", noun).lower()
+    noun = (request.parts.get("measure") or noun).lower()
     if not noun:
         raise NotUnderstood("I cannot tell what to compare.", 'Name it, as in "Who has the highest score?"')
     inquiry = turn.inquire()

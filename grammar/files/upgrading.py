@@ -105,6 +105,14 @@ def _new_readings() -> dict[str, str]:
         rf"{condition}(is|are) [^,]* or ((on|at|after|before) [0-9A-Z]|at night)": "now tests the time by itself",
         r"(not|n't|[Nn]ever) [^,]* before (it|they|the \w+) (is|are) ": 'now takes "before" for "until"',
         r"\buntil (\w+ ){1,3}(is|are) \d+\b": "now also ends above that age",
+        r"(?i)\bonce (\w+ ){1,4}[$£€]?\d": "now also holds beyond that figure",
+        r"\d (to|or) \d+ \w+ old\b|not within \d+ to \d|\b(over|under) \d+ \w+ or \d": "now reads both figures alike",
+        r"\b(over|under) \d\d?s\b|s on \w+s (over|under) |\b(turn|Turn) .* up to \d": "now reads its figure otherwise",
+        r"\bafter \d+ \w+ (of no|with no|without) ": "now tests for how long there has been none",
+        r"^[A-Z][\w-]+ and [\w-]+ (\w+ )?\w+s (are|may|must|can|get) ": "may now take its first word for a modifier",
+        r"\bexcept (on|in) \w+ (days|weather)|(is|are) [\w ]+ but not (in|on|at) [a-z]": "now tests another thing",
+        r"(night|morning|evening) whether\b": "now tests the time by itself",
+        r"\d%? for .* and [$£€]?\d+%? for ": "is now a list of values, each with its case",
         r"(not|n't) yet [$£€]?\d": "now holds only below that figure, or before that time",
     }
 

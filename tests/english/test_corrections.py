@@ -58,3 +58,10 @@ def test_a_statement_that_a_condition_waits_for_is_not_taken_for_a_rule():
 def test_only_one_person_may():
     asked = (f"May {each} open the safe?" for each in ("Bob", "Tom"))
     assert answers("Everyone may open the safe. Only Tom may open the safe.", *asked) == ["no", "yes"]
+
+
+def test_the_narrower_tier_wins_wherever_it_stands():
+    tiers = ["10% for orders over $200", "5% for orders over $100"]
+    for one, other in (tiers, tiers[::-1]):
+        asked = (f"The order is ${total}. Is the discount 10%?" for total in (300, 150))
+        assert answers(f"The discount is {one} and {other}.", *asked) == ["yes", "no"]

@@ -1,0 +1,53 @@
+"""Questions with "not", "all" and "how many", and facts that say less or more than a condition does."""
+
+import pytest
+
+from advisee.dialogue import Assistant
+
+
+def last_reply(said):
+    assistant = Assistant()
+    return [assistant.say(each) for each in said.split(" // ")][-1]
+
+
+@pytest.mark.parametrize(
+    ("said", "reply"),
+    [
+        ("Tom has paid. Bob has not paid. // Who has not paid?", "Bob has not paid."),
+        ("Tom is 20. Ann is 10. // How many people are under 18?", "The number of people that are under 18 is 1."),
+        ("There are 3 people in the room. // How many people are in the room?", "3 people are in the room."),
+        ("Tom is 20. Ann is 30. // Who is the oldest?", "Ann's age is 30, the highest of the 2 that I know."),
+        ("The meeting starts at 3 pm. // What time does the meeting start?", "The meeting starts at 3 pm."),
+        ("The fee is $5. // Can you tell me the fee?", "The fee is $5."),
+    ],
+)
+def test_reply(said, reply):
+    assert last_reply(said).text == reply
+
+
+@pytest.mark.parametrize(
+    ("said", "answer"),
+    [
+        ("Tom signed the form. Ann did not sign the form. // Did everyone sign the form?", "no"),
+        ("Birds fly. // Do all birds fly?", "yes"),
+        ("Birds fly. Tweety is a bird. Tweety does not fly. // Do all birds fly?", "no"),
+        ("The price is $100. // Is the price not more than $50?", "no"),
+        ("Tom is late. // Tom is late, right?", "yes"),
+        ("Tom is 6 months old. // Is Tom under 2?", "yes"),
+        ("Two of the guests are children. Tom is a guest. // Is Tom a child?", "unknown"),
+        ("Deploy if all tests passed. Some tests passed. // Should you deploy?", "unknown"),
+        ("Deploy unless a test failed. Two tests failed. // Should you deploy?", "unknown"),
+        ("Ring if Tom is not home. Nobody is home. // Should you ring?", "yes"),
+        ("The ticket is valid until 1 May 2024. Today is 1 June 2024. // Is the ticket valid?", "unknown"),
+        ("Tom lives in Paris. // Actually, Tom lives in Rome. // Does Tom live in Paris?", "unknown"),
+        ("The fee is $10 per bag. // There are 3 bags. // Is the fee over $20?", "yes"),
+        ("Turn on the light if it is dark. It is dark. // Should the light be on?", "yes"),
+    ],
+)
+def test_answer(said, answer):
+    assert last_reply(said).answer == answer
+
+
+@pytest.mark.parametrize("said", ["Tom has no children under 5.", "Tom has a dog. // Does Tom only have a dog?"])
+def test_what_would_lose_a_word_is_refused(said):
+    assert last_reply(said).refused
