@@ -16,7 +16,7 @@ from ...grammar.write.speaker import Speaker
 from ...kb.engine.rivalry import conflicting_pairs
 from ...kb.engine.value_rules import family
 from ...kb.errors import NotUnderstood
-from ...kb.logic.expressions import INTERNAL, leaves, operator_of
+from ...kb.logic.expressions import ADJUSTMENT, INTERNAL, leaves, operator_of
 from ...kb.logic.matching import may_unify
 from ...kb.logic.predicates import (
     AMBIENT,
@@ -60,6 +60,13 @@ def on_advice(turn: Turn, advice: Advice, typed: str) -> Iterator[str]:
         yield (
             f"You told me that {speaker.clause(fact)}, and a fact beats any rule. "
             'If that was a rule too, forget it, then say it with "usually".'
+        )
+    adjusted = {rule.head.arguments[0] for rule in advice.rules if rule.head.predicate == ADJUSTMENT}
+    for fact in (each for each in turn.situation.literals if each.test and each.arguments[0] in adjusted):
+        stated = speaker.clause(fact)
+        yield (
+            f"You told me that {stated}, and no rule changes a fact. "
+            f'To start from it, forget it, then say "By default, {stated}."'
         )
     known = vocabulary(turn.document)
     for word, close in misspellings({word for each in literals for word in words_of(each)}, known):

@@ -31,7 +31,9 @@ def was_a_fact(text: str) -> bool:
     subject = r"(?!(An?|Any|Each|Every|No) )(?!.* (if|when|unless) )(\w+ ){1,4}"
     ruling = rf"{subject}is {one_of(words('rulings'))} (for|on)( [\w-]+){{1,2}}\."
     wish = rf"(?=(The|My|Your|Our) ){subject}would (?!.* (if|when|unless|always|never) ).*"
-    if re.fullmatch(f"{ruling}|{wish}", text) or is_plain_figure(read_sentence(without_opening(text)[0])):
+    if re.fullmatch(f"{ruling}|{wish}|You need (?!to |.* (if|when|unless) ).* to .*", text) or is_plain_figure(
+        read_sentence(without_opening(text)[0])
+    ):
         return True
     return bool(re.match(r"(An?|The \w+ of an?) ", text)) and _was_about_a_kind(text) is False
 

@@ -66,7 +66,7 @@ def _sentence(text: str, label: int | None, concluded: set[Literal]) -> tuple[st
     if is_unnumbered and any(was_a_rule(each, text) for each in facts):
         return f"Always, {text[0].lower()}{text[1:]}", notes
     if is_unnumbered and pieces and was_a_fact(text):
-        return f"Remember that {re.sub('^(The|My|Your|Our|An?) ', lambda found: found[0].lower(), text)}", []
+        return f"Remember that {re.sub('^(The|My|Your?|Our|An?) ', lambda found: found[0].lower(), text)}", []
     if is_unnumbered and any(each.test and timed_event(each.arguments[0]) for one in facts for each in one.literals):
         notes.append("is now a fact that says when, and holds whatever the time is")
     notes += (note for each in pieces for note in _changes(each.advice, text))
@@ -100,7 +100,6 @@ def _new_readings() -> dict[str, str]:
         r"\bstays? (\w+ ){0,2}\d+ (nights|days|hours|minutes|weeks)\b": "now says for how long",
         r"\b\w+s (in|from) [\w ,]+ and ": 'now takes a list of places with "and" to mean any of them',
         r"(\b(is|are) only|\bonly (costs?|pays?|charges?|refunds?)) ([$£€]\d|\d+%)": 'now takes "only" for "merely"',
-        r"\b(is|are) (required|needed) to (?!be )": "may now say what it takes to do something",
         r"\bnot even\b|\bwith or without\b|^Even (?!if|when|though)": "now holds whether or not that is so",
         rf"{condition}(is|are) [^,]* or ((on|at|after|before) [0-9A-Z]|at night)": "now tests the time by itself",
         r"(not|n't|[Nn]ever) [^,]* before (it|they|the \w+) (is|are) ": 'now takes "before" for "until"',
@@ -113,6 +112,13 @@ def _new_readings() -> dict[str, str]:
         r"\bexcept (on|in) \w+ (days|weather)|(is|are) [\w ]+ but not (in|on|at) [a-z]": "now tests another thing",
         r"(night|morning|evening) whether\b": "now tests the time by itself",
         r"\d%? for .* and [$£€]?\d+%? for ": "is now a list of values, each with its case",
+        r"(?i)^(on|upon) (error|failure|timeout|loss|crash|fault|overflow)\b": "now holds only if that happens",
+        r"(?i)^(when|while|if) (in|on) (\w+ )?(mode|standby|battery),": "is now about the subject that follows",
+        r"^(Wait until .* to |Instead of |Rather than )|\b[Aa]sk \w+( \w+)? if \w+ want": "now advises another action",
+        r"^If [^,]*\d you (?!can|may|must|should|will)": 'now takes "you" for the subject of its conclusion',
+        r"^[A-Z]\w+s of [A-Z]\w+ and [A-Z]": "is now about the people of each place",
+        r", including \w+( \w+){0,3}\.$": 'may now take what follows "including" for examples',
+        r"\b(at|from) (the age of|age) \d": "may now test that age",
         r"(not|n't) yet [$£€]?\d": "now holds only below that figure, or before that time",
     }
 

@@ -29,6 +29,8 @@ _IRREGULAR = {"can't": "can", "cannot": "can", "won't": "will", "shan't": "shall
 _NEGATION = re.compile(r"(do|does|did|is|are|was|were|has|have|had|must|should|could|would|need|may|ought)n'?t")
 _FUSED = {"im": ("i", "am"), "whoever": ("anyone", "who"), "theres": ("there", "is")} | {
     "someones": ("someone", "is"),
+    "nobodys": ("nobody", "is"),
+    "everyones": ("everyone", "is"),
     "thats": ("that", "is"),
     "youre": ("you", "are"),
     "theyre": ("they", "are"),

@@ -95,6 +95,8 @@ def _is_ambient(scope: Scope, it: Word, verb: Verb, others: Sequence[str]) -> bo
     if is_weather and re.match(r"(?i)it\S* (\S+ ){1,4}(outside|outdoors|out)\b", said):
         return True
     is_level = verb.parts and first(verb.parts[0]).kind is PartKind.AMOUNT and lemma_of(verb) in ("be", "get")
+    is_moving = lemma_of(verb) in ("reach", "hit", *words("verbs of change"))
+    is_level = is_level or (is_moving and any((each.noun or each.term) in words("climate controls") for each in things))
     in_degrees = is_level and re.match(r"(?i)[^,]{,30}?\d ?(°|deg)", said)
     is_placed = complement.kind is PartKind.AMOUNT and [first(each).key for each in verb.parts[1:]] == ["in"]
     if is_placed and isinstance(amount := complement.word and complement.word.value, Amount) and not amount.range.unit:

@@ -9,7 +9,7 @@ from ..lexicon.entries import entry, is_person, words
 from ..lexicon.tokens import Word
 from ..parse.costs import is_a_distance, is_a_price, is_how_long, is_measure, is_quantity, is_singular
 from ..parse.role_table import can_be
-from ..parse.syntax import Joined, Noun, Part, PartKind, Restriction, Verb, count_in, first, objects
+from ..parse.syntax import Calculation, Joined, Noun, Part, PartKind, Restriction, Verb, count_in, first, objects
 from .doubts import Implausible
 from .phrases import as_part, is_definite, is_name, quantifier
 from .pieces import Parts
@@ -137,6 +137,7 @@ def _recipient(verb: str, parts: _Parts) -> _Parts:
         is_count = re.match(r"within ", following.key) or (second and second.head.key == "times")
         is_count = is_count or (parts[2:] and first(parts[2]).key in ("later", "earlier", "early", "late"))
         is_count = is_count or (second and second.determiner and is_duration(second.head.key))  # "Each year"
+        is_count = is_count or (second and _is_an_offset(second))  # "Send a reminder 3 days before the due date."
         if not is_count and not (isinstance(amount, Amount) and amount.dimension == TIMES):
             is_bare = not (noun.determiner or noun.owner or noun.label or is_name(noun))
             if second and second.number and second.role != "NOUNS" and is_name(noun) and second.number.key == "1":
@@ -161,6 +162,12 @@ def _recipient(verb: str, parts: _Parts) -> _Parts:
         thing = replace(noun, words=noun.words[1:], determiner=None)
         return [as_part(thing), _to(Joined((person,)), person.head), *parts[1:]]
     return parts
+
+
+def _is_an_offset(noun: Noun) -> bool:
+    terms = noun.calculation.operands if noun.calculation else ()
+    offsets = [each for each in terms[:1] if type(each) is Calculation and each.form == "offset"]
+    return any(each.key.startswith(("before", "after")) for found in offsets for each in found.words)
 
 
 def _restricted(verb: str, parts: _Parts) -> _Parts:

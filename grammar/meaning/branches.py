@@ -33,7 +33,7 @@ from ..parse.syntax import (
 )
 from .doubts import Implausible, Unclear
 from .modals import MODES, mode_in
-from .phrases import is_definite, is_past, lemma_of
+from .phrases import is_a_mode, is_definite, is_past, lemma_of
 
 
 def refuse_bare_condition(opener: Branch, said: Sequence[Word]) -> None:
@@ -251,7 +251,9 @@ def opens_with_pronoun(adjunct: Adjunct) -> bool:
     noun = clause.subject.items[0] if clause.subject else None
     word = noun and (noun.determiner or noun.words[0])
     verb = main_verb(clause.predicates)
-    is_trait = clause.mood is Mood.TERSE and bool(verb.word or verb.complement.key == "in")
+    is_trait = clause.mood is Mood.TERSE and bool(
+        verb.word or verb.complement.key == "in" or is_a_mode(verb.complement)
+    )
     return is_trait or bool(word and word.key in ("it", "they", "he", "she", "its", "their", "his", "her"))
 
 

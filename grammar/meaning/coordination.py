@@ -287,6 +287,15 @@ def sharing_words(scope: Scope, nouns: Joined[Noun]) -> Joined[Noun]:
             remedy = f'Say it in one sentence for "{one}" and in another for "{other}".'
             raise Unclear(f'The words after "{other}" may or may not cover "{one}" too.', remedy, last.head)
 
+    if (
+        lead.role == "NOUNS"
+        and lead.of
+        and is_person(entry(lead.head.key).singular)
+        and all(map(is_name, (lead.of, *nouns.items[1:])))
+    ):
+        return replace(
+            nouns, items=(lead, *(replace(lead, of=each) for each in nouns.items[1:]))
+        )  # "Citizens of A and B"
     if lead.of and nouns.links[-1].key == "or" and all(_shares_its_a(lead.of, each) for each in nouns.items[1:]):
         others = (replace(each, determiner=lead.of.determiner) for each in nouns.items[1:])
         return replace(nouns, items=(lead, *(replace(lead, of=each) for each in others)))
@@ -302,7 +311,8 @@ def sharing_words(scope: Scope, nouns: Joined[Noun]) -> Joined[Noun]:
     is_compound = is_bare and last.role == "NOUNS" and last.words[1:] and not entry(last.words[0].key).is_adjective
     are_lone = all(each.role == "NOUN" and not (each.words[1:] or quantifier(each)) for each in nouns.items[:-1])
     scope.doubt(is_compound and are_lone and not is_name(lead) and not is_person(entry(last.head.key).singular))
-    if is_bare and are_lone and last.role == "NOUNS" and last.words[1:] and _are_modifiers(nouns):
+    are_codes = all(each.words[0].text.isupper() and not each.determiner for each in nouns.items) and not lead.words[1:]
+    if is_bare and last.role == "NOUNS" and last.words[1:] and (are_codes or (are_lone and _are_modifiers(nouns))):
         others = (replace(last, words=(each.head, last.head), own=each.own) for each in nouns.items[:-1])
         scope.doubt(nouns.links[-1].key == "and" and words("merits") >= {lead.head.key, last.words[0].key})
         return replace(nouns, items=(*others, last))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from ...kb.logic.units import conversion
 from ..lexicon.amounts import Amount, is_duration
@@ -15,13 +16,23 @@ from ..parse.price_lists import is_figure
 _NEGATIONS = ("NOT", "NEVER")
 
 
-def in_full(text: str, cast: Sequence[Word]) -> str | None:
+def in_full(text: str, cast: Sequence[Word], is_no_advice: bool) -> str | None:
     said = [each for each in cast if each.role != ASIDE]
     for place, word in enumerate(said):
         spell_out = _BY_WORD.get(word.key.partition(" ")[0])
+        if is_no_advice and spell_out in (_needed_to, _what_is_needed):
+            continue
         if spell_out and (found := spell_out(text, said[:place], word, said[place + 1 :])):
             return found
     return None
+
+
+def as_question_of_need(text: str) -> str | None:
+    """The words in which "Does Tom need a ticket to enter?" asks about an "only if"."""
+    if found := re.fullmatch(r"(?i)is (.+) (?:required|needed) (to .+)", text):
+        return f"Must you have {found[1]} {found[2]}" if _is_held(found[1].lower()) else None
+    found = re.fullmatch(r"(?i)do(?:es)? (.+?) need (?!to )(.+ to .+)", text)
+    return found and f"Must {'you' if found[1] == 'I' else found[1]} have {found[2]}"
 
 
 def _roles(said: Sequence[Word]) -> list[str]:
@@ -44,12 +55,14 @@ def _what_is_needed(text: str, before: list[Word], verb: Word, after: list[Word]
     if not before[1:] or before[-1].role != "BE" or not after[1:] or after[0].key != "to":
         return None
     nouns = (entry(each.key).singular for each in before if each.role in ("NOUN", "NOUNS", "NAME"))
-    noun = next(nouns, "")
-    is_held = any(is_among(noun, each) for each in ("credentials", "consents", "scores", "levies"))
-    if not is_held or before[0].key in ("the", "no") or "CONNECTIVE" in _roles(before):
+    if not _is_held(next(nouns, "")) or before[0].key in ("the", "no") or "CONNECTIVE" in _roles(before):
         return None
     lead = before[0].text if before[0].text[1:].isupper() else before[0].key
     return f"Everyone must have {lead}{text[before[0].end : before[-1].start]}{text[after[0].start :]}"
+
+
+def _is_held(noun: str) -> bool:
+    return any(is_among(noun, each) for each in ("credentials", "consents", "scores", "levies"))
 
 
 def _whose_amount(text: str, before: list[Word], on: Word, after: list[Word]) -> str | None:
@@ -141,6 +154,45 @@ def _days_of_a_sort(text: str, before: list[Word], word: Word, after: list[Word]
     return None
 
 
+def _needed_to(text: str, before: list[Word], need: Word, after: list[Word]) -> str | None:
+    """ "You need a passport to apply" says what it takes, and "I need a ladder to get in" does not."""
+    aims = [two.key for one, two in pairwise(after[1:]) if one.role == "TO"]
+    if [each.key for each in before] != ["you"] or not aims or after[0].role == "TO" or "CONNECTIVE" in _roles(after):
+        return None
+    is_attained = aims[0] in ("get", "qualify", *words("verbs of attaining"))
+    return f"{text[: need.start]}must have{text[need.end :]}" if is_attained else None
+
+
+def _whether(text: str, before: list[Word], word: Word, after: list[Word]) -> str | None:
+    """In "ask me if I want coffee" the wish is what is asked."""
+    is_asked = any(each.key == "ask" for each in before[-3:-1]) and word.role == "CONNECTIVE"
+    is_a_wish = any(entry(each.key).verb in ("want", "would", "wish") for each in after[1:2])
+    return f"{text[: word.start]}whether{text[word.end :]}" if is_asked and is_a_wish else None
+
+
+def _opening_instead(text: str, before: list[Word], word: Word, after: list[Word]) -> str | None:
+    """ "Instead of ringing, text me if …" is "text me instead of ringing if …"."""
+    comma = next((each for each in after if each.after_comma), None)
+    if before or comma is None:
+        return None
+    end = next((each.start - 1 for each in after if each.place > comma.place and each.role == "CONNECTIVE"), len(text))
+    return f"{text[comma.start : end]} instead of{text[word.end : comma.start].rstrip(', ')}{text[end:]}"
+
+
+def _waiting(text: str, before: list[Word], until: Word, after: list[Word]) -> str | None:
+    """ "Wait until the door is shut to start" is "do not start until the door is shut"."""
+    aims = [each for each in after if each.role == "TO"]
+    if [each.key for each in before] != ["wait"] or len(aims) != 1 or until.role != "UNTIL":
+        return None
+    return f"Do not{text[aims[0].end :]} {text[until.start : aims[0].start].rstrip()}"
+
+
+def _from_an_age(text: str, before: list[Word], age: Word, after: list[Word]) -> str | None:
+    """ "You can retire from the age of 55"."""
+    found = re.fullmatch(r"(You (?:can|may) .*) (?:from|at) (?:the age of|age) (\d+)", text)
+    return found and f"{found[1]} if you are at least {found[2]}"
+
+
 def _is_a_ruling(word: Word) -> bool:
     return word.key in words("rulings") or is_a_price(word)
 
@@ -149,6 +201,11 @@ _BY_WORD = {
     "or": _after_or,
     "except": _days_of_a_sort,
     **dict.fromkeys(("required", "needed"), _what_is_needed),
+    "need": _needed_to,
+    "if": _whether,
+    "instead": _opening_instead,
+    "until": _waiting,
+    "age": _from_an_age,
     "on": _whose_amount,
     "before": _not_before,
     "after": _spell_without,

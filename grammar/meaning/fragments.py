@@ -23,7 +23,7 @@ from .circumstances import about, occasion
 from .doubts import Implausible, Unclear
 from .modals import MODES
 from .nouns import is_a_kind
-from .phrases import as_part, is_name, key_of, lemma_of, singular, spelling
+from .phrases import as_part, is_a_mode, is_name, key_of, lemma_of, singular, spelling
 from .pieces import Frame, Reading, Thing
 from .scope import Mention, Scope, Use
 from .states import existence
@@ -106,6 +106,8 @@ def _bearer(scope: Scope, node: Verb, head: Part) -> Term | None:
         is_its = head.key in words("said of things") or verb in words("done to things")
         scope.doubt(objects_[-1].indefinite and not (is_theirs or is_its))
         return (subjects if is_theirs else objects_)[-1].term  # "Staff must replace a rope when rusty."
+    if subjects and is_a_mode(head):
+        return subjects[0].term
     if node.word and subjects and not is_acted_on:
         scope.doubt(len({each.term for each in subjects}) > 1)  # "The weight of the unit, when packed"
         return _doer(scope, node, subjects[-1])

@@ -141,5 +141,10 @@ def is_past(verb: Verb) -> bool:
     return entry(verb.word.key).forms <= {"past", "participle"}
 
 
+def is_a_mode(phrase: Part) -> bool:
+    """ "In standby" and "on battery" are said of a machine."""
+    return phrase.key in ("in", "on") and bool(phrase.nouns and phrase.nouns.items[0].head.key in words("modes"))
+
+
 def as_part(noun: Noun) -> Part:
     return Part(PartKind.OBJECT, nouns=Joined((noun,)))

@@ -178,7 +178,9 @@ def _is_a_reward(aim: Verb) -> bool:
     if nouns is None:
         return lemma_of(aim) in ("pass", "graduate")
     noun = nouns.items[0]
-    return noun.words[0].key == "free" or any(is_among(noun.head.key, each) for each in ("levies", "credentials"))
+    return noun.words[0].key == "free" or any(
+        is_among(noun.head.key, each) for each in ("levies", "awards", "credentials")
+    )
 
 
 def _is_someone(noun: Noun) -> bool:

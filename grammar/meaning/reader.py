@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from ...kb.deadline import check_time
 from ...kb.errors import AdviseeError, LimitExceeded, NotUnderstood, Place
-from ...kb.logic.predicates import is_now
+from ...kb.logic.predicates import is_now, mode_of
 from ...kb.logic.rules import Literal, subterms
 from ..lexicon.entries import entry
 from ..lexicon.tokens import Word, place, read_words
@@ -25,7 +25,7 @@ from ..parse.syntax import Sentence
 from ..write.phrasing import sentence as as_sentence
 from ..write.writer import paraphrase, signature
 from .doubts import Fork, Implausible, InOtherWords, Unclear
-from .ellipses import in_full
+from .ellipses import as_question_of_need, in_full
 from .interpreting import interpret
 from .ledger import LeftOver
 from .meanings import Advice, Facts, Hints, Meaning, Question
@@ -95,7 +95,7 @@ def read_sentence(sentence: str, hints: Hints | None = None) -> Meaning:
     if sentence[: len(text) + 1].lower().endswith((" a.m.", " p.m.", " etc.")):
         text += "."
     try:
-        return _meaning(text, hints)
+        return _known_question(_meaning(text, hints), text, hints)
     except RecursionError:
         raise LimitExceeded("This sentence has too many phrases inside each other.", "Split it into several.") from None
     except Unclear as doubt:
@@ -106,6 +106,21 @@ def read_sentence(sentence: str, hints: Hints | None = None) -> Meaning:
         error = NotUnderstood(doubt.cause, remedy, where)
         error.meant = meant
         raise error from None
+
+
+def _known_question(meaning: Meaning, text: str, hints: Hints) -> Meaning:
+    """A question about what no rule mentions may ask in other words about what one does."""
+    if isinstance(meaning, Question) and (other := as_question_of_need(text)) and not _is_spoken_of(meaning, hints):
+        with suppress(Unclear, Ambiguous):
+            if isinstance(asked := _meaning(other, hints), Question) and asked.supposed:
+                return asked
+    return meaning
+
+
+def _is_spoken_of(question: Question, hints: Hints) -> bool:
+    """Of "Is a ticket required to enter?" it is not enough that entering is."""
+    are_known = all(each.test or each.predicate in hints.known for each in literals_of(question))
+    return are_known and not any(map(mode_of, literals_of(question)))
 
 
 def _rewording(text: str, doubt: Unclear, hints: Hints) -> str | None:
@@ -171,7 +186,7 @@ def _meaning(text: str, hints: Hints) -> Meaning:
     failures: list[Unclear] = []
     first_cost = inf
     while tree := trees.next(limit):
-        if first_cost == inf and (full := in_full(text, tree.words)):
+        if first_cost == inf and (full := in_full(text, tree.words, hints.use in (Use.FACT, Use.QUESTION))):
             with suppress(Unclear):
                 return _meaning(full, hints)
         first_cost = min(first_cost, tree.cost)

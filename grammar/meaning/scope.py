@@ -185,6 +185,8 @@ class Scope:
             same, other = ("men", "women") if person == "he" else ("women", "men")
             named = [each for each in fitting if each.noun in words(same) and type(each.term) is not Variable]
             fitting = named or [each for each in fitting if each.noun not in words(other)] or fitting
+        if person == "they" and any(each.person for each in fitting):  # "Child Benefit" is a name, but nobody's.
+            fitting = [each for each in fitting if not _names_a_thing(each)]
         if of_person:
             fitting = [each for each in fitting if each.person is not False] or fitting
         self.doubt(not fitting and (not self.recent) and bool(others) and _is_a_stretch(person, others))
@@ -285,6 +287,9 @@ class Scope:
             and self._acts_on_a_thing_of_mine(pool)
         ):
             return True  # "A socket should never turn off my computer while it is in use."
+        is_listed = any(each.main and each.position == "object" and not each.plural for each in self.mentions)
+        if pronoun.key == "they" and chosen.main and chosen.position == "object" and chosen.plural and is_listed:
+            return True  # "Lock the door and windows if they are shut."
         if pronoun.key == "them" and not chosen.plural and chosen.person is False and chosen.indefinite:
             return True
         if pronoun.key == "their" and not chosen.plural and type(chosen.term) is not Variable:
@@ -378,7 +383,9 @@ class Scope:
         rivals = [
             each for each in rivals if each.term != subject and each.position.split()[0] in ("object", "made", "to")
         ]
-        self.doubt(any(_fits(person, each) for each in rivals))
+        # "If a file is infected, the system shall notify its owner."
+        rivals += [m for m in self.mentions if own[-1].main and not m.main and m.indefinite and m.position == "subject"]
+        self.doubt(any(_fits(person, each) and each.term != subject for each in rivals))
         return own[0].term
 
     def _is_beside(self, mention: Mention, pronoun: Word) -> bool:
@@ -424,6 +431,12 @@ def _is_named(mention: Mention) -> bool:
         and mention.shown.istitle()
         and (mention.term in words("names") or not entry(mention.term).known)
     )
+
+
+def _names_a_thing(mention: Mention) -> bool:
+    *first, last = str(mention.term).split()
+    is_common = entry(last).is_noun and entry(first[0] if first else "").known and words("names").isdisjoint(first)
+    return mention.person is None and type(mention.term) is str and bool(first) and is_common
 
 
 def _is_a_new_one(mention: Mention, noun: str) -> bool:

@@ -11,7 +11,7 @@ def spelled_out(rule: Rule) -> list[Rule]:
     # "You may spend up to $50" and "never spend over $50" are about each amount in the range.
     if head.arguments and (mode_of(head) == MAY or not head.positive):
         for term in [each for each in head.arguments if type(each) is Range and each.point is None]:
-            amount = Variable(f"amount{len(body)}")
+            amount = Variable("the amount" + "'" * len(body))  # No noun of the rule's own has an article.
             head = substituted(head, {term: amount})
             body = (*body, Literal(AMOUNT, (amount,)), measure(amount, term))
     found = [rule if body is rule.body else rule._replace(head=head, body=body)]

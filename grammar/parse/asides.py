@@ -146,6 +146,8 @@ def _names_what_is_covered(including: Word, all_words: Sequence[Word]) -> bool:
     """ "…, including from a van" adds no case. "$5, including tax" says what the figure is."""
     rest = all_words[including.place + 1 :]
     is_a_case = rest[1:] and (rest[0].key in words("prepositions") or rest[0].key == "those")
+    is_of_all = any(re.fullmatch("all|(any|every)(one|body)", each.key) for each in all_words[:2])
+    is_a_case = is_a_case or (rest and is_of_all and not all_words[including.place - 2].value)
     return bool(is_a_case) and not any(can_be(each.key, "CONNECTIVE") or can_be(each.key, "AUXILIARY") for each in rest)
 
 

@@ -26,6 +26,10 @@ def with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word
         return costs | {"EXCEPTED": -0.5}
     if word.key == "you" and after and can_be(after[0].key, "AUXILIARY") and _awaits_its_conclusion(before):
         return {"PRONOUN.SUBJECT": 0, "PERSONAL": 0}
+    if before[1:] and before[-1].key == "you" and before[-2].value and _awaits_its_conclusion(before[:-1]):
+        costs = {role: cost for role, cost in costs.items() if role != "BASE"}  # "If you are over 65 you get …"
+    if before and before[-1].key in LINKS and entry(word.key).verb in words("seldom passive") and "PASSIVE" in costs:
+        costs = costs | {"PASSIVE": 3}  # "If you were a resident and worked here"
     if word.key == "the" and before and _opens_a_bare_relative(before[-1], after):
         return costs | ({"DOERS_THE": 1} if _awaits_its_conclusion(before) else {"DOERS_THE": 0, "DETERMINER": 2})
     if word.key == "do" and before and before[-1].after_comma and before[-1].key in LINKS:

@@ -119,6 +119,8 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return small_words()["but"] | {"OR_AFTER_COMMA": -1}
         case "still" if (last == "not" or can_be(last, "BE")) and (not after or following in (",", *LINKS)):
             return {"ADJECTIVE": 0}
+        case "still" if entry(last).verb in ("sit", "stand", "lie", "keep", "stay", "hold"):
+            return {"ADVERB": 0}
         case "but" if following == "not" and _goes_on_with_a_state(word, before, after):
             return {"LINK": 0}
         case "but" if following == "not":
@@ -232,6 +234,10 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {ASIDE: 0}
         case "of" if before and after and isinstance(after[0].value, Amount):
             return {"PREPOSITION": 0, "FUNCTION_OF": 0, "OF_WHOLE": 0, "OF": 1}
+        case "on" if (
+            before and re.search(r" (an?|per) (week|month|year)$", last) and not can_be(following, "DETERMINER")
+        ):
+            return {"PREPOSITION": 0}  # "Spends $500 a month on rent"
         case "on" if before and before[-1].key.endswith("%") and _opens_a_band(after):
             return {"OF_WHOLE": 0}
         case "of" if _names_a_total(before):

@@ -226,7 +226,7 @@ def _value_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
             return {"WHEN": 0, "POINT": 0, "MODIFIER": 0.5, "NAME": 2.5}
         case Comparison() if word.key == "prior to" and after and is_inflected(after[0].key, "ing"):
             return {"PREPOSITION": 0}
-        case Comparison() if word.key == "under" and after[1:] and after[1].key in words("things to be under"):
+        case Comparison() if word.key == "under" and any(each.key in words("things to be under") for each in after[:2]):
             return {"PREPOSITION": 0}
         case Comparison():
             found: Costs = {"COMPARISON": 0.0, "OFFSET": 0.6} | ({"SYMBOL_COMPARISON": 0.0} if is_symbol else {})

@@ -39,6 +39,8 @@ def is_strained(words: Sequence[Word], rules: Set[str], is_loose: bool) -> bool:
         _drops_a_verb,
         _has_a_trailing_only,
         _may_share_a_clause,
+        _compares_no_numbers,
+        _may_condition_only_the_last,
     )
     if any(_is_odd(*pair) for pair in pairwise(words)) or any(each(words) for each in signs):
         return True
@@ -109,6 +111,7 @@ def _drops_a_verb(words: Sequence[Word]) -> bool:
     """ "Adults pay $10, children $5", and "… $5 up to 10 kg and $9 up to 20 kg"."""
     roles = [each.role for each in words]
     is_gapped = roles[-4:] == ["AMOUNT", ASIDE, "NOUNS", "AMOUNT"]
+
     return is_gapped or (roles[-3:] == ["LINK", "AMOUNT", "AMOUNT"] and "CONNECTIVE" not in roles)
 
 
@@ -129,6 +132,29 @@ def _may_share_a_clause(words: Sequence[Word]) -> bool:
             for one, two, three in zip(words, words[1:], words[2:], strict=False)
         )
         and next(each.key for each in words if each.role == "CONNECTIVE") == "if"
+    )
+
+
+def _compares_no_numbers(words: Sequence[Word]) -> bool:
+    """Version 2.10 is after 2.9, and nothing says that "high" is above "medium"."""
+    has_a_version = any(each.key == "version" for each in words)
+    return any(
+        (
+            one.text.lower() in ("at least", "at most", "above", "below")
+            and two.key in listed("levels")
+            and two.role != "MODIFIER"
+        )
+        or (has_a_version and bool(re.search(r"\d\.\d\d", two.key)))
+        for one, two in pairwise(words)
+    )
+
+
+def _may_condition_only_the_last(words: Sequence[Word]) -> bool:
+    """ "Lock the door, and the windows if it is night"."""
+    said = " ".join("," if each.key == "," else each.role for each in words)
+    return (
+        bool(re.fullmatch(r"[^,]* NOUNS? , LINK (DETERMINER )?NOUNS? CONNECTIVE [^,]*", said))
+        and said.count("CONNECTIVE") == 1
     )
 
 

@@ -65,3 +65,14 @@ def test_the_narrower_tier_wins_wherever_it_stands():
     for one, other in (tiers, tiers[::-1]):
         asked = (f"The order is ${total}. Is the discount 10%?" for total in (300, 150))
         assert answers(f"The discount is {one} and {other}.", *asked) == ["yes", "no"]
+
+
+def test_an_adjustment_of_a_stated_figure_says_that_the_figure_stands():
+    assistant = Assistant()
+    assistant.say("The fare is $18.")
+    assert '"By default, the fare is $18."' in assistant.say("The fare is halved if it is Sunday.").text
+
+
+def test_what_it_takes_can_be_asked_in_the_words_of_the_rule():
+    asked = ("Is a ticket required to enter?", "Does Tom need a ticket to enter?", "Does Tom need a hat to enter?")
+    assert answers("A ticket is required to enter.", *asked) == ["yes", "yes", "unknown"]

@@ -236,3 +236,8 @@ def test_a_line_of_format_1_with_another_meaning_is_named(tmp_path, line, note):
     (path := tmp_path / "old.advice").write_text(f"# Advisee policy, format 1\n1. {line}\n")
     with pytest.warns(UserWarning, match=note):
         load_policy(path)
+
+
+def test_a_stored_need_stays_a_fact(tmp_path):
+    (path := tmp_path / "old.advice").write_text("# Advisee policy, format 1\nYou need a passport to apply.\n")
+    assert "I need a passport to apply" in Assistant(path).say("List the facts.").text
