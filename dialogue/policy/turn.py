@@ -8,7 +8,7 @@ from ...grammar.files.document import Document
 from ...grammar.files.situation import Situation
 from ...grammar.files.statements import Invariant
 from ...grammar.meaning.meanings import Facts, Hints, Question
-from ...grammar.meaning.scope import Mention
+from ...grammar.meaning.mentions import Mention
 from ...kb.logic.predicates import AMBIENT, ME, SOMEONE, YOU
 from ...kb.logic.rules import Literal, Term
 from ..replies.inquiry import Inquiry

@@ -119,6 +119,7 @@ def _new_readings() -> dict[str, str]:
         r"^[A-Z]\w+s of [A-Z]\w+ and [A-Z]": "is now about the people of each place",
         r", including \w+( \w+){0,3}\.$": 'may now take what follows "including" for examples',
         r"\b(at|from) (the age of|age) \d": "may now test that age",
+        r"\bexceeds? \S*\d\S* (\w+ )?(for|with|in|under) ": "now holds for any figure above that one",
         r"(not|n't) yet [$£€]?\d": "now holds only below that figure, or before that time",
     }
 

@@ -261,7 +261,8 @@ def _has_such(verb: str, noun: Noun, phrase: Parts) -> bool:
 def _says_which(verb: str, noun: Noun, part: Part, is_offered: bool = False) -> bool:
     how = quantifier(noun)
     if count := count_in(part):
-        is_deadline = part.nouns and is_duration(entry(part.nouns.items[0].head.key).singular)
+        unit = entry(part.nouns.items[0].head.key).singular if part.nouns else ""
+        is_deadline = is_duration(unit) or unit == "time"
         return how in ("plural", "every", "any") and count.range.point is None and not is_deadline
     if (
         not how
@@ -280,6 +281,8 @@ def _says_which(verb: str, noun: Noun, part: Part, is_offered: bool = False) -> 
         if part.key.startswith("within ") and verb != "be" and isinstance(value, Amount):
             return not is_duration(value.range.unit)
         if isinstance(value, Amount) and value.range.unit.startswith("deg") and verb in ("keep", "serve", "store"):
+            return False
+        if isinstance(value, Amount) and value.dimension == TIMES:  # "Works with children more than 3 times"
             return False
         is_range = not isinstance(value, Amount) or value.range.point is None or value.dimension == "age"
         return is_range and not (verb == "have" and how == "some")

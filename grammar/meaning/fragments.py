@@ -21,11 +21,12 @@ from ..parse.syntax import (
 from .attachment import arranged
 from .circumstances import about, occasion
 from .doubts import Implausible, Unclear
+from .mentions import Mention
 from .modals import MODES
 from .nouns import is_a_kind
 from .phrases import as_part, is_a_mode, is_name, key_of, lemma_of, singular, spelling
 from .pieces import Frame, Reading, Thing
-from .scope import Mention, Scope, Use
+from .scope import Scope, Use
 from .states import existence
 from .tree import Atom, Given, Node, Not
 from .usage import Note
@@ -81,7 +82,11 @@ def terse(reading: Reading, node: Verb | Auxiliary, frame: Frame) -> Node:
         return _bare_name(reading.scope, node, head)
     if frame.concludes and len(reading.scope.words) > _TERSE:
         raise Implausible(head.word)
-    return reading.predicate(Thing(ME if head.kind is PartKind.PHRASE else AMBIENT), node, frame)
+    is_mine = (
+        head.kind is PartKind.PHRASE
+        and f"{reading.scope.key_at(min(head.own, default=0) - 1)} {head.key}" != "until after"
+    )
+    return reading.predicate(Thing(ME if is_mine else AMBIENT), node, frame)
 
 
 def _bearer(scope: Scope, node: Verb, head: Part) -> Term | None:

@@ -9,7 +9,8 @@ from ...kb.engine.topics import topics
 from ...kb.logic.predicates import ANYTHING, OTHER, kind_named, opposite
 from ...kb.logic.rules import Conjunction, Literal, Rule, Term, Variable
 from .lowering import variables_in
-from .scope import Mention, Use
+from .mentions import Mention
+from .scope import Use
 from .spelling_out import spelled_out
 from .usage import Usage
 

@@ -15,9 +15,10 @@ from ..parse.syntax import NOWHERE, Joined, Noun, Part, PartKind, Restriction, V
 from .ambient import present_scale
 from .doubts import Implausible, Unclear
 from .implications import is_quality
+from .mentions import Mention
 from .phrases import POSSESSIVES, is_definite, is_name, is_part_of_name, key_of, own_words, quantifier, spelling
 from .pieces import Frame, Measured, Reading, Reference, Slot
-from .scope import Mention, Scope, Use
+from .scope import Scope, Use
 from .tree import TRUE, AnyOf, Atom, Exists, Given, Node, all_of
 from .usage import Note
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from ...kb.logic.expressions import Operator, operator_of
@@ -63,6 +64,12 @@ def event_offset(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Con
 
 def any_relation(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Constituent], frame: Frame) -> Node:
     """Any other clause. Its first amount makes it a quantity, unless it is what should or may be done."""
+    match pieces:
+        case [Measured(amount, "") as limit, _, *_] if (
+            verb == "exceed" and amount.range.point is not None and not frame.mode
+        ):
+            above = amount._replace(range=Range.of(">", amount.range.point, amount.range.unit))
+            verb, pieces = "be", [replace(limit, amount=above), *pieces[1:]]  # "Exceeds 90% for 5 minutes"
     arguments: list[Term] = []
     gauges: list[Measured | Compared] = []
 

@@ -5,15 +5,24 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import pairwise
-from typing import NamedTuple
 
-from ...kb.logic.predicates import ME, YOU, noun_of, owned_noun
+from ...kb.logic.predicates import ME, YOU, noun_of
 from ...kb.logic.rules import Literal, Term, Variable, subterms, variables
-from ..lexicon.amounts import is_duration
 from ..lexicon.entries import entry, is_among, pairs, words
 from ..lexicon.tokens import Word
 from ..parse.syntax import Places
 from .doubts import Fork, Unclear
+from .mentions import (
+    Mention,
+    fits,
+    is_a_new_one,
+    is_a_stretch,
+    is_a_time,
+    is_named,
+    names_a_thing,
+    owns_nothing,
+    salience,
+)
 from .usage import Usage
 
 
@@ -24,25 +33,6 @@ class Use(Enum):
     CONCLUSION = auto()
     FACT = auto()
     QUESTION = auto()
-
-
-class Mention(NamedTuple):
-    term: Term
-    noun: str
-    """The head noun in the singular; empty for a name or a pronoun."""
-    person: bool | None
-    """None when it could be either, as with a name."""
-    plural: bool = False
-    position: str = "subject"
-    """subject, object, or the preposition before it; "had" after "have", and "made" after "give" and the like."""
-    main: bool = False
-    indefinite: bool = False
-    acts: bool = False
-    """It is told or allowed to do something."""
-    has_several: bool = False
-    """Its sentence also counts some things, as "Tom has 2 children" does."""
-    shown: str = ""
-    """Its spelling, for a later sentence that only says "it"."""
 
 
 @dataclass
@@ -136,7 +126,7 @@ class Scope:
         """The variable that "the patient" means after "a patient", and "the other patient" after "another"."""
         found = [m for m in self.mentions if type(m.term) is Variable and noun in (m.noun, m.term.name.rstrip("'"))]
         # "The polls" are not "an exit poll", and "the belt" is not "a new belt".
-        found = [each for each in found if not (each.indefinite and (plural or _is_a_new_one(each, noun)))]
+        found = [each for each in found if not (each.indefinite and (plural or is_a_new_one(each, noun)))]
         return next((each for each in reversed(found) if each.position != "other"), None)
 
     def main_thing(self, object_first: bool = False) -> Mention | None:
@@ -171,25 +161,28 @@ class Scope:
         if (earlier := self._pronouns.get(person)) and earlier.term not in apart_from and not self._is_valued(earlier):
             return earlier
         others = [each for each in self.mentions if each.term not in apart_from and each.position != "as"]
-        others = [each for each in others if not _is_a_time(each)] or others
+        others = [each for each in others if not is_a_time(each)] or others
         if self.mentions[1:] and self._is_beside(self.mentions[-1], pronoun):  # "The box has a lid on it."
             others = [each for each in others if each is not self.mentions[-1]] or self.mentions[:-1]
+        others = [each for each in others if not self._is_a_deed(each)] or others
+        if pronoun.key == "it" and entry(self.key_at(pronoun.place + 1)).verb in ("detect", "sense", "notice"):
+            others = [each for each in others if each.acts] or others
         if self.key_at(pronoun.place - 2) == "to":  # "A chance to decline it"
             others = [each for each in others if each.noun not in words("nouns with an infinitive")] or others
         owned = self.key_at(pronoun.place + 1) if pronoun.key == "their" else ""
         if pronoun.key == "its":  # "The rug's length" has no weight.
-            others = [each for each in others if not _owns_nothing(each)] or others
+            others = [each for each in others if not owns_nothing(each)] or others
         of_person = any(owned in words(each) for each in ("people", "what only people have", "consents"))
-        fitting = [each for each in others if _fits(person, each)]
+        fitting = [each for each in others if fits(person, each)]
         if person in ("he", "she"):
             same, other = ("men", "women") if person == "he" else ("women", "men")
             named = [each for each in fitting if each.noun in words(same) and type(each.term) is not Variable]
             fitting = named or [each for each in fitting if each.noun not in words(other)] or fitting
         if person == "they" and any(each.person for each in fitting):  # "Child Benefit" is a name, but nobody's.
-            fitting = [each for each in fitting if not _names_a_thing(each)]
+            fitting = [each for each in fitting if not names_a_thing(each)]
         if of_person:
             fitting = [each for each in fitting if each.person is not False] or fitting
-        self.doubt(not fitting and (not self.recent) and bool(others) and _is_a_stretch(person, others))
+        self.doubt(not fitting and (not self.recent) and bool(others) and is_a_stretch(person, others))
         # Whether a noun names a person is only a guess.
         fitting = fitting or [each for each in others if each.noun not in words("people")]
         fitting = fitting or [each for each in others if each.noun and not self.recent]
@@ -207,11 +200,11 @@ class Scope:
             fitting = others[-1:] if len(others) < len(fitting) else fitting
         if self.key_at(pronoun.place - 2) == "(":  # "The society (if it is registered)"
             fitting = fitting[-1:]
-        pool = sorted(fitting, key=lambda each: _salience(person, each))
+        pool = sorted(fitting, key=lambda each: salience(person, each))
         if pronoun.key == "them":
             pool.sort(key=lambda each: not each.plural)
         best = [each for each in pool if each.plural == pool[0].plural or pronoun.key != "them"]
-        best = [each for each in best if _salience(person, each) == _salience(person, pool[0])]
+        best = [each for each in best if salience(person, each) == salience(person, pool[0])]
         if person == "they" and best[0].person is False:  # "Questions from your doctor, when they …"
             best += [each for each in pool if each.position == "from" and not each.plural]
         self.doubt(self._is_doubtful(pronoun, best[0], pool))
@@ -226,10 +219,16 @@ class Scope:
         self._pronouns[person] = best[self.choose(len(best), pronoun) if len(best) > 1 else 0]
         return self._pronouns[person]
 
+    def _is_a_deed(self, mention: Mention) -> bool:
+        """The "cleaning" of "start cleaning"."""
+        if mention.position != "object" or not str(mention.term).endswith("ing"):
+            return False
+        return any(one.key in ("start", "begin") and two.key == mention.term for one, two in pairwise(self.words))
+
     def _from_before(self, person: str) -> Mention | None:
         """Whom an earlier sentence named. "It" is no Tom, "she" is no husband, and "they" are not one of two."""
-        found = [each for each in (*self.advised, *self.recent) if _fits(person, each)]
-        named = {each.term for each in found if _is_named(each)}
+        found = [each for each in (*self.advised, *self.recent) if fits(person, each)]
+        named = {each.term for each in found if is_named(each)}
         if person == "it":
             found = [each for each in found if each.term not in named] or found
         elif person == "they":
@@ -317,7 +316,9 @@ class Scope:
     def _goes_on_with_an_object(self, pronoun: Word, pool: Sequence[Mention]) -> bool:
         last = self.mentions[-1]
         is_parallel = pronoun.role == "PRONOUN" and self.key_at(pronoun.place - 2) in ("and", "or")
-        return is_parallel and last in pool and last.position == "object" and not last.main
+        is_later = pronoun.key == "it" and any(each.role == "LINK" for each in self.words[: pronoun.place][-5:-1])
+        is_later = is_later and not last.indefinite  # "… if you sell your taxi or stop using it"
+        return (is_parallel or is_later) and last in pool and last.position == "object" and not last.main
 
     def _is_from_an_opening(self, chosen: Mention, pronoun: Word) -> bool:
         """Whether an "it" of a closing condition goes back past the main clause."""
@@ -335,11 +336,11 @@ class Scope:
     def earlier_subject(self, pronoun: Word, acts: bool) -> Mention | None:
         """The subject of an earlier condition, where a pronoun as subject goes on about it."""
         person = _PERSONS.get(pronoun.key, pronoun.key)
-        doers = (each for each in self.mentions[: self.repeated] if each.acts and each.main and _fits(person, each))
+        doers = (each for each in self.mentions[: self.repeated] if each.acts and each.main and fits(person, each))
         if acts and (doer := next(doers, None)):  # "The till shall show A; otherwise it shall show B."
             return doer
         found = next((each for each in self.mentions if each.position == "subject" and not each.main), None)
-        if found is None or not _fits(person, found):
+        if found is None or not fits(person, found):
             return None
         # "Start the pump if the level is low, and stop it if it is high."
         is_level = any(is_among(found.noun, each) for each in ("quantities", "settings"))
@@ -350,7 +351,7 @@ class Scope:
             return found if is_level or not has_object else None
         if not acts or any(each.main for each in self.mentions):
             return None
-        rivals = [each for each in self.mentions if each.term != found.term and each.indefinite and _fits(person, each)]
+        rivals = [each for each in self.mentions if each.term != found.term and each.indefinite and fits(person, each)]
         if person == "it" and rivals and type(found.term) is not Variable:  # "If the craft gets a command, it must …"
             return found if self.choose(2, pronoun) == 0 else None
         return found if person == "they" and found.person and not any(each.person for each in rivals) else None
@@ -361,7 +362,7 @@ class Scope:
         if self.mentions[self.repeated :]:  # Its own half has named something that it may be.
             found = [each for each in found if each.indefinite]
         guessed = (each for each in found if each.noun and each.noun not in words("people") and not each.plural)
-        things = [*(each for each in found if _fits("it", each)), *guessed]  # A "crusher" only looks like a person.
+        things = [*(each for each in found if fits("it", each)), *guessed]  # A "crusher" only looks like a person.
         return things[0] if things and self.repeating and pronoun.key == "it" else None
 
     def is_meant_by_it(self) -> bool:
@@ -371,8 +372,9 @@ class Scope:
     def owner(self, pronoun: Word, subject: Term | None) -> Term:
         """In a conclusion, a relative clause or an object, "its" is first of all the subject's."""
         person = _PERSONS.get(pronoun.key, pronoun.key)
-        own = [each for each in self.mentions if each.term == subject and each.noun not in words("people")]
-        if not own or person != "it" or _owns_nothing(own[0]):
+        own = [each for each in self.mentions if each.term == subject]
+        own = [each for each in own if each.noun not in words("people") or each.noun in ("baby", "infant")]
+        if not own or person != "it" or owns_nothing(own[0]):
             found = self.antecedent(pronoun)
             is_other = own and own[0].person and own[0].main and found.person and found.term != subject
             self.doubt(is_other and not found.main)  # "If a guest leaves, the host gets it on their phone."
@@ -385,7 +387,7 @@ class Scope:
         ]
         # "If a file is infected, the system shall notify its owner."
         rivals += [m for m in self.mentions if own[-1].main and not m.main and m.indefinite and m.position == "subject"]
-        self.doubt(any(_fits(person, each) and each.term != subject for each in rivals))
+        self.doubt(any(fits(person, each) and each.term != subject for each in rivals))
         return own[0].term
 
     def _is_beside(self, mention: Mention, pronoun: Word) -> bool:
@@ -413,76 +415,3 @@ _PERSONS = {
     **dict.fromkeys(("him", "his"), "he"),
     "her": "she",
 }
-
-
-def _fits(person: str, mention: Mention) -> bool:
-    general = type(mention.term) is Variable
-    if person == "it":
-        return mention.person is not True and (general or not mention.plural)
-    if person == "they":
-        return mention.person is not False or mention.plural or (general and not mention.indefinite)
-    return mention.person is not False and (general or not mention.plural)
-
-
-def _is_named(mention: Mention) -> bool:
-    return (
-        not mention.noun
-        and type(mention.term) is str
-        and mention.shown.istitle()
-        and (mention.term in words("names") or not entry(mention.term).known)
-    )
-
-
-def _names_a_thing(mention: Mention) -> bool:
-    *first, last = str(mention.term).split()
-    is_common = entry(last).is_noun and entry(first[0] if first else "").known and words("names").isdisjoint(first)
-    return mention.person is None and type(mention.term) is str and bool(first) and is_common
-
-
-def _is_a_new_one(mention: Mention, noun: str) -> bool:
-    name = mention.term.name.rstrip("'") if type(mention.term) is Variable else noun
-    return mention.position != "subject" and mention.main and name != noun and name.split()[0] in words("replacements")
-
-
-def _owns_nothing(mention: Mention) -> bool:
-    return mention.noun in ("date", "time") or (bool(owned_noun(mention.term)) and is_among(mention.noun, "quantities"))
-
-
-def _is_a_time(mention: Mention) -> bool:
-    return mention.position != "subject" and (mention.noun in words("times of the day") or is_duration(mention.noun))
-
-
-def _is_a_stretch(person: str, mentions: Sequence[Mention]) -> bool:
-    """ "It" for several things, "he" for a thing, or "they" for one stuff."""
-    if person != "they":
-        return person != "it" or all(each.plural or (each.person and not each.noun) for each in mentions)
-    return any(each.indefinite and type(each.term) is not Variable and each.position != "had" for each in mentions)
-
-
-def _salience(person: str, mention: Mention) -> tuple[int, ...]:
-    """Lower is likelier. Two things that tie make the sentence ambiguous."""
-    position, later = mention.position, not mention.main
-    general = type(mention.term) is Variable and position not in ("had", "made", "other")
-    if person != "it":
-        if not (general or mention.plural or position == "of" or (mention.main and person == "they")):
-            return 2, later
-        if general:
-            return (
-                0,
-                later,
-                bool(mention.noun),
-                mention.indefinite and position != "subject",
-                position != "subject",
-                position != "object",
-            )
-        return 1, later, position != "object", position != "subject"
-    if mention.plural or (position == "made" and mention.noun in words("marks")):
-        return 6, later, position != "subject", position != "object"
-    if general and (position in ("subject", "object", "for") or mention.main):
-        return 0, later, position != "subject", position != "object"
-    if position == "object":
-        is_stuff = mention.indefinite and type(mention.term) is str
-        return (1 if mention.main and not is_stuff else 3), later, not mention.noun
-    if position == "subject":
-        return (2 if mention.noun else 4), later, not mention.noun
-    return (3 if position in ("had", "made") else 5), later, True
