@@ -122,7 +122,8 @@ class Situation:
             )
         old += [each for new in facts.literals for each in self._near(new) if replacing and _same_quantity(each, new)]
         usage = ChainMap(facts.usage, self.usage)
-        old += [each for new in facts.literals if replacing for each in self.literals if supersedes(new, each, usage)]
+        for new in facts.literals if replacing else ():  # Who moves from Paris to Lyon is still in France.
+            old += [each for each in self.literals if supersedes(new, each, usage)][-1:]
         old += [each for each in facts.literals if each in self]
         return self.without(old)._extended(facts)
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from ...kb.logic.predicates import GAP, IS, kind_named, noun_of, owned_noun, parts_of
 from ...kb.logic.rules import Literal, Term
-from ..lexicon.entries import words
+from ..lexicon.entries import is_among, words
 
 
 def supersedes(new: Literal, old: Literal, usage: Mapping[str, str]) -> bool:
@@ -34,4 +34,4 @@ def _slot(fact: Literal, usage: Mapping[str, str]) -> str:
 def _is_a_place(term: Term, usage: Mapping[str, str]) -> bool:
     """As "the garden", "Rome" and "work" are, and "debt" and "a meeting" are not."""
     shown = usage.get(noun_of(term), "")
-    return shown.startswith("the ") or shown[:1].isupper() or shown in words("places to be at")
+    return shown[:1].isupper() or any(is_among(noun_of(term), each) for each in ("places to be at", "rooms", "sites"))

@@ -99,7 +99,7 @@ def _new_readings() -> dict[str, str]:
         r"(?i)^(if|when|on) [^,]*, .*\bonly (?!if|when)": 'now takes "only" to be about what follows it',
         r"\bstays? (\w+ ){0,2}\d+ (nights|days|hours|minutes|weeks)\b": "now says for how long",
         r"\b\w+s (in|from) [\w ,]+ and ": 'now takes a list of places with "and" to mean any of them',
-        r"(\b(is|are) only|\bonly (costs?|pays?|charges?|refunds?)) ([$£€]\d|\d+%)": 'now takes "only" for "merely"',
+        r"(\b(is|are) only|\bonly costs?) ([$£€]\d|\d+%)": 'now takes "only" for "merely"',
         r"\bnot even\b|\bwith or without\b|^Even (?!if|when|though)": "now holds whether or not that is so",
         rf"{condition}(is|are) [^,]* or ((on|at|after|before) [0-9A-Z]|at night)": "now tests the time by itself",
         r"(not|n't|[Nn]ever) [^,]* before (it|they|the \w+) (is|are) ": 'now takes "before" for "until"',

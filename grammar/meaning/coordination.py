@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from ...kb.logic.predicates import SHOULD
 from ..lexicon.amounts import Amount
-from ..lexicon.entries import entry, is_person, words
+from ..lexicon.entries import entry, is_among, is_person, words
 from ..lexicon.tokens import Word
 from ..parse.costs import is_how_long, is_range
 from ..parse.grouping import OPENERS, Link, looser, runs
@@ -101,7 +101,10 @@ def may_be_a_promise(node: Joined[Unit]) -> bool:
         return False
     if not last.subject:  # "Spend $50 and get free shipping."
         verbs = [lemma_of(main_verb(each.predicates)) for each in (lead, last)]
-        return verbs[0] in ("spend", "buy", "book", "join") and verbs[1] in ("get", "receive", "save", "earn")
+        is_counted = any(
+            first(each).kind is PartKind.AMOUNT or count_in(first(each)) for each in main_verb(lead.predicates).parts
+        )
+        return is_counted and verbs[0] in ("spend", "buy", "book") and verbs[1] in ("get", "receive", "save", "earn")
     return last.subject.items[0].head.key in ("you", "we", "i") and mode_in(last.predicates) != SHOULD
 
 
@@ -174,6 +177,8 @@ def sharing_parts(scope: Scope, node: Joined[Any]) -> Joined[Any]:
         if place and type(lead) is Verb and lead.complement.key in words("rulings") and lead.parts[1:]:
             is_a_case = item.complement.kind is PartKind.TIME or item.complement.key in ("for", "on", "all day")
             items[place] = replace(item, parts=(lead.parts[0], *item.parts)) if is_a_case else item
+            # A last time would reach back to "for members".
+            scope.doubt(item.complement.kind is PartKind.TIME and first(lead.parts[1]).kind is not PartKind.TIME)
         if item.complement.key in words("adjectives with an infinitive") and not item.parts[1:] and type(last) is Verb:
             infinitives = (each for each in last.parts[1:2] if first(each).kind is PartKind.INFINITIVE)
             items[place] = replace(item, parts=(*item.parts, *(last.parts[1:] if any(infinitives) else ())))
@@ -339,11 +344,13 @@ def _are_modifiers(nouns: Joined[Noun]) -> bool:
     ):
         return False
     keys = [each.head.key for each in leads]
-    if any((is_person(key) and not entry(key).is_adjective) or key in words("names") for key in keys):
+    if is_among(keys[0], "levies") or any(
+        (is_person(key) and not entry(key).is_adjective) or key in words("names") for key in keys
+    ):
         return False
-    are_counted = words("mass nouns").isdisjoint(keys) and not entry(last.words[0].key).is_adjective
+    are_sorts = entry(last.head.key).singular in words("heads that say little")
     are_qualities = all(entry(key).is_adjective and key not in words("mass nouns") for key in keys)
-    return are_counted or are_qualities or is_person(entry(last.head.key).singular)
+    return are_sorts or are_qualities or is_person(entry(last.head.key).singular)
 
 
 def _is_exact(noun: Noun) -> bool | None:

@@ -46,19 +46,31 @@ def _other_time(text: str, before: list[Word], link: Word, after: list[Word]) ->
     start = max(place for place, each in enumerate(before) if each.role == "CONNECTIVE")
     if "BE" not in _roles(before[start:]) or "PASSIVE" in _roles(before[start:]) or "ING" in _roles(before[start:]):
         return None
+    if any(entry(each.key).singular in words("things with a time") for each in before[start:]):
+        return None
     allowed = after[0].value.range if isinstance(after[0].value, When) else None
     return f"{text[: link.end]} if it is {write_when(allowed) if allowed else after[0].text}"
 
 
 def _what_is_needed(text: str, before: list[Word], verb: Word, after: list[Word]) -> str | None:
     """In "a ticket is required to enter" it is not the ticket that enters."""
-    if not before[1:] or before[-1].role != "BE" or not after[1:] or after[0].key != "to":
+    if (
+        not before[1:]
+        or before[-1].role != "BE"
+        or not after[1:]
+        or after[0].key != "to"
+        or not _is_attained(after[1].key)
+    ):
         return None
     nouns = (entry(each.key).singular for each in before if each.role in ("NOUN", "NOUNS", "NAME"))
     if not _is_held(next(nouns, "")) or before[0].key in ("the", "no") or "CONNECTIVE" in _roles(before):
         return None
     lead = before[0].text if before[0].text[1:].isupper() else before[0].key
     return f"Everyone must have {lead}{text[before[0].end : before[-1].start]}{text[after[0].start :]}"
+
+
+def _is_attained(verb: str) -> bool:
+    return verb in ("get", "graduate", "pass", "qualify", *words("verbs of attaining"))
 
 
 def _is_held(noun: str) -> bool:
@@ -77,6 +89,7 @@ def _whose_amount(text: str, before: list[Word], on: Word, after: list[Word]) ->
 def _not_before(text: str, before: list[Word], word: Word, after: list[Word]) -> str | None:
     """What is not to be done before it is approved is not to be done until it is."""
     is_denied = any(each.role in _NEGATIONS for each in before) and "CONNECTIVE" not in _roles(before)
+    is_denied = is_denied and {"did", "was", "were"}.isdisjoint(each.key for each in (*before, *after))
     is_a_state = word.role == "THAT" and _roles(after[-2:]) in (["BE", "PASSIVE"], ["BE", "ADJECTIVE"])
     return f"{text[: word.start]}until{text[word.end :]}" if is_denied and is_a_state else None
 
@@ -87,14 +100,18 @@ def _spell_without(text: str, before: list[Word], word: Word, after: list[Word])
     if not isinstance(length, Amount) or not is_duration(length.range.unit) or "CONNECTIVE" in _roles(before):
         return None
     found = re.fullmatch(r" (?:of no|with no|without(?: any)?) (\w+)", text[after[0].end :])
-    return found and f"{text[: word.start]}if there has been no {found[1]} for {after[0].text}"
+    if not found or found[1] not in words("signs of life"):  # "Without warning" says how.
+        return None
+    return f"{text[: word.start]}if there has been no {found[1]} for {after[0].text}"
 
 
 def _age_group(text: str, before: list[Word], group: Word, after: list[Word]) -> str | None:
     """ "Over 65s" are people, and no length of time."""
     if not re.fullmatch(r"(?i)\w+ \d\d?s", group.text) or {"CONNECTIVE", "RELATIVE"} & {*_roles(before)}:
         return None
-    is_whom = not before or before[-1].key in ("to", "and", "or")
+    is_given = any(entry(each.key).verb in ("give", "offer", "sell", "serve") for each in before)
+    is_listed = any(is_person(entry(each.key).singular) for each in before[-3:])
+    is_whom = not before or {"to": is_given, "and": is_listed, "or": is_listed}.get(before[-1].key)
     is_whom = is_whom or (before[1:] and before[-1].key == "for" and _is_a_ruling(before[-2]))
     return f"{text[: group.start]}people who are {group.key[:-1]}{text[group.end :]}" if is_whom else None
 
@@ -103,6 +120,8 @@ def _turned_up(text: str, before: list[Word], amount: Word, after: list[Word]) -
     """In "turn the heating up to 21 degrees" the "up" is the verb's."""
     verb = next((each for each in reversed(before[:-1]) if each.role == "BASE"), None)
     if not verb or verb.key not in ("turn", "top") or not amount.key.startswith("up to "):
+        return None
+    if {each.role for each in before if each.place > verb.place} - {"DETERMINER", "MODIFIER", "NOUN", "NOUNS", "NAME"}:
         return None
     return f"{text[: verb.end]} up{text[verb.end : amount.start]}{text[amount.start + len('up ') :]}"
 
@@ -119,7 +138,13 @@ def _so_much_extra(text: str, before: list[Word], extra: Word, after: list[Word]
 def _for_each(text: str, before: list[Word], each: Word, after: list[Word]) -> str | None:
     """ "Add $5 to the fee for each guest" is "add $5 per guest to the fee"."""
     is_added = before[3:] and before[0].key in ("add", "deduct", "subtract") and is_a_price(before[1])
-    if not is_added or not each.text.startswith("for ") or not after or {*_roles(after)} - {"MODIFIER", "NOUN"}:
+    if (
+        not is_added
+        or "CONNECTIVE" in _roles(before)
+        or not each.text.startswith("for ")
+        or not after
+        or {*_roles(after)} - {"MODIFIER", "NOUN"}
+    ):
         return None
     return f"{text[: before[1].end]} per{text[each.end :]}{text[before[1].end : before[-1].end]}"
 
@@ -159,13 +184,15 @@ def _needed_to(text: str, before: list[Word], need: Word, after: list[Word]) -> 
     aims = [two.key for one, two in pairwise(after[1:]) if one.role == "TO"]
     if [each.key for each in before] != ["you"] or not aims or after[0].role == "TO" or "CONNECTIVE" in _roles(after):
         return None
-    is_attained = aims[0] in ("get", "qualify", *words("verbs of attaining"))
-    return f"{text[: need.start]}must have{text[need.end :]}" if is_attained else None
+    return f"{text[: need.start]}must have{text[need.end :]}" if _is_attained(aims[0]) else None
 
 
 def _whether(text: str, before: list[Word], word: Word, after: list[Word]) -> str | None:
     """In "ask me if I want coffee" the wish is what is asked."""
     is_asked = any(each.key == "ask" for each in before[-3:-1]) and word.role == "CONNECTIVE"
+    is_asked = (
+        is_asked and before[-2].key != "for" and any(each.key in ("i", "we", "they", "he", "she") for each in after[:1])
+    )
     is_a_wish = any(entry(each.key).verb in ("want", "would", "wish") for each in after[1:2])
     return f"{text[: word.start]}whether{text[word.end :]}" if is_asked and is_a_wish else None
 
@@ -184,12 +211,22 @@ def _waiting(text: str, before: list[Word], until: Word, after: list[Word]) -> s
     aims = [each for each in after if each.role == "TO"]
     if [each.key for each in before] != ["wait"] or len(aims) != 1 or until.role != "UNTIL":
         return None
+    leading = next(each for each in reversed([until, *after]) if each.place < aims[0].place)
+    if entry(leading.key).verb in ("agree", "begin", "decide", "start", "want") or leading.key in (
+        "able",
+        "ready",
+        "safe",
+        "time",
+    ):
+        return None
     return f"Do not{text[aims[0].end :]} {text[until.start : aims[0].start].rstrip()}"
 
 
 def _from_an_age(text: str, before: list[Word], age: Word, after: list[Word]) -> str | None:
     """ "You can retire from the age of 55"."""
-    found = re.fullmatch(r"(You (?:can|may) .*) (?:from|at) (?:the age of|age) (\d+)", text)
+    found = re.fullmatch(
+        r"(You (?:can|may) (?!not |never ).*) (?:from|(?:(?<=retire )|(?<=vote ))at) (?:the age of|age) (\d+)", text
+    )
     return found and f"{found[1]} if you are at least {found[2]}"
 
 

@@ -46,7 +46,8 @@ def reworded(literal: Literal) -> Iterator[Literal]:
     elif name.verb in _FALLS and literal.atom == Literal(predicate(name.verb), (AMBIENT,)):
         yield Literal(EXISTS, (name.verb,), positive)
     elif name in (_HAS, _MISSES) and positive == (name == _MISSES) and _is_a_thing(arguments[0]):
-        yield Literal(_HAS if positive else _MISSES, arguments, not positive)  # "The form is missing a date."
+        if not is_among(noun_of(arguments[1]), "things with a time") and arguments[1] not in ("target", "goal", "stop"):
+            yield Literal(_HAS if positive else _MISSES, arguments, not positive)  # "The form is missing a date."
     elif name in (_IS_HOME, _IS_AT) and arguments[1:] in ((), ("home",)):
         yield (
             Literal(_IS_AT, (*arguments, "home"), positive)
@@ -82,7 +83,7 @@ def _as_had(literal: Literal) -> Iterator[Literal]:
         if literal.predicate == IS and thing != literal.arguments[0] and is_person(noun):
             yield Literal(_HAS, (owner, literal.arguments[0]))
             yield from [kind(f"{owner} {noun}", literal.arguments[0])] if _is_a_thing(owner) else ()  # "A club member"
-        elif entry(quality).is_adjective and quality not in ("missing", "lost", "stolen", "gone"):
+        elif quality in words("merits") or quality in words("colours and tiers"):
             yield Literal(_HAS, (owner, thing))
     elif literal.predicate == _HAS and type(thing) is str and thing.count(" ") == 1:
         value, noun = thing.split()

@@ -143,7 +143,8 @@ def _as_a_minimum(state: Verb) -> Verb:
     elif head.kind is PartKind.OBJECT and head.nouns:
         nouns = tuple(replace(each, number=each.number and _or_more(each.number)) for each in head.nouns.items)
         head = replace(head, nouns=replace(head.nouns, items=nouns))
-    return replace(state, parts=(head, *map(_of_at_least, state.parts[1:])))
+    is_a_rank = head.nouns and head.nouns.items[0].head.key in ("rank", "ranking", "position", "priority")
+    return state if is_a_rank else replace(state, parts=(head, *map(_of_at_least, state.parts[1:])))
 
 
 def _of_at_least(part: Part | Joined[Part]) -> Part | Joined[Part]:
@@ -158,7 +159,7 @@ def _of_at_least(part: Part | Joined[Part]) -> Part | Joined[Part]:
 
 def _or_more(figure: Word) -> Word:
     amount = figure.value
-    if not isinstance(amount, Amount) or amount.range.point is None or figure.key.startswith("exactly"):
+    if not isinstance(amount, Amount) or not amount.range.point or figure.key.startswith("exactly"):
         return figure
     return figure._replace(value=amount._replace(range=compared(">=", amount.range.point, amount.range.unit)))
 

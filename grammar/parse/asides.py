@@ -61,7 +61,8 @@ def bracket_roles(all_words: list[Word]) -> dict[int, str]:
             found |= {word.place: "CONNECTIVE", link.place: ASIDE, link.place + 1: ASIDE}
         elif _says_either_way(word, all_words):
             rest = list(takewhile(lambda each: not _ends_a_phrase(each), all_words[word.place + 3 :]))
-            found |= dict.fromkeys(range(word.place - word.after_comma, word.place + 3 + len(rest)), ASIDE)
+            if word.key == "not" or len(rest) == 1 + any(can_be(each.key, "DETERMINER") for each in rest[:1]):
+                found |= dict.fromkeys(range(word.place - word.after_comma, word.place + 3 + len(rest)), ASIDE)
         elif word.key == "regardless of" and word.place:
             rest = list(takewhile(lambda each: each.key != ",", all_words[word.place :]))
             if not has_a_condition(rest):
@@ -181,7 +182,7 @@ def _adds_nothing(inside: Sequence[Word], before: Word) -> bool:
         return True
     match inside:
         case [Word(key="or"), Word(kind="quoted")]:  # A porch (or "lobby")
-            return True
+            return before.kind != "quoted"
         case [Word(key="whether"), *_]:
             return any(each.key == "or" for each in inside)
         case [code] if re.fullmatch(r"[A-Z]{1,3}-?\d+", code.text):  # The manual (RD4)

@@ -54,7 +54,8 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
         case "only" if before and after and _means_merely(before, after):
             return {ASIDE: 0}
         case "even" if not before and after[1:] and any(can_be(each.key, "AUXILIARY") for each in after[1:4]):
-            return {ASIDE: 0}  # "Even managers must sign in."
+            is_parity = entry(following).singular in words("things that are odd or even")
+            return {"MODIFIER" if is_parity else ASIDE: 0}  # "Even managers must sign in."
         case "only" if not before and after and entry(following).plural and not is_small(following):
             return {"DETERMINER": 0}
         case "outside" | "inside" | "within" if (
@@ -110,6 +111,8 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
         case "and" | "or" if can_be(following, "CONNECTIVE"):
             return {"REPEATING": 0, "LINK": 0.3, ASIDE: 3}
         case "but" if re.fullmatch(r"(every|any|no)(one|body|thing)|all|none", last) and not word.after_comma:
+            return {"EXCEPT": 0}
+        case "besides" if any(re.fullmatch(r"(every|any|no)\w*|all|who", each.key) for each in before[-3:]):
             return {"EXCEPT": 0}
         case "but" if last == "always" and after and isinstance(after[0].value, When):  # "Every day but Sunday"
             return {"EXCEPT": 0}
@@ -216,7 +219,9 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {ASIDE: 0}
         case "either" if entry(following).is_noun and not is_small(following) and not _has_its_or(last, after):
             return {"DETERMINER": 0}
-        case "both" | "either" if last in words("prepositions") and all(each.key not in LINKS for each in after):
+        case "both" | "either" if (
+            last in words("prepositions") and following != "of" and all(each.key not in LINKS for each in after)
+        ):
             return {"STRAY": 0}  # "If you apply for both"
         case "either" | "neither" | "both" if following not in ("of", "of these"):
             return {ASIDE: 0}
@@ -262,7 +267,7 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"ADVERB": 0}
         case "present" if is_person(entry(last).singular) and any(each.key == "there" for each in before):
             return {"ADJECTIVE": 0}
-        case "left" if _ends_what_there_is(before, following):
+        case "left" if last not in ("turn", "go", "keep", "move", "bear") and _ends_what_there_is(before, following):
             return {ASIDE: 0}
         case "evening" | "morning":
             return {"NOUN": 0, "MODIFIER": 0.5}
@@ -314,8 +319,9 @@ def _ends_a_comparison(before: list[Word], following: str) -> bool:
 
 def _means_merely(before: list[Word], after: list[Word]) -> bool:
     """The "only" of "is only $5" and "only costs $5"."""
-    verb, figure = [*before[-1:], *after][:2] if after and after[0].value else [*after, *before][:2]
-    is_priced = verb.key in ("is", "are") or entry(verb.key).verb in ("cost", "pay", "charge", "refund")
+    verb, figure = (before[-1], after[0]) if after[0].value else [*after, *before][:2]
+    verbs = ("cost", "pay", "charge", "refund") if after[0].value else ("cost",)  # "Only pay $5 if …" may be "only if".
+    is_priced = verb.key in ("is", "are") or entry(verb.key).verb in verbs
     return is_priced and is_figure(figure) and (is_a_price(figure) or figure.key.endswith("%"))
 
 
@@ -334,6 +340,7 @@ def is_in_a_condition(before: list[Word]) -> bool:
 def _goes_on_with_a_state(but: Word, before: list[Word], after: list[Word]) -> bool:
     """ "If the item is unopened but not on sale"."""
     is_placed = after[1:] and after[1].key in ("in", "on", "at") and not but.after_comma
+    is_placed = is_placed and not any(is_among(entry(each.key).singular, "events") for each in after[2:4])
     return bool(is_placed) and is_in_a_condition(before) and any(can_be(each.key, "BE") for each in before[-4:])
 
 

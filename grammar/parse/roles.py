@@ -128,13 +128,18 @@ def _is_a_cap(word: Word, before: list[Word], after: list[Word]) -> bool:
     is_limit = isinstance(word.value, Amount) and word.key.startswith("up to ") and is_money(word.value.range.unit)
     is_subject = bool(after) and any(can_be(after[0].key, each) for each in ("AUXILIARY", "BE"))
     is_apart = word.after_comma or (bool(before) and before[-1].key == "(") or (is_limit and _is_capped(before, after))
-    return is_limit and is_apart and not is_subject and any(each.key == "is" for each in _main_clause(before))
+    clause = _main_clause(before)
+    is_paid = len(clause) < len(before) and any(
+        each.key in ("pay", "refund", "reimburse", "charge") for each in clause[:2]
+    )
+    return is_limit and is_apart and not is_subject and (is_paid or any(each.key == "is" for each in clause))
 
 
 def _is_capped(before: list[Word], after: list[Word]) -> bool:
     """Without a comma, "10% of the income up to $900" names a band. But days have no dollars, and refunds no bands."""
     is_a_rate = any(isinstance(each.value, Amount) and "/" in each.value.range.unit for each in before[-1:])
-    is_a_share = any(each.key.endswith("%") for each in before) and not any(each.value for each in after)
+    is_a_share = any(each.key.endswith("%") for each in before[-5:]) and not any(each.value for each in after)
+    is_a_share = is_a_share and not any(each.key in ("for", "on") for each in before[-3:])
     is_given = any(each.key in ("discount", "refund", "rebate", "cashback") for each in before[:3])
     return (is_a_rate and not after) or (is_a_share and is_given)
 

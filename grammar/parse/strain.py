@@ -56,7 +56,21 @@ def is_knotted(words: Sequence[Word], rules: Set[str], cost: float, charges: flo
     links = min(sum(each.role == "LINK" for each in words), 3)
     knots = min(cost + charges, 10) / 3 + links + 2 * ("_clause_restriction" in rules) + 2 * (abs(charges) > 1)
     length = sum(each.role not in (ASIDE, "COMMA", "THEN") for each in words)
-    return length > _VERY_LONG and knots > 3.5 and rules.isdisjoint(_ORDERLY)
+    is_orderly = not rules.isdisjoint(_ORDERLY) or ("_clause_restriction" not in rules and _joins_only_clauses(words))
+    return length > _VERY_LONG and knots > 3.5 and not is_orderly
+
+
+def _joins_only_clauses(words: Sequence[Word]) -> bool:
+    """ "If A is so and B is so and C is so", with one sort of link throughout."""
+    links = [each for each in words if each.role == "LINK"]
+    ends = (*(each.place for each in links[1:]), len(words))
+    clauses = (
+        " ".join(each.role for each in words[link.place + 1 : end]) for link, end in zip(links, ends, strict=False)
+    )
+    subject = r"(PRONOUN\S*|(DETERMINER )?(MODIFIER )*(NOUNS?|NAME))( POSSESSIVE (MODIFIER )*NOUNS?)?"
+    are_alike = bool(links[1:]) and len({each.key for each in links}) == 1
+    are_alike = are_alike and sum(each.role == "CONNECTIVE" for each in words) == 1
+    return are_alike and all(re.match(rf"{subject} (BE|HAVE|AUXILIARY|FINITE)", each) for each in clauses)
 
 
 def _is_forced(word: Word) -> bool:
@@ -121,14 +135,17 @@ def _has_a_trailing_only(words: Sequence[Word]) -> bool:
         return False
     noun, before = words[-3], words[-4:-3]
     is_whom = is_person(entry(noun.key).singular) and any(each.role == "BE" or each.key == "for" for each in before)
-    return is_whom or (not before and entry(noun.key).is_noun and noun.key not in listed("mostly verbs"))
+    return is_whom or (not before and (noun.key == "cash" or not entry(noun.key).is_verb or entry(noun.key).plural))
 
 
 def _may_share_a_clause(words: Sequence[Word]) -> bool:
     """In "if the door opens at night or while I am out" the door has to open in both cases."""
     return (
         any(
-            (one.role == "WHEN" or one.key == "dark") and two.role == "REPEATING" and three.key in ("when", "while")
+            (one.role == "WHEN" or one.key == "dark")
+            and two.role == "REPEATING"
+            and three.key in ("when", "while")
+            and words[one.place - 1].role != "BE"
             for one, two, three in zip(words, words[1:], words[2:], strict=False)
         )
         and next(each.key for each in words if each.role == "CONNECTIVE") == "if"
@@ -144,7 +161,7 @@ def _compares_no_numbers(words: Sequence[Word]) -> bool:
             and two.key in listed("levels")
             and two.role != "MODIFIER"
         )
-        or (has_a_version and bool(re.search(r"\d\.\d\d", two.key)))
+        or (has_a_version and bool(re.search(r"(?<![$£€\d])\d+\.\d\d", two.key)))
         for one, two in pairwise(words)
     )
 
@@ -183,6 +200,7 @@ def _runs_on_from_a_question(words: Sequence[Word]) -> bool:
     return any(
         one.key in ("and", "or")
         and two.role != ASIDE
+        and words[two.place + 2 :]
         and any(can_be(two.key, each) for each in ("PERSONAL", "DETERMINER"))
         for one, two in pairwise(words[start:])
     )

@@ -76,3 +76,14 @@ def test_an_adjustment_of_a_stated_figure_says_that_the_figure_stands():
 def test_what_it_takes_can_be_asked_in_the_words_of_the_rule():
     asked = ("Is a ticket required to enter?", "Does Tom need a ticket to enter?", "Does Tom need a hat to enter?")
     assert answers("A ticket is required to enter.", *asked) == ["yes", "yes", "unknown"]
+
+
+def test_a_correction_replaces_only_the_latest_place():
+    said = "Tom is in the union. Tom is in France. Tom is in Paris. Actually, Tom is in Lyon. Is Tom in {}?"
+    asked = map(said.format, ("the union", "France", "Paris"))
+    assert answers("Ring if Tom is in Rome.", *asked) == ["yes", "yes", "unknown"]
+
+
+def test_a_pending_visa_is_not_had():
+    asked = (f"Tom's visa is {each}. Should you admit Tom?" for each in ("pending", "valid"))
+    assert answers("Admit anyone who has a visa.", *asked) == ["unknown", "yes"]
