@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from ...grammar.files.content_words import content_words
 from ...grammar.files.statements import Slip
 from ...grammar.meaning.lowering import variables_in
 from ...grammar.meaning.meanings import Advice
@@ -19,7 +20,7 @@ def refuse_bare_instead(turn: Turn, advice: Advice, text: str) -> None:
     if not re.search(r"(?i)\binstead\b(?! of\b)", text) or not advice.cases[-1].rules or advice.cases[-1].otherwise:
         return
     *earlier, case = advice.cases
-    said = [rule.head for each in earlier for rule in each.rules] or _latest_actions(turn)
+    said = [rule.head for each in earlier for rule in each.rules] or _latest_actions(turn, text)
     named = set(variables_in(rule.head for rule in case.rules))
     actions = [each for each in dict.fromkeys(said) if each.positive and mode_of(each) == SHOULD]
     actions = [each for each in actions if all(each != rule.head for rule in case.rules)]
@@ -36,11 +37,13 @@ def refuse_bare_instead(turn: Turn, advice: Advice, text: str) -> None:
     raise Slip(cause, f'Did you mean "{meant}"?', text, f"Rule {turn.document.next_number}: {meant}")
 
 
-def _latest_actions(turn: Turn) -> list[Literal]:
+def _latest_actions(turn: Turn, text: str) -> list[Literal]:
     last = turn.memory.last
     if last and last.document is turn.document and last.question.yes:
         return [*last.question.yes[0]]
-    return [rule.head for piece in [*turn.document.pieces.values()][-1:] for rule in piece.advice.rules]
+    pieces = [*turn.document.pieces.values()][-1:]
+    related = (each for each in pieces if content_words(text) & content_words(write_advice(each.advice)))
+    return [rule.head for piece in related for rule in piece.advice.rules]
 
 
 def _conflicts(turn: Turn, advice: Advice) -> bool:

@@ -1,5 +1,6 @@
-"""Whether "A horse is thin." tells of one horse or of all, where the policy makes the second unlikely."""
+"""Statements that read as rules, but that a condition of the policy awaits as facts: "A horse is thin"."""
 
+import re
 from contextlib import suppress
 
 from ...grammar.meaning.implications import implied
@@ -7,6 +8,7 @@ from ...grammar.meaning.meanings import Advice, Meaning
 from ...grammar.meaning.reader import Ambiguous, read_sentence
 from ...grammar.meaning.scope import Use
 from ...kb.errors import NotUnderstood, Place
+from ...kb.logic.expressions import VALUE
 from ...kb.logic.predicates import mode_of
 from ...kb.logic.rules import Conjunction, Literal, variables
 from .turn import Turn
@@ -20,11 +22,22 @@ def ask_one_or_all(turn: Turn, advice: Advice, text: str) -> None:
     rule, pieces = advice.rules[0], turn.document.pieces.values()
     if mode_of(rule.head) or rule.exceptions or not variables(rule.head.arguments):
         return
+    if any(each.test for each in rule.body) or re.search(r" is an? ", text):
+        return  # "A claim over $500 is large" and "a manager is an employee" define.
     said = set(map(_topic, (*rule.body, rule.head)))
     is_one = opener.lower() in ("a", "an")  # "All items are in stock" meets a condition that counts them.
     bodies = (each.body for piece in pieces for each in (piece.advice.rules if is_one else piece.advice.members))
     if any(_asks_for(body, said) for body in bodies) and (fact := _as_a_fact(turn, text)):
         raise Ambiguous([fact, advice], Place(text, 1, len(opener)))
+
+
+def as_a_compared_rate(turn: Turn, advice: Advice, text: str) -> Meaning | None:
+    """Where a rule asks whether the fare is under $3 per mile, "the fare is $2 per mile" is the fact that it awaits."""
+    quantities = {each.head.arguments[0] for each in advice.rules if each.head.predicate == VALUE and not each.body}
+    if not quantities or advice.cases[0].default:
+        return None
+    rates = (each for rule in turn.document.policy.rules for each in rule.body if each.test and "/" in each.range.unit)
+    return _as_a_fact(turn, text) if any(each.arguments[0] in quantities for each in rates) else None
 
 
 def _as_a_fact(turn: Turn, text: str) -> Meaning | None:

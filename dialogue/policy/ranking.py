@@ -6,7 +6,8 @@ from ...kb.errors import NotUnderstood
 from ...kb.logic.predicates import owned_noun
 from ...kb.logic.rules import measure
 from ..replies.figures import Figures
-from .asking import explainer
+from ..reply import Reply
+from .asking import ask, explainer, read_question
 from .turn import Turn
 
 _EXTREMES = {
@@ -21,7 +22,7 @@ _EXTREMES = {
 }
 
 
-def best(turn: Turn, request: Request, words: str) -> str:
+def best(turn: Turn, request: Request, words: str) -> Reply | str:
     noun, extreme = _EXTREMES[request.parts["extreme"].lower()]
     noun = (request.parts.get("measure") or noun).lower()
     if not noun:
@@ -32,6 +33,8 @@ def best(turn: Turn, request: Request, words: str) -> str:
     quantities = [each for each in dict.fromkeys([*facts, *inquiry.debate.workings]) if owned_noun(each) == noun]
     known = {each: found for each in quantities if (found := figures.known(each))}
     if not known:
+        if request.parts["extreme"].lower() in turn.situation.words:  # "Tom is the oldest" was said in those words.
+            return ask(turn, read_question(turn, words))
         return f"I don't know anyone's {noun}."
     unit = next((each.unit for each in known.values() if each.unit), "")
     points = {each: converted.point for each, found in known.items() if (converted := found.to(unit))}

@@ -7,6 +7,9 @@ from ...kb.engine.value_rules import family
 from ...kb.logic.predicates import YOU, owned, owned_noun
 from ...kb.logic.rules import MEASURE, Compound, Rule, Term, Variable
 
+_OF_THE_AIR = ("temperature", "humidity", "pressure")
+"""With no owner, these are not the heater's or the baby's."""
+
 
 def with_or_without_owner(rules: Iterable[Rule], concluded: Container[Hashable]) -> dict[Term, Term]:
     """For each name that the rules do not use, the one input that it could mean."""
@@ -16,6 +19,8 @@ def with_or_without_owner(rules: Iterable[Rule], concluded: Container[Hashable])
         (rule.head.arguments, each.arguments[0]) for rule in rules for each in rule.body if each.predicate == MEASURE
     }:
         read.add(quantity)
+        if (quantity if type(quantity) is str else owned_noun(quantity)) in _OF_THE_AIR:
+            continue
         if type(quantity) is str:
             for thing in map(_named, things[1:] if things[:1] == (YOU,) else things[:1]):
                 meant[owned(thing, quantity)].add(quantity)

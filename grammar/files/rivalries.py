@@ -26,6 +26,11 @@ def exemptions(heads: Collection[Literal]) -> Iterator[tuple[Literal, Literal]]:
     """Each "is exempt from the fee", with a duty such as "must pay the fee" that it lifts."""
     for head in (each for each in heads if each.predicate == _EXEMPT and each.positive):
         duties = (each for each in heads if each.positive and mode_of(each) == SHOULD and len(each.arguments) == 2)
+        duties = (
+            each
+            for each in duties
+            if (name := parts_of(each.predicate)) and name.verb in words("verbs of bearing a duty")
+        )
         named = {each.predicate for each in duties if _name_of(each.arguments[1]) == _name_of(head.arguments[1])}
         yield from ((head, head._replace(predicate=each)) for each in sorted(named))
 

@@ -64,7 +64,10 @@ def ban(reading: Reading, node: Verb, frame: Frame) -> Node:
 def _is_a_sort(noun: Noun) -> bool:
     """As "sale items" and "swimwear" are."""
     is_bare = noun.role == "NOUN" and not (noun.determiner or noun.owner or noun.number or noun.label or is_name(noun))
-    return is_bare or is_a_kind(noun)
+    is_goods = noun.head.key in (*words("mass nouns"), *words("food and drink")) or noun.head.key.endswith(
+        ("wear", "ware")
+    )
+    return (is_bare and is_goods) or is_a_kind(noun)
 
 
 def terse(reading: Reading, node: Verb | Auxiliary, frame: Frame) -> Node:

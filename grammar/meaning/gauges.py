@@ -219,7 +219,8 @@ def _measured(
         allowed = Range.of(">=", allowed.point, allowed.unit)
     # "Until it is 21 degrees" and "reaches 10%" do not say from which side.
     scope.doubt(allowed.point is not None and scope.key_at(min(said) - 1) == "until")
-    is_low = min(allowed.thresholds, default=1) <= 0 or is_among(noun_of(term), "things that run out")
+    level = min(allowed.thresholds, default=1)
+    is_low = level <= 0 or (level < 50 and is_among(noun_of(term), "things that run out"))
     scope.doubt(frame.use is Use.CONDITION and verb in ("reach", "hit") and is_low)
     if dimension == "length" and verb == "be" and scope.is_person(term):
         dimension = "height"  # "Shorter than 1.2 m"

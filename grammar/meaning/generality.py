@@ -118,7 +118,10 @@ def _is_passing(clause: Clause) -> bool:
     if verb.complement.kind is PartKind.PHRASE:
         return verb.complement.key not in ("for", "of")
     word = verb.word or verb.complement.word or (verb.complement.nouns and verb.complement.nouns.items[0].words[0])
-    is_a_mood = word and word.key in words("moods") and quantifier(_subject(clause) or Noun((word,), "")) == "some"
+    whose = _subject(clause)
+    is_a_mood = (
+        word and whose and word.key in words("moods") and quantifier(whose) == "some" and is_person(whose.head.key)
+    )
     return bool(word) and (word.key in words("passing states") or bool(is_a_mood))
 
 

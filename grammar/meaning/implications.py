@@ -146,7 +146,7 @@ def _none_such(denial: Literal) -> Iterator[Literal]:
         return
     if one != thing:
         yield denial._replace(arguments=(*agent, one))
-    if (quality := kind_named(denial)) and entry(quality).is_adjective:
+    if one != thing and (quality := kind_named(denial)) and entry(quality).is_adjective:
         yield -Literal(EXISTS, (f"{quality} {one}",))
 
 
@@ -281,6 +281,7 @@ def _direct(literal: Literal) -> Iterator[Literal]:
         and not parts.mode
         and arguments[0] != SOMEONE
         and parts.verb in words("verbs that hold without their object")
+        and arguments[-1] not in ("attention", "respect", "tribute")
     ):
         yield Literal(parts.but(rest=()), arguments[:1])  # Who smokes cigars smokes.
     elif parts.rest == ("_",) and arguments[1] == ME and arguments[0] != YOU:
@@ -355,7 +356,8 @@ def _measured(quantity: Term, allowed: Range) -> Iterator[Literal]:
     whole, _, dimension = quantity.rpartition(" ") if type(quantity) is str else ("", "", owned_noun(quantity))
     if allowed.unit in _ALL_OF_IT.get(dimension, ()) and (whole or type(quantity) is Compound):
         yield measure(quantity.arguments[0] if type(quantity) is Compound else whole, allowed)
-    if type(quantity) is Compound and dimension and allowed.decides(Range.of(">", 0)):  # "Has a fever of 39 degrees"
+    # "Has a fever of 39 degrees". But who "has a temperature" has a high one.
+    if type(quantity) is Compound and dimension not in ("", "temperature") and allowed.decides(Range.of(">", 0)):
         yield from (Literal(predicate("have", [GAP]), (quantity.arguments[0], dimension)), kind(dimension, dimension))
     if type(quantity) is Compound and allowed.unit in _DIMENSIONS.get(
         "length" if dimension == "height" else dimension, ()

@@ -459,7 +459,7 @@ class Nouns:
             return _PEOPLE[word.key]
         if word.key.endswith(("self", "selves")) and slot.subject is not None:
             return slot.subject
-        if word.key in ("them", "him", "her") and slot.position == "with" and self._is_carried(slot):
+        if word.key in ("them", "him", "her") and slot.position == "with" and self._is_carried(word, slot):
             return slot.subject or ""
         if word.key not in _ANAPHORS:
             raise Implausible(word)
@@ -485,9 +485,10 @@ class Nouns:
         self.scope.mentions.append(found._replace(position=slot.position, main=slot.frame.main))
         return found.term
 
-    def _is_carried(self, slot: Slot) -> bool:
+    def _is_carried(self, pronoun: Word, slot: Slot) -> bool:
         """Who takes something "with them" takes it along."""
-        verbs = [entry(each.key).verb for each in self.scope.words if each.role.startswith(("BASE", "FINITE", "ING"))]
+        before = self.scope.words[: pronoun.place]
+        verbs = [entry(each.key).verb for each in before if each.role.startswith(("BASE", "FINITE", "ING"))][-1:]
         return slot.subject not in (None, YOU, ME) and not {"take", "bring", "carry"}.isdisjoint(verbs)
 
     def _mention(self, noun: Noun, term: Term, slot: Slot) -> None:

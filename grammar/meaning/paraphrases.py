@@ -57,9 +57,10 @@ def reworded(literal: Literal) -> Iterator[Literal]:
     elif name in _MUTUAL:
         yield literal._replace(arguments=(*arguments[:-2], arguments[-1], arguments[-2]))
     elif (name.verb, arguments[0], name.rest) == ("leave", SOMEONE, (GAP,)):
-        yield from (
-            [Literal(EXISTS, arguments[-1:], positive)] if not (name.tense or name.perfect) else ()
-        )  # "No milk is left."
+        noun = noun_of(arguments[-1])
+        is_stock = entry(noun).plural or noun in words("mass nouns") or noun in words("food and drink")
+        if is_stock and not (name.tense or name.perfect):  # "No milk is left."
+            yield Literal(EXISTS, arguments[-1:], positive)
     yield from _by_its_place(literal, name)
     if not positive:
         if name in (_HAS, EXISTS) and arguments[-1] in words("amounts that may be none"):  # "Has no income"
@@ -142,10 +143,13 @@ def _other_counts(clause: Predicate, arguments: tuple[Term, ...]) -> list[Term]:
     counted = clause.subject if is_inside else clause.rest
     if not (is_inside or is_held) or GAP in counted or not counted[1:] or clause.perfect:
         return []
+    number = owned(arguments[0], f"number of {pluralised(' '.join(counted[1:]))}")
+    if is_person(counted[-1]) and not is_among(noun_of(arguments[0]), "groups"):  # A gym's members are not all in it.
+        return [number] if is_held else []
     forms = [predicate(verb, counted) for verb in ("have", "contain", "include")]
     forms.append(predicate("be", ["in", GAP], subject=counted))
     found: list[Term] = [Compound(each, arguments) for each in forms if each != clause and _is_a_thing(arguments[0])]
-    return [*found, owned(arguments[0], f"number of {pluralised(' '.join(counted[1:]))}")]
+    return [*found, number]
 
 
 def _stuff_in(term: Term) -> str:
@@ -156,6 +160,7 @@ def _stuff_in(term: Term) -> str:
     is_a_sort = (
         not before[1:] and entry(before[0]).is_adjective and before[0] not in words("modifiers that do not narrow")
     )
+    is_a_sort = is_a_sort and before[0] not in ("fake", "imitation", "synthetic", "vegan", "vegetarian")
     return stuff if is_a_sort or (before[1:] == ["of"] and entry(before[0]).singular in words("portions")) else ""
 
 

@@ -1,5 +1,7 @@
 """A passive clause, as the active one that states the same fact."""
 
+import re
+
 from ...kb.logic.predicates import MAY, SHOULD, SOMEONE, YOU, noun_of
 from ...kb.logic.rules import subterms
 from ..lexicon.entries import is_among, words
@@ -64,7 +66,7 @@ def passive_clause(reading: Reading, subject: Subject, verb: str, parts: Parts, 
     if frame.mode and frame.main:
         reading.scope.agentless = True
         # What "must be approved" needs approval, and is not thereby to be approved.
-        is_needed = any(each.key in ("must", "need", "needs", "has", "have") for each in reading.scope.words)
+        is_needed = re.search(r"\b(must|(needs?|has|have) to) be (approved|authori[sz]ed)", reading.scope.text)
         reading.scope.doubt(verb in _SANCTIONING and is_needed and frame.concludes and not frame.negated and not parts)
     is_ours = type(subject) is not Thing or YOU not in subterms([subject.term]) or frame.mode != MAY
     is_us = type(subject) is Thing and subject.term == YOU

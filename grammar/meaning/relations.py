@@ -25,6 +25,7 @@ from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Compound, Literal, Term, Variable, measure, subterms
 from ...kb.logic.units import (
     MOMENT,
+    PERCENT,
     is_money,
 )
 from ..lexicon.amounts import TIME, TIMES, Comparison, is_duration, unit_named
@@ -177,7 +178,9 @@ def _quantity(
     is_reached = frame.use is Use.CONDITION and scope.key_at(min(frame.words) - 1) == "once"
     is_reached = is_reached and scope.key_at(min(frame.words)) != "all"
     if is_reached and allowed.point is not None and allowed.point > 0 and not said.startswith("exactly"):
-        is_running_out = name.verb == "leave" or not {"left", "remaining"}.isdisjoint(each.key for each in scope.words)
+        keys = {each.key for each in scope.words}
+        is_running_out = name.verb in ("leave", "remain") or bool(keys & {"left", "remaining", "away", "available"})
+        scope.doubt(not is_running_out and allowed.unit == PERCENT)
         allowed = Range.of("<=" if is_running_out else ">=", allowed.point, allowed.unit)  # "Once they have 10 stamps"
     if is_absence:  # It has the "not" in its name, which takes back the one above it.
         return Not(Compare(quantity, allowed.complement() if is_limit else allowed, words=frame.words))
@@ -197,7 +200,11 @@ def _told_by_an_amount(fact: Literal, preposition: str, frame: Frame) -> Iterato
         ):
             yield each._replace(predicate=name.but(tense=PAST))
     if preposition == "for" and is_money(fact.range.unit) and type(quantity) is Compound and quantity.arguments[1:]:
-        yield from [measure(thing, fact.range)] if not is_someone(thing := quantity.arguments[-1]) else ()
+        yield from (
+            [measure(thing, fact.range)]
+            if is_among(noun_of(thing := quantity.arguments[-1]), "things for a sum")
+            else ()
+        )
 
 
 def _compared_with(scope: Scope, subject: Subject, quantity: Compound, gauge: Compared) -> Term:

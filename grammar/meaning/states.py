@@ -17,7 +17,6 @@ from .attachment import arranged, is_gauge, is_gauged
 from .circumstances import having
 from .coordination import joined, sharing_words
 from .doubts import Implausible, Unclear
-from .implications import is_someone
 from .levies import size_of
 from .nouns import Nouns, as_state, is_anything, owned_by, with_nearest_described
 from .phrases import POSSESSIVES, as_part, is_a_power, is_definite, is_name, key_of, own_words, quantifier, spelling
@@ -250,9 +249,7 @@ def _nominal(reading: Reading, subject: Thing, noun: Noun, rest: Parts, frame: F
         or (is_definite(noun) and (is_among(key_of(noun), "quantities") or totals.is_total(noun)))
     ):
         return reading.plain(subject, "be", [as_part(noun), *rest], frame)
-    if (
-        noun.label and scope.is_person(subject.term) and is_someone(noun.head.key) and noun.head.capitalised
-    ):  # "Tom is 20 and Ann 30."
+    if noun.label and noun.head.key in words("names") and scope.key_at(noun.head.place - 1) == "and":  # "… and Ann 30"
         raise Implausible(noun.label)
     if quantifier(noun) == "no":
         if noun.role == "PRONOUN" or noun.how_many:

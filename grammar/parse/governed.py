@@ -9,6 +9,7 @@ from .neighbours import is_in_a_condition
 from .role_table import LINKS, Costs, can_be, is_small
 
 _NOUN_STARTS = ("DETERMINER", "PRONOUN")
+_ADDRESSING = ("ask", "call", "contact", "email", "phone", "ring", "stop", "tell", "text", "threaten")
 
 
 def with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word]) -> Costs:
@@ -25,12 +26,15 @@ def with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word
     if is_excepting and is_in_a_condition(before):
         return costs | {"EXCEPTED": -0.5}
     if word.key == "you" and after and can_be(after[0].key, "AUXILIARY") and _awaits_its_conclusion(before):
-        return {"PRONOUN.SUBJECT": 0, "PERSONAL": 0}
+        is_addressed = after[0].key == "do" and entry(before[-1].key).verb in _ADDRESSING  # "If one calls you do not …"
+        return costs if is_addressed else {"PRONOUN.SUBJECT": 0, "PERSONAL": 0}
     if before[1:] and before[-1].key == "you" and before[-2].value and _awaits_its_conclusion(before[:-1]):
         costs = {role: cost for role, cost in costs.items() if role != "BASE"}  # "If you are over 65 you get …"
     if before and before[-1].key in LINKS and entry(word.key).verb in words("seldom passive") and "PASSIVE" in costs:
         costs = costs | {"PASSIVE": 3}  # "If you were a resident and worked here"
-    if word.key == "the" and before and _opens_a_bare_relative(before[-1], after):
+    is_whom = any(each.key in words("verbs with a recipient") for each in before[-3:-2]) and is_person(before[-1].key)
+    is_opening = len(before) == 2 and before[0].key in words("prepositions")
+    if word.key == "the" and before and not (is_whom or is_opening) and _opens_a_bare_relative(before[-1], after):
         return costs | ({"DOERS_THE": 1} if _awaits_its_conclusion(before) else {"DOERS_THE": 0, "DETERMINER": 2})
     if word.key == "do" and before and before[-1].after_comma and before[-1].key in LINKS:
         return costs | {"AUXILIARY": 1.5}
@@ -42,6 +46,7 @@ def with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word
     if (
         word.key == "if"
         and follows("verbs of asking", 1)
+        and not (before[-1].key == "indicate" and any(entry(each.key).verb == "turn" for each in after[:3]))
         and _is_plainly_a_verb(before[:-1] if before[1:] and before[-1].key == "out" else before)
         and (before[-1].key != "out" or (before[1:] and follows("verbs with a clause", 2)))
     ):
