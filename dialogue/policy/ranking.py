@@ -1,5 +1,6 @@
 """Questions for the extreme among those who are known: "Who has the highest score?", "Who is the oldest?"."""
 
+from ...grammar.files.content_words import content_words
 from ...grammar.meaning.requests import Request
 from ...grammar.write.phrasing import listed, sentence
 from ...kb.errors import NotUnderstood
@@ -33,7 +34,7 @@ def best(turn: Turn, request: Request, words: str) -> Reply | str:
     quantities = [each for each in dict.fromkeys([*facts, *inquiry.debate.workings]) if owned_noun(each) == noun]
     known = {each: found for each in quantities if (found := figures.known(each))}
     if not known:
-        if request.parts["extreme"].lower() in turn.situation.words:  # "Tom is the oldest" was said in those words.
+        if content_words(request.parts["extreme"].lower()) <= turn.situation.words:  # "Tom is the oldest."
             return ask(turn, read_question(turn, words))
         return f"I don't know anyone's {noun}."
     unit = next((each.unit for each in known.values() if each.unit), "")

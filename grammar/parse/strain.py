@@ -53,11 +53,13 @@ def is_knotted(words: Sequence[Word], rules: Set[str], cost: float, charges: flo
 
     The weights follow a regression on 450 accepted sentences of prose, in which over half of the knotted were misread.
     """
-    links = min(sum(each.role == "LINK" for each in words), 3)
+    roles = [each.role for each in words]
+    commands = () if "AUXILIARY" in roles else ("BASE", "IMPERATIVE_DO")  # A list of them is plain.
+    links = min(sum(one == "LINK" and two not in commands for one, two in pairwise(roles)), 3)
     knots = min(cost + charges, 10) / 3 + links + 2 * ("_clause_restriction" in rules) + 2 * (abs(charges) > 1)
     length = sum(each.role not in (ASIDE, "COMMA", "THEN") for each in words)
     is_orderly = not rules.isdisjoint(_ORDERLY) or ("_clause_restriction" not in rules and _joins_only_clauses(words))
-    return length > _VERY_LONG and knots > 3.5 and not is_orderly
+    return length > _VERY_LONG and knots > 3.5 and not is_orderly and "TURN" not in roles
 
 
 def _joins_only_clauses(words: Sequence[Word]) -> bool:
