@@ -230,6 +230,10 @@ def is_among(noun: str, section: str) -> bool:
     return noun.partition(" of ")[0].partition(" per ")[0].rpartition(" ")[2] in words(section)
 
 
+def is_stuff(noun: str) -> bool:
+    return noun in words("mass nouns") or noun in words("food and drink")
+
+
 def is_having(verb: str) -> bool:
     """Such a participle is seldom part of a compound: "a box containing glass", "a skier wearing headphones"."""
     return verb in words("verbs of having") or verb in words("verbs of bearing")

@@ -9,7 +9,7 @@ from ..parse.syntax import Adjunct, Calculation, Joined, Noun, Part, PartKind, R
 from .attachment import arranged
 from .circumstances import about, occasion
 from .clauses import Clauses
-from .coordination import sharing_words
+from .coordination import any_of, sharing_words
 from .doubts import Unclear
 from .nouns import as_state, is_a_kind
 from .phrases import quantifier
@@ -173,8 +173,7 @@ class Adjuncts:
         is_one_of_several = isinstance(state.parts[0], Joined) and state.parts[0].links
         if is_one_of_several or head.key == "between":
             return state
-        links = tuple(each._replace(key="or") if each.key == "and" else each for each in head.nouns.links)
-        return replace(state, parts=(replace(head, nouns=replace(head.nouns, links=links)), *state.parts[1:]))
+        return replace(state, parts=(replace(head, nouns=any_of(head.nouns)), *state.parts[1:]))
 
     def _is_a(self, term: Term, noun: Noun, rest: list[Part | Joined[Part]]) -> Node:
         if noun.head.key not in _STAND_INS:

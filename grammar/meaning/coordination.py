@@ -82,8 +82,12 @@ def in_either_place(state: Verb) -> Verb | None:
     phrase, nouns = state.complement, objects(state.parts[0]) if len(state.parts) == 1 else None
     if phrase.key not in ("in", "from") or not (nouns and nouns.links and nouns.links[-1].key == "and"):
         return None
-    links = tuple(each._replace(key="or") if each.key == "and" else each for each in nouns.links)
-    return replace(state, parts=(replace(phrase, nouns=replace(nouns, links=links)),))
+    return replace(state, parts=(replace(phrase, nouns=any_of(nouns)),))
+
+
+def any_of(nouns: Joined[Noun]) -> Joined[Noun]:
+    """The list with "or" for each "and"."""
+    return replace(nouns, links=tuple(each._replace(key="or") if each.key == "and" else each for each in nouns.links))
 
 
 def may_be_pooled(scope: Scope, subjects: Joined[Noun], predicates: Predicates) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...kb.logic.predicates import AMBIENT, ME, SHOULD, SOMEONE, YOU
 from ...kb.logic.rules import Literal, Term, Variable
-from ..lexicon.entries import entry, words
+from ..lexicon.entries import entry, is_stuff, words
 from ..parse.syntax import (
     Auxiliary,
     Joined,
@@ -64,9 +64,7 @@ def ban(reading: Reading, node: Verb, frame: Frame) -> Node:
 def _is_a_sort(noun: Noun) -> bool:
     """As "sale items" and "swimwear" are."""
     is_bare = noun.role == "NOUN" and not (noun.determiner or noun.owner or noun.number or noun.label or is_name(noun))
-    is_goods = noun.head.key in (*words("mass nouns"), *words("food and drink")) or noun.head.key.endswith(
-        ("wear", "ware")
-    )
+    is_goods = is_stuff(noun.head.key) or noun.head.key.endswith(("wear", "ware"))
     return (is_bare and is_goods) or is_a_kind(noun)
 
 

@@ -55,7 +55,7 @@ def is_advice(sentence: Sentence, roles: set[str]) -> bool:
             return True
         how, relative = quantifier(noun), any(not each.is_reduced for each in noun.restrictions)
         is_a_few = noun.how_many and (noun.how_many.value or noun.how_many.key == "one of") and "can" not in helpers
-        if (is_a_head_count(clause) or is_a_few) and not opener.leads:
+        if (_is_a_head_count(clause) or is_a_few) and not opener.leads:
             continue
         if how in ("every", "any") or (how and relative) or (noun.other and how == "no"):
             return True
@@ -76,7 +76,7 @@ def _lacks_its_should(clause: Clause, subject: Noun) -> bool:
     return bool(denial and denial.key == "never") and subject.role == "NOUN" and is_singular(clause.predicates) is False
 
 
-def is_a_head_count(clause: Clause) -> bool:
+def _is_a_head_count(clause: Clause) -> bool:
     """ "Everyone has left" and "all the windows are shut" tell of those here and now, and not of a kind."""
     noun, verb = _subject(clause), main_verb(clause.predicates)
     if noun is None or quantifier(noun) != "every" or noun.restrictions or negation(clause.predicates):

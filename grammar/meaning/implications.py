@@ -144,9 +144,10 @@ def _none_such(denial: Literal) -> Iterator[Literal]:
         parts = components(kind(one, " ".join(one.split()[1:])))
         yield from [-parts[0]] if parts and is_quality(one.split()[0]) else ()
         return
-    if one != thing:
-        yield denial._replace(arguments=(*agent, one))
-    if one != thing and (quality := kind_named(denial)) and entry(quality).is_adjective:
+    if one == thing:
+        return
+    yield denial._replace(arguments=(*agent, one))
+    if (quality := kind_named(denial)) and entry(quality).is_adjective:
         yield -Literal(EXISTS, (f"{quality} {one}",))
 
 

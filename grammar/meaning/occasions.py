@@ -61,24 +61,19 @@ def in_years(fact: Literal, units: Mapping[Hashable, str]) -> Literal:
 def without_lapsed(facts: Sequence[Literal], events: Sequence[Literal]) -> Sequence[Literal]:
     """What "is valid until 1 May" is not known to be valid in June. `events` are those that the policy times itself."""
     tests = [each for each in facts if each.predicate == MEASURE]
-    places = {each: place for place, each in enumerate(facts)} if tests else {}
-    timed_states = ((timed_event(each.arguments[0]), each) for each in tests)
-    # One that was stated again after its time was given stands by itself.
-    states = [
-        (state, each.range)
-        for state, each in timed_states
-        if state and kind_named(state) and places.get(state, 0) <= places[each]
-    ]
+    states = [(state, each) for each in tests if (state := timed_event(each.arguments[0])) and kind_named(state)]
     if not states:
         return facts
+    places = {each: place for place, each in enumerate(facts)}
     now = [scale for each in tests if is_now(each.arguments[0]) for scale in (each.range, *implied_by(each.range))]
     timed_ones = {each.predicate for each in events}
     lapsed = {
         state
         for state, when in states
         if state.predicate not in timed_ones
+        and places.get(state, 0) <= places[when]  # One that was stated again after its time stands by itself.
         and kind_named(state) != "due"
-        and any(each.unit == when.unit and each.decides(when) is False for each in now)
+        and any(each.unit == when.range.unit and each.decides(when.range) is False for each in now)
     }
     return [each for each in facts if each not in lapsed]
 

@@ -21,7 +21,7 @@ from ...kb.logic.predicates import (
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Compound, Literal, Term, measure
 from ...kb.logic.units import TEXT
-from ..lexicon.entries import entry, is_among, is_person, pairs, pluralised, words
+from ..lexicon.entries import entry, is_among, is_person, is_stuff, pairs, pluralised, words
 
 _HAS, _MISSES = predicate("have", [GAP]), predicate("miss", [GAP])
 _IS_HOME, _IS_AT = predicate("be", ["home"]), predicate("be", ["at", GAP])
@@ -58,7 +58,7 @@ def reworded(literal: Literal) -> Iterator[Literal]:
         yield literal._replace(arguments=(*arguments[:-2], arguments[-1], arguments[-2]))
     elif (name.verb, arguments[0], name.rest) == ("leave", SOMEONE, (GAP,)):
         noun = noun_of(arguments[-1])
-        is_stock = entry(noun).plural or noun in words("mass nouns") or noun in words("food and drink")
+        is_stock = entry(noun).plural or is_stuff(noun)
         if is_stock and not (name.tense or name.perfect):  # "No milk is left."
             yield Literal(EXISTS, arguments[-1:], positive)
     yield from _by_its_place(literal, name)
@@ -103,7 +103,9 @@ def as_a_quality_had(quantity: Term, value: Term) -> Iterator[Literal]:
 def _by_its_place(literal: Literal, name: Predicate) -> Iterator[Literal]:
     """ "The light in the kitchen is on" and "the kitchen light is on"."""
     *_, thing = (None, *literal.arguments[:-1]) if name.rest[-2:] == ("in", GAP) else literal.arguments
-    if type(thing) is not str or len(name.rest) not in (1, 3) or name.rest[0] not in (GAP, *words("passing states")):
+    if type(thing) is not str or len(name.rest) not in (1, 3):
+        return
+    if name.rest[0] != GAP and name.rest[0] not in words("passing states"):
         return
     room, _, noun = thing.partition(" ")
     if name.rest[1:] == ("in", GAP) and literal.arguments[-1] in words("rooms") and not noun and _is_a_thing(thing):
@@ -155,7 +157,7 @@ def _other_counts(clause: Predicate, arguments: tuple[Term, ...]) -> list[Term]:
 def _stuff_in(term: Term) -> str:
     """Wine, for "red wine" and "bottle of wine"."""
     *before, stuff = term.split() if type(term) is str and " " in term else ("", "")
-    if stuff not in words("mass nouns") and stuff not in words("food and drink") and stuff not in _FALLS:
+    if not is_stuff(stuff) and stuff not in _FALLS:
         return ""
     is_a_sort = (
         not before[1:] and entry(before[0]).is_adjective and before[0] not in words("modifiers that do not narrow")

@@ -155,17 +155,10 @@ def _names_what_is_covered(including: Word, all_words: Sequence[Word]) -> bool:
 def _or_not(whether: Word, all_words: Sequence[Word]) -> Word | None:
     """The "or" of "whether it rains or not", unless that is what somebody asks or knows."""
     clause = list(takewhile(lambda each: each.key != ",", all_words[whether.place :]))
-    return (
-        clause[-2]
-        if [each.key for each in clause[-2:]] == ["or", "not"] and not _is_asked(whether, all_words)
-        else None
-    )
-
-
-def _is_asked(whether: Word, all_words: Sequence[Word]) -> bool:
     earlier = (entry(each.key).verb for each in all_words[: whether.place][-3:])
-    is_told = any(each in words("verbs with a clause") or each in words("verbs with a question") for each in earlier)
-    return is_told or (whether.place > 0 and all_words[whether.place - 1].key in words("prepositions"))
+    is_asked = any(each in words("verbs with a clause") or each in words("verbs with a question") for each in earlier)
+    is_governed = whether.place and all_words[whether.place - 1].key in words("prepositions")
+    return clause[-2] if [each.key for each in clause[-2:]] == ["or", "not"] and not (is_asked or is_governed) else None
 
 
 def _ends_in_both(link: Word, all_words: Sequence[Word]) -> bool:

@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from ..lexicon.entries import entry, is_inflected, is_participle, is_person, words
 from ..lexicon.tokens import Word
+from .clause_bounds import dearer
 from .neighbours import is_in_a_condition
 from .role_table import LINKS, Costs, can_be, is_small
 
@@ -32,9 +33,7 @@ def with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word
         costs = {role: cost for role, cost in costs.items() if role != "BASE"}  # "If you are over 65 you get …"
     if before and before[-1].key in LINKS and entry(word.key).verb in words("seldom passive") and "PASSIVE" in costs:
         costs = costs | {"PASSIVE": 3}  # "If you were a resident and worked here"
-    is_whom = any(each.key in words("verbs with a recipient") for each in before[-3:-2]) and is_person(before[-1].key)
-    is_opening = len(before) == 2 and before[0].key in words("prepositions")
-    if word.key == "the" and before and not (is_whom or is_opening) and _opens_a_bare_relative(before[-1], after):
+    if word.key == "the" and before and _opens_a_bare_relative(before, after):
         return costs | ({"DOERS_THE": 1} if _awaits_its_conclusion(before) else {"DOERS_THE": 0, "DETERMINER": 2})
     if word.key == "do" and before and before[-1].after_comma and before[-1].key in LINKS:
         return costs | {"AUXILIARY": 1.5}
@@ -60,7 +59,7 @@ def with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word
     if word.key == "to" and follows("verbs with an infinitive", 3) and after and entry(after[0].key).is_verb:
         return costs | {"PREPOSITION": 2}
     if len(before) == 1 and before[0].key in ("always", "never") and "BASE" in costs:
-        return {role: cost if role in ("BASE", "PREVERB") else cost + 2 for role, cost in costs.items()}
+        return dearer(costs, costs.keys() - {"BASE", "PREVERB"}, 2)
     if (
         "PASSIVE" in costs
         and after
@@ -84,15 +83,19 @@ def with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word
         costs = {role: cost for role, cost in costs.items() if role != "PARTICLE"}
     is_linking = entry(word.key).verb in words("linking verbs") and "FINITE.S" in costs and "NOUNS" in costs
     if is_linking and before[1:] and len(after) == 1 and is_participle(after[0].key):  # "The soup tastes burnt."
-        costs = costs | {"NOUNS": costs["NOUNS"] + 2}
+        costs = dearer(costs, ["NOUNS"], 2)
     if word.key in words("particles") and any(each.key == "or" for each in (*before[-1:], *after[:1])):
         neighbours = [*before[-2:-1], *after[1:2]]
         costs = costs | ({"ADJECTIVE": 0} if any(each.key in words("particles") for each in neighbours) else {})
     return costs
 
 
-def _opens_a_bare_relative(noun: Word, after: list[Word]) -> bool:
+def _opens_a_bare_relative(before: list[Word], after: list[Word]) -> bool:
     """ "An ingredient the guest dislikes", "everything the suspect touched"."""
+    noun = before[-1]
+    is_whom = any(each.key in words("verbs with a recipient") for each in before[-3:-2]) and is_person(noun.key)
+    if is_whom or (len(before) == 2 and before[0].key in words("prepositions")):
+        return False
     is_described = (entry(noun.key).is_noun and noun.place and not is_small(noun.key)) or can_be(noun.key, "INDEFINITE")
     has_a_verb = any(is_inflected(each.key, "s", "past") and entry(each.key).is_verb for each in after[1:2])
     is_last = (

@@ -125,14 +125,13 @@ def _is_listed_value(word: Word, all_words: list[Word]) -> bool:
 
 def _is_a_cap(word: Word, before: list[Word], after: list[Word]) -> bool:
     """As in "the refund is half of the price, up to $50"."""
-    is_limit = isinstance(word.value, Amount) and word.key.startswith("up to ") and is_money(word.value.range.unit)
+    if not (isinstance(word.value, Amount) and word.key.startswith("up to ") and is_money(word.value.range.unit)):
+        return False
     is_subject = bool(after) and any(can_be(after[0].key, each) for each in ("AUXILIARY", "BE"))
-    is_apart = word.after_comma or (bool(before) and before[-1].key == "(") or (is_limit and _is_capped(before, after))
+    is_apart = word.after_comma or (bool(before) and before[-1].key == "(") or _is_capped(before, after)
     clause = _main_clause(before)
-    is_paid = len(clause) < len(before) and any(
-        each.key in ("pay", "refund", "reimburse", "charge") for each in clause[:2]
-    )
-    return is_limit and is_apart and not is_subject and (is_paid or any(each.key == "is" for each in clause))
+    is_paid = clause != before and any(each.key in ("pay", "refund", "reimburse", "charge") for each in clause[:2])
+    return is_apart and not is_subject and (is_paid or any(each.key == "is" for each in clause))
 
 
 def _is_capped(before: list[Word], after: list[Word]) -> bool:

@@ -15,8 +15,6 @@ SHORT = 10
 """Up to this many words, a sentence leaves little room for a wrong attachment."""
 _LONG = 16
 _VERY_LONG = 18
-_ORDERLY = ("variant", "fallback", "group")
-"""Rules of english.lark for cases and brackets, which make a sentence long and leave no doubt."""
 _ENDS_OF_A_CLAUSE = ("MODIFIER", "NOUN", "NOUNS", "FINITE.S", "ING", "PASSIVE", "AMOUNT", "PARTICLE")
 _ALWAYS = {"_unsaid_that"}
 _IN_A_LONG_SENTENCE = {"_reduced", "_described"}
@@ -54,12 +52,14 @@ def is_knotted(words: Sequence[Word], rules: Set[str], cost: float, charges: flo
     The weights follow a regression on 450 accepted sentences of prose, in which over half of the knotted were misread.
     """
     roles = [each.role for each in words]
+    if sum(each not in (ASIDE, "COMMA", "THEN") for each in roles) <= _VERY_LONG:
+        return False
     commands = () if "AUXILIARY" in roles else ("BASE", "IMPERATIVE_DO")  # A list of them is plain.
     links = min(sum(one == "LINK" and two not in commands for one, two in pairwise(roles)), 3)
     knots = min(cost + charges, 10) / 3 + links + 2 * ("_clause_restriction" in rules) + 2 * (abs(charges) > 1)
-    length = sum(each.role not in (ASIDE, "COMMA", "THEN") for each in words)
-    is_orderly = not rules.isdisjoint(_ORDERLY) or ("_clause_restriction" not in rules and _joins_only_clauses(words))
-    return length > _VERY_LONG and knots > 3.5 and not is_orderly and "TURN" not in roles
+    is_marked = "group" in rules or "TURN" in roles  # Brackets and lists of cases are long, and leave no doubt.
+    is_orderly = is_marked or ("_clause_restriction" not in rules and _joins_only_clauses(words))
+    return knots > 3.5 and not is_orderly
 
 
 def _joins_only_clauses(words: Sequence[Word]) -> bool:
@@ -115,19 +115,19 @@ def _has_two_rates(words: Sequence[Word]) -> bool:
 
 def _may_name_a_second_case(words: Sequence[Word]) -> bool:
     """In "at 7 am, or 9 am on weekends" and "$20, with 10% off for members" the case is only the second figure's."""
+    if not (words[-1].role == "WHEN" or (words[-1].role == "NOUNS" and words[-2:][0].key == "for")):
+        return False
     said = " ".join(f"{each.role}:{each.text.lower()}" for each in words)
-    ends_in_a_case = words[-1].role == "WHEN" or (words[-1].role == "NOUNS" and words[-2:][0].key == "for")
     second = re.search(
         r"(WHEN|AMOUNT):[^A-Z]*( \S*:)?, (LINK:)?or |AMOUNT:\S+ \S*:, PREPOSITION:with .*(%|:discount|:off)", said
     )
-    return ends_in_a_case and second is not None and second.end() < len(said) - len(words[-1].text)
+    return second is not None and second.end() < len(said) - len(words[-1].text)
 
 
 def _drops_a_verb(words: Sequence[Word]) -> bool:
     """ "Adults pay $10, children $5", and "… $5 up to 10 kg and $9 up to 20 kg"."""
     roles = [each.role for each in words]
     is_gapped = roles[-4:] == ["AMOUNT", ASIDE, "NOUNS", "AMOUNT"]
-
     return is_gapped or (roles[-3:] == ["LINK", "AMOUNT", "AMOUNT"] and "CONNECTIVE" not in roles)
 
 
