@@ -2,7 +2,7 @@
 
 import re
 from collections import ChainMap, defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
@@ -59,12 +59,13 @@ from ...kb.logic.rules import (
 )
 from ...kb.logic.units import TEXT, is_calendar
 from ...kb.policy import Policy
-from ..lexicon.entries import entry, is_among, pairs, words
+from ..lexicon.entries import pairs, words
 from ..meaning import definitions, implications
 from ..meaning.occasions import in_years, together, without_lapsed
 from ..meaning.synonyms import Synonym, Synonyms
 from ..write.speaker import Speaker
 from . import columns
+from .categories import Categories, categories_of, is_kind, values_among
 from .generic_things import without_false_witnesses
 from .granted import about_terms, short_form, sought_qualities, there_being, told_events
 from .known_counts import counting_rules, counts_told, is_count
@@ -98,8 +99,7 @@ class Glossary(NamedTuple):
     """What a policy's sentences say about its words."""
 
     usage: Mapping[str, str] = {}
-    categories: frozenset[tuple[str, str]] = frozenset()
-    """Each noun that has one value at a time, with a value."""
+    categories: Categories = frozenset()
     aliases: Mapping[Term, Term] = {}
     synonyms: Sequence[Synonym] = ()
 
@@ -151,10 +151,7 @@ class EnglishWording(Wording):
         """The policy for the rules, with the definitions and conflicts that their wording implies."""
         if self.is_symbolic:
             return Policy(rules, priorities, conflicts, self)
-        # A role that advice fills with one name or another has one holder.
-        filled = {(rule.head.arguments[1], rule.head.arguments[0]) for rule in rules if rule.head.predicate == IS}
-        self.categories |= {each for each in filled if type(each[0]) is type(each[1]) is str and self._is_name(each[1])}
-        self.categories |= self._usual_values(rules) | self._usual_holders(rules)
+        self.categories = categories_of(rules, self.usage, self.categories)
         self._category_nouns = {noun for noun, _ in self.categories}
         if self.propositions or self._objectless or self.categories or self._aliases:
             rules = all_rewritten(rules, self.shortened, not self._aliases)
@@ -238,7 +235,7 @@ class EnglishWording(Wording):
             *self.given,
             *also,
             *told_events(list(facts), self.predicates, self.propositions),
-            *self._values_among(facts),
+            *values_among(self._category_nouns, facts),
             *(
                 measure(self._names[each.arguments[0]], each.range)
                 for each in facts
@@ -318,38 +315,10 @@ class EnglishWording(Wording):
             return found if literal.positive else -found
         return literal
 
-    def _usual_values(self, rules: Sequence[Rule]) -> set[tuple[str, str]]:
-        """After "the ink is usually black", "the ink is silver" gives it another value."""
-        heads = {(rule.head, (rule.rank or 0) < 0) for rule in rules if len(rule.head.arguments) == 1}
-        nouns = {noun for noun, _ in self.categories}
-        named = [
-            (noun_of(head.arguments[0]), value, is_default)
-            for head, is_default in heads
-            if head.positive and (value := kind_named(head)) and noun_of(head.arguments[0])
-            if not self.is_kind(head) and value not in words("said of a value")
-            if _names_a_value(value) or noun_of(head.arguments[0]) in nouns
-        ]
-        usual = {noun for noun, _, is_default in named if is_default} | nouns
-        return {(noun, value) for noun, value, _ in named if noun in usual}
-
-    def _usual_holders(self, rules: Sequence[Rule]) -> set[tuple[str, str]]:
-        """After "by default the reviewer is the manager", "the reviewer is the director" takes the manager's place."""
-        holders, single = defaultdict(set), set()
-        for rule in (each for each in rules if each.head.predicate == IS and each.head.positive):
-            role, holder = rule.head.arguments
-            if type(role) is str and type(holder) is str and not self._is_name(role) and role not in (ME, YOU):
-                holders[role].add(holder)
-                if (rule.rank or 0) < 0 or rule.guards or rule.exceptions or is_among(role, "attributes"):
-                    single.add(role)
-        return {(role, holder) for role in single if len(holders[role]) > 1 for holder in holders[role]}
-
     def supposed(self, literal: Literal) -> Literal:
         """ "What if it rained?" is about the present, unless the rules speak of the past."""
         forms = (literal, *implications.implied(literal.atom))
         return literal if any(each.predicate in self.predicates for each in forms) else in_present(literal)
-
-    def _is_name(self, term: Term) -> bool:
-        return not self.usage.get(str(term), "").startswith(("the ", "a ", "an ")) and term not in (ME, YOU)
 
     def _in_one_form(self, rule: Rule) -> Rule:
         if not (self._stated_synonyms or mode_of(rule.head)):
@@ -386,18 +355,6 @@ class EnglishWording(Wording):
         self._events = list(dict.fromkeys(filter(None, map(timed_event, read))))
         self._concluded = {family(rule.head.arguments[0]) for rule in rules if rule.head.predicate[:1] == "#"}
         self._uncounted = [each for each in read if is_count(each) and family(each) not in self._concluded]
-
-    def _values_among(self, facts: Iterable[Literal]) -> Iterator[Literal]:
-        """Where the rules know the cabins "first" and "economy", "the cabin is business" is neither."""
-        for fact in (each for each in facts if each.positive) if self.categories else ():
-            value, *subject = fact.arguments if fact.predicate == IS else (kind_named(fact), *fact.arguments)
-            if (
-                value
-                and type(value) is str
-                and noun_of(subject[0]) in self._category_nouns
-                and value not in words("said of a value")
-            ) and not noun_of(subject[0]).endswith(value):
-                yield measure(subject[0], Range.of("=", value, TEXT))
 
     def speaker(self, *more: Mapping[str, str]) -> Speaker:
         """The assistant's voice, with `more` usage that comes before the policy's own."""
@@ -461,7 +418,7 @@ class EnglishWording(Wording):
                     yield kind(noun, noun)
 
     def is_kind(self, literal: Literal) -> bool:
-        return bool(kind_named(literal)) and self.usage.get(literal.predicate, "").startswith(("a ", "an "))
+        return is_kind(self.usage, literal)
 
     def is_fixed(self, atom: Literal) -> bool:
         return atom.predicate in (ANYTHING, AMOUNT, KNOWN, OTHER) or bool(
@@ -536,7 +493,3 @@ def _foretold(head: Literal) -> list[Literal]:
     """What advice concludes also meets "if it will be so"."""
     name = parts_of(head.predicate)
     return [head._replace(predicate=name.but(tense=FUTURE))] if name and not (name.mode or name.tense) else []
-
-
-def _names_a_value(word: str) -> bool:
-    return entry(word).is_noun or not entry(word).known or word.endswith("ing")

@@ -15,20 +15,17 @@ from ..parse.syntax import NOWHERE, Joined, Noun, Part, PartKind, Restriction, V
 from .ambient import present_scale
 from .doubts import Implausible, Unclear
 from .implications import is_quality
-from .mentions import Mention
 from .phrases import POSSESSIVES, is_definite, is_name, is_part_of_name, key_of, own_words, quantifier, spelling
 from .pieces import Frame, Measured, Reading, Reference, Slot
+from .pronouns import SOMETHING, SPEAKERS, is_anything, meant_by, note_mention, pronoun_noun
 from .scope import Scope, Use
 from .tree import TRUE, AnyOf, Atom, Exists, Given, Node, all_of
 from .usage import Note
 
-_PEOPLE = {"i": ME, "me": ME, "myself": ME, "you": YOU, "yourself": YOU, "we": US, "us": US, "ourselves": US}
-_ANAPHORS = ("it", "he", "him", "she", "her", "they", "them", "this", "that", "these", "those")
 _NOT_NOW = ("per", "on", "in", "at", "for", "of", "out of", "during")
 """After these, "the day" and "the time" are not the present ones."""
 _MAIN = ("subject", "object")
 _LETTER = re.compile(r"\b[B-HJ-Z]\b")
-SOMETHING = "something"
 
 
 def as_state(modifier: Word) -> Verb:
@@ -37,13 +34,6 @@ def as_state(modifier: Word) -> Verb:
     if is_inflected(modifier.key, "participle") or is_happening(modifier.key):
         return Verb(modifier._replace(role="ING" if "ing" in found.forms else "PASSIVE"), ())
     return Verb(None, (Part(PartKind.WORD, modifier._replace(role="ADJECTIVE")),))
-
-
-def is_anything(noun: Noun) -> bool:
-    """ "People" and "things" range over every individual."""
-    is_plain = not (noun.label or noun.of) and noun.role in ("NOUN", "NOUNS")
-    is_plain = is_plain and all(is_quality(each.key) for each in noun.words[:-1])  # Not "a contact person".
-    return is_plain and entry(noun.head.key).singular in words("anything")
 
 
 def _is_nobody(noun: Noun) -> bool:
@@ -171,18 +161,16 @@ class Nouns:
         if noun.determiner and is_left_out and is_participle(noun.head.key) and not entry(noun.head.key).is_noun:
             raise Unclear(f'I cannot tell what "{noun.determiner.text}" refers to.', "Name the thing.", noun.determiner)
         if noun.role == "PRONOUN" and not quantifier(noun):
-            return self._described(noun, Reference(self._pronoun(noun.head, slot), noun.own), slot)
+            return self._described(noun, Reference(meant_by(scope, noun.head, slot), noun.own), slot)
         if letter := self._letter(noun):
-            self._mention(noun, letter, slot)
+            note_mention(self.scope, noun, letter, slot)
             return self._described(noun, Reference(letter, noun.own), slot)
         if self.is_general(noun, slot):
             return self.variable(Joined((noun,)), slot)
         if noun.role == "PRONOUN" and self._is_anyone_at_all(noun, slot):
-            found = Reference(self._pronoun_noun(noun).replace("some", "every"), noun.own)
+            found = Reference(pronoun_noun(noun).replace("some", "every"), noun.own)
         elif noun.role == "PRONOUN" or _is_nobody(noun):
-            found = Reference(
-                self._pronoun_noun(noun) + " else" * (noun.other and slot.position != "subject"), noun.own
-            )
+            found = Reference(pronoun_noun(noun) + " else" * (noun.other and slot.position != "subject"), noun.own)
         elif apposition := self._apposition(noun, slot):
             found = apposition
         elif owner := self._owner(noun, slot):
@@ -193,10 +181,10 @@ class Nouns:
                 scope.implied[self.kind(noun, found.term)] = None
                 if quantifier(noun) == "some":  # What needs "a vote of the owners" needs one of their votes.
                     scope.implied[Literal(IS, (found.term, found.term))] = None
-            self._mention(noun, found.term, slot)
+            note_mention(self.scope, noun, found.term, slot)
         elif noun.determiner and not quantifier(noun) and (earlier := self._recalled(noun)):
             found = Reference(earlier, own_words(noun))
-            self._mention(noun, earlier, slot)
+            note_mention(self.scope, noun, earlier, slot)
         else:
             found = Reference(self.constant(noun, slot), own_words(noun))
         return self._described(noun, found, slot)
@@ -204,7 +192,7 @@ class Nouns:
     def variable(self, nouns: Joined[Noun], slot: Slot) -> Reference:
         """One variable for "veterans and widows": it is a veteran or a widow."""
         first, scope, frame = nouns.items[0], self.scope, slot.frame
-        how, name = quantifier(first), self._pronoun_noun(first) or key_of(first, singular=True)
+        how, name = quantifier(first), pronoun_noun(first) or key_of(first, singular=True)
         earlier = self._other_than(name) if first.other and not frame.concludes else []
         variable = scope.variable(name, frame.main or slot.position == "for")
         if first.head == scope.focus:
@@ -217,7 +205,7 @@ class Nouns:
         # "Do not answer every email" may forbid each, or just all of them.
         is_all = first.determiner and first.determiner.key in ("all", "every") and slot.position in ("object", "made")
         scope.doubt(is_all and frame.concludes and frame.negated and frame.voice != "passive")
-        self._mention(first, variable, slot._replace(position="other") if earlier else slot)
+        note_mention(self.scope, first, variable, slot._replace(position="other") if earlier else slot)
         if how == "ask" and scope.use is not Use.QUESTION:
             raise Implausible(first.head)
         if how == "ask":
@@ -232,9 +220,7 @@ class Nouns:
         is_plain = first.role != "PRONOUN" and not nouns.links and not _is_nobody(first)
         if is_plain and how == "plural" and not first.other:
             self._note_plural(first, variable, slot)
-        example = (
-            self.constant(first, slot._replace(position=""), imply=False) if is_plain else self._pronoun_noun(first)
-        )
+        example = self.constant(first, slot._replace(position=""), imply=False) if is_plain else pronoun_noun(first)
         # "Book flights" is also about flights as such, and "seats are free" may be all that is known of any seat.
         is_object = slot.position not in ("subject", "of") or (frame.voice == "passive" and how in ("some", "no"))
         as_such = is_object if frame.use is Use.CONCLUSION else slot.position == "subject" and how == "plural"
@@ -290,7 +276,7 @@ class Nouns:
         if imply and not is_name(noun):
             one = replace(noun, label=None, determiner=noun.label._replace(key="a")) if noun.label else noun
             self.scope.implied[self.kind(one, found)] = None
-        self._mention(noun, found, slot)
+        note_mention(self.scope, noun, found, slot)
         return found
 
     def _is_anyone_at_all(self, noun: Noun, slot: Slot) -> bool:
@@ -325,7 +311,7 @@ class Nouns:
         if not found and name == SOMETHING:
             return [each.term for each in scope.mentions if each.position == "object" and not each.person][-1:]
         if not found and name == SOMEONE:
-            speakers = [_PEOPLE[each.key] for each in scope.words if each.key in ("i", "you")]
+            speakers = [SPEAKERS[each.key] for each in scope.words if each.key in ("i", "you")]
             return [*speakers, *(each.term for each in scope.mentions if each.person)][:1]
         return found
 
@@ -411,7 +397,7 @@ class Nouns:
         is_phrase = is_phrase or (bool(restrictions) and slot.position == "at" and is_quantity(noun))
         is_doubtful = (is_aside and is_phrase) or (is_one and bool(restrictions) and not slot.frame.negated)
         self.scope.doubt(slot.frame.concludes and is_doubtful)
-        if self._pronoun_noun(noun):
+        if pronoun_noun(noun):
             restrictions = (*(Restriction(as_state(word)) for word in noun.words[:-1]), *restrictions)
             is_bound = restrictions or not slot.frame.concludes
             own: Node = all_of([] if is_bound else [Atom(Literal(ANYTHING, (variable,)))], noun.own)
@@ -422,12 +408,6 @@ class Nouns:
         else:
             own = Atom(self.kind(noun, variable), words=own_words(noun))
         return own, all_of(self.reading.describe(variable, each) for each in restrictions)
-
-    @staticmethod
-    def _pronoun_noun(noun: Noun) -> str:
-        if noun.role != "PRONOUN" and not (is_anything(noun) and quantifier(noun)):
-            return ""
-        return SOMETHING if re.search("(things?|what)$", noun.head.key) else SOMEONE
 
     def _owner(self, noun: Noun, slot: Slot) -> Reference | None:
         owner = noun.owner or (None if is_part_of_name(noun) else noun.of)
@@ -452,73 +432,9 @@ class Nouns:
             return Reference(self.scope.owner(noun.determiner, subject), NOWHERE)
         return None
 
-    def _pronoun(self, word: Word, slot: Slot) -> Term:
-        if word.key in ("i", "we", "he", "she", "they") and slot.position not in ("subject", "complement", "than"):
-            raise Implausible(word)
-        if word.key in _PEOPLE:
-            return _PEOPLE[word.key]
-        if word.key.endswith(("self", "selves")) and slot.subject is not None:
-            return slot.subject
-        if word.key in ("them", "him", "her") and slot.position == "with" and self._is_carried(word, slot):
-            return slot.subject or ""
-        if word.key not in _ANAPHORS:
-            raise Implausible(word)
-        is_loose = word.key == "this" or (word.key == "that" and (slot.frame.main or slot.position == "subject"))
-        if is_loose and self.scope.conditional:
-            # It may stand for a whole clause.
-            raise Unclear(f'I cannot tell what "{word.text}" refers to.', "Name the thing.", word)
-        valued = [each for each in self.scope.mentions if each.position == "valued"]
-        if valued and word.key == "it" and slot.position == "subject" and slot.frame.concludes:
-            return valued[-1].term  # "… if not, it is $0"
-        if slot.position == "subject" and (parallel := self.scope.earlier_subject(word, _acts(slot))):
-            return parallel.term
-        if slot.position == "object" and slot.frame.main and (parallel := self.scope.earlier_object(word)):
-            return parallel.term
-        found = self.scope.antecedent(word, (slot.subject, slot.described), slot.of_container)
-        given = (
-            found.main and found.position == "object" and found.person is False and [found] == self.scope.mentions[-1:]
-        )
-        if given and word.key in ("him", "her") and slot.position == "to":  # "Give him the key."
-            raise Unclear(f'I cannot tell who "{word.text}" is.', "Name the person.", word)
-        if word.key in ("he", "she") or (word.key == "they" and found.indefinite and not found.plural):
-            found = found._replace(person=True)
-        self.scope.mentions.append(found._replace(position=slot.position, main=slot.frame.main))
-        return found.term
-
-    def _is_carried(self, pronoun: Word, slot: Slot) -> bool:
-        """Who takes something "with them" takes it along."""
-        before = self.scope.words[: pronoun.place]
-        verbs = [entry(each.key).verb for each in before if each.role.startswith(("BASE", "FINITE", "ING"))][-1:]
-        return slot.subject not in (None, YOU, ME) and not {"take", "bring", "carry"}.isdisjoint(verbs)
-
-    def _mention(self, noun: Noun, term: Term, slot: Slot) -> None:
-        if not slot.position:
-            return
-        head = entry(noun.head.key).singular
-        if noun.role == "PRONOUN":
-            head, person = "", self._pronoun_noun(noun) == SOMEONE
-        elif is_name(noun):
-            head, person = "", None
-        else:
-            person = None if head in words("groups") else is_person(head)
-        is_bare = noun.role == "NOUN" and not (noun.determiner or noun.owner or noun.label) and person is not None
-        vague = quantifier(noun) == "some" or is_bare
-        position = "had" if slot.existential and slot.position == "object" else slot.position
-        position = "object" if position == "made" and (not vague or noun.restrictions) else position
-        is_plural = (
-            noun.role == "NOUNS" or (is_bare and head in words("same in the plural")) or head in words("only plural")
-        )
-        self.scope.mentions.append(
-            Mention(term, head, person, is_plural, position, slot.frame.main, vague, _acts(slot))
-        )
-
 
 def _inner_use(frame: Frame) -> Use:
     return Use.CONDITION if frame.use is Use.CONCLUSION else frame.use
-
-
-def _acts(slot: Slot) -> bool:
-    return slot.position == "subject" and bool(slot.frame.mode) and slot.frame.voice != "passive"
 
 
 def _is_whole(term: Term) -> bool:

@@ -18,9 +18,10 @@ from .circumstances import having
 from .coordination import joined, sharing_words
 from .doubts import Implausible, Unclear
 from .levies import size_of
-from .nouns import Nouns, as_state, is_anything, owned_by, with_nearest_described
+from .nouns import Nouns, as_state, owned_by, with_nearest_described
 from .phrases import POSSESSIVES, as_part, is_a_power, is_definite, is_name, key_of, own_words, quantifier, spelling
 from .pieces import Frame, Parts, Reading, Reference, Slot, Text, Thing
+from .pronouns import is_anything
 from .scope import Scope, Use
 from .tree import AllOf, Assign, Atom, Compare, Given, Node, Not, all_of
 from .usage import Note

@@ -1,0 +1,163 @@
+"""A phrase after a verb: words of its predicate, or a condition such as "without a badge"."""
+
+from dataclasses import replace
+
+from ...kb.logic.predicates import MAY, SHOULD, YOU, noun_of
+from ...kb.logic.units import is_money_or_percent
+from ..lexicon.entries import entry, is_among, is_happening, words
+from ..lexicon.times import When
+from ..parse.costs import is_a_radius
+from ..parse.syntax import (
+    Joined,
+    Part,
+    PartKind,
+    Predicates,
+    Verb,
+    first,
+    main_verb,
+)
+from . import adjustments
+from .ambient import EXPLETIVE
+from .attachment import arranged, is_consent
+from .circumstances import about, having
+from .doubts import Implausible, Unclear
+from .nouns import is_a_kind
+from .phrases import as_part, is_definite, key_of
+from .pieces import (
+    Constituent,
+    Frame,
+    Measured,
+    Offset,
+    Slot,
+    Text,
+    Thing,
+)
+from .predications import now
+from .remaining_parts import RemainingParts
+from .scope import Use
+from .tree import AllOf, Given, Node, Not
+
+
+class PrepositionalPhrases(RemainingParts):
+    def _phrase(self, part: Part, frame: Frame) -> Node:
+        scope, preposition = self.reading.scope, Text(part.key, part.own)
+        last = self.done[-1] if self.done and part.key == "of" and not frame.mode else None
+        if type(last) is Measured and is_a_radius(last.word):
+            preposition = Text("from", part.own)  # What is 3 miles from the shop is within 5 miles of it.
+        if part.key == "instead of" and (displaced := self._displaced(part, frame)):
+            return AllOf((self._then(frame), Not(displaced)), words=part.own)
+        if isinstance(part.inner, Part) and part.inner.kind is PartKind.WORD and part.inner.word:  # "as read", "to low"
+            scope.usage.setdefault(part.inner.key, part.inner.word.text)
+            return self._then(frame, preposition, Thing(part.inner.key, part.inner.own))
+        if part.key == "between" and isinstance(part.inner, Joined) and not part.inner.links:
+            raise Unclear("This range has only one end.", 'Give both, as in "between 10 and 20".', part.word)
+        if part.inner:
+            return self._then(frame, preposition, instead=[part.inner])
+        if (
+            part.key == "between" and part.nouns and (part.nouns.links or part.nouns.items[0].modifier_links)
+        ):  # It is not said of each end.
+            raise Implausible(part.word)
+        assert part.nouns and part.word
+        if part.key == "per" and part.word.text.lower().startswith("for "):  # "For each bag", and not in a rate.
+            is_described = part.nouns.items[0].restrictions or self.parts[1:]
+            if is_described and self.verb == "be" and frame.main and self.done and _gives_value(self.done[-1]):
+                remedy = 'Say what to count, as in "$5 times the number of bags that are heavy".'
+                raise Unclear(f'I cannot tell how many "{part.word.text}" stands for.', remedy, part.word)
+            each = tuple(replace(noun, determiner=part.word._replace(key="each")) for noun in part.nouns.items)
+            phrase = replace(part, word=part.word._replace(key="for"), nouns=replace(part.nouns, items=each))
+            return self._then(frame, instead=[phrase])
+        has_value = self.verb == "be" and self.done and type(self.done[-1]) is not Text and _gives_value(self.done[-1])
+        has_value = has_value or (self.done and type(self.done[-1]) is Offset)
+        is_quantity = type(self.subject) is Thing and is_among(noun_of(self.subject.term), "quantities")
+        has_value = has_value or (is_quantity and self.verb == "be" and adjustments.is_a_change(self.done))
+        unit = self.done[-1].amount.range.unit if self.done and type(self.done[-1]) is Measured else ""
+        is_changed = is_money_or_percent(unit)  # Whatever is reduced by $5 is a quantity.
+        has_value = has_value or ((is_quantity or is_changed) and frame.main and self.verb in adjustments.VERBS)
+        is_summed = self.verb in ("add", "subtract", "deduct", "take") and frame.concludes and len(self.done) == 3
+        has_value = has_value or (is_summed and type(self.done[0]) is Measured and _gives_value(self.done[2]))
+        if part.key == "for" and has_value and all(map(is_a_kind, part.nouns.items)):  # "€250 for short flights"
+            scope.defines = scope.defines or frame.main
+            described = arranged("be", [replace(part, kind=PartKind.OBJECT), *self.parts[1:]], restrict=True)
+            rest = replace(self, parts=described)
+            return Given(about(self.reading, first(described[0])), rest._then(frame), True)
+        noun = part.nouns.items[0]
+        if part.key == "with" and frame.concludes and frame.mode and noun.determiner and noun.determiner.key == "no":
+            lacked = replace(part.nouns, items=(replace(noun, determiner=None), *part.nouns.items[1:]))
+            return self._then(frame, instead=[replace(part, word=part.word._replace(key="without"), nouns=lacked)])
+        if (
+            part.key in ("on", "in", "during")
+            and frame.concludes
+            and noun.role == "NOUNS"
+            and not noun.determiner
+            and not part.nouns.links
+            and (entry(noun.head.key).singular in words("times of the day") or key_of(noun).endswith(" days"))
+        ):
+            period = When(None, key_of(noun, singular=True))  # "On school nights"
+            return Given(now(scope, period, part.own | noun.own), self._then(frame), True)
+        if part.key == "with" and frame.concludes and frame.mode == MAY and not frame.negated and is_consent(part):
+            return Given(self.reading.predicate(self.subject, having(part), Frame(Use.CONDITION)), self._then(frame))
+        if (
+            frame.concludes
+            and frame.mode
+            and (frame.negated or frame.mode == MAY)
+            and (state := self._with_state(part))
+        ):
+            clause, taken = state  # "Never run with the door open."
+            thing = self.reading.refer(replace(noun, restrictions=()), Slot(Frame(Use.CONDITION), "subject"))
+            holds = self.reading.predicate(Thing(thing.term, thing.words), clause, Frame(Use.CONDITION, words=part.own))
+            holds = holds if part.key == "with" else Not(holds)
+            return Given(thing.around(holds), replace(self, parts=self.parts[taken:])._then(frame), True)
+        is_allowed = frame.mode == MAY and entry(noun.head.key).singular not in words("things that are spared")
+        is_allowed = is_allowed and noun.role != "PRONOUN" and not (frame.stays_passive and not is_consent(part))
+        if part.key != "without" or not (
+            frame.main and (frame.mode or frame.voice == "will") and (frame.negated or is_allowed)
+        ):
+            return self._then(frame, preposition, instead=[Part(PartKind.OBJECT, nouns=part.nouns)])
+        # "Nobody may enter without a badge" is about those who have no badge.
+        is_placed = any(each.is_reduced for each in part.nouns.items[-1].restrictions)
+        following = first(self.parts[1]) if self.parts[1:] else Part(PartKind.NONE)
+        if is_placed or following.kind in (PartKind.PHRASE, PartKind.COMPARISON) or following.role == "PARTICLE":
+            raise Unclear('I cannot tell how far "without" reaches.', 'Say it with "if" or "unless".', part.word)
+        things = (piece for piece in self.done if type(piece) is Thing)
+        is_assistant = type(self.subject) is Thing and self.subject.term == YOU
+        holder = next(things, Thing(EXPLETIVE)) if is_assistant and not is_consent(part) else self.subject
+        # In "must not be changed by guests without a code" it is the guests who lack one.
+        scope.doubt(any(each.position == "by" for each in scope.mentions))
+        holder = Thing(EXPLETIVE) if entry(noun.head.key).singular in ("warning", "notice") else holder
+        verb = replace(having(part), word=None) if holder == Thing(EXPLETIVE) else having(part)
+        inner = Frame(Use.FACT if frame.use is Use.QUESTION else Use.CONDITION, negated=True)
+        return Given(Not(self.reading.predicate(holder, verb, inner)), self._then(frame))
+
+    def _displaced(self, part: Part, frame: Frame) -> Node | None:
+        """What is not to be done, in "vibrate instead of ringing" and "send a letter instead of an email"."""
+        if not frame.main or frame.mode != SHOULD or frame.negated or frame.voice == "passive" or self.parts[1:]:
+            return None
+        denied = frame._replace(negated=True)
+        noun = part.nouns.items[0] if part.nouns and not part.nouns.links else None
+        deed = first(part.inner).verb if part.inner else None
+        is_bare = noun and noun.own == {noun.head.place} and noun.role == "NOUN" and not noun.restrictions
+        if noun and is_bare and entry(noun.head.key).is_verb and (is_happening(noun.head.key) or not self.done):
+            deed = Verb(noun.head, (), own=noun.own)
+        if isinstance(deed, Verb) and deed.word:
+            word = deed.word._replace(key=entry(deed.word.key).verb, role="BASE")
+            return self.reading.predicate(self.subject, replace(deed, word=word), denied)
+        if not noun or not self.done or type(self.done[-1]) is not Thing:
+            return None
+        return replace(self, parts=[as_part(noun)], done=self.done[:-1]).read(denied)
+
+    def _with_state(self, part: Part) -> tuple[Predicates, int] | None:
+        """The "open" of "with the door open", and how many more parts it takes up."""
+        noun = part.nouns.items[0] if part.key in ("with", "without") and part.nouns and not part.nouns.links else None
+        if noun is None or not is_definite(noun):
+            return None
+        if noun.restrictions:
+            (restriction, *others), verb = noun.restrictions, main_verb(noun.restrictions[0].predicates)
+            is_lone = restriction.is_reduced and verb.word and not verb.parts and not others
+            return (restriction.predicates, 0) if is_lone else None
+        after = self.parts[1] if self.parts[1:] else None
+        is_state = isinstance(after, Part) and after.kind is PartKind.WORD and after.key in words("passing states")
+        return (Verb(None, (after,)), 1) if is_state and after else None
+
+
+def _gives_value(piece: Constituent) -> bool:
+    return type(piece) is not Thing or not noun_of(piece.term) or is_among(noun_of(piece.term), "quantities")

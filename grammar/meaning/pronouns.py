@@ -1,0 +1,95 @@
+"""What a pronoun stands for in its place in a clause, and what each noun leaves for later pronouns."""
+
+import re
+
+from ...kb.logic.predicates import ME, SOMEONE, US, YOU
+from ...kb.logic.rules import Term
+from ..lexicon.entries import entry, is_person, words
+from ..lexicon.tokens import Word
+from ..parse.syntax import Noun
+from .doubts import Implausible, Unclear
+from .implications import is_quality
+from .mentions import Mention
+from .phrases import is_name, quantifier
+from .pieces import Slot
+from .scope import Scope
+
+SPEAKERS = {"i": ME, "me": ME, "myself": ME, "you": YOU, "yourself": YOU, "we": US, "us": US, "ourselves": US}
+_ANAPHORS = ("it", "he", "him", "she", "her", "they", "them", "this", "that", "these", "those")
+SOMETHING = "something"
+
+
+def is_anything(noun: Noun) -> bool:
+    """ "People" and "things" range over every individual."""
+    is_plain = not (noun.label or noun.of) and noun.role in ("NOUN", "NOUNS")
+    is_plain = is_plain and all(is_quality(each.key) for each in noun.words[:-1])  # Not "a contact person".
+    return is_plain and entry(noun.head.key).singular in words("anything")
+
+
+def pronoun_noun(noun: Noun) -> str:
+    if noun.role != "PRONOUN" and not (is_anything(noun) and quantifier(noun)):
+        return ""
+    return SOMETHING if re.search("(things?|what)$", noun.head.key) else SOMEONE
+
+
+def meant_by(scope: Scope, word: Word, slot: Slot) -> Term:
+    if word.key in ("i", "we", "he", "she", "they") and slot.position not in ("subject", "complement", "than"):
+        raise Implausible(word)
+    if word.key in SPEAKERS:
+        return SPEAKERS[word.key]
+    if word.key.endswith(("self", "selves")) and slot.subject is not None:
+        return slot.subject
+    if word.key in ("them", "him", "her") and slot.position == "with" and _is_carried(scope, word, slot):
+        return slot.subject or ""
+    if word.key not in _ANAPHORS:
+        raise Implausible(word)
+    is_loose = word.key == "this" or (word.key == "that" and (slot.frame.main or slot.position == "subject"))
+    if is_loose and scope.conditional:
+        # It may stand for a whole clause.
+        raise Unclear(f'I cannot tell what "{word.text}" refers to.', "Name the thing.", word)
+    valued = [each for each in scope.mentions if each.position == "valued"]
+    if valued and word.key == "it" and slot.position == "subject" and slot.frame.concludes:
+        return valued[-1].term  # "… if not, it is $0"
+    if slot.position == "subject" and (parallel := scope.earlier_subject(word, _acts(slot))):
+        return parallel.term
+    if slot.position == "object" and slot.frame.main and (parallel := scope.earlier_object(word)):
+        return parallel.term
+    found = scope.antecedent(word, (slot.subject, slot.described), slot.of_container)
+    given = found.main and found.position == "object" and found.person is False and [found] == scope.mentions[-1:]
+    if given and word.key in ("him", "her") and slot.position == "to":  # "Give him the key."
+        raise Unclear(f'I cannot tell who "{word.text}" is.', "Name the person.", word)
+    if word.key in ("he", "she") or (word.key == "they" and found.indefinite and not found.plural):
+        found = found._replace(person=True)
+    scope.mentions.append(found._replace(position=slot.position, main=slot.frame.main))
+    return found.term
+
+
+def _is_carried(scope: Scope, pronoun: Word, slot: Slot) -> bool:
+    """Who takes something "with them" takes it along."""
+    before = scope.words[: pronoun.place]
+    verbs = [entry(each.key).verb for each in before if each.role.startswith(("BASE", "FINITE", "ING"))][-1:]
+    return slot.subject not in (None, YOU, ME) and not {"take", "bring", "carry"}.isdisjoint(verbs)
+
+
+def note_mention(scope: Scope, noun: Noun, term: Term, slot: Slot) -> None:
+    if not slot.position:
+        return
+    head = entry(noun.head.key).singular
+    if noun.role == "PRONOUN":
+        head, person = "", pronoun_noun(noun) == SOMEONE
+    elif is_name(noun):
+        head, person = "", None
+    else:
+        person = None if head in words("groups") else is_person(head)
+    is_bare = noun.role == "NOUN" and not (noun.determiner or noun.owner or noun.label) and person is not None
+    vague = quantifier(noun) == "some" or is_bare
+    position = "had" if slot.existential and slot.position == "object" else slot.position
+    position = "object" if position == "made" and (not vague or noun.restrictions) else position
+    is_plural = (
+        noun.role == "NOUNS" or (is_bare and head in words("same in the plural")) or head in words("only plural")
+    )
+    scope.mentions.append(Mention(term, head, person, is_plural, position, slot.frame.main, vague, _acts(slot)))
+
+
+def _acts(slot: Slot) -> bool:
+    return slot.position == "subject" and bool(slot.frame.mode) and slot.frame.voice != "passive"
