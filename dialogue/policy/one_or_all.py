@@ -7,6 +7,7 @@ from ...grammar.meaning.implications import implied
 from ...grammar.meaning.meanings import Advice, Meaning
 from ...grammar.meaning.reader import Ambiguous, read_sentence
 from ...grammar.meaning.scope import Use
+from ...grammar.write.writer import paraphrase
 from ...kb.errors import NotUnderstood, Place
 from ...kb.logic.expressions import VALUE
 from ...kb.logic.predicates import mode_of
@@ -14,21 +15,23 @@ from ...kb.logic.rules import Conjunction, Literal, variables
 from .turn import Turn
 
 
-def ask_one_or_all(turn: Turn, advice: Advice, text: str) -> None:
+def as_an_awaited_fact(turn: Turn, advice: Advice, text: str) -> Meaning | None:
     """After "call the vet if a horse is thin", to say it of every horse would leave that condition idle."""
     opener = text.partition(" ")[0]
     if opener.lower() not in ("a", "an", "all", "every", "each") or advice.cases[1:] or not advice.rules:
-        return
+        return None
     rule, pieces = advice.rules[0], turn.document.pieces.values()
     if mode_of(rule.head) or rule.exceptions or not variables(rule.head.arguments):
-        return
+        return None
     if any(each.test for each in rule.body) or re.search(r" is an? ", text):
-        return  # "A claim over $500 is large" and "a manager is an employee" define.
+        return None  # "A claim over $500 is large" and "a manager is an employee" define.
     said = set(map(_topic, (*rule.body, rule.head)))
     is_one = opener.lower() in ("a", "an")  # "All items are in stock" meets a condition that counts them.
     bodies = (each.body for piece in pieces for each in (piece.advice.rules if is_one else piece.advice.members))
-    if any(_asks_for(body, said) for body in bodies) and (fact := _as_a_fact(turn, text)):
+    fact = _as_a_fact(turn, text) if any(_asks_for(body, said) for body in bodies) else None
+    if fact and paraphrase(fact) != paraphrase(advice):
         raise Ambiguous([fact, advice], Place(text, 1, len(opener)))
+    return fact
 
 
 def as_a_compared_rate(turn: Turn, advice: Advice, text: str) -> Meaning | None:

@@ -30,7 +30,7 @@ from ..store import Store, Version
 from . import advising, asking, changing, foresight, listing, past, planning, ranking, scripting, slips, stating
 from .completion import completions
 from .displacing import refuse_bare_instead
-from .one_or_all import as_a_compared_rate, ask_one_or_all
+from .one_or_all import as_a_compared_rate, as_an_awaited_fact
 from .turn import Memory, Turn
 
 _MAX_RACES = 3
@@ -231,10 +231,9 @@ def _understand(turn: Turn, words: str) -> Reply:
             slips.refuse_typo(text)
             raise
         if isinstance(meaning, Advice) and label is None:
-            meaning = as_a_compared_rate(turn, meaning, text) or meaning
+            meaning = as_a_compared_rate(turn, meaning, text) or as_an_awaited_fact(turn, meaning, text) or meaning
         if isinstance(meaning, Advice) and label is None:
             slips.refuse_talk(turn, meaning, text)
-            ask_one_or_all(turn, meaning, text)
             slips.refuse_doubtful(turn, meaning, text)
             refuse_bare_instead(turn, meaning, text)
     if isinstance(meaning, Advice):

@@ -70,7 +70,7 @@ class Inquiry:
             self.situation.literals,
             given,
             [each for branch in (*yes, self._about_quantity()) for each in branch],
-            {each.predicate for rule in question.members for each in rule.body},
+            question.members,
         )
         if question.members or any(map(operator_of, self._asked_terms(yes))):
             named = {term for each in map(rewrite, self.situation.literals) for term in subterms(each.arguments)}

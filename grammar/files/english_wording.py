@@ -67,8 +67,9 @@ from ..write.speaker import Speaker
 from . import columns
 from .categories import Categories, categories_of, is_kind, values_among
 from .generic_things import without_false_witnesses
-from .granted import about_terms, short_form, sought_qualities, there_being, told_events
+from .granted import about_terms, short_form, sought_qualities, there_being, told_events, without_uncounted_things
 from .known_counts import counting_rules, counts_told, is_count
+from .levels import Levels, at_other_levels, levels_in
 from .owners import with_or_without_owner
 from .permissions import with_one_permission
 from .rivalries import exemptions, rivalries
@@ -129,6 +130,7 @@ class EnglishWording(Wording):
         """The unit in which each family of quantities is first compared."""
         self._category_nouns = {noun for noun, _ in self.categories}
         self._events: list[Literal] = []
+        self._levels: Levels = {}
         self._uncounted: list[Term] = []
         self._concluded: set[Hashable] = set()
         self._wildcards: list[Rule] = []
@@ -156,7 +158,7 @@ class EnglishWording(Wording):
         if self.propositions or self._objectless or self.categories or self._aliases:
             rules = all_rewritten(rules, self.shortened, not self._aliases)
             conflicts = [Conflict(*map(self.shortened, each)) for each in conflicts]
-        self.synonyms = Synonyms(self._stated_synonyms, list(dict.fromkeys(rule.head for rule in rules)))
+        self.synonyms = Synonyms(self._stated_synonyms, rules)
         rules = common_sense.with_one_action(list(map(self._in_one_form, rules)), opposites())
         rules = with_one_permission(rules)
         self._wildcards = [rule for rule in rules if common_sense.is_wildcard(rule.head)]
@@ -207,11 +209,11 @@ class EnglishWording(Wording):
         context: Iterable[Literal],
         also: Iterable[Literal] = (),
         asked: Sequence[Literal] = (),
-        counted: Iterable[str] = (),
+        members: Sequence[Rule] = (),
     ) -> Stage:
         """`also` is more that the wording takes for granted; unlike a fact, it gives way if contradicted.
 
-        `counted` has the predicates by which a question picks what it counts.
+        `members` are the rules by which a question picks what it counts.
         """
         said = dict.fromkeys(context)
         stated = [*(each for each in self.standing if opposite(each) not in said), *said]
@@ -246,6 +248,7 @@ class EnglishWording(Wording):
         implied = implications.closure([*facts, *map(rewrite, granted)])
         granted += [each for each in implied if each.arguments[:1] != (SOMEONE,) or each.predicate not in self._joined]
         granted += there_being([*facts, *implied], self._qualities) if self._qualities else ()
+        granted += at_other_levels([*facts, *implied], self._levels) if self._levels else ()
         if more := list(together([*facts, *granted], self.units, self._events)):
             granted = [*more, *implications.closure(more), *granted]
         uncounted = [
@@ -263,11 +266,12 @@ class EnglishWording(Wording):
         if self._members:
             counts += unnamed_members(self._members, facts | {each: None for each in granted if each.test})
         wanted = self.predicates.union(
-            [IS] if holders else [], counted, (literal.predicate for rule in counts for literal in rule.body)
+            [IS] if holders else [], (literal.predicate for rule in (*members, *counts) for literal in rule.body)
         )
         if any(operator_of(term) for each in asked for term in each.arguments):
             wanted |= {KNOWN}
         granted += about_terms(list(facts), granted, wanted)
+        granted = without_uncounted_things(granted, [*self._members, *members, *counts]) if KNOWN in wanted else granted
         measured = {
             (each.arguments[0], is_calendar(each.range.unit) and each.range.unit) for each in facts if each.test
         }
@@ -353,6 +357,7 @@ class EnglishWording(Wording):
                 read[leaf] = None
                 self.units[family(leaf)] = self.units.get(family(leaf)) or (literal.range.unit if literal.test else "")
         self._events = list(dict.fromkeys(filter(None, map(timed_event, read))))
+        self._levels = levels_in(read)
         self._concluded = {family(rule.head.arguments[0]) for rule in rules if rule.head.predicate[:1] == "#"}
         self._uncounted = [each for each in read if is_count(each) and family(each) not in self._concluded]
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 
+from ...kb.logic.expressions import MEMBER
 from ...kb.logic.predicates import (
     AMBIENT,
     AMOUNT,
@@ -16,6 +17,7 @@ from ...kb.logic.predicates import (
     YOU,
     is_now,
     kind,
+    kind_named,
     noun_of,
     owned_noun,
     parts_of,
@@ -28,8 +30,9 @@ from ...kb.logic.rules import (
     Term,
     measure,
     subterms,
+    variables,
 )
-from ..lexicon.entries import conjugated, entry, words
+from ..lexicon.entries import conjugated, entry, is_person, words
 from ..meaning.implications import components
 
 
@@ -108,6 +111,23 @@ def about_terms(facts: list[Literal], granted: list[Literal], wanted: Collection
     if OTHER in wanted:
         named = [each for each in things if each in stated or type(each) is str]
         yield from (Literal(OTHER, (one, other)) for one in named for other in named if one != other and one in stated)
+
+
+def without_uncounted_things(granted: list[Literal], rules: Iterable[Rule]) -> list[Literal]:
+    """ "Everyone" leaves out the door. It stays known where something counts doors, or things of any kind."""
+    members = [each for each in rules if each.head.predicate == MEMBER]
+    names = {each.name.rstrip("'") for rule in members for each in variables(rule.head.arguments[1:2])}
+    if SOMEONE not in names or "something" in names:
+        return granted
+    counted = {kind_named(each).rpartition(" ")[2] for rule in members for each in rule.body}
+    common = {
+        each.arguments[0]
+        for each in granted
+        if kind_named(each) and noun_of(each.arguments[0]).startswith(kind_named(each))
+    }
+    heads = {term: entry(noun_of(term).rpartition(" ")[2]).singular for term in common}
+    things = {term for term, head in heads.items() if not (head in counted or is_person(head))}
+    return [each for each in granted if each.predicate != KNOWN or each.arguments[0] not in things]
 
 
 def _is_a_measure(term: Term) -> bool:

@@ -4,14 +4,16 @@ from collections.abc import Container, Hashable, Iterator, Sequence
 
 from ...kb.engine.value_rules import family
 from ...kb.logic.expressions import ADJUSTMENT, SO_FAR, Operator, operation, valued
-from ...kb.logic.predicates import EXISTS, SHOULD, noun_of, parts_of
+from ...kb.logic.predicates import AMOUNT_GAP, EXISTS, GAP, SHOULD, noun_of, parts_of
 from ...kb.logic.ranges import Range
-from ...kb.logic.rules import MEASURE, Literal, Rule, Term, measure
-from ...kb.logic.units import PERCENT, TEXT, is_money_or_percent
+from ...kb.logic.rules import MEASURE, Compound, Literal, Rule, Term, measure
+from ...kb.logic.units import DATE, PERCENT, TEXT, is_money_or_percent
+from ..lexicon.amounts import relation_in
 from ..lexicon.entries import is_among
 from ..meaning.adjustments import DIRECTIONS
 
 _ALL_OF_IT = Range.of("=", 100, PERCENT)
+_IN_TIME = dict.fromkeys(("extend", "lengthen", "postpone", "prolong"), Operator.PLUS) | {"shorten": Operator.MINUS}
 _LIMITS = {Operator.MINUS: Operator.LESSER, Operator.PLUS: Operator.GREATER}
 
 
@@ -23,7 +25,8 @@ def with_effects(rules: list[Rule]) -> list[Rule]:
     for rule in rules:
         found.append(rule)
         if (effect := effects.get(rule.head)) and _takes_effect(effect, rule, given):
-            found.append(rule._replace(body=(*rule.body, rule.head), head=effect))
+            done = () if rule.head.test else (rule.head,)  # "Is extended by 7 days" is no action that could lose.
+            found.append(rule._replace(body=(*rule.body, *done), head=effect))
     return found
 
 
@@ -37,14 +40,20 @@ def _takes_effect(effect: Literal, rule: Rule, given: Container[Hashable]) -> bo
 
 def _given(rules: Sequence[Rule]) -> Iterator[Term]:
     for head in (rule.head for rule in rules if rule.head.predicate != ADJUSTMENT):
-        if head.predicate == MEASURE and head.range.point is not None and head.range.unit[:1] != "@":
+        if head.predicate == MEASURE and (
+            head.range.unit == DATE or (head.range.point is not None and head.range.unit[:1] != "@")
+        ):
             yield head.arguments[0]
         elif (quantity := valued(head)) is not None:
             yield quantity
 
 
 def effect_of(head: Literal) -> Literal | None:
+    if head.predicate == MEASURE and type(stated := head.arguments[0]) is Compound and parts_of(stated.functor):
+        return effect_of(_with_its_amount(stated, head.range)) if head.range.point is not None else None
     name = parts_of(head.predicate)
+    if name and name.mode and not head.positive and name.rest == (GAP,) and type(limit := head.arguments[1]) is Range:
+        return _limit(name.verb, head.arguments[0], limit)
     if name == EXISTS and not head.positive:  # "There is no fee if …"
         return _adjusted(head.arguments[0], Operator.MINUS, _ALL_OF_IT)
     if name is None or not head.positive or name.mode not in ("", SHOULD) or name.tense:
@@ -52,12 +61,32 @@ def effect_of(head: Literal) -> Literal | None:
     match name.verb, " ".join(name.rest), head.arguments[1:]:
         case verb, "_ to _" | "_ from _ to _", (quantity, *_, Range() as amount) if DIRECTIONS.get(verb) in _LIMITS:
             return None if amount.point is None else _adjusted(quantity, _LIMITS[DIRECTIONS[verb]], amount)
+        case verb, "_ by _", (quantity, Range() as amount) if verb in _IN_TIME and amount.point is not None:
+            return _adjusted(quantity, _IN_TIME[verb], amount)
+        case "get" | "receive", "_ off _", (Range() as amount, quantity) if amount.point is not None:
+            return _adjusted(quantity, Operator.MINUS, amount)
         case "set", "_ to _", (quantity, str(value)) if is_among(noun_of(quantity), "attributes"):
             return measure(quantity, Range.of("=", value, TEXT))
         case "apply" | "give", "_ discount to _" | "_ discount on _", (Range() as amount, quantity):
             is_exact = amount.point is not None and is_money_or_percent(amount.unit)
             return _adjusted(quantity, Operator.MINUS, amount) if is_exact else None
     return None
+
+
+def _with_its_amount(stated: Compound, amount: Range) -> Literal:
+    """ "Is extended by 7 days" in the form that "extend it by 7 days" has."""
+    name = parts_of(stated.functor)
+    assert name
+    place = (*name.subject, *name.rest[: name.rest.index(AMOUNT_GAP)]).count(GAP) if AMOUNT_GAP in name.rest else 0
+    rest = [GAP if each == AMOUNT_GAP else each for each in name.rest]
+    return Literal(name.but(rest=rest), (*stated.arguments[:place], amount, *stated.arguments[place:]))
+
+
+def _limit(verb: str, quantity: Term, denied: Range) -> Literal | None:
+    """ "The refund cannot exceed $100" and "must not be less than $5"."""
+    relation, figure = relation_in(denied) or ("", denied)
+    way = {("exceed", "="): Operator.LESSER, ("be", ">"): Operator.LESSER, ("be", "<"): Operator.GREATER}
+    return _adjusted(quantity, way[verb, relation], figure) if (verb, relation) in way else None
 
 
 def _adjusted(quantity: Term, operator: Operator, amount: Range) -> Literal:

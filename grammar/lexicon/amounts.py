@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from functools import reduce
 from typing import NamedTuple
 
 from ...kb.errors import NotUnderstood
@@ -14,7 +15,7 @@ from ...kb.logic.units import (
     is_money,
     joined_unit,
 )
-from .entries import base_adjective, entry
+from .entries import base_adjective, entry, words
 from .unit_names import CASED, CASED_UNIT, SIGNS, SPELLINGS
 
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
@@ -27,6 +28,7 @@ MILLION = "ᴍ"
 _SUFFIXES = {"k": 1000, MILLION: 10**6, "bn": 10**9}
 _MULTIPLES = {"dozen": 12, "hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9} | _SUFFIXES
 _DENOMINATORS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
+SPEEDS = ("km/h", "m/s", "mph")
 SHARE, TIMES, TIME = "share", "times", "time"
 """The dimensions of "half", of "twice" and of "later than"."""
 
@@ -140,6 +142,10 @@ _BY_A_FRACTION = re.compile(
 _BEFORE_A_SIGN = re.compile(r"(^|\b(is|are|was|be|to|at|of|by|and|or|reaches) )$")
 _IN_A_DIMENSION = re.compile(r" in (age|depth|diameter|height|length|size|thickness|value|weight|width)\b(?! of)")
 _HALF_OF_MANY = re.compile(rf"half a {_MULTIPLE}\b")
+_HALF_A_THING = re.compile(rf"half an?(?= (?:{one_of(words('portions'))}|tablet|pill|dose)\b)")
+_NUMBERS = re.compile(r"(?<=s )\d+(?:, \d+)*,? (?:and|or) \d+(?![\w.,:%]\w)")
+_FREEZING = re.compile(r"(below|above|at or below) freezing\b")
+_AFTER_A_TEMPERATURE = re.compile(r"\btemperature (\w+ ){1,2}$")
 _BEFORE_PAST = re.compile(r"\b(is|are|\w+s|\w+ed|go|gone|went) $")
 _AFTER_THE_FIRST = re.compile(r"(?:after|beyond|over|above) the first ")
 _OUTSIDE = re.compile(r"(?:(?P<outside>outside(?: of)?|out of)|(?:with)?in(?:side)?) (?:the range (?:of )?)?")
@@ -284,6 +290,13 @@ def read_amount(text: str, start: int) -> tuple[Amount | Comparison, int] | None
     if text.startswith("past ", start) and _BEFORE_PAST.search(text[:start]):
         found = _quantity(text, start + len("past "), True)
         return found and (Amount(Range.of(">", *found[:2])), found[3])
+    if (listed := _NUMBERS.match(text, start)) and entry(text[:start].split()[-1]).singular in words(
+        "numbered in order"
+    ):
+        numbers = (Range.of("=", int(each)) for each in re.findall(r"\d+", listed[0]))
+        return Amount(reduce(Range.union, numbers)), listed.end()
+    if (cold := _FREEZING.match(text, start)) and _AFTER_A_TEMPERATURE.search(text, 0, start):
+        return Amount(Range.of(_RELATION_OF[cold[1]], 0, "degC")), cold.end()
     if split := _split_comparison(text, start):
         return split
     region = _OUTSIDE.match(text, start)
@@ -319,6 +332,8 @@ def read_amount(text: str, start: int) -> tuple[Amount | Comparison, int] | None
             return Amount(compared(relation, value), SHARE), fraction.end()
     if comparison and (age := re.compile(r"(?:the )?age (?:of )?(?=\d)").match(text, after)):
         comparison, after = comparison._replace(dimension="age"), age.end()
+    if half := _HALF_A_THING.match(text, after):
+        return Amount(compared(relation, Fraction(1, 2))), half.end()
     if times := re.compile(r"(once|twice)\b").match(text, after):
         counted = compared(relation, 2 if times[1] == "twice" else 1)
         return (Amount(counted, TIMES), times.end()) if comparison or times[1] == "twice" else None
@@ -352,7 +367,10 @@ def _is_measured(text: str, start: int) -> bool:
     is_a_rate = re.search(r"\d [a-z ]*s $", text[:start]) and text.startswith(
         "a", start
     )  # "5 litres a day from the well"
-    return bool((goes_on and not is_a_rate) or re.search(r"\b(for|lasts|takes) $", text[:start]))
+    return bool(
+        (goes_on and not is_a_rate)
+        or re.search(r"\b(for|lasts|takes|(extend|postpon|shorten)\w* ([\w ]+ )?by) $", text[:start])
+    )
 
 
 def read_or_more(text: str, start: int) -> tuple[Comparison, int] | None:

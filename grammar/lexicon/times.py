@@ -147,7 +147,16 @@ def _clock(text: str, start: int) -> _Moment | None:
     vague = not (half or found["named"] or found["minute"]) and hour <= 12
     is_short = found["minute"] and not half and 0 < hour < 12 and not found["hour"].startswith("0")
     vague = vague or bool(is_short and _LATE.search(text))
+    if vague and hour >= 7 and hour != 12 and _is_only_evening(text, found):
+        hour, vague = hour + 12, False
     return _Moment(Range.of("=", (hour * 60 + minute + shift) % 1440, CLOCK), found.end(), vague, bare)
+
+
+def _is_only_evening(text: str, hour: re.Match[str]) -> bool:
+    """In "after 8:30 on school nights" nothing else could be the other end of a range."""
+    others = text[: hour.start()] + text[hour.end() :]
+    is_alone = not re.search(r"\d|\b(morning|noon|midnight|before|until|till|by)\b", others)
+    return is_alone and bool(hour["minute"]) and bool(_LATE.search(others))
 
 
 def _day(text: str, start: int) -> _Moment | None:
@@ -269,6 +278,8 @@ def read_when(text: str, start: int) -> tuple[When, int] | None:
     relation = _RELATION_OF.get(word, "=")
     middle = _MIDDLE.match(text, first.end)
     last = middle and _moment(text, middle.end())
+    if last and first.bare and text.endswith(" may", 0, last.end):
+        last = None  # "Grades 9 to 12 may leave."
     if middle and last and "before" in middle[0] and last.range.unit != first.range.unit:
         last = None  # "After 6 pm on weekdays and before 1 pm on Sundays"
     if middle and last and (word == "between") == (middle[1] == "and") and not (first.bare and last.bare):

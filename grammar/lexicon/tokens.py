@@ -22,9 +22,11 @@ _ABBREVIATION = "".join(
 )
 _BOUNDARY = re.compile(
     rf'"[^"]*"|`[^`]*`|\([^()]*\)|(?P<stop>(?:[?!]|{_ABBREVIATION}(?<!\betc)\.|(?<=\b[ap]\.m)\.(?= [A-Z]))[.?!]*'
-    r"|;(?! (?i:otherwise|if not|else|or|and|but|unless|except)\b))(?= |$)"
+    r"|;(?! (?i:otherwise|if not|else|or|and|but|unless|except|if [^.]*; otherwise)\b))(?= |$)"
     r"|(?P<unspaced>(?<=[a-z]{2})\.(?=(?:If|When|The|This|It|You|A) ))"
+    r"|(?P<unstopped>(?<=[a-z]{2})(?= (?:If|When|The|This) [a-z][^.]* (?:shall|should|must|will) ))"
 )
+_MODAL = re.compile(r" (?:shall|should|must|will) ")
 _IRREGULAR = {"can't": "can", "cannot": "can", "won't": "will", "shan't": "shall", "cant": "can", "wont": "will"}
 _NEGATION = re.compile(r"(do|does|did|is|are|was|were|has|have|had|must|should|could|would|need|may|ought)n'?t")
 _FUSED = {"im": ("i", "am"), "whoever": ("anyone", "who"), "theres": ("there", "is")} | {
@@ -40,6 +42,27 @@ _ITS = re.compile(
     r"its (?:(?P<small>\d[\d:]* ?[ap]m|an?|the|not|too|been|over|under|above|below|on|off|out|in|at|after|before)"
     r"|(\w+))\b(?!-)"
 )
+_YOU_ARE = re.compile(r"your (?:not|still|already|away|asleep|at|in|on|gone|done|an?|the) |your (?:away|asleep|gone)$")
+_ITS_OWN = re.compile(r"it's (?!an?\b|the\b|not\b)[a-z]")
+_BEFORE_A_SUBJECT = re.compile(r"\b(if|when|whenever|while|unless|until|once) $")
+_BEFORE_AN_OBJECT = ("have", "has", "change", "close", "empty", "keep", "lock", "open", "lose", "update")
+_BEFORE_A_CLAUSE = (
+    "after",
+    "before",
+    "until",
+    "till",
+    "since",
+    "as",
+    "like",
+    "than",
+    "out",
+    "outside",
+    "on",
+    "in",
+    "off",
+)
+_BEFORE_A_PASSIVE = re.compile(r"(^|\b(is|are|was|were|be|been|not|n't|and|or|if|when|unless|has|have|\w+ly) )$")
+_RATIO = re.compile(r"(?!the |an? )[a-z]+ to (?!the |an? )[a-z]+(?= ratios?\b)")
 _AFTER_A_STATE = re.compile(r"$|,| (?:up|down|out|outside|on|off|in|or|and|then|open|running)\b")
 _PERIODS = "(?:second|minute|hour|day|week|month|year)"
 _FREQUENCY = re.compile(
@@ -83,7 +106,7 @@ class Word(NamedTuple):
     """In lower case and in its plain form."""
     start: int
     kind: str = "word"
-    """word, quoted, symbolic, mark or value."""
+    """word, quoted, symbolic, citation, mark or value."""
     value: Amount | Comparison | When | None = None
     place: int = 0
     """Its position among the words of the sentence."""
@@ -136,6 +159,13 @@ def _double_nouns() -> re.Pattern[str]:
     return re.compile(rf"{one_of(words('nouns of two words'))}(?= (?!{small}\b)[a-z])")
 
 
+@cache
+def _citation() -> re.Pattern[str]:
+    """ "Shown in Table 2", "as defined by STD-14"."""
+    source = rf"(?:{one_of(words('numbered things'))} [a-z]?\d*(?:[-.]?\d+)*|[a-z]+(?:-[a-z]+)*-\d[\w-]*)"
+    return re.compile(rf"(?:as )?{one_of(words('participles that cite'))} (?:in|by|under|at) {source}(?<! )(?![\w-])")
+
+
 def tidy(text: str) -> str:
     """One spelling for what looks alike: quotes, spaces, accents. Markdown's bold marks are dropped."""
     text = text if text.isascii() else unicodedata.normalize("NFC", text).translate(_SAME)
@@ -146,7 +176,8 @@ def sentences(text: str) -> Iterator[str]:
     """The sentences of a tidy line, each with its final stop. A semicolon ends one, unless the next goes on from it."""
     start = 0
     for found in _BOUNDARY.finditer(text):
-        if (found["stop"] or found["unspaced"]) and not text[start : found.start()].strip().isdigit():
+        lacks_a_stop = found["unstopped"] is not None and _MODAL.search(text, start, found.start())
+        if (found["stop"] or found["unspaced"] or lacks_a_stop) and not text[start : found.start()].strip().isdigit():
             if said := text[start : found.end()].strip().removesuffix(";"):
                 yield said
             start = found.end()
@@ -221,14 +252,18 @@ def _group(text: str, lower: str, start: int) -> _Found | None:
         return (noun[0].replace(" ", "-"),), "word", None, noun.end()
     if (label := _NUMBERING.match(lower, start)) and lower[:start].split()[-1].lstrip("(") in words("numbered things"):
         return (label[0],), "word", None, label.end()
+    if (cited := _citation().match(lower, start)) and not _BEFORE_A_PASSIVE.search(lower, 0, start):
+        return (cited[0],), "citation", None, cited.end()
     if plainer := _PLAINER.match(lower, start):
         return (plainer.lastgroup or "",), "word", None, plainer.end()
     if _NOT_YET.match(lower, start) and (reached := _reached(lower, start + len("yet "))):
         return reached
+    if ratio := _RATIO.match(lower, start):
+        return (ratio[0].replace(" ", "-"),), "word", None, ratio.end()
+    if slip := _slip(lower, start):
+        return slip[0], "word", None, start + slip[1]
     if frequency := _FREQUENCY.match(lower, start):
         return (frequency[0],), "word", None, frequency.end()
-    if _is_it_is(lower, start):
-        return ("it", "is"), "word", None, start + len("its")
     idiom = pattern.match(f"{lower}.", start)
     key = idiom and _key_of(idiom)
     value = _MAY_START_VALUE.match(lower, start) and (read_when(lower, start) or read_amount(lower, start))
@@ -259,6 +294,18 @@ def _reached(lower: str, start: int) -> _Found | None:
     return (f"at least {lower[start : amount[1]]}",), "value", value, amount[1]
 
 
+def _slip(lower: str, start: int) -> tuple[tuple[str, ...], int] | None:
+    """The words meant by "its", "it's" or "your" where the apostrophe is wrong, and the length of what was typed."""
+    if _is_it_is(lower, start):
+        return ("it", "is"), len("its")
+    if _YOU_ARE.match(lower, start) and _BEFORE_A_SUBJECT.search(lower, 0, start):
+        return ("you", "are"), len("your")
+    found = _ITS_OWN.match(lower, start)
+    before = lower[:start].split()[-1:] if found else []
+    is_governed = any(each in words("prepositions") or each in _BEFORE_AN_OBJECT for each in before)
+    return (("its",), len("it's")) if found and is_governed and before[0] not in _BEFORE_A_CLAUSE else None
+
+
 def _is_it_is(lower: str, start: int) -> bool:
     """ "Its dark outside" and "its a holiday" lack only an apostrophe."""
     found = _ITS.match(lower, start)
@@ -266,7 +313,7 @@ def _is_it_is(lower: str, start: int) -> bool:
         return bool(found)
     word = entry(found[2])
     is_state = (word.is_adjective and found[2] not in words("mostly nouns")) or found[2].endswith(("ed", "ing", "left"))
-    is_subject = re.search(r"\b(if|when|whenever|while|unless|until|once) $", lower[:start])
+    is_subject = _BEFORE_A_SUBJECT.search(lower, 0, start)
     return bool(is_state and is_subject and _AFTER_A_STATE.match(lower, found.end()))
 
 

@@ -16,7 +16,7 @@ UNITS = {
     "cent": "cent|cents",
     "penny": "penny|pence|p",
     "pound": "pound|pounds",
-    "percent": "%|%|percent|per cent|pct",
+    "percent": "%|%|percent|per cent|pct|percentage point|percentage points",
     "degree": "degree|degrees|°|deg",
     "degC": "°C|°C|c|celsius|centigrade|degrees celsius|degrees c|degree celsius|degrees centigrade|° c|ºc|℃",
     "degF": "°F|°F|f|fahrenheit|degrees fahrenheit|degrees f|degree fahrenheit|° f|ºf|℉",

@@ -91,7 +91,7 @@ class Adjuncts:
         is_purpose = head.key == "for" and noun and noun.role == "NOUN" and noun.head.key in words("purposes")
         is_purpose = is_purpose or (head.key == "for" and noun and noun.head.key in ("reasons", "purposes", "sake"))
         is_purpose = is_purpose or (noun and noun.of and f"{head.key} {noun.head.key}" in _SAKES)
-        if head.kind is PartKind.INFINITIVE and self.keeps_purpose:
+        if head.kind is PartKind.CONTENT or (head.kind is PartKind.INFINITIVE and self.keeps_purpose):
             self.parts.append(setting)
             self.asides.append(AllOf(words=adjunct.own))
             return

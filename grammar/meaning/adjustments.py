@@ -48,6 +48,9 @@ def adjustment(scope: Scope, subject: Thing, verb: str, pieces: Sequence[Constit
             operator = _WAYS[way]
         case "be", [Thing() as target, Text(times)] if times in _MULTIPLES and _says_so(target, frame):
             operator, amount = Operator.SHARE, Thing(Range.of("=", _MULTIPLES[times]))
+        case "add" | "subtract" | "deduct", [Measured(_, "point") as amount]:
+            operator, target = Operator.PLUS if verb == "add" else Operator.MINUS, Thing("score")
+            scope.usage.setdefault("score", "the score")
         case "add", [amount, Text("to"), Thing() as target]:
             operator = Operator.PLUS
         case "subtract" | "deduct" | "take" | "remove", [amount, Text("from" | "off"), Thing() as target]:

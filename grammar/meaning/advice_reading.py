@@ -47,6 +47,7 @@ from .lowering import Conclusion, is_base, negated, variables_in
 from .meanings import Advice, Case, Requirement
 from .modals import mode_in
 from .pieces import Frame, Reference
+from .remainders import after_all, with_the_rest_apart
 from .scope import Scope, Use
 from .sentence_reading import SentenceReading
 from .surcharges import with_last_term_apart
@@ -100,7 +101,12 @@ class AdviceReading(SentenceReading):
             raise Unclear('There is no condition for "otherwise" to deny.', remedy, later[0].joint)
         if later and is_override(later[0]):  # "21 days, or 7 days if it is reserved"
             cases = [replace(cases[1], otherwise=cases[0].otherwise), *cases[2:], replace(cases[0], otherwise=True)]
-        return Advice(tuple(cases if later else _by_sign(cases[0], self.scope.words)), **self._finished())
+        if later[1:] and later[-1].otherwise:
+            cases[-1] = after_all(cases)
+        if not later:
+            is_default = any(each.role == "MARKER" and each.key in _DEFAULTS for each in self.scope.markers)
+            cases = with_the_rest_apart(cases[0], self.scope.others, is_default) or _by_sign(cases[0], self.scope.words)
+        return Advice(tuple(cases), **self._finished())
 
     def _governing(self, opening_: Adjuncts, branch: Branch) -> Adjuncts:
         """How much of the sentence's opening a later branch is under."""
@@ -242,6 +248,9 @@ class AdviceReading(SentenceReading):
             if type(variable) is not Variable or sufficient:
                 raise Unclear('I cannot tell how far "only" reaches here.', 'Say it with "only if".', word)
             binder = self.lowering.binders[variable]
+            if binder.restriction != TRUE and not self.scope.is_person(variable):  # "Only vans that are insured"
+                self.lowering.binders[variable] = replace(binder, restriction=TRUE)
+                return context, [], [*necessary, binder.restriction], conclusions
             self.lowering.binders[variable] = replace(
                 binder, kind=Atom(Literal(ANYTHING, (variable,))), restriction=TRUE
             )

@@ -7,10 +7,11 @@ from ...kb.logic.predicates import AMBIENT, SOMEONE, YOU
 from ...kb.logic.rules import Variable
 from ...kb.logic.units import CLOCK, DATE, MOMENT
 from ..lexicon.amounts import Amount
-from ..lexicon.entries import words
+from ..lexicon.entries import is_among, words
 from ..lexicon.tokens import Word
 from ..parse.syntax import Auxiliary, Joined, Noun, PartKind, Predicates, Verb, first, main_verb, opening
 from .doubts import Unclear
+from .mentions import Mention
 from .modals import semi_modal
 from .phrases import key_of, lemma_of, quantifier
 from .scope import Scope, Use
@@ -74,6 +75,8 @@ def _is_ambient(scope: Scope, it: Word, verb: Verb, others: Sequence[str]) -> bo
     is_food = any(each.noun in words("food and drink") and not each.indefinite for each in things)
     if topic in (*_TEMPERATURES, "cloudy") and (is_food or scope.is_meant_by_it()) and not verb.parts[1:]:
         return False
+    if things and verb.role == "PERFECT" and topic in ("cool", "warm", "freeze", "dry"):
+        return False
     is_since = complement.kind is PartKind.AMOUNT and any(first(each).key == "since" for each in verb.parts[1:2])
     if any(first(each).kind is PartKind.CONTENT and first(each).key == "that" for each in verb.parts[:2]):
         rest = scope.text[scope.words[min(first(verb.parts[-1]).own)].end + 1 :]
@@ -101,6 +104,14 @@ def _is_ambient(scope: Scope, it: Word, verb: Verb, others: Sequence[str]) -> bo
     is_placed = complement.kind is PartKind.AMOUNT and [first(each).key for each in verb.parts[1:]] == ["in"]
     if is_placed and isinstance(amount := complement.word and complement.word.value, Amount) and not amount.range.unit:
         return True  # "It is over 77 in the room."
+    if (
+        in_degrees
+        and things
+        and all((each.noun or each.term) in ("heat", "heating", "conditioning") for each in things)
+    ):
+        return True
+    if topic in _TEMPERATURES and scope.key_at(it.place - 1) == "once" and any(map(_is_handled, things)):
+        return False  # "Glaze the tart once it is cool."
     if (in_degrees and things and not general) or (topic in _TEMPERATURES and scope.has_container()):
         return scope.choose(2, it) == 0
     is_quality = complement.role == "ADJECTIVE" or topic in _TEMPERATURES
@@ -116,6 +127,23 @@ def _is_ambient(scope: Scope, it: Word, verb: Verb, others: Sequence[str]) -> bo
         is_timely = complement.key in ("after", "before")
         return topic in words("weather or things") or is_timely or complement.kind in (PartKind.AMOUNT, PartKind.OBJECT)
     return topic in words("weather or things") and scope.use is not Use.FACT
+
+
+def _is_handled(thing: Mention) -> bool:
+    is_for_weather = any(
+        is_among(thing.noun, each) for each in ("climate controls", "things that are switched", "rooms")
+    )
+    is_for_weather = is_for_weather or thing.noun in (
+        "window",
+        "door",
+        "vent",
+        "blind",
+        "curtain",
+        "boiler",
+        "coat",
+        "dog",
+    )
+    return thing.main and thing.position == "object" and not (thing.indefinite or thing.plural or is_for_weather)
 
 
 def _topic(verb: Verb) -> str:

@@ -29,7 +29,7 @@ def may_say_which(verb: str, preposition: str) -> bool:
 
 def arranged(verb: str, parts: Parts, restrict: bool) -> _Parts:
     """Particles first, then the object, then the recipient as "to …", and adverbs last."""
-    found = list(parts) if verb == "be" else _recipient(verb, _compounded(verb, list(parts)))
+    found = list(parts) if verb == "be" else _with_its_of(verb, _recipient(verb, _compounded(verb, list(parts))))
     found = _with_relatives(_restricted(verb, found) if restrict else found)
     if verb == "be":
         return found
@@ -51,7 +51,7 @@ def arranged(verb: str, parts: Parts, restrict: bool) -> _Parts:
         if (
             head.kind is PartKind.WORD
             and is_particle
-            and (verb, head.key) not in (("get", "off"), ("have", "off"), ("have", "over"))
+            and (verb, head.key) not in (("get", "off"), ("have", "off"), ("have", "on"), ("have", "over"))
         ):
             return 0
         return 2 if head.kind is PartKind.WORD and head.role != "ADJECTIVE" and head.key.endswith("ly") else 1
@@ -76,6 +76,24 @@ def _with_relatives(parts: _Parts) -> _Parts:
                     return _with_relatives([*parts[:place], described, *parts[place + 1 : index], *parts[index + 1 :]])
             raise Implausible(None)
     return parts
+
+
+def _with_its_of(verb: str, parts: _Parts) -> _Parts:
+    """In "call the parents of any child who is ill" the phrase is the noun's, as it is in "the parents of Tom"."""
+    nouns, owners = (objects(each) for each in parts[:2]) if parts[1:] and first(parts[1]).key == "of" else (None, None)
+    if not (nouns and owners) or nouns.links or owners.links or verb in words("verbs with of"):
+        return parts
+    noun, owner = nouns.items[0], owners.items[0]
+    if (
+        not is_definite(noun)
+        or noun.of
+        or noun.owner
+        or noun.restrictions
+        or not (owner.restrictions and quantifier(owner))
+    ):
+        return parts
+    owned = replace(noun, of=owner, own=noun.own | first(parts[1]).own)
+    return [replace(first(parts[0]), nouns=Joined((owned,))), *parts[2:]]
 
 
 def _compounded(verb: str, parts: _Parts) -> _Parts:
@@ -201,6 +219,20 @@ def is_consent(phrase: Part) -> bool:
     return bool(phrase.nouns) and any(each.head.key in words("consents") for each in phrase.nouns.items if phrase.nouns)
 
 
+def is_the_doers(verb: str, phrase: Part) -> bool:
+    """Who sells wine "without a licence" lacks it, but who admits a driver without one does not."""
+    nouns = phrase.nouns.items if phrase.nouns and phrase.key == "without" else ()
+    is_licensed = any(each.head.key in ("licence", "license") for each in nouns)
+    is_equipped = any(entry(each.head.key).singular in words("what a doer wears") for each in nouns)
+    is_approved = any(each.head.key == "approval" and (each.of or each.owner) for each in nouns)
+    return (
+        is_consent(phrase)
+        or is_approved
+        or (is_equipped and verb not in words("verbs of letting in"))
+        or (is_licensed and verb in words("verbs that need a licence"))
+    )
+
+
 def is_gauged(noun: Noun) -> bool:
     return any(each.is_gauge for each in noun.restrictions)
 
@@ -271,7 +303,7 @@ def _says_which(verb: str, noun: Noun, part: Part, is_offered: bool = False) -> 
         or is_name(noun)
         or part.word is None
         or part.only
-        or (is_consent(part) and not is_person(entry(noun.head.key).singular))
+        or (is_the_doers(verb, part) and not is_person(entry(noun.head.key).singular))
     ):
         return False
     value = part.word.value
@@ -316,4 +348,6 @@ def _says_which(verb: str, noun: Noun, part: Part, is_offered: bool = False) -> 
         return False
     if how == "some" and verb in (*words("verbs of holding"), *words("verbs of getting")):  # "Get a note from a doctor"
         return False
+    if part.key == "to" and how == "plural" and entry(noun.head.key).singular in words("things that go somewhere"):
+        return verb in words("verbs of vetting")  # "Block transfers to closed accounts."
     return part.key in ("from", "without") or (how != "some" and part.key in _TAKEN_BY)

@@ -208,7 +208,14 @@ def may_cover_only_the_last(branch: Branch) -> bool:
     )
     halves = [each.links for each in (branch.main, *lists) if each and len(each.links) == 1]
     is_parted = any(link.after_comma and link.key == "and" for (link,) in halves)
-    return (is_turned or is_parted) and any(each.conditions for each in branch.tails)
+    is_parted = is_parted and not (branch.tails and branch.tails[0].word.after_comma)
+    is_foretold = any(  # "The figures are estimates and will be revised when …"
+        auxiliaries(each.items[0])[:1] in (["is"], ["are"])
+        and main_verb(each.items[0]).complement.kind is PartKind.OBJECT
+        and {"will", "shall"} & {*auxiliaries(each.items[-1])}
+        for each in lists
+    )
+    return (is_turned or is_parted or is_foretold) and any(each.conditions for each in branch.tails)
 
 
 def may_nest_its_conditions(branch: Branch) -> bool:

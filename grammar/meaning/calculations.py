@@ -223,8 +223,10 @@ class Calculations:
         return operation(Operator.PLUS, start, self._over_a_part(rate, first, None))
 
     def _over_a_part(self, rate: Range, start: Term, stop: Term | None) -> Term:
-        _, whole = product(self._applied(rate)).arguments
-        return product(rate, operation(Operator.PART, whole, start, *([stop] if stop else [])))
+        _, *whole = product(self._applied(rate)).arguments
+        if not whole:  # A speed is no rate that a quantity multiplies.
+            raise Implausible(None)
+        return product(rate, operation(Operator.PART, *whole, start, *([stop] if stop else [])))
 
     def _direction(self, node: Calculation) -> Operator:
         word = next((each for each in node.words if each.role == "OFFSET"), node.operands[-1])

@@ -33,6 +33,7 @@ from .pieces import Frame, Reading, Reference, Slot, Thing
 from .pronouns import is_anything
 from .reciprocals import not_at_once
 from .scope import Scope, Use
+from .specifications import as_specified
 from .tree import AllOf, Given, Node, Not
 from .verb_forms import (
     is_place,
@@ -52,6 +53,8 @@ def about_subjects(reading: Reading, clause: Clause, frame: Frame) -> Node:
 
     def one(noun: Noun, inner: Frame) -> Node:
         noun = totals.as_counted(noun) if inner.use is Use.FACT and inner.main else noun
+        if voice == "passive" and not negation(predicates):
+            noun = as_specified(scope, lemma_of(main_verb(predicates)), noun, outer)
         if levy := as_levy(noun, predicates, inner.concludes):
             found, size = reading.refer(levy[0], slot), levy[1]
             thing = Thing(found.term, found.words)

@@ -44,12 +44,14 @@ from .coordination import (
     in_either_place,
     joined,
     may_be_a_promise,
+    sharing_an_object,
     sharing_not,
     sharing_parts,
     sharing_words,
     spoken,
 )
 from .doubts import Implausible, InOtherWords, Unclear
+from .focus import says_no_more, with_only_after
 from .fragments import ban, terse
 from .linking import as_copula, as_formula, as_passive
 from .modals import semi_modal
@@ -90,6 +92,7 @@ class Clauses:
 
     def units(self, node: Joined[Unit], frame: Frame) -> Node:
         """A condition, a conclusion, a fact or a question."""
+        node = sharing_an_object(node) if node.links and frame.concludes else node
         moods = {each.mood for each in node.items if type(each) is Clause} if frame.concludes else set()
         if (
             frame.use is Use.FACT
@@ -191,7 +194,7 @@ class Clauses:
 
     def predicate(self, subject: Subject, node: Predicates, frame: Frame) -> Node:
         if isinstance(node, Joined):
-            node = sharing_parts(self.scope, node)
+            node = sharing_parts(self.scope, node, frame.main and bool(frame.mode))
             if frame.mode and (word := gapped_subject(node)):
                 raise Implausible(word)
             return joined(self.scope, node, frame, lambda item, inner: self.predicate(subject, item, inner))
@@ -207,7 +210,10 @@ class Clauses:
         self.scope.markers += markers
         frame = frame.adding(node.own - places(markers))
         adverbs = [each for each in node.adverbs if each not in markers]
-        if stray := next((each for each in adverbs if each.role == "ONLY"), None):
+        stray = next((each for each in adverbs if each.role == "ONLY"), None)
+        if stray and says_no_more(frame) and (moved := with_only_after(replace(node, adverbs=without(adverbs, stray)))):
+            return self.predicate(subject, moved, frame)
+        if stray:
             raise Unclear('I cannot tell what "only" rules out here.', "Say it with a number, or with no.", stray)
         if isinstance(node, Verb):
             said = tuple(Part(PartKind.WORD, each._replace(role="ADVERB")) for each in adverbs)

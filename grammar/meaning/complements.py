@@ -29,7 +29,7 @@ from .calculations import Calculations
 from .circumstances import occasion
 from .coordination import each_of, joined, sharing_parts, sharing_words
 from .doubts import Implausible, Unclear
-from .focus import focused, note_focus, stray_only
+from .focus import focused, note_focus, says_no_more, stray_only
 from .nouns import Nouns, refuse_one_of_a_kind
 from .phrases import as_any, as_part, is_definite, is_name, key_of, lemma_of, quantifier
 from .pieces import (
@@ -44,6 +44,7 @@ from .pieces import (
 )
 from .prepositional_phrases import PrepositionalPhrases
 from .scope import Scope, Use
+from .specifications import as_specified
 from .tree import Given, Node, Not, all_of
 
 _AMOUNTS = {"free": ("prices", "="), "negative": ("quantities", "<"), "positive": ("quantities", ">")} | {
@@ -69,6 +70,14 @@ class Complements(PrepositionalPhrases):
             are_times = first(part).kind is PartKind.TIME and any(each.key == "and" for each in part.links)
             scope.doubt(are_times and frame.use is Use.CONDITION and (self.verb != "be"))
             return joined(scope, part, frame, lambda item, inner: self._then(inner, instead=[item]))
+        if (
+            part.only
+            and part.nouns
+            and not part.nouns.links
+            and part.kind is not PartKind.DURING
+            and says_no_more(frame)
+        ):
+            return self._then(frame, Text("only"), instead=[replace(part, only=False)])
         if part.only and part.kind not in (PartKind.TIME, PartKind.DURING):
             follows_is = self.verb == "be" and not self.done
             return self._then(frame, instead=[focused(scope, self.subject, follows_is, part, frame)])
@@ -106,19 +115,16 @@ class Complements(PrepositionalPhrases):
 
     def _word(self, part: Part, word: Word, frame: Frame) -> Node:
         value = word.value if part.kind is not PartKind.WORD else None
+        if word.kind == "citation":
+            self.reading.scope.usage.setdefault(part.key.removeprefix("as "), word.text.removeprefix("as "))
+            return self._then(frame, Text("as", part.own), Thing(part.key.removeprefix("as ")))
         if part.key in _AMOUNTS and self.verb == "be" and not self.done and type(self.subject) is Thing:
             nouns, relation = _AMOUNTS[part.key]
             value = Amount(compared(relation, 0)) if is_among(noun_of(self.subject.term), nouns) else value
         if isinstance(value, Amount) and part.key.endswith("olds"):
             raise Unclear(f'I cannot use "{word.text}" as a noun.', 'Say it like "anyone who is 5 years old".', word)
-        is_object = not self.done or (type(self.done[-1]) is Text and self.done[-1].key.startswith("to "))
-        if part.key == "one" and self.verb != "be" and is_object and frame.concludes and self.parts[1:]:
-            return self._then(frame, Text("one", part.own))  # "Pick one for me."
-        if part.key == "one" and self.verb != "be" and is_object and not self.parts[1:]:
-            meant = {each.term for each in self.reading.scope.mentions if each.indefinite and each.person is False}
-            if len(meant) != 1 or frame.main or frame.negated:
-                raise Unclear('I cannot tell what "one" refers to.', "Name the thing.", word)
-            return self._then(frame, Thing(meant.pop(), part.own))  # "Charge for a bag if the shopper takes one."
+        if part.key == "one" and self.verb != "be" and (found := self._one(part, word, frame)):
+            return found
         if isinstance(value, Amount):  # "Gold members get 6 passes and silver members get 2."
             noun = self.reading.scope.counted.get(self.verb, "") if not (self.done or value.range.unit) else ""
             return self._measure(Measured(value, noun, word, part.own), frame)
@@ -138,6 +144,22 @@ class Complements(PrepositionalPhrases):
         if word.text != part.key and word.start and self.verb == "be" and not self.done:
             self.reading.scope.usage.setdefault(predicate("be", [part.key]), word.text)
         return self._then(frame, Text(part.key, part.own))
+
+    def _one(self, part: Part, word: Word, frame: Frame) -> Node | None:
+        """ "Charge for a bag if the shopper takes one." None where it is a number."""
+        before = self.done[-1].key if self.done and type(self.done[-1]) is Text else ""
+        is_object = not self.done or before.startswith("to ")
+        if not (is_object or (before == "for" and not self.parts[1:])):
+            return None
+        meant = {each.term for each in self.reading.scope.mentions if each.indefinite and each.person is False}
+        is_given = frame.concludes and [first(each).key for each in self.parts[1:]] == ["to"]
+        if len(meant) == 1 and not frame.negated and (is_given or not (frame.main or self.parts[1:])):
+            return self._then(frame, Thing(meant.pop(), part.own))
+        if frame.concludes and self.parts[1:]:
+            return self._then(frame, Text("one", part.own))  # "Pick one for me."
+        if is_object and not self.parts[1:]:
+            raise Unclear('I cannot tell what "one" refers to.', "Name the thing.", word)
+        return None
 
     def _measure(self, piece: Measured, frame: Frame) -> Node:
         """A time limit that is not compared keeps its "within"."""
@@ -243,6 +265,8 @@ class Complements(PrepositionalPhrases):
         if how_many and how_many.value and only and only.key in ("a", "an") and nouns.links:  # "Two of a car, a van …"
             remedy = 'Give a list, as in "if at least two of these hold: (…) (…) (…)".'
             raise Unclear(f'I cannot tell what "{how_many.text}" counts.', remedy, how_many)
+        if only and only.key == "only" and not nouns.links and says_no_more(frame):
+            return self._then(frame, Text("only"), instead=[as_part(replace(nouns.items[0], determiner=None))])
         if only and only.key == "only" and not nouns.links:  # "Accept only sealed parcels."
             nouns = Joined((replace(nouns.items[0], determiner=None),))
             note_focus(scope, only, nouns.items, frame)
@@ -274,6 +298,7 @@ class Complements(PrepositionalPhrases):
             is_judged = self.verb in words("verbs of deciding") and position == "object" and inner.concludes
             if is_judged and noun.determiner and noun.determiner.key in ("a", "an"):  # "Must accept a guide dog"
                 noun = as_any(noun)
+            noun = noun if before and not phrasal else as_specified(scope, self.verb, noun, inner)
             if totals.is_counted(noun, inner):
                 return totals.how_many(self.reading, noun, lambda term: self._then(inner, Thing(term)), inner.negated)
             is_held = self.verb in words("verbs of holding") and not self.done

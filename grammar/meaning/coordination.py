@@ -17,6 +17,7 @@ from ..parse.syntax import (
     Joined,
     Mood,
     Noun,
+    Part,
     PartKind,
     Places,
     Predicates,
@@ -24,13 +25,15 @@ from ..parse.syntax import (
     Verb,
     count_in,
     first,
+    last_verb,
     main_verb,
     negation,
     objects,
+    with_parts,
 )
 from .doubts import Implausible, Unclear
 from .modals import mode_in
-from .phrases import as_part, is_name, is_part_of_name, lemma_of, quantifier, spelling
+from .phrases import as_part, is_definite, is_name, is_part_of_name, lemma_of, quantifier, spelling
 from .pieces import Frame
 from .scope import Scope, Use
 from .tree import AllOf, AnyOf, Node, Not, all_of
@@ -171,7 +174,7 @@ def _unclear_reach(scope: Scope, link: Word) -> Unclear:
     return Unclear('I cannot tell whether "not" covers one part, each, or the two together.', remedy, link, each)
 
 
-def sharing_parts(scope: Scope, node: Joined[Any]) -> Joined[Any]:
+def sharing_parts(scope: Scope, node: Joined[Any], is_ruled: bool = False) -> Joined[Any]:
     """ "Read and update records" has one object, and "made 2 days before A, or 5 days before B" one verb."""
     node = _sharing_never(_flattened(_with_bounds_apart(node)))
     items, lead, last = list(node.items), node.items[0], node.items[-1]
@@ -190,6 +193,9 @@ def sharing_parts(scope: Scope, node: Joined[Any]) -> Joined[Any]:
             scope.doubt(
                 scope.use is Use.CONCLUSION and first(last.parts[0]).key == "for" and is_how_long(first(last.parts[0]))
             )
+        is_either = is_ruled and node.links and node.links[-1].key == "or" and not _is_cut_in_two(node)
+        if is_either and item.word and type(last) is Verb and last.parts and all(map(_is_a_place, last.parts)):
+            items[place] = replace(item, parts=last.parts)  # "Do not eat or drink in the lab."
         if item.word and type(last) is Verb and item.role == last.role and _has_object(last):
             thing = (first(last.parts[0]).nouns or Joined(())).items[0]
             is_its_own = thing.determiner and thing.determiner.key in ("its", "their")  # "Stops or opens its doors"
@@ -201,6 +207,26 @@ def sharing_parts(scope: Scope, node: Joined[Any]) -> Joined[Any]:
                 scope.doubt(scope.use is Use.CONCLUSION)
         elif not item.word and type(lead) is Verb and lead.word and _is_calculation(lead) and _is_calculation(item):
             items[place] = replace(item, word=lead.word)
+    return replace(node, items=tuple(items))
+
+
+def _is_a_place(part: Part | Joined[Part]) -> bool:
+    return first(part).key in ("in", "on", "at", "inside", "near", "within") and objects(part) is not None
+
+
+def sharing_an_object(node: Joined[Unit]) -> Joined[Unit]:
+    """ "Wash and dry the tray"."""
+    items = list(node.items)
+    for place in reversed(range(len(node.links))):
+        one, other = items[place : place + 2]
+        if type(one) is not Clause or type(other) is not Clause or not (one.mood is other.mood is Mood.COMMAND):
+            continue
+        verb, model = last_verb(one.predicates), main_verb(other.predicates)
+        thing = first(model.parts[0]).nouns if _has_object(model) else None
+        is_made = thing and quantifier(thing.items[0]) == "some" and lemma_of(model) in words("verbs of making")
+        is_open = not verb.parts and lemma_of(verb) in words("verbs that need an object")
+        if thing and is_open and not (is_made or negation(other.predicates) or node.links[place].key == "then"):
+            items[place] = replace(one, predicates=with_parts(one.predicates, model.parts[:1]))
     return replace(node, items=tuple(items))
 
 
@@ -309,6 +335,12 @@ def sharing_words(scope: Scope, nouns: Joined[Noun]) -> Joined[Noun]:
         others = (replace(each, determiner=lead.of.determiner) for each in nouns.items[1:])
         return replace(nouns, items=(lead, *(replace(lead, of=each) for each in others)))
 
+    if lead.of and nouns.links[-1].key == "or" and all(_is_another_owner(lead, each) for each in nouns.items[1:]):
+        return replace(nouns, items=(lead, *(replace(lead, of=each) for each in nouns.items[1:])))
+    if last.of and all(_is_another_role(each, last) for each in nouns.items[:-1]):
+        roles = (replace(each, of=last.of, own=each.own | last.own) for each in nouns.items[:-1])
+        nouns = replace(nouns, items=(*roles, last))
+
     # In "a change of owner or address" the last may be what changes.
     is_bare = not (last.determiner or last.owner or last.of or last.number or is_name(last))
     scope.doubt(lead.determiner and is_part_of_name(lead) and is_bare)
@@ -331,6 +363,7 @@ def sharing_words(scope: Scope, nouns: Joined[Noun]) -> Joined[Noun]:
 
     def completed(noun: Noun) -> Noun:
         bare = not (noun.determiner or noun.owner or noun.number or is_name(noun)) and noun.role == lead.role
+        bare = bare and not (noun.head.key == "part" and noun.of)
         return replace(noun, determiner=lead.determiner, owner=owner) if bare else noun
 
     if _is_one_denial(nouns):
@@ -369,6 +402,18 @@ def _is_one_denial(nouns: Joined[Noun]) -> bool:
     are_bare = not any(each.determiner or each.owner or each.number or each.role == "PRONOUN" for each in later)
     is_denied = lead.determiner is not None and lead.determiner.key == "no"
     return is_denied and are_bare and set(spoken(nouns.links)) == {"or"}
+
+
+def _is_another_owner(lead: Noun, later: Noun) -> bool:
+    """As in "a member of the club or the union"."""
+    is_a_role = quantifier(lead) == "some" and is_person(lead.head.key) and bool(lead.of and is_definite(lead.of))
+    return is_a_role and is_definite(later) and not (later.of or later.owner or is_person(later.head.key))
+
+
+def _is_another_role(earlier: Noun, last: Noun) -> bool:
+    """As in "the parent or guardian of the child"."""
+    are_roles = all(entry(each.head.key).singular in words("relatives") for each in (earlier, last))
+    return are_roles and not (earlier.of or earlier.owner or earlier.restrictions or last.determiner)
 
 
 def _shares_its_a(earlier: Noun, later: Noun) -> bool:

@@ -6,21 +6,22 @@ from itertools import pairwise
 
 from ...kb.logic.units import conversion
 from ..lexicon.amounts import Amount, is_duration
-from ..lexicon.entries import entry, is_among, is_person, words
+from ..lexicon.entries import entry, is_among, is_person, pluralised, words
 from ..lexicon.times import When, write_when
 from ..lexicon.tokens import Word
 from ..parse.costs import is_a_price
 from ..parse.parser import ASIDE
 from ..parse.price_lists import is_figure
+from ..parse.role_table import is_small
 
 _NEGATIONS = ("NOT", "NEVER")
 
 
 def in_full(text: str, cast: Sequence[Word], is_no_advice: bool) -> str | None:
-    said = [each for each in cast if each.role != ASIDE]
+    said = [each for each in cast if each.role != ASIDE or (each.key == "," and each.place == len(cast) - 3)]
     for place, word in enumerate(said):
-        spell_out = _BY_WORD.get(word.key.partition(" ")[0])
-        if is_no_advice and spell_out in (_needed_to, _what_is_needed):
+        spell_out = _BY_WORD.get(re.split("[ -]", word.key)[0])
+        if is_no_advice and spell_out in (_needed_to, _what_is_needed, _tiers, _named_period):
             continue
         if spell_out and (found := spell_out(text, said[:place], word, said[place + 1 :])):
             return found
@@ -99,21 +100,26 @@ def _spell_without(text: str, before: list[Word], word: Word, after: list[Word])
     length = after[0].value if before and after else None
     if not isinstance(length, Amount) or not is_duration(length.range.unit) or "CONNECTIVE" in _roles(before):
         return None
-    found = re.fullmatch(r" (?:of no|with no|without(?: any)?) (\w+)", text[after[0].end :])
+    rest = re.sub(r"^ of inactivity\b", " of no activity", text[after[0].end :])
+    found = re.fullmatch(r" (?:of no|with no|without(?: any)?) (\w+)(,? unless .+)?", rest)
     if not found or found[1] not in words("signs of life"):  # "Without warning" says how.
         return None
-    return f"{text[: word.start]}if there has been no {found[1]} for {after[0].text}"
+    return f"{text[: word.start]}if there has been no {found[1]} for {after[0].text}{found[2] or ''}"
 
 
 def _age_group(text: str, before: list[Word], group: Word, after: list[Word]) -> str | None:
     """ "Over 65s" are people, and no length of time."""
-    if not re.fullmatch(r"(?i)\w+ \d\d?s", group.text) or {"CONNECTIVE", "RELATIVE"} & {*_roles(before)}:
+    if not re.fullmatch(r"(?i)\w+[ -]\d\d?s", group.text) or {"CONNECTIVE", "RELATIVE"} & {*_roles(before)}:
         return None
     is_given = any(entry(each.key).verb in ("give", "offer", "sell", "serve") for each in before)
     is_listed = any(is_person(entry(each.key).singular) for each in before[-3:])
     is_whom = not before or {"to": is_given, "and": is_listed, "or": is_listed}.get(before[-1].key)
     is_whom = is_whom or (before[1:] and before[-1].key == "for" and _is_a_ruling(before[-2]))
-    return f"{text[: group.start]}people who are {group.key[:-1]}{text[group.end :]}" if is_whom else None
+    return (
+        f"{text[: group.start]}people who are {group.key[:-1].replace('-', ' ')}{text[group.end :]}"
+        if is_whom
+        else None
+    )
 
 
 def _turned_up(text: str, before: list[Word], amount: Word, after: list[Word]) -> str | None:
@@ -137,7 +143,8 @@ def _so_much_extra(text: str, before: list[Word], extra: Word, after: list[Word]
 
 def _for_each(text: str, before: list[Word], each: Word, after: list[Word]) -> str | None:
     """ "Add $5 to the fee for each guest" is "add $5 per guest to the fee"."""
-    is_added = before[3:] and before[0].key in ("add", "deduct", "subtract") and is_a_price(before[1])
+    are_points = bool(before[3:]) and is_figure(before[1]) and entry(before[2].key).singular == "point"
+    is_added = before[3:] and before[0].key in ("add", "deduct", "subtract") and (are_points or is_a_price(before[1]))
     if (
         not is_added
         or "CONNECTIVE" in _roles(before)
@@ -146,6 +153,9 @@ def _for_each(text: str, before: list[Word], each: Word, after: list[Word]) -> s
         or {*_roles(after)} - {"MODIFIER", "NOUN"}
     ):
         return None
+    if are_points:
+        counted = pluralised(text[after[0].start :])
+        return f"{text[: before[1].end]} times the number of {counted}{text[before[2].end : before[-1].end]}"
     return f"{text[: before[1].end]} per{text[each.end :]}{text[before[1].end : before[-1].end]}"
 
 
@@ -161,6 +171,60 @@ def _shared_words(text: str, before: list[Word], link: Word, after: list[Word]) 
     if bound and all(units) and not conversion(*units) and other.role == "AMOUNT" and other.key[0] in "0123456789$£€":
         return f"{text[: other.start]}{bound[0]}{text[other.start :]}"
     return None
+
+
+def _gapped_verb(text: str, before: list[Word], link: Word, after: list[Word]) -> str | None:
+    """ "Adults pay $10 and children $5", "Tom is 20, Ann 30"."""
+    *subject, verb, figure = before if before[2:] else [link] * 3
+    *other, last = after or [link]
+    if not (
+        type(figure.value) is type(last.value) is Amount
+        and verb.role.startswith(("FINITE", "BE"))
+        and 0 < len(other) < 3
+    ):
+        return None
+    are_names = all(each.key in words("names") for each in (*subject, *other))
+    are_plural = all(entry(each[-1].key).plural for each in (subject, other))
+    is_plain = not any(is_small(each.key) or each.value for each in (*subject, *other))
+    if not (is_plain and (are_names or are_plural)) or other[-1].key in words("seldom plurals"):
+        return None
+    return f"{text[: figure.end]} and {text[other[0].start : other[-1].end]} {verb.text} {last.text}"
+
+
+def _tiers(text: str, before: list[Word], word: Word, after: list[Word]) -> str | None:
+    """ "The fee is $5 for up to 10 guests" is $5 if the number of guests is at most 10."""
+    sort = [
+        each for each in after[:1] if each.role == "NOUNS" and entry(each.key).singular in words("numbered in order")
+    ]
+    size, *rest = after[len(sort) :] or [word]
+    is_priced = before[2:] and before[-1].value and is_figure(before[-1]) and "BE" in _roles(before)
+    if not (is_priced and is_a_price(before[-1]) and isinstance(size.value, Amount)) or is_figure(size):
+        return None
+    unit, counted = size.value.range.unit, [each for each in rest[:1] if each.role == "NOUNS"]
+    named = (name for name, like in (("weight", "kg"), ("distance", "km")) if unit and conversion(unit, like))
+    quantity = f"number of {counted[0].text}" if counted and not unit else next(named, None)
+    quantity = entry(sort[0].key).singular if sort else quantity if word.key == "for" else None
+    end = (counted or [size])[0]
+    if quantity is None or any(each.role not in ("LINK", "COMMA", "TURN") for each in rest[len(counted) :][:1]):
+        return None
+    sizes = size.text.replace(" and ", " or ") if sort else size.text
+    return f"{text[: word.start]}if the {quantity} is {sizes}{text[end.end :]}"
+
+
+def _named_period(text: str, before: list[Word], verb: Word, after: list[Word]) -> str | None:
+    """ "Business hours are 9 am to 5 pm" says when there are business hours."""
+    when = after[0].value if _roles(after[:1]) == ["WHEN"] and set(_roles(after)) == {"WHEN"} else None
+    is_named = _roles(before) in (["MODIFIER", "NOUNS"], ["MODIFIER", "NOUN"]) and before[1].key in (
+        "hours",
+        "hour",
+        "season",
+    )
+    if not (is_named and isinstance(when, When) and when.range) or when.range.point is not None:
+        return None
+    times = " and it is ".join(
+        write_when(each.value.range) for each in after if isinstance(each.value, When) and each.value.range
+    )
+    return f"There {verb.key} {before[0].key} {before[1].key} if it is {times}"
 
 
 def _after_or(text: str, before: list[Word], link: Word, after: list[Word]) -> str | None:
@@ -236,6 +300,7 @@ def _is_a_ruling(word: Word) -> bool:
 
 _BY_WORD = {
     "or": _after_or,
+    **dict.fromkeys(("and", ","), _gapped_verb),
     "except": _days_of_a_sort,
     **dict.fromkeys(("required", "needed"), _what_is_needed),
     "need": _needed_to,
@@ -250,4 +315,6 @@ _BY_WORD = {
     "up": _turned_up,
     **dict.fromkeys(("extra", "additional"), _so_much_extra),
     "per": _for_each,
+    **dict.fromkeys(("for", "in"), _tiers),
+    **dict.fromkeys(("is", "are"), _named_period),
 }

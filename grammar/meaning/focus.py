@@ -5,13 +5,15 @@ from dataclasses import replace
 from itertools import takewhile
 
 from ...kb.logic.predicates import noun_of
+from ...kb.logic.rules import Variable
 from ..lexicon.entries import entry, is_among, is_person
 from ..lexicon.tokens import Word
-from ..parse.syntax import Noun, Part
+from ..parse.syntax import Auxiliary, Joined, Noun, Part, PartKind, Predicates, first
 from .doubts import InOtherWords, Unclear
+from .modals import MODES
 from .phrases import quantifier
 from .pieces import Frame, Subject, Thing
-from .scope import Scope
+from .scope import Scope, Use
 
 _LOGIC = ("CONNECTIVE", "NOT", "NEVER", "EXCEPT", "OTHERWISE", "UNTIL")
 _NOUN_STARTS = ("DETERMINER", "MODIFIER", "NAME", "NOUN", "NOUNS", "PRONOUN")
@@ -26,8 +28,44 @@ def focused(scope: Scope, subject: Subject, follows_is: bool, part: Part, frame:
         if is_used and frame.main and not frame.negated:
             raise InOtherWords(_reserved(scope, part, only))
         raise stray_only(only, _reserved(scope, part, only))
+    if frame.concludes and not frame.negated and (said := _as_a_condition(scope, subject, part, only)):
+        raise InOtherWords(said)
     note_focus(scope, only, part.nouns.items if part.nouns else (), frame)
     return replace(part, only=False)
+
+
+def _as_a_condition(scope: Scope, subject: Subject, phrase: Part, only: Word) -> str | None:
+    """ "Only in an emergency", "only with a note"."""
+    noun = phrase.nouns.items[0] if phrase.nouns and not phrase.nouns.links and only.role == "ONLY" else None
+    if not (noun and phrase.word) or quantifier(noun) not in ("some", ""):
+        return None
+    start, rest = scope.text[: only.end], scope.text[phrase.word.end :]
+    if phrase.key == "in" and is_among(noun.head.key, "events"):
+        return f"{start} during{rest}"
+    is_held = any(is_among(noun.head.key, each) for each in ("credentials", "consents")) or noun.head.key == "note"
+    is_someone = type(subject) is Thing and type(subject.term) is Variable and scope.is_person(subject.term)
+    return f"{start} if they have{rest}" if phrase.key == "with" and is_held and is_someone else None
+
+
+def says_no_more(frame: Frame) -> bool:
+    """In a condition or a fact, "has only a permit" is one thing that is so or is not, and forbids nothing."""
+    return not frame.mode and (frame.use is not Use.CONCLUSION or not frame.main)
+
+
+def with_only_after(node: Predicates) -> Predicates | None:
+    """ "Only has a permit" is "has only a permit"."""
+    if isinstance(node, Joined):
+        return None if node.links else with_only_after(node.items[0])
+    if isinstance(node, Auxiliary):
+        rest = None if node.word.key in MODES else with_only_after(node.rest)
+        return rest and replace(node, rest=rest)
+    part = node.parts[0] if node.word and node.parts else None
+    nouns = part.nouns if isinstance(part, Part) and part.kind is PartKind.OBJECT else None
+    if not (isinstance(part, Part) and nouns) or nouns.links or nouns.items[0].number or nouns.items[0].calculation:
+        return None
+    if any(first(each).key != "for" for each in node.parts[1:]):  # It may be about a later phrase.
+        return None
+    return replace(node, parts=(replace(part, only=True), *node.parts[1:]))
 
 
 def note_focus(scope: Scope, only: Word, nouns: Sequence[Noun], frame: Frame) -> None:
@@ -53,7 +91,7 @@ def misplaced_only(scope: Scope, only: Word) -> InOtherWords | Unclear:
         quality = scope.words[only.place + 1]
         return InOtherWords(f"{scope.text[: only.start]}{quality.text} only{scope.text[quality.end :]}")
     text, later = scope.text, scope.words[only.place + 1 :]
-    verb = list(takewhile(lambda each: each.role in ("BASE", "PARTICLE"), later))
+    verb = list(takewhile(lambda each: each.role in ("BASE", "FINITE.BASE", "PARTICLE"), later))
     phrases, focus = [each for each in later if each.role == "PREPOSITION"], later[len(verb) :][:1]
     is_sole = bool(verb and focus) and phrases in ([], focus)  # Nothing else follows that it could be about.
     if is_sole and not any(each.role == "DETERMINER" for each in later[len(verb) :][:2]):

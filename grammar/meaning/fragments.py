@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...kb.logic.predicates import AMBIENT, ME, SHOULD, SOMEONE, YOU
 from ...kb.logic.rules import Literal, Term, Variable
-from ..lexicon.entries import entry, is_stuff, words
+from ..lexicon.entries import entry, is_person, is_stuff, words
 from ..parse.syntax import (
     Auxiliary,
     Joined,
@@ -24,7 +24,7 @@ from .doubts import Implausible, Unclear
 from .mentions import Mention
 from .modals import MODES
 from .nouns import is_a_kind
-from .phrases import as_part, is_a_mode, is_name, key_of, lemma_of, singular, spelling
+from .phrases import as_part, is_a_mode, is_definite, is_name, key_of, lemma_of, singular, spelling
 from .pieces import Frame, Reading, Thing
 from .scope import Scope, Use
 from .states import existence
@@ -42,9 +42,11 @@ def ban(reading: Reading, node: Verb, frame: Frame) -> Node:
     noun = (node.complement.nouns or Joined(())).items[0]
     head = noun.head
     one = replace(singular(noun), determiner=head._replace(key="a"))
-    verb = Verb(head._replace(key="give", role="BASE"), (as_part(one),), own=node.own)
+    parts = arranged("be", node.parts[1:], restrict=True)
+    whom = [replace(each, word=head._replace(key="to")) for each in map(first, parts[:1]) if _names_a_recipient(each)]
+    verb = Verb(head._replace(key="give", role="BASE"), (as_part(one), *whom), own=node.own)
     found = Not(reading.predicate(Thing(YOU), verb, frame._replace(mode=SHOULD, negated=True, voice="ban")))
-    for part in arranged("be", node.parts[1:], restrict=True):
+    for part in parts[len(whom) :]:
         nouns = objects(part)
         if first(part).kind in (PartKind.TIME, PartKind.DURING):
             found = Given(occasion(reading, part, frame), found, is_setting=True)
@@ -59,6 +61,15 @@ def ban(reading: Reading, node: Verb, frame: Frame) -> Node:
         else:
             raise Implausible(first(part).word)
     return found
+
+
+def _names_a_recipient(phrase: Part) -> bool:
+    """ "No dessert for Tom"."""
+    nouns = phrase.nouns.items if phrase.nouns and phrase.key == "for" else ()
+    return bool(nouns) and all(
+        each.head.key in words("names") or (is_definite(each) and is_person(entry(each.head.key).singular))
+        for each in nouns
+    )
 
 
 def _is_a_sort(noun: Noun) -> bool:

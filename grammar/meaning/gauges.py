@@ -28,6 +28,7 @@ from ...kb.logic.units import (
 from ..lexicon.amounts import TIME, TIMES, Amount, Comparison, compared, dimension_of, is_duration
 from ..lexicon.entries import is_among, words
 from ..lexicon.tokens import Word
+from ..parse.costs import is_a_radius
 from ..parse.syntax import NOWHERE, Noun, Places
 from .doubts import Unclear
 from .phrases import is_definite
@@ -107,6 +108,8 @@ def stated_value(scope: Scope, subject: Thing, verb: str, pieces: Sequence[Const
             return _measured(scope, term, verb, ">=", age, "age", frame, said)
         case [Measured(amount, noun)] if verb == "stay" and (noun == "night" or is_duration(amount.range.unit)):
             return None  # It says for how long, and not at what level.
+        case [Measured(_, "", word)] if verb in ("get", "come") and is_a_radius(word):
+            return None
         case [Measured(amount, noun), *_] if verb == "get" and (noun or amount.range.point is not None):
             return None  # What "gets above 30" changes, and who "gets 30" receives.
     reading = _reading(term, verb, pieces)
@@ -311,6 +314,10 @@ def _reading(term: Term, verb: str, pieces: Sequence[Constituent]) -> tuple[str,
     match pieces:
         case [Thing(other, said)] if verb in ("precede", "follow") and _is_moment(term) and _is_moment(other):
             return "=", [Compared(Comparison("<" if verb == "precede" else ">", TIME), other, verb, said)]
+        case [Thing(other, said)] if verb == "match" and all(
+            is_among(noun_of(each), "identifiers") for each in (term, other)
+        ):
+            return "=", [Compared(Comparison("="), other, "the same as", said)]
         case [Thing(limit, said)] if compares and is_among(noun_of(limit), "quantities"):
             return "=", [Compared(Comparison(_AGAINST_A_QUANTITY[verb]), limit, verb, said)]
         case [Measured(amount, "")] if compares and amount.range.point is not None:

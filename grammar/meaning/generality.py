@@ -43,6 +43,7 @@ def _subject(clause: Clause) -> Noun | None:
 def is_advice(sentence: Sentence, roles: set[str]) -> bool:
     """Whether the form alone makes it advice."""
     opener = sentence.branches[0]
+    roles = roles - {"ONLY"} if any(map(_tells_what_one_has, main_clauses(sentence))) else roles
     if sentence.branches[1:] or not roles.isdisjoint(("MARKER", "ONLY", "LAST_ONLY", "ENSURE", "EXCEPT", "OTHERWISE")):
         return True
     if opener.tails or any(each.setting is None or each.word.key in ("for", "to", "from") for each in opener.leads):
@@ -68,6 +69,13 @@ def is_advice(sentence: Sentence, roles: set[str]) -> bool:
         if "will" in helpers and (denial := negation(clause.predicates)) and denial.key == "never":
             return True
     return False
+
+
+def _tells_what_one_has(clause: Clause) -> bool:
+    """In "Tom has only a permit" the "only" forbids nothing."""
+    noun, verb = _subject(clause), main_verb(clause.predicates)
+    is_told = (lemma_of(verb) in words("verbs of having") or is_past(verb)) and not auxiliaries(clause.predicates)
+    return is_told and noun is not None and not quantifier(noun)
 
 
 def _lacks_its_should(clause: Clause, subject: Noun) -> bool:

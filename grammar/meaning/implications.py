@@ -258,6 +258,8 @@ def _direct(literal: Literal) -> Iterator[Literal]:
         yield kind(conjugated(parts.verb, "ing"), arguments[0])  # "The lesson is swimming."
     if parts.verb == "be" and not parts.mode and _is_a_whole_state(parts.rest):
         yield Literal(parts.but(rest=parts.rest[:1]), arguments[:1])
+    if parts.rest[:1] == ("only",) and not parts.mode:  # Who has only a permit has a permit.
+        yield Literal(parts.but(rest=parts.rest[1:]), arguments)
     if parts.verb in ("be", "have") or not parts.rest:
         return
     if parts.perfect and parts.verb in _PHASES and type(arguments[-1]) is str and is_happening(arguments[-1]):
@@ -336,7 +338,9 @@ def _measured(quantity: Term, allowed: Range) -> Iterator[Literal]:
             yield from _without_amount(parts, quantity.arguments)
         if parts.perfect and parts.verb == "be" and parts.rest[1:] == (AMOUNT_GAP,) and is_duration(allowed.unit):
             yield measure(quantity._replace(functor=parts.but(perfect=False)), allowed)  # What has been open still is.
-            yield from [kind(parts.rest[0], quantity.arguments[0])] if allowed.decides(Range.of(">", 0)) else ()
+            if allowed.decides(Range.of(">", 0)):
+                thing, level = quantity.arguments[0], quantity.arguments[-1]
+                yield measure(thing, level) if type(level) is Range else kind(parts.rest[0], thing)
         if parts.subject[1:] and parts.verb != "exist" and not allowed.unit:
             yield from _of_some(parts, quantity.arguments, allowed)
         yield from _per_period(parts, quantity.arguments, allowed)
@@ -389,6 +393,10 @@ def _nouns_for(clause: Predicate, arguments: tuple[Term, ...]) -> list[Term]:
         return [f"number of {pluralised(' '.join(clause.subject[1:]))}"]
     if clause.verb == "have" and clause.rest[:1] == (AMOUNT_GAP,) and clause.rest[1:] in _MEASURED_IN_TIME:
         return [" ".join(clause.rest[1:]), owned(arguments[0], " ".join(clause.rest[1:]))]  # "6 years of service"
+    holder = noun_of(arguments[0]) if arguments and type(arguments[0]) is str else ""
+    is_in_hand = entry(holder).is_noun and holder not in words("names") and GAP not in clause.rest
+    if clause.verb in ("have", "contain") and clause.rest[:1] == (AMOUNT_GAP,) and clause.rest[1:] and is_in_hand:
+        return [f"number of {pluralised(' '.join(clause.rest[1:]))}"]  # "The order has 4 items."
     match clause.verb, clause.rest:
         case "be", (str(state), "by", "#") if state in _LATENESS:  # "Late by 3 days" is "3 days late".
             return [Compound(clause.but(rest=(AMOUNT_GAP, state)), arguments)]
@@ -420,6 +428,7 @@ def _dated(quantity: Term, allowed: Range) -> Iterator[Literal]:
         owner = next((each for each in event.arguments if each != SOMEONE), SOMEONE)
         others = [term for each in event_names(event, allowed.unit) for term in (each, owned(owner, each))]
         others += [timed(each, allowed.unit) for each in shorter_events(event)]
+        others += [each.removesuffix(" date") for each in event_names(event, allowed.unit)[::2] if allowed.unit == DATE]
     elif type(quantity) is str and not is_now(quantity) and allowed.unit in (DATE, CLOCK):
         word = "date" if allowed.unit == DATE else "time"  # The purchase is on the purchase date.
         others.append(name.removesuffix(f" {word}") if name.endswith(f" {word}") else f"{name} {word}")

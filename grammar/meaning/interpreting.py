@@ -73,6 +73,12 @@ def interpret(sentence: Sentence, all_words: list[Word], text: str, hints: Hints
             with suppress(Unclear):
                 supposing = start(Use.QUESTION, lack).question(literal=True)
                 return supposing if _is_known(supposing, hints) else asked
+        if hints.known and not _is_known(asked, hints) and any(each.key == "without" for each in all_words):
+            lacking = start(Use.QUESTION)
+            lacking.scope.supposes_a_lack = True
+            with suppress(Unclear):
+                supposing = lacking.question(hints.literal)
+                return supposing if _is_known(supposing, hints) else asked
         return asked
     if hints.use is Use.CONDITION:
         return start(Use.CONDITION).condition()

@@ -59,7 +59,7 @@ def as_passive(node: Verb) -> Verb:
         or not head
         or not head.word
         or head.role != "ADJECTIVE"
-        or not is_participle(head.key)
+        or not (is_participle(head.key) or head.key in ("put", "cut", "hit", "shut", "hurt"))
     ):
         return node
     return Verb(head.word._replace(role="PASSIVE"), node.parts[1:], own=node.own | head.own)

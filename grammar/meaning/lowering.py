@@ -109,6 +109,15 @@ def crossed(choices: Iterable[Sequence[Conjunction]]) -> list[Conjunction]:
     return [tuple(dict.fromkeys(each)) for each in found]
 
 
+def _is_enabled(head: Literal) -> bool:
+    """ "Should be able to sort by date or name" asks for both, as a permission gives both."""
+    name = parts_of(head.predicate)
+    if not (name and head.positive):
+        return False
+    said = " ".join((name.verb, *name.rest))
+    return said.startswith(("be able to ", "be possible to ", "be possible for _ to ", "allow _ to ", "enable _ to "))
+
+
 def is_impossible(body: Conjunction) -> bool:
     if len({each[:2] for each in body}) == len(body) and not any(map(mode_of, body)):  # No two share a subject.
         return False
@@ -224,7 +233,7 @@ class Lowering:
     def _is_free_choice(self, parts: Sequence[Sequence[Conclusion]]) -> bool:
         """ "May borrow books or films" allows both, and "reject damaged or late parcels" rejects both."""
         heads = [each.head for part in parts for each in part]
-        if all(mode_of(each) == MAY for each in heads) or len(set(heads)) == 1:
+        if all(mode_of(each) == MAY or _is_enabled(each) for each in heads) or len(set(heads)) == 1:
             return True
         differing = {
             term

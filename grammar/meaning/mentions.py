@@ -1,12 +1,15 @@
 """A thing that a sentence has named, and how well a pronoun fits it."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from ...kb.logic.predicates import owned_noun
 from ...kb.logic.rules import Term, Variable
 from ..lexicon.amounts import is_duration
-from ..lexicon.entries import entry, is_among, words
+from ..lexicon.entries import entry, is_among, is_person, words
+from ..lexicon.tokens import Word
+from ..parse.parser import ASIDE
 
 
 class Mention(NamedTuple):
@@ -62,14 +65,30 @@ def owns_nothing(mention: Mention) -> bool:
 
 
 def is_a_time(mention: Mention) -> bool:
-    return mention.position != "subject" and (mention.noun in words("times of the day") or is_duration(mention.noun))
+    return mention.position != "subject" and (
+        mention.noun in ("time", *words("times of the day")) or is_duration(mention.noun)
+    )
 
 
 def is_a_stretch(person: str, mentions: Sequence[Mention]) -> bool:
     """ "It" for several things, "he" for a thing, or "they" for one stuff."""
     if person != "they":
-        return person != "it" or all(each.plural or (each.person and not each.noun) for each in mentions)
+        return person != "it" or all(
+            each.plural or (each.person and (not each.noun or _is_grown(each))) for each in mentions
+        )
     return any(each.indefinite and type(each.term) is not Variable and each.position != "had" for each in mentions)
+
+
+def _is_grown(mention: Mention) -> bool:
+    return mention.noun in words("people") and mention.noun not in (
+        "baby",
+        "child",
+        "newborn",
+        "contact",
+        "host",
+        "lead",
+        "head",
+    )
 
 
 def salience(person: str, mention: Mention) -> tuple[int, ...]:
@@ -99,3 +118,40 @@ def salience(person: str, mention: Mention) -> tuple[int, ...]:
     if position == "subject":
         return (2 if mention.noun else 4), later, not mention.noun
     return (3 if position in ("had", "made") else 5), later, True
+
+
+def is_said_of_a_person(said: Sequence[Word]) -> bool | None:
+    """Whether what follows "they" is said of people or of things. None if it could be either."""
+    helpers = list(
+        takewhile(lambda each: each.role in ("BE", "HAVE", "BEEN", "NOT", "AUXILIARY", "DEGREE", ASIDE), said)
+    )
+    word = next(iter(said[len(helpers) :]), None)
+    if word is None or word.value or word.role == "DETERMINER":
+        return None
+    verb, is_a_state = entry(word.key).verb, any(each.role in ("BE", "BEEN") for each in helpers)
+    if word.role in ("NOUN", "NOUNS") and is_a_state and not word.key.endswith(("able", "ible")):
+        return is_person(entry(word.key).singular) or None
+    if word.role in ("ADJECTIVE", "PASSIVE", "NOUN") and is_a_state:
+        if word.key in words("said of people and of things"):
+            return None
+        return word.key in words("said of people") or verb in words("done to people")
+    if verb in words("done by things"):
+        return False
+    return True if verb in words("done by people") else None
+
+
+def of_the_sort(mentions: Sequence[Mention], is_a_person: bool | None) -> list[Mention]:
+    """The people, or the things. Where the nouns do not show it, what is handled is a thing and a recipient is not."""
+    if is_a_person is None:
+        return list(mentions)
+    if any(each.person is is_a_person for each in mentions):
+        return [each for each in mentions if each.person in (is_a_person, None)]
+    is_sure = any(each.position == "object" and each.noun in words("people") for each in mentions)
+    placed = [
+        each for each in mentions if each.main and each.plural and each.position == ("to" if is_a_person else "object")
+    ]
+    return placed if placed and not (is_sure or _names_people(placed[0])) else list(mentions)
+
+
+def _names_people(mention: Mention) -> bool:
+    return mention.position == "object" and not mention.noun.endswith(("er", "or"))

@@ -6,9 +6,10 @@ from dataclasses import replace
 from functools import partial
 
 from ...kb.logic.predicates import AMBIENT, ANYTHING, IS, ME, OTHER, SHOULD, SOMEONE, US, YOU, kind, owned, owned_noun
-from ...kb.logic.rules import Compound, Literal, Term, Variable, subterms
+from ...kb.logic.ranges import Range
+from ...kb.logic.rules import Compound, Literal, Term, Variable, measure, subterms
 from ..lexicon.amounts import Amount, is_duration
-from ..lexicon.entries import article, entry, is_happening, is_inflected, is_participle, is_person, words
+from ..lexicon.entries import article, entry, is_happening, is_inflected, is_participle, is_person, pluralised, words
 from ..lexicon.tokens import Word
 from ..parse.costs import is_quantity, is_singular
 from ..parse.syntax import NOWHERE, Joined, Noun, Part, PartKind, Restriction, Verb, main_verb
@@ -71,7 +72,11 @@ def is_a_kind(noun: Noun) -> bool:
 def with_nearest_described(noun: Noun) -> Noun:
     """In "the owner of a dog that barks" it is the dog that barks."""
     inner = noun.of
-    if not (inner and inner.determiner and quantifier(inner) and noun.restrictions) or inner.restrictions:
+    if not (inner and noun.restrictions) or inner.restrictions:
+        return noun
+    is_a_role = is_person(entry(noun.head.key).singular) and not noun.restrictions[0].is_reduced
+    is_a_role = is_a_role and (quantifier(inner) == "plural" or (is_definite(inner) and not is_person(inner.head.key)))
+    if not (is_a_role or (inner.determiner and quantifier(inner))):
         return noun
     clause, is_someone = noun.restrictions[0], is_person(entry(inner.head.key).singular)
     agrees = clause.subject or is_singular(clause.predicates) != (inner.role == "NOUNS")
@@ -147,6 +152,7 @@ class Nouns:
 
     def refer(self, noun: Noun, slot: Slot) -> Reference:
         scope, noun = self.scope, self._as_another_sort(with_nearest_described(noun), slot)
+        noun = self._with_its_kind(noun) if noun.head.key == "others" and slot.frame.concludes else noun
         scope.doubt(_may_describe_either(noun))
         is_some_day = slot.position in _NOT_NOW or (slot.position == "object" and noun.head.key == "day")
         if not is_some_day and (scale := present_scale(noun)):
@@ -203,7 +209,8 @@ class Nouns:
         is_described = how == "some" and any(not each.is_reduced for each in first.restrictions)
         scope.doubt(is_described and frame.negated and (not (frame.main or slot.existential)))
         # "Do not answer every email" may forbid each, or just all of them.
-        is_all = first.determiner and first.determiner.key in ("all", "every") and slot.position in ("object", "made")
+        every = first.how_many or first.determiner
+        is_all = every and every.key in ("all", "every") and slot.position in ("object", "made")
         scope.doubt(is_all and frame.concludes and frame.negated and frame.voice != "passive")
         note_mention(self.scope, first, variable, slot._replace(position="other") if earlier else slot)
         if how == "ask" and scope.use is not Use.QUESTION:
@@ -212,6 +219,7 @@ class Nouns:
             scope.asked = variable
         if first.other and frame.concludes and (how == "no" or (how != "some" and slot.position in _MAIN)):
             scope.markers.append(first.head._replace(key="by default"))
+            scope.others.append(variable)
         kinds, restrictions = zip(*(self._range(noun, variable, slot) for noun in nouns.items), strict=True)
         others = [Atom(Literal(OTHER, (variable, each))) for each in dict.fromkeys(earlier)]
         if nouns.links:
@@ -273,6 +281,8 @@ class Nouns:
         self.scope.usage.setdefault(found, found if is_common else shown)
         if short := noun.abbreviation or (noun.of and is_part_of_name(noun) and noun.of.abbreviation):
             self.scope.aliases[short.key] = found
+        if imply and noun.label and noun.label.key.isdecimal() and noun.head.key in words("numbered in order"):
+            self.scope.implied[measure(found, Range.of("=", int(noun.label.key)))] = None  # Row 7 is in rows 1 to 9.
         if imply and not is_name(noun):
             one = replace(noun, label=None, determiner=noun.label._replace(key="a")) if noun.label else noun
             self.scope.implied[self.kind(one, found)] = None
@@ -290,6 +300,14 @@ class Nouns:
         if found is None or type(found.term) is not Variable:
             raise Unclear('I cannot tell what "them" refers to.', 'Name them, as in "all of the bags".', noun.head)
         return found
+
+    def _with_its_kind(self, others: Noun) -> Noun:
+        """ "Approve complete claims, and reject all others"."""
+        kinds = [each.noun for each in self.scope.mentions if each.main and each.noun and type(each.term) is Variable]
+        if not kinds or others.words[1:] or not others.determiner:
+            return others
+        name = pluralised(kinds[0])
+        return replace(others, words=(others.head._replace(key=name, text=name),), other=True)
 
     def _as_another_sort(self, noun: Noun, slot: Slot) -> Noun:
         """Where nothing says which one it is not, "other" stays in the name: "no other income" is not "no income"."""
@@ -331,6 +349,9 @@ class Nouns:
     def _described(self, noun: Noun, found: Reference, slot: Slot) -> Reference:
         is_ruled = slot.position in ("to", "for") or (slot.frame.negated and slot.position == "object")
         is_ruled = is_ruled or (slot.position == "on" and any(each.is_gauge for each in noun.restrictions))
+        is_bounded = any(main_verb(each.predicates).complement.kind is PartKind.AMOUNT for each in noun.restrictions)
+        is_habit = not (slot.existential or slot.frame.voice or slot.frame.perfect)
+        is_ruled = is_ruled or (slot.position == "object" and is_bounded and is_habit)  # "It refunds fees under $5."
         if slot.frame.use is Use.FACT and is_ruled and quantifier(noun) in ("plural", "any"):
             self.scope.defines = self.scope.defines or bool(noun.restrictions)  # "It applies to orders over $50."
         is_none = slot.frame.negated or quantifier(noun) == "no"
@@ -429,7 +450,8 @@ class Nouns:
             is_thing = any(each == slot.subject for each in things if _is_whole(each))  # "If the cab passed its test"
             is_own = slot.frame.concludes or slot.frame.describing or (slot.position != "subject" and is_thing)
             subject = slot.subject if is_own else None
-            return Reference(self.scope.owner(noun.determiner, subject), NOWHERE)
+            is_a_role = slot.position == "complement" and is_person(noun.head.key) and noun.words[0].key != "own"
+            return Reference(self.scope.owner(noun.determiner, subject, [slot.subject] * is_a_role), NOWHERE)
         return None
 
 

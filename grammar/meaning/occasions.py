@@ -123,7 +123,7 @@ def _duration(term: Term, start: Range, known: _Known, units: Mapping[Hashable, 
 
 def _against_today(term: Term, day: Range, known: _Known, units: Mapping[Hashable, str]) -> Iterator[Literal]:
     """On 4 May, what was bought on 1 May was bought 3 days ago, and what is due on 5 May is due tomorrow."""
-    is_named = is_among(noun_of(term), "moments")
+    is_named = is_among(noun_of(term), "moments") or noun_of(term).startswith("last ")
     event = timed_event(term) or (Literal(predicate("be"), (term,)) if is_named else None)
     name, passed = event and parts_of(event.predicate), _elapsed(day, known, "day") if day.unit == DATE else None
     if not (event and name and passed and passed.is_exact):

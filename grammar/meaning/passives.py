@@ -30,7 +30,8 @@ def passive_clause(reading: Reading, subject: Subject, verb: str, parts: Parts, 
     result = parts[:1] if is_result else ()  # "Is registered blind"
     rest = [part for part in parts[len(result) :] if first(part) is not by]
     parts = [*result, *arranged(verb, rest, not frame.negated or frame.main)]
-    particles = sum(first(part).role == "PARTICLE" for part in parts)
+    is_stranded = frame.gap is not None and bool(parts) and first(parts[-1]).key in words("prepositions")
+    particles = sum(first(part).role == "PARTICLE" for part in parts[: len(parts) - is_stranded])
     head = first(parts[0]) if parts else Part(PartKind.NONE)
     is_timing = (head.nouns and head.nouns.items[0].calculation) or head.key.startswith("within ")
     receives = (

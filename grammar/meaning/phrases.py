@@ -64,7 +64,15 @@ def is_a_power(noun: Noun) -> bool:
 def is_part_of_name(noun: Noun) -> bool:
     """Whether "of …" only completes the noun, as in "proof of address"."""
     inner = noun.of
-    if inner is None or inner.determiner or inner.owner or inner.label or inner.how_many or inner.number:
+    if (
+        inner is None
+        or inner.restrictions
+        or inner.determiner
+        or inner.owner
+        or inner.label
+        or inner.how_many
+        or inner.number
+    ):
         return False
     people = (entry(each.head.key).singular in words("people") for each in (noun, inner))
     if inner.role == "NOUNS" and inner.head.key.endswith("s") and all(people):  # "Children of members"
@@ -79,6 +87,8 @@ def own_words(noun: Noun) -> frozenset[int]:
 
 def key_of(noun: Noun, singular: bool = False) -> str:
     keys = [word.key for word in noun.words]
+    if keys[0] == "own" and keys[1:] and (noun.owner or (noun.determiner and noun.determiner.key in POSSESSIVES)):
+        del keys[0]
     if singular and noun.role == "NOUNS":
         keys[-1] = entry(keys[-1]).singular
     if noun.label:

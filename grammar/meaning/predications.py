@@ -53,7 +53,8 @@ def predication(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Cons
     found = None
     if type(subject) is Thing:
         found = adjustment(scope, subject, verb, rest, frame) or text_test(scope, subject, verb, rest, frame)
-        found = found or stated_value(scope, subject, verb, rest, frame)
+        is_an_event = verb == "reach" and times and [type(each) for each in rest] == [Thing] and frame.voice == "past"
+        found = found or (None if is_an_event else stated_value(scope, subject, verb, rest, frame))
     found = found or event_offset(scope, subject, verb, rest, frame) or any_relation(scope, subject, verb, rest, frame)
     for setting in settings:
         found = Given(setting, found, is_setting=True)
@@ -270,7 +271,8 @@ def _without_setting(
             is_limited = offset.operator is not Operator.AFTER or (
                 offset.allowed.has(0) and offset.allowed.point is None
             )
-            is_deadline = is_limited and is_due and not frame.negated
+            is_a_reminder = verb in words("verbs of reminding") and offset.allowed.point is not None
+            is_deadline = is_limited and is_due and not (frame.negated or is_a_reminder)
             if not is_deadline:
                 return rest, [predication(scope, Thing(AMBIENT), "be", [offset], inner)]
     return pieces, []

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from ...kb.logic.predicates import MAY, SHOULD, YOU, noun_of
 from ...kb.logic.units import is_money_or_percent
+from ..lexicon.amounts import is_duration
 from ..lexicon.entries import entry, is_among, is_happening, words
 from ..lexicon.times import When
 from ..parse.costs import is_a_radius
@@ -18,7 +19,7 @@ from ..parse.syntax import (
 )
 from . import adjustments
 from .ambient import EXPLETIVE
-from .attachment import arranged, is_consent
+from .attachment import arranged, is_consent, is_the_doers
 from .circumstances import about, having
 from .doubts import Implausible, Unclear
 from .nouns import is_a_kind
@@ -60,7 +61,14 @@ class PrepositionalPhrases(RemainingParts):
         assert part.nouns and part.word
         if part.key == "per" and part.word.text.lower().startswith("for "):  # "For each bag", and not in a rate.
             is_described = part.nouns.items[0].restrictions or self.parts[1:]
-            if is_described and self.verb == "be" and frame.main and self.done and _gives_value(self.done[-1]):
+            if (
+                is_described
+                and self.verb == "be"
+                and frame.main
+                and self.done
+                and type(self.done[-1]) is not Text
+                and _gives_value(self.done[-1])
+            ):
                 remedy = 'Say what to count, as in "$5 times the number of bags that are heavy".'
                 raise Unclear(f'I cannot tell how many "{part.word.text}" stands for.', remedy, part.word)
             each = tuple(replace(noun, determiner=part.word._replace(key="each")) for noun in part.nouns.items)
@@ -71,7 +79,7 @@ class PrepositionalPhrases(RemainingParts):
         is_quantity = type(self.subject) is Thing and is_among(noun_of(self.subject.term), "quantities")
         has_value = has_value or (is_quantity and self.verb == "be" and adjustments.is_a_change(self.done))
         unit = self.done[-1].amount.range.unit if self.done and type(self.done[-1]) is Measured else ""
-        is_changed = is_money_or_percent(unit)  # Whatever is reduced by $5 is a quantity.
+        is_changed = is_money_or_percent(unit) or is_duration(unit)  # Whatever is reduced by $5 is a quantity.
         has_value = has_value or ((is_quantity or is_changed) and frame.main and self.verb in adjustments.VERBS)
         is_summed = self.verb in ("add", "subtract", "deduct", "take") and frame.concludes and len(self.done) == 3
         has_value = has_value or (is_summed and type(self.done[0]) is Measured and _gives_value(self.done[2]))
@@ -109,8 +117,12 @@ class PrepositionalPhrases(RemainingParts):
             return Given(thing.around(holds), replace(self, parts=self.parts[taken:])._then(frame), True)
         is_allowed = frame.mode == MAY and entry(noun.head.key).singular not in words("things that are spared")
         is_allowed = is_allowed and noun.role != "PRONOUN" and not (frame.stays_passive and not is_consent(part))
-        if part.key != "without" or not (
-            frame.main and (frame.mode or frame.voice == "will") and (frame.negated or is_allowed)
+        is_allowed = is_allowed or scope.supposes_a_lack
+        is_a_deed = noun.own == {noun.head.place} and is_happening(noun.head.key) and bool(self.parts[1:])
+        if (
+            part.key != "without"
+            or is_a_deed
+            or not (frame.main and (frame.mode or frame.voice == "will") and (frame.negated or is_allowed))
         ):
             return self._then(frame, preposition, instead=[Part(PartKind.OBJECT, nouns=part.nouns)])
         # "Nobody may enter without a badge" is about those who have no badge.
@@ -120,7 +132,7 @@ class PrepositionalPhrases(RemainingParts):
             raise Unclear('I cannot tell how far "without" reaches.', 'Say it with "if" or "unless".', part.word)
         things = (piece for piece in self.done if type(piece) is Thing)
         is_assistant = type(self.subject) is Thing and self.subject.term == YOU
-        holder = next(things, Thing(EXPLETIVE)) if is_assistant and not is_consent(part) else self.subject
+        holder = next(things, Thing(EXPLETIVE)) if is_assistant and not is_the_doers(self.verb, part) else self.subject
         # In "must not be changed by guests without a code" it is the guests who lack one.
         scope.doubt(any(each.position == "by" for each in scope.mentions))
         holder = Thing(EXPLETIVE) if entry(noun.head.key).singular in ("warning", "notice") else holder

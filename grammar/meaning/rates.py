@@ -10,7 +10,7 @@ from ...kb.logic.units import (
     COUNT,
     unit_factors,
 )
-from ..lexicon.amounts import unit_named
+from ..lexicon.amounts import SPEEDS, unit_named
 from ..lexicon.entries import is_among, pairs, pluralised
 
 _STEPS = {
@@ -64,7 +64,7 @@ def step_named(name: str) -> Range | None:
 
 def applied_rate(usage: dict[str, str], term: Term) -> Term:
     """ "$5 per night" by itself multiplies the number of nights, and "$1 per mile" the only quantity in miles."""
-    if type(term) is not Range or not (below := unit_factors(term.unit)[1]) or term.unit in ("km/h", "m/s", "mph"):
+    if type(term) is not Range or not (below := unit_factors(term.unit)[1]) or term.unit in SPEEDS:
         return term
     if not below[0].startswith(COUNT):
         return product(term, operation(Operator.ONLY, one(below[0])))

@@ -173,8 +173,9 @@ class SyntaxTrees:
         chosen, build = (each for each in parse.steps if type(each) is str), builder.Builder()
         cast = [word._replace(role=role) for word, role in zip(self._words, chosen, strict=True)]
         tree = _parser().tree(parse, (word for word in cast if word.role != ASIDE), build)
-        is_doubtful = build.cost >= _FAR_FETCHED or is_strained(cast, build.rules, build.is_loose)
-        is_doubtful = is_doubtful or is_knotted(cast, build.rules, parse.cost, build.cost)
+        rules = _parser().rules_in(parse)
+        is_doubtful = build.cost >= _FAR_FETCHED or is_strained(cast, rules, build.is_loose)
+        is_doubtful = is_doubtful or is_knotted(cast, rules, parse.cost, build.cost)
         return Tree(parse.cost + build.cost, tree, cast, is_doubtful)
 
 
@@ -214,7 +215,9 @@ def _meaning(text: str, hints: Hints) -> Meaning:
     if len(near) == 1:
         return near[0][1]
     tied = list({_essence(meaning): (meaning, fork) for _, meaning, fork in reversed(near)}.values())[::-1]
-    if len(tied) > 1 and len({paraphrase(meaning) for meaning, _ in tied}) > 1:
+    if len(tied) > 1:  # Readings that are put in the same words are no choice.
+        tied = list({paraphrase(each[0]): each for each in reversed(tied)}.values())[::-1]
+    if len(tied) > 1:
         fork = next((fork for _, fork in tied if fork), None)
         raise Ambiguous([meaning for meaning, _ in tied], place(text, fork) if fork else Place(text, 1, len(text)))
     return near[0][1]

@@ -71,6 +71,8 @@ def any_relation(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Con
         ):
             above = amount._replace(range=Range.of(">", amount.range.point, amount.range.unit))
             verb, pieces = "be", [replace(limit, amount=above), *pieces[1:]]  # "Exceeds 90% for 5 minutes"
+    if _is_a_held_level(verb, pieces) and not frame.mode:
+        verb = "be"
     arguments: list[Term] = []
     gauges: list[Measured | Compared] = []
 
@@ -83,7 +85,7 @@ def any_relation(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Con
             case Thing(term):
                 arguments.append(term)
                 return [GAP]
-            case Measured(amount, noun) if frame.mode or gauges or _gives_way(piece, pieces):
+            case Measured(amount, noun) if frame.mode or gauges or _gives_way(scope, piece, verb, pieces):
                 hours = not noun and re.fullmatch(r"(between|from) 1?\d (and|to) 1?\d", piece.word.key)
                 if hours and verb not in ("keep", "set", "be", "stay", "score"):
                     raise Unclear(
@@ -266,8 +268,21 @@ def _is_unfinished_sum(subject: Subject, pieces: Sequence[Constituent]) -> bool:
     return len(sums) > 1 or any(map(operator_of, values)) or (bool(values) and count > 1)
 
 
-def _gives_way(count: Measured, pieces: Sequence[Constituent]) -> bool:
-    """In "has lain on one side for two hours" it is the hours that are compared."""
+def _is_a_held_level(verb: str, pieces: Sequence[Constituent]) -> bool:
+    """ "Stays above 90% for 5 minutes"."""
+    match pieces:
+        case [Measured(level, ""), Text("for"), Measured(length, "")] if is_duration(length.range.unit):
+            is_reached = verb in words("verbs of change") and (verb == "be" or level.range.point is None)
+            return is_reached and not is_duration(level.range.unit)
+    return False
+
+
+def _gives_way(scope: Scope, count: Measured, verb: str, pieces: Sequence[Constituent]) -> bool:
+    """In "has lain on one side for two hours" it is the hours that are compared, and in "the two differ by 5" the 5."""
+    if _is_a_held_level(verb, pieces):
+        return count is pieces[0]
+    if count.noun and scope.key_at(count.word.place - 1) == "the" and count not in pieces:
+        return any(type(each) is Measured for each in pieces)
     later = [each for word, each in pairwise(pieces) if type(word) is Text and word.key == "for" and each is not count]
     is_timed = any(type(each) is Measured and is_duration(each.amount.range.unit) for each in later)
     return is_timed and bool(count.noun) and count.amount.range == Range.of("=", 1)

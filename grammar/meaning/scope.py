@@ -4,12 +4,13 @@ import re
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from ...kb.logic.predicates import ME, YOU, noun_of
 from ...kb.logic.rules import Literal, Term, Variable, subterms, variables
 from ..lexicon.entries import entry, is_among, pairs, words
 from ..lexicon.tokens import Word
+from ..parse.parser import ASIDE
 from ..parse.syntax import Places
 from .doubts import Fork, Unclear
 from .mentions import (
@@ -19,7 +20,9 @@ from .mentions import (
     is_a_stretch,
     is_a_time,
     is_named,
+    is_said_of_a_person,
     names_a_thing,
+    of_the_sort,
     owns_nothing,
     salience,
 )
@@ -59,11 +62,15 @@ class Scope:
     """What each verb last counted, which a later number may leave out."""
     focus: Word | Variable | None = None
     """The noun that "only" stands with, and its variable once that is read."""
+    others: list[Variable] = field(default_factory=list)
+    """Those of "everyone else" and "all other claims"."""
     asked: Variable | None = None
     agentless: bool = False
     """It says what should be done, and not by whom."""
     counts_heads: bool = False
     """A question about all is being read as one about each who is known."""
+    supposes_a_lack: bool = False
+    """A question with "without" is being read as one about the case where the thing is lacking."""
     defines: bool = False
     """It gives a value by means of others."""
     guessed: bool = False
@@ -167,6 +174,9 @@ class Scope:
         others = [each for each in others if not self._is_a_deed(each)] or others
         if pronoun.key == "it" and entry(self.key_at(pronoun.place + 1)).verb in ("detect", "sense", "notice"):
             others = [each for each in others if each.acts] or others
+        if entry(self.key_at(pronoun.place - 1)).verb in words("verbs of taking up"):  # "If another van occupies it"
+            doers = {each.noun for each in self.mentions[-1:] if each.position == "other"}
+            others = [each for each in others if each.noun not in doers] or others
         if self.key_at(pronoun.place - 2) == "to":  # "A chance to decline it"
             others = [each for each in others if each.noun not in words("nouns with an infinitive")] or others
         owned = self.key_at(pronoun.place + 1) if pronoun.key == "their" else ""
@@ -180,6 +190,8 @@ class Scope:
             fitting = named or [each for each in fitting if each.noun not in words(other)] or fitting
         if person == "they" and any(each.person for each in fitting):  # "Child Benefit" is a name, but nobody's.
             fitting = [each for each in fitting if not names_a_thing(each)]
+        if pronoun.key == "they" and fitting[1:]:
+            fitting = of_the_sort(fitting, is_said_of_a_person(self.words[pronoun.place + 1 :]))
         if of_person:
             fitting = [each for each in fitting if each.person is not False] or fitting
         self.doubt(not fitting and (not self.recent) and bool(others) and is_a_stretch(person, others))
@@ -213,11 +225,20 @@ class Scope:
             best[0].indefinite and (type(best[0].term) is str or is_on_it) and best[0].main
         ):  # "Tax on the interest, if it is …"
             best += [m for m in pool if m.main and m.position in ("on", "in") and not m.indefinite and m not in best]
+        if person == "it" and pronoun.role == "PRONOUN" and best[0].position == "subject" and not best[0].main:
+            best += self._held_by_the_subject(pool)
         if of_container:
             places = ("in", "into", "on", "onto", "out of", "to")
             best += [m for m in pool if m.main and m.position in places and m.person is False and m not in best]
         self._pronouns[person] = best[self.choose(len(best), pronoun) if len(best) > 1 else 0]
         return self._pronouns[person]
+
+    def _held_by_the_subject(self, pool: Sequence[Mention]) -> list[Mention]:
+        """In "if the box contains a vase, wrap it" the vase is as likely as the box. A dent or a label is not."""
+        is_inside = any(entry(each.key).verb in ("contain", "include") for each in self.words)
+        held = (each for each in pool if each.position == "had" and not (each.main or each.plural))
+        is_concluding = any(each.role == "THEN" for each in self.words) and not self.repeating
+        return [each for each in held if is_inside and is_concluding and each.noun not in words("flaws")]
 
     def _is_a_deed(self, mention: Mention) -> bool:
         """The "cleaning" of "start cleaning"."""
@@ -348,13 +369,28 @@ class Scope:
             objects = [each for each in self.mentions if each.main and each.position == "object"]
             is_instead = any(each.role == "OTHERWISE" for each in self.words[: pronoun.place])
             has_object = any(not (each.indefinite and is_instead) for each in objects)
-            return found if is_level or not has_object else None
+            return found if is_level or not has_object or self._has_no_main_clause_yet(pronoun) else None
+        if person == "it" and self._undoes_a_state(pronoun):
+            return found
         if not acts or any(each.main for each in self.mentions):
             return None
         rivals = [each for each in self.mentions if each.term != found.term and each.indefinite and fits(person, each)]
+        if person == "it" and found.noun in words("organisations"):
+            return found
         if person == "it" and rivals and type(found.term) is not Variable:  # "If the craft gets a command, it must …"
             return found if self.choose(2, pronoun) == 0 else None
         return found if person == "they" and found.person and not any(each.person for each in rivals) else None
+
+    def _has_no_main_clause_yet(self, pronoun: Word) -> bool:
+        """In "…, and if it is full, …" and "…, the post if it is small" only the first condition is a model."""
+        earlier = takewhile(lambda each: each.role != "CONNECTIVE", reversed(self.words[: pronoun.place - 1]))
+        since = list(takewhile(lambda each: each.role not in ("LINK", "COMMA", "TURN"), earlier))
+        return all(each.role in ("DETERMINER", "MODIFIER", "NOUN", ASIDE) for each in since)
+
+    def _undoes_a_state(self, pronoun: Word) -> bool:
+        """ "If the alarm is armed, wait until it is disarmed"."""
+        state = re.fullmatch(r"(?:un|dis|de)(\w+)", self.key_at(pronoun.place + 2))
+        return state is not None and any(each.key == state[1] for each in self.words[: pronoun.place])
 
     def earlier_object(self, pronoun: Word) -> Mention | None:
         """In "enable logging if …, but disable it if …" the two halves are about one thing."""
@@ -369,13 +405,13 @@ class Scope:
         """Whether an earlier "it" or "its" of the sentence named something."""
         return "it" in self._pronouns
 
-    def owner(self, pronoun: Word, subject: Term | None) -> Term:
+    def owner(self, pronoun: Word, subject: Term | None, apart_from: Container[Term] = ()) -> Term:
         """In a conclusion, a relative clause or an object, "its" is first of all the subject's."""
         person = _PERSONS.get(pronoun.key, pronoun.key)
         own = [each for each in self.mentions if each.term == subject]
         own = [each for each in own if each.noun not in words("people") or each.noun in ("baby", "infant")]
         if not own or person != "it" or owns_nothing(own[0]):
-            found = self.antecedent(pronoun)
+            found = self.antecedent(pronoun, apart_from)
             is_other = own and own[0].person and own[0].main and found.person and found.term != subject
             self.doubt(is_other and not found.main)  # "If a guest leaves, the host gets it on their phone."
             return found.term

@@ -10,7 +10,7 @@ from ...kb.logic.rules import Literal, Variable
 from ...kb.logic.units import TEXT
 from ..lexicon.amounts import is_duration
 from ..lexicon.entries import entry, is_among, is_person, words
-from ..parse.costs import is_quantity
+from ..parse.costs import is_a_window, is_quantity
 from ..parse.syntax import NOWHERE, Joined, Noun, Part, PartKind, Places, Restriction, Verb, first, main_verb, objects
 from . import circumstances, totals
 from .attachment import arranged, is_gauge, is_gauged
@@ -172,6 +172,7 @@ def existence(reading: Reading, verb: Verb, frame: Frame) -> Node:
     is_plain = all(
         first(part).kind in (PartKind.TIME, PartKind.INFINITIVE, PartKind.CONTENT)
         or (first(part).key == "for" and first(part).inner)
+        or is_a_window(first(part))
         for part in rest
     )
 
@@ -233,7 +234,8 @@ def _category(scope: Scope, subject: Thing, value: str, shown: str, frame: Frame
     """The status has one value at a time, and that value is text, not English."""
     if not is_among(noun_of(subject.term), "attributes") or frame.mode or frame.perfect or frame.gap:
         return None
-    if value in words("said of a value") and not shown.startswith('"'):
+    is_a_state = value in ("up", "down") and noun_of(subject.term).endswith(("status", "state"))
+    if value in words("said of a value") and not (shown.startswith('"') or shown.isupper() or is_a_state):
         return None
     scope.usage.setdefault(Note.VALUE.of(value), shown)
     if frame.concludes:
@@ -269,6 +271,11 @@ def _nominal(reading: Reading, subject: Thing, noun: Noun, rest: Parts, frame: F
     )
     if is_bare and noun.role == "NOUNS" and is_one:
         noun = replace(noun, role="NOUN")  # "The queue is partners."
+    is_titled = noun.determiner and noun.determiner.key == "the" and all(each.capitalised for each in noun.words)
+    if is_titled and noun_of(subject.term).endswith(("country", "destination", "region")) and not (noun.of or rest):
+        found = _category(scope, subject, key_of(noun), f"the {spelling(noun)}", frame, own_words(noun))
+        if found:  # "The country is the UK."
+            return all_of([found, *about])
     if (
         is_bare
         and not rest

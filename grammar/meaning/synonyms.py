@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...kb.logic.matching import match, substituted
 from ...kb.logic.predicates import GAP, SHOULD, SOMEONE, YOU, in_mode, mode_of, parts_of
-from ...kb.logic.rules import Literal, Term, Variable, variables
+from ...kb.logic.rules import Literal, Rule, Term, Variable, subterms, variables
 from ..lexicon.entries import entry, nouns_of_verb, words
 
 
@@ -36,14 +36,29 @@ def made_thing(literal: Literal) -> str:
     return _name(literal.arguments[1]) if is_light and literal.arguments[0] == YOU else ""
 
 
+def _gift(literal: Literal) -> str:
+    """The refund of "give a refund" and of "issue a refund to the customer"."""
+    name = parts_of(literal.predicate)
+    is_given = (
+        name and name.mode and name.verb in ("give", "issue", "grant") and name.rest in ((GAP,), (GAP, "to", GAP))
+    )
+    return _name(literal.arguments[1]) if is_given and literal.arguments[0] == YOU else ""
+
+
 class Synonyms:
-    def __init__(self, stated: Iterable[Synonym], heads: Sequence[Literal]) -> None:
+    def __init__(self, stated: Iterable[Synonym], rules: Sequence[Rule]) -> None:
         self._stated: dict[str, list[Synonym]] = defaultdict(list)
         for each in stated:
             self._stated[each.phrase.predicate].append(each)
         self._by_verb: dict[str, dict[object, Literal]] = defaultdict(dict)
         self._by_object: dict[str, dict[object, Literal]] = defaultdict(dict)
-        for head in heads:
+        self._gifts: dict[tuple[str, str], Literal] = {}
+        """Each "give a refund", by its noun and by what it may be a refund of or to."""
+        self._advised = {_plain(rule.head).predicate for rule in rules}
+        for rule in (each for each in rules if _gift(each.head) and each.head.positive):
+            things = rule.head.arguments[2:] or subterms(term for each in rule.body for term in each.arguments)
+            self._gifts |= {(_gift(rule.head), _name(each)): _plain(rule.head) for each in ("", *things)}
+        for head in dict.fromkeys(rule.head for rule in rules):
             if name := parts_of(head.predicate):
                 key = name.verb, name.rest, tuple(map(_name, head.arguments[1:]))
                 is_done = name.mode or head.arguments[:1] == (SOMEONE,)
@@ -61,6 +76,16 @@ class Synonyms:
         others = list(self._by_object.get(noun, {}).values()) if not literal.positive else []
         return verbs or ([] if any(each.predicate == _plain(literal).predicate for each in others) else others)
 
+    def _as_a_gift(self, literal: Literal) -> list[Literal]:
+        """The "give a refund" of the advice, for a "refund the item" or an "issue a refund" that it lacks."""
+        name = parts_of(literal.predicate)
+        if not (self._gifts and name and name.rest == (GAP,)) or _plain(literal).predicate in self._advised:
+            return []
+        thing = _name(literal.arguments[1])
+        keys = [(thing, "")] if _gift(literal) else [(noun, thing) for noun in nouns_of_verb(name.verb) if thing]
+        found = (self._gifts.get(key) for key in keys if literal.arguments[0] == YOU)
+        return [each for each in found if each and not (_gift(literal) and each.arguments[2:])]
+
     def meant(self, literal: Literal, conditions: Sequence[Literal] = ()) -> Literal:
         """The literal in the form that the policy uses. `conditions` may have a variable for what it acts on."""
         if not parts_of(literal.predicate) or not (self._stated or mode_of(literal)):
@@ -69,7 +94,7 @@ class Synonyms:
             named = _plain(literal)._replace(arguments=tuple(map(_loosely, literal.arguments, phrase.arguments)))
             if (binding := match(phrase, named)) is not None:
                 return _like(literal, _bound(substituted(meant, binding), (*conditions, literal)))
-        found = self.candidates(literal)
+        found = self.candidates(literal) or self._as_a_gift(literal)
         return _like(literal, _bound(found[0], conditions)) if len(found) == 1 else literal
 
 

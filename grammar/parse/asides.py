@@ -8,6 +8,7 @@ from ...kb.logic.units import conversion
 from ..lexicon.amounts import Amount
 from ..lexicon.entries import entry, words
 from ..lexicon.tokens import Word
+from .costs import takes
 from .parser import ASIDE
 from .role_table import can_be, has_a_condition, is_closed
 
@@ -63,6 +64,8 @@ def bracket_roles(all_words: list[Word]) -> dict[int, str]:
             rest = list(takewhile(lambda each: not _ends_a_phrase(each), all_words[word.place + 3 :]))
             if word.key == "not" or len(rest) == 1 + any(can_be(each.key, "DETERMINER") for each in rest[:1]):
                 found |= dict.fromkeys(range(word.place - word.after_comma, word.place + 3 + len(rest)), ASIDE)
+        elif word.key == "even" and word.after_comma and _names_a_recipient(word, all_words):
+            found |= dict.fromkeys(range(word.place - 1, len(all_words)), ASIDE)
         elif word.key == "regardless of" and word.place:
             rest = list(takewhile(lambda each: each.key != ",", all_words[word.place :]))
             if not has_a_condition(rest):
@@ -83,6 +86,14 @@ def _says_either_way(word: Word, all_words: Sequence[Word]) -> bool:
     keys = [each.key for each in all_words[word.place :][:3]]
     is_stressed = word.after_comma and keys[:2] == ["not", "even"] and keys[2:] and keys[2] in words("prepositions")
     return bool(word.place) and (keys == ["with", "or", "without"] or bool(is_stressed))
+
+
+def _names_a_recipient(even: Word, all_words: Sequence[Word]) -> bool:
+    """ "Never share a password, even with a manager" already covers the manager."""
+    before, rest = all_words[: even.place], all_words[even.place + 1 :]
+    is_taken = rest[1:] and any(takes(entry(each.key).verb, rest[0].key) for each in before[:4])
+    is_a_ban = any(each.key in ("never", "not") for each in before[:2]) and not has_a_condition(all_words)
+    return bool(is_taken) and is_a_ban and rest[0].key in ("with", "to") and not any(map(_ends_a_phrase, rest))
 
 
 def _ends_a_phrase(word: Word) -> bool:

@@ -102,6 +102,9 @@ class Builder(VerbBuilder):
         self._charge("a conclusion in the past", any(w and w.role == "FINITE" and w.key.endswith("ed") for w in verbs))
         joint = word_in(children, "LINK")
         is_bare = joint and not (joint.after_comma or children_of(children, Adjunct) or word_in(children, "OTHERWISE"))
+        but = word_in(children, "BUT")
+        is_inset = but and but.after_comma and tails and tails[0].conditions and tails[0].word.after_comma
+        self._charge("a condition cut off by a comma, taken for the last clause's", is_inset)
         self._charge("a bare conclusion after or", is_bare and joint and joint.key == "or")
         self._charge("advice after or, with no comma", tails and joint and joint.key == "or" and not joint.after_comma)
         return Branch(
@@ -199,6 +202,11 @@ class Builder(VerbBuilder):
             self._charge("a definite noun listed with a quality", is_gapped)
             self.is_loose = self.is_loose or (is_gapped and items[0].role == "PASSIVE")
             self._charge("a clause after a quality, taken for a plural", any(map(could_be_a_clause, verbs)))
+        roles = [each.nouns.items[0] for each in states if each.kind is PartKind.OBJECT and each.nouns]
+        is_owner = roles[1:] and roles[0].of and is_person(roles[0].head.key) and not is_person(roles[1].head.key)
+        self._charge(
+            "an owner taken for a state", is_owner and roles[1].determiner and roles[1].determiner.key == "the"
+        )
         nouns = children_of(items, Noun)
         self._charge("nouns joined by then", nouns and any(each.key == "then" for each in links))
         is_indefinite = any(each.determiner and each.determiner.key in ("a", "an") for each in nouns)
@@ -313,6 +321,8 @@ class Builder(VerbBuilder):
         self._charge("a command taken for a report", could_be_an_order(noun, predicates))
         is_mixed = subjects.links and subjects.links[-1].key == "or" and subjects.items[-1].role == "NOUN"
         self._charge("a clause taken for a subject", is_mixed and any(map(could_be_a_clause, subjects.items[:-1])))
+        is_bare = noun.role == "NOUN" and not (noun.determiner or noun.owner or noun.head.capitalised)
+        self._charge("a bare noun joined to a pronoun", is_bare and subjects.items[-1].role == "PRONOUN")
         self._charge("one bare amount for several subjects", subjects.links and type(children[1]) is Part)
         verbs = predicates.items if type(predicates) is Joined else (predicates,)
         if plural is not None and plural in map(is_singular, verbs) and not (subjects.links and is_universal):

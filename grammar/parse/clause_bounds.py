@@ -105,6 +105,8 @@ def after_link(costs: Costs, word: Word, before: list[Word], after: list[Word]) 
     is_likely = min(costs.get("BASE", 9), costs.get("FINITE.S", 9)) < 1
     is_no_recipient = is_likely or not is_person(entry(word.key).singular)
     has_an_object = following in (["the"], ["my"], ["it"]) or (is_no_recipient and following in (["a"], ["an"]))
+    is_named = after[1:] and all(each.capitalised for each in after[:2]) and not word.capitalised
+    has_an_object |= is_likely and bool(is_named or (after and after[0].kind == "quoted"))
     has_an_object |= keys[:1] == ["to"] and entry(word.key).verb in words("verbs of intending")
     if has_an_object:
         extra = 3

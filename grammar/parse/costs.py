@@ -107,6 +107,9 @@ COSTS = {
     "a condition inside a clause, without its comma": 9,
     "an object that a comma cuts off": 3,
     "a clause cut short, with none to go on from": 2,
+    "a condition cut off by a comma, taken for the last clause's": 3,
+    "an owner taken for a state": 2,
+    "a bare noun joined to a pronoun": 2,
     "an unlike subject after a relative clause and or": 1,
 }
 GREATEST_DISCOUNT = 2.5
@@ -235,6 +238,13 @@ def is_how_long(phrase: Part) -> bool:
     return isinstance(amount, Amount) and is_duration(amount.range.unit)
 
 
+def is_a_window(phrase: Part) -> bool:
+    """ "In 10 minutes" and "within an hour"."""
+    word = first(phrase.inner).word if phrase.inner and phrase.key == "in" else phrase.word
+    amount = word and word.value
+    return phrase.key.startswith(("in", "within ")) and isinstance(amount, Amount) and is_duration(amount.range.unit)
+
+
 def takes(verb: str, preposition: str) -> bool:
     frames = {"to": "a recipient", "in": "a place", "on": "a place", "into": "a place"}
     return any(verb in words(f"verbs with {each}") for each in (preposition, frames.get(preposition)))
@@ -244,6 +254,13 @@ def wants(verb: Verb, preposition: str) -> bool:
     """Whether a phrase completes it, as in "that comes with a sauce" and "that is assigned to anyone"."""
     if verb.parts and (nouns := objects(verb.parts[-1])) and (nested := nouns.items[-1].restrictions):
         return wants(last_verb(nested[-1].predicates), preposition)
+    said = objects(verb.parts[-1]) if verb.parts else None
+    last = first(verb.parts[-1]).key if verb.parts else verb.word.key if verb.word else ""
+    last = said.items[-1].head.key if said else last
+    if preposition == "for" and said and verb.word and entry(verb.word.key).verb == "use":
+        return True
+    if f"{last.rpartition(' ')[2]} {preposition}" in words("words with their preposition"):
+        return True
     name = entry(verb.word.key).verb if verb.word and not verb.parts else ""
     return name in words("verbs that lean on a preposition") or takes(name, preposition)
 

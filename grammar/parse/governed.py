@@ -3,11 +3,11 @@
 import re
 from itertools import takewhile
 
-from ..lexicon.entries import entry, is_inflected, is_participle, is_person, words
+from ..lexicon.entries import entry, is_among, is_inflected, is_participle, is_person, words
 from ..lexicon.tokens import Word
 from .clause_bounds import dearer
 from .neighbours import is_in_a_condition
-from .role_table import LINKS, Costs, can_be, is_small
+from .role_table import LINKS, Costs, can_be, has_a_condition, is_small
 
 _NOUN_STARTS = ("DETERMINER", "PRONOUN")
 _ADDRESSING = ("ask", "call", "contact", "email", "phone", "ring", "stop", "tell", "text", "threaten")
@@ -33,6 +33,12 @@ def with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word
         costs = {role: cost for role, cost in costs.items() if role != "BASE"}  # "If you are over 65 you get …"
     if before and before[-1].key in LINKS and entry(word.key).verb in words("seldom passive") and "PASSIVE" in costs:
         costs = costs | {"PASSIVE": 3}  # "If you were a resident and worked here"
+    if word.key == "paid" and before and before[-1].key in LINKS and any(is_among(w.key, "levies") for w in after[:2]):
+        costs = {"FINITE": 0, "PERFECT": 0}  # "If you were employed and paid tax"
+    if word.key == "until" and any(can_be(each.key, "BE") for each in after[1:3]) and _is_a_bare_noun(after[0]):
+        costs = {"UNTIL": 0}  # "No games until homework is done"
+    if "PREVERB" in costs and after[1:] and _describes_a_participle(before, after):
+        costs = costs | {"MODIFIER": 0}
     if word.key == "the" and before and _opens_a_bare_relative(before, after):
         return costs | ({"DOERS_THE": 1} if _awaits_its_conclusion(before) else {"DOERS_THE": 0, "DETERMINER": 2})
     if word.key == "do" and before and before[-1].after_comma and before[-1].key in LINKS:
@@ -102,6 +108,20 @@ def _opens_a_bare_relative(before: list[Word], after: list[Word]) -> bool:
         not after[2:] or after[2].key in (",", "to") or any(can_be(after[2].key, each) for each in ("CONNECTIVE", "BE"))
     )
     return is_described and has_a_verb and is_last and is_person(after[0].key)
+
+
+def _is_a_bare_noun(word: Word) -> bool:
+    return word.kind == "word" and not is_small(word.key) and entry(word.key).is_noun
+
+
+def _describes_a_participle(before: list[Word], after: list[Word]) -> bool:
+    """ "Freshly baked bread", where no subject stands before it."""
+    last = before[-1].key if before else ""
+    is_open = can_be(last, "DETERMINER") or last in words("prepositions")
+    is_open = is_open or (
+        last in LINKS and not has_a_condition(before) and any(can_be(w.key, "AUXILIARY") for w in before)
+    )
+    return is_open and is_participle(after[0].key) and _is_a_bare_noun(after[1])
 
 
 def _keeps_a_thing(before: list[Word]) -> bool:

@@ -156,6 +156,10 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             (can_be(last, "AUXILIARY") or can_be(last, "HAVE")) and before[1:] and _is_only_a_verb(following)
         ):
             return {ASIDE: 0}
+        case "all" if last in ("are", "were") and before[1:] and _is_only_a_state(after):
+            return {ASIDE: 0}  # "When we are all gone"
+        case "always" if word.text.lower().replace(" ", "") == "everyday" and before and after and after[0].value:
+            return {ASIDE: 0}  # "Every day in the morning"
         case "'" if is_duration(entry(last).singular) and any(each.value for each in before[-4:-1]):
             return {ASIDE: 0}  # "3 working days' notice"
         case _ if following == "'" and is_duration(entry(word.key).singular):
@@ -273,6 +277,8 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"NOUN": 0, "MODIFIER": 0.5}
         case "per" if last in words("quantities") and not any(each.value for each in before[-3:]):
             return {"MODIFIER": 0, "PREPOSITION": 2.5}  # "The cost per night"
+        case "before" | "by the time" if not before and (can_be(following, "PERSONAL") or _has_a_verb_next(after)):
+            return {"BEFORE": 0}
         case "need" if following == "not":
             return {"AUXILIARY": 0}
         case "should" if not before and not asking and any(each.key == "," for each in after):
@@ -285,6 +291,17 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
     if not before and word.text.isupper() and word.key.endswith("s") and not entry(word.key).known:  # "GPS"
         return {"NAME": 0, "MODIFIER": 0.5}
     return {"NOUNS": 0} if re.fullmatch("[A-Z]{2,}s", word.text) else None
+
+
+def _has_a_verb_next(after: list[Word]) -> bool:
+    """ "The shop opens, …", "a form is sent, …"."""
+    clause = list(takewhile(lambda each: each.key != ",", after))
+    is_finite = any(can_be(each.key, "BE") or can_be(each.key, "AUXILIARY") for each in clause[1:])
+    last = entry(clause[-1].key) if clause[2:] else None
+    is_finite = is_finite or bool(
+        last and "s" in last.forms and last.verb in words("verbs that need no object") | {"open", "close", "begin"}
+    )
+    return is_finite and len(clause) < len(after)
 
 
 def _ends_what_there_is(before: list[Word], following: str) -> bool:
@@ -406,6 +423,14 @@ def _is_a_flat_amount(word: Word, before: list[Word], after: list[Word]) -> bool
 def _is_only_a_verb(key: str) -> bool:
     found = entry(key)
     return key in ("be", "have") or (found.is_verb and not found.plural and found.verb in words("mostly verbs"))
+
+
+def _is_only_a_state(said: list[Word]) -> bool:
+    """Whether the words open with a state that no noun follows."""
+    key, following = (each.key for each in [*said, Word("", "", 0), Word("", "", 0)][:2])
+    is_placed = key in words("particles") or key in words("places") or key == "at"
+    is_last = not following or following == "," or is_small(following)
+    return is_placed or (is_last and (entry(key).is_adjective or is_inflected(key, "participle", "ing")))
 
 
 def _opens_a_band(after: list[Word]) -> bool:

@@ -30,13 +30,11 @@ from .syntax import (
 class NounBuilder:
     def __init__(self) -> None:
         self.cost, self.is_loose = 0.0, False
-        self.rules: set[str] = set()
         self.said: list[Predicates] = []
         """Those of the clauses so far."""
 
     def __call__(self, rule: str, children: list[Any]) -> list[Any]:
         """A rule that has no method here passes on its children."""
-        self.rules.add(rule)
         method = None if rule[0] == "_" else getattr(self, rule, None)
         return [method(children)] if method else children
 

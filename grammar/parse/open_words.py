@@ -87,6 +87,8 @@ def _as_verb(key: str, word: Entry, inflected: bool, capitalised: bool) -> dict[
         rarer = {"FINITE.BASE": 1.3, "FINITE.S": 1} | rarer
     if word.plural and word.verb == key:  # Hardly anyone means "to people".
         rarer["BASE"] = 2
+    if re.fullmatch(r"[a-z]{4,}-(based|related|owned|linked|tested|funded|defined)", key):
+        rarer["FINITE"] = 3
     if key in words("nouns in ing"):  # "An approval rating below 90%"
         rarer["ING"] = 3
     found = {role: cost + rarer.get(role, 0) for form, role in _FINITE_FORMS if form in word.forms}

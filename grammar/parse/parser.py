@@ -99,6 +99,9 @@ class Parser:
                 stack.append([next(remaining)])
         return stack[0][0]
 
+    def rules_in(self, parse: Parse) -> set[str]:
+        return {self.productions[step].name for step in parse.steps if type(step) is int}
+
     def _parses(self, sentence: tuple[Roles, ...], kept: int = PATHS) -> list[Parse] | int:
         """The best parses, cheapest first; or, if there is none, the position of the word that cannot be fitted in."""
         with self._lock:

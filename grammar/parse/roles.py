@@ -4,7 +4,7 @@ from collections.abc import Container
 from itertools import pairwise
 
 from ...kb.logic.units import CLOCK, PERCENT, is_money, unit_factors
-from ..lexicon.amounts import SHARE, TIMES, Amount, Comparison, is_duration, relation_in
+from ..lexicon.amounts import SHARE, SPEEDS, TIMES, Amount, Comparison, is_duration, relation_in
 from ..lexicon.entries import entry, is_inflected, is_person, words
 from ..lexicon.times import When
 from ..lexicon.tokens import Word
@@ -57,6 +57,8 @@ def roles(
             continue
         if word.kind in ("quoted", "symbolic"):
             costs: Costs = {"SYMBOLIC": 0} if word.kind == "symbolic" else {"NAME": 0, "MODIFIER": 0.5, "LABEL": 0.3}
+        elif word.kind == "citation":
+            costs = {"ADVERB": 0, "LABEL": 0.5} if word.key.startswith("as ") else {"LABEL": 0}
         elif word.value is not None:
             costs = _value_roles(word, before, after)
         elif word.key in (",", "-"):
@@ -90,6 +92,8 @@ def roles(
         if before and _is_one_noun(before[-1], word, things):
             head = "NOUNS" if entry(word.key).plural else "NOUN"
             costs = dearer(costs, costs, 1.2) | {head: 0}
+        if after[1:] and after[0].key.isdecimal() and _is_a_grade(word, after[1:]) and "MODIFIER" in costs:
+            costs = costs | {"MODIFIER": 0}
         if after and _is_one_noun(word, after[0], things) and "MODIFIER" in costs:
             costs = costs | {"MODIFIER": 0}
         found.append(tuple(agreeing(after_link(costs, word, before, after), before).items()))
@@ -163,6 +167,8 @@ def _comma_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
         return {"THAT": 0}
     if word.text == ":" and any(each.key == "of these" for each in before[-3:]):
         return {"COLON": 0}
+    if (word.text, following) == (";", "if"):
+        return {"COMMA": 0}
     if _lists_conditions(before, after):
         return {"REPEATING": 0}
     if can_be(following, "CONNECTIVE") or can_be(following, "MARKER"):
@@ -217,8 +223,24 @@ def _may_open_command(word: Word, after: list[Word]) -> bool:
     return object_cost <= 2 and entry(after[0].key).is_noun and (not third or goes_on)
 
 
+def _is_off_a_plan(word: Word, before: list[Word], after: list[Word]) -> bool:
+    """A project that is "10% over budget" is no amount, though its cost is."""
+    is_planned = word.key in ("over", "under") and [each.key for each in after[:1]] == ["budget"]
+    return is_planned and bool(before[-1].value) and not any(each.key in words("quantities") for each in before[-4:])
+
+
 def _is_a_plain_noun(key: str) -> bool:
     return not is_small(key) and word_roles(key, False, False).get("NOUN", 9) < 1
+
+
+def _is_a_grade(noun: Word, after: list[Word]) -> bool:
+    """Whether the number after the noun is part of a longer name: "Class 2 National Insurance", "an ISO 9001 audit"."""
+    is_titled = noun.place and noun.capitalised and noun.key not in words("names")
+    is_titled = is_titled and (entry(noun.key).is_noun or noun.text.isupper())
+    following = after[0].key if after else ""
+    is_named = bool(after) and after[0].capitalised and not is_small(following) and not noun.text.isupper()
+    is_one = bool(after) and _is_a_plain_noun(following) and not any(entry(each.key).plural for each in after[:2])
+    return bool(is_titled) and (is_named or is_one)
 
 
 def _value_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
@@ -231,6 +253,8 @@ def _value_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
         case Comparison() if word.key == "prior to" and after and is_inflected(after[0].key, "ing"):
             return {"PREPOSITION": 0}
         case Comparison() if word.key == "under" and any(each.key in words("things to be under") for each in after[:2]):
+            return {"PREPOSITION": 0}
+        case Comparison() if _is_off_a_plan(word, before, after):
             return {"PREPOSITION": 0}
         case Comparison():
             found: Costs = {"COMPARISON": 0.0, "OFFSET": 0.6} | ({"SYMBOL_COMPARISON": 0.0} if is_symbol else {})
@@ -263,7 +287,7 @@ def _value_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
         found["COUNT"] = 3
     if allowed.unit and is_inflected(following, "s") and entry(following).verb in words("mostly verbs"):
         found["COUNT"] = 2  # "A flat that is empty for 8 weeks gets …"
-    if unit_factors(allowed.unit)[1]:
+    if unit_factors(allowed.unit)[1] and allowed.unit not in SPEEDS:
         found["RATE"] = 0
     if before and before[-1].key == "but" and (relation_in(allowed) or ("=",))[0] != "=":
         found["LIMIT_SHARE" if is_share else "LIMIT"] = 0
@@ -284,6 +308,8 @@ def _value_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
     is_graded = before and (before[-1].key in words("numbered things") or before[-1].key in words("attributes"))
     if is_graded and before[1:] and can_be(before[-2].key, "DETERMINER") and _is_a_plain_noun(following):
         return found | {"COUNT": 2, "AMOUNT": 2, "LABEL": 1, "MODIFIER": 0}  # "A priority 1 alarm"
+    if before and _is_a_grade(before[-1], after):
+        return {"MODIFIER": 0, "LABEL": 1, "COUNT": 3}
     counts = bool(after) and after[0].kind == "word" and entry(following).plural
     counts = counts or any(each.key in ("days", "hours", "weeks") for each in after[:3])
     return found | {"AMOUNT": 0.7, "MODIFIER": 3} | ({} if word.after_comma else {"LABEL": 1.4 if counts else 0})

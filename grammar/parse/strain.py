@@ -57,7 +57,7 @@ def is_knotted(words: Sequence[Word], rules: Set[str], cost: float, charges: flo
     commands = () if "AUXILIARY" in roles else ("BASE", "IMPERATIVE_DO")  # A list of them is plain.
     links = min(sum(one == "LINK" and two not in commands for one, two in pairwise(roles)), 3)
     knots = min(cost + charges, 10) / 3 + links + 2 * ("_clause_restriction" in rules) + 2 * (abs(charges) > 1)
-    is_marked = "group" in rules or "TURN" in roles  # Brackets and lists of cases are long, and leave no doubt.
+    is_marked = not rules.isdisjoint(("group", "variant"))  # Brackets and lists of cases are long, and leave no doubt.
     is_orderly = is_marked or ("_clause_restriction" not in rules and _joins_only_clauses(words))
     return knots > 3.5 and not is_orderly
 

@@ -79,7 +79,8 @@ class VerbBuilder(NounBuilder):
                 # Nothing "is magnetic into" a room, or "has a permit onto" a road.
                 is_led = part.key in ("into", "onto") and (not inner.word or entry(inner.word.key).verb == "have")
                 is_taken = (takes(name, part.key) or is_led) and not wants(inner, part.key) and not is_how_long(part)
-                self._charge("a preposition that the verb takes", is_taken)
+                is_used = first(earlier).kind is PartKind.PHRASE and first(earlier).key == part.key == "to"
+                self._charge("a preposition that the verb takes", is_taken and not is_used)
                 self._charge("a phrase that the verb before it lacks", wants(inner, part.key))
             if nouns and part.kind is PartKind.INFINITIVE and nouns.items[-1].restrictions:
                 inner = last_verb(nouns.items[-1].restrictions[-1].predicates)

@@ -18,7 +18,7 @@ from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Compound, Literal, Term, Variable, show, variables
 from ...kb.logic.units import TEXT, is_calendar
 from ..lexicon.amount_words import write_amount
-from ..lexicon.amounts import RELATION_WORDS, is_duration, unit_named
+from ..lexicon.amounts import RELATION_WORDS, is_duration, one_of, unit_named
 from ..lexicon.entries import article, entry, is_among, is_person, pluralised, words
 from ..lexicon.times import write_when
 from ..meaning.usage import Note
@@ -196,7 +196,9 @@ class NounPhrases(ABC):
         ):
             return False
         said = self.usage.get(key, key) if self._is_any(term) else key  # "No claims" is about any claim.
-        noun = said.partition(" of ")[0].rpartition(" ")[2]
+        noun = re.split(rf" (?:of|(?:as )?{one_of(words('participles that cite'))} (?:in|by)) ", said)[0].rpartition(
+            " "
+        )[2]
         return entry(noun).plural or noun.endswith("ings")
 
     def _is_any(self, term: Term) -> bool:

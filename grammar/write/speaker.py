@@ -24,7 +24,7 @@ from ...kb.logic.ranges import Range
 from ...kb.logic.rules import DIFFERENCE, Compound, Literal, Term, Variable, subterms
 from ...kb.logic.units import CLOCK, MOMENT, TEXT, is_calendar
 from ..lexicon.amount_words import write_amount, write_number, write_roughly
-from ..lexicon.amounts import RELATION_WORDS, relation_in
+from ..lexicon.amounts import RELATION_WORDS, is_duration, relation_in
 from ..lexicon.entries import article, conjugated, entry, is_among, pluralised, words
 from ..lexicon.times import MONTHS, write_moment, write_when
 from ..meaning.attachment import may_say_which
@@ -186,7 +186,8 @@ class Speaker(NounPhrases):
             and (parts := parts_of(quantity.functor))
             and (parts.subject[0] == "#" or other is not None or parts.verb != "be" or parts.rest[1:])
         ):
-            relations = RELATION_WORDS if Note.LEVEL.of(parts) in self.usage else AFTER_VERBS
+            is_level = Note.LEVEL.of(parts) in self.usage and not is_duration(allowed.unit)
+            relations = RELATION_WORDS if is_level else AFTER_VERBS
             return self._filled(
                 parts, quantity.arguments, positive, quantity.functor, amount(relations), allowed.point == 1
             )
@@ -307,7 +308,8 @@ class Speaker(NounPhrases):
                 not (one or amount.endswith(" 1")),
             )
             if parts.verb == "exist":
-                return f"there {'are' if plural else 'is'} {'' if positive else 'not '}{subject}"
+                there = f"there {'are' if plural else 'is'} {'' if positive else 'not '}{subject}"
+                return " ".join([there, *self._rest(parts, terms)])
         else:
             term = terms.pop(0)
             subject = _ambient(parts) if term == AMBIENT else self.thing(term, SUBJECT)
@@ -317,6 +319,7 @@ class Speaker(NounPhrases):
                 is_none, parts = True, parts.but(mode=MAY) if is_unable else parts
             if is_none:
                 subject, positive = "no " + re.sub("^(an?|any|the) ", "", subject), True
+            plural = plural or (type(term) is Range and bool(parts.subject[1:]) and term.point != 1)
             subject = self._counted(subject, " ".join(parts.subject[1:]), type(term) is Range and term.point == 1)
             if parts.rest[-2:] == (placed, "_") and not self.replying:  # "The link to the office is down."
                 subject, parts = f"{subject} {placed} {self.thing(terms.pop())}", parts.but(rest=parts.rest[:-2])
@@ -424,7 +427,7 @@ def _within(amount: str, positive: bool, parts: Predicate) -> tuple[str, str, bo
     """The preposition, the amount and the sign for a time limit that is met, or is not."""
     relation, _, limit = amount.partition(" than " if amount.startswith("more") else " most ")
     if relation not in ("at", "more") or " and " in limit or parts.rest[:1] == ("not",):
-        return "in", amount, positive
+        return "within" if amount == "…" else "in", amount, positive
     return "within", limit, positive == (relation == "at")
 
 

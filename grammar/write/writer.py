@@ -184,7 +184,9 @@ class _Writer:
         conditional = branches != [()]
         speaker.never, speaker.in_rule = case.firm, True
         speaker.conditioned = set(variables(term for branch in branches for each in branch for term in each.arguments))
-        speaker.lone = _lone([heads], branches, exceptions, despite)
+        speaker.lone = _lone([heads], branches, exceptions, despite) - speaker.conditioned.intersection(
+            variables(speaker.roles.values())
+        )
         conclusion = " and ".join(self._conclusion(each, conditional, case) for each in heads)
         speaker.never, speaker.permits, speaker.determiners, speaker.in_condition = False, False, ("a", "a"), True
         condition = self.condition(branches) if conditional else ""
