@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from ...grammar.meaning.ellipses import as_question_of_a_date
 from ...grammar.meaning.meanings import Facts, Question
 from ...grammar.meaning.requests import Request, read_request
 from ...grammar.write.phrasing import counted, listed, sentence
@@ -197,8 +198,12 @@ def _is_value_of(unit: str, quantity: Term) -> bool:
     return unit == quantity if is_now(quantity) else bool(timed_event(quantity)) == is_calendar(unit) or (unit == DATE)
 
 
-def conditions(turn: Turn, request: Request, words: str) -> str:
+def conditions(turn: Turn, request: Request, words: str) -> Reply | str:
     """The rules for a conclusion, and those that can beat them."""
+    if date := as_question_of_a_date(request.parts["asked"]):
+        question = asking.read_question(turn, date)
+        if any(valued(rule.head) == question.quantity for rule in turn.document.policy.rules):
+            return asking.ask(turn, question)
     inquiry = Inquiry(turn.document, turn.situation, asking.read_question(turn, request.parts["asked"]))
     asked, policy = inquiry.no if inquiry.question.negative else inquiry.yes, turn.document.policy
     wanted = write_condition(asked, inquiry.speaker)

@@ -345,6 +345,8 @@ def read_amount(text: str, start: int) -> tuple[Amount | Comparison, int] | None
     is_aged = match.groupdict().get("old") or position > start
     if not comparison and (open_end := read_or_more(text, end)):
         (relation, dimension, *_), end = open_end
+        if is_money(unit) and (period := _LATE_PERIOD.match(text, end)):  # "£10 or more a week"
+            unit, end = joined_unit([unit], [period[1]]), period.end()
         if not unit and (late := _LATE_UNIT.match(text, end)):  # "30 or more years"
             unit, end, is_aged = SPELLINGS[late["unit"]], late.end(), is_aged or late["old"]
     if unit and (named := _IN_A_DIMENSION.match(text, end)):
@@ -387,6 +389,7 @@ def read_or_more(text: str, start: int) -> tuple[Comparison, int] | None:
 
 
 _LATE_UNIT = re.compile(rf" (?P<unit>{_UNIT})(?P<old> old| of age)?{_END}")
+_LATE_PERIOD = re.compile(r" (?:an?|per) (hour|day|week|month|year)\b")
 _RANGE_START = re.compile(
     r"(aged )?(?:(?:any|some)where )?((?:strictly )?between (?:the ages of )?|from |(?<=is )over )?"
 )

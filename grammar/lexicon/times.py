@@ -255,6 +255,8 @@ def _listed_period(text: str, start: int) -> re.Match[str] | None:
 
 def read_when(text: str, start: int) -> tuple[When, int] | None:
     """The time expression at `start` of lower-case text, and where it ends."""
+    if not start and text.startswith("overnight,"):
+        return When(None, "night"), len("overnight")
     if period := _PERIOD.match(text, start) or _listed_period(text, start):
         return When(None, {"day": "daytime"}.get(period[1], re.sub(r"(?<=night)-?time", "", period[1]))), period.end()
     preposition = _PREPOSITION.match(text, start)

@@ -39,13 +39,15 @@ _FUSED = {"im": ("i", "am"), "whoever": ("anyone", "who"), "theres": ("there", "
     "ive": ("i", "have"),
 }
 _ITS = re.compile(
-    r"its (?:(?P<small>\d[\d:]* ?[ap]m|an?|the|not|too|been|over|under|above|below|on|off|out|in|at|after|before)"
+    r"its (?:(?P<small>\d[\d:]* ?[ap]m|an?|the|not|too|been|done|over|under|above|below|on|off|out|in|at|after|before)"
     r"|(\w+))\b(?!-)"
 )
 _YOU_ARE = re.compile(r"your (?:not|still|already|away|asleep|at|in|on|gone|done|an?|the) |your (?:away|asleep|gone)$")
 _ITS_OWN = re.compile(r"it's (?!an?\b|the\b|not\b)[a-z]")
 _BEFORE_A_SUBJECT = re.compile(r"\b(if|when|whenever|while|unless|until|once) $")
-_BEFORE_AN_OBJECT = ("have", "has", "change", "close", "empty", "keep", "lock", "open", "lose", "update")
+_TOO = re.compile(
+    r"(?:(?<= is )|(?<= gets )|(?<= get )|(?<='s )|(?<= are ))to ([a-z]+)(?=$|,| (?:in|out|outside|or|and)\b)"
+)
 _BEFORE_A_CLAUSE = (
     "after",
     "before",
@@ -62,12 +64,13 @@ _BEFORE_A_CLAUSE = (
     "off",
 )
 _BEFORE_A_PASSIVE = re.compile(r"(^|\b(is|are|was|were|be|been|not|n't|and|or|if|when|unless|has|have|\w+ly) )$")
+_BEFORE_A_VERB = re.compile(r"\b(should|shall|must|will|always|never|automatically) $")
 _RATIO = re.compile(r"(?!the |an? )[a-z]+ to (?!the |an? )[a-z]+(?= ratios?\b)")
 _AFTER_A_STATE = re.compile(r"$|,| (?:up|down|out|outside|on|off|in|or|and|then|open|running)\b")
 _PERIODS = "(?:second|minute|hour|day|week|month|year)"
 _FREQUENCY = re.compile(
     rf"(?:every (?:\w+ {_PERIODS}s|(?:second|third|fourth) {_PERIODS}|hour|week|month|year)"
-    rf"|twice (?:an?|per) {_PERIODS})"
+    rf"|twice (?:an?|per) {_PERIODS}|once (?:an?|per) (?:second|minute))"
     r"\b(?! of|')"
 )
 _AFTER_AN_ARTICLE = re.compile(r"\b(an?|the|any|each|every|no|my|your|our|their|its) $")
@@ -162,7 +165,9 @@ def _double_nouns() -> re.Pattern[str]:
 @cache
 def _citation() -> re.Pattern[str]:
     """ "Shown in Table 2", "as defined by STD-14"."""
-    source = rf"(?:{one_of(words('numbered things'))} [a-z]?\d*(?:[-.]?\d+)*|[a-z]+(?:-[a-z]+)*-\d[\w-]*)"
+    source = (
+        rf"(?:\d+(?:\.\d+){{2,}}|{one_of(words('numbered things'))} [a-z]?\d*(?:[-.]?\d+)*|[a-z]+(?:-[a-z]+)*-\d[\w-]*)"
+    )
     return re.compile(rf"(?:as )?{one_of(words('participles that cite'))} (?:in|by|under|at) {source}(?<! )(?![\w-])")
 
 
@@ -277,9 +282,21 @@ def _group(text: str, lower: str, start: int) -> _Found | None:
         return (lower[start : value[1]],), "value", value[0], value[1]
     if idiom and re.compile(r"one of th(?:ese|e following)\b").match(lower, start):
         return ("any",), "word", None, start + len("one")
+    if (
+        idiom
+        and idiom[0] == "at any time"
+        and _next_word(lower, idiom.end()) in words("prepositions") | {"of", "during"}
+    ):
+        return (idiom[0],), "word", None, idiom.end()
+    if key == "close to" and _BEFORE_A_VERB.search(lower, 0, start):
+        return None
     if idiom and key == "of these" and not _BEFORE_A_LIST.match(lower, idiom.end()):
         return None
     return (tuple(key.split(", ")), "word", None, idiom.end()) if idiom and key else None
+
+
+def _next_word(lower: str, start: int) -> str:
+    return lower[start:].strip().partition(" ")[0]
 
 
 def _reached(lower: str, start: int) -> _Found | None:
@@ -300,10 +317,16 @@ def _slip(lower: str, start: int) -> tuple[tuple[str, ...], int] | None:
         return ("it", "is"), len("its")
     if _YOU_ARE.match(lower, start) and _BEFORE_A_SUBJECT.search(lower, 0, start):
         return ("you", "are"), len("your")
-    found = _ITS_OWN.match(lower, start)
-    before = lower[:start].split()[-1:] if found else []
-    is_governed = any(each in words("prepositions") or each in _BEFORE_AN_OBJECT for each in before)
-    return (("its",), len("it's")) if found and is_governed and before[0] not in _BEFORE_A_CLAUSE else None
+    if (found := _TOO.match(lower, start)) and entry(found[1]).is_adjective and found[1] in words("said after too"):
+        return ("too",), len("to")
+    return (("its",), len("it's")) if _ITS_OWN.match(lower, start) and _awaits_an_object(lower[:start]) else None
+
+
+def _awaits_an_object(said: str) -> bool:
+    *_, helper, last = "", "", *said.split()
+    is_advised = helper in ("should", "must", "never", "always", "not", "to") and entry(last).is_verb
+    is_governed = last in words("prepositions") or (is_advised and last not in words("verbs with a clause"))
+    return is_governed and last not in _BEFORE_A_CLAUSE
 
 
 def _is_it_is(lower: str, start: int) -> bool:

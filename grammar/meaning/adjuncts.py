@@ -195,7 +195,7 @@ def _is_event(part: Part) -> bool:
     """ "In an emergency" is during one, and so is "on error"."""
     if part.key in ("on", "upon") and part.nouns:
         return all(is_among(each.head.key, "mishaps") and not each.determiner for each in part.nouns.items)
-    nouns = part.nouns.items if part.kind is PartKind.PHRASE and part.key == "in" and part.nouns else ()
+    nouns = part.nouns.items if part.kind is PartKind.PHRASE and part.key in ("in", "at") and part.nouns else ()
     return bool(nouns) and all(is_among(entry(each.head.key).singular, "events") for each in nouns)
 
 

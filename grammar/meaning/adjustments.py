@@ -53,7 +53,7 @@ def adjustment(scope: Scope, subject: Thing, verb: str, pieces: Sequence[Constit
             scope.usage.setdefault("score", "the score")
         case "add", [amount, Text("to"), Thing() as target]:
             operator = Operator.PLUS
-        case "subtract" | "deduct" | "take" | "remove", [amount, Text("from" | "off"), Thing() as target]:
+        case "subtract" | "deduct" | "take" | "remove" | "knock", [amount, Text("from" | "off"), Thing() as target]:
             operator = Operator.MINUS
         case "take", [Text("away" | "off"), amount, Text("from"), Thing() as target]:
             operator = Operator.MINUS

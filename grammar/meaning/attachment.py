@@ -54,6 +54,8 @@ def arranged(verb: str, parts: Parts, restrict: bool) -> _Parts:
             and (verb, head.key) not in (("get", "off"), ("have", "off"), ("have", "on"), ("have", "over"))
         ):
             return 0
+        if head.kind is PartKind.CONTENT and head.key in ("so", "so that"):
+            return 3
         return 2 if head.kind is PartKind.WORD and head.role != "ADJECTIVE" and head.key.endswith("ly") else 1
 
     return sorted(found, key=order)
@@ -225,11 +227,18 @@ def is_the_doers(verb: str, phrase: Part) -> bool:
     is_licensed = any(each.head.key in ("licence", "license") for each in nouns)
     is_equipped = any(entry(each.head.key).singular in words("what a doer wears") for each in nouns)
     is_approved = any(each.head.key == "approval" and (each.of or each.owner) for each in nouns)
+    is_approved = is_approved or any(each.head.key in ("reason", "excuse", "cause") for each in nouns)
     return (
         is_consent(phrase)
         or is_approved
         or (is_equipped and verb not in words("verbs of letting in"))
         or (is_licensed and verb in words("verbs that need a licence"))
+    )
+
+
+def _is_theirs(phrase: Part) -> bool:
+    return any(
+        each.determiner and each.determiner.key == "their" for each in (phrase.nouns.items if phrase.nouns else ())
     )
 
 
@@ -303,7 +312,7 @@ def _says_which(verb: str, noun: Noun, part: Part, is_offered: bool = False) -> 
         or is_name(noun)
         or part.word is None
         or part.only
-        or (is_the_doers(verb, part) and not is_person(entry(noun.head.key).singular))
+        or (is_the_doers(verb, part) and (_is_theirs(part) or not is_person(entry(noun.head.key).singular)))
     ):
         return False
     value = part.word.value

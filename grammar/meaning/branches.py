@@ -65,7 +65,9 @@ def with_gaps_filled(sentence: Sentence) -> Sentence:
     if not clauses[1:]:
         return sentence
     model = clauses[0].predicates
-    if not mode_in(model) and "will" not in auxiliaries(model):
+    is_done = main_verb(model).role == "PASSIVE" and auxiliaries(model) in (["is"], ["are"])
+    is_done = is_done and any(each.leads or each.tails for each in sentence.branches)
+    if not (mode_in(model) or "will" in auxiliaries(model) or is_done):
         return sentence
 
     def filled(unit: Unit) -> Unit:
@@ -98,7 +100,11 @@ def with_shared_subject(sentence: Sentence) -> Sentence:
     """In "the fan should start if A and stop if B" it is the fan that stops."""
     opener, *later = sentence.branches
     clause = opener.main.items[-1] if opener.main else None
-    if type(clause) is not Clause or not clause.subject or clause.subject.items[0].head.key in ("you", "we"):
+    if type(clause) is not Clause or not clause.subject:
+        return sentence
+    sentence = with_each_unit(sentence, lambda unit: _with_subject(unit, clause))
+    opener, *later = sentence.branches
+    if clause.subject.items[0].head.key in ("you", "we"):
         return sentence
     modal, verb = opening(clause.predicates), main_verb(clause.predicates)
     if type(modal) is not Auxiliary or modal.word.key not in MODES or verb.role != "BASE" or negation(modal):
@@ -117,6 +123,11 @@ def with_shared_subject(sentence: Sentence) -> Sentence:
         for each in later
     ]
     return Sentence((opener, *later))
+
+
+def _with_subject(unit: Unit, model: Clause) -> Unit:
+    is_bare = type(unit) is Clause and unit.mood is Mood.STATEMENT and not unit.subject
+    return replace(unit, subject=model.subject) if type(unit) is Clause and is_bare else unit
 
 
 def with_cases_completed(sentence: Sentence) -> Sentence:
@@ -221,6 +232,8 @@ def may_cover_only_the_last(branch: Branch) -> bool:
 def may_nest_its_conditions(branch: Branch) -> bool:
     """In "unless it rains while I am out" and "if A or B after C" the last clause may belong to the one before."""
     for one, other in (*pairwise(branch.leads), *pairwise(branch.tails)):
+        if one.conditions and other.conditions and one.word.key == other.word.key and not other.word.after_comma:
+            return True  # "Go to eco mode when we leave and back to normal when we return."
         if one.conditions and other.conditions and other.word.key in ("when", "while", "after"):
             links = (link.key for each in (*one.conditions.items, *other.conditions.items) for link in each.links)
             if not other.word.after_comma and (one.word.key == "unless" or "or" in links):

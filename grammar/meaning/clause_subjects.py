@@ -110,7 +110,14 @@ def about_subjects(reading: Reading, clause: Clause, frame: Frame) -> Node:
             return _one_at_a_time(reading, nouns, alone, slot, frame.adding(places([together])))
         remedy = 'Give one a condition, as in "Never run the heater if the fan is running."'
         raise Unclear("I cannot conclude something of two things together.", remedy, together)
-    if nouns.links and frame.concludes and all(Nouns(reading).is_general(each, slot) for each in nouns.items):
+    are_made = voice == "passive" and nouns.links[-1:] and nouns.links[-1].key == "and"
+    are_made = are_made and all(quantifier(each) == "some" and not each.restrictions for each in nouns.items)
+    if (
+        nouns.links
+        and frame.concludes
+        and not are_made
+        and all(Nouns(reading).is_general(each, slot) for each in nouns.items)
+    ):
         denied = nouns.links[-1].key == "nor" or quantifier(nouns.items[0]) == "no"
         scope.markers += [word for each in nouns.items if (word := each.determiner) and word.key == "only"]
         # "A parent or a guardian must sign" may ask it of either, or of each.

@@ -49,6 +49,7 @@ from .coordination import (
     sharing_parts,
     sharing_words,
     spoken,
+    with_lists_ended,
 )
 from .doubts import Implausible, InOtherWords, Unclear
 from .focus import says_no_more, with_only_after
@@ -92,7 +93,8 @@ class Clauses:
 
     def units(self, node: Joined[Unit], frame: Frame) -> Node:
         """A condition, a conclusion, a fact or a question."""
-        node = sharing_an_object(node) if node.links and frame.concludes else node
+        if node.links:
+            node = sharing_an_object(self.scope, node) if frame.concludes else with_lists_ended(node)
         moods = {each.mood for each in node.items if type(each) is Clause} if frame.concludes else set()
         if (
             frame.use is Use.FACT
@@ -329,7 +331,8 @@ class Clauses:
             node = replace(node, word=node.word._replace(key="have", role="BASE"))
             return self._verb(subject, node, frame._replace(perfect=False))
         is_aim = term is not None and is_among(noun_of(term), "nouns that name an aim") and not node.word
-        if not is_aim and (modal := semi_modal(node, frame.mode)):
+        is_uncertain = frame.negated and frame.voice == "may" and node.complement.key == "able"  # "May not be able to"
+        if not (is_aim or is_uncertain) and (modal := semi_modal(node, frame.mode)):
             if frame.negated and (second := negation(modal.infinitive)):
                 raise Unclear("I cannot tell what these two denials leave.", "Say it with one.", second)
             inner = frame._replace(mode=modal.mode, voice=modal.voice).adding(modal.words)
@@ -387,7 +390,8 @@ class Clauses:
         form = "past" if is_past(node) else form
         if form and node.word and (not entry(verb).is_verb or node.word.key != conjugated(verb, form)):
             self.scope.usage.setdefault(Note[form.upper()].of(verb), node.word.key)
-        if form == "ing" and not frame.mode and frame.voice != "past":
+        is_under_way = node.role == "PASSIVE" and any(self.scope.key_at(each) == "being" for each in node.own)
+        if (form == "ing" or is_under_way) and not frame.mode and frame.voice != "past":
             return frame._replace(voice="ing")
         return frame._replace(voice=frame.voice or ("past" if is_past(node) else ""))
 

@@ -229,6 +229,7 @@ class Complements(PrepositionalPhrases):
         if quantifier(noun) == "every" and frame.use is Use.CONDITION:
             remedy = 'Count the exceptions, as in "if the number of guests who are older than Tom is 0".'
             raise Unclear("I cannot compare one thing with all the others.", remedy, noun.determiner or noun.head)
+        noun = as_specified(self.reading.scope, "", noun, frame)
         found = self.reading.refer(noun, self._slot(frame._replace(main=False), "than"))
         if found.relation != "=":
             raise Implausible(noun.words[0])
@@ -251,11 +252,13 @@ class Complements(PrepositionalPhrases):
         said = part.own | low.words | high.words
         is_spatial = type(self.subject) is Thing and type(self.subject.term) is Variable
         is_spatial = is_spatial and not any(is_among(end, "quantities") for end in names)
-        if frame.mode or self.verb not in words("verbs of change") or self.done or is_spatial:
+        if frame.mode or self.verb not in ("lie", *words("verbs of change")) or self.done or is_spatial:
             claim = self._then(frame, Text("between", said), Thing(low.term), Text("and"), Thing(high.term))
         else:
             ends = ((">=", low.term), ("<=", high.term))
-            claim = all_of(self._then(frame, Compared(Comparison(way), end, "", said)) for way, end in ends)
+            bounds = (Compared(Comparison(way), end, "", said) for way, end in ends)
+            verb = "be" if self.verb == "lie" else self.verb
+            claim = all_of(self.reading.plain(self.subject, verb, self.parts[1:], frame, [each]) for each in bounds)
         return low.around(high.around(claim))
 
     def _objects(self, nouns: Joined[Noun], frame: Frame) -> Node:
@@ -298,7 +301,7 @@ class Complements(PrepositionalPhrases):
             is_judged = self.verb in words("verbs of deciding") and position == "object" and inner.concludes
             if is_judged and noun.determiner and noun.determiner.key in ("a", "an"):  # "Must accept a guide dog"
                 noun = as_any(noun)
-            noun = noun if before and not phrasal else as_specified(scope, self.verb, noun, inner)
+            noun = as_specified(scope, "" if before and not phrasal else self.verb, noun, inner)
             if totals.is_counted(noun, inner):
                 return totals.how_many(self.reading, noun, lambda term: self._then(inner, Thing(term)), inner.negated)
             is_held = self.verb in words("verbs of holding") and not self.done

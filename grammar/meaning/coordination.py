@@ -13,6 +13,7 @@ from ..parse.costs import is_how_long, is_range
 from ..parse.grouping import OPENERS, Link, looser, runs
 from ..parse.syntax import (
     NOWHERE,
+    Auxiliary,
     Clause,
     Joined,
     Mood,
@@ -214,7 +215,25 @@ def _is_a_place(part: Part | Joined[Part]) -> bool:
     return first(part).key in ("in", "on", "at", "inside", "near", "within") and objects(part) is not None
 
 
-def sharing_an_object(node: Joined[Unit]) -> Joined[Unit]:
+def with_lists_ended(node: Joined[Unit]) -> Joined[Unit]:
+    """In "if Tom falls ill, is injured or the van breaks down" the "or" also ends the list about Tom."""
+
+    def ended(predicates: Predicates, link: Word) -> Predicates:
+        if isinstance(predicates, Auxiliary):
+            return replace(predicates, rest=ended(predicates.rest, link))
+        if not isinstance(predicates, Joined):
+            return predicates
+        if predicates.links and predicates.links[-1].role == "COMMA":
+            return replace(predicates, links=(*predicates.links[:-1], link._replace(place=predicates.links[-1].place)))
+        return replace(predicates, items=(*predicates.items[:-1], ended(predicates.items[-1], link)))
+
+    lead, link = node.items[0], node.links[0]
+    if type(lead) is not Clause or link.key not in ("and", "or"):
+        return node
+    return replace(node, items=(replace(lead, predicates=ended(lead.predicates, link)), *node.items[1:]))
+
+
+def sharing_an_object(scope: Scope, node: Joined[Unit]) -> Joined[Unit]:
     """ "Wash and dry the tray"."""
     items = list(node.items)
     for place in reversed(range(len(node.links))):
@@ -224,9 +243,14 @@ def sharing_an_object(node: Joined[Unit]) -> Joined[Unit]:
         verb, model = last_verb(one.predicates), main_verb(other.predicates)
         thing = first(model.parts[0]).nouns if _has_object(model) else None
         is_made = thing and quantifier(thing.items[0]) == "some" and lemma_of(model) in words("verbs of making")
-        is_open = not verb.parts and lemma_of(verb) in words("verbs that need an object")
-        if thing and is_open and not (is_made or negation(other.predicates) or node.links[place].key == "then"):
+        if not thing or verb.parts or is_made or negation(other.predicates) or node.links[place].key == "then":
+            continue
+        if lemma_of(verb) in words("verbs that need an object"):
             items[place] = replace(one, predicates=with_parts(one.predicates, model.parts[:1]))
+        elif is_definite(thing.items[0]) and not is_person(entry(thing.items[0].head.key).singular):
+            scope.doubt(
+                all(lemma_of(verb) not in words(each) for each in ("verbs that need no object", "bare commands"))
+            )
     return replace(node, items=tuple(items))
 
 

@@ -14,6 +14,7 @@ from ..parse.parser import ASIDE
 from ..parse.price_lists import is_figure
 from ..parse.role_table import is_small
 
+DATES_OF = {"end": "end date", "expire": "expiry date", "start": "start date", "begin": "start date"}
 _NEGATIONS = ("NOT", "NEVER")
 
 
@@ -21,7 +22,7 @@ def in_full(text: str, cast: Sequence[Word], is_no_advice: bool) -> str | None:
     said = [each for each in cast if each.role != ASIDE or (each.key == "," and each.place == len(cast) - 3)]
     for place, word in enumerate(said):
         spell_out = _BY_WORD.get(re.split("[ -]", word.key)[0])
-        if is_no_advice and spell_out in (_needed_to, _what_is_needed, _tiers, _named_period):
+        if is_no_advice and spell_out in (_needed_to, _what_is_needed, _tiers, _named_period, _dated_event):
             continue
         if spell_out and (found := spell_out(text, said[:place], word, said[place + 1 :])):
             return found
@@ -34,6 +35,12 @@ def as_question_of_need(text: str) -> str | None:
         return f"Must you have {found[1]} {found[2]}" if _is_held(found[1].lower()) else None
     found = re.fullmatch(r"(?i)do(?:es)? (.+?) need (?!to )(.+ to .+)", text)
     return found and f"Must {'you' if found[1] == 'I' else found[1]} have {found[2]}"
+
+
+def as_question_of_a_date(asked: str) -> str | None:
+    """For the words after "When" in "When does the trial end?"."""
+    found = re.fullmatch(r"(?:does|will) (the .+) (\w+)", asked)
+    return f"What is {found[1]}'s {DATES_OF[found[2]]}?" if found and found[2] in DATES_OF else None
 
 
 def _roles(said: Sequence[Word]) -> list[str]:
@@ -227,6 +234,17 @@ def _named_period(text: str, before: list[Word], verb: Word, after: list[Word]) 
     return f"There {verb.key} {before[0].key} {before[1].key} if it is {times}"
 
 
+def _dated_event(text: str, before: list[Word], verb: Word, after: list[Word]) -> str | None:
+    """ "The trial ends 14 days after the start date" gives the trial's end date."""
+    length = after[0].value if after[2:] and after[1].key == "after" and verb.role == "FINITE.S" else None
+    is_named = _roles(before[:1]) == ["DETERMINER"] and set(_roles(before[1:])) <= {"MODIFIER", "NOUN"}
+    if not (is_named and before[0].key == "the" and isinstance(length, Amount) and is_figure(after[0])):
+        return None
+    if length.range.unit not in ("day", "week", "month", "year") or after[-1].key != "date":
+        return None
+    return f"{text[: before[-1].end]}'s {DATES_OF[entry(verb.key).verb]} is{text[verb.end :]}"
+
+
 def _after_or(text: str, before: list[Word], link: Word, after: list[Word]) -> str | None:
     return (
         (_other_time(text, before, link, after) or _shared_words(text, before, link, after))
@@ -258,6 +276,9 @@ def _whether(text: str, before: list[Word], word: Word, after: list[Word]) -> st
         is_asked and before[-2].key != "for" and any(each.key in ("i", "we", "they", "he", "she") for each in after[:1])
     )
     is_a_wish = any(entry(each.key).verb in ("want", "would", "wish") for each in after[1:2])
+    is_a_wish = is_a_wish or (
+        is_asked and after[0].key == "they" and is_person(before[-1].key) and after[1].role != "BE"
+    )
     return f"{text[: word.start]}whether{text[word.end :]}" if is_asked and is_a_wish else None
 
 
@@ -315,6 +336,7 @@ _BY_WORD = {
     "up": _turned_up,
     **dict.fromkeys(("extra", "additional"), _so_much_extra),
     "per": _for_each,
+    **dict.fromkeys(("ends", "expires", "starts", "begins"), _dated_event),
     **dict.fromkeys(("for", "in"), _tiers),
     **dict.fromkeys(("is", "are"), _named_period),
 }

@@ -6,6 +6,7 @@ from dataclasses import replace
 from ...kb.logic.predicates import AMBIENT, ME, SHOULD, SOMEONE, YOU
 from ...kb.logic.rules import Literal, Term, Variable
 from ..lexicon.entries import entry, is_person, is_stuff, words
+from ..lexicon.times import When
 from ..parse.syntax import (
     Auxiliary,
     Joined,
@@ -26,6 +27,7 @@ from .modals import MODES
 from .nouns import is_a_kind
 from .phrases import as_part, is_a_mode, is_definite, is_name, key_of, lemma_of, singular, spelling
 from .pieces import Frame, Reading, Thing
+from .predications import now
 from .scope import Scope, Use
 from .states import existence
 from .tree import Atom, Given, Node, Not
@@ -50,6 +52,9 @@ def ban(reading: Reading, node: Verb, frame: Frame) -> Node:
         nouns = objects(part)
         if first(part).kind in (PartKind.TIME, PartKind.DURING):
             found = Given(occasion(reading, part, frame), found, is_setting=True)
+        elif first(part).key == "on" and nouns and not nouns.links and key_of(nouns.items[0]).endswith(" days"):
+            period = When(None, key_of(nouns.items[0], singular=True))
+            found = Given(now(reading.scope, period, first(part).own | nouns.items[0].own), found, is_setting=True)
         elif first(part).key in ("after", "before") and nouns:
             found = Given(reading.predicate(Thing(AMBIENT), Verb(None, (part,)), Frame(Use.CONDITION)), found, True)
         elif first(part).key == "without" and nouns:
@@ -113,6 +118,11 @@ def _bearer(scope: Scope, node: Verb, head: Part) -> Term | None:
     objects_ = [each for each in scope.mentions if each.main and each.position == "object"]
     # An ending only suggests a person, and "carabiner" has one.
     objects_ = [each for each in objects_ if not each.person or (each.noun and each.noun not in words("people"))]
+    if subjects and node.role == "PASSIVE" and objects_:
+        if lemma_of(node) in ("require", "request") and node.parts:  # "If required by the buyer, supply a certificate."
+            return objects_[-1].term
+        if head.word and (head.key in words("said of people") if subjects[-1].person else head.word.place == 1):
+            return subjects[-1].term  # "When pressed, the button restores the settings."
     if node.role == "PASSIVE" and objects_ and subjects and subjects[-1].person and not is_acted_on:
         if lemma_of(node) in words("done to things"):  # "Guides must retire a rope when frayed."
             return objects_[-1].term

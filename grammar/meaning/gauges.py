@@ -225,6 +225,8 @@ def _measured(
     level = min(allowed.thresholds, default=1)
     is_low = level <= 0 or (level < 50 and is_among(noun_of(term), "things that run out"))
     scope.doubt(frame.use is Use.CONDITION and verb in ("reach", "hit") and is_low)
+    if not dimension and is_a_radius(gauge.word) and scope.is_person(term):
+        dimension = "distance"
     if dimension == "length" and verb == "be" and scope.is_person(term):
         dimension = "height"  # "Shorter than 1.2 m"
     if term == AMBIENT:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
+from itertools import pairwise
 
 from ...kb.common_sense import generalisations
 from ...kb.errors import Contradiction
@@ -15,6 +16,7 @@ from ...kb.logic.predicates import (
     GAP,
     IS,
     ME,
+    SHOULD,
     SOMEONE,
     YOU,
     Predicate,
@@ -248,7 +250,11 @@ def _direct(literal: Literal) -> Iterator[Literal]:
             yield both[0]
     elif parts.verb == "be" and arguments == (AMBIENT,) and parts.rest[1:] == ("outside",):
         yield kind(parts.rest[0], AMBIENT)
-    if arguments == (AMBIENT,) and (period := kind_named(literal)) and is_among(period, "periods"):
+    if (
+        arguments == (AMBIENT,)
+        and (period := kind_named(literal))
+        and (is_among(period, "periods") or period in words("events"))
+    ):
         yield Literal(EXISTS, (period,))  # "It is the holiday season" meets "during the holiday season".
     if parts.rest[-2:] in (("after", GAP), ("before", GAP)) and not parts.mode:
         yield -Literal(
@@ -258,6 +264,8 @@ def _direct(literal: Literal) -> Iterator[Literal]:
         yield kind(conjugated(parts.verb, "ing"), arguments[0])  # "The lesson is swimming."
     if parts.verb == "be" and not parts.mode and _is_a_whole_state(parts.rest):
         yield Literal(parts.but(rest=parts.rest[:1]), arguments[:1])
+    if parts.mode == SHOULD and (deed := _without_its_purpose(parts, arguments)):
+        yield deed
     if parts.rest[:1] == ("only",) and not parts.mode:  # Who has only a permit has a permit.
         yield Literal(parts.but(rest=parts.rest[1:]), arguments)
     if parts.verb in ("be", "have") or not parts.rest:
@@ -289,6 +297,20 @@ def _direct(literal: Literal) -> Iterator[Literal]:
         yield Literal(parts.but(rest=()), arguments[:1])  # Who smokes cigars smokes.
     elif parts.rest == ("_",) and arguments[1] == ME and arguments[0] != YOU:
         yield Literal(parts.but(rest=()), arguments[:1])
+
+
+def _without_its_purpose(name: Predicate, arguments: tuple[Term, ...]) -> Literal | None:
+    """Who should lower the boom to avoid the wires should lower the boom."""
+    aims = (
+        place
+        for place, pair in enumerate(pairwise(name.rest))
+        if pair[0] == "to" and pair[1] in words("verbs of purpose")
+    )
+    is_so_that = name.rest[-1:] == (GAP,) and str(arguments[-1]).startswith("so that ")
+    end = len(name.rest) - 1 if is_so_that else next(aims, 0)
+    if not end or name.verb in words("verbs with an infinitive") or name.verb in ("be", "have", "use"):
+        return None
+    return Literal(name.but(rest=name.rest[:end]), arguments[: 1 + name.rest[:end].count(GAP)])
 
 
 def _is_a_degree(word: str) -> bool:
@@ -341,6 +363,8 @@ def _measured(quantity: Term, allowed: Range) -> Iterator[Literal]:
             if allowed.decides(Range.of(">", 0)):
                 thing, level = quantity.arguments[0], quantity.arguments[-1]
                 yield measure(thing, level) if type(level) is Range else kind(parts.rest[0], thing)
+        elif parts.perfect and parts.rest == (AMOUNT_GAP,) and is_duration(allowed.unit) and parts.verb != "be":
+            yield measure(quantity._replace(functor=parts.but(perfect=False)), allowed)  # "Has been crying for an hour"
         if parts.subject[1:] and parts.verb != "exist" and not allowed.unit:
             yield from _of_some(parts, quantity.arguments, allowed)
         yield from _per_period(parts, quantity.arguments, allowed)

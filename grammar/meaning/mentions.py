@@ -66,7 +66,7 @@ def owns_nothing(mention: Mention) -> bool:
 
 def is_a_time(mention: Mention) -> bool:
     return mention.position != "subject" and (
-        mention.noun in ("time", *words("times of the day")) or is_duration(mention.noun)
+        mention.noun in ("time", "age", "mind", *words("times of the day")) or is_duration(mention.noun)
     )
 
 
@@ -113,7 +113,7 @@ def salience(person: str, mention: Mention) -> tuple[int, ...]:
     if general and (position in ("subject", "object", "for") or mention.main):
         return 0, later, position != "subject", position != "object"
     if position == "object":
-        is_stuff = mention.indefinite and type(mention.term) is str
+        is_stuff = mention.indefinite and type(mention.term) is str and mention.noun not in words("records")
         return (1 if mention.main and not is_stuff else 3), later, not mention.noun
     if position == "subject":
         return (2 if mention.noun else 4), later, not mention.noun

@@ -87,6 +87,14 @@ def with_nearest_described(noun: Noun) -> Noun:
     return replace(noun, of=replace(inner, restrictions=noun.restrictions), restrictions=())
 
 
+def _as_each_one(noun: Noun) -> Noun:
+    """ "Pay the bills that I approve" is about each bill that I approve."""
+    is_picked = noun.role == "NOUNS" and any(not each.is_reduced for each in noun.restrictions)
+    if not (is_picked and noun.determiner and noun.determiner.key == "the") or noun.of or noun.number or noun.how_many:
+        return noun
+    return replace(noun, determiner=noun.determiner._replace(key="any"))
+
+
 def _may_describe_either(noun: Noun) -> bool:
     """In "staff of the firm that made it" the firm may have made it, or the staff."""
     inner, clause = noun.of, next(iter(noun.restrictions), None)
@@ -152,6 +160,7 @@ class Nouns:
 
     def refer(self, noun: Noun, slot: Slot) -> Reference:
         scope, noun = self.scope, self._as_another_sort(with_nearest_described(noun), slot)
+        noun = _as_each_one(noun) if slot.frame.concludes else noun
         noun = self._with_its_kind(noun) if noun.head.key == "others" and slot.frame.concludes else noun
         scope.doubt(_may_describe_either(noun))
         is_some_day = slot.position in _NOT_NOW or (slot.position == "object" and noun.head.key == "day")
@@ -180,7 +189,7 @@ class Nouns:
         elif apposition := self._apposition(noun, slot):
             found = apposition
         elif owner := self._owner(noun, slot):
-            term = owned_by(scope, owner.term, noun)
+            term = owned_by(scope, owner.term, self._with_its_other(noun) if noun.other and not noun.of else noun)
             found = owner._replace(term=term, words=owner.words | own_words(noun))
             self._note_owner(noun, term.functor)
             if type(owner.term) is not Variable:
@@ -311,11 +320,17 @@ class Nouns:
 
     def _as_another_sort(self, noun: Noun, slot: Slot) -> Noun:
         """Where nothing says which one it is not, "other" stays in the name: "no other income" is not "no income"."""
-        is_told = not (slot.frame.concludes or slot.frame.mode) and slot.position not in ("subject", "than", "of")
-        word = next((each for each in self.scope.words if each.place in noun.own and "other" in each.key), None)
-        if not (noun.other and word and is_told) or is_anything(noun) or quantifier(noun) in ("", "every"):
+        is_told = not (slot.frame.concludes or slot.frame.mode) and slot.position not in ("than", "of")
+        is_told = is_told and (slot.position != "subject" or (quantifier(noun) == "no" and not slot.frame.main))
+        if not (noun.other and is_told) or is_anything(noun) or quantifier(noun) in ("", "every"):
             return noun
         if self._other_than(key_of(noun, singular=True)):
+            return noun
+        return self._with_its_other(noun)
+
+    def _with_its_other(self, noun: Noun) -> Noun:
+        word = next((each for each in self.scope.words if each.place in noun.own and "other" in each.key), None)
+        if word is None:
             return noun
         determiner = word._replace(key="an") if word.key == "another" else noun.determiner
         return replace(
@@ -337,6 +352,10 @@ class Nouns:
         """A conclusion keeps its "every" and "any" where they show a condition: "archive any old email"."""
         is_subject, is_described = slot.position == "subject", noun.words[1:] and is_quality(noun.words[0].key)
         is_described = is_described and self.scope.key_at(noun.words[0].place - 1) != "have"
+        if (
+            is_subject and slot.frame.voice == "passive" and slot.frame.mode == SHOULD
+        ):  # It will be read back as an object.
+            is_subject, slot = False, slot._replace(position="object")
         if not (slot.frame.main and (is_subject or (slot.position == "object" and is_described))):
             note = Note.PLURAL_SUBJECT if is_subject else Note.PLURAL
             self.scope.usage.setdefault(note.of(variable.name), spelling(noun))
@@ -373,7 +392,8 @@ class Nouns:
         owned_ones = [each.term for each in self.scope.mentions if owned_noun(each.term) == name]
         if owned_ones and noun.determiner and noun.determiner.key in ("that", "this"):  # "5% of that value"
             return owned_ones[-1]
-        if noun.other and len(found := self.scope.variables_of(name)) > 1:
+        is_latest = noun.other or (noun.determiner and noun.determiner.key == "that")
+        if is_latest and len(found := self.scope.variables_of(name)) > 1:
             return found[-1]
         earlier = None if noun.other else self.scope.recalled(name, noun.role == "NOUNS")
         return earlier.term if earlier else None
@@ -451,7 +471,10 @@ class Nouns:
             is_own = slot.frame.concludes or slot.frame.describing or (slot.position != "subject" and is_thing)
             subject = slot.subject if is_own else None
             is_a_role = slot.position == "complement" and is_person(noun.head.key) and noun.words[0].key != "own"
-            return Reference(self.scope.owner(noun.determiner, subject, [slot.subject] * is_a_role), NOWHERE)
+            itself = [each.term for each in self.scope.mentions[-1:] if noun.how_many and type(each.term) is Variable]
+            return Reference(
+                self.scope.owner(noun.determiner, subject, [slot.subject] if is_a_role else itself), NOWHERE
+            )
         return None
 
 

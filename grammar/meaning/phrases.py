@@ -148,7 +148,8 @@ def lemma_of(verb: Verb) -> str:
 def is_past(verb: Verb) -> bool:
     if verb.role != "FINITE" or verb.word is None or verb.word.key in ("has", "have", "does", "do"):
         return False
-    return entry(verb.word.key).forms <= {"past", "participle"}
+    found = entry(verb.word.key)  # "Found" is also a verb of its own.
+    return found.forms <= {"past", "participle"} or (verb.word.role == "FINITE" and found.verb != verb.word.key)
 
 
 def is_a_mode(phrase: Part) -> bool:

@@ -243,7 +243,8 @@ def _without_setting(
             last = pieces[-1]
             assert type(last) is Measured
             cause = f'I cannot tell what "{word.key} {last.word.text}" is counted from.'
-            is_delay = frame.mode and not frame.negated and subject.words and getattr(subject, "term", YOU) != YOU
+            is_told = getattr(subject, "term", YOU) != YOU
+            is_delay = not frame.negated and ((frame.mode and is_told) or verb in ("stop", "end", "expire", "lapse"))
             if frame.concludes and not is_delay:  # "The fan should stop after 5 minutes" says what the fan does.
                 start = scope.text[: scope.words[min(word.words)].start]
                 relation = "more" if word.key == "after" else "less"

@@ -13,9 +13,11 @@ from ..parse.syntax import (
     Part,
     PartKind,
     Predicates,
+    Restriction,
     Verb,
     first,
     main_verb,
+    places,
 )
 from . import adjustments
 from .ambient import EXPLETIVE
@@ -89,6 +91,10 @@ class PrepositionalPhrases(RemainingParts):
             rest = replace(self, parts=described)
             return Given(about(self.reading, first(described[0])), rest._then(frame), True)
         noun = part.nouns.items[0]
+        if part.key == "with" and noun.words[1:] and noun.head.key in ("running", "playing") and not noun.restrictions:
+            going = Restriction(Verb(noun.head._replace(role="ING"), (), own=places([noun.head])), is_reduced=True)
+            noun = replace(noun, words=noun.words[:-1], restrictions=(going,), own=noun.own - {noun.head.place})
+            return self._phrase(replace(part, nouns=Joined((noun,))), frame)  # "With the car running"
         if part.key == "with" and frame.concludes and frame.mode and noun.determiner and noun.determiner.key == "no":
             lacked = replace(part.nouns, items=(replace(noun, determiner=None), *part.nouns.items[1:]))
             return self._then(frame, instead=[replace(part, word=part.word._replace(key="without"), nouns=lacked)])

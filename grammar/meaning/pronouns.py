@@ -1,6 +1,7 @@
 """What a pronoun stands for in its place in a clause, and what each noun leaves for later pronouns."""
 
 import re
+from itertools import pairwise
 
 from ...kb.logic.predicates import ME, SOMEONE, US, YOU
 from ...kb.logic.rules import Term
@@ -23,6 +24,7 @@ def is_anything(noun: Noun) -> bool:
     """ "People" and "things" range over every individual."""
     is_plain = not (noun.label or noun.of) and noun.role in ("NOUN", "NOUNS")
     is_plain = is_plain and all(is_quality(each.key) for each in noun.words[:-1])  # Not "a contact person".
+    is_plain = is_plain and noun.words[0].key not in ("second", "third")
     return is_plain and entry(noun.head.key).singular in words("anything")
 
 
@@ -54,7 +56,10 @@ def meant_by(scope: Scope, word: Word, slot: Slot) -> Term:
         return parallel.term
     if slot.position == "object" and slot.frame.main and (parallel := scope.earlier_object(word)):
         return parallel.term
-    found = scope.antecedent(word, (slot.subject, slot.described), slot.of_container)
+    is_let = any(
+        one.key in ("let", "allow") and two.key in SPEAKERS for one, two in pairwise(scope.words[: word.place])
+    )
+    found = scope.antecedent(word, () if is_let else (slot.subject, slot.described), slot.of_container)
     given = found.main and found.position == "object" and found.person is False and [found] == scope.mentions[-1:]
     if given and word.key in ("him", "her") and slot.position == "to":  # "Give him the key."
         raise Unclear(f'I cannot tell who "{word.text}" is.', "Name the person.", word)

@@ -216,7 +216,7 @@ def _meaning(text: str, hints: Hints) -> Meaning:
         return near[0][1]
     tied = list({_essence(meaning): (meaning, fork) for _, meaning, fork in reversed(near)}.values())[::-1]
     if len(tied) > 1:  # Readings that are put in the same words are no choice.
-        tied = list({paraphrase(each[0]): each for each in reversed(tied)}.values())[::-1]
+        tied = list({_wording(each[0]): each for each in reversed(tied)}.values())[::-1]
     if len(tied) > 1:
         fork = next((fork for _, fork in tied if fork), None)
         raise Ambiguous([meaning for meaning, _ in tied], place(text, fork) if fork else Place(text, 1, len(text)))
@@ -245,6 +245,12 @@ def _readings(
             raise Unclear("This can be read in many ways.", remedy, fork.word) from None
         for choice in range(fork.count):
             yield from _readings(tree, text, hints, (*choices, choice), word or fork.word)
+
+
+def _wording(meaning: Meaning) -> tuple[str, ...]:
+    """Its words, wherever an adverb stands between two links."""
+    clauses = re.split(r"(\. | if | unless | and | or )", paraphrase(meaning).rstrip("."))
+    return tuple(" ".join(sorted(each.split(), key=lambda word: word.endswith("ly"))) for each in clauses)
 
 
 def _essence(meaning: Meaning) -> object:

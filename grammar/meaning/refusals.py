@@ -38,7 +38,7 @@ def _without(text: str, start: int, end: int) -> str:
 def refuse_vague_words(text: str, all_words: Sequence[Word], asides: set[int]) -> None:
     """Words that carry logic which Advisee cannot use. None of them may vanish into a name."""
     for found in _phrases().finditer(lowered(text)):
-        is_code = text[found.start() : found.end()].endswith(" SO")
+        is_code = text[found.start() : found.end()].endswith(" SO") or re.match(r"loads of \d", text[found.start() :])
         if (
             found.lastgroup
             and not is_code

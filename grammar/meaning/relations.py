@@ -73,6 +73,8 @@ def any_relation(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Con
             verb, pieces = "be", [replace(limit, amount=above), *pieces[1:]]  # "Exceeds 90% for 5 minutes"
     if _is_a_held_level(verb, pieces) and not frame.mode:
         verb = "be"
+    is_barred = frame.concludes and frame.negated and frame.voice == "will"  # "Will not be asked for 30 days"
+    is_barred = is_barred and any(type(each) is Measured and is_duration(each.amount.range.unit) for each in pieces)
     arguments: list[Term] = []
     gauges: list[Measured | Compared] = []
 
@@ -85,7 +87,7 @@ def any_relation(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Con
             case Thing(term):
                 arguments.append(term)
                 return [GAP]
-            case Measured(amount, noun) if frame.mode or gauges or _gives_way(scope, piece, verb, pieces):
+            case Measured(amount, noun) if frame.mode or is_barred or gauges or _gives_way(scope, piece, verb, pieces):
                 hours = not noun and re.fullmatch(r"(between|from) 1?\d (and|to) 1?\d", piece.word.key)
                 if hours and verb not in ("keep", "set", "be", "stay", "score"):
                     raise Unclear(

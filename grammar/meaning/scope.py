@@ -177,6 +177,11 @@ class Scope:
         if entry(self.key_at(pronoun.place - 1)).verb in words("verbs of taking up"):  # "If another van occupies it"
             doers = {each.noun for each in self.mentions[-1:] if each.position == "other"}
             others = [each for each in others if each.noun not in doers] or others
+        if pronoun.key == "it" and self.words[pronoun.place - 1].role.startswith("FINITE"):  # "If someone opens it"
+            things = [
+                each for each in others if each.main and each.person is False and each.noun not in words("systems")
+            ]
+            others = [each for each in others if not (things and each.acts and each.noun in words("systems"))]
         if self.key_at(pronoun.place - 2) == "to":  # "A chance to decline it"
             others = [each for each in others if each.noun not in words("nouns with an infinitive")] or others
         owned = self.key_at(pronoun.place + 1) if pronoun.key == "their" else ""
@@ -308,12 +313,23 @@ class Scope:
         ):
             return True  # "A socket should never turn off my computer while it is in use."
         is_listed = any(each.main and each.position == "object" and not each.plural for each in self.mentions)
-        if pronoun.key == "they" and chosen.main and chosen.position == "object" and chosen.plural and is_listed:
+        if (
+            pronoun.key in ("they", "them")
+            and chosen.main
+            and chosen.position == "object"
+            and chosen.plural
+            and is_listed
+        ):
             return True  # "Lock the door and windows if they are shut."
         if pronoun.key == "them" and not chosen.plural and chosen.person is False and chosen.indefinite:
             return True
+        if pronoun.key == "them" and not chosen.plural and self.key_at(pronoun.place - 1).endswith("ing"):
+            return any(
+                each.plural and each.main for each in self.mentions
+            )  # "Show the items with a way of adding them."
         if pronoun.key == "their" and not chosen.plural and type(chosen.term) is not Variable:
-            return any(each.plural and each.main for each in pool)
+            is_a_thing = chosen.person is False and chosen.noun not in words("organisations")
+            return is_a_thing or any(each.plural and each.main for each in pool)
         if pronoun.key == "it" and chosen.position == "due to" and not chosen.main:
             return True
         if pronoun.key == "them" and chosen.plural and type(chosen.term) is not Variable:
@@ -390,7 +406,11 @@ class Scope:
     def _undoes_a_state(self, pronoun: Word) -> bool:
         """ "If the alarm is armed, wait until it is disarmed"."""
         state = re.fullmatch(r"(?:un|dis|de)(\w+)", self.key_at(pronoun.place + 2))
-        return state is not None and any(each.key == state[1] for each in self.words[: pronoun.place])
+        verb = entry(self.key_at(pronoun.place + 1)).verb
+        undone = {each for pair in pairs("opposites") if verb in pair for each in pair} - {verb}
+        before = self.words[: pronoun.place]
+        is_undone = any(each.role == "FINITE.S" and entry(each.key).verb in undone for each in before)
+        return is_undone or (state is not None and any(each.key == state[1] for each in before))
 
     def earlier_object(self, pronoun: Word) -> Mention | None:
         """In "enable logging if …, but disable it if …" the two halves are about one thing."""
@@ -410,6 +430,8 @@ class Scope:
         person = _PERSONS.get(pronoun.key, pronoun.key)
         own = [each for each in self.mentions if each.term == subject]
         own = [each for each in own if each.noun not in words("people") or each.noun in ("baby", "infant")]
+        if own and person == "it" and own[0].noun in words("loads") and not own[0].main:
+            own, apart_from = [], [own[0].term]  # "If the load exceeds its capacity"
         if not own or person != "it" or owns_nothing(own[0]):
             found = self.antecedent(pronoun, apart_from)
             is_other = own and own[0].person and own[0].main and found.person and found.term != subject

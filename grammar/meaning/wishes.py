@@ -71,4 +71,4 @@ def _is_a_wish(clause: Clause) -> bool:
         return False
     if helpers == ["would"]:
         return lemma_of(verb) in ("want", "like", "love", "prefer")
-    return helpers in ([], ["do"]) and verb.word is not None and verb.word.key == "want"
+    return helpers in ([], ["do"]) and verb.word is not None and verb.word.key in ("want", "expect")

@@ -222,6 +222,11 @@ def _is_a_reference(rest: Sequence[Word]) -> bool:
 def _opens_a_question(word: Word, all_words: Sequence[Word]) -> bool:
     """In "tell me which door is open" the question is what is to be told."""
     before = [each for each in all_words[: word.place] if not can_be(each.key, "DETERMINER")]
+    following = [each.key for each in all_words[word.place + 1 :][:2]]
+    if word.key in ("when", "whether") and before and following[:1] == ["to"] and following[1:]:
+        return entry(following[1]).is_verb  # "Tell me when to stop."
+    if word.key == "what" and _opens_a_free_clause(word, all_words):
+        return True
     if word.key == "when" and before:
         return before[-1].key in words("verbs that ask when") and before[-1].place == word.place - 1
     if (
@@ -230,9 +235,20 @@ def _opens_a_question(word: Word, all_words: Sequence[Word]) -> bool:
         or not all_words[word.place + 2 :]
     ):
         return False
+    if before[1:] and before[-1].key in ("about", "on") and entry(before[-2].key).singular in words("nouns of asking"):
+        return word.key != "which" or not can_be(all_words[word.place + 1].key, "PERSONAL")
     is_told = before[1:] and (before[-1].key in ("me", "us", "you", "them") or word.key in ("what", "how", "why"))
     verbs = [each for each in before[-2 if is_told else -1 :] if entry(each.key).verb in words("verbs with a question")]
     return any(not (each.place and can_be(all_words[each.place - 1].key, "DETERMINER")) for each in verbs)
+
+
+def _opens_a_free_clause(what: Word, all_words: Sequence[Word]) -> bool:
+    """ "Never repeat what I said", "it should keep track of what is inside"."""
+    before, rest = all_words[: what.place], all_words[what.place + 1 :]
+    is_advised = any(each.key in ("should", "shall", "must", "never", "always") for each in before[1:] or before)
+    is_governed = before[1:] and (before[-1].key in ("of", *words("prepositions")) or entry(before[-1].key).is_verb)
+    is_last = not any(each.key in ("should", "shall", "must", "will") for each in rest)
+    return bool(is_governed and rest[1:]) and is_advised and is_last and not can_be(before[0].key, "AUXILIARY")
 
 
 def _may_be_example(word: Word) -> bool:

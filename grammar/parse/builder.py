@@ -283,6 +283,14 @@ class Builder(VerbBuilder):
         do = word_in(children, "IMPERATIVE_DO") or Word("", "do", 0)
         return Clause(None, Auxiliary(do, children[-1], adverbs_in(children), own_places(children)), Mood.COMMAND)
 
+    def modal(self, children: Children) -> Clause:
+        """The "and shall stop" that goes on after a condition. branches.py gives it its subject."""
+        return Clause(None, self.auxiliary([children[0]._replace(role="AUXILIARY"), *children[1:]]))
+
+    def resumed(self, children: Children) -> Clause:
+        """The "and stops" of "it starts when A and stops when B"."""
+        return Clause(None, self.verb([children[0]._replace(role="FINITE.S"), *children[1:]]))
+
     def emphatic(self, children: Children) -> Clause:
         return Clause(children[2], Auxiliary(children[1], children[3], (children[0],), own_places(children)))
 

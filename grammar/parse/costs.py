@@ -2,7 +2,7 @@
 
 from ...kb.logic.units import conversion, is_money
 from ..lexicon.amounts import Amount, is_duration
-from ..lexicon.entries import entry, is_among, is_having, is_participle, words
+from ..lexicon.entries import entry, is_among, is_having, is_participle, is_person, words
 from ..lexicon.tokens import Word
 from .children import as_list, children_of
 from .syntax import (
@@ -108,6 +108,7 @@ COSTS = {
     "an object that a comma cuts off": 3,
     "a clause cut short, with none to go on from": 2,
     "a condition cut off by a comma, taken for the last clause's": 3,
+    "a recipient who is given nothing": 2.5,
     "an owner taken for a state": 2,
     "a bare noun joined to a pronoun": 2,
     "an unlike subject after a relative clause and or": 1,
@@ -263,6 +264,21 @@ def wants(verb: Verb, preposition: str) -> bool:
         return True
     name = entry(verb.word.key).verb if verb.word and not verb.parts else ""
     return name in words("verbs that lean on a preposition") or takes(name, preposition)
+
+
+def has_its_gift_inside(verb: str, part: Part) -> bool:
+    """In "offer guests who complain a voucher" the voucher is what is offered."""
+    noun = part.nouns.items[-1] if part.nouns and part.kind is PartKind.OBJECT else None
+    if not (noun and noun.restrictions and is_person(entry(noun.head.key).singular)):
+        return False
+    last = [first(each) for each in last_verb(noun.restrictions[-1].predicates).parts[-1:]]
+    thing = last[0].nouns.items[-1] if last and last[0].nouns and last[0].kind is PartKind.OBJECT else None
+    if verb in ("charge", "fine"):
+        is_levied = thing is not None and is_among(thing.head.key, "levies")
+        inner = last_verb(noun.restrictions[-1].predicates)
+        is_own = inner.word is None or entry(inner.word.key).verb not in words("verbs that need no object")
+        return (is_levied and not is_own) or (bool(inner.parts[1:]) and is_a_price(last[0].word))
+    return thing is not None and verb in ("offer", "give", "award", "grant", "lend", "hand")
 
 
 def could_be_a_verb(noun: Noun) -> bool:

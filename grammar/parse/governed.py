@@ -39,6 +39,25 @@ def with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word
         costs = {"UNTIL": 0}  # "No games until homework is done"
     if "PREVERB" in costs and after[1:] and _describes_a_participle(before, after):
         costs = costs | {"MODIFIER": 0}
+    if (
+        costs.get("FINITE.S", 9) < 2
+        and before
+        and before[-1].key in ("and", "but")
+        and _resumes_its_verb(before, after)
+    ):
+        costs = costs | {"SECOND_VERB": costs["FINITE.S"]}
+    if word.key == "online" and _is_among_ways(before, after):
+        costs = {"WAY": 0, "ADVERB": 2}
+    if (
+        word.key in ("later", "subsequently")
+        and before
+        and before[-1].key in LINKS
+        and after
+        and entry(after[0].key).is_verb
+    ):
+        costs = {"PREVERB": 0, "ADVERB": 2, "MODIFIER": 2}
+    if "NOUNS" in costs and "FINITE.S" in costs and _ends_a_clause_of_time(word, before, after):
+        costs = dearer(costs, ["NOUNS"], 1.5)
     if word.key == "the" and before and _opens_a_bare_relative(before, after):
         return costs | ({"DOERS_THE": 1} if _awaits_its_conclusion(before) else {"DOERS_THE": 0, "DETERMINER": 2})
     if word.key == "do" and before and before[-1].after_comma and before[-1].key in LINKS:
@@ -60,7 +79,7 @@ def with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word
         return costs | {"THAT": 0}
     if word.key == "since" and any(can_be(each.key, "HAVE") for each in before[-8:]):  # Else it gives a reason.
         return costs | ({} if word.after_comma else {"THAT": 1})
-    if word.key == "to" and after and any(each.key in ("want", "like") for each in before[1:4]):
+    if word.key == "to" and after and any(each.key in ("want", "like", "expect") for each in before[1:4]):
         return costs | {"TO_EACH": 0.3, "PREPOSITION": 1.5 if entry(after[0].key).is_verb else 0}
     if word.key == "to" and follows("verbs with an infinitive", 3) and after and entry(after[0].key).is_verb:
         return costs | {"PREPOSITION": 2}
@@ -108,6 +127,34 @@ def _opens_a_bare_relative(before: list[Word], after: list[Word]) -> bool:
         not after[2:] or after[2].key in (",", "to") or any(can_be(after[2].key, each) for each in ("CONNECTIVE", "BE"))
     )
     return is_described and has_a_verb and is_last and is_person(after[0].key)
+
+
+def _resumes_its_verb(before: list[Word], after: list[Word]) -> bool:
+    """Whether a main clause with a verb in "s" has a condition, and this verb gets one in the same word."""
+    opener = next((each for each in before if can_be(each.key, "CONNECTIVE")), None)
+    if opener is None or not any(each.key == opener.key for each in after):
+        return False
+    main = before[: opener.place]
+    is_plain = not any(can_be(each.key, "AUXILIARY") or can_be(each.key, "BE") for each in main)
+    return is_plain and any(is_inflected(each.key, "s") and entry(each.key).is_verb for each in main[1:])
+
+
+def _is_among_ways(before: list[Word], after: list[Word]) -> bool:
+    """ "Online or by post", "by phone, online or in person"."""
+    ways, links = ("by", "in", "at", "over", "through"), (",", "or", "and")
+    is_followed = bool(after[1:]) and after[0].key in links and after[1].key in ways
+    return is_followed or (bool(before[2:]) and before[-1].key in links and before[-3].key in ways)
+
+
+def _ends_a_clause_of_time(word: Word, before: list[Word], after: list[Word]) -> bool:
+    """ "Before the food thaws", but not "before the school holidays"."""
+    is_last = not after or after[0].key == "," or can_be(after[0].key, "CONNECTIVE")
+    is_opened = bool(before[2:]) and before[-3].key in ("before", "after") and can_be(before[-2].key, "DETERMINER")
+    verb = entry(word.key).verb
+    is_an_event = verb in ("open", "close", "begin", "melt", "thaw", "boil", "spoil") or verb in words(
+        "verbs that need no object"
+    )
+    return is_last and is_opened and is_an_event and entry(word.key).singular not in words("heads of compounds")
 
 
 def _is_a_bare_noun(word: Word) -> bool:

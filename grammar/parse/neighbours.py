@@ -136,6 +136,8 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             entry(each.key).verb in words("linking verbs") for each in before[-4:-1]
         ):
             return small_words()[word.key] | {"QUALITY_LINK": 0}  # "Feels faint or dizzy"
+        case "and" | "or" if all(each.endswith("ly") and entry(each).is_adverb for each in (last, following)):
+            return {"QUALITY_LINK": 0, "LINK": 1}  # "Directly or indirectly"
         case "and" | "or" if _joins_results(before, after):
             return small_words()[word.key] | {"QUALITY_LINK": -1}
         case "or" | "and" if _joins_prepositions(last, following) and after[1:] and not after[1].value:
@@ -176,6 +178,12 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"STRAY": 0}
         case "to" if following in ("", ",") and any(each.key in RELATIVES for each in before):
             return {"PARTICLE": 0}
+        case "to" if following in ("", ",") and any(
+            entry(each.key).verb in ("tell", "ask", "want") for each in before[-3:]
+        ):
+            return {"ADVERB": 0}  # "Unless I tell it to"
+        case "no" if can_be(last, "BE") and (following in ("", ",", "then") or can_be(following, "CONNECTIVE")):
+            return {"NAME": 0}  # "If the answer is no"
         case "always" if last == "to":
             return {ASIDE: 0}
         case "otherwise" if last == "unless" and is_participle(following):
@@ -205,6 +213,8 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"STRAY": 0}
         case "onwards" | "onward" if before and isinstance(before[-1].value, When):
             return {ASIDE: 0}
+        case "make sure" if can_be(last, "AUXILIARY") and following == "that" and before[0].key not in ("you", "we"):
+            return {"BASE": 0}  # "The design shall ensure that …"
         case "to" if last == "make sure":
             return {"TO": 0}
         case "not" if re.fullmatch("all|every(one|body|thing)?", following) and _opens_a_clause(last):
@@ -267,7 +277,7 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"IMPERATIVE_DO": -0.5, "ASKING_AUXILIARY": 2}
         case "that" if before and entry(last).plural and not is_closed(last) and entry(following).is_verb:
             return small_words()["that"] | {"DETERMINER": 2}
-        case frequency if frequency.startswith("every "):
+        case frequency if frequency.startswith(("every ", "once ")):
             return {"ADVERB": 0}
         case "present" if is_person(entry(last).singular) and any(each.key == "there" for each in before):
             return {"ADJECTIVE": 0}
@@ -281,16 +291,30 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"BEFORE": 0}
         case "need" if following == "not":
             return {"AUXILIARY": 0}
+        case "shall" | "should" | "must" | "will" if last in ("and", "but") and _resumes(word, before):
+            return {"SECOND_MODAL": 0, "AUXILIARY": 3}
         case "should" if not before and not asking and any(each.key == "," for each in after):
             return {"SUPPOSING": 0, "ASKING_AUXILIARY": 0.5}
         case "to" if can_be(last, "HAVE") or not words("words before a verb").isdisjoint([last, entry(last).verb]):
             is_verb = following in ("be", "have", "do") or (
                 entry(following).is_verb and "base" in entry(following).forms
             )
-            return {"TO": 0, "TO_EACH": 0.3} if is_verb else None
+            is_a_thing = last == "entitled" and word_roles(following, False, False).get("BASE", 9) > 1
+            return {"TO": 0, "TO_EACH": 0.3} if is_verb and not is_a_thing else None
     if not before and word.text.isupper() and word.key.endswith("s") and not entry(word.key).known:  # "GPS"
         return {"NAME": 0, "MODIFIER": 0.5}
     return {"NOUNS": 0} if re.fullmatch("[A-Z]{2,}s", word.text) else None
+
+
+def _resumes(modal: Word, before: list[Word]) -> bool:
+    """In "it shall wait when it is dark and shall go on at dawn" the second "shall" is no part of the condition."""
+    start = next((each.place for each in before if each.key == modal.key), len(before))
+    condition = next(
+        (each.place for each in before[start:] if can_be(each.key, "CONNECTIVE") or each.key == "until"), None
+    )
+    return condition is not None and all(
+        not can_be(each.key, "AUXILIARY") or each.key.startswith("do") for each in before[condition:]
+    )
 
 
 def _has_a_verb_next(after: list[Word]) -> bool:
@@ -299,7 +323,10 @@ def _has_a_verb_next(after: list[Word]) -> bool:
     is_finite = any(can_be(each.key, "BE") or can_be(each.key, "AUXILIARY") for each in clause[1:])
     last = entry(clause[-1].key) if clause[2:] else None
     is_finite = is_finite or bool(
-        last and "s" in last.forms and last.verb in words("verbs that need no object") | {"open", "close", "begin"}
+        last
+        and last.is_verb
+        and ("s" in last.forms or entry(clause[-2].key).plural)
+        and last.verb in words("verbs that need no object") | {"open", "close", "begin"}
     )
     return is_finite and len(clause) < len(after)
 

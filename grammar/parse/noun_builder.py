@@ -119,6 +119,8 @@ class NounBuilder:
             "a counted participle",
             number and is_participle and (noun.head.key == "left" or not entry(noun.head.key).is_noun),
         )
+        is_aged = number and number.key.startswith(("under ", "over ")) and is_inflected(noun.head.key, "ing")
+        self._charge("a counted participle", is_aged and noun.role == "NOUN" and not noun.words[1:])
         is_several = number and number.key.isdecimal() and number.key != "1"
         is_one = noun.role == "NOUN" and entry(noun.head.key).is_noun and not noun.words[1:] and not determiner
         self._charge("a singular after a number", is_several and is_one)
@@ -197,7 +199,7 @@ class NounBuilder:
         self.is_loose = self.is_loose or is_bare
         self._charge("a number that describes a noun", is_bare)
         self._charge("a number that describes a noun", count and count.range.point is not None)
-        self._charge("a phrase that describes no noun", head.key in ("as", "since"))
+        self._charge("a phrase that describes no noun", head.key in ("as", "since", "twice"))
         return Restriction(state, is_reduced=True)
 
     def denied_trait(self, children: Children) -> Restriction:

@@ -74,6 +74,8 @@ def roles(
             costs = with_governed(costs, word, before, after)
         if word.value is None and _is_listed_value(word, all_words) and not costs.keys() & {"NAME", "SYMBOLIC"}:
             costs = costs | {"NAME": 2}
+        if "BASE" in costs and _is_a_later_value(word, before, after):
+            costs = dearer(costs, ["BASE"], 2) | {"NAME": min(costs.get("NAME", 1), 1)}
         is_after_opening = word.after_comma and before[0].key in words("prepositions") and not before[-1].after_comma
         if (
             ([each.key for each in before[:2]] in ([], ["only"]) or (is_after_opening and is_phrasal(word.key, after)))
@@ -127,10 +129,25 @@ def _is_listed_value(word: Word, all_words: list[Word]) -> bool:
     return bool(links) and all(each.key in (",", "or") for each in links) and word in all_words[start::2]
 
 
+def _is_a_later_value(word: Word, before: list[Word], after: list[Word]) -> bool:
+    """ "The action is hold if it is flat, sell if it falls, and otherwise buy"."""
+    is_a_chain = (
+        before[4:]
+        and before[0].key == "the"
+        and any((one.key, three.key) == ("is", "if") for one, three in zip(before[2:4], before[4:], strict=False))
+    )
+    is_alone = not after or after[0].key in ("if", "otherwise")
+    is_listed = sum(each.key == "if" for each in (*before, *after)) > 1
+    return bool(is_a_chain) and is_alone and is_listed and before[-1].key in (",", "and", "otherwise")
+
+
 def _is_a_cap(word: Word, before: list[Word], after: list[Word]) -> bool:
     """As in "the refund is half of the price, up to $50"."""
-    if not (isinstance(word.value, Amount) and word.key.startswith("up to ") and is_money(word.value.range.unit)):
+    if not (isinstance(word.value, Amount) and word.key.startswith("up to ")):
         return False
+    if not is_money(word.value.range.unit):  # "5 mg per kg, up to 200 mg"
+        is_worked_out = any(each.key in ("per", "times") or " per " in each.key for each in before)
+        return is_worked_out and word.after_comma and not after and any(each.key == "is" for each in before)
     is_subject = bool(after) and any(can_be(after[0].key, each) for each in ("AUXILIARY", "BE"))
     is_apart = word.after_comma or (bool(before) and before[-1].key == "(") or _is_capped(before, after)
     clause = _main_clause(before)
@@ -269,7 +286,7 @@ def _value_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
     if (
         dimension == TIMES
         and after[1:]
-        and is_person(after[1].key)
+        and (is_person(after[1].key) or (before and can_be(before[0].key, "CONNECTIVE")))
         and can_be(after[2].key if after[2:] else "", "AUXILIARY")
     ):
         return {"AMOUNT": 0}  # "If they fail twice the employer can …"

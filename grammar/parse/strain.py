@@ -16,8 +16,7 @@ SHORT = 10
 _LONG = 16
 _VERY_LONG = 18
 _ENDS_OF_A_CLAUSE = ("MODIFIER", "NOUN", "NOUNS", "FINITE.S", "ING", "PASSIVE", "AMOUNT", "PARTICLE")
-_ALWAYS = {"_unsaid_that"}
-_IN_A_LONG_SENTENCE = {"_reduced", "_described"}
+_UNMARKED = {"_unsaid_that", "_reduced", "_described"}
 """Rules of english.lark by which words describe a noun with no "that" or "who" to show it."""
 
 
@@ -42,7 +41,8 @@ def is_strained(words: Sequence[Word], rules: Set[str], is_loose: bool) -> bool:
     )
     if any(_is_odd(*pair) for pair in pairwise(words)) or any(each(words) for each in signs):
         return True
-    doubtful = _ALWAYS | _IN_A_LONG_SENTENCE if len(words) > _LONG else _ALWAYS
+    has_a_condition = any(each.role in ("CONNECTIVE", "UNTIL") for each in words)
+    doubtful = _UNMARKED if len(words) > _LONG else {"_unsaid_that"} if has_a_condition else set()
     return len(words) > SHORT and (is_loose or bool(rules & doubtful) or any(map(_is_forced, words)))
 
 
@@ -100,9 +100,12 @@ def _may_rejoin_the_conclusion(words: Sequence[Word]) -> bool:
 
     Nor is it clear that "should be able to sign and send" is a duty to send.
     """
-    said = " ".join(each.key if each.role != "BASE" else "VERB" for each in words if each.key != ",")
+    shown = {"BASE": "VERB", "SECOND_MODAL": "RESUMED"}
+    said = " ".join(shown.get(each.role, each.key) for each in words if each.key != ",")
     modal = "(shall|should|will|must)"
-    return bool(re.search(rf"\b{modal} (.* (if|when|unless) .* and {modal}|be able to VERB .*\b(and|or) VERB)\b", said))
+    return bool(
+        re.search(rf"\b{modal} (.* (if|when|unless|until) .* and {modal}|be able to VERB .*\b(and|or) VERB)\b", said)
+    )
 
 
 def _has_two_rates(words: Sequence[Word]) -> bool:
@@ -190,7 +193,7 @@ def _lacks_a_comma(words: Sequence[Word]) -> bool:
 
 def _ends_a_condition_early(words: Sequence[Word]) -> bool:
     """In "if the crew is on a meal break, …" nobody is told to break."""
-    return any(
+    return words[0].role != "SUPPOSING" and any(
         one.role in ("NOUN", "ADJECTIVE") and two.role == "BASE" and entry(two.key).is_noun and three.key == ","
         for one, two, three in zip(words, words[1:], words[2:], strict=False)
     )
@@ -231,6 +234,8 @@ def _may_lose_a_subject(words: Sequence[Word]) -> bool:
 
 def _is_odd(one: Word, two: Word) -> bool:
     """In "after dark and whenever it rains" the "and" may as well be an "or". "The dogs food" lacks an apostrophe."""
+    if (one.role, two.role) == ("LINK", "BASE") and entry(two.key).is_adjective and not entry(two.key).is_verb:
+        return True  # "Should not run late or early"
     if one.role == ASIDE and one.key in ("and", "or"):
         return two.role == "CONNECTIVE"
     if two.after_comma and names_a_purpose(two):  # It may belong to the conclusion, or to the condition.
@@ -246,6 +251,8 @@ def _is_odd(one: Word, two: Word) -> bool:
         return True  # "If necessary or the form is late"
     if (one.role, two.role) == ("LINK", "NOUN") and two.key.endswith("ed") and not entry(two.key).is_noun:
         return is_inflected(two.key, "participle")
+    if one.role == "FINITE.BASE" and is_inflected(two.key, "ing") and _is_rather_a_noun(one):
+        return one.key not in listed("often verbs")  # "My garage door opening by itself"
     if (one.role, two.role) == ("ING", "FINITE.BASE") and _is_rather_a_noun(two):
         return True  # "Lights changing colour"
     if (one.key, two.key) == ("those", "of") or (

@@ -19,6 +19,7 @@ from .children import (
     words_in,
 )
 from .costs import (
+    has_its_gift_inside,
     is_cut_off,
     is_how_long,
     is_measure,
@@ -103,6 +104,7 @@ class VerbBuilder(NounBuilder):
             is_loose = part.role == "PARTICLE" and part.key in words("prepositions") and earlier.nouns
             is_followed = later.kind is PartKind.OBJECT or later.role == "ADJECTIVE"
             self._charge("a particle that could be a preposition", is_loose and is_followed)
+        self._charge("a recipient who is given nothing", len(parts) == 1 and has_its_gift_inside(name, first(parts[0])))
         particles = [place for place, each in enumerate(parts) if first(each).role == "PARTICLE"]
         self._charge("a second particle, after the object", particles[1:] and particles[-1] - particles[0] > 1)
         for earlier, part in pairwise([None, *map(first, parts)]):

@@ -25,7 +25,7 @@ from ...kb.logic.rules import DIFFERENCE, Compound, Literal, Term, Variable, sub
 from ...kb.logic.units import CLOCK, MOMENT, TEXT, is_calendar
 from ..lexicon.amount_words import write_amount, write_number, write_roughly
 from ..lexicon.amounts import RELATION_WORDS, is_duration, relation_in
-from ..lexicon.entries import article, conjugated, entry, is_among, pluralised, words
+from ..lexicon.entries import article, conjugated, entry, is_among, is_inflected, pluralised, words
 from ..lexicon.times import MONTHS, write_moment, write_when
 from ..meaning.attachment import may_say_which
 from ..meaning.usage import STATED, Note
@@ -89,6 +89,11 @@ class Speaker(NounPhrases):
             return " ".join([*denial, parts.verb, *rest])
         if literal.predicate == EXISTS:
             return self._existence(literal)
+        is_banned = parts.verb == "give" and self.usage.get(parts.but(mode=SHOULD)) == "ban" and not parts.rest[1:]
+        if is_banned and is_inflected(
+            deed := noun_of(literal.arguments[-1]) or getattr(literal.arguments[-1], "name", ""), "ing"
+        ):
+            return self._filled(parts.but(verb="allow", rest=[deed]), literal.arguments[:1], literal.positive, "")
         is_terse = (
             literal.arguments == (AMBIENT,) and literal.positive and not (self.replying or self._asking or command)
         )
@@ -172,6 +177,7 @@ class Speaker(NounPhrases):
                 else f"{write_number(factor * 100, 'percent')} of "
             )
             is_dated = any(is_now(each) or is_among(noun_of(each), "moments") for each in (quantity, other))
+            is_dated = is_dated and not (type(quantity) is Compound and parts_of(quantity.functor))
             relation = write_amount(allowed, _IN_TIME if is_dated else relations).removesuffix("0")
             if not relation:
                 relation = "the same as " if is_among(noun_of(other), "attributes") else "equal to "
@@ -287,7 +293,12 @@ class Speaker(NounPhrases):
         )
         is_stranded = gap == 1 and not parts.rest[2:] and parts.rest[0] in words("prepositions")  # "Is paid for"
         passive = passive and (gap == 0 or is_stranded or (gap == 1 and parts.rest[0] in words("particles")))
-        if parts.mode == SHOULD and not positive and (terms[:1] != [YOU] or not self.replying):
+        passive = passive and not (voice == "ing" and gap == 1 and parts.rest[0] in ("in", "on", "at", "near"))
+        if (
+            parts.mode == SHOULD
+            and not positive
+            and (terms[:1] != [YOU] or not self.replying or parts.verb in words("verbs of managing"))
+        ):
             voice = voice or self.usage.get(parts.but(mode=MAY), "")
         placed = self.usage.get(Note.PLACED.of(predicate)) or self.usage.get(Note.PLACED.of(parts.but(mode=MAY)))
         if passive and parts.rest[1:2] == ("of",) and parts.rest[3:5] == ("to", "_"):  # "Ann is paid a fee of $5."
@@ -375,6 +386,7 @@ class Speaker(NounPhrases):
             if type(term) is Variable and term in self.conditioned and rest and may_say_which(parts.verb, rest[0]):
                 self._plain.add(term)  # In "any knife on the counter" the phrase would say which knife.
             is_reflexive = term is not None and term == subject and not self.replying and term not in PERSONS
+            is_reflexive = is_reflexive and not (parts.verb in ("let", "allow") and "me" in found)
             is_reflexive = is_reflexive and found[-1:] not in (["in"], ["on"], ["under"], ["inside"], ["near"])
             shown = amount if term is None else self._reflexive(term) if is_reflexive else self.thing(term)
             if type(term) is Range and (is_level or self._is_level(parts)):
