@@ -16,6 +16,8 @@ from ..parse.costs import is_singular
 from ..parse.syntax import Clause, PartKind, auxiliaries, main_verb
 from .statements import is_plain_figure
 
+_MODAL = r"\b(must|should|shall|may|can|ought|always|never|ha(s|ve) to|allowed|required|prohibited|forbidden)"
+
 
 def was_a_rule(facts: Facts, text: str) -> bool:
     """ "Everyone is asleep", "you live abroad", "a lorry stops" and "no lorry is open" are facts today."""
@@ -36,6 +38,17 @@ def was_a_fact(text: str) -> bool:
     ):
         return True
     return bool(re.match(r"(An?|The \w+ of an?) ", text)) and _was_about_a_kind(text) is False
+
+
+def had_no_sign_of_advice(text: str) -> bool:
+    """Format 1 took "the clerk signs orders over $500" for facts, as it did whatever is told of one thing."""
+    tree = SyntaxTrees(text.rstrip(".! "), Hints()).next(inf)
+    clause = next(iter(main_clauses(tree.sentence)), None) if tree else None
+    if not (tree and clause and clause.subject) or quantifier(clause.subject.items[0]):
+        return False
+    marks = ("MARKER", "CONNECTIVE", "WHEN", "ONLY", "LAST_ONLY", "EXCEPT", "OTHERWISE")
+    is_marked = any(each.role in marks for each in tree.words)
+    return not is_marked and not re.search(_MODAL, text, re.IGNORECASE)
 
 
 def _was_about_a_kind(text: str) -> bool | None:

@@ -17,7 +17,7 @@ from ..meaning.meanings import Advice, Facts
 from ..meaning.reader import Ambiguous
 from ..meaning.requests import read_request
 from .blocks import without_comment
-from .former_kinds import was_a_fact, was_a_rule
+from .former_kinds import had_no_sign_of_advice, was_a_fact, was_a_rule
 from .rivalries import rivalries
 from .statements import SET_ASIDE, Piece, canonical, line_parts, read_paragraph
 from .value_effects import effect_of
@@ -70,6 +70,8 @@ def _sentence(text: str, label: int | None, concluded: set[Literal]) -> tuple[st
     if is_unnumbered and any(each.test and timed_event(each.arguments[0]) for one in facts for each in one.literals):
         notes.append("is now a fact that says when, and holds whatever the time is")
     notes += (note for each in pieces for note in _changes(each.advice, text))
+    if is_unnumbered and pieces and not notes and had_no_sign_of_advice(text):
+        notes.append("is now advice, where it may have been taken for facts")
     concluded.update(rule.head for each in pieces for rule in each.advice.rules)
     return text, list(dict.fromkeys(notes))
 
@@ -106,8 +108,9 @@ def _new_readings() -> dict[str, str]:
         r"\buntil (\w+ ){1,3}(is|are) \d+\b": "now also ends above that age",
         r"(?i)\bonce (\w+ ){1,4}[$£€]?\d": "now also holds beyond that figure",
         r"\d (to|or) \d+ \w+ old\b|not within \d+ to \d|\b(over|under) \d+ \w+ or \d": "now reads both figures alike",
-        r"\b(over|under) \d\d?s\b|s on \w+s (over|under) |\b(turn|Turn) .* up to \d": "now reads its figure otherwise",
-        r"\bafter \d+ \w+ (of no|with no|without) ": "now tests for how long there has been none",
+        r"(?i)\b(over|under)[ -]\d\d?s\b": "is now about people of that age",
+        r"s on \w+s (over|under) |\b(turn|Turn) .* up to \d": "now reads its figure otherwise",
+        r"\bafter \d+ \w+ (of no |with no |without |of inactivity)": "now tests for how long there has been none",
         r"^[A-Z][\w-]+ and [\w-]+ (\w+ )?\w+s (are|may|must|can|get) ": "may now take its first word for a modifier",
         r"\bexcept (on|in) \w+ (days|weather)|(is|are) [\w ]+ but not (in|on|at) [a-z]": "now tests another thing",
         r"(night|morning|evening) whether\b": "now tests the time by itself",
@@ -121,6 +124,17 @@ def _new_readings() -> dict[str, str]:
         r"\b(at|from) (the age of|age) \d": "may now test that age",
         r"\bexceeds? \S*\d\S* (\w+ )?(for|with|in|under) ": "now holds for any figure above that one",
         r"(not|n't) yet [$£€]?\d": "now holds only below that figure, or before that time",
+        r"\b(above|below|over|under) \S*\d\S* (\w+ )?for (\w+ ){1,3}(second|minute|hour|day)": "now tests how long",
+        r"(^|, |\b(not|[Nn]ever) )\w+ (and|or) \w+ (the|an?|any|every|in|on) ": "may now give both verbs what follows",
+        r"\b(of|to) (any \w+|\w+s|children|people) (who|that) ": "may now say its clause of the noun just before it",
+        r"\w+s .*\w+s (if|unless|when) they ": 'may now take "they" for other things',
+        r"(not|n't|[Nn]ever) [^,]* without (an?|the) ": "now holds only for one who lacks that",
+        r"\b(every(one|body) else|all others?)\b": "is now about those whom the rest of the line leaves",
+        r"^Only \w+s (that|who) ": "now rules out only others of that kind",
+        r"\bmay not be able to\b": "now says what can happen, and forbids nothing",
+        r"\b(their|its|his|her|your) own ": 'now means the same without "own"',
+        r"\bwhen .* and .* when ": "may now be two pieces of advice",
+        r"^Before you \w": "now says what comes first",
     }
 
 

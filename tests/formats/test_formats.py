@@ -228,6 +228,10 @@ def test_a_fact_about_one_of_a_kind_stays_a_fact_in_format_1(tmp_path, line):
         ("Ring if the buyer and the payer differ.", "to each other"),
         ("Ring if the form has no date or signature.", "denies all of its list"),
         ("Ring if it is not yet 5 pm.", "before that time"),
+        ("Wash and dry the tray if it is dirty.", "both verbs"),
+        ("Owners of dogs that are loud must pay.", "the noun just before it"),
+        ("Do not enter the site without a helmet.", "one who lacks that"),
+        ("Ring if the load stays above 90% for five minutes.", "how long"),
         ("Ring if it will rain.", "about the future"),
         ("The shop is open if it is day.\n2. The shop is closed if it rains.", "the opposite"),
     ],
@@ -235,6 +239,12 @@ def test_a_fact_about_one_of_a_kind_stays_a_fact_in_format_1(tmp_path, line):
 def test_a_line_of_format_1_with_another_meaning_is_named(tmp_path, line, note):
     (path := tmp_path / "old.advice").write_text(f"# Advisee policy, format 1\n1. {line}\n")
     with pytest.warns(UserWarning, match=note):
+        load_policy(path)
+
+
+def test_facts_of_format_1_that_are_now_advice_are_named(tmp_path):
+    (path := tmp_path / "old.advice").write_text("# Advisee policy, format 1\nThe clerk signs orders over $500.\n")
+    with pytest.warns(UserWarning, match="is now advice"):
         load_policy(path)
 
 
