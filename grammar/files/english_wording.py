@@ -271,7 +271,8 @@ class EnglishWording(Wording):
         if any(operator_of(term) for each in asked for term in each.arguments):
             wanted |= {KNOWN}
         granted += about_terms(list(facts), granted, wanted)
-        granted = without_uncounted_things(granted, [*self._members, *members, *counts]) if KNOWN in wanted else granted
+        if KNOWN in wanted:
+            granted = without_uncounted_things(granted, facts, [*self._members, *members, *counts])
         measured = {
             (each.arguments[0], is_calendar(each.range.unit) and each.range.unit) for each in facts if each.test
         }

@@ -113,7 +113,7 @@ def about_terms(facts: list[Literal], granted: list[Literal], wanted: Collection
         yield from (Literal(OTHER, (one, other)) for one in named for other in named if one != other and one in stated)
 
 
-def without_uncounted_things(granted: list[Literal], rules: Iterable[Rule]) -> list[Literal]:
+def without_uncounted_things(granted: list[Literal], facts: Iterable[Literal], rules: Iterable[Rule]) -> list[Literal]:
     """ "Everyone" leaves out the door. It stays known where something counts doors, or things of any kind."""
     members = [each for each in rules if each.head.predicate == MEMBER]
     names = {each.name.rstrip("'") for rule in members for each in variables(rule.head.arguments[1:2])}
@@ -126,8 +126,14 @@ def without_uncounted_things(granted: list[Literal], rules: Iterable[Rule]) -> l
         if kind_named(each) and noun_of(each.arguments[0]).startswith(kind_named(each))
     }
     heads = {term: entry(noun_of(term).rpartition(" ")[2]).singular for term in common}
-    things = {term for term, head in heads.items() if not (head in counted or is_person(head))}
+    tested = {each.predicate for rule in members for each in rule.body}
+    told_of = {each.arguments[0] for each in facts if each.predicate in tested and each.arguments}
+    things = {term for term, head in heads.items() if not (head in counted or _may_be_people(head))} - told_of
     return [each for each in granted if each.predicate != KNOWN or each.arguments[0] not in things]
+
+
+def _may_be_people(noun: str) -> bool:
+    return is_person(noun) or noun in words("groups") or not entry(noun).known
 
 
 def _is_a_measure(term: Term) -> bool:

@@ -30,16 +30,18 @@ def at_other_levels(facts: Iterable[Literal], sought: Levels) -> Iterator[Litera
             continue
         *things, told = quantity.arguments
         for level in sought[quantity.functor] - {told}:
-            if type(told) is Range and (amount := _amount_at(level, told, fact.range, _is_held(quantity.functor))):
+            if type(told) is Range and (amount := _amount_at(level, told, fact.range, quantity.functor)):
                 yield measure(quantity._replace(arguments=(*things, level)), amount)
 
 
-def _amount_at(level: Range, told: Range, amount: Range, is_held: bool) -> Range | None:
+def _amount_at(level: Range, told: Range, amount: Range, functor: str) -> Range | None:
     if conversion(told.unit, level.unit) is None:
         return None
     or_more = Range(amount.cuts[:1], amount.unit)
-    if is_held:
-        return {True: or_more, False: Range.of("=", 0, amount.unit), None: None}[told.decides(level)]
+    if _is_held(functor):
+        is_up_to_now = (name := parts_of(functor)) and name.perfect  # What "was" cold may have been hot too.
+        never = Range.of("=", 0, amount.unit) if is_up_to_now else None
+        return {True: or_more, False: never, None: None}[told.decides(level)]
     is_shorter = told.decides(Range.of("<=", level.thresholds[-1], level.unit))  # 7 in a minute are 7 in an hour.
     return or_more if is_shorter else None
 

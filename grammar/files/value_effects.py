@@ -4,11 +4,11 @@ from collections.abc import Container, Hashable, Iterator, Sequence
 
 from ...kb.engine.value_rules import family
 from ...kb.logic.expressions import ADJUSTMENT, SO_FAR, Operator, operation, valued
-from ...kb.logic.predicates import AMOUNT_GAP, EXISTS, GAP, SHOULD, noun_of, parts_of
+from ...kb.logic.predicates import AMOUNT_GAP, EXISTS, GAP, MUST, SHOULD, noun_of, parts_of
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import MEASURE, Compound, Literal, Rule, Term, measure
 from ...kb.logic.units import DATE, PERCENT, TEXT, is_money_or_percent
-from ..lexicon.amounts import relation_in
+from ..lexicon.amounts import is_duration, relation_in
 from ..lexicon.entries import is_among
 from ..meaning.adjustments import DIRECTIONS
 
@@ -25,8 +25,10 @@ def with_effects(rules: list[Rule]) -> list[Rule]:
     for rule in rules:
         found.append(rule)
         if (effect := effects.get(rule.head)) and _takes_effect(effect, rule, given):
-            done = () if rule.head.test else (rule.head,)  # "Is extended by 7 days" is no action that could lose.
-            found.append(rule._replace(body=(*rule.body, *done), head=effect))
+            if rule.head.test:  # "Is extended by 7 days" is no action that could lose, but it can be denied.
+                found.append(rule._replace(head=effect, exceptions=(*rule.exceptions, (_denial(rule.head),))))
+            else:
+                found.append(rule._replace(body=(*rule.body, rule.head), head=effect))
     return found
 
 
@@ -53,7 +55,9 @@ def effect_of(head: Literal) -> Literal | None:
         return effect_of(_with_its_amount(stated, head.range)) if head.range.point is not None else None
     name = parts_of(head.predicate)
     if name and name.mode and not head.positive and name.rest == (GAP,) and type(limit := head.arguments[1]) is Range:
-        return _limit(name.verb, head.arguments[0], limit)
+        is_set = any(is_among(noun_of(head.arguments[0]), each) for each in ("levies", "amounts that are granted"))
+        is_a_cap = is_set and name.mode != MUST and not is_duration(limit.unit)  # "Need not exceed" is none.
+        return _limit(name.verb, head.arguments[0], limit) if is_a_cap else None
     if name == EXISTS and not head.positive:  # "There is no fee if …"
         return _adjusted(head.arguments[0], Operator.MINUS, _ALL_OF_IT)
     if name is None or not head.positive or name.mode not in ("", SHOULD) or name.tense:
@@ -80,6 +84,15 @@ def _with_its_amount(stated: Compound, amount: Range) -> Literal:
     place = (*name.subject, *name.rest[: name.rest.index(AMOUNT_GAP)]).count(GAP) if AMOUNT_GAP in name.rest else 0
     rest = [GAP if each == AMOUNT_GAP else each for each in name.rest]
     return Literal(name.but(rest=rest), (*stated.arguments[:place], amount, *stated.arguments[place:]))
+
+
+def _denial(head: Literal) -> Literal:
+    """ "Is not extended", for "is extended by 7 days"."""
+    stated = head.arguments[0]
+    assert type(stated) is Compound
+    name = parts_of(stated.functor)
+    assert name
+    return -Literal(name.but(rest=name.rest[:1]), stated.arguments[:2])
 
 
 def _limit(verb: str, quantity: Term, denied: Range) -> Literal | None:

@@ -144,7 +144,7 @@ _IN_A_DIMENSION = re.compile(r" in (age|depth|diameter|height|length|size|thickn
 _HALF_OF_MANY = re.compile(rf"half a {_MULTIPLE}\b")
 _HALF_A_THING = re.compile(rf"half an?(?= (?:{one_of(words('portions'))}|tablet|pill|dose)\b)")
 _NUMBERS = re.compile(r"(?<=s )\d+(?:, \d+)*,? (?:and|or) \d+(?![\w.,:%]\w)")
-_FREEZING = re.compile(r"(below|above|at or below) freezing\b")
+_FREEZING = re.compile(r"(below|above|at or below) freezing(?: point)?\b")
 _AFTER_A_TEMPERATURE = re.compile(r"\btemperature (\w+ ){1,2}$")
 _BEFORE_PAST = re.compile(r"\b(is|are|\w+s|\w+ed|go|gone|went) $")
 _AFTER_THE_FIRST = re.compile(r"(?:after|beyond|over|above) the first ")
@@ -290,9 +290,7 @@ def read_amount(text: str, start: int) -> tuple[Amount | Comparison, int] | None
     if text.startswith("past ", start) and _BEFORE_PAST.search(text[:start]):
         found = _quantity(text, start + len("past "), True)
         return found and (Amount(Range.of(">", *found[:2])), found[3])
-    if (listed := _NUMBERS.match(text, start)) and entry(text[:start].split()[-1]).singular in words(
-        "numbered in order"
-    ):
+    if (listed := _NUMBERS.match(text, start)) and _lists_cases(text[:start].split(), listed[0]):
         numbers = (Range.of("=", int(each)) for each in re.findall(r"\d+", listed[0]))
         return Amount(reduce(Range.union, numbers)), listed.end()
     if (cold := _FREEZING.match(text, start)) and _AFTER_A_TEMPERATURE.search(text, 0, start):
@@ -358,6 +356,12 @@ def _is_a_band(text: str, region: re.Match[str]) -> bool:
     """ "Within 12 to 16 degrees". "Within 3 to 5 days" is a time limit."""
     found = _between(text, region.end(), True) if region[0] == "within " else None
     return found is not None and not is_duration(found[0].range.unit)
+
+
+def _lists_cases(before: list[str], numbers: str) -> bool:
+    """ "In zones 1 and 2" is in either, but "gates 1 and 2 are open" is about both."""
+    is_either = " or " in numbers or before[-2:-1] in (["in"], ["for"], ["on"], ["from"])
+    return is_either and entry(before[-1]).singular in words("numbered in order")
 
 
 def _is_measured(text: str, start: int) -> bool:

@@ -21,7 +21,7 @@ from ...kb.logic.units import (
     Number,
 )
 from ..write.phrasing import listed
-from .entries import words
+from .entries import entry, words
 
 DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 MONTHS = (
@@ -152,11 +152,19 @@ def _clock(text: str, start: int) -> _Moment | None:
     return _Moment(Range.of("=", (hour * 60 + minute + shift) % 1440, CLOCK), found.end(), vague, bare)
 
 
+_EVENING_NEXT = re.compile(r" (?:on|at|in|every|each) (?:\w+ ){0,2}(?:night|evening)s?\b")
+
+
 def _is_only_evening(text: str, hour: re.Match[str]) -> bool:
     """In "after 8:30 on school nights" nothing else could be the other end of a range."""
     others = text[: hour.start()] + text[hour.end() :]
     is_alone = not re.search(r"\d|\b(morning|noon|midnight|before|until|till|by)\b", others)
-    return is_alone and bool(hour["minute"]) and bool(_LATE.search(others))
+    return is_alone and bool(hour["minute"]) and bool(_EVENING_NEXT.match(text, hour.end()))
+
+
+def _is_a_verb_next(rest: str) -> bool:
+    following = rest.strip().partition(" ")[0].rstrip(".,")
+    return following in ("not", "only", "be") or (entry(following).is_verb and following not in words("prepositions"))
 
 
 def _day(text: str, start: int) -> _Moment | None:
@@ -280,7 +288,7 @@ def read_when(text: str, start: int) -> tuple[When, int] | None:
     relation = _RELATION_OF.get(word, "=")
     middle = _MIDDLE.match(text, first.end)
     last = middle and _moment(text, middle.end())
-    if last and first.bare and text.endswith(" may", 0, last.end):
+    if last and first.bare and text.endswith(" may", 0, last.end) and _is_a_verb_next(text[last.end :]):
         last = None  # "Grades 9 to 12 may leave."
     if middle and last and "before" in middle[0] and last.range.unit != first.range.unit:
         last = None  # "After 6 pm on weekdays and before 1 pm on Sundays"

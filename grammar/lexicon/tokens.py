@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ...kb.errors import AdviseeError, LimitExceeded, NotUnderstood, Place
 from .amounts import MILLION, Amount, Comparison, compared, one_of, read_amount, read_or_more, with_case_kept
-from .entries import entry, words
+from .entries import entry, is_person, words
 from .times import When, read_when
 
 MAX_CHARACTERS = 4000
@@ -24,7 +24,8 @@ _BOUNDARY = re.compile(
     rf'"[^"]*"|`[^`]*`|\([^()]*\)|(?P<stop>(?:[?!]|{_ABBREVIATION}(?<!\betc)\.|(?<=\b[ap]\.m)\.(?= [A-Z]))[.?!]*'
     r"|;(?! (?i:otherwise|if not|else|or|and|but|unless|except|if [^.]*; otherwise)\b))(?= |$)"
     r"|(?P<unspaced>(?<=[a-z]{2})\.(?=(?:If|When|The|This|It|You|A) ))"
-    r"|(?P<unstopped>(?<=[a-z]{2})(?= (?:If|When|The|This) [a-z][^.]* (?:shall|should|must|will) ))"
+    r"|(?P<unstopped>(?<=[a-z]{2})(?= (?:(?:If|When)(?: [a-z]\S*){3}|The|This) [a-z][^.]*(?<! and)"
+    r" (?:shall|should|must|will) ))"
 )
 _MODAL = re.compile(r" (?:shall|should|must|will) ")
 _IRREGULAR = {"can't": "can", "cannot": "can", "won't": "will", "shan't": "shall", "cant": "can", "wont": "will"}
@@ -42,7 +43,9 @@ _ITS = re.compile(
     r"its (?:(?P<small>\d[\d:]* ?[ap]m|an?|the|not|too|been|done|over|under|above|below|on|off|out|in|at|after|before)"
     r"|(\w+))\b(?!-)"
 )
-_YOU_ARE = re.compile(r"your (?:not|still|already|away|asleep|at|in|on|gone|done|an?|the) |your (?:away|asleep|gone)$")
+_YOU_ARE = re.compile(
+    r"your (?:(?:not|still|already|at|in|on|the) |an? (?!level)|(?:away|asleep|gone|done)\b(?! \w+ \w+s\b))"
+)
 _ITS_OWN = re.compile(r"it's (?!an?\b|the\b|not\b)[a-z]")
 _BEFORE_A_SUBJECT = re.compile(r"\b(if|when|whenever|while|unless|until|once) $")
 _TOO = re.compile(
@@ -63,14 +66,24 @@ _BEFORE_A_CLAUSE = (
     "in",
     "off",
 )
-_BEFORE_A_PASSIVE = re.compile(r"(^|\b(is|are|was|were|be|been|not|n't|and|or|if|when|unless|has|have|\w+ly) )$")
-_BEFORE_A_VERB = re.compile(r"\b(should|shall|must|will|always|never|automatically) $")
-_RATIO = re.compile(r"(?!the |an? )[a-z]+ to (?!the |an? )[a-z]+(?= ratios?\b)")
+_NO_IDIOM = [
+    (re.compile(opener), re.compile(rf"\b(?:{before}) $"))
+    for opener, before in {
+        "close to": "should|shall|must|will|always|never|automatically",
+        "right ": r"the|this|that|a|no|your|is|are|be|and|or|(turn|go|look|keep|bear|stand|sit)\w*",
+        "inside of": "the|its|and",
+        "off peak": r"(turn|switch)\w*",
+        "of (each|every) month": r"(?!(?:first|second|third|last|\w+th) )[a-z]+",
+    }.items()
+]
+"""How an idiom opens, and the words after which it is none."""
+_RATIO = re.compile(r"[a-z]+ to (?!the |an? )[a-z]+(?= ratios?\b)")
 _AFTER_A_STATE = re.compile(r"$|,| (?:up|down|out|outside|on|off|in|or|and|then|open|running)\b")
 _PERIODS = "(?:second|minute|hour|day|week|month|year)"
 _FREQUENCY = re.compile(
     rf"(?:every (?:\w+ {_PERIODS}s|(?:second|third|fourth) {_PERIODS}|hour|week|month|year)"
-    rf"|twice (?:an?|per) {_PERIODS}|once (?:an?|per) (?:second|minute))"
+    rf"|twice (?:an?|per) {_PERIODS}"
+    r"|once (?:an?|per) (?:second|minute)(?=$|[,.]| (?:if|when|while|unless|until|and|or|to|for|in|on|at|during)\b))"
     r"\b(?! of|')"
 )
 _AFTER_AN_ARTICLE = re.compile(r"\b(an?|the|any|each|every|no|my|your|our|their|its) $")
@@ -168,7 +181,9 @@ def _citation() -> re.Pattern[str]:
     source = (
         rf"(?:\d+(?:\.\d+){{2,}}|{one_of(words('numbered things'))} [a-z]?\d*(?:[-.]?\d+)*|[a-z]+(?:-[a-z]+)*-\d[\w-]*)"
     )
-    return re.compile(rf"(?:as )?{one_of(words('participles that cite'))} (?:in|by|under|at) {source}(?<! )(?![\w-])")
+    return re.compile(
+        rf"(?:as )?{one_of(words('participles that cite'))} (?:in|by|under|at) {source}(?<! )(?![\w-]| rules)"
+    )
 
 
 def tidy(text: str) -> str:
@@ -257,13 +272,13 @@ def _group(text: str, lower: str, start: int) -> _Found | None:
         return (noun[0].replace(" ", "-"),), "word", None, noun.end()
     if (label := _NUMBERING.match(lower, start)) and lower[:start].split()[-1].lstrip("(") in words("numbered things"):
         return (label[0],), "word", None, label.end()
-    if (cited := _citation().match(lower, start)) and not _BEFORE_A_PASSIVE.search(lower, 0, start):
+    if (cited := _citation().match(lower, start)) and _follows_what_is_cited(lower[:start], cited[0]):
         return (cited[0],), "citation", None, cited.end()
     if plainer := _PLAINER.match(lower, start):
         return (plainer.lastgroup or "",), "word", None, plainer.end()
     if _NOT_YET.match(lower, start) and (reached := _reached(lower, start + len("yet "))):
         return reached
-    if ratio := _RATIO.match(lower, start):
+    if (ratio := _RATIO.match(lower, start)) and _AFTER_AN_ARTICLE.search(lower, 0, start):
         return (ratio[0].replace(" ", "-"),), "word", None, ratio.end()
     if slip := _slip(lower, start):
         return slip[0], "word", None, start + slip[1]
@@ -288,11 +303,22 @@ def _group(text: str, lower: str, start: int) -> _Found | None:
         and _next_word(lower, idiom.end()) in words("prepositions") | {"of", "during"}
     ):
         return (idiom[0],), "word", None, idiom.end()
-    if key == "close to" and _BEFORE_A_VERB.search(lower, 0, start):
+    if idiom and any(opener.match(idiom[0]) and before.search(lower, 0, start) for opener, before in _NO_IDIOM):
         return None
     if idiom and key == "of these" and not _BEFORE_A_LIST.match(lower, idiom.end()):
         return None
     return (tuple(key.split(", ")), "word", None, idiom.end()) if idiom and key else None
+
+
+def _follows_what_is_cited(said: str, citation: str) -> bool:
+    """ "The limits given in Table 2" are a name. "Any drug listed in Table 2" is a condition, and so is "is listed"."""
+    named = re.search(r"\b(?:the|its|their|these|those) ((?:(?!the )[\w-]+ ){1,3})$", said)
+    if citation.startswith("as ") or not named or re.match(r"(is|are|was|were) ", said):
+        return citation.startswith("as ")
+    nouns = named[1].split()
+    is_a_clause = any(entry(each).verb in ("be", "get", "have") or "'" in each for each in nouns)
+    is_a_thing = entry(entry(nouns[-1]).singular).is_noun and not is_person(nouns[-1])
+    return is_a_thing and not is_a_clause and " rule " not in citation
 
 
 def _next_word(lower: str, start: int) -> str:
@@ -318,7 +344,8 @@ def _slip(lower: str, start: int) -> tuple[tuple[str, ...], int] | None:
     if _YOU_ARE.match(lower, start) and _BEFORE_A_SUBJECT.search(lower, 0, start):
         return ("you", "are"), len("your")
     if (found := _TOO.match(lower, start)) and entry(found[1]).is_adjective and found[1] in words("said after too"):
-        return ("too",), len("to")
+        is_reached = found[1] in ("full", "low", "high") and lower.endswith(("get ", "gets "), 0, start)
+        return None if is_reached else (("too",), len("to"))
     return (("its",), len("it's")) if _ITS_OWN.match(lower, start) and _awaits_an_object(lower[:start]) else None
 
 

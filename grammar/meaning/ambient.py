@@ -7,11 +7,10 @@ from ...kb.logic.predicates import AMBIENT, SOMEONE, YOU
 from ...kb.logic.rules import Variable
 from ...kb.logic.units import CLOCK, DATE, MOMENT
 from ..lexicon.amounts import Amount
-from ..lexicon.entries import is_among, words
+from ..lexicon.entries import words
 from ..lexicon.tokens import Word
 from ..parse.syntax import Auxiliary, Joined, Noun, PartKind, Predicates, Verb, first, main_verb, opening
 from .doubts import Unclear
-from .mentions import Mention
 from .modals import semi_modal
 from .phrases import key_of, lemma_of, quantifier
 from .scope import Scope, Use
@@ -86,6 +85,9 @@ def _is_ambient(scope: Scope, it: Word, verb: Verb, others: Sequence[str]) -> bo
     if complement.kind is PartKind.TIME:  # "It is Monday", but "book it if it is on Monday".
         return not (things and re.match(r"(on|at|in) (?!night|the )", complement.key))
     is_judged = complement.key in words("words of judging") and any(first(each).verb for each in verb.parts[1:])
+    lacks_its_object = any((done := first(each).verb) and not main_verb(done).parts for each in verb.parts[1:])
+    if things and lacks_its_object and complement.key in ("hard", "easy", "difficult", "simple"):
+        return False  # "If it is hard to read"
     if is_judged or (complement.key in words("words of possibility") and (not things or verb.parts[1:])):
         return True
     if re.match(r"(?i)it\S* (\w+ ){0,3}((rain|snow|hail|drizzle|sprinkle)(ing|ed|s)?\b|(above|below) freezing)", said):
@@ -110,8 +112,6 @@ def _is_ambient(scope: Scope, it: Word, verb: Verb, others: Sequence[str]) -> bo
         and all((each.noun or each.term) in ("heat", "heating", "conditioning") for each in things)
     ):
         return True
-    if topic in _TEMPERATURES and scope.key_at(it.place - 1) == "once" and any(map(_is_handled, things)):
-        return False  # "Glaze the tart once it is cool."
     if (in_degrees and things and not general) or (topic in _TEMPERATURES and scope.has_container()):
         return scope.choose(2, it) == 0
     is_quality = complement.role == "ADJECTIVE" or topic in _TEMPERATURES
@@ -127,23 +127,6 @@ def _is_ambient(scope: Scope, it: Word, verb: Verb, others: Sequence[str]) -> bo
         is_timely = complement.key in ("after", "before")
         return topic in words("weather or things") or is_timely or complement.kind in (PartKind.AMOUNT, PartKind.OBJECT)
     return topic in words("weather or things") and scope.use is not Use.FACT
-
-
-def _is_handled(thing: Mention) -> bool:
-    is_for_weather = any(
-        is_among(thing.noun, each) for each in ("climate controls", "things that are switched", "rooms")
-    )
-    is_for_weather = is_for_weather or thing.noun in (
-        "window",
-        "door",
-        "vent",
-        "blind",
-        "curtain",
-        "boiler",
-        "coat",
-        "dog",
-    )
-    return thing.main and thing.position == "object" and not (thing.indefinite or thing.plural or is_for_weather)
 
 
 def _topic(verb: Verb) -> str:

@@ -230,8 +230,8 @@ def is_the_doers(verb: str, phrase: Part) -> bool:
     is_approved = is_approved or any(each.head.key in ("reason", "excuse", "cause") for each in nouns)
     return (
         is_consent(phrase)
-        or is_approved
-        or (is_equipped and verb not in words("verbs of letting in"))
+        or (is_approved and verb not in words("verbs of vetting"))
+        or (is_equipped and verb in words("verbs of working"))
         or (is_licensed and verb in words("verbs that need a licence"))
     )
 
@@ -274,7 +274,14 @@ def measures(phrase: Part | Joined[Part], gauge: Part) -> bool:
     if gauge.key.startswith("within ") or is_name(noun) or noun.restrictions or noun.role == "PRONOUN":
         return False
     is_age = isinstance(amount, Amount) and (not amount.range.unit or amount.dimension == "age")
-    return phrase.key == "with" or (is_age and is_person(entry(noun.head.key).singular))
+    name = entry(noun.head.key).singular
+    return phrase.key == "with" or (is_age and is_person(name)) or is_a_number_of(name, gauge)
+
+
+def is_a_number_of(noun: str, gauge: Part) -> bool:
+    """ "Rows 1 to 9" are those with these numbers."""
+    amount = gauge.word and gauge.word.value
+    return noun in words("numbered in order") and isinstance(amount, Amount) and not amount.range.unit
 
 
 def _has_such(verb: str, noun: Noun, phrase: Parts) -> bool:
@@ -358,5 +365,6 @@ def _says_which(verb: str, noun: Noun, part: Part, is_offered: bool = False) -> 
     if how == "some" and verb in (*words("verbs of holding"), *words("verbs of getting")):  # "Get a note from a doctor"
         return False
     if part.key == "to" and how == "plural" and entry(noun.head.key).singular in words("things that go somewhere"):
-        return verb in words("verbs of vetting")  # "Block transfers to closed accounts."
+        is_a_kind = bool(part.nouns and quantifier(part.nouns.items[0]))  # "Block transfers to closed accounts."
+        return verb in words("verbs of vetting") and (is_a_kind or verb not in ("log", "record", "flag", "delay"))
     return part.key in ("from", "without") or (how != "some" and part.key in _TAKEN_BY)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from ...kb.logic.predicates import ANYTHING, OTHER, SHOULD, US, YOU, kind_named, noun_of
+from ...kb.logic.predicates import ANYTHING, OTHER, SHOULD, US, YOU, kind_named, noun_of, owned
 from ...kb.logic.rules import Literal, Term, Variable
 from ..lexicon.amounts import Amount
 from ..lexicon.entries import conjugated, entry, is_among, words
@@ -34,7 +34,7 @@ from ..parse.syntax import (
 )
 from . import totals
 from .ambient import EXPLETIVE
-from .attachment import arranged
+from .attachment import arranged, is_a_number_of
 from .calculations import Calculations
 from .clause_subjects import about_subjects
 from .complements import Complements
@@ -180,6 +180,12 @@ class Clauses:
         if restriction.is_reduced and not stated and (either := in_either_place(verb)):
             return self.predicate(Thing(term), either, frame)
         is_gauged = restriction.is_reduced and verb.complement.kind is PartKind.AMOUNT
+        if (
+            is_gauged
+            and not verb.parts[1:]
+            and is_a_number_of(term.name if type(term) is Variable else "", verb.complement)
+        ):
+            return self.predicate(Thing(owned(term, "number")), verb, frame)
         if is_gauged and verb.parts[1:] and first(verb.parts[1]).key in ("with", "without"):  # "Over 18 with a job"
             halves = (verb.parts[:1], verb.parts[1:])
             return all_of(self.predicate(Thing(term), Verb(None, each), frame) for each in halves)

@@ -149,7 +149,8 @@ class Complements(PrepositionalPhrases):
         """ "Charge for a bag if the shopper takes one." None where it is a number."""
         before = self.done[-1].key if self.done and type(self.done[-1]) is Text else ""
         is_object = not self.done or before.startswith("to ")
-        if not (is_object or (before == "for" and not self.parts[1:])):
+        is_sought = before == "for" and self.verb in ("apply", "ask", "look", "qualify", "wait")
+        if self.verb == "add" or not (is_object or (is_sought and not self.parts[1:])):
             return None
         meant = {each.term for each in self.reading.scope.mentions if each.indefinite and each.person is False}
         is_given = frame.concludes and [first(each).key for each in self.parts[1:]] == ["to"]
@@ -252,7 +253,10 @@ class Complements(PrepositionalPhrases):
         said = part.own | low.words | high.words
         is_spatial = type(self.subject) is Thing and type(self.subject.term) is Variable
         is_spatial = is_spatial and not any(is_among(end, "quantities") for end in names)
-        if frame.mode or self.verb not in ("lie", *words("verbs of change")) or self.done or is_spatial:
+        is_placed = self.verb == "lie" and not any(
+            is_among(each, "quantities") or each in ("floor", "cap", "limit") for each in names
+        )
+        if frame.mode or is_placed or self.verb not in ("lie", *words("verbs of change")) or self.done or is_spatial:
             claim = self._then(frame, Text("between", said), Thing(low.term), Text("and"), Thing(high.term))
         else:
             ends = ((">=", low.term), ("<=", high.term))

@@ -195,12 +195,22 @@ def sharing_parts(scope: Scope, node: Joined[Any], is_ruled: bool = False) -> Jo
                 scope.use is Use.CONCLUSION and first(last.parts[0]).key == "for" and is_how_long(first(last.parts[0]))
             )
         is_either = is_ruled and node.links and node.links[-1].key == "or" and not _is_cut_in_two(node)
+        if is_either and type(last) is Verb and lemma_of(last) in words("verbs that need a place"):
+            is_either = lemma_of(item) in words("verbs that need a place")  # Not "do not smoke or sit on the tables".
         if is_either and item.word and type(last) is Verb and last.parts and all(map(_is_a_place, last.parts)):
             items[place] = replace(item, parts=last.parts)  # "Do not eat or drink in the lab."
         if item.word and type(last) is Verb and item.role == last.role and _has_object(last):
             thing = (first(last.parts[0]).nouns or Joined(())).items[0]
             is_its_own = thing.determiner and thing.determiner.key in ("its", "their")  # "Stops or opens its doors"
-            if item.role == "PASSIVE" or is_its_own or lemma_of(item) in words("verbs that need no object"):
+            happens = item.role.startswith("FINITE") and lemma_of(item) in (
+                "boil",
+                "drain",
+                "dry",
+                "lift",
+                "pack",
+                "touch",
+            )
+            if item.role == "PASSIVE" or is_its_own or happens or lemma_of(item) in words("verbs that need no object"):
                 continue
             if lemma_of(item) in words("verbs that need an object"):
                 items[place] = replace(item, parts=last.parts)
@@ -245,9 +255,14 @@ def sharing_an_object(scope: Scope, node: Joined[Unit]) -> Joined[Unit]:
         is_made = thing and quantifier(thing.items[0]) == "some" and lemma_of(model) in words("verbs of making")
         if not thing or verb.parts or is_made or negation(other.predicates) or node.links[place].key == "then":
             continue
+        is_someone = is_person(entry(thing.items[0].head.key).singular)
+        if (is_someone and lemma_of(verb) not in words("done to people")) or lemma_of(model) in words(
+            "verbs of coming and going"
+        ):
+            continue
         if lemma_of(verb) in words("verbs that need an object"):
             items[place] = replace(one, predicates=with_parts(one.predicates, model.parts[:1]))
-        elif is_definite(thing.items[0]) and not is_person(entry(thing.items[0].head.key).singular):
+        elif is_definite(thing.items[0]) and not is_someone:
             scope.doubt(
                 all(lemma_of(verb) not in words(each) for each in ("verbs that need no object", "bare commands"))
             )
@@ -361,7 +376,7 @@ def sharing_words(scope: Scope, nouns: Joined[Noun]) -> Joined[Noun]:
 
     if lead.of and nouns.links[-1].key == "or" and all(_is_another_owner(lead, each) for each in nouns.items[1:]):
         return replace(nouns, items=(lead, *(replace(lead, of=each) for each in nouns.items[1:])))
-    if last.of and all(_is_another_role(each, last) for each in nouns.items[:-1]):
+    if last.of and all(_is_another_role(each, last, nouns.links[-1].key == "or") for each in nouns.items[:-1]):
         roles = (replace(each, of=last.of, own=each.own | last.own) for each in nouns.items[:-1])
         nouns = replace(nouns, items=(*roles, last))
 
@@ -434,10 +449,13 @@ def _is_another_owner(lead: Noun, later: Noun) -> bool:
     return is_a_role and is_definite(later) and not (later.of or later.owner or is_person(later.head.key))
 
 
-def _is_another_role(earlier: Noun, last: Noun) -> bool:
+def _is_another_role(earlier: Noun, last: Noun, is_either: bool) -> bool:
     """As in "the parent or guardian of the child"."""
-    are_roles = all(entry(each.head.key).singular in words("relatives") for each in (earlier, last))
-    return are_roles and not (earlier.of or earlier.owner or earlier.restrictions or last.determiner)
+    roles = {entry(each.head.key).singular for each in (earlier, last)}
+    are_roles = roles <= {"parent", "guardian", "carer"} or (is_either and last.role == "NOUN")
+    is_bare = not (earlier.of or earlier.owner or earlier.restrictions or last.determiner)
+    is_owned = earlier.determiner and earlier.determiner.key in ("my", "your", "our", "his", "her", "their")
+    return are_roles and roles <= words("relatives") and is_bare and not is_owned
 
 
 def _shares_its_a(earlier: Noun, later: Noun) -> bool:

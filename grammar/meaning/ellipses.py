@@ -160,6 +160,8 @@ def _for_each(text: str, before: list[Word], each: Word, after: list[Word]) -> s
         or {*_roles(after)} - {"MODIFIER", "NOUN"}
     ):
         return None
+    if are_points and before[3:] and before[-1].key not in words("scores"):
+        return None
     if are_points:
         counted = pluralised(text[after[0].start :])
         return f"{text[: before[1].end]} times the number of {counted}{text[before[2].end : before[-1].end]}"
@@ -277,7 +279,11 @@ def _whether(text: str, before: list[Word], word: Word, after: list[Word]) -> st
     )
     is_a_wish = any(entry(each.key).verb in ("want", "would", "wish") for each in after[1:2])
     is_a_wish = is_a_wish or (
-        is_asked and after[0].key == "they" and is_person(before[-1].key) and after[1].role != "BE"
+        is_asked
+        and after[0].key == "they"
+        and is_person(before[-1].key)
+        and after[1].role != "BE"
+        and after[1].key not in ("refuse", "complain", "object", "insist")
     )
     return f"{text[: word.start]}whether{text[word.end :]}" if is_asked and is_a_wish else None
 

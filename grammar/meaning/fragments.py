@@ -121,7 +121,9 @@ def _bearer(scope: Scope, node: Verb, head: Part) -> Term | None:
     if subjects and node.role == "PASSIVE" and objects_:
         if lemma_of(node) in ("require", "request") and node.parts:  # "If required by the buyer, supply a certificate."
             return objects_[-1].term
-        if head.word and (head.key in words("said of people") if subjects[-1].person else head.word.place == 1):
+        is_fronted = head.word is not None and head.word.place == 1
+        is_theirs = head.key in words("said of people") and not is_fronted
+        if is_theirs if subjects[-1].person else is_fronted and lemma_of(node) in words("done to controls"):
             return subjects[-1].term  # "When pressed, the button restores the settings."
     if node.role == "PASSIVE" and objects_ and subjects and subjects[-1].person and not is_acted_on:
         if lemma_of(node) in words("done to things"):  # "Guides must retire a rope when frayed."

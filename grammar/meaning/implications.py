@@ -363,7 +363,7 @@ def _measured(quantity: Term, allowed: Range) -> Iterator[Literal]:
             if allowed.decides(Range.of(">", 0)):
                 thing, level = quantity.arguments[0], quantity.arguments[-1]
                 yield measure(thing, level) if type(level) is Range else kind(parts.rest[0], thing)
-        elif parts.perfect and parts.rest == (AMOUNT_GAP,) and is_duration(allowed.unit) and parts.verb != "be":
+        elif parts.perfect and parts.rest == (AMOUNT_GAP,) and parts.verb in words("verbs of going on"):
             yield measure(quantity._replace(functor=parts.but(perfect=False)), allowed)  # "Has been crying for an hour"
         if parts.subject[1:] and parts.verb != "exist" and not allowed.unit:
             yield from _of_some(parts, quantity.arguments, allowed)
@@ -418,7 +418,7 @@ def _nouns_for(clause: Predicate, arguments: tuple[Term, ...]) -> list[Term]:
     if clause.verb == "have" and clause.rest[:1] == (AMOUNT_GAP,) and clause.rest[1:] in _MEASURED_IN_TIME:
         return [" ".join(clause.rest[1:]), owned(arguments[0], " ".join(clause.rest[1:]))]  # "6 years of service"
     holder = noun_of(arguments[0]) if arguments and type(arguments[0]) is str else ""
-    is_in_hand = entry(holder).is_noun and holder not in words("names") and GAP not in clause.rest
+    is_in_hand = holder in words("things in hand") and GAP not in clause.rest
     if clause.verb in ("have", "contain") and clause.rest[:1] == (AMOUNT_GAP,) and clause.rest[1:] and is_in_hand:
         return [f"number of {pluralised(' '.join(clause.rest[1:]))}"]  # "The order has 4 items."
     match clause.verb, clause.rest:

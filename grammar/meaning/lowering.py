@@ -28,6 +28,7 @@ from ...kb.logic.rules import (
     variables,
 )
 from ...kb.logic.units import PERCENT, Number, exact
+from ..lexicon.entries import is_among, is_person
 from .doubts import Unclear
 from .symbols import literal_as_guard
 from .tree import AllOf, AnyOf, Assign, Atom, Compare, Counting, Exists, Given, Node, Not, walk
@@ -114,7 +115,10 @@ def _is_enabled(head: Literal) -> bool:
     name = parts_of(head.predicate)
     if not (name and head.positive):
         return False
-    said = " ".join((name.verb, *name.rest))
+    said, subject = " ".join((name.verb, *name.rest)), head.arguments[0]
+    doer = subject.name.rstrip("'") if type(subject) is Variable else str(subject)
+    if said.startswith("be able to ") and is_person(doer.rpartition(" ")[2]) and not is_among(doer, "users"):
+        return False  # An applicant who must be able to speak French or German needs only one.
     return said.startswith(("be able to ", "be possible to ", "be possible for _ to ", "allow _ to ", "enable _ to "))
 
 

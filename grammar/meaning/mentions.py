@@ -128,13 +128,18 @@ def is_said_of_a_person(said: Sequence[Word]) -> bool | None:
     word = next(iter(said[len(helpers) :]), None)
     if word is None or word.value or word.role == "DETERMINER":
         return None
+    if any(each.role == "PARTICLE" for each in said[len(helpers) + 1 :][:1]):  # "Signed in"
+        return None
     verb, is_a_state = entry(word.key).verb, any(each.role in ("BE", "BEEN") for each in helpers)
     if word.role in ("NOUN", "NOUNS") and is_a_state and not word.key.endswith(("able", "ible")):
         return is_person(entry(word.key).singular) or None
     if word.role in ("ADJECTIVE", "PASSIVE", "NOUN") and is_a_state:
         if word.key in words("said of people and of things"):
             return None
-        return word.key in words("said of people") or verb in words("done to people")
+        if word.key in words("said of people") or verb in words("done to people"):
+            return True
+        is_its = any(word.key in words(each) for each in ("said of things", "said of goods and animals"))
+        return False if is_its or verb in words("done to things") else None
     if verb in words("done by things"):
         return False
     return True if verb in words("done by people") else None
@@ -142,7 +147,7 @@ def is_said_of_a_person(said: Sequence[Word]) -> bool | None:
 
 def of_the_sort(mentions: Sequence[Mention], is_a_person: bool | None) -> list[Mention]:
     """The people, or the things. Where the nouns do not show it, what is handled is a thing and a recipient is not."""
-    if is_a_person is None:
+    if is_a_person is None or (is_a_person and any(each.noun in words("animals") for each in mentions)):
         return list(mentions)
     if any(each.person is is_a_person for each in mentions):
         return [each for each in mentions if each.person in (is_a_person, None)]

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 from ...kb.logic.predicates import AMBIENT, ANYTHING, IS, ME, OTHER, SHOULD, SOMEONE, US, YOU, kind, owned, owned_noun
 from ...kb.logic.ranges import Range
@@ -25,6 +26,7 @@ from .usage import Note
 
 _NOT_NOW = ("per", "on", "in", "at", "for", "of", "out of", "during")
 """After these, "the day" and "the time" are not the present ones."""
+_BELONGED_TO = ("groups", "organisations", "sites")
 _MAIN = ("subject", "object")
 _LETTER = re.compile(r"\b[B-HJ-Z]\b")
 
@@ -69,13 +71,18 @@ def is_a_kind(noun: Noun) -> bool:
     return bool(quantifier(noun)) or _is_a_sort_of_stuff(noun)
 
 
+def _is_a_possession(noun: Noun) -> bool:
+    head = noun.head.key
+    return not (is_person(head) or head in ("city", "town") or any(head in words(each) for each in _BELONGED_TO))
+
+
 def with_nearest_described(noun: Noun) -> Noun:
     """In "the owner of a dog that barks" it is the dog that barks."""
     inner = noun.of
     if not (inner and noun.restrictions) or inner.restrictions:
         return noun
     is_a_role = is_person(entry(noun.head.key).singular) and not noun.restrictions[0].is_reduced
-    is_a_role = is_a_role and (quantifier(inner) == "plural" or (is_definite(inner) and not is_person(inner.head.key)))
+    is_a_role = is_a_role and (quantifier(inner) == "plural" or (is_definite(inner) and _is_a_possession(inner)))
     if not (is_a_role or (inner.determiner and quantifier(inner))):
         return noun
     clause, is_someone = noun.restrictions[0], is_person(entry(inner.head.key).singular)
@@ -291,7 +298,8 @@ class Nouns:
         if short := noun.abbreviation or (noun.of and is_part_of_name(noun) and noun.of.abbreviation):
             self.scope.aliases[short.key] = found
         if imply and noun.label and noun.label.key.isdecimal() and noun.head.key in words("numbered in order"):
-            self.scope.implied[measure(found, Range.of("=", int(noun.label.key)))] = None  # Row 7 is in rows 1 to 9.
+            number = Range.of("=", int(noun.label.key))  # Row 7 is in rows 1 to 9.
+            self.scope.implied[measure(owned(found, "number"), number)] = None
         if imply and not is_name(noun):
             one = replace(noun, label=None, determiner=noun.label._replace(key="a")) if noun.label else noun
             self.scope.implied[self.kind(one, found)] = None
@@ -315,7 +323,13 @@ class Nouns:
         kinds = [each.noun for each in self.scope.mentions if each.main and each.noun and type(each.term) is Variable]
         if not kinds or others.words[1:] or not others.determiner:
             return others
-        name = pluralised(kinds[0])
+        name, said = pluralised(kinds[0]), self.scope.words[: others.head.place]
+        is_narrowed = any(
+            (entry(two.key).singular == kinds[0] and one.role in ("MODIFIER", "ADJECTIVE"))
+            or (entry(one.key).singular == kinds[0] and (two.role in ("RELATIVE", "PREPOSITION") or two.value))
+            for one, two in pairwise(said)
+        )
+        name = name if is_narrowed else "people" if is_person(kinds[0]) else "things"
         return replace(others, words=(others.head._replace(key=name, text=name),), other=True)
 
     def _as_another_sort(self, noun: Noun, slot: Slot) -> Noun:

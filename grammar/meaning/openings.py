@@ -18,9 +18,8 @@ _HEADING = (
 @cache
 def _opening() -> re.Pattern[str]:
     correction = rf"{one_of(words('corrections'))}[,:]?|{one_of(words('corrections with a comma'))}(?:[,:]| -+| —)"
-    aside = (
-        rf"{one_of(words('openings'))}(?<!so(?= that ))[,:]?(?! if\b(?!.*,))|{one_of(words('headings'))}[,:]|{_HEADING}"
-    )
+    opening = rf"{one_of(words('openings'))}(?<!so(?= that ))|i wish(?: that)?(?= (?!to ).* [wc]ould )"
+    aside = rf"(?:{opening})[,:]?(?! if\b(?!.*,))|{one_of(words('headings'))}[,:]|{_HEADING}"
     return re.compile(rf"(?:(?P<correction>{correction}) |(?:{aside}) )+", re.IGNORECASE)
 
 

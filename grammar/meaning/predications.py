@@ -272,7 +272,8 @@ def _without_setting(
             is_limited = offset.operator is not Operator.AFTER or (
                 offset.allowed.has(0) and offset.allowed.point is None
             )
-            is_a_reminder = verb in words("verbs of reminding") and offset.allowed.point is not None
+            is_a_duty = type(subject) is Thing and subject.term != YOU and scope.is_person(subject.term)
+            is_a_reminder = verb in words("verbs of reminding") and offset.allowed.point is not None and not is_a_duty
             is_deadline = is_limited and is_due and not (frame.negated or is_a_reminder)
             if not is_deadline:
                 return rest, [predication(scope, Thing(AMBIENT), "be", [offset], inner)]

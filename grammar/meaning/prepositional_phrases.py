@@ -91,7 +91,7 @@ class PrepositionalPhrases(RemainingParts):
             rest = replace(self, parts=described)
             return Given(about(self.reading, first(described[0])), rest._then(frame), True)
         noun = part.nouns.items[0]
-        if part.key == "with" and noun.words[1:] and noun.head.key in ("running", "playing") and not noun.restrictions:
+        if part.key == "with" and noun.words[1:] and noun.head.key in ("running", "playing") and is_definite(noun):
             going = Restriction(Verb(noun.head._replace(role="ING"), (), own=places([noun.head])), is_reduced=True)
             noun = replace(noun, words=noun.words[:-1], restrictions=(going,), own=noun.own - {noun.head.place})
             return self._phrase(replace(part, nouns=Joined((noun,))), frame)  # "With the car running"

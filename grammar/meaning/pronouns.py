@@ -1,7 +1,7 @@
 """What a pronoun stands for in its place in a clause, and what each noun leaves for later pronouns."""
 
 import re
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from ...kb.logic.predicates import ME, SOMEONE, US, YOU
 from ...kb.logic.rules import Term
@@ -56,9 +56,8 @@ def meant_by(scope: Scope, word: Word, slot: Slot) -> Term:
         return parallel.term
     if slot.position == "object" and slot.frame.main and (parallel := scope.earlier_object(word)):
         return parallel.term
-    is_let = any(
-        one.key in ("let", "allow") and two.key in SPEAKERS for one, two in pairwise(scope.words[: word.place])
-    )
+    clause = takewhile(lambda each: each.role not in ("CONNECTIVE", "THEN"), reversed(scope.words[: word.place]))
+    is_let = any(one.key in ("let", "allow") and two.key in SPEAKERS for two, one in pairwise(clause))
     found = scope.antecedent(word, () if is_let else (slot.subject, slot.described), slot.of_container)
     given = found.main and found.position == "object" and found.person is False and [found] == scope.mentions[-1:]
     if given and word.key in ("him", "her") and slot.position == "to":  # "Give him the key."

@@ -74,7 +74,10 @@ def any_relation(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Con
     if _is_a_held_level(verb, pieces) and not frame.mode:
         verb = "be"
     is_barred = frame.concludes and frame.negated and frame.voice == "will"  # "Will not be asked for 30 days"
-    is_barred = is_barred and any(type(each) is Measured and is_duration(each.amount.range.unit) for each in pieces)
+    is_barred = is_barred and any(
+        type(word) is Text and word.key == "for" and type(each) is Measured and is_duration(each.amount.range.unit)
+        for word, each in pairwise(pieces)
+    )
     arguments: list[Term] = []
     gauges: list[Measured | Compared] = []
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...kb.logic.matching import substituted
 from ...kb.logic.predicates import ANYTHING
-from ...kb.logic.rules import Conjunction, Rule, Variable, variables
+from ...kb.logic.rules import Conjunction, Rule, Term, Variable, variables
 from .meanings import Case
 
 
@@ -23,8 +23,20 @@ def after_all(cases: Sequence[Case]) -> Case:
     """The "otherwise" that ends "if A, ring, and if B, knock" waits for both, though both of those may hold."""
     *earlier, last = cases
     start = max(place for place, each in enumerate(earlier) if not (place and each.otherwise))
+    if _objects([last]) & _objects(earlier[start:]) and not _objects([last]) & _objects(earlier[:start]):
+        return last  # "…, and if it is dark, turn on the light, otherwise turn it off"
+    if _subjects(earlier[:start]).isdisjoint(_subjects(earlier[start:])):
+        return last
     bodies = dict.fromkeys(rule.body for each in earlier[:start] for rule in each.rules if rule.body and rule.is_ground)
     return replace(last, rules=tuple(each._replace(exceptions=(*each.exceptions, *bodies)) for each in last.rules))
+
+
+def _subjects(cases: Sequence[Case]) -> set[Term]:
+    return {term for case in cases for rule in case.rules for each in rule.body for term in each.arguments[:1]}
+
+
+def _objects(cases: Sequence[Case]) -> set[Term]:
+    return {each for case in cases for rule in case.rules for each in rule.head.arguments[1:]}
 
 
 def _covered(rule: Rule, named: Sequence[Rule], others: Collection[Variable]) -> list[Conjunction]:

@@ -178,10 +178,11 @@ class Scope:
             doers = {each.noun for each in self.mentions[-1:] if each.position == "other"}
             others = [each for each in others if each.noun not in doers] or others
         if pronoun.key == "it" and self.words[pronoun.place - 1].role.startswith("FINITE"):  # "If someone opens it"
-            things = [
-                each for each in others if each.main and each.person is False and each.noun not in words("systems")
-            ]
+            things = [each for each in others if each.main and each.person is False and not each.indefinite]
+            things = [each for each in things if each.noun not in words("systems")]
             others = [each for each in others if not (things and each.acts and each.noun in words("systems"))]
+        if pronoun.key == "it" and self.key_at(pronoun.place + 2) in ("on", "off", "idle", "armed"):
+            others = [each for each in others if each.noun not in words("records")] or others
         if self.key_at(pronoun.place - 2) == "to":  # "A chance to decline it"
             others = [each for each in others if each.noun not in words("nouns with an infinitive")] or others
         owned = self.key_at(pronoun.place + 1) if pronoun.key == "their" else ""
@@ -241,6 +242,7 @@ class Scope:
     def _held_by_the_subject(self, pool: Sequence[Mention]) -> list[Mention]:
         """In "if the box contains a vase, wrap it" the vase is as likely as the box. A dent or a label is not."""
         is_inside = any(entry(each.key).verb in ("contain", "include") for each in self.words)
+        is_inside = is_inside and not any(each.key in (*words("verbs of vetting"), "label") for each in self.words)
         held = (each for each in pool if each.position == "had" and not (each.main or each.plural))
         is_concluding = any(each.role == "THEN" for each in self.words) and not self.repeating
         return [each for each in held if is_inside and is_concluding and each.noun not in words("flaws")]
@@ -401,7 +403,9 @@ class Scope:
         """In "…, and if it is full, …" and "…, the post if it is small" only the first condition is a model."""
         earlier = takewhile(lambda each: each.role != "CONNECTIVE", reversed(self.words[: pronoun.place - 1]))
         since = list(takewhile(lambda each: each.role not in ("LINK", "COMMA", "TURN"), earlier))
-        return all(each.role in ("DETERMINER", "MODIFIER", "NOUN", ASIDE) for each in since)
+        said = self.key_at(pronoun.place + 2)
+        is_a_hitch = said.endswith("ing") or said in ("broken", "faulty", "defective", "busy", "unavailable")
+        return not is_a_hitch and all(each.role in ("DETERMINER", "MODIFIER", "NOUN", ASIDE) for each in since)
 
     def _undoes_a_state(self, pronoun: Word) -> bool:
         """ "If the alarm is armed, wait until it is disarmed"."""
@@ -430,7 +434,8 @@ class Scope:
         person = _PERSONS.get(pronoun.key, pronoun.key)
         own = [each for each in self.mentions if each.term == subject]
         own = [each for each in own if each.noun not in words("people") or each.noun in ("baby", "infant")]
-        if own and person == "it" and own[0].noun in words("loads") and not own[0].main:
+        is_rated = not {"capacity", "rating", "rated"}.isdisjoint(self.key_at(pronoun.place + n) for n in (1, 2))
+        if own and person == "it" and own[0].noun in words("loads") and not own[0].main and is_rated:
             own, apart_from = [], [own[0].term]  # "If the load exceeds its capacity"
         if not own or person != "it" or owns_nothing(own[0]):
             found = self.antecedent(pronoun, apart_from)

@@ -28,7 +28,7 @@ def _is_made(verb: str, noun: Noun) -> bool:
     described = main_verb(noun.restrictions[0].predicates)
     tells = described.role == "ING" and lemma_of(described) in words("verbs that give the content")
     is_made = verb in words("verbs of producing") or (tells and verb in words("verbs of delivering"))
-    return is_made and quantifier(noun) == "some"
+    return is_made and quantifier(noun) == "some" and noun.head.key in words("documents")
 
 
 def _is_chosen(noun: Noun) -> bool:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from ..lexicon.entries import entry, words
 from ..parse.syntax import (
     Auxiliary,
     Clause,
@@ -71,4 +72,11 @@ def _is_a_wish(clause: Clause) -> bool:
         return False
     if helpers == ["would"]:
         return lemma_of(verb) in ("want", "like", "love", "prefer")
-    return helpers in ([], ["do"]) and verb.word is not None and verb.word.key in ("want", "expect")
+    told = (first(verb.parts[0]).nouns or Joined(())).items[:1]
+    devices = ("things that are switched", "climate controls", "systems")
+    is_a_device = any(
+        each.words[0].key == "smart" or any(entry(each.head.key).singular in words(kind) for kind in devices)
+        for each in told
+    )
+    wishing = ("want", "expect") if is_a_device else ("want",)
+    return helpers in ([], ["do"]) and verb.word is not None and verb.word.key in wishing

@@ -236,7 +236,7 @@ def _opens_a_question(word: Word, all_words: Sequence[Word]) -> bool:
     ):
         return False
     if before[1:] and before[-1].key in ("about", "on") and entry(before[-2].key).singular in words("nouns of asking"):
-        return word.key != "which" or not can_be(all_words[word.place + 1].key, "PERSONAL")
+        return word.key != "which" or not any(can_be(following[0], each) for each in ("PERSONAL", "DETERMINER"))
     is_told = before[1:] and (before[-1].key in ("me", "us", "you", "them") or word.key in ("what", "how", "why"))
     verbs = [each for each in before[-2 if is_told else -1 :] if entry(each.key).verb in words("verbs with a question")]
     return any(not (each.place and can_be(all_words[each.place - 1].key, "DETERMINER")) for each in verbs)
@@ -248,6 +248,10 @@ def _opens_a_free_clause(what: Word, all_words: Sequence[Word]) -> bool:
     is_advised = any(each.key in ("should", "shall", "must", "never", "always") for each in before[1:] or before)
     is_governed = before[1:] and (before[-1].key in ("of", *words("prepositions")) or entry(before[-1].key).is_verb)
     is_last = not any(each.key in ("should", "shall", "must", "will") for each in rest)
+    is_last = is_last and not any(
+        one.key in ("and", "or") and entry(two.key).is_verb and can_be(three.key, "DETERMINER")
+        for one, two, three in zip(rest, rest[1:], rest[2:], strict=False)
+    )
     return bool(is_governed and rest[1:]) and is_advised and is_last and not can_be(before[0].key, "AUXILIARY")
 
 

@@ -104,6 +104,7 @@ class Builder(VerbBuilder):
         is_bare = joint and not (joint.after_comma or children_of(children, Adjunct) or word_in(children, "OTHERWISE"))
         but = word_in(children, "BUT")
         is_inset = but and but.after_comma and tails and tails[0].conditions and tails[0].word.after_comma
+        is_inset = is_inset and any(negation(each.predicates) for each in children_of(as_list(core).items, Clause))
         self._charge("a condition cut off by a comma, taken for the last clause's", is_inset)
         self._charge("a bare conclusion after or", is_bare and joint and joint.key == "or")
         self._charge("advice after or, with no comma", tails and joint and joint.key == "or" and not joint.after_comma)

@@ -256,14 +256,27 @@ def wants(verb: Verb, preposition: str) -> bool:
     if verb.parts and (nouns := objects(verb.parts[-1])) and (nested := nouns.items[-1].restrictions):
         return wants(last_verb(nested[-1].predicates), preposition)
     said = objects(verb.parts[-1]) if verb.parts else None
-    last = first(verb.parts[-1]).key if verb.parts else verb.word.key if verb.word else ""
-    last = said.items[-1].head.key if said else last
     if preposition == "for" and said and verb.word and entry(verb.word.key).verb == "use":
         return True
-    if f"{last.rpartition(' ')[2]} {preposition}" in words("words with their preposition"):
+    if f"{_last_word(verb)} {preposition}" in words("words with their preposition"):
         return True
     name = entry(verb.word.key).verb if verb.word and not verb.parts else ""
     return name in words("verbs that lean on a preposition") or takes(name, preposition)
+
+
+def may_do_without(verb: Verb, phrase: Part) -> bool:
+    """An email "that is sensitive to the legal team" is only sensitive, but a toy may be "dangerous to children"."""
+    opener = phrase.nouns and phrase.nouns.items[0].determiner
+    is_particular = opener and (opener.key in ("the", "my", "our", "your") or phrase.key == "with")
+    is_whole = _last_word(verb) in words("words that may stand alone")
+    is_used = verb.word and entry(verb.word.key).verb == "use"
+    return bool(((is_whole or is_used) and is_particular) or (is_whole and phrase.key == "for"))
+
+
+def _last_word(verb: Verb) -> str:
+    said = objects(verb.parts[-1]) if verb.parts else None
+    last = first(verb.parts[-1]).key if verb.parts else verb.word.key if verb.word else ""
+    return (said.items[-1].head.key if said else last).rpartition(" ")[2]
 
 
 def has_its_gift_inside(verb: str, part: Part) -> bool:
@@ -273,9 +286,11 @@ def has_its_gift_inside(verb: str, part: Part) -> bool:
         return False
     last = [first(each) for each in last_verb(noun.restrictions[-1].predicates).parts[-1:]]
     thing = last[0].nouns.items[-1] if last and last[0].nouns and last[0].kind is PartKind.OBJECT else None
+    inner = last_verb(noun.restrictions[-1].predicates)
+    if inner.word and entry(inner.word.key).verb in ("pay", "make", "win") and not inner.parts[1:]:
+        return False
     if verb in ("charge", "fine"):
         is_levied = thing is not None and is_among(thing.head.key, "levies")
-        inner = last_verb(noun.restrictions[-1].predicates)
         is_own = inner.word is None or entry(inner.word.key).verb not in words("verbs that need no object")
         return (is_levied and not is_own) or (bool(inner.parts[1:]) and is_a_price(last[0].word))
     return thing is not None and verb in ("offer", "give", "award", "grant", "lend", "hand")

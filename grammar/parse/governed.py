@@ -3,7 +3,7 @@
 import re
 from itertools import takewhile
 
-from ..lexicon.entries import entry, is_among, is_inflected, is_participle, is_person, words
+from ..lexicon.entries import entry, is_among, is_inflected, is_participle, is_person, pairs, words
 from ..lexicon.tokens import Word
 from .clause_bounds import dearer
 from .neighbours import is_in_a_condition
@@ -43,7 +43,7 @@ def with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word
         costs.get("FINITE.S", 9) < 2
         and before
         and before[-1].key in ("and", "but")
-        and _resumes_its_verb(before, after)
+        and _resumes_its_verb(word, before, after)
     ):
         costs = costs | {"SECOND_VERB": costs["FINITE.S"]}
     if word.key == "online" and _is_among_ways(before, after):
@@ -129,21 +129,24 @@ def _opens_a_bare_relative(before: list[Word], after: list[Word]) -> bool:
     return is_described and has_a_verb and is_last and is_person(after[0].key)
 
 
-def _resumes_its_verb(before: list[Word], after: list[Word]) -> bool:
+def _resumes_its_verb(verb: Word, before: list[Word], after: list[Word]) -> bool:
     """Whether a main clause with a verb in "s" has a condition, and this verb gets one in the same word."""
     opener = next((each for each in before if can_be(each.key, "CONNECTIVE")), None)
     if opener is None or not any(each.key == opener.key for each in after):
         return False
     main = before[: opener.place]
     is_plain = not any(can_be(each.key, "AUXILIARY") or can_be(each.key, "BE") for each in main)
-    return is_plain and any(is_inflected(each.key, "s") and entry(each.key).is_verb for each in main[1:])
+    verbs = {entry(each.key).verb for each in main[1:] if is_inflected(each.key, "s") and entry(each.key).is_verb}
+    own = entry(verb.key).verb
+    return is_plain and any(own == each or {own, each} in map(set, pairs("opposites")) for each in verbs)
 
 
 def _is_among_ways(before: list[Word], after: list[Word]) -> bool:
     """ "Online or by post", "by phone, online or in person"."""
     ways, links = ("by", "in", "at", "over", "through"), (",", "or", "and")
+    is_last = not (after and _is_a_bare_noun(after[0]))
     is_followed = bool(after[1:]) and after[0].key in links and after[1].key in ways
-    return is_followed or (bool(before[2:]) and before[-1].key in links and before[-3].key in ways)
+    return is_followed or (bool(before[2:]) and before[-1].key in links and before[-3].key in ways and is_last)
 
 
 def _ends_a_clause_of_time(word: Word, before: list[Word], after: list[Word]) -> bool:

@@ -12,6 +12,8 @@ from .parser import ASIDE
 from .price_lists import is_figure
 from .role_table import LINKS, RELATIVES, Costs, can_be, has_a_condition, is_closed, is_small, small_words, word_roles
 
+_OVERRULING = ("say", "state", "decide", "agree", "tell", "ask")
+
 
 def _names_a_total(before: list[Word]) -> bool:
     """In "the number of" and "the total weight of", what follows is what is counted or summed."""
@@ -49,7 +51,7 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"NOUNS": 0}  # "Smart Ovens should …"
         case "do" | "does" | "did" | "am" | "is" | "are" | "has" | "have" if _ends_a_comparison(before, following):
             return {ASIDE: 0, **{role: cost + 2 for role, cost in small_words()[word.key].items()}}
-        case "only" if after and _is_a_plain_count(after[0]) and is_in_a_condition(before):
+        case "only" if after and _is_a_plain_count(after[0]) and (is_in_a_condition(before) or last in ("has", "had")):
             return {ASIDE: 0}  # "If only 2 seats are left"
         case "only" if before and after and _means_merely(before, after):
             return {ASIDE: 0}
@@ -170,7 +172,7 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"PREPOSITION": 0, "OF_WHOLE": 1.5}
         case "of" if before and is_a_radius(before[-1]) and _is_a_place(after):
             return {"PREPOSITION": 0}  # "Within 5 miles of the shop" is a distance, and the shop is no length.
-        case "by default" if "other" in word.text and not after:
+        case "by default" if re.search("other|else|above", word.text) and not after:
             return {"MARKER": 0, "LAST_DEFAULT": 0}  # "$5 if …, and $9 in all other cases"
         case "only" if before[1:] and not after:
             return {"LAST_ONLY": 0}
@@ -186,6 +188,8 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"NAME": 0}  # "If the answer is no"
         case "always" if last == "to":
             return {ASIDE: 0}
+        case "otherwise" if not after and any(entry(each.key).verb in _OVERRULING for each in before[-2:]):
+            return {"OTHERWISE": 0}
         case "otherwise" if last == "unless" and is_participle(following):
             return {"MODIFIER": 0}
         case _ if last == "otherwise" and before[1:] and before[-2].key == "unless" and is_participle(word.key):
@@ -292,14 +296,21 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
         case "need" if following == "not":
             return {"AUXILIARY": 0}
         case "shall" | "should" | "must" | "will" if last in ("and", "but") and _resumes(word, before):
-            return {"SECOND_MODAL": 0, "AUXILIARY": 3}
+            return {"SECOND_MODAL": 0, "AUXILIARY": 0 if word.key == "will" else 3}
         case "should" if not before and not asking and any(each.key == "," for each in after):
             return {"SUPPOSING": 0, "ASKING_AUXILIARY": 0.5}
         case "to" if can_be(last, "HAVE") or not words("words before a verb").isdisjoint([last, entry(last).verb]):
             is_verb = following in ("be", "have", "do") or (
                 entry(following).is_verb and "base" in entry(following).forms
             )
-            is_a_thing = last == "entitled" and word_roles(following, False, False).get("BASE", 9) > 1
+            is_a_thing = (
+                last == "entitled"
+                and following not in ("strike", "rest")
+                and word_roles(following, False, False).get("BASE", 9) > 1
+            )
+            is_a_thing = is_a_thing and not any(
+                can_be(w.key, "DETERMINER") or w.key in ("in", "on") for w in after[1:2]
+            )
             return {"TO": 0, "TO_EACH": 0.3} if is_verb and not is_a_thing else None
     if not before and word.text.isupper() and word.key.endswith("s") and not entry(word.key).known:  # "GPS"
         return {"NAME": 0, "MODIFIER": 0.5}

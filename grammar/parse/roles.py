@@ -147,6 +147,7 @@ def _is_a_cap(word: Word, before: list[Word], after: list[Word]) -> bool:
         return False
     if not is_money(word.value.range.unit):  # "5 mg per kg, up to 200 mg"
         is_worked_out = any(each.key in ("per", "times") or " per " in each.key for each in before)
+        is_worked_out = is_worked_out and not any(each.key[0] in "$£€" for each in before)
         return is_worked_out and word.after_comma and not after and any(each.key == "is" for each in before)
     is_subject = bool(after) and any(can_be(after[0].key, each) for each in ("AUXILIARY", "BE"))
     is_apart = word.after_comma or (bool(before) and before[-1].key == "(") or _is_capped(before, after)
@@ -243,7 +244,8 @@ def _may_open_command(word: Word, after: list[Word]) -> bool:
 def _is_off_a_plan(word: Word, before: list[Word], after: list[Word]) -> bool:
     """A project that is "10% over budget" is no amount, though its cost is."""
     is_planned = word.key in ("over", "under") and [each.key for each in after[:1]] == ["budget"]
-    return is_planned and bool(before[-1].value) and not any(each.key in words("quantities") for each in before[-4:])
+    sums = (*words("quantities"), "quote", "invoice", "bid", "estimate", "expenditure", "spending")
+    return is_planned and bool(before[-1].value) and not any(each.key in sums for each in before[-4:])
 
 
 def _is_a_plain_noun(key: str) -> bool:
@@ -256,7 +258,12 @@ def _is_a_grade(noun: Word, after: list[Word]) -> bool:
     is_titled = is_titled and (entry(noun.key).is_noun or noun.text.isupper())
     following = after[0].key if after else ""
     is_named = bool(after) and after[0].capitalised and not is_small(following) and not noun.text.isupper()
-    is_one = bool(after) and _is_a_plain_noun(following) and not any(entry(each.key).plural for each in after[:2])
+    is_one = (
+        noun.place > 1
+        and bool(after)
+        and _is_a_plain_noun(following)
+        and not any(entry(each.key).plural for each in after[:2])
+    )
     return bool(is_titled) and (is_named or is_one)
 
 

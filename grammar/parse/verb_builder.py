@@ -25,6 +25,7 @@ from .costs import (
     is_measure,
     is_quantity,
     is_range,
+    may_do_without,
     takes,
     wants,
 )
@@ -79,10 +80,12 @@ class VerbBuilder(NounBuilder):
                 inner = last_verb(nouns.items[-1].restrictions[-1].predicates)
                 # Nothing "is magnetic into" a room, or "has a permit onto" a road.
                 is_led = part.key in ("into", "onto") and (not inner.word or entry(inner.word.key).verb == "have")
-                is_taken = (takes(name, part.key) or is_led) and not wants(inner, part.key) and not is_how_long(part)
+                is_sole = takes(name, part.key) and [first(each).key for each in parts].count(part.key) == 1
+                is_wanted = wants(inner, part.key) and not (is_sole and may_do_without(inner, part))
+                is_taken = (takes(name, part.key) or is_led) and not is_wanted and not is_how_long(part)
                 is_used = first(earlier).kind is PartKind.PHRASE and first(earlier).key == part.key == "to"
                 self._charge("a preposition that the verb takes", is_taken and not is_used)
-                self._charge("a phrase that the verb before it lacks", wants(inner, part.key))
+                self._charge("a phrase that the verb before it lacks", is_wanted)
             if nouns and part.kind is PartKind.INFINITIVE and nouns.items[-1].restrictions:
                 inner = last_verb(nouns.items[-1].restrictions[-1].predicates)
                 is_taken = name in words("verbs with an infinitive") and bool(inner.parts or not inner.word)

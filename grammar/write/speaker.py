@@ -90,9 +90,8 @@ class Speaker(NounPhrases):
         if literal.predicate == EXISTS:
             return self._existence(literal)
         is_banned = parts.verb == "give" and self.usage.get(parts.but(mode=SHOULD)) == "ban" and not parts.rest[1:]
-        if is_banned and is_inflected(
-            deed := noun_of(literal.arguments[-1]) or getattr(literal.arguments[-1], "name", ""), "ing"
-        ):
+        deed = noun_of(literal.arguments[-1]) or getattr(literal.arguments[-1], "name", "") if is_banned else ""
+        if is_inflected(deed, "ing") and deed not in ("funding", "pudding", "training", "warning"):
             return self._filled(parts.but(verb="allow", rest=[deed]), literal.arguments[:1], literal.positive, "")
         is_terse = (
             literal.arguments == (AMBIENT,) and literal.positive and not (self.replying or self._asking or command)
