@@ -262,7 +262,8 @@ def _bare_facts(turn: Turn, text: str) -> Facts | None:
 
 
 def _act(turn: Turn, meaning: Meaning, words: str, correcting: bool = False, label: int | None = None) -> Reply:
-    objects = (each for each in meaning.topics if each.main and each.position == "object" and not each.indefinite)
+    objects = (each for each in meaning.topics if each.main and each.position in ("object", "valued"))
+    objects = (each for each in objects if not each.indefinite)
     turn.memory.advised = tuple(objects)[:1] if isinstance(meaning, Advice) else ()
     if isinstance(meaning, Advice):
         return Reply(advising.advise(turn, meaning, words, label))

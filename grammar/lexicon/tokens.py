@@ -22,7 +22,8 @@ _ABBREVIATION = "".join(
 )
 _BOUNDARY = re.compile(
     rf'"[^"]*"|`[^`]*`|\([^()]*\)|(?P<stop>(?:[?!]|{_ABBREVIATION}(?<!\betc)\.|(?<=\b[ap]\.m)\.(?= [A-Z]))[.?!]*'
-    r"|;(?! (?i:otherwise|if not|else|or|and|but|unless|except|if [^.]*; otherwise)\b))(?= |$)"
+    r"|;(?! (?i:otherwise|if not|else|or|and|but|unless|except|if [^.]*; otherwise"
+    r"|no(?:body| one) else \w+(?=\.?$))\b))(?= |$)"
     r"|(?P<unspaced>(?<=[a-z]{2})\.(?=(?:If|When|The|This|It|You|A) ))"
     r"|(?P<unstopped>(?<=[a-z]{2})(?= (?:(?:If|When)(?: [a-z]\S*){3}|The|This) [a-z][^.]*(?<! and)"
     r" (?:shall|should|must|will) ))"

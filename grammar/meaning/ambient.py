@@ -11,6 +11,7 @@ from ..lexicon.entries import words
 from ..lexicon.tokens import Word
 from ..parse.syntax import Auxiliary, Joined, Noun, PartKind, Predicates, Verb, first, main_verb, opening
 from .doubts import Unclear
+from .mentions import Mention
 from .modals import semi_modal
 from .phrases import key_of, lemma_of, quantifier
 from .scope import Scope, Use
@@ -42,6 +43,8 @@ def empty_subject(scope: Scope, noun: Noun, predicates: Predicates) -> str | Non
     if word.key in ("there", "today", "tonight"):
         return EXPLETIVE if word.key == "there" else AMBIENT
     if word.key != "it":
+        return None
+    if scope.value_meant_by(word):
         return None
     if semi_modal(verb) and (verb.word is None or verb.role == "PASSIVE") and not scope.mentions:
         return YOU  # "It is OK to ring."
@@ -106,11 +109,10 @@ def _is_ambient(scope: Scope, it: Word, verb: Verb, others: Sequence[str]) -> bo
     is_placed = complement.kind is PartKind.AMOUNT and [first(each).key for each in verb.parts[1:]] == ["in"]
     if is_placed and isinstance(amount := complement.word and complement.word.value, Amount) and not amount.range.unit:
         return True  # "It is over 77 in the room."
-    if (
-        in_degrees
-        and things
-        and all((each.noun or each.term) in ("heat", "heating", "conditioning") for each in things)
-    ):
+    is_bare = is_level and re.match(
+        r"(?i)it\S* (\w+ ){1,4}\d+($|,| (?!minutes|hours|days|years|percent|dollars))", said
+    )
+    if (in_degrees or is_bare) and things and all(map(_controls_the_climate, things)):
         return True
     if (in_degrees and things and not general) or (topic in _TEMPERATURES and scope.has_container()):
         return scope.choose(2, it) == 0
@@ -127,6 +129,10 @@ def _is_ambient(scope: Scope, it: Word, verb: Verb, others: Sequence[str]) -> bo
         is_timely = complement.key in ("after", "before")
         return topic in words("weather or things") or is_timely or complement.kind in (PartKind.AMOUNT, PartKind.OBJECT)
     return topic in words("weather or things") and scope.use is not Use.FACT
+
+
+def _controls_the_climate(thing: Mention) -> bool:
+    return (thing.noun or thing.term) in words("climate controls") and "water" not in str(thing.term)
 
 
 def _topic(verb: Verb) -> str:

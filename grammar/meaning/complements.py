@@ -158,7 +158,8 @@ class Complements(PrepositionalPhrases):
             return self._then(frame, Thing(meant.pop(), part.own))
         if frame.concludes and self.parts[1:]:
             return self._then(frame, Text("one", part.own))  # "Pick one for me."
-        if is_object and not self.parts[1:]:
+        is_a_pronoun = not frame.main and meant and all(first(each).key != "of" for each in self.parts[1:2])
+        if is_object and (is_a_pronoun or not self.parts[1:]):
             raise Unclear('I cannot tell what "one" refers to.', "Name the thing.", word)
         return None
 

@@ -13,12 +13,15 @@ from ..parse.costs import is_a_price
 from ..parse.parser import ASIDE
 from ..parse.price_lists import is_figure
 from ..parse.role_table import is_small
+from .recipes import as_formula
 
 DATES_OF = {"end": "end date", "expire": "expiry date", "start": "start date", "begin": "start date"}
 _NEGATIONS = ("NOT", "NEVER")
 
 
 def in_full(text: str, cast: Sequence[Word], is_no_advice: bool) -> str | None:
+    if any(each.key in ("to", "by") for each in cast) and (formula := as_formula(text)):
+        return formula
     said = [each for each in cast if each.role != ASIDE or (each.key == "," and each.place == len(cast) - 3)]
     for place, word in enumerate(said):
         spell_out = _BY_WORD.get(re.split("[ -]", word.key)[0])

@@ -82,6 +82,8 @@ def text_test(scope: Scope, subject: Thing, verb: str, pieces: Sequence[Constitu
 def stated_value(scope: Scope, subject: Thing, verb: str, pieces: Sequence[Constituent], frame: Frame) -> Node | None:
     """A clause that only gives the value of its subject, or of something that the subject has."""
     said, term = frame.words | subject.words | words_of(pieces), subject.term
+    is_a_mark = len(pieces) == 1 and type(pieces[0]) is Measured and not (pieces[0].noun or scope.is_person(term))
+    verb = "exceed" if verb in ("pass", "cross") and is_a_mark else verb
     if term == SOMEONE and verb in _LIMITS:  # "The limit is exceeded" does not say by what.
         return None
     if frame.mode and not (frame.mode == SHOULD and verb == "be" and not frame.negated and _is_figure(term, pieces)):
@@ -230,7 +232,8 @@ def _measured(
     if dimension == "length" and verb == "be" and scope.is_person(term):
         dimension = "height"  # "Shorter than 1.2 m"
     if term == AMBIENT:
-        if not allowed.unit.startswith("deg"):
+        is_of_the_air = not allowed.unit and any(each.key in words("climate controls") for each in scope.words)
+        if not (allowed.unit.startswith("deg") or is_of_the_air):
             raise Unclear("I cannot tell what this number measures.", 'For a time, say "7 am" or "19:00".', gauge.word)
         term = "temperature"
         scope.usage.setdefault(term, "the temperature")

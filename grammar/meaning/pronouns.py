@@ -50,6 +50,9 @@ def meant_by(scope: Scope, word: Word, slot: Slot) -> Term:
         # It may stand for a whole clause.
         raise Unclear(f'I cannot tell what "{word.text}" refers to.', "Name the thing.", word)
     valued = [each for each in scope.mentions if each.position == "valued"]
+    if not valued and word.key == "it" and slot.frame.concludes and (before := scope.value_meant_by(word)):
+        scope.usage.setdefault(str(before.term), before.shown or f"the {before.term}")
+        valued = [before]
     if valued and word.key == "it" and slot.position == "subject" and slot.frame.concludes:
         return valued[-1].term  # "… if not, it is $0"
     if slot.position == "subject" and (parallel := scope.earlier_subject(word, _acts(slot))):

@@ -35,6 +35,13 @@ def _without(text: str, start: int, end: int) -> str:
     return rest[:1].upper() + rest[1:]
 
 
+def _stands_for_a_noun(one: Word, all_words: Sequence[Word]) -> bool:
+    """ "Book a slot if one becomes free"."""
+    before, following = [each.key for each in all_words[: one.place]], all_words[one.place + 1 :][:1]
+    is_opened = one.key == "one" and before[-1:] in (["if"], ["when"]) and not {"a", "an"}.isdisjoint(before)
+    return is_opened and any(each.key in ("is", "becomes", "has", "exists", "comes") for each in following)
+
+
 def refuse_vague_words(text: str, all_words: Sequence[Word], asides: set[int]) -> None:
     """Words that carry logic which Advisee cannot use. None of them may vanish into a name."""
     for found in _phrases().finditer(lowered(text)):
@@ -53,6 +60,8 @@ def refuse_vague_words(text: str, all_words: Sequence[Word], asides: set[int]) -
     for word, after in zip(all_words, (*all_words[1:], None), strict=True):
         if word.key == "yet" and after and after.key == "to":
             raise Unclear('I cannot use "yet to" in a rule.', 'Say what has not happened, as in "has not paid".', word)
+        if _stands_for_a_noun(word, all_words):
+            raise Unclear('I cannot tell what "one" refers to.', "Name the thing.", word)
         if word.kind != "word" or word.place in asides or (word.text.isupper() and len(word.text) == 2):
             continue
         value, shorter = after and after.value, _without(text, word.start, word.end)

@@ -8,6 +8,7 @@ from itertools import pairwise, takewhile
 
 from ...kb.logic.predicates import ME, YOU, noun_of
 from ...kb.logic.rules import Literal, Term, Variable, subterms, variables
+from ..lexicon.amounts import Amount
 from ..lexicon.entries import entry, is_among, pairs, words
 from ..lexicon.tokens import Word
 from ..parse.parser import ASIDE
@@ -165,7 +166,10 @@ class Scope:
     def antecedent(self, pronoun: Word, apart_from: Container[Term] = (), of_container: bool = False) -> Mention:
         """The one indefinite that could be meant, and else the main verb's object, or its subject if it has none."""
         person = _PERSONS.get(pronoun.key, pronoun.key)
-        if (earlier := self._pronouns.get(person)) and earlier.term not in apart_from and not self._is_valued(earlier):
+        earlier = self._pronouns.get(person)
+        if earlier and pronoun.key == "their" and self.key_at(pronoun.place + 1) in words("people"):
+            earlier = earlier if earlier.person is not False else None  # "Report them to their employer"
+        if earlier and earlier.term not in apart_from and not self._is_valued(earlier):
             return earlier
         others = [each for each in self.mentions if each.term not in apart_from and each.position != "as"]
         others = [each for each in others if not is_a_time(each)] or others
@@ -255,7 +259,7 @@ class Scope:
 
     def _from_before(self, person: str) -> Mention | None:
         """Whom an earlier sentence named. "It" is no Tom, "she" is no husband, and "they" are not one of two."""
-        found = [each for each in (*self.advised, *self.recent) if fits(person, each)]
+        found = [each for each in (*self.advised, *self.recent) if fits(person, each) and each.position != "valued"]
         named = {each.term for each in found if is_named(each)}
         if person == "it":
             found = [each for each in found if each.term not in named] or found
@@ -424,6 +428,16 @@ class Scope:
         guessed = (each for each in found if each.noun and each.noun not in words("people") and not each.plural)
         things = [*(each for each in found if fits("it", each)), *guessed]  # A "crusher" only looks like a person.
         return things[0] if things and self.repeating and pronoun.key == "it" else None
+
+    def value_meant_by(self, pronoun: Word) -> Mention | None:
+        """What the advice before gave a value, for "Otherwise it is $6"."""
+        opens = not pronoun.place or self.words[pronoun.place - 1].role in ("OTHERWISE", "MARKER", "THEN")
+        is_valued = any(
+            isinstance(each.value, Amount) or not (each.value or self.mentions or each.key in words("weather"))
+            for each in self.words[pronoun.place + 2 :][:1]
+        )
+        found = [each for each in self.advised if each.position == "valued"]
+        return found[0] if found and opens and is_valued and self.key_at(pronoun.place + 1) in ("is", "'s") else None
 
     def is_meant_by_it(self) -> bool:
         """Whether an earlier "it" or "its" of the sentence named something."""

@@ -126,7 +126,9 @@ def _opens_a_bare_relative(before: list[Word], after: list[Word]) -> bool:
     is_last = (
         not after[2:] or after[2].key in (",", "to") or any(can_be(after[2].key, each) for each in ("CONNECTIVE", "BE"))
     )
-    return is_described and has_a_verb and is_last and is_person(after[0].key)
+    return (
+        is_described and has_a_verb and is_last and (is_person(after[0].key) or after[0].key in words("organisations"))
+    )
 
 
 def _resumes_its_verb(verb: Word, before: list[Word], after: list[Word]) -> bool:

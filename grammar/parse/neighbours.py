@@ -293,6 +293,10 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"MODIFIER": 0, "PREPOSITION": 2.5}  # "The cost per night"
         case "before" | "by the time" if not before and (can_be(following, "PERSONAL") or _has_a_verb_next(after)):
             return {"BEFORE": 0}
+        case "shipping" | "parking" | "handling" if [each.key for each in before] == ["what", "is"] and not after:
+            return {"NOUN": 0}
+        case "goes" if following in words("particles"):
+            return {"FINITE.S": 0}
         case "need" if following == "not":
             return {"AUXILIARY": 0}
         case "shall" | "should" | "must" | "will" if last in ("and", "but") and _resumes(word, before):

@@ -41,6 +41,8 @@ def is_strained(words: Sequence[Word], rules: Set[str], is_loose: bool) -> bool:
     )
     if any(_is_odd(*pair) for pair in pairwise(words)) or any(each(words) for each in signs):
         return True
+    if rules.isdisjoint(("another", "separate", "contrast", "continued")) and _may_start_anew(words):
+        return True
     has_a_condition = any(each.role in ("CONNECTIVE", "UNTIL") for each in words)
     doubtful = _UNMARKED if len(words) > _LONG else {"_unsaid_that"} if has_a_condition else set()
     return len(words) > SHORT and (is_loose or bool(rules & doubtful) or any(map(_is_forced, words)))
@@ -93,6 +95,12 @@ def _is_a_contrast(words: Sequence[Word]) -> bool:
     """In "logs will be deleted, while reports will be kept" the second half is no condition."""
     start = next((each.place for each in words if each.key == "while" and each.after_comma), len(words))
     return any(each.key in ("will", "shall", "must", "should") for each in words[start:])
+
+
+def _may_start_anew(words: Sequence[Word]) -> bool:
+    """In "you need not pay if it is electric, but you have to register it" the duty is hardly a condition."""
+    said = " ".join(each.key for each in words)
+    return bool(re.search(r"\w (if|when|unless) .* , (and|but) (\S+ ){1,4}(will|must|should|ha(s|ve) to) ", said))
 
 
 def _may_rejoin_the_conclusion(words: Sequence[Word]) -> bool:
