@@ -113,7 +113,7 @@ def _singular(word: str, lemmas: dict[str, tuple[str, ...]]) -> str:
     if word.removesuffix("s") in words("singulars in ie"):
         return word.removesuffix("s")
     if "NOUN" in lemmas:
-        others = [lemma for lemma in lemmas["NOUN"] if lemma != word]
+        others = [lemma for lemma in lemmas["NOUN"] if lemma.replace("-", "") != word.replace("-", "")]
         listed_as_singular = lemmas["NOUN"][0] == word and not word.endswith("s")
         if others and not listed_as_singular and (word.endswith("s") or word not in lemmas["NOUN"]):
             return others[0]

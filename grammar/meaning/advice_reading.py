@@ -88,6 +88,10 @@ class AdviceReading(SentenceReading):
         for branch in self.sentence.branches:
             self.scope.markers[:] = markers if branch is opener else [w for w in markers if w.role != "OTHERWISE"]
             self.scope.repeating, self.scope.repeated = branch is not opener, len(self.scope.mentions)
+            if branch.otherwise and len(cases) == 1 and not (opener.leads or opener.tails):
+                # In "guests who have a tent camp; otherwise they sleep in" the second half is about the other guests.
+                binders = self.lowering.binders
+                binders.update({each: replace(binder, restriction=TRUE) for each, binder in binders.items()})
             governing = opening_ if branch is opener else self._governing(opening_, branch)
             closings = [
                 each.closing for each in (later[-1].tails if later and later[-1].complement else ()) if each.closing

@@ -304,6 +304,7 @@ class Complements(PrepositionalPhrases):
             if noun.determiner and noun.determiner.key == "only":
                 raise stray_only(noun.determiner)
             is_judged = self.verb in words("verbs of deciding") and position == "object" and inner.concludes
+            is_judged = is_judged or (position == "object" and inner.concludes and _is_flawed(self.verb, noun))
             if is_judged and noun.determiner and noun.determiner.key in ("a", "an"):  # "Must accept a guide dog"
                 noun = as_any(noun)
             noun = as_specified(scope, "" if before and not phrasal else self.verb, noun, inner)
@@ -402,3 +403,13 @@ def _as_compound(scope: Scope, noun: Noun) -> Noun:
 def _is_a_stretch_of_time(during: Part) -> bool:
     nouns = during.nouns.items if during.nouns and during.key == "during" else ()
     return any(each.head.key in ("year", "month") and not each.number for each in nouns)
+
+
+def _is_flawed(verb: str, noun: Noun) -> bool:
+    """Nobody wants a torn net, so "mend a torn net" is about each net that is torn."""
+    is_made = any(verb in words(each) for each in ("verbs of making", "verbs of producing", "verbs of getting"))
+    flaws = (each.key for each in noun.words[:-1])
+    return not is_made and any(
+        each in words("flawed") or (each.endswith("less") and each not in words("lacks that are wanted"))
+        for each in flaws
+    )

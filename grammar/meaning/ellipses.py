@@ -251,11 +251,21 @@ def _dated_event(text: str, before: list[Word], verb: Word, after: list[Word]) -
 
 
 def _after_or(text: str, before: list[Word], link: Word, after: list[Word]) -> str | None:
+    if not (before and after):
+        return None
     return (
-        (_other_time(text, before, link, after) or _shared_words(text, before, link, after))
-        if before and after
-        else None
+        _other_time(text, before, link, after)
+        or _shared_words(text, before, link, after)
+        or _the_same_one(text, before, after)
     )
+
+
+def _the_same_one(text: str, before: list[Word], after: list[Word]) -> str | None:
+    """ "If a child is hot, or if a child is coughing, send them home" is about one child."""
+    opener = [each.key for each in before[:3]]
+    if opener != [each.key for each in after[:3]] or opener[1:2] not in (["a"], ["an"]) or after[2].role != "NOUN":
+        return None
+    return f"{text[: after[1].start]}the{text[after[1].end :]}" if after[0].role == "CONNECTIVE" else None
 
 
 def _days_of_a_sort(text: str, before: list[Word], word: Word, after: list[Word]) -> str | None:

@@ -333,7 +333,7 @@ def _reading(term: Term, verb: str, pieces: Sequence[Constituent]) -> tuple[str,
             return "=", [Compared(Comparison(_LIMITS[verb]), limit, verb, said), *rest]
         case _ if verb in _MEASURING or verb in _LIMITS:
             return _LIMITS.get(verb, "="), pieces
-        case [Text("to"), *rest] if verb in ("come", "amount", "go"):
+        case [Text("to"), *rest] if verb in ("come", "amount") or (verb == "go" and Thing not in map(type, rest)):
             return "=", rest
         case [Text("from"), *rest] if verb == "differ":
             return "=", [Text("different from"), *rest]
@@ -347,6 +347,8 @@ def _reading(term: Term, verb: str, pieces: Sequence[Constituent]) -> tuple[str,
             return "=", [amount]
         case _ if verb not in words("verbs of change"):
             return None
+        case [Text("to"), Thing(goal)] if verb == "go" and not is_among(noun_of(goal), "quantities"):
+            return None  # "The payment goes to the account."
         case [Text("to"), *rest] if verb != "be":
             return "<=" if verb in _DOWNWARD else ">=", rest
         case [Text("at" | "of" | "worth" | "aged" | "for" as word), Measured() | Compared(), *_] if (

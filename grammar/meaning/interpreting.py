@@ -52,7 +52,9 @@ _CHANGES = ("now", "no longer", "no more", "anymore", "stopped")
 def interpret(sentence: Sentence, all_words: list[Word], text: str, hints: Hints, choices: Sequence[int]) -> Meaning:
     def scope_of(use: Use, read: Sentence) -> Scope:
         conditional = any(each.conditions for branch in read.branches for each in (*branch.leads, *branch.tails))
-        has_cases = conditional or any(each.role in ("OTHERWISE", "MARKER") for each in all_words)
+        has_cases = conditional or any(
+            each.role in ("OTHERWISE", "MARKER", "ELSE") or each.key.endswith("other") for each in all_words
+        )
         advised = hints.advised if use is Use.CONCLUSION and has_cases else ()
         return Scope(text, all_words, use, hints.recent, choices, conditional, advised)
 

@@ -7,6 +7,7 @@ from ...kb.logic.units import is_money_or_percent
 from ..lexicon.amounts import is_duration
 from ..lexicon.entries import entry, is_among, is_happening, words
 from ..lexicon.times import When
+from ..parse.children import words_in
 from ..parse.costs import is_a_radius
 from ..parse.syntax import (
     Joined,
@@ -25,7 +26,7 @@ from .attachment import arranged, is_consent, is_the_doers
 from .circumstances import about, having
 from .doubts import Implausible, Unclear
 from .nouns import is_a_kind
-from .phrases import as_part, is_definite, key_of
+from .phrases import as_part, is_definite, key_of, quantifier
 from .pieces import (
     Constituent,
     Frame,
@@ -108,6 +109,8 @@ class PrepositionalPhrases(RemainingParts):
         ):
             period = When(None, key_of(noun, singular=True))  # "On school nights"
             return Given(now(scope, period, part.own | noun.own), self._then(frame), True)
+        if frame.concludes and (weather := self._in_conditions(part, frame)):
+            return Given(weather, self._then(frame), True)
         if part.key == "with" and frame.concludes and frame.mode == MAY and not frame.negated and is_consent(part):
             return Given(self.reading.predicate(self.subject, having(part), Frame(Use.CONDITION)), self._then(frame))
         if (
@@ -145,6 +148,32 @@ class PrepositionalPhrases(RemainingParts):
         verb = replace(having(part), word=None) if holder == Thing(EXPLETIVE) else having(part)
         inner = Frame(Use.FACT if frame.use is Use.QUESTION else Use.CONDITION, negated=True)
         return Given(Not(self.reading.predicate(holder, verb, inner)), self._then(frame))
+
+    def _in_conditions(self, part: Part, frame: Frame) -> Node | None:
+        """The condition in "in winds over 40 mph". But to store milk "at temperatures below 5°C" is a way to do it."""
+        noun = part.nouns.items[0] if part.nouns and not part.nouns.links else None
+        if noun is None or len(noun.restrictions) != 1 or quantifier(noun) not in ("plural", "some"):
+            return None
+        name, level = key_of(noun, singular=True), main_verb(noun.restrictions[0].predicates).complement
+        level = first(level.inner) if level.key == "of" and level.inner else level
+        is_a_way = self.verb in words("verbs done at a temperature") or (
+            part.key == "at" and frame.mode == SHOULD and not frame.negated
+        )
+        if (
+            part.key not in ("at", "in")
+            or is_a_way
+            or level.kind is not PartKind.AMOUNT
+            or name not in words("conditions outdoors")
+        ):
+            return None
+        self.reading.scope.usage.setdefault(name, f"the {name}")
+        said = (
+            part.own
+            | noun.own
+            | places(words_in(noun.restrictions))
+            | main_verb(noun.restrictions[0].predicates).complement.own
+        )
+        return self.reading.predicate(Thing(name, said), Verb(None, (level,)), Frame(Use.CONDITION))
 
     def _displaced(self, part: Part, frame: Frame) -> Node | None:
         """What is not to be done, in "vibrate instead of ringing" and "send a letter instead of an email"."""

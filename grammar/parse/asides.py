@@ -260,7 +260,7 @@ def _may_be_example(word: Word) -> bool:
 
 
 def _are_examples(inside: Sequence[Word], before: Word) -> bool:
-    if inside[0].key in words("examples") or inside[-1].key == "etc":
+    if inside[0].key in words("examples") or inside[-1].key in ("etc", "such as"):
         return not has_a_condition(inside)
     is_list = any(each.key == "," for each in inside) and all(map(_may_be_example, inside))
     return is_list and not is_closed(before.key) and entry(inside[-1].key).plural

@@ -37,6 +37,8 @@ def with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word
         costs = {"FINITE": 0, "PERFECT": 0}  # "If you were employed and paid tax"
     if word.key == "until" and any(can_be(each.key, "BE") for each in after[1:3]) and _is_a_bare_noun(after[0]):
         costs = {"UNTIL": 0}  # "No games until homework is done"
+    if before and before[-1].key == "never" and after and after[0].key == "the" and "BASE" in costs:
+        costs = dearer(costs, ["ADJECTIVE"], 2)  # "But never light the fire"
     if "PREVERB" in costs and after[1:] and _describes_a_participle(before, after):
         costs = costs | {"MODIFIER": 0}
     if (

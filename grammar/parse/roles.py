@@ -185,7 +185,7 @@ def _comma_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
         return {"THAT": 0}
     if word.text == ":" and any(each.key == "of these" for each in before[-3:]):
         return {"COLON": 0}
-    if word.text == ";" and following in ("if", "nobody", "no one"):
+    if (word.text, following) == (";", "if"):
         return {"COMMA": 0}
     if _lists_conditions(before, after):
         return {"REPEATING": 0}
