@@ -1,10 +1,12 @@
 """Questions for the extreme among those who are known: "Who has the highest score?", "Who is the oldest?"."""
 
+import re
+
 from ...grammar.files.content_words import content_words
 from ...grammar.meaning.requests import Request
 from ...grammar.write.phrasing import listed, sentence
 from ...kb.errors import NotUnderstood
-from ...kb.logic.predicates import owned_noun
+from ...kb.logic.predicates import owned, owned_noun
 from ...kb.logic.rules import measure
 from ..replies.figures import Figures
 from ..reply import Reply
@@ -24,7 +26,7 @@ _EXTREMES = {
 
 
 def best(turn: Turn, request: Request, words: str) -> Reply | str:
-    noun, extreme = _EXTREMES[request.parts["extreme"].lower()]
+    noun, extreme = _EXTREMES[re.sub("er$", "est", request.parts["extreme"].lower())]
     noun = (request.parts.get("measure") or noun).lower()
     if not noun:
         raise NotUnderstood("I cannot tell what to compare.", 'Name it, as in "Who has the highest score?"')
@@ -32,6 +34,8 @@ def best(turn: Turn, request: Request, words: str) -> Reply | str:
     figures = Figures(explainer(inquiry))
     facts = (each.arguments[0] for each in inquiry.sources if each.test)
     quantities = [each for each in dict.fromkeys([*facts, *inquiry.debate.workings]) if owned_noun(each) == noun]
+    if among := re.split(r",? or |, ", request.parts.get("among", "").lower()) if request.parts.get("among") else ():
+        quantities = [owned(each.removeprefix("the "), noun) for each in among]
     known = {each: found for each in quantities if (found := figures.known(each))}
     if not known:
         if content_words(request.parts["extreme"].lower()) <= turn.situation.words:  # "Tom is the oldest."

@@ -9,9 +9,9 @@ from ...grammar.files.columns import shown_value
 from ...grammar.files.content_words import content_words
 from ...grammar.lexicon.amount_words import write_unit
 from ...grammar.lexicon.entries import entry
-from ...grammar.meaning.implications import other_names
 from ...grammar.meaning.meanings import Question
 from ...grammar.meaning.named_amounts import levy_in, noun_measured
+from ...grammar.meaning.quantity_names import other_names
 from ...grammar.meaning.requests import Request
 from ...grammar.parse.role_table import can_be
 from ...grammar.write.phrasing import listed, sentence

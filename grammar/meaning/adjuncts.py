@@ -156,6 +156,7 @@ class Adjuncts:
                 != self.clauses.scope.is_person(term)
             )
         ):
+            scope.doubt(any(each.key == "per" for each in scope.words))  # "A fee for every booking except weddings"
             return about(self.clauses, first(described))
         if type(term) is not Variable and not all(map(quantifier, nouns.items)):
             raise Unclear(

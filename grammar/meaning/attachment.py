@@ -9,7 +9,19 @@ from ..lexicon.entries import entry, is_person, words
 from ..lexicon.tokens import Word
 from ..parse.costs import is_a_distance, is_a_price, is_how_long, is_measure, is_quantity, is_singular
 from ..parse.role_table import can_be
-from ..parse.syntax import Calculation, Joined, Noun, Part, PartKind, Restriction, Verb, count_in, first, objects
+from ..parse.syntax import (
+    Calculation,
+    Joined,
+    Noun,
+    Part,
+    PartKind,
+    Restriction,
+    Verb,
+    count_in,
+    first,
+    main_verb,
+    objects,
+)
 from .doubts import Implausible
 from .phrases import as_part, is_definite, is_name, quantifier
 from .pieces import Parts
@@ -368,3 +380,30 @@ def _says_which(verb: str, noun: Noun, part: Part, is_offered: bool = False) -> 
         is_a_kind = bool(part.nouns and quantifier(part.nouns.items[0]))  # "Block transfers to closed accounts."
         return verb in words("verbs of vetting") and (is_a_kind or verb not in ("log", "record", "flag", "delay"))
     return part.key in ("from", "without") or (how != "some" and part.key in _TAKEN_BY)
+
+
+def with_nearest_described(noun: Noun) -> Noun:
+    """In "the owner of a dog that barks" it is the dog that barks."""
+    inner = noun.of
+    if not (inner and noun.restrictions) or inner.restrictions:
+        return noun
+    is_a_role = is_person(entry(noun.head.key).singular) and not noun.restrictions[0].is_reduced
+    is_a_role = is_a_role and (quantifier(inner) == "plural" or (is_definite(inner) and _is_a_possession(inner)))
+    if not (is_a_role or (inner.determiner and quantifier(inner))):
+        return noun
+    clause, is_someone = noun.restrictions[0], is_person(entry(inner.head.key).singular)
+    agrees = clause.subject or is_singular(clause.predicates) != (inner.role == "NOUNS")
+    if (clause.is_reduced and not main_verb(clause.predicates).word) or not agrees:
+        return noun
+    if clause.is_about_people and not is_someone:
+        return noun
+    return replace(noun, of=replace(inner, restrictions=noun.restrictions), restrictions=())
+
+
+def _is_a_possession(noun: Noun) -> bool:
+    head = noun.head.key
+    return not (
+        is_person(head)
+        or head in ("city", "town")
+        or any(head in words(each) for each in ("groups", "organisations", "sites"))
+    )

@@ -62,14 +62,12 @@ from ..lexicon.times import implied_by
 from .named_amounts import levy_in
 from .opposite_states import restated
 from .paraphrases import as_a_quality_had, reworded, same_quantities
+from .quantity_names import LATENESS, clauses_for, nouns_for, other_names
 
-_LATENESS = ("late", "early", "overdue")
 _NOT_NARROWING = ("modifiers that do not narrow", "adverbs that do not affirm", "degrees")
 _LATE_UNITS = ("minute", "hour", "day", "week", "month")
 _PHASES = {"start": True, "begin": True, "stop": False, "quit": False}
 """Whether it is raining, once it has so much as started or stopped."""
-_SCORES = predicate("score", [AMOUNT_GAP])
-_MEASURED_IN_TIME = (("service",), ("experience",), ("membership",))
 _CIRCUMSTANCES = ("in", "at", "inside", "near", "outside", "by", "with", "to", "from", "on", "via", "through")
 """Who pays by card pays, but who calls for help does not call."""
 # What "it is 3 kg" or "it is $5" is the value of. Units other than these need the converter, so they are not tried.
@@ -340,7 +338,7 @@ def _is_a_whole_state(rest: tuple[str, ...]) -> bool:
         case ("sick" | "ill", "with", "_"):
             return True
         case (str(state), "for" | "at" | "in", "_"):
-            return state in _LATENESS or (is_person(state) and rest[1] != "for")
+            return state in LATENESS or (is_person(state) and rest[1] != "for")
     return False
 
 
@@ -352,9 +350,9 @@ def _measured(quantity: Term, allowed: Range) -> Iterator[Literal]:
         return
     yield from (measure(each, allowed) for each in same_quantities(quantity, allowed.unit))
     if type(quantity) is Compound and (parts := parts_of(quantity.functor)):
-        yield from (measure(each, allowed) for each in _nouns_for(parts, quantity.arguments))
+        yield from (measure(each, allowed) for each in nouns_for(parts, quantity.arguments))
         if parts.verb == "be" and is_duration(allowed.unit):  # For a rate "per day late".
-            states = (each for each in parts.rest if each in _LATENESS)
+            states = (each for each in parts.rest if each in LATENESS)
             yield from (measure(f"number of {each} {unit}s", allowed) for each in states for unit in _LATE_UNITS)
         if "#" in parts.rest and allowed.decides(Range.of(">", 0)):
             yield from _without_amount(parts, quantity.arguments)
@@ -373,8 +371,8 @@ def _measured(quantity: Term, allowed: Range) -> Iterator[Literal]:
         if parts.verb == "have" and len(parts.rest) == 2 and parts.rest[0] == "#" and not allowed.unit:
             yield measure(quantity.arguments[0], allowed._replace(unit=COUNT + parts.rest[1]))  # A group of so many.
         return
-    yield from (measure(each, allowed) for each in (*other_names(quantity), *_clauses_for(quantity)))
-    for each in _clauses_for(quantity) if type(quantity) is str and not allowed.unit else ():
+    yield from (measure(each, allowed) for each in (*other_names(quantity), *clauses_for(quantity)))
+    for each in clauses_for(quantity) if type(quantity) is str and not allowed.unit else ():
         yield from (one for one in _measured(each, allowed) if not one.test)
     if allowed.unit.startswith(COUNT) and is_among(noun_of(quantity), "things with a size"):  # "The stay is 3 nights."
         yield measure(f"number of {pluralised(allowed.unit.removeprefix(COUNT))}", allowed._replace(unit=""))
@@ -398,51 +396,6 @@ def _measured(quantity: Term, allowed: Range) -> Iterator[Literal]:
             [owned(quantity, "height")] if allowed.unit in ("m", "cm", "foot", "inch") and is_someone(quantity) else ()
         )
         yield from (measure(each, allowed) for part in parts for each in (part, *other_names(part)))
-
-
-def other_names(quantity: Term) -> list[Term]:
-    """ "The room's temperature" is also "the room temperature"."""
-    if type(quantity) is Compound and owned_noun(quantity) and type(quantity.arguments[0]) is str:
-        return [f"{quantity.arguments[0]} {owned_noun(quantity)}"]
-    if type(quantity) is str and " " in quantity and " of " not in quantity and not is_now(quantity):
-        owner, name = quantity.split(" ", 1)
-        return [owned(owner, name), *([f"{name} of {owner}"] if name in words("quantities") else [])]
-    name, _, owner = quantity.partition(" of ") if type(quantity) is str else ("", "", "")
-    return [f"{owner} {name}"] if name in words("quantities") and name != "number" and owner.isalpha() else []
-
-
-def _nouns_for(clause: Predicate, arguments: tuple[Term, ...]) -> list[Term]:
-    """ "There are 6 guests" gives the number of guests, and "Tom scores 80" his score."""
-    if clause.verb == "exist" and clause.subject[1:] and not clause.rest:
-        return [f"number of {pluralised(' '.join(clause.subject[1:]))}"]
-    if clause.verb == "have" and clause.rest[:1] == (AMOUNT_GAP,) and clause.rest[1:] in _MEASURED_IN_TIME:
-        return [" ".join(clause.rest[1:]), owned(arguments[0], " ".join(clause.rest[1:]))]  # "6 years of service"
-    holder = noun_of(arguments[0]) if arguments and type(arguments[0]) is str else ""
-    is_in_hand = holder in words("things in hand") and GAP not in clause.rest
-    if clause.verb in ("have", "contain") and clause.rest[:1] == (AMOUNT_GAP,) and clause.rest[1:] and is_in_hand:
-        return [f"number of {pluralised(' '.join(clause.rest[1:]))}"]  # "The order has 4 items."
-    match clause.verb, clause.rest:
-        case "be", (str(state), "by", "#") if state in _LATENESS:  # "Late by 3 days" is "3 days late".
-            return [Compound(clause.but(rest=(AMOUNT_GAP, state)), arguments)]
-        case "be", (str(state), "#") if state in _LATENESS:
-            return [Compound(clause.but(rest=(AMOUNT_GAP, state), perfect=False), arguments)]
-        case "be", ("#", str(state)) if state in _LATENESS:
-            return [Compound(clause.but(rest=(state, "by", AMOUNT_GAP)), arguments)]
-    return [owned(arguments[0], "score")] if clause == _SCORES else []
-
-
-def _clauses_for(quantity: Term) -> list[Term]:
-    """The other way round. What a thing costs is its price, too."""
-    name = owned_noun(quantity)
-    if type(quantity) is Compound and name in ("cost", "price"):
-        other = owned(quantity.arguments[0], "price" if name == "cost" else "cost")
-        return [other, *other_names(other)]
-    if type(quantity) is Compound and name == "score":
-        return [Compound(_SCORES, quantity.arguments)]
-    if type(quantity) is str and quantity.startswith("number of "):
-        *modifiers, noun = quantity.split()[2:]
-        return [Compound(predicate("exist", subject=(AMOUNT_GAP, *modifiers, entry(noun).singular)), ())]
-    return []
 
 
 def _dated(quantity: Term, allowed: Range) -> Iterator[Literal]:
@@ -477,7 +430,7 @@ def _without_amount(parts: Predicate, arguments: tuple[Term, ...]) -> Iterator[L
     elif after in ((), ("time",), ("ago",)) and (before or parts.verb not in ("be", "have")):
         yield Literal(parts.but(rest=before), arguments)
     elif parts.verb == "be":
-        yield from [kind(after[0], arguments[0])] if len(after) == 1 and after[0] in (*_LATENESS, "pregnant") else ()
+        yield from [kind(after[0], arguments[0])] if len(after) == 1 and after[0] in (*LATENESS, "pregnant") else ()
     elif not before and (noun := " ".join(after[:-1] if is_a_rate else after)) and GAP not in noun:
         yield Literal(parts.but(rest=("_",)), (arguments[0], noun))
         yield kind(noun, noun)

@@ -15,6 +15,7 @@ from ..lexicon.tokens import Word
 from ..parse.costs import is_quantity, is_singular
 from ..parse.syntax import NOWHERE, Joined, Noun, Part, PartKind, Restriction, Verb, main_verb
 from .ambient import present_scale
+from .attachment import with_nearest_described
 from .doubts import Implausible, Unclear
 from .implications import is_quality
 from .phrases import POSSESSIVES, is_definite, is_name, is_part_of_name, key_of, own_words, quantifier, spelling
@@ -26,7 +27,6 @@ from .usage import Note
 
 _NOT_NOW = ("per", "on", "in", "at", "for", "of", "out of", "during")
 """After these, "the day" and "the time" are not the present ones."""
-_BELONGED_TO = ("groups", "organisations", "sites")
 _MAIN = ("subject", "object")
 _LETTER = re.compile(r"\b[B-HJ-Z]\b")
 
@@ -69,29 +69,6 @@ def owned_by(scope: Scope, owner: Term, noun: Noun, is_one: bool = False) -> Com
 
 def is_a_kind(noun: Noun) -> bool:
     return bool(quantifier(noun)) or _is_a_sort_of_stuff(noun)
-
-
-def _is_a_possession(noun: Noun) -> bool:
-    head = noun.head.key
-    return not (is_person(head) or head in ("city", "town") or any(head in words(each) for each in _BELONGED_TO))
-
-
-def with_nearest_described(noun: Noun) -> Noun:
-    """In "the owner of a dog that barks" it is the dog that barks."""
-    inner = noun.of
-    if not (inner and noun.restrictions) or inner.restrictions:
-        return noun
-    is_a_role = is_person(entry(noun.head.key).singular) and not noun.restrictions[0].is_reduced
-    is_a_role = is_a_role and (quantifier(inner) == "plural" or (is_definite(inner) and _is_a_possession(inner)))
-    if not (is_a_role or (inner.determiner and quantifier(inner))):
-        return noun
-    clause, is_someone = noun.restrictions[0], is_person(entry(inner.head.key).singular)
-    agrees = clause.subject or is_singular(clause.predicates) != (inner.role == "NOUNS")
-    if (clause.is_reduced and not main_verb(clause.predicates).word) or not agrees:
-        return noun
-    if clause.is_about_people and not is_someone:
-        return noun
-    return replace(noun, of=replace(inner, restrictions=noun.restrictions), restrictions=())
 
 
 def _as_each_one(noun: Noun) -> Noun:

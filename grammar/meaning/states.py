@@ -13,12 +13,12 @@ from ..lexicon.entries import entry, is_among, is_person, words
 from ..parse.costs import is_a_window, is_quantity
 from ..parse.syntax import NOWHERE, Joined, Noun, Part, PartKind, Places, Restriction, Verb, first, main_verb, objects
 from . import circumstances, totals
-from .attachment import arranged, is_gauge, is_gauged
+from .attachment import arranged, is_gauge, is_gauged, with_nearest_described
 from .circumstances import having
 from .coordination import joined, sharing_words
 from .doubts import Implausible, Unclear
 from .levies import size_of
-from .nouns import Nouns, as_state, owned_by, with_nearest_described
+from .nouns import Nouns, as_state, owned_by
 from .phrases import POSSESSIVES, as_part, is_a_power, is_definite, is_name, key_of, own_words, quantifier, spelling
 from .pieces import Frame, Parts, Reading, Reference, Slot, Text, Thing
 from .pronouns import is_anything

@@ -9,7 +9,7 @@ from ..lexicon.times import When
 from ..lexicon.tokens import Word
 from .costs import describes, is_a_price, is_a_radius
 from .parser import ASIDE
-from .price_lists import is_figure
+from .price_lists import is_figure, opens_case
 from .role_table import LINKS, RELATIVES, Costs, can_be, has_a_condition, is_closed, is_small, small_words, word_roles
 
 _OVERRULING = ("say", "state", "decide", "agree", "tell", "ask")
@@ -495,21 +495,3 @@ def _may_be_code(key: str, following: str) -> bool:
 
 def _is_title(word: Word) -> bool:
     return word.kind == "word" and word.capitalised and not is_small(word.key)
-
-
-def opens_case(before: list[Word], after: list[Word]) -> bool:
-    """Whether the next word is the "$30" of "$20 if …, $30 if …"."""
-    is_guarded = len(after) > 1 and (can_be(after[1].key, "CONNECTIVE") or after[1].key == "otherwise")
-    is_a_twin = (
-        after[2:]
-        and after[0].value
-        and before[4:]
-        and any(  # "… and 45% of the price when …"
-            one.key == "is" and two.value and three.key == after[1].key and three.key in ("of", "after", "before")
-            for one, two, three in zip(before[:6], before[1:], before[2:], strict=False)
-        )
-    )
-    is_guarded = is_guarded or (is_a_twin and any(can_be(each.key, "CONNECTIVE") for each in after))
-    starts = [each.place for each in before if can_be(each.key, "CONNECTIVE")] if is_guarded else []
-    follows_value = any(place > 1 and before[place - 2].key == "is" for place in starts)
-    return bool(starts) and (bool(after[0].value) or follows_value)

@@ -11,9 +11,9 @@ from ..lexicon.tokens import Word
 from .asides import bracket_roles
 from .clause_bounds import NOMINAL, after_link, agreeing, at_a_clause_bound, dearer, is_phrasal
 from .governed import with_governed
-from .neighbours import opens_case, roles_in_context
+from .neighbours import roles_in_context
 from .parser import ASIDE, Roles
-from .price_lists import list_roles
+from .price_lists import list_roles, opens_case
 from .role_table import LINKS, RELATIVES, Costs, can_be, is_closed, is_small, small_words, word_roles
 
 _JOINTS = ("EXCEPT", "OPERATOR", "BOUND", "ROUNDED", "UNTIL", "OTHERWISE", "WHICHEVER")

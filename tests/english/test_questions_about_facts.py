@@ -17,6 +17,10 @@ def last_reply(said):
         ("Tom is 20. Ann is 10. // How many people are under 18?", "The number of people that are under 18 is 1."),
         ("There are 3 people in the room. // How many people are in the room?", "3 people are in the room."),
         ("Tom is 20. Ann is 30. // Who is the oldest?", "Ann's age is 30, the highest of the 2 that I know."),
+        (
+            "Tom is 20. Ann is 30. Bo is 40. // Who is older, Tom or Ann?",
+            "Ann's age is 30, the highest of the 2 that I know.",
+        ),
         ("The meeting starts at 3 pm. // What time does the meeting start?", "The meeting starts at 3 pm."),
         ("Tom is the oldest. // Who is the oldest?", "Tom is the oldest."),
         ("The fee is $5. // Can you tell me the fee?", "The fee is $5."),
