@@ -18,6 +18,8 @@ from .turn import Turn
 def as_an_awaited_fact(turn: Turn, advice: Advice, text: str) -> Meaning | None:
     """After "call the vet if a horse is thin", to say it of every horse would leave that condition idle."""
     opener = text.partition(" ")[0]
+    if re.search(r" can(not|'t) ", text) and _is_awaited(turn, advice):  # "… if the student cannot transfer"
+        return _as_a_fact(turn, text)
     if opener.lower() not in ("a", "an", "all", "every", "each") or advice.cases[1:] or not advice.rules:
         return None
     rule, pieces = advice.rules[0], turn.document.pieces.values()
@@ -27,11 +29,20 @@ def as_an_awaited_fact(turn: Turn, advice: Advice, text: str) -> Meaning | None:
         return None  # "A claim over $500 is large" and "a manager is an employee" define.
     said = set(map(_topic, (*rule.body, rule.head)))
     is_one = opener.lower() in ("a", "an")  # "All items are in stock" meets a condition that counts them.
-    bodies = (each.body for piece in pieces for each in (piece.advice.rules if is_one else piece.advice.members))
+    rules = (each for piece in pieces for each in (piece.advice.rules if is_one else piece.advice.members))
+    bodies = (body for each in rules for body in (each.body, *each.exceptions))
     fact = _as_a_fact(turn, text) if any(_asks_for(body, said) for body in bodies) else None
     if fact and paraphrase(fact) != paraphrase(advice):
         raise Ambiguous([fact, advice], Place(text, 1, len(opener)))
     return fact
+
+
+def _is_awaited(turn: Turn, advice: Advice) -> bool:
+    """Whether it has no condition, is about one thing, and is word for word a condition of other advice."""
+    if len(advice.rules) != 1 or advice.rules[0].body or advice.rules[0].exceptions:
+        return False
+    rules = (rule for piece in turn.document.pieces.values() for rule in piece.advice.rules)
+    return any(advice.rules[0].head in body for rule in rules for body in (rule.body, *rule.exceptions))
 
 
 def as_a_compared_rate(turn: Turn, advice: Advice, text: str) -> Meaning | None:

@@ -134,6 +134,10 @@ def _new_readings() -> dict[str, str]:
         r"\bmay not be able to\b": "now says what can happen, and forbids nothing",
         r"\b(their|its|his|her|your) own ": 'now means the same without "own"',
         r"\bwhen .* and .* when ": "may now be two pieces of advice",
+        rf"\ban? {one_of(words('flawed'))} ": "may now be about each such thing",
+        r"\b(at|in) (temperatures|winds|wind speeds|noise levels) ": "may now test that quantity",
+        r"\b(passes|crosses) [$£€]?\d": "may now hold for any figure above that one",
+        r"\b(if|when) it (is|gets) (over|above|under|below) \d+( degrees|°|\.$)": 'may now take "it" for the air',
         r"^Before you \w": "now says what comes first",
     }
 

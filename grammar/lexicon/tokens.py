@@ -23,7 +23,7 @@ _ABBREVIATION = "".join(
 _BOUNDARY = re.compile(
     rf'"[^"]*"|`[^`]*`|\([^()]*\)|(?P<stop>(?:[?!]|{_ABBREVIATION}(?<!\betc)\.|(?<=\b[ap]\.m)\.(?= [A-Z]))[.?!]*'
     r"|;(?! (?i:otherwise|if not|else|or|and|but|unless|except|if [^.]*; otherwise"
-    r"|no(?:body| one) else \w+(?=\.|$))\b))(?= |$)"
+    r"|no(?:body| one) else (?:may|can)(?=\.|$))\b))(?= |$)"
     r"|(?P<unspaced>(?<=[a-z]{2})\.(?=(?:If|When|The|This|It|You|A) ))"
     r"|(?P<unstopped>(?<=[a-z]{2})(?= (?:(?:If|When)(?: [a-z]\S*){3}|The|This) [a-z][^.]*(?<! and)"
     r" (?:shall|should|must|will) ))"
@@ -281,7 +281,7 @@ def _group(text: str, lower: str, start: int) -> _Found | None:
         return reached
     if (ratio := _RATIO.match(lower, start)) and _AFTER_AN_ARTICLE.search(lower, 0, start):
         return (ratio[0].replace(" ", "-"),), "word", None, ratio.end()
-    if lower.startswith(("; nobody else", "; no one else"), start):
+    if lower.startswith(("; nobody else", "; no one else"), start) and not re.search(" (if|when|unless) ", lower):
         return ("and",), "word", None, start + 1
     if slip := _slip(lower, start):
         return slip[0], "word", None, start + slip[1]

@@ -7,7 +7,18 @@ from typing import Any
 
 from ...kb.logic.expressions import ADJUSTMENT, SO_FAR, VALUE, valued
 from ...kb.logic.matching import replaced
-from ...kb.logic.predicates import ANYTHING, MUST, SHOULD, in_mode, kind_named, mode_of, noun_of, opposite
+from ...kb.logic.predicates import (
+    ANYTHING,
+    MAY,
+    MUST,
+    SHOULD,
+    in_mode,
+    kind_named,
+    mode_of,
+    noun_of,
+    opposite,
+    parts_of,
+)
 from ...kb.logic.rules import MEASURE, Compound, Literal, Rule, Variable
 from ..lexicon.tokens import Word
 from ..parse.syntax import (
@@ -88,9 +99,11 @@ class AdviceReading(SentenceReading):
         for branch in self.sentence.branches:
             self.scope.markers[:] = markers if branch is opener else [w for w in markers if w.role != "OTHERWISE"]
             self.scope.repeating, self.scope.repeated = branch is not opener, len(self.scope.mentions)
-            if branch.otherwise and len(cases) == 1 and not (opener.leads or opener.tails):
+            if branch.otherwise and len(cases) == 1 and _tells_who_does(opener, cases[0]):
                 # In "guests who have a tent camp; otherwise they sleep in" the second half is about the other guests.
-                binders = self.lowering.binders
+                binders, verbs = self.lowering.binders, [each.key for each in self.scope.words if "FINITE" in each.role]
+                is_narrowed = any(each.restriction != TRUE for each in binders.values())
+                self.scope.doubt(is_narrowed and len(set(verbs)) == len(verbs))  # "… pay; otherwise they are banned"
                 binders.update({each: replace(binder, restriction=TRUE) for each, binder in binders.items()})
             governing = opening_ if branch is opener else self._governing(opening_, branch)
             closings = [
@@ -330,3 +343,10 @@ def _subject_of(node: Node) -> object:
 
 def _without(conclusions: Sequence[Conclusion], givens: Sequence[Given]) -> list[Conclusion]:
     return [each._replace(givens=tuple(given for given in each.givens if given not in givens)) for each in conclusions]
+
+
+def _tells_who_does(branch: Branch, case: Case) -> bool:
+    """After a command or a need, an "otherwise" says what follows for those who fail to comply."""
+    names = (parts_of(rule.head.predicate) for rule in case.rules)
+    is_told = all(name and name.mode in ("", MAY) and name.verb not in ("need", "require") for name in names)
+    return is_told and not (branch.leads or branch.tails)

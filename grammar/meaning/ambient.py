@@ -109,10 +109,7 @@ def _is_ambient(scope: Scope, it: Word, verb: Verb, others: Sequence[str]) -> bo
     is_placed = complement.kind is PartKind.AMOUNT and [first(each).key for each in verb.parts[1:]] == ["in"]
     if is_placed and isinstance(amount := complement.word and complement.word.value, Amount) and not amount.range.unit:
         return True  # "It is over 77 in the room."
-    is_bare = is_level and re.match(
-        r"(?i)it\S* (\w+ ){1,4}\d+($|,| (?!minutes|hours|days|years|percent|dollars))", said
-    )
-    if (in_degrees or is_bare) and things and all(map(_controls_the_climate, things)):
+    if is_level and things and all(map(_controls_the_climate, things)) and _could_be_the_air(verb):
         return True
     if (in_degrees and things and not general) or (topic in _TEMPERATURES and scope.has_container()):
         return scope.choose(2, it) == 0
@@ -133,6 +130,16 @@ def _is_ambient(scope: Scope, it: Word, verb: Verb, others: Sequence[str]) -> bo
 
 def _controls_the_climate(thing: Mention) -> bool:
     return (thing.noun or thing.term) in words("climate controls") and "water" not in str(thing.term)
+
+
+def _could_be_the_air(verb: Verb) -> bool:
+    """ "Above 74" and "below 60 degrees", but not "above 900 degrees" or "at level 3"."""
+    levels = [each.word.value for each in map(first, verb.parts[:2]) if each.word and each.kind is PartKind.AMOUNT]
+    if not (levels and isinstance(levels[0], Amount)) or first(verb.parts[-1]).key in ("of", "from"):
+        return False
+    allowed = levels[0].range
+    is_plain = allowed.unit.startswith("deg") or not (allowed.unit or levels[0].dimension or allowed.point is not None)
+    return is_plain and (-50 if allowed.unit else 15) <= max(allowed.thresholds, default=0) <= 130
 
 
 def _topic(verb: Verb) -> str:

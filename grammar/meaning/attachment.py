@@ -293,7 +293,8 @@ def measures(phrase: Part | Joined[Part], gauge: Part) -> bool:
 def is_a_number_of(noun: str, gauge: Part) -> bool:
     """ "Rows 1 to 9" are those with these numbers."""
     amount = gauge.word and gauge.word.value
-    return noun in words("numbered in order") and isinstance(amount, Amount) and not amount.range.unit
+    is_a_span = isinstance(amount, Amount) and not amount.range.unit and len(amount.range.thresholds) > 1
+    return is_a_span and noun in words("numbered in order")
 
 
 def _has_such(verb: str, noun: Noun, phrase: Parts) -> bool:

@@ -150,7 +150,7 @@ class Complements(PrepositionalPhrases):
         before = self.done[-1].key if self.done and type(self.done[-1]) is Text else ""
         is_object = not self.done or before.startswith("to ")
         is_sought = before == "for" and self.verb in ("apply", "ask", "look", "qualify", "wait")
-        if self.verb == "add" or not (is_object or (is_sought and not self.parts[1:])):
+        if (self.verb == "add" and self.parts[1:]) or not (is_object or (is_sought and not self.parts[1:])):
             return None
         meant = {each.term for each in self.reading.scope.mentions if each.indefinite and each.person is False}
         is_given = frame.concludes and [first(each).key for each in self.parts[1:]] == ["to"]
@@ -158,7 +158,10 @@ class Complements(PrepositionalPhrases):
             return self._then(frame, Thing(meant.pop(), part.own))
         if frame.concludes and self.parts[1:]:
             return self._then(frame, Text("one", part.own))  # "Pick one for me."
-        is_a_pronoun = not frame.main and meant and all(first(each).key != "of" for each in self.parts[1:2])
+        is_a_pronoun = (
+            not frame.main and meant and all(first(each).key not in ("of", "out of") for each in self.parts[1:2])
+        )
+        is_a_pronoun = is_a_pronoun and self.verb not in ("score", "roll", "reach", "hit", "equal", "exceed")
         if is_object and (is_a_pronoun or not self.parts[1:]):
             raise Unclear('I cannot tell what "one" refers to.', "Name the thing.", word)
         return None
@@ -407,9 +410,5 @@ def _is_a_stretch_of_time(during: Part) -> bool:
 
 def _is_flawed(verb: str, noun: Noun) -> bool:
     """Nobody wants a torn net, so "mend a torn net" is about each net that is torn."""
-    is_made = any(verb in words(each) for each in ("verbs of making", "verbs of producing", "verbs of getting"))
-    flaws = (each.key for each in noun.words[:-1])
-    return not is_made and any(
-        each in words("flawed") or (each.endswith("less") and each not in words("lacks that are wanted"))
-        for each in flaws
-    )
+    flaws = [each.key for each in noun.words[-2:-1]]
+    return verb in words("verbs of dealing with flaws") and any(each in words("flawed") for each in flaws)

@@ -265,7 +265,10 @@ def _the_same_one(text: str, before: list[Word], after: list[Word]) -> str | Non
     opener = [each.key for each in before[:3]]
     if opener != [each.key for each in after[:3]] or opener[1:2] not in (["a"], ["an"]) or after[2].role != "NOUN":
         return None
-    return f"{text[: after[1].start]}the{text[after[1].end :]}" if after[0].role == "CONNECTIVE" else None
+    are_bare = all(each.role.startswith(("BE", "HAVE", "FINITE", "AUXILIARY")) for each in (*before[3:4], *after[3:4]))
+    is_recalled = any(each.key in ("it", "them", "they", "him", "her", "he", "she") for each in after)
+    is_one = are_bare and is_recalled and after[0].role == "CONNECTIVE"
+    return f"{text[: after[1].start]}the{text[after[1].end :]}" if is_one else None
 
 
 def _days_of_a_sort(text: str, before: list[Word], word: Word, after: list[Word]) -> str | None:

@@ -82,8 +82,9 @@ def text_test(scope: Scope, subject: Thing, verb: str, pieces: Sequence[Constitu
 def stated_value(scope: Scope, subject: Thing, verb: str, pieces: Sequence[Constituent], frame: Frame) -> Node | None:
     """A clause that only gives the value of its subject, or of something that the subject has."""
     said, term = frame.words | subject.words | words_of(pieces), subject.term
-    is_a_mark = len(pieces) == 1 and type(pieces[0]) is Measured and not (pieces[0].noun or scope.is_person(term))
-    verb = "exceed" if verb in ("pass", "cross") and is_a_mark else verb
+    match pieces:
+        case [Measured(mark, "")] if verb in ("pass", "cross") and is_among(noun_of(term), "quantities"):
+            verb = "exceed" if mark.range.point and not mark.dimension else verb
     if term == SOMEONE and verb in _LIMITS:  # "The limit is exceeded" does not say by what.
         return None
     if frame.mode and not (frame.mode == SHOULD and verb == "be" and not frame.negated and _is_figure(term, pieces)):

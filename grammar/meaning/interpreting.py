@@ -52,10 +52,10 @@ _CHANGES = ("now", "no longer", "no more", "anymore", "stopped")
 def interpret(sentence: Sentence, all_words: list[Word], text: str, hints: Hints, choices: Sequence[int]) -> Meaning:
     def scope_of(use: Use, read: Sentence) -> Scope:
         conditional = any(each.conditions for branch in read.branches for each in (*branch.leads, *branch.tails))
-        has_cases = conditional or any(
-            each.role in ("OTHERWISE", "MARKER", "ELSE") or each.key.endswith("other") for each in all_words
-        )
-        advised = hints.advised if use is Use.CONCLUSION and has_cases else ()
+        has_cases = conditional or any(each.role in ("OTHERWISE", "OTHER", "ELSE") for each in all_words)
+        is_a_default = any(each.role == "MARKER" for each in all_words)
+        advised = [each for each in hints.advised if has_cases or (is_a_default and each.position == "valued")]
+        advised = advised if use is Use.CONCLUSION else []
         return Scope(text, all_words, use, hints.recent, choices, conditional, advised)
 
     def start(use: Use, instead: Sentence | None = None) -> _Reading:

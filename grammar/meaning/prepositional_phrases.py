@@ -156,7 +156,7 @@ class PrepositionalPhrases(RemainingParts):
             return None
         name, level = key_of(noun, singular=True), main_verb(noun.restrictions[0].predicates).complement
         level = first(level.inner) if level.key == "of" and level.inner else level
-        is_a_way = self.verb in words("verbs done at a temperature") or (
+        is_a_way = (name == "temperature" and self.verb in words("verbs done at a temperature")) or (
             part.key == "at" and frame.mode == SHOULD and not frame.negated
         )
         if (

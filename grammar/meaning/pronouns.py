@@ -87,7 +87,7 @@ def note_mention(scope: Scope, noun: Noun, term: Term, slot: Slot) -> None:
     elif is_name(noun):
         head, person = "", None
     else:
-        person = None if head in words("groups") or head in ("agent", "carrier") else is_person(head)
+        person = None if head in words("groups") or head in words("people or things") else is_person(head)
     is_bare = noun.role == "NOUN" and not (noun.determiner or noun.owner or noun.label) and person is not None
     vague = quantifier(noun) == "some" or is_bare
     position = "had" if slot.existential and slot.position == "object" else slot.position

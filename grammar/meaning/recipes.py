@@ -2,7 +2,7 @@
 
 import re
 
-from ..lexicon.entries import entry
+from ..lexicon.entries import entry, is_among
 
 _FINDING = "(?:get|calculate|compute|find|work out|obtain)"
 _FOUND = "(?:calculated|computed|found|worked out|obtained)"
@@ -29,6 +29,9 @@ def as_formula(text: str) -> str | None:
     terms = [found["one"], found["other"]]
     if found["link"] != "by":  # What is added or taken away is named first, and there may be several.
         terms = [found["other"], *re.split(r",? and |, ", found["one"])]
-    if any(re.search(r",| (and|or|if|when|unless|then|plus|minus) ", each) for each in terms):
+    if any(re.search(r",| (and|or|if|when|unless|then|plus|minus|times|of|per) ", each) for each in terms):
         return None
+    heads = (entry(each.split()[-1].lower()).singular for each in terms)
+    if not all(is_among(each, "quantities") or is_among(each, "levies") or each[-1].isdigit() for each in heads):
+        return None  # "To get the discount, add the coupon to the basket."
     return f"T{found['value'][1:]} is {f' {operator} '.join(terms)}"

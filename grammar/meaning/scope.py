@@ -11,6 +11,7 @@ from ...kb.logic.rules import Literal, Term, Variable, subterms, variables
 from ..lexicon.amounts import Amount
 from ..lexicon.entries import entry, is_among, pairs, words
 from ..lexicon.tokens import Word
+from ..parse.costs import is_a_price
 from ..parse.parser import ASIDE
 from ..parse.syntax import Places
 from .doubts import Fork, Unclear
@@ -431,11 +432,12 @@ class Scope:
 
     def value_meant_by(self, pronoun: Word) -> Mention | None:
         """What the advice before gave a value, for "Otherwise it is $6"."""
-        opens = not pronoun.place or self.words[pronoun.place - 1].role in ("OTHERWISE", "MARKER", "THEN")
-        is_valued = any(
-            isinstance(each.value, Amount) or not (each.value or self.mentions or each.key in words("weather"))
-            for each in self.words[pronoun.place + 2 :][:1]
-        )
+        before, (said, *rest) = self.words[: pronoun.place], self.words[pronoun.place + 2 :] or [pronoun]
+        opens = not before or before[-1].role in ("OTHERWISE", "MARKER", "THEN")
+        is_a_figure = isinstance(said.value, Amount) and said.value.range.point is not None
+        is_a_figure = is_a_figure and (is_a_price(said) or not self.mentions)
+        is_a_word = bool(before) and not (self.mentions or rest or said.value or said.key in words("weather"))
+        is_valued = is_a_figure or is_a_word or entry(said.key).verb in ("halve", "double", "reduce", "increase")
         found = [each for each in self.advised if each.position == "valued"]
         return found[0] if found and opens and is_valued and self.key_at(pronoun.place + 1) in ("is", "'s") else None
 

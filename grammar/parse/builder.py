@@ -345,7 +345,9 @@ class Builder(VerbBuilder):
         """In "if the door is open but the window is not" the last clause borrows the rest from the one before."""
         subjects, helper, *denial = children
         helper = helper._replace(role=next(each for each in ("BE", "HAVE", "AUXILIARY") if can_be(helper.key, each)))
-        is_denied = bool(denial) or subjects.items[0].head.key in ("nobody", "no one")
+        is_denied = bool(denial) or (
+            subjects.items[0].head.key in ("nobody", "no one") and helper.key in ("may", "can")
+        )
         rest = _left_out(self.said[-1], helper, is_denied) if self.said else None
         self._charge("a clause cut short, with none to go on from", rest is None)
         rest = rest or Verb(children[1], ())

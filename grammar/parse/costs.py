@@ -70,7 +70,7 @@ COSTS = {
     "a command that ends a list of values": 3,
     "a command that could go on with a relative clause": 0.6,
     "one thing listed after described ones": 1.5,
-    "a who after a thing": 2,
+    "a who after a thing": 3,
     "a verb that could end the noun before it": 2,
     "a command taken for a report": 3,
     "a participle with its own words, taken for a quality": 2.2,
@@ -269,7 +269,7 @@ def may_do_without(verb: Verb, phrase: Part) -> bool:
     opener = phrase.nouns and phrase.nouns.items[0].determiner
     is_particular = opener and (opener.key in ("the", "my", "our", "your") or phrase.key == "with")
     is_whole = _last_word(verb) in words("words that may stand alone")
-    is_used = verb.word and entry(verb.word.key).verb == "use"
+    is_used = verb.word and entry(verb.word.key).verb == "use" and verb.role != "PASSIVE"
     return bool(((is_whole or is_used) and is_particular) or (is_whole and phrase.key == "for"))
 
 

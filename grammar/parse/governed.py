@@ -39,6 +39,8 @@ def with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word
         costs = {"UNTIL": 0}  # "No games until homework is done"
     if before and before[-1].key == "never" and after and after[0].key == "the" and "BASE" in costs:
         costs = dearer(costs, ["ADJECTIVE"], 2)  # "But never light the fire"
+    if before[1:] and before[0].key == "no" and after and _goes_on_with_a_ban(word, after):
+        costs = dearer(costs, ["FINITE", "FINITE.S"], 2.5)
     if "PREVERB" in costs and after[1:] and _describes_a_participle(before, after):
         costs = costs | {"MODIFIER": 0}
     if (
@@ -143,6 +145,15 @@ def _resumes_its_verb(verb: Word, before: list[Word], after: list[Word]) -> bool
     verbs = {entry(each.key).verb for each in main[1:] if is_inflected(each.key, "s") and entry(each.key).is_verb}
     own = entry(verb.key).verb
     return is_plain and any(own == each or {own, each} in map(set, pairs("opposites")) for each in verbs)
+
+
+def _goes_on_with_a_ban(word: Word, after: list[Word]) -> bool:
+    """ "No guest passes for members", "no refunds for delays caused by a storm"."""
+    found = entry(word.key)
+    if after[0].key == "for":
+        return found.singular in ("pass", "permit", "discount", "refund", "upgrade")
+    is_done = is_participle(word.key) and found.verb not in words("verbs that need no object")
+    return is_done and after[0].key == "by" and any(can_be(each.key, "DETERMINER") for each in after[1:2])
 
 
 def _is_among_ways(before: list[Word], after: list[Word]) -> bool:

@@ -100,7 +100,7 @@ def _is_a_contrast(words: Sequence[Word]) -> bool:
 def _may_start_anew(words: Sequence[Word]) -> bool:
     """In "you need not pay if it is electric, but you have to register it" the duty is hardly a condition."""
     said = " ".join(each.key for each in words)
-    return bool(re.search(r"\w (if|when|unless) .* , (and|but) (\S+ ){1,4}(will|must|should|ha(s|ve) to) ", said))
+    return bool(re.search(r"\w (if|when|unless) [^,]* , (and|but) (\S+ ){1,4}(will|must|should|ha(s|ve) to) ", said))
 
 
 def _may_rejoin_the_conclusion(words: Sequence[Word]) -> bool:
@@ -259,6 +259,8 @@ def _is_odd(one: Word, two: Word) -> bool:
         return True  # "If necessary or the form is late"
     if (one.role, two.role) == ("LINK", "NOUN") and two.key.endswith("ed") and not entry(two.key).is_noun:
         return is_inflected(two.key, "participle")
+    if (one.key, one.role, two.role) == ("that", "PRONOUN", "FINITE.BASE"):
+        return True  # "… or that contain a coupon"
     if one.role == "FINITE.BASE" and is_inflected(two.key, "ing") and _is_rather_a_noun(one):
         return one.key not in listed("often verbs")  # "My garage door opening by itself"
     if (one.role, two.role) == ("ING", "FINITE.BASE") and _is_rather_a_noun(two):
