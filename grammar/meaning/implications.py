@@ -360,7 +360,8 @@ def _measured(quantity: Term, allowed: Range) -> Iterator[Literal]:
             yield measure(quantity._replace(functor=parts.but(perfect=False)), allowed)  # What has been open still is.
             if allowed.decides(Range.of(">", 0)):
                 thing, level = quantity.arguments[0], quantity.arguments[-1]
-                yield measure(thing, level) if type(level) is Range else kind(parts.rest[0], thing)
+                state = Literal(IS, (thing, level)) if parts.rest[0] == GAP else kind(parts.rest[0], thing)
+                yield measure(thing, level) if type(level) is Range else state
         elif parts.perfect and parts.rest == (AMOUNT_GAP,) and parts.verb in words("verbs of going on"):
             yield measure(quantity._replace(functor=parts.but(perfect=False)), allowed)  # "Has been crying for an hour"
         if parts.subject[1:] and parts.verb != "exist" and not allowed.unit:

@@ -40,7 +40,7 @@ def with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word
     if before and before[-1].key == "never" and after and after[0].key == "the" and "BASE" in costs:
         costs = dearer(costs, ["ADJECTIVE"], 2)  # "But never light the fire"
     if before[1:] and before[0].key == "no" and after and _goes_on_with_a_ban(word, after):
-        costs = dearer(costs, ["FINITE", "FINITE.S"], 2.5)
+        costs = dearer(costs, ["FINITE", "FINITE.S"], 5)
     if "PREVERB" in costs and after[1:] and _describes_a_participle(before, after):
         costs = costs | {"MODIFIER": 0}
     if (
