@@ -75,6 +75,8 @@ def _is_ambient(scope: Scope, it: Word, verb: Verb, others: Sequence[str]) -> bo
         type(each.term) is Variable and each.position == "subject" and not (each.acts or each.person) for each in things
     )
     is_food = any(each.noun in words("food and drink") and not each.indefinite for each in things)
+    if topic == "cloudy" and any(each.noun in words("liquids") for each in things):
+        return False
     if topic in (*_TEMPERATURES, "cloudy") and (is_food or scope.is_meant_by_it()) and not verb.parts[1:]:
         return False
     if things and verb.role == "PERFECT" and topic in ("cool", "warm", "freeze", "dry"):

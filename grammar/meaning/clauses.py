@@ -7,7 +7,7 @@ from functools import partial
 from ...kb.logic.predicates import ANYTHING, OTHER, SHOULD, US, YOU, kind_named, noun_of, owned
 from ...kb.logic.rules import Literal, Term, Variable
 from ..lexicon.amounts import Amount
-from ..lexicon.entries import conjugated, entry, is_among, words
+from ..lexicon.entries import conjugated, entry, is_among, is_participle, words
 from ..lexicon.tokens import Word
 from ..parse.syntax import (
     Adjunct,
@@ -325,6 +325,9 @@ class Clauses:
         if type(subject) is Thing and not frame.gap and (copula := as_copula(subject, node, frame.mode)):
             subject, node = copula
             term, frame = subject.term, frame.adding(node.own)
+            if node.complement.kind is PartKind.WORD and node.complement.word and is_participle(node.complement.key):
+                quality = replace(node.complement, word=node.complement.word._replace(role="ADJECTIVE"))
+                return self._verb(subject, replace(node, parts=(quality, *node.parts[1:])), frame)  # "Counts as paid"
         verb = lemma_of(node)
         if node.word and node.role == "CUT_SHORT":
             raise Unclear(f'I cannot tell what is left out after "{node.word.text}".', "Say it in full.", node.word)

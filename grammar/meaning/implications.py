@@ -169,7 +169,7 @@ def components(literal: Literal) -> tuple[Literal, Literal] | None:
     noun, modifier, (term,) = entry(name[-1]), entry(name[0]), literal.arguments
     if (
         not name[-1][0].isalpha()
-        or (noun.known and not noun.is_noun)
+        or (noun.known and not noun.is_noun and (noun.is_adjective or "base" not in noun.forms))
         or any(each in words("prepositions") or each in words("particles") for each in name[is_placed:])
     ):
         return None

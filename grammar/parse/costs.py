@@ -110,6 +110,7 @@ COSTS = {
     "a condition cut off by a comma, taken for the last clause's": 3,
     "a recipient who is given nothing": 2.5,
     "an owner taken for a state": 2,
+    "a clause on a place that needs none": 2,
     "a bare noun joined to a pronoun": 2,
     "an unlike subject after a relative clause and or": 1,
 }

@@ -41,6 +41,8 @@ def with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word
         costs = dearer(costs, ["ADJECTIVE"], 2)  # "But never light the fire"
     if before[1:] and before[0].key == "no" and after and _goes_on_with_a_ban(word, after):
         costs = dearer(costs, ["FINITE", "FINITE.S"], 5)
+    if [each.key for each in before[-4:]][1::2] == ["neither", "nor"] and before[-4].key in ("who", "that"):
+        costs = dearer(costs, ["NOUN", "NOUNS", "NAME"], 3)  # "Who neither swim nor row"
     if "PREVERB" in costs and after[1:] and _describes_a_participle(before, after):
         costs = costs | {"MODIFIER": 0}
     if (

@@ -22,6 +22,7 @@ from .syntax import (
     count_in,
     first,
     last_verb,
+    main_verb,
     places,
     with_parts,
 )
@@ -64,6 +65,12 @@ class NounBuilder:
             self._charge("a phrase after the amount of a relative clause", is_trailing)
             is_compound = each.is_reduced and core.role == "NOUN" and could_be_compound(each.predicates)
             self._charge("a participle between two nouns that could be one", is_compound)
+        is_one_of_many = core.head.key.startswith(("every", "any")) or (
+            core.determiner and core.determiner.key in ("every", "any", "each")
+        )
+        self._charge(
+            "a clause on a place that needs none", is_one_of_many and any(map(_describes_its_place, restrictions))
+        )
         for earlier, later in pairwise(restrictions):
             self._charge("a participle straight after a relative clause", later.is_reduced and not earlier.is_reduced)
             self._charge("a clause without that, after another clause", later.subject and not later.own)
@@ -296,3 +303,12 @@ def _calculation(form: str, children: Children) -> Calculation:
         tuple(each for each in children_of(children, Word) if each not in operands),
         own=own_places(children),
     )
+
+
+def _describes_its_place(restriction: Restriction) -> bool:
+    """In "every item on the shelf that is not frozen" the shelf is known already."""
+    phrase = main_verb(restriction.predicates).complement
+    place = phrase.nouns.items[-1] if restriction.is_reduced and phrase.key in ("on", "in") and phrase.nouns else None
+    if not (place and place.determiner and place.determiner.key == "the"):
+        return False
+    return any(not each.is_reduced for each in place.restrictions)

@@ -29,6 +29,7 @@ def is_strained(words: Sequence[Word], rules: Set[str], is_loose: bool) -> bool:
         _trails_a_condition,
         _runs_on_from_a_question,
         _may_lose_a_subject,
+        _names_the_other_first,
         _may_rejoin_the_conclusion,
         _is_a_contrast,
         _has_two_rates,
@@ -95,6 +96,11 @@ def _is_a_contrast(words: Sequence[Word]) -> bool:
     """In "logs will be deleted, while reports will be kept" the second half is no condition."""
     start = next((each.place for each in words if each.key == "while" and each.after_comma), len(words))
     return any(each.key in ("will", "shall", "must", "should") for each in words[start:])
+
+
+def _names_the_other_first(words: Sequence[Word]) -> bool:
+    """ "If another pilot is landing, a pilot must wait"."""
+    return bool(re.match(r"(if|when) another (\w+) .* (an?|any|every) \2 ", " ".join(each.key for each in words)))
 
 
 def _may_start_anew(words: Sequence[Word]) -> bool:
