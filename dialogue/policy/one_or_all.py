@@ -18,7 +18,9 @@ from .turn import Turn
 def as_an_awaited_fact(turn: Turn, advice: Advice, text: str) -> Meaning | None:
     """After "call the vet if a horse is thin", to say it of every horse would leave that condition idle."""
     opener = text.partition(" ")[0]
-    if re.search(r" can(not|'t) ", text) and _is_awaited(turn, advice):  # "… if the student cannot transfer"
+    if re.match(r"(?!(I|You|We) ).* can(not|'t) ", text) and _is_awaited(
+        turn, advice
+    ):  # "… if the student cannot transfer"
         return _as_a_fact(turn, text)
     if opener.lower() not in ("a", "an", "all", "every", "each") or advice.cases[1:] or not advice.rules:
         return None

@@ -26,7 +26,10 @@ _EXTREMES = {
 
 
 def best(turn: Turn, request: Request, words: str) -> Reply | str:
-    noun, extreme = _EXTREMES[re.sub("er$", "est", request.parts["extreme"].lower())]
+    word = request.parts["extreme"].lower()
+    if word.endswith("er") and (content_words(word) <= turn.situation.words or word in turn.document.text.lower()):
+        return ask(turn, read_question(turn, words))  # "Tom has the higher score."
+    noun, extreme = _EXTREMES[re.sub("er$", "est", word)]
     noun = (request.parts.get("measure") or noun).lower()
     if not noun:
         raise NotUnderstood("I cannot tell what to compare.", 'Name it, as in "Who has the highest score?"')
@@ -34,11 +37,11 @@ def best(turn: Turn, request: Request, words: str) -> Reply | str:
     figures = Figures(explainer(inquiry))
     facts = (each.arguments[0] for each in inquiry.sources if each.test)
     quantities = [each for each in dict.fromkeys([*facts, *inquiry.debate.workings]) if owned_noun(each) == noun]
-    if among := re.split(r",? or |, ", request.parts.get("among", "").lower()) if request.parts.get("among") else ():
-        quantities = [owned(each.removeprefix("the "), noun) for each in among]
+    if " or " in (among := request.parts.get("among", "").lower()):
+        quantities = [owned(each.removeprefix("the "), noun) for each in re.split(",? or |, ", among)]
     known = {each: found for each in quantities if (found := figures.known(each))}
     if not known:
-        if content_words(request.parts["extreme"].lower()) <= turn.situation.words:  # "Tom is the oldest."
+        if content_words(word) <= turn.situation.words:  # "Tom is the oldest."
             return ask(turn, read_question(turn, words))
         return f"I don't know anyone's {noun}."
     unit = next((each.unit for each in known.values() if each.unit), "")

@@ -75,8 +75,9 @@ def _is_ambient(scope: Scope, it: Word, verb: Verb, others: Sequence[str]) -> bo
         type(each.term) is Variable and each.position == "subject" and not (each.acts or each.person) for each in things
     )
     is_food = any(each.noun in words("food and drink") and not each.indefinite for each in things)
-    if topic == "cloudy" and any(each.noun in words("liquids") for each in things):
-        return False
+    liquids = (each for each in things if each.noun in words("liquids") and not each.indefinite)
+    if re.fullmatch(r"it is cloudy(,.*)?", said) and it.place > 1 and any(liquids):
+        return scope.choose(2, it) == 1
     if topic in (*_TEMPERATURES, "cloudy") and (is_food or scope.is_meant_by_it()) and not verb.parts[1:]:
         return False
     if things and verb.role == "PERFECT" and topic in ("cool", "warm", "freeze", "dry"):

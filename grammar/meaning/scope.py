@@ -195,6 +195,9 @@ class Scope:
             others = [each for each in others if not owns_nothing(each)] or others
         of_person = any(owned in words(each) for each in ("people", "what only people have", "consents"))
         fitting = [each for each in others if fits(person, each)]
+        things = [each for each in fitting if each.noun not in words("people or things")]
+        if person == "it" and any(each.position != "made" for each in things):  # "If the agent signs a form, file it."
+            fitting = things
         if person in ("he", "she"):
             same, other = ("men", "women") if person == "he" else ("women", "men")
             named = [each for each in fitting if each.noun in words(same) and type(each.term) is not Variable]

@@ -70,7 +70,7 @@ COSTS = {
     "a command that ends a list of values": 3,
     "a command that could go on with a relative clause": 0.6,
     "one thing listed after described ones": 1.5,
-    "a who after a thing": 3,
+    "a who after a thing": 2,
     "a verb that could end the noun before it": 2,
     "a command taken for a report": 3,
     "a participle with its own words, taken for a quality": 2.2,

@@ -39,9 +39,15 @@ def with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word
         costs = {"UNTIL": 0}  # "No games until homework is done"
     if before and before[-1].key == "never" and after and after[0].key == "the" and "BASE" in costs:
         costs = dearer(costs, ["ADJECTIVE"], 2)  # "But never light the fire"
-    if before[1:] and before[0].key == "no" and after and _goes_on_with_a_ban(word, after):
+    if (
+        before[1:]
+        and before[0].key == "no"
+        and before[-1].key not in words("organisations")
+        and after
+        and _goes_on_with_a_ban(word, after)
+    ):
         costs = dearer(costs, ["FINITE", "FINITE.S"], 5)
-    if [each.key for each in before[-4:]][1::2] == ["neither", "nor"] and before[-4].key in ("who", "that"):
+    if [each.key for each in before[-4:]][1::2] == ["neither", "nor"] and before[-4].key == "who":
         costs = dearer(costs, ["NOUN", "NOUNS", "NAME"], 3)  # "Who neither swim nor row"
     if "PREVERB" in costs and after[1:] and _describes_a_participle(before, after):
         costs = costs | {"MODIFIER": 0}

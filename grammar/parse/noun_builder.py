@@ -68,6 +68,7 @@ class NounBuilder:
         is_one_of_many = core.head.key.startswith(("every", "any")) or (
             core.determiner and core.determiner.key in ("every", "any", "each")
         )
+        is_one_of_many = is_one_of_many and not (is_person(core.head.key) or core.head.key.endswith(("one", "body")))
         self._charge(
             "a clause on a place that needs none", is_one_of_many and any(map(_describes_its_place, restrictions))
         )

@@ -128,9 +128,7 @@ def _starts_at_zero(changes: list[Term]) -> bool:
     unit, (first, *later) = amount.unit if type(amount) is Range else "", map(operator_of, changes)
     is_score = not unit or unit.startswith(COUNT)
     adds = first is Operator.PLUS or (first is Operator.MINUS and not is_money(unit))
-    amounts = (each.arguments[-1] for each in changes if type(each) is Compound)
-    is_scaled = Operator.SHARE in later or any(type(each) is Range and each.unit == PERCENT for each in amounts)
-    return adds and unit != PERCENT and (is_score or not is_scaled)
+    return adds and unit != PERCENT and (is_score or Operator.SHARE not in later)
 
 
 def _defined(quantity: Term, expression: Term, conditions: Conjunction) -> Rule:
