@@ -11,17 +11,15 @@ from ...grammar.write.writer import paraphrase
 from ...kb.errors import NotUnderstood, Place
 from ...kb.logic.expressions import VALUE
 from ...kb.logic.predicates import mode_of
-from ...kb.logic.rules import Conjunction, Literal, variables
+from ...kb.logic.rules import Conjunction, Literal, conditions_of, variables
 from .turn import Turn
 
 
 def as_an_awaited_fact(turn: Turn, advice: Advice, text: str) -> Meaning | None:
     """After "call the vet if a horse is thin", to say it of every horse would leave that condition idle."""
     opener = text.partition(" ")[0]
-    if re.match(r"(?!(I|You|We) ).* can(not|'t) ", text) and _is_awaited(
-        turn, advice
-    ):  # "… if the student cannot transfer"
-        return _as_a_fact(turn, text)
+    if re.match(r"(?!(I|You|We) ).* can(not|'t) ", text) and _is_awaited(turn, advice):
+        return _as_a_fact(turn, text)  # "… if the student cannot transfer"
     if opener.lower() not in ("a", "an", "all", "every", "each") or advice.cases[1:] or not advice.rules:
         return None
     rule, pieces = advice.rules[0], turn.document.pieces.values()
@@ -44,7 +42,7 @@ def _is_awaited(turn: Turn, advice: Advice) -> bool:
     if len(advice.rules) != 1 or advice.rules[0].body or advice.rules[0].exceptions:
         return False
     rules = (rule for piece in turn.document.pieces.values() for rule in piece.advice.rules)
-    return any(advice.rules[0].head in body for rule in rules for body in (rule.body, *rule.exceptions))
+    return advice.rules[0].head in conditions_of(rules)
 
 
 def as_a_compared_rate(turn: Turn, advice: Advice, text: str) -> Meaning | None:

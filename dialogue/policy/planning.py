@@ -249,7 +249,7 @@ def _when(inquiry: Inquiry, rule: Rule, goal: Literal) -> str:
     nouns, named = {}, {}
     for variable, term in zip(rules[0].head.arguments, goal.arguments, strict=False):
         if type(variable) is Variable:
-            noun = term.name.rstrip("'") if type(term) is Variable else None
+            noun = term.noun if type(term) is Variable else None
             named[variable] = noun or term
             nouns |= (
                 {noun: "the " + re.sub("^some(one)?", lambda one: "person" if one[1] else "", noun)} if noun else {}

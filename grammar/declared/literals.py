@@ -42,7 +42,7 @@ class Conditions(Generic[Built]):
 
     def described(self, term: Term, is_concluded: bool = False) -> list[Built]:
         """The term must be the case. Gives what its adjectives say: "the self-employed applicant"."""
-        name = term.name.rstrip("'") if type(term) is Variable else term
+        name = term.noun if type(term) is Variable else term
         if type(name) is not str:
             raise self._unknown(noun_of(term) or show(term))
         *adjectives, noun = name.split()

@@ -415,12 +415,7 @@ class EnglishWording(Wording):
             concerned = variables(rule.head.arguments) if named else ()
             for literal in (each for part in (rule.body, *rule.exceptions) for each in part):
                 (term, *_), noun = literal.arguments or [None], kind_named(literal)
-                if (
-                    type(term) is Variable
-                    and term not in concerned
-                    and literal.positive
-                    and noun == term.name.rstrip("'")
-                ):
+                if type(term) is Variable and term not in concerned and literal.positive and noun == term.noun:
                     yield kind(noun, noun)
 
     def is_kind(self, literal: Literal) -> bool:

@@ -10,7 +10,7 @@ from ..meaning.generality import is_advice, is_an_action, main_clauses
 from ..meaning.meanings import Facts, Hints
 from ..meaning.openings import without_opening
 from ..meaning.phrases import is_past, lemma_of, quantifier
-from ..meaning.reader import SyntaxTrees, read_sentence
+from ..meaning.reader import SyntaxTrees, Tree, read_sentence
 from ..meaning.totals import for_each
 from ..parse.costs import is_singular
 from ..parse.syntax import Clause, PartKind, auxiliaries, main_verb
@@ -42,8 +42,7 @@ def was_a_fact(text: str) -> bool:
 
 def had_no_sign_of_advice(text: str) -> bool:
     """Format 1 took "the clerk signs orders over $500" for facts, as it did whatever is told of one thing."""
-    tree = SyntaxTrees(text.rstrip(".! "), Hints()).next(inf)
-    clause = next(iter(main_clauses(tree.sentence)), None) if tree else None
+    tree, clause = _first_clause(text)
     if not (tree and clause and clause.subject) or quantifier(clause.subject.items[0]):
         return False
     marks = ("MARKER", "CONNECTIVE", "WHEN", "ONLY", "LAST_ONLY", "EXCEPT", "OTHERWISE")
@@ -51,12 +50,16 @@ def had_no_sign_of_advice(text: str) -> bool:
     return not is_marked and not re.search(_MODAL, text, re.IGNORECASE)
 
 
+def _first_clause(text: str) -> tuple[Tree | None, Clause | None]:
+    tree = SyntaxTrees(text.rstrip(".! "), Hints()).next(inf)
+    return tree, next(iter(main_clauses(tree.sentence)), None) if tree else None
+
+
 def _was_about_a_kind(text: str) -> bool | None:
     """None unless it is a plain statement with a noun as its subject."""
     if text.startswith("Remember") or text != without_opening(text)[0]:
         return None
-    tree = SyntaxTrees(text.rstrip(".! "), Hints()).next(inf)
-    clause = next(iter(main_clauses(tree.sentence)), None) if tree else None
+    tree, clause = _first_clause(text)
     if not (tree and clause and clause.subject) or tree.sentence.branches[0].tails:
         return None
     noun = clause.subject.items[0].owner or clause.subject.items[0]

@@ -116,7 +116,7 @@ def about_terms(facts: list[Literal], granted: list[Literal], wanted: Collection
 def without_uncounted_things(granted: list[Literal], facts: Iterable[Literal], rules: Iterable[Rule]) -> list[Literal]:
     """ "Everyone" leaves out the door. It stays known where something counts doors, or things of any kind."""
     members = [each for each in rules if each.head.predicate == MEMBER]
-    names = {each.name.rstrip("'") for rule in members for each in variables(rule.head.arguments[1:2])}
+    names = {each.noun for rule in members for each in variables(rule.head.arguments[1:2])}
     if SOMEONE not in names or "something" in names:
         return granted
     counted = {kind_named(each).rpartition(" ")[2] for rule in members for each in rule.body}

@@ -372,7 +372,7 @@ def _is_it_is(lower: str, start: int) -> bool:
 
 def _ends_in_the_verb_may(text: str, end: int) -> bool:
     """As "outside may" does in "guests who wait outside may smoke"."""
-    following = text[end:].strip().partition(" ")[0] if text.endswith(" may", 0, end) else ""
+    following = _next_word(text, end) if text.endswith(" may", 0, end) else ""
     return following in ("be", "not", "only") or (entry(following).is_verb and entry(following).verb == following)
 
 

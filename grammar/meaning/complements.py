@@ -276,10 +276,10 @@ class Complements(PrepositionalPhrases):
         if how_many and how_many.value and only and only.key in ("a", "an") and nouns.links:  # "Two of a car, a van …"
             remedy = 'Give a list, as in "if at least two of these hold: (…) (…) (…)".'
             raise Unclear(f'I cannot tell what "{how_many.text}" counts.', remedy, how_many)
-        if only and only.key == "only" and not nouns.links and says_no_more(frame):
-            return self._then(frame, Text("only"), instead=[as_part(replace(nouns.items[0], determiner=None))])
         if only and only.key == "only" and not nouns.links:  # "Accept only sealed parcels."
             nouns = Joined((replace(nouns.items[0], determiner=None),))
+            if says_no_more(frame):
+                return self._then(frame, Text("only"), instead=[as_part(nouns.items[0])])
             note_focus(scope, only, nouns.items, frame)
         nouns, known = sharing_words(scope, nouns), Nouns(self.reading)
         particle = len(self.done) == 1 and before in words("particles")
@@ -410,5 +410,4 @@ def _is_a_stretch_of_time(during: Part) -> bool:
 
 def _is_flawed(verb: str, noun: Noun) -> bool:
     """Nobody wants a torn net, so "mend a torn net" is about each net that is torn."""
-    flaws = [each.key for each in noun.words[-2:-1]]
-    return verb in words("verbs of dealing with flaws") and any(each in words("flawed") for each in flaws)
+    return verb in words("verbs of dealing with flaws") and any(w.key in words("flawed") for w in noun.words[-2:-1])

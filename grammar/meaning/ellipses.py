@@ -15,7 +15,7 @@ from ..parse.price_lists import is_figure
 from ..parse.role_table import is_small
 from .recipes import as_formula
 
-DATES_OF = {"end": "end date", "expire": "expiry date", "start": "start date", "begin": "start date"}
+_DATES_OF = {"end": "end date", "expire": "expiry date", "start": "start date", "begin": "start date"}
 _NEGATIONS = ("NOT", "NEVER")
 
 
@@ -43,7 +43,7 @@ def as_question_of_need(text: str) -> str | None:
 def as_question_of_a_date(asked: str) -> str | None:
     """For the words after "When" in "When does the trial end?"."""
     found = re.fullmatch(r"(?:does|will) (the .+) (\w+)", asked)
-    return f"What is {found[1]}'s {DATES_OF[found[2]]}?" if found and found[2] in DATES_OF else None
+    return f"What is {found[1]}'s {_DATES_OF[found[2]]}?" if found and found[2] in _DATES_OF else None
 
 
 def _roles(said: Sequence[Word]) -> list[str]:
@@ -163,9 +163,9 @@ def _for_each(text: str, before: list[Word], each: Word, after: list[Word]) -> s
         or {*_roles(after)} - {"MODIFIER", "NOUN"}
     ):
         return None
-    if are_points and before[3:] and before[-1].key not in words("scores"):
-        return None
     if are_points:
+        if before[-1].key not in words("scores"):
+            return None
         counted = pluralised(text[after[0].start :])
         return f"{text[: before[1].end]} times the number of {counted}{text[before[2].end : before[-1].end]}"
     return f"{text[: before[1].end]} per{text[each.end :]}{text[before[1].end : before[-1].end]}"
@@ -247,7 +247,7 @@ def _dated_event(text: str, before: list[Word], verb: Word, after: list[Word]) -
         return None
     if length.range.unit not in ("day", "week", "month", "year") or after[-1].key != "date":
         return None
-    return f"{text[: before[-1].end]}'s {DATES_OF[entry(verb.key).verb]} is{text[verb.end :]}"
+    return f"{text[: before[-1].end]}'s {_DATES_OF[entry(verb.key).verb]} is{text[verb.end :]}"
 
 
 def _after_or(text: str, before: list[Word], link: Word, after: list[Word]) -> str | None:

@@ -116,7 +116,7 @@ def _is_enabled(head: Literal) -> bool:
     if not (name and head.positive):
         return False
     said, subject = " ".join((name.verb, *name.rest)), head.arguments[0]
-    doer = subject.name.rstrip("'") if type(subject) is Variable else str(subject)
+    doer = subject.noun if type(subject) is Variable else str(subject)
     if said.startswith("be able to ") and is_person(doer.rpartition(" ")[2]) and not is_among(doer, "users"):
         return False  # An applicant who must be able to speak French or German needs only one.
     return said.startswith(("be able to ", "be possible to ", "be possible for _ to ", "allow _ to ", "enable _ to "))

@@ -96,9 +96,7 @@ class Advice(Meaning):
 def is_range(literal: Literal) -> bool:
     """Whether it only says what a variable ranges over."""
     term = literal.arguments[0] if literal.arguments else None
-    return literal.predicate in (ANYTHING, OTHER) or (
-        type(term) is Variable and kind_named(literal) == term.name.rstrip("'")
-    )
+    return literal.predicate in (ANYTHING, OTHER) or (type(term) is Variable and kind_named(literal) == term.noun)
 
 
 def advice_of(rules: Iterable[Rule], usage: Usage | None = None) -> Advice:

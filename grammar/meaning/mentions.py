@@ -56,7 +56,7 @@ def names_a_thing(mention: Mention) -> bool:
 
 
 def is_a_new_one(mention: Mention, noun: str) -> bool:
-    name = mention.term.name.rstrip("'") if type(mention.term) is Variable else noun
+    name = mention.term.noun if type(mention.term) is Variable else noun
     return mention.position != "subject" and mention.main and name != noun and name.split()[0] in words("replacements")
 
 

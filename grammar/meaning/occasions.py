@@ -152,7 +152,7 @@ def _stamps(term: Term, value: Range, facts: Sequence[Literal], events: Sequence
         things = [each for each in event.arguments if each != SOMEONE]
         if noun_of(term) in event_names(event, value.unit) and len(things) == 1:
             owner = term.arguments[0] if type(term) is Compound else things[0]
-            owner = owner.name.rstrip("'") if type(owner) is Variable else owner
+            owner = owner.noun if type(owner) is Variable else owner
             happened = event._replace(arguments=tuple(each if each == SOMEONE else owner for each in event.arguments))
             if not variables(happened.arguments):
                 yield from (happened, measure(timed(happened, value.unit), value))

@@ -154,8 +154,8 @@ class PrepositionalPhrases(RemainingParts):
         noun = part.nouns.items[0] if part.nouns and not part.nouns.links else None
         if noun is None or len(noun.restrictions) != 1 or quantifier(noun) not in ("plural", "some"):
             return None
-        name, level = key_of(noun, singular=True), main_verb(noun.restrictions[0].predicates).complement
-        level = first(level.inner) if level.key == "of" and level.inner else level
+        name, gauge = key_of(noun, singular=True), main_verb(noun.restrictions[0].predicates).complement
+        level = first(gauge.inner) if gauge.key == "of" and gauge.inner else gauge
         is_a_way = (name == "temperature" and self.verb in words("verbs done at a temperature")) or (
             part.key == "at" and frame.mode == SHOULD and not frame.negated
         )
@@ -167,12 +167,7 @@ class PrepositionalPhrases(RemainingParts):
         ):
             return None
         self.reading.scope.usage.setdefault(name, f"the {name}")
-        said = (
-            part.own
-            | noun.own
-            | places(words_in(noun.restrictions))
-            | main_verb(noun.restrictions[0].predicates).complement.own
-        )
+        said = part.own | noun.own | gauge.own | places(words_in(noun.restrictions))
         return self.reading.predicate(Thing(name, said), Verb(None, (level,)), Frame(Use.CONDITION))
 
     def _displaced(self, part: Part, frame: Frame) -> Node | None:

@@ -229,7 +229,7 @@ def _compared_with(scope: Scope, subject: Subject, quantity: Compound, gauge: Co
 def _is_a_rival(subject: Subject, other: Term) -> bool:
     """Whether it is someone, or a thing like the subject, and so no amount."""
     names = [
-        (term.name.rstrip("'") if type(term) is Variable else noun_of(term)).split()
+        (term.noun if type(term) is Variable else noun_of(term)).split()
         for term in (subject.term if type(subject) is Thing else "", other)
     ]
     if not all(names) or any(is_among(" ".join(each), "quantities") for each in names):

@@ -129,11 +129,11 @@ class Scope:
         )
 
     def variables_of(self, noun: str) -> list[Variable]:
-        return [each for each in self._variables if each.name.rstrip("'") == noun]
+        return [each for each in self._variables if each.noun == noun]
 
     def recalled(self, noun: str, plural: bool = False) -> Mention | None:
         """The variable that "the patient" means after "a patient", and "the other patient" after "another"."""
-        found = [m for m in self.mentions if type(m.term) is Variable and noun in (m.noun, m.term.name.rstrip("'"))]
+        found = [m for m in self.mentions if type(m.term) is Variable and noun in (m.noun, m.term.noun)]
         # "The polls" are not "an exit poll", and "the belt" is not "a new belt".
         found = [each for each in found if not (each.indefinite and (plural or is_a_new_one(each, noun)))]
         return next((each for each in reversed(found) if each.position != "other"), None)
@@ -435,14 +435,16 @@ class Scope:
 
     def value_meant_by(self, pronoun: Word) -> Mention | None:
         """What the advice before gave a value, for "Otherwise it is $6"."""
+        found = next((each for each in self.advised if each.position == "valued"), None)
+        if found is None or self.key_at(pronoun.place + 1) not in ("is", "'s"):
+            return None
         before, (said, *rest) = self.words[: pronoun.place], self.words[pronoun.place + 2 :] or [pronoun]
         opens = not before or before[-1].role in ("OTHERWISE", "MARKER", "THEN")
         is_a_figure = isinstance(said.value, Amount) and said.value.range.point is not None
         is_a_figure = is_a_figure and (is_a_price(said) or not self.mentions)
         is_a_word = bool(before) and not (self.mentions or rest or said.value or said.key in words("weather"))
         is_valued = is_a_figure or is_a_word or entry(said.key).verb in ("halve", "double", "reduce", "increase")
-        found = [each for each in self.advised if each.position == "valued"]
-        return found[0] if found and opens and is_valued and self.key_at(pronoun.place + 1) in ("is", "'s") else None
+        return found if opens and is_valued else None
 
     def is_meant_by_it(self) -> bool:
         """Whether an earlier "it" or "its" of the sentence named something."""

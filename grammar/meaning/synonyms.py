@@ -19,9 +19,7 @@ class Synonym(NamedTuple):
 
 def _name(term: Term) -> str:
     """The singular noun of a variable or of a thing."""
-    start, _, last = (
-        term.name.rstrip("'") if type(term) is Variable else term if type(term) is str else ""
-    ).rpartition(" ")
+    start, _, last = (term.noun if type(term) is Variable else term if type(term) is str else "").rpartition(" ")
     return f"{start} {entry(last).singular}".strip()
 
 

@@ -285,9 +285,9 @@ def has_its_gift_inside(verb: str, part: Part) -> bool:
     noun = part.nouns.items[-1] if part.nouns and part.kind is PartKind.OBJECT else None
     if not (noun and noun.restrictions and is_person(entry(noun.head.key).singular)):
         return False
-    last = [first(each) for each in last_verb(noun.restrictions[-1].predicates).parts[-1:]]
-    thing = last[0].nouns.items[-1] if last and last[0].nouns and last[0].kind is PartKind.OBJECT else None
     inner = last_verb(noun.restrictions[-1].predicates)
+    last = [first(each) for each in inner.parts[-1:]]
+    thing = last[0].nouns.items[-1] if last and last[0].nouns and last[0].kind is PartKind.OBJECT else None
     if inner.word and entry(inner.word.key).verb in ("pay", "make", "win") and not inner.parts[1:]:
         return False
     if verb in ("charge", "fine"):

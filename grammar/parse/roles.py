@@ -243,9 +243,10 @@ def _may_open_command(word: Word, after: list[Word]) -> bool:
 
 def _is_off_a_plan(word: Word, before: list[Word], after: list[Word]) -> bool:
     """A project that is "10% over budget" is no amount, though its cost is."""
-    is_planned = word.key in ("over", "under") and [each.key for each in after[:1]] == ["budget"]
+    if word.key not in ("over", "under") or [each.key for each in after[:1]] != ["budget"]:
+        return False
     sums = (*words("quantities"), "quote", "invoice", "bid", "estimate", "expenditure", "spending")
-    return is_planned and bool(before and before[-1].value) and not any(each.key in sums for each in before[-4:])
+    return bool(before and before[-1].value) and not any(each.key in sums for each in before[-4:])
 
 
 def _is_a_plain_noun(key: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from functools import cache
 
 from ...kb.logic.expressions import TOTALS, Operator, operator_of
 from ...kb.logic.predicates import (
@@ -128,12 +129,10 @@ class NounPhrases(ABC):
             return plural
         noun, person = (
             self.kinds.get(variable) or self.usage.get(Note.NOUN.of(variable.name)),
-            variable.name.startswith("someone")
-            or len(variable.name) == 1
-            or is_person(variable.name.rstrip("'").split()[-1]),
+            variable.name.startswith("someone") or len(variable.name) == 1 or is_person(variable.noun.split()[-1]),
         )
         if noun is None and self.replying and not variable.name.startswith(("someone", "something")):
-            noun = variable.name.rstrip("'")
+            noun = variable.noun
             noun = re.sub("^an? ", "", self.usage.get(Note.KIND.of(noun), noun))
         if variable in self.introduced:
             return (
@@ -189,16 +188,14 @@ class NounPhrases(ABC):
 
     def _is_plural(self, term: Term) -> bool:
         if type(term) is Variable:
-            return bool(self._as_plural(term, SUBJECT)) or is_among(term.name.rstrip("'"), "plural without s")
+            return bool(self._as_plural(term, SUBJECT)) or is_among(term.noun, "plural without s")
         key = owned_noun(term) or term
         if type(key) is not str or (
             type(term) is str and self.usage.get(term, "")[:1].isupper() and term not in words("plural without s")
         ):
             return False
         said = self.usage.get(key, key) if self._is_any(term) else key  # "No claims" is about any claim.
-        noun = re.split(rf" (?:of|(?:as )?{one_of(words('participles that cite'))} (?:in|by)) ", said)[0].rpartition(
-            " "
-        )[2]
+        noun = _after_the_head().split(said)[0].rpartition(" ")[2]
         return entry(noun).plural or noun.endswith("ings")
 
     def _is_any(self, term: Term) -> bool:
@@ -206,7 +203,7 @@ class NounPhrases(ABC):
         return type(term) is str and self.usage.get(term, "").startswith("any " if self.replying else openings)
 
     def _reflexive(self, term: Term) -> str:
-        noun = term.name.rstrip("'") if type(term) is Variable else noun_of(term)
+        noun = term.noun if type(term) is Variable else noun_of(term)
         if not noun or noun in NOBODY or is_person(noun.split()[-1]) or self.usage.get(noun, "").istitle():
             return self.thing(term)
         return "themselves" if self._is_plural(term) else "itself"
@@ -230,3 +227,8 @@ class NounPhrases(ABC):
         if determiner in ("a", "an") and not of and is_duration(unit_named(amount.rpartition(" ")[2]) or ""):
             amount = amount.replace(" ", "-").removesuffix("s") if amount.count(" ") == 1 else amount  # "A 3-day pass"
         return " ".join(filter(None, [article(amount) if determiner in ("a", "an") else determiner, amount, of, shown]))
+
+
+@cache
+def _after_the_head() -> re.Pattern[str]:
+    return re.compile(rf" (?:of|(?:as )?{one_of(words('participles that cite'))} (?:in|by)) ")

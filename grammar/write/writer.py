@@ -131,9 +131,7 @@ def _kinds(branches: Sequence[Conjunction], usage: Mapping[str, str]) -> dict[Va
         variable = literal.arguments[0] if literal.arguments else None
         if type(variable) is Variable and literal.positive and (name := kind_named(literal)):
             shown = usage.get(literal.predicate)
-            if literal.predicate == ANYTHING or (
-                shown and (shown.startswith(("a ", "an ")) or variable.name.rstrip("'") == name)
-            ):
+            if literal.predicate == ANYTHING or (shown and (shown.startswith(("a ", "an ")) or variable.noun == name)):
                 found.setdefault(variable, literal)
     return found
 

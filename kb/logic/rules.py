@@ -20,6 +20,11 @@ ARITHMETIC = frozenset("+-*/")
 class Variable(NamedTuple):
     name: str
 
+    @property
+    def noun(self) -> str:
+        """Its name without the primes that tell two of a kind apart."""
+        return self.name.rstrip("'")
+
 
 class Compound(NamedTuple):
     """A function of terms: arithmetic, or a thing named through another, as in "Tom's income"."""
