@@ -1,5 +1,6 @@
 """A sentence costs no more for coming late in a long script, and Ctrl-C always ends the script."""
 
+import signal
 import sys
 import time
 
@@ -43,8 +44,12 @@ def test_ctrl_c_in_a_destructor_is_not_lost(monkeypatch):
             time.sleep(0.01)
 
     monkeypatch.setattr(sys, "unraisablehook", repeat_lost_interrupt)
-    with pytest.raises(KeyboardInterrupt):
-        work()
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts with it ignored.
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            work()
+    finally:
+        signal.signal(signal.SIGINT, inherited)
 
 
 @pytest.mark.parametrize("command", ["run", "check"])
