@@ -10,6 +10,7 @@ from ..lexicon.amounts import Amount
 from ..lexicon.entries import words
 from ..lexicon.tokens import Word
 from ..parse.syntax import Auxiliary, Joined, Noun, PartKind, Predicates, Verb, first, main_verb, opening
+from .antecedents import value_meant_by
 from .doubts import Unclear
 from .mentions import Mention
 from .modals import semi_modal
@@ -44,7 +45,7 @@ def empty_subject(scope: Scope, noun: Noun, predicates: Predicates) -> str | Non
         return EXPLETIVE if word.key == "there" else AMBIENT
     if word.key != "it":
         return None
-    if scope.value_meant_by(word):
+    if value_meant_by(scope, word):
         return None
     if semi_modal(verb) and (verb.word is None or verb.role == "PASSIVE") and not scope.mentions:
         return YOU  # "It is OK to ring."

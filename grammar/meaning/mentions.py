@@ -4,12 +4,19 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from ...kb.logic.predicates import owned_noun
+from ...kb.logic.predicates import noun_of, owned_noun
 from ...kb.logic.rules import Term, Variable
 from ..lexicon.amounts import is_duration
 from ..lexicon.entries import entry, is_among, is_person, words
 from ..lexicon.tokens import Word
 from ..parse.parser import ASIDE
+
+PERSON_OF = {
+    **dict.fromkeys(("its", "this", "that"), "it"),
+    **dict.fromkeys(("them", "their", "these", "those"), "they"),
+    **dict.fromkeys(("him", "his"), "he"),
+    "her": "she",
+}
 
 
 class Mention(NamedTuple):
@@ -62,6 +69,12 @@ def is_a_new_one(mention: Mention, noun: str) -> bool:
 
 def owns_nothing(mention: Mention) -> bool:
     return mention.noun in ("date", "time") or (bool(owned_noun(mention.term)) and is_among(mention.noun, "quantities"))
+
+
+def is_valued(mention: Mention) -> bool:
+    """Whether it is the quantity that the sentence gives a value, which a condition would hardly compare."""
+    is_quantity = mention.main and mention.position in ("subject", "valued") and bool(noun_of(mention.term))
+    return is_quantity and (mention.position == "valued" or is_among(noun_of(mention.term), "attributes"))
 
 
 def is_a_time(mention: Mention) -> bool:

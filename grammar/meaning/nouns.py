@@ -15,6 +15,7 @@ from ..lexicon.tokens import Word
 from ..parse.costs import is_quantity, is_singular
 from ..parse.syntax import NOWHERE, Joined, Noun, Part, PartKind, Restriction, Verb, main_verb
 from .ambient import present_scale
+from .antecedents import owner_meant_by
 from .attachment import with_nearest_described
 from .doubts import Implausible, Unclear
 from .implications import is_quality
@@ -464,7 +465,7 @@ class Nouns:
             is_a_role = slot.position == "complement" and is_person(noun.head.key) and noun.words[0].key != "own"
             itself = [each.term for each in self.scope.mentions[-1:] if noun.how_many and type(each.term) is Variable]
             return Reference(
-                self.scope.owner(noun.determiner, subject, [slot.subject] if is_a_role else itself), NOWHERE
+                owner_meant_by(self.scope, noun.determiner, subject, [slot.subject] if is_a_role else itself), NOWHERE
             )
         return None
 

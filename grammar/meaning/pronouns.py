@@ -8,6 +8,7 @@ from ...kb.logic.rules import Term
 from ..lexicon.entries import entry, is_person, words
 from ..lexicon.tokens import Word
 from ..parse.syntax import Noun
+from .antecedents import antecedent, earlier_object, earlier_subject, value_meant_by
 from .doubts import Implausible, Unclear
 from .implications import is_quality
 from .mentions import Mention
@@ -50,18 +51,18 @@ def meant_by(scope: Scope, word: Word, slot: Slot) -> Term:
         # It may stand for a whole clause.
         raise Unclear(f'I cannot tell what "{word.text}" refers to.', "Name the thing.", word)
     valued = [each for each in scope.mentions if each.position == "valued"]
-    if not valued and word.key == "it" and slot.frame.concludes and (before := scope.value_meant_by(word)):
+    if not valued and word.key == "it" and slot.frame.concludes and (before := value_meant_by(scope, word)):
         scope.usage.setdefault(str(before.term), before.shown or f"the {before.term}")
         valued = [before]
     if valued and word.key == "it" and slot.position == "subject" and slot.frame.concludes:
         return valued[-1].term  # "… if not, it is $0"
-    if slot.position == "subject" and (parallel := scope.earlier_subject(word, _acts(slot))):
+    if slot.position == "subject" and (parallel := earlier_subject(scope, word, _acts(slot))):
         return parallel.term
-    if slot.position == "object" and slot.frame.main and (parallel := scope.earlier_object(word)):
+    if slot.position == "object" and slot.frame.main and (parallel := earlier_object(scope, word)):
         return parallel.term
     clause = takewhile(lambda each: each.role not in ("CONNECTIVE", "THEN"), reversed(scope.words[: word.place]))
     is_let = any(one.key in ("let", "allow") and two.key in SPEAKERS for two, one in pairwise(clause))
-    found = scope.antecedent(word, () if is_let else (slot.subject, slot.described), slot.of_container)
+    found = antecedent(scope, word, () if is_let else (slot.subject, slot.described), slot.of_container)
     given = found.main and found.position == "object" and found.person is False and [found] == scope.mentions[-1:]
     if given and word.key in ("him", "her") and slot.position == "to":  # "Give him the key."
         raise Unclear(f'I cannot tell who "{word.text}" is.', "Name the person.", word)
