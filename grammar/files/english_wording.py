@@ -65,6 +65,7 @@ from ..meaning.occasions import in_years, together, without_lapsed
 from ..meaning.synonyms import Synonym, Synonyms
 from ..write.speaker import Speaker
 from . import columns
+from .abbreviations import spelled_in_full
 from .categories import Categories, categories_of, is_kind, values_among
 from .generic_things import without_false_witnesses
 from .granted import about_terms, short_form, sought_qualities, there_being, told_events, without_uncounted_things
@@ -75,7 +76,7 @@ from .permissions import with_one_permission
 from .rivalries import exemptions, rivalries
 from .someone import by_anyone, joining
 from .unnamed import unnamed_members
-from .value_effects import with_effects
+from .value_effects import needs_a_base, with_effects
 from .variants import for_holders, renamed_in
 
 
@@ -164,7 +165,7 @@ class EnglishWording(Wording):
         self._wildcards = [rule for rule in rules if common_sense.is_wildcard(rule.head)]
         is_ours = any(rule.head.arguments[0] == YOU for rule in self._wildcards)
         rules += self._for_actions(rule.head for rule in rules if is_ours or rule.head.arguments[:1] != (YOU,))
-        rules = with_values(with_effects(self._with_one_name(rules)))
+        rules = with_values(with_effects(self._with_one_name(rules)), needs_a_base)
         if joined := {each for rule in rules for each in joining(rule.body)}:
             rules = [by_anyone(rule, joined) for rule in rules]
         self.given = without_false_witnesses(self.given, rules, self.usage)
@@ -306,7 +307,7 @@ class EnglishWording(Wording):
     def shortened(self, literal: Literal) -> Literal:
         """The literal in the form that the policy uses for it."""
         if self._aliases:
-            literal = substituted(literal, self._aliases)
+            literal = spelled_in_full(literal, self._aliases)
         if self.propositions and (name := next((n for n in short_form(literal) if n in self.propositions), None)):
             self.long_forms.setdefault(name, literal.atom)
             return Literal(name, (), literal.positive)

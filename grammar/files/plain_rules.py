@@ -22,11 +22,12 @@ _RULE = re.compile(
 _LEANS_ON_OTHERS = re.compile(
     r"\b(?<!')(?:it|its|they|them|their|he|him|his|she|her|this|that|those|these|who|which|and|or|nor|but|if|when|while"
     r"|unless|except|then|both|either|neither|between|only|until|once|where|whenever|provided|as|even|rules?|what|why|otherwise|[b-hj-z])\b"
+    r"|\bwe\b|\bto$|\bplus [$£€]?\d"
     r'|, |[():;"]|[.?!] | [-–—] ',
     re.IGNORECASE,
 )
 _INDEFINITE = re.compile(r"\b(?:[Aa]n?|[Ss]ome) ((?:(?!(?:if|when|and|is|the) )[a-z]+\b ?){1,4})")
-_HAS_SUBJECT = re.compile(r"(?:the|my|your|our|I|you|we|there) |[A-Z]|[a-z]+ (?:\w*\d\w* )?(?:is|are|has|does) ")
+_HAS_SUBJECT = re.compile(r"(?:the|my|your|our|I|you|we|there) |[A-Z]\S* |[a-z]+ (?:\w*\d\w* )?(?:is|are|has|does) ")
 
 
 class _Clause(NamedTuple):
@@ -77,7 +78,9 @@ def _clause(text: str, use: Use) -> _Clause | None:
     literals = rule.body if use is Use.CONDITION else (rule.head,)
     bare = literals[0].predicate[:1] != "#" and not parts_of(literals[0].predicate)
     if use is Use.CONCLUSION:
-        asks = text.rpartition(" ")[2].lower() in words("verbs of asking") | words("verbs that ask when")  # "Check if"
+        *start, last = text.lower().split()
+        asks = last in words("verbs of asking") | words("verbs that ask when")  # "Check if", "tell me when it will"
+        asks = asks or not {"ask", "tell", "show"}.isdisjoint(start[-3:])
         return None if rule.body or asks or _is_request(re.sub(r"\d+", "1", text)) else _Clause(advice, literals, bare)
     return _Clause(advice, literals, bare) if bare or tells_time or _HAS_SUBJECT.match(text) else None
 

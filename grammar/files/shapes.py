@@ -76,6 +76,8 @@ def _filler(shape: str, use: Use | None) -> Filler | None:
         advice = read_sentence(shape, Hints(use=use))
         if not isinstance(advice, Advice) or advice.members or advice.aliases:
             return None
+        if advice.cases[1:] and use is not Use.CONDITION and _STAND_IN.search(shape):
+            return None  # Which of several cases comes first depends on their numbers.
         cases = tuple(tuple(getattr(each, field.name) for field in fields(each)) for each in advice.cases)
         parts = (cases, tuple(advice.usage.items()), advice.implied, tuple(advice.categories))
         fill = template(parts) or (lambda _: parts)

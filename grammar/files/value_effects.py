@@ -32,6 +32,11 @@ def with_effects(rules: list[Rule]) -> list[Rule]:
     return found
 
 
+def needs_a_base(quantity: Term) -> bool:
+    """A fee may be nothing but what is added to it. A price or a salary is never that."""
+    return is_among(noun_of(quantity), "amounts with a base")
+
+
 def _takes_effect(effect: Literal, rule: Rule, given: Container[Hashable]) -> bool:
     """An amount changes where advice gives it. A category is set, unless the rule asks what it was."""
     quantity = effect.arguments[0]

@@ -88,7 +88,8 @@ _NUMBER = (
 )
 _UNIT = one_of(SPELLINGS)
 _QUANTITY = re.compile(
-    r"(?P<minus>[-−]|minus )?(?:(?P<sign>[$€£¥₹]) ?|(?P<code>usd|eur|gbp|chf) ?)?(?P<late_minus>[-−])?"
+    r"(?:(?P<minus>[-−]|minus )|\+(?=[\d.]+ ?(?:°|deg)))?"
+    r"(?:(?P<sign>[$€£¥₹]) ?|(?P<code>usd|eur|gbp|chf) ?)?(?P<late_minus>[-−])?"
     rf"(?P<number>{_NUMBER})"
     rf"(?P<half> and a half)?(?: ?(?P<multiple>{one_of(_MULTIPLES)})\b)?(?P<plus>\+)?"
     rf"(?:[ -]?(?:(?P<unit>{_UNIT})|(?P<late_sign>[$€£¥₹]))(?:'s?(?= ))?(?!\w))?"
@@ -140,6 +141,7 @@ _BY_A_FRACTION = re.compile(
     r"(?=$|[,)]| (?:if|when|unless|for|on|and)\b)"
 )
 _BEFORE_A_SIGN = re.compile(r"(^|\b(is|are|was|be|to|at|of|by|and|or|reaches) )$")
+_TAKES_OVER = re.compile(r"\b(?:(?:hand|roll)s? over \S|carr(?:y|ies) over \S+ (?:unused )?(?:day|hour|week))")
 _IN_A_DIMENSION = re.compile(r" in (age|depth|diameter|height|length|size|thickness|value|weight|width)\b(?! of)")
 _HALF_OF_MANY = re.compile(rf"half a {_MULTIPLE}\b")
 _HALF_A_THING = re.compile(rf"half an?(?= (?:{one_of(words('portions'))}|tablet|pill|dose)\b)")
@@ -286,6 +288,10 @@ def read_amount(text: str, start: int) -> tuple[Amount | Comparison, int] | None
     if text.startswith("minus ", start) and not _BEFORE_A_SIGN.search(text[:start]):
         return None
     if text.startswith("up to ", start) and re.search(r"\b(add(s|ed|ing)?|go(es)?|went|gets?|wakes?) $", text[:start]):
+        return None
+    if text.startswith("over ", start) and any(
+        each.start() < start < each.end() for each in _TAKES_OVER.finditer(text)
+    ):
         return None
     if text.startswith("past ", start) and _BEFORE_PAST.search(text[:start]):
         found = _quantity(text, start + len("past "), True)

@@ -9,7 +9,7 @@ from . import dictionary
 
 _SECTION = re.compile(r"^\[(.+)\]$([^[]*)", re.MULTILINE)
 _PERSON_ENDING = re.compile(r"(er|or|ant|(?<!m)ent|ee|ist|ian|man|woman|person)$")
-_PREFIXED = re.compile(r"(re|un|de|pre|mis|dis|over|under|auto)([a-z]{4,})")
+_PREFIXED = re.compile(r"(re|un|de|pre|mis|dis|over|under|auto)(?:([a-z]{4,})|(let|cut|bid|run|fit|lit|sit|sat))")
 _IRREGULAR_PLURALS = {"people": "person", "leaves": "leaf"}
 
 
@@ -50,7 +50,8 @@ def entry(word: str) -> Entry:
         inner = entry(last)
         return inner._replace(known=False, singular=f"{prefix}-{inner.singular}", verb=f"{prefix}-{inner.verb}")
     singular = _singular(word, lemmas)
-    if not lemmas and (found := _PREFIXED.fullmatch(word)) and (inner := entry(found[2])).is_verb:  # "Restring"
+    found = None if lemmas else _PREFIXED.fullmatch(word)
+    if found and (inner := entry(found[2] or found[3])).is_verb:  # "Restring", "relet"
         return Entry(False, False, False, False, False, singular, singular != word, found[1] + inner.verb, inner.forms)
     verb = _verb(word, lemmas)
     if "VERB" in lemmas:
@@ -69,6 +70,7 @@ def entry(word: str) -> Entry:
 def _lemmas(word: str) -> dict[str, tuple[str, ...]]:
     found = dictionary.lemmas(word.lower())
     found = {"ADJ": (word,)} if word in words("adjectives that the lexicon lacks") else found
+    found = {"VERB": (verb,)} if (verb := _likelier_verbs().get(word)) else found
     noun = word.removesuffix("s")
     return {"NOUN": (noun,)} | found if noun in words("nouns that the lexicon lacks") else found
 
@@ -208,6 +210,11 @@ def pairs(section: str) -> list[tuple[str, str]]:
 @cache
 def _totals() -> dict[str, str]:
     return dict(pairs("words of totals"))
+
+
+@cache
+def _likelier_verbs() -> dict[str, str]:
+    return dict(pairs("forms of a likelier verb"))
 
 
 def total_named(word: str) -> str | None:

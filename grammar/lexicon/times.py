@@ -80,9 +80,10 @@ _PERIOD = re.compile(
     r"(?!on holiday\b)(?:(?:at|in|on|during|every|each) (?:the |a )?|every(?=night)"
     r"|(?<=day )(?=morning|afternoon|evening|night))" + _PERIOD_NAME
 )
-_LISTED_PERIOD = re.compile(_PERIOD_NAME)
+_LISTED_PERIOD = re.compile(f"(?:a )?{_PERIOD_NAME}")
 _TIME_BEFORE = re.compile(
-    r"\b(?:at|in|on|during) (?:the )?(?:\w+ )?(?:\w+day|weekend|morning|afternoon|evening|night|winter|summer|spring)s?"
+    r"\b(?:at|in|on|during) (?:the |a )?(?:\w+ )?"
+    r"(?:\w+day|weekend|morning|afternoon|evening|night|winter|summer|spring)s?"
     r"(?:, \w+)*,? (?:or|and) $"
 )
 """In "on weekends or public holidays", one preposition serves both."""
@@ -135,7 +136,7 @@ def _clock(text: str, start: int) -> _Moment | None:
         hour = int(found["hour"]) if found["hour"].isdigit() else _HOURS.index(found["hour"])
     bare = not (half or found["named"] or found["minute"] or found["oclock"] or found["part"])
     if minute > 59 or hour > (12 if half else 23 if minute else 24):
-        if bare:
+        if bare or (found["period"] and not found["minute"]):  # "Set it to 18 at night."
             return None
         raise NotUnderstood(f'"{found[0]}" is not a clock time.', 'Write it like "7:30 am" or "19:30".')
     if half:
@@ -305,7 +306,7 @@ def read_when(text: str, start: int) -> tuple[When, int] | None:
             allowed = allowed.intersection(last.range.complement())
         return When(allowed.complement() if relation == "!=" else allowed, marked=bool(word)), last.end
     if first.bare:
-        ends_here = re.match(r"$|[,.!?)]| (if|when|unless|on|and|or|then|every|except)\b", text[first.end :])
+        ends_here = re.match(r"$|[,.!?)]| (if|when|unless|on|and(?! a half)|or|then|every|except)\b", text[first.end :])
         if ends_here and word in ("after", "before", "until", "till") and not first.vague:
             raise NotUnderstood(
                 f'I cannot tell what "{text[start : first.end]}" counts.', 'Add a unit, or write a time like "18:00".'

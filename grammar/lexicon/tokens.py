@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ...kb.errors import AdviseeError, LimitExceeded, NotUnderstood, Place
 from .amounts import MILLION, Amount, Comparison, compared, one_of, read_amount, read_or_more, with_case_kept
-from .entries import entry, is_person, words
+from .entries import entry, is_person, pluralised, words
 from .times import When, read_when
 
 MAX_CHARACTERS = 4000
@@ -48,6 +48,9 @@ _YOU_ARE = re.compile(
     r"your (?:(?:not|still|already|at|in|on|the) |an? (?!level)|(?:away|asleep|gone|done)\b(?! \w+ \w+s\b))"
 )
 _ITS_OWN = re.compile(r"it's (?!an?\b|the\b|not\b)[a-z]")
+_THEIR = re.compile(r"there (?:own )?([a-z]+)")
+_OWNER = re.compile(r"((?:some|any|every)one|[a-z]+(?:y|fe|man|child))s ([a-z]+)")
+_NOBODY_THERE = re.compile(r"(?:nobody|no one)(?= (?:(?:in )?t?here|home|around|present)(?:$|,))")
 _BEFORE_A_SUBJECT = re.compile(r"\b(if|when|whenever|while|unless|until|once) $")
 _TOO = re.compile(
     r"(?:(?<= is )|(?<= gets )|(?<= get )|(?<='s )|(?<= are ))to ([a-z]+)(?=$|,| (?:in|out|outside|or|and)\b)"
@@ -73,25 +76,30 @@ _NO_IDIOM = [
         "close to": "should|shall|must|will|always|never|automatically",
         "right ": r"the|this|that|a|no|your|is|are|be|and|or|(turn|go|look|keep|bear|stand|sit)\w*",
         "inside of": "the|its|and",
+        "face (down|up)": "the|an?|its|their|your|my|his|her|to|must|should",
         "off peak": r"(turn|switch)\w*",
         "of (each|every) month": r"(?!(?:first|second|third|last|\w+th) )[a-z]+",
     }.items()
 ]
 """How an idiom opens, and the words after which it is none."""
 _RATIO = re.compile(r"[a-z]+ to (?!the |an? )[a-z]+(?= ratios?\b)")
-_AFTER_A_STATE = re.compile(r"$|,| (?:up|down|out|outside|on|off|in|or|and|then|open|running)\b")
+_AFTER_A_STATE = re.compile(r"$|,| (?:up|down|out|outside|on|off|in|or|and|then|open|running|face)\b")
 _PERIODS = "(?:second|minute|hour|day|week|month|year)"
 _FREQUENCY = re.compile(
-    rf"(?:every (?:\w+ {_PERIODS}s|(?:second|third|fourth) {_PERIODS}|hour|week|month|year)"
+    rf"(?:(?:once )?every \w+ {_PERIODS}s|every (?:(?:second|third|fourth) {_PERIODS}|hour|week|month|year)"
     rf"|twice (?:an?|per) {_PERIODS}"
     r"|once (?:an?|per) (?:second|minute)(?=$|[,.]| (?:if|when|while|unless|until|and|or|to|for|in|on|at|during)\b))"
     r"\b(?! of|')"
 )
+_CURRENT = re.compile(r"this (?:tax )?(?:week|month|year)(?=$|,| (?:if|when|unless|and|or|but)\b)")
+_AFTER_A_LINK = re.compile(r"\b(is|was|in|for|of|during|by|before|after|until|from|to|than|within) $")
 _AFTER_AN_ARTICLE = re.compile(r"\b(an?|the|any|each|every|no|my|your|our|their|its) $")
 _NOT_YET = re.compile(r"(?:(?<=not )|(?<=n't ))yet ")
 _NUMBERING = re.compile(r"(?<= )\d+(?:\.\d+){2,}\b")
 _PLAINER = re.compile(
     r"(?P<no>neither(?! of\b|.*\bnor\b)(?= [a-z]+ [a-z])|(?:(?<=is )|(?<=are ))no more(?!.* than\b)(?= [a-z]))|"
+    r"(?P<fully>all the way)(?= (?:down|up|open|closed|shut|off|on)(?:$|,| (?:if|when|unless|and|or|at)\b))|"
+    r"(?P<what>^how much)(?= (?:should|must|may|can|do|does|will) )|"
     r"(?P<may>might)(?= be (?:able|eligible|entitled)\b| qualify)"
     rf"|(?<= times )(?P<a>per|each|every)(?= {_PERIODS}\b)"
     r"|(?<= is )(?P<not>different (?:from|to|than))(?= (?:\"|[a-z-]+(?:$|,| or )))"
@@ -285,8 +293,10 @@ def _group(text: str, lower: str, start: int) -> _Found | None:
         return ("and",), "word", None, start + 1
     if slip := _slip(lower, start):
         return slip[0], "word", None, start + slip[1]
+    if (current := _CURRENT.match(lower, start)) and start and not _AFTER_A_LINK.search(lower, 0, start):
+        return (current[0],), "word", None, current.end()
     if frequency := _FREQUENCY.match(lower, start):
-        return (frequency[0],), "word", None, frequency.end()
+        return (frequency[0].replace("once every", "every"),), "word", None, frequency.end()
     idiom = pattern.match(f"{lower}.", start)
     key = idiom and _key_of(idiom)
     value = _MAY_START_VALUE.match(lower, start) and (read_when(lower, start) or read_amount(lower, start))
@@ -308,6 +318,8 @@ def _group(text: str, lower: str, start: int) -> _Found | None:
         return (idiom[0],), "word", None, idiom.end()
     if idiom and any(opener.match(idiom[0]) and before.search(lower, 0, start) for opener, before in _NO_IDIOM):
         return None
+    if idiom and idiom[0] == "due to" and _is_about_to(lower[:start], _next_word(lower, idiom.end())):
+        return None
     if idiom and key == "of these" and not _BEFORE_A_LIST.match(lower, idiom.end()):
         return None
     return (tuple(key.split(", ")), "word", None, idiom.end()) if idiom and key else None
@@ -322,6 +334,13 @@ def _follows_what_is_cited(said: str, citation: str) -> bool:
     is_a_clause = any(entry(each).verb in ("be", "get", "have") or "'" in each for each in nouns)
     is_a_thing = entry(entry(nouns[-1]).singular).is_noun and not is_person(nouns[-1])
     return is_a_thing and not is_a_clause and " rule " not in citation
+
+
+def _is_about_to(said: str, following: str) -> bool:
+    """ "Is due to expire" names no cause."""
+    found = entry(following)
+    is_verb = found.verb == following and found.is_verb and (following in words("mostly verbs") or not found.is_noun)
+    return bool(re.search(r"(is|are|was|were|'s|'re|not) $", said)) and (is_verb or following in ("be", "end"))
 
 
 def _next_word(lower: str, start: int) -> str:
@@ -346,10 +365,28 @@ def _slip(lower: str, start: int) -> tuple[tuple[str, ...], int] | None:
         return ("it", "is"), len("its")
     if _YOU_ARE.match(lower, start) and _BEFORE_A_SUBJECT.search(lower, 0, start):
         return ("you", "are"), len("your")
+    if (found := _THEIR.match(lower, start)) and _awaits_an_object(lower[:start]) and _is_only_a_noun(found[1]):
+        return ("their",), len("there")
+    if (found := _NOBODY_THERE.match(lower, start)) and _BEFORE_A_SUBJECT.search(lower, 0, start):
+        return ("nobody", "is"), len(found[0])
+    if (found := _OWNER.match(lower, start)) and _lacks_an_apostrophe(found[1]) and _is_only_a_noun(found[2]):
+        return (found[1],), len(found[1])
+    if lower[start] == "s" and lower[start - 1 : start].isalpha() and start:
+        return ("'s",), len("s")
     if (found := _TOO.match(lower, start)) and entry(found[1]).is_adjective and found[1] in words("said after too"):
         is_reached = found[1] in ("full", "low", "high") and lower.endswith(("get ", "gets "), 0, start)
         return None if is_reached else (("too",), len("to"))
     return (("its",), len("it's")) if _ITS_OWN.match(lower, start) and _awaits_an_object(lower[:start]) else None
+
+
+def _is_only_a_noun(word: str) -> bool:
+    found = entry(word)
+    return found.is_noun and found.verb not in words("mostly verbs") and not found.forms & {"ing", "participle"}
+
+
+def _lacks_an_apostrophe(owner: str) -> bool:
+    """ "Babys" and "someones" are no plurals."""
+    return owner.endswith("one") or (owner in words("people") and pluralised(owner) != f"{owner}s")
 
 
 def _awaits_an_object(said: str) -> bool:

@@ -111,7 +111,8 @@ class Adjuncts:
 
     def _exception(self, term: Term | None, state: Verb, adjunct: Adjunct) -> Node:
         head, frame = state.complement, Frame(self.use)
-        if head.kind is PartKind.DURING or _is_event(head):
+        are_times = head.kind is PartKind.TIME and isinstance(state.parts[0], Joined) and not state.parts[1:]
+        if head.kind is PartKind.DURING or _is_event(head) or are_times:
             return occasion(self.clauses, state.parts[0], frame)
         if head.kind is PartKind.TIME:
             return self.clauses.predicate(Thing(AMBIENT), state, frame)
@@ -177,6 +178,8 @@ class Adjuncts:
         return replace(state, parts=(replace(head, nouns=any_of(head.nouns)), *state.parts[1:]))
 
     def _is_a(self, term: Term, noun: Noun, rest: list[Part | Joined[Part]]) -> Node:
+        if noun.role == "NOUNS" and noun.determiner and noun.determiner.key == "the" and not noun.of:
+            noun = replace(noun, determiner=None)  # Each of "the interns" is an intern.
         if noun.head.key not in _STAND_INS:
             part = Part(PartKind.OBJECT, nouns=Joined((noun,)))
             return self.clauses.predicate(Thing(term), Verb(None, (part, *rest)), Frame(self.use))

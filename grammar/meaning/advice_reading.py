@@ -49,6 +49,7 @@ from .branches import (
     opens_with_pronoun,
     refuse_bare_condition,
     with_complement,
+    without_times,
 )
 from .chains import is_narrower
 from .doubts import Implausible, Unclear
@@ -213,7 +214,9 @@ class AdviceReading(SentenceReading):
         assert opener
         units = branch.main or opener
         if branch.complement:
-            units = changed(opener, lambda predicates: with_complement(predicates, branch.complement))
+            is_timed = branch.otherwise and not (self.sentence.branches[0].tails or self.sentence.branches[0].leads)
+            model = changed(opener, without_times) if is_timed else opener
+            units = changed(model, lambda predicates: with_complement(predicates, branch.complement))
         if parts:
             units = changed(units, lambda predicates: with_parts(predicates, parts))
         found = self.clauses.units(units, frame)

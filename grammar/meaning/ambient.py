@@ -47,7 +47,12 @@ def empty_subject(scope: Scope, noun: Noun, predicates: Predicates) -> str | Non
         return None
     if value_meant_by(scope, word):
         return None
-    if semi_modal(verb) and (verb.word is None or verb.role == "PASSIVE") and not scope.mentions:
+    if (
+        semi_modal(verb)
+        and not verb.complement.key.endswith("able")
+        and (verb.word is None or verb.role == "PASSIVE")
+        and not scope.mentions
+    ):
         return YOU  # "It is OK to ring."
     node = opening(predicates)
     states = node.rest.items[1:] if type(node) is Auxiliary and isinstance(node.rest, Joined) else ()
@@ -97,7 +102,9 @@ def _is_ambient(scope: Scope, it: Word, verb: Verb, others: Sequence[str]) -> bo
         return False  # "If it is hard to read"
     if is_judged or (complement.key in words("words of possibility") and (not things or verb.parts[1:])):
         return True
-    if re.match(r"(?i)it\S* (\w+ ){0,3}((rain|snow|hail|drizzle|sprinkle)(ing|ed|s)?\b|(above|below) freezing)", said):
+    if re.match(
+        r"(?i)it\S* ([\w']+ ){0,3}((rain|snow|hail|drizzle|sprinkle)(ing|ed|s)?\b|(above|below) freezing)", said
+    ):
         return True
     if re.match(
         r"(?i)it\S* (is )?(not )?([\w ]+ (minutes?|hours?) )?(after|before|past) (?!the |its |their )[a-z]", said
@@ -150,8 +157,10 @@ def _topic(verb: Verb) -> str:
     """The word by which to tell "it is cold" from "it is urgent"."""
     if verb.word and verb.role == "PASSIVE":
         return verb.word.key
-    if verb.word and not (verb.parts and lemma_of(verb) in ("get", "become", "turn")):
-        return lemma_of(verb) if all(first(part).kind is PartKind.TIME for part in verb.parts) else ""
+    if verb.word and not (verb.parts and lemma_of(verb) in ("get", "become", "turn", "feel")):
+        rest = (first(each) for each in verb.parts)
+        is_bare = all(each.kind is PartKind.TIME or each.key in ("outside", "outdoors") for each in rest)
+        return lemma_of(verb) if is_bare else ""
     head = first(verb.parts[0])
     if head.kind is PartKind.OBJECT and head.nouns:
         return head.nouns.items[0].head.key

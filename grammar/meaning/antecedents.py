@@ -96,6 +96,12 @@ def antecedent(scope: Scope, pronoun: Word, apart_from: Container[Term] = (), of
     best = [each for each in best if salience(person, each) == salience(person, pool[0])]
     if person == "they" and best[0].person is False:  # "Questions from your doctor, when they …"
         best += [each for each in pool if each.position == "from" and not each.plural]
+    if person == "it" and best[0].main and best[0].indefinite and _is_yet_to_be(best[0]):
+        # In "send a reminder about the bill if it is late" there is no reminder yet.
+        best = [m for m in pool if m.main and m.position in ("about", "for") and not m.indefinite][:1] or best
+    last = scope.mentions[-1]
+    if person == "it" and last in pool and last.position == "had" and scope.key_at(pronoun.place - 1) == "but":
+        best = [last] if entry(scope.key_at(pronoun.place + 2)).verb in words("verbs of lapsing") else best
     scope.doubt(is_doubtful(scope, pronoun, best[0], pool))
     is_on_it = scope.key_at(pronoun.place - 1) == "on"  # "A refund on the ticket if days are left on it"
     if (
@@ -109,6 +115,10 @@ def antecedent(scope: Scope, pronoun: Word, apart_from: Container[Term] = (), of
         best += [m for m in pool if m.main and m.position in places and m.person is False and m not in best]
     scope.pronouns[person] = best[scope.choose(len(best), pronoun) if len(best) > 1 else 0]
     return scope.pronouns[person]
+
+
+def _is_yet_to_be(mention: Mention) -> bool:
+    return mention.position in ("made", "object") and mention.noun in words("things sent about another")
 
 
 def _held_by_the_subject(scope: Scope, pool: Sequence[Mention]) -> list[Mention]:

@@ -270,11 +270,17 @@ def _go_together(verb: str, part: Part | Joined[Part], after: Part) -> bool:
     head, gives_result = first(part), verb in words("verbs with a result") or verb == "be"
     if head.key == "with" and head.nouns and after.role == "ADJECTIVE":  # "With status pending"
         return not head.nouns.items[0].determiner and head.nouns.items[0].head.key in words("attributes")
-    if is_a_distance(head, after):
+    if is_a_distance(head, after) or _is_a_dated_thing(head, after):
         return True
     if head.kind is PartKind.AMOUNT:
         return after.role == "ADJECTIVE" and after.key in words("qualities with an amount") and not gives_result
     return (head.role == "ADJECTIVE" and is_how_long(after) and not gives_result) or measures(part, after)
+
+
+def _is_a_dated_thing(phrase: Part, time: Part) -> bool:
+    """ "With a flight before 10 am" says when the flight is."""
+    noun = phrase.nouns.items[-1].head.key if phrase.nouns and phrase.key == "with" else ""
+    return time.kind is PartKind.TIME and entry(noun).singular in ("birthday", *words("things with a time"))
 
 
 def measures(phrase: Part | Joined[Part], gauge: Part) -> bool:
@@ -287,7 +293,10 @@ def measures(phrase: Part | Joined[Part], gauge: Part) -> bool:
         return False
     is_age = isinstance(amount, Amount) and (not amount.range.unit or amount.dimension == "age")
     name = entry(noun.head.key).singular
-    return phrase.key == "with" or (is_age and is_person(name)) or is_a_number_of(name, gauge)
+    is_a_sum = (
+        is_a_price(gauge.word) and noun.role == "NOUNS" and name in words("things for a sum")
+    )  # "For orders over $5"
+    return phrase.key == "with" or is_a_sum or (is_age and is_person(name)) or is_a_number_of(name, gauge)
 
 
 def is_a_number_of(noun: str, gauge: Part) -> bool:
@@ -313,6 +322,8 @@ def _has_such(verb: str, noun: Noun, phrase: Parts) -> bool:
     if not phrase[1:]:
         return any(map(is_gauged, head.nouns.items))
     gauge = first(phrase[1])
+    if gauge.kind is PartKind.TIME:
+        return bool(quantifier(noun))
     gauge = first(gauge.inner) if gauge.inner else gauge
     amount = gauge.word and gauge.word.value
     is_range = amount.range.point is None if isinstance(amount, Amount) else gauge.kind is not PartKind.PHRASE
@@ -355,6 +366,8 @@ def _says_which(verb: str, noun: Noun, part: Part, is_offered: bool = False) -> 
         and part.nouns.items[0].head.key in (*words("moments"), "end", "start", "beginning")
     ):
         return False
+    if part.nouns and _says_how(part.key, part.nouns.items[0]):
+        return False
     if part.key == "from" and part.nouns and part.nouns.items[0].head.key == "home":  # "Runs a shop from home"
         return False
     if part.key in ("for", "with") and part.nouns and part.nouns.items[0].head.key in ("me", "you", "us"):
@@ -381,6 +394,17 @@ def _says_which(verb: str, noun: Noun, part: Part, is_offered: bool = False) -> 
         is_a_kind = bool(part.nouns and quantifier(part.nouns.items[0]))  # "Block transfers to closed accounts."
         return verb in words("verbs of vetting") and (is_a_kind or verb not in ("log", "record", "flag", "delay"))
     return part.key in ("from", "without") or (how != "some" and part.key in _TAKEN_BY)
+
+
+def _says_how(preposition: str, noun: Noun) -> bool:
+    """ "In the order given", "from each owner" and "for 7 years after the sale" pick out none of the things."""
+    is_each = noun.determiner is not None and noun.determiner.key == "each"
+    is_a_way = (
+        preposition == "in"
+        and noun.head.key in words("manners")
+        and (noun.head.key != "order" or noun.label or noun.words[1:] or noun.restrictions)
+    )
+    return is_each or bool(is_a_way) or (preposition == "for" and _is_an_offset(noun))
 
 
 def with_nearest_described(noun: Noun) -> Noun:

@@ -226,7 +226,8 @@ def may_cover_only_the_last(branch: Branch) -> bool:
         and {"will", "shall"} & {*auxiliaries(each.items[-1])}
         for each in lists
     )
-    return (is_turned or is_parted or is_foretold) and any(each.conditions for each in branch.tails)
+    is_a_second_rule = any(each.conditions for each in branch.leads) and sum(bool(c.subject) for c in clauses) > 1
+    return (is_turned or is_parted or is_foretold or is_a_second_rule) and any(each.conditions for each in branch.tails)
 
 
 def may_nest_its_conditions(branch: Branch) -> bool:
@@ -283,6 +284,16 @@ def changed(units: Joined[Unit], change: Callable[[Predicates], Predicates]) -> 
     if type(last) is not Clause or last.mood in (Mood.TERSE, Mood.BAN):
         raise Implausible(None)
     return replace(units, items=(*units.items[:-1], replace(last, predicates=change(last.predicates))))
+
+
+def without_times(node: Predicates) -> Predicates:
+    """In "set it to 20% at night, otherwise 80%" the night is the condition that "otherwise" denies."""
+    if isinstance(node, Joined):
+        return replace(node, items=(*node.items[:-1], without_times(node.items[-1])))
+    if isinstance(node, Auxiliary):
+        return replace(node, rest=without_times(node.rest))
+    later = (each for each in node.parts[1:] if first(each).kind not in (PartKind.TIME, PartKind.DURING))
+    return replace(node, parts=(*node.parts[:1], *later))
 
 
 def with_complement(node: Predicates, complement: Verb | None) -> Predicates:

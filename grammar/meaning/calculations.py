@@ -124,9 +124,11 @@ class Calculations:
             if word.after_comma or self.scope.key_at(word.place - 1) in ("and", "then"):
                 terms, signs = [_summed(terms, signs)], []
             value = self._value(operand)
-            if word.key in _SUMS:
+            if word.key == "and" and not signs:
+                raise Implausible(word)
+            if word.key in _SUMS or word.key == "and":  # "Minus tax and shipping" takes away both.
                 terms.append(value)
-                signs.append(_SUMS[word.key])
+                signs.append(_SUMS.get(word.key) or signs[-1])
             elif _PRODUCTS[word.key] is Operator.TIMES:
                 terms[-1] = product(terms[-1], value)
             else:

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from ...kb.logic.predicates import EXISTS, GAP, ME, predicate
 from ...kb.logic.rules import Literal
-from ..lexicon.entries import is_among
+from ..lexicon.entries import entry, is_among, words
 from ..lexicon.times import When
 from ..parse.syntax import (
+    NOWHERE,
     Joined,
     Noun,
     Part,
@@ -17,7 +18,7 @@ from .ambient import EXPLETIVE
 from .coordination import joined, sharing_words
 from .doubts import Unclear
 from .nouns import Nouns
-from .phrases import quantifier
+from .phrases import key_of, quantifier
 from .pieces import (
     Frame,
     Reading,
@@ -25,7 +26,7 @@ from .pieces import (
     Thing,
 )
 from .predications import now
-from .scope import Use
+from .scope import Scope, Use
 from .tree import TRUE, AllOf, AnyOf, Atom, Node, Not
 
 
@@ -59,6 +60,19 @@ def occasion(reading: Reading, part: Part | Joined[Part], frame: Frame) -> Node:
     if all(quantifier(each) == "plural" for each in nouns.items):  # "During storms and floods" is during either.
         nouns = replace(nouns, links=tuple(link._replace(key="or", kind="word") for link in nouns.links))
     return joined(scope, nouns, Frame(use), event)
+
+
+def period(scope: Scope, part: Part) -> Node | None:
+    """The condition in "on match days" and "on hot or humid nights"."""
+    noun = part.nouns.items[0] if part.nouns and not part.nouns.links and part.key in ("on", "in", "during") else None
+    if noun is None or noun.role != "NOUNS" or noun.determiner:
+        return None
+    if entry(noun.head.key).singular not in words("times of the day") and not key_of(noun).endswith(" days"):
+        return None
+    sorts = sharing_words(scope, Joined((noun,))).items
+    return AnyOf(
+        tuple(now(scope, When(None, key_of(each, singular=True)), NOWHERE) for each in sorts), words=part.own | noun.own
+    )
 
 
 def having(phrase: Part) -> Verb:

@@ -67,6 +67,9 @@ def about_subjects(reading: Reading, clause: Clause, frame: Frame) -> Node:
         if empty := empty_subject(scope, noun, predicates):
             said = own_words(noun).union(*(each.own for each in (noun.owner, noun.of) if each))
             return reading.predicate(Thing(empty, said), predicates, inner)
+        if noun.determiner and noun.determiner.key == "only" and inner.use is Use.CONDITION:
+            remedy = 'Say who else there is not, as in "if a child is present and no adult is present".'
+            raise Unclear('I cannot tell what "only" rules out here.', remedy, noun.determiner)
         is_of_all = inner.use is Use.FACT and quantifier(noun) == "every" and not (inner.describing or inner.mode)
         is_of_all = is_of_all and bool(noun.determiner or noun.how_many or noun.role == "PRONOUN")
         if is_of_all or totals.is_counted(noun, inner) or (scope.counts_heads and inner.main and is_about_all(clause)):

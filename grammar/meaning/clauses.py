@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from ...kb.logic.predicates import ANYTHING, OTHER, SHOULD, US, YOU, kind_named, noun_of, owned
+from ...kb.logic.predicates import ANYTHING, MUST, OTHER, SHOULD, US, YOU, kind_named, noun_of, owned
 from ...kb.logic.rules import Literal, Term, Variable
 from ..lexicon.amounts import Amount
 from ..lexicon.entries import conjugated, entry, is_among, is_participle, words
@@ -55,7 +55,7 @@ from .doubts import Implausible, InOtherWords, Unclear
 from .focus import says_no_more, with_only_after
 from .fragments import ban, terse
 from .linking import as_copula, as_formula, as_passive
-from .modals import semi_modal
+from .modals import mode_in, semi_modal
 from .nouns import Nouns, owned_by
 from .passives import passive_clause
 from .phrases import as_part, is_a_power, is_past, lemma_of, own_words, quantifier
@@ -71,6 +71,7 @@ from .usage import STATED, Note
 from .verb_forms import (
     as_name,
     gapped_subject,
+    has_a_thing,
     is_firm,
     is_of_the_outer,
     is_passive,
@@ -112,9 +113,9 @@ class Clauses:
                 raise Implausible(node.links[-1])
             return all_of((self._unit(each, frame) for each in node.items), node.own)
         for link, later in zip(node.links, node.items[1:], strict=True):  # "… if you retire, but it may be less."
-            is_modal = type(later) is Clause and {"may", "can", "will"} & {*auxiliaries(later.predicates)}
+            mode = type(later) is Clause and (mode_in(later.predicates) or "will" in auxiliaries(later.predicates))
             is_trailing = frame.use is Use.CONDITION and self.scope.words[0].role != "CONNECTIVE"
-            self.scope.doubt(link.key == "but" and link.after_comma and is_modal and is_trailing)
+            self.scope.doubt(link.key == "but" and (mode == MUST or (mode and link.after_comma)) and is_trailing)
         self.scope.doubt(frame.concludes and may_be_a_promise(node))
         if frame.use is Use.CONDITION and self.scope.main_thing():  # Bare names each have their own "not".
             node = sharing_not(self.scope, node)
@@ -336,7 +337,7 @@ class Clauses:
         is_objectless = frame.gap is None and all(first(each).kind is PartKind.WORD for each in node.parts)
         if is_past(node) and is_objectless and verb in (*words("verbs that make a rule"), "add"):
             raise Implausible(node.word)  # "No dogs allowed" does not say what dogs did.
-        if frame.perfect and node.word and node.word.key == "got" and node.parts:  # "Has got" is "has".
+        if frame.perfect and node.word and node.word.key == "got" and has_a_thing(node):  # "Has got" is "has".
             node = replace(node, word=node.word._replace(key="have", role="BASE"))
             return self._verb(subject, node, frame._replace(perfect=False))
         is_aim = term is not None and is_among(noun_of(term), "nouns that name an aim") and not node.word

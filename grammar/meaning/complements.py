@@ -38,6 +38,7 @@ from .pieces import (
     Frame,
     Measured,
     Reference,
+    Subject,
     Text,
     Thing,
     Timing,
@@ -78,6 +79,11 @@ class Complements(PrepositionalPhrases):
             and says_no_more(frame)
         ):
             return self._then(frame, Text("only"), instead=[replace(part, only=False)])
+        if part.only and part.key in ("after", "before") and part.nouns and frame.concludes:
+            when = self.reading.predicate(
+                Thing(AMBIENT), Verb(None, (replace(part, only=False),)), Frame(Use.CONDITION)
+            )
+            return Given(when, self._then(frame), True, True)
         if part.only and part.kind not in (PartKind.TIME, PartKind.DURING):
             follows_is = self.verb == "be" and not self.done
             return self._then(frame, instead=[focused(scope, self.subject, follows_is, part, frame)])
@@ -110,6 +116,10 @@ class Complements(PrepositionalPhrases):
         raise Implausible(part.word)
 
     @property
+    def _last_key(self) -> str:
+        return self.done[-1].key if self.done and type(self.done[-1]) is Text else ""
+
+    @property
     def _is_ambient(self) -> bool:
         return type(self.subject) is Thing and self.subject.term == AMBIENT
 
@@ -125,6 +135,8 @@ class Complements(PrepositionalPhrases):
             raise Unclear(f'I cannot use "{word.text}" as a noun.', 'Say it like "anyone who is 5 years old".', word)
         if part.key == "one" and self.verb != "be" and (found := self._one(part, word, frame)):
             return found
+        if isinstance(value, Amount) and frame.concludes and frame.mode and (case := self._case_in(part, value)):
+            return Given(case, self._then(frame), True)
         if isinstance(value, Amount):  # "Gold members get 6 passes and silver members get 2."
             noun = self.reading.scope.counted.get(self.verb, "") if not (self.done or value.range.unit) else ""
             return self._measure(Measured(value, noun, word, part.own), frame)
@@ -139,17 +151,38 @@ class Complements(PrepositionalPhrases):
                 part.key, word.text
             )  # A deadline says what to do, and not when it applies.
             return self._then(frame, Text(part.key, part.own))
+        if isinstance(value, When) and value.range is None and self._last_key == "due" and not frame.main:
+            return self._then(frame, Text(part.key, part.own))  # What is due on a holiday is so on any day.
         if isinstance(value, When):
             return self._then(frame, Timing(value, word, part.own, part.only))
         if word.text != part.key and word.start and self.verb == "be" and not self.done:
             self.reading.scope.usage.setdefault(predicate("be", [part.key]), word.text)
         return self._then(frame, Text(part.key, part.own))
 
+    def _case_in(self, part: Part, amount: Amount) -> Node | None:
+        """The condition in "cannot buy wine under the age of 18" and "turn the fan on above 25 degrees"."""
+        things = [each for each in self.done if type(each) is Thing]
+        if amount.range.point is not None or not things or type(self.subject) is not Thing or self.parts[1:]:
+            return None
+        scope, state = self.reading.scope, Verb(None, (part,))
+        is_ours = scope.is_person(self.subject.term) and not any(scope.is_person(each.term) for each in things)
+        if "the age of" in part.key and is_ours:
+            return self.reading.predicate(Thing(self.subject.term), state, Frame(Use.CONDITION))
+        is_switched = (
+            self.verb in ("turn", "switch") and type(self.done[0]) is Text and self.done[0].key in ("on", "off")
+        )
+        if is_switched and amount.range.unit.startswith("deg"):
+            scope.usage.setdefault("temperature", "the temperature")
+            return self.reading.predicate(Thing("temperature"), state, Frame(Use.CONDITION))
+        return None
+
     def _one(self, part: Part, word: Word, frame: Frame) -> Node | None:
         """ "Charge for a bag if the shopper takes one." None where it is a number."""
-        before = self.done[-1].key if self.done and type(self.done[-1]) is Text else ""
+        before = self._last_key
         is_object = not self.done or before.startswith("to ")
         is_sought = before == "for" and self.verb in ("apply", "ask", "look", "qualify", "wait")
+        if is_sought and self.parts[1:] and frame.concludes:
+            return self._then(frame, Text("one", part.own))
         if (self.verb == "add" and self.parts[1:]) or not (is_object or (is_sought and not self.parts[1:])):
             return None
         meant = {each.term for each in self.reading.scope.mentions if each.indefinite and each.person is False}
@@ -178,7 +211,9 @@ class Complements(PrepositionalPhrases):
     def _nonfinite(self, part: Part, node: Predicates, frame: Frame) -> Node:
         """An infinitive or a gerund becomes words of the predicate, with gaps for its things."""
         if isinstance(node, Joined) and node.links:
-            if frame.use is not Use.CONDITION or self.verb not in words("verbs of intending"):
+            is_intended = frame.use is Use.CONDITION and self.verb in words("verbs of intending")
+            is_enabled = frame.main and (self.verb in words("verbs with an infinitive") or self.verb in ("be", "have"))
+            if not (is_intended or is_enabled):
                 raise Implausible(node.links[0])
             scope, node = self.reading.scope, sharing_parts(self.reading.scope, node)
             # Who refuses to pay or leave does neither.
@@ -216,6 +251,8 @@ class Complements(PrepositionalPhrases):
         is_quantity = is_among(noun.head.key, "quantities") or noun.head.key == "today" or noun.calculation
         is_named = is_definite(noun) and not self.reading.scope.recalled(key_of(noun, singular=True))
         is_named = is_named and self.verb not in words("verbs of placing")
+        is_placed = self.verb in words("verbs of lying") or noun.head.key in words("things to be beneath")
+        is_named = is_named and not (is_placed and part.key in words("prepositions") and not _is_measured(self.subject))
         is_quantity = is_quantity or (is_named and part.key not in ("within", "beyond", "up to"))
         is_dated = is_among(noun.head.key, "moments") and part.key in ("above", "below", "under", "over")
         is_quantity = is_quantity and not (is_dated and self.verb != "be")  # "Is printed below the date"
@@ -270,7 +307,10 @@ class Complements(PrepositionalPhrases):
         return low.around(high.around(claim))
 
     def _objects(self, nouns: Joined[Noun], frame: Frame) -> Node:
-        scope, before = self.reading.scope, self.done[-1].key if self.done and type(self.done[-1]) is Text else ""
+        scope, before = self.reading.scope, self._last_key
+        # "Over $500 in cash and shares" may be the two together.
+        is_pooled = before in ("in", "of", "from", "on") and type(self.done[-2:][0]) is Measured
+        scope.doubt(is_pooled and frame.use is Use.CONDITION and any(each.key == "and" for each in nouns.links))
         nouns = replace(nouns, items=tuple(_as_compound(scope, each) for each in nouns.items))
         only, how_many = nouns.items[0].determiner, nouns.items[0].how_many
         if how_many and how_many.value and only and only.key in ("a", "an") and nouns.links:  # "Two of a car, a van …"
@@ -373,6 +413,7 @@ class Complements(PrepositionalPhrases):
         if frame.gap is not None:
             keys = [each.key if type(each) is Text else "" for each in pieces]
             stranded = keys[-1:] and keys[-1].rpartition(" ")[2] in words("prepositions")
+            stranded = stranded and not (frame.perfect and keys == ["before"])  # "That we have used before"
             infinitive = keys[-1:] and keys[-1].startswith("to ")
             if self.verb == "be" and pieces and not (stranded or infinitive) and frame.describing:
                 raise Implausible(None)
@@ -401,6 +442,10 @@ def _as_compound(scope: Scope, noun: Noun) -> Noun:
     whose = owner.head._replace(key=f"{owner.head.key}'s", text=f"{owner.head.text}'s")
     words = (*owner.words[:-1], whose, *noun.words)
     return replace(noun, words=words, determiner=owner.determiner, owner=None, own=noun.own | owner.own)
+
+
+def _is_measured(subject: Subject) -> bool:
+    return type(subject) is not Thing or is_among(noun_of(subject.term), "quantities")
 
 
 def _is_a_stretch_of_time(during: Part) -> bool:

@@ -1,5 +1,6 @@
 """Lists joined by "and", "or" and "nor", at any level of a sentence, and how far a "not" or an adjective reaches."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -34,7 +35,7 @@ from ..parse.syntax import (
 )
 from .doubts import Implausible, Unclear
 from .modals import mode_in
-from .phrases import as_part, is_definite, is_name, is_part_of_name, lemma_of, quantifier, spelling
+from .phrases import as_part, is_definite, is_name, is_part_of_name, lemma_of, quantifier, singular, spelling
 from .pieces import Frame
 from .scope import Scope, Use
 from .tree import AllOf, AnyOf, Node, Not, all_of
@@ -83,13 +84,17 @@ def _or_is_and(scope: Scope, lead: Noun, frame: Frame) -> bool:
 
 def in_either_place(state: Verb) -> Verb | None:
     """ "Customers in France and Germany" are each in one of the two."""
+    listed = state.parts[0] if len(state.parts) == 1 and isinstance(state.parts[0], Joined) else None
+    if listed and listed.links and {each.key for each in listed.items} <= {"in", "from", "at"}:
+        is_twice = len({each.key for each in listed.items}) < len(listed.items)
+        return replace(state, parts=(any_of(listed),)) if is_twice and listed.links[-1].key == "and" else None
     phrase, nouns = state.complement, objects(state.parts[0]) if len(state.parts) == 1 else None
     if phrase.key not in ("in", "from") or not (nouns and nouns.links and nouns.links[-1].key == "and"):
         return None
     return replace(state, parts=(replace(phrase, nouns=any_of(nouns)),))
 
 
-def any_of(nouns: Joined[Noun]) -> Joined[Noun]:
+def any_of(nouns: Joined[Item]) -> Joined[Item]:
     """The list with "or" for each "and"."""
     return replace(nouns, links=tuple(each._replace(key="or") if each.key == "and" else each for each in nouns.links))
 
@@ -172,7 +177,9 @@ def covers_only_first(scope: Scope, node: Joined[Any], frame: Frame) -> bool:
 def _unclear_reach(scope: Scope, link: Word) -> Unclear:
     remedy = 'Say "neither … nor …" to deny both, or give each part a clause of its own.'
     each = f"{scope.text[: link.start]}or{scope.text[link.end :]}"
-    return Unclear('I cannot tell whether "not" covers one part, each, or the two together.', remedy, link, each)
+    is_one_deed = said_together(scope) or scope.words[link.place - 1].role == "BASE"  # "Drink and drive"
+    cause = 'I cannot tell whether "not" covers one part, each, or the two together.'
+    return Unclear(cause, remedy, link, *([] if is_one_deed else [each]))
 
 
 def sharing_parts(scope: Scope, node: Joined[Any], is_ruled: bool = False) -> Joined[Any]:
@@ -197,8 +204,16 @@ def sharing_parts(scope: Scope, node: Joined[Any], is_ruled: bool = False) -> Jo
         is_either = is_ruled and node.links and node.links[-1].key == "or" and not _is_cut_in_two(node)
         if is_either and type(last) is Verb and lemma_of(last) in words("verbs that need a place"):
             is_either = lemma_of(item) in words("verbs that need a place")  # Not "do not smoke or sit on the tables".
-        if is_either and item.word and type(last) is Verb and last.parts and all(map(_is_a_place, last.parts)):
-            items[place] = replace(item, parts=last.parts)  # "Do not eat or drink in the lab."
+        is_placeless = item.word is not None and lemma_of(item) in (
+            "live",
+            "reside",
+            "bear",
+        )  # "Live and work in Wales"
+        if item.word and type(last) is Verb and last.parts and (is_either or is_placeless):
+            if all(map(_is_a_place, last.parts)):
+                items[place] = replace(item, parts=last.parts)  # "Do not eat or drink in the lab."
+            else:  # "Must not be copied or sent to a printer"
+                scope.doubt(item.role == last.role == "PASSIVE" and first(last.parts[0]).kind is PartKind.PHRASE)
         if item.word and type(last) is Verb and item.role == last.role and _has_object(last):
             thing = (first(last.parts[0]).nouns or Joined(())).items[0]
             is_its_own = thing.determiner and thing.determiner.key in ("its", "their")  # "Stops or opens its doors"
@@ -210,6 +225,9 @@ def sharing_parts(scope: Scope, node: Joined[Any], is_ruled: bool = False) -> Jo
                 "pack",
                 "touch",
             )
+            if item.role != "PASSIVE" and {lemma_of(item), lemma_of(last)} <= words("verbs of contacting"):
+                items[place] = replace(item, parts=last.parts)
+                continue
             if item.role == "PASSIVE" or is_its_own or happens or lemma_of(item) in words("verbs that need no object"):
                 continue
             if lemma_of(item) in words("verbs that need an object"):
@@ -222,7 +240,7 @@ def sharing_parts(scope: Scope, node: Joined[Any], is_ruled: bool = False) -> Jo
 
 
 def _is_a_place(part: Part | Joined[Part]) -> bool:
-    return first(part).key in ("in", "on", "at", "inside", "near", "within") and objects(part) is not None
+    return first(part).key in ("in", "on", "at", "inside", "outside", "near", "within") and objects(part) is not None
 
 
 def with_lists_ended(node: Joined[Unit]) -> Joined[Unit]:
@@ -256,6 +274,9 @@ def sharing_an_object(scope: Scope, node: Joined[Unit]) -> Joined[Unit]:
         if not thing or verb.parts or is_made or negation(other.predicates) or node.links[place].key == "then":
             continue
         is_someone = is_person(entry(thing.items[0].head.key).singular)
+        if {lemma_of(verb), lemma_of(model)} <= words("verbs of contacting"):
+            items[place] = replace(one, predicates=with_parts(one.predicates, model.parts[:1]))
+            continue
         if (is_someone and lemma_of(verb) not in words("done to people")) or lemma_of(model) in words(
             "verbs of coming and going"
         ):
@@ -349,6 +370,9 @@ def sharing_words(scope: Scope, nouns: Joined[Noun]) -> Joined[Noun]:
         merits = [each.words[0].key in words("merits") for each in found.items]
         scope.doubt(found is not nouns and found.links[-1].key == "and" and all(merits))
         return found
+    nouns = _with_one_head(nouns)
+    if whole := _labelled(nouns) or _with_one_owner(nouns) or _with_one_quality(nouns):
+        return whole
     lead, last = nouns.items[0], nouns.items[-1]
     if lead.role == last.role == "NOUNS" and not last.determiner and not last.of and not lead.of:
         one, other, modifier = spelling(lead), spelling(last), lead.words[0]
@@ -357,7 +381,10 @@ def sharing_words(scope: Scope, nouns: Joined[Noun]) -> Joined[Noun]:
             both = f"{scope.text[: last.head.start]}{modifier.key} {scope.text[last.head.start :]}"
             remedy = f'Say "{one} and {modifier.key} {other}" or "{other} and {one}".'
             raise Unclear(f'"{modifier.key}" may or may not cover "{other}".', remedy, modifier, both)
-        if last.restrictions and not lead.restrictions:
+    if lead.role == "NOUNS" or (lead.role == "NOUN" and _is_bare(lead) and nouns.links[-1].key == "or"):
+        one, other = spelling(lead), spelling(last)
+        is_open = last.role == "NOUNS" and not (last.determiner or last.of or lead.of)
+        if is_open and last.restrictions and not lead.restrictions:
             remedy = f'Say it in one sentence for "{one}" and in another for "{other}".'
             raise Unclear(f'The words after "{other}" may or may not cover "{one}" too.', remedy, last.head)
 
@@ -392,7 +419,8 @@ def sharing_words(scope: Scope, nouns: Joined[Noun]) -> Joined[Noun]:
     are_lone = all(each.role == "NOUN" and not (each.words[1:] or quantifier(each)) for each in nouns.items[:-1])
     scope.doubt(is_compound and are_lone and not is_name(lead) and not is_person(entry(last.head.key).singular))
     are_codes = all(each.words[0].text.isupper() and not each.determiner for each in nouns.items) and not lead.words[1:]
-    if is_bare and last.role == "NOUNS" and last.words[1:] and (are_codes or (are_lone and _are_modifiers(nouns))):
+    is_shared = last.role == "NOUNS" or last.head.key in words("singular heads that say little")
+    if is_bare and is_shared and last.words[1:] and (are_codes or (are_lone and _are_modifiers(nouns))):
         others = (replace(last, words=(each.head, last.head), own=each.own) for each in nouns.items[:-1])
         scope.doubt(nouns.links[-1].key == "and" and words("merits") >= {lead.head.key, last.words[0].key})
         return replace(nouns, items=(*others, last))
@@ -425,6 +453,7 @@ def _are_modifiers(nouns: Joined[Noun]) -> bool:
     ):
         return False
     are_sorts = entry(last.head.key).singular in words("heads that say little")
+    are_sorts = are_sorts or last.head.key in words("singular heads that say little")
     are_qualities = all(entry(key).is_adjective and key not in words("mass nouns") for key in keys)
     return are_sorts or are_qualities or is_person(entry(last.head.key).singular)
 
@@ -465,6 +494,63 @@ def _shares_its_a(earlier: Noun, later: Noun) -> bool:
     return bool(earlier.determiner and earlier.determiner.key in ("a", "an")) and is_bare and is_counted
 
 
+def _is_an_adverb(key: str) -> bool:
+    return key in words("degrees") or (key.endswith("ly") and not (entry(key).is_adjective or entry(key).is_noun))
+
+
+def _is_bare(noun: Noun) -> bool:
+    return not (noun.determiner or noun.owner or noun.number or noun.label or noun.role == "PRONOUN" or is_name(noun))
+
+
+def _with_one_head(nouns: Joined[Noun]) -> Joined[Noun]:
+    """ "The kitchen or bathroom window" names two windows, as kitchen and bathroom are of one sort."""
+    *leads, last = nouns.items
+    if not (last.words[1:] and _is_bare(last)) or any(each.of or each.restrictions or each.words[1:] for each in leads):
+        return nouns
+    keys = {last.words[0].key, *(each.head.key for each in leads)}
+    if not any(keys <= words(each) for each in ("rooms", "what alarms are for", "ends and sides")):
+        return nouns
+    others = (replace(each, words=(each.head, last.head), role=last.role, of=last.of) for each in leads)
+    return replace(nouns, items=(*others, last))
+
+
+def _with_one_owner(nouns: Joined[Noun]) -> Joined[Noun] | None:
+    """ "The name and address of the customer" are both the customer's."""
+    lead, last = nouns.items[0], nouns.items[-1]
+    if not (lead.determiner and lead.determiner.key == "the" and last.of) or is_part_of_name(last):
+        return None
+    are_plain = all(not (each.of or each.restrictions) for each in nouns.items[:-1]) and all(
+        map(_is_bare, nouns.items[1:])
+    )
+    if not are_plain or any(is_person(entry(each.head.key).singular) for each in nouns.items):
+        return None
+    items = (replace(each, determiner=lead.determiner, of=last.of, own=each.own | last.own) for each in nouns.items)
+    return replace(nouns, items=tuple(items))
+
+
+def _with_one_quality(nouns: Joined[Noun]) -> Joined[Noun] | None:
+    """ "A missing name or signature" is no signature that is there."""
+    lead, *later = nouns.items
+    quality = lead.words[0]
+    is_shared = quality.key in words("flawed") or quality.key in words("qualities that cover a list")
+    are_lone = all(_is_bare(each) and each.role == "NOUN" and not (each.words[1:] or each.of) for each in later)
+    is_either = nouns.links[-1].key == "or" and lead.determiner is not None and lead.determiner.key != "no"
+    if not (is_shared and are_lone and is_either and len(lead.words) == 2 and lead.role == "NOUN"):
+        return None
+    others = (replace(each, words=(quality, each.head), determiner=lead.determiner) for each in later)
+    return replace(nouns, items=(lead, *others))
+
+
+def _labelled(nouns: Joined[Noun]) -> Joined[Noun] | None:
+    """ "Parts A and B" are Part A and Part B."""
+    lead, *later = nouns.items
+    is_a_label = re.compile(r"[A-Z]|[IVX]+|\d+[a-z]?").fullmatch
+    if not lead.label or not all(each.own == {each.head.place} and is_a_label(each.head.text) for each in later):
+        return None
+    one = singular(lead) if lead.role == "NOUNS" or entry(lead.head.key).plural else lead
+    return replace(nouns, items=(one, *(replace(one, label=each.head, own=each.own) for each in later)))
+
+
 def _by_modifier(noun: Noun) -> Joined[Noun] | None:
     """Adjectives with commas all hold, and so do those with "and" before one thing."""
     links = noun.modifier_links
@@ -472,6 +558,7 @@ def _by_modifier(noun: Noun) -> Joined[Noun] | None:
         return None
     edges = [-1, *(link.place for link in links)]
     groups = [[w for w in noun.words if start < w.place < stop] for start, stop in pairwise(edges)]
-    last, *shared = (word for word in noun.words if word.place > edges[-1])
-    items = tuple(replace(noun, words=(*run, *shared), modifier_links=()) for run in (*groups, [last]))
+    rest = [word for word in noun.words if word.place > edges[-1]]
+    size = 2 if rest[2:] and _is_an_adverb(rest[0].key) and not _is_an_adverb(groups[0][-1].key) else 1  # "Partly used"
+    items = tuple(replace(noun, words=(*run, *rest[size:]), modifier_links=()) for run in (*groups, rest[:size]))
     return Joined(items, links)

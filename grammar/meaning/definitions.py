@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ...kb.logic.predicates import (
     AMBIENT,
     AMOUNT_GAP,
+    EXISTS,
     GAP,
     SOMEONE,
     kind,
@@ -25,6 +26,7 @@ from ...kb.logic.rules import (
     definition,
     difference,
     measure,
+    variables,
 )
 from ...kb.logic.units import (
     MOMENT,
@@ -81,6 +83,8 @@ def by_a_wider_lack(denial: Literal) -> Iterator[Rule]:
     """Who has no ticket has no valid ticket."""
     name, thing = parts_of(denial.predicate), denial.arguments[-1] if denial.arguments else None
     is_lack = name and not denial.positive and name.verb in words("verbs of having") and name.rest == (GAP,)
+    if is_lack and type(thing) is str and not variables(denial.arguments):  # Nobody has what there is none of.
+        yield definition((-Literal(EXISTS, (thing,)),), denial)
     if is_lack and type(thing) is str and (parts := components(kind(thing, thing))) and is_quality(thing.split()[0]):
         wider = denial._replace(arguments=(*denial.arguments[:-1], kind_named(parts[1])))
         yield from (definition((wider,), denial), *by_a_wider_lack(wider))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from ...kb.logic.units import conversion
 from ..lexicon.amounts import Amount, is_duration
@@ -282,9 +282,14 @@ def _days_of_a_sort(text: str, before: list[Word], word: Word, after: list[Word]
 def _needed_to(text: str, before: list[Word], need: Word, after: list[Word]) -> str | None:
     """ "You need a passport to apply" says what it takes, and "I need a ladder to get in" does not."""
     aims = [two.key for one, two in pairwise(after[1:]) if one.role == "TO"]
-    if [each.key for each in before] != ["you"] or not aims or after[0].role == "TO" or "CONNECTIVE" in _roles(after):
+    is_you = [each.key for each in before] == ["you"]
+    are_people = _roles(before[-1:]) == ["NOUNS"] and {*_roles(before[:-1])} <= {"MODIFIER"}
+    are_people = are_people and is_person(entry(before[-1].key).singular)
+    if not (is_you or are_people) or not aims or after[0].role == "TO" or "CONNECTIVE" in _roles(after):
         return None
-    return f"{text[: need.start]}must have{text[need.end :]}" if _is_attained(aims[0]) else None
+    thing = list(takewhile(lambda each: each.role != "TO", after))[-1]
+    is_needed = _is_held(entry(thing.key).singular) or (is_you and _is_attained(aims[0]))
+    return f"{text[: need.start]}must have{text[need.end :]}" if is_needed else None
 
 
 def _whether(text: str, before: list[Word], word: Word, after: list[Word]) -> str | None:

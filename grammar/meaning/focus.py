@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from ...kb.logic.predicates import noun_of
 from ...kb.logic.rules import Variable
 from ..lexicon.entries import entry, is_among, is_person
 from ..lexicon.tokens import Word
 from ..parse.syntax import Auxiliary, Joined, Noun, Part, PartKind, Predicates, first
+from .attachment import may_say_which
 from .doubts import InOtherWords, Unclear
 from .modals import MODES
 from .phrases import quantifier
@@ -94,12 +95,21 @@ def misplaced_only(scope: Scope, only: Word) -> InOtherWords | Unclear:
     verb = list(takewhile(lambda each: each.role in ("BASE", "FINITE.BASE", "PARTICLE"), later))
     phrases, focus = [each for each in later if each.role == "PREPOSITION"], later[len(verb) :][:1]
     is_sole = bool(verb and focus) and phrases in ([], focus)  # Nothing else follows that it could be about.
+    thing = list(dropwhile(lambda each: each.role == "MODIFIER", later[len(verb) :]))
+    if verb and thing[1:] and thing[0].role == "NOUNS" and _says_which(verb[0], thing[1], phrases):
+        return InOtherWords(f"{text[: only.start]}{text[verb[0].start : verb[-1].end]} only{text[verb[-1].end :]}")
     if is_sole and not any(each.role == "DETERMINER" for each in later[len(verb) :][:2]):
         return InOtherWords(f"{text[: only.start]}{text[verb[0].start : verb[-1].end]} only{text[verb[-1].end :]}")
     if not phrases or phrases[0].key not in ("for", "to", "in", "on", "at", "with", "from"):
         return stray_only(only)
     never = f"{text[: only.start]}never{text[only.end : phrases[0].end]} anything except{text[phrases[0].end :]}"
     return InOtherWords(never) if is_sole and phrases[0].key in ("for", "to") else stray_only(only, never)
+
+
+def _says_which(verb: Word, opener: Word, phrases: Sequence[Word]) -> bool:
+    """In "only accept returns with a receipt" it is the same whether "only" is about the returns or the receipt."""
+    is_one = [opener] == [*phrases] and opener.key in ("with", "from") and may_say_which(verb.key, opener.key)
+    return is_one or opener.role == "RELATIVE"
 
 
 def refuse_only_before_a_subject(scope: Scope, only: Word) -> None:

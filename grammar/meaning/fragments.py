@@ -6,7 +6,6 @@ from dataclasses import replace
 from ...kb.logic.predicates import AMBIENT, ME, SHOULD, SOMEONE, YOU
 from ...kb.logic.rules import Literal, Term, Variable
 from ..lexicon.entries import entry, is_person, is_stuff, words
-from ..lexicon.times import When
 from ..parse.syntax import (
     Auxiliary,
     Joined,
@@ -20,14 +19,13 @@ from ..parse.syntax import (
     objects,
 )
 from .attachment import arranged
-from .circumstances import about, occasion
+from .circumstances import about, occasion, period
 from .doubts import Implausible, Unclear
 from .mentions import Mention
 from .modals import MODES
 from .nouns import is_a_kind
 from .phrases import as_part, is_a_mode, is_definite, is_name, key_of, lemma_of, singular, spelling
 from .pieces import Frame, Reading, Thing
-from .predications import now
 from .scope import Scope, Use
 from .states import existence
 from .tree import Atom, Given, Node, Not
@@ -52,9 +50,8 @@ def ban(reading: Reading, node: Verb, frame: Frame) -> Node:
         nouns = objects(part)
         if first(part).kind in (PartKind.TIME, PartKind.DURING):
             found = Given(occasion(reading, part, frame), found, is_setting=True)
-        elif first(part).key == "on" and nouns and not nouns.links and key_of(nouns.items[0]).endswith(" days"):
-            period = When(None, key_of(nouns.items[0], singular=True))
-            found = Given(now(reading.scope, period, first(part).own | nouns.items[0].own), found, is_setting=True)
+        elif days := period(reading.scope, first(part)):
+            found = Given(days, found, is_setting=True)
         elif first(part).key in ("after", "before") and nouns:
             found = Given(reading.predicate(Thing(AMBIENT), Verb(None, (part,)), Frame(Use.CONDITION)), found, True)
         elif first(part).key == "without" and nouns:

@@ -221,6 +221,8 @@ def _measured(
     ):
         dimension = "age"
     is_reached = frame.use is Use.CONDITION and scope.key_at(min(said) - 1) in ("once", "until")
+    is_allowed = any(each.key in ("can", "may") for each in scope.words) and scope.key_at(min(said) - 1) == "when"
+    is_reached = is_reached or (frame.use is Use.CONDITION and is_allowed)  # "You can vote when you are 18."
     if dimension == "age" and is_reached and allowed.point is not None:  # "Once you are 18"
         allowed = Range.of(">=", allowed.point, allowed.unit)
     # "Until it is 21 degrees" and "reaches 10%" do not say from which side.

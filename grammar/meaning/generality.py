@@ -33,6 +33,8 @@ def main_clauses(sentence: Sentence) -> list[Clause]:
 def _subject(clause: Clause) -> Noun | None:
     """The noun that says whom a clause is about: the owner, in "a member's fee"."""
     noun = clause.subject.items[0] if clause.subject else None
+    if clause.subject and noun and noun.own == {noun.head.place} and noun.role == "NOUN" and describes(noun.head):
+        noun = clause.subject.items[-1]  # "Full-time and part-time staff"
     while noun and (
         owner := noun.owner or (noun.of if noun.of and noun.of.determiner and not quantifier(noun) else None)
     ):
@@ -153,6 +155,8 @@ def is_general(sentence: Sentence, facts: Facts | None, scope: Scope) -> bool:
         described = [main_verb(each.predicates).complement for each in noun.restrictions]
         is_sorted = any(main_verb(each.predicates).role == "PASSIVE" for each in noun.restrictions)
         if is_sorted and not verb.word and "is" in auxiliaries(clause.predicates):  # "An appeal lodged late is void."
+            return True
+        if facts is None and any(each.key == "with" for each in described):  # "A man with A or B is accepted."
             return True
         return not passing or (how == "plural" and any(each.key not in ("in", "at", "on") for each in described))
     happening = is_past(verb) or verb.role in ("PERFECT", "ING") or "was" in auxiliaries(clause.predicates)

@@ -428,6 +428,8 @@ def _without_amount(parts: Predicate, arguments: tuple[Term, ...]) -> Iterator[L
         return
     if before[-2:] == (GAP, "of") or (before[1:] and before[-1] == "by"):  # Who pays a fine of $5 pays a fine.
         yield Literal(parts.but(rest=(*before[:-1], *after)), arguments)
+    elif before == ("valid",) and not (after or parts.perfect):  # What is valid for a year may have run out.
+        return
     elif after in ((), ("time",), ("ago",)) and (before or parts.verb not in ("be", "have")):
         yield Literal(parts.but(rest=before), arguments)
     elif parts.verb == "be":

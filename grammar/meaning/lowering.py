@@ -28,7 +28,7 @@ from ...kb.logic.rules import (
     variables,
 )
 from ...kb.logic.units import PERCENT, Number, exact
-from ..lexicon.entries import is_among, is_person
+from ..lexicon.entries import is_among, is_person, words
 from .doubts import Unclear
 from .symbols import literal_as_guard
 from .tree import AllOf, AnyOf, Assign, Atom, Compare, Counting, Exists, Given, Node, Not, walk
@@ -119,7 +119,10 @@ def _is_enabled(head: Literal) -> bool:
     doer = subject.noun if type(subject) is Variable else str(subject)
     if said.startswith("be able to ") and is_person(doer.rpartition(" ")[2]) and not is_among(doer, "users"):
         return False  # An applicant who must be able to speak French or German needs only one.
-    return said.startswith(("be able to ", "be possible to ", "be possible for _ to ", "allow _ to ", "enable _ to "))
+    is_granted = said.startswith("have _ to ") and head.arguments[1] in words("words that enable")
+    return is_granted or said.startswith(
+        ("be able to ", "be possible to ", "be possible for _ to ", "allow _ to ", "enable _ to ")
+    )
 
 
 def is_impossible(body: Conjunction) -> bool:

@@ -10,7 +10,17 @@ from ...kb.logic.predicates import AMBIENT, ANYTHING, IS, ME, OTHER, SHOULD, SOM
 from ...kb.logic.ranges import Range
 from ...kb.logic.rules import Compound, Literal, Term, Variable, measure, subterms
 from ..lexicon.amounts import Amount, is_duration
-from ..lexicon.entries import article, entry, is_happening, is_inflected, is_participle, is_person, pluralised, words
+from ..lexicon.entries import (
+    article,
+    base_adjective,
+    entry,
+    is_happening,
+    is_inflected,
+    is_participle,
+    is_person,
+    pluralised,
+    words,
+)
 from ..lexicon.tokens import Word
 from ..parse.costs import is_quantity, is_singular
 from ..parse.syntax import NOWHERE, Joined, Noun, Part, PartKind, Restriction, Verb, main_verb
@@ -256,7 +266,7 @@ class Nouns:
         if found in (ME, US, AMBIENT) and noun.head.text.isupper():  # The US is not us.
             found = noun.head.text
         if noun.determiner and how and (noun.role != "NOUNS" or noun.determiner.key in ("a", "an", "no", "any")):
-            is_plain = how == "some" and noun.determiner.key != "some"
+            is_plain = how in ("some", "ask") and noun.determiner.key != "some"
             opening = "each" if how == "every" and is_duration(noun.head.key) else "some" if how == "some" else "any"
             shown = f"{article(shown) if is_plain else opening} {shown}"
         elif noun.determiner and not how:
@@ -268,13 +278,13 @@ class Nouns:
             found = f"every {key_of(noun, singular=True)}"
             self.scope.usage[found] = f"every {spelling(noun, singular=True)}"
         if noun.other and not how:
-            found = f"other {found}"
+            found, shown = f"other {found}", shown if noun.determiner else f"other {shown}"
         # A capital that only starts the sentence does not make "dinner" a name.
         common = is_name(noun) and not noun.words[0].start and entry(found).is_noun and found not in words("names")
         is_common = common and shown.istitle() and not re.match(r"\S+ is(n't| not)? (an? |\d)", self.scope.text)
         self.scope.usage.setdefault(found, found if is_common else shown)
         if short := noun.abbreviation or (noun.of and is_part_of_name(noun) and noun.of.abbreviation):
-            self.scope.aliases[short.key] = found
+            self.scope.aliases[short.key] = _spelled_by(short.key, found)
         if imply and noun.label and noun.label.key.isdecimal() and noun.head.key in words("numbered in order"):
             number = Range.of("=", int(noun.label.key))  # Row 7 is in rows 1 to 9.
             self.scope.implied[measure(owned(found, "number"), number)] = None
@@ -316,7 +326,7 @@ class Nouns:
         is_told = is_told and (slot.position != "subject" or (quantifier(noun) == "no" and not slot.frame.main))
         if not (noun.other and is_told) or is_anything(noun) or quantifier(noun) in ("", "every"):
             return noun
-        if self._other_than(key_of(noun, singular=True)):
+        if quantifier(noun) != "no" and self._other_than(key_of(noun, singular=True)):
             return noun
         return self._with_its_other(noun)
 
@@ -369,10 +379,21 @@ class Nouns:
         if slot.frame.use is Use.FACT and is_none and noun.restrictions and quantifier(noun) and not slot.frame.mode:
             remedy = 'Give their number, as in "The number of debts that are over $500 is 0."'
             raise Unclear("I cannot note that there are none of a description.", remedy, noun.head)
+        is_the_best = (
+            noun.words[0].key in ("least", "most") or base_adjective(noun.words[0].key) + "est" == noun.words[0].key
+        )
+        # "Use the least water that it needs" has no condition.
+        self.scope.doubt(
+            is_the_best and slot.frame.concludes and any(not each.is_reduced for each in noun.restrictions)
+        )
         about = [partial(Given, self.reading.describe(found.term, each)) for each in noun.restrictions]
         return found._replace(binders=(*found.binders, *about))
 
     def _stretch(self, noun: Noun) -> Reference:
+        if noun.restrictions:  # "The first 3 days that you are ill"
+            raise Unclear(
+                "I keep no record of what happened in a period.", "Compare a number of days instead.", noun.number
+            )
         if noun.of or noun.number is None or noun.number.role != "AMOUNT":
             raise Implausible(noun.number)
         said = self.scope.said(noun.own)
@@ -468,6 +489,12 @@ class Nouns:
                 owner_meant_by(self.scope, noun.determiner, subject, [slot.subject] if is_a_role else itself), NOWHERE
             )
         return None
+
+
+def _spelled_by(letters: str, name: str) -> str:
+    """A "valid purchase order (PO)" does not make every PO valid."""
+    last = name.split()[-len(letters) :]
+    return " ".join(last) if "".join(each[0] for each in last) == letters else name
 
 
 def _inner_use(frame: Frame) -> Use:

@@ -34,6 +34,9 @@ def passive_clause(reading: Reading, subject: Subject, verb: str, parts: Parts, 
     particles = sum(first(part).role == "PARTICLE" for part in parts[: len(parts) - is_stranded])
     head = first(parts[0]) if parts else Part(PartKind.NONE)
     is_timing = (head.nouns and head.nouns.items[0].calculation) or head.key.startswith("within ")
+    is_timing = is_timing or any(
+        first(each).key in ("ago", "early", "late") for each in parts[1:2] if head.kind is PartKind.AMOUNT
+    )
     receives = (
         verb in words("verbs with a recipient") and head.kind in (PartKind.OBJECT, PartKind.AMOUNT) and not is_timing
     )

@@ -109,7 +109,8 @@ def as_any(noun: Noun) -> Noun:
 
 def singular(noun: Noun) -> Noun:
     name = entry(noun.head.key).singular
-    return replace(noun, words=(*noun.words[:-1], noun.head._replace(key=name, text=name)), role="NOUN")
+    text = name.capitalize() if noun.label and noun.head.capitalised else name
+    return replace(noun, words=(*noun.words[:-1], noun.head._replace(key=name, text=text)), role="NOUN")
 
 
 def spelling(noun: Noun, singular: bool = False) -> str:

@@ -10,8 +10,10 @@ from ...kb.logic.predicates import (
     AMBIENT,
     EXISTS,
     GAP,
+    ME,
     SHOULD,
     SOMEONE,
+    US,
     YOU,
     is_now,
     kind,
@@ -21,7 +23,7 @@ from ...kb.logic.predicates import (
     timed,
 )
 from ...kb.logic.ranges import Range
-from ...kb.logic.rules import Literal, Variable
+from ...kb.logic.rules import Compound, Literal, Variable
 from ...kb.logic.units import (
     CLOCK,
     DATE,
@@ -30,12 +32,13 @@ from ...kb.logic.units import (
 from ..lexicon.amounts import TIME, Comparison, is_duration
 from ..lexicon.entries import entry, is_among, words
 from ..lexicon.times import When, before_it
-from ..parse.syntax import NOWHERE, Places
+from ..parse.syntax import NOWHERE, Noun, Places
 from .adjustments import adjustment
-from .doubts import Unclear
+from .doubts import Implausible, Unclear
 from .gauges import stated_value, text_test
-from .pieces import Compared, Constituent, Frame, Measured, Offset, Subject, Text, Thing, Timing
-from .relations import NEGATED, SINCE, any_relation, event_offset
+from .phrases import is_definite
+from .pieces import Compared, Constituent, Frame, Measured, Offset, Subject, Text, Thing, Timing, words_of
+from .relations import NEGATED, SINCE, STATED_FOR, any_relation, event_offset
 from .scope import Scope, Use
 from .tree import AllOf, Atom, Compare, Given, Node, Not, all_of
 
@@ -47,9 +50,9 @@ def predication(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Cons
         frame = frame.adding(rest.pop().words)
     if verb == "be" and not rest and type(subject) is Thing and times:  # "It is Monday", "the meeting is on Monday"
         return _dated(scope, subject, times, frame)
-    rest = _with_its_preposition(verb, rest)
+    rest = _with_its_preposition(verb, rest if frame.concludes else _with_its_case(verb, rest))
     rest = _from_today(subject, verb, _with_a_term(scope, verb, rest, frame), frame)
-    rest, settings = _without_setting(scope, subject, verb, rest, frame)
+    rest, settings = _without_a_spell(scope, verb, rest, frame) or _without_setting(scope, subject, verb, rest, frame)
     found = None
     if type(subject) is Thing:
         found = adjustment(scope, subject, verb, rest, frame) or text_test(scope, subject, verb, rest, frame)
@@ -112,11 +115,31 @@ def _with_its_preposition(verb: str, pieces: list[Constituent]) -> list[Constitu
     return pieces
 
 
+def _with_its_case(verb: str, pieces: list[Constituent]) -> list[Constituent]:
+    """In "is above the limit for the plan" the last phrase says which limit, as it would after a subject."""
+    match pieces:
+        case [
+            Compared(other=limit) | Thing(limit) as piece,
+            Text("for") as word,
+            Thing(case, _, Noun() as noun) as thing,
+        ]:
+            is_compared = type(piece) is Compared or verb in ("exceed", "reach")
+            if (
+                is_compared
+                and is_among(noun_of(limit), "limits")
+                and is_definite(noun)
+                and not is_duration(noun.head.key)
+            ):
+                term, said = Compound(STATED_FOR, (limit, case)), words_of([piece, word, thing])
+                return [replace(piece, other=term, words=said) if type(piece) is Compared else Thing(term, said)]
+    return pieces
+
+
 def _from_today(subject: Subject, verb: str, pieces: list[Constituent], frame: Frame) -> list[Constituent]:
     """What "is due within 3 days" is due in at most 3 days."""
     match pieces:
         case [*start, Measured(amount, "", word) as limit] if word.key.startswith("within ") and verb == "be":
-            is_dated = [type(each) is Text and each.key for each in start] == ["due"] or (
+            is_dated = [type(each) is Text and each.key for each in start[:1]] == ["due"] or (
                 not start and type(subject) is Thing and is_among(noun_of(subject.term), "moments")
             )
             if is_dated and is_duration(amount.range.unit) and not frame.concludes:
@@ -204,10 +227,33 @@ def _with_a_term(scope: Scope, verb: str, pieces: list[Constituent], frame: Fram
         ):
             scope.defines = True
             is_lasting = [type(each) is Text and each.key for each in between] == ["for"]
+            is_lasting = is_lasting or (quality == "valid" and not between and "from" in map(scope.key_at, term.words))
             if frame.concludes and is_lasting and length.point is not None:
-                days = Range.of("<=", length.point, length.unit).intersection(Range.of(">=", 0))
-                return [pieces[0], replace(term, allowed=days, words=term.words | between[0].words)]
+                return [pieces[0], replace(term, allowed=_up_to(length), words=words_of([term, *between]))]
+        case [Offset(Operator.AFTER) as term] if verb == "last" and frame.main:
+            return [Text("for", term.words), term]
     return pieces
+
+
+def _without_a_spell(
+    scope: Scope, verb: str, pieces: list[Constituent], frame: Frame
+) -> tuple[list[Constituent], list[Node]] | None:
+    """ "Keep it on for 10 minutes after sunset" holds from sunset until they have passed."""
+    match pieces:
+        case [*rest, Text("for") as word, Offset(Operator.AFTER, length) as term] if verb not in words(
+            "verbs that fix a date"
+        ):
+            if not frame.main or frame.use is Use.FACT or (length.point is None and not length.has(0)):
+                scope.defines = scope.defines or (frame.main and not (frame.voice or frame.perfect))
+                raise Implausible(scope.words[min(word.words)])
+            spell = replace(term, allowed=_up_to(length), words=term.words | word.words)
+            inner = Frame(Use.CONDITION if frame.concludes else Use.FACT)
+            return rest, [predication(scope, Thing(AMBIENT), "be", [spell], inner)]
+    return None
+
+
+def _up_to(length: Range) -> Range:
+    return Range.of("<=", length.thresholds[-1], length.unit).intersection(Range.of(">=", 0))
 
 
 def _without_setting(
@@ -261,6 +307,7 @@ def _without_setting(
         case [*rest, Text("after" | "before") as word, Thing() as moment] if type(moment.term) is not Variable:
             is_activity = noun_of(moment.term).endswith("ing") and not is_among(noun_of(moment.term), "weather")
             is_timed = any(type(each) is Thing and is_among(noun_of(each.term), "weather") for each in rest[-1:])
+            is_activity = is_activity or moment.term in (ME, YOU, US)  # "Close it after me."
             if verb not in ("look", "name") and not is_activity and not is_timed:  # Not in "the night before".
                 return rest, [predication(scope, Thing(AMBIENT), "be", [word, moment], inner)]
         case [*rest, Compared(Comparison(way, dimension)) as moment] if dimension == TIME and frame.mode:
@@ -274,6 +321,11 @@ def _without_setting(
             )
             is_a_duty = type(subject) is Thing and subject.term != YOU and scope.is_person(subject.term)
             is_a_reminder = verb in words("verbs of reminding") and offset.allowed.point is not None and not is_a_duty
+            is_a_last_chance = verb in words("verbs of undoing") and scope.key_at(min(offset.words)).startswith(
+                "up to "
+            )
+            if offset.operator is Operator.BEFORE and is_a_last_chance:  # "May cancel up to 2 days before" it.
+                offset = replace(offset, allowed=Range.of(">=", offset.allowed.thresholds[-1], offset.allowed.unit))
             is_deadline = is_limited and is_due and not (frame.negated or is_a_reminder)
             if not is_deadline:
                 return rest, [predication(scope, Thing(AMBIENT), "be", [offset], inner)]

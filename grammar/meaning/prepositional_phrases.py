@@ -6,7 +6,6 @@ from ...kb.logic.predicates import MAY, SHOULD, YOU, noun_of
 from ...kb.logic.units import is_money_or_percent
 from ..lexicon.amounts import is_duration
 from ..lexicon.entries import entry, is_among, is_happening, words
-from ..lexicon.times import When
 from ..parse.children import words_in
 from ..parse.costs import is_a_radius
 from ..parse.syntax import (
@@ -23,7 +22,7 @@ from ..parse.syntax import (
 from . import adjustments
 from .ambient import EXPLETIVE
 from .attachment import arranged, is_consent, is_the_doers
-from .circumstances import about, having
+from .circumstances import about, having, period
 from .doubts import Implausible, Unclear
 from .nouns import is_a_kind
 from .phrases import as_part, is_definite, key_of, quantifier
@@ -36,10 +35,11 @@ from .pieces import (
     Text,
     Thing,
 )
-from .predications import now
 from .remaining_parts import RemainingParts
 from .scope import Use
 from .tree import AllOf, Given, Node, Not
+
+_HOLDING = ("in", "inside", "on", "under", "underneath", "near")
 
 
 class PrepositionalPhrases(RemainingParts):
@@ -78,7 +78,7 @@ class PrepositionalPhrases(RemainingParts):
             phrase = replace(part, word=part.word._replace(key="for"), nouns=replace(part.nouns, items=each))
             return self._then(frame, instead=[phrase])
         has_value = self.verb == "be" and self.done and type(self.done[-1]) is not Text and _gives_value(self.done[-1])
-        has_value = has_value or (self.done and type(self.done[-1]) is Offset)
+        has_value = has_value or (self.done and type(self.done[-1]) is Offset and not frame.mode)
         is_quantity = type(self.subject) is Thing and is_among(noun_of(self.subject.term), "quantities")
         has_value = has_value or (is_quantity and self.verb == "be" and adjustments.is_a_change(self.done))
         unit = self.done[-1].amount.range.unit if self.done and type(self.done[-1]) is Measured else ""
@@ -86,7 +86,15 @@ class PrepositionalPhrases(RemainingParts):
         has_value = has_value or ((is_quantity or is_changed) and frame.main and self.verb in adjustments.VERBS)
         is_summed = self.verb in ("add", "subtract", "deduct", "take") and frame.concludes and len(self.done) == 3
         has_value = has_value or (is_summed and type(self.done[0]) is Measured and _gives_value(self.done[2]))
-        if part.key == "for" and has_value and all(map(is_a_kind, part.nouns.items)):  # "€250 for short flights"
+        # "The tax is 5% on sales over $900" may be 5% of just the part above.
+        is_flat = (
+            is_quantity and self.verb == "be" and is_among(noun_of(getattr(self.subject, "term", "")), "flat amounts")
+        )
+        if (
+            (part.key == "for" or (part.key == "on" and is_flat and frame.main))
+            and has_value
+            and all(map(is_a_kind, part.nouns.items))
+        ):  # "€250 for short flights"
             scope.defines = scope.defines or frame.main
             described = arranged("be", [replace(part, kind=PartKind.OBJECT), *self.parts[1:]], restrict=True)
             rest = replace(self, parts=described)
@@ -99,18 +107,8 @@ class PrepositionalPhrases(RemainingParts):
         if part.key == "with" and frame.concludes and frame.mode and noun.determiner and noun.determiner.key == "no":
             lacked = replace(part.nouns, items=(replace(noun, determiner=None), *part.nouns.items[1:]))
             return self._then(frame, instead=[replace(part, word=part.word._replace(key="without"), nouns=lacked)])
-        if (
-            part.key in ("on", "in", "during")
-            and frame.concludes
-            and noun.role == "NOUNS"
-            and not noun.determiner
-            and not part.nouns.links
-            and (entry(noun.head.key).singular in words("times of the day") or key_of(noun).endswith(" days"))
-        ):
-            period = When(None, key_of(noun, singular=True))  # "On school nights"
-            return Given(now(scope, period, part.own | noun.own), self._then(frame), True)
-        if frame.concludes and (weather := self._in_conditions(part, frame)):
-            return Given(weather, self._then(frame), True)
+        if frame.concludes and (setting := period(scope, part) or self._in_conditions(part, frame)):
+            return Given(setting, self._then(frame), True)
         if part.key == "with" and frame.concludes and frame.mode == MAY and not frame.negated and is_consent(part):
             return Given(self.reading.predicate(self.subject, having(part), Frame(Use.CONDITION)), self._then(frame))
         if (
@@ -124,6 +122,18 @@ class PrepositionalPhrases(RemainingParts):
             holds = self.reading.predicate(Thing(thing.term, thing.words), clause, Frame(Use.CONDITION, words=part.own))
             holds = holds if part.key == "with" else Not(holds)
             return Given(thing.around(holds), replace(self, parts=self.parts[taken:])._then(frame), True)
+        if (
+            frame.concludes
+            and frame.mode
+            and (frame.negated or frame.mode == MAY)
+            and (held := self._with_contents(part))
+        ):
+            there, taken = held  # "Never run with no water in it."
+            denied = part.key == "without"
+            holds = self.reading.predicate(
+                Thing(EXPLETIVE), there, Frame(Use.CONDITION, negated=denied, words=part.own)
+            )
+            return Given(Not(holds) if denied else holds, replace(self, parts=self.parts[taken:])._then(frame), True)
         is_allowed = frame.mode == MAY and entry(noun.head.key).singular not in words("things that are spared")
         is_allowed = is_allowed and noun.role != "PRONOUN" and not (frame.stays_passive and not is_consent(part))
         is_allowed = is_allowed or scope.supposes_a_lack
@@ -186,6 +196,17 @@ class PrepositionalPhrases(RemainingParts):
         if not noun or not self.done or type(self.done[-1]) is not Thing:
             return None
         return replace(self, parts=[as_part(noun)], done=self.done[:-1]).read(denied)
+
+    def _with_contents(self, part: Part) -> tuple[Verb, int] | None:
+        """The "there is food in it" of "with food in it", and how many more parts it takes up."""
+        noun = part.nouns.items[0] if part.key in ("with", "without") and part.nouns and not part.nouns.links else None
+        if noun is None or is_definite(noun) or noun.restrictions[1:]:
+            return None
+        own = [main_verb(each.predicates).complement for each in noun.restrictions if each.is_reduced]
+        place = next(iter(own if noun.restrictions else map(first, self.parts[1:2])), None)
+        if not (place and place.nouns and place.key in _HOLDING and place.nouns.items[0].head.key in ("it", "them")):
+            return None
+        return Verb(None, (as_part(replace(noun, restrictions=())), place)), 0 if own else 1
 
     def _with_state(self, part: Part) -> tuple[Predicates, int] | None:
         """The "open" of "with the door open", and how many more parts it takes up."""

@@ -44,13 +44,17 @@ class _Prerequisite(NamedTuple):
 
 def with_prerequisite_as_condition(sentence: Sentence) -> Sentence:
     found = _prerequisite(sentence)
-    return found.sentence(found.aim, "only if", found.states) if found else sentence
+    if found is None:
+        return sentence
+    is_past = found.states.items[0].role == "PERFECT"  # "Must have lived here for 5 years to apply"
+    have = found.aim.word._replace(key="have", role="HAVE")
+    return found.sentence(found.aim, "only if", Auxiliary(have, found.states) if is_past else found.states)
 
 
 def as_supposed_lack(question: Sentence) -> Sentence | None:
     """ "Must Al have a badge to enter?" is "Is it true that Al may not enter if Al has no badge?"."""
     found = _prerequisite(question)
-    if found is None or found.states.links:
+    if found is None or found.states.links or found.states.items[0].role == "PERFECT":
         return None
     word, (state,) = found.aim.word, found.states.items
     denial = (word._replace(key="not", role="NOT"),)
@@ -72,6 +76,8 @@ def _prerequisite(sentence: Sentence) -> _Prerequisite | None:
     if found is None or quantifier(noun) == "no":
         return None
     must, states = found
+    if len({each.role == "PERFECT" for each in states.items}) > 1:
+        return None
     aims = [each for each in branch.leads if each.setting and each.word.key == "to"][:1]
     if aims and aims[0].setting:
         purpose = first(aims[0].setting)
@@ -80,6 +86,9 @@ def _prerequisite(sentence: Sentence) -> _Prerequisite | None:
     else:
         *earlier, last = states.items
         purpose = first(last.parts[-1])
+        whom = next((first(each).nouns for each in last.parts[-2:-1] if first(each).key == "for"), None)
+        if whom and (whom.items[0].role == "PRONOUN" or _is_someone(whom.items[0])):  # "… for you to get help"
+            return None
         states = replace(states, items=(*earlier, replace(last, parts=last.parts[:-1])))
     purpose = _as_infinitive(purpose)
     if purpose.kind is not PartKind.INFINITIVE or not purpose.verb or not all(map(_says_something, states.items)):
@@ -129,7 +138,7 @@ def _states(node: Predicates, said: frozenset[int]) -> Joined[Verb] | None:
     if type(node) is Auxiliary:
         return _states(node.rest, said | node.own)
     assert type(node) is Verb
-    is_plain = node.role == "PASSIVE" or (node.parts and node.role in ("", "BASE"))
+    is_plain = node.role == "PASSIVE" or (node.parts and node.role in ("", "BASE", "PERFECT"))
     return Joined((replace(node, own=node.own | said),)) if is_plain else None
 
 

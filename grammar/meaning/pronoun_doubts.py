@@ -13,6 +13,8 @@ from .mentions import (
 )
 from .scope import Scope
 
+_NEAR = 11
+"""In a sentence of more words, people lose sight of what else "it" could be."""
 _FAR = 16
 """In a sentence of more words, a subject is as likely to be meant as an object."""
 
@@ -26,6 +28,10 @@ def is_doubtful(scope: Scope, pronoun: Word, chosen: Mention, pool: Sequence[Men
         is_one_thing = chosen.person is False and type(chosen.term) is not Variable
         if is_one_thing or chosen.position == "to":
             return True
+    if pronoun.key in ("it", "them") and len(scope.words) > _NEAR and _has_a_rival(scope, pronoun, chosen, pool):
+        return True
+    if pronoun.key == "its" and chosen.main and chosen.position == "had" and len(scope.words) > _NEAR:
+        return any(not each.main for each in pool)  # "You need a permit if you extend the shop or change its use."
     if any(each.role in ("REPORTING", "ASKED") for each in scope.words[: pronoun.place]):
         return not chosen.main  # What was reported may have named a likelier one.
     is_command = chosen.main and not any(each.main and each.position == "subject" for each in scope.mentions)
@@ -74,6 +80,36 @@ def is_doubtful(scope: Scope, pronoun: Word, chosen: Mention, pool: Sequence[Men
     if pronoun.key in ("they", "their") and not chosen.person and chosen.noun and chosen.position != "subject":
         return any(each.person and each.position == "subject" and not each.plural for each in pool)
     return PERSON_OF.get(pronoun.key, pronoun.key) == "it" and chosen.plural and not chosen.main
+
+
+def _has_a_rival(scope: Scope, pronoun: Word, chosen: Mention, pool: Sequence[Mention]) -> bool:
+    """Whether another thing stands where the pronoun's would as well."""
+    things = [each for each in pool if each.term != chosen.term and each.noun and each.plural == chosen.plural]
+    things = [each for each in things if not each.person and not is_among(each.noun, "quantities")]
+    rivals = {(each.position, each.main) for each in things}
+    is_object = scope.words[pronoun.place - 1].role in ("BASE", "FINITE", "FINITE.S", "FINITE.BASE", "PREPOSITION")
+    match chosen.position, chosen.main:
+        case "object", True if scope.key_at(pronoun.place - 2) == "to" and not _is_in_a_condition(scope, pronoun):
+            return not rivals.isdisjoint(
+                {("subject", False), ("subject", True)}
+            )  # "If the card expires, file a form to renew it."
+        case "subject", False if is_object and chosen.indefinite:  # "If a cow loses a tag, replace it."
+            return any(
+                each.position == "object" and each.indefinite and not each.main and each.noun not in words("flaws")
+                for each in things
+            )
+        case "object", False if pronoun.key == "them":  # "If the photos break the rules or nobody signed them"
+            return ("subject", False) in rivals
+        case "object" | "subject", True if not chosen.acts:  # "Give a job to a team if there is time for it."
+            return any(each.main and each.indefinite and each.position in ("on", "to", "with") for each in things)
+        case "to" | "with" | "for" | "on", _:  # "Appeal to the court if you object to the ruling and it stands."
+            return any(each.position in ("to", "with", "for", "on") for each in things)
+    return False
+
+
+def _is_in_a_condition(scope: Scope, pronoun: Word) -> bool:
+    marks = [each.role for each in scope.words[: pronoun.place] if each.role in ("CONNECTIVE", "THEN", "UNTIL")]
+    return marks[-1:] not in ([], ["THEN"]) and scope.words[0].role != "CONNECTIVE"
 
 
 def _acts_on_a_thing_of_mine(pool: Sequence[Mention]) -> bool:

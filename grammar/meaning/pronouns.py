@@ -7,7 +7,7 @@ from ...kb.logic.predicates import ME, SOMEONE, US, YOU
 from ...kb.logic.rules import Term
 from ..lexicon.entries import entry, is_person, words
 from ..lexicon.tokens import Word
-from ..parse.syntax import Noun
+from ..parse.syntax import Noun, places
 from .antecedents import antecedent, earlier_object, earlier_subject, value_meant_by
 from .doubts import Implausible, Unclear
 from .implications import is_quality
@@ -47,6 +47,9 @@ def meant_by(scope: Scope, word: Word, slot: Slot) -> Term:
     if word.key not in _ANAPHORS:
         raise Implausible(word)
     is_loose = word.key == "this" or (word.key == "that" and (slot.frame.main or slot.position == "subject"))
+    if is_loose and slot.frame.main and (news := _what_is_told(scope, word)):
+        scope.usage.setdefault(news.lower(), news)
+        return news.lower()
     if is_loose and scope.conditional:
         # It may stand for a whole clause.
         raise Unclear(f'I cannot tell what "{word.text}" refers to.', "Name the thing.", word)
@@ -70,6 +73,19 @@ def meant_by(scope: Scope, word: Word, slot: Slot) -> Term:
         found = found._replace(person=True)
     scope.mentions.append(found._replace(position=slot.position, main=slot.frame.main))
     return found.term
+
+
+def _what_is_told(scope: Scope, this: Word) -> str | None:
+    """In "if the tank leaks, report this" the news is that the tank leaks."""
+    said, later = scope.words, (each for each in scope.words[this.place + 1 :] if each.role == "PASSIVE")
+    verb = said[this.place - 1] if said[this.place - 1].role == "BASE" else next(later, this)
+    condition = list(takewhile(lambda each: each.role != "THEN", said[1 : this.place]))
+    is_whole = said[0].key in ("if", "when") and len(condition) < this.place - 1
+    is_plain = not any(each.role in ("CONNECTIVE", "UNTIL") or each.key == "or" for each in condition)
+    if not (is_whole and is_plain and entry(verb.key).verb in words("verbs of making known")):
+        return None
+    is_first = not any(each.role in ("NOUN", "NOUNS") for each in said[len(condition) + 1 : this.place])
+    return f"that {scope.said(places(condition))}" if is_first else None
 
 
 def _is_carried(scope: Scope, pronoun: Word, slot: Slot) -> bool:

@@ -209,4 +209,5 @@ def shortenings(text: str, word: Word | None) -> Iterator[str]:
 
 
 def is_aside(roles: Sequence[tuple[str, float]]) -> bool:
-    return len(roles) == 1 and roles[0][0] == ASIDE
+    """Or part of a question that is only quoted, as in "tell me how many are left"."""
+    return len(roles) == 1 and roles[0][0] in (ASIDE, "ASKED")

@@ -39,6 +39,8 @@ from .scope import Scope, Use
 from .tree import AllOf, Assign, Atom, Compare, Node, Not
 from .usage import Note
 
+STATED_FOR = predicate("be", ["#", "for", "_"])
+"""The amount in "the limit for the plan is $5"."""
 NEGATED, SINCE = "not", "since"
 """Words in the predicate of a quantity: how long something has not been so, and from when it has been."""
 
@@ -246,7 +248,7 @@ def _is_absence(subject: Subject, verb: str, preposition: str, is_limit: bool, f
         return frame.perfect
     if verb == "be":
         is_none = type(subject) is Thing and subject.noun and quantifier(subject.noun) == "no"
-        return frame.perfect and bool(is_none) and preposition == "for"
+        return bool(is_none) and preposition == "for"
     if frame.perfect:
         return preposition in ("for", "in", "after")
     return preposition == "after" or (preposition == "for" and verb not in words("verbs that take time"))

@@ -63,6 +63,11 @@ def noun_as_verb(predicates: Predicates, subject: Noun, frame: Frame) -> Word | 
     return None if any(word.key in words(each) for each in ("mostly verbs", "nouns or verbs")) else word
 
 
+def has_a_thing(verb: Verb) -> bool:
+    """ "Got a car" and "got to go", but not "got worse"."""
+    return bool(verb.parts) and first(verb.parts[0]).kind in (PartKind.OBJECT, PartKind.AMOUNT, PartKind.INFINITIVE)
+
+
 def names_a_role(predicates: Predicates) -> bool:
     nouns = main_verb(predicates).complement.nouns
     return bool(nouns and (word := nouns.items[0].determiner) and word.key in POSSESSIVES)
@@ -133,7 +138,10 @@ def is_place(restriction: Restriction, noun: Noun) -> bool:
     node = restriction.predicates
     is_phrase = restriction.is_reduced and isinstance(node, Verb) and node.complement.kind is PartKind.PHRASE
     key = main_verb(node).complement.key
-    return is_phrase and (key in _PLACES or (key in ("before", "after") and is_quantity(noun)))  # "Before tax"
+    is_its_own = f"{entry(noun.head.key).singular} {key}" in words("words with their preposition")  # "Contact with"
+    return is_phrase and (
+        key in _PLACES or is_its_own or (key in ("before", "after") and is_quantity(noun))
+    )  # "Before tax"
 
 
 def is_agent(part: Part | Joined[Part]) -> bool:

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from ...kb.logic.units import conversion
 from ..lexicon.amounts import Amount
-from ..lexicon.entries import entry, words
+from ..lexicon.entries import entry, is_inflected, is_person, words
 from ..lexicon.tokens import Word
 from .costs import takes
 from .parser import ASIDE
@@ -48,9 +48,7 @@ def bracket_roles(all_words: list[Word]) -> dict[int, str]:
             has_that = all_words[word.place + 2].key == "that"
             found |= dict.fromkeys(range(word.place, word.place + 2 + has_that), ASIDE)
         elif _opens_a_question(word, all_words):
-            asked = takewhile(
-                lambda each: each.key != "," and not can_be(each.key, "CONNECTIVE"), all_words[word.place + 1 :]
-            )
+            asked = takewhile(lambda each: not _ends_a_question(each, all_words), all_words[word.place + 1 :])
             found |= dict.fromkeys((word.place, *(each.place for each in asked)), "ASKED")
         elif word.key == "so that" and not word.place and (commas := [w.place for w in all_words if w.key == ","]):
             found |= dict.fromkeys(range(commas[0] + 1), ASIDE)
@@ -79,6 +77,13 @@ def bracket_roles(all_words: list[Word]) -> dict[int, str]:
             ):
                 found |= dict.fromkeys(range(word.place - word.after_comma, (end or listed[-1].place) + 1), ASIDE)
     return found
+
+
+def _ends_a_question(word: Word, all_words: Sequence[Word]) -> bool:
+    """The last word of "who opened it and when" brings in no condition."""
+    following = [each.key for each in all_words[word.place + 1 :][:1]]
+    opens_a_clause = word.key == "after" and any(can_be(each, "PERSONAL") for each in following)
+    return word.key == "," or opens_a_clause or (can_be(word.key, "CONNECTIVE") and bool(following))
 
 
 def _says_either_way(word: Word, all_words: Sequence[Word]) -> bool:
@@ -137,6 +142,10 @@ def _opens_an_afterthought(word: Word, all_words: Sequence[Word]) -> bool:
     match word.key:
         case "especially" | "particularly":
             return _ends_plainly(word, all_words)
+        case "since" | "because":  # Without a condition, the reason may be the condition.
+            rest = all_words[word.place + 1 :]
+            is_a_clause = any(_is_finite(each) for each in rest[1:]) and not rest[0].value
+            return is_a_clause and has_a_condition(all_words[: word.place]) and _ends_plainly(word, all_words)
         case "see":
             return _is_a_reference(all_words[word.place + 1 :])
         case "including":
@@ -146,6 +155,10 @@ def _opens_an_afterthought(word: Word, all_words: Sequence[Word]) -> bool:
         and has_a_condition(all_words[1 : word.place])
         and _ends_plainly(word, all_words)
     )
+
+
+def _is_finite(word: Word) -> bool:
+    return any(can_be(word.key, each) for each in ("AUXILIARY", "BE", "HAVE"))
 
 
 def _says_what_for(to: Word, all_words: Sequence[Word]) -> bool:
@@ -160,7 +173,14 @@ def _names_what_is_covered(including: Word, all_words: Sequence[Word]) -> bool:
     is_a_case = rest[1:] and (rest[0].key in words("prepositions") or rest[0].key == "those")
     is_of_all = any(re.fullmatch("all|(any|every)(one|body)", each.key) for each in all_words[:2])
     is_a_case = is_a_case or (rest and is_of_all and not all_words[including.place - 2].value)
-    return bool(is_a_case) and not any(can_be(each.key, "CONNECTIVE") or can_be(each.key, "AUXILIARY") for each in rest)
+    goes_on = (
+        any(each.after_comma and each.key in ("and", "but") for each in rest) and [w.key for w in rest].count(",") == 1
+    )
+    return (
+        bool(is_a_case)
+        and not goes_on
+        and not any(can_be(each.key, "CONNECTIVE") or can_be(each.key, "AUXILIARY") for each in rest)
+    )
 
 
 def _or_not(whether: Word, all_words: Sequence[Word]) -> Word | None:
@@ -202,7 +222,7 @@ def _is_converted(amount: Word, again: Word) -> bool:
     point, way = other.point, conversion(other.unit, one.unit) if one.unit and other.unit else None
     if point is None or way is None:
         return False
-    return abs(point * way[0] + way[1] - one.thresholds[0]) <= abs(one.thresholds[0]) / 20
+    return abs(point * way[0] + way[1] - one.thresholds[0]) <= abs(one.thresholds[0]) / 10
 
 
 def _is_a_label(inside: Sequence[Word]) -> bool:
@@ -225,10 +245,24 @@ def _opens_a_question(word: Word, all_words: Sequence[Word]) -> bool:
     following = [each.key for each in all_words[word.place + 1 :][:2]]
     if word.key in ("when", "whether") and before and following[:1] == ["to"] and following[1:]:
         return entry(following[1]).is_verb  # "Tell me when to stop."
-    if word.key == "what" and _opens_a_free_clause(word, all_words):
+    is_free = word.key == "what" or (
+        word.key == "whatever" and before and before[-1].key in ("of", "for", "with", "to")
+    )
+    if is_free and _opens_a_free_clause(word, all_words):
+        return True
+    if word.key == "how" and following[1:] and following[0] in ("many", "much", "long", "often", "far") and before[1:]:
+        return entry(before[-1].key).is_verb or before[-1].key in ("me", "us", "you", "them", "of", "about")
+    if word.key == "where" and [each.key for each in before[-2:]] == ["pick", "up"]:
         return True
     if word.key == "when" and before:
-        return before[-1].key in words("verbs that ask when") and before[-1].place == word.place - 1
+        is_next = before[-1].key in words("verbs that ask when") and before[-1].place == word.place - 1
+        return is_next or _asks_for_a_time(before, all_words[word.place + 1 :])
+    if word.key == "where" and before and before[-1].key in ("display", "log", "record", "report", "track"):
+        return (
+            before[-1].place == word.place - 1
+            and any(can_be(each, "DETERMINER") for each in following[:1])
+            and _is_told_to(before[:-1])
+        )
     if (
         word.key not in ("which", "who", "what", "how", "why", "where")
         or word.after_comma
@@ -240,6 +274,21 @@ def _opens_a_question(word: Word, all_words: Sequence[Word]) -> bool:
     is_told = before[1:] and (before[-1].key in ("me", "us", "you", "them") or word.key in ("what", "how", "why"))
     verbs = [each for each in before[-2 if is_told else -1 :] if entry(each.key).verb in words("verbs with a question")]
     return any(not (each.place and can_be(all_words[each.place - 1].key, "DETERMINER")) for each in verbs)
+
+
+def _is_told_to(before: Sequence[Word]) -> bool:
+    return not before or can_be(before[-1].key, "AUXILIARY") or before[-1].key in ("always", ",", "to")
+
+
+def _asks_for_a_time(before: Sequence[Word], clause: Sequence[Word]) -> bool:
+    """ "Tell the guest when the taxi will come", "show me when it was last used". `before` has no articles."""
+    verb, whom = (entry(each.key) for each in before[-2:]) if before[1:] else (entry(""), entry(""))
+    is_someone = is_person(whom.singular) or whom.singular in ("me", "us", "you", "them")
+    keys = [each.key for each in clause[:5]]
+    is_past = "was" in keys or "were" in keys or any(is_inflected(each, "past") for each in keys[1:2])
+    return is_someone and (
+        (verb.verb in ("tell", "ask", "show") and "will" in keys) or (verb.verb in ("ask", "show") and is_past)
+    )
 
 
 def _opens_a_free_clause(what: Word, all_words: Sequence[Word]) -> bool:

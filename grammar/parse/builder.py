@@ -152,6 +152,10 @@ class Builder(VerbBuilder):
         self._charge("a condition that stops short", not word_in(children, "THEN") and stops_short(last))
         return Adjunct(children[0], children[1], own=own_places(children))
 
+    def only_once(self, children: Children) -> Adjunct:
+        """ "Only after it is signed" is "only if it is signed"."""
+        return replace(self.adjunct([children[0]._replace(key="only if"), *children[2:]]), own=own_places(children))
+
     def alternatives(self, children: Children) -> Joined[Any]:
         links = tuple(each for each in children_of(children, Word) if each.role == "REPEATING")
         if len({each.key == "unless" for each in children_of(children, Word) if each.role == "CONNECTIVE"}) > 1:
@@ -243,6 +247,10 @@ class Builder(VerbBuilder):
             self._charge("an adjective taken for a noun in a list", is_cut and later.words[1:] and not later.determiner)
             self._charge("a subject that could go on with a relative clause", could_go_on(earlier, later))
         for earlier, later in pairwise(items):
+            told = last_verb(earlier.predicates).parts[-1:] if type(earlier) is Clause else ()
+            is_told = any(first(each).key == "that" for each in told)
+            # "It shall ensure that the valve is shut and the pump is off."
+            self.is_loose = self.is_loose or (is_told and is_a_plain_statement(later) and _is_a_duty(earlier))
             is_passive = (
                 type(earlier) is Auxiliary and earlier.word.role == "BEEN" and main_verb(earlier).role == "PASSIVE"
             )
@@ -368,6 +376,10 @@ class Builder(VerbBuilder):
 
     def fronted(self, children: Children) -> Clause:
         return replace(children[1], fronted=children[0])
+
+
+def _is_a_duty(clause: Clause) -> bool:
+    return not {"shall", "must", "should"}.isdisjoint(auxiliaries(clause.predicates))
 
 
 def _as_stated(unit: Unit) -> Unit:

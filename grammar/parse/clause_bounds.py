@@ -19,7 +19,7 @@ def at_a_clause_bound(costs: Costs, word: Word, before: list[Word], after: list[
     if "FINITE.BASE" in costs and _is_due_as_an_object(before):
         costs = dearer(costs, ["FINITE.BASE"], 2)
     if "PASSIVE" in costs and "BASE" in costs and _follows_be(before):  # "Is cast"
-        costs = dearer(costs, ["NOUN"], 2.5)
+        costs = dearer(costs, ["NOUN"] if word.capitalised else ["NOUN", "NAME"], 2.5)
     if "ASKING_AUXILIARY" in costs and word.key == "do" and before and not asking:  # "If it is dirty, do a wash"
         costs = dearer(costs, ["ASKING_AUXILIARY"], 3)
     if "FINITE.S" in costs and "NOUNS" in costs:
@@ -93,6 +93,10 @@ def after_link(costs: Costs, word: Word, before: list[Word], after: list[Word]) 
     """In "… and wipe down the bench" the article shows that "wipe" is a verb."""
     if not before or before[-1].key not in LINKS or min(costs.get("BASE", 9), costs.get("FINITE.S", 9)) >= 3:
         return costs
+    if "BASE" in costs and costs.get("MODIFIER", 9) < 1.5 and _opens_a_compound(word, before, after):
+        return dearer(costs, ["BASE"], 2.5)
+    if word.key in words("verbs of contacting") and after and after[0].key.isdecimal():  # "… and call 999"
+        return dearer(costs, NOMINAL, 3)
     if "BASE" in costs and _is_a_second_command(before, after):
         return dearer(costs, costs, 2) | {"BASE": 0}
     if costs.get("MODIFIER", 0) >= 3:  # "… or raids bins"
@@ -115,6 +119,15 @@ def after_link(costs: Costs, word: Word, before: list[Word], after: list[Word]) 
     else:
         extra = _as_a_second_plural_verb(word, before, after) if costs.get("FINITE.BASE", 9) < 0.5 else 0
     return dearer(costs, ("NOUN", "NOUNS", "MODIFIER"), extra)
+
+
+def _opens_a_compound(word: Word, before: list[Word], after: list[Word]) -> bool:
+    """As "end" does in "the start time and end time". A verb's object would have its article."""
+    head = after[0].key if after else ""
+    is_a_head = head in words("heads of compounds") and head not in words("mass nouns")
+    is_named = any(can_be(each.key, "DETERMINER") for each in before[-4:-2]) and not before[-1].after_comma
+    is_a_field = head in ("address", "date", "time", "number", "code", "name") or head == before[-2].key
+    return is_a_head and is_a_field and is_named and word.key not in words("verbs that need an object")
 
 
 def _is_a_second_command(before: list[Word], after: list[Word]) -> bool:

@@ -112,6 +112,7 @@ COSTS = {
     "an owner taken for a state": 2,
     "a clause on a place that needs none": 2,
     "a bare noun joined to a pronoun": 2,
+    "a verb taken for the subject of a relative clause": 1.5,
     "an unlike subject after a relative clause and or": 1,
 }
 GREATEST_DISCOUNT = 2.5
@@ -369,10 +370,11 @@ def _article(noun: Noun) -> str:
     return "a" if key == "an" else key
 
 
-def could_be_compound(predicates: Predicates) -> bool:
-    """As the last two words of "lane keeping assistance" could."""
+def could_be_compound(noun: Noun, predicates: Predicates) -> bool:
+    """As the last two words of "lane keeping assistance" and "the maximum permitted speed" could."""
     verb = main_verb(predicates)
-    nouns = first(verb.parts[0]).nouns if verb.role == "ING" and len(verb.parts) == 1 else None
+    is_between = verb.role == "ING" or (verb.role == "PASSIVE" and entry(noun.head.key).is_adjective)
+    nouns = first(verb.parts[0]).nouns if is_between and len(verb.parts) == 1 else None
     is_object = nouns and first(verb.parts[0]).kind is PartKind.OBJECT
     is_object = is_object and verb.word and not is_having(entry(verb.word.key).verb)
     return bool(

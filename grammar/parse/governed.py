@@ -10,7 +10,7 @@ from .neighbours import is_in_a_condition
 from .role_table import LINKS, Costs, can_be, has_a_condition, is_small
 
 _NOUN_STARTS = ("DETERMINER", "PRONOUN")
-_ADDRESSING = ("ask", "call", "contact", "email", "phone", "ring", "stop", "tell", "text", "threaten")
+_ADDRESSING = ("ask", "stop", "tell", "threaten", *words("verbs of contacting"))
 
 
 def with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word]) -> Costs:
@@ -58,6 +58,12 @@ def with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word
         and _resumes_its_verb(word, before, after)
     ):
         costs = costs | {"SECOND_VERB": costs["FINITE.S"]}
+    if "NOUNS" in costs and "MODIFIER" in costs and _describes_the_next(word, before, after):
+        costs = costs | {"MODIFIER": min(costs["MODIFIER"], costs["NOUNS"] + 0.5)}
+    if word.key == "following" and after and can_be(after[0].key, "DETERMINER") and _names_an_event(after[1:4]):
+        costs = {"PREPOSITION": 0}
+    if word.key == "including" and word.after_comma and any(each.key in (",", *LINKS) for each in after):
+        return {"STRAY": 0}  # It is not one more of the list.
     if word.key == "online" and _is_among_ways(before, after):
         costs = {"WAY": 0, "ADVERB": 2}
     if (
@@ -91,9 +97,17 @@ def with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word
         return costs | {"THAT": 0}
     if word.key == "since" and any(can_be(each.key, "HAVE") for each in before[-8:]):  # Else it gives a reason.
         return costs | ({} if word.after_comma else {"THAT": 1})
+    if word.key == "to" and _opens_several_deeds(before, after):
+        return costs | {"TO_EACH": -0.6, "PREPOSITION": 2}
     if word.key == "to" and after and any(each.key in ("want", "like", "expect") for each in before[1:4]):
         return costs | {"TO_EACH": 0.3, "PREPOSITION": 1.5 if entry(after[0].key).is_verb else 0}
-    if word.key == "to" and follows("verbs with an infinitive", 3) and after and entry(after[0].key).is_verb:
+    is_a_permit = bool(before) and before[-1].key in ("licence", "license", "permit", "permission")
+    if (
+        word.key == "to"
+        and (follows("verbs with an infinitive", 3) or is_a_permit)
+        and after
+        and entry(after[0].key).is_verb
+    ):
         return costs | {"PREPOSITION": 2}
     if len(before) == 1 and before[0].key in ("always", "never") and "BASE" in costs:
         return dearer(costs, costs.keys() - {"BASE", "PREVERB"}, 2)
@@ -118,6 +132,7 @@ def with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word
         costs = costs | {"REPORTING": 0.3}
     if word.key not in words("particles") and after and any(can_be(after[0].key, each) for each in _NOUN_STARTS):
         costs = {role: cost for role, cost in costs.items() if role != "PARTICLE"}
+        costs = dearer(costs, ["ADVERB"] if "PREPOSITION" in costs else [], 0.6)
     is_linking = entry(word.key).verb in words("linking verbs") and "FINITE.S" in costs and "NOUNS" in costs
     if is_linking and before[1:] and len(after) == 1 and is_participle(after[0].key):  # "The soup tastes burnt."
         costs = dearer(costs, ["NOUNS"], 2)
@@ -125,6 +140,32 @@ def with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word
         neighbours = [*before[-2:-1], *after[1:2]]
         costs = costs | ({"ADJECTIVE": 0} if any(each.key in words("particles") for each in neighbours) else {})
     return costs
+
+
+def _opens_several_deeds(before: list[Word], after: list[Word]) -> bool:
+    """In "allow users to upload and download files" it is not the system that downloads."""
+    if not after[2:] or entry(after[0].key).verb != after[0].key or not entry(after[0].key).is_verb:
+        return False
+    keys = [each.key for each in before[-5:]]
+    is_bare = after[1].key in (",", "and", "or") and after[0].key in words("verbs that need an object")
+    is_governed = any(entry(each).verb in words("verbs with an infinitive") for each in keys)
+    is_enabled = not words("words that enable").isdisjoint(keys[-1:]) or "possible" in keys
+    is_one_of = any(each.key == "or" for each in after[:5]) and not {"allow", "permit", "enable"}.isdisjoint(keys)
+    is_main = not is_in_a_condition(before)
+    return is_main and ((is_governed and is_bare) or is_enabled or is_one_of or keys[-2:] == ["remind", "me"])
+
+
+def _describes_the_next(plural: Word, before: list[Word], after: list[Word]) -> bool:
+    """As in "the works cost" and "the unsocial hours premium". But "the guests credit" may be two objects."""
+    is_named = any(can_be(each.key, "DETERMINER") for each in before[-2:]) and not is_person(entry(plural.key).singular)
+    heads = ("heads of compounds", "quantities", "levies")
+    is_a_head = any(after[0].key in words(each) for each in heads) if after else False
+    return is_named and is_a_head and not entry(after[0].key).plural and not (after[1:] and after[1].value)
+
+
+def _names_an_event(said: list[Word]) -> bool:
+    nouns = (entry(each.key).singular for each in said)
+    return any(noun in words(each) for noun in nouns for each in ("events", "mishaps", "things with a time"))
 
 
 def _opens_a_bare_relative(before: list[Word], after: list[Word]) -> bool:

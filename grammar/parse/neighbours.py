@@ -1,7 +1,7 @@
 """The roles that its neighbours give a word, or take from it."""
 
 import re
-from itertools import takewhile
+from itertools import dropwhile, islice, pairwise, takewhile
 
 from ..lexicon.amounts import Amount, Comparison, is_duration
 from ..lexicon.entries import entry, is_among, is_inflected, is_participle, is_person, total_named, words
@@ -108,6 +108,8 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"LABEL": 0}
         case "to" if can_be(last, "ROUNDED"):
             return {"ROUNDED_TO": 0}
+        case "and" if not word.after_comma and _adds_a_term(before, after):
+            return {"OPERATOR": 0, "LINK": 2, "AND": 2}
         case "and" if word.after_comma and opens_case(before, after):
             return {"TURN": 0, "LINK": 3}
         case "and" | "or" if can_be(following, "CONNECTIVE"):
@@ -135,7 +137,7 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
         case "and" | "but" | "or" if following in RELATIVES and any(each.key in RELATIVES for each in before):
             return {"RELATIVE_OR" if word.key == "or" else "RELATIVE_LINK": 0, "LINK": 1}
         case "and" | "or" if len(before) > 1 and any(
-            entry(each.key).verb in words("linking verbs") for each in before[-4:-1]
+            entry(each.key).verb in ("arrive", *words("linking verbs")) for each in before[-4:-1]
         ):
             return small_words()[word.key] | {"QUALITY_LINK": 0}  # "Feels faint or dizzy"
         case "and" | "or" if all(each.endswith("ly") and entry(each).is_adverb for each in (last, following)):
@@ -207,12 +209,23 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
         case "else" if can_be(last, "PRONOUN") or last in ("who", "what"):
             return {"ELSE": 0}
         case "myself" | "yourself" | "himself" | "herself" | "ourselves" if not (
-            last in words("prepositions")
-            or (entry(last).is_verb and not can_be(before[-2].key if before[1:] else "", "DETERMINER"))
+            last in words("prepositions") or (entry(last).is_verb and not _ends_a_noun_phrase(before))
         ):
             return {"ADVERB": 0}  # "I press the button myself."
         case _ if following == "ones" and not is_closed(word.key) and not is_small(word.key):
             return {"MODIFIER": 0}
+        case "when" if (
+            last in ("from", "of", "until", "since")
+            and not word.after_comma
+            and not any(each.key in RELATIVES or each.key in ("care", "notice", "rid", "disposed") for each in before)
+        ):
+            return {"STRAY": 0}  # "For a year from when you arrive" has no condition.
+        case "only" if following == "after":
+            return small_words()["only"] | {"ONLY_ONCE": 0}
+        case "fully" if word.text.lower() == "all the way":
+            return {"ADVERB": 0}
+        case "local" | "time" if _is_local_time(word, before, after):
+            return {ASIDE: 0}
         case "where" if last in ("from", "to", "near", "of", "up", "back") and not word.after_comma:
             return {"STRAY": 0}
         case "onwards" | "onward" if before and isinstance(before[-1].value, When):
@@ -261,6 +274,8 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             before and re.search(r" (an?|per) (week|month|year)$", last) and not can_be(following, "DETERMINER")
         ):
             return {"PREPOSITION": 0}  # "Spends $500 a month on rent"
+        case "on" | "off" if after and re.match(r"(above|below|over|under) ", following) and _is_switched(before):
+            return {"PARTICLE": 0}
         case "on" if before and before[-1].key.endswith("%") and _opens_a_band(after):
             return {"OF_WHOLE": 0}
         case "of" if _names_a_total(before):
@@ -281,7 +296,7 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"IMPERATIVE_DO": -0.5, "ASKING_AUXILIARY": 2}
         case "that" if before and entry(last).plural and not is_closed(last) and entry(following).is_verb:
             return small_words()["that"] | {"DETERMINER": 2}
-        case frequency if frequency.startswith(("every ", "once ")):
+        case frequency if frequency.startswith(("every ", "once ", "this ")):
             return {"ADVERB": 0}
         case "present" if is_person(entry(last).singular) and any(each.key == "there" for each in before):
             return {"ADJECTIVE": 0}
@@ -315,7 +330,8 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             is_a_thing = is_a_thing and not any(
                 can_be(w.key, "DETERMINER") or w.key in ("in", "on") for w in after[1:2]
             )
-            return {"TO": 0, "TO_EACH": 0.3} if is_verb and not is_a_thing else None
+            shares = last == "able" and after[1:] and after[1].key in (",", "and", "or")  # "Able to read and edit it"
+            return {"TO": 0, "TO_EACH": -0.6 if shares else 0.3} if is_verb and not is_a_thing else None
     if not before and word.text.isupper() and word.key.endswith("s") and not entry(word.key).known:  # "GPS"
         return {"NAME": 0, "MODIFIER": 0.5}
     return {"NOUNS": 0} if re.fullmatch("[A-Z]{2,}s", word.text) else None
@@ -351,6 +367,32 @@ def _ends_what_there_is(before: list[Word], following: str) -> bool:
     keys = [each.key for each in before[-4:]]
     is_there = "there" in keys[:-2] and not any(each.value for each in before[-3:]) and not is_small(keys[-1])
     return is_there and (following in ("", ",", *LINKS) or can_be(following, "CONNECTIVE"))
+
+
+def _adds_a_term(before: list[Word], after: list[Word]) -> bool:
+    """ "The price plus tax and shipping" adds both."""
+    term = list(takewhile(lambda each: each.key not in ("plus", "minus"), reversed(before)))
+    is_a_term = len(term) < len(before) and not any(is_closed(w.key) and w.key not in ("the", "and") for w in term)
+    is_listed = any(can_be(each.key, "FUNCTION") and two.key == "of" for each, two in pairwise(before))
+    is_listed = is_listed or any(each.key == "between" for each in before)
+    other = list(takewhile(lambda each: not is_closed(each.key) or each.key == "the", after))
+    is_last = all(each.key in (",", "and") or can_be(each.key, "CONNECTIVE") for each in after[len(other) :][:1])
+    return is_a_term and not is_listed and 0 < len(other) < 4 and is_last and not has_a_condition(before[-8:])
+
+
+def _is_switched(before: list[Word]) -> bool:
+    return any(each.key in ("turn", "switch") for each in before[-4:-1])
+
+
+def _is_local_time(word: Word, before: list[Word], after: list[Word]) -> bool:
+    said = [*before, word, *after][max(word.place - (1 if word.key == "local" else 2), 0) :][:3]
+    return [each.key for each in said[1:]] == ["local", "time"] and isinstance(said[0].value, When)
+
+
+def _ends_a_noun_phrase(said: list[Word]) -> bool:
+    """ "The button", "the full cost"."""
+    rest = dropwhile(lambda each: entry(each.key).is_adjective and not is_small(each.key), reversed(said[:-1]))
+    return any(can_be(each.key, "DETERMINER") for each in islice(rest, 1))
 
 
 def _has_its_or(last: str, after: list[Word]) -> bool:

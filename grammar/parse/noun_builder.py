@@ -8,7 +8,16 @@ from ..lexicon.amounts import Amount, is_duration
 from ..lexicon.entries import entry, is_inflected, is_person, words
 from ..lexicon.tokens import Word
 from .children import Children, children_of, nodes_in, one_of, own_places, word_in, words_in
-from .costs import COSTS, could_be_compound, describes, is_a_distance, is_plural, is_quantity, is_singular
+from .costs import (
+    COSTS,
+    could_be_compound,
+    describes,
+    is_a_distance,
+    is_a_lone_verb,
+    is_plural,
+    is_quantity,
+    is_singular,
+)
 from .syntax import (
     Adjunct,
     Calculation,
@@ -63,7 +72,7 @@ class NounBuilder:
             is_trailing = not each.is_reduced and not last.word and ending == [PartKind.AMOUNT, PartKind.PHRASE]
             is_trailing = is_trailing and not is_a_distance(*map(first, last.parts[-2:]))
             self._charge("a phrase after the amount of a relative clause", is_trailing)
-            is_compound = each.is_reduced and core.role == "NOUN" and could_be_compound(each.predicates)
+            is_compound = each.is_reduced and core.role == "NOUN" and could_be_compound(core, each.predicates)
             self._charge("a participle between two nouns that could be one", is_compound)
         is_one_of_many = core.head.key.startswith(("every", "any")) or (
             core.determiner and core.determiner.key in ("every", "any", "each")
@@ -90,6 +99,8 @@ class NounBuilder:
         self._charge("a who after a thing", is_thing and any(each.is_about_people for each in restrictions))
         if len(children) == 1:
             return core
+        if len(children) == 2 and restrictions and (dated := _with_its_time(core, restrictions[0])):
+            return dated
         return replace(
             core,
             restrictions=(*core.restrictions, *restrictions),
@@ -183,6 +194,7 @@ class NounBuilder:
         return replace(children[0], alternative=children[2], own=children[0].own | own_places(children))
 
     def object_relative(self, children: Children) -> Restriction:
+        self._charge("a verb taken for the subject of a relative clause", is_a_lone_verb(children[-2]))
         return Restriction(children[-1], children[-2], own=own_places(children))
 
     def fronted_relative(self, children: Children) -> Restriction:
@@ -293,6 +305,16 @@ class NounBuilder:
         if children[0].role == "CAP":  # ", up to $50" is "but at most $50".
             return _calculation("closing", [children[0]._replace(role="BUT"), children[0]._replace(role="LIMIT")])
         return _calculation("closing", children)
+
+
+def _with_its_time(noun: Noun, restriction: Restriction) -> Noun | None:
+    """ "Sales in March" is one quantity."""
+    verb = main_verb(restriction.predicates)
+    time = verb.complement if restriction.is_reduced and not verb.parts[1:] else None
+    is_a_sum = noun.head.key in words("sums over a time") and not (noun.label or noun.of)
+    if not (time and time.word and time.kind is PartKind.TIME and is_a_sum) or len(list(words_in([verb]))) > 1:
+        return None
+    return replace(noun, label=time.word, own=noun.own | time.own)
 
 
 def _calculation(form: str, children: Children) -> Calculation:

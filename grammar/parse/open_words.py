@@ -8,6 +8,11 @@ import re
 from ..lexicon.entries import Entry, entry, is_having, words
 
 _FINITE_FORMS = (("base", "BASE"), ("base", "FINITE.BASE"), ("s", "FINITE.S"), ("past", "FINITE"), ("ing", "ING"))
+_NOMINAL = ("NOUN", "NOUNS", "MODIFIER")
+_NOUN_ENDING = re.compile(
+    r"^(?!re|de|un)[a-z]{4,}(?:[ct]or|[^t]er|tion|ment|ness|ity|ship|ism|ist|ian)$|[a-z]{4}(?:tor|meter)$"
+)
+"""A word that the lexicon lacks is hardly a verb or an adjective if it ends so: "detector", "wellness"."""
 
 
 def open_roles(key: str, capitalised: bool, first: bool) -> dict[str, float]:
@@ -22,6 +27,8 @@ def open_roles(key: str, capitalised: bool, first: bool) -> dict[str, float]:
         found["NAME"] = 0
     elif not word.known and "-" not in key[2:] and (not first or word.plural or inflected):
         found["NAME"] = 1.7 if word.plural else 1.5 if inflected else 0.6
+    if not (word.known or capitalised) and _NOUN_ENDING.search(word.singular) and word.verb in (key, word.singular):
+        found = {role: cost if role in _NOMINAL else max(cost, 3) for role, cost in found.items()}
     if len(key) == 1 or any(character.isdigit() for character in key):
         found["LABEL"] = 0
     if capitalised and not first and not (key[1:2] == "-" and word.plural):  # "X-rays" is no name.
@@ -74,6 +81,8 @@ def _as_quality(key: str, word: Entry, inflected: bool) -> dict[str, float]:
 
 def _as_verb(key: str, word: Entry, inflected: bool, capitalised: bool) -> dict[str, float]:
     listed = word.verb in words("mostly verbs") or word.verb in words("nouns or verbs")
+    if key.endswith("ly") and not (word.is_verb or listed or key.endswith("ply")):
+        return {}
     if word.is_verb or listed:
         is_plain = listed or inflected or not (word.is_noun or word.is_adjective)
         cost = 0 if is_plain else 0.7 if word.verb in words("often verbs") else 1.5

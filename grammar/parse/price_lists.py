@@ -20,7 +20,7 @@ def is_figure(word: Word) -> bool:
 
 def list_roles(all_words: Sequence[Word]) -> dict[int, str]:
     """The role of each "for" that opens a case, and of the words between two cases."""
-    start = next((two.place for one, two in pairwise(all_words) if one.key in _VERBS and is_figure(two)), None)
+    start = next((two.place for one, two in pairwise(all_words) if one.key in _VERBS and _is_price(two)), None)
     if start is None:
         return {}
     joints = [found for each in all_words[start + 1 :] if _is_price(each) and (found := _joint_before(each, all_words))]

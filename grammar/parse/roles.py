@@ -1,7 +1,7 @@
 """The roles that each word of a sentence can play in english.lark, and how unlikely each is."""
 
 from collections.abc import Container
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from ...kb.logic.units import CLOCK, PERCENT, is_money, unit_factors
 from ..lexicon.amounts import SHARE, SPEEDS, TIMES, Amount, Comparison, is_duration, relation_in
@@ -268,6 +268,14 @@ def _is_a_grade(noun: Word, after: list[Word]) -> bool:
     return bool(is_titled) and (is_named or is_one)
 
 
+def _is_a_later_label(before: list[Word]) -> bool:
+    """The 5 of "rooms 4 and 5"."""
+    listed = list(takewhile(lambda each: each.key.isdecimal() or each.key in (",", "and", "or"), reversed(before)))
+    noun = entry(before[-len(listed) - 1].key) if listed[1:] and before[len(listed) :] else None
+    is_numbered = noun and any(noun.singular in words(each) for each in ("numbered things", "numbered in order"))
+    return bool(noun and is_numbered and noun.plural and not listed[0].value)
+
+
 def _value_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
     is_symbol = word.key[0] in "<>=!≥≤≠"
     match word.value:
@@ -284,7 +292,8 @@ def _value_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
         case Comparison():
             found: Costs = {"COMPARISON": 0.0, "OFFSET": 0.6} | ({"SYMBOL_COMPARISON": 0.0} if is_symbol else {})
             found |= {"PARTICLE": 0.3, "OVER": 0, "AGAINST_WHAT": 0} if word.key in words("particles") else {}
-            return found | ({"ADVERB": 1} if word.key in words("prepositions") else {})
+            has_an_object = any(each.key in ("it", "them", "me", "him", "us", "that") for each in after[:1])
+            return found | ({"ADVERB": 1} if word.key in words("prepositions") and not has_an_object else {})
     assert isinstance(word.value, Amount)
     allowed, dimension = word.value
     following = after[0].key if after else ""
@@ -335,6 +344,8 @@ def _value_roles(word: Word, before: list[Word], after: list[Word]) -> Costs:
         return found | {"COUNT": 2, "AMOUNT": 2, "LABEL": 1, "MODIFIER": 0}  # "A priority 1 alarm"
     if before and _is_a_grade(before[-1], after):
         return {"MODIFIER": 0, "LABEL": 1, "COUNT": 3}
+    if _is_a_later_label(before):
+        return found | {"NAME": -1}
     counts = bool(after) and after[0].kind == "word" and entry(following).plural
     counts = counts or any(each.key in ("days", "hours", "weeks") for each in after[:3])
     return found | {"AMOUNT": 0.7, "MODIFIER": 3} | ({} if word.after_comma else {"LABEL": 1.4 if counts else 0})

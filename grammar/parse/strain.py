@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence, Set
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
+from ..lexicon.amounts import Amount, is_duration
 from ..lexicon.entries import entry, is_inflected, is_person
 from ..lexicon.entries import words as listed
 from ..lexicon.tokens import Word
@@ -39,6 +40,12 @@ def is_strained(words: Sequence[Word], rules: Set[str], is_loose: bool) -> bool:
         _may_share_a_clause,
         _compares_no_numbers,
         _may_condition_only_the_last,
+        _may_share_a_bound,
+        _may_allow_both,
+        _switches_two_ways,
+        _names_the_only_ones,
+        _may_describe_the_source,
+        _spreads_over_a_time,
     )
     if any(_is_odd(*pair) for pair in pairwise(words)) or any(each(words) for each in signs):
         return True
@@ -114,7 +121,7 @@ def _may_rejoin_the_conclusion(words: Sequence[Word]) -> bool:
 
     Nor is it clear that "should be able to sign and send" is a duty to send.
     """
-    shown = {"BASE": "VERB", "SECOND_MODAL": "RESUMED"}
+    shown = {"BASE": "VERB", "TO_EACH": "EACH", "SECOND_MODAL": "RESUMED"}
     said = " ".join(shown.get(each.role, each.key) for each in words if each.key != ",")
     modal = "(shall|should|will|must)"
     return bool(
@@ -191,6 +198,60 @@ def _may_condition_only_the_last(words: Sequence[Word]) -> bool:
     return (
         bool(re.fullmatch(r"[^,]* NOUNS? , LINK (DETERMINER )?NOUNS? CONNECTIVE [^,]*", said))
         and said.count("CONNECTIVE") == 1
+    )
+
+
+def _may_share_a_bound(words: Sequence[Word]) -> bool:
+    """ "More than 8 hours a day or 40 hours a week"."""
+    return any(
+        _is_a_bound(one) and (article.key, link.key) == ("a", "or") and other.value and not _is_a_bound(other)
+        for one, article, link, other in zip(words, words[1:], words[3:], words[4:], strict=False)
+    )
+
+
+def _may_allow_both(words: Sequence[Word]) -> bool:
+    """ "It shall allow users to open a file and save a copy": who saves?"""
+    said = " ".join(each.key if each.key in ("allow", "permit", "enable") else each.role for each in words)
+    return bool(
+        re.search(r"AUXILIARY (NOT )?(allow|permit|enable) (\w+ ){1,4}TO BASE ((?!CONNECTIVE)\w+ )*LINK BASE", said)
+    )
+
+
+def _may_describe_the_source(words: Sequence[Word]) -> bool:
+    """ "Orders from customers with unpaid bills", and "emails from strangers with attachments"."""
+    return any(
+        (one.role, three.role) == ("NOUNS", "NOUNS") and two.key in ("from", "for", "on") and four.key == "with"
+        for one, two, three, four in zip(words, words[1:], words[2:], words[3:], strict=False)
+    )
+
+
+def _switches_two_ways(words: Sequence[Word]) -> bool:
+    """ "Turn the lamp on and the fan off" has one verb for two deeds."""
+    verbs = [each for each in words if each.role == "BASE"]
+    ways = {each.key for each in takewhile(lambda each: each.role != "CONNECTIVE", words) if each.role == "PARTICLE"}
+    return len(verbs) == 1 and verbs[0].key in ("turn", "switch") and ways >= {"on", "off"}
+
+
+def _names_the_only_ones(words: Sequence[Word]) -> bool:
+    """ "Admins shall be the only users who can delete it" bars the others."""
+    return bool(
+        re.search(r"\b(be|are|is) the only (\w+ ){1,2}(who|that) (can|may) ", " ".join(each.key for each in words))
+    )
+
+
+def _is_a_bound(word: Word) -> bool:
+    return isinstance(word.value, Amount) and word.value.range.point is None
+
+
+def _spreads_over_a_time(words: Sequence[Word]) -> bool:
+    """Who pays "over 10 years" takes no more than that."""
+    return any(
+        two.key.startswith("over ")
+        and isinstance(two.value, Amount)
+        and is_duration(two.value.range.unit)
+        and one.role not in ("BE", "PREPOSITION")
+        and any(entry(each.key).verb in listed("verbs of spreading") for each in words[: two.place][-6:])
+        for one, two in pairwise(words)
     )
 
 
@@ -271,7 +332,7 @@ def _is_odd(one: Word, two: Word) -> bool:
         return one.key not in listed("often verbs")  # "My garage door opening by itself"
     if (one.role, two.role) == ("ING", "FINITE.BASE") and _is_rather_a_noun(two):
         return True  # "Lights changing colour"
-    if (one.key, two.key) == ("those", "of") or (
+    if (one.key == "those" and (two.key == "of" or (two.key == "from" and one.place))) or (
         one.role == "ALL" and two.role == "NOUN" and entry(two.key).is_adjective
     ):
         return True

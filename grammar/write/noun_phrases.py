@@ -231,4 +231,4 @@ class NounPhrases(ABC):
 
 @cache
 def _after_the_head() -> re.Pattern[str]:
-    return re.compile(rf" (?:of|(?:as )?{one_of(words('participles that cite'))} (?:in|by)) ")
+    return re.compile(rf" (?:of|in|on|(?:as )?{one_of(words('participles that cite'))} (?:in|by)) ")

@@ -28,6 +28,7 @@ from ..lexicon.amounts import RELATION_WORDS, is_duration, relation_in
 from ..lexicon.entries import article, conjugated, entry, is_among, is_inflected, pluralised, words
 from ..lexicon.times import MONTHS, write_moment, write_when
 from ..meaning.attachment import may_say_which
+from ..meaning.relations import STATED_FOR
 from ..meaning.usage import STATED, Note
 from .noun_phrases import AFTER_VERBS, NOBODY, PERSONS, SUBJECT, NounPhrases
 from .verb_groups import verb_group
@@ -47,6 +48,8 @@ class Speaker(NounPhrases):
             )
         if event := timed_event(term):
             return f"when {self.clause(event)}"
+        if type(term) is Compound and term.functor == STATED_FOR and is_among(noun_of(term.arguments[0]), "limits"):
+            return f"{self.thing(term.arguments[0], SUBJECT)} for {self.thing(term.arguments[1])}"
         if type(term) is Compound and "#" in term.functor and (parts := parts_of(term.functor)):
             return f'the number in "{self._filled(parts, term.arguments, True, term.functor, "…")}"'
         return self.thing(term, SUBJECT)
@@ -403,9 +406,10 @@ class Speaker(NounPhrases):
                 )
                 shown = self._counted(shown, " ".join(rest[:size]), one if term is None else term.point == 1)
                 del rest[:size]
-            splits = len(found) == 1 and _splits(parts.verb, found[0], shown, rest[0] if rest else "")
+            verb = found[-2] if found[-3:-2] == ["to"] else "" if found[1:] else parts.verb
+            splits = bool(verb and found) and _splits(verb, found[-1], shown, rest[0] if rest else "")
             splits = splits or (subject is not None and not rest and _is_kept_switched(parts.verb, found, shown))
-            found.insert(0 if splits else len(found), shown)  # "Wake me up."
+            found.insert(len(found) - splits, shown)  # "Wake me up."
         return found
 
 
@@ -426,7 +430,8 @@ def _is_kept_switched(verb: str, between: list[str], thing: str) -> bool:
 def _splits(verb: str, particle: str, thing: str, following: str) -> bool:
     """Whether the object goes before the particle: "wake me up", "move the car away from the gate"."""
     if thing in ("itself", "themselves") or (
-        thing in ("me", "you", "us", "it", "them") and verb in ("let", "keep", "sign", "log")
+        thing in ("me", "you", "us", "it", "them")
+        and verb in ("let", "keep", "sign", "log", "copy", "buzz", "clock", "cut", "drop", "lock")
     ):
         return particle in words("particles")
     if thing in ("me", "you", "us", "it", "them"):

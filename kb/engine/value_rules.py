@@ -1,7 +1,7 @@
 """Rules about values, put in the form that the valuation needs."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 
 from ..logic.expressions import ADJUSTMENT, INTERNAL, SO_FAR, VALUE, Operator, leaves, operation, operator_of, valued
 from ..logic.matching import replaced, substituted
@@ -31,8 +31,11 @@ def family(term: Term) -> Hashable:
     return term.functor if type(term) is Compound and type(term.functor) is not Operator else term
 
 
-def with_values(rules: Sequence[Rule]) -> list[Rule]:
-    """A quantity that is only ever given a figure needs no working out, and its rules stay as they are."""
+def with_values(rules: Sequence[Rule], needs_a_base: Callable[[Term], bool] = lambda _: False) -> list[Rule]:
+    """A quantity that is only ever given a figure needs no working out, and its rules stay as they are.
+
+    One that `needs_a_base` does not start at 0.
+    """
     rules = _with_copies(rules)
     computed = {family(quantity) for rule in rules if (quantity := valued(rule.head)) is not None}
     forms = forms_of(rules)
@@ -44,7 +47,7 @@ def with_values(rules: Sequence[Rule]) -> list[Rule]:
     } & compared
     if computed:
         rules = [_computing(rule) if family(_subject(rule.head)) in computed else rule for rule in rules]
-        rules = _adjusted_in_order(rules)
+        rules = _adjusted_in_order(rules, needs_a_base)
     compares = computed or any(operator_of(term) for each in forms for term in each.arguments)
     return [*rules, *dict.fromkeys(each for rule in rules if compares for each in _for_comparisons(rule))]
 
@@ -80,7 +83,7 @@ def _computing(rule: Rule) -> Rule:
     return rule
 
 
-def _adjusted_in_order(rules: Sequence[Rule]) -> list[Rule]:
+def _adjusted_in_order(rules: Sequence[Rule], needs_a_base: Callable[[Term], bool]) -> list[Rule]:
     """Each adjustment gets one place for all its branches. Where it reads its quantity, it reads the value so far."""
     found, places = list(rules), {}
     by_family: dict[Hashable, list[int]] = defaultdict(list)
@@ -93,7 +96,8 @@ def _adjusted_in_order(rules: Sequence[Rule]) -> list[Rule]:
     for indices in by_family.values():
         adjusting = [index for index in indices if found[index].head.predicate == ADJUSTMENT]
         giving = [index for index in indices if found[index].head.predicate != ADJUSTMENT]
-        if not giving and _starts_at_zero([found[index].head.arguments[1] for index in adjusting]):
+        is_a_tally = not giving and not needs_a_base(found[adjusting[0]].head.arguments[0])
+        if is_a_tally and _starts_at_zero([found[index].head.arguments[1] for index in adjusting]):
             first = found[adjusting[0]]  # A score with no other rule starts at 0.
             giving.append(len(found))
             found.append(_defined(first.head.arguments[0], Range.of("=", 0), first.body))

@@ -101,7 +101,11 @@ def test_the_quick_ways_agree_with_the_grammar_on_the_cases():
     files = (Path(__file__).parents[1] / "cases").rglob("*.jsonl")
     cases = [json.loads(line) for file in files for line in file.read_text(encoding="utf-8").splitlines()]
     said = {each for case in cases if type(case.get("say")) is list for each in case["say"]}
+    worded = Path(__file__).with_name("read_backs.txt").read_text(encoding="utf-8").splitlines()
+    said |= {line.partition(" => ")[0] for line in worded if " => " in line and not line.endswith("refused")}
+    said = {text for text in said if ". " not in text}
     quick = {text: found for text in said if (found := read_plain_rule(tidy(text)))}
+    quick |= {text: found for text in said if "$" in text and (found := read_by_shape(tidy(text), Use.CONCLUSION))}
     assert len(quick) > 100
     assert [text for text, found in quick.items() if signature(found) != signature(read(tidy(text)))] == []
 
