@@ -77,7 +77,25 @@ def opposed(heads: Collection[Literal], opposites: Opposites) -> tuple[list[Rule
                 pair = sorted([head.predicate, rival.predicate])
                 conflicts[Conflict(*(_general(each) for each in pair))] = None  # pyright: ignore[reportArgumentType]
                 rules.append(definition((head,), -other))
+        plain = _without_manner(head) if mode_of(head) == SHOULD else None
+        if plain is None:
+            continue
+        for other in (each for each in contraries(plain, opposites) if each.predicate in concluded):
+            conflicts[Conflict(_general(head.predicate), _general(other.predicate))] = None  # pyright: ignore[reportArgumentType]
+            rivals = (each for each in heads if each.predicate == other.predicate and each.positive)
+            rules.append(definition((head,), -other))
+            rules += (definition((each,), -each._replace(predicate=plain.predicate)) for each in rivals)
     return list(dict.fromkeys(rules)), list(conflicts)
+
+
+def _without_manner(head: Literal) -> Literal | None:
+    """ "Unlock the door", for "unlock the door quietly" and "unlock the door with the key"."""
+    name = parts_of(head.predicate)
+    if name is None or GAP not in name.rest:
+        return None
+    end = name.rest.index(GAP) + 1
+    is_a_manner = name.rest[end:] == ("with", GAP) or (len(name.rest) == end + 1 and name.rest[end].endswith("ly"))
+    return Literal(name.but(rest=name.rest[:end]), head.arguments[:2]) if is_a_manner else None
 
 
 def generalisations(literal: Literal, particles: Collection[str]) -> Iterator[Literal]:

@@ -281,6 +281,8 @@ def _is_used(document: Document, literal: Literal) -> bool:
     ]
     if any(each.test and family(each.arguments[0]) in document.wording.units for each in forms):
         return True
+    if any(rule.body[0] == literal for rule in document.wording.lacks):
+        return True
     if literal.predicate == IS or not literal.arguments:
         return literal.predicate in (IS, *document.wording.propositions) or literal.predicate in document.usage
     if not literal.test and not any(

@@ -9,7 +9,7 @@ from ...kb.engine.valuation import ValueStep, Working
 from ...kb.logic.expressions import ADJUSTMENT, SO_FAR, Operator, leaves, operator_of
 from ...kb.logic.predicates import IS, kind_named
 from ...kb.logic.ranges import Range
-from ...kb.logic.rules import MEASURE, Literal, Rule, Term, measure
+from ...kb.logic.rules import MEASURE, Compound, Literal, Rule, Term, measure
 from ...kb.logic.units import TEXT
 from ...kb.logic.values import value_of
 from .explanations import Explainer
@@ -73,12 +73,17 @@ class Figures:
             ]
         return lines
 
+    def _input_name(self, term: Term) -> str:
+        """A rate such as "per hour" multiplies whichever quantity is in that unit."""
+        one = term.arguments[0] if type(term) is Compound and operator_of(term) is Operator.ONLY else None
+        return f"a quantity in {one.unit}s" if type(one) is Range else self.speaker.quantity(term)
+
     def why_unknown(self, quantity: Term) -> list[str]:
         faults = [each.fault for each in self._involved(quantity, set()) if each.fault]
         if faults:
             return faults[:1]
         if missing := self.tell.missing.of_quantity(quantity):
-            names = [self.speaker.quantity(each) for each in missing if each != quantity]
+            names = [self._input_name(each) for each in missing if each != quantity]
             return [f"It depends on {listed(names, most=6)}, which I don't know."] if names else []
         heads = (rule.head for rule in self.tell.policy.rules if rule.name and rule.head.arguments[:1] == (quantity,))
         lines = (line for head in list(dict.fromkeys(heads))[:3] for line in self.tell.why_not(head, 2))

@@ -155,12 +155,8 @@ class Inquiry:
         held = sorted(self.debate.status.holds, key=lambda each: self.debate.instance.numbers.get(each, 0))
         found = {each: each for each in (*self.context, *held)}
         for literal in (*found, *self._given):
-            for each in (
-                literal,
-                *implications.implied(literal),
-                *self._entailed(literal),
-                self.with_figures(literal),
-            ):
+            implied = implications.implied_by_conclusion if self.debate.reached.get(literal) else implications.implied
+            for each in (literal, *implied(literal), *self._entailed(literal), self.with_figures(literal)):
                 if -each not in found:
                     found.setdefault(each, literal)
         return found

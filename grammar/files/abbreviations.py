@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from ...kb.logic.matching import substituted
 from ...kb.logic.predicates import kind, kind_named
 from ...kb.logic.rules import Literal, Term, subterms
-from ..lexicon.entries import pluralised
+from ..lexicon.entries import entry, is_participle, pluralised
 
 
 def spelled_in_full(literal: Literal, aliases: Mapping[Term, Term]) -> Literal:
@@ -20,6 +20,7 @@ def spelled_in_full(literal: Literal, aliases: Mapping[Term, Term]) -> Literal:
 def _in_full(name: str, aliases: Mapping[Term, Term]) -> str:
     start, space, head = name.rpartition(" ")
     full = aliases.get(head) or aliases.get(head.removesuffix("s"))
-    if type(full) is not str or name.endswith(full):
+    is_described = all(entry(each).is_adjective or is_participle(each) for each in start.split())  # Not "order ID"
+    if type(full) is not str or name.endswith(full) or not is_described:
         return name
     return start + space + (full if head in aliases else pluralised(full))

@@ -61,6 +61,7 @@ from ...kb.logic.units import TEXT, is_calendar
 from ...kb.policy import Policy
 from ..lexicon.entries import pairs, words
 from ..meaning import definitions, implications
+from ..meaning.lowering import safe
 from ..meaning.occasions import in_years, together, without_lapsed
 from ..meaning.synonyms import Synonym, Synonyms
 from ..write.speaker import Speaker
@@ -135,7 +136,7 @@ class EnglishWording(Wording):
         self._uncounted: list[Term] = []
         self._concluded: set[Hashable] = set()
         self._wildcards: list[Rule] = []
-        self._lacks: list[Rule] = []
+        self.lacks: list[Rule] = []
         """Only a situation that states such a lack calls for these, so that no table needs a column for it."""
         self._members: list[Rule] = []
         self._qualities: set[str] = set()
@@ -175,7 +176,7 @@ class EnglishWording(Wording):
         self.predicates |= {each.predicate for each in (*heads, *conditions)}
         made_up = [rule for each in sorted(self.predicates) for rule in definitions.definitions(each)]
         made_up += [rule for each in conditions for rule in definitions.orderings(each)]
-        self._lacks = [rule for each in conditions for rule in definitions.by_a_wider_lack(each)]
+        self.lacks = [rule for each in conditions for rule in definitions.lacks(each)]
         self.predicates |= {literal.predicate for rule in made_up for literal in rule.body}
         self._qualities = sought_qualities(rules) if EXISTS in self.predicates else set()
         self._note_quantities([*rules, *made_up])
@@ -185,7 +186,7 @@ class EnglishWording(Wording):
         carried = [
             definition((head,), each)
             for head in heads
-            for each in (*implications.implied(head), *_foretold(head))
+            for each in (*implications.implied_by_conclusion(head), *_foretold(head))
             if (family(each.arguments[0]) in self.units if each.test else each.predicate in self.predicates)
             if each.test or SOMEONE not in each.arguments or each.predicate in unnamed
         ]
@@ -262,8 +263,8 @@ class EnglishWording(Wording):
         ]
         counts = counting_rules(dict.fromkeys(uncounted), facts, granted, policy.rules) if uncounted else []
         granted += counts_told(uncounted, dict.fromkeys((*facts, *granted))) if uncounted else ()
-        lacked = {each.arguments[-1] for each in facts if each.arguments and not each.positive} if self._lacks else ()
-        counts += self._lacks if any(rule.body[0].arguments[-1] in lacked for rule in self._lacks) else ()
+        lacked = {each.arguments[-1] for each in facts if each.arguments and not each.positive} if self.lacks else ()
+        counts += self.lacks if any(rule.body[0].arguments[-1] in lacked for rule in self.lacks) else ()
         if self._members:
             counts += unnamed_members(self._members, facts | {each: None for each in granted if each.test})
         wanted = self.predicates.union(
@@ -329,13 +330,13 @@ class EnglishWording(Wording):
     def _in_one_form(self, rule: Rule) -> Rule:
         if not (self._stated_synonyms or mode_of(rule.head)):
             return rule
-        head = self.synonyms.meant(rule.head, rule.body)
+        head = self.synonyms.meant(rule.head, rule.body, not rule.head.positive)
         if head != rule.head:  # "A refund" ranged over refunds, which the other phrase does not mention.
             unused = set(variables(rule.head.arguments)) - set(variables(head.arguments))
             rule = rule._replace(
                 body=tuple(each for each in rule.body if not (kind_named(each) and each.arguments[0] in unused))
             )
-            rule = rule._replace(head=head)
+            rule = safe(rule._replace(head=head))
         return rule.rewritten(self.synonyms.meant) if self._stated_synonyms else rule
 
     def _for_actions(self, literals: Iterable[Literal]) -> list[Rule]:

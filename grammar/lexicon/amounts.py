@@ -136,12 +136,18 @@ _FRACTION = re.compile(
     r"|(?P<whole>half|double|triple)"
     r"(?= (?:of|the|my|your|their|its|his|her|\w+'s) ))"
 )
+_LEVEL = re.compile(
+    rf"(?:(?P<count>an?|one|two|three|four)[ -]|(?=half))(?P<part>{one_of(_DENOMINATORS)})s?"
+    r"(?=(?P<filled> (?:full|charged)\b)|$|[,;)]| (?:if|when|unless|and|or|then)\b)"
+)
 _BY_A_FRACTION = re.compile(
     rf"(?<=\bby )(?:(?P<count>an?|one|two|three|four)[ -])?(?P<part>{one_of(_DENOMINATORS)})s?"
     r"(?=$|[,)]| (?:if|when|unless|for|on|and)\b)"
 )
 _BEFORE_A_SIGN = re.compile(r"(^|\b(is|are|was|be|to|at|of|by|and|or|reaches) )$")
-_TAKES_OVER = re.compile(r"\b(?:(?:hand|roll)s? over \S|carr(?:y|ies) over \S+ (?:unused )?(?:day|hour|week))")
+_TAKES_OVER = re.compile(
+    r"(?:^|\b(?:may|can|must|to|not|cannot) )(?:hand over \S|(?:roll|carry) over \S+ (?:unused )?(?:day|hour|week))"
+)
 _IN_A_DIMENSION = re.compile(r" in (age|depth|diameter|height|length|size|thickness|value|weight|width)\b(?! of)")
 _HALF_OF_MANY = re.compile(rf"half a {_MULTIPLE}\b")
 _HALF_A_THING = re.compile(rf"half an?(?= (?:{one_of(words('portions'))}|tablet|pill|dose)\b)")
@@ -222,7 +228,7 @@ def read_number(text: str) -> Number:
 
 def _quantity(text: str, start: int, compared: bool) -> tuple[Number, str, re.Match[str], int] | None:
     """A value, its unit, the match and where it ends."""
-    if (found := _ONE_UNIT.match(text, start)) and (compared or found["half"]):
+    if (found := _ONE_UNIT.match(text, start)) and (compared or found["half"] or text.startswith(" ago", found.end())):
         count = Fraction(3, 2) if found["more"] else _PARTS.get(found["half"], 1)
         value, unit = (2 * count, "week") if found["unit"] == "fortnight" else (count, SPELLINGS[found["unit"]])
         return exact(value), unit, found, found.end()
@@ -328,6 +334,9 @@ def read_amount(text: str, start: int) -> tuple[Amount | Comparison, int] | None
     if change := _BY_A_FRACTION.match(text, position):  # "Reduced by a third" is by that share of itself.
         share = Fraction(100 * _NUMERALS.get(change["count"], 1), _DENOMINATORS[change["part"]])
         return Amount(Range.of("=", exact(share), PERCENT)), change.end()
+    if (level := _LEVEL.match(text, after)) and (comparison or level["filled"]):  # "Below a quarter", "half full"
+        share = Fraction(100 * _NUMERALS.get(level["count"], 1), _DENOMINATORS[level["part"]])
+        return Amount(compared(relation, exact(share), PERCENT)), level.end()
     if (fraction := _FRACTION.match(text, after)) and not _HALF_OF_MANY.match(text, after):
         value = {"half": Fraction(1, 2), "double": 2, "triple": 3}.get(fraction["whole"]) or Fraction(
             _NUMERALS.get(fraction["count"], 1), _DENOMINATORS[fraction["part"]]

@@ -80,7 +80,7 @@ _PERIOD = re.compile(
     r"(?!on holiday\b)(?:(?:at|in|on|during|every|each) (?:the |a )?|every(?=night)"
     r"|(?<=day )(?=morning|afternoon|evening|night))" + _PERIOD_NAME
 )
-_LISTED_PERIOD = re.compile(f"(?:a )?{_PERIOD_NAME}")
+_LISTED_PERIOD = re.compile(rf"(?:a (?!(?:\w+ ){{1,2}}(?:is|are)\b))?{_PERIOD_NAME}")
 _TIME_BEFORE = re.compile(
     r"\b(?:at|in|on|during) (?:the |a )?(?:\w+ )?"
     r"(?:\w+day|weekend|morning|afternoon|evening|night|winter|summer|spring)s?"

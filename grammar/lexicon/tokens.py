@@ -76,7 +76,6 @@ _NO_IDIOM = [
         "close to": "should|shall|must|will|always|never|automatically",
         "right ": r"the|this|that|a|no|your|is|are|be|and|or|(turn|go|look|keep|bear|stand|sit)\w*",
         "inside of": "the|its|and",
-        "face (down|up)": "the|an?|its|their|your|my|his|her|to|must|should",
         "off peak": r"(turn|switch)\w*",
         "of (each|every) month": r"(?!(?:first|second|third|last|\w+th) )[a-z]+",
     }.items()
@@ -92,8 +91,10 @@ _FREQUENCY = re.compile(
     r"\b(?! of|')"
 )
 _CURRENT = re.compile(r"this (?:tax )?(?:week|month|year)(?=$|,| (?:if|when|unless|and|or|but)\b)")
-_AFTER_A_LINK = re.compile(r"\b(is|was|in|for|of|during|by|before|after|until|from|to|than|within) $")
+_AFTER_A_LINK = re.compile(r"\b(is|was|in|for|of|during|by|before|after|until|from|to|than|within|since|or) $")
 _AFTER_AN_ARTICLE = re.compile(r"\b(an?|the|any|each|every|no|my|your|our|their|its) $")
+_FACING = re.compile(r"face (?:down|up)\b(?! to)")
+_AFTER_LYING = re.compile(r"\b(is|are|be|lies?|lying|laying|left|placed|it|them) $")
 _NOT_YET = re.compile(r"(?:(?<=not )|(?<=n't ))yet ")
 _NUMBERING = re.compile(r"(?<= )\d+(?:\.\d+){2,}\b")
 _PLAINER = re.compile(
@@ -291,6 +292,8 @@ def _group(text: str, lower: str, start: int) -> _Found | None:
         return (ratio[0].replace(" ", "-"),), "word", None, ratio.end()
     if lower.startswith(("; nobody else", "; no one else"), start) and not re.search(" (if|when|unless) ", lower):
         return ("and",), "word", None, start + 1
+    if (way := _FACING.match(lower, start)) and _AFTER_LYING.search(lower, 0, start):
+        return (way[0].replace(" ", "-"),), "word", None, way.end()
     if slip := _slip(lower, start):
         return slip[0], "word", None, start + slip[1]
     if (current := _CURRENT.match(lower, start)) and start and not _AFTER_A_LINK.search(lower, 0, start):
@@ -365,7 +368,11 @@ def _slip(lower: str, start: int) -> tuple[tuple[str, ...], int] | None:
         return ("it", "is"), len("its")
     if _YOU_ARE.match(lower, start) and _BEFORE_A_SUBJECT.search(lower, 0, start):
         return ("you", "are"), len("your")
-    if (found := _THEIR.match(lower, start)) and _awaits_an_object(lower[:start]) and _is_only_a_noun(found[1]):
+    if (
+        (found := _THEIR.match(lower, start))
+        and _awaits_an_object(lower[:start])
+        and _may_be_theirs(lower[:start], found[1])
+    ):
         return ("their",), len("there")
     if (found := _NOBODY_THERE.match(lower, start)) and _BEFORE_A_SUBJECT.search(lower, 0, start):
         return ("nobody", "is"), len(found[0])
@@ -382,6 +389,19 @@ def _slip(lower: str, start: int) -> tuple[tuple[str, ...], int] | None:
 def _is_only_a_noun(word: str) -> bool:
     found = entry(word)
     return found.is_noun and found.verb not in words("mostly verbs") and not found.forms & {"ing", "participle"}
+
+
+def _may_be_theirs(said: str, following: str) -> bool:
+    """ "Keep there settings", but not "be there tomorrow" or "go there weekends"."""
+    found = entry(following)
+    is_placed = said.split()[-1] in (
+        "be",
+        "get",
+        *words("verbs that need a place"),
+        *words("verbs of coming and going"),
+    )
+    is_a_time = found.singular in words("weather") or following in ("today", "tomorrow", "tonight", "half")
+    return _is_only_a_noun(following) and not (is_placed or is_a_time or found.is_adverb or found.is_adjective)
 
 
 def _lacks_an_apostrophe(owner: str) -> bool:

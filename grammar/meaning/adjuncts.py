@@ -9,8 +9,9 @@ from ..parse.syntax import Adjunct, Calculation, Joined, Noun, Part, PartKind, R
 from .attachment import arranged
 from .circumstances import about, occasion
 from .clauses import Clauses
-from .coordination import any_of, sharing_words
+from .coordination import any_of
 from .doubts import Unclear
+from .noun_lists import sharing_words
 from .nouns import as_state, is_a_kind
 from .phrases import quantifier
 from .pieces import Frame, Thing

@@ -86,13 +86,15 @@ def _is_ambient(scope: Scope, it: Word, verb: Verb, others: Sequence[str]) -> bo
         return scope.choose(2, it) == 1
     if topic in (*_TEMPERATURES, "cloudy") and (is_food or scope.is_meant_by_it()) and not verb.parts[1:]:
         return False
+    if lemma_of(verb) == "feel" and not all(map(_controls_the_climate, things)):
+        return False
     if things and verb.role == "PERFECT" and topic in ("cool", "warm", "freeze", "dry"):
         return False
     is_since = complement.kind is PartKind.AMOUNT and any(first(each).key == "since" for each in verb.parts[1:2])
     if any(first(each).kind is PartKind.CONTENT and first(each).key == "that" for each in verb.parts[:2]):
         rest = scope.text[scope.words[min(first(verb.parts[-1]).own)].end + 1 :]
         raise Unclear('I cannot use "it is … that".', "", it, scope.text[: it.start] + rest)
-    if complement.kind is PartKind.DURING or is_since or (_is_an_occasion(topic) and not general):
+    if complement.kind is PartKind.DURING or is_since or (_is_an_occasion(topic) and not (general or verb.word)):
         return True
     if complement.kind is PartKind.TIME:  # "It is Monday", but "book it if it is on Monday".
         return not (things and re.match(r"(on|at|in) (?!night|the )", complement.key))

@@ -96,12 +96,18 @@ def antecedent(scope: Scope, pronoun: Word, apart_from: Container[Term] = (), of
     best = [each for each in best if salience(person, each) == salience(person, pool[0])]
     if person == "they" and best[0].person is False:  # "Questions from your doctor, when they …"
         best += [each for each in pool if each.position == "from" and not each.plural]
-    if person == "it" and best[0].main and best[0].indefinite and _is_yet_to_be(best[0]):
+    if (
+        person == "it"
+        and best[0].main
+        and best[0].indefinite
+        and _is_yet_to_be(best[0], scope.key_at(pronoun.place + 2))
+    ):
         # In "send a reminder about the bill if it is late" there is no reminder yet.
         best = [m for m in pool if m.main and m.position in ("about", "for") and not m.indefinite][:1] or best
     last = scope.mentions[-1]
     if person == "it" and last in pool and last.position == "had" and scope.key_at(pronoun.place - 1) == "but":
-        best = [last] if entry(scope.key_at(pronoun.place + 2)).verb in words("verbs of lapsing") else best
+        has_lapsed = scope.key_at(pronoun.place + 2) in ("expired", "invalid", "lapsed")
+        best = [last] if has_lapsed and last.noun in words("credentials") else best
     scope.doubt(is_doubtful(scope, pronoun, best[0], pool))
     is_on_it = scope.key_at(pronoun.place - 1) == "on"  # "A refund on the ticket if days are left on it"
     if (
@@ -117,8 +123,11 @@ def antecedent(scope: Scope, pronoun: Word, apart_from: Container[Term] = (), of
     return scope.pronouns[person]
 
 
-def _is_yet_to_be(mention: Mention) -> bool:
-    return mention.position in ("made", "object") and mention.noun in words("things sent about another")
+def _is_yet_to_be(mention: Mention, state: str) -> bool:
+    is_a_history = state in words("flawed") or state in ("late", "due", "unused", "unopened", "cancelled", "delayed")
+    return (
+        is_a_history and mention.position in ("made", "object") and mention.noun in words("things sent about another")
+    )
 
 
 def _held_by_the_subject(scope: Scope, pool: Sequence[Mention]) -> list[Mention]:
@@ -207,6 +216,7 @@ def earlier_object(scope: Scope, pronoun: Word) -> Mention | None:
     if scope.mentions[scope.repeated :]:  # Its own half has named something that it may be.
         found = [each for each in found if each.indefinite]
     guessed = (each for each in found if each.noun and each.noun not in words("people") and not each.plural)
+    guessed = () if any(fits("it", each) and each.noun for each in scope.mentions) else guessed
     things = [*(each for each in found if fits("it", each)), *guessed]  # A "crusher" only looks like a person.
     return things[0] if things and scope.repeating and pronoun.key == "it" else None
 

@@ -227,6 +227,7 @@ def may_cover_only_the_last(branch: Branch) -> bool:
         for each in lists
     )
     is_a_second_rule = any(each.conditions for each in branch.leads) and sum(bool(c.subject) for c in clauses) > 1
+    is_a_second_rule = is_a_second_rule and all(each.word.key != "unless" for each in branch.tails)
     return (is_turned or is_parted or is_foretold or is_a_second_rule) and any(each.conditions for each in branch.tails)
 
 

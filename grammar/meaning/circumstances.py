@@ -15,8 +15,9 @@ from ..parse.syntax import (
     Verb,
 )
 from .ambient import EXPLETIVE
-from .coordination import joined, sharing_words
+from .coordination import joined
 from .doubts import Unclear
+from .noun_lists import sharing_words
 from .nouns import Nouns
 from .phrases import key_of, quantifier
 from .pieces import (
@@ -69,7 +70,8 @@ def period(scope: Scope, part: Part) -> Node | None:
         return None
     if entry(noun.head.key).singular not in words("times of the day") and not key_of(noun).endswith(" days"):
         return None
-    sorts = sharing_words(scope, Joined((noun,))).items
+    is_either = any(each.key == "or" for each in noun.modifier_links)
+    sorts = sharing_words(scope, Joined((noun,))).items if is_either else (noun,)
     return AnyOf(
         tuple(now(scope, When(None, key_of(each, singular=True)), NOWHERE) for each in sorts), words=part.own | noun.own
     )

@@ -22,11 +22,11 @@ from .coordination import (
     joined,
     may_be_pooled,
     said_together,
-    sharing_words,
 )
 from .doubts import Implausible, Unclear
 from .levies import as_levy, with_size
 from .modals import mode_in
+from .noun_lists import sharing_words
 from .nouns import Nouns
 from .phrases import as_any, is_definite, lemma_of, own_words, quantifier, singular
 from .pieces import Frame, Reading, Reference, Slot, Thing

@@ -47,7 +47,6 @@ from .coordination import (
     sharing_an_object,
     sharing_not,
     sharing_parts,
-    sharing_words,
     spoken,
     with_lists_ended,
 )
@@ -56,6 +55,7 @@ from .focus import says_no_more, with_only_after
 from .fragments import ban, terse
 from .linking import as_copula, as_formula, as_passive
 from .modals import mode_in, semi_modal
+from .noun_lists import sharing_words
 from .nouns import Nouns, owned_by
 from .passives import passive_clause
 from .phrases import as_part, is_a_power, is_past, lemma_of, own_words, quantifier

@@ -11,6 +11,7 @@ from ..lexicon.amounts import RELATION_WORDS, Amount, Comparison, compared
 from ..lexicon.entries import entry, is_among, is_participle, words
 from ..lexicon.times import When
 from ..lexicon.tokens import Word
+from ..parse.costs import is_a_price
 from ..parse.syntax import (
     Auxiliary,
     Calculation,
@@ -27,9 +28,10 @@ from . import totals
 from .attachment import arranged
 from .calculations import Calculations
 from .circumstances import occasion
-from .coordination import each_of, joined, sharing_parts, sharing_words
+from .coordination import each_of, joined, sharing_parts
 from .doubts import Implausible, Unclear
 from .focus import focused, note_focus, says_no_more, stray_only
+from .noun_lists import sharing_words
 from .nouns import Nouns, refuse_one_of_a_kind
 from .phrases import as_any, as_part, is_definite, is_name, key_of, lemma_of, quantifier
 from .pieces import (
@@ -165,7 +167,7 @@ class Complements(PrepositionalPhrases):
         if amount.range.point is not None or not things or type(self.subject) is not Thing or self.parts[1:]:
             return None
         scope, state = self.reading.scope, Verb(None, (part,))
-        is_ours = scope.is_person(self.subject.term) and not any(scope.is_person(each.term) for each in things)
+        is_ours = scope.is_person(self.subject.term) and not any(_has_an_age(scope, each) for each in things)
         if "the age of" in part.key and is_ours:
             return self.reading.predicate(Thing(self.subject.term), state, Frame(Use.CONDITION))
         is_switched = (
@@ -309,7 +311,7 @@ class Complements(PrepositionalPhrases):
     def _objects(self, nouns: Joined[Noun], frame: Frame) -> Node:
         scope, before = self.reading.scope, self._last_key
         # "Over $500 in cash and shares" may be the two together.
-        is_pooled = before in ("in", "of", "from", "on") and type(self.done[-2:][0]) is Measured
+        is_pooled = before in ("in", "of", "from", "on") and is_a_price(getattr(self.done[-2:][0], "word", None))
         scope.doubt(is_pooled and frame.use is Use.CONDITION and any(each.key == "and" for each in nouns.links))
         nouns = replace(nouns, items=tuple(_as_compound(scope, each) for each in nouns.items))
         only, how_many = nouns.items[0].determiner, nouns.items[0].how_many
@@ -442,6 +444,10 @@ def _as_compound(scope: Scope, noun: Noun) -> Noun:
     whose = owner.head._replace(key=f"{owner.head.key}'s", text=f"{owner.head.text}'s")
     words = (*owner.words[:-1], whose, *noun.words)
     return replace(noun, words=words, determiner=owner.determiner, owner=None, own=noun.own | owner.own)
+
+
+def _has_an_age(scope: Scope, thing: Thing) -> bool:
+    return scope.is_person(thing.term) or bool(thing.noun and entry(thing.noun.head.key).singular in words("animals"))
 
 
 def _is_measured(subject: Subject) -> bool:

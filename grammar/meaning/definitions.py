@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ...kb.logic.predicates import (
     AMBIENT,
     AMOUNT_GAP,
+    ANYTHING,
     EXISTS,
     GAP,
     SOMEONE,
@@ -79,13 +80,23 @@ def orderings(literal: Literal) -> Iterator[Rule]:
     yield from (definition((test,), literal.atom), definition((-test,), -literal.atom))
 
 
-def by_a_wider_lack(denial: Literal) -> Iterator[Rule]:
-    """Who has no ticket has no valid ticket."""
+def _lacked(denial: Literal) -> str:
     name, thing = parts_of(denial.predicate), denial.arguments[-1] if denial.arguments else None
     is_lack = name and not denial.positive and name.verb in words("verbs of having") and name.rest == (GAP,)
-    if is_lack and type(thing) is str and not variables(denial.arguments):  # Nobody has what there is none of.
-        yield definition((-Literal(EXISTS, (thing,)),), denial)
-    if is_lack and type(thing) is str and (parts := components(kind(thing, thing))) and is_quality(thing.split()[0]):
+    return thing if is_lack and type(thing) is str else ""
+
+
+def lacks(denial: Literal) -> Iterator[Rule]:
+    """The other ways to meet "has no receipt". That there is none is one."""
+    yield from by_a_wider_lack(denial)
+    if thing := _lacked(denial):
+        anyone = (Literal(ANYTHING, (each,)) for each in variables(denial.arguments))
+        yield definition((-Literal(EXISTS, (thing,)), *anyone), denial)
+
+
+def by_a_wider_lack(denial: Literal) -> Iterator[Rule]:
+    """Who has no ticket has no valid ticket."""
+    if (thing := _lacked(denial)) and (parts := components(kind(thing, thing))) and is_quality(thing.split()[0]):
         wider = denial._replace(arguments=(*denial.arguments[:-1], kind_named(parts[1])))
         yield from (definition((wider,), denial), *by_a_wider_lack(wider))
 

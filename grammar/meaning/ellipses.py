@@ -153,6 +153,9 @@ def _so_much_extra(text: str, before: list[Word], extra: Word, after: list[Word]
 
 def _for_each(text: str, before: list[Word], each: Word, after: list[Word]) -> str | None:
     """ "Add $5 to the fee for each guest" is "add $5 per guest to the fee"."""
+    is_a_change = [entry(w.key).singular for w in before[-3::2]] == ["by", "point"] and is_figure(before[-2])
+    if is_a_change and each.text.startswith("for ") and after and {*_roles(after)} <= {"MODIFIER", "NOUN"}:
+        return f"{text[: before[-2].end]} times the number of {pluralised(text[after[0].start :])}"
     are_points = bool(before[3:]) and is_figure(before[1]) and entry(before[2].key).singular == "point"
     is_added = before[3:] and before[0].key in ("add", "deduct", "subtract") and (are_points or is_a_price(before[1]))
     if (
@@ -282,13 +285,10 @@ def _days_of_a_sort(text: str, before: list[Word], word: Word, after: list[Word]
 def _needed_to(text: str, before: list[Word], need: Word, after: list[Word]) -> str | None:
     """ "You need a passport to apply" says what it takes, and "I need a ladder to get in" does not."""
     aims = [two.key for one, two in pairwise(after[1:]) if one.role == "TO"]
-    is_you = [each.key for each in before] == ["you"]
-    are_people = _roles(before[-1:]) == ["NOUNS"] and {*_roles(before[:-1])} <= {"MODIFIER"}
-    are_people = are_people and is_person(entry(before[-1].key).singular)
-    if not (is_you or are_people) or not aims or after[0].role == "TO" or "CONNECTIVE" in _roles(after):
+    if [each.key for each in before] != ["you"] or not aims or after[0].role == "TO" or "CONNECTIVE" in _roles(after):
         return None
     thing = list(takewhile(lambda each: each.role != "TO", after))[-1]
-    is_needed = _is_held(entry(thing.key).singular) or (is_you and _is_attained(aims[0]))
+    is_needed = _is_held(entry(thing.key).singular) or _is_attained(aims[0])
     return f"{text[: need.start]}must have{text[need.end :]}" if is_needed else None
 
 

@@ -96,7 +96,7 @@ def misplaced_only(scope: Scope, only: Word) -> InOtherWords | Unclear:
     phrases, focus = [each for each in later if each.role == "PREPOSITION"], later[len(verb) :][:1]
     is_sole = bool(verb and focus) and phrases in ([], focus)  # Nothing else follows that it could be about.
     thing = list(dropwhile(lambda each: each.role == "MODIFIER", later[len(verb) :]))
-    if verb and thing[1:] and thing[0].role == "NOUNS" and _says_which(verb[0], thing[1], phrases):
+    if verb and thing[1:] and thing[0].role == "NOUNS" and _says_which(verb[0], thing[1:], phrases):
         return InOtherWords(f"{text[: only.start]}{text[verb[0].start : verb[-1].end]} only{text[verb[-1].end :]}")
     if is_sole and not any(each.role == "DETERMINER" for each in later[len(verb) :][:2]):
         return InOtherWords(f"{text[: only.start]}{text[verb[0].start : verb[-1].end]} only{text[verb[-1].end :]}")
@@ -106,9 +106,11 @@ def misplaced_only(scope: Scope, only: Word) -> InOtherWords | Unclear:
     return InOtherWords(never) if is_sole and phrases[0].key in ("for", "to") else stray_only(only, never)
 
 
-def _says_which(verb: Word, opener: Word, phrases: Sequence[Word]) -> bool:
+def _says_which(verb: Word, rest: Sequence[Word], phrases: Sequence[Word]) -> bool:
     """In "only accept returns with a receipt" it is the same whether "only" is about the returns or the receipt."""
-    is_one = [opener] == [*phrases] and opener.key in ("with", "from") and may_say_which(verb.key, opener.key)
+    opener, is_held = rest[0], is_among(entry(rest[-1].key).singular, "credentials")
+    is_one = [opener] == [*phrases] and (opener.key == "from" or (opener.key == "with" and is_held))
+    is_one = is_one and may_say_which(verb.key, opener.key)
     return is_one or opener.role == "RELATIVE"
 
 

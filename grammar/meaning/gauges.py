@@ -53,6 +53,8 @@ _TEXT_TESTS = {
     ("end", "in"): Operator.ENDS,
 }
 _ORDER = {"after": ">", "before": "<", "past": ">"}
+_OF_AGE = 16
+"""Who "can vote when they are 18" still can at 19. What a child can do "when it is 2" may be for that year."""
 
 
 def comparison(left: Term, relation: str, right: Term, said: Places) -> Node:
@@ -221,8 +223,9 @@ def _measured(
     ):
         dimension = "age"
     is_reached = frame.use is Use.CONDITION and scope.key_at(min(said) - 1) in ("once", "until")
-    is_allowed = any(each.key in ("can", "may") for each in scope.words) and scope.key_at(min(said) - 1) == "when"
-    is_reached = is_reached or (frame.use is Use.CONDITION and is_allowed)  # "You can vote when you are 18."
+    is_allowed = any(each.key in ("can", "may") and each.role == "AUXILIARY" for each in scope.words)
+    comes_of_age = is_allowed and scope.key_at(min(said) - 1) == "when" and (allowed.point or 0) >= _OF_AGE
+    is_reached = is_reached or (frame.use is Use.CONDITION and comes_of_age)
     if dimension == "age" and is_reached and allowed.point is not None:  # "Once you are 18"
         allowed = Range.of(">=", allowed.point, allowed.unit)
     # "Until it is 21 degrees" and "reaches 10%" do not say from which side.

@@ -120,6 +120,13 @@ def implied(literal: Literal) -> tuple[Literal, ...]:
     )
 
 
+def implied_by_conclusion(literal: Literal) -> tuple[Literal, ...]:
+    """A pass that is said to be valid for a year is valid. One that a rule gives a year may have run out."""
+    quantity = literal.arguments[0] if literal.predicate == MEASURE else None
+    is_a_term = type(quantity) is Compound and quantity.functor == "_ be valid #"
+    return tuple(each for each in implied(literal) if each.test or not is_a_term)
+
+
 def _parts(literal: Literal) -> tuple[Literal, ...]:
     if literal.predicate == MEASURE:
         direct = [*_measured(literal.arguments[0], literal.range), *_relatives(literal)]
@@ -194,6 +201,8 @@ def event_names(event: Literal, scale: str) -> list[str]:
     """ "The submission date", for when something was submitted."""
     name = parts_of(event.predicate)
     word = {DATE: "date", CLOCK: "time"}.get(scale)
+    if name and word and (name.verb, name.rest) == ("be", ("due",)):
+        return [f"due {word}"]
     nouns = nouns_of_verb(name.verb) if name and word and name.verb not in ("be", "have") else ()
     return [each for noun in nouns for each in (f"{noun} {word}", f"{word} of {noun}")]
 
@@ -428,8 +437,6 @@ def _without_amount(parts: Predicate, arguments: tuple[Term, ...]) -> Iterator[L
         return
     if before[-2:] == (GAP, "of") or (before[1:] and before[-1] == "by"):  # Who pays a fine of $5 pays a fine.
         yield Literal(parts.but(rest=(*before[:-1], *after)), arguments)
-    elif before == ("valid",) and not (after or parts.perfect):  # What is valid for a year may have run out.
-        return
     elif after in ((), ("time",), ("ago",)) and (before or parts.verb not in ("be", "have")):
         yield Literal(parts.but(rest=before), arguments)
     elif parts.verb == "be":

@@ -9,9 +9,10 @@ from ..parse.syntax import Noun, Part, PartKind, first
 from . import adjustments
 from .attachment import arranged
 from .complements import Complements
-from .coordination import joined, sharing_words
+from .coordination import joined
 from .doubts import Implausible
 from .focus import focused
+from .noun_lists import sharing_words
 from .nouns import refuse_one_of_a_kind
 from .phrases import quantifier
 from .pieces import Constituent, Frame, Parts, Reading, Slot, Subject, Text, Thing

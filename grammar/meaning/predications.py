@@ -10,6 +10,7 @@ from ...kb.logic.predicates import (
     AMBIENT,
     EXISTS,
     GAP,
+    MAY,
     ME,
     SHOULD,
     SOMEONE,
@@ -50,7 +51,9 @@ def predication(scope: Scope, subject: Subject, verb: str, pieces: Sequence[Cons
         frame = frame.adding(rest.pop().words)
     if verb == "be" and not rest and type(subject) is Thing and times:  # "It is Monday", "the meeting is on Monday"
         return _dated(scope, subject, times, frame)
-    rest = _with_its_preposition(verb, rest if frame.concludes else _with_its_case(verb, rest))
+    rest = _with_its_preposition(
+        verb, rest if frame.concludes or frame.voice or frame.perfect else _with_its_case(verb, rest)
+    )
     rest = _from_today(subject, verb, _with_a_term(scope, verb, rest, frame), frame)
     rest, settings = _without_a_spell(scope, verb, rest, frame) or _without_setting(scope, subject, verb, rest, frame)
     found = None
@@ -95,7 +98,7 @@ def _dated(scope: Scope, subject: Thing, times: Sequence[Timing], frame: Frame) 
 
 def _on_its_scale(subject: Thing, allowed: Range) -> Range:
     """A year is stated as a number."""
-    if allowed.unit != DATE or not noun_of(subject.term).endswith("year") or len(allowed.thresholds) > 1:
+    if allowed.unit != DATE or not noun_of(subject.term).endswith(("year", "vintage")) or len(allowed.thresholds) > 1:
         return allowed
     start = date.fromordinal(int(allowed.thresholds[0]))
     if (start.month, start.day) != (1, 1):
@@ -123,7 +126,7 @@ def _with_its_case(verb: str, pieces: list[Constituent]) -> list[Constituent]:
             Text("for") as word,
             Thing(case, _, Noun() as noun) as thing,
         ]:
-            is_compared = type(piece) is Compared or verb in ("exceed", "reach")
+            is_compared = type(piece) is Compared or verb == "exceed"
             if (
                 is_compared
                 and is_among(noun_of(limit), "limits")
@@ -324,6 +327,7 @@ def _without_setting(
             is_a_last_chance = verb in words("verbs of undoing") and scope.key_at(min(offset.words)).startswith(
                 "up to "
             )
+            is_a_last_chance = is_a_last_chance and frame.mode == MAY and not frame.negated
             if offset.operator is Operator.BEFORE and is_a_last_chance:  # "May cancel up to 2 days before" it.
                 offset = replace(offset, allowed=Range.of(">=", offset.allowed.thresholds[-1], offset.allowed.unit))
             is_deadline = is_limited and is_due and not (frame.negated or is_a_reminder)

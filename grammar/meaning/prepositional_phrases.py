@@ -22,7 +22,7 @@ from ..parse.syntax import (
 from . import adjustments
 from .ambient import EXPLETIVE
 from .attachment import arranged, is_consent, is_the_doers
-from .circumstances import about, having, period
+from .circumstances import about, having, occasion, period
 from .doubts import Implausible, Unclear
 from .nouns import is_a_kind
 from .phrases import as_part, is_definite, key_of, quantifier
@@ -64,21 +64,22 @@ class PrepositionalPhrases(RemainingParts):
         assert part.nouns and part.word
         if part.key == "per" and part.word.text.lower().startswith("for "):  # "For each bag", and not in a rate.
             is_described = part.nouns.items[0].restrictions or self.parts[1:]
-            if (
-                is_described
-                and self.verb == "be"
-                and frame.main
-                and self.done
-                and type(self.done[-1]) is not Text
-                and _gives_value(self.done[-1])
-            ):
+            is_valued = (
+                self.verb == "be" and self.done and type(self.done[-1]) is not Text and _gives_value(self.done[-1])
+            )
+            is_scored = any(type(each) is Measured and each.noun == "point" for each in self.done)
+            is_scored = is_scored and self.verb in ("add", "deduct", "subtract", *adjustments.VERBS)
+            if frame.main and ((is_described and is_valued) or is_scored):
                 remedy = 'Say what to count, as in "$5 times the number of bags that are heavy".'
                 raise Unclear(f'I cannot tell how many "{part.word.text}" stands for.', remedy, part.word)
             each = tuple(replace(noun, determiner=part.word._replace(key="each")) for noun in part.nouns.items)
             phrase = replace(part, word=part.word._replace(key="for"), nouns=replace(part.nouns, items=each))
             return self._then(frame, instead=[phrase])
         has_value = self.verb == "be" and self.done and type(self.done[-1]) is not Text and _gives_value(self.done[-1])
-        has_value = has_value or (self.done and type(self.done[-1]) is Offset and not frame.mode)
+        is_an_aim = (
+            frame.mode and quantifier(part.nouns.items[0]) == "some"
+        )  # "May return it within a day for a refund"
+        has_value = has_value or (self.done and type(self.done[-1]) is Offset and not is_an_aim)
         is_quantity = type(self.subject) is Thing and is_among(noun_of(self.subject.term), "quantities")
         has_value = has_value or (is_quantity and self.verb == "be" and adjustments.is_a_change(self.done))
         unit = self.done[-1].amount.range.unit if self.done and type(self.done[-1]) is Measured else ""
@@ -107,6 +108,8 @@ class PrepositionalPhrases(RemainingParts):
         if part.key == "with" and frame.concludes and frame.mode and noun.determiner and noun.determiner.key == "no":
             lacked = replace(part.nouns, items=(replace(noun, determiner=None), *part.nouns.items[1:]))
             return self._then(frame, instead=[replace(part, word=part.word._replace(key="without"), nouns=lacked)])
+        if frame.main and frame.use is not Use.FACT and (event := self._in_an_event(part, frame)):
+            return Given(event, self._then(frame), True)
         if frame.concludes and (setting := period(scope, part) or self._in_conditions(part, frame)):
             return Given(setting, self._then(frame), True)
         if part.key == "with" and frame.concludes and frame.mode == MAY and not frame.negated and is_consent(part):
@@ -158,6 +161,17 @@ class PrepositionalPhrases(RemainingParts):
         verb = replace(having(part), word=None) if holder == Thing(EXPLETIVE) else having(part)
         inner = Frame(Use.FACT if frame.use is Use.QUESTION else Use.CONDITION, negated=True)
         return Given(Not(self.reading.predicate(holder, verb, inner)), self._then(frame))
+
+    def _in_an_event(self, part: Part, frame: Frame) -> Node | None:
+        """The condition in "never use the lift in a fire" and "in the rain"."""
+        nouns = part.nouns.items if part.nouns and part.key == "in" and frame.mode else ()
+        are_events = all(
+            (quantifier(each) == "some" and each.head.key in words("events")) or each.head.key in ("rain", "fog")
+            for each in nouns
+        )
+        is_put = self.verb in ("put", "place", "throw", "burn", "leave", "keep", "be", "store")
+        is_plain = not any(each.restrictions or each.of for each in nouns) and not self.parts[1:]
+        return occasion(self.reading, part, frame) if nouns and are_events and is_plain and not is_put else None
 
     def _in_conditions(self, part: Part, frame: Frame) -> Node | None:
         """The condition in "in winds over 40 mph". But to store milk "at temperatures below 5°C" is a way to do it."""

@@ -3,6 +3,7 @@
 from ...kb.logic.predicates import (
     AMOUNT_GAP,
     GAP,
+    US,
     Predicate,
     is_now,
     noun_of,
@@ -39,7 +40,7 @@ def nouns_for(clause: Predicate, arguments: tuple[Term, ...]) -> list[Term]:
     if clause.verb == "have" and clause.rest[:1] == (AMOUNT_GAP,) and clause.rest[1:] in _MEASURED_IN_TIME:
         return [" ".join(clause.rest[1:]), owned(arguments[0], " ".join(clause.rest[1:]))]  # "6 years of service"
     holder = noun_of(arguments[0]) if arguments and type(arguments[0]) is str else ""
-    is_in_hand = holder in words("things in hand") and GAP not in clause.rest
+    is_in_hand = (holder in words("things in hand") or arguments[:1] == (US,)) and GAP not in clause.rest
     if clause.verb in ("have", "contain") and clause.rest[:1] == (AMOUNT_GAP,) and clause.rest[1:] and is_in_hand:
         return [f"number of {pluralised(' '.join(clause.rest[1:]))}"]  # "The order has 4 items."
     match clause.verb, clause.rest:

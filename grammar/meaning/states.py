@@ -15,9 +15,10 @@ from ..parse.syntax import NOWHERE, Joined, Noun, Part, PartKind, Places, Restri
 from . import circumstances, totals
 from .attachment import arranged, is_gauge, is_gauged, with_nearest_described
 from .circumstances import having
-from .coordination import joined, sharing_words
+from .coordination import joined
 from .doubts import Implausible, Unclear
 from .levies import size_of
+from .noun_lists import sharing_words
 from .nouns import Nouns, as_state, owned_by
 from .phrases import POSSESSIVES, as_part, is_a_power, is_definite, is_name, key_of, own_words, quantifier, spelling
 from .pieces import Frame, Parts, Reading, Reference, Slot, Text, Thing

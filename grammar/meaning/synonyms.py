@@ -8,6 +8,7 @@ from ...kb.logic.matching import match, substituted
 from ...kb.logic.predicates import GAP, SHOULD, SOMEONE, YOU, in_mode, mode_of, parts_of
 from ...kb.logic.rules import Literal, Rule, Term, Variable, subterms, variables
 from ..lexicon.entries import entry, nouns_of_verb, words
+from .named_amounts import levy_in
 
 
 class Synonym(NamedTuple):
@@ -52,6 +53,7 @@ class Synonyms:
         self._by_object: dict[str, dict[object, Literal]] = defaultdict(dict)
         self._gifts: dict[tuple[str, str], Literal] = {}
         """Each "give a refund", by its noun and by what it may be a refund of or to."""
+        self._banned = {made_thing(rule.head) for rule in rules if not rule.head.positive} - {""}
         self._advised = {_plain(rule.head).predicate for rule in rules}
         for rule in (each for each in rules if _gift(each.head) and each.head.positive):
             things = rule.head.arguments[2:] or subterms(term for each in rule.body for term in each.arguments)
@@ -84,28 +86,41 @@ class Synonyms:
         found = (self._gifts.get(key) for key in keys if literal.arguments[0] == YOU)
         return [each for each in found if each and not (_gift(literal) and each.arguments[2:])]
 
-    def meant(self, literal: Literal, conditions: Sequence[Literal] = ()) -> Literal:
-        """The literal in the form that the policy uses. `conditions` may have a variable for what it acts on."""
+    def meant(self, literal: Literal, conditions: Sequence[Literal] = (), is_a_ban: bool = False) -> Literal:
+        """The literal in the form that the policy uses. `conditions` may have a variable for what it acts on.
+
+        A ban keeps the variables of that form: "no refund" is about each thing that other advice refunds.
+        """
         if not parts_of(literal.predicate) or not (self._stated or mode_of(literal)):
             return literal
         for phrase, meant in self._stated.get(_plain(literal).predicate, ()):
             named = _plain(literal)._replace(arguments=tuple(map(_loosely, literal.arguments, phrase.arguments)))
             if (binding := match(phrase, named)) is not None:
                 return _like(literal, _bound(substituted(meant, binding), (*conditions, literal)))
+        if self._banned and (levy := levy_in(literal)) and levy.noun in self._banned:
+            return levy.with_of._replace(positive=literal.positive)  # "No discount" then covers "a 10% discount".
         found = self.candidates(literal) or self._as_a_gift(literal)
-        return _like(literal, _bound(found[0], conditions)) if len(found) == 1 else literal
+        return _like(literal, _bound(found[0], conditions, is_a_ban)) if len(found) == 1 else literal
 
 
 def _loosely(term: Term, wanted: Term) -> Term:
     return wanted if type(wanted) is str and _name(term) == _name(wanted) else term
 
 
-def _bound(literal: Literal, conditions: Sequence[Literal]) -> Literal:
+def _the_one(name: str) -> str:
+    """ "The item", for "any sale item"."""
+    head = name.rpartition(" ")[2]
+    return head if head in ("item", "product", "order", "purchase") else name
+
+
+def _bound(literal: Literal, conditions: Sequence[Literal], stays_general: bool = False) -> Literal:
     """Each thing is the variable of that name in the conditions, and else "the" such thing."""
     known = {_name(each).rpartition(" ")[2]: each for each in variables(t for lit in conditions for t in lit.arguments)}
     names = {term: _name(term) for term in literal.arguments if term not in (YOU, SOMEONE) and _name(term)}
     chosen = {
-        term: known.get(name.rpartition(" ")[2], name if type(term) is Variable else term)
+        term: known.get(
+            name.rpartition(" ")[2], _the_one(name) if type(term) is Variable and not stays_general else term
+        )
         for term, name in names.items()
     }
     return substituted(literal, chosen)

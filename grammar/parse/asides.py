@@ -82,8 +82,10 @@ def bracket_roles(all_words: list[Word]) -> dict[int, str]:
 def _ends_a_question(word: Word, all_words: Sequence[Word]) -> bool:
     """The last word of "who opened it and when" brings in no condition."""
     following = [each.key for each in all_words[word.place + 1 :][:1]]
-    opens_a_clause = word.key == "after" and any(can_be(each, "PERSONAL") for each in following)
-    return word.key == "," or opens_a_clause or (can_be(word.key, "CONNECTIVE") and bool(following))
+    rest = all_words[word.place + 2 :][:1]
+    is_a_command = word.key == "and" and any(entry(each).is_verb and entry(each).verb == each for each in following)
+    is_a_command = is_a_command and any(can_be(each.key, "DETERMINER") for each in rest)
+    return word.key == "," or is_a_command or (can_be(word.key, "CONNECTIVE") and bool(following))
 
 
 def _says_either_way(word: Word, all_words: Sequence[Word]) -> bool:
@@ -145,6 +147,8 @@ def _opens_an_afterthought(word: Word, all_words: Sequence[Word]) -> bool:
         case "since" | "because":  # Without a condition, the reason may be the condition.
             rest = all_words[word.place + 1 :]
             is_a_clause = any(_is_finite(each) for each in rest[1:]) and not rest[0].value
+            is_a_start = word.key == "since" and any(can_be(w.key, "HAVE") for w in all_words[: word.place])
+            is_a_clause = is_a_clause and not (is_a_start and any(each.key in ("was", "were") for each in rest))
             return is_a_clause and has_a_condition(all_words[: word.place]) and _ends_plainly(word, all_words)
         case "see":
             return _is_a_reference(all_words[word.place + 1 :])
@@ -257,7 +261,7 @@ def _opens_a_question(word: Word, all_words: Sequence[Word]) -> bool:
     if word.key == "when" and before:
         is_next = before[-1].key in words("verbs that ask when") and before[-1].place == word.place - 1
         return is_next or _asks_for_a_time(before, all_words[word.place + 1 :])
-    if word.key == "where" and before and before[-1].key in ("display", "log", "record", "report", "track"):
+    if word.key == "where" and before and before[-1].key in ("display", "track"):
         return (
             before[-1].place == word.place - 1
             and any(can_be(each, "DETERMINER") for each in following[:1])
@@ -284,11 +288,11 @@ def _asks_for_a_time(before: Sequence[Word], clause: Sequence[Word]) -> bool:
     """ "Tell the guest when the taxi will come", "show me when it was last used". `before` has no articles."""
     verb, whom = (entry(each.key) for each in before[-2:]) if before[1:] else (entry(""), entry(""))
     is_someone = is_person(whom.singular) or whom.singular in ("me", "us", "you", "them")
-    keys = [each.key for each in clause[:5]]
-    is_past = "was" in keys or "were" in keys or any(is_inflected(each, "past") for each in keys[1:2])
-    return is_someone and (
-        (verb.verb in ("tell", "ask", "show") and "will" in keys) or (verb.verb in ("ask", "show") and is_past)
-    )
+    keys = [each.key for each in clause[:6]]
+    is_past = "last" in keys or any(is_inflected(each, "past") for each in keys[1:2])
+    is_coming = "will" in keys and "not" not in keys and not words("what people wait for").isdisjoint(keys)
+    is_asked = verb.verb in ("ask", "show") or (verb.verb == "tell" and is_coming)
+    return is_someone and is_asked and (is_coming or is_past)
 
 
 def _opens_a_free_clause(what: Word, all_words: Sequence[Word]) -> bool:

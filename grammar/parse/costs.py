@@ -90,6 +90,7 @@ COSTS = {
     "a phrase after the amount of a relative clause": 1.5,
     "a verb after a quality, taken for a plural": 2,
     "a conclusion taken for a time": 4,
+    "a conclusion taken for a report": 3,
     "a clause after a quality, taken for a plural": 2,
     "a verb of state after but, under an auxiliary": 2,
     "a command to have, in a list": 1,
@@ -373,7 +374,7 @@ def _article(noun: Noun) -> str:
 def could_be_compound(noun: Noun, predicates: Predicates) -> bool:
     """As the last two words of "lane keeping assistance" and "the maximum permitted speed" could."""
     verb = main_verb(predicates)
-    is_between = verb.role == "ING" or (verb.role == "PASSIVE" and entry(noun.head.key).is_adjective)
+    is_between = verb.role == "ING" or (verb.role == "PASSIVE" and noun.head.key in ("maximum", "minimum", "total"))
     nouns = first(verb.parts[0]).nouns if is_between and len(verb.parts) == 1 else None
     is_object = nouns and first(verb.parts[0]).kind is PartKind.OBJECT
     is_object = is_object and verb.word and not is_having(entry(verb.word.key).verb)

@@ -6,8 +6,8 @@ from itertools import takewhile
 from ..lexicon.entries import entry, is_among, is_inflected, is_participle, is_person, pairs, words
 from ..lexicon.tokens import Word
 from .clause_bounds import dearer
-from .neighbours import is_in_a_condition
 from .role_table import LINKS, Costs, can_be, has_a_condition, is_small
+from .surroundings import is_in_a_condition, is_one_list
 
 _NOUN_STARTS = ("DETERMINER", "PRONOUN")
 _ADDRESSING = ("ask", "stop", "tell", "threaten", *words("verbs of contacting"))
@@ -62,7 +62,7 @@ def with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word
         costs = costs | {"MODIFIER": min(costs["MODIFIER"], costs["NOUNS"] + 0.5)}
     if word.key == "following" and after and can_be(after[0].key, "DETERMINER") and _names_an_event(after[1:4]):
         costs = {"PREPOSITION": 0}
-    if word.key == "including" and word.after_comma and any(each.key in (",", *LINKS) for each in after):
+    if word.key == "including" and word.after_comma and any(each.key in LINKS for each in after[:5]):
         return {"STRAY": 0}  # It is not one more of the list.
     if word.key == "online" and _is_among_ways(before, after):
         costs = {"WAY": 0, "ADVERB": 2}
@@ -148,11 +148,19 @@ def _opens_several_deeds(before: list[Word], after: list[Word]) -> bool:
         return False
     keys = [each.key for each in before[-5:]]
     is_bare = after[1].key in (",", "and", "or") and after[0].key in words("verbs that need an object")
-    is_governed = any(entry(each).verb in words("verbs with an infinitive") for each in keys)
+    is_bare = is_bare and after[2].key not in (
+        "send",
+        "issue",
+        "give",
+        "pay",
+        "charge",
+    )  # "… to cancel and send a note"
+    is_governed = not {"allow", "permit", "enable"}.isdisjoint(keys)
+    if not is_one_list(after):
+        return False
     is_enabled = not words("words that enable").isdisjoint(keys[-1:]) or "possible" in keys
-    is_one_of = any(each.key == "or" for each in after[:5]) and not {"allow", "permit", "enable"}.isdisjoint(keys)
-    is_main = not is_in_a_condition(before)
-    return is_main and ((is_governed and is_bare) or is_enabled or is_one_of or keys[-2:] == ["remind", "me"])
+    is_one_of = any(each.key == "or" for each in after[:5])
+    return not is_in_a_condition(before) and ((is_governed and (is_bare or is_one_of)) or is_enabled)
 
 
 def _describes_the_next(plural: Word, before: list[Word], after: list[Word]) -> bool:
@@ -160,6 +168,7 @@ def _describes_the_next(plural: Word, before: list[Word], after: list[Word]) -> 
     is_named = any(can_be(each.key, "DETERMINER") for each in before[-2:]) and not is_person(entry(plural.key).singular)
     heads = ("heads of compounds", "quantities", "levies")
     is_a_head = any(after[0].key in words(each) for each in heads) if after else False
+    is_a_head = is_a_head and not any(each.key in ("give", "charge", "offer", "allow") for each in before[-3:])
     return is_named and is_a_head and not entry(after[0].key).plural and not (after[1:] and after[1].value)
 
 

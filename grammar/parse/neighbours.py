@@ -1,12 +1,12 @@
 """The roles that its neighbours give a word, or take from it."""
 
 import re
-from itertools import dropwhile, islice, pairwise, takewhile
 
-from ..lexicon.amounts import Amount, Comparison, is_duration
-from ..lexicon.entries import entry, is_among, is_inflected, is_participle, is_person, total_named, words
+from ..lexicon.amounts import Amount, is_duration
+from ..lexicon.entries import entry, is_inflected, is_participle, is_person, words
 from ..lexicon.times import When
 from ..lexicon.tokens import Word
+from . import surroundings as around
 from .costs import describes, is_a_price, is_a_radius
 from .parser import ASIDE
 from .price_lists import is_figure, opens_case
@@ -15,45 +15,33 @@ from .role_table import LINKS, RELATIVES, Costs, can_be, has_a_condition, is_clo
 _OVERRULING = ("say", "state", "decide", "agree", "tell", "ask")
 
 
-def _names_a_total(before: list[Word]) -> bool:
-    """In "the number of" and "the total weight of", what follows is what is counted or summed."""
-    match [each.key for each in before[-3:]]:
-        case [*_, "the", last] if last in ("number", "count") or total_named(last):
-            return True
-        case ["the", first, last] if total_named(first):  # But not "the total is of" or "the total consists of".
-            return not is_closed(last) and (entry(last).is_noun or not entry(last).is_verb)
-    return False
-
-
-def _is_between_commands(before: list[Word], following: str) -> bool:
-    """As "then" is in "if it rains, shut the gate, then ring"."""
-    start = next((each for each in reversed(before) if each.after_comma), before[0])
-    return all(entry(key).is_verb and entry(key).verb == key for key in (start.key, following))
-
-
-def _is_a_place(after: list[Word]) -> bool:
-    return not any(each.value or is_among(each.key, "quantities") for each in after[:3])
-
-
 def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: bool) -> Costs | None:
     """Where the neighbours leave a small word other roles."""
     last, following = before[-1].key if before else "", after[0].key if after else ""
     match word.key:
-        case _ if word.text.isupper() and 1 < len(word.text) < 4 and before and _may_be_code(word.key, following):
+        case _ if word.text.isupper() and 1 < len(word.text) < 4 and before and around.may_be_code(word.key, following):
             return dict.fromkeys(word_roles(word.key, False, False), 1.5) | {"NAME": 0, "MODIFIER": 0.5}
-        case _ if before and after and _is_title(word) and _is_title(after[0]):  # "Income Tax"
+        case _ if before and after and around.is_title(word) and around.is_title(after[0]):  # "Income Tax"
             return {"MODIFIER": 0.2, "NAME": 3}
-        case _ if before and _is_title(word) and before[-1].place and _is_title(before[-1]) and following != "'s":
+        case _ if (
+            before and around.is_title(word) and before[-1].place and around.is_title(before[-1]) and following != "'s"
+        ):
             return {"NAME": 0, "MODIFIER": 0.9, "LABEL": 0.9} | (
                 {"NOUNS": 2.2} if entry(word.key).plural else {"NOUN": 0.1}
             )
-        case _ if len(before) == 1 and _is_title(word) and entry(word.key).plural and can_be(following, "AUXILIARY"):
+        case _ if (
+            len(before) == 1 and around.is_title(word) and entry(word.key).plural and can_be(following, "AUXILIARY")
+        ):
             return {"NOUNS": 0}  # "Smart Ovens should …"
-        case "do" | "does" | "did" | "am" | "is" | "are" | "has" | "have" if _ends_a_comparison(before, following):
+        case "do" | "does" | "did" | "am" | "is" | "are" | "has" | "have" if around.ends_a_comparison(
+            before, following
+        ):
             return {ASIDE: 0, **{role: cost + 2 for role, cost in small_words()[word.key].items()}}
-        case "only" if after and _is_a_plain_count(after[0]) and (is_in_a_condition(before) or last in ("has", "had")):
+        case "only" if (
+            after and around.is_a_plain_count(after[0]) and (around.is_in_a_condition(before) or last in ("has", "had"))
+        ):
             return {ASIDE: 0}  # "If only 2 seats are left"
-        case "only" if before and after and _means_merely(before, after):
+        case "only" if before and after and around.means_merely(before, after):
             return {ASIDE: 0}
         case "even" if not before and after[1:] and any(can_be(each.key, "AUXILIARY") for each in after[1:4]):
             is_parity = entry(following).singular in words("things that are odd or even")
@@ -72,7 +60,7 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return word_roles(word.key, False, False) | {"MODIFIER": 0.5}
         case "by" | "from" | "at" if following in words("places") or following in ("email", "phone", "text", "post"):
             return {"PREPOSITION": 0}
-        case "a" | "flat" if _is_a_flat_amount(word, before, after):
+        case "a" | "flat" if around.is_a_flat_amount(word, before, after):
             return {ASIDE: 0}
         case "a" | "an" if before and is_a_price(before[-1]) and entry(following).is_noun:
             return {"PER": 0, "DETERMINER": 0.6}  # "$2 a bag"
@@ -82,7 +70,7 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"PARTICLE": 0}
         case "plus" | "minus" if word.capitalised and (can_be(last, "DETERMINER") or can_be(last, "BE")):
             return {"MODIFIER": 0, "NAME": 0.5}
-        case "inclusive" | "inclusively" | "exclusive" if any(_is_span(each) for each in before[-2:]):
+        case "inclusive" | "inclusively" | "exclusive" if any(around.is_span(each) for each in before[-2:]):
             return {"STRAY" if word.key == "exclusive" else ASIDE: 0}
         case "plus" | "minus" | "less" if word.after_comma and all(map(has_a_condition, (before, after))):
             return {"ADDING": 0, "OPERATOR": 2.5}
@@ -102,13 +90,13 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"NOUNS": 0}
         case _ if word.key in words("nouns that describe") and following in ("or", "and") and after[2:]:
             return word_roles(word.key, False, False) | ({"NOUN": 3} if describes(after[1]) else {})
-        case "extra" | "additional" | "further" if last in ("a", "an") and _names_a_levy(before, after):
+        case "extra" | "additional" | "further" if last in ("a", "an") and around.names_a_levy(before, after):
             return {"FURTHER": 0}
         case "squared" | "cubed" if last in words("quantities") or (before[1:] and before[-2].key == "the"):
             return {"LABEL": 0}
         case "to" if can_be(last, "ROUNDED"):
             return {"ROUNDED_TO": 0}
-        case "and" if not word.after_comma and _adds_a_term(before, after):
+        case "and" if not word.after_comma and around.adds_a_term(before, after):
             return {"OPERATOR": 0, "LINK": 2, "AND": 2}
         case "and" if word.after_comma and opens_case(before, after):
             return {"TURN": 0, "LINK": 3}
@@ -120,7 +108,7 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"EXCEPT": 0}
         case "but" if last == "always" and after and isinstance(after[0].value, When):  # "Every day but Sunday"
             return {"EXCEPT": 0}
-        case "but" if _excepts_some(before, after) and not word.after_comma:
+        case "but" if around.excepts_some(before, after) and not word.after_comma:
             return {"EXCEPT": 0}
         case "but" if word.after_comma and after and is_figure(after[0]):
             return small_words()["but"] | {"OR_AFTER_COMMA": -1}
@@ -128,7 +116,7 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"ADJECTIVE": 0}
         case "still" if entry(last).verb in ("sit", "stand", "lie", "keep", "stay", "hold"):
             return {"ADVERB": 0}
-        case "but" if following == "not" and _goes_on_with_a_state(word, before, after):
+        case "but" if following == "not" and around.goes_on_with_a_state(word, before, after):
             return {"LINK": 0}
         case "but" if following == "not":
             return small_words()["but"] | {"BUT_NOT": 0}
@@ -142,9 +130,9 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return small_words()[word.key] | {"QUALITY_LINK": 0}  # "Feels faint or dizzy"
         case "and" | "or" if all(each.endswith("ly") and entry(each).is_adverb for each in (last, following)):
             return {"QUALITY_LINK": 0, "LINK": 1}  # "Directly or indirectly"
-        case "and" | "or" if _joins_results(before, after):
+        case "and" | "or" if around.joins_results(before, after):
             return small_words()[word.key] | {"QUALITY_LINK": -1}
-        case "or" | "and" if _joins_prepositions(last, following) and after[1:] and not after[1].value:
+        case "or" | "and" if around.joins_prepositions(last, following) and after[1:] and not after[1].value:
             return {"PREPOSITION_LINK": 0, "LINK": 2}
         case "or" if last in words("particles") and following in words("particles"):
             return {"LINK": 0, "QUALITY_LINK": 0}
@@ -154,15 +142,15 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {ASIDE: 0}
         case "then" if last == "and" or can_be(following, "OPERATOR") or can_be(following, "ROUNDED"):
             return {ASIDE: 0}
-        case "both" if following == "the" or _are_two_of_a_kind(after):
+        case "both" if following == "the" or around.are_two_of_a_kind(after):
             return {"DETERMINER": 0, ASIDE: 0.5 if following == "the" else 3}
         case "yet" if entry(last).is_adjective and after and not is_closed(following) and not is_closed(last):
             return {"LINK": 0, ASIDE: 3}
         case "all" | "each" if (
-            (can_be(last, "AUXILIARY") or can_be(last, "HAVE")) and before[1:] and _is_only_a_verb(following)
+            (can_be(last, "AUXILIARY") or can_be(last, "HAVE")) and before[1:] and around.is_only_a_verb(following)
         ):
             return {ASIDE: 0}
-        case "all" if last in ("are", "were") and before[1:] and _is_only_a_state(after):
+        case "all" if last in ("are", "were") and before[1:] and around.is_only_a_state(after):
             return {ASIDE: 0}  # "When we are all gone"
         case "always" if word.text.lower().replace(" ", "") == "everyday" and before and after and after[0].value:
             return {ASIDE: 0}  # "Every day in the morning"
@@ -172,7 +160,7 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"MODIFIER": 0, "NOUNS": 1}
         case "of" if last.startswith("within ") and is_inflected(following, "ing") and after[1:]:
             return {"PREPOSITION": 0, "OF_WHOLE": 1.5}
-        case "of" if before and is_a_radius(before[-1]) and _is_a_place(after):
+        case "of" if before and is_a_radius(before[-1]) and around.is_a_place(after):
             return {"PREPOSITION": 0}  # "Within 5 miles of the shop" is a distance, and the shop is no length.
         case "by default" if re.search("other|else|above", word.text) and not after:
             return {"MARKER": 0, "LAST_DEFAULT": 0}  # "$5 if …, and $9 in all other cases"
@@ -198,7 +186,7 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"NOUN": 0}
         case "otherwise" if last == "or" and not before[-1].after_comma and is_participle(following):
             return {"PREVERB": 0}  # "Laminated or otherwise contained"
-        case "then" if word.after_comma and _is_between_commands(before, following):
+        case "then" if word.after_comma and around.is_between_commands(before, following):
             return {"THEN": 1, "LINK": 0}
         case "then" if can_be(last, "AUXILIARY"):
             return {ASIDE: 0}
@@ -209,7 +197,7 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
         case "else" if can_be(last, "PRONOUN") or last in ("who", "what"):
             return {"ELSE": 0}
         case "myself" | "yourself" | "himself" | "herself" | "ourselves" if not (
-            last in words("prepositions") or (entry(last).is_verb and not _ends_a_noun_phrase(before))
+            last in words("prepositions") or (entry(last).is_verb and not around.ends_a_noun_phrase(before))
         ):
             return {"ADVERB": 0}  # "I press the button myself."
         case _ if following == "ones" and not is_closed(word.key) and not is_small(word.key):
@@ -224,7 +212,7 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return small_words()["only"] | {"ONLY_ONCE": 0}
         case "fully" if word.text.lower() == "all the way":
             return {"ADVERB": 0}
-        case "local" | "time" if _is_local_time(word, before, after):
+        case "local" | "time" if around.is_local_time(word, before, after):
             return {ASIDE: 0}
         case "where" if last in ("from", "to", "near", "of", "up", "back") and not word.after_comma:
             return {"STRAY": 0}
@@ -234,9 +222,9 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"BASE": 0}  # "The design shall ensure that …"
         case "to" if last == "make sure":
             return {"TO": 0}
-        case "not" if re.fullmatch("all|every(one|body|thing)?", following) and _opens_a_clause(last):
+        case "not" if re.fullmatch("all|every(one|body|thing)?", following) and around.opens_a_clause(last):
             return {"NOT_SO": 0, "NOT": 1}
-        case _ if is_inflected(word.key, "ing") and _names_a_sort(before, following):
+        case _ if is_inflected(word.key, "ing") and around.names_a_sort(before, following):
             return word_roles(word.key, False, False) | {"MODIFIER": 0, "ING": 2}
         case "neither" if following not in ("of", "of these") and not any(each.key == "nor" for each in after):
             return {"STRAY": 0}
@@ -246,9 +234,9 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             after and isinstance(after[0].value, Amount) and not can_be(last, "DETERMINER") and last != "net"
         ):
             return {"PREPOSITION": 0}
-        case "a" | "an" | "further" | "extra" | "additional" if _adds_more(word, before, after):
+        case "a" | "an" | "further" | "extra" | "additional" if around.adds_more(word, before, after):
             return {ASIDE: 0}
-        case "either" if entry(following).is_noun and not is_small(following) and not _has_its_or(last, after):
+        case "either" if entry(following).is_noun and not is_small(following) and not around.has_its_or(last, after):
             return {"DETERMINER": 0}
         case "both" | "either" if (
             last in words("prepositions") and following != "of" and all(each.key not in LINKS for each in after)
@@ -274,11 +262,11 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             before and re.search(r" (an?|per) (week|month|year)$", last) and not can_be(following, "DETERMINER")
         ):
             return {"PREPOSITION": 0}  # "Spends $500 a month on rent"
-        case "on" | "off" if after and re.match(r"(above|below|over|under) ", following) and _is_switched(before):
+        case "on" | "off" if after and re.match(r"(above|below|over|under) ", following) and around.is_switched(before):
             return {"PARTICLE": 0}
-        case "on" if before and before[-1].key.endswith("%") and _opens_a_band(after):
+        case "on" if before and before[-1].key.endswith("%") and around.opens_a_band(after):
             return {"OF_WHOLE": 0}
-        case "of" if _names_a_total(before):
+        case "of" if around.names_a_total(before):
             return {role: cost for role, cost in word_roles("of", False, False).items() if role != "PREPOSITION"}
         case "have" if not before and not asking and following not in ("i", "you", "we", "they"):
             return {"BASE": 0.2, "BASE_HAVE": 0, "ASKING_HAVE": 4}
@@ -300,13 +288,19 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"ADVERB": 0}
         case "present" if is_person(entry(last).singular) and any(each.key == "there" for each in before):
             return {"ADJECTIVE": 0}
-        case "left" if last not in ("turn", "go", "keep", "move", "bear") and _ends_what_there_is(before, following):
+        case "left" if last not in ("turn", "go", "keep", "move", "bear") and around.ends_what_there_is(
+            before, following
+        ):
             return {ASIDE: 0}
         case "evening" | "morning":
             return {"NOUN": 0, "MODIFIER": 0.5}
-        case "per" if last in words("quantities") and not any(each.value for each in before[-3:]):
+        case "per" if last in words("quantities") and not any(
+            each.value for each in before[-5 if before[0].key == "add" else -3 :]
+        ):
             return {"MODIFIER": 0, "PREPOSITION": 2.5}  # "The cost per night"
-        case "before" | "by the time" if not before and (can_be(following, "PERSONAL") or _has_a_verb_next(after)):
+        case "before" | "by the time" if not before and (
+            can_be(following, "PERSONAL") or around.has_a_verb_next(after)
+        ):
             return {"BEFORE": 0}
         case "shipping" | "parking" | "handling" if [each.key for each in before] == ["what", "is"] and not after:
             return {"NOUN": 0}
@@ -314,7 +308,7 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
             return {"FINITE.S": 0}
         case "need" if following == "not":
             return {"AUXILIARY": 0}
-        case "shall" | "should" | "must" | "will" if last in ("and", "but") and _resumes(word, before):
+        case "shall" | "should" | "must" | "will" if last in ("and", "but") and around.resumes(word, before):
             return {"SECOND_MODAL": 0, "AUXILIARY": 0 if word.key == "will" else 3}
         case "should" if not before and not asking and any(each.key == "," for each in after):
             return {"SUPPOSING": 0, "ASKING_AUXILIARY": 0.5}
@@ -331,209 +325,8 @@ def roles_in_context(word: Word, before: list[Word], after: list[Word], asking: 
                 can_be(w.key, "DETERMINER") or w.key in ("in", "on") for w in after[1:2]
             )
             shares = last == "able" and after[1:] and after[1].key in (",", "and", "or")  # "Able to read and edit it"
+            shares = shares and around.is_one_list(after)
             return {"TO": 0, "TO_EACH": -0.6 if shares else 0.3} if is_verb and not is_a_thing else None
     if not before and word.text.isupper() and word.key.endswith("s") and not entry(word.key).known:  # "GPS"
         return {"NAME": 0, "MODIFIER": 0.5}
     return {"NOUNS": 0} if re.fullmatch("[A-Z]{2,}s", word.text) else None
-
-
-def _resumes(modal: Word, before: list[Word]) -> bool:
-    """In "it shall wait when it is dark and shall go on at dawn" the second "shall" is no part of the condition."""
-    start = next((each.place for each in before if each.key == modal.key), len(before))
-    condition = next(
-        (each.place for each in before[start:] if can_be(each.key, "CONNECTIVE") or each.key == "until"), None
-    )
-    return condition is not None and all(
-        not can_be(each.key, "AUXILIARY") or each.key.startswith("do") for each in before[condition:]
-    )
-
-
-def _has_a_verb_next(after: list[Word]) -> bool:
-    """ "The shop opens, …", "a form is sent, …"."""
-    clause = list(takewhile(lambda each: each.key != ",", after))
-    is_finite = any(can_be(each.key, "BE") or can_be(each.key, "AUXILIARY") for each in clause[1:])
-    last = entry(clause[-1].key) if clause[2:] else None
-    is_finite = is_finite or bool(
-        last
-        and last.is_verb
-        and ("s" in last.forms or entry(clause[-2].key).plural)
-        and last.verb in words("verbs that need no object") | {"open", "close", "begin"}
-    )
-    return is_finite and len(clause) < len(after)
-
-
-def _ends_what_there_is(before: list[Word], following: str) -> bool:
-    """ "There is no milk left" is "there is no milk"."""
-    keys = [each.key for each in before[-4:]]
-    is_there = "there" in keys[:-2] and not any(each.value for each in before[-3:]) and not is_small(keys[-1])
-    return is_there and (following in ("", ",", *LINKS) or can_be(following, "CONNECTIVE"))
-
-
-def _adds_a_term(before: list[Word], after: list[Word]) -> bool:
-    """ "The price plus tax and shipping" adds both."""
-    term = list(takewhile(lambda each: each.key not in ("plus", "minus"), reversed(before)))
-    is_a_term = len(term) < len(before) and not any(is_closed(w.key) and w.key not in ("the", "and") for w in term)
-    is_listed = any(can_be(each.key, "FUNCTION") and two.key == "of" for each, two in pairwise(before))
-    is_listed = is_listed or any(each.key == "between" for each in before)
-    other = list(takewhile(lambda each: not is_closed(each.key) or each.key == "the", after))
-    is_last = all(each.key in (",", "and") or can_be(each.key, "CONNECTIVE") for each in after[len(other) :][:1])
-    return is_a_term and not is_listed and 0 < len(other) < 4 and is_last and not has_a_condition(before[-8:])
-
-
-def _is_switched(before: list[Word]) -> bool:
-    return any(each.key in ("turn", "switch") for each in before[-4:-1])
-
-
-def _is_local_time(word: Word, before: list[Word], after: list[Word]) -> bool:
-    said = [*before, word, *after][max(word.place - (1 if word.key == "local" else 2), 0) :][:3]
-    return [each.key for each in said[1:]] == ["local", "time"] and isinstance(said[0].value, When)
-
-
-def _ends_a_noun_phrase(said: list[Word]) -> bool:
-    """ "The button", "the full cost"."""
-    rest = dropwhile(lambda each: entry(each.key).is_adjective and not is_small(each.key), reversed(said[:-1]))
-    return any(can_be(each.key, "DETERMINER") for each in islice(rest, 1))
-
-
-def _has_its_or(last: str, after: list[Word]) -> bool:
-    """Whether an "either" opens a choice, as it does not in "from either side if A or B"."""
-    return any(each.key == "or" for each in (after[:4] if last in words("prepositions") else after))
-
-
-def _are_two_of_a_kind(after: list[Word]) -> bool:
-    """ "Stop both duty pumps and ring", but not "both cats and dogs"."""
-    noun = next((each for each in takewhile(lambda w: not is_small(w.key), after[:3]) if entry(each.key).plural), None)
-    if noun is None:
-        return False
-    rest = [each.key for each in after if each.place > noun.place][:3]
-    joined = rest[rest.index("and") + 1 :][:1] if "and" in rest[:2] else []
-    is_listed = any(entry(each).is_noun or not entry(each).is_verb for each in joined)
-    return not is_listed and not (noun is after[0] and entry(noun.key).is_verb and rest[:1] in (["the"], ["a"]))
-
-
-def _ends_a_comparison(before: list[Word], following: str) -> bool:
-    """The "does" of "earns more than Ann does"."""
-    is_last = following in ("", ",", "then", *LINKS) or can_be(following, "CONNECTIVE")
-    said = (each.key for each in before[-4:-1] if isinstance(each.value, Comparison))
-    return is_last and any(each.endswith((" than", " as")) for each in said)
-
-
-def _means_merely(before: list[Word], after: list[Word]) -> bool:
-    """The "only" of "is only $5" and "only costs $5"."""
-    verb, figure = (before[-1], after[0]) if after[0].value else [*after, *before][:2]
-    verbs = ("cost", "pay", "charge", "refund") if after[0].value else ("cost",)  # "Only pay $5 if …" may be "only if".
-    is_priced = verb.key in ("is", "are") or entry(verb.key).verb in verbs
-    return is_priced and is_figure(figure) and (is_a_price(figure) or figure.key.endswith("%"))
-
-
-def _is_a_plain_count(word: Word) -> bool:
-    return (
-        isinstance(word.value, Amount) and word.value.range.point is not None and not is_duration(word.value.range.unit)
-    )
-
-
-def is_in_a_condition(before: list[Word]) -> bool:
-    clause = list(takewhile(lambda each: each.key not in (",", "then"), reversed(before)))
-    is_ruled = any(can_be(each.key, "AUXILIARY") for each in takewhile(lambda each: each.key != "if", clause))
-    return has_a_condition(clause) and not is_ruled
-
-
-def _goes_on_with_a_state(but: Word, before: list[Word], after: list[Word]) -> bool:
-    """ "If the item is unopened but not on sale"."""
-    is_placed = after[1:] and after[1].key in ("in", "on", "at") and not but.after_comma
-    is_placed = is_placed and not any(is_among(entry(each.key).singular, "events") for each in after[2:4])
-    return bool(is_placed) and is_in_a_condition(before) and any(can_be(each.key, "BE") for each in before[-4:])
-
-
-def _excepts_some(before: list[Word], after: list[Word]) -> bool:
-    """ "All claims but the late ones", "every guest but Tom"."""
-    is_general = any(each.key in ("all", "no", "every", "any") for each in before[-2:-1])
-    is_named = bool(after) and after[0].key in words("names") and len(before) == 2
-    return (
-        is_general and (is_named or any(each.key in ("ones", "those") for each in after[:3])) and after[0].key != "not"
-    )
-
-
-def _opens_a_clause(last: str) -> bool:
-    return can_be(last, "CONNECTIVE") or last in LINKS
-
-
-def _names_a_sort(before: list[Word], noun: str) -> bool:
-    """ "On polling day", and "dogs that are working dogs"."""
-    last = before[-1].key if before else ""
-    if last in ("on", "during", "outside", "in"):
-        return is_duration(entry(noun).singular) or noun in ("time", "season", "period")
-    return last == "are" and entry(noun).plural and any(each.key == noun for each in before)
-
-
-def _joins_results(before: list[Word], after: list[Word]) -> bool:
-    """ "Report it lost or stolen"."""
-    is_said = any(entry(each.key).verb in words("verbs with a result") for each in before[-5:-2])
-    are_states = bool(after) and is_said and all(is_participle(each.key) for each in (before[-1], after[0]))
-    return are_states and not any(can_be(each.key, "BE") for each in before[-4:]) and not after[1:]
-
-
-def _joins_prepositions(one: str, other: str) -> bool:
-    are_both = all(each in words("prepositions") or each == "out of" for each in (one, other))
-    return are_both and not words("particles").issuperset([one, other])
-
-
-def _adds_more(word: Word, before: list[Word], after: list[Word]) -> bool:
-    """In "add an extra $5" and "extend it by a further day" the verb says as much."""
-    start = word.place - (1 if word.key in ("a", "an") else 2)
-    said = [*before, word, *after][max(start, 0) : start + 4]
-    return (
-        len(said) == 4
-        and said[0].key in ("add", "by", "plus")
-        and said[2].key in ("further", "extra", "additional")
-        and isinstance(said[3].value, Amount)
-    )
-
-
-def _names_a_levy(before: list[Word], after: list[Word]) -> bool:
-    """ "There is an extra $5 fee"."""
-    is_stated = bool(before[1:] and after[1:]) and can_be(before[-2].key, "BE")
-    return is_stated and is_a_price(after[0]) and any(is_among(each.key, "levies") for each in after[1:3])
-
-
-def _is_a_flat_amount(word: Word, before: list[Word], after: list[Word]) -> bool:
-    """ "A flat $5" is $5, but "a flat $5 fee" is a fee."""
-    said = [*before, word, *after][max(word.place - (word.key == "flat"), 0) :][:4]
-    if [each.key for each in said[:2]] != ["a", "flat"] or not said[2:] or not is_figure(said[2]):
-        return False
-    return not said[3:] or is_closed(said[3].key) or is_small(said[3].key)
-
-
-def _is_only_a_verb(key: str) -> bool:
-    found = entry(key)
-    return key in ("be", "have") or (found.is_verb and not found.plural and found.verb in words("mostly verbs"))
-
-
-def _is_only_a_state(said: list[Word]) -> bool:
-    """Whether the words open with a state that no noun follows."""
-    key, following = (each.key for each in [*said, Word("", "", 0), Word("", "", 0)][:2])
-    is_placed = key in words("particles") or key in words("places") or key == "at"
-    is_last = not following or following == "," or is_small(following)
-    return is_placed or (is_last and (entry(key).is_adjective or is_inflected(key, "participle", "ing")))
-
-
-def _opens_a_band(after: list[Word]) -> bool:
-    match [each.key for each in after[:2]]:
-        case ["the", "first" | "next" | "rest" | "remainder" | "part" | "portion"] | ["anything", _]:
-            return True
-    return False
-
-
-def _is_span(word: Word) -> bool:
-    allowed = word.value.range if isinstance(word.value, Amount | When) else None
-    return bool(allowed) and allowed.point is None and len(allowed.thresholds) > 1
-
-
-def _may_be_code(key: str, following: str) -> bool:
-    """In capitals, IN and OR may be states. NOT and ALL are only stressed, unless they end their phrase."""
-    is_stressed = key in ("not", "and", "if", "all", "any", "the", "but") and following not in ("", ",", "or", "and")
-    return is_small(key) and not is_stressed and (key != "not" or not following)
-
-
-def _is_title(word: Word) -> bool:
-    return word.kind == "word" and word.capitalised and not is_small(word.key)

@@ -28,6 +28,7 @@ from .syntax import (
     Predicates,
     Restriction,
     Verb,
+    auxiliaries,
     count_in,
     first,
     last_verb,
@@ -68,6 +69,8 @@ class NounBuilder:
             elif each.subject is None and core.role == "NAME" and entry(core.head.key).plural:
                 self._charge("a relative clause that disagrees with its noun", is_singular(each.predicates) is False)
             last = last_verb(each.predicates)
+            is_told = last.role == "REPORTING" and not each.is_reduced and first(last.parts[0]).key != "that"
+            self._charge("a conclusion taken for a report", is_told and self.said and _is_ruled(self.said[-1]))
             ending = [first(part).kind for part in last.parts[-2:]]
             is_trailing = not each.is_reduced and not last.word and ending == [PartKind.AMOUNT, PartKind.PHRASE]
             is_trailing = is_trailing and not is_a_distance(*map(first, last.parts[-2:]))
@@ -307,12 +310,19 @@ class NounBuilder:
         return _calculation("closing", children)
 
 
+def _is_ruled(said: Predicates) -> bool:
+    """ "Print jobs that show errors must be cancelled" does not say what the jobs show."""
+    return not {"must", "should", "shall"}.isdisjoint(auxiliaries(said))
+
+
 def _with_its_time(noun: Noun, restriction: Restriction) -> Noun | None:
     """ "Sales in March" is one quantity."""
     verb = main_verb(restriction.predicates)
     time = verb.complement if restriction.is_reduced and not verb.parts[1:] else None
     is_a_sum = noun.head.key in words("sums over a time") and not (noun.label or noun.of)
-    if not (time and time.word and time.kind is PartKind.TIME and is_a_sum) or len(list(words_in([verb]))) > 1:
+    if not (time and time.word and time.kind is PartKind.TIME and is_a_sum):
+        return None
+    if not time.key.startswith(("in ", "on ")) or time.key.endswith("s"):  # "Sales on Sundays" come round again.
         return None
     return replace(noun, label=time.word, own=noun.own | time.own)
 

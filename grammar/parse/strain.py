@@ -204,22 +204,27 @@ def _may_condition_only_the_last(words: Sequence[Word]) -> bool:
 def _may_share_a_bound(words: Sequence[Word]) -> bool:
     """ "More than 8 hours a day or 40 hours a week"."""
     return any(
-        _is_a_bound(one) and (article.key, link.key) == ("a", "or") and other.value and not _is_a_bound(other)
+        _is_a_bound(one)
+        and (article.key, link.key) == ("a", "or")
+        and other.role == "AMOUNT"
+        and not _is_a_bound(other)
         for one, article, link, other in zip(words, words[1:], words[3:], words[4:], strict=False)
     )
 
 
 def _may_allow_both(words: Sequence[Word]) -> bool:
     """ "It shall allow users to open a file and save a copy": who saves?"""
-    said = " ".join(each.key if each.key in ("allow", "permit", "enable") else each.role for each in words)
+    said = " ".join(each.key if each.key in ("allow", "permit", "enable", "remind") else each.role for each in words)
     return bool(
-        re.search(r"AUXILIARY (NOT )?(allow|permit|enable) (\w+ ){1,4}TO BASE ((?!CONNECTIVE)\w+ )*LINK BASE", said)
+        re.search(
+            r"(AUXILIARY (NOT )?(allow|permit|enable)|remind) (\w+ ){1,4}TO BASE ((?!CONNECTIVE)\w+ )*LINK BASE", said
+        )
     )
 
 
 def _may_describe_the_source(words: Sequence[Word]) -> bool:
     """ "Orders from customers with unpaid bills", and "emails from strangers with attachments"."""
-    return any(
+    return words[0].role != "NOUNS" and any(
         (one.role, three.role) == ("NOUNS", "NOUNS") and two.key in ("from", "for", "on") and four.key == "with"
         for one, two, three, four in zip(words, words[1:], words[2:], words[3:], strict=False)
     )
@@ -244,13 +249,14 @@ def _is_a_bound(word: Word) -> bool:
 
 
 def _spreads_over_a_time(words: Sequence[Word]) -> bool:
-    """Who pays "over 10 years" takes no more than that."""
+    """Who pays "in instalments over 10 years" takes no more than that."""
+    is_spread = any(entry(each.key).verb in listed("verbs of spreading") for each in words if each.role == "BASE")
     return any(
         two.key.startswith("over ")
         and isinstance(two.value, Amount)
         and is_duration(two.value.range.unit)
-        and one.role not in ("BE", "PREPOSITION")
-        and any(entry(each.key).verb in listed("verbs of spreading") for each in words[: two.place][-6:])
+        and not two.value.dimension
+        and (entry(one.key).singular in ("instalment", "installment") or (is_spread and one.role in ("NOUN", "NOUNS")))
         for one, two in pairwise(words)
     )
 
@@ -326,13 +332,15 @@ def _is_odd(one: Word, two: Word) -> bool:
         return True  # "If necessary or the form is late"
     if (one.role, two.role) == ("LINK", "NOUN") and two.key.endswith("ed") and not entry(two.key).is_noun:
         return is_inflected(two.key, "participle")
+    if (one.role, two.role) == ("ADJECTIVE", "FINITE.S") and entry(two.key).singular in listed("heads of compounds"):
+        return True  # "… and those from new accounts"
     if (one.key, one.role, two.role) == ("that", "PRONOUN", "FINITE.BASE"):
         return True  # "… or that contain a coupon"
     if one.role == "FINITE.BASE" and is_inflected(two.key, "ing") and _is_rather_a_noun(one):
         return one.key not in listed("often verbs")  # "My garage door opening by itself"
     if (one.role, two.role) == ("ING", "FINITE.BASE") and _is_rather_a_noun(two):
         return True  # "Lights changing colour"
-    if (one.key == "those" and (two.key == "of" or (two.key == "from" and one.place))) or (
+    if (one.key, two.key) == ("those", "of") or (
         one.role == "ALL" and two.role == "NOUN" and entry(two.key).is_adjective
     ):
         return True
