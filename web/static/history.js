@@ -66,7 +66,7 @@ function decision({ number, time, who, facts, outcome, values }) {
   return element(
     "li",
     {},
-    button("Why?", explain, { "aria-label": `Explain decision ${number}`, "data-key": number }),
+    button("Why?", explain, { "aria-label": `Why? Explain decision ${number}`, "data-key": number }),
     element("small", {}, element("b", {}, who), ` · ${when(time)} · decision ${number}`),
     element("p", {}, outcome.slice(0, 3).join(" ")),
     values
