@@ -4,8 +4,22 @@ from collections.abc import Mapping
 
 from ...kb.logic.matching import substituted
 from ...kb.logic.predicates import kind, kind_named
-from ...kb.logic.rules import Literal, Term, subterms
+from ...kb.logic.rules import Compound, Literal, Term, subterms
 from ..lexicon.entries import entry, is_participle, pluralised
+from ..meaning.meanings import Advice
+
+
+def aliases_of(advice: Advice) -> dict[Term, Term]:
+    """In "the return on investment (ROI) is over 5%" the letters stand for the quantity, and not for the investment."""
+    found = dict(advice.aliases)
+    measured = (each.arguments[0] for rule in advice.rules for each in rule.literals() if each.test) if found else ()
+    for quantity in (each for each in measured if type(each) is Compound):
+        match quantity.functor.split(), quantity.arguments:
+            case ["_", "be", "#", link, "_"], (str(one), str(other)):
+                spellings = (f"{one} {link} {other}".split(), f"{one} {other}".split())
+                initials = ("".join(word[0] for word in each) for each in spellings)
+                found |= {each: quantity for each in initials if found.get(each) == other}
+    return found
 
 
 def spelled_in_full(literal: Literal, aliases: Mapping[Term, Term]) -> Literal:

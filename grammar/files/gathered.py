@@ -6,6 +6,7 @@ from itertools import islice
 
 from ...kb.logic.rules import Literal, Rule, Term
 from ..meaning.chains import Chains
+from .abbreviations import aliases_of
 from .statements import Piece
 
 
@@ -43,7 +44,7 @@ class Gathered:
         self.predicates |= piece.predicates
         self.given |= dict.fromkeys(piece.given)
         self.categories |= advice.categories
-        self.aliases.update(advice.aliases)
+        self.aliases.update(aliases_of(advice))
         self.members |= dict.fromkeys(advice.members)
         for case in advice.cases:
             if self.stray is None and case.otherwise and not self._chains.has_condition:

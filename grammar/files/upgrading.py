@@ -139,6 +139,22 @@ def _new_readings() -> dict[str, str]:
         r"\b(passes|crosses) [$£€]?\d": "may now hold for any figure above that one",
         r"\b(if|when) it (is|gets) (over|above|under|below) \d+( degrees|°|\.$)": 'may now take "it" for the air',
         r"^Before you \w": "now says what comes first",
+        r"\b(the|an?|any) (\w+ ){1,2}(and|or) (?!(the|an?|any|it|is|has) )\w+ (of the|windows?|lights?|doors?)\b"
+        r"|\ban? missing \w+ or |\w+s \d+ (and|or) \d+ (if|when|are)": "may now share a word across its list",
+        r"\b(able|possible|allow \w+|allowed) to \w+(, \w+)*,? (and|or) ": "may now cover each verb of its list",
+        r"\b(\w+s|call|live|work) (and|or) (\w+s in|email|text) ": "may now give both verbs what follows",
+        r"\b(half|quarters?|thirds?) (full|empty)|(below|above|under|over) (half|a quarter)": "now tests a percentage",
+        r"\b(report|record|log) this\b|\bthis (should|must|shall) ": 'may now take "this" for what has happened',
+        r"\b(tell|show|display|log|Tell|Show)\b.* (when the .* (will|was)|where the|how m(uch|any)) ": (
+            "may now take its clause for what is told, and not for a condition"
+        ),
+        r"\b(can|may) .* when \w+ (is|are) \d+\b|\b(under|over) the age of ": "now tests that age as a limit",
+        r"\b(no \w+ in .*|(not|n't) (rained|snowed)) for \w+ (minute|hour|day)": "now tests how long",
+        r"\bexcept (the \w+s|on \w+ and)\b": "now leaves out each of those",
+        r"\bthe (limit|maximum|minimum) for ": "may now compare with that figure",
+        r"\b(if|If|when|When) .*s\b.*\btheir ": 'may now take "their" for those whom its condition names',
+        r"\bthis (week|month|year)\b": "now keeps its time",
+        r"\b(on|off) (above|below|over|under) \d+ degrees": "now tests the temperature",
     }
 
 

@@ -423,7 +423,8 @@ def _is_it_is(lower: str, start: int) -> bool:
         return bool(found)
     word = entry(found[2])
     is_state = (word.is_adjective and found[2] not in words("mostly nouns")) or found[2].endswith(("ed", "ing", "left"))
-    is_subject = _BEFORE_A_SUBJECT.search(lower, 0, start)
+    is_done = found[2].endswith("ed") and lower.endswith(("after ", "before "), 0, start)
+    is_subject = is_done or _BEFORE_A_SUBJECT.search(lower, 0, start)
     return bool(is_state and is_subject and _AFTER_A_STATE.match(lower, found.end()))
 
 

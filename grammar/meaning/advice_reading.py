@@ -43,7 +43,9 @@ from .branches import (
     is_a_chain,
     is_override,
     is_spliced,
+    may_add_a_condition,
     may_cover_only_the_last,
+    may_name_a_place,
     may_nest_its_conditions,
     may_share_a_condition,
     opens_with_pronoun,
@@ -78,8 +80,11 @@ class AdviceReading(SentenceReading):
         opener, *later = self.sentence.branches
         assert opener.main
         refuse_bare_condition(opener, self.scope.words)
-        self.scope.doubt(any(may_share_a_condition(opener, each) for each in later))
+        self.scope.doubt(
+            any(may_share_a_condition(opener, each) or may_add_a_condition(opener, each) for each in later)
+        )
         self.scope.doubt(may_cover_only_the_last(opener) or any(map(may_nest_its_conditions, (opener, *later))))
+        self.scope.doubt(any(may_name_a_place(each, self.scope.words) for each in (opener, *later)))
         if later and is_spliced(later[-1]):
             raise Implausible(later[-1].joint)
         is_terse = [

@@ -21,6 +21,7 @@ EXPLETIVE = "there"
 
 _CLOCKS = {"time": CLOCK, "time of day": CLOCK, "date": DATE, "day": DATE, "month": DATE, "weekday": DATE}
 _TEMPERATURES = ("hot", "cold", "warm", "cool", "dark", "clear", "freeze")
+_WEATHER_VERB = r"(rain|snow|hail|sleet|storm|thunder|drizzle|sprinkle)(ing|ed|s)?\b"
 
 
 def present_scale(noun: Noun) -> str | None:
@@ -104,9 +105,7 @@ def _is_ambient(scope: Scope, it: Word, verb: Verb, others: Sequence[str]) -> bo
         return False  # "If it is hard to read"
     if is_judged or (complement.key in words("words of possibility") and (not things or verb.parts[1:])):
         return True
-    if re.match(
-        r"(?i)it\S* ([\w']+ ){0,3}((rain|snow|hail|drizzle|sprinkle)(ing|ed|s)?\b|(above|below) freezing)", said
-    ):
+    if re.match(rf"(?i)it\S* ([\w']+ ){{0,3}}({_WEATHER_VERB}|(above|below) freezing)", said):
         return True
     if re.match(
         r"(?i)it\S* (is )?(not )?([\w ]+ (minutes?|hours?) )?(after|before|past) (?!the |its |their )[a-z]", said

@@ -20,6 +20,7 @@ from .mentions import (
     is_named,
     is_said_of_a_person,
     is_valued,
+    may_be_it,
     names_a_thing,
     of_the_sort,
     owns_nothing,
@@ -92,6 +93,9 @@ def antecedent(scope: Scope, pronoun: Word, apart_from: Container[Term] = (), of
     pool = sorted(fitting, key=lambda each: salience(person, each))
     if pronoun.key == "them":
         pool.sort(key=lambda each: not each.plural)
+    if pronoun.key == "their" and not pool[0].plural and type(pool[0].term) is not Variable:
+        # "If the guests arrive, the host should take their coats."
+        pool = [m for m in pool if m.plural and m.person and m.position == "subject" and not m.main] or pool
     best = [each for each in pool if each.plural == pool[0].plural or pronoun.key != "them"]
     best = [each for each in best if salience(person, each) == salience(person, pool[0])]
     if person == "they" and best[0].person is False:  # "Questions from your doctor, when they …"
@@ -239,7 +243,7 @@ def owner_meant_by(scope: Scope, pronoun: Word, subject: Term | None, apart_from
     """In a conclusion, a relative clause or an object, "its" is first of all the subject's."""
     person = PERSON_OF.get(pronoun.key, pronoun.key)
     own = [each for each in scope.mentions if each.term == subject]
-    own = [each for each in own if each.noun not in words("people") or each.noun in ("baby", "infant")]
+    own = [each for each in own if each.noun not in words("people") or may_be_it(each)]
     is_rated = not {"capacity", "rating", "rated"}.isdisjoint(scope.key_at(pronoun.place + n) for n in (1, 2))
     if own and person == "it" and own[0].noun in words("loads") and not own[0].main and is_rated:
         own, apart_from = [], [own[0].term]  # "If the load exceeds its capacity"

@@ -208,6 +208,13 @@ def may_share_a_condition(opener: Branch, later: Branch) -> bool:
     return any(each.conditions for each in opener.tails) and not stands_alone
 
 
+def may_add_a_condition(opener: Branch, later: Branch) -> bool:
+    """In "if A, do X and, if B, do Y" the second half may need A too."""
+    is_inserted = later.joint and later.joint.key == "and" and not later.joint.after_comma
+    is_inserted = is_inserted and any(each.conditions and each.word.after_comma for each in later.leads)
+    return bool(is_inserted) and any(each.conditions for each in opener.leads)
+
+
 def may_cover_only_the_last(branch: Branch) -> bool:
     """In "leave is 20 days but may be extended if …" the first half may hold then, or always."""
     clauses = [each for each in (branch.main.items if branch.main else ()) if type(each) is Clause]
@@ -241,6 +248,12 @@ def may_nest_its_conditions(branch: Branch) -> bool:
             if not other.word.after_comma and (one.word.key == "unless" or "or" in links):
                 return True
     return False
+
+
+def may_name_a_place(branch: Branch, said: Sequence[Word]) -> bool:
+    """ "From the point where it stopped" is no condition."""
+    wheres = (each.word for each in branch.tails if each.word.key == "where")
+    return any(said[each.place - 1].key in ("point", "place", "spot", "position", "location") for each in wheres)
 
 
 def is_spliced(branch: Branch) -> bool:

@@ -179,6 +179,9 @@ class Clauses:
         if restriction.is_reduced and not verb.word and len(verb.parts) == 2 and is_of_the_outer(*verb.parts):
             return all_of(self.predicate(Thing(term), Verb(None, (each,)), frame) for each in verb.parts)
         if restriction.is_reduced and not stated and (either := in_either_place(verb)):
+            # "If the hub gets commands from A and B" may need one from each.
+            is_had = any(m.term == term and not m.main and m.position != "subject" for m in self.scope.mentions)
+            self.scope.doubt(is_had)
             return self.predicate(Thing(term), either, frame)
         is_gauged = restriction.is_reduced and verb.complement.kind is PartKind.AMOUNT
         if (

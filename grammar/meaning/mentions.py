@@ -17,6 +17,7 @@ PERSON_OF = {
     **dict.fromkeys(("him", "his"), "he"),
     "her": "she",
 }
+_YOUNG = ("baby", "infant")
 
 
 class Mention(NamedTuple):
@@ -45,6 +46,10 @@ def fits(person: str, mention: Mention) -> bool:
     if person == "they":
         return mention.person is not False or mention.plural or (general and not mention.indefinite)
     return mention.person is not False and (general or not mention.plural)
+
+
+def may_be_it(mention: Mention) -> bool:
+    return mention.person is False or mention.noun in _YOUNG
 
 
 def is_named(mention: Mention) -> bool:

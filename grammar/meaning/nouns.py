@@ -29,6 +29,7 @@ from .antecedents import owner_meant_by
 from .attachment import with_nearest_described
 from .doubts import Implausible, Unclear
 from .implications import is_quality
+from .mentions import may_be_it
 from .phrases import POSSESSIVES, is_definite, is_name, is_part_of_name, key_of, own_words, quantifier, spelling
 from .pieces import Frame, Measured, Reading, Reference, Slot
 from .pronouns import SOMETHING, SPEAKERS, is_anything, meant_by, note_mention, pronoun_noun
@@ -479,7 +480,7 @@ class Nouns:
             person = POSSESSIVES[noun.determiner.key]
             if person in (ME, YOU, US):
                 return Reference(person, NOWHERE)
-            things = (each.term for each in self.scope.mentions if each.person is False and not each.indefinite)
+            things = (each.term for each in self.scope.mentions if may_be_it(each) and not each.indefinite)
             is_thing = any(each == slot.subject for each in things if _is_whole(each))  # "If the cab passed its test"
             is_own = slot.frame.concludes or slot.frame.describing or (slot.position != "subject" and is_thing)
             subject = slot.subject if is_own else None
