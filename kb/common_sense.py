@@ -68,7 +68,7 @@ def contraries(literal: Literal, opposites: Opposites) -> Iterator[Literal]:
 def opposed(heads: Collection[Literal], opposites: Opposites) -> tuple[list[Rule], list[Conflict]]:
     """Opposites conflict, and where one wins the other is denied."""
     concluded = {each.predicate for each in heads}
-    rules, conflicts = [], {}
+    rules, conflicts, undone = [], {}, dict[str, dict[str, None]]()
     for head in (each for each in heads if each.positive and mode_of(each) != MUST):
         for other in contraries(head, opposites):
             modes = [each for each in (SHOULD, MAY) if mode_of(head) and in_mode(other, each).predicate in concluded]
@@ -82,9 +82,10 @@ def opposed(heads: Collection[Literal], opposites: Opposites) -> tuple[list[Rule
             continue
         for other in (each for each in contraries(plain, opposites) if each.predicate in concluded):
             conflicts[Conflict(_general(head.predicate), _general(other.predicate))] = None  # pyright: ignore[reportArgumentType]
-            rivals = (each for each in heads if each.predicate == other.predicate and each.positive)
             rules.append(definition((head,), -other))
-            rules += (definition((each,), -each._replace(predicate=plain.predicate)) for each in rivals)
+            undone.setdefault(other.predicate, {})[plain.predicate] = None
+    for head in (each for each in heads if each.positive):
+        rules += (definition((head,), -head._replace(predicate=each)) for each in undone.get(head.predicate, ()))
     return list(dict.fromkeys(rules)), list(conflicts)
 
 

@@ -114,23 +114,14 @@ class PrepositionalPhrases(RemainingParts):
             return Given(setting, self._then(frame), True)
         if part.key == "with" and frame.concludes and frame.mode == MAY and not frame.negated and is_consent(part):
             return Given(self.reading.predicate(self.subject, having(part), Frame(Use.CONDITION)), self._then(frame))
-        if (
-            frame.concludes
-            and frame.mode
-            and (frame.negated or frame.mode == MAY)
-            and (state := self._with_state(part))
-        ):
+        is_ban_or_leave = frame.concludes and frame.mode and (frame.negated or frame.mode == MAY)
+        if is_ban_or_leave and (state := self._with_state(part)):
             clause, taken = state  # "Never run with the door open."
             thing = self.reading.refer(replace(noun, restrictions=()), Slot(Frame(Use.CONDITION), "subject"))
             holds = self.reading.predicate(Thing(thing.term, thing.words), clause, Frame(Use.CONDITION, words=part.own))
             holds = holds if part.key == "with" else Not(holds)
             return Given(thing.around(holds), replace(self, parts=self.parts[taken:])._then(frame), True)
-        if (
-            frame.concludes
-            and frame.mode
-            and (frame.negated or frame.mode == MAY)
-            and (held := self._with_contents(part))
-        ):
+        if is_ban_or_leave and (held := self._with_contents(part)):
             there, taken = held  # "Never run with no water in it."
             denied = part.key == "without"
             holds = self.reading.predicate(

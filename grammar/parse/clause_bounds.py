@@ -126,8 +126,8 @@ def _opens_a_compound(word: Word, before: list[Word], after: list[Word]) -> bool
     head = after[0].key if after else ""
     is_a_head = head in words("heads of compounds") and head not in words("mass nouns")
     is_named = any(can_be(each.key, "DETERMINER") for each in before[-4:-2]) and not before[-1].after_comma
-    is_a_field = head in ("address", "date", "time", "number", "code", "name") or head == before[-2].key
-    return is_a_head and is_a_field and is_named and word.key not in words("verbs that need an object")
+    is_a_field = is_named and head in ("address", "date", "time", "number", "code", "name", before[-2].key)
+    return is_a_head and is_a_field and word.key not in words("verbs that need an object")
 
 
 def _is_a_second_command(before: list[Word], after: list[Word]) -> bool:
