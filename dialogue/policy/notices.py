@@ -7,10 +7,12 @@ from ...grammar.files.content_words import is_near_twin, misspellings, words_of
 from ...grammar.files.document import Document
 from ...grammar.files.granted import told_events
 from ...grammar.files.statements import Piece
+from ...grammar.files.value_bounds import bound_in, terms_used
+from ...grammar.files.value_effects import effect_of, families_given
 from ...grammar.lexicon.amount_words import write_number, write_unit
 from ...grammar.lexicon.entries import is_among
 from ...grammar.meaning.implications import implied
-from ...grammar.meaning.meanings import Advice, is_range
+from ...grammar.meaning.meanings import Advice, Facts, is_range
 from ...grammar.write.phrasing import listed, sentence
 from ...grammar.write.speaker import Speaker
 from ...kb.engine.rivalry import conflicting_pairs
@@ -31,7 +33,7 @@ from ...kb.logic.predicates import (
     owned_noun,
     parts_of,
 )
-from ...kb.logic.rules import MEASURE, Compound, Literal, Variable, variables
+from ...kb.logic.rules import MEASURE, Compound, Literal, Rule, Term, Variable, variables
 from ...kb.logic.units import CLOCK, CURRENCIES, PERCENT, TEXT, conversion, could_be_fraction, is_calendar
 from .turn import Turn
 
@@ -51,9 +53,11 @@ def on_advice(turn: Turn, advice: Advice, typed: str) -> Iterator[str]:
     if reached and not advice.cases[1:] and "exactly" not in typed.lower():
         figure = Speaker({}).values(reached.range)
         yield f'"{figure}" is exact. If more will do, say "at least {figure}".'
-    if any(map(_forbids_a_value, (rule.head for rule in advice.rules))):
+    if any(_forbids_a_value(rule.head) and not _is_a_cap(rule.head, turn) for rule in advice.rules):
         yield 'It says what is allowed, and changes no value. To limit one, say "… is capped at …".'
     speaker = Speaker(turn.situation.usage, replying=True)
+    for fact, quantity in _idle_bounds(turn.situation.literals, advice.rules):
+        yield f'To limit the {quantity} by what you stated, say "Always, {speaker.clause(fact)}."'
     for fact in dict.fromkeys(
         each for rule in advice.rules for each in turn.situation.contradicted_by(rule.head) if rule.is_ground
     ):
@@ -78,6 +82,27 @@ def _may_be_a_threshold(condition: Literal) -> bool:
     quantity = condition.arguments[0] if condition.predicate == MEASURE else None
     is_a_clause = type(quantity) is Compound and parts_of(quantity.functor) is not None
     return is_a_clause and not is_calendar(condition.range.unit) and (condition.range.point or 0) > 1
+
+
+def _is_a_cap(head: Literal, turn: Turn) -> bool:
+    return bool(effect_of(head)) and family(head.arguments[0]) in families_given(turn.document.policy.rules)
+
+
+def _idle_bounds(facts: Iterable[Literal], rules: Sequence[Rule]) -> Iterator[tuple[Literal, Term]]:
+    """As a fact, "the maximum fee is $50" leaves the fee as it is. Each comes with what it fails to limit."""
+    for fact in facts:
+        quantity = bound.arguments[0] if (bound := bound_in(fact)) else None
+        if quantity and family(quantity) in families_given(rules) and fact.arguments[0] not in terms_used(rules):
+            yield fact, quantity
+
+
+def refuse_idle_bound(turn: Turn, facts: Facts) -> None:
+    if any(map(bound_in, facts.literals)):
+        for fact, quantity in _idle_bounds(facts.literals, turn.document.policy.rules):
+            meant = f"Always, {Speaker(facts.usage).clause(fact)}."
+            error = NotUnderstood(f"As a fact, this would not limit the {quantity}.", f'Did you mean "{meant}"?')
+            error.meant = meant
+            raise error
 
 
 def _forbids_a_value(head: Literal) -> bool:

@@ -25,6 +25,7 @@ from .turn import Turn
 
 
 def state(turn: Turn, facts: Facts, words: str, correcting: bool = False) -> str:
+    notices.refuse_idle_bound(turn, facts)
     if facts.literals and all(map(_is_standing, facts.literals)):
         return keep(turn, facts, words, correcting)
     notices.refuse_other_units(turn, facts.literals, facts.usage, facts=True)

@@ -77,6 +77,7 @@ from .permissions import with_one_permission
 from .rivalries import exemptions, rivalries
 from .someone import by_anyone, joining
 from .unnamed import unnamed_members
+from .value_bounds import with_bounds
 from .value_effects import needs_a_base, with_effects
 from .variants import for_holders, renamed_in
 
@@ -166,7 +167,7 @@ class EnglishWording(Wording):
         self._wildcards = [rule for rule in rules if common_sense.is_wildcard(rule.head)]
         is_ours = any(rule.head.arguments[0] == YOU for rule in self._wildcards)
         rules += self._for_actions(rule.head for rule in rules if is_ours or rule.head.arguments[:1] != (YOU,))
-        rules = with_values(with_effects(self._with_one_name(rules)), needs_a_base)
+        rules = with_values(with_bounds(with_effects(self._with_one_name(rules))), needs_a_base)
         if joined := {each for rule in rules for each in joining(rule.body)}:
             rules = [by_anyone(rule, joined) for rule in rules]
         self.given = without_false_witnesses(self.given, rules, self.usage)

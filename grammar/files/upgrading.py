@@ -20,6 +20,7 @@ from .blocks import without_comment
 from .former_kinds import had_no_sign_of_advice, was_a_fact, was_a_rule
 from .rivalries import rivalries
 from .statements import SET_ASIDE, Piece, canonical, line_parts, read_paragraph
+from .value_bounds import bound_in
 from .value_effects import effect_of
 
 
@@ -149,7 +150,7 @@ def _new_readings() -> dict[str, str]:
             "may now take its clause for what is told, and not for a condition"
         ),
         r"\b(can|may) .* when \w+ (is|are) \d+\b|\b(under|over) the age of ": "now tests that age as a limit",
-        r"\b(no \w+ in .*|(not|n't) (rained|snowed)) for \w+ (minute|hour|day)": "now tests how long",
+        r"\b(no \w+ in .*|rained|snowed) for \w+ (minute|hour|day)": "now tests how long",
         r"\bexcept (the \w+s|on \w+ and)\b": "now leaves out each of those",
         r"\bthe (limit|maximum|minimum) for ": "may now compare with that figure",
         r"\b(if|If|when|When) .*s\b.*\btheir ": 'may now take "their" for those whom its condition names',
@@ -176,7 +177,7 @@ def _changes(advice: Advice, text: str) -> Iterator[str]:
     yield from _about_another_time(literals)
     if re.match(r"An? .* (applies|is payable)\b", text) and all(rule.is_ground for rule in advice.rules):
         yield 'is now about one thing. For each thing of that kind, say "every"'
-    if any(effect_of(rule.head) and rule.head.predicate != EXISTS for rule in advice.rules):
+    if any((effect_of(rule.head) or bound_in(rule.head)) and rule.head.predicate != EXISTS for rule in advice.rules):
         yield "now also changes that value"
     if any(verdict_in(rule.head) for rule in advice.rules):
         yield "now also concludes that the thing is what it is deemed to be"

@@ -20,7 +20,7 @@ _LIMITS = {Operator.MINUS: Operator.LESSER, Operator.PLUS: Operator.GREATER}
 def with_effects(rules: list[Rule]) -> list[Rule]:
     """The action stays, and its effect follows only where it wins."""
     effects = {head: found for head in {rule.head for rule in rules} if (found := effect_of(head))}
-    given = set(map(family, _given(rules))) if effects else set()
+    given = families_given(rules) if effects else set()
     found = []
     for rule in rules:
         found.append(rule)
@@ -30,6 +30,10 @@ def with_effects(rules: list[Rule]) -> list[Rule]:
             else:
                 found.append(rule._replace(body=(*rule.body, rule.head), head=effect))
     return found
+
+
+def is_set(quantity: Term) -> bool:
+    return any(is_among(noun_of(quantity), each) for each in ("levies", "amounts that are granted"))
 
 
 def needs_a_base(quantity: Term) -> bool:
@@ -43,6 +47,11 @@ def _takes_effect(effect: Literal, rule: Rule, given: Container[Hashable]) -> bo
     if effect.predicate == MEASURE:
         return all(quantity not in each.arguments for each in rule.literals() if each.test)
     return family(quantity) in given
+
+
+def families_given(rules: Sequence[Rule]) -> set[Hashable]:
+    """The quantities that advice gives a value."""
+    return set(map(family, _given(rules)))
 
 
 def _given(rules: Sequence[Rule]) -> Iterator[Term]:
@@ -60,8 +69,9 @@ def effect_of(head: Literal) -> Literal | None:
         return effect_of(_with_its_amount(stated, head.range)) if head.range.point is not None else None
     name = parts_of(head.predicate)
     if name and name.mode and not head.positive and name.rest == (GAP,) and type(limit := head.arguments[1]) is Range:
-        is_set = any(is_among(noun_of(head.arguments[0]), each) for each in ("levies", "amounts that are granted"))
-        is_a_cap = is_set and name.mode != MUST and not is_duration(limit.unit)  # "Need not exceed" is none.
+        is_a_cap = (
+            is_set(head.arguments[0]) and name.mode != MUST and not is_duration(limit.unit)
+        )  # "Need not exceed" is none.
         return _limit(name.verb, head.arguments[0], limit) if is_a_cap else None
     if name == EXISTS and not head.positive:  # "There is no fee if …"
         return _adjusted(head.arguments[0], Operator.MINUS, _ALL_OF_IT)

@@ -233,6 +233,12 @@ def test_a_fact_about_one_of_a_kind_stays_a_fact_in_format_1(tmp_path, line):
         ("Do not enter the site without a helmet.", "one who lacks that"),
         ("Ring if the load stays above 90% for five minutes.", "how long"),
         ("Ring if it will rain.", "about the future"),
+        ("Ring if the kitchen or bathroom window is open.", "share a word"),
+        ("Empty the skip if it is more than half full.", "a percentage"),
+        ("Tell the customer when the order will arrive.", "what is told"),
+        ("You can leave school when you are 16.", "that age as a limit"),
+        ("Water the lawn if it hasn't rained for three days.", "how long"),
+        ("The maximum fee is $50.", "changes that value"),
         ("The shop is open if it is day.\n2. The shop is closed if it rains.", "the opposite"),
     ],
 )
