@@ -69,9 +69,8 @@ def effect_of(head: Literal) -> Literal | None:
         return effect_of(_with_its_amount(stated, head.range)) if head.range.point is not None else None
     name = parts_of(head.predicate)
     if name and name.mode and not head.positive and name.rest == (GAP,) and type(limit := head.arguments[1]) is Range:
-        is_a_cap = (
-            is_set(head.arguments[0]) and name.mode != MUST and not is_duration(limit.unit)
-        )  # "Need not exceed" is none.
+        # "Need not exceed" is no cap.
+        is_a_cap = is_set(head.arguments[0]) and name.mode != MUST and not is_duration(limit.unit)
         return _limit(name.verb, head.arguments[0], limit) if is_a_cap else None
     if name == EXISTS and not head.positive:  # "There is no fee if …"
         return _adjusted(head.arguments[0], Operator.MINUS, _ALL_OF_IT)

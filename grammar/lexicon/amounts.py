@@ -226,6 +226,11 @@ def read_number(text: str) -> Number:
     return int(text) if text.isdecimal() else exact(Fraction(re.sub(r"[,\s]", "", text)))
 
 
+def _percentage(fraction: re.Match[str]) -> Number:
+    """75, for "three quarters"."""
+    return exact(Fraction(100 * _NUMERALS.get(fraction["count"], 1), _DENOMINATORS[fraction["part"]]))
+
+
 def _quantity(text: str, start: int, compared: bool) -> tuple[Number, str, re.Match[str], int] | None:
     """A value, its unit, the match and where it ends."""
     if (found := _ONE_UNIT.match(text, start)) and (compared or found["half"] or text.startswith(" ago", found.end())):
@@ -332,11 +337,9 @@ def read_amount(text: str, start: int) -> tuple[Amount | Comparison, int] | None
     after = found.end() if found and comparison else position
     relation = comparison.relation if comparison else "="
     if change := _BY_A_FRACTION.match(text, position):  # "Reduced by a third" is by that share of itself.
-        share = Fraction(100 * _NUMERALS.get(change["count"], 1), _DENOMINATORS[change["part"]])
-        return Amount(Range.of("=", exact(share), PERCENT)), change.end()
+        return Amount(Range.of("=", _percentage(change), PERCENT)), change.end()
     if (level := _LEVEL.match(text, after)) and (comparison or level["filled"]):  # "Below a quarter", "half full"
-        share = Fraction(100 * _NUMERALS.get(level["count"], 1), _DENOMINATORS[level["part"]])
-        return Amount(compared(relation, exact(share), PERCENT)), level.end()
+        return Amount(compared(relation, _percentage(level), PERCENT)), level.end()
     if (fraction := _FRACTION.match(text, after)) and not _HALF_OF_MANY.match(text, after):
         value = {"half": Fraction(1, 2), "double": 2, "triple": 3}.get(fraction["whole"]) or Fraction(
             _NUMERALS.get(fraction["count"], 1), _DENOMINATORS[fraction["part"]]

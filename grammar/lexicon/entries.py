@@ -222,6 +222,12 @@ def total_named(word: str) -> str | None:
     return _totals().get(word)
 
 
+def is_base_verb(word: str) -> bool:
+    """ "Lock", but not "locks" or "locked"."""
+    found = entry(word)
+    return found.is_verb and found.verb == word
+
+
 def is_inflected(word: str, *forms: str) -> bool:
     """Whether it is one of these forms of a verb, and not that verb's base form too."""
     return entry(word).verb != word and not entry(word).forms.isdisjoint(forms)

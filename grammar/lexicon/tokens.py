@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ...kb.errors import AdviseeError, LimitExceeded, NotUnderstood, Place
 from .amounts import MILLION, Amount, Comparison, compared, one_of, read_amount, read_or_more, with_case_kept
-from .entries import entry, is_person, pluralised, words
+from .entries import entry, is_base_verb, is_person, pluralised, words
 from .times import When, read_when
 
 MAX_CHARACTERS = 4000
@@ -341,8 +341,7 @@ def _follows_what_is_cited(said: str, citation: str) -> bool:
 
 def _is_about_to(said: str, following: str) -> bool:
     """ "Is due to expire" names no cause."""
-    found = entry(following)
-    is_verb = found.verb == following and found.is_verb and (following in words("mostly verbs") or not found.is_noun)
+    is_verb = is_base_verb(following) and (following in words("mostly verbs") or not entry(following).is_noun)
     return bool(re.search(r"(is|are|was|were|'s|'re|not) $", said)) and (is_verb or following in ("be", "end"))
 
 
@@ -378,7 +377,7 @@ def _slip(lower: str, start: int) -> tuple[tuple[str, ...], int] | None:
         return ("nobody", "is"), len(found[0])
     if (found := _OWNER.match(lower, start)) and _lacks_an_apostrophe(found[1]) and _is_only_a_noun(found[2]):
         return (found[1],), len(found[1])
-    if lower[start] == "s" and lower[start - 1 : start].isalpha() and start:
+    if start and lower[start] == "s" and lower[start - 1].isalpha():  # What is left of "babys"
         return ("'s",), len("s")
     if (found := _TOO.match(lower, start)) and entry(found[1]).is_adjective and found[1] in words("said after too"):
         is_reached = found[1] in ("full", "low", "high") and lower.endswith(("get ", "gets "), 0, start)
@@ -431,7 +430,7 @@ def _is_it_is(lower: str, start: int) -> bool:
 def _ends_in_the_verb_may(text: str, end: int) -> bool:
     """As "outside may" does in "guests who wait outside may smoke"."""
     following = _next_word(text, end) if text.endswith(" may", 0, end) else ""
-    return following in ("be", "not", "only") or (entry(following).is_verb and entry(following).verb == following)
+    return following in ("be", "not", "only") or is_base_verb(following)
 
 
 def _is_code(typed: str, value: object) -> bool:

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from ...kb.logic.units import conversion
 from ..lexicon.amounts import Amount
-from ..lexicon.entries import entry, is_inflected, is_person, words
+from ..lexicon.entries import entry, is_base_verb, is_inflected, is_person, words
 from ..lexicon.tokens import Word
 from .costs import takes
 from .parser import ASIDE
@@ -83,7 +83,7 @@ def _ends_a_question(word: Word, all_words: Sequence[Word]) -> bool:
     """The last word of "who opened it and when" brings in no condition."""
     following = [each.key for each in all_words[word.place + 1 :][:1]]
     rest = all_words[word.place + 2 :][:1]
-    is_a_command = word.key == "and" and any(entry(each).is_verb and entry(each).verb == each for each in following)
+    is_a_command = word.key == "and" and any(map(is_base_verb, following))
     is_a_command = is_a_command and any(can_be(each.key, "DETERMINER") for each in rest)
     return word.key == "," or is_a_command or (can_be(word.key, "CONNECTIVE") and bool(following))
 

@@ -59,6 +59,7 @@ from .syntax import (
     Verb,
     auxiliaries,
     first,
+    is_a_duty,
     last_verb,
     main_verb,
     negation,
@@ -250,7 +251,7 @@ class Builder(VerbBuilder):
             told = last_verb(earlier.predicates).parts[-1:] if type(earlier) is Clause else ()
             is_told = any(first(each).key == "that" for each in told)
             # "It shall ensure that the valve is shut and the pump is off."
-            self.is_loose = self.is_loose or (is_told and is_a_plain_statement(later) and _is_a_duty(earlier))
+            self.is_loose = self.is_loose or (is_told and is_a_plain_statement(later) and is_a_duty(earlier.predicates))
             is_passive = (
                 type(earlier) is Auxiliary and earlier.word.role == "BEEN" and main_verb(earlier).role == "PASSIVE"
             )
@@ -376,10 +377,6 @@ class Builder(VerbBuilder):
 
     def fronted(self, children: Children) -> Clause:
         return replace(children[1], fronted=children[0])
-
-
-def _is_a_duty(clause: Clause) -> bool:
-    return not {"shall", "must", "should"}.isdisjoint(auxiliaries(clause.predicates))
 
 
 def _as_stated(unit: Unit) -> Unit:

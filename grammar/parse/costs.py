@@ -2,7 +2,7 @@
 
 from ...kb.logic.units import conversion, is_money
 from ..lexicon.amounts import Amount, is_duration
-from ..lexicon.entries import entry, is_among, is_having, is_participle, is_person, words
+from ..lexicon.entries import entry, is_among, is_base_verb, is_having, is_participle, is_person, words
 from ..lexicon.tokens import Word
 from .children import as_list, children_of
 from .syntax import (
@@ -339,7 +339,7 @@ def is_a_lone_verb(noun: Noun) -> bool:
     key = noun.head.key
     is_bare = noun.role != "PRONOUN" and not (noun.determiner or noun.owner or noun.words[1:] or noun.label)
     is_subject = key in words("names") or key in words("subjects without an article")
-    return is_bare and entry(key).is_verb and entry(key).verb == key and not is_subject
+    return is_bare and is_base_verb(key) and not is_subject
 
 
 def could_be_command(noun: Noun) -> bool:

@@ -3,7 +3,7 @@
 import re
 from itertools import takewhile
 
-from ..lexicon.entries import entry, is_among, is_inflected, is_participle, is_person, pairs, words
+from ..lexicon.entries import entry, is_among, is_base_verb, is_inflected, is_participle, is_person, pairs, words
 from ..lexicon.tokens import Word
 from .clause_bounds import dearer
 from .role_table import LINKS, Costs, can_be, has_a_condition, is_small
@@ -144,20 +144,13 @@ def with_governed(costs: Costs, word: Word, before: list[Word], after: list[Word
 
 def _opens_several_deeds(before: list[Word], after: list[Word]) -> bool:
     """In "allow users to upload and download files" it is not the system that downloads."""
-    if not after[2:] or entry(after[0].key).verb != after[0].key or not entry(after[0].key).is_verb:
+    if not (after[2:] and is_base_verb(after[0].key) and is_one_list(after)):
         return False
     keys = [each.key for each in before[-5:]]
     is_bare = after[1].key in (",", "and", "or") and after[0].key in words("verbs that need an object")
-    is_bare = is_bare and after[2].key not in (
-        "send",
-        "issue",
-        "give",
-        "pay",
-        "charge",
-    )  # "… to cancel and send a note"
+    # In "… to cancel and send a note" the second verb is the system's.
+    is_bare = is_bare and after[2].key not in ("send", "issue", "give", "pay", "charge")
     is_governed = not {"allow", "permit", "enable"}.isdisjoint(keys)
-    if not is_one_list(after):
-        return False
     is_enabled = not words("words that enable").isdisjoint(keys[-1:]) or "possible" in keys
     is_one_of = any(each.key == "or" for each in after[:5])
     return not is_in_a_condition(before) and ((is_governed and (is_bare or is_one_of)) or is_enabled)

@@ -28,9 +28,9 @@ from .syntax import (
     Predicates,
     Restriction,
     Verb,
-    auxiliaries,
     count_in,
     first,
+    is_a_duty,
     last_verb,
     main_verb,
     places,
@@ -70,7 +70,8 @@ class NounBuilder:
                 self._charge("a relative clause that disagrees with its noun", is_singular(each.predicates) is False)
             last = last_verb(each.predicates)
             is_told = last.role == "REPORTING" and not each.is_reduced and first(last.parts[0]).key != "that"
-            self._charge("a conclusion taken for a report", is_told and self.said and _is_ruled(self.said[-1]))
+            # "Print jobs that show errors must be cancelled" does not say what the jobs show.
+            self._charge("a conclusion taken for a report", is_told and self.said and is_a_duty(self.said[-1]))
             ending = [first(part).kind for part in last.parts[-2:]]
             is_trailing = not each.is_reduced and not last.word and ending == [PartKind.AMOUNT, PartKind.PHRASE]
             is_trailing = is_trailing and not is_a_distance(*map(first, last.parts[-2:]))
@@ -308,11 +309,6 @@ class NounBuilder:
         if children[0].role == "CAP":  # ", up to $50" is "but at most $50".
             return _calculation("closing", [children[0]._replace(role="BUT"), children[0]._replace(role="LIMIT")])
         return _calculation("closing", children)
-
-
-def _is_ruled(said: Predicates) -> bool:
-    """ "Print jobs that show errors must be cancelled" does not say what the jobs show."""
-    return not {"must", "should", "shall"}.isdisjoint(auxiliaries(said))
 
 
 def _with_its_time(noun: Noun, restriction: Restriction) -> Noun | None:

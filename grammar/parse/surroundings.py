@@ -3,7 +3,7 @@
 from itertools import dropwhile, islice, pairwise, takewhile
 
 from ..lexicon.amounts import Amount, Comparison, is_duration
-from ..lexicon.entries import entry, is_among, is_inflected, is_participle, total_named, words
+from ..lexicon.entries import entry, is_among, is_base_verb, is_inflected, is_participle, total_named, words
 from ..lexicon.times import When
 from ..lexicon.tokens import Word
 from .costs import is_a_price
@@ -24,7 +24,7 @@ def names_a_total(before: list[Word]) -> bool:
 def is_between_commands(before: list[Word], following: str) -> bool:
     """As "then" is in "if it rains, shut the gate, then ring"."""
     start = next((each for each in reversed(before) if each.after_comma), before[0])
-    return all(entry(key).is_verb and entry(key).verb == key for key in (start.key, following))
+    return is_base_verb(start.key) and is_base_verb(following)
 
 
 def is_a_place(after: list[Word]) -> bool:

@@ -259,6 +259,10 @@ def auxiliaries(predicates: Predicates) -> list[str]:
     return [] if isinstance(node, Verb) else [node.word.key, *auxiliaries(node.rest)]
 
 
+def is_a_duty(predicates: Predicates) -> bool:
+    return not {"must", "should", "shall"}.isdisjoint(auxiliaries(predicates))
+
+
 def negation(predicates: Predicates) -> Word | None:
     return next((each for each in opening(predicates).adverbs if each.key in _NEGATIONS), None)
 
